@@ -1,0 +1,76 @@
+//! Replaces files by rename, so that nobody ever reads half of one.
+
+use std::fs::{self, Permissions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// The file that a write to `path` should replace, so that a link stays a link.
+fn behind_links(path: &Path) -> PathBuf {
+    let dangling_target = || Some(path.parent()?.join(fs::read_link(path).ok()?));
+    dunce::canonicalize(path).ok().or_else(dangling_target).unwrap_or_else(|| path.to_owned())
+}
+
+/// A synced copy of `bytes` beside `target`. With no permissions given it is private.
+fn stage(
+    target: &Path,
+    bytes: &[u8],
+    permissions: Option<Permissions>,
+) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    let mut staged = NamedTempFile::new_in(folder)?;
+    staged.write_all(bytes)?;
+    permissions.map_or(Ok(()), |permissions| staged.as_file().set_permissions(permissions))?;
+    staged.as_file().sync_all()?;
+    Ok(staged)
+}
+
+fn permissions_of(file: &Path) -> Option<Permissions> {
+    fs::metadata(file).ok().map(|metadata| metadata.permissions())
+}
+
+/// A rename would get past the flag, but whoever set it wants the file left alone.
+pub(crate) fn check_writable(file: &Path) -> io::Result<()> {
+    match permissions_of(file) {
+        Some(permissions) if permissions.readonly() => Err(io::Error::other("it is read-only")),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = behind_links(file);
+    stage(&target, bytes, permissions_of(&target))?.persist(&target)?;
+    Ok(())
+}
+
+/// Keeps `bytes` beside `file`, as private as it is, under a name that nothing has.
+pub(crate) fn back_up(file: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
+    let stamp = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
+    let mut backup = file.with_added_extension(format!("backup-{stamp}"));
+    while backup.exists() {
+        backup.add_extension("later");
+    }
+    stage(file, bytes, permissions_of(file))?.persist_noclobber(&backup)?;
+    Ok(backup)
+}
+
+/// Puts a copy of a program at `target`, while older copies may still be running.
+pub(crate) fn copy_program(source: &Path, bytes: &[u8], target: &Path) -> io::Result<()> {
+    let permissions = permissions_of(source);
+    if fs::read(target).is_ok_and(|present| present == bytes) {
+        return permissions.map_or(Ok(()), |permissions| fs::set_permissions(target, permissions));
+    }
+    // The handle is closed first: Linux will not start a program that is open for writing.
+    let staged = stage(target, bytes, permissions)?.into_temp_path();
+    let Err(refused) = staged.persist(target) else { return Ok(()) };
+
+    // Windows will not replace a running program, but lets it be renamed.
+    let aside = target.with_added_extension(format!("old-{}", std::process::id()));
+    fs::rename(target, &aside).map_err(|_| refused.error)?;
+    refused.path.persist(target).map_err(|failed| {
+        let _ = fs::rename(&aside, target);
+        failed.error
+    })
+}

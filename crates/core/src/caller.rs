@@ -1,0 +1,28 @@
+use crate::project::ProjectFolder;
+
+/// Who made a change.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Actor {
+    /// A model, working through the named MCP client.
+    Agent(String),
+    Person,
+}
+
+/// Who is asking, and from which project.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Caller {
+    pub actor: Actor,
+    pub project: Option<ProjectFolder>,
+}
+
+impl Caller {
+    pub fn agent(client: impl Into<String>, project: Option<ProjectFolder>) -> Self {
+        Self { actor: Actor::Agent(client.into()), project }
+    }
+
+    pub fn person(project: Option<ProjectFolder>) -> Self {
+        Self { actor: Actor::Person, project }
+    }
+}

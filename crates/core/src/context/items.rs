@@ -1,0 +1,243 @@
+//! Saves and finds a project's file summaries, schemas and standards.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use uuid::Uuid;
+
+use crate::error::At;
+use crate::history::Action;
+use crate::plan::Workflow;
+use crate::project::{self, FileStamp, ProjectFiles, ProjectFolder};
+use crate::store::{Rows, Writer};
+use crate::wording::quote;
+use crate::{Caller, Error, Outcome, Result, Store, limits};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    File,
+    Table,
+    Standard,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 3] = [Self::File, Self::Table, Self::Standard];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::File => "file",
+            Self::Table => "table",
+            Self::Standard => "standard",
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Item {
+    pub uuid: Uuid,
+    /// A project, or a workflow that has none.
+    pub owner: Uuid,
+    /// The path, the table's name or the standard's.
+    pub name: String,
+    pub body: Body,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Body {
+    /// `stamp` is the file as it was when summarised, if it could be read.
+    File {
+        summary: FileSummary,
+        stamp: Option<FileStamp>,
+    },
+    Table(Map<String, Value>),
+    Standard(Standard),
+}
+
+impl Body {
+    pub(crate) fn kind(&self) -> Kind {
+        match self {
+            Self::File { .. } => Kind::File,
+            Self::Table(_) => Kind::Table,
+            Self::Standard(_) => Kind::Standard,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FileSummary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_type: Option<String>,
+    pub description: String,
+    pub fields: Vec<String>,
+    pub methods: Vec<String>,
+    pub dependencies: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Standard {
+    pub content: String,
+    /// Task types or file globs. With none, it applies to every task.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub applies_to: Vec<String>,
+}
+
+impl Store {
+    /// Replaces the summary of a path. Returns the path as stored.
+    pub fn save_file_summary(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        path: &str,
+        summary: &FileSummary,
+    ) -> Result<Outcome<String>> {
+        let summary = FileSummary {
+            file_type: limits::optional_name(summary.file_type.as_deref()).at("file_type")?,
+            description: limits::text(&summary.description).at("description")?,
+            fields: limits::texts(&summary.fields).at("fields")?,
+            methods: limits::texts(&summary.methods).at("methods")?,
+            dependencies: limits::texts(&summary.dependencies).at("dependencies")?,
+        };
+        let path = limits::name(path).at("file_path")?;
+        self.write(caller, Action::SaveContext, |writer| {
+            let workflow = writer.open_target(caller, workflow)?;
+            let files = project::files_of(writer.rows(), caller, &workflow)?;
+            let path = files.normalise(&path);
+            if files.lacks(&path) {
+                writer.warn(format!(
+                    "file_path: saved, but {} was not found in the project.",
+                    quote(&path)
+                ));
+            }
+            let stamp = files.stamp(&path);
+            save(writer, workflow.context_owner(), path, Body::File { summary, stamp })
+        })
+    }
+
+    /// Replaces a table's schema, which is kept as given. Returns the table's name.
+    pub fn save_schema(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        table: &str,
+        schema: &Map<String, Value>,
+    ) -> Result<Outcome<String>> {
+        let table = limits::name(table).at("table_name")?;
+        if schema.is_empty() {
+            return Err(
+                Error::invalid("is empty. Give its columns, indexes or relations.").at("schema")
+            );
+        }
+        limits::check_text_size(serde_json::to_string(schema)?.len()).at("schema")?;
+        check_shape(schema).at("schema")?;
+        self.save_item(caller, workflow, table, Body::Table(schema.clone()))
+    }
+
+    /// Replaces the standard of that name. Returns the name.
+    pub fn save_standard(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        name: &str,
+        standard: &Standard,
+    ) -> Result<Outcome<String>> {
+        let name = limits::name(name).at("name")?;
+        if standard.content.trim().is_empty() {
+            return Err(Error::invalid("must not be empty. Write out the rule.").at("content"));
+        }
+        let standard = Standard {
+            content: limits::text(&standard.content).at("content")?,
+            applies_to: limits::texts(&standard.applies_to).at("applies_to")?,
+        };
+        self.save_item(caller, workflow, name, Body::Standard(standard))
+    }
+
+    fn save_item(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        name: String,
+        body: Body,
+    ) -> Result<Outcome<String>> {
+        self.write(caller, Action::SaveContext, |writer| {
+            let owner = writer.open_target(caller, workflow)?.context_owner();
+            save(writer, owner, name, body)
+        })
+    }
+}
+
+fn save(writer: &mut Writer, owner: Uuid, name: String, body: Body) -> Result<String> {
+    let before = writer.context_item(owner, body.kind(), &name)?;
+    let uuid = before.as_ref().map_or_else(Uuid::now_v7, |item| item.uuid);
+    let item = Item { uuid, owner, name, body };
+    writer.put(before.as_ref(), &item)?;
+    Ok(item.name)
+}
+
+/// Bounds what paging cannot split: the names of fields, and how deep they lie.
+fn check_shape(schema: &Map<String, Value>) -> Result<()> {
+    let schema = Value::Object(schema.clone());
+    let mut unchecked = vec![(&schema, 1)];
+    while let Some((value, depth)) = unchecked.pop() {
+        limits::check_nesting(depth)?;
+        let fields = value.as_object().into_iter().flatten();
+        fields.clone().try_for_each(|(name, _)| limits::optional_name(Some(name)).map(drop))?;
+        let inner = fields.map(|(_, value)| value).chain(value.as_array().into_iter().flatten());
+        unchecked.extend(inner.filter(|v| v.is_object() || v.is_array()).map(|v| (v, depth + 1)));
+    }
+    Ok(())
+}
+
+/// The items that `written` could mean: the one of that name, or else the files whose path
+/// ends with it, or with which it ends.
+pub(crate) fn matching_items(
+    rows: Rows,
+    caller: &Caller,
+    workflow: &Workflow,
+    kind: Kind,
+    written: &str,
+) -> Result<Vec<Item>> {
+    let owner = workflow.context_owner();
+    if kind != Kind::File {
+        return Ok(rows.context_item(owner, kind, written.trim())?.into_iter().collect());
+    }
+    let path = project::files_of(rows, caller, workflow)?.normalise(written);
+    if let Some(exact) = rows.context_item(owner, kind, &path)? {
+        return Ok(vec![exact]);
+    }
+    let ends_with = |path: &str, ending: &str| path.ends_with(&format!("/{ending}"));
+    // With no project, nothing tells where an absolute path's root ends.
+    let has_unknown_root = workflow.project.is_none() && ProjectFiles::is_absolute(&path);
+    let names = rows.context_names(owner, kind)?.into_iter();
+    names
+        .filter(|name| ends_with(name, &path) || (has_unknown_root && ends_with(&path, name)))
+        .filter_map(|name| rows.context_item(owner, kind, &name).transpose())
+        .collect()
+}
+
+/// Gives a project the items that a workflow kept while it had none.
+pub(crate) fn hand_over(
+    writer: &mut Writer,
+    workflow: Uuid,
+    project: Uuid,
+    folder: &ProjectFolder,
+) -> Result<()> {
+    let files = ProjectFiles::under(Some(folder.root().to_owned()));
+    for item in writer.context_items(workflow)? {
+        let kind = item.body.kind();
+        let name = if kind == Kind::File { files.normalise(&item.name) } else { item.name.clone() };
+        if let Some(replaced) = writer.context_item(project, kind, &name)? {
+            writer.delete(&replaced)?;
+            writer.warn(format!(
+                "The project's {} {} was replaced by this workflow's.",
+                kind.as_str(),
+                quote(&name)
+            ));
+        }
+        writer.update(&item, &Item { owner: project, name, ..item.clone() })?;
+    }
+    Ok(())
+}

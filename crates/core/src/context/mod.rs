@@ -1,0 +1,18 @@
+//! What agents have learned, kept so that nobody pays to read it twice: task outputs, file
+//! summaries, database schemas and code standards.
+
+mod briefing;
+mod digest;
+mod items;
+mod output;
+mod views;
+
+pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, DependencyOutput, LeftOut};
+pub use items::{FileSummary, Standard};
+pub use output::TaskOutput;
+pub use views::{Context, FileSummaryView, References};
+
+pub(crate) use briefing::brief;
+pub(crate) use digest::key_decisions;
+pub(crate) use items::{Item, Kind, hand_over, matching_items};
+pub(crate) use output::Output;

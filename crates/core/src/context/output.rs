@@ -1,0 +1,83 @@
+//! What a completed task left behind.
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::digest;
+use crate::plan::{Status, TaskId, find_task, workflow_to_read};
+use crate::{Caller, Code, Error, Result, Store};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Output {
+    pub task: Uuid,
+    /// Only a summary that the caller wrote; any other follows the notes.
+    pub summary: Option<String>,
+    pub decisions: Vec<String>,
+    pub created_files: Vec<String>,
+    pub modified_files: Vec<String>,
+    pub notes: String,
+}
+
+impl Output {
+    pub(crate) fn empty(task: Uuid) -> Self {
+        Self {
+            task,
+            summary: None,
+            decisions: Vec::new(),
+            created_files: Vec::new(),
+            modified_files: Vec::new(),
+            notes: String::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct TaskOutput {
+    pub task_id: TaskId,
+    pub summary: String,
+    pub key_decisions: Vec<String>,
+    pub notes: String,
+    pub created_files: Vec<String>,
+    pub modified_files: Vec<String>,
+}
+
+impl TaskOutput {
+    pub(crate) fn of(task_id: TaskId, output: Output) -> Self {
+        Self {
+            task_id,
+            summary: output.summary.unwrap_or_else(|| digest::summary(&output.notes)),
+            key_decisions: output.decisions,
+            notes: output.notes,
+            created_files: output.created_files,
+            modified_files: output.modified_files,
+        }
+    }
+}
+
+impl Store {
+    pub fn task_output(
+        &self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+    ) -> Result<TaskOutput> {
+        self.read(|rows| {
+            let task = find_task(rows, &workflow_to_read(rows, caller, workflow)?, task)?;
+            match rows.output(task.uuid)? {
+                Some(output) => Ok(TaskOutput::of(task.id, output)),
+                None if task.status == Status::Completed => {
+                    Ok(TaskOutput::of(task.id, Output::empty(task.uuid)))
+                }
+                None => {
+                    let reason = format!(
+                        "{} is {} and has no output. Completing a task records one.",
+                        task.id, task.status
+                    );
+                    Err(Error::new(Code::NotFound, reason).at("task_id"))
+                }
+            }
+        })
+    }
+}

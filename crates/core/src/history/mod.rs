@@ -1,0 +1,144 @@
+//! The log of every change: who, when, and enough to replay and to reverse it.
+
+mod retry;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use uuid::Uuid;
+
+pub(crate) use retry::{RequestDigest, earlier_attempt, is_untouched};
+
+use crate::{Actor, Result, Store, Timestamp};
+
+/// One committed write.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Orders the entries of one store.
+    pub position: i64,
+    pub uuid: Uuid,
+    pub at: Timestamp,
+    pub actor: Actor,
+    pub workflow: Uuid,
+    pub action: Action,
+    /// Apply in order to replay; swap `before` and `after` and go backwards to reverse.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    CreateWorkflow,
+    EditWorkflow,
+    ArchiveWorkflow,
+    AddTasks,
+    EditTask,
+    DeleteTask,
+    CompleteTask,
+    GroupTasks,
+    SaveContext,
+    /// Written by a newer release.
+    #[serde(other)]
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Entity {
+    Project,
+    Workflow,
+    Group,
+    Task,
+    /// Its UUID is that of the task that waits.
+    Dependency,
+    /// Its UUID is that of its task.
+    Output,
+    ContextItem,
+    /// Written by a newer release.
+    #[serde(other)]
+    Unknown,
+}
+
+pub type Fields = Map<String, Value>;
+
+/// A record that was made (no `before`), removed (no `after`) or edited. An edit holds only
+/// the fields that differ. An empty field is null in an edit and left out elsewhere.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    pub entity: Entity,
+    pub uuid: Uuid,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before: Option<Fields>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Fields>,
+}
+
+impl Change {
+    pub(crate) fn between<R: Serialize>(
+        entity: Entity,
+        uuid: Uuid,
+        before: Option<&R>,
+        after: Option<&R>,
+    ) -> Result<Self> {
+        let mut before = before.map(fields_of).transpose()?;
+        let mut after = after.map(fields_of).transpose()?;
+        match (&mut before, &mut after) {
+            (Some(before), Some(after)) => {
+                before.retain(|name, value| after.get(name) != Some(value));
+                after.retain(|name, _| before.contains_key(name));
+            }
+            (whole, None) | (None, whole) => {
+                whole.iter_mut().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+            }
+        }
+        Ok(Self { entity, uuid, before, after })
+    }
+}
+
+/// A record's fields without its UUID, which the change holds, and with empty ones as null.
+fn fields_of(record: &impl Serialize) -> Result<Fields> {
+    let Value::Object(mut fields) = serde_json::to_value(record)? else {
+        unreachable!("records are structs");
+    };
+    fields.shift_remove("uuid");
+    for value in fields.values_mut() {
+        if value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty) {
+            *value = Value::Null;
+        }
+    }
+    Ok(fields)
+}
+
+impl Entry {
+    /// The records of one kind that this entry made, as they were then.
+    pub(crate) fn made<R: DeserializeOwned>(&self, entity: Entity) -> Result<Vec<R>> {
+        let made = self.changes.iter().filter(|c| c.entity == entity && c.before.is_none());
+        made.map(|change| {
+            let mut fields = change.after.clone().unwrap_or_default();
+            fields.insert("uuid".into(), change.uuid.to_string().into());
+            Ok(serde_json::from_value(fields.into())?)
+        })
+        .collect()
+    }
+
+    /// The id by which callers know this entry's workflow.
+    pub fn workflow_id(&self) -> String {
+        crate::plan::short_id(self.workflow)
+    }
+}
+
+impl Store {
+    /// Up to `limit` entries after `position`, oldest first.
+    pub fn history_after(&self, position: i64, limit: u32) -> Result<Vec<Entry>> {
+        self.read(|rows| rows.history_after(position, limit))
+    }
+
+    /// The position of the newest entry; 0 before the first write.
+    pub fn history_position(&self) -> Result<i64> {
+        self.read(|rows| rows.last_position())
+    }
+}

@@ -1,0 +1,22 @@
+//! Workflow Manager's domain: every rule, on one SQLite store.
+//!
+//! Open a [`Store`] and call its methods on behalf of a [`Caller`]. Each method is
+//! one transaction. The crate is synchronous and knows nothing of MCP, Tauri or terminals.
+
+mod caller;
+pub mod context;
+mod error;
+pub mod history;
+pub mod limits;
+pub mod plan;
+pub mod project;
+pub mod schedule;
+pub mod store;
+mod time;
+pub mod tokens;
+pub mod wording;
+
+pub use caller::{Actor, Caller};
+pub use error::{Code, Error, Result};
+pub use store::{Outcome, Store};
+pub use time::Timestamp;

@@ -1,0 +1,70 @@
+//! The sizes past which input is refused with `too_large`.
+
+use crate::error::At;
+use crate::{Code, Error, Result};
+
+pub const MESSAGE_BYTES: usize = 8 * 1024 * 1024;
+pub const NESTING: usize = 64;
+pub const NAME_CHARACTERS: usize = 500;
+pub const TEXT_BYTES: usize = 256 * 1024;
+pub const TASKS_PER_CALL: usize = 5_000;
+pub const TASKS_PER_WORKFLOW: usize = 100_000;
+pub const DEPENDENCIES_PER_TASK: usize = 1_000;
+
+pub(crate) fn check_count(count: usize, limit: usize, what: &str, fix: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::new(Code::TooLarge, format!("{count} {what} is over the limit of {limit}. {fix}")))
+}
+
+pub fn check_message_size(bytes: usize) -> Result<()> {
+    check_count(
+        bytes,
+        MESSAGE_BYTES,
+        "bytes in one message",
+        "A message holds 8 MiB: split the call.",
+    )
+}
+
+pub fn check_nesting(depth: usize) -> Result<()> {
+    check_count(depth, NESTING, "levels of nesting", "Flatten it.")
+}
+
+pub(crate) fn check_tasks_in_call(count: usize) -> Result<()> {
+    check_count(count, TASKS_PER_CALL, "tasks in one call", "Send the rest in further calls.")
+}
+
+/// A required name, trimmed.
+pub(crate) fn name(raw: &str) -> Result<String> {
+    optional_name(Some(raw))?.ok_or_else(|| Error::invalid("must not be empty. Give a short name."))
+}
+
+/// A name that may be absent; a blank one is absent.
+pub(crate) fn optional_name(raw: Option<&str>) -> Result<Option<String>> {
+    let name = raw.unwrap_or_default().trim();
+    let fix = "Shorten it; details belong in the description.";
+    check_count(name.chars().count(), NAME_CHARACTERS, "characters", fix)?;
+    Ok((!name.is_empty()).then(|| name.to_owned()))
+}
+
+pub(crate) fn text(text: &str) -> Result<String> {
+    check_text_size(text.len())?;
+    Ok(text.to_owned())
+}
+
+/// A list of texts, without its blank items. The limit is on the whole list.
+pub(crate) fn texts(items: &[String]) -> Result<Vec<String>> {
+    check_text_size(items.iter().map(String::len).sum())?;
+    Ok(items.iter().filter(|item| !item.trim().is_empty()).cloned().collect())
+}
+
+pub(crate) fn check_text_size(bytes: usize) -> Result<()> {
+    let fix = "A text field holds 256 KiB: put the rest in a file and name the file.";
+    check_count(bytes, TEXT_BYTES, "bytes", fix)
+}
+
+pub(crate) fn check_dependency_count(count: usize) -> Result<()> {
+    let fix = "Gather them under a parent task and depend on that.";
+    check_count(count, DEPENDENCIES_PER_TASK, "dependencies on one task", fix).at("dependencies")
+}

@@ -1,0 +1,214 @@
+//! Adds tasks, all or nothing.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::groups::find_or_create_group;
+use super::links::{Batch, Linker, describe_dependencies};
+use super::{Task, TaskFields, TaskId, Workflow};
+use crate::error::At;
+use crate::history::{self, Action, Entity, Entry};
+use crate::schedule::find_cycle;
+use crate::store::Writer;
+use crate::{Caller, Error, Outcome, Result, Store, limits, project};
+
+const DESCRIBED_TASKS: usize = 5;
+
+/// `task`, `tasks`, or both, in that order.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct NewTasks {
+    pub task: Option<TaskFields>,
+    pub tasks: Vec<TaskFields>,
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Added {
+    pub task_ids: Vec<TaskId>,
+    /// What the first few tasks wait for, in words.
+    pub dependencies: Vec<String>,
+}
+
+impl Store {
+    pub fn add_tasks(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        new: &NewTasks,
+    ) -> Result<Outcome<Added>> {
+        self.write(caller, Action::AddTasks, |writer| {
+            let earlier =
+                history::earlier_attempt(writer, caller, Action::AddTasks, &(workflow, new))?;
+            let tasks = match replay(writer, earlier.as_ref())? {
+                Some(tasks) => tasks,
+                None if new.task.is_none() && new.tasks.is_empty() => {
+                    let reason =
+                        "nothing to add. Pass task: {\"name\": \"…\"}, or tasks: a list of them.";
+                    return Err(Error::invalid(reason).at("task"));
+                }
+                None => {
+                    let workflow = writer.open_target(caller, workflow)?;
+                    add(
+                        writer,
+                        caller,
+                        &workflow,
+                        new.task.as_ref(),
+                        &new.tasks,
+                        Numbering::Continues,
+                    )?
+                }
+            };
+            let described =
+                tasks.iter().filter_map(|t| describe_dependencies(writer.rows(), t).transpose());
+            let mut dependencies =
+                described.take(DESCRIBED_TASKS + 1).collect::<Result<Vec<_>>>()?;
+            if let Some(rest) = dependencies.get_mut(DESCRIBED_TASKS) {
+                *rest = format!("and so on for the {} tasks added", tasks.len());
+            }
+            Ok(Added { task_ids: tasks.iter().map(|task| task.id).collect(), dependencies })
+        })
+    }
+}
+
+/// The tasks of an earlier, identical request, if this one is only its retry.
+pub(super) fn replay(writer: &mut Writer, earlier: Option<&Entry>) -> Result<Option<Vec<Task>>> {
+    let Some(entry) = earlier else { return Ok(None) };
+    if !history::is_untouched(writer.rows(), entry)? {
+        return Ok(None);
+    }
+    writer.warn(format!(
+        "The same call was made moments ago, so nothing was added: these are its ids, in \
+         workflow {}. To add a second copy, change a name.",
+        entry.workflow_id()
+    ));
+    entry.made(Entity::Task).map(Some)
+}
+
+#[derive(PartialEq)]
+pub(super) enum Numbering {
+    /// The workflow is new, so a number is a position in the list.
+    Starts,
+    Continues,
+}
+
+struct Draft<'a> {
+    fields: &'a TaskFields,
+    argument: String,
+    nested_in: Option<usize>,
+}
+
+/// Nested subtasks come after all top-level tasks, which so keep their positions.
+fn flatten<'a>(single: Option<&'a TaskFields>, list: &'a [TaskFields]) -> Result<Vec<Draft<'a>>> {
+    let listed = list.iter().enumerate().map(|(index, fields)| (fields, format!("tasks[{index}]")));
+    let top_level = single.map(|fields| (fields, "task".to_owned())).into_iter().chain(listed);
+    let mut drafts: Vec<Draft> =
+        top_level.map(|(fields, argument)| Draft { fields, argument, nested_in: None }).collect();
+    let mut next = 0;
+    while let Some(Draft { fields, argument, .. }) = drafts.get(next) {
+        let (fields, argument) = (*fields, argument.clone());
+        drafts.extend(fields.subtasks.iter().enumerate().map(|(index, fields)| Draft {
+            fields,
+            argument: format!("{argument}.subtasks[{index}]"),
+            nested_in: Some(next),
+        }));
+        next += 1;
+    }
+    limits::check_tasks_in_call(drafts.len()).at("tasks")?;
+    Ok(drafts)
+}
+
+pub(super) fn add(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    single: Option<&TaskFields>,
+    list: &[TaskFields],
+    numbering: Numbering,
+) -> Result<Vec<Task>> {
+    let rows = writer.rows();
+    let drafts = flatten(single, list)?;
+    let total = rows.counts(workflow.uuid)?.total() as usize + drafts.len();
+    let fix = "Continue in a new workflow.";
+    limits::check_count(total, limits::TASKS_PER_WORKFLOW, "tasks in one workflow", fix)
+        .at("tasks")?;
+
+    let files = project::files_of(rows, caller, workflow)?;
+    let mut batch = Batch::default();
+    let mut tasks = Vec::with_capacity(drafts.len());
+    for (draft, id) in
+        drafts.iter().zip(writer.reserve_task_ids(workflow.uuid, drafts.len() as u32)?)
+    {
+        let Draft { fields, argument, nested_in } = draft;
+        let mut task = Task::blank(workflow.uuid, id, writer.now);
+        fields.apply(&mut task, &files, writer.now).at(argument)?;
+        batch.enter(&task, fields.key.as_deref(), argument).at(argument)?;
+        if let Some(group) = &fields.group {
+            task.group =
+                Some(find_or_create_group(writer, workflow, group).at("group").at(argument)?.uuid);
+        }
+        if numbering == Numbering::Starts && nested_in.is_none() {
+            batch.positions.push(task.uuid);
+        }
+        tasks.push(task);
+    }
+
+    // References are resolved before any task is stored, so that none hits a new task's id.
+    let mut targets = Vec::with_capacity(drafts.len());
+    for (index, Draft { fields, argument, nested_in }) in drafts.iter().enumerate() {
+        tasks[index].parent = match (nested_in, &fields.parent) {
+            (Some(outer), _) => Some(tasks[*outer].uuid),
+            (None, Some(parent)) => {
+                Some(batch.task(rows, workflow, parent).at("parent").at(argument)?)
+            }
+            (None, None) => None,
+        };
+        let references = fields.dependencies.as_deref().unwrap_or_default();
+        targets.push(batch.targets(rows, workflow, references).at(argument)?);
+    }
+
+    let index_of: HashMap<Uuid, usize> =
+        tasks.iter().enumerate().map(|(at, t)| (t.uuid, at)).collect();
+    inherit_groups(writer, &mut tasks, &index_of)?;
+    tasks.iter().try_for_each(|task| writer.insert(task))?;
+    let mut linker = Linker::default();
+    for ((task, targets), draft) in tasks.iter().zip(&targets).zip(&drafts) {
+        linker.link(writer, task, targets).at(&draft.argument)?;
+    }
+
+    // An old task can wait for a new one only as its parent. Without that, any cycle lies
+    // among the new tasks, and the rest of the plan need not be read.
+    let is_new = |task: Uuid| index_of.contains_key(&task);
+    let reaches_old_tasks = tasks.iter().any(|task| task.parent.is_some_and(|p| !is_new(p)))
+        && targets.iter().any(|targets| !targets.is_empty());
+    let starts = tasks.iter().map(|task| task.uuid);
+    if let Some(cycle) = find_cycle(rows, starts, |task| reaches_old_tasks || is_new(task))? {
+        let argument_of = |task| index_of.get(&task).map(|&at| drafts[at].argument.clone());
+        return Err(linker.refuse(rows, &cycle, &batch, argument_of)?);
+    }
+    Ok(tasks)
+}
+
+/// Gives each subtask without a group that of the nearest task above it.
+fn inherit_groups(
+    writer: &mut Writer,
+    tasks: &mut [Task],
+    index_of: &HashMap<Uuid, usize>,
+) -> Result<()> {
+    for index in 0..tasks.len() {
+        let (mut group, mut above) = (tasks[index].group, tasks[index].parent);
+        // The bound ends a walk round a cycle of parents, which is refused later.
+        for _ in 0..tasks.len() {
+            let (None, Some(parent)) = (group, above) else { break };
+            (group, above) = match index_of.get(&parent) {
+                Some(&at) => (tasks[at].group, tasks[at].parent),
+                None => (writer.task(parent)?.group, None),
+            };
+        }
+        tasks[index].group = group;
+    }
+    Ok(())
+}

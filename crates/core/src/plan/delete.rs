@@ -1,0 +1,76 @@
+//! Deletes one unfinished task, and keeps the order that it stood for.
+
+use std::collections::{BTreeSet, HashSet};
+
+use uuid::Uuid;
+
+use super::edit::refuse_finished;
+use super::{Dependency, Task, TaskId, find_task};
+use crate::error::At;
+use crate::history::Action;
+use crate::schedule::{TaskLink, lineage};
+use crate::store::Writer;
+use crate::wording::list;
+use crate::{Caller, Outcome, Result, Store, limits};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Deleted {
+    pub task_id: TaskId,
+    /// The tasks that waited for it, and now wait for what it waited for.
+    pub rewired: Vec<TaskId>,
+}
+
+impl Store {
+    pub fn delete_task(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+    ) -> Result<Outcome<Deleted>> {
+        self.write(caller, Action::DeleteTask, |writer| {
+            let rows = writer.rows();
+            let workflow = writer.open_target(caller, workflow)?;
+            let task = find_task(rows, &workflow, task)?;
+            refuse_finished(&task, "deleted")?;
+
+            let dependencies = rows.dependencies_of(task.uuid)?;
+            let subtasks = rows.subtasks(task.uuid)?;
+            let dependents = rows.dependents_of(task.uuid)?;
+            let above = lineage(rows, task.uuid)?;
+            for dependent in &dependents {
+                // Under a shared ancestor, that ancestor's dependencies are inherited already.
+                let shared: HashSet<Uuid> = lineage(rows, dependent.uuid)?.into_iter().collect();
+                let mut awaited = subtasks.clone();
+                for holder in above.iter().filter(|holder| !shared.contains(holder)) {
+                    awaited.extend(rows.dependencies_of(*holder)?);
+                }
+                writer.delete(&Dependency { task: dependent.uuid, depends_on: task.uuid })?;
+                take_over(writer, dependent, &awaited)?;
+            }
+            for subtask in &subtasks {
+                let before = rows.task(subtask.uuid)?;
+                writer.update(&before, &Task { parent: task.parent, ..before.clone() })?;
+                take_over(writer, subtask, &dependencies)?;
+            }
+            if !subtasks.is_empty() {
+                let ids = list(subtasks.iter().map(|subtask| subtask.id.to_string()));
+                writer.warn(format!("Its subtasks were kept and moved up a level: {ids}."));
+            }
+            for dependency in &dependencies {
+                writer.delete(&Dependency { task: task.uuid, depends_on: dependency.uuid })?;
+            }
+            writer.delete(&task)?;
+            Ok(Deleted { task_id: task.id, rewired: dependents.iter().map(|t| t.id).collect() })
+        })
+    }
+}
+
+fn take_over(writer: &mut Writer, heir: &TaskLink, awaited: &[TaskLink]) -> Result<()> {
+    let mut present: BTreeSet<Uuid> =
+        writer.dependencies_of(heir.uuid)?.iter().map(|t| t.uuid).collect();
+    for task in awaited.iter().filter(|task| present.insert(task.uuid)) {
+        writer.insert(&Dependency { task: heir.uuid, depends_on: task.uuid })?;
+    }
+    limits::check_dependency_count(present.len()).at(heir.id)
+}

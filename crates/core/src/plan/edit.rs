@@ -1,0 +1,159 @@
+//! Edits one unfinished task.
+
+use super::complete::warn_if_out_of_order;
+use super::groups::{find_or_create_group, move_to_group};
+use super::links::{Batch, Linker, describe_dependencies, dropped_between_relatives};
+use super::{Dependency, Status, Task, TaskFields, TaskId, Workflow, find_task};
+use crate::error::At;
+use crate::history::Action;
+use crate::schedule::find_cycle;
+use crate::store::Writer;
+use crate::wording::quote;
+use crate::{Caller, Code, Error, Outcome, Result, Store, project};
+
+const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key";
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Edited {
+    pub task_id: TaskId,
+    /// What the task now waits for, in words, when the edit set that.
+    pub dependencies: Option<String>,
+    pub unblocked: Vec<TaskId>,
+}
+
+impl Store {
+    /// Empties the fields named in `clear`, then sets those given in `fields`.
+    pub fn edit_task(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+        fields: &TaskFields,
+        clear: &[String],
+    ) -> Result<Outcome<Edited>> {
+        self.write(caller, Action::EditTask, |writer| {
+            let workflow = writer.open_target(caller, workflow)?;
+            let before = find_task(writer.rows(), &workflow, task)?;
+            refuse_finished(&before, "edited")?;
+            if *fields == TaskFields::default() && clear.is_empty() {
+                let reason = "nothing to change. Pass the new fields, such as {\"priority\": \"high\"}, \
+                              or name fields to empty in clear.";
+                return Err(Error::invalid(reason).at("task"));
+            }
+            if !fields.subtasks.is_empty() {
+                let reason = format!("cannot be edited here. Add them as tasks with parent: \"{}\".", before.id);
+                return Err(Error::invalid(reason).at("task.subtasks"));
+            }
+            let mut after = before.clone();
+            let mut dependencies = fields.dependencies.as_deref();
+            for (index, field) in clear.iter().enumerate() {
+                match field.as_str() {
+                    "dependencies" => dependencies = dependencies.or(Some(&[])),
+                    _ => clear_field(&mut after, field).at(format_args!("clear[{index}]"))?,
+                }
+            }
+            set_fields(writer, caller, &workflow, fields, &before, &mut after).at("task")?;
+            relink(writer, &workflow, &before, &after, dependencies)?;
+            Ok(Edited {
+                task_id: after.id,
+                dependencies: match dependencies {
+                    Some(_) => describe_dependencies(writer.rows(), &after)?,
+                    None => None,
+                },
+                unblocked: writer.settle()?,
+            })
+        })
+    }
+}
+
+pub(super) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
+    if !task.status.is_finished() {
+        return Ok(());
+    }
+    let reason = format!(
+        "{} is {}, and a finished task cannot be {verb}. Add a new task for further work.",
+        task.id, task.status
+    );
+    Err(Error::new(Code::Conflict, reason).at("task_id"))
+}
+
+fn clear_field(task: &mut Task, field: &str) -> Result<()> {
+    match field {
+        "description" => task.description.clear(),
+        "type" => task.kind = None,
+        "priority" => task.priority = None,
+        "order" => task.order = None,
+        "estimated_minutes" => task.estimated_minutes = None,
+        "files" => task.files.clear(),
+        "acceptance" => task.acceptance.clear(),
+        "group" => task.group = None,
+        "parent" => task.parent = None,
+        "key" => task.key = None,
+        _ => {
+            let reason = format!("{} cannot be emptied. Name one of: {CLEARABLE}.", quote(field));
+            return Err(Error::invalid(reason));
+        }
+    }
+    Ok(())
+}
+
+fn set_fields(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    fields: &TaskFields,
+    before: &Task,
+    after: &mut Task,
+) -> Result<()> {
+    let rows = writer.rows();
+    fields.apply(after, &project::files_of(rows, caller, workflow)?, writer.now)?;
+    if let Some(parent) = &fields.parent {
+        let parent = rows.task(Batch::default().task(rows, workflow, parent).at("parent")?)?;
+        if after.parent.replace(parent.uuid) != Some(parent.uuid) {
+            after.group = parent.group.or(after.group);
+        }
+    }
+    if let Some(group) = &fields.group {
+        after.group = Some(find_or_create_group(writer, workflow, group).at("group")?.uuid);
+    }
+    if after.status == Status::Completed {
+        warn_if_out_of_order(writer, before)?;
+    }
+    writer.update(before, &Task { group: before.group, ..after.clone() })?;
+    move_to_group(writer, after.uuid, after.group)
+}
+
+fn relink(
+    writer: &mut Writer,
+    workflow: &Workflow,
+    before: &Task,
+    task: &Task,
+    dependencies: Option<&[String]>,
+) -> Result<()> {
+    let rows = writer.rows();
+    let (batch, mut linker) = (Batch::default(), Linker::default());
+    if let Some(references) = dependencies {
+        let targets = batch.targets(rows, workflow, references).at("task")?;
+        linker.link(writer, task, &targets).at("task")?;
+    }
+    let has_new_parent = task.parent.is_some() && task.parent != before.parent;
+    if has_new_parent {
+        let this = rows.task_link(task.uuid)?;
+        let outgoing = rows.dependencies_of(task.uuid)?.into_iter().map(|to| (this.clone(), to));
+        let incoming = rows.dependents_of(task.uuid)?.into_iter().map(|from| (from, this.clone()));
+        for (from, to) in outgoing.chain(incoming) {
+            if linker.are_related(rows, from.uuid, to.uuid)? {
+                writer.delete(&Dependency { task: from.uuid, depends_on: to.uuid })?;
+                writer.warn(dropped_between_relatives(from.id, to.id));
+            }
+        }
+    }
+    if (has_new_parent || dependencies.is_some())
+        && let Some(cycle) = find_cycle(rows, [task.uuid], |_| true)?
+    {
+        let argument_of = |uuid| (uuid == task.uuid).then(|| "task".to_owned());
+        return Err(linker.refuse(rows, &cycle, &batch, argument_of)?);
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! A task as a caller describes it, whether new or edited.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Priority, Status, Task, TaskId};
+use crate::error::At;
+use crate::project::ProjectFiles;
+use crate::{Error, Result, Timestamp, limits};
+
+/// Absent fields are left as they are. A new task needs only `name`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct TaskFields {
+    pub name: Option<String>,
+    pub description: Option<String>,
+    /// Text with no field of its own. It joins the description.
+    pub remarks: Option<String>,
+    #[serde(rename = "type")]
+    pub kind: Option<String>,
+    pub priority: Option<Priority>,
+    pub order: Option<i64>,
+    pub estimated_minutes: Option<u32>,
+    /// Tasks or groups that this task waits for.
+    pub dependencies: Option<Vec<String>>,
+    pub files: Option<Vec<String>>,
+    pub acceptance: Option<Vec<String>>,
+    /// An id or a name; an unknown name makes a group.
+    pub group: Option<String>,
+    pub parent: Option<String>,
+    pub status: Option<Status>,
+    /// The caller's own name for the task, for other tasks to refer to.
+    pub key: Option<String>,
+    /// Added with this task as their parent.
+    pub subtasks: Vec<TaskFields>,
+}
+
+impl TaskFields {
+    /// Checks and copies the fields that refer to nothing else.
+    pub(super) fn apply(
+        &self,
+        task: &mut Task,
+        files: &ProjectFiles,
+        now: Timestamp,
+    ) -> Result<()> {
+        if self.name.is_some() || task.name.is_empty() {
+            task.name = limits::name(self.name.as_deref().unwrap_or_default()).at("name")?;
+        }
+        let mut description = self.description.clone().unwrap_or_else(|| task.description.clone());
+        append_paragraph(&mut description, self.remarks.as_deref().unwrap_or_default());
+        task.description = limits::text(&description).at("description")?;
+
+        if let Some(kind) = limits::optional_name(self.kind.as_deref()).at("type")? {
+            task.kind = Some(kind);
+        }
+        // A key shaped like an id could never be reached afterwards, so it is not kept.
+        let key = limits::optional_name(self.key.as_deref()).at("key")?;
+        task.key = key.filter(|key| TaskId::parse(key).is_none()).or(task.key.take());
+        task.priority = self.priority.or(task.priority);
+        task.order = self.order.or(task.order);
+        task.estimated_minutes = self.estimated_minutes.or(task.estimated_minutes);
+        if let Some(paths) = &self.files {
+            task.files = files.normalise_all(&limits::texts(paths).at("files")?);
+        }
+        if let Some(criteria) = &self.acceptance {
+            task.acceptance = limits::texts(criteria).at("acceptance")?;
+        }
+        limits::check_dependency_count(self.dependencies.as_ref().map_or(0, Vec::len))?;
+        match self.status {
+            // Only a person takes a task out of review, and nothing here lets one do so.
+            Some(Status::Review) => {
+                let reason = "review cannot be set here. \
+                              Use pending, in_progress, blocked, completed or cancelled.";
+                return Err(Error::invalid(reason).at("status"));
+            }
+            Some(status) => task.move_to(status, now),
+            None => {}
+        }
+        Ok(())
+    }
+}
+
+/// Adds `addition` as a paragraph, unless it already is one: a retry must add nothing.
+pub(super) fn append_paragraph(text: &mut String, addition: &str) {
+    let is_there = format!("\n\n{text}\n\n").contains(&format!("\n\n{addition}\n\n"));
+    if addition.trim().is_empty() || is_there {
+        return;
+    }
+    if !text.is_empty() {
+        text.push_str("\n\n");
+    }
+    text.push_str(addition);
+}

@@ -1,0 +1,34 @@
+//! Workflows, tasks, groups and dependencies, and every way to change them.
+
+mod add;
+mod complete;
+mod delete;
+mod edit;
+mod fields;
+mod groups;
+mod ids;
+mod links;
+mod lookup;
+mod records;
+mod sample;
+mod views;
+mod vocabulary;
+mod workflows;
+
+pub use add::{Added, NewTasks};
+pub use complete::{Completed, Completion};
+pub use delete::Deleted;
+pub use edit::Edited;
+pub use fields::TaskFields;
+pub use groups::NewGroup;
+pub use ids::{GroupId, TaskId};
+pub use sample::Language;
+pub use views::{Counts, Detail, GroupView, Progress, TaskView, WorkflowSummary};
+pub use vocabulary::{
+    Granularity, GroupStatus, Priority, Status, WorkflowFilter, WorkflowStatus, parse_minutes,
+};
+pub use workflows::{Created, NewWorkflow, WorkflowEdit};
+
+pub(crate) use ids::short_id;
+pub(crate) use lookup::{find_task, workflow_to_read};
+pub(crate) use records::{Dependency, Group, Task, Workflow};

@@ -1,0 +1,131 @@
+//! The only code that looks at a project's files: regular files inside its root.
+
+use std::fs::{File, Metadata};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::folder::starts_with_drive;
+
+pub(crate) struct ProjectFiles {
+    root: Option<PathBuf>,
+}
+
+/// A file's content at one moment.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct FileStamp {
+    size: u64,
+    modified_ns: u64,
+    sha256: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum FileState {
+    /// Also where there is nothing to compare.
+    Unchanged,
+    Stale,
+    Missing,
+}
+
+impl ProjectFiles {
+    pub(crate) fn under(root: Option<PathBuf>) -> Self {
+        Self { root }
+    }
+
+    /// On any system, since a path may come from another one.
+    pub(crate) fn is_absolute(path: &str) -> bool {
+        path.starts_with('/') || starts_with_drive(path)
+    }
+
+    /// The stored form of a path: with `/`, and relative when it is inside the project.
+    pub(crate) fn normalise(&self, written: &str) -> String {
+        let path = tidy(written);
+        let Some(root) = self.root.as_deref().filter(|_| Self::is_absolute(&path)) else {
+            return path;
+        };
+        let root = tidy(&root.to_string_lossy()) + "/";
+        let relative = |path: &str| path.strip_prefix(&root).map(str::to_owned);
+        relative(&path).or_else(|| relative(&through_links(&path)?)).unwrap_or(path)
+    }
+
+    pub(crate) fn normalise_all(&self, written: &[String]) -> Vec<String> {
+        written.iter().map(|path| self.normalise(path)).collect()
+    }
+
+    /// Whether `path` belongs in the project and nothing is there.
+    pub(crate) fn lacks(&self, path: &str) -> bool {
+        self.inside(path).is_some_and(|file| file.symlink_metadata().is_err())
+    }
+
+    pub(crate) fn stamp(&self, path: &str) -> Option<FileStamp> {
+        let (file, metadata) = self.regular_file(path)?;
+        let (size, modified_ns) = size_and_time(&metadata);
+        Some(FileStamp { size, modified_ns, sha256: hash(&file)? })
+    }
+
+    pub(crate) fn state(&self, path: &str, then: Option<&FileStamp>) -> FileState {
+        let Some(then) = then.filter(|_| self.root.is_some()) else {
+            return FileState::Unchanged;
+        };
+        let Some((file, metadata)) = self.regular_file(path) else {
+            return FileState::Missing;
+        };
+        let (size, modified_ns) = size_and_time(&metadata);
+        let is_same = size == then.size
+            && (modified_ns == then.modified_ns || hash(&file).as_ref() == Some(&then.sha256));
+        if is_same { FileState::Unchanged } else { FileState::Stale }
+    }
+
+    fn inside(&self, path: &str) -> Option<PathBuf> {
+        let leaves = Self::is_absolute(path) || path.split('/').next() == Some("..");
+        self.root.as_ref().filter(|_| !leaves).map(|root| root.join(path))
+    }
+
+    fn regular_file(&self, path: &str) -> Option<(PathBuf, Metadata)> {
+        let file = dunce::canonicalize(self.inside(path)?).ok()?;
+        let metadata = file.metadata().ok()?;
+        (file.starts_with(self.root.as_ref()?) && metadata.is_file()).then_some((file, metadata))
+    }
+}
+
+fn size_and_time(metadata: &Metadata) -> (u64, u64) {
+    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    (metadata.len(), modified.map_or(0, |age| age.as_nanos() as u64))
+}
+
+fn hash(file: &Path) -> Option<String> {
+    let mut hasher = Sha256::new();
+    std::io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;
+    Some(format!("{:x}", hasher.finalize()))
+}
+
+/// The root is stored with its links resolved, and callers' paths may not be. A network
+/// path is left alone: resolving it would contact its server.
+fn through_links(path: &str) -> Option<String> {
+    let path = Path::new(path.strip_prefix("//").is_none().then_some(path)?);
+    path.ancestors().skip(1).find_map(|folder| {
+        let real = dunce::canonicalize(folder).ok()?.join(path.strip_prefix(folder).ok()?);
+        Some(tidy(&real.to_string_lossy()))
+    })
+}
+
+/// One spelling for a path, without asking the file system.
+fn tidy(written: &str) -> String {
+    let mut path = written.trim().replace('\\', "/");
+    if starts_with_drive(&path) {
+        path[..1].make_ascii_uppercase();
+    }
+    let leading = &path[..path.len() - path.trim_start_matches('/').len()];
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." && parts.last().is_some_and(|last| *last != "..") {
+            parts.pop();
+        } else {
+            parts.push(part);
+        }
+    }
+    let tidied = format!("{leading}{}", parts.join("/"));
+    if tidied.is_empty() { path } else { tidied }
+}

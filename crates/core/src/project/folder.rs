@@ -1,0 +1,142 @@
+//! Decides whether a folder can be a project, and which folders are the same project.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+
+use crate::store::Home;
+use crate::wording::quote;
+use crate::{Error, Result};
+
+/// A folder that exists and may be a project's root.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ProjectFolder {
+    root: PathBuf,
+    /// The same place in the repository's main checkout, which all worktrees share.
+    identity: PathBuf,
+}
+
+impl ProjectFolder {
+    /// The folder that someone named, as a path or a `file:` URI.
+    pub fn named(written: &str, home: &Home) -> Result<Self> {
+        let path = home.expand(&plain_path(written), None)?;
+        let refuse = |cause: &str| {
+            let fix = "Give the absolute path of the project's folder.";
+            Error::invalid(format!("{} {cause}. {fix}", quote(written)))
+        };
+        if !path.is_absolute() {
+            return Err(refuse("is not an absolute path"));
+        }
+        let root =
+            existing_folder(&path).ok_or_else(|| refuse("is not a folder on this machine"))?;
+        if is_too_wide(&root, home) {
+            return Err(refuse("holds the whole home folder or disk, so it cannot be a project"));
+        }
+        Ok(Self::at(root, home))
+    }
+
+    /// The project around a folder that a client happens to start us in: its repository, or
+    /// else the folder itself. `None` where that says nothing about the user's work.
+    pub fn around(written: &str, home: &Home) -> Option<Self> {
+        let start = Self::named(written, home).ok()?.root;
+        match checkout_holding(&start, home) {
+            Some(checkout) => Some(Self::at(checkout.to_owned(), home)),
+            None => (!is_install_folder(&start)).then(|| Self::at(start, home)),
+        }
+    }
+
+    fn at(root: PathBuf, home: &Home) -> Self {
+        let shared = checkout_holding(&root, home).and_then(|checkout| {
+            let inside = root.strip_prefix(checkout).ok()?;
+            Some(main_checkout(checkout)?.iter().chain(inside).collect())
+        });
+        Self { identity: shared.unwrap_or_else(|| root.clone()), root }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub(crate) fn identity(&self) -> String {
+        self.identity.to_string_lossy().into_owned()
+    }
+
+    pub(crate) fn name(&self) -> String {
+        self.identity.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+}
+
+/// Undoes the spellings that editors use: `file:///c%3A/x` and `/c:/x` are `C:/x`.
+pub(super) fn plain_path(written: &str) -> String {
+    let written = written.trim();
+    let uri_path = written.strip_prefix("file://").map(|rest| rest.trim_start_matches("localhost"));
+    let escapes_drive = written.to_ascii_lowercase().find("%3a").is_some_and(|at| at <= 2);
+    let path = match uri_path {
+        Some(share) if !share.starts_with('/') && !starts_with_drive(share) => {
+            format!("//{}", percent_decode_str(share).decode_utf8_lossy())
+        }
+        Some(path) => percent_decode_str(path).decode_utf8_lossy().into_owned(),
+        None if escapes_drive => percent_decode_str(written).decode_utf8_lossy().into_owned(),
+        None => written.to_owned(),
+    };
+    match path.strip_prefix('/').unwrap_or(&path) {
+        rest if starts_with_drive(rest) => rest[..1].to_uppercase() + &rest[1..],
+        _ => path,
+    }
+}
+
+pub(super) fn starts_with_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+}
+
+fn existing_folder(path: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(path).ok().filter(|folder| folder.is_dir())
+}
+
+fn is_too_wide(folder: &Path, home: &Home) -> bool {
+    let home = existing_folder(home.folder()).unwrap_or_else(|| home.folder().to_owned());
+    folder.parent().is_none() || home == folder
+}
+
+/// The search stops below the home folder, which some people keep in git.
+fn checkout_holding<'a>(folder: &'a Path, home: &Home) -> Option<&'a Path> {
+    folder
+        .ancestors()
+        .take_while(|ancestor| !is_too_wide(ancestor, home))
+        .find(|ancestor| ancestor.join(".git").exists())
+}
+
+/// A linked worktree's `.git` is a file that leads to the repository's common folder.
+fn main_checkout(worktree: &Path) -> Option<PathBuf> {
+    let link = fs::read_to_string(worktree.join(".git")).ok()?;
+    let git_folder = worktree.join(link.strip_prefix("gitdir:")?.trim());
+    let common = fs::read_to_string(git_folder.join("commondir")).ok()?;
+    let common = existing_folder(&git_folder.join(common.trim()))?;
+    // A bare repository has no main checkout, and stands for itself.
+    Some(if common.ends_with(".git") { common.parent()?.to_owned() } else { common })
+}
+
+/// Clients start servers in their own program folder, or in the system's.
+fn is_install_folder(folder: &Path) -> bool {
+    let path = folder.to_string_lossy().replace('\\', "/").to_lowercase() + "/";
+    let markers = [".app/contents/", "/windowsapps/", "/windows/system32/", "/anthropicclaude/"];
+    let electron_files = ["resources/app.asar", "resources/app/product.json"];
+    markers.iter().any(|marker| path.contains(marker))
+        || electron_files.iter().any(|file| folder.join(file).exists())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_path;
+
+    #[test]
+    fn editors_spellings_of_a_folder_become_one_path() {
+        for written in ["/m:/X y", "file:///m%3A/X%20y", "/m%3a/X y", "m:/X y", "file://m:/X y"] {
+            assert_eq!(plain_path(written), "M:/X y", "{written}");
+        }
+        assert_eq!(plain_path("file://localhost/srv/%E9%A1%B9%E7%9B%AE"), "/srv/项目");
+        assert_eq!(plain_path("file://server/share/app"), "//server/share/app");
+        assert_eq!(plain_path("/srv/100%25"), "/srv/100%25");
+    }
+}

@@ -1,0 +1,64 @@
+//! Projects: which folder a caller works in, and which workflows belong to it.
+
+mod files;
+mod folder;
+mod launch;
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use uuid::Uuid;
+
+pub(crate) use files::{FileStamp, FileState, ProjectFiles};
+pub use folder::ProjectFolder;
+pub use launch::Launch;
+
+use crate::plan::Workflow;
+use crate::store::{Rows, Writer};
+use crate::{Caller, Result};
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Project {
+    pub uuid: Uuid,
+    pub name: String,
+    pub folders: Vec<String>,
+}
+
+impl Project {
+    pub(crate) fn at(uuid: Uuid, folder: &ProjectFolder) -> Self {
+        Self { uuid, name: folder.name(), folders: vec![folder.identity()] }
+    }
+
+    fn folder_on_disk(&self) -> Option<PathBuf> {
+        self.folders.iter().map(PathBuf::from).find(|folder| folder.is_dir())
+    }
+
+    pub(crate) fn has_moved(&self) -> bool {
+        self.folder_on_disk().is_none()
+    }
+}
+
+/// The caller's project, if it has one and the store has met it.
+pub(crate) fn of_caller(rows: Rows, caller: &Caller) -> Result<Option<Uuid>> {
+    caller.project.as_ref().map_or(Ok(None), |folder| rows.project_at(&folder.identity()))
+}
+
+pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Result<Uuid> {
+    if let Some(known) = writer.project_at(&folder.identity())? {
+        return Ok(known);
+    }
+    let project = Project::at(Uuid::now_v7(), folder);
+    writer.insert(&project)?;
+    Ok(project.uuid)
+}
+
+/// The files that a workflow can see: those of its own project, in the caller's worktree
+/// when the caller works in that project.
+pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<ProjectFiles> {
+    let Some(project) = rows.project(workflow.project)? else {
+        return Ok(ProjectFiles::under(None));
+    };
+    let worktree = caller.project.as_ref().filter(|own| project.folders.contains(&own.identity()));
+    let root = worktree.map(ProjectFolder::root).map(Path::to_owned);
+    Ok(ProjectFiles::under(root.or_else(|| project.folder_on_disk())))
+}

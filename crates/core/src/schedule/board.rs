@@ -1,0 +1,192 @@
+//! A workflow as a person sees it: cards in columns, in one lane for each group.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::Snapshot;
+use crate::plan::{
+    GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus, workflow_to_read,
+};
+use crate::store::Rows;
+use crate::{Caller, Result, Store, Timestamp};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+pub enum Column {
+    Waiting,
+    Ready,
+    InProgress,
+    /// Blocked or in review: only the person can move it on.
+    You,
+    Done,
+}
+
+impl Column {
+    pub(super) fn of(status: Status, ready: bool) -> Self {
+        match status {
+            Status::Pending if ready => Self::Ready,
+            Status::Pending => Self::Waiting,
+            Status::InProgress => Self::InProgress,
+            Status::Blocked | Status::Review => Self::You,
+            Status::Completed | Status::Cancelled => Self::Done,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct WorkflowCard {
+    pub id: String,
+    pub name: String,
+    pub status: WorkflowStatus,
+    pub progress: Progress,
+    pub project_name: Option<String>,
+    pub project_folder: Option<String>,
+    pub updated_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Board {
+    pub workflow: WorkflowCard,
+    pub description: String,
+    /// The sum of the unfinished tasks' estimates.
+    pub remaining_minutes: u64,
+    pub next: Option<TaskId>,
+    /// The id and name of each group, in order, then a lane for tasks that have none.
+    pub lanes: Vec<Lane>,
+    /// In the order in which tasks are offered.
+    pub cards: Vec<Card>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Lane {
+    pub group: Option<GroupId>,
+    pub name: Option<String>,
+    pub progress: Progress,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Card {
+    pub id: TaskId,
+    pub name: String,
+    pub status: Status,
+    pub column: Column,
+    pub group: Option<GroupId>,
+    pub parent: Option<TaskId>,
+    pub priority: Option<Priority>,
+    pub kind: Option<String>,
+    pub estimated_minutes: Option<u32>,
+    /// The unfinished tasks that hold up a waiting card.
+    pub waits_for: Vec<TaskId>,
+    pub started_at: Option<Timestamp>,
+}
+
+fn workflow_card(rows: Rows, workflow: &Workflow) -> Result<WorkflowCard> {
+    let counts = rows.counts(workflow.uuid)?;
+    let project = rows.project(workflow.project)?;
+    Ok(WorkflowCard {
+        id: workflow.id(),
+        name: workflow.name.clone(),
+        status: counts.workflow_status(workflow),
+        progress: counts.progress(),
+        project_folder: project.as_ref().and_then(|project| project.folders.first().cloned()),
+        project_name: project.map(|project| project.name),
+        updated_at: rows.updated_at(workflow.uuid)?,
+    })
+}
+
+impl Store {
+    /// Every workflow of every project, the archived too, newest first.
+    pub fn workflow_cards(&self) -> Result<Vec<WorkflowCard>> {
+        self.read(|rows| rows.all_workflows()?.iter().map(|w| workflow_card(rows, w)).collect())
+    }
+
+    pub fn board(&self, workflow: &str) -> Result<Board> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            let plan = Snapshot::load(rows, &workflow)?;
+            let card = workflow_card(rows, &workflow)?;
+
+            let mut lanes = Vec::new();
+            let mut ungrouped = card.progress;
+            for group in &plan.groups {
+                let progress = rows.counts(group.uuid)?.progress();
+                ungrouped = Progress {
+                    done: ungrouped.done - progress.done,
+                    total: ungrouped.total - progress.total,
+                };
+                lanes.push(Lane {
+                    group: Some(group.id),
+                    name: Some(group.name.clone()),
+                    progress,
+                });
+            }
+            if plan.nodes.iter().any(|node| node.group.is_none()) {
+                lanes.push(Lane { group: None, name: None, progress: ungrouped });
+            }
+
+            let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
+            order.sort_by_key(|&at| {
+                let node = &plan.nodes[at];
+                (Reverse(node.urgency), node.task.order.is_none(), node.task.order)
+            });
+            let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
+            let next = rows.ready_tasks(workflow.uuid, 1)?.pop().filter(|_| !workflow.archived);
+            Ok(Board {
+                workflow: card,
+                description: workflow.description,
+                remaining_minutes: unfinished
+                    .filter_map(|node| node.task.estimated_minutes)
+                    .map(u64::from)
+                    .sum(),
+                next: next.map(|next| next.task.id),
+                lanes,
+                cards: order.into_iter().map(|at| plan.card(at)).collect(),
+            })
+        })
+    }
+}
+
+impl Snapshot {
+    fn card(&self, at: usize) -> Card {
+        let (node, task) = (&self.nodes[at], &self.nodes[at].task);
+        let column = Column::of(task.status, node.ready);
+        Card {
+            id: task.id,
+            name: task.name.clone(),
+            status: task.status,
+            column,
+            group: node.group.map(|group| self.groups[group].id),
+            parent: node.parent.map(|parent| self.nodes[parent].task.id),
+            priority: task.priority,
+            kind: task.kind.clone(),
+            estimated_minutes: task.estimated_minutes,
+            waits_for: if column == Column::Waiting {
+                self.ids(&self.blockers(at))
+            } else {
+                Vec::new()
+            },
+            started_at: task.started_at,
+        }
+    }
+
+    /// The nearest unmet dependencies at or above a task, then its open subtasks.
+    fn blockers(&self, at: usize) -> Vec<usize> {
+        let unfinished = |nodes: &[usize]| -> Vec<usize> {
+            nodes.iter().copied().filter(|&other| self.is_unfinished(other)).collect()
+        };
+        let unmet = std::iter::successors(Some(at), |&holder| self.nodes[holder].parent)
+            .map(|holder| unfinished(&self.nodes[holder].dependencies))
+            .find(|unmet| !unmet.is_empty());
+        [unmet.unwrap_or_default(), unfinished(&self.nodes[at].subtasks)].concat()
+    }
+}

@@ -1,0 +1,63 @@
+//! Finds a cycle among the stored links, reading only what the changed tasks can reach.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use super::Event;
+use crate::Result;
+use crate::store::Rows;
+
+enum Visit {
+    OnPath(usize),
+    Done,
+}
+
+/// A cycle reachable from `starts` through tasks that are `in_scope`. Each task in it waits
+/// for the next, and the last for the first.
+pub(crate) fn find_cycle(
+    rows: Rows,
+    starts: impl IntoIterator<Item = Uuid>,
+    in_scope: impl Fn(Uuid) -> bool,
+) -> Result<Option<Vec<Uuid>>> {
+    let mut visits = HashMap::new();
+    let mut unvisited: Vec<_> = starts.into_iter().map(Event::Finish).collect();
+    // Each step of the path holds its event and the events that it has yet to follow.
+    let mut path: Vec<(Event<Uuid>, Vec<Event<Uuid>>)> = Vec::new();
+    loop {
+        let Some(event) = path.last_mut().map_or(&mut unvisited, |(_, rest)| rest).pop() else {
+            let Some((finished, _)) = path.pop() else { return Ok(None) };
+            visits.insert(finished, Visit::Done);
+            continue;
+        };
+        match visits.get(&event) {
+            Some(Visit::OnPath(depth)) => return Ok(Some(tasks_of(&path[*depth..]))),
+            None if in_scope(event.task()) => {
+                visits.insert(event, Visit::OnPath(path.len()));
+                path.push((event, awaited_events(rows, event)?));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn awaited_events(rows: Rows, event: Event<Uuid>) -> Result<Vec<Event<Uuid>>> {
+    let (finishes, start) = match event {
+        Event::Start(task) => (rows.dependencies_of(task)?, rows.parent_of(task)?),
+        Event::Finish(task) => (rows.subtasks(task)?, Some(task)),
+    };
+    Ok(finishes
+        .iter()
+        .map(|task| Event::Finish(task.uuid))
+        .chain(start.map(Event::Start))
+        .collect())
+}
+
+fn tasks_of<T>(path: &[(Event<Uuid>, T)]) -> Vec<Uuid> {
+    let mut tasks: Vec<Uuid> = path.iter().map(|(event, _)| event.task()).collect();
+    tasks.dedup();
+    if tasks.len() > 1 && tasks.first() == tasks.last() {
+        tasks.pop();
+    }
+    tasks
+}

@@ -1,0 +1,98 @@
+//! What waits for what, and what comes next.
+//!
+//! A task can start when its dependencies, and those of every task above it, are finished.
+//! A parent also waits for its subtasks. Nothing here recurses: a chain may be 100,000 long.
+
+mod board;
+mod critical_path;
+mod cycles;
+mod graph;
+mod next;
+mod panel;
+mod snapshot;
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use uuid::Uuid;
+
+pub use board::{Board, Card, Column, Lane, WorkflowCard};
+pub use graph::{Graph, GraphTask};
+pub use next::{Current, Offer};
+pub use panel::TaskPanel;
+
+pub(crate) use cycles::find_cycle;
+pub(crate) use snapshot::Snapshot;
+
+use crate::Result;
+use crate::plan::{Priority, Status, Task, TaskId};
+use crate::store::Rows;
+use crate::wording::quote;
+
+/// A task with what the store derives about it.
+pub(crate) struct Scheduled {
+    pub task: Task,
+    pub ready: bool,
+    /// The highest priority of the task and all that wait for it; none once finished.
+    pub urgency: Option<Priority>,
+}
+
+/// Enough of a task to name it and show its state.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct TaskLink {
+    #[serde(skip)]
+    pub(crate) uuid: Uuid,
+    pub id: TaskId,
+    pub name: String,
+    pub status: Status,
+}
+
+impl TaskLink {
+    pub(crate) fn label(&self) -> String {
+        format!("{} {}", self.id, quote(&self.name))
+    }
+}
+
+/// A task, its parent, and so on upwards.
+pub(crate) fn lineage(rows: Rows, task: Uuid) -> Result<Vec<Uuid>> {
+    let mut lineage = vec![task];
+    let mut seen = HashSet::from([task]);
+    while let Some(parent) = rows.parent_of(lineage[lineage.len() - 1])?.filter(|p| seen.insert(*p))
+    {
+        lineage.push(parent);
+    }
+    Ok(lineage)
+}
+
+/// A task's own dependencies, then those that it inherits.
+pub(crate) fn all_dependencies_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
+    let mut seen = HashSet::new();
+    let mut dependencies = Vec::new();
+    for holder in lineage(rows, task)? {
+        dependencies
+            .extend(rows.dependencies_of(holder)?.into_iter().filter(|t| seen.insert(t.uuid)));
+    }
+    Ok(dependencies)
+}
+
+/// All that a task waits for directly, finished or not: its subtasks, then its dependencies.
+pub(crate) fn awaited_by(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
+    Ok([rows.subtasks(task)?, all_dependencies_of(rows, task)?].concat())
+}
+
+/// Seen as a graph, a task is two events. Its finish waits for its start and for its
+/// subtasks' finishes; its start waits for its parent's start and its dependencies' finishes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Event<T> {
+    Start(T),
+    Finish(T),
+}
+
+impl<T> Event<T> {
+    fn task(self) -> T {
+        let (Self::Start(task) | Self::Finish(task)) = self;
+        task
+    }
+}

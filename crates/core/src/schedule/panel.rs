@@ -1,0 +1,70 @@
+//! One task as a person sees it, with its neighbours and its output.
+
+use serde::Serialize;
+
+use super::{Column, TaskLink, all_dependencies_of};
+use crate::context::TaskOutput;
+use crate::plan::{Priority, Status, TaskId, find_task, workflow_to_read};
+use crate::{Caller, Result, Store, Timestamp};
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct TaskPanel {
+    pub id: TaskId,
+    pub name: String,
+    pub description: String,
+    pub status: Status,
+    pub column: Column,
+    pub priority: Option<Priority>,
+    /// Set when a task that waits for this one lifts it above its own priority.
+    pub inherited_priority: Option<Priority>,
+    pub kind: Option<String>,
+    pub estimated_minutes: Option<u32>,
+    pub group_name: Option<String>,
+    pub files: Vec<String>,
+    pub acceptance: Vec<String>,
+    pub parent: Option<TaskLink>,
+    pub subtasks: Vec<TaskLink>,
+    /// Its own dependencies and those that it inherits.
+    pub waits_for: Vec<TaskLink>,
+    pub frees: Vec<TaskLink>,
+    pub output: Option<TaskOutput>,
+    pub created_at: Timestamp,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+}
+
+impl Store {
+    pub fn task_panel(&self, workflow: &str, task: &str) -> Result<TaskPanel> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            let scheduled = rows.scheduled(find_task(rows, &workflow, task)?.uuid)?;
+            let task = scheduled.task;
+            Ok(TaskPanel {
+                id: task.id,
+                column: Column::of(task.status, scheduled.ready),
+                inherited_priority: scheduled
+                    .urgency
+                    .filter(|urgency| *urgency > task.priority.unwrap_or_default()),
+                group_name: rows.group(task.group)?.map(|group| group.name),
+                parent: task.parent.map(|parent| rows.task_link(parent)).transpose()?,
+                subtasks: rows.subtasks(task.uuid)?,
+                waits_for: all_dependencies_of(rows, task.uuid)?,
+                frees: rows.dependents_of(task.uuid)?,
+                output: rows.output(task.uuid)?.map(|output| TaskOutput::of(task.id, output)),
+                name: task.name,
+                description: task.description,
+                status: task.status,
+                priority: task.priority,
+                kind: task.kind,
+                estimated_minutes: task.estimated_minutes,
+                files: task.files,
+                acceptance: task.acceptance,
+                created_at: task.created_at,
+                started_at: task.started_at,
+                finished_at: task.finished_at,
+            })
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! A whole workflow in memory, for the views that show all of it.
+
+use std::collections::HashMap;
+
+use uuid::Uuid;
+
+use super::Scheduled;
+use crate::Result;
+use crate::plan::{Group, Priority, Task, TaskId, Workflow};
+use crate::store::Rows;
+
+/// Nodes are in id order, and refer to each other and to groups by index.
+pub(crate) struct Snapshot {
+    pub nodes: Vec<Node>,
+    pub groups: Vec<Group>,
+}
+
+pub(crate) struct Node {
+    pub task: Task,
+    pub ready: bool,
+    pub urgency: Option<Priority>,
+    pub group: Option<usize>,
+    pub parent: Option<usize>,
+    pub dependencies: Vec<usize>,
+    pub subtasks: Vec<usize>,
+}
+
+fn index(uuids: impl Iterator<Item = Uuid>) -> HashMap<Uuid, usize> {
+    uuids.enumerate().map(|(at, uuid)| (uuid, at)).collect()
+}
+
+impl Snapshot {
+    pub(crate) fn load(rows: Rows, workflow: &Workflow) -> Result<Self> {
+        let tasks = rows.all_scheduled(workflow.uuid)?;
+        let groups = rows.groups(workflow.uuid)?;
+        let task_at = index(tasks.iter().map(|scheduled| scheduled.task.uuid));
+        let group_at = index(groups.iter().map(|group| group.uuid));
+        let node = |Scheduled { task, ready, urgency }| Node {
+            group: task.group.map(|group| group_at[&group]),
+            parent: task.parent.map(|parent| task_at[&parent]),
+            dependencies: Vec::new(),
+            subtasks: Vec::new(),
+            task,
+            ready,
+            urgency,
+        };
+        let mut nodes: Vec<Node> = tasks.into_iter().map(node).collect();
+        for edge in rows.all_dependencies(workflow.uuid)? {
+            nodes[task_at[&edge.task]].dependencies.push(task_at[&edge.depends_on]);
+        }
+        for at in 0..nodes.len() {
+            nodes[at].dependencies.sort_unstable();
+            if let Some(parent) = nodes[at].parent {
+                nodes[parent].subtasks.push(at);
+            }
+        }
+        Ok(Self { nodes, groups })
+    }
+
+    pub(crate) fn ids(&self, nodes: &[usize]) -> Vec<TaskId> {
+        nodes.iter().map(|&at| self.nodes[at].task.id).collect()
+    }
+
+    pub(super) fn is_unfinished(&self, at: usize) -> bool {
+        !self.nodes[at].task.status.is_finished()
+    }
+}

@@ -1,0 +1,85 @@
+//! How domain values sit in columns, and the few ways that statements are run.
+
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
+use rusqlite::{OptionalExtension, Params, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Rows;
+use crate::plan::{Granularity, GroupId, Priority, Status, TaskId};
+use crate::{Result, Timestamp};
+
+type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
+
+impl Rows<'_> {
+    pub(super) fn execute(self, sql: &str, params: impl Params) -> Result<()> {
+        self.connection.prepare_cached(sql)?.execute(params)?;
+        Ok(())
+    }
+
+    pub(super) fn one<T>(self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<T> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read)?)
+    }
+
+    pub(super) fn optional<T>(
+        self,
+        sql: &str,
+        params: impl Params,
+        read: ReadRow<T>,
+    ) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, read).optional()?)
+    }
+
+    pub(super) fn all<T>(self, sql: &str, params: impl Params, read: ReadRow<T>) -> Result<Vec<T>> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        Ok(statement.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+    }
+}
+
+pub(super) fn first_column<T: FromSql>(row: &Row) -> rusqlite::Result<T> {
+    row.get(0)
+}
+
+/// A value kept as JSON text.
+pub(super) struct Json<T>(pub T);
+
+impl<T: Serialize> ToSql for Json<T> {
+    fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+        serde_json::to_string(&self.0)
+            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?
+            .to_sql(column)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Json<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_str(value.as_str()?).map(Json).map_err(FromSqlError::other)
+    }
+}
+
+pub(super) fn json_column<T: DeserializeOwned>(row: &Row, index: usize) -> rusqlite::Result<T> {
+    row.get(index).map(|Json(value)| value)
+}
+
+macro_rules! column {
+    ($type:ty, $to_column:expr, $from_column:expr) => {
+        impl ToSql for $type {
+            fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+                $to_column(*self).to_sql(column)
+            }
+        }
+
+        impl FromSql for $type {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                $from_column(FromSql::column_result(value)?).ok_or(FromSqlError::InvalidType)
+            }
+        }
+    };
+}
+
+column!(Timestamp, |time: Timestamp| time.0, |ms| Some(Timestamp(ms)));
+column!(TaskId, TaskId::number, |number| Some(TaskId::new(number)));
+column!(GroupId, GroupId::number, |number| Some(GroupId::new(number)));
+column!(Priority, Priority::rank, Priority::from_rank);
+column!(Status, Status::as_str, |word: String| word.parse().ok());
+column!(Granularity, Granularity::as_str, |word: String| word.parse().ok());

@@ -1,0 +1,134 @@
+//! `~/.workflow-manager`: the default store, and notes about the user's other stores.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::connection::create_data_folder;
+use crate::wording::quote;
+use crate::{Error, Result, Timestamp};
+
+/// The user's home folder. Our files are never under AppData, which Claude Desktop
+/// redirects for the programs that it starts on Windows.
+#[derive(Debug, Clone)]
+pub struct Home {
+    folder: PathBuf,
+}
+
+/// The latest time that a client began calling tools.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct LastCall {
+    pub client: String,
+    pub at: Timestamp,
+}
+
+impl Home {
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub fn of_user() -> Result<Self> {
+        std::env::home_dir().map(Self::new).ok_or_else(|| {
+            Error::invalid("The home folder is unknown. Set HOME (USERPROFILE on Windows).")
+        })
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn default_data_folder(&self) -> PathBuf {
+        self.folder.join(".workflow-manager")
+    }
+
+    /// Creates the default data folder, private to the user, if it is not there.
+    pub fn create_default_data_folder(&self) -> io::Result<()> {
+        create_data_folder(&self.default_data_folder())
+    }
+
+    /// Resolves a folder as written in a client's configuration, where no shell has expanded
+    /// `~` and the client may have left its own variables in place.
+    pub fn expand(&self, written: &str, workspace: Option<&Path>) -> Result<PathBuf> {
+        let variables = [
+            ("~", Some(self.folder())),
+            ("${HOME}", Some(self.folder())),
+            ("${userHome}", Some(self.folder())),
+            ("$HOME", Some(self.folder())),
+            ("%USERPROFILE%", Some(self.folder())),
+            ("${workspaceFolder}", workspace),
+            ("${workspaceRoot}", workspace),
+            ("${CLAUDE_PROJECT_DIR}", workspace),
+        ];
+        let (base, rest) = variables
+            .into_iter()
+            .find_map(|(variable, value)| {
+                let rest = written.strip_prefix(variable)?;
+                let is_whole = rest.is_empty() || rest.starts_with(['/', '\\']);
+                is_whole.then_some((value?, rest.trim_start_matches(['/', '\\'])))
+            })
+            .unwrap_or((Path::new(""), written));
+        let unexpanded = base.as_os_str().is_empty() && written.starts_with(['~', '$', '%']);
+        if unexpanded || rest.contains("${") {
+            return Err(Error::invalid(format!(
+                "{} holds a variable that has no value here. Write the absolute path instead.",
+                quote(written)
+            )));
+        }
+        Ok(base.join(rest))
+    }
+
+    /// Notes a store other than the default, so that the window shows it too. Each store has
+    /// a file of its own, which spares sidecars a lock.
+    pub fn remember_store(&self, data_folder: &Path) -> io::Result<()> {
+        let folder = dunce::canonicalize(data_folder)?;
+        if dunce::canonicalize(self.default_data_folder()).is_ok_and(|default| default == folder) {
+            return Ok(());
+        }
+        let folder = folder.to_string_lossy();
+        let name = format!("{:x}", Sha256::digest(folder.as_bytes()));
+        self.write_note(&self.store_list().join(&name[..16]), &folder)
+    }
+
+    /// The data folders noted by [`Home::remember_store`].
+    pub fn other_stores(&self) -> Vec<PathBuf> {
+        let notes = fs::read_dir(self.store_list()).into_iter().flatten().flatten();
+        let mut folders: Vec<PathBuf> = notes
+            .filter(|note| note.path().extension().is_none())
+            .filter_map(|note| fs::read_to_string(note.path()).ok())
+            .map(PathBuf::from)
+            .filter(|folder| folder.is_absolute())
+            .collect();
+        folders.sort();
+        folders
+    }
+
+    pub fn record_call(&self, client: &str) -> io::Result<()> {
+        let call = LastCall { client: client.to_owned(), at: Timestamp::now() };
+        self.write_note(&self.last_call_file(), &serde_json::to_string(&call)?)
+    }
+
+    pub fn last_call(&self) -> Option<LastCall> {
+        serde_json::from_slice(&fs::read(self.last_call_file()).ok()?).ok()
+    }
+
+    fn store_list(&self) -> PathBuf {
+        self.default_data_folder().join("stores")
+    }
+
+    fn last_call_file(&self) -> PathBuf {
+        self.default_data_folder().join("last-call.json")
+    }
+
+    fn write_note(&self, file: &Path, text: &str) -> io::Result<()> {
+        self.create_default_data_folder()?;
+        fs::create_dir_all(file.parent().unwrap_or(file))?;
+        let partial = file.with_extension(format!("{}.partial", std::process::id()));
+        fs::write(&partial, text)?;
+        fs::rename(partial, file)
+    }
+}

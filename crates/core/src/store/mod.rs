@@ -1,0 +1,131 @@
+//! The SQLite store. All SQL lives here, and every change passes through one write path.
+
+mod backup;
+mod columns;
+mod connection;
+mod context;
+mod derived;
+mod failure;
+mod groups;
+mod history;
+mod home;
+mod migrations;
+mod projects;
+mod tasks;
+mod workflows;
+mod writer;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rusqlite::{Connection, TransactionBehavior};
+
+pub use home::{Home, LastCall};
+pub(crate) use writer::Writer;
+
+use crate::history::Action;
+use crate::{Caller, Code, Error, Result, Timestamp};
+use backup::DailyBackup;
+
+/// One connection to the store in a data folder. Any number may be open at once, in any
+/// number of processes: SQLite is the only lock.
+pub struct Store {
+    connection: Connection,
+    file: PathBuf,
+    clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    daily_backup: DailyBackup,
+}
+
+/// The result of a committed write, with anything the caller should know about it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Outcome<T> {
+    pub value: T,
+    pub warnings: Vec<String>,
+}
+
+/// The store's rows as one transaction sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    connection: &'a Connection,
+}
+
+impl Store {
+    pub const FILE_NAME: &str = "workflow.db";
+
+    /// Opens the store in `folder`, creating or migrating it as needed.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(Self::FILE_NAME);
+        connection::create_if_missing(folder, &file)?;
+        Self::open_existing(folder)
+    }
+
+    /// Like [`Store::open`], but a store that is not there is an error, not a new empty one.
+    pub fn open_existing(folder: &Path) -> Result<Self> {
+        let file = folder.join(Self::FILE_NAME);
+        if !file.is_file() {
+            let reason = format!(
+                "The store {} is missing. Reconnect its drive or move it back.",
+                file.display()
+            );
+            return Err(Error::new(Code::Storage, reason));
+        }
+        let connection = connection::open(&file).map_err(|error| name_store(error, &file))?;
+        Ok(Self {
+            connection,
+            file,
+            clock: Arc::new(Timestamp::now),
+            daily_backup: DailyBackup::default(),
+        })
+    }
+
+    pub fn with_clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        self.clock = Arc::new(clock);
+        self
+    }
+
+    /// Runs `query` on one snapshot. It never waits for a writer.
+    pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+        let attempt = || {
+            let transaction = self.connection.unchecked_transaction()?;
+            migrations::check_compatible(&transaction)?;
+            query(Rows { connection: &transaction })
+        };
+        attempt().map_err(|error| name_store(error, &self.file))
+    }
+
+    /// The one write path: rows and their history entry are committed together or not at all.
+    pub(crate) fn write<T>(
+        &mut self,
+        caller: &Caller,
+        action: Action,
+        change: impl FnOnce(&mut Writer) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let attempt = || {
+            let transaction =
+                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            migrations::check_compatible(&transaction)?;
+            let now = (self.clock)();
+            let mut writer = Writer::new(Rows { connection: &transaction }, now);
+            let value = change(&mut writer)?;
+            let warnings = writer.finish(&caller.actor, action)?;
+            transaction.commit()?;
+            self.daily_backup.start_if_due(&self.file, now);
+            Ok(Outcome { value, warnings })
+        };
+        attempt().map_err(|error| name_store(error, &self.file))
+    }
+
+    /// A number that moves when another connection commits. Cheap enough to poll.
+    pub fn data_version(&self) -> Result<i64> {
+        let mut statement = self.connection.prepare_cached("PRAGMA data_version")?;
+        Ok(statement.query_row([], |row| row.get(0))?)
+    }
+}
+
+fn name_store(error: Error, file: &Path) -> Error {
+    match error.code() {
+        Code::Storage => error.followed_by(format_args!("Store: {}", file.display())),
+        _ => error,
+    }
+}

@@ -1,0 +1,52 @@
+//! Rows of projects and their known folders.
+
+use rusqlite::params;
+use uuid::Uuid;
+
+use super::columns::first_column;
+use super::writer::Record;
+use super::{Rows, Writer};
+use crate::Result;
+use crate::history::Entity;
+use crate::project::Project;
+
+const FORGET_FOLDERS: &str = "DELETE FROM project_folders WHERE project = ?1";
+
+impl Rows<'_> {
+    pub(crate) fn project_at(self, folder: &str) -> Result<Option<Uuid>> {
+        let sql = "SELECT project FROM project_folders WHERE folder = ?1";
+        self.optional(sql, [folder], first_column)
+    }
+
+    pub(crate) fn project(self, project: Option<Uuid>) -> Result<Option<Project>> {
+        let Some(uuid) = project else { return Ok(None) };
+        let name = self.one("SELECT name FROM projects WHERE uuid = ?1", [uuid], first_column)?;
+        let sql = "SELECT folder FROM project_folders WHERE project = ?1 ORDER BY folder";
+        Ok(Some(Project { uuid, name, folders: self.all(sql, [uuid], first_column)? }))
+    }
+}
+
+impl Record for Project {
+    const ENTITY: Entity = Entity::Project;
+
+    fn uuid(&self) -> Uuid {
+        self.uuid
+    }
+
+    fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
+        writer.execute(
+            "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT DO UPDATE SET name = ?2",
+            params![self.uuid, self.name],
+        )?;
+        writer.execute(FORGET_FOLDERS, [self.uuid])?;
+        self.folders.iter().try_for_each(|folder| {
+            writer
+                .execute("INSERT INTO project_folders VALUES (?1, ?2)", params![folder, self.uuid])
+        })
+    }
+
+    fn erase(&self, writer: &mut Writer) -> Result<()> {
+        writer.execute(FORGET_FOLDERS, [self.uuid])?;
+        writer.execute("DELETE FROM projects WHERE uuid = ?1", [self.uuid])
+    }
+}

@@ -1,0 +1,216 @@
+//! Rows of tasks and dependencies.
+
+use rusqlite::{Params, Row, params};
+use uuid::Uuid;
+
+use super::columns::{Json, first_column, json_column};
+use super::writer::Record;
+use super::{Rows, Writer};
+use crate::Result;
+use crate::history::Entity;
+use crate::plan::{Dependency, Priority, Status, Task, TaskId};
+use crate::schedule::{Scheduled, TaskLink};
+
+const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
+    estimated_minutes, created_at, started_at, finished_at, key, type, name, files, acceptance,
+    description";
+
+fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
+    let task = Task {
+        uuid: row.get(0)?,
+        workflow: row.get(1)?,
+        id: row.get(2)?,
+        status: row.get(3)?,
+        priority: row.get(4)?,
+        order: row.get(5)?,
+        parent: row.get(6)?,
+        group: row.get(7)?,
+        estimated_minutes: row.get(8)?,
+        created_at: row.get(9)?,
+        started_at: row.get(10)?,
+        finished_at: row.get(11)?,
+        key: row.get(12)?,
+        kind: row.get(13)?,
+        name: row.get(14)?,
+        files: json_column(row, 15)?,
+        acceptance: json_column(row, 16)?,
+        description: row.get(17)?,
+    };
+    Ok(Scheduled {
+        ready: task.status == Status::Pending && row.get(18)?,
+        urgency: Priority::from_rank(row.get(19)?),
+        task,
+    })
+}
+
+fn select(condition: &str) -> String {
+    format!(
+        "SELECT {COLUMNS}, waiting = 0 AND open_subtasks = 0, urgency FROM tasks WHERE {condition}"
+    )
+}
+
+impl Rows<'_> {
+    fn tasks_where(self, condition: &str, params: impl Params) -> Result<Vec<Task>> {
+        self.all(&select(condition), params, |row| Ok(read_scheduled(row)?.task))
+    }
+
+    fn links_where(self, condition: &str, params: impl Params) -> Result<Vec<TaskLink>> {
+        let sql = format!("SELECT uuid, number, name, status FROM tasks WHERE {condition}");
+        self.all(&sql, params, |row| {
+            let (uuid, id, name, status) = row.try_into()?;
+            Ok(TaskLink { uuid, id, name, status })
+        })
+    }
+
+    pub(crate) fn scheduled(self, task: Uuid) -> Result<Scheduled> {
+        self.one(&select("uuid = ?1"), [task], read_scheduled)
+    }
+
+    pub(crate) fn task(self, task: Uuid) -> Result<Task> {
+        Ok(self.scheduled(task)?.task)
+    }
+
+    pub(crate) fn task_if_present(self, task: Uuid) -> Result<Option<Task>> {
+        Ok(self.tasks_where("uuid = ?1", [task])?.pop())
+    }
+
+    pub(crate) fn task_link(self, task: Uuid) -> Result<TaskLink> {
+        let link = self.links_where("uuid = ?1", [task])?.pop();
+        Ok(link.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    }
+
+    pub(crate) fn task_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<TaskLink>> {
+        Ok(self.links_where("workflow = ?1 AND number = ?2", params![workflow, id])?.pop())
+    }
+
+    pub(crate) fn tasks_with_key(self, workflow: Uuid, key: &str) -> Result<Vec<TaskLink>> {
+        self.links_where("workflow = ?1 AND key = ?2", params![workflow, key])
+    }
+
+    pub(crate) fn tasks_with_name(self, workflow: Uuid, name: &str) -> Result<Vec<TaskLink>> {
+        self.links_where("workflow = ?1 AND name = ?2", params![workflow, name])
+    }
+
+    pub(crate) fn task_links(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
+        self.links_where("workflow = ?1 ORDER BY number", [workflow])
+    }
+
+    pub(crate) fn all_scheduled(self, workflow: Uuid) -> Result<Vec<Scheduled>> {
+        self.all(&select("workflow = ?1 ORDER BY number"), [workflow], read_scheduled)
+    }
+
+    /// The first ready tasks, in the order in which they are offered.
+    pub(crate) fn ready_tasks(self, workflow: Uuid, limit: u32) -> Result<Vec<Scheduled>> {
+        let condition = "workflow = ?1 AND status = 'pending' AND waiting = 0 AND open_subtasks = 0
+            ORDER BY urgency DESC, sort_order IS NULL, sort_order, number LIMIT ?2";
+        self.all(&select(condition), params![workflow, limit], read_scheduled)
+    }
+
+    pub(crate) fn tasks_in_flight(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
+        let condition =
+            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL ORDER BY number";
+        self.links_where(condition, [workflow])
+    }
+
+    pub(crate) fn tasks_in_group(self, group: Uuid) -> Result<Vec<TaskLink>> {
+        self.links_where("task_group = ?1 ORDER BY number", [group])
+    }
+
+    pub(crate) fn subtasks(self, parent: Uuid) -> Result<Vec<TaskLink>> {
+        self.links_where("parent = ?1 ORDER BY number", [parent])
+    }
+
+    pub(crate) fn parent_of(self, task: Uuid) -> Result<Option<Uuid>> {
+        self.one("SELECT parent FROM tasks WHERE uuid = ?1", [task], first_column)
+    }
+
+    pub(crate) fn dependencies_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
+        let condition =
+            "uuid IN (SELECT depends_on FROM dependencies WHERE task = ?1) ORDER BY number";
+        self.links_where(condition, [task])
+    }
+
+    pub(crate) fn dependents_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
+        let condition =
+            "uuid IN (SELECT task FROM dependencies WHERE depends_on = ?1) ORDER BY number";
+        self.links_where(condition, [task])
+    }
+
+    pub(crate) fn all_dependencies(self, workflow: Uuid) -> Result<Vec<Dependency>> {
+        self.all(
+            "SELECT task, depends_on FROM tasks JOIN dependencies ON task = uuid WHERE workflow = ?1",
+            [workflow],
+            |row| Ok(Dependency { task: row.get(0)?, depends_on: row.get(1)? }),
+        )
+    }
+}
+
+impl Record for Task {
+    const ENTITY: Entity = Entity::Task;
+
+    fn uuid(&self) -> Uuid {
+        self.uuid
+    }
+
+    fn save(&self, before: Option<&Self>, writer: &mut Writer) -> Result<()> {
+        let sql = format!(
+            "INSERT INTO tasks ({COLUMNS})
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
+             ON CONFLICT (uuid) DO UPDATE SET status = ?4, priority = ?5, sort_order = ?6,
+                parent = ?7, task_group = ?8, estimated_minutes = ?9, started_at = ?11,
+                finished_at = ?12, key = ?13, type = ?14, name = ?15, files = ?16,
+                acceptance = ?17, description = ?18"
+        );
+        let values = params![
+            self.uuid,
+            self.workflow,
+            self.id,
+            self.status,
+            self.priority,
+            self.order,
+            self.parent,
+            self.group,
+            self.estimated_minutes,
+            self.created_at,
+            self.started_at,
+            self.finished_at,
+            self.key,
+            self.kind,
+            self.name,
+            Json(&self.files),
+            Json(&self.acceptance),
+            self.description,
+        ];
+        writer.execute(&sql, values)?;
+        writer.task_changed(before, Some(self))
+    }
+
+    fn erase(&self, writer: &mut Writer) -> Result<()> {
+        writer.execute("DELETE FROM tasks WHERE uuid = ?1", [self.uuid])?;
+        writer.task_changed(Some(self), None)
+    }
+}
+
+impl Record for Dependency {
+    const ENTITY: Entity = Entity::Dependency;
+
+    fn uuid(&self) -> Uuid {
+        self.task
+    }
+
+    fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
+        writer.unsettled.add([self.task, self.depends_on]);
+        writer.execute(
+            "INSERT INTO dependencies VALUES (?1, ?2,
+                (SELECT finished_at IS NOT NULL FROM tasks WHERE uuid = ?2),
+                (SELECT subtree_urgency FROM tasks WHERE uuid = ?1))",
+            [self.task, self.depends_on],
+        )
+    }
+
+    fn erase(&self, writer: &mut Writer) -> Result<()> {
+        writer.unsettled.add([self.task, self.depends_on]);
+        let sql = "DELETE FROM dependencies WHERE task = ?1 AND depends_on = ?2";
+        writer.execute(sql, [self.task, self.depends_on])
+    }
+}

@@ -1,0 +1,109 @@
+//! Rows of workflows, and the counters behind their task and group ids.
+
+use rusqlite::{Params, params};
+use uuid::Uuid;
+
+use super::columns::first_column;
+use super::writer::Record;
+use super::{Rows, Writer};
+use crate::history::Entity;
+use crate::plan::{GroupId, TaskId, Workflow};
+use crate::{Result, Timestamp};
+
+impl Rows<'_> {
+    fn workflows_where(self, condition: &str, params: impl Params) -> Result<Vec<Workflow>> {
+        let sql = format!(
+            "SELECT uuid, project, name, granularity, archived, created_at, description
+             FROM workflows WHERE {condition} ORDER BY created_at DESC, rowid DESC"
+        );
+        self.all(&sql, params, |row| {
+            let (uuid, project, name, granularity, archived, created_at, description) =
+                row.try_into()?;
+            Ok(Workflow { uuid, project, name, description, granularity, archived, created_at })
+        })
+    }
+
+    /// Newest first.
+    pub(crate) fn all_workflows(self) -> Result<Vec<Workflow>> {
+        self.workflows_where("true", [])
+    }
+
+    /// A project's workflows and those with no project, newest first.
+    pub(crate) fn workflows_seen_from(self, project: Option<Uuid>) -> Result<Vec<Workflow>> {
+        self.workflows_where("project = ?1 OR project IS NULL", [project])
+    }
+
+    pub(crate) fn workflow(self, workflow: Uuid) -> Result<Option<Workflow>> {
+        Ok(self.workflows_where("uuid = ?1", [workflow])?.pop())
+    }
+
+    /// The workflow whose UUID starts with these 32 bits.
+    pub(crate) fn workflow_with_prefix(self, prefix: u32) -> Result<Option<Workflow>> {
+        let lowest = u128::from(prefix) << 96;
+        let range = [lowest, lowest | (u128::MAX >> 32)].map(Uuid::from_u128);
+        Ok(self.workflows_where("uuid BETWEEN ?1 AND ?2", range)?.pop())
+    }
+
+    pub(crate) fn updated_at(self, workflow: Uuid) -> Result<Timestamp> {
+        let sql = "SELECT updated_at FROM workflow_counters WHERE workflow = ?1";
+        self.one(sql, [workflow], first_column)
+    }
+
+    /// The highest task id ever given out in a workflow.
+    pub(crate) fn last_task_id(self, workflow: Uuid) -> Result<TaskId> {
+        let sql = "SELECT last_task FROM workflow_counters WHERE workflow = ?1";
+        self.one(sql, [workflow], first_column)
+    }
+
+    pub(super) fn touch_workflow(self, workflow: Uuid, now: Timestamp) -> Result<()> {
+        let sql = "UPDATE workflow_counters SET updated_at = ?2 WHERE workflow = ?1";
+        self.execute(sql, params![workflow, now])
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn reserve_task_ids(&mut self, workflow: Uuid, count: u32) -> Result<Vec<TaskId>> {
+        let last: u32 = self.one(
+            "UPDATE workflow_counters SET last_task = last_task + ?2 WHERE workflow = ?1
+             RETURNING last_task",
+            params![workflow, count],
+            first_column,
+        )?;
+        Ok((last - count + 1..=last).map(TaskId::new).collect())
+    }
+
+    pub(crate) fn reserve_group_id(&mut self, workflow: Uuid) -> Result<GroupId> {
+        self.one(
+            "UPDATE workflow_counters SET last_group = last_group + 1 WHERE workflow = ?1
+             RETURNING last_group",
+            [workflow],
+            first_column,
+        )
+    }
+}
+
+impl Record for Workflow {
+    const ENTITY: Entity = Entity::Workflow;
+
+    fn uuid(&self) -> Uuid {
+        self.uuid
+    }
+
+    fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
+        writer.execute(
+            "INSERT INTO workflows (uuid, project, name, granularity, archived, created_at, description)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+             ON CONFLICT (uuid) DO UPDATE
+             SET project = ?2, name = ?3, granularity = ?4, archived = ?5, description = ?7",
+            params![self.uuid, self.project, self.name, self.granularity, self.archived, self.created_at, self.description],
+        )?;
+        writer.execute(
+            "INSERT OR IGNORE INTO workflow_counters (workflow, updated_at) VALUES (?1, ?2)",
+            params![self.uuid, self.created_at],
+        )
+    }
+
+    fn erase(&self, writer: &mut Writer) -> Result<()> {
+        writer.execute("DELETE FROM workflows WHERE uuid = ?1", [self.uuid])
+    }
+}

@@ -1,0 +1,106 @@
+//! The only way to change rows. Each change is also noted for the history entry.
+
+use std::ops::Deref;
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use super::Rows;
+use super::derived::Unsettled;
+use crate::history::{Action, Change, Entity, Entry, RequestDigest};
+use crate::{Actor, Result, Timestamp};
+
+/// Something that the store keeps and the history describes.
+pub(crate) trait Record: Serialize + PartialEq {
+    const ENTITY: Entity;
+
+    fn uuid(&self) -> Uuid;
+
+    /// Makes the rows say `self`, where they said `before`.
+    fn save(&self, before: Option<&Self>, writer: &mut Writer) -> Result<()>;
+
+    fn erase(&self, writer: &mut Writer) -> Result<()>;
+}
+
+/// A write transaction in progress. It reads like [`Rows`], and sees its own changes.
+pub(crate) struct Writer<'a> {
+    rows: Rows<'a>,
+    pub(crate) now: Timestamp,
+    /// The workflow that the history entry is filed under.
+    pub(crate) workflow: Uuid,
+    pub(crate) request: Option<RequestDigest>,
+    changes: Vec<Change>,
+    warnings: Vec<String>,
+    pub(super) unsettled: Unsettled,
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Rows<'a>;
+
+    fn deref(&self) -> &Rows<'a> {
+        &self.rows
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(rows: Rows<'a>, now: Timestamp) -> Self {
+        Self {
+            rows,
+            now,
+            workflow: Uuid::nil(),
+            request: None,
+            changes: Vec::new(),
+            warnings: Vec::new(),
+            unsettled: Unsettled::default(),
+        }
+    }
+
+    pub(crate) fn rows(&self) -> Rows<'a> {
+        self.rows
+    }
+
+    pub(crate) fn insert<R: Record>(&mut self, record: &R) -> Result<()> {
+        self.put(None, record)
+    }
+
+    pub(crate) fn update<R: Record>(&mut self, before: &R, after: &R) -> Result<()> {
+        self.put(Some(before), after)
+    }
+
+    pub(crate) fn put<R: Record>(&mut self, before: Option<&R>, after: &R) -> Result<()> {
+        if before != Some(after) {
+            after.save(before, self)?;
+            self.changes.push(Change::between(R::ENTITY, after.uuid(), before, Some(after))?);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn delete<R: Record>(&mut self, record: &R) -> Result<()> {
+        record.erase(self)?;
+        self.changes.push(Change::between(R::ENTITY, record.uuid(), Some(record), None)?);
+        Ok(())
+    }
+
+    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
+        self.warnings.push(warning.into());
+    }
+
+    /// Brings derived values up to date and appends the history entry, if anything changed.
+    pub(super) fn finish(mut self, actor: &Actor, action: Action) -> Result<Vec<String>> {
+        if !self.changes.is_empty() {
+            self.settle()?;
+            self.rows.touch_workflow(self.workflow, self.now)?;
+            let entry = Entry {
+                position: 0,
+                uuid: Uuid::now_v7(),
+                at: self.now,
+                actor: actor.clone(),
+                workflow: self.workflow,
+                action,
+                changes: self.changes,
+            };
+            self.rows.append_history(&entry, self.request)?;
+        }
+        Ok(self.warnings)
+    }
+}

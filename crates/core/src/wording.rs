@@ -1,0 +1,56 @@
+//! Pieces of error and warning messages, each of bounded length whatever the input.
+
+const QUOTED_CHARACTERS: usize = 80;
+const LISTED_ITEMS: usize = 8;
+const SUGGESTIONS: usize = 3;
+
+/// A caller's text in quotes, shortened with its full length when it is long.
+pub fn quote(text: &str) -> String {
+    let shown: String = text
+        .chars()
+        .take(QUOTED_CHARACTERS)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .collect();
+    match text.chars().count() {
+        length if length > QUOTED_CHARACTERS => format!("'{shown}…' ({length} characters)"),
+        _ => format!("'{shown}'"),
+    }
+}
+
+/// Items separated by commas; a long list is shortened with its full count.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> =
+        items.by_ref().take(LISTED_ITEMS).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        rest => format!("{}, … ({} in all)", shown.join(", "), LISTED_ITEMS + rest),
+    }
+}
+
+/// The few candidates whose text is most like `wanted`, best first.
+pub fn nearest<T>(
+    wanted: &str,
+    candidates: impl IntoIterator<Item = T>,
+    text_of: impl Fn(&T) -> &str,
+) -> Vec<T> {
+    let folded = |text: &str| -> String {
+        text.chars().take(QUOTED_CHARACTERS).flat_map(char::to_lowercase).collect()
+    };
+    let wanted = folded(wanted);
+    let mut scored: Vec<(f64, T)> = candidates
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&wanted, &folded(text_of(&candidate))), candidate))
+        .collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().take(SUGGESTIONS).map(|(_, candidate)| candidate).collect()
+}
+
+/// "Nearest: 'a', 'b'.", or `otherwise` when there is nothing to suggest.
+pub(crate) fn suggest(wanted: &str, names: &[String], otherwise: &str) -> String {
+    if names.is_empty() {
+        return otherwise.to_owned();
+    }
+    let near = nearest(wanted, names, |name| name.as_str());
+    format!("Nearest: {}.", list(near.into_iter().map(|name| quote(name))))
+}

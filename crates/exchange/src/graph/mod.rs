@@ -1,0 +1,84 @@
+//! Draws a dependency graph. Names stay text in every format.
+
+mod dot;
+mod mermaid;
+mod text;
+
+use std::str::FromStr;
+
+use serde::Deserialize;
+use workflow_core::Error;
+use workflow_core::plan::{GroupId, TaskId};
+use workflow_core::schedule::{Graph, GraphTask};
+use workflow_core::wording::quote;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    #[default]
+    Text,
+    Mermaid,
+    Dot,
+}
+
+impl Format {
+    pub const WORDS: &[&str] = &["text", "mermaid", "dot"];
+
+    pub fn as_str(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self, Error> {
+        match written.trim().to_lowercase().as_str() {
+            "text" | "ascii" => Ok(Self::Text),
+            "mermaid" => Ok(Self::Mermaid),
+            "dot" | "graphviz" => Ok(Self::Dot),
+            _ => Err(Error::invalid(format!(
+                "{} is not a graph format. Use one of: {}.",
+                quote(written),
+                Self::WORDS.join(", ")
+            ))),
+        }
+    }
+}
+
+pub fn draw(graph: &Graph, format: Format) -> String {
+    let lines = match format {
+        Format::Text => text::lines(graph),
+        Format::Mermaid => mermaid::lines(graph),
+        Format::Dot => dot::lines(graph),
+    };
+    lines.join("\n")
+}
+
+fn one_line(text: &str) -> String {
+    text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " ")
+}
+
+fn state(task: &GraphTask) -> &'static str {
+    if task.ready { "ready" } else { task.status.as_str() }
+}
+
+fn members(graph: &Graph, group: Option<GroupId>) -> impl Iterator<Item = &GraphTask> {
+    graph.tasks.iter().filter(move |task| task.group == group)
+}
+
+/// An arrow runs from the task that comes first to the one that waits.
+struct Arrow {
+    from: TaskId,
+    to: TaskId,
+    is_subtask: bool,
+}
+
+fn arrows(graph: &Graph) -> impl Iterator<Item = Arrow> {
+    graph.tasks.iter().flat_map(|task| {
+        let to_parent = task.parent.map(|to| Arrow { from: task.id, to, is_subtask: true });
+        let dependencies = task.dependencies.iter();
+        dependencies.map(|&from| Arrow { from, to: task.id, is_subtask: false }).chain(to_parent)
+    })
+}

@@ -1,0 +1,3 @@
+//! Plans in other formats, one file for each.
+
+pub mod graph;

@@ -1,0 +1,244 @@
+//! Reads a call's arguments against their declarations, dropping nothing in silence.
+
+use std::collections::BTreeMap;
+
+use heck::ToSnakeCase;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use workflow_core::wording::{list, nearest, quote};
+use workflow_core::{Error, Result};
+
+use super::coerce::{self, is_absent, is_absent_word};
+use super::task::{self, TASK_FIELDS};
+use super::{Field, Kind};
+
+/// Where the prose of an unknown argument goes.
+#[derive(Clone, Copy)]
+pub(crate) enum Prose {
+    Refused,
+    Joins { field: &'static str, shown_as: &'static str },
+}
+
+const INTO_DESCRIPTION: Prose = Prose::Joins { field: "remarks", shown_as: "description" };
+
+/// Arguments under their own names and of their declared types. Absent ones are not there.
+pub(crate) struct Arguments {
+    values: Map<String, Value>,
+    pub warnings: Vec<String>,
+}
+
+impl Arguments {
+    pub(crate) fn read(fields: &[Field], prose: Prose, given: Map<String, Value>) -> Result<Self> {
+        let mut reader = Reader::default();
+        let values = reader.object(fields, prose, given)?;
+        Ok(Self { values, warnings: reader.warnings() })
+    }
+
+    pub(crate) fn optional(&self, name: &str) -> Option<&str> {
+        self.values.get(name)?.as_str()
+    }
+
+    /// For an argument declared as required.
+    pub(crate) fn text(&self, name: &str) -> &str {
+        self.optional(name).unwrap_or_default()
+    }
+
+    pub(crate) fn get<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        self.values.get(name).map_or_else(|| Ok(T::default()), typed)
+    }
+
+    /// All the arguments as one of the core's requests.
+    pub(crate) fn all<T: DeserializeOwned>(&self) -> Result<T> {
+        T::deserialize(&self.values).map_err(|error| Error::invalid(error.to_string()))
+    }
+}
+
+fn typed<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    T::deserialize(value).map_err(|error| Error::invalid(error.to_string()))
+}
+
+#[derive(Default)]
+struct Reader {
+    /// How often each warning arose. A plan can repeat one mistake in every task.
+    unknown: BTreeMap<String, usize>,
+}
+
+const LISTED_WARNINGS: usize = 10;
+
+impl Reader {
+    fn warnings(self) -> Vec<String> {
+        let total = self.unknown.len();
+        let mut warnings: Vec<String> = (self.unknown.into_iter().take(LISTED_WARNINGS))
+            .map(
+                |(warning, count)| {
+                    if count > 1 { format!("{warning} ({count} times)") } else { warning }
+                },
+            )
+            .collect();
+        if total > LISTED_WARNINGS {
+            warnings.push(format!("… ({total} unknown arguments in all)"));
+        }
+        warnings
+    }
+
+    fn object(
+        &mut self,
+        fields: &[Field],
+        prose: Prose,
+        given: Map<String, Value>,
+    ) -> Result<Map<String, Value>> {
+        let (mut known, mut strays) = sort_by_field(fields, given);
+        let takes = |name| fields.iter().any(|field| field.name == name);
+        if takes("task") {
+            task::gather(&mut known, &mut strays, takes("tasks"))?;
+        }
+
+        let mut values = Map::new();
+        for field in fields {
+            let given = known.shift_remove(field.name);
+            let value = given.map(|value| self.value(field.kind, value)).transpose();
+            match value.map_err(|error| error.at(field.name))?.flatten() {
+                Some(value) => drop(values.insert(field.name.to_owned(), value)),
+                None if field.is_required => return Err(missing(field, &strays)),
+                None => {}
+            }
+        }
+        for (name, value) in strays {
+            self.stray(fields, prose, &name, &value, &mut values)?;
+        }
+        Ok(values)
+    }
+
+    fn stray(
+        &mut self,
+        fields: &[Field],
+        prose: Prose,
+        name: &str,
+        value: &Value,
+        values: &mut Map<String, Value>,
+    ) -> Result<()> {
+        let snake = name.to_snake_case();
+        let near = nearest(&snake, fields, |field| field.name);
+        let near = list(near.iter().map(|field| field.name));
+        let warning = match prose {
+            _ if !holds_prose(value) => {
+                format!("Ignored the unknown argument {}. Nearest: {near}.", quote(name))
+            }
+            Prose::Joins { field, shown_as } => {
+                let text = coerce::as_text(value.clone()).unwrap_or_else(|_| value.to_string());
+                let earlier =
+                    values.get(field).and_then(Value::as_str).map(|text| format!("{text}\n\n"));
+                values.insert(
+                    field.to_owned(),
+                    format!("{}{name}: {text}", earlier.unwrap_or_default()).into(),
+                );
+                format!("The unknown argument {} was added to the {shown_as}.", quote(name))
+            }
+            Prose::Refused => {
+                return Err(Error::invalid(format!(
+                    "{} is not an argument here, and its text would be lost. Move the text or \
+                     leave it out. Nearest: {near}.",
+                    quote(name)
+                )));
+            }
+        };
+        *self.unknown.entry(warning).or_default() += 1;
+        Ok(())
+    }
+
+    /// `None` for a value that turns out to hold nothing.
+    fn value(&mut self, kind: Kind, value: Value) -> Result<Option<Value>> {
+        Ok(Some(match kind {
+            Kind::Text => match coerce::as_text(value)? {
+                text if text.is_empty() => return Ok(None),
+                text => text.into(),
+            },
+            Kind::Title | Kind::Name => coerce::as_line(value)?.into(),
+            Kind::Integer => coerce::as_integer(value, i64::MIN)?.into(),
+            Kind::Count => coerce::as_integer(value, 1)?.into(),
+            Kind::Minutes => coerce::as_minutes(value)?.into(),
+            Kind::Flag => coerce::as_flag(value)?.into(),
+            Kind::Word(_, read) => read(&coerce::as_line(value)?)?.into(),
+            Kind::TableSchema => coerce::as_table_schema(value)?.into(),
+            Kind::Task => {
+                self.object(TASK_FIELDS, INTO_DESCRIPTION, coerce::as_task(value)?)?.into()
+            }
+            Kind::Texts | Kind::Names | Kind::Tasks => return self.list(kind, value),
+        }))
+    }
+
+    fn list(&mut self, kind: Kind, value: Value) -> Result<Option<Value>> {
+        let given = coerce::as_list(value, !matches!(kind, Kind::Texts))?;
+        // `[]` clears a list, but `["null"]` is a client's way of saying nothing.
+        if !given.is_empty() && given.iter().all(is_absent_word) {
+            return Ok(None);
+        }
+        let mut items = Vec::with_capacity(given.len());
+        for (index, item) in given.into_iter().enumerate() {
+            let at = |error: Error| error.at(format_args!("[{index}]"));
+            match (kind, item) {
+                // Skipping an empty task would shift the positions that dependencies name.
+                (Kind::Tasks, item) => items.extend(self.value(Kind::Task, item).map_err(at)?),
+                (Kind::Names, item) if is_absent_word(&item) => {}
+                (Kind::Names, item) => {
+                    let names = coerce::split_ids(coerce::as_line(item).map_err(at)?);
+                    items.extend(names.into_iter().map(Value::from));
+                }
+                (_, item) if is_absent(&item) => {}
+                (_, text @ Value::String(_)) => items.push(text),
+                (_, other) => items.push(other.to_string().into()),
+            }
+        }
+        Ok(Some(items.into()))
+    }
+}
+
+/// Splits what was given into declared fields, under their own names, and strays. Where two
+/// spellings of a field disagree, its own name wins and the other is a stray.
+fn sort_by_field(
+    fields: &[Field],
+    given: Map<String, Value>,
+) -> (Map<String, Value>, Map<String, Value>) {
+    let (exact, others): (Vec<_>, Vec<_>) =
+        given.into_iter().partition(|(name, _)| fields.iter().any(|field| field.name == name));
+    let (mut known, mut strays) = (Map::new(), Map::new());
+    for (name, value) in exact.into_iter().chain(others).filter(|(_, value)| !is_absent(value)) {
+        let snake = name.to_snake_case();
+        match fields.iter().find(|field| field.answers_to(&snake)) {
+            Some(field)
+                if !matches!(field.kind, Kind::Text | Kind::Title) && is_absent_word(&value) => {}
+            Some(field) if !known.contains_key(field.name) => {
+                drop(known.insert(field.name.to_owned(), value))
+            }
+            Some(field) if known[field.name] == value => {}
+            _ => drop(strays.insert(name, value)),
+        }
+    }
+    (known, strays)
+}
+
+fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
+    let shape = match field.kind {
+        Kind::Names => "a list of strings",
+        Kind::TableSchema => "an object, such as {\"columns\": [\"id BIGINT\"]}",
+        _ => "a string",
+    };
+    let unknown = match strays.is_empty() {
+        true => String::new(),
+        false => format!(" Not arguments here: {}.", list(strays.keys().map(|name| quote(name)))),
+    };
+    Error::invalid(format!("is required. Pass it as {shape}.{unknown}")).at(field.name)
+}
+
+/// Prose is two words or more. Chinese has no spaces, so four of its characters count.
+fn holds_prose(value: &Value) -> bool {
+    match value {
+        Value::String(text) => {
+            text.split_whitespace().nth(1).is_some()
+                || text.chars().filter(|c| *c >= '\u{2e80}').nth(3).is_some()
+        }
+        Value::Array(items) => items.iter().any(holds_prose),
+        Value::Object(fields) => fields.values().any(holds_prose),
+        _ => false,
+    }
+}

@@ -1,0 +1,34 @@
+//! The MCP server: forgiving arguments in, lean replies out. The rules are the core's.
+
+mod arguments;
+mod paging;
+mod prompts;
+mod reply;
+mod server;
+mod stores;
+mod tools;
+mod transport;
+
+use std::io;
+
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use workflow_core::project::Launch;
+
+/// Serves on standard input and output until the input closes.
+pub fn serve_stdio(launch: Launch) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (transport, output) = transport::stdio();
+    let served = runtime.block_on(async {
+        match server::Server::new(launch).serve(transport).await {
+            Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
+            // Clients start a server only to probe it.
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(io::Error::other(error)),
+        }
+    });
+    // A write still waiting for the lock has nobody left to answer.
+    runtime.shutdown_background();
+    output.finish();
+    served
+}

@@ -1,0 +1,222 @@
+//! Splits a long read into pages. Every page has the reply's own shape: lists and texts go
+//! on where the last page stopped, and the fields that name a record are repeated.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use serde_json::{Map, Value};
+use workflow_core::tokens::estimate_json;
+use workflow_core::{Error, Result};
+
+/// Estimated tokens. The promise is 8,000 real ones; the gap covers text that splits badly.
+pub(crate) const PAGE_TOKENS: usize = 6_000;
+
+/// Fields that say which record a fragment belongs to.
+const LABELS: [&str; 8] =
+    ["workflow_id", "feature_name", "id", "task_id", "name", "file_path", "status", "progress"];
+/// Objects keyed by the user's names. Entries off the page are left out, not emptied.
+const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
+/// The same, where all that lies beneath is the user's too.
+const FREE_FORM: [&str; 2] = ["db_schemas", "code_standards"];
+
+pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
+    if cursor.is_none() && estimate_json(&reply) <= PAGE_TOKENS {
+        return Ok(reply);
+    }
+    let from = cursor.map_or(Some(Vec::new()), decode);
+    let mut page = Page { room: PAGE_TOKENS, is_blank: true };
+    let Some(Part { mut value, rest }) =
+        from.and_then(|from| page.take(&reply, Shape::Record, &from))
+    else {
+        let reason = "does not fit this call, or what it pointed at has changed. Pass next_cursor \
+                      with the same tool and arguments, or leave it out to start again.";
+        return Err(Error::invalid(reason).at("cursor"));
+    };
+    if !rest.is_empty() {
+        value["next_cursor"] = encode(&rest).into();
+    }
+    Ok(value)
+}
+
+/// One level of a cursor. The mark finds the place again when earlier items have moved.
+#[derive(Clone, Copy)]
+struct Step {
+    index: usize,
+    mark: u32,
+}
+
+fn encode(steps: &[Step]) -> String {
+    steps.iter().map(|step| format!("p{}-{:x}", step.index, step.mark)).collect()
+}
+
+fn decode(cursor: &str) -> Option<Vec<Step>> {
+    let step = |text: &str| {
+        let (index, mark) = text.split_once('-')?;
+        Some(Step { index: index.parse().ok()?, mark: u32::from_str_radix(mark, 16).ok()? })
+    };
+    cursor.trim().strip_prefix('p')?.split('p').map(step).collect()
+}
+
+fn mark(identity: &(impl Hash + ?Sized)) -> u32 {
+    let mut hasher = DefaultHasher::new();
+    identity.hash(&mut hasher);
+    hasher.finish() as u32
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Record,
+    Keyed,
+    FreeForm,
+}
+
+/// A field of an object, or an item of a list.
+struct Entry<'a> {
+    name: Option<&'a str>,
+    value: &'a Value,
+}
+
+impl Entry<'_> {
+    fn mark(&self) -> u32 {
+        let first_field = self.value.as_object().and_then(|fields| fields.values().next());
+        self.name.map_or_else(|| mark(&first_field.unwrap_or(self.value).to_string()), mark)
+    }
+
+    fn shape_within(&self, outer: Shape) -> Shape {
+        match (outer, self.name) {
+            (Shape::FreeForm, _) => Shape::FreeForm,
+            (Shape::Record, Some(name)) if FREE_FORM.contains(&name) => Shape::FreeForm,
+            (Shape::Record, Some(name)) if KEYED.contains(&name) => Shape::Keyed,
+            _ => Shape::Record,
+        }
+    }
+
+    fn is_repeated_within(&self, outer: Shape) -> bool {
+        let is_atom = matches!(self.value, Value::Null | Value::Bool(_) | Value::Number(_));
+        outer == Shape::Record && self.name.is_some_and(|name| is_atom || LABELS.contains(&name))
+    }
+
+    fn name_tokens(&self) -> usize {
+        self.name.map_or(0, |name| estimate_json(&name))
+    }
+}
+
+/// What fitted of a value, and where the rest starts; `rest` is empty if all of it fitted.
+struct Part {
+    value: Value,
+    rest: Vec<Step>,
+}
+
+struct Page {
+    room: usize,
+    /// Nothing but repeated fields yet. A blank page takes something, whatever it costs.
+    is_blank: bool,
+}
+
+impl Page {
+    fn spend(&mut self, tokens: usize) {
+        self.room = self.room.saturating_sub(tokens);
+    }
+
+    /// `None` when the cursor does not fit the value.
+    fn take(&mut self, value: &Value, shape: Shape, from: &[Step]) -> Option<Part> {
+        let entries: Vec<Entry> = match value {
+            Value::String(text) => return self.take_text(text, from),
+            Value::Array(items) => items.iter().map(|value| Entry { name: None, value }).collect(),
+            Value::Object(fields) => {
+                fields.iter().map(|(name, value)| Entry { name: Some(name), value }).collect()
+            }
+            atom => return from.is_empty().then(|| Part { value: atom.clone(), rest: Vec::new() }),
+        };
+        let (taken, rest) = self.take_entries(&entries, shape, from)?;
+        let value = match value {
+            Value::Array(_) => taken.into_iter().flatten().collect(),
+            _ => assemble(&entries, taken, shape).into(),
+        };
+        Some(Part { value, rest })
+    }
+
+    fn take_entries(
+        &mut self,
+        entries: &[Entry],
+        shape: Shape,
+        from: &[Step],
+    ) -> Option<(Vec<Option<Value>>, Vec<Step>)> {
+        let (first, mut from) = match from.split_first() {
+            Some((step, deeper)) => (locate(entries, *step)?, deeper),
+            None => (0, from),
+        };
+        let mut taken = vec![None; entries.len()];
+        for (entry, slot) in
+            entries.iter().zip(&mut taken).filter(|(e, _)| e.is_repeated_within(shape))
+        {
+            self.spend(entry.name_tokens() + estimate_json(entry.value));
+            *slot = Some(entry.value.clone());
+        }
+        for (index, entry) in entries.iter().enumerate().skip(first) {
+            let from = std::mem::take(&mut from);
+            if taken[index].is_some() {
+                continue;
+            }
+            let here = || Step { index, mark: entry.mark() };
+            let tokens = entry.name_tokens() + estimate_json(entry.value);
+            if from.is_empty() && tokens <= self.room {
+                self.spend(tokens);
+                taken[index] = Some(entry.value.clone());
+            } else if self.is_blank || self.is_worth_splitting(entry, shape, tokens) {
+                self.spend(entry.name_tokens());
+                let part = self.take(entry.value, entry.shape_within(shape), from)?;
+                taken[index] = Some(part.value);
+                if !part.rest.is_empty() {
+                    return Some((taken, [vec![here()], part.rest].concat()));
+                }
+            } else {
+                return Some((taken, vec![here()]));
+            }
+            self.is_blank = false;
+        }
+        Some((taken, Vec::new()))
+    }
+
+    /// A record or a text is kept whole if the next page could hold it.
+    fn is_worth_splitting(&self, entry: &Entry, outer: Shape, tokens: usize) -> bool {
+        let is_collection = entry.value.is_array() || entry.shape_within(outer) != Shape::Record;
+        (outer == Shape::Record && entry.name.is_some() && is_collection)
+            || (self.room >= PAGE_TOKENS / 2 && tokens > PAGE_TOKENS)
+    }
+
+    fn take_text(&mut self, text: &str, from: &[Step]) -> Option<Part> {
+        let start = match from {
+            [] => 0,
+            [step] if mark(text.get(..step.index)?) == step.mark => step.index,
+            _ => return None,
+        };
+        // No token spans more than this many characters, which bounds the search.
+        let reach = text[start..].char_indices().take(16 * self.room + 1);
+        let ends: Vec<usize> = reach.map(|(at, c)| start + at + c.len_utf8()).collect();
+        let fitting = ends.partition_point(|&end| estimate_json(&&text[start..end]) <= self.room);
+        let end = ends.get(fitting.saturating_sub(1)).copied().unwrap_or(start);
+        self.spend(estimate_json(&&text[start..end]));
+        let rest = (end < text.len()).then(|| Step { index: end, mark: mark(&text[..end]) });
+        Some(Part { value: text[start..end].into(), rest: rest.into_iter().collect() })
+    }
+}
+
+fn locate(entries: &[Entry], step: Step) -> Option<usize> {
+    let is_there =
+        |index: &usize| entries.get(*index).is_some_and(|entry| entry.mark() == step.mark);
+    std::iter::once(step.index).chain(0..entries.len()).find(is_there)
+}
+
+/// A record keeps all its fields on every page: those off the page are empty.
+fn assemble(entries: &[Entry], taken: Vec<Option<Value>>, shape: Shape) -> Map<String, Value> {
+    let emptied = |value: &Value| match value {
+        Value::Array(_) => Value::Array(Vec::new()),
+        Value::Object(_) => Value::Object(Map::new()),
+        _ => Value::from(""),
+    };
+    let field = |(entry, taken): (&Entry, Option<Value>)| {
+        let value = taken.or_else(|| (shape == Shape::Record).then(|| emptied(entry.value)))?;
+        Some((entry.name?.to_owned(), value))
+    };
+    entries.iter().zip(taken).filter_map(field).collect()
+}

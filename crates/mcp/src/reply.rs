@@ -1,0 +1,85 @@
+//! The shape of every reply: one text block of compact JSON.
+
+use rmcp::model::{CallToolResult, ContentBlock};
+use serde_json::{Map, Value, json};
+use workflow_core::Error;
+use workflow_core::tokens::estimate_json;
+
+use crate::paging::PAGE_TOKENS;
+
+/// What one list may take of a write's reply, when the whole does not fit.
+const LIST_TOKENS: usize = PAGE_TOKENS / 4;
+
+pub(crate) fn success(reply: &Value) -> CallToolResult {
+    CallToolResult::success(vec![ContentBlock::text(reply.to_string())])
+}
+
+pub(crate) fn failure(error: &Error) -> CallToolResult {
+    let reply = json!({ "status": "error", "code": error.code(), "message": error.to_string() });
+    CallToolResult::error(vec![ContentBlock::text(reply.to_string())])
+}
+
+/// Drops the named fields of `reply` that are empty.
+pub(crate) fn without_empty(mut reply: Value, optional: &[&str]) -> Value {
+    if let Some(fields) = reply.as_object_mut() {
+        fields.retain(|name, value| !optional.contains(&name.as_str()) || !is_empty(value));
+    }
+    reply
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(fields) => fields.is_empty(),
+        _ => false,
+    }
+}
+
+/// The fields of several objects, in order.
+pub(crate) fn joined(parts: impl IntoIterator<Item = Value>) -> Value {
+    let fields = parts.into_iter().flat_map(|part| match part {
+        Value::Object(fields) => fields,
+        _ => Map::new(),
+    });
+    Value::Object(fields.collect())
+}
+
+/// A write cannot be asked for a second page, so its long lists are shortened, and say so.
+pub(crate) fn of_write(fields: Value, mut warnings: Vec<String>) -> Value {
+    let mut reply = joined([json!({ "status": "success" }), fields]);
+    if estimate_json(&reply) + estimate_json(&warnings) > PAGE_TOKENS {
+        let warning_count = warnings.len();
+        if shorten(&mut warnings) {
+            warnings.push(format!("… ({warning_count} warnings in all)"));
+        }
+        let mut counts = Map::new();
+        for (name, value) in reply.as_object_mut().into_iter().flatten() {
+            let Value::Array(items) = value else { continue };
+            let count = items.len();
+            if shorten(items) {
+                warnings.push(format!(
+                    "{name} shows the first {} of {count}. workflow_get_detail lists every task.",
+                    items.len()
+                ));
+                counts.insert(format!("{name}_count"), count.into());
+            }
+        }
+        reply = joined([reply, counts.into()]);
+    }
+    with_warnings(reply, warnings)
+}
+
+pub(crate) fn with_warnings(reply: Value, warnings: Vec<String>) -> Value {
+    without_empty(joined([reply, json!({ "warnings": warnings })]), &["warnings"])
+}
+
+fn shorten(items: &mut Vec<impl serde::Serialize>) -> bool {
+    let (count, mut tokens) = (items.len(), 0);
+    items.retain(|item| {
+        tokens += estimate_json(item);
+        tokens <= LIST_TOKENS
+    });
+    items.len() < count
+}

@@ -1,0 +1,122 @@
+//! Tools for cached context.
+
+use serde_json::{Value, json};
+use workflow_core::context::TaskOutput;
+use workflow_core::{Result, Store};
+
+use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, written};
+use crate::arguments::{Field, Kind, field};
+use crate::reply::without_empty;
+
+const FILE_PATH: Field = field("file_path", Kind::Name).required().also(&["path", "file"]);
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "workflow_add_file_summary",
+        about: "Cache what a file holds, so that later tasks need not read it. Replaces that path's summary.",
+        fields: &[
+            WORKFLOW,
+            FILE_PATH,
+            field("file_type", Kind::Name),
+            field("description", Kind::Text).also(&["summary"]),
+            field("fields", Kind::Texts),
+            field("methods", Kind::Texts),
+            field("dependencies", Kind::Texts).also(&["depends_on"]),
+        ],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let path = call.arguments.text(FILE_PATH.name);
+            let saved = store.save_file_summary(
+                call.caller,
+                call.workflow(),
+                path,
+                &call.arguments.all()?,
+            )?;
+            written(saved, |path| json!({ "file_path": path }))
+        }),
+    },
+    Tool {
+        name: "workflow_add_db_schema",
+        about: "Cache a database table's schema for the tasks that name the table. Replaces the old one.",
+        fields: &[
+            WORKFLOW,
+            field("table_name", Kind::Name).required().also(&["table", "name"]),
+            field("schema", Kind::TableSchema).required(),
+        ],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let (table, schema) =
+                (call.arguments.text("table_name"), call.arguments.get("schema")?);
+            written(
+                store.save_schema(call.caller, call.workflow(), table, &schema)?,
+                |table| json!({ "tables": [table] }),
+            )
+        }),
+    },
+    Tool {
+        name: "workflow_add_code_standard",
+        about: "Save a coding rule to put in briefings. Replaces the standard of that name.",
+        fields: &[
+            WORKFLOW,
+            field("name", Kind::Title).required().also(&["title"]),
+            field("content", Kind::Text).required(),
+            field("applies_to", Kind::Names).about("Task types or file globs; default all tasks"),
+        ],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let name = call.arguments.text("name");
+            let saved =
+                store.save_standard(call.caller, call.workflow(), name, &call.arguments.all()?)?;
+            written(saved, |name| json!({ "name": name }))
+        }),
+    },
+    Tool {
+        name: "workflow_get_context",
+        about: "Get all cached file summaries, task outputs, schemas and standards. Can be long.",
+        fields: &[WORKFLOW, CURSOR],
+        run: Run::Read(whole_context),
+    },
+    Tool {
+        name: "workflow_get_context_references",
+        about: "List the names of all cached context, to fetch only what you need.",
+        fields: &[WORKFLOW, CURSOR],
+        run: Run::Read(|store, call| {
+            Ok(json!(store.context_references(call.caller, call.workflow())?))
+        }),
+    },
+    Tool {
+        name: "workflow_get_file_summary",
+        about: "Get a file's cached summary, by its path or a unique ending of it. stale: the file has changed since.",
+        fields: &[WORKFLOW, FILE_PATH, CURSOR],
+        run: Run::Read(|store, call| {
+            Ok(json!(store.file_summary(
+                call.caller,
+                call.workflow(),
+                call.arguments.text(FILE_PATH.name)
+            )?))
+        }),
+    },
+    Tool {
+        name: "workflow_get_task_output",
+        about: "Get a completed task's whole notes, decisions and files.",
+        fields: &[WORKFLOW, TASK, CURSOR],
+        run: Run::Read(|store, call| {
+            Ok(output(&store.task_output(call.caller, call.workflow(), call.task())?))
+        }),
+    },
+];
+
+fn output(output: &TaskOutput) -> Value {
+    without_empty(json!(output), &["modified_files"])
+}
+
+fn whole_context(store: &Store, call: &Call) -> Result<Value> {
+    let context = store.context(call.caller, call.workflow())?;
+    let files: Value =
+        context.file_summaries.iter().map(|file| (&file.file_path, json!(file))).collect();
+    let outputs: Value =
+        context.task_outputs.iter().map(|o| (o.task_id.to_string(), output(o))).collect();
+    Ok(json!({
+        "file_summaries": files,
+        "task_outputs": outputs,
+        "db_schemas": context.db_schemas,
+        "code_standards": context.code_standards,
+    }))
+}

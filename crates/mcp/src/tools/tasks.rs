@@ -1,0 +1,99 @@
+//! Tools that shape a plan: its tasks, groups and dependency graph.
+
+use serde_json::{Value, json};
+use workflow_core::{Result, Store};
+use workflow_exchange::graph::{self, Format};
+
+use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, Written, written};
+use crate::arguments::{Kind, field, word};
+use crate::reply::without_empty;
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "workflow_add_task",
+        about: "Add one task, or a list of tasks, to a workflow. A task needs only name. \
+                dependencies: tasks it waits for, by id, key or name, or a group. parent: makes it a subtask.",
+        fields: &[WORKFLOW, field("task", Kind::Task), field("tasks", Kind::Tasks)],
+        run: Run::Write(Effect::Adds, add),
+    },
+    Tool {
+        name: "workflow_edit_task",
+        about: "Change only the given fields of an unfinished task. A list replaces the old one. \
+                Set status to in_progress to show the user that you are on it.",
+        fields: &[
+            WORKFLOW,
+            TASK,
+            field("task", Kind::Task).also(&["updates", "changes"]),
+            field("clear", Kind::Names).about("Fields to empty"),
+        ],
+        run: Run::Write(Effect::Replaces, edit),
+    },
+    Tool {
+        name: "workflow_delete_task",
+        about: "Delete an unfinished task. Tasks that waited for it take over its dependencies.",
+        fields: &[WORKFLOW, TASK],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            written(store.delete_task(call.caller, call.workflow(), call.task())?, |deleted| {
+                without_empty(
+                    json!({ "task_id": deleted.task_id, "rewired": deleted.rewired }),
+                    &["rewired"],
+                )
+            })
+        }),
+    },
+    Tool {
+        name: "workflow_show_dependency_graph",
+        about: "Show what waits for what, and the critical path. With task_id, only that task's neighbours.",
+        fields: &[WORKFLOW, field("format", word!(Format)), field(TASK.name, TASK.kind), CURSOR],
+        run: Run::Read(show_graph),
+    },
+    Tool {
+        name: "workflow_create_task_group",
+        about: "Group tasks that suit one conversation. A task is in one group; a known name adds to that group.",
+        fields: &[
+            WORKFLOW,
+            field("name", Kind::Title).required().also(&["title", "group_name"]),
+            field("description", Kind::Text),
+            field("task_ids", Kind::Names).required().also(&["tasks"]),
+        ],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let grouped =
+                store.group_tasks(call.caller, call.workflow(), &call.arguments.all()?)?;
+            written(grouped, |id| json!({ "group_id": id }))
+        }),
+    },
+    Tool {
+        name: "workflow_get_task_groups",
+        about: "List a workflow's groups with their tasks and progress.",
+        fields: &[WORKFLOW, CURSOR],
+        run: Run::Read(|store, call| {
+            Ok(json!({ "groups": store.task_groups(call.caller, call.workflow())? }))
+        }),
+    },
+];
+
+fn add(store: &mut Store, call: &Call) -> Result<Written> {
+    written(store.add_tasks(call.caller, call.workflow(), &call.arguments.all()?)?, |added| {
+        let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.join("; ") });
+        without_empty(reply, &["message"])
+    })
+}
+
+fn edit(store: &mut Store, call: &Call) -> Result<Written> {
+    let (fields, clear) =
+        (call.arguments.get("task")?, call.arguments.get::<Vec<String>>("clear")?);
+    written(
+        store.edit_task(call.caller, call.workflow(), call.task(), &fields, &clear)?,
+        |edited| {
+            let reply = json!({ "task_id": edited.task_id, "message": edited.dependencies, "unblocked": edited.unblocked });
+            without_empty(reply, &["message", "unblocked"])
+        },
+    )
+}
+
+fn show_graph(store: &Store, call: &Call) -> Result<Value> {
+    let graph = store.graph(call.caller, call.workflow(), call.arguments.optional(TASK.name))?;
+    Ok(
+        json!({ "graph": graph::draw(&graph, call.arguments.get("format")?), "critical_path": graph.critical_path }),
+    )
+}

@@ -1,0 +1,156 @@
+//! Tools for whole workflows.
+
+use serde_json::{Value, json};
+use workflow_core::plan::{
+    Created, Granularity, NewWorkflow, Status, WorkflowEdit, WorkflowFilter, WorkflowSummary,
+};
+use workflow_core::project::ProjectFolder;
+use workflow_core::{Result, Store};
+
+use super::{CURSOR, Call, Effect, Run, Tool, WORKFLOW, Written, written};
+use crate::arguments::{Field, Kind, field, word};
+
+const FEATURE_NAME: Field = field("feature_name", Kind::Title).also(&["name", "title"]);
+const DESCRIPTION: Field = field("description", Kind::Text);
+const PROJECT: Field = field("project", Kind::Name).about("Absolute path of the project folder");
+const LIST_FIELDS: &[Field] =
+    &[field("status", word!(WorkflowFilter)), field("all_projects", Kind::Flag), CURSOR];
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "workflow_create",
+        about: "Save a plan that outlives this conversation. Send all its tasks in this one call. \
+                A task needs only name. dependencies: tasks it waits for, by key, name or \
+                position (1 is the first), or a group. group: any name. parent: makes it a subtask. \
+                files: paths or globs it will touch.",
+        fields: &[
+            FEATURE_NAME.required(),
+            DESCRIPTION,
+            field("granularity", word!(Granularity)),
+            field("tasks", Kind::Tasks),
+            PROJECT,
+        ],
+        run: Run::Write(Effect::Adds, create),
+    },
+    Tool {
+        name: "workflow_list",
+        about: "List this project's workflows, newest first, with task counts by status.",
+        fields: LIST_FIELDS,
+        run: Run::Read(|store, call| Ok(json!({ "workflows": list(store, call)? }))),
+    },
+    Tool {
+        name: "workflow_list_minimal",
+        about: "List workflows: only id, name and progress.",
+        fields: LIST_FIELDS,
+        run: Run::Read(list_minimal),
+    },
+    Tool {
+        name: "workflow_get_detail",
+        about: "Get a workflow's tasks and groups. In any tool, pass a reply's next_cursor as cursor to read on.",
+        fields: &[
+            WORKFLOW,
+            field("status", word!(Status)),
+            field("group_id", Kind::Name).also(&["group"]),
+            CURSOR,
+        ],
+        run: Run::Read(|store, call| {
+            let (status, group) =
+                (call.arguments.get("status")?, call.arguments.optional("group_id"));
+            Ok(json!(store.detail(call.caller, call.workflow(), status, group)?))
+        }),
+    },
+    Tool {
+        name: "workflow_edit",
+        about: "Rename, describe, move or unarchive a workflow.",
+        fields: &[
+            WORKFLOW,
+            FEATURE_NAME,
+            DESCRIPTION,
+            PROJECT,
+            field("unarchive", Kind::Flag),
+            field("remove", Kind::Names)
+                .about("File summaries, tables, standards or groups to remove. Tasks stay"),
+        ],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let mut edit: WorkflowEdit = call.arguments.all()?;
+            edit.project = project(call)?;
+            written(
+                store.edit_workflow(call.caller, call.workflow(), &edit)?,
+                |id| json!({ "workflow_id": id }),
+            )
+        }),
+    },
+    Tool {
+        name: "workflow_delete",
+        about: "Archive a workflow. workflow_edit can bring it back.",
+        fields: &[WORKFLOW.required()],
+        run: Run::Write(Effect::Replaces, |store, call| {
+            let archived =
+                store.archive_workflow(call.caller, call.arguments.text(WORKFLOW.name))?;
+            written(
+                archived,
+                |id| json!({ "workflow_id": id, "message": "Archived. workflow_edit with unarchive: true restores it." }),
+            )
+        }),
+    },
+];
+
+fn project(call: &Call) -> Result<Option<ProjectFolder>> {
+    let folder =
+        call.arguments.optional(PROJECT.name).map(|path| ProjectFolder::named(path, call.home));
+    folder.transpose().map_err(|error| error.at(PROJECT.name))
+}
+
+fn create(store: &mut Store, call: &Call) -> Result<Written> {
+    let mut new: NewWorkflow = call.arguments.all()?;
+    new.project = project(call)?;
+    written(store.create_workflow(call.caller, &new)?, |created| {
+        let message = match &created.project {
+            Some(folder) => format!("Saved in the project {}", folder.root().display()),
+            None => "Saved with no project".to_owned(),
+        };
+        json!({
+            "message": message,
+            "workflow_id": created.workflow_id,
+            "task_count": created.task_ids.len(),
+            "task_ids": created.task_ids,
+            "next_steps": next_steps(&created, call),
+        })
+    })
+}
+
+fn next_steps(created: &Created, call: &Call) -> Vec<String> {
+    let mut steps = vec![match created.next {
+        Some(task) => format!(
+            "{task} comes first. Get each task with workflow_get_current_task, do it, then call \
+             workflow_complete_task with notes."
+        ),
+        None => "Add tasks with workflow_add_task; tasks takes a whole list.".to_owned(),
+    }];
+    if call.caller.project.is_none() {
+        steps.push("Pass workflow_id in every later call.".to_owned());
+    }
+    if created.project.is_none() {
+        steps.push("If this work has a project folder, ask the user for its path and set it with workflow_edit (project).".to_owned());
+    }
+    steps
+}
+
+fn list(store: &Store, call: &Call) -> Result<Vec<WorkflowSummary>> {
+    store.list_workflows(
+        call.caller,
+        call.arguments.get("status")?,
+        call.arguments.get("all_projects")?,
+    )
+}
+
+fn list_minimal(store: &Store, call: &Call) -> Result<Value> {
+    let line = |workflow: WorkflowSummary| {
+        json!({
+            "workflow_id": workflow.workflow_id,
+            "feature_name": workflow.feature_name,
+            "progress": workflow.counts.progress().to_string(),
+        })
+    };
+    Ok(json!({ "workflows": list(store, call)?.into_iter().map(line).collect::<Value>() }))
+}
