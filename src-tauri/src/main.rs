@@ -1,1 +1,34 @@
-fn main() {}
+//! The window's host: typed commands and events over the core, and nothing else.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod bindings;
+mod connect;
+mod links;
+mod plans;
+mod sidecar;
+mod watcher;
+
+use workflow_core::store::Home;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // WebKitGTK's DMA-BUF renderer leaves the window blank with several graphics drivers.
+    if cfg!(target_os = "linux") && std::env::var_os("WEBKIT_DISABLE_DMABUF_RENDERER").is_none() {
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("WEBKIT_DISABLE_DMABUF_RENDERER", "1") };
+    }
+    let home = Home::of_user()?;
+    let bindings = bindings::builder();
+    tauri::Builder::default()
+        .plugin(tauri_plugin_shell::init())
+        .plugin(links::keep_window_on_its_page())
+        .manage(home.clone())
+        .invoke_handler(bindings.invoke_handler())
+        .setup(move |app| {
+            bindings.mount_events(app);
+            watcher::start(app.handle().clone(), home);
+            Ok(())
+        })
+        .run(tauri::generate_context!())?;
+    Ok(())
+}

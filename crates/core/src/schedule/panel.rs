@@ -16,7 +16,7 @@ pub struct TaskPanel {
     pub description: String,
     pub status: Status,
     pub column: Column,
-    pub priority: Option<Priority>,
+    pub priority: Priority,
     /// Set when a task that waits for this one lifts it above its own priority.
     pub inherited_priority: Option<Priority>,
     pub kind: Option<String>,
@@ -56,7 +56,7 @@ impl Store {
                 name: task.name,
                 description: task.description,
                 status: task.status,
-                priority: task.priority,
+                priority: task.priority.unwrap_or_default(),
                 kind: task.kind,
                 estimated_minutes: task.estimated_minutes,
                 files: task.files,

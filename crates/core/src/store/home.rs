@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::connection::create_data_folder;
 use crate::wording::quote;
-use crate::{Error, Result, Timestamp};
+use crate::{Code, Error, Result, Store, Timestamp};
 
 /// The user's home folder. Our files are never under AppData, which Claude Desktop
 /// redirects for the programs that it starts on Windows.
@@ -94,8 +94,8 @@ impl Home {
         self.write_note(&self.store_list().join(&name[..16]), &folder)
     }
 
-    /// The data folders noted by [`Home::remember_store`].
-    pub fn other_stores(&self) -> Vec<PathBuf> {
+    /// The data folders of the user's stores: the default, then those that were noted.
+    pub fn stores(&self) -> Vec<PathBuf> {
         let notes = fs::read_dir(self.store_list()).into_iter().flatten().flatten();
         let mut folders: Vec<PathBuf> = notes
             .filter(|note| note.path().extension().is_none())
@@ -104,7 +104,20 @@ impl Home {
             .filter(|folder| folder.is_absolute())
             .collect();
         folders.sort();
+        folders.insert(0, self.default_data_folder());
         folders
+    }
+
+    /// Opens one of [`Home::stores`]. Only the default is created if it is missing.
+    pub fn open_store(&self, data_folder: &Path) -> Result<Store> {
+        if data_folder == self.default_data_folder() {
+            Store::open(data_folder)
+        } else if self.stores().iter().any(|known| known == data_folder) {
+            Store::open_existing(data_folder)
+        } else {
+            let reason = format!("{} is not one of this user's stores.", data_folder.display());
+            Err(Error::new(Code::NotFound, reason))
+        }
     }
 
     pub fn record_call(&self, client: &str) -> io::Result<()> {

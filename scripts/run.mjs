@@ -1,0 +1,101 @@
+// The project's commands. Plain JavaScript with no packages, because it installs them.
+import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { setUp } from "./setup.mjs";
+import { output, run, Stop, say, tool } from "./shell.mjs";
+
+const isLinux = process.platform === "linux";
+const exe = process.platform === "win32" ? ".exe" : "";
+const extra = process.argv.slice(3);
+const WORKSPACE = ["--workspace", "--locked", "--features", "embedded-ui"];
+
+/** @param {string[]} parts */
+function inTarget(...parts) {
+  const metadata = JSON.parse(
+    output("cargo", ["metadata", "--no-deps", "--format-version=1"]) ?? "{}",
+  );
+  return join(metadata.target_directory ?? "target", ...parts);
+}
+
+function buildUi() {
+  run(...tool("vite", ["build", "ui", "--logLevel", "warn"]));
+}
+
+function buildForTests() {
+  setUp(isLinux ? ["compiler", "window", "window-tests"] : ["compiler", "window"]);
+  buildUi();
+  run("cargo", ["build", ...WORKSPACE, "--all-targets"]);
+  process.env.WORKFLOW_BINARIES = inTarget("debug");
+}
+
+/** @param {[string, string[]]} command */
+function onVirtualDisplay([program, args]) {
+  run("xvfb-run", ["-a", "-s", "-screen 0 1600x1000x24", program, ...args]);
+}
+
+function start() {
+  const hasDisplay = !isLinux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+  setUp(hasDisplay ? ["compiler", "window"] : ["compiler"]);
+  say("Building. The first time takes several minutes.");
+  // The sidecar is optimised because it gets installed. The window is not, to open sooner.
+  run("cargo", ["build", "--locked", "--release", "-p", "workflow-manager"]);
+  const sidecar = inTarget("release", `workflow-manager${exe}`);
+  if (!hasDisplay) {
+    say("There is no display, so here is a sample workflow in the terminal.\n");
+    run(sidecar, ["demo"]);
+    say("To register the server:");
+    console.log(`  Claude Desktop:  "${sidecar}" install claude-desktop`);
+    console.log(`  Claude Code:     claude mcp add --scope user workflow-manager -- "${sidecar}"`);
+    return;
+  }
+  buildUi();
+  run("cargo", ["build", "--locked", "--features", "embedded-ui", "-p", "workflow-manager-app"]);
+  // The app installs the sidecar that it finds beside itself.
+  const app = `workflow-manager-app${exe}`;
+  rmSync(inTarget("start"), { recursive: true, force: true });
+  mkdirSync(inTarget("start"));
+  copyFileSync(sidecar, inTarget("start", `workflow-manager${exe}`));
+  copyFileSync(inTarget("debug", app), inTarget("start", app));
+  say("Opening Workflow Manager.");
+  run(inTarget("start", app), []);
+}
+
+function test() {
+  buildForTests();
+  run("cargo", ["test", ...WORKSPACE]);
+  if (isLinux) return onVirtualDisplay(tool("vitest", ["run", ...extra]));
+  say("The tests in the real window need WebKitWebDriver, so they run on Linux only.");
+  run(...tool("vitest", ["run", "--exclude", "**/*.window.test.ts", ...extra]));
+}
+
+function lint() {
+  setUp(["compiler", "window", "linters"]);
+  run("cargo", ["fmt", "--all", "--check"]);
+  run(...tool("biome", ["ci", "--error-on-warnings"]));
+  run(...tool("tsc", []));
+  run("cargo", ["clippy", "--workspace", "--locked", "--all-targets", "--", "-D", "warnings"]);
+}
+
+function generate() {
+  buildForTests();
+  process.env.UPDATE_GENERATED = "1";
+  run("cargo", ["test", ...WORKSPACE, "up_to_date"]);
+}
+
+function screenshots() {
+  if (!isLinux) throw new Stop("Screenshots need WebKitWebDriver, so they are taken on Linux.");
+  buildForTests();
+  onVirtualDisplay(tool("tsx", ["scripts/screenshots.ts", ...extra]));
+}
+
+/** @type {Record<string, () => void>} */
+const commands = { start, test, lint, generate, screenshots };
+try {
+  const command = commands[process.argv[2] ?? ""];
+  if (!command) throw new Stop(`Name one of: ${Object.keys(commands).join(", ")}.`);
+  command();
+} catch (error) {
+  if (!(error instanceof Stop)) throw error;
+  console.error(`\n${error.message}`);
+  process.exitCode = 1;
+}

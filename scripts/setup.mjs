@@ -1,0 +1,40 @@
+// Installs what a command needs and the machine lacks, saying what it is doing.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { output, root, run, Stop, say } from "./shell.mjs";
+import { installSystemPackages } from "./system-packages.mjs";
+
+/** @typedef {import("./system-packages.mjs").Need | "linters"} Need */
+
+/** @param {Need[]} needs */
+export function setUp(needs) {
+  if (output("cargo", ["--version"]) === null) {
+    throw new Stop("Rust is not installed. Get it from https://rustup.rs, then run this again.");
+  }
+  installSystemPackages(needs.filter((need) => need !== "linters"));
+  if (needs.includes("window")) installNpmPackages();
+  if (
+    needs.includes("linters") &&
+    ["fmt", "clippy"].some((name) => output("cargo", [name, "--version"]) === null)
+  ) {
+    say("Installing rustfmt and clippy.");
+    run("rustup", ["component", "add", "rustfmt", "clippy"]);
+  }
+}
+
+function installNpmPackages() {
+  const wanted = createHash("sha256")
+    .update(readFileSync(join(root, "package-lock.json")))
+    .digest("hex");
+  const stamp = join(root, "node_modules", ".installed");
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
+
+  say("Installing the npm packages.");
+  const args = ["ci", "--include=dev", "--ignore-scripts"];
+  // On Windows `npm` is a shell script, so it is run as npm ran us.
+  const npm = process.env.npm_execpath;
+  if (npm?.endsWith("npm-cli.js")) run(process.execPath, [npm, ...args]);
+  else run("npm", args);
+  writeFileSync(stamp, wanted);
+}

@@ -1,0 +1,44 @@
+//! The one list of commands and events, from which the UI's bindings are generated.
+
+use tauri_specta::{Builder, collect_commands, collect_events};
+
+use crate::{connect, links, plans, watcher};
+
+pub(crate) fn builder() -> Builder<tauri::Wry> {
+    Builder::new()
+        .commands(collect_commands![
+            plans::list_stores,
+            plans::board,
+            plans::task_panel,
+            plans::create_sample,
+            plans::archive_workflow,
+            plans::restore_workflow,
+            connect::last_call,
+            connect::check_claude_desktop,
+            connect::is_registered,
+            connect::install_claude_desktop,
+            links::open_link,
+        ])
+        .events(collect_events![watcher::StoreChanged, watcher::ClientCalled])
+        // Times and sums of minutes stay far below 2^53.
+        .dangerously_cast_bigints_to_number()
+        .disable_serde_phases()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    #[test]
+    fn the_committed_bindings_are_up_to_date() {
+        let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/backend/bindings.ts");
+        let scratch = tempfile::tempdir().unwrap();
+        let fresh = scratch.path().join("bindings.ts");
+        super::builder().export(specta_typescript::Typescript::default(), &fresh).unwrap();
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            fs::copy(&fresh, committed).unwrap();
+        }
+        let is_current = fs::read(fresh).unwrap() == fs::read(committed).unwrap();
+        assert!(is_current, "{committed} is stale: run `npm run generate`");
+    }
+}

@@ -1,0 +1,132 @@
+//! Notices what other processes write, and tells the page which workflows to read again.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+use specta::Type;
+use tauri::AppHandle;
+use tauri_specta::Event;
+use workflow_core::history::Action;
+use workflow_core::store::{Home, LastCall};
+use workflow_core::{Result, Store, Timestamp};
+
+use crate::plans::name_of;
+
+const TICK: Duration = Duration::from_millis(100);
+const TICKS_PER_SURVEY: u32 = 5;
+const ENTRIES_PER_READ: u32 = 500;
+/// A store is listed at a sidecar's first call, so its first entries precede the survey.
+const LOOK_BACK: i64 = 20;
+
+#[derive(Clone, Default, Serialize, Type, Event)]
+pub(crate) struct StoreChanged {
+    store: String,
+    /// Empty when the store itself appeared, vanished or failed.
+    workflows: BTreeSet<String>,
+    /// The newest workflow made since the app started, if this change made one.
+    created: Option<String>,
+}
+
+#[derive(Clone, Serialize, Type, Event)]
+pub(crate) struct ClientCalled(LastCall);
+
+struct Watched {
+    store: Store,
+    data_version: Option<i64>,
+    position: i64,
+}
+
+impl Watched {
+    fn open(home: &Home, folder: &Path) -> Result<Self> {
+        let store = home.open_store(folder)?;
+        Ok(Self { position: store.history_position()? - LOOK_BACK, data_version: None, store })
+    }
+
+    fn news(&mut self, since: Timestamp) -> Result<StoreChanged> {
+        let mut change = StoreChanged::default();
+        let version = Some(self.store.data_version()?);
+        while self.data_version != version {
+            let entries = self.store.history_after(self.position, ENTRIES_PER_READ)?;
+            if entries.len() < ENTRIES_PER_READ as usize {
+                self.data_version = version;
+            }
+            for entry in entries {
+                self.position = entry.position;
+                change.workflows.insert(entry.workflow_id());
+                if entry.action == Action::CreateWorkflow && entry.at >= since {
+                    change.created = Some(entry.workflow_id());
+                }
+            }
+        }
+        Ok(change)
+    }
+}
+
+struct Watcher {
+    app: AppHandle,
+    home: Home,
+    started: Timestamp,
+    /// `None` for a store that cannot be read just now.
+    stores: HashMap<PathBuf, Option<Watched>>,
+    last_call: Option<LastCall>,
+}
+
+pub(crate) fn start(app: AppHandle, home: Home) {
+    let mut watcher =
+        Watcher { app, home, started: Timestamp::now(), stores: HashMap::new(), last_call: None };
+    std::thread::spawn(move || {
+        for tick in (0..TICKS_PER_SURVEY).cycle() {
+            if tick == 0 {
+                watcher.survey();
+            }
+            watcher.poll();
+            std::thread::sleep(TICK);
+        }
+    });
+}
+
+impl Watcher {
+    /// Looks for stores that came or went, and for a client's first call.
+    fn survey(&mut self) {
+        for folder in self.home.stores() {
+            let was_open = self.stores.get(&folder).map(Option::is_some);
+            if was_open == Some(true) && folder.join(Store::FILE_NAME).exists() {
+                continue;
+            }
+            self.stores.remove(&folder);
+            let watched = Watched::open(&self.home, &folder).ok();
+            if was_open != Some(watched.is_some()) {
+                announce(&self.app, &folder, StoreChanged::default());
+            }
+            self.stores.insert(folder, watched);
+        }
+        if let Some(call) =
+            self.home.last_call().filter(|call| Some(call) != self.last_call.as_ref())
+        {
+            let _ = ClientCalled(call.clone()).emit(&self.app);
+            self.last_call = Some(call);
+        }
+    }
+
+    fn poll(&mut self) {
+        for (folder, slot) in &mut self.stores {
+            match slot.as_mut().map(|watched| watched.news(self.started)) {
+                Some(Ok(change)) if !change.workflows.is_empty() => {
+                    announce(&self.app, folder, change)
+                }
+                Some(Err(_)) => {
+                    *slot = None;
+                    announce(&self.app, folder, StoreChanged::default());
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Sending fails only while the window closes.
+fn announce(app: &AppHandle, folder: &Path, change: StoreChanged) {
+    let _ = StoreChanged { store: name_of(folder), ..change }.emit(app);
+}

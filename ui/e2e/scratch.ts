@@ -1,0 +1,34 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+export function binary(name: "workflow-manager" | "workflow-manager-app"): string {
+  const extension = process.platform === "win32" ? ".exe" : "";
+  return resolve(process.env.WORKFLOW_BINARIES ?? "target/debug", name + extension);
+}
+
+/** A home folder of its own, so that nothing touches the real user's files. */
+export class ScratchHome {
+  readonly folder = realpathSync(mkdtempSync(join(tmpdir(), "workflow-home-")));
+  readonly claudeConfig = join(this.folder, ".config/Claude/claude_desktop_config.json");
+  readonly env = { HOME: this.folder, USERPROFILE: this.folder };
+
+  subfolder(name: string): string {
+    const folder = join(this.folder, name);
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  writeClaudeConfig(text: string) {
+    mkdirSync(dirname(this.claudeConfig), { recursive: true });
+    writeFileSync(this.claudeConfig, text);
+  }
+
+  readClaudeConfig(): string {
+    return readFileSync(this.claudeConfig, "utf8");
+  }
+
+  remove() {
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

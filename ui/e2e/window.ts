@@ -1,0 +1,101 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { remote } from "webdriverio";
+import { binary, type ScratchHome } from "./scratch";
+
+const HOST = "127.0.0.1";
+const PATIENCE_MS = 30_000;
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, HOST);
+  await once(server, "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+async function untilListening(port: number) {
+  for (let waited = 0; waited < PATIENCE_MS; waited += 100) {
+    if (await fetch(`http://${HOST}:${port}/status`).catch(() => null)) return;
+    await sleep(100);
+  }
+  throw new Error("WebKitWebDriver did not start.");
+}
+
+/** The built app in its real window, driven through WebKit's WebDriver. */
+export class AppWindow {
+  private constructor(
+    readonly browser: WebdriverIO.Browser,
+    private readonly driver: ChildProcess,
+  ) {}
+
+  static async open(home: ScratchHome, env: Record<string, string> = {}) {
+    const port = await freePort();
+    const { PATH, DISPLAY, XAUTHORITY } = process.env;
+    const driver = spawn("WebKitWebDriver", [`--port=${port}`, `--host=${HOST}`], {
+      env: {
+        PATH,
+        DISPLAY,
+        XAUTHORITY,
+        ...home.env,
+        TAURI_WEBVIEW_AUTOMATION: "true",
+        NO_AT_BRIDGE: "1",
+        ...env,
+      },
+      stdio: "ignore",
+    });
+    try {
+      await untilListening(port);
+      const capabilities = {
+        "webkitgtk:browserOptions": { binary: binary("workflow-manager-app"), args: [] },
+        "wdio:enforceWebDriverClassic": true,
+      };
+      const browser = await remote({
+        hostname: HOST,
+        port,
+        capabilities,
+        logLevel: "error",
+        waitforTimeout: PATIENCE_MS,
+        connectionRetryTimeout: PATIENCE_MS,
+        connectionRetryCount: 0,
+      });
+      await browser.$(".frame").waitForExist();
+      return new AppWindow(browser, driver);
+    } catch (error) {
+      driver.kill();
+      throw error;
+    }
+  }
+
+  async click(selector: string) {
+    const element = this.browser.$(selector);
+    await element.waitForExist();
+    await element.click();
+  }
+
+  async waitFor(selector: string) {
+    await this.browser.$(selector).waitForExist();
+  }
+
+  /** The text of everything that matches, read in one step so that a redraw cannot split it. */
+  texts(selector: string): Promise<string[]> {
+    return this.browser.execute(
+      (css) => [...document.querySelectorAll(css)].map((node) => node.textContent ?? ""),
+      selector,
+    );
+  }
+
+  async screenshot(file: string) {
+    // The driver waits for the next frame, which a still page never draws.
+    await this.browser.execute(() => {
+      document.body.animate({ outlineOffset: ["0px", "1px"], opacity: [1, 0.9999] }, 1000);
+    });
+    await this.browser.saveScreenshot(file);
+  }
+
+  async close() {
+    await this.browser.deleteSession().finally(() => this.driver.kill());
+  }
+}

@@ -1,0 +1,85 @@
+import {
+  ChevronDown,
+  ChevronsUp,
+  ChevronUp,
+  Circle,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CircleQuestionMark,
+  CircleX,
+  Equal,
+  Eye,
+  type LucideIcon,
+} from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { Column, Priority, Progress, Status } from "../backend";
+import "./icons.css";
+
+/** A status, with pending told apart where the column is known. */
+export type State = Status | "waiting" | "ready";
+
+export function stateOf({ status, column }: { status: Status; column: Column }): State {
+  return column === "waiting" || column === "ready" ? column : status;
+}
+
+const STATE_ICONS: Record<State, LucideIcon> = {
+  waiting: CircleDashed,
+  ready: Circle,
+  pending: Circle,
+  in_progress: CircleDot,
+  blocked: CircleQuestionMark,
+  review: Eye,
+  completed: CircleCheck,
+  cancelled: CircleX,
+};
+
+const PRIORITY_ICONS: Record<Priority, LucideIcon> = {
+  critical: ChevronsUp,
+  high: ChevronUp,
+  medium: Equal,
+  low: ChevronDown,
+};
+
+/** `labelled` is for an icon that has no words beside it. */
+export function StateIcon({ state, labelled }: { state: State; labelled?: boolean }) {
+  const { t } = useTranslation();
+  const Icon = STATE_ICONS[state];
+  const label = labelled ? { role: "img", "aria-label": t(`state.${state}`) } : {};
+  return <Icon size={14} className="state-icon" data-state={state} {...label} />;
+}
+
+export function PriorityIcon({ priority }: { priority: Priority }) {
+  const { t } = useTranslation();
+  const Icon = PRIORITY_ICONS[priority];
+  const label = t("priority.label", { priority: t(`priority.${priority}`) });
+  return (
+    <span
+      className="priority-icon"
+      data-priority={priority}
+      role="img"
+      aria-label={label}
+      title={label}
+    >
+      <Icon size={14} strokeWidth={2.5} />
+    </span>
+  );
+}
+
+export function ProgressRing({ progress: { done, total } }: { progress: Progress }) {
+  return (
+    <svg className="progress-ring" width={14} height={14} viewBox="0 0 24 24" aria-hidden="true">
+      <circle cx={12} cy={12} r={10} />
+      {done > 0 && (
+        <circle cx={12} cy={12} r={10} pathLength={total} strokeDasharray={`${done} ${total}`} />
+      )}
+    </svg>
+  );
+}
+
+export function Fraction({ progress: { done, total } }: { progress: Progress }) {
+  const { t } = useTranslation();
+  return (
+    <span className="count" title={t("board.progress", { done, total })}>{`${done}/${total}`}</span>
+  );
+}

@@ -1,0 +1,38 @@
+import { t } from "i18next";
+import { useEffect, useState } from "react";
+import { locale } from ".";
+
+const MINUTE = 60_000;
+const relative = new Intl.RelativeTimeFormat(locale, { style: "short" });
+const absolute = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+
+export function formatMinutes(total: number): string {
+  const [hours, minutes] = [Math.floor(total / 60), total % 60];
+  if (hours === 0) return t("time.minutes", { minutes });
+  return minutes === 0 ? t("time.hours", { hours }) : t("time.hoursAndMinutes", { hours, minutes });
+}
+
+/** A sum of estimates is not exact to the minute. */
+export function formatRoughMinutes(total: number): string {
+  return formatMinutes(total < 120 ? total : Math.round(total / 60) * 60);
+}
+
+export function formatDate(time: number): string {
+  return absolute.format(time);
+}
+
+/** How long ago `time` was, kept up to date. */
+export function useAgo(time: number): string {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), MINUTE / 2);
+    return () => clearInterval(timer);
+  }, []);
+  const minutes = Math.floor((now - time) / MINUTE);
+  if (minutes < 1) return t("time.justNow");
+  if (minutes < 60) return relative.format(-minutes, "minute");
+  const hours = Math.floor(minutes / 60);
+  return hours < 24
+    ? relative.format(-hours, "hour")
+    : relative.format(-Math.floor(hours / 24), "day");
+}

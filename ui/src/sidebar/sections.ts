@@ -1,0 +1,32 @@
+import type { StoreListing, WorkflowCard } from "../backend";
+
+export type Listed = WorkflowCard & { store: string };
+
+export interface Section {
+  /** Null for the workflows that have no project. */
+  folder: string | null;
+  name: string | null;
+  workflows: Listed[];
+}
+
+/** Open workflows under their projects, in an order that an agent's writes never shuffle. */
+export function sectionsOf(stores: StoreListing[]): { projects: Section[]; archived: Listed[] } {
+  const all = stores.flatMap(({ folder, workflows }) =>
+    workflows.map((card) => ({ ...card, store: folder })),
+  );
+  const projects = new Map<string | null, Section>();
+  for (const workflow of all.filter(({ status }) => status !== "archived")) {
+    const { project_folder: folder, project_name: name } = workflow;
+    const section = projects.get(folder) ?? { folder, name, workflows: [] };
+    section.workflows.push(workflow);
+    projects.set(folder, section);
+  }
+  const byName = (a: Section, b: Section) =>
+    a.name === null || b.name === null
+      ? Number(a.name === null) - Number(b.name === null)
+      : a.name.localeCompare(b.name);
+  return {
+    projects: [...projects.values()].sort(byName),
+    archived: all.filter(({ status }) => status === "archived"),
+  };
+}
