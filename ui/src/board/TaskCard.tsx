@@ -44,12 +44,6 @@ export const TaskCard = memo(function TaskCard({
       <span className="card-line">
         <StateIcon state={stateOf(card)} labelled />
         <span className="card-id">{card.id}</span>
-        {card.parent && (
-          <span className="card-parent" title={t("board.subtaskOf", { task: card.parent })}>
-            <CornerDownRight size={12} />
-            <span className="one-line">{card.parent}</span>
-          </span>
-        )}
         {isNext && <span className="card-next">{t("board.next")}</span>}
         {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
       </span>
@@ -58,6 +52,13 @@ export const TaskCard = memo(function TaskCard({
       </span>
       {!isDone && (
         <span className="card-facts">
+          {card.parent && (
+            <span className="card-parent" title={t("board.subtaskOf", { task: card.parent })}>
+              <CornerDownRight size={12} />
+              <span className="one-line">{card.parent}</span>
+            </span>
+          )}
+
           {card.kind && <span className="one-line">{card.kind}</span>}
           {card.estimated_minutes !== null && <span>{formatMinutes(card.estimated_minutes)}</span>}
         </span>

@@ -7,7 +7,7 @@ export const en = {
     archive: "Archive",
     connect: "Connect",
     connected: "Connected",
-    notConnected: "No calls yet",
+    notConnected: "Not yet",
     storeFailed: "Store unavailable",
   },
   connect: {

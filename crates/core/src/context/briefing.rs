@@ -24,6 +24,9 @@ const NAMED_WHEN_LEFT_OUT: usize = 8;
 #[non_exhaustive]
 pub struct Briefing {
     pub task: TaskView,
+    /// The task that this one is a part of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent_task: Option<ParentTask>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dependency_outputs: Vec<DependencyOutput>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -32,8 +35,19 @@ pub struct Briefing {
     pub file_summaries: BTreeMap<String, FileSummaryView>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub db_schemas: BTreeMap<String, Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workflow_description: Option<String>,
     #[serde(skip)]
     pub left_out: LeftOut,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ParentTask {
+    pub id: TaskId,
+    pub name: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub description: String,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -45,6 +59,9 @@ pub struct DependencyOutput {
     pub decisions: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// The summary is only the start of the task's notes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub notes_continue: bool,
 }
 
 /// Names of what bears on the task and did not fit. A long list ends with its full count.
@@ -54,6 +71,8 @@ pub struct LeftOut {
     pub task_outputs: Vec<String>,
     pub file_summaries: Vec<String>,
     pub standards_and_schemas: Vec<String>,
+    /// The parent task, and the workflow's description.
+    pub plan: Vec<String>,
 }
 
 impl LeftOut {
@@ -99,8 +118,14 @@ pub(crate) fn brief(
     items.retain(|item| subject.is_helped_by(item));
     let context = Context::of(items, &project::files_of(rows, caller, workflow)?);
 
+    let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
     let whole = Briefing {
         task: TaskView::of(rows, task)?,
+        parent_task: parent.map(|Task { id, name, description, .. }| ParentTask {
+            id,
+            name,
+            description,
+        }),
         dependency_outputs,
         code_standards: context
             .code_standards
@@ -113,6 +138,7 @@ pub(crate) fn brief(
             .map(|f| (f.file_path.clone(), f))
             .collect(),
         db_schemas: context.db_schemas,
+        workflow_description: Some(workflow.description.clone()).filter(|text| !text.is_empty()),
         left_out: LeftOut::default(),
     };
     let budget = max_tokens.saturating_sub(ENVELOPE_TOKENS);
@@ -134,6 +160,11 @@ fn dependency_outputs(rows: Rows, task: &Task) -> Result<Vec<DependencyOutput>> 
         let output = TaskOutput::of(awaited.id, output);
         outputs.push(DependencyOutput {
             id: awaited.id,
+            notes_continue: output
+                .notes
+                .trim()
+                .strip_prefix(&output.summary)
+                .is_some_and(|rest| !rest.is_empty()),
             summary: output.summary,
             decisions: output.key_decisions,
             files: [output.created_files, output.modified_files].concat(),
@@ -155,6 +186,8 @@ impl Briefing {
             fits
         };
         let mut out = LeftOut::default();
+        self.parent_task =
+            self.parent_task.filter(|p| keep(estimate_json(p), &p.id, &mut out.plan));
         self.dependency_outputs.retain(|o| keep(estimate_json(o), &o.id, &mut out.task_outputs));
         self.code_standards.retain(|name, s| {
             keep(estimate_json(&(name, s)), name, &mut out.standards_and_schemas)
@@ -164,6 +197,9 @@ impl Briefing {
         self.db_schemas.retain(|table, s| {
             keep(estimate_json(&(table, s)), table, &mut out.standards_and_schemas)
         });
+        self.workflow_description = self
+            .workflow_description
+            .filter(|text| keep(estimate_json(text), &"description", &mut out.plan));
         Self { left_out: out.shortened(), ..self }
     }
 }

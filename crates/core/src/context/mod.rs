@@ -7,7 +7,7 @@ mod items;
 mod output;
 mod views;
 
-pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, DependencyOutput, LeftOut};
+pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, DependencyOutput, LeftOut, ParentTask};
 pub use items::{FileSummary, Standard};
 pub use output::TaskOutput;
 pub use views::{Context, FileSummaryView, References};

@@ -18,14 +18,29 @@ pub(super) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workf
     }
 }
 
+#[derive(PartialEq)]
+enum Purpose {
+    Read,
+    Write,
+}
+
 pub(crate) fn workflow_to_read(
     rows: Rows,
     caller: &Caller,
     reference: Option<&str>,
 ) -> Result<Workflow> {
+    find_workflow(rows, caller, reference, Purpose::Read)
+}
+
+fn find_workflow(
+    rows: Rows,
+    caller: &Caller,
+    reference: Option<&str>,
+    purpose: Purpose,
+) -> Result<Workflow> {
     match reference {
         Some(reference) => named_workflow(rows, caller, reference.trim()),
-        None => only_active_workflow(rows, caller),
+        None => implied_workflow(rows, caller, purpose),
     }
     .at("workflow_id")
 }
@@ -33,12 +48,7 @@ pub(crate) fn workflow_to_read(
 impl Writer<'_> {
     /// The workflow that this write is about, archived or not.
     pub(super) fn target(&mut self, caller: &Caller, reference: Option<&str>) -> Result<Workflow> {
-        if reference.is_none() && caller.project.is_none() {
-            let choices = choices(&visible_workflows(self.rows(), caller)?);
-            let reason = format!("required for a change when no project is known. {choices}");
-            return Err(Error::invalid(reason).at("workflow_id"));
-        }
-        let workflow = workflow_to_read(self.rows(), caller, reference)?;
+        let workflow = find_workflow(self.rows(), caller, reference, Purpose::Write)?;
         self.workflow = workflow.uuid;
         Ok(workflow)
     }
@@ -93,49 +103,72 @@ fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workfl
                     near.push(workflow.label());
                 }
             }
-            let fix =
-                if near.is_empty() { choices(&[]) } else { format!("Nearest: {}.", list(near)) };
+            let fix = if near.is_empty() {
+                NO_WORKFLOWS.to_owned()
+            } else {
+                format!("Nearest: {}.", list(near))
+            };
             Err(Error::new(Code::NotFound, format!("no workflow {}. {fix}", quote(reference))))
         }
         _ => Err(ambiguous(reference, "workflows", named.iter().map(|w| w.label()))),
     }
 }
 
-fn only_active_workflow(rows: Rows, caller: &Caller) -> Result<Workflow> {
-    let visible = visible_workflows(rows, caller)?;
-    let mut active = Vec::new();
-    for workflow in &visible {
-        let is_own = caller.project.is_none() || workflow.project.is_some();
-        if is_own && rows.counts(workflow.uuid)?.workflow_status(workflow) == WorkflowStatus::Active
-        {
-            active.push(workflow.clone());
+/// The one active workflow of the caller's project. When all work is done, a read gets the
+/// workflow that was touched last, so that finishing a plan does not end in an error.
+fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
+    let (mut active, mut completed) = (Vec::new(), Vec::new());
+    for workflow in visible_workflows(rows, caller)? {
+        match rows.counts(workflow.uuid)?.workflow_status(&workflow) {
+            WorkflowStatus::Active => active.push(workflow),
+            WorkflowStatus::Completed => {
+                completed.push((rows.updated_at(workflow.uuid)?, workflow))
+            }
+            WorkflowStatus::Archived => {}
         }
     }
+    completed.sort_by_key(|(updated_at, _)| std::cmp::Reverse(*updated_at));
+    let completed: Vec<Workflow> = completed.into_iter().map(|(_, workflow)| workflow).collect();
+    let is_own = |workflow: &&Workflow| caller.project.is_none() || workflow.project.is_some();
+    let own: Vec<&Workflow> = active.iter().filter(is_own).collect();
+    let all = || choices(rows, active.iter().chain(&completed));
     let place = caller
         .project
         .as_ref()
         .map_or(String::new(), |folder| format!(" in the project {}", folder.root().display()));
-    match active.len() {
-        1 => Ok(active.remove(0)),
-        0 => {
-            let reason =
-                format!("left out, and no workflow is active{place}. {}", choices(&visible));
-            Err(Error::new(Code::NotFound, reason))
-        }
-        count => {
-            let choices = choices(&active);
-            let reason = format!("left out, and {count} workflows are active{place}. {choices}");
-            Err(Error::new(Code::Ambiguous, reason))
+
+    match (&own[..], completed.iter().find(is_own)) {
+        _ if purpose == Purpose::Write && caller.project.is_none() => Err(Error::invalid(format!(
+            "required for a change when no project is known. {}",
+            all()?
+        ))),
+        ([only], _) => Ok((*only).clone()),
+        ([], Some(last)) if purpose == Purpose::Read && active.is_empty() => Ok(last.clone()),
+        ([], _) => Err(Error::new(
+            Code::NotFound,
+            format!("left out, and no workflow is active{place}. {}", all()?),
+        )),
+        _ => {
+            let (count, choices) = (own.len(), choices(rows, own)?);
+            Err(Error::new(
+                Code::Ambiguous,
+                format!("left out, and {count} workflows are active{place}. {choices}"),
+            ))
         }
     }
 }
 
-fn choices(workflows: &[Workflow]) -> String {
-    let labels: Vec<_> = workflows.iter().filter(|w| !w.archived).map(Workflow::label).collect();
-    if labels.is_empty() {
-        return "Create a workflow first.".to_owned();
-    }
-    format!("Pass the id of one of these: {}.", list(labels))
+const NO_WORKFLOWS: &str = "Create a workflow first.";
+
+fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) -> Result<String> {
+    let label = |workflow: &Workflow| {
+        Ok(format!("{} ({} done)", workflow.label(), rows.counts(workflow.uuid)?.progress()))
+    };
+    let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
+    Ok(match labels.is_empty() {
+        true => NO_WORKFLOWS.to_owned(),
+        false => format!("Pass the id or name of one of these: {}.", list(labels)),
+    })
 }
 
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {

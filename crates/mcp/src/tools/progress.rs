@@ -9,15 +9,14 @@ use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, Written, written};
 use crate::arguments::{Kind, field};
 use crate::reply::{joined, without_empty};
 
-const HOW_TO_RESUME: &str = "If nobody else is on a task in flight, get its briefing with \
-    workflow_get_task_context and finish it. A blocked one waits for the user's answer.";
+const HOW_TO_RESUME: &str = "Unless another agent is on it, finish an in_progress task before \
+    the next: workflow_get_task_context gives its briefing. Ask the user about a blocked one.";
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_get_current_task",
-        about: "Get the next ready task with its briefing, and any work in flight. To resume in a \
-                new conversation, call it with no arguments. Do the task, then call \
-                workflow_complete_task.",
+        about: "Get work in flight and the next ready task with its briefing. To resume in a new \
+                conversation, call it with no arguments. Finish a task with workflow_complete_task.",
         fields: &[WORKFLOW, CURSOR],
         run: Run::Read(current),
     },
@@ -62,6 +61,7 @@ fn briefing(briefing: &Briefing) -> Value {
         ("workflow_get_task_output", &briefing.left_out.task_outputs),
         ("workflow_get_file_summary", &briefing.left_out.file_summaries),
         ("workflow_get_context", &briefing.left_out.standards_and_schemas),
+        ("workflow_get_detail", &briefing.left_out.plan),
     ];
     let more: Value = by_tool
         .into_iter()
@@ -86,7 +86,7 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
         true => Value::Null,
         false => json!({ "in_flight": current.in_flight, "resume": HOW_TO_RESUME }),
     };
-    Ok(joined([workflow, offer, in_flight]))
+    Ok(joined([workflow, in_flight, offer]))
 }
 
 fn current_minimal(store: &Store, call: &Call) -> Result<Value> {

@@ -12,7 +12,8 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_add_task",
         about: "Add one task, or a list of tasks, to a workflow. A task needs only name. \
-                dependencies: tasks it waits for, by id, key or name, or a group. parent: makes it a subtask.",
+                dependencies: tasks it waits for, by id, key or name, or the tasks now in a group. \
+                parent: makes it a subtask.",
         fields: &[WORKFLOW, field("task", Kind::Task), field("tasks", Kind::Tasks)],
         run: Run::Write(Effect::Adds, add),
     },

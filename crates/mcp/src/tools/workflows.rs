@@ -21,12 +21,12 @@ pub(super) const TOOLS: &[Tool] = &[
         name: "workflow_create",
         about: "Save a plan that outlives this conversation. Send all its tasks in this one call. \
                 A task needs only name. dependencies: tasks it waits for, by key, name or \
-                position (1 is the first), or a group. group: any name. parent: makes it a subtask. \
-                files: paths or globs it will touch.",
+                position (1 is the first), or a group's tasks. group: any name. parent: makes it a \
+                subtask. files: paths or globs it will touch. order: lowest first among equals.",
         fields: &[
             FEATURE_NAME.required(),
             DESCRIPTION,
-            field("granularity", word!(Granularity)),
+            field("granularity", word!(Granularity)).about("Task size"),
             field("tasks", Kind::Tasks),
             PROJECT,
         ],

@@ -1,0 +1,175 @@
+//! The subcommands.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Output, Stdio};
+
+use serde_json::{Value, json};
+use workflow_clients::{Client, Machine};
+use workflow_core::store::Home;
+
+use crate::support::{BINARY, Scratch, Sidecar, assert_mentions};
+
+const INSTALL: [&str; 2] = ["install", "claude-desktop"];
+
+fn config_file(scratch: &Scratch, text: &str) -> PathBuf {
+    let home = Home::new(&scratch.home);
+    let machine = Machine::new(Machine::current(home.clone()).system, home, |_| None);
+    let file = Client::CLAUDE_DESKTOP.config_files(&machine).remove(0);
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    fs::write(&file, text).unwrap();
+    file
+}
+
+fn entry_in(file: &PathBuf) -> Value {
+    serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap()["mcpServers"]["workflow-manager"].take()
+}
+
+fn succeeded(output: Output) -> String {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Any program that stays alive will do, at a path that marks Claude Desktop on each system.
+fn start_claude_desktop(scratch: &Scratch) -> Sidecar {
+    let path = match std::env::consts::OS {
+        "windows" => "AnthropicClaude/claude.exe",
+        "macos" => "Claude.app/Contents/MacOS/Claude",
+        _ => "lib/claude-desktop",
+    };
+    let program = scratch.write(path, "");
+    fs::remove_file(&program).unwrap();
+    if fs::hard_link(BINARY, &program).is_err() {
+        // A copy made by this process could be held open by another test's fork.
+        assert!(
+            std::process::Command::new("cp").arg(BINARY).arg(&program).status().unwrap().success()
+        );
+    }
+    Sidecar::start(&mut scratch.program(program))
+}
+
+#[test]
+fn install_writes_an_entry_that_serves_the_go_servers_folder() {
+    let scratch = Scratch::new();
+    let data = scratch.folder("shop").join(".workflow");
+    let old = json!({ "command": "/old/workflow-manager", "args": ["-data-dir", data], "env": { "KEY": "secret" } });
+    let file =
+        config_file(&scratch, &json!({ "mcpServers": { "workflow-manager": old } }).to_string());
+
+    let printed = succeeded(scratch.command().args(INSTALL).arg("--json").output().unwrap());
+    assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["files"][0]["changed"], true);
+    assert!(!printed.contains("secret"));
+    let entry = entry_in(&file);
+    assert_eq!((&entry["args"], &entry["env"]), (&old["args"], &old["env"]));
+
+    let mut command = scratch.program(entry["command"].as_str().unwrap());
+    assert!(
+        PathBuf::from(command.get_program())
+            .starts_with(scratch.home.join(".workflow-manager/bin"))
+    );
+    let mut running = Sidecar::start(command.arg("-data-dir").arg(&data));
+    running.call("create", json!({ "feature_name": "X" }));
+    assert!(data.join("workflow.db").exists());
+    assert_mentions(
+        succeeded(scratch.command().args(INSTALL).output().unwrap()),
+        &["Already registered"],
+    );
+}
+
+#[test]
+fn install_passes_on_its_own_folder_options() {
+    let scratch = Scratch::new();
+    let file = config_file(
+        &scratch,
+        r#"{"mcpServers":{"workflow-manager":{"command":"go","args":["-data-dir=/old"]}}}"#,
+    );
+    succeeded(scratch.command().args(INSTALL).args(["-data-dir", "~/new"]).output().unwrap());
+    assert_eq!(entry_in(&file)["args"], json!(["--data-dir", scratch.home.join("new")]));
+}
+
+#[test]
+fn a_dry_run_and_a_refused_install_change_nothing() {
+    let scratch = Scratch::new();
+    let file = config_file(&scratch, "{}");
+    assert_mentions(
+        succeeded(scratch.command().args(INSTALL).arg("--dry-run").output().unwrap()),
+        &["Would register", "\"command\""],
+    );
+    assert_eq!(fs::read_to_string(&file).unwrap(), "{}");
+
+    config_file(&scratch, "{\n  \"a\": 1\n  \"b\": 2\n}");
+    let refused = scratch.command().args(INSTALL).output().unwrap();
+    assert_eq!(refused.status.code(), Some(1));
+    assert_mentions(String::from_utf8_lossy(&refused.stderr), &["line 3", "untouched"]);
+    assert!(!scratch.home.join(".workflow-manager").exists());
+    assert_eq!(
+        scratch.command().args(["install", "notepad"]).output().unwrap().status.code(),
+        Some(2)
+    );
+}
+
+#[test]
+fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
+    let scratch = Scratch::new();
+    let file = config_file(&scratch, "{}");
+    let claude = start_claude_desktop(&scratch);
+    let refused = scratch.command().args(INSTALL).output().unwrap();
+    assert_mentions(String::from_utf8_lossy(&refused.stderr), &["is running", "Quit it"]);
+    assert_eq!(
+        (refused.status.code(), fs::read_to_string(&file).unwrap()),
+        (Some(1), "{}".to_owned())
+    );
+
+    let mut waiting = scratch
+        .command()
+        .args(INSTALL)
+        .arg("--wait")
+        .stderr(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let request = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    assert_mentions(request, &["Waiting"]);
+    config_file(&scratch, r#"{"savedOnQuit":true}"#);
+    claude.close();
+    succeeded(waiting.wait_with_output().unwrap());
+    assert!(entry_in(&file)["command"].is_string());
+    assert_mentions(fs::read_to_string(&file).unwrap(), &["savedOnQuit"]);
+}
+
+#[test]
+fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
+    let scratch = Scratch::new();
+    assert_mentions(
+        succeeded(scratch.command().arg("demo").output().unwrap()),
+        &["Sample: checkout  4/13", "waits for task-5", "Next: task-8"],
+    );
+    assert_mentions(
+        succeeded(scratch.command().arg("demo").env("LANG", "zh_CN.UTF-8").output().unwrap()),
+        &["示例"],
+    );
+    assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
+
+    for _twice in 0..2 {
+        let printed = succeeded(
+            scratch.command().args(["demo", "--json", "-data-dir", "~/data"]).output().unwrap(),
+        );
+        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["task_count"], 13);
+    }
+    assert_eq!(
+        Sidecar::start(scratch.command().args(["-data-dir", "~/data"])).workflow_names(),
+        json!(["Sample: checkout"])
+    );
+}
+
+#[test]
+fn each_command_has_help_with_an_example() {
+    let scratch = Scratch::new();
+    for command in [&[][..], &["install"], &["demo"]] {
+        assert_mentions(
+            succeeded(scratch.command().args(command).arg("--help").output().unwrap()),
+            &["Example:"],
+        );
+    }
+}

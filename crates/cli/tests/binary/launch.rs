@@ -1,0 +1,184 @@
+//! Which store and which project a sidecar takes from the way that it was started.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, Sidecar, assert_mentions, body};
+
+/// The project that a new workflow lands in.
+fn project_of(command: &mut Command) -> Value {
+    let mut sidecar = Sidecar::start(command);
+    let id = sidecar.call("create", json!({ "feature_name": "Where" }))["workflow_id"].take();
+    sidecar.call("get_detail", json!({ "workflow_id": id }))["project"].take()
+}
+
+#[test]
+fn each_way_of_naming_the_data_folder_works() {
+    let scratch = Scratch::new();
+    let shop = scratch.folder("shop");
+    let mut commands: [(Command, &str); 5] =
+        ["a", "shop/b", "c", "shop/d", "e"].map(|folder| (scratch.command(), folder));
+    commands[0].0.args(["--data-dir", "~/a"]);
+    commands[1].0.arg("-data-dir=b").current_dir(&shop);
+    commands[2].0.env("WORKFLOW_DATA_DIR", scratch.home.join("c"));
+    commands[3].0.args(["-data-dir", "${workspaceFolder}/d"]).env("CLAUDE_PROJECT_DIR", &shop);
+    commands[4].0.args(["-data-dir", "~/e"]).env("WORKFLOW_DATA_DIR", "~/loses");
+    for (command, folder) in &mut commands {
+        Sidecar::start(command).call("list", json!({}));
+        assert!(scratch.home.join(&folder).join("workflow.db").is_file(), "{folder}");
+        assert_eq!(
+            fs::read_to_string(scratch.home.join(folder).join(".gitignore")).unwrap(),
+            "*\n"
+        );
+    }
+    assert!(!scratch.store().exists());
+    assert_eq!(workflow_core::store::Home::new(&scratch.home).stores().len(), 1 + commands.len());
+}
+
+#[test]
+fn a_folder_that_was_already_there_gets_no_gitignore() {
+    let scratch = Scratch::new();
+    Sidecar::start(scratch.command().arg("-data-dir").arg(scratch.folder("mine")))
+        .call("list", json!({}));
+    assert!(!scratch.home.join("mine/.gitignore").exists());
+}
+
+#[test]
+fn what_cannot_be_resolved_is_refused_and_never_becomes_a_folder() {
+    let scratch = Scratch::new();
+    let cases = [
+        (["-data-dir", "${workspaceFolder}/.workflow"], "variable"),
+        (["-data-dir", "a/${env:X}"], "variable"),
+        (["-data-dir", "~other/x"], "variable"),
+        (["--project", "absent"], "not a folder"),
+        (["--project", "~"], "home folder"),
+        (["--no-such", "x"], "--no-such"),
+    ];
+    for (arguments, cause) in cases {
+        let output = scratch.command().args(arguments).output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments:?}");
+        assert_mentions(String::from_utf8_lossy(&output.stderr), &[cause]);
+    }
+    assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
+}
+
+#[test]
+fn an_unwritable_list_of_stores_stops_nothing() {
+    let scratch = Scratch::new();
+    fs::write(scratch.home.join(".workflow-manager"), "a file in the way").unwrap();
+    let mut sidecar =
+        Sidecar::start(scratch.command().args(["-data-dir", "~/data"]).env("LOG_LEVEL", "error"));
+    assert_eq!(sidecar.call("create", json!({ "feature_name": "X" }))["status"], "success");
+}
+
+#[test]
+fn the_project_comes_from_the_option_the_data_folder_the_variable_or_the_working_directory() {
+    let scratch = Scratch::new();
+    let [option, data, variable, working] =
+        ["option", "data", "variable", "working"].map(|name| scratch.folder(name));
+    let mut command = scratch.command();
+    assert_eq!(project_of(&mut command), json!(null));
+    assert_eq!(project_of(command.current_dir(&working)), json!(working));
+    assert_eq!(project_of(command.env("CLAUDE_PROJECT_DIR", &variable)), json!(variable));
+    assert_eq!(project_of(command.arg("-data-dir").arg(data.join(".workflow"))), json!(data));
+    assert_eq!(project_of(command.args(["--project", "../option"])), json!(option));
+}
+
+#[test]
+fn the_disk_and_a_clients_own_folder_are_no_projects() {
+    let scratch = Scratch::new();
+    scratch.write("Programs/editor/resources/app.asar", "");
+    let root = scratch.home.ancestors().last().unwrap().to_owned();
+    for folder in
+        [root, scratch.folder("Programs/editor"), scratch.folder("Claude.app/Contents/MacOS")]
+    {
+        assert_eq!(project_of(scratch.command().current_dir(&folder)), json!(null), "{folder:?}");
+    }
+    let mut sidecar = scratch.without_project();
+    assert_mentions(
+        &sidecar.call("create", json!({ "feature_name": "Where" }))["next_steps"],
+        &["project folder"],
+    );
+    assert_mentions(
+        sidecar.refused("add_task", json!({ "task": "A" }), "invalid_argument"),
+        &["workflow_id:", "'Where'"],
+    );
+}
+
+#[test]
+fn a_clients_roots_name_the_project() {
+    let scratch = Scratch::new();
+    let folder = scratch.folder("my shop");
+    let uri = format!("file:///{}", folder.display().to_string().trim_start_matches('/'))
+        .replace(' ', "%20")
+        .replace('\\', "/");
+    let mut sidecar = Sidecar::spawn(scratch.command().current_dir(scratch.folder("elsewhere")));
+    sidecar.initialize("2025-11-25", json!({ "roots": {} }));
+    sidecar.begin_call("create", json!({ "feature_name": "X" }));
+    let question = sidecar.receive();
+    assert_eq!(question["method"], "roots/list");
+    sidecar.send(
+        json!({ "jsonrpc": "2.0", "id": question["id"], "result": { "roots": [{ "uri": uri }] } }),
+    );
+    assert!(body(&sidecar.receive())["message"].as_str().unwrap().ends_with("my shop"));
+}
+
+#[test]
+fn projects_in_one_store_do_not_mix() {
+    let scratch = Scratch::new();
+    scratch.without_project().call("create", json!({ "feature_name": "Loose" }));
+    let [mut shop, mut blog] = ["shop", "blog"].map(|name| scratch.in_project(name));
+    shop.call("create", json!({ "feature_name": "Cart", "tasks": ["In the shop"] }));
+    blog.refused("get_current_task", json!({}), "not_found");
+    blog.call("create", json!({ "feature_name": "Feed", "tasks": ["In the blog"] }));
+
+    assert_eq!(shop.tasks()[0]["name"], "In the shop");
+    assert_eq!(shop.workflow_names(), json!(["Cart", "Loose"]));
+    assert_eq!(scratch.without_project().workflow_names(), json!(["Feed", "Cart", "Loose"]));
+    assert_eq!(
+        shop.call("list", json!({ "all_projects": true }))["workflows"].as_array().unwrap().len(),
+        3
+    );
+}
+
+/// The files that `git worktree add` leaves.
+fn link_worktree(scratch: &Scratch, git_folder: &str, worktree: &str) {
+    let common = scratch.write(&format!("{git_folder}/worktrees/{worktree}/commondir"), "../..\n");
+    scratch.write(
+        &format!("{worktree}/.git"),
+        &format!("gitdir: {}\n", common.parent().map(Path::display).unwrap()),
+    );
+}
+
+#[test]
+fn a_repository_is_one_project_from_any_subfolder_or_worktree() {
+    let scratch = Scratch::new();
+    scratch.folder(".git");
+    link_worktree(&scratch, "repo/.git", "feature");
+    scratch.in_project("repo/src").call("create", json!({ "feature_name": "Shared" }));
+    for (folder, names) in
+        [("repo", json!(["Shared"])), ("feature/docs", json!(["Shared"])), ("other", json!([]))]
+    {
+        assert_eq!(scratch.in_project(folder).workflow_names(), names, "{folder}");
+    }
+
+    link_worktree(&scratch, "bare.git", "one");
+    link_worktree(&scratch, "bare.git", "two");
+    scratch.in_project("one").call("create", json!({ "feature_name": "Bare" }));
+    assert_eq!(scratch.in_project("two").workflow_names(), json!(["Bare"]));
+}
+
+#[test]
+fn a_moved_project_is_relinked_with_all_its_workflows() {
+    let scratch = Scratch::new();
+    let mut desktop = scratch.without_project();
+    for name in ["One", "Two"] {
+        desktop.call("create", json!({ "feature_name": name, "project": scratch.folder("old") }));
+    }
+    fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
+    desktop.call("edit", json!({ "workflow_id": "One", "project": "~/new" }));
+    assert_eq!(scratch.in_project("new").workflow_names(), json!(["Two", "One"]));
+}

@@ -1,0 +1,229 @@
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use rusqlite::types::Value as Cell;
+use serde_json::{Value, json};
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_workflow-manager");
+
+pub fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
+}
+
+pub struct Scratch {
+    pub home: PathBuf,
+    _guard: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let guard = tempfile::tempdir().unwrap();
+        Self { home: dunce::canonicalize(guard.path()).unwrap(), _guard: guard }
+    }
+
+    pub fn folder(&self, name: &str) -> PathBuf {
+        let folder = name.split('/').fold(self.home.clone(), |path, part| path.join(part));
+        fs::create_dir_all(&folder).unwrap();
+        folder
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
+        let (folder, file) = name.rsplit_once('/').unwrap();
+        let file = self.folder(folder).join(file);
+        fs::write(&file, text).unwrap();
+        file
+    }
+
+    /// A program with this home and no other environment, started in no project.
+    pub fn program(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env_clear().current_dir(&self.home);
+        command.env("HOME", &self.home).env("USERPROFILE", &self.home);
+        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+        command
+    }
+
+    pub fn command(&self) -> Command {
+        self.program(BINARY)
+    }
+
+    /// As Claude Desktop starts it.
+    pub fn without_project(&self) -> Sidecar {
+        Sidecar::start(&mut self.command())
+    }
+
+    /// As Claude Code starts it.
+    pub fn in_project(&self, name: &str) -> Sidecar {
+        Sidecar::start(self.command().current_dir(self.folder(name)))
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.home.join(".workflow-manager/workflow.db")
+    }
+
+    pub fn connect(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.store()).unwrap()
+    }
+
+    /// Every row of every table in the default store.
+    pub fn dump(&self) -> Vec<Vec<Cell>> {
+        let connection = self.connect();
+        let rows = |sql: &str| -> Vec<Vec<Cell>> {
+            let mut statement = connection.prepare(sql).unwrap();
+            let columns = statement.column_count();
+            let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
+            rows.unwrap().map(Result::unwrap).collect()
+        };
+        let tables =
+            rows("SELECT 'SELECT * FROM ' || name FROM sqlite_schema WHERE type = 'table'");
+        tables
+            .iter()
+            .flat_map(|row| match &row[0] {
+                Cell::Text(select) => rows(select),
+                other => panic!("{other:?}"),
+            })
+            .collect()
+    }
+}
+
+/// A sidecar in the project `shop`, holding one workflow of these tasks.
+pub fn with_plan(tasks: Value) -> (Scratch, Sidecar) {
+    let scratch = Scratch::new();
+    let mut sidecar = scratch.in_project("shop");
+    sidecar.call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
+    (scratch, sidecar)
+}
+
+pub struct Sidecar {
+    pub child: Child,
+    output: BufReader<ChildStdout>,
+    last_id: u64,
+}
+
+impl Sidecar {
+    pub fn spawn(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Self { child, output, last_id: 0 }
+    }
+
+    pub fn start(command: &mut Command) -> Self {
+        let mut sidecar = Self::spawn(command);
+        sidecar.initialize("2025-11-25", json!({}));
+        sidecar
+    }
+
+    pub fn initialize(&mut self, version: &str, capabilities: Value) -> Value {
+        let client = json!({ "name": "tests", "version": "1" });
+        let reply = self.request("initialize", json!({ "protocolVersion": version, "capabilities": capabilities, "clientInfo": client }));
+        self.send(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
+        reply["result"].clone()
+    }
+
+    pub fn send_bytes(&mut self, line: &[u8]) {
+        self.child.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+    }
+
+    pub fn send(&mut self, message: Value) {
+        self.send_bytes(message.to_string().as_bytes());
+    }
+
+    pub fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        self.output.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap_or_else(|_| panic!("not a protocol line: {line:?}"))
+    }
+
+    /// The id goes last, as the TypeScript SDK writes it.
+    pub fn begin(&mut self, method: &str, params: Value) -> u64 {
+        self.last_id += 1;
+        self.send(
+            json!({ "method": method, "params": params, "jsonrpc": "2.0", "id": self.last_id }),
+        );
+        self.last_id
+    }
+
+    pub fn begin_call(&mut self, tool: &str, arguments: Value) -> u64 {
+        self.begin(
+            "tools/call",
+            json!({ "name": format!("workflow_{tool}"), "arguments": arguments }),
+        )
+    }
+
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = self.begin(method, params);
+        let reply = self.receive();
+        assert_eq!(reply["id"], id, "{reply}");
+        reply
+    }
+
+    /// `tool` is the name without `workflow_`. The reply may be a failure.
+    pub fn attempt(&mut self, tool: &str, arguments: Value) -> Value {
+        self.begin_call(tool, arguments);
+        body(&self.receive())
+    }
+
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Value {
+        let reply = self.attempt(tool, arguments);
+        assert_ne!(reply["status"], "error", "{tool}: {reply}");
+        reply
+    }
+
+    /// The message of a call that must fail with `code`.
+    pub fn refused(&mut self, tool: &str, arguments: Value, code: &str) -> String {
+        let reply = self.attempt(tool, arguments);
+        assert_eq!(reply["code"], code, "{tool}: {reply}");
+        reply["message"].as_str().unwrap().to_owned()
+    }
+
+    pub fn tasks(&mut self) -> Value {
+        self.call("get_detail", json!({}))["tasks"].take()
+    }
+
+    pub fn next_id(&mut self) -> Value {
+        self.call("get_current_task_minimal", json!({}))["task"]["id"].clone()
+    }
+
+    pub fn workflow_names(&mut self) -> Value {
+        pluck(&self.call("list_minimal", json!({}))["workflows"], "feature_name")
+    }
+
+    pub fn close(mut self) {
+        drop(self.child.stdin.take());
+        assert!(self.child.wait().unwrap().success());
+    }
+}
+
+impl Drop for Sidecar {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A tool's reply, after checking what holds for every one.
+pub fn body(message: &Value) -> Value {
+    let result = &message["result"];
+    assert_eq!(result["content"].as_array().map(Vec::len), Some(1), "{message}");
+    assert!(result.get("structuredContent").is_none());
+    let text = result["content"][0]["text"].as_str().unwrap();
+    let reply: Value = serde_json::from_str(text).unwrap();
+    assert_eq!(text, reply.to_string(), "replies are compact and unescaped");
+    assert_eq!(result["isError"] == true, reply["status"] == "error");
+    assert!(text.len() <= 8_000 || tokens(text) <= 8_000, "{} tokens", tokens(text));
+    reply
+}
+
+pub fn pluck(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+#[track_caller]
+pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
+    let text = text.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in: {text}");
+    }
+}

@@ -1,0 +1,289 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use workflow_clients::{Client, Handshake, Installation, Machine, Problem, System};
+use workflow_core::store::Home;
+
+const CLAUDE: Client = Client::CLAUDE_DESKTOP;
+const LINUX_FILE: &str = ".config/Claude/claude_desktop_config.json";
+const CLASSIC_FILE: &str = "AppData/Roaming/Claude/claude_desktop_config.json";
+const PACKAGE: &str = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc";
+const PACKAGED_FILE: &str = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json";
+
+struct Scratch {
+    home: tempfile::TempDir,
+    machine: Machine,
+}
+
+impl Scratch {
+    fn on(system: System) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let scratch =
+            Self { machine: Machine::new(system, Home::new(home.path()), |_| None), home };
+        scratch.write("bundled", "program");
+        scratch
+    }
+
+    fn with_config(text: impl AsRef<[u8]>) -> Self {
+        let scratch = Self::on(System::Linux);
+        scratch.write(LINUX_FILE, text);
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.home.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn text(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn servers(&self, name: &str) -> Value {
+        serde_json::from_str::<Value>(&self.text(name)).unwrap()["mcpServers"].take()
+    }
+
+    fn install(&self) -> Result<Installation, Problem> {
+        CLAUDE.plan(&self.machine, &[])?.carry_out(&self.machine, &self.path("bundled"))
+    }
+
+    fn plain_entry(&self) -> Value {
+        json!({ "command": self.machine.installed_sidecar(), "args": [] })
+    }
+}
+
+#[test]
+fn each_system_has_its_own_file_and_program_name() {
+    let cases = [
+        (System::Linux, LINUX_FILE, "workflow-manager"),
+        (
+            System::MacOs,
+            "Library/Application Support/Claude/claude_desktop_config.json",
+            "workflow-manager",
+        ),
+        (System::Windows, CLASSIC_FILE, "workflow-manager.exe"),
+    ];
+    for (system, file, program) in cases {
+        let scratch = Scratch::on(system);
+        assert_eq!(CLAUDE.registered(&scratch.machine), Ok(None));
+        scratch.install().unwrap();
+        assert_eq!(scratch.servers(file), json!({ "workflow-manager": scratch.plain_entry() }));
+        assert_eq!(scratch.text(&format!(".workflow-manager/bin/{program}")), "program");
+        assert!(CLAUDE.registered(&scratch.machine).unwrap().is_some());
+    }
+}
+
+#[test]
+fn the_settings_folder_follows_the_environment() {
+    let moved = std::env::temp_dir().join("moved");
+    for (system, variable) in [(System::Linux, "XDG_CONFIG_HOME"), (System::Windows, "APPDATA")] {
+        let machine = Machine::new(system, Home::new("absent"), |name| {
+            (name == variable).then(|| moved.clone())
+        });
+        assert_eq!(
+            CLAUDE.config_files(&machine),
+            [moved.join("Claude/claude_desktop_config.json")]
+        );
+    }
+}
+
+#[test]
+fn on_windows_each_file_that_exists_is_used_and_else_the_packages() {
+    let cases: [(&[&str], &[&str]); 4] = [
+        (&[], &[PACKAGED_FILE]),
+        (&[CLASSIC_FILE], &[CLASSIC_FILE]),
+        (&[PACKAGED_FILE], &[PACKAGED_FILE]),
+        (&[CLASSIC_FILE, PACKAGED_FILE], &[PACKAGED_FILE, CLASSIC_FILE]),
+    ];
+    for (present, expected) in cases {
+        let scratch = Scratch::on(System::Windows);
+        fs::create_dir_all(scratch.path(PACKAGE)).unwrap();
+        present.iter().for_each(|file| scratch.write(file, "{}"));
+        let written: Vec<_> =
+            scratch.install().unwrap().files.into_iter().map(|change| change.file).collect();
+        assert_eq!(written, expected.iter().map(|file| scratch.path(file)).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn both_windows_files_reach_the_same_store_or_neither_is_touched() {
+    let scratch = Scratch::on(System::Windows);
+    let go = json!({ "mcpServers": { "workflow-manager": { "command": "C:\\go\\workflow-manager.exe", "args": ["-data-dir", "D:\\w"] } } });
+    scratch.write(PACKAGED_FILE, "{}");
+    scratch.write(CLASSIC_FILE, "{");
+    scratch.install().unwrap_err();
+    assert_eq!(scratch.text(PACKAGED_FILE), "{}");
+
+    scratch.write(CLASSIC_FILE, go.to_string());
+    scratch.install().unwrap();
+    assert_eq!(scratch.servers(PACKAGED_FILE), scratch.servers(CLASSIC_FILE));
+    assert_eq!(
+        scratch.servers(PACKAGED_FILE)["workflow-manager"]["args"],
+        json!(["-data-dir", "D:\\w"])
+    );
+}
+
+#[test]
+fn the_rest_of_the_file_is_kept_to_the_byte_and_a_second_run_changes_nothing() {
+    let head = "{\r\n\t\"z\": 12345678901234567890.50,\r\n\t\"mcpServers\": {\r\n\t\t\"其他\": {\"command\": \"\\u0078\"}";
+    let tail = "\r\n\t},\r\n\t\"a\": [ ]\r\n}";
+    let scratch = Scratch::with_config(format!("{head}{tail}"));
+    let backup = scratch.install().unwrap().files.remove(0).backup.unwrap();
+    let after = scratch.text(LINUX_FILE);
+    assert!(after.starts_with(head) && after.ends_with(tail), "{after}");
+    assert_eq!(fs::read_to_string(backup).unwrap(), format!("{head}{tail}"));
+
+    let again = scratch.install().unwrap().files.remove(0);
+    assert_eq!((again.changed, again.backup, scratch.text(LINUX_FILE)), (false, None, after));
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_like_a_clean_one() {
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| "\u{feff}{}".encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let twice =
+        r#"{"mcpServers":{"workflow-manager":{"command":"a"},"workflow-manager":{"command":"b"}}}"#;
+    let texts = [
+        "",
+        " \r\n",
+        "\u{feff}",
+        "\u{feff}{}",
+        r#"{"mcpServers":null}"#,
+        r#"{"mcpServers":{"workflow-manager":null}}"#,
+        twice,
+    ];
+    for bytes in
+        texts.map(Vec::from).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+    {
+        let scratch = Scratch::with_config(&bytes);
+        scratch.install().unwrap();
+        assert_eq!(
+            scratch.servers(LINUX_FILE),
+            json!({ "workflow-manager": scratch.plain_entry() }),
+            "{bytes:?}"
+        );
+    }
+}
+
+#[test]
+fn an_unreadable_file_is_left_untouched_and_its_line_named() {
+    let cases: [(&[u8], u32); 6] = [
+        (b"{\n\"a\": 1,\n}", 3),
+        (b"{\r\n// a comment\r\n}", 2),
+        (b"{\n\n\n\"mcpServers\": []}", 4),
+        (b"{\"mcpServers\": {},\n\"mcpServers\": {}}", 2),
+        (b"[]", 1),
+        (b"{\n\"a\": \"\xd6\xd0\xce\xc4\"}", 2),
+    ];
+    for (bytes, expected) in cases {
+        let scratch = Scratch::with_config(bytes);
+        let problem = scratch.install().unwrap_err();
+        assert!(
+            matches!(problem, Problem::UnreadableConfig { line, .. } if line == expected),
+            "{problem}"
+        );
+        assert_eq!(fs::read(scratch.path(LINUX_FILE)).unwrap(), bytes);
+        assert_eq!(fs::read_dir(scratch.path(".config/Claude")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn an_entry_of_the_go_server_keeps_its_data_folder_and_environment() {
+    let go = json!({ "command": "go", "args": ["run", "main.go", "-data-dir=/p/.workflow"], "env": { "LOG_LEVEL": "info" }, "note": 1 });
+    let scratch =
+        Scratch::with_config(json!({ "mcpServers": { "workflow-manager": go } }).to_string());
+    assert_eq!(CLAUDE.registered(&scratch.machine), Ok(None));
+    assert!(scratch.install().unwrap().warnings[0].ends_with("run main.go"));
+    assert_eq!(
+        scratch.servers(LINUX_FILE)["workflow-manager"],
+        json!({ "command": scratch.machine.installed_sidecar(), "args": ["-data-dir=/p/.workflow"], "env": go["env"], "note": 1 }),
+    );
+}
+
+#[test]
+fn a_go_entry_under_another_name_is_inherited_from_and_kept() {
+    let go = json!({ "command": "/bin/mcp-workflow-manager", "args": ["-data-dir", "/p"], "env": { "A": "b" } });
+    let scratch = Scratch::with_config(json!({ "mcpServers": { "tasks": go } }).to_string());
+    assert!(scratch.install().unwrap().warnings[0].contains("'tasks'"));
+    let servers = scratch.servers(LINUX_FILE);
+    assert_eq!(
+        (
+            &servers["tasks"],
+            &servers["workflow-manager"]["args"],
+            &servers["workflow-manager"]["env"]
+        ),
+        (&go, &go["args"], &go["env"])
+    );
+}
+
+#[test]
+fn a_file_that_is_read_only_or_changes_meanwhile_is_not_replaced() {
+    let scratch = Scratch::with_config("{}");
+    let plan = CLAUDE.plan(&scratch.machine, &[]).unwrap();
+    scratch.write(LINUX_FILE, "{ }");
+    assert!(matches!(
+        plan.carry_out(&scratch.machine, &scratch.path("bundled")),
+        Err(Problem::Overwritten { .. })
+    ));
+
+    let mut permissions = fs::metadata(scratch.path(LINUX_FILE)).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(scratch.path(LINUX_FILE), permissions).unwrap();
+    assert!(scratch.install().unwrap_err().to_string().contains("read-only"));
+    assert_eq!(scratch.text(LINUX_FILE), "{ }");
+}
+
+#[test]
+fn a_missing_sidecar_registers_nothing_and_a_new_one_replaces_the_old() {
+    let scratch = Scratch::with_config("{}");
+    let plan = CLAUDE.plan(&scratch.machine, &[]).unwrap();
+    assert!(matches!(
+        plan.carry_out(&scratch.machine, Path::new("absent")),
+        Err(Problem::FileAccess { .. })
+    ));
+    assert_eq!(scratch.text(LINUX_FILE), "{}");
+
+    scratch.install().unwrap();
+    scratch.write("bundled", "newer");
+    scratch.install().unwrap();
+    assert_eq!(scratch.text(".workflow-manager/bin/workflow-manager"), "newer");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_stays_a_link_and_permissions_carry_over_to_the_backup() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let scratch = Scratch::on(System::Linux);
+    scratch.write("dotfiles/claude.json", "{}");
+    fs::set_permissions(scratch.path("dotfiles/claude.json"), fs::Permissions::from_mode(0o640))
+        .unwrap();
+    fs::create_dir_all(scratch.path(".config/Claude")).unwrap();
+    symlink("../../dotfiles/claude.json", scratch.path(LINUX_FILE)).unwrap();
+
+    let backup = scratch.install().unwrap().files.remove(0).backup.unwrap();
+    assert!(scratch.path(LINUX_FILE).is_symlink());
+    assert_eq!(scratch.servers("dotfiles/claude.json")["workflow-manager"], scratch.plain_entry());
+    for file in [backup, scratch.path("dotfiles/claude.json")] {
+        assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
+
+#[test]
+fn a_handshake_needs_our_server_and_its_tools() {
+    let hello = br#"{"result":{"serverInfo":{"name":"workflow-manager","version":"9"}}}"#;
+    let greeted = || {
+        let mut handshake = Handshake::default();
+        assert_eq!(handshake.receive(hello), Ok(None));
+        handshake
+    };
+    assert_eq!(greeted().receive(br#"{"result":{"tools":[{}]}}"#).unwrap().unwrap().version, "9");
+    greeted().receive(br#"{"result":{"tools":[]}}"#).unwrap_err();
+    for line in [&b"Starting server..."[..], br#"{"result":{"serverInfo":{"name":"other"}}}"#] {
+        Handshake::default().receive(line).unwrap_err();
+    }
+}

@@ -1,0 +1,78 @@
+use std::fs;
+
+use serde_json::json;
+use workflow_core::Store;
+
+use crate::support::{DAY, Fixture, PLAN, agent};
+
+fn backups(fixture: &mut Fixture) -> Vec<String> {
+    fixture.reopen();
+    let entries = fs::read_dir(fixture.folder.path().join("backups")).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.retain(|name| !name.starts_with('.'));
+    names.sort();
+    names
+}
+
+#[test]
+fn the_first_write_of_a_day_takes_a_backup_that_opens_as_a_store() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "First" }]));
+    fixture.reopen();
+    fixture.add("Later that day");
+    fixture.wait(DAY);
+    fixture.store.detail(&agent(), PLAN, None, None).unwrap();
+    assert_eq!(backups(&mut fixture), ["workflow-2030-01-01.db"]);
+
+    let restored = tempfile::tempdir().unwrap();
+    fs::copy(
+        fixture.folder.path().join("backups/workflow-2030-01-01.db"),
+        restored.path().join("workflow.db"),
+    )
+    .unwrap();
+    let tasks =
+        Store::open(restored.path()).unwrap().detail(&agent(), PLAN, None, None).unwrap().tasks;
+    assert_eq!(tasks.iter().map(|task| &task.name).collect::<Vec<_>>(), ["First"]);
+}
+
+#[test]
+fn the_last_ten_are_kept_beside_any_copy_that_a_person_made() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    fixture.reopen();
+    fs::write(fixture.folder.path().join("backups/workflow-2020-keep.db"), "").unwrap();
+    fs::write(fixture.folder.path().join("backups/.partial"), "left by a killed process").unwrap();
+    for day in 2..=13 {
+        fixture.wait(DAY);
+        fixture.add(&format!("Day {day}"));
+    }
+    let kept = (4..=13).map(|day| format!("workflow-2030-01-{day:02}.db"));
+    assert_eq!(
+        backups(&mut fixture),
+        ["workflow-2020-keep.db".to_owned()].into_iter().chain(kept).collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_backup_that_fails_does_not_fail_the_write() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    fixture.reopen();
+    let backups = fixture.folder.path().join("backups");
+    fs::remove_dir_all(&backups).unwrap();
+    fs::write(&backups, "a file in the way").unwrap();
+    assert_eq!(fixture.add("Still saved"), "task-1");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_store_and_its_backups_are_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let mut fixture = Fixture::with_plan(json!([]));
+    fixture.reopen();
+    for file in ["workflow.db", "workflow.db-wal", "backups/workflow-2030-01-01.db"] {
+        assert_eq!(
+            fs::metadata(fixture.folder.path().join(file)).unwrap().permissions().mode() & 0o077,
+            0,
+            "{file}"
+        );
+    }
+}

@@ -1,0 +1,8 @@
+//! The core on a real SQLite file.
+
+mod backups;
+mod history;
+mod model;
+mod scale;
+mod support;
+mod tokens;

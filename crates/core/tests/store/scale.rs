@@ -1,0 +1,39 @@
+use serde_json::{Value, json};
+use workflow_core::schedule::Offer;
+use workflow_core::{Code, limits};
+
+use crate::support::{Fixture, PLAN, agent, from};
+
+#[test]
+fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_refused() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    let (store, agent) = (&mut fixture.store, agent());
+    for first in (1..=limits::TASKS_PER_WORKFLOW).step_by(limits::TASKS_PER_CALL) {
+        let link = |n: usize| json!({ "name": "Link", "key": format!("k{n}"), "dependencies": (n > 1).then(|| [format!("k{}", n - 1)]) });
+        let tasks: Value = (first..first + limits::TASKS_PER_CALL).map(link).collect();
+        store.add_tasks(&agent, PLAN, &from(json!({ "tasks": tasks }))).unwrap();
+    }
+
+    let error = store
+        .add_tasks(&agent, PLAN, &from(json!({ "task": { "name": "One more" } })))
+        .unwrap_err();
+    assert!(
+        error.code() == Code::TooLarge && error.to_string().contains("limit of 100000"),
+        "{error}"
+    );
+    let closing = from(json!({ "dependencies": ["k100000"] }));
+    let error = store.edit_task(&agent, PLAN, "k1", &closing, &[]).unwrap_err();
+    assert!(
+        error.code() == Code::Cycle && error.to_string().contains("100000 tasks in all"),
+        "{error}"
+    );
+
+    store
+        .edit_task(&agent, PLAN, "k100000", &from(json!({ "priority": "critical" })), &[])
+        .unwrap();
+    assert_eq!(json!(store.task_panel("Plan", "k1").unwrap().inherited_priority), "critical");
+    assert!(
+        matches!(store.current_task_alone(&agent, PLAN).unwrap().offer, Offer::Next { task, .. } if task.id.to_string() == "task-1")
+    );
+    assert_eq!(store.graph(&agent, PLAN, Some("k2")).unwrap().critical_path.len(), 100_000);
+}

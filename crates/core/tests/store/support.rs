@@ -1,0 +1,57 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use workflow_core::{Caller, Store, Timestamp};
+
+pub const MINUTE: i64 = 60_000;
+pub const DAY: i64 = 24 * 60 * MINUTE;
+pub const PLAN: Option<&str> = Some("Plan");
+
+/// A store whose clock starts at noon on 2030-01-01 and moves only when told to.
+pub struct Fixture {
+    pub store: Store,
+    pub folder: tempfile::TempDir,
+    time: Arc<AtomicI64>,
+}
+
+impl Fixture {
+    pub fn with_plan(tasks: Value) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let time = Arc::new(AtomicI64::new(1_893_499_200_000));
+        let mut store = open(folder.path(), &time);
+        store
+            .create_workflow(&agent(), &from(json!({ "feature_name": "Plan", "tasks": tasks })))
+            .unwrap();
+        Self { store, folder, time }
+    }
+
+    pub fn wait(&self, milliseconds: i64) {
+        self.time.fetch_add(milliseconds, Ordering::Relaxed);
+    }
+
+    /// Closing the old connection waits for its backup.
+    pub fn reopen(&mut self) {
+        self.store = open(self.folder.path(), &self.time);
+    }
+
+    pub fn add(&mut self, name: &str) -> String {
+        let added =
+            self.store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": name } })));
+        added.unwrap().value.task_ids[0].to_string()
+    }
+}
+
+fn open(folder: &std::path::Path, time: &Arc<AtomicI64>) -> Store {
+    let time = time.clone();
+    Store::open(folder).unwrap().with_clock(move || Timestamp(time.load(Ordering::Relaxed)))
+}
+
+pub fn agent() -> Caller {
+    Caller::agent("tests", None)
+}
+
+pub fn from<T: DeserializeOwned>(value: Value) -> T {
+    serde_json::from_value(value).unwrap()
+}
