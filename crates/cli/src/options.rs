@@ -22,6 +22,10 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "DIR")]
     pub project: Option<String>,
 
+    /// Which tools are listed
+    #[arg(long = "tools", global = true, value_name = "SET", value_parser = ["standard"])]
+    _tools: Option<String>,
+
     /// Print a command's result as JSON
     #[arg(long, global = true)]
     pub json: bool,

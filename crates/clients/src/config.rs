@@ -87,7 +87,7 @@ impl Config {
         if old.as_ref().is_none_or(|old| old.command != entry.command) {
             set(&ours, "command", text(&entry.command));
         }
-        if old.as_ref().is_none_or(|old| old.args != entry.args) {
+        if ours.get("args").is_none() || old.as_ref().is_none_or(|old| old.args != entry.args) {
             set(&ours, "args", CstInputValue::Array(entry.args.iter().map(text).collect()));
         }
         if old.unwrap_or_default().env != entry.env {

@@ -48,6 +48,13 @@ impl Entry {
         (Self { command, args, env: self.env.clone() }, dropped)
     }
 
+    /// The data folder as written, if the entry names one.
+    pub(crate) fn data_dir(&self) -> Option<String> {
+        let last = take_options(&self.args, &["--data-dir"]).0.pop()?;
+        let inline = last.split_once('=').filter(|(option, _)| option.ends_with("-data-dir"));
+        Some(inline.map_or(last.as_str(), |(_, folder)| folder).to_owned())
+    }
+
     pub(crate) fn set_option(&mut self, option: &str, folder: &Path) {
         (_, self.args) = take_options(&self.args, &[option]);
         self.args.extend([option.to_owned(), folder.to_string_lossy().into_owned()]);

@@ -103,6 +103,15 @@ impl Client {
                     dropped.join(" ")
                 ));
             }
+            if let Some(folder) = entry.data_dir()
+                && machine.home.expand(&folder, None).is_err()
+            {
+                outline.warnings.push(format!(
+                    "The data folder {folder} holds a variable that {} does not fill in, so the \
+                     server may not start. Run: workflow-manager install {} --data-dir FOLDER",
+                    self.name, self.id
+                ));
+            }
             let text = config.with_entry(&entry)?;
             let changed = config.bytes.as_deref() != Some(text.as_bytes());
             if changed {

@@ -287,3 +287,12 @@ fn a_handshake_needs_our_server_and_its_tools() {
         Handshake::default().receive(line).unwrap_err();
     }
 }
+
+#[test]
+fn a_data_folder_that_the_client_cannot_resolve_is_kept_with_a_warning() {
+    let go = json!({ "command": "go", "args": ["-data-dir", "${workspaceFolder}/.workflow"] });
+    let scratch =
+        Scratch::with_config(json!({ "mcpServers": { "workflow-manager": go } }).to_string());
+    assert!(scratch.install().unwrap().warnings[0].contains("--data-dir FOLDER"));
+    assert_eq!(scratch.servers(LINUX_FILE)["workflow-manager"]["args"], go["args"]);
+}

@@ -10,9 +10,21 @@ use workflow_core::{Error, Result};
 /// Estimated tokens. The promise is 8,000 real ones; the gap covers text that splits badly.
 pub(crate) const PAGE_TOKENS: usize = 6_000;
 
-/// Fields that say which record a fragment belongs to.
-const LABELS: [&str; 8] =
-    ["workflow_id", "feature_name", "id", "task_id", "name", "file_path", "status", "progress"];
+/// Short fields that say which record a fragment belongs to, and how it stands.
+const LABELS: &[&str] = &[
+    "workflow_id",
+    "feature_name",
+    "id",
+    "task_id",
+    "name",
+    "file_path",
+    "status",
+    "progress",
+    "counts",
+    "updated_at",
+    "project",
+    "granularity",
+];
 /// Objects keyed by the user's names. Entries off the page are left out, not emptied.
 const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
 /// The same, where all that lies beneath is the user's too.

@@ -376,8 +376,11 @@ fn a_store_that_cannot_be_used_is_refused_untouched() {
     };
     let damaged = Scratch::new();
     damaged.write(".workflow-manager/workflow.db", &"This is no database. ".repeat(400));
+    let emptied = made("");
+    std::fs::write(emptied.store(), "").unwrap();
     let cases = [
         (damaged, "backups"),
+        (emptied, "missing or empty"),
         (made("UPDATE meta SET value = 99; PRAGMA user_version = 99"), "Update Workflow Manager"),
         (made("PRAGMA application_id = 7; PRAGMA journal_mode = DELETE"), "another program"),
     ];

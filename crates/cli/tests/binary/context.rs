@@ -167,3 +167,16 @@ fn a_briefing_tells_what_the_task_is_part_of_and_where_notes_go_on() {
     assert_eq!(briefing["workflow_description"], "For 20 users.");
     assert_eq!(briefing["dependency_outputs"][0]["notes_continue"], true);
 }
+
+#[test]
+fn the_last_words_of_a_file_name_serve_unless_they_name_a_real_file() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    sidecar.call("add_file_summary", json!({ "file_path": "src/UserController.java" }));
+    let ending = json!({ "file_path": "Controller.java" });
+    assert_eq!(
+        sidecar.call("get_file_summary", ending.clone())["file_path"],
+        "src/UserController.java"
+    );
+    scratch.write("shop/Controller.java", "");
+    sidecar.refused("get_file_summary", ending, "not_found");
+}

@@ -178,3 +178,21 @@ fn a_workflow_answers_to_its_id_its_uuid_and_its_name() {
     sidecar.call("create", json!({ "title": "Billing", "description": "A second one" }));
     sidecar.refused("get_detail", json!({ "workflow_id": "Billing" }), "ambiguous");
 }
+
+#[test]
+fn short_prose_and_links_are_kept_too() {
+    for text in ["不要改", "修复了bug", "ทดสอบ", "https://example.com/spec"] {
+        let tasks = with_plan(json!([{ "name": "A", "details": text }])).1.tasks();
+        assert_eq!(tasks[0]["description"], format!("details: {text}"));
+    }
+}
+
+#[test]
+fn an_empty_field_gives_way_to_its_filled_alias() {
+    let (_scratch, mut sidecar) =
+        with_plan(json!(["A", { "name": "B", "dependencies": [], "depends_on": [1] }]));
+    sidecar
+        .call("edit_task", json!({ "task_id": 2, "task": {}, "updates": { "priority": "low" } }));
+    let task = &sidecar.tasks()[1];
+    assert_eq!((&task["dependencies"], &task["priority"]), (&json!(["task-1"]), &json!("low")));
+}

@@ -147,10 +147,11 @@ fn projects_in_one_store_do_not_mix() {
 /// The files that `git worktree add` leaves.
 fn link_worktree(scratch: &Scratch, git_folder: &str, worktree: &str) {
     let common = scratch.write(&format!("{git_folder}/worktrees/{worktree}/commondir"), "../..\n");
-    scratch.write(
+    let link = scratch.write(
         &format!("{worktree}/.git"),
         &format!("gitdir: {}\n", common.parent().map(Path::display).unwrap()),
     );
+    fs::write(common.with_file_name("gitdir"), format!("{}\n", link.display())).unwrap();
 }
 
 #[test]
@@ -179,6 +180,43 @@ fn a_moved_project_is_relinked_with_all_its_workflows() {
         desktop.call("create", json!({ "feature_name": name, "project": scratch.folder("old") }));
     }
     fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
+    assert_mentions(
+        scratch.in_project("new").refused("get_current_task", json!({}), "not_found"),
+        &["was moved", "all_projects"],
+    );
     desktop.call("edit", json!({ "workflow_id": "One", "project": "~/new" }));
     assert_eq!(scratch.in_project("new").workflow_names(), json!(["Two", "One"]));
+}
+
+#[test]
+fn a_store_inside_its_project_moves_with_it() {
+    let scratch = Scratch::new();
+    let start = |data: &str| {
+        Sidecar::start(scratch.command().args(["-data-dir", data, "--tools", "standard"]))
+    };
+    scratch.folder("old");
+    let mut sidecar = start("~/old/.workflow");
+    sidecar.call("create", json!({ "feature_name": "Kept" }));
+    sidecar.close();
+    fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
+    assert_eq!(
+        start("~/new/.workflow").call("get_detail", json!({}))["project"],
+        json!(scratch.home.join("new"))
+    );
+}
+
+#[test]
+fn a_path_in_any_worktree_is_the_projects_path() {
+    let scratch = Scratch::new();
+    link_worktree(&scratch, "repo/.git", "feature");
+    let (in_main, in_worktree) =
+        (scratch.home.join("repo/a.rs"), scratch.write("feature/a.rs", ""));
+    let mut main = scratch.in_project("repo");
+    main.call("create", json!({ "feature_name": "Shared" }));
+    let saved = main.call("add_file_summary", json!({ "file_path": in_worktree }));
+    assert_eq!(saved, json!({ "status": "success", "file_path": "a.rs" }));
+    assert_eq!(
+        scratch.in_project("feature").call("get_file_summary", json!({ "file_path": in_main }))["file_path"],
+        "a.rs"
+    );
 }

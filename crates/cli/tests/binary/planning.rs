@@ -205,3 +205,13 @@ fn the_graph_follows_estimates_and_can_show_one_neighbourhood() {
     assert_mentions(&around["graph"], &["task-2 --> task-3"]);
     assert!(!around["graph"].as_str().unwrap().contains("task-1"));
 }
+
+#[test]
+fn the_subtasks_of_a_blocked_parent_wait_with_it() {
+    let (_scratch, mut sidecar) =
+        with_plan(json!([{ "name": "Parent", "status": "blocked", "subtasks": ["Part"] }]));
+    assert_eq!(sidecar.next_id(), json!(null));
+    let cancelled = sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }));
+    assert_eq!(cancelled["unblocked"], json!(["task-2"]));
+    assert_mentions(&cancelled["warnings"], &["still open: task-2"]);
+}

@@ -225,7 +225,7 @@ pub(crate) fn hand_over(
     project: Uuid,
     folder: &ProjectFolder,
 ) -> Result<()> {
-    let files = ProjectFiles::under(Some(folder.root().to_owned()));
+    let files = ProjectFiles::of(folder);
     for item in writer.context_items(workflow)? {
         let kind = item.body.kind();
         let name = if kind == Kind::File { files.normalise(&item.name) } else { item.name.clone() };

@@ -118,9 +118,14 @@ impl Store {
     ) -> Result<FileSummaryView> {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, caller, workflow)?;
-            let items = matching_items(rows, caller, &workflow, Kind::File, path)?;
-            let mut found =
-                Context::of(items, &project::files_of(rows, caller, &workflow)?).file_summaries;
+            let files = project::files_of(rows, caller, &workflow)?;
+            let mut items = matching_items(rows, caller, &workflow, Kind::File, path)?;
+            // A file of exactly that name must not be answered with another file's summary.
+            if items.is_empty() && files.stamp(&files.normalise(path)).is_none() {
+                items = rows.context_items(workflow.context_owner())?;
+                items.retain(|item| ends_with_words(&item.name, path.trim()));
+            }
+            let mut found = Context::of(items, &files).file_summaries;
             let error = match found.len() {
                 1 => return Ok(found.remove(0)),
                 0 => {
@@ -144,4 +149,11 @@ impl Store {
             Err(error.at("file_path"))
         })
     }
+}
+
+/// `UserController.java` ends with the words `Controller.java`, and not with `roller.java`.
+fn ends_with_words(path: &str, ending: &str) -> bool {
+    let starts_word =
+        |before: &str| ending.starts_with(char::is_uppercase) || before.ends_with(['_', '-', '.']);
+    ending.contains('.') && path.strip_suffix(ending).is_some_and(starts_word)
 }

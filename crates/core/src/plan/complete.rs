@@ -58,8 +58,8 @@ impl Store {
             let repeated = earlier.map(|entry| entry.workflow_id());
             if let Some(id) = &repeated {
                 writer.warn(format!(
-                    "The same call was made moments ago, in workflow {id}. \
-                     If you meant another workflow, pass its workflow_id."
+                    "The same call was made moments ago in workflow {id}, so this one changed nothing. \
+                     To complete a task of another workflow, pass its workflow_id."
                 ));
             }
             let workflow = writer.open_target(caller, workflow.or(repeated.as_deref()))?;

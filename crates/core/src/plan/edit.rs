@@ -8,7 +8,7 @@ use crate::error::At;
 use crate::history::Action;
 use crate::schedule::find_cycle;
 use crate::store::Writer;
-use crate::wording::quote;
+use crate::wording::{list, quote};
 use crate::{Caller, Code, Error, Outcome, Result, Store, project};
 
 const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key";
@@ -119,6 +119,15 @@ fn set_fields(
     }
     if after.status == Status::Completed {
         warn_if_out_of_order(writer, before)?;
+    } else if after.status == Status::Cancelled {
+        let mut open = rows.subtasks(after.uuid)?;
+        open.retain(|subtask| !subtask.status.is_finished());
+        if !open.is_empty() {
+            writer.warn(format!(
+                "Its subtasks are still open: {}.",
+                list(open.iter().map(|t| t.id.to_string()))
+            ));
+        }
     }
     writer.update(before, &Task { group: before.group, ..after.clone() })?;
     move_to_group(writer, after.uuid, after.group)

@@ -166,6 +166,10 @@ fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) ->
     };
     let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
     Ok(match labels.is_empty() {
+        true if rows.all_workflows()?.iter().any(|workflow| !workflow.archived) => format!(
+            "{NO_WORKFLOWS} If this project's folder was moved, list workflows with all_projects \
+             and edit one with the new path as its project."
+        ),
         true => NO_WORKFLOWS.to_owned(),
         false => format!("Pass the id or name of one of these: {}.", list(labels)),
     })
@@ -220,7 +224,8 @@ pub(super) fn no_such_task(
     also: Vec<(String, String)>,
 ) -> Result<Error> {
     let mut tasks = rows.task_links(workflow.uuid)?;
-    let mut cause = format!("no task {} in workflow {}.", quote(reference), workflow.id());
+    let mut cause =
+        format!("no task {} in the workflow {}.", quote(reference), quote(&workflow.name));
     let near = match TaskId::parse(reference) {
         Some(id) if !tasks.is_empty() => {
             if id.number() > 0 && id <= rows.last_task_id(workflow.uuid)? && also.is_empty() {

@@ -7,10 +7,13 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::folder::starts_with_drive;
+use super::ProjectFolder;
+use super::folder::{starts_with_drive, worktrees_of};
 
 pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
+    /// The project's folder in the main checkout, from which its worktrees can be found.
+    main: Option<PathBuf>,
 }
 
 /// A file's content at one moment.
@@ -30,8 +33,18 @@ pub(crate) enum FileState {
 }
 
 impl ProjectFiles {
-    pub(crate) fn under(root: Option<PathBuf>) -> Self {
-        Self { root }
+    pub(super) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
+        Self { root, main }
+    }
+
+    pub(crate) fn of(folder: &ProjectFolder) -> Self {
+        Self::new(Some(folder.root().to_owned()), Some(folder.identity().into()))
+    }
+
+    /// Subagents in worktrees of their own share one sidecar, and name their own copies.
+    fn every_root(&self) -> Vec<PathBuf> {
+        let worktrees = self.main.iter().flat_map(|main| worktrees_of(main));
+        worktrees.chain(self.main.clone()).chain(self.root.clone()).collect()
     }
 
     /// On any system, since a path may come from another one.
@@ -42,11 +55,19 @@ impl ProjectFiles {
     /// The stored form of a path: with `/`, and relative when it is inside the project.
     pub(crate) fn normalise(&self, written: &str) -> String {
         let path = tidy(written);
-        let Some(root) = self.root.as_deref().filter(|_| Self::is_absolute(&path)) else {
+        if self.root.is_none() || !Self::is_absolute(&path) {
             return path;
+        }
+        let roots: Vec<_> =
+            self.every_root().iter().map(|root| tidy(&root.to_string_lossy()) + "/").collect();
+        // A worktree can lie inside the main checkout, so the deepest root wins.
+        let relative = |path: &str| {
+            roots
+                .iter()
+                .filter_map(|root| path.strip_prefix(root))
+                .min_by_key(|rest| rest.len())
+                .map(str::to_owned)
         };
-        let root = tidy(&root.to_string_lossy()) + "/";
-        let relative = |path: &str| path.strip_prefix(&root).map(str::to_owned);
         relative(&path).or_else(|| relative(&through_links(&path)?)).unwrap_or(path)
     }
 
@@ -56,7 +77,9 @@ impl ProjectFiles {
 
     /// Whether `path` belongs in the project and nothing is there.
     pub(crate) fn lacks(&self, path: &str) -> bool {
-        self.inside(path).is_some_and(|file| file.symlink_metadata().is_err())
+        let is_absent = |file: PathBuf| file.symlink_metadata().is_err();
+        self.inside(path).is_some_and(is_absent)
+            && self.every_root().iter().all(|root| is_absent(root.join(path)))
     }
 
     pub(crate) fn stamp(&self, path: &str) -> Option<FileStamp> {

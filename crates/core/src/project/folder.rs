@@ -117,6 +117,16 @@ fn main_checkout(worktree: &Path) -> Option<PathBuf> {
     Some(if common.ends_with(".git") { common.parent()?.to_owned() } else { common })
 }
 
+/// The linked worktrees of a main checkout or a bare repository.
+pub(super) fn worktrees_of(main: &Path) -> Vec<PathBuf> {
+    let lists = [".git/worktrees", "worktrees"].map(|list| fs::read_dir(main.join(list)));
+    let worktree = |entry: fs::DirEntry| {
+        let link = fs::read_to_string(entry.path().join("gitdir")).ok()?;
+        existing_folder(entry.path().join(link.trim()).parent()?)
+    };
+    lists.into_iter().flatten().flatten().flatten().filter_map(worktree).collect()
+}
+
 /// Clients start servers in their own program folder, or in the system's.
 fn is_install_folder(folder: &Path) -> bool {
     let path = folder.to_string_lossy().replace('\\', "/").to_lowercase() + "/";

@@ -45,10 +45,8 @@ impl Launch {
             }
             None => home.default_data_folder(),
         };
-        let from_data_folder = || {
-            let parent = data_folder.parent().filter(|_| data_folder.ends_with(".workflow"))?;
-            ProjectFolder::named(&parent.to_string_lossy(), &home).ok()
-        };
+        let from_data_folder =
+            || ProjectFolder::named(&host_of(&data_folder)?.to_string_lossy(), &home).ok();
         let stated = from_option.or_else(from_data_folder).or(from_variable);
         Ok(Self { home, data_folder, stated, surrounding })
     }
@@ -75,4 +73,9 @@ impl Launch {
 fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path)
         .map_err(|error| Error::invalid(format!("{error}. Give an absolute path.")))
+}
+
+/// A data folder named `.workflow` belongs to the project that it sits in.
+pub(crate) fn host_of(data_folder: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(data_folder.parent().filter(|_| data_folder.ends_with(".workflow"))?).ok()
 }

@@ -4,7 +4,7 @@ mod files;
 mod folder;
 mod launch;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use uuid::Uuid;
@@ -12,6 +12,7 @@ use uuid::Uuid;
 pub(crate) use files::{FileStamp, FileState, ProjectFiles};
 pub use folder::ProjectFolder;
 pub use launch::Launch;
+pub(crate) use launch::host_of;
 
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
@@ -56,9 +57,9 @@ pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Res
 /// when the caller works in that project.
 pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<ProjectFiles> {
     let Some(project) = rows.project(workflow.project)? else {
-        return Ok(ProjectFiles::under(None));
+        return Ok(ProjectFiles::new(None, None));
     };
     let worktree = caller.project.as_ref().filter(|own| project.folders.contains(&own.identity()));
-    let root = worktree.map(ProjectFolder::root).map(Path::to_owned);
-    Ok(ProjectFiles::under(root.or_else(|| project.folder_on_disk())))
+    let elsewhere = || ProjectFiles::new(project.folder_on_disk(), project.folder_on_disk());
+    Ok(worktree.map_or_else(elsewhere, ProjectFiles::of))
 }

@@ -179,13 +179,16 @@ impl Snapshot {
         }
     }
 
-    /// The nearest unmet dependencies at or above a task, then its open subtasks.
+    /// The nearest unmet dependencies or blocked task above, then the task's open subtasks.
     fn blockers(&self, at: usize) -> Vec<usize> {
         let unfinished = |nodes: &[usize]| -> Vec<usize> {
             nodes.iter().copied().filter(|&other| self.is_unfinished(other)).collect()
         };
         let unmet = std::iter::successors(Some(at), |&holder| self.nodes[holder].parent)
-            .map(|holder| unfinished(&self.nodes[holder].dependencies))
+            .map(|holder| match self.nodes[holder].task.status {
+                Status::Blocked => vec![holder],
+                _ => unfinished(&self.nodes[holder].dependencies),
+            })
             .find(|unmet| !unmet.is_empty());
         [unmet.unwrap_or_default(), unfinished(&self.nodes[at].subtasks)].concat()
     }

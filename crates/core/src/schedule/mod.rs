@@ -1,7 +1,8 @@
 //! What waits for what, and what comes next.
 //!
-//! A task can start when its dependencies, and those of every task above it, are finished.
-//! A parent also waits for its subtasks. Nothing here recurses: a chain may be 100,000 long.
+//! A task can start when its dependencies, and those of every task above it, are finished,
+//! and no task above it is blocked. A parent also waits for its subtasks.
+//! Nothing here recurses: a chain may be 100,000 long.
 
 mod board;
 mod critical_path;

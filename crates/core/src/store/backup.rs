@@ -6,9 +6,10 @@ use std::thread::JoinHandle;
 
 use super::connection::{connect, create_data_folder, create_private_file};
 use super::failure::cannot_write;
-use crate::{Result, Timestamp};
+use crate::{Code, Error, Result, Timestamp};
 
 const KEPT: usize = 10;
+const FOLDER: &str = "backups";
 const PREFIX: &str = "workflow-";
 
 /// Takes the day's backup on a thread of its own, so that no reply waits for it.
@@ -47,8 +48,21 @@ pub(super) fn before_migration(store: &Path, now: Timestamp, format: usize) -> R
     take(store, &format!("{PREFIX}{}-before-format-{format}.db", now.format("%Y-%m-%d-%H%M%S")))
 }
 
+/// A store that is gone or empty beside its own backups was lost, and must not pass for new.
+pub(super) fn refuse_lost_store(store: &Path) -> Result<()> {
+    // In this order, a store that another process is just creating is never taken for lost.
+    let has_backups =
+        automatic_backups(&store.with_file_name(FOLDER)).is_ok_and(|all| !all.is_empty());
+    if !has_backups || fs::metadata(store).is_ok_and(|file| file.len() > 0) {
+        return Ok(());
+    }
+    let reason = "The store is missing or empty, yet it has backups. Copy the newest file in the \
+                  backups folder to workflow.db; or, to start afresh, move that folder away.";
+    Err(Error::new(Code::Storage, reason))
+}
+
 fn take(store: &Path, name: &str) -> Result<()> {
-    let folder = store.with_file_name("backups");
+    let folder = store.with_file_name(FOLDER);
     let target = folder.join(name);
     if target.exists() {
         return Ok(());
@@ -73,11 +87,17 @@ fn take(store: &Path, name: &str) -> Result<()> {
     remove_oldest(&folder, &target).map_err(&failed)
 }
 
+fn automatic_backups(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    Ok(fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| is_automatic(path))
+        .collect())
+}
+
 fn remove_oldest(folder: &Path, just_taken: &Path) -> std::io::Result<()> {
-    let mut earlier: Vec<PathBuf> = fs::read_dir(folder)?
-        .filter_map(|entry| Some(entry.ok()?.path()))
-        .filter(|path| is_automatic(path) && path != just_taken)
-        .collect();
+    let mut earlier = automatic_backups(folder)?;
+    earlier.retain(|path| path != just_taken);
     earlier.sort();
     earlier.iter().rev().skip(KEPT - 1).try_for_each(fs::remove_file)
 }

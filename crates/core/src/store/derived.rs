@@ -1,7 +1,7 @@
 //! Keeps the values that scheduling reads, at a cost in step with what changes.
 //!
 //! Each value of a task follows from its direct neighbours alone:
-//! - `waiting`: a dependency of its own is unfinished, or its parent is `waiting`;
+//! - `waiting`: a dependency of its own is unfinished, or its parent is `waiting` or blocked;
 //! - `open_subtasks`: a direct subtask is unfinished;
 //! - `urgency`: 0 once finished, else the highest of its own priority, its parent's
 //!   `urgency` and its dependents' `subtree_urgency`;
@@ -20,6 +20,8 @@ use super::columns::first_column;
 use super::{Rows, Writer};
 use crate::Result;
 use crate::plan::{Counts, Priority, Status, Task, TaskId};
+
+const SUBTASKS: &str = "SELECT uuid FROM tasks WHERE parent = ?1";
 
 #[derive(Default)]
 pub(super) struct Unsettled {
@@ -88,8 +90,7 @@ impl Writer<'_> {
             params![uuid, due.waiting, due.open_subtasks, due.urgency, due.subtree_urgency],
         )?;
         if stored.waiting != due.waiting {
-            let sql = "SELECT uuid FROM tasks WHERE parent = ?1";
-            self.unsettled.add(rows.all(sql, [uuid], first_column)?);
+            self.unsettled.add(rows.all(SUBTASKS, [uuid], first_column)?);
         } else if stored.urgency != due.urgency && due.open_subtasks {
             let sql = "SELECT uuid FROM tasks WHERE parent = ?1 AND finished_at IS NULL";
             self.unsettled.add(rows.all(sql, [uuid], first_column)?);
@@ -124,9 +125,12 @@ impl Writer<'_> {
         for task in [before, after].into_iter().flatten() {
             self.unsettled.add([task.uuid].into_iter().chain(task.parent));
         }
-        if let (Some(before), Some(after)) = (before, after)
-            && before.status.is_finished() != after.status.is_finished()
-        {
+        let (Some(before), Some(after)) = (before, after) else { return Ok(()) };
+        if (before.status == Status::Blocked) != (after.status == Status::Blocked) {
+            let subtasks = self.all(SUBTASKS, [after.uuid], first_column)?;
+            self.unsettled.add(subtasks);
+        }
+        if before.status.is_finished() != after.status.is_finished() {
             let dependents = self.all(
                 "UPDATE dependencies SET met = ?2 WHERE depends_on = ?1 RETURNING task",
                 params![after.uuid, after.status.is_finished()],
@@ -143,7 +147,7 @@ impl Rows<'_> {
         self.optional(
             "SELECT t.number, t.status, t.parent, t.priority,
                     t.waiting, t.open_subtasks, t.urgency, t.subtree_urgency,
-                    coalesce(p.waiting, 0)
+                    coalesce(p.waiting OR p.status = 'blocked', 0)
                         OR EXISTS (SELECT 1 FROM dependencies WHERE task = ?1 AND NOT met),
                     EXISTS (SELECT 1 FROM tasks WHERE parent = ?1 AND finished_at IS NULL),
                     max(coalesce(p.urgency, 0), coalesce(

@@ -32,6 +32,7 @@ use backup::DailyBackup;
 pub struct Store {
     connection: Connection,
     file: PathBuf,
+    host: Option<String>,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     daily_backup: DailyBackup,
 }
@@ -48,6 +49,8 @@ pub struct Outcome<T> {
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<'a> {
     connection: &'a Connection,
+    /// The project folder that holds this store as its `.workflow`, if one does.
+    host: Option<&'a str>,
 }
 
 impl Store {
@@ -56,6 +59,7 @@ impl Store {
     /// Opens the store in `folder`, creating or migrating it as needed.
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join(Self::FILE_NAME);
+        backup::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
         connection::create_if_missing(folder, &file)?;
         Self::open_existing(folder)
     }
@@ -70,10 +74,14 @@ impl Store {
             );
             return Err(Error::new(Code::Storage, reason));
         }
-        let connection = connection::open(&file).map_err(|error| name_store(error, &file))?;
+        let connection = backup::refuse_lost_store(&file)
+            .and_then(|()| connection::open(&file))
+            .map_err(|error| name_store(error, &file))?;
+        let host = crate::project::host_of(folder).map(|host| host.to_string_lossy().into_owned());
         Ok(Self {
             connection,
             file,
+            host,
             clock: Arc::new(Timestamp::now),
             daily_backup: DailyBackup::default(),
         })
@@ -89,7 +97,7 @@ impl Store {
         let attempt = || {
             let transaction = self.connection.unchecked_transaction()?;
             migrations::check_compatible(&transaction)?;
-            query(Rows { connection: &transaction })
+            query(Rows { connection: &transaction, host: self.host.as_deref() })
         };
         attempt().map_err(|error| name_store(error, &self.file))
     }
@@ -106,7 +114,8 @@ impl Store {
                 self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             migrations::check_compatible(&transaction)?;
             let now = (self.clock)();
-            let mut writer = Writer::new(Rows { connection: &transaction }, now);
+            let mut writer =
+                Writer::new(Rows { connection: &transaction, host: self.host.as_deref() }, now);
             let value = change(&mut writer)?;
             let warnings = writer.finish(&caller.actor, action)?;
             transaction.commit()?;

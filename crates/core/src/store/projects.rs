@@ -12,17 +12,28 @@ use crate::project::Project;
 
 const FORGET_FOLDERS: &str = "DELETE FROM project_folders WHERE project = ?1";
 
+/// Stands for the folder that holds the store, so that the two can move together.
+const HOST: &str = ".";
+
 impl Rows<'_> {
+    fn stored_form(self, folder: &str) -> &str {
+        if self.host == Some(folder) { HOST } else { folder }
+    }
+
     pub(crate) fn project_at(self, folder: &str) -> Result<Option<Uuid>> {
-        let sql = "SELECT project FROM project_folders WHERE folder = ?1";
-        self.optional(sql, [folder], first_column)
+        let sql = "SELECT project FROM project_folders WHERE folder IN (?1, ?2)";
+        self.optional(sql, [folder, self.stored_form(folder)], first_column)
     }
 
     pub(crate) fn project(self, project: Option<Uuid>) -> Result<Option<Project>> {
         let Some(uuid) = project else { return Ok(None) };
         let name = self.one("SELECT name FROM projects WHERE uuid = ?1", [uuid], first_column)?;
         let sql = "SELECT folder FROM project_folders WHERE project = ?1 ORDER BY folder";
-        Ok(Some(Project { uuid, name, folders: self.all(sql, [uuid], first_column)? }))
+        let stored: Vec<String> = self.all(sql, [uuid], first_column)?;
+        let resolve = |folder: String| {
+            if folder == HOST { self.host.map(str::to_owned) } else { Some(folder) }
+        };
+        Ok(Some(Project { uuid, name, folders: stored.into_iter().filter_map(resolve).collect() }))
     }
 }
 
@@ -40,8 +51,10 @@ impl Record for Project {
         )?;
         writer.execute(FORGET_FOLDERS, [self.uuid])?;
         self.folders.iter().try_for_each(|folder| {
-            writer
-                .execute("INSERT INTO project_folders VALUES (?1, ?2)", params![folder, self.uuid])
+            writer.execute(
+                "INSERT INTO project_folders VALUES (?1, ?2)",
+                params![writer.stored_form(folder), self.uuid],
+            )
         })
     }
 

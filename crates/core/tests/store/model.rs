@@ -76,11 +76,14 @@ impl Model {
         Self(tasks.into_iter().map(|task| (task.id, task)).collect())
     }
 
+    fn lineage<'a>(&'a self, task: &'a TaskView) -> impl Iterator<Item = &'a TaskView> {
+        std::iter::successors(Some(task), |task| self.0.get(&task.parent?)).take(self.0.len())
+    }
+
     /// Its subtasks, and the dependencies of it and of everything above it.
     fn awaited(&self, task: &TaskView) -> Vec<&TaskView> {
-        let lineage =
-            std::iter::successors(Some(task), |task| self.0.get(&task.parent?)).take(self.0.len());
-        let dependencies = lineage.flat_map(|holder| &holder.dependencies).map(|id| &self.0[id]);
+        let dependencies =
+            self.lineage(task).flat_map(|holder| &holder.dependencies).map(|id| &self.0[id]);
         self.0.values().filter(|other| other.parent == Some(task.id)).chain(dependencies).collect()
     }
 
@@ -96,6 +99,7 @@ impl Model {
     fn ready(&self) -> BTreeSet<TaskId> {
         let is_ready = |task: &&TaskView| {
             task.status == Status::Pending
+                && self.lineage(task).all(|above| above.status != Status::Blocked)
                 && self.awaited(task).iter().all(|t| t.status.is_finished())
         };
         self.0.values().filter(is_ready).map(|task| task.id).collect()

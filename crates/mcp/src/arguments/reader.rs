@@ -210,11 +210,17 @@ fn sort_by_field(
             Some(field) if !known.contains_key(field.name) => {
                 drop(known.insert(field.name.to_owned(), value))
             }
-            Some(field) if known[field.name] == value => {}
+            Some(field) if known[field.name] == value || is_hollow(&value) => {}
+            Some(field) if is_hollow(&known[field.name]) => known[field.name] = value,
             _ => drop(strays.insert(name, value)),
         }
     }
     (known, strays)
+}
+
+/// An empty list or object gives way to another spelling of its field that holds something.
+fn is_hollow(value: &Value) -> bool {
+    value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
 }
 
 fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
@@ -230,12 +236,11 @@ fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
     Error::invalid(format!("is required. Pass it as {shape}.{unknown}")).at(field.name)
 }
 
-/// Prose is two words or more. Chinese has no spaces, so four of its characters count.
+/// Prose is more than one plain word: several words, a link, or a script that has no spaces.
 fn holds_prose(value: &Value) -> bool {
     match value {
         Value::String(text) => {
-            text.split_whitespace().nth(1).is_some()
-                || text.chars().filter(|c| *c >= '\u{2e80}').nth(3).is_some()
+            text.split_whitespace().nth(1).is_some() || text.contains("://") || !text.is_ascii()
         }
         Value::Array(items) => items.iter().any(holds_prose),
         Value::Object(fields) => fields.values().any(holds_prose),

@@ -27,7 +27,7 @@ pub(super) const TOOLS: &[Tool] = &[
             FEATURE_NAME.required(),
             DESCRIPTION,
             field("granularity", word!(Granularity)).about("Task size"),
-            field("tasks", Kind::Tasks),
+            field("tasks", Kind::Tasks).also(&["task", "steps"]),
             PROJECT,
         ],
         run: Run::Write(Effect::Adds, create),

@@ -1,0 +1,34 @@
+import { test as base } from "vitest";
+import { Agent } from "./agent";
+import { ScratchHome } from "./scratch";
+import { AppWindow } from "./window";
+
+interface Fixtures {
+  home: ScratchHome;
+  app: AppWindow;
+  agent: Agent;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern.
+  home: async ({}, use) => {
+    const home = new ScratchHome();
+    await use(home);
+    home.remove();
+  },
+  app: async ({ home }, use) => {
+    const app = await AppWindow.open(home);
+    await use(app);
+    await app.close();
+  },
+  agent: async ({ home }, use) => {
+    const agent = await Agent.start(home);
+    await use(agent);
+    await agent.close();
+  },
+});
+
+/** The ids of the cards in a column. */
+export function column(app: AppWindow, name: string) {
+  return () => app.texts(`[data-column="${name}"] .card-id`);
+}

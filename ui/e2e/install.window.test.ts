@@ -1,0 +1,126 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { Agent } from "./agent";
+import { column, test } from "./fixtures";
+import { binary } from "./scratch";
+import { AppWindow } from "./window";
+
+const INSTALL = "button=Install into Claude Desktop";
+const WORKING = '[data-step="working"]';
+
+const entryIn = (home) => JSON.parse(home.readClaudeConfig()).mcpServers["workflow-manager"];
+const notice = (app) => async () => (await app.texts(".notice")).join();
+
+test("install, plan, work, close everything and resume", async ({ home }) => {
+  home.writeClaudeConfig('{ "theme": "dark", "mcpServers": { "other": { "command": "x" } } }');
+  let app = await AppWindow.open(home);
+  onTestFinished(() => app.close());
+  await app.click(INSTALL);
+  await app.waitFor(WORKING);
+  expect(await notice(app)()).toContain("answered with 23 tools");
+  expect(JSON.parse(home.readClaudeConfig())).toMatchObject({
+    theme: "dark",
+    mcpServers: { other: { command: "x" } },
+  });
+  expect(entryIn(home).command).toBe(join(home.folder, ".workflow-manager/bin/workflow-manager"));
+  await app.click("button=Copy");
+  await app.waitFor("button=Copied");
+  expect(await app.texts('[data-connected="false"]')).toHaveLength(1);
+
+  let claude = await Agent.start(home, entryIn(home));
+  onTestFinished(() => claude.close());
+  const { workflow_id } = await claude.call("workflow_create", {
+    feature_name: "Login",
+    tasks: [
+      { name: "Users table", group: "Data" },
+      { name: "Endpoint", group: "API", dependencies: [1] },
+      { name: "Page", dependencies: [2] },
+    ],
+  });
+  await expect.poll(column(app, "ready")).toEqual(["task-1"]);
+  expect(await column(app, "waiting")()).toEqual(["task-2", "task-3"]);
+  expect(await app.texts(".lane h3")).toEqual(["Data0/1", "API0/1", "No group0/1"]);
+  await app.waitFor('[data-connected="true"]');
+
+  await app.click('[data-card="task-1"]');
+  await claude.call("workflow_complete_task", {
+    workflow_id,
+    task_id: "task-1",
+    notes: "Made it. Decided on UUID keys.",
+  });
+  await expect.poll(column(app, "done")).toEqual(["task-1"]);
+  await app.waitFor('[data-column="ready"] [data-card="task-2"] .card-next');
+  await expect.poll(() => app.texts(".task-items li")).toEqual(["Decided on UUID keys."]);
+  await expect.poll(() => app.texts(".sidebar [aria-current]")).toEqual(["Login1/3"]);
+
+  await claude.close();
+  await app.close();
+  app = await AppWindow.open(home);
+  claude = await Agent.start(home, entryIn(home));
+  await expect.poll(column(app, "ready")).toEqual(["task-2"]);
+  expect(await claude.call("workflow_get_current_task")).toMatchObject({
+    workflow_id,
+    task: { id: "task-2" },
+  });
+  for (const task_id of ["task-2", "task-3"])
+    await claude.call("workflow_complete_task", { workflow_id, task_id });
+  await expect.poll(() => app.texts(".workflow-outlook")).toEqual(["All done"]);
+});
+
+test("the Go server's data folder is kept, and its plans are shown", async ({ home, app }) => {
+  const args = ["-data-dir", join(home.subfolder("shop"), ".workflow")];
+  const go = { command: "/old/workflow-manager", args, env: { LOG_LEVEL: "error" } };
+  home.writeClaudeConfig(JSON.stringify({ mcpServers: { "workflow-manager": go } }));
+  await app.click(INSTALL);
+  await app.waitFor(WORKING);
+  expect(entryIn(home)).toMatchObject({ args, env: go.env });
+
+  const claude = await Agent.start(home, entryIn(home));
+  onTestFinished(() => claude.close());
+  await claude.call("workflow_create", { feature_name: "Cart", tasks: ["Totals"] });
+  await expect.poll(column(app, "ready")).toEqual(["task-1"]);
+  await expect.poll(() => app.texts(".sidebar h2")).toEqual(["shop"]);
+});
+
+test("a running Claude Desktop is asked to quit, and a lost entry is noticed", async ({
+  home,
+  app,
+}) => {
+  home.writeClaudeConfig("{}");
+  const program = join(home.subfolder("lib"), "claude-desktop");
+  copyFileSync(binary("workflow-manager"), program);
+  const claude = spawn(program, { env: home.env });
+  onTestFinished(() => void claude.kill());
+  await once(claude, "spawn");
+
+  await app.click(INSTALL);
+  await expect.poll(notice(app)).toContain("Quit Claude Desktop to finish");
+  expect(home.readClaudeConfig()).toBe("{}");
+  home.writeClaudeConfig('{ "savedOnQuit": true }');
+  claude.kill();
+  await app.waitFor(WORKING);
+  expect(JSON.parse(home.readClaudeConfig()).savedOnQuit).toBe(true);
+
+  home.writeClaudeConfig("{}");
+  await expect.poll(notice(app)).toContain("The entry is gone");
+});
+
+test("an unreadable file or a server that does not start is never shown as working", async ({
+  home,
+  app,
+}) => {
+  const broken = '{\n  "a": 1,\n}';
+  home.writeClaudeConfig(broken);
+  await app.click(INSTALL);
+  await expect.poll(notice(app)).toContain("Line 3 of");
+  expect(readFileSync(home.claudeConfig, "utf8")).toBe(broken);
+
+  const go = { command: "go", args: ["--project", "/no/such/folder"] };
+  home.writeClaudeConfig(JSON.stringify({ mcpServers: { "workflow-manager": go } }));
+  await app.click(INSTALL);
+  await expect.poll(notice(app)).toContain("'/no/such/folder' is not a folder");
+  expect(await app.texts(WORKING)).toEqual([]);
+});
