@@ -7,18 +7,16 @@ import { ScratchHome } from "../ui/e2e/scratch";
 import { AppWindow } from "../ui/e2e/window";
 
 interface Look {
-  name: string;
-  env: Record<string, string>;
+  theme: "light" | "dark";
+  language: "en" | "zh";
   size: [width: number, height: number];
 }
 
-const DARK = { GTK_THEME: "Adwaita:dark" };
-const CHINESE = { LANGUAGE: "zh_CN", LC_ALL: "zh_CN.UTF-8" };
-const README_LOOK: Look = { name: "light-en", env: {}, size: [1440, 900] };
+const README_LOOK: Look = { theme: "light", language: "en", size: [1440, 900] };
 const OTHER_LOOKS: Look[] = [
-  { name: "dark-zh", env: { ...DARK, ...CHINESE }, size: [1440, 900] },
-  { name: "dark-en-small", env: DARK, size: [900, 600] },
-  { name: "light-zh-small", env: CHINESE, size: [900, 600] },
+  { theme: "dark", language: "zh", size: [1440, 900] },
+  { theme: "dark", language: "en", size: [900, 600] },
+  { theme: "light", language: "zh", size: [900, 600] },
 ];
 
 async function addOtherPlans(agent: Agent, home: ScratchHome) {
@@ -59,7 +57,10 @@ function addCrowdedPlan(agent: Agent) {
 async function tour(look: Look, fileFor: (view: string) => string | null) {
   const home = new ScratchHome();
   home.writeClaudeConfig('{\n  "mcpServers": {},\n}');
-  const app = await AppWindow.open(home, look.env);
+  const app = await AppWindow.open(home, {
+    GTK_THEME: `Adwaita:${look.theme}`,
+    ...(look.language === "zh" && home.chineseLocale()),
+  });
   const agent = await Agent.start(home);
   const shoot = async (view: string, ready: string) => {
     await app.waitFor(ready);
@@ -100,6 +101,8 @@ await tour(README_LOOK, (view) => (view === "panel" ? "docs/images/board.png" : 
 if (folder) {
   mkdirSync(folder, { recursive: true });
   for (const look of [README_LOOK, ...OTHER_LOOKS]) {
-    await tour(look, (view) => join(folder, `${look.name}-${view}.png`));
+    await tour(look, (view) =>
+      join(folder, `${look.theme}-${look.language}-${look.size[0]}-${view}.png`),
+    );
   }
 }

@@ -119,7 +119,7 @@ test("a store that goes missing is shown as missing, and returns", async ({ home
 });
 
 test("the window follows a Chinese system", async ({ home }) => {
-  const app = await AppWindow.open(home, { LANGUAGE: "zh_CN", LC_ALL: "zh_CN.UTF-8" });
+  const app = await AppWindow.open(home, home.chineseLocale());
   onTestFinished(() => app.close());
   await app.click("button=试试示例工作流");
   await expect.poll(() => app.texts("h1")).toEqual(["示例：下单结算"]);

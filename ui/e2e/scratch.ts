@@ -1,4 +1,13 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
@@ -17,6 +26,14 @@ export class ScratchHome {
     const folder = join(this.folder, name);
     mkdirSync(folder, { recursive: true });
     return folder;
+  }
+
+  /** The variables of a Chinese system. WebKit needs only the locale's name to exist. */
+  chineseLocale(): Record<string, string> {
+    const LOCPATH = this.subfolder("locales");
+    const builtIn = ["/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8"].find(existsSync);
+    if (builtIn) symlinkSync(builtIn, join(LOCPATH, "zh_CN.UTF-8"));
+    return { LOCPATH, LC_ALL: "zh_CN.UTF-8" };
   }
 
   writeClaudeConfig(text: string) {
