@@ -44,7 +44,12 @@ impl Config {
         // Strict JSON, as the client reads it: a comment would cost the user every server.
         let explain = |error: serde_json::Error| {
             let message = error.to_string();
-            unreadable(error.line(), message.split(" at line ").next().unwrap_or_default())
+            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+            let detail = match line.as_bytes().get(error.column().saturating_sub(1)) {
+                Some(b'/' | b'#') => "comments are not allowed",
+                _ => message.split(" at line ").next().unwrap_or_default(),
+            };
+            unreadable(error.line(), detail)
         };
         serde_json::from_str::<Map<String, Value>>(&text).map_err(explain)?;
         let servers =

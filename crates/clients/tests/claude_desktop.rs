@@ -187,6 +187,7 @@ fn an_unreadable_file_is_left_untouched_and_its_line_named() {
             matches!(problem, Problem::UnreadableConfig { line, .. } if line == expected),
             "{problem}"
         );
+        assert_eq!(problem.to_string().contains("comments"), bytes.contains(&b'/'), "{problem}");
         assert_eq!(fs::read(scratch.path(LINUX_FILE)).unwrap(), bytes);
         assert_eq!(fs::read_dir(scratch.path(".config/Claude")).unwrap().count(), 1);
     }

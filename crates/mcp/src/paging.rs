@@ -24,6 +24,7 @@ const LABELS: &[&str] = &[
     "updated_at",
     "project",
     "granularity",
+    "warnings",
 ];
 /// Objects keyed by the user's names. Entries off the page are left out, not emptied.
 const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];

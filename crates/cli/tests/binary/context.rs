@@ -180,3 +180,17 @@ fn the_last_words_of_a_file_name_serve_unless_they_name_a_real_file() {
     scratch.write("shop/Controller.java", "");
     sidecar.refused("get_file_summary", ending, "not_found");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_store_or_a_link_out_of_the_project_is_never_read() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    let files =
+        ["shop/.workflow/workflow.db", "elsewhere/secret"].map(|name| scratch.write(name, "one"));
+    std::os::unix::fs::symlink(&files[1], scratch.home.join("shop/link")).unwrap();
+    for path in [".workflow/workflow.db", "link"] {
+        sidecar.call("add_file_summary", json!({ "file_path": path }));
+    }
+    files.iter().for_each(|file| fs::write(file, "changed").unwrap());
+    assert_eq!(sidecar.call("get_context_references", json!({}))["stale_files"], json!(null));
+}

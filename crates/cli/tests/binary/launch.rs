@@ -220,3 +220,16 @@ fn a_path_in_any_worktree_is_the_projects_path() {
         "a.rs"
     );
 }
+
+#[test]
+fn an_agent_that_names_its_working_directory_stays_in_its_own_project() {
+    let scratch = Scratch::new();
+    scratch.folder("repo/.git");
+    let inner = scratch.folder("repo/web");
+    let in_repository = scratch.in_project("repo/web");
+    let in_subfolder = Sidecar::start(scratch.command().arg("--project").arg(&inner));
+    for mut sidecar in [in_repository, in_subfolder] {
+        sidecar.call("create", json!({ "feature_name": "Mine", "project": inner }));
+        assert_eq!(sidecar.workflow_names(), json!(["Mine"]));
+    }
+}

@@ -9,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::ProjectFolder;
 use super::folder::{starts_with_drive, worktrees_of};
+use crate::Store;
 
 pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
@@ -109,7 +110,10 @@ impl ProjectFiles {
     fn regular_file(&self, path: &str) -> Option<(PathBuf, Metadata)> {
         let file = dunce::canonicalize(self.inside(path)?).ok()?;
         let metadata = file.metadata().ok()?;
-        (file.starts_with(self.root.as_ref()?) && metadata.is_file()).then_some((file, metadata))
+        // A store can lie in its project, and closing a handle on it would drop SQLite's locks.
+        let is_store = file.file_name()?.to_string_lossy().starts_with(Store::FILE_NAME);
+        (file.starts_with(self.root.as_ref()?) && metadata.is_file() && !is_store)
+            .then_some((file, metadata))
     }
 }
 

@@ -22,7 +22,7 @@ impl ProjectFolder {
     pub fn named(written: &str, home: &Home) -> Result<Self> {
         let path = home.expand(&plain_path(written), None)?;
         let refuse = |cause: &str| {
-            let fix = "Give the absolute path of the project's folder.";
+            let fix = "Give the absolute path of the project's folder, or leave it out.";
             Error::invalid(format!("{} {cause}. {fix}", quote(written)))
         };
         if !path.is_absolute() {
@@ -34,6 +34,16 @@ impl ProjectFolder {
             return Err(refuse("holds the whole home folder or disk, so it cannot be a project"));
         }
         Ok(Self::at(root, home))
+    }
+
+    /// The project that an agent means by a folder. Agents pass their working directory, so
+    /// any but their `own` project's stands for its repository, as it would at start-up.
+    pub fn meant_by_agent(written: &str, own: Option<&Self>, home: &Home) -> Result<Self> {
+        let named = Self::named(written, home)?;
+        Ok(match checkout_holding(&named.root, home) {
+            Some(checkout) if own != Some(&named) => Self::at(checkout.to_owned(), home),
+            _ => named,
+        })
     }
 
     /// The project around a folder that a client happens to start us in: its repository, or

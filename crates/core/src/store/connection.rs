@@ -3,6 +3,7 @@
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
@@ -16,6 +17,10 @@ const LOCK_ATTEMPTS: i32 = 60_000;
 const CACHED_STATEMENTS: usize = 96;
 
 pub(super) fn create_if_missing(folder: &Path, file: &Path) -> Result<()> {
+    // Closing any handle on the file drops this process's POSIX locks on it, so no other
+    // thread may connect until the handle that creates it is closed.
+    static CREATING: Mutex<()> = Mutex::new(());
+    let _creating = CREATING.lock();
     if file.exists() {
         return Ok(());
     }

@@ -96,8 +96,10 @@ pub(super) const TOOLS: &[Tool] = &[
 ];
 
 fn project(call: &Call) -> Result<Option<ProjectFolder>> {
-    let folder =
-        call.arguments.optional(PROJECT.name).map(|path| ProjectFolder::named(path, call.home));
+    let folder = call
+        .arguments
+        .optional(PROJECT.name)
+        .map(|path| ProjectFolder::meant_by_agent(path, call.caller.project.as_ref(), call.home));
     folder.transpose().map_err(|error| error.at(PROJECT.name))
 }
 
@@ -127,7 +129,7 @@ fn next_steps(created: &Created, call: &Call) -> Vec<String> {
         ),
         None => "Add tasks with workflow_add_task; tasks takes a whole list.".to_owned(),
     }];
-    if call.caller.project.is_none() {
+    if call.caller.project.is_none() || call.caller.project != created.project {
         steps.push("Pass workflow_id in every later call.".to_owned());
     }
     if created.project.is_none() {
