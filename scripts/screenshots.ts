@@ -1,9 +1,9 @@
 // Retakes the README's picture. Given a folder, it also fills that with every view, in each
 // theme, language and size, for a look after a change to the UI.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { Agent } from "../ui/e2e/agent";
-import { ScratchHome } from "../ui/e2e/scratch";
+import { binary, ScratchHome } from "../ui/e2e/scratch";
 import { AppWindow } from "../ui/e2e/window";
 
 interface Look {
@@ -54,6 +54,17 @@ function addCrowdedPlan(agent: Agent) {
   });
 }
 
+async function addLostStore(home: ScratchHome) {
+  const folder = home.subfolder("old-project");
+  const agent = await Agent.start(home, {
+    command: binary("workflow-manager"),
+    args: ["-data-dir", folder],
+  });
+  await agent.call("workflow_list");
+  await agent.close();
+  rmSync(folder, { recursive: true });
+}
+
 async function tour(look: Look, fileFor: (view: string) => string | null) {
   const home = new ScratchHome();
   home.writeClaudeConfig('{\n  "mcpServers": {},\n}');
@@ -89,6 +100,11 @@ async function tour(look: Look, fileFor: (view: string) => string | null) {
     await agent.call("workflow_create", { feature_name: "Empty" });
     await app.click('[title="Empty"]');
     await shoot("empty", ".placeholder h2");
+    await app.click(".workflow-header button");
+    await shoot("archived", ".workflow-banner");
+    await addLostStore(home);
+    await app.click(".sidebar-warning + span");
+    await shoot("lost-store", '[role="alert"]');
   } finally {
     await agent.close();
     await app.close();

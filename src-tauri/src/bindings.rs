@@ -8,6 +8,7 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
     Builder::new()
         .commands(collect_commands![
             plans::list_stores,
+            plans::forget_store,
             plans::board,
             plans::task_panel,
             plans::create_sample,

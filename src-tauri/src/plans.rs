@@ -26,6 +26,7 @@ impl From<Error> for Failure {
 #[derive(Serialize, Type)]
 pub(crate) struct StoreListing {
     folder: String,
+    is_default: bool,
     workflows: Vec<WorkflowCard>,
     failure: Option<Failure>,
 }
@@ -61,13 +62,13 @@ pub(crate) fn name_of(folder: &Path) -> String {
 pub(crate) async fn list_stores(home: State<'_, Home>) -> Result<Vec<StoreListing>, Failure> {
     let mut listings = Vec::new();
     for folder in home.stores() {
-        let name = name_of(&folder);
+        let (name, is_default) = (name_of(&folder), folder == home.default_data_folder());
         let (workflows, failure) =
             match with_store(&home, folder, |store| store.workflow_cards()).await {
                 Ok(workflows) => (workflows, None),
                 Err(failure) => (Vec::new(), Some(failure)),
             };
-        listings.push(StoreListing { folder: name, workflows, failure });
+        listings.push(StoreListing { folder: name, is_default, workflows, failure });
     }
     Ok(listings)
 }
@@ -129,4 +130,10 @@ pub(crate) async fn restore_workflow(
         store.edit_workflow(&Caller::person(None), Some(&workflow), &edit).map(drop)
     };
     with_store(&home, store.into(), restore).await
+}
+
+#[tauri::command(async)]
+#[specta::specta]
+pub(crate) fn forget_store(home: State<'_, Home>, store: String) -> Result<(), Failure> {
+    Ok(home.forget_store(Path::new(&store))?)
 }

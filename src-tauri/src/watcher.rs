@@ -90,12 +90,13 @@ pub(crate) fn start(app: AppHandle, home: Home) {
 impl Watcher {
     /// Looks for stores that came or went, and for a client's first call.
     fn survey(&mut self) {
-        for folder in self.home.stores() {
+        let known = self.home.stores();
+        self.stores.retain(|folder, _| known.contains(folder));
+        for folder in known {
             let was_open = self.stores.get(&folder).map(Option::is_some);
-            if was_open == Some(true) && folder.join(Store::FILE_NAME).exists() {
+            if was_open == Some(true) {
                 continue;
             }
-            self.stores.remove(&folder);
             let watched = Watched::open(&self.home, &folder).ok();
             if was_open != Some(watched.is_some()) {
                 announce(&self.app, &folder, StoreChanged::default());

@@ -29,8 +29,8 @@ test("an agent's writes take neither the view nor the focus", async ({ app, agen
     feature_name: "First",
     tasks: ["A", "B"],
   });
-  await app.click('[data-card="task-1"]');
-  await app.browser.keys("ArrowDown");
+  await app.waitFor(".card");
+  for (const key of ["ArrowDown", "Enter", "ArrowDown"]) await app.browser.keys(key);
   await expect.poll(() => app.texts(".task-details h2")).toEqual(["B"]);
 
   await agent.call("workflow_create", { feature_name: "Second" });
@@ -116,6 +116,19 @@ test("a store that goes missing is shown as missing, and returns", async ({ home
   await app.waitFor("span=Store unavailable");
   renameSync(`${data}-moved`, data);
   await expect.poll(column(app, "ready")).toEqual(["task-1"]);
+
+  renameSync(data, `${data}-moved`);
+  await app.click("span=Store unavailable");
+  await app.click("button=Stop showing this store");
+  await app.waitFor(".connect");
+});
+
+test("new work unfolds a finished lane", async ({ app, agent }) => {
+  const tasks = [{ name: "A", group: "Old", status: "done" }, "B"];
+  const { workflow_id } = await agent.call("workflow_create", { feature_name: "Plan", tasks });
+  await app.waitFor('[data-lane="group-1"] [aria-expanded="false"]');
+  await agent.call("workflow_add_task", { workflow_id, name: "C", group: "Old" });
+  await expect.poll(column(app, "ready")).toEqual(["task-3", "task-2"]);
 });
 
 test("the window follows a Chinese system", async ({ home }) => {

@@ -123,4 +123,9 @@ test("an unreadable file or a server that does not start is never shown as worki
   await app.click(INSTALL);
   await expect.poll(notice(app)).toContain("'/no/such/folder' is not a folder");
   expect(await app.texts(WORKING)).toEqual([]);
+
+  go.args = ["-data-dir", join(home.claudeConfig, "below-a-file")];
+  home.writeClaudeConfig(JSON.stringify({ mcpServers: { "workflow-manager": go } }));
+  await app.click(INSTALL);
+  await expect.poll(notice(app)).toContain("Cannot write");
 });

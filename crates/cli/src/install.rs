@@ -62,7 +62,8 @@ fn report(request: &Install, installation: &Installation) -> Report {
     lines.extend(installation.warnings.iter().map(|warning| format!("warning: {warning}")));
     if !request.dry_run {
         lines.push(format!(
-            "Open {} and say: \"Plan a login page with Workflow Manager.\"",
+            "Open {} and say: \"Use Workflow Manager to plan a login page for my project, then \
+             work through the tasks.\"",
             request.client.name
         ));
     }

@@ -81,12 +81,11 @@ fn is_desktop_app(program: &Path, arguments: &[OsString]) -> bool {
         "claude.exe" => {
             folder.contains("/anthropicclaude") || folder.contains("/windowsapps/claude_")
         }
+        // Community builds for Linux: a package, an AppImage, or the system's Electron.
         "electron" => {
-            folder.contains("/claude-desktop")
-                || arguments
-                    .iter()
-                    .map(|argument| normal(argument))
-                    .any(|a| a.contains("claude-desktop") && a.contains("app.asar"))
+            let is_claude =
+                |path: &str| path.contains("/claude-desktop") || path.contains("/.mount_claude");
+            is_claude(folder) || arguments.iter().any(|argument| is_claude(&normal(argument)))
         }
         _ => false,
     }
@@ -109,6 +108,7 @@ mod tests {
             ("/usr/lib/claude-desktop/claude-desktop", "", true),
             ("/usr/lib/electron/electron", "/usr/lib/claude-desktop/resources/app.asar", true),
             ("/usr/lib/electron/electron", "/usr/lib/other/app.asar", false),
+            ("/tmp/.mount_claudeAw07/usr/lib/node_modules/electron/dist/electron", "", true),
             ("/home/u/.local/bin/claude", "", false),
             (r"C:\Users\u\.local\bin\claude.exe", "", false),
             (

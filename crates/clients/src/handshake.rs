@@ -3,6 +3,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use workflow_core::store::Home;
+use workflow_core::wording::quote;
+
 use crate::{Problem, SERVER_NAME};
 
 /// What a working server said of itself.
@@ -15,8 +18,18 @@ pub struct Greeting {
 }
 
 #[derive(Debug, Default)]
-pub struct Handshake {
-    version: Option<String>,
+pub struct Handshake(Step);
+
+/// What the server is being asked.
+#[derive(Debug, Default)]
+enum Step {
+    #[default]
+    Name,
+    Tools {
+        version: String,
+    },
+    /// A server starts even when its store cannot be opened.
+    Store(Greeting),
 }
 
 impl Handshake {
@@ -35,16 +48,20 @@ impl Handshake {
 
     /// The lines to send now: at the start, and after each line that did not end the handshake.
     pub fn request(&self) -> String {
-        let messages = match self.version {
-            None => vec![json!({
+        let messages = match self.0 {
+            Step::Name => vec![json!({
                 "jsonrpc": "2.0", "id": 1, "method": "initialize",
                 "params": {
                     "protocolVersion": "2025-11-25",
                     "capabilities": {},
-                    "clientInfo": { "name": "workflow-manager-check", "version": env!("CARGO_PKG_VERSION") },
+                    "clientInfo": { "name": Home::OWN_CHECK, "version": env!("CARGO_PKG_VERSION") },
                 },
             })],
-            Some(_) => vec![
+            Step::Store(_) => vec![json!({
+                "jsonrpc": "2.0", "id": 3, "method": "tools/call",
+                "params": { "name": "workflow_list_minimal" },
+            })],
+            Step::Tools { .. } => vec![
                 json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
                 json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }),
             ],
@@ -52,22 +69,27 @@ impl Handshake {
         messages.iter().map(|message| format!("{message}\n")).collect()
     }
 
-    /// Takes a line of the server's output. Gives the greeting once tools have been listed.
+    /// Takes a line of the server's output. Gives the greeting once all has been answered.
     pub fn receive(&mut self, line: &[u8]) -> Result<Option<Greeting>, Problem> {
         let reply: Value = serde_json::from_slice(line).unwrap_or_default();
-        let (server, tools) = (&reply["result"]["serverInfo"], reply["result"]["tools"].as_array());
-        match (self.version.take(), tools) {
-            (None, _) if server["name"] == SERVER_NAME => {
-                self.version = Some(server["version"].as_str().unwrap_or_default().to_owned());
-                Ok(None)
+        let (result, server) = (&reply["result"], &reply["result"]["serverInfo"]);
+        let tool_count = result["tools"].as_array().map_or(0, Vec::len) as u32;
+        let text = result["content"][0]["text"].as_str().unwrap_or_default();
+        let answer: Value = serde_json::from_str(text).unwrap_or_default();
+        self.0 = match std::mem::take(&mut self.0) {
+            Step::Name if server["name"] == SERVER_NAME => {
+                Step::Tools { version: server["version"].as_str().unwrap_or_default().to_owned() }
             }
-            (Some(version), Some(tools)) if !tools.is_empty() => {
-                Ok(Some(Greeting { version, tool_count: tools.len() as u32 }))
+            Step::Tools { version } if tool_count > 0 => {
+                Step::Store(Greeting { version, tool_count })
             }
+            Step::Store(greeting) if answer["workflows"].is_array() => return Ok(Some(greeting)),
             _ => {
-                let said = workflow_core::wording::quote(String::from_utf8_lossy(line).trim());
-                Err(Problem::NoHandshake { detail: format!("it said {said}") })
+                let said = || format!("it said {}", quote(String::from_utf8_lossy(line).trim()));
+                let detail = answer["message"].as_str().map_or_else(said, str::to_owned);
+                return Err(Problem::NoHandshake { detail });
             }
-        }
+        };
+        Ok(None)
     }
 }

@@ -275,18 +275,26 @@ fn a_link_stays_a_link_and_permissions_carry_over_to_the_backup() {
 }
 
 #[test]
-fn a_handshake_needs_our_server_and_its_tools() {
-    let hello = br#"{"result":{"serverInfo":{"name":"workflow-manager","version":"9"}}}"#;
-    let greeted = || {
+fn a_handshake_needs_our_server_its_tools_and_its_store() {
+    let answer = |body: Value| json!({ "content": [{ "text": body.to_string() }] });
+    let hello = json!({ "serverInfo": { "name": "workflow-manager", "version": "9" } });
+    let tools = json!({ "tools": [{}] });
+    let hold = |results: &[&Value]| {
         let mut handshake = Handshake::default();
-        assert_eq!(handshake.receive(hello), Ok(None));
-        handshake
+        results.iter().try_fold(None, |_, result| {
+            handshake.receive(json!({ "result": result }).to_string().as_bytes())
+        })
     };
-    assert_eq!(greeted().receive(br#"{"result":{"tools":[{}]}}"#).unwrap().unwrap().version, "9");
-    greeted().receive(br#"{"result":{"tools":[]}}"#).unwrap_err();
-    for line in [&b"Starting server..."[..], br#"{"result":{"serverInfo":{"name":"other"}}}"#] {
-        Handshake::default().receive(line).unwrap_err();
-    }
+    assert_eq!(hold(&[&hello, &tools]), Ok(None));
+    assert_eq!(
+        hold(&[&hello, &tools, &answer(json!({ "workflows": [] }))]).unwrap().unwrap().version,
+        "9"
+    );
+    let damaged = hold(&[&hello, &tools, &answer(json!({ "message": "Damaged." }))]);
+    assert!(damaged.unwrap_err().to_string().ends_with("Damaged."));
+    hold(&[&hello, &json!({ "tools": [] })]).unwrap_err();
+    hold(&[&json!({ "serverInfo": { "name": "other" } })]).unwrap_err();
+    Handshake::default().receive(b"Starting server...").unwrap_err();
 }
 
 #[test]

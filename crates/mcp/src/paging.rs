@@ -4,11 +4,11 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
-use workflow_core::tokens::estimate_json;
+use workflow_core::tokens::worst_case_json;
 use workflow_core::{Error, Result};
 
-/// Estimated tokens. The promise is 8,000 real ones; the gap covers text that splits badly.
-pub(crate) const PAGE_TOKENS: usize = 6_000;
+/// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.
+pub(crate) const PAGE_TOKENS: usize = 6_500;
 
 /// Short fields that say which record a fragment belongs to, and how it stands.
 const LABELS: &[&str] = &[
@@ -32,7 +32,7 @@ const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
 const FREE_FORM: [&str; 2] = ["db_schemas", "code_standards"];
 
 pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
-    if cursor.is_none() && estimate_json(&reply) <= PAGE_TOKENS {
+    if cursor.is_none() && worst_case_json(&reply) <= PAGE_TOKENS {
         return Ok(reply);
     }
     let from = cursor.map_or(Some(Vec::new()), decode);
@@ -108,8 +108,9 @@ impl Entry<'_> {
         outer == Shape::Record && self.name.is_some_and(|name| is_atom || LABELS.contains(&name))
     }
 
-    fn name_tokens(&self) -> usize {
-        self.name.map_or(0, |name| estimate_json(&name))
+    /// Its name and the comma after it.
+    fn overhead(&self) -> usize {
+        1 + self.name.map_or(0, |name| worst_case_json(&name))
     }
 }
 
@@ -162,7 +163,7 @@ impl Page {
         for (entry, slot) in
             entries.iter().zip(&mut taken).filter(|(e, _)| e.is_repeated_within(shape))
         {
-            self.spend(entry.name_tokens() + estimate_json(entry.value));
+            self.spend(entry.overhead() + worst_case_json(entry.value));
             *slot = Some(entry.value.clone());
         }
         for (index, entry) in entries.iter().enumerate().skip(first) {
@@ -171,12 +172,12 @@ impl Page {
                 continue;
             }
             let here = || Step { index, mark: entry.mark() };
-            let tokens = entry.name_tokens() + estimate_json(entry.value);
+            let tokens = entry.overhead() + worst_case_json(entry.value);
             if from.is_empty() && tokens <= self.room {
                 self.spend(tokens);
                 taken[index] = Some(entry.value.clone());
             } else if self.is_blank || self.is_worth_splitting(entry, shape, tokens) {
-                self.spend(entry.name_tokens());
+                self.spend(entry.overhead());
                 let part = self.take(entry.value, entry.shape_within(shape), from)?;
                 taken[index] = Some(part.value);
                 if !part.rest.is_empty() {
@@ -206,9 +207,9 @@ impl Page {
         // No token spans more than this many characters, which bounds the search.
         let reach = text[start..].char_indices().take(16 * self.room + 1);
         let ends: Vec<usize> = reach.map(|(at, c)| start + at + c.len_utf8()).collect();
-        let fitting = ends.partition_point(|&end| estimate_json(&&text[start..end]) <= self.room);
+        let fitting = ends.partition_point(|&end| worst_case_json(&&text[start..end]) <= self.room);
         let end = ends.get(fitting.saturating_sub(1)).copied().unwrap_or(start);
-        self.spend(estimate_json(&&text[start..end]));
+        self.spend(worst_case_json(&&text[start..end]));
         let rest = (end < text.len()).then(|| Step { index: end, mark: mark(&text[..end]) });
         Some(Part { value: text[start..end].into(), rest: rest.into_iter().collect() })
     }

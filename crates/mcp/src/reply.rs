@@ -3,7 +3,7 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value, json};
 use workflow_core::Error;
-use workflow_core::tokens::estimate_json;
+use workflow_core::tokens::worst_case_json;
 
 use crate::paging::PAGE_TOKENS;
 
@@ -49,7 +49,7 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = Value>) -> Value {
 /// A write cannot be asked for a second page, so its long lists are shortened, and say so.
 pub(crate) fn of_write(fields: Value, mut warnings: Vec<String>) -> Value {
     let mut reply = joined([json!({ "status": "success" }), fields]);
-    if estimate_json(&reply) + estimate_json(&warnings) > PAGE_TOKENS {
+    if worst_case_json(&reply) + worst_case_json(&warnings) > PAGE_TOKENS {
         let warning_count = warnings.len();
         if shorten(&mut warnings) {
             warnings.push(format!("… ({warning_count} warnings in all)"));
@@ -78,7 +78,7 @@ pub(crate) fn with_warnings(reply: Value, warnings: Vec<String>) -> Value {
 fn shorten(items: &mut Vec<impl serde::Serialize>) -> bool {
     let (count, mut tokens) = (items.len(), 0);
     items.retain(|item| {
-        tokens += estimate_json(item);
+        tokens += worst_case_json(item) + 1;
         tokens <= LIST_TOKENS
     });
     items.len() < count

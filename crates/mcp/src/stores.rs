@@ -40,13 +40,17 @@ impl Stores {
         let mut slot = slot.clone().lock_owned().await;
         let (launch, announced) = (self.launch.clone(), self.announced.clone());
         let call = move || {
-            // A store that failed to open is tried again at the next call.
+            // A store that has failed is opened anew at the next call.
             let store = match &mut *slot {
                 Some(store) => store,
                 empty => empty.insert(Store::open(launch.data_folder())?),
             };
             announced.get_or_init(|| tell_the_window(&launch, &caller.actor));
-            tool.call(store, launch.home(), &caller, arguments)
+            let reply = tool.call(store, launch.home(), &caller, arguments);
+            if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
+                *slot = None;
+            }
+            reply
         };
         tokio::task::spawn_blocking(call).await.unwrap_or_else(|_| {
             let reason = "Workflow Manager hit a fault of its own. Read the workflow to see \

@@ -6,6 +6,7 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 /** Commands */
 export const commands = {
 	listStores: () => typedError<StoreListing[], Failure>(__TAURI_INVOKE("list_stores")),
+	forgetStore: (store: string) => typedError<null, Failure>(__TAURI_INVOKE("forget_store", { store })),
 	board: (store: string, workflow: string) => typedError<Board, Failure>(__TAURI_INVOKE("board", { store, workflow })),
 	taskPanel: (store: string, workflow: string, task: string) => typedError<TaskPanel, Failure>(__TAURI_INVOKE("task_panel", { store, workflow, task })),
 	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
@@ -33,6 +34,8 @@ export type Board = {
 	description: string,
 	/**  The sum of the unfinished tasks' estimates. */
 	remaining_minutes: number,
+	/**  Whether some unfinished task has no estimate, so that the sum is too low. */
+	lacks_estimates: boolean,
 	next: string | null,
 	/**  The id and name of each group, in order, then a lane for tasks that have none. */
 	lanes: Lane[],
@@ -94,6 +97,13 @@ export type LastCall = {
 	at: Timestamp,
 };
 
+export type Neighbour = {
+	id: string,
+	name: string,
+	status: Status,
+	column: Column,
+};
+
 export type Priority = "low" | "medium" | "high" | "critical";
 
 /**  Why an install or a check stopped. Each reads as a cause and a fix. */
@@ -118,15 +128,9 @@ export type StoreChanged = {
 /**  A store that cannot be read carries its failure, and never passes for an empty one. */
 export type StoreListing = {
 	folder: string,
+	is_default: boolean,
 	workflows: WorkflowCard[],
 	failure: Failure | null,
-};
-
-/**  Enough of a task to name it and show its state. */
-export type TaskLink = {
-	id: string,
-	name: string,
-	status: Status,
 };
 
 export type TaskOutput = {
@@ -152,11 +156,11 @@ export type TaskPanel = {
 	group_name: string | null,
 	files: string[],
 	acceptance: string[],
-	parent: TaskLink | null,
-	subtasks: TaskLink[],
+	parent: Neighbour | null,
+	subtasks: Neighbour[],
 	/**  Its own dependencies and those that it inherits. */
-	waits_for: TaskLink[],
-	frees: TaskLink[],
+	waits_for: Neighbour[],
+	frees: Neighbour[],
 	output: TaskOutput | null,
 	created_at: Timestamp,
 	started_at: Timestamp | null,

@@ -23,6 +23,7 @@ function throwing<A extends unknown[], T>(command: (...args: A) => Promise<Reply
 
 export const backend = {
   listStores: throwing(commands.listStores),
+  forgetStore: throwing(commands.forgetStore),
   board: throwing(commands.board),
   taskPanel: throwing(commands.taskPanel),
   createSample: throwing(commands.createSample),

@@ -63,7 +63,7 @@ export function Board({
             <GroupLane
               key={lane.group}
               lane={lane}
-              startsOpen={
+              deservesRoom={
                 board.workflow.status !== "active" || lane.progress.done < lane.progress.total
               }
               cards={cards.filter(({ group }) => group === lane.group)}
@@ -81,12 +81,14 @@ export function Board({
 
 function GroupLane({
   lane,
-  startsOpen,
+  deservesRoom,
   ...cells
-}: CellsProps & { lane: Lane; startsOpen: boolean }) {
+}: CellsProps & { lane: Lane; deservesRoom: boolean }) {
   const { t } = useTranslation();
-  // A finished lane starts folded, but one that finishes while it is watched stays open.
-  const [isOpen, setIsOpen] = useState(startsOpen);
+  // A finished lane starts folded. Work opens it, and it then stays open when that is done.
+  const [choice, setIsOpen] = useState<boolean | null>(null);
+  if (choice === null && deservesRoom) setIsOpen(true);
+  const isOpen = choice ?? false;
   return (
     <div className="lane" data-lane={lane.group}>
       <h3>

@@ -24,7 +24,9 @@ export function WorkflowHeader({ workflow, board, lanes }: Props) {
     status === "completed"
       ? t("board.allDone")
       : board.remaining_minutes > 0 &&
-        t("board.remaining", { time: formatRoughMinutes(board.remaining_minutes) });
+        t(board.lacks_estimates ? "board.remainingAtLeast" : "board.remaining", {
+          time: formatRoughMinutes(board.remaining_minutes),
+        });
 
   return (
     <>

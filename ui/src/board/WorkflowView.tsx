@@ -7,7 +7,7 @@ import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { useRemembered } from "../components/useRemembered";
 import { TaskPanel } from "../task/TaskPanel";
 import { Board } from "./Board";
-import { focusCard } from "./focus";
+import { enterBoard, focusCard } from "./focus";
 import { WorkflowHeader } from "./WorkflowHeader";
 import "./workflow.css";
 
@@ -24,9 +24,9 @@ export function WorkflowView({ workflow }: { workflow: WorkflowRef }) {
     select(null);
   };
   useEffect(() => {
-    const closeOnEscape = (event: KeyboardEvent) => event.key === "Escape" && close();
-    window.addEventListener("keydown", closeOnEscape);
-    return () => window.removeEventListener("keydown", closeOnEscape);
+    const onKey = (event: KeyboardEvent) => (event.key === "Escape" ? close() : enterBoard(event));
+    window.addEventListener("keydown", onKey);
+    return () => window.removeEventListener("keydown", onKey);
   });
 
   if (error) return <Failed title={t("board.failed")} message={error.message} retry={refetch} />;

@@ -36,3 +36,11 @@ export function moveFocus(event: KeyboardEvent<HTMLElement>): string | undefined
   best?.card.focus();
   return best?.card.dataset.card;
 }
+
+/** An arrow key with nothing focused enters the board, at the next task if there is one. */
+export function enterBoard(event: globalThis.KeyboardEvent) {
+  if (!DIRECTIONS[event.key] || event.target !== document.body) return;
+  const card = document.querySelector(".card-next") ?? document.querySelector("[data-card]");
+  card?.closest("button")?.focus();
+  event.preventDefault();
+}

@@ -29,15 +29,14 @@ export function Loading() {
   );
 }
 
-export function Failed({
-  title,
-  message,
-  retry,
-}: {
+interface FailedProps {
   title: string;
   message: string;
   retry: () => unknown;
-}) {
+  children?: ReactNode;
+}
+
+export function Failed({ title, message, retry, children }: FailedProps) {
   const { t } = useTranslation();
   return (
     <Placeholder icon={TriangleAlert} title={title}>
@@ -45,6 +44,7 @@ export function Failed({
       <button type="button" className="button" onClick={() => retry()}>
         {t("app.retry")}
       </button>
+      {children}
     </Placeholder>
   );
 }

@@ -16,17 +16,18 @@ import { useTranslation } from "react-i18next";
 import type { Column, Priority, Progress, Status } from "../backend";
 import "./icons.css";
 
-/** A status, with pending told apart where the column is known. */
-export type State = Status | "waiting" | "ready";
+/** A status, with pending told apart into waiting and ready. */
+export type State = Exclude<Status, "pending"> | "waiting" | "ready";
 
 export function stateOf({ status, column }: { status: Status; column: Column }): State {
-  return column === "waiting" || column === "ready" ? column : status;
+  if (status !== "pending") return status;
+  return column === "ready" ? "ready" : "waiting";
 }
 
 const STATE_ICONS: Record<State, LucideIcon> = {
   waiting: CircleDashed,
   ready: Circle,
-  pending: Circle,
+
   in_progress: CircleDot,
   blocked: CircleQuestionMark,
   review: Eye,

@@ -1,12 +1,13 @@
 import { useState } from "react";
 import { useTranslation } from "react-i18next";
-import type { StoreListing, WorkflowRef } from "../backend";
+import type { WorkflowRef } from "../backend";
 import { useLiveUpdates, useStores } from "../backend/queries";
 import { WorkflowView } from "../board/WorkflowView";
 import { Failed, Loading } from "../components/Placeholder";
 import { useRemembered } from "../components/useRemembered";
 import { ConnectView } from "../connect/ConnectView";
 import { Sidebar } from "../sidebar/Sidebar";
+import { FailedStore } from "./FailedStore";
 import { isWatching, isWorkflowRef, type Route, startingRoute } from "./route";
 import "./frame.css";
 
@@ -38,8 +39,10 @@ export function App() {
   }
   if (!stores.data) return <Loading />;
 
-  const failure = route?.view === "failed-store" ? failureOf(stores.data, route.store) : null;
-  if (!route || (route.view === "failed-store" && !failure)) {
+  const failed =
+    route?.view === "failed-store" &&
+    stores.data.find(({ folder, failure }) => failure && folder === route.store);
+  if (!route || (route.view === "failed-store" && !failed)) {
     setRoute(startingRoute(stores.data, last));
     return null;
   }
@@ -51,14 +54,8 @@ export function App() {
         {route.view === "workflow" && (
           <WorkflowView key={JSON.stringify(route.workflow)} workflow={route.workflow} />
         )}
-        {failure && (
-          <Failed title={t("board.storeFailed")} message={failure.message} retry={stores.refetch} />
-        )}
+        {failed && <FailedStore store={failed} reload={stores.refetch} />}
       </main>
     </div>
   );
-}
-
-function failureOf(stores: StoreListing[], folder: string) {
-  return stores.find((store) => store.folder === folder)?.failure;
 }

@@ -7,7 +7,7 @@ export const en = {
     archive: "Archive",
     connect: "Connect",
     connected: "Connected",
-    notConnected: "Not yet",
+    notConnected: "No client has called yet",
     storeFailed: "Store unavailable",
   },
   connect: {
@@ -51,9 +51,10 @@ export const en = {
     noGroup: "No group",
     progress: "{{done}} of {{total}} tasks done",
     remaining: "about {{time}} left",
+    remainingAtLeast: "at least {{time}} left",
     allDone: "All done",
     archive: "Archive",
-    archived: "This workflow is archived. Agents cannot change it.",
+    archived: "This workflow is archived. Its tasks stay as they are until it is restored.",
     restore: "Restore",
     next: "Next",
     waitsFor: "Waits for {{tasks}}",
@@ -65,6 +66,7 @@ export const en = {
     emptyBody: "Ask Claude to break this feature into tasks. They appear here as it writes them.",
     failed: "This workflow cannot be shown",
     storeFailed: "This store cannot be opened",
+    forgetStore: "Stop showing this store",
   },
   column: {
     waiting: "Waiting",
@@ -76,7 +78,7 @@ export const en = {
   state: {
     waiting: "Waiting",
     ready: "Ready",
-    pending: "Pending",
+
     in_progress: "In progress",
     blocked: "Blocked",
     review: "In review",

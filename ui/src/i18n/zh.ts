@@ -9,7 +9,7 @@ export const zh: Strings = {
     archive: "归档",
     connect: "连接",
     connected: "已连接",
-    notConnected: "尚无调用",
+    notConnected: "尚无客户端调用",
     storeFailed: "数据库不可用",
   },
   connect: {
@@ -48,9 +48,10 @@ export const zh: Strings = {
     noGroup: "未分组",
     progress: "已完成 {{done}} 项，共 {{total}} 项",
     remaining: "约剩 {{time}}",
+    remainingAtLeast: "至少还需 {{time}}",
     allDone: "全部完成",
     archive: "归档",
-    archived: "此工作流已归档，智能体无法修改。",
+    archived: "此工作流已归档，恢复之前其任务保持不变。",
     restore: "恢复",
     next: "下一个",
     waitsFor: "等待 {{tasks}}",
@@ -62,6 +63,7 @@ export const zh: Strings = {
     emptyBody: "请 Claude 把这个功能拆成任务，任务写入后会立即显示在这里。",
     failed: "无法显示此工作流",
     storeFailed: "无法打开此数据库",
+    forgetStore: "不再显示此数据库",
   },
   column: {
     waiting: "等待中",
@@ -73,7 +75,7 @@ export const zh: Strings = {
   state: {
     waiting: "等待中",
     ready: "可开始",
-    pending: "待处理",
+
     in_progress: "进行中",
     blocked: "受阻",
     review: "待审核",

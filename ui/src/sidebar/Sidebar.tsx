@@ -21,6 +21,10 @@ export function Sidebar({ stores, route, go }: Props) {
   const failed = stores.filter(({ failure }) => failure);
   const hasCalled = useLastCall() !== null;
 
+  const connection = t(hasCalled ? "sidebar.connected" : "sidebar.notConnected");
+  const showsArchived =
+    route.view === "workflow" && archived.some(({ id }) => id === route.workflow.id);
+
   const link = (to: Route, title: string, children: ReactNode) => (
     <button
       key={JSON.stringify(to)}
@@ -77,7 +81,7 @@ export function Sidebar({ stores, route, go }: Props) {
           ),
         )}
         {archived.length > 0 && (
-          <details>
+          <details open={showsArchived}>
             <summary className="sidebar-row muted">
               <Archive size={14} />
               <span className="fill">{t("sidebar.archive")}</span>
@@ -90,14 +94,16 @@ export function Sidebar({ stores, route, go }: Props) {
       <footer>
         {link(
           { view: "connect" },
-          t("sidebar.connect"),
+          connection,
           <>
             <Plug size={14} />
             <span className="fill">{t("sidebar.connect")}</span>
-            <span className="count">
-              {t(hasCalled ? "sidebar.connected" : "sidebar.notConnected")}
-            </span>
-            <span className="connection-dot" data-connected={hasCalled} />
+            <span
+              className="connection-dot"
+              data-connected={hasCalled}
+              role="img"
+              aria-label={connection}
+            />
           </>,
         )}
       </footer>

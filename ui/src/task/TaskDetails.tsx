@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { useTranslation } from "react-i18next";
-import type { TaskLink, TaskOutput, TaskPanel } from "../backend";
+import type { Neighbour, TaskOutput, TaskPanel } from "../backend";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatDate, formatMinutes } from "../i18n/time";
 
@@ -8,10 +8,10 @@ const Markdown = lazy(() => import("../components/Markdown"));
 
 export function TaskDetails({ task, select }: { task: TaskPanel; select: (task: string) => void }) {
   const { t } = useTranslation();
-  const links = (title: string, tasks: TaskLink[]) =>
+  const links = (title: string, tasks: Neighbour[]) =>
     tasks.length > 0 && (
       <Section title={title}>
-        {tasks.map(({ id, name, status }) => (
+        {tasks.map(({ id, name, ...standing }) => (
           <button
             key={id}
             type="button"
@@ -19,7 +19,7 @@ export function TaskDetails({ task, select }: { task: TaskPanel; select: (task: 
             title={name}
             onClick={() => select(id)}
           >
-            <StateIcon state={status} labelled />
+            <StateIcon state={stateOf(standing)} labelled />
             <span className="one-line fill">{name}</span>
             <span className="count">{id}</span>
           </button>
@@ -113,13 +113,19 @@ function Section({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
+function RichText({ text }: { text: string }) {
+  return (
+    <Suspense fallback={<p>{text}</p>}>
+      <Markdown text={text} />
+    </Suspense>
+  );
+}
+
 function Prose({ title, text }: { title: string; text: string }) {
   if (!text.trim()) return null;
   return (
     <Section title={title}>
-      <Suspense fallback={<p>{text}</p>}>
-        <Markdown text={text} />
-      </Suspense>
+      <RichText text={text} />
     </Section>
   );
 }
@@ -130,7 +136,7 @@ function Items({ title, items, arePaths }: { title: string; items: string[]; are
     <Section title={title}>
       <ul className={arePaths ? "task-paths" : "task-items"}>
         {[...new Set(items)].map((item) => (
-          <li key={item}>{arePaths ? <code>{item}</code> : item}</li>
+          <li key={item}>{arePaths ? <code>{item}</code> : <RichText text={item} />}</li>
         ))}
       </ul>
     </Section>

@@ -117,6 +117,11 @@ fn invalid_arguments() {
                 plan(json!([{ "name": "A", "subtasks": [{}] }])),
                 &["tasks[0].subtasks[0].name:"],
             ),
+            (
+                "add_task",
+                json!({ "tasks": [{ "name": "A", "description": "Own" }], "description": "For them all" }),
+                &["would be lost"],
+            ),
             ("add_task", json!({}), &["task:", "nothing to add"]),
             (
                 "add_task",
@@ -295,6 +300,7 @@ fn changes_that_the_state_forbids() {
 #[test]
 fn input_over_the_limits() {
     let (name, text) = ("名".repeat(501), "x".repeat(256 * 1024 + 1));
+    let subtasks = (0..40).fold(json!([]), |inner, _| json!([{ "name": "A", "subtasks": inner }]));
     let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!([inner]));
     assert_refused(
         "too_large",
@@ -305,6 +311,7 @@ fn input_over_the_limits() {
                 json!({ "feature_name": "X", "description": text }),
                 &["description:", "256 KiB"],
             ),
+            ("create", plan(json!(subtasks.to_string())), &["subtasks", "64"]),
             ("create", plan(json!(["A", name])), &["tasks[1].name:", "500"]),
             ("create", plan(json!(vec!["A"; 5001])), &["tasks:", "5000"]),
             (

@@ -173,3 +173,22 @@ fn each_command_has_help_with_an_example() {
         );
     }
 }
+
+#[test]
+fn the_sample_never_stands_in_the_way_of_resuming_and_is_made_only_once() {
+    let scratch = Scratch::new();
+    let demo = || {
+        succeeded(
+            scratch.command().args(["demo", "-data-dir", "~/.workflow-manager"]).output().unwrap(),
+        )
+    };
+    let mut sidecar = scratch.without_project();
+    sidecar.call("create", json!({ "feature_name": "Mine", "tasks": ["A"] }));
+    demo();
+    assert_eq!(sidecar.call("get_current_task", json!({}))["feature_name"], "Mine");
+
+    sidecar.call("delete", json!({ "workflow_id": "Sample: checkout" }));
+    demo();
+    assert_eq!(sidecar.workflow_names(), json!(["Sample: checkout", "Mine"]));
+    assert_eq!(sidecar.call("list", json!({ "status": "archived" }))["workflows"], json!([]));
+}

@@ -141,6 +141,12 @@ fn context_belongs_to_the_project_and_a_workflow_brings_its_own_along() {
         json!([])
     );
 
+    fs::write(file, "changed").unwrap();
+    assert_eq!(
+        desktop.call("get_file_summary", json!({ "workflow_id": "First", "file_path": "a.rs" }))["stale"],
+        true
+    );
+
     let mut code = scratch.in_project("shop");
     code.call("create", json!({ "feature_name": "Second" }));
     code.call("edit", json!({ "workflow_id": "Second", "remove": "standard:Tabs" }));
@@ -193,4 +199,14 @@ fn a_store_or_a_link_out_of_the_project_is_never_read() {
     }
     files.iter().for_each(|file| fs::write(file, "changed").unwrap());
     assert_eq!(sidecar.call("get_context_references", json!({}))["stale_files"], json!(null));
+}
+
+#[test]
+fn a_summary_written_ahead_of_its_file_goes_stale_when_the_file_appears() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    let path = json!({ "file_path": "a.rs" });
+    assert_mentions(&sidecar.call("add_file_summary", path.clone())["warnings"], &["not found"]);
+    assert_eq!(sidecar.call("get_file_summary", path.clone())["missing"], json!(null));
+    scratch.write("shop/a.rs", "");
+    assert_eq!(sidecar.call("get_file_summary", path)["stale"], true);
 }

@@ -14,6 +14,8 @@ fn every_spelling_of_a_task_reads_the_same() {
         json!({ "tasks": [clean.to_string()] }),
         json!({ "tasks": clean }),
         json!({ "task": [clean] }),
+        json!({ "task": {}, "tasks": [clean] }),
+        json!({ "task": "Login", "tasks": [], "priority": "high", "order": 2, "minutes": 90, "dependencies": [1], "files": ["a.ts"] }),
         json!({ "task": clean, "tasks": null, "workflow_id": "null" }),
         json!(json!({ "task": clean }).to_string()),
         clean.clone(),

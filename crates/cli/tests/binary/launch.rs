@@ -55,6 +55,7 @@ fn what_cannot_be_resolved_is_refused_and_never_becomes_a_folder() {
         (["-data-dir", "~other/x"], "variable"),
         (["--project", "absent"], "not a folder"),
         (["--project", "~"], "home folder"),
+        (["--project", ".."], "home folder"),
         (["--no-such", "x"], "--no-such"),
     ];
     for (arguments, cause) in cases {

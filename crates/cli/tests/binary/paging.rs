@@ -77,6 +77,13 @@ fn a_long_text_of_any_kind_continues_on_the_next_page() {
         noise('!'..='~', 20_000),
         noise('a'..='z', 24_000),
         noise('0'..='9', 24_000),
+        noise('A'..='Z', 24_000),
+        "atgca gtcag tacga catga ".repeat(1500),
+        "mtumiaji anaweza kubadilisha nenosiri lake wakati wowote ".repeat(700),
+        noise('a'..='z', 30_000).replace(['b', 'd', 'f', 'g', 'h', 'k'], " "),
+        noise('a'..='z', 30_000)
+            .replace(['b', 'd', 'f', 'g', 'h', 'k'], "u")
+            .replace(['l', 'm', 'n'], " "),
         noise('\u{1}'..='\u{1f}', 6_000),
         noise('\u{100}'..='\u{7ff}', 9_000),
         noise('一'..='龥', 6_000),
@@ -105,8 +112,8 @@ fn a_text_inside_a_record_continues_too() {
         ));
     }
 
-    let columns: Value =
-        (0..1500).map(|n| json!({ "name": format!("column_{n}"), "type": "TEXT" })).collect();
+    let records = (0..1500).map(|n| json!({ "name": format!("column_{n}"), "type": "TEXT" }));
+    let columns: Value = records.chain((0..14_000).map(|n| json!(n % 1000))).collect();
     sidecar.call("complete_task", json!({ "task_id": 2, "notes": long }));
     sidecar
         .call("add_db_schema", json!({ "table_name": "wide", "schema": { "columns": columns } }));

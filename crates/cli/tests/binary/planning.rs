@@ -214,4 +214,6 @@ fn the_subtasks_of_a_blocked_parent_wait_with_it() {
     let cancelled = sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }));
     assert_eq!(cancelled["unblocked"], json!(["task-2"]));
     assert_mentions(&cancelled["warnings"], &["still open: task-2"]);
+    let late = sidecar.call("add_task", json!({ "name": "Late", "parent": 1 }));
+    assert_mentions(&late["warnings"], &["task-1 is already cancelled"]);
 }

@@ -73,3 +73,20 @@ fn a_reply_does_not_wait_for_the_backup() {
     sidecar.close();
     assert_eq!(backups(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn no_write_is_acknowledged_into_a_store_that_was_removed() {
+    let (scratch, sidecar) = with_plan(json!(["A"]));
+    sidecar.close();
+    let mut sidecar = scratch.in_project("shop");
+    sidecar.call("add_task", json!({ "task": "B" }));
+    std::fs::rename(scratch.home.join(".workflow-manager"), scratch.home.join("away")).unwrap();
+
+    let plan = json!({ "feature_name": "After" });
+    assert!(
+        sidecar.refused("create", plan.clone(), "storage").contains("deleted, moved or replaced")
+    );
+    sidecar.call("create", plan);
+    assert_eq!(scratch.in_project("shop").workflow_names(), json!(["After"]));
+}

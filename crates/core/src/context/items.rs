@@ -237,7 +237,11 @@ pub(crate) fn hand_over(
                 quote(&name)
             ));
         }
-        writer.update(&item, &Item { owner: project, name, ..item.clone() })?;
+        let mut body = item.body.clone();
+        if let Body::File { stamp, .. } = &mut body {
+            *stamp = files.stamp(&name);
+        }
+        writer.update(&item, &Item { uuid: item.uuid, owner: project, name, body })?;
     }
     Ok(())
 }

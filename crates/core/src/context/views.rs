@@ -121,7 +121,7 @@ impl Store {
             let files = project::files_of(rows, caller, &workflow)?;
             let mut items = matching_items(rows, caller, &workflow, Kind::File, path)?;
             // A file of exactly that name must not be answered with another file's summary.
-            if items.is_empty() && files.stamp(&files.normalise(path)).is_none() {
+            if items.is_empty() && !files.has(&files.normalise(path)) {
                 items = rows.context_items(workflow.context_owner())?;
                 items.retain(|item| ends_with_words(&item.name, path.trim()));
             }

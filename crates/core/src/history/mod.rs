@@ -31,6 +31,7 @@ pub struct Entry {
 #[non_exhaustive]
 pub enum Action {
     CreateWorkflow,
+    OpenSample,
     EditWorkflow,
     ArchiveWorkflow,
     AddTasks,

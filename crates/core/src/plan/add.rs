@@ -174,6 +174,9 @@ pub(super) fn add(
         tasks.iter().enumerate().map(|(at, t)| (t.uuid, at)).collect();
     inherit_groups(writer, &mut tasks, &index_of)?;
     tasks.iter().try_for_each(|task| writer.insert(task))?;
+    for task in &tasks {
+        warn_if_parent_is_finished(writer, task)?;
+    }
     let mut linker = Linker::default();
     for ((task, targets), draft) in tasks.iter().zip(&targets).zip(&drafts) {
         linker.link(writer, task, targets).at(&draft.argument)?;
@@ -209,6 +212,18 @@ fn inherit_groups(
             };
         }
         tasks[index].group = group;
+    }
+    Ok(())
+}
+
+pub(super) fn warn_if_parent_is_finished(writer: &mut Writer, task: &Task) -> Result<()> {
+    let Some(parent) = task.parent.filter(|_| !task.status.is_finished()) else { return Ok(()) };
+    let parent = writer.task_link(parent)?;
+    if parent.status.is_finished() {
+        writer.warn(format!(
+            "{} is already {}, so nothing waits for its subtask {}.",
+            parent.id, parent.status, task.id
+        ));
     }
     Ok(())
 }

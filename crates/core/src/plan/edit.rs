@@ -1,5 +1,6 @@
 //! Edits one unfinished task.
 
+use super::add::warn_if_parent_is_finished;
 use super::complete::warn_if_out_of_order;
 use super::groups::{find_or_create_group, move_to_group};
 use super::links::{Batch, Linker, describe_dependencies, dropped_between_relatives};
@@ -148,6 +149,7 @@ fn relink(
     }
     let has_new_parent = task.parent.is_some() && task.parent != before.parent;
     if has_new_parent {
+        warn_if_parent_is_finished(writer, task)?;
         let this = rows.task_link(task.uuid)?;
         let outgoing = rows.dependencies_of(task.uuid)?.into_iter().map(|to| (this.clone(), to));
         let incoming = rows.dependents_of(task.uuid)?.into_iter().map(|from| (from, this.clone()));

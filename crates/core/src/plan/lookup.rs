@@ -118,7 +118,11 @@ fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workfl
 /// workflow that was touched last, so that finishing a plan does not end in an error.
 fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
     let (mut active, mut completed) = (Vec::new(), Vec::new());
-    for workflow in visible_workflows(rows, caller)? {
+    let mut visible = visible_workflows(rows, caller)?;
+    if visible.iter().any(|workflow| !workflow.sample && !workflow.archived) {
+        visible.retain(|workflow| !workflow.sample);
+    }
+    for workflow in visible {
         match rows.counts(workflow.uuid)?.workflow_status(&workflow) {
             WorkflowStatus::Active => active.push(workflow),
             WorkflowStatus::Completed => {

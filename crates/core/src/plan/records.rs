@@ -16,6 +16,8 @@ pub(crate) struct Workflow {
     pub description: String,
     pub granularity: Option<Granularity>,
     pub archived: bool,
+    /// Made to show the product, and so never taken for the user's work.
+    pub sample: bool,
     pub created_at: Timestamp,
 }
 

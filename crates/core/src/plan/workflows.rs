@@ -26,6 +26,8 @@ pub struct NewWorkflow {
     /// In place of the caller's own project.
     #[serde(skip)]
     pub project: Option<ProjectFolder>,
+    #[serde(skip)]
+    pub(crate) sample: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -133,6 +135,7 @@ pub(super) fn create(
             .transpose()?,
         granularity: new.granularity,
         archived: false,
+        sample: new.sample,
         created_at: writer.now,
     };
     writer.workflow = workflow.uuid;

@@ -17,8 +17,8 @@ pub(crate) struct ProjectFiles {
     main: Option<PathBuf>,
 }
 
-/// A file's content at one moment.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A file's content at one moment. The default stands for a file that was not there yet.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FileStamp {
     size: u64,
     modified_ns: u64,
@@ -83,7 +83,14 @@ impl ProjectFiles {
             && self.every_root().iter().all(|root| is_absent(root.join(path)))
     }
 
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.regular_file(path).is_some()
+    }
+
     pub(crate) fn stamp(&self, path: &str) -> Option<FileStamp> {
+        if self.lacks(path) {
+            return Some(FileStamp::default());
+        }
         let (file, metadata) = self.regular_file(path)?;
         let (size, modified_ns) = size_and_time(&metadata);
         Some(FileStamp { size, modified_ns, sha256: hash(&file)? })
@@ -94,7 +101,11 @@ impl ProjectFiles {
             return FileState::Unchanged;
         };
         let Some((file, metadata)) = self.regular_file(path) else {
-            return FileState::Missing;
+            return if *then == FileStamp::default() {
+                FileState::Unchanged
+            } else {
+                FileState::Missing
+            };
         };
         let (size, modified_ns) = size_and_time(&metadata);
         let is_same = size == then.size

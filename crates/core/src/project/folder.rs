@@ -106,7 +106,7 @@ fn existing_folder(path: &Path) -> Option<PathBuf> {
 
 fn is_too_wide(folder: &Path, home: &Home) -> bool {
     let home = existing_folder(home.folder()).unwrap_or_else(|| home.folder().to_owned());
-    folder.parent().is_none() || home == folder
+    folder.parent().is_none() || home.starts_with(folder)
 }
 
 /// The search stops below the home folder, which some people keep in git.

@@ -56,6 +56,8 @@ pub struct Board {
     pub description: String,
     /// The sum of the unfinished tasks' estimates.
     pub remaining_minutes: u64,
+    /// Whether some unfinished task has no estimate, so that the sum is too low.
+    pub lacks_estimates: bool,
     pub next: Option<TaskId>,
     /// The id and name of each group, in order, then a lane for tasks that have none.
     pub lanes: Vec<Lane>,
@@ -144,6 +146,9 @@ impl Store {
             Ok(Board {
                 workflow: card,
                 description: workflow.description,
+                lacks_estimates: unfinished
+                    .clone()
+                    .any(|node| node.task.estimated_minutes.is_none()),
                 remaining_minutes: unfinished
                     .filter_map(|node| node.task.estimated_minutes)
                     .map(u64::from)

@@ -20,7 +20,7 @@ use uuid::Uuid;
 pub use board::{Board, Card, Column, Lane, WorkflowCard};
 pub use graph::{Graph, GraphTask};
 pub use next::{Current, Offer};
-pub use panel::TaskPanel;
+pub use panel::{Neighbour, TaskPanel};
 
 pub(crate) use cycles::find_cycle;
 pub(crate) use snapshot::Snapshot;
@@ -40,7 +40,6 @@ pub(crate) struct Scheduled {
 
 /// Enough of a task to name it and show its state.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[non_exhaustive]
 pub struct TaskLink {
     #[serde(skip)]

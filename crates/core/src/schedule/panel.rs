@@ -1,10 +1,12 @@
 //! One task as a person sees it, with its neighbours and its output.
 
 use serde::Serialize;
+use uuid::Uuid;
 
-use super::{Column, TaskLink, all_dependencies_of};
+use super::{Column, Scheduled, TaskLink, all_dependencies_of};
 use crate::context::TaskOutput;
 use crate::plan::{Priority, Status, TaskId, find_task, workflow_to_read};
+use crate::store::Rows;
 use crate::{Caller, Result, Store, Timestamp};
 
 #[derive(Debug, Clone, Serialize)]
@@ -24,15 +26,35 @@ pub struct TaskPanel {
     pub group_name: Option<String>,
     pub files: Vec<String>,
     pub acceptance: Vec<String>,
-    pub parent: Option<TaskLink>,
-    pub subtasks: Vec<TaskLink>,
+    pub parent: Option<Neighbour>,
+    pub subtasks: Vec<Neighbour>,
     /// Its own dependencies and those that it inherits.
-    pub waits_for: Vec<TaskLink>,
-    pub frees: Vec<TaskLink>,
+    pub waits_for: Vec<Neighbour>,
+    pub frees: Vec<Neighbour>,
     pub output: Option<TaskOutput>,
     pub created_at: Timestamp,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Neighbour {
+    pub id: TaskId,
+    pub name: String,
+    pub status: Status,
+    pub column: Column,
+}
+
+fn neighbour(rows: Rows, task: Uuid) -> Result<Neighbour> {
+    let Scheduled { task, ready, .. } = rows.scheduled(task)?;
+    Ok(Neighbour {
+        id: task.id,
+        name: task.name,
+        status: task.status,
+        column: Column::of(task.status, ready),
+    })
 }
 
 impl Store {
@@ -41,6 +63,9 @@ impl Store {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
             let scheduled = rows.scheduled(find_task(rows, &workflow, task)?.uuid)?;
             let task = scheduled.task;
+            let neighbours = |links: Vec<TaskLink>| {
+                links.iter().map(|link| neighbour(rows, link.uuid)).collect::<Result<_>>()
+            };
             Ok(TaskPanel {
                 id: task.id,
                 column: Column::of(task.status, scheduled.ready),
@@ -48,10 +73,10 @@ impl Store {
                     .urgency
                     .filter(|urgency| *urgency > task.priority.unwrap_or_default()),
                 group_name: rows.group(task.group)?.map(|group| group.name),
-                parent: task.parent.map(|parent| rows.task_link(parent)).transpose()?,
-                subtasks: rows.subtasks(task.uuid)?,
-                waits_for: all_dependencies_of(rows, task.uuid)?,
-                frees: rows.dependents_of(task.uuid)?,
+                parent: task.parent.map(|parent| neighbour(rows, parent)).transpose()?,
+                subtasks: neighbours(rows.subtasks(task.uuid)?)?,
+                waits_for: neighbours(all_dependencies_of(rows, task.uuid)?)?,
+                frees: neighbours(rows.dependents_of(task.uuid)?)?,
                 output: rows.output(task.uuid)?.map(|output| TaskOutput::of(task.id, output)),
                 name: task.name,
                 description: task.description,

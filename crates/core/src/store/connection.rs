@@ -102,3 +102,30 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
                   several processes safe. Choose a data folder on a local disk.";
     Err(Error::new(Code::Storage, reason))
 }
+
+/// Tells the file that was opened from any other at its path. Unix lets an open file be
+/// deleted, and SQLite would go on committing to it where nobody can look.
+#[derive(PartialEq)]
+pub(super) struct FileIdentity(Option<(u64, u64)>);
+
+impl FileIdentity {
+    pub(super) fn of(file: &Path) -> Self {
+        #[cfg(unix)]
+        let number = |file: fs::Metadata| {
+            use std::os::unix::fs::MetadataExt;
+            (file.dev(), file.ino())
+        };
+        #[cfg(not(unix))]
+        let number = |_| (0, 0);
+        Self(fs::metadata(file).ok().map(number))
+    }
+
+    pub(super) fn check(&self, file: &Path) -> Result<()> {
+        if *self == Self::of(file) {
+            return Ok(());
+        }
+        let reason = "The store was deleted, moved or replaced while it was open, so this call \
+                      did nothing. Tell the user. The next call opens whatever is there now.";
+        Err(Error::new(Code::Storage, reason))
+    }
+}

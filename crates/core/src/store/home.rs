@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::connection::create_data_folder;
+use super::failure::cannot_write;
 use crate::wording::quote;
 use crate::{Code, Error, Result, Store, Timestamp};
 
@@ -28,6 +29,9 @@ pub struct LastCall {
 }
 
 impl Home {
+    /// The client name of our own check of an install, which is no client's call.
+    pub const OWN_CHECK: &str = "workflow-manager-check";
+
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
     }
@@ -89,9 +93,18 @@ impl Home {
         if dunce::canonicalize(self.default_data_folder()).is_ok_and(|default| default == folder) {
             return Ok(());
         }
-        let folder = folder.to_string_lossy();
-        let name = format!("{:x}", Sha256::digest(folder.as_bytes()));
-        self.write_note(&self.store_list().join(&name[..16]), &folder)
+        self.write_note(&self.note_of(&folder), &folder.to_string_lossy())
+    }
+
+    /// Takes a store off the list and leaves its files alone. Its next use notes it again.
+    pub fn forget_store(&self, data_folder: &Path) -> Result<()> {
+        let note = self.note_of(data_folder);
+        fs::remove_file(&note).map_err(cannot_write(&note))
+    }
+
+    fn note_of(&self, data_folder: &Path) -> PathBuf {
+        let digest = Sha256::digest(data_folder.to_string_lossy().as_bytes());
+        self.store_list().join(&format!("{digest:x}")[..16])
     }
 
     /// The data folders of the user's stores: the default, then those that were noted.
@@ -121,6 +134,9 @@ impl Home {
     }
 
     pub fn record_call(&self, client: &str) -> io::Result<()> {
+        if client == Self::OWN_CHECK {
+            return Ok(());
+        }
         let call = LastCall { client: client.to_owned(), at: Timestamp::now() };
         self.write_note(&self.last_call_file(), &serde_json::to_string(&call)?)
     }

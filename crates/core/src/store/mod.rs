@@ -26,12 +26,14 @@ pub(crate) use writer::Writer;
 use crate::history::Action;
 use crate::{Caller, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
+use connection::FileIdentity;
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
 pub struct Store {
     connection: Connection,
     file: PathBuf,
+    identity: FileIdentity,
     host: Option<String>,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     daily_backup: DailyBackup,
@@ -80,6 +82,7 @@ impl Store {
         let host = crate::project::host_of(folder).map(|host| host.to_string_lossy().into_owned());
         Ok(Self {
             connection,
+            identity: FileIdentity::of(&file),
             file,
             host,
             clock: Arc::new(Timestamp::now),
@@ -95,6 +98,7 @@ impl Store {
     /// Runs `query` on one snapshot. It never waits for a writer.
     pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
         let attempt = || {
+            self.identity.check(&self.file)?;
             let transaction = self.connection.unchecked_transaction()?;
             migrations::check_compatible(&transaction)?;
             query(Rows { connection: &transaction, host: self.host.as_deref() })
@@ -118,6 +122,7 @@ impl Store {
                 Writer::new(Rows { connection: &transaction, host: self.host.as_deref() }, now);
             let value = change(&mut writer)?;
             let warnings = writer.finish(&caller.actor, action)?;
+            self.identity.check(&self.file)?;
             transaction.commit()?;
             self.daily_backup.start_if_due(&self.file, now);
             Ok(Outcome { value, warnings })
@@ -127,6 +132,7 @@ impl Store {
 
     /// A number that moves when another connection commits. Cheap enough to poll.
     pub fn data_version(&self) -> Result<i64> {
+        self.identity.check(&self.file)?;
         let mut statement = self.connection.prepare_cached("PRAGMA data_version")?;
         Ok(statement.query_row([], |row| row.get(0))?)
     }

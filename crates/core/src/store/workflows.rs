@@ -13,13 +13,22 @@ use crate::{Result, Timestamp};
 impl Rows<'_> {
     fn workflows_where(self, condition: &str, params: impl Params) -> Result<Vec<Workflow>> {
         let sql = format!(
-            "SELECT uuid, project, name, granularity, archived, created_at, description
+            "SELECT uuid, project, name, granularity, archived, created_at, description, sample
              FROM workflows WHERE {condition} ORDER BY created_at DESC, rowid DESC"
         );
         self.all(&sql, params, |row| {
-            let (uuid, project, name, granularity, archived, created_at, description) =
+            let (uuid, project, name, granularity, archived, created_at, description, sample) =
                 row.try_into()?;
-            Ok(Workflow { uuid, project, name, description, granularity, archived, created_at })
+            Ok(Workflow {
+                uuid,
+                project,
+                name,
+                description,
+                granularity,
+                archived,
+                sample,
+                created_at,
+            })
         })
     }
 
@@ -91,11 +100,21 @@ impl Record for Workflow {
 
     fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
         writer.execute(
-            "INSERT INTO workflows (uuid, project, name, granularity, archived, created_at, description)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+            "INSERT INTO workflows
+                (uuid, project, name, granularity, archived, created_at, description, sample)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
              ON CONFLICT (uuid) DO UPDATE
              SET project = ?2, name = ?3, granularity = ?4, archived = ?5, description = ?7",
-            params![self.uuid, self.project, self.name, self.granularity, self.archived, self.created_at, self.description],
+            params![
+                self.uuid,
+                self.project,
+                self.name,
+                self.granularity,
+                self.archived,
+                self.created_at,
+                self.description,
+                self.sample
+            ],
         )?;
         writer.execute(
             "INSERT OR IGNORE INTO workflow_counters (workflow, updated_at) VALUES (?1, ?2)",

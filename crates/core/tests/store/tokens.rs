@@ -12,6 +12,7 @@ fn the_estimate_leans_high_on_english_chinese_json_and_code() {
     ];
     for (kind, text) in texts {
         let ratio = estimate(text) as f64 / tokenizer.encode_ordinary(text).len() as f64;
+
         assert!((1.0..1.7).contains(&ratio), "{kind}: {ratio:.2}");
     }
 }

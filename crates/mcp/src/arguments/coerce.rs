@@ -15,6 +15,11 @@ pub(super) fn is_absent_word(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| matches!(text.trim(), "" | "null"))
 }
 
+/// An empty list or object gives way to another spelling of its field that holds something.
+pub(super) fn is_hollow(value: &Value) -> bool {
+    value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
+}
+
 fn mismatch(value: &Value, expected: &str) -> Error {
     let got = match value {
         Value::Array(_) => "a list".to_owned(),

@@ -10,6 +10,7 @@ use workflow_core::Result;
 pub(crate) use coerce::as_object;
 pub(crate) use reader::{Arguments, Prose};
 pub(crate) use schema::object_schema;
+pub(crate) use task::STATUS;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Field {

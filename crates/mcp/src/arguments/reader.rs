@@ -6,9 +6,9 @@ use heck::ToSnakeCase;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use workflow_core::wording::{list, nearest, quote};
-use workflow_core::{Error, Result};
+use workflow_core::{Error, Result, limits};
 
-use super::coerce::{self, is_absent, is_absent_word};
+use super::coerce::{self, is_absent, is_absent_word, is_hollow};
 use super::task::{self, TASK_FIELDS};
 use super::{Field, Kind};
 
@@ -61,6 +61,8 @@ fn typed<T: DeserializeOwned>(value: &Value) -> Result<T> {
 struct Reader {
     /// How often each warning arose. A plan can repeat one mistake in every task.
     unknown: BTreeMap<String, usize>,
+    /// JSON inside strings escapes the transport's count of nesting.
+    nested_tasks: usize,
 }
 
 const LISTED_WARNINGS: usize = 10;
@@ -161,7 +163,12 @@ impl Reader {
             Kind::Word(_, read) => read(&coerce::as_line(value)?)?.into(),
             Kind::TableSchema => coerce::as_table_schema(value)?.into(),
             Kind::Task => {
-                self.object(TASK_FIELDS, INTO_DESCRIPTION, coerce::as_task(value)?)?.into()
+                self.nested_tasks += 1;
+                // Each is an object in a list.
+                limits::check_nesting(2 * self.nested_tasks)?;
+                let task = self.object(TASK_FIELDS, INTO_DESCRIPTION, coerce::as_task(value)?)?;
+                self.nested_tasks -= 1;
+                task.into()
             }
             Kind::Texts | Kind::Names | Kind::Tasks => return self.list(kind, value),
         }))
@@ -216,11 +223,6 @@ fn sort_by_field(
         }
     }
     (known, strays)
-}
-
-/// An empty list or object gives way to another spelling of its field that holds something.
-fn is_hollow(value: &Value) -> bool {
-    value.as_array().is_some_and(Vec::is_empty) || value.as_object().is_some_and(Map::is_empty)
 }
 
 fn missing(field: &Field, strays: &Map<String, Value>) -> Error {

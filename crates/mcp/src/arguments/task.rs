@@ -5,8 +5,14 @@ use serde_json::{Map, Value};
 use workflow_core::Result;
 use workflow_core::plan::{Priority, Status};
 
-use super::coerce::{as_list, as_task, is_absent};
+use super::coerce::{as_list, as_task, is_absent, is_hollow};
 use super::{Field, Kind, field, word};
+
+/// `review` is not listed, because no task can be put in it.
+pub(crate) const STATUS: Field = field(
+    "status",
+    word!(Status, &["pending", "in_progress", "blocked", "completed", "cancelled"]),
+);
 
 pub(super) const TASK_FIELDS: &[Field] = &[
     field("name", Kind::Title).also(&["title", "task_name"]),
@@ -21,10 +27,7 @@ pub(super) const TASK_FIELDS: &[Field] = &[
     field("acceptance", Kind::Texts).also(&["acceptance_criteria"]),
     field("group", Kind::Name).also(&["group_id", "group_name"]),
     field("parent", Kind::Name).also(&["parent_id"]),
-    field(
-        "status",
-        word!(Status, &["pending", "in_progress", "blocked", "completed", "cancelled"]),
-    ),
+    STATUS,
     field("subtasks", Kind::Tasks).unlisted(),
 ];
 
@@ -40,6 +43,9 @@ pub(super) fn gather(
     strays: &mut Map<String, Value>,
     takes_list: bool,
 ) -> Result<()> {
+    if takes_list {
+        known.retain(|_, value| !is_hollow(value));
+    }
     if takes_list && !known.contains_key("tasks") && known.get("task").is_some_and(is_list) {
         let list = known.shift_remove("task").unwrap_or_default();
         known.insert("tasks".into(), list);
@@ -47,11 +53,12 @@ pub(super) fn gather(
     if strays.is_empty() {
         return Ok(());
     }
-    let has_name = strays.keys().any(|key| field_named(key) == Some("name"));
-    match known.get_mut("tasks").filter(|_| !has_name) {
+    let has_single =
+        known.contains_key("task") || strays.keys().any(|key| field_named(key) == Some("name"));
+    match known.get_mut("tasks").filter(|_| !has_single) {
         Some(tasks) => {
             let (defaults, others): (Map<_, _>, _) =
-                std::mem::take(strays).into_iter().partition(|(key, _)| field_named(key).is_some());
+                std::mem::take(strays).into_iter().partition(|(key, _)| can_be_default(key));
             *strays = others;
             let mut list = as_list(tasks.take(), true).map_err(|error| error.at("tasks"))?;
             for task in &mut list {
@@ -86,6 +93,11 @@ pub(super) fn gather(
         }
     }
     Ok(())
+}
+
+/// Prose is never a default, since a task's own would silently displace it.
+fn can_be_default(key: &str) -> bool {
+    field_named(key).is_some_and(|name| !["description", "acceptance", "subtasks"].contains(&name))
 }
 
 fn is_list(value: &Value) -> bool {

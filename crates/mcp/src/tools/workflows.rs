@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 use workflow_core::plan::{
-    Created, Granularity, NewWorkflow, Status, WorkflowEdit, WorkflowFilter, WorkflowSummary,
+    Created, Granularity, NewWorkflow, WorkflowEdit, WorkflowFilter, WorkflowSummary,
 };
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Result, Store};
 
 use super::{CURSOR, Call, Effect, Run, Tool, WORKFLOW, Written, written};
-use crate::arguments::{Field, Kind, field, word};
+use crate::arguments::{Field, Kind, STATUS, field, word};
 
 const FEATURE_NAME: Field = field("feature_name", Kind::Title).also(&["name", "title"]);
 const DESCRIPTION: Field = field("description", Kind::Text);
@@ -47,12 +47,7 @@ pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_get_detail",
         about: "Get a workflow's tasks and groups. In any tool, pass a reply's next_cursor as cursor to read on.",
-        fields: &[
-            WORKFLOW,
-            field("status", word!(Status)),
-            field("group_id", Kind::Name).also(&["group"]),
-            CURSOR,
-        ],
+        fields: &[WORKFLOW, STATUS, field("group_id", Kind::Name).also(&["group"]), CURSOR],
         run: Run::Read(|store, call| {
             let (status, group) =
                 (call.arguments.get("status")?, call.arguments.optional("group_id"));

@@ -21,6 +21,7 @@ CREATE TABLE workflows (
     name        TEXT NOT NULL,
     granularity TEXT,
     archived    INTEGER NOT NULL,
+    sample      INTEGER NOT NULL,
     created_at  INTEGER NOT NULL,
     description TEXT NOT NULL
 ) STRICT;
