@@ -1,4 +1,5 @@
 import type { StoreListing, WorkflowRef } from "../backend";
+import { allWorkflows } from "../sidebar/sections";
 
 export type Route =
   | { view: "connect" }
@@ -11,8 +12,7 @@ export function isWorkflowRef(value: unknown): value is WorkflowRef {
 
 /** Where the window opens: where it was left, else the latest work, else first run. */
 export function startingRoute(stores: StoreListing[], last: WorkflowRef | null): Route {
-  const open = stores
-    .flatMap(({ folder, workflows }) => workflows.map((card) => ({ ...card, store: folder })))
+  const open = allWorkflows(stores)
     .filter(({ status }) => status !== "archived")
     .sort((a, b) => b.updated_at - a.updated_at);
   const chosen = open.find(({ store, id }) => store === last?.store && id === last.id) ?? open[0];

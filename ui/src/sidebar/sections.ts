@@ -9,11 +9,15 @@ export interface Section {
   workflows: Listed[];
 }
 
-/** Open workflows under their projects, in an order that an agent's writes never shuffle. */
-export function sectionsOf(stores: StoreListing[]): { projects: Section[]; archived: Listed[] } {
-  const all = stores.flatMap(({ folder, workflows }) =>
+export function allWorkflows(stores: StoreListing[]): Listed[] {
+  return stores.flatMap(({ folder, workflows }) =>
     workflows.map((card) => ({ ...card, store: folder })),
   );
+}
+
+/** Open workflows under their projects, in an order that an agent's writes never shuffle. */
+export function sectionsOf(stores: StoreListing[]): { projects: Section[]; archived: Listed[] } {
+  const all = allWorkflows(stores);
   const projects = new Map<string | null, Section>();
   for (const workflow of all.filter(({ status }) => status !== "archived")) {
     const { project_folder: folder, project_name: name } = workflow;

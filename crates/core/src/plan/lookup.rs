@@ -1,8 +1,11 @@
 //! Turns what a caller wrote into the workflow, task or group that was meant.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use uuid::Uuid;
 
-use super::{Group, GroupId, Task, TaskId, Workflow, WorkflowStatus};
+use super::{Group, GroupId, Task, TaskId, Workflow};
 use crate::error::At;
 use crate::schedule::TaskLink;
 use crate::store::{Rows, Writer};
@@ -117,49 +120,65 @@ fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workfl
 /// The one active workflow of the caller's project. When all work is done, a read gets the
 /// workflow that was touched last, so that finishing a plan does not end in an error.
 fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
-    let (mut active, mut completed) = (Vec::new(), Vec::new());
-    let mut visible = visible_workflows(rows, caller)?;
-    if visible.iter().any(|workflow| !workflow.sample && !workflow.archived) {
-        visible.retain(|workflow| !workflow.sample);
-    }
-    for workflow in visible {
-        match rows.counts(workflow.uuid)?.workflow_status(&workflow) {
-            WorkflowStatus::Active => active.push(workflow),
-            WorkflowStatus::Completed => {
-                completed.push((rows.updated_at(workflow.uuid)?, workflow))
-            }
-            WorkflowStatus::Archived => {}
-        }
-    }
-    completed.sort_by_key(|(updated_at, _)| std::cmp::Reverse(*updated_at));
-    let completed: Vec<Workflow> = completed.into_iter().map(|(_, workflow)| workflow).collect();
+    let (active, mut completed) = active_and_completed(rows, caller)?;
     let is_own = |workflow: &&Workflow| caller.project.is_none() || workflow.project.is_some();
     let own: Vec<&Workflow> = active.iter().filter(is_own).collect();
-    let all = || choices(rows, active.iter().chain(&completed));
-    let place = caller
-        .project
-        .as_ref()
-        .map_or(String::new(), |folder| format!(" in the project {}", folder.root().display()));
-
-    match (&own[..], completed.iter().find(is_own)) {
-        _ if purpose == Purpose::Write && caller.project.is_none() => Err(Error::invalid(format!(
-            "required for a change when no project is known. {}",
-            all()?
-        ))),
-        ([only], _) => Ok((*only).clone()),
-        ([], Some(last)) if purpose == Purpose::Read && active.is_empty() => Ok(last.clone()),
-        ([], _) => Err(Error::new(
-            Code::NotFound,
-            format!("left out, and no workflow is active{place}. {}", all()?),
-        )),
-        _ => {
-            let (count, choices) = (own.len(), choices(rows, own)?);
-            Err(Error::new(
-                Code::Ambiguous,
-                format!("left out, and {count} workflows are active{place}. {choices}"),
-            ))
-        }
+    let may_guess = purpose == Purpose::Read || caller.project.is_some();
+    let place = || {
+        caller
+            .project
+            .as_ref()
+            .map_or(String::new(), |folder| format!(" in the project {}", folder.root().display()))
+    };
+    if may_guess && let [only] = own[..] {
+        return Ok(only.clone());
     }
+    if may_guess && !own.is_empty() {
+        let (count, choices) = (own.len(), choices(rows, own)?);
+        let reason = format!("left out, and {count} workflows are active{}. {choices}", place());
+        return Err(Error::new(Code::Ambiguous, reason));
+    }
+
+    sort_by_last_touch(rows, &mut completed)?;
+    if purpose == Purpose::Read
+        && active.is_empty()
+        && let Some(last) = completed.iter().find(is_own)
+    {
+        return Ok(last.clone());
+    }
+    let choices = choices(rows, active.iter().chain(&completed))?;
+    Err(match may_guess {
+        true => Error::new(
+            Code::NotFound,
+            format!("left out, and no workflow is active{}. {choices}", place()),
+        ),
+        false => {
+            Error::invalid(format!("required for a change when no project is known. {choices}"))
+        }
+    })
+}
+
+/// The sample counts only while there is nothing else.
+fn active_and_completed(rows: Rows, caller: &Caller) -> Result<(Vec<Workflow>, Vec<Workflow>)> {
+    let mut open = visible_workflows(rows, caller)?;
+    open.retain(|workflow| !workflow.archived);
+    if open.iter().any(|workflow| !workflow.sample) {
+        open.retain(|workflow| !workflow.sample);
+    }
+    let (mut active, mut completed) = (Vec::new(), Vec::new());
+    for workflow in open {
+        let is_complete = rows.counts(workflow.uuid)?.is_complete();
+        if is_complete { completed.push(workflow) } else { active.push(workflow) }
+    }
+    Ok((active, completed))
+}
+
+fn sort_by_last_touch(rows: Rows, workflows: &mut [Workflow]) -> Result<()> {
+    let touched =
+        workflows.iter().map(|workflow| Ok((workflow.uuid, rows.updated_at(workflow.uuid)?)));
+    let touched: HashMap<_, _> = touched.collect::<Result<_>>()?;
+    workflows.sort_by_key(|workflow| Reverse(touched[&workflow.uuid]));
+    Ok(())
 }
 
 const NO_WORKFLOWS: &str = "Create a workflow first.";

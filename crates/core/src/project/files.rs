@@ -1,5 +1,6 @@
 //! The only code that looks at a project's files: regular files inside its root.
 
+use std::cell::OnceCell;
 use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
@@ -15,6 +16,7 @@ pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
     /// The project's folder in the main checkout, from which its worktrees can be found.
     main: Option<PathBuf>,
+    every_root: OnceCell<Vec<PathBuf>>,
 }
 
 /// A file's content at one moment. The default stands for a file that was not there yet.
@@ -35,7 +37,7 @@ pub(crate) enum FileState {
 
 impl ProjectFiles {
     pub(super) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
-        Self { root, main }
+        Self { root, main, every_root: OnceCell::new() }
     }
 
     pub(crate) fn of(folder: &ProjectFolder) -> Self {
@@ -43,9 +45,11 @@ impl ProjectFiles {
     }
 
     /// Subagents in worktrees of their own share one sidecar, and name their own copies.
-    fn every_root(&self) -> Vec<PathBuf> {
-        let worktrees = self.main.iter().flat_map(|main| worktrees_of(main));
-        worktrees.chain(self.main.clone()).chain(self.root.clone()).collect()
+    fn every_root(&self) -> &[PathBuf] {
+        self.every_root.get_or_init(|| {
+            let worktrees = self.main.iter().flat_map(|main| worktrees_of(main));
+            worktrees.chain(self.main.clone()).chain(self.root.clone()).collect()
+        })
     }
 
     /// On any system, since a path may come from another one.

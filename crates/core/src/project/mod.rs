@@ -60,6 +60,9 @@ pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Resu
         return Ok(ProjectFiles::new(None, None));
     };
     let worktree = caller.project.as_ref().filter(|own| project.folders.contains(&own.identity()));
-    let elsewhere = || ProjectFiles::new(project.folder_on_disk(), project.folder_on_disk());
+    let elsewhere = || {
+        let folder = project.folder_on_disk();
+        ProjectFiles::new(folder.clone(), folder)
+    };
     Ok(worktree.map_or_else(elsewhere, ProjectFiles::of))
 }

@@ -50,10 +50,11 @@ pub(super) fn before_migration(store: &Path, now: Timestamp, format: usize) -> R
 
 /// A store that is gone or empty beside its own backups was lost, and must not pass for new.
 pub(super) fn refuse_lost_store(store: &Path) -> Result<()> {
-    // In this order, a store that another process is just creating is never taken for lost.
+    let has_content = || fs::metadata(store).is_ok_and(|file| file.len() > 0);
     let has_backups =
-        automatic_backups(&store.with_file_name(FOLDER)).is_ok_and(|all| !all.is_empty());
-    if !has_backups || fs::metadata(store).is_ok_and(|file| file.len() > 0) {
+        || automatic_backups(&store.with_file_name(FOLDER)).is_ok_and(|all| !all.is_empty());
+    // Asked again, since another process may have made the store and its first backup meanwhile.
+    if has_content() || !has_backups() || has_content() {
         return Ok(());
     }
     let reason = "The store is missing or empty, yet it has backups. Copy the newest file in the \
