@@ -85,7 +85,11 @@ fn is_desktop_app(program: &Path, arguments: &[OsString]) -> bool {
         "electron" => {
             let is_claude =
                 |path: &str| path.contains("/claude-desktop") || path.contains("/.mount_claude");
-            is_claude(folder) || arguments.iter().any(|argument| is_claude(&normal(argument)))
+            is_claude(folder)
+                || arguments
+                    .iter()
+                    .map(|argument| normal(argument))
+                    .any(|path| is_claude(&path) && path.contains("app.asar"))
         }
         _ => false,
     }
@@ -109,6 +113,7 @@ mod tests {
             ("/usr/lib/electron/electron", "/usr/lib/claude-desktop/resources/app.asar", true),
             ("/usr/lib/electron/electron", "/usr/lib/other/app.asar", false),
             ("/tmp/.mount_claudeAw07/usr/lib/node_modules/electron/dist/electron", "", true),
+            ("/usr/lib/electron/electron", "/home/u/claude-desktop-notes", false),
             ("/home/u/.local/bin/claude", "", false),
             (r"C:\Users\u\.local\bin\claude.exe", "", false),
             (

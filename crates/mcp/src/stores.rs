@@ -48,7 +48,9 @@ impl Stores {
             announced.get_or_init(|| tell_the_window(&launch, &caller.actor));
             let reply = tool.call(store, launch.home(), &caller, arguments);
             if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
-                *slot = None;
+                // Closing waits for a backup in progress, which the reply must not.
+                let failed = slot.take();
+                std::thread::spawn(move || drop(failed));
             }
             reply
         };

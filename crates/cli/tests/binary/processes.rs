@@ -90,3 +90,16 @@ fn no_write_is_acknowledged_into_a_store_that_was_removed() {
     sidecar.call("create", plan);
     assert_eq!(scratch.in_project("shop").workflow_names(), json!(["After"]));
 }
+
+#[test]
+fn a_storage_failure_does_not_wait_for_the_backup_either() {
+    let scratch = Scratch::new();
+    let lock =
+        std::fs::File::create(scratch.folder(".workflow-manager/backups").join(".lock")).unwrap();
+    lock.lock().unwrap();
+    let mut sidecar = scratch.without_project();
+    sidecar.call("create", json!({ "feature_name": "X" }));
+
+    scratch.connect().execute_batch("UPDATE meta SET value = 99").unwrap();
+    sidecar.refused("create", json!({ "feature_name": "Y" }), "storage");
+}
