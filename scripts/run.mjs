@@ -88,8 +88,14 @@ function screenshots() {
   onVirtualDisplay(tool("tsx", ["scripts/screenshots.ts", ...extra]));
 }
 
+function bench() {
+  setUp(["compiler", "window"]);
+  // It runs Cargo itself, since its options say which builds are needed.
+  run(...tool("tsx", ["scripts/bench/main.ts", ...extra]));
+}
+
 /** @type {Record<string, () => void>} */
-const commands = { start, test, lint, generate, screenshots };
+const commands = { start, test, lint, generate, screenshots, bench };
 try {
   const command = commands[process.argv[2] ?? ""];
   if (!command) throw new Stop(`Name one of: ${Object.keys(commands).join(", ")}.`);

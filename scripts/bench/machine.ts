@@ -1,0 +1,37 @@
+// What the operating system says about this machine and its processes.
+import { existsSync, readFileSync } from "node:fs";
+import { arch, availableParallelism, cpus, loadavg, release, type } from "node:os";
+import { output } from "../shell.mjs";
+
+export function currentLoad() {
+  return process.platform === "win32" ? "unknown" : (loadavg()[0] ?? 0).toFixed(1);
+}
+
+export function describeMachine(folder: string, loadAtStart: string) {
+  return [
+    `${cpus()[0]?.model.trim() ?? "Unknown CPU"}, ${availableParallelism()} cores`,
+    `${type()} ${release()} ${arch()}`,
+    `Node ${process.versions.node}`,
+    `file system ${fileSystem(folder)}`,
+    `load ${loadAtStart} before and ${currentLoad()} after.`,
+  ].join("; ");
+}
+
+function fileSystem(folder: string) {
+  if (process.platform === "linux") {
+    return output("df", ["--output=fstype", folder])?.trim().split("\n")[1] ?? "unknown";
+  }
+  const device = output("df", ["-P", folder])?.split("\n")[1]?.split(" ")[0];
+  const mounts = output("mount", [])?.split("\n");
+  const mount = mounts?.find((line) => line.startsWith(`${device} `));
+  return mount?.match(/\((\w+)/)?.[1] ?? "unknown";
+}
+
+/** Null where the system has neither /proc nor ps. */
+export function residentMegabytes(pid: number | undefined): number | null {
+  const status = `/proc/${pid}/status`;
+  const kibibytes = existsSync(status)
+    ? readFileSync(status, "utf8").match(/^VmRSS:\s*(\d+)/m)?.[1]
+    : output("ps", ["-o", "rss=", "-p", String(pid)]);
+  return kibibytes ? (Number(kibibytes) * 1024) / 1e6 : null;
+}

@@ -1,0 +1,67 @@
+// `npm run bench`: drives the release sidecar and its peers over stdio, and prints one table.
+import { Stop } from "../shell.mjs";
+import { buildBareCommit, buildSidecar } from "./build";
+import { killRunningServers } from "./client";
+import { cacheFolder, removeScratchHomes } from "./folders";
+import { currentLoad, describeMachine } from "./machine";
+import { readOptions, type SectionName, USAGE } from "./options";
+import { readPlan } from "./plan";
+import { progress } from "./progress";
+import { measureContext } from "./sections/context";
+import { measureDurable } from "./sections/durable";
+import { measureLarge } from "./sections/large";
+import { measurePlan } from "./sections/plan";
+import { measureScale } from "./sections/scale";
+import { measureStart } from "./sections/start";
+import { measureTools } from "./sections/tools";
+import { installPeers, NO_PEERS } from "./servers/peers";
+import { Sidecar } from "./servers/sidecar";
+import { markdownTable, type Row } from "./table";
+
+const SECTIONS_WITH_PEERS: SectionName[] = ["tools", "plan", "start", "large"];
+
+async function bench() {
+  const options = readOptions(process.argv.slice(2));
+  if (options.help) return console.log(USAGE);
+  const { sections } = options;
+  const plan = readPlan(options.planFile);
+  const sidecar = new Sidecar(options.sidecar ?? buildSidecar());
+  const bareCommit = sections.includes("durable") ? (options.bareCommit ?? buildBareCommit()) : "";
+  const needsPeers = sections.some((section) => SECTIONS_WITH_PEERS.includes(section));
+  const peers = options.withPeers && needsPeers ? installPeers() : NO_PEERS;
+
+  // In running order. Starts come first, because a larger process takes longer to spawn another.
+  const measures: [SectionName, () => Promise<Row[]>][] = [
+    ["start", () => measureStart(sidecar, peers, plan)],
+    ["durable", () => measureDurable(sidecar, bareCommit, plan)],
+    ["large", () => measureLarge(sidecar, peers.driven, plan)],
+    ["scale", () => measureScale(sidecar, options.shapes, plan)],
+    ["tools", () => measureTools(sidecar, peers.all)],
+    ["plan", () => measurePlan(sidecar, peers.driven, plan)],
+    ["context", () => measureContext(sidecar, plan)],
+  ];
+  const loadAtStart = currentLoad();
+  const rows = new Map<SectionName, Row[]>();
+  for (const [section, measure] of measures) {
+    if (sections.includes(section)) rows.set(section, await measure());
+  }
+  progress("Done.");
+
+  const servers = [sidecar, ...peers.all].map((server) => server.name);
+  const inTableOrder = sections.flatMap((section) => rows.get(section) ?? []);
+  console.log([describeMachine(cacheFolder, loadAtStart), ...peers.skipped].join(" "));
+  console.log(`\n${markdownTable(servers, inTableOrder)}`);
+}
+
+process.on("exit", () => {
+  killRunningServers();
+  removeScratchHomes();
+});
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+try {
+  await bench();
+} catch (error) {
+  console.error(error instanceof Stop ? error.message : error);
+  process.exit(1);
+}

@@ -1,0 +1,67 @@
+// The command line.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { Stop } from "../shell.mjs";
+import { SHAPES } from "./shapes";
+
+export const SECTIONS = ["tools", "plan", "context", "start", "large", "scale", "durable"] as const;
+export type SectionName = (typeof SECTIONS)[number];
+
+export const USAGE = `Usage: npm run bench -- [OPTIONS]
+
+  --only A,B          Only these sections: ${SECTIONS.join(", ")}
+  --shapes A,B        Only these graphs in the scale section: ${Object.keys(SHAPES).join(", ")}
+  --no-peers          Measure the sidecar alone
+  --sidecar PATH      Use this sidecar instead of building one
+  --bare-commit PATH  Use this build of the bare_commit example
+  --plan FILE         Use this plan instead of scripts/bench/plan.json
+
+Peers and scratch stores go in WORKFLOW_BENCH_CACHE, or else ~/.cache/workflow-manager-bench.`;
+
+export function readOptions(args: string[]) {
+  const values = parse(args);
+  return {
+    help: values.help ?? false,
+    sections: choose(values.only, SECTIONS),
+    shapes: choose(values.shapes, Object.keys(SHAPES)),
+    withPeers: !values["no-peers"],
+    sidecar: existingFile(values.sidecar),
+    bareCommit: existingFile(values["bare-commit"]),
+    planFile: existingFile(values.plan) ?? fileURLToPath(new URL("plan.json", import.meta.url)),
+  };
+}
+
+function parse(args: string[]) {
+  const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
+  const options = {
+    help: flag,
+    only: text,
+    shapes: text,
+    "no-peers": flag,
+    sidecar: text,
+    "bare-commit": text,
+    plan: text,
+  };
+  try {
+    return parseArgs({ args, options }).values;
+  } catch (error) {
+    throw new Stop(`${(error as Error).message}\n\n${USAGE}`);
+  }
+}
+
+function choose<Name extends string>(list: string | undefined, all: readonly Name[]): Name[] {
+  const wanted = list?.split(",") ?? all;
+  const unknown = wanted.find((name) => !all.includes(name as Name));
+  if (unknown !== undefined) throw new Stop(`'${unknown}' is not one of: ${all.join(", ")}.`);
+  return all.filter((name) => wanted.includes(name));
+}
+
+function existingFile(path: string | undefined) {
+  if (path === undefined) return undefined;
+  // npm runs its scripts in the checkout's root, wherever the person typed the command.
+  const file = resolve(process.env.INIT_CWD ?? ".", path);
+  if (!existsSync(file)) throw new Stop(`There is no file ${file}.`);
+  return file;
+}
