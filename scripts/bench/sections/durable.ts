@@ -52,6 +52,8 @@ export async function measureDurable(sidecar: Sidecar, bareCommit: string, plan:
 async function startBareCommits(program: string, file: string) {
   const child = spawn(program, [file], { stdio: ["pipe", "pipe", "inherit"] });
   await once(child, "spawn");
+  // An early exit is reported below, when its output ends.
+  child.stdin.on("error", () => {});
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
     async time(count: number) {
