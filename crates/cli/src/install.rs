@@ -1,6 +1,7 @@
 //! `workflow-manager install`.
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -19,6 +20,7 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
     let settings = [
         ("--data-dir", options.data_dir.as_ref().map(|_| launch.data_folder())),
         ("--project", project.as_ref().map(|folder| folder.root())),
+        ("--tools", options.tools.as_ref().map(Path::new)),
     ];
     let settings: Vec<_> =
         settings.into_iter().filter_map(|(option, folder)| Some((option, folder?))).collect();

@@ -1,5 +1,8 @@
 //! `workflow-manager`: the MCP sidecar, and the few things that are done from a terminal.
 
+mod brief;
+mod config;
+mod decide;
 mod demo;
 mod install;
 mod options;
@@ -13,6 +16,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 use workflow_core::project::Launch;
+use workflow_mcp::ToolSet;
 
 use options::{Command, Options};
 
@@ -39,18 +43,24 @@ fn main() -> ExitCode {
 
 fn run(options: &Options, launch: Launch) -> Result<()> {
     let report = match &options.command {
-        None => return serve(launch),
+        None => return serve(launch, options.tool_set()),
+        Some(Command::Brief) => brief::run(&launch)?,
+        Some(Command::Decide(decision)) => decide::run(decision, &launch)?,
+        Some(Command::Config(request)) => config::run(request, &launch)?,
         Some(Command::Install(request)) => install::run(request, options, &launch)?,
         Some(Command::Demo) => demo::run(options.data_dir.is_some().then(|| launch.data_folder()))?,
     };
     let shown = if options.json { report.json.to_string() } else { report.text };
+    if shown.is_empty() {
+        return Ok(());
+    }
     match writeln!(io::stdout(), "{shown}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
 }
 
-fn serve(launch: Launch) -> Result<()> {
+fn serve(launch: Launch, tools: ToolSet) -> Result<()> {
     if io::stdin().is_terminal() {
         eprintln!(
             "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop.\n\
@@ -58,7 +68,7 @@ fn serve(launch: Launch) -> Result<()> {
         );
     }
     tracing::info!("Serving the store in {}.", launch.data_folder().display());
-    Ok(workflow_mcp::serve_stdio(launch)?)
+    Ok(workflow_mcp::serve_stdio_with(launch, tools)?)
 }
 
 fn fail(options: &Options, error: &anyhow::Error, code: ExitCode) -> ExitCode {

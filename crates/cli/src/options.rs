@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use workflow_clients::Client;
+use workflow_mcp::ToolSet;
 
 /// Plans that outlive a conversation. With no command, serves MCP on standard input and output.
 #[derive(Parser)]
@@ -22,9 +23,9 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "DIR")]
     pub project: Option<String>,
 
-    /// Which tools are listed
-    #[arg(long = "tools", global = true, value_name = "SET", value_parser = ["standard"])]
-    _tools: Option<String>,
+    /// Which tools are listed. lean has only the working loop, in half the tokens [default: standard]
+    #[arg(long, global = true, value_name = "SET", value_parser = ["standard", "lean"])]
+    pub tools: Option<String>,
 
     /// Print a command's result as JSON
     #[arg(long, global = true)]
@@ -43,6 +44,60 @@ pub(crate) enum Command {
     /// Show a sample workflow. It is kept only if you name a data folder
     #[command(after_help = "Example:\n  workflow-manager demo")]
     Demo,
+
+    /// Print a few lines on this project's unfinished work, or nothing if there is none
+    #[command(after_help = "Example:\n  workflow-manager brief --project ~/shop")]
+    Brief,
+
+    #[command(flatten)]
+    Decide(Decision),
+
+    /// Show or change the store's settings
+    #[command(after_help = "Example:\n  workflow-manager config lease_minutes 120")]
+    Config(Config),
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Decision {
+    /// Answer the question of a blocked task
+    #[command(after_help = "Example:\n  workflow-manager answer Login task-3 \"Use cookies\"")]
+    Answer {
+        #[command(flatten)]
+        on: OnTask,
+        /// Your answer
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+
+    /// Complete a task that is in review
+    #[command(after_help = "Example:\n  workflow-manager approve Login task-3")]
+    Approve(OnTask),
+
+    /// Return a task that is in review to its agent
+    #[command(after_help = "Example:\n  workflow-manager send-back Login task-3 \"Add a test\"")]
+    SendBack {
+        #[command(flatten)]
+        on: OnTask,
+        /// What has to change
+        #[arg(allow_hyphen_values = true)]
+        comment: String,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct OnTask {
+    /// The workflow's id or name
+    pub workflow: String,
+    /// The task's id, key or name
+    pub task: String,
+}
+
+#[derive(Args)]
+pub(crate) struct Config {
+    /// lease_minutes: how long a claim lasts with no word from its agent
+    pub key: Option<String>,
+    /// The new value
+    pub value: Option<String>,
 }
 
 #[derive(Args)]
@@ -66,6 +121,10 @@ fn client_parser() -> impl TypedValueParser<Value = Client> {
 }
 
 impl Options {
+    pub(crate) fn tool_set(&self) -> ToolSet {
+        if self.tools.as_deref() == Some("lean") { ToolSet::Lean } else { ToolSet::Standard }
+    }
+
     pub(crate) fn of_process() -> Self {
         let mut options = Self::parse_from(std::env::args_os().map(with_two_dashes));
         // Clients write an unused setting as an empty string.

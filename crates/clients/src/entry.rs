@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::SERVER_NAME;
 
 /// Options that mean the same to the sidecar as they did in the entry that it replaces.
-const KEPT_OPTIONS: [&str; 2] = ["--data-dir", "--project"];
+const KEPT_OPTIONS: [&str; 3] = ["--data-dir", "--project", "--tools"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use crate::claims::Presence;
 use crate::project::ProjectFolder;
 
 /// Who made a change.
@@ -15,14 +18,20 @@ pub enum Actor {
 pub struct Caller {
     pub actor: Actor,
     pub project: Option<ProjectFolder>,
+    pub(crate) presence: Option<Arc<Presence>>,
 }
 
 impl Caller {
     pub fn agent(client: impl Into<String>, project: Option<ProjectFolder>) -> Self {
-        Self { actor: Actor::Agent(client.into()), project }
+        Self { actor: Actor::Agent(client.into()), project, presence: None }
     }
 
     pub fn person(project: Option<ProjectFolder>) -> Self {
-        Self { actor: Actor::Person, project }
+        Self { actor: Actor::Person, project, presence: None }
+    }
+
+    /// Ties this caller's claims to a process, so that they lapse when it ends.
+    pub fn through(self, presence: Arc<Presence>) -> Self {
+        Self { presence: Some(presence), ..self }
     }
 }

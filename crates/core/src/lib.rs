@@ -4,6 +4,7 @@
 //! one transaction. The crate is synchronous and knows nothing of MCP, Tauri or terminals.
 
 mod caller;
+pub mod claims;
 pub mod context;
 mod error;
 pub mod history;
@@ -11,6 +12,7 @@ pub mod limits;
 pub mod plan;
 pub mod project;
 pub mod schedule;
+pub mod settings;
 pub mod store;
 mod time;
 pub mod tokens;

@@ -1,6 +1,9 @@
 //! Pieces of error and warning messages, each of bounded length whatever the input.
 
+use crate::Timestamp;
+
 const QUOTED_CHARACTERS: usize = 80;
+const EXCERPT_CHARACTERS: usize = 400;
 const LISTED_ITEMS: usize = 8;
 const SUGGESTIONS: usize = 3;
 
@@ -14,6 +17,24 @@ pub fn quote(text: &str) -> String {
     match text.chars().count() {
         length if length > QUOTED_CHARACTERS => format!("'{shown}…' ({length} characters)"),
         _ => format!("'{shown}'"),
+    }
+}
+
+/// The start of a long text, with its full length.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(EXCERPT_CHARACTERS) {
+        Some((end, _)) => format!("{}… ({} characters)", &text[..end], text.chars().count()),
+        None => text.to_owned(),
+    }
+}
+
+/// A rough span of time: `40 s`, `12 min`, `3 h` or `2 days`.
+pub(crate) fn age(since: Timestamp, now: Timestamp) -> String {
+    match (now.0 - since.0).max(0) / 1000 {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..7_200 => format!("{} min", seconds / 60),
+        seconds @ ..172_800 => format!("{} h", seconds / 3_600),
+        seconds => format!("{} days", seconds / 86_400),
     }
 }
 

@@ -1,3 +1,4 @@
 //! Plans in other formats, one file for each.
 
+pub mod brief;
 pub mod graph;

@@ -8,6 +8,7 @@ mod server;
 mod stores;
 mod tools;
 mod transport;
+mod waiting;
 
 use std::io;
 
@@ -15,12 +16,19 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use workflow_core::project::Launch;
 
+pub use tools::ToolSet;
+
 /// Serves on standard input and output until the input closes.
 pub fn serve_stdio(launch: Launch) -> io::Result<()> {
+    serve_stdio_with(launch, ToolSet::default())
+}
+
+/// [`serve_stdio`], listing only `tools`.
+pub fn serve_stdio_with(launch: Launch, tools: ToolSet) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (transport, output) = transport::stdio();
     let served = runtime.block_on(async {
-        match server::Server::new(launch).serve(transport).await {
+        match server::Server::new(launch, tools, transport.input_ended()).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             // Clients start a server only to probe it.
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

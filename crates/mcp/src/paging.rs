@@ -50,6 +50,15 @@ pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
     Ok(value)
 }
 
+/// As much as fits, for a reply that cannot be asked for again, and whether that is all of it.
+pub(crate) fn first_page(reply: Value) -> (Value, bool) {
+    if worst_case_json(&reply) <= PAGE_TOKENS {
+        return (reply, true);
+    }
+    let part = Page { room: PAGE_TOKENS, is_blank: true }.take(&reply, Shape::Record, &[]);
+    part.map_or((reply, true), |part| (part.value, part.rest.is_empty()))
+}
+
 /// One level of a cursor. The mark finds the place again when earlier items have moved.
 #[derive(Clone, Copy)]
 struct Step {

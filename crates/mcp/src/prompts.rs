@@ -1,18 +1,42 @@
-//! Prompts that ask the caller, already a language model, to do the planning.
+//! Prompts that ask the caller, already a language model, to plan or to carry on.
 
 use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 use workflow_core::plan::Granularity;
-use workflow_core::wording::quote;
+use workflow_core::wording::{list, quote};
 use workflow_core::{Code, Error, Result};
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, word};
 
-const NAME: &str = "generate_tasks";
-const FIELDS: &[Field] = &[
-    field("feature_name", Kind::Title).required().about("What to build"),
-    field("description", Kind::Text).about("Goals, limits and anything already decided"),
-    field("granularity", word!(Granularity)).about("Task size: coarse, medium (default) or fine"),
+struct Template {
+    name: &'static str,
+    about: &'static str,
+    fields: &'static [Field],
+    write: fn(&Arguments) -> Result<String>,
+}
+
+const TEMPLATES: &[Template] = &[
+    Template {
+        name: "generate_tasks",
+        about: "Break a feature into tasks and save them as a workflow",
+        fields: &[
+            field("feature_name", Kind::Title).required().about("What to build"),
+            field("description", Kind::Text).about("Goals, limits and anything already decided"),
+            field("granularity", word!(Granularity))
+                .about("Task size: coarse, medium (default) or fine"),
+        ],
+        write: |arguments| {
+            let (feature, description) =
+                (arguments.text("feature_name"), arguments.text("description"));
+            Ok(generate_tasks(feature, description, arguments.get("granularity")?))
+        },
+    },
+    Template {
+        name: "resume_work",
+        about: "Take up a saved plan where it stopped",
+        fields: &[field("workflow_id", Kind::Name).about("Its id or name, if there are several")],
+        write: |arguments| Ok(resume_work(arguments.optional("workflow_id"))),
+    },
 ];
 
 pub(crate) fn listing() -> Vec<Prompt> {
@@ -21,24 +45,41 @@ pub(crate) fn listing() -> Vec<Prompt> {
             .with_description(field.about)
             .with_required(field.is_required)
     };
-    let about = "Break a feature into tasks and save them as a workflow";
-    vec![Prompt::new(NAME, Some(about), Some(FIELDS.iter().map(argument).collect()))]
+    let prompt = |Template { name, about, fields, .. }: &Template| {
+        Prompt::new(*name, Some(*about), Some(fields.iter().map(argument).collect()))
+    };
+    TEMPLATES.iter().map(prompt).collect()
 }
 
 pub(crate) fn get(name: &str, arguments: Map<String, Value>) -> Result<GetPromptResult> {
-    if name != NAME {
-        return Err(Error::new(
-            Code::NotFound,
-            format!("There is no prompt {}. Use {NAME}.", quote(name)),
-        ));
-    }
-    let arguments = Arguments::read(FIELDS, Prose::Refused, arguments)?;
-    let text = generate_tasks(
-        arguments.text("feature_name"),
-        arguments.text("description"),
-        arguments.get("granularity")?,
-    );
+    let Some(template) = TEMPLATES.iter().find(|template| template.name == name) else {
+        let known = list(TEMPLATES.iter().map(|template| template.name));
+        let reason = format!("There is no prompt {}. Use one of: {known}.", quote(name));
+        return Err(Error::new(Code::NotFound, reason));
+    };
+    let text = (template.write)(&Arguments::read(template.fields, Prose::Refused, arguments)?)?;
     Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]))
+}
+
+fn resume_work(workflow: Option<&str>) -> String {
+    let arguments = workflow.map_or("no arguments".to_owned(), |workflow| {
+        format!("workflow_id {}", Value::from(workflow))
+    });
+    format!(
+        "Carry on with my Workflow Manager plan.\n\n\
+         1. Call workflow_get_current_task with {arguments}. If it lists several workflows, ask \
+         me which.\n\
+         2. Tell me in a few lines where the plan stands. Put to me any question or review that \
+         waits, and pass on my answers as notes with workflow_update_progress.\n\
+         3. Call workflow_claim_task: it gives you a task whose agent has stopped, or else the \
+         next one. For a task still held by a conversation of mine that has ended, add its \
+         task_id and takeover: true. If you cannot tell whether it has ended, ask me.\n\
+         4. Read the checkpoints and answers in the briefing, and check what is already in the \
+         files before you redo anything.\n\
+         5. Save a checkpoint with workflow_update_progress after each real step. Finish with \
+         workflow_complete_task, giving notes, your agent handle and claim_next: true. Go on \
+         until no task is left."
+    )
 }
 
 fn generate_tasks(feature: &str, description: &str, granularity: Granularity) -> String {

@@ -9,6 +9,8 @@ use crate::paging::PAGE_TOKENS;
 
 /// What one list may take of a write's reply, when the whole does not fit.
 const LIST_TOKENS: usize = PAGE_TOKENS / 4;
+/// The same beside a briefing, which is already cut to a page.
+const LIST_TOKENS_BESIDE_BRIEFING: usize = 200;
 
 pub(crate) fn success(reply: &Value) -> CallToolResult {
     CallToolResult::success(vec![ContentBlock::text(reply.to_string())])
@@ -50,15 +52,18 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = Value>) -> Value {
 pub(crate) fn of_write(fields: Value, mut warnings: Vec<String>) -> Value {
     let mut reply = joined([json!({ "status": "success" }), fields]);
     if worst_case_json(&reply) + worst_case_json(&warnings) > PAGE_TOKENS {
+        let has_briefing = reply.get("next").or(reply.get("task")).is_some();
+        let room = if has_briefing { LIST_TOKENS_BESIDE_BRIEFING } else { LIST_TOKENS };
         let warning_count = warnings.len();
-        if shorten(&mut warnings) {
+        if shorten(&mut warnings, room) {
             warnings.push(format!("… ({warning_count} warnings in all)"));
         }
         let mut counts = Map::new();
-        for (name, value) in reply.as_object_mut().into_iter().flatten() {
+        let fields = reply.as_object_mut().filter(|fields| !fields.contains_key("task"));
+        for (name, value) in fields.into_iter().flatten() {
             let Value::Array(items) = value else { continue };
             let count = items.len();
-            if shorten(items) {
+            if shorten(items, room) {
                 warnings.push(format!(
                     "{name} shows the first {} of {count}. workflow_get_detail lists every task.",
                     items.len()
@@ -75,11 +80,11 @@ pub(crate) fn with_warnings(reply: Value, warnings: Vec<String>) -> Value {
     without_empty(joined([reply, json!({ "warnings": warnings })]), &["warnings"])
 }
 
-fn shorten(items: &mut Vec<impl serde::Serialize>) -> bool {
+fn shorten(items: &mut Vec<impl serde::Serialize>, room: usize) -> bool {
     let (count, mut tokens) = (items.len(), 0);
     items.retain(|item| {
         tokens += worst_case_json(item) + 1;
-        tokens <= LIST_TOKENS
+        tokens <= room
     });
     items.len() < count
 }

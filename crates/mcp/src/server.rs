@@ -1,6 +1,7 @@
 //! The protocol's side: what the server says it is, and where each request goes.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -10,33 +11,48 @@ use rmcp::model::{
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::{Map, Value};
 use tokio::sync::Mutex;
 use workflow_core::Caller;
+use workflow_core::claims::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::wording::{list, nearest, quote};
 
 use crate::stores::Stores;
-use crate::{prompts, reply, tools};
+use crate::tools::{Call, Tool, ToolSet};
+use crate::{prompts, reply, tools, waiting};
 
-const INSTRUCTIONS: &str = "Keeps plans across conversations. To resume, call \
-    workflow_get_current_task with no arguments. For new work, send the whole plan, with \
-    dependencies and estimates, in one workflow_create. Then loop: workflow_get_current_task, do \
-    the work, workflow_complete_task with notes on what you did and decided. Later tasks are \
-    briefed from those notes.";
+const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resume, call \
+    workflow_get_current_task with no arguments. For new work, plan once: send all tasks, with \
+    dependencies, in one workflow_create. Then workflow_claim_task, do the task, and \
+    workflow_complete_task with notes, your agent handle and claim_next: true, until task is \
+    null. Later tasks are briefed from your notes. On a long task, save checkpoints with \
+    workflow_update_progress; its status blocked asks the user a question. Each subagent makes \
+    its own claim.";
 
 const ROOTS_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Server {
     launch: Arc<Launch>,
     stores: Stores,
+    tools: ToolSet,
+    presence: Arc<Presence>,
+    input_ended: Arc<AtomicBool>,
     /// Worked out at the first call, and again when the client's roots change.
     project: Mutex<Option<Option<ProjectFolder>>>,
 }
 
 impl Server {
-    pub(crate) fn new(launch: Launch) -> Self {
+    pub(crate) fn new(launch: Launch, tools: ToolSet, input_ended: Arc<AtomicBool>) -> Self {
         let launch = Arc::new(launch);
-        Self { stores: Stores::new(launch.clone()), launch, project: Mutex::default() }
+        Self {
+            stores: Stores::new(launch.clone()),
+            launch,
+            tools,
+            presence: Arc::default(),
+            input_ended,
+            project: Mutex::default(),
+        }
     }
 
     async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
@@ -48,7 +64,27 @@ impl Server {
         }
         let client =
             context.client_info().map_or_else(|| "unknown".to_owned(), |client| client.name);
-        Caller::agent(client, project.clone().flatten())
+        Caller::agent(client, project.clone().flatten()).through(self.presence.clone())
+    }
+
+    fn listed(&self) -> impl Iterator<Item = &'static Tool> {
+        tools::all().filter(|tool| self.tools.lists(tool.name))
+    }
+
+    async fn answer(
+        &self,
+        tool: &'static Tool,
+        given: Map<String, Value>,
+        context: RequestContext<RoleServer>,
+    ) -> workflow_core::Result<Value> {
+        let call = Call {
+            arguments: tool.read_arguments(given)?,
+            caller: self.caller(&context).await,
+            launch: self.launch.clone(),
+            tools: self.tools,
+            cancellation: Cancellation::when(move || context.ct.is_cancelled()),
+        };
+        waiting::answer(&self.stores, tool, call, || self.input_ended.load(Ordering::Relaxed)).await
     }
 }
 
@@ -80,7 +116,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::all().map(tools::Tool::listing).collect()))
+        Ok(ListToolsResult::with_all_items(
+            self.listed().map(|tool| tool.listing(self.tools)).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -90,12 +128,11 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = tools::all().find(|tool| tool.name == request.name) else {
             let near =
-                list(nearest(&request.name, tools::all().map(|tool| tool.name), |name| name));
+                list(nearest(&request.name, self.listed().map(|tool| tool.name), |name| name));
             let message = format!("There is no tool {}. Nearest: {near}.", quote(&request.name));
             return Err(ErrorData::invalid_params(message, None));
         };
-        let caller = self.caller(&context).await;
-        let result = self.stores.run(tool, caller, request.arguments.unwrap_or_default()).await;
+        let result = self.answer(tool, request.arguments.unwrap_or_default(), context).await;
         tracing::debug!(tool = tool.name, error = ?result.as_ref().err(), "Called.");
         Ok(result
             .map_or_else(|error| reply::failure(&error), |value| reply::success(&value))

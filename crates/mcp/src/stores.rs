@@ -4,12 +4,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use serde_json::{Map, Value};
 use tokio::sync::Mutex;
 use workflow_core::project::Launch;
-use workflow_core::{Actor, Caller, Code, Error, Result, Store};
+use workflow_core::{Actor, Code, Error, Result, Store};
 
-use crate::tools::Tool;
+use crate::tools::{Call, Reply, Tool};
 
 type Slot = Arc<Mutex<Option<Store>>>;
 
@@ -30,23 +29,36 @@ impl Stores {
         }
     }
 
-    pub(crate) async fn run(
-        &self,
-        tool: &'static Tool,
-        caller: Caller,
-        arguments: Map<String, Value>,
-    ) -> Result<Value> {
+    pub(crate) async fn run(&self, tool: &'static Tool, call: Arc<Call>) -> Result<Reply> {
         let slot = if tool.only_reads() { &self.reading } else { &self.writing };
-        let mut slot = slot.clone().lock_owned().await;
-        let (launch, announced) = (self.launch.clone(), self.announced.clone());
+        let announced = self.announced.clone();
+        self.with(slot, move |store| {
+            announced.get_or_init(|| tell_the_window(&call.launch, &call.caller.actor));
+            tool.call(store, &call)
+        })
+        .await
+    }
+
+    pub(crate) async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.with(&self.reading, |store| query(store)).await
+    }
+
+    async fn with<T: Send + 'static>(
+        &self,
+        slot: &Slot,
+        work: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (mut slot, launch) = (slot.clone().lock_owned().await, self.launch.clone());
         let call = move || {
             // A store that has failed is opened anew at the next call.
             let store = match &mut *slot {
                 Some(store) => store,
                 empty => empty.insert(Store::open(launch.data_folder())?),
             };
-            announced.get_or_init(|| tell_the_window(&launch, &caller.actor));
-            let reply = tool.call(store, launch.home(), &caller, arguments);
+            let reply = work(store);
             if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
                 // Closing waits for a backup in progress, which the reply must not.
                 let failed = slot.take();

@@ -86,7 +86,11 @@ fn invalid_arguments() {
                 plan(json!([{ "name": "A", "status": "maybe" }])),
                 &["tasks[0].status:", "completed"],
             ),
-            ("create", plan(json!([{ "name": "A", "status": "review" }])), &["tasks[0].status:"]),
+            (
+                "create",
+                plan(json!([{ "name": "A", "needs_review": "maybe" }])),
+                &["tasks[0].needs_review:"],
+            ),
             (
                 "create",
                 plan(json!([{ "name": "A", "order": "first" }])),

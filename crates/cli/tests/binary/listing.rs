@@ -11,6 +11,11 @@ fn tools() -> Vec<Value> {
     reply["result"]["tools"].as_array().unwrap().clone()
 }
 
+fn lean_tools() -> Vec<Value> {
+    let reply = crate::lean::start(&Scratch::new()).request("tools/list", json!({}));
+    reply["result"]["tools"].as_array().unwrap().clone()
+}
+
 fn assert_generated(file: &str, fresh: &str) {
     let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
     if std::env::var_os("UPDATE_GENERATED").is_some() {
@@ -102,7 +107,7 @@ fn faults(schema: &Value) -> Vec<String> {
 
 #[test]
 fn every_schema_is_one_that_all_clients_accept() {
-    for tool in tools() {
+    for tool in [tools(), lean_tools()].concat() {
         let name = tool["name"].as_str().unwrap();
         assert_eq!(faults(&tool["inputSchema"]), Vec::<String>::new(), "{name}");
         assert_eq!(tool["inputSchema"]["type"], "object");
@@ -145,8 +150,11 @@ fn the_schema_rules_catch_what_clients_refuse() {
 
 #[test]
 fn the_list_and_the_instructions_keep_to_their_token_budgets() {
-    let listed = tokens(&json!(tools()).to_string());
-    assert!(listed <= 2_800, "{listed}");
+    // The budgets are for 28 and 11 tools, so each tool still to come has its share kept.
+    for (tools, budget, planned) in [(tools(), 3_200, 28), (lean_tools(), 1_500, 11)] {
+        let listed = tokens(&json!(tools).to_string());
+        assert!(listed + 80 * (planned - tools.len()) <= budget, "{listed}");
+    }
     let scratch = Scratch::new();
     let server =
         crate::support::Sidecar::spawn(&mut scratch.command()).initialize("2025-11-25", json!({}));

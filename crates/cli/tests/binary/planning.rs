@@ -61,10 +61,7 @@ fn a_new_conversation_resumes_with_no_arguments() {
     for mut tomorrow in [scratch.without_project(), scratch.in_project("shop")] {
         let current = tomorrow.call("get_current_task", json!({}));
         assert_eq!((&current["workflow_id"], &current["task"]["id"]), (&id, &json!("task-3")));
-        assert_eq!(
-            current["in_flight"],
-            json!([{ "id": "task-2", "name": "API", "status": "in_progress" }])
-        );
+        assert_eq!(pluck(&current["in_flight"], "name"), json!(["API"]));
         assert_eq!(current["dependency_outputs"][0]["decisions"], json!(["Decided on UUID keys."]));
     }
 }

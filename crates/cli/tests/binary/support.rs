@@ -49,6 +49,13 @@ impl Scratch {
         self.program(BINARY)
     }
 
+    /// What a subcommand prints. It must succeed.
+    pub fn run(&self, arguments: &[&str]) -> String {
+        let output = self.command().args(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// As Claude Desktop starts it.
     pub fn without_project(&self) -> Sidecar {
         Sidecar::start(&mut self.command())
@@ -161,7 +168,14 @@ impl Sidecar {
 
     /// `tool` is the name without `workflow_`. The reply may be a failure.
     pub fn attempt(&mut self, tool: &str, arguments: Value) -> Value {
-        self.begin_call(tool, arguments);
+        let id = self.begin_call(tool, arguments);
+        let message = self.receive();
+        assert_eq!(message["id"], id, "{message}");
+        body(&message)
+    }
+
+    /// The next reply, to a call that was begun earlier.
+    pub fn reply(&mut self) -> Value {
         body(&self.receive())
     }
 

@@ -2,28 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use globset::{Glob, GlobMatcher};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::items::Body;
-use super::{Context, FileSummaryView, Item, Output, TaskOutput};
+use super::relevance::Subject;
+use super::{Context, FileSummaryView, Knowledge, Output, TaskOutput};
+use crate::claims::{Answer, Thread};
 use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
-use crate::tokens::estimate_json;
-use crate::{Caller, Result, Store, project};
+use crate::tokens::worst_case_json;
+use crate::{Caller, Result, Store, limits, project};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
-/// Room for the fields that a reply puts around the briefing.
-const ENVELOPE_TOKENS: usize = 60;
-const NAMED_WHEN_LEFT_OUT: usize = 8;
+/// No output costs fewer, which bounds how many are worth reading for a budget.
+const LEAST_OUTPUT_TOKENS: usize = 10;
 
 /// Most needed first. The task is always whole, whatever the budget.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Briefing {
     pub task: TaskView,
+    /// Oldest first. When not all fit, the newest are kept.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checkpoints: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
+    /// Put to the person, and not answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// What was recorded before the task was reopened or sent back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub earlier_output: Option<DependencyOutput>,
     /// The task that this one is a part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent_task: Option<ParentTask>,
@@ -37,6 +47,9 @@ pub struct Briefing {
     pub db_schemas: BTreeMap<String, Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workflow_description: Option<String>,
+    /// Names of what bears on the task, and the agent has written or been sent.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub already_sent: Vec<String>,
     #[serde(skip)]
     pub left_out: LeftOut,
 }
@@ -68,6 +81,7 @@ pub struct DependencyOutput {
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct LeftOut {
+    /// Tasks' outputs, and the task's own id if some of its checkpoints or answers did not fit.
     pub task_outputs: Vec<String>,
     pub file_summaries: Vec<String>,
     pub standards_and_schemas: Vec<String>,
@@ -75,19 +89,11 @@ pub struct LeftOut {
     pub plan: Vec<String>,
 }
 
-impl LeftOut {
-    fn shortened(mut self) -> Self {
-        for names in
-            [&mut self.task_outputs, &mut self.file_summaries, &mut self.standards_and_schemas]
-        {
-            let count = names.len();
-            if count > NAMED_WHEN_LEFT_OUT {
-                names.truncate(NAMED_WHEN_LEFT_OUT);
-                names.push(format!("… ({count} in all)"));
-            }
-        }
-        self
-    }
+/// What a briefing does with context that its agent already has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Known {
+    OnlyNamed,
+    Resent,
 }
 
 impl Store {
@@ -112,15 +118,61 @@ pub(crate) fn brief(
     task: &Task,
     max_tokens: usize,
 ) -> Result<Briefing> {
-    let dependency_outputs = dependency_outputs(rows, task)?;
-    let subject = Subject::of(task, &dependency_outputs);
-    let mut items = rows.context_items(workflow.context_owner())?;
-    items.retain(|item| subject.is_helped_by(item));
-    let context = Context::of(items, &project::files_of(rows, caller, workflow)?);
+    Ok(gather(rows, caller, workflow, task, max_tokens)?.within(max_tokens))
+}
 
+/// A briefing for a claim. What it holds is added to what the agent `knows`.
+pub(crate) fn brief_agent(
+    rows: Rows,
+    caller: &Caller,
+    workflow: &Workflow,
+    task: &Task,
+    max_tokens: usize,
+    knows: &mut Knowledge,
+    known: Known,
+) -> Result<Briefing> {
+    let mut whole = gather(rows, caller, workflow, task, max_tokens)?;
+    if known == Known::OnlyNamed {
+        whole.name_only(knows);
+    }
+    let briefing = whole.within(max_tokens);
+    // A reply this long is shortened on its way, and there is no telling what arrives.
+    if worst_case_json(&briefing) <= limits::WHOLE_REPLY_TOKENS {
+        briefing.teach(knows);
+    }
+    Ok(briefing)
+}
+
+fn gather(
+    rows: Rows,
+    caller: &Caller,
+    workflow: &Workflow,
+    task: &Task,
+    max_tokens: usize,
+) -> Result<Briefing> {
+    let (mut dependency_outputs, mut left_out) = (Vec::new(), LeftOut::default());
+    for awaited in awaited_by(rows, task.uuid)? {
+        if dependency_outputs.len() <= max_tokens / LEAST_OUTPUT_TOKENS {
+            let output = rows.output(awaited.uuid)?;
+            dependency_outputs.extend(output.and_then(|o| DependencyOutput::of(awaited.id, o)));
+        } else if awaited.status.is_finished() {
+            left_out.task_outputs.push(awaited.id.to_string());
+        }
+    }
+    let items = Subject::of(task, &dependency_outputs).items(rows, workflow.context_owner())?;
+    let context = match items.is_empty() {
+        true => Context::default(),
+        false => Context::of(items, &project::files_of(rows, caller, workflow)?),
+    };
     let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
-    let whole = Briefing {
+    let Thread { checkpoints, answers, question } = Thread::of(rows, task.uuid)?;
+    let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
+    Ok(Briefing {
         task: TaskView::of(rows, task)?,
+        checkpoints,
+        answers,
+        question,
+        earlier_output: own_output.and_then(|output| DependencyOutput::of(task.id, output)),
         parent_task: parent.map(|Task { id, name, description, .. }| ParentTask {
             id,
             name,
@@ -139,124 +191,51 @@ pub(crate) fn brief(
             .collect(),
         db_schemas: context.db_schemas,
         workflow_description: Some(workflow.description.clone()).filter(|text| !text.is_empty()),
-        left_out: LeftOut::default(),
-    };
-    let budget = max_tokens.saturating_sub(ENVELOPE_TOKENS);
-    if estimate_json(&whole) <= budget {
-        return Ok(whole);
-    }
-    let naming_everything = estimate_json(&whole.clone().keep_within(0).left_out);
-    let room = budget.saturating_sub(estimate_json(&whole.task) + naming_everything);
-    Ok(whole.keep_within(room))
+        already_sent: Vec::new(),
+        left_out,
+    })
 }
 
-fn dependency_outputs(rows: Rows, task: &Task) -> Result<Vec<DependencyOutput>> {
-    let mut outputs = Vec::new();
-    for awaited in awaited_by(rows, task.uuid)? {
-        let Some(output) = rows.output(awaited.uuid)?.filter(|o| *o != Output::empty(o.task))
-        else {
-            continue;
-        };
-        let output = TaskOutput::of(awaited.id, output);
-        outputs.push(DependencyOutput {
-            id: awaited.id,
-            notes_continue: output
-                .notes
-                .trim()
-                .strip_prefix(&output.summary)
-                .is_some_and(|rest| !rest.is_empty()),
+impl DependencyOutput {
+    /// `None` for an output that says nothing.
+    pub(crate) fn of(id: TaskId, output: Output) -> Option<Self> {
+        if output == Output::empty(output.task) {
+            return None;
+        }
+        let output = TaskOutput::of(id, output);
+        let rest = output.notes.trim().strip_prefix(&output.summary);
+        Some(Self {
+            id,
+            notes_continue: rest.is_some_and(|rest| !rest.is_empty()),
             summary: output.summary,
             decisions: output.key_decisions,
             files: [output.created_files, output.modified_files].concat(),
-        });
+        })
     }
-    Ok(outputs)
 }
 
 impl Briefing {
-    /// Keeps each piece of context that fits in `room`, in order, and names the others.
-    fn keep_within(mut self, mut room: usize) -> Self {
-        let mut keep = |cost: usize, name: &dyn ToString, left_out: &mut Vec<String>| {
-            let fits = cost < room;
-            if fits {
-                room -= cost + 1
-            } else {
-                left_out.push(name.to_string())
-            }
-            fits
+    fn name_only(&mut self, knows: &Knowledge) {
+        let mut names = Vec::new();
+        let mut is_new = |is_known: bool, name: &dyn ToString| {
+            names.extend(is_known.then(|| name.to_string()));
+            !is_known
         };
-        let mut out = LeftOut::default();
-        self.parent_task =
-            self.parent_task.filter(|p| keep(estimate_json(p), &p.id, &mut out.plan));
-        self.dependency_outputs.retain(|o| keep(estimate_json(o), &o.id, &mut out.task_outputs));
-        self.code_standards.retain(|name, s| {
-            keep(estimate_json(&(name, s)), name, &mut out.standards_and_schemas)
-        });
-        self.file_summaries
-            .retain(|path, f| keep(estimate_json(&(path, f)), path, &mut out.file_summaries));
-        self.db_schemas.retain(|table, s| {
-            keep(estimate_json(&(table, s)), table, &mut out.standards_and_schemas)
-        });
-        self.workflow_description = self
-            .workflow_description
-            .filter(|text| keep(estimate_json(text), &"description", &mut out.plan));
-        Self { left_out: out.shortened(), ..self }
-    }
-}
-
-/// What a task is about, for judging which context bears on it.
-struct Subject<'a> {
-    task: &'a Task,
-    text: String,
-    globs: Vec<GlobMatcher>,
-    dependency_files: Vec<String>,
-}
-
-fn matcher(pattern: &str) -> Option<GlobMatcher> {
-    Glob::new(pattern).ok().map(|glob| glob.compile_matcher())
-}
-
-impl<'a> Subject<'a> {
-    fn of(task: &'a Task, outputs: &[DependencyOutput]) -> Self {
-        let patterns = task.files.iter().filter(|path| path.contains(['*', '?', '{']));
-        Self {
-            task,
-            text: format!("{}\n{}\n{}", task.name, task.description, task.acceptance.join("\n"))
-                .to_lowercase(),
-            globs: patterns.filter_map(|pattern| matcher(pattern)).collect(),
-            dependency_files: outputs.iter().flat_map(|output| output.files.clone()).collect(),
-        }
+        self.parent_task.take_if(|parent| !is_new(knows.has(parent), &parent.id));
+        self.dependency_outputs.retain(|output| is_new(knows.has(output), &output.id));
+        self.code_standards.retain(|name, rule| is_new(knows.has(&(name, rule)), name));
+        self.file_summaries.retain(|path, summary| is_new(knows.has(summary), path));
+        self.db_schemas.retain(|table, schema| is_new(knows.has(&(table, schema)), table));
+        self.workflow_description.take_if(|description| knows.has(description));
+        self.already_sent = names;
     }
 
-    fn is_helped_by(&self, item: &Item) -> bool {
-        match &item.body {
-            Body::File { .. } => self.touches(&item.name),
-            Body::Table(_) => self.mentions(&item.name),
-            Body::Standard(standard) => {
-                standard.applies_to.is_empty()
-                    || standard.applies_to.iter().any(|scope| self.is_within(scope))
-            }
-        }
-    }
-
-    fn touches(&self, path: &str) -> bool {
-        self.task.files.iter().chain(&self.dependency_files).any(|file| file == path)
-            || self.globs.iter().any(|glob| glob.is_match(path))
-            || self.mentions(path.rsplit('/').next().unwrap_or(path))
-    }
-
-    fn is_within(&self, scope: &str) -> bool {
-        self.task.kind.as_ref().is_some_and(|kind| kind.to_lowercase() == scope.to_lowercase())
-            || matcher(scope)
-                .is_some_and(|glob| self.task.files.iter().any(|file| glob.is_match(file)))
-    }
-
-    /// Whole words only. Chinese has no spaces, so any of its characters is a boundary.
-    fn mentions(&self, name: &str) -> bool {
-        let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-        self.text.match_indices(&name.to_lowercase()).any(|(at, found)| {
-            !self.text[..at].ends_with(is_word)
-                && !self.text[at + found.len()..].starts_with(is_word)
-        })
+    fn teach(&self, knows: &mut Knowledge) {
+        self.parent_task.iter().for_each(|parent| knows.learn(parent));
+        self.dependency_outputs.iter().for_each(|output| knows.learn(output));
+        self.code_standards.iter().for_each(|standard| knows.learn(&standard));
+        self.file_summaries.values().for_each(|summary| knows.learn(summary));
+        self.db_schemas.iter().for_each(|schema| knows.learn(&schema));
+        self.workflow_description.iter().for_each(|description| knows.learn(description));
     }
 }

@@ -2,17 +2,21 @@
 //! summaries, database schemas and code standards.
 
 mod briefing;
+mod budget;
 mod digest;
 mod items;
+mod knowledge;
 mod output;
+mod relevance;
 mod views;
 
 pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, DependencyOutput, LeftOut, ParentTask};
 pub use items::{FileSummary, Standard};
-pub use output::TaskOutput;
+pub use output::{TaskOutput, TaskRecord};
 pub use views::{Context, FileSummaryView, References};
 
-pub(crate) use briefing::brief;
+pub(crate) use briefing::{Known, brief, brief_agent};
 pub(crate) use digest::key_decisions;
 pub(crate) use items::{Item, Kind, hand_over, matching_items};
+pub(crate) use knowledge::Knowledge;
 pub(crate) use output::Output;

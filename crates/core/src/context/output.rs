@@ -4,6 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::digest;
+use crate::claims::{Answer, Thread};
 use crate::plan::{Status, TaskId, find_task, workflow_to_read};
 use crate::{Caller, Code, Error, Result, Store};
 
@@ -56,6 +57,21 @@ impl TaskOutput {
     }
 }
 
+/// All that was written on a task, finished or not.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct TaskRecord {
+    #[serde(flatten)]
+    pub output: TaskOutput,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checkpoints: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<Answer>,
+    /// Put to the person, and not answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+}
+
 impl Store {
     pub fn task_output(
         &self,
@@ -63,21 +79,29 @@ impl Store {
         workflow: Option<&str>,
         task: &str,
     ) -> Result<TaskOutput> {
+        Ok(self.task_record(caller, workflow, task)?.output)
+    }
+
+    pub fn task_record(
+        &self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+    ) -> Result<TaskRecord> {
         self.read(|rows| {
             let task = find_task(rows, &workflow_to_read(rows, caller, workflow)?, task)?;
-            match rows.output(task.uuid)? {
-                Some(output) => Ok(TaskOutput::of(task.id, output)),
-                None if task.status == Status::Completed => {
-                    Ok(TaskOutput::of(task.id, Output::empty(task.uuid)))
-                }
-                None => {
-                    let reason = format!(
-                        "{} is {} and has no output. Completing a task records one.",
-                        task.id, task.status
-                    );
-                    Err(Error::new(Code::NotFound, reason).at("task_id"))
-                }
+            let (output, thread) = (rows.output(task.uuid)?, Thread::of(rows, task.uuid)?);
+            if output.is_none() && thread.is_empty() && task.status != Status::Completed {
+                let reason = format!(
+                    "{} is {} and has no output. Completing a task records one.",
+                    task.id, task.status
+                );
+                return Err(Error::new(Code::NotFound, reason).at("task_id"));
             }
+            let Thread { checkpoints, answers, question } = thread;
+            let output =
+                TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
+            Ok(TaskRecord { output, checkpoints, answers, question })
         })
     }
 }

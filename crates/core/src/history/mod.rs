@@ -20,6 +20,8 @@ pub struct Entry {
     pub uuid: Uuid,
     pub at: Timestamp,
     pub actor: Actor,
+    /// The agent's handle, where the call showed which agent it came from.
+    pub handle: Option<String>,
     pub workflow: Uuid,
     pub action: Action,
     /// Apply in order to replay; swap `before` and `after` and go backwards to reverse.
@@ -40,6 +42,15 @@ pub enum Action {
     CompleteTask,
     GroupTasks,
     SaveContext,
+    ClaimTask,
+    /// Reverses a claim whose request was cancelled.
+    WithdrawClaim,
+    UpdateProgress,
+    Answer,
+    Approve,
+    SendBack,
+    /// Belongs to no workflow: its entry's is the nil UUID.
+    ChangeSetting,
     /// Written by a newer release.
     #[serde(other)]
     Unknown,
@@ -58,6 +69,9 @@ pub enum Entity {
     /// Its UUID is that of its task.
     Output,
     ContextItem,
+    /// A checkpoint, a question or an answer.
+    Note,
+    Setting,
     /// Written by a newer release.
     #[serde(other)]
     Unknown,

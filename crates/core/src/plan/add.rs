@@ -144,7 +144,7 @@ pub(super) fn add(
     {
         let Draft { fields, argument, nested_in } = draft;
         let mut task = Task::blank(workflow.uuid, id, writer.now);
-        fields.apply(&mut task, &files, writer.now).at(argument)?;
+        fields.apply(caller, &mut task, &files, writer.now).at(argument)?;
         batch.enter(&task, fields.key.as_deref(), argument).at(argument)?;
         if let Some(group) = &fields.group {
             task.group =

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use uuid::Uuid;
 
-use super::edit::refuse_finished;
+use super::edit::{refuse_finished, warn_if_claimed_elsewhere};
 use super::{Dependency, Task, TaskId, find_task};
+use crate::claims::refuse_in_review;
 use crate::error::At;
 use crate::history::Action;
 use crate::schedule::{TaskLink, lineage};
@@ -33,6 +34,8 @@ impl Store {
             let workflow = writer.open_target(caller, workflow)?;
             let task = find_task(rows, &workflow, task)?;
             refuse_finished(&task, "deleted")?;
+            refuse_in_review(caller, &task).at("task_id")?;
+            warn_if_claimed_elsewhere(writer, caller, &task)?;
 
             let dependencies = rows.dependencies_of(task.uuid)?;
             let subtasks = rows.subtasks(task.uuid)?;
@@ -60,6 +63,8 @@ impl Store {
             for dependency in &dependencies {
                 writer.delete(&Dependency { task: task.uuid, depends_on: dependency.uuid })?;
             }
+            rows.notes(task.uuid)?.iter().try_for_each(|note| writer.delete(note))?;
+            rows.output(task.uuid)?.iter().try_for_each(|output| writer.delete(output))?;
             writer.delete(&task)?;
             Ok(Deleted { task_id: task.id, rewired: dependents.iter().map(|t| t.id).collect() })
         })

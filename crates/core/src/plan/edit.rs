@@ -2,15 +2,17 @@
 
 use super::add::warn_if_parent_is_finished;
 use super::complete::warn_if_out_of_order;
+use super::fields::only_the_person_clears_review;
 use super::groups::{find_or_create_group, move_to_group};
 use super::links::{Batch, Linker, describe_dependencies, dropped_between_relatives};
 use super::{Dependency, Status, Task, TaskFields, TaskId, Workflow, find_task};
+use crate::claims::{Identity, Standing, save_task};
 use crate::error::At;
 use crate::history::Action;
 use crate::schedule::find_cycle;
 use crate::store::Writer;
 use crate::wording::{list, quote};
-use crate::{Caller, Code, Error, Outcome, Result, Store, project};
+use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, project};
 
 const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key";
 
@@ -51,7 +53,7 @@ impl Store {
             for (index, field) in clear.iter().enumerate() {
                 match field.as_str() {
                     "dependencies" => dependencies = dependencies.or(Some(&[])),
-                    _ => clear_field(&mut after, field).at(format_args!("clear[{index}]"))?,
+                    _ => clear_field(caller, &mut after, field).at(format_args!("clear[{index}]"))?,
                 }
             }
             set_fields(writer, caller, &workflow, fields, &before, &mut after).at("task")?;
@@ -73,13 +75,13 @@ pub(super) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
         return Ok(());
     }
     let reason = format!(
-        "{} is {}, and a finished task cannot be {verb}. Add a new task for further work.",
+        "{} is {}, and a finished task cannot be {verb}. Reopen it with a progress update to pending, or add a new task.",
         task.id, task.status
     );
     Err(Error::new(Code::Conflict, reason).at("task_id"))
 }
 
-fn clear_field(task: &mut Task, field: &str) -> Result<()> {
+fn clear_field(caller: &Caller, task: &mut Task, field: &str) -> Result<()> {
     match field {
         "description" => task.description.clear(),
         "type" => task.kind = None,
@@ -91,6 +93,8 @@ fn clear_field(task: &mut Task, field: &str) -> Result<()> {
         "group" => task.group = None,
         "parent" => task.parent = None,
         "key" => task.key = None,
+        "needs_review" if caller.actor == Actor::Person => task.needs_review = false,
+        "needs_review" => return Err(only_the_person_clears_review()),
         _ => {
             let reason = format!("{} cannot be emptied. Name one of: {CLEARABLE}.", quote(field));
             return Err(Error::invalid(reason));
@@ -108,7 +112,7 @@ fn set_fields(
     after: &mut Task,
 ) -> Result<()> {
     let rows = writer.rows();
-    fields.apply(after, &project::files_of(rows, caller, workflow)?, writer.now)?;
+    fields.apply(caller, after, &project::files_of(rows, caller, workflow)?, writer.now)?;
     if let Some(parent) = &fields.parent {
         let parent = rows.task(Batch::default().task(rows, workflow, parent).at("parent")?)?;
         if after.parent.replace(parent.uuid) != Some(parent.uuid) {
@@ -121,17 +125,37 @@ fn set_fields(
     if after.status == Status::Completed {
         warn_if_out_of_order(writer, before)?;
     } else if after.status == Status::Cancelled {
-        let mut open = rows.subtasks(after.uuid)?;
-        open.retain(|subtask| !subtask.status.is_finished());
-        if !open.is_empty() {
-            writer.warn(format!(
-                "Its subtasks are still open: {}.",
-                list(open.iter().map(|t| t.id.to_string()))
-            ));
-        }
+        warn_of_open_subtasks(writer, after)?;
+    } else if fields.status == Some(Status::Completed) {
+        writer.warn(format!("{} needs the user's review, so it is in review.", after.id));
     }
-    writer.update(before, &Task { group: before.group, ..after.clone() })?;
+    if after.status != before.status {
+        warn_if_claimed_elsewhere(writer, caller, before)?;
+    }
+    save_task(writer, before, &Task { group: before.group, ..after.clone() })?;
     move_to_group(writer, after.uuid, after.group)
+}
+
+pub(crate) fn warn_of_open_subtasks(writer: &mut Writer, cancelled: &Task) -> Result<()> {
+    let mut open = writer.subtasks(cancelled.uuid)?;
+    open.retain(|subtask| !subtask.status.is_finished());
+    if !open.is_empty() {
+        let ids = list(open.iter().map(|subtask| subtask.id.to_string()));
+        writer.warn(format!("Its subtasks are still open: {ids}."));
+    }
+    Ok(())
+}
+
+pub(super) fn warn_if_claimed_elsewhere(
+    writer: &mut Writer,
+    caller: &Caller,
+    task: &Task,
+) -> Result<()> {
+    let standing = Standing::of(writer.rows(), caller, Identity::Label(None), task)?;
+    if let Standing::Bystander { holder } | Standing::Displaced { holder, .. } = standing {
+        writer.warn(holder.claim_warning(task));
+    }
+    Ok(())
 }
 
 fn relink(

@@ -3,9 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Priority, Status, Task, TaskId};
+use crate::claims::refuse_in_review;
 use crate::error::At;
 use crate::project::ProjectFiles;
-use crate::{Error, Result, Timestamp, limits};
+use crate::{Actor, Caller, Code, Error, Result, Timestamp, limits};
 
 /// Absent fields are left as they are. A new task needs only `name`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct TaskFields {
     pub group: Option<String>,
     pub parent: Option<String>,
     pub status: Option<Status>,
+    /// A completion then waits for the person's approval. No agent can clear it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs_review: Option<bool>,
     /// The caller's own name for the task, for other tasks to refer to.
     pub key: Option<String>,
     /// Added with this task as their parent.
@@ -39,6 +43,7 @@ impl TaskFields {
     /// Checks and copies the fields that refer to nothing else.
     pub(super) fn apply(
         &self,
+        caller: &Caller,
         task: &mut Task,
         files: &ProjectFiles,
         now: Timestamp,
@@ -66,18 +71,29 @@ impl TaskFields {
             task.acceptance = limits::texts(criteria).at("acceptance")?;
         }
         limits::check_dependency_count(self.dependencies.as_ref().map_or(0, Vec::len))?;
-        match self.status {
-            // Only a person takes a task out of review, and nothing here lets one do so.
-            Some(Status::Review) => {
-                let reason = "review cannot be set here. \
-                              Use pending, in_progress, blocked, completed or cancelled.";
-                return Err(Error::invalid(reason).at("status"));
-            }
-            Some(status) => task.move_to(status, now),
-            None => {}
+        self.apply_status(caller, task, now)
+    }
+
+    fn apply_status(&self, caller: &Caller, task: &mut Task, now: Timestamp) -> Result<()> {
+        let is_person = caller.actor == Actor::Person;
+        if task.needs_review && self.needs_review == Some(false) && !is_person {
+            return Err(only_the_person_clears_review().at("needs_review"));
+        }
+        task.needs_review = self.needs_review.unwrap_or(task.needs_review);
+        let status = match self.status {
+            Some(Status::Completed) if !is_person && task.needs_review => Status::Review,
+            status => status.unwrap_or(task.status),
+        };
+        if status != task.status {
+            refuse_in_review(caller, task).at("status")?;
+            task.move_to(status, now);
         }
         Ok(())
     }
+}
+
+pub(super) fn only_the_person_clears_review() -> Error {
+    Error::new(Code::Conflict, "only the user can waive a review. Leave needs_review as it is.")
 }
 
 /// Adds `addition` as a paragraph, unless it already is one: a retry must add nothing.

@@ -11,6 +11,7 @@ mod links;
 mod lookup;
 mod records;
 mod sample;
+mod target;
 mod views;
 mod vocabulary;
 mod workflows;
@@ -29,6 +30,9 @@ pub use vocabulary::{
 };
 pub use workflows::{Created, NewWorkflow, WorkflowEdit};
 
+pub(crate) use complete::warn_if_out_of_order;
+pub(crate) use edit::warn_of_open_subtasks;
 pub(crate) use ids::short_id;
-pub(crate) use lookup::{find_task, workflow_to_read};
+pub(crate) use lookup::{find_group, find_task};
 pub(crate) use records::{Dependency, Group, Task, Workflow};
+pub(crate) use target::{own_active_workflows, workflow_to_claim_in, workflow_to_read};

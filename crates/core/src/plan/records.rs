@@ -61,6 +61,16 @@ pub(crate) struct Task {
     pub started_at: Option<Timestamp>,
     /// Set exactly when the status is a finished one; the store's indexes rely on it.
     pub finished_at: Option<Timestamp>,
+    #[serde(default, serialize_with = "true_or_null")]
+    pub needs_review: bool,
+    /// The handle of the agent that has the task, or that finished it.
+    pub holder: Option<String>,
+    pub claimed_at: Option<Timestamp>,
+}
+
+/// To the history an unset flag is an empty field, as it is in entries that predate the flag.
+fn true_or_null<S: serde::Serializer>(flag: &bool, serializer: S) -> Result<S::Ok, S::Error> {
+    flag.then_some(true).serialize(serializer)
 }
 
 impl Task {
@@ -84,6 +94,9 @@ impl Task {
             created_at: now,
             started_at: None,
             finished_at: None,
+            needs_review: false,
+            holder: None,
+            claimed_at: None,
         }
     }
 
@@ -91,9 +104,24 @@ impl Task {
         self.status = status;
         self.finished_at = status.is_finished().then_some(now);
         match status {
-            Status::Pending => self.started_at = None,
+            Status::Pending => (self.started_at, self.holder, self.claimed_at) = (None, None, None),
             Status::InProgress => self.started_at = self.started_at.or(Some(now)),
             _ => {}
+        }
+    }
+
+    /// Where a completion takes the task.
+    pub(crate) fn status_when_done(&self) -> Status {
+        if self.needs_review { Status::Review } else { Status::Completed }
+    }
+
+    pub(crate) fn is_held_by(&self, handle: &str) -> bool {
+        self.holder.as_deref() == Some(handle)
+    }
+
+    pub(crate) fn hand_to(&mut self, handle: &str, now: Timestamp) {
+        if !self.is_held_by(handle) {
+            (self.holder, self.claimed_at) = (Some(handle.to_owned()), Some(now));
         }
     }
 }

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::lookup::{find_group, visible_workflows, workflow_to_read};
+use super::lookup::find_group;
+use super::target::{visible_workflows, workflow_to_read};
 use super::{
     Granularity, GroupId, GroupStatus, Priority, Status, Task, TaskId, Workflow, WorkflowFilter,
     WorkflowStatus,
@@ -140,6 +141,8 @@ pub struct TaskView {
     pub files: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub acceptance: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_review: bool,
 }
 
 impl TaskView {
@@ -161,6 +164,7 @@ impl TaskView {
             description,
             files,
             acceptance,
+            needs_review,
             ..
         } = task.clone();
         Self {
@@ -178,6 +182,7 @@ impl TaskView {
             description,
             files,
             acceptance,
+            needs_review,
         }
     }
 

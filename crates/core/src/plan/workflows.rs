@@ -5,7 +5,8 @@ use uuid::Uuid;
 
 use super::add::{Numbering, add, replay};
 use super::groups::dissolve;
-use super::lookup::{group_if_known, refuse_archived};
+use super::lookup::group_if_known;
+use super::target::refuse_archived;
 use super::{Granularity, Task, TaskFields, TaskId, Workflow};
 use crate::context::{self, Kind};
 use crate::error::At;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::Snapshot;
+use super::{Snapshot, first_offered};
+use crate::claims::{ClaimView, Watch};
 use crate::plan::{
     GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus, workflow_to_read,
 };
@@ -90,6 +91,9 @@ pub struct Card {
     /// The unfinished tasks that hold up a waiting card.
     pub waits_for: Vec<TaskId>,
     pub started_at: Option<Timestamp>,
+    /// Who has an unfinished task.
+    pub claim: Option<ClaimView>,
+    pub needs_review: bool,
 }
 
 fn workflow_card(rows: Rows, workflow: &Workflow) -> Result<WorkflowCard> {
@@ -142,7 +146,16 @@ impl Store {
                 (Reverse(node.urgency), node.task.order.is_none(), node.task.order)
             });
             let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
-            let next = rows.ready_tasks(workflow.uuid, 1)?.pop().filter(|_| !workflow.archived);
+            let next = first_offered(rows, &workflow)?;
+            let mut watch = Watch::new(rows);
+            let with_claim = |at: usize| {
+                let task = &plan.nodes[at].task;
+                let claim = match task.status.is_finished() {
+                    true => None,
+                    false => ClaimView::of(rows, &mut watch, task)?,
+                };
+                Ok(plan.card(at, claim))
+            };
             Ok(Board {
                 workflow: card,
                 description: workflow.description,
@@ -155,14 +168,14 @@ impl Store {
                     .sum(),
                 next: next.map(|next| next.task.id),
                 lanes,
-                cards: order.into_iter().map(|at| plan.card(at)).collect(),
+                cards: order.into_iter().map(with_claim).collect::<Result<_>>()?,
             })
         })
     }
 }
 
 impl Snapshot {
-    fn card(&self, at: usize) -> Card {
+    fn card(&self, at: usize, claim: Option<ClaimView>) -> Card {
         let (node, task) = (&self.nodes[at], &self.nodes[at].task);
         let column = Column::of(task.status, node.ready);
         Card {
@@ -181,6 +194,8 @@ impl Snapshot {
                 Vec::new()
             },
             started_at: task.started_at,
+            claim,
+            needs_review: task.needs_review,
         }
     }
 

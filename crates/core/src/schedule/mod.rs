@@ -23,6 +23,7 @@ pub use next::{Current, Offer};
 pub use panel::{Neighbour, TaskPanel};
 
 pub(crate) use cycles::find_cycle;
+pub(crate) use next::{first_offered, why_nothing};
 pub(crate) use snapshot::Snapshot;
 
 use crate::Result;
@@ -36,6 +37,16 @@ pub(crate) struct Scheduled {
     pub ready: bool,
     /// The highest priority of the task and all that wait for it; none once finished.
     pub urgency: Option<Priority>,
+    /// A dependency is unfinished, or a task above it is blocked.
+    pub is_waiting: bool,
+    pub has_open_subtasks: bool,
+}
+
+impl Scheduled {
+    /// Whether nothing holds it up, whatever its own status.
+    pub(crate) fn is_free(&self) -> bool {
+        !self.is_waiting && !self.has_open_subtasks
+    }
 }
 
 /// Enough of a task to name it and show its state.
@@ -80,6 +91,16 @@ pub(crate) fn all_dependencies_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink
 /// All that a task waits for directly, finished or not: its subtasks, then its dependencies.
 pub(crate) fn awaited_by(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
     Ok([rows.subtasks(task)?, all_dependencies_of(rows, task)?].concat())
+}
+
+/// The unfinished tasks that a task waits for, and any blocked task above it.
+pub(crate) fn blockers_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
+    let mut blockers = awaited_by(rows, task)?;
+    blockers.retain(|awaited| !awaited.status.is_finished());
+    for above in lineage(rows, task)?.into_iter().skip(1) {
+        blockers.extend(Some(rows.task_link(above)?).filter(|t| t.status == Status::Blocked));
+    }
+    Ok(blockers)
 }
 
 /// Seen as a graph, a task is two events. Its finish waits for its start and for its

@@ -1,6 +1,7 @@
 //! Chooses the next task, and says why.
 
 use super::{Scheduled, TaskLink};
+use crate::claims::{InFlight, describe_in_flight, first_lapsed};
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, brief};
 use crate::plan::{Counts, Progress, Status, TaskView, Workflow, workflow_to_read};
 use crate::store::Rows;
@@ -13,8 +14,10 @@ pub struct Current<T> {
     pub workflow_id: String,
     pub feature_name: String,
     pub progress: Progress,
-    /// Started and not finished. These are never offered as next.
+    /// Started and not finished, other than a lapsed task that is offered as next.
     pub in_flight: Vec<TaskLink>,
+    /// The same with their agents and checkpoints. [`Store::current_task_alone`] leaves it empty.
+    pub claims: Vec<InFlight>,
     pub offer: Offer<T>,
 }
 
@@ -33,9 +36,10 @@ impl Store {
     ) -> Result<Current<Briefing>> {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, caller, workflow)?;
-            current(rows, &workflow, |next| {
+            let current = current(rows, &workflow, |next| {
                 brief(rows, caller, &workflow, &next.task, DEFAULT_BRIEFING_TOKENS)
-            })
+            })?;
+            Ok(Current { claims: describe_in_flight(rows, &current.in_flight)?, ..current })
         })
     }
 
@@ -58,21 +62,41 @@ fn current<T>(
     tell: impl Fn(&Scheduled) -> Result<T>,
 ) -> Result<Current<T>> {
     let counts = rows.counts(workflow.uuid)?;
-    let ready = rows.ready_tasks(workflow.uuid, 2)?;
-    let offer = match ready.first().filter(|_| !workflow.archived) {
-        Some(next) => Offer::Next { task: tell(next)?, reason: reason(next, ready.get(1)) },
-        None => Offer::Nothing { why: why_nothing(workflow, &counts).to_owned() },
+    let mut in_flight = rows.tasks_in_flight(workflow.uuid)?;
+    let offered = if workflow.archived { Vec::new() } else { first_two(rows, workflow)? };
+    let offer = match offered.first() {
+        Some(next) => {
+            in_flight.retain(|task| task.id != next.task.id);
+            Offer::Next { task: tell(next)?, reason: reason(next, offered.get(1)) }
+        }
+        None => Offer::Nothing { why: why_nothing(workflow, &counts) },
     };
     Ok(Current {
         workflow_id: workflow.id(),
         feature_name: workflow.name.clone(),
         progress: counts.progress(),
-        in_flight: rows.tasks_in_flight(workflow.uuid)?,
+        in_flight,
+        claims: Vec::new(),
         offer,
     })
 }
 
+/// A lapsed task alone, or else the first ready task and its runner-up.
+fn first_two(rows: Rows, workflow: &Workflow) -> Result<Vec<Scheduled>> {
+    match first_lapsed(rows, workflow.uuid, None)? {
+        Some(lapsed) => Ok(vec![lapsed]),
+        None => rows.ready_tasks(workflow.uuid, 2),
+    }
+}
+
+pub(crate) fn first_offered(rows: Rows, workflow: &Workflow) -> Result<Option<Scheduled>> {
+    Ok(first_two(rows, workflow)?.into_iter().next().filter(|_| !workflow.archived))
+}
+
 fn reason(next: &Scheduled, runner_up: Option<&Scheduled>) -> String {
+    if next.task.status == Status::InProgress {
+        return "It was started, and its agent has stopped. Claim it to carry on.".to_owned();
+    }
     let Some(runner_up) = runner_up else { return "The only ready task.".to_owned() };
     let urgency = next.urgency.unwrap_or_default();
     if next.urgency > runner_up.urgency {
@@ -86,8 +110,8 @@ fn reason(next: &Scheduled, runner_up: Option<&Scheduled>) -> String {
     }
 }
 
-fn why_nothing(workflow: &Workflow, counts: &Counts) -> &'static str {
-    if workflow.archived {
+pub(crate) fn why_nothing(workflow: &Workflow, counts: &Counts) -> String {
+    let why = if workflow.archived {
         "This workflow is archived."
     } else if counts.total() == 0 {
         "This workflow has no tasks yet. Add some."
@@ -97,5 +121,13 @@ fn why_nothing(workflow: &Workflow, counts: &Counts) -> &'static str {
         "No task is ready: all that is left is in flight."
     } else {
         "No task is ready: the pending tasks wait for those in flight."
+    };
+    match (counts.of(Status::Blocked), counts.of(Status::Review)) {
+        (0, 0) => why.to_owned(),
+        (blocked, 0) => format!("{why} The user has {blocked} to answer."),
+        (0, review) => format!("{why} The user has {review} to review."),
+        (blocked, review) => {
+            format!("{why} The user has {blocked} to answer and {review} to review.")
+        }
     }
 }

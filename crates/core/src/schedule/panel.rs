@@ -4,6 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{Column, Scheduled, TaskLink, all_dependencies_of};
+use crate::claims::{ClaimView, NoteView, Thread, Watch};
 use crate::context::TaskOutput;
 use crate::plan::{Priority, Status, TaskId, find_task, workflow_to_read};
 use crate::store::Rows;
@@ -35,6 +36,13 @@ pub struct TaskPanel {
     pub created_at: Timestamp,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
+    pub needs_review: bool,
+    /// Who has the task, or finished it.
+    pub claim: Option<ClaimView>,
+    /// What was asked since the last answer.
+    pub question: Option<String>,
+    /// Oldest first.
+    pub notes: Vec<NoteView>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -78,6 +86,10 @@ impl Store {
                 waits_for: neighbours(all_dependencies_of(rows, task.uuid)?)?,
                 frees: neighbours(rows.dependents_of(task.uuid)?)?,
                 output: rows.output(task.uuid)?.map(|output| TaskOutput::of(task.id, output)),
+                needs_review: task.needs_review,
+                claim: ClaimView::of(rows, &mut Watch::new(rows), &task)?,
+                question: Thread::of(rows, task.uuid)?.question,
+                notes: NoteView::all_of(rows, task.uuid)?,
                 name: task.name,
                 description: task.description,
                 status: task.status,

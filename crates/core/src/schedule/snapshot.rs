@@ -35,7 +35,7 @@ impl Snapshot {
         let groups = rows.groups(workflow.uuid)?;
         let task_at = index(tasks.iter().map(|scheduled| scheduled.task.uuid));
         let group_at = index(groups.iter().map(|group| group.uuid));
-        let node = |Scheduled { task, ready, urgency }| Node {
+        let node = |Scheduled { task, ready, urgency, .. }| Node {
             group: task.group.map(|group| group_at[&group]),
             parent: task.parent.map(|parent| task_at[&parent]),
             dependencies: Vec::new(),

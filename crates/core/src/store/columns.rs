@@ -6,6 +6,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Rows;
+use crate::claims::NoteKind;
+use crate::context::Kind;
 use crate::plan::{Granularity, GroupId, Priority, Status, TaskId};
 use crate::{Result, Timestamp};
 
@@ -83,3 +85,9 @@ column!(GroupId, GroupId::number, |number| Some(GroupId::new(number)));
 column!(Priority, Priority::rank, Priority::from_rank);
 column!(Status, Status::as_str, |word: String| word.parse().ok());
 column!(Granularity, Granularity::as_str, |word: String| word.parse().ok());
+column!(NoteKind, NoteKind::as_str, |word: String| NoteKind::ALL
+    .into_iter()
+    .find(|kind| kind.as_str() == word));
+column!(Kind, Kind::as_str, |word: String| Kind::ALL
+    .into_iter()
+    .find(|kind| kind.as_str() == word));

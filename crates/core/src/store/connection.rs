@@ -14,7 +14,7 @@ use crate::{Code, Error, Result};
 
 /// With [`wait_for_lock`]'s pauses, about ten minutes: longer than any client waits.
 const LOCK_ATTEMPTS: i32 = 60_000;
-const CACHED_STATEMENTS: usize = 96;
+const CACHED_STATEMENTS: usize = 128;
 
 pub(super) fn create_if_missing(folder: &Path, file: &Path) -> Result<()> {
     // Closing any handle on the file drops this process's POSIX locks on it, so no other
@@ -34,7 +34,7 @@ pub(super) fn create_if_missing(folder: &Path, file: &Path) -> Result<()> {
 }
 
 /// A data folder often sits inside a repository, so one that we create ignores itself.
-pub(super) fn create_data_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn create_data_folder(folder: &Path) -> io::Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
@@ -101,6 +101,38 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
     let reason = "This file system does not support SQLite's write-ahead log, which keeps \
                   several processes safe. Choose a data folder on a local disk.";
     Err(Error::new(Code::Storage, reason))
+}
+
+/// Rolls back unless committed. Unlike rusqlite's own, it does not compile its statements anew
+/// for every call.
+pub(super) struct Transaction<'a>(&'a Connection);
+
+impl<'a> Transaction<'a> {
+    pub(super) fn for_reading(connection: &'a Connection) -> Result<Self> {
+        Self(connection).run("BEGIN")
+    }
+
+    /// A deferred transaction that went on to write could fail at once on a busy store.
+    pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
+        Self(connection).run("BEGIN IMMEDIATE")
+    }
+
+    pub(super) fn commit(self) -> Result<()> {
+        self.run("COMMIT").map(drop)
+    }
+
+    fn run(self, sql: &str) -> Result<Self> {
+        self.0.prepare_cached(sql)?.execute([])?;
+        Ok(self)
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        if !self.0.is_autocommit() {
+            let _ = self.0.execute_batch("ROLLBACK");
+        }
+    }
 }
 
 /// Tells the file that was opened from any other at its path. Unix lets an open file be

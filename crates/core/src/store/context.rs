@@ -55,12 +55,17 @@ impl Rows<'_> {
 
     pub(crate) fn context_item(self, owner: Uuid, kind: Kind, name: &str) -> Result<Option<Item>> {
         let condition = "owner = ?1 AND kind = ?2 AND name = ?3";
-        Ok(self.items_where(condition, params![owner, kind.as_str(), name])?.pop())
+        Ok(self.items_where(condition, params![owner, kind, name])?.pop())
+    }
+
+    pub(crate) fn context_index(self, owner: Uuid) -> Result<Vec<(Kind, String)>> {
+        let sql = "SELECT kind, name FROM context_items WHERE owner = ?1 ORDER BY kind, name";
+        self.all(sql, [owner], |row| row.try_into())
     }
 
     pub(crate) fn context_names(self, owner: Uuid, kind: Kind) -> Result<Vec<String>> {
         let sql = "SELECT name FROM context_items WHERE owner = ?1 AND kind = ?2 ORDER BY name";
-        self.all(sql, params![owner, kind.as_str()], first_column)
+        self.all(sql, params![owner, kind], first_column)
     }
 }
 
@@ -103,7 +108,7 @@ impl Record for Item {
         writer.execute(
             "INSERT INTO context_items (uuid, owner, kind, name, body) VALUES (?1, ?2, ?3, ?4, ?5)
              ON CONFLICT (uuid) DO UPDATE SET owner = ?2, name = ?4, body = ?5",
-            params![self.uuid, self.owner, self.body.kind().as_str(), self.name, Json(&self.body)],
+            params![self.uuid, self.owner, self.body.kind(), self.name, Json(&self.body)],
         )
     }
 

@@ -22,6 +22,8 @@ use crate::Result;
 use crate::plan::{Counts, Priority, Status, Task, TaskId};
 
 const SUBTASKS: &str = "SELECT uuid FROM tasks WHERE parent = ?1";
+const DEPENDENTS: &str = "SELECT task FROM dependencies WHERE depends_on = ?1";
+const UNMET: &str = "SELECT depends_on FROM dependencies WHERE task = ?1 AND NOT met";
 
 #[derive(Default)]
 pub(super) struct Unsettled {
@@ -96,13 +98,12 @@ impl Writer<'_> {
             self.unsettled.add(rows.all(sql, [uuid], first_column)?);
         }
         if stored.subtree_urgency != due.subtree_urgency {
-            let dependencies: Vec<(Uuid, bool)> = rows.all(
-                "UPDATE dependencies SET urgency = ?2 WHERE task = ?1 RETURNING depends_on, met",
-                params![uuid, due.subtree_urgency],
-                |row| row.try_into(),
-            )?;
-            let unmet = dependencies.into_iter().filter(|(_, met)| !met).map(|(task, _)| task);
-            self.unsettled.add(unmet.chain(task.parent));
+            let unmet = rows.all(UNMET, [uuid], first_column)?;
+            if !unmet.is_empty() {
+                let sql = "UPDATE dependencies SET urgency = ?2 WHERE task = ?1 AND NOT met";
+                rows.execute(sql, params![uuid, due.subtree_urgency])?;
+            }
+            self.unsettled.add(unmet.into_iter().chain(task.parent));
         }
         Ok(())
     }
@@ -131,11 +132,18 @@ impl Writer<'_> {
             self.unsettled.add(subtasks);
         }
         if before.status.is_finished() != after.status.is_finished() {
-            let dependents = self.all(
-                "UPDATE dependencies SET met = ?2 WHERE depends_on = ?1 RETURNING task",
-                params![after.uuid, after.status.is_finished()],
-                first_column,
-            )?;
+            // A finished task inherits nothing, so a met edge's urgency is left to go stale.
+            let sql = match after.status.is_finished() {
+                true => "UPDATE dependencies SET met = 1 WHERE depends_on = ?1",
+                false => {
+                    "UPDATE dependencies
+                     SET met = 0, urgency = (SELECT subtree_urgency FROM tasks WHERE uuid = task)
+                     WHERE depends_on = ?1"
+                }
+            };
+            self.execute(sql, [after.uuid])?;
+            let dependents = self.all(DEPENDENTS, [after.uuid], first_column)?;
+
             self.unsettled.add(dependents);
         }
         Ok(())

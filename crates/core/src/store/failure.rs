@@ -35,7 +35,7 @@ impl From<serde_json::Error> for Error {
     }
 }
 
-pub(super) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
+pub(crate) fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
         let path = path.display();
         let fix = "Check its permissions and the free space, or choose another data folder.";

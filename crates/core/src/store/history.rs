@@ -8,7 +8,8 @@ use super::columns::{Json, first_column, json_column};
 use crate::history::{Action, Entry, RequestDigest};
 use crate::{Actor, Result};
 
-const SELECT: &str = "SELECT position, uuid, at, agent, workflow, action, changes FROM history";
+const SELECT: &str =
+    "SELECT position, uuid, at, agent, workflow, action, changes, handle FROM history";
 
 fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     Ok(Entry {
@@ -16,6 +17,7 @@ fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
         uuid: row.get(1)?,
         at: row.get(2)?,
         actor: row.get::<_, Option<String>>(3)?.map_or(Actor::Person, Actor::Agent),
+        handle: row.get(7)?,
         workflow: row.get(4)?,
         action: serde_json::from_value(Value::String(row.get(5)?)).unwrap_or(Action::Unknown),
         changes: json_column(row, 6)?,
@@ -34,8 +36,8 @@ impl Rows<'_> {
         };
         let action = serde_json::to_value(entry.action)?;
         self.execute(
-            "INSERT INTO history (uuid, at, agent, workflow, action, request, changes)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
+            "INSERT INTO history (uuid, at, agent, workflow, action, request, changes, handle)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
             params![
                 entry.uuid,
                 entry.at,
@@ -43,7 +45,8 @@ impl Rows<'_> {
                 entry.workflow,
                 action.as_str(),
                 request,
-                Json(&entry.changes)
+                Json(&entry.changes),
+                entry.handle
             ],
         )
     }

@@ -17,8 +17,11 @@ pub(super) struct Migration {
     oldest_writer: u32,
 }
 
-pub(super) const MIGRATIONS: &[Migration] =
-    &[Migration { sql: include_str!("migrations/001_initial.sql"), oldest_writer: 1 }];
+pub(super) const MIGRATIONS: &[Migration] = &[
+    Migration { sql: include_str!("migrations/001_initial.sql"), oldest_writer: 1 },
+    // Format 1 knows nothing of review or claims, and would complete tasks past both.
+    Migration { sql: include_str!("migrations/002_claims.sql"), oldest_writer: 2 },
+];
 
 /// The schema version of a store that this release may use; 0 for an empty file.
 pub(super) fn inspect(connection: &Connection) -> Result<usize> {
@@ -85,6 +88,9 @@ mod tests {
     use crate::store::connection::connect;
     use crate::{Caller, Store};
 
+    const CURRENT: u32 = MIGRATIONS.len() as u32;
+    const NEXT: u32 = CURRENT + 1;
+
     fn create(store: &mut Store, name: &str) -> Result<()> {
         let workflow = NewWorkflow { feature_name: name.into(), ..Default::default() };
         store.create_workflow(&Caller::person(None), &workflow).map(drop)
@@ -111,33 +117,33 @@ mod tests {
     #[test]
     fn a_migration_is_preceded_by_a_backup_of_the_old_store() {
         let (folder, _store) = store_with_one_workflow();
-        upgrade(folder.path(), "UPDATE workflows SET name = 'Migrated'", 1).unwrap();
+        upgrade(folder.path(), "UPDATE workflows SET name = 'Migrated'", CURRENT).unwrap();
 
         let backups = std::fs::read_dir(folder.path().join("backups")).unwrap();
         let copy = backups
             .map(|entry| entry.unwrap().path())
-            .find(|path| path.to_string_lossy().ends_with("before-format-2.db"))
+            .find(|path| path.to_string_lossy().ends_with(&format!("before-format-{NEXT}.db")))
             .unwrap();
         assert_eq!(number(&copy, "SELECT count(*) FROM workflows WHERE name = 'Kept'"), 1);
-        assert_eq!(number(&copy, "PRAGMA user_version"), 1);
-        assert_eq!(number(&folder.path().join(Store::FILE_NAME), "PRAGMA user_version"), 2);
+        assert_eq!(number(&copy, "PRAGMA user_version"), CURRENT);
+        assert_eq!(number(&folder.path().join(Store::FILE_NAME), "PRAGMA user_version"), NEXT);
     }
 
     #[test]
     fn a_failed_migration_leaves_the_store_as_it_was() {
         let (folder, _store) = store_with_one_workflow();
-        let error = upgrade(folder.path(), "DELETE FROM history; SELECT no_such();", 2);
+        let error = upgrade(folder.path(), "DELETE FROM history; SELECT no_such();", NEXT);
         assert_eq!(error.unwrap_err().code(), Code::Storage);
 
         let file = folder.path().join(Store::FILE_NAME);
         assert_eq!(number(&file, "SELECT count(*) FROM history"), 1);
-        assert_eq!(number(&file, "PRAGMA user_version"), 1);
+        assert_eq!(number(&file, "PRAGMA user_version"), CURRENT);
     }
 
     #[test]
     fn an_older_process_writes_on_after_a_compatible_upgrade() {
         let (folder, mut store) = store_with_one_workflow();
-        upgrade(folder.path(), "CREATE TABLE extra (x)", 1).unwrap();
+        upgrade(folder.path(), "CREATE TABLE extra (x)", CURRENT).unwrap();
         create(&mut store, "Already open").unwrap();
         create(&mut Store::open(folder.path()).unwrap(), "Opened later").unwrap();
         assert_eq!(number(&store.file, "SELECT count(*) FROM workflows"), 3);
@@ -146,7 +152,7 @@ mod tests {
     #[test]
     fn an_older_process_stops_writing_after_an_incompatible_upgrade() {
         let (folder, mut store) = store_with_one_workflow();
-        upgrade(folder.path(), "CREATE TABLE extra (x)", 2).unwrap();
+        upgrade(folder.path(), "CREATE TABLE extra (x)", NEXT).unwrap();
         let error = create(&mut store, "Too late").unwrap_err();
         assert!(error.to_string().contains("Update Workflow Manager"), "{error}");
         assert_eq!(number(&store.file, "SELECT count(*) FROM workflows"), 1);

@@ -1,5 +1,6 @@
 //! The SQLite store. All SQL lives here, and every change passes through one write path.
 
+mod agents;
 mod backup;
 mod columns;
 mod connection;
@@ -10,23 +11,26 @@ mod groups;
 mod history;
 mod home;
 mod migrations;
+mod notes;
 mod projects;
+mod settings;
 mod tasks;
 mod workflows;
 mod writer;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use rusqlite::{Connection, TransactionBehavior};
+use rusqlite::Connection;
 
 pub use home::{Home, LastCall};
-pub(crate) use writer::Writer;
+pub(crate) use {connection::create_data_folder, failure::cannot_write, writer::Writer};
 
 use crate::history::Action;
 use crate::{Caller, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
-use connection::FileIdentity;
+use connection::{FileIdentity, Transaction};
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
@@ -36,6 +40,7 @@ pub struct Store {
     identity: FileIdentity,
     host: Option<String>,
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
 }
 
@@ -53,6 +58,11 @@ pub(crate) struct Rows<'a> {
     connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     host: Option<&'a str>,
+    /// The data folder.
+    pub(crate) folder: &'a Path,
+    pub(crate) now: Timestamp,
+    /// Milliseconds that the machine has been awake. Leases are measured by it.
+    pub(crate) awake: i64,
 }
 
 impl Store {
@@ -64,6 +74,13 @@ impl Store {
         backup::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
         connection::create_if_missing(folder, &file)?;
         Self::open_existing(folder)
+    }
+
+    /// Like [`Store::open`], but `None` where no store was ever made.
+    pub fn open_if_made(folder: &Path) -> Result<Option<Self>> {
+        let file = folder.join(Self::FILE_NAME);
+        backup::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
+        file.exists().then(|| Self::open_existing(folder)).transpose()
     }
 
     /// Like [`Store::open`], but a store that is not there is an error, not a new empty one.
@@ -86,6 +103,7 @@ impl Store {
             file,
             host,
             clock: Arc::new(Timestamp::now),
+            waking_clock: Arc::new(|| Duration::from_nanos(zeitstempel::now_awake())),
             daily_backup: DailyBackup::default(),
         })
     }
@@ -95,13 +113,35 @@ impl Store {
         self
     }
 
+    /// Replaces the clock that leases run by, which stands still while the machine sleeps.
+    pub fn with_waking_clock(
+        mut self,
+        clock: impl Fn() -> Duration + Send + Sync + 'static,
+    ) -> Self {
+        self.waking_clock = Arc::new(clock);
+        self
+    }
+
+    /// Checks that the store is still one that this release may use.
+    fn rows(&self) -> Result<Rows<'_>> {
+        migrations::check_compatible(&self.connection)?;
+        Ok(Rows {
+            connection: &self.connection,
+            host: self.host.as_deref(),
+            folder: self.file.parent().unwrap_or(&self.file),
+            now: (self.clock)(),
+            awake: (self.waking_clock)().as_millis() as i64,
+        })
+    }
+
     /// Runs `query` on one snapshot. It never waits for a writer.
     pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
         let attempt = || {
             self.identity.check(&self.file)?;
-            let transaction = self.connection.unchecked_transaction()?;
-            migrations::check_compatible(&transaction)?;
-            query(Rows { connection: &transaction, host: self.host.as_deref() })
+            let transaction = Transaction::for_reading(&self.connection)?;
+            let value = query(self.rows()?)?;
+            transaction.commit()?;
+            Ok(value)
         };
         attempt().map_err(|error| name_store(error, &self.file))
     }
@@ -114,20 +154,17 @@ impl Store {
         change: impl FnOnce(&mut Writer) -> Result<T>,
     ) -> Result<Outcome<T>> {
         let attempt = || {
-            let transaction =
-                self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            migrations::check_compatible(&transaction)?;
-            let now = (self.clock)();
-            let mut writer =
-                Writer::new(Rows { connection: &transaction, host: self.host.as_deref() }, now);
-            let value = change(&mut writer)?;
-            let warnings = writer.finish(&caller.actor, action)?;
+            let transaction = Transaction::for_writing(&self.connection)?;
+            let mut writer = Writer::new(self.rows()?, action);
+            let (value, now) = (change(&mut writer)?, writer.now);
+            let warnings = writer.finish(&caller.actor)?;
             self.identity.check(&self.file)?;
             transaction.commit()?;
-            self.daily_backup.start_if_due(&self.file, now);
-            Ok(Outcome { value, warnings })
+            Ok((Outcome { value, warnings }, now))
         };
-        attempt().map_err(|error| name_store(error, &self.file))
+        let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
+        self.daily_backup.start_if_due(&self.file, now);
+        Ok(outcome)
     }
 
     /// A number that moves when another connection commits. Cheap enough to poll.

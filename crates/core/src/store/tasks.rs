@@ -3,6 +3,7 @@
 use rusqlite::{Params, Row, params};
 use uuid::Uuid;
 
+use super::agents::IN_PROGRESS;
 use super::columns::{Json, first_column, json_column};
 use super::writer::Record;
 use super::{Rows, Writer};
@@ -13,7 +14,9 @@ use crate::schedule::{Scheduled, TaskLink};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
     estimated_minutes, created_at, started_at, finished_at, key, type, name, files, acceptance,
-    description";
+    description, needs_review, holder, claimed_at";
+const READY: &str = "status = 'pending' AND waiting = 0 AND open_subtasks = 0";
+const OFFER_ORDER: &str = "ORDER BY urgency DESC, sort_order IS NULL, sort_order, number";
 
 fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
     let task = Task {
@@ -35,18 +38,22 @@ fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
         files: json_column(row, 15)?,
         acceptance: json_column(row, 16)?,
         description: row.get(17)?,
+        needs_review: row.get(18)?,
+        holder: row.get(19)?,
+        claimed_at: row.get(20)?,
     };
+    let (is_waiting, has_open_subtasks): (bool, bool) = (row.get(21)?, row.get(22)?);
     Ok(Scheduled {
-        ready: task.status == Status::Pending && row.get(18)?,
-        urgency: Priority::from_rank(row.get(19)?),
+        ready: task.status == Status::Pending && !is_waiting && !has_open_subtasks,
+        is_waiting,
+        has_open_subtasks,
+        urgency: Priority::from_rank(row.get(23)?),
         task,
     })
 }
 
 fn select(condition: &str) -> String {
-    format!(
-        "SELECT {COLUMNS}, waiting = 0 AND open_subtasks = 0, urgency FROM tasks WHERE {condition}"
-    )
+    format!("SELECT {COLUMNS}, waiting, open_subtasks, urgency FROM tasks WHERE {condition}")
 }
 
 impl Rows<'_> {
@@ -101,15 +108,34 @@ impl Rows<'_> {
 
     /// The first ready tasks, in the order in which they are offered.
     pub(crate) fn ready_tasks(self, workflow: Uuid, limit: u32) -> Result<Vec<Scheduled>> {
-        let condition = "workflow = ?1 AND status = 'pending' AND waiting = 0 AND open_subtasks = 0
-            ORDER BY urgency DESC, sort_order IS NULL, sort_order, number LIMIT ?2";
-        self.all(&select(condition), params![workflow, limit], read_scheduled)
+        // A bound limit would have SQLite plan the statement again at each use.
+        let condition = format!("workflow = ?1 AND {READY} {OFFER_ORDER} LIMIT {limit}");
+        self.all(&select(&condition), [workflow], read_scheduled)
     }
 
+    pub(crate) fn ready_in_group(self, group: Uuid, limit: u32) -> Result<Vec<Scheduled>> {
+        let condition = format!("task_group = ?1 AND {READY} {OFFER_ORDER} LIMIT {limit}");
+        self.all(&select(&condition), [group], read_scheduled)
+    }
+
+    // Here and below, `+` keeps SQLite from reading the whole workflow to save a sort.
     pub(crate) fn tasks_in_flight(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
         let condition =
-            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL ORDER BY number";
+            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL ORDER BY +number";
         self.links_where(condition, [workflow])
+    }
+
+    /// Those in progress, in the order in which they were claimed.
+    pub(crate) fn tasks_held_by(self, workflow: Uuid, handle: &str) -> Result<Vec<Scheduled>> {
+        let condition =
+            format!("workflow = ?1 AND {IN_PROGRESS} AND holder = ?2 ORDER BY claimed_at, +number");
+        self.all(&select(&condition), params![workflow, handle], read_scheduled)
+    }
+
+    pub(crate) fn tasks_in_progress_with_files(self, workflow: Uuid) -> Result<Vec<Task>> {
+        let condition =
+            format!("workflow = ?1 AND {IN_PROGRESS} AND files <> '[]' ORDER BY +number");
+        self.tasks_where(&condition, [workflow])
     }
 
     pub(crate) fn tasks_in_group(self, group: Uuid) -> Result<Vec<TaskLink>> {
@@ -145,21 +171,39 @@ impl Rows<'_> {
     }
 }
 
-impl Record for Task {
-    const ENTITY: Entity = Entity::Task;
-
-    fn uuid(&self) -> Uuid {
-        self.uuid
+impl Task {
+    fn differs_only_in_state_from(&self, before: &Self) -> bool {
+        let Self { status, started_at, finished_at, claimed_at, .. } = *self;
+        let holder = self.holder.clone();
+        *self == Self { status, started_at, finished_at, holder, claimed_at, ..before.clone() }
     }
 
-    fn save(&self, before: Option<&Self>, writer: &mut Writer) -> Result<()> {
+    fn save_state(&self, writer: &Writer) -> Result<()> {
+        writer.execute(
+            "UPDATE tasks
+             SET status = ?2, started_at = ?3, finished_at = ?4, holder = ?5, claimed_at = ?6
+             WHERE uuid = ?1",
+            params![
+                self.uuid,
+                self.status,
+                self.started_at,
+                self.finished_at,
+                self.holder,
+                self.claimed_at
+            ],
+        )
+    }
+
+    fn save_whole(&self, writer: &Writer) -> Result<()> {
         let sql = format!(
             "INSERT INTO tasks ({COLUMNS})
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,
+                ?18, ?19, ?20, ?21)
              ON CONFLICT (uuid) DO UPDATE SET status = ?4, priority = ?5, sort_order = ?6,
                 parent = ?7, task_group = ?8, estimated_minutes = ?9, started_at = ?11,
                 finished_at = ?12, key = ?13, type = ?14, name = ?15, files = ?16,
-                acceptance = ?17, description = ?18"
+                acceptance = ?17, description = ?18, needs_review = ?19, holder = ?20,
+                claimed_at = ?21"
         );
         let values = params![
             self.uuid,
@@ -180,8 +224,27 @@ impl Record for Task {
             Json(&self.files),
             Json(&self.acceptance),
             self.description,
+            self.needs_review,
+            self.holder,
+            self.claimed_at,
         ];
-        writer.execute(&sql, values)?;
+        writer.execute(&sql, values)
+    }
+}
+
+impl Record for Task {
+    const ENTITY: Entity = Entity::Task;
+
+    fn uuid(&self) -> Uuid {
+        self.uuid
+    }
+
+    fn save(&self, before: Option<&Self>, writer: &mut Writer) -> Result<()> {
+        // SQLite rewrites the index of each column that is set, and every page costs the commit.
+        match before {
+            Some(before) if self.differs_only_in_state_from(before) => self.save_state(writer)?,
+            _ => self.save_whole(writer)?,
+        }
         writer.task_changed(before, Some(self))
     }
 

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::Rows;
 use super::derived::Unsettled;
 use crate::history::{Action, Change, Entity, Entry, RequestDigest};
-use crate::{Actor, Result, Timestamp};
+use crate::{Actor, Result};
 
 /// Something that the store keeps and the history describes.
 pub(crate) trait Record: Serialize + PartialEq {
@@ -25,7 +25,9 @@ pub(crate) trait Record: Serialize + PartialEq {
 /// A write transaction in progress. It reads like [`Rows`], and sees its own changes.
 pub(crate) struct Writer<'a> {
     rows: Rows<'a>,
-    pub(crate) now: Timestamp,
+    pub(crate) action: Action,
+    /// The agent that the history entry is signed by.
+    pub(crate) handle: Option<String>,
     /// The workflow that the history entry is filed under.
     pub(crate) workflow: Uuid,
     pub(crate) request: Option<RequestDigest>,
@@ -43,10 +45,11 @@ impl<'a> Deref for Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(rows: Rows<'a>, now: Timestamp) -> Self {
+    pub(super) fn new(rows: Rows<'a>, action: Action) -> Self {
         Self {
             rows,
-            now,
+            action,
+            handle: None,
             workflow: Uuid::nil(),
             request: None,
             changes: Vec::new(),
@@ -86,17 +89,18 @@ impl<'a> Writer<'a> {
     }
 
     /// Brings derived values up to date and appends the history entry, if anything changed.
-    pub(super) fn finish(mut self, actor: &Actor, action: Action) -> Result<Vec<String>> {
+    pub(super) fn finish(mut self, actor: &Actor) -> Result<Vec<String>> {
         if !self.changes.is_empty() {
             self.settle()?;
             self.rows.touch_workflow(self.workflow, self.now)?;
             let entry = Entry {
                 position: 0,
                 uuid: Uuid::now_v7(),
-                at: self.now,
+                at: self.rows.now,
                 actor: actor.clone(),
+                handle: self.handle,
                 workflow: self.workflow,
-                action,
+                action: self.action,
                 changes: self.changes,
             };
             self.rows.append_history(&entry, self.request)?;

@@ -62,12 +62,25 @@ pub fn assert_history_tells_all(store: &Store, workflow: &str) {
     let detail = store.detail(&agent(), Some(workflow), None, None).unwrap();
     assert_eq!(replay.all(Entity::Task).count(), detail.tasks.len());
     assert_eq!(replay.all(Entity::Group).count(), detail.groups.len());
+    let mut notes = 0;
     for task in detail.tasks.iter().map(|task| json!(task)) {
         let replayed = replay.all(Entity::Task).find(|fields| fields["id"] == task["id"]).unwrap();
-        for field in ["name", "status", "priority", "order", "description", "files", "key", "type"]
-        {
+        for field in [
+            "name",
+            "status",
+            "priority",
+            "order",
+            "description",
+            "files",
+            "key",
+            "type",
+            "needs_review",
+        ] {
             assert_eq!(replayed.get(field), task.get(field), "{field}");
         }
+        let panel = store.task_panel(workflow, task["id"].as_str().unwrap()).unwrap();
+        assert_eq!(json!(replayed.get("holder")), json!(panel.claim.map(|claim| claim.handle)));
+        notes += panel.notes.len();
         assert_eq!(replay.id_of(Entity::Task, replayed.get("parent")), task["parent"]);
         assert_eq!(replay.id_of(Entity::Group, replayed.get("group")), task["group"]);
         let edges = replay
@@ -80,6 +93,7 @@ pub fn assert_history_tells_all(store: &Store, workflow: &str) {
     }
     let context = store.context(&agent(), Some(workflow)).unwrap();
     assert_eq!(replay.all(Entity::Output).count(), context.task_outputs.len());
+    assert_eq!(replay.all(Entity::Note).count(), notes);
     let items =
         context.file_summaries.len() + context.db_schemas.len() + context.code_standards.len();
     assert_eq!(replay.all(Entity::ContextItem).count(), items);

@@ -2,6 +2,7 @@
 
 mod backups;
 mod history;
+mod leases;
 mod model;
 mod scale;
 mod support;

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -13,13 +14,18 @@ pub const PLAN: Option<&str> = Some("Plan");
 pub struct Fixture {
     pub store: Store,
     pub folder: tempfile::TempDir,
-    time: Arc<AtomicI64>,
+    time: Arc<Time>,
+}
+
+struct Time {
+    of_day: AtomicI64,
+    awake: AtomicI64,
 }
 
 impl Fixture {
     pub fn with_plan(tasks: Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let time = Arc::new(AtomicI64::new(1_893_499_200_000));
+        let time = Arc::new(Time { of_day: 1_893_499_200_000.into(), awake: 0.into() });
         let mut store = open(folder.path(), &time);
         store
             .create_workflow(&agent(), &from(json!({ "feature_name": "Plan", "tasks": tasks })))
@@ -28,7 +34,13 @@ impl Fixture {
     }
 
     pub fn wait(&self, milliseconds: i64) {
-        self.time.fetch_add(milliseconds, Ordering::Relaxed);
+        self.sleep(milliseconds);
+        self.time.awake.fetch_add(milliseconds, Ordering::Relaxed);
+    }
+
+    /// As a machine does with its lid closed.
+    pub fn sleep(&self, milliseconds: i64) {
+        self.time.of_day.fetch_add(milliseconds, Ordering::Relaxed);
     }
 
     /// Closing the old connection waits for its backup.
@@ -43,9 +55,14 @@ impl Fixture {
     }
 }
 
-fn open(folder: &std::path::Path, time: &Arc<AtomicI64>) -> Store {
-    let time = time.clone();
-    Store::open(folder).unwrap().with_clock(move || Timestamp(time.load(Ordering::Relaxed)))
+fn open(folder: &std::path::Path, time: &Arc<Time>) -> Store {
+    let (time, waking) = (time.clone(), time.clone());
+    Store::open(folder)
+        .unwrap()
+        .with_clock(move || Timestamp(time.of_day.load(Ordering::Relaxed)))
+        .with_waking_clock(move || {
+            Duration::from_millis(waking.awake.load(Ordering::Relaxed) as u64)
+        })
 }
 
 pub fn agent() -> Caller {

@@ -7,6 +7,8 @@ mod task;
 
 use workflow_core::Result;
 
+use crate::ToolSet;
+
 pub(crate) use coerce::as_object;
 pub(crate) use reader::{Arguments, Prose};
 pub(crate) use schema::object_schema;
@@ -18,8 +20,8 @@ pub(crate) struct Field {
     pub kind: Kind,
     pub about: &'static str,
     pub is_required: bool,
-    /// Read, but left out of the schema.
-    is_unlisted: bool,
+    /// A field is read whether or not its schema is listed.
+    listed_in: &'static [ToolSet],
     aliases: &'static [&'static str],
 }
 
@@ -36,6 +38,7 @@ pub(crate) enum Kind {
     Integer,
     Count,
     Minutes,
+    Seconds,
     Flag,
     /// The words to list, and how to read any spelling of one.
     Word(&'static [&'static str], fn(&str) -> Result<&'static str>),
@@ -56,7 +59,14 @@ macro_rules! word {
 pub(crate) use word;
 
 pub(crate) const fn field(name: &'static str, kind: Kind) -> Field {
-    Field { name, kind, about: "", is_required: false, is_unlisted: false, aliases: &[] }
+    Field {
+        name,
+        kind,
+        about: "",
+        is_required: false,
+        listed_in: &[ToolSet::Standard, ToolSet::Lean],
+        aliases: &[],
+    }
 }
 
 impl Field {
@@ -72,8 +82,16 @@ impl Field {
         Self { aliases, ..self }
     }
 
-    const fn unlisted(self) -> Self {
-        Self { is_unlisted: true, ..self }
+    pub(crate) const fn optional(self) -> Self {
+        Self { is_required: false, ..self }
+    }
+
+    pub(crate) const fn unlisted(self) -> Self {
+        Self { listed_in: &[], ..self }
+    }
+
+    pub(crate) const fn not_in_lean(self) -> Self {
+        Self { listed_in: &[ToolSet::Standard], ..self }
     }
 
     fn answers_to(&self, name: &str) -> bool {

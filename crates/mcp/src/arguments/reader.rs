@@ -22,6 +22,7 @@ pub(crate) enum Prose {
 const INTO_DESCRIPTION: Prose = Prose::Joins { field: "remarks", shown_as: "description" };
 
 /// Arguments under their own names and of their declared types. Absent ones are not there.
+#[derive(Clone)]
 pub(crate) struct Arguments {
     values: Map<String, Value>,
     pub warnings: Vec<String>,
@@ -36,6 +37,10 @@ impl Arguments {
 
     pub(crate) fn optional(&self, name: &str) -> Option<&str> {
         self.values.get(name)?.as_str()
+    }
+
+    pub(crate) fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.values.insert(name.to_owned(), value.into());
     }
 
     /// For an argument declared as required.
@@ -158,6 +163,7 @@ impl Reader {
             Kind::Title | Kind::Name => coerce::as_line(value)?.into(),
             Kind::Integer => coerce::as_integer(value, i64::MIN)?.into(),
             Kind::Count => coerce::as_integer(value, 1)?.into(),
+            Kind::Seconds => coerce::as_integer(value, 0)?.into(),
             Kind::Minutes => coerce::as_minutes(value)?.into(),
             Kind::Flag => coerce::as_flag(value)?.into(),
             Kind::Word(_, read) => read(&coerce::as_line(value)?)?.into(),

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::task::TASK_FIELDS;
 use super::{Field, Kind, field};
+use crate::ToolSet;
 
 const TABLE_FIELDS: &[Field] = &[
     field("columns", Kind::Texts),
@@ -12,10 +13,10 @@ const TABLE_FIELDS: &[Field] = &[
     field("relations", Kind::Texts),
 ];
 
-pub(crate) fn object_schema(fields: &[Field]) -> Map<String, Value> {
-    let listed = || fields.iter().filter(|field| !field.is_unlisted);
+pub(crate) fn object_schema(fields: &[Field], tools: ToolSet) -> Map<String, Value> {
+    let listed = || fields.iter().filter(|field| field.listed_in.contains(&tools));
     let properties: Map<_, _> =
-        listed().map(|field| (field.name.to_owned(), property(field))).collect();
+        listed().map(|field| (field.name.to_owned(), property(field, tools))).collect();
     let required: Vec<_> =
         listed().filter(|field| field.is_required).map(|field| field.name).collect();
     let mut schema = Map::from_iter([
@@ -28,16 +29,16 @@ pub(crate) fn object_schema(fields: &[Field]) -> Map<String, Value> {
     schema
 }
 
-fn property(field: &Field) -> Value {
+fn property(field: &Field, tools: ToolSet) -> Value {
     let mut schema = match field.kind {
-        Kind::Text | Kind::Title | Kind::Name => json!({ "type": "string" }),
+        Kind::Text | Kind::Title | Kind::Name | Kind::Word([], _) => json!({ "type": "string" }),
         Kind::Texts | Kind::Names => json!({ "type": "array", "items": { "type": "string" } }),
-        Kind::Integer | Kind::Count | Kind::Minutes => json!({ "type": "integer" }),
+        Kind::Integer | Kind::Count | Kind::Minutes | Kind::Seconds => json!({ "type": "integer" }),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Word(words, _) => json!({ "type": "string", "enum": words }),
-        Kind::Task => object_schema(TASK_FIELDS).into(),
-        Kind::Tasks => json!({ "type": "array", "items": object_schema(TASK_FIELDS) }),
-        Kind::TableSchema => object_schema(TABLE_FIELDS).into(),
+        Kind::Task => object_schema(TASK_FIELDS, tools).into(),
+        Kind::Tasks => json!({ "type": "array", "items": object_schema(TASK_FIELDS, tools) }),
+        Kind::TableSchema => object_schema(TABLE_FIELDS, tools).into(),
     };
     if !field.about.is_empty() {
         schema["description"] = field.about.into();

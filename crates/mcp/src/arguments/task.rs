@@ -8,26 +8,24 @@ use workflow_core::plan::{Priority, Status};
 use super::coerce::{as_list, as_task, is_absent, is_hollow};
 use super::{Field, Kind, field, word};
 
-/// `review` is not listed, because no task can be put in it.
-pub(crate) const STATUS: Field = field(
-    "status",
-    word!(Status, &["pending", "in_progress", "blocked", "completed", "cancelled"]),
-);
+pub(crate) const STATUS: Field = field("status", word!(Status));
 
 pub(super) const TASK_FIELDS: &[Field] = &[
     field("name", Kind::Title).also(&["title", "task_name"]),
     field("description", Kind::Text).also(&["desc"]),
     field("dependencies", Kind::Names).also(&["depends_on", "deps", "blocked_by"]),
     field("key", Kind::Name).also(&["id"]),
-    field("type", Kind::Name).also(&["task_type"]),
+    field("type", Kind::Name).also(&["task_type"]).not_in_lean(),
     field("priority", word!(Priority)),
-    field("order", Kind::Integer),
+    field("order", Kind::Integer).not_in_lean(),
     field("estimated_minutes", Kind::Minutes).also(&["estimate", "estimated_time", "minutes"]),
     field("files", Kind::Names),
     field("acceptance", Kind::Texts).also(&["acceptance_criteria"]),
     field("group", Kind::Name).also(&["group_id", "group_name"]),
     field("parent", Kind::Name).also(&["parent_id"]),
-    STATUS,
+    field("needs_review", Kind::Flag),
+    // Its words are listed once, as a filter, not in each copy of this schema.
+    field(STATUS.name, word!(Status, &[])).not_in_lean(),
     field("subtasks", Kind::Tasks).unlisted(),
 ];
 

@@ -1,7 +1,7 @@
 //! Tools for cached context.
 
 use serde_json::{Value, json};
-use workflow_core::context::TaskOutput;
+
 use workflow_core::{Result, Store};
 
 use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, written};
@@ -26,7 +26,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Write(Effect::Replaces, |store, call| {
             let path = call.arguments.text(FILE_PATH.name);
             let saved = store.save_file_summary(
-                call.caller,
+                &call.caller,
                 call.workflow(),
                 path,
                 &call.arguments.all()?,
@@ -46,7 +46,7 @@ pub(super) const TOOLS: &[Tool] = &[
             let (table, schema) =
                 (call.arguments.text("table_name"), call.arguments.get("schema")?);
             written(
-                store.save_schema(call.caller, call.workflow(), table, &schema)?,
+                store.save_schema(&call.caller, call.workflow(), table, &schema)?,
                 |table| json!({ "tables": [table] }),
             )
         }),
@@ -63,7 +63,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Write(Effect::Replaces, |store, call| {
             let name = call.arguments.text("name");
             let saved =
-                store.save_standard(call.caller, call.workflow(), name, &call.arguments.all()?)?;
+                store.save_standard(&call.caller, call.workflow(), name, &call.arguments.all()?)?;
             written(saved, |name| json!({ "name": name }))
         }),
     },
@@ -78,16 +78,16 @@ pub(super) const TOOLS: &[Tool] = &[
         about: "List the names of all cached context, to fetch only what you need.",
         fields: &[WORKFLOW, CURSOR],
         run: Run::Read(|store, call| {
-            Ok(json!(store.context_references(call.caller, call.workflow())?))
+            Ok(json!(store.context_references(&call.caller, call.workflow())?))
         }),
     },
     Tool {
         name: "workflow_get_file_summary",
-        about: "Get a file's cached summary, by its path or a unique ending of it. stale: the file has changed since.",
+        about: "Get a file's cached summary by its path or a unique ending. stale: the file has changed.",
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         run: Run::Read(|store, call| {
             Ok(json!(store.file_summary(
-                call.caller,
+                &call.caller,
                 call.workflow(),
                 call.arguments.text(FILE_PATH.name)
             )?))
@@ -95,20 +95,20 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_task_output",
-        about: "Get a completed task's whole notes, decisions and files.",
+        about: "Get a task's whole notes, decisions, files and checkpoints.",
         fields: &[WORKFLOW, TASK, CURSOR],
         run: Run::Read(|store, call| {
-            Ok(output(&store.task_output(call.caller, call.workflow(), call.task())?))
+            Ok(output(&store.task_record(&call.caller, call.workflow(), call.task())?))
         }),
     },
 ];
 
-fn output(output: &TaskOutput) -> Value {
+fn output(output: &impl serde::Serialize) -> Value {
     without_empty(json!(output), &["modified_files"])
 }
 
 fn whole_context(store: &Store, call: &Call) -> Result<Value> {
-    let context = store.context(call.caller, call.workflow())?;
+    let context = store.context(&call.caller, call.workflow())?;
     let files: Value =
         context.file_summaries.iter().map(|file| (&file.file_path, json!(file))).collect();
     let outputs: Value =

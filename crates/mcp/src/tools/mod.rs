@@ -1,14 +1,22 @@
 //! The tools. Each declares its arguments, calls the core once and shapes the reply.
 
+mod briefings;
+mod claims;
 mod context;
-mod progress;
+mod set;
 mod tasks;
 mod workflows;
 
+use std::sync::Arc;
+use std::time::Duration;
+
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
-use workflow_core::store::Home;
+use workflow_core::claims::{Cancellation, ClaimRequest};
+use workflow_core::project::Launch;
 use workflow_core::{Caller, Outcome, Result, Store};
+
+pub use set::ToolSet;
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, object_schema};
 use crate::{paging, reply};
@@ -18,7 +26,9 @@ const TASK: Field = field("task_id", Kind::Name).required().also(&["id"]);
 const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
-    [workflows::TOOLS, progress::TOOLS, tasks::TOOLS, context::TOOLS].into_iter().flatten()
+    [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS]
+        .into_iter()
+        .flatten()
 }
 
 pub(crate) struct Tool {
@@ -43,13 +53,24 @@ enum Effect {
     Replaces,
 }
 
-struct Call<'a> {
-    caller: &'a Caller,
-    home: &'a Home,
-    arguments: &'a Arguments,
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub caller: Caller,
+    pub launch: Arc<Launch>,
+    pub tools: ToolSet,
+    pub arguments: Arguments,
+    pub cancellation: Cancellation,
 }
 
-impl Call<'_> {
+impl Call {
+    /// The same claim again, as the agent and in the workflow that its first try settled on.
+    pub(crate) fn continued(&self, wait: &Wait) -> Self {
+        let mut call = self.clone();
+        call.arguments.set(WORKFLOW.name, wait.workflow.as_str());
+        call.arguments.set(claims::AGENT.name, wait.request.agent.as_deref());
+        call
+    }
+
     fn workflow(&self) -> Option<&str> {
         self.arguments.optional(WORKFLOW.name)
     }
@@ -62,10 +83,23 @@ impl Call<'_> {
 struct Written {
     fields: Value,
     warnings: Vec<String>,
+    wait: Option<Wait>,
 }
 
 fn written<T>(outcome: Outcome<T>, fields: impl FnOnce(T) -> Value) -> Result<Written> {
-    Ok(Written { fields: fields(outcome.value), warnings: outcome.warnings })
+    Ok(Written { fields: fields(outcome.value), warnings: outcome.warnings, wait: None })
+}
+
+/// A claim that found nothing, and whose caller would rather wait than hear so.
+pub(crate) struct Wait {
+    pub longest: Duration,
+    pub workflow: String,
+    pub request: ClaimRequest,
+}
+
+pub(crate) struct Reply {
+    pub value: Value,
+    pub wait: Option<Wait>,
 }
 
 impl Tool {
@@ -74,7 +108,7 @@ impl Tool {
     }
 
     /// States only the hints that differ from the protocol's defaults.
-    pub(crate) fn listing(&self) -> rmcp::model::Tool {
+    pub(crate) fn listing(&self, tools: ToolSet) -> rmcp::model::Tool {
         let hints = ToolAnnotations::new().open_world(false);
         let hints = match self.run {
             Run::Read(_) => hints.read_only(true),
@@ -82,31 +116,29 @@ impl Tool {
             Run::Write(Effect::Records, _) => hints.destructive(false).idempotent(true),
             Run::Write(Effect::Replaces, _) => hints.idempotent(true),
         };
-        rmcp::model::Tool::new(self.name, self.about, object_schema(self.fields))
+        rmcp::model::Tool::new(self.name, self.about, object_schema(self.fields, tools))
             .with_annotations(hints)
     }
 
-    pub(crate) fn call(
-        &self,
-        store: &mut Store,
-        home: &Home,
-        caller: &Caller,
-        given: Map<String, Value>,
-    ) -> Result<Value> {
+    pub(crate) fn read_arguments(&self, given: Map<String, Value>) -> Result<Arguments> {
         let prose = match self.run {
             Run::Write(Effect::Records, _) => Prose::Joins { field: "notes", shown_as: "notes" },
             _ => Prose::Refused,
         };
-        let arguments = Arguments::read(self.fields, prose, given)?;
-        let call = Call { caller, home, arguments: &arguments };
+        Arguments::read(self.fields, prose, given)
+    }
+
+    pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Reply> {
+        let unknown = call.arguments.warnings.clone();
         match self.run {
             Run::Read(read) => {
-                let whole = reply::with_warnings(read(store, &call)?, arguments.warnings.clone());
-                paging::page(whole, arguments.optional(CURSOR.name))
+                let whole = reply::with_warnings(read(store, call)?, unknown);
+                let value = paging::page(whole, call.arguments.optional(CURSOR.name))?;
+                Ok(Reply { value, wait: None })
             }
             Run::Write(_, write) => {
-                let Written { fields, warnings } = write(store, &call)?;
-                Ok(reply::of_write(fields, [arguments.warnings, warnings].concat()))
+                let Written { fields, warnings, wait } = write(store, call)?;
+                Ok(Reply { value: reply::of_write(fields, [unknown, warnings].concat()), wait })
             }
         }
     }

@@ -11,16 +11,14 @@ use crate::reply::without_empty;
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_add_task",
-        about: "Add one task, or a list of tasks, to a workflow. A task needs only name. \
-                dependencies: tasks it waits for, by id, key or name, or the tasks now in a group. \
-                parent: makes it a subtask.",
-        fields: &[WORKFLOW, field("task", Kind::Task), field("tasks", Kind::Tasks)],
+        about: "Add tasks, with fields as in workflow_create. dependencies: what each waits for, by \
+                id, key or name.",
+        fields: &[WORKFLOW, field("task", Kind::Task).not_in_lean(), field("tasks", Kind::Tasks)],
         run: Run::Write(Effect::Adds, add),
     },
     Tool {
         name: "workflow_edit_task",
-        about: "Change only the given fields of an unfinished task. A list replaces the old one. \
-                Set status to in_progress to show the user that you are on it.",
+        about: "Change only the given fields of an unfinished task. A list replaces the old one.",
         fields: &[
             WORKFLOW,
             TASK,
@@ -34,7 +32,7 @@ pub(super) const TOOLS: &[Tool] = &[
         about: "Delete an unfinished task. Tasks that waited for it take over its dependencies.",
         fields: &[WORKFLOW, TASK],
         run: Run::Write(Effect::Replaces, |store, call| {
-            written(store.delete_task(call.caller, call.workflow(), call.task())?, |deleted| {
+            written(store.delete_task(&call.caller, call.workflow(), call.task())?, |deleted| {
                 without_empty(
                     json!({ "task_id": deleted.task_id, "rewired": deleted.rewired }),
                     &["rewired"],
@@ -59,7 +57,7 @@ pub(super) const TOOLS: &[Tool] = &[
         ],
         run: Run::Write(Effect::Replaces, |store, call| {
             let grouped =
-                store.group_tasks(call.caller, call.workflow(), &call.arguments.all()?)?;
+                store.group_tasks(&call.caller, call.workflow(), &call.arguments.all()?)?;
             written(grouped, |id| json!({ "group_id": id }))
         }),
     },
@@ -68,13 +66,13 @@ pub(super) const TOOLS: &[Tool] = &[
         about: "List a workflow's groups with their tasks and progress.",
         fields: &[WORKFLOW, CURSOR],
         run: Run::Read(|store, call| {
-            Ok(json!({ "groups": store.task_groups(call.caller, call.workflow())? }))
+            Ok(json!({ "groups": store.task_groups(&call.caller, call.workflow())? }))
         }),
     },
 ];
 
 fn add(store: &mut Store, call: &Call) -> Result<Written> {
-    written(store.add_tasks(call.caller, call.workflow(), &call.arguments.all()?)?, |added| {
+    written(store.add_tasks(&call.caller, call.workflow(), &call.arguments.all()?)?, |added| {
         let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.join("; ") });
         without_empty(reply, &["message"])
     })
@@ -84,7 +82,7 @@ fn edit(store: &mut Store, call: &Call) -> Result<Written> {
     let (fields, clear) =
         (call.arguments.get("task")?, call.arguments.get::<Vec<String>>("clear")?);
     written(
-        store.edit_task(call.caller, call.workflow(), call.task(), &fields, &clear)?,
+        store.edit_task(&call.caller, call.workflow(), call.task(), &fields, &clear)?,
         |edited| {
             let reply = json!({ "task_id": edited.task_id, "message": edited.dependencies, "unblocked": edited.unblocked });
             without_empty(reply, &["message", "unblocked"])
@@ -93,7 +91,7 @@ fn edit(store: &mut Store, call: &Call) -> Result<Written> {
 }
 
 fn show_graph(store: &Store, call: &Call) -> Result<Value> {
-    let graph = store.graph(call.caller, call.workflow(), call.arguments.optional(TASK.name))?;
+    let graph = store.graph(&call.caller, call.workflow(), call.arguments.optional(TASK.name))?;
     Ok(
         json!({ "graph": graph::draw(&graph, call.arguments.get("format")?), "critical_path": graph.critical_path }),
     )

@@ -12,21 +12,24 @@ use crate::arguments::{Field, Kind, STATUS, field, word};
 
 const FEATURE_NAME: Field = field("feature_name", Kind::Title).also(&["name", "title"]);
 const DESCRIPTION: Field = field("description", Kind::Text);
-const PROJECT: Field = field("project", Kind::Name).about("Absolute path of the project folder");
-const LIST_FIELDS: &[Field] =
-    &[field("status", word!(WorkflowFilter)), field("all_projects", Kind::Flag), CURSOR];
+const PROJECT: Field = field("project", Kind::Name).about("Absolute folder path");
+const LIST_FIELDS: &[Field] = &[
+    field("status", word!(WorkflowFilter)).not_in_lean(),
+    field("all_projects", Kind::Flag),
+    CURSOR,
+];
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_create",
-        about: "Save a plan that outlives this conversation. Send all its tasks in this one call. \
-                A task needs only name. dependencies: tasks it waits for, by key, name or \
-                position (1 is the first), or a group's tasks. group: any name. parent: makes it a \
-                subtask. files: paths or globs it will touch. order: lowest first among equals.",
+        about: "Save a plan that outlives this conversation, with all its tasks. A task needs only \
+                name. dependencies: what it waits for, by key, name or position (1 is first), or a \
+                group. group: any name. parent: makes it a subtask. files: paths or globs it will \
+                touch. needs_review: the user must approve it.",
         fields: &[
             FEATURE_NAME.required(),
             DESCRIPTION,
-            field("granularity", word!(Granularity)).about("Task size"),
+            field("granularity", word!(Granularity)).about("Task size").not_in_lean(),
             field("tasks", Kind::Tasks).also(&["task", "steps"]),
             PROJECT,
         ],
@@ -34,7 +37,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_list",
-        about: "List this project's workflows, newest first, with task counts by status.",
+        about: "List this project's workflows with task counts.",
         fields: LIST_FIELDS,
         run: Run::Read(|store, call| Ok(json!({ "workflows": list(store, call)? }))),
     },
@@ -46,12 +49,12 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_detail",
-        about: "Get a workflow's tasks and groups. In any tool, pass a reply's next_cursor as cursor to read on.",
+        about: "Get a workflow's tasks and groups. In any tool, pass next_cursor as cursor to read on.",
         fields: &[WORKFLOW, STATUS, field("group_id", Kind::Name).also(&["group"]), CURSOR],
         run: Run::Read(|store, call| {
             let (status, group) =
                 (call.arguments.get("status")?, call.arguments.optional("group_id"));
-            Ok(json!(store.detail(call.caller, call.workflow(), status, group)?))
+            Ok(json!(store.detail(&call.caller, call.workflow(), status, group)?))
         }),
     },
     Tool {
@@ -63,14 +66,13 @@ pub(super) const TOOLS: &[Tool] = &[
             DESCRIPTION,
             PROJECT,
             field("unarchive", Kind::Flag),
-            field("remove", Kind::Names)
-                .about("File summaries, tables, standards or groups to remove. Tasks stay"),
+            field("remove", Kind::Names).about("File summaries, tables, standards or groups"),
         ],
         run: Run::Write(Effect::Replaces, |store, call| {
             let mut edit: WorkflowEdit = call.arguments.all()?;
             edit.project = project(call)?;
             written(
-                store.edit_workflow(call.caller, call.workflow(), &edit)?,
+                store.edit_workflow(&call.caller, call.workflow(), &edit)?,
                 |id| json!({ "workflow_id": id }),
             )
         }),
@@ -81,7 +83,7 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW.required()],
         run: Run::Write(Effect::Replaces, |store, call| {
             let archived =
-                store.archive_workflow(call.caller, call.arguments.text(WORKFLOW.name))?;
+                store.archive_workflow(&call.caller, call.arguments.text(WORKFLOW.name))?;
             written(
                 archived,
                 |id| json!({ "workflow_id": id, "message": "Archived. workflow_edit with unarchive: true restores it." }),
@@ -91,17 +93,16 @@ pub(super) const TOOLS: &[Tool] = &[
 ];
 
 fn project(call: &Call) -> Result<Option<ProjectFolder>> {
-    let folder = call
-        .arguments
-        .optional(PROJECT.name)
-        .map(|path| ProjectFolder::meant_by_agent(path, call.caller.project.as_ref(), call.home));
+    let folder = call.arguments.optional(PROJECT.name).map(|path| {
+        ProjectFolder::meant_by_agent(path, call.caller.project.as_ref(), call.launch.home())
+    });
     folder.transpose().map_err(|error| error.at(PROJECT.name))
 }
 
 fn create(store: &mut Store, call: &Call) -> Result<Written> {
     let mut new: NewWorkflow = call.arguments.all()?;
     new.project = project(call)?;
-    written(store.create_workflow(call.caller, &new)?, |created| {
+    written(store.create_workflow(&call.caller, &new)?, |created| {
         let message = match &created.project {
             Some(folder) => format!("Saved in the project {}", folder.root().display()),
             None => "Saved with no project".to_owned(),
@@ -119,23 +120,32 @@ fn create(store: &mut Store, call: &Call) -> Result<Written> {
 fn next_steps(created: &Created, call: &Call) -> Vec<String> {
     let mut steps = vec![match created.next {
         Some(task) => format!(
-            "{task} comes first. Get each task with workflow_get_current_task, do it, then call \
-             workflow_complete_task with notes."
+            "{task} comes first. Call workflow_claim_task, do the task, then \
+             workflow_complete_task with notes and claim_next: true."
         ),
+        None if !created.task_ids.is_empty() => {
+            "No task is ready. workflow_get_current_task says why.".to_owned()
+        }
         None => "Add tasks with workflow_add_task; tasks takes a whole list.".to_owned(),
     }];
     if call.caller.project.is_none() || call.caller.project != created.project {
-        steps.push("Pass workflow_id in every later call.".to_owned());
+        steps.push("Pass workflow_id in every later call that has no agent handle.".to_owned());
     }
     if created.project.is_none() {
-        steps.push("If this work has a project folder, ask the user for its path and set it with workflow_edit (project).".to_owned());
+        let ask = call.tools.choose(
+            "If this work has a project folder, ask the user for its path and set it with \
+             workflow_edit (project).",
+            "If this work has a project folder, ask the user for its path and pass it as project \
+             when you create a workflow.",
+        );
+        steps.push(ask.to_owned());
     }
     steps
 }
 
 fn list(store: &Store, call: &Call) -> Result<Vec<WorkflowSummary>> {
     store.list_workflows(
-        call.caller,
+        &call.caller,
         call.arguments.get("status")?,
         call.arguments.get("all_projects")?,
     )

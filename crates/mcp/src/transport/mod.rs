@@ -5,7 +5,8 @@ mod framing;
 
 use std::convert::Infallible;
 use std::io::{self, Write};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use rmcp::RoleServer;
@@ -22,6 +23,13 @@ const QUEUED_MESSAGES: usize = 16;
 pub(crate) struct Stdio {
     incoming: tokio::sync::mpsc::Receiver<ClientJsonRpcMessage>,
     outgoing: Lines,
+    input_ended: Arc<AtomicBool>,
+}
+
+impl Stdio {
+    pub(crate) fn input_ended(&self) -> Arc<AtomicBool> {
+        self.input_ended.clone()
+    }
 }
 
 /// `None` ends the output.
@@ -64,7 +72,10 @@ pub(crate) fn stdio() -> (Stdio, Output) {
             }
         }
     });
-    (Stdio { incoming, outgoing: outgoing.clone() }, Output { lines: outgoing, writer })
+    (
+        Stdio { incoming, outgoing: outgoing.clone(), input_ended: Arc::default() },
+        Output { lines: outgoing, writer },
+    )
 }
 
 fn decode(frame: &Frame) -> Result<ClientJsonRpcMessage, Error> {
@@ -112,7 +123,9 @@ impl Transport<RoleServer> for Stdio {
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        self.incoming.recv().await
+        let message = self.incoming.recv().await;
+        self.input_ended.store(message.is_none(), Ordering::Relaxed);
+        message
     }
 
     async fn close(&mut self) -> Result<(), Infallible> {

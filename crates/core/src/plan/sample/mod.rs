@@ -41,7 +41,7 @@ impl Store {
             let (workflow, _) = create(writer, caller, &new)?;
             for (key, completion) in &sample.completions {
                 let task = find_task(writer.rows(), &workflow, key)?;
-                complete(writer, caller, &workflow, &task, completion)?;
+                complete(writer, caller, &workflow, &task, completion, None)?;
             }
             Ok(workflow.id())
         });

@@ -1,0 +1,61 @@
+//! Stores that earlier releases wrote.
+
+use serde_json::{Value, json};
+
+use crate::support::{Scratch, pluck};
+
+fn with_format_1() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.folder(".workflow-manager");
+    scratch.connect().execute_batch(include_str!("stores/format-1.sql")).unwrap();
+    scratch
+}
+
+fn count(connection: &rusqlite::Connection, sql: &str) -> u32 {
+    connection.query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn a_format_1_store_reads_as_it_did_and_is_backed_up_first() {
+    let scratch = with_format_1();
+    let entries = count(&scratch.connect(), "SELECT count(*) FROM history");
+    let mut sidecar = scratch.without_project();
+    let then: Value = serde_json::from_str(include_str!("stores/format-1.json")).unwrap();
+    for (tool, reply) in then.as_object().unwrap() {
+        let mut now = sidecar.call(tool, json!({ "workflow_id": "Shop" }));
+        now.as_object_mut().unwrap().shift_remove("project");
+        assert_eq!(&now, reply, "{tool}");
+    }
+    assert_eq!(count(&scratch.connect(), "SELECT count(*) FROM history"), entries);
+
+    let mut backups = std::fs::read_dir(scratch.folder(".workflow-manager/backups")).unwrap();
+    let backup = backups.find_map(|file| {
+        Some(file.ok()?.path()).filter(|path| path.to_string_lossy().contains("before-format"))
+    });
+    let backup = rusqlite::Connection::open(backup.unwrap()).unwrap();
+    assert_eq!(count(&backup, "PRAGMA user_version"), 1);
+    assert_eq!(count(&backup, "SELECT count(*) FROM history"), entries);
+}
+
+#[test]
+fn sidecars_that_meet_a_format_1_store_together_upgrade_it_and_work_it() {
+    let scratch = with_format_1();
+    let mut sidecars: Vec<_> = (0..4).map(|_| scratch.without_project()).collect();
+    for sidecar in &mut sidecars {
+        sidecar.begin_call("claim_task", json!({ "workflow_id": "Shop" }));
+    }
+    let claims: Value = sidecars.iter_mut().map(|sidecar| sidecar.reply()).collect();
+    assert_eq!(pluck(&claims, "status"), json!(vec!["success"; 4]));
+    let mut names: Vec<_> =
+        claims.as_array().unwrap().iter().filter_map(|c| c["task"]["name"].as_str()).collect();
+    names.sort();
+    assert_eq!(names, ["Read", "Write"]);
+
+    // A task that was set in progress before there were claims has no holder, and never lapses.
+    let spike = json!({ "workflow_id": "Shop", "task_id": "Spike" });
+    assert!(sidecars[0].refused("claim_task", spike, "conflict").contains("takeover"));
+    let taken = json!({ "workflow_id": "Shop", "task_id": "Spike", "takeover": true });
+    assert_eq!(sidecars[0].call("claim_task", taken)["task"]["name"], "Spike");
+    let added = sidecars[0].call("add_task", json!({ "workflow_id": "Shop", "task": "New" }));
+    assert_eq!(added["task_id"], "task-10");
+}

@@ -1,0 +1,115 @@
+//! Agents, and the handles by which they go on from one call to the next.
+
+use uuid::Uuid;
+
+use super::Pulse;
+use crate::context::Knowledge;
+use crate::error::At;
+use crate::plan::{Task, short_id};
+use crate::store::{Rows, Writer};
+use crate::wording::quote;
+use crate::{Actor, Caller, Result, limits};
+
+/// A handle must not be what a model would pick as a label, as it would `agent-1`. Each of
+/// these is one token, and easy to tell apart on a board.
+const HANDLE_WORDS: [&str; 16] = [
+    "ant", "ape", "bat", "bear", "bee", "crow", "dog", "duck", "elk", "fox", "frog", "hawk",
+    "lion", "owl", "seal", "wolf",
+];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Agent {
+    pub handle: String,
+    pub label: Option<String>,
+    /// `None` for the person.
+    pub client: Option<String>,
+    /// Where it last worked.
+    pub workflow: Uuid,
+    pub group: Option<Uuid>,
+    pub pulse: Pulse,
+    pub knows: Knowledge,
+}
+
+impl Agent {
+    /// The agent is stored by its first [`Agent::check_in`].
+    fn new(writer: &Writer, caller: &Caller, label: Option<String>) -> Result<Self> {
+        let word = HANDLE_WORDS[usize::from(Uuid::new_v4().as_bytes()[0]) % HANDLE_WORDS.len()];
+        Ok(Self {
+            handle: format!("{word}-{}", writer.agent_count()? + 1),
+            label,
+            client: match &caller.actor {
+                Actor::Agent(client) => Some(client.clone()),
+                Actor::Person => None,
+            },
+            workflow: writer.workflow,
+            group: None,
+            pulse: Pulse::default(),
+            knows: Knowledge::default(),
+        })
+    }
+
+    /// Stores a sign of life, which renews all its claims, and signs the write as its own.
+    pub(crate) fn check_in(&mut self, writer: &mut Writer, caller: &Caller) -> Result<()> {
+        let sidecar = caller.presence.as_ref().map(|presence| presence.hold(writer.folder));
+        self.pulse = Pulse { sidecar: sidecar.transpose()?, seen: writer.awake };
+        if self.workflow != writer.workflow {
+            (self.workflow, self.group) = (writer.workflow, None);
+        }
+        writer.handle = Some(self.handle.clone());
+        writer.save_agent(self)
+    }
+
+    pub(crate) fn calls_through(&self, caller: &Caller) -> bool {
+        self.client.is_some()
+            && self.pulse.sidecar == caller.presence.as_ref().map(|presence| presence.id())
+    }
+
+    /// For a caller that changed this agent's task.
+    pub(crate) fn claim_warning(&self, task: &Task) -> String {
+        format!("{} was claimed by {}, which may still be at work on it.", task.id, self.name())
+    }
+
+    pub(crate) fn name(&self) -> String {
+        match (&self.client, &self.label) {
+            (None, _) => "the user".to_owned(),
+            (_, Some(label)) => format!("{} ({})", self.handle, quote(label)),
+            (_, None) => self.handle.clone(),
+        }
+    }
+}
+
+/// What a call said in `agent`.
+#[derive(Debug, Clone)]
+pub(crate) enum Identity {
+    Handle(Agent),
+    /// Anything that is not a handle, or nothing at all.
+    Label(Option<String>),
+}
+
+impl Identity {
+    pub(crate) fn of(rows: Rows, written: Option<&str>) -> Result<Self> {
+        let Some(written) = limits::optional_name(written).at("agent")? else {
+            return Ok(Self::Label(None));
+        };
+        Ok(rows.agent(&written.to_lowercase())?.map_or(Self::Label(Some(written)), Self::Handle))
+    }
+
+    pub(crate) fn agent(&self) -> Option<&Agent> {
+        match self {
+            Self::Handle(agent) => Some(agent),
+            Self::Label(_) => None,
+        }
+    }
+
+    /// The workflow that a call names, or else the one that its handle last worked in.
+    pub(crate) fn workflow(&self, named: Option<&str>) -> Option<String> {
+        named.map(str::to_owned).or_else(|| self.agent().map(|agent| short_id(agent.workflow)))
+    }
+
+    pub(crate) fn into_agent(self, writer: &Writer, caller: &Caller) -> Result<Agent> {
+        match self {
+            Self::Handle(agent) => Ok(agent),
+            Self::Label(label) => Agent::new(writer, caller, label),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! An agent's word on an unfinished task: a checkpoint, a question, or a change of status.
+
+use serde::Deserialize;
+
+use super::person::resume;
+use super::{Agent, Identity, NoteKind, Standing, add_note, refuse_in_review, save_task};
+use crate::error::At;
+use crate::history::Action;
+use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
+use crate::store::Writer;
+use crate::wording::list;
+use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ProgressUpdate {
+    /// A checkpoint. With `blocked` it is the question, and on a blocked task the answer.
+    pub note: String,
+    pub status: Option<Status>,
+    pub agent: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Updated {
+    pub task_id: TaskId,
+    pub status: Status,
+    /// The handle that the call was taken to come from.
+    pub agent: Option<String>,
+    pub progress: Progress,
+    pub unblocked: Vec<TaskId>,
+}
+
+impl Store {
+    /// Also renews the claim.
+    pub fn update_progress(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+        update: &ProgressUpdate,
+    ) -> Result<Outcome<Updated>> {
+        limits::check_text_size(update.note.len()).at("note")?;
+        self.write(caller, Action::UpdateProgress, |writer| {
+            let rows = writer.rows();
+            let identity = Identity::of(rows, update.agent.as_deref())?;
+            let workflow = writer.open_target(caller, identity.workflow(workflow).as_deref())?;
+            let task = find_task(rows, &workflow, task)?;
+            check_move(caller, &task, update)?;
+            let mut agent = speaker(writer, caller, identity, &task)?;
+            if let Some(agent) = &mut agent {
+                agent.check_in(writer, caller)?;
+            }
+            let status = apply(writer, caller, &task, update)?;
+            let mut unblocked = writer.settle()?;
+            unblocked.retain(|id| *id != task.id);
+            Ok(Updated {
+                task_id: task.id,
+                status,
+                agent: agent.map(|agent| agent.handle),
+                progress: rows.counts(workflow.uuid)?.progress(),
+                unblocked,
+            })
+        })
+    }
+}
+
+fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<()> {
+    let (id, from) = (task.id, task.status);
+    let has_note = !update.note.trim().is_empty();
+    let conflict = |reason: String| Err(Error::new(Code::Conflict, reason));
+    match update.status {
+        Some(Status::Completed) => {
+            let reason = "completed is not set here. Complete the task instead, with its notes.";
+            Err(Error::invalid(reason).at("status"))
+        }
+        Some(to) if to == from => Ok(()),
+        Some(Status::Pending) if from.is_finished() => Ok(()),
+        _ if from.is_finished() => conflict(format!(
+            "{id} is {from}. Reopen it with status pending, or add a task for further work."
+        ))
+        .at("task_id"),
+        None => Ok(()),
+        Some(_) if from == Status::Review => refuse_in_review(caller, task).at("status"),
+        Some(Status::InProgress) if from == Status::Pending => {
+            conflict(format!("{id} is pending. Claim it to start it.")).at("status")
+        }
+        Some(Status::InProgress) if !has_note => {
+            let reason = format!("{id} is blocked. Pass the user's answer here to go on with it.");
+            Err(Error::invalid(reason).at("note"))
+        }
+        Some(Status::Blocked) if !has_note && caller.actor != Actor::Person => {
+            Err(Error::invalid("is required with blocked. Write your question for the user.")
+                .at("note"))
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+/// The agent that the call comes from, where that is known.
+fn speaker(
+    writer: &mut Writer,
+    caller: &Caller,
+    identity: Identity,
+    task: &Task,
+) -> Result<Option<Agent>> {
+    if task.status.is_finished() {
+        return Ok(identity.agent().cloned());
+    }
+    match Standing::of(writer.rows(), caller, identity, task)? {
+        Standing::Holder(agent) | Standing::Free(Identity::Handle(agent)) => Ok(Some(agent)),
+        Standing::Free(_) => Ok(None),
+        Standing::Bystander { holder } => {
+            if task.status == Status::InProgress && caller.actor != Actor::Person {
+                writer.warn(holder.claim_warning(task));
+            }
+            Ok(None)
+        }
+        Standing::Displaced { holder, .. } => {
+            let reason = format!(
+                "{} is held by {}, so your note was not saved. Stop work on it and claim another \
+                 task, or claim this one with takeover: true.",
+                task.id,
+                holder.name()
+            );
+            Err(Error::new(Code::Conflict, reason).at("task_id"))
+        }
+    }
+}
+
+/// Returns the task's new status.
+fn apply(
+    writer: &mut Writer,
+    caller: &Caller,
+    task: &Task,
+    update: &ProgressUpdate,
+) -> Result<Status> {
+    let is_answer = task.status == Status::Blocked
+        && !update.note.trim().is_empty()
+        && matches!(update.status, None | Some(Status::InProgress));
+    let kind = match update.status {
+        _ if is_answer => NoteKind::Answer,
+        Some(Status::Blocked) => NoteKind::Question,
+        _ => NoteKind::Checkpoint,
+    };
+    add_note(writer, caller, task.uuid, kind, &update.note)?;
+    if is_answer {
+        return resume(writer, task);
+    }
+    let Some(status) = update.status.filter(|status| *status != task.status) else {
+        return Ok(task.status);
+    };
+    let mut moved = task.clone();
+    moved.move_to(status, writer.now);
+    save_task(writer, task, &moved)?;
+    if status == Status::Cancelled {
+        warn_of_open_subtasks(writer, task)?;
+    } else if task.status.is_finished() {
+        warn_of_started_dependents(writer, task)?;
+    }
+    Ok(status)
+}
+
+fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()> {
+    let mut started = writer.dependents_of(reopened.uuid)?;
+    // The subtasks of a dependent wait for it too, and so does its parent.
+    let mut next = 0;
+    while let Some(dependent) = started.get(next) {
+        started.extend(writer.subtasks(dependent.uuid)?);
+        next += 1;
+    }
+    started.extend(reopened.parent.map(|parent| writer.task_link(parent)).transpose()?);
+    started.retain(|task| !matches!(task.status, Status::Pending | Status::Cancelled));
+    started.sort_by_key(|task| task.id);
+    started.dedup();
+    if !started.is_empty() {
+        writer.warn(format!(
+            "These wait for {} but were already started, and keep their status: {}.",
+            reopened.id,
+            list(started.iter().map(|task| task.id.to_string()))
+        ));
+    }
+    Ok(())
+}

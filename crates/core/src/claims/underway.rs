@@ -1,0 +1,129 @@
+//! Work in flight, as a new conversation and the board are told of it.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::{Thread, Watch};
+use crate::plan::{Progress, Status, Task, TaskId, own_active_workflows};
+use crate::schedule::{TaskLink, first_offered};
+use crate::store::Rows;
+use crate::wording::{age, excerpt};
+use crate::{Caller, Result, Store, Timestamp};
+
+/// Who has a task, and since when.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct ClaimView {
+    pub handle: String,
+    pub label: Option<String>,
+    /// `None` for the person.
+    pub client: Option<String>,
+    pub since: Timestamp,
+    /// Its agent has gone or fallen silent, so the next claim takes it up.
+    pub lapsed: bool,
+}
+
+impl ClaimView {
+    pub(crate) fn of(rows: Rows, watch: &mut Watch, task: &Task) -> Result<Option<Self>> {
+        let Some(holder) = rows.holder_of(task)? else { return Ok(None) };
+        Ok(Some(Self {
+            lapsed: watch.has_left(&holder, task)?,
+            handle: holder.handle,
+            label: holder.label,
+            client: holder.client,
+            since: task.claimed_at.unwrap_or(task.created_at),
+        }))
+    }
+}
+
+/// A task that was started and is not finished. Long texts end with their full length.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct InFlight {
+    pub id: TaskId,
+    pub name: String,
+    pub status: Status,
+    /// The handle of the agent that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// Since it was claimed, such as `12 min`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub age: Option<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lapsed: bool,
+    /// The last one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checkpoint: Option<String>,
+    /// What a blocked task asks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+}
+
+pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<InFlight>> {
+    let mut watch = Watch::new(rows);
+    let describe = |link: &TaskLink| {
+        let task = rows.task(link.uuid)?;
+        let claim = ClaimView::of(rows, &mut watch, &task)?;
+        let thread = Thread::of(rows, task.uuid)?;
+        Ok(InFlight {
+            id: task.id,
+            status: task.status,
+            age: task.claimed_at.or(task.started_at).map(|since| age(since, rows.now)),
+            lapsed: claim.as_ref().is_some_and(|claim| claim.lapsed),
+            label: claim.as_ref().and_then(|claim| match claim.client {
+                Some(_) => claim.label.clone(),
+                None => Some("the user".to_owned()),
+            }),
+            agent: claim.filter(|claim| claim.client.is_some()).map(|claim| claim.handle),
+            checkpoint: thread.checkpoints.last().map(|text| excerpt(text)),
+            question: thread
+                .question
+                .filter(|_| task.status == Status::Blocked)
+                .map(|q| excerpt(&q)),
+            name: task.name,
+        })
+    };
+    tasks.iter().map(describe).collect()
+}
+
+/// An unfinished workflow, in brief.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Underway {
+    pub workflow_id: String,
+    pub feature_name: String,
+    pub progress: Progress,
+    pub in_flight: Vec<InFlight>,
+    /// What a claim would get.
+    pub next: Option<TaskLink>,
+}
+
+impl Store {
+    /// The project's own workflows that have work left: those with tasks in flight first, and
+    /// then the one touched last. With no project, the workflows that have none.
+    pub fn underway(&self, caller: &Caller) -> Result<Vec<Underway>> {
+        self.read(|rows| {
+            let mut all = Vec::new();
+            for workflow in own_active_workflows(rows, caller)? {
+                let next = first_offered(rows, &workflow)?;
+                let underway = Underway {
+                    workflow_id: workflow.id(),
+                    progress: rows.counts(workflow.uuid)?.progress(),
+                    in_flight: describe_in_flight(rows, &rows.tasks_in_flight(workflow.uuid)?)?,
+                    next: next.map(|next| rows.task_link(next.task.uuid)).transpose()?,
+                    feature_name: workflow.name,
+                };
+                all.push((rows.updated_at(workflow.uuid)?, underway));
+            }
+            all.retain(|(_, underway)| underway.progress.total > 0);
+            all.sort_by_key(|(touched, underway)| {
+                (underway.in_flight.is_empty(), Reverse(*touched))
+            });
+            Ok(all.into_iter().map(|(_, underway)| underway).collect())
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! What a person can set for a whole store.
+
+use std::ops::RangeInclusive;
+
+use serde::Serialize;
+
+use crate::history::Action;
+use crate::store::Rows;
+use crate::wording::{list, quote};
+use crate::{Caller, Code, Error, Outcome, Result, Store};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Setting {
+    /// At most 16 bytes, which also make its UUID in the history.
+    name: &'static str,
+    default: u32,
+    allowed: RangeInclusive<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct StoredSetting {
+    pub name: &'static str,
+    pub value: u32,
+}
+
+impl Setting {
+    /// How long a claim lasts with no sign of life from its agent.
+    pub const LEASE_MINUTES: Self =
+        Self { name: "lease_minutes", default: 60, allowed: 1..=10_080 };
+    pub const ALL: &[Self] = &[Self::LEASE_MINUTES];
+
+    pub fn named(written: &str) -> Result<Self> {
+        let name = written.trim().to_lowercase().replace('-', "_");
+        Self::ALL.iter().find(|setting| setting.name == name).cloned().ok_or_else(|| {
+            let known = list(Self::ALL.iter().map(|setting| setting.name));
+            Error::new(Code::NotFound, format!("No setting {}. Use: {known}.", quote(written)))
+        })
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    pub(crate) fn value(&self, rows: Rows) -> Result<u32> {
+        Ok(rows.stored_setting(self.name)?.map_or(self.default, |stored| stored.value))
+    }
+
+    fn parse(&self, written: &str) -> Result<u32> {
+        written.trim().parse().ok().filter(|value| self.allowed.contains(value)).ok_or_else(|| {
+            let (written, low, high) = (quote(written), self.allowed.start(), self.allowed.end());
+            Error::invalid(format!(
+                "{written} will not do. Give a whole number from {low} to {high}."
+            ))
+            .at(self.name)
+        })
+    }
+}
+
+impl Store {
+    pub fn setting(&self, setting: &Setting) -> Result<u32> {
+        self.read(|rows| setting.value(rows))
+    }
+
+    /// Returns the new value.
+    pub fn change_setting(&mut self, setting: &Setting, written: &str) -> Result<Outcome<u32>> {
+        let after = StoredSetting { name: setting.name, value: setting.parse(written)? };
+        self.write(&Caller::person(None), Action::ChangeSetting, |writer| {
+            writer.put(writer.stored_setting(setting.name)?.as_ref(), &after)?;
+            Ok(after.value)
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Rows of agents, and of the tasks that they hold.
+
+use rusqlite::params;
+use uuid::Uuid;
+
+use super::columns::first_column;
+use super::{Rows, Writer};
+use crate::Result;
+use crate::claims::{Agent, Pulse};
+use crate::context::Knowledge;
+
+/// Spelled as the index `tasks_in_flight` is, or SQLite would not use it.
+pub(super) const IN_PROGRESS: &str =
+    "status <> 'pending' AND finished_at IS NULL AND status = 'in_progress'";
+
+impl Rows<'_> {
+    pub(crate) fn agent(self, handle: &str) -> Result<Option<Agent>> {
+        self.optional(
+            "SELECT handle, label, client, workflow, task_group, sidecar, seen, knows
+             FROM agents WHERE handle = ?1",
+            [handle],
+            |row| {
+                Ok(Agent {
+                    handle: row.get(0)?,
+                    label: row.get(1)?,
+                    client: row.get(2)?,
+                    workflow: row.get(3)?,
+                    group: row.get(4)?,
+                    pulse: Pulse { sidecar: row.get(5)?, seen: row.get(6)? },
+                    knows: Knowledge::from_bytes(row.get(7)?),
+                })
+            },
+        )
+    }
+
+    pub(crate) fn agent_count(self) -> Result<i64> {
+        self.one("SELECT coalesce(max(number), 0) FROM agents", [], first_column)
+    }
+
+    /// Each task that an agent, not the person, has in progress, with that agent's pulse.
+    pub(crate) fn pulses(self, workflow: Uuid) -> Result<Vec<(Uuid, Pulse)>> {
+        let sql = format!(
+            "SELECT uuid, sidecar, seen FROM tasks CROSS JOIN agents ON handle = holder
+             WHERE tasks.workflow = ?1 AND {IN_PROGRESS} AND holder IS NOT NULL
+               AND client IS NOT NULL"
+        );
+        self.all(&sql, [workflow], |row| {
+            Ok((row.get(0)?, Pulse { sidecar: row.get(1)?, seen: row.get(2)? }))
+        })
+    }
+
+    pub(crate) fn workflows_in_progress(self) -> Result<Vec<Uuid>> {
+        let sql = "SELECT DISTINCT workflow FROM tasks INDEXED BY tasks_in_flight
+                   WHERE status <> 'pending' AND finished_at IS NULL AND holder IS NOT NULL";
+        self.all(sql, [], first_column)
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn save_agent(&mut self, agent: &Agent) -> Result<()> {
+        self.execute(
+            "INSERT INTO agents (handle, label, client, workflow, task_group, sidecar, seen, knows)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+             ON CONFLICT (handle) DO UPDATE
+             SET workflow = ?4, task_group = ?5, sidecar = ?6, seen = ?7, knows = ?8",
+            params![
+                agent.handle,
+                agent.label,
+                agent.client,
+                agent.workflow,
+                agent.group,
+                agent.pulse.sidecar,
+                agent.pulse.seen,
+                agent.knows.as_bytes(),
+            ],
+        )
+    }
+}

@@ -1,0 +1,105 @@
+//! Leases, by clocks that move only when told to.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::{Value, json};
+use workflow_core::claims::{Cancellation, ClaimRequest};
+use workflow_core::history::Action;
+use workflow_core::{Caller, Code};
+
+use crate::history::assert_history_tells_all;
+use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from};
+
+fn claim(fixture: &mut Fixture, caller: &Caller) -> String {
+    fixture.store.claim_task(caller, PLAN, &ClaimRequest::default()).unwrap().value.agent
+}
+
+fn update(fixture: &mut Fixture, update: Value) {
+    fixture.store.update_progress(&agent(), PLAN, "1", &from(update)).unwrap();
+}
+
+fn has_lapsed(fixture: &Fixture) -> bool {
+    !fixture.store.lapsed_claims().unwrap().is_empty()
+}
+
+fn with_one_task() -> Fixture {
+    Fixture::with_plan(json!([{ "name": "A" }]))
+}
+
+#[test]
+fn a_claim_lapses_an_hour_after_its_last_sign_of_life_and_writes_nothing() {
+    let mut fixture = with_one_task();
+    let handle = claim(&mut fixture, &agent());
+    let position = fixture.store.history_position().unwrap();
+    for _renewal in 0..2 {
+        fixture.wait(60 * MINUTE);
+        assert!(!has_lapsed(&fixture));
+        fixture.wait(1);
+        assert!(has_lapsed(&fixture));
+        update(&mut fixture, json!({ "agent": handle }));
+    }
+    assert_eq!(fixture.store.history_position().unwrap(), position);
+}
+
+#[test]
+fn time_asleep_does_not_count() {
+    let mut fixture = with_one_task();
+    claim(&mut fixture, &agent());
+    fixture.sleep(3 * DAY);
+    fixture.wait(59 * MINUTE);
+    assert!(!has_lapsed(&fixture));
+}
+
+#[test]
+fn nor_does_time_spent_waiting_for_the_person() {
+    let person = Caller::person(None);
+    for status in ["blocked", "review"] {
+        let mut fixture = with_one_task();
+        claim(&mut fixture, &agent());
+        update(&mut fixture, json!({ "status": status, "note": "Well?" }));
+        fixture.wait(DAY);
+        assert!(!has_lapsed(&fixture));
+        let decide = |fixture: &mut Fixture, caller| match status {
+            "blocked" => fixture.store.answer(caller, PLAN, "1", "Go on."),
+            _ => fixture.store.send_back(caller, PLAN, "1", "Go on."),
+        };
+        let not_the_person = agent();
+        assert_eq!(decide(&mut fixture, &not_the_person).unwrap_err().code(), Code::Conflict);
+        assert_eq!(decide(&mut fixture, &person).unwrap().value.status.as_str(), "in_progress");
+        fixture.wait(59 * MINUTE);
+        assert!(!has_lapsed(&fixture));
+    }
+}
+
+#[test]
+fn the_persons_claim_never_lapses() {
+    let mut fixture = with_one_task();
+    claim(&mut fixture, &Caller::person(None));
+    fixture.wait(30 * DAY);
+    let error =
+        fixture.store.claim_task(&agent(), PLAN, &from(json!({ "task_id": "A" }))).unwrap_err();
+    assert!(
+        !has_lapsed(&fixture) && error.to_string().contains("with the user for 30 days"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_takeover_that_is_cancelled_during_its_commit_is_withdrawn() {
+    let mut fixture = with_one_task();
+    let handle = claim(&mut fixture, &agent());
+    let before = json!(fixture.store.task_panel("Plan", "A").unwrap());
+
+    let asked = Arc::new(AtomicUsize::new(0));
+    let mut takeover: ClaimRequest = from(json!({ "task_id": "A", "takeover": true }));
+    takeover.cancellation = Cancellation::when(move || asked.fetch_add(1, Ordering::Relaxed) > 0);
+    fixture.store.claim_task(&agent(), PLAN, &takeover).unwrap_err();
+    assert_eq!(json!(fixture.store.task_panel("Plan", "A").unwrap()), before);
+
+    let entries = fixture.store.history_after(1, 10).unwrap();
+    let actions: Vec<_> = entries.iter().map(|entry| entry.action).collect();
+    assert_eq!(actions, [Action::ClaimTask, Action::ClaimTask, Action::WithdrawClaim]);
+    assert_eq!(entries[0].handle, Some(handle));
+    assert_history_tells_all(&fixture.store, "Plan");
+}

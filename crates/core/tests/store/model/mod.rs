@@ -1,0 +1,312 @@
+//! After any run of edits, claims, deaths and decisions, the store agrees with a plain model.
+
+mod crew;
+mod plan;
+mod steps;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use serde_json::json;
+use workflow_core::claims::{Claimed, NoteKind};
+use workflow_core::plan::{Status, TaskId, TaskView};
+use workflow_core::schedule::Offer;
+use workflow_core::{Caller, Code, Result, Store};
+
+use crate::history::assert_history_tells_all;
+use crate::support::{Fixture, MINUTE, PLAN, from};
+use crew::Crew;
+use plan::Plan;
+use steps::Step;
+
+struct Run {
+    fixture: Fixture,
+    crew: Crew,
+    /// As it should be: statuses are predicted, and only the person's edits are read back.
+    plan: Plan,
+    step: usize,
+    seen: Vec<&'static str>,
+}
+
+impl Run {
+    fn perform(&mut self, step: &Step) {
+        let person = &Caller::person(None);
+        match step {
+            Step::Add(tasks) => self.edit(|store| {
+                store.add_tasks(person, PLAN, &from(json!({ "tasks": tasks }))).map(drop)
+            }),
+            Step::Edit(task, fields, clear) => self.edit(|store| {
+                store.edit_task(person, PLAN, task, &from(fields.clone()), clear).map(drop)
+            }),
+            Step::Delete(task) => {
+                self.edit(|store| store.delete_task(person, PLAN, task).map(drop))
+            }
+            Step::Claim(member) => self.claim(*member),
+            Step::ClaimNamed { member, task, takeover } => {
+                self.claim_named(*member, task, *takeover)
+            }
+            Step::Complete { member, task, claim_next } => {
+                self.complete(*member, task, *claim_next)
+            }
+            Step::Update { member, task, status } => self.update(*member, task, *status),
+            Step::Decide { task, approves } => self.decide(task, *approves),
+            Step::Kill(member) => {
+                let member = &mut self.crew.members[*member];
+                (member.sidecar, member.is_alive) = (None, false);
+            }
+            Step::Wait(minutes) => {
+                self.fixture.wait(minutes * MINUTE);
+                self.crew.members.iter_mut().for_each(|member| member.silent_minutes += minutes);
+            }
+        }
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Store) -> Result<()>) {
+        if let Err(error) = edit(&mut self.fixture.store) {
+            assert!(
+                matches!(error.code(), Code::Cycle | Code::NotFound | Code::Conflict),
+                "{error}"
+            );
+            self.seen.extend((error.code() == Code::Cycle).then_some("cycle"));
+            return;
+        }
+        let before = std::mem::replace(&mut self.plan, Plan::read(&self.fixture.store));
+        for task in before.0.values() {
+            if self.plan.0.get(&task.id).is_none_or(|now| now.status == Status::Pending) {
+                self.crew.hand_over(task, None, self.step);
+            }
+        }
+    }
+
+    /// Tasks that someone has held are the likelier pick.
+    fn pick(&self, index: &Index, suits: fn(Status) -> bool) -> Option<TaskView> {
+        let weight = |task: &TaskView| if self.crew.holder(task.id).is_some() { 4 } else { 1 };
+        let suited = self.plan.0.values().filter(|task| suits(task.status));
+        let tasks: Vec<_> =
+            suited.flat_map(|task| std::iter::repeat_n(task, weight(task))).collect();
+        (!tasks.is_empty()).then(|| (*index.get(&tasks)).clone())
+    }
+
+    fn set_status(&mut self, task: TaskId, status: Status) {
+        if status == Status::Pending {
+            self.crew.hand_over(&self.plan.0[&task], None, self.step);
+        }
+        self.plan.0.get_mut(&task).unwrap().status = status;
+    }
+
+    fn expect_claim(&mut self, member: usize, claimed: Claimed, expected: Option<TaskId>) {
+        assert_eq!(claimed.briefing.as_ref().map(|briefing| briefing.task.id), expected);
+        assert_eq!(
+            *self.crew.members[member].handle.get_or_insert(claimed.agent.clone()),
+            claimed.agent
+        );
+        self.crew.heard_from(member);
+        let Some(task) = expected else { return };
+        assert_eq!(
+            claimed.briefing.unwrap().checkpoints,
+            *self.crew.checkpoints.entry(task).or_default()
+        );
+        self.crew.hand_over(&self.plan.0[&task], Some(member), self.step);
+        self.crew.members[member].group = self.plan.0[&task].group;
+        self.set_status(task, Status::InProgress);
+    }
+
+    fn expect_next(&mut self, member: usize, claimed: Claimed) {
+        let choice = self.crew.choice(&self.plan, member);
+        self.seen.push(choice.map_or("nothing", |(_, rule)| rule));
+        self.expect_claim(member, claimed, choice.map(|(task, _)| task));
+    }
+
+    fn expect_conflict<T: std::fmt::Debug>(&mut self, result: Result<T>, kind: &'static str) {
+        assert_eq!(result.unwrap_err().code(), Code::Conflict);
+        self.seen.push(kind);
+    }
+
+    fn claim(&mut self, member: usize) {
+        let request = from(json!({ "agent": self.crew.members[member].handle }));
+        let claimed = self.fixture.store.claim_task(&self.crew.caller(member), PLAN, &request);
+        self.expect_next(member, claimed.unwrap().value);
+    }
+
+    fn claim_named(&mut self, member: usize, task: &Index, takeover: bool) {
+        let Some(task) = self.pick(task, |status| !status.is_finished()) else { return };
+        let request = json!({ "agent": self.crew.members[member].handle, "task_id": task.id, "takeover": takeover });
+        let result = self.fixture.store.claim_task(&self.crew.caller(member), PLAN, &from(request));
+        let may_take =
+            takeover || self.crew.holder(task.id) == Some(member) || self.crew.has_lapsed(&task);
+        if self.plan.ready().contains(&task.id) || (task.status == Status::InProgress && may_take) {
+            self.expect_claim(member, result.unwrap().value, Some(task.id));
+        } else {
+            self.expect_conflict(result, "claim refused");
+        }
+    }
+
+    fn complete(&mut self, member: usize, task: &Index, claim_next: bool) {
+        let Some(task) = self.pick(task, |_| true) else { return };
+        let (agent, notes) =
+            (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
+        let completion = from(json!({ "agent": agent, "notes": notes, "claim_next": claim_next }));
+        let result = self.fixture.store.complete_task(
+            &self.crew.caller(member),
+            PLAN,
+            &task.id.to_string(),
+            &completion,
+        );
+        if task.status == Status::Cancelled || self.crew.is_displaced(member, &task) {
+            self.crew.checkpoints.entry(task.id).or_default().push(notes);
+            return self.expect_conflict(result, "completion refused");
+        }
+
+        let (completed, was_ready) = (result.unwrap().value, self.plan.ready());
+        if !task.status.is_finished() || self.crew.holder(task.id).is_none() {
+            self.crew.hand_over(&task, Some(member), self.step);
+        }
+        if !task.status.is_finished() {
+            let needs_review = task.needs_review || task.status == Status::Review;
+            self.set_status(task.id, if needs_review { Status::Review } else { Status::Completed });
+            self.crew.members[member].group = task.group;
+        }
+        assert!(self.plan.ready().difference(&was_ready).eq(&completed.unblocked));
+        assert_eq!(completed.next.is_some(), claim_next);
+        match completed.next {
+            Some(next) => self.expect_next(member, next),
+            None => self.crew.heard_from(member),
+        }
+    }
+
+    fn update(&mut self, member: usize, task: &Index, status: Option<Status>) {
+        let Some(task) = self.pick(task, |_| true) else { return };
+        let (agent, note) =
+            (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
+        let update = from(json!({ "agent": agent, "note": note, "status": status }));
+        let result = self.fixture.store.update_progress(
+            &self.crew.caller(member),
+            PLAN,
+            &task.id.to_string(),
+            &update,
+        );
+        let is_allowed = match task.status {
+            from if from.is_finished() => status == Some(Status::Pending) || status == Some(from),
+            _ if self.crew.is_displaced(member, &task) => false,
+            Status::Review => status.is_none_or(|to| to == Status::Review),
+            _ => true,
+        };
+        if !is_allowed {
+            return self.expect_conflict(result, "update refused");
+        }
+        result.unwrap();
+        self.crew.heard_from(member);
+        if status.is_none() && task.status == Status::Blocked {
+            return self.resume(&task);
+        }
+        if status != Some(Status::Blocked) {
+            self.crew.checkpoints.entry(task.id).or_default().push(note);
+        }
+        self.seen.extend(task.status.is_finished().then_some("reopened"));
+        self.set_status(task.id, status.unwrap_or(task.status));
+    }
+
+    fn decide(&mut self, task: &Index, approves: bool) {
+        let Some(task) = self.pick(task, |s| matches!(s, Status::Blocked | Status::Review)) else {
+            return;
+        };
+        let (store, person, id) =
+            (&mut self.fixture.store, &Caller::person(None), &task.id.to_string());
+        if task.status == Status::Blocked {
+            store.answer(person, PLAN, id, "Yes").unwrap();
+        } else if approves {
+            store.approve(person, PLAN, id).unwrap();
+            return self.set_status(task.id, Status::Completed);
+        } else {
+            store.send_back(person, PLAN, id, "No").unwrap();
+            self.plan.0.get_mut(&task.id).unwrap().needs_review = true;
+        }
+        self.resume(&task);
+    }
+
+    fn resume(&mut self, task: &TaskView) {
+        let holder = self.crew.holder(task.id).filter(|member| self.crew.members[*member].is_alive);
+        holder.into_iter().for_each(|member| self.crew.heard_from(member));
+        self.seen.push(if holder.is_some() { "back to its agent" } else { "back to anyone" });
+        self.set_status(task.id, holder.map_or(Status::Pending, |_| Status::InProgress));
+    }
+
+    fn check(&self, columns: &rusqlite::Connection) {
+        let store = &self.fixture.store;
+        assert_eq!(json!(Plan::read(store).0), json!(self.plan.0));
+        self.plan.check(&self.fixture, columns);
+
+        let board = store.board("Plan").unwrap();
+        for card in board.cards.iter().filter(|card| !card.status.is_finished()) {
+            let expected = self.crew.holder(card.id).map(|member| {
+                (
+                    self.crew.members[member].handle.clone().unwrap(),
+                    self.crew.has_lapsed(&self.plan.0[&card.id]),
+                )
+            });
+            assert_eq!(
+                card.claim.clone().map(|claim| (claim.handle, claim.lapsed)),
+                expected,
+                "{}",
+                card.id
+            );
+        }
+        let offered = match store.current_task_alone(&Caller::person(None), PLAN).unwrap().offer {
+            Offer::Next { task, .. } => Some(task.id),
+            Offer::Nothing { .. } => None,
+        };
+        assert_eq!([offered, board.next], [self.crew.next(&self.plan); 2]);
+    }
+
+    fn check_nothing_was_lost(&self) {
+        for task in self.plan.0.keys() {
+            let notes = self.fixture.store.task_panel("Plan", &task.to_string()).unwrap().notes;
+            let saved =
+                notes.iter().filter(|note| note.kind == NoteKind::Checkpoint).map(|n| &n.text);
+            assert!(saved.eq(self.crew.checkpoints.get(task).into_iter().flatten()));
+        }
+        assert_history_tells_all(&self.fixture.store, "Plan");
+    }
+}
+
+#[test]
+fn scheduling_derived_values_and_the_history_follow_the_model() {
+    let cases = std::env::var("PROPTEST_CASES").map_or(60, |cases| cases.parse().unwrap());
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let seen = RefCell::new(BTreeMap::<&str, usize>::new());
+    let runs = (
+        prop::collection::vec(steps::loose_fields(), 3..13),
+        prop::collection::vec(steps::step(), 20..80),
+    );
+    let result = runner.run(&runs, |(tasks, steps)| {
+        let fixture = Fixture::with_plan(json!(tasks));
+        let columns =
+            rusqlite::Connection::open(fixture.folder.path().join(Store::FILE_NAME)).unwrap();
+        let mut run = Run {
+            plan: Plan::read(&fixture.store),
+            fixture,
+            crew: Crew::default(),
+            step: 0,
+            seen: Vec::new(),
+        };
+        for step in (0..3).map(Step::Claim).chain(steps) {
+            run.step += 1;
+            run.fixture.sleep(1);
+            run.perform(&step);
+            run.check(&columns);
+        }
+        run.check_nothing_was_lost();
+        run.seen.iter().for_each(|kind| *seen.borrow_mut().entry(kind).or_default() += 1);
+        Ok(())
+    });
+    result.unwrap();
+
+    let seen = seen.into_inner();
+    let common: BTreeSet<_> = seen.iter().filter(|(_, count)| **count >= 10).collect();
+    assert_eq!(common.len(), 13, "every rule must come up often: {seen:?}");
+}

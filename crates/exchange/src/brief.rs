@@ -1,0 +1,63 @@
+//! A few lines on the work in flight, for the start of a conversation.
+
+use workflow_core::claims::{InFlight, Underway};
+
+const WORKFLOWS: usize = 3;
+const TASKS: usize = 5;
+const NAME_CHARACTERS: usize = 80;
+const NOTE_CHARACTERS: usize = 200;
+
+/// Empty when nothing is under way. It stays well within the 10,000 characters that Claude
+/// Code takes from a hook.
+pub fn write(workflows: &[Underway]) -> String {
+    if workflows.is_empty() {
+        return String::new();
+    }
+    let mut lines = vec!["Workflow Manager has unfinished work for this project.".to_owned()];
+    for workflow in workflows.iter().take(WORKFLOWS) {
+        let name = quoted(&workflow.feature_name, NAME_CHARACTERS);
+        lines.push(format!("{name} ({}): {} done", workflow.workflow_id, workflow.progress));
+        lines.extend(workflow.in_flight.iter().take(TASKS).map(task_line));
+        lines.extend(and_more(workflow.in_flight.len(), TASKS, "- ", "in flight"));
+        if let Some(next) = &workflow.next {
+            lines.push(format!("- Next: {} {}", next.id, quoted(&next.name, NAME_CHARACTERS)));
+        }
+    }
+    lines.extend(and_more(workflows.len(), WORKFLOWS, "", "unfinished workflows"));
+    let choice = if workflows.len() > 1 { " with its workflow_id" } else { "" };
+    lines.push(format!("To carry on, call workflow_get_current_task{choice}."));
+    lines.join("\n")
+}
+
+fn task_line(task: &InFlight) -> String {
+    let mut line =
+        format!("- {} {}: {}", task.id, quoted(&task.name, NAME_CHARACTERS), task.status);
+    if let Some(holder) = task.label.as_ref().or(task.agent.as_ref()) {
+        line += &format!(", claimed by {}", quoted(holder, NAME_CHARACTERS));
+        line.extend(task.age.as_ref().map(|age| format!(" {age} ago")));
+    }
+    if task.lapsed {
+        line += ", which has stopped";
+    }
+    let question = task.question.as_ref().map(|text| ("Asks the user", text));
+    if let Some((title, text)) =
+        question.or(task.checkpoint.as_ref().map(|text| ("Checkpoint", text)))
+    {
+        line += &format!(". {title}: {}", quoted(text, NOTE_CHARACTERS));
+    }
+    line
+}
+
+fn and_more(count: usize, shown: usize, bullet: &str, what: &str) -> Option<String> {
+    (count > shown).then(|| format!("{bullet}… ({count} {what} in all)"))
+}
+
+/// On one line and in quotes, so that users' text passes for neither ours nor a terminal's.
+fn quoted(text: &str, limit: usize) -> String {
+    let words = text.split(|c: char| c.is_control() || c.is_whitespace()).filter(|w| !w.is_empty());
+    let line = words.collect::<Vec<_>>().join(" ").replace('"', "'");
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => format!("\"{}…\"", &line[..end]),
+        None => format!("\"{line}\""),
+    }
+}

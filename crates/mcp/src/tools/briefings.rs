@@ -1,0 +1,124 @@
+//! Tools that say where a plan stands and what a task needs. They only read.
+
+use serde_json::{Map, Value, json};
+use workflow_core::claims::InFlight;
+use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
+use workflow_core::plan::Status;
+use workflow_core::schedule::Offer;
+use workflow_core::{Result, Store};
+
+use super::{CURSOR, Call, Run, TASK, Tool, ToolSet, WORKFLOW};
+use crate::arguments::{Field, Kind, field};
+use crate::reply::{joined, without_empty};
+
+pub(super) const MAX_TOKENS: Field = field("max_tokens", Kind::Count);
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "workflow_get_current_task",
+        about: "See work in flight and the next task's briefing, without claiming it. \
+                To resume in a new conversation, call it with no arguments.",
+        fields: &[WORKFLOW, CURSOR],
+        run: Run::Read(current),
+    },
+    Tool {
+        name: "workflow_get_current_task_minimal",
+        about: "See the next task without its briefing.",
+        fields: &[WORKFLOW, CURSOR],
+        run: Run::Read(current_minimal),
+    },
+    Tool {
+        name: "workflow_get_task_context",
+        about: "Get any task's briefing: checkpoints, dependencies' outputs and the context it needs.",
+        fields: &[WORKFLOW, TASK, MAX_TOKENS, CURSOR],
+        run: Run::Read(|store, call| {
+            let budget: Option<usize> = call.arguments.get(MAX_TOKENS.name)?;
+            let budget = budget.unwrap_or(DEFAULT_BRIEFING_TOKENS);
+            let found = store.task_briefing(&call.caller, call.workflow(), call.task(), budget)?;
+            Ok(briefing(&found, call.tools))
+        }),
+    },
+];
+
+pub(super) fn briefing(briefing: &Briefing, tools: ToolSet) -> Value {
+    // Claiming a task that one holds sends its briefing again.
+    const AGAIN: &str = "workflow_claim_task with a higher max_tokens";
+    let left_out = &briefing.left_out;
+    let mut more = Map::new();
+    for (tool, names) in [
+        ("workflow_get_task_output", &left_out.task_outputs),
+        (tools.choose("workflow_get_file_summary", AGAIN), &left_out.file_summaries),
+        (tools.choose("workflow_get_context", AGAIN), &left_out.standards_and_schemas),
+        ("workflow_get_detail", &left_out.plan),
+    ] {
+        if !names.is_empty()
+            && let Value::Array(listed) = more.entry(tool).or_insert(json!([]))
+        {
+            listed.extend(names.iter().map(|name| json!(name)));
+        }
+    }
+    without_empty(joined([json!(briefing), json!({ "more": more })]), &["more"])
+}
+
+fn current(store: &Store, call: &Call) -> Result<Value> {
+    let current = store.current_task(&call.caller, call.workflow())?;
+    let standing = json!({
+        "workflow_id": current.workflow_id,
+        "feature_name": current.feature_name,
+        "progress": current.progress.to_string(),
+        "in_flight": current.claims,
+        "resume": how_to_resume(&current.claims, &current.offer),
+    });
+    let offer = match &current.offer {
+        Offer::Next { task, reason } => {
+            joined([json!({ "reason": reason }), briefing(task, call.tools)])
+        }
+        Offer::Nothing { why } => json!({ "reason": "", "task": null, "message": why }),
+    };
+    Ok(joined([without_empty(standing, &["in_flight", "resume"]), offer]))
+}
+
+fn how_to_resume(in_flight: &[InFlight], offer: &Offer<Briefing>) -> String {
+    let has = |status| in_flight.iter().any(|task| task.status == status && !task.lapsed);
+    let offered = match offer {
+        Offer::Next { task, .. } => Some(task.task.status),
+        Offer::Nothing { .. } => None,
+    };
+    let advice = [
+        (
+            offered == Some(Status::InProgress) || in_flight.iter().any(|task| task.lapsed),
+            "workflow_claim_task takes up a task whose agent has stopped, with its checkpoints.",
+        ),
+        (
+            has(Status::InProgress),
+            "If an in_progress task is from a conversation that has ended, take it up with \
+             workflow_claim_task (task_id, takeover: true). If its agent is still at work, claim \
+             the next task instead.",
+        ),
+        (
+            has(Status::Blocked),
+            "Put a blocked task's question to the user, and pass on their answer as the note of \
+             workflow_update_progress.",
+        ),
+        (has(Status::Review), "Only the user can approve a task in review."),
+    ];
+    advice
+        .iter()
+        .filter(|(applies, _)| *applies)
+        .map(|(_, text)| *text)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn current_minimal(store: &Store, call: &Call) -> Result<Value> {
+    let current = store.current_task_alone(&call.caller, call.workflow())?;
+    let offer = match current.offer {
+        Offer::Next { task, .. } => json!({
+            "task": { "id": task.id, "name": task.name, "description": task.description, "dependencies": task.dependencies },
+        }),
+        Offer::Nothing { why } => json!({ "task": null, "message": why }),
+    };
+    let in_flight: Vec<_> = current.in_flight.iter().map(|task| task.id).collect();
+    let standing = json!({ "progress": current.progress.to_string(), "in_flight": in_flight });
+    Ok(without_empty(joined([offer, standing]), &["in_flight"]))
+}

@@ -1,0 +1,156 @@
+//! Tools for doing a task: claiming it, reporting on it and finishing it.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use workflow_core::claims::{ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
+use workflow_core::plan::{Completion, Status};
+use workflow_core::{Result, Store};
+
+use super::briefings::{MAX_TOKENS, briefing};
+use super::{Call, Effect, Run, TASK, Tool, WORKFLOW, Wait, Written, written};
+use crate::arguments::{Field, Kind, field, word};
+use crate::paging;
+use crate::reply::{joined, without_empty};
+
+pub(super) const AGENT: Field = field("agent", Kind::Name).also(&["agent_id", "handle"]);
+const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
+
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        name: "workflow_claim_task",
+        about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
+                briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
+                waits for work or the user's answer. takeover: take task_id from its holder.",
+        fields: &[
+            WORKFLOW,
+            TASK.optional(),
+            field("group_id", Kind::Name).also(&["group"]),
+            AGENT,
+            field("takeover", Kind::Flag),
+            WAIT_SECONDS,
+            MAX_TOKENS,
+        ],
+        run: Run::Write(Effect::Adds, claim),
+    },
+    Tool {
+        name: "workflow_update_progress",
+        about: "Save a checkpoint (note) and renew your claim, which lapses after an hour. blocked: \
+                note asks the user; a later note passes on their answer. pending: give back or reopen.",
+        fields: &[
+            WORKFLOW,
+            TASK,
+            field("note", Kind::Text).also(&[
+                "notes",
+                "checkpoint",
+                "question",
+                "answer",
+                "message",
+            ]),
+            field("status", word!(Status, &["blocked", "review", "pending", "cancelled"])),
+            AGENT,
+        ],
+        run: Run::Write(Effect::Adds, update),
+    },
+    Tool {
+        name: "workflow_complete_task",
+        about: "Finish a task. In notes say what you did and decided: later tasks get its first \
+                200 characters, or summary, and the decisions. claim_next also starts your next task.",
+        fields: &[
+            WORKFLOW,
+            TASK,
+            field("notes", Kind::Text).also(&["note"]),
+            field("summary", Kind::Text),
+            field("decisions", Kind::Texts).also(&["key_decisions"]).not_in_lean(),
+            field("created_files", Kind::Names),
+            field("modified_files", Kind::Names),
+            AGENT,
+            field("claim_next", Kind::Flag),
+            MAX_TOKENS.unlisted(),
+        ],
+        run: Run::Write(Effect::Records, complete),
+    },
+];
+
+fn claim(store: &mut Store, call: &Call) -> Result<Written> {
+    let asked: u64 = call.arguments.get(WAIT_SECONDS.name)?;
+    let mut request: ClaimRequest = call.arguments.all()?;
+    (request.will_wait, request.cancellation) = (asked > 0, call.cancellation.clone());
+    let outcome = store.claim_task(&call.caller, call.workflow(), &request)?;
+
+    let (claimed, mut warnings) = (outcome.value, outcome.warnings);
+    if asked > LONGEST_WAIT_SECONDS {
+        warnings.push(format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
+    }
+    request.agent = Some(claimed.agent.clone());
+    let wait = (asked > 0 && claimed.is_worth_waiting).then(|| Wait {
+        longest: Duration::from_secs(asked.min(LONGEST_WAIT_SECONDS)),
+        workflow: claimed.workflow_id.clone(),
+        request,
+    });
+    Ok(Written { fields: claim_reply(&claimed, call), warnings, wait })
+}
+
+fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
+    let advice = match claimed.is_worth_waiting {
+        true => " To wait, call workflow_claim_task with your agent and wait_seconds.",
+        false => "",
+    };
+    let standing = json!({
+        "agent": claimed.agent,
+        "progress": claimed.progress.to_string(),
+        "message": claimed.message.as_ref().map(|message| format!("{message}{advice}")),
+    });
+    let standing = without_empty(standing, &["message"]);
+    let Some(task) = &claimed.briefing else { return joined([standing, json!({ "task": null })]) };
+    let (start, is_whole) = paging::first_page(joined([standing, briefing(task, call.tools)]));
+    if is_whole {
+        return start;
+    }
+    let rest =
+        format!("the rest of {} and its briefing, which is too long for this reply", task.task.id);
+    let reader = call.tools.choose("workflow_get_task_context", "workflow_get_detail");
+    joined([start, json!({ "more": { reader: [rest] } })])
+}
+
+fn update(store: &mut Store, call: &Call) -> Result<Written> {
+    let update = call.arguments.all()?;
+    written(store.update_progress(&call.caller, call.workflow(), call.task(), &update)?, |done| {
+        let message = match done.status {
+            Status::Blocked => Some(
+                "Ask the user here and pass on their answer as a note, or wait for it with \
+                 workflow_claim_task (agent, wait_seconds).",
+            ),
+            Status::Review => Some(IN_REVIEW),
+            _ => None,
+        };
+        let reply = json!({
+            "task_id": done.task_id,
+            "task_status": done.status,
+            "agent": done.agent,
+            "progress": done.progress.to_string(),
+            "unblocked": done.unblocked,
+            "message": message,
+        });
+        without_empty(reply, &["agent", "unblocked", "message"])
+    })
+}
+
+const IN_REVIEW: &str = "It waits for the user to approve it or send it back. Tell them.";
+
+fn complete(store: &mut Store, call: &Call) -> Result<Written> {
+    let mut completion: Completion = call.arguments.all()?;
+    completion.cancellation = call.cancellation.clone();
+    written(store.complete_task(&call.caller, call.workflow(), call.task(), &completion)?, |done| {
+        let in_review = done.status == Status::Review;
+        let reply = json!({
+            "task_id": done.task_id,
+            "task_status": in_review.then_some(done.status),
+            "message": in_review.then_some(IN_REVIEW),
+            "progress": done.progress.to_string(),
+            "unblocked": done.unblocked,
+            "next": done.next.map(|next| claim_reply(&next, call)),
+        });
+        without_empty(reply, &["task_status", "message", "unblocked", "next"])
+    })
+}
