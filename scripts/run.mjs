@@ -89,7 +89,7 @@ function screenshots() {
 }
 
 function bench() {
-  setUp(["compiler", "window"]);
+  setUp(["compiler", "npm"]);
   // It runs Cargo itself, since its options say which builds are needed.
   run(...tool("tsx", ["scripts/bench/main.ts", ...extra]));
 }

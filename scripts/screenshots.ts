@@ -33,6 +33,29 @@ async function addOtherPlans(agent: Agent, home: ScratchHome) {
   }
 }
 
+/** Leaves the sample with an agent at work, a question and a review. Returns its id. */
+async function workOnSample(agent: Agent) {
+  const { workflows } = await agent.call("workflow_list_minimal");
+  const [{ workflow_id }] = workflows as [{ workflow_id: string }];
+  const call = (by: Agent, tool: string, args: object) =>
+    by.call(`workflow_${tool}`, { workflow_id, ...args });
+  await call(agent, "claim_task", { task_id: 5, takeover: true, agent: "payments" });
+  for (const note of [
+    "The intent is created and stored.",
+    "Declined cards are handled. Next: retries.",
+  ]) {
+    await call(agent, "update_progress", { task_id: 5, note });
+  }
+  await call(agent, "update_progress", {
+    task_id: 11,
+    status: "blocked",
+    note: "Should guests get a receipt by email too?",
+  });
+  const { task } = await call(agent, "claim_task", { agent: "storefront" });
+  await call(agent, "update_progress", { task_id: (task as { id: string }).id, status: "review" });
+  return workflow_id;
+}
+
 function addCrowdedPlan(agent: Agent) {
   const long = "Migrate the billing reconciliation job to the new ledger without any downtime";
   const tasks = Array.from({ length: 400 }, (_, index) => ({
@@ -88,12 +111,22 @@ async function tour(look: Look, fileFor: (view: string) => string | null) {
     await shoot("installed", '[data-step="working"]');
     await app.click(".connect .quiet");
     await app.waitFor(".card");
+    const workflow_id = await workOnSample(agent);
     await addOtherPlans(agent, home);
     await shoot("board", '[data-connected="true"]');
     await app.click('[data-card="task-5"]');
     await shoot("panel", ".markdown");
     await app.click('[data-card="task-4"]');
     await shoot("output", ".task-paths");
+    const stopping = await Agent.start(home);
+    await stopping.call("workflow_claim_task", { workflow_id });
+    await stopping.close();
+    await app.click(".card:has([data-lapsed])");
+    await shoot("stopped", ".task-facts [data-lapsed]");
+    await app.click('[data-status="blocked"]');
+    await shoot("question", ".reply .markdown");
+    await app.click('[data-status="review"]');
+    await shoot("review", ".reply .accent");
     await addCrowdedPlan(agent);
     await app.click('[title^="Crowded"]');
     await shoot("crowded", '[data-lane="group-40"]');

@@ -5,15 +5,15 @@ import { join } from "node:path";
 import { output, root, run, Stop, say } from "./shell.mjs";
 import { installSystemPackages } from "./system-packages.mjs";
 
-/** @typedef {import("./system-packages.mjs").Need | "linters"} Need */
+/** @typedef {import("./system-packages.mjs").Need | "linters" | "npm"} Need */
 
 /** @param {Need[]} needs */
 export function setUp(needs) {
   if (output("cargo", ["--version"]) === null) {
     throw new Stop("Rust is not installed. Get it from https://rustup.rs, then run this again.");
   }
-  installSystemPackages(needs.filter((need) => need !== "linters"));
-  if (needs.includes("window")) installNpmPackages();
+  installSystemPackages(needs.filter((need) => need !== "linters" && need !== "npm"));
+  if (needs.includes("window") || needs.includes("npm")) installNpmPackages();
   if (
     needs.includes("linters") &&
     ["fmt", "clippy"].some((name) => output("cargo", [name, "--version"]) === null)

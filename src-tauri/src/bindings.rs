@@ -2,7 +2,7 @@
 
 use tauri_specta::{Builder, collect_commands, collect_events};
 
-use crate::{connect, links, plans, watcher};
+use crate::{connect, decisions, links, plans, watcher};
 
 pub(crate) fn builder() -> Builder<tauri::Wry> {
     Builder::new()
@@ -14,6 +14,7 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             plans::create_sample,
             plans::archive_workflow,
             plans::restore_workflow,
+            decisions::decide,
             connect::last_call,
             connect::check_claude_desktop,
             connect::is_registered,

@@ -4,6 +4,7 @@
 
 mod bindings;
 mod connect;
+mod decisions;
 mod links;
 mod plans;
 mod sidecar;

@@ -38,7 +38,7 @@ pub(crate) struct WorkflowRef {
 }
 
 /// Runs `work` off the UI thread, on a connection of its own.
-async fn with_store<T: Send + 'static>(
+pub(crate) async fn with_store<T: Send + 'static>(
     home: &Home,
     folder: PathBuf,
     work: impl FnOnce(&mut Store) -> Result<T, Error> + Send + 'static,

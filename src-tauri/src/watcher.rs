@@ -9,6 +9,7 @@ use specta::Type;
 use tauri::AppHandle;
 use tauri_specta::Event;
 use workflow_core::history::Action;
+use workflow_core::plan::TaskId;
 use workflow_core::store::{Home, LastCall};
 use workflow_core::{Result, Store, Timestamp};
 
@@ -36,12 +37,28 @@ struct Watched {
     store: Store,
     data_version: Option<i64>,
     position: i64,
+    lapsed: BTreeSet<(String, TaskId)>,
 }
 
 impl Watched {
     fn open(home: &Home, folder: &Path) -> Result<Self> {
         let store = home.open_store(folder)?;
-        Ok(Self { position: store.history_position()? - LOOK_BACK, data_version: None, store })
+        Ok(Self {
+            position: store.history_position()? - LOOK_BACK,
+            data_version: None,
+            lapsed: BTreeSet::new(),
+            store,
+        })
+    }
+
+    /// A claim lapses, and comes back to life, with no entry in the history.
+    fn lapses(&mut self) -> Result<StoreChanged> {
+        let before = std::mem::replace(&mut self.lapsed, self.store.lapsed_claims()?);
+        let changed = before.symmetric_difference(&self.lapsed);
+        Ok(StoreChanged {
+            workflows: changed.map(|(id, _)| id.clone()).collect(),
+            ..Default::default()
+        })
     }
 
     fn news(&mut self, since: Timestamp) -> Result<StoreChanged> {
@@ -67,21 +84,22 @@ impl Watched {
 struct Watcher {
     app: AppHandle,
     home: Home,
-    started: Timestamp,
+
     /// `None` for a store that cannot be read just now.
     stores: HashMap<PathBuf, Option<Watched>>,
     last_call: Option<LastCall>,
 }
 
 pub(crate) fn start(app: AppHandle, home: Home) {
-    let mut watcher =
-        Watcher { app, home, started: Timestamp::now(), stores: HashMap::new(), last_call: None };
+    let started = Timestamp::now();
+    let mut watcher = Watcher { app, home, stores: HashMap::new(), last_call: None };
     std::thread::spawn(move || {
         for tick in (0..TICKS_PER_SURVEY).cycle() {
             if tick == 0 {
                 watcher.survey();
+                watcher.poll(Watched::lapses);
             }
-            watcher.poll();
+            watcher.poll(|watched| watched.news(started));
             std::thread::sleep(TICK);
         }
     });
@@ -111,9 +129,9 @@ impl Watcher {
         }
     }
 
-    fn poll(&mut self) {
+    fn poll(&mut self, look: impl Fn(&mut Watched) -> Result<StoreChanged>) {
         for (folder, slot) in &mut self.stores {
-            match slot.as_mut().map(|watched| watched.news(self.started)) {
+            match slot.as_mut().map(&look) {
                 Some(Ok(change)) if !change.workflows.is_empty() => {
                     announce(&self.app, folder, change)
                 }

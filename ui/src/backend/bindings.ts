@@ -12,6 +12,8 @@ export const commands = {
 	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
 	archiveWorkflow: (store: string, workflow: string) => typedError<null, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
 	restoreWorkflow: (store: string, workflow: string) => typedError<null, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
+	/**  An approval takes no `text`. */
+	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<null, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
 	lastCall: () => __TAURI_INVOKE<LastCall | null>("last_call"),
 	/**  Starts the registered entry and shakes hands with it. Null if there is no entry. */
 	checkClaudeDesktop: () => typedError<Greeting | null, Problem>(__TAURI_INVOKE("check_claude_desktop")),
@@ -56,6 +58,20 @@ export type Card = {
 	/**  The unfinished tasks that hold up a waiting card. */
 	waits_for: string[],
 	started_at: Timestamp | null,
+	/**  Who has an unfinished task. */
+	claim: ClaimView | null,
+	needs_review: boolean,
+};
+
+/**  Who has a task, and since when. */
+export type ClaimView = {
+	handle: string,
+	label: string | null,
+	/**  `None` for the person. */
+	client: string | null,
+	since: Timestamp,
+	/**  Its agent has gone or fallen silent, so the next claim takes it up. */
+	lapsed: boolean,
 };
 
 export type ClientCalled = LastCall;
@@ -66,6 +82,8 @@ export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "c
 export type Column = "waiting" | "ready" | "in_progress" | 
 /**  Blocked or in review: only the person can move it on. */
 "you" | "done";
+
+export type Decision = "answer" | "approve" | "send_back";
 
 export type Failure = {
 	code: Code,
@@ -102,6 +120,22 @@ export type Neighbour = {
 	name: string,
 	status: Status,
 	column: Column,
+};
+
+export type NoteKind = "checkpoint" | "question" | "answer" | 
+/**  The person's comment on a task that did not pass review. */
+"sent_back" | 
+/**  Its agent stopped holding the task before it was finished. It has no text. */
+"left";
+
+/**  A note as a person sees it. */
+export type NoteView = {
+	number: number,
+	kind: NoteKind,
+	/**  The agent's label, handle or client; `None` for the person. */
+	author: string | null,
+	at: Timestamp,
+	text: string,
 };
 
 export type Priority = "low" | "medium" | "high" | "critical";
@@ -165,6 +199,13 @@ export type TaskPanel = {
 	created_at: Timestamp,
 	started_at: Timestamp | null,
 	finished_at: Timestamp | null,
+	needs_review: boolean,
+	/**  Who has the task, or finished it. */
+	claim: ClaimView | null,
+	/**  What was asked since the last answer. */
+	question: string | null,
+	/**  Oldest first. */
+	notes: NoteView[],
 };
 
 /**

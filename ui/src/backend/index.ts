@@ -29,6 +29,7 @@ export const backend = {
   createSample: throwing(commands.createSample),
   archiveWorkflow: throwing(commands.archiveWorkflow),
   restoreWorkflow: throwing(commands.restoreWorkflow),
+  decide: throwing(commands.decide),
   isRegistered: throwing(commands.isRegistered),
   checkClaudeDesktop: throwing(commands.checkClaudeDesktop),
   installClaudeDesktop: throwing(commands.installClaudeDesktop),

@@ -2,6 +2,7 @@ import { CornerDownRight } from "lucide-react";
 import { type KeyboardEvent, memo } from "react";
 import { useTranslation } from "react-i18next";
 import type { Card } from "../backend";
+import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatMinutes, useAgo } from "../i18n/time";
 import { moveFocus } from "./focus";
@@ -71,7 +72,12 @@ export const TaskCard = memo(function TaskCard({
           })}
         </span>
       )}
-      {card.column === "in_progress" && card.started_at !== null && (
+      {card.claim && (
+        <span className="card-note">
+          <Holder claim={card.claim} />
+        </span>
+      )}
+      {!card.claim && card.column === "in_progress" && card.started_at !== null && (
         <Started at={card.started_at} />
       )}
     </button>

@@ -21,14 +21,27 @@ export function formatDate(time: number): string {
   return absolute.format(time);
 }
 
-/** How long ago `time` was, kept up to date. */
-export function useAgo(time: number): string {
+function useMinutesSince(time: number): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), MINUTE / 2);
     return () => clearInterval(timer);
   }, []);
-  const minutes = Math.floor((now - time) / MINUTE);
+  return Math.floor((now - time) / MINUTE);
+}
+
+/** The time since `time` in one unit, kept up to date. */
+export function useAge(time: number): string {
+  const minutes = useMinutesSince(time);
+  if (minutes < 1) return t("time.underAMinute");
+  if (minutes < 120) return t("time.minutes", { minutes });
+  const hours = Math.floor(minutes / 60);
+  return hours < 48 ? t("time.hours", { hours }) : t("time.days", { days: Math.floor(hours / 24) });
+}
+
+/** How long ago `time` was, kept up to date. */
+export function useAgo(time: number): string {
+  const minutes = useMinutesSince(time);
   if (minutes < 1) return t("time.justNow");
   if (minutes < 60) return relative.format(-minutes, "minute");
   const hours = Math.floor(minutes / 60);

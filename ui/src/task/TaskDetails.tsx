@@ -1,12 +1,20 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { useTranslation } from "react-i18next";
-import type { Neighbour, TaskOutput, TaskPanel } from "../backend";
+import type { Neighbour, TaskOutput, TaskPanel, WorkflowRef } from "../backend";
+import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatDate, formatMinutes } from "../i18n/time";
+import { Notes } from "./Notes";
+import { Reply } from "./Reply";
+import { RichText, Section } from "./sections";
 
-const Markdown = lazy(() => import("../components/Markdown"));
+interface Props {
+  workflow: WorkflowRef;
+  task: TaskPanel;
+  select: (task: string) => void;
+}
 
-export function TaskDetails({ task, select }: { task: TaskPanel; select: (task: string) => void }) {
+export function TaskDetails({ workflow, task, select }: Props) {
   const { t } = useTranslation();
   const links = (title: string, tasks: Neighbour[]) =>
     tasks.length > 0 && (
@@ -30,9 +38,11 @@ export function TaskDetails({ task, select }: { task: TaskPanel; select: (task: 
     <div className="task-details">
       <h2>{task.name}</h2>
       <Facts task={task} />
+      <Reply workflow={workflow} task={task} />
       <Prose title={t("task.description")} text={task.description} />
       <Items title={t("task.acceptance")} items={task.acceptance} />
       {task.output && <Output output={task.output} />}
+      <Notes notes={task.notes} />
       {links(t("task.parent"), task.parent ? [task.parent] : [])}
       {links(t("task.subtasks"), task.subtasks)}
       {links(t("task.waitsFor"), task.waits_for)}
@@ -63,6 +73,16 @@ function Facts({ task }: { task: TaskPanel }) {
           {t(`state.${state}`)}
         </>,
       )}
+      {fact(
+        t(task.status === "completed" ? "task.finisher" : "task.holder"),
+        task.claim && task.status !== "cancelled" && (
+          <>
+            <Holder claim={task.claim} showsAge={task.column !== "done"} />
+            {task.claim.lapsed && <span className="task-aside">{t("claim.handedOn")}</span>}
+          </>
+        ),
+      )}
+      {fact(t("task.review"), task.needs_review && task.column !== "done" && t("task.needsReview"))}
       {fact(
         t("task.priority"),
         <>
@@ -101,23 +121,6 @@ function Output({ output }: { output: TaskOutput }) {
       <Items title={t("task.createdFiles")} items={output.created_files} arePaths />
       <Items title={t("task.modifiedFiles")} items={output.modified_files} arePaths />
     </>
-  );
-}
-
-function Section({ title, children }: { title: string; children: ReactNode }) {
-  return (
-    <section>
-      <h3>{title}</h3>
-      {children}
-    </section>
-  );
-}
-
-function RichText({ text }: { text: string }) {
-  return (
-    <Suspense fallback={<p>{text}</p>}>
-      <Markdown text={text} />
-    </Suspense>
   );
 }
 

@@ -20,7 +20,11 @@ export function TaskPanel({ workflow, task, select, close }: Props) {
     if (isRefusal(error, "not_found"))
       return <Placeholder icon={Trash2} title={t("task.deleted")} />;
     if (error) return <Failed title={t("task.failed")} message={error.message} retry={refetch} />;
-    return data ? <TaskDetails key={data.id} task={data} select={select} /> : <Loading />;
+    return data ? (
+      <TaskDetails key={data.id} workflow={workflow} task={data} select={select} />
+    ) : (
+      <Loading />
+    );
   };
   return (
     <aside className="task-panel" aria-label={t("task.label")}>

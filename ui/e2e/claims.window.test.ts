@@ -1,0 +1,66 @@
+import { expect } from "vitest";
+import { Agent } from "./agent";
+import { column, test } from "./fixtures";
+
+const plan = (tasks) => ({ feature_name: "Plan", tasks });
+const workflow_id = "Plan";
+
+test("a card shows its holder and age, and that the holder has stopped", async ({
+  app,
+  agent,
+  home,
+}) => {
+  await agent.call("workflow_create", plan(["A", "B"]));
+  const worker = await Agent.start(home);
+  const label = "<b>api</b> {{name}}";
+  const claim = await worker.call("workflow_claim_task", { workflow_id, agent: label });
+  await worker.call("workflow_update_progress", { agent: claim.agent, task_id: 1, note: "Half." });
+  await expect
+    .poll(() => app.texts(".card :is(.holder-name, .holder-age)"))
+    .toEqual([label, "<1 min"]);
+  await app.click('[data-card="task-1"]');
+  await expect.poll(() => app.texts(".notes .markdown")).toEqual(["Half."]);
+  expect(await app.texts('[data-card="task-2"] .card-next')).toEqual(["Next"]);
+
+  await worker.close();
+  await expect.poll(() => app.texts(".card .holder-age")).toEqual(["stopped"]);
+  expect(await app.texts('[data-card="task-1"] .card-next')).toEqual(["Next"]);
+
+  const heir = await agent.call("workflow_claim_task", { workflow_id });
+  await expect.poll(() => app.texts(".card .holder-name")).toEqual([heir.agent]);
+});
+
+test("an answer typed in the panel wakes the agent that asked", async ({ app, agent }) => {
+  await agent.call("workflow_create", plan(["A", "B"]));
+  const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id });
+  const asked = { agent: handle, task_id: 1 };
+  await agent.call("workflow_update_progress", {
+    ...asked,
+    status: "blocked",
+    note: "Which port?",
+  });
+  const waiting = agent.call("workflow_claim_task", { ...asked, wait_seconds: 50 });
+  await app.click('[data-column="you"] .card');
+  await expect.poll(() => app.texts(".reply .markdown")).toEqual(["Which port?"]);
+
+  await app.click(".reply textarea");
+  for (const key of ["808", "ArrowLeft", "Escape", "0"]) await app.browser.keys(key);
+  await app.click("button=Answer");
+  expect((await waiting).answers).toEqual([{ question: "Which port?", answer: "8008" }]);
+  await expect.poll(() => app.texts(".reply")).toEqual([]);
+});
+
+test("a task in review is sent back, then approved", async ({ app, agent }) => {
+  await agent.call("workflow_create", plan([{ name: "A", needs_review: true }]));
+  const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id });
+  await agent.call("workflow_complete_task", { agent: handle, task_id: 1, notes: "Done." });
+  await app.click('[data-column="you"] .card');
+  await app.click(".reply textarea");
+  await app.browser.keys("More");
+  await app.click("button=Send back");
+  await expect.poll(column(app, "in_progress")).toEqual(["task-1"]);
+
+  await agent.call("workflow_complete_task", { agent: handle, task_id: 1, notes: "More." });
+  await app.click("button=Approve");
+  await expect.poll(column(app, "done")).toEqual(["task-1"]);
+});

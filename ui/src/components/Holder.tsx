@@ -1,0 +1,28 @@
+import { Bot, Unplug, User } from "lucide-react";
+import { useTranslation } from "react-i18next";
+import type { ClaimView } from "../backend";
+import { formatDate, useAge } from "../i18n/time";
+import "./holder.css";
+
+/** Who has a task, and for how long. */
+export function Holder({ claim, showsAge = true }: { claim: ClaimView; showsAge?: boolean }) {
+  const { t } = useTranslation();
+  const age = useAge(claim.since);
+  const isPerson = claim.client === null;
+  const name = isPerson ? t("claim.you") : (claim.label ?? claim.handle);
+  const Icon = claim.lapsed ? Unplug : isPerson ? User : Bot;
+  const when = formatDate(claim.since);
+  return (
+    <span
+      className="holder"
+      data-lapsed={claim.lapsed || undefined}
+      title={t(claim.lapsed ? "claim.lapsedSince" : "claim.since", { name, when })}
+    >
+      <span className="holder-who">
+        <Icon size={14} />
+        <span className="holder-name one-line">{name}</span>
+      </span>
+      {showsAge && <span className="holder-age">{claim.lapsed ? t("claim.stopped") : age}</span>}
+    </span>
+  );
+}
