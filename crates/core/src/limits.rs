@@ -10,7 +10,7 @@ pub const TEXT_BYTES: usize = 256 * 1024;
 pub const TASKS_PER_CALL: usize = 5_000;
 pub const TASKS_PER_WORKFLOW: usize = 100_000;
 pub const DEPENDENCIES_PER_TASK: usize = 1_000;
-/// A briefing that may cost more than this in the worst case is not sure to be sent whole.
+/// The most that a claim's briefing may cost in the worst case, to be sent in one reply.
 pub(crate) const WHOLE_REPLY_TOKENS: usize = 6_000;
 
 pub(crate) fn check_count(count: usize, limit: usize, what: &str, fix: &str) -> Result<()> {

@@ -39,6 +39,7 @@ fn task_line(task: &InFlight) -> String {
     if task.lapsed {
         line += ", which has stopped";
     }
+    line.extend(task.waits_for.as_ref().map(|tasks| format!(". Waits for {tasks}")));
     let question = task.question.as_ref().map(|text| ("Asks the user", text));
     if let Some((title, text)) =
         question.or(task.checkpoint.as_ref().map(|text| ("Checkpoint", text)))

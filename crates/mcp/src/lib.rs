@@ -1,5 +1,6 @@
 //! The MCP server: forgiving arguments in, lean replies out. The rules are the core's.
 
+mod announcement;
 mod arguments;
 mod paging;
 mod prompts;
@@ -11,6 +12,7 @@ mod transport;
 mod waiting;
 
 use std::io;
+use std::sync::Arc;
 
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -26,9 +28,10 @@ pub fn serve_stdio(launch: Launch) -> io::Result<()> {
 /// [`serve_stdio`], listing only `tools`.
 pub fn serve_stdio_with(launch: Launch, tools: ToolSet) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (transport, output) = transport::stdio();
+    let signals = Arc::new(transport::Signals::default());
+    let transport = transport::stdio(signals.clone());
     let served = runtime.block_on(async {
-        match server::Server::new(launch, tools, transport.input_ended()).serve(transport).await {
+        match server::Server::new(launch, tools, signals).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             // Clients start a server only to probe it.
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
@@ -37,6 +40,6 @@ pub fn serve_stdio_with(launch: Launch, tools: ToolSet) -> io::Result<()> {
     });
     // A write still waiting for the lock has nobody left to answer.
     runtime.shutdown_background();
-    output.finish();
+
     served
 }

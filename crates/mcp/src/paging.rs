@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
-use workflow_core::tokens::worst_case_json;
+use workflow_core::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Error, Result};
 
 /// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.
@@ -32,7 +32,7 @@ const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
 const FREE_FORM: [&str; 2] = ["db_schemas", "code_standards"];
 
 pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
-    if cursor.is_none() && worst_case_json(&reply) <= PAGE_TOKENS {
+    if cursor.is_none() && surely_fits(&reply, PAGE_TOKENS) {
         return Ok(reply);
     }
     let from = cursor.map_or(Some(Vec::new()), decode);
@@ -50,13 +50,13 @@ pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
     Ok(value)
 }
 
-/// As much as fits, for a reply that cannot be asked for again, and whether that is all of it.
-pub(crate) fn first_page(reply: Value) -> (Value, bool) {
-    if worst_case_json(&reply) <= PAGE_TOKENS {
-        return (reply, true);
+/// As much of `value` as fits in `room`, and whether that is all of it.
+pub(crate) fn first_page(value: Value, room: usize) -> (Value, bool) {
+    if surely_fits(&value, room) {
+        return (value, true);
     }
-    let part = Page { room: PAGE_TOKENS, is_blank: true }.take(&reply, Shape::Record, &[]);
-    part.map_or((reply, true), |part| (part.value, part.rest.is_empty()))
+    let part = Page { room, is_blank: true }.take(&value, Shape::Record, &[]);
+    part.map_or((value, true), |part| (part.value, part.rest.is_empty()))
 }
 
 /// One level of a cursor. The mark finds the place again when earlier items have moved.

@@ -3,7 +3,7 @@
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value, json};
 use workflow_core::Error;
-use workflow_core::tokens::worst_case_json;
+use workflow_core::tokens::{surely_fits, worst_case_json};
 
 use crate::paging::PAGE_TOKENS;
 
@@ -13,12 +13,17 @@ const LIST_TOKENS: usize = PAGE_TOKENS / 4;
 const LIST_TOKENS_BESIDE_BRIEFING: usize = 200;
 
 pub(crate) fn success(reply: &Value) -> CallToolResult {
-    CallToolResult::success(vec![ContentBlock::text(reply.to_string())])
+    CallToolResult::success(vec![text_of(reply)])
 }
 
 pub(crate) fn failure(error: &Error) -> CallToolResult {
     let reply = json!({ "status": "error", "code": error.code(), "message": error.to_string() });
-    CallToolResult::error(vec![ContentBlock::text(reply.to_string())])
+    CallToolResult::error(vec![text_of(&reply)])
+}
+
+fn text_of(reply: &Value) -> ContentBlock {
+    // Faster than `Display`, and a `Value` always serialises.
+    ContentBlock::text(serde_json::to_string(reply).unwrap_or_default())
 }
 
 /// Drops the named fields of `reply` that are empty.
@@ -51,7 +56,7 @@ pub(crate) fn joined(parts: impl IntoIterator<Item = Value>) -> Value {
 /// A write cannot be asked for a second page, so its long lists are shortened, and say so.
 pub(crate) fn of_write(fields: Value, mut warnings: Vec<String>) -> Value {
     let mut reply = joined([json!({ "status": "success" }), fields]);
-    if worst_case_json(&reply) + worst_case_json(&warnings) > PAGE_TOKENS {
+    if !surely_fits(&(&reply, &warnings), PAGE_TOKENS) {
         let has_briefing = reply.get("next").or(reply.get("task")).is_some();
         let room = if has_briefing { LIST_TOKENS_BESIDE_BRIEFING } else { LIST_TOKENS };
         let warning_count = warnings.len();
@@ -76,8 +81,11 @@ pub(crate) fn of_write(fields: Value, mut warnings: Vec<String>) -> Value {
     with_warnings(reply, warnings)
 }
 
-pub(crate) fn with_warnings(reply: Value, warnings: Vec<String>) -> Value {
-    without_empty(joined([reply, json!({ "warnings": warnings })]), &["warnings"])
+pub(crate) fn with_warnings(mut reply: Value, warnings: Vec<String>) -> Value {
+    if !warnings.is_empty() {
+        reply["warnings"] = warnings.into();
+    }
+    reply
 }
 
 fn shorten(items: &mut Vec<impl serde::Serialize>, room: usize) -> bool {

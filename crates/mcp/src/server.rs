@@ -1,7 +1,7 @@
 //! The protocol's side: what the server says it is, and where each request goes.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+
 use std::time::Duration;
 
 use rmcp::model::{
@@ -13,13 +13,15 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value};
 use tokio::sync::Mutex;
-use workflow_core::Caller;
 use workflow_core::claims::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::wording::{list, nearest, quote};
+use workflow_core::{Caller, Code};
 
+use crate::announcement::Announcement;
 use crate::stores::Stores;
 use crate::tools::{Call, Tool, ToolSet};
+use crate::transport::Signals;
 use crate::{prompts, reply, tools, waiting};
 
 const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resume, call \
@@ -37,20 +39,22 @@ pub(crate) struct Server {
     stores: Stores,
     tools: ToolSet,
     presence: Arc<Presence>,
-    input_ended: Arc<AtomicBool>,
+    signals: Arc<Signals>,
+    announcement: Announcement,
     /// Worked out at the first call, and again when the client's roots change.
     project: Mutex<Option<Option<ProjectFolder>>>,
 }
 
 impl Server {
-    pub(crate) fn new(launch: Launch, tools: ToolSet, input_ended: Arc<AtomicBool>) -> Self {
+    pub(crate) fn new(launch: Launch, tools: ToolSet, signals: Arc<Signals>) -> Self {
         let launch = Arc::new(launch);
         Self {
             stores: Stores::new(launch.clone()),
             launch,
             tools,
             presence: Arc::default(),
-            input_ended,
+            signals,
+            announcement: Announcement::default(),
             project: Mutex::default(),
         }
     }
@@ -77,14 +81,27 @@ impl Server {
         given: Map<String, Value>,
         context: RequestContext<RoleServer>,
     ) -> workflow_core::Result<Value> {
+        let arguments = tool.read_arguments(given)?;
+        let (caller, signals) = (self.caller(&context).await, self.signals.clone());
+        let cancellation = Cancellation::when(move || signals.heed_cancellation(&context.id));
         let call = Call {
-            arguments: tool.read_arguments(given)?,
-            caller: self.caller(&context).await,
+            arguments,
+            caller: caller.clone(),
             launch: self.launch.clone(),
             tools: self.tools,
-            cancellation: Cancellation::when(move || context.ct.is_cancelled()),
+            cancellation: cancellation.clone(),
         };
-        waiting::answer(&self.stores, tool, call, || self.input_ended.load(Ordering::Relaxed)).await
+        let may_claim = call.may_claim(tool);
+        let reply =
+            waiting::answer(&self.stores, tool, call, || self.signals.has_input_ended()).await;
+        if !may_claim {
+            // Heeding it now spares the client a reply that it does not want.
+            cancellation.is_requested();
+        }
+        if reply.as_ref().err().is_none_or(|error| error.code() != Code::Storage) {
+            self.announcement.make(&self.launch, &caller.actor);
+        }
+        reply
     }
 }
 

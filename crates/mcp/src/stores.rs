@@ -1,86 +1,92 @@
-//! The sidecar's two connections: writes queue on one, so reads on the other never wait for
-//! the write lock. Neither is opened before a tool needs it, since clients start servers
-//! only to probe them.
+//! The sidecar's two connections. Writes queue on the main one, so reads on the other never
+//! wait for the write lock. Neither is opened before a tool needs it, since clients start
+//! servers only to probe them.
+//!
+//! Passing a call to another thread and back takes as long as a quick call does. So a quick
+//! call runs where it is, on the main connection and its warm cache, whenever it can start at
+//! once. All others run on a thread that may wait.
 
-use std::sync::{Arc, OnceLock};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use tokio::sync::Mutex;
 use workflow_core::project::Launch;
-use workflow_core::{Actor, Code, Error, Result, Store};
-
-use crate::tools::{Call, Reply, Tool};
+use workflow_core::{Code, Error, Result, Store};
 
 type Slot = Arc<Mutex<Option<Store>>>;
 
+#[derive(Clone, Copy)]
+pub(crate) struct Work {
+    pub writes: bool,
+    /// It costs in step with what it changes or tells, not with the whole plan.
+    pub is_quick: bool,
+}
+
 pub(crate) struct Stores {
     launch: Arc<Launch>,
+    main: Slot,
     reading: Slot,
-    writing: Slot,
-    announced: Arc<OnceLock<()>>,
 }
 
 impl Stores {
     pub(crate) fn new(launch: Arc<Launch>) -> Self {
-        Self {
-            launch,
-            reading: Slot::default(),
-            writing: Slot::default(),
-            announced: Arc::default(),
+        Self { launch, main: Slot::default(), reading: Slot::default() }
+    }
+
+    pub(crate) async fn run<T: Send + 'static>(
+        &self,
+        work: Work,
+        call: impl Fn(&mut Store) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if work.is_quick
+            && let Some(reply) = self.run_at_once(work, &call)
+        {
+            return reply;
         }
-    }
-
-    pub(crate) async fn run(&self, tool: &'static Tool, call: Arc<Call>) -> Result<Reply> {
-        let slot = if tool.only_reads() { &self.reading } else { &self.writing };
-        let announced = self.announced.clone();
-        self.with(slot, move |store| {
-            announced.get_or_init(|| tell_the_window(&call.launch, &call.caller.actor));
-            tool.call(store, &call)
-        })
-        .await
-    }
-
-    pub(crate) async fn read<T: Send + 'static>(
-        &self,
-        query: impl FnOnce(&Store) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.with(&self.reading, |store| query(store)).await
-    }
-
-    async fn with<T: Send + 'static>(
-        &self,
-        slot: &Slot,
-        work: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+        let slot = if work.writes { &self.main } else { &self.reading };
         let (mut slot, launch) = (slot.clone().lock_owned().await, self.launch.clone());
-        let call = move || {
-            // A store that has failed is opened anew at the next call.
+        let patiently = move || {
             let store = match &mut *slot {
                 Some(store) => store,
                 empty => empty.insert(Store::open(launch.data_folder())?),
             };
-            let reply = work(store);
-            if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
-                // Closing waits for a backup in progress, which the reply must not.
-                let failed = slot.take();
-                std::thread::spawn(move || drop(failed));
-            }
-            reply
+            let reply = call(store);
+            close_if_failed(&mut slot, reply)
         };
-        tokio::task::spawn_blocking(call).await.unwrap_or_else(|_| {
-            let reason = "Workflow Manager hit a fault of its own. Read the workflow to see \
-                          whether the change was made, and report the client's log.";
-            Err(Error::new(Code::Storage, reason))
-        })
+        tokio::task::spawn_blocking(patiently).await.unwrap_or_else(|_| Err(own_fault()))
+    }
+
+    /// `None` if the call would have to wait. The lock is fair, so none jumps the queue.
+    fn run_at_once<T>(
+        &self,
+        work: Work,
+        call: &impl Fn(&mut Store) -> Result<T>,
+    ) -> Option<Result<T>> {
+        let mut slot = self.main.try_lock().ok()?;
+        if slot.is_none() {
+            *slot = Store::open_at_once(self.launch.data_folder());
+        }
+        let guarded = |store: &mut Store| {
+            catch_unwind(AssertUnwindSafe(|| call(store))).unwrap_or_else(|_| Err(own_fault()))
+        };
+        let store = slot.as_mut()?;
+        let reply = if work.writes { store.if_unlocked(guarded)? } else { guarded(store) };
+        Some(close_if_failed(&mut slot, reply))
     }
 }
 
-/// Best effort: a home folder that cannot be written never stops a sidecar.
-fn tell_the_window(launch: &Launch, actor: &Actor) {
-    let Actor::Agent(client) = actor else { return };
-    let home = launch.home();
-    if let Err(error) =
-        home.remember_store(launch.data_folder()).and_then(|()| home.record_call(client))
-    {
-        tracing::warn!("The window will not learn of this store: {error}.");
+/// A store that has failed is opened anew at the next call.
+fn close_if_failed<T>(slot: &mut Option<Store>, reply: Result<T>) -> Result<T> {
+    if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
+        // Closing waits for a backup in progress, which the reply must not.
+        let failed = slot.take();
+        std::thread::spawn(move || drop(failed));
     }
+    reply
+}
+
+fn own_fault() -> Error {
+    let reason = "Workflow Manager hit a fault of its own. Read the workflow to see whether the \
+                  change was made, and report the client's log.";
+    Error::new(Code::Storage, reason)
 }

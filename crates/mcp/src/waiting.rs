@@ -8,7 +8,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep};
 use workflow_core::Result;
 
-use crate::stores::Stores;
+use crate::stores::{Stores, Work};
 use crate::tools::{Call, Reply, Tool};
 
 /// Looking, rather than listening, also notices what writes nothing: an agent that has died.
@@ -23,7 +23,9 @@ pub(crate) async fn answer(
     let started = Instant::now();
     let mut call = Arc::new(call);
     loop {
-        let Reply { value, wait } = stores.run(tool, call.clone()).await?;
+        let asking = call.clone();
+        let Reply { value, wait } =
+            stores.run(tool.work(), move |store| tool.call(store, &asking)).await?;
         let Some(wait) = wait.filter(|wait| started.elapsed() < wait.longest) else {
             return Ok(value);
         };
@@ -35,7 +37,7 @@ pub(crate) async fn answer(
                 return Ok(value);
             }
             let (asking, wanted) = (call.clone(), wait.clone());
-            let look = stores.read(move |store| {
+            let look = stores.run(Work { writes: false, is_quick: true }, move |store| {
                 store.must_wait(&asking.caller, &wanted.workflow, &wanted.request)
             });
             // The claim itself reports whatever made the look fail.

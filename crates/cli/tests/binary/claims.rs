@@ -288,3 +288,29 @@ fn agents_in_different_worktrees_share_the_plan_and_its_claims() {
     assert_eq!(claimed_name(&mut main, json!({})), "A");
     assert_eq!(claimed_name(&mut feature, json!({})), "C");
 }
+
+#[test]
+fn a_task_that_was_split_is_neither_busy_nor_abandoned_and_its_parts_are_passed_on() {
+    let (scratch, mut splitter) = with_plan(
+        json!([{ "name": "Whole", "files": ["a.rs"] }, { "name": "After", "dependencies": [1] }]),
+    );
+    splitter.call("claim_task", json!({}));
+    splitter.call("add_task", json!({ "name": "Part", "parent": "Whole", "files": ["a.rs"] }));
+    drop(splitter);
+
+    let mut heir = scratch.in_project("shop");
+    let current = heir.call("get_current_task", json!({}));
+    assert_eq!(
+        (&current["in_flight"][0]["waits_for"], &current["resume"]),
+        (&json!("task-3"), &json!(null))
+    );
+    assert_eq!(heir.call("claim_task", json!({}))["warnings"], json!(null));
+    let done = heir.call(
+        "complete_task",
+        json!({ "task_id": "Part", "notes": "The work.", "claim_next": true }),
+    );
+    assert_mentions(&done["next"]["message"], &["subtasks are finished"]);
+    heir.call("complete_task", json!({ "task_id": "Whole", "notes": "Checked." }));
+    let after = heir.call("claim_task", json!({}));
+    assert_eq!(pluck(&after["dependency_outputs"], "summary"), json!(["Checked.", "The work."]));
+}

@@ -7,6 +7,7 @@ mod context;
 mod crowd;
 mod forgiving;
 mod go_server;
+mod handles;
 mod launch;
 mod lean;
 mod listing;

@@ -189,3 +189,65 @@ fn the_lease_is_a_setting_that_running_sidecars_follow() {
     assert_eq!(scratch.run(&["config", "lease-minutes", "5", "--json"]), "{\"lease_minutes\":5}\n");
     assert_eq!(sidecar.next_id(), "task-1");
 }
+
+#[test]
+fn a_retried_question_gets_its_answer_and_is_not_asked_again() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    sidecar.call("claim_task", json!({}));
+    update(&mut sidecar, Some("blocked"), "Which port?");
+    scratch.run(&["answer", "Plan", "1", "8080"]);
+    let retry = update(&mut sidecar, Some("blocked"), "Which port?");
+    assert_eq!(retry["task_status"], "in_progress");
+    assert_mentions(&retry["warnings"], &["8080"]);
+}
+
+#[test]
+fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
+    for words in [0, 1_400, 30_000] {
+        let (scratch, mut sidecar) =
+            with_plan(json!([{ "name": "A", "description": "word ".repeat(words) }]));
+        let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+        for step in 0..9 {
+            update(
+                &mut sidecar,
+                None,
+                &format!("{step} {}", "Refactored marshalling. ".repeat(200)),
+            );
+        }
+        update(&mut sidecar, Some("blocked"), "Which?");
+        scratch.run(&["answer", "Plan", "1", "Cookies."]);
+        for budget in [1, 1_500, 6_000, 100_000] {
+            let claim = sidecar.call("claim_task", json!({ "agent": agent, "max_tokens": budget }));
+            assert_eq!(claim["answers"][0]["answer"], "Cookies.", "{words} {budget}");
+            assert_eq!(claim["more"]["workflow_get_task_output"], json!(["task-1"]));
+            if words == 0 && budget >= 6_000 {
+                assert!(
+                    claim["checkpoints"]
+                        .as_array()
+                        .unwrap()
+                        .last()
+                        .unwrap()
+                        .as_str()
+                        .unwrap()
+                        .starts_with('8')
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn later_tasks_are_briefed_with_the_work_that_was_approved() {
+    let (scratch, mut sidecar) = with_plan(
+        json!(["Shown", { "name": "Redone", "needs_review": true }, { "name": "After", "dependencies": [1, 2] }]),
+    );
+    update(&mut sidecar, Some("review"), "Please look at the form.");
+    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Used MD5. ".repeat(30) }));
+    scratch.run(&["send-back", "Plan", "2", "Not MD5."]);
+    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Now Argon2." }));
+    for task in ["1", "2"] {
+        scratch.run(&["approve", "Plan", task]);
+    }
+    let outputs = sidecar.call("claim_task", json!({}))["dependency_outputs"].take();
+    assert_eq!(pluck(&outputs, "summary"), json!(["Please look at the form.", "Now Argon2."]));
+}

@@ -20,10 +20,12 @@ fn begin_waiting(sidecar: &mut Sidecar, mut claim: Value) -> u64 {
     request
 }
 
+fn cancellation(request: u64) -> Value {
+    json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": request } })
+}
+
 fn cancel(sidecar: &mut Sidecar, request: u64) {
-    let params = json!({ "requestId": request });
-    sidecar
-        .send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": params }));
+    sidecar.send(cancellation(request));
     sidecar.request("ping", json!({}));
 }
 
@@ -88,7 +90,7 @@ fn a_wait_that_runs_out_is_no_failure_and_one_over_the_limit_is_told_so() {
     let (_scratch, mut worker, mut idle) = with_nothing_ready();
     let claim = idle.call("claim_task", json!({ "wait_seconds": "1" }));
     assert_eq!(claim["task"], json!(null));
-    assert_mentions(&claim["message"], &["wait for those in flight", "wait_seconds"]);
+    assert_mentions(&claim["message"], &["wait for those in flight", "The wait ran out"]);
 
     worker.call("complete_task", json!({ "task_id": 1 }));
     let claim = idle.call("claim_task", json!({ "agent": claim["agent"], "wait_seconds": 600 }));
@@ -130,4 +132,25 @@ fn closing_the_input_ends_a_wait_with_an_answer() {
     drop(idle.child.stdin.take());
     assert_eq!(idle.reply()["task"], json!(null));
     idle.close();
+}
+
+#[test]
+fn whenever_a_cancellation_lands_a_task_is_claimed_only_if_the_reply_is_sent() {
+    let (_scratch, mut sidecar) = with_plan(json!(vec!["Task"; 150]));
+    let mut answered = 0;
+    for delay in 0..150 {
+        let request = sidecar.begin_call("claim_task", json!({}));
+        std::thread::sleep(std::time::Duration::from_micros(delay * 30));
+        sidecar.send(cancellation(request));
+        let later = sidecar.begin_call("edit", json!({ "description": "Runs after it." }));
+        while sidecar.receive()["id"] != later {
+            answered += 1;
+        }
+    }
+    assert_eq!(
+        sidecar.call("list", json!({}))["workflows"][0]["counts"]["in_progress"]
+            .as_u64()
+            .unwrap_or(0),
+        answered
+    );
 }

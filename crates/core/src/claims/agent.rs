@@ -2,12 +2,12 @@
 
 use uuid::Uuid;
 
-use super::Pulse;
+use super::{Pulse, Watch};
 use crate::context::Knowledge;
 use crate::error::At;
-use crate::plan::{Task, short_id};
+use crate::plan::{Task, Workflow, own_active_workflows, short_id};
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
+use crate::wording::{list, quote};
 use crate::{Actor, Caller, Result, limits};
 
 /// A handle must not be what a model would pick as a label, as it would `agent-1`. Each of
@@ -59,9 +59,10 @@ impl Agent {
         writer.save_agent(self)
     }
 
-    pub(crate) fn calls_through(&self, caller: &Caller) -> bool {
-        self.client.is_some()
-            && self.pulse.sidecar == caller.presence.as_ref().map(|presence| presence.id())
+    /// Whether it is known to be running behind another sidecar than the caller's.
+    pub(super) fn is_elsewhere(&self, rows: Rows, caller: &Caller) -> bool {
+        self.pulse.sidecar != caller.presence.as_ref().map(|presence| presence.id())
+            && Watch::new(rows).is_alive(self.pulse)
     }
 
     /// For a caller that changed this agent's task.
@@ -99,6 +100,44 @@ impl Identity {
             Self::Handle(agent) => Some(agent),
             Self::Label(_) => None,
         }
+    }
+
+    /// Whether a call that says this could come from `agent`.
+    pub(super) fn may_be(&self, caller: &Caller, agent: &Agent) -> bool {
+        if let Self::Handle(known) = self {
+            return known.handle == agent.handle;
+        }
+        let sidecar = caller.presence.as_ref().map(|presence| presence.id());
+        (caller.actor == Actor::Person) == agent.client.is_none()
+            && agent.pulse.sidecar == sidecar
+            && self.fits_label_of(agent)
+    }
+
+    /// A label proves nothing, but a different one rules an agent out.
+    pub(super) fn fits_label_of(&self, agent: &Agent) -> bool {
+        match (self, &agent.label) {
+            (Self::Handle(_), _) => false,
+            (Self::Label(Some(given)), Some(own)) => given == own,
+            (Self::Label(_), _) => true,
+        }
+    }
+
+    /// A handle outlasts its workflow, and must not lead a conversation past its next one.
+    pub(crate) fn warn_if_left_behind(&self, writer: &mut Writer, caller: &Caller) -> Result<()> {
+        let Some(agent) = self.agent() else { return Ok(()) };
+        if !writer.counts(agent.workflow)?.is_complete() {
+            return Ok(());
+        }
+        let active = own_active_workflows(writer.rows(), caller)?;
+        if !active.is_empty() {
+            writer.warn(format!(
+                "With no workflow_id, this call went to {}, where your handle last worked and all \
+                 is finished. For another workflow, pass its id: {}.",
+                short_id(agent.workflow),
+                list(active.iter().map(Workflow::label))
+            ));
+        }
+        Ok(())
     }
 
     /// The workflow that a call names, or else the one that its handle last worked in.

@@ -1,22 +1,19 @@
 //! Starts a task for an agent, so that no other agent gets it.
 
 use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
 use serde::Deserialize;
-use uuid::Uuid;
 
-use super::choice::{choose, overlap_warning};
-use super::{Agent, Identity, NoteKind, Thread, Watch, save_task};
+use super::choice::overlap_warning;
+use super::offer::{Offer, offer};
+use super::{Agent, Identity, NoteKind, save_task};
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Known, brief_agent};
-use crate::error::At;
 use crate::history::Action;
-use crate::plan::{
-    Group, Progress, Status, Task, Workflow, find_group, find_task, workflow_to_claim_in,
-};
-use crate::schedule::{blockers_of, why_nothing};
-use crate::store::{Rows, Writer};
-use crate::wording::{age, list, quote};
+use crate::plan::{Progress, Status, Task, Workflow, workflow_to_claim_in};
+use crate::store::Writer;
+use crate::wording::list;
 use crate::{Caller, Code, Error, Outcome, Result, Store};
 
 /// Clients give up on a call after a minute.
@@ -44,10 +41,10 @@ pub struct ClaimRequest {
 
 /// Says whether the caller has given up on a request, which then claims nothing.
 #[derive(Clone, Default)]
-pub struct Cancellation(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+pub struct Cancellation(Option<Arc<dyn Fn() -> bool + Send + Sync + RefUnwindSafe>>);
 
 impl Cancellation {
-    pub fn when(has_given_up: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+    pub fn when(has_given_up: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
         Self(Some(Arc::new(has_given_up)))
     }
 
@@ -80,12 +77,6 @@ pub struct Claimed {
 /// A task before and after a claim changed it.
 pub(crate) struct Granted(Task, Task);
 
-enum Offer {
-    Task(Box<Task>),
-    Later(String),
-    Never(String),
-}
-
 impl Store {
     pub fn claim_task(
         &mut self,
@@ -99,6 +90,9 @@ impl Store {
                 return Err(cancelled());
             }
             let identity = Identity::of(writer.rows(), request.agent.as_deref())?;
+            if workflow.is_none() {
+                identity.warn_if_left_behind(writer, caller)?;
+            }
             let workflow = identity.workflow(workflow);
             let workflow = workflow_to_claim_in(writer.rows(), caller, workflow.as_deref())?;
             writer.workflow = workflow.uuid;
@@ -220,6 +214,11 @@ fn take(writer: &mut Writer, agent: &Agent, task: &mut Task) -> Result<Option<St
     if let Some(warning) = overlap_warning(writer.rows(), task, agent)? {
         writer.warn(warning);
     }
+    if !writer.some_subtasks(task.uuid)?.is_empty() && writer.is_free(task.uuid)? {
+        return Ok(Some(
+            "Its subtasks are finished. Check the whole, then complete it.".to_owned(),
+        ));
+    }
     let former = writer.holder_of(&before)?.map_or("Someone".to_owned(), |former| former.name());
     Ok((before.status == Status::InProgress)
         .then(|| format!("{former} started this task. Look for that work before you redo it.")))
@@ -234,93 +233,4 @@ fn warn_of_other_claims(writer: &mut Writer, agent: &Agent, task: &Task) -> Resu
             .warn(format!("You also hold {ids}. Finish it, or give it back with status pending."));
     }
     Ok(())
-}
-
-fn offer(
-    rows: Rows,
-    workflow: &Workflow,
-    agent: Option<&Agent>,
-    request: &ClaimRequest,
-) -> Result<Offer> {
-    let group = request.group_id.as_deref().map(|group| find_group(rows, workflow, group));
-    let group = group.transpose().at("group_id")?;
-    if let Some(reference) = &request.task_id {
-        let task = find_task(rows, workflow, reference)?;
-        return offer_named(rows, task, agent, request).at("task_id");
-    }
-    if request.takeover {
-        let reason = "needs task_id. Name the task to take over, or leave takeover out.";
-        return Err(Error::invalid(reason).at("takeover"));
-    }
-    match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid))? {
-        Some(task) => Ok(Offer::Task(task.into())),
-        None => offer_nothing(rows, workflow, group),
-    }
-}
-
-fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Result<Offer> {
-    let owner: Uuid = group.as_ref().map_or(workflow.uuid, |group| group.uuid);
-    let counts = rows.counts(owner)?;
-    let why = match (&group, counts.is_complete()) {
-        (None, _) => why_nothing(workflow, &counts),
-        (Some(group), true) => format!("All tasks of {} are finished.", group.id),
-        (Some(group), false) => format!("No task of {} is ready.", group.id),
-    };
-    Ok(if counts.is_complete() { Offer::Never(why) } else { Offer::Later(why) })
-}
-
-fn offer_named(
-    rows: Rows,
-    task: Task,
-    agent: Option<&Agent>,
-    request: &ClaimRequest,
-) -> Result<Offer> {
-    let id = task.id;
-    let conflict = |reason| Err(Error::new(Code::Conflict, reason));
-    let not_yet =
-        |reason| if request.will_wait { Ok(Offer::Later(reason)) } else { conflict(reason) };
-    match task.status {
-        Status::Completed | Status::Cancelled => {
-            let reason = format!(
-                "{id} is {}. Reopen it with status pending, or claim another.",
-                task.status
-            );
-            if request.will_wait { Ok(Offer::Never(reason)) } else { conflict(reason) }
-        }
-        Status::Review => not_yet(format!("{id} waits for the user's review. Claim another task.")),
-        Status::Blocked => {
-            let question = Thread::of(rows, task.uuid)?.question;
-            not_yet(format!(
-                "{id} waits for the user's answer{}. Pass that on as a progress note, or claim \
-                 another task.",
-                question.map(|question| format!(" to {}", quote(&question))).unwrap_or_default()
-            ))
-        }
-        Status::Pending if !rows.scheduled(task.uuid)?.ready => {
-            let blockers = blockers_of(rows, task.uuid)?;
-            not_yet(format!(
-                "{id} is not ready: it waits for {}. Finish that first, or leave task_id out.",
-                list(blockers.iter().map(|task| format!("{} ({})", task.id, task.status)))
-            ))
-        }
-        Status::Pending => Ok(Offer::Task(task.into())),
-        Status::InProgress => {
-            let holder = rows.holder_of(&task)?;
-            let is_open_to_caller = match &holder {
-                Some(holder) if agent.is_some_and(|agent| agent.handle == holder.handle) => true,
-                Some(holder) => Watch::new(rows).has_left(holder, &task)?,
-                None => false,
-            };
-            if is_open_to_caller || request.takeover {
-                return Ok(Offer::Task(task.into()));
-            }
-            let since = task.claimed_at.or(task.started_at).unwrap_or(rows.now);
-            conflict(format!(
-                "{id} has been in progress{} for {}. If that is you, or that work has stopped, \
-                 pass takeover: true. Otherwise leave task_id out.",
-                holder.map(|holder| format!(" with {}", holder.name())).unwrap_or_default(),
-                age(since, rows.now)
-            ))
-        }
-    }
 }

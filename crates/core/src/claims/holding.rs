@@ -13,46 +13,47 @@ pub(crate) enum Standing {
     Free(Identity),
     /// The caller gave no handle, and cannot be the agent that is at work on the task.
     Bystander { holder: Agent },
+    /// The caller gave no handle, and may be the holder or an agent that lost the task to it.
+    Uncertain { holder: Agent },
     /// The caller is known not to hold the task, and `holder` does or has finished it.
     Displaced { caller: Agent, holder: Agent },
 }
 
 impl Standing {
-    /// A call with no handle is judged by its sidecar: it may be any agent that called
-    /// through the same one, or one whose own sidecar has since been restarted.
+    /// A call with no handle is judged by its sidecar and its label. It is taken for the holder
+    /// only if no agent that has lost the task could have sent it.
     pub(crate) fn of(rows: Rows, caller: &Caller, identity: Identity, task: &Task) -> Result<Self> {
         let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free(identity)) };
-        let has_handle = identity.agent().is_some();
-        let is_person = caller.actor == Actor::Person;
-        if identity.agent().map_or_else(
-            || if is_person { holder.client.is_none() } else { holder.calls_through(caller) },
-            |agent| agent.handle == holder.handle,
-        ) {
+        if identity.agent().is_some_and(|agent| agent.handle == holder.handle) {
             return Ok(Self::Holder(holder));
         }
-
-        let could_be = |former: &Agent| match identity.agent() {
-            Some(agent) => agent.handle == former.handle,
-            None => !is_person && former.calls_through(caller),
-        };
+        let mut former = None;
         for left in rows.notes_of_kind(task.uuid, NoteKind::Left)? {
-            let former = rows.agent(left.agent.as_deref().unwrap_or_default())?;
-            if let Some(former) = former.filter(could_be) {
-                return Ok(Self::Displaced { caller: former, holder });
-            }
+            let agent = rows.agent(left.agent.as_deref().unwrap_or_default())?;
+            let agent = agent.filter(|agent| agent.handle != holder.handle);
+            former = former.or(agent.filter(|agent| identity.may_be(caller, agent)));
         }
 
         let mut watch = Watch::new(rows);
-        let is_alive = watch.is_alive(holder.pulse);
-        let is_at_work =
-            is_alive && !task.status.is_finished() && !watch.has_left(&holder, task)?;
-        Ok(match identity {
-            Identity::Handle(caller) if is_at_work => Self::Displaced { caller, holder },
-            _ if is_at_work => Self::Bystander { holder },
-            _ if !is_alive && !has_handle && !is_person && task.status != Status::Blocked => {
-                Self::Holder(holder)
+        Ok(match (former, identity.may_be(caller, &holder)) {
+            (None, true) => Self::Holder(holder),
+            (Some(_), true) => Self::Uncertain { holder },
+            (Some(former), false) => Self::Displaced { caller: former, holder },
+            (None, false) if !watch.is_alive(holder.pulse) => {
+                // The holder's client may have been restarted, and the conversation gone on.
+                let is_back = identity.fits_label_of(&holder) && caller.actor != Actor::Person;
+                match is_back && task.status != Status::Blocked {
+                    true => Self::Holder(holder),
+                    false => Self::Free(identity),
+                }
             }
-            _ => Self::Free(identity),
+            _ if task.status.is_finished() || watch.has_left(&holder, task)? => {
+                Self::Free(identity)
+            }
+            _ => match identity {
+                Identity::Handle(caller) => Self::Displaced { caller, holder },
+                Identity::Label(_) => Self::Bystander { holder },
+            },
         })
     }
 }
@@ -71,6 +72,14 @@ pub(crate) fn save_task(writer: &mut Writer, before: &Task, after: &Task) -> Res
         append(writer, after.uuid, NoteKind::Left, before.holder.clone(), "")?;
     }
     Ok(())
+}
+
+/// The refusal of an agent that no longer holds a task.
+pub(crate) fn lost_to(holder: &Agent, task: &Task) -> Error {
+    let state = if task.status.is_finished() { "was finished" } else { "is held" };
+    let reason =
+        format!("{} {state} by {}. Leave it and claim another task.", task.id, holder.name());
+    Error::new(Code::Conflict, reason).at("task_id")
 }
 
 /// Only the person takes a task out of review.

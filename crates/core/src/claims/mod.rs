@@ -6,9 +6,11 @@
 mod agent;
 mod choice;
 mod claim;
+mod finish;
 mod holding;
 mod lapse;
 mod notes;
+mod offer;
 mod overlap;
 mod person;
 mod presence;
@@ -24,8 +26,8 @@ pub use underway::{ClaimView, InFlight, Underway};
 
 pub(crate) use agent::{Agent, Identity};
 pub(crate) use choice::first_lapsed;
-pub(crate) use claim::{Granted, claim_next};
-pub(crate) use holding::{Standing, refuse_in_review, save_task};
+
+pub(crate) use holding::{Standing, lost_to, refuse_in_review, save_task};
 pub(crate) use lapse::{Pulse, Watch};
 pub(crate) use notes::{Note, Thread, add_note};
 pub(crate) use underway::describe_in_flight;

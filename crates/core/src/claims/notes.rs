@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::store::{Rows, Writer};
+use crate::wording::excerpt;
 use crate::{Actor, Caller, Result, Timestamp};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +117,16 @@ pub struct Answer {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sent_back: bool,
     pub answer: String,
+}
+
+impl Answer {
+    pub(crate) fn shortened(&self) -> Self {
+        Self {
+            question: self.question.as_deref().map(excerpt),
+            answer: excerpt(&self.answer),
+            ..*self
+        }
+    }
 }
 
 /// A task's notes as an agent reads them, oldest first.

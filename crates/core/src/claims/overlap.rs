@@ -48,6 +48,10 @@ fn without_braces(pattern: String) -> Vec<String> {
 fn segments(path: &str) -> Vec<String> {
     let mut segments: Vec<String> =
         path.split('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect();
+    // People write `*.py` for such files in any folder.
+    if matches!(&segments[..], [only] if only.starts_with('*')) {
+        segments.insert(0, "**".to_owned());
+    }
     if segments.last().is_none_or(|last| !last.trim_start_matches('.').contains('.')) {
         segments.push("**".to_owned());
     }
@@ -104,6 +108,8 @@ mod tests {
             ("src/*.ts", "src/a.css", false),
             ("src/*.ts", "src/api/a.ts", false),
             ("src/**", "src/api/a.ts", true),
+            ("*.py", "src/a.py", true),
+            ("*.py", "src/a.rs", false),
             ("src/**/*.ts", "src/a.ts", true),
             ("**/*.ts", "src/api/a.css", false),
             ("src/**/*.ts", "src/api/*", true),

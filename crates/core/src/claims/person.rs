@@ -1,6 +1,7 @@
 //! What only the person does: answer a question, approve a task, or send it back.
 
 use super::{NoteKind, Watch, add_note, save_task};
+use crate::context::{Output, key_decisions};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_if_out_of_order};
@@ -45,6 +46,17 @@ impl Store {
             let mut approved = task.clone();
             approved.move_to(Status::Completed, writer.now);
             writer.update(task, &approved)?;
+            // A task put up for review without a completion has said its piece in a note.
+            if writer.output(task.uuid)?.is_none()
+                && let Some(last) = writer.notes_of_kind(task.uuid, NoteKind::Checkpoint)?.pop()
+            {
+                let decisions = key_decisions(&last.text);
+                writer.insert(&Output {
+                    notes: last.text,
+                    decisions,
+                    ..Output::empty(task.uuid)
+                })?;
+            }
             Ok(approved.status)
         })
     }

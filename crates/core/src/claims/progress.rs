@@ -3,12 +3,12 @@
 use serde::Deserialize;
 
 use super::person::resume;
-use super::{Agent, Identity, NoteKind, Standing, add_note, refuse_in_review, save_task};
+use super::{Agent, Identity, NoteKind, Standing, add_note, lost_to, refuse_in_review, save_task};
 use crate::error::At;
-use crate::history::Action;
+use crate::history::{self, Action};
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
 use crate::store::Writer;
-use crate::wording::list;
+use crate::wording::{excerpt, list};
 use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -26,10 +26,20 @@ pub struct ProgressUpdate {
 pub struct Updated {
     pub task_id: TaskId,
     pub status: Status,
+    /// The note was taken as the answer to the task's question.
+    pub was_answered: bool,
     /// The handle that the call was taken to come from.
     pub agent: Option<String>,
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,
+}
+
+impl ProgressUpdate {
+    fn answers(&self, task: &Task) -> bool {
+        task.status == Status::Blocked
+            && !self.note.trim().is_empty()
+            && matches!(self.status, None | Some(Status::InProgress))
+    }
 }
 
 impl Store {
@@ -58,6 +68,7 @@ impl Store {
             Ok(Updated {
                 task_id: task.id,
                 status,
+                was_answered: update.answers(&task),
                 agent: agent.map(|agent| agent.handle),
                 progress: rows.counts(workflow.uuid)?.progress(),
                 unblocked,
@@ -105,12 +116,18 @@ fn speaker(
     identity: Identity,
     task: &Task,
 ) -> Result<Option<Agent>> {
-    if task.status.is_finished() {
-        return Ok(identity.agent().cloned());
-    }
+    let has_handle = identity.agent().is_some();
     match Standing::of(writer.rows(), caller, identity, task)? {
+        // Whoever reopens a task need not be the agent that finished it.
+        _ if task.status.is_finished() && !has_handle => Ok(None),
         Standing::Holder(agent) | Standing::Free(Identity::Handle(agent)) => Ok(Some(agent)),
         Standing::Free(_) => Ok(None),
+        Standing::Uncertain { mut holder } => {
+            // A lapse would hand the task out under the feet of whichever this is.
+            holder.check_in(writer, caller)?;
+            writer.handle = None;
+            Ok(None)
+        }
         Standing::Bystander { holder } => {
             if task.status == Status::InProgress && caller.actor != Actor::Person {
                 writer.warn(holder.claim_warning(task));
@@ -118,15 +135,25 @@ fn speaker(
             Ok(None)
         }
         Standing::Displaced { holder, .. } => {
-            let reason = format!(
-                "{} is held by {}, so your note was not saved. Stop work on it and claim another \
-                 task, or claim this one with takeover: true.",
-                task.id,
-                holder.name()
-            );
-            Err(Error::new(Code::Conflict, reason).at("task_id"))
+            Err(lost_to(&holder, task).followed_by("Your note was not saved."))
         }
     }
+}
+
+/// The person's answer, if this is only the retry of the question that it answered.
+fn answer_already_given(
+    writer: &Writer,
+    task: &Task,
+    update: &ProgressUpdate,
+) -> Result<Option<String>> {
+    if update.status != Some(Status::Blocked) {
+        return Ok(None);
+    }
+    let asked = writer.notes_of_kind(task.uuid, NoteKind::Question)?.pop();
+    let is_retry = asked
+        .is_some_and(|asked| asked.text == update.note && history::is_recent(asked.at, writer.now));
+    let last = writer.last_note_with_text(task.uuid)?;
+    Ok(last.filter(|last| is_retry && last.kind == NoteKind::Answer).map(|last| last.text))
 }
 
 /// Returns the task's new status.
@@ -136,9 +163,11 @@ fn apply(
     task: &Task,
     update: &ProgressUpdate,
 ) -> Result<Status> {
-    let is_answer = task.status == Status::Blocked
-        && !update.note.trim().is_empty()
-        && matches!(update.status, None | Some(Status::InProgress));
+    if let Some(answer) = answer_already_given(writer, task, update)? {
+        writer.warn(format!("The user has already answered that: {}", excerpt(&answer)));
+        return Ok(task.status);
+    }
+    let is_answer = update.answers(task);
     let kind = match update.status {
         _ if is_answer => NoteKind::Answer,
         Some(Status::Blocked) => NoteKind::Question,

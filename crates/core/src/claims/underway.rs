@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::{Thread, Watch};
 use crate::plan::{Progress, Status, Task, TaskId, own_active_workflows};
-use crate::schedule::{TaskLink, first_offered};
+use crate::schedule::{TaskLink, blockers_of, first_offered};
 use crate::store::Rows;
-use crate::wording::{age, excerpt};
+use crate::wording::{age, excerpt, list};
 use crate::{Caller, Result, Store, Timestamp};
 
 /// Who has a task, and since when.
@@ -55,6 +55,9 @@ pub struct InFlight {
     pub age: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub lapsed: bool,
+    /// What has come to hold up a task in progress, such as the subtasks that it was split into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub waits_for: Option<String>,
     /// The last one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checkpoint: Option<String>,
@@ -66,7 +69,10 @@ pub struct InFlight {
 pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<InFlight>> {
     let mut watch = Watch::new(rows);
     let describe = |link: &TaskLink| {
-        let task = rows.task(link.uuid)?;
+        let scheduled = rows.scheduled(link.uuid)?;
+        let is_held_up = link.status == Status::InProgress && !scheduled.is_free();
+        let blockers = is_held_up.then(|| blockers_of(rows, link.uuid)).transpose()?;
+        let task = scheduled.task;
         let claim = ClaimView::of(rows, &mut watch, &task)?;
         let thread = Thread::of(rows, task.uuid)?;
         Ok(InFlight {
@@ -79,6 +85,7 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
                 None => Some("the user".to_owned()),
             }),
             agent: claim.filter(|claim| claim.client.is_some()).map(|claim| claim.handle),
+            waits_for: blockers.map(|tasks| list(tasks.iter().map(|task| task.id.to_string()))),
             checkpoint: thread.checkpoints.last().map(|text| excerpt(text)),
             question: thread
                 .question

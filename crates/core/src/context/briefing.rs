@@ -1,6 +1,6 @@
 //! What an agent needs to start a task without reading anything else, within a budget.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -11,14 +11,14 @@ use crate::claims::{Answer, Thread};
 use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
-use crate::tokens::worst_case_json;
+use crate::tokens::surely_fits;
 use crate::{Caller, Result, Store, limits, project};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
 /// No output costs fewer, which bounds how many are worth reading for a budget.
 const LEAST_OUTPUT_TOKENS: usize = 10;
 
-/// Most needed first. The task is always whole, whatever the budget.
+/// Most needed first. The task and the start of the last answer are there, whatever the budget.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Briefing {
@@ -131,15 +131,21 @@ pub(crate) fn brief_agent(
     knows: &mut Knowledge,
     known: Known,
 ) -> Result<Briefing> {
-    let mut whole = gather(rows, caller, workflow, task, max_tokens)?;
-    if known == Known::OnlyNamed {
-        whole.name_only(knows);
+    let brief_within = |budget| -> Result<Briefing> {
+        let mut whole = gather(rows, caller, workflow, task, budget)?;
+        if known == Known::OnlyNamed {
+            whole.name_only(knows);
+        }
+        Ok(whole.within(budget))
+    };
+    // A claim's reply has no second page, so the cap on replies bounds any budget.
+    let mut budget = max_tokens.min(limits::WHOLE_REPLY_TOKENS);
+    let mut briefing = brief_within(budget)?;
+    while budget > 0 && !surely_fits(&briefing, limits::WHOLE_REPLY_TOKENS) {
+        budget = budget.saturating_sub(limits::WHOLE_REPLY_TOKENS / 8);
+        briefing = brief_within(budget)?;
     }
-    let briefing = whole.within(max_tokens);
-    // A reply this long is shortened on its way, and there is no telling what arrives.
-    if worst_case_json(&briefing) <= limits::WHOLE_REPLY_TOKENS {
-        briefing.teach(knows);
-    }
+    briefing.teach(knows);
     Ok(briefing)
 }
 
@@ -150,15 +156,7 @@ fn gather(
     task: &Task,
     max_tokens: usize,
 ) -> Result<Briefing> {
-    let (mut dependency_outputs, mut left_out) = (Vec::new(), LeftOut::default());
-    for awaited in awaited_by(rows, task.uuid)? {
-        if dependency_outputs.len() <= max_tokens / LEAST_OUTPUT_TOKENS {
-            let output = rows.output(awaited.uuid)?;
-            dependency_outputs.extend(output.and_then(|o| DependencyOutput::of(awaited.id, o)));
-        } else if awaited.status.is_finished() {
-            left_out.task_outputs.push(awaited.id.to_string());
-        }
-    }
+    let (dependency_outputs, left_out) = outputs_for(rows, task, max_tokens / LEAST_OUTPUT_TOKENS)?;
     let items = Subject::of(task, &dependency_outputs).items(rows, workflow.context_owner())?;
     let context = match items.is_empty() {
         true => Context::default(),
@@ -194,6 +192,28 @@ fn gather(
         already_sent: Vec::new(),
         left_out,
     })
+}
+
+/// The outputs of what a task waits for, then those of their subtasks, where the work of a
+/// task that was split is told. No more than `most` are read.
+fn outputs_for(rows: Rows, task: &Task, most: usize) -> Result<(Vec<DependencyOutput>, LeftOut)> {
+    let (mut outputs, mut left_out) = (Vec::new(), LeftOut::default());
+    let mut sources = VecDeque::from(awaited_by(rows, task.uuid)?);
+    let mut seen: HashSet<TaskId> = sources.iter().map(|source| source.id).collect();
+    while let Some(source) = sources.pop_front() {
+        if outputs.len() > most {
+            left_out
+                .task_outputs
+                .extend(source.status.is_finished().then(|| source.id.to_string()));
+            continue;
+        }
+        outputs.extend(rows.output(source.uuid)?.and_then(|o| DependencyOutput::of(source.id, o)));
+        if seen.len() <= most {
+            let subtasks = rows.some_subtasks(source.uuid)?;
+            sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
+        }
+    }
+    Ok((outputs, left_out))
 }
 
 impl DependencyOutput {

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::{Briefing, LeftOut};
-use crate::tokens::estimate_json;
+use crate::claims::Answer;
+use crate::tokens::{estimate_json, likely_fits};
 
 /// Room for the fields that a reply puts around the briefing.
 const ENVELOPE_TOKENS: usize = 60;
@@ -51,7 +52,7 @@ impl Briefing {
     pub(super) fn within(mut self, max_tokens: usize) -> Self {
         shorten(&mut self.already_sent);
         let budget = max_tokens.saturating_sub(ENVELOPE_TOKENS);
-        if self.left_out.task_outputs.is_empty() && estimate_json(&self) <= budget {
+        if self.left_out.task_outputs.is_empty() && likely_fits(&self, budget) {
             return self;
         }
         let bare = self.clone().keep_within(0);
@@ -63,12 +64,17 @@ impl Briefing {
     /// Keeps each piece of context that fits in `tokens`, most needed first.
     fn keep_within(mut self, tokens: usize) -> Self {
         let (mut room, mut out) = (Room { tokens, opening: 0 }, LeftOut::default());
+        let last_answer = self.answers.last().map(Answer::shortened);
         let own_notes_were_cut = [
             room.next_field().keep_newest(&mut self.answers),
             room.next_field().keep_newest(&mut self.checkpoints),
             self.question.take_if(|question| !room.next_field().take(question)).is_some(),
             self.earlier_output.take_if(|output| !room.next_field().take(output)).is_some(),
         ];
+        // An agent that was woken by an answer must see it, whatever the budget.
+        if self.answers.is_empty() {
+            self.answers.extend(last_answer);
+        }
         if own_notes_were_cut.contains(&true) {
             out.task_outputs.push(self.task.id.to_string());
         }

@@ -18,7 +18,10 @@ const ENGLISH_MARKERS: [&str; 9] = [
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", "vs", "cf"];
 
 /// The first 200 characters, without splitting an accented letter or a joined emoji.
-pub(super) fn summary(notes: &str) -> String {
+pub(crate) fn summary(notes: &str) -> String {
+    if notes.chars().count() <= SUMMARY_CHARACTERS {
+        return notes.trim().to_owned();
+    }
     let mut characters = 0;
     let fits = |grapheme: &&str| {
         characters += grapheme.chars().count();

@@ -16,7 +16,7 @@ pub use output::{TaskOutput, TaskRecord};
 pub use views::{Context, FileSummaryView, References};
 
 pub(crate) use briefing::{Known, brief, brief_agent};
-pub(crate) use digest::key_decisions;
+pub(crate) use digest::{key_decisions, summary};
 pub(crate) use items::{Item, Kind, hand_over, matching_items};
 pub(crate) use knowledge::Knowledge;
 pub(crate) use output::Output;

@@ -11,7 +11,7 @@ use crate::{Caller, Code, Error, Result, Store};
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub(crate) struct Output {
     pub task: Uuid,
-    /// Only a summary that the caller wrote; any other follows the notes.
+    /// Left out, it follows the start of the notes.
     pub summary: Option<String>,
     pub decisions: Vec<String>,
     pub created_files: Vec<String>,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
-pub(crate) use retry::{RequestDigest, earlier_attempt, is_untouched};
+pub(crate) use retry::{RequestDigest, earlier_attempt, is_recent, is_untouched};
 
 use crate::{Actor, Result, Store, Timestamp};
 
@@ -103,23 +103,26 @@ impl Change {
         let mut after = after.map(fields_of).transpose()?;
         match (&mut before, &mut after) {
             (Some(before), Some(after)) => {
-                before.retain(|name, value| after.get(name) != Some(value));
-                after.retain(|name, _| before.contains_key(name));
+                // One type's fields come in one order, so none has to be looked up.
+                let pairs = std::mem::take(before).into_iter().zip(std::mem::take(after));
+                (*before, *after) = pairs.filter(|(old, new)| old != new).unzip();
             }
             (whole, None) | (None, whole) => {
-                whole.iter_mut().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+                whole.iter_mut().for_each(|fields| {
+                    fields.retain(|name, value| name != "uuid" && !value.is_null())
+                });
             }
         }
         Ok(Self { entity, uuid, before, after })
     }
 }
 
-/// A record's fields without its UUID, which the change holds, and with empty ones as null.
+/// Every field of a record, with empty ones as null.
 fn fields_of(record: &impl Serialize) -> Result<Fields> {
     let Value::Object(mut fields) = serde_json::to_value(record)? else {
         unreachable!("records are structs");
     };
-    fields.shift_remove("uuid");
+
     for value in fields.values_mut() {
         if value.as_str() == Some("") || value.as_array().is_some_and(Vec::is_empty) {
             *value = Value::Null;

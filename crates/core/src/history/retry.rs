@@ -9,7 +9,7 @@ use uuid::Uuid;
 use super::{Action, Entity, Entry};
 use crate::plan::{Dependency, Task, Workflow};
 use crate::store::{Rows, Writer};
-use crate::{Actor, Caller, Result};
+use crate::{Actor, Caller, Result, Timestamp};
 
 const WINDOW_MILLISECONDS: i64 = 5 * 60 * 1000;
 
@@ -33,9 +33,14 @@ pub(crate) fn earlier_attempt(
     writer.request = Some(digest);
 
     let Some(entry) = writer.last_entry_for(digest)? else { return Ok(None) };
-    let is_recent = (writer.now.0 - entry.at.0).abs() <= WINDOW_MILLISECONDS;
+
     let is_open = writer.workflow(entry.workflow)?.is_some_and(|workflow| !workflow.archived);
-    Ok((is_recent && is_open).then_some(entry))
+    Ok((is_recent(entry.at, writer.now) && is_open).then_some(entry))
+}
+
+/// Whether a request made `then` could still be being retried.
+pub(crate) fn is_recent(then: Timestamp, now: Timestamp) -> bool {
+    (now.0 - then.0).abs() <= WINDOW_MILLISECONDS
 }
 
 /// Whether the workflow and tasks that `entry` made are still as it made them.

@@ -1,6 +1,6 @@
 //! Adds tasks, all or nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
@@ -10,8 +10,8 @@ use super::links::{Batch, Linker, describe_dependencies};
 use super::{Task, TaskFields, TaskId, Workflow};
 use crate::error::At;
 use crate::history::{self, Action, Entity, Entry};
-use crate::schedule::find_cycle;
-use crate::store::Writer;
+use crate::schedule::{find_cycle, find_cycle_past, lineage};
+use crate::store::{Rows, Writer};
 use crate::{Caller, Error, Outcome, Result, Store, limits, project};
 
 const DESCRIBED_TASKS: usize = 5;
@@ -179,20 +179,42 @@ pub(super) fn add(
     }
     let mut linker = Linker::default();
     for ((task, targets), draft) in tasks.iter().zip(&targets).zip(&drafts) {
-        linker.link(writer, task, targets).at(&draft.argument)?;
+        if !targets.is_empty() {
+            linker.link(writer, task, targets).at(&draft.argument)?;
+        }
     }
 
-    // An old task can wait for a new one only as its parent. Without that, any cycle lies
-    // among the new tasks, and the rest of the plan need not be read.
-    let is_new = |task: Uuid| index_of.contains_key(&task);
-    let reaches_old_tasks = tasks.iter().any(|task| task.parent.is_some_and(|p| !is_new(p)))
-        && targets.iter().any(|targets| !targets.is_empty());
-    let starts = tasks.iter().map(|task| task.uuid);
-    if let Some(cycle) = find_cycle(rows, starts, |task| reaches_old_tasks || is_new(task))? {
+    let has_edges = targets.iter().any(|targets| !targets.is_empty());
+    if let Some(cycle) = cycle_through(rows, &tasks, &index_of, has_edges)? {
         let argument_of = |task| index_of.get(&task).map(|&at| drafts[at].argument.clone());
         return Err(linker.refuse(rows, &cycle, &batch, argument_of)?);
     }
     Ok(tasks)
+}
+
+/// Reads no more of the old plan than a cycle through the `new` tasks could cross.
+fn cycle_through(
+    rows: Rows,
+    new: &[Task],
+    index_of: &HashMap<Uuid, usize>,
+    has_edges: bool,
+) -> Result<Option<Vec<Uuid>>> {
+    let is_new = |task: Uuid| index_of.contains_key(&task);
+    if !has_edges && !new.iter().any(|task| task.parent.is_some_and(is_new)) {
+        return Ok(None);
+    }
+    // An old task can wait for a new one only as its parent.
+    let old_parents: HashSet<Uuid> =
+        new.iter().filter_map(|task| task.parent).filter(|parent| !is_new(*parent)).collect();
+    let starts = new.iter().map(|task| task.uuid);
+    if old_parents.is_empty() || !has_edges {
+        return find_cycle(rows, starts, is_new);
+    }
+    match Vec::from_iter(old_parents)[..] {
+        // The plan had no cycle, so nothing that this parent's start waits for leads back to it.
+        [parent] => find_cycle_past(rows, starts, &lineage(rows, parent)?),
+        _ => find_cycle(rows, starts, |_| true),
+    }
 }
 
 /// Gives each subtask without a group that of the nearest task above it.

@@ -70,7 +70,7 @@ impl Store {
     }
 }
 
-pub(super) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
+pub(crate) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
     if !task.status.is_finished() {
         return Ok(());
     }

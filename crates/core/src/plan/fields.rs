@@ -97,7 +97,7 @@ pub(super) fn only_the_person_clears_review() -> Error {
 }
 
 /// Adds `addition` as a paragraph, unless it already is one: a retry must add nothing.
-pub(super) fn append_paragraph(text: &mut String, addition: &str) {
+pub(crate) fn append_paragraph(text: &mut String, addition: &str) {
     let is_there = format!("\n\n{text}\n\n").contains(&format!("\n\n{addition}\n\n"));
     if addition.trim().is_empty() || is_there {
         return;

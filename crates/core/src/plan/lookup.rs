@@ -10,6 +10,11 @@ use crate::wording::{list, nearest, quote};
 use crate::{Code, Error, Result};
 
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {
+    if let Some(id) = TaskId::parse(reference)
+        && let Some(task) = rows.whole_task_with_id(workflow.uuid, id)?
+    {
+        return Ok(task);
+    }
     let found = task_matches(rows, workflow, reference).at("task_id")?;
     rows.task(only_task(rows, workflow, reference, found).at("task_id")?)
 }

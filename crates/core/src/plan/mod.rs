@@ -30,8 +30,9 @@ pub use vocabulary::{
 };
 pub use workflows::{Created, NewWorkflow, WorkflowEdit};
 
-pub(crate) use complete::warn_if_out_of_order;
-pub(crate) use edit::warn_of_open_subtasks;
+pub(crate) use complete::{complete, warn_if_out_of_order};
+pub(crate) use edit::{refuse_finished, warn_of_open_subtasks};
+pub(crate) use fields::append_paragraph;
 pub(crate) use ids::short_id;
 pub(crate) use lookup::{find_group, find_task};
 pub(crate) use records::{Dependency, Group, Task, Workflow};

@@ -36,7 +36,7 @@ pub(crate) enum FileState {
 }
 
 impl ProjectFiles {
-    pub(super) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
+    pub(crate) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
         Self { root, main, every_root: OnceCell::new() }
     }
 

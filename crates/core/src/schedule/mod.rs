@@ -22,7 +22,7 @@ pub use graph::{Graph, GraphTask};
 pub use next::{Current, Offer};
 pub use panel::{Neighbour, TaskPanel};
 
-pub(crate) use cycles::find_cycle;
+pub(crate) use cycles::{find_cycle, find_cycle_past};
 pub(crate) use next::{first_offered, why_nothing};
 pub(crate) use snapshot::Snapshot;
 

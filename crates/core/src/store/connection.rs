@@ -14,6 +14,10 @@ use crate::{Code, Error, Result};
 
 /// With [`wait_for_lock`]'s pauses, about ten minutes: longer than any client waits.
 const LOCK_ATTEMPTS: i32 = 60_000;
+const SETTINGS: &str =
+    "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;";
+/// A commit writes each of its ten or so pages whole, for a few changed bytes in most.
+const PAGE_BYTES: u32 = 2048;
 const CACHED_STATEMENTS: usize = 128;
 
 pub(super) fn create_if_missing(folder: &Path, file: &Path) -> Result<()> {
@@ -57,14 +61,36 @@ pub(super) fn open(file: &Path) -> Result<Connection> {
     let mut connection = connect(file)?;
     // Nothing may write, not even the switch to WAL, before the file is known to be ours.
     let version = migrations::inspect(&connection)?;
-    connection.execute_batch(
-        "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;",
-    )?;
+    connection.execute_batch(SETTINGS)?;
+    if version == 0 {
+        connection.pragma_update(None, "page_size", PAGE_BYTES)?;
+    }
     use_write_ahead_log(&connection)?;
     if version < MIGRATIONS.len() {
         migrations::migrate(&mut connection, file, MIGRATIONS)?;
     }
     Ok(connection)
+}
+
+pub(super) fn open_at_once(file: &Path) -> Option<Connection> {
+    let mut connection = connect(file).ok()?;
+    let is_ready = without_waiting(&mut connection, |connection| {
+        let is_current = migrations::inspect(connection)? >= MIGRATIONS.len();
+        let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
+        connection.execute_batch(SETTINGS)?;
+        Ok(is_current && mode == "wal")
+    });
+    is_ready.ok()?.then_some(connection)
+}
+
+pub(super) fn without_waiting<T>(
+    connection: &mut Connection,
+    attempt: impl FnOnce(&Connection) -> Result<T>,
+) -> Result<T> {
+    connection.busy_handler(None::<fn(i32) -> bool>)?;
+    let result = attempt(connection);
+    connection.busy_handler(Some(wait_for_lock))?;
+    result
 }
 
 pub(super) fn connect(file: &Path) -> Result<Connection> {
@@ -101,38 +127,6 @@ fn use_write_ahead_log(connection: &Connection) -> Result<()> {
     let reason = "This file system does not support SQLite's write-ahead log, which keeps \
                   several processes safe. Choose a data folder on a local disk.";
     Err(Error::new(Code::Storage, reason))
-}
-
-/// Rolls back unless committed. Unlike rusqlite's own, it does not compile its statements anew
-/// for every call.
-pub(super) struct Transaction<'a>(&'a Connection);
-
-impl<'a> Transaction<'a> {
-    pub(super) fn for_reading(connection: &'a Connection) -> Result<Self> {
-        Self(connection).run("BEGIN")
-    }
-
-    /// A deferred transaction that went on to write could fail at once on a busy store.
-    pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
-        Self(connection).run("BEGIN IMMEDIATE")
-    }
-
-    pub(super) fn commit(self) -> Result<()> {
-        self.run("COMMIT").map(drop)
-    }
-
-    fn run(self, sql: &str) -> Result<Self> {
-        self.0.prepare_cached(sql)?.execute([])?;
-        Ok(self)
-    }
-}
-
-impl Drop for Transaction<'_> {
-    fn drop(&mut self) {
-        if !self.0.is_autocommit() {
-            let _ = self.0.execute_batch("ROLLBACK");
-        }
-    }
 }
 
 /// Tells the file that was opened from any other at its path. Unix lets an open file be

@@ -123,8 +123,12 @@ impl Writer<'_> {
                 }
             }
         }
-        for task in [before, after].into_iter().flatten() {
-            self.unsettled.add([task.uuid].into_iter().chain(task.parent));
+        // A claim changes nothing that is derived, and neither do most edits.
+        let bearing = |task: &Task| (task.status.is_finished(), task.priority, task.parent);
+        if before.map(bearing) != after.map(bearing) {
+            for task in [before, after].into_iter().flatten() {
+                self.unsettled.add([task.uuid].into_iter().chain(task.parent));
+            }
         }
         let (Some(before), Some(after)) = (before, after) else { return Ok(()) };
         if (before.status == Status::Blocked) != (after.status == Status::Blocked) {
@@ -141,8 +145,10 @@ impl Writer<'_> {
                      WHERE depends_on = ?1"
                 }
             };
-            self.execute(sql, [after.uuid])?;
             let dependents = self.all(DEPENDENTS, [after.uuid], first_column)?;
+            if !dependents.is_empty() {
+                self.execute(sql, [after.uuid])?;
+            }
 
             self.unsettled.add(dependents);
         }

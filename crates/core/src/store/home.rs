@@ -93,7 +93,11 @@ impl Home {
         if dunce::canonicalize(self.default_data_folder()).is_ok_and(|default| default == folder) {
             return Ok(());
         }
-        self.write_note(&self.note_of(&folder), &folder.to_string_lossy())
+        let (note, text) = (self.note_of(&folder), folder.to_string_lossy());
+        if fs::read_to_string(&note).is_ok_and(|noted| noted == text) {
+            return Ok(());
+        }
+        self.write_note(&note, &text)
     }
 
     /// Takes a store off the list and leaves its files alone. Its next use notes it again.

@@ -15,6 +15,7 @@ mod notes;
 mod projects;
 mod settings;
 mod tasks;
+mod transaction;
 mod workflows;
 mod writer;
 
@@ -30,7 +31,8 @@ pub(crate) use {connection::create_data_folder, failure::cannot_write, writer::W
 use crate::history::Action;
 use crate::{Caller, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
-use connection::{FileIdentity, Transaction};
+use connection::FileIdentity;
+use transaction::Transaction;
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
@@ -96,16 +98,26 @@ impl Store {
         let connection = backup::refuse_lost_store(&file)
             .and_then(|()| connection::open(&file))
             .map_err(|error| name_store(error, &file))?;
-        let host = crate::project::host_of(folder).map(|host| host.to_string_lossy().into_owned());
-        Ok(Self {
+        Ok(Self::on(connection, folder))
+    }
+
+    /// Opens a store that is there and up to date. `None` for whatever else [`Store::open`]
+    /// would have to do, wait for or report.
+    pub fn open_at_once(folder: &Path) -> Option<Self> {
+        Some(Self::on(connection::open_at_once(&folder.join(Self::FILE_NAME))?, folder))
+    }
+
+    fn on(connection: Connection, folder: &Path) -> Self {
+        let file = folder.join(Self::FILE_NAME);
+        Self {
             connection,
             identity: FileIdentity::of(&file),
             file,
-            host,
+            host: crate::project::host_of(folder).map(|host| host.to_string_lossy().into_owned()),
             clock: Arc::new(Timestamp::now),
             waking_clock: Arc::new(|| Duration::from_nanos(zeitstempel::now_awake())),
             daily_backup: DailyBackup::default(),
-        })
+        }
     }
 
     pub fn with_clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
@@ -165,6 +177,14 @@ impl Store {
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
         self.daily_backup.start_if_due(&self.file, now);
         Ok(outcome)
+    }
+
+    /// Runs `write` only if the write lock can be had without waiting. Its first transaction
+    /// starts with that lock.
+    pub fn if_unlocked<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let value = transaction::lock_at_once(&mut self.connection).then(|| write(self));
+        transaction::roll_back(&self.connection);
+        value
     }
 
     /// A number that moves when another connection commits. Cheap enough to poll.

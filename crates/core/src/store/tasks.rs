@@ -53,7 +53,7 @@ fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
 }
 
 fn select(condition: &str) -> String {
-    format!("SELECT {COLUMNS}, waiting, open_subtasks, urgency FROM tasks WHERE {condition}")
+    ["SELECT ", COLUMNS, ", waiting, open_subtasks, urgency FROM tasks WHERE ", condition].concat()
 }
 
 impl Rows<'_> {
@@ -62,15 +62,28 @@ impl Rows<'_> {
     }
 
     fn links_where(self, condition: &str, params: impl Params) -> Result<Vec<TaskLink>> {
-        let sql = format!("SELECT uuid, number, name, status FROM tasks WHERE {condition}");
-        self.all(&sql, params, |row| {
+        self.links_from(&format!("tasks WHERE {condition}"), params)
+    }
+
+    /// In id order. Setting up SQLite's own sorter costs more than most of these queries.
+    fn links_from(self, source: &str, params: impl Params) -> Result<Vec<TaskLink>> {
+        let sql = format!("SELECT uuid, number, name, status FROM {source}");
+        let mut links = self.all(&sql, params, |row| {
             let (uuid, id, name, status) = row.try_into()?;
             Ok(TaskLink { uuid, id, name, status })
-        })
+        })?;
+        links.sort_unstable_by_key(|link| link.id);
+        Ok(links)
     }
 
     pub(crate) fn scheduled(self, task: Uuid) -> Result<Scheduled> {
         self.one(&select("uuid = ?1"), [task], read_scheduled)
+    }
+
+    /// Whether nothing holds a task up, whatever its own status.
+    pub(crate) fn is_free(self, task: Uuid) -> Result<bool> {
+        let sql = "SELECT waiting = 0 AND open_subtasks = 0 FROM tasks WHERE uuid = ?1";
+        self.one(sql, [task], first_column)
     }
 
     pub(crate) fn task(self, task: Uuid) -> Result<Task> {
@@ -86,6 +99,10 @@ impl Rows<'_> {
         Ok(link.ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     }
 
+    pub(crate) fn whole_task_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<Task>> {
+        Ok(self.tasks_where("workflow = ?1 AND number = ?2", params![workflow, id])?.pop())
+    }
+
     pub(crate) fn task_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<TaskLink>> {
         Ok(self.links_where("workflow = ?1 AND number = ?2", params![workflow, id])?.pop())
     }
@@ -99,7 +116,7 @@ impl Rows<'_> {
     }
 
     pub(crate) fn task_links(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_where("workflow = ?1 ORDER BY number", [workflow])
+        self.links_where("workflow = ?1", [workflow])
     }
 
     pub(crate) fn all_scheduled(self, workflow: Uuid) -> Result<Vec<Scheduled>> {
@@ -108,7 +125,7 @@ impl Rows<'_> {
 
     /// The first ready tasks, in the order in which they are offered.
     pub(crate) fn ready_tasks(self, workflow: Uuid, limit: u32) -> Result<Vec<Scheduled>> {
-        // A bound limit would have SQLite plan the statement again at each use.
+        // With a bound limit, SQLite would plan the statement again at each use.
         let condition = format!("workflow = ?1 AND {READY} {OFFER_ORDER} LIMIT {limit}");
         self.all(&select(&condition), [workflow], read_scheduled)
     }
@@ -118,32 +135,43 @@ impl Rows<'_> {
         self.all(&select(&condition), [group], read_scheduled)
     }
 
-    // Here and below, `+` keeps SQLite from reading the whole workflow to save a sort.
     pub(crate) fn tasks_in_flight(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
-        let condition =
-            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL ORDER BY +number";
-        self.links_where(condition, [workflow])
+        self.links_where(
+            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL",
+            [workflow],
+        )
     }
 
     /// Those in progress, in the order in which they were claimed.
     pub(crate) fn tasks_held_by(self, workflow: Uuid, handle: &str) -> Result<Vec<Scheduled>> {
-        let condition =
-            format!("workflow = ?1 AND {IN_PROGRESS} AND holder = ?2 ORDER BY claimed_at, +number");
-        self.all(&select(&condition), params![workflow, handle], read_scheduled)
+        let condition = format!("workflow = ?1 AND {IN_PROGRESS} AND holder = ?2");
+        let mut held = self.all(&select(&condition), params![workflow, handle], read_scheduled)?;
+        held.sort_by_key(|held| (held.task.claimed_at, held.task.id));
+        Ok(held)
     }
 
+    pub(crate) fn unclaimed_in_progress(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
+        self.links_where(&format!("workflow = ?1 AND {IN_PROGRESS} AND holder IS NULL"), [workflow])
+    }
+
+    /// While a task has open subtasks, the work is theirs.
     pub(crate) fn tasks_in_progress_with_files(self, workflow: Uuid) -> Result<Vec<Task>> {
         let condition =
-            format!("workflow = ?1 AND {IN_PROGRESS} AND files <> '[]' ORDER BY +number");
+            format!("workflow = ?1 AND {IN_PROGRESS} AND open_subtasks = 0 AND files <> '[]'");
         self.tasks_where(&condition, [workflow])
     }
 
     pub(crate) fn tasks_in_group(self, group: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_where("task_group = ?1 ORDER BY number", [group])
+        self.links_where("task_group = ?1", [group])
     }
 
     pub(crate) fn subtasks(self, parent: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_where("parent = ?1 ORDER BY number", [parent])
+        self.links_where("parent = ?1", [parent])
+    }
+
+    /// Up to 50, at the same cost however many there are.
+    pub(crate) fn some_subtasks(self, parent: Uuid) -> Result<Vec<TaskLink>> {
+        self.links_where("parent = ?1 LIMIT 50", [parent])
     }
 
     pub(crate) fn parent_of(self, task: Uuid) -> Result<Option<Uuid>> {
@@ -151,15 +179,17 @@ impl Rows<'_> {
     }
 
     pub(crate) fn dependencies_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
-        let condition =
-            "uuid IN (SELECT depends_on FROM dependencies WHERE task = ?1) ORDER BY number";
-        self.links_where(condition, [task])
+        self.links_from(
+            "dependencies CROSS JOIN tasks ON uuid = depends_on WHERE task = ?1",
+            [task],
+        )
     }
 
     pub(crate) fn dependents_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
-        let condition =
-            "uuid IN (SELECT task FROM dependencies WHERE depends_on = ?1) ORDER BY number";
-        self.links_where(condition, [task])
+        self.links_from(
+            "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1",
+            [task],
+        )
     }
 
     pub(crate) fn all_dependencies(self, workflow: Uuid) -> Result<Vec<Dependency>> {

@@ -1,5 +1,7 @@
 //! Rows of workflows, and the counters behind their task and group ids.
 
+use std::cmp::Reverse;
+
 use rusqlite::{Params, params};
 use uuid::Uuid;
 
@@ -11,25 +13,40 @@ use crate::plan::{GroupId, TaskId, Workflow};
 use crate::{Result, Timestamp};
 
 impl Rows<'_> {
+    /// Newest first.
     fn workflows_where(self, condition: &str, params: impl Params) -> Result<Vec<Workflow>> {
         let sql = format!(
-            "SELECT uuid, project, name, granularity, archived, created_at, description, sample
-             FROM workflows WHERE {condition} ORDER BY created_at DESC, rowid DESC"
+            "SELECT uuid, project, name, granularity, archived, created_at, description, sample, rowid
+             FROM workflows WHERE {condition}"
         );
-        self.all(&sql, params, |row| {
-            let (uuid, project, name, granularity, archived, created_at, description, sample) =
-                row.try_into()?;
-            Ok(Workflow {
+        let mut workflows: Vec<(Workflow, i64)> = self.all(&sql, params, |row| {
+            let (
                 uuid,
                 project,
                 name,
-                description,
                 granularity,
                 archived,
-                sample,
                 created_at,
-            })
-        })
+                description,
+                sample,
+                rowid,
+            ) = row.try_into()?;
+            Ok((
+                Workflow {
+                    uuid,
+                    project,
+                    name,
+                    description,
+                    granularity,
+                    archived,
+                    sample,
+                    created_at,
+                },
+                rowid,
+            ))
+        })?;
+        workflows.sort_by_key(|(workflow, rowid)| Reverse((workflow.created_at, *rowid)));
+        Ok(workflows.into_iter().map(|(workflow, _)| workflow).collect())
     }
 
     /// Newest first.
@@ -72,12 +89,9 @@ impl Rows<'_> {
 
 impl Writer<'_> {
     pub(crate) fn reserve_task_ids(&mut self, workflow: Uuid, count: u32) -> Result<Vec<TaskId>> {
-        let last: u32 = self.one(
-            "UPDATE workflow_counters SET last_task = last_task + ?2 WHERE workflow = ?1
-             RETURNING last_task",
-            params![workflow, count],
-            first_column,
-        )?;
+        let sql = "UPDATE workflow_counters SET last_task = last_task + ?2 WHERE workflow = ?1";
+        self.execute(sql, params![workflow, count])?;
+        let last = self.last_task_id(workflow)?.number();
         Ok((last - count + 1..=last).map(TaskId::new).collect())
     }
 

@@ -26,6 +26,22 @@ pub fn worst_case_json(value: &impl Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |json| worst::cost(&json).div_ceil(TOKEN))
 }
 
+/// Whether a value's JSON costs at most `tokens`, whatever its language.
+pub fn surely_fits(value: &impl Serialize, tokens: usize) -> bool {
+    fits(value, tokens, worst::cost)
+}
+
+/// The same by the estimate, for budgets.
+pub(crate) fn likely_fits(value: &impl Serialize, tokens: usize) -> bool {
+    fits(value, tokens, usual::cost)
+}
+
+/// No token is shorter than a byte, so most replies need no counting.
+fn fits(value: &impl Serialize, tokens: usize, cost: fn(&str) -> Cost) -> bool {
+    let json = serde_json::to_string(value).unwrap_or_default();
+    json.len() <= tokens || cost(&json).div_ceil(TOKEN) <= tokens
+}
+
 /// How many bytes at the start belong together.
 fn run(bytes: &[u8], belongs: impl Fn(&u8) -> bool) -> usize {
     bytes.iter().position(|byte| !belongs(byte)).unwrap_or(bytes.len())

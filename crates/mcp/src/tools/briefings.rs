@@ -57,7 +57,11 @@ pub(super) fn briefing(briefing: &Briefing, tools: ToolSet) -> Value {
             listed.extend(names.iter().map(|name| json!(name)));
         }
     }
-    without_empty(joined([json!(briefing), json!({ "more": more })]), &["more"])
+    let mut reply = json!(briefing);
+    if !more.is_empty() {
+        reply["more"] = more.into();
+    }
+    reply
 }
 
 fn current(store: &Store, call: &Call) -> Result<Value> {
@@ -66,7 +70,7 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
         "workflow_id": current.workflow_id,
         "feature_name": current.feature_name,
         "progress": current.progress.to_string(),
-        "in_flight": current.claims,
+
         "resume": how_to_resume(&current.claims, &current.offer),
     });
     let offer = match &current.offer {
@@ -75,7 +79,9 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
         }
         Offer::Nothing { why } => json!({ "reason": "", "task": null, "message": why }),
     };
-    Ok(joined([without_empty(standing, &["in_flight", "resume"]), offer]))
+    // Last, since it has no bound, and must not push the rest onto a later page.
+    let in_flight = json!({ "in_flight": current.claims });
+    Ok(without_empty(joined([standing, offer, in_flight]), &["in_flight", "resume"]))
 }
 
 fn how_to_resume(in_flight: &[InFlight], offer: &Offer<Briefing>) -> String {
@@ -86,7 +92,8 @@ fn how_to_resume(in_flight: &[InFlight], offer: &Offer<Briefing>) -> String {
     };
     let advice = [
         (
-            offered == Some(Status::InProgress) || in_flight.iter().any(|task| task.lapsed),
+            offered == Some(Status::InProgress)
+                || in_flight.iter().any(|task| task.lapsed && task.waits_for.is_none()),
             "workflow_claim_task takes up a task whose agent has stopped, with its checkpoints.",
         ),
         (

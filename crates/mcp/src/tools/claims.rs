@@ -5,20 +5,23 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use workflow_core::claims::{ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
 use workflow_core::plan::{Completion, Status};
+use workflow_core::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Result, Store};
 
 use super::briefings::{MAX_TOKENS, briefing};
 use super::{Call, Effect, Run, TASK, Tool, WORKFLOW, Wait, Written, written};
 use crate::arguments::{Field, Kind, field, word};
-use crate::paging;
+use crate::paging::{self, PAGE_TOKENS};
 use crate::reply::{joined, without_empty};
 
 pub(super) const AGENT: Field = field("agent", Kind::Name).also(&["agent_id", "handle"]);
+pub(super) const CLAIM: &str = "workflow_claim_task";
+pub(super) const CLAIM_NEXT: Field = field("claim_next", Kind::Flag);
 const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
-        name: "workflow_claim_task",
+        name: CLAIM,
         about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
                 briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
                 waits for work or the user's answer. takeover: take task_id from its holder.",
@@ -61,11 +64,11 @@ pub(super) const TOOLS: &[Tool] = &[
             TASK,
             field("notes", Kind::Text).also(&["note"]),
             field("summary", Kind::Text),
-            field("decisions", Kind::Texts).also(&["key_decisions"]).not_in_lean(),
+            field("decisions", Kind::Texts).also(&["key_decisions"]),
             field("created_files", Kind::Names),
             field("modified_files", Kind::Names),
             AGENT,
-            field("claim_next", Kind::Flag),
+            CLAIM_NEXT,
             MAX_TOKENS.unlisted(),
         ],
         run: Run::Write(Effect::Records, complete),
@@ -92,7 +95,9 @@ fn claim(store: &mut Store, call: &Call) -> Result<Written> {
 }
 
 fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
+    let has_waited = call.arguments.get(WAIT_SECONDS.name).is_ok_and(|seconds: u64| seconds > 0);
     let advice = match claimed.is_worth_waiting {
+        true if has_waited => " The wait ran out. Call again with your agent to wait longer.",
         true => " To wait, call workflow_claim_task with your agent and wait_seconds.",
         false => "",
     };
@@ -103,14 +108,21 @@ fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
     });
     let standing = without_empty(standing, &["message"]);
     let Some(task) = &claimed.briefing else { return joined([standing, json!({ "task": null })]) };
-    let (start, is_whole) = paging::first_page(joined([standing, briefing(task, call.tools)]));
-    if is_whole {
-        return start;
+    let mut reply = joined([standing, briefing(task, call.tools)]);
+    if surely_fits(&reply, PAGE_TOKENS) {
+        return reply;
     }
-    let rest =
-        format!("the rest of {} and its briefing, which is too long for this reply", task.task.id);
-    let reader = call.tools.choose("workflow_get_task_context", "workflow_get_detail");
-    joined([start, json!({ "more": { reader: [rest] } })])
+    // A claim has no second page. A huge task gives way to the answers that follow it.
+    let fields = reply["task"].take();
+    let room = PAGE_TOKENS.saturating_sub(worst_case_json(&reply)).max(PAGE_TOKENS / 4);
+    let (start, is_whole) = paging::first_page(fields, room);
+    reply["task"] = start;
+    if !is_whole {
+        let reader = call.tools.choose("workflow_get_task_context", "workflow_get_detail");
+        reply["more"][reader] = json!([format!("the rest of {}", task.task.id)]);
+    }
+    // Only names of hundreds of characters in `more` can make it too long still.
+    paging::first_page(reply, PAGE_TOKENS + PAGE_TOKENS / 20).0
 }
 
 fn update(store: &mut Store, call: &Call) -> Result<Written> {
@@ -122,6 +134,10 @@ fn update(store: &mut Store, call: &Call) -> Result<Written> {
                  workflow_claim_task (agent, wait_seconds).",
             ),
             Status::Review => Some(IN_REVIEW),
+            Status::Pending if done.was_answered => {
+                Some("Saved as the user's answer. Claim the task to go on.")
+            }
+            _ if done.was_answered => Some("Saved as the user's answer."),
             _ => None,
         };
         let reply = json!({
@@ -136,21 +152,24 @@ fn update(store: &mut Store, call: &Call) -> Result<Written> {
     })
 }
 
-const IN_REVIEW: &str = "It waits for the user to approve it or send it back. Tell them.";
+const IN_REVIEW: &str = "Tell the user that it waits for their review in Workflow Manager.";
 
 fn complete(store: &mut Store, call: &Call) -> Result<Written> {
     let mut completion: Completion = call.arguments.all()?;
     completion.cancellation = call.cancellation.clone();
     written(store.complete_task(&call.caller, call.workflow(), call.task(), &completion)?, |done| {
         let in_review = done.status == Status::Review;
-        let reply = json!({
-            "task_id": done.task_id,
-            "task_status": in_review.then_some(done.status),
+        let mut reply = json!({
+                "task_id": done.task_id,
+                "task_status": in_review.then_some(done.status),
             "message": in_review.then_some(IN_REVIEW),
             "progress": done.progress.to_string(),
             "unblocked": done.unblocked,
-            "next": done.next.map(|next| claim_reply(&next, call)),
+
         });
-        without_empty(reply, &["task_status", "message", "unblocked", "next"])
+        if let Some(next) = &done.next {
+            reply["next"] = claim_reply(next, call);
+        }
+        without_empty(reply, &["task_status", "message", "unblocked"])
     })
 }

@@ -19,6 +19,7 @@ use workflow_core::{Caller, Outcome, Result, Store};
 pub use set::ToolSet;
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, object_schema};
+use crate::stores::Work;
 use crate::{paging, reply};
 
 const WORKFLOW: Field = field("workflow_id", Kind::Name).also(&["workflow"]);
@@ -63,6 +64,10 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    pub(crate) fn may_claim(&self, tool: &Tool) -> bool {
+        tool.name == claims::CLAIM || self.arguments.get(claims::CLAIM_NEXT.name) == Ok(true)
+    }
+
     /// The same claim again, as the agent and in the workflow that its first try settled on.
     pub(crate) fn continued(&self, wait: &Wait) -> Self {
         let mut call = self.clone();
@@ -103,8 +108,10 @@ pub(crate) struct Reply {
 }
 
 impl Tool {
-    pub(crate) fn only_reads(&self) -> bool {
-        matches!(self.run, Run::Read(_))
+    pub(crate) fn work(&self) -> Work {
+        let writes = matches!(self.run, Run::Write(..));
+        let is_briefing = briefings::TOOLS.iter().any(|tool| tool.name == self.name);
+        Work { writes, is_quick: writes || is_briefing }
     }
 
     /// States only the hints that differ from the protocol's defaults.

@@ -2,80 +2,64 @@
 //! too large or garbled as a tool failure, and then goes on to the next.
 
 mod framing;
+mod signals;
 
 use std::convert::Infallible;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, mpsc};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
+use std::thread;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ErrorCode, ServerJsonRpcMessage};
+use rmcp::model::{
+    ClientJsonRpcMessage, ClientRequest, ErrorCode, JsonRpcMessage, JsonRpcRequest,
+    ServerJsonRpcMessage,
+};
 use rmcp::transport::Transport;
+use serde::Serialize;
 use serde_json::{Value, json};
+use tokio::sync::mpsc;
 use workflow_core::Error;
 
+use crate::arguments::as_object;
 use crate::reply;
 use framing::Frame;
-
-const QUEUED_MESSAGES: usize = 16;
+pub(crate) use signals::Signals;
 
 pub(crate) struct Stdio {
-    incoming: tokio::sync::mpsc::Receiver<ClientJsonRpcMessage>,
-    outgoing: Lines,
-    input_ended: Arc<AtomicBool>,
+    /// A message, or the answer to one that was refused.
+    incoming: mpsc::UnboundedReceiver<Result<ClientJsonRpcMessage, Value>>,
+    signals: Arc<Signals>,
 }
 
-impl Stdio {
-    pub(crate) fn input_ended(&self) -> Arc<AtomicBool> {
-        self.input_ended.clone()
-    }
-}
-
-/// `None` ends the output.
-type Lines = mpsc::Sender<Option<String>>;
-
-pub(crate) struct Output {
-    lines: Lines,
-    writer: JoinHandle<io::Result<()>>,
-}
-
-impl Output {
-    /// Returns once every queued reply is written, or the client has gone.
-    pub(crate) fn finish(self) {
-        let _ = self.lines.send(None);
-        let _ = self.writer.join();
-    }
-}
-
-/// Each direction has a thread, so a client that is slow to read never stops its own input.
-pub(crate) fn stdio() -> (Stdio, Output) {
-    let (outgoing, lines) = mpsc::channel::<Option<String>>();
-    let writer = thread::spawn(move || {
-        let mut stdout = io::stdout().lock();
-        lines.into_iter().map_while(|line| line).try_for_each(|line| {
-            stdout.write_all((line + "\n").as_bytes())?;
-            stdout.flush()
-        })
-    });
-    let (messages, incoming) = tokio::sync::mpsc::channel(QUEUED_MESSAGES);
-    let refusals = outgoing.clone();
+/// Input has a thread that never waits for the rest, so a client that writes much before it
+/// reads anything is not left stuck behind its own unread replies.
+pub(crate) fn stdio(signals: Arc<Signals>) -> Stdio {
+    let (messages, incoming) = mpsc::unbounded_channel();
+    let transport = Stdio { incoming, signals: signals.clone() };
     thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Ok(Some(frame)) = Frame::read(&mut stdin) {
             match decode(&frame) {
-                Ok(message) => drop(messages.blocking_send(message)),
+                Ok(message) if signals.passes_in(&message) => drop(messages.send(Ok(message))),
+                Ok(_) => {}
                 Err(error) => {
                     tracing::warn!("Refused a message: {:?}.", error.code());
-                    refusal(&frame, &error).map(|reply| refusals.send(Some(reply.to_string())));
+                    refusal(&frame, &error).map(|reply| messages.send(Err(reply)));
                 }
             }
         }
+        signals.note_end_of_input();
     });
-    (
-        Stdio { incoming, outgoing: outgoing.clone(), input_ended: Arc::default() },
-        Output { lines: outgoing, writer },
-    )
+    transport
+}
+
+/// If the client has gone, the end of its input stops the server.
+fn write_line(message: &impl Serialize) {
+    if let Ok(mut line) = serde_json::to_vec(message) {
+        line.push(b'\n');
+        let mut stdout = io::stdout().lock();
+        let _ = stdout.write_all(&line).and_then(|()| stdout.flush());
+    }
 }
 
 fn decode(frame: &Frame) -> Result<ClientJsonRpcMessage, Error> {
@@ -85,13 +69,21 @@ fn decode(frame: &Frame) -> Result<ClientJsonRpcMessage, Error> {
         ))
     };
     let mut message: Value = serde_json::from_slice(frame.within_limits()?).map_err(unreadable)?;
-    if message["method"] == "tools/call"
-        && let Some(arguments) = message.pointer_mut("/params/arguments")
+    // Set aside, since rmcp would copy them whole as it tries each kind of message.
+    let is_call = message["method"] == "tools/call";
+    let params = message.get_mut("params").and_then(Value::as_object_mut).filter(|_| is_call);
+    let arguments = params.and_then(|params| params.remove("arguments")).map(as_object);
+    let arguments = arguments.transpose().map_err(|error| error.at("arguments"))?;
+
+    let mut message = serde_json::from_value(message).map_err(unreadable)?;
+    if let JsonRpcMessage::Request(JsonRpcRequest {
+        request: ClientRequest::CallToolRequest(call),
+        ..
+    }) = &mut message
     {
-        *arguments =
-            crate::arguments::as_object(arguments.take()).map_err(|e| e.at("arguments"))?.into();
+        call.params.arguments = arguments;
     }
-    serde_json::from_value(message).map_err(unreadable)
+    Ok(message)
 }
 
 /// The answer to a message that was refused; none for a notification or a response.
@@ -117,15 +109,19 @@ impl Transport<RoleServer> for Stdio {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = Result<(), Infallible>> + Send + 'static {
-        // If the client has gone, the end of its input stops the server.
-        let _ = serde_json::to_string(&message).map(|line| self.outgoing.send(Some(line)));
+        if self.signals.passes_out(&message) {
+            write_line(&message);
+        }
         std::future::ready(Ok(()))
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
-        let message = self.incoming.recv().await;
-        self.input_ended.store(message.is_none(), Ordering::Relaxed);
-        message
+        loop {
+            match self.incoming.recv().await? {
+                Ok(message) => return Some(message),
+                Err(refusal) => write_line(&refusal),
+            }
+        }
     }
 
     async fn close(&mut self) -> Result<(), Infallible> {

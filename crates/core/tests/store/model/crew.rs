@@ -99,7 +99,10 @@ impl Crew {
         ready.sort_by_key(|task| {
             (plan.urgency(task) != Some(Priority::Critical), group.is_none() || task.group != group)
         });
-        let busy: Vec<_> = in_progress().filter(|t| !is_own(t)).flat_map(|t| &t.files).collect();
+        let busy: Vec<_> = in_progress()
+            .filter(|t| !is_own(t) && !plan.has_open_subtasks(t))
+            .flat_map(|t| &t.files)
+            .collect();
         let clear = ready.iter().find(|task| !task.files.iter().any(|file| busy.contains(&file)));
         Some(match clear.unwrap_or(&ready[0]).id {
             id if id != ready[0].id => (id, "free files"),

@@ -189,8 +189,8 @@ impl Run {
             &update,
         );
         let is_allowed = match task.status {
-            from if from.is_finished() => status == Some(Status::Pending) || status == Some(from),
             _ if self.crew.is_displaced(member, &task) => false,
+            from if from.is_finished() => status == Some(Status::Pending) || status == Some(from),
             Status::Review => status.is_none_or(|to| to == Status::Review),
             _ => true,
         };

@@ -1,0 +1,89 @@
+//! Calls that give a label, a stale handle or nothing where their handle belongs.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sidecar, assert_mentions, pluck, with_plan};
+
+fn finish(sidecar: &mut Sidecar, agent: &Value, notes: &str) -> Value {
+    let completion = json!({ "task_id": 1, "agent": agent, "notes": notes, "claim_next": true });
+    sidecar.attempt("complete_task", completion)
+}
+
+#[test]
+fn after_a_takeover_on_one_sidecar_the_two_agents_never_get_one_task() {
+    for labels in [json!(["alice", "bob"]), json!(["claude", "claude"]), json!([null, null])] {
+        let (_scratch, mut sidecar) = with_plan(json!(["A", "B", "C", "D"]));
+        sidecar.call("claim_task", json!({ "agent": labels[0] }));
+        let takeover = json!({ "task_id": 1, "takeover": true, "agent": labels[1] });
+        let taker = sidecar.call("claim_task", takeover)["agent"].take();
+
+        let late = finish(&mut sidecar, &labels[0], "By the first.");
+        assert_eq!(late["code"] == "conflict", labels[0] != labels[1]);
+        assert_eq!(finish(&mut sidecar, &labels[0], "By the first.")["next"], late["next"]);
+        let own = finish(&mut sidecar, &taker, "By the second.");
+        assert_eq!(own["next"]["agent"], taker);
+        assert_ne!(own["next"]["task"]["id"], late["next"]["task"]["id"]);
+    }
+}
+
+#[test]
+fn adding_to_a_finished_task_takes_neither_its_agents_new_task_nor_its_knowledge() {
+    for label in [json!("orchestrator"), json!(null)] {
+        let (_scratch, mut sidecar) =
+            with_plan(json!(["A", "B", "C", { "name": "D", "dependencies": [1] }]));
+        let worker = sidecar.call("claim_task", json!({}))["agent"].take();
+        assert_eq!(finish(&mut sidecar, &worker, "Made.")["next"]["task"]["name"], "B");
+        assert_eq!(finish(&mut sidecar, &label, "Verified.")["next"]["task"]["name"], "C");
+        let done = sidecar
+            .call("complete_task", json!({ "task_id": 2, "agent": worker, "claim_next": true }));
+        assert_eq!(
+            pluck(&done["next"]["dependency_outputs"], "summary"),
+            json!(["Made.\n\nVerified."])
+        );
+    }
+}
+
+#[test]
+fn another_label_is_warned_off_a_held_task() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    sidecar.call("claim_task", json!({ "agent": "worker" }));
+    let released = sidecar
+        .call("update_progress", json!({ "task_id": 1, "agent": "main", "status": "pending" }));
+    assert_mentions(&released["warnings"], &["'worker'", "may still be at work"]);
+}
+
+#[test]
+fn an_agent_that_gives_back_a_task_it_has_lost_does_not_reopen_it() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    let loser = sidecar.call("claim_task", json!({}))["agent"].take();
+    let taker =
+        sidecar.call("claim_task", json!({ "task_id": 1, "takeover": true }))["agent"].take();
+    finish(&mut sidecar, &taker, "Done.");
+    sidecar.refused(
+        "update_progress",
+        json!({ "task_id": 1, "agent": loser, "status": "pending" }),
+        "conflict",
+    );
+}
+
+#[test]
+fn a_handle_from_a_finished_workflow_is_told_of_the_active_one() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    let agent = finish(&mut sidecar, &json!(null), "Done.")["next"]["agent"].take();
+    sidecar.call("create", json!({ "feature_name": "Second", "tasks": ["X"] }));
+    for reply in [
+        sidecar.call("claim_task", json!({ "agent": agent })),
+        finish(&mut sidecar, &agent, "For X."),
+    ] {
+        assert_mentions(&reply["warnings"], &["pass its id", "'Second'"]);
+    }
+}
+
+#[test]
+fn a_task_in_progress_with_no_claim_is_named_to_an_agent_that_would_wait_for_it() {
+    let (_scratch, mut sidecar) = with_plan(json!([{ "name": "A", "status": "in_progress" }]));
+    assert_mentions(
+        &sidecar.call("claim_task", json!({}))["message"],
+        &["no claim: task-1", "takeover"],
+    );
+}

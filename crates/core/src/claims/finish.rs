@@ -1,0 +1,194 @@
+//! A completion as a step in an agent's loop: whose it is, whether it may stand, and who goes
+//! on to the next task.
+
+use super::claim::{Granted, claim_next};
+use super::{Agent, Identity, NoteKind, Standing, add_note, lost_to};
+use crate::context::{DependencyOutput, Output};
+use crate::error::At;
+use crate::history::{self, Action};
+use crate::plan::{
+    Completed, Completion, Status, Task, Workflow, append_paragraph, complete, find_task,
+    refuse_finished,
+};
+use crate::store::Writer;
+use crate::{Caller, Error, Outcome, Result, Store, limits};
+
+impl Store {
+    /// Completing a completed task adds to its output; the same completion changes nothing.
+    /// One that is refused for a conflict over the task is kept as a checkpoint.
+    pub fn complete_task(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+        completion: &Completion,
+    ) -> Result<Outcome<Completed>> {
+        let Outcome { value, warnings } = self.write(caller, Action::CompleteTask, |writer| {
+            let (workflow, task, identity) = address(writer, caller, workflow, task, completion)?;
+            let standing = Standing::of(writer.rows(), caller, identity.clone(), &task)?;
+            let refusal = match &standing {
+                _ if task.status == Status::Cancelled => refuse_finished(&task, "completed").err(),
+                Standing::Displaced { holder, .. } => Some(lost_to(holder, &task)),
+                _ => None,
+            };
+            if let Some(refusal) = refusal {
+                return keep_as_checkpoint(writer, caller, &task, standing, completion, refusal)
+                    .map(Err);
+            }
+            let author = author(writer, &task, identity, standing)?;
+            complete_as(writer, caller, &workflow, &task, author, completion).map(Ok)
+        })?;
+        let (mut completed, granted) = value?;
+        if self.withdraw_if_cancelled(caller, granted, &completion.cancellation)? {
+            completed.next = None;
+        }
+        Ok(Outcome { value: completed, warnings })
+    }
+}
+
+/// A retry with no handle goes to the workflow of its first attempt, which it may have ended
+/// and so could not guess again, and comes from the agent that the first attempt did.
+fn address(
+    writer: &mut Writer,
+    caller: &Caller,
+    named: Option<&str>,
+    task: &str,
+    completion: &Completion,
+) -> Result<(Workflow, Task, Identity)> {
+    let mut identity = Identity::of(writer.rows(), completion.agent.as_deref())?;
+    let mut first = None;
+    if identity.agent().is_none() && (named.is_none() || completion.claim_next) {
+        let request = (named, task, completion);
+        first = history::earlier_attempt(writer, caller, Action::CompleteTask, &request)?;
+    } else if named.is_none() {
+        identity.warn_if_left_behind(writer, caller)?;
+    }
+    let workflow = identity.workflow(named).or(first.as_ref().map(|first| first.workflow_id()));
+    let workflow = writer.open_target(caller, workflow.as_deref())?;
+    let task = find_task(writer.rows(), &workflow, task)?;
+
+    // A task that was reopened or sent back since is being completed anew.
+    if let Some(first) = first.filter(|_| is_done(&task)) {
+        if named.is_none() {
+            writer.warn(format!(
+                "The same call was made moments ago in workflow {}, so this one added nothing. \
+                 To complete a task of another workflow, pass its workflow_id.",
+                workflow.id()
+            ));
+        }
+        let agent = writer.agent(first.handle.as_deref().unwrap_or_default())?;
+        if let Some(agent) = agent.filter(|agent| !agent.is_elsewhere(writer.rows(), caller)) {
+            identity = Identity::Handle(agent);
+        }
+    }
+    Ok((workflow, task, identity))
+}
+
+fn is_done(task: &Task) -> bool {
+    matches!(task.status, Status::Completed | Status::Review)
+}
+
+/// Returns the refusal, which is given once the checkpoint is committed.
+fn keep_as_checkpoint(
+    writer: &mut Writer,
+    caller: &Caller,
+    task: &Task,
+    standing: Standing,
+    completion: &Completion,
+    refusal: Error,
+) -> Result<Error> {
+    let mut text = completion.notes.clone();
+    append_paragraph(&mut text, completion.summary.as_deref().unwrap_or_default());
+    for (title, items) in [
+        ("Decisions", &completion.decisions),
+        ("Created", &completion.created_files),
+        ("Modified", &completion.modified_files),
+    ] {
+        if !items.is_empty() {
+            append_paragraph(&mut text, &format!("{title}: {}", items.join("; ")));
+        }
+    }
+    if text.trim().is_empty() {
+        return Ok(refusal);
+    }
+    limits::check_text_size(text.len()).at("notes")?;
+    (writer.action, writer.request) = (Action::UpdateProgress, None);
+    if let Standing::Holder(agent) | Standing::Displaced { caller: agent, .. } = standing {
+        writer.handle = Some(agent.handle);
+    }
+    add_note(writer, caller, task.uuid, NoteKind::Checkpoint, &text)?;
+    Ok(refusal.followed_by("Your notes were kept as a checkpoint."))
+}
+
+struct Author {
+    identity: Identity,
+    /// The task is to be credited to it.
+    is_finisher: bool,
+}
+
+/// In doubt it is a new agent: two that went on under one handle would get one task.
+fn author(writer: &mut Writer, task: &Task, said: Identity, standing: Standing) -> Result<Author> {
+    let (identity, is_finisher) = match standing {
+        Standing::Holder(holder) => {
+            let has_moved_on = said.agent().is_none()
+                && is_done(task)
+                && !writer.tasks_held_by(task.workflow, &holder.handle)?.is_empty();
+            if has_moved_on { (said, false) } else { (Identity::Handle(holder), true) }
+        }
+        Standing::Free(_) => (said, task.holder.is_none() || !task.status.is_finished()),
+        Standing::Uncertain { .. } | Standing::Displaced { .. } => (said, false),
+        Standing::Bystander { holder } => {
+            writer.warn(holder.claim_warning(task));
+            (said, false)
+        }
+    };
+    Ok(Author { identity, is_finisher })
+}
+
+fn complete_as(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    task: &Task,
+    Author { identity, is_finisher }: Author,
+    completion: &Completion,
+) -> Result<(Completed, Option<Granted>)> {
+    let goes_on = completion.claim_next && !completion.cancellation.is_requested();
+    let needs_agent = identity.agent().is_some() || goes_on;
+    let agent = needs_agent.then(|| identity.into_agent(writer, caller)).transpose()?;
+    let finisher = agent.as_ref().filter(|_| is_finisher).map(|agent| agent.handle.as_str());
+
+    let earlier_output = writer.output(task.uuid)?;
+    let mut completed = complete(writer, caller, workflow, task, completion, finisher)?;
+    let Some(mut agent) = agent else { return Ok((completed, None)) };
+    // Anyone on its sidecar may have added to a finished task without a handle.
+    if !is_done(task) || completion.agent.as_ref() == Some(&agent.handle) {
+        remember_own_output(writer, &mut agent, task, earlier_output)?;
+    }
+    if !task.status.is_finished() {
+        (agent.workflow, agent.group) = (workflow.uuid, task.group);
+    }
+    if !goes_on {
+        agent.check_in(writer, caller)?;
+        return Ok((completed, None));
+    }
+    let (next, granted) = claim_next(writer, caller, workflow, agent, completion.max_tokens)?;
+    completed.next = Some(next);
+    Ok((completed, granted))
+}
+
+/// An agent knows an output that it wrote, unless part of it is someone else's.
+fn remember_own_output(
+    writer: &Writer,
+    agent: &mut Agent,
+    task: &Task,
+    earlier: Option<Output>,
+) -> Result<()> {
+    let as_sent = |output| DependencyOutput::of(task.id, output);
+    if earlier.and_then(as_sent).is_none_or(|earlier| agent.knows.has(&earlier))
+        && let Some(output) = writer.output(task.uuid)?.and_then(as_sent)
+    {
+        agent.knows.learn(&output);
+    }
+    Ok(())
+}

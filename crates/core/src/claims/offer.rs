@@ -1,0 +1,118 @@
+//! What a claim can have now, or else why not. It only reads.
+
+use uuid::Uuid;
+
+use super::choice::choose;
+use super::{Agent, ClaimRequest, Thread, Watch};
+use crate::error::At;
+use crate::plan::{Group, Status, Task, Workflow, find_group, find_task};
+use crate::schedule::{blockers_of, why_nothing};
+use crate::store::Rows;
+use crate::wording::{age, list, quote};
+use crate::{Code, Error, Result};
+
+pub(super) enum Offer {
+    Task(Box<Task>),
+    Later(String),
+    Never(String),
+}
+
+pub(super) fn offer(
+    rows: Rows,
+    workflow: &Workflow,
+    agent: Option<&Agent>,
+    request: &ClaimRequest,
+) -> Result<Offer> {
+    let group = request.group_id.as_deref().map(|group| find_group(rows, workflow, group));
+    let group = group.transpose().at("group_id")?;
+    if let Some(reference) = &request.task_id {
+        let task = find_task(rows, workflow, reference)?;
+        return offer_named(rows, task, agent, request).at("task_id");
+    }
+    if request.takeover {
+        let reason = "needs task_id. Name the task to take over, or leave takeover out.";
+        return Err(Error::invalid(reason).at("takeover"));
+    }
+    match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid))? {
+        Some(task) => Ok(Offer::Task(task.into())),
+        None => offer_nothing(rows, workflow, group),
+    }
+}
+
+fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Result<Offer> {
+    let owner: Uuid = group.as_ref().map_or(workflow.uuid, |group| group.uuid);
+    let counts = rows.counts(owner)?;
+    let why = match (&group, counts.is_complete()) {
+        (None, _) => why_nothing(workflow, &counts),
+        (Some(group), true) => format!("All tasks of {} are finished.", group.id),
+        (Some(group), false) => format!("No task of {} is ready.", group.id),
+    };
+    if counts.is_complete() {
+        return Ok(Offer::Never(why));
+    }
+    // With no claim to lapse, such a task could keep agents waiting for ever.
+    Ok(Offer::Later(match &rows.unclaimed_in_progress(workflow.uuid)?[..] {
+        [] => why,
+        tasks => format!(
+            "{why} In progress with no claim: {}. If nobody is at work on one, claim it with \
+             task_id and takeover: true.",
+            list(tasks.iter().map(|task| task.id.to_string()))
+        ),
+    }))
+}
+
+fn offer_named(
+    rows: Rows,
+    task: Task,
+    agent: Option<&Agent>,
+    request: &ClaimRequest,
+) -> Result<Offer> {
+    let id = task.id;
+    let conflict = |reason| Err(Error::new(Code::Conflict, reason));
+    let not_yet =
+        |reason| if request.will_wait { Ok(Offer::Later(reason)) } else { conflict(reason) };
+    match task.status {
+        Status::Completed | Status::Cancelled => {
+            let reason = format!(
+                "{id} is {}. Reopen it with status pending, or claim another.",
+                task.status
+            );
+            if request.will_wait { Ok(Offer::Never(reason)) } else { conflict(reason) }
+        }
+        Status::Review => not_yet(format!("{id} waits for the user's review. Claim another task.")),
+        Status::Blocked => {
+            let question = Thread::of(rows, task.uuid)?.question;
+            not_yet(format!(
+                "{id} waits for the user's answer{}. Pass that on as a progress note, or claim \
+                 another task.",
+                question.map(|question| format!(" to {}", quote(&question))).unwrap_or_default()
+            ))
+        }
+        Status::Pending if !rows.is_free(task.uuid)? => {
+            let blockers = blockers_of(rows, task.uuid)?;
+            not_yet(format!(
+                "{id} is not ready: it waits for {}. Finish that first, or leave task_id out.",
+                list(blockers.iter().map(|task| format!("{} ({})", task.id, task.status)))
+            ))
+        }
+        Status::Pending => Ok(Offer::Task(task.into())),
+        Status::InProgress => {
+            let holder = rows.holder_of(&task)?;
+            let is_open_to_caller = match &holder {
+                Some(holder) if agent.is_some_and(|agent| agent.handle == holder.handle) => true,
+                Some(holder) => Watch::new(rows).has_left(holder, &task)?,
+                None => false,
+            };
+            if is_open_to_caller || request.takeover {
+                return Ok(Offer::Task(task.into()));
+            }
+            let since = task.claimed_at.or(task.started_at).unwrap_or(rows.now);
+            conflict(format!(
+                "{id} has been in progress{} for {}. If that is you, pass your handle as agent. If \
+                 that work has stopped, pass takeover: true. Otherwise leave task_id out.",
+                holder.map(|holder| format!(" with {}", holder.name())).unwrap_or_default(),
+                age(since, rows.now)
+            ))
+        }
+    }
+}
