@@ -25,7 +25,7 @@ pub(crate) async fn answer(
     loop {
         let asking = call.clone();
         let Reply { value, wait } =
-            stores.run(tool.work(), move |store| tool.call(store, &asking)).await?;
+            stores.run(tool.work(&call), move |store| tool.call(store, &asking)).await?;
         let Some(wait) = wait.filter(|wait| started.elapsed() < wait.longest) else {
             return Ok(value);
         };

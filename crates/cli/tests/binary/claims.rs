@@ -204,8 +204,9 @@ fn a_killed_agents_task_is_offered_first_with_every_checkpoint() {
     scratch.in_project("shop").refused("complete_task", returned, "conflict");
 }
 
+#[cfg(unix)]
 #[test]
-fn a_handle_outlives_its_sidecar_and_a_removed_lock_file_is_made_again() {
+fn a_handle_outlives_its_sidecar_and_a_lost_lock_is_taken_again() {
     let (scratch, mut before) = with_plan(json!(["A", "B"]));
     let agent = before.call("claim_task", json!({}))["agent"].take();
     before.close();
@@ -214,11 +215,16 @@ fn a_handle_outlives_its_sidecar_and_a_removed_lock_file_is_made_again() {
     assert_eq!(std::fs::read_dir(&locks).unwrap().flatten().filter(is_lock).count(), 0);
 
     let (mut after, mut other) = (scratch.in_project("shop"), scratch.in_project("shop"));
-    for _ in 0..2 {
+    for is_replaced in [true, false, false] {
         assert_eq!(other.next_id(), "task-1");
         after.call("update_progress", json!({ "task_id": 1, "agent": agent }));
         assert_eq!(other.next_id(), "task-2");
+        let lock = std::fs::read_dir(&locks).unwrap().flatten().find(is_lock).unwrap().path();
         std::fs::remove_dir_all(&locks).unwrap();
+        if is_replaced {
+            std::fs::create_dir(&locks).unwrap();
+            std::fs::write(lock, "").unwrap();
+        }
     }
 }
 

@@ -30,12 +30,14 @@ fn after_a_takeover_on_one_sidecar_the_two_agents_never_get_one_task() {
 fn adding_to_a_finished_task_takes_neither_its_agents_new_task_nor_its_knowledge() {
     for label in [json!("orchestrator"), json!(null)] {
         let (_scratch, mut sidecar) =
-            with_plan(json!(["A", "B", "C", { "name": "D", "dependencies": [1] }]));
+            with_plan(json!(["A", "B", "C", "Spare", { "name": "D", "dependencies": [1] }]));
         let worker = sidecar.call("claim_task", json!({}))["agent"].take();
-        assert_eq!(finish(&mut sidecar, &worker, "Made.")["next"]["task"]["name"], "B");
-        assert_eq!(finish(&mut sidecar, &label, "Verified.")["next"]["task"]["name"], "C");
+        sidecar.call("complete_task", json!({ "task_id": 1, "agent": worker, "notes": "Made." }));
+        assert_eq!(finish(&mut sidecar, &label, "Verified.")["next"]["task"]["name"], "B");
+        assert_eq!(sidecar.call("claim_task", json!({ "agent": worker }))["task"]["name"], "C");
+        assert_eq!(finish(&mut sidecar, &label, "")["next"]["task"]["name"], "Spare");
         let done = sidecar
-            .call("complete_task", json!({ "task_id": 2, "agent": worker, "claim_next": true }));
+            .call("complete_task", json!({ "task_id": 3, "agent": worker, "claim_next": true }));
         assert_eq!(
             pluck(&done["next"]["dependency_outputs"], "summary"),
             json!(["Made.\n\nVerified."])
@@ -85,5 +87,55 @@ fn a_task_in_progress_with_no_claim_is_named_to_an_agent_that_would_wait_for_it(
     assert_mentions(
         &sidecar.call("claim_task", json!({}))["message"],
         &["no claim: task-1", "takeover"],
+    );
+}
+
+#[test]
+fn a_dead_agents_handle_is_never_lent_to_a_call_without_one() {
+    let (scratch, mut doomed) = with_plan(json!(["A", "B", "C"]));
+    let dead = doomed.call("claim_task", json!({}))["agent"].take();
+    drop(doomed);
+    let mut other = scratch.in_project("shop");
+    let noted = other.call("update_progress", json!({ "task_id": 1, "note": "Looked at it." }));
+    assert_mentions(&noted["warnings"], &["has lapsed", "claim it"]);
+    assert_eq!(other.next_id(), "task-1");
+    assert_ne!(finish(&mut other, &json!(null), "Finished it.")["next"]["agent"], dead);
+    assert_eq!(finish(&mut scratch.in_project("shop"), &dead, "Back again.")["code"], "conflict");
+}
+
+#[test]
+fn another_agents_note_answers_a_question_only_when_it_says_so() {
+    let (scratch, mut asker) = with_plan(json!(["A"]));
+    asker.call("claim_task", json!({}));
+    asker.call("update_progress", json!({ "task_id": 1, "status": "blocked", "note": "Drop it?" }));
+    let mut other = scratch.in_project("shop");
+    let remark = other.call("update_progress", json!({ "task_id": 1, "note": "No." }));
+    assert_eq!(remark["task_status"], "blocked");
+    assert_mentions(&remark["warnings"], &["status in_progress"]);
+    other.call("update_progress", json!({ "task_id": 1, "note": "No.", "status": "in_progress" }));
+    assert_eq!(
+        asker.call("get_task_context", json!({ "task_id": 1 }))["answers"][0]["answer"],
+        "No."
+    );
+}
+
+#[test]
+fn an_agent_that_has_gone_on_to_another_workflow_is_not_handed_its_answered_task() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+    sidecar.call("update_progress", json!({ "task_id": 1, "status": "blocked", "note": "Which?" }));
+    sidecar.call("create", json!({ "feature_name": "Second", "tasks": ["X"] }));
+    sidecar.call("claim_task", json!({ "workflow_id": "Second", "agent": agent }));
+    assert_mentions(scratch.run(&["answer", "Plan", "1", "This."]), &["now pending"]);
+}
+
+#[test]
+fn a_held_task_that_has_gained_a_dependency_says_so() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A", "First"]));
+    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+    sidecar.call("edit_task", json!({ "task_id": "A", "dependencies": ["First"] }));
+    assert_mentions(
+        &sidecar.call("claim_task", json!({ "agent": agent }))["warnings"],
+        &["waits for task-2"],
     );
 }

@@ -251,3 +251,16 @@ fn later_tasks_are_briefed_with_the_work_that_was_approved() {
     let outputs = sidecar.call("claim_task", json!({}))["dependency_outputs"].take();
     assert_eq!(pluck(&outputs, "summary"), json!(["Please look at the form.", "Now Argon2."]));
 }
+
+#[test]
+fn a_retried_completion_does_not_undo_a_send_back_that_its_agent_has_not_seen() {
+    let (scratch, mut sidecar) = with_plan(json!([{ "name": "A", "needs_review": true }]));
+    sidecar.call("claim_task", json!({}));
+    let completion = json!({ "task_id": 1, "notes": "Done." });
+    sidecar.call("complete_task", completion.clone());
+    scratch.run(&["send-back", "Plan", "1", "Add a test."]);
+    let retry = sidecar.call("complete_task", completion.clone());
+    assert_eq!(retry["task_status"], "in_progress");
+    assert_mentions(&retry["warnings"], &["Add a test."]);
+    assert_eq!(sidecar.call("complete_task", completion)["task_status"], "review");
+}

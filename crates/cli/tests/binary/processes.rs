@@ -103,3 +103,15 @@ fn a_storage_failure_does_not_wait_for_the_backup_either() {
     scratch.connect().execute_batch("UPDATE meta SET value = 99").unwrap();
     sidecar.refused("create", json!({ "feature_name": "Y" }), "storage");
 }
+
+#[test]
+fn no_tool_removes_the_log_of_a_store_that_was_emptied() {
+    let (scratch, sidecar) = with_plan(json!(["A"]));
+    sidecar.close();
+    std::fs::write(scratch.store(), "").unwrap();
+    let log = scratch.write(".workflow-manager/workflow.db-wal", "The only copy of recent work");
+    for tool in ["get_current_task", "claim_task", "get_detail"] {
+        scratch.in_project("shop").refused(tool, json!({}), "storage");
+        assert!(log.exists(), "{tool}");
+    }
+}

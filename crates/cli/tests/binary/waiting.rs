@@ -134,6 +134,7 @@ fn closing_the_input_ends_a_wait_with_an_answer() {
     idle.close();
 }
 
+/// A reply that crosses the cancellation is beyond any server's help, and counts as sent.
 #[test]
 fn whenever_a_cancellation_lands_a_task_is_claimed_only_if_the_reply_is_sent() {
     let (_scratch, mut sidecar) = with_plan(json!(vec!["Task"; 150]));

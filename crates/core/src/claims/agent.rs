@@ -104,22 +104,14 @@ impl Identity {
 
     /// Whether a call that says this could come from `agent`.
     pub(super) fn may_be(&self, caller: &Caller, agent: &Agent) -> bool {
-        if let Self::Handle(known) = self {
-            return known.handle == agent.handle;
-        }
-        let sidecar = caller.presence.as_ref().map(|presence| presence.id());
-        (caller.actor == Actor::Person) == agent.client.is_none()
-            && agent.pulse.sidecar == sidecar
-            && self.fits_label_of(agent)
-    }
-
-    /// A label proves nothing, but a different one rules an agent out.
-    pub(super) fn fits_label_of(&self, agent: &Agent) -> bool {
-        match (self, &agent.label) {
-            (Self::Handle(_), _) => false,
-            (Self::Label(Some(given)), Some(own)) => given == own,
-            (Self::Label(_), _) => true,
-        }
+        let label = match self {
+            Self::Handle(known) => return known.handle == agent.handle,
+            Self::Label(label) => label,
+        };
+        // A label proves nothing, but a different one rules an agent out.
+        (label.is_none() || agent.label.is_none() || *label == agent.label)
+            && (caller.actor == Actor::Person) == agent.client.is_none()
+            && agent.pulse.sidecar == caller.presence.as_ref().map(|presence| presence.id())
     }
 
     /// A handle outlasts its workflow, and must not lead a conversation past its next one.

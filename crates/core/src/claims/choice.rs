@@ -38,7 +38,7 @@ pub(super) fn choose(
         first => return Ok(first),
     };
     let busy = in_progress_elsewhere(rows, workflow, agent)?;
-    let busy = footprints(&busy);
+    let busy = footprint(&busy);
     if clash(&first, &busy).is_none() {
         return Ok(Some(first));
     }
@@ -89,17 +89,16 @@ fn in_progress_elsewhere(rows: Rows, workflow: Uuid, agent: Option<&Agent>) -> R
     Ok(tasks)
 }
 
-fn footprints(tasks: &[Task]) -> Vec<(&Task, Footprint<'_>)> {
-    let files = tasks.iter().flat_map(|task| task.files.iter().map(move |file| (task, file)));
-    files.map(|(task, file)| (task, Footprint::of(file))).collect()
+type Busy<'a> = Footprint<(&'a Task, &'a str)>;
+
+fn footprint(tasks: &[Task]) -> Busy<'_> {
+    let files =
+        tasks.iter().flat_map(|task| task.files.iter().map(move |file| (task, file.as_str())));
+    Footprint::of(files.map(|(task, file)| (file, (task, file))))
 }
 
-fn clash<'a>(task: &Task, busy: &[(&'a Task, Footprint<'a>)]) -> Option<(&'a Task, &'a str)> {
-    task.files.iter().find_map(|file| {
-        let own = Footprint::of(file);
-        let (other, footprint) = busy.iter().find(|(_, footprint)| footprint.overlaps(&own))?;
-        Some((*other, footprint.written))
-    })
+fn clash<'a>(task: &Task, busy: &Busy<'a>) -> Option<(&'a Task, &'a str)> {
+    task.files.iter().find_map(|file| busy.overlap_with(file))
 }
 
 /// A warning, if the task that `agent` has just taken shares files with another in progress.
@@ -108,7 +107,7 @@ pub(super) fn overlap_warning(rows: Rows, task: &Task, agent: &Agent) -> Result<
         return Ok(None);
     }
     let busy = in_progress_elsewhere(rows, task.workflow, Some(agent))?;
-    Ok(clash(task, &footprints(&busy)).map(|(other, path)| {
+    Ok(clash(task, &footprint(&busy)).map(|(other, path)| {
         format!(
             "{} is in progress and also touches {}. Read such a file again before each edit.",
             other.id,

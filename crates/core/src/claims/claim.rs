@@ -9,9 +9,10 @@ use serde::Deserialize;
 use super::choice::overlap_warning;
 use super::offer::{Offer, offer};
 use super::{Agent, Identity, NoteKind, save_task};
-use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Known, brief_agent};
+use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Knowledge, Known, brief_agent};
 use crate::history::Action;
 use crate::plan::{Progress, Status, Task, Workflow, workflow_to_claim_in};
+use crate::schedule::blockers_of;
 use crate::store::Writer;
 use crate::wording::list;
 use crate::{Caller, Code, Error, Outcome, Result, Store};
@@ -136,6 +137,10 @@ impl Store {
             writer.workflow = after.workflow;
             if writer.task_if_present(after.uuid)?.as_ref() == Some(&after) {
                 writer.update(&after, &before)?;
+                if let Some(agent) = writer.holder_of(&after)? {
+                    // Its briefing was never sent.
+                    writer.save_agent(&Agent { knows: Knowledge::default(), ..agent })?;
+                }
                 let left = writer.last_note(after.uuid)?.filter(|note| note.kind == NoteKind::Left);
                 if let Some(left) = left.filter(|note| note.agent == before.holder) {
                     writer.delete(&left)?;
@@ -192,6 +197,9 @@ fn claim(
                 claimed.message = take(writer, &agent, &mut task)?;
                 granted = Some(Granted(*before, task.clone()));
             }
+            if granted.as_ref().is_none_or(|Granted(before, _)| before.status != Status::Pending) {
+                warn_if_held_up(writer, &task)?;
+            }
             if request.task_id.is_some() {
                 warn_of_other_claims(writer, &agent, &task)?;
             }
@@ -222,6 +230,18 @@ fn take(writer: &mut Writer, agent: &Agent, task: &mut Task) -> Result<Option<St
     let former = writer.holder_of(&before)?.map_or("Someone".to_owned(), |former| former.name());
     Ok((before.status == Status::InProgress)
         .then(|| format!("{former} started this task. Look for that work before you redo it.")))
+}
+
+fn warn_if_held_up(writer: &mut Writer, task: &Task) -> Result<()> {
+    if !writer.is_free(task.uuid)? {
+        let blockers =
+            list(blockers_of(writer.rows(), task.uuid)?.iter().map(|t| t.id.to_string()));
+        writer.warn(format!(
+            "{} now waits for {blockers}. Claim that by its task_id to do it first.",
+            task.id
+        ));
+    }
+    Ok(())
 }
 
 fn warn_of_other_claims(writer: &mut Writer, agent: &Agent, task: &Task) -> Result<()> {

@@ -2,7 +2,7 @@
 //! on to the next task.
 
 use super::claim::{Granted, claim_next};
-use super::{Agent, Identity, NoteKind, Standing, add_note, lost_to};
+use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
 use crate::context::{DependencyOutput, Output};
 use crate::error::At;
 use crate::history::{self, Action};
@@ -11,7 +11,7 @@ use crate::plan::{
     refuse_finished,
 };
 use crate::store::Writer;
-use crate::{Caller, Error, Outcome, Result, Store, limits};
+use crate::{Caller, Code, Error, Outcome, Result, Store, limits};
 
 impl Store {
     /// Completing a completed task adds to its output; the same completion changes nothing.
@@ -25,7 +25,7 @@ impl Store {
     ) -> Result<Outcome<Completed>> {
         let Outcome { value, warnings } = self.write(caller, Action::CompleteTask, |writer| {
             let (workflow, task, identity) = address(writer, caller, workflow, task, completion)?;
-            let standing = Standing::of(writer.rows(), caller, identity.clone(), &task)?;
+            let standing = Standing::of(writer.rows(), caller, &identity, &task)?;
             let refusal = match &standing {
                 _ if task.status == Status::Cancelled => refuse_finished(&task, "completed").err(),
                 Standing::Displaced { holder, .. } => Some(lost_to(holder, &task)),
@@ -35,7 +35,7 @@ impl Store {
                 return keep_as_checkpoint(writer, caller, &task, standing, completion, refusal)
                     .map(Err);
             }
-            let author = author(writer, &task, identity, standing)?;
+            let author = author(writer, &task, identity, standing, completion)?;
             complete_as(writer, caller, &workflow, &task, author, completion).map(Ok)
         })?;
         let (mut completed, granted) = value?;
@@ -64,7 +64,11 @@ fn address(
         identity.warn_if_left_behind(writer, caller)?;
     }
     let workflow = identity.workflow(named).or(first.as_ref().map(|first| first.workflow_id()));
-    let workflow = writer.open_target(caller, workflow.as_deref())?;
+    let workflow =
+        writer.open_target(caller, workflow.as_deref()).map_err(|error| match error.code() {
+            Code::Conflict => error.followed_by("Your notes were not saved."),
+            _ => error,
+        })?;
     let task = find_task(writer.rows(), &workflow, task)?;
 
     // A task that was reopened or sent back since is being completed anew.
@@ -86,6 +90,28 @@ fn address(
 
 fn is_done(task: &Task) -> bool {
     matches!(task.status, Status::Completed | Status::Review)
+}
+
+fn adds_notes(writer: &Writer, task: &Task, completion: &Completion) -> Result<bool> {
+    let saved = writer.output(task.uuid)?.unwrap_or_else(|| Output::empty(task.uuid));
+    Ok(!saved.notes.contains(&completion.notes)
+        || (completion.summary.is_some() && completion.summary != saved.summary))
+}
+
+/// The person's comment, if this is the very completion that was sent back, from an agent that
+/// has not heard of that.
+fn unread_rejection(
+    writer: &Writer,
+    agent: &Agent,
+    task: &Task,
+    completion: &Completion,
+) -> Result<Option<Answer>> {
+    if task.status != Status::InProgress || !task.needs_review || completion.notes.is_empty() {
+        return Ok(None);
+    }
+    let last = Thread::of(writer.rows(), task.uuid)?.answers.pop();
+    let is_repeat = !adds_notes(writer, task, completion)?;
+    Ok(last.filter(|last| last.sent_back && is_repeat && !agent.knows.has(last)))
 }
 
 /// Returns the refusal, which is given once the checkpoint is committed.
@@ -127,15 +153,22 @@ struct Author {
 }
 
 /// In doubt it is a new agent: two that went on under one handle would get one task.
-fn author(writer: &mut Writer, task: &Task, said: Identity, standing: Standing) -> Result<Author> {
+fn author(
+    writer: &mut Writer,
+    task: &Task,
+    said: Identity,
+    standing: Standing,
+    completion: &Completion,
+) -> Result<Author> {
     let (identity, is_finisher) = match standing {
         Standing::Holder(holder) => {
-            let has_moved_on = said.agent().is_none()
+            let may_be_another = said.agent().is_none()
                 && is_done(task)
-                && !writer.tasks_held_by(task.workflow, &holder.handle)?.is_empty();
-            if has_moved_on { (said, false) } else { (Identity::Handle(holder), true) }
+                && (adds_notes(writer, task, completion)?
+                    || !writer.tasks_held_by(task.workflow, &holder.handle)?.is_empty());
+            if may_be_another { (said, false) } else { (Identity::Handle(holder), true) }
         }
-        Standing::Free(_) => (said, task.holder.is_none() || !task.status.is_finished()),
+        Standing::Free => (said, task.holder.is_none() || !task.status.is_finished()),
         Standing::Uncertain { .. } | Standing::Displaced { .. } => (said, false),
         Standing::Bystander { holder } => {
             writer.warn(holder.claim_warning(task));
@@ -155,11 +188,32 @@ fn complete_as(
 ) -> Result<(Completed, Option<Granted>)> {
     let goes_on = completion.claim_next && !completion.cancellation.is_requested();
     let needs_agent = identity.agent().is_some() || goes_on;
-    let agent = needs_agent.then(|| identity.into_agent(writer, caller)).transpose()?;
-    let finisher = agent.as_ref().filter(|_| is_finisher).map(|agent| agent.handle.as_str());
+    let mut agent = needs_agent.then(|| identity.into_agent(writer, caller)).transpose()?;
+    let rejection = agent.as_ref().map(|agent| unread_rejection(writer, agent, task, completion));
 
     let earlier_output = writer.output(task.uuid)?;
-    let mut completed = complete(writer, caller, workflow, task, completion, finisher)?;
+    let mut completed = match (rejection.transpose()?.flatten(), &mut agent) {
+        (Some(rejection), Some(agent)) => {
+            agent.knows.learn(&rejection);
+            writer.warn(format!(
+                "The user sent this back, so it is still in progress: {}",
+                rejection.shortened().answer
+            ));
+            let progress = writer.counts(workflow.uuid)?.progress();
+            Completed {
+                task_id: task.id,
+                status: task.status,
+                progress,
+                unblocked: Vec::new(),
+                next: None,
+            }
+        }
+        (_, agent) => {
+            let finisher =
+                agent.as_ref().filter(|_| is_finisher).map(|agent| agent.handle.as_str());
+            complete(writer, caller, workflow, task, completion, finisher)?
+        }
+    };
     let Some(mut agent) = agent else { return Ok((completed, None)) };
     // Anyone on its sidecar may have added to a finished task without a handle.
     if !is_done(task) || completion.agent.as_ref() == Some(&agent.handle) {

@@ -10,7 +10,7 @@ pub(crate) enum Standing {
     /// The caller is the agent that holds the task, or that finished it.
     Holder(Agent),
     /// Nobody else is at work on the task.
-    Free(Identity),
+    Free,
     /// The caller gave no handle, and cannot be the agent that is at work on the task.
     Bystander { holder: Agent },
     /// The caller gave no handle, and may be the holder or an agent that lost the task to it.
@@ -22,8 +22,13 @@ pub(crate) enum Standing {
 impl Standing {
     /// A call with no handle is judged by its sidecar and its label. It is taken for the holder
     /// only if no agent that has lost the task could have sent it.
-    pub(crate) fn of(rows: Rows, caller: &Caller, identity: Identity, task: &Task) -> Result<Self> {
-        let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free(identity)) };
+    pub(crate) fn of(
+        rows: Rows,
+        caller: &Caller,
+        identity: &Identity,
+        task: &Task,
+    ) -> Result<Self> {
+        let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free) };
         if identity.agent().is_some_and(|agent| agent.handle == holder.handle) {
             return Ok(Self::Holder(holder));
         }
@@ -39,19 +44,10 @@ impl Standing {
             (None, true) => Self::Holder(holder),
             (Some(_), true) => Self::Uncertain { holder },
             (Some(former), false) => Self::Displaced { caller: former, holder },
-            (None, false) if !watch.is_alive(holder.pulse) => {
-                // The holder's client may have been restarted, and the conversation gone on.
-                let is_back = identity.fits_label_of(&holder) && caller.actor != Actor::Person;
-                match is_back && task.status != Status::Blocked {
-                    true => Self::Holder(holder),
-                    false => Self::Free(identity),
-                }
-            }
-            _ if task.status.is_finished() || watch.has_left(&holder, task)? => {
-                Self::Free(identity)
-            }
+            _ if !watch.is_alive(holder.pulse) => Self::Free,
+            _ if task.status.is_finished() || watch.has_left(&holder, task)? => Self::Free,
             _ => match identity {
-                Identity::Handle(caller) => Self::Displaced { caller, holder },
+                Identity::Handle(agent) => Self::Displaced { caller: agent.clone(), holder },
                 Identity::Label(_) => Self::Bystander { holder },
             },
         })

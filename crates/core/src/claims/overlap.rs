@@ -2,26 +2,58 @@
 //!
 //! In doubt they overlap: that costs a claim only its first choice.
 
+use std::collections::HashMap;
+
 /// Past this many alternatives, the rest of a pattern's braces match anything.
 const ALTERNATIVES: usize = 64;
+const WILD: [char; 2] = ['*', '?'];
 
-/// One entry of `files`, as the segments of each of its `{a,b}` alternatives.
-pub(super) struct Footprint<'a> {
-    pub written: &'a str,
-    alternatives: Vec<Vec<String>>,
+/// Entries of `files`, each with whatever it belongs to. Most name one file, and are looked up.
+pub(super) struct Footprint<T> {
+    files: HashMap<Vec<String>, T>,
+    patterns: Vec<(Vec<String>, T)>,
 }
 
-impl<'a> Footprint<'a> {
-    pub(super) fn of(written: &'a str) -> Self {
-        // Case is ignored, as macOS and Windows ignore it.
-        let alternatives = without_braces(written.to_lowercase());
-        Self { written, alternatives: alternatives.iter().map(|path| segments(path)).collect() }
+impl<T: Copy> Footprint<T> {
+    pub(super) fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
+        let mut footprint = Self { files: HashMap::new(), patterns: Vec::new() };
+        for (written, owner) in entries {
+            for path in alternatives(written) {
+                if is_one_file(&path) {
+                    footprint.files.entry(path).or_insert(owner);
+                } else {
+                    footprint.patterns.push((path, owner));
+                }
+            }
+        }
+        footprint
     }
 
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        let meets = |one: &Vec<String>| other.alternatives.iter().any(|two| paths_meet(one, two));
-        self.alternatives.iter().any(meets)
+    /// The owner of an entry that overlaps `written`.
+    pub(super) fn overlap_with(&self, written: &str) -> Option<T> {
+        alternatives(written).find_map(|path| {
+            let among_files = match is_one_file(&path) {
+                true => self.files.get(&path),
+                false => self
+                    .files
+                    .iter()
+                    .find(|(file, _)| paths_meet(&path, file))
+                    .map(|(_, owner)| owner),
+            };
+            let among_patterns =
+                || self.patterns.iter().find(|(other, _)| paths_meet(&path, other));
+            among_files.copied().or_else(|| Some(among_patterns()?.1))
+        })
     }
+}
+
+/// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.
+fn alternatives(written: &str) -> impl Iterator<Item = Vec<String>> {
+    without_braces(written.to_lowercase()).into_iter().map(|path| segments(&path))
+}
+
+fn is_one_file(path: &[String]) -> bool {
+    !path.iter().any(|segment| segment.contains(WILD))
 }
 
 fn without_braces(pattern: String) -> Vec<String> {
@@ -72,7 +104,6 @@ fn paths_meet(one: &[String], two: &[String]) -> bool {
 
 /// Square brackets are plain text, since web frameworks put them in file names.
 fn names_meet(one: &str, two: &str) -> bool {
-    const WILD: [char; 2] = ['*', '?'];
     fn ends(name: &str) -> Option<(&str, &str)> {
         Some((&name[..name.find(WILD)?], &name[name.rfind(WILD)? + 1..]))
     }
@@ -126,8 +157,12 @@ mod tests {
             (&explosive, "docs/x.md", false),
         ];
         for (one, two, expected) in cases {
-            let (a, b) = (Footprint::of(one), Footprint::of(two));
-            assert_eq!((a.overlaps(&b), b.overlaps(&a)), (expected, expected), "{one} and {two}");
+            let overlaps = |a, b| Footprint::of([(a, ())]).overlap_with(b).is_some();
+            assert_eq!(
+                (overlaps(one, two), overlaps(two, one)),
+                (expected, expected),
+                "{one} and {two}"
+            );
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What only the person does: answer a question, approve a task, or send it back.
 
-use super::{NoteKind, Watch, add_note, save_task};
+use super::{Agent, NoteKind, Watch, add_note, save_task};
 use crate::context::{Output, key_decisions};
 use crate::error::At;
 use crate::history::Action;
@@ -126,7 +126,10 @@ fn expect(task: &Task, status: Status, otherwise: &str) -> Result<()> {
 pub(super) fn resume(writer: &mut Writer, task: &Task) -> Result<Status> {
     let mut watch = Watch::new(writer.rows());
     let mut resumed = task.clone();
-    match writer.holder_of(task)?.filter(|holder| watch.is_alive(holder.pulse)) {
+    // An agent that has gone on to another workflow would never hear of it.
+    let is_there =
+        |holder: &Agent| holder.workflow == task.workflow && watch.is_alive(holder.pulse);
+    match writer.holder_of(task)?.filter(is_there) {
         Some(mut holder) => {
             // The time spent waiting for the person does not count against the lease.
             holder.pulse.seen = writer.awake;

@@ -35,11 +35,11 @@ impl Presence {
         self.id
     }
 
-    /// Takes the lock at the first claim, and again if someone has removed its file.
+    /// Takes the lock at the first claim, and again if its file was removed or replaced.
     pub(super) fn hold(&self, data_folder: &Path) -> Result<Uuid> {
         let path = lock_file(data_folder, self.id);
         let mut locks = self.locks.lock().unwrap_or_else(PoisonError::into_inner);
-        if !path.exists() {
+        if !is_locked(&path) || locks.iter().all(|(held, _)| *held != path) {
             locks.retain(|(held, _)| *held != path);
             let file = take_lock(data_folder, &path).map_err(cannot_write(&path))?;
             locks.push((path, file));

@@ -34,14 +34,6 @@ pub struct Updated {
     pub unblocked: Vec<TaskId>,
 }
 
-impl ProgressUpdate {
-    fn answers(&self, task: &Task) -> bool {
-        task.status == Status::Blocked
-            && !self.note.trim().is_empty()
-            && matches!(self.status, None | Some(Status::InProgress))
-    }
-}
-
 impl Store {
     /// Also renews the claim.
     pub fn update_progress(
@@ -58,17 +50,34 @@ impl Store {
             let workflow = writer.open_target(caller, identity.workflow(workflow).as_deref())?;
             let task = find_task(rows, &workflow, task)?;
             check_move(caller, &task, update)?;
-            let mut agent = speaker(writer, caller, identity, &task)?;
+            let standing = Standing::of(rows, caller, &identity, &task)?;
+            let is_answer = is_answer(writer, caller, &task, update, &standing);
+            let is_unclaimed = matches!(standing, Standing::Free);
+            let mut agent = speaker(writer, caller, &task, identity, standing)?;
             if let Some(agent) = &mut agent {
                 agent.check_in(writer, caller)?;
             }
-            let status = apply(writer, caller, &task, update)?;
+            let status = if is_answer {
+                add_note(writer, caller, task.uuid, NoteKind::Answer, &update.note)?;
+                resume(writer, &task)?
+            } else {
+                apply(writer, caller, &task, update)?
+            };
+            if is_unclaimed
+                && task.holder.is_some()
+                && [task.status, status] == [Status::InProgress; 2]
+            {
+                writer.warn(format!(
+                    "The claim on {} has lapsed. To keep other agents off it, claim it.",
+                    task.id
+                ));
+            }
             let mut unblocked = writer.settle()?;
             unblocked.retain(|id| *id != task.id);
             Ok(Updated {
                 task_id: task.id,
                 status,
-                was_answered: update.answers(&task),
+                was_answered: is_answer,
                 agent: agent.map(|agent| agent.handle),
                 progress: rows.counts(workflow.uuid)?.progress(),
                 unblocked,
@@ -109,19 +118,42 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
     }
 }
 
+/// A note on a blocked task answers it, unless it is some other agent's passing remark.
+fn is_answer(
+    writer: &mut Writer,
+    caller: &Caller,
+    task: &Task,
+    update: &ProgressUpdate,
+    standing: &Standing,
+) -> bool {
+    if task.status != Status::Blocked || update.note.trim().is_empty() {
+        return false;
+    }
+    let is_outsider =
+        matches!(standing, Standing::Bystander { .. }) && caller.actor != Actor::Person;
+    if is_outsider && update.status.is_none() {
+        writer.warn(
+            "Another agent asked this task's question, so your note was saved as a checkpoint. \
+             If it is the user's answer, send it again with status in_progress.",
+        );
+        return false;
+    }
+    matches!(update.status, None | Some(Status::InProgress))
+}
+
 /// The agent that the call comes from, where that is known.
 fn speaker(
     writer: &mut Writer,
     caller: &Caller,
-    identity: Identity,
     task: &Task,
+    said: Identity,
+    standing: Standing,
 ) -> Result<Option<Agent>> {
-    let has_handle = identity.agent().is_some();
-    match Standing::of(writer.rows(), caller, identity, task)? {
+    match standing {
         // Whoever reopens a task need not be the agent that finished it.
-        _ if task.status.is_finished() && !has_handle => Ok(None),
-        Standing::Holder(agent) | Standing::Free(Identity::Handle(agent)) => Ok(Some(agent)),
-        Standing::Free(_) => Ok(None),
+        _ if task.status.is_finished() && said.agent().is_none() => Ok(None),
+        Standing::Holder(agent) => Ok(Some(agent)),
+        Standing::Free => Ok(said.agent().cloned()),
         Standing::Uncertain { mut holder } => {
             // A lapse would hand the task out under the feet of whichever this is.
             holder.check_in(writer, caller)?;
@@ -167,16 +199,9 @@ fn apply(
         writer.warn(format!("The user has already answered that: {}", excerpt(&answer)));
         return Ok(task.status);
     }
-    let is_answer = update.answers(task);
-    let kind = match update.status {
-        _ if is_answer => NoteKind::Answer,
-        Some(Status::Blocked) => NoteKind::Question,
-        _ => NoteKind::Checkpoint,
-    };
+    let is_question = update.status == Some(Status::Blocked);
+    let kind = if is_question { NoteKind::Question } else { NoteKind::Checkpoint };
     add_note(writer, caller, task.uuid, kind, &update.note)?;
-    if is_answer {
-        return resume(writer, task);
-    }
     let Some(status) = update.status.filter(|status| *status != task.status) else {
         return Ok(task.status);
     };

@@ -251,6 +251,7 @@ impl Briefing {
     }
 
     fn teach(&self, knows: &mut Knowledge) {
+        self.answers.iter().for_each(|answer| knows.learn(answer));
         self.parent_task.iter().for_each(|parent| knows.learn(parent));
         self.dependency_outputs.iter().for_each(|output| knows.learn(output));
         self.code_standards.iter().for_each(|standard| knows.learn(&standard));

@@ -41,7 +41,8 @@ pub struct Completion {
 #[non_exhaustive]
 pub struct Completed {
     pub task_id: TaskId,
-    /// `Completed`, or `Review` for a task that needs the person's approval.
+    /// `Review` if it needs the person's approval, and `InProgress` if they have sent this very
+    /// completion back.
     pub status: Status,
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,

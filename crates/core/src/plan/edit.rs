@@ -151,7 +151,7 @@ pub(super) fn warn_if_claimed_elsewhere(
     caller: &Caller,
     task: &Task,
 ) -> Result<()> {
-    let standing = Standing::of(writer.rows(), caller, Identity::Label(None), task)?;
+    let standing = Standing::of(writer.rows(), caller, &Identity::Label(None), task)?;
     if let Standing::Bystander { holder } | Standing::Displaced { holder, .. } = standing {
         writer.warn(holder.claim_warning(task));
     }

@@ -104,7 +104,9 @@ impl Store {
     /// Opens a store that is there and up to date. `None` for whatever else [`Store::open`]
     /// would have to do, wait for or report.
     pub fn open_at_once(folder: &Path) -> Option<Self> {
-        Some(Self::on(connection::open_at_once(&folder.join(Self::FILE_NAME))?, folder))
+        let file = folder.join(Self::FILE_NAME);
+        backup::refuse_lost_store(&file).ok()?;
+        Some(Self::on(connection::open_at_once(&file)?, folder))
     }
 
     fn on(connection: Connection, folder: &Path) -> Self {

@@ -192,6 +192,14 @@ impl Rows<'_> {
         )
     }
 
+    pub(crate) fn has_dependents(self, task: Uuid) -> Result<bool> {
+        self.one(
+            "SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on = ?1)",
+            [task],
+            first_column,
+        )
+    }
+
     pub(crate) fn all_dependencies(self, workflow: Uuid) -> Result<Vec<Dependency>> {
         self.all(
             "SELECT task, depends_on FROM tasks JOIN dependencies ON task = uuid WHERE workflow = ?1",

@@ -43,6 +43,10 @@ impl Arguments {
         self.values.insert(name.to_owned(), value.into());
     }
 
+    pub(crate) fn longest_list(&self) -> usize {
+        self.values.values().filter_map(Value::as_array).map(Vec::len).max().unwrap_or_default()
+    }
+
     /// For an argument declared as required.
     pub(crate) fn text(&self, name: &str) -> &str {
         self.optional(name).unwrap_or_default()

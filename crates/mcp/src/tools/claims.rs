@@ -161,7 +161,7 @@ fn complete(store: &mut Store, call: &Call) -> Result<Written> {
         let in_review = done.status == Status::Review;
         let mut reply = json!({
                 "task_id": done.task_id,
-                "task_status": in_review.then_some(done.status),
+                "task_status": (done.status != Status::Completed).then_some(done.status),
             "message": in_review.then_some(IN_REVIEW),
             "progress": done.progress.to_string(),
             "unblocked": done.unblocked,

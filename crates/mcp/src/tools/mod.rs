@@ -26,6 +26,9 @@ const WORKFLOW: Field = field("workflow_id", Kind::Name).also(&["workflow"]);
 const TASK: Field = field("task_id", Kind::Name).required().also(&["id"]);
 const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 
+/// A longer list would hold up other calls for more than a few milliseconds.
+const QUICK_BATCH: usize = 50;
+
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
     [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS]
         .into_iter()
@@ -108,10 +111,13 @@ pub(crate) struct Reply {
 }
 
 impl Tool {
-    pub(crate) fn work(&self) -> Work {
+    pub(crate) fn work(&self, call: &Call) -> Work {
         let writes = matches!(self.run, Run::Write(..));
         let is_briefing = briefings::TOOLS.iter().any(|tool| tool.name == self.name);
-        Work { writes, is_quick: writes || is_briefing }
+        Work {
+            writes,
+            is_quick: is_briefing || (writes && call.arguments.longest_list() <= QUICK_BATCH),
+        }
     }
 
     /// States only the hints that differ from the protocol's defaults.
