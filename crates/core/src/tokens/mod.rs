@@ -10,10 +10,13 @@ use serde::Serialize;
 type Cost = usize;
 const TOKEN: Cost = 100;
 
-/// For budgets. It is tuned to be at most 10% under o200k on English, Chinese and code. A short
-/// piece made mostly of rare names, or of no words at all, can be lower.
+/// One rare name can throw out the count of a short text, where a long one averages it away.
+const SHORT_TEXT_MARGIN: usize = 6;
+
+/// For budgets. It is tuned to be at most 10% under o200k on English, Chinese and code.
 pub fn estimate(text: &str) -> usize {
-    usual::cost(text).div_ceil(TOKEN)
+    let tokens = usual::cost(text).div_ceil(TOKEN);
+    tokens + SHORT_TEXT_MARGIN.min(tokens / 3)
 }
 
 /// [`estimate`] for a value sent as compact JSON.
@@ -23,23 +26,27 @@ pub fn estimate_json(value: &impl Serialize) -> usize {
 
 /// For hard limits: what a value's JSON could cost if its words are in any language, or none.
 pub fn worst_case_json(value: &impl Serialize) -> usize {
-    serde_json::to_string(value).map_or(0, |json| worst::cost(&json).div_ceil(TOKEN))
+    serde_json::to_string(value).map_or(0, |json| worst_case(&json))
+}
+
+fn worst_case(text: &str) -> usize {
+    worst::cost(text).div_ceil(TOKEN)
 }
 
 /// Whether a value's JSON costs at most `tokens`, whatever its language.
 pub fn surely_fits(value: &impl Serialize, tokens: usize) -> bool {
-    fits(value, tokens, worst::cost)
+    fits(value, tokens, worst_case)
 }
 
 /// The same by the estimate, for budgets.
 pub(crate) fn likely_fits(value: &impl Serialize, tokens: usize) -> bool {
-    fits(value, tokens, usual::cost)
+    fits(value, tokens, estimate)
 }
 
 /// No token is shorter than a byte, so most replies need no counting.
-fn fits(value: &impl Serialize, tokens: usize, cost: fn(&str) -> Cost) -> bool {
+fn fits(value: &impl Serialize, tokens: usize, count: fn(&str) -> usize) -> bool {
     let json = serde_json::to_string(value).unwrap_or_default();
-    json.len() <= tokens || cost(&json).div_ceil(TOKEN) <= tokens
+    json.len() <= tokens || count(&json) <= tokens
 }
 
 /// How many bytes at the start belong together.

@@ -67,10 +67,13 @@ fn the_worst_case_covers_other_languages() {
     }
 }
 
-/// Checks pieces of about 100 and 500 tokens, plain and as JSON.
+/// Checks pieces of about 30, 100 and 500 tokens, plain and as JSON.
 fn assert_estimates_hold<'a>(texts: impl IntoIterator<Item = (&'a str, &'a str)>) {
     let mut ratios = Vec::new();
     for (kind, text) in texts {
+        for piece in pieces(text, 30) {
+            assert!(estimate(&piece) * 10 >= o200k(&piece) * 9, "{kind}: {piece:?}");
+        }
         for piece in [100, 500].into_iter().flat_map(|tokens| pieces(text, tokens)) {
             let plain = estimate(&piece) as f64 / o200k(&piece) as f64;
             let json = estimate_json(&piece) as f64 / o200k(&as_json(&piece)) as f64;
