@@ -41,6 +41,10 @@ impl Setting {
         self.name
     }
 
+    pub fn default_value(&self) -> u32 {
+        self.default
+    }
+
     pub(crate) fn value(&self, rows: Rows) -> Result<u32> {
         Ok(rows.stored_setting(self.name)?.map_or(self.default, |stored| stored.value))
     }

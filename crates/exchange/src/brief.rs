@@ -40,10 +40,12 @@ fn task_line(task: &InFlight) -> String {
         line += ", which has stopped";
     }
     line.extend(task.waits_for.as_ref().map(|tasks| format!(". Waits for {tasks}")));
-    let question = task.question.as_ref().map(|text| ("Asks the user", text));
-    if let Some((title, text)) =
-        question.or(task.checkpoint.as_ref().map(|text| ("Checkpoint", text)))
-    {
+    let notes = [
+        ("Asks the user", &task.question),
+        ("The user said", &task.answer),
+        ("Checkpoint", &task.checkpoint),
+    ];
+    if let Some((title, Some(text))) = notes.into_iter().find(|(_, text)| text.is_some()) {
         line += &format!(". {title}: {}", quoted(text, NOTE_CHARACTERS));
     }
     line

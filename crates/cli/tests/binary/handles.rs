@@ -19,6 +19,7 @@ fn after_a_takeover_on_one_sidecar_the_two_agents_never_get_one_task() {
 
         let late = finish(&mut sidecar, &labels[0], "By the first.");
         assert_eq!(late["code"] == "conflict", labels[0] != labels[1]);
+        assert_mentions(&late, &[taker.as_str().unwrap()]);
         assert_eq!(finish(&mut sidecar, &labels[0], "By the first.")["next"], late["next"]);
         let own = finish(&mut sidecar, &taker, "By the second.");
         assert_eq!(own["next"]["agent"], taker);
@@ -105,18 +106,37 @@ fn a_dead_agents_handle_is_never_lent_to_a_call_without_one() {
 
 #[test]
 fn another_agents_note_answers_a_question_only_when_it_says_so() {
-    let (scratch, mut asker) = with_plan(json!(["A"]));
-    asker.call("claim_task", json!({}));
-    asker.call("update_progress", json!({ "task_id": 1, "status": "blocked", "note": "Drop it?" }));
-    let mut other = scratch.in_project("shop");
-    let remark = other.call("update_progress", json!({ "task_id": 1, "note": "No." }));
-    assert_eq!(remark["task_status"], "blocked");
-    assert_mentions(&remark["warnings"], &["status in_progress"]);
-    other.call("update_progress", json!({ "task_id": 1, "note": "No.", "status": "in_progress" }));
-    assert_eq!(
-        asker.call("get_task_context", json!({ "task_id": 1 }))["answers"][0]["answer"],
-        "No."
-    );
+    for has_handle in [false, true] {
+        let (scratch, mut asker) = with_plan(json!(["A"]));
+        asker.call("claim_task", json!({}));
+        asker.call(
+            "update_progress",
+            json!({ "task_id": 1, "status": "blocked", "note": "Drop it?" }),
+        );
+        let mut other = scratch.in_project("shop");
+        let agent = has_handle.then(|| other.call("claim_task", json!({}))["agent"].take());
+        let mut note = json!({ "task_id": 1, "agent": agent, "note": "No." });
+        let remark = other.call("update_progress", note.clone());
+        assert_eq!(remark["task_status"], "blocked");
+        assert_mentions(&remark["warnings"], &["status in_progress"]);
+        note["status"] = "in_progress".into();
+        other.call("update_progress", note);
+        assert_eq!(asker.call("get_current_task", json!({}))["in_flight"][0]["answer"], "No.");
+    }
+}
+
+#[test]
+fn an_agent_that_dropped_its_handle_is_told_where_the_answer_went() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    let handle = sidecar.call("claim_task", json!({}))["agent"].take();
+    sidecar.call("update_progress", json!({ "task_id": 1, "status": "blocked", "note": "Which?" }));
+    scratch.run(&["answer", "Plan", "1", "This."]);
+    let hint = format!("claim again with agent {}.", handle.as_str().unwrap());
+    let is_told =
+        |sidecar: &mut Sidecar| sidecar.call("claim_task", json!({})).to_string().contains(&hint);
+    assert!(is_told(&mut sidecar) && !is_told(&mut scratch.in_project("shop")));
+    sidecar.call("claim_task", json!({ "agent": handle }));
+    assert!(!is_told(&mut sidecar));
 }
 
 #[test]

@@ -8,12 +8,12 @@ use serde::Deserialize;
 
 use super::choice::overlap_warning;
 use super::offer::{Offer, offer};
-use super::{Agent, Identity, NoteKind, save_task};
+use super::{Agent, Identity, NoteKind, Thread, save_task};
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Knowledge, Known, brief_agent};
 use crate::history::Action;
 use crate::plan::{Progress, Status, Task, Workflow, workflow_to_claim_in};
 use crate::schedule::blockers_of;
-use crate::store::Writer;
+use crate::store::{Rows, Writer};
 use crate::wording::list;
 use crate::{Caller, Code, Error, Outcome, Result, Store};
 
@@ -188,7 +188,10 @@ fn claim(
     let mut granted = None;
     match offer(rows, workflow, Some(&agent), request)? {
         Offer::Never(why) => claimed.message = Some(why),
-        Offer::Later(why) => (claimed.message, claimed.is_worth_waiting) = (Some(why), true),
+        Offer::Later(why) => {
+            let hint = answered_nearby(rows, caller, workflow, &agent)?.unwrap_or_default();
+            (claimed.message, claimed.is_worth_waiting) = (Some(why + &hint), true);
+        }
         Offer::Task(before) => {
             let mut task = (*before).clone();
             // The reply that first gave it this task may have been lost, so all is sent again.
@@ -230,6 +233,32 @@ fn take(writer: &mut Writer, agent: &Agent, task: &mut Task) -> Result<Option<St
     let former = writer.holder_of(&before)?.map_or("Someone".to_owned(), |former| former.name());
     Ok((before.status == Status::InProgress)
         .then(|| format!("{former} started this task. Look for that work before you redo it.")))
+}
+
+/// An agent that left out its handle has become a new one, and would wait for ever for the answer
+/// that went to its former self.
+fn answered_nearby(
+    rows: Rows,
+    caller: &Caller,
+    workflow: &Workflow,
+    agent: &Agent,
+) -> Result<Option<String>> {
+    for (task, _) in rows.pulses(workflow.uuid)? {
+        let task = rows.task(task)?;
+        if let Some(holder) = rows.holder_of(&task)?
+            && Identity::Label(agent.label.clone()).may_be(caller, &holder)
+            && Thread::of(rows, task.uuid)?
+                .answers
+                .last()
+                .is_some_and(|last| !holder.knows.has(last))
+        {
+            return Ok(Some(format!(
+                " The user has replied on {}, which {1} holds. If that is you, claim again with agent {1}.",
+                task.id, holder.handle
+            )));
+        }
+    }
+    Ok(None)
 }
 
 fn warn_if_held_up(writer: &mut Writer, task: &Task) -> Result<()> {

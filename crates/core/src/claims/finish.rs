@@ -169,6 +169,13 @@ fn author(
             if may_be_another { (said, false) } else { (Identity::Handle(holder), true) }
         }
         Standing::Free => (said, task.holder.is_none() || !task.status.is_finished()),
+        Standing::Uncertain { holder } if !is_done(task) => {
+            writer.warn(format!(
+                "{} has changed hands, and was last claimed by {}. If that is not you, it may still be at work.",
+                task.id, holder.name()
+            ));
+            (said, false)
+        }
         Standing::Uncertain { .. } | Standing::Displaced { .. } => (said, false),
         Standing::Bystander { holder } => {
             writer.warn(holder.claim_warning(task));

@@ -107,10 +107,16 @@ fn offer_named(
                 return Ok(Offer::Task(task.into()));
             }
             let since = task.claimed_at.or(task.started_at).unwrap_or(rows.now);
+            let (who, advice) = match holder {
+                Some(holder) => (
+                    format!("with {}", holder.name()),
+                    " If that is you, pass your handle as agent.",
+                ),
+                None => ("with no claim".to_owned(), ""),
+            };
             conflict(format!(
-                "{id} has been in progress{} for {}. If that is you, pass your handle as agent. If \
-                 that work has stopped, pass takeover: true. Otherwise leave task_id out.",
-                holder.map(|holder| format!(" with {}", holder.name())).unwrap_or_default(),
+                "{id} has been in progress {who} for {}.{advice} If that work has stopped, pass \
+                 takeover: true. Otherwise leave task_id out.",
                 age(since, rows.now)
             ))
         }

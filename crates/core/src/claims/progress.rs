@@ -34,6 +34,14 @@ pub struct Updated {
     pub unblocked: Vec<TaskId>,
 }
 
+impl ProgressUpdate {
+    fn may_answer(&self, task: &Task) -> bool {
+        task.status == Status::Blocked
+            && !self.note.trim().is_empty()
+            && matches!(self.status, None | Some(Status::InProgress))
+    }
+}
+
 impl Store {
     /// Also renews the claim.
     pub fn update_progress(
@@ -50,7 +58,13 @@ impl Store {
             let workflow = writer.open_target(caller, identity.workflow(workflow).as_deref())?;
             let task = find_task(rows, &workflow, task)?;
             check_move(caller, &task, update)?;
-            let standing = Standing::of(rows, caller, &identity, &task)?;
+            let standing = match Standing::of(rows, caller, &identity, &task)? {
+                // The user may give their answer in any conversation.
+                Standing::Displaced { holder, .. } if update.may_answer(&task) => {
+                    Standing::Bystander { holder }
+                }
+                standing => standing,
+            };
             let is_answer = is_answer(writer, caller, &task, update, &standing);
             let is_unclaimed = matches!(standing, Standing::Free);
             let mut agent = speaker(writer, caller, &task, identity, standing)?;
@@ -126,7 +140,7 @@ fn is_answer(
     update: &ProgressUpdate,
     standing: &Standing,
 ) -> bool {
-    if task.status != Status::Blocked || update.note.trim().is_empty() {
+    if !update.may_answer(task) {
         return false;
     }
     let is_outsider =
@@ -138,7 +152,7 @@ fn is_answer(
         );
         return false;
     }
-    matches!(update.status, None | Some(Status::InProgress))
+    true
 }
 
 /// The agent that the call comes from, where that is known.
@@ -167,7 +181,7 @@ fn speaker(
             Ok(None)
         }
         Standing::Displaced { holder, .. } => {
-            Err(lost_to(&holder, task).followed_by("Your note was not saved."))
+            Err(lost_to(&holder, task).followed_by("Nothing was saved."))
         }
     }
 }

@@ -64,6 +64,9 @@ pub struct InFlight {
     /// What a blocked task asks.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
+    /// The person's last answer, or comment on sending it back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
 }
 
 pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<InFlight>> {
@@ -86,6 +89,11 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
             }),
             agent: claim.filter(|claim| claim.client.is_some()).map(|claim| claim.handle),
             waits_for: blockers.map(|tasks| list(tasks.iter().map(|task| task.id.to_string()))),
+            answer: thread
+                .answers
+                .last()
+                .filter(|_| task.status == Status::InProgress)
+                .map(|last| excerpt(&last.answer)),
             checkpoint: thread.checkpoints.last().map(|text| excerpt(text)),
             question: thread
                 .question

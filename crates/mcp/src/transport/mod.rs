@@ -44,7 +44,9 @@ pub(crate) fn stdio(signals: Arc<Signals>) -> Stdio {
                 Ok(_) => {}
                 Err(error) => {
                     tracing::warn!("Refused a message: {:?}.", error.code());
-                    refusal(&frame, &error).map(|reply| messages.send(Err(reply)));
+                    if let Some(reply) = refusal(&frame, &error) {
+                        let _ = messages.send(Err(reply));
+                    }
                 }
             }
         }

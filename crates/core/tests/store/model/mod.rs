@@ -188,6 +188,13 @@ impl Run {
             &task.id.to_string(),
             &update,
         );
+        if status.is_none()
+            && task.status == Status::Blocked
+            && self.crew.is_displaced(member, &task)
+        {
+            assert!(!result.unwrap().value.was_answered);
+            return self.crew.checkpoints.entry(task.id).or_default().push(note);
+        }
         let is_allowed = match task.status {
             _ if self.crew.is_displaced(member, &task) => false,
             from if from.is_finished() => status == Some(Status::Pending) || status == Some(from),
