@@ -4,35 +4,47 @@ import { milliseconds, rounded } from "../format";
 import { residentMegabytes } from "../machine";
 import { followUp, type Plan } from "../plan";
 import { progress } from "../progress";
-import { medians, type SamplingRule, sample } from "../sampling";
+import { medians, type SamplingRule, sample, type Times } from "../sampling";
 import type { Peers } from "../servers/peers";
 import type { Server, TaskServer } from "../servers/server";
 import type { Sidecar } from "../servers/sidecar";
 import { cellsOf, type Row } from "../table";
 import { atMost, fasterThanPeers } from "../verdicts";
 
-const RULE: SamplingRule = {
-  warmUp: { least: 1, most: 5, seconds: 1 },
-  timed: { least: 5, most: 50, seconds: 4 },
+// Servers take turns, so that a slow spell of the machine does not fall on one alone.
+const TURNS = 10;
+const TURN: SamplingRule = {
+  warmUp: { least: 1, most: 1, seconds: 0 },
+  timed: { least: 1, most: 10, seconds: 0.5 },
 };
 
+type Start = Times<"ready" | "answered">;
+
 export async function measureStart(sidecar: Sidecar, peers: Peers, plan: Plan): Promise<Row[]> {
+  const driven: TaskServer[] = [sidecar, ...peers.driven];
+  const entrants = [sidecar, ...peers.all].map((server) => ({
+    server,
+    taskServer: driven.find((other) => other === server),
+    home: new ScratchHome(),
+    starts: [] as Start[],
+  }));
+  for (const { server, home } of entrants) await server.seed(home, plan.tasks);
+  for (let turn = 1; turn <= TURNS; turn++) {
+    progress(`start: turn ${turn} of ${TURNS}`);
+    for (const { server, taskServer, home, starts } of entrants) {
+      const start = () => (taskServer ? startAndAsk(taskServer, home) : startOnly(server, home));
+      starts.push(...(await sample(TURN, start)));
+    }
+  }
+
   const initialize = new Map<string, number>();
   const firstCall = new Map<string, number>();
   const memory = new Map<string, number>();
-  const driven: TaskServer[] = [sidecar, ...peers.driven];
-
-  for (const server of [sidecar, ...peers.all]) {
-    const home = new ScratchHome();
-    await server.seed(home, plan.tasks);
-    const taskServer = driven.find((other) => other === server);
-    if (!taskServer) {
-      initialize.set(server.name, (await timeStarts(server, () => startOnly(server, home))).ready);
-      continue;
-    }
-    const times = await timeStarts(server, () => startAndAsk(taskServer, home));
-    initialize.set(server.name, times.ready);
-    firstCall.set(server.name, times.answered);
+  for (const { server, taskServer, home, starts } of entrants) {
+    const { ready, answered } = medians(starts);
+    initialize.set(server.name, ready);
+    if (!taskServer) continue;
+    firstCall.set(server.name, answered);
     const megabytes = await memoryInUse(taskServer, home, plan);
     if (megabytes !== null) memory.set(server.name, megabytes);
   }
@@ -54,19 +66,10 @@ export async function measureStart(sidecar: Sidecar, peers: Peers, plan: Plan): 
   ];
 }
 
-async function timeStarts<Name extends string>(
-  server: Server,
-  start: () => Promise<Record<Name, number>>,
-) {
-  const starts = await sample(RULE, start);
-  progress(`start: ${server.name}, ${starts.length} starts`);
-  return medians(starts);
-}
-
 async function startOnly(server: Server, home: ScratchHome) {
   const client = await server.start(home);
   await client.kill();
-  return { ready: client.initializedAt - client.spawnedAt };
+  return { ready: client.initializedAt - client.spawnedAt, answered: Number.NaN };
 }
 
 async function startAndAsk(server: TaskServer, home: ScratchHome) {
