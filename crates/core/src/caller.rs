@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use uuid::Uuid;
+
 use crate::claims::Presence;
 use crate::project::ProjectFolder;
 
@@ -28,6 +30,10 @@ impl Caller {
 
     pub fn person(project: Option<ProjectFolder>) -> Self {
         Self { actor: Actor::Person, project, presence: None }
+    }
+
+    pub(crate) fn sidecar(&self) -> Option<Uuid> {
+        self.presence.as_ref().map(|presence| presence.id())
     }
 
     /// Ties this caller's claims to a process, so that they lapse when it ends.

@@ -60,7 +60,6 @@ export type Card = {
 	started_at: Timestamp | null,
 	/**  Who has an unfinished task. */
 	claim: ClaimView | null,
-	needs_review: boolean,
 };
 
 /**  Who has a task, and since when. */

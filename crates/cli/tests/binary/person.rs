@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sidecar, assert_mentions, pluck, with_plan};
+use crate::support::{Sidecar, assert_mentions, last_checkpoint, pluck, with_plan};
 
 fn update(sidecar: &mut Sidecar, status: Option<&str>, note: &str) -> Value {
     sidecar.call("update_progress", json!({ "task_id": 1, "status": status, "note": note }))
@@ -221,16 +221,7 @@ fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
             assert_eq!(claim["answers"][0]["answer"], "Cookies.", "{words} {budget}");
             assert_eq!(claim["more"]["workflow_get_task_output"], json!(["task-1"]));
             if words == 0 && budget >= 6_000 {
-                assert!(
-                    claim["checkpoints"]
-                        .as_array()
-                        .unwrap()
-                        .last()
-                        .unwrap()
-                        .as_str()
-                        .unwrap()
-                        .starts_with('8')
-                );
+                assert!(last_checkpoint(&claim).starts_with('8'));
             }
         }
     }

@@ -234,6 +234,10 @@ pub fn pluck(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
+pub fn last_checkpoint(briefing: &Value) -> &str {
+    briefing["checkpoints"].as_array().unwrap().last().unwrap().as_str().unwrap()
+}
+
 #[track_caller]
 pub fn assert_mentions(text: impl ToString, parts: &[&str]) {
     let text = text.to_string();

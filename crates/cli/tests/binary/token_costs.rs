@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, tokens, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, last_checkpoint, tokens, with_plan};
 
 fn read(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
@@ -100,16 +100,7 @@ fn a_claim_keeps_to_its_budget_in_any_language_and_keeps_the_newest_checkpoints(
             let claim = sidecar.call("claim_task", json!({ "agent": agent, "max_tokens": budget }));
             let cost = tokens(&claim.to_string());
             assert!(cost <= budget && cost > budget / 2, "{cost} of {budget}");
-            assert!(
-                claim["checkpoints"]
-                    .as_array()
-                    .unwrap()
-                    .last()
-                    .unwrap()
-                    .as_str()
-                    .unwrap()
-                    .starts_with("20: ")
-            );
+            assert!(last_checkpoint(&claim).starts_with("20: "));
             if budget == 400 {
                 assert_eq!(claim["more"]["workflow_get_task_output"][0], "task-21");
             }

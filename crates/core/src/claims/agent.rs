@@ -10,8 +10,8 @@ use crate::store::{Rows, Writer};
 use crate::wording::{list, quote};
 use crate::{Actor, Caller, Result, limits};
 
-/// A handle must not be what a model would pick as a label, as it would `agent-1`. Each of
-/// these is one token, and easy to tell apart on a board.
+/// A handle must not be what a model would pick as a label, as it would `agent-1`. These are
+/// short, and easy to tell apart on a board.
 const HANDLE_WORDS: [&str; 16] = [
     "ant", "ape", "bat", "bear", "bee", "crow", "dog", "duck", "elk", "fox", "frog", "hawk",
     "lion", "owl", "seal", "wolf",
@@ -61,8 +61,7 @@ impl Agent {
 
     /// Whether it is known to be running behind another sidecar than the caller's.
     pub(super) fn is_elsewhere(&self, rows: Rows, caller: &Caller) -> bool {
-        self.pulse.sidecar != caller.presence.as_ref().map(|presence| presence.id())
-            && Watch::new(rows).is_alive(self.pulse)
+        self.pulse.sidecar != caller.sidecar() && Watch::new(rows).is_alive(self.pulse)
     }
 
     /// For a caller that changed this agent's task.
@@ -111,7 +110,7 @@ impl Identity {
         // A label proves nothing, but a different one rules an agent out.
         (label.is_none() || agent.label.is_none() || *label == agent.label)
             && (caller.actor == Actor::Person) == agent.client.is_none()
-            && agent.pulse.sidecar == caller.presence.as_ref().map(|presence| presence.id())
+            && agent.pulse.sidecar == caller.sidecar()
     }
 
     /// A handle outlasts its workflow, and must not lead a conversation past its next one.

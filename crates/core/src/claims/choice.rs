@@ -1,7 +1,5 @@
 //! Chooses the task that a claim gets.
 
-use std::cmp::Reverse;
-
 use uuid::Uuid;
 
 use super::overlap::Footprint;
@@ -57,9 +55,7 @@ pub(crate) fn first_lapsed(
     Ok(lapsed
         .into_iter()
         .filter(|held| held.is_free() && (group.is_none() || held.task.group == group))
-        .min_by_key(|Scheduled { task, urgency, .. }| {
-            (Reverse(*urgency), task.order.is_none(), task.order, task.id)
-        }))
+        .min_by_key(|held| held.task.offer_order(held.urgency)))
 }
 
 /// The ready tasks in the order that this claim likes them. The agent's own group comes

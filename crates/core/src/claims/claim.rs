@@ -12,7 +12,7 @@ use super::{Agent, Identity, NoteKind, Thread, save_task};
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Knowledge, Known, brief_agent};
 use crate::history::Action;
 use crate::plan::{Progress, Status, Task, Workflow, workflow_to_claim_in};
-use crate::schedule::blockers_of;
+use crate::schedule::{TaskLink, blockers_of};
 use crate::store::{Rows, Writer};
 use crate::wording::list;
 use crate::{Caller, Code, Error, Outcome, Result, Store};
@@ -56,7 +56,8 @@ impl Cancellation {
 
 impl fmt::Debug for Cancellation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Cancellation").field(&self.is_requested()).finish()
+        // Asking can commit the caller to the answer, so printing must not.
+        f.debug_struct("Cancellation").finish_non_exhaustive()
     }
 }
 
@@ -263,8 +264,7 @@ fn answered_nearby(
 
 fn warn_if_held_up(writer: &mut Writer, task: &Task) -> Result<()> {
     if !writer.is_free(task.uuid)? {
-        let blockers =
-            list(blockers_of(writer.rows(), task.uuid)?.iter().map(|t| t.id.to_string()));
+        let blockers = TaskLink::list_ids(&blockers_of(writer.rows(), task.uuid)?);
         writer.warn(format!(
             "{} now waits for {blockers}. Claim that by its task_id to do it first.",
             task.id

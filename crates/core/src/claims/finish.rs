@@ -72,7 +72,7 @@ fn address(
     let task = find_task(writer.rows(), &workflow, task)?;
 
     // A task that was reopened or sent back since is being completed anew.
-    if let Some(first) = first.filter(|_| is_done(&task)) {
+    if let Some(first) = first.filter(|_| task.is_done()) {
         if named.is_none() {
             writer.warn(format!(
                 "The same call was made moments ago in workflow {}, so this one added nothing. \
@@ -86,10 +86,6 @@ fn address(
         }
     }
     Ok((workflow, task, identity))
-}
-
-fn is_done(task: &Task) -> bool {
-    matches!(task.status, Status::Completed | Status::Review)
 }
 
 fn adds_notes(writer: &Writer, task: &Task, completion: &Completion) -> Result<bool> {
@@ -163,13 +159,13 @@ fn author(
     let (identity, is_finisher) = match standing {
         Standing::Holder(holder) => {
             let may_be_another = said.agent().is_none()
-                && is_done(task)
+                && task.is_done()
                 && (adds_notes(writer, task, completion)?
                     || !writer.tasks_held_by(task.workflow, &holder.handle)?.is_empty());
             if may_be_another { (said, false) } else { (Identity::Handle(holder), true) }
         }
         Standing::Free => (said, task.holder.is_none() || !task.status.is_finished()),
-        Standing::Uncertain { holder } if !is_done(task) => {
+        Standing::Uncertain { holder } if !task.is_done() => {
             writer.warn(format!(
                 "{} has changed hands, and was last claimed by {}. If that is not you, it may still be at work.",
                 task.id, holder.name()
@@ -223,7 +219,7 @@ fn complete_as(
     };
     let Some(mut agent) = agent else { return Ok((completed, None)) };
     // Anyone on its sidecar may have added to a finished task without a handle.
-    if !is_done(task) || completion.agent.as_ref() == Some(&agent.handle) {
+    if !task.is_done() || completion.agent.as_ref() == Some(&agent.handle) {
         remember_own_output(writer, &mut agent, task, earlier_output)?;
     }
     if !task.status.is_finished() {

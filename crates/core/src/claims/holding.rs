@@ -11,7 +11,7 @@ pub(crate) enum Standing {
     Holder(Agent),
     /// Nobody else is at work on the task.
     Free,
-    /// The caller gave no handle, and cannot be the agent that is at work on the task.
+    /// The caller is not the agent that is at work on the task, yet is not kept off it.
     Bystander { holder: Agent },
     /// The caller gave no handle, and may be the holder or an agent that lost the task to it.
     Uncertain { holder: Agent },
@@ -28,10 +28,10 @@ impl Standing {
         identity: &Identity,
         task: &Task,
     ) -> Result<Self> {
-        let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free) };
-        if identity.agent().is_some_and(|agent| agent.handle == holder.handle) {
-            return Ok(Self::Holder(holder));
+        if let Some(agent) = identity.agent().filter(|agent| task.is_held_by(&agent.handle)) {
+            return Ok(Self::Holder(agent.clone()));
         }
+        let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free) };
         let mut former = None;
         for left in rows.notes_of_kind(task.uuid, NoteKind::Left)? {
             let agent = rows.agent(left.agent.as_deref().unwrap_or_default())?;

@@ -18,7 +18,7 @@ mod progress;
 mod underway;
 
 pub use claim::{Cancellation, ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
-pub use notes::{Answer, NoteKind, NoteView};
+pub use notes::{Answer, NoteKind, NoteView, Thread};
 pub use person::Decided;
 pub use presence::Presence;
 pub use progress::{ProgressUpdate, Updated};
@@ -26,8 +26,7 @@ pub use underway::{ClaimView, InFlight, Underway};
 
 pub(crate) use agent::{Agent, Identity};
 pub(crate) use choice::first_lapsed;
-
 pub(crate) use holding::{Standing, lost_to, refuse_in_review, save_task};
 pub(crate) use lapse::{Pulse, Watch};
-pub(crate) use notes::{Note, Thread, add_note};
+pub(crate) use notes::{Note, add_note};
 pub(crate) use underway::describe_in_flight;

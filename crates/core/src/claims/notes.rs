@@ -130,11 +130,15 @@ impl Answer {
 }
 
 /// A task's notes as an agent reads them, oldest first.
-#[derive(Default)]
-pub(crate) struct Thread {
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Thread {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub checkpoints: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<Answer>,
     /// All that was asked since the last answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
 }
 

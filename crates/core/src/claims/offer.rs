@@ -6,7 +6,7 @@ use super::choice::choose;
 use super::{Agent, ClaimRequest, Thread, Watch};
 use crate::error::At;
 use crate::plan::{Group, Status, Task, Workflow, find_group, find_task};
-use crate::schedule::{blockers_of, why_nothing};
+use crate::schedule::{TaskLink, blockers_of, why_nothing};
 use crate::store::Rows;
 use crate::wording::{age, list, quote};
 use crate::{Code, Error, Result};
@@ -56,7 +56,7 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
         tasks => format!(
             "{why} In progress with no claim: {}. If nobody is at work on one, claim it with \
              task_id and takeover: true.",
-            list(tasks.iter().map(|task| task.id.to_string()))
+            TaskLink::list_ids(tasks)
         ),
     }))
 }

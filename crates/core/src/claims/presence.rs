@@ -31,7 +31,7 @@ impl Default for Presence {
 }
 
 impl Presence {
-    pub(super) fn id(&self) -> Uuid {
+    pub(crate) fn id(&self) -> Uuid {
         self.id
     }
 

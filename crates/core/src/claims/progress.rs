@@ -7,8 +7,9 @@ use super::{Agent, Identity, NoteKind, Standing, add_note, lost_to, refuse_in_re
 use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
+use crate::schedule::TaskLink;
 use crate::store::Writer;
-use crate::wording::{excerpt, list};
+use crate::wording::excerpt;
 use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -246,7 +247,7 @@ fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()
         writer.warn(format!(
             "These wait for {} but were already started, and keep their status: {}.",
             reopened.id,
-            list(started.iter().map(|task| task.id.to_string()))
+            TaskLink::list_ids(&started)
         ));
     }
     Ok(())

@@ -8,7 +8,7 @@ use super::{Thread, Watch};
 use crate::plan::{Progress, Status, Task, TaskId, own_active_workflows};
 use crate::schedule::{TaskLink, blockers_of, first_offered};
 use crate::store::Rows;
-use crate::wording::{age, excerpt, list};
+use crate::wording::{age, excerpt};
 use crate::{Caller, Result, Store, Timestamp};
 
 /// Who has a task, and since when.
@@ -88,7 +88,7 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
                 None => Some("the user".to_owned()),
             }),
             agent: claim.filter(|claim| claim.client.is_some()).map(|claim| claim.handle),
-            waits_for: blockers.map(|tasks| list(tasks.iter().map(|task| task.id.to_string()))),
+            waits_for: blockers.as_deref().map(TaskLink::list_ids),
             answer: thread
                 .answers
                 .last()

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::relevance::Subject;
 use super::{Context, FileSummaryView, Knowledge, Output, TaskOutput};
-use crate::claims::{Answer, Thread};
+use crate::claims::Thread;
 use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
@@ -23,14 +23,9 @@ const LEAST_OUTPUT_TOKENS: usize = 10;
 #[non_exhaustive]
 pub struct Briefing {
     pub task: TaskView,
-    /// Oldest first. When not all fit, the newest are kept.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub checkpoints: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub answers: Vec<Answer>,
-    /// Put to the person, and not answered.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub question: Option<String>,
+    /// When not all fit, the newest are kept.
+    #[serde(flatten)]
+    pub thread: Thread,
     /// What was recorded before the task was reopened or sent back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub earlier_output: Option<DependencyOutput>,
@@ -163,13 +158,11 @@ fn gather(
         false => Context::of(items, &project::files_of(rows, caller, workflow)?),
     };
     let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
-    let Thread { checkpoints, answers, question } = Thread::of(rows, task.uuid)?;
+
     let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
     Ok(Briefing {
         task: TaskView::of(rows, task)?,
-        checkpoints,
-        answers,
-        question,
+        thread: Thread::of(rows, task.uuid)?,
         earlier_output: own_output.and_then(|output| DependencyOutput::of(task.id, output)),
         parent_task: parent.map(|Task { id, name, description, .. }| ParentTask {
             id,
@@ -251,7 +244,7 @@ impl Briefing {
     }
 
     fn teach(&self, knows: &mut Knowledge) {
-        self.answers.iter().for_each(|answer| knows.learn(answer));
+        self.thread.answers.iter().for_each(|answer| knows.learn(answer));
         self.parent_task.iter().for_each(|parent| knows.learn(parent));
         self.dependency_outputs.iter().for_each(|output| knows.learn(output));
         self.code_standards.iter().for_each(|standard| knows.learn(&standard));

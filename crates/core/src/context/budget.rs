@@ -64,16 +64,16 @@ impl Briefing {
     /// Keeps each piece of context that fits in `tokens`, most needed first.
     fn keep_within(mut self, tokens: usize) -> Self {
         let (mut room, mut out) = (Room { tokens, opening: 0 }, LeftOut::default());
-        let last_answer = self.answers.last().map(Answer::shortened);
+        let last_answer = self.thread.answers.last().map(Answer::shortened);
         let own_notes_were_cut = [
-            room.next_field().keep_newest(&mut self.answers),
-            room.next_field().keep_newest(&mut self.checkpoints),
-            self.question.take_if(|question| !room.next_field().take(question)).is_some(),
+            room.next_field().keep_newest(&mut self.thread.answers),
+            room.next_field().keep_newest(&mut self.thread.checkpoints),
+            self.thread.question.take_if(|question| !room.next_field().take(question)).is_some(),
             self.earlier_output.take_if(|output| !room.next_field().take(output)).is_some(),
         ];
         // An agent that was woken by an answer must see it, whatever the budget.
-        if self.answers.is_empty() {
-            self.answers.extend(last_answer);
+        if self.thread.answers.is_empty() {
+            self.thread.answers.extend(last_answer);
         }
         if own_notes_were_cut.contains(&true) {
             out.task_outputs.push(self.task.id.to_string());

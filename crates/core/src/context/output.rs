@@ -4,7 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::digest;
-use crate::claims::{Answer, Thread};
+use crate::claims::Thread;
 use crate::plan::{Status, TaskId, find_task, workflow_to_read};
 use crate::{Caller, Code, Error, Result, Store};
 
@@ -63,13 +63,8 @@ impl TaskOutput {
 pub struct TaskRecord {
     #[serde(flatten)]
     pub output: TaskOutput,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub checkpoints: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub answers: Vec<Answer>,
-    /// Put to the person, and not answered.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub question: Option<String>,
+    #[serde(flatten)]
+    pub thread: Thread,
 }
 
 impl Store {
@@ -98,10 +93,10 @@ impl Store {
                 );
                 return Err(Error::new(Code::NotFound, reason).at("task_id"));
             }
-            let Thread { checkpoints, answers, question } = thread;
+
             let output =
                 TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
-            Ok(TaskRecord { output, checkpoints, answers, question })
+            Ok(TaskRecord { output, thread })
         })
     }
 }

@@ -207,17 +207,21 @@ fn cycle_through(
     let old_parents: HashSet<Uuid> =
         new.iter().filter_map(|task| task.parent).filter(|parent| !is_new(*parent)).collect();
     let starts = new.iter().map(|task| task.uuid);
-    let above = old_parents.iter().map(|parent| lineage(rows, *parent));
-    let above = above.collect::<Result<Vec<_>>>()?.concat();
-    let is_awaited = above.iter().map(|task| rows.has_dependents(*task));
-    // If nothing depends on that parent or any task above it, the old plan has no way back in.
-    let is_sealed =
-        old_parents.len() <= 1 && !is_awaited.collect::<Result<Vec<_>>>()?.contains(&true);
-    if !has_edges || is_sealed {
-        return find_cycle(rows, starts, is_new);
+    let parent = match Vec::from_iter(old_parents)[..] {
+        _ if !has_edges => return find_cycle(rows, starts, is_new),
+        [] => return find_cycle(rows, starts, is_new),
+        [parent] => parent,
+        _ => return find_cycle(rows, starts, |_| true),
+    };
+    let above = lineage(rows, parent)?;
+    for task in &above {
+        if rows.has_dependents(*task)? {
+            // The plan had no cycle, so nothing that the parent's start waits for leads back.
+            return find_cycle_past(rows, starts, &above);
+        }
     }
-    // The plan had no cycle, so nothing that one parent's start waits for leads back to it.
-    find_cycle_past(rows, starts, if old_parents.len() == 1 { &above } else { &[] })
+    // Nothing depends on the parent or a task above it, so the old plan has no way back in.
+    find_cycle(rows, starts, is_new)
 }
 
 /// Gives each subtask without a group that of the nearest task above it.

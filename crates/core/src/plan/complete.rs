@@ -60,7 +60,7 @@ pub(crate) fn complete(
 ) -> Result<Completed> {
     let rows = writer.rows();
     let mut done = task.clone();
-    if !matches!(task.status, Status::Completed | Status::Review) {
+    if !task.is_done() {
         warn_if_out_of_order(writer, task)?;
         done.move_to(task.status_when_done(), writer.now);
     }

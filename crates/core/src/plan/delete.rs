@@ -11,7 +11,7 @@ use crate::error::At;
 use crate::history::Action;
 use crate::schedule::{TaskLink, lineage};
 use crate::store::Writer;
-use crate::wording::list;
+
 use crate::{Caller, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone)]
@@ -57,7 +57,7 @@ impl Store {
                 take_over(writer, subtask, &dependencies)?;
             }
             if !subtasks.is_empty() {
-                let ids = list(subtasks.iter().map(|subtask| subtask.id.to_string()));
+                let ids = TaskLink::list_ids(&subtasks);
                 writer.warn(format!("Its subtasks were kept and moved up a level: {ids}."));
             }
             for dependency in &dependencies {

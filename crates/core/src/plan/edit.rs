@@ -9,9 +9,9 @@ use super::{Dependency, Status, Task, TaskFields, TaskId, Workflow, find_task};
 use crate::claims::{Identity, Standing, save_task};
 use crate::error::At;
 use crate::history::Action;
-use crate::schedule::find_cycle;
+use crate::schedule::{TaskLink, find_cycle};
 use crate::store::Writer;
-use crate::wording::{list, quote};
+use crate::wording::quote;
 use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, project};
 
 const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key";
@@ -140,7 +140,7 @@ pub(crate) fn warn_of_open_subtasks(writer: &mut Writer, cancelled: &Task) -> Re
     let mut open = writer.subtasks(cancelled.uuid)?;
     open.retain(|subtask| !subtask.status.is_finished());
     if !open.is_empty() {
-        let ids = list(open.iter().map(|subtask| subtask.id.to_string()));
+        let ids = TaskLink::list_ids(&open);
         writer.warn(format!("Its subtasks are still open: {ids}."));
     }
     Ok(())

@@ -81,7 +81,7 @@ impl TaskFields {
         }
         task.needs_review = self.needs_review.unwrap_or(task.needs_review);
         let status = match self.status {
-            Some(Status::Completed) if !is_person && task.needs_review => Status::Review,
+            Some(Status::Completed) if !is_person => task.status_when_done(),
             status => status.unwrap_or(task.status),
         };
         if status != task.status {

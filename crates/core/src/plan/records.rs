@@ -1,5 +1,7 @@
 //! What the store keeps. Field names appear in history entries, so they never change.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -108,6 +110,16 @@ impl Task {
             Status::InProgress => self.started_at = self.started_at.or(Some(now)),
             _ => {}
         }
+    }
+
+    /// Sorts tasks as they are offered, given each one's urgency. The store's indexes agree.
+    pub(crate) fn offer_order(&self, urgency: Option<Priority>) -> impl Ord + use<> {
+        (Reverse(urgency), self.order.is_none(), self.order, self.id)
+    }
+
+    /// Whether a completion has taken it as far as one can.
+    pub(crate) fn is_done(&self) -> bool {
+        matches!(self.status, Status::Completed | Status::Review)
     }
 
     /// Where a completion takes the task.

@@ -1,7 +1,5 @@
 //! A workflow as a person sees it: cards in columns, in one lane for each group.
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 
 use super::{Snapshot, first_offered};
@@ -93,7 +91,6 @@ pub struct Card {
     pub started_at: Option<Timestamp>,
     /// Who has an unfinished task.
     pub claim: Option<ClaimView>,
-    pub needs_review: bool,
 }
 
 fn workflow_card(rows: Rows, workflow: &Workflow) -> Result<WorkflowCard> {
@@ -141,10 +138,7 @@ impl Store {
             }
 
             let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
-            order.sort_by_key(|&at| {
-                let node = &plan.nodes[at];
-                (Reverse(node.urgency), node.task.order.is_none(), node.task.order)
-            });
+            order.sort_by_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
             let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
             let next = first_offered(rows, &workflow)?;
             let mut watch = Watch::new(rows);
@@ -195,7 +189,6 @@ impl Snapshot {
             },
             started_at: task.started_at,
             claim,
-            needs_review: task.needs_review,
         }
     }
 

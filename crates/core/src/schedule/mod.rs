@@ -29,12 +29,12 @@ pub(crate) use snapshot::Snapshot;
 use crate::Result;
 use crate::plan::{Priority, Status, Task, TaskId};
 use crate::store::Rows;
-use crate::wording::quote;
+use crate::wording::{list, quote};
 
 /// A task with what the store derives about it.
 pub(crate) struct Scheduled {
     pub task: Task,
-    pub ready: bool,
+
     /// The highest priority of the task and all that wait for it; none once finished.
     pub urgency: Option<Priority>,
     /// A dependency is unfinished, or a task above it is blocked.
@@ -46,6 +46,10 @@ impl Scheduled {
     /// Whether nothing holds it up, whatever its own status.
     pub(crate) fn is_free(&self) -> bool {
         !self.is_waiting && !self.has_open_subtasks
+    }
+
+    pub(crate) fn is_ready(&self) -> bool {
+        self.task.status == Status::Pending && self.is_free()
     }
 }
 
@@ -61,6 +65,10 @@ pub struct TaskLink {
 }
 
 impl TaskLink {
+    pub(crate) fn list_ids(tasks: &[Self]) -> String {
+        list(tasks.iter().map(|task| task.id.to_string()))
+    }
+
     pub(crate) fn label(&self) -> String {
         format!("{} {}", self.id, quote(&self.name))
     }

@@ -63,7 +63,7 @@ fn current<T>(
 ) -> Result<Current<T>> {
     let counts = rows.counts(workflow.uuid)?;
     let mut in_flight = rows.tasks_in_flight(workflow.uuid)?;
-    let offered = if workflow.archived { Vec::new() } else { first_two(rows, workflow)? };
+    let offered = first_two(rows, workflow)?;
     let offer = match offered.first() {
         Some(next) => {
             in_flight.retain(|task| task.id != next.task.id);
@@ -83,6 +83,9 @@ fn current<T>(
 
 /// A lapsed task alone, or else the first ready task and its runner-up.
 fn first_two(rows: Rows, workflow: &Workflow) -> Result<Vec<Scheduled>> {
+    if workflow.archived {
+        return Ok(Vec::new());
+    }
     match first_lapsed(rows, workflow.uuid, None)? {
         Some(lapsed) => Ok(vec![lapsed]),
         None => rows.ready_tasks(workflow.uuid, 2),
@@ -90,7 +93,7 @@ fn first_two(rows: Rows, workflow: &Workflow) -> Result<Vec<Scheduled>> {
 }
 
 pub(crate) fn first_offered(rows: Rows, workflow: &Workflow) -> Result<Option<Scheduled>> {
-    Ok(first_two(rows, workflow)?.into_iter().next().filter(|_| !workflow.archived))
+    Ok(first_two(rows, workflow)?.into_iter().next())
 }
 
 fn reason(next: &Scheduled, runner_up: Option<&Scheduled>) -> String {

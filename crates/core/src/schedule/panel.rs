@@ -3,7 +3,7 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Column, Scheduled, TaskLink, all_dependencies_of};
+use super::{Column, TaskLink, all_dependencies_of};
 use crate::claims::{ClaimView, NoteView, Thread, Watch};
 use crate::context::TaskOutput;
 use crate::plan::{Priority, Status, TaskId, find_task, workflow_to_read};
@@ -56,7 +56,8 @@ pub struct Neighbour {
 }
 
 fn neighbour(rows: Rows, task: Uuid) -> Result<Neighbour> {
-    let Scheduled { task, ready, .. } = rows.scheduled(task)?;
+    let scheduled = rows.scheduled(task)?;
+    let (ready, task) = (scheduled.is_ready(), scheduled.task);
     Ok(Neighbour {
         id: task.id,
         name: task.name,
@@ -70,13 +71,13 @@ impl Store {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
             let scheduled = rows.scheduled(find_task(rows, &workflow, task)?.uuid)?;
-            let task = scheduled.task;
+            let (ready, task) = (scheduled.is_ready(), scheduled.task);
             let neighbours = |links: Vec<TaskLink>| {
                 links.iter().map(|link| neighbour(rows, link.uuid)).collect::<Result<_>>()
             };
             Ok(TaskPanel {
                 id: task.id,
-                column: Column::of(task.status, scheduled.ready),
+                column: Column::of(task.status, ready),
                 inherited_priority: scheduled
                     .urgency
                     .filter(|urgency| *urgency > task.priority.unwrap_or_default()),

@@ -35,14 +35,14 @@ impl Snapshot {
         let groups = rows.groups(workflow.uuid)?;
         let task_at = index(tasks.iter().map(|scheduled| scheduled.task.uuid));
         let group_at = index(groups.iter().map(|group| group.uuid));
-        let node = |Scheduled { task, ready, urgency, .. }| Node {
-            group: task.group.map(|group| group_at[&group]),
-            parent: task.parent.map(|parent| task_at[&parent]),
+        let node = |scheduled: Scheduled| Node {
+            ready: scheduled.is_ready(),
+            group: scheduled.task.group.map(|group| group_at[&group]),
+            parent: scheduled.task.parent.map(|parent| task_at[&parent]),
             dependencies: Vec::new(),
             subtasks: Vec::new(),
-            task,
-            ready,
-            urgency,
+            urgency: scheduled.urgency,
+            task: scheduled.task,
         };
         let mut nodes: Vec<Node> = tasks.into_iter().map(node).collect();
         for edge in rows.all_dependencies(workflow.uuid)? {

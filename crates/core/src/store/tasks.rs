@@ -9,7 +9,7 @@ use super::writer::Record;
 use super::{Rows, Writer};
 use crate::Result;
 use crate::history::Entity;
-use crate::plan::{Dependency, Priority, Status, Task, TaskId};
+use crate::plan::{Dependency, Priority, Task, TaskId};
 use crate::schedule::{Scheduled, TaskLink};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
@@ -42,11 +42,10 @@ fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
         holder: row.get(19)?,
         claimed_at: row.get(20)?,
     };
-    let (is_waiting, has_open_subtasks): (bool, bool) = (row.get(21)?, row.get(22)?);
+
     Ok(Scheduled {
-        ready: task.status == Status::Pending && !is_waiting && !has_open_subtasks,
-        is_waiting,
-        has_open_subtasks,
+        is_waiting: row.get(21)?,
+        has_open_subtasks: row.get(22)?,
         urgency: Priority::from_rank(row.get(23)?),
         task,
     })

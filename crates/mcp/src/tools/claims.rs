@@ -160,12 +160,11 @@ fn complete(store: &mut Store, call: &Call) -> Result<Written> {
     written(store.complete_task(&call.caller, call.workflow(), call.task(), &completion)?, |done| {
         let in_review = done.status == Status::Review;
         let mut reply = json!({
-                "task_id": done.task_id,
-                "task_status": (done.status != Status::Completed).then_some(done.status),
+            "task_id": done.task_id,
+            "task_status": (done.status != Status::Completed).then_some(done.status),
             "message": in_review.then_some(IN_REVIEW),
             "progress": done.progress.to_string(),
             "unblocked": done.unblocked,
-
         });
         if let Some(next) = &done.next {
             reply["next"] = claim_reply(next, call);

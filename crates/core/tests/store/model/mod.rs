@@ -106,7 +106,7 @@ impl Run {
         self.crew.heard_from(member);
         let Some(task) = expected else { return };
         assert_eq!(
-            claimed.briefing.unwrap().checkpoints,
+            claimed.briefing.unwrap().thread.checkpoints,
             *self.crew.checkpoints.entry(task).or_default()
         );
         self.crew.hand_over(&self.plan.0[&task], Some(member), self.step);
