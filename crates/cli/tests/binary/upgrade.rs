@@ -4,10 +4,16 @@ use serde_json::{Value, json};
 
 use crate::support::{Scratch, pluck};
 
-fn with_format_1() -> Scratch {
+/// A dump of each earlier format, and what its release read from it.
+const EARLIER: [(u32, &str, &str); 2] = [
+    (1, include_str!("stores/format-1.sql"), include_str!("stores/format-1.json")),
+    (2, include_str!("stores/format-2.sql"), include_str!("stores/format-2.json")),
+];
+
+fn with_store(dump: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.folder(".workflow-manager");
-    scratch.connect().execute_batch(include_str!("stores/format-1.sql")).unwrap();
+    scratch.connect().execute_batch(dump).unwrap();
     scratch
 }
 
@@ -16,11 +22,15 @@ fn count(connection: &rusqlite::Connection, sql: &str) -> u32 {
 }
 
 #[test]
-fn a_format_1_store_reads_as_it_did_and_is_backed_up_first() {
-    let scratch = with_format_1();
+fn an_earlier_store_reads_as_it_did_and_is_backed_up_first() {
+    EARLIER.into_iter().for_each(check_upgrade);
+}
+
+fn check_upgrade((format, dump, replies): (u32, &str, &str)) {
+    let scratch = with_store(dump);
     let entries = count(&scratch.connect(), "SELECT count(*) FROM history");
     let mut sidecar = scratch.without_project();
-    let then: Value = serde_json::from_str(include_str!("stores/format-1.json")).unwrap();
+    let then: Value = serde_json::from_str(replies).unwrap();
     for (tool, reply) in then.as_object().unwrap() {
         let mut now = sidecar.call(tool, json!({ "workflow_id": "Shop" }));
         now.as_object_mut().unwrap().shift_remove("project");
@@ -33,13 +43,13 @@ fn a_format_1_store_reads_as_it_did_and_is_backed_up_first() {
         Some(file.ok()?.path()).filter(|path| path.to_string_lossy().contains("before-format"))
     });
     let backup = rusqlite::Connection::open(backup.unwrap()).unwrap();
-    assert_eq!(count(&backup, "PRAGMA user_version"), 1);
+    assert_eq!(count(&backup, "PRAGMA user_version"), format);
     assert_eq!(count(&backup, "SELECT count(*) FROM history"), entries);
 }
 
 #[test]
 fn sidecars_that_meet_a_format_1_store_together_upgrade_it_and_work_it() {
-    let scratch = with_format_1();
+    let scratch = with_store(EARLIER[0].1);
     let mut sidecars: Vec<_> = (0..4).map(|_| scratch.without_project()).collect();
     for sidecar in &mut sidecars {
         sidecar.begin_call("claim_task", json!({ "workflow_id": "Shop" }));

@@ -24,6 +24,8 @@ pub struct Entry {
     pub handle: Option<String>,
     pub workflow: Uuid,
     pub action: Action,
+    /// The position of the entry that an undo or a redo is about.
+    pub reverts: Option<i64>,
     /// Apply in order to replay; swap `before` and `after` and go backwards to reverse.
     pub changes: Vec<Change>,
 }

@@ -67,6 +67,7 @@ pub(super) fn find_or_create_group(
         id,
         name,
         description: String::new(),
+        position: None,
     };
     writer.insert(&group)?;
     Ok(group)

@@ -138,13 +138,16 @@ impl Task {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Group {
     pub uuid: Uuid,
     pub workflow: Uuid,
     pub id: GroupId,
     pub name: String,
+    #[serde(default)]
     pub description: String,
+    /// Where the person put it. Without one, it stands at its id's number.
+    pub position: Option<u32>,
 }
 
 /// `task` waits for `depends_on`.

@@ -12,16 +12,17 @@ use crate::plan::{Group, GroupId};
 impl Rows<'_> {
     fn groups_where(self, condition: &str, params: impl Params) -> Result<Vec<Group>> {
         let sql = format!(
-            "SELECT uuid, workflow, number, name, description FROM task_groups WHERE {condition}"
+            "SELECT uuid, workflow, number, name, description, position
+             FROM task_groups WHERE {condition}"
         );
         self.all(&sql, params, |row| {
-            let (uuid, workflow, id, name, description) = row.try_into()?;
-            Ok(Group { uuid, workflow, id, name, description })
+            let (uuid, workflow, id, name, description, position) = row.try_into()?;
+            Ok(Group { uuid, workflow, id, name, description, position })
         })
     }
 
     pub(crate) fn groups(self, workflow: Uuid) -> Result<Vec<Group>> {
-        self.groups_where("workflow = ?1 ORDER BY number", [workflow])
+        self.groups_where("workflow = ?1 ORDER BY coalesce(position, number), number", [workflow])
     }
 
     pub(crate) fn group(self, group: Option<Uuid>) -> Result<Option<Group>> {
@@ -47,10 +48,10 @@ impl Record for Group {
 
     fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
         writer.execute(
-            "INSERT INTO task_groups (uuid, workflow, number, name, description)
-             VALUES (?1, ?2, ?3, ?4, ?5)
-             ON CONFLICT (uuid) DO UPDATE SET name = ?4, description = ?5",
-            params![self.uuid, self.workflow, self.id, self.name, self.description],
+            "INSERT INTO task_groups (uuid, workflow, number, name, description, position)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+             ON CONFLICT (uuid) DO UPDATE SET name = ?4, description = ?5, position = ?6",
+            params![self.uuid, self.workflow, self.id, self.name, self.description, self.position],
         )
     }
 

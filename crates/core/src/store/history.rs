@@ -9,7 +9,7 @@ use crate::history::{Action, Entry, RequestDigest};
 use crate::{Actor, Result};
 
 const SELECT: &str =
-    "SELECT position, uuid, at, agent, workflow, action, changes, handle FROM history";
+    "SELECT position, uuid, at, agent, workflow, action, changes, handle, reverts FROM history";
 
 fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     Ok(Entry {
@@ -18,6 +18,7 @@ fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
         at: row.get(2)?,
         actor: row.get::<_, Option<String>>(3)?.map_or(Actor::Person, Actor::Agent),
         handle: row.get(7)?,
+        reverts: row.get(8)?,
         workflow: row.get(4)?,
         action: serde_json::from_value(Value::String(row.get(5)?)).unwrap_or(Action::Unknown),
         changes: json_column(row, 6)?,
@@ -36,8 +37,9 @@ impl Rows<'_> {
         };
         let action = serde_json::to_value(entry.action)?;
         self.execute(
-            "INSERT INTO history (uuid, at, agent, workflow, action, request, changes, handle)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+            "INSERT INTO history
+                 (uuid, at, agent, workflow, action, request, changes, handle, reverts)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
             params![
                 entry.uuid,
                 entry.at,
@@ -46,7 +48,8 @@ impl Rows<'_> {
                 action.as_str(),
                 request,
                 Json(&entry.changes),
-                entry.handle
+                entry.handle,
+                entry.reverts
             ],
         )
     }

@@ -21,6 +21,7 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     Migration { sql: include_str!("migrations/001_initial.sql"), oldest_writer: 1 },
     // Format 1 knows nothing of review or claims, and would complete tasks past both.
     Migration { sql: include_str!("migrations/002_claims.sql"), oldest_writer: 2 },
+    Migration { sql: include_str!("migrations/003_undo.sql"), oldest_writer: 2 },
 ];
 
 /// The schema version of a store that this release may use; 0 for an empty file.

@@ -31,6 +31,7 @@ pub(crate) struct Writer<'a> {
     /// The workflow that the history entry is filed under.
     pub(crate) workflow: Uuid,
     pub(crate) request: Option<RequestDigest>,
+    pub(crate) reverts: Option<i64>,
     changes: Vec<Change>,
     warnings: Vec<String>,
     pub(super) unsettled: Unsettled,
@@ -52,6 +53,7 @@ impl<'a> Writer<'a> {
             handle: None,
             workflow: Uuid::nil(),
             request: None,
+            reverts: None,
             changes: Vec::new(),
             warnings: Vec::new(),
             unsettled: Unsettled::default(),
@@ -101,6 +103,7 @@ impl<'a> Writer<'a> {
                 handle: self.handle,
                 workflow: self.workflow,
                 action: self.action,
+                reverts: self.reverts,
                 changes: self.changes,
             };
             self.rows.append_history(&entry, self.request)?;
