@@ -2,19 +2,44 @@
 
 use tauri_specta::{Builder, collect_commands, collect_events};
 
-use crate::{connect, decisions, links, plans, watcher};
+use crate::{connect, context, desktop, history, links, stores, tasks, views, watcher, workflows};
 
 pub(crate) fn builder() -> Builder<tauri::Wry> {
     Builder::new()
         .commands(collect_commands![
-            plans::list_stores,
-            plans::forget_store,
-            plans::board,
-            plans::task_panel,
-            plans::create_sample,
-            plans::archive_workflow,
-            plans::restore_workflow,
-            decisions::decide,
+            stores::list_stores,
+            stores::add_store,
+            stores::forget_store,
+            stores::store_settings,
+            stores::change_setting,
+            stores::backups,
+            stores::back_up,
+            stores::restore_backup,
+            workflows::create_workflow,
+            workflows::change_workflow,
+            workflows::create_sample,
+            workflows::archive_workflow,
+            workflows::restore_workflow,
+            views::board,
+            views::task_panel,
+            views::briefing,
+            views::diagram,
+            views::neighbourhood,
+            tasks::edit_tasks,
+            tasks::check_move,
+            tasks::decide,
+            context::catalogue,
+            context::open_document,
+            context::blank_document,
+            context::document_tokens,
+            context::save_document,
+            context::delete_document,
+            history::activity,
+            history::reverse,
+            desktop::pick_folder,
+            desktop::save_svg,
+            desktop::notify,
+            desktop::set_frame_theme,
             connect::last_call,
             connect::check_claude_desktop,
             connect::is_registered,

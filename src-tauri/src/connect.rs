@@ -6,7 +6,7 @@ use tauri::{AppHandle, State};
 use workflow_clients::{Client, Greeting, Machine, Problem};
 use workflow_core::store::{Home, LastCall};
 
-use crate::plans::name_of;
+use crate::pool::name_of;
 use crate::sidecar;
 
 const CLIENT: Client = Client::CLAUDE_DESKTOP;

@@ -4,11 +4,18 @@
 
 mod bindings;
 mod connect;
-mod decisions;
+mod context;
+mod desktop;
+mod history;
 mod links;
-mod plans;
+mod pool;
+mod replies;
 mod sidecar;
+mod stores;
+mod tasks;
+mod views;
 mod watcher;
+mod workflows;
 
 use workflow_core::store::Home;
 
@@ -21,9 +28,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let home = Home::of_user()?;
     let bindings = bindings::builder();
     tauri::Builder::default()
+        // First, so that a second launch ends before it does anything else.
+        .plugin(tauri_plugin_single_instance::init(|app, _, _| desktop::bring_to_front(app)))
+        .plugin(tauri_plugin_window_state::Builder::new().build())
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
         .plugin(tauri_plugin_shell::init())
         .plugin(links::keep_window_on_its_page())
         .manage(home.clone())
+        .manage(pool::Pool::new(home.clone()))
         .invoke_handler(bindings.invoke_handler())
         .setup(move |app| {
             bindings.mount_events(app);

@@ -13,10 +13,10 @@ use workflow_core::plan::TaskId;
 use workflow_core::store::{Home, LastCall};
 use workflow_core::{Result, Store, Timestamp};
 
-use crate::plans::name_of;
+use crate::pool::name_of;
 
-const TICK: Duration = Duration::from_millis(100);
-const TICKS_PER_SURVEY: u32 = 5;
+const TICK: Duration = Duration::from_millis(50);
+const TICKS_PER_SURVEY: u32 = 10;
 const ENTRIES_PER_READ: u32 = 500;
 /// A store is listed at a sidecar's first call, so its first entries precede the survey.
 const LOOK_BACK: i64 = 20;
@@ -24,10 +24,18 @@ const LOOK_BACK: i64 = 20;
 #[derive(Clone, Default, Serialize, Type, Event)]
 pub(crate) struct StoreChanged {
     store: String,
-    /// Empty when the store itself appeared, vanished or failed.
+    /// The store itself appeared, vanished, failed, was restored or had a setting changed.
+    is_whole: bool,
     workflows: BTreeSet<String>,
-    /// The newest workflow made since the app started, if this change made one.
+    by_agent: bool,
+    /// The newest workflow that an agent made since the app started, if this change made one.
     created: Option<String>,
+}
+
+impl StoreChanged {
+    fn whole() -> Self {
+        Self { is_whole: true, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Serialize, Type, Event)]
@@ -65,15 +73,20 @@ impl Watched {
         let mut change = StoreChanged::default();
         let version = Some(self.store.data_version()?);
         while self.data_version != version {
-            let entries = self.store.history_after(self.position, ENTRIES_PER_READ)?;
+            let entries = self.store.marks_after(self.position, ENTRIES_PER_READ)?;
             if entries.len() < ENTRIES_PER_READ as usize {
                 self.data_version = version;
             }
             for entry in entries {
                 self.position = entry.position;
-                change.workflows.insert(entry.workflow_id());
-                if entry.action == Action::CreateWorkflow && entry.at >= since {
-                    change.created = Some(entry.workflow_id());
+                change.is_whole |= entry.workflow_id.is_none();
+                change.by_agent |= !entry.is_by_person;
+                change.workflows.extend(entry.workflow_id.clone());
+                if entry.action == Action::CreateWorkflow
+                    && !entry.is_by_person
+                    && entry.at >= since
+                {
+                    change.created = entry.workflow_id;
                 }
             }
         }
@@ -117,7 +130,7 @@ impl Watcher {
             }
             let watched = Watched::open(&self.home, &folder).ok();
             if was_open != Some(watched.is_some()) {
-                announce(&self.app, &folder, StoreChanged::default());
+                announce(&self.app, &folder, StoreChanged::whole());
             }
             self.stores.insert(folder, watched);
         }
@@ -132,12 +145,12 @@ impl Watcher {
     fn poll(&mut self, look: impl Fn(&mut Watched) -> Result<StoreChanged>) {
         for (folder, slot) in &mut self.stores {
             match slot.as_mut().map(&look) {
-                Some(Ok(change)) if !change.workflows.is_empty() => {
+                Some(Ok(change)) if change.is_whole || !change.workflows.is_empty() => {
                     announce(&self.app, folder, change)
                 }
                 Some(Err(_)) => {
                     *slot = None;
-                    announce(&self.app, folder, StoreChanged::default());
+                    announce(&self.app, folder, StoreChanged::whole());
                 }
                 _ => {}
             }

@@ -94,7 +94,8 @@ pub(crate) struct OnTask {
 
 #[derive(Args)]
 pub(crate) struct Config {
-    /// lease_minutes: how long a claim lasts with no word from its agent
+    /// lease_minutes: how long a claim lasts with no word from its agent.
+    /// backups_kept: how many automatic backups stay
     pub key: Option<String>,
     /// The new value
     pub value: Option<String>,

@@ -2,6 +2,8 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::Cause;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What kind of failure this is. Front ends branch on this, never on the message.
@@ -24,11 +26,12 @@ pub struct Error {
     code: Code,
     argument: String,
     reason: String,
+    cause: Option<Box<Cause>>,
 }
 
 impl Error {
     pub fn new(code: Code, reason: impl Into<String>) -> Self {
-        Self { code, argument: String::new(), reason: reason.into() }
+        Self { code, argument: String::new(), reason: reason.into(), cause: None }
     }
 
     pub fn invalid(reason: impl Into<String>) -> Self {
@@ -37,6 +40,21 @@ impl Error {
 
     pub fn code(&self) -> Code {
         self.code
+    }
+
+    /// Set for the failures that a person can meet.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.cause.as_deref()
+    }
+
+    pub fn because(mut self, cause: Cause) -> Self {
+        self.cause = Some(Box::new(cause));
+        self
+    }
+
+    /// The argument at fault, such as `tasks[2].name`; empty if none is.
+    pub fn argument(&self) -> &str {
+        &self.argument
     }
 
     /// Names the argument at fault, from the inside out: `.at("name").at("tasks[2]")`.

@@ -4,6 +4,7 @@
 //! one transaction. The crate is synchronous and knows nothing of MCP, Tauri or terminals.
 
 mod caller;
+mod cause;
 pub mod claims;
 pub mod context;
 mod error;
@@ -19,6 +20,7 @@ pub mod tokens;
 pub mod wording;
 
 pub use caller::{Actor, Caller};
+pub use cause::{Cause, Caveat};
 pub use error::{Code, Error, Result};
 pub use store::{Outcome, Store};
 pub use time::Timestamp;

@@ -1,7 +1,7 @@
 //! The sizes past which input is refused with `too_large`.
 
 use crate::error::At;
-use crate::{Code, Error, Result};
+use crate::{Cause, Code, Error, Result};
 
 pub const MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 pub const NESTING: usize = 64;
@@ -17,7 +17,8 @@ pub(crate) fn check_count(count: usize, limit: usize, what: &str, fix: &str) -> 
     if count <= limit {
         return Ok(());
     }
-    Err(Error::new(Code::TooLarge, format!("{count} {what} is over the limit of {limit}. {fix}")))
+    let reason = format!("{count} {what} is over the limit of {limit}. {fix}");
+    Err(Error::new(Code::TooLarge, reason).because(Cause::OverLimit { count, limit }))
 }
 
 pub fn check_message_size(bytes: usize) -> Result<()> {
@@ -39,7 +40,11 @@ pub(crate) fn check_tasks_in_call(count: usize) -> Result<()> {
 
 /// A required name, trimmed.
 pub(crate) fn name(raw: &str) -> Result<String> {
-    optional_name(Some(raw))?.ok_or_else(|| Error::invalid("must not be empty. Give a short name."))
+    optional_name(Some(raw))?.ok_or_else(|| empty("Give a short name."))
+}
+
+pub(crate) fn empty(fix: &str) -> Error {
+    Error::invalid(format!("must not be empty. {fix}")).because(Cause::Empty)
 }
 
 /// A name that may be absent; a blank one is absent.

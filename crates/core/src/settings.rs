@@ -2,12 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 
 use crate::history::Action;
 use crate::store::Rows;
 use crate::wording::{list, quote};
-use crate::{Caller, Code, Error, Outcome, Result, Store};
+use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {
@@ -17,9 +18,9 @@ pub struct Setting {
     allowed: RangeInclusive<u32>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredSetting {
-    pub name: &'static str,
+    pub name: String,
     pub value: u32,
 }
 
@@ -27,7 +28,10 @@ impl Setting {
     /// How long a claim lasts with no sign of life from its agent.
     pub const LEASE_MINUTES: Self =
         Self { name: "lease_minutes", default: 60, allowed: 1..=10_080 };
-    pub const ALL: &[Self] = &[Self::LEASE_MINUTES];
+    /// How many automatic backups stay in the backups folder.
+    pub const BACKUPS_KEPT: Self = Self { name: "backups_kept", default: 10, allowed: 1..=365 };
+
+    pub const ALL: &[Self] = &[Self::LEASE_MINUTES, Self::BACKUPS_KEPT];
 
     pub fn named(written: &str) -> Result<Self> {
         let name = written.trim().to_lowercase().replace('-', "_");
@@ -39,6 +43,10 @@ impl Setting {
 
     pub fn name(&self) -> &'static str {
         self.name
+    }
+
+    pub(crate) fn name_in_history(uuid: Uuid) -> String {
+        String::from_utf8_lossy(uuid.as_bytes()).trim_end_matches('\0').to_owned()
     }
 
     pub fn default_value(&self) -> u32 {
@@ -55,6 +63,7 @@ impl Setting {
             Error::invalid(format!(
                 "{written} will not do. Give a whole number from {low} to {high}."
             ))
+            .because(Cause::OutOfRange { low: *low, high: *high })
             .at(self.name)
         })
     }
@@ -67,7 +76,7 @@ impl Store {
 
     /// Returns the new value.
     pub fn change_setting(&mut self, setting: &Setting, written: &str) -> Result<Outcome<u32>> {
-        let after = StoredSetting { name: setting.name, value: setting.parse(written)? };
+        let after = StoredSetting { name: setting.name.to_owned(), value: setting.parse(written)? };
         self.write(&Caller::person(None), Action::ChangeSetting, |writer| {
             writer.put(writer.stored_setting(setting.name)?.as_ref(), &after)?;
             Ok(after.value)

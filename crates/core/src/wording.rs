@@ -1,5 +1,7 @@
 //! Pieces of error and warning messages, each of bounded length whatever the input.
 
+use serde_json::Value;
+
 use crate::Timestamp;
 
 const QUOTED_CHARACTERS: usize = 80;
@@ -25,6 +27,19 @@ pub(crate) fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT_CHARACTERS) {
         Some((end, _)) => format!("{}… ({} characters)", &text[..end], text.chars().count()),
         None => text.to_owned(),
+    }
+}
+
+/// A JSON value as a person would type it: a text without quotes, and a list with commas.
+pub(crate) fn plain(value: &Value) -> String {
+    let is_simple = |item: &Value| item.as_str().is_some_and(|text| !text.contains([',', '，']));
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.iter().all(is_simple) => {
+            items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(", ")
+        }
+        other => other.to_string(),
     }
 }
 

@@ -1,4 +1,6 @@
 //! Plans in other formats, one file for each.
 
 pub mod brief;
+pub mod briefing;
 pub mod graph;
+pub mod list;

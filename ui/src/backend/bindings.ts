@@ -6,14 +6,45 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 /** Commands */
 export const commands = {
 	listStores: () => typedError<StoreListing[], Failure>(__TAURI_INVOKE("list_stores")),
+	addStore: (folder: string) => typedError<null, Failure>(__TAURI_INVOKE("add_store", { folder })),
 	forgetStore: (store: string) => typedError<null, Failure>(__TAURI_INVOKE("forget_store", { store })),
+	storeSettings: (store: string) => typedError<StoreSettings, Failure>(__TAURI_INVOKE("store_settings", { store })),
+	changeSetting: (store: string, name: string, value: string) => typedError<Saved, Failure>(__TAURI_INVOKE("change_setting", { store, name, value })),
+	backups: (store: string) => typedError<Backup[], Failure>(__TAURI_INVOKE("backups", { store })),
+	backUp: (store: string) => typedError<string, Failure>(__TAURI_INVOKE("back_up", { store })),
+	restoreBackup: (store: string, name: string) => typedError<null, Failure>(__TAURI_INVOKE("restore_backup", { store, name })),
+	createWorkflow: (store: string, draft: WorkflowDraft) => typedError<Saved, Failure>(__TAURI_INVOKE("create_workflow", { store, draft })),
+	changeWorkflow: (workflow: WorkflowRef, change: WorkflowChange) => typedError<Saved, Failure>(__TAURI_INVOKE("change_workflow", { workflow, change })),
+	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
+	archiveWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
+	restoreWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
 	board: (store: string, workflow: string) => typedError<Board, Failure>(__TAURI_INVOKE("board", { store, workflow })),
 	taskPanel: (store: string, workflow: string, task: string) => typedError<TaskPanel, Failure>(__TAURI_INVOKE("task_panel", { store, workflow, task })),
-	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
-	archiveWorkflow: (store: string, workflow: string) => typedError<null, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
-	restoreWorkflow: (store: string, workflow: string) => typedError<null, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
+	briefing: (workflow: WorkflowRef, task: string) => typedError<BriefingView, Failure>(__TAURI_INVOKE("briefing", { workflow, task })),
+	diagram: (workflow: WorkflowRef) => typedError<Diagram, Failure>(__TAURI_INVOKE("diagram", { workflow })),
+	neighbourhood: (workflow: WorkflowRef, task: string, depth: number | null) => typedError<string[], Failure>(__TAURI_INVOKE("neighbourhood", { workflow, task, depth })),
+	editTasks: (workflow: WorkflowRef, edit: TaskEdit) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
+	/**  Fails as the move would, so that the board can say why before the drop. */
+	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
 	/**  An approval takes no `text`. */
-	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<null, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
+	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
+	catalogue: (workflow: WorkflowRef, search: string) => typedError<CatalogueEntry[], Failure>(__TAURI_INVOKE("catalogue", { workflow, search })),
+	openDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<OpenDocument | null, Failure>(__TAURI_INVOKE("open_document", { workflow, kind, name })),
+	blankDocument: (kind: DocumentKind) => __TAURI_INVOKE<Document>("blank_document", { kind }),
+	documentTokens: (workflow: WorkflowRef, draft: Document, base: Revision | null) => typedError<number, Failure>(__TAURI_INVOKE("document_tokens", { workflow, draft, base })),
+	saveDocument: (workflow: WorkflowRef, draft: Document, base: Revision | null) => typedError<Saved, Failure>(__TAURI_INVOKE("save_document", { workflow, draft, base })),
+	deleteDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<Saved, Failure>(__TAURI_INVOKE("delete_document", { workflow, kind, name })),
+	activity: (workflow: WorkflowRef, before: number | null, limit: number) => typedError<Activity[], Failure>(__TAURI_INVOKE("activity", { workflow, before, limit })),
+	/**  The reply tells of the change at `position`, not of its reversal. */
+	reverse: (store: string, position: number, direction: Direction) => typedError<Saved, Failure>(__TAURI_INVOKE("reverse", { store, position, direction })),
+	/**  Null if the person cancels. */
+	pickFolder: () => __TAURI_INVOKE<string | null>("pick_folder"),
+	/**  Asks where to save a picture. Returns that place, or null if the person cancels. */
+	saveSvg: (name: string, svg: string) => typedError<string | null, Failure>(__TAURI_INVOKE("save_svg", { name, svg })),
+	/**  A system that shows no notifications is no fault: the sidebar counts what waits. */
+	notify: (title: string, body: string) => __TAURI_INVOKE<void>("notify", { title, body }),
+	/**  For the title bar, which the page cannot paint. */
+	setFrameTheme: (theme: Theme) => __TAURI_INVOKE<void>("set_frame_theme", { theme }),
 	lastCall: () => __TAURI_INVOKE<LastCall | null>("last_call"),
 	/**  Starts the registered entry and shakes hands with it. Null if there is no entry. */
 	checkClaudeDesktop: () => typedError<Greeting | null, Problem>(__TAURI_INVOKE("check_claude_desktop")),
@@ -31,6 +62,25 @@ export const events = {
 };
 
 /* Types */
+export type Activity = {
+	position: number,
+	at: Timestamp,
+	/**  The agent's label, handle or client; `None` for the person. */
+	who: string | null,
+	/**  Set when this entry is an undo or a redo. `story` then tells of the change that it reverses. */
+	reverses: Direction | null,
+	story: Story,
+	/**  What can be asked for next. `Redo` means that the change stands undone. */
+	offers: Direction | null,
+};
+
+export type Backup = {
+	name: string,
+	at: Timestamp,
+	bytes: number,
+	occasion: Occasion,
+};
+
 export type Board = {
 	workflow: WorkflowCard,
 	description: string,
@@ -43,6 +93,13 @@ export type Board = {
 	lanes: Lane[],
 	/**  In the order in which tasks are offered. */
 	cards: Card[],
+};
+
+export type BriefingView = {
+	/**  The JSON that an agent is sent. */
+	text: string,
+	tokens: number,
+	budget: number,
 };
 
 export type Card = {
@@ -61,6 +118,49 @@ export type Card = {
 	/**  Who has an unfinished task. */
 	claim: ClaimView | null,
 };
+
+/**  What is left out stays as it is. */
+export type CardMove = {
+	tasks: string[],
+	column: Column | null,
+	lane: LaneId | null,
+	/**  The cards between which they are dropped, in a move within one cell. */
+	above: string | null,
+	below: string | null,
+};
+
+export type CatalogueEntry = {
+	kind: DocumentKind,
+	name: string,
+	/**  The name of an output's task. */
+	title: string | null,
+	/**  An estimate of what an agent pays to fetch it. */
+	tokens: number,
+	has_decisions: boolean,
+	/**  Its file has changed, or has gone, since it was summarised. */
+	stale: boolean,
+	missing: boolean,
+};
+
+/**  Why something was refused, for the failures that a person can meet. */
+export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; limit: number } | { kind: "not_an_estimate" } | { kind: "not_a_whole_number" } | { kind: "out_of_range"; low: number; high: number } | { kind: "name_taken"; name: string } | 
+/**  It would be read as an id. */
+{ kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "archived" } | { kind: "not_archived" } | 
+/**  Each task waits for the next, and the last for the first. */
+{ kind: "cycle"; tasks: string[] } | 
+/**  One task is above the other, which already fixes their order. */
+{ kind: "related" } | 
+/**  What was edited is no longer what the editor started from. */
+{ kind: "changed_meanwhile" } | 
+/**  The task no longer waits for this answer or review. */
+{ kind: "moved_on"; task: string } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | 
+/**  Order counts only among tasks of one priority. */
+{ kind: "outranked" } | 
+/**  A later change stands in the way of an undo or a redo. */
+{ kind: "overtaken"; subject: string } | { kind: "already_that_way" } | { kind: "irreversible" } | { kind: "store_missing" } | { kind: "store_damaged" } | { kind: "store_too_new" } | { kind: "store_foreign" } | { kind: "cannot_write" } | { kind: "store_locked" } | { kind: "disk_full" } | { kind: "bad_backup" };
+
+/**  What a person should know about a change that was made. */
+export type Caveat = "agent_at_work" | "out_of_order" | "open_subtasks" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -84,15 +184,55 @@ export type Column = "waiting" | "ready" | "in_progress" |
 
 export type Decision = "answer" | "approve" | "send_back";
 
+export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | "other";
+
+export type Diagram = {
+	board: Board,
+	links: Link[],
+	/**  The longest chain of unfinished work, first to last. */
+	critical_path: string[],
+};
+
+export type Direction = "undo" | "redo";
+
+/**  `name` is the file's path, the table's or the standard's name, or the task's id. */
+export type Document = { kind: "file"; name: string; file_type: string; description: string; fields: string[]; methods: string[]; dependencies: string[] } | { kind: "table"; name: string; grids: Grid[] } | { kind: "standard"; name: string; content: string; applies_to: string[] } | { kind: "output"; name: string; 
+/**  Left blank, it follows the start of the notes. */
+summary: string; decisions: string[]; notes: string; created_files: string[]; modified_files: string[] };
+
+export type DocumentKind = "file" | "table" | "standard" | "output";
+
 export type Failure = {
 	code: Code,
 	message: string,
+	argument: string,
+	cause: Cause | null,
+};
+
+/**  Values are the start of their text, and blank where the field is empty. */
+export type FieldEdit = {
+	field: string,
+	before: string,
+	after: string,
 };
 
 /**  What a working server said of itself. */
 export type Greeting = {
 	version: string,
 	tool_count: number,
+};
+
+/**  One field of a schema, such as its columns. */
+export type Grid = {
+	name: string,
+	headings: string[],
+	rows: GridRow[],
+};
+
+export type GridRow = {
+	/**  Its place in the stored schema; `None` for a new row. */
+	origin: number | null,
+	cells: string[],
 };
 
 export type Installed = {
@@ -103,7 +243,13 @@ export type Installed = {
 export type Lane = {
 	group: string | null,
 	name: string | null,
+	description: string,
 	progress: Progress,
+};
+
+/**  A group's lane, or that of the tasks with none. */
+export type LaneId = {
+	group: string | null,
 };
 
 export type Language = "en" | "zh";
@@ -112,6 +258,34 @@ export type Language = "en" | "zh";
 export type LastCall = {
 	client: string,
 	at: Timestamp,
+};
+
+/**  `to` waits for `from`. */
+export type Link = {
+	from: string,
+	to: string,
+	/**  `to` is the parent of `from`. Any other link is a dependency, which can be removed. */
+	is_subtask: boolean,
+	is_critical: boolean,
+};
+
+/**  A question to answer, or a task to review. */
+export type Need = {
+	workflow_id: string,
+	workflow_name: string,
+	task_id: string,
+	task_name: string,
+	/**  `blocked` or `review`. */
+	status: Status,
+	/**  The question, or what the agent said of the work that is to be reviewed. */
+	text: string | null,
+	acceptance: string[],
+	/**  The agent that waits for the reply. */
+	asker: string | null,
+	/**  When it was asked, or else when work on the task began. */
+	since: Timestamp,
+	/**  Nobody really waits for those of the sample. */
+	is_sample: boolean,
 };
 
 export type Neighbour = {
@@ -137,6 +311,15 @@ export type NoteView = {
 	text: string,
 };
 
+export type Occasion = "daily" | 
+/**  Asked for, or put in the folder by a person. */
+"manual" | "before_upgrade" | "before_restore";
+
+export type OpenDocument = {
+	document: Document,
+	revision: Revision,
+};
+
 export type Priority = "low" | "medium" | "high" | "critical";
 
 /**  Why an install or a check stopped. Each reads as a cause and a fix. */
@@ -148,13 +331,37 @@ export type Progress = {
 	total: number,
 };
 
+/**  The stored version that an edit started from. */
+export type Revision = {
+	name: string,
+	digest: string,
+};
+
+/**  A committed change. */
+export type Saved = {
+	/**  The id or name of what was made. */
+	made: string | null,
+	caveats: Caveat[],
+	/**  Its place in the history, and what it did. Null if nothing changed. */
+	position: number | null,
+	story: Story | null,
+};
+
 export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled";
+
+/**  A status that the person could pick, and why not if they may not. */
+export type StatusChoice = {
+	status: Status,
+	refusal: Cause | null,
+};
 
 export type StoreChanged = {
 	store: string,
-	/**  Empty when the store itself appeared, vanished or failed. */
+	/**  The store itself appeared, vanished, failed, was restored or had a setting changed. */
+	is_whole: boolean,
 	workflows: string[],
-	/**  The newest workflow made since the app started, if this change made one. */
+	by_agent: boolean,
+	/**  The newest workflow that an agent made since the app started, if this change made one. */
 	created: string | null,
 };
 
@@ -163,8 +370,45 @@ export type StoreListing = {
 	folder: string,
 	is_default: boolean,
 	workflows: WorkflowCard[],
+	needs: Need[],
 	failure: Failure | null,
 };
+
+export type StoreSettings = {
+	lease_minutes: number,
+	backups_kept: number,
+};
+
+export type Story = {
+	deed: Deed,
+	/**  The first of the things that it was done to, and how many there were. */
+	subject: Subject,
+	count: number,
+	/**  The other end of a dependency, or the task that was claimed on completing this one. */
+	other: Subject | null,
+	/**  Those of the subject. */
+	edits: FieldEdit[],
+	/**  The start of a note, a question or an answer. */
+	text: string | null,
+};
+
+export type Subject = {
+	/**  Set for a task. */
+	task: string | null,
+	name: string,
+	is_gone: boolean,
+};
+
+/**  A field with its value. A blank text empties the field. */
+export type TaskChange = { field: "name"; value: string } | { field: "description"; value: string } | { field: "type"; value: string } | { field: "key"; value: string } | { field: "priority"; value: Priority } | 
+/**  As people write it, such as `2h`. */
+{ field: "estimate"; value: string } | { field: "order"; value: string } | { field: "files"; value: string[] } | { field: "acceptance"; value: string[] } | { field: "group"; value?: string | null } | { field: "parent"; value?: string | null } | { field: "needs_review"; value: boolean } | 
+/**  `in_progress` makes the task the person's, even if an agent holds it. */
+{ field: "status"; value: Status };
+
+export type TaskEdit = 
+/**  A text of several lines is a pasted list. */
+{ kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | { kind: "link"; task: string; depends_on: string } | { kind: "unlink"; task: string; depends_on: string } | { kind: "note"; task: string; text: string };
 
 export type TaskOutput = {
 	task_id: string,
@@ -205,7 +449,15 @@ export type TaskPanel = {
 	question: string | null,
 	/**  Oldest first. */
 	notes: NoteView[],
+	key: string | null,
+	order: number | null,
+	group: string | null,
+	/**  Those of `waits_for` that it names itself, and that can so be removed from it. */
+	dependencies: string[],
+	statuses: StatusChoice[],
 };
+
+export type Theme = "system" | "light" | "dark";
 
 /**
  *  Milliseconds since the Unix epoch. Time is for display and housekeeping; history is
@@ -220,9 +472,24 @@ export type WorkflowCard = {
 	progress: Progress,
 	project_name: string | null,
 	project_folder: string | null,
+	/**  The folder is not there, so the project needs relinking. */
+	project_is_lost: boolean,
 	updated_at: Timestamp,
 };
 
+/**  What is null stays as it is. */
+export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
+
+export type WorkflowDraft = {
+	name: string,
+	description: string,
+	/**  Blank for none. */
+	project: string,
+	/**  Its tasks, one a line. */
+	list: string,
+};
+
+/**  A store is named by its data folder. */
 export type WorkflowRef = {
 	store: string,
 	id: string,

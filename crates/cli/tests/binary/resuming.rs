@@ -80,7 +80,10 @@ fn brief_tells_of_this_projects_work_and_of_agents_that_stopped() {
 #[test]
 fn brief_is_silent_with_no_work_and_makes_no_store() {
     let empty = Scratch::new();
-    assert_eq!([empty.run(&["brief"]), empty.run(&["config"])], ["", "lease_minutes = 60\n"]);
+    assert_eq!(
+        [empty.run(&["brief"]), empty.run(&["config"])],
+        ["", "lease_minutes = 60\nbackups_kept = 10\n"]
+    );
     assert_eq!(std::fs::read_dir(&empty.home).unwrap().count(), 0);
 
     let (scratch, mut sidecar) = with_plan(json!(["A"]));

@@ -69,6 +69,11 @@ impl Agent {
         format!("{} was claimed by {}, which may still be at work on it.", task.id, self.name())
     }
 
+    /// As the window shows it. `None` for the person.
+    pub(crate) fn shown_name(self) -> Option<String> {
+        self.client.map(|_| self.label.unwrap_or(self.handle))
+    }
+
     pub(crate) fn name(&self) -> String {
         match (&self.client, &self.label) {
             (None, _) => "the user".to_owned(),

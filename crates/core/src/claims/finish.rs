@@ -23,7 +23,7 @@ impl Store {
         task: &str,
         completion: &Completion,
     ) -> Result<Outcome<Completed>> {
-        let Outcome { value, warnings } = self.write(caller, Action::CompleteTask, |writer| {
+        let outcome = self.write(caller, Action::CompleteTask, |writer| {
             let (workflow, task, identity) = address(writer, caller, workflow, task, completion)?;
             let standing = Standing::of(writer.rows(), caller, &identity, &task)?;
             let refusal = match &standing {
@@ -38,11 +38,12 @@ impl Store {
             let author = author(writer, &task, identity, standing, completion)?;
             complete_as(writer, caller, &workflow, &task, author, completion).map(Ok)
         })?;
+        let Outcome { value, warnings, caveats, position } = outcome;
         let (mut completed, granted) = value?;
         if self.withdraw_if_cancelled(caller, granted, &completion.cancellation)? {
             completed.next = None;
         }
-        Ok(Outcome { value: completed, warnings })
+        Ok(Outcome { value: completed, warnings, caveats, position })
     }
 }
 

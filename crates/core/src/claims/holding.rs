@@ -70,6 +70,15 @@ pub(crate) fn save_task(writer: &mut Writer, before: &Task, after: &Task) -> Res
     Ok(())
 }
 
+/// The same for a task that was saved some other way, unless its holder is remembered already.
+pub(crate) fn remember_who_left(writer: &mut Writer, before: &Task) -> Result<()> {
+    let left = writer.notes_of_kind(before.uuid, NoteKind::Left)?;
+    if before.holder.is_none() || left.iter().any(|note| note.agent == before.holder) {
+        return Ok(());
+    }
+    append(writer, before.uuid, NoteKind::Left, before.holder.clone(), "")
+}
+
 /// The refusal of an agent that no longer holds a task.
 pub(crate) fn lost_to(holder: &Agent, task: &Task) -> Error {
     let state = if task.status.is_finished() { "was finished" } else { "is held" };

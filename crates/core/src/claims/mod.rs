@@ -4,11 +4,13 @@
 //! lapses without any write: a task whose agent has gone is simply offered first.
 
 mod agent;
+mod by_hand;
 mod choice;
 mod claim;
 mod finish;
 mod holding;
 mod lapse;
+mod needs;
 mod notes;
 mod offer;
 mod overlap;
@@ -18,6 +20,7 @@ mod progress;
 mod underway;
 
 pub use claim::{Cancellation, ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
+pub use needs::Need;
 pub use notes::{Answer, NoteKind, NoteView, Thread};
 pub use person::Decided;
 pub use presence::Presence;
@@ -25,8 +28,10 @@ pub use progress::{ProgressUpdate, Updated};
 pub use underway::{ClaimView, InFlight, Underway};
 
 pub(crate) use agent::{Agent, Identity};
+pub(crate) use by_hand::{check_move_by_hand, move_by_hand, refuse_if_held_up};
 pub(crate) use choice::first_lapsed;
-pub(crate) use holding::{Standing, lost_to, refuse_in_review, save_task};
+pub(crate) use holding::{Standing, lost_to, refuse_in_review, remember_who_left, save_task};
 pub(crate) use lapse::{Pulse, Watch};
 pub(crate) use notes::{Note, add_note};
+pub(crate) use progress::warn_of_started_dependents;
 pub(crate) use underway::describe_in_flight;

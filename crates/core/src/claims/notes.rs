@@ -36,7 +36,7 @@ impl NoteKind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Note {
     pub uuid: Uuid,
     pub task: Uuid,
@@ -46,6 +46,7 @@ pub(crate) struct Note {
     /// A handle, or else a client's name; `None` for the person.
     pub agent: Option<String>,
     pub at: Timestamp,
+    #[serde(default)]
     pub text: String,
 }
 
@@ -66,7 +67,7 @@ impl NoteView {
     pub(crate) fn all_of(rows: Rows, task: Uuid) -> Result<Vec<Self>> {
         let view = |Note { number, kind, agent, at, text, .. }| {
             let author = match agent.as_deref().map(|agent| rows.agent(agent)).transpose()? {
-                Some(Some(known)) => known.client.and(known.label.or(agent)),
+                Some(Some(known)) => known.shown_name(),
                 _ => agent,
             };
             Ok(Self { number, kind, author, at, text })

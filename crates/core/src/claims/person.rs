@@ -6,7 +6,7 @@ use crate::error::At;
 use crate::history::Action;
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_if_out_of_order};
 use crate::store::Writer;
-use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
+use crate::{Actor, Caller, Cause, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -43,21 +43,7 @@ impl Store {
         self.decide(caller, workflow, task, Action::Approve, |writer, task| {
             expect(task, Status::Review, "cannot be approved")?;
             warn_if_out_of_order(writer, task)?;
-            let mut approved = task.clone();
-            approved.move_to(Status::Completed, writer.now);
-            writer.update(task, &approved)?;
-            // A task put up for review without a completion has said its piece in a note.
-            if writer.output(task.uuid)?.is_none()
-                && let Some(last) = writer.notes_of_kind(task.uuid, NoteKind::Checkpoint)?.pop()
-            {
-                let decisions = key_decisions(&last.text);
-                writer.insert(&Output {
-                    notes: last.text,
-                    decisions,
-                    ..Output::empty(task.uuid)
-                })?;
-            }
-            Ok(approved.status)
+            approve(writer, task)
         })
     }
 
@@ -76,6 +62,15 @@ impl Store {
             let reviewed = Task { needs_review: true, ..task.clone() };
             writer.update(task, &reviewed)?;
             resume(writer, &reviewed)
+        })
+    }
+
+    /// A checkpoint, which the task's next briefing holds. It never counts as an answer.
+    pub fn leave_note(&mut self, workflow: &str, task: TaskId, text: &str) -> Result<Outcome<()>> {
+        check_words(text, "Write your note.").at("note")?;
+        self.write_in(workflow, Action::UpdateProgress, |writer, workflow| {
+            let task = find_task(writer.rows(), workflow, &task.to_string())?;
+            add_note(writer, &Caller::person(None), task.uuid, NoteKind::Checkpoint, text)
         })
     }
 
@@ -103,10 +98,25 @@ impl Store {
     }
 }
 
+/// Returns the new status.
+pub(super) fn approve(writer: &mut Writer, task: &Task) -> Result<Status> {
+    let mut approved = task.clone();
+    approved.move_to(Status::Completed, writer.now);
+    writer.update(task, &approved)?;
+    // A task put up for review without a completion has said its piece in a note.
+    if writer.output(task.uuid)?.is_none()
+        && let Some(last) = writer.notes_of_kind(task.uuid, NoteKind::Checkpoint)?.pop()
+    {
+        let decisions = key_decisions(&last.text);
+        writer.insert(&Output { notes: last.text, decisions, ..Output::empty(task.uuid) })?;
+    }
+    Ok(approved.status)
+}
+
 fn check_words(text: &str, fix: &str) -> Result<()> {
     limits::check_text_size(text.len())?;
     match text.trim() {
-        "" => Err(Error::invalid(format!("must not be empty. {fix}"))),
+        "" => Err(limits::empty(fix)),
         _ => Ok(()),
     }
 }
@@ -119,7 +129,7 @@ fn expect(task: &Task, status: Status, otherwise: &str) -> Result<()> {
         "{} is {}, so it {otherwise}. Name a task whose status is {status}.",
         task.id, task.status
     );
-    Err(Error::new(Code::Conflict, reason).at("task_id"))
+    Err(Error::new(Code::Conflict, reason).because(Cause::MovedOn { task: task.id }).at("task_id"))
 }
 
 /// Moves on a task that waited for the person. Returns its new status.

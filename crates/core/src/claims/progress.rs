@@ -10,7 +10,7 @@ use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtas
 use crate::schedule::TaskLink;
 use crate::store::Writer;
 use crate::wording::excerpt;
-use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
+use crate::{Actor, Caller, Caveat, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -231,7 +231,7 @@ fn apply(
     Ok(status)
 }
 
-fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()> {
+pub(crate) fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()> {
     let mut started = writer.dependents_of(reopened.uuid)?;
     // The subtasks of a dependent wait for it too, and so does its parent.
     let mut next = 0;
@@ -244,11 +244,14 @@ fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()
     started.sort_by_key(|task| task.id);
     started.dedup();
     if !started.is_empty() {
-        writer.warn(format!(
-            "These wait for {} but were already started, and keep their status: {}.",
-            reopened.id,
-            TaskLink::list_ids(&started)
-        ));
+        writer.warn_of(
+            Caveat::StartedDependents,
+            format!(
+                "These wait for {} but were already started, and keep their status: {}.",
+                reopened.id,
+                TaskLink::list_ids(&started)
+            ),
+        );
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::plan::Workflow;
 use crate::project::{self, FileStamp, ProjectFiles, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::quote;
-use crate::{Caller, Error, Outcome, Result, Store, limits};
+use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
@@ -31,7 +31,7 @@ impl Kind {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Item {
     pub uuid: Uuid,
     /// A project, or a workflow that has none.
@@ -94,27 +94,12 @@ impl Store {
         path: &str,
         summary: &FileSummary,
     ) -> Result<Outcome<String>> {
-        let summary = FileSummary {
-            file_type: limits::optional_name(summary.file_type.as_deref()).at("file_type")?,
-            description: limits::text(&summary.description).at("description")?,
-            fields: limits::texts(&summary.fields).at("fields")?,
-            methods: limits::texts(&summary.methods).at("methods")?,
-            dependencies: limits::texts(&summary.dependencies).at("dependencies")?,
-        };
-        let path = limits::name(path).at("file_path")?;
-        self.write(caller, Action::SaveContext, |writer| {
-            let workflow = writer.open_target(caller, workflow)?;
-            let files = project::files_of(writer.rows(), caller, &workflow)?;
-            let path = files.normalise(&path);
-            if files.lacks(&path) {
-                writer.warn(format!(
-                    "file_path: saved, but {} was not found in the project.",
-                    quote(&path)
-                ));
-            }
-            let stamp = files.stamp(&path);
-            save(writer, workflow.context_owner(), path, Body::File { summary, stamp })
-        })
+        self.save_item(
+            caller,
+            workflow,
+            path,
+            &Body::File { summary: summary.clone(), stamp: None },
+        )
     }
 
     /// Replaces a table's schema, which is kept as given. Returns the table's name.
@@ -125,15 +110,7 @@ impl Store {
         table: &str,
         schema: &Map<String, Value>,
     ) -> Result<Outcome<String>> {
-        let table = limits::name(table).at("table_name")?;
-        if schema.is_empty() {
-            return Err(
-                Error::invalid("is empty. Give its columns, indexes or relations.").at("schema")
-            );
-        }
-        limits::check_text_size(serde_json::to_string(schema)?.len()).at("schema")?;
-        check_shape(schema).at("schema")?;
-        self.save_item(caller, workflow, table, Body::Table(schema.clone()))
+        self.save_item(caller, workflow, table, &Body::Table(schema.clone()))
     }
 
     /// Replaces the standard of that name. Returns the name.
@@ -144,37 +121,85 @@ impl Store {
         name: &str,
         standard: &Standard,
     ) -> Result<Outcome<String>> {
-        let name = limits::name(name).at("name")?;
-        if standard.content.trim().is_empty() {
-            return Err(Error::invalid("must not be empty. Write out the rule.").at("content"));
-        }
-        let standard = Standard {
-            content: limits::text(&standard.content).at("content")?,
-            applies_to: limits::texts(&standard.applies_to).at("applies_to")?,
-        };
-        self.save_item(caller, workflow, name, Body::Standard(standard))
+        self.save_item(caller, workflow, name, &Body::Standard(standard.clone()))
     }
 
     fn save_item(
         &mut self,
         caller: &Caller,
         workflow: Option<&str>,
-        name: String,
-        body: Body,
+        name: &str,
+        body: &Body,
     ) -> Result<Outcome<String>> {
+        let (name, body) = checked(name, body)?;
         self.write(caller, Action::SaveContext, |writer| {
-            let owner = writer.open_target(caller, workflow)?.context_owner();
-            save(writer, owner, name, body)
+            let workflow = writer.open_target(caller, workflow)?;
+            let (name, body) = located(writer, caller, &workflow, name, body)?;
+            let owner = workflow.context_owner();
+            let before = writer.context_item(owner, body.kind(), &name)?;
+            let uuid = before.as_ref().map_or_else(Uuid::now_v7, |item| item.uuid);
+            let item = Item { uuid, owner, name, body };
+            writer.put(before.as_ref(), &item)?;
+            Ok(item.name)
         })
     }
 }
 
-fn save(writer: &mut Writer, owner: Uuid, name: String, body: Body) -> Result<String> {
-    let before = writer.context_item(owner, body.kind(), &name)?;
-    let uuid = before.as_ref().map_or_else(Uuid::now_v7, |item| item.uuid);
-    let item = Item { uuid, owner, name, body };
-    writer.put(before.as_ref(), &item)?;
-    Ok(item.name)
+/// An item's name and body within their limits, without blank list items.
+pub(super) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
+    match body {
+        Body::File { summary, .. } => {
+            let summary = FileSummary {
+                file_type: limits::optional_name(summary.file_type.as_deref()).at("file_type")?,
+                description: limits::text(&summary.description).at("description")?,
+                fields: limits::texts(&summary.fields).at("fields")?,
+                methods: limits::texts(&summary.methods).at("methods")?,
+                dependencies: limits::texts(&summary.dependencies).at("dependencies")?,
+            };
+            Ok((limits::name(name).at("file_path")?, Body::File { summary, stamp: None }))
+        }
+        Body::Table(schema) => {
+            let table = limits::name(name).at("table_name")?;
+            if schema.is_empty() {
+                let reason = "is empty. Give its columns, indexes or relations.";
+                return Err(Error::invalid(reason).because(Cause::EmptySchema).at("schema"));
+            }
+            limits::check_text_size(serde_json::to_string(schema)?.len()).at("schema")?;
+            check_shape(schema).at("schema")?;
+            Ok((table, body.clone()))
+        }
+        Body::Standard(standard) => {
+            let name = limits::name(name).at("name")?;
+            if standard.content.trim().is_empty() {
+                return Err(limits::empty("Write out the rule.").at("content"));
+            }
+            let standard = Standard {
+                content: limits::text(&standard.content).at("content")?,
+                applies_to: limits::texts(&standard.applies_to).at("applies_to")?,
+            };
+            Ok((name, Body::Standard(standard)))
+        }
+    }
+}
+
+/// Gives a file summary its path in the project, and the stamp of the file as it now is.
+pub(super) fn located(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    name: String,
+    body: Body,
+) -> Result<(String, Body)> {
+    let Body::File { summary, .. } = body else { return Ok((name, body)) };
+    let files = project::files_of(writer.rows(), caller, workflow)?;
+    let path = files.normalise(&name);
+    if files.lacks(&path) {
+        let warning =
+            format!("file_path: saved, but {} was not found in the project.", quote(&path));
+        writer.warn_of(Caveat::FileNotFound, warning);
+    }
+    let stamp = files.stamp(&path);
+    Ok((path, Body::File { summary, stamp }))
 }
 
 /// Bounds what paging cannot split: the names of fields, and how deep they lie.
@@ -231,11 +256,14 @@ pub(crate) fn hand_over(
         let name = if kind == Kind::File { files.normalise(&item.name) } else { item.name.clone() };
         if let Some(replaced) = writer.context_item(project, kind, &name)? {
             writer.delete(&replaced)?;
-            writer.warn(format!(
-                "The project's {} {} was replaced by this workflow's.",
-                kind.as_str(),
-                quote(&name)
-            ));
+            writer.warn_of(
+                Caveat::ContextReplaced,
+                format!(
+                    "The project's {} {} was replaced by this workflow's.",
+                    kind.as_str(),
+                    quote(&name)
+                ),
+            );
         }
         let mut body = item.body.clone();
         if let Body::File { stamp, .. } = &mut body {

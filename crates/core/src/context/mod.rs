@@ -3,7 +3,11 @@
 
 mod briefing;
 mod budget;
+mod catalogue;
 mod digest;
+mod document;
+mod editor;
+mod grid;
 mod items;
 mod knowledge;
 mod output;
@@ -11,6 +15,10 @@ mod relevance;
 mod views;
 
 pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, DependencyOutput, LeftOut, ParentTask};
+pub use catalogue::CatalogueEntry;
+pub use document::{Document, DocumentKind};
+pub use editor::{OpenDocument, Revision};
+pub use grid::{Grid, GridRow};
 pub use items::{FileSummary, Standard};
 pub use output::{TaskOutput, TaskRecord};
 pub use views::{Context, FileSummaryView, References};

@@ -1,6 +1,6 @@
 //! What a completed task left behind.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::digest;
@@ -8,7 +8,8 @@ use crate::claims::Thread;
 use crate::plan::{Status, TaskId, find_task, workflow_to_read};
 use crate::{Caller, Code, Error, Result, Store};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Output {
     pub task: Uuid,
     /// Left out, it follows the start of the notes.
@@ -21,14 +22,7 @@ pub(crate) struct Output {
 
 impl Output {
     pub(crate) fn empty(task: Uuid) -> Self {
-        Self {
-            task,
-            summary: None,
-            decisions: Vec::new(),
-            created_files: Vec::new(),
-            modified_files: Vec::new(),
-            notes: String::new(),
-        }
+        Self { task, ..Self::default() }
     }
 }
 

@@ -1,11 +1,20 @@
 //! The log of every change: who, when, and enough to replay and to reverse it.
 
+mod activity;
+mod names;
 mod retry;
+mod reverse;
+mod story;
+mod undo;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
+
+pub use activity::{Activity, Direction};
+pub use names::Subject;
+pub use story::{Deed, FieldEdit, Story};
 
 pub(crate) use retry::{RequestDigest, earlier_attempt, is_recent, is_untouched};
 
@@ -53,12 +62,20 @@ pub enum Action {
     SendBack,
     /// Belongs to no workflow: its entry's is the nil UUID.
     ChangeSetting,
+    EditGroup,
+    DuplicateWorkflow,
+    Undo,
+    Redo,
+    /// All that is left of an erased workflow. It has no changes.
+    PurgeWorkflow,
+    /// The entries before it are the backup's. It has no changes, and belongs to no workflow.
+    RestoreBackup,
     /// Written by a newer release.
     #[serde(other)]
     Unknown,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Entity {
@@ -117,6 +134,10 @@ impl Change {
         }
         Ok(Self { entity, uuid, before, after })
     }
+
+    fn touches(&self, field: &str) -> bool {
+        [&self.before, &self.after].into_iter().flatten().any(|fields| fields.contains_key(field))
+    }
 }
 
 /// Every field of a record, with empty ones as null.
@@ -133,16 +154,30 @@ fn fields_of(record: &impl Serialize) -> Result<Fields> {
     Ok(fields)
 }
 
+fn record_from<R: DeserializeOwned>(uuid: Uuid, mut fields: Fields) -> Result<R> {
+    fields.retain(|_, value| !value.is_null());
+    fields.insert("uuid".into(), uuid.to_string().into());
+    Ok(serde_json::from_value(fields.into())?)
+}
+
+/// An entry without its changes, which can be large.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Mark {
+    pub position: i64,
+    pub at: Timestamp,
+    pub is_by_person: bool,
+    /// `None` for a change to the whole store.
+    pub workflow_id: Option<String>,
+    pub action: Action,
+}
+
 impl Entry {
     /// The records of one kind that this entry made, as they were then.
     pub(crate) fn made<R: DeserializeOwned>(&self, entity: Entity) -> Result<Vec<R>> {
         let made = self.changes.iter().filter(|c| c.entity == entity && c.before.is_none());
-        made.map(|change| {
-            let mut fields = change.after.clone().unwrap_or_default();
-            fields.insert("uuid".into(), change.uuid.to_string().into());
-            Ok(serde_json::from_value(fields.into())?)
-        })
-        .collect()
+        made.map(|change| record_from(change.uuid, change.after.clone().unwrap_or_default()))
+            .collect()
     }
 
     /// The id by which callers know this entry's workflow.
@@ -155,6 +190,11 @@ impl Store {
     /// Up to `limit` entries after `position`, oldest first.
     pub fn history_after(&self, position: i64, limit: u32) -> Result<Vec<Entry>> {
         self.read(|rows| rows.history_after(position, limit))
+    }
+
+    /// Like [`Store::history_after`], for those who only follow what changed.
+    pub fn marks_after(&self, position: i64, limit: u32) -> Result<Vec<Mark>> {
+        self.read(|rows| rows.marks_after(position, limit))
     }
 
     /// The position of the newest entry; 0 before the first write.

@@ -12,7 +12,7 @@ use crate::error::At;
 use crate::history::{self, Action, Entity, Entry};
 use crate::schedule::{find_cycle, find_cycle_past, lineage};
 use crate::store::{Rows, Writer};
-use crate::{Caller, Error, Outcome, Result, Store, limits, project};
+use crate::{Caller, Caveat, Error, Outcome, Result, Store, limits, project};
 
 const DESCRIBED_TASKS: usize = 5;
 
@@ -249,10 +249,13 @@ pub(super) fn warn_if_parent_is_finished(writer: &mut Writer, task: &Task) -> Re
     let Some(parent) = task.parent.filter(|_| !task.status.is_finished()) else { return Ok(()) };
     let parent = writer.task_link(parent)?;
     if parent.status.is_finished() {
-        writer.warn(format!(
-            "{} is already {}, so nothing waits for its subtask {}.",
-            parent.id, parent.status, task.id
-        ));
+        writer.warn_of(
+            Caveat::ParentFinished,
+            format!(
+                "{} is already {}, so nothing waits for its subtask {}.",
+                parent.id, parent.status, task.id
+            ),
+        );
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::project::ProjectFiles;
 use crate::schedule::awaited_by;
 use crate::store::Writer;
 use crate::wording::{list, quote};
-use crate::{Caller, Result, limits, project};
+use crate::{Caller, Caveat, Result, limits, project};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -131,11 +131,10 @@ pub(crate) fn warn_if_out_of_order(writer: &mut Writer, task: &Task) -> Result<(
     let unfinished: Vec<_> =
         awaited.iter().filter(|t| !t.status.is_finished()).map(|t| t.id.to_string()).collect();
     if !unfinished.is_empty() {
-        writer.warn(format!(
-            "{} was completed out of order: it waits for {}.",
-            task.id,
-            list(unfinished)
-        ));
+        writer.warn_of(
+            Caveat::OutOfOrder,
+            format!("{} was completed out of order: it waits for {}.", task.id, list(unfinished)),
+        );
     }
     Ok(())
 }

@@ -1,18 +1,18 @@
-//! Deletes one unfinished task, and keeps the order that it stood for.
+//! Deletes tasks, and keeps the order that they stood for.
 
 use std::collections::{BTreeSet, HashSet};
 
 use uuid::Uuid;
 
 use super::edit::{refuse_finished, warn_if_claimed_elsewhere};
-use super::{Dependency, Task, TaskId, find_task};
+use super::{Dependency, Task, TaskId, find_task, find_tasks};
 use crate::claims::refuse_in_review;
 use crate::error::At;
 use crate::history::Action;
 use crate::schedule::{TaskLink, lineage};
 use crate::store::Writer;
 
-use crate::{Caller, Outcome, Result, Store, limits};
+use crate::{Caller, Caveat, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -35,40 +35,60 @@ impl Store {
             let task = find_task(rows, &workflow, task)?;
             refuse_finished(&task, "deleted")?;
             refuse_in_review(caller, &task).at("task_id")?;
-            warn_if_claimed_elsewhere(writer, caller, &task)?;
-
-            let dependencies = rows.dependencies_of(task.uuid)?;
-            let subtasks = rows.subtasks(task.uuid)?;
-            let dependents = rows.dependents_of(task.uuid)?;
-            let above = lineage(rows, task.uuid)?;
-            for dependent in &dependents {
-                // Under a shared ancestor, that ancestor's dependencies are inherited already.
-                let shared: HashSet<Uuid> = lineage(rows, dependent.uuid)?.into_iter().collect();
-                let mut awaited = subtasks.clone();
-                for holder in above.iter().filter(|holder| !shared.contains(holder)) {
-                    awaited.extend(rows.dependencies_of(*holder)?);
-                }
-                writer.delete(&Dependency { task: dependent.uuid, depends_on: task.uuid })?;
-                take_over(writer, dependent, &awaited)?;
-            }
-            for subtask in &subtasks {
-                let before = rows.task(subtask.uuid)?;
-                writer.update(&before, &Task { parent: task.parent, ..before.clone() })?;
-                take_over(writer, subtask, &dependencies)?;
-            }
-            if !subtasks.is_empty() {
-                let ids = TaskLink::list_ids(&subtasks);
-                writer.warn(format!("Its subtasks were kept and moved up a level: {ids}."));
-            }
-            for dependency in &dependencies {
-                writer.delete(&Dependency { task: task.uuid, depends_on: dependency.uuid })?;
-            }
-            rows.notes(task.uuid)?.iter().try_for_each(|note| writer.delete(note))?;
-            rows.output(task.uuid)?.iter().try_for_each(|output| writer.delete(output))?;
-            writer.delete(&task)?;
-            Ok(Deleted { task_id: task.id, rewired: dependents.iter().map(|t| t.id).collect() })
+            delete(writer, caller, &task)
         })
     }
+
+    /// The person's deletion, which takes finished tasks too. All or nothing.
+    pub fn delete_tasks(&mut self, workflow: &str, tasks: &[TaskId]) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::DeleteTask, |writer, workflow| {
+            for task in find_tasks(writer.rows(), workflow, tasks)? {
+                // Deleting its parent has changed it.
+                let task = writer.task(task.uuid)?;
+                delete(writer, &Caller::person(None), &task)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+fn delete(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<Deleted> {
+    let rows = writer.rows();
+    warn_if_claimed_elsewhere(writer, caller, task)?;
+
+    let dependencies = rows.dependencies_of(task.uuid)?;
+    let subtasks = rows.subtasks(task.uuid)?;
+    let dependents = rows.dependents_of(task.uuid)?;
+    let above = lineage(rows, task.uuid)?;
+    for dependent in &dependents {
+        // Under a shared ancestor, that ancestor's dependencies are inherited already.
+        let shared: HashSet<Uuid> = lineage(rows, dependent.uuid)?.into_iter().collect();
+        let mut awaited = subtasks.clone();
+        for holder in above.iter().filter(|holder| !shared.contains(holder)) {
+            awaited.extend(rows.dependencies_of(*holder)?);
+        }
+        writer.delete(&Dependency { task: dependent.uuid, depends_on: task.uuid })?;
+        take_over(writer, dependent, &awaited)?;
+    }
+    for subtask in &subtasks {
+        let before = rows.task(subtask.uuid)?;
+        writer.update(&before, &Task { parent: task.parent, ..before.clone() })?;
+        take_over(writer, subtask, &dependencies)?;
+    }
+    if !subtasks.is_empty() {
+        let ids = TaskLink::list_ids(&subtasks);
+        writer.warn_of(
+            Caveat::SubtasksKept,
+            format!("Its subtasks were kept and moved up a level: {ids}."),
+        );
+    }
+    for dependency in &dependencies {
+        writer.delete(&Dependency { task: task.uuid, depends_on: dependency.uuid })?;
+    }
+    rows.notes(task.uuid)?.iter().try_for_each(|note| writer.delete(note))?;
+    rows.output(task.uuid)?.iter().try_for_each(|output| writer.delete(output))?;
+    writer.delete(task)?;
+    Ok(Deleted { task_id: task.id, rewired: dependents.iter().map(|t| t.id).collect() })
 }
 
 fn take_over(writer: &mut Writer, heir: &TaskLink, awaited: &[TaskLink]) -> Result<()> {

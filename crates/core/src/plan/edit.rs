@@ -12,7 +12,7 @@ use crate::history::Action;
 use crate::schedule::{TaskLink, find_cycle};
 use crate::store::Writer;
 use crate::wording::quote;
-use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, project};
+use crate::{Actor, Caller, Caveat, Code, Error, Outcome, Result, Store, project};
 
 const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key";
 
@@ -48,26 +48,40 @@ impl Store {
                 let reason = format!("cannot be edited here. Add them as tasks with parent: \"{}\".", before.id);
                 return Err(Error::invalid(reason).at("task.subtasks"));
             }
-            let mut after = before.clone();
-            let mut dependencies = fields.dependencies.as_deref();
-            for (index, field) in clear.iter().enumerate() {
-                match field.as_str() {
-                    "dependencies" => dependencies = dependencies.or(Some(&[])),
-                    _ => clear_field(caller, &mut after, field).at(format_args!("clear[{index}]"))?,
-                }
-            }
-            set_fields(writer, caller, &workflow, fields, &before, &mut after).at("task")?;
-            relink(writer, &workflow, &before, &after, dependencies)?;
+            let after = edit(writer, caller, &workflow, &before, fields, clear)?;
+            let sets_dependencies = fields.dependencies.is_some() || clear.iter().any(|f| f == "dependencies");
             Ok(Edited {
                 task_id: after.id,
-                dependencies: match dependencies {
-                    Some(_) => describe_dependencies(writer.rows(), &after)?,
-                    None => None,
+                dependencies: match sets_dependencies {
+                    true => describe_dependencies(writer.rows(), &after)?,
+                    false => None,
                 },
                 unblocked: writer.settle()?,
             })
         })
     }
+}
+
+/// Returns the task as it now is.
+pub(super) fn edit(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    before: &Task,
+    fields: &TaskFields,
+    clear: &[String],
+) -> Result<Task> {
+    let mut after = before.clone();
+    let mut dependencies = fields.dependencies.as_deref();
+    for (index, field) in clear.iter().enumerate() {
+        match field.as_str() {
+            "dependencies" => dependencies = dependencies.or(Some(&[])),
+            _ => clear_field(caller, &mut after, field).at(format_args!("clear[{index}]"))?,
+        }
+    }
+    set_fields(writer, caller, workflow, fields, before, &mut after).at("task")?;
+    relink(writer, workflow, before, &after, dependencies)?;
+    Ok(after)
 }
 
 pub(crate) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
@@ -122,9 +136,10 @@ fn set_fields(
     if let Some(group) = &fields.group {
         after.group = Some(find_or_create_group(writer, workflow, group).at("group")?.uuid);
     }
-    if after.status == Status::Completed {
+    let became = |status| after.status == status && before.status != status;
+    if became(Status::Completed) {
         warn_if_out_of_order(writer, before)?;
-    } else if after.status == Status::Cancelled {
+    } else if became(Status::Cancelled) {
         warn_of_open_subtasks(writer, after)?;
     } else if fields.status == Some(Status::Completed) {
         writer.warn(format!("{} needs the user's review, so it is in review.", after.id));
@@ -141,19 +156,19 @@ pub(crate) fn warn_of_open_subtasks(writer: &mut Writer, cancelled: &Task) -> Re
     open.retain(|subtask| !subtask.status.is_finished());
     if !open.is_empty() {
         let ids = TaskLink::list_ids(&open);
-        writer.warn(format!("Its subtasks are still open: {ids}."));
+        writer.warn_of(Caveat::OpenSubtasks, format!("Its subtasks are still open: {ids}."));
     }
     Ok(())
 }
 
-pub(super) fn warn_if_claimed_elsewhere(
+pub(crate) fn warn_if_claimed_elsewhere(
     writer: &mut Writer,
     caller: &Caller,
     task: &Task,
 ) -> Result<()> {
     let standing = Standing::of(writer.rows(), caller, &Identity::Label(None), task)?;
     if let Standing::Bystander { holder } | Standing::Displaced { holder, .. } = standing {
-        writer.warn(holder.claim_warning(task));
+        writer.warn_of(Caveat::AgentAtWork, holder.claim_warning(task));
     }
     Ok(())
 }
@@ -180,7 +195,8 @@ fn relink(
         for (from, to) in outgoing.chain(incoming) {
             if linker.are_related(rows, from.uuid, to.uuid)? {
                 writer.delete(&Dependency { task: from.uuid, depends_on: to.uuid })?;
-                writer.warn(dropped_between_relatives(from.id, to.id));
+                writer
+                    .warn_of(Caveat::DependencyDropped, dropped_between_relatives(from.id, to.id));
             }
         }
     }

@@ -74,7 +74,7 @@ pub(super) fn find_or_create_group(
 }
 
 /// Subtasks that shared the task's group go with it.
-pub(super) fn move_to_group(writer: &mut Writer, task: Uuid, group: Option<Uuid>) -> Result<()> {
+pub(crate) fn move_to_group(writer: &mut Writer, task: Uuid, group: Option<Uuid>) -> Result<()> {
     let old_group = writer.task(task)?.group;
     let mut moving = vec![task];
     while let Some(uuid) = moving.pop() {

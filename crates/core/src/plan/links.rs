@@ -9,7 +9,7 @@ use super::{Dependency, Group, Task, TaskId, Workflow};
 use crate::error::At;
 use crate::store::{Rows, Writer};
 use crate::wording::{list, quote};
-use crate::{Code, Error, Result, limits};
+use crate::{Cause, Caveat, Code, Error, Result, limits};
 
 /// The tasks of one call. They can refer to each other before any of them is stored.
 #[derive(Default)]
@@ -165,7 +165,8 @@ impl Linker {
         let group = match target {
             Target::Task(other) if self.are_related(writer.rows(), task.uuid, *other)? => {
                 let other = writer.task_link(*other)?.id;
-                writer.warn(dropped_between_relatives(task.id, other));
+                writer
+                    .warn_of(Caveat::DependencyDropped, dropped_between_relatives(task.id, other));
                 return Ok(Vec::new());
             }
             Target::Task(other) => return Ok(vec![*other]),
@@ -245,8 +246,13 @@ impl Linker {
              links. A subtask waits for its parent's dependencies, and a parent for its subtasks.",
             path.join(" → ")
         );
-        Ok(Error::new(Code::Cycle, reason).at(argument))
+        let cause = Cause::Cycle { tasks: ids_of(rows, cycle)? };
+        Ok(Error::new(Code::Cycle, reason).because(cause).at(argument))
     }
+}
+
+pub(super) fn ids_of(rows: Rows, tasks: &[Uuid]) -> Result<Vec<TaskId>> {
+    tasks.iter().map(|task| Ok(rows.task_link(*task)?.id)).collect()
 }
 
 const SHOWN_STEPS: usize = 10;

@@ -7,7 +7,7 @@ use crate::error::At;
 use crate::schedule::TaskLink;
 use crate::store::Rows;
 use crate::wording::{list, nearest, quote};
-use crate::{Code, Error, Result};
+use crate::{Cause, Code, Error, Result};
 
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {
     if let Some(id) = TaskId::parse(reference)
@@ -17,6 +17,22 @@ pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Res
     }
     let found = task_matches(rows, workflow, reference).at("task_id")?;
     rows.task(only_task(rows, workflow, reference, found).at("task_id")?)
+}
+
+/// In id order, each once.
+pub(crate) fn find_tasks(rows: Rows, workflow: &Workflow, ids: &[TaskId]) -> Result<Vec<Task>> {
+    let ids: std::collections::BTreeSet<&TaskId> = ids.iter().collect();
+    ids.iter().map(|id| find_task(rows, workflow, &id.to_string())).collect()
+}
+
+pub(crate) fn name_taken(name: &str) -> Error {
+    Error::new(Code::Conflict, format!("{} is in use. Choose another name.", quote(name)))
+        .because(Cause::NameTaken { name: name.to_owned() })
+}
+
+pub(crate) fn reserved_name(name: &str) -> Error {
+    Error::invalid(format!("{} would be taken for an id. Choose another name.", quote(name)))
+        .because(Cause::ReservedName { name: name.to_owned() })
 }
 
 /// The tasks that `reference` could mean: by id, or else by key, or else by name.

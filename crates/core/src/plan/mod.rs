@@ -1,14 +1,19 @@
 //! Workflows, tasks, groups and dependencies, and every way to change them.
 
 mod add;
+mod change;
 mod complete;
 mod delete;
+mod dependency;
+mod duplicate;
 mod edit;
 mod fields;
 mod groups;
 mod ids;
+mod lanes;
 mod links;
 mod lookup;
+mod order;
 mod records;
 mod sample;
 mod target;
@@ -17,6 +22,7 @@ mod vocabulary;
 mod workflows;
 
 pub use add::{Added, NewTasks};
+pub use change::TaskChange;
 pub use complete::{Completed, Completion};
 pub use delete::Deleted;
 pub use edit::Edited;
@@ -30,10 +36,16 @@ pub use vocabulary::{
 };
 pub use workflows::{Created, NewWorkflow, WorkflowEdit};
 
+pub(crate) use change::changed_meanwhile;
 pub(crate) use complete::{complete, warn_if_out_of_order};
-pub(crate) use edit::{refuse_finished, warn_of_open_subtasks};
+pub(crate) use dependency::refuse_cycle;
+pub(crate) use edit::{refuse_finished, warn_if_claimed_elsewhere, warn_of_open_subtasks};
 pub(crate) use fields::append_paragraph;
+pub(crate) use groups::move_to_group;
 pub(crate) use ids::short_id;
-pub(crate) use lookup::{find_group, find_task};
+pub(crate) use lookup::{find_group, find_task, find_tasks, name_taken, reserved_name};
+pub(crate) use order::Place;
 pub(crate) use records::{Dependency, Group, Task, Workflow};
-pub(crate) use target::{own_active_workflows, workflow_to_claim_in, workflow_to_read};
+pub(crate) use target::{
+    own_active_workflows, refuse_archived, workflow_to_claim_in, workflow_to_read,
+};

@@ -8,9 +8,10 @@ use uuid::Uuid;
 use super::Workflow;
 use super::lookup::ambiguous;
 use crate::error::At;
+use crate::history::Action;
 use crate::store::{Rows, Writer};
 use crate::wording::{list, nearest, quote};
-use crate::{Caller, Code, Error, Result, project};
+use crate::{Caller, Cause, Code, Error, Outcome, Result, Store, project};
 
 /// The workflows that a caller can mean by name. One with no project sees them all, since
 /// Claude Desktop must find the plans that it made for any folder.
@@ -87,7 +88,23 @@ impl Writer<'_> {
     }
 }
 
-pub(super) fn refuse_archived(workflow: &Workflow) -> Result<()> {
+impl Store {
+    /// A write by the person, in a workflow that is not archived.
+    pub(crate) fn write_in<T>(
+        &mut self,
+        workflow: &str,
+        action: Action,
+        change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let person = &Caller::person(None);
+        self.write(person, action, |writer| {
+            let workflow = writer.open_target(person, Some(workflow))?;
+            change(writer, &workflow)
+        })
+    }
+}
+
+pub(crate) fn refuse_archived(workflow: &Workflow) -> Result<()> {
     if !workflow.archived {
         return Ok(());
     }
@@ -95,7 +112,7 @@ pub(super) fn refuse_archived(workflow: &Workflow) -> Result<()> {
         "{} is archived. To change it, first edit the workflow with unarchive: true.",
         workflow.label()
     );
-    Err(Error::new(Code::Conflict, reason).at("workflow_id"))
+    Err(Error::new(Code::Conflict, reason).because(Cause::Archived).at("workflow_id"))
 }
 
 fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workflow> {

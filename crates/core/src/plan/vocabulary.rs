@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::wording::quote;
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 macro_rules! words {
     ($(#[$meta:meta])* $name:ident, $what:literal {
@@ -144,6 +144,7 @@ pub fn parse_minutes(written: &str) -> Result<u32> {
                  such as 45, or a time such as \"2h\".",
                 quote(written)
             ))
+            .because(Cause::NotAnEstimate)
         })
 }
 

@@ -14,7 +14,7 @@ use crate::history::{self, Action};
 use crate::project::{Project, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::{list, quote, suggest};
-use crate::{Caller, Code, Error, Outcome, Result, Store, limits, project};
+use crate::{Caller, Caveat, Code, Error, Outcome, Result, Store, limits, project};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -146,7 +146,7 @@ pub(super) fn create(
 }
 
 /// The id starts with a letter, so that no model or client mistakes it for a number.
-fn unused_uuid(rows: Rows) -> Result<Uuid> {
+pub(super) fn unused_uuid(rows: Rows) -> Result<Uuid> {
     loop {
         let uuid = Uuid::new_v4();
         let prefix = uuid.as_fields().0;
@@ -172,9 +172,10 @@ fn move_to_project(
         Some(current) => {
             if !writer.context_items(current.uuid)?.is_empty() {
                 let name = quote(&current.name);
-                writer.warn(format!(
-                    "File summaries, schemas and standards stay with the project {name}."
-                ));
+                writer.warn_of(
+                    Caveat::ContextStays,
+                    format!("File summaries, schemas and standards stay with the project {name}."),
+                );
             }
             project::find_or_create(writer, folder)
         }

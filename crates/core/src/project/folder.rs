@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use crate::store::Home;
 use crate::wording::quote;
-use crate::{Error, Result};
+use crate::{Cause, Error, Result};
 
 /// A folder that exists and may be a project's root.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -21,17 +21,20 @@ impl ProjectFolder {
     /// The folder that someone named, as a path or a `file:` URI.
     pub fn named(written: &str, home: &Home) -> Result<Self> {
         let path = home.expand(&plain_path(written), None)?;
-        let refuse = |cause: &str| {
+        let refuse = |why: &str, cause| {
             let fix = "Give the absolute path of the project's folder, or leave it out.";
-            Error::invalid(format!("{} {cause}. {fix}", quote(written)))
+            Error::invalid(format!("{} {why}. {fix}", quote(written))).because(cause)
         };
         if !path.is_absolute() {
-            return Err(refuse("is not an absolute path"));
+            return Err(refuse("is not an absolute path", Cause::NotAFolder));
         }
-        let root =
-            existing_folder(&path).ok_or_else(|| refuse("is not a folder on this machine"))?;
+        let root = existing_folder(&path)
+            .ok_or_else(|| refuse("is not a folder on this machine", Cause::NotAFolder))?;
         if is_too_wide(&root, home) {
-            return Err(refuse("holds the whole home folder or disk, so it cannot be a project"));
+            return Err(refuse(
+                "holds the whole home folder or disk, so it cannot be a project",
+                Cause::FolderTooWide,
+            ));
         }
         Ok(Self::at(root, home))
     }

@@ -6,7 +6,7 @@ mod launch;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub(crate) use files::{FileStamp, FileState, ProjectFiles};
@@ -15,13 +15,15 @@ pub use launch::Launch;
 pub(crate) use launch::host_of;
 
 use crate::plan::Workflow;
-use crate::store::{Rows, Writer};
-use crate::{Caller, Result};
+use crate::store::{Home, Rows, Writer};
+use crate::{Caller, Result, Store};
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Project {
     pub uuid: Uuid,
+    #[serde(default)]
     pub name: String,
+    #[serde(default)]
     pub folders: Vec<String>,
 }
 
@@ -36,6 +38,16 @@ impl Project {
 
     pub(crate) fn has_moved(&self) -> bool {
         self.folder_on_disk().is_none()
+    }
+}
+
+impl Store {
+    /// The project that a person means by a folder: the one that the store knows there, or else the
+    /// one that an agent started in that folder would have.
+    pub fn project_meant(&self, written: &str, home: &Home) -> Result<ProjectFolder> {
+        let named = ProjectFolder::named(written, home)?;
+        let is_known = self.read(|rows| rows.project_at(&named.identity()))?.is_some();
+        ProjectFolder::meant_by_agent(written, is_known.then_some(&named), home)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A workflow as a person sees it: cards in columns, in one lane for each group.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Snapshot, first_offered};
 use crate::claims::{ClaimView, Watch};
@@ -10,7 +10,7 @@ use crate::plan::{
 use crate::store::Rows;
 use crate::{Caller, Result, Store, Timestamp};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum Column {
@@ -44,6 +44,8 @@ pub struct WorkflowCard {
     pub progress: Progress,
     pub project_name: Option<String>,
     pub project_folder: Option<String>,
+    /// The folder is not there, so the project needs relinking.
+    pub project_is_lost: bool,
     pub updated_at: Timestamp,
 }
 
@@ -70,6 +72,7 @@ pub struct Board {
 pub struct Lane {
     pub group: Option<GroupId>,
     pub name: Option<String>,
+    pub description: String,
     pub progress: Progress,
 }
 
@@ -102,6 +105,7 @@ fn workflow_card(rows: Rows, workflow: &Workflow) -> Result<WorkflowCard> {
         status: counts.workflow_status(workflow),
         progress: counts.progress(),
         project_folder: project.as_ref().and_then(|project| project.folders.first().cloned()),
+        project_is_lost: project.as_ref().is_some_and(|project| project.has_moved()),
         project_name: project.map(|project| project.name),
         updated_at: rows.updated_at(workflow.uuid)?,
     })
@@ -117,53 +121,63 @@ impl Store {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
             let plan = Snapshot::load(rows, &workflow)?;
-            let card = workflow_card(rows, &workflow)?;
+            Board::of(rows, workflow, &plan)
+        })
+    }
+}
 
-            let mut lanes = Vec::new();
-            let mut ungrouped = card.progress;
-            for group in &plan.groups {
-                let progress = rows.counts(group.uuid)?.progress();
-                ungrouped = Progress {
-                    done: ungrouped.done - progress.done,
-                    total: ungrouped.total - progress.total,
-                };
-                lanes.push(Lane {
-                    group: Some(group.id),
-                    name: Some(group.name.clone()),
-                    progress,
-                });
-            }
-            if plan.nodes.iter().any(|node| node.group.is_none()) {
-                lanes.push(Lane { group: None, name: None, progress: ungrouped });
-            }
+impl Board {
+    pub(super) fn of(rows: Rows, workflow: Workflow, plan: &Snapshot) -> Result<Self> {
+        let card = workflow_card(rows, &workflow)?;
 
-            let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
-            order.sort_by_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
-            let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
-            let next = first_offered(rows, &workflow)?;
-            let mut watch = Watch::new(rows);
-            let with_claim = |at: usize| {
-                let task = &plan.nodes[at].task;
-                let claim = match task.status.is_finished() {
-                    true => None,
-                    false => ClaimView::of(rows, &mut watch, task)?,
-                };
-                Ok(plan.card(at, claim))
+        let mut lanes = Vec::new();
+        let mut ungrouped = card.progress;
+        for group in &plan.groups {
+            let progress = rows.counts(group.uuid)?.progress();
+            ungrouped = Progress {
+                done: ungrouped.done - progress.done,
+                total: ungrouped.total - progress.total,
             };
-            Ok(Board {
-                workflow: card,
-                description: workflow.description,
-                lacks_estimates: unfinished
-                    .clone()
-                    .any(|node| node.task.estimated_minutes.is_none()),
-                remaining_minutes: unfinished
-                    .filter_map(|node| node.task.estimated_minutes)
-                    .map(u64::from)
-                    .sum(),
-                next: next.map(|next| next.task.id),
-                lanes,
-                cards: order.into_iter().map(with_claim).collect::<Result<_>>()?,
-            })
+            lanes.push(Lane {
+                group: Some(group.id),
+                name: Some(group.name.clone()),
+                description: group.description.clone(),
+                progress,
+            });
+        }
+        if plan.nodes.iter().any(|node| node.group.is_none()) {
+            lanes.push(Lane {
+                group: None,
+                name: None,
+                description: String::new(),
+                progress: ungrouped,
+            });
+        }
+
+        let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
+        order.sort_by_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
+        let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
+        let next = first_offered(rows, &workflow)?;
+        let mut watch = Watch::new(rows);
+        let with_claim = |at: usize| {
+            let task = &plan.nodes[at].task;
+            let claim = match task.status.is_finished() {
+                true => None,
+                false => ClaimView::of(rows, &mut watch, task)?,
+            };
+            Ok(plan.card(at, claim))
+        };
+        Ok(Board {
+            workflow: card,
+            description: workflow.description,
+            lacks_estimates: unfinished.clone().any(|node| node.task.estimated_minutes.is_none()),
+            remaining_minutes: unfinished
+                .filter_map(|node| node.task.estimated_minutes)
+                .map(u64::from)
+                .sum(),
+            next: next.map(|next| next.task.id),
+            lanes,
+            cards: order.into_iter().map(with_claim).collect::<Result<_>>()?,
         })
     }
 }

@@ -7,7 +7,9 @@
 mod board;
 mod critical_path;
 mod cycles;
+mod diagram;
 mod graph;
+mod moves;
 mod next;
 mod panel;
 mod snapshot;
@@ -18,9 +20,11 @@ use serde::Serialize;
 use uuid::Uuid;
 
 pub use board::{Board, Card, Column, Lane, WorkflowCard};
+pub use diagram::{Diagram, Link};
 pub use graph::{Graph, GraphTask};
+pub use moves::{CardMove, LaneId};
 pub use next::{Current, Offer};
-pub use panel::{Neighbour, TaskPanel};
+pub use panel::{Neighbour, StatusChoice, TaskPanel};
 
 pub(crate) use cycles::{find_cycle, find_cycle_past};
 pub(crate) use next::{first_offered, why_nothing};

@@ -4,11 +4,11 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{Column, TaskLink, all_dependencies_of};
-use crate::claims::{ClaimView, NoteView, Thread, Watch};
+use crate::claims::{ClaimView, NoteView, Thread, Watch, check_move_by_hand};
 use crate::context::TaskOutput;
-use crate::plan::{Priority, Status, TaskId, find_task, workflow_to_read};
+use crate::plan::{GroupId, Priority, Status, Task, TaskId, find_task, workflow_to_read};
 use crate::store::Rows;
-use crate::{Caller, Result, Store, Timestamp};
+use crate::{Caller, Cause, Result, Store, Timestamp};
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -43,6 +43,35 @@ pub struct TaskPanel {
     pub question: Option<String>,
     /// Oldest first.
     pub notes: Vec<NoteView>,
+    pub key: Option<String>,
+    pub order: Option<i64>,
+    pub group: Option<GroupId>,
+    /// Those of `waits_for` that it names itself, and that can so be removed from it.
+    pub dependencies: Vec<TaskId>,
+    pub statuses: Vec<StatusChoice>,
+}
+
+/// A status that the person could pick, and why not if they may not.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct StatusChoice {
+    pub status: Status,
+    pub refusal: Option<Cause>,
+}
+
+impl StatusChoice {
+    fn all_for(rows: Rows, task: &Task) -> Result<Vec<Self>> {
+        let choice = |word: &&str| {
+            let status = word.parse()?;
+            let refusal = match check_move_by_hand(rows, task, status) {
+                Ok(()) => None,
+                Err(error) => Some(error.cause().cloned().ok_or(error)?),
+            };
+            Ok(Self { status, refusal })
+        };
+        Status::WORDS.iter().map(choice).collect()
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -75,13 +104,17 @@ impl Store {
             let neighbours = |links: Vec<TaskLink>| {
                 links.iter().map(|link| neighbour(rows, link.uuid)).collect::<Result<_>>()
             };
+            let group = rows.group(task.group)?;
             Ok(TaskPanel {
                 id: task.id,
                 column: Column::of(task.status, ready),
                 inherited_priority: scheduled
                     .urgency
                     .filter(|urgency| *urgency > task.priority.unwrap_or_default()),
-                group_name: rows.group(task.group)?.map(|group| group.name),
+                group: group.as_ref().map(|group| group.id),
+                group_name: group.map(|group| group.name),
+                dependencies: rows.dependencies_of(task.uuid)?.iter().map(|t| t.id).collect(),
+                statuses: StatusChoice::all_for(rows, &task)?,
                 parent: task.parent.map(|parent| neighbour(rows, parent)).transpose()?,
                 subtasks: neighbours(rows.subtasks(task.uuid)?)?,
                 waits_for: neighbours(all_dependencies_of(rows, task.uuid)?)?,
@@ -91,6 +124,8 @@ impl Store {
                 claim: ClaimView::of(rows, &mut Watch::new(rows), &task)?,
                 question: Thread::of(rows, task.uuid)?.question,
                 notes: NoteView::all_of(rows, task.uuid)?,
+                key: task.key,
+                order: task.order,
                 name: task.name,
                 description: task.description,
                 status: task.status,

@@ -1,16 +1,91 @@
-//! Automatic snapshots, in the `backups` folder beside the store.
+//! Snapshots, in the `backups` folder beside the store.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+use std::time::UNIX_EPOCH;
+
+use rusqlite::OptionalExtension;
+use serde::Serialize;
 
 use super::connection::{connect, create_data_folder, create_private_file};
 use super::failure::cannot_write;
-use crate::{Code, Error, Result, Timestamp};
+use crate::settings::Setting;
+use crate::{Cause, Code, Error, Result, Store, Timestamp};
 
-const KEPT: usize = 10;
 const FOLDER: &str = "backups";
 const PREFIX: &str = "workflow-";
+
+const BEFORE_RESTORE: &str = "before-restore";
+const BEFORE_FORMAT: &str = "before-format";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Occasion {
+    Daily,
+    /// Asked for, or put in the folder by a person.
+    Manual,
+    BeforeUpgrade,
+    BeforeRestore,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Backup {
+    pub name: String,
+    pub at: Timestamp,
+    pub bytes: u64,
+    pub occasion: Occasion,
+}
+
+impl Backup {
+    fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str().filter(|name| name.ends_with(".db"))?.to_owned();
+        let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
+        let at =
+            Timestamp(file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64);
+        let occasion = match name {
+            _ if !is_automatic(path) => Occasion::Manual,
+            _ if name.contains(BEFORE_RESTORE) => Occasion::BeforeRestore,
+            _ if name.contains(BEFORE_FORMAT) => Occasion::BeforeUpgrade,
+            _ => Occasion::Daily,
+        };
+        Some(Self { name, at, bytes: file.len(), occasion })
+    }
+}
+
+impl Store {
+    /// The backups of the store in `folder`, newest first. The store itself need not open.
+    pub fn backups(folder: &Path) -> Vec<Backup> {
+        let files = fs::read_dir(folder.join(FOLDER)).into_iter().flatten().flatten();
+        let mut backups: Vec<Backup> = files.filter_map(|file| Backup::of(&file.path())).collect();
+        backups.sort_by(|a, b| (b.at, &b.name).cmp(&(a.at, &a.name)));
+        backups
+    }
+
+    /// Takes a backup that stays until a person removes it. Returns its name.
+    pub fn back_up(&self) -> Result<String> {
+        take_now(&self.file, (self.clock)(), Occasion::Manual)
+    }
+}
+
+pub(super) fn path_of(folder: &Path, name: &str) -> PathBuf {
+    folder.join(FOLDER).join(name)
+}
+
+/// Unlike the day's backup, it never settles for one that is already there.
+pub(super) fn take_now(store: &Path, now: Timestamp, occasion: Occasion) -> Result<String> {
+    let suffix = if occasion == Occasion::BeforeRestore { BEFORE_RESTORE } else { "manual" };
+    let name_at =
+        |ms| format!("{PREFIX}{}-{suffix}.db", Timestamp(ms).format("%Y-%m-%d-%H%M%S%3f"));
+    let mut names = (now.0..).map(name_at);
+    let name =
+        names.find(|name| !store.with_file_name(FOLDER).join(name).exists()).unwrap_or_default();
+    take(store, &name).map(|()| name)
+}
 
 /// Takes the day's backup on a thread of its own, so that no reply waits for it.
 #[derive(Default)]
@@ -45,7 +120,7 @@ impl Drop for DailyBackup {
 
 /// This one is waited for: a migration must not start until its backup is on disk.
 pub(super) fn before_migration(store: &Path, now: Timestamp, format: usize) -> Result<()> {
-    take(store, &format!("{PREFIX}{}-before-format-{format}.db", now.format("%Y-%m-%d-%H%M%S")))
+    take(store, &format!("{PREFIX}{}-{BEFORE_FORMAT}-{format}.db", now.format("%Y-%m-%d-%H%M%S")))
 }
 
 /// A store that is gone or empty beside its own backups was lost, and must not pass for new.
@@ -59,7 +134,7 @@ pub(super) fn refuse_lost_store(store: &Path) -> Result<()> {
     }
     let reason = "The store is missing or empty, yet it has backups. Copy the newest file in the \
                   backups folder to workflow.db; or, to start afresh, move that folder away.";
-    Err(Error::new(Code::Storage, reason))
+    Err(Error::new(Code::Storage, reason).because(Cause::StoreMissing))
 }
 
 fn take(store: &Path, name: &str) -> Result<()> {
@@ -81,11 +156,14 @@ fn take(store: &Path, name: &str) -> Result<()> {
     let _ = fs::remove_file(&partial);
     let _ = fs::remove_file(folder.join(".partial-journal"));
     let copy = create_private_file(&partial).map_err(&failed)?;
-    connect(store)?.execute("VACUUM INTO ?1", [partial.to_string_lossy()])?;
+    let connection = connect(store)?;
+    connection.execute("VACUUM INTO ?1", [partial.to_string_lossy()])?;
     copy.sync_all().map_err(&failed)?;
     drop(copy);
     fs::rename(&partial, &target).map_err(&failed)?;
-    remove_oldest(&folder, &target).map_err(&failed)
+    let (setting, sql) = (Setting::BACKUPS_KEPT, "SELECT value FROM meta WHERE name = ?1");
+    let kept = connection.query_row(sql, [setting.name()], |row| row.get(0)).optional()?;
+    remove_oldest(&folder, &target, kept.unwrap_or(setting.default_value())).map_err(&failed)
 }
 
 fn automatic_backups(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -96,11 +174,12 @@ fn automatic_backups(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         .collect())
 }
 
-fn remove_oldest(folder: &Path, just_taken: &Path) -> std::io::Result<()> {
+fn remove_oldest(folder: &Path, just_taken: &Path, kept: u32) -> std::io::Result<()> {
     let mut earlier = automatic_backups(folder)?;
     earlier.retain(|path| path != just_taken);
     earlier.sort();
-    earlier.iter().rev().skip(KEPT - 1).try_for_each(fs::remove_file)
+    let room = (kept as usize).saturating_sub(is_automatic(just_taken).into());
+    earlier.iter().rev().skip(room).try_for_each(fs::remove_file)
 }
 
 /// Copies that a person put in the folder are not ours to remove.
@@ -108,6 +187,7 @@ fn is_automatic(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let stamp = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(".db"));
     stamp.is_some_and(|stamp| {
-        stamp.replace("before-format", "").chars().all(|c| c.is_ascii_digit() || c == '-')
+        let stamp = stamp.replace(BEFORE_FORMAT, "").replace(BEFORE_RESTORE, "");
+        stamp.chars().all(|c| c.is_ascii_digit() || c == '-')
     })
 }

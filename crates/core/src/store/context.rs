@@ -58,6 +58,10 @@ impl Rows<'_> {
         Ok(self.items_where(condition, params![owner, kind, name])?.pop())
     }
 
+    pub(crate) fn context_item_with_uuid(self, item: Uuid) -> Result<Option<Item>> {
+        Ok(self.items_where("uuid = ?1", [item])?.pop())
+    }
+
     pub(crate) fn context_index(self, owner: Uuid) -> Result<Vec<(Kind, String)>> {
         let sql = "SELECT kind, name FROM context_items WHERE owner = ?1 ORDER BY kind, name";
         self.all(sql, [owner], |row| row.try_into())

@@ -2,14 +2,22 @@
 
 use rusqlite::{Row, params};
 use serde_json::Value;
+use uuid::Uuid;
 
 use super::Rows;
 use super::columns::{Json, first_column, json_column};
-use crate::history::{Action, Entry, RequestDigest};
+use crate::history::{Action, Entry, Mark, RequestDigest};
+use crate::plan::short_id;
 use crate::{Actor, Result};
 
 const SELECT: &str =
     "SELECT position, uuid, at, agent, workflow, action, changes, handle, reverts FROM history";
+
+const LAST_REVERSAL: &str = "WHERE reverts = ?1 ORDER BY position DESC LIMIT 1";
+
+fn action_named(name: String) -> Action {
+    serde_json::from_value(Value::String(name)).unwrap_or(Action::Unknown)
+}
 
 fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
     Ok(Entry {
@@ -20,17 +28,18 @@ fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
         handle: row.get(7)?,
         reverts: row.get(8)?,
         workflow: row.get(4)?,
-        action: serde_json::from_value(Value::String(row.get(5)?)).unwrap_or(Action::Unknown),
+        action: action_named(row.get(5)?),
         changes: json_column(row, 6)?,
     })
 }
 
 impl Rows<'_> {
+    /// An entry at position 0 gets the next one. Returns its position.
     pub(super) fn append_history(
         self,
         entry: &Entry,
         request: Option<RequestDigest>,
-    ) -> Result<()> {
+    ) -> Result<i64> {
         let agent = match &entry.actor {
             Actor::Agent(client) => Some(client),
             Actor::Person => None,
@@ -38,8 +47,8 @@ impl Rows<'_> {
         let action = serde_json::to_value(entry.action)?;
         self.execute(
             "INSERT INTO history
-                 (uuid, at, agent, workflow, action, request, changes, handle, reverts)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)",
+                 (uuid, at, agent, workflow, action, request, changes, handle, reverts, position)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, nullif(?10, 0))",
             params![
                 entry.uuid,
                 entry.at,
@@ -49,14 +58,61 @@ impl Rows<'_> {
                 request,
                 Json(&entry.changes),
                 entry.handle,
-                entry.reverts
+                entry.reverts,
+                entry.position
             ],
-        )
+        )?;
+        Ok(self.connection.last_insert_rowid())
     }
 
     pub(crate) fn history_after(self, position: i64, limit: u32) -> Result<Vec<Entry>> {
         let sql = format!("{SELECT} WHERE position > ?1 ORDER BY position LIMIT ?2");
         self.all(&sql, params![position, limit], read_entry)
+    }
+
+    pub(crate) fn marks_after(self, position: i64, limit: u32) -> Result<Vec<Mark>> {
+        let sql = "SELECT position, at, agent IS NULL, workflow, action FROM history
+                   WHERE position > ?1 ORDER BY position LIMIT ?2";
+        self.all(sql, params![position, limit], |row| {
+            let (position, at, is_by_person, workflow, action): (_, _, _, Uuid, _) =
+                row.try_into()?;
+            let workflow_id = (!workflow.is_nil()).then(|| short_id(workflow));
+            Ok(Mark { position, at, is_by_person, workflow_id, action: action_named(action) })
+        })
+    }
+
+    /// Newest first. It scans, since an index by workflow would cost every write a page.
+    pub(crate) fn history_before(
+        self,
+        workflow: Uuid,
+        position: i64,
+        limit: u32,
+    ) -> Result<Vec<Entry>> {
+        let sql = format!(
+            "{SELECT} WHERE workflow = ?1 AND position < ?2 ORDER BY position DESC LIMIT ?3"
+        );
+        self.all(&sql, params![workflow, position, limit], read_entry)
+    }
+
+    pub(crate) fn entry_at(self, position: i64) -> Result<Option<Entry>> {
+        self.optional(&format!("{SELECT} WHERE position = ?1"), [position], read_entry)
+    }
+
+    pub(crate) fn last_reversal_of(self, position: i64) -> Result<Option<Entry>> {
+        self.optional(&format!("{SELECT} {LAST_REVERSAL}"), [position], read_entry)
+    }
+
+    pub(crate) fn last_reversing_action(self, position: i64) -> Result<Option<Action>> {
+        let sql = format!("SELECT action FROM history {LAST_REVERSAL}");
+        Ok(self.optional(&sql, [position], first_column)?.map(action_named))
+    }
+
+    /// The last entry of a workflow that changed a record.
+    pub(crate) fn last_entry_naming(self, workflow: Uuid, record: Uuid) -> Result<Option<Entry>> {
+        let sql = format!(
+            "{SELECT} WHERE workflow = ?1 AND instr(changes, ?2) ORDER BY position DESC LIMIT 1"
+        );
+        self.optional(&sql, params![workflow, format!("\"uuid\":\"{record}\"")], read_entry)
     }
 
     pub(crate) fn last_position(self) -> Result<i64> {

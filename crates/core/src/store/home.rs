@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::connection::create_data_folder;
 use super::failure::cannot_write;
 use crate::wording::quote;
-use crate::{Code, Error, Result, Store, Timestamp};
+use crate::{Cause, Code, Error, Result, Store, Timestamp};
 
 /// The user's home folder. Our files are never under AppData, which Claude Desktop
 /// redirects for the programs that it starts on Windows.
@@ -127,14 +127,35 @@ impl Home {
 
     /// Opens one of [`Home::stores`]. Only the default is created if it is missing.
     pub fn open_store(&self, data_folder: &Path) -> Result<Store> {
-        if data_folder == self.default_data_folder() {
-            Store::open(data_folder)
-        } else if self.stores().iter().any(|known| known == data_folder) {
-            Store::open_existing(data_folder)
-        } else {
-            let reason = format!("{} is not one of this user's stores.", data_folder.display());
-            Err(Error::new(Code::NotFound, reason))
+        match data_folder == self.default_data_folder() {
+            true => Store::open(data_folder),
+            false => Store::open_existing(self.known_store(data_folder)?),
         }
+    }
+
+    /// Refuses a folder that is not among [`Home::stores`].
+    pub fn known_store<'a>(&self, data_folder: &'a Path) -> Result<&'a Path> {
+        if self.stores().iter().any(|known| known == data_folder) {
+            return Ok(data_folder);
+        }
+        let reason = format!("{} is not one of this user's stores.", data_folder.display());
+        Err(Error::new(Code::NotFound, reason))
+    }
+
+    /// Lists a store that no sidecar has used under this user. `written` is its data folder.
+    pub fn add_store(&self, written: &str) -> Result<()> {
+        let folder = self.expand(written.trim(), None)?;
+        if !folder.is_absolute() || !folder.is_dir() {
+            let reason = format!("{} is not a folder. Give its absolute path.", quote(written));
+            return Err(Error::invalid(reason).because(Cause::NotAFolder));
+        }
+        if !folder.join(Store::FILE_NAME).is_file() {
+            let reason =
+                format!("{} holds no {}. Choose a data folder.", quote(written), Store::FILE_NAME);
+            return Err(Error::invalid(reason).because(Cause::NoStoreInFolder));
+        }
+        Store::open_existing(&folder)?;
+        self.remember_store(&folder).map_err(cannot_write(&self.store_list()))
     }
 
     pub fn record_call(&self, client: &str) -> io::Result<()> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::{Connection, TransactionBehavior};
 
 use super::backup;
-use crate::{Code, Error, Result, Timestamp};
+use crate::{Cause, Code, Error, Result, Timestamp};
 
 /// "WfMg", in the file's header.
 const APPLICATION_ID: i32 = 0x5766_4d67;
@@ -38,7 +38,7 @@ pub(super) fn inspect(connection: &Connection) -> Result<usize> {
     if application != APPLICATION_ID {
         let reason = "This database belongs to another program and was left untouched. \
                       Choose another data folder.";
-        return Err(Error::new(Code::Storage, reason));
+        return Err(Error::new(Code::Storage, reason).because(Cause::StoreForeign));
     }
     check_compatible(connection)?;
     Ok(version as usize)
@@ -48,6 +48,15 @@ pub(super) fn check_compatible(connection: &Connection) -> Result<()> {
     let needed: u32 = connection
         .prepare_cached("SELECT value FROM meta WHERE name = 'oldest_writer'")?
         .query_row([], |row| row.get(0))?;
+    refuse_format(needed)
+}
+
+/// For work that needs every table to be as this release knows it.
+pub(super) fn refuse_newer(connection: &Connection) -> Result<()> {
+    refuse_format(connection.query_row("PRAGMA user_version", [], |row| row.get(0))?)
+}
+
+fn refuse_format(needed: u32) -> Result<()> {
     if needed as usize <= MIGRATIONS.len() {
         return Ok(());
     }
@@ -56,7 +65,7 @@ pub(super) fn check_compatible(connection: &Connection) -> Result<()> {
          format {}, and left it untouched. Update Workflow Manager and restart your client.",
         MIGRATIONS.len()
     );
-    Err(Error::new(Code::Storage, reason))
+    Err(Error::new(Code::Storage, reason).because(Cause::StoreTooNew))
 }
 
 pub(super) fn migrate(

@@ -13,6 +13,8 @@ mod home;
 mod migrations;
 mod notes;
 mod projects;
+mod purge;
+mod restore;
 mod settings;
 mod tasks;
 mod transaction;
@@ -25,11 +27,14 @@ use std::time::Duration;
 
 use rusqlite::Connection;
 
+pub use backup::{Backup, Occasion};
 pub use home::{Home, LastCall};
-pub(crate) use {connection::create_data_folder, failure::cannot_write, writer::Writer};
+pub(crate) use {
+    connection::create_data_folder, failure::cannot_write, writer::Record, writer::Writer,
+};
 
 use crate::history::Action;
-use crate::{Caller, Code, Error, Result, Timestamp};
+use crate::{Caller, Cause, Caveat, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
 use connection::FileIdentity;
 use transaction::Transaction;
@@ -52,6 +57,17 @@ pub struct Store {
 pub struct Outcome<T> {
     pub value: T,
     pub warnings: Vec<String>,
+    /// The kinds of those warnings that concern a person.
+    pub caveats: Vec<Caveat>,
+    /// That of its history entry, by which it can be undone. `None` if nothing changed.
+    pub position: Option<i64>,
+}
+
+impl<T> Outcome<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { value, warnings, caveats, position } = self;
+        Outcome { value: change(value), warnings, caveats, position }
+    }
 }
 
 /// The store's rows as one transaction sees them.
@@ -93,7 +109,7 @@ impl Store {
                 "The store {} is missing. Reconnect its drive or move it back.",
                 file.display()
             );
-            return Err(Error::new(Code::Storage, reason));
+            return Err(Error::new(Code::Storage, reason).because(Cause::StoreMissing));
         }
         let connection = backup::refuse_lost_store(&file)
             .and_then(|()| connection::open(&file))
@@ -136,6 +152,19 @@ impl Store {
         self
     }
 
+    /// Runs `work` as if it were earlier by that many milliseconds.
+    pub(crate) fn backdated<T>(
+        &mut self,
+        milliseconds: i64,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (clock, earlier) = (self.clock.clone(), self.clock.clone());
+        self.clock = Arc::new(move || Timestamp(earlier().0 - milliseconds));
+        let value = work(self);
+        self.clock = clock;
+        value
+    }
+
     /// Checks that the store is still one that this release may use.
     fn rows(&self) -> Result<Rows<'_>> {
         migrations::check_compatible(&self.connection)?;
@@ -171,10 +200,10 @@ impl Store {
             let transaction = Transaction::for_writing(&self.connection)?;
             let mut writer = Writer::new(self.rows()?, action);
             let (value, now) = (change(&mut writer)?, writer.now);
-            let warnings = writer.finish(&caller.actor)?;
+            let outcome = writer.finish(&caller.actor, value)?;
             self.identity.check(&self.file)?;
             transaction.commit()?;
-            Ok((Outcome { value, warnings }, now))
+            Ok((outcome, now))
         };
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
         self.daily_backup.start_if_due(&self.file, now);

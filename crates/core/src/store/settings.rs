@@ -11,10 +11,10 @@ use crate::history::Entity;
 use crate::settings::StoredSetting;
 
 impl Rows<'_> {
-    pub(crate) fn stored_setting(self, name: &'static str) -> Result<Option<StoredSetting>> {
+    pub(crate) fn stored_setting(self, name: &str) -> Result<Option<StoredSetting>> {
         let value =
             self.optional("SELECT value FROM meta WHERE name = ?1", [name], first_column)?;
-        Ok(value.map(|value| StoredSetting { name, value }))
+        Ok(value.map(|value| StoredSetting { name: name.to_owned(), value }))
     }
 }
 
@@ -32,6 +32,6 @@ impl Record for StoredSetting {
     }
 
     fn erase(&self, writer: &mut Writer) -> Result<()> {
-        writer.execute("DELETE FROM meta WHERE name = ?1", [self.name])
+        writer.execute("DELETE FROM meta WHERE name = ?1", [&self.name])
     }
 }

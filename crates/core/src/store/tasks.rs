@@ -141,6 +141,12 @@ impl Rows<'_> {
         )
     }
 
+    pub(crate) fn tasks_waiting_for_person(self, workflow: Uuid) -> Result<Vec<Task>> {
+        let condition = "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL
+                         AND status IN ('blocked', 'review')";
+        self.tasks_where(condition, [workflow])
+    }
+
     /// Those in progress, in the order in which they were claimed.
     pub(crate) fn tasks_held_by(self, workflow: Uuid, handle: &str) -> Result<Vec<Scheduled>> {
         let condition = format!("workflow = ?1 AND {IN_PROGRESS} AND holder = ?2");
@@ -189,6 +195,11 @@ impl Rows<'_> {
             "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1",
             [task],
         )
+    }
+
+    pub(crate) fn has_dependency(self, edge: Dependency) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM dependencies WHERE task = ?1 AND depends_on = ?2)";
+        self.one(sql, [edge.task, edge.depends_on], first_column)
     }
 
     pub(crate) fn has_dependents(self, task: Uuid) -> Result<bool> {

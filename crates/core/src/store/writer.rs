@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::Rows;
 use super::derived::Unsettled;
 use crate::history::{Action, Change, Entity, Entry, RequestDigest};
-use crate::{Actor, Result};
+use crate::{Actor, Caveat, Outcome, Result};
 
 /// Something that the store keeps and the history describes.
 pub(crate) trait Record: Serialize + PartialEq {
@@ -34,6 +34,9 @@ pub(crate) struct Writer<'a> {
     pub(crate) reverts: Option<i64>,
     changes: Vec<Change>,
     warnings: Vec<String>,
+    caveats: Vec<Caveat>,
+    /// The position of an entry that is appended though it has no changes.
+    landmark: Option<i64>,
     pub(super) unsettled: Unsettled,
 }
 
@@ -56,6 +59,8 @@ impl<'a> Writer<'a> {
             reverts: None,
             changes: Vec::new(),
             warnings: Vec::new(),
+            caveats: Vec::new(),
+            landmark: None,
             unsettled: Unsettled::default(),
         }
     }
@@ -90,13 +95,33 @@ impl<'a> Writer<'a> {
         self.warnings.push(warning.into());
     }
 
+    /// A warning that a person should hear of too.
+    pub(crate) fn warn_of(&mut self, caveat: Caveat, warning: impl Into<String>) {
+        if !self.caveats.contains(&caveat) {
+            self.caveats.push(caveat);
+        }
+        self.warn(warning);
+    }
+
+    pub(crate) fn has_changes(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    /// For a write that removes entries: readers follow the history by position, so its own must
+    /// lie past every one that there has been.
+    pub(super) fn leave_landmark(&mut self) -> Result<()> {
+        self.landmark = self.landmark.max(Some(self.last_position()? + 1));
+        Ok(())
+    }
+
     /// Brings derived values up to date and appends the history entry, if anything changed.
-    pub(super) fn finish(mut self, actor: &Actor) -> Result<Vec<String>> {
-        if !self.changes.is_empty() {
+    pub(super) fn finish<T>(mut self, actor: &Actor, value: T) -> Result<Outcome<T>> {
+        let mut position = None;
+        if self.has_changes() || self.landmark.is_some() {
             self.settle()?;
             self.rows.touch_workflow(self.workflow, self.now)?;
             let entry = Entry {
-                position: 0,
+                position: self.landmark.unwrap_or_default(),
                 uuid: Uuid::now_v7(),
                 at: self.rows.now,
                 actor: actor.clone(),
@@ -106,8 +131,8 @@ impl<'a> Writer<'a> {
                 reverts: self.reverts,
                 changes: self.changes,
             };
-            self.rows.append_history(&entry, self.request)?;
+            position = Some(self.rows.append_history(&entry, self.request)?);
         }
-        Ok(self.warnings)
+        Ok(Outcome { value, warnings: self.warnings, caveats: self.caveats, position })
     }
 }

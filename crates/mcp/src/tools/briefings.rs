@@ -1,6 +1,6 @@
 //! Tools that say where a plan stands and what a task needs. They only read.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use workflow_core::claims::InFlight;
 use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
 use workflow_core::plan::Status;
@@ -41,27 +41,7 @@ pub(super) const TOOLS: &[Tool] = &[
 ];
 
 pub(super) fn briefing(briefing: &Briefing, tools: ToolSet) -> Value {
-    // Claiming a task that one holds sends its briefing again.
-    const AGAIN: &str = "workflow_claim_task with a higher max_tokens";
-    let left_out = &briefing.left_out;
-    let mut more = Map::new();
-    for (tool, names) in [
-        ("workflow_get_task_output", &left_out.task_outputs),
-        (tools.choose("workflow_get_file_summary", AGAIN), &left_out.file_summaries),
-        (tools.choose("workflow_get_context", AGAIN), &left_out.standards_and_schemas),
-        ("workflow_get_detail", &left_out.plan),
-    ] {
-        if !names.is_empty()
-            && let Value::Array(listed) = more.entry(tool).or_insert(json!([]))
-        {
-            listed.extend(names.iter().map(|name| json!(name)));
-        }
-    }
-    let mut reply = json!(briefing);
-    if !more.is_empty() {
-        reply["more"] = more.into();
-    }
-    reply
+    workflow_exchange::briefing::reply(briefing, |tool, otherwise| tools.choose(tool, otherwise))
 }
 
 fn current(store: &Store, call: &Call) -> Result<Value> {

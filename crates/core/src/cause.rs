@@ -1,0 +1,101 @@
+//! Failures and warnings as data. Their messages are written for models, in English; from these
+//! a front end words its own for a person, in any language.
+
+use serde::Serialize;
+
+use crate::plan::TaskId;
+
+/// Why something was refused, for the failures that a person can meet.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Cause {
+    Empty,
+    OverLimit {
+        count: usize,
+        limit: usize,
+    },
+    NotAnEstimate,
+    NotAWholeNumber,
+    OutOfRange {
+        low: u32,
+        high: u32,
+    },
+    NameTaken {
+        name: String,
+    },
+    /// It would be read as an id.
+    ReservedName {
+        name: String,
+    },
+    NotAFolder,
+    FolderTooWide,
+    NoStoreInFolder,
+    NoTasksInList,
+    EmptySchema,
+    Archived,
+    NotArchived,
+    /// Each task waits for the next, and the last for the first.
+    Cycle {
+        tasks: Vec<TaskId>,
+    },
+    /// One task is above the other, which already fixes their order.
+    Related,
+    /// What was edited is no longer what the editor started from.
+    ChangedMeanwhile,
+    /// The task no longer waits for this answer or review.
+    MovedOn {
+        task: TaskId,
+    },
+    Waits {
+        task: TaskId,
+        blockers: Vec<TaskId>,
+    },
+    NothingToWaitFor {
+        task: TaskId,
+    },
+    NeedsAnswer {
+        task: TaskId,
+    },
+    NeedsComment {
+        task: TaskId,
+    },
+    Finished {
+        task: TaskId,
+    },
+    /// Order counts only among tasks of one priority.
+    Outranked,
+    /// A later change stands in the way of an undo or a redo.
+    Overtaken {
+        subject: String,
+    },
+    AlreadyThatWay,
+    Irreversible,
+    StoreMissing,
+    StoreDamaged,
+    StoreTooNew,
+    StoreForeign,
+    CannotWrite,
+    StoreLocked,
+    DiskFull,
+    BadBackup,
+}
+
+/// What a person should know about a change that was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Caveat {
+    AgentAtWork,
+    OutOfOrder,
+    OpenSubtasks,
+    SubtasksKept,
+    StartedDependents,
+    ParentFinished,
+    DependencyDropped,
+    ContextStays,
+    ContextReplaced,
+    FileNotFound,
+}

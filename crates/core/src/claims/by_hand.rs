@@ -1,0 +1,99 @@
+//! The person sets a status directly, on the board or in a task's panel.
+
+use super::person::{approve, resume};
+use super::progress::warn_of_started_dependents;
+use super::{Agent, Identity, Thread, save_task};
+use crate::plan::{
+    Status, Task, warn_if_claimed_elsewhere, warn_if_out_of_order, warn_of_open_subtasks,
+};
+use crate::schedule::{TaskLink, blockers_of};
+use crate::store::{Rows, Writer};
+use crate::{Caller, Cause, Code, Error, Result};
+
+pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<()> {
+    let id = task.id;
+    let (why, cause) = match (task.status, to) {
+        (from, to) if from == to => return Ok(()),
+        (Status::Review, Status::InProgress) => {
+            ("is in review. Send it back with a comment.", Cause::NeedsComment { task: id })
+        }
+        (Status::Blocked, Status::InProgress)
+            if Thread::of(rows, task.uuid)?.question.is_some() =>
+        {
+            ("waits for your answer. Answer it first.", Cause::NeedsAnswer { task: id })
+        }
+        (_, Status::InProgress) => return refuse_if_held_up(rows, task),
+        (from, Status::Blocked | Status::Review) if from.is_finished() => {
+            ("is finished. Reopen it first.", Cause::Finished { task: id })
+        }
+        _ => return Ok(()),
+    };
+    Err(Error::new(Code::Conflict, format!("{id} {why}")).because(cause))
+}
+
+pub(crate) fn refuse_if_held_up(rows: Rows, task: &Task) -> Result<()> {
+    if rows.is_free(task.uuid)? {
+        return Ok(());
+    }
+    let blockers = blockers_of(rows, task.uuid)?;
+    let reason = format!(
+        "{} waits for {}. Finish that first, or remove the dependency.",
+        task.id,
+        TaskLink::list_ids(&blockers)
+    );
+    let blockers = blockers.iter().map(|blocker| blocker.id).collect();
+    Err(Error::new(Code::Conflict, reason).because(Cause::Waits { task: task.id, blockers }))
+}
+
+/// Each move is judged by the plan as it stood before any of them.
+pub(crate) fn move_by_hand(writer: &mut Writer, tasks: &[Task], to: Status) -> Result<()> {
+    tasks.iter().try_for_each(|task| check_move_by_hand(writer.rows(), task, to))?;
+    let mut person = None;
+    for task in tasks.iter().filter(|task| task.status != to || to == Status::InProgress) {
+        if task.status == Status::InProgress {
+            warn_if_claimed_elsewhere(writer, &Caller::person(None), task)?;
+        }
+        match (task.status, to) {
+            (Status::Review, Status::Completed) => drop(approve(writer, task)?),
+            (_, Status::InProgress) => start(writer, task, &mut person)?,
+            _ => {
+                let mut moved = task.clone();
+                moved.move_to(to, writer.now);
+                save_task(writer, task, &moved)?;
+            }
+        }
+    }
+    for task in tasks.iter().filter(|task| task.status != to) {
+        match to {
+            Status::Completed => warn_if_out_of_order(writer, task)?,
+            Status::Cancelled => warn_of_open_subtasks(writer, task)?,
+            _ if task.status.is_finished() => warn_of_started_dependents(writer, task)?,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A task that the person had put on hold goes back to its agent. Any other becomes theirs.
+fn start(writer: &mut Writer, task: &Task, person: &mut Option<Agent>) -> Result<()> {
+    let is_theirs = writer.holder_of(task)?.is_some_and(|holder| holder.client.is_none());
+    if (task.status == Status::InProgress && is_theirs)
+        || (task.status == Status::Blocked && resume(writer, task)? == Status::InProgress)
+    {
+        return Ok(());
+    }
+    let person = match person {
+        Some(person) => person,
+        None => {
+            let caller = &Caller::person(None);
+            let person = person.insert(Identity::Label(None).into_agent(writer, caller)?);
+            person.check_in(writer, caller)?;
+            person
+        }
+    };
+    let before = writer.task(task.uuid)?;
+    let mut taken = before.clone();
+    taken.move_to(Status::InProgress, writer.now);
+    taken.hand_to(&person.handle, writer.now);
+    save_task(writer, &before, &taken)
+}

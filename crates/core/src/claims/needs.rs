@@ -1,0 +1,81 @@
+//! Everything that waits for the person, across a store's workflows.
+
+use serde::Serialize;
+
+use super::{NoteKind, NoteView, Thread};
+use crate::context::TaskOutput;
+use crate::plan::{Status, Task, TaskId, Workflow};
+use crate::store::Rows;
+use crate::{Result, Store, Timestamp};
+
+/// A question to answer, or a task to review.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Need {
+    pub workflow_id: String,
+    pub workflow_name: String,
+    pub task_id: TaskId,
+    pub task_name: String,
+    /// `blocked` or `review`.
+    pub status: Status,
+    /// The question, or what the agent said of the work that is to be reviewed.
+    pub text: Option<String>,
+    pub acceptance: Vec<String>,
+    /// The agent that waits for the reply.
+    pub asker: Option<String>,
+    /// When it was asked, or else when work on the task began.
+    pub since: Timestamp,
+    /// Nobody really waits for those of the sample.
+    pub is_sample: bool,
+}
+
+impl Need {
+    fn of(rows: Rows, workflow: &Workflow, task: Task) -> Result<Self> {
+        let is_question = task.status == Status::Blocked;
+        let kind = if is_question { NoteKind::Question } else { NoteKind::Checkpoint };
+        let note = NoteView::all_of(rows, task.uuid)?.into_iter().rfind(|note| note.kind == kind);
+        let (text, note) = match rows.output(task.uuid)? {
+            _ if is_question => {
+                let question = Thread::of(rows, task.uuid)?.question;
+                let note = note.filter(|_| question.is_some());
+                (question, note)
+            }
+            Some(output) => {
+                let TaskOutput { summary, notes, .. } = TaskOutput::of(task.id, output);
+                (Some(if notes.is_empty() { summary } else { notes }), None)
+            }
+            None => (note.as_ref().map(|note| note.text.clone()), note),
+        };
+        let holder = rows.holder_of(&task)?.and_then(|holder| holder.shown_name());
+        let since = note.as_ref().map(|note| note.at).or(task.claimed_at);
+        Ok(Self {
+            workflow_id: workflow.id(),
+            workflow_name: workflow.name.clone(),
+            task_id: task.id,
+            status: task.status,
+            text: text.filter(|text| !text.is_empty()),
+            asker: note.and_then(|note| note.author).or(holder),
+            since: since.unwrap_or(task.created_at),
+            is_sample: workflow.sample,
+            task_name: task.name,
+            acceptance: if is_question { Vec::new() } else { task.acceptance },
+        })
+    }
+}
+
+impl Store {
+    /// Those of archived workflows are left out. The one that has waited longest comes first.
+    pub fn needs(&self) -> Result<Vec<Need>> {
+        self.read(|rows| {
+            let mut needs = Vec::new();
+            for workflow in rows.all_workflows()?.iter().filter(|workflow| !workflow.archived) {
+                for task in rows.tasks_waiting_for_person(workflow.uuid)? {
+                    needs.push(Need::of(rows, workflow, task)?);
+                }
+            }
+            needs.sort_by_key(|need| (need.since, need.task_id));
+            Ok(needs)
+        })
+    }
+}

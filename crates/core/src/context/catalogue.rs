@@ -1,0 +1,90 @@
+//! The list of a workflow's context that a person searches and picks from.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::DocumentKind;
+use super::document::Content;
+use super::items::Body;
+use crate::plan::workflow_to_read;
+use crate::project::{self, FileState};
+use crate::{Caller, Result, Store};
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct CatalogueEntry {
+    pub kind: DocumentKind,
+    pub name: String,
+    /// The name of an output's task.
+    pub title: Option<String>,
+    /// An estimate of what an agent pays to fetch it.
+    pub tokens: usize,
+    pub has_decisions: bool,
+    /// Its file has changed, or has gone, since it was summarised.
+    pub stale: bool,
+    pub missing: bool,
+}
+
+impl Store {
+    /// The context that holds every word of `search`, in any letter case.
+    pub fn catalogue(&self, workflow: &str, search: &str) -> Result<Vec<CatalogueEntry>> {
+        let search = search.to_lowercase();
+        self.read(|rows| {
+            let person = &Caller::person(None);
+            let workflow = workflow_to_read(rows, person, Some(workflow))?;
+            let files = project::files_of(rows, person, &workflow)?;
+            let tasks = rows.task_links(workflow.uuid)?;
+            let items = rows.context_items(workflow.context_owner())?.into_iter().map(Content::from);
+            let outputs = rows.outputs(workflow.uuid)?.into_iter();
+
+            let mut entries = Vec::new();
+            for content in items.chain(outputs.map(|(id, output)| Content::Output(id, output))) {
+                let (kind, name, title) = match &content {
+                    Content::Item(name, Body::File { .. }) => (DocumentKind::File, name.clone(), None),
+                    Content::Item(name, Body::Table(_)) => (DocumentKind::Table, name.clone(), None),
+                    Content::Item(name, Body::Standard(_)) => (DocumentKind::Standard, name.clone(), None),
+                    Content::Output(id, _) => {
+                        let task = tasks.get(tasks.partition_point(|task| task.id < *id));
+                        (DocumentKind::Output, id.to_string(), task.map(|task| task.name.clone()))
+                    }
+                };
+                if !search.trim().is_empty() {
+                    let text = [&name, title.as_deref().unwrap_or_default(), &texts_in(&content.as_sent())];
+                    let text = text.join("\n").to_lowercase();
+                    if !search.split_whitespace().all(|word| text.contains(word)) {
+                        continue;
+                    }
+                }
+                let state = match &content {
+                    Content::Item(path, Body::File { stamp, .. }) => files.state(path, stamp.as_ref()),
+                    _ => FileState::Unchanged,
+                };
+                entries.push(CatalogueEntry {
+                    kind,
+                    name,
+                    title,
+                    tokens: content.tokens(),
+                    has_decisions: matches!(&content, Content::Output(_, o) if !o.decisions.is_empty()),
+                    stale: state == FileState::Stale,
+                    missing: state == FileState::Missing,
+                });
+            }
+            Ok(entries)
+        })
+    }
+}
+
+/// Field names are left out, or a search for "description" would find everything.
+fn texts_in(value: &Value) -> String {
+    let (mut texts, mut unread) = (Vec::new(), vec![value]);
+    while let Some(value) = unread.pop() {
+        match value {
+            Value::String(text) => texts.push(text.as_str()),
+            Value::Array(items) => unread.extend(items),
+            Value::Object(fields) => unread.extend(fields.values()),
+            _ => {}
+        }
+    }
+    texts.join("\n")
+}

@@ -1,0 +1,87 @@
+//! A workflow's history as a person reads it: who did what, and whether it can be taken back.
+
+use serde::{Deserialize, Serialize};
+
+use super::names::Names;
+use super::story::Story;
+use super::{Action, Entry};
+use crate::plan::workflow_to_read;
+use crate::store::Rows;
+use crate::{Actor, Caller, Result, Store, Timestamp};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+pub enum Direction {
+    Undo,
+    Redo,
+}
+
+impl Direction {
+    fn of(action: Action) -> Option<Self> {
+        match action {
+            Action::Undo => Some(Self::Undo),
+            Action::Redo => Some(Self::Redo),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Activity {
+    pub position: i64,
+    pub at: Timestamp,
+    /// The agent's label, handle or client; `None` for the person.
+    pub who: Option<String>,
+    /// Set when this entry is an undo or a redo. `story` then tells of the change that it reverses.
+    pub reverses: Option<Direction>,
+    pub story: Story,
+    /// What can be asked for next. `Redo` means that the change stands undone.
+    pub offers: Option<Direction>,
+}
+
+impl Activity {
+    fn of(rows: Rows, names: &mut Names, entry: &Entry) -> Result<Self> {
+        let original = entry.reverts.map(|at| rows.entry_at(at)).transpose()?.flatten();
+        let agent = entry.handle.as_deref().map(|handle| rows.agent(handle)).transpose()?.flatten();
+        let latest = rows.last_reversing_action(entry.position)?;
+        Ok(Self {
+            position: entry.position,
+            at: entry.at,
+            who: match &entry.actor {
+                Actor::Agent(client) => agent.and_then(|a| a.shown_name()).or(Some(client.clone())),
+                Actor::Person => None,
+            },
+            reverses: Direction::of(entry.action),
+            story: Story::of(names, original.as_ref().unwrap_or(entry))?,
+            offers: entry.next_reversal(latest).and_then(Direction::of),
+        })
+    }
+}
+
+impl Store {
+    /// Up to `limit` of a workflow's entries, newest first, from below the position `before`.
+    pub fn activity(
+        &self,
+        workflow: &str,
+        before: Option<i64>,
+        limit: u32,
+    ) -> Result<Vec<Activity>> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?.uuid;
+            let mut names = Names::new(rows, workflow);
+            let entries = rows.history_before(workflow, before.unwrap_or(i64::MAX), limit)?;
+            entries.iter().map(|entry| Activity::of(rows, &mut names, entry)).collect()
+        })
+    }
+
+    /// What the entry at `position` did.
+    pub fn story(&self, position: i64) -> Result<Option<Story>> {
+        self.read(|rows| {
+            let entry = rows.entry_at(position)?;
+            entry.map(|entry| Story::of(&mut Names::new(rows, entry.workflow), &entry)).transpose()
+        })
+    }
+}

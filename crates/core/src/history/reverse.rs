@@ -1,0 +1,240 @@
+//! Applies changes backwards, and refuses where the plan has since moved on.
+
+use serde::de::DeserializeOwned;
+use uuid::Uuid;
+
+use super::names::Names;
+use super::{Change, Entity, Fields, fields_of, record_from};
+use crate::claims::{Note, NoteKind, remember_who_left, warn_of_started_dependents};
+use crate::context::{Item, Output};
+use crate::plan::{
+    Dependency, Group, Status, Task, Workflow, refuse_cycle, warn_if_claimed_elsewhere,
+};
+use crate::project::Project;
+use crate::settings::{Setting, StoredSetting};
+use crate::store::{Record, Writer};
+use crate::{Caller, Cause, Code, Error, Result};
+
+pub(super) fn overtaken(subject: String) -> Error {
+    let reason = format!("{subject} has changed since. Undo the later change first.");
+    Error::new(Code::Conflict, reason).because(Cause::Overtaken { subject })
+}
+
+/// Fails, naming the record, unless `holds`.
+fn require(writer: &Writer, holds: bool, entity: Entity, uuid: Uuid) -> Result<()> {
+    if holds {
+        return Ok(());
+    }
+    Err(overtaken(Names::new(writer.rows(), writer.workflow).of(entity, uuid)?.to_string()))
+}
+
+fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
+    require(writer, writer.task_if_present(task)?.is_some(), Entity::Task, task)
+}
+
+/// The record as it was before `change`, provided that `now` is what the change left.
+fn as_before<R: Record + DeserializeOwned>(
+    writer: &Writer,
+    change: &Change,
+    now: Option<&R>,
+) -> Result<Option<R>> {
+    let mut fields = now.map(fields_of).transpose()?.unwrap_or_default();
+    let is_as_left = match (&change.before, &change.after) {
+        (_, None) => now.is_none(),
+        (None, after) => Change::between(change.entity, change.uuid, None, now)?.after == *after,
+        (_, Some(after)) => after.iter().all(|(name, value)| fields.get(name) == Some(value)),
+    };
+    require(writer, is_as_left, change.entity, change.uuid)?;
+    let Some(before) = &change.before else { return Ok(None) };
+    fields.extend(before.clone());
+    record_from(change.uuid, fields).map(Some)
+}
+
+fn replace<R: Record>(writer: &mut Writer, now: Option<&R>, then: Option<&R>) -> Result<()> {
+    match (now, then) {
+        (_, Some(then)) => writer.put(now, then),
+        (Some(now), None) => writer.delete(now),
+        (None, None) => Ok(()),
+    }
+}
+
+fn whole<R: DeserializeOwned>(change: &Change) -> Result<R> {
+    let fields: Option<&Fields> = change.before.as_ref().or(change.after.as_ref());
+    record_from(change.uuid, fields.cloned().unwrap_or_default())
+}
+
+/// What can be checked only once every change of an entry is reversed.
+#[derive(Default)]
+pub(super) struct Reversal {
+    /// Each task as it was just before the reversal touched it.
+    edited: Vec<Task>,
+    relinked: Vec<Uuid>,
+    removed: Vec<Uuid>,
+}
+
+impl Reversal {
+    pub(super) fn reverse(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
+        match change.entity {
+            Entity::Task => self.task(writer, change),
+            Entity::Dependency => self.dependency(writer, change),
+            Entity::Note => note(writer, change),
+            Entity::Group => group(writer, change),
+            Entity::ContextItem => context_item(writer, change),
+            Entity::Project => project(writer, change),
+            Entity::Workflow => {
+                let now: Option<Workflow> = writer.workflow(change.uuid)?;
+                let then = as_before(writer, change, now.as_ref())?;
+                replace(writer, now.as_ref(), then.as_ref())
+            }
+            Entity::Output => {
+                require_task(writer, change.uuid)?;
+                let now: Option<Output> = writer.output(change.uuid)?;
+                let then = as_before(writer, change, now.as_ref())?;
+                replace(writer, now.as_ref(), then.as_ref())
+            }
+            Entity::Setting => {
+                let name = Setting::name_in_history(change.uuid);
+                let now: Option<StoredSetting> = writer.stored_setting(&name)?;
+                let then = as_before(writer, change, now.as_ref())?;
+                replace(writer, now.as_ref(), then.as_ref())
+            }
+            Entity::Unknown => Ok(()),
+        }
+    }
+
+    fn task(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
+        let now = writer.task_if_present(change.uuid)?;
+        let Some(mut then) = as_before(writer, change, now.as_ref())? else {
+            return now.map_or(Ok(()), |now| self.remove_task(writer, &now));
+        };
+        if let Some(group) = then.group {
+            require(writer, writer.group(then.group)?.is_some(), Entity::Group, group)?;
+        }
+        if then.status == Status::Pending {
+            // It may have been claimed since, and have come back to the status that was left.
+            then.move_to(Status::Pending, writer.now);
+        }
+        if then.parent.is_some() && now.as_ref().is_none_or(|now| now.parent != then.parent) {
+            self.relinked.push(then.uuid);
+        }
+        writer.put(now.as_ref(), &then)?;
+        self.edited.extend(now);
+        Ok(())
+    }
+
+    fn remove_task(&mut self, writer: &mut Writer, task: &Task) -> Result<()> {
+        if let Some(dependent) = writer.dependents_of(task.uuid)?.first() {
+            return require(writer, false, Entity::Task, dependent.uuid);
+        }
+        let notes = writer.notes(task.uuid)?;
+        let is_bare = notes.iter().all(|note| note.kind == NoteKind::Left)
+            && writer.output(task.uuid)?.is_none()
+            && writer.dependencies_of(task.uuid)?.is_empty();
+        require(writer, is_bare, Entity::Task, task.uuid)?;
+        notes.iter().try_for_each(|note| writer.delete(note))?;
+        self.removed.push(task.uuid);
+        writer.delete(task)
+    }
+
+    /// One that is already as it was needs nothing.
+    fn dependency(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
+        let edge: Dependency = whole(change)?;
+        match (change.before.is_some(), writer.has_dependency(edge)?) {
+            (true, false) => {
+                require_task(writer, edge.task)?;
+                require_task(writer, edge.depends_on)?;
+                self.relinked.push(edge.task);
+                writer.insert(&edge)
+            }
+            (false, true) => writer.delete(&edge),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn finish(mut self, writer: &mut Writer) -> Result<()> {
+        for task in self.removed {
+            if let Some(orphan) = writer.some_subtasks(task)?.first() {
+                return require(writer, false, Entity::Task, orphan.uuid);
+            }
+        }
+        let mut present = Vec::new();
+        for task in self.relinked {
+            let Some(task) = writer.task_if_present(task)? else { continue };
+            task.parent.map_or(Ok(()), |parent| require_task(writer, parent))?;
+            present.push(task.uuid);
+        }
+        refuse_cycle(writer.rows(), present)?;
+
+        // The first state of each task is the one that stood before the reversal.
+        self.edited.sort_by_key(|task| task.uuid);
+        self.edited.dedup_by_key(|task| task.uuid);
+        for before in &self.edited {
+            let Some(after) = writer.task_if_present(before.uuid)? else { continue };
+            if before.status.is_finished() && !after.status.is_finished() {
+                warn_of_started_dependents(writer, before)?;
+            }
+            if before.holder != after.holder && !before.status.is_finished() {
+                warn_if_claimed_elsewhere(writer, &Caller::person(None), before)?;
+                remember_who_left(writer, before)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Notes are never edited. One that comes back takes a new number if its own is in use.
+fn note(writer: &mut Writer, change: &Change) -> Result<()> {
+    let mut note: Note = whole(change)?;
+    require_task(writer, note.task)?;
+    let notes = writer.notes(note.task)?;
+    match (change.before.is_some(), notes.iter().find(|other| other.uuid == note.uuid)) {
+        (true, None) => {
+            if notes.iter().any(|other| other.number == note.number) {
+                note.number = notes.last().map_or(1, |last| last.number + 1);
+            }
+            writer.insert(&note)
+        }
+        (false, Some(stored)) => writer.delete(stored),
+        _ => Ok(()),
+    }
+}
+
+fn group(writer: &mut Writer, change: &Change) -> Result<()> {
+    let now = writer.group(Some(change.uuid))?;
+    let then: Option<Group> = as_before(writer, change, now.as_ref())?;
+    let fits = match &then {
+        Some(then) => {
+            let namesake = writer.group_with_name(then.workflow, &then.name)?;
+            namesake.is_none_or(|other| other.uuid == then.uuid)
+        }
+        None => writer.counts(change.uuid)?.total() == 0,
+    };
+    require(writer, fits, Entity::Group, change.uuid)?;
+    replace(writer, now.as_ref(), then.as_ref())
+}
+
+fn context_item(writer: &mut Writer, change: &Change) -> Result<()> {
+    let now = writer.context_item_with_uuid(change.uuid)?;
+    let then: Option<Item> = as_before(writer, change, now.as_ref())?;
+    if let Some(then) = &then
+        && let Some(other) = writer.context_item(then.owner, then.body.kind(), &then.name)?
+    {
+        require(writer, other.uuid == then.uuid, Entity::ContextItem, other.uuid)?;
+    }
+    replace(writer, now.as_ref(), then.as_ref())
+}
+
+/// A project that was made stays: other workflows may have joined it, and an empty one shows
+/// nowhere.
+fn project(writer: &mut Writer, change: &Change) -> Result<()> {
+    if change.before.is_none() {
+        return Ok(());
+    }
+    let now = writer.project(Some(change.uuid))?;
+    let then: Option<Project> = as_before(writer, change, now.as_ref())?;
+    for folder in then.iter().flat_map(|then| &then.folders) {
+        let is_free = writer.project_at(folder)?.is_none_or(|other| other == change.uuid);
+        require(writer, is_free, Entity::Project, change.uuid)?;
+    }
+    replace(writer, now.as_ref(), then.as_ref())
+}

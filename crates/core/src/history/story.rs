@@ -1,0 +1,210 @@
+//! Finds the gist of an entry, for a front end to put into a sentence.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+use serde_json::Value;
+use uuid::Uuid;
+
+use super::names::{Names, Subject};
+use super::{Action, Change, Entity, Entry};
+use crate::Result;
+use crate::wording::excerpt;
+
+/// Fields that change along with a status, and say nothing by themselves.
+const BOOKKEEPING: [&str; 4] = ["started_at", "finished_at", "holder", "claimed_at"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Deed {
+    CreatedWorkflow,
+    EditedWorkflow,
+    ArchivedWorkflow,
+    RestoredWorkflow,
+    LinkedProject,
+    Added,
+    Edited,
+    Reordered,
+    Deleted,
+    Linked,
+    Unlinked,
+    Claimed,
+    Noted,
+    Asked,
+    Answered,
+    Completed,
+    Submitted,
+    Approved,
+    SentBack,
+    CreatedGroup,
+    EditedGroup,
+    ReorderedGroups,
+    DissolvedGroup,
+    SavedContext,
+    RemovedContext,
+    EditedOutput,
+    RemovedOutput,
+    ChangedSetting,
+    Other,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Story {
+    pub deed: Deed,
+    /// The first of the things that it was done to, and how many there were.
+    pub subject: Subject,
+    pub count: usize,
+    /// The other end of a dependency, or the task that was claimed on completing this one.
+    pub other: Option<Subject>,
+    /// Those of the subject.
+    pub edits: Vec<FieldEdit>,
+    /// The start of a note, a question or an answer.
+    pub text: Option<String>,
+}
+
+/// Values are the start of their text, and blank where the field is empty.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct FieldEdit {
+    pub field: String,
+    pub before: String,
+    pub after: String,
+}
+
+impl Change {
+    fn now(&self, field: &str) -> Option<&Value> {
+        self.after.as_ref()?.get(field)
+    }
+
+    fn became(&self, field: &str, word: &str) -> bool {
+        self.now(field).is_some_and(|value| value == word)
+    }
+
+    fn refers_to(&self, field: &str) -> Option<Uuid> {
+        as_uuid(self.after.as_ref().or(self.before.as_ref())?.get(field)?)
+    }
+
+    /// What this change would be told as, had it come alone. Earlier kinds lead an entry.
+    fn deed(&self, action: Action) -> Option<(u8, Deed)> {
+        let (is_made, is_removed) = (self.before.is_none(), self.after.is_none());
+        Some(match self.entity {
+            Entity::Workflow if is_made => (0, Deed::CreatedWorkflow),
+            Entity::Workflow => match self.now("archived").and_then(Value::as_bool) {
+                Some(true) => (0, Deed::ArchivedWorkflow),
+                Some(false) => (0, Deed::RestoredWorkflow),
+                None if self.touches("project") => (0, Deed::LinkedProject),
+                None => (0, Deed::EditedWorkflow),
+            },
+            Entity::Project if !is_made => (0, Deed::LinkedProject),
+            Entity::Task if is_made => (1, Deed::Added),
+            Entity::Task if is_removed => (1, Deed::Deleted),
+            Entity::Note if self.became("kind", "question") => (2, Deed::Asked),
+            Entity::Note if self.became("kind", "answer") => (2, Deed::Answered),
+            Entity::Note if self.became("kind", "sent_back") => (2, Deed::SentBack),
+            Entity::Group if is_removed => (2, Deed::DissolvedGroup),
+            Entity::Group if is_made && action == Action::GroupTasks => (2, Deed::CreatedGroup),
+            Entity::Task if action == Action::Approve => (3, Deed::Approved),
+            Entity::Task if self.became("status", "completed") => (3, Deed::Completed),
+            Entity::Task if self.became("status", "review") => (3, Deed::Submitted),
+            Entity::Task if self.is_claim() && action != Action::WithdrawClaim => {
+                (if action == Action::CompleteTask { 8 } else { 4 }, Deed::Claimed)
+            }
+            Entity::Task if self.edited_fields().eq(["order"]) => (6, Deed::Reordered),
+            Entity::Task if self.edited_fields().next().is_some() => (5, Deed::Edited),
+            Entity::Dependency if is_made => (7, Deed::Linked),
+            Entity::Dependency => (7, Deed::Unlinked),
+            Entity::Note if self.became("kind", "checkpoint") => (7, Deed::Noted),
+            Entity::Output if is_removed => (7, Deed::RemovedOutput),
+            Entity::Output => (7, Deed::EditedOutput),
+            Entity::Group if self.touches("position") => (7, Deed::ReorderedGroups),
+            Entity::Group => (7, Deed::EditedGroup),
+            Entity::ContextItem if is_removed => (7, Deed::RemovedContext),
+            Entity::ContextItem => (7, Deed::SavedContext),
+            Entity::Setting => (7, Deed::ChangedSetting),
+            _ => return None,
+        })
+    }
+
+    fn is_claim(&self) -> bool {
+        self.entity == Entity::Task
+            && self.now("holder").is_some_and(Value::is_string)
+            && (self.became("status", "in_progress") || !self.touches("status"))
+    }
+
+    fn edited_fields(&self) -> impl Iterator<Item = &str> {
+        let edit = self.before.as_ref().filter(|_| self.after.is_some());
+        let names = edit.into_iter().flat_map(|fields| fields.keys()).map(String::as_str);
+        names.filter(|name| !BOOKKEEPING.contains(name))
+    }
+
+    /// A note is about its task.
+    fn about(&self) -> (Entity, Uuid) {
+        match (self.entity, self.refers_to("task"), self.refers_to("project")) {
+            (Entity::Note, Some(task), _) => (Entity::Task, task),
+            (Entity::Workflow, _, Some(project)) if self.before.is_some() => {
+                (Entity::Project, project)
+            }
+            _ => (self.entity, self.uuid),
+        }
+    }
+}
+
+fn as_uuid(value: &Value) -> Option<Uuid> {
+    value.as_str()?.parse().ok()
+}
+
+impl Story {
+    pub(super) fn of(names: &mut Names, entry: &Entry) -> Result<Self> {
+        let told = || entry.changes.iter().filter_map(|c| Some((c.deed(entry.action)?, c)));
+        let Some(((_, deed), lead)) = told().min_by_key(|((rank, _), _)| *rank) else {
+            let subject = names.of(Entity::Workflow, entry.workflow)?;
+            return Ok(Self::plain(Deed::Other, subject));
+        };
+        let (entity, uuid) = lead.about();
+        let mut story = Self::plain(deed, names.of(entity, uuid)?);
+        let alike = told().filter(|((_, other), _)| *other == deed).map(|(_, c)| c.about());
+        story.count = alike.collect::<HashSet<_>>().len();
+
+        let other = match deed {
+            Deed::Linked | Deed::Unlinked => lead.refers_to("depends_on"),
+            Deed::Completed | Deed::Submitted => {
+                entry.changes.iter().find(|c| c.uuid != uuid && c.is_claim()).map(|c| c.uuid)
+            }
+            _ => None,
+        };
+        story.other = other.map(|task| names.of(Entity::Task, task)).transpose()?;
+        if matches!(deed, Deed::Edited | Deed::EditedWorkflow | Deed::EditedGroup) {
+            let edits = lead.edited_fields().map(|field| FieldEdit::of(names, lead, field));
+            story.edits = edits.collect::<Result<_>>()?;
+        }
+        if deed != Deed::CreatedWorkflow {
+            let said = entry.changes.iter().filter_map(|c| c.now("text").or(c.now("notes")));
+            story.text = said.filter_map(Value::as_str).next().map(excerpt);
+        }
+        Ok(story)
+    }
+
+    fn plain(deed: Deed, subject: Subject) -> Self {
+        Self { deed, subject, count: 1, other: None, edits: Vec::new(), text: None }
+    }
+}
+
+impl FieldEdit {
+    fn of(names: &mut Names, change: &Change, field: &str) -> Result<Self> {
+        let mut show = |fields: &Option<super::Fields>| -> Result<String> {
+            let value = fields.as_ref().and_then(|fields| fields.get(field));
+            Ok(match (field, value.and_then(as_uuid), value) {
+                ("group", Some(group), _) => names.of(Entity::Group, group)?.name,
+                ("parent", Some(parent), _) => names.of(Entity::Task, parent)?.name,
+                (_, _, value) => excerpt(&value.map(crate::wording::plain).unwrap_or_default()),
+            })
+        };
+        let (before, after) = (show(&change.before)?, show(&change.after)?);
+        Ok(Self { field: field.to_owned(), before, after })
+    }
+}

@@ -1,0 +1,79 @@
+//! Undo and redo. Each is a new entry, which reverses the latest of those about one change.
+
+use super::reverse::{Reversal, overtaken};
+use super::{Action, Entity, Entry};
+use crate::plan::{Workflow, refuse_archived};
+use crate::store::Writer;
+use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
+
+impl Store {
+    /// Takes back the change at `position`, whoever made it. It is refused, with the reason, if a
+    /// later change builds on it. A workflow's creation is undone by archiving it.
+    pub fn undo(&mut self, position: i64) -> Result<Outcome<()>> {
+        self.reverse(position, Action::Undo)
+    }
+
+    /// Makes again the change at `position`, which was undone.
+    pub fn redo(&mut self, position: i64) -> Result<Outcome<()>> {
+        self.reverse(position, Action::Redo)
+    }
+
+    fn reverse(&mut self, position: i64, action: Action) -> Result<Outcome<()>> {
+        self.write(&Caller::person(None), action, |writer| {
+            let original = writer.entry_at(position)?.ok_or_else(|| {
+                let reason = format!("The history has no change {position}. Pick one from it.");
+                Error::new(Code::NotFound, reason)
+            })?;
+            let latest = writer.last_reversal_of(position)?;
+            match original.next_reversal(latest.as_ref().map(|entry| entry.action)) {
+                Some(next) if next == action => {}
+                Some(_) => {
+                    let reason = "That has been done already.";
+                    return Err(Error::new(Code::Conflict, reason).because(Cause::AlreadyThatWay));
+                }
+                None => {
+                    let reason = "This entry cannot be reversed.";
+                    return Err(Error::invalid(reason).because(Cause::Irreversible));
+                }
+            }
+            (writer.workflow, writer.reverts) = (original.workflow, Some(position));
+            reverse(writer, &latest.unwrap_or(original))
+        })
+    }
+}
+
+impl Entry {
+    /// `Undo` or `Redo`, given the latest of them. `None` for what cannot be reversed.
+    pub(super) fn next_reversal(&self, latest: Option<Action>) -> Option<Action> {
+        let is_known = self.changes.iter().all(|change| change.entity != Entity::Unknown);
+        let can_be_reversed = is_known && self.reverts.is_none() && !self.changes.is_empty();
+        can_be_reversed.then_some(match latest {
+            Some(Action::Undo) => Action::Redo,
+            _ => Action::Undo,
+        })
+    }
+}
+
+fn reverse(writer: &mut Writer, entry: &Entry) -> Result<()> {
+    let workflow = writer.workflow(entry.workflow)?;
+    let mut own_changes = entry.changes.iter().filter(|change| change.entity == Entity::Workflow);
+    if let Some(workflow) = &workflow {
+        // Erasing it would take its history and its id counters along.
+        if own_changes.clone().any(|change| change.before.is_none()) {
+            refuse_archived(workflow)?;
+            return writer.update(workflow, &Workflow { archived: true, ..workflow.clone() });
+        }
+        if !own_changes.any(|change| change.touches("archived")) {
+            refuse_archived(workflow)?;
+        }
+    }
+    let mut reversal = Reversal::default();
+    for change in entry.changes.iter().rev() {
+        reversal.reverse(writer, change)?;
+    }
+    reversal.finish(writer)?;
+    match writer.has_changes() {
+        true => Ok(()),
+        false => Err(overtaken(workflow.map(|workflow| workflow.name).unwrap_or_default())),
+    }
+}

@@ -1,0 +1,67 @@
+//! Adds and removes one dependency, leaving a task's others as they are.
+
+use super::links::{Linker, dropped_between_relatives, ids_of};
+use super::{Dependency, TaskId, Workflow, find_task};
+use crate::history::Action;
+use crate::schedule::find_cycle;
+use crate::store::Rows;
+use crate::wording::list;
+use crate::{Cause, Code, Error, Outcome, Result, Store, limits};
+
+impl Store {
+    /// Makes `task` wait for `depends_on`.
+    pub fn add_dependency(
+        &mut self,
+        workflow: &str,
+        task: TaskId,
+        depends_on: TaskId,
+    ) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::EditTask, |writer, workflow| {
+            let rows = writer.rows();
+            let edge = edge_between(rows, workflow, task, depends_on)?;
+            if rows.has_dependency(edge)? {
+                return Ok(());
+            }
+            if Linker::default().are_related(rows, edge.task, edge.depends_on)? {
+                let reason = dropped_between_relatives(task, depends_on);
+                return Err(Error::invalid(reason).because(Cause::Related));
+            }
+            limits::check_dependency_count(rows.dependencies_of(edge.task)?.len() + 1)?;
+            writer.insert(&edge)?;
+            refuse_cycle(rows, [edge.task])
+        })
+    }
+
+    pub fn remove_dependency(
+        &mut self,
+        workflow: &str,
+        task: TaskId,
+        depends_on: TaskId,
+    ) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::EditTask, |writer, workflow| {
+            let edge = edge_between(writer.rows(), workflow, task, depends_on)?;
+            if writer.has_dependency(edge)? { writer.delete(&edge) } else { Ok(()) }
+        })
+    }
+}
+
+fn edge_between(
+    rows: Rows,
+    workflow: &Workflow,
+    task: TaskId,
+    depends_on: TaskId,
+) -> Result<Dependency> {
+    let uuid = |id: TaskId| find_task(rows, workflow, &id.to_string()).map(|task| task.uuid);
+    Ok(Dependency { task: uuid(task)?, depends_on: uuid(depends_on)? })
+}
+
+/// Fails if the links now stored make a cycle through any of `tasks`.
+pub(crate) fn refuse_cycle(rows: Rows, tasks: impl IntoIterator<Item = uuid::Uuid>) -> Result<()> {
+    let Some(cycle) = find_cycle(rows, tasks, |_| true)? else { return Ok(()) };
+    let tasks = ids_of(rows, &cycle)?;
+    let reason = format!(
+        "This makes a cycle, where each task waits for the next: {}. Remove one of these links.",
+        list(tasks.iter().map(TaskId::to_string))
+    );
+    Err(Error::new(Code::Cycle, reason).because(Cause::Cycle { tasks }))
+}

@@ -1,0 +1,100 @@
+//! What the person does to a group itself: make, rename, move or dissolve it.
+
+use super::groups::{dissolve, find_or_create_group};
+use super::lookup::spelled_group_id;
+use super::{Group, GroupId, Workflow, find_group, name_taken, reserved_name};
+use crate::error::At;
+use crate::history::Action;
+use crate::store::Rows;
+use crate::{Outcome, Result, Store, limits};
+
+impl Store {
+    /// Unlike [`Store::group_tasks`], it refuses a name that is in use.
+    pub fn create_group(
+        &mut self,
+        workflow: &str,
+        name: &str,
+        description: &str,
+    ) -> Result<Outcome<GroupId>> {
+        self.write_in(workflow, Action::GroupTasks, |writer, workflow| {
+            let name = free_name(writer.rows(), workflow, name, None).at("name")?;
+            let group = find_or_create_group(writer, workflow, &name)?;
+            let description = limits::text(description).at("description")?;
+            writer.update(&group, &Group { description, ..group.clone() })?;
+            Ok(group.id)
+        })
+    }
+
+    /// What is left out stays as it is.
+    pub fn edit_group(
+        &mut self,
+        workflow: &str,
+        group: GroupId,
+        name: Option<&str>,
+        description: Option<&str>,
+    ) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::EditGroup, |writer, workflow| {
+            let before = find_group(writer.rows(), workflow, &group.to_string())?;
+            let mut after = before.clone();
+            if let Some(name) = name {
+                after.name = free_name(writer.rows(), workflow, name, Some(group)).at("name")?;
+            }
+            if let Some(description) = description {
+                after.description = limits::text(description).at("description")?;
+            }
+            writer.update(&before, &after)
+        })
+    }
+
+    /// Puts `group` in front of `before`, or last.
+    pub fn move_group(
+        &mut self,
+        workflow: &str,
+        group: GroupId,
+        before: Option<GroupId>,
+    ) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::EditGroup, |writer, workflow| {
+            let stored = writer.groups(workflow.uuid)?;
+            let index_of = |id: GroupId| -> Result<usize> {
+                let found = find_group(writer.rows(), workflow, &id.to_string())?;
+                Ok(stored.iter().take_while(|other| **other != found).count())
+            };
+            let (from, to) = (index_of(group)?, before.map_or(Ok(stored.len()), index_of)?);
+            let mut order: Vec<&Group> = stored.iter().collect();
+            let moved = order.remove(from);
+            order.insert(if to > from { to - 1 } else { to }, moved);
+            if order.iter().copied().eq(&stored) {
+                return Ok(());
+            }
+            // No position passes the number of groups, so a new group's number puts it last.
+            for (position, group) in (1..).map(Some).zip(order) {
+                writer.update(group, &Group { position, ..group.clone() })?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Removes a group and keeps its tasks.
+    pub fn dissolve_group(&mut self, workflow: &str, group: GroupId) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::EditGroup, |writer, workflow| {
+            let group = find_group(writer.rows(), workflow, &group.to_string())?;
+            dissolve(writer, &group)
+        })
+    }
+}
+
+fn free_name(
+    rows: Rows,
+    workflow: &Workflow,
+    written: &str,
+    owner: Option<GroupId>,
+) -> Result<String> {
+    let name = limits::name(written)?;
+    if spelled_group_id(&name).is_some_and(|id| id.to_string() == name) {
+        return Err(reserved_name(&name));
+    }
+    match rows.group_with_name(workflow.uuid, &name)? {
+        Some(other) if Some(other.id) != owner => Err(name_taken(&other.name)),
+        _ => Ok(name),
+    }
+}

@@ -1,0 +1,124 @@
+//! A workflow's graph as the window draws it: the board's cards, and the links between them.
+
+use std::collections::VecDeque;
+
+use serde::Serialize;
+
+use super::{Board, Snapshot};
+use crate::plan::{TaskId, find_task, workflow_to_read};
+use crate::{Caller, Result, Store};
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Diagram {
+    pub board: Board,
+    pub links: Vec<Link>,
+    /// The longest chain of unfinished work, first to last.
+    pub critical_path: Vec<TaskId>,
+}
+
+/// `to` waits for `from`.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Link {
+    pub from: TaskId,
+    pub to: TaskId,
+    /// `to` is the parent of `from`. Any other link is a dependency, which can be removed.
+    pub is_subtask: bool,
+    pub is_critical: bool,
+}
+
+impl Store {
+    pub fn diagram(&self, workflow: &str) -> Result<Diagram> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            let plan = Snapshot::load(rows, &workflow)?;
+            let path = plan.critical_path();
+            Ok(Diagram {
+                board: Board::of(rows, workflow, &plan)?,
+                links: plan.links(&path),
+                critical_path: plan.ids(&path),
+            })
+        })
+    }
+
+    /// A task with all that it waits for and all that it frees, up to `depth` links away.
+    pub fn neighbourhood(
+        &self,
+        workflow: &str,
+        task: TaskId,
+        depth: Option<u32>,
+    ) -> Result<Vec<TaskId>> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            let centre = find_task(rows, &workflow, &task.to_string())?.id;
+            let plan = Snapshot::load(rows, &workflow)?;
+            let centre = plan.nodes.partition_point(|node| node.task.id < centre);
+            Ok(plan.ids(&plan.neighbourhood(centre, depth.unwrap_or(u32::MAX))))
+        })
+    }
+}
+
+impl Snapshot {
+    fn links(&self, critical_path: &[usize]) -> Vec<Link> {
+        let mut successor = vec![None; self.nodes.len()];
+        critical_path.windows(2).for_each(|pair| successor[pair[0]] = Some(pair[1]));
+        // The path may go on at a subtask of the task that names the dependency.
+        let is_critical = |from: usize, to: usize| {
+            let mut above = std::iter::successors(successor[from], |&at| self.nodes[at].parent);
+            above.any(|at| at == to)
+        };
+        let mut links = Vec::new();
+        for (to, node) in self.nodes.iter().enumerate() {
+            let dependencies = node.dependencies.iter().map(|&from| (from, false));
+            for (from, is_subtask) in dependencies.chain(node.subtasks.iter().map(|&s| (s, true))) {
+                links.push(Link {
+                    from: self.nodes[from].task.id,
+                    to: node.task.id,
+                    is_subtask,
+                    is_critical: is_critical(from, to),
+                });
+            }
+        }
+        links
+    }
+
+    fn neighbourhood(&self, centre: usize, depth: u32) -> Vec<usize> {
+        let mut dependents = vec![Vec::new(); self.nodes.len()];
+        for (at, node) in self.nodes.iter().enumerate() {
+            node.dependencies.iter().for_each(|&awaited| dependents[awaited].push(at));
+        }
+        let awaited = |at: usize| {
+            let lineage = std::iter::successors(Some(at), |&at| self.nodes[at].parent);
+            let inherited = lineage.flat_map(|holder| &self.nodes[holder].dependencies);
+            inherited.chain(&self.nodes[at].subtasks).copied().collect()
+        };
+        let freed = |at: usize| {
+            let mut freed: Vec<usize> = dependents[at].clone();
+            let mut next = 0;
+            while let Some(&dependent) = freed.get(next) {
+                freed.extend(&self.nodes[dependent].subtasks);
+                next += 1;
+            }
+            freed.into_iter().chain(self.nodes[at].parent).collect()
+        };
+        let (up, down) = (self.reach(centre, depth, awaited), self.reach(centre, depth, freed));
+        (0..self.nodes.len()).filter(|&at| up[at] || down[at]).collect()
+    }
+
+    fn reach(&self, start: usize, depth: u32, step: impl Fn(usize) -> Vec<usize>) -> Vec<bool> {
+        let mut reached = vec![false; self.nodes.len()];
+        reached[start] = true;
+        let mut queue = VecDeque::from([(start, 0)]);
+        while let Some((at, distance)) = queue.pop_front().filter(|(_, far)| *far < depth) {
+            for next in step(at) {
+                if !std::mem::replace(&mut reached[next], true) {
+                    queue.push_back((next, distance + 1));
+                }
+            }
+        }
+        reached
+    }
+}

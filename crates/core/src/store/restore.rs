@@ -1,0 +1,173 @@
+//! Brings a store back to what one of its backups holds.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, params};
+use uuid::Uuid;
+
+use super::backup::{self, Occasion};
+use super::columns::first_column;
+use super::connection::{connect, create_data_folder};
+use super::failure::cannot_write;
+use super::{Store, Writer, migrations};
+use crate::history::Action;
+use crate::wording::quote;
+use crate::{Caller, Cause, Code, Error, Result, Timestamp};
+
+impl Store {
+    /// Replaces the contents of the store in `folder` with those of its backup `name`. What it
+    /// held is backed up first or, if it is damaged, set aside. Other processes may stay open.
+    pub fn restore_backup(folder: &Path, name: &str) -> Result<()> {
+        let copy = ScratchCopy::of(folder, name)?;
+        let mut issued = Issued::default();
+        for backup in Self::backups(folder) {
+            issued.read_file(&backup::path_of(folder, &backup.name));
+        }
+        match Self::open_existing(folder).and_then(|mut live| live.refill(&copy, &mut issued)) {
+            Err(error)
+                if matches!(error.cause(), Some(Cause::StoreDamaged | Cause::StoreMissing)) =>
+            {
+                replace_file(folder, &copy, issued)
+            }
+            result => result,
+        }
+    }
+
+    /// One ordinary transaction, so no other writer's commit can fall between backup and restore.
+    fn refill(&mut self, copy: &ScratchCopy, issued: &mut Issued) -> Result<()> {
+        migrations::refuse_newer(&self.connection)?;
+        self.connection.execute("ATTACH ?1 AS restored", [copy.file().to_string_lossy()])?;
+        let file = self.file.clone();
+        let restore = |writer: &mut Writer| {
+            backup::take_now(&file, writer.now, Occasion::BeforeRestore)?;
+            issued.read(writer.connection)?;
+            writer.leave_landmark()?;
+            copy_tables(writer)?;
+            writer.leave_landmark()?;
+            issued.keep_out_of_use(writer)
+        };
+        self.write(&Caller::person(None), Action::RestoreBackup, restore).map(drop)
+    }
+}
+
+fn copy_tables(writer: &Writer) -> Result<()> {
+    writer.connection.pragma_update(None, "defer_foreign_keys", true)?;
+    let sql = "SELECT name FROM main.sqlite_schema WHERE type = 'table' ORDER BY rowid";
+    let tables: Vec<String> = writer.all(sql, [], first_column)?;
+    // Agents stay, so that no handle is given out twice.
+    for table in tables.iter().rev().filter(|table| *table != "agents") {
+        writer.execute(&format!("DELETE FROM main.\"{table}\""), [])?;
+    }
+    tables.iter().try_for_each(|table| {
+        let sql =
+            format!("INSERT OR IGNORE INTO main.\"{table}\" SELECT * FROM restored.\"{table}\"");
+        writer.execute(&sql, [])
+    })
+}
+
+/// The write-ahead log goes aside with the damaged file, or it would be replayed over the backup.
+fn replace_file(folder: &Path, copy: &ScratchCopy, mut issued: Issued) -> Result<()> {
+    let file = folder.join(Store::FILE_NAME);
+    issued.read_file(&file);
+    Store::open_existing(&copy.0)?.write(
+        &Caller::person(None),
+        Action::RestoreBackup,
+        |writer| {
+            writer.leave_landmark()?;
+            issued.keep_out_of_use(writer)
+        },
+    )?;
+    let aside = format!("damaged-{}.db", Timestamp::now().format("%Y-%m-%d-%H%M%S%3f"));
+    for suffix in ["", "-wal", "-shm"] {
+        let part = folder.join(format!("{}{suffix}", Store::FILE_NAME));
+        if part.exists() {
+            fs::rename(&part, folder.join(format!("{aside}{suffix}")))
+                .map_err(cannot_write(&part))?;
+        }
+    }
+    fs::rename(copy.file(), &file).map_err(cannot_write(&file))
+}
+
+/// The highest task and group number that each workflow is known to have given out.
+#[derive(Default)]
+struct Issued(HashMap<Uuid, (u32, u32)>);
+
+impl Issued {
+    fn read(&mut self, connection: &Connection) -> Result<()> {
+        let sql = "SELECT workflow, last_task, last_group FROM main.workflow_counters";
+        for row in connection.prepare(sql)?.query_map([], |row| row.try_into())? {
+            let (workflow, task, group): (Uuid, u32, u32) = row?;
+            let known = self.0.entry(workflow).or_default();
+            *known = (known.0.max(task), known.1.max(group));
+        }
+        Ok(())
+    }
+
+    /// A damaged file tells what it still can.
+    fn read_file(&mut self, file: &Path) {
+        let _ = connect(file).and_then(|connection| self.read(&connection));
+    }
+
+    fn keep_out_of_use(&self, writer: &Writer) -> Result<()> {
+        let sql = "UPDATE main.workflow_counters
+                   SET last_task = max(last_task, ?2), last_group = max(last_group, ?3)
+                   WHERE workflow = ?1";
+        self.0.iter().try_for_each(|(workflow, (task, group))| {
+            writer.execute(sql, params![workflow, task, group])
+        })
+    }
+}
+
+/// A backup in a folder of its own, checked and brought up to this release's format.
+struct ScratchCopy(PathBuf);
+
+impl ScratchCopy {
+    fn of(folder: &Path, name: &str) -> Result<Self> {
+        if Store::backups(folder).iter().all(|backup| backup.name != name) {
+            let reason = format!("No backup {}. Choose one from the list.", quote(name));
+            return Err(Error::new(Code::NotFound, reason));
+        }
+        let copy = Self(backup::path_of(folder, &format!(".restoring-{}", Uuid::new_v4())));
+        create_data_folder(&copy.0)
+            .and_then(|()| fs::copy(backup::path_of(folder, name), copy.file()))
+            .map_err(cannot_write(&copy.0))?;
+        match copy.is_sound() {
+            Ok(true) => Ok(copy),
+            Err(error) if matches!(error.cause(), Some(Cause::DiskFull | Cause::StoreTooNew)) => {
+                Err(error)
+            }
+            _ => {
+                let reason = format!(
+                    "The backup {} is damaged or is not a store, so nothing was changed. Choose \
+                     another.",
+                    quote(name)
+                );
+                Err(Error::new(Code::Storage, reason).because(Cause::BadBackup))
+            }
+        }
+    }
+
+    fn file(&self) -> PathBuf {
+        self.0.join(Store::FILE_NAME)
+    }
+
+    fn is_sound(&self) -> Result<bool> {
+        // Opening an empty file would make a new store of it.
+        if migrations::inspect(&connect(&self.file())?)? == 0 {
+            return Ok(false);
+        }
+        let store = Store::open_existing(&self.0)?;
+        migrations::refuse_newer(&store.connection)?;
+        let verdict: String =
+            store.connection.query_row("PRAGMA integrity_check", [], first_column)?;
+        Ok(verdict == "ok")
+    }
+}
+
+impl Drop for ScratchCopy {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}

@@ -1,0 +1,111 @@
+//! A list of tasks as a person pastes it from notes, a chat or a spreadsheet.
+
+use workflow_core::plan::{Status, TaskFields};
+use workflow_core::{Cause, Error, Result, limits};
+
+const TAB_WIDTH: usize = 4;
+
+/// One task a line. A heading starts a group, an indented line is a subtask, a ticked box is a
+/// task already done, and whatever follows a tab is the description. Blank text has no tasks.
+pub fn read(text: &str) -> Result<Vec<TaskFields>> {
+    let mut outline = Outline::default();
+    let text = text.trim_start_matches('\u{feff}');
+    for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| !is_decoration(line)) {
+        match heading(line) {
+            Some(name) => outline.start_group(name),
+            None => outline.add(line)?,
+        }
+    }
+    outline.close_down_to(0);
+    if outline.tasks.is_empty() && !text.trim().is_empty() {
+        let reason = "holds no task. Write one a line.";
+        return Err(Error::invalid(reason).because(Cause::NoTasksInList).at("list"));
+    }
+    Ok(outline.tasks)
+}
+
+/// What was typed to add a task. One line is a name, whatever it starts with; more are a list.
+pub fn read_typed(text: &str) -> Result<Vec<TaskFields>> {
+    if text.trim().contains(['\n', '\r']) {
+        return read(text);
+    }
+    let mut task = TaskFields::default();
+    task.name = Some(text.to_owned());
+    Ok(vec![task])
+}
+
+/// Blank, a rule, or a code fence.
+fn is_decoration(line: &str) -> bool {
+    let line = line.trim();
+    line.starts_with("```") || line.chars().all(|c| c.is_whitespace() || "-=*_+•#".contains(c))
+}
+
+fn heading(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start_matches('#');
+    rest.starts_with(char::is_whitespace).then(|| rest.trim())
+}
+
+fn without_marker(line: &str) -> &str {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let (spaced, tight): (&[char], &[char]) = match after_number.len() < line.len() {
+        true => (&['.', ')'], &['、', '）', '．']),
+        false => (&['-', '*', '+', '–'], &['•', '◦', '▪', '·']),
+    };
+    let rest = after_number.strip_prefix(spaced).filter(|r| r.starts_with(char::is_whitespace));
+    rest.or_else(|| after_number.strip_prefix(tight)).unwrap_or(line).trim_start()
+}
+
+/// The rest of the line, and whether its box is ticked.
+fn without_box(line: &str) -> (&str, bool) {
+    let boxes =
+        [("[ ]", false), ("[]", false), ("☐", false), ("[x]", true), ("[X]", true), ("☑", true)];
+    let found = boxes.iter().find_map(|(mark, done)| Some((line.strip_prefix(mark)?, *done)));
+    found.map_or((line, false), |(rest, done)| (rest.trim_start(), done))
+}
+
+fn indent(line: &str) -> usize {
+    let width = |c| match c {
+        '\t' => TAB_WIDTH,
+        '\u{3000}' => 2,
+        _ => 1,
+    };
+    line.chars().take_while(|c| c.is_whitespace()).map(width).sum()
+}
+
+#[derive(Default)]
+struct Outline {
+    tasks: Vec<TaskFields>,
+    /// The tasks that may still get subtasks, outermost first, each with its indent.
+    open: Vec<(usize, TaskFields)>,
+    group: Option<String>,
+}
+
+impl Outline {
+    fn start_group(&mut self, name: &str) {
+        self.close_down_to(0);
+        self.group = Some(name.to_owned());
+    }
+
+    fn add(&mut self, line: &str) -> Result<()> {
+        let (text, is_done) = without_box(without_marker(line.trim()));
+        let mut cells = text.split('\t').map(str::trim).filter(|cell| !cell.is_empty());
+        let Some(name) = cells.next() else { return Ok(()) };
+        let mut task = TaskFields::default();
+        task.name = Some(name.to_owned());
+        task.description = Some(cells.collect::<Vec<_>>().join("\n"));
+        task.status = is_done.then_some(Status::Completed);
+        task.group = self.group.clone();
+        self.close_down_to(indent(line));
+        self.open.push((indent(line), task));
+        limits::check_nesting(self.open.len()).map_err(|error| error.at("list"))
+    }
+
+    fn close_down_to(&mut self, indent: usize) {
+        while let Some((_, task)) = self.open.pop_if(|(own, _)| *own >= indent) {
+            self.open
+                .last_mut()
+                .map_or(&mut self.tasks, |(_, parent)| &mut parent.subtasks)
+                .push(task);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Commands on whole stores: the list of them, their settings and their backups.
+
+use std::path::Path;
+
+use serde::Serialize;
+use specta::Type;
+use tauri::State;
+use workflow_core::Store;
+use workflow_core::claims::Need;
+use workflow_core::schedule::WorkflowCard;
+use workflow_core::settings::Setting;
+use workflow_core::store::Backup;
+
+use crate::pool::{Pool, name_of, nothing_made, off_the_ui_thread};
+use crate::replies::{Failure, Reply, Saved};
+
+/// A store that cannot be read carries its failure, and never passes for an empty one.
+#[derive(Serialize, Type)]
+pub(crate) struct StoreListing {
+    folder: String,
+    is_default: bool,
+    workflows: Vec<WorkflowCard>,
+    needs: Vec<Need>,
+    failure: Option<Failure>,
+}
+
+#[derive(Serialize, Type)]
+pub(crate) struct StoreSettings {
+    lease_minutes: u32,
+    backups_kept: u32,
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn list_stores(pool: State<'_, Pool>) -> Reply<Vec<StoreListing>> {
+    let mut listings = Vec::new();
+    for folder in pool.home.stores() {
+        let (name, is_default) = (name_of(&folder), folder == pool.home.default_data_folder());
+        let read = pool.run(folder, |store| Ok((store.workflow_cards()?, store.needs()?))).await;
+        let ((workflows, needs), failure) = match read {
+            Ok(contents) => (contents, None),
+            Err(failure) => (Default::default(), Some(failure)),
+        };
+        listings.push(StoreListing { folder: name, is_default, workflows, needs, failure });
+    }
+    Ok(listings)
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn add_store(pool: State<'_, Pool>, folder: String) -> Reply<()> {
+    let home = pool.home.clone();
+    off_the_ui_thread(move || home.add_store(&folder)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn forget_store(pool: State<'_, Pool>, store: String) -> Reply<()> {
+    let pool = pool.inner().clone();
+    off_the_ui_thread(move || {
+        pool.close(Path::new(&store));
+        pool.home.forget_store(Path::new(&store))
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn store_settings(pool: State<'_, Pool>, store: String) -> Reply<StoreSettings> {
+    pool.run(store, |store| {
+        Ok(StoreSettings {
+            lease_minutes: store.setting(&Setting::LEASE_MINUTES)?,
+            backups_kept: store.setting(&Setting::BACKUPS_KEPT)?,
+        })
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn change_setting(
+    pool: State<'_, Pool>,
+    store: String,
+    name: String,
+    value: String,
+) -> Reply<Saved> {
+    let change = move |store: &mut Store| store.change_setting(&Setting::named(&name)?, &value);
+    pool.write(store, move |store| change(store).map(nothing_made)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn backups(pool: State<'_, Pool>, store: String) -> Reply<Vec<Backup>> {
+    let home = pool.home.clone();
+    off_the_ui_thread(move || Ok(Store::backups(home.known_store(Path::new(&store))?))).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn back_up(pool: State<'_, Pool>, store: String) -> Reply<String> {
+    pool.run(store, |store| store.back_up()).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn restore_backup(
+    pool: State<'_, Pool>,
+    store: String,
+    name: String,
+) -> Reply<()> {
+    let pool = pool.inner().clone();
+    off_the_ui_thread(move || {
+        let folder = pool.home.known_store(Path::new(&store))?;
+        pool.close(folder);
+        Store::restore_backup(folder, &name)
+    })
+    .await
+}

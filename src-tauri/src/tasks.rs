@@ -1,0 +1,131 @@
+//! Commands that change tasks.
+
+use serde::Deserialize;
+use specta::Type;
+use tauri::State;
+use workflow_core::plan::{GroupId, NewTasks, TaskChange, TaskId};
+use workflow_core::schedule::CardMove;
+use workflow_core::{Caller, Outcome, Result, Store};
+
+use crate::pool::{Pool, nothing_made};
+use crate::replies::{Reply, Saved, WorkflowRef};
+
+#[derive(Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum TaskEdit {
+    /// A text of several lines is a pasted list.
+    Add {
+        text: String,
+        group: Option<GroupId>,
+        parent: Option<TaskId>,
+    },
+    Change {
+        tasks: Vec<TaskId>,
+        change: TaskChange,
+        base: Option<TaskChange>,
+    },
+    Move {
+        cards: CardMove,
+    },
+    Delete {
+        tasks: Vec<TaskId>,
+    },
+    Link {
+        task: TaskId,
+        depends_on: TaskId,
+    },
+    Unlink {
+        task: TaskId,
+        depends_on: TaskId,
+    },
+    Note {
+        task: TaskId,
+        text: String,
+    },
+}
+
+impl TaskEdit {
+    fn apply(self, store: &mut Store, id: &str) -> Result<Outcome<Option<String>>> {
+        let outcome = match self {
+            Self::Add { text, group, parent } => return add(store, id, &text, group, parent),
+            Self::Change { tasks, change, base } => {
+                store.change_tasks(id, &tasks, &change, base.as_ref())
+            }
+            Self::Move { cards } => store.move_cards(id, &cards),
+            Self::Delete { tasks } => store.delete_tasks(id, &tasks),
+            Self::Link { task, depends_on } => store.add_dependency(id, task, depends_on),
+            Self::Unlink { task, depends_on } => store.remove_dependency(id, task, depends_on),
+            Self::Note { task, text } => store.leave_note(id, task, &text),
+        };
+        outcome.map(nothing_made)
+    }
+}
+
+fn add(
+    store: &mut Store,
+    workflow: &str,
+    text: &str,
+    group: Option<GroupId>,
+    parent: Option<TaskId>,
+) -> Result<Outcome<Option<String>>> {
+    let mut new = NewTasks::default();
+    new.tasks = workflow_exchange::list::read_typed(text)?;
+    for task in &mut new.tasks {
+        task.group = task.group.take().or(group.map(|id| id.to_string()));
+        task.parent = parent.map(|id| id.to_string());
+    }
+    let added = store.add_tasks(&Caller::person(None), Some(workflow), &new)?;
+    Ok(added.map(|added| added.task_ids.first().map(TaskId::to_string)))
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn edit_tasks(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    edit: TaskEdit,
+) -> Reply<Saved> {
+    pool.write(workflow.store, move |store| edit.apply(store, &workflow.id)).await
+}
+
+/// Fails as the move would, so that the board can say why before the drop.
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn check_move(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    cards: CardMove,
+) -> Reply<()> {
+    pool.read(workflow, move |store, id| store.check_card_move(id, &cards)).await
+}
+
+#[derive(Deserialize, Type)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Decision {
+    Answer,
+    Approve,
+    SendBack,
+}
+
+/// An approval takes no `text`.
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn decide(
+    pool: State<'_, Pool>,
+    store: String,
+    workflow: String,
+    task: String,
+    decision: Decision,
+    text: String,
+) -> Reply<Saved> {
+    pool.write(store, move |store| {
+        let (person, workflow) = (&Caller::person(None), Some(workflow.as_str()));
+        let outcome = match decision {
+            Decision::Answer => store.answer(person, workflow, &task, &text),
+            Decision::Approve => store.approve(person, workflow, &task),
+            Decision::SendBack => store.send_back(person, workflow, &task, &text),
+        };
+        outcome.map(nothing_made)
+    })
+    .await
+}

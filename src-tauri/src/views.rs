@@ -1,0 +1,70 @@
+//! Commands that read a workflow for the board, the graph and the task panel.
+
+use serde::Serialize;
+use specta::Type;
+use tauri::State;
+use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
+use workflow_core::plan::TaskId;
+use workflow_core::schedule::{Board, Diagram, TaskPanel};
+use workflow_core::{Caller, tokens};
+
+use crate::pool::Pool;
+use crate::replies::{Reply, WorkflowRef};
+
+#[derive(Serialize, Type)]
+pub(crate) struct BriefingView {
+    /// The JSON that an agent is sent.
+    text: String,
+    tokens: usize,
+    budget: usize,
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn board(pool: State<'_, Pool>, store: String, workflow: String) -> Reply<Board> {
+    pool.run(store, move |store| store.board(&workflow)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn task_panel(
+    pool: State<'_, Pool>,
+    store: String,
+    workflow: String,
+    task: String,
+) -> Reply<TaskPanel> {
+    pool.run(store, move |store| store.task_panel(&workflow, &task)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn briefing(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    task: String,
+) -> Reply<BriefingView> {
+    pool.read(workflow, move |store, id| {
+        let budget = DEFAULT_BRIEFING_TOKENS;
+        let briefing = store.task_briefing(&Caller::person(None), Some(id), &task, budget)?;
+        let text = workflow_exchange::briefing::reply(&briefing, |tool, _| tool).to_string();
+        Ok(BriefingView { tokens: tokens::estimate(&text), text, budget })
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn diagram(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Diagram> {
+    pool.read(workflow, |store, id| store.diagram(id)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn neighbourhood(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    task: TaskId,
+    depth: Option<u32>,
+) -> Reply<Vec<TaskId>> {
+    pool.read(workflow, move |store, id| store.neighbourhood(id, task, depth)).await
+}

@@ -1,0 +1,128 @@
+//! Commands that make, change and remove workflows and their groups.
+
+use serde::Deserialize;
+use specta::Type;
+use tauri::State;
+use workflow_core::plan::{GroupId, Language, NewWorkflow, WorkflowEdit};
+use workflow_core::store::Home;
+use workflow_core::{Caller, Outcome, Result, Store};
+
+use crate::pool::{Pool, name_of, nothing_made};
+use crate::replies::{Reply, Saved, WorkflowRef};
+
+#[derive(Deserialize, Type)]
+pub(crate) struct WorkflowDraft {
+    name: String,
+    description: String,
+    /// Blank for none.
+    project: String,
+    /// Its tasks, one a line.
+    list: String,
+}
+
+/// What is null stays as it is.
+#[derive(Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum WorkflowChange {
+    Describe { name: Option<String>, description: Option<String> },
+    LinkProject { folder: String },
+    Duplicate { name: String },
+    Purge,
+    CreateGroup { name: String, description: String },
+    EditGroup { group: GroupId, name: Option<String>, description: Option<String> },
+    MoveGroup { group: GroupId, before: Option<GroupId> },
+    DissolveGroup { group: GroupId },
+}
+
+impl WorkflowChange {
+    fn apply(self, store: &mut Store, id: &str, home: &Home) -> Result<Outcome<Option<String>>> {
+        let (person, mut edit) = (&Caller::person(None), WorkflowEdit::default());
+        match self {
+            Self::Describe { name, description } => {
+                (edit.feature_name, edit.description) = (name, description);
+                store.edit_workflow(person, Some(id), &edit).map(nothing_made)
+            }
+            Self::LinkProject { folder } => {
+                edit.project = Some(store.project_meant(&folder, home)?);
+                store.edit_workflow(person, Some(id), &edit).map(nothing_made)
+            }
+            Self::Duplicate { name } => Ok(store.duplicate_workflow(id, &name)?.map(Some)),
+            Self::Purge => store.purge_workflow(person, id).map(nothing_made),
+            Self::CreateGroup { name, description } => {
+                Ok(store.create_group(id, &name, &description)?.map(|id| Some(id.to_string())))
+            }
+            Self::EditGroup { group, name, description } => store
+                .edit_group(id, group, name.as_deref(), description.as_deref())
+                .map(nothing_made),
+            Self::MoveGroup { group, before } => {
+                store.move_group(id, group, before).map(nothing_made)
+            }
+            Self::DissolveGroup { group } => store.dissolve_group(id, group).map(nothing_made),
+        }
+    }
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn create_workflow(
+    pool: State<'_, Pool>,
+    store: String,
+    draft: WorkflowDraft,
+) -> Reply<Saved> {
+    let home = pool.home.clone();
+    pool.write(store, move |store| {
+        let mut new = NewWorkflow::default();
+        (new.feature_name, new.description) = (draft.name, draft.description);
+        new.tasks = workflow_exchange::list::read(&draft.list)?;
+        if !draft.project.trim().is_empty() {
+            new.project = Some(store.project_meant(&draft.project, &home)?);
+        }
+        Ok(store.create_workflow(&Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn change_workflow(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    change: WorkflowChange,
+) -> Reply<Saved> {
+    let home = pool.home.clone();
+    pool.write(workflow.store, move |store| change.apply(store, &workflow.id, &home)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn create_sample(pool: State<'_, Pool>, language: Language) -> Reply<WorkflowRef> {
+    let store = name_of(&pool.home.default_data_folder());
+    let id = pool.run(&store, move |store| store.create_sample(language)).await?;
+    Ok(WorkflowRef { store, id })
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn archive_workflow(
+    pool: State<'_, Pool>,
+    store: String,
+    workflow: String,
+) -> Reply<Saved> {
+    let archive = move |store: &mut Store| store.archive_workflow(&Caller::person(None), &workflow);
+    pool.write(store, move |store| archive(store).map(nothing_made)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn restore_workflow(
+    pool: State<'_, Pool>,
+    store: String,
+    workflow: String,
+) -> Reply<Saved> {
+    let mut edit = WorkflowEdit::default();
+    edit.unarchive = true;
+    pool.write(store, move |store| {
+        store.edit_workflow(&Caller::person(None), Some(&workflow), &edit).map(nothing_made)
+    })
+    .await
+}
