@@ -14,7 +14,7 @@ use crate::history::{self, Action};
 use crate::project::{Project, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::{list, quote, suggest};
-use crate::{Caller, Caveat, Code, Error, Outcome, Result, Store, limits, project};
+use crate::{Caller, Caveat, Code, Error, Outcome, Result, Store, Timestamp, limits, project};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -27,8 +27,9 @@ pub struct NewWorkflow {
     /// In place of the caller's own project.
     #[serde(skip)]
     pub project: Option<ProjectFolder>,
+    /// Marks the sample, whose story is backdated, with the time at which it was really made.
     #[serde(skip)]
-    pub(crate) sample: bool,
+    pub(crate) sample: Option<Timestamp>,
 }
 
 #[derive(Debug, Clone)]
@@ -136,8 +137,8 @@ pub(super) fn create(
             .transpose()?,
         granularity: new.granularity,
         archived: false,
-        sample: new.sample,
-        created_at: writer.now,
+        sample: new.sample.is_some(),
+        created_at: new.sample.unwrap_or(writer.now),
     };
     writer.workflow = workflow.uuid;
     writer.insert(&workflow)?;

@@ -50,7 +50,7 @@ impl Store {
             Language::En => include_str!("en.json"),
             Language::Zh => include_str!("zh.json"),
         })?;
-        let new = NewWorkflow { sample: true, ..workflow };
+        let new = NewWorkflow { sample: Some(self.read(|rows| Ok(rows.now))?), ..workflow };
         let ago = |steps: usize| steps as i64 * STEP_MILLISECONDS;
         let (id, is_new) = self.backdated(ago(story.len()), |store| store.start_sample(&new))?;
         if !is_new {
