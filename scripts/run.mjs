@@ -94,8 +94,20 @@ function bench() {
   run(...tool("tsx", ["scripts/bench/main.ts", ...extra]));
 }
 
+function benchWindow() {
+  if (!isLinux)
+    throw new Stop("The window's benchmark needs WebKitWebDriver, so it runs on Linux.");
+  setUp(["compiler", "window", "window-tests"]);
+  buildUi();
+  const release = ["build", "--locked", "--release"];
+  run("cargo", [...release, "-p", "workflow-manager"]);
+  run("cargo", [...release, "--features", "embedded-ui", "-p", "workflow-manager-app"]);
+  process.env.WORKFLOW_BINARIES = inTarget("release");
+  onVirtualDisplay(tool("tsx", ["scripts/bench/window/main.ts", ...extra]));
+}
+
 /** @type {Record<string, () => void>} */
-const commands = { start, test, lint, generate, screenshots, bench };
+const commands = { start, test, lint, generate, screenshots, bench, "bench-window": benchWindow };
 try {
   const command = commands[process.argv[2] ?? ""];
   if (!command) throw new Stop(`Name one of: ${Object.keys(commands).join(", ")}.`);

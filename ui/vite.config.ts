@@ -5,5 +5,13 @@ export default defineConfig({
   plugins: [react()],
   server: { port: 1420, strictPort: true },
   // The content security policy allows no data: URLs.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    assetsInlineLimit: 0,
+    // The page is read from the app's own binary, not over a network.
+    chunkSizeWarningLimit: 1000,
+    // Libraries carry directives that are meant for servers and compilers.
+    rolldownOptions: {
+      onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning),
+    },
+  },
 });

@@ -23,6 +23,13 @@ export function median(values: number[]): number {
   return (lower + upper) / 2;
 }
 
+/** The smallest sample that at least `share` of them do not exceed. */
+export function percentile(values: number[], share: number): number {
+  const value = values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+  if (value === undefined) throw new Error("There are no samples.");
+  return value;
+}
+
 export function medians<Name extends string>(rounds: Times<Name>[]): Times<Name> {
   const names = Object.keys(rounds[0] ?? {}) as Name[];
   const entries = names.map((name) => [name, median(rounds.map((round) => round[name]))]);

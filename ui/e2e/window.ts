@@ -8,6 +8,13 @@ import { binary, type ScratchHome } from "./scratch";
 const HOST = "127.0.0.1";
 const PATIENCE_MS = 30_000;
 
+const MOUSE = { id: "mouse" };
+
+interface Point {
+  x: number;
+  y: number;
+}
+
 async function freePort(): Promise<number> {
   const server = createServer().listen(0, HOST);
   await once(server, "listening");
@@ -28,7 +35,7 @@ async function untilListening(port: number) {
 export class AppWindow {
   private constructor(
     readonly browser: WebdriverIO.Browser,
-    private readonly driver: ChildProcess,
+    readonly driver: ChildProcess,
   ) {}
 
   static async open(home: ScratchHome, env: Record<string, string> = {}) {
@@ -58,6 +65,7 @@ export class AppWindow {
         capabilities,
         logLevel: "error",
         waitforTimeout: PATIENCE_MS,
+        waitforInterval: 50,
         connectionRetryTimeout: PATIENCE_MS,
         connectionRetryCount: 0,
       });
@@ -73,6 +81,66 @@ export class AppWindow {
     const element = this.browser.$(selector);
     await element.waitForExist();
     await element.click();
+  }
+
+  /** Presses each key in turn. `Control+k` is a chord, and any other text is typed. */
+  async press(...keys: string[]) {
+    for (const key of keys)
+      await this.browser.keys(/^(Control|Shift)\+/.test(key) ? key.split("+") : key);
+  }
+
+  /** The middle of an element, or a point that far from its top left corner as fractions. */
+  async pointOf(selector: string, [across, down] = [0.5, 0.5]): Promise<Point> {
+    await this.waitFor(selector);
+    const box = await this.browser.execute(
+      (css) => document.querySelector(css)?.getBoundingClientRect().toJSON(),
+      selector,
+    );
+    return { x: Math.round(box.x + box.width * across), y: Math.round(box.y + box.height * down) };
+  }
+
+  /** Presses at one point and moves to the other, without letting go. */
+  async drag(from: Point, to: Point) {
+    await this.browser
+      .action("pointer", MOUSE)
+      .move(from)
+      .down()
+      .move({ x: from.x + 8, y: from.y + 8 })
+      .pause(50)
+      .move(to)
+      .pause(50)
+      .perform(true);
+  }
+
+  async dragOn(to: Point) {
+    await this.browser.action("pointer", MOUSE).move(to).perform(true);
+  }
+
+  async drop() {
+    await this.browser.action("pointer", MOUSE).up().perform();
+  }
+
+  async clickAt(point: Point, button: "left" | "right" = "left") {
+    await this.browser
+      .action("pointer", MOUSE)
+      .move(point)
+      .down({ button })
+      .up({ button })
+      .perform();
+  }
+
+  /** Runs a command through the palette. */
+  async command(name: string) {
+    await this.press("Control+k");
+    await this.pick(name);
+  }
+
+  /** Types into the picker that is opening, and takes its first line. */
+  async pick(text: string) {
+    await this.waitFor(".picker-query input:focus");
+    await this.press(text);
+    await this.waitFor(".choice[data-highlighted]");
+    await this.press("Enter");
   }
 
   async waitFor(selector: string) {

@@ -3,7 +3,9 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import "./styles/tokens.css";
 import "./styles/base.css";
+import "./styles/controls.css";
 import "./i18n";
+import "./settings/theme";
 import { queryClient } from "./backend/queries";
 import { App } from "./frame/App";
 

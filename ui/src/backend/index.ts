@@ -11,32 +11,63 @@ export class Refusal extends Error {
   }
 }
 
-type Reply<T> = { status: "ok"; data: T } | { status: "error"; error: Failure | Problem };
+type Reply<T> = { status: "ok"; data: T } | { status: "error"; error: Failure | Problem | string };
 
 function throwing<A extends unknown[], T>(command: (...args: A) => Promise<Reply<T>>) {
   return async (...args: A): Promise<T> => {
     const reply = await command(...args);
-    if (reply.status === "error") throw new Refusal(reply.error);
-    return reply.data;
+    if (reply.status === "ok") return reply.data;
+    // Tauri's own complaints, such as an argument that is not Unicode, come as text.
+    throw typeof reply.error === "string" ? new Error(reply.error) : new Refusal(reply.error);
   };
 }
 
 export const backend = {
   listStores: throwing(commands.listStores),
+  addStore: throwing(commands.addStore),
   forgetStore: throwing(commands.forgetStore),
-  board: throwing(commands.board),
-  taskPanel: throwing(commands.taskPanel),
+  storeSettings: throwing(commands.storeSettings),
+  changeSetting: throwing(commands.changeSetting),
+  backups: throwing(commands.backups),
+  backUp: throwing(commands.backUp),
+  restoreBackup: throwing(commands.restoreBackup),
+  createWorkflow: throwing(commands.createWorkflow),
+  changeWorkflow: throwing(commands.changeWorkflow),
   createSample: throwing(commands.createSample),
   archiveWorkflow: throwing(commands.archiveWorkflow),
   restoreWorkflow: throwing(commands.restoreWorkflow),
+  board: throwing(commands.board),
+  taskPanel: throwing(commands.taskPanel),
+  briefing: throwing(commands.briefing),
+  diagram: throwing(commands.diagram),
+  neighbourhood: throwing(commands.neighbourhood),
+  editTasks: throwing(commands.editTasks),
+  checkMove: throwing(commands.checkMove),
   decide: throwing(commands.decide),
+  catalogue: throwing(commands.catalogue),
+  openDocument: throwing(commands.openDocument),
+  documentTokens: throwing(commands.documentTokens),
+  saveDocument: throwing(commands.saveDocument),
+  deleteDocument: throwing(commands.deleteDocument),
+  activity: throwing(commands.activity),
+  reverse: throwing(commands.reverse),
+  saveSvg: throwing(commands.saveSvg),
   isRegistered: throwing(commands.isRegistered),
   checkClaudeDesktop: throwing(commands.checkClaudeDesktop),
   installClaudeDesktop: throwing(commands.installClaudeDesktop),
+  blankDocument: commands.blankDocument,
+  pickFolder: commands.pickFolder,
+  notify: commands.notify,
+  setFrameTheme: commands.setFrameTheme,
   lastCall: commands.lastCall,
   openLink: commands.openLink,
 };
 
 export function isRefusal(error: unknown, code: Refusal["reason"]["code"]): boolean {
   return error instanceof Refusal && error.reason.code === code;
+}
+
+/** The core's refusal, if `error` is one. */
+export function failureOf(error: unknown): Failure | null {
+  return error instanceof Refusal && "message" in error.reason ? error.reason : null;
 }

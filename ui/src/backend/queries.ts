@@ -1,6 +1,5 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
-import { useEffect, useEffectEvent } from "react";
-import { backend, events, type WorkflowRef } from ".";
+import { backend, type DocumentKind, type WorkflowRef } from ".";
 
 // Nothing goes stale by itself: the host says what changed.
 export const queryClient = new QueryClient({
@@ -10,8 +9,18 @@ export const queryClient = new QueryClient({
   },
 });
 
-const STORES = ["stores"];
-const LAST_CALL = ["last-call"];
+export const STORES = ["stores"];
+export const LAST_CALL = ["last-call"];
+
+export const storeKey = (store: string) => ["store", store];
+export const planKey = ({ store, id }: WorkflowRef) => [...storeKey(store), "plan", id];
+/** Workflows of one project share their context, so a change to any of them can touch it. */
+export const contextKey = (store: string) => [...storeKey(store), "context"];
+
+// Comparing two large plans field by field takes longer than drawing what is visible of one.
+const WHOLE_PLAN = { structuralSharing: false, gcTime: 0 };
+// These depend on files too, which change with no word from the store.
+const ON_DISK = { staleTime: 0, gcTime: 0 };
 
 export function useStores() {
   return useQuery({ queryKey: STORES, queryFn: backend.listStores });
@@ -21,49 +30,91 @@ export function useLastCall() {
   return useQuery({ queryKey: LAST_CALL, queryFn: backend.lastCall }).data ?? null;
 }
 
-export function useBoard({ store, id }: WorkflowRef) {
+export function useBoard(workflow: WorkflowRef) {
   return useQuery({
-    queryKey: ["plan", store, id, "board"],
-    queryFn: () => backend.board(store, id),
+    queryKey: [...planKey(workflow), "board"],
+    queryFn: () => backend.board(workflow.store, workflow.id),
+    ...WHOLE_PLAN,
   });
 }
 
-export function useTaskPanel({ store, id }: WorkflowRef, task: string) {
+export function useDiagram(workflow: WorkflowRef) {
   return useQuery({
-    queryKey: ["plan", store, id, "task", task],
-    queryFn: () => backend.taskPanel(store, id, task),
+    queryKey: [...planKey(workflow), "diagram"],
+    queryFn: () => backend.diagram(workflow),
+    ...WHOLE_PLAN,
+  });
+}
+
+/** Null while there is no task, or it is gone. */
+export function useNeighbourhood(workflow: WorkflowRef, task: string | null, depth: number | null) {
+  const { data } = useQuery({
+    queryKey: [...planKey(workflow), "neighbourhood", task, depth],
+    queryFn: () => (task ? backend.neighbourhood(workflow, task, depth).catch(() => null) : null),
     placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  return (task && data) || null;
+}
+
+export function useTaskPanel(workflow: WorkflowRef, task: string) {
+  return useQuery({
+    queryKey: [...planKey(workflow), "task", task],
+    queryFn: () => backend.taskPanel(workflow.store, workflow.id, task),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
   });
 }
 
-/**
- * Reads again once any read in flight has ended. That read may predate the change, and
- * cancelling it instead would show nothing for as long as an agent keeps writing.
- */
-async function refresh(queryKey: unknown[]) {
-  const reading = queryClient.getQueryCache().findAll({ queryKey, fetchStatus: "fetching" });
-  await Promise.allSettled(reading.map((query) => query.promise));
-  await queryClient.invalidateQueries({ queryKey }, { cancelRefetch: false });
+export function useActivity(workflow: WorkflowRef, before: number | null, limit: number) {
+  return useQuery({
+    queryKey: [...planKey(workflow), "activity", before, limit],
+    queryFn: () => backend.activity(workflow, before, limit),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
 }
 
-/** Keeps every query true to the stores, and reports each workflow that is made. */
-export function useLiveUpdates(onCreated: (workflow: WorkflowRef) => void) {
-  const reportCreated = useEffectEvent(onCreated);
-  useEffect(() => {
-    const listeners = [
-      events.storeChanged.listen(({ payload: { store, workflows, created } }) => {
-        const keys = workflows.length
-          ? workflows.map((id) => ["plan", store, id])
-          : [["plan", store]];
-        for (const key of [STORES, ...keys]) void refresh(key);
-        if (created) reportCreated({ store, id: created });
-      }),
-      events.clientCalled.listen(({ payload }) => queryClient.setQueryData(LAST_CALL, payload)),
-    ];
-    // Anything written before the listeners were ready sent its event to nobody.
-    void Promise.all(listeners).then(() => Promise.all([STORES, LAST_CALL, ["plan"]].map(refresh)));
-    return () => {
-      for (const listener of listeners) void listener.then((stop) => stop());
-    };
-  }, []);
+export function useBriefing(workflow: WorkflowRef, task: string) {
+  return useQuery({
+    queryKey: [...contextKey(workflow.store), workflow.id, "briefing", task],
+    queryFn: () => backend.briefing(workflow, task),
+    ...ON_DISK,
+  });
+}
+
+export function useCatalogue(workflow: WorkflowRef, search: string) {
+  return useQuery({
+    queryKey: [...contextKey(workflow.store), workflow.id, "catalogue", search],
+    queryFn: () => backend.catalogue(workflow, search),
+    placeholderData: keepPreviousData,
+    ...ON_DISK,
+  });
+}
+
+/** `stored` is null for a document that is yet to be made. */
+export function useDocument(workflow: WorkflowRef, kind: DocumentKind, name: string | null) {
+  return useQuery({
+    queryKey: [...contextKey(workflow.store), workflow.id, "document", kind, name],
+    queryFn: async () => ({
+      stored: name === null ? null : await backend.openDocument(workflow, kind, name),
+      blank: await backend.blankDocument(kind),
+    }),
+    gcTime: 0,
+  });
+}
+
+export function useStoreSettings(store: string) {
+  return useQuery({
+    queryKey: [...storeKey(store), "settings"],
+    queryFn: () => backend.storeSettings(store),
+  });
+}
+
+export function useBackups(store: string) {
+  return useQuery({
+    queryKey: [...storeKey(store), "backups"],
+    queryFn: () => backend.backups(store),
+    ...ON_DISK,
+  });
 }

@@ -1,154 +1,245 @@
-import { ChevronDown, ChevronRight } from "lucide-react";
-import { useEffect, useLayoutEffect, useState } from "react";
-import { useTranslation } from "react-i18next";
-import type { Board as BoardData, Card, Column, Lane } from "../backend";
-import { Fraction, type State, StateIcon } from "../components/icons";
-import { cardElement, focusCard } from "./focus";
-import { TaskCard } from "./TaskCard";
+import { t } from "i18next";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+} from "react";
+import type { Column } from "../backend";
+import { command } from "../commands/catalogue";
+import { headingOf } from "../commands/keys";
+import { useCommands } from "../commands/registry";
+import { type State, StateIcon } from "../components/icons";
+import { openMenu } from "../overlays/menu";
+import { taskMenu } from "../task/commands";
+import type { ViewProps } from "../workflow/plan";
+import { BandView } from "./BandView";
+import { DragLayer } from "./DragLayer";
+import {
+  type Band,
+  CARD_HEIGHTS,
+  COLUMNS,
+  cardAt,
+  cardsBetween,
+  HEAD_HEIGHT,
+  LANE_HEAD_HEIGHT,
+  neighbour,
+  offsetOf,
+  type Spot,
+  spotOf,
+  spotsDown,
+  topOf,
+} from "./layout";
+import { SelectionBar } from "./SelectionBar";
+import { reveal, useCursor } from "./useCursor";
+import { useDrag } from "./useDrag";
+import { useViewport } from "./useViewport";
 import "./board.css";
 
-const COLUMNS: [Column, State][] = [
-  ["waiting", "waiting"],
-  ["ready", "ready"],
-  ["in_progress", "in_progress"],
-  ["you", "blocked"],
-  ["done", "completed"],
-];
+const ICONS: Record<Column, State> = {
+  waiting: "waiting",
+  ready: "ready",
+  in_progress: "in_progress",
+  you: "blocked",
+  done: "completed",
+};
 
-/** A cell draws this many cards at first, and this many more on each request. */
-const CARDS_PER_STEP = 25;
-
-interface Selection {
-  selected: string | null;
-  select: (task: string) => void;
+export interface Selecting {
+  checked: string[];
+  setChecked: (tasks: string[]) => void;
 }
 
-interface CellsProps extends Selection {
-  cards: Card[];
-  next: string | null;
+export interface BoardHandle {
+  enter: () => void;
+  currentBand: () => string | undefined;
+}
+
+interface Props extends ViewProps, Selecting {
+  ref: Ref<BoardHandle>;
+  bands: Band[];
+  compose: (band: string | null) => void;
+  setOpen: (band: string, isOpen: boolean) => void;
+}
+
+/** A card, as opposed to anything else on the board. */
+function taskAt({ target }: { target: EventTarget }): string | undefined {
+  return target instanceof Element ? target.closest<HTMLElement>(".card")?.dataset.card : undefined;
 }
 
 export function Board({
-  board,
-  showsLanes,
-  ...selection
-}: Selection & { board: BoardData; showsLanes: boolean }) {
-  const { t } = useTranslation();
-  const { cards, lanes, next } = board;
+  ref,
+  plan,
+  bands,
+  open,
+  openTask,
+  checked,
+  setChecked,
+  compose,
+  setOpen,
+}: Props) {
+  const scroller = useRef<HTMLElement>(null);
+  const view = useViewport(scroller);
+  const cursor = useCursor(scroller, bands, plan.board.next);
+  const { drag, press, liftByKey, endsDrag } = useDrag({
+    plan,
+    bands,
+    checked,
+    scroller,
+    dropped: cursor.goTo,
+  });
+  const checkedSet = useMemo(() => new Set(checked), [checked]);
+  const liftedSet = useMemo(() => new Set(drag?.tasks), [drag?.tasks]);
+  const enter = () => cursor.goTo(cursor.task);
+  useImperativeHandle(ref, () => ({ enter, currentBand: () => cursor.visited?.band.key }));
 
-  // A card that an agent moves is drawn anew in its new column, and must keep the focus.
-  const focused = document.activeElement?.getAttribute("data-card");
-  useLayoutEffect(() => {
-    if (focused && document.activeElement === document.body) focusCard(focused);
+  const toggle = (task: string) =>
+    setChecked(checkedSet.has(task) ? checked.filter((id) => id !== task) : [...checked, task]);
+  const extend = (to: Spot | undefined) =>
+    to && setChecked([...new Set([...checked, ...cardsBetween(bands, cursor.visited ?? to, to)])]);
+  const everyCard = () =>
+    COLUMNS.flatMap((column) => spotsDown(bands, column)).flatMap((spot) => cardAt(spot)?.id ?? []);
+
+  useCommands(() => {
+    const focused = document.activeElement && taskAt({ target: document.activeElement });
+    return [
+      focused && !plan.isArchived && command("moveCard", () => liftByKey(focused)),
+      focused && command("select", () => toggle(focused)),
+      command("selectAll", () => setChecked(everyCard())),
+      checked.length > 0 && command("clearSelection", () => setChecked([])),
+    ];
+  });
+
+  const followPanel = useEffectEvent((task: string) => {
+    const spot = spotOf(bands, task);
+    cursor.rest(task);
+    if (spot?.band.isOpen)
+      reveal(scroller.current, spot.band, topOf(spot), CARD_HEIGHTS[spot.column]);
   });
   useEffect(() => {
-    if (selection.selected)
-      cardElement(selection.selected)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  }, [selection.selected]);
+    if (open) followPanel(open);
+  }, [open]);
 
+  const followTarget = useEffectEvent((key: string, column: Column, index: number) => {
+    const band = bands.find((one) => one.key === key);
+    if (band)
+      reveal(
+        scroller.current,
+        band,
+        band.cellsTop + offsetOf(band, column, index),
+        LANE_HEAD_HEIGHT * 3,
+      );
+  });
+  const keyTarget = drag?.isByKey ? drag.target : null;
+  const composing = bands.find(({ hasComposer }) => hasComposer)?.key;
+  useEffect(() => {
+    if (keyTarget) followTarget(keyTarget.band, keyTarget.column, keyTarget.index);
+  }, [keyTarget]);
+  useEffect(() => {
+    if (composing) followTarget(composing, "waiting", 0);
+  }, [composing]);
+
+  const enterByArrow = useEffectEvent((event: globalThis.KeyboardEvent) => {
+    const isIdle =
+      event.target instanceof Element &&
+      event.target.matches("body, .workflow-body, .sidebar-row, .lane button");
+    if (!isIdle || event.defaultPrevented || !headingOf(event)) return;
+    event.preventDefault();
+    enter();
+  });
+  useEffect(() => {
+    window.addEventListener("keydown", enterByArrow);
+    return () => window.removeEventListener("keydown", enterByArrow);
+  }, []);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const heading = headingOf(event);
+    if (!heading || !taskAt(event) || !cursor.spot) return;
+    event.preventDefault();
+    const reached = neighbour(bands, cursor.spot, heading);
+    if (!reached) return;
+    if (event.shiftKey) extend(reached);
+    else if (open) openTask(cardAt(reached)?.id);
+    cursor.goTo(reached);
+  };
+  const onClick = (event: MouseEvent) => {
+    const task = taskAt(event);
+    if (!task || endsDrag()) return;
+    const isOnMark = event.target instanceof Element && event.target.closest(".card-mark");
+    if (event.shiftKey) extend(spotOf(bands, task));
+    else if (event.ctrlKey || event.metaKey || isOnMark) toggle(task);
+    else {
+      setChecked([]);
+      openTask(task);
+    }
+    cursor.goTo(task);
+  };
+  const onContextMenu = (event: MouseEvent) => {
+    const task = taskAt(event);
+    if (task)
+      openMenu(event, t("task.menu"), ...taskMenu(plan, checkedSet.has(task) ? checked : [task]));
+  };
+
+  const last = bands.at(-1);
+  const isDrawn = (band: Band) =>
+    (band.top < view.to && band.top + band.height > view.from) ||
+    band.hasComposer ||
+    band === cursor.spot?.band;
   return (
-    <section className="board" aria-label={t("board.label")}>
-      <div className="board-sheet">
-        <div className="board-row board-head">
-          {COLUMNS.map(([column, state]) => (
+    <>
+      <section
+        ref={scroller}
+        className="board"
+        aria-label={t("tab.board")}
+        data-dragging={drag && !drag.isByKey && !drag.isDropped ? "" : undefined}
+        onKeyDown={onKeyDown}
+        onClick={onClick}
+        onContextMenu={onContextMenu}
+        onPointerDown={(event) => {
+          const task = taskAt(event);
+          if (task) press(task, event);
+        }}
+        onFocus={(event) => {
+          const task = taskAt(event);
+          // A click moves the cursor itself, once it knows whether it extends a selection from it.
+          if (task && event.target.matches(":focus-visible")) cursor.rest(task);
+        }}
+      >
+        <div className="board-row board-head" style={{ height: HEAD_HEIGHT }}>
+          {COLUMNS.map((column) => (
             <h2 key={column}>
-              <StateIcon state={state} />
+              <StateIcon state={ICONS[column]} />
               {t(`column.${column}`)}
-              <span className="count">{cards.filter((card) => card.column === column).length}</span>
+              <span className="count">
+                {bands.reduce((sum, { cells }) => sum + cells[column].length, 0)}
+              </span>
             </h2>
           ))}
         </div>
-        {showsLanes ? (
-          lanes.map((lane) => (
-            <GroupLane
-              key={lane.group}
-              lane={lane}
-              deservesRoom={
-                board.workflow.status !== "active" || lane.progress.done < lane.progress.total
-              }
-              cards={cards.filter(({ group }) => group === lane.group)}
-              next={next}
-              {...selection}
+        <div className="board-bands" style={{ height: last ? last.top + last.height : 0 }}>
+          {bands.filter(isDrawn).map((band) => (
+            <BandView
+              key={band.key}
+              {...{ plan, band, view, drag, compose, setOpen }}
+              marks={{ open, cursor: cursor.spot, checked: checkedSet, lifted: liftedSet }}
+              leaveComposer={(isByKey) => {
+                compose(null);
+                if (isByKey) enter();
+              }}
             />
-          ))
-        ) : (
-          <Cells cards={cards} next={next} {...selection} />
-        )}
-      </div>
-    </section>
-  );
-}
-
-function GroupLane({
-  lane,
-  deservesRoom,
-  ...cells
-}: CellsProps & { lane: Lane; deservesRoom: boolean }) {
-  const { t } = useTranslation();
-  // A finished lane starts folded. Work opens it, and it then stays open when that is done.
-  const [choice, setIsOpen] = useState<boolean | null>(null);
-  if (choice === null && deservesRoom) setIsOpen(true);
-  const isOpen = choice ?? false;
-  return (
-    <div className="lane" data-lane={lane.group}>
-      <h3>
-        <button type="button" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
-          {isOpen ? (
-            <ChevronDown size={14} className="muted" />
-          ) : (
-            <ChevronRight size={14} className="muted" />
-          )}
-          <span className="one-line">{lane.name ?? t("board.noGroup")}</span>
-          <Fraction progress={lane.progress} />
-        </button>
-      </h3>
-      {isOpen && <Cells {...cells} />}
-    </div>
-  );
-}
-
-function Cells({ cards, ...rest }: CellsProps) {
-  return (
-    <div className="board-row board-cells">
-      {COLUMNS.map(([column]) => (
-        <Cell
-          key={column}
-          column={column}
-          cards={cards.filter((card) => card.column === column)}
-          {...rest}
-        />
-      ))}
-    </div>
-  );
-}
-
-function Cell({ column, cards, next, selected, select }: CellsProps & { column: Column }) {
-  const { t } = useTranslation();
-  const [limit, setLimit] = useState(CARDS_PER_STEP);
-  return (
-    <ul className="cell" data-column={column} aria-label={t(`column.${column}`)}>
-      {cards.slice(0, limit).map((card) => (
-        <li key={card.id}>
-          <TaskCard
-            card={card}
-            isNext={card.id === next}
-            isSelected={card.id === selected}
-            isPanelOpen={selected !== null}
-            select={select}
-          />
-        </li>
-      ))}
-      {cards.length > limit && (
-        <li>
-          <button
-            type="button"
-            className="button quiet"
-            onClick={() => setLimit(limit + CARDS_PER_STEP)}
-          >
-            {t("board.showMore", { hidden: cards.length - limit })}
-          </button>
-        </li>
+          ))}
+        </div>
+      </section>
+      {drag && !drag.isDropped ? (
+        <DragLayer plan={plan} bands={bands} drag={drag} />
+      ) : (
+        checked.length > 0 && (
+          <SelectionBar plan={plan} checked={checked} clear={() => setChecked([])} />
+        )
       )}
-    </ul>
+    </>
   );
 }

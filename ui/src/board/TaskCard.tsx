@@ -1,90 +1,92 @@
-import { CornerDownRight } from "lucide-react";
-import { type KeyboardEvent, memo } from "react";
-import { useTranslation } from "react-i18next";
+import { t } from "i18next";
+import { CornerDownRight, Square, SquareCheck } from "lucide-react";
+import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatMinutes, useAgo } from "../i18n/time";
-import { moveFocus } from "./focus";
 import "./card.css";
-
-const NAMED_BLOCKERS = 1;
 
 interface Props {
   card: Card;
-  isNext: boolean;
-  isSelected: boolean;
-  isPanelOpen: boolean;
-  select: (task: string) => void;
+  isNext?: boolean;
+  isOpen?: boolean;
+  isCursor?: boolean;
+  isChecked?: boolean;
+  isLifted?: boolean;
 }
 
-export const TaskCard = memo(function TaskCard({
-  card,
-  isNext,
-  isSelected,
-  isPanelOpen,
-  select,
-}: Props) {
-  const { t } = useTranslation();
-  const isDone = card.column === "done";
-  const more = card.waits_for.length - NAMED_BLOCKERS;
-  const followArrow = (event: KeyboardEvent<HTMLElement>) => {
-    const reached = moveFocus(event);
-    if (reached && isPanelOpen) select(reached);
-  };
-  return (
-    <button
-      type="button"
-      className="card"
-      data-card={card.id}
-      data-status={card.status}
-      aria-current={isSelected || undefined}
-      onClick={() => select(card.id)}
-      onKeyDown={followArrow}
-    >
-      <span className="card-line">
-        <StateIcon state={stateOf(card)} labelled />
-        <span className="card-id">{card.id}</span>
-        {isNext && <span className="card-next">{t("board.next")}</span>}
-        {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
-      </span>
-      <span className="card-name" title={card.name}>
-        {card.name}
-      </span>
-      {!isDone && (
-        <span className="card-facts">
-          {card.parent && (
-            <span className="card-parent" title={t("board.subtaskOf", { task: card.parent })}>
-              <CornerDownRight size={12} />
-              <span className="one-line">{card.parent}</span>
-            </span>
-          )}
+/** Its clicks and keys are handled by the board. */
+export const TaskCard = memo(
+  function TaskCard({ card, isNext, isOpen, isCursor, isChecked, isLifted }: Props) {
+    const isDone = card.column === "done";
+    const Box = isChecked ? SquareCheck : Square;
+    return (
+      <button
+        type="button"
+        className="card"
+        data-card={card.id}
+        data-status={card.status}
+        data-lifted={isLifted || undefined}
+        tabIndex={isCursor ? 0 : -1}
+        aria-current={isOpen || undefined}
+        aria-pressed={isChecked || undefined}
+      >
+        <span className="card-line">
+          <span className="card-mark">
+            <StateIcon state={stateOf(card)} labelled />
+            <Box size={14} className="card-box" />
+          </span>
+          <span className="card-id">{card.id}</span>
+          {isNext && <span className="chip next">{t("board.next")}</span>}
+          {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
+        </span>
+        <span className="card-name" title={card.name}>
+          {card.name}
+        </span>
+        {!isDone && (
+          <span className="card-facts">
+            {card.parent && (
+              <span className="card-parent" title={t("board.subtaskOf", { task: card.parent })}>
+                <CornerDownRight size={12} />
+              </span>
+            )}
+            <span className="one-line fill">{card.kind}</span>
+            {card.estimated_minutes !== null && (
+              <span>{formatMinutes(card.estimated_minutes)}</span>
+            )}
+          </span>
+        )}
+        {!isDone && card.column !== "ready" && (
+          <span className="card-note">
+            <Note card={card} />
+          </span>
+        )}
+      </button>
+    );
+  },
+  // Each reading of the board makes new objects, and most say what they said before.
+  (before, after) => JSON.stringify(before) === JSON.stringify(after),
+);
 
-          {card.kind && <span className="one-line">{card.kind}</span>}
-          {card.estimated_minutes !== null && <span>{formatMinutes(card.estimated_minutes)}</span>}
-        </span>
-      )}
-      {card.waits_for.length > 0 && (
-        <span className="card-note" title={card.waits_for.join(", ")}>
-          {t(more > 0 ? "board.waitsForMore" : "board.waitsFor", {
-            tasks: card.waits_for.slice(0, NAMED_BLOCKERS).join(", "),
-            more,
-          })}
-        </span>
-      )}
-      {card.claim && (
-        <span className="card-note">
-          <Holder claim={card.claim} />
-        </span>
-      )}
-      {!card.claim && card.column === "in_progress" && card.started_at !== null && (
-        <Started at={card.started_at} />
-      )}
-    </button>
-  );
-});
+function Note({ card }: { card: Card }) {
+  const [blocker, ...others] = card.waits_for;
+  if (card.claim) return <Holder claim={card.claim} />;
+  if (blocker) {
+    return (
+      <span className="one-line" title={card.waits_for.slice(0, 20).join(", ")}>
+        {t(others.length > 0 ? "board.waitsForMore" : "board.waitsFor", {
+          tasks: blocker,
+          more: others.length,
+        })}
+      </span>
+    );
+  }
+  if (card.column === "in_progress" && card.started_at !== null)
+    return <Started at={card.started_at} />;
+  return <span className="one-line">{t(`state.${stateOf(card)}`)}</span>;
+}
 
 function Started({ at }: { at: number }) {
-  const { t } = useTranslation();
-  return <span className="card-note">{t("board.started", { when: useAgo(at) })}</span>;
+  return <span className="one-line">{t("board.started", { when: useAgo(at) })}</span>;
 }

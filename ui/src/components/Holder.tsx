@@ -1,12 +1,11 @@
+import { t } from "i18next";
 import { Bot, Unplug, User } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { ClaimView } from "../backend";
 import { formatDate, useAge } from "../i18n/time";
 import "./holder.css";
 
 /** Who has a task, and for how long. */
 export function Holder({ claim, showsAge = true }: { claim: ClaimView; showsAge?: boolean }) {
-  const { t } = useTranslation();
   const age = useAge(claim.since);
   const isPerson = claim.client === null;
   const name = isPerson ? t("claim.you") : (claim.label ?? claim.handle);

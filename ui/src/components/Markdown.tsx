@@ -1,5 +1,5 @@
+import { t } from "i18next";
 import type { ComponentProps, MouseEvent } from "react";
-import { useTranslation } from "react-i18next";
 import ReactMarkdown from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { backend } from "../backend";
@@ -21,7 +21,6 @@ function Link({ href, children }: ComponentProps<"a">) {
 
 /** Fetching an image would tell its server that the plan is being read. */
 function Image({ src, alt }: ComponentProps<"img">) {
-  const { t } = useTranslation();
   return <Link href={src}>{t("task.image", { text: alt || src })}</Link>;
 }
 

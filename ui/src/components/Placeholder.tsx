@@ -1,27 +1,29 @@
+import { t } from "i18next";
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import "./placeholder.css";
 
 interface Props {
   icon: LucideIcon;
   title: string;
   children?: ReactNode;
+  /** It is the whole view, so its title is the heading of the page. */
+  isPage?: boolean;
 }
 
 /** Fills a view that has nothing else to show. */
-export function Placeholder({ icon: Icon, title, children }: Props) {
+export function Placeholder({ icon: Icon, title, children, isPage }: Props) {
+  const Heading = isPage ? "h1" : "h2";
   return (
     <div className="placeholder">
       <Icon size={28} strokeWidth={1.5} className="muted" />
-      <h2>{title}</h2>
+      <Heading>{title}</Heading>
       {children}
     </div>
   );
 }
 
 export function Loading() {
-  const { t } = useTranslation();
   return (
     <div className="placeholder late" role="status" aria-label={t("app.loading")}>
       <LoaderCircle size={20} className="spinning muted" />
@@ -37,7 +39,6 @@ interface FailedProps {
 }
 
 export function Failed({ title, message, retry, children }: FailedProps) {
-  const { t } = useTranslation();
   return (
     <Placeholder icon={TriangleAlert} title={title}>
       <p role="alert">{message}</p>

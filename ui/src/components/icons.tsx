@@ -1,7 +1,8 @@
+import { t } from "i18next";
 import {
-  ChevronDown,
+  ArrowDown,
+  ArrowUp,
   ChevronsUp,
-  ChevronUp,
   Circle,
   CircleCheck,
   CircleDashed,
@@ -12,7 +13,6 @@ import {
   Eye,
   type LucideIcon,
 } from "lucide-react";
-import { useTranslation } from "react-i18next";
 import type { Column, Priority, Progress, Status } from "../backend";
 import "./icons.css";
 
@@ -37,21 +37,19 @@ const STATE_ICONS: Record<State, LucideIcon> = {
 
 const PRIORITY_ICONS: Record<Priority, LucideIcon> = {
   critical: ChevronsUp,
-  high: ChevronUp,
+  high: ArrowUp,
   medium: Equal,
-  low: ChevronDown,
+  low: ArrowDown,
 };
 
 /** `labelled` is for an icon that has no words beside it. */
 export function StateIcon({ state, labelled }: { state: State; labelled?: boolean }) {
-  const { t } = useTranslation();
   const Icon = STATE_ICONS[state];
   const label = labelled ? { role: "img", "aria-label": t(`state.${state}`) } : {};
   return <Icon size={14} className="state-icon" data-state={state} {...label} />;
 }
 
 export function PriorityIcon({ priority }: { priority: Priority }) {
-  const { t } = useTranslation();
   const Icon = PRIORITY_ICONS[priority];
   const label = t("priority.label", { priority: t(`priority.${priority}`) });
   return (
@@ -62,7 +60,7 @@ export function PriorityIcon({ priority }: { priority: Priority }) {
       aria-label={label}
       title={label}
     >
-      <Icon size={14} strokeWidth={2.5} />
+      <Icon size={14} strokeWidth={2.25} />
     </span>
   );
 }
@@ -79,7 +77,6 @@ export function ProgressRing({ progress: { done, total } }: { progress: Progress
 }
 
 export function Fraction({ progress: { done, total } }: { progress: Progress }) {
-  const { t } = useTranslation();
   return (
     <span className="count" title={t("board.progress", { done, total })}>{`${done}/${total}`}</span>
   );

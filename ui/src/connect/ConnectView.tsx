@@ -1,15 +1,14 @@
-import { useMutation } from "@tanstack/react-query";
-import { useTranslation } from "react-i18next";
+import { t } from "i18next";
 import logo from "../../../src-tauri/icons/icon.svg";
-import { backend, type WorkflowRef } from "../backend";
-import { language } from "../i18n";
+import type { StoreListing } from "../backend";
+import { CommandButton } from "../components/buttons";
+import { appCommands } from "../frame/commands";
 import { InstallPanel } from "./InstallPanel";
 import "./connect.css";
 
 /** First run, and later the place to check the install. */
-export function ConnectView({ open }: { open: (workflow: WorkflowRef) => void }) {
-  const { t } = useTranslation();
-  const sample = useMutation({ mutationFn: () => backend.createSample(language), onSuccess: open });
+export function ConnectView({ stores }: { stores: StoreListing[] }) {
+  const { sample, newWorkflow } = appCommands(stores);
   return (
     <div className="connect">
       <div className="connect-column">
@@ -17,10 +16,10 @@ export function ConnectView({ open }: { open: (workflow: WorkflowRef) => void })
         <h1>{t("connect.title")}</h1>
         <p className="connect-pitch">{t("connect.pitch")}</p>
         <InstallPanel />
-        <button type="button" className="button quiet" onClick={() => sample.mutate()}>
-          {t("connect.sample")}
-        </button>
-        {sample.error && <p role="alert">{sample.error.message}</p>}
+        <div className="actions">
+          <CommandButton command={sample} look="quiet" />
+          <CommandButton command={newWorkflow} look="quiet" />
+        </div>
       </div>
     </div>
   );

@@ -41,7 +41,7 @@ export function InstallPanel() {
         <Notice tone="attention" icon={Power} title={t("connect.quitTitle")}>
           <p>{t("connect.quitBody")}</p>
           <button type="button" className="button" onClick={cancel}>
-            {t("connect.cancel")}
+            {t("app.cancel")}
           </button>
         </Notice>
       )}

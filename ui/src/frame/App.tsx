@@ -1,61 +1,82 @@
-import { useState } from "react";
-import { useTranslation } from "react-i18next";
-import type { WorkflowRef } from "../backend";
-import { useLiveUpdates, useStores } from "../backend/queries";
-import { WorkflowView } from "../board/WorkflowView";
+import { t } from "i18next";
+import { useEffect } from "react";
+import type { StoreListing } from "../backend";
+import { useLiveUpdates } from "../backend/live";
+import { useStores } from "../backend/queries";
+import { runCommandOfKey, useCommands } from "../commands/registry";
 import { Failed, Loading } from "../components/Placeholder";
-import { useRemembered } from "../components/useRemembered";
 import { ConnectView } from "../connect/ConnectView";
+import { chosenLanguage } from "../i18n";
+import { explain } from "../i18n/explain";
+import { NeedsView } from "../needs/NeedsView";
+import { useNotifications } from "../needs/useNotifications";
+import { Overlays } from "../overlays/Overlays";
+import { overlay } from "../overlays/overlay";
+import { SettingsView } from "../settings/SettingsView";
 import { Sidebar } from "../sidebar/Sidebar";
+import { keyOf } from "../state/drafts";
+import { useSignal } from "../state/signal";
+import { WorkflowView } from "../workflow/WorkflowView";
+import { appCommands } from "./commands";
 import { FailedStore } from "./FailedStore";
-import { isWatching, isWorkflowRef, type Route, startingRoute } from "./route";
+import { currentRoute, isOccupied, openWorkflow, type Route, startingRoute } from "./route";
 import "./frame.css";
 
 export function App() {
-  const { t } = useTranslation();
-  const stores = useStores();
-  const [last, setLast] = useRemembered<WorkflowRef | null>("workflow", null, isWorkflowRef);
-  const [route, setRoute] = useState<Route | null>(null);
+  const { data: stores, error, refetch } = useStores();
+  const route = useSignal(currentRoute);
+  const language = useSignal(chosenLanguage);
+  const noteChange = useNotifications(stores);
 
-  const go = (next: Route) => {
-    setRoute(next);
-    if (next.view === "workflow") setLast(next.workflow);
-  };
-  const open = (workflow: WorkflowRef) => go({ view: "workflow", workflow });
-  useLiveUpdates((created) => {
-    if (!isWatching(stores.data ?? [], route)) open(created);
+  useLiveUpdates((change) => {
+    noteChange(change);
+    if (change.created && !overlay.get() && !isOccupied(stores ?? [], route))
+      openWorkflow({ store: change.store, id: change.created });
   });
+  useCommands(() => Object.values(appCommands(stores ?? [])));
+  useEffect(() => {
+    window.addEventListener("keydown", runCommandOfKey);
+    return () => window.removeEventListener("keydown", runCommandOfKey);
+  }, []);
 
-  if (stores.error) {
+  const isAdrift = !route || (route.view === "failed-store" && !failedStore(stores, route));
+  useEffect(() => {
+    if (stores && isAdrift) currentRoute.set(startingRoute(stores));
+  }, [stores, isAdrift]);
+
+  if (error) {
     return (
-      <div className="frame">
-        <Failed
-          title={t("board.storeFailed")}
-          message={stores.error.message}
-          retry={stores.refetch}
-        />
-      </div>
+      <main className="frame">
+        <Failed title={t("store.failed")} message={explain(error)} retry={refetch} />
+      </main>
     );
   }
-  if (!stores.data) return <Loading />;
+  if (!stores || !route) return <Loading />;
 
-  const failed =
-    route?.view === "failed-store" &&
-    stores.data.find(({ folder, failure }) => failure && folder === route.store);
-  if (!route || (route.view === "failed-store" && !failed)) {
-    setRoute(startingRoute(stores.data, last));
-    return null;
-  }
+  const failed = failedStore(stores, route);
   return (
     <div className="frame">
-      <Sidebar stores={stores.data} route={route} go={go} />
+      <Sidebar stores={stores} route={route} />
       <main>
-        {route.view === "connect" && <ConnectView open={open} />}
-        {route.view === "workflow" && (
-          <WorkflowView key={JSON.stringify(route.workflow)} workflow={route.workflow} />
+        {route.view === "connect" && <ConnectView stores={stores} />}
+        {route.view === "needs" && <NeedsView stores={stores} />}
+        {route.view === "settings" && <SettingsView stores={stores} />}
+        {route.view === "workflow" && !failed && (
+          <WorkflowView
+            key={keyOf(route.workflow, language)}
+            workflow={route.workflow}
+            task={route.task}
+          />
         )}
-        {failed && <FailedStore store={failed} reload={stores.refetch} />}
+        {failed && <FailedStore store={failed} reload={refetch} />}
       </main>
+      <Overlays />
     </div>
   );
+}
+
+function failedStore(stores: StoreListing[] | undefined, route: Route) {
+  const shown =
+    route.view === "workflow" ? route.workflow.store : route.view === "failed-store" && route.store;
+  return stores?.find(({ folder, failure }) => failure && folder === shown);
 }

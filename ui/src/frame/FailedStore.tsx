@@ -1,22 +1,29 @@
-import { useMutation } from "@tanstack/react-query";
-import { useTranslation } from "react-i18next";
-import { backend, type StoreListing } from "../backend";
-import { Failed } from "../components/Placeholder";
+import { t } from "i18next";
+import { DatabaseZap } from "lucide-react";
+import type { StoreListing } from "../backend";
+import { Placeholder } from "../components/Placeholder";
+import { explainFailure } from "../i18n/explain";
+import { Backups } from "../settings/Backups";
+import { forgetStore } from "../settings/stores";
 
 export function FailedStore({ store, reload }: { store: StoreListing; reload: () => unknown }) {
-  const { t } = useTranslation();
-  const forget = useMutation({
-    mutationFn: () => backend.forgetStore(store.folder),
-    onSuccess: () => reload(),
-  });
-  const message = (forget.error ?? store.failure)?.message ?? "";
   return (
-    <Failed title={t("board.storeFailed")} message={message} retry={reload}>
-      {!store.is_default && (
-        <button type="button" className="button quiet" onClick={() => forget.mutate()}>
-          {t("board.forgetStore")}
+    <Placeholder icon={DatabaseZap} title={t("store.failed")} isPage>
+      <p role="alert">{store.failure && explainFailure(store.failure)}</p>
+      <p>
+        <code>{store.folder}</code>
+      </p>
+      <div className="actions">
+        <button type="button" className="button" onClick={() => reload()}>
+          {t("app.retry")}
         </button>
-      )}
-    </Failed>
+        {!store.is_default && (
+          <button type="button" className="button" onClick={() => forgetStore(store.folder)}>
+            {t("store.forget")}
+          </button>
+        )}
+      </div>
+      <Backups store={store} />
+    </Placeholder>
   );
 }

@@ -1,17 +1,34 @@
 import type { StoreListing, WorkflowRef } from "../backend";
 import { allWorkflows } from "../sidebar/sections";
+import { remembered } from "../state/remembered";
+import { Signal } from "../state/signal";
 
 export type Route =
-  | { view: "connect" }
-  | { view: "workflow"; workflow: WorkflowRef }
+  | { view: "connect" | "needs" | "settings" }
+  | { view: "workflow"; workflow: WorkflowRef; task?: string }
   | { view: "failed-store"; store: string };
 
-export function isWorkflowRef(value: unknown): value is WorkflowRef {
+function isWorkflowRef(value: unknown): value is WorkflowRef {
   return typeof value === "object" && value !== null && "store" in value && "id" in value;
 }
 
+const lastWorkflow = remembered<WorkflowRef | null>("workflow", null, isWorkflowRef);
+
+/** Null until the stores have been read, and whenever the window is to choose for itself. */
+export const currentRoute = new Signal<Route | null>(null);
+
+export function go(route: Route) {
+  currentRoute.set(route);
+  if (route.view === "workflow") lastWorkflow.set(route.workflow);
+}
+
+export function openWorkflow({ store, id }: WorkflowRef, task?: string) {
+  go({ view: "workflow", workflow: { store, id }, task });
+}
+
 /** Where the window opens: where it was left, else the latest work, else first run. */
-export function startingRoute(stores: StoreListing[], last: WorkflowRef | null): Route {
+export function startingRoute(stores: StoreListing[]): Route {
+  const last = lastWorkflow.get();
   const open = allWorkflows(stores)
     .filter(({ status }) => status !== "archived")
     .sort((a, b) => b.updated_at - a.updated_at);
@@ -21,9 +38,9 @@ export function startingRoute(stores: StoreListing[], last: WorkflowRef | null):
   return failed ? { view: "failed-store", store: failed.folder } : { view: "connect" };
 }
 
-/** Whether the person has a workflow open, which a new one must not push aside. */
-export function isWatching(stores: StoreListing[], route: Route | null): boolean {
-  if (route?.view !== "workflow") return false;
+/** Whether the person is at something that a new workflow must not push aside. */
+export function isOccupied(stores: StoreListing[], route: Route | null): boolean {
+  if (route?.view !== "workflow") return route?.view === "needs" || route?.view === "settings";
   const workflows = stores.find(({ folder }) => folder === route.workflow.store)?.workflows;
   return workflows?.find(({ id }) => id === route.workflow.id)?.status !== "archived";
 }

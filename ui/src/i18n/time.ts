@@ -3,8 +3,26 @@ import { useEffect, useState } from "react";
 import { locale } from ".";
 
 const MINUTE = 60_000;
-const relative = new Intl.RelativeTimeFormat(locale, { style: "short" });
-const absolute = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+
+function formatsFor(locale: string) {
+  return {
+    locale,
+    relative: new Intl.RelativeTimeFormat(locale, { style: "short" }),
+    absolute: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }),
+    number: new Intl.NumberFormat(locale, { maximumFractionDigits: 1 }),
+  };
+}
+
+let cached: ReturnType<typeof formatsFor> | undefined;
+
+function formats() {
+  if (cached?.locale !== locale()) cached = formatsFor(locale());
+  return cached;
+}
+
+export function formatNumber(value: number): string {
+  return formats().number.format(value);
+}
 
 export function formatMinutes(total: number): string {
   const [hours, minutes] = [Math.floor(total / 60), total % 60];
@@ -18,7 +36,7 @@ export function formatRoughMinutes(total: number): string {
 }
 
 export function formatDate(time: number): string {
-  return absolute.format(time);
+  return formats().absolute.format(time);
 }
 
 function useMinutesSince(time: number): number {
@@ -43,6 +61,7 @@ export function useAge(time: number): string {
 export function useAgo(time: number): string {
   const minutes = useMinutesSince(time);
   if (minutes < 1) return t("time.justNow");
+  const { relative } = formats();
   if (minutes < 60) return relative.format(-minutes, "minute");
   const hours = Math.floor(minutes / 60);
   return hours < 24

@@ -1,37 +1,36 @@
-import { Archive, Plug, TriangleAlert } from "lucide-react";
+import { t } from "i18next";
+import { Archive, Inbox, Plug, Search, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
 import logo from "../../../src-tauri/icons/icon.svg";
 import type { StoreListing } from "../backend";
 import { useLastCall } from "../backend/queries";
+import { CommandButton } from "../components/buttons";
 import { Fraction, ProgressRing, StateIcon } from "../components/icons";
-import type { Route } from "../frame/route";
-import { type Listed, sectionsOf } from "./sections";
+import { Keys } from "../components/Keys";
+import { appCommands } from "../frame/commands";
+import { go, type Route } from "../frame/route";
+import { type Listed, lastPartOf, sectionsOf } from "./sections";
 import "./sidebar.css";
 
-interface Props {
-  stores: StoreListing[];
-  route: Route;
-  go: (route: Route) => void;
-}
+const placeOf = (route: Route) => JSON.stringify({ ...route, task: undefined });
 
-export function Sidebar({ stores, route, go }: Props) {
-  const { t } = useTranslation();
+export function Sidebar({ stores, route }: { stores: StoreListing[]; route: Route }) {
   const { projects, archived } = sectionsOf(stores);
   const failed = stores.filter(({ failure }) => failure);
+  const needs = stores.reduce((sum, store) => sum + store.needs.length, 0);
   const hasCalled = useLastCall() !== null;
-
   const connection = t(hasCalled ? "sidebar.connected" : "sidebar.notConnected");
   const showsArchived =
     route.view === "workflow" && archived.some(({ id }) => id === route.workflow.id);
+  const { palette, newWorkflow } = appCommands(stores);
 
   const link = (to: Route, title: string, children: ReactNode) => (
     <button
-      key={JSON.stringify(to)}
+      key={placeOf(to)}
       type="button"
       className="sidebar-row"
       title={title}
-      aria-current={JSON.stringify(to) === JSON.stringify(route) ? "page" : undefined}
+      aria-current={placeOf(to) === placeOf(route) ? "page" : undefined}
       onClick={() => go(to)}
     >
       {children}
@@ -55,31 +54,56 @@ export function Sidebar({ stores, route, go }: Props) {
   return (
     <nav className="sidebar" aria-label={t("sidebar.label")}>
       <div className="sidebar-brand">
-        <img src={logo} alt="" width={24} height={24} />
-        {t("app.name")}
+        <img src={logo} alt="" width={20} height={20} />
+        <span className="one-line">{t("app.name")}</span>
+      </div>
+      <div className="sidebar-top">
+        <button type="button" className="sidebar-row" onClick={palette.run}>
+          <Search size={14} className="muted" />
+          <span className="one-line fill">{t("sidebar.commands")}</span>
+          <Keys chord={palette.keys?.[0] ?? ""} />
+        </button>
+        {link(
+          { view: "needs" },
+          t("needs.title"),
+          <>
+            <Inbox size={14} className="muted" />
+            <span className="one-line fill">{t("needs.title")}</span>
+            {needs > 0 && <span className="chip attention">{needs}</span>}
+          </>,
+        )}
+      </div>
+      <div className="sidebar-caption">
+        <span className="fill">{t("sidebar.label")}</span>
+        <CommandButton command={newWorkflow} />
       </div>
       <div className="sidebar-list">
         {projects.length + failed.length === 0 && (
           <p className="sidebar-hint">{t("sidebar.empty")}</p>
         )}
-        {projects.map(({ folder, name, workflows }) => (
-          <section key={folder}>
-            <h2 className="one-line" title={folder ?? undefined}>
-              {name ?? t("sidebar.noProject")}
+        {projects.map(({ key, folder, name, otherStore, workflows }) => (
+          <section key={key}>
+            <h2 className="one-line" title={[folder, otherStore].filter(Boolean).join("\n")}>
+              {name ?? (otherStore ? lastPartOf(otherStore) : t("sidebar.noProject"))}
             </h2>
             {workflows.map(workflowLink)}
           </section>
         ))}
-        {failed.map(({ folder }) =>
-          link(
-            { view: "failed-store", store: folder },
-            folder,
-            <>
-              <TriangleAlert size={14} className="sidebar-warning" />
-              <span className="one-line">{t("sidebar.storeFailed")}</span>
-            </>,
-          ),
-        )}
+        {failed.map(({ folder }) => (
+          <section key={folder}>
+            <h2 className="one-line" title={folder}>
+              {lastPartOf(folder)}
+            </h2>
+            {link(
+              { view: "failed-store", store: folder },
+              folder,
+              <>
+                <TriangleAlert size={14} className="sidebar-warning" />
+                <span className="one-line">{t("sidebar.storeFailed")}</span>
+              </>,
+            )}
+          </section>
+        ))}
         {archived.length > 0 && (
           <details open={showsArchived}>
             <summary className="sidebar-row muted">
@@ -96,7 +120,7 @@ export function Sidebar({ stores, route, go }: Props) {
           { view: "connect" },
           connection,
           <>
-            <Plug size={14} />
+            <Plug size={14} className="muted" />
             <span className="fill">{t("sidebar.connect")}</span>
             <span
               className="connection-dot"
@@ -104,6 +128,14 @@ export function Sidebar({ stores, route, go }: Props) {
               role="img"
               aria-label={connection}
             />
+          </>,
+        )}
+        {link(
+          { view: "settings" },
+          t("settings.title"),
+          <>
+            <Settings size={14} className="muted" />
+            <span className="fill">{t("settings.title")}</span>
           </>,
         )}
       </footer>

@@ -1,56 +1,79 @@
-import { useMutation } from "@tanstack/react-query";
-import { type KeyboardEvent, useState } from "react";
-import { useTranslation } from "react-i18next";
-import { backend, type Decision, type TaskPanel, type WorkflowRef } from "../backend";
-import { RichText } from "./sections";
+import { t } from "i18next";
+import type { KeyboardEvent, ReactNode } from "react";
+import { backend, type Decision, type Status, type WorkflowRef } from "../backend";
+import { chordOf } from "../commands/keys";
+import { GrowingText } from "../components/GrowingText";
+import { Problem } from "../components/notices";
+import { explain } from "../i18n/explain";
+import { save } from "../state/changes";
+import { keyOf, textDrafts, useDraft } from "../state/drafts";
 import "./reply.css";
 
-/** It stays mounted while the task moves on, so that nothing typed is lost. */
-export function Reply({ workflow, task }: { workflow: WorkflowRef; task: TaskPanel }) {
-  const { t } = useTranslation();
-  const [text, setText] = useState("");
-  const send = useMutation({
-    mutationFn: (decision: Decision) =>
-      backend.decide(workflow.store, workflow.id, task.id, decision, text),
-    onSuccess: () => setText(""),
-  });
-  if (task.column !== "you" && text === "") return null;
+interface Props {
+  workflow: WorkflowRef;
+  task: string;
+  status: Status;
+  /** What is being replied to. */
+  children: ReactNode;
+}
 
-  const isReview = task.status === "review";
+export const replyKey = (workflow: WorkflowRef, task: string) => keyOf(workflow, task, "reply");
+
+/** It stays while the task moves on if it holds text, so that nothing typed is lost. */
+export function Reply({ workflow, task, status, children }: Props) {
+  const key = replyKey(workflow, task);
+  const draft = useDraft(textDrafts, key);
+  const text = draft?.text ?? "";
+  const isReview = status === "review";
+  if (!isReview && status !== "blocked" && text === "") return null;
+
   const written = isReview ? "send_back" : "answer";
   const isBlank = text.trim() === "";
-  const onKey = (event: KeyboardEvent) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !isBlank) send.mutate(written);
-    // Escape would close the panel, and an input method uses it too.
-    if (event.key === "Escape" && !isBlank) event.stopPropagation();
+  const send = async (decision: Decision) => {
+    if (draft?.isSaving) return;
+    textDrafts.set(key, { text, isSaving: true });
+    try {
+      await save(workflow.store, backend.decide(workflow.store, workflow.id, task, decision, text));
+      textDrafts.set(key, undefined);
+    } catch (error) {
+      textDrafts.set(key, { text, error: explain(error) });
+    }
+  };
+  const onKey = (event: KeyboardEvent<HTMLElement>) => {
+    const chord = chordOf(event);
+    if (chord === "mod+enter" && !isBlank) void send(written);
+    if (chord === "escape" && isBlank) event.currentTarget.blur();
   };
   const action = (decision: Decision, isOffered: boolean) => (
     <button
       type="button"
       className={isOffered ? "button accent" : "button"}
-      disabled={!isOffered || send.isPending}
-      onClick={() => send.mutate(decision)}
+      disabled={!isOffered}
+      aria-busy={draft?.isSaving}
+      onClick={() => send(decision)}
     >
       {t(`reply.${decision}`)}
     </button>
   );
+
   return (
-    <section className="reply">
-      <h3>{t(isReview ? "reply.reviewTitle" : "reply.questionTitle")}</h3>
-      {!isReview && task.question && <RichText text={task.question} />}
-      <textarea
-        rows={2}
+    <div className="reply">
+      {children}
+      <GrowingText
         value={text}
+        readOnly={draft?.isSaving}
         aria-label={t(`reply.${written}Hint`)}
         placeholder={t(`reply.${written}Hint`)}
-        onChange={(event) => setText(event.target.value)}
+        onChange={({ target }) =>
+          textDrafts.set(key, target.value ? { text: target.value } : undefined)
+        }
         onKeyDown={onKey}
       />
-      {send.error && <p role="alert">{send.error.message}</p>}
-      <footer>
+      {draft?.error && <Problem text={draft.error} />}
+      <div className="actions">
         {action(written, !isBlank)}
         {isReview && action("approve", isBlank)}
-      </footer>
-    </section>
+      </div>
+    </div>
   );
 }

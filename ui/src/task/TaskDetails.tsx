@@ -1,147 +1,141 @@
-import type { ReactNode } from "react";
-import { useTranslation } from "react-i18next";
-import type { Neighbour, TaskOutput, TaskPanel, WorkflowRef } from "../backend";
-import { Holder } from "../components/Holder";
-import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
-import { formatDate, formatMinutes } from "../i18n/time";
+import { t } from "i18next";
+import { Pencil, Plus } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { TaskOutput } from "../backend";
+import { IconButton } from "../components/buttons";
+import { RichText } from "../components/RichText";
+import { useSignal } from "../state/signal";
+import { Briefing } from "./Briefing";
+import { taskToEdit } from "./commands";
+import { Facts, SmallPrint } from "./Facts";
+import { ListField, type TaskProps, TextField } from "./fields";
+import { Links } from "./Links";
 import { Notes } from "./Notes";
 import { Reply } from "./Reply";
-import { RichText, Section } from "./sections";
+import { Section } from "./Section";
 
-interface Props {
-  workflow: WorkflowRef;
-  task: TaskPanel;
-  select: (task: string) => void;
+interface Props extends TaskProps {
+  openTask: (task: string) => void;
+  editOutput: () => void;
 }
 
-export function TaskDetails({ workflow, task, select }: Props) {
-  const { t } = useTranslation();
-  const links = (title: string, tasks: Neighbour[]) =>
-    tasks.length > 0 && (
-      <Section title={title}>
-        {tasks.map(({ id, name, ...standing }) => (
-          <button
-            key={id}
-            type="button"
-            className="task-link"
-            title={name}
-            onClick={() => select(id)}
-          >
-            <StateIcon state={stateOf(standing)} labelled />
-            <span className="one-line fill">{name}</span>
-            <span className="count">{id}</span>
-          </button>
-        ))}
-      </Section>
-    );
+export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
+  const props = { plan, task };
+  const root = useRef<HTMLDivElement>(null);
+  const isAskedFor = useSignal(taskToEdit) === task.id;
+  useEffect(() => {
+    if (!isAskedFor) return;
+    const name = root.current?.querySelector("textarea");
+    name?.focus();
+    name?.select();
+    taskToEdit.set(null);
+  }, [isAskedFor]);
+
+  const { description, acceptance, files, output } = task;
+  const isReview = task.status === "review";
   return (
-    <div className="task-details">
-      <h2>{task.name}</h2>
-      <Facts task={task} />
-      <Reply workflow={workflow} task={task} />
-      <Prose title={t("task.description")} text={task.description} />
-      <Items title={t("task.acceptance")} items={task.acceptance} />
-      {task.output && <Output output={task.output} />}
-      <Notes notes={task.notes} />
-      {links(t("task.parent"), task.parent ? [task.parent] : [])}
-      {links(t("task.subtasks"), task.subtasks)}
-      {links(t("task.waitsFor"), task.waits_for)}
-      {links(t("task.frees"), task.frees)}
-      <Items title={t("task.files")} items={task.files} arePaths />
+    <div ref={root} className="task-details">
+      <TextField {...props} field="name" className="task-name" />
+      {!plan.isArchived && (
+        <Reply workflow={plan.ref} task={task.id} status={task.status}>
+          <h3>
+            {t(
+              isReview
+                ? "reply.reviewTitle"
+                : task.question
+                  ? "reply.questionTitle"
+                  : "reply.holdTitle",
+            )}
+          </h3>
+          {!isReview && task.question && <RichText text={task.question} />}
+          {isReview && output && <RichText text={output.summary} />}
+        </Reply>
+      )}
+      <Facts {...props} />
+      <Section title={t("field.description")}>
+        <TextField
+          {...props}
+          field="description"
+          placeholder={t("task.descriptionPlaceholder")}
+          rendered={description.trim() && <RichText text={description} />}
+        />
+      </Section>
+      <Section title={t("field.acceptance")}>
+        <ListField
+          {...props}
+          field="acceptance"
+          placeholder={t("task.acceptancePlaceholder")}
+          rendered={acceptance.length > 0 && <Items items={acceptance} />}
+        />
+      </Section>
+      <Section title={t("field.files")}>
+        <ListField
+          {...props}
+          field="files"
+          className={files.length > 0 ? "code" : ""}
+          placeholder={t("task.filesPlaceholder")}
+        />
+      </Section>
+      <Links {...props} openTask={openTask} />
+      <Notes {...props} />
+      <Section
+        title={t("task.output")}
+        action={
+          !plan.isArchived && (
+            <IconButton
+              icon={output ? Pencil : Plus}
+              label={t("task.editOutput")}
+              onClick={editOutput}
+            />
+          )
+        }
+      >
+        {output && <Output output={output} />}
+      </Section>
+      <Briefing {...props} />
+      <SmallPrint {...props} />
     </div>
   );
 }
 
-function Facts({ task }: { task: TaskPanel }) {
-  const { t } = useTranslation();
-  const state = stateOf(task);
-  const inherited = task.inherited_priority;
-  const date = (time: number | null) => time !== null && formatDate(time);
-  const fact = (label: string, value: ReactNode) =>
-    value && (
+function Output({ output }: { output: TaskOutput }) {
+  const { summary, notes, key_decisions, created_files, modified_files } = output;
+  const paths = (title: string, items: string[]) =>
+    items.length > 0 && (
       <>
-        <dt>{label}</dt>
-        <dd>{value}</dd>
+        <h4>{title}</h4>
+        <ul className="task-paths">
+          {[...new Set(items)].map((path) => (
+            <li key={path}>
+              <code>{path}</code>
+            </li>
+          ))}
+        </ul>
       </>
     );
   return (
-    <dl className="task-facts">
-      {fact(
-        t("task.status"),
+    <div className="task-output">
+      <RichText text={notes.includes(summary) ? notes : `${summary}\n\n${notes}`} />
+      {key_decisions.length > 0 && (
         <>
-          <StateIcon state={state} />
-          {t(`state.${state}`)}
-        </>,
+          <h4>{t("field.decisions")}</h4>
+          <Items items={key_decisions} />
+        </>
       )}
-      {fact(
-        t(task.status === "completed" ? "task.finisher" : "task.holder"),
-        task.claim && task.status !== "cancelled" && (
-          <>
-            <Holder claim={task.claim} showsAge={task.column !== "done"} />
-            {task.claim.lapsed && <span className="task-aside">{t("claim.handedOn")}</span>}
-          </>
-        ),
-      )}
-      {fact(t("task.review"), task.needs_review && task.column !== "done" && t("task.needsReview"))}
-      {fact(
-        t("task.priority"),
-        <>
-          <PriorityIcon priority={task.priority} />
-          {t(`priority.${task.priority}`)}
-          {inherited && (
-            <span className="task-aside">
-              {t("task.inherited", { priority: t(`priority.${inherited}`) })}
-            </span>
-          )}
-        </>,
-      )}
-      {fact(t("task.group"), task.group_name)}
-      {fact(t("task.type"), task.kind)}
-      {fact(
-        t("task.estimate"),
-        task.estimated_minutes !== null && formatMinutes(task.estimated_minutes),
-      )}
-      {fact(t("task.created"), date(task.created_at))}
-      {fact(t("task.started"), date(task.started_at))}
-      {fact(t("task.finished"), date(task.finished_at))}
-    </dl>
+      {paths(t("field.created_files"), created_files)}
+      {paths(t("field.modified_files"), modified_files)}
+    </div>
   );
 }
 
-function Output({ output }: { output: TaskOutput }) {
-  const { t } = useTranslation();
-  const repeatsNotes = output.notes.includes(output.summary);
+function Items({ items }: { items: string[] }) {
   return (
-    <>
-      <Prose
-        title={t("task.output")}
-        text={repeatsNotes ? output.notes : `${output.summary}\n\n${output.notes}`}
-      />
-      <Items title={t("task.decisions")} items={output.key_decisions} />
-      <Items title={t("task.createdFiles")} items={output.created_files} arePaths />
-      <Items title={t("task.modifiedFiles")} items={output.modified_files} arePaths />
-    </>
-  );
-}
-
-function Prose({ title, text }: { title: string; text: string }) {
-  if (!text.trim()) return null;
-  return (
-    <Section title={title}>
-      <RichText text={text} />
-    </Section>
-  );
-}
-
-function Items({ title, items, arePaths }: { title: string; items: string[]; arePaths?: boolean }) {
-  if (items.length === 0) return null;
-  return (
-    <Section title={title}>
-      <ul className={arePaths ? "task-paths" : "task-items"}>
-        {[...new Set(items)].map((item) => (
-          <li key={item}>{arePaths ? <code>{item}</code> : <RichText text={item} />}</li>
-        ))}
-      </ul>
-    </Section>
+    <ul className="task-items">
+      {[...new Set(items)].map((item) => (
+        <li key={item}>
+          <RichText text={item} />
+        </li>
+      ))}
+    </ul>
   );
 }

@@ -1,45 +1,67 @@
-import { Trash2, X } from "lucide-react";
-import { useTranslation } from "react-i18next";
-import { isRefusal, type WorkflowRef } from "../backend";
+import { t } from "i18next";
+import { Trash2 } from "lucide-react";
+import { isRefusal } from "../backend";
 import { useTaskPanel } from "../backend/queries";
+import { command } from "../commands/catalogue";
+import { CommandButton, MenuButton } from "../components/buttons";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
+import { explain } from "../i18n/explain";
+import { keyOf, textDrafts, useHasDrafts } from "../state/drafts";
+import type { Plan } from "../workflow/plan";
+import { copyPrompt } from "../workflow/prompts";
+import { taskMenu } from "./commands";
 import { TaskDetails } from "./TaskDetails";
 import "./task.css";
 
 interface Props {
-  workflow: WorkflowRef;
+  plan: Plan;
   task: string;
-  select: (task: string) => void;
+  openTask: (task: string) => void;
+  editOutput: () => void;
   close: () => void;
 }
 
-export function TaskPanel({ workflow, task, select, close }: Props) {
-  const { t } = useTranslation();
-  const { data, error, refetch } = useTaskPanel(workflow, task);
+export function TaskPanel({ plan, task, close, ...ways }: Props) {
+  const { data, error, refetch } = useTaskPanel(plan.ref, task);
+  const isGone = isRefusal(error, "not_found");
+  const holdsText = useHasDrafts(textDrafts, keyOf(plan.ref, task)) && data?.id === task;
+
   const body = () => {
-    if (isRefusal(error, "not_found"))
-      return <Placeholder icon={Trash2} title={t("task.deleted")} />;
-    if (error) return <Failed title={t("task.failed")} message={error.message} retry={refetch} />;
-    return data ? (
-      <TaskDetails key={data.id} workflow={workflow} task={data} select={select} />
-    ) : (
-      <Loading />
-    );
+    if (isGone && !holdsText) {
+      return (
+        <Placeholder icon={Trash2} title={t("task.deleted")}>
+          <p>{t("task.deletedBody")}</p>
+        </Placeholder>
+      );
+    }
+    if (error && !holdsText)
+      return <Failed title={t("task.failed")} message={explain(error)} retry={refetch} />;
+    return data ? <TaskDetails key={data.id} plan={plan} task={data} {...ways} /> : <Loading />;
   };
+
   return (
     <aside className="task-panel" aria-label={t("task.label")}>
-      <header>
+      <header className="bar-header">
         <span className="muted fill">{task}</span>
-        <button
-          type="button"
-          className="button quiet"
-          title={t("task.close")}
-          aria-label={t("task.close")}
-          onClick={close}
-        >
-          <X size={14} />
-        </button>
+        {!isGone && !plan.isArchived && (
+          <>
+            <CommandButton
+              command={{
+                ...command("copyTaskPrompt", () => copyPrompt(plan, { tasks: [task] })),
+                label: t("prompt.copy"),
+              }}
+              look="quiet"
+            />
+            <MenuButton label={t("task.menu")} sections={() => taskMenu(plan, [task]).slice(1)} />
+          </>
+        )}
+        <CommandButton command={command("closePanel", close)} />
       </header>
+      {isGone && holdsText && (
+        <p className="banner attention" role="alert">
+          {t("task.deletedWhileTyping")}
+        </p>
+      )}
       {body()}
     </aside>
   );

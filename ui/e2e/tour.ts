@@ -1,0 +1,138 @@
+// A walk through every view: empty, with the sample, and crowded. Screenshots and the
+// accessibility test both take it.
+import type { Agent } from "./agent";
+import { addCrowdedPlan, addLostStore, addOrdinaryPlans } from "./plans";
+import type { ScratchHome } from "./scratch";
+import type { AppWindow } from "./window";
+
+interface Parts {
+  app: AppWindow;
+  agent: Agent;
+  home: ScratchHome;
+}
+
+const SETTLED = '.graph[data-settled="true"] .node';
+const FOOTER = ".sidebar footer .sidebar-row";
+
+/** `look` is called at each stop, once it is on screen. */
+export async function tour({ app, agent, home }: Parts, look: (stop: string) => Promise<void>) {
+  const stop = async (name: string, ready: string) => {
+    await app.waitFor(ready);
+    await look(name);
+  };
+  const tab = (name: string) => app.click(`[data-tab="${name}"]`);
+  const needs = () => app.click(".sidebar-top > :last-child");
+  const settings = () => app.click(`${FOOTER}:last-child`);
+  const closeDialog = async () => {
+    await app.press("Escape");
+    await app.waitFor('body:not(:has([role="dialog"], [role="menu"]))');
+  };
+
+  await stop("first-run", '[data-step="offered"]');
+  await needs();
+  await stop("empty-needs", ".placeholder h2");
+  await settings();
+  await stop("empty-settings", ".setting-number");
+  await app.click(`${FOOTER}:first-child`);
+  await app.click(".primary");
+  await stop("installed", '[data-step="working"]');
+
+  await app.click(".connect .actions .button");
+  await app.waitFor(".card");
+  await addOrdinaryPlans(agent, home);
+  await stop("board", '[title="Order search"]');
+  await app.click('[data-card="task-5"]');
+  await stop("panel", ".notes .markdown");
+  await app.click(".briefing button");
+  await app.waitFor(".briefing pre");
+  await app.browser.execute(() => document.querySelector(".briefing")?.scrollIntoView());
+  await stop("briefing", ".briefing pre");
+  await app.click(".briefing button");
+  await app.press("Escape");
+  await app.click('[data-card="task-11"]');
+  await app.click(".task-choice");
+  await stop("question", ".menu");
+  await closeDialog();
+  await app.press("Escape");
+  await app.drag(
+    await app.pointOf('[data-card="task-7"]'),
+    await app.pointOf('[data-lane="group-2"] [data-column="ready"]'),
+  );
+  await stop("drag", ".drag-refusal");
+  await app.press("Escape");
+  await app.drop();
+  await app.click('[data-card="task-8"] .card-mark');
+  await app.press("ArrowLeft", "x", "Control+k");
+  await stop("palette", ".picker-list .choice");
+  await closeDialog();
+  await app.press("p");
+  await app.waitFor(".picker-list .choice");
+  await app.press("Enter");
+  await stop("selection", ".toast");
+  await app.press("Control+z", "Escape", "?");
+  await stop("keys", ".keys-help");
+  await closeDialog();
+  await app.click(".toast .square");
+
+  await tab("graph");
+  await stop("graph", SETTLED);
+  await app.press("t");
+  await app.pick("task-5");
+  await stop("graph-selected", '.node[data-tone="dim"]');
+  await app.press("w");
+  await app.pick("task-12");
+  await app.click(".task-panel > header > :last-child");
+  await stop("graph-cycle", ".graph-cycle");
+  await tab("context");
+  await stop("context-file", ".document");
+  await app.click('.entry[title="orders"]');
+  await stop("context-schema", ".grid table");
+  await tab("activity");
+  await stop("activity", ".deed");
+  await needs();
+  await stop("needs", ".need .markdown");
+
+  await app.press("Shift+N");
+  await stop("new-workflow", ".form input:focus");
+  await app.press("Empty", "Enter");
+  await app.waitFor('h1[title="Empty"]');
+  await stop("empty-board", ".placeholder h2");
+  await app.click(".toast .square");
+  await tab("graph");
+  await stop("empty-graph", ".placeholder h2");
+  await tab("context");
+  await stop("empty-context", ".placeholder .actions");
+  await tab("activity");
+  await app.click(".deed .button");
+  await stop("empty-activity-archived", ".workflow .banner");
+  await app.click(".toast .square");
+
+  const workflow_id = await addCrowdedPlan(agent);
+  await app.click('.sidebar [title^="Crowded"]');
+  await app.click(".lane-head > .button");
+  await stop("crowded-board", ".composer textarea");
+  await app.press("Escape");
+  await app.click('[data-card="task-1"]');
+  await app.click(".task-name textarea");
+  await app.press("!");
+  await agent.call("workflow_edit_task", { workflow_id, task_id: 1, name: "Renamed by an agent" });
+  await stop("crowded-panel", ".clash");
+  await app.click(".clash .button");
+  await app.press("Escape");
+  await tab("graph");
+  await stop("crowded-graph", SETTLED);
+  await tab("context");
+  await app.press("/", "ledger_rec");
+  await app.click('.entry[title^="ledger_rec"]');
+  await app.press("/", "Escape");
+  await stop("crowded-context", ".context:has(.grid table):has(.entry-folder)");
+  await tab("activity");
+  await stop("crowded-activity", ".deed-edit");
+  await needs();
+  await stop("crowded-needs", ".need .markdown");
+  await addLostStore(home);
+  await app.click(".sidebar-warning + span");
+  await stop("lost-store", ".backups li");
+  await settings();
+  await stop("crowded-settings", ".backups li");
+}

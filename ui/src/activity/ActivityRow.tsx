@@ -1,0 +1,90 @@
+import { t } from "i18next";
+import { ArrowRight, Bot, Redo2, Undo2, User } from "lucide-react";
+import { Fragment } from "react";
+import type { Activity, FieldEdit, Subject } from "../backend";
+import { isField } from "../i18n/explain";
+import { nameOf, partsOf, shownValue } from "../i18n/story";
+import { formatDate, useAgo } from "../i18n/time";
+import { reverse } from "../state/changes";
+
+const ICONS = { undo: Undo2, redo: Redo2 };
+
+interface Props {
+  store: string;
+  entry: Activity;
+  openTask: (task: string) => void;
+}
+
+export function ActivityRow({ store, entry, openTask }: Props) {
+  const { position, at, who, reverses, story, offers } = entry;
+  const Icon = reverses ? ICONS[reverses] : who === null ? User : Bot;
+  const Offer = offers && ICONS[offers];
+  const subject = (part: Subject) => {
+    const { task } = part;
+    if (!task || part.is_gone) return <strong title={part.name}>{nameOf(part)}</strong>;
+    return (
+      <button
+        type="button"
+        className="deed-task"
+        title={`${task} ${part.name}`}
+        onClick={() => openTask(task)}
+      >
+        {nameOf(part)}
+      </button>
+    );
+  };
+
+  return (
+    <div
+      className="deed"
+      data-deed={story.deed}
+      data-undone={offers === "redo" || undefined}
+      data-reversal={reverses ?? undefined}
+    >
+      <span className="deed-icon" data-agent={who !== null}>
+        <Icon size={14} />
+      </span>
+      <div className="deed-text">
+        <p className="deed-sentence">
+          <strong>{who ?? t("claim.you")}</strong>
+          {reverses ? t(`activity.${reverses}Of`) : " "}
+          {partsOf(story).map((part, index) => (
+            <Fragment key={index}>{typeof part === "string" ? part : subject(part)}</Fragment>
+          ))}
+        </p>
+        {!reverses && story.edits.map((edit) => <Edit key={edit.field} edit={edit} />)}
+        {!reverses && story.text && <p className="deed-quote">{story.text}</p>}
+      </div>
+      {offers === "redo" && <span className="chip">{t("activity.undone")}</span>}
+      <time className="count" title={formatDate(at)}>
+        {useAgo(at)}
+      </time>
+      <span className="deed-action">
+        {offers && Offer && (
+          <button
+            type="button"
+            className="button quiet"
+            data-stop
+            onClick={() => reverse({ store, position }, offers)}
+          >
+            <Offer size={14} />
+            {t(`command.${offers}`)}
+          </button>
+        )}
+      </span>
+    </div>
+  );
+}
+
+function Edit({ edit }: { edit: FieldEdit }) {
+  return (
+    <p className="deed-edit">
+      <span className="deed-field">
+        {isField(edit.field) ? t(`field.${edit.field}`) : edit.field}
+      </span>
+      <del className="one-line">{shownValue(edit, edit.before)}</del>
+      <ArrowRight size={12} />
+      <ins className="one-line">{shownValue(edit, edit.after)}</ins>
+    </p>
+  );
+}

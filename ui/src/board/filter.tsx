@@ -1,0 +1,84 @@
+import { t } from "i18next";
+import { Bot, Tag, Unplug, User } from "lucide-react";
+import type { Card } from "../backend";
+import type { Choice } from "../commands/catalogue";
+import { PriorityIcon } from "../components/icons";
+import { PRIORITIES } from "../i18n/story";
+
+const MOST_VALUES = 12;
+const PERSON = "";
+
+/** The values that a card has for each facet. */
+const FACETS = {
+  priority: (card: Card) => [card.priority ?? "medium"],
+  kind: (card: Card) => (card.kind === null ? [] : [card.kind]),
+  holder: ({ claim }: Card) =>
+    claim ? [claim.client === null ? PERSON : (claim.label ?? claim.handle)] : [],
+  stopped: ({ claim }: Card) => (claim?.lapsed ? ["yes"] : []),
+};
+
+type Facet = keyof typeof FACETS;
+
+export interface Filter {
+  text: string;
+  /** A card must have one of the values chosen for each facet. */
+  chosen: { facet: Facet; value: string }[];
+}
+
+export const NO_FILTER: Filter = { text: "", chosen: [] };
+
+export const isFiltering = ({ text, chosen }: Filter) => text.trim() !== "" || chosen.length > 0;
+
+export function filtered(cards: Card[], filter: Filter): Card[] {
+  if (!isFiltering(filter)) return cards;
+  const words = filter.text.toLowerCase().split(/\s+/);
+  const facets = [...new Set(filter.chosen.map(({ facet }) => facet))];
+  return cards.filter((card) => {
+    const text = [card.id, card.name, card.kind, ...FACETS.holder(card)].join(" ").toLowerCase();
+    const has = (facet: Facet) =>
+      filter.chosen.some(
+        (one) => one.facet === facet && FACETS[facet](card).some((value) => value === one.value),
+      );
+    return words.every((word) => text.includes(word)) && facets.every(has);
+  });
+}
+
+/** The sections of the filter menu. */
+export function filterChoices(
+  cards: Card[],
+  filter: Filter,
+  change: (filter: Filter) => void,
+): Choice[][] {
+  const choice = (facet: Facet, value: string, label: string, icon: Choice["icon"]): Choice => {
+    const others = filter.chosen.filter((one) => one.facet !== facet || one.value !== value);
+    const isChecked = others.length < filter.chosen.length;
+    const chosen = isChecked ? others : [...others, { facet, value }];
+    return {
+      id: `${facet}:${value}`,
+      label,
+      icon,
+      isChecked,
+      run: () => change({ ...filter, chosen }),
+    };
+  };
+  const valuesOf = (facet: Facet) => {
+    const chosen = filter.chosen.filter((one) => one.facet === facet).map(({ value }) => value);
+    return [...new Set([...chosen, ...cards.flatMap<string>(FACETS[facet])])]
+      .slice(0, MOST_VALUES)
+      .sort();
+  };
+  return [
+    PRIORITIES.map((value) =>
+      choice("priority", value, t(`priority.${value}`), <PriorityIcon priority={value} />),
+    ),
+    valuesOf("kind").map((value) => choice("kind", value, value, <Tag size={14} />)),
+    [
+      ...valuesOf("holder").map((value) =>
+        value === PERSON
+          ? choice("holder", value, t("claim.you"), <User size={14} />)
+          : choice("holder", value, value, <Bot size={14} />),
+      ),
+      choice("stopped", "yes", t("board.stopped"), <Unplug size={14} />),
+    ],
+  ];
+}

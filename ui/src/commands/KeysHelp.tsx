@@ -1,0 +1,58 @@
+import { t } from "i18next";
+import { Keys } from "../components/Keys";
+import { Modal } from "../overlays/Modal";
+import { CATALOGUE, type CommandId, command, SECTIONS } from "./catalogue";
+import "./help.css";
+
+const MOVING = {
+  arrows: ["←", "↑", "↓", "→"],
+  open: ["enter"],
+  extend: ["shift+↓"],
+  send: ["mod+enter"],
+};
+
+function isCommandId(id: string): id is CommandId {
+  return id in CATALOGUE;
+}
+
+export function KeysHelp() {
+  const commands = Object.keys(CATALOGUE)
+    .filter(isCommandId)
+    .map((id) => command(id, () => {}));
+  const line = (label: string, chords: string[]) => (
+    <div key={label}>
+      <dt>{label}</dt>
+      <dd>
+        {chords.map((chord) => (
+          <Keys key={chord} chord={chord} />
+        ))}
+      </dd>
+    </div>
+  );
+  return (
+    <Modal title={t("command.keys")} isWide>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing to focus. */}
+      <div className="keys-help" tabIndex={0}>
+        <section>
+          <h3>{t("section.moving")}</h3>
+          <dl>
+            {(["arrows", "open", "extend", "send"] as const).map((id) =>
+              line(t(`keys.${id}`), MOVING[id]),
+            )}
+          </dl>
+        </section>
+        {SECTIONS.map((section) => (
+          <section key={section}>
+            <h3>{t(`section.${section}`)}</h3>
+            <dl>
+              {commands.map(
+                ({ label, keys, section: own }) =>
+                  keys && own === section && line(label, keys.slice(0, 1)),
+              )}
+            </dl>
+          </section>
+        ))}
+      </div>
+    </Modal>
+  );
+}

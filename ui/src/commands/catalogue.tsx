@@ -1,0 +1,189 @@
+// Every action of the window. The palette, the menus, the keys and their help all come from here.
+import { t } from "i18next";
+import {
+  Archive,
+  ArchiveRestore,
+  ArrowDown,
+  ArrowUp,
+  ArrowUpDown,
+  BookOpen,
+  Check,
+  ChevronsDownUp,
+  ChevronsUp,
+  ChevronsUpDown,
+  CircleDot,
+  Columns3,
+  Copy,
+  CopyPlus,
+  CornerDownRight,
+  Database,
+  DatabaseBackup,
+  Download,
+  Eye,
+  EyeOff,
+  FileCode,
+  Focus,
+  FolderOpen,
+  History,
+  Inbox,
+  Keyboard,
+  Languages,
+  Layers,
+  Link,
+  ListChecks,
+  ListFilter,
+  type LucideIcon,
+  Maximize,
+  Move,
+  PackageCheck,
+  Pencil,
+  Plug,
+  Plus,
+  Redo2,
+  Route,
+  Rows3,
+  Ruler,
+  Search,
+  Settings,
+  Sparkles,
+  SquareCheck,
+  SunMoon,
+  Table2,
+  Tag,
+  Timer,
+  Trash2,
+  Undo2,
+  Ungroup,
+  Unlink,
+  Workflow,
+  X,
+  ZoomIn,
+  ZoomOut,
+} from "lucide-react";
+import type { ReactNode } from "react";
+
+/** Where two actions share a key, the earlier section has it. */
+export const SECTIONS = ["view", "task", "workflow", "go", "app"] as const;
+export type Section = (typeof SECTIONS)[number];
+
+interface Kind {
+  section: Section;
+  icon: LucideIcon;
+  /** `mod` is ⌘ on macOS and Ctrl elsewhere. */
+  keys?: string[];
+  isDangerous?: boolean;
+}
+
+export const CATALOGUE = {
+  addTask: { section: "view", icon: Plus, keys: ["n"] },
+  filter: { section: "view", icon: ListFilter, keys: ["/"] },
+  filterBy: { section: "view", icon: ListFilter },
+  clearFilters: { section: "view", icon: X },
+  moveCard: { section: "view", icon: Move, keys: ["m"] },
+  select: { section: "view", icon: SquareCheck, keys: ["x"] },
+  selectAll: { section: "view", icon: ListChecks, keys: ["mod+a"] },
+  clearSelection: { section: "view", icon: X, keys: ["escape"] },
+  lanes: { section: "view", icon: Rows3 },
+  foldAll: { section: "view", icon: ChevronsDownUp },
+  unfoldAll: { section: "view", icon: ChevronsUpDown },
+  fit: { section: "view", icon: Maximize, keys: ["0"] },
+  zoomIn: { section: "view", icon: ZoomIn, keys: ["+", "="] },
+  zoomOut: { section: "view", icon: ZoomOut, keys: ["-"] },
+  focus: { section: "view", icon: Focus, keys: ["f"] },
+  criticalPath: { section: "view", icon: Route },
+  hideDone: { section: "view", icon: EyeOff },
+  saveSvg: { section: "view", icon: Download },
+  removeLink: { section: "view", icon: Unlink, keys: ["delete", "backspace"] },
+  newFile: { section: "view", icon: FileCode },
+  newTable: { section: "view", icon: Table2 },
+  newStandard: { section: "view", icon: Ruler },
+  newOutput: { section: "view", icon: PackageCheck },
+  newDocument: { section: "view", icon: Plus, keys: ["n"] },
+  saveDocument: { section: "view", icon: Check, keys: ["mod+s"] },
+  deleteDocument: { section: "view", icon: Trash2, isDangerous: true },
+
+  editTask: { section: "task", icon: Pencil, keys: ["e"] },
+  setStatus: { section: "task", icon: CircleDot, keys: ["s"] },
+  setPriority: { section: "task", icon: ChevronsUp, keys: ["p"] },
+  setGroup: { section: "task", icon: Layers, keys: ["g"] },
+  setType: { section: "task", icon: Tag },
+  setEstimate: { section: "task", icon: Timer },
+  setReview: { section: "task", icon: Eye },
+  setParent: { section: "task", icon: CornerDownRight },
+  addDependency: { section: "task", icon: Link, keys: ["w"] },
+  copyTaskPrompt: { section: "task", icon: Copy, keys: ["c"] },
+  closePanel: { section: "task", icon: X, keys: ["escape"] },
+  deleteTask: {
+    section: "task",
+    icon: Trash2,
+    keys: ["delete", "mod+backspace"],
+    isDangerous: true,
+  },
+
+  showBoard: { section: "workflow", icon: Columns3, keys: ["1"] },
+  showGraph: { section: "workflow", icon: Workflow, keys: ["2"] },
+  showContext: { section: "workflow", icon: BookOpen, keys: ["3"] },
+  showActivity: { section: "workflow", icon: History, keys: ["4"] },
+  findTask: { section: "workflow", icon: Search, keys: ["t"] },
+  copyWorkflowPrompt: { section: "workflow", icon: Copy },
+  editWorkflow: { section: "workflow", icon: Pencil },
+  linkProject: { section: "workflow", icon: FolderOpen },
+  newGroup: { section: "workflow", icon: Layers },
+  groupActions: { section: "workflow", icon: Layers },
+  copyGroupPrompt: { section: "workflow", icon: Copy },
+  editGroup: { section: "workflow", icon: Pencil },
+  groupUp: { section: "workflow", icon: ArrowUp },
+  groupDown: { section: "workflow", icon: ArrowDown },
+  groupBefore: { section: "workflow", icon: ArrowUpDown },
+  dissolveGroup: { section: "workflow", icon: Ungroup, isDangerous: true },
+  duplicate: { section: "workflow", icon: CopyPlus },
+  archive: { section: "workflow", icon: Archive },
+  restore: { section: "workflow", icon: ArchiveRestore },
+  purge: { section: "workflow", icon: Trash2, isDangerous: true },
+
+  needs: { section: "go", icon: Inbox, keys: ["i"] },
+  connect: { section: "go", icon: Plug },
+  settings: { section: "go", icon: Settings, keys: ["mod+,"] },
+
+  palette: { section: "app", icon: Search, keys: ["mod+k"] },
+  newWorkflow: { section: "app", icon: Plus, keys: ["shift+n"] },
+  sample: { section: "app", icon: Sparkles },
+  undo: { section: "app", icon: Undo2, keys: ["mod+z"] },
+  redo: { section: "app", icon: Redo2, keys: ["mod+shift+z", "mod+y"] },
+  theme: { section: "app", icon: SunMoon },
+  language: { section: "app", icon: Languages },
+  backUp: { section: "app", icon: DatabaseBackup },
+  addStore: { section: "app", icon: Database },
+  keys: { section: "app", icon: Keyboard, keys: ["?"] },
+} satisfies Record<string, Kind>;
+
+export type CommandId = keyof typeof CATALOGUE;
+
+/** A line of a menu or a picker. */
+export interface Choice {
+  id: string;
+  label: string;
+  run: () => unknown;
+  icon?: ReactNode;
+  /** Shown at the end of the line, and searched too. */
+  hint?: string;
+  keys?: string[];
+  isChecked?: boolean;
+  isDangerous?: boolean;
+  /** Why it cannot be chosen. */
+  refusal?: string;
+}
+
+export interface Command extends Choice {
+  section: Section;
+}
+
+export function command(id: CommandId, run: () => unknown, isChecked?: boolean): Command {
+  const { icon: Icon, ...kind }: Kind = CATALOGUE[id];
+  return { ...kind, id, label: t(`command.${id}`), icon: <Icon size={14} />, run, isChecked };
+}
+
+/** Drops the entries that a condition left out. */
+export function offered<T>(entries: (T | false | null | undefined | "")[]): T[] {
+  return entries.filter((entry): entry is T => Boolean(entry));
+}

@@ -1,0 +1,135 @@
+import { t } from "i18next";
+import { Pencil } from "lucide-react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { chordOf } from "../commands/keys";
+import { explain } from "../i18n/explain";
+import { complain } from "../state/changes";
+import { textDrafts, useDraft } from "../state/drafts";
+import { IconButton } from "./buttons";
+import { GrowingText } from "./GrowingText";
+import { Clash, Problem } from "./notices";
+import "./editable.css";
+
+interface Props<T> {
+  draftKey: string;
+  label: string;
+  placeholder?: string;
+  value: T;
+  asText: (value: T) => string;
+  /** `base` is the value that typing started from. */
+  save: (text: string, base: T) => Promise<unknown>;
+  /** Enter then starts a new line. */
+  isMultiline?: boolean;
+  /** Shown in place of the text until it is clicked. */
+  rendered?: ReactNode;
+  isReadOnly?: boolean;
+  className?: string;
+}
+
+/** Text that is saved on Enter or on leaving it. What was typed stays until it is saved or dropped. */
+export function EditableText<T>(props: Props<T>) {
+  const { draftKey, label, value, asText, isMultiline, rendered, isReadOnly } = props;
+  const draft = useDraft(textDrafts, draftKey);
+  const [isOpen, setIsOpen] = useState(false);
+  const root = useRef<HTMLDivElement>(null);
+  const stored = JSON.stringify(value);
+  const latest = useRef(stored);
+  latest.current = stored;
+
+  const clashes = draft && !draft.isSaving && draft.base !== stored && draft.text !== asText(value);
+  const discard = () => textDrafts.set(draftKey, undefined);
+
+  const commit = async (base = draft?.base ?? stored) => {
+    if (!draft || draft.isSaving) return;
+    const { text } = draft;
+    if (text === asText(value)) return discard();
+    textDrafts.set(draftKey, { text, base, isSaving: true });
+    const typedSince = () => textDrafts.get(draftKey)?.text ?? text;
+    try {
+      await props.save(text, JSON.parse(base));
+      textDrafts.set(
+        draftKey,
+        typedSince() === text ? undefined : { text: typedSince(), base: latest.current },
+      );
+    } catch (error) {
+      textDrafts.set(draftKey, { text: typedSince(), base, error: explain(error) });
+      if (!root.current) complain(error);
+    }
+  };
+
+  const open = () => {
+    flushSync(() => setIsOpen(true));
+    const field = root.current?.querySelector("textarea");
+    field?.focus();
+    field?.setSelectionRange(field.value.length, field.value.length);
+  };
+  const onKey = (event: KeyboardEvent<HTMLElement>) => {
+    const chord = chordOf(event);
+    const saves = chord === "mod+enter" || (!isMultiline && /^(shift\+)?enter$/.test(chord));
+    if (!saves && chord !== "escape") return;
+    event.preventDefault();
+    if (saves && !clashes) void commit();
+    if (!saves) flushSync(discard);
+    // With nothing to drop, Escape steps out of the field, and the next one closes its panel.
+    if (saves ? rendered : !draft || rendered) root.current?.focus();
+  };
+  const openUnlessReading = (event: MouseEvent) => {
+    const isOnLink = event.target instanceof Element && event.target.closest("a");
+    if (!isReadOnly && !isOnLink && getSelection()?.isCollapsed !== false) open();
+  };
+
+  return (
+    <div ref={root} className={`editable ${props.className ?? ""}`} tabIndex={-1}>
+      {rendered && !isOpen && !draft ? (
+        // biome-ignore lint/a11y: the button inside it is the keyboard's way in.
+        <div className="editable-rendered" onClick={openUnlessReading}>
+          {rendered}
+          {!isReadOnly && (
+            <IconButton icon={Pencil} label={t("edit.named", { name: label })} onClick={open} />
+          )}
+        </div>
+      ) : (
+        <GrowingText
+          value={draft?.text ?? asText(value)}
+          aria-label={label}
+          aria-invalid={Boolean(draft?.error)}
+          placeholder={props.placeholder}
+          readOnly={isReadOnly}
+          onChange={({ target }) =>
+            textDrafts.set(draftKey, {
+              base: stored,
+              ...draft,
+              text: target.value,
+              error: undefined,
+            })
+          }
+          onKeyDown={onKey}
+          onFocus={() => setIsOpen(true)}
+          onBlur={() => {
+            // Switching to another program is not leaving the field.
+            if (document.activeElement === root.current?.querySelector("textarea")) return;
+            setIsOpen(false);
+            if (!clashes && !textDrafts.get(draftKey)?.isSaving && !draft?.error) void commit();
+          }}
+        />
+      )}
+      {clashes ? (
+        <Clash
+          keepMine={() => {
+            void commit(stored);
+            root.current?.focus();
+          }}
+          takeTheirs={() => {
+            discard();
+            root.current?.focus();
+          }}
+        >
+          {asText(value) || t("app.none")}
+        </Clash>
+      ) : (
+        draft?.error && <Problem text={draft.error} />
+      )}
+    </div>
+  );
+}

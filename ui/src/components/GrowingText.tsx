@@ -1,0 +1,13 @@
+import type { ComponentProps } from "react";
+
+/** A text area as tall as its text. */
+export function GrowingText({
+  className = "",
+  ...props
+}: ComponentProps<"textarea"> & { value: string }) {
+  return (
+    <div className={`growing ${className}`} data-text={props.value || props.placeholder}>
+      <textarea rows={1} {...props} />
+    </div>
+  );
+}

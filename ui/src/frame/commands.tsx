@@ -1,0 +1,60 @@
+import { t } from "i18next";
+import { backend, type StoreListing } from "../backend";
+import { refreshStore } from "../backend/live";
+import { type Choice, command } from "../commands/catalogue";
+import { KeysHelp } from "../commands/KeysHelp";
+import { currentCommands } from "../commands/registry";
+import { ProgressRing } from "../components/icons";
+import { language } from "../i18n";
+import { openOverlay } from "../overlays/overlay";
+import { pick } from "../overlays/picker";
+import { languageChoices, themeChoices } from "../settings/choices";
+import { addStore, backUp } from "../settings/stores";
+import { allWorkflows } from "../sidebar/sections";
+import { complain, reverseLast } from "../state/changes";
+import { keyOf } from "../state/drafts";
+import { newWorkflow } from "../workflow/forms";
+import { go, openWorkflow } from "./route";
+
+function openPalette(stores: StoreListing[]) {
+  const workflows = allWorkflows(stores).map(
+    (workflow): Choice => ({
+      id: keyOf(workflow),
+      label: workflow.name,
+      hint:
+        workflow.status === "archived"
+          ? t("sidebar.archive")
+          : (workflow.project_name ?? undefined),
+      icon: <ProgressRing progress={workflow.progress} />,
+      run: () => openWorkflow(workflow),
+    }),
+  );
+  const commands = currentCommands().filter(({ id }) => id !== "palette");
+  pick(t("app.palettePrompt"), [...commands, ...workflows]);
+}
+
+async function openSample() {
+  const sample = await backend.createSample(language());
+  await refreshStore(sample.store);
+  openWorkflow(sample);
+}
+
+/** What can be done from anywhere. */
+export function appCommands(stores: StoreListing[]) {
+  const readable = stores.filter(({ failure }) => !failure);
+  return {
+    palette: command("palette", () => openPalette(stores)),
+    needs: command("needs", () => go({ view: "needs" })),
+    connect: command("connect", () => go({ view: "connect" })),
+    settings: command("settings", () => go({ view: "settings" })),
+    newWorkflow: command("newWorkflow", () => newWorkflow(stores)),
+    sample: command("sample", () => openSample().catch(complain)),
+    undo: command("undo", () => reverseLast("undo")),
+    redo: command("redo", () => reverseLast("redo")),
+    theme: command("theme", () => pick(t("settings.theme"), themeChoices())),
+    language: command("language", () => pick(t("settings.language"), languageChoices())),
+    backUp: command("backUp", () => Promise.all(readable.map(({ folder }) => backUp(folder)))),
+    addStore: command("addStore", addStore),
+    keys: command("keys", () => openOverlay(<KeysHelp />)),
+  };
+}

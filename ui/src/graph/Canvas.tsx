@@ -1,0 +1,320 @@
+import { type FinalConnectionState, MiniMap, ReactFlow } from "@xyflow/react";
+import { t } from "i18next";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { backend, type Diagram } from "../backend";
+import { useNeighbourhood } from "../backend/queries";
+import { command } from "../commands/catalogue";
+import { chordOf, type Heading, headingOf } from "../commands/keys";
+import { useCommands } from "../commands/registry";
+import { stateOf } from "../components/icons";
+import { openMenu } from "../overlays/menu";
+import { toast } from "../overlays/toast";
+import { complain } from "../state/changes";
+import { isBoolean, useRemembered } from "../state/remembered";
+import { taskMenu } from "../task/commands";
+import { cycleViewer, link, type RefusedCycle } from "../task/link";
+import { groupMenu } from "../workflow/commands";
+import type { ViewProps } from "../workflow/plan";
+import { elementsOf, type GraphNode } from "./elements";
+import { GraphTools } from "./GraphTools";
+import { centreOf, type Layout } from "./layout/shapes";
+import { EDGE_TYPES, IsFar, NODE_TYPES } from "./parts";
+import { removableLink, type Scene } from "./scene";
+import { svgOf } from "./svg";
+import { nearest, useCamera, ZOOM } from "./useCamera";
+
+/** Only one task's neighbourhood is shown, up to `depth` links away. */
+export interface Focus {
+  task: string;
+  depth: number | null;
+}
+
+interface Props extends ViewProps {
+  diagram: Diagram;
+  scene: Scene;
+  layout: Layout;
+  isSettled: boolean;
+  hidesDone: boolean;
+  setHidesDone: (hides: boolean) => void;
+  focus: Focus | null;
+  setFocus: (focus: Focus | null) => void;
+  setOpen: (groups: string[], isOpen: boolean) => void;
+}
+
+const FIRST_DEPTH = 2;
+const DIRECTIONS: Record<Heading, [number, number]> = {
+  left: [-1, 0],
+  right: [1, 0],
+  up: [0, -1],
+  down: [0, 1],
+};
+/** How much more a step sideways counts than a step in the direction asked for. */
+const DRIFT_COST = 3;
+
+/** The value of the nearest `data-` attribute of that name. */
+function marked(target: EventTarget | null, name: "node" | "group" | "link" | "unlink") {
+  return (
+    (target instanceof Element && target.closest(`[data-${name}]`)?.getAttribute(`data-${name}`)) ||
+    null
+  );
+}
+
+const miniMapClass = (node: GraphNode) =>
+  node.type === "task" ? `mini-${node.data.card.column}` : `mini-${node.type}`;
+
+export function Canvas(props: Props) {
+  const { plan, diagram, scene, layout, open, openTask, focus, setOpen } = props;
+  const frame = useRef<HTMLDivElement>(null);
+  const [wanted, setCursor] = useState<string | null>(open ?? null);
+  const [pickedEdge, pickEdge] = useState<string | null>(null);
+  const [cycle, setCycle] = useState<RefusedCycle | null>(null);
+  const [isFar, setIsFar] = useState(false);
+  const [showsCritical, setShowsCritical] = useRemembered("critical-path", true, isBoolean);
+
+  const cursor = wanted && (scene.nodeOf.get(wanted) ?? (scene.folded.has(wanted) ? wanted : null));
+  const card = scene.tasks.get(cursor ?? "");
+  const near = useNeighbourhood(plan.ref, card?.id ?? null, null);
+  const { next } = diagram.board;
+  const start = cursor ?? scene.nodeOf.get(next ?? "");
+  const camera = useCamera({ frame, layout, start });
+  const elements = useMemo(() => {
+    const critical = showsCritical ? diagram.critical_path : [];
+    return elementsOf(scene, layout, { cursor, pickedEdge, near, critical, next, cycle });
+  }, [scene, layout, cursor, pickedEdge, near, showsCritical, diagram, next, cycle]);
+
+  const select = (id: string | null, edge: string | null = null) => {
+    setCursor(id);
+    pickEdge(edge);
+    setCycle(null);
+  };
+  const toggleGroup = (group: string) => {
+    camera.keep(group);
+    setOpen([group], scene.folded.has(group));
+  };
+  const linkOf = (id: string | null) => {
+    const edge = scene.edges.find((one) => one.id === id);
+    return edge && !plan.isArchived ? removableLink(edge) : undefined;
+  };
+  const unlink = (id: string | null) => {
+    const found = linkOf(id);
+    if (found) void plan.attempt({ kind: "unlink", task: found.to, depends_on: found.from });
+    pickEdge(null);
+  };
+  const refocus = (next: Focus | null) => {
+    camera.reopen();
+    props.setFocus(next);
+  };
+
+  // A task that is opened from elsewhere is brought into view, out of its folded group if need be.
+  const pending = useRef<string | null>(null);
+  const followPanel = useEffectEvent((task: string) => {
+    const node = scene.nodeOf.get(task);
+    setCursor(task);
+    if (node === task) camera.show([task]);
+    else if (node) {
+      pending.current = task;
+      toggleGroup(node);
+    }
+  });
+  useEffect(() => {
+    if (open) followPanel(open);
+  }, [open]);
+  const showPending = useEffectEvent((now: Layout) => {
+    if (!pending.current || !now.nodes.has(pending.current)) return;
+    camera.show([pending.current]);
+    pending.current = null;
+  });
+  useEffect(() => showPending(layout), [layout]);
+
+  const showCycle = useEffectEvent((refused: RefusedCycle | null) => {
+    setCycle(refused);
+    if (refused) camera.show(refused.tasks.flatMap((task) => scene.nodeOf.get(task) ?? []));
+  });
+  useEffect(() => {
+    cycleViewer.set((refused) => showCycle(refused));
+    return () => cycleViewer.set(null);
+  }, []);
+
+  const saveSvg = async () => {
+    const { name } = plan.board.workflow;
+    const file = await backend.saveSvg(name, svgOf(name, layout.bounds, elements));
+    if (file) toast({ text: t("graph.saved", { file }) });
+  };
+  const setAll = (isOpen: boolean) => {
+    camera.reopen();
+    setOpen([...scene.boxes.keys(), ...scene.folded.keys()], isOpen);
+  };
+  const tools = {
+    focus: command(
+      "focus",
+      () =>
+        focus || card
+          ? refocus(focus || !card ? null : { task: card.id, depth: FIRST_DEPTH })
+          : toast({ text: t("graph.selectFirst") }),
+      focus !== null,
+    ),
+    critical: command("criticalPath", () => setShowsCritical(!showsCritical), showsCritical),
+    hideDone: command("hideDone", () => props.setHidesDone(!props.hidesDone), props.hidesDone),
+    fold: command("foldAll", () => setAll(false)),
+    unfold: command("unfoldAll", () => setAll(true)),
+    save: command("saveSvg", () => saveSvg().catch(complain)),
+    zoomOut: command("zoomOut", camera.zoomOut),
+    zoomIn: command("zoomIn", camera.zoomIn),
+    fit: command("fit", camera.fit),
+  };
+  useCommands(() => [
+    ...Object.values(tools),
+    linkOf(pickedEdge) && command("removeLink", () => unlink(pickedEdge)),
+    (cycle || pickedEdge || (cursor && !open)) &&
+      command("clearSelection", () => select(cycle && cursor)),
+  ]);
+
+  const enterByArrow = useEffectEvent((event: globalThis.KeyboardEvent) => {
+    if (
+      !headingOf(event) ||
+      !(event.target instanceof Element) ||
+      !event.target.matches("body, .workflow-body")
+    )
+      return;
+    frame.current?.focus();
+    onKeyDown(event);
+  });
+  useEffect(() => {
+    window.addEventListener("keydown", enterByArrow);
+    return () => window.removeEventListener("keydown", enterByArrow);
+  }, []);
+
+  const onKeyDown = (event: KeyboardEvent | globalThis.KeyboardEvent) => {
+    const [chord, heading] = [chordOf(event), headingOf(event)];
+    if (marked(event.target, "unlink")) return;
+    if (chord === "enter" && cursor) return card ? openTask(card.id) : toggleGroup(cursor);
+    if (chord === " " && cursor) {
+      const group = card ? (card.group ?? "none") : cursor;
+      return scene.boxes.has(group) || scene.folded.has(group) ? toggleGroup(group) : undefined;
+    }
+    if (!heading) return;
+    event.preventDefault();
+    const [x, y] = DIRECTIONS[heading];
+    const from = layout.nodes.get(cursor ?? "");
+    const cost = (right: number, down: number) => {
+      const ahead = right * x + down * y;
+      return ahead > 1
+        ? ahead + DRIFT_COST * Math.abs(right * y + down * x)
+        : Number.POSITIVE_INFINITY;
+    };
+    const reached = from
+      ? nearest(layout, centreOf(from), () => true, cost)
+      : (start ?? scene.structure.nodes[0]?.id);
+    if (!reached) return;
+    select(reached);
+    camera.show([reached]);
+    if (open && scene.tasks.has(reached)) openTask(reached);
+  };
+  const onClick = ({ target }: MouseEvent) => {
+    const [task, group, edge, removed] = (["node", "group", "link", "unlink"] as const).map(
+      (name) => marked(target, name),
+    );
+    if (target instanceof Element && target.closest(".react-flow__minimap, .react-flow__handle"))
+      return;
+    frame.current?.focus();
+    if (removed) return unlink(removed);
+    if (group) return toggleGroup(group);
+    select(task ?? null, linkOf(edge ?? null) && edge);
+    if (task) openTask(task);
+  };
+  const onContextMenu = (event: MouseEvent) => {
+    const [task, group] = [marked(event.target, "node"), marked(event.target, "group")];
+    if (task) openMenu(event, t("task.menu"), ...taskMenu(plan, [task]));
+    else if (group) openMenu(event, t("field.group"), ...groupMenu(plan, group));
+  };
+  // Anywhere on the other task will do, not only its handle.
+  const onConnectEnd = (
+    event: globalThis.MouseEvent | TouchEvent,
+    { fromNode, fromHandle, toNode }: FinalConnectionState,
+  ) => {
+    const end = "changedTouches" in event ? event.changedTouches[0] : event;
+    const other =
+      (end && marked(document.elementFromPoint(end.clientX, end.clientY), "node")) ?? toNode?.id;
+    if (!fromNode || !other || other === fromNode.id || !scene.tasks.has(other)) return;
+    void (fromHandle?.type === "source"
+      ? link(plan, fromNode.id, other)
+      : link(plan, other, fromNode.id));
+  };
+
+  const folded = scene.folded.get(cursor ?? "");
+  return (
+    <GraphTools
+      {...{ plan, tools, focus, refocus, cycle }}
+      isSettled={props.isSettled}
+      hasGroups={scene.boxes.size + scene.folded.size > 0}
+      dismissCycle={() => setCycle(null)}
+    >
+      <div
+        ref={frame}
+        className="graph"
+        role="application"
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the graph is one stop, and the arrows move within it.
+        tabIndex={0}
+        aria-label={t("graph.label")}
+        data-card={card?.id ?? ""}
+        data-settled={props.isSettled}
+        onKeyDown={onKeyDown}
+        onClick={onClick}
+        onContextMenu={onContextMenu}
+      >
+        <IsFar value={isFar}>
+          <ReactFlow
+            {...elements}
+            nodeTypes={NODE_TYPES}
+            edgeTypes={EDGE_TYPES}
+            minZoom={ZOOM.least}
+            maxZoom={ZOOM.most}
+            onMove={(_, { zoom }) => setIsFar(zoom < ZOOM.far)}
+            onConnectEnd={onConnectEnd}
+            nodesConnectable={!plan.isArchived}
+            {...QUIET}
+          >
+            <MiniMap<GraphNode>
+              pannable
+              zoomable
+              width={160}
+              height={100}
+              nodeClassName={miniMapClass}
+              ariaLabel={t("graph.minimap")}
+            />
+          </ReactFlow>
+        </IsFar>
+        <p className="for-screen-readers" role="status">
+          {card ? `${card.id}, ${card.name}, ${t(`state.${stateOf(card)}`)}` : folded?.name}
+        </p>
+      </div>
+    </GraphTools>
+  );
+}
+
+/** The library draws, pans and connects. Selection and keys are the window's own. */
+const QUIET = {
+  role: "presentation",
+  onlyRenderVisibleElements: true,
+  panOnScroll: true,
+  nodesDraggable: false,
+  nodesFocusable: false,
+  edgesFocusable: false,
+  elementsSelectable: false,
+  connectOnClick: false,
+  zoomOnDoubleClick: false,
+  disableKeyboardA11y: true,
+  deleteKeyCode: null,
+  selectionKeyCode: null,
+  multiSelectionKeyCode: null,
+  panActivationKeyCode: null,
+  proOptions: { hideAttribution: true },
+} as const;

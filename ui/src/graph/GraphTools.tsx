@@ -1,0 +1,95 @@
+import { t } from "i18next";
+import { LoaderCircle, RefreshCwOff, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Command } from "../commands/catalogue";
+import { CommandButton, IconButton, MenuButton } from "../components/buttons";
+import { explainCause } from "../i18n/explain";
+import type { RefusedCycle } from "../task/link";
+import type { Plan } from "../workflow/plan";
+import { Toolbar } from "../workflow/Toolbar";
+import type { Focus } from "./Canvas";
+
+const DEPTHS = [1, 2, 3, null];
+
+type Tool =
+  "focus" | "critical" | "hideDone" | "fold" | "unfold" | "save" | "zoomIn" | "zoomOut" | "fit";
+
+interface Props {
+  plan: Plan;
+  tools: Record<Tool, Command>;
+  hasGroups: boolean;
+  isSettled: boolean;
+  focus: Focus | null;
+  refocus: (focus: Focus | null) => void;
+  cycle: RefusedCycle | null;
+  dismissCycle: () => void;
+  children: ReactNode;
+}
+
+/** The buttons and notices around the graph. */
+export function GraphTools({
+  plan,
+  tools,
+  hasGroups,
+  isSettled,
+  focus,
+  refocus,
+  cycle,
+  dismissCycle,
+  children,
+}: Props) {
+  return (
+    <>
+      <Toolbar>
+        <CommandButton command={{ ...tools.focus, label: t("graph.focus") }} look="compact" />
+        <CommandButton command={tools.critical} look="compact" />
+        <CommandButton command={tools.hideDone} look="compact" />
+        <MenuButton
+          label={t("graph.menu")}
+          sections={() => [hasGroups ? [tools.unfold, tools.fold] : [], [tools.save]]}
+        />
+      </Toolbar>
+      {children}
+      <div className="graph-notices">
+        {cycle && (
+          <div className="graph-notice graph-cycle floating" role="alert">
+            <RefreshCwOff size={14} />
+            <span>{explainCause({ kind: "cycle", tasks: cycle.tasks })}</span>
+            <IconButton icon={X} label={t("app.dismiss")} onClick={dismissCycle} />
+          </div>
+        )}
+        {focus && (
+          <div className="graph-notice floating">
+            <span className="one-line">
+              {t("graph.around", { name: plan.card(focus.task)?.name })}
+            </span>
+            {DEPTHS.map((depth) => (
+              <button
+                key={depth}
+                type="button"
+                className="button quiet"
+                title={t("graph.depth")}
+                aria-pressed={depth === focus.depth}
+                onClick={() => refocus({ ...focus, depth })}
+              >
+                {depth ?? t("app.all")}
+              </button>
+            ))}
+            <IconButton icon={X} label={t("graph.leaveFocus")} onClick={() => refocus(null)} />
+          </div>
+        )}
+        {!isSettled && (
+          <div className="graph-notice graph-busy floating" role="status">
+            <LoaderCircle size={14} />
+            {t("graph.layingOut")}
+          </div>
+        )}
+      </div>
+      <div className="graph-zoom floating">
+        <CommandButton command={tools.zoomOut} />
+        <CommandButton command={tools.zoomIn} />
+        <CommandButton command={tools.fit} />
+      </div>
+    </>
+  );
+}

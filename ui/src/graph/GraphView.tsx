@@ -1,0 +1,80 @@
+import { ReactFlowProvider } from "@xyflow/react";
+import { t } from "i18next";
+import { CircleCheck, Workflow } from "lucide-react";
+import { useMemo, useState } from "react";
+import type { Diagram } from "../backend";
+import { useDiagram, useNeighbourhood } from "../backend/queries";
+import { command } from "../commands/catalogue";
+import { CommandButton } from "../components/buttons";
+import { Failed, Loading, Placeholder } from "../components/Placeholder";
+import { explain } from "../i18n/explain";
+import { keyOf } from "../state/drafts";
+import { type Choices, isBoolean, isChoices, useRemembered } from "../state/remembered";
+import type { ViewProps } from "../workflow/plan";
+import { Canvas, type Focus } from "./Canvas";
+import { useLayout } from "./layout/useLayout";
+import { sceneOf } from "./scene";
+import "@xyflow/react/dist/base.css";
+import "./graph.css";
+
+export default function GraphView(props: ViewProps) {
+  const { data, error, refetch } = useDiagram(props.plan.ref);
+  if (error) return <Failed title={t("graph.failed")} message={explain(error)} retry={refetch} />;
+  if (props.plan.board.cards.length === 0) {
+    return (
+      <Placeholder icon={Workflow} title={t("graph.emptyTitle")}>
+        <p>{t("graph.emptyBody")}</p>
+      </Placeholder>
+    );
+  }
+  return data ? <Graph {...props} diagram={data} /> : <Loading />;
+}
+
+function Graph({ diagram, ...props }: ViewProps & { diagram: Diagram }) {
+  const { plan } = props;
+  const [choices, setChoices] = useRemembered<Choices>(keyOf(plan.ref, "graph"), {}, isChoices);
+  const [hidesDone, setHidesDone] = useRemembered("graph-hides-done", false, isBoolean);
+  const [focus, setFocus] = useState<Focus | null>(null);
+  const only = useNeighbourhood(plan.ref, focus?.task ?? null, focus?.depth ?? null);
+  const scene = useMemo(
+    () =>
+      sceneOf(diagram, {
+        isOpen: (group, byDefault) => (only && byDefault) || (choices[group] ?? byDefault),
+        hidesDone,
+        only,
+      }),
+    [diagram, choices, hidesDone, only],
+  );
+  const { latest, isCurrent, retry } = useLayout(scene.structure);
+
+  if (scene.structure.nodes.length === 0 && hidesDone) {
+    return (
+      <Placeholder icon={CircleCheck} title={t("board.allDone")}>
+        <CommandButton
+          command={{
+            ...command("hideDone", () => setHidesDone(false)),
+            label: t("graph.showDone"),
+          }}
+          look="plain"
+        />
+      </Placeholder>
+    );
+  }
+  if (latest === "failed")
+    return <Failed title={t("graph.failed")} message={t("graph.layoutFailed")} retry={retry} />;
+  if (!latest) return <Loading />;
+  return (
+    <ReactFlowProvider>
+      <Canvas
+        {...props}
+        {...{ diagram, scene, hidesDone, setHidesDone, setFocus }}
+        focus={only && focus}
+        layout={latest}
+        isSettled={isCurrent}
+        setOpen={(groups, isOpen) =>
+          setChoices({ ...choices, ...Object.fromEntries(groups.map((id) => [id, isOpen])) })
+        }
+      />
+    </ReactFlowProvider>
+  );
+}

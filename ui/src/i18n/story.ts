@@ -1,0 +1,64 @@
+// Puts what a change did into a sentence.
+import { t } from "i18next";
+import type { FieldEdit, Story, Subject } from "../backend";
+import { isField } from "./explain";
+import { formatMinutes } from "./time";
+
+export const STATUSES = [
+  "pending",
+  "in_progress",
+  "blocked",
+  "review",
+  "completed",
+  "cancelled",
+] as const;
+export const PRIORITIES = ["critical", "high", "medium", "low"] as const;
+const NAME_CHARACTERS = 48;
+/** Stands where a subject goes, so that no name is ever read as part of the sentence. */
+const SLOT = "\u0001";
+
+export function nameOf({ task, name }: Subject): string {
+  const characters = [...name];
+  const short =
+    characters.length > NAME_CHARACTERS
+      ? `${characters.slice(0, NAME_CHARACTERS).join("")}…`
+      : name;
+  return short || task || t("deed.something");
+}
+
+/** The sentence without its doer, as words with the subjects in between. */
+export function partsOf({ deed, subject, count, other }: Story): (string | Subject)[] {
+  const first = `${SLOT}subject${SLOT}`;
+  const replace = {
+    subject: count > 1 ? t("deed.several", { first, more: count - 1 }) : first,
+    other: `${SLOT}other${SLOT}`,
+    setting: isField(subject.name) ? t(`field.${subject.name}`) : t("deed.something"),
+  };
+  const goesOn = other && (deed === "completed" || deed === "submitted");
+  const sentence =
+    t(`deed.${deed}`, { replace }) + (goesOn ? t("deed.andClaimed", { replace }) : "");
+  const slots: Partial<Record<string, Subject | null>> = { subject, other };
+  return sentence.split(SLOT).map((part, at) => (at % 2 && slots[part]) || part);
+}
+
+export function sentenceOf(story: Story): string {
+  const words = (part: string | Subject) =>
+    typeof part === "string" ? part : t("deed.quoted", { name: nameOf(part) });
+  const [edit, ...others] = story.edits;
+  const told = partsOf(story).map(words).join("").trim();
+  const sentence =
+    edit && others.length === 0 && ["status", "priority", "group"].includes(edit.field)
+      ? t("deed.withValue", { told, value: shownValue(edit, edit.after) })
+      : told;
+  return sentence.charAt(0).toUpperCase() + sentence.slice(1);
+}
+
+export function shownValue({ field }: FieldEdit, value: string): string {
+  const status = STATUSES.find((word) => field === "status" && word === value);
+  const priority = PRIORITIES.find((word) => field === "priority" && word === value);
+  if (status) return t(`status.${status}`);
+  if (priority) return t(`priority.${priority}`);
+  if (field === "needs_review") return t(value ? "app.yes" : "app.no");
+  if (value === "") return t("app.none");
+  return field === "estimated_minutes" ? formatMinutes(Number(value)) : value;
+}

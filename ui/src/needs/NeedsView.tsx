@@ -1,0 +1,108 @@
+import { t } from "i18next";
+import { Bot, Inbox, TriangleAlert } from "lucide-react";
+import { useRef, useSyncExternalStore } from "react";
+import type { StoreListing } from "../backend";
+import { StateIcon } from "../components/icons";
+import { Placeholder } from "../components/Placeholder";
+import { RichText } from "../components/RichText";
+import { VirtualList } from "../components/VirtualList";
+import { openWorkflow } from "../frame/route";
+import { formatDate, useAgo } from "../i18n/time";
+import { textDrafts } from "../state/drafts";
+import { Reply } from "../task/Reply";
+import { allNeeds, type Listed } from "./needs";
+import "./needs.css";
+
+/** Rows keep their places while the view is open, and one that holds a reply stays though it is settled. */
+function useSteadyNeeds(stores: StoreListing[]): Listed[] {
+  const shown = useRef<Listed[]>([]);
+  const now = new Map(allNeeds(stores).map((need) => [need.key, need]));
+  const isKept = ({ key }: Listed) => now.has(key) || textDrafts.get(key) !== undefined;
+  useSyncExternalStore(textDrafts.subscribe, () => shown.current.every(isKept));
+  const kept = shown.current.filter(isKept).map((need) => now.get(need.key) ?? need);
+  const known = new Set(kept.map(({ key }) => key));
+  shown.current = [...kept, ...[...now.values()].filter(({ key }) => !known.has(key))];
+  return shown.current;
+}
+
+export function NeedsView({ stores }: { stores: StoreListing[] }) {
+  const needs = useSteadyNeeds(stores);
+  return (
+    <div className="page">
+      <header className="bar-header">
+        <h1>{t("needs.title")}</h1>
+        {needs.length > 0 && <span className="count needs-count">{needs.length}</span>}
+      </header>
+      {stores.some(({ failure }) => failure) && (
+        <p className="banner attention">
+          <TriangleAlert size={14} />
+          {t("needs.incomplete")}
+        </p>
+      )}
+      {needs.length === 0 ? (
+        <Placeholder icon={Inbox} title={t("needs.emptyTitle")}>
+          <p>{t("needs.emptyBody")}</p>
+        </Placeholder>
+      ) : (
+        <VirtualList
+          label={t("needs.title")}
+          className="needs"
+          items={needs}
+          keyOf={({ key }) => key}
+          rowHeight={200}
+        >
+          {(need) => <NeedCard need={need} />}
+        </VirtualList>
+      )}
+    </div>
+  );
+}
+
+function NeedCard({ need }: { need: Listed }) {
+  const { workflow, task_id, status, text, asker, since, acceptance } = need;
+  const isReview = status === "review";
+  return (
+    <article className="need" data-need={task_id}>
+      <header>
+        <span className="chip attention">
+          <StateIcon state={isReview ? "review" : "blocked"} />
+          {t(isReview ? "needs.review" : text ? "needs.question" : "needs.hold")}
+        </span>
+        <h2 className="one-line">
+          <button
+            type="button"
+            className="one-line"
+            data-stop
+            title={need.task_name}
+            onClick={() => openWorkflow(workflow, task_id)}
+          >
+            {need.task_name}
+          </button>
+        </h2>
+        <span className="need-place count one-line">{`${task_id} · ${need.workflow_name}`}</span>
+        {asker && (
+          <span className="need-asker count">
+            <Bot size={14} />
+            <span className="one-line">{asker}</span>
+          </span>
+        )}
+        <time className="count" title={formatDate(since)}>
+          {useAgo(since)}
+        </time>
+      </header>
+      <Reply workflow={workflow} task={task_id} status={status}>
+        {text && <RichText text={text} />}
+        {acceptance.length > 0 && (
+          <div className="need-checks">
+            <h3>{t("field.acceptance")}</h3>
+            <ul>
+              {[...new Set(acceptance)].map((check) => (
+                <li key={check}>{check}</li>
+              ))}
+            </ul>
+          </div>
+        )}
+      </Reply>
+    </article>
+  );
+}

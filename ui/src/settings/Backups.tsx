@@ -1,0 +1,57 @@
+import { t } from "i18next";
+import { useState } from "react";
+import type { StoreListing } from "../backend";
+import { useBackups } from "../backend/queries";
+import { command } from "../commands/catalogue";
+import { CommandButton } from "../components/buttons";
+import { Problem } from "../components/notices";
+import { explain } from "../i18n/explain";
+import { formatDate, formatNumber } from "../i18n/time";
+import { backUp, restore } from "./stores";
+import "./settings.css";
+
+const SHOWN_AT_FIRST = 4;
+
+function formatSize(bytes: number): string {
+  return bytes < 1e6
+    ? t("store.kilobytes", { size: Math.ceil(bytes / 1e3) })
+    : t("store.megabytes", { size: formatNumber(bytes / 1e6) });
+}
+
+export function Backups({ store: { folder, failure } }: { store: StoreListing }) {
+  const { data: backups = [], error } = useBackups(folder);
+  const [showsAll, setShowsAll] = useState(false);
+  if (failure && backups.length === 0) return null;
+  const shown = showsAll ? backups : backups.slice(0, SHOWN_AT_FIRST);
+  return (
+    <div className="backups">
+      <div className="setting">
+        <div className="fill">
+          <span className="setting-name">{t("store.backups")}</span>
+          <p className="field-hint">{t(failure ? "store.backupsRescue" : "store.backupsHint")}</p>
+        </div>
+        {!failure && (
+          <CommandButton command={command("backUp", () => backUp(folder))} look="plain" />
+        )}
+      </div>
+      {error && <Problem text={explain(error)} />}
+      <ul>
+        {shown.map((backup) => (
+          <li key={backup.name} title={backup.name} data-occasion={backup.occasion}>
+            <span>{formatDate(backup.at)}</span>
+            <span className="muted fill one-line">{t(`store.occasion.${backup.occasion}`)}</span>
+            <span className="count">{formatSize(backup.bytes)}</span>
+            <button type="button" className="button quiet" onClick={() => restore(folder, backup)}>
+              {t("store.restore")}
+            </button>
+          </li>
+        ))}
+      </ul>
+      {shown.length < backups.length && (
+        <button type="button" className="button quiet" onClick={() => setShowsAll(true)}>
+          {t("app.showMore", { hidden: backups.length - shown.length })}
+        </button>
+      )}
+    </div>
+  );
+}

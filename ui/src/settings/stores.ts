@@ -1,0 +1,47 @@
+// What can be done to a whole store.
+import { t } from "i18next";
+import { type Backup, backend } from "../backend";
+import { refreshStore } from "../backend/live";
+import { go } from "../frame/route";
+import { formatDate } from "../i18n/time";
+import { openForm } from "../overlays/form";
+import { toast } from "../overlays/toast";
+import { complain, forgetChanges } from "../state/changes";
+
+export async function backUp(store: string) {
+  await backend.backUp(store).then(() => toast({ text: t("store.backedUp") }), complain);
+  await refreshStore(store);
+}
+
+export async function forgetStore(store: string) {
+  await backend.forgetStore(store).then(() => toast({ text: t("store.forgotten") }), complain);
+  await refreshStore(store);
+}
+
+export function addStore() {
+  openForm({
+    title: t("store.add"),
+    fields: { folder: { label: t("store.folder"), hint: t("store.addHint"), isFolder: true } },
+    action: t("app.add"),
+    submit: ({ folder }) => backend.addStore(folder).then(() => refreshStore(folder)),
+    after: () => go({ view: "settings" }),
+  });
+}
+
+/** It asks first, since it also pulls the plan from under any agent at work. */
+export function restore(store: string, { name, at }: Backup) {
+  const when = formatDate(at);
+  openForm({
+    title: t("store.restoreTitle"),
+    text: t("store.restoreBody", { when }),
+    fields: {},
+    action: t("store.restore"),
+    isDangerous: true,
+    submit: async () => {
+      await backend.restoreBackup(store, name);
+      forgetChanges(store);
+      await refreshStore(store);
+    },
+    after: () => toast({ text: t("store.restored", { when }) }),
+  });
+}

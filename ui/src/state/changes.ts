@@ -1,0 +1,85 @@
+// Every write of the window ends here: it is shown, told, and can be taken back.
+import { t } from "i18next";
+import { backend, type Direction, type Saved } from "../backend";
+import { refreshStore } from "../backend/live";
+import { explain } from "../i18n/explain";
+import { sentenceOf } from "../i18n/story";
+import { toast } from "../overlays/toast";
+
+interface Step {
+  store: string;
+  position: number;
+}
+
+/** What Undo and Redo would take next, last first. Only this window's own changes are here. */
+const stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
+const OPPOSITE = { undo: "redo", redo: "undo" } as const;
+
+function drop(keep: (step: Step) => boolean) {
+  stacks.undo = stacks.undo.filter(keep);
+  stacks.redo = stacks.redo.filter(keep);
+}
+
+/** After a restore, a position may name another change. */
+export function forgetChanges(store: string) {
+  drop((step) => step.store !== store);
+}
+
+function announce(text: string, { caveats }: Saved, step: Step, offer: Direction) {
+  toast({
+    text,
+    detail: caveats.map((caveat) => t(`caveat.${caveat}`)).join(" "),
+    action: { label: t(`command.${offer}`), run: () => reverse(step, offer) },
+  });
+}
+
+/** Throws a refusal, for the editor to show beside what was typed. `quietly` spares the toast. */
+export async function save(store: string, write: Promise<Saved>, { quietly = false } = {}) {
+  const saved = await write.catch(async (error: unknown) => {
+    // A refusal often means that the page is behind.
+    await refreshStore(store);
+    throw error;
+  });
+  if (saved.position !== null && saved.story) {
+    const step = { store, position: saved.position };
+    stacks.undo.push(step);
+    stacks.redo = [];
+    if (!quietly || saved.caveats.length > 0)
+      announce(sentenceOf(saved.story), saved, step, "undo");
+  }
+  await refreshStore(store);
+  return saved;
+}
+
+export function complain(error: unknown) {
+  toast({ text: explain(error), isError: true });
+}
+
+/** For an action with no editor: a refusal becomes a toast. */
+export function attempt(store: string, write: Promise<Saved>): Promise<Saved | undefined> {
+  return save(store, write).catch((error: unknown) => void complain(error));
+}
+
+export async function reverse(step: Step, direction: Direction) {
+  // A step that is refused leaves the stack too, or it would bar all that lie under it.
+  drop(({ store, position }) => store !== step.store || position !== step.position);
+  try {
+    const saved = await backend.reverse(step.store, step.position, direction);
+    stacks[OPPOSITE[direction]].push(step);
+    const what = saved.story ? sentenceOf(saved.story) : "";
+    announce(t(`activity.${direction}Done`, { what }), saved, step, OPPOSITE[direction]);
+  } catch (error) {
+    complain(error);
+  }
+  await refreshStore(step.store);
+}
+
+let reversing = Promise.resolve();
+
+/** Presses in quick succession take their steps one after the other. */
+export function reverseLast(direction: Direction) {
+  reversing = reversing.then(() => {
+    const step = stacks[direction].at(-1);
+    return step ? reverse(step, direction) : toast({ text: t(`activity.${direction}Nothing`) });
+  });
+}

@@ -1,0 +1,156 @@
+import { t } from "i18next";
+import type { ReactNode } from "react";
+import type { Choice } from "../commands/catalogue";
+import { Holder } from "../components/Holder";
+import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { formatDate } from "../i18n/time";
+import { openMenu } from "../overlays/menu";
+import { pick } from "../overlays/picker";
+import { groupChoices, parentChoices, priorityChoices, statusChoices } from "./choices";
+import { type TaskProps, TextField } from "./fields";
+
+/** A longer list is searched, not scrolled. */
+const LONGEST_MENU = 12;
+
+function fact(label: string, value: ReactNode) {
+  return (
+    value && (
+      <div>
+        <dt>{label}</dt>
+        <dd>{value}</dd>
+      </div>
+    )
+  );
+}
+
+function chosenFact(
+  { plan }: TaskProps,
+  label: string,
+  choices: () => Choice[],
+  shown: ReactNode,
+  aside?: ReactNode,
+) {
+  return fact(
+    label,
+    <>
+      <button
+        type="button"
+        className="task-choice"
+        title={label}
+        aria-haspopup="menu"
+        disabled={plan.isArchived}
+        onClick={(event) => {
+          const all = choices();
+          if (all.length > LONGEST_MENU) pick(label, all);
+          else openMenu(event, label, all);
+        }}
+      >
+        {shown}
+      </button>
+      {aside && <span className="task-aside">{aside}</span>}
+    </>,
+  );
+}
+
+const orNone = (text: string | null | undefined) => (
+  <span className={text ? "one-line" : "muted"}>{text ?? t("app.none")}</span>
+);
+
+export function Facts(props: TaskProps) {
+  const { plan, task } = props;
+  const [state, tasks, inherited] = [stateOf(task), [task.id], task.inherited_priority];
+  const mayTakeOver =
+    task.status === "in_progress" && task.claim?.client !== null && !plan.isArchived;
+  return (
+    <dl className="task-facts">
+      {chosenFact(
+        props,
+        t("field.status"),
+        () => statusChoices(plan, tasks, task.statuses),
+        <>
+          <StateIcon state={state} />
+          {t(`state.${state}`)}
+        </>,
+      )}
+      {fact(
+        t(task.status === "completed" ? "task.finisher" : "task.holder"),
+        task.claim && task.status !== "cancelled" && (
+          <>
+            <Holder claim={task.claim} showsAge={task.column !== "done"} />
+            {mayTakeOver && (
+              <button
+                type="button"
+                className="task-inline"
+                onClick={() => plan.attemptChange(tasks, { field: "status", value: "in_progress" })}
+              >
+                {t("task.takeOver")}
+              </button>
+            )}
+            {task.claim.lapsed && <span className="task-aside">{t("claim.handedOn")}</span>}
+          </>
+        ),
+      )}
+      {chosenFact(
+        props,
+        t("field.priority"),
+        () => priorityChoices(plan, tasks, task.priority),
+        <>
+          <span aria-hidden="true" className="choice-icon">
+            <PriorityIcon priority={task.priority} />
+          </span>
+          {t(`priority.${task.priority}`)}
+        </>,
+        inherited && t("task.inherited", { priority: t(`priority.${inherited}`) }),
+      )}
+      {chosenFact(
+        props,
+        t("field.group"),
+        () => groupChoices(plan, tasks),
+        orNone(task.group_name),
+      )}
+      {fact(
+        t("field.type"),
+        <TextField {...props} field="type" placeholder={t("task.typePlaceholder")} />,
+      )}
+      {fact(
+        t("field.estimated_minutes"),
+        <TextField {...props} field="estimate" placeholder={t("task.estimatePlaceholder")} />,
+      )}
+      {fact(
+        t("field.needs_review"),
+        <label className="task-check">
+          <input
+            type="checkbox"
+            checked={task.needs_review}
+            disabled={plan.isArchived}
+            onChange={({ target }) =>
+              plan.attemptChange(tasks, { field: "needs_review", value: target.checked })
+            }
+          />
+          {t("task.needsReview")}
+        </label>,
+      )}
+    </dl>
+  );
+}
+
+/** What is seldom needed. */
+export function SmallPrint(props: TaskProps) {
+  const { plan, task } = props;
+  const date = (time: number | null) => time !== null && formatDate(time);
+  return (
+    <dl className="task-facts task-small-print">
+      {chosenFact(
+        props,
+        t("field.parent"),
+        () => parentChoices(plan, [task.id]),
+        orNone(task.parent?.name),
+      )}
+      {fact(t("field.order"), <TextField {...props} field="order" placeholder={t("app.none")} />)}
+      {fact(t("field.key"), <TextField {...props} field="key" placeholder={t("app.none")} />)}
+      {fact(t("task.created"), date(task.created_at))}
+      {fact(t("task.started"), date(task.started_at))}
+      {fact(t("task.finished"), date(task.finished_at))}
+    </dl>
+  );
+}

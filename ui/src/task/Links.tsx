@@ -1,0 +1,112 @@
+import { t } from "i18next";
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Neighbour } from "../backend";
+import { IconButton } from "../components/buttons";
+import { Composer } from "../components/Composer";
+import { StateIcon, stateOf } from "../components/icons";
+import { pick } from "../overlays/picker";
+import { keyOf } from "../state/drafts";
+import { taskChoices } from "./choices";
+import { pickDependency } from "./commands";
+import type { TaskProps } from "./fields";
+import { link } from "./link";
+import { Section } from "./Section";
+
+const SHOWN_AT_FIRST = 8;
+const SHOWN_PER_STEP = 50;
+
+interface Props extends TaskProps {
+  openTask: (task: string) => void;
+}
+
+/** The tasks above, beneath, before and after this one. */
+export function Links({ plan, task, openTask }: Props) {
+  const [isAdding, setIsAdding] = useState(false);
+  const button = (label: string, icon: typeof Plus, run: () => unknown) =>
+    !plan.isArchived && <IconButton icon={icon} label={label} onClick={run} />;
+  const unlink = (to: string, from: string, other: string) =>
+    button(t("task.unlink", { task: other }), X, () =>
+      plan.attempt({ kind: "unlink", task: to, depends_on: from }),
+    );
+  const pickDependent = () =>
+    pick(
+      t("task.pickDependent", { task: task.id }),
+      taskChoices(plan, (to) => link(plan, task.id, to), [
+        task.id,
+        ...task.frees.map(({ id }) => id),
+      ]),
+    );
+
+  return (
+    <>
+      {task.parent && (
+        <Section title={t("field.parent")}>
+          <List tasks={[task.parent]} openTask={openTask} />
+        </Section>
+      )}
+      <Section
+        title={t("task.waitsFor")}
+        action={button(t("task.addDependency"), Plus, () =>
+          pickDependency(plan, task.id, task.dependencies),
+        )}
+      >
+        <List
+          tasks={task.waits_for}
+          openTask={openTask}
+          end={(id) => (task.dependencies.includes(id) ? unlink(task.id, id, id) : null)}
+        />
+      </Section>
+      <Section title={t("task.frees")} action={button(t("task.addDependent"), Plus, pickDependent)}>
+        <List tasks={task.frees} openTask={openTask} end={(id) => unlink(id, task.id, id)} />
+      </Section>
+      <Section
+        title={t("task.subtasks")}
+        action={button(t("task.addSubtask"), Plus, () => setIsAdding(true))}
+      >
+        <List tasks={task.subtasks} openTask={openTask} />
+        {isAdding && (
+          <Composer
+            draftKey={keyOf(plan.ref, task.id, "subtask")}
+            label={t("task.subtaskName")}
+            send={(text) => plan.save({ kind: "add", text, group: null, parent: task.id })}
+            close={() => setIsAdding(false)}
+          />
+        )}
+      </Section>
+    </>
+  );
+}
+
+interface ListProps {
+  tasks: Neighbour[];
+  openTask: (task: string) => void;
+  end?: (task: string) => ReactNode;
+}
+
+function List({ tasks, openTask, end }: ListProps) {
+  const [limit, setLimit] = useState(SHOWN_AT_FIRST);
+  return (
+    <>
+      {tasks.slice(0, limit).map(({ id, name, ...standing }) => (
+        <div key={id} className="task-link">
+          <button type="button" title={name} onClick={() => openTask(id)}>
+            <StateIcon state={stateOf(standing)} labelled />
+            <span className="one-line fill">{name}</span>
+            <span className="count">{id}</span>
+          </button>
+          {end?.(id)}
+        </div>
+      ))}
+      {tasks.length > limit && (
+        <button
+          type="button"
+          className="task-inline"
+          onClick={() => setLimit(limit + SHOWN_PER_STEP)}
+        >
+          {t("app.showMore", { hidden: tasks.length - limit })}
+        </button>
+      )}
+    </>
+  );
+}

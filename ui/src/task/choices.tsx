@@ -1,0 +1,99 @@
+// The values that a task's fields can be given, as lines for a menu or a picker.
+import { t } from "i18next";
+import { Layers, Plus } from "lucide-react";
+import type { Priority, Status, StatusChoice } from "../backend";
+import type { Choice } from "../commands/catalogue";
+import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { explainCause } from "../i18n/explain";
+import { PRIORITIES, STATUSES } from "../i18n/story";
+import { newGroup } from "../workflow/forms";
+import type { Plan } from "../workflow/plan";
+
+/** The value that all of `tasks` share, if they share one. */
+function shared<K extends "status" | "priority" | "group">(plan: Plan, tasks: string[], field: K) {
+  const wanted = new Set(tasks);
+  const values = new Set(
+    plan.board.cards.filter(({ id }) => wanted.has(id)).map((card) => card[field]),
+  );
+  return values.size === 1 ? [...values][0] : undefined;
+}
+
+export function taskChoices(
+  plan: Plan,
+  run: (task: string) => unknown,
+  except: string[] = [],
+): Choice[] {
+  const skipped = new Set(except);
+  return plan.board.cards
+    .filter(({ id }) => !skipped.has(id))
+    .map((card) => ({
+      id: card.id,
+      label: card.name,
+      hint: card.id,
+      icon: <StateIcon state={stateOf(card)} />,
+      run: () => run(card.id),
+    }));
+}
+
+export function statusChoices(plan: Plan, tasks: string[], known: StatusChoice[] = []): Choice[] {
+  const current = shared(plan, tasks, "status");
+  return STATUSES.map((value: Status) => {
+    const refusal = known.find(({ status }) => status === value)?.refusal;
+    return {
+      id: value,
+      label: t(`status.${value}`),
+      icon: <StateIcon state={value === "pending" ? "ready" : value} />,
+      isChecked: value === current,
+      refusal: refusal ? explainCause(refusal) : undefined,
+      run: () => value !== current && plan.attemptChange(tasks, { field: "status", value }),
+    };
+  });
+}
+
+export function priorityChoices(
+  plan: Plan,
+  tasks: string[],
+  current = shared(plan, tasks, "priority"),
+): Choice[] {
+  return PRIORITIES.map((value: Priority) => ({
+    id: value,
+    label: t(`priority.${value}`),
+    icon: <PriorityIcon priority={value} />,
+    isChecked: value === current,
+    run: () => plan.attemptChange(tasks, { field: "priority", value }),
+  }));
+}
+
+export function groupChoices(plan: Plan, tasks: string[]): Choice[] {
+  const current = shared(plan, tasks, "group");
+  const moveTo = (value: string | null) => plan.attemptChange(tasks, { field: "group", value });
+  const lanes = [...plan.groups, { group: null, name: t("board.noGroup") }];
+  return [
+    ...lanes.map(({ group, name }) => ({
+      id: group ?? "none",
+      label: name,
+      icon: <Layers size={14} />,
+      isChecked: group === current,
+      run: () => moveTo(group),
+    })),
+    {
+      id: "new",
+      label: t("command.newGroup"),
+      icon: <Plus size={14} />,
+      run: () => newGroup(plan, moveTo),
+    },
+  ];
+}
+
+export function parentChoices(plan: Plan, tasks: string[]): Choice[] {
+  const put = (value: string | null) => plan.attemptChange(tasks, { field: "parent", value });
+  return [
+    {
+      id: "none",
+      label: t("task.noParent"),
+      icon: <span className="choice-blank" />,
+      run: () => put(null),
+    },
+    ...taskChoices(plan, put, tasks),
+  ];
+}

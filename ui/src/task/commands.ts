@@ -1,0 +1,75 @@
+import { t } from "i18next";
+import { type Command, command, offered } from "../commands/catalogue";
+import { openWorkflow } from "../frame/route";
+import { openForm } from "../overlays/form";
+import { pick } from "../overlays/picker";
+import { Signal } from "../state/signal";
+import type { Plan } from "../workflow/plan";
+import { copyPrompt } from "../workflow/prompts";
+import {
+  groupChoices,
+  parentChoices,
+  priorityChoices,
+  statusChoices,
+  taskChoices,
+} from "./choices";
+import { link } from "./link";
+
+/** The task whose name is to get the focus, once its panel shows it. */
+export const taskToEdit = new Signal<string | null>(null);
+
+function askForText(plan: Plan, tasks: string[], field: "type" | "estimate") {
+  const label = t(field === "type" ? "field.type" : "field.estimated_minutes");
+  openForm({
+    title: t("task.setForMany", { count: tasks.length }),
+    fields: {
+      value: { label, placeholder: t(`task.${field}Placeholder`), hint: t("task.blankClears") },
+    },
+    action: t("app.save"),
+    submit: ({ value }) =>
+      plan.save({ kind: "change", tasks, change: { field, value }, base: null }),
+  });
+}
+
+function askForReview(plan: Plan, tasks: string[]) {
+  const choice = (value: boolean) => ({
+    id: String(value),
+    label: t(value ? "task.needsReview" : "task.needsNoReview"),
+    run: () => plan.attemptChange(tasks, { field: "needs_review", value }),
+  });
+  pick(t("field.needs_review"), [choice(true), choice(false)]);
+}
+
+export function pickDependency(plan: Plan, task: string, present: string[] = []) {
+  pick(
+    t("task.pickDependency", { task }),
+    taskChoices(plan, (from) => link(plan, from, task), [task, ...present]),
+  );
+}
+
+/** What can be done to one task or to many, in the sections of a menu. */
+export function taskMenu(plan: Plan, tasks: string[]): Command[][] {
+  if (tasks.length === 0 || plan.isArchived) return [];
+  const only = tasks.length === 1 && tasks[0];
+  const edit = (task: string) => {
+    taskToEdit.set(task);
+    openWorkflow(plan.ref, task);
+  };
+  return [
+    [
+      command("setStatus", () => pick(t("field.status"), statusChoices(plan, tasks))),
+      command("setPriority", () => pick(t("field.priority"), priorityChoices(plan, tasks))),
+      command("setGroup", () => pick(t("field.group"), groupChoices(plan, tasks))),
+    ],
+    offered([
+      only && command("editTask", () => edit(only)),
+      only && command("addDependency", () => pickDependency(plan, only)),
+      !only && command("setType", () => askForText(plan, tasks, "type")),
+      !only && command("setEstimate", () => askForText(plan, tasks, "estimate")),
+      !only && command("setReview", () => askForReview(plan, tasks)),
+      command("setParent", () => pick(t("field.parent"), parentChoices(plan, tasks))),
+      command("copyTaskPrompt", () => copyPrompt(plan, { tasks })),
+    ]),
+    [command("deleteTask", () => plan.attempt({ kind: "delete", tasks }))],
+  ];
+}

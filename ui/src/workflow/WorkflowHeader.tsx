@@ -1,0 +1,65 @@
+import { t } from "i18next";
+import { CommandButton, MenuButton } from "../components/buttons";
+import { Fraction } from "../components/icons";
+import { formatRoughMinutes } from "../i18n/time";
+import { workflowCommands, workflowMenu } from "./commands";
+import type { Plan } from "./plan";
+
+export function WorkflowHeader({ plan }: { plan: Plan }) {
+  const { board, isArchived } = plan;
+  const { name, status, progress, project_is_lost, project_folder } = board.workflow;
+  const commands = workflowCommands(plan);
+  const outlook =
+    status === "completed"
+      ? t("board.allDone")
+      : board.remaining_minutes > 0 &&
+        t(board.lacks_estimates ? "board.remainingAtLeast" : "board.remaining", {
+          time: formatRoughMinutes(board.remaining_minutes),
+        });
+
+  return (
+    <>
+      <header className="bar-header workflow-header">
+        <h1 className="one-line" title={name}>
+          {name}
+        </h1>
+        <p className="workflow-description one-line" title={board.description}>
+          {board.description}
+        </p>
+        {progress.total > 0 && (
+          <div className="workflow-progress">
+            <progress
+              value={progress.done}
+              max={progress.total}
+              aria-label={t("board.progress", progress)}
+            />
+            <Fraction progress={progress} />
+            {outlook && <span className="workflow-outlook count">{outlook}</span>}
+          </div>
+        )}
+        {!isArchived && (
+          <CommandButton command={{ ...commands.prompt, label: t("prompt.copy") }} look="compact" />
+        )}
+        <MenuButton label={t("workflow.menu")} sections={() => workflowMenu(plan)} />
+      </header>
+      {isArchived && (
+        <div className="banner">
+          <span className="fill">{t("workflow.archived")}</span>
+          <CommandButton command={commands.purge} look="quiet" />
+          <CommandButton command={commands.restore} look="plain" />
+        </div>
+      )}
+      {project_is_lost && !isArchived && (
+        <div className="banner attention">
+          <span className="fill">
+            {t("workflow.projectLost", { folder: project_folder ?? "" })}
+          </span>
+          <CommandButton
+            command={{ ...commands.project, label: t("workflow.relink") }}
+            look="plain"
+          />
+        </div>
+      )}
+    </>
+  );
+}

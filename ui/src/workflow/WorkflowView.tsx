@@ -1,0 +1,133 @@
+import { Tabs } from "@base-ui/react/tabs";
+import { t } from "i18next";
+import { SearchX } from "lucide-react";
+import { lazy, Suspense, useMemo, useState } from "react";
+import { ActivityView } from "../activity/ActivityView";
+import { type Board, isRefusal, type WorkflowRef } from "../backend";
+import { useBoard } from "../backend/queries";
+import { BoardView } from "../board/BoardView";
+import { command } from "../commands/catalogue";
+import { useCommands } from "../commands/registry";
+import { Failed, Loading, Placeholder } from "../components/Placeholder";
+import { ContextView } from "../context/ContextView";
+import type { Picked } from "../context/kinds";
+import { openWorkflow } from "../frame/route";
+import { explain } from "../i18n/explain";
+import { pick } from "../overlays/picker";
+import { taskChoices } from "../task/choices";
+import { taskMenu } from "../task/commands";
+import { TaskPanel } from "../task/TaskPanel";
+import { pickGroupAction, workflowMenu } from "./commands";
+import { Plan } from "./plan";
+import { ToolbarSlot } from "./Toolbar";
+import { WorkflowHeader } from "./WorkflowHeader";
+import "./workflow.css";
+
+const GraphView = lazy(() => import("../graph/GraphView"));
+
+const TABS = [
+  ["board", "showBoard"],
+  ["graph", "showGraph"],
+  ["context", "showContext"],
+  ["activity", "showActivity"],
+] as const;
+
+type Tab = (typeof TABS)[number][0];
+
+interface Props {
+  workflow: WorkflowRef;
+  /** The one whose panel is open. */
+  task: string | undefined;
+}
+
+export function WorkflowView({ workflow, task }: Props) {
+  const { data: board, error, refetch } = useBoard(workflow);
+  if (isRefusal(error, "not_found"))
+    return <Placeholder icon={SearchX} title={t("workflow.gone")} isPage />;
+  if (error) return <Failed title={t("board.failed")} message={explain(error)} retry={refetch} />;
+  return board ? <Workspace workflow={workflow} task={task} board={board} /> : <Loading />;
+}
+
+function Workspace({ workflow, task, board }: Props & { board: Board }) {
+  const plan = useMemo(() => new Plan(workflow, board), [workflow, board]);
+  const [tab, setTab] = useState<Tab>("board");
+  const [slot, setSlot] = useState<HTMLElement | null>(null);
+  const [checked, setChecked] = useState<string[]>([]);
+  const [picked, setPicked] = useState<Picked | null>(null);
+  const open = tab === "context" ? undefined : task;
+  const selection = useMemo(() => {
+    const present = checked.length > 0 && new Set(board.cards.map(({ id }) => id));
+    return present && tab === "board" ? checked.filter((id) => present.has(id)) : [];
+  }, [checked, board, tab]);
+
+  const openTask = (id: string | undefined) => {
+    if (tab === "context") setTab("board");
+    openWorkflow(workflow, id);
+  };
+  const closePanel = () => {
+    const home = document.querySelector<HTMLElement>(".workflow [data-card][tabindex='0']");
+    if (!document.activeElement?.closest(".workflow")) home?.focus({ preventScroll: true });
+    openTask(undefined);
+  };
+
+  useCommands(() => {
+    const focused = document.activeElement?.closest<HTMLElement>("[data-card]")?.dataset.card;
+    const single = plan.card(focused ?? open)?.id;
+    const targets = selection.length > 0 ? selection : single ? [single] : [];
+    return [
+      ...taskMenu(plan, targets).flat(),
+      open && command("closePanel", closePanel),
+      ...TABS.map(([name, id]) => command(id, () => setTab(name))),
+      command("findTask", () => pick(t("task.find"), taskChoices(plan, openTask))),
+      ...workflowMenu(plan).flat(),
+      !plan.isArchived &&
+        plan.groups.length > 0 &&
+        command("groupActions", () => pickGroupAction(plan)),
+    ];
+  });
+
+  const shared = { plan, open, openTask };
+  return (
+    <>
+      <Tabs.Root className="page workflow" value={tab} onValueChange={setTab}>
+        <WorkflowHeader plan={plan} />
+        <div className="workflow-tools">
+          <Tabs.List className="tabs" aria-label={t("workflow.views")}>
+            {TABS.map(([name]) => (
+              <Tabs.Tab key={name} value={name} data-tab={name}>
+                {t(`tab.${name}`)}
+              </Tabs.Tab>
+            ))}
+          </Tabs.List>
+          <div ref={setSlot} className="toolbar" />
+        </div>
+        <ToolbarSlot value={slot}>
+          <Tabs.Panel key={tab} value={tab} className="workflow-body" tabIndex={-1}>
+            {tab === "board" && (
+              <BoardView {...shared} checked={selection} setChecked={setChecked} />
+            )}
+            {tab === "graph" && (
+              <Suspense fallback={<Loading />}>
+                <GraphView {...shared} />
+              </Suspense>
+            )}
+            {tab === "context" && <ContextView plan={plan} picked={picked} setPicked={setPicked} />}
+            {tab === "activity" && <ActivityView {...shared} />}
+          </Tabs.Panel>
+        </ToolbarSlot>
+      </Tabs.Root>
+      {open && (
+        <TaskPanel
+          plan={plan}
+          task={open}
+          openTask={openTask}
+          close={closePanel}
+          editOutput={() => {
+            setPicked({ kind: "output", name: open });
+            setTab("context");
+          }}
+        />
+      )}
+    </>
+  );
+}

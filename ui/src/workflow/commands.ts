@@ -1,0 +1,70 @@
+import { t } from "i18next";
+import { backend } from "../backend";
+import { type Choice, type Command, command, offered } from "../commands/catalogue";
+import { pick } from "../overlays/picker";
+import { attempt } from "../state/changes";
+import { duplicate, editGroup, editWorkflow, linkProject, newGroup, purge } from "./forms";
+import type { Plan } from "./plan";
+import { copyPrompt } from "./prompts";
+
+export function workflowCommands(plan: Plan) {
+  const { store, id } = plan.ref;
+  return {
+    prompt: command("copyWorkflowPrompt", () => copyPrompt(plan)),
+    edit: command("editWorkflow", () => editWorkflow(plan)),
+    project: command("linkProject", () => linkProject(plan)),
+    newGroup: command("newGroup", () => newGroup(plan)),
+    duplicate: command("duplicate", () => duplicate(plan)),
+    archive: command("archive", () => attempt(store, backend.archiveWorkflow(store, id))),
+    restore: command("restore", () => attempt(store, backend.restoreWorkflow(store, id))),
+    purge: command("purge", () => purge(plan)),
+  };
+}
+
+export function workflowMenu(plan: Plan): Command[][] {
+  const all = workflowCommands(plan);
+  return plan.isArchived
+    ? [[all.restore, all.duplicate], [all.purge]]
+    : [[all.edit, all.project, all.newGroup], [all.prompt, all.duplicate], [all.archive]];
+}
+
+export function groupMenu(plan: Plan, group: string): Command[][] {
+  const { groups } = plan;
+  const at = groups.findIndex((lane) => lane.group === group);
+  const lane = groups[at];
+  if (!lane || plan.isArchived) return [];
+  const moveBefore = (index: number) => () =>
+    plan.attemptOnWorkflow({ kind: "move_group", group, before: groups[index]?.group ?? null });
+  return [
+    [
+      command("editGroup", () => editGroup(plan, lane)),
+      command("copyGroupPrompt", () => copyPrompt(plan, { group })),
+    ],
+    offered([
+      at > 0 && command("groupUp", moveBefore(at - 1)),
+      at < groups.length - 1 && command("groupDown", moveBefore(at + 2)),
+      groups.length > 2 &&
+        command("groupBefore", () =>
+          pick(t("group.before"), [
+            ...groups.flatMap(({ group: id, name }, index) =>
+              id === group ? [] : [{ id, label: name, run: moveBefore(index) }],
+            ),
+            { id: "last", label: t("group.last"), run: moveBefore(groups.length) },
+          ]),
+        ),
+    ]),
+    [command("dissolveGroup", () => plan.attemptOnWorkflow({ kind: "dissolve_group", group }))],
+  ];
+}
+
+/** The palette's way to a group's menu. */
+export function pickGroupAction(plan: Plan) {
+  const choices = plan.groups.map(
+    ({ group, name }): Choice => ({
+      id: group,
+      label: name,
+      run: () => pick(name, groupMenu(plan, group).flat()),
+    }),
+  );
+  pick(t("field.group"), choices);
+}
