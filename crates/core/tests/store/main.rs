@@ -1,9 +1,13 @@
 //! The core on a real SQLite file.
 
 mod backups;
+mod by_hand;
+mod documents;
 mod history;
 mod leases;
 mod model;
+mod restoring;
 mod scale;
 mod support;
 mod tokens;
+mod undo;

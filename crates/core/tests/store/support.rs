@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use workflow_core::{Caller, Store, Timestamp};
+use workflow_core::plan::TaskId;
+use workflow_core::{Caller, Cause, Store, Timestamp};
 
 pub const MINUTE: i64 = 60_000;
 pub const DAY: i64 = 24 * 60 * MINUTE;
@@ -71,4 +72,17 @@ pub fn agent() -> Caller {
 
 pub fn from<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
+}
+
+pub fn id(number: u32) -> TaskId {
+    TaskId::parse(&number.to_string()).unwrap()
+}
+
+pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
+    numbers.map(id).into()
+}
+
+pub fn cause_of<T: std::fmt::Debug>(result: workflow_core::Result<T>) -> Cause {
+    let error = result.unwrap_err();
+    error.cause().cloned().unwrap_or_else(|| panic!("no cause for: {error}"))
 }

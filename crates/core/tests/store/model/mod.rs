@@ -2,6 +2,7 @@
 
 mod crew;
 mod plan;
+mod reversal;
 mod steps;
 
 use std::cell::RefCell;
@@ -20,6 +21,7 @@ use crate::history::assert_history_tells_all;
 use crate::support::{Fixture, MINUTE, PLAN, from};
 use crew::Crew;
 use plan::Plan;
+use reversal::Moment;
 use steps::Step;
 
 struct Run {
@@ -289,8 +291,9 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
     let runs = (
         prop::collection::vec(steps::loose_fields(), 3..13),
         prop::collection::vec(steps::step(), 20..80),
+        prop::collection::vec(any::<Index>(), 20),
     );
-    let result = runner.run(&runs, |(tasks, steps)| {
+    let result = runner.run(&runs, |(tasks, steps, reversals)| {
         let fixture = Fixture::with_plan(json!(tasks));
         let columns =
             rusqlite::Connection::open(fixture.folder.path().join(Store::FILE_NAME)).unwrap();
@@ -301,13 +304,22 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
             step: 0,
             seen: Vec::new(),
         };
+        let mut moments = vec![Moment::of(&run.fixture.store)];
         for step in (0..3).map(Step::Claim).chain(steps) {
             run.step += 1;
             run.fixture.sleep(1);
             run.perform(&step);
             run.check(&columns);
+            moments.push(Moment::of(&run.fixture.store));
         }
         run.check_nothing_was_lost();
+        reversal::check_in_turn(&mut run.fixture, &columns, &moments);
+        run.seen.extend(reversal::check_out_of_turn(
+            &mut run.fixture,
+            &columns,
+            &moments,
+            &reversals,
+        ));
         run.seen.iter().for_each(|kind| *seen.borrow_mut().entry(kind).or_default() += 1);
         Ok(())
     });
@@ -315,5 +327,5 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
 
     let seen = seen.into_inner();
     let common: BTreeSet<_> = seen.iter().filter(|(_, count)| **count >= 10).collect();
-    assert_eq!(common.len(), 13, "every rule must come up often: {seen:?}");
+    assert_eq!(common.len(), 15, "every rule must come up often: {seen:?}");
 }

@@ -1,0 +1,288 @@
+//! What the person does in the window.
+
+use serde_json::{Value, json};
+use workflow_core::plan::{GroupId, Status, TaskChange, TaskId};
+use workflow_core::schedule::Column;
+use workflow_core::{Caller, Cause, Caveat, Store};
+
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids};
+
+fn column(store: &Store, column: Column) -> Vec<TaskId> {
+    let cards = store.board("Plan").unwrap().cards;
+    cards.iter().filter(|card| card.column == column).map(|card| card.id).collect()
+}
+
+fn change(field: &str, value: Value) -> TaskChange {
+    from(json!({ "field": field, "value": value }))
+}
+
+fn group(number: u32) -> GroupId {
+    GroupId::parse(&number.to_string()).unwrap()
+}
+
+/// A task of each kind: 1 ready, 2 waiting, 3 held, 4 asking, 5 in review, 6 done.
+fn with_every_column() -> Fixture {
+    let mut fixture = Fixture::with_plan(json!([
+        { "name": "Ready" }, { "name": "Waiting", "dependencies": ["Ready"] }, { "name": "Held" },
+        { "name": "Asking" }, { "name": "Review", "status": "review" }, { "name": "Done", "status": "completed" },
+    ]));
+    let question = from(json!({ "status": "blocked", "note": "Which?" }));
+    fixture.store.claim_task(&agent(), PLAN, &from(json!({ "task_id": "Held" }))).unwrap();
+    fixture.store.update_progress(&agent(), PLAN, "Asking", &question).unwrap();
+    fixture
+}
+
+#[test]
+fn a_drop_lands_where_it_was_aimed_or_is_refused_as_foretold() {
+    let columns = ["waiting", "ready", "in_progress", "you", "done"];
+    let expected = [
+        ["nothing_to_wait_for", "", "", "", ""],
+        ["", "waits", "waits", "", ""],
+        ["nothing_to_wait_for", "", "", "", ""],
+        ["nothing_to_wait_for", "", "needs_answer", "", ""],
+        ["nothing_to_wait_for", "", "needs_comment", "", ""],
+        ["nothing_to_wait_for", "", "", "finished", ""],
+    ];
+    let Fixture { mut store, folder: _folder, .. } = with_every_column();
+    for (task, row) in (1..).zip(expected) {
+        for (to, refusal) in columns.into_iter().zip(row) {
+            let card_move = from(json!({ "tasks": [id(task)], "column": to }));
+            let foretold = store.check_card_move("Plan", &card_move).err();
+            let kind =
+                foretold.as_ref().map_or(json!(""), |error| json!(error.cause())["kind"].take());
+            assert_eq!(kind, refusal, "task-{task} to {to}");
+            match store.move_cards("Plan", &card_move) {
+                Err(error) => assert_eq!(Some(error), foretold),
+                Ok(outcome) => {
+                    assert!(
+                        column(&store, from(json!(to))).contains(&id(task)),
+                        "task-{task} to {to}"
+                    );
+                    outcome.position.map(|position| store.undo(position).unwrap());
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn cards_move_together_or_not_at_all() {
+    let Fixture { mut store, folder: _folder, .. } = with_every_column();
+    let to = |column: &str| from(json!({ "tasks": ids([1, 2]), "column": column }));
+    let waits = Cause::Waits { task: id(2), blockers: ids([1]) };
+    assert_eq!(cause_of(store.move_cards("Plan", &to("in_progress"))), waits);
+    assert_eq!(column(&store, Column::Ready), ids([1]));
+    // Finished together, neither is out of order.
+    assert_eq!(store.move_cards("Plan", &to("done")).unwrap().caveats, []);
+    assert_eq!(column(&store, Column::Done), ids([1, 2, 6]));
+}
+
+#[test]
+fn the_person_takes_a_task_over_and_its_agent_is_told() {
+    let Fixture { mut store, folder: _folder, .. } = with_every_column();
+    let handle = store.task_panel("Plan", "Held").unwrap().claim.unwrap().handle;
+    let set = |store: &mut Store, status| {
+        store.change_tasks("Plan", &ids([3]), &TaskChange::Status(status), None).unwrap()
+    };
+    set(&mut store, Status::Blocked);
+    set(&mut store, Status::InProgress);
+    assert_eq!(store.task_panel("Plan", "Held").unwrap().claim.unwrap().handle, handle);
+
+    assert_eq!(set(&mut store, Status::InProgress).caveats, [Caveat::AgentAtWork]);
+    assert_eq!(store.task_panel("Plan", "Held").unwrap().claim.unwrap().client, None);
+    let late = store.complete_task(&agent(), PLAN, "Held", &from(json!({ "agent": handle })));
+    assert!(late.unwrap_err().to_string().contains("is held by the user"));
+}
+
+#[test]
+fn a_card_goes_to_any_place_among_its_equals() {
+    let tasks = json!([{ "name": "1" }, { "name": "2", "order": 7 }, { "name": "3", "order": 7 }, { "name": "4" }, { "name": "5", "order": -1 }]);
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
+    let start = column(&store, Column::Ready);
+    for (task, to) in start.iter().flat_map(|task| (0..5).map(move |to| (task, to))) {
+        let mut order = start.clone();
+        order.retain(|other| other != task);
+        let (above, below) = (order.get(usize::wrapping_sub(to, 1)), order.get(to));
+        let card_move = from(json!({ "tasks": [task], "above": above, "below": below }));
+        let outcome = store.move_cards("Plan", &card_move).unwrap();
+        order.insert(to, *task);
+        assert_eq!(column(&store, Column::Ready), order);
+        assert_eq!(store.board("Plan").unwrap().next, Some(order[0]));
+        outcome.position.map(|position| store.undo(position).unwrap());
+    }
+
+    store.change_tasks("Plan", &ids([1]), &change("priority", json!("high")), None).unwrap();
+    let on_top = from(json!({ "tasks": ids([4]), "below": id(1) }));
+    assert_eq!(cause_of(store.move_cards("Plan", &on_top)), Cause::Outranked);
+}
+
+#[test]
+fn every_field_is_set_and_emptied_even_on_a_finished_task() {
+    let tasks = json!([{ "name": "A", "status": "completed" }, { "name": "B", "group": "G" }]);
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
+    let first = |store: &Store| json!(store.detail(&agent(), PLAN, None, None).unwrap().tasks[0]);
+    let bare = first(&store);
+    for (field, typed, shown_as, shown, blank) in [
+        ("description", json!("Why"), "description", json!("Why"), json!("")),
+        ("type", json!(" docs "), "type", json!("docs"), json!(" ")),
+        ("key", json!("a"), "key", json!("a"), json!("")),
+        ("estimate", json!("1 小时 30 分钟"), "estimated_minutes", json!(90), json!("")),
+        ("order", json!("-2"), "order", json!(-2), json!("")),
+        ("files", json!(["a\\b", ""]), "files", json!(["a/b"]), json!([])),
+        ("acceptance", json!(["Works"]), "acceptance", json!(["Works"]), json!([])),
+        ("needs_review", json!(true), "needs_review", json!(true), json!(false)),
+        ("parent", json!("task-2"), "parent", json!("task-2"), json!(null)),
+        ("group", json!("group-1"), "group", json!("group-1"), json!(null)),
+    ] {
+        let outcome = store.change_tasks("Plan", &ids([1]), &change(field, typed), None).unwrap();
+        assert_eq!((&first(&store)[shown_as], outcome.caveats), (&shown, vec![]));
+        store.change_tasks("Plan", &ids([1]), &change(field, blank), None).unwrap();
+    }
+    assert_eq!(first(&store), bare);
+
+    for (field, typed, cause) in [
+        ("name", " ", Cause::Empty),
+        ("name", &"x".repeat(501), Cause::OverLimit { count: 501, limit: 500 }),
+        ("estimate", "soon", Cause::NotAnEstimate),
+        ("order", "1.5", Cause::NotAWholeNumber),
+        ("key", "task-9", Cause::ReservedName { name: "task-9".into() }),
+        ("parent", "task-1", Cause::Cycle { tasks: ids([1]) }),
+    ] {
+        assert_eq!(
+            cause_of(store.change_tasks("Plan", &ids([1]), &change(field, json!(typed)), None)),
+            cause
+        );
+    }
+}
+
+#[test]
+fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
+    store.edit_task(&agent(), PLAN, "A", &from(json!({ "description": "Theirs" })), &[]).unwrap();
+    let mut save = |field, base| {
+        store.change_tasks(
+            "Plan",
+            &ids([1]),
+            &change(field, json!("Mine")),
+            Some(&change(field, json!(base))),
+        )
+    };
+    assert_eq!(cause_of(save("description", "")), Cause::ChangedMeanwhile);
+    save("name", "A").unwrap();
+    save("description", "Theirs").unwrap();
+}
+
+#[test]
+fn a_link_is_refused_with_its_cycle_and_the_graph_knows_who_waits() {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([
+        { "name": "1" }, { "name": "2", "dependencies": ["1"] }, { "name": "3", "parent": "2" },
+        { "name": "4", "dependencies": ["2"] }, { "name": "5" },
+    ]));
+    let Cause::Cycle { tasks } = cause_of(store.add_dependency("Plan", id(1), id(4))) else {
+        panic!()
+    };
+    assert_eq!(tasks, ids([1, 4, 2]));
+    assert_eq!(cause_of(store.add_dependency("Plan", id(3), id(2))), Cause::Related);
+    assert_eq!(store.add_dependency("Plan", id(2), id(1)).unwrap().position, None);
+
+    store.add_dependency("Plan", id(5), id(1)).unwrap();
+    let around = |task, depth| store.neighbourhood("Plan", id(task), depth).unwrap();
+    assert_eq!(around(3, None), ids([1, 2, 3, 4]));
+    assert_eq!(around(1, Some(1)), ids([1, 2, 3, 5]));
+    assert_eq!(around(5, None), ids([1, 5]));
+    let diagram = store.diagram("Plan").unwrap();
+    assert_eq!(diagram.critical_path, ids([1, 3, 2, 4]));
+    let plain: Vec<_> =
+        diagram.links.iter().filter(|link| !link.is_critical).map(|link| link.to).collect();
+    assert_eq!((diagram.links.len(), plain), (4, ids([5])));
+
+    store.remove_dependency("Plan", id(5), id(1)).unwrap();
+    assert_eq!(column(&store, Column::Ready), ids([1, 5]));
+}
+
+#[test]
+fn groups_keep_the_persons_order_for_agents_too() {
+    let tasks = json!([{ "name": "1", "group": "A" }, { "name": "2", "group": "B" }, { "name": "3", "group": "C" }]);
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
+    let names = |store: &Store| -> String {
+        store.task_groups(&agent(), PLAN).unwrap().into_iter().map(|g| g.name).collect()
+    };
+    store.move_group("Plan", group(3), Some(group(1))).unwrap();
+    store.move_group("Plan", group(1), None).unwrap();
+    store.create_group("Plan", "D", "").unwrap();
+    store.edit_group("Plan", group(2), Some("b"), None).unwrap();
+    assert_eq!(names(&store), "CbAD");
+
+    assert_eq!(
+        cause_of(store.create_group("Plan", "a", "")),
+        Cause::NameTaken { name: "A".into() }
+    );
+    assert_eq!(
+        cause_of(store.edit_group("Plan", group(1), Some("group-7"), None)),
+        Cause::ReservedName { name: "group-7".into() }
+    );
+    let dissolved = store.dissolve_group("Plan", group(2)).unwrap();
+    assert_eq!((names(&store).as_str(), column(&store, Column::Ready).len()), ("CAD", 3));
+    store.undo(dissolved.position.unwrap()).unwrap();
+    assert_eq!(names(&store), "CbAD");
+}
+
+#[test]
+fn a_copy_has_the_plan_and_none_of_the_work() {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([
+        { "name": "A", "group": "G", "priority": "high" }, { "name": "B", "dependencies": ["A"] },
+        { "name": "C", "parent": "B", "needs_review": true },
+    ]));
+    store.save_standard(&agent(), PLAN, "Rule", &from(json!({ "content": "Do" }))).unwrap();
+    let fresh = store.detail(&agent(), PLAN, None, None).unwrap();
+    store
+        .complete_task(&agent(), PLAN, "A", &from(json!({ "notes": "Done", "claim_next": true })))
+        .unwrap();
+
+    let copy = store.duplicate_workflow("Plan", "Again").unwrap().value;
+    let copied = store.detail(&agent(), Some(&copy), None, None).unwrap();
+    assert_eq!(json!([copied.tasks, copied.groups]), json!([fresh.tasks, fresh.groups]));
+    let context = store.context(&agent(), Some(&copy)).unwrap();
+    assert_eq!((context.task_outputs.len(), context.code_standards.len()), (0, 1));
+    assert_eq!(store.board(&copy).unwrap().next, Some(id(1)));
+}
+
+#[test]
+fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
+    let mut fixture = with_every_column();
+    let (store, person) = (&mut fixture.store, &Caller::person(None));
+    let secret = json!({ "feature_name": "Zyzzyva", "tasks": [{ "name": "Zyzzyva", "group": "Zyzzyva" }, { "name": "B", "dependencies": ["1"] }] });
+    let other = Some("Zyzzyva");
+    store.create_workflow(&agent(), &from(secret)).unwrap();
+    store.leave_note("Zyzzyva", id(1), "Zyzzyva").unwrap();
+    store.complete_task(&agent(), other, "1", &from(json!({ "notes": "Zyzzyva" }))).unwrap();
+    store.save_standard(&agent(), other, "S", &from(json!({ "content": "Zyzzyva" }))).unwrap();
+    assert_eq!(cause_of(store.purge_workflow(person, "Zyzzyva")), Cause::NotArchived);
+
+    let (board, archived) =
+        (json!(store.board("Plan").unwrap()), store.archive_workflow(person, "Zyzzyva").unwrap());
+    let purged = store.purge_workflow(person, "Zyzzyva").unwrap().position;
+    assert!(purged > archived.position);
+    assert_eq!(cause_of(store.undo(purged.unwrap())), Cause::Irreversible);
+    assert_eq!(json!(store.board("Plan").unwrap()), board);
+    let Fixture { store, folder, .. } = fixture;
+    drop(store);
+    let bytes = std::fs::read(folder.path().join(Store::FILE_NAME)).unwrap();
+    assert!(!String::from_utf8_lossy(&bytes).contains("Zyzzyva"));
+}
+
+#[test]
+fn what_needs_the_person_comes_with_its_words() {
+    let Fixture { mut store, folder: _folder, .. } = with_every_column();
+    store.complete_task(&agent(), PLAN, "Review", &from(json!({ "notes": "Built." }))).unwrap();
+    store.leave_note("Plan", id(4), "Thinking").unwrap();
+    let needs = |store: &Store| -> Value {
+        store.needs().unwrap().iter().map(|n| json!([n.task_id, n.status, n.text])).collect()
+    };
+    assert_eq!(
+        needs(&store),
+        json!([["task-4", "blocked", "Which?"], ["task-5", "review", "Built."]])
+    );
+    store.archive_workflow(&agent(), "Plan").unwrap();
+    assert_eq!(needs(&store), json!([]));
+}

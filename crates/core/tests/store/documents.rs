@@ -1,0 +1,113 @@
+//! The context editor.
+
+use serde_json::{Value, json};
+use workflow_core::context::{DocumentKind, OpenDocument};
+use workflow_core::{Cause, Store};
+
+use crate::support::{Fixture, PLAN, agent, cause_of, from};
+
+fn open(store: &Store, kind: DocumentKind, name: &str) -> OpenDocument {
+    store.document("Plan", kind, name).unwrap().unwrap()
+}
+
+/// What an agent reads after the person has edited a schema's grids.
+fn edited(schema: Value, edit: impl FnOnce(&mut Value)) -> Value {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([]));
+    store.save_schema(&agent(), PLAN, "t", &from(schema)).unwrap();
+    let OpenDocument { document, revision, .. } = open(&store, DocumentKind::Table, "t");
+    let mut draft = json!(document);
+    edit(&mut draft["grids"]);
+    store.save_document("Plan", &from(draft), Some(&revision)).unwrap();
+    json!(store.context(&agent(), PLAN).unwrap().db_schemas["t"])
+}
+
+#[test]
+fn a_schema_of_any_shape_survives_an_edit_elsewhere() {
+    for columns in [
+        json!(["id INT", "name TEXT"]),
+        json!([{ "name": "id", "null": false, "size": 8, "default": null, "fk": { "to": "a" }, "tags": ["a,b"] }, "bare", 3, []]),
+        json!({ "id": "int", "user": { "name": "u", "type": "text" } }),
+        json!("id, name"),
+        json!([]),
+        json!(null),
+    ] {
+        let schema = json!({ "comment": "Kept", "columns": columns });
+        let mut expected = schema.clone();
+        expected["indexes"] = json!([{ "name": "by_id", "columns": "id" }]);
+        let row = json!({ "origin": null, "cells": ["by_id", "id"] });
+        assert_eq!(edited(schema, |grids| grids[1]["rows"] = json!([row])), expected);
+    }
+}
+
+#[test]
+fn an_edited_cell_keeps_its_kind_and_leaves_its_row_alone() {
+    let columns =
+        json!([{ "name": "1", "null": false, "in": ["a"], "default": null }, { "name": "gone" }]);
+    let after = edited(json!({ "columns": columns }), |grids| {
+        let rows = &mut grids[0]["rows"];
+        (rows[0]["cells"][0], rows[0]["cells"][2]) = (json!("2"), json!("a, b"));
+        rows[1] = json!({ "origin": null, "cells": ["new", "true", "", ""] });
+    });
+    let first = json!({ "name": "2", "null": false, "in": ["a", "b"], "default": null });
+    assert_eq!(after["columns"], json!([first, { "name": "new", "null": true }]));
+
+    let texts = edited(json!({ "columns": ["id", "x"], "comment": "a" }), |grids| {
+        (grids[0]["rows"][1]["cells"][1], grids[3]["rows"][0]["cells"][0]) =
+            (json!("int"), json!("b"));
+    });
+    assert_eq!(texts, json!({ "columns": ["id", { "name": "x", "type": "int" }], "comment": "b" }));
+}
+
+#[test]
+fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([]));
+    let rule = |name: &str, content: &str| {
+        from(json!({ "kind": "standard", "name": name, "content": content, "applies_to": [""] }))
+    };
+    store.save_document("Plan", &rule("A", "One"), None).unwrap();
+    store.save_document("Plan", &rule("B", "Two"), None).unwrap();
+    let base = open(&store, DocumentKind::Standard, "A").revision;
+    let taken = Cause::NameTaken { name: "B".into() };
+    assert_eq!(cause_of(store.save_document("Plan", &rule("B", "Mine"), None)), taken);
+    assert_eq!(cause_of(store.save_document("Plan", &rule("B", "Mine"), Some(&base))), taken);
+    assert_eq!(cause_of(store.save_document("Plan", &rule("A", " "), Some(&base))), Cause::Empty);
+
+    store.save_standard(&agent(), PLAN, "A", &from(json!({ "content": "Theirs" }))).unwrap();
+    assert_eq!(
+        cause_of(store.save_document("Plan", &rule("C", "Mine"), Some(&base))),
+        Cause::ChangedMeanwhile
+    );
+    let base = open(&store, DocumentKind::Standard, "A").revision;
+    store.save_document("Plan", &rule("C", "Mine"), Some(&base)).unwrap();
+    let standards = store.context(&agent(), PLAN).unwrap().code_standards;
+    assert_eq!(json!(standards), json!({ "B": { "content": "Two" }, "C": { "content": "Mine" } }));
+}
+
+#[test]
+fn the_catalogue_is_searched_by_its_texts_and_costs_what_a_draft_does() {
+    let Fixture { mut store, folder: _folder, .. } =
+        Fixture::with_plan(json!([{ "name": "Login" }]));
+    store.complete_task(&agent(), PLAN, "1", &from(json!({ "notes": "决定用 JWT" }))).unwrap();
+    store
+        .save_file_summary(
+            &agent(),
+            PLAN,
+            "src/a.rs",
+            &from(json!({ "description": "Signs a jwt" })),
+        )
+        .unwrap();
+    let found = |search| -> Vec<String> {
+        store.catalogue("Plan", search).unwrap().into_iter().map(|entry| entry.name).collect()
+    };
+    assert_eq!(found("JWT"), ["src/a.rs", "task-1"]);
+    assert_eq!(found("login 决定"), ["task-1"]);
+    assert_eq!(found("description"), [""; 0]);
+
+    for entry in store.catalogue("Plan", "").unwrap() {
+        let OpenDocument { document, revision, .. } = open(&store, entry.kind, &entry.name);
+        assert_eq!(
+            store.document_tokens("Plan", &document, Some(&revision)).unwrap(),
+            entry.tokens
+        );
+    }
+}

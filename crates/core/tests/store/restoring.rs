@@ -1,0 +1,118 @@
+use std::fs;
+
+use serde_json::json;
+use workflow_core::history::Action;
+use workflow_core::settings::Setting;
+use workflow_core::store::Occasion;
+use workflow_core::{Cause, Code, Store};
+
+use crate::support::{DAY, Fixture, PLAN, agent, cause_of, from};
+
+fn names(store: &Store) -> String {
+    store.detail(&agent(), PLAN, None, None).unwrap().tasks.into_iter().map(|t| t.name).collect()
+}
+
+fn newest(fixture: &Fixture, occasion: Occasion) -> String {
+    Store::backups(fixture.folder.path()).into_iter().find(|b| b.occasion == occasion).unwrap().name
+}
+
+#[test]
+fn a_restore_reaches_open_connections_reissues_no_id_and_can_be_reversed() {
+    let mut fixture =
+        Fixture::with_plan(json!([{ "name": "A", "group": "G" }, { "name": "B", "parent": "A" }]));
+    let backup = fixture.store.back_up().unwrap();
+    fixture.add("C");
+    let handle = fixture.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.agent;
+    let position = fixture.store.history_position().unwrap();
+
+    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    assert_eq!(names(&fixture.store), "AB");
+    let marks = fixture.store.marks_after(position, 10).unwrap();
+    assert_eq!(marks.iter().map(|mark| mark.action).collect::<Vec<_>>(), [Action::RestoreBackup]);
+    assert_eq!(fixture.add("D"), "task-4");
+    let next = fixture.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    assert_eq!((handle.ends_with("-1"), next.agent.ends_with("-2")), (true, true));
+    assert_eq!(next.briefing.unwrap().task.name, "B");
+
+    Store::restore_backup(fixture.folder.path(), &newest(&fixture, Occasion::BeforeRestore))
+        .unwrap();
+    assert_eq!((names(&fixture.store).as_str(), fixture.add("E").as_str()), ("ABC", "task-5"));
+}
+
+#[test]
+fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
+    for damage in [Some("not a database"), Some(""), None] {
+        let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
+        let backup = fixture.store.back_up().unwrap();
+        fixture.add("B");
+        fixture.store.back_up().unwrap();
+        let Fixture { store, folder, .. } = fixture;
+        drop(store);
+        let file = folder.path().join(Store::FILE_NAME);
+        damage.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
+        assert!(Store::open(folder.path()).is_err());
+
+        Store::restore_backup(folder.path(), &backup).unwrap();
+        let mut store = Store::open(folder.path()).unwrap();
+        let added = store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": "C" } })));
+        assert_eq!(
+            (names(&store).as_str(), json!(added.unwrap().value.task_ids)),
+            ("AC", json!(["task-3"]))
+        );
+        let mut files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+        let aside = files.find(|path| {
+            path.to_string_lossy().contains("damaged-")
+                && path.extension().is_some_and(|e| e == "db")
+        });
+        assert_eq!(aside.map(|path| fs::read_to_string(path).unwrap()).as_deref(), damage);
+    }
+}
+
+#[test]
+fn a_bad_backup_changes_nothing() {
+    let fixture = Fixture::with_plan(json!([{ "name": "A" }]));
+    let (folder, backups) = (fixture.folder.path(), fixture.folder.path().join("backups"));
+    let whole = fs::read(backups.join(fixture.store.back_up().unwrap())).unwrap();
+    rusqlite::Connection::open(backups.join("foreign.db"))
+        .unwrap()
+        .execute_batch("CREATE TABLE t (x)")
+        .unwrap();
+    for (name, bytes) in
+        [("empty.db", &[][..]), ("text.db", b"Dear diary"), ("cut.db", &whole[..whole.len() / 2])]
+    {
+        fs::write(backups.join(name), bytes).unwrap();
+    }
+    for name in ["empty.db", "text.db", "cut.db", "foreign.db"] {
+        assert_eq!(cause_of(Store::restore_backup(folder, name)), Cause::BadBackup, "{name}");
+    }
+    assert_eq!(Store::restore_backup(folder, "../workflow.db").unwrap_err().code(), Code::NotFound);
+    assert_eq!(
+        (names(&fixture.store).as_str(), fixture.store.history_position().unwrap()),
+        ("A", 1)
+    );
+    assert!(fs::read_dir(backups).unwrap().all(|entry| entry.unwrap().path().is_file()));
+}
+
+#[test]
+fn a_backup_of_an_earlier_format_is_upgraded_as_it_is_restored() {
+    let fixture = Fixture::with_plan(json!([]));
+    fixture.store.back_up().unwrap();
+    let old = rusqlite::Connection::open(fixture.folder.path().join("backups/old.db")).unwrap();
+    old.execute_batch(include_str!("../../../cli/tests/binary/stores/format-1.sql")).unwrap();
+    Store::restore_backup(fixture.folder.path(), "old.db").unwrap();
+    assert_eq!(fixture.store.board("Shop").unwrap().cards.len(), 8);
+}
+
+#[test]
+fn the_setting_decides_how_many_automatic_backups_stay() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "2").unwrap();
+    fixture.store.back_up().unwrap();
+    for day in 2..6 {
+        fixture.wait(DAY);
+        fixture.add(&format!("Day {day}"));
+    }
+    fixture.reopen();
+    let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
+    assert_eq!(kept, [Occasion::Daily, Occasion::Daily, Occasion::Manual]);
+}
