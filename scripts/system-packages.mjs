@@ -14,7 +14,7 @@ const MANAGERS = [
     packages: {
       compiler: "build-essential",
       window: "pkg-config libwebkit2gtk-4.1-dev",
-      "window-tests": "webkit2gtk-driver xvfb xauth fonts-noto-cjk",
+      "window-tests": "webkit2gtk-driver xvfb xauth fonts-noto-cjk dbus-daemon dbus-bin",
     },
   },
   {
@@ -23,7 +23,8 @@ const MANAGERS = [
     packages: {
       compiler: "gcc",
       window: "pkgconf-pkg-config webkit2gtk4.1-devel",
-      "window-tests": "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth",
+      "window-tests":
+        "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth dbus-daemon dbus-tools",
     },
   },
   {
@@ -32,7 +33,7 @@ const MANAGERS = [
     packages: {
       compiler: "base-devel",
       window: "pkgconf webkit2gtk-4.1",
-      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth",
+      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth dbus",
     },
   },
 ];
@@ -52,8 +53,9 @@ const LINUX_NEEDS = {
     isPresent: () => output("pkg-config", ["--exists", "webkit2gtk-4.1"]) !== null,
   },
   "window-tests": {
-    what: "WebKitWebDriver and Xvfb",
-    isPresent: () => ["WebKitWebDriver", "xvfb-run", "xauth"].every(isOnPath),
+    what: "WebKitWebDriver, Xvfb and D-Bus",
+    isPresent: () =>
+      ["WebKitWebDriver", "xvfb-run", "xauth", "dbus-daemon", "dbus-monitor"].every(isOnPath),
   },
 };
 

@@ -56,6 +56,20 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
 mod tests {
     use std::fs;
 
+    /// Tauri runs a command that is not async on the UI thread.
+    #[test]
+    fn no_command_runs_on_the_ui_thread() {
+        let sources = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src-tauri/src")).unwrap();
+        let source: String =
+            sources.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect();
+        let plain: Vec<_> = source.split("\n#[tauri::command]\n").skip(1).collect();
+        assert!(!plain.is_empty());
+        for command in plain {
+            let head = command.split('(').nth(1).unwrap();
+            assert!(head.contains("async fn"), "{head}");
+        }
+    }
+
     #[test]
     fn the_committed_bindings_are_up_to_date() {
         let committed = concat!(env!("CARGO_MANIFEST_DIR"), "/ui/src/backend/bindings.ts");

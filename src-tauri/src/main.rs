@@ -8,6 +8,7 @@ mod context;
 mod desktop;
 mod history;
 mod links;
+mod packed;
 mod pool;
 mod replies;
 mod sidecar;
@@ -17,6 +18,7 @@ mod views;
 mod watcher;
 mod workflows;
 
+use tauri::Manager;
 use workflow_core::store::Home;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -40,7 +42,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .invoke_handler(bindings.invoke_handler())
         .setup(move |app| {
             bindings.mount_events(app);
-            watcher::start(app.handle().clone(), home);
+            app.manage(watcher::Watch::start(app.handle().clone(), home));
             Ok(())
         })
         .run(tauri::generate_context!())?;

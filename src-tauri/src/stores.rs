@@ -13,6 +13,7 @@ use workflow_core::store::Backup;
 
 use crate::pool::{Pool, name_of, nothing_made, off_the_ui_thread};
 use crate::replies::{Failure, Reply, Saved};
+use crate::watcher::Watch;
 
 /// A store that cannot be read carries its failure, and never passes for an empty one.
 #[derive(Serialize, Type)]
@@ -105,14 +106,15 @@ pub(crate) async fn back_up(pool: State<'_, Pool>, store: String) -> Reply<Strin
 #[specta::specta]
 pub(crate) async fn restore_backup(
     pool: State<'_, Pool>,
+    watch: State<'_, Watch>,
     store: String,
     name: String,
 ) -> Reply<()> {
-    let pool = pool.inner().clone();
+    let (pool, watch) = (pool.inner().clone(), watch.inner().clone());
     off_the_ui_thread(move || {
         let folder = pool.home.known_store(Path::new(&store))?;
         pool.close(folder);
-        Store::restore_backup(folder, &name)
+        watch.apart_from(folder, || Store::restore_backup(folder, &name))
     })
     .await
 }

@@ -5,9 +5,10 @@ use specta::Type;
 use tauri::State;
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
 use workflow_core::plan::TaskId;
-use workflow_core::schedule::{Board, Diagram, TaskPanel};
+use workflow_core::schedule::{Diagram, TaskPanel};
 use workflow_core::{Caller, tokens};
 
+use crate::packed::PackedBoard;
 use crate::pool::Pool;
 use crate::replies::{Reply, WorkflowRef};
 
@@ -21,8 +22,12 @@ pub(crate) struct BriefingView {
 
 #[tauri::command]
 #[specta::specta]
-pub(crate) async fn board(pool: State<'_, Pool>, store: String, workflow: String) -> Reply<Board> {
-    pool.run(store, move |store| store.board(&workflow)).await
+pub(crate) async fn board(
+    pool: State<'_, Pool>,
+    store: String,
+    workflow: String,
+) -> Reply<PackedBoard> {
+    pool.run(store, move |store| Ok(store.board(&workflow)?.into())).await
 }
 
 #[tauri::command]

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -98,24 +99,45 @@ struct Watcher {
     app: AppHandle,
     home: Home,
 
-    /// `None` for a store that cannot be read just now.
-    stores: HashMap<PathBuf, Option<Watched>>,
+    stores: HashMap<PathBuf, Result<Watched>>,
     last_call: Option<LastCall>,
 }
 
-pub(crate) fn start(app: AppHandle, home: Home) {
-    let started = Timestamp::now();
-    let mut watcher = Watcher { app, home, stores: HashMap::new(), last_call: None };
-    std::thread::spawn(move || {
-        for tick in (0..TICKS_PER_SURVEY).cycle() {
-            if tick == 0 {
-                watcher.survey();
-                watcher.poll(Watched::lapses);
+/// The running watcher.
+#[derive(Clone)]
+pub(crate) struct Watch(Arc<Mutex<Watcher>>);
+
+impl Watch {
+    pub(crate) fn start(app: AppHandle, home: Home) -> Self {
+        let started = Timestamp::now();
+        let watcher = Watcher { app, home, stores: HashMap::new(), last_call: None };
+        let watch = Self(Arc::new(Mutex::new(watcher)));
+        let running = watch.clone();
+        std::thread::spawn(move || {
+            for tick in (0..TICKS_PER_SURVEY).cycle() {
+                let mut watcher = running.lock();
+                if tick == 0 {
+                    watcher.survey();
+                    watcher.poll(Watched::lapses);
+                }
+                watcher.poll(|watched| watched.news(started));
+                drop(watcher);
+                std::thread::sleep(TICK);
             }
-            watcher.poll(|watched| watched.news(started));
-            std::thread::sleep(TICK);
-        }
-    });
+        });
+        watch
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Watcher> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Lets go of a store while `work` runs, since Windows moves no file that is open.
+    pub(crate) fn apart_from<T>(&self, folder: &Path, work: impl FnOnce() -> T) -> T {
+        let mut watcher = self.lock();
+        watcher.stores.remove(folder);
+        work()
+    }
 }
 
 impl Watcher {
@@ -124,12 +146,12 @@ impl Watcher {
         let known = self.home.stores();
         self.stores.retain(|folder, _| known.contains(folder));
         for folder in known {
-            let was_open = self.stores.get(&folder).map(Option::is_some);
-            if was_open == Some(true) {
+            let before = self.stores.get(&folder).map(|known| known.as_ref().err());
+            if before == Some(None) {
                 continue;
             }
-            let watched = Watched::open(&self.home, &folder).ok();
-            if was_open != Some(watched.is_some()) {
+            let watched = Watched::open(&self.home, &folder);
+            if before != Some(watched.as_ref().err()) {
                 announce(&self.app, &folder, StoreChanged::whole());
             }
             self.stores.insert(folder, watched);
@@ -144,12 +166,12 @@ impl Watcher {
 
     fn poll(&mut self, look: impl Fn(&mut Watched) -> Result<StoreChanged>) {
         for (folder, slot) in &mut self.stores {
-            match slot.as_mut().map(&look) {
+            match slot.as_mut().ok().map(&look) {
                 Some(Ok(change)) if change.is_whole || !change.workflows.is_empty() => {
                     announce(&self.app, folder, change)
                 }
-                Some(Err(_)) => {
-                    *slot = None;
+                Some(Err(error)) => {
+                    *slot = Err(error);
                     announce(&self.app, folder, StoreChanged::whole());
                 }
                 _ => {}

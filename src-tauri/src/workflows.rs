@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::plan::{GroupId, Language, NewWorkflow, WorkflowEdit};
+use workflow_core::plan::{Described, GroupId, Language, NewWorkflow, WorkflowEdit};
 use workflow_core::store::Home;
 use workflow_core::{Caller, Outcome, Result, Store};
 
@@ -24,12 +24,12 @@ pub(crate) struct WorkflowDraft {
 #[derive(Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(crate) enum WorkflowChange {
-    Describe { name: Option<String>, description: Option<String> },
+    Describe { name: Option<String>, description: Option<String>, base: Described },
     LinkProject { folder: String },
     Duplicate { name: String },
     Purge,
     CreateGroup { name: String, description: String },
-    EditGroup { group: GroupId, name: Option<String>, description: Option<String> },
+    EditGroup { group: GroupId, name: Option<String>, description: Option<String>, base: Described },
     MoveGroup { group: GroupId, before: Option<GroupId> },
     DissolveGroup { group: GroupId },
 }
@@ -38,8 +38,8 @@ impl WorkflowChange {
     fn apply(self, store: &mut Store, id: &str, home: &Home) -> Result<Outcome<Option<String>>> {
         let (person, mut edit) = (&Caller::person(None), WorkflowEdit::default());
         match self {
-            Self::Describe { name, description } => {
-                (edit.feature_name, edit.description) = (name, description);
+            Self::Describe { name, description, base } => {
+                (edit.feature_name, edit.description, edit.base) = (name, description, Some(base));
                 store.edit_workflow(person, Some(id), &edit).map(nothing_made)
             }
             Self::LinkProject { folder } => {
@@ -51,8 +51,8 @@ impl WorkflowChange {
             Self::CreateGroup { name, description } => {
                 Ok(store.create_group(id, &name, &description)?.map(|id| Some(id.to_string())))
             }
-            Self::EditGroup { group, name, description } => store
-                .edit_group(id, group, name.as_deref(), description.as_deref())
+            Self::EditGroup { group, name, description, base } => store
+                .edit_group(id, group, name.as_deref(), description.as_deref(), Some(&base))
                 .map(nothing_made),
             Self::MoveGroup { group, before } => {
                 store.move_group(id, group, before).map(nothing_made)

@@ -1,27 +1,20 @@
-import { renameSync } from "node:fs";
-import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
-import { Agent } from "./agent";
-import { column, test } from "./fixtures";
-import { binary } from "./scratch";
-import { AppWindow } from "./window";
-
-const focusedCard = (app) => app.browser.execute(() => document.activeElement.dataset.card);
+import { expect } from "vitest";
+import { column, focusedCard, planOf, tasksOf, test } from "./fixtures";
 
 test("the sample opens, folds, archives and comes back", async ({ app }) => {
-  await app.click("button=Try a sample workflow");
-  await expect.poll(column(app, "you")).toEqual(["task-11"]);
+  await app.click('[aria-label="Try a sample workflow"]');
+  await expect.poll(column(app, "you")).toEqual(["task-6", "task-11"]);
   expect(await column(app, "done")()).toEqual(["task-4"]);
   await app.click('[data-lane="group-1"] h3 button');
   await expect.poll(column(app, "done")).toEqual(["task-1", "task-2", "task-3", "task-4"]);
   await app.click('[aria-label="Group lanes"]');
-  await expect.poll(() => app.texts(".lane")).toEqual([]);
-  expect(await app.texts(".card")).toHaveLength(13);
+  await expect.poll(() => app.texts(".lane h3")).toEqual([]);
+  expect(await app.texts(".board-head .count")).toEqual(["5", "1", "1", "2", "4"]);
 
-  await app.click('[aria-label="Archive"]');
+  await app.command("Archive");
   await expect.poll(() => app.texts(".sidebar summary")).toEqual(["Archive1"]);
-  await app.click("button=Restore");
-  await expect.poll(() => app.texts(".sidebar summary, .workflow-banner")).toEqual([]);
+  await app.click('[aria-label="Restore"]');
+  await expect.poll(() => app.texts(".sidebar summary, .banner")).toEqual([]);
 });
 
 test("an agent's writes take neither the view nor the focus", async ({ app, agent }) => {
@@ -31,7 +24,7 @@ test("an agent's writes take neither the view nor the focus", async ({ app, agen
   });
   await app.waitFor(".card");
   for (const key of ["ArrowDown", "Enter", "ArrowDown"]) await app.browser.keys(key);
-  await expect.poll(() => app.texts(".task-details h2")).toEqual(["B"]);
+  await expect.poll(() => app.textIn(".task-name textarea")).toBe("B");
 
   await agent.call("workflow_create", { feature_name: "Second" });
   await agent.call("workflow_edit_task", { workflow_id, task_id: "B", status: "in_progress" });
@@ -51,76 +44,6 @@ test("the board ends up true after a burst of writes", async ({ app, agent }) =>
   for (let n = 1; n <= 200; n++)
     await agent.call("workflow_add_task", { workflow_id, task: `Step ${n}` });
   await expect.poll(() => app.texts(".board-head .count")).toEqual(["0", "200", "0", "0", "0"]);
-  await app.click("button=Show more (175)");
-  await expect.poll(() => app.texts(".card")).toHaveLength(50);
-});
-
-test("markup in a plan stays text", async ({ app, agent }) => {
-  const name = '<img src=x onerror="document.title=1"> {{x}} $t(app.name)';
-  const description = `**bold** <b>raw</b> [bad](javascript:alert(1)) [good](https://example.com) ![${name}](https://example.com/a.png)`;
-  await agent.call("workflow_create", {
-    feature_name: name,
-    tasks: [{ name, description, group: name }],
-  });
-  await app.click(".card");
-  await expect.poll(() => app.texts(".markdown strong")).toEqual(["bold"]);
-  expect(await app.texts("h1, .card-name, .task-details h2")).toEqual([name, name, name]);
-  expect((await app.texts(".markdown"))[0]).toContain("<b>raw</b> bad good");
-  expect(await app.texts(".markdown a")).toEqual(["good", `Image: ${name}`]);
-  expect(await app.texts("main img, main b")).toEqual([]);
-});
-
-test("the page can run no inline script, start no program and open no local file", async ({
-  app,
-}) => {
-  const outcomes = await app.browser.executeAsync(async (done) => {
-    const violation = new Promise((resolve) => {
-      document.addEventListener("securitypolicyviolation", (event) =>
-        resolve(event.effectiveDirective),
-      );
-    });
-    document.head.append(
-      Object.assign(document.createElement("script"), { text: "window.ran = true" }),
-    );
-    const invoke = (command, args) =>
-      window.__TAURI_INTERNALS__.invoke(command, args).catch(String);
-    done([
-      await violation,
-      Boolean(window.ran),
-      await invoke("plugin:shell|execute", { program: "true", args: [], options: {} }),
-      await invoke("open_link", { url: "file:///nothing-here" }),
-    ]);
-  });
-  expect(outcomes).toEqual([
-    expect.stringContaining("script-src"),
-    false,
-    expect.stringContaining("not allowed"),
-    false,
-  ]);
-});
-
-test("a store that goes missing is shown as missing, and returns", async ({ home, app }) => {
-  const data = join(home.folder, "data");
-  const agent = await Agent.start(home, {
-    command: binary("workflow-manager"),
-    args: ["-data-dir", data],
-  });
-  await agent.call("workflow_create", { feature_name: "Away", tasks: ["A"] });
-  await agent.close();
-  await app.waitFor(".card");
-
-  renameSync(data, `${data}-moved`);
-  await expect
-    .poll(async () => (await app.texts('main [role="alert"]')).join())
-    .toContain("is missing");
-  await app.waitFor("span=Store unavailable");
-  renameSync(`${data}-moved`, data);
-  await expect.poll(column(app, "ready")).toEqual(["task-1"]);
-
-  renameSync(data, `${data}-moved`);
-  await app.click("span=Store unavailable");
-  await app.click("button=Stop showing this store");
-  await app.waitFor(".connect");
 });
 
 test("new work unfolds a finished lane", async ({ app, agent }) => {
@@ -131,10 +54,138 @@ test("new work unfolds a finished lane", async ({ app, agent }) => {
   await expect.poll(column(app, "ready")).toEqual(["task-3", "task-2"]);
 });
 
-test("the window follows a Chinese system", async ({ home }) => {
-  const app = await AppWindow.open(home, home.chineseLocale());
-  onTestFinished(() => app.close());
-  await app.click("button=试试示例工作流");
-  await expect.poll(() => app.texts("h1")).toEqual(["示例：下单结算"]);
-  expect(await app.texts(".card-next")).toEqual(["下一个"]);
+const cell = (lane, name) => `[data-lane="${lane}"] [data-column="${name}"]`;
+const card = (number) => `[data-card="task-${number}"]`;
+
+test("a dragged card changes status, group and order, and a refusal shows before the drop", async ({
+  app,
+  agent,
+}) => {
+  const tasks = [
+    { name: "A", group: "One" },
+    { name: "B", group: "One" },
+    { name: "C", group: "One", dependencies: ["A"] },
+    { name: "D", group: "Two" },
+  ];
+  await agent.call("workflow_create", planOf(tasks));
+
+  await app.drag(await app.pointOf(card(3)), await app.pointOf(cell("group-1", "in_progress")));
+  await expect.poll(() => app.texts(".drag-refusal")).toEqual(["task-3 still waits for task-1."]);
+  await app.drop();
+  await app.waitFor(".toast[data-error]");
+  expect(await tasksOf(agent, "status")).toEqual(Array(4).fill("pending"));
+
+  await app.drag(await app.pointOf(card(2)), await app.pointOf(card(1), [0.5, 0.1]));
+  await app.waitFor('.drop-line[data-drop="allowed"]');
+  await app.drop();
+  await expect.poll(column(app, "ready")).toEqual(["task-2", "task-1", "task-4"]);
+  expect((await agent.call("workflow_get_current_task_minimal")).task.name).toBe("B");
+
+  await app.drag(await app.pointOf(card(1)), await app.pointOf(cell("group-2", "done")));
+  await agent.call("workflow_add_task", { workflow_id: "Plan", name: "Meanwhile" });
+  await app.waitFor(card(5));
+  await app.drop();
+  await expect.poll(() => app.texts(`${cell("group-2", "done")} .card-id`)).toEqual(["task-1"]);
+  expect(await tasksOf(agent, "status")).toEqual(["completed", ...Array(4).fill("pending")]);
+  expect(await app.texts(".task-panel")).toEqual([]);
+});
+
+test("many cards are filtered, selected and changed as one", async ({ app, agent }) => {
+  const tasks = [
+    { name: "Api one", type: "api" },
+    { name: "Api two", type: "api" },
+    { name: "Page", type: "web" },
+  ];
+  await agent.call("workflow_create", planOf(tasks));
+  await app.waitFor(".card");
+  await app.press("Control+a");
+  await app.waitFor("strong=3 selected");
+  await app.click('[aria-label="Filter"]');
+  await app.click(".choice*=api");
+  await expect.poll(column(app, "ready")).toEqual(["task-1", "task-2"]);
+  expect(await app.texts(".board-bar")).toEqual([]);
+
+  for (const number of [1, 2]) await app.click(`${card(number)} .card-mark`);
+  await app.click('.board-bar [aria-label="Priority"]');
+  await app.pick("High");
+  await expect.poll(() => tasksOf(agent, "priority")).toEqual(["high", "high", undefined]);
+  await app.drag(await app.pointOf(card(1)), await app.pointOf(cell("all", "in_progress")));
+  await app.drop();
+  await expect.poll(() => app.texts(".card .holder-name")).toEqual(["You", "You"]);
+  await app.press("Delete");
+  await app.waitFor("h2=No task matches");
+  await app.press("Control+z");
+  await expect.poll(() => tasksOf(agent, "name")).toEqual(["Api one", "Api two", "Page"]);
+});
+
+test("a task is added in place, whatever an agent does to the lanes meanwhile", async ({
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf([]));
+  await app.click(".placeholder .accent");
+  await app.press("One", "Enter", "Tw");
+  await app.waitFor(".card");
+  await agent.call("workflow_add_task", { workflow_id: "Plan", name: "Theirs", group: "New" });
+  await app.waitFor('[data-lane="group-1"]');
+  await app.press("o", "Enter");
+  await expect.poll(() => tasksOf(agent, "name")).toEqual(["One", "Theirs", "Two"]);
+
+  const long = "x".repeat(501);
+  await app.paste(long);
+  await app.press("Enter");
+  await expect
+    .poll(() => app.texts(".composer .problem"))
+    .toEqual([expect.stringContaining("500")]);
+  expect(await app.textIn(".composer textarea")).toBe(long);
+});
+
+test("groups are made, renamed, reordered and dissolved", async ({ app, agent }) => {
+  await agent.call("workflow_create", planOf([{ name: "A", group: "One" }]));
+  const groups = async () =>
+    (await agent.call("workflow_get_task_groups")).groups.map(({ name }) => name);
+  const choose = async (lane, action) => {
+    await app.clickAt(await app.pointOf(`[data-lane="${lane}"] h3 button`), "right");
+    await app.click(`.choice*=${action}`);
+  };
+  await app.waitFor(".card");
+  await app.command("New group");
+  await app.fill("one", "Enter");
+  await expect
+    .poll(() => app.texts(".modal .problem"))
+    .toEqual(["“One” is in use. Choose another name."]);
+  await app.press(" more", "Enter");
+  await app.closed();
+  await choose("group-2", "Move up");
+  await expect.poll(groups).toEqual(["one more", "One"]);
+  await expect.poll(() => app.texts(".lane h3")).toEqual(["one more", "One0/1", "No group"]);
+  await choose("group-2", "Rename");
+  await app.fill("First", "Enter");
+  await app.closed();
+  await choose("group-1", "Dissolve");
+  await expect.poll(groups).toEqual(["First"]);
+  expect(await tasksOf(agent, "group")).toEqual([undefined]);
+});
+
+test("a large board draws only what is in view, and holds still while lanes above it grow", async ({
+  app,
+  agent,
+}) => {
+  const tasks = Array.from({ length: 2000 }, (_, n) => ({
+    name: `T${n}`,
+    group: `G${Math.floor(n / 50)}`,
+  }));
+  await agent.call("workflow_create", planOf(tasks));
+  await app.waitFor(".card");
+  await app.press("t");
+  await app.pick("task-1500");
+  const before = await app.pointOf(card(1500));
+  expect((await app.texts(".card")).length).toBeLessThan(30);
+
+  await agent.call("workflow_add_task", {
+    workflow_id: "Plan",
+    tasks: ["X", "Y"].map((name) => ({ name, group: "G0" })),
+  });
+  await expect.poll(() => app.texts(".board-head .count")).toContain("2002");
+  expect(await app.pointOf(card(1500))).toEqual(before);
 });

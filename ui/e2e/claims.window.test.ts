@@ -1,8 +1,7 @@
 import { expect } from "vitest";
 import { Agent } from "./agent";
-import { column, test } from "./fixtures";
+import { column, planOf, test } from "./fixtures";
 
-const plan = (tasks) => ({ feature_name: "Plan", tasks });
 const workflow_id = "Plan";
 
 test("a card shows its holder and age, and that the holder has stopped", async ({
@@ -10,7 +9,7 @@ test("a card shows its holder and age, and that the holder has stopped", async (
   agent,
   home,
 }) => {
-  await agent.call("workflow_create", plan(["A", "B"]));
+  await agent.call("workflow_create", planOf(["A", "B"]));
   const worker = await Agent.start(home);
   const label = "<b>api</b> {{name}}";
   const claim = await worker.call("workflow_claim_task", { workflow_id, agent: label });
@@ -20,18 +19,18 @@ test("a card shows its holder and age, and that the holder has stopped", async (
     .toEqual([label, "<1 min"]);
   await app.click('[data-card="task-1"]');
   await expect.poll(() => app.texts(".notes .markdown")).toEqual(["Half."]);
-  expect(await app.texts('[data-card="task-2"] .card-next')).toEqual(["Next"]);
+  expect(await app.texts('[data-card="task-2"] .next')).toEqual(["Next"]);
 
   await worker.close();
   await expect.poll(() => app.texts(".card .holder-age")).toEqual(["stopped"]);
-  expect(await app.texts('[data-card="task-1"] .card-next')).toEqual(["Next"]);
+  expect(await app.texts('[data-card="task-1"] .next')).toEqual(["Next"]);
 
   const heir = await agent.call("workflow_claim_task", { workflow_id });
   await expect.poll(() => app.texts(".card .holder-name")).toEqual([heir.agent]);
 });
 
 test("an answer typed in the panel wakes the agent that asked", async ({ app, agent }) => {
-  await agent.call("workflow_create", plan(["A", "B"]));
+  await agent.call("workflow_create", planOf(["A", "B"]));
   const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id });
   const asked = { agent: handle, task_id: 1 };
   await agent.call("workflow_update_progress", {
@@ -51,7 +50,7 @@ test("an answer typed in the panel wakes the agent that asked", async ({ app, ag
 });
 
 test("a task in review is sent back, then approved", async ({ app, agent }) => {
-  await agent.call("workflow_create", plan([{ name: "A", needs_review: true }]));
+  await agent.call("workflow_create", planOf([{ name: "A", needs_review: true }]));
   const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id });
   await agent.call("workflow_complete_task", { agent: handle, task_id: 1, notes: "Done." });
   await app.click('[data-column="you"] .card');

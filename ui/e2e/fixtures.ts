@@ -32,3 +32,15 @@ export const test = base.extend<Fixtures>({
 export function column(app: AppWindow, name: string) {
   return () => app.texts(`[data-column="${name}"] .card-id`);
 }
+
+export const planOf = (tasks: unknown[]) => ({ feature_name: "Plan", tasks });
+
+/** One field of each task, as an agent reads it. */
+export async function tasksOf(agent: Agent, field: string, workflow_id = "Plan") {
+  const { tasks } = await agent.call("workflow_get_detail", { workflow_id });
+  return (tasks as Record<string, unknown>[]).map((task) => task[field]);
+}
+
+export function focusedCard(app: AppWindow) {
+  return app.browser.execute(() => document.activeElement?.getAttribute("data-card"));
+}

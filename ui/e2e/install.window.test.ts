@@ -52,7 +52,7 @@ test("install, plan, work, close everything and resume", async ({ home }) => {
     notes: "Made it. Decided on UUID keys.",
   });
   await expect.poll(column(app, "done")).toEqual(["task-1"]);
-  await app.waitFor('[data-column="ready"] [data-card="task-2"] .card-next');
+  await app.waitFor('[data-column="ready"] [data-card="task-2"] .next');
   await expect.poll(() => app.texts(".task-items li")).toEqual(["Decided on UUID keys."]);
   await expect.poll(() => app.texts(".sidebar [aria-current]")).toEqual(["Login1/3"]);
 

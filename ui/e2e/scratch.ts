@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -34,6 +35,15 @@ export class ScratchHome {
     const builtIn = ["/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8"].find(existsSync);
     if (builtIn) symlinkSync(builtIn, join(LOCPATH, "zh_CN.UTF-8"));
     return { LOCPATH, LC_ALL: "zh_CN.UTF-8" };
+  }
+
+  /** Runs one of the sidecar's commands here, and returns what it printed. */
+  run(...args: string[]): string {
+    return execFileSync(binary("workflow-manager"), args, {
+      env: this.env,
+      cwd: this.folder,
+      encoding: "utf8",
+    });
   }
 
   writeClaudeConfig(text: string) {

@@ -25,7 +25,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   const settings = () => app.click(`${FOOTER}:last-child`);
   const closeDialog = async () => {
     await app.press("Escape");
-    await app.waitFor('body:not(:has([role="dialog"], [role="menu"]))');
+    await app.closed();
   };
 
   await stop("first-run", '[data-step="offered"]');

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
-import { remote } from "webdriverio";
+import { Key, remote } from "webdriverio";
 import { binary, type ScratchHome } from "./scratch";
 
 const HOST = "127.0.0.1";
@@ -85,8 +85,22 @@ export class AppWindow {
 
   /** Presses each key in turn. `Control+k` is a chord, and any other text is typed. */
   async press(...keys: string[]) {
-    for (const key of keys)
-      await this.browser.keys(/^(Control|Shift)\+/.test(key) ? key.split("+") : key);
+    for (const key of keys) {
+      if (/^(Control|Shift)\+/.test(key) || key in Key) {
+        await this.browser.keys(key.split("+"));
+        continue;
+      }
+      // One by one: the driver's own typing holds every key down at once, and loses double letters.
+      const typing = this.browser.action("key");
+      for (const character of key) {
+        // After a drag, the driver no longer adds Shift by itself.
+        const isCapital = /[A-Z]/.test(character);
+        if (isCapital) typing.down(Key.Shift);
+        typing.down(character).up(character);
+        if (isCapital) typing.up(Key.Shift);
+      }
+      await typing.perform();
+    }
   }
 
   /** The middle of an element, or a point that far from its top left corner as fractions. */
@@ -127,6 +141,35 @@ export class AppWindow {
       .down({ button })
       .up({ button })
       .perform();
+  }
+
+  /** Puts text at the caret in one step, line breaks and all. */
+  async paste(text: string) {
+    await this.browser.execute((pasted) => document.execCommand("insertText", false, pasted), text);
+  }
+
+  /** Replaces a field's text by typing. */
+  async retype(selector: string, ...keys: string[]) {
+    await this.click(selector);
+    await this.press("Control+a", ...keys);
+  }
+
+  /** Types into the form that is opening. */
+  async fill(...keys: string[]) {
+    await this.waitFor(".form :focus");
+    await this.press(...keys);
+  }
+
+  /** Waits until no dialog or menu is open. */
+  async closed() {
+    await this.waitFor('body:not(:has([role="dialog"], [role="menu"]))');
+  }
+
+  textIn(selector: string) {
+    return this.browser.execute(
+      (css) => document.querySelector<HTMLInputElement>(css)?.value,
+      selector,
+    );
   }
 
   /** Runs a command through the palette. */

@@ -5,6 +5,7 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./i18n";
+import "./frame/browser";
 import "./settings/theme";
 import { queryClient } from "./backend/queries";
 import { App } from "./frame/App";

@@ -9,7 +9,8 @@ const SCROLL_STOPS = 20;
 const MOST_NODES = 5000;
 
 /** Elements and texts alike, at the fullest of many places from top to bottom. */
-async function countNodes(app: AppWindow): Promise<number> { return await app.browser.execute(async (stops) => {
+async function countNodes(app: AppWindow): Promise<number> {
+  return await app.browser.execute(async (stops) => {
     const board = document.querySelector(".board");
     let most = 0;
     for (let stop = 0; board && stop <= stops; stop++) {

@@ -2,9 +2,9 @@ import { t } from "i18next";
 import { ArrowRight, Bot, Redo2, Undo2, User } from "lucide-react";
 import { Fragment } from "react";
 import type { Activity, FieldEdit, Subject } from "../backend";
+import { Ago } from "../components/Ago";
 import { isField } from "../i18n/explain";
 import { nameOf, partsOf, shownValue } from "../i18n/story";
-import { formatDate, useAgo } from "../i18n/time";
 import { reverse } from "../state/changes";
 
 const ICONS = { undo: Undo2, redo: Redo2 };
@@ -56,9 +56,7 @@ export function ActivityRow({ store, entry, openTask }: Props) {
         {!reverses && story.text && <p className="deed-quote">{story.text}</p>}
       </div>
       {offers === "redo" && <span className="chip">{t("activity.undone")}</span>}
-      <time className="count" title={formatDate(at)}>
-        {useAgo(at)}
-      </time>
+      <Ago at={at} />
       <span className="deed-action">
         {offers && Offer && (
           <button

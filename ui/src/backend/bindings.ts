@@ -18,7 +18,7 @@ export const commands = {
 	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
 	archiveWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
 	restoreWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
-	board: (store: string, workflow: string) => typedError<Board, Failure>(__TAURI_INVOKE("board", { store, workflow })),
+	board: (store: string, workflow: string) => typedError<PackedBoard, Failure>(__TAURI_INVOKE("board", { store, workflow })),
 	taskPanel: (store: string, workflow: string, task: string) => typedError<TaskPanel, Failure>(__TAURI_INVOKE("task_panel", { store, workflow, task })),
 	briefing: (workflow: WorkflowRef, task: string) => typedError<BriefingView, Failure>(__TAURI_INVOKE("briefing", { workflow, task })),
 	diagram: (workflow: WorkflowRef) => typedError<Diagram, Failure>(__TAURI_INVOKE("diagram", { workflow })),
@@ -186,6 +186,12 @@ export type Decision = "answer" | "approve" | "send_back";
 
 export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | "other";
 
+/**  The name and description that an edit of a workflow or a group started from. */
+export type Described = {
+	name: string,
+	description: string,
+};
+
 export type Diagram = {
 	board: Board,
 	links: Link[],
@@ -282,7 +288,9 @@ export type Need = {
 	acceptance: string[],
 	/**  The agent that waits for the reply. */
 	asker: string | null,
-	/**  When it was asked, or else when work on the task began. */
+	/**  When the question or the note was written. */
+	asked_at: Timestamp | null,
+	/**  The same, or else when work on the task began. Needs are sorted by it. */
 	since: Timestamp,
 	/**  Nobody really waits for those of the sample. */
 	is_sample: boolean,
@@ -319,6 +327,15 @@ export type OpenDocument = {
 	document: Document,
 	revision: Revision,
 };
+
+export type PackedBoard = {
+	/**  Without its cards. */
+	board: Board,
+	cards: PackedCard[],
+};
+
+/**  The fields of a card, in their order. */
+export type PackedCard = [string, string, Status, Column, string | null, string | null, Priority | null, string | null, number | null, string[], Timestamp | null, ClaimView | null];
 
 export type Priority = "low" | "medium" | "high" | "critical";
 
@@ -478,7 +495,7 @@ export type WorkflowCard = {
 };
 
 /**  What is null stays as it is. */
-export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
+export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null; base: Described } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null; base: Described } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
 
 export type WorkflowDraft = {
 	name: string,

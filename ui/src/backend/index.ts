@@ -1,5 +1,12 @@
 // The only module that touches the generated bindings.
-import { commands, events, type Failure, type Problem } from "./bindings";
+import {
+  type Board,
+  commands,
+  events,
+  type Failure,
+  type PackedBoard,
+  type Problem,
+} from "./bindings";
 
 export type * from "./bindings";
 export { events };
@@ -22,6 +29,41 @@ function throwing<A extends unknown[], T>(command: (...args: A) => Promise<Reply
   };
 }
 
+function unpack({ board, cards }: PackedBoard): Board {
+  return {
+    ...board,
+    cards: cards.map(
+      ([
+        id,
+        name,
+        status,
+        column,
+        group,
+        parent,
+        priority,
+        kind,
+        estimated_minutes,
+        waits_for,
+        started_at,
+        claim,
+      ]) => ({
+        id,
+        name,
+        status,
+        column,
+        group,
+        parent,
+        priority,
+        kind,
+        estimated_minutes,
+        waits_for,
+        started_at,
+        claim,
+      }),
+    ),
+  };
+}
+
 export const backend = {
   listStores: throwing(commands.listStores),
   addStore: throwing(commands.addStore),
@@ -36,7 +78,8 @@ export const backend = {
   createSample: throwing(commands.createSample),
   archiveWorkflow: throwing(commands.archiveWorkflow),
   restoreWorkflow: throwing(commands.restoreWorkflow),
-  board: throwing(commands.board),
+  board: (store: string, workflow: string) =>
+    throwing(commands.board)(store, workflow).then(unpack),
   taskPanel: throwing(commands.taskPanel),
   briefing: throwing(commands.briefing),
   diagram: throwing(commands.diagram),

@@ -113,11 +113,12 @@ function Cell({ column, ...props }: Props & { column: Column }) {
     <div className="cell" data-column={column} data-drop={drag?.isReorder ? undefined : verdict}>
       {band.hasComposer && column === "ready" && (
         <Composer
-          draftKey={keyOf(plan.ref, "new", band.key)}
+          draftKey={keyOf(plan.ref, "new")}
           label={t("board.newTask")}
           send={(text) =>
             plan.save({ kind: "add", text, group: band.lane?.group ?? null, parent: null })
           }
+          isWanted
           close={leaveComposer}
         />
       )}

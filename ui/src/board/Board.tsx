@@ -1,8 +1,10 @@
 import { t } from "i18next";
 import {
+  type Dispatch,
   type KeyboardEvent,
   type MouseEvent,
   type Ref,
+  type SetStateAction,
   useEffect,
   useEffectEvent,
   useImperativeHandle,
@@ -11,8 +13,9 @@ import {
 } from "react";
 import type { Column } from "../backend";
 import { command } from "../commands/catalogue";
-import { headingOf } from "../commands/keys";
+import { headingOf, isMenuClick } from "../commands/keys";
 import { useCommands } from "../commands/registry";
+import { useIdleArrows } from "../commands/useIdleArrows";
 import { type State, StateIcon } from "../components/icons";
 import { openMenu } from "../overlays/menu";
 import { taskMenu } from "../task/commands";
@@ -37,6 +40,7 @@ import {
 import { SelectionBar } from "./SelectionBar";
 import { reveal, useCursor } from "./useCursor";
 import { useDrag } from "./useDrag";
+import { useScrollAnchor } from "./useScrollAnchor";
 import { useViewport } from "./useViewport";
 import "./board.css";
 
@@ -61,7 +65,7 @@ export interface BoardHandle {
 interface Props extends ViewProps, Selecting {
   ref: Ref<BoardHandle>;
   bands: Band[];
-  compose: (band: string | null) => void;
+  compose: Dispatch<SetStateAction<string | null>>;
   setOpen: (band: string, isOpen: boolean) => void;
 }
 
@@ -115,6 +119,12 @@ export function Board({
 
   const followPanel = useEffectEvent((task: string) => {
     const spot = spotOf(bands, task);
+    // Keys act on the focused card, so that must not be another than the one in the panel.
+    const focused = document.activeElement;
+    if (focused instanceof HTMLElement && taskAt({ target: focused })) {
+      if (spot?.band.isOpen) return cursor.goTo(task);
+      focused.blur();
+    }
     cursor.rest(task);
     if (spot?.band.isOpen)
       reveal(scroller.current, spot.band, topOf(spot), CARD_HEIGHTS[spot.column]);
@@ -142,18 +152,8 @@ export function Board({
     if (composing) followTarget(composing, "waiting", 0);
   }, [composing]);
 
-  const enterByArrow = useEffectEvent((event: globalThis.KeyboardEvent) => {
-    const isIdle =
-      event.target instanceof Element &&
-      event.target.matches("body, .workflow-body, .sidebar-row, .lane button");
-    if (!isIdle || event.defaultPrevented || !headingOf(event)) return;
-    event.preventDefault();
-    enter();
-  });
-  useEffect(() => {
-    window.addEventListener("keydown", enterByArrow);
-    return () => window.removeEventListener("keydown", enterByArrow);
-  }, []);
+  useIdleArrows(enter);
+  useScrollAnchor(scroller, bands, plan.board, cursor.visited?.band.key);
 
   const onKeyDown = (event: KeyboardEvent) => {
     const heading = headingOf(event);
@@ -162,19 +162,16 @@ export function Board({
     const reached = neighbour(bands, cursor.spot, heading);
     if (!reached) return;
     if (event.shiftKey) extend(reached);
-    else if (open) openTask(cardAt(reached)?.id);
+    else if (open && checked.length === 0) openTask(cardAt(reached)?.id);
     cursor.goTo(reached);
   };
   const onClick = (event: MouseEvent) => {
     const task = taskAt(event);
-    if (!task || endsDrag()) return;
+    if (!task || endsDrag() || isMenuClick(event)) return;
     const isOnMark = event.target instanceof Element && event.target.closest(".card-mark");
     if (event.shiftKey) extend(spotOf(bands, task));
     else if (event.ctrlKey || event.metaKey || isOnMark) toggle(task);
-    else {
-      setChecked([]);
-      openTask(task);
-    }
+    else openTask(task);
     cursor.goTo(task);
   };
   const onContextMenu = (event: MouseEvent) => {
@@ -226,7 +223,10 @@ export function Board({
               {...{ plan, band, view, drag, compose, setOpen }}
               marks={{ open, cursor: cursor.spot, checked: checkedSet, lifted: liftedSet }}
               leaveComposer={(isByKey) => {
-                compose(null);
+                // The click that left it may have asked for one in another lane.
+                compose((now) =>
+                  isByKey || !document.activeElement?.closest(".composer") ? null : now,
+                );
                 if (isByKey) enter();
               }}
             />

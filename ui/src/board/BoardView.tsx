@@ -15,7 +15,7 @@ import { workflowCommands } from "../workflow/commands";
 import type { ViewProps } from "../workflow/plan";
 import { Toolbar } from "../workflow/Toolbar";
 import { Board, type BoardHandle, type Selecting } from "./Board";
-import { filterChoices, filtered, isFiltering, NO_FILTER } from "./filter";
+import { type Filter, filterChoices, filtered, isFiltering, NO_FILTER } from "./filter";
 import { keyOfLane, layOut } from "./layout";
 
 const NO_GROUP: Lane = {
@@ -29,16 +29,24 @@ export function BoardView(props: ViewProps & Selecting) {
   const { plan } = props;
   const { board } = plan;
   const handle = useRef<BoardHandle>(null);
-  const [typedFilter, setFilter] = useState(NO_FILTER);
+  const [typedFilter, setTypedFilter] = useState(NO_FILTER);
+  // An edit must not reach cards that were selected and are now hidden.
+  const setFilter = (next: Filter) => {
+    props.setChecked([]);
+    setTypedFilter(next);
+  };
   const filter = useDeferredValue(typedFilter);
   const [wantsLanes, setWantsLanes] = useRemembered("lanes", true, isBoolean);
   const [choices, setChoices] = useRemembered<Choices>(keyOf(plan.ref, "lanes"), {}, isChoices);
-  const [composing, setComposing] = useState<string | null>(null);
+  const [wantedBand, setComposing] = useState<string | null>(null);
   // A finished lane starts folded. Work opens it, and it then stays open when that is done.
   const [hadWork] = useState(() => new Set<string>());
 
   const hasGroups = plan.groups.length > 0;
   const showsLanes = hasGroups && wantsLanes;
+  // An agent may make or dissolve a group while the person types into a lane.
+  const ownLane = plan.groups.find(({ group }) => group === wantedBand)?.group ?? "none";
+  const composing = wantedBand && (showsLanes ? ownLane : "all");
   const cards = useMemo(() => filtered(board.cards, filter), [board, filter]);
   const bands = useMemo(() => {
     const isOpen = (lane: Lane) => {
@@ -62,9 +70,7 @@ export function BoardView(props: ViewProps & Selecting) {
   const setOpen = (keys: string[], isOpen: boolean) =>
     setChoices({ ...choices, ...Object.fromEntries(keys.map((key) => [key, isOpen])) });
   const everyLane = bands.map(({ key }) => key);
-  const addTask = command("addTask", () =>
-    setComposing(showsLanes ? (handle.current?.currentBand() ?? "none") : "all"),
-  );
+  const addTask = command("addTask", () => setComposing(handle.current?.currentBand() ?? "none"));
   const toggleLanes = command("lanes", () => setWantsLanes(!wantsLanes), wantsLanes);
   const clearFilters = command("clearFilters", () => setFilter(NO_FILTER));
   const facets = () => filterChoices(board.cards, typedFilter, setFilter);

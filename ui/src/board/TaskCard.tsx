@@ -4,7 +4,7 @@ import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
-import { formatMinutes, useAgo } from "../i18n/time";
+import { formatMinutesBriefly, useAgo } from "../i18n/time";
 import "./card.css";
 
 interface Props {
@@ -53,7 +53,7 @@ export const TaskCard = memo(
             )}
             <span className="one-line fill">{card.kind}</span>
             {card.estimated_minutes !== null && (
-              <span>{formatMinutes(card.estimated_minutes)}</span>
+              <span>{formatMinutesBriefly(card.estimated_minutes)}</span>
             )}
           </span>
         )}

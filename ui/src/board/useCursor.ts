@@ -1,4 +1,5 @@
-import { type RefObject, useLayoutEffect, useState } from "react";
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+import type { Column } from "../backend";
 import {
   type Band,
   CARD_HEIGHTS,
@@ -34,7 +35,15 @@ export function useCursor(
   };
   const first = () => COLUMNS.map((column) => spotsDown(bands, column)[0]).find(Boolean);
   const own = shown(wanted.task);
-  const spot = own ?? shown(next) ?? first();
+  // When its card goes, the cursor stays about where it was.
+  const lastPlace = useRef<{ column: Column; top: number } | null>(null);
+  if (own) lastPlace.current = { column: own.column, top: topOf(own) };
+  const heir = () => {
+    const place = lastPlace.current;
+    const spots = place ? spotsDown(bands, place.column) : [];
+    return spots.find((spot) => topOf(spot) >= (place?.top ?? 0)) ?? spots.at(-1);
+  };
+  const spot = own ?? heir() ?? shown(next) ?? first();
   const task = spot && cardAt(spot)?.id;
 
   // A card that changes column is drawn anew, and must keep the focus.

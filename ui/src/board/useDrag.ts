@@ -9,7 +9,7 @@ import {
 } from "react";
 import { backend } from "../backend";
 import { planKey } from "../backend/queries";
-import { chordOf, headingOf } from "../commands/keys";
+import { chordOf, headingOf, isMenuClick } from "../commands/keys";
 import { explain } from "../i18n/explain";
 import { Signal } from "../state/signal";
 import type { Plan } from "../workflow/plan";
@@ -188,7 +188,7 @@ export function useDrag({ plan, bands, checked, scroller, dropped }: Options) {
     drag,
     liftByKey: (task: string) => lift(task, true),
     press: (task: string, event: ReactPointerEvent) => {
-      if (event.button === 0 && event.pointerType !== "touch")
+      if (event.button === 0 && !isMenuClick(event) && event.pointerType !== "touch")
         press.current = { task, x: event.clientX, y: event.clientY };
     },
     /** Whether a click is only the end of a drag. */

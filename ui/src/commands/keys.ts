@@ -58,3 +58,8 @@ export function isTyping(target: EventTarget | null): boolean {
     target.matches("textarea, input:not([type=checkbox], [type=radio])")
   );
 }
+
+/** On macOS a click with Control opens a menu, and WebKit reports it as a click too. */
+export function isMenuClick({ ctrlKey }: { ctrlKey: boolean }): boolean {
+  return IS_MAC && ctrlKey;
+}

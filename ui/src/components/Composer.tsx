@@ -1,7 +1,9 @@
-import type { KeyboardEvent } from "react";
+import { type KeyboardEvent, useEffect, useRef } from "react";
 import { chordOf } from "../commands/keys";
 import { explain } from "../i18n/explain";
+import { complain } from "../state/changes";
 import { textDrafts, useDraft } from "../state/drafts";
+import { afterPress } from "./afterPress";
 import { GrowingText } from "./GrowingText";
 import { Problem } from "./notices";
 
@@ -9,24 +11,32 @@ interface Props {
   draftKey: string;
   label: string;
   send: (text: string) => Promise<unknown>;
-  /** Makes it take the focus, and is called when the person is done with it. */
-  close?: (isByKey: boolean) => void;
+  /** It takes the focus once it is asked for. Until then it is there only if it holds text. */
+  isWanted: boolean;
+  close: (isByKey: boolean) => void;
 }
 
 /** Texts are sent in the order in which they were typed. */
 let sending: Promise<unknown> = Promise.resolve();
 
 /** A line that sends on Enter and is at once ready for the next. */
-export function Composer({ draftKey, label, send, close }: Props) {
+export function Composer({ draftKey, label, send, isWanted, close }: Props) {
   const draft = useDraft(textDrafts, draftKey);
   const text = draft?.text ?? "";
+
+  const field = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    if (!isWanted) return;
+    field.current?.focus();
+    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+  }, [isWanted]);
+  if (!isWanted && !draft) return null;
 
   const onKey = (event: KeyboardEvent<HTMLElement>) => {
     const chord = chordOf(event);
     if (chord === "escape") {
       event.preventDefault();
-      if (close) close(true);
-      else event.currentTarget.blur();
+      close(true);
     }
     if (chord !== "enter" && chord !== "mod+enter") return;
     event.preventDefault();
@@ -37,6 +47,7 @@ export function Composer({ draftKey, label, send, close }: Props) {
       .catch((error: unknown) => {
         const both = [text, textDrafts.get(draftKey)?.text].filter(Boolean).join("\n");
         textDrafts.set(draftKey, { text: both, error: explain(error) });
+        if (!field.current) complain(error);
       });
   };
 
@@ -47,12 +58,16 @@ export function Composer({ draftKey, label, send, close }: Props) {
         aria-label={label}
         aria-invalid={Boolean(draft?.error)}
         placeholder={label}
-        autoFocus={Boolean(close)}
+        ref={field}
         onChange={({ target }) =>
           textDrafts.set(draftKey, target.value ? { text: target.value } : undefined)
         }
         onKeyDown={onKey}
-        onBlur={() => text === "" && document.hasFocus() && close?.(false)}
+        onBlur={() =>
+          text === "" &&
+          document.hasFocus() &&
+          afterPress(() => document.activeElement !== field.current && close(false))
+        }
       />
       {draft?.error && <Problem text={draft.error} />}
     </div>

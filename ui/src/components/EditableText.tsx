@@ -1,11 +1,20 @@
 import { t } from "i18next";
 import { Pencil } from "lucide-react";
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
 import { flushSync } from "react-dom";
 import { chordOf } from "../commands/keys";
 import { explain } from "../i18n/explain";
+import { offerBack } from "../overlays/toast";
 import { complain } from "../state/changes";
 import { textDrafts, useDraft } from "../state/drafts";
+import { afterPress } from "./afterPress";
 import { IconButton } from "./buttons";
 import { GrowingText } from "./GrowingText";
 import { Clash, Problem } from "./notices";
@@ -33,31 +42,48 @@ export function EditableText<T>(props: Props<T>) {
   const draft = useDraft(textDrafts, draftKey);
   const [isOpen, setIsOpen] = useState(false);
   const root = useRef<HTMLDivElement>(null);
+  const isDueAgain = useRef(false);
   const stored = JSON.stringify(value);
-  const latest = useRef(stored);
-  latest.current = stored;
-
   const clashes = draft && !draft.isSaving && draft.base !== stored && draft.text !== asText(value);
   const discard = () => textDrafts.set(draftKey, undefined);
 
-  const commit = async (base = draft?.base ?? stored) => {
-    if (!draft || draft.isSaving) return;
-    const { text } = draft;
+  /** `over` is the stored value that the person has agreed to replace. */
+  const commit = async (over?: string) => {
+    const typed = textDrafts.get(draftKey);
+    if (!typed) return;
+    if (typed.isSaving) {
+      isDueAgain.current = true;
+      return;
+    }
+    const { text, base = stored } = { ...typed, ...(over && { base: over }) };
     if (text === asText(value)) return discard();
+    if (base !== stored) return;
     textDrafts.set(draftKey, { text, base, isSaving: true });
     const typedSince = () => textDrafts.get(draftKey)?.text ?? text;
     try {
       await props.save(text, JSON.parse(base));
-      textDrafts.set(
-        draftKey,
-        typedSince() === text ? undefined : { text: typedSince(), base: latest.current },
-      );
+      if (typedSince() === text) discard();
+      else textDrafts.set(draftKey, { text: typedSince(), base: latest.current.stored });
+      if (isDueAgain.current) void latest.current.commit();
     } catch (error) {
       textDrafts.set(draftKey, { text: typedSince(), base, error: explain(error) });
       if (!root.current) complain(error);
     }
+    isDueAgain.current = false;
   };
+  const latest = useRef({ stored, commit });
+  latest.current = { stored, commit };
+  // A field that is taken off the page gets no word that it was left.
+  useEffect(
+    () => () => void (textDrafts.get(draftKey)?.error ?? latest.current.commit()),
+    [draftKey],
+  );
 
+  const drop = () => {
+    flushSync(discard);
+    if (draft && isMultiline)
+      offerBack(() => textDrafts.set(draftKey, { text: draft.text, base: draft.base }));
+  };
   const open = () => {
     flushSync(() => setIsOpen(true));
     const field = root.current?.querySelector("textarea");
@@ -69,8 +95,8 @@ export function EditableText<T>(props: Props<T>) {
     const saves = chord === "mod+enter" || (!isMultiline && /^(shift\+)?enter$/.test(chord));
     if (!saves && chord !== "escape") return;
     event.preventDefault();
-    if (saves && !clashes) void commit();
-    if (!saves) flushSync(discard);
+    if (saves) void commit();
+    else drop();
     // With nothing to drop, Escape steps out of the field, and the next one closes its panel.
     if (saves ? rendered : !draft || rendered) root.current?.focus();
   };
@@ -92,6 +118,7 @@ export function EditableText<T>(props: Props<T>) {
       ) : (
         <GrowingText
           value={draft?.text ?? asText(value)}
+          data-unsaved={draft ? "" : undefined}
           aria-label={label}
           aria-invalid={Boolean(draft?.error)}
           placeholder={props.placeholder}
@@ -107,10 +134,11 @@ export function EditableText<T>(props: Props<T>) {
           onKeyDown={onKey}
           onFocus={() => setIsOpen(true)}
           onBlur={() => {
-            // Switching to another program is not leaving the field.
-            if (document.activeElement === root.current?.querySelector("textarea")) return;
-            setIsOpen(false);
-            if (!clashes && !textDrafts.get(draftKey)?.isSaving && !draft?.error) void commit();
+            // Switching to another program saves too, so that Claude reads what is on screen.
+            if (!draft?.error) void commit();
+            afterPress(() =>
+              setIsOpen(document.activeElement === root.current?.querySelector("textarea")),
+            );
           }}
         />
       )}
@@ -121,7 +149,7 @@ export function EditableText<T>(props: Props<T>) {
             root.current?.focus();
           }}
           takeTheirs={() => {
-            discard();
+            drop();
             root.current?.focus();
           }}
         >

@@ -1,6 +1,7 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import { headingOf, isTyping } from "../commands/keys";
+import { useIdleArrows } from "../commands/useIdleArrows";
 
 interface Props<T> {
   label: string;
@@ -35,6 +36,12 @@ export function VirtualList<T>(props: Props<T>) {
   useEffect(() => {
     if (isNearEnd) reportNearEnd();
   }, [isNearEnd]);
+
+  useIdleArrows(() => {
+    const top = scroller.current?.getBoundingClientRect().top ?? 0;
+    const stops = [...(scroller.current?.querySelectorAll<HTMLElement>("[data-stop]") ?? [])];
+    stops.find((stop) => stop.getBoundingClientRect().top >= top)?.focus();
+  });
 
   const followArrow = (event: KeyboardEvent) => {
     const heading = headingOf(event);

@@ -12,13 +12,17 @@ import { Clash, Problem } from "../components/notices";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { explain } from "../i18n/explain";
 import { formatNumber } from "../i18n/time";
+import { offerBack } from "../overlays/toast";
 import { attempt, save } from "../state/changes";
 import { Drafts, keyOf, useDraft } from "../state/drafts";
 import type { Plan } from "../workflow/plan";
 import { DocumentForm } from "./DocumentForm";
 import { KIND_ICONS, type Picked } from "./kinds";
 
-const drafts = new Drafts<{ document: Document; base: Revision | null; error?: string }>();
+const drafts = new Drafts<{ document: Document; base: Revision | null; error?: string }>(
+  "context-drafts",
+  ({ document, base }) => ({ document, base }),
+);
 
 interface Props {
   plan: Plan;
@@ -47,8 +51,25 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
     gcTime: 0,
   });
 
+  // While there is a draft, Undo steps back through it, not through the store's history.
+  const earlier = useRef<Document[]>([]);
+  const change = (next: Document) => {
+    if (!draft) earlier.current = [];
+    if (document) earlier.current.push(document);
+    drafts.set(key, { base: draft ? draft.base : revision, document: next });
+  };
+  const stepBack = () => {
+    const last = earlier.current.pop();
+    if (draft && last)
+      drafts.set(key, last === stored?.document ? undefined : { base: draft.base, document: last });
+  };
   const discard = () => {
     drafts.set(key, undefined);
+    if (draft)
+      offerBack(() => {
+        drafts.set(key, draft);
+        setPicked({ kind, name });
+      });
     if (!stored) setPicked(null);
   };
   const commit = async (base = draft?.base ?? null) => {
@@ -70,7 +91,15 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
     }
   });
   const saveIt = command("saveDocument", () => !clashes && commit());
-  useCommands(() => (plan.isArchived ? [] : [saveIt, stored && remove]));
+  useCommands(() =>
+    plan.isArchived
+      ? []
+      : [
+          saveIt,
+          stored && remove,
+          draft && { ...command("undo", stepBack), id: "stepBack", section: "view" },
+        ],
+  );
 
   const isNew = data !== undefined && !stored && (name === null || kind === "output");
   useEffect(() => {
@@ -127,14 +156,7 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
       )}
       {draft?.error && !clashes && <Problem text={draft.error} />}
       <div className="editor-body">
-        <DocumentForm
-          document={document}
-          change={
-            plan.isArchived || isSaving
-              ? null
-              : (next) => drafts.set(key, { base: draft ? draft.base : revision, document: next })
-          }
-        />
+        <DocumentForm document={document} change={plan.isArchived || isSaving ? null : change} />
         {clashes && (
           <Clash keepMine={() => commit(revision)} takeTheirs={discard}>
             {stored ? (

@@ -44,7 +44,7 @@ export function App() {
     if (stores && isAdrift) currentRoute.set(startingRoute(stores));
   }, [stores, isAdrift]);
 
-  if (error) {
+  if (error && !stores) {
     return (
       <main className="frame">
         <Failed title={t("store.failed")} message={explain(error)} retry={refetch} />
@@ -68,7 +68,7 @@ export function App() {
             task={route.task}
           />
         )}
-        {failed && <FailedStore store={failed} reload={refetch} />}
+        {failed && <FailedStore store={failed} />}
       </main>
       <Overlays />
     </div>

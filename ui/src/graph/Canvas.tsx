@@ -14,6 +14,7 @@ import { useNeighbourhood } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { chordOf, type Heading, headingOf } from "../commands/keys";
 import { useCommands } from "../commands/registry";
+import { useIdleArrows } from "../commands/useIdleArrows";
 import { stateOf } from "../components/icons";
 import { openMenu } from "../overlays/menu";
 import { toast } from "../overlays/toast";
@@ -177,20 +178,10 @@ export function Canvas(props: Props) {
       command("clearSelection", () => select(cycle && cursor)),
   ]);
 
-  const enterByArrow = useEffectEvent((event: globalThis.KeyboardEvent) => {
-    if (
-      !headingOf(event) ||
-      !(event.target instanceof Element) ||
-      !event.target.matches("body, .workflow-body")
-    )
-      return;
+  useIdleArrows((event) => {
     frame.current?.focus();
     onKeyDown(event);
   });
-  useEffect(() => {
-    window.addEventListener("keydown", enterByArrow);
-    return () => window.removeEventListener("keydown", enterByArrow);
-  }, []);
 
   const onKeyDown = (event: KeyboardEvent | globalThis.KeyboardEvent) => {
     const [chord, heading] = [chordOf(event), headingOf(event)];

@@ -19,7 +19,8 @@ import "./graph.css";
 
 export default function GraphView(props: ViewProps) {
   const { data, error, refetch } = useDiagram(props.plan.ref);
-  if (error) return <Failed title={t("graph.failed")} message={explain(error)} retry={refetch} />;
+  if (error && !data)
+    return <Failed title={t("graph.failed")} message={explain(error)} retry={refetch} />;
   if (props.plan.board.cards.length === 0) {
     return (
       <Placeholder icon={Workflow} title={t("graph.emptyTitle")}>

@@ -37,8 +37,12 @@ export function explainFailure({ cause, code, argument, message }: Failure): str
   return code === "not_found" ? t("cause.gone") : t("cause.other", { message });
 }
 
+/** An error whose message is already in the person's language. */
+export class Explained extends Error {}
+
 /** Why something failed, and what to do, in the person's language. */
 export function explain(error: unknown): string {
+  if (error instanceof Explained) return error.message;
   const failure = failureOf(error);
   if (failure) return explainFailure(failure);
   return t("cause.other", { message: error instanceof Error ? error.message : String(error) });

@@ -30,6 +30,11 @@ export function formatMinutes(total: number): string {
   return minutes === 0 ? t("time.hours", { hours }) : t("time.hoursAndMinutes", { hours, minutes });
 }
 
+/** In one unit, for where room is short. */
+export function formatMinutesBriefly(total: number): string {
+  return total < 60 ? formatMinutes(total) : t("time.hours", { hours: formatNumber(total / 60) });
+}
+
 /** A sum of estimates is not exact to the minute. */
 export function formatRoughMinutes(total: number): string {
   return formatMinutes(total < 120 ? total : Math.round(total / 60) * 60);

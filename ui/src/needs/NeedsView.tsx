@@ -2,12 +2,12 @@ import { t } from "i18next";
 import { Bot, Inbox, TriangleAlert } from "lucide-react";
 import { useRef, useSyncExternalStore } from "react";
 import type { StoreListing } from "../backend";
+import { Ago } from "../components/Ago";
 import { StateIcon } from "../components/icons";
 import { Placeholder } from "../components/Placeholder";
 import { RichText } from "../components/RichText";
 import { VirtualList } from "../components/VirtualList";
 import { openWorkflow } from "../frame/route";
-import { formatDate, useAgo } from "../i18n/time";
 import { textDrafts } from "../state/drafts";
 import { Reply } from "../task/Reply";
 import { allNeeds, type Listed } from "./needs";
@@ -59,7 +59,7 @@ export function NeedsView({ stores }: { stores: StoreListing[] }) {
 }
 
 function NeedCard({ need }: { need: Listed }) {
-  const { workflow, task_id, status, text, asker, since, acceptance } = need;
+  const { workflow, task_id, status, text, asker, asked_at, acceptance } = need;
   const isReview = status === "review";
   return (
     <article className="need" data-need={task_id}>
@@ -86,9 +86,7 @@ function NeedCard({ need }: { need: Listed }) {
             <span className="one-line">{asker}</span>
           </span>
         )}
-        <time className="count" title={formatDate(since)}>
-          {useAgo(since)}
-        </time>
+        {asked_at !== null && <Ago at={asked_at} />}
       </header>
       <Reply workflow={workflow} task={task_id} status={status}>
         {text && <RichText text={text} />}

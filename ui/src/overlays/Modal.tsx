@@ -13,15 +13,16 @@ interface Props {
   isBare?: boolean;
   /** It holds typed text, which a stray click must not throw away. */
   holdsText?: boolean;
+  close?: () => void;
 }
 
-export function Modal({ title, children, isWide, isBare, holdsText }: Props) {
+export function Modal({ title, children, isWide, isBare, holdsText, close = closeOverlay }: Props) {
   const popup = useRef<HTMLDivElement>(null);
   const firstFocus = () =>
     popup.current?.querySelector<HTMLElement>("input, textarea, [data-first], [tabindex='0']") ??
     true;
   return (
-    <Dialog.Root open onOpenChange={closeOverlay} disablePointerDismissal={holdsText}>
+    <Dialog.Root open onOpenChange={close} disablePointerDismissal={holdsText}>
       <Dialog.Portal>
         <Dialog.Backdrop className="backdrop" />
         <Dialog.Popup
@@ -35,7 +36,7 @@ export function Modal({ title, children, isWide, isBare, holdsText }: Props) {
           {!isBare && (
             <header>
               <h2 className="fill one-line">{title}</h2>
-              <IconButton icon={X} label={t("app.close")} onClick={closeOverlay} />
+              <IconButton icon={X} label={t("app.close")} onClick={close} />
             </header>
           )}
           {children}

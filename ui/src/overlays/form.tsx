@@ -7,6 +7,7 @@ import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
 import { Modal } from "./Modal";
 import { closeOverlay, openOverlay } from "./overlay";
+import { offerBack } from "./toast";
 
 interface Field {
   label: string;
@@ -36,17 +37,28 @@ export function openForm<Name extends string, Result>(form: Form<Name, Result>) 
   openOverlay(<FormDialog {...form} />);
 }
 
-function FormDialog<Name extends string, Result>(form: Form<Name, Result>) {
+function FormDialog<Name extends string, Result>({
+  typed,
+  ...form
+}: Form<Name, Result> & { typed?: Record<Name, string> }) {
   const fields = Object.entries<Field>(form.fields);
   const [values, setValues] = useState(
     () =>
-      Object.fromEntries(fields.map(([name, { value = "" }]) => [name, value])) as Record<
+      typed ??
+      (Object.fromEntries(fields.map(([name, { value = "" }]) => [name, value])) as Record<
         Name,
         string
-      >,
+      >),
   );
   const [state, setState] = useState<{ isBusy?: boolean; error?: string }>({});
 
+  const cancel = () => {
+    closeOverlay();
+    const holdsProse = fields.some(
+      ([name, { rows, value = "" }]) => rows && values[name as Name] !== value,
+    );
+    if (holdsProse) offerBack(() => openOverlay(<FormDialog {...form} typed={values} />));
+  };
   const submit = async () => {
     if (state.isBusy) return;
     setState({ isBusy: true });
@@ -68,7 +80,7 @@ function FormDialog<Name extends string, Result>(form: Form<Name, Result>) {
   };
 
   return (
-    <Modal title={form.title} holdsText={fields.length > 0}>
+    <Modal title={form.title} holdsText={fields.length > 0} close={cancel}>
       <div className="form">
         {form.text && <p className="form-text">{form.text}</p>}
         {fields
@@ -84,8 +96,8 @@ function FormDialog<Name extends string, Result>(form: Form<Name, Result>) {
           ))}
       </div>
       <footer>
-        <div className="fill">{state.error && <Problem text={state.error} />}</div>
-        <button type="button" className="button" data-first onClick={closeOverlay}>
+        <div className="form-problem fill">{state.error && <Problem text={state.error} />}</div>
+        <button type="button" className="button" data-first onClick={cancel}>
           {t("app.cancel")}
         </button>
         <button

@@ -1,3 +1,4 @@
+import { t } from "i18next";
 import { Signal } from "../state/signal";
 
 export interface Toast {
@@ -11,4 +12,18 @@ export const currentToast = new Signal<Toast | null>(null);
 
 export function toast(next: Toast) {
   currentToast.set(next);
+}
+
+/** For typed text that one key or click has thrown away. */
+export function offerBack(run: () => unknown) {
+  toast({
+    text: t("edit.dropped"),
+    action: {
+      label: t("command.undo"),
+      run: () => {
+        currentToast.set(null);
+        run();
+      },
+    },
+  });
 }

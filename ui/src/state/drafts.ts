@@ -2,9 +2,40 @@ import { useSyncExternalStore } from "react";
 import type { WorkflowRef } from "../backend";
 import { Signal } from "./signal";
 
-/** What was typed and is not saved yet. It outlives its editor, so that leaving loses nothing. */
-export class Drafts<T> {
+const everyKind: { forgetAllUnder: (prefix: string) => void }[] = [];
+
+/** What was typed and is not saved yet. It outlives its editor and the window, so leaving loses nothing. */
+export class Drafts<T extends object> {
   private readonly all = new Signal<ReadonlyMap<string, T>>(new Map());
+
+  /** `lasting` picks the part of a draft that still holds when the window next opens. */
+  constructor(
+    private readonly name: string,
+    private readonly lasting: (draft: T) => T,
+  ) {
+    try {
+      this.all.set(new Map(JSON.parse(localStorage.getItem(name) ?? "[]")));
+    } catch {
+      // What cannot be read cannot be offered again.
+    }
+    everyKind.push(this);
+  }
+
+  private keep(all: ReadonlyMap<string, T>) {
+    this.all.set(all);
+    try {
+      localStorage.setItem(
+        this.name,
+        JSON.stringify([...all].map(([key, draft]) => [key, this.lasting(draft)])),
+      );
+    } catch {
+      // With the storage full, drafts still last as long as the window.
+    }
+  }
+
+  forgetAllUnder(prefix: string) {
+    this.keep(new Map([...this.all.get()].filter(([key]) => !key.startsWith(prefix))));
+  }
 
   get(key: string): T | undefined {
     return this.all.get().get(key);
@@ -14,7 +45,7 @@ export class Drafts<T> {
     const next = new Map(this.all.get());
     if (draft === undefined) next.delete(key);
     else next.set(key, draft);
-    this.all.set(next);
+    this.keep(next);
   }
 
   hasAnyUnder(prefix: string): boolean {
@@ -24,11 +55,11 @@ export class Drafts<T> {
   subscribe = this.all.subscribe;
 }
 
-export function useDraft<T>(drafts: Drafts<T>, key: string): T | undefined {
+export function useDraft<T extends object>(drafts: Drafts<T>, key: string): T | undefined {
   return useSyncExternalStore(drafts.subscribe, () => drafts.get(key));
 }
 
-export function useHasDrafts<T>(drafts: Drafts<T>, prefix: string): boolean {
+export function useHasDrafts<T extends object>(drafts: Drafts<T>, prefix: string): boolean {
   return useSyncExternalStore(drafts.subscribe, () => drafts.hasAnyUnder(prefix));
 }
 
@@ -45,4 +76,11 @@ export interface TextDraft {
   error?: string;
 }
 
-export const textDrafts = new Drafts<TextDraft>();
+export const textDrafts = new Drafts<TextDraft>("text-drafts", ({ text, base }) => ({
+  text,
+  base,
+}));
+
+export function forgetDrafts(workflow: WorkflowRef) {
+  for (const drafts of everyKind) drafts.forgetAllUnder(keyOf(workflow));
+}

@@ -1,6 +1,8 @@
 import { t } from "i18next";
 import type { ReactNode } from "react";
 import type { Choice } from "../commands/catalogue";
+import { command } from "../commands/catalogue";
+import { useCommands } from "../commands/registry";
 import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatDate } from "../i18n/time";
@@ -61,6 +63,10 @@ export function Facts(props: TaskProps) {
   const [state, tasks, inherited] = [stateOf(task), [task.id], task.inherited_priority];
   const mayTakeOver =
     task.status === "in_progress" && task.claim?.client !== null && !plan.isArchived;
+  const takeOver = command("takeOver", () =>
+    plan.attemptChange(tasks, { field: "status", value: "in_progress" }),
+  );
+  useCommands(() => [mayTakeOver && takeOver]);
   return (
     <dl className="task-facts">
       {chosenFact(
@@ -78,12 +84,8 @@ export function Facts(props: TaskProps) {
           <>
             <Holder claim={task.claim} showsAge={task.column !== "done"} />
             {mayTakeOver && (
-              <button
-                type="button"
-                className="task-inline"
-                onClick={() => plan.attemptChange(tasks, { field: "status", value: "in_progress" })}
-              >
-                {t("task.takeOver")}
+              <button type="button" className="task-inline" onClick={takeOver.run}>
+                {takeOver.label}
               </button>
             )}
             {task.claim.lapsed && <span className="task-aside">{t("claim.handedOn")}</span>}

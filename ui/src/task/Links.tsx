@@ -12,6 +12,7 @@ import { pickDependency } from "./commands";
 import type { TaskProps } from "./fields";
 import { link } from "./link";
 import { Section } from "./Section";
+import { useAdding } from "./useAdding";
 
 const SHOWN_AT_FIRST = 8;
 const SHOWN_PER_STEP = 50;
@@ -22,7 +23,7 @@ interface Props extends TaskProps {
 
 /** The tasks above, beneath, before and after this one. */
 export function Links({ plan, task, openTask }: Props) {
-  const [isAdding, setIsAdding] = useState(false);
+  const adding = useAdding(plan, "addSubtask");
   const button = (label: string, icon: typeof Plus, run: () => unknown) =>
     !plan.isArchived && <IconButton icon={icon} label={label} onClick={run} />;
   const unlink = (to: string, from: string, other: string) =>
@@ -60,19 +61,14 @@ export function Links({ plan, task, openTask }: Props) {
       <Section title={t("task.frees")} action={button(t("task.addDependent"), Plus, pickDependent)}>
         <List tasks={task.frees} openTask={openTask} end={(id) => unlink(id, task.id, id)} />
       </Section>
-      <Section
-        title={t("task.subtasks")}
-        action={button(t("task.addSubtask"), Plus, () => setIsAdding(true))}
-      >
+      <Section title={t("task.subtasks")} action={adding.button}>
         <List tasks={task.subtasks} openTask={openTask} />
-        {isAdding && (
-          <Composer
-            draftKey={keyOf(plan.ref, task.id, "subtask")}
-            label={t("task.subtaskName")}
-            send={(text) => plan.save({ kind: "add", text, group: null, parent: task.id })}
-            close={() => setIsAdding(false)}
-          />
-        )}
+        <Composer
+          {...adding.composer}
+          draftKey={keyOf(plan.ref, task.id, "subtask")}
+          label={t("task.subtaskName")}
+          send={(text) => plan.save({ kind: "add", text, group: null, parent: task.id })}
+        />
       </Section>
     </>
   );

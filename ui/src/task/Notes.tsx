@@ -1,14 +1,13 @@
 import { t } from "i18next";
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { NoteView } from "../backend";
-import { IconButton } from "../components/buttons";
+import { Ago } from "../components/Ago";
 import { Composer } from "../components/Composer";
 import { RichText } from "../components/RichText";
-import { formatDate, useAgo } from "../i18n/time";
 import { keyOf } from "../state/drafts";
 import type { TaskProps } from "./fields";
 import { Section } from "./Section";
+import { useAdding } from "./useAdding";
 import "./notes.css";
 
 const SHOWN_PER_STEP = 10;
@@ -16,26 +15,17 @@ const SHOWN_PER_STEP = 10;
 /** Checkpoints, questions and answers, newest first. */
 export function Notes({ plan, task }: TaskProps) {
   const [limit, setLimit] = useState(SHOWN_PER_STEP);
-  const [isWriting, setIsWriting] = useState(false);
+  const { button, composer } = useAdding(plan, "addNote");
   const shown = task.notes.slice(-limit).toReversed();
   const hidden = task.notes.length - shown.length;
   return (
-    <Section
-      title={t("notes.title")}
-      action={
-        !plan.isArchived && (
-          <IconButton icon={Plus} label={t("notes.add")} onClick={() => setIsWriting(true)} />
-        )
-      }
-    >
-      {isWriting && (
-        <Composer
-          draftKey={keyOf(plan.ref, task.id, "note")}
-          label={t("notes.placeholder")}
-          send={(text) => plan.save({ kind: "note", task: task.id, text }, { quietly: true })}
-          close={() => setIsWriting(false)}
-        />
-      )}
+    <Section title={t("notes.title")} action={button}>
+      <Composer
+        {...composer}
+        draftKey={keyOf(plan.ref, task.id, "note")}
+        label={t("notes.placeholder")}
+        send={(text) => plan.save({ kind: "note", task: task.id, text }, { quietly: true })}
+      />
       <ol className="notes">
         {shown.map((note) => (
           <Note key={note.number} note={note} />
@@ -60,7 +50,7 @@ function Note({ note }: { note: NoteView }) {
     <li data-kind={note.kind}>
       <header>
         <span className="one-line fill">{heading}</span>
-        <time title={formatDate(note.at)}>{useAgo(note.at)}</time>
+        <Ago at={note.at} />
       </header>
       {note.text && <RichText text={note.text} />}
     </li>

@@ -50,7 +50,8 @@ export function Reply({ workflow, task, status, children }: Props) {
       className={isOffered ? "button accent" : "button"}
       disabled={!isOffered}
       aria-busy={draft?.isSaving}
-      onClick={() => send(decision)}
+      // The second click of a double one would land on the next task's button.
+      onClick={({ detail }) => detail < 2 && send(decision)}
     >
       {t(`reply.${decision}`)}
     </button>

@@ -1,9 +1,12 @@
 import { t } from "i18next";
 import { Pencil, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
-import type { TaskOutput } from "../backend";
+import { backend, type TaskOutput } from "../backend";
+import { command } from "../commands/catalogue";
+import { useCommands } from "../commands/registry";
 import { IconButton } from "../components/buttons";
 import { RichText } from "../components/RichText";
+import { attempt } from "../state/changes";
 import { useSignal } from "../state/signal";
 import { Briefing } from "./Briefing";
 import { taskToEdit } from "./commands";
@@ -33,6 +36,22 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
 
   const { description, acceptance, files, output } = task;
   const isReview = task.status === "review";
+  const { store, id } = plan.ref;
+  useCommands(() =>
+    plan.isArchived
+      ? []
+      : [
+          task.column === "you" &&
+            command(isReview ? "sendBack" : "answer", () =>
+              root.current?.querySelector<HTMLElement>(".reply textarea")?.focus(),
+            ),
+          isReview &&
+            command("approve", () =>
+              attempt(store, backend.decide(store, id, task.id, "approve", "")),
+            ),
+          command("editOutput", editOutput),
+        ],
+  );
   return (
     <div ref={root} className="task-details">
       <TextField {...props} field="name" className="task-name" />
@@ -84,7 +103,7 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
           !plan.isArchived && (
             <IconButton
               icon={output ? Pencil : Plus}
-              label={t("task.editOutput")}
+              label={t("command.editOutput")}
               onClick={editOutput}
             />
           )

@@ -44,7 +44,8 @@ export function WorkflowView({ workflow, task }: Props) {
   const { data: board, error, refetch } = useBoard(workflow);
   if (isRefusal(error, "not_found"))
     return <Placeholder icon={SearchX} title={t("workflow.gone")} isPage />;
-  if (error) return <Failed title={t("board.failed")} message={explain(error)} retry={refetch} />;
+  if (error && !board)
+    return <Failed title={t("board.failed")} message={explain(error)} retry={refetch} />;
   return board ? <Workspace workflow={workflow} task={task} board={board} /> : <Loading />;
 }
 
@@ -62,6 +63,7 @@ function Workspace({ workflow, task, board }: Props & { board: Board }) {
 
   const openTask = (id: string | undefined) => {
     if (tab === "context") setTab("board");
+    if (id) setChecked([]);
     openWorkflow(workflow, id);
   };
   const closePanel = () => {

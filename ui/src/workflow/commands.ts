@@ -31,13 +31,12 @@ export function workflowMenu(plan: Plan): Command[][] {
 export function groupMenu(plan: Plan, group: string): Command[][] {
   const { groups } = plan;
   const at = groups.findIndex((lane) => lane.group === group);
-  const lane = groups[at];
-  if (!lane || plan.isArchived) return [];
+  if (at < 0 || plan.isArchived) return [];
   const moveBefore = (index: number) => () =>
     plan.attemptOnWorkflow({ kind: "move_group", group, before: groups[index]?.group ?? null });
   return [
     [
-      command("editGroup", () => editGroup(plan, lane)),
+      command("editGroup", () => editGroup(plan, group)),
       command("copyGroupPrompt", () => copyPrompt(plan, { group })),
     ],
     offered([

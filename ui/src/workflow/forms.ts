@@ -1,17 +1,14 @@
 // The dialogs that make and change workflows and groups.
 import { t } from "i18next";
-import { backend, type Saved, type StoreListing } from "../backend";
+import { backend, type Described, failureOf, type Saved, type StoreListing } from "../backend";
 import { refreshStore } from "../backend/live";
 import { currentRoute, openWorkflow } from "../frame/route";
+import { Explained } from "../i18n/explain";
 import { openForm } from "../overlays/form";
 import { toast } from "../overlays/toast";
 import { save } from "../state/changes";
-import type { Plan } from "./plan";
-
-interface Described {
-  name: string;
-  description: string;
-}
+import { forgetDrafts } from "../state/drafts";
+import { Plan } from "./plan";
 
 function describing({ name, description }: Described) {
   return {
@@ -21,12 +18,27 @@ function describing({ name, description }: Described) {
 }
 
 /** What the person left alone is not sent, so it cannot overwrite an agent's change to it. */
-function changesTo(before: Described, after: Described) {
-  const changed = (field: keyof Described) =>
-    after[field] === before[field] ? null : after[field];
-  return before.name === after.name && before.description === after.description
-    ? null
-    : { name: changed("name"), description: changed("description") };
+function describe(plan: Plan, title: string, read: (plan: Plan) => Described, group?: string) {
+  const opened = read(plan);
+  let base = opened;
+  const submit = async (typed: Described) => {
+    const changed = (field: keyof Described) =>
+      typed[field] === opened[field] ? null : typed[field];
+    const change = { name: changed("name"), description: changed("description"), base };
+    if (change.name === null && change.description === null) return;
+    try {
+      await plan.saveOnWorkflow(
+        group ? { kind: "edit_group", group, ...change } : { kind: "describe", ...change },
+      );
+    } catch (error) {
+      if (failureOf(error)?.cause?.kind !== "changed_meanwhile") throw error;
+      base = read(new Plan(plan.ref, await backend.board(plan.ref.store, plan.ref.id)));
+      throw new Explained(
+        t("edit.formClash", { theirs: [base.name, base.description].filter(Boolean).join("\n") }),
+      );
+    }
+  };
+  openForm({ title, fields: describing(opened), action: t("app.save"), submit });
 }
 
 const openMadeIn = (store: string) => (saved: Saved) =>
@@ -77,16 +89,10 @@ export function newWorkflow(stores: StoreListing[]) {
 }
 
 export function editWorkflow(plan: Plan) {
-  const before = { name: plan.board.workflow.name, description: plan.board.description };
-  openForm({
-    title: t("workflow.edit"),
-    fields: describing(before),
-    action: t("app.save"),
-    submit: async (after) => {
-      const changes = changesTo(before, after);
-      if (changes) await plan.saveOnWorkflow({ kind: "describe", ...changes });
-    },
-  });
+  describe(plan, t("workflow.edit"), ({ board }) => ({
+    name: board.workflow.name,
+    description: board.description,
+  }));
 }
 
 export function linkProject(plan: Plan) {
@@ -130,6 +136,7 @@ export function purge(plan: Plan) {
       await refreshStore(plan.ref.store);
     },
     after: () => {
+      forgetDrafts(plan.ref);
       currentRoute.set(null);
       toast({ text: t("workflow.purged", { name }) });
     },
@@ -146,14 +153,10 @@ export function newGroup(plan: Plan, after?: (group: string) => unknown) {
   });
 }
 
-export function editGroup(plan: Plan, { group, ...before }: Described & { group: string }) {
-  openForm({
-    title: t("group.edit"),
-    fields: describing(before),
-    action: t("app.save"),
-    submit: async (after) => {
-      const changes = changesTo(before, after);
-      if (changes) await plan.saveOnWorkflow({ kind: "edit_group", group, ...changes });
-    },
-  });
+export function editGroup(plan: Plan, group: string) {
+  const read = ({ groups }: Plan) => {
+    const { name = "", description = "" } = groups.find((lane) => lane.group === group) ?? {};
+    return { name, description };
+  };
+  describe(plan, t("group.edit"), read, group);
 }

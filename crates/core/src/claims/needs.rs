@@ -24,7 +24,9 @@ pub struct Need {
     pub acceptance: Vec<String>,
     /// The agent that waits for the reply.
     pub asker: Option<String>,
-    /// When it was asked, or else when work on the task began.
+    /// When the question or the note was written.
+    pub asked_at: Option<Timestamp>,
+    /// The same, or else when work on the task began. Needs are sorted by it.
     pub since: Timestamp,
     /// Nobody really waits for those of the sample.
     pub is_sample: bool,
@@ -48,7 +50,7 @@ impl Need {
             None => (note.as_ref().map(|note| note.text.clone()), note),
         };
         let holder = rows.holder_of(&task)?.and_then(|holder| holder.shown_name());
-        let since = note.as_ref().map(|note| note.at).or(task.claimed_at);
+        let asked_at = note.as_ref().map(|note| note.at);
         Ok(Self {
             workflow_id: workflow.id(),
             workflow_name: workflow.name.clone(),
@@ -56,7 +58,8 @@ impl Need {
             status: task.status,
             text: text.filter(|text| !text.is_empty()),
             asker: note.and_then(|note| note.author).or(holder),
-            since: since.unwrap_or(task.created_at),
+            asked_at,
+            since: asked_at.or(task.claimed_at).unwrap_or(task.created_at),
             is_sample: workflow.sample,
             task_name: task.name,
             acceptance: if is_question { Vec::new() } else { task.acceptance },

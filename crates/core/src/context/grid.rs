@@ -12,9 +12,11 @@ use crate::{Result, limits};
 
 /// The heading of a row that is only a text.
 const NAME: &str = "name";
+/// That of a map's value, where it is only a text.
+const TYPE: &str = "type";
 
 const USUAL_SECTIONS: [(&str, &[&str]); 3] = [
-    ("columns", &[NAME, "type", "description"]),
+    ("columns", &[NAME, TYPE, "description"]),
     ("indexes", &[NAME, "columns"]),
     ("relations", &[NAME, "references"]),
 ];
@@ -36,6 +38,16 @@ pub struct GridRow {
     /// Its place in the stored schema; `None` for a new row.
     pub origin: Option<u32>,
     pub cells: Vec<String>,
+}
+
+impl GridRow {
+    fn original<'a, T>(&self, stored: &'a [T]) -> Option<&'a T> {
+        stored.get(self.origin? as usize)
+    }
+}
+
+fn cells_of(record: &Map<String, Value>, headings: &[String]) -> Vec<String> {
+    headings.iter().map(|heading| record.get(heading).map(plain).unwrap_or_default()).collect()
 }
 
 pub(super) fn grids_of(schema: &Map<String, Value>) -> Vec<Grid> {
@@ -60,21 +72,29 @@ pub(super) fn schema_of(grids: &[Grid], stored: &Map<String, Value>) -> Result<M
 fn records(section: Option<&Value>) -> Vec<Map<String, Value>> {
     let named = |value: Value| Map::from_iter([(NAME.to_owned(), value)]);
     let of_item = |item: &Value| item.as_object().cloned().unwrap_or_else(|| named(item.clone()));
-    let of_entry = |(name, value): (&String, &Value)| {
+    let of_entry = |heading: &str, name: &str, value: &Value| {
         let rest = value.as_object().cloned();
-        let rest = rest.unwrap_or_else(|| Map::from_iter([("type".to_owned(), value.clone())]));
-        let mut heading = NAME.to_owned();
-        while rest.contains_key(&heading) {
-            heading.insert(0, '_');
-        }
-        [(heading, Value::from(name.as_str()))].into_iter().chain(rest).collect()
+        let rest = rest.unwrap_or_else(|| Map::from_iter([(TYPE.to_owned(), value.clone())]));
+        [(heading.to_owned(), Value::from(name))].into_iter().chain(rest).collect()
     };
     match section {
         None | Some(Value::Null) => Vec::new(),
         Some(Value::Array(items)) => items.iter().map(of_item).collect(),
-        Some(Value::Object(entries)) => entries.iter().map(of_entry).collect(),
+        Some(Value::Object(entries)) => {
+            let heading = key_heading(entries);
+            entries.iter().map(|(name, value)| of_entry(&heading, name, value)).collect()
+        }
         Some(single) => vec![named(single.clone())],
     }
+}
+
+/// The heading for the keys of a map, which none of its values has among its own.
+fn key_heading(entries: &Map<String, Value>) -> String {
+    let mut heading = NAME.to_owned();
+    while entries.values().any(|value| value.get(&heading).is_some()) {
+        heading.insert(0, '_');
+    }
+    heading
 }
 
 impl Grid {
@@ -90,7 +110,7 @@ impl Grid {
         }
         let row = |(origin, record): (u32, &Map<String, Value>)| GridRow {
             origin: Some(origin),
-            cells: headings.iter().map(|h| record.get(h).map(plain).unwrap_or_default()).collect(),
+            cells: cells_of(record, &headings),
         };
         let rows = (0..).zip(&records).map(row).collect();
         Self { name: name.to_owned(), headings, rows }
@@ -106,30 +126,74 @@ impl Grid {
             }
         }
         let originals = records(stored);
-        let is_bare = |record: &Map<String, Value>| record.keys().eq([NAME]);
-        let keeps_texts = match stored {
-            Some(Value::Array(items)) => items.iter().any(|item| !item.is_object()),
-            other => other.is_some_and(|single| !single.is_object()),
+        let is_blank = |row: &&GridRow| row.cells.iter().all(|cell| cell.trim().is_empty());
+        let rows =
+            self.rows.iter().filter(|row| !is_blank(row) || self.is_untouched(row, &originals));
+        let value = match stored {
+            Some(Value::Object(entries)) => self.as_map(rows, entries, &originals)?.into(),
+            Some(Value::Array(items)) => self.as_list(rows, items, &originals).into(),
+            None | Some(Value::Null) => self.as_list(rows, &[], &originals).into(),
+            Some(single) => match &self.as_list(rows, std::slice::from_ref(single), &originals)[..]
+            {
+                [only] if !only.is_object() => only.clone(),
+                several => several.into(),
+            },
         };
-        let mut items = Vec::new();
-        for row in self.rows.iter().filter(|row| row.cells.iter().any(|c| !c.trim().is_empty())) {
-            let mut record = self.record(row, &originals);
-            items.push(if keeps_texts && is_bare(&record) {
-                record[NAME].take()
+        Ok(Some(value).filter(|value: &Value| !records(Some(value)).is_empty()))
+    }
+
+    fn is_untouched(&self, row: &GridRow, originals: &[Map<String, Value>]) -> bool {
+        row.original(originals).is_some_and(|record| cells_of(record, &self.headings) == row.cells)
+    }
+
+    /// Among bare texts, a row with only a name is one too.
+    fn as_list<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a GridRow>,
+        stored: &[Value],
+        originals: &[Map<String, Value>],
+    ) -> Vec<Value> {
+        let keeps_texts = stored.iter().any(|item| !item.is_object());
+        let item = |row: &GridRow| {
+            let mut record = self.record(row, originals);
+            match row.original(stored).filter(|_| self.is_untouched(row, originals)) {
+                Some(item) => item.clone(),
+                None if keeps_texts && record.keys().eq([NAME]) => record[NAME].take(),
+                None => record.into(),
+            }
+        };
+        rows.map(item).collect()
+    }
+
+    fn as_map<'a>(
+        &self,
+        rows: impl Iterator<Item = &'a GridRow>,
+        stored: &Map<String, Value>,
+        originals: &[Map<String, Value>],
+    ) -> Result<Map<String, Value>> {
+        let (heading, values) = (key_heading(stored), Vec::from_iter(stored.values()));
+        let has_texts = values.iter().any(|value| !value.is_object());
+        let mut entries = Map::new();
+        for row in rows {
+            let mut record = self.record(row, originals);
+            let key = record
+                .shift_remove(&heading)
+                .ok_or_else(|| limits::empty("Name the row.").at(NAME))?;
+            let is_text = row.original(&values).map_or(has_texts, |value| !value.is_object());
+            let value = if is_text && record.keys().eq([TYPE]) {
+                record[TYPE].take()
             } else {
                 record.into()
-            });
+            };
+            if entries.insert(plain(&key), value).is_some() {
+                return Err(name_taken(&plain(&key)));
+            }
         }
-        let was_single = stored.is_some_and(|value| !value.is_array() && !value.is_object());
-        Ok(match &items[..] {
-            [] => None,
-            [single] if was_single && !single.is_object() => Some(single.clone()),
-            _ => Some(items.into()),
-        })
+        Ok(entries)
     }
 
     fn record(&self, row: &GridRow, originals: &[Map<String, Value>]) -> Map<String, Value> {
-        let original = row.origin.and_then(|at| originals.get(at as usize));
+        let original = row.original(originals);
         let field = |(heading, text): (&String, &String)| {
             let own = original.and_then(|record| record.get(heading));
             let value = match own {

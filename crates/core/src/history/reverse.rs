@@ -70,6 +70,8 @@ pub(super) struct Reversal {
     edited: Vec<Task>,
     relinked: Vec<Uuid>,
     removed: Vec<Uuid>,
+    /// An item went back to the workflow itself, as opposed to a project.
+    restores_own_context: bool,
 }
 
 impl Reversal {
@@ -79,7 +81,11 @@ impl Reversal {
             Entity::Dependency => self.dependency(writer, change),
             Entity::Note => note(writer, change),
             Entity::Group => group(writer, change),
-            Entity::ContextItem => context_item(writer, change),
+            Entity::ContextItem => {
+                let item = context_item(writer, change)?;
+                self.restores_own_context |= item.is_some_and(|item| item.owner == writer.workflow);
+                Ok(())
+            }
             Entity::Project => project(writer, change),
             Entity::Workflow => {
                 let now: Option<Workflow> = writer.workflow(change.uuid)?;
@@ -110,6 +116,13 @@ impl Reversal {
         if let Some(group) = then.group {
             require(writer, writer.group(then.group)?.is_some(), Entity::Group, group)?;
         }
+        // Undoing a takeover must not credit its work to the agent that it was taken from.
+        let changes_finisher = now.as_ref().is_some_and(|now| {
+            now.status == then.status
+                && now.status.is_finished()
+                && now.holder.as_ref().zip(then.holder.as_ref()).is_some_and(|(a, b)| a != b)
+        });
+        require(writer, !changes_finisher, Entity::Task, then.uuid)?;
         if then.status == Status::Pending {
             // It may have been claimed since, and have come back to the status that was left.
             then.move_to(Status::Pending, writer.now);
@@ -152,6 +165,12 @@ impl Reversal {
     }
 
     pub(super) fn finish(mut self, writer: &mut Writer) -> Result<()> {
+        if self.restores_own_context {
+            // Once a workflow has a project, only the project's context is read.
+            let has_project =
+                writer.workflow(writer.workflow)?.is_some_and(|w| w.project.is_some());
+            require(writer, !has_project, Entity::Workflow, writer.workflow)?;
+        }
         for task in self.removed {
             if let Some(orphan) = writer.some_subtasks(task)?.first() {
                 return require(writer, false, Entity::Task, orphan.uuid);
@@ -187,7 +206,13 @@ fn note(writer: &mut Writer, change: &Change) -> Result<()> {
     let mut note: Note = whole(change)?;
     require_task(writer, note.task)?;
     let notes = writer.notes(note.task)?;
-    match (change.before.is_some(), notes.iter().find(|other| other.uuid == note.uuid)) {
+    let stored = notes.iter().find(|other| other.uuid == note.uuid);
+    // Questions and replies make sense only in their order, so they are reversed from the end.
+    let is_exchange = |note: &Note| !matches!(note.kind, NoteKind::Checkpoint | NoteKind::Left);
+    let number = stored.unwrap_or(&note).number;
+    let mut later = notes.iter().filter(|other| other.uuid != note.uuid && other.number >= number);
+    require(writer, !(is_exchange(&note) && later.any(is_exchange)), Entity::Task, note.task)?;
+    match (change.before.is_some(), stored) {
         (true, None) => {
             if notes.iter().any(|other| other.number == note.number) {
                 note.number = notes.last().map_or(1, |last| last.number + 1);
@@ -213,7 +238,8 @@ fn group(writer: &mut Writer, change: &Change) -> Result<()> {
     replace(writer, now.as_ref(), then.as_ref())
 }
 
-fn context_item(writer: &mut Writer, change: &Change) -> Result<()> {
+/// Returns the item as it now is.
+fn context_item(writer: &mut Writer, change: &Change) -> Result<Option<Item>> {
     let now = writer.context_item_with_uuid(change.uuid)?;
     let then: Option<Item> = as_before(writer, change, now.as_ref())?;
     if let Some(then) = &then
@@ -221,7 +247,7 @@ fn context_item(writer: &mut Writer, change: &Change) -> Result<()> {
     {
         require(writer, other.uuid == then.uuid, Entity::ContextItem, other.uuid)?;
     }
-    replace(writer, now.as_ref(), then.as_ref())
+    replace(writer, now.as_ref(), then.as_ref()).map(|()| then)
 }
 
 /// A project that was made stays: other workflows may have joined it, and an empty one shows

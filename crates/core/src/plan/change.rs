@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::edit::edit;
-use super::{GroupId, Priority, Status, Task, TaskFields, TaskId, parse_minutes};
+use super::{GroupId, Priority, Status, Task, TaskFields, TaskId, parse_minutes, refuse_cycle};
 use crate::claims::move_by_hand;
 use crate::history::Action;
 use crate::wording::quote;
@@ -101,6 +101,25 @@ impl TaskChange {
     }
 }
 
+/// The name and description that an edit of a workflow or a group started from.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+pub struct Described {
+    pub name: String,
+    pub description: String,
+}
+
+impl Described {
+    /// Fails if a field that is being set has changed since. Each is `(now, is being set)`.
+    pub(super) fn check(&self, name: (&str, bool), description: (&str, bool)) -> Result<()> {
+        let is_outdated = |then: &str, (now, is_set): (&str, bool)| is_set && then != now;
+        match is_outdated(&self.name, name) || is_outdated(&self.description, description) {
+            true => Err(changed_meanwhile(quote(&self.name))),
+            false => Ok(()),
+        }
+    }
+}
+
 pub(crate) fn changed_meanwhile(what: impl std::fmt::Display) -> Error {
     let reason = format!("{what} was changed meanwhile. Compare the two, then save again.");
     Error::new(Code::Conflict, reason).because(Cause::ChangedMeanwhile)
@@ -127,12 +146,15 @@ impl Store {
             if let TaskChange::Status(status) = change {
                 return move_by_hand(writer, &tasks, *status);
             }
+            let mut relinked = Vec::new();
             for task in &tasks {
                 // An earlier step may have taken it along as a subtask.
                 let task = writer.task(task.uuid)?;
-                edit(writer, &Caller::person(None), workflow, &task, &fields, &clear)?;
+                let (_, linker) =
+                    edit(writer, &Caller::person(None), workflow, &task, &fields, &clear)?;
+                relinked.extend(linker.map(|_| task.uuid));
             }
-            Ok(())
+            refuse_cycle(writer.rows(), relinked)
         })
     }
 }

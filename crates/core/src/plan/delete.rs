@@ -10,7 +10,7 @@ use crate::claims::refuse_in_review;
 use crate::error::At;
 use crate::history::Action;
 use crate::schedule::{TaskLink, lineage};
-use crate::store::Writer;
+use crate::store::{Rows, Writer};
 
 use crate::{Caller, Caveat, Outcome, Result, Store, limits};
 
@@ -42,14 +42,32 @@ impl Store {
     /// The person's deletion, which takes finished tasks too. All or nothing.
     pub fn delete_tasks(&mut self, workflow: &str, tasks: &[TaskId]) -> Result<Outcome<()>> {
         self.write_in(workflow, Action::DeleteTask, |writer, workflow| {
-            for task in find_tasks(writer.rows(), workflow, tasks)? {
-                // Deleting its parent has changed it.
-                let task = writer.task(task.uuid)?;
+            let tasks = find_tasks(writer.rows(), workflow, tasks)?;
+            for task in last_first(writer.rows(), &tasks)? {
+                let task = writer.task(task)?;
                 delete(writer, &Caller::person(None), &task)?;
             }
             Ok(())
         })
     }
+}
+
+/// Each task comes after its subtasks and after what waits for it, so that no dependency is handed
+/// on to a task that is about to go too.
+fn last_first(rows: Rows, tasks: &[Task]) -> Result<Vec<Uuid>> {
+    let mut unvisited: HashSet<Uuid> = tasks.iter().map(|task| task.uuid).collect();
+    let mut stack: Vec<(Uuid, bool)> = tasks.iter().map(|task| (task.uuid, false)).collect();
+    let mut order = Vec::new();
+    while let Some((task, is_due)) = stack.pop() {
+        if is_due {
+            order.push(task);
+        } else if unvisited.remove(&task) {
+            stack.push((task, true));
+            let earlier = [rows.subtasks(task)?, rows.dependents_of(task)?].concat();
+            stack.extend(earlier.iter().map(|other| (other.uuid, false)));
+        }
+    }
+    Ok(order)
 }
 
 fn delete(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<Deleted> {

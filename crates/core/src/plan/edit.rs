@@ -48,7 +48,11 @@ impl Store {
                 let reason = format!("cannot be edited here. Add them as tasks with parent: \"{}\".", before.id);
                 return Err(Error::invalid(reason).at("task.subtasks"));
             }
-            let after = edit(writer, caller, &workflow, &before, fields, clear)?;
+            let (after, linker) = edit(writer, caller, &workflow, &before, fields, clear)?;
+if let Some(linker) = linker && let Some(cycle) = find_cycle(writer.rows(), [after.uuid], |_| true)? {
+let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
+return Err(linker.refuse(writer.rows(), &cycle, &Batch::default(), argument_of)?);
+}
             let sets_dependencies = fields.dependencies.is_some() || clear.iter().any(|f| f == "dependencies");
             Ok(Edited {
                 task_id: after.id,
@@ -62,7 +66,8 @@ impl Store {
     }
 }
 
-/// Returns the task as it now is.
+/// Returns the task as it now is and, if it has new links, their linker. The caller must then look
+/// for a cycle, which costs as much for many tasks as for one.
 pub(super) fn edit(
     writer: &mut Writer,
     caller: &Caller,
@@ -70,7 +75,7 @@ pub(super) fn edit(
     before: &Task,
     fields: &TaskFields,
     clear: &[String],
-) -> Result<Task> {
+) -> Result<(Task, Option<Linker>)> {
     let mut after = before.clone();
     let mut dependencies = fields.dependencies.as_deref();
     for (index, field) in clear.iter().enumerate() {
@@ -80,8 +85,8 @@ pub(super) fn edit(
         }
     }
     set_fields(writer, caller, workflow, fields, before, &mut after).at("task")?;
-    relink(writer, workflow, before, &after, dependencies)?;
-    Ok(after)
+    let linker = relink(writer, workflow, before, &after, dependencies)?;
+    Ok((after, linker))
 }
 
 pub(crate) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
@@ -179,7 +184,7 @@ fn relink(
     before: &Task,
     task: &Task,
     dependencies: Option<&[String]>,
-) -> Result<()> {
+) -> Result<Option<Linker>> {
     let rows = writer.rows();
     let (batch, mut linker) = (Batch::default(), Linker::default());
     if let Some(references) = dependencies {
@@ -200,11 +205,5 @@ fn relink(
             }
         }
     }
-    if (has_new_parent || dependencies.is_some())
-        && let Some(cycle) = find_cycle(rows, [task.uuid], |_| true)?
-    {
-        let argument_of = |uuid| (uuid == task.uuid).then(|| "task".to_owned());
-        return Err(linker.refuse(rows, &cycle, &batch, argument_of)?);
-    }
-    Ok(())
+    Ok((has_new_parent || dependencies.is_some()).then_some(linker))
 }

@@ -2,7 +2,7 @@
 
 use super::groups::{dissolve, find_or_create_group};
 use super::lookup::spelled_group_id;
-use super::{Group, GroupId, Workflow, find_group, name_taken, reserved_name};
+use super::{Described, Group, GroupId, Workflow, find_group, name_taken, reserved_name};
 use crate::error::At;
 use crate::history::Action;
 use crate::store::Rows;
@@ -32,9 +32,16 @@ impl Store {
         group: GroupId,
         name: Option<&str>,
         description: Option<&str>,
+        base: Option<&Described>,
     ) -> Result<Outcome<()>> {
         self.write_in(workflow, Action::EditGroup, |writer, workflow| {
             let before = find_group(writer.rows(), workflow, &group.to_string())?;
+            if let Some(base) = base {
+                base.check(
+                    (&before.name, name.is_some()),
+                    (&before.description, description.is_some()),
+                )?;
+            }
             let mut after = before.clone();
             if let Some(name) = name {
                 after.name = free_name(writer.rows(), workflow, name, Some(group)).at("name")?;

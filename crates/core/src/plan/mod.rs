@@ -22,7 +22,7 @@ mod vocabulary;
 mod workflows;
 
 pub use add::{Added, NewTasks};
-pub use change::TaskChange;
+pub use change::{Described, TaskChange};
 pub use complete::{Completed, Completion};
 pub use delete::Deleted;
 pub use edit::Edited;

@@ -34,6 +34,10 @@ macro_rules! words {
             type Err = Error;
 
             fn from_str(written: &str) -> Result<Self> {
+                // Stored words are read by the thousand, and need no tidying.
+                $(if written == $word {
+                    return Ok(Self::$variant);
+                })+
                 match written.trim().to_lowercase().replace([' ', '-'], "_").as_str() {
                     $($word $(| $synonym)* => Ok(Self::$variant),)+
                     _ => Err(Error::invalid(format!(

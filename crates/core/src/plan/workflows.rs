@@ -7,7 +7,7 @@ use super::add::{Numbering, add, replay};
 use super::groups::dissolve;
 use super::lookup::group_if_known;
 use super::target::refuse_archived;
-use super::{Granularity, Task, TaskFields, TaskId, Workflow};
+use super::{Described, Granularity, Task, TaskFields, TaskId, Workflow};
 use crate::context::{self, Kind};
 use crate::error::At;
 use crate::history::{self, Action};
@@ -51,6 +51,9 @@ pub struct WorkflowEdit {
     pub unarchive: bool,
     /// File paths, tables, standards or groups.
     pub remove: Vec<String>,
+    /// If given, the edit is refused where it would overwrite a change made since.
+    #[serde(skip)]
+    pub base: Option<Described>,
     #[serde(skip)]
     pub project: Option<ProjectFolder>,
 }
@@ -103,6 +106,10 @@ impl Store {
             }
             let mut after = Workflow { archived: before.archived && !edit.unarchive, ..before.clone() };
             refuse_archived(&after)?;
+            if let Some(base) = &edit.base {
+                let name = (before.name.as_str(), edit.feature_name.is_some());
+                base.check(name, (&before.description, edit.description.is_some()))?;
+            }
             if let Some(name) = &edit.feature_name {
                 after.name = limits::name(name).at("feature_name")?;
             }

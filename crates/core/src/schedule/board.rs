@@ -120,7 +120,7 @@ impl Store {
     pub fn board(&self, workflow: &str) -> Result<Board> {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
-            let plan = Snapshot::load(rows, &workflow)?;
+            let plan = Snapshot::in_brief(rows, &workflow)?;
             Board::of(rows, workflow, &plan)
         })
     }
@@ -155,7 +155,7 @@ impl Board {
         }
 
         let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
-        order.sort_by_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
+        order.sort_by_cached_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
         let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
         let next = first_offered(rows, &workflow)?;
         let mut watch = Watch::new(rows);

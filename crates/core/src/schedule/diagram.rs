@@ -34,7 +34,7 @@ impl Store {
     pub fn diagram(&self, workflow: &str) -> Result<Diagram> {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
-            let plan = Snapshot::load(rows, &workflow)?;
+            let plan = Snapshot::in_brief(rows, &workflow)?;
             let path = plan.critical_path();
             Ok(Diagram {
                 board: Board::of(rows, workflow, &plan)?,
@@ -54,7 +54,7 @@ impl Store {
         self.read(|rows| {
             let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
             let centre = find_task(rows, &workflow, &task.to_string())?.id;
-            let plan = Snapshot::load(rows, &workflow)?;
+            let plan = Snapshot::in_brief(rows, &workflow)?;
             let centre = plan.nodes.partition_point(|node| node.task.id < centre);
             Ok(plan.ids(&plan.neighbourhood(centre, depth.unwrap_or(u32::MAX))))
         })

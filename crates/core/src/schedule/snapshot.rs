@@ -31,7 +31,15 @@ fn index(uuids: impl Iterator<Item = Uuid>) -> HashMap<Uuid, usize> {
 
 impl Snapshot {
     pub(crate) fn load(rows: Rows, workflow: &Workflow) -> Result<Self> {
-        let tasks = rows.all_scheduled(workflow.uuid)?;
+        Self::of(rows, workflow, rows.all_scheduled(workflow.uuid)?)
+    }
+
+    /// Its tasks lack their long texts.
+    pub(super) fn in_brief(rows: Rows, workflow: &Workflow) -> Result<Self> {
+        Self::of(rows, workflow, rows.all_scheduled_in_brief(workflow.uuid)?)
+    }
+
+    fn of(rows: Rows, workflow: &Workflow, tasks: Vec<Scheduled>) -> Result<Self> {
         let groups = rows.groups(workflow.uuid)?;
         let task_at = index(tasks.iter().map(|scheduled| scheduled.task.uuid));
         let group_at = index(groups.iter().map(|group| group.uuid));

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::UNIX_EPOCH;
 
-use rusqlite::OptionalExtension;
+use rusqlite::{Connection, OptionalExtension};
 use serde::Serialize;
 
 use super::connection::{connect, create_data_folder, create_private_file};
@@ -48,8 +48,8 @@ impl Backup {
         let at =
             Timestamp(file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64);
         let occasion = match name {
-            _ if !is_automatic(path) => Occasion::Manual,
             _ if name.contains(BEFORE_RESTORE) => Occasion::BeforeRestore,
+            _ if !is_automatic(path) => Occasion::Manual,
             _ if name.contains(BEFORE_FORMAT) => Occasion::BeforeUpgrade,
             _ => Occasion::Daily,
         };
@@ -161,9 +161,16 @@ fn take(store: &Path, name: &str) -> Result<()> {
     copy.sync_all().map_err(&failed)?;
     drop(copy);
     fs::rename(&partial, &target).map_err(&failed)?;
-    let (setting, sql) = (Setting::BACKUPS_KEPT, "SELECT value FROM meta WHERE name = ?1");
+    if !is_automatic(&target) {
+        return Ok(());
+    }
+    remove_oldest(&folder, &target, backups_kept(&connection)?).map_err(&failed)
+}
+
+pub(super) fn backups_kept(connection: &Connection) -> Result<u32> {
+    let (setting, sql) = (Setting::BACKUPS_KEPT, "SELECT value FROM main.meta WHERE name = ?1");
     let kept = connection.query_row(sql, [setting.name()], |row| row.get(0)).optional()?;
-    remove_oldest(&folder, &target, kept.unwrap_or(setting.default_value())).map_err(&failed)
+    Ok(kept.unwrap_or(setting.default_value()))
 }
 
 fn automatic_backups(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -178,16 +185,15 @@ fn remove_oldest(folder: &Path, just_taken: &Path, kept: u32) -> std::io::Result
     let mut earlier = automatic_backups(folder)?;
     earlier.retain(|path| path != just_taken);
     earlier.sort();
-    let room = (kept as usize).saturating_sub(is_automatic(just_taken).into());
-    earlier.iter().rev().skip(room).try_for_each(fs::remove_file)
+    earlier.iter().rev().skip((kept as usize).saturating_sub(1)).try_for_each(fs::remove_file)
 }
 
-/// Copies that a person put in the folder are not ours to remove.
+/// Copies that a person asked for or put in the folder are not ours to remove. Nor is the one
+/// before a restore, which may be all that is left of that work.
 fn is_automatic(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let stamp = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(".db"));
     stamp.is_some_and(|stamp| {
-        let stamp = stamp.replace(BEFORE_FORMAT, "").replace(BEFORE_RESTORE, "");
-        stamp.chars().all(|c| c.is_ascii_digit() || c == '-')
+        stamp.replace(BEFORE_FORMAT, "").chars().all(|c| c.is_ascii_digit() || c == '-')
     })
 }

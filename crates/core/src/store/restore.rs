@@ -13,40 +13,43 @@ use super::connection::{connect, create_data_folder};
 use super::failure::cannot_write;
 use super::{Store, Writer, migrations};
 use crate::history::Action;
+use crate::settings::Setting;
 use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Result, Timestamp};
+
+const SKIPPED_IDS: u32 = 1_000;
 
 impl Store {
     /// Replaces the contents of the store in `folder` with those of its backup `name`. What it
     /// held is backed up first or, if it is damaged, set aside. Other processes may stay open.
     pub fn restore_backup(folder: &Path, name: &str) -> Result<()> {
         let copy = ScratchCopy::of(folder, name)?;
-        let mut issued = Issued::default();
-        for backup in Self::backups(folder) {
-            issued.read_file(&backup::path_of(folder, &backup.name));
+        let mut carried = Carried::default();
+        for backup in Self::backups(folder).iter().rev() {
+            carried.read_file(&backup::path_of(folder, &backup.name));
         }
-        match Self::open_existing(folder).and_then(|mut live| live.refill(&copy, &mut issued)) {
+        match Self::open_existing(folder).and_then(|mut live| live.refill(&copy, &mut carried)) {
             Err(error)
                 if matches!(error.cause(), Some(Cause::StoreDamaged | Cause::StoreMissing)) =>
             {
-                replace_file(folder, &copy, issued)
+                replace_file(folder, &copy, carried)
             }
             result => result,
         }
     }
 
     /// One ordinary transaction, so no other writer's commit can fall between backup and restore.
-    fn refill(&mut self, copy: &ScratchCopy, issued: &mut Issued) -> Result<()> {
+    fn refill(&mut self, copy: &ScratchCopy, carried: &mut Carried) -> Result<()> {
         migrations::refuse_newer(&self.connection)?;
         self.connection.execute("ATTACH ?1 AS restored", [copy.file().to_string_lossy()])?;
         let file = self.file.clone();
         let restore = |writer: &mut Writer| {
             backup::take_now(&file, writer.now, Occasion::BeforeRestore)?;
-            issued.read(writer.connection)?;
+            carried.read(writer.connection)?;
             writer.leave_landmark()?;
             copy_tables(writer)?;
             writer.leave_landmark()?;
-            issued.keep_out_of_use(writer)
+            carried.write(writer)
         };
         self.write(&Caller::person(None), Action::RestoreBackup, restore).map(drop)
     }
@@ -68,15 +71,17 @@ fn copy_tables(writer: &Writer) -> Result<()> {
 }
 
 /// The write-ahead log goes aside with the damaged file, or it would be replayed over the backup.
-fn replace_file(folder: &Path, copy: &ScratchCopy, mut issued: Issued) -> Result<()> {
+fn replace_file(folder: &Path, copy: &ScratchCopy, mut carried: Carried) -> Result<()> {
     let file = folder.join(Store::FILE_NAME);
-    issued.read_file(&file);
+    if !carried.read_file(&file) {
+        carried.skip_unknown_ids();
+    }
     Store::open_existing(&copy.0)?.write(
         &Caller::person(None),
         Action::RestoreBackup,
         |writer| {
             writer.leave_landmark()?;
-            issued.keep_out_of_use(writer)
+            carried.write(writer)
         },
     )?;
     let aside = format!("damaged-{}.db", Timestamp::now().format("%Y-%m-%d-%H%M%S%3f"));
@@ -90,31 +95,48 @@ fn replace_file(folder: &Path, copy: &ScratchCopy, mut issued: Issued) -> Result
     fs::rename(copy.file(), &file).map_err(cannot_write(&file))
 }
 
-/// The highest task and group number that each workflow is known to have given out.
+/// What a restore must not take back. Later readings count over earlier ones.
 #[derive(Default)]
-struct Issued(HashMap<Uuid, (u32, u32)>);
+struct Carried {
+    /// The highest task and group number that each workflow is known to have given out.
+    issued: HashMap<Uuid, (u32, u32)>,
+    /// An older, lower value would have the next backup remove many others.
+    backups_kept: Option<u32>,
+}
 
-impl Issued {
+impl Carried {
     fn read(&mut self, connection: &Connection) -> Result<()> {
         let sql = "SELECT workflow, last_task, last_group FROM main.workflow_counters";
         for row in connection.prepare(sql)?.query_map([], |row| row.try_into())? {
             let (workflow, task, group): (Uuid, u32, u32) = row?;
-            let known = self.0.entry(workflow).or_default();
+            let known = self.issued.entry(workflow).or_default();
             *known = (known.0.max(task), known.1.max(group));
         }
+        self.backups_kept = Some(backup::backups_kept(connection)?);
         Ok(())
     }
 
-    /// A damaged file tells what it still can.
-    fn read_file(&mut self, file: &Path) {
-        let _ = connect(file).and_then(|connection| self.read(&connection));
+    /// A damaged file tells what it still can. Returns whether that was all.
+    fn read_file(&mut self, file: &Path) -> bool {
+        connect(file).and_then(|connection| self.read(&connection)).is_ok()
     }
 
-    fn keep_out_of_use(&self, writer: &Writer) -> Result<()> {
+    /// Nothing tells how many were given out since the last backup, and agents may still hold them.
+    fn skip_unknown_ids(&mut self) {
+        for (task, group) in self.issued.values_mut() {
+            (*task, *group) = (*task + SKIPPED_IDS, *group + SKIPPED_IDS);
+        }
+    }
+
+    fn write(&self, writer: &Writer) -> Result<()> {
+        if let Some(kept) = self.backups_kept {
+            let setting = params![Setting::BACKUPS_KEPT.name(), kept];
+            writer.execute("REPLACE INTO main.meta VALUES (?1, ?2)", setting)?;
+        }
         let sql = "UPDATE main.workflow_counters
                    SET last_task = max(last_task, ?2), last_group = max(last_group, ?3)
                    WHERE workflow = ?1";
-        self.0.iter().try_for_each(|(workflow, (task, group))| {
+        self.issued.iter().try_for_each(|(workflow, (task, group))| {
             writer.execute(sql, params![workflow, task, group])
         })
     }

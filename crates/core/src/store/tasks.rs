@@ -13,8 +13,10 @@ use crate::plan::{Dependency, Priority, Task, TaskId};
 use crate::schedule::{Scheduled, TaskLink};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
-    estimated_minutes, created_at, started_at, finished_at, key, type, name, files, acceptance,
-    description, needs_review, holder, claimed_at";
+    estimated_minutes, created_at, started_at, finished_at, key, type, name,
+    files, acceptance, description, needs_review, holder, claimed_at";
+const LONG_COLUMNS: &str = "files, acceptance, description";
+
 const READY: &str = "status = 'pending' AND waiting = 0 AND open_subtasks = 0";
 const OFFER_ORDER: &str = "ORDER BY urgency DESC, sort_order IS NULL, sort_order, number";
 
@@ -120,6 +122,12 @@ impl Rows<'_> {
 
     pub(crate) fn all_scheduled(self, workflow: Uuid) -> Result<Vec<Scheduled>> {
         self.all(&select("workflow = ?1 ORDER BY number"), [workflow], read_scheduled)
+    }
+
+    /// The same with description, files and acceptance left empty, for views that show none.
+    pub(crate) fn all_scheduled_in_brief(self, workflow: Uuid) -> Result<Vec<Scheduled>> {
+        let sql = select("workflow = ?1 ORDER BY number").replace(LONG_COLUMNS, "'[]', '[]', ''");
+        self.all(&sql, [workflow], read_scheduled)
     }
 
     /// The first ready tasks, in the order in which they are offered.

@@ -1,7 +1,7 @@
 //! What the person does in the window.
 
 use serde_json::{Value, json};
-use workflow_core::plan::{GroupId, Status, TaskChange, TaskId};
+use workflow_core::plan::{Described, GroupId, Status, TaskChange, TaskId, WorkflowEdit};
 use workflow_core::schedule::Column;
 use workflow_core::{Caller, Cause, Caveat, Store};
 
@@ -210,7 +210,7 @@ fn groups_keep_the_persons_order_for_agents_too() {
     store.move_group("Plan", group(3), Some(group(1))).unwrap();
     store.move_group("Plan", group(1), None).unwrap();
     store.create_group("Plan", "D", "").unwrap();
-    store.edit_group("Plan", group(2), Some("b"), None).unwrap();
+    store.edit_group("Plan", group(2), Some("b"), None, None).unwrap();
     assert_eq!(names(&store), "CbAD");
 
     assert_eq!(
@@ -218,7 +218,7 @@ fn groups_keep_the_persons_order_for_agents_too() {
         Cause::NameTaken { name: "A".into() }
     );
     assert_eq!(
-        cause_of(store.edit_group("Plan", group(1), Some("group-7"), None)),
+        cause_of(store.edit_group("Plan", group(1), Some("group-7"), None, None)),
         Cause::ReservedName { name: "group-7".into() }
     );
     let dissolved = store.dissolve_group("Plan", group(2)).unwrap();
@@ -285,4 +285,33 @@ fn what_needs_the_person_comes_with_its_words() {
     );
     store.archive_workflow(&agent(), "Plan").unwrap();
     assert_eq!(needs(&store), json!([]));
+}
+
+#[test]
+fn deleting_many_hands_dependencies_only_to_what_stays() {
+    let phase = |n: u32| json!({ "name": n.to_string(), "dependencies": [(n - 1).to_string()], "subtasks": vec![json!({ "name": "Step" }); 10] });
+    let tasks: Value =
+        [json!({ "name": "First" })].into_iter().chain((2..=21).map(phase)).collect();
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
+    let doomed: Vec<_> = (2..=221).filter(|number| *number != 21).map(id).collect();
+    let position = store.delete_tasks("Plan", &doomed).unwrap().position.unwrap();
+    assert_eq!(store.task_panel("Plan", "21").unwrap().dependencies, ids([1]));
+    assert!(store.history_after(position - 1, 1).unwrap()[0].changes.len() < 2 * doomed.len());
+}
+
+#[test]
+fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
+    let Fixture { mut store, folder: _folder, .. } =
+        Fixture::with_plan(json!([{ "name": "A", "group": "G" }]));
+    store.edit_workflow(&agent(), PLAN, &from(json!({ "description": "Theirs" }))).unwrap();
+    store
+        .group_tasks(&agent(), PLAN, &from(json!({ "name": "G", "description": "Theirs" })))
+        .unwrap();
+    let base = |name: &str| Described { name: name.into(), description: String::new() };
+    let mut edit: WorkflowEdit = from(json!({ "description": "Mine" }));
+    edit.base = Some(base("Plan"));
+    assert_eq!(cause_of(store.edit_workflow(&agent(), PLAN, &edit)), Cause::ChangedMeanwhile);
+    let refused = store.edit_group("Plan", group(1), None, Some("Mine"), Some(&base("G")));
+    assert_eq!(cause_of(refused), Cause::ChangedMeanwhile);
+    store.edit_group("Plan", group(1), Some("H"), None, Some(&base("G"))).unwrap();
 }

@@ -111,3 +111,17 @@ fn the_catalogue_is_searched_by_its_texts_and_costs_what_a_draft_does() {
         );
     }
 }
+
+#[test]
+fn an_edited_section_keeps_its_shape() {
+    let schema = json!({ "columns": { "id": "uuid", "user": { "name": "u" } }, "indexes": [null, "a", {}], "key": { "name": "pk", "on": ["id"] } });
+    let after = edited(schema, |grids| {
+        grids[0]["rows"][0]["cells"][1] = json!("int");
+        grids[1]["rows"][1]["cells"][0] = json!("b");
+        grids[3]["rows"][0]["cells"][1] = json!("pk2");
+    });
+    assert_eq!(
+        after,
+        json!({ "columns": { "id": "int", "user": { "name": "u" } }, "indexes": [null, "b", {}], "key": { "name": "pk2", "on": ["id"] } })
+    );
+}

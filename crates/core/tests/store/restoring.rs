@@ -57,7 +57,7 @@ fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
         let added = store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": "C" } })));
         assert_eq!(
             (names(&store).as_str(), json!(added.unwrap().value.task_ids)),
-            ("AC", json!(["task-3"]))
+            ("AC", json!(["task-1003"]))
         );
         let mut files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
         let aside = files.find(|path| {
@@ -115,4 +115,23 @@ fn the_setting_decides_how_many_automatic_backups_stay() {
     fixture.reopen();
     let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
     assert_eq!(kept, [Occasion::Daily, Occasion::Daily, Occasion::Manual]);
+}
+
+#[test]
+fn a_restore_costs_no_backup() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "1").unwrap();
+    let early = fixture.store.back_up().unwrap();
+    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "3").unwrap();
+    for day in 2..6 {
+        fixture.wait(DAY);
+        fixture.add(&format!("Day {day}"));
+    }
+    fixture.reopen();
+    Store::restore_backup(fixture.folder.path(), &early).unwrap();
+    fixture.wait(DAY);
+    fixture.add("Later");
+    fixture.reopen();
+    let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
+    assert_eq!((kept.len(), kept.contains(&Occasion::BeforeRestore)), (5, true), "{kept:?}");
 }

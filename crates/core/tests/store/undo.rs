@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 use workflow_core::context::DocumentKind;
 use workflow_core::history::Direction;
-use workflow_core::plan::{GroupId, TaskChange};
+use workflow_core::plan::{GroupId, TaskChange, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::settings::Setting;
 use workflow_core::store::Home;
@@ -40,7 +40,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
     let project =
         ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).unwrap();
     let project_name = project.root().file_name().unwrap().to_str().unwrap().to_owned();
-    let mut link = from::<workflow_core::plan::WorkflowEdit>(json!({}));
+    let mut link = from::<WorkflowEdit>(json!({}));
     link.project = Some(project);
     let (a, me, group) = (&agent(), &Caller::person(None), GroupId::parse("2").unwrap());
     type Step<'a> = &'a dyn Fn(&mut Store) -> i64;
@@ -82,14 +82,14 @@ fn every_kind_of_change_is_told_undone_and_redone() {
         ("created_group", "H", &|s| {
             at(s.group_tasks(a, PLAN, &from(json!({ "name": "H", "task_ids": ["C"] }))))
         }),
-        ("edited_group", "I", &|s| at(s.edit_group("Plan", group, Some("I"), None))),
+        ("edited_group", "I", &|s| at(s.edit_group("Plan", group, Some("I"), None, None))),
         ("reordered_groups", "I", &|s| at(s.move_group("Plan", group, GroupId::parse("1")))),
         ("dissolved_group", "I", &|s| at(s.dissolve_group("Plan", group))),
         ("reordered", "D", &|s| {
             at(s.move_cards("Plan", &from(json!({ "tasks": ids([4]), "below": id(3) }))))
         }),
         ("deleted", "C", &|s| at(s.delete_task(a, PLAN, "C"))),
-        ("deleted", "A", &|s| at(s.delete_tasks("Plan", &ids([1, 2])))),
+        ("deleted", "B", &|s| at(s.delete_tasks("Plan", &ids([1, 2])))),
         ("saved_context", "f", &|s| {
             at(s.save_file_summary(a, PLAN, "f", &from(json!({ "description": "One" }))))
         }),
@@ -205,4 +205,34 @@ fn an_agent_whose_claim_is_undone_cannot_finish_over_the_next() {
     let late =
         store.complete_task(&agent(), PLAN, "A", &from(json!({ "agent": first.value.agent })));
     assert_eq!(late.unwrap_err().code(), Code::Conflict);
+}
+
+#[test]
+fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
+    let Fixture { mut store, folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
+    let (a, me) = (&agent(), &Caller::person(None));
+    let ask = |store: &mut Store, note| {
+        at(store.update_progress(a, PLAN, "A", &from(json!({ "note": note, "status": "blocked" }))))
+    };
+    store.claim_task(a, PLAN, &from(json!({}))).unwrap();
+    let asked = ask(&mut store, "One?");
+    let answered = at(store.answer(me, PLAN, "A", "Yes"));
+    ask(&mut store, "Two?");
+    assert!(matches!(cause_of(store.undo(asked)), Cause::Overtaken { .. }));
+    store.answer(me, PLAN, "A", "No").unwrap();
+    assert!(matches!(cause_of(store.undo(answered)), Cause::Overtaken { .. }));
+
+    let taken =
+        store.claim_task(a, PLAN, &from(json!({ "task_id": "A", "takeover": true }))).unwrap();
+    store.complete_task(a, PLAN, "A", &from(json!({ "agent": taken.value.agent }))).unwrap();
+    assert!(matches!(cause_of(store.undo(taken.position.unwrap())), Cause::Overtaken { .. }));
+
+    store.save_standard(a, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
+    let removed = at(store.delete_document("Plan", DocumentKind::Standard, "s"));
+    let project = tempfile::tempdir().unwrap();
+    let mut link: WorkflowEdit = from(json!({}));
+    link.project =
+        ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).ok();
+    store.edit_workflow(me, PLAN, &link).unwrap();
+    assert!(matches!(cause_of(store.undo(removed)), Cause::Overtaken { .. }));
 }

@@ -117,6 +117,13 @@ export const frame = {
     backUp: "Back up now",
     addStore: "Add a store…",
     keys: "Keyboard shortcuts",
+    addSubtask: "Add a subtask",
+    addNote: "Add a note",
+    answer: "Answer the question",
+    sendBack: "Send back with a comment",
+    approve: "Approve",
+    takeOver: "Take over",
+    editOutput: "Edit the output",
   },
   connect: {
     title: "Give Claude a plan it won’t forget",
@@ -163,7 +170,8 @@ export const frame = {
     zh: "简体中文",
     stores: "Stores",
     lease_minutes: "An agent that is silent for longer loses its task to the next one.",
-    backups_kept: "Older ones are removed. Those that you take yourself stay.",
+    backups_kept:
+      "Older ones are removed. Those that you take, and those from before a restore, stay.",
   },
   store: {
     label: "Store",

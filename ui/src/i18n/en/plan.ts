@@ -147,6 +147,9 @@ export const plan = {
     clash: "Changed while you were typing. It now reads:",
     keepMine: "Keep mine",
     useTheirs: "Use theirs",
+    dropped: "What you typed was dropped.",
+    formClash:
+      "This was changed while you were typing. Save again to keep yours. It now reads:\n{{theirs}}",
   },
   task: {
     label: "Task",
@@ -169,7 +172,6 @@ export const plan = {
     deletedBody: "Activity can bring it back.",
     deletedWhileTyping:
       "This task was deleted. What you typed is kept, and Activity can bring the task back.",
-    takeOver: "Take over",
     needsNoReview: "Needs no approval",
     noParent: "No parent task",
     typePlaceholder: "Such as backend",
@@ -184,9 +186,7 @@ export const plan = {
     addDependency: "Add a task to wait for",
     addDependent: "Add a task that waits for this one",
     unlink: "Remove the link to {{task}}",
-    addSubtask: "Add a subtask",
     subtaskName: "Name of the subtask",
-    editOutput: "Edit the output",
     briefing: "What Claude sees",
     briefingHint: "The briefing that comes with this task, within a budget of {{budget}} tokens.",
   },
@@ -205,7 +205,6 @@ export const plan = {
     answer: "{{name}} answered",
     sent_back: "{{name}} sent it back",
     left: "{{name}} left the task",
-    add: "Add a note",
     placeholder: "A note for whoever works on this",
   },
   reply: {

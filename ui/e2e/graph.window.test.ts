@@ -1,0 +1,99 @@
+import { expect } from "vitest";
+import { planOf, tasksOf, test } from "./fixtures";
+
+const node = (number) => `[data-node="task-${number}"]`;
+const SETTLED = '.graph[data-settled="true"]';
+const CHAIN = [
+  { name: "A", group: "One" },
+  { name: "B", group: "One", dependencies: ["A"] },
+  { name: "C", group: "Two", dependencies: ["B"] },
+  { name: "D" },
+];
+
+const marked = (app, css) => () =>
+  app.browser.execute(
+    (css) =>
+      [...document.querySelectorAll(`[data-node]${css}`)].map((node) => node.dataset.node).sort(),
+    css,
+  );
+
+async function openGraph(app, agent, tasks) {
+  await agent.call("workflow_create", planOf(tasks));
+  await app.click('[data-tab="graph"]');
+  await app.waitFor(`${SETTLED} .node`);
+}
+
+async function drawEdge(app, from, to) {
+  await app.drag(await app.pointOf(`${node(from)} .source`), await app.pointOf(node(to)));
+  await app.drop();
+}
+
+test("an edge is drawn and removed by hand, and a cycle is refused and shown", async ({
+  app,
+  agent,
+}) => {
+  await openGraph(app, agent, CHAIN);
+  await drawEdge(app, 3, 1);
+  await expect
+    .poll(() => app.texts(".graph-cycle"))
+    .toEqual([expect.stringContaining("task-1 → task-2 → task-3 → task-1")]);
+  expect(await marked(app, '[data-tone="cycle"]')()).toEqual(["task-1", "task-2", "task-3"]);
+  expect(await app.texts('.link[data-tone="cycle"]')).toHaveLength(3);
+  expect(await tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], ["task-2"], []]);
+
+  await drawEdge(app, 3, 4);
+  await expect
+    .poll(() => tasksOf(agent, "dependencies"))
+    .toEqual([[], ["task-1"], ["task-2"], ["task-3"]]);
+  await app.waitFor(`${SETTLED} [data-link="task-3>task-4"]`);
+  expect(await app.texts(".graph-cycle")).toEqual([]);
+
+  await app.press("0");
+  await app.clickAt(await app.pointOf('[data-link="task-1>task-2"]'));
+  await app.click(".link-remove");
+  await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], [], ["task-2"], ["task-3"]]);
+});
+
+test("the graph marks the critical path, dims, focuses and folds, and a status moves nothing", async ({
+  app,
+  agent,
+}) => {
+  await openGraph(app, agent, CHAIN);
+  expect(await marked(app, "[data-critical]")()).toEqual(["task-1", "task-2", "task-3"]);
+  const places = () => Promise.all([1, 2, 3, 4].map((number) => app.pointOf(node(number))));
+  const before = await places();
+  await agent.call("workflow_complete_task", { workflow_id: "Plan", task_id: "A" });
+  await expect.poll(marked(app, "[data-critical]")).toEqual(["task-2", "task-3"]);
+  expect(await places()).toEqual(before);
+
+  await app.click(node(1));
+  await expect.poll(marked(app, '[data-tone="dim"]')).toEqual(["task-4"]);
+  await app.press("Escape", "f");
+  await app.click(".graph-notice .button");
+  await expect.poll(marked(app, "")).toEqual(["task-1", "task-2"]);
+  await app.press("f");
+  await app.click('[aria-label="Hide done"]');
+  await expect.poll(marked(app, "")).toEqual(["task-2", "task-3", "task-4"]);
+
+  await app.click(`${SETTLED} .box-name[data-group="group-1"]`);
+  await expect.poll(() => app.texts(".folded")).toEqual(["One1/2"]);
+  expect(await app.texts(".link")).toHaveLength(1);
+});
+
+test("a large graph opens folded, and unfolds the group of a task that is sought", async ({
+  app,
+  agent,
+}) => {
+  const tasks = Array.from({ length: 300 }, (_, n) => ({
+    name: `T${n}`,
+    group: `G${Math.floor(n / 30)}`,
+    dependencies: n > 2 ? [n - 2] : [],
+  }));
+  await openGraph(app, agent, tasks);
+  expect(await marked(app, "")()).toEqual([]);
+  await app.press("t");
+  await app.pick("task-250");
+  await app.waitFor(`${SETTLED} ${node(250)}[data-cursor]`);
+  const [{ x }, panel] = [await app.pointOf(node(250)), await app.pointOf(".task-panel", [0, 0])];
+  expect(x).toBeLessThan(panel.x);
+});

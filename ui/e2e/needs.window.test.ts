@@ -1,0 +1,88 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { expect, onTestFinished } from "vitest";
+import { planOf, tasksOf, test } from "./fixtures";
+import { binary } from "./scratch";
+import { AppWindow } from "./window";
+
+/** A session bus of the test's own, and all that is said on it. */
+async function startBus(home) {
+  const address = `unix:path=${home.folder}/bus`;
+  const env = { ...home.env, PATH: process.env.PATH, DBUS_SESSION_BUS_ADDRESS: address };
+  const config = `${home.folder}/bus.conf`;
+  const policy =
+    '<allow own="*"/><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/>';
+  writeFileSync(
+    config,
+    `<busconfig><listen>${address}</listen><policy context="default">${policy}</policy></busconfig>`,
+  );
+  let heard = "";
+  for (const [program, ...args] of [
+    ["dbus-daemon", `--config-file=${config}`, "--print-address"],
+    ["dbus-monitor", "--session"],
+  ]) {
+    const child = spawn(program, args, { env, stdio: ["ignore", "pipe", "ignore"] });
+    onTestFinished(() => void child.kill());
+    child.stdout.on("data", (text) => {
+      heard += text;
+    });
+    await once(child.stdout, "data");
+  }
+  return { env: { DBUS_SESSION_BUS_ADDRESS: address }, heard: () => heard };
+}
+
+test("a question is announced, answered by keyboard, and reaches the agent that waits", async ({
+  home,
+  agent,
+}) => {
+  const bus = await startBus(home);
+  const app = await AppWindow.open(home, bus.env);
+  onTestFinished(() => app.close());
+  await agent.call("workflow_create", planOf(["Port"]));
+
+  const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id: "Plan" });
+  await app.waitFor(".card");
+  await agent.call("workflow_update_progress", {
+    agent: handle,
+    task_id: 1,
+    status: "blocked",
+    note: "Is <b>80</b> free?",
+  });
+  await expect
+    .poll(bus.heard)
+    .toMatch(/Notify\n.*"Question: Port".*"Is &lt;b&gt;80&lt;\/b&gt; free\?"/s);
+  await agent.call("workflow_create", {
+    feature_name: "Other",
+    tasks: [{ name: "Page", needs_review: true }],
+  });
+  await agent.call("workflow_complete_task", { workflow_id: "Other", task_id: 1, notes: "Built." });
+  await expect.poll(bus.heard).toContain("Ready for review: Page");
+  expect(await app.texts(".sidebar .chip")).toEqual(["2"]);
+
+  const waiting = agent.call("workflow_claim_task", { agent: handle, wait_seconds: 20 });
+  await app.press("i");
+  await app.waitFor(".need");
+  await app.press("ArrowDown", "Tab", "Take 8080", "Control+Enter");
+  expect((await waiting).answers).toEqual([
+    { question: "Is <b>80</b> free?", answer: "Take 8080" },
+  ]);
+  await expect.poll(() => app.texts(".need h2")).toEqual(["Page"]);
+  await app.press("ArrowDown", "Tab", "Tab", "Enter");
+  await app.waitFor("h2=Nothing needs you");
+  expect(await tasksOf(agent, "status", "Other")).toEqual(["completed"]);
+  expect(bus.heard().match(/member=Notify\n/g)).toHaveLength(2);
+});
+
+test("a second launch hands over to the first and ends", async ({ home }) => {
+  const bus = await startBus(home);
+  const app = await AppWindow.open(home, bus.env);
+  onTestFinished(() => app.close());
+  const { DISPLAY, XAUTHORITY } = process.env;
+  const second = spawn(binary("workflow-manager-app"), {
+    env: { ...home.env, ...bus.env, DISPLAY, XAUTHORITY },
+  });
+  onTestFinished(() => void second.kill());
+  expect(await once(second, "exit")).toEqual([0, null]);
+  await expect.poll(bus.heard).toContain("ExecuteCallback");
+});

@@ -1,0 +1,81 @@
+import { renameSync } from "node:fs";
+import { expect } from "vitest";
+import { planOf, tasksOf, test } from "./fixtures";
+
+const listed = (agent, field) => async () =>
+  (await agent.call("workflow_list", { status: "all" })).workflows.map(
+    (workflow) => workflow[field],
+  );
+
+test("a workflow is made from a pasted list, renamed, duplicated, archived and erased", async ({
+  app,
+  agent,
+}) => {
+  await app.click('.sidebar [aria-label="New workflow"]');
+  await app.fill("Tab");
+  await app.paste("# Data\n- [x] Tables\n- Keys\n  - Rotate\n");
+  await app.press("Control+Enter");
+  await expect.poll(() => app.texts(".modal .problem")).toEqual(["Name cannot be empty."]);
+  await app.press("Shift+Tab", "Draft", "Enter");
+  await app.waitFor("h1=Draft");
+  expect(await tasksOf(agent, "status", "Draft")).toEqual(["completed", "pending", "pending"]);
+  expect(await tasksOf(agent, "parent", "Draft")).toEqual([undefined, undefined, "task-2"]);
+
+  await app.command("Rename");
+  await app.fill("Plan");
+  await agent.call("workflow_edit", { workflow_id: "Draft", feature_name: "Theirs" });
+  await app.press("Enter");
+  await expect
+    .poll(() => app.texts(".modal .problem"))
+    .toEqual([expect.stringContaining("Theirs")]);
+  await app.press("Enter");
+  await app.closed();
+  await app.command("Duplicate");
+  await app.fill("Enter");
+  await app.waitFor("h1=Plan (copy)");
+  expect(await tasksOf(agent, "status", "Plan (copy)")).toEqual(Array(3).fill("pending"));
+
+  await app.command("Archive");
+  await app.click('[aria-label="Erase for good"]');
+  await app.click(".modal .danger");
+  await app.waitFor("h1=Plan");
+  expect(await listed(agent, "feature_name")()).toEqual(["Plan"]);
+});
+
+test("a project folder is set, missed when it moves, and relinked", async ({
+  home,
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf(["A"]));
+  const folder = home.subfolder("shop");
+  await app.waitFor(".card");
+  await app.command("Set project");
+  await app.fill(`${folder}-not`, "Enter");
+  await expect
+    .poll(() => app.texts(".modal .problem"))
+    .toEqual([expect.stringContaining("not a folder")]);
+  await app.press(...Array(4).fill("Backspace"), "Enter");
+  await expect.poll(() => app.texts(".sidebar h2")).toEqual(["shop"]);
+
+  renameSync(folder, `${folder}-moved`);
+  await agent.call("workflow_add_task", { workflow_id: "Plan", name: "B" });
+  await app.click('[aria-label="Relink"]');
+  await app.fill("End", "-moved", "Enter");
+  await expect.poll(listed(agent, "project")).toEqual([`${folder}-moved`]);
+  await expect.poll(() => app.texts(".banner")).toEqual([]);
+});
+
+test("a copied prompt names what an agent needs to find the task", async ({ app, agent }) => {
+  const { workflow_id } = await agent.call("workflow_create", planOf(["Log in"]));
+  await app.click(".card");
+  await app.click('.task-panel [aria-label="Copy prompt"]');
+  await app.waitFor(".toast");
+  await app.click(".search-box input");
+  await app.press("Control+v");
+  await expect
+    .poll(() => app.textIn(".search-box input"))
+    .toBe(
+      `Use Workflow Manager to claim and complete task-1 (“Log in”) in workflow ${workflow_id} (“Plan”).`,
+    );
+});
