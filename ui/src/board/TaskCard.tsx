@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { CornerDownRight, Square, SquareCheck } from "lucide-react";
+import { CornerDownRight, Square, SquareCheck, Star } from "lucide-react";
 import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
@@ -38,7 +38,12 @@ export const TaskCard = memo(
             <Box size={14} className="card-box" />
           </span>
           <span className="card-id">{card.id}</span>
-          {isNext && <span className="chip next">{t("board.next")}</span>}
+          {isNext && (
+            <span className="chip next" title={t("board.next")}>
+              <Star size={10} fill="currentColor" />
+              <span>{t("board.next")}</span>
+            </span>
+          )}
           {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
         </span>
         <span className="card-name" title={card.name}>

@@ -33,25 +33,27 @@ export function KeysHelp() {
     <Modal title={t("command.keys")} isWide>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing to focus. */}
       <div className="keys-help" tabIndex={0}>
-        <section>
-          <h3>{t("section.moving")}</h3>
-          <dl>
-            {(["arrows", "open", "extend", "send"] as const).map((id) =>
-              line(t(`keys.${id}`), MOVING[id]),
-            )}
-          </dl>
-        </section>
-        {SECTIONS.map((section) => (
-          <section key={section}>
-            <h3>{t(`section.${section}`)}</h3>
+        <div>
+          <section>
+            <h3>{t("section.moving")}</h3>
             <dl>
-              {commands.map(
-                ({ label, keys, section: own }) =>
-                  keys && own === section && line(label, keys.slice(0, 1)),
+              {(["arrows", "open", "extend", "send"] as const).map((id) =>
+                line(t(`keys.${id}`), MOVING[id]),
               )}
             </dl>
           </section>
-        ))}
+          {SECTIONS.map((section) => (
+            <section key={section}>
+              <h3>{t(`section.${section}`)}</h3>
+              <dl>
+                {commands.map(
+                  ({ label, keys, section: own }) =>
+                    keys && own === section && line(label, keys.slice(0, 1)),
+                )}
+              </dl>
+            </section>
+          ))}
+        </div>
       </div>
     </Modal>
   );

@@ -2,7 +2,8 @@ import { centreOf, type Layout, NODE, type Point } from "./layout/shapes";
 
 const ARROW = 4;
 /** How far an edge that runs backwards swings out before it turns. */
-const LOOP = 56;
+const LOOP = 22;
+const CORNER = 10;
 
 export interface Path {
   d: string;
@@ -22,8 +23,13 @@ export function pathOf(
   const bends = layout.bends.get(edge.id) ?? [];
 
   if (end.x <= start.x) {
-    const y = Math.max(start.y, end.y) + NODE.height * 0.75;
-    const d = `M${start.x},${start.y}C${start.x + LOOP},${start.y} ${start.x + LOOP},${y} ${start.x},${y}H${end.x}C${end.x - LOOP},${y} ${end.x - LOOP},${end.y} ${end.x},${end.y}`;
+    const y = (bends.length === 1 && bends[0]?.y) || Math.max(start.y, end.y) + NODE.height * 0.75;
+    const turn = (x: number, from: number, to: number, out: number) => {
+      const bend = Math.sign(to - from) * Math.min(CORNER, Math.abs(to - from) / 2);
+      const edge = x + out * LOOP;
+      return `H${edge - out * CORNER}Q${edge},${from} ${edge},${from + bend}V${to - bend}Q${edge},${to} ${edge - out * CORNER},${to}`;
+    };
+    const d = `M${start.x},${start.y}${turn(start.x, start.y, y, 1)}${turn(end.x, y, end.y, -1)}H${end.x}`;
     return { d: d + head, middle: { x: (start.x + end.x) / 2, y } };
   }
 

@@ -55,7 +55,7 @@ export function sentenceOf(story: Story): string {
 
 export function shownValue({ field }: FieldEdit, value: string): string {
   const status = STATUSES.find((word) => field === "status" && word === value);
-  const priority = PRIORITIES.find((word) => field === "priority" && word === value);
+  const priority = PRIORITIES.find((word) => field === "priority" && word === (value || "medium"));
   if (status) return t(`status.${status}`);
   if (priority) return t(`priority.${priority}`);
   if (field === "needs_review") return t(value ? "app.yes" : "app.no");

@@ -26,7 +26,7 @@ export interface Layout {
   isDraft: boolean;
   nodes: Map<string, Point>;
   boxes: Map<string, Rect>;
-  /** The points that an edge passes between its ends. */
+  /** The points that an edge passes between its ends. One that returns to a new row has only one. */
   bends: Map<string, Point[]>;
   bounds: Rect;
 }
