@@ -97,3 +97,29 @@ test("a large graph opens folded, and unfolds the group of a task that is sought
   const [{ x }, panel] = [await app.pointOf(node(250)), await app.pointOf(".task-panel", [0, 0])];
   expect(x).toBeLessThan(panel.x);
 });
+
+test("the saved picture is well-formed, whatever the names hold", async ({ app, agent }) => {
+  const name = '<a>&"\u0007汉';
+  await openGraph(app, agent, [
+    { name, group: name },
+    { name: "B", dependencies: [1] },
+  ]);
+  // The system's dialog is out of the driver's reach, so the picture is taken on its way there.
+  await app.browser.execute(() => {
+    const send = window.fetch;
+    window.fetch = (url, request) => {
+      if (!String(url).endsWith("save_svg")) return send(url, request);
+      window.saved = JSON.parse(request.body).svg;
+      return new Promise(() => {});
+    };
+  });
+  await app.command("Save as SVG");
+  const read = () =>
+    app.browser.execute(() => {
+      const picture = new DOMParser().parseFromString(window.saved ?? "", "image/svg+xml");
+      return [...picture.querySelectorAll("text, parsererror")].map((text) => text.textContent);
+    });
+  await expect
+    .poll(read)
+    .toEqual(['<a>&" 汉', "task-1 · Ready", '<a>&" 汉', "task-2 · Waiting", "B"]);
+});

@@ -1,18 +1,10 @@
 import { type FinalConnectionState, MiniMap, ReactFlow } from "@xyflow/react";
 import { t } from "i18next";
-import {
-  type KeyboardEvent,
-  type MouseEvent,
-  useEffect,
-  useEffectEvent,
-  useMemo,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, type MouseEvent, useMemo, useRef, useState } from "react";
 import { backend, type Diagram } from "../backend";
 import { useNeighbourhood } from "../backend/queries";
 import { command } from "../commands/catalogue";
-import { chordOf, type Heading, headingOf } from "../commands/keys";
+import { chordOf, headingOf } from "../commands/keys";
 import { useCommands } from "../commands/registry";
 import { useIdleArrows } from "../commands/useIdleArrows";
 import { stateOf } from "../components/icons";
@@ -21,16 +13,18 @@ import { toast } from "../overlays/toast";
 import { complain } from "../state/changes";
 import { isBoolean, useRemembered } from "../state/remembered";
 import { taskMenu } from "../task/commands";
-import { cycleViewer, link, type RefusedCycle } from "../task/link";
+import { link, type RefusedCycle } from "../task/link";
 import { groupMenu } from "../workflow/commands";
 import type { ViewProps } from "../workflow/plan";
 import { elementsOf, type GraphNode } from "./elements";
 import { GraphTools } from "./GraphTools";
-import { centreOf, type Layout } from "./layout/shapes";
+import type { Layout } from "./layout/shapes";
+import { step } from "./nearest";
 import { EDGE_TYPES, IsFar, NODE_TYPES } from "./parts";
 import { removableLink, type Scene } from "./scene";
 import { svgOf } from "./svg";
-import { nearest, useCamera, ZOOM } from "./useCamera";
+import { useCamera, ZOOM } from "./useCamera";
+import { useReveal } from "./useReveal";
 
 /** Only one task's neighbourhood is shown, up to `depth` links away. */
 export interface Focus {
@@ -51,15 +45,6 @@ interface Props extends ViewProps {
 }
 
 const FIRST_DEPTH = 2;
-const DIRECTIONS: Record<Heading, [number, number]> = {
-  left: [-1, 0],
-  right: [1, 0],
-  up: [0, -1],
-  down: [0, 1],
-};
-/** How much more a step sideways counts than a step in the direction asked for. */
-const DRIFT_COST = 3;
-
 /** The value of the nearest `data-` attribute of that name. */
 function marked(target: EventTarget | null, name: "node" | "group" | "link" | "unlink") {
   return (
@@ -114,35 +99,7 @@ export function Canvas(props: Props) {
     props.setFocus(next);
   };
 
-  // A task that is opened from elsewhere is brought into view, out of its folded group if need be.
-  const pending = useRef<string | null>(null);
-  const followPanel = useEffectEvent((task: string) => {
-    const node = scene.nodeOf.get(task);
-    setCursor(task);
-    if (node === task) camera.show([task]);
-    else if (node) {
-      pending.current = task;
-      toggleGroup(node);
-    }
-  });
-  useEffect(() => {
-    if (open) followPanel(open);
-  }, [open]);
-  const showPending = useEffectEvent((now: Layout) => {
-    if (!pending.current || !now.nodes.has(pending.current)) return;
-    camera.show([pending.current]);
-    pending.current = null;
-  });
-  useEffect(() => showPending(layout), [layout]);
-
-  const showCycle = useEffectEvent((refused: RefusedCycle | null) => {
-    setCycle(refused);
-    if (refused) camera.show(refused.tasks.flatMap((task) => scene.nodeOf.get(task) ?? []));
-  });
-  useEffect(() => {
-    cycleViewer.set((refused) => showCycle(refused));
-    return () => cycleViewer.set(null);
-  }, []);
+  useReveal({ scene, layout, camera, open, setCursor, setCycle, unfold: toggleGroup });
 
   const saveSvg = async () => {
     const { name } = plan.board.workflow;
@@ -193,17 +150,9 @@ export function Canvas(props: Props) {
     }
     if (!heading) return;
     event.preventDefault();
-    const [x, y] = DIRECTIONS[heading];
-    const from = layout.nodes.get(cursor ?? "");
-    const cost = (right: number, down: number) => {
-      const ahead = right * x + down * y;
-      return ahead > 1
-        ? ahead + DRIFT_COST * Math.abs(right * y + down * x)
-        : Number.POSITIVE_INFINITY;
-    };
-    const reached = from
-      ? nearest(layout, centreOf(from), () => true, cost)
-      : (start ?? scene.structure.nodes[0]?.id);
+    const reached =
+      step(layout, cursor, heading) ??
+      (cursor ? undefined : (start ?? scene.structure.nodes[0]?.id));
     if (!reached) return;
     select(reached);
     camera.show([reached]);

@@ -6,6 +6,7 @@ import { createContext, memo, useContext } from "react";
 import { COLUMNS } from "../board/layout";
 import { Fraction, PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import type { BoxNode, FoldedNode, LinkEdge, TaskNode } from "./elements";
+import "./parts.css";
 
 /** From afar, text cannot be read and is not drawn. */
 export const IsFar = createContext(false);

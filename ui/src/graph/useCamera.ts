@@ -1,6 +1,7 @@
 import { getViewportForBounds, useReactFlow } from "@xyflow/react";
 import { type RefObject, useEffectEvent, useLayoutEffect, useRef } from "react";
-import { boundsOf, centreOf, type Layout, NODE, type Point, type Rect } from "./layout/shapes";
+import { boundsOf, centreOf, type Layout, NODE, type Rect } from "./layout/shapes";
+import { nearest } from "./nearest";
 
 export const ZOOM = { least: 0.02, most: 1.5, far: 0.35 };
 /** A graph that fits only below `fits` opens at `reading`, on its next task. */
@@ -101,20 +102,4 @@ export function useCamera({ frame, layout, start }: Options) {
       });
     },
   };
-}
-
-/** `cost` may weigh directions differently, and rules a node out with Infinity. */
-export function nearest(
-  layout: Layout,
-  to: Point,
-  accepts: (id: string) => boolean,
-  cost: (right: number, down: number) => number = Math.hypot,
-): string | undefined {
-  let best = { id: undefined as string | undefined, cost: Number.POSITIVE_INFINITY };
-  for (const [id, corner] of layout.nodes) {
-    const { x, y } = centreOf(corner);
-    const own = cost(x - to.x, y - to.y);
-    if (own < best.cost && accepts(id)) best = { id, cost: own };
-  }
-  return best.id;
 }

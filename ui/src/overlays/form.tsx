@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { FolderOpen } from "lucide-react";
+import { FolderOpen, LoaderCircle } from "lucide-react";
 import { type KeyboardEvent, useId, useState } from "react";
 import { backend } from "../backend";
 import { chordOf } from "../commands/keys";
@@ -106,6 +106,7 @@ function FormDialog<Name extends string, Result>({
           aria-busy={state.isBusy}
           onClick={submit}
         >
+          {state.isBusy && <LoaderCircle size={14} className="spinning" />}
           {form.action}
         </button>
       </footer>

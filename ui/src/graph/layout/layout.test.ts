@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { arrange } from "./arrange";
 import { blocksOf, unpack } from "./blocks";
 import { draft } from "./draft";
 import { layered } from "./layered";
@@ -74,3 +75,32 @@ test.for(["chain", "chain of boxes", "unlinked"])(
     expect(Math.max(width / height, height / width)).toBeLessThan(3);
   },
 );
+
+test("a large graph comes as a draft first, and its layout does not sprawl", () => {
+  const [first, last, ...more] = arrange(
+    structure(
+      300,
+      () => null,
+      (n) => [n - 1 - ((n * 7) % 31), n - 1 - ((n * 11) % 37)],
+    ),
+  );
+  expect([first.isDraft, last.isDraft, more]).toEqual([true, false, []]);
+  expect(last.bounds.height).toBeLessThanOrEqual(3 * first.bounds.height);
+  expect(last.nodes).not.toEqual(first.nodes);
+});
+
+test("a chain too long for the layered layout is still laid out", () => {
+  const last = [
+    ...arrange(
+      structure(
+        2900,
+        () => null,
+        (n) => [n - 1],
+      ),
+    ),
+  ].at(-1);
+  expect([last.isDraft, new Set([...last.nodes.values()].map(JSON.stringify)).size]).toEqual([
+    false,
+    2900,
+  ]);
+});
