@@ -36,7 +36,8 @@ pub(crate) async fn save_svg(
 ) -> Reply<Option<String>> {
     let (tell, answer) = oneshot::channel();
     let name = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), " ");
-    let name: String = name.trim().chars().take(60).collect();
+    let name: String =
+        name.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
     let dialog = window.dialog().file().set_parent(&window).add_filter("SVG", &["svg"]);
     dialog.set_file_name(format!("{name}.svg")).save_file(|file| drop(tell.send(file)));
     let Some(file) = chosen(answer).await else { return Ok(None) };

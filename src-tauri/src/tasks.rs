@@ -104,10 +104,11 @@ pub(crate) async fn check_move(
 pub(crate) enum Decision {
     Answer,
     Approve,
+    Release,
     SendBack,
 }
 
-/// An approval takes no `text`.
+/// An approval or a release takes no `text`.
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn decide(
@@ -123,6 +124,7 @@ pub(crate) async fn decide(
         let outcome = match decision {
             Decision::Answer => store.answer(person, workflow, &task, &text),
             Decision::Approve => store.approve(person, workflow, &task),
+            Decision::Release => store.release(person, workflow, &task),
             Decision::SendBack => store.send_back(person, workflow, &task, &text),
         };
         outcome.map(nothing_made)

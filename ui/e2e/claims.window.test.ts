@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Agent } from "./agent";
-import { column, planOf, test } from "./fixtures";
+import { column, planOf, tasksOf, test } from "./fixtures";
 
 const workflow_id = "Plan";
 
@@ -62,4 +62,29 @@ test("a task in review is sent back, then approved", async ({ app, agent }) => {
   await agent.call("workflow_complete_task", { agent: handle, task_id: 1, notes: "More." });
   await app.click("button=Approve");
   await expect.poll(column(app, "done")).toEqual(["task-1"]);
+});
+
+test("a blocked card is let go without words, and an approval keeps its comment", async ({
+  app,
+  agent,
+}) => {
+  await agent.call(
+    "workflow_create",
+    planOf([
+      { name: "A", status: "blocked" },
+      { name: "B", status: "review" },
+    ]),
+  );
+  await app.click('.sidebar [title="Needs you"]');
+  await app.click("button=Unblock");
+  await expect.poll(() => app.texts(".need h2")).toEqual(["B"]);
+  await app.retype(".reply textarea", "Rename it later");
+  await app.click("button=Approve");
+  await expect.poll(() => tasksOf(agent, "status")).toEqual(["pending", "completed"]);
+  expect((await agent.call("workflow_get_task_output", { task_id: "B" })).checkpoints).toEqual([
+    "Rename it later",
+  ]);
+  await app.waitFor("h2=Nothing needs you");
+  await app.press("Control+z");
+  await expect.poll(() => app.texts(".toast p")).toEqual(["Undone: Approved “B”, in “Plan”"]);
 });

@@ -24,7 +24,7 @@ async function openGraph(app, agent, tasks) {
 }
 
 async function drawEdge(app, from, to) {
-  await app.drag(await app.pointOf(`${node(from)} .source`), await app.pointOf(node(to)));
+  await app.drag(await app.pointOf(node(from)), await app.pointOf(node(to)));
   await app.drop();
 }
 
@@ -49,7 +49,10 @@ test("an edge is drawn and removed by hand, and a cycle is refused and shown", a
   expect(await app.texts(".graph-cycle")).toEqual([]);
 
   await app.press("0");
-  await app.clickAt(await app.pointOf('[data-link="task-1>task-2"]'));
+  // The second click lands on the button that the first one brings up, and must not press it.
+  await app.doubleClickAt(await app.pointOf('[data-link="task-1>task-2"]'));
+  await app.browser.pause(600);
+  expect((await tasksOf(agent, "dependencies"))[1]).toEqual(["task-1"]);
   await app.click(".link-remove");
   await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], [], ["task-2"], ["task-3"]]);
 });

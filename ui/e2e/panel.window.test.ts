@@ -87,6 +87,7 @@ test("a refused edit says why and keeps its text, even through a restart of the 
   await app.browser.refresh();
   await app.click('[data-card="task-1"]');
   await expect.poll(() => app.textIn(field("Estimate"))).toBe("soon");
+  await app.waitFor(".editable-unsaved");
 });
 
 test("an agent's edit never disturbs the typing, and a clash shows both", async ({

@@ -134,6 +134,18 @@ export class AppWindow {
     await this.browser.action("pointer", MOUSE).up().perform();
   }
 
+  async doubleClickAt(point: Point) {
+    await this.browser
+      .action("pointer", MOUSE)
+      .move(point)
+      .down()
+      .up()
+      .pause(200)
+      .down()
+      .up()
+      .perform();
+  }
+
   async clickAt(point: Point, button: "left" | "right" = "left") {
     await this.browser
       .action("pointer", MOUSE)

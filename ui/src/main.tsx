@@ -6,6 +6,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./i18n";
 import "./frame/browser";
+import "./frame/doubleClicks";
 import "./settings/theme";
 import { queryClient } from "./backend/queries";
 import { App } from "./frame/App";

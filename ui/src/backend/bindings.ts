@@ -26,7 +26,7 @@ export const commands = {
 	editTasks: (workflow: WorkflowRef, edit: TaskEdit) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
-	/**  An approval takes no `text`. */
+	/**  An approval or a release takes no `text`. */
 	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
 	catalogue: (workflow: WorkflowRef, search: string) => typedError<CatalogueEntry[], Failure>(__TAURI_INVOKE("catalogue", { workflow, search })),
 	openDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<OpenDocument | null, Failure>(__TAURI_INVOKE("open_document", { workflow, kind, name })),
@@ -182,7 +182,7 @@ export type Column = "waiting" | "ready" | "in_progress" |
 /**  Blocked or in review: only the person can move it on. */
 "you" | "done";
 
-export type Decision = "answer" | "approve" | "send_back";
+export type Decision = "answer" | "approve" | "release" | "send_back";
 
 export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | "other";
 
@@ -270,8 +270,11 @@ export type LastCall = {
 export type Link = {
 	from: string,
 	to: string,
-	/**  `to` is the parent of `from`. Any other link is a dependency, which can be removed. */
-	is_subtask: boolean,
+	/**
+	 *  It follows from one task being a subtask, and cannot be removed by itself: `to` is the
+	 *  parent of `from`, or inherits the dependency from its own parent.
+	 */
+	is_implied: boolean,
 	is_critical: boolean,
 };
 
@@ -407,6 +410,8 @@ export type Story = {
 	edits: FieldEdit[],
 	/**  The start of a note, a question or an answer. */
 	text: string | null,
+	/**  The id and name of the workflow, unless the change was to the whole store. */
+	workflow: [string, string] | null,
 };
 
 export type Subject = {

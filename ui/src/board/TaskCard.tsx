@@ -56,7 +56,7 @@ export const TaskCard = memo(
                 <CornerDownRight size={12} />
               </span>
             )}
-            <span className="one-line fill">{card.kind}</span>
+            <span className="one-line fill">{card.kind ?? card.parent}</span>
             {card.estimated_minutes !== null && (
               <span>{formatMinutesBriefly(card.estimated_minutes)}</span>
             )}

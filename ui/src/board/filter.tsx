@@ -19,6 +19,13 @@ const FACETS = {
 
 type Facet = keyof typeof FACETS;
 
+const FACET_NAMES = {
+  priority: "field.priority",
+  kind: "field.type",
+  holder: "task.holder",
+  stopped: "field.status",
+} as const;
+
 export interface Filter {
   text: string;
   /** A card must have one of the values chosen for each facet. */
@@ -58,6 +65,7 @@ export function filterChoices(
       label,
       icon,
       isChecked,
+      hint: t(FACET_NAMES[facet]),
       run: () => change({ ...filter, chosen }),
     };
   };

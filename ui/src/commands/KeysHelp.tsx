@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { Keys } from "../components/Keys";
 import { Modal } from "../overlays/Modal";
-import { CATALOGUE, type CommandId, command, SECTIONS } from "./catalogue";
+import { CATALOGUE, type Command, type CommandId, command, SECTIONS } from "./catalogue";
 import "./help.css";
 
 const MOVING = {
@@ -19,6 +19,10 @@ export function KeysHelp() {
   const commands = Object.keys(CATALOGUE)
     .filter(isCommandId)
     .map((id) => command(id, () => {}));
+  // Actions that share a key do the same thing in different places, and are listed once.
+  const isFirstWithKey = ({ keys, section }: Command, at: number) =>
+    commands.findIndex((other) => other.section === section && other.keys?.[0] === keys?.[0]) ===
+    at;
   const line = (label: string, chords: string[]) => (
     <div key={label}>
       <dt>{label}</dt>
@@ -46,10 +50,12 @@ export function KeysHelp() {
             <section key={section}>
               <h3>{t(`section.${section}`)}</h3>
               <dl>
-                {commands.map(
-                  ({ label, keys, section: own }) =>
-                    keys && own === section && line(label, keys.slice(0, 1)),
-                )}
+                {commands
+                  .filter(isFirstWithKey)
+                  .map(
+                    ({ label, keys, section: own }) =>
+                      keys && own === section && line(label, keys.slice(0, 1)),
+                  )}
               </dl>
             </section>
           ))}

@@ -158,6 +158,14 @@ export function EditableText<T>(props: Props<T>) {
       ) : (
         draft?.error && <Problem text={draft.error} />
       )}
+      {draft && !isOpen && !clashes && !draft.error && !draft.isSaving && (
+        <p className="editable-unsaved">
+          {t("edit.unsaved")}
+          <button type="button" className="text-button" onClick={() => commit()}>
+            {t("app.save")}
+          </button>
+        </p>
+      )}
     </div>
   );
 }

@@ -13,9 +13,11 @@ import { explain } from "../i18n/explain";
 import { formatNumber } from "../i18n/time";
 import { openMenu } from "../overlays/menu";
 import { pick } from "../overlays/picker";
+import { useHasDrafts } from "../state/drafts";
 import { taskChoices } from "../task/choices";
 import type { Plan } from "../workflow/plan";
 import { Toolbar } from "../workflow/Toolbar";
+import { draftKey, drafts } from "./drafts";
 import { Editor } from "./Editor";
 import { KIND_ICONS, KINDS, type Picked } from "./kinds";
 import "./context.css";
@@ -143,6 +145,7 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
                     <>
                       {startsKind && <h2>{t(`context.shelf.${entry.kind}`)}</h2>}
                       <Entry
+                        plan={plan}
                         entry={entry}
                         isCurrent={isCurrent}
                         isStop={isCurrent || index === 0}
@@ -175,15 +178,17 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
 }
 
 interface EntryProps {
+  plan: Plan;
   entry: CatalogueEntry;
   isCurrent: boolean;
   isStop: boolean;
   open: () => void;
 }
 
-function Entry({ entry, isCurrent, isStop, open }: EntryProps) {
+function Entry({ plan, entry, isCurrent, isStop, open }: EntryProps) {
   const { kind, name, title, tokens, stale, missing } = entry;
   const Icon = KIND_ICONS[kind];
+  const isUnsaved = useHasDrafts(drafts, draftKey(plan.ref, entry));
   const cut = kind === "file" ? name.lastIndexOf("/") : -1;
   return (
     <button
@@ -200,6 +205,7 @@ function Entry({ entry, isCurrent, isStop, open }: EntryProps) {
         <span className="entry-name">{title ?? name.slice(cut + 1)}</span>
         {cut > 0 && <span className="entry-folder">{name.slice(0, cut)}</span>}
       </span>
+      {isUnsaved && <span className="chip attention">{t("edit.unsaved")}</span>}
       {(stale || missing) && (
         <span className="chip attention">{t(missing ? "context.missing" : "context.stale")}</span>
       )}

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Trash2 } from "lucide-react";
 import { useDeferredValue, useEffect, useRef, useState } from "react";
-import { backend, type CatalogueEntry, type Document, type Revision } from "../backend";
+import { backend, type CatalogueEntry, type Document } from "../backend";
 import { useDocument } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { chordOf } from "../commands/keys";
@@ -14,15 +14,11 @@ import { explain } from "../i18n/explain";
 import { formatNumber } from "../i18n/time";
 import { offerBack } from "../overlays/toast";
 import { attempt, save } from "../state/changes";
-import { Drafts, keyOf, useDraft } from "../state/drafts";
+import { useDraft } from "../state/drafts";
 import type { Plan } from "../workflow/plan";
 import { DocumentForm } from "./DocumentForm";
+import { draftKey, drafts } from "./drafts";
 import { KIND_ICONS, type Picked } from "./kinds";
-
-const drafts = new Drafts<{ document: Document; base: Revision | null; error?: string }>(
-  "context-drafts",
-  ({ document, base }) => ({ document, base }),
-);
 
 interface Props {
   plan: Plan;
@@ -32,7 +28,7 @@ interface Props {
 }
 
 export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props) {
-  const key = keyOf(plan.ref, kind, name ?? "");
+  const key = draftKey(plan.ref, { kind, name });
   const { data, error, refetch } = useDocument(plan.ref, kind, name);
   const draft = useDraft(drafts, key);
   const [isSaving, setIsSaving] = useState(false);

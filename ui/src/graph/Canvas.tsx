@@ -162,8 +162,7 @@ export function Canvas(props: Props) {
     const [task, group, edge, removed] = (["node", "group", "link", "unlink"] as const).map(
       (name) => marked(target, name),
     );
-    if (target instanceof Element && target.closest(".react-flow__minimap, .react-flow__handle"))
-      return;
+    if (target instanceof Element && target.closest(".react-flow__minimap")) return;
     frame.current?.focus();
     if (removed) return unlink(removed);
     if (group) return toggleGroup(group);
@@ -194,6 +193,7 @@ export function Canvas(props: Props) {
     <GraphTools
       {...{ plan, tools, focus, refocus, cycle }}
       isSettled={props.isSettled}
+      hasImplied={elements.edges.some(({ data }) => data?.isDashed)}
       hasGroups={scene.boxes.size + scene.folded.size > 0}
       dismissCycle={() => setCycle(null)}
     >
@@ -250,6 +250,7 @@ const QUIET = {
   edgesFocusable: false,
   elementsSelectable: false,
   connectOnClick: false,
+  connectionDragThreshold: 6,
   zoomOnDoubleClick: false,
   disableKeyboardA11y: true,
   deleteKeyCode: null,

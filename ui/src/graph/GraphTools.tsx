@@ -18,6 +18,7 @@ interface Props {
   plan: Plan;
   tools: Record<Tool, Command>;
   hasGroups: boolean;
+  hasImplied: boolean;
   isSettled: boolean;
   focus: Focus | null;
   refocus: (focus: Focus | null) => void;
@@ -31,6 +32,7 @@ export function GraphTools({
   plan,
   tools,
   hasGroups,
+  hasImplied,
   isSettled,
   focus,
   refocus,
@@ -63,12 +65,12 @@ export function GraphTools({
             <span className="one-line">
               {t("graph.around", { name: plan.card(focus.task)?.name })}
             </span>
+            <span className="count">{t("graph.depth")}</span>
             {DEPTHS.map((depth) => (
               <button
                 key={depth}
                 type="button"
                 className="button quiet"
-                title={t("graph.depth")}
                 aria-pressed={depth === focus.depth}
                 onClick={() => refocus({ ...focus, depth })}
               >
@@ -89,6 +91,7 @@ export function GraphTools({
         <CommandButton command={tools.zoomOut} />
         <CommandButton command={tools.zoomIn} />
         <CommandButton command={tools.fit} />
+        {hasImplied && !cycle && <span className="graph-legend">{t("graph.implied")}</span>}
       </div>
     </>
   );

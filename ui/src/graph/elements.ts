@@ -103,7 +103,7 @@ export function elementsOf(scene: Scene, layout: Layout, emphasis: Emphasis) {
   for (const edge of scene.edges) {
     add(edge, {
       isCritical: emphasis.critical.length > 0 && edge.links.some((link) => link.is_critical),
-      isDashed: edge.links.every((link) => link.is_subtask),
+      isDashed: edge.links.every((link) => link.is_implied),
       isRemovable: removableLink(edge) !== undefined,
     });
   }

@@ -8,6 +8,8 @@ import { Fraction, PriorityIcon, StateIcon, stateOf } from "../components/icons"
 import type { BoxNode, FoldedNode, LinkEdge, TaskNode } from "./elements";
 import "./parts.css";
 
+const NAME_THAT_FITS = 22;
+
 /** From afar, text cannot be read and is not drawn. */
 export const IsFar = createContext(false);
 
@@ -53,7 +55,7 @@ const Task = memo(function Task({ data, isConnectable }: NodeProps<TaskNode>) {
       data-node={card.id}
       data-state={stateOf(card)}
       data-far={isFar || undefined}
-      title={card.name}
+      title={isFar || card.name.length > NAME_THAT_FITS ? card.name : undefined}
       {...marksOf(data)}
     >
       {!isFar && (

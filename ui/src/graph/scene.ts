@@ -126,5 +126,5 @@ function withoutShortcuts(edges: SceneEdge[], folded: Scene["folded"]): SceneEdg
 
 /** The one dependency that an edge stands for, if it can be removed by removing the edge. */
 export function removableLink({ from, to, links: [link] }: SceneEdge): Link | undefined {
-  return link?.from === from && link.to === to && !link.is_subtask ? link : undefined;
+  return link?.from === from && link.to === to && !link.is_implied ? link : undefined;
 }

@@ -41,15 +41,22 @@ export function svgOf(
   const token = (name: string) => styles.getPropertyValue(name).trim();
   const ruler = document.createElement("canvas").getContext("2d");
   if (ruler) ruler.font = `13px ${token("--font")}`;
-  const label = (text: string, x: number, y: number, width: number, colour: string, size = 13) => {
+  const fits = (text: string, width: number) => (ruler?.measureText(text).width ?? 0) <= width;
+  /** The start of `text` that fits, broken at a space where there is one, and the rest. */
+  const split = (text: string, width: number): [string, string] => {
+    if (fits(text, width)) return [text, ""];
     const characters = [...text].slice(0, width / 3);
-    while (
-      characters.length > 1 &&
-      (ruler?.measureText(`${characters.join("")}…`).width ?? 0) > width
-    )
-      characters.pop();
-    const short = characters.join("") === text ? text : `${characters.join("")}…`;
-    return element("text", { x, y, fill: token(colour), "font-size": size }, short);
+    while (characters.length > 1 && !fits(`${characters.join("")}…`, width)) characters.pop();
+    const start = characters.join("").replace(/(\S)\s+\S{0,12}$/, "$1");
+    return [start, text.slice(start.length).trim()];
+  };
+  const label = (text: string, x: number, y: number, width: number, colour: string, size = 13) => {
+    const [start, rest] = split(text, width);
+    return element(
+      "text",
+      { x, y, fill: token(colour), "font-size": size },
+      rest ? `${start}…` : start,
+    );
   };
 
   const drawNode = (node: GraphNode) => {
@@ -67,7 +74,7 @@ export function svgOf(
       "stroke-width": isCritical ? 2 : 1,
     });
     const line = (text: string, row: number, colour: string, size?: number) =>
-      label(text, x + INSET, y + 22 + 20 * row, width - 2 * INSET, colour, size);
+      label(text, x + INSET, y + 20 + 17 * row, width - 2 * INSET, colour, size);
     if (node.type === "task") {
       const { card } = node.data;
       const state = stateOf(card);
@@ -77,7 +84,9 @@ export function svgOf(
         element("title", {}, card.name),
         frame,
         line(`${card.id} · ${t(`state.${state}`)}`, 0, STATE_COLOURS[state], 12),
-        line(card.name, 1, "--text"),
+        ...split(card.name, width - 2 * INSET)
+          .filter(Boolean)
+          .map((part, row) => line(part, row + 1, "--text")),
       );
     }
     const { name, lane } = node.data.bundle;

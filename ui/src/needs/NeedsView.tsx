@@ -88,7 +88,7 @@ function NeedCard({ need }: { need: Listed }) {
         )}
         {asked_at !== null && <Ago at={asked_at} />}
       </header>
-      <Reply workflow={workflow} task={task_id} status={status}>
+      <Reply workflow={workflow} task={task_id} status={status} hasQuestion={text !== null}>
         {text && <RichText text={text} />}
         {acceptance.length > 0 && (
           <div className="need-checks">

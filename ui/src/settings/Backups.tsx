@@ -41,7 +41,11 @@ export function Backups({ store: { folder, failure } }: { store: StoreListing })
             <span>{formatDate(backup.at)}</span>
             <span className="muted fill one-line">{t(`store.occasion.${backup.occasion}`)}</span>
             <span className="count">{formatSize(backup.bytes)}</span>
-            <button type="button" className="button quiet" onClick={() => restore(folder, backup)}>
+            <button
+              type="button"
+              className="button quiet"
+              onClick={() => restore(folder, backup, failure !== null)}
+            >
               {t("store.restore")}
             </button>
           </li>

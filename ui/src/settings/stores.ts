@@ -29,11 +29,11 @@ export function addStore() {
 }
 
 /** It asks first, since it also pulls the plan from under any agent at work. */
-export function restore(store: string, { name, at }: Backup) {
+export function restore(store: string, { name, at }: Backup, isBroken: boolean) {
   const when = formatDate(at);
   openForm({
     title: t("store.restoreTitle"),
-    text: t("store.restoreBody", { when }),
+    text: t(isBroken ? "store.rescueBody" : "store.restoreBody", { when }),
     fields: {},
     action: t("store.restore"),
     isDangerous: true,

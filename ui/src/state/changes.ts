@@ -2,6 +2,7 @@
 import { t } from "i18next";
 import { backend, type Direction, type Saved } from "../backend";
 import { refreshStore } from "../backend/live";
+import { currentRoute } from "../frame/route";
 import { explain } from "../i18n/explain";
 import { sentenceOf } from "../i18n/story";
 import { toast } from "../overlays/toast";
@@ -66,7 +67,11 @@ export async function reverse(step: Step, direction: Direction) {
   try {
     const saved = await backend.reverse(step.store, step.position, direction);
     stacks[OPPOSITE[direction]].push(step);
-    const what = saved.story ? sentenceOf(saved.story) : "";
+    const [route, [id, name] = []] = [currentRoute.get(), saved.story?.workflow ?? undefined];
+    const isElsewhere = id && (route?.view !== "workflow" || route.workflow.id !== id);
+    const what =
+      (saved.story ? sentenceOf(saved.story) : "") +
+      (isElsewhere ? t("activity.elsewhere", { name }) : "");
     announce(t(`activity.${direction}Done`, { what }), saved, step, OPPOSITE[direction]);
   } catch (error) {
     complain(error);

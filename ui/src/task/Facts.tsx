@@ -84,7 +84,7 @@ export function Facts(props: TaskProps) {
           <>
             <Holder claim={task.claim} showsAge={task.column !== "done"} />
             {mayTakeOver && (
-              <button type="button" className="task-inline" onClick={takeOver.run}>
+              <button type="button" className="text-button" onClick={takeOver.run}>
                 {takeOver.label}
               </button>
             )}

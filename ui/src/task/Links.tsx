@@ -97,7 +97,7 @@ function List({ tasks, openTask, end }: ListProps) {
       {tasks.length > limit && (
         <button
           type="button"
-          className="task-inline"
+          className="text-button"
           onClick={() => setLimit(limit + SHOWN_PER_STEP)}
         >
           {t("app.showMore", { hidden: tasks.length - limit })}

@@ -34,7 +34,7 @@ export function Notes({ plan, task }: TaskProps) {
       {hidden > 0 && (
         <button
           type="button"
-          className="task-inline"
+          className="text-button"
           onClick={() => setLimit(limit + 5 * SHOWN_PER_STEP)}
         >
           {t("app.showMore", { hidden })}

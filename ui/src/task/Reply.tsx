@@ -3,6 +3,7 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { backend, type Decision, type Status, type WorkflowRef } from "../backend";
 import { chordOf } from "../commands/keys";
 import { GrowingText } from "../components/GrowingText";
+import { Keys } from "../components/Keys";
 import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
 import { save } from "../state/changes";
@@ -13,6 +14,7 @@ interface Props {
   workflow: WorkflowRef;
   task: string;
   status: Status;
+  hasQuestion: boolean;
   /** What is being replied to. */
   children: ReactNode;
 }
@@ -20,7 +22,7 @@ interface Props {
 export const replyKey = (workflow: WorkflowRef, task: string) => keyOf(workflow, task, "reply");
 
 /** It stays while the task moves on if it holds text, so that nothing typed is lost. */
-export function Reply({ workflow, task, status, children }: Props) {
+export function Reply({ workflow, task, status, hasQuestion, children }: Props) {
   const key = replyKey(workflow, task);
   const draft = useDraft(textDrafts, key);
   const text = draft?.text ?? "";
@@ -28,11 +30,19 @@ export function Reply({ workflow, task, status, children }: Props) {
   if (!isReview && status !== "blocked" && text === "") return null;
 
   const written = isReview ? "send_back" : "answer";
+  const hint = t(
+    isReview ? "reply.send_backHint" : hasQuestion ? "reply.answerHint" : "reply.holdHint",
+  );
   const isBlank = text.trim() === "";
   const send = async (decision: Decision) => {
     if (draft?.isSaving) return;
     textDrafts.set(key, { text, isSaving: true });
     try {
+      // An approval has no words of its own, so what was typed stays on the task as a note.
+      if (decision === "approve" && !isBlank)
+        await save(workflow.store, backend.editTasks(workflow, { kind: "note", task, text }), {
+          quietly: true,
+        });
       await save(workflow.store, backend.decide(workflow.store, workflow.id, task, decision, text));
       textDrafts.set(key, undefined);
     } catch (error) {
@@ -44,14 +54,13 @@ export function Reply({ workflow, task, status, children }: Props) {
     if (chord === "mod+enter" && !isBlank) void send(written);
     if (chord === "escape" && isBlank) event.currentTarget.blur();
   };
-  const action = (decision: Decision, isOffered: boolean) => (
+  const action = (decision: Decision, isLikely: boolean, isPossible = isLikely) => (
     <button
       type="button"
-      className={isOffered ? "button accent" : "button"}
-      disabled={!isOffered}
+      className={isLikely ? "button accent" : "button"}
+      disabled={!isPossible}
       aria-busy={draft?.isSaving}
-      // The second click of a double one would land on the next task's button.
-      onClick={({ detail }) => detail < 2 && send(decision)}
+      onClick={() => send(decision)}
     >
       {t(`reply.${decision}`)}
     </button>
@@ -63,8 +72,8 @@ export function Reply({ workflow, task, status, children }: Props) {
       <GrowingText
         value={text}
         readOnly={draft?.isSaving}
-        aria-label={t(`reply.${written}Hint`)}
-        placeholder={t(`reply.${written}Hint`)}
+        aria-label={hint}
+        placeholder={hint}
         onChange={({ target }) =>
           textDrafts.set(key, target.value ? { text: target.value } : undefined)
         }
@@ -72,8 +81,9 @@ export function Reply({ workflow, task, status, children }: Props) {
       />
       {draft?.error && <Problem text={draft.error} />}
       <div className="actions">
-        {action(written, !isBlank)}
-        {isReview && action("approve", isBlank)}
+        {!isBlank && <Keys chord="mod+enter" />}
+        {!isReview && !hasQuestion && isBlank ? action("release", true) : action(written, !isBlank)}
+        {isReview && action("approve", isBlank, true)}
       </div>
     </div>
   );

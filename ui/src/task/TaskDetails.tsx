@@ -56,7 +56,12 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
     <div ref={root} className="task-details">
       <TextField {...props} field="name" className="task-name" />
       {!plan.isArchived && (
-        <Reply workflow={plan.ref} task={task.id} status={task.status}>
+        <Reply
+          workflow={plan.ref}
+          task={task.id}
+          status={task.status}
+          hasQuestion={task.question !== null}
+        >
           <h3>
             {t(
               isReview

@@ -17,18 +17,23 @@ pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<
         (Status::Review, Status::InProgress) => {
             ("is in review. Send it back with a comment.", Cause::NeedsComment { task: id })
         }
-        (Status::Blocked, Status::InProgress)
-            if Thread::of(rows, task.uuid)?.question.is_some() =>
-        {
-            ("waits for your answer. Answer it first.", Cause::NeedsAnswer { task: id })
+        (_, Status::InProgress) => {
+            return refuse_if_asking(rows, task).and_then(|()| refuse_if_held_up(rows, task));
         }
-        (_, Status::InProgress) => return refuse_if_held_up(rows, task),
         (from, Status::Blocked | Status::Review) if from.is_finished() => {
             ("is finished. Reopen it first.", Cause::Finished { task: id })
         }
         _ => return Ok(()),
     };
     Err(Error::new(Code::Conflict, format!("{id} {why}")).because(cause))
+}
+
+pub(super) fn refuse_if_asking(rows: Rows, task: &Task) -> Result<()> {
+    if task.status != Status::Blocked || Thread::of(rows, task.uuid)?.question.is_none() {
+        return Ok(());
+    }
+    let reason = format!("{} waits for your answer. Answer it first.", task.id);
+    Err(Error::new(Code::Conflict, reason).because(Cause::NeedsAnswer { task: task.id }))
 }
 
 pub(crate) fn refuse_if_held_up(rows: Rows, task: &Task) -> Result<()> {

@@ -1,5 +1,6 @@
 //! What only the person does: answer a question, approve a task, or send it back.
 
+use super::by_hand::refuse_if_asking;
 use super::{Agent, NoteKind, Watch, add_note, save_task};
 use crate::context::{Output, key_decisions};
 use crate::error::At;
@@ -30,6 +31,20 @@ impl Store {
         self.decide(caller, workflow, task, Action::Answer, |writer, task| {
             expect(task, Status::Blocked, "waits for no answer")?;
             add_note(writer, caller, task.uuid, NoteKind::Answer, answer)?;
+            resume(writer, task)
+        })
+    }
+
+    /// Like an answer, for a task that was blocked with no question.
+    pub fn release(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        task: &str,
+    ) -> Result<Outcome<Decided>> {
+        self.decide(caller, workflow, task, Action::EditTask, |writer, task| {
+            expect(task, Status::Blocked, "is not on hold")?;
+            refuse_if_asking(writer.rows(), task)?;
             resume(writer, task)
         })
     }

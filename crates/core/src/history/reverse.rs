@@ -1,5 +1,7 @@
 //! Applies changes backwards, and refuses where the plan has since moved on.
 
+use std::collections::HashSet;
+
 use serde::de::DeserializeOwned;
 use uuid::Uuid;
 
@@ -72,14 +74,23 @@ pub(super) struct Reversal {
     removed: Vec<Uuid>,
     /// An item went back to the workflow itself, as opposed to a project.
     restores_own_context: bool,
+    /// Those that the entry itself changes, which are no obstacle to one another.
+    notes: HashSet<Uuid>,
 }
 
 impl Reversal {
-    pub(super) fn reverse(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
+    pub(super) fn run(writer: &mut Writer, changes: &[Change]) -> Result<()> {
+        let notes = changes.iter().filter(|change| change.entity == Entity::Note);
+        let mut reversal = Self { notes: notes.map(|note| note.uuid).collect(), ..Self::default() };
+        changes.iter().rev().try_for_each(|change| reversal.reverse(writer, change))?;
+        reversal.finish(writer)
+    }
+
+    fn reverse(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
         match change.entity {
             Entity::Task => self.task(writer, change),
             Entity::Dependency => self.dependency(writer, change),
-            Entity::Note => note(writer, change),
+            Entity::Note => note(writer, change, &self.notes),
             Entity::Group => group(writer, change),
             Entity::ContextItem => {
                 let item = context_item(writer, change)?;
@@ -164,7 +175,7 @@ impl Reversal {
         }
     }
 
-    pub(super) fn finish(mut self, writer: &mut Writer) -> Result<()> {
+    fn finish(mut self, writer: &mut Writer) -> Result<()> {
         if self.restores_own_context {
             // Once a workflow has a project, only the project's context is read.
             let has_project =
@@ -202,7 +213,7 @@ impl Reversal {
 }
 
 /// Notes are never edited. One that comes back takes a new number if its own is in use.
-fn note(writer: &mut Writer, change: &Change) -> Result<()> {
+fn note(writer: &mut Writer, change: &Change, alongside: &HashSet<Uuid>) -> Result<()> {
     let mut note: Note = whole(change)?;
     require_task(writer, note.task)?;
     let notes = writer.notes(note.task)?;
@@ -210,7 +221,8 @@ fn note(writer: &mut Writer, change: &Change) -> Result<()> {
     // Questions and replies make sense only in their order, so they are reversed from the end.
     let is_exchange = |note: &Note| !matches!(note.kind, NoteKind::Checkpoint | NoteKind::Left);
     let number = stored.unwrap_or(&note).number;
-    let mut later = notes.iter().filter(|other| other.uuid != note.uuid && other.number >= number);
+    let mut later =
+        notes.iter().filter(|other| !alongside.contains(&other.uuid) && other.number >= number);
     require(writer, !(is_exchange(&note) && later.any(is_exchange)), Entity::Task, note.task)?;
     match (change.before.is_some(), stored) {
         (true, None) => {

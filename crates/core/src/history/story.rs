@@ -64,6 +64,8 @@ pub struct Story {
     pub edits: Vec<FieldEdit>,
     /// The start of a note, a question or an answer.
     pub text: Option<String>,
+    /// The id and name of the workflow, unless the change was to the whole store.
+    pub workflow: Option<(String, String)>,
 }
 
 /// Values are the start of their text, and blank where the field is empty.
@@ -182,6 +184,10 @@ impl Story {
             let edits = lead.edited_fields().map(|field| FieldEdit::of(names, lead, field));
             story.edits = edits.collect::<Result<_>>()?;
         }
+        if !entry.workflow.is_nil() {
+            story.workflow =
+                Some((entry.workflow_id(), names.of(Entity::Workflow, entry.workflow)?.name));
+        }
         if deed != Deed::CreatedWorkflow {
             let said = entry.changes.iter().filter_map(|c| c.now("text").or(c.now("notes")));
             story.text = said.filter_map(Value::as_str).next().map(excerpt);
@@ -190,7 +196,7 @@ impl Story {
     }
 
     fn plain(deed: Deed, subject: Subject) -> Self {
-        Self { deed, subject, count: 1, other: None, edits: Vec::new(), text: None }
+        Self { deed, subject, count: 1, other: None, edits: Vec::new(), text: None, workflow: None }
     }
 }
 

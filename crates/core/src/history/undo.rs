@@ -67,11 +67,7 @@ fn reverse(writer: &mut Writer, entry: &Entry) -> Result<()> {
             refuse_archived(workflow)?;
         }
     }
-    let mut reversal = Reversal::default();
-    for change in entry.changes.iter().rev() {
-        reversal.reverse(writer, change)?;
-    }
-    reversal.finish(writer)?;
+    Reversal::run(writer, &entry.changes)?;
     match writer.has_changes() {
         true => Ok(()),
         false => Err(overtaken(workflow.map(|workflow| workflow.name).unwrap_or_default())),

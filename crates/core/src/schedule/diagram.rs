@@ -8,6 +8,9 @@ use super::{Board, Snapshot};
 use crate::plan::{TaskId, find_task, workflow_to_read};
 use crate::{Caller, Result, Store};
 
+/// More links than this into the subtasks of one task would hide them, and are left out.
+const MOST_INHERITED: usize = 40;
+
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[non_exhaustive]
@@ -25,8 +28,9 @@ pub struct Diagram {
 pub struct Link {
     pub from: TaskId,
     pub to: TaskId,
-    /// `to` is the parent of `from`. Any other link is a dependency, which can be removed.
-    pub is_subtask: bool,
+    /// It follows from one task being a subtask, and cannot be removed by itself: `to` is the
+    /// parent of `from`, or inherits the dependency from its own parent.
+    pub is_implied: bool,
     pub is_critical: bool,
 }
 
@@ -65,20 +69,25 @@ impl Snapshot {
     fn links(&self, critical_path: &[usize]) -> Vec<Link> {
         let mut successor = vec![None; self.nodes.len()];
         critical_path.windows(2).for_each(|pair| successor[pair[0]] = Some(pair[1]));
-        // The path may go on at a subtask of the task that names the dependency.
-        let is_critical = |from: usize, to: usize| {
-            let mut above = std::iter::successors(successor[from], |&at| self.nodes[at].parent);
-            above.any(|at| at == to)
-        };
         let mut links = Vec::new();
         for (to, node) in self.nodes.iter().enumerate() {
-            let dependencies = node.dependencies.iter().map(|&from| (from, false));
-            for (from, is_subtask) in dependencies.chain(node.subtasks.iter().map(|&s| (s, true))) {
+            let own = node.dependencies.iter().map(|&from| (from, false));
+            let parent = node.parent.map(|parent| &self.nodes[parent]);
+            let inherited = parent
+                .filter(|parent| {
+                    parent.dependencies.len() * parent.subtasks.len() <= MOST_INHERITED
+                })
+                .into_iter()
+                .flat_map(|parent| &parent.dependencies)
+                .filter(|from| !node.dependencies.contains(from));
+            for (from, is_implied) in
+                own.chain(inherited.chain(&node.subtasks).map(|&from| (from, true)))
+            {
                 links.push(Link {
                     from: self.nodes[from].task.id,
                     to: node.task.id,
-                    is_subtask,
-                    is_critical: is_critical(from, to),
+                    is_implied,
+                    is_critical: successor[from] == Some(to),
                 });
             }
         }

@@ -194,7 +194,7 @@ fn a_link_is_refused_with_its_cycle_and_the_graph_knows_who_waits() {
     assert_eq!(diagram.critical_path, ids([1, 3, 2, 4]));
     let plain: Vec<_> =
         diagram.links.iter().filter(|link| !link.is_critical).map(|link| link.to).collect();
-    assert_eq!((diagram.links.len(), plain), (4, ids([5])));
+    assert_eq!((diagram.links.len(), plain), (5, ids([2, 5])));
 
     store.remove_dependency("Plan", id(5), id(1)).unwrap();
     assert_eq!(column(&store, Column::Ready), ids([1, 5]));
@@ -314,4 +314,14 @@ fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
     let refused = store.edit_group("Plan", group(1), None, Some("Mine"), Some(&base("G")));
     assert_eq!(cause_of(refused), Cause::ChangedMeanwhile);
     store.edit_group("Plan", group(1), Some("H"), None, Some(&base("G"))).unwrap();
+}
+
+#[test]
+fn a_hold_is_released_without_words_but_a_question_is_not() {
+    let Fixture { mut store, folder: _folder, .. } = with_every_column();
+    store.change_tasks("Plan", &ids([1, 3]), &TaskChange::Status(Status::Blocked), None).unwrap();
+    let mut release = |task| store.release(&Caller::person(None), PLAN, task);
+    assert_eq!(release("Ready").unwrap().value.status, Status::Pending);
+    assert_eq!(release("Held").unwrap().value.status, Status::InProgress);
+    assert_eq!(cause_of(release("Asking")), Cause::NeedsAnswer { task: id(4) });
 }

@@ -192,7 +192,7 @@ export const frame = {
     restore: "Restore",
     restoreTitle: "Restore this backup?",
     restoreBody:
-      "Every workflow in the store goes back to {{when}}, also for agents that are at work. What the store holds now is kept in its folder first.",
+      "The whole store goes back to {{when}}, also for agents at work, and workflows made since then leave it. It is backed up first, so you can come back from this list.",
     restored: "The store is back to {{when}}.",
     kilobytes: "{{size}} kB",
     megabytes: "{{size}} MB",
@@ -202,6 +202,8 @@ export const frame = {
       before_upgrade: "Before an upgrade",
       before_restore: "Before a restore",
     },
+    rescueBody:
+      "The store goes back to {{when}}. Any damaged file is kept beside it under another name.",
   },
   needs: {
     title: "Needs you",
@@ -210,7 +212,7 @@ export const frame = {
     incomplete: "A store cannot be opened, so this list may be incomplete.",
     question: "Question",
     review: "Review",
-    hold: "On hold",
+    hold: "Blocked",
     notifyQuestion: "Question: {{name}}",
     notifyReview: "Ready for review: {{name}}",
     notifyMore: "{{more}} more came with it.",

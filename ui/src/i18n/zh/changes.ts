@@ -11,6 +11,7 @@ export const changes: typeof english = {
     redoDone: "已重做：{{what}}",
     undoNothing: "没有可撤销的操作。在“动态”中可以撤销任何改动。",
     redoNothing: "没有可重做的操作。",
+    elsewhere: "（位于“{{name}}”）",
   },
   deed: {
     something: "已删除的内容",
@@ -93,7 +94,7 @@ export const changes: typeof english = {
     open_subtasks: "它的子任务尚未完成。",
     subtasks_kept: "子任务已保留，并上移一级。",
     started_dependents: "已开始的后续任务保持原状态。",
-    parent_finished: "所属任务已结束，因此没有任务在等它。",
+    parent_finished: "有子任务被放在已结束的任务下，因此没有任务在等它。",
     dependency_dropped: "任务与其子任务之间的依赖已被移除。",
     context_stays: "文件摘要、表结构和规范仍留在原项目中。",
     context_replaced: "项目中的部分上下文已被此工作流中的版本替换。",

@@ -187,7 +187,7 @@ export const frame: typeof english = {
     restore: "恢复",
     restoreTitle: "恢复此备份？",
     restoreBody:
-      "数据库中的所有工作流都将回到 {{when}} 的状态，正在工作的智能体也会受影响。当前内容会先保留在数据文件夹中。",
+      "整个数据库将回到 {{when}} 的状态，此后新建的工作流会消失，正在工作的智能体也会受影响。恢复前会先备份，之后可以从此列表恢复回来。",
     restored: "数据库已恢复到 {{when}}。",
     kilobytes: "{{size}} kB",
     megabytes: "{{size}} MB",
@@ -197,6 +197,7 @@ export const frame: typeof english = {
       before_upgrade: "升级前",
       before_restore: "恢复前",
     },
+    rescueBody: "数据库将回到 {{when}} 的状态，损坏的文件会改名保留在原文件夹中。",
   },
   needs: {
     title: "等你处理",
@@ -205,7 +206,7 @@ export const frame: typeof english = {
     incomplete: "有数据库无法打开，此列表可能不完整。",
     question: "提问",
     review: "审核",
-    hold: "已搁置",
+    hold: "受阻",
     notifyQuestion: "有新提问：{{name}}",
     notifyReview: "待审核：{{name}}",
     notifyMore: "另有 {{more}} 项等你处理。",

@@ -148,6 +148,7 @@ export const plan: typeof english = {
     useTheirs: "采用对方的",
     dropped: "已放弃输入的内容。",
     formClash: "你输入期间内容已被修改，再次保存将保留你的版本。现在是：\n{{theirs}}",
+    unsaved: "未保存",
   },
   task: {
     label: "任务",
@@ -210,8 +211,10 @@ export const plan: typeof english = {
     approve: "批准",
     send_back: "退回",
     answerHint: "你的回答",
-    send_backHint: "如需退回，请写明要修改什么",
-    holdTitle: "已搁置，等你回复",
+    send_backHint: "意见（退回时必填）",
+    holdTitle: "已受阻，等你放行",
+    release: "解除阻塞",
+    holdHint: "给智能体的留言（可不填）",
   },
   graph: {
     label: "依赖图。方向键在任务间移动，回车打开任务，空格折叠所在分组，W 添加依赖。",
@@ -226,9 +229,10 @@ export const plan: typeof english = {
     focus: "聚焦",
     selectFirst: "请先选择一个任务，即可只看它的前置和后续任务。",
     around: "“{{name}}”的前后任务",
-    depth: "显示几层依赖",
+    depth: "层数：",
     leaveFocus: "显示全部任务",
     saved: "已保存到 {{file}}",
+    implied: "子任务",
   },
   context: {
     search: "搜索上下文",
