@@ -2,14 +2,17 @@ import { graphlib, layout, type Point } from "@dagrejs/dagre";
 import type { Block, Placement } from "./blocks";
 import { GAP, type Structure } from "./shapes";
 
+/** Past this many blocks and edges, a ranking four times quicker is worth its longer edges. */
+const MOST_FOR_SHORTEST_EDGES = 200;
+
 /** Left to right, with few crossings and each box in one piece. */
 export function layered(blocks: Block[], edges: Structure["edges"]): Placement {
   const hasBoxes = blocks.some(({ box }) => box !== null);
   const graph = new graphlib.Graph({ compound: hasBoxes });
   graph.setGraph({
     rankdir: "LR",
-    // Four times quicker than the default on large graphs, and hardly worse.
-    ranker: "tight-tree",
+    ranker:
+      blocks.length + edges.length <= MOST_FOR_SHORTEST_EDGES ? "network-simplex" : "tight-tree",
     // Dagre adds room of its own where an edge leaves a box.
     ranksep: hasBoxes ? (2 * GAP.along) / 3 : GAP.along,
     nodesep: GAP.across,
