@@ -122,8 +122,9 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await tab("graph");
   await stop("crowded-graph", SETTLED);
   await tab("context");
+  await app.waitFor(".entry");
   await app.press("/", "ledger_rec");
-  await app.click('.entry[title^="ledger_rec"]');
+  await app.click('.context-entries:not(:has(.entry-folder)) .entry[title^="ledger_rec"]');
   await app.press("/", "Escape");
   await stop("crowded-context", ".context:has(.grid table):has(.entry-folder)");
   await tab("activity");

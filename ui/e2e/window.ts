@@ -94,10 +94,10 @@ export class AppWindow {
       const typing = this.browser.action("key");
       for (const character of key) {
         // After a drag, the driver no longer adds Shift by itself.
-        const isCapital = /[A-Z]/.test(character);
-        if (isCapital) typing.down(Key.Shift);
+        const isShifted = /[A-Z~!@#$%^&*()_+{}|:"<>?]/.test(character);
+        if (isShifted) typing.down(Key.Shift);
         typing.down(character).up(character);
-        if (isCapital) typing.up(Key.Shift);
+        if (isShifted) typing.up(Key.Shift);
       }
       await typing.perform();
     }
