@@ -15,6 +15,7 @@ import {
   HEAD_HEIGHT,
   indexAt,
   LANE_HEAD_HEIGHT,
+  nameOfLane,
   offsetOf,
   type Spot,
 } from "./layout";
@@ -61,7 +62,7 @@ export function BandView(props: Props) {
 
 function LaneHead({ lane, ...props }: Props & { lane: Lane }) {
   const { plan, band, drag, compose, setOpen } = props;
-  const name = lane.name ?? t("board.noGroup");
+  const name = nameOfLane(lane);
   const Chevron = band.isOpen ? ChevronDown : ChevronRight;
   const menu = () => (lane.group ? groupMenu(plan, lane.group) : []);
   return (

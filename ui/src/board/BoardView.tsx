@@ -10,7 +10,7 @@ import { SearchBox } from "../components/SearchBox";
 import { openMenu } from "../overlays/menu";
 import { pick } from "../overlays/picker";
 import { keyOf } from "../state/drafts";
-import { type Choices, isBoolean, isChoices, useRemembered } from "../state/remembered";
+import { isBoolean, useOpenParts, useRemembered } from "../state/remembered";
 import { workflowCommands } from "../workflow/commands";
 import type { ViewProps } from "../workflow/plan";
 import { Toolbar } from "../workflow/Toolbar";
@@ -37,7 +37,7 @@ export function BoardView(props: ViewProps & Selecting) {
   };
   const filter = useDeferredValue(typedFilter);
   const [wantsLanes, setWantsLanes] = useRemembered("lanes", true, isBoolean);
-  const [choices, setChoices] = useRemembered<Choices>(keyOf(plan.ref, "lanes"), {}, isChoices);
+  const [choices, setOpen] = useOpenParts(keyOf(plan.ref, "lanes"));
   const [wantedBand, setComposing] = useState<string | null>(null);
   // A finished lane starts folded. Work opens it, and it then stays open when that is done.
   const [hadWork] = useState(() => new Set<string>());
@@ -67,8 +67,6 @@ export function BoardView(props: ViewProps & Selecting) {
     });
   }, [board, cards, filter, showsLanes, choices, hadWork, composing]);
 
-  const setOpen = (keys: string[], isOpen: boolean) =>
-    setChoices({ ...choices, ...Object.fromEntries(keys.map((key) => [key, isOpen])) });
   const everyLane = bands.map(({ key }) => key);
   const addTask = command("addTask", () => setComposing(handle.current?.currentBand() ?? "none"));
   const toggleLanes = command("lanes", () => setWantsLanes(!wantsLanes), wantsLanes);

@@ -5,7 +5,7 @@ import { createPortal } from "react-dom";
 import { Keys } from "../components/Keys";
 import { useSignal } from "../state/signal";
 import type { Plan } from "../workflow/plan";
-import type { Band } from "./layout";
+import { type Band, nameOfLane } from "./layout";
 import { type Drag, pointer } from "./useDrag";
 
 const GHOST = { width: 260, height: 120, offset: 12 };
@@ -23,10 +23,7 @@ export function DragLayer({ plan, bands, drag }: Props) {
     tasks.length > 1 ? t("board.selected", { count: tasks.length }) : plan.card(task)?.name;
   const lane = bands.find(({ key }) => key === target?.band)?.lane;
   const place =
-    target &&
-    [lane && (lane.name ?? t("board.noGroup")), t(`column.${target.column}`)]
-      .filter(Boolean)
-      .join(" · ");
+    target && [lane && nameOfLane(lane), t(`column.${target.column}`)].filter(Boolean).join(" · ");
   const verdict = refusal ? (
     <span className="drag-refusal">
       <Ban size={14} />

@@ -1,5 +1,6 @@
 // Where everything on the board lies. Cards have fixed heights, so this is plain arithmetic and
 // only what is in view needs drawing.
+import { t } from "i18next";
 import type { Card, Column, Lane } from "../backend";
 import type { Heading } from "../commands/keys";
 
@@ -42,6 +43,8 @@ export interface Spot {
 }
 
 export const keyOfLane = (lane: Lane | null) => (lane ? (lane.group ?? "none") : "all");
+
+export const nameOfLane = (lane: Lane) => lane.name ?? t("board.noGroup");
 
 interface Options {
   /** Null when lanes are off. */

@@ -4,7 +4,7 @@ import { explain } from "../i18n/explain";
 import { complain } from "../state/changes";
 import { textDrafts, useDraft } from "../state/drafts";
 import { afterPress } from "./afterPress";
-import { GrowingText } from "./GrowingText";
+import { focusAtEnd, GrowingText } from "./GrowingText";
 import { Problem } from "./notices";
 
 interface Props {
@@ -26,9 +26,7 @@ export function Composer({ draftKey, label, send, isWanted, close }: Props) {
 
   const field = useRef<HTMLTextAreaElement>(null);
   useEffect(() => {
-    if (!isWanted) return;
-    field.current?.focus();
-    field.current?.setSelectionRange(field.current.value.length, field.current.value.length);
+    if (isWanted) focusAtEnd(field.current);
   }, [isWanted]);
   if (!isWanted && !draft) return null;
 

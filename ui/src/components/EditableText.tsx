@@ -16,7 +16,7 @@ import { complain } from "../state/changes";
 import { textDrafts, useDraft } from "../state/drafts";
 import { afterPress } from "./afterPress";
 import { IconButton } from "./buttons";
-import { GrowingText } from "./GrowingText";
+import { focusAtEnd, GrowingText } from "./GrowingText";
 import { Clash, Problem } from "./notices";
 import "./editable.css";
 
@@ -86,9 +86,7 @@ export function EditableText<T>(props: Props<T>) {
   };
   const open = () => {
     flushSync(() => setIsOpen(true));
-    const field = root.current?.querySelector("textarea");
-    field?.focus();
-    field?.setSelectionRange(field.value.length, field.value.length);
+    focusAtEnd(root.current?.querySelector("textarea"));
   };
   const onKey = (event: KeyboardEvent<HTMLElement>) => {
     const chord = chordOf(event);

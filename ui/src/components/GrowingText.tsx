@@ -11,3 +11,8 @@ export function GrowingText({
     </div>
   );
 }
+
+export function focusAtEnd(field: HTMLTextAreaElement | null | undefined) {
+  field?.focus();
+  field?.setSelectionRange(field.value.length, field.value.length);
+}

@@ -9,7 +9,7 @@ import { CommandButton } from "../components/buttons";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { explain } from "../i18n/explain";
 import { keyOf } from "../state/drafts";
-import { type Choices, isBoolean, isChoices, useRemembered } from "../state/remembered";
+import { isBoolean, useOpenParts, useRemembered } from "../state/remembered";
 import type { ViewProps } from "../workflow/plan";
 import { Canvas, type Focus } from "./Canvas";
 import { useLayout } from "./layout/useLayout";
@@ -33,7 +33,7 @@ export default function GraphView(props: ViewProps) {
 
 function Graph({ diagram, ...props }: ViewProps & { diagram: Diagram }) {
   const { plan } = props;
-  const [choices, setChoices] = useRemembered<Choices>(keyOf(plan.ref, "graph"), {}, isChoices);
+  const [choices, setOpen] = useOpenParts(keyOf(plan.ref, "graph"));
   const [hidesDone, setHidesDone] = useRemembered("graph-hides-done", false, isBoolean);
   const [focus, setFocus] = useState<Focus | null>(null);
   const only = useNeighbourhood(plan.ref, focus?.task ?? null, focus?.depth ?? null);
@@ -72,9 +72,7 @@ function Graph({ diagram, ...props }: ViewProps & { diagram: Diagram }) {
         focus={only && focus}
         layout={latest}
         isSettled={isCurrent}
-        setOpen={(groups, isOpen) =>
-          setChoices({ ...choices, ...Object.fromEntries(groups.map((id) => [id, isOpen])) })
-        }
+        setOpen={setOpen}
       />
     </ReactFlowProvider>
   );

@@ -1,7 +1,6 @@
 // What the graph shows of a plan, once groups are folded and tasks hidden.
-import { t } from "i18next";
 import type { Card, Diagram, Lane, Link } from "../backend";
-import { keyOfLane } from "../board/layout";
+import { keyOfLane, nameOfLane } from "../board/layout";
 import { append } from "./layout/blocks";
 import type { Structure } from "./layout/shapes";
 
@@ -69,7 +68,7 @@ export function sceneOf({ board, links }: Diagram, { isOpen, hidesDone, only }: 
   for (const lane of board.lanes) {
     const bundle = {
       id: keyOfLane(lane),
-      name: lane.name ?? t("board.noGroup"),
+      name: nameOfLane(lane),
       lane,
       cards: members.get(lane.group) ?? [],
     };

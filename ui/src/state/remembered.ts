@@ -28,9 +28,16 @@ export function isOneOf<T>(choices: readonly T[]): Guard<T> {
   return (value): value is T => choices.some((choice) => choice === value);
 }
 
-/** Which of a view's parts the person has opened or closed, by name. */
-export type Choices = Partial<Record<string, boolean>>;
+type Choices = Partial<Record<string, boolean>>;
 
-export function isChoices(value: unknown): value is Choices {
+function isChoices(value: unknown): value is Choices {
   return typeof value === "object" && value !== null && Object.values(value).every(isBoolean);
+}
+
+/** Which of a view's parts the person has opened or closed, by name. */
+export function useOpenParts(key: string) {
+  const [choices, setChoices] = useRemembered<Choices>(key, {}, isChoices);
+  const setOpen = (parts: string[], isOpen: boolean) =>
+    setChoices({ ...choices, ...Object.fromEntries(parts.map((part) => [part, isOpen])) });
+  return [choices, setOpen] as const;
 }

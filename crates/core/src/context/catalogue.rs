@@ -6,7 +6,6 @@ use serde_json::Value;
 use super::DocumentKind;
 use super::document::Content;
 use super::items::Body;
-use crate::plan::workflow_to_read;
 use crate::project::{self, FileState};
 use crate::{Caller, Result, Store};
 
@@ -30,10 +29,8 @@ impl Store {
     /// The context that holds every word of `search`, in any letter case.
     pub fn catalogue(&self, workflow: &str, search: &str) -> Result<Vec<CatalogueEntry>> {
         let search = search.to_lowercase();
-        self.read(|rows| {
-            let person = &Caller::person(None);
-            let workflow = workflow_to_read(rows, person, Some(workflow))?;
-            let files = project::files_of(rows, person, &workflow)?;
+        self.read_in(workflow, |rows, workflow| {
+            let files = project::files_of(rows, &Caller::person(None), &workflow)?;
             let tasks = rows.task_links(workflow.uuid)?;
             let items = rows.context_items(workflow.context_owner())?.into_iter().map(Content::from);
             let outputs = rows.outputs(workflow.uuid)?.into_iter();

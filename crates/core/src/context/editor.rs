@@ -9,7 +9,7 @@ use super::items::{checked, located};
 use super::{Document, DocumentKind, Item, Output};
 use crate::error::At;
 use crate::history::Action;
-use crate::plan::{Workflow, changed_meanwhile, find_task, name_taken, workflow_to_read};
+use crate::plan::{TaskId, Workflow, changed_meanwhile, find_task, name_taken};
 use crate::store::{Rows, Writer};
 use crate::wording::quote;
 use crate::{Caller, Code, Error, Outcome, Result, Store, limits, project};
@@ -33,7 +33,7 @@ pub struct OpenDocument {
 
 enum Stored {
     Item(Item),
-    Output(Content, Output),
+    Output(TaskId, Output),
 }
 
 impl Stored {
@@ -48,13 +48,23 @@ impl Stored {
         }
         let task = find_task(rows, workflow, name)?;
         let output = rows.output(task.uuid)?;
-        Ok(output.map(|output| Self::Output(Content::Output(task.id, output.clone()), output)))
+        Ok(output.map(|output| Self::Output(task.id, output)))
+    }
+
+    /// What `draft` is to replace.
+    fn under(
+        rows: Rows,
+        workflow: &Workflow,
+        draft: &Document,
+        base: Option<&Revision>,
+    ) -> Result<Option<Self>> {
+        base.map_or(Ok(None), |base| Self::find(rows, workflow, draft.kind(), &base.name))
     }
 
     fn content(&self) -> Content {
         match self {
             Self::Item(item) => item.clone().into(),
-            Self::Output(content, _) => content.clone(),
+            Self::Output(task, output) => Content::Output(*task, output.clone()),
         }
     }
 
@@ -76,8 +86,7 @@ impl Store {
         kind: DocumentKind,
         name: &str,
     ) -> Result<Option<OpenDocument>> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+        self.read_in(workflow, |rows, workflow| {
             Stored::find(rows, &workflow, kind, name)?.map(|stored| stored.open()).transpose()
         })
     }
@@ -89,10 +98,9 @@ impl Store {
         draft: &Document,
         base: Option<&Revision>,
     ) -> Result<usize> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
-            let stored = base.map(|base| Stored::find(rows, &workflow, draft.kind(), &base.name));
-            let stored = stored.transpose()?.flatten().map(|stored| stored.content());
+        self.read_in(workflow, |rows, workflow| {
+            let stored =
+                Stored::under(rows, &workflow, draft, base)?.map(|stored| stored.content());
             Ok(draft.content(stored.as_ref())?.tokens())
         })
     }
@@ -105,9 +113,7 @@ impl Store {
         base: Option<&Revision>,
     ) -> Result<Outcome<String>> {
         self.write_in(workflow, Action::SaveContext, |writer, workflow| {
-            let stored =
-                base.map(|base| Stored::find(writer.rows(), workflow, draft.kind(), &base.name));
-            let stored = stored.transpose()?.flatten();
+            let stored = Stored::under(writer.rows(), workflow, draft, base)?;
             let revision = stored.as_ref().map(Stored::open).transpose()?.map(|open| open.revision);
             if revision.as_ref() != base {
                 return Err(changed_meanwhile(quote(draft.name())));

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::names::Names;
 use super::story::Story;
 use super::{Action, Entry};
-use crate::plan::workflow_to_read;
+use crate::plan::Workflow;
 use crate::store::Rows;
-use crate::{Actor, Caller, Result, Store, Timestamp};
+use crate::{Actor, Result, Store, Timestamp};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -69,8 +69,7 @@ impl Store {
         before: Option<i64>,
         limit: u32,
     ) -> Result<Vec<Activity>> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?.uuid;
+        self.read_in(workflow, |rows, Workflow { uuid: workflow, .. }| {
             let mut names = Names::new(rows, workflow);
             let entries = rows.history_before(workflow, before.unwrap_or(i64::MAX), limit)?;
             entries.iter().map(|entry| Activity::of(rows, &mut names, entry)).collect()

@@ -8,12 +8,10 @@ use uuid::Uuid;
 use super::names::Names;
 use super::{Change, Entity, Fields, fields_of, record_from};
 use crate::claims::{Note, NoteKind, remember_who_left, warn_of_started_dependents};
-use crate::context::{Item, Output};
-use crate::plan::{
-    Dependency, Group, Status, Task, Workflow, refuse_cycle, warn_if_claimed_elsewhere,
-};
+use crate::context::Item;
+use crate::plan::{Dependency, Group, Status, Task, refuse_cycle, warn_if_claimed_elsewhere};
 use crate::project::Project;
-use crate::settings::{Setting, StoredSetting};
+use crate::settings::Setting;
 use crate::store::{Record, Writer};
 use crate::{Caller, Cause, Code, Error, Result};
 
@@ -60,6 +58,16 @@ fn replace<R: Record>(writer: &mut Writer, now: Option<&R>, then: Option<&R>) ->
     }
 }
 
+/// For a record that has to fit in with no other.
+fn revert<R: Record + DeserializeOwned>(
+    writer: &mut Writer,
+    change: &Change,
+    now: Option<R>,
+) -> Result<()> {
+    let then = as_before(writer, change, now.as_ref())?;
+    replace(writer, now.as_ref(), then.as_ref())
+}
+
 fn whole<R: DeserializeOwned>(change: &Change) -> Result<R> {
     let fields: Option<&Fields> = change.before.as_ref().or(change.after.as_ref());
     record_from(change.uuid, fields.cloned().unwrap_or_default())
@@ -98,22 +106,14 @@ impl Reversal {
                 Ok(())
             }
             Entity::Project => project(writer, change),
-            Entity::Workflow => {
-                let now: Option<Workflow> = writer.workflow(change.uuid)?;
-                let then = as_before(writer, change, now.as_ref())?;
-                replace(writer, now.as_ref(), then.as_ref())
-            }
+            Entity::Workflow => revert(writer, change, writer.workflow(change.uuid)?),
             Entity::Output => {
                 require_task(writer, change.uuid)?;
-                let now: Option<Output> = writer.output(change.uuid)?;
-                let then = as_before(writer, change, now.as_ref())?;
-                replace(writer, now.as_ref(), then.as_ref())
+                revert(writer, change, writer.output(change.uuid)?)
             }
             Entity::Setting => {
                 let name = Setting::name_in_history(change.uuid);
-                let now: Option<StoredSetting> = writer.stored_setting(&name)?;
-                let then = as_before(writer, change, now.as_ref())?;
-                replace(writer, now.as_ref(), then.as_ref())
+                revert(writer, change, writer.stored_setting(&name)?)
             }
             Entity::Unknown => Ok(()),
         }

@@ -89,6 +89,17 @@ impl Writer<'_> {
 }
 
 impl Store {
+    /// A read by the person, of any workflow.
+    pub(crate) fn read_in<T>(
+        &self,
+        workflow: &str,
+        query: impl FnOnce(Rows, Workflow) -> Result<T>,
+    ) -> Result<T> {
+        self.read(|rows| {
+            query(rows, workflow_to_read(rows, &Caller::person(None), Some(workflow))?)
+        })
+    }
+
     /// A write by the person, in a workflow that is not archived.
     pub(crate) fn write_in<T>(
         &mut self,

@@ -4,11 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Snapshot, first_offered};
 use crate::claims::{ClaimView, Watch};
-use crate::plan::{
-    GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus, workflow_to_read,
-};
+use crate::plan::{GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus};
 use crate::store::Rows;
-use crate::{Caller, Result, Store, Timestamp};
+use crate::{Result, Store, Timestamp};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -118,8 +116,7 @@ impl Store {
     }
 
     pub fn board(&self, workflow: &str) -> Result<Board> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+        self.read_in(workflow, |rows, workflow| {
             let plan = Snapshot::in_brief(rows, &workflow)?;
             Board::of(rows, workflow, &plan)
         })
@@ -211,7 +208,8 @@ impl Snapshot {
         let unfinished = |nodes: &[usize]| -> Vec<usize> {
             nodes.iter().copied().filter(|&other| self.is_unfinished(other)).collect()
         };
-        let unmet = std::iter::successors(Some(at), |&holder| self.nodes[holder].parent)
+        let unmet = self
+            .lineage(at)
             .map(|holder| match self.nodes[holder].task.status {
                 Status::Blocked => vec![holder],
                 _ => unfinished(&self.nodes[holder].dependencies),

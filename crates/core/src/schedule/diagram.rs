@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use serde::Serialize;
 
 use super::{Board, Snapshot};
-use crate::plan::{TaskId, find_task, workflow_to_read};
-use crate::{Caller, Result, Store};
+use crate::plan::{TaskId, find_task};
+use crate::{Result, Store};
 
 /// More links than this into the subtasks of one task would hide them, and are left out.
 const MOST_INHERITED: usize = 40;
@@ -36,8 +36,7 @@ pub struct Link {
 
 impl Store {
     pub fn diagram(&self, workflow: &str) -> Result<Diagram> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+        self.read_in(workflow, |rows, workflow| {
             let plan = Snapshot::in_brief(rows, &workflow)?;
             let path = plan.critical_path();
             Ok(Diagram {
@@ -55,8 +54,7 @@ impl Store {
         task: TaskId,
         depth: Option<u32>,
     ) -> Result<Vec<TaskId>> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+        self.read_in(workflow, |rows, workflow| {
             let centre = find_task(rows, &workflow, &task.to_string())?.id;
             let plan = Snapshot::in_brief(rows, &workflow)?;
             let centre = plan.nodes.partition_point(|node| node.task.id < centre);
@@ -100,8 +98,7 @@ impl Snapshot {
             node.dependencies.iter().for_each(|&awaited| dependents[awaited].push(at));
         }
         let awaited = |at: usize| {
-            let lineage = std::iter::successors(Some(at), |&at| self.nodes[at].parent);
-            let inherited = lineage.flat_map(|holder| &self.nodes[holder].dependencies);
+            let inherited = self.lineage(at).flat_map(|holder| &self.nodes[holder].dependencies);
             inherited.chain(&self.nodes[at].subtasks).copied().collect()
         };
         let freed = |at: usize| {

@@ -6,9 +6,9 @@ use uuid::Uuid;
 use super::{Column, TaskLink, all_dependencies_of};
 use crate::claims::{ClaimView, NoteView, Thread, Watch, check_move_by_hand};
 use crate::context::TaskOutput;
-use crate::plan::{GroupId, Priority, Status, Task, TaskId, find_task, workflow_to_read};
+use crate::plan::{GroupId, Priority, Status, Task, TaskId, find_task};
 use crate::store::Rows;
-use crate::{Caller, Cause, Result, Store, Timestamp};
+use crate::{Cause, Result, Store, Timestamp};
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -97,8 +97,7 @@ fn neighbour(rows: Rows, task: Uuid) -> Result<Neighbour> {
 
 impl Store {
     pub fn task_panel(&self, workflow: &str, task: &str) -> Result<TaskPanel> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+        self.read_in(workflow, |rows, workflow| {
             let scheduled = rows.scheduled(find_task(rows, &workflow, task)?.uuid)?;
             let (ready, task) = (scheduled.is_ready(), scheduled.task);
             let neighbours = |links: Vec<TaskLink>| {

@@ -69,6 +69,11 @@ impl Snapshot {
         nodes.iter().map(|&at| self.nodes[at].task.id).collect()
     }
 
+    /// A node, then its parent, and so on up.
+    pub(super) fn lineage(&self, at: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(at), |&holder| self.nodes[holder].parent)
+    }
+
     pub(super) fn is_unfinished(&self, at: usize) -> bool {
         !self.nodes[at].task.status.is_finished()
     }
