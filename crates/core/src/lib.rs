@@ -17,6 +17,7 @@ pub mod settings;
 pub mod store;
 mod time;
 pub mod tokens;
+pub mod usage;
 pub mod wording;
 
 pub use caller::{Actor, Caller};

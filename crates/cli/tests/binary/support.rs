@@ -74,7 +74,7 @@ impl Scratch {
         rusqlite::Connection::open(self.store()).unwrap()
     }
 
-    /// Every row of every table in the default store.
+    /// Every row in the default store, but for the count of tokens served, which any reply moves.
     pub fn dump(&self) -> Vec<Vec<Cell>> {
         let connection = self.connect();
         let rows = |sql: &str| -> Vec<Vec<Cell>> {
@@ -83,8 +83,10 @@ impl Scratch {
             let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
             rows.unwrap().map(Result::unwrap).collect()
         };
-        let tables =
-            rows("SELECT 'SELECT * FROM ' || name FROM sqlite_schema WHERE type = 'table'");
+        let tables = rows(
+            "SELECT 'SELECT * FROM ' || name FROM sqlite_schema
+             WHERE type = 'table' AND name <> 'served'",
+        );
         tables
             .iter()
             .flat_map(|row| match &row[0] {

@@ -65,6 +65,7 @@ fn find_workflow(
         Some(reference) => named_workflow(rows, caller, reference.trim()),
         None => implied_workflow(rows, caller, purpose),
     }
+    .inspect(|workflow| rows.set_subject(workflow.uuid))
     .at("workflow_id")
 }
 

@@ -22,6 +22,7 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     // Format 1 knows nothing of review or claims, and would complete tasks past both.
     Migration { sql: include_str!("migrations/002_claims.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/003_undo.sql"), oldest_writer: 2 },
+    Migration { sql: include_str!("migrations/004_asides.sql"), oldest_writer: 2 },
 ];
 
 /// The schema version of a store that this release may use; 0 for an empty file.

@@ -1,6 +1,7 @@
 //! The SQLite store. All SQL lives here, and every change passes through one write path.
 
 mod agents;
+mod asides;
 mod backup;
 mod columns;
 mod connection;
@@ -21,11 +22,13 @@ mod transaction;
 mod workflows;
 mod writer;
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rusqlite::Connection;
+use uuid::Uuid;
 
 pub use backup::{Backup, Occasion};
 pub use home::{Home, LastCall};
@@ -49,6 +52,8 @@ pub struct Store {
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
+    /// The workflow that the last call was about.
+    subject: Cell<Option<Uuid>>,
 }
 
 /// The result of a committed write, with anything the caller should know about it.
@@ -76,11 +81,18 @@ pub(crate) struct Rows<'a> {
     connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     host: Option<&'a str>,
+    subject: &'a Cell<Option<Uuid>>,
     /// The data folder.
     pub(crate) folder: &'a Path,
     pub(crate) now: Timestamp,
     /// Milliseconds that the machine has been awake. Leases are measured by it.
     pub(crate) awake: i64,
+}
+
+impl Rows<'_> {
+    pub(crate) fn set_subject(self, workflow: Uuid) {
+        self.subject.set(Some(workflow));
+    }
 }
 
 impl Store {
@@ -135,6 +147,7 @@ impl Store {
             clock: Arc::new(Timestamp::now),
             waking_clock: Arc::new(|| Duration::from_nanos(zeitstempel::now_awake())),
             daily_backup: DailyBackup::default(),
+            subject: Cell::default(),
         }
     }
 
@@ -168,9 +181,11 @@ impl Store {
     /// Checks that the store is still one that this release may use.
     fn rows(&self) -> Result<Rows<'_>> {
         migrations::check_compatible(&self.connection)?;
+        self.subject.take();
         Ok(Rows {
             connection: &self.connection,
             host: self.host.as_deref(),
+            subject: &self.subject,
             folder: self.file.parent().unwrap_or(&self.file),
             now: (self.clock)(),
             awake: (self.waking_clock)().as_millis() as i64,
@@ -179,10 +194,18 @@ impl Store {
 
     /// Runs `query` on one snapshot. It never waits for a writer.
     pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+        self.within(Transaction::for_reading, query)
+    }
+
+    fn within<'a, T>(
+        &'a self,
+        begin: fn(&'a Connection) -> Result<Transaction<'a>>,
+        work: impl FnOnce(Rows) -> Result<T>,
+    ) -> Result<T> {
         let attempt = || {
             self.identity.check(&self.file)?;
-            let transaction = Transaction::for_reading(&self.connection)?;
-            let value = query(self.rows()?)?;
+            let transaction = begin(&self.connection)?;
+            let value = work(self.rows()?)?;
             transaction.commit()?;
             Ok(value)
         };
@@ -208,6 +231,15 @@ impl Store {
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
         self.daily_backup.start_if_due(&self.file, now);
         Ok(outcome)
+    }
+
+    /// For counters and the like, which leave no entry in the history.
+    pub(crate) fn write_aside<T>(&mut self, change: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+        self.within(Transaction::for_writing, change)
+    }
+
+    pub(crate) fn take_subject(&self) -> Option<Uuid> {
+        self.subject.take()
     }
 
     /// Runs `write` only if the write lock can be had without waiting. Its first transaction

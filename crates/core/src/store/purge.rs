@@ -31,6 +31,8 @@ impl Store {
                     .to_owned(),
                 "task_groups WHERE workflow = ?1".to_owned(),
                 "context_items WHERE owner = ?1".to_owned(),
+                "served WHERE workflow = ?1".to_owned(),
+                "dismissed_dependencies WHERE workflow = ?1".to_owned(),
                 "history WHERE workflow = ?1".to_owned(),
                 "workflows WHERE uuid = ?1".to_owned(),
             ]

@@ -117,6 +117,7 @@ impl<'a> Writer<'a> {
     /// Brings derived values up to date and appends the history entry, if anything changed.
     pub(super) fn finish<T>(mut self, actor: &Actor, value: T) -> Result<Outcome<T>> {
         let mut position = None;
+        self.rows.set_subject(self.workflow);
         if self.has_changes() || self.landmark.is_some() {
             self.settle()?;
             self.rows.touch_workflow(self.workflow, self.now)?;

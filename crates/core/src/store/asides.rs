@@ -1,0 +1,35 @@
+//! Rows that are no part of a plan, and so lie outside the history.
+
+use rusqlite::params;
+use uuid::Uuid;
+
+use super::Rows;
+use crate::Result;
+use crate::usage::Served;
+
+impl Rows<'_> {
+    /// Costliest first.
+    pub(crate) fn served(self, workflow: Uuid) -> Result<Vec<Served>> {
+        let sql = "SELECT tool, calls, tokens FROM served WHERE workflow = ?1
+                   ORDER BY tokens DESC, tool";
+        self.all(sql, [workflow], |row| {
+            let (tool, calls, tokens): (_, _, i64) = row.try_into()?;
+            Ok(Served { tool, calls, tokens: tokens as usize })
+        })
+    }
+
+    /// Nothing is kept of a workflow that has been erased meanwhile.
+    pub(crate) fn add_served(
+        self,
+        workflow: Uuid,
+        tool: &str,
+        calls: u32,
+        tokens: u32,
+    ) -> Result<()> {
+        self.execute(
+            "INSERT INTO served SELECT uuid, ?2, ?3, ?4 FROM workflows WHERE uuid = ?1
+             ON CONFLICT DO UPDATE SET calls = calls + ?3, tokens = tokens + ?4",
+            params![workflow, tool, calls, tokens],
+        )
+    }
+}

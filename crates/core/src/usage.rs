@@ -1,0 +1,58 @@
+//! What replies have cost agents. Counts gather in memory and are saved in batches, so that no
+//! read waits for the write lock.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
+use uuid::Uuid;
+
+use crate::tokens::estimate_json;
+use crate::{Result, Store};
+
+/// The replies of one tool about one workflow.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Served {
+    pub tool: String,
+    pub calls: u32,
+    /// By the estimate, which leans high.
+    pub tokens: usize,
+}
+
+/// Calls and tokens, by workflow and tool.
+type Counts = HashMap<(Uuid, &'static str), (u32, u32)>;
+
+/// The counts that are not saved yet.
+#[derive(Default)]
+pub struct Meter(Mutex<Counts>);
+
+impl Meter {
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Charges `reply` to the workflow that the last call on `store` was about, if there was one.
+    pub fn count(&self, store: &Store, tool: &'static str, reply: &impl Serialize) {
+        let Some(workflow) = store.take_subject() else { return };
+        let cost = estimate_json(reply) as u32;
+        let mut counts = self.counts();
+        let (calls, tokens) = counts.entry((workflow, tool)).or_default();
+        (*calls, *tokens) = (calls.saturating_add(1), tokens.saturating_add(cost));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.counts().is_empty()
+    }
+
+    /// Counts that cannot be saved are dropped.
+    pub fn save(&self, store: &mut Store) -> Result<()> {
+        let counts = std::mem::take(&mut *self.counts());
+        store.write_aside(|rows| {
+            counts.into_iter().try_for_each(|((workflow, tool), (calls, tokens))| {
+                rows.add_served(workflow, tool, calls, tokens)
+            })
+        })
+    }
+}
