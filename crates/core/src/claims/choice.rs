@@ -2,8 +2,7 @@
 
 use uuid::Uuid;
 
-use super::overlap::Footprint;
-use super::{Agent, Watch};
+use super::{Agent, Footprint, Watch};
 use crate::Result;
 use crate::plan::{Priority, Task};
 use crate::schedule::Scheduled;

@@ -33,5 +33,6 @@ pub(crate) use choice::first_lapsed;
 pub(crate) use holding::{Standing, lost_to, refuse_in_review, remember_who_left, save_task};
 pub(crate) use lapse::{Pulse, Watch};
 pub(crate) use notes::{Note, add_note};
+pub(crate) use overlap::Footprint;
 pub(crate) use progress::warn_of_started_dependents;
 pub(crate) use underway::describe_in_flight;

@@ -9,13 +9,13 @@ const ALTERNATIVES: usize = 64;
 const WILD: [char; 2] = ['*', '?'];
 
 /// Entries of `files`, each with whatever it belongs to. Most name one file, and are looked up.
-pub(super) struct Footprint<T> {
+pub(crate) struct Footprint<T> {
     files: HashMap<Vec<String>, T>,
     patterns: Vec<(Vec<String>, T)>,
 }
 
 impl<T: Copy> Footprint<T> {
-    pub(super) fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
+    pub(crate) fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
         let mut footprint = Self { files: HashMap::new(), patterns: Vec::new() };
         for (written, owner) in entries {
             for path in alternatives(written) {
@@ -30,7 +30,7 @@ impl<T: Copy> Footprint<T> {
     }
 
     /// The owner of an entry that overlaps `written`.
-    pub(super) fn overlap_with(&self, written: &str) -> Option<T> {
+    pub(crate) fn overlap_with(&self, written: &str) -> Option<T> {
         alternatives(written).find_map(|path| {
             let among_files = match is_one_file(&path) {
                 true => self.files.get(&path),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Snapshot, first_offered};
+use super::{Estimates, Snapshot, first_offered};
 use crate::claims::{ClaimView, Watch};
 use crate::plan::{GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus};
 use crate::store::Rows;
@@ -53,9 +53,9 @@ pub struct WorkflowCard {
 pub struct Board {
     pub workflow: WorkflowCard,
     pub description: String,
-    /// The sum of the unfinished tasks' estimates.
+    /// The work that is left, as the forecast counts it.
     pub remaining_minutes: u64,
-    /// Whether some unfinished task has no estimate, so that the sum is too low.
+    /// Whether some unfinished task has no estimate, so that one was computed for it.
     pub lacks_estimates: bool,
     pub next: Option<TaskId>,
     /// The id and name of each group, in order, then a lane for tasks that have none.
@@ -118,13 +118,19 @@ impl Store {
     pub fn board(&self, workflow: &str) -> Result<Board> {
         self.read_in(workflow, |rows, workflow| {
             let plan = Snapshot::in_brief(rows, &workflow)?;
-            Board::of(rows, workflow, &plan)
+            let estimates = Estimates::of(rows, &workflow, &plan)?;
+            Board::of(rows, workflow, &plan, &estimates)
         })
     }
 }
 
 impl Board {
-    pub(super) fn of(rows: Rows, workflow: Workflow, plan: &Snapshot) -> Result<Self> {
+    pub(super) fn of(
+        rows: Rows,
+        workflow: Workflow,
+        plan: &Snapshot,
+        estimates: &Estimates,
+    ) -> Result<Self> {
         let card = workflow_card(rows, &workflow)?;
 
         let mut lanes = Vec::new();
@@ -153,7 +159,7 @@ impl Board {
 
         let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
         order.sort_by_cached_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
-        let unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
+        let mut unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
         let next = first_offered(rows, &workflow)?;
         let mut watch = Watch::new(rows);
         let with_claim = |at: usize| {
@@ -167,11 +173,8 @@ impl Board {
         Ok(Board {
             workflow: card,
             description: workflow.description,
-            lacks_estimates: unfinished.clone().any(|node| node.task.estimated_minutes.is_none()),
-            remaining_minutes: unfinished
-                .filter_map(|node| node.task.estimated_minutes)
-                .map(u64::from)
-                .sum(),
+            lacks_estimates: unfinished.any(|node| node.task.estimated_minutes.is_none()),
+            remaining_minutes: estimates.minutes_left().into(),
             next: next.map(|next| next.task.id),
             lanes,
             cards: order.into_iter().map(with_claim).collect::<Result<_>>()?,

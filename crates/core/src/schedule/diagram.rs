@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::Serialize;
 
-use super::{Board, Snapshot};
+use super::{Board, Estimates, Snapshot};
 use crate::plan::{TaskId, find_task};
 use crate::{Result, Store};
 
@@ -38,9 +38,10 @@ impl Store {
     pub fn diagram(&self, workflow: &str) -> Result<Diagram> {
         self.read_in(workflow, |rows, workflow| {
             let plan = Snapshot::in_brief(rows, &workflow)?;
-            let path = plan.critical_path();
+            let estimates = Estimates::of(rows, &workflow, &plan)?;
+            let path = plan.critical_path(&estimates);
             Ok(Diagram {
-                board: Board::of(rows, workflow, &plan)?,
+                board: Board::of(rows, workflow, &plan, &estimates)?,
                 links: plan.links(&path),
                 critical_path: plan.ids(&path),
             })

@@ -1,6 +1,6 @@
 //! A workflow's dependency graph, ready to be drawn in any format.
 
-use super::Snapshot;
+use super::{Estimates, Snapshot};
 use crate::plan::{GroupId, Status, TaskId, find_task, workflow_to_read};
 use crate::{Caller, Result, Store};
 
@@ -68,11 +68,12 @@ impl Store {
                 });
             }
             let groups = plan.groups.iter().zip(group_is_shown).filter(|(_, is_shown)| *is_shown);
+            let estimates = Estimates::of(rows, &workflow, &plan)?;
             Ok(Graph {
                 feature_name: workflow.name,
                 tasks,
                 groups: groups.map(|(group, _)| (group.id, group.name.clone())).collect(),
-                critical_path: plan.ids(&plan.critical_path()),
+                critical_path: plan.ids(&plan.critical_path(&estimates)),
             })
         })
     }

@@ -8,11 +8,17 @@ mod board;
 mod critical_path;
 mod cycles;
 mod diagram;
+mod estimates;
+mod forecast;
 mod graph;
 mod moves;
 mod next;
+mod pace;
 mod panel;
+mod rehearsal;
 mod snapshot;
+mod words;
+mod work_kind;
 
 use std::collections::HashSet;
 
@@ -21,13 +27,17 @@ use uuid::Uuid;
 
 pub use board::{Board, Card, Column, Lane, WorkflowCard};
 pub use diagram::{Diagram, Link};
+pub use forecast::{Forecast, MOST_AGENTS};
 pub use graph::{Graph, GraphTask};
 pub use moves::{CardMove, LaneId};
 pub use next::{Current, Offer};
 pub use panel::{Neighbour, StatusChoice, TaskPanel};
+pub use work_kind::WorkKind;
 
 pub(crate) use cycles::{find_cycle, find_cycle_past};
+pub(crate) use estimates::{Estimates, in_minutes};
 pub(crate) use next::{first_offered, why_nothing};
+pub(crate) use pace::Timing;
 pub(crate) use snapshot::Snapshot;
 
 use crate::Result;
@@ -118,7 +128,7 @@ pub(crate) fn blockers_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
 /// Seen as a graph, a task is two events. Its finish waits for its start and for its
 /// subtasks' finishes; its start waits for its parent's start and its dependencies' finishes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Event<T> {
+pub(crate) enum Event<T> {
     Start(T),
     Finish(T),
 }
@@ -127,5 +137,15 @@ impl<T> Event<T> {
     fn task(self) -> T {
         let (Self::Start(task) | Self::Finish(task)) = self;
         task
+    }
+}
+
+impl Event<usize> {
+    /// Its place in a list that has two entries for each node.
+    pub(crate) fn slot(self) -> usize {
+        match self {
+            Self::Start(task) => 2 * task,
+            Self::Finish(task) => 2 * task + 1,
+        }
     }
 }

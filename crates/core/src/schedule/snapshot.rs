@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::Scheduled;
+use super::{Event, Scheduled};
 use crate::Result;
 use crate::plan::{Group, Priority, Task, TaskId, Workflow};
 use crate::store::Rows;
@@ -35,7 +35,7 @@ impl Snapshot {
     }
 
     /// Its tasks lack their long texts.
-    pub(super) fn in_brief(rows: Rows, workflow: &Workflow) -> Result<Self> {
+    pub(crate) fn in_brief(rows: Rows, workflow: &Workflow) -> Result<Self> {
         Self::of(rows, workflow, rows.all_scheduled_in_brief(workflow.uuid)?)
     }
 
@@ -70,11 +70,32 @@ impl Snapshot {
     }
 
     /// A node, then its parent, and so on up.
-    pub(super) fn lineage(&self, at: usize) -> impl Iterator<Item = usize> {
+    pub(crate) fn lineage(&self, at: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(at), |&holder| self.nodes[holder].parent)
     }
 
-    pub(super) fn is_unfinished(&self, at: usize) -> bool {
+    pub(crate) fn is_unfinished(&self, at: usize) -> bool {
         !self.nodes[at].task.status.is_finished()
+    }
+
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event<usize>> + use<> {
+        (0..self.nodes.len()).flat_map(|at| [Event::Start(at), Event::Finish(at)])
+    }
+
+    /// The events that an event waits for directly.
+    pub(crate) fn before(&self, event: Event<usize>) -> impl Iterator<Item = Event<usize>> {
+        let (finishes, start) = match event {
+            Event::Start(at) => (&self.nodes[at].dependencies, self.nodes[at].parent),
+            Event::Finish(at) => (&self.nodes[at].subtasks, Some(at)),
+        };
+        finishes.iter().copied().map(Event::Finish).chain(start.map(Event::Start))
+    }
+
+    /// The same without the finishes that have happened.
+    pub(super) fn unmet_before(&self, event: Event<usize>) -> impl Iterator<Item = Event<usize>> {
+        self.before(event).filter(|before| match *before {
+            Event::Start(_) => true,
+            Event::Finish(at) => self.is_unfinished(at),
+        })
     }
 }

@@ -17,6 +17,7 @@ mod purge;
 mod restore;
 mod settings;
 mod tasks;
+mod timings;
 mod transaction;
 mod workflows;
 mod writer;

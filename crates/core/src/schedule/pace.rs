@@ -1,0 +1,103 @@
+//! How long tasks take: a usual time for each kind and size, corrected by measured times.
+
+use std::collections::HashMap;
+
+use super::WorkKind;
+use crate::Timestamp;
+use crate::plan::Granularity;
+
+/// The usual time weighs as much as this many measurements.
+const PRIOR_WEIGHT: f64 = 3.0;
+
+/// A completed task whose time from start to finish was all work.
+pub(crate) struct Timing {
+    pub kind: WorkKind,
+    pub granularity: Granularity,
+    pub estimated_minutes: Option<u32>,
+    pub started_at: Timestamp,
+    pub finished_at: Timestamp,
+}
+
+impl Timing {
+    /// Anything shorter was claimed only to be marked as done.
+    pub(crate) const SHORTEST_MILLISECONDS: i64 = 10_000;
+
+    fn log_ratio_to(&self, minutes: f64) -> f64 {
+        ((self.finished_at.0 - self.started_at.0) as f64 / 60_000.0 / minutes).ln()
+    }
+}
+
+impl Granularity {
+    /// The shortest and the longest that a task of this size should take.
+    pub(crate) fn minutes(self) -> (u32, u32) {
+        match self {
+            Self::Coarse => (120, 240),
+            Self::Medium => (30, 90),
+            Self::Fine => (10, 30),
+        }
+    }
+}
+
+fn usual_minutes(kind: WorkKind, granularity: Granularity) -> f64 {
+    use WorkKind::*;
+    let place_in_range = match kind {
+        Docs | Setup => 0.0,
+        Database | Fix | Release => 0.25,
+        Research | Test | Refactor | Other => 0.5,
+        Backend | Frontend => 0.75,
+    };
+    let (low, high) = granularity.minutes();
+    f64::from(low) + place_in_range * f64::from(high - low)
+}
+
+/// Logarithms of measured time over expected time, so that twice and half weigh alike.
+pub(super) struct Pace {
+    of_all: f64,
+    of_kind: HashMap<WorkKind, f64>,
+    of_given_estimates: f64,
+}
+
+impl Pace {
+    pub(super) fn of(timings: &[Timing]) -> Self {
+        let mut ratios: HashMap<WorkKind, Vec<f64>> = HashMap::new();
+        for timing in timings {
+            let usual = usual_minutes(timing.kind, timing.granularity);
+            ratios.entry(timing.kind).or_default().push(timing.log_ratio_to(usual));
+        }
+        let to_estimate = |timing: &Timing| {
+            let minutes = timing.estimated_minutes.filter(|minutes| *minutes > 0)?;
+            Some(timing.log_ratio_to(minutes.into()))
+        };
+        let of_all = shrunk_median(ratios.values().flatten().copied().collect(), 0.0);
+        let of_kind = ratios.into_iter().map(|(kind, own)| (kind, shrunk_median(own, of_all)));
+        Self {
+            of_all,
+            of_kind: of_kind.collect(),
+            of_given_estimates: shrunk_median(
+                timings.iter().filter_map(to_estimate).collect(),
+                0.0,
+            ),
+        }
+    }
+
+    pub(super) fn minutes_for(&self, kind: WorkKind, granularity: Granularity) -> f64 {
+        usual_minutes(kind, granularity) * self.of_kind.get(&kind).unwrap_or(&self.of_all).exp()
+    }
+
+    /// What a minute of a given estimate has been worth.
+    pub(super) fn factor_for_given_estimates(&self) -> f64 {
+        self.of_given_estimates.exp()
+    }
+}
+
+/// A median is not moved by the task that was left open overnight. Where that task may be the
+/// middle one, of one or two values, the prior joins them.
+fn shrunk_median(mut values: Vec<f64>, prior: f64) -> f64 {
+    let count = values.len() as f64;
+    if values.len() < 3 {
+        values.push(prior);
+    }
+    values.sort_by(f64::total_cmp);
+    let median = (values[(values.len() - 1) / 2] + values[values.len() / 2]) / 2.0;
+    prior + (median - prior) * count / (count + PRIOR_WEIGHT)
+}

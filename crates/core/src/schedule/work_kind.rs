@@ -1,0 +1,131 @@
+//! What kind of work a task is, from its free-text type or else its name, in English or Chinese.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::words::split_words;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum WorkKind {
+    Research,
+    Setup,
+    Database,
+    Backend,
+    Frontend,
+    Test,
+    Docs,
+    Release,
+    Fix,
+    Refactor,
+    Other,
+}
+
+/// After one of these, an English name says what the work is for rather than what it is.
+const PHRASE_ENDS: [&str; 11] =
+    ["for", "to", "with", "in", "on", "of", "from", "by", "into", "when", "using"];
+const JOINERS: [&str; 4] = ["and", "和", "与", "及"];
+
+#[derive(Default, Clone, Copy)]
+struct Meaning {
+    as_verb: Option<WorkKind>,
+    as_noun: Option<WorkKind>,
+    as_type: Option<WorkKind>,
+    only_as_head: bool,
+}
+
+static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
+    let mut meanings: HashMap<&str, Meaning> = HashMap::new();
+    for line in include_str!("work_kinds.txt").lines().filter(|line| !line.starts_with('#')) {
+        let mut words = line.split_whitespace();
+        let (Some(kind), Some(role)) = (words.next(), words.next()) else { continue };
+        let kind = serde_json::from_value(kind.into()).ok();
+        for word in words {
+            let meaning = meanings.entry(word).or_default();
+            meaning.as_type = kind;
+            match role {
+                "verb" => meaning.as_verb = kind,
+                "noun" => meaning.as_noun = kind,
+                "head" => (meaning.as_noun, meaning.only_as_head) = (kind, true),
+                _ => {}
+            }
+        }
+    }
+    meanings
+});
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    split_words(text, |word| MEANINGS.contains_key(word))
+}
+
+fn meaning(word: &str) -> Meaning {
+    let singular = || match word.strip_suffix("ies") {
+        Some(stem) => MEANINGS.get(format!("{stem}y").as_str()),
+        None => MEANINGS.get(word.strip_suffix('s')?),
+    };
+    MEANINGS.get(word).or_else(singular).copied().unwrap_or_default()
+}
+
+impl WorkKind {
+    /// A type that says nothing of the kind, such as `feature`, leaves it to the name.
+    pub(crate) fn of(written_type: Option<&str>, name: &str) -> Self {
+        written_type.and_then(Self::of_type).or_else(|| Self::of_name(name)).unwrap_or(Self::Other)
+    }
+
+    fn of_type(written: &str) -> Option<Self> {
+        words(&written.to_lowercase()).filter_map(|word| meaning(word).as_type).last()
+    }
+
+    /// A telling verb comes first. Otherwise both languages end a phrase with its main noun.
+    fn of_name(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        if name.starts_with("set up ") {
+            return Some(Self::Setup);
+        }
+        meaning(words(&name).next()?).as_verb.or_else(|| {
+            let before_remark = name.split(['(', '（']).next()?;
+            let phrase: Vec<&str> =
+                words(before_remark).take_while(|word| !PHRASE_ENDS.contains(word)).collect();
+            (0..phrase.len()).rev().find_map(|at| {
+                let meaning = meaning(phrase[at]);
+                let is_head = phrase.get(at + 1).is_none_or(|next| JOINERS.contains(next));
+                meaning.as_noun.filter(|_| is_head || !meaning.only_as_head)
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::WorkKind::{self, *};
+
+    #[test]
+    fn the_type_decides_and_then_the_verb_and_then_the_main_noun() {
+        let cases = [
+            (Some("Back-end"), "Login page", Backend),
+            (Some("API tests"), "Login", Test),
+            (Some("前端开发"), "登录", Frontend),
+            (Some("feature"), "Login page", Frontend),
+            (None, "Fix the login page", Fix),
+            (None, "Set up the database", Setup),
+            (None, "Write API tests", Test),
+            (None, "Add an endpoint for the test runner", Backend),
+            (None, "Order entities", Database),
+            (None, "Align model prices", Other),
+            (None, "创建用户表", Database),
+            (None, "用户列表", Other),
+            (None, "实现用户Service", Backend),
+            (None, "编写订单接口文档", Docs),
+            (None, "修复登录页面", Fix),
+            (None, "Pack parcels", Other),
+            (None, "?!", Other),
+        ];
+        for (written_type, name, kind) in cases {
+            assert_eq!(WorkKind::of(written_type, name), kind, "{written_type:?} {name}");
+        }
+    }
+}
