@@ -18,6 +18,7 @@ mod purge;
 mod restore;
 mod settings;
 mod tasks;
+mod timings;
 mod transaction;
 mod workflows;
 mod writer;
