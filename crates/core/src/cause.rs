@@ -80,6 +80,25 @@ pub enum Cause {
     StoreLocked,
     DiskFull,
     BadBackup,
+    NoSuchTemplate {
+        name: String,
+    },
+    /// `problem` is in English, and names the line or the field.
+    BrokenTemplate {
+        file: String,
+        problem: String,
+    },
+    MissingVariables {
+        names: Vec<String>,
+    },
+    NotAVariableName {
+        name: String,
+    },
+    /// It was to become a variable, and is not in the workflow.
+    WordNotFound {
+        word: String,
+    },
+    NoTasksToSave,
 }
 
 /// What a person should know about a change that was made.

@@ -15,6 +15,7 @@ pub mod project;
 pub mod schedule;
 pub mod settings;
 pub mod store;
+pub mod templates;
 mod time;
 pub mod tokens;
 pub mod wording;

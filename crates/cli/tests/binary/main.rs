@@ -19,6 +19,7 @@ mod protocol;
 mod resuming;
 mod retries;
 mod support;
+mod templates;
 mod token_costs;
 mod upgrade;
 mod waiting;

@@ -9,5 +9,6 @@ mod model;
 mod restoring;
 mod scale;
 mod support;
+mod templates;
 mod tokens;
 mod undo;

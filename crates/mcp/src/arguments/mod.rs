@@ -1,6 +1,7 @@
 //! One declaration of each argument gives both its strict schema and its forgiving reader.
 
 mod coerce;
+mod pairs;
 mod reader;
 mod schema;
 mod task;
@@ -45,6 +46,8 @@ pub(crate) enum Kind {
     Task,
     Tasks,
     TableSchema,
+    /// Names with their values. Listed as `name=value` strings, since no client takes an open object.
+    Pairs,
 }
 
 /// A [`Kind::Word`] for one of the core's vocabularies.

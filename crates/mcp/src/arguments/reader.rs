@@ -10,7 +10,7 @@ use workflow_core::{Error, Result, limits};
 
 use super::coerce::{self, is_absent, is_absent_word, is_hollow};
 use super::task::{self, TASK_FIELDS};
-use super::{Field, Kind};
+use super::{Field, Kind, pairs};
 
 /// Where the prose of an unknown argument goes.
 #[derive(Clone, Copy)]
@@ -172,6 +172,7 @@ impl Reader {
             Kind::Flag => coerce::as_flag(value)?.into(),
             Kind::Word(_, read) => read(&coerce::as_line(value)?)?.into(),
             Kind::TableSchema => coerce::as_table_schema(value)?.into(),
+            Kind::Pairs => pairs::read(value)?.into(),
             Kind::Task => {
                 self.nested_tasks += 1;
                 // Each is an object in a list.

@@ -32,7 +32,9 @@ pub(crate) fn object_schema(fields: &[Field], tools: ToolSet) -> Map<String, Val
 fn property(field: &Field, tools: ToolSet) -> Value {
     let mut schema = match field.kind {
         Kind::Text | Kind::Title | Kind::Name | Kind::Word([], _) => json!({ "type": "string" }),
-        Kind::Texts | Kind::Names => json!({ "type": "array", "items": { "type": "string" } }),
+        Kind::Texts | Kind::Names | Kind::Pairs => {
+            json!({ "type": "array", "items": { "type": "string" } })
+        }
         Kind::Integer | Kind::Count | Kind::Minutes | Kind::Seconds => json!({ "type": "integer" }),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::Word(words, _) => json!({ "type": "string", "enum": words }),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use workflow_core::plan::{
-    Created, Granularity, NewWorkflow, WorkflowEdit, WorkflowFilter, WorkflowSummary,
+    Created, Granularity, Language, NewWorkflow, WorkflowEdit, WorkflowFilter, WorkflowSummary,
 };
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Result, Store};
@@ -31,6 +31,12 @@ pub(super) const TOOLS: &[Tool] = &[
             DESCRIPTION,
             field("granularity", word!(Granularity)).about("Task size").not_in_lean(),
             field("tasks", Kind::Tasks).also(&["task", "steps"]),
+            field("template", Kind::Name)
+                .about("feature, crud, bugfix, refactor, release")
+                .also(&["template_name"])
+                .not_in_lean(),
+            field("variables", Kind::Pairs).about("name=value").also(&["vars"]).not_in_lean(),
+            field("language", word!(Language)).also(&["lang"]).unlisted(),
             PROJECT,
         ],
         run: Run::Write(Effect::Adds, create),

@@ -1,9 +1,13 @@
 //! A workflow caught half way, to show what the product does before any agent is connected.
 
+mod language;
+
 use std::collections::HashMap;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+
+pub use language::Language;
 
 use super::workflows::create;
 use super::{Completion, NewWorkflow, WorkflowEdit};
@@ -16,14 +20,6 @@ const CLIENT: &str = "Claude";
 
 /// Between one step of the sample's story and the next.
 const STEP_MILLISECONDS: i64 = 4 * 60_000;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[serde(rename_all = "snake_case")]
-pub enum Language {
-    En,
-    Zh,
-}
 
 #[derive(Deserialize)]
 struct Sample {

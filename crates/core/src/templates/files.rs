@@ -1,0 +1,121 @@
+//! The files of saved templates. Nothing outside their folder is ever named.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use super::format::Template;
+use super::names::{fold, stem_for, stem_of};
+use crate::plan::name_taken;
+use crate::store::cannot_write;
+use crate::wording::quote;
+use crate::{Error, Result, limits};
+
+/// A file as it was before it was deleted or replaced, to be put back byte for byte.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct TemplateFile {
+    pub file_name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// A file that is in the folder.
+pub(super) struct Saved {
+    pub name: String,
+    pub path: PathBuf,
+    pub file_name: String,
+}
+
+/// By name. A folder that is not there holds none.
+pub(super) fn all_in(folder: &Path) -> Result<Vec<Saved>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.map_err(cannot_read)?,
+    };
+    let saved = entries.flatten().filter_map(|entry| {
+        let file_name = entry.file_name().into_string().ok()?;
+        Some(Saved { name: stem_of(&file_name)?.to_owned(), path: entry.path(), file_name })
+    });
+    let mut saved: Vec<Saved> = saved.collect();
+    saved.sort_by_cached_key(|saved| (saved.name.to_lowercase(), saved.file_name.clone()));
+    Ok(saved)
+}
+
+/// The file of exactly that name, or else of that name in another spelling.
+pub(super) fn named<'a>(saved: &'a [Saved], written: &str) -> Option<&'a Saved> {
+    let spellings = [fold(written), fold(&stem_for(written).unwrap_or_default())];
+    let exact = saved.iter().find(|saved| saved.name == written || saved.file_name == written);
+    exact.or_else(|| saved.iter().find(|saved| spellings.contains(&fold(&saved.name))))
+}
+
+fn cannot_read(error: io::Error) -> Error {
+    Error::invalid(format!("It cannot be read: {error}."))
+}
+
+pub(super) fn check_size(bytes: usize) -> Result<()> {
+    limits::check_count(bytes, limits::MESSAGE_BYTES, "bytes in one template", "Shorten it.")
+}
+
+impl Saved {
+    fn bytes(&self) -> Result<Vec<u8>> {
+        let metadata = fs::metadata(&self.path).map_err(cannot_read)?;
+        // Opening a pipe would wait for ever.
+        if !metadata.is_file() {
+            return Err(Error::invalid("It is not a regular file."));
+        }
+        check_size(usize::try_from(metadata.len()).unwrap_or(usize::MAX))?;
+        fs::read(&self.path).map_err(cannot_read)
+    }
+
+    pub(super) fn copy(&self) -> Result<TemplateFile> {
+        let advice = || format!("Remove {} by hand.", self.path.display());
+        let bytes = self.bytes().map_err(|error| error.followed_by(advice()))?;
+        Ok(TemplateFile { file_name: self.file_name.clone(), bytes })
+    }
+
+    pub(super) fn template(&self) -> Result<Template> {
+        let bytes = self.bytes()?;
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&bytes, true);
+        // A byte order mark overrules the guess.
+        let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
+        if is_malformed || text.contains('\0') {
+            return Err(Error::invalid("Its encoding is not recognised. Save it as UTF-8."));
+        }
+        let mut template = Template::parse(&text)?;
+        if template.title.trim().is_empty() {
+            template.title = self.name.clone();
+        }
+        Ok(template)
+    }
+}
+
+impl TemplateFile {
+    /// Whole or not at all. Of two writers that may not replace, one is refused.
+    pub(super) fn write(&self, folder: &Path, replace: bool) -> Result<()> {
+        let Some(name) = stem_of(&self.file_name) else {
+            let name = quote(&self.file_name);
+            let reason = format!("{name} is not a template's file. Give a bare name.json.");
+            return Err(Error::invalid(reason).at("file_name"));
+        };
+        check_size(self.bytes.len())?;
+        let path = folder.join(&self.file_name);
+        let write = || {
+            fs::create_dir_all(folder).map_err(io::Error::other)?;
+            let mut staged = NamedTempFile::new_in(folder)?;
+            staged.write_all(&self.bytes)?;
+            staged.as_file().sync_all()?;
+            if replace { staged.persist(&path) } else { staged.persist_noclobber(&path) }?;
+            Ok(())
+        };
+        write().map_err(|error: io::Error| match error.kind() {
+            io::ErrorKind::AlreadyExists => name_taken(name).at("name"),
+            _ => cannot_write(&path)(error),
+        })
+    }
+}

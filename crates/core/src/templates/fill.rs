@@ -1,0 +1,132 @@
+//! Fills in a template's variables for a new workflow.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::Library;
+use super::files::check_size;
+use super::format::{Template, Variable};
+use super::names::fold;
+use super::placeholders::{FEATURE_NAME, Piece, pieces};
+use crate::error::At;
+use crate::plan::{Language, NewWorkflow};
+use crate::wording::{excerpt, list, quote};
+use crate::{Cause, Code, Error, Result, limits};
+
+/// A template with no variable left in it.
+pub(crate) struct Filled {
+    pub template: Template,
+    pub warning: Option<String>,
+    pub source: Source,
+}
+
+/// A saved template's file.
+pub(crate) struct Source(Option<PathBuf>);
+
+impl Source {
+    /// Lays the refusal of a template's task at the template, not at the caller's own `tasks`.
+    pub(crate) fn blame(&self, error: Error) -> Error {
+        let Some(path) = self.0.as_ref().filter(|_| error.code() != Code::Storage) else {
+            return error.at("template");
+        };
+        let (file, problem) = (path.display().to_string(), excerpt(&error.to_string()));
+        let error = error.followed_by(format_args!("The template is {file}."));
+        error.because(Cause::BrokenTemplate { file, problem }).at("template")
+    }
+}
+
+/// `None` if `new` names no template.
+pub(crate) fn plan_for(data_folder: &Path, new: &NewWorkflow) -> Result<Option<Filled>> {
+    let Some(name) = new.template.as_deref() else {
+        let reason = "are for a template, and none is named. Pass template, or leave them out.";
+        return match new.variables.is_empty() {
+            true => Ok(None),
+            false => Err(Error::invalid(reason).at("variables")),
+        };
+    };
+    let language = new.language.unwrap_or_else(|| language_of(name, new));
+    let (mut template, file) =
+        Library::in_data_folder(data_folder).find(name, language).at("template")?;
+    let mut values = Values::of(&template.variables, new)?;
+    for (_, text) in template.texts() {
+        *text = values.fill(text).at("variables")?;
+    }
+    let warning = unknown_variables(&template.variables, new);
+    Ok(Some(Filled { template, warning, source: Source(file) }))
+}
+
+/// Variables' values are left out: they are often identifiers and commands.
+fn language_of(template: &str, new: &NewWorkflow) -> Language {
+    match Language::of([template]) {
+        Language::Zh => Language::Zh,
+        Language::En => {
+            let tasks = new.tasks.iter().filter_map(|task| task.name.as_deref());
+            Language::of([new.feature_name.as_str(), &new.description].into_iter().chain(tasks))
+        }
+    }
+}
+
+struct Values {
+    by_folded_name: HashMap<String, String>,
+    /// A long value in many places could otherwise outgrow the memory.
+    bytes_written: usize,
+}
+
+impl Values {
+    fn of(variables: &[Variable], new: &NewWorkflow) -> Result<Self> {
+        let feature = limits::name(&new.feature_name).at("feature_name")?;
+        let by_folded_name = HashMap::from([(fold(FEATURE_NAME), feature)]);
+        let mut values = Self { by_folded_name, bytes_written: 0 };
+        let given = new.variables.iter().filter(|(_, value)| !value.trim().is_empty());
+        let given: HashMap<_, _> = given.map(|(name, value)| (fold(name), value)).collect();
+        let mut missing = Vec::new();
+        for variable in variables {
+            let name = fold(&variable.name);
+            let value = match (given.get(&name), &variable.default) {
+                (Some(value), _) => limits::text(value).at(&variable.name).at("variables")?,
+                (None, Some(default)) => values.fill(default).at("template")?,
+                (None, None) => {
+                    missing.push(variable);
+                    continue;
+                }
+            };
+            values.by_folded_name.insert(name, value);
+        }
+        if missing.is_empty() { Ok(values) } else { Err(lacking(&missing, variables, new)) }
+    }
+
+    /// One pass, so that a value is never read as a template.
+    fn fill(&mut self, text: &str) -> Result<String> {
+        let mut filled = String::with_capacity(text.len());
+        for piece in pieces(text) {
+            let part = match piece {
+                Piece::Text(text) => text,
+                // The template was checked to use only variables that it declares.
+                Piece::Variable(name) => &self.by_folded_name[&fold(name)],
+            };
+            self.bytes_written += part.len();
+            check_size(self.bytes_written)?;
+            filled.push_str(part);
+        }
+        Ok(filled)
+    }
+}
+
+fn lacking(missing: &[&Variable], variables: &[Variable], new: &NewWorkflow) -> Error {
+    let described = missing.iter().map(|v| format!("{} ({})", quote(&v.name), quote(&v.label)));
+    let reason = format!("the template needs {}. Pass each as \"name=value\".", list(described));
+    let names = missing.iter().map(|variable| variable.name.clone()).collect();
+    let error = Error::invalid(reason).because(Cause::MissingVariables { names }).at("variables");
+    unknown_variables(variables, new).into_iter().fold(error, Error::followed_by)
+}
+
+fn unknown_variables(variables: &[Variable], new: &NewWorkflow) -> Option<String> {
+    let is_known = |name: &str| variables.iter().any(|known| fold(&known.name) == fold(name));
+    let unknown: Vec<_> =
+        new.variables.keys().filter(|name| !is_known(name)).map(|name| quote(name)).collect();
+    let known = match variables {
+        [] => "The template has none".to_owned(),
+        _ => format!("The template has {}", list(variables.iter().map(|v| quote(&v.name)))),
+    };
+    (!unknown.is_empty()).then(|| format!("Ignored unknown variables: {}. {known}.", list(unknown)))
+}

@@ -1,0 +1,215 @@
+//! Saving, listing and deleting templates, and files that people edited.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use workflow_core::Cause;
+use workflow_core::plan::Language;
+use workflow_core::templates::{SavedTemplate, TemplateList};
+
+use crate::support::{Fixture, PLAN, agent, cause_of, from};
+
+impl Fixture {
+    fn save_as(&self, new: Value) -> workflow_core::Result<SavedTemplate> {
+        self.store.save_template("Plan", &from(new))
+    }
+
+    fn template_list(&self) -> TemplateList {
+        self.store.templates().unwrap().list(Language::En).unwrap()
+    }
+
+    fn write_template(&self, file: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let folder = self.folder.path().join("templates");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(file), bytes).unwrap();
+        folder.join(file)
+    }
+
+    fn detail_of(&self, workflow: &str) -> Value {
+        json!(self.store.detail(&agent(), Some(workflow), None, None).unwrap())
+    }
+
+    fn made_from(&mut self, new: Value) -> Value {
+        let created = self.store.create_workflow(&agent(), &from(new)).unwrap();
+        self.detail_of(&created.value.workflow_id)
+    }
+}
+
+fn saved_names(list: &TemplateList) -> Vec<&str> {
+    list.templates.iter().filter(|t| !t.is_built_in).map(|t| t.name.as_str()).collect()
+}
+
+#[test]
+fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
+    let mut fixture = Fixture::with_plan(json!([
+        { "name": "Twin", "key": "db", "type": "database", "group": "Data", "priority": "high",
+          "order": 3, "estimated_minutes": 20, "files": ["db/*"], "acceptance": ["It runs"] },
+        { "name": "Twin", "dependencies": ["db"], "needs_review": true, "group": "API",
+          "description": "Show {{name}}, {{{ raw }}}, {{{{x}}}} and {{feature_name}} in Vue",
+          "subtasks": [{ "name": "1" }] },
+    ]));
+    let again = from(json!({ "task": { "name": "Last", "dependencies": ["task-3"] } }));
+    fixture.store.add_tasks(&agent(), PLAN, &again).unwrap();
+    let group = from(json!({ "name": "Data", "description": "Tables first" }));
+    fixture.store.group_tasks(&agent(), PLAN, &group).unwrap();
+    let fresh = fixture.detail_of("Plan");
+    let notes = from(json!({ "notes": "A private note" }));
+    fixture.store.complete_task(&agent(), PLAN, "db", &notes).unwrap();
+
+    let saved = fixture.save_as(json!({ "name": "My API" })).unwrap();
+    assert!(!fs::read_to_string(&saved.file).unwrap().contains("private"));
+    let copy = fixture.made_from(json!({ "feature_name": "Copy", "template": "my_api" }));
+    assert_eq!((&copy["tasks"], &copy["groups"]), (&fresh["tasks"], &fresh["groups"]));
+}
+
+#[test]
+fn named_words_and_the_workflows_own_name_become_variables() {
+    let mut fixture = Fixture::with_plan(json!([{
+        "name": "Plan: OrderService lists Orders, not Ordering or a Planet",
+        "description": "GET /{order} has a border. 创建订单表",
+        "files": ["src/order/*"],
+    }]));
+    let words = json!([
+        { "text": "Order", "variable": "Type", "label": "The class" },
+        { "text": "order", "variable": "folder", "default": "{{feature_name}}" },
+        { "text": "订单", "variable": "Type" },
+    ]);
+    fixture.save_as(json!({ "name": "Service", "words": words })).unwrap();
+    let listed = fixture.template_list().templates.pop().unwrap();
+    assert_eq!((listed.title.as_str(), listed.variables.len()), ("Service", 2));
+
+    let mut new = json!({ "feature_name": "carts", "template": "service" });
+    let refused = fixture.store.create_workflow(&agent(), &from(new.clone()));
+    assert_eq!(cause_of(refused), Cause::MissingVariables { names: vec!["Type".into()] });
+    new["variables"] = json!({ "type": "Cart" });
+    let task = fixture.made_from(new)["tasks"][0].take();
+    assert_eq!(task["name"], "carts: CartService lists Carts, not Ordering or a Planet");
+    assert_eq!(task["description"], "GET /{carts} has a border. 创建Cart表");
+    assert_eq!(task["files"], json!(["src/carts/*"]));
+
+    let refusal = |word| cause_of(fixture.save_as(json!({ "name": "B", "words": [word] })));
+    let absent = json!({ "text": "Invoice", "variable": "x" });
+    assert_eq!(refusal(absent), Cause::WordNotFound { word: "Invoice".into() });
+    let spaced = json!({ "text": "Order", "variable": "a b" });
+    assert_eq!(refusal(spaced), Cause::NotAVariableName { name: "a b".into() });
+    assert_eq!(refusal(json!({ "text": " ", "variable": "x" })), Cause::Empty);
+    assert_eq!(saved_names(&fixture.template_list()), ["service"]);
+}
+
+#[test]
+fn any_name_gives_a_safe_file_in_the_folder_and_finds_it_again() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "Only" }]));
+    let long = "长".repeat(300);
+    for (title, name) in [
+        ("../../up", "up"),
+        (r"C:\Users\me", "c-users-me"),
+        ("NUL", "nul-template"),
+        ("com1.", "com1-template"),
+        ("API: v2?  ", "api-v2"),
+        ("C++", "c++"),
+        ("C#", "c#"),
+        (&long, &long[..180]),
+    ] {
+        let saved = fixture.save_as(json!({ "name": title })).unwrap();
+        let file = fixture.folder.path().join("templates").join(format!("{name}.json"));
+        assert_eq!((saved.name.as_str(), PathBuf::from(saved.file)), (name, file));
+        let plan = fixture.made_from(json!({ "feature_name": "X", "template": title }));
+        assert_eq!(plan["task_count"], 1);
+    }
+    assert_eq!(cause_of(fixture.save_as(json!({ "name": "../.." }))), Cause::Empty);
+    assert_eq!(fs::read_dir(fixture.folder.path().join("templates")).unwrap().count(), 8);
+
+    let outside = from(json!({ "file_name": "x/../../up.json", "bytes": [] }));
+    assert!(fixture.store.templates().unwrap().restore(&outside, true).is_err());
+}
+
+#[test]
+fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_undone() {
+    let fixture = Fixture::with_plan(json!([{ "name": "New" }]));
+    let library = fixture.store.templates().unwrap();
+    let by_hand = "\u{feff}{ \"tasks\": [{ \"name\": \"Old\" }] }\r\n";
+    let file = fixture.write_template("Hot Fix.JSON", by_hand);
+    let taken = Cause::NameTaken { name: "hotfix".into() };
+    assert_eq!(cause_of(fixture.save_as(json!({ "name": "hotfix" }))), taken);
+
+    let saved = fixture.save_as(json!({ "name": "hotfix", "replace": true })).unwrap();
+    assert!(fs::read_to_string(&file).unwrap().contains("New"));
+    let replaced = saved.replaced.unwrap();
+    assert!(matches!(cause_of(library.restore(&replaced, false)), Cause::NameTaken { .. }));
+    library.restore(&replaced, true).unwrap();
+
+    let deleted = library.delete("hot-fix").unwrap();
+    assert!(!file.exists());
+    library.restore(&deleted, false).unwrap();
+    assert_eq!(fs::read_to_string(&file).unwrap(), by_hand);
+}
+
+#[test]
+fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "Ours" }]));
+    let library = fixture.store.templates().unwrap();
+    assert!(matches!(cause_of(library.delete("bugfix")), Cause::NoSuchTemplate { .. }));
+    assert!(fixture.save_as(json!({ "name": "Bug fix" })).is_err());
+    fixture.save_as(json!({ "name": "Bug fix", "replace": true })).unwrap();
+    assert_eq!(fixture.template_list().templates.len(), 5);
+    assert_eq!(
+        fixture.made_from(json!({ "feature_name": "A", "template": "修复" }))["task_count"],
+        1
+    );
+    library.delete("bugfix").unwrap();
+    assert_eq!(
+        fixture.made_from(json!({ "feature_name": "B", "template": "修复" }))["task_count"],
+        6
+    );
+}
+
+#[test]
+fn a_built_in_template_answers_to_its_titles_and_its_source_is_a_valid_file() {
+    let fixture = Fixture::with_plan(json!([]));
+    let library = fixture.store.templates().unwrap();
+    let [english, chinese] = [Language::En, Language::Zh].map(|l| library.list(l).unwrap());
+    for (en, zh) in english.templates.iter().zip(&chinese.templates) {
+        let source = library.source(&en.title, Language::Zh).unwrap();
+        assert_eq!(library.source(&zh.title, Language::Zh).unwrap(), source);
+        assert!(en.variables.iter().map(|v| &v.name).eq(zh.variables.iter().map(|v| &v.name)));
+        fixture.write_template(&format!("my-{}.json", en.name), source);
+    }
+    assert_eq!(saved_names(&fixture.template_list()).len(), 5);
+    assert_eq!(cause_of(fixture.save_as(json!({ "name": "Empty" }))), Cause::NoTasksToSave);
+}
+
+#[test]
+fn files_read_alike_in_any_encoding_and_a_broken_one_hides_no_other() {
+    let fixture = Fixture::with_plan(json!([]));
+    let name = "为订单模块创建数据库表";
+    let text = format!(
+        "{{\r\n\"tasks\": [{{\"name\": \"{name}\", \"priority\": \"高\", \"estimated_minutes\": \"2h\"}}]\r\n}}"
+    );
+    let marked = format!("\u{feff}{text}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| Vec::from_iter(marked.encode_utf16().flat_map(bytes));
+    fixture.write_template("be.json", utf16(u16::to_be_bytes));
+    fixture.write_template("bom.json", &marked);
+    fixture.write_template("gbk.json", encoding_rs::GBK.encode(&text).0);
+    fixture.write_template("le.json", utf16(u16::to_le_bytes));
+    fixture.write_template("._le.json", [0, 5, 22]);
+    fixture.write_template("notes.txt", "Not a template");
+    let broken = [
+        ("a-cut.json", "{\"tasks\": [\n", "line 2"),
+        ("b-empty.json", "{}", "needs a task"),
+        ("c-typo.json", r#"{"tasks":[{"name":"{{entiy}}"}]}"#, "'{{entiy}}' is not among"),
+        ("d-word.json", r#"{"tasks":[{"name":"A","priority":"soon"}]}"#, "not a priority"),
+    ];
+    for (file, text, _) in broken {
+        fixture.write_template(file, text);
+    }
+    fs::create_dir(fixture.folder.path().join("templates/folder.json")).unwrap();
+
+    let list = fixture.template_list();
+    assert_eq!(saved_names(&list), ["be", "bom", "gbk", "le"]);
+    assert!(list.templates[5..].iter().all(|template| template.task_names == [name]));
+    assert_eq!(list.broken.len(), 5);
+    for (found, (file, _, problem)) in list.broken.iter().zip(broken) {
+        assert!(found.file.ends_with(file) && found.problem.contains(problem), "{found:?}");
+    }
+}
