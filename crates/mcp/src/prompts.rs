@@ -1,10 +1,12 @@
-//! Prompts that ask the caller, already a language model, to plan or to carry on.
+//! Prompts that ask the caller, already a language model, to plan, sum up or carry on.
+
+mod task;
 
 use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 use workflow_core::plan::Granularity;
 use workflow_core::wording::{list, quote};
-use workflow_core::{Code, Error, Result};
+use workflow_core::{Caller, Code, Error, Result, Store};
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, word};
 
@@ -12,8 +14,24 @@ struct Template {
     name: &'static str,
     about: &'static str,
     fields: &'static [Field],
-    write: fn(&Arguments) -> Result<String>,
+    write: Write,
 }
+
+#[derive(Clone, Copy)]
+pub(crate) enum Write {
+    Alone(fn(&Arguments) -> Result<String>),
+    FromStore(fn(&Store, &Request) -> Result<String>),
+}
+
+pub(crate) struct Request {
+    pub caller: Caller,
+    pub arguments: Arguments,
+}
+
+const WORKFLOW: Field =
+    field("workflow_id", Kind::Name).about("Its id or name, if there are several");
+/// It comes first, since some clients pass a prompt's arguments by position.
+const TASK: Field = field("task_id", Kind::Name).required().about("The task's id, key or name");
 
 const TEMPLATES: &[Template] = &[
     Template {
@@ -25,17 +43,29 @@ const TEMPLATES: &[Template] = &[
             field("granularity", word!(Granularity))
                 .about("Task size: coarse, medium (default) or fine"),
         ],
-        write: |arguments| {
+        write: Write::Alone(|arguments| {
             let (feature, description) =
                 (arguments.text("feature_name"), arguments.text("description"));
             Ok(generate_tasks(feature, description, arguments.get("granularity")?))
-        },
+        }),
     },
     Template {
         name: "resume_work",
         about: "Take up a saved plan where it stopped",
-        fields: &[field("workflow_id", Kind::Name).about("Its id or name, if there are several")],
-        write: |arguments| Ok(resume_work(arguments.optional("workflow_id"))),
+        fields: &[WORKFLOW],
+        write: Write::Alone(|arguments| Ok(resume_work(arguments.optional(WORKFLOW.name)))),
+    },
+    Template {
+        name: "expand_task",
+        about: "Split a task into subtasks and save them",
+        fields: &[TASK, WORKFLOW, field("count", Kind::Count).about("How many subtasks")],
+        write: Write::FromStore(task::expand),
+    },
+    Template {
+        name: "summarize_task",
+        about: "Write a task's summary and decisions for the tasks that follow it",
+        fields: &[TASK, WORKFLOW],
+        write: Write::FromStore(task::summarize),
     },
 ];
 
@@ -51,14 +81,17 @@ pub(crate) fn listing() -> Vec<Prompt> {
     TEMPLATES.iter().map(prompt).collect()
 }
 
-pub(crate) fn get(name: &str, arguments: Map<String, Value>) -> Result<GetPromptResult> {
+pub(crate) fn find(name: &str, arguments: Map<String, Value>) -> Result<(Write, Arguments)> {
     let Some(template) = TEMPLATES.iter().find(|template| template.name == name) else {
         let known = list(TEMPLATES.iter().map(|template| template.name));
         let reason = format!("There is no prompt {}. Use one of: {known}.", quote(name));
         return Err(Error::new(Code::NotFound, reason));
     };
-    let text = (template.write)(&Arguments::read(template.fields, Prose::Refused, arguments)?)?;
-    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]))
+    Ok((template.write, Arguments::read(template.fields, Prose::Refused, arguments)?))
+}
+
+pub(crate) fn message(text: String) -> GetPromptResult {
+    GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)])
 }
 
 fn resume_work(workflow: Option<&str>) -> String {

@@ -16,10 +16,11 @@ use tokio::sync::Mutex;
 use workflow_core::claims::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::wording::{list, nearest, quote};
-use workflow_core::{Caller, Code};
+use workflow_core::{Caller, Code, Error};
 
 use crate::announcement::Announcement;
-use crate::stores::Stores;
+use crate::prompts::{Request, Write};
+use crate::stores::{Stores, Work};
 use crate::tools::{Call, Tool, ToolSet};
 use crate::transport::Signals;
 use crate::{prompts, reply, tools, waiting};
@@ -33,6 +34,7 @@ const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resu
     its own claim.";
 
 const ROOTS_PATIENCE: Duration = Duration::from_secs(2);
+const SLOW_READ: Work = Work { writes: false, is_quick: false };
 
 pub(crate) struct Server {
     launch: Arc<Launch>,
@@ -103,6 +105,28 @@ impl Server {
         }
         reply
     }
+
+    async fn write_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> workflow_core::Result<String> {
+        match prompts::find(&request.name, request.arguments.unwrap_or_default())? {
+            (Write::Alone(write), arguments) => write(&arguments),
+            (Write::FromStore(write), arguments) => {
+                let request = Request { caller: self.caller(context).await, arguments };
+                self.stores.run(SLOW_READ, move |store| write(store, &request)).await
+            }
+        }
+    }
+}
+
+/// Only a tool has a result in which to fail.
+fn protocol_error(error: Error) -> ErrorData {
+    match error.code() {
+        Code::Storage => ErrorData::internal_error(error.to_string(), None),
+        _ => ErrorData::invalid_params(error.to_string(), None),
+    }
 }
 
 /// Roots are deprecated, and a server may not ask for them in the newest protocol. They are
@@ -167,11 +191,10 @@ impl ServerHandler for Server {
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        prompts::get(&request.name, request.arguments.unwrap_or_default())
-            .map(Into::into)
-            .map_err(|error| ErrorData::invalid_params(error.to_string(), None))
+        let text = self.write_prompt(request, &context).await.map_err(protocol_error)?;
+        Ok(prompts::message(text).into())
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {

@@ -15,6 +15,7 @@ mod paging;
 mod person;
 mod planning;
 mod processes;
+mod prompts;
 mod protocol;
 mod resuming;
 mod retries;
