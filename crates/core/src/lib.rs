@@ -18,6 +18,7 @@ pub mod store;
 pub mod templates;
 mod time;
 pub mod tokens;
+pub mod usage;
 pub mod wording;
 
 pub use caller::{Actor, Caller};
