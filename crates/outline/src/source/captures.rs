@@ -1,0 +1,193 @@
+//! What a language's query says about the nodes of a tree. `docs/outlines.md` lists the captures.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use tree_sitter::{
+    Node, Query, QueryCursor, QueryCursorOptions, QueryCursorState, QueryMatch, StreamingIterator,
+};
+
+use super::MAX_DEPTH;
+use super::parse::until;
+
+const MAX_OPEN_MATCHES: u32 = 512;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Type,
+    /// Holds members without being a type: an `impl` block, an object of functions.
+    Group,
+    /// A package or namespace, which is named but owns nothing.
+    Package,
+    /// Not listed; its members count as if they stood in its place.
+    Wrapper,
+    Field,
+    Method,
+    Import,
+    /// An import whose path is a string.
+    QuotedImport,
+}
+
+/// How a node is treated. Of several marks on one node, the last in this order holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mark {
+    /// A method whose body is searched for the fields that it sets.
+    Constructor,
+    /// Written first in its declaration.
+    Lead,
+    Parenthesised,
+    /// Written before each declaration that follows within its parent.
+    Prefix,
+    /// Written before the next declaration only.
+    PrefixOfNext,
+    /// Neither written nor searched for declarations.
+    Omit,
+    /// The same, but an ellipsis shows where it was.
+    Value,
+    /// An exception to the two above.
+    Keep,
+}
+
+/// Where a declaration counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    OutsideBodies,
+    InConstructor,
+    Anywhere,
+}
+
+pub(super) struct Declaration<'tree> {
+    pub role: Role,
+    pub reach: Reach,
+    pub name: Option<Node<'tree>>,
+    /// For a member that is declared outside its type.
+    pub owner: Option<Node<'tree>>,
+    pub members: Vec<Node<'tree>>,
+    /// When there are any, only these are written.
+    pub parts: Vec<Node<'tree>>,
+    pattern: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Capture {
+    Role(Role),
+    Mark(Mark),
+    Name,
+    Owner,
+    Members,
+    Part,
+}
+
+fn capture_named(name: &str) -> Option<Capture> {
+    Some(match name {
+        "type" => Capture::Role(Role::Type),
+        "group" => Capture::Role(Role::Group),
+        "package" => Capture::Role(Role::Package),
+        "wrapper" => Capture::Role(Role::Wrapper),
+        "field" => Capture::Role(Role::Field),
+        "method" => Capture::Role(Role::Method),
+        "import" => Capture::Role(Role::Import),
+        "import.quoted" => Capture::Role(Role::QuotedImport),
+        "lead" => Capture::Mark(Mark::Lead),
+        "parenthesised" => Capture::Mark(Mark::Parenthesised),
+        "prefix" => Capture::Mark(Mark::Prefix),
+        "prefix.next" => Capture::Mark(Mark::PrefixOfNext),
+        "keep" => Capture::Mark(Mark::Keep),
+        "omit" => Capture::Mark(Mark::Omit),
+        "value" => Capture::Mark(Mark::Value),
+        "constructor" => Capture::Mark(Mark::Constructor),
+        "name" => Capture::Name,
+        "owner" => Capture::Owner,
+        "members" => Capture::Members,
+        "part" => Capture::Part,
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+pub(super) fn is_known_capture(name: &str) -> bool {
+    name.starts_with('_') || capture_named(name).is_some()
+}
+
+#[derive(Default)]
+pub(super) struct Captures<'tree> {
+    declarations: HashMap<usize, Declaration<'tree>>,
+    marks: HashMap<usize, Mark>,
+    pub is_cut_short: bool,
+    /// Marks may be missing from this offset on, so nothing there is safe to write.
+    pub known_until: usize,
+}
+
+impl<'tree> Captures<'tree> {
+    pub fn of(query: &Query, root: Node<'tree>, code: &str, time: Duration) -> Self {
+        let meanings: Vec<_> = query.capture_names().iter().map(|n| capture_named(n)).collect();
+        let mut captures = Self::default();
+        let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(MAX_DEPTH as u32)).set_match_limit(MAX_OPEN_MATCHES);
+        let deadline = Instant::now() + time;
+        let mut is_late = false;
+        let mut progress = |_: &QueryCursorState| {
+            let flow = until(deadline);
+            is_late |= flow.is_break();
+            flow
+        };
+        let options = QueryCursorOptions::new().progress_callback(&mut progress);
+        let mut matches = cursor.matches_with_options(query, root, code.as_bytes(), options);
+        while let Some(found) = matches.next() {
+            captures.add(query, found, &meanings);
+        }
+        drop(matches);
+        captures.is_cut_short = is_late;
+        if cursor.did_exceed_match_limit() {
+            // There is no telling which matches were dropped.
+            (captures.is_cut_short, captures.known_until) = (true, 0);
+        } else if !is_late {
+            captures.known_until = usize::MAX;
+        }
+        captures
+    }
+
+    fn add(&mut self, query: &Query, found: &QueryMatch<'_, 'tree>, meanings: &[Option<Capture>]) {
+        let (mut declared, mut name, mut owner) = (None, None, None);
+        let (mut members, mut parts) = (Vec::new(), Vec::new());
+        for capture in found.captures() {
+            let node = capture.node;
+            self.known_until = self.known_until.max(node.start_byte());
+            match meanings[capture.index as usize] {
+                Some(Capture::Role(role)) => declared = Some((node, role)),
+                Some(Capture::Mark(mark)) => {
+                    let held = self.marks.entry(node.id()).or_insert(mark);
+                    *held = mark.max(*held);
+                }
+                Some(Capture::Name) => name = Some(node),
+                Some(Capture::Owner) => owner = Some(node),
+                Some(Capture::Members) => members.push(node),
+                Some(Capture::Part) => parts.push(node),
+                None => {}
+            }
+        }
+        let Some((node, role)) = declared else { return };
+        let pattern = found.pattern_index;
+        if self.declaration(node).is_none_or(|rival| pattern < rival.pattern) {
+            let reach = reach_of(query, pattern);
+            let declaration = Declaration { role, reach, name, owner, members, parts, pattern };
+            self.declarations.insert(node.id(), declaration);
+        }
+    }
+
+    pub fn declaration(&self, node: Node) -> Option<&Declaration<'tree>> {
+        self.declarations.get(&node.id())
+    }
+
+    pub fn mark(&self, node: Node) -> Option<Mark> {
+        self.marks.get(&node.id()).copied()
+    }
+}
+
+fn reach_of(query: &Query, pattern: usize) -> Reach {
+    match query.property_settings(pattern).first().map(|setting| &*setting.key) {
+        Some("anywhere") => Reach::Anywhere,
+        Some("in-constructor") => Reach::InConstructor,
+        _ => Reach::OutsideBodies,
+    }
+}

@@ -1,0 +1,182 @@
+//! One pass over a tree that picks the declarations outside bodies, and finds their owners.
+
+use tree_sitter::Node;
+
+use super::MAX_DEPTH;
+use super::captures::{Declaration, Mark, Reach, Role};
+use super::imports;
+use super::signature::Writer;
+
+/// A prefix is copied for each declaration under it.
+const MAX_PREFIX_BYTES: usize = 1000;
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub scopes: Vec<Scope>,
+    pub fields: Vec<Member>,
+    pub methods: Vec<Member>,
+    pub imports: Vec<String>,
+}
+
+/// A type, group or package.
+pub(super) struct Scope {
+    pub role: Role,
+    pub signature: String,
+    pub name: String,
+    /// With the names of the types around it.
+    pub path: String,
+    pub parent: Owner,
+    pub has_members: bool,
+}
+
+pub(super) struct Member {
+    pub owner: Owner,
+    pub signature: String,
+}
+
+#[derive(Clone, Default)]
+pub(super) enum Owner {
+    #[default]
+    File,
+    Scope(usize),
+    Named(String),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Sight {
+    #[default]
+    Open,
+    /// Among the pieces of something that did not parse, where locals look like fields.
+    Wreckage,
+    Constructor,
+    Hidden,
+}
+
+/// What a node's children inherit.
+#[derive(Clone, Default)]
+struct Place<'a> {
+    sight: Sight,
+    scope: Option<usize>,
+    prefix: String,
+    is_prefix_for_one: bool,
+    /// The nodes that hold the members of the nearest declaration.
+    members: &'a [Node<'a>],
+}
+
+pub(super) fn find<'a>(root: Node<'a>, writer: &Writer<'a>) -> Found {
+    let mut found = Found::default();
+    let mut cursor = root.walk();
+    let mut places = vec![Place::default()];
+    while let Some(place) = places.last_mut() {
+        let inner = found.visit(cursor.node(), place, writer);
+        if places.len() < MAX_DEPTH && cursor.goto_first_child() {
+            places.push(inner);
+            continue;
+        }
+        while !cursor.goto_next_sibling() && places.pop().is_some() {
+            cursor.goto_parent();
+        }
+    }
+    found
+}
+
+impl Found {
+    fn visit<'a>(
+        &mut self,
+        node: Node<'a>,
+        place: &mut Place<'a>,
+        writer: &Writer<'a>,
+    ) -> Place<'a> {
+        let mut inner = place.clone();
+        if place.members.contains(&node) {
+            return Place { scope: place.scope, ..Place::default() };
+        }
+        let mark = writer.captures.mark(node);
+        let declaration = writer.captures.declaration(node);
+        let is_omitted = matches!(mark, Some(Mark::Omit | Mark::Value));
+        let counts = |declaration: &&Declaration| match (declaration.reach, place.sight) {
+            (Reach::Anywhere, _) | (Reach::InConstructor, Sight::Constructor) => true,
+            (Reach::OutsideBodies, Sight::Open) => !is_omitted,
+            (Reach::OutsideBodies, Sight::Wreckage) => {
+                !is_omitted && (declaration.role != Role::Field || writer.is_unindented(node))
+            }
+            _ => false,
+        };
+        if let Some(declaration) = declaration.filter(counts).filter(|_| writer.can_write(node)) {
+            let scope = self.add(node, declaration, place, writer).or(place.scope);
+            if place.is_prefix_for_one {
+                place.prefix.clear();
+            }
+            let members = &declaration.members;
+            let is_constructor = mark == Some(Mark::Constructor);
+            let sight = if is_constructor { Sight::Constructor } else { Sight::Hidden };
+            return Place { sight, scope, members, ..Place::default() };
+        }
+        let is_prefix = matches!(mark, Some(Mark::Prefix | Mark::PrefixOfNext));
+        if is_prefix && place.sight == Sight::Open && place.prefix.len() < MAX_PREFIX_BYTES {
+            place.is_prefix_for_one = mark == Some(Mark::PrefixOfNext);
+            place.prefix += &writer.text_of(node);
+            place.prefix.push(' ');
+        }
+        inner.sight = match place.sight {
+            _ if declaration.is_some_and(|d| d.role != Role::Field) => Sight::Hidden,
+            Sight::Constructor => Sight::Constructor,
+            _ if is_omitted || declaration.is_some() => Sight::Hidden,
+            Sight::Open if node.is_error() => Sight::Wreckage,
+            sight => sight,
+        };
+        inner
+    }
+
+    /// The index of the scope that the declaration opens, if it opens one.
+    fn add(
+        &mut self,
+        node: Node,
+        declaration: &Declaration,
+        place: &Place,
+        writer: &Writer,
+    ) -> Option<usize> {
+        let owner = match declaration.owner {
+            Some(owner) => Owner::Named(writer.text_of(owner)),
+            None => place.scope.map_or(Owner::File, Owner::Scope),
+        };
+        let signature = |path| writer.signature(node, declaration, &place.prefix, path);
+        match declaration.role {
+            Role::Wrapper => {}
+            Role::Import => self.imports.push(writer.signature(node, declaration, "", None)),
+            Role::QuotedImport => self.imports.extend(imports::unquoted(writer.source_of(node))),
+            role @ (Role::Field | Role::Method) => {
+                let signature = signature(None);
+                // A member whose name is a literal leaves nothing to show.
+                if signature.contains(char::is_alphanumeric) {
+                    self.note_member_of(&owner);
+                    let list =
+                        if role == Role::Field { &mut self.fields } else { &mut self.methods };
+                    list.push(Member { owner, signature });
+                }
+            }
+            role @ (Role::Type | Role::Group | Role::Package) => {
+                let name = declaration.name.map(|name| writer.text_of(name));
+                let name = name.unwrap_or_else(|| signature(None));
+                let outer = place.scope.map(|outer| &self.scopes[outer]);
+                let path = match outer.filter(|outer| outer.role == Role::Type) {
+                    Some(outer) => format!("{}.{name}", outer.path),
+                    None => name.clone(),
+                };
+                let signature = signature((role == Role::Type).then_some(&path));
+                self.note_member_of(&owner);
+                let scope =
+                    Scope { role, signature, name, path, parent: owner, has_members: false };
+                self.scopes.push(scope);
+                return (role != Role::Package).then_some(self.scopes.len() - 1);
+            }
+        }
+        None
+    }
+
+    fn note_member_of(&mut self, owner: &Owner) {
+        if let Owner::Scope(index) = owner {
+            self.scopes[*index].has_members = true;
+        }
+    }
+}

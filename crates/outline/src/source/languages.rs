@@ -1,0 +1,127 @@
+//! The table of languages.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use tree_sitter::Query;
+use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
+
+use super::vue;
+
+pub(super) struct Language {
+    pub name: &'static str,
+    extensions: &'static [&'static str],
+    code: Code,
+    /// Imports that differ only after the last of these are listed together.
+    pub import_separator: Option<&'static str>,
+}
+
+enum Code {
+    WholeFile(&'static Grammar),
+    Embedded(fn(&str) -> (String, &'static Grammar)),
+}
+
+#[rustfmt::skip]
+static LANGUAGES: [Language; 9] = [
+    row("java",       &["java"],                    Code::WholeFile(&JAVA),       Some(".")),
+    row("typescript", &["ts", "mts", "cts"],        Code::WholeFile(&TYPESCRIPT), None),
+    row("tsx",        &["tsx"],                     Code::WholeFile(&TSX),        None),
+    // TSX is a superset of JavaScript, and also reads most Flow annotations.
+    row("javascript", &["js", "jsx", "mjs", "cjs"], Code::WholeFile(&TSX),        None),
+    row("vue",        &["vue"],                     Code::Embedded(vue_scripts),  None),
+    row("python",     &["py", "pyi", "pyw"],        Code::WholeFile(&PYTHON),     None),
+    row("rust",       &["rs"],                      Code::WholeFile(&RUST),       Some("::")),
+    row("go",         &["go"],                      Code::WholeFile(&GO),         None),
+    row("csharp",     &["cs"],                      Code::WholeFile(&CSHARP),     Some(".")),
+];
+
+/// Query files come in order of precedence.
+macro_rules! grammar {
+    ($parser:expr, $quotes:literal, $($query:literal),+) => {
+        Grammar {
+            parser: || $parser.into(),
+            quotes: $quotes,
+            patterns: concat!($(include_str!(concat!("../../queries/", $query, ".scm"))),+),
+            compiled: OnceLock::new(),
+        }
+    };
+}
+
+static JAVA: Grammar = grammar!(tree_sitter_java::LANGUAGE, b"\"", "java");
+static TYPESCRIPT: Grammar = grammar!(LANGUAGE_TYPESCRIPT, b"\"'`", "typescript");
+static TSX: Grammar = grammar!(LANGUAGE_TSX, b"\"'`", "typescript");
+static VUE: Grammar = grammar!(LANGUAGE_TYPESCRIPT, b"\"'`", "vue", "typescript");
+static VUE_WITH_JSX: Grammar = grammar!(LANGUAGE_TSX, b"\"'`", "vue", "typescript");
+static PYTHON: Grammar = grammar!(tree_sitter_python::LANGUAGE, b"\"'", "python");
+static RUST: Grammar = grammar!(tree_sitter_rust::LANGUAGE, b"\"", "rust");
+static GO: Grammar = grammar!(tree_sitter_go::LANGUAGE, b"\"`", "go");
+static CSHARP: Grammar = grammar!(tree_sitter_c_sharp::LANGUAGE, b"\"", "csharp");
+
+const fn row(
+    name: &'static str,
+    extensions: &'static [&'static str],
+    code: Code,
+    import_separator: Option<&'static str>,
+) -> Language {
+    Language { name, extensions, code, import_separator }
+}
+
+fn vue_scripts(component: &str) -> (String, &'static Grammar) {
+    let scripts = vue::scripts(component);
+    (scripts.code, if scripts.is_typescript { &VUE } else { &VUE_WITH_JSX })
+}
+
+impl Language {
+    pub fn of(path: &str) -> Option<&'static Self> {
+        let (_, extension) = path.rsplit_once('.')?;
+        let is_same = |known: &&str| known.eq_ignore_ascii_case(extension);
+        LANGUAGES.iter().find(|language| language.extensions.iter().any(is_same))
+    }
+
+    pub fn code_in<'a>(&self, text: &'a str) -> (Cow<'a, str>, &'static Grammar) {
+        match self.code {
+            Code::WholeFile(grammar) => (text.into(), grammar),
+            Code::Embedded(extract) => {
+                let (code, grammar) = extract(text);
+                (code.into(), grammar)
+            }
+        }
+    }
+}
+
+pub(super) struct Grammar {
+    pub parser: fn() -> tree_sitter::Language,
+    /// The characters that open a string.
+    pub quotes: &'static [u8],
+    patterns: &'static str,
+    compiled: OnceLock<Option<Query>>,
+}
+
+impl Grammar {
+    /// Compiled on first use, which reads the grammar's tables into memory.
+    pub fn query(&self) -> Option<&Query> {
+        self.compiled.get_or_init(|| Query::new(&(self.parser)(), self.patterns).ok()).as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::captures::is_known_capture;
+    use super::*;
+
+    #[test]
+    fn every_query_compiles_and_uses_known_captures() {
+        let mut faults = Vec::new();
+        for language in &LANGUAGES {
+            let (_, grammar) = language.code_in("");
+            match Query::new(&(grammar.parser)(), grammar.patterns) {
+                Ok(query) => {
+                    let unknown = query.capture_names().iter().filter(|n| !is_known_capture(n));
+                    faults.extend(unknown.map(|name| format!("{}: @{name}", language.name)));
+                }
+                Err(error) => faults.push(format!("{}: {error}", language.name)),
+            }
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+}

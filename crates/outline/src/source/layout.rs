@@ -1,0 +1,147 @@
+//! Declarations as an outline of bounded size.
+
+use std::collections::{HashMap, HashSet};
+
+use super::captures::Role;
+use super::declarations::{Found, Member, Owner, Scope};
+use super::languages::Language;
+use super::{Outline, imports};
+
+const MAX_ENTRY_BYTES: usize = 600;
+const MAX_TYPES_BYTES: usize = 4000;
+const MAX_FIELDS_BYTES: usize = 8000;
+const MAX_METHODS_BYTES: usize = 16000;
+const MAX_IMPORTS_BYTES: usize = 3000;
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn lay_out(
+    mut found: Found,
+    language: &Language,
+    lines: &str,
+    flaw: Option<String>,
+) -> Outline {
+    list_empty_objects_as_fields(&mut found);
+    let headings = Headings::of(&found);
+    let mut seen = HashSet::new();
+    let types = found.scopes.iter().filter(|scope| scope.role != Role::Group);
+    let types = types.map(|scope| scope.signature.clone()).filter(|text| seen.insert(text.clone()));
+    let imports = imports::merged(&found.imports, language.import_separator);
+
+    let mut cuts = Cuts::default();
+    let types = cuts.fit(types.collect(), MAX_TYPES_BYTES, "type");
+    let fields = cuts.fit(headings.over(&found.fields), MAX_FIELDS_BYTES, "field");
+    let methods = cuts.fit(headings.over(&found.methods), MAX_METHODS_BYTES, "method");
+    let imports = cuts.fit(imports, MAX_IMPORTS_BYTES, "import");
+
+    let sentences = [
+        (!types.is_empty()).then(|| types.join("; ")),
+        Some(lines.to_owned()),
+        flaw.as_ref().map(|flaw| format!("Partial outline: {flaw}")),
+        cuts.sentence(),
+    ];
+    let description = sentences.into_iter().flatten().collect::<Vec<_>>().join(". ") + ".";
+    Outline { language: None, description, fields, methods, imports, is_partial: flaw.is_some() }
+}
+
+/// A group is only named above its members, so one without any would vanish.
+fn list_empty_objects_as_fields(found: &mut Found) {
+    let empty = found.scopes.iter().filter(|s| s.role == Role::Group && !s.has_members);
+    let as_field = |s: &Scope| Member { owner: s.parent.clone(), signature: s.signature.clone() };
+    found.fields.extend(empty.map(as_field));
+}
+
+struct Headings<'a> {
+    /// By scope: its name, or its path where two scopes share the name.
+    of_scopes: Vec<&'a str>,
+    /// The file's only type, if every member belongs to it.
+    implied: Option<&'a str>,
+}
+
+impl<'a> Headings<'a> {
+    fn of(found: &'a Found) -> Self {
+        let mut paths: HashMap<&str, HashSet<&str>> = HashMap::new();
+        for scope in &found.scopes {
+            paths.entry(&scope.name).or_default().insert(&scope.path);
+        }
+        let heading = |s: &'a Scope| if paths[&*s.name].len() > 1 { &*s.path } else { &*s.name };
+        let of_scopes = found.scopes.iter().map(heading).collect();
+        let mut headings = Self { of_scopes, implied: None };
+        let mut types = found.scopes.iter().filter(|scope| scope.role == Role::Type);
+        if let (Some(only), None) = (types.next(), types.next()) {
+            let mut members = found.fields.iter().chain(&found.methods);
+            let owns_all = members.all(|member| headings.of_member(member) == Some(&only.name));
+            headings.implied = owns_all.then_some(&only.name);
+        }
+        headings
+    }
+
+    fn of_member(&self, member: &'a Member) -> Option<&'a str> {
+        match &member.owner {
+            Owner::File => None,
+            Owner::Scope(index) => Some(self.of_scopes[*index]),
+            Owner::Named(name) => Some(name),
+        }
+    }
+
+    /// The file's own members first, then each owner's under its name.
+    fn over(&self, members: &'a [Member]) -> Vec<String> {
+        let mut sections = vec![Vec::new()];
+        let mut positions = HashMap::new();
+        let mut seen = HashSet::new();
+        for member in members {
+            let heading = self.of_member(member).filter(|name| Some(*name) != self.implied);
+            let position = heading.map_or(0, |heading| {
+                *positions.entry(heading).or_insert_with(|| {
+                    sections.push(vec![format!("{heading}:")]);
+                    sections.len() - 1
+                })
+            });
+            if seen.insert((position, &member.signature)) {
+                sections[position].push(member.signature.clone());
+            }
+        }
+        sections.concat()
+    }
+}
+
+#[derive(Default)]
+struct Cuts {
+    left_out: Vec<String>,
+    clipped: usize,
+}
+
+impl Cuts {
+    fn fit(&mut self, mut entries: Vec<String>, max_bytes: usize, noun: &str) -> Vec<String> {
+        let is_heading = |entry: &String| entry.ends_with(':');
+        let mut used = 0;
+        let overflows = |entry: &String| {
+            // With its quotes and comma, so that many short entries are bounded too.
+            used += entry.len().min(MAX_ENTRY_BYTES) + 3;
+            used > max_bytes
+        };
+        if let Some(fitting) = entries.iter().position(overflows) {
+            let rest = entries.drain(fitting..).filter(|entry| !is_heading(entry));
+            self.left_out.push(counted(rest.count(), noun));
+            entries.pop_if(|last| is_heading(last));
+        }
+        for entry in entries.iter_mut().filter(|entry| entry.len() > MAX_ENTRY_BYTES) {
+            let ending = if is_heading(entry) { " [cut]:" } else { " [cut]" };
+            entry.truncate(entry.floor_char_boundary(MAX_ENTRY_BYTES));
+            entry.push_str(ending);
+            self.clipped += 1;
+        }
+        entries
+    }
+
+    fn sentence(&self) -> Option<String> {
+        let losses = [
+            (!self.left_out.is_empty()).then(|| format!("{} left out", self.left_out.join(", "))),
+            (self.clipped > 0).then(|| format!("{} cut", counted(self.clipped, "long line"))),
+        ];
+        let losses: Vec<_> = losses.into_iter().flatten().collect();
+        (!losses.is_empty()).then(|| format!("Shortened: {}", losses.join("; ")))
+    }
+}

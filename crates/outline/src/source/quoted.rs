@@ -1,0 +1,35 @@
+//! What stands between quotes, judged line by line. After a syntax error the parser may take the
+//! inside of a string for code, and this keeps it out of the outline all the same.
+
+use std::ops::Range;
+
+pub(super) struct Quoted(Vec<Range<usize>>);
+
+impl Quoted {
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    pub fn of(code: &str, quotes: &[u8]) -> Self {
+        let mut ranges = Vec::new();
+        let mut open: Option<(u8, usize)> = None;
+        let mut is_escaped = false;
+        for (at, byte) in code.bytes().chain([b'\n']).enumerate() {
+            match open {
+                Some((quote, start)) if byte == b'\n' || (byte == quote && !is_escaped) => {
+                    ranges.push(start..at);
+                    open = None;
+                }
+                None if quotes.contains(&byte) => open = Some((byte, at + 1)),
+                _ => {}
+            }
+            is_escaped = byte == b'\\' && !is_escaped;
+        }
+        Self(ranges)
+    }
+
+    pub fn contains(&self, offset: usize) -> bool {
+        let next = self.0.partition_point(|range| range.end <= offset);
+        self.0.get(next).is_some_and(|range| range.contains(&offset))
+    }
+}

@@ -1,0 +1,137 @@
+//! A declaration as one line. It is built from the leaves of the tree, never from a stretch of
+//! source, so whatever the query leaves out cannot come along.
+
+use tree_sitter::Node;
+
+use super::MAX_DEPTH;
+use super::captures::{Captures, Declaration, Mark};
+use super::quoted::Quoted;
+
+const ELLIPSIS: &str = "…";
+
+pub(super) struct Writer<'a> {
+    pub code: &'a str,
+    pub captures: &'a Captures<'a>,
+    pub quoted: &'a Quoted,
+}
+
+impl<'a> Writer<'a> {
+    pub fn can_write(&self, node: Node) -> bool {
+        node.end_byte() <= self.captures.known_until && !self.quoted.contains(node.start_byte())
+    }
+
+    pub fn source_of(&self, node: Node) -> &'a str {
+        self.code.get(node.byte_range()).unwrap_or_default()
+    }
+
+    pub fn is_unindented(&self, node: Node) -> bool {
+        let line_start = node.start_byte().saturating_sub(node.start_position().column);
+        !self.code.as_bytes().get(line_start).is_some_and(u8::is_ascii_whitespace)
+    }
+
+    pub fn text_of(&self, node: Node) -> String {
+        let mut line = Line::default();
+        self.write(node, &[], None, &mut line);
+        line.finish()
+    }
+
+    /// `path` is written in place of the declaration's name.
+    pub fn signature(
+        &self,
+        node: Node,
+        declaration: &Declaration,
+        prefix: &str,
+        path: Option<&str>,
+    ) -> String {
+        let mut line = Line { lead: prefix.to_owned(), ..Line::default() };
+        let parts = if declaration.parts.is_empty() { &[node] } else { &declaration.parts[..] };
+        for part in parts {
+            self.write(*part, &declaration.members, declaration.name.zip(path), &mut line);
+            line.follows_gap = true;
+        }
+        line.finish()
+    }
+
+    fn write(&self, top: Node, members: &[Node], renamed: Option<(Node, &str)>, line: &mut Line) {
+        let mut cursor = top.walk();
+        let mut depth = 0;
+        loop {
+            let node = cursor.node();
+            let before = node.start_byte().checked_sub(1).and_then(|i| self.code.as_bytes().get(i));
+            line.wants_space |= before.is_some_and(u8::is_ascii_whitespace);
+            let mark = self.captures.mark(node);
+            let is_unsafe = node.is_error()
+                || depth >= MAX_DEPTH / 2
+                || self.quoted.contains(node.start_byte());
+            match (mark, renamed) {
+                _ if node.is_missing() => {}
+                _ if members.contains(&node) => line.follows_gap = true,
+                (Some(Mark::Omit), _) => line.follows_gap = true,
+                (Some(Mark::Value), _) => line.push(ELLIPSIS),
+                _ if is_unsafe => line.push(ELLIPSIS),
+                // Comments, and in some grammars preprocessor lines.
+                _ if node.is_extra() => {}
+                (_, Some((name, path))) if name == node => line.push(path),
+                _ if cursor.goto_first_child() => {
+                    depth += 1;
+                    continue;
+                }
+                (Some(Mark::Lead), _) => line.lead.extend([self.source_of(node), " "]),
+                (Some(Mark::Parenthesised), _) => {
+                    ["(", self.source_of(node), ")"].into_iter().for_each(|token| line.push(token));
+                }
+                _ => line.push(self.source_of(node).trim()),
+            }
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return;
+                }
+                depth -= 1;
+            }
+        }
+    }
+}
+
+/// Tokens spaced as in the source, as if it had all been on one line.
+#[derive(Default)]
+struct Line {
+    lead: String,
+    text: String,
+    wants_space: bool,
+    follows_gap: bool,
+}
+
+impl Line {
+    fn push(&mut self, token: &str) {
+        match token {
+            "" => return,
+            "," if self.text.ends_with(['(', ',']) => return,
+            ")" | "]" | "}" | ">" if self.text.ends_with([',', ';']) => drop(self.text.pop()),
+            // A union of literals, or a list of them, is one ellipsis.
+            ELLIPSIS => {
+                let shorter = self.text.trim_end_matches([' ', '|', ',']);
+                if shorter.ends_with(ELLIPSIS) {
+                    self.text.truncate(shorter.len());
+                    return;
+                }
+            }
+            _ => {}
+        }
+        let clings = matches!(token, "," | ";" | ")" | "]" | "}" | ">" | ":" | ".")
+            || (self.follows_gap && matches!(token, "(" | "<"))
+            || self.text.is_empty()
+            || self.text.ends_with(['(', '[', '{', '<']);
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let would_merge = self.text.ends_with(is_word) && token.starts_with(is_word);
+        if would_merge || (self.wants_space && !clings) {
+            self.text.push(' ');
+        }
+        self.text.push_str(token);
+        (self.wants_space, self.follows_gap) = (false, false);
+    }
+
+    fn finish(self) -> String {
+        let text = self.text.trim_end_matches([';', ',', ':', ' ']);
+        self.lead + &text.replace(" = …", "=…").replace("= | ", "= ").replace(": | ", ": ")
+    }
+}

@@ -1,0 +1,72 @@
+//! Bytes as text, however an editor saved them.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+
+const SAMPLE_BYTES: usize = 8192;
+
+/// The text of a file, without its byte order mark; `None` for a binary file.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
+    let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let encoding = match marked.or_else(|| unmarked_utf16(sample)) {
+        Some(encoding) => encoding,
+        None if sample.contains(&0) => return None,
+        None => utf8_or_legacy(bytes),
+    };
+    let (text, _) = encoding.decode_with_bom_removal(bytes);
+    (!is_binary(&text)).then_some(text)
+}
+
+/// ASCII in UTF-16 has its zero bytes all on one side.
+fn unmarked_utf16(sample: &[u8]) -> Option<&'static Encoding> {
+    let zeros = |side| sample.iter().skip(side).step_by(2).filter(|byte| **byte == 0).count();
+    let dominates = |most: usize, rest: usize| most > sample.len() / 16 && most > rest * 4;
+    match (zeros(0), zeros(1)) {
+        (even, odd) if dominates(odd, even) => Some(UTF_16LE),
+        (even, odd) if dominates(even, odd) => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+fn utf8_or_legacy(bytes: &[u8]) -> &'static Encoding {
+    let (mut sound, mut damaged) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        damaged += chunk.invalid().len();
+    }
+    // One stray byte does not make a UTF-8 file something else.
+    if sound >= damaged * 4 {
+        return UTF_8;
+    }
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(2);
+    let sample = &bytes[start..bytes.len().min(start + 8 * SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, start + sample.len() == bytes.len());
+    // A few Chinese words are too little for the detector, unless it is told to expect them.
+    let region = looks_like_gbk(bytes).then_some(&b"cn"[..]);
+    detector.guess(region, Utf8Detection::Deny)
+}
+
+/// Accented Latin letters stand alone among ASCII; the bytes of common Chinese come in pairs.
+fn looks_like_gbk(bytes: &[u8]) -> bool {
+    bytes.windows(2).any(|pair| pair.iter().all(|byte| !byte.is_ascii()))
+        && GBK.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+}
+
+fn is_binary(text: &str) -> bool {
+    let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+    // Tabs, line and page breaks, the DOS end of file and terminal colours all occur in text.
+    let is_control = |byte: &&u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
+    sample.contains(&0) || sample.iter().filter(is_control).count() * 20 > sample.len()
+}
+
+pub(crate) fn with_unix_newlines(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
+}
