@@ -106,7 +106,7 @@ impl Line {
         match token {
             "" => return,
             "," if self.text.ends_with(['(', ',']) => return,
-            ")" | "]" | "}" | ">" if self.text.ends_with([',', ';']) => drop(self.text.pop()),
+            ")" | "]" | "}" | ">" if self.text.ends_with([',', ';']) => _ = self.text.pop(),
             // A union of literals, or a list of them, is one ellipsis.
             ELLIPSIS => {
                 let shorter = self.text.trim_end_matches([' ', '|', ',']);

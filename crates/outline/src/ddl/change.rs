@@ -1,0 +1,112 @@
+//! What a statement asks for, in terms that all dialects share.
+
+use super::column::Definition;
+
+pub(super) enum Statement {
+    Create {
+        table: String,
+        like: Option<String>,
+        if_absent: bool,
+        changes: Vec<Change>,
+    },
+    Alter {
+        table: String,
+        changes: Vec<Change>,
+    },
+    Rename(Vec<(String, String)>),
+    Drop {
+        tables: Vec<String>,
+        if_exists: bool,
+    },
+    /// PostgreSQL and SQLite name an index without its table.
+    AlterIndexes(Vec<(String, Change)>),
+}
+
+pub(super) enum Change {
+    AddColumn {
+        column: Column,
+        if_absent: bool,
+    },
+    /// MySQL's `MODIFY` and `CHANGE`.
+    ReplaceColumn {
+        name: String,
+        column: Column,
+    },
+    AlterColumn {
+        name: String,
+        edit: ColumnEdit,
+    },
+    RenameColumn {
+        from: String,
+        to: String,
+    },
+    DropColumn {
+        name: String,
+        if_exists: bool,
+        narrows_indexes: bool,
+    },
+    AddIndex(Index),
+    AddRelation(Relation),
+    AddCheck {
+        name: Option<String>,
+        rule: String,
+    },
+    RenameConstraint {
+        from: String,
+        to: String,
+    },
+    /// Or an index.
+    DropConstraint {
+        name: String,
+        if_exists: bool,
+    },
+    DropPrimaryKey,
+    DescribeColumn {
+        name: String,
+        text: String,
+    },
+    /// A text about the whole table, such as its `description`. An empty one removes it.
+    Note {
+        heading: &'static str,
+        text: String,
+    },
+    RenameTable(String),
+}
+
+pub(super) enum ColumnEdit {
+    Type(String),
+    Default(String),
+    Add(String),
+    /// The constraints that start so.
+    Remove(&'static str),
+}
+
+pub(super) struct Column {
+    pub name: String,
+    pub definition: Definition,
+    pub description: Option<String>,
+    pub position: Option<Position>,
+}
+
+pub(super) enum Position {
+    First,
+    After(String),
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    pub name: Option<String>,
+    pub columns: Vec<String>,
+    pub is_primary: bool,
+    pub is_unique: bool,
+    /// Any but the usual B-tree: `fulltext`, `gin`.
+    pub method: Option<String>,
+    pub condition: Option<String>,
+}
+
+pub(super) struct Relation {
+    pub constraint: Option<String>,
+    pub columns: Vec<String>,
+    /// `users(id) on delete cascade`
+    pub references: String,
+}

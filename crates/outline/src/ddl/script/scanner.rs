@@ -1,0 +1,281 @@
+//! Finds where statements end, past strings, comments, routine bodies and blocks of data.
+
+use super::{Piece, is_among};
+use crate::ddl::dialect::Dialect;
+
+/// As dbmate, goose, sql-migrate, MyBatis and Play mark the halves, without spaces or punctuation.
+const UP_MARKS: &str = "migrateup gooseup up ups";
+const DOWN_MARKS: &str = "migratedown goosedown down downs undo";
+/// How far into a statement its kind is named: `CREATE DEFINER=root@localhost TRIGGER`.
+const KIND_WITHIN_WORDS: usize = 6;
+
+pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<Piece> {
+    let mut scanner = Scanner {
+        rest: script,
+        dialect,
+        delimiter: ";",
+        line: 1,
+        is_line_blank: true,
+        is_rollback: false,
+        is_in_conditional: false,
+        open: Open::default(),
+        pieces: Vec::new(),
+    };
+    while let Some(next) = scanner.rest.chars().next() {
+        scanner.step(next);
+    }
+    scanner.end_statement();
+    scanner.pieces
+}
+
+struct Scanner<'a> {
+    rest: &'a str,
+    dialect: Dialect,
+    delimiter: &'a str,
+    line: usize,
+    /// So far.
+    is_line_blank: bool,
+    is_rollback: bool,
+    /// Within MySQL's `/*!40101 … */`, which is SQL.
+    is_in_conditional: bool,
+    open: Open<'a>,
+    pieces: Vec<Piece>,
+}
+
+/// The statement being read.
+#[derive(Default)]
+struct Open<'a> {
+    piece: Piece,
+    first_words: Vec<&'a str>,
+    last_word: &'a str,
+    is_routine: bool,
+    blocks: usize,
+}
+
+impl<'a> Scanner<'a> {
+    fn step(&mut self, next: char) {
+        let (rest, is_mysql) = (self.rest, self.dialect == Dialect::MySql);
+        let is_between = self.open.piece.sql.is_empty();
+        match next {
+            _ if self.open.blocks == 0 && rest.starts_with(self.delimiter) => {
+                self.advance(self.delimiter.len());
+                self.end_statement();
+            }
+            '-' if rest.starts_with("--") => self.line_comment(),
+            '#' if is_mysql || self.is_line_blank => self.line_comment(),
+            '/' if rest.starts_with("/*") => self.block_comment(),
+            '*' if self.is_in_conditional && rest.starts_with("*/") => {
+                self.is_in_conditional = false;
+                self.advance(2);
+            }
+            '\\' if is_between => {
+                self.keep(self.line_length());
+                self.end_statement();
+            }
+            '\'' | '"' | '`' => {
+                let is_escape_string = self.open.last_word.eq_ignore_ascii_case("e")
+                    && self.open.piece.sql.ends_with(['e', 'E']);
+                self.quoted(&rest[..1], next != '`' && (is_mysql || is_escape_string));
+            }
+            '$' if !is_mysql && let Some(tag) = dollar_tag(rest) => self.quoted(tag, false),
+            _ if is_in_word(next) => self.word(),
+            _ if next.is_whitespace() && is_between => _ = self.advance(next.len_utf8()),
+            // Copied from a web page, or typed with a Chinese input method.
+            '\u{a0}' | '\u{3000}' | '\u{feff}' => {
+                self.advance(next.len_utf8());
+                self.open.piece.sql.extend((!is_between).then_some(' '));
+            }
+            _ => self.keep(next.len_utf8()),
+        }
+    }
+
+    fn advance(&mut self, length: usize) -> &'a str {
+        let (passed, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        for character in passed.chars() {
+            self.line += usize::from(character == '\n');
+            self.is_line_blank =
+                character == '\n' || (self.is_line_blank && character.is_whitespace());
+        }
+        passed
+    }
+
+    fn keep(&mut self, length: usize) {
+        if self.open.piece.sql.is_empty() {
+            (self.open.piece.line, self.open.piece.is_rollback) = (self.line, self.is_rollback);
+        }
+        let kept = self.advance(length);
+        self.open.piece.sql.push_str(kept);
+    }
+
+    fn line_length(&self) -> usize {
+        self.rest.find('\n').unwrap_or(self.rest.len())
+    }
+
+    fn end_statement(&mut self) {
+        let open = std::mem::take(&mut self.open);
+        let is_copy = open.first_words.first().is_some_and(|word| is_among(word, "copy"));
+        if is_copy && open.piece.sql.to_ascii_lowercase().contains("from stdin") {
+            self.advance(self.rest.find("\n\\.").map_or(self.rest.len(), |end| end + 3));
+        }
+        if !open.piece.sql.is_empty() {
+            self.pieces.push(open.piece);
+        }
+    }
+
+    fn line_comment(&mut self) {
+        let stands_alone = self.is_line_blank;
+        let text = self.advance(self.line_length()).trim_start_matches(['-', '#']).trim();
+        if !stands_alone {
+            return self.remark(text);
+        }
+        // dbmate's options follow the mark: `migrate:down transaction:false`.
+        let mark = text.split(" transaction:").next().unwrap_or(text);
+        let mark =
+            mark.trim_end_matches("notransaction").replace(|c: char| !c.is_alphanumeric(), "");
+        let is_plain_word = text.chars().all(char::is_alphabetic);
+        let is_mark = |marks| is_among(&mark, marks);
+        if (is_mark(UP_MARKS) || is_mark(DOWN_MARKS))
+            && (self.open.piece.sql.is_empty() || !is_plain_word)
+        {
+            self.end_statement();
+            self.is_rollback = is_mark(DOWN_MARKS);
+        }
+    }
+
+    fn block_comment(&mut self) {
+        if let Some(versioned) = self.rest.strip_prefix("/*!") {
+            let sql = versioned.trim_start_matches(|c: char| c.is_ascii_digit());
+            if !sql.starts_with('\\') {
+                self.is_in_conditional = true;
+                self.advance(self.rest.len() - sql.len());
+                return;
+            }
+        }
+        let Some(end) = self.rest[2..].find("*/") else {
+            return self.give_up_quote(next_statement(self.rest).unwrap_or(self.rest.len()));
+        };
+        let (text, stands_alone) = (&self.rest[2..end + 2], self.is_line_blank);
+        if !stands_alone && !text.contains('\n') {
+            self.remark(text.trim_matches('*').trim());
+        }
+        self.advance(end + 4);
+        if !self.open.piece.sql.is_empty() {
+            self.open.piece.sql.extend(text.matches('\n').chain([" "]));
+        }
+    }
+
+    fn remark(&mut self, text: &str) {
+        let piece = match self.pieces.last_mut() {
+            // After the semicolon, on the same line.
+            Some(ended) if self.open.piece.sql.is_empty() => ended,
+            _ => &mut self.open.piece,
+        };
+        if piece.line > 0 && !text.is_empty() {
+            piece.remarks.push(((self.line - piece.line + 1) as u64, text.to_owned()));
+        }
+    }
+
+    fn quoted(&mut self, quote: &str, has_escapes: bool) {
+        let end = closing(self.rest, quote, has_escapes);
+        let inside = &self.rest[..end.unwrap_or(self.rest.len())];
+        // Data and routines may quote whole statements. Elsewhere that means a quote is missing.
+        let is_data = self.open.first_words.first().is_some_and(|w| !is_among(w, "create alter"));
+        let ends_cleanly = !self.rest[inside.len()..].starts_with(is_in_word);
+        let may_hold_sql = quote.len() > 1 || ((is_data || self.open.is_routine) && ends_cleanly);
+        match (end, next_statement(inside)) {
+            (Some(end), None) => self.keep(end),
+            (Some(end), Some(_)) if may_hold_sql => self.keep(end),
+            (_, next) => self.give_up_quote(next.unwrap_or(inside.len())),
+        }
+    }
+
+    fn give_up_quote(&mut self, length: usize) {
+        self.keep(length);
+        self.open.piece.has_open_quote = true;
+        self.end_statement();
+    }
+
+    fn word(&mut self) {
+        let rest = self.rest;
+        let ends = |&(at, c): &(usize, char)| {
+            !(is_in_word(c) || c == '$') || (at > 0 && rest[at..].starts_with(self.delimiter))
+        };
+        let word = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
+        if self.open.piece.sql.is_empty() && word.eq_ignore_ascii_case("delimiter") {
+            let line = self.advance(self.line_length());
+            self.delimiter = line.split_whitespace().nth(1).unwrap_or(";");
+            return;
+        }
+        // The statement before lacks its semicolon.
+        let is_in_body = self.open.blocks > 0 || (self.open.is_routine && self.delimiter != ";");
+        if self.is_line_blank && !is_in_body && starts_statement(rest) {
+            self.end_statement();
+        }
+        self.keep(word.len());
+        self.open.note(word, self.rest, self.delimiter == ";");
+    }
+}
+
+impl<'a> Open<'a> {
+    fn note(&mut self, word: &'a str, after: &str, counts_blocks: bool) {
+        if self.first_words.len() < KIND_WITHIN_WORDS {
+            self.first_words.push(word);
+            self.is_routine |= is_among(word, "trigger procedure function event")
+                && is_among(self.first_words[0], "create")
+                && !self.first_words.iter().any(|word| is_among(word, "table index view type"));
+        }
+        if self.is_routine
+            && counts_blocks
+            && !self.piece.sql[..self.piece.sql.len() - word.len()].ends_with('.')
+        {
+            let next = after.trim_start().split(|c| !is_in_word(c)).next().unwrap_or_default();
+            if is_among(word, "begin case") && !is_among(self.last_word, "end") {
+                self.blocks += 1;
+            } else if is_among(word, "end") && !is_among(next, "if loop while repeat") {
+                self.blocks = self.blocks.saturating_sub(1);
+            }
+        }
+        self.last_word = if after.starts_with(';') { "" } else { word };
+    }
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+fn dollar_tag(text: &str) -> Option<&str> {
+    let end = text[1..].find(|c| !is_in_word(c))? + 1;
+    text[end..].starts_with('$').then(|| &text[..=end])
+}
+
+/// The offset just past the quote that closes the one at the start of `text`.
+fn closing(text: &str, quote: &str, has_escapes: bool) -> Option<usize> {
+    let mut at = quote.len();
+    loop {
+        let rest = text.as_bytes().get(at..).filter(|rest| !rest.is_empty())?;
+        let is_doubled = quote.len() == 1 && rest.get(1) == rest.first();
+        match rest.starts_with(quote.as_bytes()) {
+            true if is_doubled => at += 2,
+            true => return Some(at + quote.len()),
+            false => at += if has_escapes && rest[0] == b'\\' { 2 } else { 1 },
+        }
+    }
+}
+
+fn starts_statement(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(40)];
+    let mut words = head.split_whitespace();
+    match (words.next(), words.next()) {
+        (Some(verb), Some(noun)) if is_among(verb, "create") => {
+            is_among(noun, "table index unique")
+        }
+        (Some(verb), Some(noun)) => is_among(verb, "alter drop") && is_among(noun, "table"),
+        _ => false,
+    }
+}
+
+/// The offset of the line break before the first line that starts a statement.
+fn next_statement(text: &str) -> Option<usize> {
+    text.match_indices('\n').map(|(at, _)| at).find(|at| starts_statement(&text[at + 1..]))
+}
