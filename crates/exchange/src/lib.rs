@@ -4,3 +4,4 @@ pub mod brief;
 pub mod briefing;
 pub mod graph;
 pub mod list;
+pub mod report;

@@ -5,6 +5,7 @@ mod arguments;
 mod paging;
 mod prompts;
 mod reply;
+mod resources;
 mod server;
 mod stores;
 mod tools;

@@ -6,24 +6,28 @@ use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
-    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ProtocolVersion,
-    ServerCapabilities, ServerConfig,
+    Implementation, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, ProtocolVersion, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 use workflow_core::claims::{Cancellation, Presence};
+use workflow_core::plan::WorkflowSummary;
 use workflow_core::project::{Launch, ProjectFolder};
+use workflow_core::templates::Library;
 use workflow_core::wording::{list, nearest, quote};
-use workflow_core::{Caller, Code, Error};
+use workflow_core::{Caller, Code, Error, Store};
 
 use crate::announcement::Announcement;
 use crate::prompts::{Request, Write};
+use crate::resources::Address;
 use crate::stores::{Stores, Work};
 use crate::tools::{Call, Tool, ToolSet};
 use crate::transport::Signals;
-use crate::{prompts, reply, tools, waiting};
+use crate::{prompts, reply, resources, tools, waiting};
 
 const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resume, call \
     workflow_get_current_task with no arguments. For new work, plan once: send all tasks, with \
@@ -64,13 +68,16 @@ impl Server {
     async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
         let mut project = self.project.lock().await;
         if project.is_none() {
-            let roots =
-                if self.launch.would_use_roots() { roots(context).await } else { Vec::new() };
-            *project = Some(self.launch.project(&roots));
+            *project = Some(self.find_project(context).await);
         }
         let client =
             context.client_info().map_or_else(|| "unknown".to_owned(), |client| client.name);
         Caller::agent(client, project.clone().flatten()).through(self.presence.clone())
+    }
+
+    async fn find_project(&self, context: &RequestContext<RoleServer>) -> Option<ProjectFolder> {
+        let roots = if self.launch.would_use_roots() { roots(context).await } else { Vec::new() };
+        self.launch.project(&roots)
     }
 
     fn listed(&self) -> impl Iterator<Item = &'static Tool> {
@@ -119,6 +126,50 @@ impl Server {
             }
         }
     }
+
+    /// Clients list resources as they connect. That must not make a store, nor settle the project
+    /// before the client is ready to name its roots, nor fail for a store that is damaged.
+    async fn workflows_to_list(
+        &self,
+        context: &RequestContext<RoleServer>,
+    ) -> Vec<WorkflowSummary> {
+        if !self.launch.data_folder().join(Store::FILE_NAME).exists() {
+            return Vec::new();
+        }
+        let settled = self.project.lock().await.clone();
+        let reader = Caller::person(match settled {
+            Some(project) => project,
+            None => self.find_project(context).await,
+        });
+        let listed =
+            self.stores.run(SLOW_READ, move |store| store.list_workflows(&reader, None, false));
+        listed
+            .await
+            .inspect_err(|error| tracing::warn!("No report is listed: {error}"))
+            .unwrap_or_default()
+    }
+
+    async fn read(
+        &self,
+        uri: String,
+        context: &RequestContext<RoleServer>,
+    ) -> workflow_core::Result<ReadResourceResult> {
+        match Address::parse(&uri)? {
+            Address::Template { name, language } => {
+                resources::template(&self.library(), &name, language, &uri)
+            }
+            Address::Report { workflow } => {
+                let caller = self.caller(context).await;
+                let read =
+                    move |store: &mut Store| resources::report(store, &caller, &workflow, &uri);
+                self.stores.run(SLOW_READ, read).await
+            }
+        }
+    }
+
+    fn library(&self) -> Library {
+        Library::in_data_folder(self.launch.data_folder())
+    }
 }
 
 /// Only a tool has a result in which to fail.
@@ -147,7 +198,9 @@ async fn roots(context: &RequestContext<RoleServer>) -> Vec<String> {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_prompts().build())
+        let offers =
+            ServerCapabilities::builder().enable_tools().enable_prompts().enable_resources();
+        ServerConfig::new(offers.build())
             .with_server_info(Implementation::new("workflow-manager", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -195,6 +248,40 @@ impl ServerHandler for Server {
     ) -> Result<GetPromptResponse, ErrorData> {
         let text = self.write_prompt(request, &context).await.map_err(protocol_error)?;
         Ok(prompts::message(text).into())
+    }
+
+    async fn list_resources(
+        &self,
+        request: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let cursor = request.and_then(|request| request.cursor);
+        let workflows = self.workflows_to_list(&context).await;
+        resources::page(&self.library(), workflows, cursor.as_deref()).map_err(protocol_error)
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        Ok(ListResourceTemplatesResult::with_all_items(resources::patterns()))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let read = self.read(request.uri.clone(), &context).await;
+        read.map(Into::into).map_err(|error| match error.code() {
+            // rmcp turns this code into the one that the client's protocol has for it.
+            Code::NotFound => ErrorData::resource_not_found(
+                error.to_string(),
+                Some(json!({ "uri": request.uri })),
+            ),
+            _ => protocol_error(error),
+        })
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {

@@ -17,6 +17,8 @@ mod planning;
 mod processes;
 mod prompts;
 mod protocol;
+mod reports;
+mod resources;
 mod resuming;
 mod retries;
 mod support;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Scratch, Sidecar, assert_mentions, body};
 
-fn modern(mut params: Value, version: &str) -> Value {
+pub fn modern(mut params: Value, version: &str) -> Value {
     params["_meta"] = json!({
         "io.modelcontextprotocol/protocolVersion": version,
         "io.modelcontextprotocol/clientCapabilities": {},

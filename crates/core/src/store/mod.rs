@@ -15,6 +15,7 @@ mod migrations;
 mod notes;
 mod projects;
 mod purge;
+mod report;
 mod restore;
 mod settings;
 mod tasks;

@@ -7,6 +7,7 @@ mod forecast;
 mod history;
 mod leases;
 mod model;
+mod reports;
 mod restoring;
 mod scale;
 mod support;

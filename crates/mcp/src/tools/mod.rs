@@ -3,6 +3,7 @@
 mod briefings;
 mod claims;
 mod context;
+mod report;
 mod set;
 mod tasks;
 mod workflows;
@@ -30,7 +31,7 @@ const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 const QUICK_BATCH: usize = 50;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
-    [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS]
+    [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS, report::TOOLS]
         .into_iter()
         .flatten()
 }

@@ -23,7 +23,7 @@ impl Language {
     }
 
     /// Chinese text is full of English terms, so a character outweighs a word. Kana mark Japanese.
-    pub(crate) fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> Self {
         let (mut characters, mut words) = (0, 0);
         for text in texts {
             if text.contains(|c| matches!(c, 'ぁ'..='ヺ')) {

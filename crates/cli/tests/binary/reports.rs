@@ -1,0 +1,87 @@
+//! `workflow_report`.
+
+use serde_json::json;
+
+use crate::support::{Scratch, assert_mentions, tokens, with_plan};
+
+#[test]
+fn the_stats_are_lean_and_in_minutes() {
+    let (scratch, mut sidecar) = with_plan(json!([
+        { "name": "Table", "type": "database", "estimated_minutes": 20 },
+        { "name": "Notes", "type": "docs", "estimated_minutes": 90 },
+        { "name": "API" },
+        { "name": "Page", "dependencies": [3] },
+    ]));
+    let agent = sidecar.call("claim_task", json!({ "task_id": 1, "agent": "ann" }))["agent"].take();
+    sidecar.call("complete_task", json!({ "task_id": 1 }));
+    sidecar.call("complete_task", json!({ "task_id": 2 }));
+    sidecar.call("update_progress", json!({ "task_id": 3, "status": "blocked", "note": "REST?" }));
+    let half_an_hour = "UPDATE tasks SET started_at = finished_at - 1800000,
+                        claimed_at = finished_at - 1800000 WHERE number = 1";
+    scratch.connect().execute(half_an_hour, []).unwrap();
+
+    let stats = sidecar.call("report", json!({}));
+    assert_eq!((&stats["progress"], &stats["throughput"]["per_hour"]), (&json!("2/4"), &json!(2)));
+    let estimates = json!({ "tasks": 1, "estimated": 20, "actual": 30 });
+    assert_eq!(
+        stats["by_type"],
+        json!([
+            { "type": "database", "completed": 1, "minutes": 30, "median": 30, "estimates": estimates },
+            { "type": "docs", "completed": 1, "unmeasured": 1 },
+        ])
+    );
+    assert_eq!(stats["time"]["estimates"], estimates);
+    assert_eq!(stats["by_agent"][0]["agent"], format!("ann ({})", agent.as_str().unwrap()));
+    assert_mentions(&stats["holdups"], &["task-3", "blocked", "REST?"]);
+    assert_eq!(
+        stats["bottlenecks"],
+        json!([{ "id": "task-3", "name": "API", "status": "blocked", "waiting": 1 }])
+    );
+    assert!(stats["forecast"]["minutes"].as_u64() > Some(0));
+    assert!(tokens(&stats.to_string()) <= 350, "{stats}");
+
+    let written = sidecar.call("report", json!({ "format": "MD" }));
+    assert_mentions(
+        &written["report"],
+        &["# Plan", "2 of 4 tasks", "1 completed with no measured"],
+    );
+    let refusal = sidecar.refused("report", json!({ "format": "pdf" }), "invalid_argument");
+    assert_mentions(refusal, &["format", "stats, markdown"]);
+}
+
+#[test]
+fn tokens_served_are_totalled_with_the_costliest_tool_first() {
+    let scratch = Scratch::new();
+    let workflow = "Sample: checkout";
+    scratch.run(&["demo"]);
+    let sql =
+        "INSERT INTO served (workflow, tool, calls, tokens) SELECT uuid, ?1, 2, ?2 FROM workflows";
+    for row in [("workflow_claim_task", 300), ("workflow_get_detail", 900)] {
+        scratch.connect().execute(sql, row).unwrap();
+    }
+    let stats = scratch.without_project().call("report", json!({ "workflow_id": workflow }));
+    assert_eq!(
+        stats["served"].to_string(),
+        r#"{"calls":4,"tokens":1200,"costliest":{"workflow_get_detail":900,"workflow_claim_task":300}}"#
+    );
+}
+
+#[test]
+fn a_large_plan_with_long_names_fits_one_reply() {
+    let task =
+        |at: usize| json!({ "name": format!("{at}{}", "龘".repeat(490)), "status": "blocked" });
+    let (_scratch, mut sidecar) = with_plan((0..300).map(task).collect());
+    let stats = sidecar.call("report", json!({}));
+    let written = sidecar.call("report", json!({ "format": "markdown" }));
+    assert!(stats.get("next_cursor").is_none() && written.get("next_cursor").is_none());
+    assert_eq!(stats["holdups_count"], 300);
+    assert_mentions(&written["report"], &["of 300."]);
+}
+
+#[test]
+fn it_costs_the_tool_list_at_most_60_tokens() {
+    let listed = Scratch::new().without_project().request("tools/list", json!({}));
+    let mut tools = listed["result"]["tools"].as_array().unwrap().iter();
+    let cost = tokens(&tools.find(|tool| tool["name"] == "workflow_report").unwrap().to_string());
+    assert!(cost <= 60, "{cost}");
+}

@@ -1,0 +1,95 @@
+//! Started tasks that are not moving.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::work::{Period, Work, Worker};
+use super::{LISTED_ROWS, Shortlist};
+use crate::Result;
+use crate::claims::{Thread, Watch};
+use crate::plan::{Status, TaskId, Workflow};
+use crate::schedule::Estimates;
+use crate::store::Rows;
+use crate::wording::excerpt;
+
+/// Our own estimate is rough, so a task that has only that gets this many times as long.
+const ALLOWANCE_WITHOUT_ESTIMATE: u64 = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum HoldupKind {
+    Blocked,
+    Review,
+    /// Its agent has gone or fallen silent.
+    Lapsed,
+    Overrunning,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Holdup {
+    pub id: TaskId,
+    pub name: String,
+    pub kind: HoldupKind,
+    /// How long it has waited for the person, or else has been in progress.
+    pub seconds: u64,
+    /// What an overrunning task should have taken.
+    pub expected_seconds: Option<u64>,
+    pub worker: Worker,
+    /// The start of what a blocked task asks.
+    pub question: Option<String>,
+}
+
+pub(super) fn find(
+    rows: Rows,
+    workflow: &Workflow,
+    work: &Work,
+    estimates: &Estimates,
+) -> Result<Shortlist<Holdup>> {
+    let lapsed: HashSet<_> = Watch::new(rows).lapsed_tasks(workflow.uuid)?.into_iter().collect();
+    let holdup = |at: usize| {
+        let task = work.task(at);
+        let waited = || {
+            let start = work.paused_since(at).or(task.claimed_at).unwrap_or(task.created_at);
+            Period { start, end: rows.now }.milliseconds() / 1000
+        };
+        let worked = work.seconds(at).unwrap_or_default();
+        let (expected, allowance) = match task.estimated_minutes {
+            Some(minutes @ 1..) => (60 * u64::from(minutes), 1),
+            _ => (estimates.whole[at], ALLOWANCE_WITHOUT_ESTIMATE),
+        };
+        let (kind, seconds) = match task.status {
+            Status::Blocked => (HoldupKind::Blocked, waited()),
+            Status::Review => (HoldupKind::Review, waited()),
+            Status::InProgress if lapsed.contains(&task.uuid) => (HoldupKind::Lapsed, worked),
+            Status::InProgress if worked > allowance * expected => {
+                (HoldupKind::Overrunning, worked)
+            }
+            _ => return None,
+        };
+        Some((at, kind, seconds, expected))
+    };
+    let mut found: Vec<_> = (0..work.plan.nodes.len()).filter_map(holdup).collect();
+    found.sort_by_key(|&(_, _, seconds, _)| Reverse(seconds));
+    Shortlist::of(found, LISTED_ROWS).try_map(|(at, kind, seconds, expected)| {
+        let task = work.task(at);
+        let question = match kind {
+            HoldupKind::Blocked => Thread::of(rows, task.uuid)?.question,
+            _ => None,
+        };
+        Ok(Holdup {
+            id: task.id,
+            name: task.name.clone(),
+            kind,
+            seconds,
+            expected_seconds: (kind == HoldupKind::Overrunning).then_some(expected),
+            worker: work.worker(at).clone(),
+            question: question.as_deref().map(excerpt),
+        })
+    })
+}

@@ -1,0 +1,157 @@
+//! How a workflow's work has gone: figures for an agent or a pull request, and series for charts.
+//!
+//! Every list has a bound, so a report is as small for 100,000 tasks as for 100.
+
+mod bottlenecks;
+mod charts;
+mod holdups;
+mod tasks;
+mod times;
+mod work;
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+pub use bottlenecks::Bottleneck;
+pub use charts::{AgentTimeline, BurnUpPoint, WorkSpan};
+pub use holdups::{Holdup, HoldupKind};
+pub use tasks::TaskLine;
+pub use times::{AgentTime, Comparison, Throughput, Time, TypeTime};
+pub use work::Worker;
+
+use crate::plan::{Progress, Status, Workflow, WorkflowStatus, workflow_to_read};
+use crate::schedule::{Estimates, Forecast, Snapshot};
+use crate::store::Rows;
+use crate::usage::Served;
+use crate::{Caller, Result, Store, Timestamp};
+use work::Work;
+
+const LISTED_ROWS: usize = 20;
+
+/// The first items of a list, and how many it has in all.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Shortlist<T> {
+    pub items: Vec<T>,
+    pub count: u32,
+}
+
+impl<T> Shortlist<T> {
+    fn of(mut items: Vec<T>, most: usize) -> Self {
+        let count = items.len() as u32;
+        items.truncate(most);
+        Self { items, count }
+    }
+
+    fn try_map<U>(self, change: impl FnMut(T) -> Result<U>) -> Result<Shortlist<U>> {
+        let items = self.items.into_iter().map(change).collect::<Result<_>>()?;
+        Ok(Shortlist { items, count: self.count })
+    }
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Report {
+    pub workflow_id: String,
+    pub feature_name: String,
+    pub description: String,
+    pub status: WorkflowStatus,
+    pub at: Timestamp,
+    pub progress: Progress,
+    /// Statuses that no task has are left out.
+    pub counts: Vec<StatusCount>,
+    pub throughput: Throughput,
+    /// Of all completed tasks.
+    pub time: Time,
+    /// The most time first.
+    pub by_type: Shortlist<TypeTime>,
+    /// The most time first.
+    pub by_agent: Shortlist<AgentTime>,
+    /// The longest first.
+    pub holdups: Shortlist<Holdup>,
+    /// The most awaited first.
+    pub bottlenecks: Vec<Bottleneck>,
+    /// For the agents now at work. `None` when no work is left.
+    pub forecast: Option<Forecast>,
+    /// By tool, the most tokens first.
+    pub served: Vec<Served>,
+    /// In id order.
+    pub tasks: Shortlist<TaskLine>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct StatusCount {
+    pub status: Status,
+    pub count: u32,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Insights {
+    pub report: Report,
+    /// Oldest first. Each point holds until the next.
+    pub burn_up: Vec<BurnUpPoint>,
+    /// The agents that worked last, in the order in which they began.
+    pub timeline: Shortlist<AgentTimeline>,
+}
+
+impl Store {
+    pub fn report(&self, caller: &Caller, workflow: Option<&str>) -> Result<Report> {
+        self.read(|rows| {
+            let workflow = workflow_to_read(rows, caller, workflow)?;
+            let plan = Snapshot::in_brief(rows, &workflow)?;
+            let work = Work::of(rows, &workflow, &plan)?;
+            Report::of(rows, workflow, &work)
+        })
+    }
+
+    /// The report with the series for the window's charts.
+    pub fn insights(&self, workflow: &str) -> Result<Insights> {
+        self.read_in(workflow, |rows, workflow| {
+            let plan = Snapshot::in_brief(rows, &workflow)?;
+            let work = Work::of(rows, &workflow, &plan)?;
+            Ok(Insights {
+                burn_up: charts::burn_up(&plan, rows.now),
+                timeline: charts::timeline(&work),
+                report: Report::of(rows, workflow, &work)?,
+            })
+        })
+    }
+}
+
+impl Report {
+    fn of(rows: Rows, workflow: Workflow, work: &Work) -> Result<Self> {
+        let counts = rows.counts(workflow.uuid)?;
+        let estimates = Estimates::of(rows, &workflow, work.plan)?;
+        let progress = counts.progress();
+        let statuses = Status::WORDS.iter().filter_map(|word| word.parse().ok());
+        let by_status = statuses.map(|status| StatusCount { status, count: counts.of(status) });
+        let forecast = || Forecast::of(work.plan, &estimates, None);
+        let mut served = rows.served(workflow.uuid)?;
+        served.sort_by_key(|served| Reverse(served.tokens));
+        Ok(Self {
+            workflow_id: workflow.id(),
+            status: counts.workflow_status(&workflow),
+            at: rows.now,
+            progress,
+            counts: by_status.filter(|status| status.count > 0).collect(),
+            throughput: Throughput::of(work, rows.now),
+            time: Time::of(work, work.completed()),
+            by_type: Shortlist::of(times::by_type(work), LISTED_ROWS),
+            by_agent: Shortlist::of(times::by_agent(work), LISTED_ROWS),
+            holdups: holdups::find(rows, &workflow, work, &estimates)?,
+            bottlenecks: bottlenecks::find(work.plan),
+            forecast: (progress.done < progress.total).then(forecast).transpose()?,
+            served,
+            tasks: tasks::lines(rows, work)?,
+            feature_name: workflow.name,
+            description: workflow.description,
+        })
+    }
+}

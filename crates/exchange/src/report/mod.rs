@@ -1,0 +1,116 @@
+//! A workflow's report: lean JSON for a model, or Markdown for a pull request.
+
+mod markdown;
+mod stats;
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use workflow_core::Error;
+use workflow_core::report::{Report, Worker};
+use workflow_core::tokens::surely_fits;
+use workflow_core::wording::quote;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Format {
+    #[default]
+    Stats,
+    Markdown,
+}
+
+impl Format {
+    pub const WORDS: &[&str] = &["stats", "markdown"];
+
+    pub fn as_str(self) -> &'static str {
+        Self::WORDS[self as usize]
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(written: &str) -> Result<Self, Error> {
+        match written.trim().to_lowercase().as_str() {
+            "stats" | "statistics" | "json" | "统计" => Ok(Self::Stats),
+            "markdown" | "md" | "text" => Ok(Self::Markdown),
+            _ => Err(Error::invalid(format!(
+                "{} is not a report format. Use one of: {}.",
+                quote(written),
+                Self::WORDS.join(", ")
+            ))),
+        }
+    }
+}
+
+/// Lists and texts are shortened, and say so, as far as it takes to fit `tokens`.
+pub fn stats(report: &Report, tokens: usize) -> Value {
+    fitted(tokens, |room| stats::write(report, room))
+}
+
+/// Fitted as [`stats`] is.
+pub fn markdown(report: &Report, tokens: usize) -> String {
+    fitted(tokens, |room| markdown::write(report, room))
+}
+
+/// A report changes from one call to the next, so it could not be read in pages.
+fn fitted<T: Serialize>(tokens: usize, write: impl Fn(Room) -> T) -> T {
+    let mut fitting = ROOMS.into_iter().map(&write).filter(|text| surely_fits(text, tokens));
+    fitting.next().unwrap_or_else(|| write(LEAST_ROOM))
+}
+
+#[derive(Clone, Copy)]
+struct Room {
+    tasks: usize,
+    /// Of any other list.
+    rows: usize,
+    /// Of a name. A longer text gets three times as many.
+    characters: usize,
+}
+
+const ROOMS: [Room; 5] = [
+    Room { tasks: 100, rows: 20, characters: 150 },
+    Room { tasks: 60, rows: 10, characters: 80 },
+    Room { tasks: 40, rows: 10, characters: 60 },
+    Room { tasks: 25, rows: 5, characters: 50 },
+    Room { tasks: 10, rows: 5, characters: 40 },
+];
+const LEAST_ROOM: Room = Room { tasks: 3, rows: 3, characters: 20 };
+
+impl Room {
+    fn name(self, text: &str) -> String {
+        one_line(text, self.characters)
+    }
+
+    fn text(self, text: &str) -> String {
+        one_line(text, 3 * self.characters)
+    }
+
+    fn worker(self, worker: &Worker) -> Option<String> {
+        match worker {
+            Worker::Agent { handle, label: Some(label) } => {
+                Some(format!("{} ({handle})", self.name(label)))
+            }
+            Worker::Agent { handle, .. } => Some(handle.clone()),
+            Worker::Person => Some("the user".to_owned()),
+            _ => None,
+        }
+    }
+}
+
+fn one_line(text: &str, limit: usize) -> String {
+    let words = text.split(|c: char| c.is_control() || c.is_whitespace()).filter(|w| !w.is_empty());
+    let line = words.collect::<Vec<_>>().join(" ");
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
+    }
+}
+
+/// The calls and the tokens of all tools.
+fn served_in_all(report: &Report) -> (u64, usize) {
+    let calls = report.served.iter().map(|served| u64::from(served.calls)).sum();
+    (calls, report.served.iter().map(|served| served.tokens).sum())
+}
