@@ -12,6 +12,7 @@ pub mod history;
 pub mod limits;
 pub mod plan;
 pub mod project;
+pub mod review;
 pub mod schedule;
 pub mod settings;
 pub mod store;

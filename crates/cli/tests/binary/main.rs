@@ -18,6 +18,7 @@ mod processes;
 mod protocol;
 mod resuming;
 mod retries;
+mod review;
 mod support;
 mod token_costs;
 mod upgrade;

@@ -45,6 +45,22 @@ impl<T: Copy> Footprint<T> {
             among_files.copied().or_else(|| Some(among_patterns()?.1))
         })
     }
+
+    /// The owners of the patterns that overlap `written`, and of the file that it names. Asked of
+    /// every entry, that finds each overlapping pair from one side at least.
+    pub(crate) fn all_overlaps_with(&self, written: &str) -> Vec<T> {
+        let mut owners = Vec::new();
+        for path in alternatives(written) {
+            owners.extend(self.files.get(&path));
+            let meeting = self.patterns.iter().filter(|(other, _)| paths_meet(&path, other));
+            owners.extend(meeting.map(|(_, owner)| owner));
+        }
+        owners
+    }
+
+    pub(crate) fn pattern_count(&self) -> usize {
+        self.patterns.len()
+    }
 }
 
 /// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.

@@ -64,6 +64,8 @@ pub enum Action {
     ChangeSetting,
     EditGroup,
     DuplicateWorkflow,
+    /// Adds dependencies and groups that a review suggested.
+    ApplyReview,
     Undo,
     Redo,
     /// All that is left of an erased workflow. It has no changes.

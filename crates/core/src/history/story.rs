@@ -47,6 +47,8 @@ pub enum Deed {
     EditedOutput,
     RemovedOutput,
     ChangedSetting,
+    /// Its subject is the workflow.
+    AppliedReview,
     Other,
 }
 
@@ -95,6 +97,7 @@ impl Change {
     fn deed(&self, action: Action) -> Option<(u8, Deed)> {
         let (is_made, is_removed) = (self.before.is_none(), self.after.is_none());
         Some(match self.entity {
+            _ if action == Action::ApplyReview => (0, Deed::AppliedReview),
             Entity::Workflow if is_made => (0, Deed::CreatedWorkflow),
             Entity::Workflow => match self.now("archived").and_then(Value::as_bool) {
                 Some(true) => (0, Deed::ArchivedWorkflow),
@@ -167,9 +170,13 @@ impl Story {
             let subject = names.of(Entity::Workflow, entry.workflow)?;
             return Ok(Self::plain(Deed::Other, subject));
         };
-        let (entity, uuid) = lead.about();
+        let about = |change: &Change| match deed {
+            Deed::AppliedReview => (Entity::Workflow, entry.workflow),
+            _ => change.about(),
+        };
+        let (entity, uuid) = about(lead);
         let mut story = Self::plain(deed, names.of(entity, uuid)?);
-        let alike = told().filter(|((_, other), _)| *other == deed).map(|(_, c)| c.about());
+        let alike = told().filter(|((_, other), _)| *other == deed).map(|(_, c)| about(c));
         story.count = alike.collect::<HashSet<_>>().len();
 
         let other = match deed {

@@ -1,10 +1,12 @@
 //! Adds and removes one dependency, leaving a task's others as they are.
 
+use uuid::Uuid;
+
 use super::links::{Linker, dropped_between_relatives, ids_of};
 use super::{Dependency, TaskId, Workflow, find_task};
 use crate::history::Action;
 use crate::schedule::find_cycle;
-use crate::store::Rows;
+use crate::store::{Rows, Writer};
 use crate::wording::list;
 use crate::{Cause, Code, Error, Outcome, Result, Store, limits};
 
@@ -17,18 +19,8 @@ impl Store {
         depends_on: TaskId,
     ) -> Result<Outcome<()>> {
         self.write_in(workflow, Action::EditTask, |writer, workflow| {
-            let rows = writer.rows();
-            let edge = edge_between(rows, workflow, task, depends_on)?;
-            if rows.has_dependency(edge)? {
-                return Ok(());
-            }
-            if Linker::default().are_related(rows, edge.task, edge.depends_on)? {
-                let reason = dropped_between_relatives(task, depends_on);
-                return Err(Error::invalid(reason).because(Cause::Related));
-            }
-            limits::check_dependency_count(rows.dependencies_of(edge.task)?.len() + 1)?;
-            writer.insert(&edge)?;
-            refuse_cycle(rows, [edge.task])
+            let waiting = insert_dependency(writer, workflow, task, depends_on)?;
+            refuse_cycle(writer.rows(), waiting)
         })
     }
 
@@ -45,6 +37,27 @@ impl Store {
     }
 }
 
+/// The task that waits, unless it already did. The caller has yet to refuse a cycle through it.
+pub(crate) fn insert_dependency(
+    writer: &mut Writer,
+    workflow: &Workflow,
+    task: TaskId,
+    depends_on: TaskId,
+) -> Result<Option<Uuid>> {
+    let rows = writer.rows();
+    let edge = edge_between(rows, workflow, task, depends_on)?;
+    if rows.has_dependency(edge)? {
+        return Ok(None);
+    }
+    if Linker::default().are_related(rows, edge.task, edge.depends_on)? {
+        let reason = dropped_between_relatives(task, depends_on);
+        return Err(Error::invalid(reason).because(Cause::Related));
+    }
+    limits::check_dependency_count(rows.dependencies_of(edge.task)?.len() + 1)?;
+    writer.insert(&edge)?;
+    Ok(Some(edge.task))
+}
+
 fn edge_between(
     rows: Rows,
     workflow: &Workflow,
@@ -56,7 +69,7 @@ fn edge_between(
 }
 
 /// Fails if the links now stored make a cycle through any of `tasks`.
-pub(crate) fn refuse_cycle(rows: Rows, tasks: impl IntoIterator<Item = uuid::Uuid>) -> Result<()> {
+pub(crate) fn refuse_cycle(rows: Rows, tasks: impl IntoIterator<Item = Uuid>) -> Result<()> {
     let Some(cycle) = find_cycle(rows, tasks, |_| true)? else { return Ok(()) };
     let tasks = ids_of(rows, &cycle)?;
     let reason = format!(

@@ -47,7 +47,7 @@ impl Store {
     }
 }
 
-pub(super) fn find_or_create_group(
+pub(crate) fn find_or_create_group(
     writer: &mut Writer,
     workflow: &Workflow,
     reference: &str,

@@ -38,10 +38,10 @@ pub use workflows::{Created, NewWorkflow, WorkflowEdit};
 
 pub(crate) use change::changed_meanwhile;
 pub(crate) use complete::{complete, warn_if_out_of_order};
-pub(crate) use dependency::refuse_cycle;
+pub(crate) use dependency::{insert_dependency, refuse_cycle};
 pub(crate) use edit::{refuse_finished, warn_if_claimed_elsewhere, warn_of_open_subtasks};
 pub(crate) use fields::append_paragraph;
-pub(crate) use groups::move_to_group;
+pub(crate) use groups::{find_or_create_group, move_to_group};
 pub(crate) use ids::short_id;
 pub(crate) use lookup::{find_group, find_task, find_tasks, name_taken, reserved_name};
 pub(crate) use order::Place;

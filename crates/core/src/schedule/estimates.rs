@@ -18,6 +18,7 @@ const LEAST_SHARE_LEFT: f64 = 0.1;
 
 /// Seconds, by the index of a [`Snapshot`]'s node; 0 for a finished task.
 pub(crate) struct Estimates {
+    pub whole: Vec<u64>,
     /// Without the time already spent, and never 0 for an unfinished task.
     pub left: Vec<u64>,
     pub measured_tasks: usize,
@@ -36,14 +37,15 @@ impl Estimates {
         let granularity = workflow.granularity.unwrap_or_default();
         let seconds = |node: &Node| {
             if node.task.status.is_finished() {
-                return 0;
+                return (0, 0);
             }
             let whole = 60.0 * whole_minutes(node, &pace, granularity);
-            (seconds_left(plan, node, whole, rows.now).round() as u64).max(1)
+            let left = seconds_left(plan, node, whole, rows.now);
+            (whole.round() as u64, (left.round() as u64).max(1))
         };
-        let left = plan.nodes.iter().map(seconds).collect();
+        let (whole, left) = plan.nodes.iter().map(seconds).unzip();
         let factor_for_given = pace.factor_for_given_estimates();
-        Ok(Self { left, measured_tasks: timings.len(), factor_for_given })
+        Ok(Self { whole, left, measured_tasks: timings.len(), factor_for_given })
     }
 
     pub(super) fn minutes_left(&self) -> u32 {

@@ -38,7 +38,8 @@ pub(crate) use cycles::{find_cycle, find_cycle_past};
 pub(crate) use estimates::{Estimates, in_minutes};
 pub(crate) use next::{first_offered, why_nothing};
 pub(crate) use pace::Timing;
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{Node, Snapshot};
+pub(crate) use words::{is_chinese, split_words};
 
 use crate::Result;
 use crate::plan::{Priority, Status, Task, TaskId};

@@ -59,7 +59,7 @@ static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
 });
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    split_words(text, |word| MEANINGS.contains_key(word))
+    split_words(text, WorkKind::is_listed)
 }
 
 fn meaning(word: &str) -> Meaning {
@@ -76,7 +76,7 @@ impl WorkKind {
         written_type.and_then(Self::of_type).or_else(|| Self::of_name(name)).unwrap_or(Self::Other)
     }
 
-    fn of_type(written: &str) -> Option<Self> {
+    pub(crate) fn of_type(written: &str) -> Option<Self> {
         words(&written.to_lowercase()).filter_map(|word| meaning(word).as_type).last()
     }
 
@@ -96,6 +96,16 @@ impl WorkKind {
                 meaning.as_noun.filter(|_| is_head || !meaning.only_as_head)
             })
         })
+    }
+
+    pub(crate) fn is_listed(word: &str) -> bool {
+        MEANINGS.contains_key(word)
+    }
+
+    /// Whether a word of a name, in lower case, says what kind of work is meant.
+    pub(crate) fn is_told_by(word: &str) -> bool {
+        let Meaning { as_verb, as_noun, .. } = meaning(word);
+        as_verb.or(as_noun).is_some_and(|kind| kind != Self::Other)
     }
 }
 

@@ -8,6 +8,7 @@ mod history;
 mod leases;
 mod model;
 mod restoring;
+mod review;
 mod scale;
 mod support;
 mod tokens;

@@ -1,4 +1,5 @@
 use serde_json::{Value, json};
+use workflow_core::review::Capped;
 use workflow_core::schedule::Offer;
 use workflow_core::{Code, limits};
 
@@ -36,4 +37,7 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
         matches!(store.current_task_alone(&agent, PLAN).unwrap().offer, Offer::Next { task, .. } if task.id.to_string() == "task-1")
     );
     assert_eq!(store.graph(&agent, PLAN, Some("k2")).unwrap().critical_path.len(), 100_000);
+    let review = store.review_plan(&agent, PLAN, Some(4)).unwrap();
+    assert_eq!((review.forecast.minutes, review.forecast.useful_agents), (6_000_000, 1));
+    assert_eq!(review.capped, [Capped::Tasks, Capped::Problems, Capped::SuggestedGroups]);
 }

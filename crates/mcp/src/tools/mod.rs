@@ -3,6 +3,7 @@
 mod briefings;
 mod claims;
 mod context;
+mod review;
 mod set;
 mod tasks;
 mod workflows;
@@ -30,7 +31,7 @@ const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 const QUICK_BATCH: usize = 50;
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
-    [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS]
+    [workflows::TOOLS, briefings::TOOLS, claims::TOOLS, tasks::TOOLS, context::TOOLS, review::TOOLS]
         .into_iter()
         .flatten()
 }
@@ -42,9 +43,18 @@ pub(crate) struct Tool {
     run: Run,
 }
 
+type Read = fn(&Store, &Call) -> Result<Value>;
+type Write = fn(&mut Store, &Call) -> Result<Written>;
+
 enum Run {
-    Read(fn(&Store, &Call) -> Result<Value>),
-    Write(Effect, fn(&mut Store, &Call) -> Result<Written>),
+    Read(Read),
+    Write(Effect, Write),
+    /// Reads a whole plan, and adds to it only when the flag is set.
+    ReadUnless {
+        flag: &'static str,
+        read: Read,
+        write: Write,
+    },
 }
 
 /// What a write does to what is there, for clients that ask before running a tool.
@@ -112,6 +122,9 @@ pub(crate) struct Reply {
 
 impl Tool {
     pub(crate) fn work(&self, call: &Call) -> Work {
+        if let Run::ReadUnless { flag, .. } = self.run {
+            return Work { writes: call.arguments.get(flag) == Ok(true), is_quick: false };
+        }
         let writes = matches!(self.run, Run::Write(..));
         let is_briefing = briefings::TOOLS.iter().any(|tool| tool.name == self.name);
         Work {
@@ -125,7 +138,7 @@ impl Tool {
         let hints = ToolAnnotations::new().open_world(false);
         let hints = match self.run {
             Run::Read(_) => hints.read_only(true),
-            Run::Write(Effect::Adds, _) => hints.destructive(false),
+            Run::Write(Effect::Adds, _) | Run::ReadUnless { .. } => hints.destructive(false),
             Run::Write(Effect::Records, _) => hints.destructive(false).idempotent(true),
             Run::Write(Effect::Replaces, _) => hints.idempotent(true),
         };
@@ -142,17 +155,23 @@ impl Tool {
     }
 
     pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Reply> {
-        let unknown = call.arguments.warnings.clone();
         match self.run {
-            Run::Read(read) => {
-                let whole = reply::with_warnings(read(store, call)?, unknown);
+            Run::ReadUnless { flag, write, .. } if call.arguments.get(flag)? => {
+                run_write(write, store, call)
+            }
+            Run::Write(_, write) => run_write(write, store, call),
+            Run::Read(read) | Run::ReadUnless { read, .. } => {
+                let whole =
+                    reply::with_warnings(read(store, call)?, call.arguments.warnings.clone());
                 let value = paging::page(whole, call.arguments.optional(CURSOR.name))?;
                 Ok(Reply { value, wait: None })
             }
-            Run::Write(_, write) => {
-                let Written { fields, warnings, wait } = write(store, call)?;
-                Ok(Reply { value: reply::of_write(fields, [unknown, warnings].concat()), wait })
-            }
         }
     }
+}
+
+fn run_write(write: Write, store: &mut Store, call: &Call) -> Result<Reply> {
+    let Written { fields, warnings, wait } = write(store, call)?;
+    let warnings = [call.arguments.warnings.clone(), warnings].concat();
+    Ok(Reply { value: reply::of_write(fields, warnings), wait })
 }

@@ -1,0 +1,117 @@
+//! Adds suggested dependencies and groups to a plan, as one change that can be undone.
+
+use serde::Deserialize;
+
+use super::Review;
+use crate::error::At;
+use crate::history::Action;
+use crate::plan::{
+    TaskId, Workflow, find_or_create_group, find_task, insert_dependency, move_to_group,
+    refuse_cycle,
+};
+use crate::store::Writer;
+use crate::{Caller, Outcome, Result, Store, limits};
+
+/// The suggestions that the person chose, and perhaps changed.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Accepted {
+    pub dependencies: Vec<AcceptedDependency>,
+    pub groups: Vec<AcceptedGroup>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct AcceptedDependency {
+    pub task: TaskId,
+    pub depends_on: TaskId,
+}
+
+/// The tasks join the group of that name, which is made if it is new.
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct AcceptedGroup {
+    pub name: String,
+    pub tasks: Vec<TaskId>,
+}
+
+impl Store {
+    /// Adds every suggested dependency and group. The review that it returns lists those, with
+    /// the problems and the forecast of the plan as it now is.
+    pub fn apply_review(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        agents: Option<u32>,
+    ) -> Result<Outcome<Review>> {
+        self.write(caller, Action::ApplyReview, |writer| {
+            let workflow = writer.open_target(caller, workflow)?;
+            let before = Review::read(writer.rows(), &workflow, agents)?;
+            Accepted::all_of(&before).apply(writer, &workflow)?;
+            if !writer.has_changes() {
+                return Ok(before);
+            }
+            // The order of the offer, which the forecast follows, is derived.
+            writer.settle()?;
+            let after = Review::read(writer.rows(), &workflow, agents)?;
+            Ok(Review { problems: after.problems, forecast: after.forecast, ..before })
+        })
+    }
+
+    /// All or nothing, by the rules of adding each by hand.
+    pub fn accept_suggestions(
+        &mut self,
+        workflow: &str,
+        accepted: &Accepted,
+    ) -> Result<Outcome<()>> {
+        self.write_in(workflow, Action::ApplyReview, |writer, workflow| {
+            accepted.apply(writer, workflow)
+        })
+    }
+}
+
+impl Accepted {
+    fn all_of(review: &Review) -> Self {
+        let (dependencies, groups) = (&review.suggested_dependencies, &review.suggested_groups);
+        Self {
+            dependencies: dependencies
+                .iter()
+                .map(|link| AcceptedDependency { task: link.task, depends_on: link.depends_on })
+                .collect(),
+            groups: groups
+                .iter()
+                .map(|group| AcceptedGroup { name: group.name.clone(), tasks: group.tasks.clone() })
+                .collect(),
+        }
+    }
+
+    fn apply(&self, writer: &mut Writer, workflow: &Workflow) -> Result<()> {
+        let grouped: usize = self.groups.iter().map(|group| group.tasks.len()).sum();
+        limits::check_tasks_in_call(self.dependencies.len() + grouped)?;
+        let mut waiting = Vec::new();
+        for (index, link) in self.dependencies.iter().enumerate() {
+            let added = insert_dependency(writer, workflow, link.task, link.depends_on);
+            waiting.extend(added.at(format_args!("dependencies[{index}]"))?);
+        }
+        refuse_cycle(writer.rows(), waiting)?;
+        for (index, group) in self.groups.iter().enumerate() {
+            group.apply(writer, workflow).at(format_args!("groups[{index}]"))?;
+        }
+        Ok(())
+    }
+}
+
+impl AcceptedGroup {
+    fn apply(&self, writer: &mut Writer, workflow: &Workflow) -> Result<()> {
+        let group = find_or_create_group(writer, workflow, &self.name).at("name")?;
+        for id in &self.tasks {
+            let task = find_task(writer.rows(), workflow, &id.to_string())?;
+            move_to_group(writer, task.uuid, Some(group.uuid))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,206 @@
+//! What a review finds, as data, and each finding's sentence for a model.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::MOST_FINDINGS;
+use super::profile::MOST_TASKS_READ;
+use crate::plan::TaskId;
+use crate::schedule::WorkKind;
+use crate::wording::quote;
+
+/// `task` should wait for `depends_on`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct SuggestedDependency {
+    pub task: TaskId,
+    pub depends_on: TaskId,
+    pub reason: Reason,
+}
+
+/// `first` is the kind of the task that is waited for, and `then` that of the task that waits.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The description of the task that waits holds the other's name or id.
+    Named,
+    /// It lists the file, or mentions one that only the other task lists.
+    SharedFile {
+        file: String,
+    },
+    SharedSubject {
+        subject: String,
+        first: WorkKind,
+        then: WorkKind,
+    },
+    /// What it waits for serves the whole plan, as its set-up or its schema does.
+    Foundation {
+        first: WorkKind,
+    },
+    /// The task that waits is about the whole plan, as its tests or its release are.
+    Closing {
+        then: WorkKind,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct SuggestedGroup {
+    /// In the plan's language, and not yet the name of a group.
+    pub name: String,
+    pub tasks: Vec<TaskId>,
+    pub basis: GroupBasis,
+}
+
+/// What the tasks of a suggested group have in common.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum GroupBasis {
+    Subject,
+    Kind,
+    Dependencies,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Problem {
+    Duplicate {
+        task: TaskId,
+        of: TaskId,
+    },
+    /// `usual_minutes` is the most for the plan's granularity.
+    Oversized {
+        task: TaskId,
+        minutes: u32,
+        usual_minutes: u32,
+    },
+    /// Oversized by what it has to touch and to meet.
+    TooBroad {
+        task: TaskId,
+        files: u32,
+        criteria: u32,
+    },
+    Vague {
+        task: TaskId,
+    },
+    /// Neither waits for the other.
+    SameFiles {
+        task: TaskId,
+        other: TaskId,
+        file: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct TaskEstimate {
+    pub task: TaskId,
+    /// For the whole task, even if it is under way.
+    pub minutes: u32,
+}
+
+/// A part of a review that stopped at its limit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Capped {
+    /// Only the first unfinished tasks were read. The forecast and the estimates cover all.
+    Tasks,
+    Problems,
+    SuggestedDependencies,
+    SuggestedGroups,
+}
+
+impl Problem {
+    pub fn tasks(&self) -> Vec<TaskId> {
+        match *self {
+            Self::Duplicate { task, of: other } | Self::SameFiles { task, other, .. } => {
+                vec![task.min(other), task.max(other)]
+            }
+            Self::Oversized { task, .. } | Self::TooBroad { task, .. } | Self::Vague { task } => {
+                vec![task]
+            }
+        }
+    }
+}
+
+fn work(kind: WorkKind) -> &'static str {
+    match kind {
+        WorkKind::Research => "research",
+        WorkKind::Setup => "set-up",
+        WorkKind::Database => "database",
+        WorkKind::Backend => "backend",
+        WorkKind::Frontend => "frontend",
+        WorkKind::Test => "tests",
+        WorkKind::Docs => "docs",
+        WorkKind::Release => "release",
+        WorkKind::Fix => "fix",
+        WorkKind::Refactor => "refactoring",
+        WorkKind::Other => "implementation",
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Named => f.write_str("Its description names that task."),
+            Self::SharedFile { file } => write!(f, "It builds on {}.", quote(file)),
+            Self::SharedSubject { subject, first, then } => {
+                write!(
+                    f,
+                    "Both are about {}: {}, then {}.",
+                    quote(subject),
+                    work(*first),
+                    work(*then)
+                )
+            }
+            Self::Foundation { first } => write!(f, "It builds on the plan's {}.", work(*first)),
+            Self::Closing { then } => write!(f, "The work comes before its {}.", work(*then)),
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Duplicate { .. } => {
+                f.write_str("These look like one task. Delete or rename one.")
+            }
+            Self::Oversized { minutes, usual_minutes, .. } => {
+                write!(f, "{minutes} minutes, where up to {usual_minutes} is usual. Split it.")
+            }
+            Self::TooBroad { files, criteria, .. } => {
+                write!(f, "{files} files and {criteria} acceptance criteria. Split it.")
+            }
+            Self::Vague { .. } => f.write_str("It does not say what to do. Add a description."),
+            Self::SameFiles { file, .. } => {
+                write!(f, "Both touch {} and may run at once. Make one wait.", quote(file))
+            }
+        }
+    }
+}
+
+impl fmt::Display for Capped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = match self {
+            Self::Tasks => {
+                return write!(f, "Only the first {MOST_TASKS_READ} unfinished tasks were read.");
+            }
+            Self::Problems => "problems",
+            Self::SuggestedDependencies => "suggested_dependencies",
+            Self::SuggestedGroups => "suggested_groups",
+        };
+        write!(f, "{list} may lack some: it stops at {MOST_FINDINGS}, or sooner in a dense plan.")
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds tasks that are there twice, too large, or too vague to start on.
+
+use std::collections::HashMap;
+
+use super::profile::{Profile, Profiles};
+use super::vocabulary::{Class, subjects, words};
+use super::{Found, Problem, shared_files};
+use crate::plan::Granularity;
+use crate::schedule::WorkKind;
+
+pub(super) fn find(profiles: &Profiles, granularity: Granularity) -> Found<Problem> {
+    let whole_tasks = || profiles.pending().filter(|task| task.node.subtasks.is_empty());
+    let on_same_files = shared_files::find(profiles);
+    let mut problems = duplicates(profiles);
+    problems.extend(whole_tasks().filter_map(|task| oversized(task, granularity)));
+    problems.extend(on_same_files.items);
+    let vague = whole_tasks().filter(|task| is_vague(task));
+    problems.extend(vague.map(|vague| Problem::Vague { task: vague.task.id }));
+    Found::first_of(problems, on_same_files.is_capped)
+}
+
+/// The same words in any order, for the same kind of work on the same files, under one parent.
+fn duplicates(profiles: &Profiles) -> Vec<Problem> {
+    let mut firsts = HashMap::new();
+    let mut problems = Vec::new();
+    for task in &profiles.all {
+        let telling = words(&task.task.name).into_iter();
+        let mut stems: Vec<_> =
+            telling.filter(|word| word.class != Class::Filler).map(|word| word.stem).collect();
+        stems.sort();
+        if stems.is_empty() {
+            stems.push(task.task.name.clone());
+        }
+        // Each group may well have its own "Write tests".
+        let group = task.node.group.filter(|_| task.subjects.is_empty());
+        let first: &Profile = firsts.entry((stems, task.node.parent, group)).or_insert(task);
+        let is_open = !first.task.status.is_finished() || !task.task.status.is_finished();
+        if first.at != task.at && is_open && !are_told_apart(first, task) {
+            problems.push(Problem::Duplicate { task: task.task.id, of: first.task.id });
+        }
+    }
+    problems
+}
+
+fn are_told_apart(one: &Profile, other: &Profile) -> bool {
+    let (files, other_files) = (&one.task.files, &other.task.files);
+    (one.kind != other.kind && one.kind != WorkKind::Other && other.kind != WorkKind::Other)
+        || (!files.is_empty() && !other_files.is_empty() && files != other_files)
+}
+
+fn oversized(profile: &Profile, granularity: Granularity) -> Option<Problem> {
+    let (task, (_, usual_minutes)) = (profile.task, granularity.minutes());
+    if let Some(minutes) = task.estimated_minutes.filter(|minutes| *minutes > 2 * usual_minutes) {
+        return Some(Problem::Oversized { task: task.id, minutes, usual_minutes });
+    }
+    let most_items = match granularity {
+        Granularity::Coarse => 20,
+        Granularity::Medium => 10,
+        Granularity::Fine => 6,
+    };
+    let (files, criteria) = (task.files.len() as u32, task.acceptance.len() as u32);
+    (files.max(criteria) > most_items).then_some(Problem::TooBroad {
+        task: task.id,
+        files,
+        criteria,
+    })
+}
+
+/// Nothing in it has a subject. "Write the docs" needs none, and a subtask has its parent's.
+fn is_vague(profile: &Profile) -> bool {
+    use WorkKind::*;
+    matches!(profile.kind, Other | Fix | Refactor | Research | Backend | Frontend)
+        && profile.subjects.is_empty()
+        && profile.node.parent.is_none()
+        && profile.task.files.is_empty()
+        && profile.task.acceptance.is_empty()
+        && subjects(&words(profile.description())).is_empty()
+}

@@ -1,0 +1,155 @@
+//! Reads English and Chinese text into words that can be compared.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use crate::schedule::{WorkKind, is_chinese, split_words};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Filler,
+    Generic,
+    /// Points at work that is still to come.
+    Ahead,
+    /// Tells the kind of work, as `table` and `page` do.
+    Kind,
+    Subject,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) struct Word {
+    /// What it is compared by.
+    pub stem: String,
+    /// As written, in lower case.
+    pub written: String,
+    pub class: Class,
+}
+
+static CLASSES: LazyLock<HashMap<String, Class>> = LazyLock::new(|| {
+    let mut classes = HashMap::new();
+    for line in include_str!("vocabulary.txt").lines() {
+        let mut words = line.split_whitespace();
+        let class = match words.next() {
+            Some("filler") => Class::Filler,
+            Some("generic") => Class::Generic,
+            Some("ahead") => Class::Ahead,
+            _ => continue,
+        };
+        classes.extend(words.map(|word| (stem(word), class)));
+    }
+    classes
+});
+
+/// Chinese that no list knows comes one character at a time.
+pub(super) fn words(text: &str) -> Vec<Word> {
+    let text = lower_case_apart(text);
+    let is_listed = |word: &str| CLASSES.contains_key(word) || WorkKind::is_listed(word);
+    let word = |written: &str| {
+        let stem = stem(written);
+        let class = match CLASSES.get(&stem) {
+            _ if WorkKind::is_told_by(written) => Class::Kind,
+            Some(class) => *class,
+            None => Class::Subject,
+        };
+        Word { stem, written: written.to_owned(), class }
+    };
+    split_words(&text, is_listed).map(word).collect()
+}
+
+/// `OrderService` names what "order service" does.
+fn lower_case_apart(text: &str) -> String {
+    let mut apart = String::with_capacity(text.len());
+    let mut follows_lower_case = false;
+    for character in text.chars() {
+        if follows_lower_case && character.is_uppercase() {
+            apart.push(' ');
+        }
+        follows_lower_case = character.is_lowercase();
+        apart.extend(character.to_lowercase());
+    }
+    apart
+}
+
+/// Takes off the commonest English endings, so that `scan`, `scans` and `scanned` meet.
+fn stem(word: &str) -> String {
+    if !word.is_ascii() || word.len() <= 3 {
+        return word.to_owned();
+    }
+    if let Some(stem) = word.strip_suffix("ies") {
+        return format!("{stem}y");
+    }
+    let is_singular = word.ends_with("ss") || word.ends_with("us");
+    let mut stem = word.strip_suffix('s').filter(|_| !is_singular).unwrap_or(word);
+    if let Some(verb) = stem.strip_suffix("ing").or(stem.strip_suffix("ed")).filter(|v| v.len() > 2)
+    {
+        let is_doubled =
+            matches!(verb.as_bytes(), [.., one, two] if one == two && !b"lsd".contains(two));
+        stem = &verb[..verb.len() - usize::from(is_doubled)];
+    }
+    stem.strip_suffix('e').filter(|rest| rest.len() > 2).unwrap_or(stem).to_owned()
+}
+
+impl Word {
+    fn is_unknown_character(&self) -> bool {
+        let mut characters = self.stem.chars();
+        self.class == Class::Subject
+            && characters.next().is_some_and(is_chinese)
+            && characters.next().is_none()
+    }
+}
+
+/// What `words` are about, each once. Most Chinese words have two characters, so an even run is
+/// cut into pairs, and an odd one gives every pair that it might hold.
+pub(super) fn subjects(words: &[Word]) -> Vec<Word> {
+    let mut subjects: Vec<Word> = Vec::new();
+    for run in words.chunk_by(|a, b| a.is_unknown_character() && b.is_unknown_character()) {
+        let pairs = run.windows(2).step_by(if run.len() % 2 == 0 { 2 } else { 1 }).map(|pair| {
+            let stem = [pair[0].stem.as_str(), &pair[1].stem].concat();
+            Word { written: stem.clone(), stem, class: Class::Subject }
+        });
+        let alone = Some(&run[0]).filter(|word| run.len() == 1 && word.class == Class::Subject);
+        for word in pairs.chain(alone.cloned()) {
+            if !subjects.iter().any(|known| known.stem == word.stem) {
+                subjects.push(word);
+            }
+        }
+    }
+    subjects
+}
+
+/// Subjects as one text. Pairs of Chinese characters that overlap are one word again.
+pub(super) fn spelled_out<'a>(subjects: impl Iterator<Item = &'a Word>) -> String {
+    let mut text = String::new();
+    for word in subjects {
+        let last_chinese = text.chars().last().filter(|last| is_chinese(*last));
+        let rest = last_chinese.and_then(|last| word.written.strip_prefix(last));
+        if !text.is_empty() && last_chinese.is_none() {
+            text.push(' ');
+        }
+        text.push_str(rest.unwrap_or(&word.written));
+    }
+    text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{subjects, words};
+
+    #[test]
+    fn subjects_are_what_is_left_of_a_name_in_either_language() {
+        let cases = [
+            ("Implement the OrderService", "order"),
+            ("Scanning of scanned deliveries", "scan delivery"),
+            ("Write unit tests", ""),
+            ("实现用户登录接口", "用户 登录"),
+            ("创建购物车与订单表", "购物 物车 订单"),
+            ("订单列表页面", "订单"),
+            ("设计数据库表结构", ""),
+            ("İß 🙂", "i ß"),
+        ];
+        for (name, expected) in cases {
+            let stems: Vec<_> = subjects(&words(name)).into_iter().map(|word| word.stem).collect();
+            assert_eq!(stems.join(" "), expected, "{name}");
+        }
+    }
+}
