@@ -13,6 +13,7 @@ pub mod limits;
 pub mod plan;
 pub mod project;
 pub mod report;
+pub mod review;
 pub mod schedule;
 pub mod settings;
 pub mod store;

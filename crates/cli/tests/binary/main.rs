@@ -21,6 +21,7 @@ mod reports;
 mod resources;
 mod resuming;
 mod retries;
+mod review;
 mod support;
 mod templates;
 mod token_costs;

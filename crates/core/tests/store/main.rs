@@ -9,6 +9,7 @@ mod leases;
 mod model;
 mod reports;
 mod restoring;
+mod review;
 mod scale;
 mod support;
 mod templates;
