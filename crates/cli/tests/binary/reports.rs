@@ -51,15 +51,15 @@ fn the_stats_are_lean_and_in_minutes() {
 
 #[test]
 fn tokens_served_are_totalled_with_the_costliest_tool_first() {
-    let scratch = Scratch::new();
-    let workflow = "Sample: checkout";
-    scratch.run(&["demo"]);
+    let (scratch, sidecar) = with_plan(json!(["Only task"]));
+    sidecar.close();
+    scratch.connect().execute("DELETE FROM served", []).unwrap();
     let sql =
         "INSERT INTO served (workflow, tool, calls, tokens) SELECT uuid, ?1, 2, ?2 FROM workflows";
     for row in [("workflow_claim_task", 300), ("workflow_get_detail", 900)] {
         scratch.connect().execute(sql, row).unwrap();
     }
-    let stats = scratch.without_project().call("report", json!({ "workflow_id": workflow }));
+    let stats = scratch.without_project().call("report", json!({}));
     assert_eq!(
         stats["served"].to_string(),
         r#"{"calls":4,"tokens":1200,"costliest":{"workflow_get_detail":900,"workflow_claim_task":300}}"#
