@@ -12,6 +12,8 @@ pub mod history;
 pub mod limits;
 pub mod plan;
 pub mod project;
+pub mod report;
+pub mod review;
 pub mod schedule;
 pub mod settings;
 pub mod store;
