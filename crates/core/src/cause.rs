@@ -34,6 +34,12 @@ pub enum Cause {
     NoStoreInFolder,
     NoTasksInList,
     EmptySchema,
+    NoTables,
+    NoProject,
+    OutsideProject {
+        path: String,
+    },
+    NoSourceFiles,
     Archived,
     NotArchived,
     /// Each task waits for the next, and the last for the first.

@@ -15,6 +15,7 @@ pub mod project;
 pub mod report;
 pub mod review;
 pub mod schedule;
+pub mod search;
 pub mod settings;
 pub mod store;
 pub mod templates;

@@ -10,6 +10,8 @@ pub const TEXT_BYTES: usize = 256 * 1024;
 pub const TASKS_PER_CALL: usize = 5_000;
 pub const TASKS_PER_WORKFLOW: usize = 100_000;
 pub const DEPENDENCIES_PER_TASK: usize = 1_000;
+/// A larger file is hashed, and not outlined.
+pub const OUTLINED_BYTES: u64 = 2 * 1024 * 1024;
 /// The most that a claim's briefing may cost in the worst case, to be sent in one reply.
 pub(crate) const WHOLE_REPLY_TOKENS: usize = 6_000;
 
@@ -68,6 +70,11 @@ pub(crate) fn texts(items: &[String]) -> Result<Vec<String>> {
 
 pub(crate) fn check_text_size(bytes: usize) -> Result<()> {
     let fix = "A text field holds 256 KiB: put the rest in a file and name the file.";
+    check_count(bytes, TEXT_BYTES, "bytes", fix)
+}
+
+pub(crate) fn check_ddl_size(bytes: usize) -> Result<()> {
+    let fix = "A text field holds 256 KiB: dump the schema without its data, or send it in parts.";
     check_count(bytes, TEXT_BYTES, "bytes", fix)
 }
 

@@ -21,6 +21,17 @@ pub struct Served {
     pub tokens: usize,
 }
 
+/// The workflow that a reply is counted under.
+#[derive(Debug, Clone, Copy)]
+pub struct Account(Uuid);
+
+impl Account {
+    /// That of the last call on `store`, if it was about a workflow.
+    pub fn of_last_call(store: &Store) -> Option<Self> {
+        store.take_subject().map(Self)
+    }
+}
+
 /// Calls and tokens, by workflow and tool.
 type Counts = HashMap<(Uuid, &'static str), (u32, u32)>;
 
@@ -33,9 +44,7 @@ impl Meter {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Charges `reply` to the workflow that the last call on `store` was about, if there was one.
-    pub fn count(&self, store: &Store, tool: &'static str, reply: &impl Serialize) {
-        let Some(workflow) = store.take_subject() else { return };
+    pub fn count(&self, Account(workflow): Account, tool: &'static str, reply: &impl Serialize) {
         let cost = estimate_json(reply) as u32;
         let mut counts = self.counts();
         let (calls, tokens) = counts.entry((workflow, tool)).or_default();

@@ -159,6 +159,7 @@ impl Server {
                 resources::template(&self.library(), &name, language, &uri)
             }
             Address::Report { workflow } => {
+                self.stores.save_counts();
                 let caller = self.caller(context).await;
                 let read =
                     move |store: &mut Store| resources::report(store, &caller, &workflow, &uri);

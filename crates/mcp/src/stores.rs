@@ -7,11 +7,18 @@
 //! once. All others run on a thread that may wait.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
+use serde_json::Value;
 use tokio::sync::Mutex;
 use workflow_core::project::Launch;
+use workflow_core::usage::{Account, Meter};
 use workflow_core::{Code, Error, Result, Store};
+use workflow_outline::Parsers;
+
+/// Counts of tokens are saved this long after the first that is not, and when the sidecar ends.
+const SAVE_COUNTS_AFTER: Duration = Duration::from_secs(2);
 
 type Slot = Arc<Mutex<Option<Store>>>;
 
@@ -26,11 +33,36 @@ pub(crate) struct Stores {
     launch: Arc<Launch>,
     main: Slot,
     reading: Slot,
+    meter: Arc<Meter>,
 }
 
 impl Stores {
     pub(crate) fn new(launch: Arc<Launch>) -> Self {
-        Self { launch, main: Slot::default(), reading: Slot::default() }
+        Self { launch, main: Slot::default(), reading: Slot::default(), meter: Arc::default() }
+    }
+
+    pub(crate) fn count(&self, account: Account, tool: &'static str, reply: &Value) {
+        let is_first = self.meter.is_empty();
+        self.meter.count(account, tool, reply);
+        if is_first {
+            // Weak, so that the stores close with the server.
+            let (meter, slots) =
+                (self.meter.clone(), [&self.main, &self.reading].map(Arc::downgrade));
+            tokio::spawn(async move {
+                while !meter.is_empty() {
+                    tokio::time::sleep(SAVE_COUNTS_AFTER).await;
+                    slots
+                        .iter()
+                        .flat_map(Weak::upgrade)
+                        .for_each(|slot| save_at_once(&meter, &slot));
+                }
+            });
+        }
+    }
+
+    /// Unless that would mean waiting.
+    pub(crate) fn save_counts(&self) {
+        [&self.main, &self.reading].into_iter().for_each(|slot| save_at_once(&self.meter, slot));
     }
 
     pub(crate) async fn run<T: Send + 'static>(
@@ -48,7 +80,7 @@ impl Stores {
         let patiently = move || {
             let store = match &mut *slot {
                 Some(store) => store,
-                empty => empty.insert(Store::open(launch.data_folder())?),
+                empty => empty.insert(Store::open(launch.data_folder())?.with_parsers(&Parsers)),
             };
             let reply = call(store);
             close_if_failed(&mut slot, reply)
@@ -64,7 +96,8 @@ impl Stores {
     ) -> Option<Result<T>> {
         let mut slot = self.main.try_lock().ok()?;
         if slot.is_none() {
-            *slot = Store::open_at_once(self.launch.data_folder());
+            *slot =
+                Store::open_at_once(self.launch.data_folder()).map(|s| s.with_parsers(&Parsers));
         }
         let guarded = |store: &mut Store| {
             catch_unwind(AssertUnwindSafe(|| call(store))).unwrap_or_else(|_| Err(own_fault()))
@@ -72,6 +105,22 @@ impl Stores {
         let store = slot.as_mut()?;
         let reply = if work.writes { store.if_unlocked(guarded)? } else { guarded(store) };
         Some(close_if_failed(&mut slot, reply))
+    }
+}
+
+impl Drop for Stores {
+    fn drop(&mut self) {
+        self.save_counts();
+    }
+}
+
+fn save_at_once(meter: &Meter, slot: &Slot) {
+    if !meter.is_empty()
+        && let Ok(mut slot) = slot.try_lock()
+        && let Some(Err(error)) =
+            slot.as_mut().and_then(|store| store.if_unlocked(|s| meter.save(s)))
+    {
+        tracing::debug!("Counts of tokens were not saved. {error}");
     }
 }
 

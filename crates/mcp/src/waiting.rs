@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
-use workflow_core::Result;
+use workflow_core::usage::Account;
+use workflow_core::{Result, Store};
 
 use crate::stores::{Stores, Work};
 use crate::tools::{Call, Reply, Tool};
@@ -20,21 +21,29 @@ pub(crate) async fn answer(
     call: Call,
     is_closing: impl Fn() -> bool,
 ) -> Result<Value> {
+    if tool.reads_counts() {
+        stores.save_counts();
+    }
     let started = Instant::now();
     let mut call = Arc::new(call);
     loop {
         let asking = call.clone();
-        let Reply { value, wait } =
-            stores.run(tool.work(&call), move |store| tool.call(store, &asking)).await?;
+        let attempt =
+            move |store: &mut Store| Ok((tool.call(store, &asking)?, Account::of_last_call(store)));
+        let (Reply { value, wait }, account) = stores.run(tool.work(&call), attempt).await?;
+        let served = |value: Value| {
+            account.inspect(|account| stores.count(*account, tool.name, &value));
+            Ok(value)
+        };
         let Some(wait) = wait.filter(|wait| started.elapsed() < wait.longest) else {
-            return Ok(value);
+            return served(value);
         };
         call = Arc::new(call.continued(&wait));
         let wait = Arc::new(wait);
         loop {
             sleep(LOOK_EVERY).await;
             if call.cancellation.is_requested() || is_closing() {
-                return Ok(value);
+                return served(value);
             }
             let (asking, wanted) = (call.clone(), wait.clone());
             let look = stores.run(Work { writes: false, is_quick: true }, move |store| {

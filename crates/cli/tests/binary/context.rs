@@ -2,13 +2,9 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Scratch, assert_mentions, tokens, with_plan};
-
-fn keys(object: &Value) -> Vec<&str> {
-    object.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
-}
+use crate::support::{Scratch, assert_mentions, keys, tokens, with_plan};
 
 #[test]
 fn a_briefing_holds_what_bears_on_the_task_and_nothing_else() {
@@ -184,7 +180,7 @@ fn the_last_words_of_a_file_name_serve_unless_they_name_a_real_file() {
         "src/UserController.java"
     );
     scratch.write("shop/Controller.java", "");
-    sidecar.refused("get_file_summary", ending, "not_found");
+    assert_eq!(sidecar.call("get_file_summary", ending)["file_path"], "Controller.java");
 }
 
 #[cfg(unix)]

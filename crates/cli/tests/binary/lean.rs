@@ -18,7 +18,7 @@ fn it_lists_the_working_loop_and_nothing_it_says_names_another_tool() {
     assert_eq!(
         names.join(" ").replace("workflow_", ""),
         "create list_minimal get_detail get_current_task claim_task update_progress complete_task \
-         add_task edit_task get_task_output"
+         add_task edit_task get_task_output search"
     );
     said.push(listed);
     for name in ["generate_tasks", "resume_work"] {

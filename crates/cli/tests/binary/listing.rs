@@ -120,8 +120,9 @@ fn every_schema_is_one_that_all_clients_accept() {
         assert!((20..2048).contains(&tool["description"].as_str().unwrap().len()), "{name}");
 
         let hints = &tool["annotations"];
-        let is_read =
-            ["_get_", "_list", "_show_", "_report"].iter().any(|verb| name.contains(verb));
+        let is_read = ["_get_", "_list", "_show_", "_search", "_report"]
+            .iter()
+            .any(|verb| name.contains(verb));
         assert_eq!(
             (hints["readOnlyHint"] == true, &hints["openWorldHint"]),
             (is_read, &json!(false)),

@@ -232,6 +232,10 @@ pub fn body(message: &Value) -> Value {
     reply
 }
 
+pub fn keys(object: &Value) -> Vec<&str> {
+    object.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+}
+
 pub fn pluck(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }

@@ -3,7 +3,7 @@
 
 use super::claim::{Granted, claim_next};
 use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
-use crate::context::{DependencyOutput, Output};
+use crate::context::{DependencyOutput, Output, learn_outlines};
 use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{
@@ -221,7 +221,7 @@ fn complete_as(
     let Some(mut agent) = agent else { return Ok((completed, None)) };
     // Anyone on its sidecar may have added to a finished task without a handle.
     if !task.is_done() || completion.agent.as_ref() == Some(&agent.handle) {
-        remember_own_output(writer, &mut agent, task, earlier_output)?;
+        remember_own_output(writer, &mut agent, workflow, task, earlier_output)?;
     }
     if !task.status.is_finished() {
         (agent.workflow, agent.group) = (workflow.uuid, task.group);
@@ -235,10 +235,11 @@ fn complete_as(
     Ok((completed, granted))
 }
 
-/// An agent knows an output that it wrote, unless part of it is someone else's.
+/// An agent knows an output that it wrote, and its files, unless part of it is someone else's.
 fn remember_own_output(
     writer: &Writer,
     agent: &mut Agent,
+    workflow: &Workflow,
     task: &Task,
     earlier: Option<Output>,
 ) -> Result<()> {
@@ -247,6 +248,7 @@ fn remember_own_output(
         && let Some(output) = writer.output(task.uuid)?.and_then(as_sent)
     {
         agent.knows.learn(&output);
+        learn_outlines(writer.rows(), workflow, output.files.iter(), &mut agent.knows)?;
     }
     Ok(())
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::relevance::Subject;
-use super::{Context, FileSummaryView, Knowledge, Output, TaskOutput};
+use super::selection::Selection;
+use super::{FileSummaryView, Knowledge, Output, TaskOutput};
 use crate::claims::Thread;
 use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
 use crate::tokens::surely_fits;
-use crate::{Caller, Result, Store, limits, project};
+use crate::{Caller, Result, Store, limits};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
 /// No output costs fewer, which bounds how many are worth reading for a budget.
@@ -47,6 +47,9 @@ pub struct Briefing {
     pub already_sent: Vec<String>,
     #[serde(skip)]
     pub left_out: LeftOut,
+    /// The order in which summaries are given room.
+    #[serde(skip)]
+    pub(super) files_by_need: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -151,12 +154,10 @@ fn gather(
     task: &Task,
     max_tokens: usize,
 ) -> Result<Briefing> {
-    let (dependency_outputs, left_out) = outputs_for(rows, task, max_tokens / LEAST_OUTPUT_TOKENS)?;
-    let items = Subject::of(task, &dependency_outputs).items(rows, workflow.context_owner())?;
-    let context = match items.is_empty() {
-        true => Context::default(),
-        false => Context::of(items, &project::files_of(rows, caller, workflow)?),
-    };
+    let Inheritance { outputs: dependency_outputs, files, mut left_out } =
+        Inheritance::of(rows, task, max_tokens / LEAST_OUTPUT_TOKENS)?;
+    let selection = Selection::of(rows, caller, workflow, task, &files, max_tokens)?;
+    left_out.file_summaries = selection.further_files;
     let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
 
     let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
@@ -170,43 +171,51 @@ fn gather(
             description,
         }),
         dependency_outputs,
-        code_standards: context
-            .code_standards
-            .into_iter()
-            .map(|(name, s)| (name, s.content))
-            .collect(),
-        file_summaries: context
-            .file_summaries
-            .into_iter()
-            .map(|f| (f.file_path.clone(), f))
-            .collect(),
-        db_schemas: context.db_schemas,
+        code_standards: selection.standards,
+        files_by_need: selection.files.iter().map(|file| file.file_path.clone()).collect(),
+        file_summaries: selection.files.into_iter().map(|f| (f.file_path.clone(), f)).collect(),
+        db_schemas: selection.schemas,
         workflow_description: Some(workflow.description.clone()).filter(|text| !text.is_empty()),
         already_sent: Vec::new(),
         left_out,
     })
 }
 
-/// The outputs of what a task waits for, then those of their subtasks, where the work of a
-/// task that was split is told. No more than `most` are read.
-fn outputs_for(rows: Rows, task: &Task, most: usize) -> Result<(Vec<DependencyOutput>, LeftOut)> {
-    let (mut outputs, mut left_out) = (Vec::new(), LeftOut::default());
-    let mut sources = VecDeque::from(awaited_by(rows, task.uuid)?);
-    let mut seen: HashSet<TaskId> = sources.iter().map(|source| source.id).collect();
-    while let Some(source) = sources.pop_front() {
-        if outputs.len() > most {
-            left_out
-                .task_outputs
-                .extend(source.status.is_finished().then(|| source.id.to_string()));
-            continue;
+/// What a task gets from those that it waits for.
+#[derive(Default)]
+struct Inheritance {
+    outputs: Vec<DependencyOutput>,
+    /// Those that they touched, or were to.
+    files: Vec<String>,
+    left_out: LeftOut,
+}
+
+impl Inheritance {
+    /// From what it waits for, then from their subtasks, where the work of a task that was split
+    /// is told. No more than `most` outputs are read.
+    fn of(rows: Rows, task: &Task, most: usize) -> Result<Self> {
+        let mut found = Self::default();
+        let mut sources = VecDeque::from(awaited_by(rows, task.uuid)?);
+        let mut seen: HashSet<TaskId> = sources.iter().map(|source| source.id).collect();
+        while let Some(source) = sources.pop_front() {
+            if found.outputs.len() > most {
+                let id = source.status.is_finished().then(|| source.id.to_string());
+                found.left_out.task_outputs.extend(id);
+                continue;
+            }
+            let output = rows.output(source.uuid)?.and_then(|o| DependencyOutput::of(source.id, o));
+            match output.as_ref().map(|output| &output.files[..]) {
+                None | Some([]) => found.files.extend(rows.files_of_task(source.uuid)?),
+                Some(touched) => found.files.extend_from_slice(touched),
+            }
+            found.outputs.extend(output);
+            if seen.len() <= most {
+                let subtasks = rows.some_subtasks(source.uuid)?;
+                sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
+            }
         }
-        outputs.extend(rows.output(source.uuid)?.and_then(|o| DependencyOutput::of(source.id, o)));
-        if seen.len() <= most {
-            let subtasks = rows.some_subtasks(source.uuid)?;
-            sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
-        }
+        Ok(found)
     }
-    Ok((outputs, left_out))
 }
 
 impl DependencyOutput {

@@ -52,7 +52,8 @@ impl Briefing {
     pub(super) fn within(mut self, max_tokens: usize) -> Self {
         shorten(&mut self.already_sent);
         let budget = max_tokens.saturating_sub(ENVELOPE_TOKENS);
-        if self.left_out.task_outputs.is_empty() && likely_fits(&self, budget) {
+        let LeftOut { task_outputs, file_summaries, .. } = &self.left_out;
+        if task_outputs.is_empty() && file_summaries.is_empty() && likely_fits(&self, budget) {
             return self;
         }
         let bare = self.clone().keep_within(0);
@@ -85,17 +86,23 @@ impl Briefing {
         self.code_standards.retain(|name, rule| {
             room.take_or_name(&(name, rule), name, &mut out.standards_and_schemas)
         });
-        room.next_field();
-        self.file_summaries
-            .retain(|path, file| room.take_or_name(&(path, file), path, &mut out.file_summaries));
+        // The task names each table, and one long outline could take the room of them all.
         room.next_field();
         self.db_schemas.retain(|table, schema| {
             room.take_or_name(&(table, schema), table, &mut out.standards_and_schemas)
         });
+        room.next_field();
+        for path in &self.files_by_need {
+            let Some(file) = self.file_summaries.get(path) else { continue };
+            if !room.take_or_name(&(path, file), path, &mut out.file_summaries) {
+                self.file_summaries.remove(path);
+            }
+        }
         self.workflow_description
             .take_if(|text| !room.next_field().take_or_name(text, "description", &mut out.plan));
 
         out.task_outputs.append(&mut self.left_out.task_outputs);
+        out.file_summaries.append(&mut self.left_out.file_summaries);
         [&mut out.task_outputs, &mut out.file_summaries, &mut out.standards_and_schemas]
             .into_iter()
             .for_each(shorten);

@@ -38,7 +38,7 @@ impl Store {
             let mut entries = Vec::new();
             for content in items.chain(outputs.map(|(id, output)| Content::Output(id, output))) {
                 let (kind, name, title) = match &content {
-                    Content::Item(name, Body::File { .. }) => (DocumentKind::File, name.clone(), None),
+                    Content::Item(name, Body::File(_)) => (DocumentKind::File, name.clone(), None),
                     Content::Item(name, Body::Table(_)) => (DocumentKind::Table, name.clone(), None),
                     Content::Item(name, Body::Standard(_)) => (DocumentKind::Standard, name.clone(), None),
                     Content::Output(id, _) => {
@@ -54,7 +54,7 @@ impl Store {
                     }
                 }
                 let state = match &content {
-                    Content::Item(path, Body::File { stamp, .. }) => files.state(path, stamp.as_ref()),
+                    Content::Item(path, Body::File(stored)) => files.state(path, stored.stamp.as_ref()),
                     _ => FileState::Unchanged,
                 };
                 entries.push(CatalogueEntry {
@@ -73,13 +73,13 @@ impl Store {
 }
 
 /// Field names are left out, or a search for "description" would find everything.
-fn texts_in(value: &Value) -> String {
+pub(crate) fn texts_in(value: &Value) -> String {
     let (mut texts, mut unread) = (Vec::new(), vec![value]);
     while let Some(value) = unread.pop() {
         match value {
             Value::String(text) => texts.push(text.as_str()),
-            Value::Array(items) => unread.extend(items),
-            Value::Object(fields) => unread.extend(fields.values()),
+            Value::Array(items) => unread.extend(items.iter().rev()),
+            Value::Object(fields) => unread.extend(fields.values().rev()),
             _ => {}
         }
     }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::grid::{Grid, grids_of, schema_of};
 use super::items::Body;
+use super::summary::StoredSummary;
 use super::{FileSummary, FileSummaryView, Item, Kind, Output, Standard, TaskOutput};
 use crate::Result;
 use crate::error::At;
@@ -80,7 +81,7 @@ impl Document {
     /// What a new document of `kind` starts from.
     pub fn blank(kind: DocumentKind) -> Self {
         let body = match kind {
-            DocumentKind::File => Body::File { summary: FileSummary::default(), stamp: None },
+            DocumentKind::File => Body::File(StoredSummary::default()),
             DocumentKind::Table => Body::Table(Default::default()),
             DocumentKind::Standard => Body::Standard(Standard::default()),
             DocumentKind::Output => return Self::of_output(String::new(), Output::default()),
@@ -117,7 +118,7 @@ impl Document {
             Self::File { name, file_type, description, fields, methods, dependencies } => {
                 let file_type = limits::optional_name(Some(&file_type)).at("file_type")?;
                 let summary = FileSummary { file_type, description, fields, methods, dependencies };
-                Content::Item(name, Body::File { summary, stamp: None })
+                Content::Item(name, Body::File(StoredSummary::of(summary)))
             }
             Self::Table { name, grids } => {
                 let schema = match stored {
@@ -149,7 +150,7 @@ impl From<Item> for Content {
 impl From<Content> for Document {
     fn from(content: Content) -> Self {
         match content {
-            Content::Item(name, Body::File { summary, .. }) => {
+            Content::Item(name, Body::File(StoredSummary { summary, .. })) => {
                 let FileSummary { file_type, description, fields, methods, dependencies } = summary;
                 let file_type = file_type.unwrap_or_default();
                 Self::File { name, file_type, description, fields, methods, dependencies }
@@ -169,8 +170,8 @@ impl Content {
     /// As an agent that fetches it is sent it.
     pub(super) fn as_sent(&self) -> Value {
         match self.clone() {
-            Self::Item(file_path, Body::File { summary, .. }) => {
-                json!(FileSummaryView { file_path, summary, stale: false, missing: false })
+            Self::Item(file_path, Body::File(stored)) => {
+                json!(FileSummaryView::of(file_path, stored.summary))
             }
             Self::Item(name, Body::Table(schema)) => json!({ name: schema }),
             Self::Item(name, Body::Standard(standard)) => json!({ name: standard }),

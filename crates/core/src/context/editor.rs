@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use uuid::Uuid;
 
 use super::document::Content;
 use super::items::{checked, located};
-use super::{Document, DocumentKind, Item, Output};
+use super::summary::StoredSummary;
+use super::{Body, Document, DocumentKind, Item, Output};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::{TaskId, Workflow, changed_meanwhile, find_task, name_taken};
@@ -120,17 +120,16 @@ impl Store {
             }
             match draft.content(stored.as_ref().map(Stored::content).as_ref())? {
                 Content::Item(name, body) => {
-                    let (name, body) = checked(&name, &body)?;
-                    let (name, body) =
-                        located(writer, &Caller::person(None), workflow, name, body)?;
                     let before = match stored {
                         Some(Stored::Item(item)) => Some(item),
                         _ => None,
                     };
-                    let uuid = before.as_ref().map_or_else(Uuid::now_v7, |item| item.uuid);
-                    let item = Item { uuid, owner: workflow.context_owner(), name, body };
+                    let (name, body) = checked(&name, &written_in(body, before.as_ref()))?;
+                    let (name, body) =
+                        located(writer, &Caller::person(None), workflow, name, body)?;
+                    let item = Item::over(before.as_ref(), workflow.context_owner(), name, body);
                     let namesake = writer.context_item(item.owner, item.body.kind(), &item.name)?;
-                    if namesake.is_some_and(|other| other.uuid != uuid) {
+                    if namesake.is_some_and(|other| other.uuid != item.uuid) {
                         return Err(name_taken(&item.name).at("name"));
                     }
                     writer.put(before.as_ref(), &item)?;
@@ -158,6 +157,16 @@ impl Store {
                 }
             }
         })
+    }
+}
+
+/// A summary less the parts that are its file's outline.
+fn written_in(draft: Body, before: Option<&Item>) -> Body {
+    match (draft, before.map(|item| &item.body)) {
+        (Body::File(draft), Some(Body::File(stored))) => {
+            Body::File(StoredSummary::of(stored.written_in(draft.summary)))
+        }
+        (draft, _) => draft,
     }
 }
 

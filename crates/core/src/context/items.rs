@@ -4,10 +4,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
+use super::lookup::ends_alike;
+use super::summary::StoredSummary;
+use super::{FileSummary, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::Workflow;
-use crate::project::{self, FileStamp, ProjectFiles, ProjectFolder};
+use crate::project::{self, ProjectFiles, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::quote;
 use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
@@ -41,14 +44,17 @@ pub(crate) struct Item {
     pub body: Body,
 }
 
+impl Item {
+    /// One that takes the place of `before`, or else a new one.
+    pub(super) fn over(before: Option<&Self>, owner: Uuid, name: String, body: Body) -> Self {
+        Self { uuid: before.map_or_else(Uuid::now_v7, |item| item.uuid), owner, name, body }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Body {
-    /// `stamp` is the file as it was when summarised, if it could be read.
-    File {
-        summary: FileSummary,
-        stamp: Option<FileStamp>,
-    },
+    File(StoredSummary),
     Table(Map<String, Value>),
     Standard(Standard),
 }
@@ -56,23 +62,11 @@ pub(crate) enum Body {
 impl Body {
     pub(crate) fn kind(&self) -> Kind {
         match self {
-            Self::File { .. } => Kind::File,
+            Self::File(_) => Kind::File,
             Self::Table(_) => Kind::Table,
             Self::Standard(_) => Kind::Standard,
         }
     }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct FileSummary {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub file_type: Option<String>,
-    pub description: String,
-    pub fields: Vec<String>,
-    pub methods: Vec<String>,
-    pub dependencies: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -86,7 +80,8 @@ pub struct Standard {
 }
 
 impl Store {
-    /// Replaces the summary of a path. Returns the path as stored.
+    /// Replaces the summary of a path. What it leaves empty is filled from the file's outline.
+    /// Returns the path as stored.
     pub fn save_file_summary(
         &mut self,
         caller: &Caller,
@@ -94,12 +89,7 @@ impl Store {
         path: &str,
         summary: &FileSummary,
     ) -> Result<Outcome<String>> {
-        self.save_item(
-            caller,
-            workflow,
-            path,
-            &Body::File { summary: summary.clone(), stamp: None },
-        )
+        self.save_item(caller, workflow, path, &Body::File(StoredSummary::of(summary.clone())))
     }
 
     /// Replaces a table's schema, which is kept as given. Returns the table's name.
@@ -137,8 +127,7 @@ impl Store {
             let (name, body) = located(writer, caller, &workflow, name, body)?;
             let owner = workflow.context_owner();
             let before = writer.context_item(owner, body.kind(), &name)?;
-            let uuid = before.as_ref().map_or_else(Uuid::now_v7, |item| item.uuid);
-            let item = Item { uuid, owner, name, body };
+            let item = Item::over(before.as_ref(), owner, name, body);
             writer.put(before.as_ref(), &item)?;
             Ok(item.name)
         })
@@ -148,7 +137,7 @@ impl Store {
 /// An item's name and body within their limits, without blank list items.
 pub(super) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
     match body {
-        Body::File { summary, .. } => {
+        Body::File(StoredSummary { summary, .. }) => {
             let summary = FileSummary {
                 file_type: limits::optional_name(summary.file_type.as_deref()).at("file_type")?,
                 description: limits::text(&summary.description).at("description")?,
@@ -156,7 +145,7 @@ pub(super) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
                 methods: limits::texts(&summary.methods).at("methods")?,
                 dependencies: limits::texts(&summary.dependencies).at("dependencies")?,
             };
-            Ok((limits::name(name).at("file_path")?, Body::File { summary, stamp: None }))
+            Ok((limits::name(name).at("file_path")?, Body::File(StoredSummary::of(summary))))
         }
         Body::Table(schema) => {
             let table = limits::name(name).at("table_name")?;
@@ -182,7 +171,7 @@ pub(super) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
     }
 }
 
-/// Gives a file summary its path in the project, and the stamp of the file as it now is.
+/// Gives a file summary its path in the project, and fills it out from the file as it now is.
 pub(super) fn located(
     writer: &mut Writer,
     caller: &Caller,
@@ -190,16 +179,16 @@ pub(super) fn located(
     name: String,
     body: Body,
 ) -> Result<(String, Body)> {
-    let Body::File { summary, .. } = body else { return Ok((name, body)) };
-    let files = project::files_of(writer.rows(), caller, workflow)?;
-    let path = files.normalise(&name);
-    if files.lacks(&path) {
+    let Body::File(written) = body else { return Ok((name, body)) };
+    let sources = Sources::of(writer.rows(), caller, workflow)?;
+    let path = sources.files.normalise(&name);
+    if sources.files.lacks(&path) {
         let warning =
             format!("file_path: saved, but {} was not found in the project.", quote(&path));
         writer.warn_of(Caveat::FileNotFound, warning);
     }
-    let stamp = files.stamp(&path);
-    Ok((path, Body::File { summary, stamp }))
+    let stored = sources.summarise(&path, written.summary);
+    Ok((path, Body::File(stored)))
 }
 
 /// Bounds what paging cannot split: the names of fields, and how deep they lie.
@@ -233,12 +222,9 @@ pub(crate) fn matching_items(
     if let Some(exact) = rows.context_item(owner, kind, &path)? {
         return Ok(vec![exact]);
     }
-    let ends_with = |path: &str, ending: &str| path.ends_with(&format!("/{ending}"));
-    // With no project, nothing tells where an absolute path's root ends.
-    let has_unknown_root = workflow.project.is_none() && ProjectFiles::is_absolute(&path);
     let names = rows.context_names(owner, kind)?.into_iter();
     names
-        .filter(|name| ends_with(name, &path) || (has_unknown_root && ends_with(&path, name)))
+        .filter(|name| ends_alike(name, &path, workflow))
         .filter_map(|name| rows.context_item(owner, kind, &name).transpose())
         .collect()
 }
@@ -250,7 +236,8 @@ pub(crate) fn hand_over(
     project: Uuid,
     folder: &ProjectFolder,
 ) -> Result<()> {
-    let files = ProjectFiles::of(folder);
+    let sources = Sources::in_files(writer.rows(), ProjectFiles::of(folder));
+    let files = &sources.files;
     for item in writer.context_items(workflow)? {
         let kind = item.body.kind();
         let name = if kind == Kind::File { files.normalise(&item.name) } else { item.name.clone() };
@@ -266,8 +253,8 @@ pub(crate) fn hand_over(
             );
         }
         let mut body = item.body.clone();
-        if let Body::File { stamp, .. } = &mut body {
-            *stamp = files.stamp(&name);
+        if let Body::File(stored) = &mut body {
+            *stored = sources.summarise(&name, stored.written());
         }
         writer.update(&item, &Item { uuid: item.uuid, owner: project, name, body })?;
     }

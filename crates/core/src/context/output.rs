@@ -24,6 +24,10 @@ impl Output {
     pub(crate) fn empty(task: Uuid) -> Self {
         Self { task, ..Self::default() }
     }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &String> {
+        self.created_files.iter().chain(&self.modified_files)
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]

@@ -137,6 +137,11 @@ impl Change {
         Ok(Self { entity, uuid, before, after })
     }
 
+    /// The UUID in one of its record's fields.
+    pub(crate) fn refers_to(&self, field: &str) -> Option<Uuid> {
+        self.after.as_ref().or(self.before.as_ref())?.get(field)?.as_str()?.parse().ok()
+    }
+
     fn touches(&self, field: &str) -> bool {
         [&self.before, &self.after].into_iter().flatten().any(|fields| fields.contains_key(field))
     }

@@ -89,10 +89,6 @@ impl Change {
         self.now(field).is_some_and(|value| value == word)
     }
 
-    fn refers_to(&self, field: &str) -> Option<Uuid> {
-        as_uuid(self.after.as_ref().or(self.before.as_ref())?.get(field)?)
-    }
-
     /// What this change would be told as, had it come alone. Earlier kinds lead an entry.
     fn deed(&self, action: Action) -> Option<(u8, Deed)> {
         let (is_made, is_removed) = (self.before.is_none(), self.after.is_none());

@@ -1,7 +1,7 @@
 //! Undo and redo. Each is a new entry, which reverses the latest of those about one change.
 
 use super::reverse::{Reversal, overtaken};
-use super::{Action, Entity, Entry};
+use super::{Action, Change, Entity, Entry};
 use crate::plan::{Workflow, refuse_archived};
 use crate::store::Writer;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
@@ -67,7 +67,11 @@ fn reverse(writer: &mut Writer, entry: &Entry) -> Result<()> {
             refuse_archived(workflow)?;
         }
     }
-    Reversal::run(writer, &entry.changes)?;
+    // The outlines that a completion made are of files that stay as they are.
+    let is_outline =
+        |c: &&Change| entry.action == Action::CompleteTask && c.entity == Entity::ContextItem;
+    let changes: Vec<Change> = entry.changes.iter().filter(|c| !is_outline(c)).cloned().collect();
+    Reversal::run(writer, &changes)?;
     match writer.has_changes() {
         true => Ok(()),
         false => Err(overtaken(workflow.map(|workflow| workflow.name).unwrap_or_default())),

@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::fields::append_paragraph;
 use super::{Progress, Status, Task, TaskId, Workflow};
 use crate::claims::{Cancellation, Claimed, save_task};
-use crate::context::{self, Output, key_decisions};
+use crate::context::{self, Output, Sources, key_decisions, outline_files};
 use crate::error::At;
 use crate::project::ProjectFiles;
 use crate::schedule::awaited_by;
 use crate::store::Writer;
 use crate::wording::{list, quote};
-use crate::{Caller, Caveat, Result, limits, project};
+use crate::{Caller, Caveat, Result, limits};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,18 +70,22 @@ pub(crate) fn complete(
     save_task(writer, task, &done)?;
 
     let names_files = !completion.created_files.is_empty() || !completion.modified_files.is_empty();
-    let files = match names_files {
-        true => project::files_of(rows, caller, workflow)?,
-        false => ProjectFiles::new(None, None),
+    let sources = match names_files || !task.files.is_empty() {
+        true => Sources::of(rows, caller, workflow)?,
+        false => Sources::in_files(rows, ProjectFiles::new(None, None)),
     };
+    let files = &sources.files;
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
     // After rework, the start of the notes would tell of the work that was rejected.
     if done.status != task.status && before.is_some() && !completion.notes.trim().is_empty() {
         output.summary = Some(context::summary(&completion.notes));
     }
-    merge(&mut output, completion, &files)?;
+    merge(&mut output, completion, files)?;
     writer.put(before.as_ref(), &output)?;
+    if done.status != task.status || before.as_ref() != Some(&output) {
+        outline_files(writer, workflow, &sources, output.files().chain(&task.files))?;
+    }
 
     let created = files.normalise_all(&limits::texts(&completion.created_files)?);
     let absent: Vec<_> =

@@ -15,7 +15,7 @@ use crate::{Caller, Cause, Code, Error, Outcome, Result, Store, project};
 
 /// The workflows that a caller can mean by name. One with no project sees them all, since
 /// Claude Desktop must find the plans that it made for any folder.
-pub(super) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
+pub(crate) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
     match caller.project {
         Some(_) => rows.workflows_seen_from(project::of_caller(rows, caller)?),
         None => rows.all_workflows(),

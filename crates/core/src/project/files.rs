@@ -1,30 +1,53 @@
 //! The only code that looks at a project's files: regular files inside its root.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::fs::{File, Metadata};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::ProjectFolder;
 use super::folder::{starts_with_drive, worktrees_of};
-use crate::Store;
+use crate::{Store, limits};
+
+/// The coarsest step of any file system's times.
+const TIME_STEP: Duration = Duration::from_secs(2);
 
 pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
     /// The project's folder in the main checkout, from which its worktrees can be found.
     main: Option<PathBuf>,
     every_root: OnceCell<Vec<PathBuf>>,
+    bytes_read: Cell<u64>,
 }
 
 /// A file's content at one moment. The default stands for a file that was not there yet.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FileStamp {
     size: u64,
+    /// 0 for a file so fresh that it could change again within the same step of time.
     modified_ns: u64,
     sha256: String,
+}
+
+impl FileStamp {
+    fn of(metadata: &Metadata, sha256: String) -> Self {
+        let (size, modified_ns) = size_and_time(metadata);
+        let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+        let is_settled = age.is_some_and(|age| age > TIME_STEP);
+        Self { size, modified_ns: if is_settled { modified_ns } else { 0 }, sha256 }
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.size
+    }
+
+    pub(crate) fn hash(&self) -> &str {
+        &self.sha256
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -37,7 +60,7 @@ pub(crate) enum FileState {
 
 impl ProjectFiles {
     pub(crate) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
-        Self { root, main, every_root: OnceCell::new() }
+        Self { root, main, every_root: OnceCell::new(), bytes_read: Cell::new(0) }
     }
 
     pub(crate) fn of(folder: &ProjectFolder) -> Self {
@@ -76,6 +99,13 @@ impl ProjectFiles {
         relative(&path).or_else(|| relative(&through_links(&path)?)).unwrap_or(path)
     }
 
+    /// The same, where the root itself is the empty path.
+    pub(crate) fn normalise_folder(&self, written: &str) -> String {
+        let mut inside = self.normalise(&format!("{written}/*"));
+        inside.pop();
+        inside.trim_end_matches('/').to_owned()
+    }
+
     pub(crate) fn normalise_all(&self, written: &[String]) -> Vec<String> {
         written.iter().map(|path| self.normalise(path)).collect()
     }
@@ -87,6 +117,14 @@ impl ProjectFiles {
             && self.every_root().iter().all(|root| is_absent(root.join(path)))
     }
 
+    pub(crate) fn has_root(&self) -> bool {
+        self.root.is_some()
+    }
+
+    pub(crate) fn has_folder(&self, path: &str) -> bool {
+        self.folder(path).is_some()
+    }
+
     pub(crate) fn has(&self, path: &str) -> bool {
         self.regular_file(path).is_some()
     }
@@ -96,8 +134,23 @@ impl ProjectFiles {
             return Some(FileStamp::default());
         }
         let (file, metadata) = self.regular_file(path)?;
-        let (size, modified_ns) = size_and_time(&metadata);
-        Some(FileStamp { size, modified_ns, sha256: hash(&file)? })
+        Some(FileStamp::of(&metadata, hash(&file)?))
+    }
+
+    /// A file's stamp and, unless it is too large to outline, the very content that it is of.
+    pub(crate) fn read(&self, path: &str) -> Option<(FileStamp, Option<Vec<u8>>)> {
+        let (file, metadata) = self.regular_file(path)?;
+        if metadata.len() > limits::OUTLINED_BYTES {
+            return Some((FileStamp::of(&metadata, hash(&file)?), None));
+        }
+        let mut content = Vec::with_capacity(metadata.len() as usize);
+        File::open(file).ok()?.take(metadata.len()).read_to_end(&mut content).ok()?;
+        self.bytes_read.update(|bytes| bytes + metadata.len());
+        Some((FileStamp::of(&metadata, format!("{:x}", Sha256::digest(&content))), Some(content)))
+    }
+
+    pub(crate) fn bytes_read(&self) -> u64 {
+        self.bytes_read.get()
     }
 
     pub(crate) fn state(&self, path: &str, then: Option<&FileStamp>) -> FileState {
@@ -113,7 +166,8 @@ impl ProjectFiles {
         };
         let (size, modified_ns) = size_and_time(&metadata);
         let is_same = size == then.size
-            && (modified_ns == then.modified_ns || hash(&file).as_ref() == Some(&then.sha256));
+            && ((modified_ns == then.modified_ns && modified_ns > 0)
+                || hash(&file).as_ref() == Some(&then.sha256));
         if is_same { FileState::Unchanged } else { FileState::Stale }
     }
 
@@ -122,13 +176,22 @@ impl ProjectFiles {
         self.root.as_ref().filter(|_| !leaves).map(|root| root.join(path))
     }
 
+    /// Where `path` leads, unless a link takes it out of the project.
+    fn resolved(&self, path: &str) -> Option<PathBuf> {
+        let root = self.root.as_ref()?;
+        dunce::canonicalize(self.inside(path)?).ok().filter(|real| real.starts_with(root))
+    }
+
+    pub(super) fn folder(&self, path: &str) -> Option<PathBuf> {
+        self.resolved(path).filter(|folder| folder.is_dir())
+    }
+
     fn regular_file(&self, path: &str) -> Option<(PathBuf, Metadata)> {
-        let file = dunce::canonicalize(self.inside(path)?).ok()?;
+        let file = self.resolved(path)?;
         let metadata = file.metadata().ok()?;
         // A store can lie in its project, and closing a handle on it would drop SQLite's locks.
         let is_store = file.file_name()?.to_string_lossy().starts_with(Store::FILE_NAME);
-        (file.starts_with(self.root.as_ref()?) && metadata.is_file() && !is_store)
-            .then_some((file, metadata))
+        (metadata.is_file() && !is_store).then_some((file, metadata))
     }
 }
 

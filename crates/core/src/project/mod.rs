@@ -3,6 +3,7 @@
 mod files;
 mod folder;
 mod launch;
+mod listing;
 
 use std::path::PathBuf;
 

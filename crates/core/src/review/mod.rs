@@ -3,6 +3,7 @@
 //! Findings are data, which the window words. Their `Display` is the sentence for a model.
 
 mod apply;
+mod dismissal;
 mod findings;
 mod groups;
 mod layers;
@@ -51,6 +52,8 @@ pub struct Review {
     /// Of the plan as it is, without the suggestions.
     pub forecast: Forecast,
     pub capped: Vec<Capped>,
+    /// How many suggested dependencies the person has turned down.
+    pub dismissed: usize,
 }
 
 /// What a rule found, and whether it stopped before the end.
@@ -81,7 +84,7 @@ impl Store {
 
 impl Review {
     fn read(rows: Rows, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
-        let dismissed = Dismissed::new();
+        let dismissed = rows.dismissed(workflow.uuid)?;
         let plan = Snapshot::load(rows, workflow)?;
         let estimates = Estimates::of(rows, workflow, &plan)?;
         let forecast = Forecast::of(&plan, &estimates, agents)?;
@@ -105,6 +108,7 @@ impl Review {
             estimates: sizing::computed_estimates(&plan, &estimates),
             forecast,
             capped: capped.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
+            dismissed: dismissed.len(),
         })
     }
 }

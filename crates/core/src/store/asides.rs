@@ -1,5 +1,7 @@
 //! Rows that are no part of a plan, and so lie outside the history.
 
+use std::collections::HashSet;
+
 use rusqlite::params;
 use uuid::Uuid;
 
@@ -31,5 +33,30 @@ impl Rows<'_> {
              ON CONFLICT DO UPDATE SET calls = calls + ?3, tokens = tokens + ?4",
             params![workflow, tool, calls, tokens],
         )
+    }
+
+    /// Each is a task and what it would have waited for.
+    pub(crate) fn dismissed(self, workflow: Uuid) -> Result<HashSet<(Uuid, Uuid)>> {
+        let sql = "SELECT task, depends_on FROM dismissed_dependencies WHERE workflow = ?1";
+        Ok(self.all(sql, [workflow], |row| row.try_into())?.into_iter().collect())
+    }
+
+    pub(crate) fn set_dismissed(
+        self,
+        workflow: Uuid,
+        (task, depends_on): (Uuid, Uuid),
+        is_dismissed: bool,
+    ) -> Result<()> {
+        let sql = match is_dismissed {
+            true => "REPLACE INTO dismissed_dependencies VALUES (?1, ?2, ?3)",
+            false => {
+                "DELETE FROM dismissed_dependencies WHERE (workflow, task, depends_on) = (?1, ?2, ?3)"
+            }
+        };
+        self.execute(sql, [workflow, task, depends_on])
+    }
+
+    pub(crate) fn forget_dismissals(self, workflow: Uuid) -> Result<()> {
+        self.execute("DELETE FROM dismissed_dependencies WHERE workflow = ?1", [workflow])
     }
 }

@@ -107,7 +107,7 @@ fn wait_for_lock(attempts: i32) -> bool {
     attempts < LOCK_ATTEMPTS
 }
 
-fn use_write_ahead_log(connection: &Connection) -> Result<()> {
+pub(super) fn use_write_ahead_log(connection: &Connection) -> Result<()> {
     let mut attempts = 0;
     let mode: String = loop {
         match connection.query_row("PRAGMA journal_mode = WAL", [], |row| row.get(0)) {

@@ -17,6 +17,7 @@ mod projects;
 mod purge;
 mod report;
 mod restore;
+mod search;
 mod settings;
 mod tasks;
 mod timings;
@@ -24,7 +25,7 @@ mod transaction;
 mod workflows;
 mod writer;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -35,13 +36,16 @@ use uuid::Uuid;
 pub use backup::{Backup, Occasion};
 pub use home::{Home, LastCall};
 pub(crate) use {
-    connection::create_data_folder, failure::cannot_write, writer::Record, writer::Writer,
+    connection::create_data_folder, failure::cannot_write, search::Match, writer::Record,
+    writer::Writer,
 };
 
+use crate::context::Parsers;
 use crate::history::Action;
 use crate::{Caller, Cause, Caveat, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
 use connection::FileIdentity;
+use search::SearchIndex;
 use transaction::Transaction;
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
@@ -54,6 +58,8 @@ pub struct Store {
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
+    parsers: Option<&'static dyn Parsers>,
+    search_index: RefCell<Option<SearchIndex>>,
     /// The workflow that the last call was about.
     subject: Cell<Option<Uuid>>,
 }
@@ -84,6 +90,7 @@ pub(crate) struct Rows<'a> {
     /// The project folder that holds this store as its `.workflow`, if one does.
     host: Option<&'a str>,
     subject: &'a Cell<Option<Uuid>>,
+    pub(crate) parsers: Option<&'static dyn Parsers>,
     /// The data folder.
     pub(crate) folder: &'a Path,
     pub(crate) now: Timestamp,
@@ -149,8 +156,16 @@ impl Store {
             clock: Arc::new(Timestamp::now),
             waking_clock: Arc::new(|| Duration::from_nanos(zeitstempel::now_awake())),
             daily_backup: DailyBackup::default(),
+            parsers: None,
+            search_index: RefCell::default(),
             subject: Cell::default(),
         }
+    }
+
+    /// Lets it outline files and read DDL.
+    pub fn with_parsers(mut self, parsers: &'static dyn Parsers) -> Self {
+        self.parsers = Some(parsers);
+        self
     }
 
     pub fn with_clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
@@ -188,6 +203,7 @@ impl Store {
             connection: &self.connection,
             host: self.host.as_deref(),
             subject: &self.subject,
+            parsers: self.parsers,
             folder: self.file.parent().unwrap_or(&self.file),
             now: (self.clock)(),
             awake: (self.waking_clock)().as_millis() as i64,

@@ -40,6 +40,6 @@ impl Store {
             .try_for_each(|rows| writer.execute(&format!("DELETE FROM {rows}"), [workflow.uuid]))
         });
         self.connection.pragma_update(None, "secure_delete", false)?;
-        outcome
+        outcome.inspect(|_| self.wipe_search_index())
     }
 }

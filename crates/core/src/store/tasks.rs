@@ -95,6 +95,10 @@ impl Rows<'_> {
         Ok(self.tasks_where("uuid = ?1", [task])?.pop())
     }
 
+    pub(crate) fn files_of_task(self, task: Uuid) -> Result<Vec<String>> {
+        self.one("SELECT files FROM tasks WHERE uuid = ?1", [task], |row| json_column(row, 0))
+    }
+
     pub(crate) fn task_link(self, task: Uuid) -> Result<TaskLink> {
         let link = self.links_where("uuid = ?1", [task])?.pop();
         Ok(link.ok_or(rusqlite::Error::QueryReturnedNoRows)?)

@@ -11,6 +11,7 @@ mod reports;
 mod restoring;
 mod review;
 mod scale;
+mod searching;
 mod support;
 mod templates;
 mod tokens;

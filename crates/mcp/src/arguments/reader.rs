@@ -39,6 +39,10 @@ impl Arguments {
         self.values.get(name)?.as_str()
     }
 
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name)
+    }
+
     pub(crate) fn set(&mut self, name: &str, value: impl Into<Value>) {
         self.values.insert(name.to_owned(), value.into());
     }
@@ -239,7 +243,6 @@ fn sort_by_field(
 fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
     let shape = match field.kind {
         Kind::Names => "a list of strings",
-        Kind::TableSchema => "an object, such as {\"columns\": [\"id BIGINT\"]}",
         _ => "a string",
     };
     let unknown = match strays.is_empty() {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use workflow_core::{Result, Store};
+use workflow_core::{Error, Result, Store};
 
-use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, written};
+use super::{CURSOR, Call, Effect, Run, TASK, Tool, WORKFLOW, Written, written};
 use crate::arguments::{Field, Kind, field};
 use crate::reply::without_empty;
 
@@ -13,7 +13,7 @@ const FILE_PATH: Field = field("file_path", Kind::Name).required().also(&["path"
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_add_file_summary",
-        about: "Cache what a file holds, so that later tasks need not read it. Replaces that path's summary.",
+        about: "Add what a file's outline cannot tell; what you leave out is filled from it. Replaces that path's summary.",
         fields: &[
             WORKFLOW,
             FILE_PATH,
@@ -36,20 +36,14 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_add_db_schema",
-        about: "Cache a database table's schema for the tasks that name the table. Replaces the old one.",
+        about: "Cache tables for the tasks that name them, from SQL ddl or from table_name and schema. Replaces old ones.",
         fields: &[
             WORKFLOW,
-            field("table_name", Kind::Name).required().also(&["table", "name"]),
-            field("schema", Kind::TableSchema).required(),
+            field("ddl", Kind::Text).also(&["sql"]),
+            field("table_name", Kind::Name).also(&["table", "name"]),
+            field("schema", Kind::TableSchema),
         ],
-        run: Run::Write(Effect::Replaces, |store, call| {
-            let (table, schema) =
-                (call.arguments.text("table_name"), call.arguments.get("schema")?);
-            written(
-                store.save_schema(&call.caller, call.workflow(), table, &schema)?,
-                |table| json!({ "tables": [table] }),
-            )
-        }),
+        run: Run::Write(Effect::Replaces, add_schema),
     },
     Tool {
         name: "workflow_add_code_standard",
@@ -83,7 +77,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_file_summary",
-        about: "Get a file's cached summary by its path or a unique ending. stale: the file has changed.",
+        about: "Get any project file's summary or outline, cheaper than reading it, by path or unique ending. stale: changed, outlined anew.",
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         run: Run::Read(|store, call| {
             Ok(json!(store.file_summary(
@@ -102,6 +96,34 @@ pub(super) const TOOLS: &[Tool] = &[
         }),
     },
 ];
+
+fn add_schema(store: &mut Store, call: &Call) -> Result<Written> {
+    let given = &call.arguments;
+    let lacks = |name, shape| {
+        Error::invalid(format!("is required. Pass it as {shape}, or pass ddl alone.")).at(name)
+    };
+    match (given.optional("ddl"), given.optional("table_name"), given.has("schema")) {
+        (Some(_), _, true) => {
+            Err(Error::invalid("cannot go with ddl. Send one of the two.").at("schema"))
+        }
+        (Some(ddl), _, false) => {
+            written(store.save_ddl(&call.caller, call.workflow(), ddl)?, |saved| {
+                without_empty(
+                    json!({ "tables": saved.tables, "dropped": saved.dropped }),
+                    &["dropped"],
+                )
+            })
+        }
+        (None, None, _) => Err(lacks("table_name", "a string")),
+        (None, _, false) => {
+            Err(lacks("schema", r#"an object, such as {"columns": ["id BIGINT"]}"#))
+        }
+        (None, Some(table), true) => written(
+            store.save_schema(&call.caller, call.workflow(), table, &given.get("schema")?)?,
+            |table| json!({ "tables": [table] }),
+        ),
+    }
+}
 
 fn output(output: &impl serde::Serialize) -> Value {
     without_empty(json!(output), &["modified_files"])

@@ -5,6 +5,7 @@ mod claims;
 mod context;
 mod report;
 mod review;
+mod search;
 mod set;
 mod tasks;
 mod workflows;
@@ -30,6 +31,8 @@ const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 
 /// A longer list would hold up other calls for more than a few milliseconds.
 const QUICK_BATCH: usize = 50;
+/// So would parsing what these arguments name.
+const PARSED: [&str; 4] = ["created_files", "modified_files", "file_path", "ddl"];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
     [
@@ -38,6 +41,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
         claims::TOOLS,
         tasks::TOOLS,
         context::TOOLS,
+        search::TOOLS,
         review::TOOLS,
         report::TOOLS,
     ]
@@ -136,10 +140,14 @@ impl Tool {
         }
         let writes = matches!(self.run, Run::Write(..));
         let is_briefing = briefings::TOOLS.iter().any(|tool| tool.name == self.name);
-        Work {
-            writes,
-            is_quick: is_briefing || (writes && call.arguments.longest_list() <= QUICK_BATCH),
-        }
+        let is_small = call.arguments.longest_list() <= QUICK_BATCH
+            && PARSED.iter().all(|name| !call.arguments.has(name));
+        Work { writes, is_quick: is_briefing || (writes && is_small) }
+    }
+
+    /// Whether its reply tells of the tokens that were served.
+    pub(crate) fn reads_counts(&self) -> bool {
+        report::TOOLS.iter().any(|tool| tool.name == self.name)
     }
 
     /// States only the hints that differ from the protocol's defaults.

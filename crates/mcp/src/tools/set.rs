@@ -21,6 +21,7 @@ const LEAN: &[&str] = &[
     "workflow_complete_task",
     "workflow_update_progress",
     "workflow_get_task_output",
+    "workflow_search",
 ];
 
 impl ToolSet {

@@ -1,0 +1,141 @@
+//! Schemas from SQL.
+
+use std::cell::RefCell;
+
+use serde::Serialize;
+
+use super::items::{Body, checked};
+use super::{Ddl, Item, Kind, Schema, SkipReason, SkippedStatement};
+use crate::error::At;
+use crate::history::Action;
+use crate::store::Rows;
+use crate::wording::{list, quote};
+use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
+
+/// What some DDL does to a project's tables.
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct DdlEffect {
+    pub tables: Vec<String>,
+    pub dropped: Vec<String>,
+    pub skipped: Vec<SkippedStatement>,
+}
+
+impl From<Ddl> for DdlEffect {
+    fn from(Ddl { tables, dropped, skipped }: Ddl) -> Self {
+        Self { tables: tables.into_iter().map(|(name, _)| name).collect(), dropped, skipped }
+    }
+}
+
+impl Store {
+    /// What [`Store::save_ddl`] would do.
+    pub fn preview_ddl(&self, workflow: &str, ddl: &str) -> Result<DdlEffect> {
+        self.read_in(workflow, |rows, workflow| {
+            Tables::of(rows, workflow.context_owner())?.read(ddl).map(DdlEffect::from)
+        })
+    }
+
+    /// Saves the tables that `ddl` makes or alters, and removes those that it drops.
+    pub fn save_ddl(
+        &mut self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        ddl: &str,
+    ) -> Result<Outcome<DdlEffect>> {
+        self.write(caller, Action::SaveContext, |writer| {
+            let owner = writer.open_target(caller, workflow)?.context_owner();
+            let known = Tables::of(writer.rows(), owner)?;
+            let read = known.read(ddl)?;
+            let warnings = describe(&read.skipped);
+            if read.tables.is_empty() && read.dropped.is_empty() {
+                let reason = format!(
+                    "makes or alters no table. Send CREATE TABLE or ALTER TABLE statements. {}",
+                    warnings.iter().take(3).cloned().collect::<Vec<_>>().join(" ")
+                );
+                return Err(Error::invalid(reason.trim_end()).because(Cause::NoTables).at("ddl"));
+            }
+            for name in &read.dropped {
+                known.item(name)?.iter().try_for_each(|item| writer.delete(item))?;
+            }
+            for (name, schema) in &read.tables {
+                let (name, body) = checked(name, &Body::Table(schema.clone())).at("ddl")?;
+                let before = known.item(&name)?;
+                writer.put(before.as_ref(), &Item::over(before.as_ref(), owner, name, body))?;
+            }
+            warnings.into_iter().for_each(|warning| writer.warn(warning));
+            Ok(read.into())
+        })
+    }
+}
+
+/// The tables that a project has saved.
+struct Tables<'a> {
+    rows: Rows<'a>,
+    owner: uuid::Uuid,
+    names: Vec<String>,
+}
+
+impl<'a> Tables<'a> {
+    fn of(rows: Rows<'a>, owner: uuid::Uuid) -> Result<Self> {
+        Ok(Self { rows, owner, names: rows.context_names(owner, Kind::Table)? })
+    }
+
+    /// SQL writes one name in any letter case.
+    fn item(&self, name: &str) -> Result<Option<Item>> {
+        let alike = || self.names.iter().find(|known| known.eq_ignore_ascii_case(name));
+        let known = self.names.iter().find(|known| *known == name).or_else(alike);
+        self.rows.context_item(self.owner, Kind::Table, known.map_or(name, String::as_str))
+    }
+
+    fn read(&self, ddl: &str) -> Result<Ddl> {
+        limits::check_ddl_size(ddl.len()).at("ddl")?;
+        let Some(parsers) = self.rows.parsers else {
+            return Err(Error::invalid("cannot be read by this program. Give a schema.").at("ddl"));
+        };
+        let failure = RefCell::new(None);
+        let known = |name: &str| -> Option<Schema> {
+            match self.item(name).map_err(|error| failure.replace(Some(error))).ok()??.body {
+                Body::Table(schema) => Some(schema),
+                _ => None,
+            }
+        };
+        let read = parsers.read_ddl(ddl, &known);
+        failure.into_inner().map_or(Ok(read), Err)
+    }
+}
+
+/// A dump is full of statements that are harmless to pass over, so those share one warning.
+fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
+    let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize)>::new());
+    for SkippedStatement { line, statement, reason } in skipped {
+        let why = match reason {
+            SkipReason::Unparsed => "it could not be parsed",
+            SkipReason::ColumnsFromQuery => "its columns come from a query. List them",
+            SkipReason::UnknownTable => "its table is not known. Send the CREATE TABLE first",
+            SkipReason::UnknownPart => "the table has no such column, index or constraint",
+            SkipReason::AlreadyExists => "what it makes is there already",
+            SkipReason::UnfamiliarSchema => {
+                "it does not fit the saved schema. Send the whole CREATE TABLE"
+            }
+            SkipReason::Rollback => "it takes the migration back",
+            SkipReason::NotAboutShape => {
+                match harmless.iter_mut().find(|(other, _)| other == statement) {
+                    Some((_, count)) => *count += 1,
+                    None => harmless.push((statement, 1)),
+                }
+                continue;
+            }
+        };
+        warnings.push(format!("Skipped line {line}, {}: {why}.", quote(statement)));
+    }
+    if !harmless.is_empty() {
+        let total: usize = harmless.iter().map(|(_, count)| count).sum();
+        let kinds = harmless.iter().map(|(statement, count)| match count {
+            1 => quote(statement),
+            _ => format!("{} ×{count}", quote(statement)),
+        });
+        warnings.push(format!("Skipped {total} that shape no table: {}.", list(kinds)));
+    }
+    warnings
+}

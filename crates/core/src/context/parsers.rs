@@ -1,0 +1,66 @@
+//! What the core asks of a crate that reads source code and SQL. It depends on none, and a store
+//! without parsers keeps only what people and agents write.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::FileSummary;
+
+pub type Schema = Map<String, Value>;
+
+pub trait Parsers: Sync {
+    /// Whether a file of this name can have declarations.
+    fn can_outline(&self, path: &str) -> bool;
+
+    /// Any other file gets a description alone.
+    fn outline(&self, path: &str, content: &[u8]) -> FileSummary;
+
+    /// `known` gives a table that was saved earlier, for a statement that alters it.
+    fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> Ddl;
+}
+
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Ddl {
+    /// Those that it makes or changes.
+    pub tables: Vec<(String, Schema)>,
+    /// Known tables that it drops or renames.
+    pub dropped: Vec<String>,
+    pub skipped: Vec<SkippedStatement>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct SkippedStatement {
+    pub line: usize,
+    /// Its first words.
+    pub statement: String,
+    pub reason: SkipReason,
+}
+
+impl SkippedStatement {
+    pub fn new(line: usize, statement: String, reason: SkipReason) -> Self {
+        Self { line, statement, reason }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum SkipReason {
+    /// Data, a setting, a view or the like.
+    NotAboutShape,
+    /// It is in the "down" half of a migration.
+    Rollback,
+    Unparsed,
+    /// `CREATE TABLE … AS SELECT`.
+    ColumnsFromQuery,
+    UnknownTable,
+    /// A column, index or constraint that the table does not have.
+    UnknownPart,
+    AlreadyExists,
+    /// The saved schema is written so that the change would lose or contradict some of it.
+    UnfamiliarSchema,
+}

@@ -1,0 +1,81 @@
+//! Reads the project's context that bears on a task, and no more of it than could be sent.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::items::Body;
+use super::lookup::summary_or_outline;
+use super::relevance::Subject;
+use super::{FileSummaryView, Kind, Schema, Sources};
+use crate::plan::{Task, Workflow};
+use crate::store::Rows;
+use crate::{Caller, Result};
+
+/// No summary costs fewer, which bounds how many are worth reading for a budget.
+const LEAST_SUMMARY_TOKENS: usize = 30;
+/// A claim holds the write lock while its files are parsed.
+const MOST_BYTES_READ: u64 = 1024 * 1024;
+
+#[derive(Default)]
+pub(super) struct Selection {
+    pub standards: BTreeMap<String, String>,
+    pub schemas: BTreeMap<String, Schema>,
+    /// Closest to the task first.
+    pub files: Vec<FileSummaryView>,
+    /// Files that bear on it too, and were not read.
+    pub further_files: Vec<String>,
+}
+
+impl Selection {
+    pub(super) fn of(
+        rows: Rows,
+        caller: &Caller,
+        workflow: &Workflow,
+        task: &Task,
+        inherited: &[String],
+        max_tokens: usize,
+    ) -> Result<Self> {
+        let (subject, owner, mut chosen) =
+            (Subject::of(task), workflow.context_owner(), Self::default());
+        let (summarised, others): (Vec<_>, Vec<_>) =
+            rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
+        let summarised: Vec<String> = summarised.into_iter().map(|(_, path)| path).collect();
+
+        let mut own_files = Vec::new();
+        let may_have_files = !summarised.is_empty()
+            || !task.files.is_empty()
+            || !inherited.is_empty()
+            || subject.paths_named().next().is_some();
+        if may_have_files {
+            let sources = Sources::of(rows, caller, workflow)?;
+            own_files = subject.files(&sources, &summarised);
+            let inherited = inherited.iter().filter(|path| {
+                summarised.binary_search(path).is_ok()
+                    || (sources.is_source(path) && sources.files.has(path))
+            });
+            let (mut seen, most) = (HashSet::new(), max_tokens / LEAST_SUMMARY_TOKENS);
+            for path in own_files.iter().chain(inherited).filter(|path| seen.insert(*path)) {
+                if chosen.files.len() > most || sources.files.bytes_read() > MOST_BYTES_READ {
+                    chosen.further_files.push(path.clone());
+                    continue;
+                }
+                let view = summary_or_outline(rows, workflow, &sources, path)?;
+                let is_brief = |view| FileSummaryView { written_before_change: Vec::new(), ..view };
+                chosen.files.extend(view.map(is_brief));
+            }
+        }
+
+        for (kind, name) in others {
+            if kind == Kind::Table && !subject.names_table(&name) {
+                continue;
+            }
+            match rows.context_item(owner, kind, &name)?.map(|item| item.body) {
+                Some(Body::Table(schema)) => drop(chosen.schemas.insert(name, schema)),
+                Some(Body::Standard(standard)) if subject.is_under(&standard, &own_files) => {
+                    chosen.standards.insert(name, standard.content);
+                }
+                _ => {}
+            }
+        }
+        Ok(chosen)
+    }
+}

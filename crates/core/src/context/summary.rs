@@ -1,0 +1,101 @@
+//! A file's summary as it is stored: what someone wrote, filled out from the file's outline.
+
+use serde::{Deserialize, Serialize};
+
+use crate::project::FileStamp;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct FileSummary {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file_type: Option<String>,
+    pub description: String,
+    pub fields: Vec<String>,
+    pub methods: Vec<String>,
+    pub dependencies: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Part {
+    Description,
+    Fields,
+    Methods,
+    Dependencies,
+}
+
+impl Part {
+    const ALL: [Self; 4] = [Self::Description, Self::Fields, Self::Methods, Self::Dependencies];
+    pub(super) const LISTS: [Self; 3] = [Self::Fields, Self::Methods, Self::Dependencies];
+}
+
+impl FileSummary {
+    fn part(&self, part: Part) -> &[String] {
+        match part {
+            Part::Description if self.description.trim().is_empty() => &[],
+            Part::Description => std::slice::from_ref(&self.description),
+            Part::Fields => &self.fields,
+            Part::Methods => &self.methods,
+            Part::Dependencies => &self.dependencies,
+        }
+    }
+
+    fn set(&mut self, part: Part, texts: &[String]) {
+        match part {
+            Part::Description => self.description = texts.concat(),
+            Part::Fields => self.fields = texts.to_vec(),
+            Part::Methods => self.methods = texts.to_vec(),
+            Part::Dependencies => self.dependencies = texts.to_vec(),
+        }
+    }
+
+    pub(super) fn without(mut self, parts: impl IntoIterator<Item = Part>) -> Self {
+        parts.into_iter().for_each(|part| self.set(part, &[]));
+        self
+    }
+
+    pub(super) fn has_lists(&self) -> bool {
+        Part::LISTS.iter().any(|list| !self.part(*list).is_empty())
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredSummary {
+    pub summary: FileSummary,
+    /// The file as it was when summarised, if it could be read.
+    pub stamp: Option<FileStamp>,
+    /// The parts that nobody wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outlined: Vec<Part>,
+}
+
+impl StoredSummary {
+    pub(super) fn of(written: FileSummary) -> Self {
+        Self { summary: written, ..Self::default() }
+    }
+
+    /// Takes from `outline` each part that is empty.
+    pub(super) fn filled_from(mut self, outline: &FileSummary) -> Self {
+        self.outlined = Part::ALL.to_vec();
+        self.outlined.retain(|part| self.summary.part(*part).is_empty());
+        self.outlined.iter().for_each(|part| self.summary.set(*part, outline.part(*part)));
+        self
+    }
+
+    pub(super) fn written(&self) -> FileSummary {
+        self.summary.clone().without(self.outlined.iter().copied())
+    }
+
+    pub(super) fn is_automatic(&self) -> bool {
+        let written = self.written();
+        Part::ALL.iter().all(|part| written.part(*part).is_empty())
+    }
+
+    /// What a person wrote in `draft`: a part of the outline that they left alone is not theirs.
+    pub(super) fn written_in(&self, draft: FileSummary) -> FileSummary {
+        let mut untouched = self.outlined.clone();
+        untouched.retain(|part| draft.part(*part) == self.summary.part(*part));
+        draft.without(untouched)
+    }
+}

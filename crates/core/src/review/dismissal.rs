@@ -1,0 +1,33 @@
+//! Suggested dependencies that the person has turned down. No review, an agent's included, offers
+//! or applies them again.
+
+use crate::plan::{TaskId, find_task, refuse_archived, workflow_to_read};
+use crate::{Caller, Result, Store};
+
+impl Store {
+    /// Turns down the suggestion that `task` wait for `depends_on`, or takes that back.
+    pub fn set_dismissed(
+        &mut self,
+        workflow: &str,
+        task: TaskId,
+        depends_on: TaskId,
+        is_dismissed: bool,
+    ) -> Result<()> {
+        self.write_aside(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            refuse_archived(&workflow)?;
+            let uuid =
+                |id: TaskId| find_task(rows, &workflow, &id.to_string()).map(|task| task.uuid);
+            rows.set_dismissed(workflow.uuid, (uuid(task)?, uuid(depends_on)?), is_dismissed)
+        })
+    }
+
+    /// Lets every dismissed suggestion of a workflow be made again.
+    pub fn forget_dismissals(&mut self, workflow: &str) -> Result<()> {
+        self.write_aside(|rows| {
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            refuse_archived(&workflow)?;
+            rows.forget_dismissals(workflow.uuid)
+        })
+    }
+}

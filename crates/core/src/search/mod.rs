@@ -1,0 +1,201 @@
+//! Ranked search over workflows, tasks, notes, decisions and context.
+
+mod entry;
+mod query;
+mod snippet;
+mod terms;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use uuid::Uuid;
+
+pub use entry::HitKind;
+pub use snippet::Piece;
+
+pub(crate) use entry::Source;
+pub(crate) use terms::indexed;
+
+use crate::context::{Body, Sources};
+use crate::error::At;
+use crate::plan::{Workflow, visible_workflows, workflow_to_read};
+use crate::project::FileState;
+use crate::store::{Match, Rows};
+use crate::{Actor, Caller, Result, Store, limits};
+use query::Query;
+
+pub const DEFAULT_RESULTS: usize = 10;
+pub const MOST_RESULTS: usize = 100;
+/// The index's best are read, ranked again and thinned, so more are asked of it than are shown.
+const SPARE_MATCHES: usize = 20;
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Hit {
+    pub kind: HitKind,
+    /// For a project's context, a workflow through which it can be fetched.
+    pub workflow_id: String,
+    pub feature_name: String,
+    /// The task's id, the file's path, or the table's or the standard's name.
+    pub reference: String,
+    pub title: Vec<Piece>,
+    pub excerpt: Vec<Piece>,
+    /// Of a file summary.
+    pub stale: bool,
+    pub missing: bool,
+}
+
+impl Hit {
+    /// The excerpt, after the title where the reference does not give it.
+    pub fn snippet(&self) -> String {
+        let (title, excerpt) = (snippet::plain(&self.title), snippet::plain(&self.excerpt));
+        match (title == self.reference, excerpt.is_empty()) {
+            (true, _) => excerpt,
+            (false, true) => title,
+            (false, false) => format!("{title}: {excerpt}"),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[non_exhaustive]
+pub struct Found {
+    /// Best first.
+    pub hits: Vec<Hit>,
+    /// Nothing holds every word, so these hold some.
+    pub is_partial: bool,
+    pub has_more: bool,
+}
+
+/// The workflows that are searched, under their own UUIDs and those of their projects.
+struct Scope {
+    workflows: HashMap<Uuid, Workflow>,
+    favourite: Option<Uuid>,
+}
+
+impl Scope {
+    fn of(rows: Rows, caller: &Caller, named: Option<&str>) -> Result<Self> {
+        let named = named.map(|named| workflow_to_read(rows, caller, Some(named))).transpose()?;
+        let mut all = match &named {
+            Some(named) if named.project.is_some() => rows.workflows_seen_from(named.project)?,
+            _ => visible_workflows(rows, caller)?,
+        };
+        if caller.actor != Actor::Person {
+            let has_real_work = all.iter().any(|workflow| !workflow.sample);
+            all.retain(|workflow| !(workflow.archived || workflow.sample && has_real_work));
+        }
+        // A project's context is shown under its newest open workflow.
+        all.sort_by_key(|workflow| workflow.archived);
+        let favourite = named.as_ref().map(|named| named.uuid);
+        let mut workflows = HashMap::new();
+        for workflow in named.into_iter().chain(all) {
+            for owner in [workflow.uuid, workflow.context_owner()] {
+                workflows.entry(owner).or_insert_with(|| workflow.clone());
+            }
+        }
+        Ok(Self { workflows, favourite })
+    }
+}
+
+impl Store {
+    /// Searches the workflows that the caller sees, or those of `workflow`'s project, among which
+    /// it is favoured. Only a person finds what is archived.
+    pub fn search(
+        &self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        typed: &str,
+        limit: usize,
+    ) -> Result<Found> {
+        if typed.trim().is_empty() {
+            return Err(limits::empty("Give a word to look for.").at("query"));
+        }
+        limits::name(typed).at("query")?;
+        let scope = self.read(|rows| Scope::of(rows, caller, workflow))?;
+        let (mut query, limit) = (Query::of(typed), limit.clamp(1, MOST_RESULTS));
+        if query.is_empty() {
+            return Ok(Found::default());
+        }
+        let owners: Vec<Uuid> = scope.workflows.keys().copied().collect();
+        let look = |expression: String| {
+            self.matches(&expression, &owners, scope.favourite, limit + SPARE_MATCHES)
+        };
+        let (mut matches, mut is_partial) = (look(query.expression("AND"))?, false);
+        if let Some(loose) = Query::loosened(typed).filter(|_| matches.is_empty()) {
+            matches = look(loose.expression("OR"))?;
+            (query, is_partial) = (loose, !matches.is_empty());
+        }
+        self.read(|rows| {
+            let mut hits = ranked(rows, caller, &scope, &query, typed, &matches)?;
+            let has_more = hits.len() > limit;
+            hits.truncate(limit);
+            let first = || {
+                hits.first()
+                    .and_then(|hit| scope.workflows.values().find(|w| w.id() == hit.workflow_id))
+            };
+            scope.favourite.or_else(|| Some(first()?.uuid)).inspect(|uuid| rows.set_subject(*uuid));
+            Ok(Found { hits, is_partial, has_more })
+        })
+    }
+}
+
+/// What holds the words as they were typed goes before what holds only their stems or parts.
+fn ranked(
+    rows: Rows,
+    caller: &Caller,
+    scope: &Scope,
+    query: &Query,
+    typed: &str,
+    matches: &[Match],
+) -> Result<Vec<Hit>> {
+    let typed = typed.trim().trim_matches(['"', '\'']).to_lowercase();
+    let mut hits: Vec<(Source, (usize, bool), Hit)> = Vec::new();
+    for &Match { source, kind } in matches {
+        // It may have changed or gone since it was indexed, a moment ago.
+        let Some(entry) = source.entries(rows)?.into_iter().find(|entry| entry.kind == kind) else {
+            continue;
+        };
+        let Some(workflow) = scope.workflows.get(&entry.scope) else { continue };
+        let whole = format!("{}\n{}", entry.searched_title(), entry.body);
+        let closeness = (query.find_in(&whole).1, whole.to_lowercase().contains(&typed));
+        let state = file_state(rows, caller, workflow, source, kind)?;
+        let excerpt = snippet::around(&entry.body, &query.find_in(&entry.body).0);
+        let hit = Hit {
+            kind,
+            workflow_id: workflow.id(),
+            feature_name: workflow.name.clone(),
+            title: snippet::marked(&entry.title, query),
+            excerpt: snippet::marked(&excerpt, query),
+            reference: entry.reference,
+            stale: state == FileState::Stale,
+            missing: state == FileState::Missing,
+        };
+        hits.push((source, closeness, hit));
+    }
+    // A decision is most often a sentence of the notes, and would be found twice.
+    let decided = hits.iter().filter(|(_, _, hit)| hit.kind == HitKind::Decision);
+    let decided: Vec<_> = decided.map(|(source, closeness, _)| (*source, *closeness)).collect();
+    hits.retain(|(source, closeness, hit)| {
+        hit.kind != HitKind::Note || !decided.contains(&(*source, *closeness))
+    });
+    hits.sort_by_key(|(_, closeness, _)| std::cmp::Reverse(*closeness));
+    Ok(hits.into_iter().map(|(_, _, hit)| hit).collect())
+}
+
+fn file_state(
+    rows: Rows,
+    caller: &Caller,
+    workflow: &Workflow,
+    source: Source,
+    kind: HitKind,
+) -> Result<FileState> {
+    if let (Source::Item(uuid), HitKind::FileSummary) = (source, kind)
+        && let Some(item) = rows.context_item_with_uuid(uuid)?
+        && let Body::File(stored) = &item.body
+    {
+        return Ok(Sources::of(rows, caller, workflow)?.state(&item.name, stored));
+    }
+    Ok(FileState::Unchanged)
+}

@@ -1,0 +1,71 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+use workflow_core::search::Piece;
+use workflow_core::{Caller, Store};
+
+use crate::support::{Fixture, PLAN, agent};
+
+fn found(store: &Store, query: &str) -> Vec<String> {
+    let found = store.search(&Caller::person(None), None, query, 10).unwrap();
+    found.hits.iter().map(|hit| hit.snippet()).collect()
+}
+
+#[test]
+fn the_index_follows_undo_and_restore() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "Otter" }]));
+    let backup = fixture.store.back_up().unwrap();
+    fixture.add("Otter again");
+    let added = fixture.store.history_position().unwrap();
+    assert_eq!(found(&fixture.store, "otter"), ["Otter", "Otter again"]);
+    fixture.store.undo(added).unwrap();
+    assert_eq!(found(&fixture.store, "otter"), ["Otter"]);
+    fixture.store.delete_task(&agent(), PLAN, "task-1").unwrap();
+    assert!(found(&fixture.store, "otter").is_empty());
+    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    assert_eq!(found(&fixture.store, "otter"), ["Otter"]);
+}
+
+#[test]
+fn an_erased_workflow_leaves_no_word_in_the_index() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "Xylophone" }]));
+    fixture.store.archive_workflow(&agent(), "Plan").unwrap();
+    assert_eq!(found(&fixture.store, "xylophone"), ["Xylophone"]);
+    let folder = fixture.folder.path().to_owned();
+    let is_readable = || {
+        let read = |name| std::fs::read(folder.join(name)).unwrap_or_default();
+        let bytes = ["workflow.db.search", "workflow.db.search-wal"].map(read).concat();
+        String::from_utf8_lossy(&bytes).contains("xylophone")
+    };
+    assert!(is_readable());
+    fixture.store.purge_workflow(&Caller::person(None), "Plan").unwrap();
+    assert!(!is_readable());
+    assert!(found(&fixture.store, "xylophone").is_empty());
+}
+
+#[test]
+fn matches_are_marked() {
+    let fixture = Fixture::with_plan(json!([{ "name": "查询用户的 orderItems" }]));
+    let marked = |query| -> Vec<String> {
+        let mut found = fixture.store.search(&agent(), None, query, 1).unwrap();
+        let title: Vec<Piece> = found.hits.remove(0).title;
+        title.into_iter().filter(|piece| piece.is_match).map(|piece| piece.text).collect()
+    };
+    assert_eq!(marked("询用户 item"), ["询用户", "Items"]);
+    assert_eq!(marked("用 orderitems"), ["用", "orderItems"]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn any_text_is_found_by_itself_and_any_query_is_answered(
+        name in "[a-cA-C1+#_ \"'*:^(用户表éİß😀ＡⅧ-]{1,24}",
+        query in "\\PC{1,12}",
+    ) {
+        let mut fixture = Fixture::with_plan(json!([]));
+        fixture.add(&format!("用 {name}"));
+        prop_assert_eq!(found(&fixture.store, &format!("用 {name}")).len(), 1);
+        found(&fixture.store, &format!("a{query}"));
+    }
+}

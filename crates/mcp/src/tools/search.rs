@@ -1,0 +1,48 @@
+//! The tool that finds things by their words.
+
+use serde_json::{Value, json};
+use workflow_core::search::{DEFAULT_RESULTS, Hit, MOST_RESULTS};
+use workflow_core::{Result, Store};
+
+use super::{CURSOR, Call, Run, Tool, WORKFLOW};
+use crate::arguments::{Kind, field};
+use crate::reply::without_empty;
+
+pub(super) const TOOLS: &[Tool] = &[Tool {
+    name: "workflow_search",
+    about: "Search the project's tasks, notes, decisions, file summaries, schemas and standards.",
+    fields: &[
+        field("query", Kind::Title).required().also(&["q", "text", "keyword", "keywords"]),
+        WORKFLOW,
+        field("limit", Kind::Count),
+        CURSOR.not_in_lean(),
+    ],
+    run: Run::Read(search),
+}];
+
+fn search(store: &Store, call: &Call) -> Result<Value> {
+    let limit: Option<usize> = call.arguments.get("limit")?;
+    let (query, limit) = (call.arguments.text("query"), limit.unwrap_or(DEFAULT_RESULTS));
+    let found = store.search(&call.caller, call.workflow(), query, limit)?;
+    let remarks = [
+        (found.is_partial, "Nothing holds every word; these hold some."),
+        (found.has_more && limit < MOST_RESULTS, "More match: add a word, or raise limit."),
+        (found.has_more && limit >= MOST_RESULTS, "More match than one search lists: add a word."),
+    ];
+    let message: Vec<_> =
+        remarks.iter().filter(|(holds, _)| *holds).map(|(_, text)| *text).collect();
+    let results: Value = found.hits.iter().map(result).collect();
+    Ok(without_empty(json!({ "results": results, "message": message.join(" ") }), &["message"]))
+}
+
+fn result(hit: &Hit) -> Value {
+    let result = json!({
+        "kind": hit.kind,
+        "workflow_id": hit.workflow_id,
+        "ref": hit.reference,
+        "snippet": hit.snippet(),
+        "stale": hit.stale.then_some(true),
+        "missing": hit.missing.then_some(true),
+    });
+    without_empty(result, &["stale", "missing"])
+}

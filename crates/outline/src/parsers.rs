@@ -1,0 +1,47 @@
+//! This crate, as the core asks for it.
+
+use workflow_core::context::{self, FileSummary, Schema};
+
+use crate::{Outline, SkipReason, can_outline, outline, read_ddl};
+
+/// For [`workflow_core::Store::with_parsers`].
+pub struct Parsers;
+
+impl context::Parsers for Parsers {
+    fn can_outline(&self, path: &str) -> bool {
+        can_outline(path)
+    }
+
+    fn outline(&self, path: &str, content: &[u8]) -> FileSummary {
+        let Outline { description, fields, methods, imports, .. } = outline(path, content);
+        let mut summary = FileSummary::default();
+        (summary.description, summary.dependencies) = (description, imports);
+        (summary.fields, summary.methods) = (fields, methods);
+        summary
+    }
+
+    fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> context::Ddl {
+        let read = read_ddl(ddl, known);
+        let mut ddl = context::Ddl::default();
+        (ddl.tables, ddl.dropped) = (read.tables, read.dropped);
+        for skipped in read.skipped {
+            use context::SkipReason as R;
+            let reason = match skipped.reason {
+                SkipReason::NotAboutShape => R::NotAboutShape,
+                SkipReason::Rollback => R::Rollback,
+                SkipReason::Unparsed => R::Unparsed,
+                SkipReason::ColumnsFromQuery => R::ColumnsFromQuery,
+                SkipReason::UnknownTable => R::UnknownTable,
+                SkipReason::UnknownPart => R::UnknownPart,
+                SkipReason::AlreadyExists => R::AlreadyExists,
+                SkipReason::UnfamiliarSchema => R::UnfamiliarSchema,
+            };
+            ddl.skipped.push(context::SkippedStatement::new(
+                skipped.line,
+                skipped.statement,
+                reason,
+            ));
+        }
+        ddl
+    }
+}
