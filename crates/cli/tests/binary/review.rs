@@ -90,8 +90,9 @@ fn types_alone_order_a_plan_with_one_schema() {
         { "name": "Sign-in", "type": "backend" },
         { "name": "Accounts", "type": "数据库" },
         { "name": "Welcome", "type": "frontend" },
+        { "name": "Sign-out", "type": "后端" },
     ]));
-    assert_eq!((links(&review), problems(&review)), (vec![(1, 2), (3, 1)], vec![]));
+    assert_eq!((links(&review), problems(&review)), (vec![(1, 2), (3, 1), (3, 4), (4, 2)], vec![]));
 }
 
 #[test]

@@ -49,7 +49,8 @@ pub(super) fn by_subject(profiles: &Profiles) -> Vec<Candidate> {
     candidates
 }
 
-/// A match shares most of the narrower name's subject. The best share the most.
+/// A match shares most of the narrower name's subject and some of the wider's, or in a backlog,
+/// where words meet by chance, most of both. The best share the most.
 fn best_matches<'a>(
     profiles: &Profiles,
     task: &Profile,
@@ -59,9 +60,12 @@ fn best_matches<'a>(
         one.subjects.iter().filter(|s| other.is_about(s)).map(|s| profiles.weight(s)).sum()
     };
     let own = weight_within(task, task);
+    let share_of_wider = if profiles.all.len() > LARGEST_WHOLE { 0.7 } else { 0.25 };
     let matches = others.iter().filter_map(|&other| {
         let shared = weight_within(task, other);
-        (2.0 * shared > own.min(weight_within(other, other))).then_some((shared, other))
+        let others = weight_within(other, other);
+        let is_match = shared > own.min(others) / 2.0 && shared >= own.max(others) * share_of_wider;
+        is_match.then_some((shared, other))
     });
     let mut matches: Vec<_> = matches.collect();
     let best = matches.iter().map(|(shared, _)| *shared).fold(0.0, f64::max);
@@ -86,7 +90,7 @@ pub(super) fn by_whole_plan(profiles: &Profiles) -> Vec<Candidate> {
     }
     let mut candidates = Vec::new();
     // Nearest layers first, so that most of the farther links are already implied.
-    for kind in [Backend, Database, Setup, Test, Docs, Release] {
+    for kind in [Backend, Database, Setup, Frontend, Test, Docs, Release] {
         let is_alone = profiles.all.iter().filter(|task| task.kind == kind).count() == 1;
         let is_wide = |task: &Profile| {
             task.kind == kind
@@ -117,14 +121,17 @@ fn is_whole_by_being_alone(profiles: &Profiles, only: &Profile) -> bool {
         only.subjects.iter().all(|subject| profiles.about(&subject.stem).len() == 1);
     match only.kind {
         Backend => is_typed,
-        Test | Docs => shares_nothing,
+        Frontend => is_typed && shares_nothing,
+        Test => shares_nothing,
+        // The type is also given to wording that describes no other work.
+        Docs => shares_nothing && WorkKind::of(None, &only.task.name) == Docs,
         _ => is_typed || shares_nothing,
     }
 }
 
 fn link_with_whole(whole: &Profile, other: &Profile) -> Option<Candidate> {
     match (whole.kind, other.kind) {
-        (Test | Docs | Release, first) => follows(whole.kind, first)
+        (Test | Docs | Release, _) | (Frontend, Backend) => follows(whole.kind, other.kind)
             .then(|| Candidate::new(whole, other, Reason::Closing { then: whole.kind })),
         (first, then @ (Database | Backend | Other | Frontend)) => {
             follows(then, first).then(|| Candidate::new(other, whole, Reason::Foundation { first }))

@@ -31,14 +31,14 @@ impl<'a> Names<'a> {
     }
 
     /// The longest name at each place. One that several tasks have names none of them.
-    fn within(&self, sentence: &[Word]) -> Vec<usize> {
+    fn within(&self, sentence: &[Word]) -> Vec<&'a Profile<'a>> {
         let kept = sentence.iter().filter(|word| word.class != Class::Filler);
         let stems: Vec<&str> = kept.map(|word| word.stem.as_str()).collect();
         let named_at = |start: usize| {
-            let mut lengths = self.lengths.get(&[stems[start], *stems.get(start + 1)?])?.iter();
+            let lengths = self.lengths.get(&[stems[start], *stems.get(start + 1)?])?.iter();
             let name = |length: &usize| self.tasks.get(stems.get(start..start + length)?);
-            match lengths.by_ref().rev().find_map(name)?[..] {
-                [only] => Some(only.at),
+            match lengths.rev().find_map(name)?[..] {
+                [only] => Some(only),
                 _ => None,
             }
         };
@@ -85,10 +85,9 @@ fn may_build_on(task: &Profile, other: &Profile) -> bool {
 pub(super) fn by_name(profiles: &Profiles) -> Vec<Candidate> {
     let names = Names::of(profiles);
     let mut mentions = BTreeSet::new();
-    for task in profiles.all.iter() {
+    for task in &profiles.all {
         for (text, words) in sentences(task) {
             let named = names.within(&words).into_iter();
-            let named = named.filter_map(|at| profiles.with_id(profiles.plan.nodes[at].task.id));
             // Only our own spelling: "Task 12" is likely to be another tool's number.
             let ids = tokens(text).filter(|token| token.starts_with("task-"));
             let by_id = ids.filter_map(|id| profiles.with_id(TaskId::parse(id)?));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::profile::{Profile, Profiles};
-use super::vocabulary::{Class, subjects, words};
+use super::vocabulary::{Class, words};
 use super::{Found, Problem, shared_files};
 use crate::plan::Granularity;
 use crate::schedule::WorkKind;
@@ -74,5 +74,5 @@ fn is_vague(profile: &Profile) -> bool {
         && profile.node.parent.is_none()
         && profile.task.files.is_empty()
         && profile.task.acceptance.is_empty()
-        && subjects(&words(profile.description())).is_empty()
+        && words(profile.description()).iter().all(|word| word.class != Class::Subject)
 }

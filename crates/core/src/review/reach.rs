@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::schedule::{Event, Snapshot};
 
-/// Links that may be followed in all. That takes about a tenth of a second.
+/// Links that may be followed in all.
 const MOST_STEPS: usize = 20_000_000;
 
 /// The plan's graph, finished tasks included, and the dependencies that are being tried on it.

@@ -115,3 +115,29 @@ fn begun_tasks(plan: &Snapshot) -> Vec<bool> {
     }
     has_begun
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{Caller, Store};
+
+    #[test]
+    fn a_dismissed_link_is_not_suggested_and_implies_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut store = Store::open(folder.path()).unwrap();
+        let tasks = ["Order table", "Order API", "Order page"].map(|name| json!({ "name": name }));
+        let new = serde_json::from_value(json!({ "feature_name": "Plan", "tasks": tasks }));
+        store.create_workflow(&Caller::person(None), &new.unwrap()).unwrap();
+        let plan = store.read_in("Plan", |rows, workflow| Snapshot::load(rows, &workflow)).unwrap();
+        let links = |dismissed: Dismissed| -> Vec<(u32, u32)> {
+            let found = find(&Profiles::of(&plan), &dismissed).items;
+            found.iter().map(|link| (link.task.number(), link.depends_on.number())).collect()
+        };
+
+        assert_eq!(links(Dismissed::new()), [(2, 1), (3, 2)]);
+        let page_on_api = (plan.nodes[2].task.uuid, plan.nodes[1].task.uuid);
+        assert_eq!(links([page_on_api].into()), [(2, 1), (3, 1)]);
+    }
+}
