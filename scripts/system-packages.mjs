@@ -14,7 +14,7 @@ const MANAGERS = [
     packages: {
       compiler: "build-essential",
       window: "pkg-config libwebkit2gtk-4.1-dev",
-      "window-tests": "webkit2gtk-driver xvfb xauth fonts-noto-cjk dbus-daemon dbus-bin",
+      "window-tests": "webkit2gtk-driver xvfb xauth fonts-noto-cjk dbus-daemon dbus-bin xdotool",
     },
   },
   {
@@ -24,7 +24,7 @@ const MANAGERS = [
       compiler: "gcc",
       window: "pkgconf-pkg-config webkit2gtk4.1-devel",
       "window-tests":
-        "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth dbus-daemon dbus-tools",
+        "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth dbus-daemon dbus-tools xdotool",
     },
   },
   {
@@ -33,7 +33,7 @@ const MANAGERS = [
     packages: {
       compiler: "base-devel",
       window: "pkgconf webkit2gtk-4.1",
-      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth dbus",
+      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth dbus xdotool",
     },
   },
 ];
@@ -53,9 +53,11 @@ const LINUX_NEEDS = {
     isPresent: () => output("pkg-config", ["--exists", "webkit2gtk-4.1"]) !== null,
   },
   "window-tests": {
-    what: "WebKitWebDriver, Xvfb and D-Bus",
+    what: "WebKitWebDriver, Xvfb, D-Bus and xdotool",
     isPresent: () =>
-      ["WebKitWebDriver", "xvfb-run", "xauth", "dbus-daemon", "dbus-monitor"].every(isOnPath),
+      ["WebKitWebDriver", "xvfb-run", "xauth", "dbus-daemon", "dbus-monitor", "xdotool"].every(
+        isOnPath,
+      ),
   },
 };
 

@@ -2,7 +2,10 @@
 
 use tauri_specta::{Builder, collect_commands, collect_events};
 
-use crate::{connect, context, desktop, history, links, stores, tasks, views, watcher, workflows};
+use crate::{
+    connect, context, desktop, history, links, planning, stores, tasks, templates, views, watcher,
+    workflows,
+};
 
 pub(crate) fn builder() -> Builder<tauri::Wry> {
     Builder::new()
@@ -34,9 +37,25 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             context::document_tokens,
             context::save_document,
             context::delete_document,
+            context::add_files,
+            context::refresh_summaries,
+            context::preview_ddl,
+            context::save_ddl,
+            context::search,
+            planning::review,
+            planning::accept_suggestions,
+            planning::dismiss,
+            planning::insights,
+            planning::forecasts,
+            templates::list_templates,
+            templates::create_from_template,
+            templates::save_template,
+            templates::delete_template,
+            templates::restore_template,
             history::activity,
             history::reverse,
             desktop::pick_folder,
+            desktop::pick_paths,
             desktop::save_svg,
             desktop::notify,
             desktop::set_frame_theme,

@@ -1,7 +1,11 @@
-//! Commands of the context editor.
+//! Commands that edit and search context.
 
 use tauri::State;
-use workflow_core::context::{CatalogueEntry, Document, DocumentKind, OpenDocument, Revision};
+use workflow_core::Caller;
+use workflow_core::context::{
+    CatalogueEntry, DdlEffect, Document, DocumentKind, OpenDocument, Revision,
+};
+use workflow_core::search::Found;
 
 use crate::pool::{Pool, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -70,4 +74,66 @@ pub(crate) async fn delete_document(
         store.delete_document(&workflow.id, kind, &name).map(nothing_made)
     })
     .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn add_files(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    paths: Vec<String>,
+) -> Reply<Saved> {
+    pool.write(workflow.store, move |store| {
+        Ok(store.add_files(&workflow.id, &paths)?.map(|added| added.into_iter().next()))
+    })
+    .await
+}
+
+/// With no path, every stale summary.
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn refresh_summaries(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    path: Option<String>,
+) -> Reply<Saved> {
+    pool.write(workflow.store, move |store| {
+        store.refresh_summaries(&workflow.id, path.as_deref()).map(nothing_made)
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn preview_ddl(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    ddl: String,
+) -> Reply<DdlEffect> {
+    pool.read(workflow, move |store, id| store.preview_ddl(id, &ddl)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn save_ddl(
+    pool: State<'_, Pool>,
+    workflow: WorkflowRef,
+    ddl: String,
+) -> Reply<Saved> {
+    pool.write(workflow.store, move |store| {
+        let saved = store.save_ddl(&Caller::person(None), Some(&workflow.id), &ddl)?;
+        Ok(saved.map(|effect| effect.tables.into_iter().next()))
+    })
+    .await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn search(
+    pool: State<'_, Pool>,
+    store: String,
+    query: String,
+    limit: usize,
+) -> Reply<Found> {
+    pool.run(store, move |store| store.search(&Caller::person(None), None, &query, limit)).await
 }

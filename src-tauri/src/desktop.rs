@@ -26,6 +26,27 @@ pub(crate) async fn pick_folder(window: WebviewWindow) -> Option<String> {
     chosen(answer).await.map(|folder| name_of(&folder))
 }
 
+/// Files, or else folders, starting in `within`. Empty if the person cancels.
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn pick_paths(
+    window: WebviewWindow,
+    title: String,
+    within: String,
+    wants_folders: bool,
+) -> Vec<String> {
+    let (tell, answer) = oneshot::channel();
+    let dialog = window.dialog().file().set_parent(&window).set_title(title).set_directory(within);
+    let report = |paths| drop(tell.send(paths));
+    if wants_folders {
+        dialog.pick_folders(report)
+    } else {
+        dialog.pick_files(report)
+    }
+    let picked: Vec<FilePath> = answer.await.ok().flatten().unwrap_or_default();
+    picked.into_iter().flat_map(FilePath::into_path).map(|path| name_of(&path)).collect()
+}
+
 /// Asks where to save a picture. Returns that place, or null if the person cancels.
 #[tauri::command]
 #[specta::specta]

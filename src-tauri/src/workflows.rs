@@ -62,6 +62,19 @@ impl WorkflowChange {
     }
 }
 
+/// `project` is a folder as typed, or blank.
+pub(crate) fn create_in(
+    store: &mut Store,
+    mut new: NewWorkflow,
+    project: &str,
+    home: &Home,
+) -> Result<Outcome<Option<String>>> {
+    if !project.trim().is_empty() {
+        new.project = Some(store.project_meant(project, home)?);
+    }
+    Ok(store.create_workflow(&Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
+}
+
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn create_workflow(
@@ -74,10 +87,7 @@ pub(crate) async fn create_workflow(
         let mut new = NewWorkflow::default();
         (new.feature_name, new.description) = (draft.name, draft.description);
         new.tasks = workflow_exchange::list::read(&draft.list)?;
-        if !draft.project.trim().is_empty() {
-            new.project = Some(store.project_meant(&draft.project, &home)?);
-        }
-        Ok(store.create_workflow(&Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
+        create_in(store, new, &draft.project, &home)
     })
     .await
 }

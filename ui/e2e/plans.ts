@@ -86,3 +86,42 @@ export async function addLostStore(home: ScratchHome) {
   await agent.close();
   rmSync(`${folder}/workflow.db`);
 }
+
+/** A plan with no dependencies yet, and a project whose files have moved on since they were read. */
+export async function addDraftPlan(agent: Agent, home: ScratchHome) {
+  const cart = "export class Cart {\n  items: Item[] = [];\n  add(item: Item): void {}\n}\n";
+  const created_files = ["cart", "coupon", "price"].map((name) =>
+    home.write(`shop-api/src/${name}.ts`, cart),
+  );
+  const files = ["src/coupon.ts"];
+  await agent.call("workflow_create", {
+    feature_name: "Coupons",
+    project: home.subfolder("shop-api"),
+    tasks: [
+      { name: "Sketch the cart", type: "design" },
+      { name: "Create the coupons table", type: "database" },
+      { name: "Add the coupon endpoint", type: "backend", files },
+      { name: "Apply a coupon at checkout", type: "backend", files, estimated_minutes: 600 },
+      { name: "Build the coupon form", type: "frontend" },
+      { name: "Test coupon redemption", type: "test" },
+      "Fix stuff",
+    ],
+  });
+  const notes = "We decided that a coupon applies before tax. The cart keeps one coupon at a time.";
+  await agent.call("workflow_complete_task", {
+    workflow_id: "Coupons",
+    task_id: 1,
+    notes,
+    created_files,
+  });
+  home.write("shop-api/src/cart.ts", cart.replace("add(", "applyCoupon("));
+  rmSync(`${home.folder}/shop-api/src/price.ts`);
+}
+
+export const MIGRATION = `SET NAMES utf8mb4;
+CREATE TABLE coupons (
+  id BIGINT PRIMARY KEY,
+  code VARCHAR(32) NOT NULL UNIQUE COMMENT 'What the customer types'
+);
+ALTER TABLE orders ADD COLUMN coupon_id BIGINT;
+INSERT INTO coupons VALUES (1, 'WELCOME');`;

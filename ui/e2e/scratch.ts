@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 
 export function binary(name: "workflow-manager" | "workflow-manager-app"): string {
   const extension = process.platform === "win32" ? ".exe" : "";
@@ -27,6 +27,13 @@ export class ScratchHome {
     const folder = join(this.folder, name);
     mkdirSync(folder, { recursive: true });
     return folder;
+  }
+
+  /** Returns the file's whole path. */
+  write(name: string, text: string): string {
+    const file = join(this.subfolder(dirname(name)), basename(name));
+    writeFileSync(file, text);
+    return file;
   }
 
   /** The variables of a Chinese system. WebKit needs only the locale's name to exist. */

@@ -1,7 +1,7 @@
 // A walk through every view: empty, with the sample, and crowded. Screenshots and the
 // accessibility test both take it.
 import type { Agent } from "./agent";
-import { addCrowdedPlan, addLostStore, addOrdinaryPlans } from "./plans";
+import { addCrowdedPlan, addDraftPlan, addLostStore, addOrdinaryPlans, MIGRATION } from "./plans";
 import type { ScratchHome } from "./scratch";
 import type { AppWindow } from "./window";
 
@@ -12,6 +12,7 @@ interface Parts {
 }
 
 const SETTLED = '.graph[data-settled="true"] .node';
+const CHARTED = '[data-chart="forecast"] .recharts-label';
 const FOOTER = ".sidebar footer .sidebar-row";
 
 /** `look` is called at each stop, once it is on screen. */
@@ -89,8 +90,44 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await stop("context-schema", ".grid table");
   await tab("activity");
   await stop("activity", ".deed");
+  await tab("insights");
+  await stop("insights", CHARTED);
+  await app.browser.execute(() => document.querySelector(".holdups")?.scrollIntoView());
+  await stop("insights-end", CHARTED);
   await needs();
   await stop("needs", ".need .markdown");
+
+  await addDraftPlan(agent, home);
+  await app.click('.sidebar [title="Coupons"]');
+  await app.waitFor('h1[title="Coupons"]');
+  await app.press("v");
+  await app.click(".finding button");
+  await stop("review", '.graph[data-settled="true"] .link-accept');
+  await tab("insights");
+  await stop("early-insights", CHARTED);
+  await tab("context");
+  await stop("context-stale", ".editor .banner");
+  await app.click(".toolbar > :last-child");
+  await app.click(".menu .choice:nth-child(3)");
+  await app.waitFor(".form textarea:focus");
+  await app.paste(MIGRATION);
+  await stop("ddl", ".ddl-preview li");
+  await closeDialog();
+  await app.click(".toast .square");
+  await app.press("Control+k");
+  await app.waitFor(".picker-query input:focus");
+  await app.press("coupon");
+  await stop("search", '[data-hit="decision"] mark');
+  await closeDialog();
+  await app.click(".workflow-header > :last-child");
+  await app.click(".menu .choice:has(.lucide-layout-template)");
+  await stop("save-template", ".form input:focus");
+  await app.press("Enter");
+  await app.click(".toast .square");
+  await app.press("Shift+N");
+  await app.click(".use-template");
+  await stop("templates", ".gallery input:focus");
+  await closeDialog();
 
   await app.press("Shift+N");
   await stop("new-workflow", ".form input:focus");
@@ -102,6 +139,8 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await stop("empty-graph", ".placeholder h2");
   await tab("context");
   await stop("empty-context", ".placeholder .actions");
+  await tab("insights");
+  await stop("empty-insights", ".placeholder h2");
   await tab("activity");
   await app.click(".deed .button");
   await stop("empty-activity-archived", ".workflow .banner");
@@ -121,6 +160,11 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.press("Escape");
   await tab("graph");
   await stop("crowded-graph", SETTLED);
+  await app.press("v");
+  await app.waitFor(".finding");
+  await stop("crowded-review", SETTLED);
+  await tab("insights");
+  await stop("crowded-insights", CHARTED);
   await tab("context");
   await app.waitFor(".entry");
   await app.press("/", "ledger_rec");

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,6 +7,7 @@ import { binary, type ScratchHome } from "./scratch";
 
 const HOST = "127.0.0.1";
 const PATIENCE_MS = 30_000;
+const DIALOG_REST_MS = 1000;
 
 const MOUSE = { id: "mouse" };
 
@@ -196,6 +197,19 @@ export class AppWindow {
     await this.press(text);
     await this.waitFor(".choice[data-highlighted]");
     await this.press("Enter");
+  }
+
+  /** Types a path into the system's file dialog of that title, which WebDriver cannot reach. */
+  async choosePath(title: string, path: string) {
+    const xdotool = (...args: string[]) =>
+      execFileSync("xdotool", args, { encoding: "utf8", timeout: PATIENCE_MS }).trim();
+    const dialog = xdotool("search", "--sync", "--onlyvisible", "--name", `^${title}$`);
+    xdotool("windowfocus", "--sync", dialog);
+    // The dialog drops keys while it lists a folder, and tells nobody when it is done.
+    await sleep(DIALOG_REST_MS);
+    xdotool("key", "ctrl+l", "type", path);
+    await sleep(DIALOG_REST_MS);
+    xdotool("key", "Return");
   }
 
   async waitFor(selector: string) {

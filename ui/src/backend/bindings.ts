@@ -34,11 +34,30 @@ export const commands = {
 	documentTokens: (workflow: WorkflowRef, draft: Document, base: Revision | null) => typedError<number, Failure>(__TAURI_INVOKE("document_tokens", { workflow, draft, base })),
 	saveDocument: (workflow: WorkflowRef, draft: Document, base: Revision | null) => typedError<Saved, Failure>(__TAURI_INVOKE("save_document", { workflow, draft, base })),
 	deleteDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<Saved, Failure>(__TAURI_INVOKE("delete_document", { workflow, kind, name })),
+	addFiles: (workflow: WorkflowRef, paths: string[]) => typedError<Saved, Failure>(__TAURI_INVOKE("add_files", { workflow, paths })),
+	/**  With no path, every stale summary. */
+	refreshSummaries: (workflow: WorkflowRef, path: string | null) => typedError<Saved, Failure>(__TAURI_INVOKE("refresh_summaries", { workflow, path })),
+	previewDdl: (workflow: WorkflowRef, ddl: string) => typedError<DdlEffect, Failure>(__TAURI_INVOKE("preview_ddl", { workflow, ddl })),
+	saveDdl: (workflow: WorkflowRef, ddl: string) => typedError<Saved, Failure>(__TAURI_INVOKE("save_ddl", { workflow, ddl })),
+	search: (store: string, query: string, limit: number) => typedError<Found, Failure>(__TAURI_INVOKE("search", { store, query, limit })),
+	review: (workflow: WorkflowRef) => typedError<Review, Failure>(__TAURI_INVOKE("review", { workflow })),
+	acceptSuggestions: (workflow: WorkflowRef, accepted: Accepted) => typedError<Saved, Failure>(__TAURI_INVOKE("accept_suggestions", { workflow, accepted })),
+	dismiss: (workflow: WorkflowRef, dismissal: Dismissal) => typedError<null, Failure>(__TAURI_INVOKE("dismiss", { workflow, dismissal })),
+	insights: (workflow: WorkflowRef) => typedError<Insights, Failure>(__TAURI_INVOKE("insights", { workflow })),
+	/**  One for each number of agents. */
+	forecasts: (workflow: WorkflowRef, agents: number[]) => typedError<Forecast[], Failure>(__TAURI_INVOKE("forecasts", { workflow, agents })),
+	listTemplates: (store: string, language: Language) => typedError<TemplateList, Failure>(__TAURI_INVOKE("list_templates", { store, language })),
+	createFromTemplate: (store: string, draft: TemplateUse) => typedError<Saved, Failure>(__TAURI_INVOKE("create_from_template", { store, draft })),
+	saveTemplate: (workflow: WorkflowRef, template: NewTemplate) => typedError<SavedTemplate, Failure>(__TAURI_INVOKE("save_template", { workflow, template })),
+	deleteTemplate: (store: string, name: string) => typedError<TemplateFile, Failure>(__TAURI_INVOKE("delete_template", { store, name })),
+	restoreTemplate: (store: string, file: TemplateFile, replace: boolean) => typedError<null, Failure>(__TAURI_INVOKE("restore_template", { store, file, replace })),
 	activity: (workflow: WorkflowRef, before: number | null, limit: number) => typedError<Activity[], Failure>(__TAURI_INVOKE("activity", { workflow, before, limit })),
 	/**  The reply tells of the change at `position`, not of its reversal. */
 	reverse: (store: string, position: number, direction: Direction) => typedError<Saved, Failure>(__TAURI_INVOKE("reverse", { store, position, direction })),
 	/**  Null if the person cancels. */
 	pickFolder: () => __TAURI_INVOKE<string | null>("pick_folder"),
+	/**  Files, or else folders, starting in `within`. Empty if the person cancels. */
+	pickPaths: (title: string, within: string, wantsFolders: boolean) => __TAURI_INVOKE<string[]>("pick_paths", { title, within, wantsFolders }),
 	/**  Asks where to save a picture. Returns that place, or null if the person cancels. */
 	saveSvg: (name: string, svg: string) => typedError<string | null, Failure>(__TAURI_INVOKE("save_svg", { name, svg })),
 	/**  A system that shows no notifications is no fault: the sidebar counts what waits. */
@@ -62,6 +81,23 @@ export const events = {
 };
 
 /* Types */
+/**  The suggestions that the person chose, and perhaps changed. */
+export type Accepted = {
+	dependencies?: AcceptedDependency[],
+	groups?: AcceptedGroup[],
+};
+
+export type AcceptedDependency = {
+	task: string,
+	depends_on: string,
+};
+
+/**  The tasks join the group of that name, which is made if it is new. */
+export type AcceptedGroup = {
+	name: string,
+	tasks: string[],
+};
+
 export type Activity = {
 	position: number,
 	at: Timestamp,
@@ -74,6 +110,17 @@ export type Activity = {
 	offers: Direction | null,
 };
 
+export type AgentTime = {
+	worker: Worker,
+	time: Time,
+};
+
+export type AgentTimeline = {
+	worker: Worker,
+	/**  Its latest, oldest first. They overlap where it held several tasks. */
+	spans: Shortlist<WorkSpan>,
+};
+
 export type Backup = {
 	name: string,
 	at: Timestamp,
@@ -84,9 +131,9 @@ export type Backup = {
 export type Board = {
 	workflow: WorkflowCard,
 	description: string,
-	/**  The sum of the unfinished tasks' estimates. */
+	/**  The work that is left, as the forecast counts it. */
 	remaining_minutes: number,
-	/**  Whether some unfinished task has no estimate, so that the sum is too low. */
+	/**  Whether some unfinished task has no estimate, so that one was computed for it. */
 	lacks_estimates: boolean,
 	next: string | null,
 	/**  The id and name of each group, in order, then a lane for tasks that have none. */
@@ -95,12 +142,41 @@ export type Board = {
 	cards: Card[],
 };
 
+export type Bottleneck = {
+	id: string,
+	name: string,
+	/**  `pending` is ready. */
+	status: Status,
+	/**  The unfinished tasks that wait for it, directly or not. */
+	waiting: number,
+};
+
 export type BriefingView = {
 	/**  The JSON that an agent is sent. */
 	text: string,
 	tokens: number,
 	budget: number,
 };
+
+export type BrokenTemplate = {
+	/**  By which it can be deleted. Empty if the folder itself cannot be read. */
+	name: string,
+	file: string,
+	/**  In English, with the line or the field where there is one. */
+	problem: string,
+};
+
+export type BurnUpPoint = {
+	at: Timestamp,
+	/**  The tasks added by then and not yet cancelled. Deleted ones never count. */
+	scope: number,
+	completed: number,
+};
+
+/**  A part of a review that stopped at its limit. */
+export type Capped = 
+/**  Only the first unfinished tasks were read. The forecast and the estimates cover all. */
+"tasks" | "problems" | "suggested_dependencies" | "suggested_groups";
 
 export type Card = {
 	id: string,
@@ -145,7 +221,7 @@ export type CatalogueEntry = {
 /**  Why something was refused, for the failures that a person can meet. */
 export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; limit: number } | { kind: "not_an_estimate" } | { kind: "not_a_whole_number" } | { kind: "out_of_range"; low: number; high: number } | { kind: "name_taken"; name: string } | 
 /**  It would be read as an id. */
-{ kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "archived" } | { kind: "not_archived" } | 
+{ kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_project" } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "archived" } | { kind: "not_archived" } | 
 /**  Each task waits for the next, and the last for the first. */
 { kind: "cycle"; tasks: string[] } | 
 /**  One task is above the other, which already fixes their order. */
@@ -157,7 +233,11 @@ export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; lim
 /**  Order counts only among tasks of one priority. */
 { kind: "outranked" } | 
 /**  A later change stands in the way of an undo or a redo. */
-{ kind: "overtaken"; subject: string } | { kind: "already_that_way" } | { kind: "irreversible" } | { kind: "store_missing" } | { kind: "store_damaged" } | { kind: "store_too_new" } | { kind: "store_foreign" } | { kind: "cannot_write" } | { kind: "store_locked" } | { kind: "disk_full" } | { kind: "bad_backup" };
+{ kind: "overtaken"; subject: string } | { kind: "already_that_way" } | { kind: "irreversible" } | { kind: "store_missing" } | { kind: "store_damaged" } | { kind: "store_too_new" } | { kind: "store_foreign" } | { kind: "cannot_write" } | { kind: "store_locked" } | { kind: "disk_full" } | { kind: "bad_backup" } | { kind: "no_such_template"; name: string } | 
+/**  `problem` is in English, and names the line or the field. */
+{ kind: "broken_template"; file: string; problem: string } | { kind: "missing_variables"; names: string[] } | { kind: "not_a_variable_name"; name: string } | 
+/**  It was to become a variable, and is not in the workflow. */
+{ kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save" };
 
 /**  What a person should know about a change that was made. */
 export type Caveat = "agent_at_work" | "out_of_order" | "open_subtasks" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
@@ -182,9 +262,25 @@ export type Column = "waiting" | "ready" | "in_progress" |
 /**  Blocked or in review: only the person can move it on. */
 "you" | "done";
 
+/**  Only tasks that have both an estimate and a measured time. */
+export type Comparison = {
+	tasks: number,
+	estimated_seconds: number,
+	actual_seconds: number,
+};
+
+/**  What some DDL does to a project's tables. */
+export type DdlEffect = {
+	tables: string[],
+	dropped: string[],
+	skipped: SkippedStatement[],
+};
+
 export type Decision = "answer" | "approve" | "release" | "send_back";
 
-export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | "other";
+export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
+/**  Its subject is the workflow. */
+"applied_review" | "other";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -200,6 +296,8 @@ export type Diagram = {
 };
 
 export type Direction = "undo" | "redo";
+
+export type Dismissal = { kind: "one"; task: string; depends_on: string; is_dismissed: boolean } | { kind: "forget_all" };
 
 /**  `name` is the file's path, the table's or the standard's name, or the task's id. */
 export type Document = { kind: "file"; name: string; file_type: string; description: string; fields: string[]; methods: string[]; dependencies: string[] } | { kind: "table"; name: string; grids: Grid[] } | { kind: "standard"; name: string; content: string; applies_to: string[] } | { kind: "output"; name: string; 
@@ -222,6 +320,35 @@ export type FieldEdit = {
 	after: string,
 };
 
+/**  Minutes are working time from now, and assume that the person answers and reviews at once. */
+export type Forecast = {
+	agents: number,
+	/**  Until the last task is finished. */
+	minutes: number,
+	/**  All the work that is left, added up. */
+	work_minutes: number,
+	/**  The longest chain of unfinished work, first to last. */
+	critical_path: string[],
+	/**  No number of agents is faster than this. */
+	critical_minutes: number,
+	/**  More agents than this do not finish sooner. 0 when nothing is left. */
+	useful_agents: number,
+	/**  How many measured tasks of the project the estimates are corrected by. */
+	measured_tasks: number,
+	/**  Given estimates count for this share of what they say: 10 where work is ten times faster. */
+	given_estimate_percent: number,
+};
+
+export type Found = {
+	/**  Best first. */
+	hits: Hit[],
+	/**  Nothing holds every word, so these hold some. */
+	is_partial: boolean,
+	has_more: boolean,
+};
+
+export type Granularity = "coarse" | "medium" | "fine";
+
 /**  What a working server said of itself. */
 export type Greeting = {
 	version: string,
@@ -239,6 +366,52 @@ export type GridRow = {
 	/**  Its place in the stored schema; `None` for a new row. */
 	origin: number | null,
 	cells: string[],
+};
+
+/**  What the tasks of a suggested group have in common. */
+export type GroupBasis = "subject" | "kind" | "dependencies";
+
+export type Hit = {
+	kind: HitKind,
+	/**  For a project's context, a workflow through which it can be fetched. */
+	workflow_id: string,
+	feature_name: string,
+	/**  The task's id, the file's path, or the table's or the standard's name. */
+	reference: string,
+	title: Piece[],
+	excerpt: Piece[],
+	/**  Of a file summary. */
+	stale: boolean,
+	missing: boolean,
+};
+
+export type HitKind = "workflow" | "task" | 
+/**  A task's output, checkpoints, questions and answers. */
+"note" | "decision" | "file_summary" | "schema" | "standard";
+
+export type Holdup = {
+	id: string,
+	name: string,
+	kind: HoldupKind,
+	/**  How long it has waited for the person, or else has been in progress. */
+	seconds: number,
+	/**  What an overrunning task should have taken. */
+	expected_seconds: number | null,
+	worker: Worker,
+	/**  The start of what a blocked task asks. */
+	question: string | null,
+};
+
+export type HoldupKind = "blocked" | "review" | 
+/**  Its agent has gone or fallen silent. */
+"lapsed" | "overrunning";
+
+export type Insights = {
+	report: Report,
+	/**  Oldest first. Each point holds until the next. */
+	burn_up: BurnUpPoint[],
+	/**  The agents that worked last, in the order in which they began. */
+	timeline: Shortlist<AgentTimeline>,
 };
 
 export type Installed = {
@@ -306,6 +479,15 @@ export type Neighbour = {
 	column: Column,
 };
 
+export type NewTemplate = {
+	/**  Its title. The file's name is made from it. */
+	name?: string,
+	description?: string,
+	words?: Word[],
+	/**  Whether it may take the place of a template of the same name. */
+	replace?: boolean,
+};
+
 export type NoteKind = "checkpoint" | "question" | "answer" | 
 /**  The person's comment on a task that did not pass review. */
 "sent_back" | 
@@ -340,6 +522,20 @@ export type PackedBoard = {
 /**  The fields of a card, in their order. */
 export type PackedCard = [string, string, Status, Column, string | null, string | null, Priority | null, string | null, number | null, string[], Timestamp | null, ClaimView | null];
 
+/**  A run of text that either matches the query or does not. */
+export type Piece = {
+	text: string,
+	is_match: boolean,
+};
+
+export type PlanProblem = { kind: "duplicate"; task: string; of: string } | 
+/**  `usual_minutes` is the most for the plan's granularity. */
+{ kind: "oversized"; task: string; minutes: number; usual_minutes: number } | 
+/**  Oversized by what it has to touch and to meet. */
+{ kind: "too_broad"; task: string; files: number; criteria: number } | { kind: "vague"; task: string } | 
+/**  Neither waits for the other. */
+{ kind: "same_files"; task: string; other: string; file: string };
+
 export type Priority = "low" | "medium" | "high" | "critical";
 
 /**  Why an install or a check stopped. Each reads as a cause and a fix. */
@@ -349,6 +545,60 @@ export type Problem = { code: "client_running"; client: string } | { code: "unre
 export type Progress = {
 	done: number,
 	total: number,
+};
+
+/**  `first` is the kind of the task that is waited for, and `then` that of the task that waits. */
+export type Reason = 
+/**  The description of the task that waits holds the other's name or id. */
+{ kind: "named" } | 
+/**  It lists the file, or mentions one that only the other task lists. */
+{ kind: "shared_file"; file: string } | { kind: "shared_subject"; subject: string; first: WorkKind; then: WorkKind } | 
+/**  What it waits for serves the whole plan, as its set-up or its schema does. */
+{ kind: "foundation"; first: WorkKind } | 
+/**  The task that waits is about the whole plan, as its tests or its release are. */
+{ kind: "closing"; then: WorkKind };
+
+export type Report = {
+	workflow_id: string,
+	feature_name: string,
+	description: string,
+	status: WorkflowStatus,
+	at: Timestamp,
+	progress: Progress,
+	/**  Statuses that no task has are left out. */
+	counts: StatusCount[],
+	throughput: Throughput,
+	/**  Of all completed tasks. */
+	time: Time,
+	/**  The most time first. */
+	by_type: Shortlist<TypeTime>,
+	/**  The most time first. */
+	by_agent: Shortlist<AgentTime>,
+	/**  The longest first. */
+	holdups: Shortlist<Holdup>,
+	/**  The most awaited first. */
+	bottlenecks: Bottleneck[],
+	/**  For the agents now at work. `None` when no work is left. */
+	forecast: Forecast | null,
+	/**  By tool, the most tokens first. */
+	served: Served[],
+	/**  In id order. */
+	tasks: Shortlist<TaskLine>,
+};
+
+export type Review = {
+	problems: PlanProblem[],
+	/**  Any or all of them can be added without a cycle. */
+	suggested_dependencies: SuggestedDependency[],
+	suggested_groups: SuggestedGroup[],
+	suggested_granularity: Granularity,
+	/**  For each unfinished task that has no estimate of its own. */
+	estimates: TaskEstimate[],
+	/**  Of the plan as it is, without the suggestions. */
+	forecast: Forecast,
+	capped: Capped[],
+	/**  How many suggested dependencies the person has turned down. */
+	dismissed: number,
 };
 
 /**  The stored version that an edit started from. */
@@ -367,12 +617,57 @@ export type Saved = {
 	story: Story | null,
 };
 
+export type SavedTemplate = {
+	name: string,
+	file: string,
+	/**  To undo the save, restore this, or delete the template if there is none. */
+	replaced: TemplateFile | null,
+};
+
+/**  The replies of one tool about one workflow. */
+export type Served = {
+	tool: string,
+	calls: number,
+	/**  By the estimate, which leans high. */
+	tokens: number,
+};
+
+/**  The first items of a list, and how many it has in all. */
+export type Shortlist<T> = {
+	items: T[],
+	count: number,
+};
+
+export type SkipReason = 
+/**  Data, a setting, a view or the like. */
+"not_about_shape" | 
+/**  It is in the "down" half of a migration. */
+"rollback" | "unparsed" | 
+/**  `CREATE TABLE … AS SELECT`. */
+"columns_from_query" | "unknown_table" | 
+/**  A column, index or constraint that the table does not have. */
+"unknown_part" | "already_exists" | 
+/**  The saved schema is written so that the change would lose or contradict some of it. */
+"unfamiliar_schema";
+
+export type SkippedStatement = {
+	line: number,
+	/**  Its first words. */
+	statement: string,
+	reason: SkipReason,
+};
+
 export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled";
 
 /**  A status that the person could pick, and why not if they may not. */
 export type StatusChoice = {
 	status: Status,
 	refusal: Cause | null,
+};
+
+export type StatusCount = {
+	status: Status,
+	count: number,
 };
 
 export type StoreChanged = {
@@ -421,6 +716,20 @@ export type Subject = {
 	is_gone: boolean,
 };
 
+/**  `task` should wait for `depends_on`. */
+export type SuggestedDependency = {
+	task: string,
+	depends_on: string,
+	reason: Reason,
+};
+
+export type SuggestedGroup = {
+	/**  In the plan's language, and not yet the name of a group. */
+	name: string,
+	tasks: string[],
+	basis: GroupBasis,
+};
+
 /**  A field with its value. A blank text empties the field. */
 export type TaskChange = { field: "name"; value: string } | { field: "description"; value: string } | { field: "type"; value: string } | { field: "key"; value: string } | { field: "priority"; value: Priority } | 
 /**  As people write it, such as `2h`. */
@@ -431,6 +740,24 @@ export type TaskChange = { field: "name"; value: string } | { field: "descriptio
 export type TaskEdit = 
 /**  A text of several lines is a pasted list. */
 { kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | { kind: "link"; task: string; depends_on: string } | { kind: "unlink"; task: string; depends_on: string } | { kind: "note"; task: string; text: string };
+
+export type TaskEstimate = {
+	task: string,
+	/**  For the whole task, even if it is under way. */
+	minutes: number,
+};
+
+/**  Long texts end with their full length. */
+export type TaskLine = {
+	id: string,
+	name: string,
+	status: Status,
+	estimated_minutes: number | null,
+	/**  This and the rest are only for a task that is completed or in review. */
+	seconds: number | null,
+	summary: string,
+	decisions: Shortlist<string>,
+};
 
 export type TaskOutput = {
 	task_id: string,
@@ -479,13 +806,108 @@ export type TaskPanel = {
 	statuses: StatusChoice[],
 };
 
+/**  A file as it was before it was deleted or replaced, to be put back byte for byte. */
+export type TemplateFile = {
+	file_name: string,
+	bytes: number[],
+};
+
+export type TemplateList = {
+	/**  The built-in ones, then the saved ones by name. */
+	templates: TemplateSummary[],
+	broken: BrokenTemplate[],
+	/**  Where saved templates are kept. It is made with the first. */
+	folder: string,
+};
+
+export type TemplateSummary = {
+	name: string,
+	title: string,
+	description: string,
+	/**  Those beside `feature_name`, which every template has. */
+	variables: Variable[],
+	/**  With their `{{variables}}` still in them. */
+	task_names: string[],
+	is_built_in: boolean,
+};
+
+export type TemplateUse = {
+	template: string,
+	language: Language,
+	name: string,
+	variables: { [key in string]: string },
+	/**  Blank for none. */
+	project: string,
+};
+
 export type Theme = "system" | "light" | "dark";
+
+export type Throughput = {
+	/**  Tasks completed in the last 24 hours, without those that were added as already done. */
+	last_day: number,
+	last_week: number,
+	/**  The time in which at least one measured task was being worked on. */
+	active_seconds: number,
+	/**  Measured tasks for each hour of that time, so that nights and breaks do not count. */
+	per_hour: number | null,
+};
+
+export type Time = {
+	completed: number,
+	/**  Those of the completed tasks that have a measured time. */
+	measured: number,
+	seconds: number,
+	median_seconds: number | null,
+	/**  `None` if no measured task has an estimate. */
+	against_estimate: Comparison | null,
+};
 
 /**
  *  Milliseconds since the Unix epoch. Time is for display and housekeeping; history is
  *  ordered by position.
  */
 export type Timestamp = number;
+
+export type TypeTime = {
+	/**  As its first task writes it; case does not tell types apart. */
+	kind: string | null,
+	time: Time,
+};
+
+export type Variable = {
+	name: string,
+	/**  What to ask the person for. */
+	label?: string,
+	/**  It may hold `{{feature_name}}`. Without one, a value must be given. */
+	default: string | null,
+};
+
+/**  A word or phrase of the workflow that becomes a variable. */
+export type Word = {
+	text?: string,
+	/**  Several words may share one. */
+	variable?: string,
+	/**  Left out, it is the variable's name. */
+	label?: string | null,
+	default?: string | null,
+};
+
+export type WorkKind = "research" | "setup" | "database" | "backend" | "frontend" | "test" | "docs" | "release" | "fix" | "refactor" | "other";
+
+/**  A task has several where it waited for the person in between. */
+export type WorkSpan = {
+	id: string,
+	name: string,
+	/**  The task's, now. */
+	status: Status,
+	start: Timestamp,
+	/**  The report's time, for work that goes on. */
+	end: Timestamp,
+};
+
+export type Worker = { kind: "agent"; handle: string; label: string | null } | { kind: "person" } | 
+/**  The task was never claimed. */
+{ kind: "unknown" };
 
 export type WorkflowCard = {
 	id: string,

@@ -1,5 +1,5 @@
 import { keepPreviousData, QueryClient, useQuery } from "@tanstack/react-query";
-import { backend, type DocumentKind, type WorkflowRef } from ".";
+import { backend, type DocumentKind, type Language, type WorkflowRef } from ".";
 
 // Nothing goes stale by itself: the host says what changed.
 export const queryClient = new QueryClient({
@@ -21,6 +21,9 @@ export const contextKey = (store: string) => [...storeKey(store), "context"];
 const WHOLE_PLAN = { structuralSharing: false, gcTime: 0 };
 // These depend on files too, which change with no word from the store.
 const ON_DISK = { staleTime: 0, gcTime: 0 };
+const FILE_CHECK_MS = 3000;
+// Time passes, and tokens are counted, with no entry in the history.
+const BY_THE_CLOCK = { refetchInterval: 15_000, gcTime: 0 };
 
 export function useStores() {
   return useQuery({ queryKey: STORES, queryFn: backend.listStores });
@@ -88,6 +91,51 @@ export function useCatalogue(workflow: WorkflowRef, search: string) {
     queryKey: [...contextKey(workflow.store), workflow.id, "catalogue", search],
     queryFn: () => backend.catalogue(workflow, search),
     placeholderData: keepPreviousData,
+    // To notice files that go stale. A longer list costs more to check, so it is checked less often.
+    refetchInterval: ({ state }) => FILE_CHECK_MS + 10 * (state.data?.length ?? 0),
+    ...ON_DISK,
+  });
+}
+
+export function useDdlPreview(workflow: WorkflowRef, ddl: string) {
+  return useQuery({
+    queryKey: [...contextKey(workflow.store), workflow.id, "ddl", ddl],
+    queryFn: () => backend.previewDdl(workflow, ddl),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}
+
+export function useReview(workflow: WorkflowRef, enabled: boolean) {
+  return useQuery({
+    queryKey: [...planKey(workflow), "review"],
+    queryFn: () => backend.review(workflow),
+    enabled,
+    gcTime: 0,
+  });
+}
+
+export function useInsights(workflow: WorkflowRef) {
+  return useQuery({
+    queryKey: [...planKey(workflow), "insights"],
+    queryFn: () => backend.insights(workflow),
+    ...BY_THE_CLOCK,
+  });
+}
+
+export function useForecasts(workflow: WorkflowRef, agents: number[]) {
+  return useQuery({
+    queryKey: [...planKey(workflow), "forecasts", agents],
+    queryFn: () => backend.forecasts(workflow, agents),
+    placeholderData: keepPreviousData,
+    ...BY_THE_CLOCK,
+  });
+}
+
+export function useTemplates(store: string, language: Language) {
+  return useQuery({
+    queryKey: [...storeKey(store), "templates", language],
+    queryFn: () => backend.listTemplates(store, language),
     ...ON_DISK,
   });
 }

@@ -7,11 +7,13 @@ import {
   ArrowUp,
   ArrowUpDown,
   BookOpen,
+  ChartLine,
   Check,
   ChevronsDownUp,
   ChevronsUp,
   ChevronsUpDown,
   CircleDot,
+  ClipboardPaste,
   Columns3,
   Copy,
   CopyPlus,
@@ -22,13 +24,16 @@ import {
   Eye,
   EyeOff,
   FileCode,
+  FilePlus,
   Focus,
   FolderOpen,
+  FolderPlus,
   History,
   Inbox,
   Keyboard,
   Languages,
   Layers,
+  LayoutTemplate,
   Link,
   ListChecks,
   ListFilter,
@@ -41,9 +46,11 @@ import {
   Plug,
   Plus,
   Redo2,
+  RefreshCw,
   Route,
   Rows3,
   Ruler,
+  ScanSearch,
   Search,
   Settings,
   Sparkles,
@@ -96,6 +103,11 @@ export const CATALOGUE = {
   hideDone: { section: "view", icon: EyeOff },
   saveSvg: { section: "view", icon: Download },
   removeLink: { section: "view", icon: Unlink, keys: ["delete", "backspace"] },
+  addFiles: { section: "view", icon: FilePlus },
+  addFolder: { section: "view", icon: FolderPlus },
+  pasteDdl: { section: "view", icon: ClipboardPaste },
+  refreshAll: { section: "view", icon: RefreshCw },
+  refreshSummary: { section: "view", icon: RefreshCw },
   newFile: { section: "view", icon: FileCode },
   newTable: { section: "view", icon: Table2 },
   newStandard: { section: "view", icon: Ruler },
@@ -133,6 +145,8 @@ export const CATALOGUE = {
   showGraph: { section: "workflow", icon: Workflow, keys: ["2"] },
   showContext: { section: "workflow", icon: BookOpen, keys: ["3"] },
   showActivity: { section: "workflow", icon: History, keys: ["4"] },
+  showInsights: { section: "workflow", icon: ChartLine, keys: ["5"] },
+  reviewPlan: { section: "workflow", icon: ScanSearch, keys: ["v"] },
   findTask: { section: "workflow", icon: Search, keys: ["t"] },
   copyWorkflowPrompt: { section: "workflow", icon: Copy },
   editWorkflow: { section: "workflow", icon: Pencil },
@@ -146,6 +160,7 @@ export const CATALOGUE = {
   groupBefore: { section: "workflow", icon: ArrowUpDown },
   dissolveGroup: { section: "workflow", icon: Ungroup, isDangerous: true },
   duplicate: { section: "workflow", icon: CopyPlus },
+  saveTemplate: { section: "workflow", icon: LayoutTemplate },
   archive: { section: "workflow", icon: Archive },
   restore: { section: "workflow", icon: ArchiveRestore },
   purge: { section: "workflow", icon: Trash2, isDangerous: true },
@@ -156,6 +171,7 @@ export const CATALOGUE = {
 
   palette: { section: "app", icon: Search, keys: ["mod+k"] },
   newWorkflow: { section: "app", icon: Plus, keys: ["shift+n"] },
+  fromTemplate: { section: "app", icon: LayoutTemplate },
   sample: { section: "app", icon: Sparkles },
   undo: { section: "app", icon: Undo2, keys: ["mod+z"] },
   redo: { section: "app", icon: Redo2, keys: ["mod+shift+z", "mod+y"] },
@@ -174,6 +190,8 @@ export interface Choice {
   label: string;
   run: () => unknown;
   icon?: ReactNode;
+  /** Shown in place of the label. */
+  content?: ReactNode;
   /** Shown at the end of the line, and searched too. */
   hint?: string;
   keys?: string[];

@@ -13,20 +13,24 @@ import { explain } from "../i18n/explain";
 import { formatNumber } from "../i18n/time";
 import { openMenu } from "../overlays/menu";
 import { pick } from "../overlays/picker";
-import { useHasDrafts } from "../state/drafts";
 import { taskChoices } from "../task/choices";
 import type { Plan } from "../workflow/plan";
 import { Toolbar } from "../workflow/Toolbar";
-import { draftKey, drafts } from "./drafts";
+import { addFiles, refresh } from "./adding";
+import { pasteDdl } from "./ddl";
 import { Editor } from "./Editor";
-import { KIND_ICONS, KINDS, type Picked } from "./kinds";
+import { Entry } from "./Entry";
+import { KINDS, type Picked } from "./kinds";
 import "./context.css";
 
-const SHELVES = ["all", ...KINDS, "decisions"] as const;
+const SHELVES = ["all", ...KINDS, "decisions", "outdated"] as const;
 type Shelf = (typeof SHELVES)[number];
 
 const isOn = (shelf: Shelf) => (entry: CatalogueEntry) =>
-  shelf === "all" || entry.kind === shelf || (shelf === "decisions" && entry.has_decisions);
+  shelf === "all" ||
+  entry.kind === shelf ||
+  (shelf === "decisions" && entry.has_decisions) ||
+  (shelf === "outdated" && (entry.stale || entry.missing));
 
 const keyOfEntry = ({ kind, name }: Picked) => `${kind}:${name}`;
 
@@ -49,6 +53,15 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
   const picked = chosen ?? first;
 
   const start = (kind: DocumentKind) => () => setPicked({ kind, name: null });
+  const show = (kind: DocumentKind) => (name: string | null | undefined) =>
+    name && setPicked({ kind, name });
+  const readers = [
+    command("addFiles", () => addFiles(plan, "files").then(show("file"))),
+    command("addFolder", () => addFiles(plan, "folders").then(show("file"))),
+    command("pasteDdl", () => pasteDdl(plan, show("table"))),
+  ];
+  const stale = all?.filter((entry) => entry.stale) ?? [];
+  const refreshAll = command("refreshAll", () => refresh(plan, null));
   const makers = [
     command("newFile", start("file")),
     command("newTable", start("table")),
@@ -70,7 +83,12 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
   useCommands(() =>
     plan.isArchived
       ? []
-      : [command("newDocument", () => pick(t("command.newDocument"), makers)), ...makers],
+      : [
+          command("newDocument", () => pick(t("command.newDocument"), [...makers, ...readers])),
+          ...makers,
+          ...readers,
+          stale.length > 0 && refreshAll,
+        ],
   );
 
   if (error && !all)
@@ -81,6 +99,12 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
   return (
     <>
       <Toolbar>
+        {!plan.isArchived && stale.length > 0 && search === "" && (
+          <CommandButton
+            command={{ ...refreshAll, label: t("context.refreshCount", { count: stale.length }) }}
+            look="compact"
+          />
+        )}
         <SearchBox
           label={t("context.search")}
           value={search}
@@ -92,7 +116,7 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
             type="button"
             className="button"
             aria-haspopup="menu"
-            onClick={(event) => openMenu(event, t("command.newDocument"), makers)}
+            onClick={(event) => openMenu(event, t("command.newDocument"), readers, makers)}
           >
             <Plus size={14} />
             {t("context.new")}
@@ -104,7 +128,7 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
           <p>{t("context.emptyBody")}</p>
           {!plan.isArchived && (
             <div className="actions">
-              {makers.slice(0, 3).map((maker) => (
+              {[...readers, ...makers.filter(({ id }) => id === "newStandard")].map((maker) => (
                 <CommandButton key={maker.id} command={maker} look="plain" />
               ))}
             </div>
@@ -174,44 +198,5 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
         </div>
       )}
     </>
-  );
-}
-
-interface EntryProps {
-  plan: Plan;
-  entry: CatalogueEntry;
-  isCurrent: boolean;
-  isStop: boolean;
-  open: () => void;
-}
-
-function Entry({ plan, entry, isCurrent, isStop, open }: EntryProps) {
-  const { kind, name, title, tokens, stale, missing } = entry;
-  const Icon = KIND_ICONS[kind];
-  const isUnsaved = useHasDrafts(drafts, draftKey(plan.ref, entry));
-  const cut = kind === "file" ? name.lastIndexOf("/") : -1;
-  return (
-    <button
-      type="button"
-      className="entry"
-      title={title ? `${name} ${title}` : name}
-      aria-current={isCurrent || undefined}
-      tabIndex={isStop ? 0 : -1}
-      data-stop
-      onClick={open}
-    >
-      <Icon size={14} className="muted" />
-      <span className="one-line fill">
-        <span className="entry-name">{title ?? name.slice(cut + 1)}</span>
-        {cut > 0 && <span className="entry-folder">{name.slice(0, cut)}</span>}
-      </span>
-      {isUnsaved && <span className="chip attention">{t("edit.unsaved")}</span>}
-      {(stale || missing) && (
-        <span className="chip attention">{t(missing ? "context.missing" : "context.stale")}</span>
-      )}
-      <span className="count" title={t("context.aboutTokens", { tokens })}>
-        {formatNumber(tokens)}
-      </span>
-    </button>
   );
 }

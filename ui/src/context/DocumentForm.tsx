@@ -43,6 +43,7 @@ export function DocumentForm({ document, change }: Props) {
   const fields = () => {
     switch (document.kind) {
       case "file": {
+        const hint = t("context.outlineHint");
         const { text, list } = fieldsOf(document);
         return (
           <>
@@ -53,9 +54,9 @@ export function DocumentForm({ document, change }: Props) {
               hint: t("context.fileTypeHint"),
             })}
             {text("description", { label: "description", style: "tall" })}
-            {list("fields", { label: "fields", style: "code" })}
-            {list("methods", { label: "methods", style: "code" })}
-            {list("dependencies", { label: "dependencies", style: "code" })}
+            {list("fields", { label: "fields", style: "code", hint })}
+            {list("methods", { label: "methods", style: "code", hint })}
+            {list("dependencies", { label: "dependencies", style: "code", hint })}
           </>
         );
       }

@@ -16,6 +16,7 @@ import { offerBack } from "../overlays/toast";
 import { attempt, save } from "../state/changes";
 import { useDraft } from "../state/drafts";
 import type { Plan } from "../workflow/plan";
+import { refresh } from "./adding";
 import { DocumentForm } from "./DocumentForm";
 import { draftKey, drafts } from "./drafts";
 import { KIND_ICONS, type Picked } from "./kinds";
@@ -86,6 +87,7 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
       setPicked(null);
     }
   });
+  const refreshIt = command("refreshSummary", () => name && refresh(plan, name));
   const saveIt = command("saveDocument", () => !clashes && commit());
   useCommands(() =>
     plan.isArchived
@@ -93,6 +95,7 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
       : [
           saveIt,
           stored && remove,
+          entry?.stale && !draft && refreshIt,
           draft && { ...command("undo", stepBack), id: "stepBack", section: "view" },
         ],
   );
@@ -146,9 +149,19 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
         {!plan.isArchived && stored && !draft && <CommandButton command={remove} />}
       </header>
       {(entry?.stale || entry?.missing) && (
-        <p className="banner attention">
-          {t(entry.missing ? "context.missingBody" : "context.staleBody")}
-        </p>
+        <div className="banner attention">
+          <p className="fill">{t(entry.missing ? "context.missingBody" : "context.staleBody")}</p>
+          {!plan.isArchived && !draft && (
+            <CommandButton
+              command={
+                entry.missing
+                  ? { ...remove, label: t("command.deleteTask") }
+                  : { ...refreshIt, label: t("context.refresh") }
+              }
+              look="plain"
+            />
+          )}
+        </div>
       )}
       {draft?.error && !clashes && <Problem text={draft.error} />}
       <div className="editor-body">

@@ -62,11 +62,7 @@ export function App() {
         {route.view === "needs" && <NeedsView stores={stores} />}
         {route.view === "settings" && <SettingsView stores={stores} />}
         {route.view === "workflow" && !failed && (
-          <WorkflowView
-            key={keyOf(route.workflow, language)}
-            workflow={route.workflow}
-            task={route.task}
-          />
+          <WorkflowView key={keyOf(route.workflow, language)} route={route} />
         )}
         {failed && <FailedStore store={failed} />}
       </main>

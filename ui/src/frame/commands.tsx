@@ -8,12 +8,13 @@ import { ProgressRing } from "../components/icons";
 import { language } from "../i18n";
 import { openOverlay } from "../overlays/overlay";
 import { pick } from "../overlays/picker";
+import { searchStores } from "../search/hits";
 import { languageChoices, themeChoices } from "../settings/choices";
 import { addStore, backUp } from "../settings/stores";
 import { allWorkflows } from "../sidebar/sections";
 import { complain, reverseLast } from "../state/changes";
 import { keyOf } from "../state/drafts";
-import { newWorkflow } from "../workflow/forms";
+import { fromTemplate, newWorkflow } from "../workflow/creating";
 import { go, openWorkflow } from "./route";
 
 function openPalette(stores: StoreListing[]) {
@@ -30,7 +31,7 @@ function openPalette(stores: StoreListing[]) {
     }),
   );
   const commands = currentCommands().filter(({ id }) => id !== "palette");
-  pick(t("app.palettePrompt"), [...commands, ...workflows]);
+  pick(t("app.palettePrompt"), [...commands, ...workflows], (typed) => searchStores(stores, typed));
 }
 
 async function openSample() {
@@ -48,6 +49,7 @@ export function appCommands(stores: StoreListing[]) {
     connect: command("connect", () => go({ view: "connect" })),
     settings: command("settings", () => go({ view: "settings" })),
     newWorkflow: command("newWorkflow", () => newWorkflow(stores)),
+    fromTemplate: command("fromTemplate", () => fromTemplate(stores)),
     sample: command("sample", () => openSample().catch(complain)),
     undo: command("undo", () => reverseLast("undo")),
     redo: command("redo", () => reverseLast("redo")),

@@ -1,11 +1,21 @@
 import type { StoreListing, WorkflowRef } from "../backend";
+import type { Picked } from "../context/kinds";
 import { allWorkflows } from "../sidebar/sections";
 import { remembered } from "../state/remembered";
 import { Signal } from "../state/signal";
 
+export interface WorkflowRoute {
+  view: "workflow";
+  workflow: WorkflowRef;
+  /** The one whose panel is open. */
+  task?: string;
+  /** The piece of context to turn to. */
+  document?: Picked;
+}
+
 export type Route =
   | { view: "connect" | "needs" | "settings" }
-  | { view: "workflow"; workflow: WorkflowRef; task?: string }
+  | WorkflowRoute
   | { view: "failed-store"; store: string };
 
 function isWorkflowRef(value: unknown): value is WorkflowRef {

@@ -1,15 +1,17 @@
+import type { UseQueryResult } from "@tanstack/react-query";
 import { type FinalConnectionState, MiniMap, ReactFlow } from "@xyflow/react";
 import { t } from "i18next";
 import { type KeyboardEvent, type MouseEvent, useMemo, useRef, useState } from "react";
-import { backend, type Diagram } from "../backend";
+import { backend, type Diagram, type Review } from "../backend";
 import { useNeighbourhood } from "../backend/queries";
-import { command } from "../commands/catalogue";
+import { type Command, command } from "../commands/catalogue";
 import { chordOf, headingOf } from "../commands/keys";
 import { useCommands } from "../commands/registry";
 import { useIdleArrows } from "../commands/useIdleArrows";
 import { stateOf } from "../components/icons";
 import { openMenu } from "../overlays/menu";
 import { toast } from "../overlays/toast";
+import { ReviewPanel } from "../review/ReviewPanel";
 import { complain } from "../state/changes";
 import { isBoolean, useRemembered } from "../state/remembered";
 import { taskMenu } from "../task/commands";
@@ -21,9 +23,10 @@ import { GraphTools } from "./GraphTools";
 import type { Layout } from "./layout/shapes";
 import { step } from "./nearest";
 import { EDGE_TYPES, IsFar, NODE_TYPES } from "./parts";
-import { removableLink, type Scene } from "./scene";
+import type { Scene } from "./scene";
 import { svgOf } from "./svg";
 import { useCamera, ZOOM } from "./useCamera";
+import { usePickedEdge } from "./usePickedEdge";
 import { useReveal } from "./useReveal";
 
 /** Only one task's neighbourhood is shown, up to `depth` links away. */
@@ -42,11 +45,13 @@ interface Props extends ViewProps {
   focus: Focus | null;
   setFocus: (focus: Focus | null) => void;
   setOpen: (groups: string[], isOpen: boolean) => void;
+  review: Command | null;
+  findings: UseQueryResult<Review>;
 }
 
 const FIRST_DEPTH = 2;
 /** The value of the nearest `data-` attribute of that name. */
-function marked(target: EventTarget | null, name: "node" | "group" | "link" | "unlink") {
+function marked(target: EventTarget | null, name: "node" | "group" | "link" | "unlink" | "accept") {
   return (
     (target instanceof Element && target.closest(`[data-${name}]`)?.getAttribute(`data-${name}`)) ||
     null
@@ -57,10 +62,11 @@ const miniMapClass = (node: GraphNode) =>
   node.type === "task" ? `mini-${node.data.card.column}` : `mini-${node.type}`;
 
 export function Canvas(props: Props) {
-  const { plan, diagram, scene, layout, open, openTask, focus, setOpen } = props;
+  const { plan, diagram, scene, layout, open, openTask, focus, setOpen, review } = props;
   const frame = useRef<HTMLDivElement>(null);
   const [wanted, setCursor] = useState<string | null>(open ?? null);
-  const [pickedEdge, pickEdge] = useState<string | null>(null);
+  const links = usePickedEdge(plan, scene);
+  const pickedEdge = links.picked;
   const [cycle, setCycle] = useState<RefusedCycle | null>(null);
   const [isFar, setIsFar] = useState(false);
   const [showsCritical, setShowsCritical] = useRemembered("critical-path", true, isBoolean);
@@ -78,21 +84,12 @@ export function Canvas(props: Props) {
 
   const select = (id: string | null, edge: string | null = null) => {
     setCursor(id);
-    pickEdge(edge);
+    links.pick(edge);
     setCycle(null);
   };
   const toggleGroup = (group: string) => {
     camera.keep(group);
     setOpen([group], scene.folded.has(group));
-  };
-  const linkOf = (id: string | null) => {
-    const edge = scene.edges.find((one) => one.id === id);
-    return edge && !plan.isArchived ? removableLink(edge) : undefined;
-  };
-  const unlink = (id: string | null) => {
-    const found = linkOf(id);
-    if (found) void plan.attempt({ kind: "unlink", task: found.to, depends_on: found.from });
-    pickEdge(null);
   };
   const refocus = (next: Focus | null) => {
     camera.reopen();
@@ -130,7 +127,7 @@ export function Canvas(props: Props) {
   };
   useCommands(() => [
     ...Object.values(tools),
-    linkOf(pickedEdge) && command("removeLink", () => unlink(pickedEdge)),
+    pickedEdge && !links.suggestion && command("removeLink", links.remove),
     (cycle || pickedEdge || (cursor && !open)) &&
       command("clearSelection", () => select(cycle && cursor)),
   ]);
@@ -142,7 +139,7 @@ export function Canvas(props: Props) {
 
   const onKeyDown = (event: KeyboardEvent | globalThis.KeyboardEvent) => {
     const [chord, heading] = [chordOf(event), headingOf(event)];
-    if (marked(event.target, "unlink")) return;
+    if (marked(event.target, "unlink") || marked(event.target, "accept")) return;
     if (chord === "enter" && cursor) return card ? openTask(card.id) : toggleGroup(cursor);
     if (chord === " " && cursor) {
       const group = card ? (card.group ?? "none") : cursor;
@@ -164,9 +161,10 @@ export function Canvas(props: Props) {
     );
     if (target instanceof Element && target.closest(".react-flow__minimap")) return;
     frame.current?.focus();
-    if (removed) return unlink(removed);
+    if (removed) return links.remove();
+    if (marked(target, "accept")) return links.accept();
     if (group) return toggleGroup(group);
-    select(task ?? null, linkOf(edge ?? null) && edge);
+    select(task ?? null, edge);
     if (task) openTask(task);
   };
   const onContextMenu = (event: MouseEvent) => {
@@ -191,9 +189,28 @@ export function Canvas(props: Props) {
   const folded = scene.folded.get(cursor ?? "");
   return (
     <GraphTools
-      {...{ plan, tools, focus, refocus, cycle }}
+      {...{ plan, tools, focus, refocus, cycle, review }}
+      aside={
+        review?.isChecked && (
+          <ReviewPanel
+            plan={plan}
+            query={props.findings}
+            picked={links.suggestion}
+            show={(link) => {
+              select(null);
+              camera.show(links.pickSuggestion(link));
+            }}
+            openTask={openTask}
+            close={() => {
+              frame.current?.focus();
+              review.run();
+            }}
+          />
+        )
+      }
+      hasSuggested={elements.edges.some(({ data }) => data?.isSuggested)}
       isSettled={props.isSettled}
-      hasImplied={elements.edges.some(({ data }) => data?.isDashed)}
+      hasImplied={elements.edges.some(({ data }) => data?.isDashed && !data.isSuggested)}
       hasGroups={scene.boxes.size + scene.folded.size > 0}
       dismissCycle={() => setCycle(null)}
     >

@@ -19,6 +19,10 @@ interface Props {
   tools: Record<Tool, Command>;
   hasGroups: boolean;
   hasImplied: boolean;
+  hasSuggested: boolean;
+  review: Command | null;
+  /** Stands beside the graph. */
+  aside: ReactNode;
   isSettled: boolean;
   focus: Focus | null;
   refocus: (focus: Focus | null) => void;
@@ -33,6 +37,9 @@ export function GraphTools({
   tools,
   hasGroups,
   hasImplied,
+  hasSuggested,
+  review,
+  aside,
   isSettled,
   focus,
   refocus,
@@ -41,8 +48,11 @@ export function GraphTools({
   children,
 }: Props) {
   return (
-    <>
+    <div className="graph-frame">
       <Toolbar>
+        {review && (
+          <CommandButton command={{ ...review, label: t("review.button") }} look="compact" />
+        )}
         <CommandButton command={{ ...tools.focus, label: t("graph.focus") }} look="compact" />
         <CommandButton command={tools.critical} look="compact" />
         <CommandButton command={tools.hideDone} look="compact" />
@@ -51,48 +61,52 @@ export function GraphTools({
           sections={() => [hasGroups ? [tools.unfold, tools.fold] : [], [tools.save]]}
         />
       </Toolbar>
-      {children}
-      <div className="graph-notices">
-        {cycle && (
-          <div className="graph-notice graph-cycle floating" role="alert">
-            <RefreshCwOff size={14} />
-            <span>{explainCause({ kind: "cycle", tasks: cycle.tasks })}</span>
-            <IconButton icon={X} label={t("app.dismiss")} onClick={dismissCycle} />
-          </div>
-        )}
-        {focus && (
-          <div className="graph-notice floating">
-            <span className="one-line">
-              {t("graph.around", { name: plan.card(focus.task)?.name })}
-            </span>
-            <span className="count">{t("graph.depth")}</span>
-            {DEPTHS.map((depth) => (
-              <button
-                key={depth}
-                type="button"
-                className="button quiet"
-                aria-pressed={depth === focus.depth}
-                onClick={() => refocus({ ...focus, depth })}
-              >
-                {depth ?? t("app.all")}
-              </button>
-            ))}
-            <IconButton icon={X} label={t("graph.leaveFocus")} onClick={() => refocus(null)} />
-          </div>
-        )}
-        {!isSettled && (
-          <div className="graph-notice graph-busy floating" role="status">
-            <LoaderCircle size={14} />
-            {t("graph.layingOut")}
-          </div>
-        )}
+      <div className="graph-stage">
+        {children}
+        <div className="graph-notices">
+          {cycle && (
+            <div className="graph-notice graph-cycle floating" role="alert">
+              <RefreshCwOff size={14} />
+              <span>{explainCause({ kind: "cycle", tasks: cycle.tasks })}</span>
+              <IconButton icon={X} label={t("app.dismiss")} onClick={dismissCycle} />
+            </div>
+          )}
+          {focus && (
+            <div className="graph-notice floating">
+              <span className="one-line">
+                {t("graph.around", { name: plan.card(focus.task)?.name })}
+              </span>
+              <span className="count">{t("graph.depth")}</span>
+              {DEPTHS.map((depth) => (
+                <button
+                  key={depth}
+                  type="button"
+                  className="button quiet"
+                  aria-pressed={depth === focus.depth}
+                  onClick={() => refocus({ ...focus, depth })}
+                >
+                  {depth ?? t("app.all")}
+                </button>
+              ))}
+              <IconButton icon={X} label={t("graph.leaveFocus")} onClick={() => refocus(null)} />
+            </div>
+          )}
+          {!isSettled && (
+            <div className="graph-notice graph-busy floating" role="status">
+              <LoaderCircle size={14} />
+              {t("graph.layingOut")}
+            </div>
+          )}
+        </div>
+        <div className="graph-zoom floating">
+          <CommandButton command={tools.zoomOut} />
+          <CommandButton command={tools.zoomIn} />
+          <CommandButton command={tools.fit} />
+          {hasImplied && !cycle && <span className="graph-legend">{t("graph.implied")}</span>}
+          {hasSuggested && <span className="graph-legend suggested">{t("review.suggested")}</span>}
+        </div>
       </div>
-      <div className="graph-zoom floating">
-        <CommandButton command={tools.zoomOut} />
-        <CommandButton command={tools.zoomIn} />
-        <CommandButton command={tools.fit} />
-        {hasImplied && !cycle && <span className="graph-legend">{t("graph.implied")}</span>}
-      </div>
-    </>
+      {aside}
+    </div>
   );
 }

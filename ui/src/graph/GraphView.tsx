@@ -3,8 +3,8 @@ import { t } from "i18next";
 import { CircleCheck, Workflow } from "lucide-react";
 import { useMemo, useState } from "react";
 import type { Diagram } from "../backend";
-import { useDiagram, useNeighbourhood } from "../backend/queries";
-import { command } from "../commands/catalogue";
+import { useDiagram, useNeighbourhood, useReview } from "../backend/queries";
+import { type Command, command } from "../commands/catalogue";
 import { CommandButton } from "../components/buttons";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { explain } from "../i18n/explain";
@@ -17,7 +17,12 @@ import { sceneOf } from "./scene";
 import "@xyflow/react/dist/base.css";
 import "./graph.css";
 
-export default function GraphView(props: ViewProps) {
+interface Props extends ViewProps {
+  /** Turns the plan review on and off. Null where there is nothing to review. */
+  review: Command | null;
+}
+
+export default function GraphView(props: Props) {
   const { data, error, refetch } = useDiagram(props.plan.ref);
   if (error && !data)
     return <Failed title={t("graph.failed")} message={explain(error)} retry={refetch} />;
@@ -31,20 +36,24 @@ export default function GraphView(props: ViewProps) {
   return data ? <Graph {...props} diagram={data} /> : <Loading />;
 }
 
-function Graph({ diagram, ...props }: ViewProps & { diagram: Diagram }) {
+function Graph({ diagram, ...props }: Props & { diagram: Diagram }) {
   const { plan } = props;
   const [choices, setOpen] = useOpenParts(keyOf(plan.ref, "graph"));
   const [hidesDone, setHidesDone] = useRemembered("graph-hides-done", false, isBoolean);
   const [focus, setFocus] = useState<Focus | null>(null);
   const only = useNeighbourhood(plan.ref, focus?.task ?? null, focus?.depth ?? null);
+  const isReviewing = props.review?.isChecked ?? false;
+  const findings = useReview(plan.ref, isReviewing);
+  const suggestions = (isReviewing && findings.data?.suggested_dependencies) || null;
   const scene = useMemo(
     () =>
       sceneOf(diagram, {
         isOpen: (group, byDefault) => (only && byDefault) || (choices[group] ?? byDefault),
         hidesDone,
         only,
+        suggestions,
       }),
-    [diagram, choices, hidesDone, only],
+    [diagram, choices, hidesDone, only, suggestions],
   );
   const { latest, isCurrent, retry } = useLayout(scene.structure);
 
@@ -68,7 +77,7 @@ function Graph({ diagram, ...props }: ViewProps & { diagram: Diagram }) {
     <ReactFlowProvider>
       <Canvas
         {...props}
-        {...{ diagram, scene, hidesDone, setHidesDone, setFocus }}
+        {...{ diagram, scene, findings, hidesDone, setHidesDone, setFocus }}
         focus={only && focus}
         layout={latest}
         isSettled={isCurrent}

@@ -1,7 +1,7 @@
 // How each kind of node and edge is drawn.
 import { EdgeLabelRenderer, type EdgeProps, Handle, type NodeProps, Position } from "@xyflow/react";
 import { t } from "i18next";
-import { ChevronDown, ChevronRight, X } from "lucide-react";
+import { Check, ChevronDown, ChevronRight, X } from "lucide-react";
 import { createContext, memo, useContext } from "react";
 import { COLUMNS } from "../board/layout";
 import { Fraction, PriorityIcon, StateIcon, stateOf } from "../components/icons";
@@ -117,22 +117,43 @@ function Box({ data: { bundle } }: NodeProps<BoxNode>) {
 const Link = memo(function Link({ id, data }: EdgeProps<LinkEdge>) {
   if (!data) return null;
   const { d, middle } = data.path;
+  const removal = t(data.isSuggested ? "review.dismiss" : "command.removeLink");
   return (
     <>
-      {data.isRemovable && <path className="link-reach" d={d} data-link={id} />}
-      <path className="link" d={d} data-dashed={data.isDashed || undefined} {...marksOf(data)} />
+      {(data.isRemovable || data.isSuggested) && (
+        <path className="link-reach" d={d} data-link={id} />
+      )}
+      <path
+        className="link"
+        d={d}
+        data-dashed={data.isDashed || undefined}
+        data-suggested={data.isSuggested || undefined}
+        {...marksOf(data)}
+      />
       {data.isCursor && (
         <EdgeLabelRenderer>
-          <button
-            type="button"
-            className="link-remove nopan"
-            data-unlink={id}
-            title={t("command.removeLink")}
-            aria-label={t("command.removeLink")}
-            style={{ left: middle.x, top: middle.y }}
-          >
-            <X size={14} />
-          </button>
+          <span className="link-buttons nopan" style={{ left: middle.x, top: middle.y }}>
+            {data.isSuggested && (
+              <button
+                type="button"
+                className="link-accept"
+                data-accept={id}
+                title={t("review.accept")}
+                aria-label={t("review.accept")}
+              >
+                <Check size={14} />
+              </button>
+            )}
+            <button
+              type="button"
+              className="link-remove"
+              data-unlink={id}
+              title={removal}
+              aria-label={removal}
+            >
+              <X size={14} />
+            </button>
+          </span>
         </EdgeLabelRenderer>
       )}
     </>

@@ -1,5 +1,5 @@
 // What the graph shows of a plan, once groups are folded and tasks hidden.
-import type { Card, Diagram, Lane, Link } from "../backend";
+import type { Card, Diagram, Lane, Link, SuggestedDependency } from "../backend";
 import { keyOfLane, nameOfLane } from "../board/layout";
 import { append } from "./layout/blocks";
 import type { Structure } from "./layout/shapes";
@@ -22,6 +22,8 @@ export interface SceneEdge {
   to: string;
   /** More than one where a folded group stands for its tasks. */
   links: Link[];
+  /** Those that a review would add. An edge with these alone is not in the plan. */
+  suggestions: SuggestedDependency[];
 }
 
 export interface Scene {
@@ -40,13 +42,18 @@ export interface Lens {
   hidesDone: boolean;
   /** With a focus, only these tasks are shown, and no group is folded by default. */
   only: string[] | null;
+  /** Null outside a review. */
+  suggestions: SuggestedDependency[] | null;
 }
 
 export const edgeId = (from: string, to: string) => `${from}>${to}`;
 
 const byId = new Intl.Collator("en", { numeric: true }).compare;
 
-export function sceneOf({ board, links }: Diagram, { isOpen, hidesDone, only }: Lens): Scene {
+export function sceneOf(
+  { board, links }: Diagram,
+  { isOpen, hidesDone, only, suggestions }: Lens,
+): Scene {
   const wanted = only && new Set(only);
   // Cards come in the order in which they are offered, which changes with every status.
   const cards = board.cards
@@ -86,15 +93,20 @@ export function sceneOf({ board, links }: Diagram, { isOpen, hidesDone, only }: 
   }
 
   const edges = new Map<string, SceneEdge>();
-  for (const link of links) {
-    const [from, to] = [scene.nodeOf.get(link.from), scene.nodeOf.get(link.to)];
-    if (!from || !to || from === to) continue;
+  const edgeBetween = (first: string, then: string) => {
+    const [from, to] = [scene.nodeOf.get(first), scene.nodeOf.get(then)];
+    if (!from || !to || from === to) return undefined;
     const id = edgeId(from, to);
-    const edge = edges.get(id) ?? { id, from, to, links: [] };
-    edge.links.push(link);
+    const edge = edges.get(id) ?? { id, from, to, links: [], suggestions: [] };
     edges.set(id, edge);
-  }
+    return edge;
+  };
+  for (const link of links) edgeBetween(link.from, link.to)?.links.push(link);
+  for (const link of suggestions ?? [])
+    edgeBetween(link.depends_on, link.task)?.suggestions.push(link);
   scene.edges = withoutShortcuts([...edges.values()], scene.folded);
+  // In one order whether suggested or real, so that accepting an edge moves nothing.
+  if (suggestions) scene.edges.sort((a, b) => byId(a.id, b.id));
   structure.edges = scene.edges.map(({ id, from, to }) => ({ id, from, to }));
   return scene;
 }
@@ -105,7 +117,8 @@ export function sceneOf({ board, links }: Diagram, { isOpen, hidesDone, only }: 
  */
 function withoutShortcuts(edges: SceneEdge[], folded: Scene["folded"]): SceneEdge[] {
   if (folded.size < THINNED.from || folded.size > THINNED.to) return edges;
-  const isBetweenGroups = ({ from, to }: SceneEdge) => folded.has(from) && folded.has(to);
+  const isBetweenGroups = ({ from, to, links }: SceneEdge) =>
+    links.length > 0 && folded.has(from) && folded.has(to);
   const next = new Map([...folded.keys()].map((id) => [id, new Set<string>()]));
   for (const { from, to } of edges.filter(isBetweenGroups)) next.get(from)?.add(to);
   const leads = (from: string, to: string) => {

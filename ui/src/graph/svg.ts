@@ -122,7 +122,7 @@ export function svgOf(
     element("title", {}, title),
     element("rect", { ...page, fill: token("--canvas") }),
     ...nodes.filter(({ type }) => type === "box").map(drawNode),
-    ...edges.map(drawEdge),
+    ...edges.filter(({ data }) => !data?.isSuggested).map(drawEdge),
     ...nodes.filter(({ type }) => type !== "box").map(drawNode),
   );
   return `${new XMLSerializer().serializeToString(svg)}\n`;

@@ -25,6 +25,7 @@ export function explainCause(cause: Cause, argument = ""): string {
     ...cause,
     field: isField(name) ? t(`field.${name}`) : t("field.any"),
     ...(cause.kind === "waits" && { blockers: shortened(cause.blockers).join(", ") }),
+    ...(cause.kind === "missing_variables" && { names: cause.names.join(", ") }),
     ...(cause.kind === "cycle" && {
       path: pathOf(cause.tasks),
     }),

@@ -30,6 +30,11 @@ export function formatMinutes(total: number): string {
   return minutes === 0 ? t("time.hours", { hours }) : t("time.hoursAndMinutes", { hours, minutes });
 }
 
+export function formatSeconds(total: number): string {
+  const seconds = Math.round(total);
+  return seconds < 60 ? t("time.seconds", { seconds }) : formatMinutes(Math.round(seconds / 60));
+}
+
 /** In one unit, for where room is short. */
 export function formatMinutesBriefly(total: number): string {
   return total < 60 ? formatMinutes(total) : t("time.hours", { hours: formatNumber(total / 60) });

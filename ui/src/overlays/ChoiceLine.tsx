@@ -9,7 +9,7 @@ export function choose({ run }: Choice) {
 }
 
 export function ChoiceLine({
-  choice: { icon, label, refusal, hint, keys, isChecked },
+  choice: { icon, label, refusal, hint, keys, isChecked, content },
 }: {
   choice: Choice;
 }) {
@@ -20,10 +20,12 @@ export function ChoiceLine({
           {icon}
         </span>
       )}
-      <span className="choice-text fill">
-        <span className="one-line">{label}</span>
-        {refusal && <span className="choice-refusal">{refusal}</span>}
-      </span>
+      {content ?? (
+        <span className="choice-text fill">
+          <span className="one-line">{label}</span>
+          {refusal && <span className="choice-refusal">{refusal}</span>}
+        </span>
+      )}
       {hint && <span className="choice-hint one-line">{hint}</span>}
       {keys?.[0] && <Keys chord={keys[0]} />}
       {isChecked && <Check size={14} className="choice-check" />}

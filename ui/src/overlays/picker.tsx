@@ -1,4 +1,5 @@
 import { Autocomplete } from "@base-ui/react/autocomplete";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { Search } from "lucide-react";
 import { useState } from "react";
@@ -10,9 +11,20 @@ import { openOverlay } from "./overlay";
 /** Typing narrows a longer list down to what fits. */
 const MOST_SHOWN = 80;
 
-/** Asks for one of `choices`, by typing or with the arrows. */
-export function pick(question: string, choices: Choice[]) {
-  openOverlay(<Picker question={question} choices={choices} />);
+export interface Findings {
+  choices: Choice[];
+  note: string;
+}
+
+interface Props {
+  question: string;
+  choices: Choice[];
+  search?: (typed: string) => Promise<Findings>;
+}
+
+/** Asks for one of `choices`, by typing or with the arrows. What `search` finds follows them. */
+export function pick(question: string, choices: Choice[], search?: Props["search"]) {
+  openOverlay(<Picker question={question} choices={choices} search={search} />);
 }
 
 /** Those that hold every word, and first those that start with what was typed. */
@@ -28,9 +40,26 @@ function matching(choices: Choice[], typed: string): Choice[] {
   return found.sort((a, b) => leads(b) - leads(a));
 }
 
-function Picker({ question, choices }: { question: string; choices: Choice[] }) {
+/** One search runs at a time: the first may have a whole store to index. */
+function useFindings(typed: string, search: Props["search"]) {
+  const [asked, setAsked] = useState("");
+  const { data, isFetching } = useQuery({
+    queryKey: ["findings", asked],
+    queryFn: () => (asked && search ? search(asked) : null),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const wanted = search ? typed.trim() : "";
+  if (wanted !== asked && !isFetching) setAsked(wanted);
+  return { findings: wanted ? data : null, isSearching: wanted !== "" && isFetching };
+}
+
+function Picker({ question, choices, search }: Props) {
   const [typed, setTyped] = useState("");
-  const found = matching(choices, typed);
+  const { findings, isSearching } = useFindings(typed, search);
+  const offered = matching(choices, typed);
+  const isNew = (hit: Choice) => offered.every(({ id }) => id !== hit.id);
+  const found = [...offered, ...(findings?.choices.filter(isNew) ?? [])];
   return (
     <Modal title={question} isBare>
       <Autocomplete.Root
@@ -62,7 +91,10 @@ function Picker({ question, choices }: { question: string; choices: Choice[] }) 
             </Autocomplete.Item>
           )}
         </Autocomplete.List>
-        {found.length === 0 && <p className="picker-note">{t("app.noMatch")}</p>}
+        {found.length === 0 && (
+          <p className="picker-note">{t(isSearching ? "search.searching" : "app.noMatch")}</p>
+        )}
+        {findings?.note && <p className="picker-note">{findings.note}</p>}
         {found.length > MOST_SHOWN && (
           <p className="picker-note">{t("app.typeForMore", { more: found.length - MOST_SHOWN })}</p>
         )}

@@ -14,16 +14,16 @@ export function toast(next: Toast) {
   currentToast.set(next);
 }
 
+/** For what is taken back by other means than the history. */
+export function toastWithUndo(text: string, undo: () => unknown) {
+  const run = () => {
+    currentToast.set(null);
+    undo();
+  };
+  toast({ text, action: { label: t("command.undo"), run } });
+}
+
 /** For typed text that one key or click has thrown away. */
 export function offerBack(run: () => unknown) {
-  toast({
-    text: t("edit.dropped"),
-    action: {
-      label: t("command.undo"),
-      run: () => {
-        currentToast.set(null);
-        run();
-      },
-    },
-  });
+  toastWithUndo(t("edit.dropped"), run);
 }

@@ -12,7 +12,8 @@ import { go, type Route } from "../frame/route";
 import { type Listed, lastPartOf, sectionsOf } from "./sections";
 import "./sidebar.css";
 
-const placeOf = (route: Route) => JSON.stringify({ ...route, task: undefined });
+const placeOf = (route: Route) =>
+  JSON.stringify({ ...route, task: undefined, document: undefined });
 
 export function Sidebar({ stores, route }: { stores: StoreListing[]; route: Route }) {
   const { projects, archived } = sectionsOf(stores);
@@ -60,7 +61,7 @@ export function Sidebar({ stores, route }: { stores: StoreListing[]; route: Rout
       <div className="sidebar-top">
         <button type="button" className="sidebar-row" onClick={palette.run}>
           <Search size={14} className="muted" />
-          <span className="one-line fill">{t("sidebar.commands")}</span>
+          <span className="one-line fill">{t("sidebar.search")}</span>
           <Keys chord={palette.keys?.[0] ?? ""} />
         </button>
         {link(

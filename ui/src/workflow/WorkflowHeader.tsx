@@ -13,7 +13,7 @@ export function WorkflowHeader({ plan }: { plan: Plan }) {
     status === "completed"
       ? t("board.allDone")
       : board.remaining_minutes > 0 &&
-        t(board.lacks_estimates ? "board.remainingAtLeast" : "board.remaining", {
+        t("board.remaining", {
           time: formatRoughMinutes(board.remaining_minutes),
         });
 

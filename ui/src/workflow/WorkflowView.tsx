@@ -3,7 +3,7 @@ import { t } from "i18next";
 import { SearchX } from "lucide-react";
 import { lazy, Suspense, useMemo, useState } from "react";
 import { ActivityView } from "../activity/ActivityView";
-import { type Board, isRefusal, type WorkflowRef } from "../backend";
+import { type Board, isRefusal } from "../backend";
 import { useBoard } from "../backend/queries";
 import { BoardView } from "../board/BoardView";
 import { command } from "../commands/catalogue";
@@ -11,7 +11,7 @@ import { useCommands } from "../commands/registry";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { ContextView } from "../context/ContextView";
 import type { Picked } from "../context/kinds";
-import { openWorkflow } from "../frame/route";
+import { openWorkflow, type WorkflowRoute } from "../frame/route";
 import { explain } from "../i18n/explain";
 import { pick } from "../overlays/picker";
 import { taskChoices } from "../task/choices";
@@ -24,37 +24,42 @@ import { WorkflowHeader } from "./WorkflowHeader";
 import "./workflow.css";
 
 const GraphView = lazy(() => import("../graph/GraphView"));
+const InsightsView = lazy(() => import("../insights/InsightsView"));
 
 const TABS = [
   ["board", "showBoard"],
   ["graph", "showGraph"],
   ["context", "showContext"],
   ["activity", "showActivity"],
+  ["insights", "showInsights"],
 ] as const;
 
 type Tab = (typeof TABS)[number][0];
 
-interface Props {
-  workflow: WorkflowRef;
-  /** The one whose panel is open. */
-  task: string | undefined;
-}
-
-export function WorkflowView({ workflow, task }: Props) {
-  const { data: board, error, refetch } = useBoard(workflow);
+export function WorkflowView({ route }: { route: WorkflowRoute }) {
+  const { data: board, error, refetch } = useBoard(route.workflow);
   if (isRefusal(error, "not_found"))
     return <Placeholder icon={SearchX} title={t("workflow.gone")} isPage />;
   if (error && !board)
     return <Failed title={t("board.failed")} message={explain(error)} retry={refetch} />;
-  return board ? <Workspace workflow={workflow} task={task} board={board} /> : <Loading />;
+  return board ? <Workspace route={route} board={board} /> : <Loading />;
 }
 
-function Workspace({ workflow, task, board }: Props & { board: Board }) {
+function Workspace({ route, board }: { route: WorkflowRoute; board: Board }) {
+  const { workflow, task } = route;
   const plan = useMemo(() => new Plan(workflow, board), [workflow, board]);
   const [tab, setTab] = useState<Tab>("board");
   const [slot, setSlot] = useState<HTMLElement | null>(null);
   const [checked, setChecked] = useState<string[]>([]);
   const [picked, setPicked] = useState<Picked | null>(null);
+  const [isReviewing, setIsReviewing] = useState(false);
+  const [followed, setFollowed] = useState<WorkflowRoute | null>(null);
+  if (route !== followed) {
+    setFollowed(route);
+    if (route.document) setPicked(route.document);
+    if (route.document) setTab("context");
+    else if (task && tab === "context") setTab("board");
+  }
   const open = tab === "context" ? undefined : task;
   const selection = useMemo(() => {
     const present = checked.length > 0 && new Set(board.cards.map(({ id }) => id));
@@ -62,7 +67,6 @@ function Workspace({ workflow, task, board }: Props & { board: Board }) {
   }, [checked, board, tab]);
 
   const openTask = (id: string | undefined) => {
-    if (tab === "context") setTab("board");
     if (id) setChecked([]);
     openWorkflow(workflow, id);
   };
@@ -72,6 +76,17 @@ function Workspace({ workflow, task, board }: Props & { board: Board }) {
     openTask(undefined);
   };
 
+  const review = command(
+    "reviewPlan",
+    () => {
+      setIsReviewing(tab !== "graph" || !isReviewing);
+      setTab("graph");
+    },
+    tab === "graph" && isReviewing,
+  );
+  const canReview =
+    !plan.isArchived && board.workflow.progress.done < board.workflow.progress.total;
+
   useCommands(() => {
     const focused = document.activeElement?.closest<HTMLElement>("[data-card]")?.dataset.card;
     const single = plan.card(focused ?? open)?.id;
@@ -80,6 +95,7 @@ function Workspace({ workflow, task, board }: Props & { board: Board }) {
       ...taskMenu(plan, targets).flat(),
       open && command("closePanel", closePanel),
       ...TABS.map(([name, id]) => command(id, () => setTab(name))),
+      canReview && review,
       command("findTask", () => pick(t("task.find"), taskChoices(plan, openTask))),
       ...workflowMenu(plan).flat(),
       !plan.isArchived &&
@@ -110,11 +126,16 @@ function Workspace({ workflow, task, board }: Props & { board: Board }) {
             )}
             {tab === "graph" && (
               <Suspense fallback={<Loading />}>
-                <GraphView {...shared} />
+                <GraphView {...shared} review={canReview ? review : null} />
               </Suspense>
             )}
             {tab === "context" && <ContextView plan={plan} picked={picked} setPicked={setPicked} />}
             {tab === "activity" && <ActivityView {...shared} />}
+            {tab === "insights" && (
+              <Suspense fallback={<Loading />}>
+                <InsightsView {...shared} />
+              </Suspense>
+            )}
           </Tabs.Panel>
         </ToolbarSlot>
       </Tabs.Root>

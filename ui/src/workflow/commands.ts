@@ -3,6 +3,7 @@ import { backend } from "../backend";
 import { type Choice, type Command, command, offered } from "../commands/catalogue";
 import { pick } from "../overlays/picker";
 import { attempt } from "../state/changes";
+import { saveAsTemplate } from "../templates/saving";
 import { duplicate, editGroup, editWorkflow, linkProject, newGroup, purge } from "./forms";
 import type { Plan } from "./plan";
 import { copyPrompt } from "./prompts";
@@ -15,6 +16,7 @@ export function workflowCommands(plan: Plan) {
     project: command("linkProject", () => linkProject(plan)),
     newGroup: command("newGroup", () => newGroup(plan)),
     duplicate: command("duplicate", () => duplicate(plan)),
+    template: command("saveTemplate", () => saveAsTemplate(plan)),
     archive: command("archive", () => attempt(store, backend.archiveWorkflow(store, id))),
     restore: command("restore", () => attempt(store, backend.restoreWorkflow(store, id))),
     purge: command("purge", () => purge(plan)),
@@ -24,8 +26,12 @@ export function workflowCommands(plan: Plan) {
 export function workflowMenu(plan: Plan): Command[][] {
   const all = workflowCommands(plan);
   return plan.isArchived
-    ? [[all.restore, all.duplicate], [all.purge]]
-    : [[all.edit, all.project, all.newGroup], [all.prompt, all.duplicate], [all.archive]];
+    ? [[all.restore, all.duplicate, all.template], [all.purge]]
+    : [
+        [all.edit, all.project, all.newGroup],
+        [all.prompt, all.duplicate, all.template],
+        [all.archive],
+      ];
 }
 
 export function groupMenu(plan: Plan, group: string): Command[][] {

@@ -1,12 +1,11 @@
-// The dialogs that make and change workflows and groups.
+// The dialogs that change workflows and groups.
 import { t } from "i18next";
-import { backend, type Described, failureOf, type Saved, type StoreListing } from "../backend";
+import { backend, type Described, failureOf, type Saved } from "../backend";
 import { refreshStore } from "../backend/live";
 import { currentRoute, openWorkflow } from "../frame/route";
 import { Explained } from "../i18n/explain";
 import { openForm } from "../overlays/form";
 import { toast } from "../overlays/toast";
-import { save } from "../state/changes";
 import { forgetDrafts } from "../state/drafts";
 import { Plan } from "./plan";
 
@@ -41,52 +40,8 @@ function describe(plan: Plan, title: string, read: (plan: Plan) => Described, gr
   openForm({ title, fields: describing(opened), action: t("app.save"), submit });
 }
 
-const openMadeIn = (store: string) => (saved: Saved) =>
+export const openMadeIn = (store: string) => (saved: Saved) =>
   saved.made && openWorkflow({ store, id: saved.made });
-
-export function newWorkflow(stores: StoreListing[]) {
-  const route = currentRoute.get();
-  const shown = route?.view === "workflow" ? route.workflow : null;
-  const usable = stores.filter(({ failure }) => !failure);
-  const home = usable.find(({ folder }) => folder === shown?.store) ?? usable[0] ?? stores[0];
-  const beside = home?.workflows.find(
-    ({ id, project_is_lost }) => id === shown?.id && !project_is_lost,
-  );
-  const options = usable.map(({ folder, is_default }) => ({
-    value: folder,
-    label: is_default ? t("store.default") : folder,
-  }));
-  openForm({
-    title: t("workflow.new"),
-    fields: {
-      name: { label: t("field.name"), placeholder: t("workflow.namePlaceholder") },
-      list: {
-        label: t("workflow.list"),
-        rows: 7,
-        placeholder: t("workflow.listPlaceholder"),
-        hint: t("workflow.listHint"),
-      },
-      project: {
-        label: t("field.project"),
-        value: beside?.project_folder ?? "",
-        placeholder: t("app.optional"),
-        isFolder: true,
-      },
-      store: {
-        label: t("store.label"),
-        value: home?.folder,
-        options,
-        isHidden: options.length < 2,
-      },
-    },
-    action: t("app.create"),
-    submit: async ({ store, ...draft }) => ({
-      store,
-      saved: await save(store, backend.createWorkflow(store, { ...draft, description: "" })),
-    }),
-    after: ({ store, saved }) => openMadeIn(store)(saved),
-  });
-}
 
 export function editWorkflow(plan: Plan) {
   describe(plan, t("workflow.edit"), ({ board }) => ({

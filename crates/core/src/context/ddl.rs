@@ -82,10 +82,14 @@ impl<'a> Tables<'a> {
     }
 
     /// SQL writes one name in any letter case.
-    fn item(&self, name: &str) -> Result<Option<Item>> {
+    fn saved_name<'n>(&'n self, name: &'n str) -> &'n str {
         let alike = || self.names.iter().find(|known| known.eq_ignore_ascii_case(name));
         let known = self.names.iter().find(|known| *known == name).or_else(alike);
-        self.rows.context_item(self.owner, Kind::Table, known.map_or(name, String::as_str))
+        known.map_or(name, String::as_str)
+    }
+
+    fn item(&self, name: &str) -> Result<Option<Item>> {
+        self.rows.context_item(self.owner, Kind::Table, self.saved_name(name))
     }
 
     fn read(&self, ddl: &str) -> Result<Ddl> {
@@ -100,7 +104,10 @@ impl<'a> Tables<'a> {
                 _ => None,
             }
         };
-        let read = parsers.read_ddl(ddl, &known);
+        let mut read = parsers.read_ddl(ddl, &known);
+        for name in read.tables.iter_mut().map(|(name, _)| name).chain(&mut read.dropped) {
+            *name = self.saved_name(name).to_owned();
+        }
         failure.into_inner().map_or(Ok(read), Err)
     }
 }

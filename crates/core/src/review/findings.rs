@@ -72,7 +72,7 @@ pub enum GroupBasis {
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Problem {
+pub enum PlanProblem {
     Duplicate {
         task: TaskId,
         of: TaskId,
@@ -122,7 +122,7 @@ pub enum Capped {
     SuggestedGroups,
 }
 
-impl Problem {
+impl PlanProblem {
     pub fn tasks(&self) -> Vec<TaskId> {
         match *self {
             Self::Duplicate { task, of: other } | Self::SameFiles { task, other, .. } => {
@@ -171,7 +171,7 @@ impl fmt::Display for Reason {
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for PlanProblem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Duplicate { .. } => {

@@ -23,7 +23,7 @@ use uuid::Uuid;
 
 pub use apply::{Accepted, AcceptedDependency, AcceptedGroup};
 pub use findings::{
-    Capped, GroupBasis, Problem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
+    Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
 };
 
 use crate::plan::{Granularity, Workflow, workflow_to_read};
@@ -42,7 +42,7 @@ type Dismissed = HashSet<(Uuid, Uuid)>;
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[non_exhaustive]
 pub struct Review {
-    pub problems: Vec<Problem>,
+    pub problems: Vec<PlanProblem>,
     /// Any or all of them can be added without a cycle.
     pub suggested_dependencies: Vec<SuggestedDependency>,
     pub suggested_groups: Vec<SuggestedGroup>,

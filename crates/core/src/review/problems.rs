@@ -4,23 +4,23 @@ use std::collections::HashMap;
 
 use super::profile::{Profile, Profiles};
 use super::vocabulary::{Class, words};
-use super::{Found, Problem, shared_files};
+use super::{Found, PlanProblem, shared_files};
 use crate::plan::Granularity;
 use crate::schedule::WorkKind;
 
-pub(super) fn find(profiles: &Profiles, granularity: Granularity) -> Found<Problem> {
+pub(super) fn find(profiles: &Profiles, granularity: Granularity) -> Found<PlanProblem> {
     let whole_tasks = || profiles.pending().filter(|task| task.node.subtasks.is_empty());
     let on_same_files = shared_files::find(profiles);
     let mut problems = duplicates(profiles);
     problems.extend(whole_tasks().filter_map(|task| oversized(task, granularity)));
     problems.extend(on_same_files.items);
     let vague = whole_tasks().filter(|task| is_vague(task));
-    problems.extend(vague.map(|vague| Problem::Vague { task: vague.task.id }));
+    problems.extend(vague.map(|vague| PlanProblem::Vague { task: vague.task.id }));
     Found::first_of(problems, on_same_files.is_capped)
 }
 
 /// The same words in any order, for the same kind of work on the same files, under one parent.
-fn duplicates(profiles: &Profiles) -> Vec<Problem> {
+fn duplicates(profiles: &Profiles) -> Vec<PlanProblem> {
     let mut firsts = HashMap::new();
     let mut problems = Vec::new();
     for task in &profiles.all {
@@ -36,7 +36,7 @@ fn duplicates(profiles: &Profiles) -> Vec<Problem> {
         let first: &Profile = firsts.entry((stems, task.node.parent, group)).or_insert(task);
         let is_open = !first.task.status.is_finished() || !task.task.status.is_finished();
         if first.at != task.at && is_open && !are_told_apart(first, task) {
-            problems.push(Problem::Duplicate { task: task.task.id, of: first.task.id });
+            problems.push(PlanProblem::Duplicate { task: task.task.id, of: first.task.id });
         }
     }
     problems
@@ -48,10 +48,10 @@ fn are_told_apart(one: &Profile, other: &Profile) -> bool {
         || (!files.is_empty() && !other_files.is_empty() && files != other_files)
 }
 
-fn oversized(profile: &Profile, granularity: Granularity) -> Option<Problem> {
+fn oversized(profile: &Profile, granularity: Granularity) -> Option<PlanProblem> {
     let (task, (_, usual_minutes)) = (profile.task, granularity.minutes());
     if let Some(minutes) = task.estimated_minutes.filter(|minutes| *minutes > 2 * usual_minutes) {
-        return Some(Problem::Oversized { task: task.id, minutes, usual_minutes });
+        return Some(PlanProblem::Oversized { task: task.id, minutes, usual_minutes });
     }
     let most_items = match granularity {
         Granularity::Coarse => 20,
@@ -59,7 +59,7 @@ fn oversized(profile: &Profile, granularity: Granularity) -> Option<Problem> {
         Granularity::Fine => 6,
     };
     let (files, criteria) = (task.files.len() as u32, task.acceptance.len() as u32);
-    (files.max(criteria) > most_items).then_some(Problem::TooBroad {
+    (files.max(criteria) > most_items).then_some(PlanProblem::TooBroad {
         task: task.id,
         files,
         criteria,

@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::profile::Profiles;
 use super::reach::{Reach, ranks};
-use super::{Found, MOST_FINDINGS, Problem};
+use super::{Found, MOST_FINDINGS, PlanProblem};
 use crate::claims::Footprint;
 use crate::schedule::Event;
 
 /// A folder or a glob cannot be looked up, and is compared with every other entry.
 const MOST_COMPARISONS: usize = 2_000_000;
 
-pub(super) fn find(profiles: &Profiles) -> Found<Problem> {
+pub(super) fn find(profiles: &Profiles) -> Found<PlanProblem> {
     let mut problems = Vec::new();
     let is_complete = search(profiles, &mut problems).is_some();
     Found::first_of(problems, !is_complete)
 }
 
 /// `None` if it stopped at a limit.
-fn search(profiles: &Profiles, problems: &mut Vec<Problem>) -> Option<()> {
+fn search(profiles: &Profiles, problems: &mut Vec<PlanProblem>) -> Option<()> {
     let mut listing: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for profile in profiles.unfinished().filter(|profile| !profile.task.is_done()) {
         for file in &profile.task.files {
@@ -44,7 +44,7 @@ fn search(profiles: &Profiles, problems: &mut Vec<Problem>) -> Option<()> {
                     continue;
                 }
                 let is_own = own.binary_search(&first).or(own.binary_search(&then)).is_ok();
-                problems.push(Problem::SameFiles {
+                problems.push(PlanProblem::SameFiles {
                     task: plan.nodes[first].task.id,
                     other: plan.nodes[then].task.id,
                     file: if is_own { file } else { other_file }.to_owned(),

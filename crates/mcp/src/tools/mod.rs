@@ -32,7 +32,7 @@ const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 /// A longer list would hold up other calls for more than a few milliseconds.
 const QUICK_BATCH: usize = 50;
 /// So would parsing what these arguments name.
-const PARSED: [&str; 4] = ["created_files", "modified_files", "file_path", "ddl"];
+const PARSED: [&str; 5] = ["created_files", "modified_files", "file_path", "ddl", "template"];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
     [

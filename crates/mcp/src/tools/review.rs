@@ -1,7 +1,7 @@
 //! The review of a plan.
 
 use serde_json::{Map, Value, json};
-use workflow_core::review::{Problem, Review, SuggestedDependency, SuggestedGroup};
+use workflow_core::review::{PlanProblem, Review, SuggestedDependency, SuggestedGroup};
 use workflow_core::schedule::Forecast;
 
 use super::{CURSOR, Run, Tool, WORKFLOW, written};
@@ -76,7 +76,7 @@ fn forecast(mut forecast: Forecast) -> Value {
     without_empty(fields, &["measured_tasks", "given_estimate_percent"])
 }
 
-fn problem(problem: &Problem) -> Value {
+fn problem(problem: &PlanProblem) -> Value {
     json!({ "task_ids": problem.tasks(), "kind": json!(problem)["kind"], "message": problem.to_string() })
 }
 

@@ -46,6 +46,7 @@ export const changes = {
     removed_output: "deleted the output of {{subject}}",
     changed_setting: "changed the setting “{{setting}}”",
     other: "made a change to {{subject}}",
+    applied_review: "accepted suggestions for {{subject}}",
   },
   cause: {
     gone: "It is no longer there. Someone may have deleted it.",
@@ -87,6 +88,18 @@ export const changes = {
     store_locked: "Another program keeps the store locked. Close it and try again.",
     disk_full: "The disk is full. Free some space and try again.",
     bad_backup: "That backup is damaged, so nothing was changed. Choose another.",
+    no_tables: "No table is made or changed here. Paste CREATE TABLE or ALTER TABLE statements.",
+    no_project: "Files come from the project’s folder. Set that first.",
+    outside_project: "{{path}} is outside the project’s folder, so nothing was added.",
+    no_source_files:
+      "That folder holds no source file that can be outlined. Add its files one by one.",
+    no_such_template: "The template “{{name}}” is no longer there.",
+    broken_template: "{{file}} cannot be read: {{problem}}",
+    missing_variables: "Fill in {{names}}.",
+    not_a_variable_name:
+      "“{{name}}” cannot name a variable. Write word = name, with letters, digits or _ in the name.",
+    word_not_found: "“{{word}}” is nowhere in this workflow.",
+    no_tasks_to_save: "A template needs at least one task.",
   },
   caveat: {
     agent_at_work: "An agent held it, and may still be at work.",

@@ -48,6 +48,7 @@ export const changes: typeof english = {
     removed_output: "删除了 {{subject}} 的产出",
     changed_setting: "修改了设置“{{setting}}”",
     other: "改动了 {{subject}}",
+    applied_review: "采纳了对 {{subject}} 的建议",
   },
   cause: {
     gone: "它已不存在，可能已被删除。",
@@ -87,6 +88,17 @@ export const changes: typeof english = {
     store_locked: "数据库被其他程序锁定，请关闭该程序后重试。",
     disk_full: "磁盘已满，请释放空间后重试。",
     bad_backup: "该备份已损坏，未作任何改动。请选择其他备份。",
+    no_tables: "这里没有创建或修改任何表。请粘贴 CREATE TABLE 或 ALTER TABLE 语句。",
+    no_project: "文件来自项目文件夹，请先设置它。",
+    outside_project: "{{path}} 不在项目文件夹内，因此没有添加任何内容。",
+    no_source_files: "该文件夹中没有可提取大纲的源文件，请逐个添加文件。",
+    no_such_template: "模板“{{name}}”已不存在。",
+    broken_template: "无法读取 {{file}}：{{problem}}",
+    missing_variables: "请填写 {{names}}。",
+    not_a_variable_name:
+      "“{{name}}”不能用作变量名。请写成“词语 = 名称”，名称只含文字、数字或下划线。",
+    word_not_found: "此工作流中没有“{{word}}”。",
+    no_tasks_to_save: "模板至少需要一个任务。",
   },
   caveat: {
     agent_at_work: "它原由智能体认领，对方可能仍在处理。",

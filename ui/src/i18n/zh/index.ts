@@ -1,5 +1,7 @@
 import { changes } from "./changes";
 import { frame } from "./frame";
+import { library } from "./library";
 import { plan } from "./plan";
+import { planning } from "./planning";
 
-export const zh = { ...frame, ...plan, ...changes };
+export const zh = { ...frame, ...plan, ...changes, ...library, ...planning };

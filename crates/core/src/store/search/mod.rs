@@ -111,7 +111,7 @@ impl Store {
         };
         attempt(self.search_index.take().map_or_else(|| SearchIndex::open(&file), Ok))
             .or_else(|error: crate::Error| {
-                tracing::warn!("The search index is made anew. {error}");
+                tracing::info!("The search index is made anew, after {:?}.", error.cause());
                 remove(&file);
                 attempt(SearchIndex::open(&file))
             })
