@@ -1,5 +1,5 @@
 (namespace_declaration body: (_) @members) @package
-(file_scoped_namespace_declaration "namespace" @part name: (_) @part) @package
+(file_scoped_namespace_declaration "namespace" @part name: (_) @part) @package @members
 (using_directive ["global" "using" "static"] @omit) @import
 
 (class_declaration name: (_) @name body: (_) @members) @type
@@ -23,7 +23,6 @@
 
 [(block) (arrow_expression_clause) (constructor_initializer) (argument_list)
  (attribute_argument_list) (global_attribute)] @omit
-(accessor_declaration ";" @omit)
 (variable_declarator "=" @omit (_) @omit)
 (property_declaration "=" @omit value: (_) @omit)
 (parameter "=" (_) @value)

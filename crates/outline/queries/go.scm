@@ -9,6 +9,7 @@
 (type_spec name: (_) @name) @type
 (type_alias name: (_) @name) @type
 
+(type_declaration "type" @prefix)
 (const_declaration "const" @prefix)
 (var_declaration "var" @prefix)
 [(const_spec) (var_spec) (field_declaration) (type_elem)] @field
@@ -23,5 +24,5 @@
 (const_spec "=" @omit value: (_) @omit)
 (var_spec "=" @omit value: (_) @omit)
 (field_declaration tag: (_) @omit)
-[(int_literal) (float_literal) (imaginary_literal) (rune_literal)] @value
+[(interpreted_string_literal) (raw_string_literal) (int_literal) (float_literal) (imaginary_literal) (rune_literal)] @value
 (array_type length: [(call_expression) (binary_expression) (parenthesized_expression)] @value)

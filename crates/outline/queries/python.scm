@@ -11,9 +11,11 @@
   (#any-of? @_name "__init__" "__post_init__"))
 (function_definition "def" @omit body: (_) @omit) @method
 
+(assignment left: (identifier) @part "=" @part @keep right: (assignment left: (_) @part)) @field
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @field
-((assignment left: (attribute object: (identifier) @_self attribute: (_) @part) ":" @part type: (_) @part)
-  @field (#eq? @_self "self") (#set! in-constructor))
+((assignment left: (attribute object: (identifier) @_self attribute: (_) @part)
+  ":" @part type: (_) @part) @field
+  (#eq? @_self "self") (#set! in-constructor))
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @part)) @field
   (#eq? @_self "self") (#set! in-constructor))
 ((pattern_list (attribute object: (identifier) @_self attribute: (_) @part) @field)

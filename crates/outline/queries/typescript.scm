@@ -2,9 +2,9 @@
 
 (import_statement source: (_) @import.quoted)
 (import_require_clause source: (_) @import.quoted)
-((export_statement source: (_) @import.quoted) (#set! anywhere))
-((call_expression function: [(identifier) (import)] @_callee arguments: (arguments . (string) @import.quoted))
-  (#any-of? @_callee "require" "import") (#set! anywhere))
+(export_statement source: (_) @import.quoted)
+((call_expression function: (_) @_callee arguments: (arguments . (string) @import.quoted))
+  (#any-of? @_callee "require" "import"))
 ((variable_declarator
   value: [(call_expression function: (identifier) @_callee)
           (member_expression object: (call_expression function: (identifier) @_callee))]) @wrapper
@@ -22,6 +22,8 @@
 (enum_declaration name: (_) @name body: (_) @members) @type
 (type_alias_declaration name: (_) @name "=" @omit value: (object_type) @members) @type
 (internal_module name: (_) @name body: (_) @members) @type
+(module name: (string) body: (_) @members) @package
+(module name: (string) @import.quoted)
 (module name: (_) @name body: (_) @members) @type
 (ambient_declaration "global" @name (statement_block) @members) @type
 
@@ -48,6 +50,9 @@
 (public_field_definition value: [(arrow_function) (function_expression)] @keep) @method
 (pair ":" @omit value: [(arrow_function) (function_expression) (generator_function)]) @method
 
+; Any other function has a `this` of its own, even in a constructor.
+(function_expression) @wrapper
+
 ; CommonJS exports and prototypes.
 ((assignment_expression
   left: (member_expression object: (member_expression object: (_) @owner property: (_) @_via) property: (_) @part)
@@ -71,12 +76,13 @@
 ; An object is opened when it is the module's export or holds functions; otherwise it is data.
 (export_statement "export" @part "default" @part value: (object) @members) @group
 (variable_declarator
-  name: (identifier) @name @part
+  name: (identifier) @part
+  type: (_)? @part
   value: (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @members) @group
 (export_statement [(export_clause) (namespace_export) "*" "="]) @field
 (export_statement value: (identifier)) @field
 (export_statement "export" @part "default" @part value: (call_expression function: (identifier) @part)) @field
-(export_statement "from" @omit source: (_) @omit)
+(export_statement (export_clause) "from" @omit source: (_) @omit)
 
 (variable_declarator name: (_) @part type: (_)? @part) @field
 (pair key: (_) @part) @field
@@ -87,6 +93,8 @@
 
 [(statement_block) (arguments) (for_statement) (for_in_statement) (switch_body) (class_body)] @omit
 "function" @omit
+(extends_clause value: (call_expression arguments: (_) @keep))
+(call_expression function: (import) arguments: (_) @keep)
 (function_expression name: (_) @omit)
 (arrow_function "=>" @omit body: (_) @omit)
 (arrow_function parameter: (_) @parenthesised)
@@ -97,4 +105,5 @@
 (optional_parameter value: (_) @value)
 (assignment_pattern right: (_) @value)
 (object_assignment_pattern right: (_) @value)
-[(string) (template_string) (template_literal_type) (number) (regex) (object) (array)] @value
+[(string) (template_string) (template_literal_type) (number) (regex) (true) (false)
+ (object) (array)] @value

@@ -27,6 +27,7 @@
   @group (#eq? @name "data"))
 ((pair key: (_) @name @part value: (_ body: (statement_block (return_statement (object) @members))))
   @group (#eq? @name "data"))
+(export_statement value: (object (pair value: (string)) @omit))
 ((pair key: (_) @_key value: (array . (identifier)) @keep) @field (#eq? @_key "mixins"))
 
 ; A prop's type is a constructor, by itself or under `type`.
@@ -36,7 +37,13 @@
     (pair key: (_) @part @_required value: (true)))) @field
   (#eq? @_type "type") (#eq? @_required "required"))
 ((pair key: (_) @part ":" @part
-  value: (object (pair key: (_) @_type value: [(identifier) (array) (as_expression)] @part @keep))) @field
+  value: (object
+    (pair key: (_) @part @_required value: (true))
+    (pair key: (_) @_type value: [(identifier) (array) (as_expression)] @part @keep))) @field
+  (#eq? @_type "type") (#eq? @_required "required"))
+((pair key: (_) @part ":" @part
+  value: (object
+    (pair key: (_) @_type value: [(identifier) (array) (as_expression)] @part @keep))) @field
   (#eq? @_type "type"))
 ((pair value: [(identifier) (array) (as_expression)] @_type @keep) @field
   (#match? @_type "^\\[?\\s*(String|Number|Boolean|Array|Object|Function|Date|Symbol)\\b"))

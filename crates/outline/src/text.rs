@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 const SAMPLE_BYTES: usize = 8192;
+const FEW_BYTES: usize = 64;
 
 /// The text of a file, without its byte order mark; `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
@@ -46,14 +47,16 @@ fn utf8_or_legacy(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, start + sample.len() == bytes.len());
     // A few Chinese words are too little for the detector, unless it is told to expect them.
-    let region = looks_like_gbk(bytes).then_some(&b"cn"[..]);
+    let region = is_brief_gbk(sample).then_some(&b"cn"[..]);
     detector.guess(region, Utf8Detection::Deny)
 }
 
 /// Accented Latin letters stand alone among ASCII; the bytes of common Chinese come in pairs.
-fn looks_like_gbk(bytes: &[u8]) -> bool {
-    bytes.windows(2).any(|pair| pair.iter().all(|byte| !byte.is_ascii()))
-        && GBK.decode_without_bom_handling_and_without_replacement(bytes).is_some()
+fn is_brief_gbk(bytes: &[u8]) -> bool {
+    let runs: Vec<_> = bytes.split(u8::is_ascii).filter(|run| !run.is_empty()).collect();
+    let is_common =
+        |run: &&[u8]| run.len().is_multiple_of(2) && run.iter().all(|byte| *byte >= 0xa1);
+    runs.iter().map(|run| run.len()).sum::<usize>() < FEW_BYTES && runs.iter().all(is_common)
 }
 
 fn is_binary(text: &str) -> bool {

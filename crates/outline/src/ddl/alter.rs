@@ -16,7 +16,7 @@ const OTHER_ACTIONS: &str = "algorithm analyze attach auto_increment character c
 
 impl Reader<'_> {
     pub fn alter_table(&self, mut tokens: Tokens) -> Result<Statement> {
-        tokens.eat("if exists");
+        let if_exists = tokens.eat("if exists");
         tokens.eat("only");
         let table = self.table_name(&mut tokens)?;
         let (actions, mut changes) = (tokens.list(), Vec::new());
@@ -27,7 +27,7 @@ impl Reader<'_> {
         match changes.is_empty() {
             true if actions.is_empty() => Err(Unparsed),
             true => Err(NotAboutShape),
-            false => Ok(Statement::Alter { table, changes }),
+            false => Ok(Statement::Alter { table, changes }.optional_if(if_exists)),
         }
     }
 

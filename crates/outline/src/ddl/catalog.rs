@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::SkipReason::{AlreadyExists, NotAboutShape, UnknownPart, UnknownTable};
+use super::SkipReason::{Absent, AlreadyExists, UnknownPart, UnknownTable};
 use super::change::{Change, Statement};
 use super::table::Table;
 use super::{Result, Schema};
@@ -63,11 +63,17 @@ impl<'a> Catalog<'a> {
                 let mut renames = pairs.into_iter();
                 renames.try_for_each(|(from, to)| self.alter(&from, vec![Change::RenameTable(to)]))
             }
-            Statement::Drop { tables, if_exists } => {
+            Statement::Optional(statement) => {
+                self.apply(*statement).map_err(|reason| match reason {
+                    UnknownTable | UnknownPart => Absent,
+                    other => other,
+                })
+            }
+            Statement::Drop(tables) => {
                 let found: Vec<_> =
                     tables.iter().filter_map(|name| self.table(name).ok()).collect();
                 if found.is_empty() {
-                    return Err(if if_exists { NotAboutShape } else { UnknownTable });
+                    return Err(UnknownTable);
                 }
                 found.into_iter().for_each(|table| self.set(table.name, None));
                 Ok(())

@@ -14,12 +14,17 @@ pub(super) enum Statement {
         changes: Vec<Change>,
     },
     Rename(Vec<(String, String)>),
-    Drop {
-        tables: Vec<String>,
-        if_exists: bool,
-    },
+    Drop(Vec<String>),
+    /// One that says `IF EXISTS`, for which a missing table or index is no fault.
+    Optional(Box<Statement>),
     /// PostgreSQL and SQLite name an index without its table.
     AlterIndexes(Vec<(String, Change)>),
+}
+
+impl Statement {
+    pub fn optional_if(self, if_exists: bool) -> Self {
+        if if_exists { Self::Optional(Box::new(self)) } else { self }
+    }
 }
 
 pub(super) enum Change {

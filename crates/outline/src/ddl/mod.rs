@@ -52,6 +52,8 @@ pub enum SkipReason {
     NotAboutShape,
     /// It is in the "down" half of a migration.
     Rollback,
+    /// It says `IF EXISTS` of something unknown.
+    Absent,
     Unparsed,
     /// `CREATE TABLE … AS SELECT`.
     ColumnsFromQuery,
@@ -66,7 +68,7 @@ pub enum SkipReason {
 impl SkipReason {
     /// False for what any dump or migration is expected to hold, such as data and grants.
     pub fn is_problem(self) -> bool {
-        !matches!(self, Self::NotAboutShape | Self::Rollback)
+        !matches!(self, Self::NotAboutShape | Self::Rollback | Self::Absent)
     }
 }
 
@@ -75,6 +77,7 @@ impl fmt::Display for SkipReason {
         formatter.write_str(match self {
             Self::NotAboutShape => "not about a table's shape",
             Self::Rollback => "undoes the migration",
+            Self::Absent => "says IF EXISTS of something unknown",
             Self::Unparsed => "could not be parsed",
             Self::ColumnsFromQuery => "takes its columns from a query",
             Self::UnknownTable => "names an unknown table",

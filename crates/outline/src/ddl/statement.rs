@@ -48,7 +48,7 @@ pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     } else if tokens.eat("drop table") {
         let if_exists = tokens.eat("if exists");
         let tables = tokens.list().into_iter().map(|mut name| reader.table_name(&mut name));
-        Ok(Statement::Drop { tables: tables.collect::<Result<_>>()?, if_exists })
+        Ok(Statement::Drop(tables.collect::<Result<_>>()?).optional_if(if_exists))
     } else if tokens.eat("rename table") {
         reader.rename_tables(tokens)
     } else if tokens.eat("drop index") {
@@ -147,7 +147,7 @@ impl Reader<'_> {
             }
             drops.push((name, change));
         }
-        Ok(Statement::AlterIndexes(drops))
+        Ok(Statement::AlterIndexes(drops).optional_if(if_exists))
     }
 
     fn rename_tables(&self, tokens: Tokens) -> Result<Statement> {

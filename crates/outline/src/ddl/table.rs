@@ -1,6 +1,6 @@
 //! A table's schema while it is being changed, and the changes to its columns.
 
-use super::SkipReason::{AlreadyExists, UnfamiliarSchema, UnknownPart};
+use super::SkipReason::{AlreadyExists, UnfamiliarSchema, UnknownPart, Unparsed};
 use super::change::{Change, Column, ColumnEdit, Position};
 use super::column::{self, Definition, NOT_NULL, PRIMARY_KEY, UNIQUE};
 use super::rows::{Row, Rows, TYPE};
@@ -95,7 +95,7 @@ impl Table {
             Some(position) if self.columns.rows[position].name == column.name => {
                 return Err(AlreadyExists);
             }
-            _ if self.columns.rows.len() >= MAX_COLUMNS => return Err(super::SkipReason::Unparsed),
+            _ if self.columns.rows.len() >= MAX_COLUMNS => return Err(Unparsed),
             _ => {}
         }
         let mut row = Row::new(column.name);

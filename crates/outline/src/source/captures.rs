@@ -24,7 +24,7 @@ pub(super) enum Role {
     Field,
     Method,
     Import,
-    /// An import whose path is a string.
+    /// An import whose path is a string. It counts anywhere.
     QuotedImport,
 }
 
@@ -40,10 +40,10 @@ pub(super) enum Mark {
     Prefix,
     /// Written before the next declaration only.
     PrefixOfNext,
-    /// Neither written nor searched for declarations.
-    Omit,
-    /// The same, but an ellipsis shows where it was.
+    /// Written as an ellipsis, and not searched for declarations.
     Value,
+    /// Neither written nor searched.
+    Omit,
     /// An exception to the two above.
     Keep,
 }

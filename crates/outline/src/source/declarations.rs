@@ -95,6 +95,7 @@ impl Found {
         let declaration = writer.captures.declaration(node);
         let is_omitted = matches!(mark, Some(Mark::Omit | Mark::Value));
         let counts = |declaration: &&Declaration| match (declaration.reach, place.sight) {
+            _ if declaration.role == Role::QuotedImport => true,
             (Reach::Anywhere, _) | (Reach::InConstructor, Sight::Constructor) => true,
             (Reach::OutsideBodies, Sight::Open) => !is_omitted,
             (Reach::OutsideBodies, Sight::Wreckage) => {
@@ -108,8 +109,13 @@ impl Found {
                 place.prefix.clear();
             }
             let members = &declaration.members;
-            let is_constructor = mark == Some(Mark::Constructor);
-            let sight = if is_constructor { Sight::Constructor } else { Sight::Hidden };
+            let sight = match mark {
+                _ if members.contains(&node) => Sight::Open,
+                Some(Mark::Constructor) => Sight::Constructor,
+                // `self.a = self.b = 0`
+                _ if declaration.reach == Reach::InConstructor => Sight::Constructor,
+                _ => Sight::Hidden,
+            };
             return Place { sight, scope, members, ..Place::default() };
         }
         let is_prefix = matches!(mark, Some(Mark::Prefix | Mark::PrefixOfNext));

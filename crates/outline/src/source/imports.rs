@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 /// The path in a string literal, less whatever a URL carries besides a place.
 pub(super) fn unquoted(literal: &str) -> Option<String> {
     let path = literal.trim_matches(['"', '\'', '`']);
-    if path.is_empty() || path.contains('\n') || path.starts_with("data:") {
+    // With its closing quote missing, a path runs on into whatever follows.
+    if path.is_empty() || path.contains(['\n', '"', '\'', '`']) || path.starts_with("data:") {
         return None;
     }
     let path = path.split('?').next()?;

@@ -11,12 +11,18 @@ impl Quoted {
     }
 
     pub fn of(code: &str, quotes: &[u8]) -> Self {
-        let mut ranges = Vec::new();
+        let mut ranges: Vec<Range<usize>> = Vec::new();
         let mut open: Option<(u8, usize)> = None;
-        let mut is_escaped = false;
+        let (mut line_start, mut is_escaped) = (0, false);
         for (at, byte) in code.bytes().chain([b'\n']).enumerate() {
             match open {
-                Some((quote, start)) if byte == b'\n' || (byte == quote && !is_escaped) => {
+                // With a quote missing, there is no telling which side of the others is inside.
+                Some(_) if byte == b'\n' => {
+                    ranges.truncate(ranges.partition_point(|range| range.start < line_start));
+                    ranges.push(line_start..at);
+                    open = None;
+                }
+                Some((quote, start)) if byte == quote && !is_escaped => {
                     ranges.push(start..at);
                     open = None;
                 }
@@ -24,6 +30,9 @@ impl Quoted {
                 _ => {}
             }
             is_escaped = byte == b'\\' && !is_escaped;
+            if byte == b'\n' {
+                line_start = at + 1;
+            }
         }
         Self(ranges)
     }

@@ -4,7 +4,8 @@
 use tree_sitter::Node;
 
 use super::MAX_DEPTH;
-use super::captures::{Captures, Declaration, Mark};
+use super::captures::{Captures, Declaration, Mark, Role};
+use super::imports;
 use super::quoted::Quoted;
 
 const ELLIPSIS: &str = "…";
@@ -55,11 +56,21 @@ impl<'a> Writer<'a> {
     fn write(&self, top: Node, members: &[Node], renamed: Option<(Node, &str)>, line: &mut Line) {
         let mut cursor = top.walk();
         let mut depth = 0;
+        // The depths at which the list being written has had a member.
+        let mut lists: Vec<usize> = Vec::new();
         loop {
             let node = cursor.node();
             let before = node.start_byte().checked_sub(1).and_then(|i| self.code.as_bytes().get(i));
             line.wants_space |= before.is_some_and(u8::is_ascii_whitespace);
             let mark = self.captures.mark(node);
+            let role = self.captures.declaration(node).map(|declaration| declaration.role);
+            if matches!(role, Some(Role::Field | Role::Method)) {
+                if lists.last() == Some(&depth) {
+                    line.separate();
+                } else {
+                    lists.push(depth);
+                }
+            }
             let is_unsafe = node.is_error()
                 || depth >= MAX_DEPTH / 2
                 || self.quoted.contains(node.start_byte());
@@ -67,6 +78,11 @@ impl<'a> Writer<'a> {
                 _ if node.is_missing() => {}
                 _ if members.contains(&node) => line.follows_gap = true,
                 (Some(Mark::Omit), _) => line.follows_gap = true,
+                _ if role == Some(Role::QuotedImport) => {
+                    line.push(
+                        imports::unquoted(self.source_of(node)).as_deref().unwrap_or(ELLIPSIS),
+                    );
+                }
                 (Some(Mark::Value), _) => line.push(ELLIPSIS),
                 _ if is_unsafe => line.push(ELLIPSIS),
                 // Comments, and in some grammars preprocessor lines.
@@ -86,6 +102,7 @@ impl<'a> Writer<'a> {
                 if !cursor.goto_parent() {
                     return;
                 }
+                lists.pop_if(|list| *list == depth);
                 depth -= 1;
             }
         }
@@ -117,17 +134,26 @@ impl Line {
             }
             _ => {}
         }
-        let clings = matches!(token, "," | ";" | ")" | "]" | "}" | ">" | ":" | ".")
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let clings = matches!(token, "," | ";" | ")" | "]" | "}" | ">" | ":")
             || (self.follows_gap && matches!(token, "(" | "<"))
+            || (token == "(" && self.text.ends_with(is_word))
             || self.text.is_empty()
             || self.text.ends_with(['(', '[', '{', '<']);
-        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+
         let would_merge = self.text.ends_with(is_word) && token.starts_with(is_word);
         if would_merge || (self.wants_space && !clings) {
             self.text.push(' ');
         }
         self.text.push_str(token);
         (self.wants_space, self.follows_gap) = (false, false);
+    }
+
+    /// Between members of an inline type that only a line break kept apart.
+    fn separate(&mut self) {
+        if !self.text.ends_with([',', ';', '(', '{']) {
+            self.text.push(';');
+        }
     }
 
     fn finish(self) -> String {

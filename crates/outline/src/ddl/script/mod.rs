@@ -1,6 +1,7 @@
 //! A script as separate statements. This is the job of a database's command-line client, and it
 //! comes before tokenising so that one broken statement cannot take the rest with it.
 
+mod lexical;
 mod scanner;
 
 use std::borrow::Cow;

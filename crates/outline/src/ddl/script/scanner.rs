@@ -1,5 +1,6 @@
 //! Finds where statements end, past strings, comments, routine bodies and blocks of data.
 
+use super::lexical::{closing, dollar_tag, is_in_word, next_statement, starts_statement};
 use super::{Piece, is_among};
 use crate::ddl::dialect::Dialect;
 
@@ -8,6 +9,16 @@ const UP_MARKS: &str = "migrateup gooseup up ups";
 const DOWN_MARKS: &str = "migratedown goosedown down downs undo";
 /// How far into a statement its kind is named: `CREATE DEFINER=root@localhost TRIGGER`.
 const KIND_WITHIN_WORDS: usize = 6;
+/// Copied from a web page, or typed with a Chinese input method.
+const LOOKALIKES: [(char, char); 7] = [
+    ('\u{a0}', ' '),
+    ('\u{3000}', ' '),
+    ('\u{feff}', ' '),
+    ('，', ','),
+    ('（', '('),
+    ('）', ')'),
+    ('；', ';'),
+];
 
 pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<Piece> {
     let mut scanner = Scanner {
@@ -80,10 +91,12 @@ impl<'a> Scanner<'a> {
             '$' if !is_mysql && let Some(tag) = dollar_tag(rest) => self.quoted(tag, false),
             _ if is_in_word(next) => self.word(),
             _ if next.is_whitespace() && is_between => _ = self.advance(next.len_utf8()),
-            // Copied from a web page, or typed with a Chinese input method.
-            '\u{a0}' | '\u{3000}' | '\u{feff}' => {
+            _ if let Some((_, plain)) = LOOKALIKES.iter().find(|(wide, _)| *wide == next) => {
                 self.advance(next.len_utf8());
-                self.open.piece.sql.extend((!is_between).then_some(' '));
+                match plain {
+                    ';' => self.end_statement(),
+                    _ => self.open.piece.sql.extend((!is_between).then_some(plain)),
+                }
             }
             _ => self.keep(next.len_utf8()),
         }
@@ -238,44 +251,4 @@ impl<'a> Open<'a> {
         }
         self.last_word = if after.starts_with(';') { "" } else { word };
     }
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
-fn dollar_tag(text: &str) -> Option<&str> {
-    let end = text[1..].find(|c| !is_in_word(c))? + 1;
-    text[end..].starts_with('$').then(|| &text[..=end])
-}
-
-/// The offset just past the quote that closes the one at the start of `text`.
-fn closing(text: &str, quote: &str, has_escapes: bool) -> Option<usize> {
-    let mut at = quote.len();
-    loop {
-        let rest = text.as_bytes().get(at..).filter(|rest| !rest.is_empty())?;
-        let is_doubled = quote.len() == 1 && rest.get(1) == rest.first();
-        match rest.starts_with(quote.as_bytes()) {
-            true if is_doubled => at += 2,
-            true => return Some(at + quote.len()),
-            false => at += if has_escapes && rest[0] == b'\\' { 2 } else { 1 },
-        }
-    }
-}
-
-fn starts_statement(text: &str) -> bool {
-    let head = &text[..text.floor_char_boundary(40)];
-    let mut words = head.split_whitespace();
-    match (words.next(), words.next()) {
-        (Some(verb), Some(noun)) if is_among(verb, "create") => {
-            is_among(noun, "table index unique")
-        }
-        (Some(verb), Some(noun)) => is_among(verb, "alter drop") && is_among(noun, "table"),
-        _ => false,
-    }
-}
-
-/// The offset of the line break before the first line that starts a statement.
-fn next_statement(text: &str) -> Option<usize> {
-    text.match_indices('\n').map(|(at, _)| at).find(|at| starts_statement(&text[at + 1..]))
 }

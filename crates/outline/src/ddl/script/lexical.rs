@@ -1,0 +1,43 @@
+//! Where words, quotes and statements start and end in raw text.
+
+use super::is_among;
+
+pub(super) fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+pub(super) fn dollar_tag(text: &str) -> Option<&str> {
+    let end = text[1..].find(|c| !is_in_word(c))? + 1;
+    text[end..].starts_with('$').then(|| &text[..=end])
+}
+
+/// The offset just past the quote that closes the one at the start of `text`.
+pub(super) fn closing(text: &str, quote: &str, has_escapes: bool) -> Option<usize> {
+    let mut at = quote.len();
+    loop {
+        let rest = text.as_bytes().get(at..).filter(|rest| !rest.is_empty())?;
+        let is_doubled = quote.len() == 1 && rest.get(1) == rest.first();
+        match rest.starts_with(quote.as_bytes()) {
+            true if is_doubled => at += 2,
+            true => return Some(at + quote.len()),
+            false => at += if has_escapes && rest[0] == b'\\' { 2 } else { 1 },
+        }
+    }
+}
+
+pub(super) fn starts_statement(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(40)];
+    let mut words = head.split_whitespace();
+    match (words.next(), words.next()) {
+        (Some(verb), Some(noun)) if is_among(verb, "create") => {
+            is_among(noun, "table index unique")
+        }
+        (Some(verb), Some(noun)) => is_among(verb, "alter drop") && is_among(noun, "table"),
+        _ => false,
+    }
+}
+
+/// The offset of the line break before the first line that starts a statement.
+pub(super) fn next_statement(text: &str) -> Option<usize> {
+    text.match_indices('\n').map(|(at, _)| at).find(|at| starts_statement(&text[at + 1..]))
+}

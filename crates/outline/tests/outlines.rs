@@ -1,0 +1,185 @@
+//! Each file in `samples/` is source code, then the outline that it must get. Whatever an outline
+//! must not hold is `hunter2` or `424242` there.
+
+use std::fs;
+use std::path::Path;
+
+use workflow_outline::{Outline, can_outline, decode, outline};
+
+const DIVIDER: &str = "=== outline ===\n";
+
+struct Sample {
+    name: String,
+    source: String,
+    expected: String,
+}
+
+fn samples() -> Vec<Sample> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
+    let read = |entry: std::io::Result<fs::DirEntry>| {
+        let path = entry.unwrap().path();
+        let text = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        let (source, expected) = text.split_once(DIVIDER).unwrap();
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        Sample { name, source: source.to_owned(), expected: expected.to_owned() }
+    };
+    fs::read_dir(folder).unwrap().map(read).collect()
+}
+
+fn shown(outline: &Outline) -> String {
+    let mut text = format!("{}\n", outline.description);
+    let Outline { fields, methods, imports, .. } = outline;
+    for (title, entries) in [("fields", fields), ("methods", methods), ("imports", imports)] {
+        text += &format!("{title}\n");
+        text.extend(entries.iter().map(|entry| format!("  {entry}\n")));
+    }
+    text
+}
+
+fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes_of).collect()
+}
+
+#[test]
+fn every_language_gets_its_outline() {
+    let mut languages = Vec::new();
+    for Sample { name, source, expected } in samples() {
+        let outline = outline(&name, source.as_bytes());
+        let text = shown(&outline);
+        assert!(text == expected, "{name} gets:\n{text}");
+        assert!(!outline.is_partial, "{name}");
+        assert!(!text.to_lowercase().contains("hunter2") && !text.contains("424242"), "{text}");
+        languages.extend(outline.language);
+    }
+    languages.sort_unstable();
+    languages.dedup();
+    assert_eq!(languages.join(" "), "csharp go java javascript python rust tsx typescript vue");
+}
+
+#[test]
+fn encodings_and_line_ends_make_no_difference() {
+    for Sample { name, source, expected } in samples() {
+        let marked = format!("\u{feff}{source}");
+        let forms = [
+            ("CRLF", source.replace('\n', "\r\n").into_bytes()),
+            ("CR", source.replace('\n', "\r").into_bytes()),
+            ("GBK", encoding_rs::GBK.encode(&source).0.into_owned()),
+            ("UTF-16 LE", utf16(&source, u16::to_le_bytes)),
+            ("UTF-16 BE", utf16(&source, u16::to_be_bytes)),
+            ("UTF-16 LE with BOM", utf16(&marked, u16::to_le_bytes)),
+            ("UTF-16 BE with BOM", utf16(&marked, u16::to_be_bytes)),
+            ("UTF-8 with BOM", marked.into_bytes()),
+        ];
+        for (form, bytes) in forms {
+            assert_eq!(shown(&outline(&name, &bytes)), expected, "{name} in {form}");
+        }
+    }
+}
+
+#[test]
+fn no_literal_leaks_from_code_that_lacks_a_character_or_its_end() {
+    let mut leaks = Vec::new();
+    for Sample { name, source, .. } in samples() {
+        // The space keeps a number from becoming part of a name.
+        let source = source.replace("424242", " 424242");
+        let source = source.replace("\"hunter2\"", "\"s3cret s3cret; s3cret()\"");
+        let source = source.replace("'hunter2'", "'s3cret s3cret; s3cret()'");
+        for (at, _) in source.match_indices(|c: char| c.is_ascii_punctuation()) {
+            for damaged in [&source[..at], &format!("{}{}", &source[..at], &source[at + 1..])] {
+                let text = shown(&outline(&name, damaged.as_bytes()));
+                let leaked = text.lines().filter(|l| l.contains("s3cret") || l.contains("424242"));
+                leaks.extend(leaked.map(|line| format!("{name} at {at}: {line}")));
+            }
+        }
+    }
+    assert!(leaks.is_empty(), "{}", leaks.join("\n"));
+}
+
+#[test]
+fn a_syntax_error_leaves_the_rest() {
+    let cases = [
+        ("A.java", "class A {\n void before() {}\n void bad() { int = ; }\n void after() {}\n}"),
+        ("a.cs", "class A {\n void before() {}\n void bad() { int = ; }\n void after() {}\n}"),
+        ("a.py", "def before(): pass\n\nx = = 1\n\ndef after(): pass\n"),
+        ("a.ts", "function before() {}\n\nfunction bad() { f(1 2); }\nfunction after() {}\n"),
+        ("a.rs", "fn before() {}\n\nfn bad() { let = ; }\nfn after() {}\n"),
+        ("a.go", "package a\nfunc before() {}\nfunc bad() { x := := }\nfunc after() {}\n"),
+        ("a.vue", "<script>\nfunction before() {}\nf(1 2);\nfunction after() {}\n</script>"),
+    ];
+    for (name, source) in cases {
+        let outline = outline(name, source.as_bytes());
+        let text = shown(&outline);
+        assert!(outline.is_partial, "{name}");
+        assert!(text.contains("Partial outline: syntax error near line 3."), "{name}: {text}");
+        assert!(text.contains("before()") && text.contains("after()"), "{name}: {text}");
+    }
+}
+
+#[test]
+fn other_files_get_one_plain_line() {
+    let cases: [(&str, &[u8], &str, Option<&str>); 5] = [
+        ("notes.txt", b"a\nb\n", "Text file, 2 lines; no outline for this kind of file.", None),
+        ("Makefile", b"all:", "Text file, 1 line; no outline for this kind of file.", None),
+        ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Binary file, 16 bytes.", None),
+        ("clip.ts", b"G@\0\x10\0\0\xb0\r\0\x01", "Binary file, 10 bytes.", None),
+        ("__init__.py", b"", "Empty file.", Some("python")),
+    ];
+    for (name, bytes, description, language) in cases {
+        let outline = outline(name, bytes);
+        assert_eq!(shown(&outline), format!("{description}\nfields\nmethods\nimports\n"));
+        assert_eq!(outline.language, language);
+    }
+}
+
+#[test]
+fn the_extension_decides_in_any_case() {
+    for path in ["src/A.JAVA", "types.d.ts", "a.mts", "a.cjs", r"ui\App.Vue"] {
+        assert!(can_outline(path), "{path}");
+    }
+    for path in ["go", "a.rs.bak", "next.js/LICENSE", ""] {
+        assert!(!can_outline(path), "{path}");
+    }
+}
+
+#[test]
+fn legacy_encodings_are_told_apart() {
+    let cases = [
+        (encoding_rs::GBK, "// 用户"),
+        (encoding_rs::WINDOWS_1252, "// Größe der Straße, café"),
+        (encoding_rs::SHIFT_JIS, "// これは日本語のコメントです。ユーザーを保存します。"),
+    ];
+    for (encoding, text) in cases {
+        assert_eq!(decode(&encoding.encode(text).0).unwrap(), text);
+    }
+    let damaged = ["用户的名字".as_bytes(), b"\xff"].concat();
+    assert_eq!(decode(&damaged).unwrap(), "用户的名字\u{fffd}");
+}
+
+#[test]
+fn what_does_not_fit_is_counted() {
+    let source: String = (0..5000).map(|n| format!("function f{n}(a){{return a}}")).collect();
+    let minified = outline("bundle.js", source.as_bytes());
+    let left_out = 5000 - minified.methods.len();
+    assert_eq!(minified.description, format!("1 line. Shortened: {left_out} methods left out."));
+    assert!(minified.methods.concat().len() < 16_000 && !minified.is_partial);
+
+    let wide = outline("a.py", format!("def f({}): pass", "参数, ".repeat(500)).as_bytes());
+    assert_eq!(wide.description, "1 line. Shortened: 1 long line cut.");
+    assert!(wide.methods[0].ends_with("[cut]") && wide.methods[0].len() < 700);
+}
+
+#[test]
+fn deep_nesting_needs_little_stack() {
+    let nested = |open: &str, close: &str| open.repeat(10_000) + &close.repeat(10_000);
+    let cases = [
+        ("a.js", format!("function f() {{}} x = {}", nested("[", "]"))),
+        ("a.ts", format!("function f() {{}} let x: {}", nested("{a:", "}"))),
+        ("a.rs", format!("fn f() {{}} {}", nested("mod a {", "}"))),
+        ("A.java", format!("class B {{ void f() {{}} }} {}", nested("class A {", "}"))),
+    ];
+    let run = move || cases.map(|(name, source)| shown(&outline(name, source.as_bytes())));
+    let thread = std::thread::Builder::new().stack_size(512 * 1024).spawn(run).unwrap();
+    for text in thread.join().unwrap() {
+        assert!(text.contains("f()") && text.len() < 32_000, "{text}");
+    }
+}
