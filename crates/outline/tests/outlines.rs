@@ -169,6 +169,14 @@ fn what_does_not_fit_is_counted() {
 }
 
 #[test]
+fn a_huge_file_is_outlined_as_far_as_it_is_parsed() {
+    let source = format!("def first(): pass\nx = [{}]\ndef last(): pass", "1,".repeat(500_000));
+    let outline = outline("a.py", source.as_bytes());
+    assert_eq!(outline.description, "3 lines. Partial outline: too complex to parse to the end.");
+    assert_eq!(outline.methods, ["first()"]);
+}
+
+#[test]
 fn deep_nesting_needs_little_stack() {
     let nested = |open: &str, close: &str| open.repeat(10_000) + &close.repeat(10_000);
     let cases = [

@@ -59,6 +59,8 @@ struct Place<'a> {
     scope: Option<usize>,
     prefix: String,
     is_prefix_for_one: bool,
+    /// In a list of imports that lost its end, any string looks like a path.
+    follows_error: bool,
     /// The nodes that hold the members of the nearest declaration.
     members: &'a [Node<'a>],
 }
@@ -87,6 +89,7 @@ impl Found {
         place: &mut Place<'a>,
         writer: &Writer<'a>,
     ) -> Place<'a> {
+        place.follows_error |= node.is_error() && node.parent().and_then(|p| p.parent()).is_some();
         let mut inner = place.clone();
         if place.members.contains(&node) {
             return Place { scope: place.scope, ..Place::default() };
@@ -95,7 +98,7 @@ impl Found {
         let declaration = writer.captures.declaration(node);
         let is_omitted = matches!(mark, Some(Mark::Omit | Mark::Value));
         let counts = |declaration: &&Declaration| match (declaration.reach, place.sight) {
-            _ if declaration.role == Role::QuotedImport => true,
+            _ if declaration.role == Role::QuotedImport => !place.follows_error,
             (Reach::Anywhere, _) | (Reach::InConstructor, Sight::Constructor) => true,
             (Reach::OutsideBodies, Sight::Open) => !is_omitted,
             (Reach::OutsideBodies, Sight::Wreckage) => {

@@ -23,7 +23,7 @@ use signature::Writer;
 /// Changes whenever the same file would get another outline.
 pub const VERSION: u32 = 1;
 
-/// For parsing, and again for the query. Sound code of 2 MiB takes a fraction of it.
+/// For parsing, and again for the query. Only code that confuses the parser comes near it.
 const TIME_PER_STAGE: Duration = Duration::from_secs(3);
 /// Nothing is declared deeper in a syntax tree, and queries slow down with depth.
 const MAX_DEPTH: usize = 120;
