@@ -14,11 +14,11 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
     let encoding = match marked.or_else(|| unmarked_utf16(sample)) {
         Some(encoding) => encoding,
-        None if sample.contains(&0) => return None,
+        None if is_binary(sample) => return None,
         None => utf8_or_legacy(bytes),
     };
     let (text, _) = encoding.decode_with_bom_removal(bytes);
-    (!is_binary(&text)).then_some(text)
+    (!is_binary(text.as_bytes())).then_some(text)
 }
 
 /// ASCII in UTF-16 has its zero bytes all on one side.
@@ -59,11 +59,12 @@ fn is_brief_gbk(bytes: &[u8]) -> bool {
     runs.iter().map(|run| run.len()).sum::<usize>() < FEW_BYTES && runs.iter().all(is_common)
 }
 
-fn is_binary(text: &str) -> bool {
-    let sample = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
+/// A stray control character, even a zero, does not make it so.
+fn is_binary(bytes: &[u8]) -> bool {
+    let sample = &bytes[..bytes.len().min(SAMPLE_BYTES)];
     // Tabs, line and page breaks, the DOS end of file and terminal colours all occur in text.
     let is_control = |byte: &&u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
-    sample.contains(&0) || sample.iter().filter(is_control).count() * 20 > sample.len()
+    sample.iter().filter(is_control).count() * 20 > sample.len()
 }
 
 pub(crate) fn with_unix_newlines(text: &str) -> Cow<'_, str> {

@@ -63,6 +63,8 @@ fn encodings_and_line_ends_make_no_difference() {
         let forms = [
             ("CRLF", source.replace('\n', "\r\n").into_bytes()),
             ("CR", source.replace('\n', "\r").into_bytes()),
+            ("no-break spaces", source.replace(' ', "\u{a0}").into_bytes()),
+            ("a stray zero", source.replacen('\n', "\0\n", 1).into_bytes()),
             ("GBK", encoding_rs::GBK.encode(&source).0.into_owned()),
             ("UTF-16 LE", utf16(&source, u16::to_le_bytes)),
             ("UTF-16 BE", utf16(&source, u16::to_be_bytes)),

@@ -53,7 +53,8 @@ pub fn outline(path: &str, bytes: &[u8]) -> Outline {
     let Some(text) = decode(bytes) else {
         return plain(format!("Binary file, {}.", counted(bytes.len(), "byte")));
     };
-    let text = with_unix_newlines(&text);
+    // Code copied from a web page comes with no-break spaces.
+    let text = with_unix_newlines(&text).replace(['\u{a0}', '\0'], " ");
     let language = Language::of(path);
     let lines = counted(text.lines().count(), "line");
     let outline = match language {

@@ -9,8 +9,9 @@ const UP_MARKS: &str = "migrateup gooseup up ups";
 const DOWN_MARKS: &str = "migratedown goosedown down downs undo";
 /// How far into a statement its kind is named: `CREATE DEFINER=root@localhost TRIGGER`.
 const KIND_WITHIN_WORDS: usize = 6;
-/// Copied from a web page, or typed with a Chinese input method.
-const LOOKALIKES: [(char, char); 7] = [
+/// Left by an export, copied from a web page, or typed with a Chinese input method.
+const LOOKALIKES: [(char, char); 8] = [
+    ('\0', ' '),
     ('\u{a0}', ' '),
     ('\u{3000}', ' '),
     ('\u{feff}', ' '),
