@@ -51,6 +51,7 @@ export class Client {
   onCall: (call: Call) => void = () => {};
   readonly spawnedAt: number;
   initializedAt = Number.NaN;
+  instructions = "";
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
   private partialLine: Buffer[] = [];
@@ -59,12 +60,13 @@ export class Client {
 
   static async start(launch: Launch): Promise<Client> {
     const client = new Client(launch);
-    const { arrivedAt } = await client.request("initialize", {
+    const { arrivedAt, result } = await client.request<{ instructions?: string }>("initialize", {
       protocolVersion: "2025-06-18",
       capabilities: {},
       clientInfo: { name: "bench", version: "1" },
     });
     client.initializedAt = arrivedAt;
+    client.instructions = result.instructions ?? "";
     client.send({ method: "notifications/initialized" });
     return client;
   }

@@ -1,7 +1,7 @@
 // Where the benchmark keeps things, all of it outside the checkout.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 export const cacheFolder = resolve(
   process.env.WORKFLOW_BENCH_CACHE ||
@@ -32,6 +32,13 @@ export class ScratchHome {
     const { PATH = "", SystemRoot } = process.env;
     const windows = SystemRoot && { SystemRoot, USERPROFILE: this.path };
     return { PATH, HOME: this.path, DO_NOT_TRACK: "1", ...windows };
+  }
+
+  /** `path` is from the project's folder. */
+  write(path: string, text: string) {
+    const file = join(this.project, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
   }
 
   remove() {

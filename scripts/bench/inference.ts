@@ -3,10 +3,12 @@ import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { Stop } from "../shell.mjs";
 import { buildSidecar } from "./build";
-import { type Client, killRunningServers } from "./client";
-import { removeScratchHomes, ScratchHome } from "./folders";
+import type { Client } from "./client";
+import { ScratchHome } from "./folders";
 import { readPlan } from "./plan";
+import { runBenchmark } from "./run";
 import { Sidecar } from "./servers/sidecar";
 
 const USAGE = `Usage: npx tsx scripts/bench/inference.ts [OPTIONS] [TASKS_JSON…]
@@ -81,7 +83,7 @@ function taskMasterPlans(file: string): KnownPlan[] {
   const content = JSON.parse(readFileSync(file, "utf8"));
   if (Array.isArray(content.tasks)) return [planOf(basename(file), content)];
   const tags = Object.entries<TaskMasterTag>(content).filter(([, tag]) => tag?.tasks?.length > 1);
-  if (tags.length === 0) throw new Error(`${file} holds no Task Master plan.`);
+  if (tags.length === 0) throw new Stop(`${file} holds no Task Master plan.`);
   return tags.map(([name, tag]) => planOf(`${basename(file)}, ${name}`, tag));
 }
 
@@ -196,14 +198,4 @@ async function score() {
   console.log([...rows, row("Pooled", pooled)].join("\n"));
 }
 
-process.on("exit", () => {
-  killRunningServers();
-  removeScratchHomes();
-});
-
-try {
-  await score();
-} catch (error) {
-  console.error(error instanceof Error ? error.message : error);
-  process.exit(1);
-}
+await runBenchmark(score);

@@ -1,17 +1,18 @@
 // `npm run bench`: drives the release sidecar and its peers over stdio, and prints one table.
-import { Stop } from "../shell.mjs";
 import { buildBareCommit, buildSidecar } from "./build";
-import { killRunningServers } from "./client";
-import { cacheFolder, removeScratchHomes } from "./folders";
+import { cacheFolder } from "./folders";
 import { currentLoad, describeMachine } from "./machine";
 import { readOptions, type SectionName, USAGE } from "./options";
 import { readPlan } from "./plan";
 import { progress } from "./progress";
+import { runBenchmark } from "./run";
 import { measureContext } from "./sections/context";
 import { measureDurable } from "./sections/durable";
 import { measureLarge } from "./sections/large";
 import { measurePlan } from "./sections/plan";
 import { measureScale } from "./sections/scale";
+import { measureScenario } from "./sections/scenario";
+import { measureSearch } from "./sections/search";
 import { measureStart } from "./sections/start";
 import { measureTools } from "./sections/tools";
 import { installPeers, NO_PEERS } from "./servers/peers";
@@ -36,9 +37,11 @@ async function bench() {
     ["durable", () => measureDurable(sidecar, bareCommit, plan)],
     ["large", () => measureLarge(sidecar, peers.driven, plan)],
     ["scale", () => measureScale(sidecar, options.shapes, plan)],
+    ["search", () => measureSearch(sidecar, plan)],
     ["tools", () => measureTools(sidecar, peers.all)],
     ["plan", () => measurePlan(sidecar, peers.driven, plan)],
     ["context", () => measureContext(sidecar, plan)],
+    ["scenario", () => measureScenario(sidecar)],
   ];
   const loadAtStart = currentLoad();
   const rows = new Map<SectionName, Row[]>();
@@ -53,15 +56,4 @@ async function bench() {
   console.log(`\n${markdownTable(servers, inTableOrder)}`);
 }
 
-process.on("exit", () => {
-  killRunningServers();
-  removeScratchHomes();
-});
-for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
-
-try {
-  await bench();
-} catch (error) {
-  console.error(error instanceof Stop ? error.message : error);
-  process.exit(1);
-}
+await runBenchmark(bench);

@@ -6,7 +6,17 @@ import { parseArgs } from "node:util";
 import { Stop } from "../shell.mjs";
 import { SHAPES } from "./shapes";
 
-export const SECTIONS = ["tools", "plan", "context", "start", "large", "scale", "durable"] as const;
+export const SECTIONS = [
+  "tools",
+  "plan",
+  "context",
+  "scenario",
+  "start",
+  "large",
+  "scale",
+  "search",
+  "durable",
+] as const;
 export type SectionName = (typeof SECTIONS)[number];
 
 export const USAGE = `Usage: npm run bench -- [OPTIONS]

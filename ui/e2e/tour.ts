@@ -128,6 +128,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.click(".use-template");
   await stop("templates", ".gallery input:focus");
   await closeDialog();
+  await needs();
 
   await app.press("Shift+N");
   await stop("new-workflow", ".form input:focus");

@@ -19,6 +19,7 @@ pub mod search;
 pub mod settings;
 pub mod store;
 pub mod templates;
+pub mod text;
 mod time;
 pub mod tokens;
 pub mod usage;

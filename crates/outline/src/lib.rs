@@ -4,9 +4,7 @@
 mod ddl;
 mod parsers;
 mod source;
-mod text;
 
-pub use ddl::{Ddl, SkipReason, Skipped, read_ddl};
+pub use ddl::read_ddl;
 pub use parsers::Parsers;
-pub use source::{Outline, VERSION, can_outline, outline};
-pub use text::decode;
+pub use source::{Outline, can_outline, outline};

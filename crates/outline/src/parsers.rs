@@ -2,7 +2,7 @@
 
 use workflow_core::context::{self, FileSummary, Schema};
 
-use crate::{Outline, SkipReason, can_outline, outline, read_ddl};
+use crate::{Outline, can_outline, outline, read_ddl};
 
 /// For [`workflow_core::Store::with_parsers`].
 pub struct Parsers;
@@ -21,27 +21,6 @@ impl context::Parsers for Parsers {
     }
 
     fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> context::Ddl {
-        let read = read_ddl(ddl, known);
-        let mut ddl = context::Ddl::default();
-        (ddl.tables, ddl.dropped) = (read.tables, read.dropped);
-        for skipped in read.skipped {
-            use context::SkipReason as R;
-            let reason = match skipped.reason {
-                SkipReason::NotAboutShape => R::NotAboutShape,
-                SkipReason::Rollback => R::Rollback,
-                SkipReason::Unparsed => R::Unparsed,
-                SkipReason::ColumnsFromQuery => R::ColumnsFromQuery,
-                SkipReason::UnknownTable => R::UnknownTable,
-                SkipReason::UnknownPart => R::UnknownPart,
-                SkipReason::AlreadyExists => R::AlreadyExists,
-                SkipReason::UnfamiliarSchema => R::UnfamiliarSchema,
-            };
-            ddl.skipped.push(context::SkippedStatement::new(
-                skipped.line,
-                skipped.statement,
-                reason,
-            ));
-        }
-        ddl
+        read_ddl(ddl, known)
     }
 }

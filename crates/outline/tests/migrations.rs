@@ -1,7 +1,8 @@
 //! Statements that change tables, in a script or saved earlier.
 
 use serde_json::{Value, json};
-use workflow_outline::{Ddl, SkipReason, read_ddl};
+use workflow_core::context::{Ddl, SkipReason};
+use workflow_outline::read_ddl;
 
 fn over(saved: &Value, script: &str) -> Ddl {
     read_ddl(script, &|name| saved.get(name)?.as_object().cloned())
@@ -12,7 +13,11 @@ fn tables(ddl: &Ddl) -> Value {
 }
 
 fn problems(ddl: &Ddl) -> Vec<SkipReason> {
-    ddl.skipped.iter().map(|skipped| skipped.reason).filter(|reason| reason.is_problem()).collect()
+    ddl.skipped
+        .iter()
+        .filter(|skipped| !skipped.is_harmless)
+        .map(|skipped| skipped.reason)
+        .collect()
 }
 
 /// The result is the same whether the steps come in one script or one at a time.

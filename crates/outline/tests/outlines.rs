@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use workflow_outline::{Outline, can_outline, decode, outline};
+use workflow_outline::{Outline, can_outline, outline};
 
 const DIVIDER: &str = "=== outline ===\n";
 
@@ -141,20 +141,6 @@ fn the_extension_decides_in_any_case() {
     for path in ["go", "a.rs.bak", "next.js/LICENSE", ""] {
         assert!(!can_outline(path), "{path}");
     }
-}
-
-#[test]
-fn legacy_encodings_are_told_apart() {
-    let cases = [
-        (encoding_rs::GBK, "// 用户"),
-        (encoding_rs::WINDOWS_1252, "// Größe der Straße, café"),
-        (encoding_rs::SHIFT_JIS, "// これは日本語のコメントです。ユーザーを保存します。"),
-    ];
-    for (encoding, text) in cases {
-        assert_eq!(decode(&encoding.encode(text).0).unwrap(), text);
-    }
-    let damaged = ["用户的名字".as_bytes(), b"\xff"].concat();
-    assert_eq!(decode(&damaged).unwrap(), "用户的名字\u{fffd}");
 }
 
 #[test]

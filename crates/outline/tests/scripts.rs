@@ -2,7 +2,8 @@
 //! database's own dump tool, and lies beside the tables that it must give.
 
 use serde_json::{Value, json};
-use workflow_outline::{Ddl, SkipReason, read_ddl};
+use workflow_core::context::{Ddl, SkipReason};
+use workflow_outline::read_ddl;
 
 const DUMPS: [(&str, &str); 3] = [
     (include_str!("dumps/mysql.sql"), include_str!("dumps/mysql.expected")),
@@ -25,7 +26,7 @@ fn dumps_give_their_tables_and_none_of_their_data() {
         let lines: Vec<_> =
             ddl.tables.iter().map(|(name, t)| format!("{name} {}", json!(t))).collect();
         assert_eq!(lines, expected.lines().collect::<Vec<_>>());
-        assert!(ddl.skipped.iter().all(|skipped| !skipped.reason.is_problem()), "{ddl:?}");
+        assert!(ddl.skipped.iter().all(|skipped| skipped.is_harmless), "{ddl:?}");
         assert!(ddl.skipped.len() > 4 && !format!("{ddl:?}").contains("hunter2"), "{ddl:?}");
     }
 }

@@ -1,6 +1,4 @@
 // The replies that exist to save tokens, each at its largest while the plan is worked through.
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Client } from "../client";
 import { ScratchHome } from "../folders";
 import { whole } from "../format";
@@ -59,9 +57,7 @@ export async function measureContext(sidecar: Sidecar, plan: Plan): Promise<Row[
 
 async function cacheContext(client: Client, home: ScratchHome) {
   for (const summary of cached.summaries) {
-    const file = join(home.project, summary.file_path);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `// ${summary.description}\n`);
+    home.write(summary.file_path, `// ${summary.description}\n`);
     await client.call("workflow_add_file_summary", summary);
   }
   await client.call("workflow_add_db_schema", cached.table);

@@ -642,7 +642,9 @@ export type SkipReason =
 /**  Data, a setting, a view or the like. */
 "not_about_shape" | 
 /**  It is in the "down" half of a migration. */
-"rollback" | "unparsed" | 
+"rollback" | 
+/**  It says `IF EXISTS` of something unknown. */
+"absent" | "unparsed" | 
 /**  `CREATE TABLE … AS SELECT`. */
 "columns_from_query" | "unknown_table" | 
 /**  A column, index or constraint that the table does not have. */
@@ -652,9 +654,11 @@ export type SkipReason =
 
 export type SkippedStatement = {
 	line: number,
-	/**  Its first words. */
+	/**  Its first words, without literal values. */
 	statement: string,
 	reason: SkipReason,
+	/**  Any dump or migration is expected to hold such statements. */
+	is_harmless: boolean,
 };
 
 export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled";

@@ -2,7 +2,7 @@
 import { t } from "i18next";
 import { Table2 } from "lucide-react";
 import { useDeferredValue } from "react";
-import { backend, type SkippedStatement } from "../backend";
+import { backend } from "../backend";
 import { useDdlPreview } from "../backend/queries";
 import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
@@ -37,8 +37,7 @@ function Preview({ plan, ddl }: { plan: Plan; ddl: string }) {
   const { data, error } = useDdlPreview(plan.ref, useDeferredValue(ddl));
   if (error) return <Problem text={explain(error)} />;
   if (!data || ddl.trim() === "") return null;
-  const isHarmless = ({ reason }: SkippedStatement) => reason === "not_about_shape";
-  const skipped = data.skipped.toSorted((a, b) => Number(isHarmless(a)) - Number(isHarmless(b)));
+  const skipped = data.skipped.toSorted((a, b) => Number(a.is_harmless) - Number(b.is_harmless));
   return (
     <div className="ddl-preview" role="status">
       <p className="ddl-tables">
@@ -56,11 +55,11 @@ function Preview({ plan, ddl }: { plan: Plan; ddl: string }) {
         ))}
       </p>
       {skipped.length > 0 && (
-        <details open={!skipped.every(isHarmless)}>
+        <details open={!skipped.every((one) => one.is_harmless)}>
           <summary>{t("ddl.skipped", { count: skipped.length })}</summary>
           <ul>
             {skipped.slice(0, MOST_LISTED).map((one) => (
-              <li key={`${one.line} ${one.statement}`} data-harmless={isHarmless(one)}>
+              <li key={`${one.line} ${one.statement}`} data-harmless={one.is_harmless}>
                 <span className="count">{t("ddl.line", { line: one.line })}</span>
                 <code className="one-line">{one.statement}</code>
                 <span className="ddl-reason">{t(`ddl.reason.${one.reason}`)}</span>

@@ -1,7 +1,15 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { type FinalConnectionState, MiniMap, ReactFlow } from "@xyflow/react";
 import { t } from "i18next";
-import { type KeyboardEvent, type MouseEvent, useMemo, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  useEffect,
+  useEffectEvent,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { backend, type Diagram, type Review } from "../backend";
 import { useNeighbourhood } from "../backend/queries";
 import { type Command, command } from "../commands/catalogue";
@@ -95,6 +103,13 @@ export function Canvas(props: Props) {
     camera.reopen();
     props.setFocus(next);
   };
+
+  // Suggestions can change the whole shape of the graph.
+  const hasSuggestions = scene.edges.some(({ suggestions }) => suggestions.length > 0);
+  const reopen = useEffectEvent(camera.reopen);
+  useEffect(() => {
+    if (hasSuggestions) reopen();
+  }, [hasSuggestions]);
 
   useReveal({ scene, layout, camera, open, setCursor, setCycle, unfold: toggleGroup });
 

@@ -116,7 +116,7 @@ function Box({ data: { bundle } }: NodeProps<BoxNode>) {
 
 const Link = memo(function Link({ id, data }: EdgeProps<LinkEdge>) {
   if (!data) return null;
-  const { d, middle } = data.path;
+  const { d, head, middle } = data.path;
   const removal = t(data.isSuggested ? "review.dismiss" : "command.removeLink");
   return (
     <>
@@ -130,6 +130,7 @@ const Link = memo(function Link({ id, data }: EdgeProps<LinkEdge>) {
         data-suggested={data.isSuggested || undefined}
         {...marksOf(data)}
       />
+      {data.isSuggested && <path className="link link-head" d={head} {...marksOf(data)} />}
       {data.isCursor && (
         <EdgeLabelRenderer>
           <span className="link-buttons nopan" style={{ left: middle.x, top: middle.y }}>

@@ -7,6 +7,8 @@ const CORNER = 10;
 
 export interface Path {
   d: string;
+  /** The arrowhead alone. */
+  head: string;
   middle: Point;
 }
 
@@ -30,7 +32,7 @@ export function pathOf(
       return `H${edge - out * CORNER}Q${edge},${from} ${edge},${from + bend}V${to - bend}Q${edge},${to} ${edge - out * CORNER},${to}`;
     };
     const d = `M${start.x},${start.y}${turn(start.x, start.y, y, 1)}${turn(end.x, y, end.y, -1)}H${end.x}`;
-    return { d: d + head, middle: { x: (start.x + end.x) / 2, y } };
+    return { d: d + head, head, middle: { x: (start.x + end.x) / 2, y } };
   }
 
   const points = [start, ...levelStretches(bends, layout, start, end), end];
@@ -41,7 +43,7 @@ export function pathOf(
     return { x, y };
   });
   const [left = start, right = end] = points.slice(Math.floor((points.length - 2) / 2));
-  return { d: d + head, middle: { x: (left.x + right.x) / 2, y: (left.y + right.y) / 2 } };
+  return { d: d + head, head, middle: { x: (left.x + right.x) / 2, y: (left.y + right.y) / 2 } };
 }
 
 const columnsOf = new WeakMap<Layout, Set<number>>();

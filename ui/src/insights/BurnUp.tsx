@@ -14,7 +14,7 @@ export function BurnUp({ points }: { points: BurnUpPoint[] }) {
   const [scope, completed] = [t("insights.scope"), t("state.completed")];
   const legend = [
     { label: scope, look: "dashed" },
-    { label: completed, look: "accent" },
+    { label: completed, look: "done" },
   ];
   return (
     <Chart name="burn-up" title={t("insights.burnUp")} legend={legend}>
@@ -44,9 +44,9 @@ export function BurnUp({ points }: { points: BurnUpPoint[] }) {
           {...STEPS}
           dataKey="completed"
           name={completed}
-          stroke="var(--accent-text)"
+          stroke="var(--success)"
           strokeWidth={2}
-          fill="var(--accent-text)"
+          fill="var(--success)"
           fillOpacity={0.12}
         />
         <Line

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { Minus, Plus } from "lucide-react";
 import { useState } from "react";
-import { Bar, BarChart, Cell, LabelList, XAxis } from "recharts";
+import { Bar, BarChart, Cell, LabelList, XAxis, YAxis } from "recharts";
 import type { Forecast } from "../backend";
 import { useForecasts } from "../backend/queries";
 import { IconButton } from "../components/buttons";
@@ -62,6 +62,7 @@ export function ForecastChart({ plan, now }: Props) {
             aria-hidden
           >
             <XAxis {...AXIS} dataKey="agents" height={20} />
+            <YAxis hide domain={[0, "dataMax"]} />
             <Bar
               dataKey="minutes"
               isAnimationActive={false}

@@ -33,7 +33,7 @@ function moveAlong(event: KeyboardEvent<HTMLElement>) {
 }
 
 const lookOf = ({ status }: WorkSpan) =>
-  status === "completed" ? "accent" : status === "in_progress" ? "busy" : "paused";
+  status === "completed" ? "done" : status === "in_progress" ? "busy" : "paused";
 
 export function Timeline({ timeline: { items, count }, openTask }: Props) {
   const spans = items.flatMap((lane) => lane.spans.items);
@@ -45,7 +45,7 @@ export function Timeline({ timeline: { items, count }, openTask }: Props) {
   const share = (time: number) => (axis ? `${(100 * time) / (axis.to - axis.from)}%` : "0");
   const isCut = count > items.length || items.some(({ spans }) => spans.count > spans.items.length);
   const legend = [
-    { label: t("state.completed"), look: "accent" },
+    { label: t("state.completed"), look: "done" },
     { label: t("state.in_progress"), look: "busy" },
     { label: t("insights.paused"), look: "paused" },
   ];

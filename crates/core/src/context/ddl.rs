@@ -115,7 +115,7 @@ impl<'a> Tables<'a> {
 /// A dump is full of statements that are harmless to pass over, so those share one warning.
 fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
     let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize)>::new());
-    for SkippedStatement { line, statement, reason } in skipped {
+    for SkippedStatement { line, statement, reason, .. } in skipped {
         let why = match reason {
             SkipReason::Unparsed => "it could not be parsed",
             SkipReason::ColumnsFromQuery => "its columns come from a query. List them",
@@ -125,8 +125,7 @@ fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
             SkipReason::UnfamiliarSchema => {
                 "it does not fit the saved schema. Send the whole CREATE TABLE"
             }
-            SkipReason::Rollback => "it takes the migration back",
-            SkipReason::NotAboutShape => {
+            SkipReason::NotAboutShape | SkipReason::Rollback | SkipReason::Absent => {
                 match harmless.iter_mut().find(|(other, _)| other == statement) {
                     Some((_, count)) => *count += 1,
                     None => harmless.push((statement, 1)),
@@ -142,7 +141,10 @@ fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
             1 => quote(statement),
             _ => format!("{} ×{count}", quote(statement)),
         });
-        warnings.push(format!("Skipped {total} that shape no table: {}.", list(kinds)));
+        warnings.push(format!(
+            "Skipped {total} that shape no table, or take a migration back: {}.",
+            list(kinds)
+        ));
     }
     warnings
 }

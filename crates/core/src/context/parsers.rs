@@ -19,7 +19,7 @@ pub trait Parsers: Sync {
     fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> Ddl;
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Ddl {
     /// Those that it makes or changes.
@@ -34,14 +34,18 @@ pub struct Ddl {
 #[non_exhaustive]
 pub struct SkippedStatement {
     pub line: usize,
-    /// Its first words.
+    /// Its first words, without literal values.
     pub statement: String,
     pub reason: SkipReason,
+    /// Any dump or migration is expected to hold such statements.
+    pub is_harmless: bool,
 }
 
 impl SkippedStatement {
     pub fn new(line: usize, statement: String, reason: SkipReason) -> Self {
-        Self { line, statement, reason }
+        use SkipReason::{Absent, NotAboutShape, Rollback};
+        let is_harmless = matches!(reason, NotAboutShape | Rollback | Absent);
+        Self { line, statement, reason, is_harmless }
     }
 }
 
@@ -54,6 +58,8 @@ pub enum SkipReason {
     NotAboutShape,
     /// It is in the "down" half of a migration.
     Rollback,
+    /// It says `IF EXISTS` of something unknown.
+    Absent,
     Unparsed,
     /// `CREATE TABLE … AS SELECT`.
     ColumnsFromQuery,

@@ -77,11 +77,8 @@ fn seconds_left(plan: &Snapshot, node: &Node, whole: f64, now: Timestamp) -> f64
     }
 }
 
-/// The sample's times are made up. A workflow with no project has only its own.
+/// A workflow with no project has only its own. The sample's are made up, and count for no other.
 fn latest_timings(rows: Rows, workflow: &Workflow, plan: &Snapshot) -> Result<Vec<Timing>> {
-    if workflow.sample {
-        return Ok(Vec::new());
-    }
     let mut own: Vec<_> = plan.nodes.iter().filter_map(|n| Some((n.time_worked()?, n))).collect();
     own.sort_unstable_by_key(|((_, finished_at), node)| Reverse((*finished_at, node.task.id)));
     let timing = |((started_at, finished_at), node): (_, &Node)| Timing {

@@ -4,7 +4,6 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
@@ -12,6 +11,7 @@ use super::format::Template;
 use super::names::{fold, stem_for, stem_of};
 use crate::plan::name_taken;
 use crate::store::cannot_write;
+use crate::text::decode;
 use crate::wording::quote;
 use crate::{Error, Result, limits};
 
@@ -80,13 +80,10 @@ impl Saved {
 
     pub(super) fn template(&self) -> Result<Template> {
         let bytes = self.bytes()?;
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes, true);
-        // A byte order mark overrules the guess.
-        let (text, _, is_malformed) = detector.guess(None, Utf8Detection::Allow).decode(&bytes);
-        if is_malformed || text.contains('\0') {
+        let Some(text) = decode(&bytes).filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
+        else {
             return Err(Error::invalid("Its encoding is not recognised. Save it as UTF-8."));
-        }
+        };
         let mut template = Template::parse(&text)?;
         if template.title.trim().is_empty() {
             template.title = self.name.clone();

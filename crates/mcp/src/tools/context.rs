@@ -13,7 +13,7 @@ const FILE_PATH: Field = field("file_path", Kind::Name).required().also(&["path"
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
         name: "workflow_add_file_summary",
-        about: "Add what a file's outline cannot tell; what you leave out is filled from it. Replaces that path's summary.",
+        about: "Replace a file's summary. What you leave out is filled from its outline.",
         fields: &[
             WORKFLOW,
             FILE_PATH,
@@ -36,7 +36,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_add_db_schema",
-        about: "Cache tables for the tasks that name them, from SQL ddl or from table_name and schema. Replaces old ones.",
+        about: "Cache or replace tables for the tasks that name them. Give SQL ddl, or table_name and schema.",
         fields: &[
             WORKFLOW,
             field("ddl", Kind::Text).also(&["sql"]),
@@ -77,7 +77,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_file_summary",
-        about: "Get any project file's summary or outline, cheaper than reading it, by path or unique ending. stale: changed, outlined anew.",
+        about: "Outline any project file instead of reading it. A unique path ending serves. stale: changed, outlined anew.",
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         run: Run::Read(|store, call| {
             Ok(json!(store.file_summary(

@@ -13,15 +13,12 @@ mod vue;
 
 use std::time::Duration;
 
-use crate::text::{decode, with_unix_newlines};
 use captures::Captures;
 use languages::Language;
 use layout::counted;
 use quoted::Quoted;
 use signature::Writer;
-
-/// Changes whenever the same file would get another outline.
-pub const VERSION: u32 = 1;
+use workflow_core::text::{decode, with_unix_newlines};
 
 /// For parsing, and again for the query. Only code that confuses the parser comes near it.
 const TIME_PER_STAGE: Duration = Duration::from_secs(3);

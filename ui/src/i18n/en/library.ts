@@ -26,6 +26,7 @@ export const library = {
     reason: {
       not_about_shape: "Shapes no table",
       rollback: "Takes the migration back",
+      absent: "Its table or column is not there",
       unparsed: "Could not be read",
       columns_from_query: "Its columns come from a query",
       unknown_table: "Its table is not known",

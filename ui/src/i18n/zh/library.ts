@@ -28,6 +28,7 @@ export const library: typeof english = {
     reason: {
       not_about_shape: "与表结构无关",
       rollback: "属于迁移的回滚部分",
+      absent: "对应的表或列不存在",
       unparsed: "无法解析",
       columns_from_query: "它的列来自查询",
       unknown_table: "未知的表",

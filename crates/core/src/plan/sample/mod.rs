@@ -14,6 +14,7 @@ use super::{Completion, NewWorkflow, WorkflowEdit};
 use crate::claims::{ClaimRequest, ProgressUpdate};
 use crate::context::{FileSummary, Standard};
 use crate::history::Action;
+use crate::usage::{Account, Meter};
 use crate::{Caller, Result, Store};
 
 const CLIENT: &str = "Claude";
@@ -57,6 +58,7 @@ impl Store {
         for (step, left) in story.iter().zip((0..story.len()).rev()) {
             self.backdated(ago(left), |store| crew.perform(store, &id, step))?;
         }
+        crew.served.save(self)?;
         Ok(id)
     }
 
@@ -74,27 +76,36 @@ impl Store {
     }
 }
 
-/// The handle of each label, and of each task's holder.
 #[derive(Default)]
-struct Crew(HashMap<String, String>);
+struct Crew {
+    /// That of each label, and of each task's holder.
+    handles: HashMap<String, String>,
+    /// The briefings that they were sent.
+    served: Meter,
+}
 
 impl Crew {
     fn perform(&mut self, store: &mut Store, workflow: &str, step: &Step) -> Result<()> {
         let (caller, workflow) = (&Caller::agent(CLIENT, None), Some(workflow));
         match step {
             Step::Claim(task, label) => {
-                let agent = Some(self.0.get(label).unwrap_or(label).clone());
+                let agent = Some(self.handles.get(label).unwrap_or(label).clone());
                 let request =
                     ClaimRequest { task_id: Some(task.clone()), agent, ..Default::default() };
-                let handle = store.claim_task(caller, workflow, &request)?.value.agent;
-                self.0.extend([(label.clone(), handle.clone()), (task.clone(), handle)]);
+                let claimed = store.claim_task(caller, workflow, &request)?.value;
+                if let Some(account) = Account::of_last_call(store) {
+                    self.served.count(account, "workflow_claim_task", &claimed.briefing);
+                }
+                let handle = claimed.agent;
+                self.handles.extend([(label.clone(), handle.clone()), (task.clone(), handle)]);
             }
             Step::Update(task, update) => {
-                let update = ProgressUpdate { agent: self.0.get(task).cloned(), ..update.clone() };
+                let update =
+                    ProgressUpdate { agent: self.handles.get(task).cloned(), ..update.clone() };
                 store.update_progress(caller, workflow, task, &update)?;
             }
             Step::Complete(task, done) => {
-                let done = Completion { agent: self.0.get(task).cloned(), ..done.clone() };
+                let done = Completion { agent: self.handles.get(task).cloned(), ..done.clone() };
                 store.complete_task(caller, workflow, task, &done)?;
             }
             Step::File(path, summary) => {

@@ -67,10 +67,29 @@ fn is_binary(bytes: &[u8]) -> bool {
     sample.iter().filter(is_control).count() * 20 > sample.len()
 }
 
-pub(crate) fn with_unix_newlines(text: &str) -> Cow<'_, str> {
+pub fn with_unix_newlines(text: &str) -> Cow<'_, str> {
     if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {
         text.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn legacy_encodings_are_told_apart() {
+        let cases = [
+            (encoding_rs::GBK, "// 用户"),
+            (encoding_rs::WINDOWS_1252, "// Größe der Straße, café"),
+            (encoding_rs::SHIFT_JIS, "// これは日本語のコメントです。ユーザーを保存します。"),
+        ];
+        for (encoding, text) in cases {
+            assert_eq!(decode(&encoding.encode(text).0).unwrap(), text);
+        }
+        let damaged = ["用户的名字".as_bytes(), b"\xff"].concat();
+        assert_eq!(decode(&damaged).unwrap(), "用户的名字\u{fffd}");
     }
 }
