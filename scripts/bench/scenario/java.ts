@@ -7,7 +7,7 @@ const ATTRIBUTES = `Long id, String username, String email, String phone, String
   Long managerId, Role role, Status status, Boolean emailVerified, Boolean phoneVerified,
   Boolean twoFactorEnabled, Integer failedLogins, Instant lockedUntil, Instant lastLoginAt,
   String lastLoginAddress, Instant passwordChangedAt, Instant createdAt, Instant updatedAt,
-  Instant deletedAt, Long version`
+  Instant deletedAt, Long createdBy, Long updatedBy, String referralCode, Long version`
   .split(",")
   .map((declaration) => {
     const [type = "", name = ""] = declaration.trim().split(" ");
@@ -100,7 +100,7 @@ export const JAVA_FILES = {
     "@Service",
     [
       ...COLLABORATORS.map((declaration) => `    private final ${declaration};\n`),
-      ...ATTRIBUTES.slice(1, 26).map(change),
+      ...ATTRIBUTES.slice(1, 28).map(change),
     ],
   ),
 };
