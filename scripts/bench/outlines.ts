@@ -4,8 +4,10 @@ import { join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Stop } from "../shell.mjs";
 import { buildSidecar } from "./build";
+import type { Client } from "./client";
 import { ScratchHome } from "./folders";
 import { rounded, whole } from "./format";
+import { residentMegabytes } from "./machine";
 import { runBenchmark } from "./run";
 import { median } from "./sampling";
 import { Sidecar } from "./servers/sidecar";
@@ -30,6 +32,19 @@ function row(name: string, costs: Cost[]) {
   return `| ${[name, ...counts, ...shares.map((share) => `${rounded(100 * share)}%`)].join(" | ")} |`;
 }
 
+async function tokensOfOutline(
+  client: Client,
+  file_path: string,
+  cursor?: string,
+): Promise<number> {
+  const { text } = await client.call("workflow_get_file_summary", { file_path, cursor });
+  const { next_cursor } = JSON.parse(text) as { next_cursor?: string };
+  return (
+    (await countTokens(text)) +
+    (next_cursor ? await tokensOfOutline(client, file_path, next_cursor) : 0)
+  );
+}
+
 await runBenchmark(async () => {
   const options = { sidecar: { type: "string" } } as const;
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -52,17 +67,15 @@ await runBenchmark(async () => {
       const file = join(folder, name);
       if (!statSync(file).isFile() || statSync(file).size === 0) continue;
       const file_path = relative(home.project, file);
-      const { text } = await client.call("workflow_get_file_summary", { file_path });
-      if ("next_cursor" in JSON.parse(text)) throw new Error(`${file_path} has a second page.`);
-      costs.push({
-        file: await countTokens(readFileSync(file, "utf8")),
-        outline: await countTokens(text),
-      });
+      const outline = await tokensOfOutline(client, file_path);
+      costs.push({ file: await countTokens(readFileSync(file, "utf8")), outline });
     }
     console.log(row(language, costs));
     all.push(...costs);
   }
+  const megabytes = residentMegabytes(client.pid);
   await client.closeInput();
   console.log(row("All", all));
   console.log(row("All but the largest file", all.toSorted((a, b) => b.file - a.file).slice(1)));
+  if (megabytes !== null) console.log(`\nResident at the end: ${rounded(megabytes)} MB`);
 });
