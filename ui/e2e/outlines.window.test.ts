@@ -51,7 +51,11 @@ test("a file that changes is flagged by itself, and Refresh keeps the written de
   const read = await openContext(app, agent, home);
   for (const file_path of ["a.go", "b.go", "c.go"]) {
     home.write(`shop/${file_path}`, "package p\nfunc Old() {}\n");
-    await agent.call("workflow_add_file_summary", { file_path, description: "Mine" });
+    await agent.call("workflow_add_file_summary", {
+      workflow_id: "Plan",
+      file_path,
+      description: "Mine",
+    });
   }
   await app.waitFor('.entry[title="c.go"]');
   for (const name of ["a.go", "b.go"]) home.write(`shop/${name}`, "package p\nfunc Newer() {}\n");

@@ -65,11 +65,9 @@ test("suggestions are taken by keyboard, one after another, and undone", async (
   await expect
     .poll(() => tasksOf(agent, "dependencies"))
     .toEqual([[], ["task-1"], ["task-2"], ["task-3"]]);
-  await app.click("[data-group-basis] .button");
-  await expect.poll(() => tasksOf(agent, "group")).toEqual(Array(4).fill("group-1"));
   await app.waitFor(".review-clear");
 
-  await app.press("Control+z", "Control+z");
+  await app.press("Control+z");
   await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], [], []]);
 });
 
@@ -89,4 +87,16 @@ test("a problem opens its task, and goes once an agent has put it right", async 
   await app.waitFor(".task-panel");
   await agent.call("workflow_delete_task", { workflow_id: "Plan", task_id: 2 });
   await app.waitFor('.review:not(:has([data-problem="duplicate"]))');
+});
+
+test("a suggested group is made with one click", async ({ app, agent }) => {
+  const names = ["table", "endpoint", "page"];
+  const tasks = ["invoice", "parcel"].flatMap((subject) =>
+    names.map((name) => `Add the ${subject} ${name}`),
+  );
+  await openReview(app, agent, planOf(tasks));
+  await app.click("[data-group-basis] .button");
+  await expect
+    .poll(() => tasksOf(agent, "group"))
+    .toEqual([...Array(3).fill("group-1"), ...Array(3).fill(undefined)]);
 });

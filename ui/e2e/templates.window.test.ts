@@ -16,7 +16,7 @@ test("a built-in template is chosen, previewed and filled in by keyboard", async
   const previewed = await app.texts(".gallery-tasks li");
   expect(previewed.join()).toContain("<b>Crash</b>");
   await app.press("Tab", "Enter");
-  await app.waitFor('h1[title="<b>Crash</b>"]');
+  await expect.poll(() => app.texts("h1")).toEqual(["<b>Crash</b>"]);
   expect(await tasksOf(agent, "name", "<b>Crash</b>")).toEqual(previewed);
 });
 

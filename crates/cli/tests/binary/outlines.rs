@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, keys, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, keys, pluck, with_plan};
 
 const USER: &str = "import java.util.List;\nclass User {\n  String name = \"hunter2\";\n  void rename(String to) { name = to; }\n}\n";
 
@@ -12,12 +12,12 @@ fn summary(sidecar: &mut Sidecar, path: &str) -> Value {
     sidecar.call("get_file_summary", json!({ "file_path": path }))
 }
 
-fn briefed_files(sidecar: &mut Sidecar, task: &str) -> Vec<String> {
+pub fn briefed_files(sidecar: &mut Sidecar, task: &str) -> Vec<String> {
     let briefing = sidecar.call("get_task_context", json!({ "task_id": task }));
     keys(&briefing["file_summaries"]).into_iter().map(str::to_owned).collect()
 }
 
-fn class(scratch: &Scratch, path: &str) {
+pub fn class(scratch: &Scratch, path: &str) {
     scratch.write(&format!("shop/{path}"), "class A { void run() {} }");
 }
 
@@ -163,7 +163,8 @@ fn every_reply_with_a_summary_says_when_its_file_has_changed_or_gone() {
         sidecar.call("update_progress", json!({ "task_id": 2, "status": "pending" }));
         all.push(summary(&mut sidecar, "User.java"));
         assert!(all.iter().all(|one| *one == all[0]), "{all:?}");
-        let found = sidecar.call("search", json!({ "query": "rename" }))["results"][0].take();
+        let found = sidecar.call("search", json!({ "query": "void" }))["results"][0].take();
+        assert_mentions(&found["snippet"], &[all[0]["methods"][0].as_str().unwrap()]);
         assert_eq!((&found["stale"], &found["missing"]), (&all[0]["stale"], &all[0]["missing"]));
         all.remove(0)
     };
@@ -213,83 +214,53 @@ fn a_completed_tasks_files_are_outlined_for_the_projects_next_workflow() {
 }
 
 #[test]
-fn a_briefing_outlines_the_files_that_bear_on_its_task() {
-    let (scratch, mut sidecar) = with_plan(json!([
-        { "name": "Planned", "files": ["Planned.java"] },
-        { "name": "Listed", "files": ["Listed.java", "ToBeMade.java", "few", "many/*.java"] },
-        { "name": "Named", "description": "修改Named.java和b/Twice.java, as in Node.js. Not Twice.java." },
-        { "name": "Dependent", "dependencies": [1] },
-        { "name": "Class", "description": "Call OrderService for the order." },
-    ]));
-    let many = (0..7).map(|at| format!("many/M{at}.java"));
-    let named = [
-        "Planned.java",
-        "Listed.java",
-        "few/One.java",
-        "deep/Named.java",
-        "a/Twice.java",
-        "b/Twice.java",
-        "OrderService.java",
-        "Order.java",
-    ];
-    many.chain(named.map(str::to_owned)).for_each(|path| class(&scratch, &path));
-    assert_eq!(briefed_files(&mut sidecar, "Named"), ["b/Twice.java", "deep/Named.java"]);
-    for path in ["many/M3.java", "OrderService.java", "Order.java"] {
-        sidecar.call("add_file_summary", json!({ "file_path": path }));
-    }
-    assert_eq!(
-        briefed_files(&mut sidecar, "Listed"),
-        ["Listed.java", "few/One.java", "many/M3.java"]
-    );
-    assert_eq!(briefed_files(&mut sidecar, "Dependent"), ["Planned.java"]);
-    assert_eq!(briefed_files(&mut sidecar, "Class"), ["OrderService.java"]);
-}
-
-#[test]
-fn a_tight_briefing_keeps_the_tasks_own_file_and_its_table() {
-    let (scratch, mut sidecar) = with_plan(
-        json!(["Base", { "name": "Fill orders", "files": ["Z.java"], "dependencies": [1] }]),
-    );
-    let members: String = (0..40).map(|at| format!("void step{at}(String input) {{}}\n")).collect();
-    for path in ["shop/A.java", "shop/Z.java"] {
-        scratch.write(path, &format!("class Steps {{ {members} }}"));
-    }
-    sidecar.call("add_db_schema", json!({ "ddl": "CREATE TABLE orders (id int)" }));
-    sidecar.call("complete_task", json!({ "task_id": 1, "created_files": ["A.java"] }));
-    let briefing = sidecar.call("get_task_context", json!({ "task_id": 2, "max_tokens": 700 }));
-    assert_eq!(
-        (keys(&briefing["file_summaries"]), keys(&briefing["db_schemas"])),
-        (vec!["Z.java"], vec!["orders"])
-    );
-    assert_eq!(briefing["more"], json!({ "workflow_get_file_summary": ["A.java"] }));
-}
-
-#[test]
-fn an_agent_is_not_sent_the_outline_of_what_it_has_just_written() {
-    let (scratch, mut sidecar) = with_plan(json!(["Make", { "name": "Use", "dependencies": [1] }]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    class(&scratch, "Made.java");
-    let completion =
-        json!({ "task_id": 1, "agent": agent, "created_files": ["Made.java"], "claim_next": true });
-    let next = sidecar.call("complete_task", completion)["next"].take();
-    assert_eq!(
-        (&next["file_summaries"], &next["already_sent"]),
-        (&json!(null), &json!(["task-1", "Made.java"]))
+fn a_short_name_means_the_one_file_that_has_it_summarised_or_not() {
+    let (scratch, mut sidecar) = with_plan(json!([{ "name": "Edit", "files": ["Only.java"] }]));
+    ["a/Only.java", "a/Page.java", "b/Page.java"]
+        .into_iter()
+        .for_each(|path| class(&scratch, path));
+    assert_eq!(briefed_files(&mut sidecar, "Edit"), ["a/Only.java"]);
+    let saved = sidecar
+        .call("add_file_summary", json!({ "file_path": "Only.java", "description": "Mine" }));
+    assert_eq!(saved["file_path"], "a/Only.java");
+    sidecar.call("add_file_summary", json!({ "file_path": "a/Page.java" }));
+    sidecar.refused("get_file_summary", json!({ "file_path": "Page.java" }), "ambiguous");
+    assert_mentions(
+        &sidecar.call("add_file_summary", json!({ "file_path": "a" }))["warnings"],
+        &["never opened"],
     );
 }
 
 #[test]
-fn a_standard_applies_where_its_glob_could_meet_the_tasks() {
-    let (_scratch, mut sidecar) =
-        with_plan(json!([{ "name": "Style", "files": ["web/**/*.css"] }]));
-    for scope in ["*.css", "web/**", "api/**", "*.rs", "backend"] {
-        sidecar.call(
-            "add_code_standard",
-            json!({ "name": scope, "content": "Rule", "applies_to": scope }),
-        );
-    }
+fn a_path_into_another_worktree_is_read_there() {
+    let (scratch, mut sidecar) = with_plan(json!(["Make"]));
+    class(&scratch, "Pay.java");
+    let copy = scratch.write("side/Pay.java", "class Pay { void onTheSide() {} }");
+    let link = scratch.write("side/.git", "gitdir: ../shop/.git/worktrees/side");
+    scratch.write("shop/.git/worktrees/side/gitdir", link.to_str().unwrap());
     assert_eq!(
-        keys(&sidecar.call("get_current_task", json!({}))["code_standards"]),
-        ["*.css", "web/**"]
+        summary(&mut sidecar, copy.to_str().unwrap())["methods"],
+        json!(["void onTheSide()"])
+    );
+
+    sidecar.call("complete_task", json!({ "task_id": 1, "modified_files": [&copy] }));
+    assert_eq!(summary(&mut sidecar, "Pay.java")["stale"], true);
+    fs::copy(copy, scratch.home.join("shop/Pay.java")).unwrap();
+    assert_eq!(summary(&mut sidecar, "Pay.java")["stale"], json!(null));
+}
+
+#[test]
+fn a_projects_context_needs_no_open_workflow() {
+    let scratch = Scratch::new();
+    class(&scratch, "Pay.java");
+    let mut sidecar = scratch.in_project("shop");
+    assert_eq!(summary(&mut sidecar, "Pay.java")["methods"], json!(["void run()"]));
+    sidecar.call("create", json!({ "feature_name": "Old", "tasks": ["Charge"] }));
+    sidecar.call("add_file_summary", json!({ "file_path": "Pay.java", "description": "Charge" }));
+    sidecar.call("delete", json!({ "workflow_id": "Old" }));
+    assert_eq!(summary(&mut sidecar, "Pay.java")["description"], "Charge");
+    assert_eq!(
+        pluck(&sidecar.call("search", json!({ "query": "charge" }))["results"], "ref"),
+        json!(["Pay.java"])
     );
 }

@@ -110,8 +110,8 @@ fn the_best_come_first_and_a_reply_says_what_it_is_short_of() {
     let few = sidecar.call("search", json!({ "query": "token", "limit": 1 }));
     assert_eq!(pluck(&few["results"], "ref"), json!(["task-3"]));
     assert_mentions(&few["message"], &["More"]);
-    let loose = sidecar.call("search", json!({ "query": "how does token refresh work?" }));
-    assert_eq!(loose["results"][0]["ref"], "task-3");
+    let loose = sidecar.call("search", json!({ "query": "how does a refresh work?" }));
+    assert_eq!(pluck(&loose["results"], "ref"), json!(["task-3"]));
     assert_mentions(&loose["message"], &["some"]);
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use super::lookup::ends_alike;
+use super::lookup::{ends_alike, ends_with_path};
 use super::summary::StoredSummary;
 use super::{FileSummary, Sources};
 use crate::error::At;
@@ -180,9 +180,23 @@ pub(super) fn located(
     body: Body,
 ) -> Result<(String, Body)> {
     let Body::File(written) = body else { return Ok((name, body)) };
-    let sources = Sources::of(writer.rows(), caller, workflow)?;
-    let path = sources.files.normalise(&name);
-    if sources.files.lacks(&path) {
+    let sources = Sources::of(writer.rows(), caller, workflow)?.in_worktree_of([name.as_str()]);
+    let (files, mut path) = (&sources.files, sources.files.normalise(&name));
+    let is_new = writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none();
+    if is_new && files.lacks(&path) && !ProjectFiles::is_absolute(name.trim()) {
+        let fitting: Vec<_> = files.list("").filter(|other| ends_with_path(other, &path)).collect();
+        if let [only] = &fitting[..] {
+            writer.warn(format!("file_path: saved as {}, the one file that ends so.", quote(only)));
+            path.clone_from(only);
+        }
+    }
+    if files.has_root() && !files.has(&path) && !files.lacks(&path) {
+        writer.warn(format!(
+            "file_path: saved as written. {} is no regular file of the project, so it is never opened.",
+            quote(&path)
+        ));
+    }
+    if files.lacks(&path) {
         let warning =
             format!("file_path: saved, but {} was not found in the project.", quote(&path));
         writer.warn_of(Caveat::FileNotFound, warning);
@@ -224,7 +238,7 @@ pub(crate) fn matching_items(
     }
     let names = rows.context_names(owner, kind)?.into_iter();
     names
-        .filter(|name| ends_alike(name, &path, workflow))
+        .filter(|name| ends_alike(name, &path, workflow.project.is_some()))
         .filter_map(|name| rows.context_item(owner, kind, &name).transpose())
         .collect()
 }

@@ -12,6 +12,7 @@ mod grid;
 mod items;
 mod knowledge;
 mod lookup;
+mod mentions;
 mod outlining;
 mod output;
 mod parsers;

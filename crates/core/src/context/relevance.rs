@@ -1,17 +1,21 @@
 //! Judges which context bears on a task.
 
 use std::cell::LazyCell;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use globset::{Glob, GlobMatcher};
 
-use super::lookup::ends_with_path;
-use super::{Sources, Standard};
+use super::lookup::{ends_with_path, name_of};
+use super::mentions::{has_word, is_compound, names_of_table, paths_in};
+use super::{Schema, Sources, Standard};
 use crate::claims::Footprint;
 use crate::plan::Task;
+use crate::schedule::WorkKind;
 
 /// A folder or glob that holds more source files than this says little about any one of them.
 const FEW_FILES: usize = 6;
+/// Enough of a folder's files to tell which standards apply in it.
+const FILES_OF_A_FOLDER: usize = 200;
 const WILD: [char; 3] = ['*', '?', '{'];
 
 /// What a task is about.
@@ -27,39 +31,38 @@ impl<'a> Subject<'a> {
         Self { task, lowercase: text.to_lowercase(), text }
     }
 
-    /// The words of its text that are shaped like a file's path.
-    pub(super) fn paths_named(&self) -> impl Iterator<Item = &str> {
-        let is_in_path = |c: char| c.is_ascii_alphanumeric() || "._-/\\@".contains(c);
-        let words = self.text.split(move |c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
-        words.filter(|word| word.rfind('.').is_some_and(|dot| dot > 0))
+    pub(super) fn may_name_files(&self) -> bool {
+        !self.task.files.is_empty() || !paths_in(&self.text).is_empty()
     }
 
     /// The task's own files, closest first: those that it lists, those that its text names, then
     /// those in its folders and globs. `summarised` is sorted.
     pub(super) fn files(&self, sources: &Sources, summarised: &[String]) -> Vec<String> {
         let files = &sources.files;
-        let is_known = |path: &String| {
-            summarised.binary_search(path).is_ok() || (sources.is_source(path) && files.has(path))
-        };
-        let (mut found, patterns): (Vec<String>, Vec<String>) =
-            self.task.files.iter().cloned().partition(is_known);
-
-        let on_disk = LazyCell::new(|| files.list("").collect::<Vec<_>>());
-        let mut named: Vec<String> = self.paths_named().map(|path| files.normalise(path)).collect();
-        let mut seen = HashSet::new();
-        named.retain(|path| seen.insert(path.clone()));
-        for path in named {
-            let ends_so = |other: &&String| ends_with_path(other, &path);
-            if is_known(&path) {
-                found.push(path);
-            } else if sources.is_source(&path) && !summarised.iter().any(|other| ends_so(&other)) {
-                let fitting: Vec<&String> = on_disk.iter().filter(ends_so).take(2).collect();
-                found.extend(fitting.first().filter(|_| fitting.len() == 1).copied().cloned());
+        let with_summary = LazyCell::new(|| by_name(summarised.iter().cloned()));
+        let on_disk = LazyCell::new(|| by_name(files.list("").filter(|p| sources.is_source(p))));
+        // `None` if no file has such a path. A name that several have means those with a summary.
+        let meant = |written: &&str| -> Option<Vec<String>> {
+            let path = files.normalise(written);
+            if sources.can_tell_of(&path, summarised) {
+                return Some(vec![path]);
             }
-        }
-        found.extend(summarised.iter().filter(|path| self.names_file(path)).cloned());
+            let mut found = ending_with(&with_summary, &path);
+            if found.is_empty() && sources.is_source(&path) {
+                found = ending_with(&on_disk, &path);
+                if found.len() > 1 {
+                    return Some(Vec::new());
+                }
+            }
+            (!found.is_empty()).then_some(found)
+        };
+        let listed = self.task.files.iter().map(|path| vec![path.as_str()]);
+        let written = listed.chain(paths_in(&self.text));
+        let mut found: Vec<String> =
+            written.filter_map(|readings| readings.iter().find_map(meant)).flatten().collect();
+        found.extend(summarised.iter().filter(|path| self.calls_by_name(path)).cloned());
 
-        for (pattern, matcher) in patterns.iter().filter_map(|p| Some((p, matcher(p)?))) {
+        for (pattern, matcher) in self.task.files.iter().filter_map(|p| Some((p, matcher(p)?))) {
             found.extend(summarised.iter().filter(|path| matcher.is_match(path)).cloned());
             let listed = files.list(fixed_folder(pattern));
             let matching = listed.filter(|path| matcher.is_match(path) && sources.is_source(path));
@@ -69,69 +72,89 @@ impl<'a> Subject<'a> {
         found
     }
 
-    /// By its name, or by a name such as `UserService` that is no ordinary word. A name that is
-    /// written with another folder before it means another file.
-    fn names_file(&self, path: &str) -> bool {
-        let name = path.rsplit('/').next().unwrap_or(path);
+    /// By a name that is not shaped like a path: `Makefile`, `Read me.txt` or `UserService`.
+    fn calls_by_name(&self, path: &str) -> bool {
+        let name = name_of(path);
         let stem = name.split('.').next().unwrap_or(name);
-        let is_compound = stem.trim_matches('_').contains('_')
-            || stem
-                .as_bytes()
-                .windows(2)
-                .any(|p| p[0].is_ascii_lowercase() && p[1].is_ascii_uppercase());
-        if !self.mentions(name) {
-            return is_compound && has_word(&self.text, stem);
-        }
-        let (path, name) = (path.to_lowercase(), name.to_lowercase());
-        let spellings = self.paths_named().map(|word| word.to_lowercase().replace('\\', "/"));
-        let mut spellings =
-            spellings.filter(|word| *word == name || ends_with_path(word, &name)).peekable();
-        spellings.peek().is_none()
-            || spellings.any(|word| {
-                word == path || ends_with_path(&path, &word) || ends_with_path(&word, &path)
-            })
+        let is_odd = stem == name || name.contains(' ');
+        (is_odd && has_word(&self.lowercase, &name.to_lowercase()))
+            || (is_compound(stem) && has_word(&self.text, stem) && !self.text.contains(name))
     }
 
-    /// `sales.orders` is also called `orders`.
+    /// The paths that it touches, with a folder standing for the files that it holds.
+    pub(super) fn reach(&self, sources: &Sources, own_files: &[String]) -> Vec<String> {
+        let opened = |path: &String| {
+            let inside: Vec<String> = sources.files.list(path).take(FILES_OF_A_FOLDER).collect();
+            if inside.is_empty() { vec![path.clone()] } else { inside }
+        };
+        self.task.files.iter().flat_map(opened).chain(own_files.iter().cloned()).collect()
+    }
+
     pub(super) fn names_table(&self, table: &str) -> bool {
-        self.mentions(table.rsplit('.').next().filter(|last| !last.is_empty()).unwrap_or(table))
+        names_of_table(table).iter().any(|name| has_word(&self.lowercase, name))
     }
 
-    /// `files` are those that [`Subject::files`] found.
-    pub(super) fn is_under(&self, standard: &Standard, files: &[String]) -> bool {
-        let paths = || self.task.files.iter().chain(files).map(String::as_str);
+    /// Chinese prose calls a table by its comment, such as 订单表.
+    pub(super) fn describes(&self, schema: &Schema) -> bool {
+        let comment = schema.get("description").and_then(|text| text.as_str()).unwrap_or_default();
+        !comment.is_ascii() && comment.chars().count() > 1 && self.text.contains(comment.trim())
+    }
+
+    pub(super) fn is_ascii(&self) -> bool {
+        self.text.is_ascii()
+    }
+
+    pub(super) fn is_under(&self, standard: &Standard, reach: &[String]) -> bool {
         let is_within = |scope: &String| {
-            if self.task.kind.as_ref().is_some_and(|k| k.to_lowercase() == scope.to_lowercase()) {
-                return true;
-            }
             // A bare word is most likely a type, which a glob such as `**/*.css` says nothing of.
             let is_path = scope.contains(['/', '.', '*']);
-            let footprint = Footprint::of([(scope.as_str(), ())]);
-            paths()
-                .filter(|path| is_path || !path.contains(WILD))
-                .any(|path| footprint.overlap_with(path).is_some())
+            let as_extension = scope.starts_with('.').then(|| format!("*{scope}"));
+            let footprint =
+                Footprint::of([scope].into_iter().chain(&as_extension).map(|s| (s.as_str(), ())));
+            let mut paths = reach.iter().filter(|path| is_path || !path.contains(WILD));
+            self.is_of_type(scope, is_path)
+                || paths.any(|path| footprint.overlap_with(path).is_some())
         };
         standard.applies_to.is_empty() || standard.applies_to.iter().any(is_within)
     }
 
-    fn mentions(&self, name: &str) -> bool {
-        has_word(&self.lowercase, &name.to_lowercase())
+    /// A task with no type has the one that its name tells.
+    fn is_of_type(&self, scope: &str, is_path: bool) -> bool {
+        match &self.task.kind {
+            Some(kind) => kind.to_lowercase() == scope.to_lowercase(),
+            None => {
+                !is_path && WorkKind::of_type(scope) == Some(WorkKind::of(None, &self.task.name))
+            }
+        }
     }
 }
 
-/// Chinese has no spaces, so any of its characters is a boundary.
-fn has_word(text: &str, word: &str) -> bool {
-    let is_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    text.match_indices(word).any(|(at, found)| {
-        !text[..at].ends_with(is_word) && !text[at + found.len()..].starts_with(is_word)
-    })
+/// Paths by their last part, in lower case.
+type ByName = HashMap<String, Vec<String>>;
+
+fn by_name(paths: impl Iterator<Item = String>) -> ByName {
+    let mut all = ByName::new();
+    paths.for_each(|path| all.entry(name_of(&path).to_lowercase()).or_default().push(path));
+    all
+}
+
+/// In any letter case. The prose may also give more of a path than is stored.
+fn ending_with(paths: &ByName, written: &str) -> Vec<String> {
+    let written = written.to_lowercase();
+    let fits = |path: &&String| {
+        let path = path.to_lowercase();
+        path == written
+            || ends_with_path(&path, &written)
+            || (path.contains('/') && ends_with_path(&written, &path))
+    };
+    paths.get(name_of(&written)).into_iter().flatten().filter(fits).cloned().collect()
 }
 
 /// For a glob, or for all that is in a folder.
 fn matcher(pattern: &str) -> Option<GlobMatcher> {
     let glob = match pattern.contains(WILD) {
         true => Glob::new(pattern),
-        false if pattern.rsplit('/').next().is_some_and(|name| name.contains('.')) => return None,
+        false if name_of(pattern).contains('.') => return None,
         false => Glob::new(&format!("{}/**", globset::escape(pattern))),
     };
     glob.ok().map(|glob| glob.compile_matcher())

@@ -40,37 +40,36 @@ impl Selection {
             rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
         let summarised: Vec<String> = summarised.into_iter().map(|(_, path)| path).collect();
 
-        let mut own_files = Vec::new();
-        let may_have_files = !summarised.is_empty()
-            || !task.files.is_empty()
-            || !inherited.is_empty()
-            || subject.paths_named().next().is_some();
-        if may_have_files {
+        let mut reach = Vec::new();
+        if !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files() {
             let sources = Sources::of(rows, caller, workflow)?;
-            own_files = subject.files(&sources, &summarised);
-            let inherited = inherited.iter().filter(|path| {
-                summarised.binary_search(path).is_ok()
-                    || (sources.is_source(path) && sources.files.has(path))
-            });
+            let own_files = subject.files(&sources, &summarised);
+            if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
+                reach = subject.reach(&sources, &own_files);
+            }
+            let inherited = inherited.iter().filter(|path| sources.can_tell_of(path, &summarised));
             let (mut seen, most) = (HashSet::new(), max_tokens / LEAST_SUMMARY_TOKENS);
             for path in own_files.iter().chain(inherited).filter(|path| seen.insert(*path)) {
                 if chosen.files.len() > most || sources.files.bytes_read() > MOST_BYTES_READ {
                     chosen.further_files.push(path.clone());
                     continue;
                 }
-                let view = summary_or_outline(rows, workflow, &sources, path)?;
+                let view = summary_or_outline(rows, owner, &sources, path)?;
                 let is_brief = |view| FileSummaryView { written_before_change: Vec::new(), ..view };
                 chosen.files.extend(view.map(is_brief));
             }
         }
 
         for (kind, name) in others {
-            if kind == Kind::Table && !subject.names_table(&name) {
+            let is_named = kind == Kind::Table && subject.names_table(&name);
+            if kind == Kind::Table && !is_named && subject.is_ascii() {
                 continue;
             }
             match rows.context_item(owner, kind, &name)?.map(|item| item.body) {
-                Some(Body::Table(schema)) => drop(chosen.schemas.insert(name, schema)),
-                Some(Body::Standard(standard)) if subject.is_under(&standard, &own_files) => {
+                Some(Body::Table(schema)) if is_named || subject.describes(&schema) => {
+                    chosen.schemas.insert(name, schema);
+                }
+                Some(Body::Standard(standard)) if subject.is_under(&standard, &reach) => {
                     chosen.standards.insert(name, standard.content);
                 }
                 _ => {}

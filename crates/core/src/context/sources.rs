@@ -56,12 +56,22 @@ impl Sources {
         Ok(Self::in_files(rows, project::files_of(rows, caller, workflow)?))
     }
 
+    /// The same project in the worktree that the first absolute one of `paths` lies in.
+    pub(crate) fn in_worktree_of<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { files: self.files.in_worktree_of(paths), ..self }
+    }
+
     pub(crate) fn in_files(rows: Rows, files: ProjectFiles) -> Self {
         Self { files, parsers: rows.parsers }
     }
 
     pub(super) fn is_source(&self, path: &str) -> bool {
         self.parsers.is_some_and(|parsers| parsers.can_outline(path))
+    }
+
+    /// Whether it is among the sorted paths that are `summarised`, or can be outlined.
+    pub(super) fn can_tell_of(&self, path: &String, summarised: &[String]) -> bool {
+        summarised.binary_search(path).is_ok() || (self.is_source(path) && self.files.has(path))
     }
 
     fn read(&self, path: &str) -> Option<Reading> {
@@ -100,7 +110,7 @@ impl Sources {
         self.files.state(path, stored.stamp.as_ref())
     }
 
-    pub(super) fn view(&self, path: String, stored: StoredSummary) -> FileSummaryView {
+    pub(crate) fn view(&self, path: String, stored: StoredSummary) -> FileSummaryView {
         match self.state(&path, &stored) {
             FileState::Unchanged => FileSummaryView::of(path, stored.summary),
             FileState::Missing => {

@@ -69,9 +69,9 @@ pub(crate) fn complete(
     }
     save_task(writer, task, &done)?;
 
-    let names_files = !completion.created_files.is_empty() || !completion.modified_files.is_empty();
-    let sources = match names_files || !task.files.is_empty() {
-        true => Sources::of(rows, caller, workflow)?,
+    let named = completion.created_files.iter().chain(&completion.modified_files);
+    let sources = match named.clone().chain(&task.files).next().is_some() {
+        true => Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str)),
         false => Sources::in_files(rows, ProjectFiles::new(None, None)),
     };
     let files = &sources.files;

@@ -75,6 +75,12 @@ impl ProjectFiles {
         })
     }
 
+    /// The same project in the worktree that the first absolute one of `paths` lies in.
+    pub(crate) fn in_worktree_of<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
+        let root = paths.into_iter().find_map(|path| Some(self.split(&tidy(path))?.0.clone()));
+        Self { root: root.or(self.root.clone()), ..self }
+    }
+
     /// On any system, since a path may come from another one.
     pub(crate) fn is_absolute(path: &str) -> bool {
         path.starts_with('/') || starts_with_drive(path)
@@ -83,20 +89,22 @@ impl ProjectFiles {
     /// The stored form of a path: with `/`, and relative when it is inside the project.
     pub(crate) fn normalise(&self, written: &str) -> String {
         let path = tidy(written);
-        if self.root.is_none() || !Self::is_absolute(&path) {
-            return path;
+        self.split(&path).map_or(path, |(_, relative)| relative)
+    }
+
+    /// An absolute path's worktree, and the rest of it.
+    fn split(&self, path: &str) -> Option<(&PathBuf, String)> {
+        if self.root.is_none() || !Self::is_absolute(path) {
+            return None;
         }
-        let roots: Vec<_> =
-            self.every_root().iter().map(|root| tidy(&root.to_string_lossy()) + "/").collect();
         // A worktree can lie inside the main checkout, so the deepest root wins.
-        let relative = |path: &str| {
-            roots
-                .iter()
-                .filter_map(|root| path.strip_prefix(root))
-                .min_by_key(|rest| rest.len())
-                .map(str::to_owned)
+        let split = |path: &str| {
+            let rest = |root: &PathBuf| path.strip_prefix(&(tidy(&root.to_string_lossy()) + "/"));
+            let fitting =
+                self.every_root().iter().filter_map(|root| Some((root, rest(root)?.to_owned())));
+            fitting.min_by_key(|(_, rest)| rest.len())
         };
-        relative(&path).or_else(|| relative(&through_links(&path)?)).unwrap_or(path)
+        split(path).or_else(|| split(&through_links(path)?))
     }
 
     /// The same, where the root itself is the empty path.

@@ -5,7 +5,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 use crate::Result;
-use crate::context::{Body, Item, Output, texts_in};
+use crate::context::{Body, FileSummary, Item, Output, texts_in};
 use crate::plan::{Task, Workflow};
 use crate::store::Rows;
 
@@ -107,13 +107,14 @@ fn of_task(rows: Rows, task: &Task) -> Result<Vec<Entry>> {
     Ok(said.map(entry).collect())
 }
 
+pub(super) fn text_of(summary: &FileSummary) -> String {
+    let lists = summary.fields.iter().chain(&summary.methods).chain(&summary.dependencies);
+    lines([&summary.description].into_iter().chain(lists))
+}
+
 fn of_item(Item { owner, name, body, .. }: Item) -> Entry {
     let (kind, body) = match body {
-        Body::File(stored) => {
-            let summary = &stored.summary;
-            let lists = summary.fields.iter().chain(&summary.methods).chain(&summary.dependencies);
-            (HitKind::FileSummary, lines([&summary.description].into_iter().chain(lists)))
-        }
+        Body::File(stored) => (HitKind::FileSummary, text_of(&stored.summary)),
         Body::Table(schema) => {
             // Columns may be given as a map, whose keys are then their names.
             let maps = schema.values().filter_map(|section| section.as_object());

@@ -16,10 +16,9 @@ pub use snippet::Piece;
 pub(crate) use entry::Source;
 pub(crate) use terms::indexed;
 
-use crate::context::{Body, Sources};
+use crate::context::{Body, FileSummaryView, Sources};
 use crate::error::At;
 use crate::plan::{Workflow, visible_workflows, workflow_to_read};
-use crate::project::FileState;
 use crate::store::{Match, Rows};
 use crate::{Actor, Caller, Result, Store, limits};
 use query::Query;
@@ -82,16 +81,19 @@ impl Scope {
             Some(named) if named.project.is_some() => rows.workflows_seen_from(named.project)?,
             _ => visible_workflows(rows, caller)?,
         };
-        if caller.actor != Actor::Person {
-            let has_real_work = all.iter().any(|workflow| !workflow.sample);
-            all.retain(|workflow| !(workflow.archived || workflow.sample && has_real_work));
-        }
+        let has_real_work = all.iter().any(|workflow| !workflow.sample);
+        let is_searched = |workflow: &Workflow| {
+            caller.actor == Actor::Person
+                || !(workflow.archived || workflow.sample && has_real_work)
+        };
         // A project's context is shown under its newest open workflow.
         all.sort_by_key(|workflow| workflow.archived);
         let favourite = named.as_ref().map(|named| named.uuid);
         let mut workflows = HashMap::new();
         for workflow in named.into_iter().chain(all) {
-            for owner in [workflow.uuid, workflow.context_owner()] {
+            let own = Some(workflow.uuid)
+                .filter(|uuid| is_searched(&workflow) || favourite == Some(*uuid));
+            for owner in own.into_iter().chain(workflow.project) {
                 workflows.entry(owner).or_insert_with(|| workflow.clone());
             }
         }
@@ -112,7 +114,9 @@ impl Store {
         if typed.trim().is_empty() {
             return Err(limits::empty("Give a word to look for.").at("query"));
         }
-        limits::name(typed).at("query")?;
+        let fix = "Search for a few of its words.";
+        limits::check_count(typed.chars().count(), limits::NAME_CHARACTERS, "characters", fix)
+            .at("query")?;
         let scope = self.read(|rows| Scope::of(rows, caller, workflow))?;
         let (mut query, limit) = (Query::of(typed), limit.clamp(1, MOST_RESULTS));
         if query.is_empty() {
@@ -154,13 +158,21 @@ fn ranked(
     let mut hits: Vec<(Source, (usize, bool), Hit)> = Vec::new();
     for &Match { source, kind } in matches {
         // It may have changed or gone since it was indexed, a moment ago.
-        let Some(entry) = source.entries(rows)?.into_iter().find(|entry| entry.kind == kind) else {
+        let Some(mut entry) = source.entries(rows)?.into_iter().find(|entry| entry.kind == kind)
+        else {
             continue;
         };
         let Some(workflow) = scope.workflows.get(&entry.scope) else { continue };
+        let file = file_as_it_is(rows, caller, workflow, source, kind)?;
+        let stale = file.as_ref().filter(|file| file.stale);
+        stale.inspect(|file| entry.body = entry::text_of(&file.summary));
         let whole = format!("{}\n{}", entry.searched_title(), entry.body);
-        let closeness = (query.find_in(&whole).1, whole.to_lowercase().contains(&typed));
-        let state = file_state(rows, caller, workflow, source, kind)?;
+        let (spans, exact_words) = query.find_in(&whole);
+        // What it was found by is no longer in the file.
+        if stale.is_some() && spans.is_empty() {
+            continue;
+        }
+        let closeness = (exact_words, whole.to_lowercase().contains(&typed));
         let excerpt = snippet::around(&entry.body, &query.find_in(&entry.body).0);
         let hit = Hit {
             kind,
@@ -169,8 +181,8 @@ fn ranked(
             title: snippet::marked(&entry.title, query),
             excerpt: snippet::marked(&excerpt, query),
             reference: entry.reference,
-            stale: state == FileState::Stale,
-            missing: state == FileState::Missing,
+            stale: stale.is_some(),
+            missing: file.is_some_and(|file| file.missing),
         };
         hits.push((source, closeness, hit));
     }
@@ -184,18 +196,18 @@ fn ranked(
     Ok(hits.into_iter().map(|(_, _, hit)| hit).collect())
 }
 
-fn file_state(
+fn file_as_it_is(
     rows: Rows,
     caller: &Caller,
     workflow: &Workflow,
     source: Source,
     kind: HitKind,
-) -> Result<FileState> {
+) -> Result<Option<FileSummaryView>> {
     if let (Source::Item(uuid), HitKind::FileSummary) = (source, kind)
         && let Some(item) = rows.context_item_with_uuid(uuid)?
-        && let Body::File(stored) = &item.body
+        && let Body::File(stored) = item.body
     {
-        return Ok(Sources::of(rows, caller, workflow)?.state(&item.name, stored));
+        return Ok(Some(Sources::of(rows, caller, workflow)?.view(item.name, stored)));
     }
-    Ok(FileState::Unchanged)
+    Ok(None)
 }

@@ -9,6 +9,10 @@ const MOST_PHRASES: usize = 24;
 /// A shorter start is that of too many words.
 const SHORTEST_PREFIX: usize = 3;
 
+/// The words of a question that say nothing of its subject.
+const FILLERS: &str = "a about an and are be by did do does for how i in is it of on or that the \
+                       this to was we were what when where which who why with";
+
 /// Terms that must stand together, in order.
 #[derive(Debug, Clone)]
 struct Phrase {
@@ -51,12 +55,14 @@ impl Query {
                 };
                 let pieces = terms.iter().filter(|term| !is_lone(term));
                 words.extend(pieces.filter_map(|term| word(&term.text, true)));
-            } else {
+            } else if !matches!(&terms[..], [only] if FILLERS.split(' ').any(|filler| filler == only.text))
+            {
                 words.extend(word(text, true));
             }
         }
         words.truncate(MOST_PHRASES);
-        (words.len() > 1).then_some(Self(words))
+        (!words.is_empty() && (words.len() > 1 || typed.trim().contains(is_break)))
+            .then_some(Self(words))
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -130,8 +136,9 @@ fn word(text: &str, may_be_start: bool) -> Option<Word> {
 
 /// Enough of an English word for `caching` to find `cache` and `cached`.
 fn stem(word: &str) -> &str {
-    let stems =
-        ["ing", "ies", "ed", "es", "s", "y", "e"].iter().filter_map(|end| word.strip_suffix(end));
+    let stems = ["ation", "ing", "ies", "ed", "es", "s", "y", "e"]
+        .iter()
+        .filter_map(|end| word.strip_suffix(end));
     stems.into_iter().find(|stem| stem.len() > SHORTEST_PREFIX).unwrap_or(word)
 }
 

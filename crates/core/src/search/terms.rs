@@ -67,6 +67,10 @@ fn end_of_word(start: usize, char_at: impl Fn(usize) -> char) -> usize {
             && (!char_at(at - 1).is_uppercase()
                 || (char_at(at + 1).is_lowercase() && !is_plural(at + 1)))
     };
+    // The `v` of a version stands apart, so that its number is found alone.
+    if matches!(char_at(start), 'v' | 'V') && char_at(start + 1).is_ascii_digit() {
+        return start + 1;
+    }
     let end = (start + 1..).find(|at| !is_letter(*at) || starts_word(*at)).unwrap_or(start);
     match (char_at(end), char_at(end + 1)) {
         ('+', '+') if end == start + 1 => end + 2,
@@ -106,6 +110,7 @@ mod tests {
             ("user-id user_id", "user id user id"),
             ("parseHTTPHeader IDs", "parse http header ids parsehttpheader"),
             ("C++17, C# and a+b #7", "c++ 17 c# and a b 7 c++17"),
+            ("v1.2 utf8", "v 1 2 utf8 v1"),
             ("用户表用JWT", "用户 户表 表用 用 jwt"),
             ("ＡＰＩ　“it's”", "api it s"),
         ] {

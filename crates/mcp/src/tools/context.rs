@@ -47,7 +47,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_add_code_standard",
-        about: "Save a coding rule to put in briefings. Replaces the standard of that name.",
+        about: "Save or replace a coding rule for briefings.",
         fields: &[
             WORKFLOW,
             field("name", Kind::Title).required().also(&["title"]),
@@ -63,13 +63,13 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_context",
-        about: "Get all cached file summaries, task outputs, schemas and standards. Can be long.",
+        about: "Get all file summaries, task outputs, schemas and standards. Long.",
         fields: &[WORKFLOW, CURSOR],
         run: Run::Read(whole_context),
     },
     Tool {
         name: "workflow_get_context_references",
-        about: "List the names of all cached context, to fetch only what you need.",
+        about: "List the names of all cached context.",
         fields: &[WORKFLOW, CURSOR],
         run: Run::Read(|store, call| {
             Ok(json!(store.context_references(&call.caller, call.workflow())?))
@@ -77,7 +77,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_file_summary",
-        about: "Outline any project file instead of reading it. A unique path ending serves. stale: changed, outlined anew.",
+        about: "Outline any source file instead of reading it. A unique path ending serves. stale: changed, outlined anew.",
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         run: Run::Read(|store, call| {
             Ok(json!(store.file_summary(

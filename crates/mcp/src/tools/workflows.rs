@@ -36,7 +36,7 @@ pub(super) const TOOLS: &[Tool] = &[
                 .also(&["template_name"])
                 .not_in_lean(),
             field("variables", Kind::Pairs).about("name=value").also(&["vars"]).not_in_lean(),
-            field("language", word!(Language)).also(&["lang"]).unlisted(),
+            field("language", word!(Language)).also(&["lang"]).not_in_lean(),
             PROJECT,
         ],
         run: Run::Write(Effect::Adds, create),
@@ -49,7 +49,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_list_minimal",
-        about: "List workflows: only id, name and progress.",
+        about: "List only workflows' id, name and progress.",
         fields: LIST_FIELDS,
         run: Run::Read(list_minimal),
     },
@@ -85,7 +85,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_delete",
-        about: "Archive a workflow. workflow_edit can bring it back.",
+        about: "Archive a workflow. workflow_edit restores it.",
         fields: &[WORKFLOW.required()],
         run: Run::Write(Effect::Replaces, |store, call| {
             let archived =
