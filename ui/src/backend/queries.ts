@@ -23,7 +23,7 @@ const WHOLE_PLAN = { structuralSharing: false, gcTime: 0 };
 const ON_DISK = { staleTime: 0, gcTime: 0 };
 const FILE_CHECK_MS = 3000;
 // Time passes, and tokens are counted, with no entry in the history.
-const BY_THE_CLOCK = { refetchInterval: 15_000, gcTime: 0 };
+const BY_THE_CLOCK = { refetchInterval: 5000, gcTime: 0 };
 
 export function useStores() {
   return useQuery({ queryKey: STORES, queryFn: backend.listStores });

@@ -51,7 +51,7 @@ export function GraphTools({
     <div className="graph-frame">
       <Toolbar>
         {review && (
-          <CommandButton command={{ ...review, label: t("review.button") }} look="compact" />
+          <CommandButton command={{ ...review, label: t("review.button") }} look="quiet" />
         )}
         <CommandButton command={{ ...tools.focus, label: t("graph.focus") }} look="compact" />
         <CommandButton command={tools.critical} look="compact" />

@@ -49,7 +49,7 @@ function Figures({ report: { progress, throughput, time, served } }: { report: R
     {
       label: t("insights.done"),
       value: `${Math.floor((100 * progress.done) / progress.total)}%`,
-      detail: t("board.progress", progress),
+      detail: t("insights.doneOf", progress),
     },
     {
       label: t("insights.pace"),

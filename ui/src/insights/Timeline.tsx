@@ -12,13 +12,15 @@ interface Props {
   openTask: (task: string) => void;
 }
 
-/** Spans that overlap go on rows of their own. They come oldest first. */
+const MOST_ROWS = 3;
+
+/** Spans that overlap go on rows of their own, while there are any. They come oldest first. */
 function inRows(spans: WorkSpan[]) {
   const ends: number[] = [];
   const placed = spans.map((span) => {
     const free = ends.findIndex((end) => end <= span.start);
-    const row = free < 0 ? ends.length : free;
-    ends[row] = span.end;
+    const row = free < 0 ? Math.min(ends.length, MOST_ROWS - 1) : free;
+    ends[row] = Math.max(ends[row] ?? 0, span.end);
     return { ...span, row };
   });
   return { placed, rows: ends.length };

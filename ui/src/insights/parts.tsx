@@ -24,14 +24,17 @@ export function Chart({ name, title, isWide, legend, tools, empty, children }: C
   return (
     <section className="chart" data-chart={name} data-wide={isWide} aria-label={title}>
       <header>
-        <h2 className="one-line fill">{title}</h2>
-        {!empty &&
-          legend?.map(({ label, look }) => (
-            <span key={label} className="chart-key">
-              <span className={`swatch ${look}`} />
-              {label}
-            </span>
-          ))}
+        <h2>{title}</h2>
+        {!empty && legend && (
+          <span className="chart-legend">
+            {legend.map(({ label, look }) => (
+              <span key={label} className="chart-key">
+                <span className={`swatch ${look}`} />
+                {label}
+              </span>
+            ))}
+          </span>
+        )}
         {!empty && tools}
       </header>
       {empty ? <p className="chart-empty">{empty}</p> : children}

@@ -86,13 +86,20 @@ function Findings({ review, ...props }: Omit<Props, "query" | "close"> & { revie
             className="finding"
             aria-current={link === picked || undefined}
           >
-            <button type="button" className="finding-text" onClick={() => show(link)}>
+            <button
+              type="button"
+              className="finding-text"
+              title={[link.depends_on, link.task]
+                .map((task) => `${task} ${nameOf(task)}`)
+                .join("\n")}
+              onClick={() => show(link)}
+            >
               <span className="one-line">{nameOf(link.depends_on)}</span>
               <span className="finding-then">
                 <CornerDownRight size={14} role="img" aria-label={t("review.before")} />
                 <span className="one-line">{nameOf(link.task)}</span>
               </span>
-              <span className="finding-why">{reasonOf(link.reason)}</span>
+              <span className="finding-why finding-reason">{reasonOf(link.reason)}</span>
             </button>
             <IconButton
               icon={Check}

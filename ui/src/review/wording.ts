@@ -8,7 +8,10 @@ export function reasonOf(reason: Reason): string {
     first: "first" in reason ? t(`review.work.${reason.first}`) : "",
     next: "then" in reason ? t(`review.work.${reason.then}`) : "",
   };
-  return t(`review.reason.${reason.kind}`, { replace: { ...reason, ...kinds } });
+  const isOneKind = reason.kind === "shared_subject" && reason.first === reason.then;
+  return t(`review.reason.${isOneKind ? "shared_layer" : reason.kind}`, {
+    replace: { ...reason, ...kinds },
+  });
 }
 
 export function problemOf(problem: PlanProblem, nameOf: (task: string) => string): string {
