@@ -20,7 +20,7 @@ impl context::Parsers for Parsers {
         summary
     }
 
-    fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> context::Ddl {
-        read_ddl(ddl, known)
+    fn read_ddl(&self, ddl: &str, saved: &[(String, Schema)]) -> context::Ddl {
+        read_ddl(ddl, saved)
     }
 }

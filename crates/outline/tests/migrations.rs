@@ -5,7 +5,9 @@ use workflow_core::context::{Ddl, SkipReason};
 use workflow_outline::read_ddl;
 
 fn over(saved: &Value, script: &str) -> Ddl {
-    read_ddl(script, &|name| saved.get(name)?.as_object().cloned())
+    let table =
+        |(name, schema): (&String, &Value)| (name.clone(), schema.as_object().unwrap().clone());
+    read_ddl(script, &saved.as_object().unwrap().iter().map(table).collect::<Vec<_>>())
 }
 
 fn tables(ddl: &Ddl) -> Value {
@@ -176,6 +178,98 @@ fn a_statement_takes_effect_whole_or_not_at_all() {
     for (script, reason) in cases {
         let ddl = over(&saved, script);
         assert_eq!(problems(&ddl), [reason], "{script}");
+        assert!(ddl.tables.is_empty() && ddl.dropped.is_empty(), "{script}");
+    }
+}
+
+#[test]
+fn a_table_whose_remaking_is_skipped_stays_as_it_was() {
+    let saved = json!({"u": {"columns": ["id"]}});
+    let scripts = [
+        "DROP TABLE IF EXISTS u; CREATE TABLE u (id int primary key name text);",
+        "DROP TABLE u; CREATE TABLE IF NOT EXISTS public.\"U\"(a text DEFAULT 'open);",
+        "DROP TABLE u; CREATE TABEL u (id int)",
+        "DROP TABLE u CREATE TABLE u (id int)",
+        "DROP TABLE u; CREATE TABLE u AS SELECT 1",
+        "DROP TABLE u; CREATE TABLE u (LIKE nothing)",
+        "ALTER TABLE u DROP id; DROP TABLE u; CREATE TABLE u (a int, a int); ALTER TABLE u ADD b int",
+        "CREATE TABLE next (a int b int); DROP TABLE u; ALTER TABLE next RENAME TO u",
+        "ALTER TABLE u RENAME TO old; CREATE TABLE u (a int b int); DROP TABLE old",
+    ];
+    for script in scripts {
+        let ddl = over(&saved, script);
+        assert!(ddl.dropped.is_empty() && ddl.tables.is_empty(), "{script}: {ddl:?}");
+        assert_ne!(problems(&ddl), [], "{script}");
+    }
+    let unsaved = "CREATE TABLE v (a int); DROP TABLE v; CREATE TABLE v (a int b int)";
+    assert_eq!(tables(&over(&saved, unsaved))["v"]["columns"][0]["name"], "a");
+
+    for script in [
+        "DROP TABLE u; CREATE TABLE v (a int REFERENCES u, b int c int)",
+        "DROP TABLE u; CREATE VIEW u AS SELECT 1",
+        "DROP TABLE u; CREATE TABLE u (a int b int); DROP TABLE u",
+    ] {
+        assert_eq!(over(&saved, script).dropped, ["u"], "{script}");
+    }
+}
+
+#[test]
+fn an_index_is_found_by_its_name_alone() {
+    let result = migrated(&[
+        "CREATE TABLE audit.u (mail text); CREATE TABLE u (mail text)",
+        "CREATE INDEX ix_mail ON audit.u (mail); CREATE UNIQUE INDEX ix_mail ON u (mail)",
+        "DROP INDEX IF EXISTS never, ix_mail",
+        "ALTER INDEX audit.ix_mail RENAME TO by_mail",
+    ]);
+    assert_eq!(result["u"], json!({"columns": [{"name": "mail", "type": "text"}]}));
+    assert_eq!(result["audit.u"]["indexes"], json!([{"name": "by_mail", "columns": ["mail"]}]));
+}
+
+#[test]
+fn table_statements_in_a_do_block_are_applied() {
+    let guarded = "DO $x$ DECLARE n int; BEGIN
+        IF NOT EXISTS (SELECT 1 FROM information_schema.columns WHERE column_name = 'then') THEN
+            ALTER TABLE u ADD z int; -- Zed
+            RAISE NOTICE 'ran alter table';
+        END IF;
+        CREATE INDEX by_z ON u (z);
+    END $x$";
+    let result = migrated(&[
+        "CREATE TABLE u (id int)",
+        "DO $$ BEGIN ALTER TABLE u ADD COLUMN y int; END $$",
+        "DO $$ BEGIN\n ALTER TABLE u ADD y int;\nEXCEPTION\n WHEN duplicate_column THEN null;\nEND $$",
+        "DO $$ BEGIN CREATE TYPE mood AS ENUM ('a'); EXCEPTION WHEN others THEN null; END $$",
+        guarded,
+        guarded,
+    ]);
+    let expected = json!({
+        "columns": [
+            {"name": "id", "type": "int"},
+            {"name": "y", "type": "int"},
+            {"name": "z", "type": "int", "description": "Zed"},
+        ],
+        "indexes": [{"name": "by_z", "columns": ["z"]}],
+    });
+    assert_eq!(result["u"], expected);
+}
+
+#[test]
+fn a_change_that_only_running_would_show_is_a_problem_with_its_line() {
+    let scripts = [
+        "DO $$ BEGIN\nIF random() > 0.5 THEN ALTER TABLE u ADD y int; END IF; END $$",
+        "DO $$ BEGIN IF to_regclass('v') IS NULL THEN NULL; ELSE\nALTER TABLE u DROP id; END IF; END $$",
+        "DO $$ BEGIN IF to_regclass('v') IS NULL THEN\nDROP TABLE u; END IF; END $$",
+        "DO $$ BEGIN FOR t IN SELECT 1 LOOP\nEXECUTE format('ALTER TABLE %I ADD y int', t); END LOOP; END $$",
+        "DO $$ BEGIN NULL; EXCEPTION WHEN others THEN\nDROP TABLE u; END $$",
+        "DO $$ BEGIN\nALTER TABLE nothing ADD y int; EXCEPTION WHEN others THEN null; END $$",
+        "\nDO 'BEGIN ALTER TABLE u ADD y int; END'",
+        "\nSET @s = IF(@n = 0, 'ALTER TABLE u ADD y int', 'SELECT 1'); PREPARE p FROM @s",
+        "CREATE PROCEDURE up() BEGIN ALTER TABLE u ADD y int; END;\nCALL up()",
+    ];
+    for script in scripts {
+        let ddl = over(&json!({"u": {"columns": ["id"]}}), script);
+        let lines: Vec<_> = ddl.skipped.iter().filter(|s| !s.is_harmless).map(|s| s.line).collect();
+        assert_eq!(lines, [2], "{script}");
         assert!(ddl.tables.is_empty() && ddl.dropped.is_empty(), "{script}");
     }
 }

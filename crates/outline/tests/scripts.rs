@@ -12,7 +12,7 @@ const DUMPS: [(&str, &str); 3] = [
 ];
 
 fn read(script: &str) -> Ddl {
-    read_ddl(script, &|_| None)
+    read_ddl(script, &[])
 }
 
 fn tables(script: &str) -> Value {
@@ -148,5 +148,64 @@ fn a_dump_that_lacks_a_character_or_its_end_keeps_the_tables_before_that() {
                 assert_eq!(read(damaged).tables[0].0, "first");
             }
         }
+    }
+}
+
+#[test]
+fn a_comment_above_a_column_describes_it() {
+    let script = "CREATE TABLE t (
+        -- 主键
+        id int, twin int,
+        -- old_name varchar(9) NOT NULL, -- Gone
+        a int,
+        -- About the next, which is gone
+        -- legacy mood,
+        -- The buyer, if there is one,
+        -- or else the shop
+        b int,
+        -- ==========
+        -- Money
+        -- ==========
+        c int,
+        ---- 地址 ----
+        d int,
+        -- Audit columns
+        e int,
+
+        -- Shipping
+        f int,
+        g int,
+
+        /** birth date */
+        h date,
+        -- size int
+        i int,
+        -- Far above
+
+        j int,
+        -- Of the key
+        PRIMARY KEY (id)
+    )";
+    let tables = tables(script);
+    let columns = tables["t"]["columns"].as_array().unwrap().iter();
+    let described: Vec<_> =
+        columns.filter_map(|c| c["name"].as_str().zip(c["description"].as_str())).collect();
+    let buyer = "The buyer, if there is one, or else the shop";
+    assert_eq!(described, [("id", "主键"), ("b", buyer), ("h", "birth date")]);
+}
+
+#[test]
+fn placeholders_can_stand_in_names() {
+    for option in ["TABLESPACE ${space}", "ENGINE=InnoDB"] {
+        let tables = tables(
+            &format!(
+                "CREATE TABLE ${{schema}}.fw (id int) {option};
+             CREATE TABLE ${{prefix}}log (id int REFERENCES ${{flyway:defaultSchema}}.fw (id));
+             ALTER TABLE `${{schema}}`.fw ADD b int"
+            )
+            .replace('`', if option.contains('=') { "`" } else { "\"" }),
+        );
+        assert_eq!(tables["fw"]["columns"][1]["name"], "b", "{option}");
+        assert_eq!(tables["${prefix}log"]["relations"][0]["references"], "fw(id)");
     }
 }

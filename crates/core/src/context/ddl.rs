@@ -1,16 +1,27 @@
 //! Schemas from SQL.
 
-use std::cell::RefCell;
-
 use serde::Serialize;
 
 use super::items::{Body, checked};
-use super::{Ddl, Item, Kind, Schema, SkipReason, SkippedStatement};
+use super::{Ddl, Item, Kind, SkipReason, SkippedStatement};
 use crate::error::At;
 use crate::history::Action;
 use crate::store::Rows;
-use crate::wording::{list, quote};
+use crate::wording::quote;
 use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
+
+const LISTED_KINDS: usize = 8;
+/// What gives away a schema in a framework's own language, and where that framework has its SQL.
+const NOT_SQL: [(&[&str], &str); 5] = [
+    (&["create_table", "ActiveRecord::", "add_column "], "Rails: send db/structure.sql"),
+    (
+        &["model ", "datasource ", "generator "],
+        "Prisma: send each migration.sql in prisma/migrations",
+    ),
+    (&["migrations."], "Django: send what manage.py sqlmigrate prints"),
+    (&["op."], "Alembic: send what alembic upgrade head --sql prints"),
+    (&["Schema::"], "Laravel: send the file that artisan schema:dump writes"),
+];
 
 /// What some DDL does to a project's tables.
 #[derive(Debug, Clone, Serialize)]
@@ -49,10 +60,7 @@ impl Store {
             let read = known.read(ddl)?;
             let warnings = describe(&read.skipped);
             if read.tables.is_empty() && read.dropped.is_empty() {
-                let reason = format!(
-                    "makes or alters no table. Send CREATE TABLE or ALTER TABLE statements. {}",
-                    warnings.iter().take(3).cloned().collect::<Vec<_>>().join(" ")
-                );
+                let reason = why_no_tables(ddl, &warnings);
                 return Err(Error::invalid(reason.trim_end()).because(Cause::NoTables).at("ddl"));
             }
             for name in &read.dropped {
@@ -97,38 +105,47 @@ impl<'a> Tables<'a> {
         let Some(parsers) = self.rows.parsers else {
             return Err(Error::invalid("cannot be read by this program. Give a schema.").at("ddl"));
         };
-        let failure = RefCell::new(None);
-        let known = |name: &str| -> Option<Schema> {
-            match self.item(name).map_err(|error| failure.replace(Some(error))).ok()??.body {
-                Body::Table(schema) => Some(schema),
-                _ => None,
+        let mut saved = Vec::new();
+        for name in &self.names {
+            if let Some(Body::Table(schema)) = self.item(name)?.map(|item| item.body) {
+                saved.push((name.clone(), schema));
             }
-        };
-        let mut read = parsers.read_ddl(ddl, &known);
-        for name in read.tables.iter_mut().map(|(name, _)| name).chain(&mut read.dropped) {
-            *name = self.saved_name(name).to_owned();
         }
-        failure.into_inner().map_or(Ok(read), Err)
+        Ok(parsers.read_ddl(ddl, &saved))
+    }
+}
+
+fn why_no_tables(ddl: &str, warnings: &[String]) -> String {
+    let starts_line = |sign: &&str| ddl.lines().any(|line| line.trim_start().starts_with(sign));
+    let is_sql = ddl.contains("CREATE TABLE") || ddl.contains("create table");
+    match NOT_SQL.iter().find(|(signs, _)| !is_sql && signs.iter().any(starts_line)) {
+        Some((_, advice)) => format!("is not SQL. It looks like {advice}."),
+        None => format!(
+            "makes or alters no table. Send CREATE TABLE or ALTER TABLE statements. {}",
+            warnings[..warnings.len().min(3)].join(" ")
+        ),
     }
 }
 
 /// A dump is full of statements that are harmless to pass over, so those share one warning.
 fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
-    let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize)>::new());
+    let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize, usize)>::new());
     for SkippedStatement { line, statement, reason, .. } in skipped {
         let why = match reason {
-            SkipReason::Unparsed => "it could not be parsed",
+            SkipReason::Unparsed => {
+                "it could not be parsed, or only running it would show its effect"
+            }
             SkipReason::ColumnsFromQuery => "its columns come from a query. List them",
             SkipReason::UnknownTable => "its table is not known. Send the CREATE TABLE first",
-            SkipReason::UnknownPart => "the table has no such column, index or constraint",
+            SkipReason::UnknownPart => "the column, index or constraint that it names is not known",
             SkipReason::AlreadyExists => "what it makes is there already",
             SkipReason::UnfamiliarSchema => {
                 "it does not fit the saved schema. Send the whole CREATE TABLE"
             }
             SkipReason::NotAboutShape | SkipReason::Rollback | SkipReason::Absent => {
-                match harmless.iter_mut().find(|(other, _)| other == statement) {
-                    Some((_, count)) => *count += 1,
-                    None => harmless.push((statement, 1)),
+                match harmless.iter_mut().find(|(other, ..)| other == statement) {
+                    Some((.., count)) => *count += 1,
+                    None => harmless.push((statement, *line, 1)),
                 }
                 continue;
             }
@@ -136,14 +153,16 @@ fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
         warnings.push(format!("Skipped line {line}, {}: {why}.", quote(statement)));
     }
     if !harmless.is_empty() {
-        let total: usize = harmless.iter().map(|(_, count)| count).sum();
-        let kinds = harmless.iter().map(|(statement, count)| match count {
-            1 => quote(statement),
-            _ => format!("{} ×{count}", quote(statement)),
-        });
+        let total: usize = harmless.iter().map(|(.., count)| count).sum();
+        let kinds =
+            harmless.iter().take(LISTED_KINDS).map(|(statement, line, count)| match count {
+                1 => format!("{} (line {line})", quote(statement)),
+                _ => format!("{} ×{count} (from line {line})", quote(statement)),
+            });
         warnings.push(format!(
-            "Skipped {total} that shape no table, or take a migration back: {}.",
-            list(kinds)
+            "Skipped {total} that shape no table, or take a migration back: {}{}.",
+            kinds.collect::<Vec<_>>().join(", "),
+            if harmless.len() > LISTED_KINDS { ", and others" } else { "" }
         ));
     }
     warnings

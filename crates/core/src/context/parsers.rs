@@ -15,8 +15,8 @@ pub trait Parsers: Sync {
     /// Any other file gets a description alone.
     fn outline(&self, path: &str, content: &[u8]) -> FileSummary;
 
-    /// `known` gives a table that was saved earlier, for a statement that alters it.
-    fn read_ddl(&self, ddl: &str, known: &dyn Fn(&str) -> Option<Schema>) -> Ddl;
+    /// `saved` holds the project's tables by name, for the statements that alter them.
+    fn read_ddl(&self, ddl: &str, saved: &[(String, Schema)]) -> Ddl;
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

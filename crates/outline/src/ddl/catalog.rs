@@ -1,6 +1,6 @@
 //! The tables as a script leaves them, laid over those saved earlier.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::SkipReason::{Absent, AlreadyExists, UnknownPart, UnknownTable};
 use super::change::{Change, Statement};
@@ -10,31 +10,59 @@ use super::{Result, Schema};
 /// Longer names of indexes are not searched for a table's name to the end.
 const MAX_NAME_WORDS: usize = 12;
 
-pub(super) struct Catalog<'a> {
-    known: &'a dyn Fn(&str) -> Option<Schema>,
+#[derive(Default)]
+pub(super) struct Catalog {
+    saved: Vec<Table>,
     /// Each name that the script has touched, in order, with its table unless that is gone.
     slots: Vec<(String, Option<Table>)>,
-    /// By name in lower case.
+    /// By name in lower case, as are the two below.
     positions: HashMap<String, usize>,
+    /// What each table was when it was last dropped or renamed.
+    former: HashMap<String, Table>,
+    /// Tables that are gone only because the statement to make them anew was skipped.
+    spared: HashSet<String>,
 }
 
-impl<'a> Catalog<'a> {
-    pub fn new(known: &'a dyn Fn(&str) -> Option<Schema>) -> Self {
-        Self { known, slots: Vec::new(), positions: HashMap::new() }
+impl Catalog {
+    pub fn new(saved: &[(String, Schema)]) -> Self {
+        let saved = saved.iter().map(|(name, schema)| Table::of(name.clone(), schema.clone()));
+        Self { saved: saved.collect(), ..Self::default() }
     }
 
     pub fn finish(self) -> (Vec<(String, Schema)>, Vec<String>) {
         let (mut tables, mut dropped) = (Vec::new(), Vec::new());
         for (name, table) in &self.slots {
-            let saved_name = self.saved(name).map(|saved| saved.name);
-            match table.clone() {
+            let saved_name = self.saved(name).map(|saved| saved.name.clone());
+            let key = name.to_lowercase();
+            let is_spared = self.spared.contains(&key);
+            let former = self.former.get(&key).filter(|_| is_spared && saved_name.is_none());
+            match table.as_ref().or(former).cloned() {
                 Some(table) => {
                     tables.push((saved_name.unwrap_or(table.name.clone()), table.into_schema()));
                 }
+                None if is_spared => {}
                 None => dropped.extend(saved_name),
             }
         }
         (tables, dropped)
+    }
+
+    /// Those of these tables that the script has removed so far stay as they were.
+    pub fn spare(&mut self, names: Vec<String>) {
+        for name in names {
+            if self.slot(&name).is_some_and(Option::is_none) {
+                self.spared.insert(name.to_lowercase());
+            }
+        }
+    }
+
+    /// Makes an empty table if the name is unknown, and says whether it did.
+    pub fn assume(&mut self, name: &str) -> bool {
+        let is_unknown = self.slot(name).is_none();
+        if is_unknown {
+            self.set(name.to_owned(), Some(Table::of(name.to_owned(), Schema::new())));
+        }
+        is_unknown
     }
 
     pub fn apply(&mut self, statement: Statement) -> Result<()> {
@@ -64,23 +92,44 @@ impl<'a> Catalog<'a> {
                 renames.try_for_each(|(from, to)| self.alter(&from, vec![Change::RenameTable(to)]))
             }
             Statement::Optional(statement) => {
-                self.apply(*statement).map_err(|reason| match reason {
+                let applied = match *statement {
+                    Statement::AlterIndexes(mut changes) => {
+                        changes.retain(|(index, _)| self.owner_of(index).is_some());
+                        self.apply(Statement::AlterIndexes(changes))
+                    }
+                    other => self.apply(other),
+                };
+                applied.map_err(|reason| match reason {
                     UnknownTable | UnknownPart => Absent,
                     other => other,
                 })
             }
-            Statement::Drop(tables) => {
-                let found: Vec<_> =
-                    tables.iter().filter_map(|name| self.table(name).ok()).collect();
-                if found.is_empty() {
-                    return Err(UnknownTable);
+            Statement::Repeatable(statement) => {
+                let altered = match statement.plain() {
+                    Statement::Alter { table, .. } => Some(table.clone()),
+                    _ => None,
+                };
+                match (self.apply(*statement), altered) {
+                    (Err(AlreadyExists), Some(table)) => self.alter(&table, Vec::new()),
+                    (Err(UnknownPart), _) => Err(Absent),
+                    (result, _) => result,
                 }
-                found.into_iter().for_each(|table| self.set(table.name, None));
-                Ok(())
+            }
+            Statement::Drop(tables) => {
+                let mut is_any_found = false;
+                for name in tables {
+                    is_any_found |= self.spared.remove(&name.to_lowercase());
+                    if let Ok(table) = self.table(&name) {
+                        self.set(table.name, None);
+                        is_any_found = true;
+                    }
+                }
+                is_any_found.then_some(()).ok_or(UnknownTable)
             }
             Statement::AlterIndexes(changes) => {
                 let owners = changes.iter().map(|(index, _)| self.owner_of(index));
-                let owners: Vec<_> = owners.collect::<Option<_>>().ok_or(UnknownPart)?;
+                let owners: Option<Vec<_>> = owners.collect();
+                let owners = owners.filter(|owners| !owners.is_empty()).ok_or(UnknownPart)?;
                 let mut changes = owners.iter().zip(changes);
                 changes.try_for_each(|(table, (_, change))| self.alter(table, vec![change]))
             }
@@ -101,13 +150,18 @@ impl<'a> Catalog<'a> {
         Ok(())
     }
 
-    /// Saved tables cannot be listed, but an index is nearly always named after its table.
-    fn owner_of(&self, index: &str) -> Option<String> {
-        let has_index = |table: &Table| table.indexes.position(index).is_ok_and(|at| at.is_some());
-        let mut touched = self.slots.iter().filter_map(|(_, table)| table.as_ref());
-        if let Some(table) = touched.find(|table| has_index(table)) {
+    fn owner_of(&self, path: &str) -> Option<String> {
+        let (schema, index) = path.rsplit_once('.').unwrap_or(("", path));
+        let has_index = |table: &&Table| table.indexes.position(index).is_ok_and(|at| at.is_some());
+        let touched = self.slots.iter().filter_map(|(_, table)| table.as_ref()).filter(has_index);
+        let saved = self.saved.iter().filter(has_index).filter(|t| self.slot(&t.name).is_none());
+        let is_elsewhere = |table: &&Table| {
+            !table.name.rsplit_once('.').map_or("", |(own, _)| own).eq_ignore_ascii_case(schema)
+        };
+        if let Some(table) = touched.chain(saved).min_by_key(is_elsewhere) {
             return Some(table.name.clone());
         }
+        // One that was given no name is called after its table.
         let words: Vec<_> = index.split('_').take(MAX_NAME_WORDS).collect();
         let runs = (1..=words.len()).flat_map(|length| words.windows(length));
         runs.filter_map(|run| self.table(&run.join("_")).ok())
@@ -116,13 +170,13 @@ impl<'a> Catalog<'a> {
 
     /// A copy, so that a statement that fails half way changes nothing.
     fn table(&self, name: &str) -> Result<Table> {
-        self.slot(name).map_or_else(|| self.saved(name), Clone::clone).ok_or(UnknownTable)
+        self.slot(name).map_or_else(|| self.saved(name).cloned(), Clone::clone).ok_or(UnknownTable)
     }
 
-    fn saved(&self, name: &str) -> Option<Table> {
-        let mut spellings = vec![name.to_owned(), name.to_lowercase()];
-        spellings.dedup();
-        spellings.into_iter().find_map(|name| (self.known)(&name).map(|s| Table::of(name, s)))
+    /// SQL writes one name in any letter case.
+    fn saved(&self, name: &str) -> Option<&Table> {
+        let alike = || self.saved.iter().find(|table| table.name.eq_ignore_ascii_case(name));
+        self.saved.iter().find(|table| table.name == name).or_else(alike)
     }
 
     fn slot(&self, name: &str) -> Option<&Option<Table>> {
@@ -130,9 +184,13 @@ impl<'a> Catalog<'a> {
     }
 
     fn set(&mut self, name: String, table: Option<Table>) {
-        let position = *self.positions.entry(name.to_lowercase()).or_insert(self.slots.len());
+        let key = name.to_lowercase();
+        self.spared.remove(&key);
+        let position = *self.positions.entry(key.clone()).or_insert(self.slots.len());
         match self.slots.get_mut(position) {
-            Some(slot) => slot.1 = table,
+            Some(slot) => {
+                self.former.extend(std::mem::replace(&mut slot.1, table).map(|old| (key, old)))
+            }
             None => self.slots.push((name, table)),
         }
     }

@@ -17,11 +17,21 @@ pub(super) enum Statement {
     Drop(Vec<String>),
     /// One that says `IF EXISTS`, for which a missing table or index is no fault.
     Optional(Box<Statement>),
-    /// PostgreSQL and SQLite name an index without its table.
+    /// One whose script allows for its having been run before.
+    Repeatable(Box<Statement>),
+    /// PostgreSQL and SQLite name an index without its table, but perhaps with its schema.
     AlterIndexes(Vec<(String, Change)>),
 }
 
 impl Statement {
+    /// Without its conditions.
+    pub fn plain(&self) -> &Self {
+        match self {
+            Self::Optional(inner) | Self::Repeatable(inner) => inner.plain(),
+            _ => self,
+        }
+    }
+
     pub fn optional_if(self, if_exists: bool) -> Self {
         if if_exists { Self::Optional(Box::new(self)) } else { self }
     }

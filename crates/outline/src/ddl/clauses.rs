@@ -1,6 +1,6 @@
 //! The parts that `CREATE TABLE` and `ALTER TABLE` share: columns, keys and constraints.
 
-use sqlparser::tokenizer::Token;
+use sqlparser::tokenizer::{Location, Token};
 
 use super::change::{Change, Column, Index, Position, Relation};
 use super::column::{self, COMMON_TYPES, Definition};
@@ -15,6 +15,7 @@ const DEFAULT_SCHEMAS: &str = "public main dbo";
 pub(super) struct Reader<'a> {
     pub dialect: Dialect,
     pub remarks: &'a [(u64, String)],
+    pub captions: &'a [(Location, String)],
 }
 
 impl Reader<'_> {
@@ -25,8 +26,11 @@ impl Reader<'_> {
     pub fn table_at(&self, path: &[String]) -> String {
         match path {
             // In MySQL the qualifier is the database, which differs between installations.
+            // So does a placeholder.
             [.., schema, table]
-                if self.dialect != Dialect::MySql && !is_among(schema, DEFAULT_SCHEMAS) =>
+                if self.dialect != Dialect::MySql
+                    && !is_among(schema, DEFAULT_SCHEMAS)
+                    && !schema.contains("${") =>
             {
                 format!("{schema}.{table}")
             }
@@ -34,8 +38,17 @@ impl Reader<'_> {
         }
     }
 
-    /// The comment at the end of one of these lines, unless the next element starts on it.
+    /// The comment beside the element, or else the one above it.
     pub fn remark_on(&self, element: Tokens, next: Option<&Tokens>) -> Option<String> {
+        self.remark_beside(element, next).or_else(|| {
+            let start = element.0.first()?.span.start;
+            let position = self.captions.binary_search_by_key(&start, |(at, _)| *at).ok()?;
+            Some(self.captions[position].1.clone())
+        })
+    }
+
+    /// The comment at the end of one of these lines, unless the next element starts on it.
+    fn remark_beside(&self, element: Tokens, next: Option<&Tokens>) -> Option<String> {
         let first_line = |tokens: &Tokens| tokens.0.first().map(|token| token.span.start.line);
         let from = first_line(&element)?;
         let start = self.remarks.partition_point(|(line, _)| *line < from);

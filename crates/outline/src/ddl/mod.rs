@@ -8,6 +8,7 @@ mod clauses;
 mod column;
 mod dialect;
 mod keys;
+mod overview;
 mod rows;
 mod script;
 mod statement;
@@ -19,22 +20,30 @@ use workflow_core::text::with_unix_newlines;
 
 use catalog::Catalog;
 use dialect::Dialect;
+pub(crate) use overview::overview;
+use script::Piece;
 
 type Result<T> = std::result::Result<T, SkipReason>;
 
-/// Reads a MySQL, PostgreSQL or SQLite script. `known` gives a table saved earlier, for the script
-/// to alter. Each statement takes effect whole or is skipped.
-pub fn read_ddl(text: &str, known: &dyn Fn(&str) -> Option<Schema>) -> Ddl {
-    let text = with_unix_newlines(text.trim_start_matches('\u{feff}'));
-    let text = script::without_markdown(&text);
-    let dialect = Dialect::of(&text);
-    let mut catalog = Catalog::new(known);
+/// Reads a MySQL, PostgreSQL or SQLite script, which may alter the tables `saved` earlier. Each
+/// statement takes effect whole or is skipped.
+pub fn read_ddl(text: &str, saved: &[(String, Schema)]) -> Ddl {
+    let (pieces, dialect) = statements_of(text);
+    let mut catalog = Catalog::new(saved);
     let mut ddl = Ddl::default();
-    for piece in script::split(&text, dialect) {
+    for piece in pieces {
         if let Err(reason) = statement::read(&piece, dialect).and_then(|read| catalog.apply(read)) {
+            catalog.spare(statement::tables_meant(&piece, dialect, reason));
             ddl.skipped.push(SkippedStatement::new(piece.line, piece.opening(), reason));
         }
     }
     (ddl.tables, ddl.dropped) = catalog.finish();
     ddl
+}
+
+fn statements_of(text: &str) -> (Vec<Piece>, Dialect) {
+    let text = with_unix_newlines(text.trim_start_matches('\u{feff}'));
+    let text = script::without_markdown(&text);
+    let dialect = Dialect::of(&text);
+    (script::with_blocks_opened(script::split(&text, dialect)), dialect)
 }

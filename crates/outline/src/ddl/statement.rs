@@ -4,11 +4,11 @@
 use sqlparser::tokenizer::Token;
 
 use super::Result;
-use super::SkipReason::{ColumnsFromQuery, NotAboutShape, Rollback, Unparsed};
+use super::SkipReason::{self, ColumnsFromQuery, NotAboutShape, Rollback, Unparsed};
 use super::change::{Change, Statement};
 use super::clauses::{Reader, index_body, index_kind};
 use super::dialect::Dialect;
-use super::script::{Piece, is_among};
+use super::script::{Piece, Runs, is_among};
 use super::tokens::{Tokens, tokenize};
 
 const OTHER_VERBS: &str = "abort analyze attach begin call checkpoint cluster commit copy \
@@ -21,6 +21,42 @@ const OTHER_OBJECTS: &str = "access aggregate algorithm cast collation column co
     sequence server statistics subscription tablespace temp temporary text trigger type user view";
 
 pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
+    let read = read_alone(piece, dialect);
+    let makes_other_object =
+        || is_among(piece.sql.split(' ').next().unwrap_or_default(), "create alter drop comment");
+    match (piece.runs, read) {
+        (Runs::Always, read) => read,
+        (Runs::Unknowably, Err(NotAboutShape)) if makes_other_object() => Err(NotAboutShape),
+        (Runs::Unknowably, _) => Err(Unparsed),
+        // The condition may be about something else, and a table is too much to lose on a guess.
+        (Runs::IfNeeded, Ok(read)) if matches!(read.plain(), Statement::Drop(_)) => Err(Unparsed),
+        (_, read) => Ok(Statement::Repeatable(Box::new(read?))),
+    }
+}
+
+/// The names that a skipped statement may have been meant to give a table. It could not be read,
+/// so any name before its first parenthesis counts.
+pub(super) fn tables_meant(piece: &Piece, dialect: Dialect, reason: SkipReason) -> Vec<String> {
+    let head = piece.sql.split('(').next().unwrap_or_default();
+    let has = |words| head.split_whitespace().take(12).any(|word| is_among(word, words));
+    let may_make_table = match reason {
+        Rollback => false,
+        NotAboutShape => has("create") && has("partition"),
+        _ => has("rename") || !has("alter drop index comment") || (has("create") && has("table")),
+    };
+    if !may_make_table {
+        return Vec::new();
+    }
+    const QUOTES: [char; 5] = ['"', '`', '\'', '[', ']'];
+    let bare = head.replace(QUOTES, "");
+    let names = bare.split(|c: char| c.is_whitespace() || c == ',').chain(head.split(QUOTES));
+    let reader = Reader { dialect, remarks: &[], captions: &[] };
+    names
+        .map(|name| reader.table_at(&name.split('.').map(str::to_owned).collect::<Vec<_>>()))
+        .collect()
+}
+
+fn read_alone(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     let mut words = piece.sql.split(|c: char| !c.is_alphabetic());
     let verb = words.next().unwrap_or_default();
     if piece.is_rollback {
@@ -34,7 +70,8 @@ pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     let is_other = is_among(verb, "create alter drop") && is_among(object, OTHER_OBJECTS);
     let unread = if is_other { NotAboutShape } else { Unparsed };
     let tokens = tokenize(&piece.sql, dialect).map_err(|_| unread)?;
-    let (mut tokens, reader) = (Tokens(&tokens), Reader { dialect, remarks: &piece.remarks });
+    let reader = Reader { dialect, remarks: &piece.remarks, captions: &piece.captions() };
+    let mut tokens = Tokens(&tokens);
     if tokens.eat("create") {
         tokens.eat("or replace");
         tokens.eat_any("unlogged foreign virtual");
@@ -46,15 +83,13 @@ pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     } else if tokens.eat("alter table") || tokens.eat("alter foreign table") {
         reader.alter_table(tokens)
     } else if tokens.eat("drop table") {
-        let if_exists = tokens.eat("if exists");
-        let tables = tokens.list().into_iter().map(|mut name| reader.table_name(&mut name));
-        Ok(Statement::Drop(tables.collect::<Result<_>>()?).optional_if(if_exists))
+        reader.drop_tables(tokens)
     } else if tokens.eat("rename table") {
         reader.rename_tables(tokens)
     } else if tokens.eat("drop index") {
         reader.drop_indexes(tokens)
     } else if tokens.eat("alter index") {
-        rename_index(tokens)
+        reader.rename_index(tokens)
     } else if tokens.eat("comment on") {
         reader.comment(tokens)
     } else {
@@ -134,18 +169,33 @@ impl Reader<'_> {
         Ok(Statement::Alter { table, changes: vec![index_body(index, tokens)?] })
     }
 
+    fn drop_tables(&self, mut tokens: Tokens) -> Result<Statement> {
+        let if_exists = tokens.eat("if exists");
+        let name = |mut part: Tokens| {
+            let name = self.table_name(&mut part)?;
+            // With a semicolon missing, the table's new definition may be what follows.
+            part.until(|rest| rest.is_at("create"));
+            if part.is_empty() { Ok(name) } else { Err(Unparsed) }
+        };
+        let tables = tokens.list().into_iter().map(name).collect::<Result<_>>()?;
+        Ok(Statement::Drop(tables).optional_if(if_exists))
+    }
+
     fn drop_indexes(&self, mut tokens: Tokens) -> Result<Statement> {
         tokens.eat("concurrently");
         let if_exists = tokens.eat("if exists");
         let mut drops = Vec::new();
         for mut part in tokens.list() {
-            let name = part.path()?.pop().unwrap_or_default();
-            let change = Change::DropConstraint { name: name.clone(), if_exists };
+            let path = part.path()?;
+            let change = Change::DropConstraint {
+                name: path.last().cloned().unwrap_or_default(),
+                if_exists,
+            };
             if part.eat("on") {
                 let table = self.table_name(&mut part)?;
                 return Ok(Statement::Alter { table, changes: vec![change] });
             }
-            drops.push((name, change));
+            drops.push((self.table_at(&path), change));
         }
         Ok(Statement::AlterIndexes(drops).optional_if(if_exists))
     }
@@ -175,14 +225,15 @@ impl Reader<'_> {
         };
         Ok(Statement::Alter { table: self.table_at(&path), changes: vec![change] })
     }
-}
 
-fn rename_index(mut tokens: Tokens) -> Result<Statement> {
-    tokens.eat("if exists");
-    let from = tokens.path()?.pop().unwrap_or_default();
-    if !tokens.eat("rename to") {
-        return Err(NotAboutShape);
+    fn rename_index(&self, mut tokens: Tokens) -> Result<Statement> {
+        let if_exists = tokens.eat("if exists");
+        let path = tokens.path()?;
+        if !tokens.eat("rename to") {
+            return Err(NotAboutShape);
+        }
+        let from = path.last().cloned().unwrap_or_default();
+        let change = Change::RenameConstraint { from, to: tokens.name()? };
+        Ok(Statement::AlterIndexes(vec![(self.table_at(&path), change)]).optional_if(if_exists))
     }
-    let change = Change::RenameConstraint { from: from.clone(), to: tokens.name()? };
-    Ok(Statement::AlterIndexes(vec![(from, change)]))
 }

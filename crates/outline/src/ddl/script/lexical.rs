@@ -11,6 +11,18 @@ pub(super) fn dollar_tag(text: &str) -> Option<&str> {
     text[end..].starts_with('$').then(|| &text[..=end])
 }
 
+/// The length of the name at the start of `text`, if it holds a placeholder: `${prefix}users`.
+pub(super) fn name_with_placeholder(text: &str) -> Option<usize> {
+    let mut rest = text.trim_start_matches(is_in_word);
+    let mut length = None;
+    while let Some(inside) = rest.strip_prefix("${") {
+        let end = inside.trim_start_matches(|c| is_in_word(c) || ":.-".contains(c));
+        rest = end.strip_prefix('}')?.trim_start_matches(is_in_word);
+        length = Some(text.len() - rest.len());
+    }
+    length
+}
+
 /// The offset just past the quote that closes the one at the start of `text`.
 pub(super) fn closing(text: &str, quote: &str, has_escapes: bool) -> Option<usize> {
     let mut at = quote.len();

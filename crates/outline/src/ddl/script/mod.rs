@@ -1,11 +1,14 @@
 //! A script as separate statements. This is the job of a database's command-line client, and it
 //! comes before tokenising so that one broken statement cannot take the rest with it.
 
+mod blocks;
+mod captions;
 mod lexical;
 mod scanner;
 
 use std::borrow::Cow;
 
+pub(super) use blocks::with_blocks_opened;
 pub(super) use scanner::split;
 
 const OPENING_WORDS: usize = 4;
@@ -18,11 +21,35 @@ pub(super) struct Piece {
     pub sql: String,
     /// Comments at the end of a line of SQL, by line; the statement's first line is 1.
     pub remarks: Vec<(u64, String)>,
+    /// Comments on lines of their own, likewise.
+    comments: Vec<(u64, String)>,
     pub is_rollback: bool,
     pub has_open_quote: bool,
+    pub runs: Runs,
+}
+
+/// What the code around a statement makes of it, from the most certain to the least.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Runs {
+    #[default]
+    Always,
+    /// Its errors are caught.
+    Forgiven,
+    /// After a look at what the database has.
+    IfNeeded,
+    Unknowably,
 }
 
 impl Piece {
+    fn drop_start(&mut self, length: usize) {
+        let lines = self.sql.drain(..length).filter(|c| *c == '\n').count();
+        self.line += lines;
+        for notes in [&mut self.remarks, &mut self.comments] {
+            notes.retain(|(line, _)| *line > lines as u64);
+            notes.iter_mut().for_each(|(line, _)| *line -= lines as u64);
+        }
+    }
+
     /// Its first words, up to anything that could be a value.
     pub fn opening(&self) -> String {
         let mut words: Vec<String> = Vec::new();
@@ -32,7 +59,9 @@ impl Piece {
         for word in self.sql.split_whitespace().filter(|word| !is_filler(word)).take(most) {
             let names_table = words.last().is_some_and(|w| is_among(w, "table into index view"));
             let is_in_name = |c: char| {
-                c.is_alphanumeric() || "_.`[]\\@".contains(c) || (c == '"' && names_table)
+                c.is_alphanumeric()
+                    || "_.`[]\\@".contains(c)
+                    || ("\"${}:".contains(c) && names_table)
             };
             let name = word.split(|c| !is_in_name(c)).next().unwrap_or_default();
             let ends_here = name.len() < word.len();

@@ -1,6 +1,8 @@
 //! Finds where statements end, past strings, comments, routine bodies and blocks of data.
 
-use super::lexical::{closing, dollar_tag, is_in_word, next_statement, starts_statement};
+use super::lexical::{
+    closing, dollar_tag, is_in_word, name_with_placeholder, next_statement, starts_statement,
+};
 use super::{Piece, is_among};
 use crate::ddl::dialect::Dialect;
 
@@ -89,6 +91,7 @@ impl<'a> Scanner<'a> {
                     && self.open.piece.sql.ends_with(['e', 'E']);
                 self.quoted(&rest[..1], next != '`' && (is_mysql || is_escape_string));
             }
+            _ if let Some(length) = name_with_placeholder(rest) => self.keep_as_name(length),
             '$' if !is_mysql && let Some(tag) = dollar_tag(rest) => self.quoted(tag, false),
             _ if is_in_word(next) => self.word(),
             _ if next.is_whitespace() && is_between => _ = self.advance(next.len_utf8()),
@@ -122,6 +125,14 @@ impl<'a> Scanner<'a> {
         self.open.piece.sql.push_str(kept);
     }
 
+    fn keep_as_name(&mut self, length: usize) {
+        let quote = if self.dialect == Dialect::MySql { '`' } else { '"' };
+        self.keep(length);
+        let sql = &mut self.open.piece.sql;
+        sql.insert(sql.len() - length, quote);
+        sql.push(quote);
+    }
+
     fn line_length(&self) -> usize {
         self.rest.find('\n').unwrap_or(self.rest.len())
     }
@@ -139,10 +150,12 @@ impl<'a> Scanner<'a> {
 
     fn line_comment(&mut self) {
         let stands_alone = self.is_line_blank;
-        let text = self.advance(self.line_length()).trim_start_matches(['-', '#']).trim();
+        let comment = self.advance(self.line_length());
+        let text = comment.trim_start_matches(['-', '#']).trim();
         if !stands_alone {
             return self.remark(text);
         }
+        self.comment(comment.strip_prefix("--").unwrap_or(&comment[1..]));
         // dbmate's options follow the mark: `migrate:down transaction:false`.
         let mark = text.split(" transaction:").next().unwrap_or(text);
         let mark =
@@ -174,8 +187,19 @@ impl<'a> Scanner<'a> {
             self.remark(text.trim_matches('*').trim());
         }
         self.advance(end + 4);
+        if stands_alone && self.rest.trim_start_matches([' ', '\t']).starts_with('\n') {
+            let lines = text.lines().map(|line| line.trim().trim_start_matches("* "));
+            self.comment(&lines.filter(|line| *line != "*").collect::<Vec<_>>().join(" "));
+        }
         if !self.open.piece.sql.is_empty() {
             self.open.piece.sql.extend(text.matches('\n').chain([" "]));
+        }
+    }
+
+    fn comment(&mut self, text: &str) {
+        let piece = &mut self.open.piece;
+        if !piece.sql.is_empty() {
+            piece.comments.push(((self.line - piece.line + 1) as u64, text.trim().to_owned()));
         }
     }
 

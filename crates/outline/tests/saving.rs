@@ -1,0 +1,49 @@
+//! DDL through a store: what is kept between calls, and what the caller is told.
+
+use serde_json::json;
+use workflow_core::{Caller, Store};
+use workflow_outline::Parsers;
+
+/// The warnings or the error of each script, saved in turn.
+fn answers<const N: usize>(scripts: [&str; N]) -> [Result<Vec<String>, String>; N] {
+    let folder = tempfile::tempdir().unwrap();
+    let mut store = Store::open(folder.path()).unwrap().with_parsers(&Parsers);
+    let agent = Caller::agent("tests", None);
+    let plan = json!({"feature_name": "Plan", "tasks": [{"name": "One"}]});
+    store.create_workflow(&agent, &serde_json::from_value(plan).unwrap()).unwrap();
+    scripts.map(|script| {
+        let saved = store.save_ddl(&agent, Some("Plan"), script);
+        saved.map(|outcome| outcome.warnings).map_err(|error| error.to_string())
+    })
+}
+
+#[test]
+fn a_saved_table_outlives_a_broken_script_and_its_index_is_found() {
+    let [_, broken, dropped] = answers([
+        "CREATE TABLE Users (mail text); CREATE INDEX ix_mail ON users (mail)",
+        "DROP TABLE IF EXISTS users; CREATE TABLE users (id int primary key name text);",
+        "DROP INDEX ix_mail",
+    ]);
+    assert!(broken.unwrap_err().contains("Skipped line 1, 'CREATE TABLE users'"));
+    assert_eq!(dropped, Ok(vec![]));
+}
+
+#[test]
+fn a_framework_s_schema_is_told_where_its_sql_is() {
+    let [rails, prisma] = answers([
+        "create_table \"users\", force: :cascade do |t|\n  t.string \"name\"\nend",
+        "model User {\n  id Int @id\n}",
+    ]);
+    assert!(rails.unwrap_err().contains("Rails: send db/structure.sql"));
+    assert!(prisma.unwrap_err().contains("Prisma: send each migration.sql"));
+}
+
+#[test]
+fn harmless_statements_share_a_warning_with_one_total_and_their_lines() {
+    let settings: String = ('a'..='j').map(|name| format!("SET {name} = 1;\n")).collect();
+    let [answer] = answers([&format!("CREATE TABLE t (a int);\n{settings}SET a = 2")]);
+    let expected = "Skipped 11 that shape no table, or take a migration back: \
+        'SET a' ×2 (from line 2), 'SET b' (line 3), 'SET c' (line 4), 'SET d' (line 5), \
+        'SET e' (line 6), 'SET f' (line 7), 'SET g' (line 8), 'SET h' (line 9), and others.";
+    assert_eq!(answer.unwrap(), [expected]);
+}
