@@ -1,7 +1,10 @@
 (import_statement name: (dotted_name) @import)
 (import_statement name: (aliased_import name: (_) @import))
 ; In `from . import a`, the names are the modules.
-((import_from_statement module_name: (relative_import . (import_prefix) .)) @import)
+(import_from_statement
+  module_name: (relative_import . (import_prefix) .) @part
+  name: [(dotted_name) @part @import (aliased_import name: (_) @part @import)])
+(import_from_statement module_name: (relative_import . (import_prefix) .) name: (_)) @wrapper @members
 (import_from_statement module_name: (_) @part) @import
 
 (class_definition name: (_) @name body: (_) @members) @type
@@ -12,6 +15,7 @@
 (function_definition "def" @omit body: (_) @omit) @method
 
 (assignment left: (identifier) @part "=" @part @keep right: (assignment left: (_) @part)) @field
+(assignment left: (identifier) "=" @keep right: (call) @call) @field
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)]) @field
 ((assignment left: (attribute object: (identifier) @_self attribute: (_) @part)
   ":" @part type: (_) @part) @field

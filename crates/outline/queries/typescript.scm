@@ -40,15 +40,18 @@
 (export_statement value: [(arrow_function) (function_expression) (generator_function)] @method)
 (variable_declarator
   "=" @omit value: [(arrow_function) (function_expression) (generator_function)]) @method
-((variable_declarator
-  name: (_) @part
-  value: (call_expression
-    function: (_) @_wrapper
-    type_arguments: (_)? @part
-    arguments: (arguments . [(arrow_function) (function_expression)] @part))) @method
-  (#match? @_wrapper "^(React\\.)?(memo|forwardRef)$"))
 (public_field_definition value: [(arrow_function) (function_expression)] @keep) @method
 (pair ":" @omit value: [(arrow_function) (function_expression) (generator_function)]) @method
+
+; What a call makes may also turn out to be a function, or a group of members.
+(variable_declarator
+  name: (identifier) @part type: (_)? @part "=" @part
+  value: [(call_expression) (new_expression)] @part @call) @field
+(public_field_definition "=" @keep value: [(call_expression) (new_expression)] @call) @field
+(pair value: [(call_expression) (new_expression)] @call) @field
+(export_statement "export" @part "default" @part value: [(call_expression) (new_expression)] @part @call) @field
+((assignment_expression left: (member_expression) @_target right: [(call_expression) (new_expression)] @call) @field
+  (#match? @_target "^(module\\.)?exports\\b"))
 
 ; Any other function has a `this` of its own, even in a constructor.
 (function_expression) @wrapper
@@ -81,7 +84,6 @@
   value: (object [(method_definition) (pair value: [(arrow_function) (function_expression)])]) @members) @group
 (export_statement [(export_clause) (namespace_export) "*" "="]) @field
 (export_statement value: (identifier)) @field
-(export_statement "export" @part "default" @part value: (call_expression function: (identifier) @part)) @field
 (export_statement (export_clause) "from" @omit source: (_) @omit)
 
 (variable_declarator name: (_) @part type: (_)? @part) @field

@@ -11,9 +11,6 @@
   (#any-of? @_macro "defineProps" "defineEmits") (#set! anywhere))
 ((call_expression function: (identifier) @_macro type_arguments: (_)) @field
   (#any-of? @_macro "defineProps" "defineEmits" "defineSlots") (#set! anywhere))
-((variable_declarator name: (_) @part "=" @part
-  value: (call_expression function: (identifier) @part @_maker type_arguments: (_)? @part)) @field
-  (#any-of? @_maker "defineModel" "ref" "shallowRef" "computed" "reactive"))
 
 ; The options API.
 (export_statement value: (object) @members) @wrapper

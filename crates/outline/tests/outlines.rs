@@ -53,7 +53,7 @@ fn every_language_gets_its_outline() {
     }
     languages.sort_unstable();
     languages.dedup();
-    assert_eq!(languages.join(" "), "csharp go java javascript python rust tsx typescript vue");
+    assert_eq!(languages.join(" "), "csharp go java javascript python rust sql tsx typescript vue");
 }
 
 #[test]
@@ -178,4 +178,58 @@ fn deep_nesting_needs_little_stack() {
     for text in thread.join().unwrap() {
         assert!(text.contains("f()") && text.len() < 32_000, "{text}");
     }
+}
+
+#[test]
+fn a_type_s_members_are_told_from_the_file_s() {
+    let beside = outline("a.py", b"class A(Exception): pass\nX=1\ndef f(): pass");
+    assert_eq!([beside.fields, beside.methods], [["X"], ["f()"]]);
+    let within = outline("a.py", b"class A(Exception):\n X=1\n def f(): pass");
+    assert_eq!([within.fields, within.methods], [["A:", "X"], ["A:", "f()"]]);
+}
+
+#[test]
+fn every_branch_of_a_directive_is_listed() {
+    let source =
+        "#if X\nclass A : B\n#else\nclass A\n#endif\n{\n#if X\n#if Y\nint a;\n#else\nint b;
+        #endif\n#elif Z\nint c;\n#else\nint d;\n#endif\nint both;\n}";
+    let all = outline("a.cs", source.as_bytes());
+    assert_eq!(all.description, "class A: B; class A. 19 lines.");
+    assert_eq!(all.fields, ["A:", "int a", "int both", "int b", "int c", "int d"]);
+
+    let many: String = (0..20).map(|n| format!("#elif X{n}\nint a{n};\n")).collect();
+    let some = outline("a.cs", format!("class A {{\n#if X\n{many}#endif\n}}").as_bytes());
+    assert!(some.description.ends_with("Partial outline: too many branches to read."));
+}
+
+#[test]
+fn a_go_list_needs_no_last_semicolon() {
+    let source =
+        "package a\n// const (\nconst ( A = iota; B; C )\nvar ( d = f(\")\"); e int )\nvar ()\n";
+    let outline = outline("a.go", source.as_bytes());
+    assert_eq!(outline.description, "package a. 5 lines.");
+    assert_eq!(outline.fields, ["const A", "const B", "const C", "var d", "var e int"]);
+}
+
+#[test]
+fn a_merge_conflict_is_said_and_both_sides_are_listed() {
+    let conflict = "<<<<<<< HEAD\n a = 1\n||||||| base\n old = 1\n=======\n b = 2\n>>>>>>> feat";
+    for (name, start, end) in [("a.ts", "class A {", "}"), ("a.py", "class A:", "")] {
+        let outline = outline(name, format!("{start}\n{conflict}\n{end}").as_bytes());
+        assert!(
+            outline.description.ends_with("Partial outline: merge conflict markers from line 2.")
+        );
+        assert_eq!(outline.fields, ["A:", "a", "b"], "{name}");
+    }
+    let quoted = outline("a.py", format!("text = '''\n{conflict}'''\nafter = 1").as_bytes());
+    assert_eq!(quoted.fields, ["text", "after"]);
+}
+
+#[test]
+fn a_script_says_where_it_could_not_be_read() {
+    let outline = outline("a.sql", b"CREATE TABLE a (tags text[]);\nCREATE TABLE b (x int y int);");
+    let expected =
+        "table a. 2 lines. 1 other statement. Partial outline: unread statement at line 2.";
+    assert_eq!(outline.description, expected);
+    assert_eq!(outline.fields, ["a:", "tags text[]"]);
 }

@@ -7,8 +7,8 @@ use tree_sitter::{
     Node, Query, QueryCursor, QueryCursorOptions, QueryCursorState, QueryMatch, StreamingIterator,
 };
 
-use super::MAX_DEPTH;
 use super::parse::until;
+use super::{MAX_DEPTH, calls};
 
 const MAX_OPEN_MATCHES: u32 = 512;
 
@@ -46,6 +46,8 @@ pub(super) enum Mark {
     Omit,
     /// An exception to the two above.
     Keep,
+    /// Written as what it calls.
+    Call,
 }
 
 /// Where a declaration counts.
@@ -62,6 +64,7 @@ pub(super) struct Declaration<'tree> {
     pub name: Option<Node<'tree>>,
     /// For a member that is declared outside its type.
     pub owner: Option<Node<'tree>>,
+    /// In the order of their ids.
     pub members: Vec<Node<'tree>>,
     /// When there are any, only these are written.
     pub parts: Vec<Node<'tree>>,
@@ -94,6 +97,7 @@ fn capture_named(name: &str) -> Option<Capture> {
         "prefix.next" => Capture::Mark(Mark::PrefixOfNext),
         "keep" => Capture::Mark(Mark::Keep),
         "omit" => Capture::Mark(Mark::Omit),
+        "call" => Capture::Mark(Mark::Call),
         "value" => Capture::Mark(Mark::Value),
         "constructor" => Capture::Mark(Mark::Constructor),
         "name" => Capture::Name,
@@ -134,7 +138,7 @@ impl<'tree> Captures<'tree> {
         let options = QueryCursorOptions::new().progress_callback(&mut progress);
         let mut matches = cursor.matches_with_options(query, root, code.as_bytes(), options);
         while let Some(found) = matches.next() {
-            captures.add(query, found, &meanings);
+            captures.add(query, found, &meanings, code);
         }
         drop(matches);
         captures.is_cut_short = is_late;
@@ -147,8 +151,14 @@ impl<'tree> Captures<'tree> {
         captures
     }
 
-    fn add(&mut self, query: &Query, found: &QueryMatch<'_, 'tree>, meanings: &[Option<Capture>]) {
-        let (mut declared, mut name, mut owner) = (None, None, None);
+    fn add(
+        &mut self,
+        query: &Query,
+        found: &QueryMatch<'_, 'tree>,
+        meanings: &[Option<Capture>],
+        code: &str,
+    ) {
+        let (mut declared, mut name, mut owner, mut call) = (None, None, None, None);
         let (mut members, mut parts) = (Vec::new(), Vec::new());
         for capture in found.captures() {
             let node = capture.node;
@@ -158,6 +168,7 @@ impl<'tree> Captures<'tree> {
                 Some(Capture::Mark(mark)) => {
                     let held = self.marks.entry(node.id()).or_insert(mark);
                     *held = mark.max(*held);
+                    call = call.or((mark == Mark::Call).then_some(node));
                 }
                 Some(Capture::Name) => name = Some(node),
                 Some(Capture::Owner) => owner = Some(node),
@@ -166,7 +177,18 @@ impl<'tree> Captures<'tree> {
                 None => {}
             }
         }
-        let Some((node, role)) = declared else { return };
+        let Some((node, mut role)) = declared else { return };
+        if let Some(call) = call {
+            // Only the first level of a nested shape is listed.
+            members
+                .extend(calls::members(call, code).into_iter().filter(|_| node.kind() != "pair"));
+            if !members.is_empty() {
+                role = Role::Group;
+            } else if calls::wraps_function(call, code) {
+                role = Role::Method;
+            }
+        }
+        members.sort_unstable_by_key(Node::id);
         let pattern = found.pattern_index;
         if self.declaration(node).is_none_or(|rival| pattern < rival.pattern) {
             let reach = reach_of(query, pattern);

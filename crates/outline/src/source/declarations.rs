@@ -83,6 +83,21 @@ pub(super) fn find<'a>(root: Node<'a>, writer: &Writer<'a>) -> Found {
 }
 
 impl Found {
+    /// Adds another reading of the same file. What both have is listed once in the end.
+    pub fn absorb(&mut self, mut other: Self) {
+        let members = other.fields.iter_mut().chain(&mut other.methods);
+        let parents = other.scopes.iter_mut().map(|scope| &mut scope.parent);
+        for owner in members.map(|member| &mut member.owner).chain(parents) {
+            if let Owner::Scope(index) = owner {
+                *index += self.scopes.len();
+            }
+        }
+        self.scopes.extend(other.scopes);
+        self.fields.extend(other.fields);
+        self.methods.extend(other.methods);
+        self.imports.extend(other.imports);
+    }
+
     fn visit<'a>(
         &mut self,
         node: Node<'a>,
@@ -91,8 +106,11 @@ impl Found {
     ) -> Place<'a> {
         place.follows_error |= node.is_error() && node.parent().and_then(|p| p.parent()).is_some();
         let mut inner = place.clone();
-        if place.members.contains(&node) {
-            return Place { scope: place.scope, ..Place::default() };
+        if place.members.binary_search_by_key(&node.id(), Node::id).is_ok() {
+            let mut open = Place { scope: place.scope, ..Place::default() };
+            // It holds members, or is one.
+            let is_member = writer.captures.declaration(node).is_some();
+            return if is_member { self.visit(node, &mut open, writer) } else { open };
         }
         let mark = writer.captures.mark(node);
         let declaration = writer.captures.declaration(node);

@@ -1,38 +1,42 @@
 //! The table of languages.
 
-use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use tree_sitter::Query;
 use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
 
-use super::vue;
+use super::{go, vue};
 
 pub(super) struct Language {
     pub name: &'static str,
     extensions: &'static [&'static str],
-    code: Code,
+    pub code: Code,
     /// Imports that differ only after the last of these are listed together.
     pub import_separator: Option<&'static str>,
 }
 
-enum Code {
+pub(super) enum Code {
     WholeFile(&'static Grammar),
-    Embedded(fn(&str) -> (String, &'static Grammar)),
+    /// With `#if` and `#else`.
+    Conditional(&'static Grammar),
+    /// Extracted or mended first, with every line left in its place.
+    Prepared(fn(&str) -> (String, &'static Grammar)),
+    Sql,
 }
 
 #[rustfmt::skip]
-static LANGUAGES: [Language; 9] = [
+static LANGUAGES: [Language; 10] = [
     row("java",       &["java"],                    Code::WholeFile(&JAVA),       Some(".")),
     row("typescript", &["ts", "mts", "cts"],        Code::WholeFile(&TYPESCRIPT), None),
     row("tsx",        &["tsx"],                     Code::WholeFile(&TSX),        None),
     // TSX is a superset of JavaScript, and also reads most Flow annotations.
     row("javascript", &["js", "jsx", "mjs", "cjs"], Code::WholeFile(&TSX),        None),
-    row("vue",        &["vue"],                     Code::Embedded(vue_scripts),  None),
+    row("vue",        &["vue"],                     Code::Prepared(vue_scripts),  None),
     row("python",     &["py", "pyi", "pyw"],        Code::WholeFile(&PYTHON),     None),
     row("rust",       &["rs"],                      Code::WholeFile(&RUST),       Some("::")),
-    row("go",         &["go"],                      Code::WholeFile(&GO),         None),
-    row("csharp",     &["cs"],                      Code::WholeFile(&CSHARP),     Some(".")),
+    row("go",         &["go"],                      Code::Prepared(mended_go),    None),
+    row("csharp",     &["cs"],                      Code::Conditional(&CSHARP),   Some(".")),
+    row("sql",        &["sql"],                     Code::Sql,                    None),
 ];
 
 /// Query files come in order of precedence.
@@ -71,21 +75,15 @@ fn vue_scripts(component: &str) -> (String, &'static Grammar) {
     (scripts.code, if scripts.is_typescript { &VUE } else { &VUE_WITH_JSX })
 }
 
+fn mended_go(code: &str) -> (String, &'static Grammar) {
+    (go::with_lists_ended(code), &GO)
+}
+
 impl Language {
     pub fn of(path: &str) -> Option<&'static Self> {
         let (_, extension) = path.rsplit_once('.')?;
         let is_same = |known: &&str| known.eq_ignore_ascii_case(extension);
         LANGUAGES.iter().find(|language| language.extensions.iter().any(is_same))
-    }
-
-    pub fn code_in<'a>(&self, text: &'a str) -> (Cow<'a, str>, &'static Grammar) {
-        match self.code {
-            Code::WholeFile(grammar) => (text.into(), grammar),
-            Code::Embedded(extract) => {
-                let (code, grammar) = extract(text);
-                (code.into(), grammar)
-            }
-        }
     }
 }
 
@@ -113,7 +111,11 @@ mod tests {
     fn every_query_compiles_and_uses_known_captures() {
         let mut faults = Vec::new();
         for language in &LANGUAGES {
-            let (_, grammar) = language.code_in("");
+            let grammar = match language.code {
+                Code::WholeFile(grammar) | Code::Conditional(grammar) => grammar,
+                Code::Prepared(prepare) => prepare("").1,
+                Code::Sql => continue,
+            };
             match Query::new(&(grammar.parser)(), grammar.patterns) {
                 Ok(query) => {
                     let unknown = query.capture_names().iter().filter(|n| !is_known_capture(n));

@@ -17,12 +17,17 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn lay_out(
-    mut found: Found,
-    language: &Language,
-    lines: &str,
-    flaw: Option<String>,
-) -> Outline {
+#[derive(Default)]
+pub(super) struct Reading {
+    pub found: Found,
+    /// Said after the length of the file.
+    pub remark: Option<String>,
+    /// Why declarations may be missing.
+    pub flaw: Option<String>,
+}
+
+pub(super) fn lay_out(reading: Reading, language: &Language, lines: &str) -> Outline {
+    let Reading { mut found, remark, flaw } = reading;
     list_empty_objects_as_fields(&mut found);
     let headings = Headings::of(&found);
     let mut seen = HashSet::new();
@@ -39,6 +44,7 @@ pub(super) fn lay_out(
     let sentences = [
         (!types.is_empty()).then(|| types.join("; ")),
         Some(lines.to_owned()),
+        remark,
         flaw.as_ref().map(|flaw| format!("Partial outline: {flaw}")),
         cuts.sentence(),
     ];
@@ -56,8 +62,6 @@ fn list_empty_objects_as_fields(found: &mut Found) {
 struct Headings<'a> {
     /// By scope: its name, or its path where two scopes share the name.
     of_scopes: Vec<&'a str>,
-    /// The file's only type, if every member belongs to it.
-    implied: Option<&'a str>,
 }
 
 impl<'a> Headings<'a> {
@@ -67,15 +71,7 @@ impl<'a> Headings<'a> {
             paths.entry(&scope.name).or_default().insert(&scope.path);
         }
         let heading = |s: &'a Scope| if paths[&*s.name].len() > 1 { &*s.path } else { &*s.name };
-        let of_scopes = found.scopes.iter().map(heading).collect();
-        let mut headings = Self { of_scopes, implied: None };
-        let mut types = found.scopes.iter().filter(|scope| scope.role == Role::Type);
-        if let (Some(only), None) = (types.next(), types.next()) {
-            let mut members = found.fields.iter().chain(&found.methods);
-            let owns_all = members.all(|member| headings.of_member(member) == Some(&only.name));
-            headings.implied = owns_all.then_some(&only.name);
-        }
-        headings
+        Self { of_scopes: found.scopes.iter().map(heading).collect() }
     }
 
     fn of_member(&self, member: &'a Member) -> Option<&'a str> {
@@ -92,8 +88,7 @@ impl<'a> Headings<'a> {
         let mut positions = HashMap::new();
         let mut seen = HashSet::new();
         for member in members {
-            let heading = self.of_member(member).filter(|name| Some(*name) != self.implied);
-            let position = heading.map_or(0, |heading| {
+            let position = self.of_member(member).map_or(0, |heading| {
                 *positions.entry(heading).or_insert_with(|| {
                     sections.push(vec![format!("{heading}:")]);
                     sections.len() - 1

@@ -1,21 +1,26 @@
 //! Outlines of source files. What is particular to a language is its row in `languages` and its
 //! file in `queries/`.
 
+mod branches;
+mod calls;
 mod captures;
 mod declarations;
+mod go;
 mod imports;
 mod languages;
 mod layout;
 mod parse;
 mod quoted;
 mod signature;
+mod sketch;
+mod sql;
 mod vue;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use captures::Captures;
-use languages::Language;
-use layout::counted;
+use languages::{Code, Grammar, Language};
+use layout::{Reading, counted};
 use quoted::Quoted;
 use signature::Writer;
 use workflow_core::text::{decode, with_unix_newlines};
@@ -67,23 +72,68 @@ fn plain(description: String) -> Outline {
 }
 
 fn outline_code(language: &Language, text: &str, lines: &str, time: Duration) -> Outline {
-    let (code, grammar) = language.code_in(text);
-    let parsed = grammar.query().zip(parse::parse(&code, grammar, time));
-    let Some((query, parsed)) = parsed else {
-        let description = format!("{lines}. Partial outline: too complex to parse.");
-        return Outline { is_partial: true, ..plain(description) };
+    let mut reading = read(language, text, time);
+    if let Some(line) = branches::first_conflict(text) {
+        // Markers that break nothing are in a string or a comment, or outside the code.
+        if reading.flaw.is_some() {
+            let sides = branches::readings(text, branches::conflict_marker);
+            reading = read_all(sides, time, |side| read(language, side, time));
+        }
+        reading.flaw = Some(format!("merge conflict markers from line {line}"));
+    }
+    layout::lay_out(reading, language, lines)
+}
+
+fn read(language: &Language, text: &str, time: Duration) -> Reading {
+    match language.code {
+        Code::WholeFile(grammar) => read_tree(text, grammar, time),
+        Code::Conditional(grammar) => {
+            let choices = branches::readings(text, branches::directive);
+            read_all(choices, time, |code| read_tree(code, grammar, time))
+        }
+        Code::Prepared(prepare) => {
+            let (code, grammar) = prepare(text);
+            read_tree(&code, grammar, time)
+        }
+        Code::Sql => sql::read(text),
+    }
+}
+
+fn read_all(
+    choices: branches::Readings,
+    time: Duration,
+    read: impl Fn(&str) -> Reading,
+) -> Reading {
+    let (started, mut all) = (Instant::now(), Reading::default());
+    let mut is_complete = choices.are_complete;
+    for (position, text) in choices.texts.iter().enumerate() {
+        if position > 0 && started.elapsed() >= time {
+            is_complete = false;
+            break;
+        }
+        let Reading { found, remark, flaw } = read(text);
+        all.found.absorb(found);
+        (all.remark, all.flaw) = (all.remark.or(remark), all.flaw.or(flaw));
+    }
+    all.flaw = all.flaw.or_else(|| (!is_complete).then(|| "too many branches to read".to_owned()));
+    all
+}
+
+fn read_tree(code: &str, grammar: &Grammar, time: Duration) -> Reading {
+    let Some((query, parsed)) = grammar.query().zip(parse::parse(code, grammar, time)) else {
+        return Reading { flaw: Some("too complex to parse".to_owned()), ..Reading::default() };
     };
     let root = parsed.tree.root_node();
-    let captures = Captures::of(query, root, &code, time);
-    let quoted = if root.has_error() { Quoted::of(&code, grammar.quotes) } else { Quoted::none() };
-    let writer = Writer { code: &code, captures: &captures, quoted: &quoted };
+    let captures = Captures::of(query, root, code, time);
+    let quoted = if root.has_error() { Quoted::of(code, grammar.quotes) } else { Quoted::none() };
+    let writer = Writer { code, captures: &captures, quoted: &quoted };
     let found = declarations::find(root, &writer);
     let flaw = if parsed.is_cut_short || captures.is_cut_short {
         Some("too complex to parse to the end".to_owned())
     } else {
         parse::first_error_line(root).map(|line| format!("syntax error near line {line}"))
     };
-    layout::lay_out(found, language, lines, flaw)
+    Reading { found, remark: None, flaw }
 }
 
 #[cfg(test)]

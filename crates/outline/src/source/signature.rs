@@ -8,7 +8,7 @@ use super::captures::{Captures, Declaration, Mark, Role};
 use super::imports;
 use super::quoted::Quoted;
 
-const ELLIPSIS: &str = "…";
+pub(super) const ELLIPSIS: &str = "…";
 
 pub(super) struct Writer<'a> {
     pub code: &'a str,
@@ -85,6 +85,7 @@ impl<'a> Writer<'a> {
                 }
                 (Some(Mark::Value), _) => line.push(ELLIPSIS),
                 _ if is_unsafe => line.push(ELLIPSIS),
+                (Some(Mark::Call), _) => line.push(&self.sketch(node)),
                 // Comments, and in some grammars preprocessor lines.
                 _ if node.is_extra() => {}
                 (_, Some((name, path))) if name == node => line.push(path),
@@ -138,6 +139,7 @@ impl Line {
         let clings = matches!(token, "," | ";" | ")" | "]" | "}" | ">" | ":")
             || (self.follows_gap && matches!(token, "(" | "<"))
             || (token == "(" && self.text.ends_with(is_word))
+            || (self.follows_gap && self.text.ends_with('.'))
             || self.text.is_empty()
             || self.text.ends_with(['(', '[', '{', '<']);
 

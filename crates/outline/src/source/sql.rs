@@ -1,0 +1,31 @@
+//! A SQL script's tables and columns as declarations.
+
+use super::captures::Role;
+use super::declarations::{Found, Member, Owner, Scope};
+use super::layout::{Reading, counted};
+use crate::ddl::overview;
+
+pub(super) fn read(script: &str) -> Reading {
+    let overview = overview(script);
+    let mut found = Found::default();
+    for table in overview.tables {
+        let owner = Owner::Scope(found.scopes.len());
+        let column = |signature| Member { owner: owner.clone(), signature };
+        found.fields.extend(table.columns.into_iter().map(column));
+        let kind = if table.is_altered { "alter table" } else { "table" };
+        found.scopes.push(Scope {
+            role: Role::Type,
+            signature: format!("{kind} {}", table.name),
+            path: table.name.clone(),
+            name: table.name,
+            parent: Owner::File,
+            has_members: true,
+        });
+    }
+    let noun = if found.scopes.is_empty() { "statement" } else { "other statement" };
+    Reading {
+        found,
+        remark: (overview.other_statements > 0).then(|| counted(overview.other_statements, noun)),
+        flaw: overview.first_unread_line.map(|line| format!("unread statement at line {line}")),
+    }
+}
