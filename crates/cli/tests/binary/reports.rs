@@ -1,6 +1,6 @@
 //! `workflow_report`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Scratch, assert_mentions, tokens, with_plan};
 
@@ -84,4 +84,51 @@ fn it_costs_the_tool_list_at_most_60_tokens() {
     let mut tools = listed["result"]["tools"].as_array().unwrap().iter();
     let cost = tokens(&tools.find(|tool| tool["name"] == "workflow_report").unwrap().to_string());
     assert!(cost <= 60, "{cost}");
+}
+
+/// The stats and the Markdown when the first of three untyped tasks took `seconds`.
+fn reports_after(seconds: i64, minutes: Option<u32>) -> (Value, String) {
+    let (scratch, mut sidecar) = with_plan(json!([
+        { "name": "A", "estimated_minutes": minutes },
+        { "name": "B", "estimated_minutes": minutes },
+        { "name": "C", "dependencies": [2] },
+    ]));
+    sidecar.call("claim_task", json!({ "task_id": 1 }));
+    sidecar.call("complete_task", json!({ "task_id": 1 }));
+    let took = "UPDATE tasks SET started_at = finished_at - ?1, claimed_at = finished_at - ?1
+                WHERE number = 1";
+    scratch.connect().execute(took, [seconds * 1000]).unwrap();
+    let written = sidecar.call("report", json!({ "format": "markdown" }));
+    (sidecar.call("report", json!({})), written["report"].as_str().unwrap().to_owned())
+}
+
+#[test]
+fn the_forecast_says_what_it_rests_on() {
+    for (seconds, minutes, basis) in [
+        (0, None, "a guess: no estimates and no measured times"),
+        (0, Some(60), "not yet corrected by measured times"),
+        (600, None, "rescaled by 1 measured task"),
+        (600, Some(60), "rescaled by 1 measured task: given estimates count for 80%"),
+    ] {
+        let (stats, written) = reports_after(seconds, minutes);
+        assert!(written.contains(&format!("for 1 agent, {basis}\n")), "{written}");
+        assert_eq!(stats["forecast"]["guess"] == true, basis.contains("guess"));
+    }
+}
+
+#[test]
+fn seconds_of_work_give_a_time_but_no_rate() {
+    let (stats, written) = reports_after(12, None);
+    assert_eq!(
+        stats["throughput"],
+        json!({ "last_day": 1, "last_week": 1, "active_minutes": 0.2 })
+    );
+    assert!(written.contains("12 s for 1 task") && !written.contains("an hour"), "{written}");
+}
+
+#[test]
+fn totals_are_not_repeated_and_a_task_has_one_status() {
+    let (stats, written) = reports_after(600, None);
+    assert!(stats.get("by_type").is_none() && !written.contains("by type"), "{stats}{written}");
+    assert_mentions(written, &["task-2 B (pending)", "task-2 B | pending"]);
 }

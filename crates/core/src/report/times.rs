@@ -9,6 +9,8 @@ use super::work::{Period, Work, Worker};
 use crate::Timestamp;
 
 const DAY_MILLISECONDS: i64 = 24 * 60 * 60_000;
+/// Less work than this says nothing of an hour.
+const LEAST_MILLISECONDS_FOR_RATE: u64 = 5 * 60_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -137,7 +139,7 @@ impl Throughput {
             last_day: within(1),
             last_week: within(7),
             active_seconds: (active + 500) / 1000,
-            per_hour: (active > 0).then(per_hour),
+            per_hour: (active >= LEAST_MILLISECONDS_FOR_RATE).then(per_hour),
         }
     }
 }

@@ -8,6 +8,10 @@ use crate::plan::Granularity;
 
 /// The usual time weighs as much as this many measurements.
 const PRIOR_WEIGHT: f64 = 3.0;
+/// One measurement moves an estimate by this factor at most.
+const MOST_FACTOR_EACH: f64 = 1.5;
+/// A shorter task says little of the rest, and counts as its share of a measurement.
+const FULL_MEASUREMENT_MILLISECONDS: f64 = 120_000.0;
 
 /// A completed task whose time from start to finish was all work.
 pub(crate) struct Timing {
@@ -22,8 +26,12 @@ impl Timing {
     /// Anything shorter was claimed only to be marked as done.
     pub(crate) const SHORTEST_MILLISECONDS: i64 = 10_000;
 
+    fn milliseconds(&self) -> f64 {
+        (self.finished_at.0 - self.started_at.0) as f64
+    }
+
     fn log_ratio_to(&self, minutes: f64) -> f64 {
-        ((self.finished_at.0 - self.started_at.0) as f64 / 60_000.0 / minutes).ln()
+        (self.milliseconds() / 60_000.0 / minutes).ln()
     }
 }
 
@@ -68,15 +76,15 @@ impl Pace {
             let minutes = timing.estimated_minutes.filter(|minutes| *minutes > 0)?;
             Some(timing.log_ratio_to(minutes.into()))
         };
+        let most = most_correction(timings.iter());
         let of_all = shrunk_median(ratios.values().flatten().copied().collect(), 0.0);
-        let of_kind = ratios.into_iter().map(|(kind, own)| (kind, shrunk_median(own, of_all)));
+        let of_kind = |(kind, own)| (kind, shrunk_median(own, of_all).clamp(-most, most));
+        let most_for_given = most_correction(timings.iter().filter(|t| to_estimate(t).is_some()));
+        let of_given = shrunk_median(timings.iter().filter_map(to_estimate).collect(), 0.0);
         Self {
-            of_all,
-            of_kind: of_kind.collect(),
-            of_given_estimates: shrunk_median(
-                timings.iter().filter_map(to_estimate).collect(),
-                0.0,
-            ),
+            of_all: of_all.clamp(-most, most),
+            of_kind: ratios.into_iter().map(of_kind).collect(),
+            of_given_estimates: of_given.clamp(-most_for_given, most_for_given),
         }
     }
 
@@ -88,6 +96,12 @@ impl Pace {
     pub(super) fn factor_for_given_estimates(&self) -> f64 {
         self.of_given_estimates.exp()
     }
+}
+
+/// Shrinking is not enough: a small share of a 300-fold difference is still a large one.
+fn most_correction<'a>(timings: impl Iterator<Item = &'a Timing>) -> f64 {
+    let shares = timings.map(|t| (t.milliseconds() / FULL_MEASUREMENT_MILLISECONDS).min(1.0));
+    shares.sum::<f64>() * MOST_FACTOR_EACH.ln()
 }
 
 /// A median is not moved by the task that was left open overnight. Where that task may be the

@@ -124,3 +124,13 @@ fn a_projects_measured_times_correct_its_next_plan_and_no_other() {
     let done = of(&fixture, "Earlier");
     assert_eq!((done.minutes, done.useful_agents, done.measured_tasks), (0, 0, 29));
 }
+
+#[test]
+fn a_few_seconds_of_measured_work_hardly_move_the_forecast() {
+    let steps = (0..7).map(|n| task(&format!("Step {n}"), 75, &[]));
+    let mut fixture = Fixture::with_plan(steps.chain([json!({ "name": "Last" })]).collect());
+    (1..=2).for_each(|task| work_on(&mut fixture, "Plan", task, 12_000));
+    let after = forecast(&fixture, 1);
+    // Uncorrected, 5 × 75 + 60 = 435 minutes are left.
+    assert_eq!((after.measured_tasks, after.given_estimate_percent, after.minutes), (2, 92, 401));
+}

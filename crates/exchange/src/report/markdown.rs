@@ -2,8 +2,9 @@
 
 use workflow_core::plan::Status;
 use workflow_core::report::{Holdup, HoldupKind, Report, Shortlist, TaskLine, Time};
+use workflow_core::schedule::Forecast;
 
-use super::{Room, served_in_all};
+use super::{Room, is_guess, only_repeats_totals, served_in_all};
 
 const NOTHING: &str = "–";
 
@@ -39,13 +40,15 @@ fn overview(report: &Report) -> Vec<String> {
     let others: String = others.map(|of| format!(", {} {}", of.count, words(of.status))).collect();
     let total = counted(progress.total.into(), "task");
     let mut lines = vec![format!("- **Progress:** {} of {total} completed{others}", progress.done)];
-    if let Some(per_hour) = report.throughput.per_hour {
+    if time.measured > 0 {
         let (worked, measured) = (duration(time.seconds), counted(time.measured.into(), "task"));
         let unmeasured = match time.completed - time.measured {
             0 => String::new(),
             count => format!(", and {count} completed with no measured time"),
         };
         lines.push(format!("- **Time:** {worked} for {measured}{unmeasured}"));
+    }
+    if let Some(per_hour) = report.throughput.per_hour {
         let recent = report.throughput.last_day;
         lines.push(format!(
             "- **Throughput:** {per_hour:.1} tasks an hour while work was going on, {recent} in \
@@ -64,12 +67,23 @@ fn overview(report: &Report) -> Vec<String> {
     if let Some(forecast) = &report.forecast {
         let left = duration(60 * u64::from(forecast.minutes));
         let agents = counted(forecast.agents.into(), "agent");
-        lines.push(format!("- **Forecast:** about {left} more for {agents}"));
+        let basis = basis(report, forecast);
+        lines.push(format!("- **Forecast:** about {left} more for {agents}, {basis}"));
     }
     if let (calls @ 1.., tokens) = served_in_all(report) {
         lines.push(format!("- **Tokens served:** about {tokens} in {}", counted(calls, "call")));
     }
     lines
+}
+
+fn basis(report: &Report, forecast: &Forecast) -> String {
+    let measured = counted(forecast.measured_tasks.into(), "measured task");
+    match (forecast.measured_tasks, forecast.given_estimate_percent) {
+        _ if is_guess(report, forecast) => "a guess: no estimates and no measured times".to_owned(),
+        (0, _) => "not yet corrected by measured times".to_owned(),
+        (_, 100) => format!("rescaled by {measured}"),
+        (_, percent) => format!("rescaled by {measured}: given estimates count for {percent}%"),
+    }
 }
 
 fn holdups(report: &Report, room: Room) -> Vec<String> {
@@ -93,7 +107,7 @@ fn holdups(report: &Report, room: Room) -> Vec<String> {
 
 fn bottlenecks(report: &Report, room: Room) -> Vec<String> {
     let lines = report.bottlenecks.iter().map(|task| {
-        let state = if task.status == Status::Pending { "ready" } else { words(task.status) };
+        let state = words(task.status);
         let (name, waiting) =
             (escape(&room.name(&task.name)), counted(task.waiting.into(), "task"));
         format!("- {} {name} ({state}): {waiting} waiting", task.id)
@@ -131,7 +145,9 @@ fn time_table<T>(
     room: Room,
     parts: impl Fn(&T) -> (Option<String>, &Time),
 ) -> Vec<String> {
-    if list.items.iter().all(|item| parts(item).1.measured == 0) {
+    if list.items.iter().all(|item| parts(item).1.measured == 0)
+        || only_repeats_totals(list, |item| parts(item).0.is_none())
+    {
         return Vec::new();
     }
     let row = |item: &T| {

@@ -8,7 +8,9 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use workflow_core::Error;
-use workflow_core::report::{Report, Worker};
+use workflow_core::plan::Status;
+use workflow_core::report::{Report, Shortlist, Worker};
+use workflow_core::schedule::Forecast;
 use workflow_core::tokens::surely_fits;
 use workflow_core::wording::quote;
 
@@ -107,6 +109,23 @@ fn one_line(text: &str, limit: usize) -> String {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line,
     }
+}
+
+/// A lone row with no name would only repeat the totals.
+fn only_repeats_totals<T>(list: &Shortlist<T>, is_nameless: impl Fn(&T) -> bool) -> bool {
+    list.count == 1 && list.items.iter().all(is_nameless)
+}
+
+/// Whether the forecast is known to rest on no estimate and no measured time.
+fn is_guess(report: &Report, forecast: &Forecast) -> bool {
+    let tasks = &report.tasks;
+    let mut unfinished = tasks
+        .items
+        .iter()
+        .filter(|task| !matches!(task.status, Status::Completed | Status::Cancelled));
+    forecast.measured_tasks == 0
+        && tasks.items.len() == tasks.count as usize
+        && unfinished.all(|task| task.estimated_minutes.is_none())
 }
 
 /// The calls and the tokens of all tools.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use workflow_core::report::{Bottleneck, Holdup, Report, Shortlist, Time};
 
-use super::{Room, served_in_all};
+use super::{Room, is_guess, only_repeats_totals, served_in_all};
 
 /// The costliest few say where the tokens went.
 const LISTED_TOOLS: usize = 5;
@@ -21,16 +21,20 @@ pub(super) fn write(report: &Report, room: Room) -> Value {
             "last_day": throughput.last_day,
             "last_week": throughput.last_week,
             "per_hour": throughput.per_hour.map(tenths),
-            "active_minutes": throughput.per_hour.map(|_| minutes(throughput.active_seconds)),
+            "active_minutes": (report.time.measured > 0).then(|| minutes(throughput.active_seconds)),
         },
         "time": (report.time.completed > 0).then(|| with_time(json!({}), &report.time)),
     });
-    add_list(&mut stats, "by_type", &report.by_type, room, |row| {
-        with_time(json!({ "type": row.kind.as_deref().map(|kind| room.name(kind)) }), &row.time)
-    });
-    add_list(&mut stats, "by_agent", &report.by_agent, room, |row| {
-        with_time(json!({ "agent": room.worker(&row.worker) }), &row.time)
-    });
+    if !only_repeats_totals(&report.by_type, |row| row.kind.is_none()) {
+        add_list(&mut stats, "by_type", &report.by_type, room, |row| {
+            with_time(json!({ "type": row.kind.as_deref().map(|kind| room.name(kind)) }), &row.time)
+        });
+    }
+    if !only_repeats_totals(&report.by_agent, |row| room.worker(&row.worker).is_none()) {
+        add_list(&mut stats, "by_agent", &report.by_agent, room, |row| {
+            with_time(json!({ "agent": room.worker(&row.worker) }), &row.time)
+        });
+    }
     add_list(&mut stats, "holdups", &report.holdups, room, |held| holdup(held, room));
     stats["bottlenecks"] = report.bottlenecks.iter().map(|task| bottleneck(task, room)).collect();
     if let Some(forecast) = &report.forecast {
@@ -39,6 +43,9 @@ pub(super) fn write(report: &Report, room: Room) -> Value {
             "minutes": forecast.minutes,
             "work_minutes": forecast.work_minutes,
             "useful_agents": forecast.useful_agents,
+            "measured_tasks": Some(forecast.measured_tasks).filter(|count| *count > 0),
+            "given_estimate_percent": Some(forecast.given_estimate_percent).filter(|p| *p != 100),
+            "guess": is_guess(report, forecast).then_some(true),
         });
     }
     let (calls, tokens) = served_in_all(report);
