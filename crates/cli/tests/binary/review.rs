@@ -171,10 +171,18 @@ fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
 #[test]
 fn applying_adds_the_suggestions_once_and_forecasts_the_new_plan() {
     let (_scratch, mut sidecar) = with_plan(shop());
+    let before = sidecar.call("review_plan", json!({ "agents": 8 }))["forecast"].take();
+    assert_eq!((&before["minutes"], &before["minutes_if_applied"]), (&json!(75), &json!(285)));
+    assert_eq!(before["guess"], true);
+
     let applied = sidecar.call("review_plan", json!({ "apply": true, "agents": 8 }));
-    assert_eq!(applied["applied"], json!({ "dependencies": 8, "groups": 2 }));
-    assert_eq!((applied["status"].as_str(), links(&applied)), (Some("success"), SHOP_LINKS.into()));
+    let added = &applied["applied"];
+    assert_eq!((&added["dependencies"], &added["groups"]), (&json!(8), &json!(2)));
+    assert_eq!(added["now_waits_for"]["task-1"], json!(["task-2", "task-5"]));
+    assert_eq!((links(&applied), &applied["suggested_groups"]), (vec![], &json!([])));
+    assert!(tokens(&applied.to_string()) < 220, "{applied}");
     let forecast = &applied["forecast"];
+    assert!(forecast.get("minutes_if_applied").is_none());
     assert_eq!((&forecast["minutes"], &forecast["useful_agents"]), (&json!(285), &json!(2)));
     assert_eq!(sidecar.next_id(), "task-8");
 
@@ -182,6 +190,15 @@ fn applying_adds_the_suggestions_once_and_forecasts_the_new_plan() {
     assert_eq!(again["applied"], json!({ "dependencies": 0, "groups": 0 }));
     let refusal = sidecar.refused("review_plan", json!({ "agents": 5_000 }), "invalid_argument");
     assert_mentions(refusal, &["agents", "1 to 1000"]);
+}
+
+#[test]
+fn a_forecast_from_an_estimate_is_no_guess() {
+    let review = review(json!([{ "name": "Taxes", "estimated_minutes": 30 }, "Gifts"]));
+    assert_eq!(
+        (&review["forecast"]["minutes"], review["forecast"].get("guess")),
+        (&json!(90), None)
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Review;
+use super::{Appraisal, Review, SuggestedDependency, SuggestedGroup};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::{
@@ -39,26 +39,37 @@ pub struct AcceptedGroup {
     pub tasks: Vec<TaskId>,
 }
 
+/// What was added, and the review of the plan as it now is.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Applied {
+    pub dependencies: Vec<SuggestedDependency>,
+    pub groups: Vec<SuggestedGroup>,
+    pub after: Appraisal,
+}
+
 impl Store {
-    /// Adds every suggested dependency and group. The review that it returns lists those, with
-    /// the problems and the forecast of the plan as it now is.
+    /// Adds every suggested dependency and group.
     pub fn apply_review(
         &mut self,
         caller: &Caller,
         workflow: Option<&str>,
         agents: Option<u32>,
-    ) -> Result<Outcome<Review>> {
+    ) -> Result<Outcome<Applied>> {
         self.write(caller, Action::ApplyReview, |writer| {
             let workflow = writer.open_target(caller, workflow)?;
-            let before = Review::read(writer.rows(), &workflow, agents)?;
-            Accepted::all_of(&before).apply(writer, &workflow)?;
+            let before = Appraisal::read(writer.rows(), &workflow, agents)?;
+            Accepted::all_of(&before.review).apply(writer, &workflow)?;
             if !writer.has_changes() {
-                return Ok(before);
+                return Ok(Applied { dependencies: Vec::new(), groups: Vec::new(), after: before });
             }
             // The order of the offer, which the forecast follows, is derived.
             writer.settle()?;
-            let after = Review::read(writer.rows(), &workflow, agents)?;
-            Ok(Review { problems: after.problems, forecast: after.forecast, ..before })
+            Ok(Applied {
+                dependencies: before.review.suggested_dependencies,
+                groups: before.review.suggested_groups,
+                after: Appraisal::read(writer.rows(), &workflow, agents)?,
+            })
         })
     }
 

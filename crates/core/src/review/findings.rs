@@ -156,6 +156,14 @@ impl fmt::Display for Reason {
         match self {
             Self::Named => f.write_str("Its description names that task."),
             Self::SharedFile { file } => write!(f, "It builds on {}.", quote(file)),
+            Self::SharedSubject { subject, first, then } if first == then => {
+                write!(
+                    f,
+                    "Both are about {}: the lower {} layer first.",
+                    quote(subject),
+                    work(*first)
+                )
+            }
             Self::SharedSubject { subject, first, then } => {
                 write!(
                     f,

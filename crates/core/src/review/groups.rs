@@ -3,15 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use super::parts::{self, LARGEST, SMALLEST, is_in_chinese};
 use super::profile::{Profile, Profiles};
 use super::reach::ranks;
 use super::vocabulary::{Word, spelled_out};
 use super::{Found, GroupBasis, SuggestedGroup};
 use crate::plan::GroupId;
-use crate::schedule::{Event, WorkKind, is_chinese};
+use crate::schedule::{Event, WorkKind};
 
-const SMALLEST: usize = 3;
-const LARGEST: usize = 5;
 const NAME_CHARACTERS: usize = 60;
 
 struct Grouper<'a> {
@@ -68,8 +67,8 @@ impl<'a> Grouper<'a> {
         self.free.values().for_each(|task| of_kind.entry(task.kind).or_default().push(task.at));
         for (kind, tasks) in of_kind {
             let Some((english, chinese)) = names_of(kind) else { continue };
-            let in_chinese = tasks.iter().filter(|at| self.free[at].task.name.contains(is_chinese));
-            let name = if 2 * in_chinese.count() > tasks.len() { chinese } else { english };
+            let members: Vec<_> = tasks.iter().map(|at| self.free[at]).collect();
+            let name = if is_in_chinese(&members) { chinese } else { english };
             self.propose(name, tasks, GroupBasis::Kind);
         }
     }
@@ -95,29 +94,32 @@ impl<'a> Grouper<'a> {
         }
     }
 
-    /// Too many for one group are cut evenly, in the order in which they can be done.
-    fn propose(&mut self, name: &str, mut tasks: Vec<usize>, basis: GroupBasis) {
-        tasks.retain(|at| self.free.contains_key(at));
-        let name: String = name.chars().take(NAME_CHARACTERS).collect();
-        let name = name.trim();
-        if tasks.len() < SMALLEST || GroupId::parse(name).is_some() {
+    /// Too many for one group are cut by layer, and each part is named by what it holds.
+    fn propose(&mut self, name: &str, tasks: Vec<usize>, basis: GroupBasis) {
+        let mut members: Vec<_> =
+            tasks.iter().filter_map(|at| self.free.get(at).copied()).collect();
+        let name = shortened(name);
+        if members.len() < SMALLEST || GroupId::parse(&name).is_some() {
             return;
         }
-        tasks.sort_by_key(|&at| self.ranks[Event::Finish(at).slot()]);
-        let parts = tasks.len().div_ceil(LARGEST);
-        let mut names = (1..).map(|number| match number {
-            1 if parts == 1 => name.to_owned(),
-            _ => format!("{name} {number}"),
-        });
-        for part in 0..parts {
-            let members = &tasks[part * tasks.len() / parts..(part + 1) * tasks.len() / parts];
-            let members = members.iter().filter_map(|at| self.free.remove(at));
-            let mut ids: Vec<_> = members.map(|member| member.task.id).collect();
-            ids.sort();
+        members.sort_by_key(|task| (task.stage, self.ranks[Event::Finish(task.at).slot()]));
+        let parts = parts::cut(&members);
+        let mut numbered = (2..).map(|number| format!("{name} {number}"));
+        for (part, own_name) in parts.iter().zip(parts::names(&name, &parts)) {
+            let plain = (parts.len() == 1).then(|| name.clone());
+            let telling = plain.into_iter().chain(own_name.as_deref().map(shortened));
+            let mut names = telling.chain([name.clone()]).chain(&mut numbered);
             let name = names.find(|name| self.taken_names.insert(name.to_lowercase()));
+            let part = part.iter().filter_map(|task| self.free.remove(&task.at));
+            let mut ids: Vec<_> = part.map(|member| member.task.id).collect();
+            ids.sort();
             self.groups.extend(name.map(|name| SuggestedGroup { name, tasks: ids, basis }));
         }
     }
+}
+
+fn shortened(name: &str) -> String {
+    name.chars().take(NAME_CHARACTERS).collect::<String>().trim().to_owned()
 }
 
 fn can_name_a_group(subject: &Word) -> bool {

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Reason;
-use super::layers::follows;
 use super::profile::{Profile, Profiles};
+use super::stage::Stage;
 use super::suggestions::Candidate;
 use super::vocabulary::{Class, Word, words};
+use super::{Reason, routes};
 use crate::plan::TaskId;
-use crate::schedule::{WorkKind, is_chinese};
+use crate::schedule::is_chinese;
 
 /// A file that more tasks list, such as a manifest, says nothing of their order.
 const MOST_SHARING_A_FILE: usize = 6;
@@ -46,19 +46,20 @@ impl<'a> Names<'a> {
     }
 }
 
-/// One word, which in Chinese is two characters, turns up by chance.
+/// One word, which in Chinese is two characters, turns up by chance. A route has its own rule.
 fn can_be_named(profile: &Profile) -> bool {
-    let halves = |word: &Word| match word.stem.starts_with(is_chinese) {
-        true => word.stem.chars().count(),
+    let halves = |word: &Word| match word.written.starts_with(is_chinese) {
+        true => word.written.chars().count(),
         false => 2,
     };
     !profile.subjects.is_empty()
+        && !routes::is_served_by(&profile.task.name)
         && profile.phrase.len() >= 2
         && profile.phrase.iter().map(halves).sum::<usize>() >= 3
 }
 
 /// The sentences of a description that do not look ahead, each with its words.
-fn sentences<'a>(task: &Profile<'a>) -> impl Iterator<Item = (&'a str, Vec<Word>)> {
+pub(super) fn sentences<'a>(task: &Profile<'a>) -> impl Iterator<Item = (&'a str, Vec<Word>)> {
     let lines = task.description().split(['\n', ';', '。', '；']);
     let sentences = lines.flat_map(|line| line.split(". ")).map(|text| (text, words(text)));
     sentences.filter(|(text, words)| {
@@ -74,12 +75,11 @@ fn tokens(sentence: &str) -> impl Iterator<Item = &str> {
 }
 
 /// A schema lists what will use it, and a feature its tests, so the kinds can overrule a name.
-fn may_build_on(task: &Profile, other: &Profile) -> bool {
-    use WorkKind::*;
-    let only_reworks = matches!(other.kind, Fix | Refactor | Test | Docs | Release);
+pub(super) fn may_build_on(task: &Profile, other: &Profile) -> bool {
+    let only_reworks = other.stage >= Stage::Fix;
     task.at != other.at
-        && !follows(other.kind, task.kind)
-        && (!only_reworks || other.kind == task.kind || follows(task.kind, other.kind))
+        && !other.stage.follows(task.stage)
+        && (!only_reworks || other.stage == task.stage || task.stage.follows(other.stage))
 }
 
 pub(super) fn by_name(profiles: &Profiles) -> Vec<Candidate> {
@@ -98,7 +98,12 @@ pub(super) fn by_name(profiles: &Profiles) -> Vec<Candidate> {
     // Tasks that name each other, or themselves, say nothing of their order.
     let one_way = mentions.iter().filter(|(task, other)| !mentions.contains(&(*other, *task)));
     one_way
-        .map(|&(task, depends_on)| Candidate { task, depends_on, reason: Reason::Named })
+        .map(|&(task, depends_on)| Candidate {
+            task,
+            depends_on,
+            reason: Reason::Named,
+            is_closing: false,
+        })
         .collect()
 }
 
@@ -119,7 +124,7 @@ pub(super) fn by_file(profiles: &Profiles) -> Vec<Candidate> {
             candidates.push(Candidate::new(task, other, reason));
         };
         for file in plain_files(task).filter(|file| listing[file].len() <= MOST_SHARING_A_FILE) {
-            let earlier = listing[file].iter().filter(|other| follows(task.kind, other.kind));
+            let earlier = listing[file].iter().filter(|other| task.stage.follows(other.stage));
             earlier.for_each(|other| suggest(other, file));
         }
         for file in sentences(task).flat_map(|(text, _)| tokens(text)) {

@@ -3,25 +3,31 @@
 //! Findings are data, which the window words. Their `Display` is the sentence for a model.
 
 mod apply;
+mod appraisal;
 mod dismissal;
 mod findings;
 mod groups;
-mod layers;
 mod mentions;
+mod parts;
 mod problems;
 mod profile;
 mod reach;
+mod routes;
 mod shared_files;
 mod sizing;
+mod stage;
+mod subjects;
 mod suggestions;
 mod vocabulary;
+mod whole_plan;
 
 use std::collections::HashSet;
 
 use serde::Serialize;
 use uuid::Uuid;
 
-pub use apply::{Accepted, AcceptedDependency, AcceptedGroup};
+pub use apply::{Accepted, AcceptedDependency, AcceptedGroup, Applied};
+pub use appraisal::Appraisal;
 pub use findings::{
     Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
 };
@@ -78,11 +84,21 @@ impl Store {
         workflow: Option<&str>,
         agents: Option<u32>,
     ) -> Result<Review> {
-        self.read(|rows| Review::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
+        Ok(self.appraise_plan(caller, workflow, agents)?.review)
+    }
+
+    /// The same, with what bears on its forecast.
+    pub fn appraise_plan(
+        &self,
+        caller: &Caller,
+        workflow: Option<&str>,
+        agents: Option<u32>,
+    ) -> Result<Appraisal> {
+        self.read(|rows| Appraisal::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
     }
 }
 
-impl Review {
+impl Appraisal {
     fn read(rows: Rows, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
         let dismissed = rows.dismissed(workflow.uuid)?;
         let plan = Snapshot::load(rows, workflow)?;
@@ -100,7 +116,7 @@ impl Review {
             (Capped::SuggestedDependencies, dependencies.is_capped),
             (Capped::SuggestedGroups, groups.is_capped),
         ];
-        Ok(Self {
+        let review = Review {
             problems: problems.items,
             suggested_dependencies: dependencies.items,
             suggested_groups: groups.items,
@@ -109,6 +125,7 @@ impl Review {
             forecast,
             capped: capped.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
             dismissed: dismissed.len(),
-        })
+        };
+        Ok(Self::of(review, plan, &estimates))
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::profile::{Profile, Profiles};
-use super::vocabulary::{Class, words};
+use super::stage::Stage;
+use super::vocabulary::{Class, Cue, words};
 use super::{Found, PlanProblem, shared_files};
 use crate::plan::Granularity;
 use crate::schedule::WorkKind;
@@ -66,10 +67,13 @@ fn oversized(profile: &Profile, granularity: Granularity) -> Option<PlanProblem>
     })
 }
 
-/// Nothing in it has a subject. "Write the docs" needs none, and a subtask has its parent's.
+/// Nothing in it has a subject. An ordinary step such as "Write the docs" or "Code review" needs
+/// none, and a subtask has its parent's.
 fn is_vague(profile: &Profile) -> bool {
     use WorkKind::*;
     matches!(profile.kind, Other | Fix | Refactor | Research | Backend | Frontend)
+        && profile.stage != Stage::Review
+        && !profile.has(Cue::Opening)
         && profile.subjects.is_empty()
         && profile.node.parent.is_none()
         && profile.task.files.is_empty()

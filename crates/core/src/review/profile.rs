@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::vocabulary::{Class, Word, subjects, words};
+use super::stage::Stage;
+use super::vocabulary::{Class, Cue, Word, subjects, words};
 use crate::plan::{Status, Task, TaskId};
 use crate::schedule::{Node, Snapshot, WorkKind};
 
 pub(super) const MOST_TASKS_READ: usize = 10_000;
+/// More tasks than this, side by side, are a backlog, which has no one foundation or end.
+pub(super) const LARGEST_WHOLE: usize = 100;
 const MOST_DESCRIPTION_BYTES: usize = 4_000;
 /// A longer name is a description.
 const MOST_NAME_WORDS: usize = 40;
@@ -17,9 +20,12 @@ pub(super) struct Profile<'a> {
     pub node: &'a Node,
     pub task: &'a Task,
     pub kind: WorkKind,
+    pub stage: Stage,
     /// The name without its fillers and its remarks in brackets.
     pub phrase: Vec<Word>,
     pub subjects: Vec<Word>,
+    /// The subjects that end a part of the name: in "User login API", `login`.
+    pub heads: Vec<Word>,
 }
 
 pub(super) struct Profiles<'a> {
@@ -81,8 +87,10 @@ impl<'a> Profile<'a> {
         let mut phrase = words(&without_remarks(&node.task.name));
         phrase.truncate(MOST_NAME_WORDS);
         let subjects = subjects(&phrase);
+        let heads = heads(&phrase);
+        let stage = Stage::of(&node.task, node.kind(), &phrase);
         phrase.retain(|word| word.class != Class::Filler);
-        Self { at, node, task: &node.task, kind: node.kind(), phrase, subjects }
+        Self { at, node, task: &node.task, kind: stage.kind(), stage, phrase, subjects, heads }
     }
 
     pub(super) fn description(&self) -> &'a str {
@@ -93,6 +101,51 @@ impl<'a> Profile<'a> {
     pub(super) fn is_about(&self, subject: &Word) -> bool {
         self.subjects.iter().any(|own| own.stem == subject.stem)
     }
+
+    pub(super) fn has(&self, cue: Cue) -> bool {
+        self.phrase.iter().any(|word| word.cue() == Some(cue))
+    }
+
+    /// Whether `other` is about all that this is, apart from what is done to it.
+    pub(super) fn is_within(&self, other: &Profile) -> bool {
+        let has_things = !self.subjects.iter().all(is_action);
+        let mut things = self.subjects.iter().filter(|word| !has_things || !is_action(word));
+        things.all(|thing| other.is_about(thing))
+    }
+
+    /// Of `earlier`, those in the layers that closing work names, or else in those beneath.
+    pub(super) fn keep_named_layers(&self, earlier: &mut Vec<&Profile>) {
+        let layers = if self.stage.is_closing() { Stage::named_in(&self.phrase) } else { vec![] };
+        if layers.is_empty() || self.stage == Stage::Release {
+            return;
+        }
+        let is_named = |other: &&Profile| layers.iter().any(|&l| other.stage.is_meant_by(l));
+        if earlier.iter().any(is_named) {
+            earlier.retain(is_named);
+        } else {
+            earlier
+                .retain(|o| o.stage == Stage::Other || layers.iter().any(|l| l.follows(o.stage)));
+        }
+    }
+}
+
+fn is_action(word: &Word) -> bool {
+    word.cue() == Some(Cue::Action)
+}
+
+fn heads(name: &[Word]) -> Vec<Word> {
+    let ends_part = |word: &Word| {
+        word.class == Class::Kind
+            || WorkKind::joins(&word.written)
+            || WorkKind::ends_phrase(&word.written)
+    };
+    let of_part = |part: &[Word]| {
+        let (mut heads, mut things): (Vec<_>, Vec<_>) =
+            subjects(part).into_iter().partition(is_action);
+        heads.extend(things.pop());
+        heads
+    };
+    name.split(ends_part).flat_map(of_part).collect()
 }
 
 fn without_remarks(name: &str) -> String {

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use crate::schedule::{WorkKind, is_chinese, split_words};
+use serde::Deserialize;
+
+use crate::schedule::{WorkKind, is_chinese, normalised, split_words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -14,6 +16,23 @@ pub(super) enum Class {
     /// Tells the kind of work, as `table` and `page` do.
     Kind,
     Subject,
+}
+
+/// What a word says beyond its class. `cues.txt` explains each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Cue {
+    Table,
+    Entity,
+    Repository,
+    Service,
+    Endpoint,
+    Opening,
+    Review,
+    Unit,
+    Broad,
+    BothEnds,
+    Action,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -40,10 +59,30 @@ static CLASSES: LazyLock<HashMap<String, Class>> = LazyLock::new(|| {
     classes
 });
 
+static CUES: LazyLock<HashMap<String, Cue>> = LazyLock::new(|| {
+    let mut cues = HashMap::new();
+    for (cue, words) in include_str!("cues.txt").lines().filter_map(|line| line.split_once(' ')) {
+        if let Ok(cue) = serde_json::from_value::<Cue>(cue.into()) {
+            cues.extend(words.split_whitespace().map(|word| (stem(word), cue)));
+        }
+    }
+    cues
+});
+
+static ENGLISH: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let lines = include_str!("vocabulary.txt").lines().filter_map(|l| l.strip_prefix("same "));
+    lines.flat_map(str::split_whitespace).filter_map(|pair| pair.split_once('=')).collect()
+});
+
 /// Chinese that no list knows comes one character at a time.
 pub(super) fn words(text: &str) -> Vec<Word> {
-    let text = lower_case_apart(text);
-    let is_listed = |word: &str| CLASSES.contains_key(word) || WorkKind::is_listed(word);
+    let text = normalised(text);
+    let is_listed = |word: &str| {
+        CLASSES.contains_key(word)
+            || CUES.contains_key(word)
+            || ENGLISH.contains_key(word)
+            || WorkKind::is_listed(word)
+    };
     let word = |written: &str| {
         let stem = stem(written);
         let class = match CLASSES.get(&stem) {
@@ -56,22 +95,9 @@ pub(super) fn words(text: &str) -> Vec<Word> {
     split_words(&text, is_listed).map(word).collect()
 }
 
-/// `OrderService` names what "order service" does.
-fn lower_case_apart(text: &str) -> String {
-    let mut apart = String::with_capacity(text.len());
-    let mut follows_lower_case = false;
-    for character in text.chars() {
-        if follows_lower_case && character.is_uppercase() {
-            apart.push(' ');
-        }
-        follows_lower_case = character.is_lowercase();
-        apart.extend(character.to_lowercase());
-    }
-    apart
-}
-
 /// Takes off the commonest English endings, so that `scan`, `scans` and `scanned` meet.
 fn stem(word: &str) -> String {
+    let word = ENGLISH.get(word).copied().unwrap_or(word);
     if !word.is_ascii() || word.len() <= 3 {
         return word.to_owned();
     }
@@ -90,6 +116,10 @@ fn stem(word: &str) -> String {
 }
 
 impl Word {
+    pub(super) fn cue(&self) -> Option<Cue> {
+        CUES.get(&self.stem).copied()
+    }
+
     fn is_unknown_character(&self) -> bool {
         let mut characters = self.stem.chars();
         self.class == Class::Subject
@@ -141,9 +171,9 @@ mod tests {
             ("Implement the OrderService", "order"),
             ("Scanning of scanned deliveries", "scan delivery"),
             ("Write unit tests", ""),
-            ("实现用户登录接口", "用户 登录"),
-            ("创建购物车与订单表", "购物 物车 订单"),
-            ("订单列表页面", "订单"),
+            ("实现用户登录接口", "user login"),
+            ("创建停车场与订单表", "停车 车场 order"),
+            ("订单列表页面", "order"),
             ("设计数据库表结构", ""),
             ("İß 🙂", "i ß"),
         ];

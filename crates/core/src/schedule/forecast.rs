@@ -77,6 +77,10 @@ impl Forecast {
     }
 }
 
+pub(crate) fn minutes_to_finish(plan: &Snapshot, estimates: &Estimates, agents: u32) -> u32 {
+    in_minutes(Rehearsal::of(plan, estimates).run(agents as usize).seconds)
+}
+
 /// The fewest that finish in the same minute as any number would, found by halving.
 fn useful_agents(rehearsal: &Rehearsal, estimates: &Estimates) -> usize {
     let unlimited = rehearsal.run(usize::MAX);

@@ -36,10 +36,11 @@ pub use work_kind::WorkKind;
 
 pub(crate) use cycles::{find_cycle, find_cycle_past};
 pub(crate) use estimates::{Estimates, in_minutes};
+pub(crate) use forecast::minutes_to_finish;
 pub(crate) use next::{first_offered, why_nothing};
 pub(crate) use pace::Timing;
 pub(crate) use snapshot::{Node, Snapshot};
-pub(crate) use words::{is_chinese, split_words};
+pub(crate) use words::{is_chinese, normalised, split_words};
 
 use crate::Result;
 use crate::plan::{Priority, Status, Task, TaskId};

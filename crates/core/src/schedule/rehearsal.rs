@@ -50,9 +50,10 @@ impl<'a> Rehearsal<'a> {
     }
 
     pub(super) fn run(&self, agents: usize) -> Run {
+        let last_group = self.plan.nodes.iter().filter_map(|node| node.group).max();
         let mut ready = Ready {
             all: BTreeSet::new(),
-            by_group: vec![BTreeSet::new(); self.plan.groups.len()],
+            by_group: vec![BTreeSet::new(); last_group.map_or(0, |last| last + 1)],
             awaited_counts: self.awaited_counts.clone(),
         };
         let first = self.plan.events().filter(|event| self.awaited_counts[event.slot()] == 0);

@@ -92,7 +92,7 @@ impl Snapshot {
     }
 
     /// The same without the finishes that have happened.
-    pub(super) fn unmet_before(&self, event: Event<usize>) -> impl Iterator<Item = Event<usize>> {
+    pub(crate) fn unmet_before(&self, event: Event<usize>) -> impl Iterator<Item = Event<usize>> {
         self.before(event).filter(|before| match *before {
             Event::Start(_) => true,
             Event::Finish(at) => self.is_unfinished(at),

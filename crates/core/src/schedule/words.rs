@@ -1,6 +1,9 @@
 //! Splits English and Chinese text into words.
 
 const LONGEST_CHINESE_WORD: usize = 4;
+/// Phrases whose words would mislead one by one.
+const ONE_WORD: [(&str, &str); 3] =
+    [("end-to-end", "e2e"), ("end to end", "e2e"), ("release notes", "changelog")];
 
 pub(crate) fn is_chinese(character: char) -> bool {
     matches!(character, '\u{3400}'..='\u{9fff}')
@@ -25,4 +28,23 @@ pub(crate) fn split_words(
         text = rest;
         Some(word)
     })
+}
+
+/// In lower case, with `OrderService` as two words and "end to end" as one.
+pub(crate) fn normalised(text: &str) -> String {
+    let mut apart = String::with_capacity(text.len());
+    let mut follows_lower_case = false;
+    for character in text.chars() {
+        if follows_lower_case && character.is_uppercase() {
+            apart.push(' ');
+        }
+        follows_lower_case = character.is_lowercase();
+        apart.extend(character.to_lowercase());
+    }
+    for (phrase, word) in ONE_WORD {
+        if apart.contains(phrase) {
+            apart = apart.replace(phrase, word);
+        }
+    }
+    apart
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::words::split_words;
+use super::words::{normalised, split_words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -36,6 +36,8 @@ struct Meaning {
     as_noun: Option<WorkKind>,
     as_type: Option<WorkKind>,
     only_as_head: bool,
+    alone: Option<WorkKind>,
+    is_aside: bool,
 }
 
 static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
@@ -46,11 +48,13 @@ static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
         let kind = serde_json::from_value(kind.into()).ok();
         for word in words {
             let meaning = meanings.entry(word).or_default();
-            meaning.as_type = kind;
+            meaning.as_type = kind.or(meaning.as_type);
             match role {
                 "verb" => meaning.as_verb = kind,
                 "noun" => meaning.as_noun = kind,
                 "head" => (meaning.as_noun, meaning.only_as_head) = (kind, true),
+                "alone" => meaning.alone = kind,
+                "aside" => meaning.is_aside = true,
                 _ => {}
             }
         }
@@ -82,20 +86,48 @@ impl WorkKind {
 
     /// A telling verb comes first. Otherwise both languages end a phrase with its main noun.
     fn of_name(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
+        let name = normalised(name);
         if name.starts_with("set up ") {
             return Some(Self::Setup);
         }
         meaning(words(&name).next()?).as_verb.or_else(|| {
-            let before_remark = name.split(['(', '（']).next()?;
-            let phrase: Vec<&str> =
-                words(before_remark).take_while(|word| !PHRASE_ENDS.contains(word)).collect();
-            (0..phrase.len()).rev().find_map(|at| {
-                let meaning = meaning(phrase[at]);
-                let is_head = phrase.get(at + 1).is_none_or(|next| JOINERS.contains(next));
-                meaning.as_noun.filter(|_| is_head || !meaning.only_as_head)
-            })
+            let all: Vec<&str> = words(name.split(['(', '（']).next()?).collect();
+            let end = all.iter().position(|word| Self::ends_phrase(word)).unwrap_or(all.len());
+            let (phrase, rest) = all.split_at(end);
+            Self::of_main_noun(phrase)
+                .or_else(|| Self::of_lone_word(phrase))
+                .or_else(|| Self::of_place(rest))
         })
+    }
+
+    fn of_main_noun(phrase: &[&str]) -> Option<Self> {
+        (0..phrase.len()).rev().find_map(|at| {
+            let meaning = meaning(phrase[at]);
+            let is_head = phrase.get(at + 1).is_none_or(|next| Self::joins(next));
+            meaning.as_noun.filter(|_| is_head || !meaning.only_as_head)
+        })
+    }
+
+    /// "Release 2.4" is a release, and "Release the lock" is not.
+    fn of_lone_word(phrase: &[&str]) -> Option<Self> {
+        let is_version = |word: &str| word.trim_start_matches('v').starts_with(char::is_numeric);
+        let before_target = phrase.iter().take_while(|word| !["到", "至"].contains(word));
+        let mut telling = before_target.filter(|word| !meaning(word).is_aside && !is_version(word));
+        meaning(telling.next()?).alone.filter(|_| telling.next().is_none())
+    }
+
+    /// Whatever is put "on the cart page" is frontend work.
+    fn of_place(rest: &[&str]) -> Option<Self> {
+        let ["on" | "in" | "to", .., last] = rest else { return None };
+        meaning(last).as_noun.filter(|kind| *kind == Self::Frontend)
+    }
+
+    pub(crate) fn ends_phrase(word: &str) -> bool {
+        PHRASE_ENDS.contains(&word)
+    }
+
+    pub(crate) fn joins(word: &str) -> bool {
+        JOINERS.contains(&word)
     }
 
     pub(crate) fn is_listed(word: &str) -> bool {
@@ -131,6 +163,17 @@ mod tests {
             (None, "实现用户Service", Backend),
             (None, "编写订单接口文档", Docs),
             (None, "修复登录页面", Fix),
+            (None, "UserController", Backend),
+            (None, "Coupon repository", Database),
+            (None, "Coupon table component", Frontend),
+            (None, "Coupon input on cart page", Frontend),
+            (None, "End-to-end test of checkout", Test),
+            (None, "Release v2.4 to production", Release),
+            (None, "发布到生产环境", Release),
+            (None, "Release notes", Docs),
+            (None, "Release the lock", Other),
+            (None, "发布文章", Other),
+            (None, "System design", Research),
             (None, "Pack parcels", Other),
             (None, "?!", Other),
         ];

@@ -5,6 +5,7 @@ mod by_hand;
 mod documents;
 mod forecast;
 mod history;
+mod inference;
 mod leases;
 mod model;
 mod reports;

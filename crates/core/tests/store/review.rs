@@ -66,18 +66,48 @@ fn tasks_with_no_subject_in_common_are_grouped_by_kind_or_by_their_links() {
         json!({ "name": "Weigh" }),
         json!({ "name": "Label", "dependencies": ["Weigh"] }),
         json!({ "name": "Ship", "dependencies": ["Label"] }),
-        json!({ "name": "Footer", "type": "UI", "group": "frontend 1" }),
+        json!({ "name": "Footer", "type": "UI", "group": "frontend: profile, help, terms" }),
     ];
     let fixture = Fixture::with_plan(pages.into_iter().chain(rest).collect());
     let groups = fixture.store.review_plan(&agent(), PLAN, None).unwrap().suggested_groups;
     let groups: Vec<_> =
         groups.iter().map(|g| (g.name.as_str(), g.tasks.clone(), g.basis)).collect();
     let expected = [
-        ("Frontend 2", ids([1, 2, 3]), GroupBasis::Kind),
-        ("Frontend 3", ids([4, 5, 6]), GroupBasis::Kind),
+        ("Frontend: login, search, basket", ids([1, 2, 3]), GroupBasis::Kind),
+        ("Frontend", ids([4, 5, 6]), GroupBasis::Kind),
         ("Ship", ids([7, 8, 9]), GroupBasis::Dependencies),
     ];
     assert_eq!(groups, expected);
+}
+
+#[test]
+fn a_subject_too_large_for_one_group_is_cut_and_named_by_layer() {
+    let groups = |names: &[&str]| -> Vec<_> {
+        let review = named(names).store.review_plan(&agent(), PLAN, None).unwrap();
+        review.suggested_groups.into_iter().map(|group| (group.name, group.tasks)).collect()
+    };
+    let english = ["page", "table", "tests", "repository", "API", "service"]
+        .map(|layer| format!("Coupon {layer}"));
+    assert_eq!(
+        groups(&english.each_ref().map(String::as_str)),
+        [
+            ("Coupon: API, frontend, tests".into(), ids([1, 3, 5])),
+            ("Coupon: data, services".into(), ids([2, 4, 6])),
+        ]
+    );
+    let chinese = [
+        "订单表",
+        "订单实体",
+        "订单DAO层",
+        "创建订单接口",
+        "取消订单接口",
+        "查询订单接口",
+        "导出订单接口",
+    ];
+    assert_eq!(
+        groups(&chinese),
+        [("订单：数据层".into(), ids([1, 2, 3])), ("订单：接口".into(), ids([4, 5, 6, 7]))]
+    );
 }
 
 const SUBJECTS: [&str; 5] = ["order", "coupon", "用户", "order coupon", ""];
@@ -99,6 +129,7 @@ fn random_plan(drawn: &[Drawn]) -> Fixture {
             "description": format!("Uses {} and task-{}.", name(named), named / 2),
             "files": [format!("src/{}.ts", die % 5)],
             "parent": (at > 0 && die % 4 == 0).then(|| format!("k{}", named % at)),
+            "priority": if die % 3 == 0 { "high" } else { "medium" },
             "status": if die % 7 == 1 { "in_progress" } else { "pending" },
         })
     };
@@ -122,16 +153,19 @@ proptest! {
         drawn in prop::collection::vec((0..5usize, 0..8usize, 0..24usize, 0..24usize, any::<u8>()), 2..14)
     ) {
         let Fixture { mut store, folder: _folder, .. } = random_plan(&drawn);
-        let review = store.apply_review(&agent(), PLAN, Some(1)).unwrap().value;
+        let foreseen = store.appraise_plan(&agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
+        let applied = store.apply_review(&agent(), PLAN, Some(2)).unwrap().value;
+        prop_assert!(foreseen.is_none_or(|minutes| minutes == applied.after.review.forecast.minutes));
+        let alone = store.forecast(&agent(), PLAN, Some(1)).unwrap();
         // Tasks in a cycle would never become ready, and one agent would stop short of the work.
-        prop_assert_eq!(review.forecast.minutes, review.forecast.work_minutes);
+        prop_assert_eq!(alone.minutes, alone.work_minutes);
         let cards = store.board("Plan").unwrap().cards;
         let card = |task| cards.iter().find(|card| card.id == task).unwrap();
         for started in cards.iter().filter(|card| card.status != Status::Pending) {
             for holder in std::iter::successors(Some(started), |task| task.parent.map(card)) {
-                prop_assert!(review.suggested_dependencies.iter().all(|link| link.task != holder.id));
+                prop_assert!(applied.dependencies.iter().all(|link| link.task != holder.id));
             }
         }
-        prop_assert!(review.suggested_groups.iter().all(|group| (3..=5).contains(&group.tasks.len())));
+        prop_assert!(applied.groups.iter().all(|group| (3..=5).contains(&group.tasks.len())));
     }
 }

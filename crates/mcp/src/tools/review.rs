@@ -1,7 +1,7 @@
 //! The review of a plan.
 
 use serde_json::{Map, Value, json};
-use workflow_core::review::{PlanProblem, Review, SuggestedDependency, SuggestedGroup};
+use workflow_core::review::{Applied, Appraisal, PlanProblem, SuggestedDependency, SuggestedGroup};
 use workflow_core::schedule::Forecast;
 
 use super::{CURSOR, Run, Tool, WORKFLOW, written};
@@ -14,6 +14,8 @@ const APPLY: Field = field("apply", Kind::Flag);
 /// These two grow with the plan, and would crowd out the findings.
 const MOST_ESTIMATES: usize = 50;
 const MOST_OF_PATH: usize = 50;
+/// Of more applied links than this, only the count is told.
+const MOST_APPLIED_LINKS: usize = 50;
 
 pub(super) const TOOLS: &[Tool] = &[Tool {
     name: "workflow_review_plan",
@@ -24,22 +26,30 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
         flag: APPLY.name,
         read: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
-            Ok(reply(store.review_plan(&call.caller, call.workflow(), agents)?))
+            Ok(reply(store.appraise_plan(&call.caller, call.workflow(), agents)?))
         },
         write: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
-            written(store.apply_review(&call.caller, call.workflow(), agents)?, |review| {
-                let applied = json!({
-                    "dependencies": review.suggested_dependencies.len(),
-                    "groups": review.suggested_groups.len(),
-                });
-                joined([json!({ "applied": applied }), reply(review)])
-            })
+            written(store.apply_review(&call.caller, call.workflow(), agents)?, applied)
         },
     },
 }];
 
-fn reply(review: Review) -> Value {
+/// The suggestions that it lists are those still open, so none looks unapplied that is not.
+fn applied(Applied { dependencies, groups, mut after, .. }: Applied) -> Value {
+    let mut applied = json!({ "dependencies": dependencies.len(), "groups": groups.len() });
+    if (1..=MOST_APPLIED_LINKS).contains(&dependencies.len()) {
+        let by_task = dependencies.chunk_by(|a, b| a.task == b.task).map(|links| {
+            (links[0].task.to_string(), links.iter().map(|link| json!(link.depends_on)).collect())
+        });
+        applied["now_waits_for"] = by_task.collect::<Map<_, _>>().into();
+    }
+    // Applying changes no estimate.
+    after.review.estimates.clear();
+    joined([json!({ "applied": applied }), reply(after)])
+}
+
+fn reply(Appraisal { review, minutes_if_applied, is_guess, .. }: Appraisal) -> Value {
     let mut capped: Vec<String> = review.capped.iter().map(ToString::to_string).collect();
     for (name, count, most) in [
         ("estimated_minutes", review.estimates.len(), MOST_ESTIMATES),
@@ -52,7 +62,7 @@ fn reply(review: Review) -> Value {
         estimates.map(|estimate| (estimate.task.to_string(), estimate.minutes.into())).collect();
     // What is short comes first, to be on the first page.
     let reply = json!({
-        "forecast": forecast(review.forecast),
+        "forecast": forecast(review.forecast, minutes_if_applied, is_guess),
         "suggested_granularity": review.suggested_granularity,
         "estimated_minutes": estimates,
         "capped": capped,
@@ -64,7 +74,7 @@ fn reply(review: Review) -> Value {
     without_empty(reply, &["estimated_minutes", "capped"])
 }
 
-fn forecast(mut forecast: Forecast) -> Value {
+fn forecast(mut forecast: Forecast, minutes_if_applied: Option<u32>, is_guess: bool) -> Value {
     forecast.critical_path.truncate(MOST_OF_PATH);
     let mut fields = json!(forecast);
     if forecast.measured_tasks == 0 {
@@ -73,7 +83,12 @@ fn forecast(mut forecast: Forecast) -> Value {
     if forecast.given_estimate_percent == 100 {
         fields["given_estimate_percent"] = Value::Null;
     }
-    without_empty(fields, &["measured_tasks", "given_estimate_percent"])
+    fields["minutes_if_applied"] = json!(minutes_if_applied);
+    fields["guess"] = json!(is_guess.then_some(true));
+    without_empty(
+        fields,
+        &["measured_tasks", "given_estimate_percent", "minutes_if_applied", "guess"],
+    )
 }
 
 fn problem(problem: &PlanProblem) -> Value {
