@@ -138,7 +138,10 @@ fn what_a_summary_leaves_out_is_filled_and_what_it_says_is_kept() {
     sidecar.call("complete_task", json!({ "task_id": 1, "modified_files": ["User.java"] }));
     let changed = summary(&mut sidecar, "User.java");
     assert_eq!((&changed["stale"], &changed["description"]), (&json!(true), &json!("A person")));
-    assert_eq!((&changed["fields"], &changed["methods"]), (&json!(["int age"]), &json!([])));
+    assert_eq!(
+        (&changed["fields"], &changed["methods"]),
+        (&json!(["User:", "int age"]), &json!([]))
+    );
     assert_eq!(changed["written_before_change"], json!(["name: shown to others"]));
 
     scratch.write("shop/User.java", USER);
@@ -180,7 +183,7 @@ fn every_reply_with_a_summary_says_when_its_file_has_changed_or_gone() {
     let changed = everywhere();
     assert_eq!(
         (&changed["stale"], &changed["methods"]),
-        (&json!(true), &json!(["void rebind(String to)"]))
+        (&json!(true), &json!(["User:", "void rebind(String to)"]))
     );
 
     fs::remove_file(&file).unwrap();
@@ -209,7 +212,7 @@ fn a_completed_tasks_files_are_outlined_for_the_projects_next_workflow() {
     );
     assert_eq!(
         next.call("claim_task", json!({}))["file_summaries"]["Made.java"]["methods"],
-        json!(["void later()"])
+        json!(["Made:", "void later()"])
     );
 }
 

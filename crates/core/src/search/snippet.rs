@@ -26,7 +26,7 @@ pub(super) fn plain(pieces: &[Piece]) -> String {
 pub(super) fn marked(text: &str, query: &Query) -> Vec<Piece> {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let (mut pieces, mut done) = (Vec::new(), 0);
-    for span in query.find_in(&line).0.into_iter().chain([line.len()..line.len()]) {
+    for span in query.find_in(&line).0.into_iter().chain(std::iter::once(line.len()..line.len())) {
         for (text, is_match) in [(&line[done..span.start], false), (&line[span.clone()], true)] {
             pieces.extend((!text.is_empty()).then(|| Piece { text: text.to_owned(), is_match }));
         }

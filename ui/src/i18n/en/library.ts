@@ -27,7 +27,7 @@ export const library = {
       not_about_shape: "Shapes no table",
       rollback: "Takes the migration back",
       absent: "Its table or column is not there",
-      unparsed: "Could not be read",
+      unparsed: "Its effect could not be worked out",
       columns_from_query: "Its columns come from a query",
       unknown_table: "Its table is not known",
       unknown_part: "No such column, index or constraint",

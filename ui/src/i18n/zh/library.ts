@@ -29,7 +29,7 @@ export const library: typeof english = {
       not_about_shape: "与表结构无关",
       rollback: "属于迁移的回滚部分",
       absent: "对应的表或列不存在",
-      unparsed: "无法解析",
+      unparsed: "无法确定它的作用",
       columns_from_query: "它的列来自查询",
       unknown_table: "未知的表",
       unknown_part: "没有这个列、索引或约束",
