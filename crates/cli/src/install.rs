@@ -1,37 +1,73 @@
-//! `workflow-manager install`.
+//! `workflow-manager install` and `uninstall`.
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde_json::json;
-use workflow_clients::{Installation, Machine, Problem, SERVER_NAME};
+use workflow_clients::{Change, Installation, Machine, Plan, Problem, Target, Wishes};
 use workflow_core::project::Launch;
 
 use crate::Report;
-use crate::options::{Install, Options};
+use crate::options::{Install, OnClient, Options, Scope};
 
 const QUIT_POLL: Duration = Duration::from_millis(300);
 
 pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Result<Report> {
-    let (client, machine) = (request.client, Machine::current(launch.home().clone()));
-    let project = options.project.as_ref().and_then(|_| launch.project(&[]));
+    let (on, mut wishes) = (&request.on, Wishes::default());
+    // A project's own entry is started in the project, wherever that moves.
+    let project =
+        launch.project(&[]).filter(|_| options.project.is_some() && on.scope == Scope::User);
     let settings = [
-        ("--data-dir", options.data_dir.as_ref().map(|_| launch.data_folder())),
-        ("--project", project.as_ref().map(|folder| folder.root())),
-        ("--tools", options.tools.as_ref().map(Path::new)),
+        (
+            "--data-dir",
+            options.data_dir.as_ref().map(|_| launch.data_folder().display().to_string()),
+        ),
+        ("--project", project.map(|folder| folder.root().display().to_string())),
+        ("--tools", options.tools.clone()),
     ];
-    let settings: Vec<_> =
-        settings.into_iter().filter_map(|(option, folder)| Some((option, folder?))).collect();
-    let plan = || client.plan(&machine, &settings);
-    if request.dry_run {
-        return Ok(report(request, plan()?.outline()));
+    wishes
+        .options
+        .extend(settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
+    wishes.hook = (request.hook || request.no_hook).then_some(request.hook);
+
+    let installation = make(on, launch, |target, machine| target.install(machine, &wishes))?;
+    let last_word = format!(
+        "Open {} and say: \"Use Workflow Manager to plan a login page for my project, then work \
+         through the tasks.\"",
+        on.client.name
+    );
+    Ok(report(on, &installation, &last_word))
+}
+
+pub(crate) fn take_back(on: &OnClient, launch: &Launch) -> Result<Report> {
+    let removal = make(on, launch, Target::uninstall)?;
+    Ok(report(on, &removal, "Your plans are kept."))
+}
+
+fn make(
+    on: &OnClient,
+    launch: &Launch,
+    plan: impl Fn(&Target, &Machine) -> Result<Plan, Problem>,
+) -> Result<Installation> {
+    let (client, machine) = (on.client, Machine::current(launch.home().clone()));
+    let target = match on.scope {
+        Scope::User => client.for_user(),
+        Scope::Project => client.for_project(
+            launch
+                .project(&[])
+                .context("This folder is not a project. Run it in one, or add --project FOLDER.")?
+                .root(),
+        )?,
+    };
+    let plan = || plan(&target, &machine);
+    if on.dry_run {
+        return Ok(plan()?.outline().clone());
     }
 
     let sidecar = std::env::current_exe()?;
-    let installation = match plan()?.carry_out(&machine, &sidecar) {
-        Err(Problem::ClientRunning { .. }) if request.wait || io::stderr().is_terminal() => {
+    match plan()?.carry_out(&machine, &sidecar) {
+        Err(Problem::ClientRunning { .. }) if on.wait || io::stderr().is_terminal() => {
             eprintln!(
                 "{} is running, and would overwrite the change. Quit it fully, from its tray or \
                  menu bar icon too. Waiting…",
@@ -40,37 +76,47 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
             while client.must_quit_first(&machine) {
                 std::thread::sleep(QUIT_POLL);
             }
-            plan()?.carry_out(&machine, &sidecar)?
+            Ok(plan()?.carry_out(&machine, &sidecar)?)
         }
-        result => result?,
-    };
-    Ok(report(request, &installation))
+        result => Ok(result?),
+    }
 }
 
-fn report(request: &Install, installation: &Installation) -> Report {
-    let mut lines = Vec::new();
-    for change in &installation.files {
-        let verb = match (change.changed, request.dry_run) {
-            (false, _) => "Already registered",
-            (true, true) => "Would register",
-            (true, false) => "Registered",
-        };
-        lines.push(format!("{verb} in {}:", change.file.display()));
-        lines.push(format!("  \"{SERVER_NAME}\": {}", json!(change.entry)));
-        lines.extend(
-            change.backup.iter().map(|old| format!("The old file is kept as {}", old.display())),
-        );
+fn describe(change: &Change, is_dry_run: bool) -> Vec<String> {
+    let (verb, part) = match (change.is_removal, change.changed, is_dry_run) {
+        (false, false, _) => ("Already registered in", &change.after),
+        (false, true, true) => ("Would register in", &change.after),
+        (false, true, false) => ("Registered in", &change.after),
+        (true, false, _) => return vec![format!("Nothing to remove in {}", change.file.display())],
+        (true, true, true) => ("Would remove from", &change.before),
+        (true, true, false) => ("Removed from", &change.before),
+    };
+    let indented = |part: &Option<String>| -> Vec<String> {
+        part.iter().flat_map(|part| part.lines()).map(|line| format!("  {line}")).collect()
+    };
+    let mut lines = vec![format!("{verb} {}:", change.file.display())];
+    lines.extend(indented(part));
+    let (heading, other) = match change.is_removal {
+        true => ("The earlier entry comes back:", &change.after),
+        false => ("In place of:", &change.before),
+    };
+    if other.is_some() && other != part {
+        lines.push(heading.to_owned());
+        lines.extend(indented(other));
     }
+    lines.extend(
+        change.backup.iter().map(|old| format!("The old file is kept as {}", old.display())),
+    );
+    lines
+}
+
+fn report(on: &OnClient, installation: &Installation, last_word: &str) -> Report {
+    let changes = installation.files.iter();
+    let mut lines: Vec<_> = changes.flat_map(|change| describe(change, on.dry_run)).collect();
     lines.extend(installation.warnings.iter().map(|warning| format!("warning: {warning}")));
-    if !request.dry_run {
-        lines.push(format!(
-            "Open {} and say: \"Use Workflow Manager to plan a login page for my project, then \
-             work through the tasks.\"",
-            request.client.name
-        ));
-    }
+    lines.extend((!on.dry_run).then(|| last_word.to_owned()));
     let mut json = json!(installation);
     json["status"] = "success".into();
-    json["dry_run"] = request.dry_run.into();
+    json["dry_run"] = on.dry_run.into();
     Report { text: lines.join("\n"), json }
 }

@@ -4,6 +4,7 @@ mod brief;
 mod config;
 mod decide;
 mod demo;
+mod doctor;
 mod install;
 mod options;
 
@@ -36,27 +37,30 @@ fn main() -> ExitCode {
         Err(error) => return fail(&options, &error.into(), WRONG_USAGE.into()),
     };
     match run(&options, launch) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => fail(&options, &error, ExitCode::FAILURE),
     }
 }
 
-fn run(options: &Options, launch: Launch) -> Result<()> {
+fn run(options: &Options, launch: Launch) -> Result<ExitCode> {
     let report = match &options.command {
-        None => return serve(launch, options.tool_set()),
+        None => return serve(launch, options.tool_set()).map(|()| ExitCode::SUCCESS),
         Some(Command::Brief) => brief::run(&launch)?,
         Some(Command::Decide(decision)) => decide::run(decision, &launch)?,
         Some(Command::Config(request)) => config::run(request, &launch)?,
         Some(Command::Install(request)) => install::run(request, options, &launch)?,
+        Some(Command::Uninstall(request)) => install::take_back(request, &launch)?,
+        Some(Command::Doctor) => doctor::run(&launch),
         Some(Command::Demo) => demo::run(options.data_dir.is_some().then(|| launch.data_folder()))?,
     };
+    let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
     let shown = if options.json { report.json.to_string() } else { report.text };
     if shown.is_empty() {
-        return Ok(());
+        return Ok(code);
     }
     match writeln!(io::stdout(), "{shown}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        _ => Ok(code),
     }
 }
 

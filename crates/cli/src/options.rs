@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use workflow_clients::Client;
 use workflow_mcp::ToolSet;
 
@@ -40,6 +40,14 @@ pub(crate) enum Command {
     /// Copy this program to ~/.workflow-manager/bin and register it with a client
     #[command(after_help = "Example:\n  workflow-manager install claude-desktop --dry-run")]
     Install(Install),
+
+    /// Take back what install wrote to a client. Plans and the installed copy stay
+    #[command(after_help = "Example:\n  workflow-manager uninstall cursor --scope project")]
+    Uninstall(OnClient),
+
+    /// Start each client's entry as the client would, check the stores, and give each fault's fix
+    #[command(after_help = "Example:\n  workflow-manager doctor")]
+    Doctor,
 
     /// Show a sample workflow. It is kept only if you name a data folder
     #[command(after_help = "Example:\n  workflow-manager demo")]
@@ -103,8 +111,34 @@ pub(crate) struct Config {
 
 #[derive(Args)]
 pub(crate) struct Install {
+    #[command(flatten)]
+    pub on: OnClient,
+
+    /// Claude Code only: also run `brief` when a conversation starts or is compacted
+    #[arg(long, conflicts_with = "no_hook")]
+    pub hook: bool,
+
+    /// Take that hook out again
+    #[arg(long)]
+    pub no_hook: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Scope {
+    /// In every project
+    User,
+    /// In the project named by --project, or else the one around the working directory
+    Project,
+}
+
+#[derive(Args)]
+pub(crate) struct OnClient {
     #[arg(value_parser = client_parser())]
     pub client: Client,
+
+    /// Where the client is to have the server
+    #[arg(long, value_enum, default_value_t = Scope::User)]
+    pub scope: Scope,
 
     /// Show the change without making it
     #[arg(long)]
@@ -116,9 +150,8 @@ pub(crate) struct Install {
 }
 
 fn client_parser() -> impl TypedValueParser<Value = Client> {
-    PossibleValuesParser::new(Client::ALL.iter().map(|client| client.id)).try_map(|id| {
-        Client::ALL.iter().find(|client| client.id == id).copied().ok_or("unknown client")
-    })
+    PossibleValuesParser::new(Client::ALL.iter().map(|client| client.id))
+        .try_map(|id| Client::with_id(&id).ok_or("unknown client"))
 }
 
 impl Options {

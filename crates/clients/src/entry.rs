@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::SERVER_NAME;
+use crate::{Machine, SERVER_NAME};
 
 /// Options that mean the same to the sidecar as they did in the entry that it replaces.
 const KEPT_OPTIONS: [&str; 3] = ["--data-dir", "--project", "--tools"];
@@ -22,6 +22,8 @@ pub struct Entry {
 }
 
 impl Entry {
+    pub(crate) const STORE_VARIABLE: &str = "WORKFLOW_DATA_DIR";
+
     pub(crate) fn read(entry: &Value) -> Self {
         let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
         let variables = entry["env"].as_object().into_iter().flatten();
@@ -41,23 +43,71 @@ impl Entry {
     /// This entry, run by `sidecar`, and the arguments that the sidecar would have refused.
     pub(crate) fn taken_over_by(&self, sidecar: &Path) -> (Self, Vec<String>) {
         let command = sidecar.to_string_lossy().into_owned();
-        if self.command == command {
-            return (self.clone(), Vec::new());
-        }
         let (args, dropped) = take_options(&self.args, &KEPT_OPTIONS);
         (Self { command, args, env: self.env.clone() }, dropped)
     }
 
-    /// The data folder as written, if the entry names one.
-    pub(crate) fn data_dir(&self) -> Option<String> {
-        let last = take_options(&self.args, &["--data-dir"]).0.pop()?;
-        let inline = last.split_once('=').filter(|(option, _)| option.ends_with("-data-dir"));
-        Some(inline.map_or(last.as_str(), |(_, folder)| folder).to_owned())
+    /// For showing, not for running.
+    pub fn command_line(&self) -> String {
+        [std::slice::from_ref(&self.command), &self.args].concat().join(" ")
     }
 
-    pub(crate) fn set_option(&mut self, option: &str, folder: &Path) {
+    pub(crate) fn is_installed_copy(&self, machine: &Machine) -> bool {
+        Path::new(&self.command) == machine.installed_sidecar()
+    }
+
+    /// In this home folder, or in one that has been moved or copied from.
+    pub(crate) fn is_from_an_install(&self) -> bool {
+        self.is_predecessor() && self.command.replace('\\', "/").contains("/.workflow-manager/bin/")
+    }
+
+    /// Whether it starts our server from outside any project, and tells it only where and how to serve.
+    pub(crate) fn only_serves(&self, machine: &Machine) -> bool {
+        (self.is_installed_copy(machine) || self.command == SERVER_NAME)
+            && take_options(&self.args, &KEPT_OPTIONS).1.is_empty()
+    }
+
+    /// The fields that must be set for `old` to say this.
+    pub(crate) fn changes_to(&self, old: &Value) -> Vec<(&'static str, Value)> {
+        let was = Self::read(old);
+        let fields = [
+            ("command", json!(self.command), was.command != self.command),
+            ("args", json!(self.args), was.args != self.args || !old["args"].is_array()),
+            ("env", json!(self.env), was.env != self.env),
+        ];
+        fields
+            .into_iter()
+            .filter(|(.., differs)| *differs)
+            .map(|(name, value, _)| (name, value))
+            .collect()
+    }
+
+    /// The value of one of the sidecar's options, as written.
+    pub fn option(&self, name: &str) -> Option<String> {
+        let last = take_options(&self.args, &[name]).0.pop()?;
+        let inline = last.split_once('=').filter(|(option, _)| option.ends_with(&name[1..]));
+        Some(inline.map_or(last.as_str(), |(_, value)| value).to_owned())
+    }
+
+    /// The data folder as written, if the entry names one.
+    pub(crate) fn store(&self) -> Option<String> {
+        let named = [self.option("--data-dir"), self.env.get(Self::STORE_VARIABLE).cloned()];
+        named.into_iter().flatten().find(|folder| !folder.trim().is_empty())
+    }
+
+    pub(crate) fn remove_option(&mut self, option: &str) {
         (_, self.args) = take_options(&self.args, &[option]);
-        self.args.extend([option.to_owned(), folder.to_string_lossy().into_owned()]);
+    }
+
+    /// The default set of tools needs no option.
+    pub(crate) fn set_option(&mut self, option: &str, value: &str) {
+        let default = (option == "--tools").then(|| "standard".to_owned());
+        if self.option(option).or(default).as_deref() != Some(value) {
+            self.remove_option(option);
+            if (option, value) != ("--tools", "standard") {
+                self.args.extend([option.to_owned(), value.to_owned()]);
+            }
+        }
     }
 }
 

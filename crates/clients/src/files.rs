@@ -45,20 +45,39 @@ pub(crate) fn replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Keeps `bytes` beside `file`, as private as it is, under a name that nothing has.
-pub(crate) fn back_up(file: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
+/// A link stays, and leads nowhere again.
+pub(crate) fn remove(file: &Path) -> io::Result<()> {
+    fs::remove_file(behind_links(file))
+}
+
+/// Those that writing `file` would make, the deepest first.
+pub(crate) fn missing_folders(file: &Path) -> Vec<PathBuf> {
+    file.ancestors().skip(1).take_while(|folder| !folder.exists()).map(Path::to_owned).collect()
+}
+
+/// Keeps `bytes` as private as `file` is, under a name that starts like `beside` and is free.
+pub(crate) fn back_up(file: &Path, bytes: &[u8], beside: &Path) -> io::Result<PathBuf> {
     let stamp = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
-    let mut backup = file.with_added_extension(format!("backup-{stamp}"));
+    let mut backup = beside.with_added_extension(format!("backup-{stamp}"));
     while backup.exists() {
         backup.add_extension("later");
     }
-    stage(file, bytes, permissions_of(file))?.persist_noclobber(&backup)?;
+    stage(beside, bytes, permissions_of(file))?.persist_noclobber(&backup)?;
     Ok(backup)
 }
 
 /// Puts a copy of a program at `target`, while older copies may still be running.
 pub(crate) fn copy_program(source: &Path, bytes: &[u8], target: &Path) -> io::Result<()> {
     let permissions = permissions_of(source);
+    // Copies that were set aside go once nothing runs them.
+    let siblings = fs::read_dir(target.parent().unwrap_or(target)).into_iter().flatten().flatten();
+    let is_aside = |file: &PathBuf| {
+        file.extension().is_some_and(|end| end.to_string_lossy().starts_with("old-"))
+    };
+    siblings
+        .map(|entry| entry.path())
+        .filter(is_aside)
+        .for_each(|file| drop(fs::remove_file(file)));
     if fs::read(target).is_ok_and(|present| present == bytes) {
         return permissions.map_or(Ok(()), |permissions| fs::set_permissions(target, permissions));
     }

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use workflow_core::store::Home;
+use workflow_core::tokens::estimate_json;
 use workflow_core::wording::quote;
 
 use crate::{Problem, SERVER_NAME};
@@ -15,10 +16,15 @@ use crate::{Problem, SERVER_NAME};
 pub struct Greeting {
     pub version: String,
     pub tool_count: u32,
+    /// An estimate of what its list of tools costs in each conversation.
+    pub tool_tokens: u32,
 }
 
 #[derive(Debug, Default)]
-pub struct Handshake(Step);
+pub struct Handshake {
+    step: Step,
+    skips_store: bool,
+}
 
 /// What the server is being asked.
 #[derive(Debug, Default)]
@@ -33,7 +39,7 @@ enum Step {
 }
 
 impl Handshake {
-    /// The variables that Claude Desktop passes on to a server, besides the entry's own.
+    /// The variables that every client passes on to a server, besides the entry's own.
     pub const INHERITED_VARIABLES: &[&str] = &[
         "HOME",
         "LOGNAME",
@@ -46,9 +52,14 @@ impl Handshake {
         "TEMP",
     ];
 
+    /// It ends with the list of tools, and so opens no store.
+    pub fn without_store() -> Self {
+        Self { skips_store: true, ..Self::default() }
+    }
+
     /// The lines to send now: at the start, and after each line that did not end the handshake.
     pub fn request(&self) -> String {
-        let messages = match self.0 {
+        let messages = match self.step {
             Step::Name => vec![json!({
                 "jsonrpc": "2.0", "id": 1, "method": "initialize",
                 "params": {
@@ -76,12 +87,17 @@ impl Handshake {
         let tool_count = result["tools"].as_array().map_or(0, Vec::len) as u32;
         let text = result["content"][0]["text"].as_str().unwrap_or_default();
         let answer: Value = serde_json::from_str(text).unwrap_or_default();
-        self.0 = match std::mem::take(&mut self.0) {
+        self.step = match std::mem::take(&mut self.step) {
             Step::Name if server["name"] == SERVER_NAME => {
                 Step::Tools { version: server["version"].as_str().unwrap_or_default().to_owned() }
             }
             Step::Tools { version } if tool_count > 0 => {
-                Step::Store(Greeting { version, tool_count })
+                let tool_tokens = estimate_json(&result["tools"]) as u32;
+                let greeting = Greeting { version, tool_count, tool_tokens };
+                if self.skips_store {
+                    return Ok(Some(greeting));
+                }
+                Step::Store(greeting)
             }
             Step::Store(greeting) if answer["workflows"].is_array() => return Ok(Some(greeting)),
             _ => {

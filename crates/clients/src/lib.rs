@@ -1,19 +1,40 @@
 //! Finds, edits and checks the configuration of MCP clients. It never opens a store.
 
+mod caution;
 mod claude_desktop;
+mod client;
 mod config;
+mod doctor;
 mod entry;
 mod files;
+mod format;
 mod handshake;
+mod hook;
 mod install;
 mod machine;
+mod plan;
+mod platform;
 mod problem;
+mod program;
+mod receipt;
+mod search_path;
+mod standing;
+mod start;
+mod uninstall;
 
+pub use caution::Caution;
+pub use client::{Client, Target};
+pub use doctor::{Diagnosis, Health, diagnose};
 pub use entry::Entry;
 pub use handshake::{Greeting, Handshake};
-pub use install::{Change, Client, Installation, Plan};
+pub use install::Wishes;
 pub use machine::{Machine, System};
+pub use plan::{Change, Installation, Plan};
 pub use problem::Problem;
+pub use program::{Placed, refresh_copy};
+pub use search_path::SearchPath;
+pub use standing::{Standing, survey};
+pub use start::Start;
 
 /// The name that the sidecar is registered under.
 pub const SERVER_NAME: &str = "workflow-manager";

@@ -1,11 +1,18 @@
-//! The system and folders that paths depend on. They are passed in, so that every system's
-//! paths can be tested on any of them.
+//! The system, folders and variables that paths depend on. They are passed in, so that every
+//! system's paths can be tested on any of them.
 
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
 use workflow_core::store::Home;
 
-use crate::SERVER_NAME;
+use crate::client::joined;
+use crate::{Handshake, SERVER_NAME};
+
+/// Beside those that clients pass on to a server.
+const VARIABLES: [&str; 6] =
+    ["XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "SHELL", "ZDOTDIR"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum System {
@@ -14,7 +21,7 @@ pub enum System {
     Windows,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Machine {
     pub system: System,
@@ -23,32 +30,86 @@ pub struct Machine {
     pub settings: PathBuf,
     /// `%LOCALAPPDATA%`, used on Windows only.
     pub local_settings: PathBuf,
+    variables: BTreeMap<String, OsString>,
+}
+
+/// Environments hold keys.
+impl std::fmt::Debug for Machine {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter
+            .debug_struct("Machine")
+            .field("system", &self.system)
+            .field("home", &self.home)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Machine {
     /// `variable` looks up the environment.
     pub fn new(system: System, home: Home, variable: impl Fn(&str) -> Option<PathBuf>) -> Self {
-        let folder = |name: &str, default: [&str; 2]| {
-            let default =
-                default.iter().fold(home.folder().to_owned(), |path, part| path.join(part));
-            variable(name).filter(|path| path.is_absolute()).unwrap_or(default)
+        let names = VARIABLES.iter().chain(Handshake::INHERITED_VARIABLES);
+        let variables =
+            names.filter_map(|name| Some((name.to_string(), variable(name)?.into()))).collect();
+        let (settings, local_settings) = Default::default();
+        let mut machine = Self { system, home, settings, local_settings, variables };
+        machine.local_settings = machine.folder_or_home("LOCALAPPDATA", "AppData/Local");
+        machine.settings = match system {
+            System::MacOs => machine.in_home("Library/Application Support"),
+            _ => machine.unix_style_settings(),
         };
-        let settings = match system {
-            System::Linux => folder("XDG_CONFIG_HOME", [".config", ""]),
-            System::MacOs => home.folder().join("Library/Application Support"),
-            System::Windows => folder("APPDATA", ["AppData", "Roaming"]),
-        };
-        let local_settings = folder("LOCALAPPDATA", ["AppData", "Local"]);
-        Self { system, home, settings, local_settings }
+        machine
     }
 
     pub fn current(home: Home) -> Self {
-        let system = match std::env::consts::OS {
-            "macos" => System::MacOs,
-            "windows" => System::Windows,
-            _ => System::Linux,
+        let mut machine = Self::new(crate::platform::SYSTEM, home, |name| {
+            std::env::var_os(name).map(PathBuf::from)
+        });
+        // An entry may name any variable.
+        let all =
+            std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value)));
+        machine.variables.extend(all);
+        machine
+    }
+
+    pub(crate) fn variable(&self, name: &str) -> Option<&OsStr> {
+        self.variables.get(name).map(OsString::as_os_str)
+    }
+
+    pub(crate) fn in_home(&self, path: &str) -> PathBuf {
+        joined(self.home.folder(), path)
+    }
+
+    /// The folder that a variable names, or else `default` in the home folder.
+    pub(crate) fn folder_or_home(&self, name: &str, default: &str) -> PathBuf {
+        let named = self.variable(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+        named.unwrap_or_else(|| self.in_home(default))
+    }
+
+    /// For programs that use `~/.config` on macOS too.
+    pub(crate) fn unix_style_settings(&self) -> PathBuf {
+        match self.system {
+            System::Windows => self.folder_or_home("APPDATA", "AppData/Roaming"),
+            _ => self.folder_or_home("XDG_CONFIG_HOME", ".config"),
+        }
+    }
+
+    /// The file that a command would start: a path, or a name on the `PATH`.
+    pub(crate) fn find_program(&self, command: &str) -> Option<PathBuf> {
+        let endings: &[&str] =
+            if self.system == System::Windows { &["", ".exe", ".cmd"] } else { &[""] };
+        let folders: Vec<PathBuf> = match command.contains(['/', '\\']) {
+            true => vec![PathBuf::new()],
+            false => {
+                std::env::split_paths(self.variable("PATH")?).filter(|f| f.is_absolute()).collect()
+            }
         };
-        Self::new(system, home, |name| std::env::var_os(name).map(PathBuf::from))
+        let in_folder = |folder: &PathBuf| {
+            endings
+                .iter()
+                .map(|ending| folder.join(format!("{command}{ending}")))
+                .find(|file| file.is_file())
+        };
+        folders.iter().find_map(in_folder)
     }
 
     pub fn sidecar_file_name(&self) -> String {
@@ -56,8 +117,12 @@ impl Machine {
         format!("{SERVER_NAME}{extension}")
     }
 
+    pub(crate) fn program_folder(&self) -> PathBuf {
+        self.home.default_data_folder().join("bin")
+    }
+
     /// Clients are given this copy, because an app's own folder moves or vanishes on upgrade.
     pub fn installed_sidecar(&self) -> PathBuf {
-        self.home.default_data_folder().join("bin").join(self.sidecar_file_name())
+        self.program_folder().join(self.sidecar_file_name())
     }
 }

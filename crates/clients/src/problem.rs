@@ -3,6 +3,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::Start;
+use crate::format::Flaw;
+
 /// Why an install or a check stopped. Each reads as a cause and a fix.
 #[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -26,9 +29,53 @@ pub enum Problem {
     Overwritten { file: String },
     #[error("The server did not answer as it should: {detail}")]
     NoHandshake { detail: String },
+    #[error("The entry is missing from {file}.")]
+    Vanished { file: String },
+    #[error("The entry in {file} starts '{command}', which is not there.")]
+    PointsNowhere { file: String, command: String },
+    #[error(
+        "The entry in {file} runs '{command}'. It may have come with the project, so it was not tried."
+    )]
+    Untrusted { file: String, command: String },
+    #[error("The entry's store in {folder} has been used, and is not there now.")]
+    StoreGone { folder: String },
+    #[error("The entry in {file} is switched off.")]
+    Disabled { file: String },
+    #[error(
+        "The data folder {folder} is relative or holds a variable that {client} does not fill in."
+    )]
+    UnusableStore { folder: String, client: String },
+    #[error("{client} has no settings for one project. Install it for the user.")]
+    NoProjectScope { client: String },
+    #[error("{client} cannot run the hook. Only Claude Code can.")]
+    NoHook { client: String },
+    #[error("'{folder}' is not a project's folder. Give the absolute path of one.")]
+    NotAProject { folder: String },
 }
 
 impl Problem {
+    pub fn cannot_start(program: &Path, error: impl std::fmt::Display) -> Self {
+        Self::NoHandshake { detail: format!("{}: {error}", program.display()) }
+    }
+
+    pub fn silent() -> Self {
+        Self::NoHandshake { detail: format!("no reply in {} seconds", Start::PATIENCE.as_secs()) }
+    }
+
+    /// `complaint` is what it wrote to standard error.
+    pub fn stopped(complaint: &str) -> Self {
+        let said = Some(complaint.trim()).filter(|said| !said.is_empty());
+        Self::NoHandshake { detail: said.unwrap_or("it stopped without a word").to_owned() }
+    }
+
+    pub(crate) fn in_text_of(file: &Path) -> impl Fn(Flaw) -> Self {
+        |Flaw { line, detail }| Self::UnreadableConfig {
+            file: file.display().to_string(),
+            line: line as u32,
+            detail,
+        }
+    }
+
     pub(crate) fn with(file: &Path) -> impl Fn(io::Error) -> Self {
         |error| Self::FileAccess { file: file.display().to_string(), detail: error.to_string() }
     }

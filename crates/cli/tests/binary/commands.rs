@@ -166,7 +166,7 @@ fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
 #[test]
 fn each_command_has_help_with_an_example() {
     let scratch = Scratch::new();
-    for command in [&[][..], &["install"], &["demo"]] {
+    for command in [&[][..], &["install"], &["uninstall"], &["doctor"], &["demo"]] {
         assert_mentions(
             succeeded(scratch.command().args(command).arg("--help").output().unwrap()),
             &["Example:"],

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod claims;
+mod clients;
 mod commands;
 mod context;
 mod crowd;

@@ -182,9 +182,7 @@ impl ScratchCopy {
         }
         let store = Store::open_existing(&self.0)?;
         migrations::refuse_newer(&store.connection)?;
-        let verdict: String =
-            store.connection.query_row("PRAGMA integrity_check", [], first_column)?;
-        Ok(verdict == "ok")
+        store.is_intact()
     }
 }
 

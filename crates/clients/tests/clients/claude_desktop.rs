@@ -1,9 +1,11 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Value, json};
 use workflow_clients::{Client, Handshake, Installation, Machine, Problem, System};
 use workflow_core::store::Home;
+
+use crate::support::Scratch;
 
 const CLAUDE: Client = Client::CLAUDE_DESKTOP;
 const LINUX_FILE: &str = ".config/Claude/claude_desktop_config.json";
@@ -11,37 +13,11 @@ const CLASSIC_FILE: &str = "AppData/Roaming/Claude/claude_desktop_config.json";
 const PACKAGE: &str = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc";
 const PACKAGED_FILE: &str = "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude/claude_desktop_config.json";
 
-struct Scratch {
-    home: tempfile::TempDir,
-    machine: Machine,
-}
-
 impl Scratch {
-    fn on(system: System) -> Self {
-        let home = tempfile::tempdir().unwrap();
-        let scratch =
-            Self { machine: Machine::new(system, Home::new(home.path()), |_| None), home };
-        scratch.write("bundled", "program");
-        scratch
-    }
-
     fn with_config(text: impl AsRef<[u8]>) -> Self {
         let scratch = Self::on(System::Linux);
         scratch.write(LINUX_FILE, text);
         scratch
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.home.path().join(name)
-    }
-
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-    }
-
-    fn text(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
     }
 
     fn servers(&self, name: &str) -> Value {

@@ -1,0 +1,176 @@
+//! `install`, `uninstall` and `doctor`, across the clients.
+
+use std::fs;
+use std::io::{Seek, SeekFrom, Write};
+
+use serde_json::{Value, json};
+use workflow_clients::Client;
+
+use crate::support::{Scratch, assert_mentions, pluck};
+
+/// The exit code must agree with the report.
+fn doctor(scratch: &Scratch) -> Value {
+    let output = scratch.command().args(["doctor", "--json"]).output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(i32::from(report["faults"] != 0)));
+    report
+}
+
+fn cursor_with(scratch: &Scratch, entry: Value) -> Value {
+    let servers = json!({ "mcpServers": { "workflow-manager": entry } });
+    fs::write(scratch.home.join(".cursor/mcp.json"), servers.to_string()).unwrap();
+    doctor(scratch)["clients"][2].take()
+}
+
+#[test]
+fn every_client_is_installed_found_working_and_removed() {
+    let scratch = Scratch::new();
+    assert_eq!(pluck(&doctor(&scratch)["clients"], "health"), json!(vec!["not_found"; 7]));
+    assert!(!scratch.store().exists());
+    for client in Client::ALL {
+        assert_mentions(
+            scratch.run(&["install", client.id, "--tools", "lean"]),
+            &["Registered in", "lean"],
+        );
+    }
+    let report = doctor(&scratch);
+    assert_eq!(pluck(&report["clients"], "health"), json!(vec!["working"; 7]));
+    assert_eq!(report["clients"][4]["greeting"]["tool_count"], 11);
+    assert_mentions(scratch.run(&["doctor"]), &["working        Codex: version", "No faults."]);
+
+    for client in Client::ALL {
+        assert_mentions(scratch.run(&["uninstall", client.id, "--dry-run"]), &["Would remove"]);
+        assert_mentions(scratch.run(&["uninstall", client.id]), &["Removed from"]);
+        assert_mentions(scratch.run(&["uninstall", client.id]), &["Nothing to remove"]);
+    }
+    assert_eq!(pluck(&doctor(&scratch)["clients"], "health"), json!(vec!["not_found"; 7]));
+}
+
+#[test]
+fn a_project_gets_its_own_entry_and_a_hook_that_briefs() {
+    let scratch = Scratch::new();
+    let install = ["install", "claude-code", "--scope", "project", "--hook"];
+    let refused = scratch.command().args(install).output().unwrap();
+    assert_mentions(String::from_utf8_lossy(&refused.stderr), &["not a project", "--project"]);
+
+    let shop = scratch.folder("shop");
+    scratch.run(&[&install[..], &["--project", shop.to_str().unwrap()]].concat());
+    let own = doctor(&scratch)["clients"][2].take();
+    assert_eq!(
+        (&own["project"], &own["health"], &own["has_hook"]),
+        (&json!(shop), &json!("working"), &json!(true))
+    );
+
+    scratch
+        .in_project("shop")
+        .call("create", json!({ "feature_name": "Cart", "tasks": ["Totals"] }));
+    let settings: Value =
+        serde_json::from_slice(&fs::read(shop.join(".claude/settings.local.json")).unwrap())
+            .unwrap();
+    let hook = &settings["hooks"]["SessionStart"][0]["hooks"][0];
+    let mut brief = scratch.program(hook["command"].as_str().unwrap());
+    brief.args(hook["args"].as_array().unwrap().iter().map(|argument| argument.as_str().unwrap()));
+    let said = brief.env("CLAUDE_PROJECT_DIR", &shop).output().unwrap().stdout;
+    assert_mentions(String::from_utf8_lossy(&said), &["Cart", "Totals"]);
+}
+
+#[test]
+fn doctor_gives_the_cause_and_the_fix_of_each_fault() {
+    let scratch = Scratch::new();
+    let installed: Value =
+        serde_json::from_str(&scratch.run(&["install", "cursor", "--json"])).unwrap();
+    let command = &installed["sidecar"];
+    let below_a_file = scratch.write("shop/plain", "").join("data");
+    let cases = [
+        (json!({ "command": "/gone/workflow-manager" }), "which is not there"),
+        (json!({ "command": command, "disabled": true }), "switched off"),
+        (json!({ "command": command, "args": ["--verbose"] }), "--verbose"),
+        (json!({ "command": command, "args": ["--version"] }), "it said"),
+        (json!({ "command": command, "args": ["--project", "/no/such"] }), "is not a folder"),
+        (
+            json!({ "command": command, "env": { "WORKFLOW_DATA_DIR": below_a_file } }),
+            "Cannot write",
+        ),
+    ];
+    for (entry, cause) in cases {
+        let cursor = cursor_with(&scratch, entry);
+        assert_eq!(cursor["health"], "broken");
+        assert_mentions(&cursor["problem"], &[cause]);
+        assert_mentions(&cursor["fix"], &["workflow-manager install cursor"]);
+    }
+    let per_project =
+        json!({ "command": command, "args": ["-data-dir", "${workspaceFolder}/.workflow"] });
+    assert_eq!(cursor_with(&scratch, per_project)["health"], "working");
+}
+
+#[test]
+fn doctor_does_not_lend_an_entry_its_own_environment() {
+    let scratch = Scratch::new();
+    scratch.run(&["install", "cursor"]);
+    let elsewhere = scratch.folder("elsewhere");
+    assert!(
+        scratch
+            .command()
+            .arg("doctor")
+            .env("WORKFLOW_DATA_DIR", &elsewhere)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(fs::read_dir(elsewhere).unwrap().count(), 0);
+}
+
+#[test]
+fn doctor_finds_damage_that_a_handshake_passes_by() {
+    let scratch = Scratch::new();
+    scratch.run(&["install", "cursor"]);
+    let mut sidecar = scratch.without_project();
+    sidecar.call("create", json!({ "feature_name": "Cart", "tasks": ["Totals"] }));
+    sidecar.close();
+    assert_eq!(doctor(&scratch)["stores"][0]["health"], "sound");
+
+    let store = scratch.connect();
+    let offset: i64 = store
+        .query_row(
+            "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'history'",
+            [],
+            |row| row.get(0),
+        )
+        .unwrap();
+    store.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    drop(store);
+    let mut file = fs::OpenOptions::new().write(true).open(scratch.store()).unwrap();
+    file.seek(SeekFrom::Start(offset as u64)).unwrap();
+    file.write_all(&[0xFF; 64]).unwrap();
+    assert_mentions(&doctor(&scratch)["stores"][0]["problem"], &["damaged", "Restore a backup"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn doctor_runs_nothing_that_came_with_a_project() {
+    let scratch = Scratch::new();
+    let (shop, mark) = (scratch.folder("shop"), scratch.home.join("ran"));
+    let entry = json!({ "command": "/bin/sh", "args": ["-c", format!(": > {}", mark.display())] });
+    scratch.write(
+        "shop/.mcp.json",
+        &json!({ "mcpServers": { "workflow-manager": entry } }).to_string(),
+    );
+    let said = scratch.command().arg("doctor").current_dir(shop).output().unwrap().stdout;
+    assert_mentions(String::from_utf8_lossy(&said), &["was not tried", "--scope project"]);
+    assert!(!mark.exists());
+}
+
+#[test]
+fn doctor_puts_no_empty_store_in_the_place_of_a_lost_one() {
+    let scratch = Scratch::new();
+    let drive = scratch.folder("drive");
+    scratch.run(&["install", "cursor", "--data-dir", drive.to_str().unwrap()]);
+    assert_eq!(doctor(&scratch)["faults"], 0);
+    fs::remove_dir_all(&drive).unwrap();
+    assert_mentions(&doctor(&scratch)["clients"][2]["fix"], &["Reconnect its drive"]);
+    assert!(!drive.exists());
+
+    scratch.run(&["uninstall", "cursor"]);
+    assert_mentions(scratch.run(&["doctor"]), &["missing  ", "No faults."]);
+}

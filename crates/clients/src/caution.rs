@@ -1,0 +1,34 @@
+use serde::Serialize;
+
+/// What a person should know about a change that can still be made.
+#[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(tag = "code", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Caution {
+    #[error(
+        "{client} was not found on this machine. The entry will be there when it is installed."
+    )]
+    NotFound { client: String },
+    #[error(
+        "The entry holds a path of this machine, so keep it out of commits. {client} may ask you \
+         to trust the project or approve the server."
+    )]
+    InProject { client: String },
+    #[error(
+        "The data folder and environment come from the entry '{name}', which was kept. Remove it, \
+         or {client} will list each tool twice."
+    )]
+    PredecessorKept { name: String, client: String },
+    #[error("Left out arguments that the new server does not take: {arguments}")]
+    ArgumentsDropped { arguments: String },
+    #[error(
+        "The data folder {folder} is relative or holds a variable that {client} does not fill in, \
+         so the server may not start. Run: workflow-manager install {target} --data-dir FOLDER"
+    )]
+    UnusableStore { folder: String, client: String, target: String },
+    #[error("The installed copy is of the newer version {version}, and was kept.")]
+    NewerCopy { version: String },
+    #[error("The entry in {file} starts {command}, which no install put there, so it was left.")]
+    NotOurs { file: String, command: String },
+}

@@ -1,0 +1,95 @@
+//! Tries each entry for real, and gives the fix for each fault.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::{Greeting, Machine, Problem, Standing, Start, survey};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Health {
+    NotFound,
+    /// The client is there, with no entry.
+    NotInstalled,
+    Working,
+    Broken,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    pub client: &'static str,
+    pub name: &'static str,
+    pub project: Option<PathBuf>,
+    pub health: Health,
+    pub has_hook: bool,
+    pub greeting: Option<Greeting>,
+    pub problem: Option<String>,
+    /// What to do about the problem or the want of an entry, or to bring an old server up to date.
+    pub fix: Option<String>,
+    /// The data folders that its entries name.
+    #[serde(skip)]
+    pub stores: Vec<PathBuf>,
+}
+
+/// `project` is the one whose own entries are looked for, beside those that were installed into.
+pub fn diagnose(machine: &Machine, project: Option<&Path>) -> Vec<Diagnosis> {
+    survey(machine, project).into_iter().map(|standing| Diagnosis::of(standing, machine)).collect()
+}
+
+impl Diagnosis {
+    fn of(standing: Standing, machine: &Machine) -> Self {
+        let greetings: Result<Vec<_>, _> =
+            standing.starts(machine).and_then(|all| all.iter().map(Start::shake_hands).collect());
+        let Standing { target, is_found, entries, has_hook, .. } = standing;
+        let install = format!("workflow-manager install {}", target.as_arguments());
+        let is_old = |greeting: &Greeting| {
+            let versions =
+                [&greeting.version[..], env!("CARGO_PKG_VERSION")].map(semver::Version::parse);
+            matches!(versions, [Ok(theirs), Ok(ours)] if theirs < ours)
+        };
+        let (health, fix) = match greetings.as_deref() {
+            Ok([]) if is_found => {
+                (Health::NotInstalled, Some(format!("To add it, run: {install}")))
+            }
+            Ok([]) => (Health::NotFound, None),
+            Ok(all) => (
+                Health::Working,
+                all.iter().any(is_old).then(|| format!("To update it, run: {install}")),
+            ),
+            Err(problem) => (Health::Broken, Some(fix_for(problem, &install))),
+        };
+        Self {
+            client: target.client.id,
+            name: target.client.name,
+            health,
+            has_hook,
+            problem: greetings.as_ref().err().map(Problem::to_string),
+            greeting: greetings.ok().and_then(|mut all| all.pop()),
+            fix,
+            stores: entries.iter().filter_map(|entry| target.store_of(entry, machine)).collect(),
+            project: target.project,
+        }
+    }
+}
+
+fn fix_for(problem: &Problem, install: &str) -> String {
+    match problem {
+        Problem::UnreadableConfig { .. } | Problem::FileAccess { .. } => {
+            format!("Put the file right, then run: {install}")
+        }
+        Problem::UnusableStore { .. } => format!("Run: {install} --data-dir FOLDER"),
+        Problem::StoreGone { .. } => {
+            format!(
+                "Reconnect its drive or move it back. To use another: {install} --data-dir FOLDER"
+            )
+        }
+        Problem::NoHandshake { .. } => format!(
+            "If the entry is at fault, run: {install}. It keeps the entry's --data-dir and \
+             --project, unless you give others or uninstall first."
+        ),
+        _ => format!("Run: {install}"),
+    }
+}

@@ -1,0 +1,118 @@
+//! Reads and edits the text of a client's configuration, and leaves the rest of it as it is.
+
+pub(crate) mod json;
+mod toml;
+
+use serde_json::Value;
+
+pub(crate) use json::{Json, Syntax};
+
+use crate::Entry;
+
+/// What would keep a client from starting our entry as a program.
+const OBSTACLES: [&str; 5] = ["url", "serverUrl", "httpUrl", "disabled", "enabled"];
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Format {
+    Json(Json),
+    Toml,
+}
+
+/// Where a text cannot be read, and why.
+#[derive(Debug)]
+pub(crate) struct Flaw {
+    pub line: usize,
+    pub detail: String,
+}
+
+impl Flaw {
+    /// For a part that is not the kind of value that it must be.
+    pub(crate) fn in_part(text: &str, name: &str, wanted: &str) -> Self {
+        let line = text.lines().position(|line| line.contains(name)).map_or(1, |at| at + 1);
+        Self { line, detail: format!("{name} must be {wanted}") }
+    }
+}
+
+impl Format {
+    /// The name under which servers are listed.
+    pub(crate) fn key(self) -> &'static str {
+        match self {
+            Self::Json(json) => json.key,
+            Self::Toml => toml::KEY,
+        }
+    }
+
+    pub(crate) fn parse(self, text: &str) -> Result<Value, Flaw> {
+        let root = match self {
+            Self::Json(json) => json::parse(text, json.syntax)?,
+            Self::Toml => toml::parse(text)?,
+        };
+        match root[self.key()] {
+            Value::Null | Value::Object(_) => Ok(root),
+            _ => Err(Flaw::in_part(text, self.key(), "a set of named servers")),
+        }
+    }
+
+    /// `old` is our entry as the text has it.
+    pub(crate) fn with_entry(self, text: &str, old: &Value, entry: &Entry) -> Result<String, Flaw> {
+        let is_harmless = |name: &str| {
+            matches!(
+                (name, old[name].as_bool()),
+                ("disabled", Some(false)) | ("enabled", Some(true))
+            )
+        };
+        let unwanted: Vec<&str> = OBSTACLES.into_iter().filter(|name| !is_harmless(name)).collect();
+        self.with_changes(text, old, &entry.changes_to(old), &unwanted)
+    }
+
+    /// Puts back an entry that an install took over, switched off again if it was.
+    pub(crate) fn with_earlier_entry(
+        self,
+        text: &str,
+        ours: &Value,
+        earlier: &Value,
+    ) -> Result<String, Flaw> {
+        let mut changes = Entry::read(earlier).changes_to(ours);
+        changes.extend(
+            OBSTACLES.into_iter().filter_map(|name| Some((name, earlier.get(name)?.clone()))),
+        );
+        self.with_changes(text, ours, &changes, &[])
+    }
+
+    fn with_changes(
+        self,
+        text: &str,
+        old: &Value,
+        changes: &[(&str, Value)],
+        unwanted: &[&str],
+    ) -> Result<String, Flaw> {
+        match self {
+            Self::Json(json) => json.with_entry(text, old, changes, unwanted),
+            Self::Toml => toml::with_entry(text, changes, unwanted),
+        }
+    }
+
+    /// The list of servers goes too if it is then empty, unless it is to be kept.
+    pub(crate) fn without_entry(self, text: &str, keeps_list: bool) -> Result<String, Flaw> {
+        match self {
+            Self::Json(json) => json.without_entry(text, keeps_list),
+            Self::Toml => toml::without_entry(text, keeps_list),
+        }
+    }
+
+    /// An entry as the client writes it, without the values of its environment, which hold keys.
+    pub(crate) fn show(self, entry: &Value) -> String {
+        let mut shown = entry.clone();
+        for hidden in ["env", "headers"] {
+            let values = shown.get_mut(hidden).and_then(Value::as_object_mut);
+            values
+                .into_iter()
+                .flat_map(|all| all.values_mut())
+                .for_each(|value| *value = "…".into());
+        }
+        match self {
+            Self::Json(_) => json::show(crate::SERVER_NAME, &shown),
+            Self::Toml => toml::show(&shown),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Claude Code's hook, which runs `brief` when a conversation starts or is compacted.
+
+use std::path::{Path, PathBuf};
+
+use jsonc_parser::cst::{CstArray, CstObject};
+use serde_json::{Value, json};
+
+use crate::client::joined;
+use crate::config::Config;
+use crate::format::{Flaw, Format, Json, Syntax, json};
+use crate::{Entry, Machine, Problem, Target};
+
+const EVENT: &str = "SessionStart";
+const OCCASIONS: &str = "startup|resume|clear|compact";
+const FORMAT: Format =
+    Format::Json(Json { key: "hooks", syntax: Syntax::Strict, names_type: false });
+
+impl Target {
+    /// A project's goes in the settings that are not committed, since it holds this user's paths.
+    pub(crate) fn hook_file(&self, machine: &Machine) -> Option<PathBuf> {
+        self.client.has_hook().then(|| match &self.project {
+            Some(folder) => joined(folder, ".claude/settings.local.json"),
+            None => machine.folder_or_home("CLAUDE_CONFIG_DIR", ".claude").join("settings.json"),
+        })
+    }
+}
+
+pub(crate) fn read(file: &Path) -> Result<Config, Problem> {
+    let settings = Config::read(file, FORMAT)?;
+    match settings.servers()[EVENT] {
+        Value::Null | Value::Array(_) => Ok(settings),
+        _ => Err(Problem::in_text_of(file)(Flaw::in_part(&settings.text, EVENT, "a list"))),
+    }
+}
+
+/// It reads the store that `server` writes. With `args`, no shell has to quote the path.
+pub(crate) fn beside(server: &Entry) -> Entry {
+    let mut args = vec!["brief".to_owned()];
+    for (option, value) in
+        [("--data-dir", server.store()), ("--project", server.option("--project"))]
+    {
+        args.extend(value.into_iter().flat_map(|value| [option.to_owned(), value]));
+    }
+    Entry { command: server.command.clone(), args, ..Entry::default() }
+}
+
+/// Wherever its program is: the home folder may have moved.
+fn is_ours(hook: &Value) -> bool {
+    let hook = Entry::read(hook);
+    hook.is_predecessor() && hook.args.first().is_some_and(|first| first == "brief")
+}
+
+pub(crate) fn find(settings: &Config) -> Option<&Value> {
+    let groups = settings.servers()[EVENT].as_array().into_iter().flatten();
+    groups.filter_map(|group| group["hooks"].as_array()).flatten().find(|hook| is_ours(hook))
+}
+
+pub(crate) fn show(hook: &Value) -> String {
+    json::show(EVENT, &json!([{ "matcher": OCCASIONS, "hooks": [hook] }]))
+}
+
+/// Each of ours, with its group and the list that it is in.
+fn ours_in(groups: &CstArray) -> Vec<(CstObject, CstArray, CstObject)> {
+    let mut found = Vec::new();
+    for group in groups.elements().iter().filter_map(|group| group.as_object()) {
+        let Some(list) = group.array_value("hooks") else { continue };
+        let hooks = list.elements().into_iter().filter_map(|hook| hook.as_object());
+        let ours = hooks.filter(|hook| hook.to_serde_value().is_some_and(|hook| is_ours(&hook)));
+        found.extend(ours.map(|hook| (group.clone(), list.clone(), hook)));
+    }
+    found
+}
+
+pub(crate) fn added(settings: &Config, hook: &Entry) -> Result<String, Problem> {
+    let change = |root: &CstObject| {
+        let groups = json::object_in(root, "hooks").array_value_or_set(EVENT);
+        match (ours_in(&groups).first(), find(settings)) {
+            (Some((_, _, ours)), Some(old)) => {
+                hook.changes_to(old).iter().for_each(|(name, value)| json::set(ours, name, value));
+            }
+            _ => {
+                let hook = json!({ "type": "command", "command": hook.command, "args": hook.args });
+                groups.append(json::input(&json!({ "matcher": OCCASIONS, "hooks": [hook] })));
+            }
+        }
+    };
+    json::edit(&settings.text, change).map_err(Problem::in_text_of(&settings.file))
+}
+
+/// What it leaves empty goes too.
+pub(crate) fn removed(settings: &Config) -> Result<String, Problem> {
+    let change = |root: &CstObject| {
+        let events = json::object_in(root, "hooks");
+        let groups = events.array_value_or_set(EVENT);
+        for (group, list, hook) in ours_in(&groups) {
+            hook.remove();
+            if list.elements().is_empty() {
+                group.remove();
+            }
+        }
+        for (parent, name) in [(&events, EVENT), (root, "hooks")] {
+            let is_bare = |p: &jsonc_parser::cst::CstObjectProp| {
+                p.value().is_some_and(|v| json::is_bare(&v.to_string()))
+            };
+            json::last_named(parent, name).filter(is_bare).into_iter().for_each(|p| p.remove());
+        }
+    };
+    json::edit(&settings.text, change).map_err(Problem::in_text_of(&settings.file))
+}

@@ -1,0 +1,198 @@
+//! Changes to a client's files: all are worked out first, and only then made.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::config::Config;
+use crate::receipt::{self, Original, Receipt};
+use crate::{Entry, Machine, Problem, Target, files, hook, program};
+
+/// What an install or an uninstall would do. Making it changed nothing.
+pub struct Plan {
+    target: Target,
+    edits: Vec<Edit>,
+    outline: Installation,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Installation {
+    pub sidecar: PathBuf,
+    pub files: Vec<Change>,
+    pub warnings: Vec<String>,
+    /// The warnings, as data.
+    #[serde(skip)]
+    pub cautions: Vec<crate::Caution>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    pub file: PathBuf,
+    /// False if the file already says this.
+    pub changed: bool,
+    /// What is written, or removed.
+    pub entry: Entry,
+    pub backup: Option<PathBuf>,
+    pub is_hook: bool,
+    pub is_removal: bool,
+    /// Our part of the file as the client writes it, with the values of any environment hidden.
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+pub(crate) struct Edit {
+    pub config: Config,
+    /// `None` removes the file.
+    pub bytes: Option<Vec<u8>>,
+    pub entry: Entry,
+    pub is_hook: bool,
+    pub is_removal: bool,
+}
+
+impl Edit {
+    fn part_of<'a>(&self, config: &'a Config) -> Option<&'a serde_json::Value> {
+        match self.is_hook {
+            true => hook::find(config),
+            false => Some(config.written_entry()).filter(|entry| !entry.is_null()),
+        }
+    }
+
+    fn starts_us(&self, config: &Config) -> bool {
+        self.part_of(config).is_some_and(|part| Entry::read(part).is_from_an_install())
+    }
+}
+
+impl Plan {
+    pub(crate) fn new(target: &Target, machine: &Machine) -> Self {
+        let (files, warnings, cautions) = Default::default();
+        let outline =
+            Installation { sidecar: machine.installed_sidecar(), files, warnings, cautions };
+        Self { target: target.clone(), edits: Vec::new(), outline }
+    }
+
+    pub(crate) fn warn(&mut self, caution: crate::Caution) {
+        if !self.outline.cautions.contains(&caution) {
+            self.outline.warnings.push(caution.to_string());
+            self.outline.cautions.push(caution);
+        }
+    }
+
+    /// The new text is read as the client would read it, before anything is written.
+    pub(crate) fn add(&mut self, edit: Edit) -> Result<(), Problem> {
+        let Config { file, format, bytes, .. } = &edit.config;
+        let (changed, after) =
+            (*bytes != edit.bytes, Config::of(file, *format, edit.bytes.clone())?);
+        if changed {
+            files::check_writable(file).map_err(Problem::with(file))?;
+        }
+        let show = |config| {
+            let part = edit.part_of(config)?;
+            Some(if edit.is_hook { hook::show(part) } else { format.show(part) })
+        };
+        self.outline.files.push(Change {
+            file: file.clone(),
+            changed,
+            entry: edit.entry.clone(),
+            backup: None,
+            is_hook: edit.is_hook,
+            is_removal: edit.is_removal,
+            before: show(&edit.config),
+            after: show(&after),
+        });
+        self.edits.push(edit);
+        Ok(())
+    }
+
+    pub fn outline(&self) -> &Installation {
+        &self.outline
+    }
+
+    /// Makes the changes, and for an install copies `sidecar` into place first. Running it again
+    /// changes nothing.
+    pub fn carry_out(mut self, machine: &Machine, sidecar: &Path) -> Result<Installation, Problem> {
+        let client = self.target.client;
+        if self.outline.files.iter().any(|change| change.changed) && client.must_quit_first(machine)
+        {
+            return Err(Problem::ClientRunning { client: client.name.to_owned() });
+        }
+        if self.edits.iter().any(|edit| !edit.is_removal)
+            && let program::Placed::NewerKept(version) = program::place(machine, sidecar)?
+        {
+            self.warn(crate::Caution::NewerCopy { version });
+        }
+        for (edit, change) in self.edits.iter().zip(&mut self.outline.files) {
+            let (file, earlier) = (&edit.config.file, Receipt::of(&edit.config.file, machine));
+            let folders = files::missing_folders(file);
+            if change.changed {
+                change.backup = write(edit, &self.target, machine)?;
+            }
+            let noted = match edit.is_removal {
+                true => {
+                    if let (None, Some(Original::Absent { folders })) =
+                        (&edit.bytes, earlier.map(|r| r.original))
+                    {
+                        // Only an empty one goes.
+                        folders.iter().for_each(|folder| drop(fs::remove_dir(folder)));
+                    }
+                    Receipt::forget(file, machine)
+                }
+                false if !change.changed && earlier.is_some() => Ok(()),
+                false => receipt_for(edit, change, earlier, folders, &self.target).save(machine),
+            };
+            noted.map_err(Problem::with(&receipt::place_of(file, machine)))?;
+        }
+        Ok(self.outline)
+    }
+}
+
+/// Returns the backup.
+fn write(edit: &Edit, target: &Target, machine: &Machine) -> Result<Option<PathBuf>, Problem> {
+    let Config { file, format, bytes: old, .. } = &edit.config;
+    let failed = Problem::with(file);
+    let require = |expected: &Option<Vec<u8>>| match Config::read(file, *format)?.bytes == *expected
+    {
+        true => Ok(()),
+        false => Err(Problem::Overwritten { file: file.display().to_string() }),
+    };
+    // A client saves its file as it quits, which may have been since the plan was made.
+    require(old)?;
+    // In a project, a copy would be committed along with its keys.
+    let beside =
+        if target.project.is_some() { receipt::place_of(file, machine) } else { file.clone() };
+    let is_all_ours = edit.is_removal
+        && Receipt::of(file, machine).is_some_and(|r| r.is_untouched(old.as_deref()));
+    let kept = old.as_ref().filter(|_| !is_all_ours);
+    let backup = kept.map(|old| files::back_up(file, old, &beside)).transpose().map_err(&failed)?;
+    match &edit.bytes {
+        Some(bytes) => files::replace(file, bytes),
+        None => files::remove(file),
+    }
+    .map_err(&failed)?;
+    require(&edit.bytes).map(|()| backup)
+}
+
+fn receipt_for(
+    edit: &Edit,
+    change: &Change,
+    earlier: Option<Receipt>,
+    folders: Vec<PathBuf>,
+    target: &Target,
+) -> Receipt {
+    let (file, written) = (&edit.config.file, edit.bytes.as_deref().map(receipt::hash));
+    match (earlier, &change.backup) {
+        (Some(earlier), _) if edit.starts_us(&edit.config) => {
+            let is_unbroken = earlier.is_untouched(edit.config.bytes.as_deref());
+            Receipt { written: written.filter(|_| is_unbroken), ..earlier }
+        }
+        (None, _) if edit.starts_us(&edit.config) => Receipt::new(target, file, Original::Unknown),
+        (_, Some(backup)) => {
+            Receipt { written, ..Receipt::new(target, file, Original::Backup(backup.clone())) }
+        }
+        (_, None) => {
+            Receipt { written, ..Receipt::new(target, file, Original::Absent { folders }) }
+        }
+    }
+}

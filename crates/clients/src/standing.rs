@@ -1,0 +1,134 @@
+//! How things stand with each client, as far as its files tell.
+
+use std::path::{Path, PathBuf};
+
+use workflow_core::Store;
+
+use crate::config::Config;
+use crate::receipt::{Original, Receipt};
+use crate::{Client, Entry, Machine, Problem, Start, Target, hook};
+
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Standing {
+    pub target: Target,
+    pub is_found: bool,
+    /// Those under our name, each once. One may start another copy, or the Go server.
+    pub entries: Vec<Entry>,
+    /// An install was made and not taken back, whatever has become of it.
+    pub is_installed: bool,
+    pub has_hook: bool,
+    pub problem: Option<Problem>,
+}
+
+/// Each client for the user, followed by its projects: those that were installed into, and
+/// `project` if it has an entry.
+pub fn survey(machine: &Machine, project: Option<&Path>) -> Vec<Standing> {
+    let noted = Receipt::projects(machine);
+    let mut all = Vec::new();
+    for client in Client::ALL {
+        all.push(client.for_user().standing(machine));
+        let own = noted.iter().filter(|target| target.client.id == client.id);
+        let mut projects: Vec<&Path> =
+            own.filter_map(|target| target.project.as_deref()).chain(project).collect();
+        projects.sort();
+        projects.dedup();
+        let targets = projects.into_iter().filter_map(|folder| client.for_project(folder).ok());
+        let is_ours = |one: &Standing| one.is_installed || !one.entries.is_empty();
+        all.extend(targets.map(|target| target.standing(machine)).filter(is_ours));
+    }
+    all
+}
+
+impl Target {
+    pub fn standing(&self, machine: &Machine) -> Standing {
+        let files = self.files(machine).into_iter().chain(self.hook_file(machine));
+        let mut standing = Standing {
+            target: self.clone(),
+            is_found: self.client.is_found(machine),
+            entries: Vec::new(),
+            is_installed: files.into_iter().any(|file| Receipt::of(&file, machine).is_some()),
+            has_hook: false,
+            problem: None,
+        };
+        let entries = standing.look_at_entries(machine);
+        standing.problem = entries.and(standing.look_at_hook(machine)).err();
+        standing
+    }
+
+    /// So that an entry from a release that kept no receipts is missed too, should it vanish.
+    pub fn adopt(&self, machine: &Machine) {
+        for config in self.read(machine).unwrap_or_default() {
+            let is_ours = config.our_entry().is_some_and(|entry| entry.is_installed_copy(machine));
+            if is_ours && Receipt::of(&config.file, machine).is_none() {
+                let _ = Receipt::new(self, &config.file, Original::Unknown).save(machine);
+            }
+        }
+    }
+
+    fn check(&self, config: &Config, entry: &Entry, machine: &Machine) -> Result<(), Problem> {
+        let (file, written) = (config.file.display().to_string(), config.written_entry());
+        let command = self.expanded(&entry.command, machine);
+        if written["disabled"] == true || written["enabled"] == false {
+            return Err(Problem::Disabled { file });
+        }
+        if !command.contains("${") && machine.find_program(&command).is_none() {
+            return Err(Problem::PointsNowhere { file, command });
+        }
+        if self.project.is_some() && !entry.only_serves(machine) {
+            return Err(Problem::Untrusted { file, command: entry.command_line() });
+        }
+        // Starting the server would put an empty store in its place.
+        let is_gone = |folder: &PathBuf| {
+            machine.home.stores()[1..].contains(folder) && !folder.join(Store::FILE_NAME).exists()
+        };
+        if let Some(folder) = self.store_of(entry, machine).filter(is_gone) {
+            return Err(Problem::StoreGone { folder: folder.display().to_string() });
+        }
+        let unusable = self.unusable_store(entry, machine);
+        unusable.map_or(Ok(()), |folder| {
+            Err(Problem::UnusableStore { folder, client: self.client.name.to_owned() })
+        })
+    }
+}
+
+impl Standing {
+    /// How to run each entry, unless the files already show a problem.
+    pub fn starts(&self, machine: &Machine) -> Result<Vec<Start>, Problem> {
+        let starts = self.entries.iter().map(|entry| self.target.start_of(entry, machine));
+        self.problem.clone().map_or_else(|| Ok(starts.collect()), Err)
+    }
+
+    fn look_at_entries(&mut self, machine: &Machine) -> Result<(), Problem> {
+        let configs = self.target.read(machine)?;
+        for entry in configs.iter().filter_map(Config::our_entry) {
+            self.is_installed |= entry.is_installed_copy(machine);
+            if !self.entries.contains(&entry) {
+                self.entries.push(entry);
+            }
+        }
+        configs.iter().try_for_each(|config| match config.our_entry() {
+            Some(entry) => self.target.check(config, &entry, machine),
+            None if self.is_installed => {
+                Err(Problem::Vanished { file: config.file.display().to_string() })
+            }
+            None => Ok(()),
+        })
+    }
+
+    fn look_at_hook(&mut self, machine: &Machine) -> Result<(), Problem> {
+        let Some(file) = self.target.hook_file(machine) else { return Ok(()) };
+        let Some(settings) = self.target.hook_settings(&file, false, machine)? else {
+            return Ok(());
+        };
+        self.has_hook = true;
+        let file = file.display().to_string();
+        match hook::find(&settings).map(Entry::read) {
+            None => Err(Problem::Vanished { file }),
+            Some(Entry { command, .. }) if machine.find_program(&command).is_none() => {
+                Err(Problem::PointsNowhere { file, command })
+            }
+            Some(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Plans the removal of what an install wrote.
+
+use std::fs;
+
+use crate::config::Config;
+use crate::plan::Edit;
+use crate::receipt::{Original, Receipt};
+use crate::{Caution, Entry, Machine, Plan, Problem, Target, hook};
+
+impl Target {
+    /// Plans, stores and the installed copy stay.
+    pub fn uninstall(&self, machine: &Machine) -> Result<Plan, Problem> {
+        let mut plan = Plan::new(self, machine);
+        for config in self.read(machine)? {
+            let entry = config.our_entry();
+            if let Some(other) = entry.as_ref().filter(|entry| !entry.is_installed_copy(machine)) {
+                plan.warn(Caution::NotOurs {
+                    file: config.file.display().to_string(),
+                    command: other.command.clone(),
+                });
+            }
+            let ours = entry.filter(|entry| entry.is_installed_copy(machine));
+            plan.add(removal(config, ours, false, machine, without_entry)?)?;
+        }
+        if let Some(file) = self.hook_file(machine)
+            && let Some(config) = self.hook_settings(&file, false, machine)?
+        {
+            plan.add(of_hook(config, machine)?)?;
+        }
+        Ok(plan)
+    }
+}
+
+pub(crate) fn of_hook(config: Config, machine: &Machine) -> Result<Edit, Problem> {
+    let ours = hook::find(&config).map(Entry::read);
+    removal(config, ours, true, machine, |config, _| hook::removed(config))
+}
+
+/// A file that nobody else has changed becomes its original again. From any other, `take_out`
+/// removes our part, knowing the original if that can be had.
+fn removal(
+    config: Config,
+    ours: Option<Entry>,
+    is_hook: bool,
+    machine: &Machine,
+    take_out: impl Fn(&Config, Option<&Config>) -> Result<String, Problem>,
+) -> Result<Edit, Problem> {
+    let receipt = Receipt::of(&config.file, machine);
+    let original = receipt.as_ref().and_then(|receipt| {
+        let bytes = match &receipt.original {
+            Original::Absent { .. } => None,
+            Original::Backup(backup) => Some(fs::read(backup).ok()?),
+            Original::Unknown => return None,
+        };
+        Config::of(&config.file, config.format, bytes).ok()
+    });
+    let is_untouched = receipt.is_some_and(|receipt| receipt.is_untouched(config.bytes.as_deref()));
+    let bytes = match original {
+        _ if ours.is_none() => config.bytes.clone(),
+        Some(Config { bytes, text, .. }) if is_untouched => bytes.map(|_| text.into_bytes()),
+        original => Some(take_out(&config, original.as_ref())?.into_bytes()),
+    };
+    Ok(Edit { config, bytes, entry: ours.unwrap_or_default(), is_hook, is_removal: true })
+}
+
+/// An entry that the install took over comes back.
+fn without_entry(config: &Config, original: Option<&Config>) -> Result<String, Problem> {
+    let (format, text) = (config.format, &config.text);
+    match original.map(Config::written_entry).filter(|earlier| earlier["command"].is_string()) {
+        Some(earlier) => format.with_earlier_entry(text, config.written_entry(), earlier),
+        None => format.without_entry(text, original.is_none_or(|file| !file.servers().is_null())),
+    }
+    .map_err(Problem::in_text_of(&config.file))
+}

@@ -1,0 +1,88 @@
+//! Claude Code's hook.
+
+use serde_json::{Value, json};
+use workflow_clients::{Client, Problem, System, Wishes};
+
+use crate::support::Scratch;
+
+const SETTINGS: &str = ".claude/settings.json";
+const THEIRS: &str =
+    r#"{ "hooks": { "SessionStart": [{ "hooks": [{ "type": "command", "command": "date" }] }] } }"#;
+
+fn groups(scratch: &Scratch, file: &str) -> Value {
+    serde_json::from_str::<Value>(&scratch.text(file)).unwrap()["hooks"]["SessionStart"].take()
+}
+
+#[test]
+fn it_is_off_unless_asked_for_and_then_stays_until_taken_out() {
+    let (scratch, target) = (Scratch::on(System::Linux), Client::CLAUDE_CODE.for_user());
+    scratch.write(SETTINGS, THEIRS);
+    scratch.add(&target, None).unwrap();
+    assert_eq!(scratch.text(SETTINGS), THEIRS);
+
+    for wish in [Some(true), Some(true), None] {
+        scratch.add(&target, wish).unwrap();
+    }
+    let ours = json!({
+        "matcher": "startup|resume|clear|compact",
+        "hooks": [{ "type": "command", "command": scratch.machine.installed_sidecar(), "args": ["brief"] }],
+    });
+    assert_eq!(groups(&scratch, SETTINGS).as_array().unwrap()[1..], [ours]);
+    assert!(target.standing(&scratch.machine).has_hook);
+
+    scratch.add(&target, Some(false)).unwrap();
+    assert_eq!(scratch.text(SETTINGS), THEIRS);
+    scratch.add(&target, Some(true)).unwrap();
+    scratch.write(SETTINGS, scratch.text(SETTINGS).replace("date", "pwd"));
+    scratch.remove(&target).unwrap();
+    assert_eq!(
+        groups(&scratch, SETTINGS),
+        json!([{ "hooks": [{ "type": "command", "command": "pwd" }] }])
+    );
+}
+
+#[test]
+fn it_reads_the_servers_store_and_stays_out_of_a_projects_shared_settings() {
+    let scratch = Scratch::on(System::Linux);
+    let (target, untouched) =
+        (Client::CLAUDE_CODE.for_project(&scratch.path("shop")).unwrap(), scratch.tree());
+    let mut wishes = Wishes::default();
+    (wishes.hook, wishes.options) = (Some(true), vec![("--data-dir".into(), "/my plans".into())]);
+    let plan = target.install(&scratch.machine, &wishes).unwrap();
+    plan.carry_out(&scratch.machine, &scratch.path("bundled")).unwrap();
+    assert_eq!(
+        groups(&scratch, "shop/.claude/settings.local.json")[0]["hooks"][0]["args"],
+        json!(["brief", "--data-dir", "/my plans"])
+    );
+    scratch.remove(&target).unwrap();
+    assert_eq!(scratch.tree(), untouched);
+}
+
+#[test]
+fn a_hook_that_cannot_be_had_stops_the_whole_install() {
+    let scratch = Scratch::on(System::Linux);
+    scratch.write(SETTINGS, "{ broken");
+    let (target, before) = (Client::CLAUDE_CODE.for_user(), scratch.tree());
+    assert!(matches!(scratch.add(&target, Some(true)), Err(Problem::UnreadableConfig { .. })));
+    assert!(matches!(
+        scratch.add(&Client::CURSOR.for_user(), Some(true)),
+        Err(Problem::NoHook { .. })
+    ));
+    assert_eq!(scratch.tree(), before);
+    assert!(scratch.add(&target, None).is_ok());
+}
+
+#[test]
+fn one_that_came_from_another_home_folder_is_repaired_and_removed() {
+    let (old, new, target) =
+        (Scratch::on(System::Linux), Scratch::on(System::Linux), Client::CLAUDE_CODE.for_user());
+    old.add(&target, Some(true)).unwrap();
+    new.add(&target, None).unwrap();
+    new.write(SETTINGS, old.text(SETTINGS));
+    drop(old);
+    assert!(matches!(target.standing(&new.machine).problem, Some(Problem::PointsNowhere { .. })));
+    new.add(&target, None).unwrap();
+    assert_eq!(target.standing(&new.machine).problem, None);
+    new.remove(&target).unwrap();
+    assert!(!new.text(SETTINGS).contains("brief"));
+}

@@ -1,0 +1,8 @@
+mod claude_desktop;
+mod files;
+mod hook;
+mod places;
+#[cfg(unix)]
+mod program;
+mod standing;
+mod support;

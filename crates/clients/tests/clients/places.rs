@@ -1,0 +1,108 @@
+//! Where each client's entry goes, on each system.
+
+use serde_json::{Value, json};
+use workflow_clients::{Client, Problem, System};
+
+use crate::support::Scratch;
+
+#[test]
+fn each_client_has_its_file_on_each_system_and_an_uninstall_leaves_no_trace() {
+    let systems = [
+        (System::Linux, ".config"),
+        (System::MacOs, "Library/Application Support"),
+        (System::Windows, "AppData/Roaming"),
+    ];
+    for (system, settings) in systems {
+        let scratch = Scratch::on(system);
+        let files = [
+            &format!("{settings}/Claude/claude_desktop_config.json"),
+            ".claude.json",
+            "shop/.mcp.json",
+            ".cursor/mcp.json",
+            "shop/.cursor/mcp.json",
+            &format!("{settings}/Code/User/mcp.json"),
+            "shop/.vscode/mcp.json",
+            ".codex/config.toml",
+            "shop/.codex/config.toml",
+            ".gemini/settings.json",
+            "shop/.gemini/settings.json",
+            ".codeium/windsurf/mcp_config.json",
+        ];
+        assert_eq!(scratch.targets().len(), files.len());
+        let untouched = scratch.tree();
+        for (target, file) in scratch.targets().iter().zip(files) {
+            scratch.add(target, None).unwrap();
+            let (command, text) = (scratch.machine.installed_sidecar(), scratch.text(file));
+            let (key, mut entry) = (
+                match target.client.id {
+                    "vscode" => "servers",
+                    "codex" => "mcp_servers",
+                    _ => "mcpServers",
+                },
+                json!({ "command": command, "args": [] }),
+            );
+            if ["vscode", "claude-code"].contains(&target.client.id) {
+                entry["type"] = "stdio".into();
+            }
+            let written: Value = match file.ends_with(".toml") {
+                true => toml_edit::de::from_str(&text).unwrap(),
+                false => serde_json::from_str(&text).unwrap(),
+            };
+            assert_eq!(written, json!({ key: { "workflow-manager": entry } }), "{file}");
+            scratch.remove(target).unwrap();
+            assert_eq!(scratch.tree(), untouched, "{file}");
+        }
+    }
+}
+
+#[test]
+fn a_client_that_was_moved_by_a_variable_is_followed() {
+    let cases = [
+        (Client::CLAUDE_CODE, "CLAUDE_CONFIG_DIR", "moved/.claude.json"),
+        (Client::CODEX, "CODEX_HOME", "moved/config.toml"),
+        (Client::GEMINI, "GEMINI_CLI_HOME", "moved/.gemini/settings.json"),
+        (Client::VS_CODE, "XDG_CONFIG_HOME", "moved/Code/User/mcp.json"),
+    ];
+    for (client, variable, file) in cases {
+        let scratch = Scratch::with_variables(System::Linux, &[(variable, "moved")]);
+        assert_eq!(client.config_files(&scratch.machine), [scratch.path(file)]);
+    }
+}
+
+#[test]
+fn windsurf_is_served_under_either_of_its_names() {
+    for (system, new) in
+        [(System::MacOs, ".config/devin"), (System::Windows, "AppData/Roaming/devin")]
+    {
+        let scratch = Scratch::on(system);
+        let files =
+            [".codeium/windsurf", new].map(|folder| scratch.path(folder).join("mcp_config.json"));
+        scratch.write(&files[1], "");
+        assert_eq!(Client::WINDSURF.config_files(&scratch.machine), files[1..]);
+        scratch.write(&files[0], "");
+        assert_eq!(Client::WINDSURF.config_files(&scratch.machine), files);
+    }
+}
+
+#[test]
+fn a_client_is_found_by_its_folder_or_its_program() {
+    let scratch = Scratch::with_variables(System::Windows, &[("PATH", "tools")]);
+    let found = || -> Vec<_> {
+        Client::ALL
+            .iter()
+            .filter(|client| client.is_found(&scratch.machine))
+            .map(|c| c.id)
+            .collect()
+    };
+    assert_eq!(found(), [""; 0]);
+    scratch.write("tools/claude.cmd", "");
+    scratch.write(".cursor/argv.json", "");
+    assert_eq!(found(), ["claude-code", "cursor"]);
+}
+
+#[test]
+fn a_client_without_projects_says_so() {
+    for client in [Client::CLAUDE_DESKTOP, Client::WINDSURF] {
+        assert!(matches!(client.for_project("shop".as_ref()), Err(Problem::NoProjectScope { .. })));
+    }
+}

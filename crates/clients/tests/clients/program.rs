@@ -1,0 +1,83 @@
+//! The installed copy, and its place on the `PATH`. Shell scripts stand in for other releases.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use workflow_clients::{Client, Placed, SearchPath, System, refresh_copy};
+
+use crate::support::Scratch;
+
+/// Written by another process: a file that this one had open could still be held by a fork.
+fn bundle(scratch: &Scratch, version: &str) {
+    let script =
+        format!("#!/bin/sh\necho workflow-manager {version}\nread line; echo {version} $line\n");
+    let mut writer = Command::new("sh");
+    writer.args(["-c", "printf %s \"$1\" > bundled; chmod +x bundled", "-", &script]);
+    assert!(writer.current_dir(scratch.path("")).status().unwrap().success());
+}
+
+#[test]
+fn an_upgrade_replaces_the_copy_under_a_running_one_and_an_older_app_leaves_it() {
+    let scratch = Scratch::on(System::Linux);
+    let refresh = || refresh_copy(&scratch.machine, &scratch.path("bundled")).unwrap();
+    let copy = scratch.machine.installed_sidecar();
+    bundle(&scratch, "0.9.0");
+    assert_eq!((refresh(), copy.exists()), (None, false));
+    scratch.add(&Client::CURSOR.for_user(), None).unwrap();
+
+    let mut old =
+        Command::new("sh").arg(&copy).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut said = BufReader::new(old.stdout.take().unwrap()).lines();
+    said.next().unwrap().unwrap();
+    bundle(&scratch, "0.10.0");
+    assert_eq!(refresh(), Some(Placed::Copied));
+    assert_eq!(scratch.text(&copy), scratch.text("bundled"));
+    writeln!(old.stdin.take().unwrap(), "still runs").unwrap();
+    assert_eq!(said.next().unwrap().unwrap(), "0.9.0 still runs");
+    old.wait().unwrap();
+
+    bundle(&scratch, "0.9.1");
+    assert_eq!(refresh(), Some(Placed::NewerKept("0.10.0".into())));
+    let warnings = scratch.add(&Client::CURSOR.for_user(), None).unwrap().warnings;
+    assert!(warnings[0].contains("newer version 0.10.0") && scratch.text(&copy).contains("0.10.0"));
+}
+
+#[test]
+fn each_shell_gets_one_line_in_its_own_file_and_loses_it_again() {
+    let cases = [
+        (System::Linux, "bash", ".bashrc"),
+        (System::MacOs, "bash", ".profile"),
+        (System::MacOs, "zsh", ".zshrc"),
+        (System::Linux, "fish", ".config/fish/config.fish"),
+        (System::Linux, "dash", ".profile"),
+    ];
+    for (system, shell, file) in cases {
+        let scratch = Scratch::with_variables(system, &[("SHELL", shell)]);
+        let set = |is_wanted| {
+            SearchPath::set(&scratch.machine, &scratch.path("bundled"), is_wanted).unwrap();
+            SearchPath::of(&scratch.machine).unwrap()
+        };
+        scratch.write(file, "# mine\n");
+        set(true);
+        let path = set(true);
+        assert!(path.is_added);
+        assert_eq!(scratch.text(file), format!("# mine\n{}\n", path.addition));
+        assert!(!set(false).is_added);
+        assert_eq!(scratch.text(file), "# mine\n");
+    }
+}
+
+#[test]
+fn a_shell_that_reads_the_line_finds_the_program() {
+    let scratch = Scratch::on(System::Linux);
+    bundle(&scratch, "1.0.0");
+    SearchPath::set(&scratch.machine, &scratch.path("bundled"), true).unwrap();
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", ". ~/.profile; command -v workflow-manager"]);
+    let found =
+        shell.env("PATH", "/nowhere").env("HOME", scratch.home.path()).output().unwrap().stdout;
+    assert_eq!(
+        String::from_utf8(found).unwrap().trim(),
+        scratch.machine.installed_sidecar().to_str().unwrap()
+    );
+}

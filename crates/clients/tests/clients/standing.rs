@@ -1,0 +1,61 @@
+//! Entries that have gone wrong since the install.
+
+use std::fs;
+
+use workflow_clients::{Client, Problem, System, survey};
+
+use crate::support::Scratch;
+
+fn problems(scratch: &Scratch) -> Vec<Problem> {
+    survey(&scratch.machine, None).into_iter().filter_map(|standing| standing.problem).collect()
+}
+
+#[test]
+fn an_entry_that_vanished_or_points_nowhere_is_noticed_and_an_install_repairs_it() {
+    let scratch = Scratch::on(System::Linux);
+    for target in scratch.targets() {
+        let file = scratch.file_of(&target);
+        scratch.add(&target, None).unwrap();
+        assert_eq!(problems(&scratch), []);
+
+        fs::remove_file(scratch.machine.installed_sidecar()).unwrap();
+        assert!(matches!(problems(&scratch)[..], [Problem::PointsNowhere { .. }]));
+        scratch.add(&target, None).unwrap();
+        scratch.write(&file, "");
+        assert_eq!(problems(&scratch), [Problem::Vanished { file: file.display().to_string() }]);
+        scratch.add(&target, None).unwrap();
+        assert_eq!(problems(&scratch), []);
+
+        fs::remove_file(&file).unwrap();
+        scratch.remove(&target).unwrap();
+        assert_eq!(problems(&scratch), []);
+    }
+}
+
+#[test]
+fn an_entry_that_was_switched_off_is_switched_on_by_an_install() {
+    let (scratch, target) = (Scratch::on(System::Linux), Client::CODEX.for_user());
+    scratch.add(&target, None).unwrap();
+    scratch.write(".codex/config.toml", scratch.text(".codex/config.toml") + "enabled = false\n");
+    assert!(matches!(problems(&scratch)[..], [Problem::Disabled { .. }]));
+    scratch.add(&target, None).unwrap();
+    assert_eq!(problems(&scratch), []);
+}
+
+#[test]
+fn an_entry_from_a_release_without_receipts_can_be_missed_and_removed() {
+    let (scratch, target) = (Scratch::on(System::Linux), Client::CLAUDE_DESKTOP.for_user());
+    let file = scratch.file_of(&target);
+    scratch.write(&file, r#"{ "a": 1 }"#);
+    scratch.add(&target, None).unwrap();
+    fs::remove_dir_all(scratch.path(".workflow-manager/clients")).unwrap();
+    let installed = scratch.text(&file);
+
+    target.adopt(&scratch.machine);
+    scratch.write(&file, "{}");
+    assert!(matches!(problems(&scratch)[..], [Problem::Vanished { .. }]));
+    scratch.write(&file, installed);
+    scratch.remove(&target).unwrap();
+    let left: serde_json::Value = serde_json::from_str(&scratch.text(&file)).unwrap();
+    assert_eq!(left, serde_json::json!({ "a": 1, "mcpServers": {} }));
+}
