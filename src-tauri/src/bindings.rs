@@ -60,9 +60,12 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             desktop::notify,
             desktop::set_frame_theme,
             connect::last_call,
-            connect::check_claude_desktop,
-            connect::is_registered,
-            connect::install_claude_desktop,
+            connect::list_clients,
+            connect::check_client,
+            connect::change_client,
+            connect::tool_sets,
+            connect::search_path,
+            connect::set_search_path,
             links::open_link,
         ])
         .events(collect_events![watcher::StoreChanged, watcher::ClientCalled])

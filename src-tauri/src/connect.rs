@@ -1,25 +1,117 @@
-//! Commands that install the sidecar into Claude Desktop and check that it works.
+//! Commands that register the sidecar with clients and check that it works.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::{AppHandle, State};
-use workflow_clients::{Client, Greeting, Machine, Problem};
+use workflow_clients::{
+    Caution, Client, Greeting, Installation, Machine, Problem, SearchPath, Standing, Start, Target,
+    Wishes, survey,
+};
+use workflow_core::project::ProjectFolder;
 use workflow_core::store::{Home, LastCall};
 
 use crate::pool::name_of;
 use crate::sidecar;
 
-const CLIENT: Client = Client::CLAUDE_DESKTOP;
+/// A client, for the user or for one project.
+#[derive(Serialize, Deserialize, Type)]
+pub(crate) struct ClientPlace {
+    client: String,
+    project: Option<String>,
+}
 
 #[derive(Serialize, Type)]
-pub(crate) struct Installed {
-    backups: Vec<String>,
-    warnings: Vec<String>,
+pub(crate) struct ClientListing {
+    place: ClientPlace,
+    name: String,
+    is_found: bool,
+    is_installed: bool,
+    takes_projects: bool,
+    takes_hook: bool,
+    has_hook: bool,
+    /// What its entries run. A check holds for as long as this does.
+    commands: Vec<String>,
+    tools: Option<String>,
+    problem: Option<Problem>,
+}
+
+/// What is null stays as the entry has it.
+#[derive(Deserialize, Type)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(crate) enum ClientWish {
+    Install { tools: Option<String>, data_folder: Option<String>, hook: Option<bool> },
+    Remove,
+}
+
+#[derive(Serialize, Type)]
+pub(crate) struct ClientChange {
+    files: Vec<FileChange>,
+    cautions: Vec<Caution>,
+}
+
+#[derive(Serialize, Type)]
+pub(crate) struct FileChange {
+    file: String,
+    is_changed: bool,
+    before: Option<String>,
+    after: Option<String>,
+    backup: Option<String>,
+}
+
+#[derive(Serialize, Type)]
+pub(crate) struct ToolSets {
+    standard: Greeting,
+    lean: Greeting,
+}
+
+impl ClientPlace {
+    fn target(&self, machine: &Machine) -> Result<Target, Problem> {
+        let unknown =
+            || Problem::NoHandshake { detail: format!("no client is called {}", self.client) };
+        let client = Client::with_id(&self.client).ok_or_else(unknown)?;
+        let Some(written) = &self.project else { return Ok(client.for_user()) };
+        let folder = ProjectFolder::named(written, &machine.home)
+            .map_err(|_| Problem::NotAProject { folder: written.clone() })?;
+        client.for_project(folder.root())
+    }
+}
+
+impl From<Standing> for ClientListing {
+    fn from(
+        Standing { target, is_found, entries, is_installed, has_hook, problem, .. }: Standing,
+    ) -> Self {
+        let (client, project) = (target.client, target.project.as_deref().map(name_of));
+        Self {
+            place: ClientPlace { client: client.id.to_owned(), project },
+            name: client.name.to_owned(),
+            is_found,
+            is_installed,
+            takes_projects: client.has_projects(),
+            takes_hook: client.has_hook(),
+            has_hook,
+            commands: entries.iter().map(|entry| entry.command_line()).collect(),
+            tools: entries.iter().find_map(|entry| entry.option("--tools")),
+            problem,
+        }
+    }
+}
+
+impl From<Installation> for ClientChange {
+    fn from(Installation { files, cautions, .. }: Installation) -> Self {
+        let files = files.into_iter().map(|change| FileChange {
+            file: name_of(&change.file),
+            is_changed: change.changed,
+            before: change.before,
+            after: change.after,
+            backup: change.backup.as_deref().map(name_of),
+        });
+        Self { files: files.collect(), cautions }
+    }
 }
 
 async fn off_the_ui_thread<T: Send + 'static>(
     home: &Home,
-    work: fn(&Machine) -> Result<T, Problem>,
+    work: impl FnOnce(&Machine) -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     let machine = Machine::current(home.clone());
     let task = tauri::async_runtime::spawn_blocking(move || work(&machine));
@@ -32,37 +124,85 @@ pub(crate) fn last_call(home: State<'_, Home>) -> Option<LastCall> {
     home.last_call()
 }
 
-/// Cheap enough to ask again and again: Claude Desktop can drop the entry at any time.
+/// It only reads files, and so is cheap enough to ask again and again.
 #[tauri::command]
 #[specta::specta]
-pub(crate) async fn is_registered(home: State<'_, Home>) -> Result<bool, Problem> {
-    off_the_ui_thread(&home, |machine| Ok(CLIENT.registered(machine)?.is_some())).await
+pub(crate) async fn list_clients(home: State<'_, Home>) -> Result<Vec<ClientListing>, Problem> {
+    off_the_ui_thread(&home, |machine| {
+        Ok(survey(machine, None).into_iter().map(Into::into).collect())
+    })
+    .await
 }
 
-/// Starts the registered entry and shakes hands with it. Null if there is no entry.
+/// Starts each of the client's entries and shakes hands with it. Null if there is none.
 #[tauri::command]
 #[specta::specta]
-pub(crate) async fn check_claude_desktop(
+pub(crate) async fn check_client(
     app: AppHandle,
     home: State<'_, Home>,
+    place: ClientPlace,
 ) -> Result<Option<Greeting>, Problem> {
-    match off_the_ui_thread(&home, |machine| CLIENT.registered(machine)).await? {
-        Some(entry) => sidecar::shake_hands(&app, &home, &entry).await.map(Some),
-        None => Ok(None),
+    let starts = move |machine: &Machine| place.target(machine)?.standing(machine).starts(machine);
+    let mut greeting = None;
+    for start in off_the_ui_thread(&home, starts).await? {
+        greeting = Some(sidecar::shake_hands(&app, start).await?);
     }
+    Ok(greeting)
 }
 
 #[tauri::command]
 #[specta::specta]
-pub(crate) async fn install_claude_desktop(home: State<'_, Home>) -> Result<Installed, Problem> {
-    off_the_ui_thread(&home, |machine| {
-        let installation =
-            CLIENT.plan(machine, &[])?.carry_out(machine, &sidecar::bundled(machine))?;
-        let changes = installation.files.iter();
-        Ok(Installed {
-            backups: changes.filter_map(|change| change.backup.as_deref().map(name_of)).collect(),
-            warnings: installation.warnings,
-        })
+pub(crate) async fn change_client(
+    home: State<'_, Home>,
+    place: ClientPlace,
+    wish: ClientWish,
+    is_dry_run: bool,
+) -> Result<ClientChange, Problem> {
+    off_the_ui_thread(&home, move |machine| {
+        let target = place.target(machine)?;
+        let plan = match wish {
+            ClientWish::Remove => target.uninstall(machine)?,
+            ClientWish::Install { tools, data_folder, hook } => {
+                let mut wishes = Wishes::default();
+                wishes.hook = hook;
+                for (option, value) in [("--tools", tools), ("--data-dir", data_folder)] {
+                    wishes.options.extend(value.map(|value| (option.to_owned(), value)));
+                }
+                target.install(machine, &wishes)?
+            }
+        };
+        match is_dry_run {
+            true => Ok(plan.outline().clone().into()),
+            false => plan.carry_out(machine, &sidecar::bundled(machine)).map(Into::into),
+        }
+    })
+    .await
+}
+
+/// As the sidecar itself lists them.
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn tool_sets(app: AppHandle, home: State<'_, Home>) -> Result<ToolSets, Problem> {
+    let machine = Machine::current(home.inner().clone());
+    let ask = |set| {
+        let mut start = Start::of_program(&sidecar::bundled(&machine), &["--tools", set], &machine);
+        start.has_store = false;
+        sidecar::shake_hands(&app, start)
+    };
+    Ok(ToolSets { standard: ask("standard").await?, lean: ask("lean").await? })
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn search_path(home: State<'_, Home>) -> Result<SearchPath, Problem> {
+    off_the_ui_thread(&home, SearchPath::of).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn set_search_path(home: State<'_, Home>, is_wanted: bool) -> Result<(), Problem> {
+    off_the_ui_thread(&home, move |machine| {
+        SearchPath::set(machine, &sidecar::bundled(machine), is_wanted)
     })
     .await
 }

@@ -44,6 +44,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .invoke_handler(bindings.invoke_handler())
         .setup(move |app| {
             bindings.mount_events(app);
+            sidecar::keep_up_to_date(home.clone());
             app.manage(watcher::Watch::start(app.handle().clone(), home));
             Ok(())
         })

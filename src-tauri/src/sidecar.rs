@@ -1,56 +1,49 @@
 //! Finds the sidecar that came with the app, and runs a registered one as its client would.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use tauri::AppHandle;
 use tauri::async_runtime::Receiver;
 use tauri_plugin_shell::ShellExt;
 use tauri_plugin_shell::process::{CommandChild, CommandEvent};
-use workflow_clients::{Entry, Greeting, Handshake, Machine, Problem};
+use workflow_clients::{Client, Greeting, Handshake, Machine, Problem, Start, refresh_copy};
 use workflow_core::store::Home;
-
-/// A virus scanner can hold a new program for many seconds.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Builds and bundles both put it beside the app's own program.
 pub(crate) fn bundled(machine: &Machine) -> PathBuf {
     std::env::current_exe().unwrap_or_default().with_file_name(machine.sidecar_file_name())
 }
 
-fn failed(detail: impl ToString) -> Problem {
-    Problem::NoHandshake { detail: detail.to_string() }
+/// The app may have been upgraded since it was last open.
+pub(crate) fn keep_up_to_date(home: Home) {
+    tauri::async_runtime::spawn_blocking(move || {
+        let machine = Machine::current(home);
+        Client::ALL.iter().for_each(|client| client.for_user().adopt(&machine));
+        if let Err(problem) = refresh_copy(&machine, &bundled(&machine)) {
+            eprintln!("The installed server was not brought up to date. {problem}");
+        }
+    });
 }
 
-pub(crate) async fn shake_hands(
-    app: &AppHandle,
-    home: &Home,
-    entry: &Entry,
-) -> Result<Greeting, Problem> {
-    let inherited = Handshake::INHERITED_VARIABLES
-        .iter()
-        .filter_map(|name| Some((name, std::env::var_os(name)?)));
-    let command = app
-        .shell()
-        .command(&entry.command)
-        .args(&entry.args)
-        .env_clear()
-        .envs(inherited)
-        .envs(&entry.env);
+pub(crate) async fn shake_hands(app: &AppHandle, start: Start) -> Result<Greeting, Problem> {
+    let command = app.shell().command(&start.program).args(&start.args);
     let (events, mut child) = command
-        .current_dir(home.folder())
+        .env_clear()
+        .envs(start.env.clone())
+        .current_dir(&start.folder)
         .spawn()
-        .map_err(|error| failed(format!("{}: {error}", entry.command)))?;
-    let greeting = tokio::time::timeout(PATIENCE, converse(events, &mut child)).await;
+        .map_err(|error| Problem::cannot_start(&start.program, error))?;
+    let talk = converse(start.handshake(), events, &mut child);
+    let greeting = tokio::time::timeout(Start::PATIENCE, talk).await;
     let _ = child.kill();
-    greeting.map_err(|_| failed(format!("no reply in {} seconds", PATIENCE.as_secs())))?
+    greeting.map_err(|_| Problem::silent())?
 }
 
 async fn converse(
+    mut handshake: Handshake,
     mut events: Receiver<CommandEvent>,
     child: &mut CommandChild,
 ) -> Result<Greeting, Problem> {
-    let mut handshake = Handshake::default();
     let mut complaint = String::new();
     // A write fails when the server has already stopped; what it printed then says why.
     let _ = child.write(handshake.request().as_bytes());
@@ -64,5 +57,5 @@ async fn converse(
             _ => {}
         }
     }
-    Err(failed(if complaint.is_empty() { "it stopped without a word" } else { complaint.trim() }))
+    Err(Problem::stopped(&complaint))
 }

@@ -20,7 +20,7 @@ test("install, plan, work, close everything and resume", async ({ home }) => {
   onTestFinished(() => app.close());
   await app.click(INSTALL);
   await app.waitFor(WORKING);
-  expect(await notice(app)()).toContain("answered with 25 tools");
+  expect(await notice(app)()).toContain("answered with 28 tools");
   expect(JSON.parse(home.readClaudeConfig())).toMatchObject({
     theme: "dark",
     mcpServers: { other: { command: "x" } },

@@ -29,7 +29,10 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
     await app.closed();
   };
 
-  await stop("first-run", '[data-step="offered"]');
+  home.write(".claude.json", "{}");
+  home.write(".cursor/mcp.json", "{}");
+  home.write(".codex/config.toml", "");
+  await stop("first-run", ".connect-found");
   await needs();
   await stop("empty-needs", ".placeholder h2");
   await settings();
@@ -181,4 +184,17 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await stop("lost-store", ".backups li");
   await settings();
   await stop("crowded-settings", ".backups li");
+
+  home.run("install", "codex", "--tools", "lean");
+  home.run("install", "gemini", "--scope", "project", "--project", home.subfolder("shop"));
+  home.run("install", "cursor");
+  home.write(".cursor/mcp.json", "{}");
+  await app.click(`${FOOTER}:first-child`);
+  await stop("clients", '.clients:has([data-scope="project"]):not(:has([data-health="checking"]))');
+  await app.click('[data-client="claude-code"] .button');
+  await app.click(".client-hook input");
+  await stop("client-change", ".file-change + .file-change");
+  await closeDialog();
+  await settings();
+  await stop("repair-notice", ".repair-notice");
 }

@@ -65,11 +65,15 @@ export const commands = {
 	/**  For the title bar, which the page cannot paint. */
 	setFrameTheme: (theme: Theme) => __TAURI_INVOKE<void>("set_frame_theme", { theme }),
 	lastCall: () => __TAURI_INVOKE<LastCall | null>("last_call"),
-	/**  Starts the registered entry and shakes hands with it. Null if there is no entry. */
-	checkClaudeDesktop: () => typedError<Greeting | null, Problem>(__TAURI_INVOKE("check_claude_desktop")),
-	/**  Cheap enough to ask again and again: Claude Desktop can drop the entry at any time. */
-	isRegistered: () => typedError<boolean, Problem>(__TAURI_INVOKE("is_registered")),
-	installClaudeDesktop: () => typedError<Installed, Problem>(__TAURI_INVOKE("install_claude_desktop")),
+	/**  It only reads files, and so is cheap enough to ask again and again. */
+	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
+	/**  Starts each of the client's entries and shakes hands with it. Null if there is none. */
+	checkClient: (place: ClientPlace) => typedError<Greeting | null, Problem>(__TAURI_INVOKE("check_client", { place })),
+	changeClient: (place: ClientPlace, wish: ClientWish, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
+	/**  As the sidecar itself lists them. */
+	toolSets: () => typedError<ToolSets, Problem>(__TAURI_INVOKE("tool_sets")),
+	searchPath: () => typedError<SearchPath, Problem>(__TAURI_INVOKE("search_path")),
+	setSearchPath: (isWanted: boolean) => typedError<null, Problem>(__TAURI_INVOKE("set_search_path", { isWanted })),
 	/**  Opens a web or mail link in the system's own program. False for any other kind. */
 	openLink: (url: string) => __TAURI_INVOKE<boolean>("open_link", { url }),
 };
@@ -239,6 +243,9 @@ export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; lim
 /**  It was to become a variable, and is not in the workflow. */
 { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save" };
 
+/**  What a person should know about a change that can still be made. */
+export type Caution = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string; command: string };
+
 /**  What a person should know about a change that was made. */
 export type Caveat = "agent_at_work" | "out_of_order" | "open_subtasks" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
 
@@ -254,6 +261,34 @@ export type ClaimView = {
 };
 
 export type ClientCalled = LastCall;
+
+export type ClientChange = {
+	files: FileChange[],
+	cautions: Caution[],
+};
+
+export type ClientListing = {
+	place: ClientPlace,
+	name: string,
+	is_found: boolean,
+	is_installed: boolean,
+	takes_projects: boolean,
+	takes_hook: boolean,
+	has_hook: boolean,
+	/**  What its entries run. A check holds for as long as this does. */
+	commands: string[],
+	tools: string | null,
+	problem: Problem | null,
+};
+
+/**  A client, for the user or for one project. */
+export type ClientPlace = {
+	client: string,
+	project: string | null,
+};
+
+/**  What is null stays as the entry has it. */
+export type ClientWish = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
 
 /**  What kind of failure this is. Front ends branch on this, never on the message. */
 export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
@@ -320,6 +355,14 @@ export type FieldEdit = {
 	after: string,
 };
 
+export type FileChange = {
+	file: string,
+	is_changed: boolean,
+	before: string | null,
+	after: string | null,
+	backup: string | null,
+};
+
 /**  Minutes are working time from now, and assume that the person answers and reviews at once. */
 export type Forecast = {
 	agents: number,
@@ -353,6 +396,8 @@ export type Granularity = "coarse" | "medium" | "fine";
 export type Greeting = {
 	version: string,
 	tool_count: number,
+	/**  An estimate of what its list of tools costs in each conversation. */
+	tool_tokens: number,
 };
 
 /**  One field of a schema, such as its columns. */
@@ -412,11 +457,6 @@ export type Insights = {
 	burn_up: BurnUpPoint[],
 	/**  The agents that worked last, in the order in which they began. */
 	timeline: Shortlist<AgentTimeline>,
-};
-
-export type Installed = {
-	backups: string[],
-	warnings: string[],
 };
 
 export type Lane = {
@@ -539,7 +579,7 @@ export type PlanProblem = { kind: "duplicate"; task: string; of: string } |
 export type Priority = "low" | "medium" | "high" | "critical";
 
 /**  Why an install or a check stopped. Each reads as a cause and a fix. */
-export type Problem = { code: "client_running"; client: string } | { code: "unreadable_config"; file: string; line: number; detail: string } | { code: "file_access"; file: string; detail: string } | { code: "overwritten"; file: string } | { code: "no_handshake"; detail: string };
+export type Problem = { code: "client_running"; client: string } | { code: "unreadable_config"; file: string; line: number; detail: string } | { code: "file_access"; file: string; detail: string } | { code: "overwritten"; file: string } | { code: "no_handshake"; detail: string } | { code: "vanished"; file: string } | { code: "points_nowhere"; file: string; command: string } | { code: "untrusted"; file: string; command: string } | { code: "store_gone"; folder: string } | { code: "disabled"; file: string } | { code: "unusable_store"; folder: string; client: string } | { code: "no_project_scope"; client: string } | { code: "no_hook"; client: string } | { code: "not_a_project"; folder: string };
 
 /**  Completed tasks out of all that are not cancelled. Displays as `3/15`. */
 export type Progress = {
@@ -622,6 +662,16 @@ export type SavedTemplate = {
 	file: string,
 	/**  To undo the save, restore this, or delete the template if there is none. */
 	replaced: TemplateFile | null,
+};
+
+export type SearchPath = {
+	/**  A copy that is on the `PATH` by other means, such as a package's. */
+	found: string | null,
+	is_added: boolean,
+	/**  The shell's start-up file. On Windows there is none, and the user's `Path` is changed. */
+	file: string | null,
+	/**  The line, or on Windows the folder. */
+	addition: string,
 };
 
 /**  The replies of one tool about one workflow. */
@@ -871,6 +921,11 @@ export type Time = {
  *  ordered by position.
  */
 export type Timestamp = number;
+
+export type ToolSets = {
+	standard: Greeting,
+	lean: Greeting,
+};
 
 export type TypeTime = {
 	/**  As its first task writes it; case does not tell types apart. */

@@ -110,9 +110,12 @@ export const backend = {
   activity: throwing(commands.activity),
   reverse: throwing(commands.reverse),
   saveSvg: throwing(commands.saveSvg),
-  isRegistered: throwing(commands.isRegistered),
-  checkClaudeDesktop: throwing(commands.checkClaudeDesktop),
-  installClaudeDesktop: throwing(commands.installClaudeDesktop),
+  listClients: throwing(commands.listClients),
+  checkClient: throwing(commands.checkClient),
+  changeClient: throwing(commands.changeClient),
+  toolSets: throwing(commands.toolSets),
+  searchPath: throwing(commands.searchPath),
+  setSearchPath: throwing(commands.setSearchPath),
   blankDocument: commands.blankDocument,
   pickFolder: commands.pickFolder,
   pickPaths: commands.pickPaths,
@@ -124,6 +127,11 @@ export const backend = {
 
 export function isRefusal(error: unknown, code: Refusal["reason"]["code"]): boolean {
   return error instanceof Refusal && error.reason.code === code;
+}
+
+/** The installer's refusal, if `error` is one. */
+export function problemOf(error: unknown): Problem | null {
+  return error instanceof Refusal && !("message" in error.reason) ? error.reason : null;
 }
 
 /** The core's refusal, if `error` is one. */

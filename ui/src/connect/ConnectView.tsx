@@ -1,13 +1,46 @@
 import { t } from "i18next";
+import { Plug } from "lucide-react";
+import { useState } from "react";
 import logo from "../../../src-tauri/icons/icon.svg";
-import type { StoreListing } from "../backend";
+import type { ClientListing, StoreListing } from "../backend";
 import { CommandButton } from "../components/buttons";
+import { Failed, Loading } from "../components/Placeholder";
 import { appCommands } from "../frame/commands";
+import { explain } from "../i18n/explain";
+import { openChange } from "./ChangeDialog";
+import { ClientList } from "./ClientList";
 import { InstallPanel } from "./InstallPanel";
+import { keyOf, useClients } from "./queries";
+import "./clients.css";
 import "./connect.css";
 
-/** First run, and later the place to check the install. */
+/** A welcome while there is no plan and no client but Claude Desktop, and then every client. */
 export function ConnectView({ stores }: { stores: StoreListing[] }) {
+  const { data: clients, error, refetch } = useClients(true);
+  const [wantsAll, setWantsAll] = useState(false);
+  const isUnderWay =
+    stores.some(({ workflows }) => workflows.length > 0) ||
+    clients?.slice(1).some(({ is_installed }) => is_installed);
+  // Once the list has been shown it stays, even when its last client is removed.
+  if (isUnderWay && !wantsAll) setWantsAll(true);
+  if (!clients && error)
+    return <Failed title={t("problem.title")} message={explain(error)} retry={refetch} />;
+  const [desktop, ...others] = clients ?? [];
+  if (!desktop) return <Loading />;
+
+  if (wantsAll) return <ClientList clients={[desktop, ...others]} />;
+  const found = others.filter(({ is_found }) => is_found);
+  return <Welcome {...{ stores, desktop, found }} showAll={() => setWantsAll(true)} />;
+}
+
+interface WelcomeProps {
+  stores: StoreListing[];
+  desktop: ClientListing;
+  found: ClientListing[];
+  showAll: () => void;
+}
+
+function Welcome({ stores, desktop, found, showAll }: WelcomeProps) {
   const { sample, newWorkflow } = appCommands(stores);
   return (
     <div className="connect">
@@ -15,10 +48,29 @@ export function ConnectView({ stores }: { stores: StoreListing[] }) {
         <img src={logo} alt="" width={64} height={64} />
         <h1>{t("connect.title")}</h1>
         <p className="connect-pitch">{t("connect.pitch")}</p>
-        <InstallPanel />
+        <InstallPanel client={desktop} />
+        {found.length > 0 && (
+          <div className="connect-found">
+            <span className="muted">{t("connect.alsoFound")}</span>
+            {found.map((client) => (
+              <button
+                key={keyOf(client)}
+                type="button"
+                className="button"
+                onClick={() => openChange(client, "install")}
+              >
+                {client.name}
+              </button>
+            ))}
+          </div>
+        )}
         <div className="actions">
           <CommandButton command={sample} look="quiet" />
           <CommandButton command={newWorkflow} look="quiet" />
+          <button type="button" className="button quiet" onClick={showAll}>
+            <Plug size={14} />
+            {t("connect.allClients")}
+          </button>
         </div>
       </div>
     </div>

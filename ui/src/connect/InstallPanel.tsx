@@ -1,137 +1,78 @@
 import { t } from "i18next";
-import {
-  Check,
-  CircleCheck,
-  Copy,
-  LoaderCircle,
-  type LucideIcon,
-  Power,
-  TriangleAlert,
-} from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { type Greeting, type Installed, type LastCall, Refusal } from "../backend";
+import { CircleCheck, LoaderCircle, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import type { ClientChange, ClientListing, Greeting } from "../backend";
 import { useLastCall } from "../backend/queries";
-import { useAgo } from "../i18n/time";
-import { useInstall } from "./useInstall";
+import { FirstPrompt, LastCallLine, MustQuit, Notice, wordsOf } from "./parts";
+import { useHealth } from "./queries";
+import { PLAIN_INSTALL, useChange } from "./useChange";
 
-const COPIED_MS = 2000;
-
-export function InstallPanel() {
-  const { state, install, cancel } = useInstall();
-  const installButton = (label: string) => (
-    <button type="button" className="button primary" onClick={install}>
-      {label}
-    </button>
+/** The one click that installs into Claude Desktop. */
+export function InstallPanel({ client }: { client: ClientListing }) {
+  const [made, setMade] = useState<ClientChange | null>(null);
+  const { attempt, make, cancel } = useChange(setMade);
+  // An entry of the Go server is there to be taken over, not to be tried.
+  const health = useHealth(
+    client.is_installed ? client : { ...client, commands: [], problem: null },
   );
+  const install = () => make(client.place, PLAIN_INSTALL);
+
+  const settled = health.state === "working" || health.state === "checking" ? health.state : null;
+  const step =
+    attempt.step !== "none"
+      ? attempt.step
+      : (settled ?? (health.state === "broken" ? "failed" : "offered"));
+  const standing =
+    client.problem?.code === "vanished"
+      ? t("connect.vanished")
+      : "reason" in health && health.reason;
   return (
-    <div className="install" aria-live="polite" data-step={state.step}>
-      {state.step === "offered" && state.vanished && (
+    <div className="install" aria-live="polite" data-step={step}>
+      {step === "failed" && (
         <Notice tone="danger" icon={TriangleAlert} title={t("problem.title")}>
-          <p>{t("connect.vanished")}</p>
+          <p>{attempt.step === "failed" ? attempt.reason : standing}</p>
         </Notice>
       )}
-      {state.step === "offered" && installButton(t("connect.install"))}
-      {(state.step === "installing" || state.step === "checking") && (
+      {(step === "offered" || step === "failed") && (
+        <button type="button" className="button primary" onClick={install}>
+          {t("connect.install")}
+        </button>
+      )}
+      {(step === "installing" || step === "checking") && (
         <p className="install-busy">
           <LoaderCircle size={16} className="spinning" />
-          {t(`connect.${state.step}`)}
+          {t(`connect.${step}`)}
         </p>
       )}
-      {state.step === "must-quit" && (
-        <Notice tone="attention" icon={Power} title={t("connect.quitTitle")}>
-          <p>{t("connect.quitBody")}</p>
+      {step === "must-quit" && (
+        <MustQuit>
           <button type="button" className="button" onClick={cancel}>
             {t("app.cancel")}
           </button>
-        </Notice>
+        </MustQuit>
       )}
-      {state.step === "failed" && (
-        <Notice tone="danger" icon={TriangleAlert} title={t("problem.title")}>
-          <p>{explain(state.error)}</p>
-        </Notice>
+      {step === "working" && health.state === "working" && (
+        <Working greeting={health.greeting} made={made} />
       )}
-      {state.step === "failed" && installButton(t("connect.install"))}
-      {state.step === "working" && <Working {...state} reinstall={install} />}
     </div>
   );
 }
 
-function explain(error: Error): string {
-  const reason = error instanceof Refusal ? error.reason : null;
-  if (!reason || "message" in reason || reason.code === "client_running") return error.message;
-  return t(`problem.${reason.code}`, { replace: reason });
-}
-
-interface NoticeProps {
-  tone: "success" | "attention" | "danger";
-  icon: LucideIcon;
-  title: string;
-  children: ReactNode;
-}
-
-function Notice({ tone, icon: Icon, title, children }: NoticeProps) {
-  return (
-    <section className="notice" data-tone={tone}>
-      <Icon size={18} />
-      <div>
-        <h2>{title}</h2>
-        {children}
-      </div>
-    </section>
-  );
-}
-
-interface WorkingProps {
-  greeting: Greeting;
-  installed: Installed | null;
-  reinstall: () => void;
-}
-
-function Working({ greeting, installed, reinstall }: WorkingProps) {
+function Working({ greeting, made }: { greeting: Greeting; made: ClientChange | null }) {
   const lastCall = useLastCall();
   return (
     <>
       <Notice tone="success" icon={CircleCheck} title={t("connect.working")}>
         <p>{t("connect.handshake", { version: greeting.version, tools: greeting.tool_count })}</p>
         {lastCall && <LastCallLine {...lastCall} />}
-        {installed?.backups.map((file) => (
-          <p key={file}>{t("connect.backup", { file })}</p>
-        ))}
-        {installed?.warnings.map((warning) => (
-          <p key={warning}>{warning}</p>
-        ))}
-        {!installed && (
-          <button type="button" className="button" onClick={reinstall}>
-            {t("connect.reinstall")}
-          </button>
+        {made?.files.map(
+          ({ backup }) => backup && <p key={backup}>{t("connect.backup", { file: backup })}</p>,
         )}
+        {made?.cautions.map(wordsOf).map((words) => (
+          <p key={words}>{words}</p>
+        ))}
       </Notice>
       <FirstPrompt />
     </>
-  );
-}
-
-function LastCallLine({ client, at }: LastCall) {
-  return <p>{t("connect.lastCall", { client, when: useAgo(at) })}</p>;
-}
-
-function FirstPrompt() {
-  const [isCopied, setIsCopied] = useState(false);
-  const copy = async () => {
-    await navigator.clipboard.writeText(t("connect.prompt"));
-    setIsCopied(true);
-    setTimeout(() => setIsCopied(false), COPIED_MS);
-  };
-  return (
-    <section className="first-prompt">
-      <h2>{t("connect.say")}</h2>
-      <div>
-        <p className="fill">{t("connect.prompt")}</p>
-        <button type="button" className="button" onClick={copy}>
-          {isCopied ? <Check size={14} /> : <Copy size={14} />}
-          {t(isCopied ? "connect.copied" : "connect.copy")}
-        </button>
-      </div>
-    </section>
   );
 }

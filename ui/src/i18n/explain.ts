@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { type Cause, type Failure, failureOf } from "../backend";
+import { type Cause, type Failure, failureOf, type Problem, problemOf } from "../backend";
 import { en } from "./en";
 
 const NAMED_TASKS = 4;
@@ -38,6 +38,10 @@ export function explainFailure({ cause, code, argument, message }: Failure): str
   return code === "not_found" ? t("cause.gone") : t("cause.other", { message });
 }
 
+export function explainProblem(problem: Problem): string {
+  return t(`problem.${problem.code}`, { replace: problem });
+}
+
 /** An error whose message is already in the person's language. */
 export class Explained extends Error {}
 
@@ -46,5 +50,7 @@ export function explain(error: unknown): string {
   if (error instanceof Explained) return error.message;
   const failure = failureOf(error);
   if (failure) return explainFailure(failure);
+  const problem = problemOf(error);
+  if (problem) return explainProblem(problem);
   return t("cause.other", { message: error instanceof Error ? error.message : String(error) });
 }

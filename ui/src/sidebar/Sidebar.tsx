@@ -7,6 +7,7 @@ import { useLastCall } from "../backend/queries";
 import { CommandButton } from "../components/buttons";
 import { Fraction, ProgressRing, StateIcon } from "../components/icons";
 import { Keys } from "../components/Keys";
+import { RepairNotice } from "../connect/RepairNotice";
 import { appCommands } from "../frame/commands";
 import { go, type Route } from "../frame/route";
 import { type Listed, lastPartOf, sectionsOf } from "./sections";
@@ -116,6 +117,7 @@ export function Sidebar({ stores, route }: { stores: StoreListing[]; route: Rout
           </details>
         )}
       </div>
+      {route.view !== "connect" && <RepairNotice />}
       <footer>
         {link(
           { view: "connect" },

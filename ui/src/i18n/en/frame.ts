@@ -135,39 +135,6 @@ export const frame = {
     saveTemplate: "Save as a template…",
     fromTemplate: "New from a template…",
   },
-  connect: {
-    title: "Give Claude a plan it won’t forget",
-    pitch:
-      "Claude keeps its tasks, decisions and notes here, so any conversation picks up where the last one stopped.",
-    install: "Install into Claude Desktop",
-    reinstall: "Install again",
-    installing: "Installing…",
-    checking: "Checking the server…",
-    quitTitle: "Quit Claude Desktop to finish",
-    quitBody:
-      "While it runs, it overwrites its settings. Quit it fully, from its tray or menu bar icon too. The install then finishes by itself.",
-    working: "Installed and working",
-    handshake: "Version {{version}} answered with {{tools}} tools.",
-    lastCall: "{{client}} connected {{when}}.",
-    say: "Open Claude and say:",
-    prompt:
-      "Use Workflow Manager to plan a login page for my project, then work through the tasks.",
-    copy: "Copy",
-    copied: "Copied",
-    backup: "Your earlier settings are kept in {{file}}",
-    vanished:
-      "The entry is gone from Claude Desktop’s settings. Quit Claude Desktop, then install again.",
-  },
-  problem: {
-    title: "Not working yet",
-    unreadable_config:
-      "Line {{line}} of {{file}} cannot be read ({{detail}}). The file was left untouched. Correct that line, then install again.",
-    file_access:
-      "{{file}} cannot be used ({{detail}}). Check that it is there and that you may change it.",
-    overwritten:
-      "Another program rewrote {{file}} during the install. Quit Claude Desktop, then install again.",
-    no_handshake: "The server did not answer as it should: {{detail}}",
-  },
   settings: {
     title: "Settings",
     appearance: "Appearance",
