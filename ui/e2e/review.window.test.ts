@@ -50,6 +50,8 @@ test("a dashed edge is accepted or dismissed, and an agent's review honours the 
   const applied = await tasksOf(agent, "dependencies");
   expect(applied[2]).toEqual(["task-2"]);
   expect(applied[3]).not.toContain("task-3");
+  await expect.poll(suggested).toBe(0);
+  await app.waitFor(".review-clear");
 
   await app.click(".review-note .text-button");
   await app.waitFor('.graph[data-settled="true"] [data-link="task-3>task-4"] + [data-suggested]');
