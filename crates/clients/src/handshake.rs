@@ -9,6 +9,9 @@ use workflow_core::wording::quote;
 
 use crate::{Problem, SERVER_NAME};
 
+/// The estimate errs high on purpose, to keep budgets; on a long text by this much.
+const USUAL_EXCESS: f64 = 1.15;
+
 /// What a working server said of itself.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -92,7 +95,7 @@ impl Handshake {
                 Step::Tools { version: server["version"].as_str().unwrap_or_default().to_owned() }
             }
             Step::Tools { version } if tool_count > 0 => {
-                let tool_tokens = estimate_json(&result["tools"]) as u32;
+                let tool_tokens = (estimate_json(&result["tools"]) as f64 / USUAL_EXCESS) as u32;
                 let greeting = Greeting { version, tool_count, tool_tokens };
                 if self.skips_store {
                     return Ok(Some(greeting));

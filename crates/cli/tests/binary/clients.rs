@@ -6,7 +6,7 @@ use std::io::{Seek, SeekFrom, Write};
 use serde_json::{Value, json};
 use workflow_clients::Client;
 
-use crate::support::{Scratch, assert_mentions, pluck};
+use crate::support::{Scratch, Sidecar, assert_mentions, pluck, tokens};
 
 /// The exit code must agree with the report.
 fn doctor(scratch: &Scratch) -> Value {
@@ -35,7 +35,12 @@ fn every_client_is_installed_found_working_and_removed() {
     }
     let report = doctor(&scratch);
     assert_eq!(pluck(&report["clients"], "health"), json!(vec!["working"; 7]));
-    assert_eq!(report["clients"][4]["greeting"]["tool_count"], 11);
+    let greeting = &report["clients"][4]["greeting"];
+    let listed = Sidecar::start(scratch.command().args(["--tools", "lean"]))
+        .request("tools/list", json!({}));
+    let share = greeting["tool_tokens"].as_f64().unwrap()
+        / tokens(&listed["result"]["tools"].to_string()) as f64;
+    assert!(greeting["tool_count"] == 11 && (0.9..1.1).contains(&share), "{greeting}: {share}");
     assert_mentions(scratch.run(&["doctor"]), &["working        Codex: version", "No faults."]);
 
     for client in Client::ALL {
