@@ -11,6 +11,7 @@ mod error;
 pub mod history;
 pub mod limits;
 pub mod plan;
+mod platform;
 pub mod project;
 pub mod report;
 pub mod review;

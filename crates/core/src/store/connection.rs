@@ -1,6 +1,6 @@
 //! Creates the store's files and opens durable connections to them.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 use std::sync::Mutex;
@@ -10,7 +10,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::failure::cannot_write;
 use super::migrations::{self, MIGRATIONS};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, platform};
 
 /// With [`wait_for_lock`]'s pauses, about ten minutes: longer than any client waits.
 const LOCK_ATTEMPTS: i32 = 60_000;
@@ -42,19 +42,13 @@ pub(crate) fn create_data_folder(folder: &Path) -> io::Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
+    platform::private_folder_builder().recursive(true).create(folder)?;
     fs::write(folder.join(".gitignore"), "*\n")
 }
 
 /// SQLite gives its -wal and -shm files the permissions of this one.
 pub(super) fn create_private_file(file: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(file)
+    platform::private_file_options().write(true).create_new(true).open(file)
 }
 
 pub(super) fn open(file: &Path) -> Result<Connection> {
@@ -136,14 +130,7 @@ pub(super) struct FileIdentity(Option<(u64, u64)>);
 
 impl FileIdentity {
     pub(super) fn of(file: &Path) -> Self {
-        #[cfg(unix)]
-        let number = |file: fs::Metadata| {
-            use std::os::unix::fs::MetadataExt;
-            (file.dev(), file.ino())
-        };
-        #[cfg(not(unix))]
-        let number = |_| (0, 0);
-        Self(fs::metadata(file).ok().map(number))
+        Self(fs::metadata(file).ok().as_ref().map(platform::file_number))
     }
 
     pub(super) fn check(&self, file: &Path) -> Result<()> {

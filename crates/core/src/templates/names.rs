@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Result, limits};
+use crate::{Result, limits, platform};
 
 pub(super) const EXTENSION: &str = "json";
 /// Four bytes each still fit the 255 that file systems allow.
@@ -45,8 +45,8 @@ pub(super) fn stem_for(title: &str) -> Result<String> {
 pub(super) fn stem_of(file_name: &str) -> Option<&str> {
     let (stem, extension) = file_name.rsplit_once('.')?;
     let is_bare = Path::new(file_name).file_name().is_some_and(|bare| bare == file_name);
-    let is_refused =
-        cfg!(windows) && (stem.contains(is_refused_by_windows) || is_device(&stem.to_lowercase()));
+    let is_refused = platform::HAS_WINDOWS_FILE_NAMES
+        && (stem.contains(is_refused_by_windows) || is_device(&stem.to_lowercase()));
     let is_hidden = file_name.starts_with('.');
     (is_bare && !is_refused && !is_hidden && extension.eq_ignore_ascii_case(EXTENSION))
         .then_some(stem)

@@ -1,0 +1,47 @@
+//! Everything in this crate that differs between operating systems.
+
+pub(crate) use system::{file_number, private_file_options, private_folder_builder};
+
+/// Whether the names that Windows reserves cannot be opened as files here.
+pub(crate) const HAS_WINDOWS_FILE_NAMES: bool = cfg!(windows);
+
+#[cfg(unix)]
+mod system {
+    use std::fs::{DirBuilder, Metadata, OpenOptions};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+
+    pub(crate) fn private_folder_builder() -> DirBuilder {
+        let mut builder = DirBuilder::new();
+        builder.mode(0o700);
+        builder
+    }
+
+    pub(crate) fn private_file_options() -> OpenOptions {
+        let mut options = OpenOptions::new();
+        options.mode(0o600);
+        options
+    }
+
+    pub(crate) fn file_number(file: &Metadata) -> (u64, u64) {
+        (file.dev(), file.ino())
+    }
+}
+
+/// On Windows, what is created takes the permissions of the folder above it.
+#[cfg(not(unix))]
+mod system {
+    use std::fs::{DirBuilder, Metadata, OpenOptions};
+
+    pub(crate) fn private_folder_builder() -> DirBuilder {
+        DirBuilder::new()
+    }
+
+    pub(crate) fn private_file_options() -> OpenOptions {
+        OpenOptions::new()
+    }
+
+    /// One number serves for all, since a file that SQLite has open cannot be replaced.
+    pub(crate) fn file_number(_: &Metadata) -> (u64, u64) {
+        (0, 0)
+    }
+}
