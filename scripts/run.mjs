@@ -1,21 +1,14 @@
 // The project's commands. Plain JavaScript with no packages, because it installs them.
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { bundle } from "./bundle/main.mjs";
 import { setUp } from "./setup.mjs";
-import { output, run, Stop, say, tool } from "./shell.mjs";
+import { run, Stop, say, tool } from "./shell.mjs";
+import { inTarget } from "./workspace.mjs";
 
 const isLinux = process.platform === "linux";
 const exe = process.platform === "win32" ? ".exe" : "";
 const extra = process.argv.slice(3);
 const WORKSPACE = ["--workspace", "--locked", "--features", "embedded-ui"];
-
-/** @param {string[]} parts */
-function inTarget(...parts) {
-  const metadata = JSON.parse(
-    output("cargo", ["metadata", "--no-deps", "--format-version=1"]) ?? "{}",
-  );
-  return join(metadata.target_directory ?? "target", ...parts);
-}
 
 function buildUi() {
   run(...tool("vite", ["build", "ui", "--logLevel", "warn"]));
@@ -107,7 +100,16 @@ function benchWindow() {
 }
 
 /** @type {Record<string, () => void>} */
-const commands = { start, test, lint, generate, screenshots, bench, "bench-window": benchWindow };
+const commands = {
+  start,
+  test,
+  lint,
+  bundle: () => bundle(extra),
+  generate,
+  screenshots,
+  bench,
+  "bench-window": benchWindow,
+};
 try {
   const command = commands[process.argv[2] ?? ""];
   if (!command) throw new Stop(`Name one of: ${Object.keys(commands).join(", ")}.`);

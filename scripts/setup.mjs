@@ -23,6 +23,17 @@ export function setUp(needs) {
   }
 }
 
+/** @param {string[]} targets */
+export function addRustTargets(targets) {
+  const missing = targets.filter((target) => {
+    const library = output("rustc", ["--print", "target-libdir", "--target", target]);
+    return !library || !existsSync(library.trim());
+  });
+  if (missing.length === 0) return;
+  say(`Installing Rust's library for ${missing.join(" and ")}.`);
+  run("rustup", ["target", "add", ...missing]);
+}
+
 function installNpmPackages() {
   const wanted = createHash("sha256")
     .update(readFileSync(join(root, "package-lock.json")))

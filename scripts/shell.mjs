@@ -41,7 +41,12 @@ export function output(program, args) {
  */
 export function tool(name, args) {
   /** @type {Record<string, string>} */
-  const packages = { tsc: "typescript", biome: "@biomejs/biome" };
+  const packages = {
+    tsc: "typescript",
+    biome: "@biomejs/biome",
+    tauri: "@tauri-apps/cli",
+    mcpb: "@anthropic-ai/mcpb",
+  };
   const folder = join(root, "node_modules", packages[name] ?? name);
   const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   return [process.execPath, [join(folder, bin[name] ?? bin), ...args]];
