@@ -14,7 +14,7 @@ function scratchHome() {
 test("the official SDK plans, works and resumes in a new connection", async () => {
   const home = scratchHome();
   const today = await Agent.start(home);
-  expect((await today.client.listTools()).tools).toHaveLength(25);
+  expect((await today.client.listTools()).tools).toHaveLength(28);
   const prompt = await today.client.getPrompt({
     name: "generate_tasks",
     arguments: { feature_name: "登录" },

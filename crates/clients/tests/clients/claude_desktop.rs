@@ -49,7 +49,7 @@ fn each_system_has_its_own_file_and_program_name() {
         assert_eq!(CLAUDE.registered(&scratch.machine), Ok(None));
         scratch.install().unwrap();
         assert_eq!(scratch.servers(file), json!({ "workflow-manager": scratch.plain_entry() }));
-        assert_eq!(scratch.text(&format!(".workflow-manager/bin/{program}")), "program");
+        assert_eq!(scratch.text(format!(".workflow-manager/bin/{program}")), "program");
         assert!(CLAUDE.registered(&scratch.machine).unwrap().is_some());
     }
 }
