@@ -167,7 +167,7 @@ fn every_reply_with_a_summary_says_when_its_file_has_changed_or_gone() {
         all.push(summary(&mut sidecar, "User.java"));
         assert!(all.iter().all(|one| *one == all[0]), "{all:?}");
         let found = sidecar.call("search", json!({ "query": "void" }))["results"][0].take();
-        assert_mentions(&found["snippet"], &[all[0]["methods"][0].as_str().unwrap()]);
+        assert_mentions(&found["snippet"], &[all[0]["methods"][1].as_str().unwrap()]);
         assert_eq!((&found["stale"], &found["missing"]), (&all[0]["stale"], &all[0]["missing"]));
         all.remove(0)
     };
@@ -243,7 +243,7 @@ fn a_path_into_another_worktree_is_read_there() {
     scratch.write("shop/.git/worktrees/side/gitdir", link.to_str().unwrap());
     assert_eq!(
         summary(&mut sidecar, copy.to_str().unwrap())["methods"],
-        json!(["void onTheSide()"])
+        json!(["Pay:", "void onTheSide()"])
     );
 
     sidecar.call("complete_task", json!({ "task_id": 1, "modified_files": [&copy] }));
@@ -257,7 +257,7 @@ fn a_projects_context_needs_no_open_workflow() {
     let scratch = Scratch::new();
     class(&scratch, "Pay.java");
     let mut sidecar = scratch.in_project("shop");
-    assert_eq!(summary(&mut sidecar, "Pay.java")["methods"], json!(["void run()"]));
+    assert_eq!(summary(&mut sidecar, "Pay.java")["methods"], json!(["A:", "void run()"]));
     sidecar.call("create", json!({ "feature_name": "Old", "tasks": ["Charge"] }));
     sidecar.call("add_file_summary", json!({ "file_path": "Pay.java", "description": "Charge" }));
     sidecar.call("delete", json!({ "workflow_id": "Old" }));
