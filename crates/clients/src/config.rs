@@ -1,12 +1,11 @@
 //! One of a client's files, as it is on disk.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::format::{Flaw, Format};
-use crate::{Entry, Problem, SERVER_NAME};
+use crate::{Entry, Problem, SERVER_NAME, files};
 
 pub(crate) struct Config {
     pub file: PathBuf,
@@ -20,11 +19,7 @@ pub(crate) struct Config {
 
 impl Config {
     pub(crate) fn read(file: &Path, format: Format) -> Result<Self, Problem> {
-        let bytes = match std::fs::read(file) {
-            Err(error) if error.kind() == ErrorKind::NotFound => None,
-            result => Some(result.map_err(Problem::with(file))?),
-        };
-        Self::of(file, format, bytes)
+        Self::of(file, format, files::read_if_there(file).map_err(Problem::with(file))?)
     }
 
     pub(crate) fn of(file: &Path, format: Format, bytes: Option<Vec<u8>>) -> Result<Self, Problem> {

@@ -6,6 +6,14 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+/// `None` if there is no file.
+pub(crate) fn read_if_there(file: &Path) -> io::Result<Option<Vec<u8>>> {
+    match fs::read(file) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        result => result.map(Some),
+    }
+}
+
 /// The file that a write to `path` should replace, so that a link stays a link.
 fn behind_links(path: &Path) -> PathBuf {
     let dangling_target = || Some(path.parent()?.join(fs::read_link(path).ok()?));

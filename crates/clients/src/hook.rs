@@ -55,8 +55,12 @@ pub(crate) fn find(settings: &Config) -> Option<&Value> {
     groups.filter_map(|group| group["hooks"].as_array()).flatten().find(|hook| is_ours(hook))
 }
 
+fn group_of(hook: &Value) -> Value {
+    json!({ "matcher": OCCASIONS, "hooks": [hook] })
+}
+
 pub(crate) fn show(hook: &Value) -> String {
-    json::show(EVENT, &json!([{ "matcher": OCCASIONS, "hooks": [hook] }]))
+    json::show(EVENT, &json!([group_of(hook)]))
 }
 
 /// Each of ours, with its group and the list that it is in.
@@ -80,7 +84,7 @@ pub(crate) fn added(settings: &Config, hook: &Entry) -> Result<String, Problem> 
             }
             _ => {
                 let hook = json!({ "type": "command", "command": hook.command, "args": hook.args });
-                groups.append(json::input(&json!({ "matcher": OCCASIONS, "hooks": [hook] })));
+                groups.append(json::input(&group_of(&hook)));
             }
         }
     };

@@ -127,7 +127,7 @@ impl Plan {
             let (file, earlier) = (&edit.config.file, Receipt::of(&edit.config.file, machine));
             let folders = files::missing_folders(file);
             if change.changed {
-                change.backup = write(edit, &self.target, machine)?;
+                change.backup = write(edit, earlier.as_ref(), &self.target, machine)?;
             }
             let noted = match edit.is_removal {
                 true => {
@@ -149,7 +149,12 @@ impl Plan {
 }
 
 /// Returns the backup.
-fn write(edit: &Edit, target: &Target, machine: &Machine) -> Result<Option<PathBuf>, Problem> {
+fn write(
+    edit: &Edit,
+    earlier: Option<&Receipt>,
+    target: &Target,
+    machine: &Machine,
+) -> Result<Option<PathBuf>, Problem> {
     let Config { file, format, bytes: old, .. } = &edit.config;
     let failed = Problem::with(file);
     let require = |expected: &Option<Vec<u8>>| match Config::read(file, *format)?.bytes == *expected
@@ -162,8 +167,8 @@ fn write(edit: &Edit, target: &Target, machine: &Machine) -> Result<Option<PathB
     // In a project, a copy would be committed along with its keys.
     let beside =
         if target.project.is_some() { receipt::place_of(file, machine) } else { file.clone() };
-    let is_all_ours = edit.is_removal
-        && Receipt::of(file, machine).is_some_and(|r| r.is_untouched(old.as_deref()));
+    let is_all_ours =
+        edit.is_removal && earlier.is_some_and(|receipt| receipt.is_untouched(old.as_deref()));
     let kept = old.as_ref().filter(|_| !is_all_ours);
     let backup = kept.map(|old| files::back_up(file, old, &beside)).transpose().map_err(&failed)?;
     match &edit.bytes {

@@ -1,7 +1,5 @@
 //! Puts the installed copy's folder on the `PATH`, so that `workflow-manager` works in a terminal.
 
-use std::fs;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -48,10 +46,7 @@ fn profile(machine: &Machine) -> (PathBuf, String) {
 }
 
 fn read(file: &Path) -> Result<Vec<u8>, Problem> {
-    match fs::read(file) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        result => result.map_err(Problem::with(file)),
-    }
+    Ok(files::read_if_there(file).map_err(Problem::with(file))?.unwrap_or_default())
 }
 
 /// A start-up file need not be UTF-8.
