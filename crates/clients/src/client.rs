@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::format::{Format, Json, Syntax};
 use crate::switches::{self, Switch};
 use crate::variables::Variables;
-use crate::{Machine, Problem, claude_desktop};
+use crate::{Machine, Problem, claude_desktop, trace};
 
 /// One row of the table of clients.
 #[derive(Debug, Clone, Copy)]
@@ -162,10 +162,9 @@ impl Client {
         self.id == Self::CLAUDE_CODE.id
     }
 
+    /// What an install of ours has made does not count.
     pub fn is_found(&self, machine: &Machine) -> bool {
-        let is_own_folder = |folder: &Path| folder.is_dir() && folder != machine.home.folder();
-        let has_trace = |file: &PathBuf| file.exists() || file.parent().is_some_and(is_own_folder);
-        self.config_files(machine).iter().any(has_trace)
+        self.config_files(machine).iter().any(|file| trace::is_around(file, machine))
             || self.programs.iter().any(|program| machine.find_program(program).is_some())
     }
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+const BACKUP: &str = "backup-";
+
 /// `None` if there is no file.
 pub(crate) fn read_if_there(file: &Path) -> io::Result<Option<Vec<u8>>> {
     match fs::read(file) {
@@ -67,10 +69,14 @@ pub(crate) fn missing_folders(file: &Path) -> Vec<PathBuf> {
 /// of that name, and the owner's alone if there is none.
 pub(crate) fn back_up(bytes: &[u8], beside: &Path) -> io::Result<PathBuf> {
     let stamp = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S");
-    let mut backup = beside.with_added_extension(format!("backup-{stamp}"));
+    let mut backup = beside.with_added_extension(format!("{BACKUP}{stamp}"));
     while backup.exists() {
         backup.add_extension("later");
     }
     stage(beside, bytes, permissions_of(beside))?.persist_noclobber(&backup)?;
     Ok(backup)
+}
+
+pub(crate) fn is_backup(file: &Path) -> bool {
+    file.file_name().is_some_and(|name| name.to_string_lossy().contains(&format!(".{BACKUP}")))
 }

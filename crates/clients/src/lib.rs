@@ -22,6 +22,7 @@ mod search_path;
 mod standing;
 mod start;
 mod switches;
+mod trace;
 mod uninstall;
 mod variables;
 

@@ -121,7 +121,10 @@ impl Plan {
         if self.edits.iter().any(|edit| !edit.is_removal)
             && let program::Placed::NewerKept(version) = program::place(machine, sidecar)?
         {
-            self.warn(crate::Caution::NewerCopy { version });
+            // It concerns every client, and so comes before what concerns this one.
+            let caution = crate::Caution::NewerCopy { version };
+            self.outline.warnings.insert(0, caution.to_string());
+            self.outline.cautions.insert(0, caution);
         }
         for (edit, change) in self.edits.iter().zip(&mut self.outline.files) {
             let (file, earlier) = (&edit.config.file, Receipt::of(&edit.config.file, machine));

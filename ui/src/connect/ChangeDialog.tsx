@@ -14,7 +14,6 @@ import {
 import { Modal } from "../overlays/Modal";
 import { closeOverlay, openOverlay } from "../overlays/overlay";
 import { toast } from "../overlays/toast";
-import { isAbsent } from "./absent";
 import { ChangePreview } from "./ChangePreview";
 import { MustQuit } from "./parts";
 import { costOf } from "./queries";
@@ -70,7 +69,7 @@ function ChangeDialog({ client, action }: { client: ClientListing; action: Actio
   });
   const { attempt, make } = useChange(() => {
     closeOverlay();
-    const next = isAbsent(client) ? "caution.not_found" : "client.restart";
+    const next = client.is_found ? "client.restart" : "caution.not_found";
     toast({
       text: t(isRemoval ? "client.removed" : "client.installed", { client: name }),
       detail: t(isRemoval ? "client.plansKept" : next, { client: name }),

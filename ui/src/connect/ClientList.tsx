@@ -3,7 +3,6 @@ import { Circle, CircleCheck, CircleDashed, LoaderCircle, TriangleAlert } from "
 import type { ClientListing } from "../backend";
 import { useLastCall } from "../backend/queries";
 import { lastPartOf } from "../components/paths";
-import { useIsAbsent } from "./absent";
 import { type Action, openChange } from "./ChangeDialog";
 import { FirstPrompt, LastCallLine } from "./parts";
 import { costOf, keyOf, useHealth } from "./queries";
@@ -21,8 +20,7 @@ const ICONS = {
 
 export function ClientList({ clients }: { clients: ClientListing[] }) {
   const lastCall = useLastCall();
-  const isAbsent = useIsAbsent();
-  const usable = clients.find((one) => one.is_installed && !one.problem && !isAbsent(one));
+  const usable = clients.find((one) => one.is_installed && !one.problem && one.is_found);
   return (
     <div className="page">
       <header className="bar-header">
@@ -51,8 +49,7 @@ export function ClientList({ clients }: { clients: ClientListing[] }) {
 function ClientRow({ client }: { client: ClientListing }) {
   const { name, place, is_installed, has_hook } = client;
   const health = useHealth(client);
-  const isAbsent = useIsAbsent();
-  const state = health.state === "working" && isAbsent(client) ? "waiting" : health.state;
+  const state = health.state === "working" && !client.is_found ? "waiting" : health.state;
   const Icon = ICONS[state];
   const facts = [
     t(`client.state.${state}`),

@@ -4,7 +4,6 @@ import { useState } from "react";
 import type { ClientChange, ClientListing, Greeting } from "../backend";
 import { useLastCall } from "../backend/queries";
 import { Path } from "../components/Path";
-import { useIsAbsent } from "./absent";
 import { FirstPrompt, LastCallLine, MustQuit, Notice, wordsOf } from "./parts";
 import { useHealth } from "./queries";
 import { PLAIN_INSTALL, useChange } from "./useChange";
@@ -71,7 +70,7 @@ interface WorkingProps {
 }
 
 function Working({ client, greeting, made }: WorkingProps) {
-  const isAbsent = useIsAbsent()(client);
+  const isAbsent = !client.is_found;
   const lastCall = useLastCall();
   return (
     <>

@@ -8,7 +8,6 @@ import {
 } from "../backend";
 import { queryClient } from "../backend/queries";
 import { explain } from "../i18n/explain";
-import { noteAbsence } from "./absent";
 import { CLIENTS } from "./queries";
 
 const QUIT_POLL_MS = 1000;
@@ -34,7 +33,6 @@ export function useChange(done: (change: ClientChange) => void) {
     while (own === latest.current) {
       try {
         const change = await backend.changeClient(place, wish, false);
-        noteAbsence(place, change);
         await queryClient.invalidateQueries({ queryKey: CLIENTS });
         setAttempt({ step: "none" });
         if (own === latest.current) done(change);

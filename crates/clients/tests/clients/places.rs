@@ -101,6 +101,40 @@ fn a_client_is_found_by_its_folder_or_its_program() {
 }
 
 #[test]
+fn an_install_is_no_trace_of_its_client() {
+    for variables in [&[][..], &[("CLAUDE_CONFIG_DIR", "claude")]] {
+        for client in Client::ALL {
+            let scratch = Scratch::with_variables(System::Linux, variables);
+            let (target, is_found) = (client.for_user(), || client.is_found(&scratch.machine));
+            scratch.add(&target, client.has_hook().then_some(true)).unwrap();
+            assert!(!is_found(), "{}", client.id);
+
+            // This one leaves a backup beside the file.
+            let again = client.plan(&scratch.machine, &[("--data-dir", &scratch.path("shop"))]);
+            let again = again.unwrap().carry_out(&scratch.machine, &scratch.path("bundled"));
+            assert!(again.unwrap().warnings[0].contains("was not found"), "{}", client.id);
+            assert!(!is_found(), "{}", client.id);
+
+            let file = scratch.file_of(&target);
+            scratch.write(&file, scratch.text(&file) + "\n");
+            assert!(is_found(), "{} has saved its file", client.id);
+        }
+    }
+}
+
+#[test]
+fn a_client_that_came_before_or_after_the_install_is_found() {
+    let (before, after) = (Scratch::on(System::Linux), Scratch::on(System::Linux));
+    std::fs::create_dir(before.path(".cursor")).unwrap();
+    for scratch in [&before, &after] {
+        scratch.add(&Client::CURSOR.for_user(), None).unwrap();
+    }
+    after.write(".cursor/argv.json", "");
+    assert!(Client::CURSOR.is_found(&before.machine));
+    assert!(Client::CURSOR.is_found(&after.machine));
+}
+
+#[test]
 fn a_client_without_projects_says_so() {
     for client in [Client::CLAUDE_DESKTOP, Client::WINDSURF] {
         assert!(matches!(client.for_project("shop".as_ref()), Err(Problem::NoProjectScope { .. })));

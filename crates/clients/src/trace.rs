@@ -1,0 +1,32 @@
+//! Tells a client's own files from those that an install made in its absence.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::receipt::{Original, Receipt};
+use crate::{Machine, files};
+
+/// Whether a configuration file, or its folder, shows that the client has been here.
+pub(crate) fn is_around(file: &Path, machine: &Machine) -> bool {
+    let is_theirs = |path: &Path| path.exists() && !is_our_making(path, machine);
+    let folder = file.parent().filter(|folder| folder.is_dir() && *folder != machine.home.folder());
+    let Some(folder) = folder else { return is_theirs(file) };
+    let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let inside: Vec<PathBuf> = inside.filter(|path| !files::is_backup(path)).collect();
+    !inside.iter().any(|path| was_made_for(folder, path, machine))
+        || inside.iter().any(|path| is_theirs(path))
+}
+
+fn is_our_making(file: &Path, machine: &Machine) -> bool {
+    Receipt::of(file, machine).is_some_and(|receipt| {
+        matches!(receipt.original, Original::Absent { .. })
+            && receipt.is_untouched(fs::read(file).ok().as_deref())
+    })
+}
+
+fn was_made_for(folder: &Path, file: &Path, machine: &Machine) -> bool {
+    Receipt::of(file, machine).is_some_and(|receipt| match receipt.original {
+        Original::Absent { folders } => folders.iter().any(|made| made == folder),
+        Original::Backup(_) | Original::Unknown => false,
+    })
+}
