@@ -6,7 +6,6 @@ use serde::Serialize;
 use specta::Type;
 use tauri::State;
 use workflow_core::claims::Need;
-use workflow_core::project::OWN_DATA_FOLDER;
 use workflow_core::schedule::WorkflowCard;
 use workflow_core::settings::Setting;
 use workflow_core::sharing::{ConflictView, ShareStatus};
@@ -72,11 +71,10 @@ pub(crate) async fn add_store(pool: State<'_, Pool>, folder: String) -> Reply<Op
     let home = pool.home.clone();
     off_the_ui_thread(move || match home.add_store(&folder) {
         Err(error) if error.cause() == Some(&Cause::NoStoreInFolder) => {
-            let folder = SourceFiles::anywhere().resolve(&home.expand(folder.trim(), None)?)?;
-            let own = folder.join(OWN_DATA_FOLDER);
-            for folder in [folder, own].iter().filter(|folder| folder.is_dir()) {
-                if !go_server_files_to_offer(folder, None)?.is_empty() {
-                    return Ok(Some(name_of(folder)));
+            for folder in home.data_folders_at(&folder)?.iter().filter(|folder| folder.is_dir()) {
+                let folder = SourceFiles::anywhere().resolve(folder)?;
+                if !go_server_files_to_offer(&folder, None)?.is_empty() {
+                    return Ok(Some(name_of(&folder)));
                 }
             }
             Err(error)

@@ -150,18 +150,29 @@ impl Home {
     /// Lists a store that no sidecar has used under this user. `written` is its data folder, its
     /// file, or a project that keeps it in `.workflow`.
     pub fn add_store(&self, written: &str) -> Result<()> {
-        let folder = data_folder_at(self.expand(written.trim(), None)?);
+        let candidates = self.data_folders_at(written)?;
+        let holds_store = |folder: &&PathBuf| folder.join(Store::FILE_NAME).is_file();
+        let folder = candidates.iter().find(holds_store).unwrap_or(&candidates[0]);
         if !folder.is_absolute() || !folder.is_dir() {
             let reason = format!("{} is not a folder. Give its absolute path.", quote(written));
             return Err(Error::invalid(reason).because(Cause::NotAFolder));
         }
-        if !folder.join(Store::FILE_NAME).is_file() {
+        if !holds_store(&folder) {
             let reason =
                 format!("{} holds no {}. Choose a data folder.", quote(written), Store::FILE_NAME);
             return Err(Error::invalid(reason).because(Cause::NoStoreInFolder));
         }
-        Store::open_existing(&folder)?;
-        self.remember_store(&folder).map_err(cannot_write(&self.store_list()))
+        Store::open_existing(folder)?;
+        self.remember_store(folder).map_err(cannot_write(&self.store_list()))
+    }
+
+    /// The data folders that a path may stand for: the folder itself, then a project's own.
+    pub fn data_folders_at(&self, written: &str) -> Result<[PathBuf; 2]> {
+        let mut path = self.expand(written.trim(), None)?;
+        if path.ends_with(Store::FILE_NAME) && path.is_file() {
+            path.pop();
+        }
+        Ok([path.clone(), path.join(OWN_DATA_FOLDER)])
     }
 
     pub fn record_call(&self, client: &str) -> io::Result<()> {
@@ -191,15 +202,4 @@ impl Home {
         private::file_options().truncate(true).open(&partial)?.write_all(text.as_bytes())?;
         fs::rename(partial, file)
     }
-}
-
-/// The data folder that a path stands for. A folder's own store comes before its project's.
-fn data_folder_at(mut path: PathBuf) -> PathBuf {
-    let holds_store = |folder: &Path| folder.join(Store::FILE_NAME).is_file();
-    if path.ends_with(Store::FILE_NAME) && path.is_file() {
-        path.pop();
-    } else if !holds_store(&path) && holds_store(&path.join(OWN_DATA_FOLDER)) {
-        path.push(OWN_DATA_FOLDER);
-    }
-    path
 }
