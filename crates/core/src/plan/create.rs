@@ -51,6 +51,8 @@ pub struct Created {
     pub project: Option<ProjectFolder>,
     /// The project has other active workflows, so this one must be named.
     pub has_rivals: bool,
+    /// For that reason or another, the caller's later calls would not imply it.
+    pub must_be_named: bool,
 }
 
 impl Store {
@@ -60,7 +62,7 @@ impl Store {
         new: &NewWorkflow,
     ) -> Result<Outcome<Created>> {
         let project = new.project.clone().or_else(|| caller.project.clone());
-        let caller = &Caller { project, ..caller.clone() };
+        let (asker, caller) = (caller, &Caller { project, ..caller.clone() });
         self.write(caller, Action::CreateWorkflow, |writer| {
             let earlier = history::earlier_attempt(writer, caller, Action::CreateWorkflow, new)?;
             let (workflow, tasks) = match (replay(writer, earlier.as_ref())?, earlier) {
@@ -76,6 +78,7 @@ impl Store {
                 next: writer.ready_tasks(workflow, 1)?.pop().map(|ready| ready.task.id),
                 project: caller.project.clone(),
                 has_rivals: active.len() > 1,
+                must_be_named: super::must_be_named(writer.rows(), asker, caller.project.as_ref())?,
             })
         })
     }

@@ -10,6 +10,7 @@ use super::lookup::ambiguous;
 use crate::claims::Identity;
 use crate::error::At;
 use crate::history::Action;
+use crate::project::ProjectFolder;
 use crate::store::{Rows, Writer};
 use crate::wording::{list, nearest, quote};
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store, project};
@@ -56,6 +57,20 @@ pub(crate) fn own_active_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Wo
     Ok(active)
 }
 
+/// Whether the caller's later calls would not imply a workflow that it has made in `project`.
+pub(crate) fn must_be_named(
+    rows: Rows,
+    caller: &Caller,
+    project: Option<&ProjectFolder>,
+) -> Result<bool> {
+    let is_elsewhere = project.is_none() || caller.project.as_ref() != project;
+    Ok(is_elsewhere || has_several_active(rows, caller)?)
+}
+
+fn has_several_active(rows: Rows, caller: &Caller) -> Result<bool> {
+    Ok(own_active_workflows(rows, caller)?.len() > 1)
+}
+
 fn find_workflow(
     rows: Rows,
     caller: &Caller,
@@ -96,7 +111,7 @@ impl Writer<'_> {
 impl Store {
     /// Whether a call that names no workflow would be ambiguous in the caller's project.
     pub fn has_several_active(&self, caller: &Caller) -> Result<bool> {
-        self.read(|rows| Ok(own_active_workflows(rows, caller)?.len() > 1))
+        self.read(|rows| has_several_active(rows, caller))
     }
 
     /// A read by the person, of any workflow.

@@ -16,7 +16,7 @@ use super::write::Saving;
 use super::{Finding, FindingKind, Plan, PlanAgent, PlanContext, PlanProject, fit};
 use crate::context::{self, Body};
 use crate::history::Action;
-use crate::plan::{Workflow, append_paragraph, unused_uuid};
+use crate::plan::{Workflow, append_paragraph, must_be_named, unused_uuid};
 use crate::project::{ProjectFiles, ProjectFolder, stored_at};
 use crate::store::{Home, Rows};
 use crate::{Actor, Caller, Outcome, Result, Store, limits};
@@ -114,6 +114,7 @@ impl Store {
     ) -> Result<Outcome<ImportReport>> {
         let step = Step { stage: Stage::Checking, done: 0, total: 0 };
         progress(step);
+        let project = import.project.clone().or_else(|| caller.project.clone());
         self.with_large_cache(|store| {
             store.write(caller, Action::Import, |writer| {
                 let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
@@ -125,6 +126,8 @@ impl Store {
                     plan.write(writer, &mut saving)?;
                 }
                 saving.finish();
+                writer.settle()?;
+                report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
                 Ok(report)
             })
         })
@@ -164,7 +167,7 @@ impl<'a> Importer<'a> {
         let mut importer = Self { rows, caller, import, is_single: plans.len() == 1, uuids, names };
         let results = plans.into_iter().map(|plan| importer.prepare(plan));
         let (prepared, workflows) = results.collect::<Result<(Vec<_>, Vec<_>)>>()?;
-        Ok((prepared, ImportReport { workflows, findings }))
+        Ok((prepared, ImportReport { workflows, findings, must_be_named: false }))
     }
 
     /// A lone workflow goes where the caller is. Those of a whole store go back to their own

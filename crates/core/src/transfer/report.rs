@@ -21,6 +21,9 @@ pub struct ImportReport {
     pub workflows: Vec<ImportedWorkflow>,
     /// Those that belong to no workflow.
     pub findings: Vec<Finding>,
+    /// The caller's later calls would not imply what was imported. False in a preview.
+    #[serde(skip)]
+    pub must_be_named: bool,
 }
 
 /// Each record of the source is added, known or passed over.

@@ -6,6 +6,7 @@ use workflow_core::transfer::{ImportedWorkflow, SourceFiles};
 use workflow_core::{Error, Result, Store};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer};
 
+use super::workflows::ADVICE_TO_NAME;
 use super::{Call, Written};
 use crate::arguments::{Field, Kind, field};
 use crate::reply::shortened;
@@ -38,7 +39,7 @@ pub(super) fn create(
         .and_then(|(files, path)| import::read(&files, &path, options))
         .map_err(|error| error.at(FROM_FILE.name))?;
     (plans.name, plans.description) = (Some(new.feature_name), new.description);
-    plans.project = project.clone();
+    plans.project = project;
     for plan in &mut plans.plans {
         plan.granularity = new.granularity.or(plan.granularity);
     }
@@ -63,9 +64,8 @@ pub(super) fn create(
     let (ids, count) = (&first.task_ids, first.task_ids.len());
     let claim = "Call workflow_claim_task with this workflow_id, do the task, then \
                  workflow_complete_task with notes and claim_next: true.";
-    let mut next_steps = vec![claim.to_owned()];
-    next_steps
-        .extend(call.advice_to_name(store.has_several_active(&call.caller)?, project.as_ref()));
+    let mut next_steps = vec![claim];
+    next_steps.extend(report.must_be_named.then_some(ADVICE_TO_NAME));
     let mut fields = json!({
         "message": message(first, is_dry_run),
         "workflow_id": first.workflow_id,

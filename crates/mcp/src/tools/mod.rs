@@ -18,7 +18,7 @@ use std::time::Duration;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
 use workflow_core::claims::{Cancellation, ClaimRequest, Provisional, has_shape_of_handle};
-use workflow_core::project::{Launch, ProjectFolder};
+use workflow_core::project::Launch;
 use workflow_core::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 pub(crate) use claims::AGENT;
@@ -114,12 +114,6 @@ impl Call {
     pub(crate) fn may_claim(&self, tool: &Tool) -> bool {
         matches!(tool.run, Run::Write(Effect::Claims, _))
             || self.arguments.get(claims::CLAIM_NEXT.name) == Ok(true)
-    }
-
-    /// For a workflow just made in `project`, if a later call of this caller could not imply it.
-    fn advice_to_name(&self, has_rivals: bool, project: Option<&ProjectFolder>) -> Option<String> {
-        (has_rivals || project.is_none() || self.caller.project.as_ref() != project)
-            .then(|| "Pass workflow_id in every later call that has no agent handle.".to_owned())
     }
 
     /// The same claim again, as the agent and in the workflow that its first try settled on.

@@ -150,6 +150,9 @@ fn create(store: &mut Store, call: &Call) -> Result<Written> {
     })
 }
 
+pub(super) const ADVICE_TO_NAME: &str =
+    "Pass workflow_id in every later call that has no agent handle.";
+
 fn next_steps(created: &Created, call: &Call) -> Vec<String> {
     let mut steps = vec![match created.next {
         Some(task) => format!(
@@ -161,7 +164,7 @@ fn next_steps(created: &Created, call: &Call) -> Vec<String> {
         }
         None => "Add tasks with workflow_add_task; tasks takes a whole list.".to_owned(),
     }];
-    steps.extend(call.advice_to_name(created.has_rivals, created.project.as_ref()));
+    steps.extend(created.must_be_named.then(|| ADVICE_TO_NAME.to_owned()));
     if created.project.is_none() {
         let ask = call.tools.choose(
             "If this work has a project folder, ask the user for its path and set it with \
