@@ -55,6 +55,11 @@ pub fn check_tasks_in_call(count: usize) -> Result<()> {
     check_count(count, TASKS_PER_CALL, "tasks in one call", "Send the rest in further calls.")
 }
 
+/// As much of `text` as a name can hold.
+pub fn start_for_name(text: &str) -> &str {
+    &text[..text.char_indices().nth(NAME_CHARACTERS).map_or(text.len(), |(at, _)| at)]
+}
+
 /// A required name, trimmed.
 pub(crate) fn name(raw: &str) -> Result<String> {
     optional_name(Some(raw))?.ok_or_else(|| empty("Give a short name."))

@@ -21,6 +21,7 @@ const READY: &str = "status = 'pending' AND waiting = 0 AND open_subtasks = 0";
 /// The rule of `Rows::other_assignee`, for many tasks at once.
 const NOT_ANOTHERS: &str = "(assignee IS NULL OR NOT EXISTS (SELECT 1 FROM shares
     WHERE shares.workflow = tasks.workflow AND NOT stopped AND person <> assignee COLLATE NOCASE))";
+const DEPENDENTS: &str = "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1";
 const OFFER_ORDER: &str = "ORDER BY urgency DESC, sort_order IS NULL, sort_order, number";
 
 fn read_scheduled(row: &Row) -> rusqlite::Result<Scheduled> {
@@ -239,15 +240,11 @@ impl Rows<'_> {
     }
 
     pub(crate) fn dependents_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_from(
-            "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1",
-            [task],
-        )
+        self.links_from(DEPENDENTS, [task])
     }
 
     pub(crate) fn first_dependents_of(self, task: Uuid, limit: usize) -> Result<Vec<TaskLink>> {
-        let source = "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1";
-        self.links_from(&format!("{source} LIMIT {limit}"), [task])
+        self.links_from(&format!("{DEPENDENTS} LIMIT {limit}"), [task])
     }
 
     pub(crate) fn has_dependency(self, edge: Dependency) -> Result<bool> {

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use workflow_core::limits::NAME_CHARACTERS;
+use workflow_core::limits::start_for_name;
 
 use super::front_matter;
 use super::lines::{self, Checkbox, Kind, after_bullet};
@@ -224,8 +224,7 @@ impl<'a> Scanner<'a> {
         let parent =
             self.outline.enclosing(sections.len() - 1).find(|at| sections[*at].level < level);
         // Every task of a group carries its name.
-        let end = heading.char_indices().nth(NAME_CHARACTERS).map_or(heading.len(), |(at, _)| at);
-        let (heading, rest) = heading.split_at(end);
+        let (heading, rest) = heading.split_at(start_for_name(heading).len());
         self.outline.sections.push(Section { heading, level, parent, prose: vec![rest] });
         self.open.clear();
         self.label = None;

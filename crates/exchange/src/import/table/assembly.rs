@@ -1,6 +1,6 @@
 //! Puts the rows of a file's tables together as one plan.
 
-use workflow_core::limits::NAME_CHARACTERS;
+use workflow_core::limits::start_for_name;
 use workflow_core::transfer::{Finding, FindingKind, Plan, Reference};
 
 use super::columns::{Column, folded};
@@ -46,7 +46,7 @@ fn add_rows<'a>(plan: &mut Plan, table: &'a Table, sheet: &'a Sheet) -> Vec<Made
         let cell = |column| sheet.cell(row, column);
         let task = match (is_todoists.then(|| cell(Column::Type)), plan.tasks.last_mut()) {
             (Some("section"), _) => {
-                section = Some(cell(Column::Name).chars().take(NAME_CHARACTERS).collect());
+                section = Some(start_for_name(cell(Column::Name)).to_owned());
                 continue;
             }
             (Some("note"), Some(above)) => {

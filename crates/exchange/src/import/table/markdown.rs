@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use csv::StringRecord;
-use workflow_core::limits::NAME_CHARACTERS;
+use workflow_core::limits::start_for_name;
 use workflow_core::transfer::{FindingKind, Plan, SourceFormat};
 
 use super::columns::{self, Column};
@@ -104,10 +104,9 @@ fn headings_over(tables: &[Found], headings: &[Option<(usize, &str)>]) -> Vec<Ve
 
 fn group_name<'a>(headings: impl Iterator<Item = &'a str>) -> Option<String> {
     // Every row carries it.
-    let start = |text: &str| text.chars().take(NAME_CHARACTERS).collect::<String>();
-    let names = headings.map(|heading| plain(&start(heading)).into_owned());
+    let names = headings.map(|heading| plain(start_for_name(heading)).into_owned());
     let names: Vec<_> = names.filter(|name| !says_nothing(name)).collect();
-    (!names.is_empty()).then(|| start(&names.join(" / ")))
+    (!names.is_empty()).then(|| start_for_name(&names.join(" / ")).to_owned())
 }
 
 /// The plan has no tasks yet. `first` is the header by which the text was recognised.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use workflow_core::limits::NAME_CHARACTERS;
+use workflow_core::limits::start_for_name;
 use workflow_core::transfer::{FindingKind, Plan};
 use workflow_core::wording::quote;
 
@@ -58,7 +58,7 @@ pub(super) fn fill_groups(Table { header, rows }: &mut Table, plan: &mut Plan) {
         match header.text(row, Column::Group) {
             "" if is_nothing(&above) => {}
             "" => (row.group, count) = (Some(above.clone()), count + 1),
-            own => above = own.chars().take(NAME_CHARACTERS).collect(),
+            own => above = start_for_name(own).to_owned(),
         }
     }
     if count > 0 {
