@@ -149,9 +149,7 @@ pub(crate) fn reverse(
         Direction::Undo => store.undo(position),
         Direction::Redo => store.redo(position),
     };
-    let is_shared = || store.links().is_ok_and(|links| !links.is_empty());
-    let outcome =
-        outcome.map_err(|error| refusal(error, position, direction, is_shared(), invocation))?;
+    let outcome = outcome.map_err(|error| refusal(error, position, direction, invocation))?;
 
     let told = story.as_ref().map(story::sentence).unwrap_or_default();
     let is_creation = story.as_ref().is_some_and(|story| story.deed == Deed::CreatedWorkflow);
@@ -173,24 +171,18 @@ pub(crate) fn reverse(
     Ok(Report::of_change(Text::from_iter([message, way_back]), fields, outcome.warnings))
 }
 
-fn refusal(
-    error: Error,
-    position: i64,
-    direction: Direction,
-    is_shared: bool,
-    invocation: &Invocation,
-) -> Error {
+fn refusal(error: Error, position: i64, direction: Direction, invocation: &Invocation) -> Error {
     let reason = match (error.cause(), direction) {
         _ if matches!(error.code(), Code::Storage | Code::NotFound) => return error,
         (Some(Cause::AlreadyThatWay), Direction::Undo) => "It is undone already.".to_owned(),
         (Some(Cause::AlreadyThatWay), Direction::Redo) => "It is not undone.".to_owned(),
         (Some(Cause::Irreversible), _) => {
-            "A purge, a restore and a teammate's change are final. For an undo or a redo, give the \
-             position of the change that it reversed."
+            "A purge, a restore and a teammate's change are final, and sharing has commands of its \
+             own. For an undo or a redo, give the position of the change that it reversed."
                 .to_owned()
         }
-        (Some(Cause::Overtaken { .. }), _) if is_shared => format!(
-            "{} If that is a teammate's, edit instead, or give an earlier position from `{}`.",
+        (Some(Cause::OvertakenByTeammate { .. }), _) => format!(
+            "{} To reverse another change, give its position from `{}`.",
             explain(&error, invocation),
             invocation.command("history")
         ),

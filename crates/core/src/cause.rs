@@ -143,6 +143,10 @@ pub enum Cause {
     NoGit,
     /// An address that would be stored holds what may be a password or a token.
     CredentialsInAddress,
+    /// What stands in the way of an undo or a redo is a teammate's, and cannot be undone here.
+    OvertakenByTeammate {
+        subject: String,
+    },
 }
 
 /// What a person should know about a change that was made.

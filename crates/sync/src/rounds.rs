@@ -30,6 +30,8 @@ pub struct Request {
     pub repair: bool,
     /// Also brings back workflows that were erased here.
     pub rejoin: bool,
+    /// The remote is new to the workflow, so a log that it lacks is no fault.
+    pub(crate) is_moving: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -181,12 +183,15 @@ impl Visit<'_> {
 
     fn exchange(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
         let (Self { store, repository, manner, tips, request }, tally) = (self, Tally::default());
-        let (may_repair, is_new) = (request.repair, joining.is_some());
+        let (may_repair, is_new) = (request.repair || request.is_moving, joining.is_some());
         let mut exchange =
             Exchange { store, repository, manner, tips, workflow, may_repair, tally };
         let result =
             joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
         let tally = exchange.tally;
+        if tally.was_repaired && !request.is_moving {
+            store.note_repair(workflow)?;
+        }
         let is_new = is_new && store.link(workflow)?.is_some();
         Ok(Synced { is_new, ..conclude(store, workflow, tally, result)? })
     }

@@ -120,10 +120,8 @@ pub fn share(
         Route { remote: remote.clone(), is_branch },
         person,
     )?;
-    // A new remote is expected to lack the log.
     let workflow = Some(publication.workflow_id.clone());
-    let round =
-        rounds::run(store, &Request { workflow, repair: is_moving, ..Request::default() }, manner)?;
+    let round = rounds::run(store, &Request { workflow, is_moving, ..Request::default() }, manner)?;
     let stopped =
         || Error::new(Code::Conflict, "Sharing was stopped meanwhile.").because(Cause::NotShared);
     round.workflows.into_iter().next().ok_or_else(stopped)

@@ -285,7 +285,9 @@ export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; lim
 /**  The workflow's project is no git repository, or it has no project. */
 { kind: "no_repository" } | { kind: "no_such_remote"; name: string; known: string[] } | { kind: "no_git" } | 
 /**  An address that would be stored holds what may be a password or a token. */
-{ kind: "credentials_in_address" };
+{ kind: "credentials_in_address" } | 
+/**  What stands in the way of an undo or a redo is a teammate's, and cannot be undone here. */
+{ kind: "overtaken_by_teammate"; subject: string };
 
 /**  What a person should know about a change that can still be made. */
 export type Caution = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string; command: string } | { code: "barred"; client: string; file: string; setting: string };
@@ -402,7 +404,11 @@ export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" 
 /**  A change lost to a teammate's, and is not in the plan. */
 "met_conflict" | 
 /**  Settled a conflict the other way. */
-"took_version";
+"took_version" | 
+/**  Its subject is the workflow. */
+"stopped_sharing" | 
+/**  Its subject is the workflow. */
+"repaired_log";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {

@@ -5,7 +5,6 @@ import { IconButton, MenuButton } from "../components/buttons";
 import { Composer } from "../components/Composer";
 import { Fraction } from "../components/icons";
 import { openMenu } from "../overlays/menu";
-import { useConflicts } from "../sharing/conflicts";
 import { keyOf } from "../state/drafts";
 import { groupMenu } from "../workflow/commands";
 import type { Plan } from "../workflow/plan";
@@ -33,6 +32,7 @@ interface Props {
     cursor: Spot | undefined;
     checked: Set<string>;
     lifted: Set<string>;
+    contested: ReadonlySet<string>;
   };
   compose: (band: string) => void;
   leaveComposer: (isByKey: boolean) => void;
@@ -46,15 +46,14 @@ function verdictOn({ drag, band }: Props, column: Column) {
 }
 
 export function BandView(props: Props) {
-  const { plan, band } = props;
-  const contested = new Set(useConflicts(plan.ref).map(({ task_id }) => task_id));
+  const { band } = props;
   return (
     <div className="lane" data-lane={band.key} style={{ top: band.top, height: band.height }}>
       {band.lane && <LaneHead {...props} lane={band.lane} />}
       {band.isOpen && (
         <div className="board-row" style={{ height: band.cellsHeight }}>
           {COLUMNS.map((column) => (
-            <Cell key={column} {...props} column={column} contested={contested} />
+            <Cell key={column} {...props} column={column} />
           ))}
         </div>
       )}
@@ -100,13 +99,7 @@ function LaneHead({ lane, ...props }: Props & { lane: Lane }) {
   );
 }
 
-interface CellProps extends Props {
-  column: Column;
-  /** The tasks that have an open conflict. */
-  contested: Set<string | null>;
-}
-
-function Cell({ column, contested, ...props }: CellProps) {
+function Cell({ column, ...props }: Props & { column: Column }) {
   const { plan, band, view, drag, marks, leaveComposer } = props;
   const cards = band.cells[column];
   const first = Math.max(0, Math.floor(indexAt(band, column, view.from)));
@@ -150,7 +143,7 @@ function Cell({ column, contested, ...props }: CellProps) {
                     isCursor={index === cursor}
                     isChecked={marks.checked.has(card.id)}
                     isLifted={marks.lifted.has(card.id)}
-                    hasConflict={contested.has(card.id)}
+                    hasConflict={marks.contested.has(card.id)}
                   />
                 </li>
               )

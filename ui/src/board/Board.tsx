@@ -18,6 +18,7 @@ import { useCommands } from "../commands/registry";
 import { useIdleArrows } from "../commands/useIdleArrows";
 import { type State, StateIcon } from "../components/icons";
 import { openMenu } from "../overlays/menu";
+import { useContested } from "../sharing/conflicts";
 import { taskMenu } from "../task/commands";
 import type { ViewProps } from "../workflow/plan";
 import { BandView } from "./BandView";
@@ -97,6 +98,7 @@ export function Board({
   });
   const checkedSet = useMemo(() => new Set(checked), [checked]);
   const liftedSet = useMemo(() => new Set(drag?.tasks), [drag?.tasks]);
+  const contested = useContested(plan.ref);
   const enter = () => cursor.goTo(cursor.task);
   useImperativeHandle(ref, () => ({ enter, currentBand: () => cursor.visited?.band.key }));
 
@@ -221,7 +223,13 @@ export function Board({
             <BandView
               key={band.key}
               {...{ plan, band, view, drag, compose, setOpen }}
-              marks={{ open, cursor: cursor.spot, checked: checkedSet, lifted: liftedSet }}
+              marks={{
+                open,
+                cursor: cursor.spot,
+                checked: checkedSet,
+                lifted: liftedSet,
+                contested,
+              }}
               leaveComposer={(isByKey) => {
                 // The click that left it may have asked for one in another lane.
                 compose((now) =>

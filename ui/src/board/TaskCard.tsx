@@ -1,10 +1,11 @@
 import { t } from "i18next";
-import { CornerDownRight, GitCompareArrows, Square, SquareCheck, Star } from "lucide-react";
+import { CornerDownRight, Square, SquareCheck, Star } from "lucide-react";
 import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatMinutesBriefly, useAgo } from "../i18n/time";
+import { ConflictMark } from "../sharing/marks";
 import "./card.css";
 
 interface Props {
@@ -48,16 +49,7 @@ export const TaskCard = memo(
           {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
         </span>
         <span className="card-name" data-tip={card.name}>
-          {hasConflict && (
-            <span
-              className="card-conflict"
-              role="img"
-              aria-label={t("conflict.label")}
-              title={t("conflict.label")}
-            >
-              <GitCompareArrows size={12} />
-            </span>
-          )}
+          {hasConflict && <ConflictMark />}
           {card.name}
         </span>
         {!isDone && (

@@ -20,6 +20,7 @@ import { stateOf } from "../components/icons";
 import { openMenu } from "../overlays/menu";
 import { toast } from "../overlays/toast";
 import { ReviewPanel } from "../review/ReviewPanel";
+import { useContested } from "../sharing/conflicts";
 import { isBoolean, useRemembered } from "../state/remembered";
 import { taskMenu } from "../task/commands";
 import { link, type RefusedCycle } from "../task/link";
@@ -85,10 +86,19 @@ export function Canvas(props: Props) {
   const { next } = diagram.board;
   const start = cursor ?? scene.nodeOf.get(next ?? "");
   const camera = useCamera({ frame, layout, start });
+  const contested = useContested(plan.ref);
   const elements = useMemo(() => {
     const critical = showsCritical ? diagram.critical_path : [];
-    return elementsOf(scene, layout, { cursor, pickedEdge, near, critical, next, cycle });
-  }, [scene, layout, cursor, pickedEdge, near, showsCritical, diagram, next, cycle]);
+    return elementsOf(scene, layout, {
+      cursor,
+      pickedEdge,
+      near,
+      critical,
+      next,
+      contested,
+      cycle,
+    });
+  }, [scene, layout, cursor, pickedEdge, near, showsCritical, diagram, next, contested, cycle]);
 
   const select = (id: string | null, edge: string | null = null) => {
     setCursor(id);

@@ -11,7 +11,7 @@ type Tone = "plain" | "near" | "dim" | "cycle";
 
 type Marks = { tone: Tone; isCritical: boolean; isCursor: boolean };
 
-export type TaskNode = Node<Marks & { card: Card; isNext: boolean }, "task">;
+export type TaskNode = Node<Marks & { card: Card; isNext: boolean; hasConflict: boolean }, "task">;
 export type FoldedNode = Node<Marks & { bundle: Bundle }, "folded">;
 export type BoxNode = Node<{ bundle: Bundle }, "box">;
 export type GraphNode = TaskNode | FoldedNode | BoxNode;
@@ -33,6 +33,7 @@ interface Emphasis {
   near: string[] | null;
   critical: string[];
   next: string | null;
+  contested: ReadonlySet<string>;
   cycle: RefusedCycle | null;
 }
 
@@ -49,7 +50,7 @@ const HANDLES = [
 ] as const;
 
 export function elementsOf(scene: Scene, layout: Layout, emphasis: Emphasis) {
-  const { cursor, cycle } = emphasis;
+  const { cursor, cycle, next, contested } = emphasis;
   const nodesFor = (tasks: string[]) =>
     new Set(tasks.flatMap((task) => scene.nodeOf.get(task) ?? []));
   const [critical, cyclic] = [nodesFor(emphasis.critical), nodesFor(cycle?.tasks ?? [])];
@@ -83,7 +84,7 @@ export function elementsOf(scene: Scene, layout: Layout, emphasis: Emphasis) {
       nodes.push({
         ...frame,
         type: "task",
-        data: { ...marks, card, isNext: id === emphasis.next },
+        data: { ...marks, card, isNext: id === next, hasConflict: contested.has(id) },
       });
     else if (bundle) nodes.push({ ...frame, type: "folded", data: { ...marks, bundle } });
   }

@@ -5,6 +5,7 @@ import { Check, ChevronDown, ChevronRight, X } from "lucide-react";
 import { createContext, memo, useContext } from "react";
 import { COLUMNS } from "../board/layout";
 import { Fraction, PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { ConflictMark } from "../sharing/marks";
 import type { BoxNode, FoldedNode, LinkEdge, TaskNode } from "./elements";
 import "./parts.css";
 
@@ -45,7 +46,7 @@ function Handles({ isConnectable }: { isConnectable: boolean }) {
 }
 
 const Task = memo(function Task({ data, isConnectable }: NodeProps<TaskNode>) {
-  const { card, isNext } = data;
+  const { card, isNext, hasConflict } = data;
   const isFar = useContext(IsFar);
   return (
     <div
@@ -64,7 +65,10 @@ const Task = memo(function Task({ data, isConnectable }: NodeProps<TaskNode>) {
             {isNext && <span className="chip next">{t("board.next")}</span>}
             {card.priority && card.column !== "done" && <PriorityIcon priority={card.priority} />}
           </span>
-          <span className="node-name">{card.name}</span>
+          <span className="node-name">
+            {hasConflict && <ConflictMark />}
+            {card.name}
+          </span>
         </>
       )}
       <Handles isConnectable={isConnectable && !isFar} />

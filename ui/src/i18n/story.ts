@@ -26,32 +26,55 @@ export function nameOf({ task, name }: Subject): string {
   return short || task || t("deed.something");
 }
 
+/** The one field that a change edited, if it edited no other. */
+function onlyEdit({ edits }: Story) {
+  return edits.length === 1 ? edits[0] : undefined;
+}
+
+/** Blank if the change took an assignee off, and nothing if it was no assignment. */
+function assigneeOf(story: Story) {
+  const edit = onlyEdit(story);
+  return story.deed === "edited" && edit?.field === "assignee" ? edit.after : undefined;
+}
+
+function wordingOf(story: Story) {
+  const person = assigneeOf(story);
+  if (person !== undefined) return person ? "assigned" : "unassigned";
+  return story.deed === "took_version" && story.other ? "tookAsTask" : story.deed;
+}
+
 /** The sentence without its doer, as words with the subjects in between. */
-export function partsOf({ deed, subject, count, other }: Story): (string | Subject)[] {
-  const first = `${SLOT}subject${SLOT}`;
+export function partsOf(story: Story): (string | Subject)[] {
+  const { deed, subject, count, other } = story;
+  const [first, person] = [`${SLOT}subject${SLOT}`, assigneeOf(story)];
+  const several =
+    person === undefined
+      ? t("deed.several", { first, more: count - 1 })
+      : t("deed.tasks", { number: count });
   const replace = {
-    subject: count > 1 ? t("deed.several", { first, more: count - 1 }) : first,
+    subject: count > 1 ? several : first,
     other: `${SLOT}other${SLOT}`,
+    person: `${SLOT}person${SLOT}`,
     setting: isField(subject.name) ? t(`field.${subject.name}`) : t("deed.something"),
   };
   const goesOn = other && (deed === "completed" || deed === "submitted");
-  const told = deed === "took_version" && other ? "tookAsTask" : deed;
   // An import counts its tasks, where every other deed counts its subjects.
   const sentence =
     deed === "imported" && count > 0
       ? t("deed.importedTasks", { count, subject: first })
-      : t(`deed.${told}`, { replace }) + (goesOn ? t("deed.andClaimed", { replace }) : "");
-  const slots: Partial<Record<string, Subject | null>> = { subject, other };
+      : t(`deed.${wordingOf(story)}`, { replace }) +
+        (goesOn ? t("deed.andClaimed", { replace }) : "");
+  const slots: Partial<Record<string, Subject | string | null>> = { subject, other, person };
   return sentence.split(SLOT).map((part, at) => (at % 2 && slots[part]) || part);
 }
 
 export function sentenceOf(story: Story): string {
   const words = (part: string | Subject) =>
     typeof part === "string" ? part : t("deed.quoted", { name: nameOf(part) });
-  const [edit, ...others] = story.edits;
+  const edit = onlyEdit(story);
   const told = partsOf(story).map(words).join("").trim();
   const sentence =
-    edit && others.length === 0 && ["status", "priority", "group", "assignee"].includes(edit.field)
+    edit && ["status", "priority", "group"].includes(edit.field)
       ? t("deed.withValue", { told, value: shownValue(edit, edit.after) })
       : told;
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);

@@ -1,5 +1,6 @@
 // Conflicts across the stores, and the two ways to settle each.
 import { t } from "i18next";
+import { useMemo } from "react";
 import {
   backend,
   type ConflictView,
@@ -41,6 +42,14 @@ export function isOf({ store, id }: WorkflowRef) {
 /** Those of an archived workflow wait until it is restored. */
 export function useConflicts(workflow: WorkflowRef) {
   return allConflicts(useStores().data ?? []).filter(isOf(workflow));
+}
+
+/** The tasks that have an open conflict. The set stays the same while they do. */
+export function useContested(workflow: WorkflowRef): ReadonlySet<string> {
+  const ids = useConflicts(workflow)
+    .flatMap(({ task_id }) => task_id ?? [])
+    .join(" ");
+  return useMemo(() => new Set(ids.split(" ")), [ids]);
 }
 
 export function showConflicts(workflow: WorkflowRef) {

@@ -1,6 +1,14 @@
 // A share's state and its trouble, drawn the same wherever they appear.
 import { t } from "i18next";
-import { CloudAlert, CloudCheck, CloudOff, CloudUpload, LoaderCircle, Users } from "lucide-react";
+import {
+  CloudAlert,
+  CloudCheck,
+  CloudOff,
+  CloudUpload,
+  GitCompareArrows,
+  LoaderCircle,
+  Users,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { ShareStatus, SyncState, Trouble } from "../backend";
 import { isShared } from "./status";
@@ -28,6 +36,16 @@ export function SharedMark({ share }: { share: ShareStatus | undefined }) {
   return (
     <span className="shared-mark" data-sync={state} role="img" aria-label={told} title={told}>
       <Icon size={trouble ? 14 : 12} />
+    </span>
+  );
+}
+
+/** Goes before the name of a task that has an open conflict. */
+export function ConflictMark() {
+  const label = t("conflict.label");
+  return (
+    <span className="card-conflict" role="img" aria-label={label} title={label}>
+      <GitCompareArrows size={12} />
     </span>
   );
 }

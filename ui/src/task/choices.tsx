@@ -10,7 +10,6 @@ import { PRIORITIES, STATUSES } from "../i18n/story";
 import { isShared, shareOf } from "../sharing/status";
 import { newGroup } from "../workflow/forms";
 import type { Plan } from "../workflow/plan";
-import { assignTo } from "./assign";
 
 /** The value that all of `tasks` share, if they share one. */
 function shared<K extends "status" | "priority" | "group" | "assignee">(
@@ -95,7 +94,7 @@ export function groupChoices(plan: Plan, tasks: string[]): Choice[] {
 /** Once sharing has stopped, an assignee can only be taken off. */
 export function assigneeChoices(plan: Plan, tasks: string[]): Choice[] {
   const [share, current] = [shareOf(plan.ref), shared(plan, tasks, "assignee")];
-  const assign = (value: string) => () => assignTo(plan, tasks, value);
+  const assign = (value: string) => () => plan.attemptChange(tasks, { field: "assignee", value });
   return [
     ...(isShared(share) ? share.people : []).map((name, at) => ({
       id: `person:${name}`,

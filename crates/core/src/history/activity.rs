@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Names;
 use super::story::Story;
-use super::{Action, Entry};
+use super::{Action, Entity, Entry, whole};
 use crate::plan::Workflow;
+use crate::sharing::Conflict;
 use crate::store::Rows;
 use crate::{Actor, Result, Store, Timestamp};
 
@@ -54,13 +55,27 @@ impl Activity {
             at: entry.at,
             who: match &entry.actor {
                 Actor::Agent(client) => agent.and_then(|a| a.shown_name()).or(Some(client.clone())),
-                Actor::Person => entry.person.clone(),
+                Actor::Person => entry.person_told_of(rows)?,
             },
             is_by_agent: entry.actor != Actor::Person,
             reverses: Direction::of(entry.action),
             story: Story::of(names, original.as_ref().unwrap_or(entry))?,
             offers: entry.next_reversal(latest).and_then(Direction::of),
         })
+    }
+}
+
+impl Entry {
+    /// A conflict is told of whoever lost a change, who need not be the one whose sync found it.
+    fn person_told_of(&self, rows: Rows) -> Result<Option<String>> {
+        let raised = self.changes.iter().find(|change| {
+            (self.action, change.entity) == (Action::Merge, Entity::Conflict)
+                && change.before.is_none()
+        });
+        let Some(raised) = raised else { return Ok(self.person.clone()) };
+        let loser = whole::<Conflict>(raised)?.person;
+        let is_own = rows.share(self.workflow)?.is_some_and(|share| share.person == loser);
+        Ok(Some(loser).filter(|_| !is_own))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod activity;
 mod names;
+mod obstacle;
 mod retry;
 mod reverse;
 mod story;
@@ -70,7 +71,8 @@ pub enum Action {
     ApplyReview,
     /// It has an entry for each workflow that it changed. They are undone together.
     Import,
-    /// Only teammates have this entry, which holds the workflow as it was when it was shared.
+    /// A teammate's copy of this entry holds the workflow as it was when it was shared. The
+    /// sharer's own has no changes.
     Share,
     /// What a sync did to this store's own changes, to put them after the team's. Only the conflicts
     /// that it raises are told.
@@ -82,6 +84,10 @@ pub enum Action {
     PurgeWorkflow,
     /// The entries before it are the backup's. It has no changes, and belongs to no workflow.
     RestoreBackup,
+    /// It has no changes, and is not published.
+    StopSharing,
+    /// Mended a remote's log. It has no changes, and is not published.
+    RepairLog,
     /// Written by a newer release.
     #[serde(other)]
     Unknown,

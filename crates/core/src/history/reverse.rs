@@ -3,29 +3,22 @@
 use std::collections::HashSet;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use uuid::Uuid;
 
-use super::names::Names;
-use super::{Change, Entity, fields_of, record_from, whole};
+use super::obstacle::refuse;
+use super::{Change, Entity, Fields, fields_of, record_from, whole};
 use crate::claims::{Note, NoteKind, remember_who_left, warn_of_started_dependents};
 use crate::context::Item;
 use crate::plan::{Dependency, Group, Status, Task, refuse_cycle, warn_if_claimed_elsewhere};
 use crate::project::Project;
 use crate::settings::Setting;
 use crate::store::{Record, Writer};
-use crate::{Caller, Cause, Code, Error, Result};
-
-pub(super) fn overtaken(subject: String) -> Error {
-    let reason = format!("{subject} has changed since. Undo the later change first.");
-    Error::new(Code::Conflict, reason).because(Cause::Overtaken { subject })
-}
+use crate::{Caller, Result};
 
 /// Fails, naming the record, unless `holds`.
 fn require(writer: &Writer, holds: bool, entity: Entity, uuid: Uuid) -> Result<()> {
-    if holds {
-        return Ok(());
-    }
-    Err(overtaken(Names::new(writer.rows(), writer.workflow).of(entity, uuid)?.to_string()))
+    if holds { Ok(()) } else { refuse(writer, entity, uuid, &[]) }
 }
 
 fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
@@ -44,10 +37,21 @@ fn as_before<R: Record + DeserializeOwned>(
         (None, after) => Change::between(change.entity, change.uuid, None, now)?.after == *after,
         (_, Some(after)) => after.iter().all(|(name, value)| fields.get(name) == Some(value)),
     };
-    require(writer, is_as_left, change.entity, change.uuid)?;
+    if !is_as_left {
+        return refuse(writer, change.entity, change.uuid, &differing(change, &fields));
+    }
     let Some(before) = &change.before else { return Ok(None) };
     fields.extend(before.clone());
     record_from(change.uuid, fields).map(Some)
+}
+
+/// The fields that are no longer as `change` left them.
+fn differing<'a>(change: &Change, now: &'a Fields) -> Vec<&'a str> {
+    let differs = |(name, value): &(&String, &Value)| {
+        let left = change.after.as_ref().and_then(|after| after.get(*name));
+        left.map_or(change.before.is_none() && !value.is_null(), |left| left != *value)
+    };
+    now.iter().filter(differs).map(|(name, _)| name.as_str()).collect()
 }
 
 fn replace<R: Record>(writer: &mut Writer, now: Option<&R>, then: Option<&R>) -> Result<()> {
@@ -145,7 +149,7 @@ impl Reversal {
 
     fn remove_task(&mut self, writer: &mut Writer, task: &Task) -> Result<()> {
         if let Some(dependent) = writer.dependents_of(task.uuid)?.first() {
-            return require(writer, false, Entity::Task, dependent.uuid);
+            return refuse(writer, Entity::Task, dependent.uuid, &[]);
         }
         let notes = writer.notes(task.uuid)?;
         let is_bare = notes.iter().all(|note| note.kind == NoteKind::Left)
@@ -181,7 +185,7 @@ impl Reversal {
         }
         for task in self.removed {
             if let Some(orphan) = writer.some_subtasks(task)?.first() {
-                return require(writer, false, Entity::Task, orphan.uuid);
+                return refuse(writer, Entity::Task, orphan.uuid, &["parent"]);
             }
         }
         let mut present = Vec::new();

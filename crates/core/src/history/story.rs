@@ -60,6 +60,10 @@ pub enum Deed {
     MetConflict,
     /// Settled a conflict the other way.
     TookVersion,
+    /// Its subject is the workflow.
+    StoppedSharing,
+    /// Its subject is the workflow.
+    RepairedLog,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -160,7 +164,7 @@ impl Change {
     }
 
     /// A note is about its task.
-    fn about(&self) -> (Entity, Uuid) {
+    pub(super) fn about(&self) -> (Entity, Uuid) {
         match (self.entity, self.refers_to("task"), self.refers_to("project")) {
             (Entity::Note, Some(task), _) => (Entity::Task, task),
             (Entity::Workflow, _, Some(project)) if self.before.is_some() => {
@@ -175,12 +179,18 @@ fn as_uuid(value: &Value) -> Option<Uuid> {
     value.as_str()?.parse().ok()
 }
 
+fn workflow_of(names: &mut Names, entry: &Entry) -> Result<Option<(String, String)>> {
+    if entry.workflow.is_nil() {
+        return Ok(None);
+    }
+    Ok(Some((entry.workflow_id(), names.of(Entity::Workflow, entry.workflow)?.name)))
+}
+
 impl Story {
     pub(super) fn of(names: &mut Names, entry: &Entry) -> Result<Self> {
         let told = || entry.changes.iter().filter_map(|c| Some((c.deed(entry.action)?, c)));
         let Some(((_, deed), lead)) = told().min_by_key(|((rank, _), _)| *rank) else {
-            let subject = names.of(Entity::Workflow, entry.workflow)?;
-            return Ok(Self::plain(Deed::Other, subject));
+            return Self::of_event(names, entry);
         };
         let about = |change: &Change| match deed {
             Deed::AppliedReview | Deed::Imported | Deed::Shared => {
@@ -210,10 +220,7 @@ impl Story {
         if deed == Deed::SettledConflict && entry.changes.len() > 1 {
             story.tell_what_was_taken(names, entry, lead)?;
         }
-        if !entry.workflow.is_nil() {
-            story.workflow =
-                Some((entry.workflow_id(), names.of(Entity::Workflow, entry.workflow)?.name));
-        }
+        story.workflow = workflow_of(names, entry)?;
         if !matches!(
             deed,
             Deed::CreatedWorkflow | Deed::Imported | Deed::Shared | Deed::MetConflict
@@ -222,6 +229,18 @@ impl Story {
             story.text = said.filter_map(Value::as_str).next().map(excerpt);
         }
         Ok(story)
+    }
+
+    /// For an entry with no change to tell of.
+    fn of_event(names: &mut Names, entry: &Entry) -> Result<Self> {
+        let subject = names.of(Entity::Workflow, entry.workflow)?;
+        let deed = match entry.action {
+            Action::Share => Deed::Shared,
+            Action::StopSharing => Deed::StoppedSharing,
+            Action::RepairLog => Deed::RepairedLog,
+            _ => return Ok(Self::plain(Deed::Other, subject)),
+        };
+        Ok(Self { workflow: workflow_of(names, entry)?, ..Self::plain(deed, subject) })
     }
 
     fn tell_what_was_taken(

@@ -1,6 +1,7 @@
 //! Undo and redo. Each is a new entry, which reverses the latest of those about one change.
 
-use super::reverse::{Reversal, overtaken};
+use super::obstacle::{overtaken, refuse};
+use super::reverse::Reversal;
 use super::{Action, Change, Entity, Entry};
 use crate::plan::{Workflow, refuse_archived};
 use crate::store::Writer;
@@ -38,7 +39,8 @@ impl Store {
                     return Err(Error::invalid(reason).because(Cause::Irreversible));
                 }
             }
-            let workflow = original.workflow;
+            let lead = original.changes.first().map(Change::about);
+            let (entity, uuid) = lead.unwrap_or((Entity::Workflow, original.workflow));
             let mut due = vec![(position, latest.unwrap_or(original))];
             for other in writer.entries_beside(position)? {
                 let latest = writer.last_reversal_of(other.position)?;
@@ -55,12 +57,7 @@ impl Store {
                 writer.reverts = Some(position);
                 reverse(writer, entry)?;
             }
-            match writer.has_changes() {
-                true => Ok(()),
-                false => {
-                    Err(overtaken(writer.workflow(workflow)?.map(|w| w.name).unwrap_or_default()))
-                }
-            }
+            if writer.has_changes() { Ok(()) } else { refuse(writer, entity, uuid, &[]) }
         })
     }
 }

@@ -3,12 +3,13 @@
 //! An item that a project has in other words than the team stays the project's own: it is neither
 //! overwritten nor published.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use super::outbox::agent_of;
 use super::record::overlaid;
 use crate::Result;
 use crate::context::{Body, Item, Kind, used_by};
@@ -94,22 +95,31 @@ pub(super) fn all_due(rows: Rows, workflow: &Workflow) -> Result<Vec<SharedItem>
 }
 
 /// Publishes what `entries`, this store's own, did to the context or made the workflow use.
-pub(super) fn mirror(writer: &mut Writer, workflow: &Workflow, entries: &[Entry]) -> Result<()> {
+/// Returns the agent that last changed each item, where one did.
+pub(super) fn mirror(
+    writer: &mut Writer,
+    workflow: &Workflow,
+    entries: &[Entry],
+) -> Result<HashMap<Uuid, String>> {
     let rows = writer.rows();
-    let mut by_item: BTreeMap<Uuid, Vec<&Change>> = BTreeMap::new();
-    let changes = entries.iter().flat_map(|entry| &entry.changes);
-    for change in changes.filter(|change| change.entity == Entity::ContextItem) {
-        by_item.entry(change.uuid).or_default().push(change);
+    let mut by_item: BTreeMap<Uuid, (Vec<&Change>, Option<String>)> = BTreeMap::new();
+    for entry in entries {
+        for change in entry.changes.iter().filter(|change| change.entity == Entity::ContextItem) {
+            let (changes, agent) = by_item.entry(change.uuid).or_default();
+            changes.push(change);
+            *agent = agent_of(entry);
+        }
     }
     let portable = |item: &Item| {
         SharedItem::of(workflow.uuid, item).filter(|_| item.owner == workflow.context_owner())
     };
-    let (mut pairs, mut written) = (Pairs::default(), Vec::new());
-    for (uuid, changes) in by_item {
+    let (mut pairs, mut written, mut authors) = (Pairs::default(), Vec::new(), HashMap::new());
+    for (uuid, (changes, agent)) in by_item {
         let now = rows.context_item_with_uuid(uuid)?;
         let was = as_before(uuid, &changes, now.as_ref())?.as_ref().and_then(portable);
         let is = now.as_ref().and_then(portable);
         written.extend(now.filter(|_| is.is_some() && was != is));
+        authors.extend(is.as_ref().or(was.as_ref()).map(|item| item.uuid).zip(agent));
         pairs.add(was, is);
     }
     for (uuid, [was, is]) in pairs.changed() {
@@ -124,11 +134,12 @@ pub(super) fn mirror(writer: &mut Writer, workflow: &Workflow, entries: &[Entry]
     due(rows, workflow.uuid, None, written)?.iter().try_for_each(|item| writer.insert(item))?;
 
     let tasks = reworded_tasks(rows, workflow.uuid, entries)?;
-    if tasks.is_empty() {
-        return Ok(());
+    if !tasks.is_empty() {
+        let items = rows.context_items(workflow.context_owner())?;
+        let used = due(rows, workflow.uuid, Some(tasks), items)?;
+        used.iter().try_for_each(|item| writer.insert(item))?;
     }
-    let items = rows.context_items(workflow.context_owner())?;
-    due(rows, workflow.uuid, Some(tasks), items)?.iter().try_for_each(|item| writer.insert(item))
+    Ok(authors)
 }
 
 fn as_before(uuid: Uuid, changes: &[&Change], now: Option<&Item>) -> Result<Option<Item>> {

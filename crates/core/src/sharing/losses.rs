@@ -24,6 +24,10 @@ pub(super) struct Losses {
     bases: HashMap<(Key, &'static str), Value>,
     /// Records as they were last seen, to name those that are gone.
     last_seen: HashMap<Key, (Option<TaskId>, String)>,
+    /// The teammate whose entry is being replayed, as happens in a repair.
+    pub replaying: Option<String>,
+    /// What `replaying` was at the last change of each field, and under "" of each record.
+    authors: HashMap<(Key, &'static str), Option<String>>,
 }
 
 fn naming(entity: Entity, fields: &Fields) -> (Option<TaskId>, String) {
@@ -39,6 +43,10 @@ impl Losses {
         }
     }
 
+    pub(super) fn note_author(&mut self, key: Key, field: &'static str) {
+        self.authors.insert((key, field), self.replaying.clone());
+    }
+
     pub(super) fn add(&mut self, kind: ConflictKind, key: Key, field: &'static str, lost: Value) {
         self.lost.insert((key, kind, field, None), Fields::from_iter([(field.to_owned(), lost)]));
     }
@@ -52,6 +60,7 @@ impl Losses {
         is_lost: bool,
     ) {
         self.lost.remove(&(key, ConflictKind::Field, field, None));
+        self.note_author(key, field);
         if !is_lost {
             self.bases.remove(&(key, field));
         } else if self.bases.entry((key, field)).or_insert_with(|| was.clone()) != mine {
@@ -90,7 +99,11 @@ impl Losses {
     pub(super) fn record(self, writer: &mut Writer, me: &str) -> Result<u32> {
         let open =
             if self.lost.is_empty() { Vec::new() } else { writer.conflicts(writer.workflow)? };
-        let mut losses = gathered_by_task(writer, self.lost)?;
+        let credited = self.lost.into_iter().map(|((key, kind, field, whose), lost)| {
+            let author = self.authors.get(&(key, field)).or(self.authors.get(&(key, "")));
+            ((key, kind, field, whose.or(author.cloned().flatten())), lost)
+        });
+        let mut losses = gathered_by_task(writer, credited)?;
         // Each copy that is merged into a repaired log meets the same differences.
         losses.retain(|((key, kind, ..), lost)| {
             !open.iter().any(|it| (it.record, it.kind, &it.lost) == (key.uuid, *kind, lost))
@@ -121,7 +134,10 @@ impl Losses {
 }
 
 /// A person's edits, output and notes on a deleted task make one conflict, as far as they fit.
-fn gathered_by_task(writer: &Writer, lost: BTreeMap<Slot, Fields>) -> Result<Vec<(Slot, Fields)>> {
+fn gathered_by_task(
+    writer: &Writer,
+    lost: impl Iterator<Item = (Slot, Fields)>,
+) -> Result<Vec<(Slot, Fields)>> {
     let (mut gathered, mut places) = (Vec::<(Slot, Fields)>::new(), HashMap::new());
     for ((key, kind, field, whose), mut lost) in lost {
         let task = key.task().filter(|_| kind == ConflictKind::Deleted);

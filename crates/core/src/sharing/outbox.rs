@@ -1,6 +1,8 @@
 //! What this copy has yet to publish. It is read from the history at each sync, so that no write
 //! has to know whether its workflow is shared.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -30,11 +32,8 @@ pub(crate) struct Pending {
 
 impl Pending {
     fn of(entry: Entry) -> Self {
-        let Entry { uuid, position, at, action, actor, handle, changes, .. } = entry;
-        let agent = match actor {
-            Actor::Agent(client) => handle.or(Some(client)),
-            Actor::Person => None,
-        };
+        let agent = agent_of(&entry);
+        let Entry { uuid, position, at, action, changes, .. } = entry;
         Self { uuid, position, at, action, agent, changes: shared(changes) }
     }
 
@@ -49,6 +48,13 @@ impl Pending {
     }
 }
 
+pub(super) fn agent_of(entry: &Entry) -> Option<String> {
+    match &entry.actor {
+        Actor::Agent(client) => Some(entry.handle.as_ref().unwrap_or(client).clone()),
+        Actor::Person => None,
+    }
+}
+
 pub(super) fn shared(changes: Vec<Change>) -> Vec<Change> {
     changes.into_iter().filter_map(shared_part).collect()
 }
@@ -56,13 +62,19 @@ pub(super) fn shared(changes: Vec<Change>) -> Vec<Change> {
 /// Moves the cursor to the end of the history.
 pub(super) fn collect(writer: &mut Writer, workflow: &Workflow, share: &mut Share) -> Result<()> {
     let entries = writer.own_entries_after(workflow.uuid, share.progress.cursor)?;
-    context::mirror(writer, workflow, &entries)?;
+    let authors = context::mirror(writer, workflow, &entries)?;
     for entry in entries.into_iter().filter(|entry| entry.workflow == workflow.uuid) {
         Pending::of(entry).add_unless_idle(writer)?;
     }
     let mirrored = writer.take_changes();
-    Pending::beside(writer.rows(), Action::SaveContext, mirrored.clone())?
-        .add_unless_idle(writer)?;
+    let mut by_author: BTreeMap<Option<&String>, Vec<Change>> = BTreeMap::new();
+    for change in &mirrored {
+        by_author.entry(authors.get(&change.uuid)).or_default().push(change.clone());
+    }
+    for (agent, changes) in by_author {
+        let saved = Pending::beside(writer.rows(), Action::SaveContext, changes)?;
+        Pending { agent: agent.cloned(), ..saved }.add_unless_idle(writer)?;
+    }
     writer.file(mirrored, None);
     share.progress.cursor = writer.filed_up_to()?;
     Ok(())

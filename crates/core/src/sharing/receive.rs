@@ -129,7 +129,7 @@ fn take_in(
     for (entry, steps) in
         pending.into_iter().filter(|(entry, _)| !news.arrived.contains(&entry.uuid))
     {
-        steps.into_iter().try_for_each(|step| replay.step(writer, step))?;
+        replay.entry(writer, entry.agent.as_deref(), steps)?;
         // One that has come to nothing is published all the same, for a restored store to know.
         writer.add_to_outbox(workflow.uuid, &Pending { changes: told.hide(writer), ..entry })?;
     }

@@ -44,9 +44,22 @@ impl<'a> Replay<'a> {
         Self { news, losses, touched, aliases, made_twice, has_twin: false }
     }
 
-    pub(super) fn step(&mut self, writer: &mut Writer, mut step: Step) -> Result<()> {
+    /// `agent` is that of the entry which the steps are from.
+    pub(super) fn entry(
+        &mut self,
+        writer: &mut Writer,
+        agent: Option<&str>,
+        steps: Vec<Step>,
+    ) -> Result<()> {
+        let agent = agent.map(|handle| writer.agent(handle)).transpose()?.flatten();
+        self.losses.replaying = agent.and_then(|agent| agent.person);
+        steps.into_iter().try_for_each(|step| self.step(writer, step))
+    }
+
+    fn step(&mut self, writer: &mut Writer, mut step: Step) -> Result<()> {
         self.follow_aliases(&mut step);
         let Step { key, before, after } = step;
+        self.losses.note_author(key, "");
         before.iter().chain(&after).for_each(|fields| self.losses.see(key, fields));
         match (before, after, get(writer, key)?) {
             (before, None, now) => {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use uuid::Uuid;
 
 use super::check::check;
 use super::context::save_in_project;
@@ -123,7 +124,18 @@ fn add_as_task(writer: &mut Writer, conflict: &Conflict) -> Result<()> {
     if !writer.has_task(conflict.uuid)? {
         task.uuid = conflict.uuid;
     }
+    task.group = former_group(writer, conflict)?;
     fields.apply(&Caller::person(None), &mut task, &ProjectFiles::new(None, None), writer.now)?;
     writer.insert(&task)?;
     if output == Output::default() { Ok(()) } else { add_to_output(writer, task.uuid, output) }
+}
+
+/// The group that the losing side put the deleted task in, or else the one that it was in.
+fn former_group(writer: &Writer, conflict: &Conflict) -> Result<Option<Uuid>> {
+    let task = conflict.task.unwrap_or(conflict.record);
+    let last = writer.last_entry_naming(conflict.workflow, task)?;
+    let removed = last.map(|entry| entry.removed::<Task>(Entity::Task)).transpose()?;
+    let deleted = removed.into_iter().flatten().find(|deleted| deleted.uuid == task);
+    let group = uuid_in(&conflict.lost, "group").or(deleted.and_then(|deleted| deleted.group));
+    Ok(writer.group(group)?.filter(|group| group.workflow == conflict.workflow).map(|g| g.uuid))
 }

@@ -133,6 +133,10 @@ impl Store {
         self.merging(workflow, |writer, workflow| {
             writer.shut_out_releases_without_sharing()?;
             let fresh = Share::new(workflow.uuid, route, person)?;
+            let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
+            if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {
+                writer.file_event(Action::Share);
+            }
             let mut share = match writer.share(workflow.uuid)? {
                 Some(Share { progress, .. }) => {
                     let route = fresh.progress.route;
@@ -162,10 +166,22 @@ impl Store {
 
     /// The workflow stays whole, and the remote keeps what it has. Returns its id.
     pub fn stop_sharing(&mut self, caller: &Caller, workflow: &str) -> Result<String> {
-        self.write_aside(|rows| {
-            let workflow = workflow_to_read(rows, caller, Some(workflow))?;
-            rows.share(workflow.uuid)?.ok_or_else(not_shared)?;
-            stop(&rows, workflow.uuid).map(|()| workflow.id())
+        let outcome = self.write(caller, Action::StopSharing, |writer| {
+            let workflow = workflow_to_read(writer.rows(), caller, Some(workflow))?;
+            writer.workflow = workflow.uuid;
+            if !writer.share(workflow.uuid)?.ok_or_else(not_shared)?.is_stopped {
+                writer.file_event(Action::StopSharing);
+            }
+            stop(writer, workflow.uuid).map(|()| workflow.id())
+        });
+        Ok(outcome?.value)
+    }
+
+    /// Says in the history that the workflow's log was mended.
+    pub fn note_repair(&mut self, workflow: Uuid) -> Result<()> {
+        self.merging(workflow, |writer, _| {
+            writer.file_event(Action::RepairLog);
+            Ok(())
         })
     }
 

@@ -105,6 +105,8 @@ pub(super) fn told_action(action: Action) -> Action {
         | Action::Redo
         | Action::PurgeWorkflow
         | Action::RestoreBackup
+        | Action::StopSharing
+        | Action::RepairLog
         | Action::Unknown => Action::EditTask,
         action => action,
     }

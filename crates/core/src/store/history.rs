@@ -17,8 +17,9 @@ const SELECT: &str = "SELECT position, uuid, at, agent, workflow, action, change
 /// bear its time, which tells them from older ones that it rolled back and made again.
 pub(super) const IS_TOLD: &str = r#"(action <> 'merge'
     OR instr(changes, '"entity":"conflict"') AND instr(changes, '"at":' || at))"#;
-/// Made in this store, as opposed to brought by a sync.
-pub(super) const IS_OWN: &str = "person IS NULL AND action <> 'merge'";
+/// Work done in this store, as opposed to what a sync brought or the sharing itself.
+pub(super) const IS_OWN: &str =
+    "person IS NULL AND action NOT IN ('merge', 'share', 'stop_sharing', 'repair_log')";
 
 const MAY_BE_SHARED: &str =
     r#"position > ?2 AND (workflow = ?1 OR instr(changes, '"entity":"context_item"'))"#;
@@ -193,6 +194,12 @@ impl Rows<'_> {
             "{SELECT} WHERE workflow = ?1 AND instr(changes, ?2) ORDER BY position DESC LIMIT 1"
         );
         self.optional(&sql, params![workflow, format!("\"uuid\":\"{record}\"")], read_entry)
+    }
+
+    /// Those after `position` that a sync brought or made, and that mention a record.
+    pub(crate) fn synced_entries_naming(self, record: Uuid, position: i64) -> Result<Vec<Entry>> {
+        let sql = format!("{SELECT} WHERE position > ?1 AND NOT ({IS_OWN}) AND instr(changes, ?2)");
+        self.all(&sql, params![position, record.to_string()], read_entry)
     }
 
     pub(crate) fn last_position(self) -> Result<i64> {

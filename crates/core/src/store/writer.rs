@@ -44,8 +44,11 @@ pub(crate) struct Writer<'a> {
     pub(super) unsettled: Unsettled,
 }
 
+#[derive(Default)]
 struct Draft {
     workflow: Uuid,
+    /// In place of the write's.
+    action: Option<Action>,
     reverts: Option<i64>,
     packed: PackedChanges,
     changes: Vec<Change>,
@@ -152,7 +155,7 @@ impl<'a> Writer<'a> {
     fn close_entry(&mut self) {
         let (changes, workflow, reverts) = (self.take_changes(), self.workflow, self.reverts);
         let packed = std::mem::take(&mut self.packed);
-        self.closed.push(Draft { workflow, reverts, packed, changes, provenance: None });
+        self.closed.push(Draft { workflow, reverts, packed, changes, ..Draft::default() });
     }
 
     /// For a merge, which decides itself how its changes are told. It must [`Writer::file`] all
@@ -163,9 +166,15 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn file(&mut self, changes: Vec<Change>, provenance: Option<Provenance>) {
         if !changes.is_empty() {
-            let (workflow, packed) = (self.workflow, PackedChanges::default());
-            self.closed.push(Draft { workflow, reverts: None, packed, changes, provenance });
+            let workflow = self.workflow;
+            self.closed.push(Draft { workflow, changes, provenance, ..Draft::default() });
         }
+    }
+
+    /// An entry for something that was done, though it changed no record.
+    pub(crate) fn file_event(&mut self, action: Action) {
+        let (workflow, action) = (self.workflow, Some(action));
+        self.closed.push(Draft { workflow, action, ..Draft::default() });
     }
 
     /// The position that the last entry filed so far will have.
@@ -189,7 +198,7 @@ impl<'a> Writer<'a> {
         self.settle()?;
         let is_batch = self.closed.len() > 1 && self.action != Action::Merge;
         let mut position = None;
-        for Draft { workflow, reverts, packed, changes, provenance } in self.closed {
+        for Draft { workflow, action, reverts, packed, changes, provenance } in self.closed {
             self.rows.touch_workflow(workflow, self.rows.now)?;
             let mut entry = Entry {
                 position: self.landmark.take().unwrap_or_default(),
@@ -198,7 +207,7 @@ impl<'a> Writer<'a> {
                 actor: actor.clone(),
                 handle: self.handle.clone(),
                 workflow,
-                action: self.action,
+                action: action.unwrap_or(self.action),
                 reverts,
                 changes,
                 person: None,

@@ -50,6 +50,11 @@ export const changes = {
     importedTasks_one: "imported {{count}} task into {{subject}}",
     importedTasks_other: "imported {{count}} tasks into {{subject}}",
     shared: "shared {{subject}}",
+    stopped_sharing: "stopped sharing {{subject}}",
+    repaired_log: "repaired the remote’s copy of {{subject}}",
+    tasks: "{{number}} tasks",
+    assigned: "assigned {{subject}} to {{person}}",
+    unassigned: "unassigned {{subject}}",
     met_conflict: "had a change to {{subject}} set aside as a conflict",
     settled_conflict: "settled a conflict on {{subject}}, keeping the plan",
     took_version: "settled a conflict on {{subject}}, using the other version",
@@ -85,6 +90,8 @@ export const changes = {
     outranked:
       "Priority comes before order, counting that of the tasks that wait. Change its priority to put it here.",
     overtaken: "{{subject}} has changed since. Undo the later change first.",
+    overtaken_by_teammate:
+      "A teammate has changed {{subject}} since, and only they can undo that. Edit the plan instead.",
     already_that_way: "That has been done already.",
     irreversible: "This change cannot be undone.",
     store_missing: "The store is missing. Reconnect its drive, move it back, or restore a backup.",

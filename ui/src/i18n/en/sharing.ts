@@ -197,9 +197,6 @@ export const sharing = {
     anyone: "Anyone",
     unassigned: "Unassigned",
     assignedTo: "Assigned to {{name}}",
-    tasks: "{{number}} tasks",
-    didAssign: "Assigned {{subject}} to {{person}}",
-    didUnassign: "Unassigned {{subject}}",
     theirAgents: "Only their agents take it",
   },
 };

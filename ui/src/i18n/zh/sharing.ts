@@ -191,9 +191,6 @@ export const sharing: typeof english = {
     anyone: "任何人",
     unassigned: "未指派",
     assignedTo: "已指派给 {{name}}",
-    tasks: " {{number}} 个任务",
-    didAssign: "已将{{subject}}指派给 {{person}}",
-    didUnassign: "已取消{{subject}}的指派",
     theirAgents: "只有此人的智能体会认领",
   },
 };

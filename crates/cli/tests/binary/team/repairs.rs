@@ -56,6 +56,7 @@ fn a_missing_or_rewound_ref_is_put_back_by_whoever_repairs_it() {
         assert_stopped(&host, &bo, kind, "sync --repair");
         assert_stopped(&host, &ann, kind, "sync --repair");
         assert_mentions(bo.run(&["sync", "--repair"]), &["repaired"]);
+        assert_mentions(bo.run(&["history", "-n", "1"]), &["repaired the remote's copy of 'Plan'"]);
         assert_level([&ann, &bo], &["First", "Sent", "Pending"]);
     }
 }

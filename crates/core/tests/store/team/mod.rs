@@ -3,6 +3,7 @@
 mod merging;
 mod model;
 mod publishing;
+mod telling;
 mod untrusted;
 
 use std::cell::Cell;

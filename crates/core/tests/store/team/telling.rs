@@ -1,0 +1,164 @@
+//! What the history says of a team's work, and what undo says of it.
+
+use serde_json::{Value, json};
+use workflow_core::history::Direction;
+use workflow_core::sharing::{Route, Settlement};
+use workflow_core::{Caller, Cause};
+
+use super::{ANN, BO, Team, route};
+use crate::support::{PLAN, agent, cause_of, from, id};
+
+fn one_task() -> Team {
+    Team::with_tasks(json!([{ "name": "Form" }]))
+}
+
+/// Newest first.
+fn told(team: &Team, copy: usize, limit: u32) -> Value {
+    let activity = team.stores[copy].activity("Plan", None, limit).unwrap();
+    activity.iter().map(|it| json!([it.who, it.story.deed])).collect()
+}
+
+fn last_own(team: &Team, copy: usize) -> i64 {
+    team.stores[copy].latest_to_reverse(&agent(), PLAN, Direction::Undo).unwrap().unwrap()
+}
+
+fn by_teammate(subject: &str) -> Cause {
+    Cause::OvertakenByTeammate { subject: subject.into() }
+}
+
+#[test]
+fn sharing_moving_and_stopping_are_told_once_and_are_no_change_to_undo_or_send() {
+    let mut team = one_task();
+    let (created, person) = (last_own(&team, ANN), Caller::person(None));
+    let (ann, workflow) = (&mut team.stores[ANN], team.workflow);
+    let other = Route { remote: "other".into(), is_branch: false };
+    ann.start_sharing(workflow, route(), "Ann").unwrap();
+    ann.stop_sharing(&person, "Plan").unwrap();
+    ann.stop_sharing(&person, "Plan").unwrap();
+    ann.start_sharing(workflow, route(), "Ann").unwrap();
+    ann.start_sharing(workflow, other, "Ann").unwrap();
+    ann.note_repair(workflow).unwrap();
+
+    let activity = ann.activity("Plan", None, 5).unwrap();
+    let deeds: Value = activity.iter().map(|it| json!(it.story.deed)).collect();
+    assert_eq!(deeds, json!(["repaired_log", "shared", "shared", "stopped_sharing", "shared"]));
+    for line in activity {
+        assert_eq!((line.who, line.offers, line.story.subject.name), (None, None, "Plan".into()));
+        assert_eq!(line.story.workflow.unwrap().1, "Plan");
+        assert_eq!(cause_of(ann.undo(line.position)), Cause::Irreversible);
+    }
+    assert_eq!(ann.share_status(&person, "Plan").unwrap().unwrap().pending, 0);
+    assert!(ann.outgoing(workflow).unwrap().is_none());
+    assert_eq!(last_own(&team, ANN), created);
+}
+
+#[test]
+fn undo_says_when_the_change_in_its_way_is_a_teammates() {
+    type Work = fn(&mut Team);
+    let theirs: [(Work, &str); 4] = [
+        (|team| team.edit(BO, "2", json!({ "name": "His" })), "task-2"),
+        (|team| drop(team.stores[BO].leave_note("Plan", id(2), "His").unwrap()), "task-2"),
+        (|team| drop(team.add(BO, json!({ "name": "Next", "dependencies": ["2"] }))), "task-b1"),
+        (|team| drop(team.add(BO, json!({ "name": "Part", "parent": "2" }))), "task-b1"),
+    ];
+    for (work, subject) in theirs {
+        let mut team = one_task();
+        team.add(ANN, json!({ "name": "Check" }));
+        let added = last_own(&team, ANN);
+        team.ann_then_bo();
+        work(&mut team);
+        team.ann_then_bo();
+        assert_eq!(cause_of(team.stores[ANN].undo(added)), by_teammate(subject));
+    }
+}
+
+#[test]
+fn undo_still_points_to_ones_own_later_change_where_that_is_the_way() {
+    let mut team = one_task();
+    let [first, second] = ["First", "Second"].map(|name| {
+        team.edit(ANN, "1", json!({ "name": name }));
+        last_own(&team, ANN)
+    });
+    team.edit(BO, "1", json!({ "priority": "low" }));
+    team.ann_then_bo();
+    let ann = &mut team.stores[ANN];
+    assert_eq!(cause_of(ann.undo(first)), Cause::Overtaken { subject: "task-1".into() });
+    ann.undo(second).unwrap();
+    ann.undo(first).unwrap();
+}
+
+#[test]
+fn undo_of_an_edit_that_lost_to_a_teammates_says_so() {
+    let mut team = one_task();
+    team.edit(ANN, "1", json!({ "name": "Hers" }));
+    team.edit(BO, "1", json!({ "name": "His" }));
+    let lost = last_own(&team, BO);
+    team.ann_then_bo();
+    assert_eq!(cause_of(team.stores[BO].undo(lost)), by_teammate("task-1"));
+}
+
+#[test]
+fn shared_context_is_credited_to_whoever_saved_it() {
+    let mut team = one_task();
+    let mut save = |copy: usize, caller: &Caller, name: &str, content: &str| {
+        let standard = from(json!({ "content": content }));
+        team.stores[copy].save_standard(caller, PLAN, name, &standard).unwrap().position.unwrap()
+    };
+    let own = save(ANN, &Caller::person(None), "Tabs", "Hers");
+    save(ANN, &agent(), "Names", "Her agent's");
+    team.ann_then_bo();
+    let activity = team.stores[BO].activity("Plan", None, 2).unwrap();
+    let saved: Value =
+        activity.iter().map(|it| json!([it.story.subject.name, it.is_by_agent])).collect();
+    assert_eq!(saved, json!([["Names", true], ["Tabs", false]]));
+
+    let his = from(json!({ "content": "His" }));
+    team.stores[BO].save_standard(&agent(), PLAN, "Tabs", &his).unwrap();
+    team.ann_then_bo();
+    assert_eq!(cause_of(team.stores[ANN].undo(own)), by_teammate("'Tabs'"));
+}
+
+#[test]
+fn a_conflict_is_told_of_the_person_whose_change_lost() {
+    let mut team = Team::with_tasks(json!([{ "name": "Form" }, { "name": "Check" }]));
+    team.edit(ANN, "1", json!({ "description": "Hers" }));
+    team.stores[BO].delete_task(&agent(), PLAN, "1").unwrap();
+    team.ann_then_bo();
+    assert_eq!(told(&team, ANN, 1), json!([[null, "met_conflict"]]));
+    assert_eq!(told(&team, BO, 1), json!([["Ann", "met_conflict"]]));
+}
+
+#[test]
+fn a_change_that_loses_in_another_persons_repair_is_still_its_authors() {
+    const CY: usize = 2;
+    let mut team = one_task();
+    team.sync(CY);
+    let kept = team.log.len();
+    team.edit(ANN, "1", json!({ "name": "Hers" }));
+    team.ann_then_bo();
+    team.edit(BO, "1", json!({ "description": "His" }));
+    team.lost.extend(team.log.drain(kept..));
+    team.edit(CY, "1", json!({ "name": "Third", "description": "Third" }));
+    team.sync(CY);
+    team.sync(BO);
+
+    let conflicts = team.stores[BO].conflicts(&agent(), PLAN).unwrap();
+    let mut losers =
+        Vec::from_iter(conflicts.iter().map(|it| [&it.differences[0].lost, &it.person]));
+    losers.sort();
+    assert_eq!(losers, [["Hers", "Ann"], ["His", "Bo"]]);
+}
+
+#[test]
+fn a_task_made_of_a_conflict_goes_back_to_its_group() {
+    for (deleter, editor) in [(ANN, BO), (BO, ANN)] {
+        let mut team =
+            Team::with_tasks(json!([{ "name": "Form", "group": "Front" }, { "name": "Check" }]));
+        team.stores[deleter].delete_task(&agent(), PLAN, "1").unwrap();
+        team.edit(editor, "1", json!({ "description": "Two fields" }));
+        let conflict = team.ann_then_bo().remove(0);
+        team.stores[editor].settle_conflict("Plan", &conflict.id, Settlement::Take).unwrap();
+        let grouped = team.stores[editor].detail(&agent(), PLAN, None, Some("Front")).unwrap();
+        assert_eq!(json!(grouped.tasks)[0]["description"], "Two fields");
+    }
+}
