@@ -107,6 +107,7 @@ test("an entry that vanished or points nowhere is noticed at opening, and repair
   agent,
 }) => {
   await agent.call("workflow_create", planOf(["One"]));
+  home.subfolder(".codex");
   home.run("install", "cursor");
   home.run("install", "codex");
   home.write(".cursor/mcp.json", "{}");

@@ -129,6 +129,9 @@ test("open conflicts are counted, marked and led to, and those of one task share
   bo.run("sync");
   await texts(app, ".conflict-chip").toEqual(["4 conflicts"]);
   await texts(app, ".card:has(.card-conflict) .card-id").toEqual(["task-1"]);
+  await app.click('[data-tab="graph"]');
+  await texts(app, ".node:has(.card-conflict) .node-name").toEqual(["Hers"]);
+  await app.click('[data-tab="board"]');
 
   await app.click('[data-card="task-1"]');
   await texts(app, ".task-conflict h3").toEqual(["3 conflicts"]);
@@ -148,6 +151,31 @@ test("open conflicts are counted, marked and led to, and those of one task share
   expect(await app.texts(".need")).toHaveLength(2);
   await app.click('.conflict-lines [data-settle="take"]');
   await texts(app, ".need > header > .chip").toEqual(["Conflict", "Conflict"]);
+});
+
+test("the activity tells of sharing and assigning, and that a teammate is in undo's way", async ({
+  app,
+  team,
+}) => {
+  const { ana, bo } = team;
+  await shared(app, team, ["One"]);
+  ana.run("assign", workflow_id, "1", "Bo");
+  ana.run("sync");
+  bo.run("sync");
+  bo.run("assign", workflow_id, "1");
+  bo.run("sync");
+  ana.run("sync");
+  await app.click('[data-tab="activity"]');
+  await texts(app, ".deed-sentence").toEqual([
+    "Bo unassigned One",
+    "You assigned One to Bo",
+    "You shared Plan",
+    expect.stringContaining("created the workflow"),
+  ]);
+  await app.click('[data-deed="edited"] .button');
+  await texts(app, ".toast[data-error]").toEqual([
+    "A teammate has changed task-1 since, and only they can undo that. Edit the plan instead.",
+  ]);
 });
 
 test("the header's count of conflicts leads past older questions to the first of them", async ({

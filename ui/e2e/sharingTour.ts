@@ -96,7 +96,12 @@ async function collide(app: AppWindow, { ana, bo }: Team, stop: Stop) {
   await stop("conflicts", '[data-kind="field"] .conflict-side');
   await app.click('[data-kind="field"] h2 button');
   await stop("conflict-panel", ".task-conflict");
+  await app.click(".conflict-line");
+  await app.click('.task-conflict [data-settle="take"]');
+  await app.dismissToast();
   await app.click(".task-panel > header > :last-child");
+  await app.click('[data-tab="graph"]');
+  await stop("conflict-graph", ".node .card-conflict");
 }
 
 async function repairAndFind(app: AppWindow, team: Team, stop: Stop) {
@@ -108,10 +113,12 @@ async function repairAndFind(app: AppWindow, team: Team, stop: Stop) {
   await app.waitFor('.sync-state[data-sync="synced"]');
   await app.click(".modal footer .quiet");
   await app.waitFor(".workflow-header .lucide-users");
+  await app.dismissToast();
+  await app.click('[data-tab="activity"]');
+  await stop("shared-activity", '[data-deed="stopped_sharing"]');
 
   team.bo.run("create", "Loyalty points");
   team.bo.run("share", "Loyalty points");
-  await app.dismissToast();
   await app.click(".sidebar-caption .lucide-user-search");
   await stop("find", ".find-shared");
   await app.click(".modal footer .accent");

@@ -22,7 +22,7 @@ pub(crate) struct Export {
     #[arg(long, conflicts_with = "workflow")]
     all: bool,
 
-    /// How it is written [default: by the extension of FILE]
+    /// How it is written [default: by the extension of FILE, or JSON with --all]
     #[arg(short, long, value_parser = Word::<Format>(Format::WORDS, str::parse))]
     format: Option<Format>,
 

@@ -21,6 +21,7 @@ const TYPED_AS: &[(&str, &str)] = &[
     ("name", "NAME"),
     ("answer", "TEXT"),
     ("comment", "COMMENT"),
+    ("assignee", "PERSON"),
     ("query", "WORDS"),
     ("list", "Standard input"),
     ("group_id", "--group"),

@@ -32,7 +32,7 @@ pub(crate) struct Options {
     #[arg(long, global = true, value_name = "DIR")]
     pub data_dir: Option<String>,
 
-    /// The project's folder [default: the one that the client has open]
+    /// The project's folder [default: the one around the working directory, or a client's open one]
     #[arg(long, global = true, value_name = "DIR")]
     pub project: Option<String>,
 

@@ -57,6 +57,7 @@ pub(crate) fn sentence(story: &Story) -> String {
         Deed::Shared => format!("shared {subject}"),
         Deed::StoppedSharing => format!("stopped sharing {subject}"),
         Deed::RepairedLog => format!("repaired the remote's copy of {subject}"),
+        Deed::ErasedWorkflow => format!("erased an earlier copy of {subject}"),
         Deed::SettledConflict => format!("settled a conflict over {subject}, keeping the plan"),
         Deed::MetConflict => format!("had a change to {subject} set aside as a conflict"),
         Deed::TookVersion if story.other.is_some() => {

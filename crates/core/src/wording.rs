@@ -74,9 +74,14 @@ pub fn nearest<T>(
         text.chars().take(QUOTED_CHARACTERS).flat_map(char::to_lowercase).collect()
     };
     let wanted = folded(wanted);
+    // The measure favours a common start, and would miss a word from further on.
+    let likeness = |text: String| {
+        let has_word = text.split(|c: char| !c.is_alphanumeric()).any(|word| word == wanted);
+        strsim::jaro_winkler(&wanted, &text) + f64::from(has_word)
+    };
     let mut scored: Vec<(f64, T)> = candidates
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&wanted, &folded(text_of(&candidate))), candidate))
+        .map(|candidate| (likeness(folded(text_of(&candidate))), candidate))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(SUGGESTIONS).map(|(_, candidate)| candidate).collect()

@@ -9,6 +9,7 @@ use workflow_core::plan::short_id;
 use workflow_core::{Result, Store};
 use workflow_sync::{Verdict, confirm_claim};
 
+use crate::reply::add_warning;
 use crate::stores::Stores;
 use crate::tools::{Call, Reply, Tool};
 
@@ -36,7 +37,7 @@ pub(crate) async fn confirmed(
         fields.shift_remove("status");
         let warnings = fields.shift_remove("warnings");
         for warning in warnings.iter().flat_map(Value::as_array).flatten() {
-            warn(&mut reply.value, warning.clone());
+            add_warning(&mut reply.value, warning.clone());
         }
     }
     reply.value["next"] = next;
@@ -63,7 +64,7 @@ async fn settle(
         match stores.run_apart(confirm).await? {
             Verdict::Stands => return Ok(reply),
             Verdict::Unconfirmed(warning) => {
-                warn(&mut reply.value, warning.into());
+                add_warning(&mut reply.value, warning);
                 return Ok(reply);
             }
             Verdict::Outrun => {
@@ -84,11 +85,4 @@ async fn settle(
 
 fn nothing_claimed(agent: &str, why: &str) -> Value {
     json!({ "agent": agent, "message": why, "task": null })
-}
-
-fn warn(reply: &mut Value, warning: Value) {
-    match reply["warnings"].as_array_mut() {
-        Some(warnings) => warnings.push(warning),
-        None => reply["warnings"] = json!([warning]),
-    }
 }

@@ -103,7 +103,7 @@ fn resume_work(workflow: Option<&str>) -> String {
          1. Call workflow_get_current_task with {arguments}. If it lists several workflows, ask \
          me which.\n\
          2. Tell me in a few lines where the plan stands. Put to me any question or review that \
-         waits, and pass on my answers as notes with workflow_update_progress.\n\
+         waits, and pass on my answers as notes with workflow_update_progress (status in_progress).\n\
          3. Call workflow_claim_task: it gives you a task whose agent has stopped, or else the \
          next one. For a task still held by a conversation of mine that has ended, add its \
          task_id and takeover: true. If you cannot tell whether it has ended, ask me.\n\

@@ -89,6 +89,13 @@ pub(crate) fn with_warnings(mut reply: Value, warnings: Vec<String>) -> Value {
     reply
 }
 
+pub(crate) fn add_warning(reply: &mut Value, warning: impl Into<Value>) {
+    match reply["warnings"].as_array_mut() {
+        Some(warnings) => warnings.push(warning.into()),
+        None => reply["warnings"] = vec![warning.into()].into(),
+    }
+}
+
 fn shorten(items: &mut Vec<impl serde::Serialize>, room: usize) -> bool {
     let (count, mut tokens) = (items.len(), 0);
     items.retain(|item| {

@@ -14,7 +14,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 use workflow_core::claims::{Cancellation, Presence};
-use workflow_core::plan::WorkflowSummary;
+use workflow_core::plan::{Trail, WorkflowSummary};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
 use workflow_core::wording::{list, nearest, quote};
@@ -45,6 +45,7 @@ pub(crate) struct Server {
     stores: Stores,
     tools: ToolSet,
     presence: Arc<Presence>,
+    trail: Arc<Trail>,
     signals: Arc<Signals>,
     announcement: Announcement,
     /// Worked out at the first call, and again when the client's roots change.
@@ -59,6 +60,7 @@ impl Server {
             launch,
             tools,
             presence: Arc::default(),
+            trail: Arc::default(),
             signals,
             announcement: Announcement::default(),
             project: Mutex::default(),
@@ -101,6 +103,7 @@ impl Server {
             tools: self.tools,
             cancellation: cancellation.clone(),
             progress,
+            trail: self.trail.clone(),
         };
         let may_claim = call.may_claim(tool);
         let answering =

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
-use workflow_core::usage::Account;
 use workflow_core::{Result, Store};
 
 use crate::confirming::confirmed;
@@ -29,8 +28,7 @@ pub(crate) async fn answer(
     let mut call = Arc::new(call);
     loop {
         let asking = call.clone();
-        let attempt =
-            move |store: &mut Store| Ok((tool.call(store, &asking)?, Account::of_last_call(store)));
+        let attempt = move |store: &mut Store| tool.serve(store, &asking);
         let (reply, account) = stores.run(tool.work(&call), attempt).await?;
         let is_shared = reply.provisional.is_some();
         let Reply { value, wait, .. } = confirmed(stores, tool, &call, reply).await?;

@@ -1,10 +1,10 @@
 import { t } from "i18next";
-import { ArrowRight, Bot, Redo2, Undo2, User } from "lucide-react";
+import { ArrowRight, Bot, GitCompareArrows, Redo2, Undo2, User } from "lucide-react";
 import { Fragment } from "react";
 import type { Activity, FieldEdit, Subject } from "../backend";
 import { Ago } from "../components/Ago";
 import { isField } from "../i18n/explain";
-import { nameOf, partsOf, shownValue } from "../i18n/story";
+import { editsToShow, nameOf, partsOf, shownValue } from "../i18n/story";
 import { reverse } from "../state/changes";
 
 const ICONS = { undo: Undo2, redo: Redo2 };
@@ -17,7 +17,8 @@ interface Props {
 
 export function ActivityRow({ store, entry, openTask }: Props) {
   const { position, at, who, is_by_agent, reverses, story, offers } = entry;
-  const Icon = reverses ? ICONS[reverses] : is_by_agent ? Bot : User;
+  const Doer = story.deed === "met_conflict" ? GitCompareArrows : is_by_agent ? Bot : User;
+  const Icon = reverses ? ICONS[reverses] : Doer;
   const Offer = offers && ICONS[offers];
   const subject = (part: Subject) => {
     const { task } = part;
@@ -52,7 +53,7 @@ export function ActivityRow({ store, entry, openTask }: Props) {
             <Fragment key={index}>{typeof part === "string" ? part : subject(part)}</Fragment>
           ))}
         </p>
-        {!reverses && story.edits.map((edit) => <Edit key={edit.field} edit={edit} />)}
+        {!reverses && editsToShow(story).map((edit) => <Edit key={edit.field} edit={edit} />)}
         {!reverses && story.text && <p className="deed-quote">{story.text}</p>}
       </div>
       {offers === "redo" && <span className="chip">{t("activity.undone")}</span>}

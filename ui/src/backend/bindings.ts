@@ -408,7 +408,9 @@ export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" 
 /**  Its subject is the workflow. */
 "stopped_sharing" | 
 /**  Its subject is the workflow. */
-"repaired_log";
+"repaired_log" | 
+/**  Seen only where the workflow has come back since. */
+"erased_workflow";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -455,7 +457,10 @@ export type Failure = {
 	cause: Cause | null,
 };
 
-/**  Values are the start of their text, and blank where the field is empty. */
+/**
+ *  Values are the start of their text, and blank where the field is empty. Prose that starts alike
+ *  on both sides is shown from just before the difference.
+ */
 export type FieldEdit = {
 	field: string,
 	before: string,

@@ -37,9 +37,15 @@ function assigneeOf(story: Story) {
   return story.deed === "edited" && edit?.field === "assignee" ? edit.after : undefined;
 }
 
+/** Those that say more than the sentence does. */
+export function editsToShow(story: Story) {
+  return assigneeOf(story) === undefined ? story.edits : story.edits.filter(({ before }) => before);
+}
+
 function wordingOf(story: Story) {
   const person = assigneeOf(story);
   if (person !== undefined) return person ? "assigned" : "unassigned";
+  if (story.deed === "met_conflict" && story.count > 1) return "metConflicts";
   return story.deed === "took_version" && story.other ? "tookAsTask" : story.deed;
 }
 
@@ -53,6 +59,8 @@ export function partsOf(story: Story): (string | Subject)[] {
       : t("deed.tasks", { number: count });
   const replace = {
     subject: count > 1 ? several : first,
+    first,
+    number: count,
     other: `${SLOT}other${SLOT}`,
     person: `${SLOT}person${SLOT}`,
     setting: isField(subject.name) ? t(`field.${subject.name}`) : t("deed.something"),

@@ -25,6 +25,7 @@ mod limits;
 mod listing;
 mod logs;
 mod mistakes;
+mod news;
 mod outlines;
 mod output;
 mod paging;

@@ -333,3 +333,19 @@ fn the_terminal_takes_ready_names_a_setting_and_points_to_the_archive() {
     shell.run(&["archive", "Plan"]);
     assert_mentions(shell.run(&["list"]), &["list --status archived"]);
 }
+
+#[test]
+fn a_completions_files_are_taken_as_modified() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    sidecar.call("complete_task", json!({ "task_id": 1, "files": ["web/c.css"] }));
+    let output = sidecar.call("get_task_output", json!({ "task_id": 1 }));
+    assert_eq!(output["modified_files"], json!(["web/c.css"]));
+}
+
+#[test]
+fn a_word_from_the_middle_of_a_name_suggests_that_task_first() {
+    let (_scratch, mut sidecar) = with_plan(json!(["Admin page", "Write coupons migration"]));
+    let task = json!({ "name": "Usage limit", "dependencies": ["migration"] });
+    let refusal = sidecar.refused("add_task", json!({ "task": task }), "not_found");
+    assert_mentions(refusal, &["Nearest: task-2"]);
+}

@@ -1,11 +1,15 @@
-//! Tells an agent that its task was reworded while it worked.
+//! Tells an agent what became of its task while it worked: a new wording, or the user's words.
 
 use uuid::Uuid;
 
-use super::Agent;
+use super::{Agent, Answer, Thread};
+use crate::Result;
 use crate::plan::{Status, Task};
 use crate::store::Writer;
 use crate::wording::quote;
+
+/// A briefing has the older ones.
+const NOTES_TOLD: usize = 3;
 
 fn wording(task: &Task) -> (Uuid, &str, &str, &[String]) {
     (task.uuid, &task.name, &task.description, &task.acceptance)
@@ -22,10 +26,34 @@ impl Agent {
         self.knows.learn(&wording(task));
     }
 
+    fn is_briefed_and_at(&self, task: &Task) -> bool {
+        matches!(task.status, Status::InProgress | Status::Blocked) && self.knows.has(&task.uuid)
+    }
+
+    /// The latest answer and notes of the user's, each once.
+    pub(super) fn hear_from_user(&mut self, writer: &mut Writer, task: &Task) -> Result<()> {
+        if !self.is_briefed_and_at(task) {
+            return Ok(());
+        }
+        let Thread { mut answers, from_user, .. } = Thread::of(writer.rows(), task.uuid)?;
+        if let Some(last) = answers.pop().filter(|last| !self.knows.has(last)) {
+            self.knows.learn(&last);
+            let Answer { sent_back, answer, .. } = last.shortened();
+            let deed = if sent_back { "sent back" } else { "answered the question on" };
+            writer.warn(format!("The user has {deed} {}: {answer}", task.id));
+        }
+        for note in &from_user[from_user.len().saturating_sub(NOTES_TOLD)..] {
+            if !self.knows.has(note) {
+                self.knows.learn(note);
+                writer.warn(format!("The user has left a note on {}: {note}", task.id));
+            }
+        }
+        Ok(())
+    }
+
     /// Once for each wording. `advice` says what to do about it.
     pub(super) fn hear_of_edits(&mut self, writer: &mut Writer, task: &Task, advice: &str) {
-        let is_at_work = matches!(task.status, Status::InProgress | Status::Blocked);
-        if is_at_work && self.knows.has(&task.uuid) && !self.knows.has(&wording(task)) {
+        if self.is_briefed_and_at(task) && !self.knows.has(&wording(task)) {
             self.learn_wording(task);
             writer.warn(format!(
                 "{} {} was reworded since your briefing. {advice}",

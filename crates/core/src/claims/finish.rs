@@ -230,8 +230,12 @@ fn complete_as(
     let needs_agent = identity.agent().is_some() || goes_on;
     let mut agent = needs_agent.then(|| identity.into_agent(writer, caller)).transpose()?;
     let rejection = agent.as_ref().map(|agent| unread_rejection(writer, agent, task, completion));
+    let rejection = rejection.transpose()?.flatten();
 
     if let Some(agent) = &mut agent {
+        if rejection.is_none() {
+            agent.hear_from_user(writer, task)?;
+        }
         let advice = "Read it again, and reopen it with status pending if your work falls short.";
         agent.hear_of_edits(writer, task, advice);
     }
@@ -240,7 +244,7 @@ fn complete_as(
     }
 
     let earlier_output = writer.output(task.uuid)?;
-    let mut completed = match (rejection.transpose()?.flatten(), &mut agent) {
+    let mut completed = match (rejection, &mut agent) {
         (Some(rejection), Some(agent)) => {
             agent.knows.learn(&rejection);
             writer.warn(format!(
@@ -254,6 +258,7 @@ fn complete_as(
                 progress,
                 unblocked: Vec::new(),
                 next: None,
+                workflow_id: workflow.id(),
             }
         }
         (_, agent) => {

@@ -122,7 +122,7 @@ fn offer_named(
             let question = Thread::of(rows, task.uuid)?.question;
             not_yet(format!(
                 "{id} waits for the user's answer{}. If you have it, send it as the note of \
-                 workflow_update_progress. Otherwise claim another task.",
+                 workflow_update_progress, with status in_progress. Otherwise claim another task.",
                 question.map(|question| format!(" to {}", quote(&question))).unwrap_or_default()
             ))
         }

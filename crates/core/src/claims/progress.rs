@@ -7,7 +7,10 @@ use serde::Deserialize;
 use super::holding::already_finished;
 use super::notes::signer;
 use super::person::resume;
-use super::{Agent, Identity, NoteKind, Standing, add_note, lost_to, refuse_in_review, save_task};
+use super::{
+    Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to, refuse_in_review,
+    save_task,
+};
 use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
@@ -37,6 +40,9 @@ pub struct Updated {
     pub agent: Option<String>,
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,
+    pub workflow_id: String,
+    /// Another agent holds the task, so this caller's notes are no answers unless it says so.
+    pub is_bystander: bool,
 }
 
 impl ProgressUpdate {
@@ -72,9 +78,18 @@ impl Store {
             };
             let is_answer = is_answer(writer, caller, &task, update, &standing);
             let is_unclaimed = matches!(standing, Standing::Free);
+            let is_bystander = matches!(standing, Standing::Bystander { .. });
             let mut agent = speaker(writer, caller, &task, identity, standing)?;
             if let Some(agent) = &mut agent {
                 agent.hear_of_edits(writer, &task, "Read it again before you go on.");
+                if answer_already_given(writer, caller, &task, update)?.is_none() {
+                    agent.hear_from_user(writer, &task)?;
+                }
+                if is_answer {
+                    let question = Thread::of(rows, task.uuid)?.question;
+                    let answer = update.note.clone();
+                    agent.knows.learn(&Answer { question, sent_back: false, answer });
+                }
                 agent.check_in(writer, caller)?;
             }
             let status = if is_answer {
@@ -108,6 +123,8 @@ impl Store {
                 agent: agent.map(|agent| agent.handle),
                 progress: rows.counts(workflow.uuid)?.progress(),
                 unblocked,
+                workflow_id: workflow.id(),
+                is_bystander,
             })
         })
     }

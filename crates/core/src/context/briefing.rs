@@ -4,14 +4,16 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use uuid::Uuid;
 
 use super::selection::Selection;
 use super::{FileSummaryView, Knowledge, Output, TaskOutput};
-use crate::claims::Thread;
+use crate::claims::{NoteKind, Thread};
 use crate::plan::{Status, Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
 use crate::tokens::surely_fits;
+use crate::wording::excerpt;
 use crate::{Caller, Result, Store, limits};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
@@ -77,6 +79,9 @@ pub struct DependencyOutput {
     /// The summary is only the start of the task's notes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub notes_continue: bool,
+    /// The user's last comment in review. The decisions include those from before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reworked_for: Option<String>,
 }
 
 /// Names of what bears on the task and did not fit. A long list ends with its full count.
@@ -160,9 +165,10 @@ fn gather(
 ) -> Result<Briefing> {
     let Inheritance { outputs: dependency_outputs, cancelled, files, mut left_out } =
         Inheritance::of(rows, task, max_tokens / LEAST_OUTPUT_TOKENS)?;
-    let selection = Selection::of(rows, caller, workflow, task, &files, max_tokens)?;
-    left_out.file_summaries = selection.further_files;
     let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
+    let selection =
+        Selection::of(rows, caller, workflow, (task, parent.as_ref()), &files, max_tokens)?;
+    left_out.file_summaries = selection.further_files;
 
     let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
     Ok(Briefing {
@@ -216,7 +222,7 @@ impl Inheritance {
                 None | Some([]) => found.files.extend(rows.files_of_task(source.uuid)?),
                 Some(touched) => found.files.extend_from_slice(touched),
             }
-            found.outputs.extend(output);
+            found.outputs.extend(output.map(|it| it.with_rework(rows, source.uuid)).transpose()?);
             if seen.len() <= most {
                 let subtasks = rows.some_subtasks(source.uuid)?;
                 sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
@@ -240,7 +246,16 @@ impl DependencyOutput {
             summary: output.summary,
             decisions: output.key_decisions,
             files: [output.created_files, output.modified_files].concat(),
+            reworked_for: None,
         })
+    }
+
+    fn with_rework(self, rows: Rows, task: Uuid) -> Result<Self> {
+        if self.decisions.is_empty() {
+            return Ok(self);
+        }
+        let comment = rows.notes_of_kind(task, NoteKind::SentBack)?.pop();
+        Ok(Self { reworked_for: comment.map(|comment| excerpt(&comment.text)), ..self })
     }
 }
 
@@ -262,6 +277,7 @@ impl Briefing {
 
     fn teach(&self, knows: &mut Knowledge) {
         self.thread.answers.iter().for_each(|answer| knows.learn(answer));
+        self.thread.from_user.iter().for_each(|note| knows.learn(note));
         self.parent_task.iter().for_each(|parent| knows.learn(parent));
         self.dependency_outputs.iter().for_each(|output| knows.learn(output));
         self.code_standards.iter().for_each(|standard| knows.learn(&standard));

@@ -30,7 +30,7 @@ impl Selection {
         rows: Rows,
         caller: &Caller,
         workflow: &Workflow,
-        task: &Task,
+        (task, parent): (&Task, Option<&Task>),
         inherited: &[String],
         max_tokens: usize,
     ) -> Result<Self> {
@@ -60,8 +60,11 @@ impl Selection {
             }
         }
 
+        // The parent's text is in the briefing, and so should the tables be that it names.
+        let parent = parent.map(Subject::of);
         for (kind, name) in others {
-            let is_named = kind == Kind::Table && subject.names_table(&name);
+            let is_named = kind == Kind::Table
+                && [&subject].into_iter().chain(&parent).any(|text| text.names_table(&name));
             if kind == Kind::Table && !is_named && subject.is_ascii() {
                 continue;
             }

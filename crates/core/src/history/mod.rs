@@ -1,6 +1,7 @@
 //! The log of every change: who, when, and enough to replay and to reverse it.
 
 mod activity;
+mod edits;
 mod names;
 mod obstacle;
 mod retry;
@@ -14,8 +15,9 @@ use serde_json::{Map, Value};
 use uuid::Uuid;
 
 pub use activity::{Activity, Direction};
+pub use edits::FieldEdit;
 pub use names::Subject;
-pub use story::{Deed, FieldEdit, Story};
+pub use story::{Deed, Story};
 
 pub(crate) use retry::{RequestDigest, earlier_attempt, is_recent, is_untouched};
 

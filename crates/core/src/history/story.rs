@@ -7,7 +7,7 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::names::{Names, Subject};
-use super::{Action, Change, Entity, Entry};
+use super::{Action, Change, Entity, Entry, FieldEdit};
 use crate::Result;
 use crate::wording::excerpt;
 
@@ -64,6 +64,8 @@ pub enum Deed {
     StoppedSharing,
     /// Its subject is the workflow.
     RepairedLog,
+    /// Seen only where the workflow has come back since.
+    ErasedWorkflow,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -83,16 +85,6 @@ pub struct Story {
     pub text: Option<String>,
     /// The id and name of the workflow, unless the change was to the whole store.
     pub workflow: Option<(String, String)>,
-}
-
-/// Values are the start of their text, and blank where the field is empty.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
-pub struct FieldEdit {
-    pub field: String,
-    pub before: String,
-    pub after: String,
 }
 
 impl Change {
@@ -157,7 +149,7 @@ impl Change {
             && (self.became("status", "in_progress") || !self.touches("status"))
     }
 
-    fn edited_fields(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn edited_fields(&self) -> impl Iterator<Item = &str> {
         let edit = self.before.as_ref().filter(|_| self.after.is_some());
         let names = edit.into_iter().flat_map(|fields| fields.keys()).map(String::as_str);
         names.filter(|name| !BOOKKEEPING.contains(name))
@@ -173,10 +165,6 @@ impl Change {
             _ => (self.entity, self.uuid),
         }
     }
-}
-
-fn as_uuid(value: &Value) -> Option<Uuid> {
-    value.as_str()?.parse().ok()
 }
 
 fn workflow_of(names: &mut Names, entry: &Entry) -> Result<Option<(String, String)>> {
@@ -238,6 +226,7 @@ impl Story {
             Action::Share => Deed::Shared,
             Action::StopSharing => Deed::StoppedSharing,
             Action::RepairLog => Deed::RepairedLog,
+            Action::PurgeWorkflow => Deed::ErasedWorkflow,
             _ => return Ok(Self::plain(Deed::Other, subject)),
         };
         Ok(Self { workflow: workflow_of(names, entry)?, ..Self::plain(deed, subject) })
@@ -266,24 +255,5 @@ impl Story {
 
     fn plain(deed: Deed, subject: Subject) -> Self {
         Self { deed, subject, count: 1, other: None, edits: Vec::new(), text: None, workflow: None }
-    }
-}
-
-impl FieldEdit {
-    fn all_of(names: &mut Names, change: &Change) -> Result<Vec<Self>> {
-        change.edited_fields().map(|field| Self::of(names, change, field)).collect()
-    }
-
-    fn of(names: &mut Names, change: &Change, field: &str) -> Result<Self> {
-        let mut show = |fields: &Option<super::Fields>| -> Result<String> {
-            let value = fields.as_ref().and_then(|fields| fields.get(field));
-            Ok(match (field, value.and_then(as_uuid), value) {
-                ("group", Some(group), _) => names.of(Entity::Group, group)?.name,
-                ("parent", Some(parent), _) => names.of(Entity::Task, parent)?.name,
-                (_, _, value) => excerpt(&value.map(crate::wording::plain).unwrap_or_default()),
-            })
-        };
-        let (before, after) = (show(&change.before)?, show(&change.after)?);
-        Ok(Self { field: field.to_owned(), before, after })
     }
 }

@@ -50,6 +50,7 @@ pub struct Completed {
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,
     pub next: Option<Claimed>,
+    pub workflow_id: String,
 }
 
 /// `finisher` is the handle that the task is credited to.
@@ -107,6 +108,7 @@ pub(crate) fn complete(
         unblocked: writer.settle()?,
         progress: rows.counts(workflow.uuid)?.progress(),
         next: None,
+        workflow_id: workflow.id(),
     })
 }
 

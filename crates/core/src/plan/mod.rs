@@ -20,6 +20,7 @@ mod order;
 mod records;
 mod sample;
 mod target;
+mod trail;
 mod views;
 mod vocabulary;
 mod workflows;
@@ -34,6 +35,7 @@ pub use fields::TaskFields;
 pub use groups::NewGroup;
 pub use ids::{GroupId, TaskId, short_id};
 pub use sample::Language;
+pub use trail::Trail;
 pub use views::{Counts, Detail, GroupView, Progress, TaskView, WorkflowSummary};
 pub use vocabulary::{
     Granularity, GroupStatus, Priority, Status, TaskFilter, WorkflowFilter, WorkflowStatus,

@@ -98,7 +98,7 @@ impl Store {
             let mut is_archived: HashMap<Uuid, bool> =
                 workflows.iter().map(|workflow| (workflow.uuid, workflow.archived)).collect();
             let mut met = HashSet::new();
-            rows.find_step(i64::MAX, IS_OWN, |step| {
+            rows.find_step(i64::MAX, &format!("{IS_OWN} AND changes <> '[]'"), |step| {
                 // Of an archived workflow only the last entry, which archived it, can be reversed.
                 if *is_archived.get(&step.workflow)? {
                     is_archived.remove(&step.workflow);

@@ -90,9 +90,10 @@ impl ImportReport {
                 _ => format!("In {}, ", quote(&workflow.feature_name)),
             };
             if workflow.inferred_count > 0 {
+                let are = if workflow.inferred_count == 1 { "is" } else { "are" };
                 warnings.push(format!(
-                    "{prefix}{} of the dependencies are inferred from the source's order, and are \
-                     marked so.",
+                    "{prefix}{} of the dependencies {are} inferred from the source's order, and \
+                     {are} marked so.",
                     workflow.inferred_count
                 ));
             }

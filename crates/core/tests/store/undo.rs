@@ -236,3 +236,24 @@ fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
     store.edit_workflow(me, PLAN, &link).unwrap();
     assert!(matches!(cause_of(store.undo(removed)), Cause::Overtaken { .. }));
 }
+
+#[test]
+fn an_edit_deep_in_a_long_text_is_told_from_where_it_differs() {
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
+    let (english, chinese) = ("Charge the card first. ".repeat(30), "先扣卡再扣礼品卡".repeat(10));
+    for (before, after, told) in [
+        ("Retry once".to_owned(), "Retry twice".to_owned(), ["Retry once", "Retry twice"]),
+        (english.clone() + "Once", english + "Twice", ["…card first. Once", "…card first. Twice"]),
+        (
+            chinese.clone() + "一",
+            chinese + "二",
+            ["…先扣卡再扣礼品卡先扣卡再扣礼品卡一", "…先扣卡再扣礼品卡先扣卡再扣礼品卡二"],
+        ),
+    ] {
+        let [_, edited] = [before, after].map(|text| {
+            at(store.edit_task(&agent(), PLAN, "1", &from(json!({ "description": text })), &[]))
+        });
+        let edit = store.story(edited).unwrap().unwrap().edits.remove(0);
+        assert_eq!([edit.before, edit.after], told);
+    }
+}

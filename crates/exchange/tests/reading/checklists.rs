@@ -248,3 +248,20 @@ proptest! {
         let _ = read_stream(pieces.concat().as_bytes(), "plan", Options::default());
     }
 }
+
+#[test]
+fn a_sentence_in_line_with_the_subtasks_describes_their_parent() {
+    let text = "- [ ] Redeem\n  - [ ] Check\n  Must be atomic.\n  - [ ] Parse\n  its code\n";
+    let (workflow, _) = imported(text);
+    assert_eq!(column(&workflow, "description"), json!(["Must be atomic.", null, "its code"]));
+    assert_eq!(column(&workflow, "parent"), json!([null, "task-1", "task-1"]));
+}
+
+#[test]
+fn a_remark_that_names_one_other_item_is_a_dependency() {
+    let text = "- [ ] Redeem\n- [ ] Refund (depends on redeem)\n- [ ] 通知（依赖 Refund）\n\
+                - [ ] Ship (after lunch)\n- [ ] Test\n- [ ] Test\n- [ ] Release (after Test)\n";
+    let (workflow, findings) = imported(text);
+    let waits = json!([null, ["task-1"], ["task-2"], null, null, null, null]);
+    assert_eq!((column(&workflow, "dependencies"), findings), (waits, vec![]));
+}

@@ -1,10 +1,9 @@
 //! Tools that say where a plan stands and what a task needs. They only read.
 
 use serde_json::{Value, json};
-use workflow_core::claims::InFlight;
 use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
 use workflow_core::plan::Status;
-use workflow_core::schedule::Offer;
+use workflow_core::schedule::{Current, Offer};
 use workflow_core::{Result, Store};
 
 use super::{CURSOR, Call, Reach, Run, TASK, Tool, ToolSet, WORKFLOW};
@@ -56,7 +55,7 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
         "workflow_id": current.workflow_id,
         "feature_name": current.feature_name,
         "progress": current.progress.to_string(),
-        "resume": how_to_resume(&current.claims, &current.offer),
+        "resume": how_to_resume(&current),
     });
     let offer = match &current.offer {
         Offer::Next { task, reason } => {
@@ -69,12 +68,17 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
     Ok(without_empty(joined([standing, offer, in_flight]), &["in_flight", "resume"]))
 }
 
-fn how_to_resume(in_flight: &[InFlight], offer: &Offer<Briefing>) -> String {
+fn how_to_resume(current: &Current<Briefing>) -> String {
+    let Current { workflow_id, claims: in_flight, offer, .. } = current;
     let has = |status| in_flight.iter().any(|task| task.status == status && !task.lapsed);
     let offered = match offer {
         Offer::Next { task, .. } => Some(task.task.status),
         Offer::Nothing { .. } => None,
     };
+    let how_to_approve = format!(
+        "Only the user can approve a task in review: under Needs you in the window, or with their \
+         own `workflow-manager approve {workflow_id} TASK`."
+    );
     let advice = [
         (
             offered == Some(Status::InProgress)
@@ -90,9 +94,9 @@ fn how_to_resume(in_flight: &[InFlight], offer: &Offer<Briefing>) -> String {
         (
             has(Status::Blocked),
             "Put a blocked task's question to the user, and pass on their answer as the note of \
-             workflow_update_progress.",
+             workflow_update_progress, with status in_progress.",
         ),
-        (has(Status::Review), "Only the user can approve a task in review."),
+        (has(Status::Review), &how_to_approve),
     ];
     advice
         .iter()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use workflow_core::claims::{ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
-use workflow_core::plan::{Completion, Status};
+use workflow_core::plan::{Completion, Status, TaskId};
 use workflow_core::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Result, Store};
 
@@ -41,8 +41,8 @@ pub(super) const TOOLS: &[Tool] = &[
     CLAIM,
     Tool {
         name: "workflow_update_progress",
-        about: "Save a checkpoint (note) and renew your claim, which lapses after an hour. blocked: \
-                note asks the user; a later note passes on their answer. pending: give back or reopen.",
+        about: "Save a checkpoint (note) and renew your hour-long claim. blocked: \
+                note asks the user; your next note is their answer. pending: give back or reopen.",
         fields: &[
             WORKFLOW,
             TASK,
@@ -53,7 +53,10 @@ pub(super) const TOOLS: &[Tool] = &[
                 "answer",
                 "message",
             ]),
-            field("status", word!(Status, &["blocked", "review", "pending", "cancelled"])),
+            field(
+                "status",
+                word!(Status, &["blocked", "in_progress", "review", "pending", "cancelled"]),
+            ),
             AGENT,
         ],
         example: r#"{"task_id":"task-1","note":"The form is done."}"#,
@@ -71,7 +74,7 @@ pub(super) const TOOLS: &[Tool] = &[
             field("summary", Kind::Text),
             field("decisions", Kind::Texts).also(&["key_decisions"]),
             field("created_files", Kind::Names),
-            field("modified_files", Kind::Names),
+            field("modified_files", Kind::Names).also(&["files", "changed_files"]),
             AGENT,
             CLAIM_NEXT,
             MAX_TOKENS.unlisted(),
@@ -136,13 +139,17 @@ fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
 fn update(store: &mut Store, call: &Call) -> Result<Written> {
     let update = call.arguments.all()?;
     written(store.update_progress(&call.caller, call.workflow(), call.task(), &update)?, |done| {
+        let in_review = in_review(&done.workflow_id, done.task_id);
         let message = match done.status {
+            Status::Blocked if done.is_bystander => Some(
+                "Ask the user here, and pass on their answer as a note with status in_progress.",
+            ),
             Status::Blocked => Some(
                 "Ask the user here: your next note on this task counts as their answer. Or call \
                  workflow_claim_task (agent, wait_seconds), which gives other work meanwhile, and \
                  this task once it is answered.",
             ),
-            Status::Review => Some(IN_REVIEW),
+            Status::Review => Some(in_review.as_str()),
             Status::Pending if done.was_answered => {
                 Some("Saved as the user's answer. Claim the task to go on.")
             }
@@ -163,8 +170,13 @@ fn update(store: &mut Store, call: &Call) -> Result<Written> {
     })
 }
 
-const IN_REVIEW: &str = "Tell the user that it waits for their review, under Needs you in the Workflow Manager window \
-     or with their own `workflow-manager approve` or `send-back`. No tool can approve it.";
+fn in_review(workflow: &str, task: TaskId) -> String {
+    format!(
+        "Tell the user that {task} waits for their review, under Needs you in the Workflow Manager \
+         window, or with their own `workflow-manager approve {workflow} {task}` or \
+         `workflow-manager send-back {workflow} {task} COMMENT`. No tool can approve it."
+    )
+}
 
 fn complete(store: &mut Store, call: &Call) -> Result<Written> {
     let mut completion: Completion = call.arguments.all()?;
@@ -172,11 +184,11 @@ fn complete(store: &mut Store, call: &Call) -> Result<Written> {
     let outcome = store.complete_task(&call.caller, call.workflow(), call.task(), &completion)?;
     let provisional = outcome.value.next.as_ref().and_then(|next| next.provisional.clone());
     let reply = written(outcome, |done| {
-        let in_review = done.status == Status::Review;
+        let is_in_review = done.status == Status::Review;
         let mut reply = json!({
             "task_id": done.task_id,
             "task_status": (done.status != Status::Completed).then_some(done.status),
-            "message": in_review.then_some(IN_REVIEW),
+            "message": is_in_review.then(|| in_review(&done.workflow_id, done.task_id)),
             "progress": done.progress.to_string(),
             "unblocked": done.unblocked,
         });

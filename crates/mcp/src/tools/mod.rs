@@ -18,7 +18,9 @@ use std::time::Duration;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value};
 use workflow_core::claims::{Cancellation, ClaimRequest, Provisional, has_shape_of_handle};
+use workflow_core::plan::Trail;
 use workflow_core::project::Launch;
+use workflow_core::usage::Account;
 use workflow_core::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 pub(crate) use claims::AGENT;
@@ -108,9 +110,16 @@ pub(crate) struct Call {
     pub arguments: Arguments,
     pub cancellation: Cancellation,
     pub progress: Progress,
+    pub trail: Arc<Trail>,
 }
 
 impl Call {
+    /// Whether nothing in it says which workflow it is about.
+    fn leaves_workflow_open(&self, tool: &Tool) -> bool {
+        let is_given = |field: Field| tool.takes(field) && self.arguments.has(field.name);
+        tool.takes(WORKFLOW) && !is_given(WORKFLOW) && !is_given(AGENT)
+    }
+
     pub(crate) fn may_claim(&self, tool: &Tool) -> bool {
         matches!(tool.run, Run::Write(Effect::Claims, _))
             || self.arguments.get(claims::CLAIM_NEXT.name) == Ok(true)
@@ -183,6 +192,10 @@ impl Tool {
         }
     }
 
+    fn takes(&self, wanted: Field) -> bool {
+        self.fields.iter().any(|field| field.name == wanted.name)
+    }
+
     pub(crate) fn is_listed_in(&self, tools: ToolSet) -> bool {
         tools.choose(true, self.is_lean)
     }
@@ -214,13 +227,27 @@ impl Tool {
         };
         // An agent is told to pass its handle from then on, and may well pass it to any tool.
         let name = AGENT.name;
-        let is_spare = self.fields.iter().all(|field| field.name != name)
+        let is_spare = !self.takes(AGENT)
             && given.get(name).and_then(Value::as_str).is_some_and(has_shape_of_handle);
         let handle = is_spare.then(|| given.shift_remove(name));
         let mut arguments =
             Arguments::read(self.fields, prose, given).map_err(|error| self.with_example(error))?;
         handle.flatten().into_iter().for_each(|handle| arguments.set(name, handle));
         Ok(arguments)
+    }
+
+    /// A call as a client made it. Also returns the workflow that it was about.
+    pub(crate) fn serve(&self, store: &mut Store, call: &Call) -> Result<(Reply, Option<Account>)> {
+        let (result, account) = (self.call(store, call), Account::of_last_call(store));
+        let is_guess = call.leaves_workflow_open(self);
+        match (result, account.and_then(|account| call.trail.follow(store, account, is_guess))) {
+            (result, None) => Ok((result?, account)),
+            (Err(error), Some(warning)) => Err(error.followed_by(warning)),
+            (Ok(mut reply), Some(warning)) => {
+                reply::add_warning(&mut reply.value, warning);
+                Ok((reply, account))
+            }
+        }
     }
 
     pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Reply> {

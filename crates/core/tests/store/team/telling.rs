@@ -162,3 +162,13 @@ fn a_task_made_of_a_conflict_goes_back_to_its_group() {
         assert_eq!(json!(grouped.tasks)[0]["description"], "Two fields");
     }
 }
+
+#[test]
+fn a_workflow_that_is_erased_and_joined_again_tells_of_that_and_offers_nothing_to_undo() {
+    let mut team = one_task();
+    team.stores[BO].archive_workflow(&agent(), "Plan").unwrap();
+    team.stores[BO].purge_workflow(&agent(), "Plan").unwrap();
+    team.sync(BO);
+    assert_eq!(told(&team, BO, 5), json!([["Ann", "shared"], ["tests", "erased_workflow"]]));
+    assert_eq!(team.stores[BO].latest_to_reverse(&agent(), PLAN, Direction::Undo).unwrap(), None);
+}

@@ -255,9 +255,13 @@ impl<'a> Scanner<'a> {
             }
             // Under a numbered task, the details need not be indented.
             let is_numbered = item.text.starts_with(|c: char| c.is_ascii_digit());
+            // A new sentence in line with the subtasks above it is about their parent.
+            let is_parents = item.parent.is_some()
+                && depth == item.depth
+                && !line.trim_start().starts_with(char::is_lowercase);
             match bullet {
                 Some(_) => self.close_down_to(depth + usize::from(is_numbered)),
-                None if self.previous == Previous::Gap => self.close_down_to(depth),
+                None if self.previous == Previous::Gap || is_parents => self.close_down_to(depth),
                 None => {}
             }
         }
