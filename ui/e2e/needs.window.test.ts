@@ -96,6 +96,25 @@ test("a review has an age, and shows the comment that it was sent back with", as
   await app.waitFor(".need > header time");
 });
 
+test("a review shows the decisions that its notes leave out, and the files", async ({
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf([{ name: "Page", needs_review: true }]));
+  await agent.call("workflow_complete_task", {
+    workflow_id: "Plan",
+    task_id: 1,
+    notes: "Built. One column.",
+    decisions: ["One column.", "No <b>dialog</b>"],
+    modified_files: ["web/page.tsx"],
+  });
+  await app.waitFor(".card");
+  await app.press("i");
+  await expect
+    .poll(() => app.texts(".need-facts :is(li, .path)"))
+    .toEqual(["No <b>dialog</b>", "web/page.tsx"]);
+});
+
 test("a review takes its place by when it was handed in, not by when it was begun", async ({
   app,
   agent,

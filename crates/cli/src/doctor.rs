@@ -61,5 +61,10 @@ fn describe(client: &Diagnosis) -> Vec<String> {
     let details = client.problem.iter().chain(&client.fix).flat_map(|text| text.lines());
     let mut lines = vec![heading(json!(client.health).as_str().unwrap_or_default(), &subject)];
     lines.extend(details.map(|line| format!("{INDENT}{line}")));
+    if client.health == Health::Working && !client.is_found {
+        lines.push(format!(
+            "{INDENT}The entry works, but the client was not found on this machine."
+        ));
+    }
     lines
 }

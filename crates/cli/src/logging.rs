@@ -59,3 +59,26 @@ impl Write for SafeLines {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    const IS_CHILD: &str = "WORKFLOW_PANIC_TEST";
+
+    /// The hook is the whole process's, so the test runs itself again as one that panics.
+    #[test]
+    fn a_panics_text_is_logged_only_at_debug() {
+        if std::env::var_os(IS_CHILD).is_some() {
+            super::start();
+            panic!("The secret task");
+        }
+        for (level, is_shown) in [("info", false), ("debug", true)] {
+            let mut child = Command::new(std::env::current_exe().unwrap());
+            child.args(["--nocapture", "a_panics_text"]).env(IS_CHILD, "1").env("LOG_LEVEL", level);
+            let log = String::from_utf8(child.output().unwrap().stderr).unwrap();
+            assert!(log.contains("A fault of Workflow Manager's own at"), "{log}");
+            assert_eq!(log.contains("The secret task"), is_shown, "{log}");
+        }
+    }
+}

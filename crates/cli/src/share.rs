@@ -127,9 +127,21 @@ pub(crate) fn stop(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
     let message = format!(
         "{id} {name} is no longer synced. It is whole here, and the remote keeps what it has."
     );
-    let unsent = status.map(|status| status.pending as usize).filter(|pending| *pending > 0);
-    let warnings = unsent.map(|count| format!("{} had not been sent.", counted(count, "change")));
+    let (unsent, claims) = status.map_or((0, 0), |it| (it.pending as usize, it.claims as usize));
+    let warnings = [
+        (unsent > 0).then(|| format!("{} had not been sent.", counted(unsent, "change"))),
+        (claims > 0).then(|| {
+            format!(
+                "Teammates are not told, and with {} open, work may be done twice.",
+                counted(claims, "claim")
+            )
+        }),
+    ];
     let way_back = format!("To go on: `{}`.", invocation.command(&format!("share {id}")));
     let fields = json!({ "workflow_id": id, "message": message });
-    Ok(Report::of_change(Text::from_iter([message, way_back]), fields, Vec::from_iter(warnings)))
+    Ok(Report::of_change(
+        Text::from_iter([message, way_back]),
+        fields,
+        warnings.into_iter().flatten().collect(),
+    ))
 }

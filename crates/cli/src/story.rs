@@ -86,6 +86,9 @@ fn name(subject: &Subject) -> String {
 fn edit(FieldEdit { field, before, after, .. }: &FieldEdit) -> String {
     let title = field.replace('_', " ");
     match (field.as_str(), after.as_str()) {
+        ("dependencies", "") => format!("no longer waits for {before}"),
+        ("dependencies", _) if before.is_empty() => format!("now waits for {after}"),
+        ("dependencies", _) => format!("now waits for {after} in place of {before}"),
         (_, "") => format!("{title} cleared"),
         ("description" | "acceptance" | "files", _) => title,
         ("name", _) => format!("{title} from {} to {}", quote(before), quote(after)),

@@ -24,6 +24,8 @@ pub struct Diagnosis {
     pub name: &'static str,
     pub project: Option<PathBuf>,
     pub health: Health,
+    /// An entry can work though its client is not on the machine.
+    pub is_found: bool,
     pub has_hook: bool,
     pub greeting: Option<Greeting>,
     pub problem: Option<String>,
@@ -65,6 +67,7 @@ impl Diagnosis {
             client: target.client.id,
             name: target.client.name,
             health,
+            is_found,
             has_hook,
             problem: greetings.as_ref().err().map(Problem::to_string),
             greeting: greetings.ok().and_then(|mut all| all.pop()),

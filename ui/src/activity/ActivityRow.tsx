@@ -81,9 +81,18 @@ function Edit({ edit }: { edit: FieldEdit }) {
       <span className="deed-field">
         {isField(edit.field) ? t(`field.${edit.field}`) : edit.field}
       </span>
-      <del className="one-line">{shownValue(edit, edit.before)}</del>
-      <ArrowRight size={12} />
-      <ins className="one-line">{shownValue(edit, edit.after)}</ins>
+      {edit.field === "dependencies" ? (
+        <>
+          {edit.before && <del className="one-line">{`− ${edit.before}`}</del>}
+          {edit.after && <ins className="one-line">{`+ ${edit.after}`}</ins>}
+        </>
+      ) : (
+        <>
+          <del className="one-line">{shownValue(edit, edit.before)}</del>
+          <ArrowRight size={12} />
+          <ins className="one-line">{shownValue(edit, edit.after)}</ins>
+        </>
+      )}
     </p>
   );
 }

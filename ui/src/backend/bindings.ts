@@ -555,7 +555,9 @@ export type FindingKind =
 /**  A cell seems to have swallowed the rows below it. The detail is its column. */
 "holds_rows" | 
 /**  A Markdown table that may list tasks, and is kept as text. */
-"unread_table";
+"unread_table" | 
+/**  A plain bullet among a checklist's items, which is kept as text. */
+"no_box";
 
 /**  Minutes are working time from now, and assume that the person answers and reviews at once. */
 export type Forecast = {
@@ -778,6 +780,10 @@ export type Need = {
 	since: Timestamp,
 	/**  Nobody really waits for those of the sample. */
 	is_sample: boolean,
+	/**  Of work in review: those that `text` does not hold already. */
+	decisions: string[],
+	/**  Those that it created or modified. */
+	files: string[],
 };
 
 export type Neighbour = {
@@ -1055,6 +1061,8 @@ export type ShareStatus = {
 	/**  By git name, this store's person first. */
 	people: string[],
 	conflicts: number,
+	/**  How many tasks are claimed, here or by teammates. */
+	claims: number,
 };
 
 /**  The first items of a list, and how many it has in all. */

@@ -91,6 +91,7 @@ function Working({ client, greeting, made }: WorkingProps) {
               </p>
             ),
         )}
+        {isAbsent && !made && <p>{t("caution.not_found", { client: client.name })}</p>}
         {made?.cautions.map(wordsOf).map((words) => (
           <p key={words}>{words}</p>
         ))}

@@ -4,6 +4,7 @@ import { useMemo, useRef, useSyncExternalStore } from "react";
 import type { StoreListing } from "../backend";
 import { Ago } from "../components/Ago";
 import { StateIcon } from "../components/icons";
+import { Path } from "../components/Path";
 import { Loading, Placeholder } from "../components/Placeholder";
 import { RichText } from "../components/RichText";
 import { VirtualList } from "../components/VirtualList";
@@ -122,23 +123,39 @@ function NeedCard({ need }: { need: ListedNeed }) {
         {asked_at !== null && <Ago at={asked_at} />}
       </header>
       <Reply workflow={workflow} task={task_id} status={status} hasQuestion={text !== null}>
-        {text && <RichText text={text} />}
         {sent_back && (
           <ol className="notes">
             <Note note={sent_back} />
           </ol>
         )}
-        {acceptance.length > 0 && (
-          <div className="need-checks">
-            <h3>{t("field.acceptance")}</h3>
-            <ul>
-              {[...new Set(acceptance)].map((check) => (
-                <li key={check}>{check}</li>
+        {text && <RichText text={text} />}
+        <Facts title={t("field.decisions")} items={need.decisions} />
+        {need.files.length > 0 && (
+          <div className="need-facts">
+            <h3>{t("field.files")}</h3>
+            <p className="need-files">
+              {[...new Set(need.files)].map((path) => (
+                <Path key={path} path={path} />
               ))}
-            </ul>
+            </p>
           </div>
         )}
+        <Facts title={t("field.acceptance")} items={acceptance} />
       </Reply>
     </article>
+  );
+}
+
+function Facts({ title, items }: { title: string; items: string[] }) {
+  if (items.length === 0) return null;
+  return (
+    <div className="need-facts">
+      <h3>{title}</h3>
+      <ul>
+        {[...new Set(items)].map((item) => (
+          <li key={item}>{item}</li>
+        ))}
+      </ul>
+    </div>
   );
 }

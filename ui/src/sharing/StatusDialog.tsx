@@ -41,10 +41,14 @@ async function stopNow(workflow: WorkflowRef) {
     return complain(error);
   }
   await refreshStore(workflow.store);
-  const { name = "", pending = 0 } = shareOf(workflow) ?? {};
+  const { name = "", pending = 0, claims = 0 } = shareOf(workflow) ?? {};
+  const cautions = [
+    ...(pending > 0 ? [t("sync.leftUnsent", { count: pending })] : []),
+    ...(claims > 0 ? [t("sync.leftClaimed", { count: claims })] : []),
+  ];
   toast({
     text: t("sync.stoppedNow", { name }),
-    detail: pending > 0 ? t("sync.leftUnsent", { count: pending }) : undefined,
+    detail: cautions.join(" "),
     action: { label: t("command.shareAgain"), run: () => openShare(workflow) },
   });
 }

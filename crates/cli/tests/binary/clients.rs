@@ -42,6 +42,10 @@ fn every_client_is_installed_found_working_and_removed() {
         / tokens(&listed["result"]["tools"].to_string()) as f64;
     assert!(greeting["tool_count"] == 11 && (0.9..1.1).contains(&share), "{greeting}: {share}");
     assert_mentions(scratch.run(&["doctor"]), &["working        Codex: version", "No faults."]);
+    for (client, diagnosis) in Client::ALL.iter().zip(report["clients"].as_array().unwrap()) {
+        assert_eq!(diagnosis["is_found"], false, "{}", client.id);
+    }
+    assert_mentions(scratch.run(&["doctor"]), &["the client was not found on this machine"]);
 
     for client in Client::ALL {
         assert_mentions(scratch.run(&["uninstall", client.id, "--dry-run"]), &["Would remove"]);

@@ -1,8 +1,15 @@
 //! What an agent is told of things that it did not see happen.
 
 use serde_json::json;
+use workflow_core::Store;
+use workflow_core::plan::{Status, TaskChange, TaskId};
 
-use crate::support::{assert_mentions, with_plan};
+use crate::support::{Scratch, assert_mentions, with_plan};
+
+/// The store as the window has it, and its first task.
+fn by_hand(scratch: &Scratch) -> (Store, TaskId) {
+    (Store::open(scratch.store().parent().unwrap()).unwrap(), TaskId::parse("1").unwrap())
+}
 
 #[test]
 fn a_guess_that_leaves_a_finished_plan_says_so_once() {
@@ -79,8 +86,7 @@ fn the_holder_is_not_told_of_an_answer_that_it_passed_on_or_was_briefed_with() {
 fn the_holder_hears_once_of_a_note_that_the_person_left() {
     let (scratch, mut holder) = with_plan(json!(["A"]));
     let agent = holder.call("claim_task", json!({}))["agent"].take();
-    let mut store = workflow_core::Store::open(scratch.store().parent().unwrap()).unwrap();
-    let task = workflow_core::plan::TaskId::parse("1").unwrap();
+    let (mut store, task) = by_hand(&scratch);
     store.leave_note("Plan", task, "Use the blue one.").unwrap();
     let step = json!({ "task_id": 1, "agent": agent, "note": "Under way." });
     let told = holder.call("update_progress", step.clone());
@@ -116,4 +122,111 @@ fn a_subtask_is_briefed_with_the_tables_that_its_parent_names() {
     let briefing = sidecar.call("claim_task", json!({}));
     assert_eq!(briefing["task"]["name"], "B");
     assert_eq!(crate::support::keys(&briefing["db_schemas"]), ["coupons"]);
+}
+
+#[test]
+fn a_checkpoint_does_not_lift_the_users_hold() {
+    let (scratch, mut holder) = with_plan(json!(["A"]));
+    let agent = holder.call("claim_task", json!({}))["agent"].take();
+    let (mut store, task) = by_hand(&scratch);
+    let mut hold =
+        || store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Blocked), None);
+    hold().unwrap();
+    for note in ["Half done.", "Nearly done."] {
+        let told =
+            holder.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": note }));
+        assert_eq!(told["task_status"], "blocked");
+        assert_mentions(&told, &["on hold, so stop work", "status in_progress"]);
+    }
+    let word = json!({ "task_id": 1, "agent": agent, "status": "in_progress", "note": "Go on." });
+    assert_eq!(holder.call("update_progress", word)["task_status"], "in_progress");
+
+    hold().unwrap();
+    let done = holder.call("complete_task", json!({ "task_id": 1, "agent": agent }));
+    assert_mentions(&done["warnings"], &["had put it on hold"]);
+}
+
+#[test]
+fn an_answer_that_was_undone_is_not_replaced_by_a_checkpoint() {
+    let (scratch, mut holder) = with_plan(json!(["A"]));
+    let agent = holder.call("claim_task", json!({}))["agent"].take();
+    let mut say = |note: &str, status: Option<&str>| {
+        holder.call(
+            "update_progress",
+            json!({ "task_id": 1, "agent": agent, "note": note, "status": status }),
+        )
+    };
+    say("Drop the table?", Some("blocked"));
+    scratch.shell_in("shop").run(&["answer", "Plan", "1", "Yes."]);
+    scratch.shell_in("shop").run(&["undo"]);
+    let told = say("Writing the DROP now.", None);
+    assert_eq!(told["task_status"], "blocked");
+    assert_mentions(&told["warnings"], &["do not act on an earlier answer", "Drop the table?"]);
+
+    say("Keep it after all?", Some("blocked"));
+    assert_eq!(say("Keep it.", None)["task_status"], "in_progress");
+}
+
+#[test]
+fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added() {
+    let tasks =
+        json!([{ "name": "A", "needs_review": true }, { "name": "B", "dependencies": [1] }]);
+    let (scratch, mut sidecar) = with_plan(tasks);
+    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+    sidecar
+        .call("complete_task", json!({ "task_id": 1, "agent": agent, "notes": "Made the table." }));
+    scratch.shell_in("shop").run(&["send-back", "Plan", "1", "A typo."]);
+    let again = sidecar.call("claim_task", json!({ "agent": agent }));
+    assert_mentions(&again["message"], &["summary of the whole task"]);
+    sidecar.call("complete_task", json!({ "task_id": 1, "agent": agent, "notes": "Fixed it." }));
+    let (mut store, task) = by_hand(&scratch);
+    store.leave_note("Plan", task, "Leave max_uses alone.").unwrap();
+    let approved =
+        store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Completed), None);
+    let story = store.story(approved.unwrap().position.unwrap()).unwrap().unwrap();
+    assert_eq!(json!(story.deed), "approved");
+
+    let expected = json!([{
+        "id": "task-1", "summary": "Fixed it.", "notes_continue": true,
+        "reworked_for": "A typo.", "from_user": "Leave max_uses alone.",
+    }]);
+    assert_eq!(sidecar.call("claim_task", json!({}))["dependency_outputs"], expected);
+}
+
+#[test]
+fn a_subtask_with_no_files_is_warned_of_by_its_parents_but_not_among_siblings() {
+    let rename = json!({ "name": "Rename", "priority": "high", "files": ["web/cart.ts"] });
+    let page = json!({
+        "name": "Page", "priority": "high", "files": ["web/cart.ts"], "subtasks": ["Input", "Button"],
+    });
+    let (scratch, mut sidecar) = with_plan(json!([rename, page]));
+    scratch.write("shop/web/cart.ts", "export function loadCart() {}\n");
+    let mut claim = |task| sidecar.call("claim_task", json!({ "task_id": task }));
+    let input = claim("Input");
+    assert_mentions(&input["file_summaries"], &["loadCart"]);
+    assert!(claim("Button")["warnings"].is_null());
+    assert_mentions(&claim("Rename")["warnings"], &["in progress", "web/cart.ts"]);
+
+    sidecar.call("update_progress", json!({ "task_id": "Input", "status": "pending" }));
+    let again = sidecar.call("claim_task", json!({}));
+    assert_mentions(&again["warnings"], &["task-1", "web/cart.ts"]);
+}
+
+#[test]
+fn an_agent_whose_task_was_taken_over_is_not_pointed_to_its_other_one() {
+    let (scratch, mut first) = with_plan(json!(["A", "B"]));
+    let agent = first.call("claim_task", json!({}))["agent"].take();
+    first.call("claim_task", json!({ "agent": agent, "task_id": 2 }));
+    scratch.in_project("shop").call("claim_task", json!({ "task_id": 1, "takeover": true }));
+    let refusal =
+        first.refused("complete_task", json!({ "task_id": 1, "agent": agent }), "conflict");
+    assert!(refusal.contains("Leave it") && !refusal.contains("did you mean"), "{refusal}");
+}
+
+#[test]
+fn the_history_tells_of_dependencies_that_changed_along_with_a_field() {
+    let (scratch, mut sidecar) = with_plan(json!(["A", "B", { "name": "C", "dependencies": [1] }]));
+    sidecar.call("edit_task", json!({ "task_id": 3, "priority": "low", "dependencies": [2] }));
+    let history = scratch.shell_in("shop").run(&["history", "-n", "1"]);
+    assert_mentions(history, &["priority to low", "now waits for task-2 in place of task-1"]);
 }

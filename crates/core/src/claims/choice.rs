@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use super::{Agent, Footprint, Watch};
-use crate::plan::{Priority, Task};
+use crate::plan::{Priority, Task, TaskId};
 use crate::schedule::Scheduled;
 use crate::store::Rows;
 use crate::wording::quote;
@@ -21,20 +21,40 @@ pub(super) struct Choice {
 
 impl Choice {
     pub(super) fn of(rows: Rows, task: Task, agent: Option<&Agent>) -> Result<Self> {
-        let busy = in_progress_beside(rows, &task, agent)?;
-        Ok(Self::among(task, &footprint(&busy)))
+        let reach = Reach::of(rows, task)?;
+        let busy = in_progress_beside(rows, &reach, agent)?;
+        Ok(Self::among(reach, &busy))
     }
 
-    fn among(task: Task, busy: &Busy) -> Self {
-        let mut files = task.files.iter().take(limits::COMPARED_FILES);
+    fn among(reach: Reach, busy: &[Reach]) -> Self {
+        // The parts of one task are meant to run side by side.
+        let busy = footprint(busy.iter().filter(|other| other.source != reach.source));
+        let mut files = reach.files.iter().take(limits::COMPARED_FILES);
         let overlap = files.find_map(|file| busy.overlap_with(file)).map(|(other, path)| {
             format!(
-                "{} is in progress and also touches {}. Read such a file again before each edit.",
-                other.id,
+                "{other} is in progress and also touches {}. Read such a file again before each edit.",
                 quote(path)
             )
         });
-        Self { task, overlap }
+        Self { task: reach.task, overlap }
+    }
+}
+
+/// The files that work on a task touches: its own, or else those of its parent.
+struct Reach {
+    task: Task,
+    files: Vec<String>,
+    /// The task that lists them.
+    source: Uuid,
+}
+
+impl Reach {
+    fn of(rows: Rows, task: Task) -> Result<Self> {
+        let (source, files) = match task.parent.filter(|_| task.files.is_empty()) {
+            Some(parent) => (parent, rows.files_of_task(parent)?),
+            None => (task.uuid, task.files.clone()),
+        };
+        Ok(Self { task, files, source })
     }
 }
 
@@ -59,15 +79,24 @@ pub(super) fn choose(
     let Some(first) = candidates(rows, workflow, agent, group, 1)?.into_iter().next() else {
         return Ok(None);
     };
+    let first = Reach::of(rows, first)?;
     let busy = in_progress_beside(rows, &first, agent)?;
-    let busy = footprint(&busy);
-    let first = Choice::among(first, &busy);
-    if first.overlap.is_none() {
-        return Ok(Some(first));
-    }
-    let others = candidates(rows, workflow, agent, group, LOOKAHEAD + 1)?.into_iter().skip(1);
-    let free = others.map(|task| Choice::among(task, &busy)).find(|c| c.overlap.is_none());
-    Ok(free.or(Some(first)))
+    // A parent's files may or may not be this part's, which is worth a warning and no more.
+    let listed = footprint(busy.iter().filter(|other| other.source == other.task.uuid));
+    let is_clear = |task: &Task| {
+        task.files
+            .iter()
+            .take(limits::COMPARED_FILES)
+            .all(|file| listed.overlap_with(file).is_none())
+    };
+    let clear = match is_clear(&first.task) {
+        true => None,
+        false => {
+            candidates(rows, workflow, agent, group, LOOKAHEAD + 1)?.into_iter().find(is_clear)
+        }
+    };
+    let chosen = clear.map_or(Ok(first), |task| Reach::of(rows, task))?;
+    Ok(Some(Choice::among(chosen, &busy)))
 }
 
 /// The most urgent lapsed task that nothing has come to hold up since it was claimed.
@@ -111,21 +140,22 @@ fn candidates(
     Ok(ready.into_iter().map(|ready| ready.task).collect())
 }
 
-/// Other agents' tasks that `task` could share files with.
-fn in_progress_beside(rows: Rows, task: &Task, agent: Option<&Agent>) -> Result<Vec<Task>> {
-    if task.files.is_empty() {
+/// Other agents' tasks that a task could share files with.
+fn in_progress_beside(rows: Rows, reach: &Reach, agent: Option<&Agent>) -> Result<Vec<Reach>> {
+    if reach.files.is_empty() {
         return Ok(Vec::new());
     }
     let is_own = |other: &Task| agent.is_some_and(|agent| other.is_held_by(&agent.handle));
-    let mut tasks = rows.tasks_in_progress_with_files(task.workflow)?;
-    tasks.retain(|other| other.uuid != task.uuid && !is_own(other));
-    Ok(tasks)
+    let mut tasks = rows.tasks_in_progress_with_files(reach.task.workflow)?;
+    tasks.retain(|other| other.uuid != reach.task.uuid && !is_own(other));
+    tasks.into_iter().map(|task| Reach::of(rows, task)).collect()
 }
 
-type Busy<'a> = Footprint<(&'a Task, &'a str)>;
+type Busy<'a> = Footprint<(TaskId, &'a str)>;
 
-fn footprint(tasks: &[Task]) -> Busy<'_> {
-    let files =
-        tasks.iter().flat_map(|task| task.files.iter().map(move |file| (task, file.as_str())));
-    Footprint::of(files.map(|(task, file)| (file, (task, file))))
+fn footprint<'a>(tasks: impl IntoIterator<Item = &'a Reach>) -> Busy<'a> {
+    let files = tasks.into_iter().flat_map(|reach| {
+        reach.files.iter().map(|file| (file.as_str(), (reach.task.id, file.as_str())))
+    });
+    Footprint::of(files)
 }

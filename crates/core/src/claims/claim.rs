@@ -16,6 +16,9 @@ use crate::{Caller, Code, Error, Outcome, Result, Store};
 /// Clients give up on a call after a minute.
 pub const LONGEST_WAIT_SECONDS: u64 = 50;
 
+const SENT_BACK: &str = "The user sent this back: see answers. When you complete it again, give a \
+                         summary of the whole task, since later tasks get only that.";
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -194,7 +197,7 @@ fn claim(
             let briefing =
                 brief_agent(rows, caller, workflow, &task, budget, &mut agent.knows, known)?;
             if briefing.thread.answers.last().is_some_and(|answer| answer.sent_back) {
-                claimed.message.get_or_insert("The user sent this back: see answers.".to_owned());
+                claimed.message.get_or_insert(SENT_BACK.to_owned());
             }
             claimed.briefing = Some(briefing);
         }

@@ -2,6 +2,7 @@
 //! on to the next task.
 
 use super::claim::{Granted, claim_next, other_claims, warn_of_other_claims};
+use super::hold::users_hold;
 use super::holding::already_finished;
 use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
 use crate::context::{DependencyOutput, Output, learn_outlines};
@@ -97,7 +98,10 @@ fn address(
 
 fn refuse_displaced(writer: &Writer, agent: &Agent, holder: &Agent, task: &Task) -> Result<Error> {
     let refusal = lost_to(holder, task);
-    Ok(match other_claims(writer.rows(), agent, task)? {
+    // An agent that has held the task did mean it.
+    let left = writer.notes_of_kind(task.uuid, NoteKind::Left)?;
+    let has_held = left.iter().any(|note| note.agent.as_ref() == Some(&agent.handle));
+    Ok(match other_claims(writer.rows(), agent, task)?.filter(|_| !has_held) {
         Some(ids) => refusal.followed_by(format!("Or did you mean {ids}, which you hold?")),
         None => refusal,
     })
@@ -240,7 +244,7 @@ fn complete_as(
         agent.hear_of_edits(writer, task, advice);
     }
     if task.status == Status::Blocked {
-        warn_of_open_question(writer, task)?;
+        warn_of_open_question(writer, caller, task)?;
     }
 
     let earlier_output = writer.output(task.uuid)?;
@@ -285,12 +289,17 @@ fn complete_as(
     Ok((completed, granted))
 }
 
-fn warn_of_open_question(writer: &mut Writer, task: &Task) -> Result<()> {
+fn warn_of_open_question(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<()> {
     if let Some(question) = Thread::of(writer.rows(), task.uuid)?.question {
         writer.warn(format!(
             "{} was completed with its question unanswered, and the user is no longer asked: {}",
             task.id,
             excerpt(&question)
+        ));
+    } else if caller.actor != Actor::Person && users_hold(writer.rows(), task)?.is_some() {
+        writer.warn(format!(
+            "{} was completed although the user had put it on hold. Tell them so.",
+            task.id
         ));
     }
     Ok(())

@@ -10,6 +10,7 @@ mod choice;
 mod claim;
 mod edits;
 mod finish;
+mod hold;
 mod holding;
 mod lapse;
 mod needs;

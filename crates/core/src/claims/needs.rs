@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{NoteKind, NoteView, Thread};
-use crate::context::TaskOutput;
+use crate::context::{Output, TaskOutput};
 use crate::plan::{Status, Task, TaskId, Workflow};
 use crate::report::pauses_in;
 use crate::schedule::Snapshot;
@@ -34,6 +34,10 @@ pub struct Need {
     pub since: Timestamp,
     /// Nobody really waits for those of the sample.
     pub is_sample: bool,
+    /// Of work in review: those that `text` does not hold already.
+    pub decisions: Vec<String>,
+    /// Those that it created or modified.
+    pub files: Vec<String>,
 }
 
 impl Need {
@@ -43,7 +47,13 @@ impl Need {
         let notes = NoteView::all_of(rows, task.uuid)?;
         let last = |kind| notes.iter().rfind(|note| note.kind == kind).cloned();
         let (note, sent_back) = (last(kind), last(NoteKind::SentBack).filter(|_| !is_question));
-        let (text, note) = match rows.output(task.uuid)? {
+        let output = rows.output(task.uuid)?.filter(|_| !is_question);
+        let files = output.iter().flat_map(Output::files).cloned().collect();
+        let decisions = output.iter().flat_map(|output| {
+            output.decisions.iter().filter(|decision| !output.notes.contains(*decision)).cloned()
+        });
+        let decisions = decisions.collect();
+        let (text, note) = match output {
             _ if is_question => {
                 let question = Thread::of(rows, task.uuid)?.question;
                 let note = note.filter(|_| question.is_some());
@@ -68,6 +78,8 @@ impl Need {
             sent_back,
             since: asked_at.or(task.claimed_at).unwrap_or(task.created_at),
             is_sample: workflow.sample,
+            decisions,
+            files,
             task_name: task.name,
             acceptance: if is_question { Vec::new() } else { task.acceptance },
         })

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::hold::users_hold;
 use super::holding::already_finished;
 use super::notes::signer;
 use super::person::resume;
@@ -41,8 +42,8 @@ pub struct Updated {
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,
     pub workflow_id: String,
-    /// Another agent holds the task, so this caller's notes are no answers unless it says so.
-    pub is_bystander: bool,
+    /// While the task is blocked, this caller's next note counts as the answer without a status.
+    pub notes_answer: bool,
 }
 
 impl ProgressUpdate {
@@ -76,9 +77,14 @@ impl Store {
                 }
                 standing => standing,
             };
-            let is_answer = is_answer(writer, caller, &task, update, &standing);
+            // Its holder's routine note must not lift what the user did behind its back.
+            let is_at_work = matches!(standing, Standing::Holder(_) | Standing::Uncertain { .. });
+            let is_routine = is_at_work && update.status.is_none() && caller.actor != Actor::Person;
+            let hold = if is_routine { users_hold(rows, &task)? } else { None };
+            let is_answer = hold.is_none() && is_answer(writer, caller, &task, update, &standing);
             let is_unclaimed = matches!(standing, Standing::Free);
-            let is_bystander = matches!(standing, Standing::Bystander { .. });
+            let notes_answer = hold.is_none() && !matches!(standing, Standing::Bystander { .. });
+            hold.into_iter().for_each(|hold| writer.warn(hold));
             let mut agent = speaker(writer, caller, &task, identity, standing)?;
             if let Some(agent) = &mut agent {
                 agent.hear_of_edits(writer, &task, "Read it again before you go on.");
@@ -124,7 +130,7 @@ impl Store {
                 progress: rows.counts(workflow.uuid)?.progress(),
                 unblocked,
                 workflow_id: workflow.id(),
-                is_bystander,
+                notes_answer,
             })
         })
     }

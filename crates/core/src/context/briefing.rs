@@ -76,12 +76,15 @@ pub struct DependencyOutput {
     pub decisions: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
-    /// The summary is only the start of the task's notes.
+    /// The summary is only a part of the task's notes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub notes_continue: bool,
     /// The user's last comment in review. The decisions include those from before it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reworked_for: Option<String>,
+    /// The start of the task's last note, if the user wrote it, as with an approval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_user: Option<String>,
 }
 
 /// Names of what bears on the task and did not fit. A long list ends with its full count.
@@ -163,9 +166,12 @@ fn gather(
     task: &Task,
     max_tokens: usize,
 ) -> Result<Briefing> {
-    let Inheritance { outputs: dependency_outputs, cancelled, files, mut left_out } =
+    let Inheritance { outputs: dependency_outputs, cancelled, mut files, mut left_out } =
         Inheritance::of(rows, task, max_tokens / LEAST_OUTPUT_TOKENS)?;
     let parent = task.parent.map(|parent| rows.task(parent)).transpose()?;
+    if let Some(parent) = parent.as_ref().filter(|_| task.files.is_empty()) {
+        files.splice(..0, parent.files.iter().cloned());
+    }
     let selection =
         Selection::of(rows, caller, workflow, (task, parent.as_ref()), &files, max_tokens)?;
     left_out.file_summaries = selection.further_files;
@@ -222,7 +228,9 @@ impl Inheritance {
                 None | Some([]) => found.files.extend(rows.files_of_task(source.uuid)?),
                 Some(touched) => found.files.extend_from_slice(touched),
             }
-            found.outputs.extend(output.map(|it| it.with_rework(rows, source.uuid)).transpose()?);
+            found
+                .outputs
+                .extend(output.map(|it| it.with_users_words(rows, source.uuid)).transpose()?);
             if seen.len() <= most {
                 let subtasks = rows.some_subtasks(source.uuid)?;
                 sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
@@ -239,23 +247,27 @@ impl DependencyOutput {
             return None;
         }
         let output = TaskOutput::of(id, output);
-        let rest = output.notes.trim().strip_prefix(&output.summary);
+        let notes = output.notes.trim();
         Some(Self {
             id,
-            notes_continue: rest.is_some_and(|rest| !rest.is_empty()),
+            notes_continue: notes != output.summary && notes.contains(&output.summary),
             summary: output.summary,
             decisions: output.key_decisions,
             files: [output.created_files, output.modified_files].concat(),
             reworked_for: None,
+            from_user: None,
         })
     }
 
-    fn with_rework(self, rows: Rows, task: Uuid) -> Result<Self> {
-        if self.decisions.is_empty() {
-            return Ok(self);
-        }
+    fn with_users_words(self, rows: Rows, task: Uuid) -> Result<Self> {
+        let Some(last) = rows.last_note_with_text(task)? else { return Ok(self) };
         let comment = rows.notes_of_kind(task, NoteKind::SentBack)?.pop();
-        Ok(Self { reworked_for: comment.map(|comment| excerpt(&comment.text)), ..self })
+        let is_users = last.kind == NoteKind::Checkpoint && last.agent.is_none();
+        Ok(Self {
+            reworked_for: comment.map(|comment| excerpt(&comment.text)),
+            from_user: is_users.then(|| excerpt(&last.text)),
+            ..self
+        })
     }
 }
 

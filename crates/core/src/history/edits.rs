@@ -4,9 +4,9 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::names::Names;
-use super::{Change, Entity, Fields};
+use super::{Change, Entity, Entry, Fields};
 use crate::Result;
-use crate::wording::{excerpt, plain};
+use crate::wording::{excerpt, list, plain};
 
 const PROSE_FIELDS: [&str; 2] = ["description", "acceptance"];
 /// Texts that are alike for longer than this would look the same on a line.
@@ -28,6 +28,20 @@ pub struct FieldEdit {
 impl FieldEdit {
     pub(super) fn all_of(names: &mut Names, change: &Change) -> Result<Vec<Self>> {
         change.edited_fields().map(|field| Self::of(names, change, field)).collect()
+    }
+
+    /// For `dependencies` the sides are the ids of the tasks that were dropped and added.
+    pub(super) fn of_links(names: &mut Names, entry: &Entry, task: Uuid) -> Result<Option<Self>> {
+        let (mut dropped, mut added) = (Vec::new(), Vec::new());
+        let is_link = |change: &&Change| (change.entity, change.uuid) == (Entity::Dependency, task);
+        for link in entry.changes.iter().filter(is_link) {
+            let Some(other) = link.refers_to("depends_on") else { continue };
+            let side = if link.after.is_none() { &mut dropped } else { &mut added };
+            side.push(names.of(Entity::Task, other)?.to_string());
+        }
+        let is_changed = !dropped.is_empty() || !added.is_empty();
+        let (before, after) = (list(dropped), list(added));
+        Ok(is_changed.then(|| Self { field: "dependencies".to_owned(), before, after }))
     }
 
     fn of(names: &mut Names, change: &Change, field: &str) -> Result<Self> {

@@ -122,6 +122,7 @@ impl Change {
             Entity::Group if is_removed => (2, Deed::DissolvedGroup),
             Entity::Group if is_made && action == Action::GroupTasks => (2, Deed::CreatedGroup),
             Entity::Task if action == Action::Approve => (3, Deed::Approved),
+            Entity::Task if self.is_approval() => (3, Deed::Approved),
             Entity::Task if self.became("status", "completed") => (3, Deed::Completed),
             Entity::Task if self.became("status", "review") => (3, Deed::Submitted),
             Entity::Task if self.is_claim() && action != Action::WithdrawClaim => {
@@ -141,6 +142,11 @@ impl Change {
             Entity::Setting => (7, Deed::ChangedSetting),
             _ => return None,
         })
+    }
+
+    fn is_approval(&self) -> bool {
+        let was = self.before.as_ref().and_then(|before| before.get("status"));
+        was.is_some_and(|was| was == "review") && self.became("status", "completed")
     }
 
     fn is_claim(&self) -> bool {
@@ -205,6 +211,9 @@ impl Story {
         if matches!(deed, Deed::Edited | Deed::EditedWorkflow | Deed::EditedGroup) {
             story.edits = FieldEdit::all_of(names, lead)?;
         }
+        if deed == Deed::Edited {
+            story.edits.extend(FieldEdit::of_links(names, entry, uuid)?);
+        }
         if deed == Deed::SettledConflict && entry.changes.len() > 1 {
             story.tell_what_was_taken(names, entry, lead)?;
         }
@@ -221,14 +230,16 @@ impl Story {
 
     /// For an entry with no change to tell of.
     fn of_event(names: &mut Names, entry: &Entry) -> Result<Self> {
-        let subject = names.of(Entity::Workflow, entry.workflow)?;
         let deed = match entry.action {
             Action::Share => Deed::Shared,
             Action::StopSharing => Deed::StoppedSharing,
             Action::RepairLog => Deed::RepairedLog,
             Action::PurgeWorkflow => Deed::ErasedWorkflow,
-            _ => return Ok(Self::plain(Deed::Other, subject)),
+            _ => Deed::Other,
         };
+        let (entity, uuid) =
+            entry.changes.first().map_or((Entity::Workflow, entry.workflow), Change::about);
+        let subject = names.of(entity, uuid)?;
         Ok(Self { workflow: workflow_of(names, entry)?, ..Self::plain(deed, subject) })
     }
 

@@ -124,18 +124,24 @@ fn add_as_task(writer: &mut Writer, conflict: &Conflict) -> Result<()> {
     if !writer.has_task(conflict.uuid)? {
         task.uuid = conflict.uuid;
     }
-    task.group = former_group(writer, conflict)?;
+    (task.group, task.parent) = former_place(writer, conflict)?;
     fields.apply(&Caller::person(None), &mut task, &ProjectFiles::new(None, None), writer.now)?;
     writer.insert(&task)?;
     if output == Output::default() { Ok(()) } else { add_to_output(writer, task.uuid, output) }
 }
 
-/// The group that the losing side put the deleted task in, or else the one that it was in.
-fn former_group(writer: &Writer, conflict: &Conflict) -> Result<Option<Uuid>> {
-    let task = conflict.task.unwrap_or(conflict.record);
-    let last = writer.last_entry_naming(conflict.workflow, task)?;
+/// The deleted task's group and parent, as the losing side had them, where they can still take it.
+fn former_place(writer: &Writer, conflict: &Conflict) -> Result<(Option<Uuid>, Option<Uuid>)> {
+    let (task, workflow) = (conflict.task.unwrap_or(conflict.record), conflict.workflow);
+    let last = writer.last_entry_naming(workflow, task)?;
     let removed = last.map(|entry| entry.removed::<Task>(Entity::Task)).transpose()?;
     let deleted = removed.into_iter().flatten().find(|deleted| deleted.uuid == task);
-    let group = uuid_in(&conflict.lost, "group").or(deleted.and_then(|deleted| deleted.group));
-    Ok(writer.group(group)?.filter(|group| group.workflow == conflict.workflow).map(|g| g.uuid))
+    let (group, parent) = deleted.map_or((None, None), |deleted| (deleted.group, deleted.parent));
+    let group = writer.group(uuid_in(&conflict.lost, "group").or(group))?;
+    let parent = uuid_in(&conflict.lost, "parent").or(parent);
+    let parent = parent.map(|parent| writer.task_if_present(parent)).transpose()?.flatten();
+    Ok((
+        group.filter(|group| group.workflow == workflow).map(|group| group.uuid),
+        parent.filter(|it| it.workflow == workflow && !it.status.is_finished()).map(|it| it.uuid),
+    ))
 }

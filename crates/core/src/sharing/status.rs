@@ -135,6 +135,8 @@ pub struct ShareStatus {
     /// By git name, this store's person first.
     pub people: Vec<String>,
     pub conflicts: u32,
+    /// How many tasks are claimed, here or by teammates.
+    pub claims: u32,
 }
 
 /// What a transport needs to know of a shared workflow.
@@ -169,6 +171,7 @@ fn status_of(rows: Rows, workflow: Workflow, share: Share) -> Result<ShareStatus
         + rows.count_own_entries_after(workflow.uuid, progress.cursor)?;
     let trouble = progress.trouble.filter(|_| !share.is_stopped);
     Ok(ShareStatus {
+        claims: rows.claim_count(workflow.uuid)?,
         state: match () {
             () if share.is_stopped => SyncState::Stopped,
             () if trouble.is_some() => SyncState::Failed,

@@ -47,6 +47,13 @@ impl Rows<'_> {
         self.execute("UPDATE agents SET tag = ?2 WHERE handle = ?1", [handle, tag])
     }
 
+    pub(crate) fn claim_count(self, workflow: Uuid) -> Result<u32> {
+        let sql = format!(
+            "SELECT count(*) FROM tasks WHERE workflow = ?1 AND {IN_PROGRESS} AND holder IS NOT NULL"
+        );
+        self.one(&sql, [workflow], first_column)
+    }
+
     /// Each task that an agent has in progress, with that agent's pulse. People have none, and
     /// a teammate's agent is watched by its own machine.
     pub(crate) fn pulses(self, workflow: Uuid) -> Result<Vec<(Uuid, Pulse)>> {

@@ -198,10 +198,13 @@ impl Rows<'_> {
         self.links_where(&format!("workflow = ?1 AND {IN_PROGRESS} AND holder IS NULL"), [workflow])
     }
 
-    /// While a task has open subtasks, the work is theirs.
+    /// With files of their own or their parent's. While a task has open subtasks, the work is theirs.
     pub(crate) fn tasks_in_progress_with_files(self, workflow: Uuid) -> Result<Vec<Task>> {
-        let condition =
-            format!("workflow = ?1 AND {IN_PROGRESS} AND open_subtasks = 0 AND files <> '[]'");
+        let condition = format!(
+            "workflow = ?1 AND {IN_PROGRESS} AND open_subtasks = 0 AND (files <> '[]'
+                 OR EXISTS (SELECT 1 FROM tasks AS above WHERE above.uuid = tasks.parent
+                            AND above.files <> '[]'))"
+        );
         self.tasks_where(&condition, [workflow])
     }
 

@@ -81,6 +81,8 @@ pub enum FindingKind {
     HoldsRows,
     /// A Markdown table that may list tasks, and is kept as text.
     UnreadTable,
+    /// A plain bullet among a checklist's items, which is kept as text.
+    NoBox,
 }
 
 impl FindingKind {
@@ -191,6 +193,10 @@ impl fmt::Display for Finding {
                 "its cell under {detail} holds what look like whole rows. If they are, remove or \
                  double the quote that opens it"
             ),
+            NoBox => {
+                "has no checkbox, so it is text in a description. Give it `[ ]` to make a task"
+                    .to_owned()
+            }
             UnreadTable => {
                 "this table was kept as text. To make tasks of its rows, import it from a file of \
                  its own"

@@ -265,3 +265,13 @@ fn a_remark_that_names_one_other_item_is_a_dependency() {
     let waits = json!([null, ["task-1"], ["task-2"], null, null, null, null]);
     assert_eq!((column(&workflow, "dependencies"), findings), (waits, vec![]));
 }
+
+#[test]
+fn a_bullet_with_no_box_among_the_items_is_listed_unless_it_heads_some() {
+    let text = "- [ ] One\n  - a detail\n- Rotate the key\n- [ ] Two\n- Later\n  - [ ] Three\n\n- A note\n";
+    let (workflow, findings) = imported(text);
+    assert_eq!(
+        (column(&workflow, "name"), findings),
+        (json!(["One", "Two", "Three"]), vec![NoBox])
+    );
+}

@@ -141,8 +141,9 @@ fn update(store: &mut Store, call: &Call) -> Result<Written> {
     written(store.update_progress(&call.caller, call.workflow(), call.task(), &update)?, |done| {
         let in_review = in_review(&done.workflow_id, done.task_id);
         let message = match done.status {
-            Status::Blocked if done.is_bystander => Some(
-                "Ask the user here, and pass on their answer as a note with status in_progress.",
+            Status::Blocked if !done.notes_answer => Some(
+                "It waits for the user. Ask them here, and pass on their word as a note with \
+                 status in_progress. Or claim another task.",
             ),
             Status::Blocked => Some(
                 "Ask the user here: your next note on this task counts as their answer. Or call \

@@ -143,6 +143,8 @@ export const transfer = {
       "This column is read as the tasks’ names, and {{detail}} is kept in their descriptions.",
     filled_down:
       "This column is read as merged cells, so {{detail}} of its blanks take the group above.",
+    no_box:
+      "It has no checkbox, so it is kept as text in a description. Give it [ ] to make a task.",
     continued: "It has no name, so its text is added to {{detail}}.",
     holds_rows:
       "Its cell under {{detail}} holds what look like whole rows. If they are, remove or double the quote that opens it.",

@@ -68,6 +68,8 @@ export const sharing: typeof english = {
     unsent_one: "有 {{count}} 项改动尚未发出。改动会留在本机，重新共享后队友才能收到。",
     unsent_other: "有 {{count}} 项改动尚未发出。改动会留在本机，重新共享后队友才能收到。",
     stoppedNow: "“{{name}}”已停止同步。本机保留完整副本，远程仓库中已有的内容不变。",
+    leftClaimed_one: "队友不会收到通知，进行中的 {{count}} 个任务可能被重复执行。",
+    leftClaimed_other: "队友不会收到通知，进行中的 {{count}} 个任务可能被重复执行。",
     leftUnsent_one: "有 {{count}} 项改动尚未发出。",
     leftUnsent_other: "有 {{count}} 项改动尚未发出。",
   },

@@ -136,6 +136,7 @@ export const transfer: typeof english = {
     now_waits: "它已存在，现在还要等待 {{detail}}。",
     read_as_names: "这一列按任务名称处理，{{detail}} 保留在描述中。",
     filled_down: "这一列按合并单元格处理，有 {{detail}} 个空白沿用上方的分组。",
+    no_box: "它没有复选框，因此作为文字保留在描述中。加上 [ ] 即可成为任务。",
     continued: "它没有名称，其内容已并入 {{detail}}。",
     holds_rows:
       "它在 {{detail}} 列的单元格中似乎包含了整行内容。若是如此，请删除开头的引号，或把它写成两个。",

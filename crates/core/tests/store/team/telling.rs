@@ -53,6 +53,18 @@ fn sharing_moving_and_stopping_are_told_once_and_are_no_change_to_undo_or_send()
 }
 
 #[test]
+fn a_stopped_copy_counts_the_claims_that_were_open_on_either_side() {
+    let mut team =
+        Team::with_tasks(json!([{ "name": "Form" }, { "name": "Check" }, { "name": "Ship" }]));
+    for copy in [ANN, BO] {
+        team.stores[copy].claim_task(&agent(), PLAN, &from(json!({}))).unwrap();
+        team.ann_then_bo();
+    }
+    team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
+    assert_eq!(team.stores[ANN].share_status(&agent(), "Plan").unwrap().unwrap().claims, 2);
+}
+
+#[test]
 fn undo_says_when_the_change_in_its_way_is_a_teammates() {
     type Work = fn(&mut Team);
     let theirs: [(Work, &str); 4] = [
@@ -150,16 +162,18 @@ fn a_change_that_loses_in_another_persons_repair_is_still_its_authors() {
 }
 
 #[test]
-fn a_task_made_of_a_conflict_goes_back_to_its_group() {
+fn a_task_made_of_a_conflict_goes_back_to_its_group_and_parent() {
     for (deleter, editor) in [(ANN, BO), (BO, ANN)] {
-        let mut team =
-            Team::with_tasks(json!([{ "name": "Form", "group": "Front" }, { "name": "Check" }]));
+        let mut team = Team::with_tasks(
+            json!([{ "name": "Form", "group": "Front", "parent": "Check" }, { "name": "Check" }]),
+        );
         team.stores[deleter].delete_task(&agent(), PLAN, "1").unwrap();
         team.edit(editor, "1", json!({ "description": "Two fields" }));
         let conflict = team.ann_then_bo().remove(0);
         team.stores[editor].settle_conflict("Plan", &conflict.id, Settlement::Take).unwrap();
         let grouped = team.stores[editor].detail(&agent(), PLAN, None, Some("Front")).unwrap();
-        assert_eq!(json!(grouped.tasks)[0]["description"], "Two fields");
+        let task = &json!(grouped.tasks)[0];
+        assert_eq!([&task["description"], &task["parent"]], ["Two fields", "task-2"]);
     }
 }
 

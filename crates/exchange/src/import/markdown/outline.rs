@@ -54,6 +54,8 @@ pub(in crate::import) struct Outline<'a> {
     pub(super) code_blocks: Vec<Vec<&'a str>>,
     /// Checkboxes in code and comments, each with its line.
     pub(super) hidden: Vec<(usize, Kind, &'a str)>,
+    /// Plain bullets that carry on a list of items and have none under them, each with its line.
+    pub(super) unboxed: Vec<(usize, &'a str)>,
 }
 
 impl<'a> Outline<'a> {
@@ -179,7 +181,11 @@ impl<'a> Scanner<'a> {
             self.add_item(checkbox, depth, number);
             self.previous = Previous::Item;
         } else {
+            let is_in_list = !self.open.is_empty() && self.previous != Previous::Gap;
             self.add_text(line, depth);
+            let bullet = after_bullet(line).filter(|_| is_in_list && self.open.is_empty());
+            let bullet = bullet.filter(|text| text.starts_with(char::is_alphanumeric));
+            self.outline.unboxed.extend(bullet.map(|text| (number, text)));
         }
     }
 
@@ -233,6 +239,9 @@ impl<'a> Scanner<'a> {
     fn add_item(&mut self, checkbox: Checkbox<'a>, depth: usize, line: usize) {
         self.close_down_to(depth);
         self.label.take_if(|label| label.depth >= depth);
+        if let Some(label) = self.label {
+            self.outline.unboxed.pop_if(|(_, text)| text.contains(label.text));
+        }
         let parent = self.open.last().copied();
         self.open.push(self.outline.items.len());
         self.outline.items.push(Item {
