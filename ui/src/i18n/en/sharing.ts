@@ -73,9 +73,8 @@ export const sharing = {
       "{{count}} changes have not been sent. They stay here, and teammates get them only if you share again.",
     stoppedNow:
       "“{{name}}” is no longer synced. It is whole here, and the remote keeps what it has.",
-    leftClaimed_one: "Teammates are not told, so the task in progress may be done twice.",
-    leftClaimed_other:
-      "Teammates are not told, so the {{count}} tasks in progress may be done twice.",
+    leftClaimed_one: "Teammates are not told, so {{count}} task in progress may be done twice.",
+    leftClaimed_other: "Teammates are not told, so {{count}} tasks in progress may be done twice.",
     leftUnsent_one: "{{count}} change had not been sent.",
     leftUnsent_other: "{{count}} changes had not been sent.",
   },
