@@ -9,8 +9,9 @@ use tokio::time::{Instant, sleep};
 use workflow_core::{Result, Store};
 
 use crate::confirming::confirmed;
+use crate::reply::add_warning;
 use crate::stores::{Stores, Work};
-use crate::tools::{Call, Reply, Tool};
+use crate::tools::{Call, Reply, Served, Tool};
 
 /// Looking, rather than listening, also notices what writes nothing: an agent that has died.
 const LOOK_EVERY: Duration = Duration::from_millis(40);
@@ -25,15 +26,18 @@ pub(crate) async fn answer(
         stores.save_counts();
     }
     let started = Instant::now();
-    let mut call = Arc::new(call);
+    // Only a claim's first try guesses its workflow.
+    let (mut call, mut of_guess) = (Arc::new(call), None::<String>);
     loop {
         let asking = call.clone();
         let attempt = move |store: &mut Store| tool.serve(store, &asking);
-        let (reply, account) = stores.run(tool.work(&call), attempt).await?;
+        let Served { reply, account, warning } = stores.run(tool.work(&call), attempt).await?;
+        of_guess = of_guess.or(warning);
         let is_shared = reply.provisional.is_some();
         let Reply { value, wait, .. } = confirmed(stores, tool, &call, reply).await?;
         stores.keep_in_sync();
-        let served = |value: Value| {
+        let served = |mut value: Value| {
+            of_guess.iter().for_each(|warning| add_warning(&mut value, warning.as_str()));
             account.inspect(|account| stores.count(*account, tool.name, &value));
             Ok(value)
         };

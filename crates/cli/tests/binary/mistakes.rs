@@ -335,11 +335,10 @@ fn the_terminal_takes_ready_names_a_setting_and_points_to_the_archive() {
 }
 
 #[test]
-fn a_completions_files_are_taken_as_modified() {
+fn a_completions_files_are_pointed_to_the_two_lists() {
     let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    sidecar.call("complete_task", json!({ "task_id": 1, "files": ["web/c.css"] }));
-    let output = sidecar.call("get_task_output", json!({ "task_id": 1 }));
-    assert_eq!(output["modified_files"], json!(["web/c.css"]));
+    let done = sidecar.call("complete_task", json!({ "task_id": 1, "files": ["web/c.css"] }));
+    assert_mentions(&done["warnings"], &["'files'", "created_files", "modified_files"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What an agent is told of things that it did not see happen.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use workflow_core::Store;
 use workflow_core::plan::{Status, TaskChange, TaskId};
 
@@ -16,12 +16,16 @@ fn a_guess_that_leaves_a_finished_plan_says_so_once() {
     let calls = [
         ("add_task", json!({ "task": "C" }), "warnings"),
         ("get_detail", json!({}), "warnings"),
+        ("complete_task", json!({ "task_id": 1, "agent": "claude" }), "warnings"),
+        ("claim_task", json!({ "task_id": 2, "wait_seconds": 1 }), "warnings"),
         ("get_task_output", json!({ "task_id": 1 }), "message"),
     ];
     for (tool, arguments, field) in calls {
         let (scratch, mut sidecar) = with_plan(json!(["A"]));
         scratch.shell_in("shop").run(&["create", "Other", "B"]);
+        scratch.shell_in("shop").run(&["add", "Other", "Later", "--after", "1"]);
         sidecar.call("complete_task", json!({ "workflow_id": "Plan", "task_id": 1 }));
+        assert!(sidecar.call("search", json!({ "query": "Later" }))["warnings"].is_null());
         let reply = sidecar.attempt(tool, arguments);
         assert_mentions(&reply[field], &["went to", "'Other'", "'Plan'", "pass its id"]);
         assert!(sidecar.call("get_detail", json!({}))["warnings"].is_null());
@@ -132,9 +136,11 @@ fn a_checkpoint_does_not_lift_the_users_hold() {
     let mut hold =
         || store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Blocked), None);
     hold().unwrap();
-    for note in ["Half done.", "Nearly done."] {
-        let told =
-            holder.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": note }));
+    for (note, status) in [("Half done.", Some("in_progress")), ("Nearly done.", None)] {
+        let told = holder.call(
+            "update_progress",
+            json!({ "task_id": 1, "agent": agent, "note": note, "status": status }),
+        );
         assert_eq!(told["task_status"], "blocked");
         assert_mentions(&told, &["on hold, so stop work", "status in_progress"]);
     }
@@ -158,10 +164,17 @@ fn an_answer_that_was_undone_is_not_replaced_by_a_checkpoint() {
     };
     say("Drop the table?", Some("blocked"));
     scratch.shell_in("shop").run(&["answer", "Plan", "1", "Yes."]);
-    scratch.shell_in("shop").run(&["undo"]);
+    assert_mentions(&say("Starting.", None)["warnings"], &["answered 'Drop the table?': Yes."]);
+    let answer = scratch.shell_in("shop").run(&["history", "-n", "2", "--json"]);
+    let answer =
+        serde_json::from_str::<Value>(&answer).unwrap()["history"][1]["position"].to_string();
+    scratch.shell_in("shop").run(&["undo", &answer]);
     let told = say("Writing the DROP now.", None);
     assert_eq!(told["task_status"], "blocked");
     assert_mentions(&told["warnings"], &["do not act on an earlier answer", "Drop the table?"]);
+
+    scratch.shell_in("shop").run(&["redo", &answer]);
+    assert_mentions(&say("Idle.", None)["warnings"], &["lifted the hold", "Yes."]);
 
     say("Keep it after all?", Some("blocked"));
     assert_eq!(say("Keep it.", None)["task_status"], "in_progress");

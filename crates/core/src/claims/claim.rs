@@ -196,6 +196,10 @@ fn claim(
             let budget = request.max_tokens.unwrap_or(DEFAULT_BRIEFING_TOKENS);
             let briefing =
                 brief_agent(rows, caller, workflow, &task, budget, &mut agent.knows, known)?;
+            if !briefing.thread.answers.is_empty() && briefing.thread.question.is_none() {
+                agent.note_answer(rows, &task)?;
+            }
+            agent.note_hold(&task, false);
             if briefing.thread.answers.last().is_some_and(|answer| answer.sent_back) {
                 claimed.message.get_or_insert(SENT_BACK.to_owned());
             }

@@ -35,12 +35,24 @@ impl Agent {
         if !self.is_briefed_and_at(task) {
             return Ok(());
         }
-        let Thread { mut answers, from_user, .. } = Thread::of(writer.rows(), task.uuid)?;
-        if let Some(last) = answers.pop().filter(|last| !self.knows.has(last)) {
+        let Thread { mut answers, from_user, question, .. } = Thread::of(writer.rows(), task.uuid)?;
+        // After a hold, the same answer is news again.
+        let is_released = task.status == Status::InProgress && self.knows_of_hold(task);
+        if is_released {
+            self.note_hold(task, false);
+            writer.warn(format!("The user has lifted the hold on {}.", task.id));
+        }
+        if let Some(last) = answers.pop().filter(|last| is_released || !self.knows.has(last)) {
             self.knows.learn(&last);
-            let Answer { sent_back, answer, .. } = last.shortened();
-            let deed = if sent_back { "sent back" } else { "answered the question on" };
-            writer.warn(format!("The user has {deed} {}: {answer}", task.id));
+            if question.is_none() {
+                self.note_answer(writer.rows(), task)?;
+            }
+            let Answer { sent_back, answer, question } = last.shortened();
+            writer.warn(match question {
+                Some(asked) => format!("The user has answered {}: {answer}", quote(&asked)),
+                None if sent_back => format!("The user has sent back {}: {answer}", task.id),
+                None => format!("The user has said of {}: {answer}", task.id),
+            });
         }
         for note in &from_user[from_user.len().saturating_sub(NOTES_TOLD)..] {
             if !self.knows.has(note) {

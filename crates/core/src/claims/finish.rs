@@ -2,7 +2,6 @@
 //! on to the next task.
 
 use super::claim::{Granted, claim_next, other_claims, warn_of_other_claims};
-use super::hold::users_hold;
 use super::holding::already_finished;
 use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
 use crate::context::{DependencyOutput, Output, learn_outlines};
@@ -296,7 +295,7 @@ fn warn_of_open_question(writer: &mut Writer, caller: &Caller, task: &Task) -> R
             task.id,
             excerpt(&question)
         ));
-    } else if caller.actor != Actor::Person && users_hold(writer.rows(), task)?.is_some() {
+    } else if caller.actor != Actor::Person && task.holder.is_some() {
         writer.warn(format!(
             "{} was completed although the user had put it on hold. Tell them so.",
             task.id

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::hold::users_hold;
 use super::holding::already_finished;
 use super::notes::signer;
 use super::person::resume;
@@ -16,7 +15,7 @@ use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
 use crate::schedule::TaskLink;
-use crate::store::Writer;
+use crate::store::{Rows, Writer};
 use crate::wording::excerpt;
 use crate::{Actor, Caller, Caveat, Code, Error, Outcome, Result, Store, limits};
 
@@ -77,30 +76,33 @@ impl Store {
                 }
                 standing => standing,
             };
-            // Its holder's routine note must not lift what the user did behind its back.
-            let is_at_work = matches!(standing, Standing::Holder(_) | Standing::Uncertain { .. });
-            let is_routine = is_at_work && update.status.is_none() && caller.actor != Actor::Person;
-            let hold = if is_routine { users_hold(rows, &task)? } else { None };
+            let hold = unheeded_hold(rows, caller, &task, update, &standing)?;
             let is_answer = hold.is_none() && is_answer(writer, caller, &task, update, &standing);
             let is_unclaimed = matches!(standing, Standing::Free);
             let notes_answer = hold.is_none() && !matches!(standing, Standing::Bystander { .. });
-            hold.into_iter().for_each(|hold| writer.warn(hold));
             let mut agent = speaker(writer, caller, &task, identity, standing)?;
             if let Some(agent) = &mut agent {
                 agent.hear_of_edits(writer, &task, "Read it again before you go on.");
                 if answer_already_given(writer, caller, &task, update)?.is_none() {
                     agent.hear_from_user(writer, &task)?;
                 }
-                if is_answer {
+                if let Some(hold) = &hold {
+                    agent.note_hold(&task, true);
+                    writer.warn(hold);
+                } else if is_answer {
                     let question = Thread::of(rows, task.uuid)?.question;
                     let answer = update.note.clone();
                     agent.knows.learn(&Answer { question, sent_back: false, answer });
+                    agent.note_answer(rows, &task)?;
                 }
                 agent.check_in(writer, caller)?;
             }
             let status = if is_answer {
                 add_note(writer, caller, task.uuid, NoteKind::Answer, &update.note)?;
                 resume(writer, &task)?
+            } else if hold.is_some() {
+                add_note(writer, caller, task.uuid, NoteKind::Checkpoint, &update.note)?;
+                task.status
             } else {
                 apply(writer, caller, &task, update)?
             };
@@ -163,6 +165,23 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
         }
         Some(_) => Ok(()),
     }
+}
+
+/// The holder lifts the user's hold only with `in_progress`, and once it has been told of it.
+fn unheeded_hold(
+    rows: Rows,
+    caller: &Caller,
+    task: &Task,
+    update: &ProgressUpdate,
+    standing: &Standing,
+) -> Result<Option<String>> {
+    let Standing::Holder(holder) = standing else { return Ok(None) };
+    let goes_on = match update.status {
+        None => true,
+        Some(Status::InProgress) => !holder.knows_of_hold(task),
+        Some(_) => false,
+    };
+    if goes_on && caller.actor != Actor::Person { holder.users_hold(rows, task) } else { Ok(None) }
 }
 
 /// A note on a blocked task answers it, unless it is some other agent's passing remark.

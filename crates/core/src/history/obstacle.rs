@@ -19,14 +19,33 @@ fn overtaken_by_teammate(subject: String) -> Error {
     Error::new(Code::Conflict, reason).because(Cause::OvertakenByTeammate { subject })
 }
 
-/// Fails, naming the record. `fields` are those that differ, or none if it is in the way as a whole.
-pub(super) fn refuse<T>(writer: &Writer, entity: Entity, uuid: Uuid, fields: &[&str]) -> Result<T> {
+/// What has happened to a record that an undo needs as it was.
+pub(super) enum Obstacle<'a> {
+    /// These fields differ, or it is gone.
+    Fields(&'a [&'a str]),
+    /// It was made or removed, or something now hangs on it.
+    Whole,
+    /// It hangs on this task, which is to go.
+    HangsOn(Uuid),
+}
+
+/// Fails, naming the record.
+pub(super) fn refuse<T>(writer: &Writer, entity: Entity, uuid: Uuid, why: Obstacle) -> Result<T> {
     let subject = Names::new(writer.rows(), writer.workflow).of(entity, uuid)?.to_string();
+    let uuid = if let Obstacle::HangsOn(task) = why { task } else { uuid };
     let is_in_the_way = |change: &Change| {
-        let is_removal = change.after.is_none();
-        fields.is_empty()
-            || (change.entity, change.uuid) == (entity, uuid)
-                && (is_removal || fields.iter().any(|field| change.touches(field)))
+        let is_whole = change.before.is_none() || change.after.is_none();
+        let mut fields = change.after.iter().flat_map(|after| after.keys());
+        match why {
+            Obstacle::Fields(names) => {
+                (change.entity, change.uuid) == (entity, uuid)
+                    && (is_whole || names.iter().any(|name| change.touches(name)))
+            }
+            _ => {
+                change.uuid == uuid && is_whole
+                    || fields.any(|it| change.refers_to(it) == Some(uuid))
+            }
+        }
     };
     // The team's context reaches a project through a merge's own entry.
     let is_theirs = |entry: &&Entry| entry.person.is_some() || entity == Entity::ContextItem;

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::obstacle::refuse;
+use super::obstacle::{Obstacle, refuse};
 use super::{Change, Entity, Fields, fields_of, record_from, whole};
 use crate::claims::{Note, NoteKind, remember_who_left, warn_of_started_dependents};
 use crate::context::Item;
@@ -18,7 +18,7 @@ use crate::{Caller, Result};
 
 /// Fails, naming the record, unless `holds`.
 fn require(writer: &Writer, holds: bool, entity: Entity, uuid: Uuid) -> Result<()> {
-    if holds { Ok(()) } else { refuse(writer, entity, uuid, &[]) }
+    if holds { Ok(()) } else { refuse(writer, entity, uuid, Obstacle::Whole) }
 }
 
 fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
@@ -38,7 +38,12 @@ fn as_before<R: Record + DeserializeOwned>(
         (_, Some(after)) => after.iter().all(|(name, value)| fields.get(name) == Some(value)),
     };
     if !is_as_left {
-        return refuse(writer, change.entity, change.uuid, &differing(change, &fields));
+        return refuse(
+            writer,
+            change.entity,
+            change.uuid,
+            Obstacle::Fields(&differing(change, &fields)),
+        );
     }
     let Some(before) = &change.before else { return Ok(None) };
     fields.extend(before.clone());
@@ -149,7 +154,7 @@ impl Reversal {
 
     fn remove_task(&mut self, writer: &mut Writer, task: &Task) -> Result<()> {
         if let Some(dependent) = writer.dependents_of(task.uuid)?.first() {
-            return refuse(writer, Entity::Task, dependent.uuid, &[]);
+            return refuse(writer, Entity::Task, dependent.uuid, Obstacle::HangsOn(task.uuid));
         }
         let notes = writer.notes(task.uuid)?;
         let is_bare = notes.iter().all(|note| note.kind == NoteKind::Left)
@@ -185,7 +190,7 @@ impl Reversal {
         }
         for task in self.removed {
             if let Some(orphan) = writer.some_subtasks(task)?.first() {
-                return refuse(writer, Entity::Task, orphan.uuid, &["parent"]);
+                return refuse(writer, Entity::Task, orphan.uuid, Obstacle::HangsOn(task));
             }
         }
         let mut present = Vec::new();

@@ -1,6 +1,6 @@
 //! Undo and redo. Each is a new entry, which reverses the latest of those about one change.
 
-use super::obstacle::{overtaken, refuse};
+use super::obstacle::{Obstacle, overtaken, refuse};
 use super::reverse::Reversal;
 use super::{Action, Change, Entity, Entry};
 use crate::plan::{Workflow, refuse_archived};
@@ -57,7 +57,11 @@ impl Store {
                 writer.reverts = Some(position);
                 reverse(writer, entry)?;
             }
-            if writer.has_changes() { Ok(()) } else { refuse(writer, entity, uuid, &[]) }
+            if writer.has_changes() {
+                Ok(())
+            } else {
+                refuse(writer, entity, uuid, Obstacle::Whole)
+            }
         })
     }
 }

@@ -196,14 +196,6 @@ impl Rows<'_> {
         self.optional(&sql, params![workflow, format!("\"uuid\":\"{record}\"")], read_entry)
     }
 
-    pub(crate) fn last_entry_blocking(self, workflow: Uuid, task: Uuid) -> Result<Option<Entry>> {
-        let sql = format!(
-            r#"{SELECT} WHERE workflow = ?1 AND action <> 'merge' AND instr(changes, ?2)
-               AND instr(changes, '"status":"blocked"') ORDER BY position DESC LIMIT 1"#
-        );
-        self.optional(&sql, params![workflow, format!("\"uuid\":\"{task}\"")], read_entry)
-    }
-
     /// Those after `position` that a sync brought or made, and that mention a record.
     pub(crate) fn synced_entries_naming(self, record: Uuid, position: i64) -> Result<Vec<Entry>> {
         let sql = format!("{SELECT} WHERE position > ?1 AND NOT ({IS_OWN}) AND instr(changes, ?2)");

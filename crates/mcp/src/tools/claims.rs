@@ -74,7 +74,7 @@ pub(super) const TOOLS: &[Tool] = &[
             field("summary", Kind::Text),
             field("decisions", Kind::Texts).also(&["key_decisions"]),
             field("created_files", Kind::Names),
-            field("modified_files", Kind::Names).also(&["files", "changed_files"]),
+            field("modified_files", Kind::Names),
             AGENT,
             CLAIM_NEXT,
             MAX_TOKENS.unlisted(),

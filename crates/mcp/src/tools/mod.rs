@@ -116,8 +116,8 @@ pub(crate) struct Call {
 impl Call {
     /// Whether nothing in it says which workflow it is about.
     fn leaves_workflow_open(&self, tool: &Tool) -> bool {
-        let is_given = |field: Field| tool.takes(field) && self.arguments.has(field.name);
-        tool.takes(WORKFLOW) && !is_given(WORKFLOW) && !is_given(AGENT)
+        let agent = self.arguments.optional(AGENT.name).filter(|_| tool.takes(AGENT));
+        tool.takes(WORKFLOW) && self.workflow().is_none() && !agent.is_some_and(has_shape_of_handle)
     }
 
     pub(crate) fn may_claim(&self, tool: &Tool) -> bool {
@@ -175,6 +175,14 @@ pub(crate) struct Reply {
     pub wait: Option<Wait>,
     /// A claim that the reply tells of, and that the remote has yet to confirm.
     pub provisional: Option<Provisional>,
+}
+
+pub(crate) struct Served {
+    pub reply: Reply,
+    /// The workflow that the call was about.
+    pub account: Option<Account>,
+    /// That this is another than the caller may think.
+    pub warning: Option<String>,
 }
 
 impl Tool {
@@ -236,17 +244,16 @@ impl Tool {
         Ok(arguments)
     }
 
-    /// A call as a client made it. Also returns the workflow that it was about.
-    pub(crate) fn serve(&self, store: &mut Store, call: &Call) -> Result<(Reply, Option<Account>)> {
+    /// A call as a client made it.
+    pub(crate) fn serve(&self, store: &mut Store, call: &Call) -> Result<Served> {
         let (result, account) = (self.call(store, call), Account::of_last_call(store));
+        // A search covers every workflow, whichever its tokens are counted under.
+        let followed = account.filter(|_| search::TOOLS.iter().all(|tool| tool.name != self.name));
         let is_guess = call.leaves_workflow_open(self);
-        match (result, account.and_then(|account| call.trail.follow(store, account, is_guess))) {
-            (result, None) => Ok((result?, account)),
+        let warning = followed.and_then(|account| call.trail.follow(store, account, is_guess));
+        match (result, warning) {
             (Err(error), Some(warning)) => Err(error.followed_by(warning)),
-            (Ok(mut reply), Some(warning)) => {
-                reply::add_warning(&mut reply.value, warning);
-                Ok((reply, account))
-            }
+            (result, warning) => Ok(Served { reply: result?, account, warning }),
         }
     }
 

@@ -100,6 +100,21 @@ fn undo_still_points_to_ones_own_later_change_where_that_is_the_way() {
 }
 
 #[test]
+fn undo_does_not_blame_a_teammate_who_only_touched_the_task_that_waits() {
+    let mut team = one_task();
+    team.add(ANN, json!({ "name": "Check" }));
+    let added = last_own(&team, ANN);
+    team.edit(ANN, "1", json!({ "dependencies": ["2"] }));
+    team.edit(BO, "1", json!({ "priority": "low" }));
+    team.stores[BO].leave_note("Plan", id(1), "His").unwrap();
+    team.ann_then_bo();
+    assert_eq!(
+        cause_of(team.stores[ANN].undo(added)),
+        Cause::Overtaken { subject: "task-1".into() }
+    );
+}
+
+#[test]
 fn undo_of_an_edit_that_lost_to_a_teammates_says_so() {
     let mut team = one_task();
     team.edit(ANN, "1", json!({ "name": "Hers" }));
