@@ -102,8 +102,9 @@ fn resume_work(workflow: Option<&str>) -> String {
         "Carry on with my Workflow Manager plan.\n\n\
          1. Call workflow_get_current_task with {arguments}. If it lists several workflows, ask \
          me which.\n\
-         2. Tell me in a few lines where the plan stands. Put to me any question or review that \
-         waits, and pass on my answers as notes with workflow_update_progress (status in_progress).\n\
+         2. Tell me in a few lines where the plan stands. Put to me any question that waits, and \
+         pass on my answers as notes with workflow_update_progress (status in_progress). Name any \
+         review that waits: only I can approve it.\n\
          3. Call workflow_claim_task: it gives you a task whose agent has stopped, or else the \
          next one. For a task still held by a conversation of mine that has ended, add its \
          task_id and takeover: true. If you cannot tell whether it has ended, ask me.\n\

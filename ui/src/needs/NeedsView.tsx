@@ -19,6 +19,9 @@ import { NeedTitle } from "./NeedTitle";
 import { isConflict, type Listed, type ListedNeed, useDatedNeeds } from "./needs";
 import "./needs.css";
 
+/** The task's panel has the rest. */
+const SHOWN_FILES = 12;
+
 /** Rows keep their places while the view is open, and one that holds a reply stays though it is settled. */
 function useSteadyNeeds(needs: Listed[], takesNew: boolean): Listed[] {
   const shown = useRef<Listed[]>([]);
@@ -130,16 +133,7 @@ function NeedCard({ need }: { need: ListedNeed }) {
         )}
         {text && <RichText text={text} />}
         <Facts title={t("field.decisions")} items={need.decisions} />
-        {need.files.length > 0 && (
-          <div className="need-facts">
-            <h3>{t("field.files")}</h3>
-            <p className="need-files">
-              {[...new Set(need.files)].map((path) => (
-                <Path key={path} path={path} />
-              ))}
-            </p>
-          </div>
-        )}
+        <Files paths={[...new Set(need.files)]} />
         <Facts title={t("field.acceptance")} items={acceptance} />
       </Reply>
     </article>
@@ -156,6 +150,23 @@ function Facts({ title, items }: { title: string; items: string[] }) {
           <li key={item}>{item}</li>
         ))}
       </ul>
+    </div>
+  );
+}
+
+function Files({ paths }: { paths: string[] }) {
+  if (paths.length === 0) return null;
+  return (
+    <div className="need-facts">
+      <h3>{t("field.files")}</h3>
+      <p className="need-files">
+        {paths.slice(0, SHOWN_FILES).map((path) => (
+          <Path key={path} path={path} />
+        ))}
+        {paths.length > SHOWN_FILES && (
+          <span className="count">{`+${paths.length - SHOWN_FILES}`}</span>
+        )}
+      </p>
     </div>
   );
 }

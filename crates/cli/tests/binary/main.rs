@@ -16,6 +16,7 @@ mod exporting;
 mod faults;
 mod forgiving;
 mod go_server;
+mod guesses;
 mod handles;
 mod importing;
 mod isolation;

@@ -12,41 +12,6 @@ fn by_hand(scratch: &Scratch) -> (Store, TaskId) {
 }
 
 #[test]
-fn a_guess_that_leaves_a_finished_plan_says_so_once() {
-    let calls = [
-        ("add_task", json!({ "task": "C" }), "warnings"),
-        ("get_detail", json!({}), "warnings"),
-        ("complete_task", json!({ "task_id": 1, "agent": "claude" }), "warnings"),
-        ("claim_task", json!({ "task_id": 2, "wait_seconds": 1 }), "warnings"),
-        ("get_task_output", json!({ "task_id": 1 }), "message"),
-    ];
-    for (tool, arguments, field) in calls {
-        let (scratch, mut sidecar) = with_plan(json!(["A"]));
-        scratch.shell_in("shop").run(&["create", "Other", "B"]);
-        scratch.shell_in("shop").run(&["add", "Other", "Later", "--after", "1"]);
-        sidecar.call("complete_task", json!({ "workflow_id": "Plan", "task_id": 1 }));
-        assert!(sidecar.call("search", json!({ "query": "Later" }))["warnings"].is_null());
-        let reply = sidecar.attempt(tool, arguments);
-        assert_mentions(&reply[field], &["went to", "'Other'", "'Plan'", "pass its id"]);
-        assert!(sidecar.call("get_detail", json!({}))["warnings"].is_null());
-    }
-}
-
-#[test]
-fn going_on_to_a_plan_of_ones_own_making_or_naming_needs_no_warning() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    sidecar.call("complete_task", json!({ "task_id": 1 }));
-    for (tool, arguments) in [
-        ("create", json!({ "feature_name": "Next", "tasks": ["B"] })),
-        ("get_detail", json!({})),
-        ("get_detail", json!({ "workflow_id": "Plan" })),
-        ("get_detail", json!({ "workflow_id": "Next" })),
-    ] {
-        assert!(sidecar.call(tool, arguments)["warnings"].is_null(), "{tool}");
-    }
-}
-
-#[test]
 fn the_holder_hears_once_of_an_answer_that_was_given_elsewhere() {
     for tool in ["update_progress", "complete_task"] {
         let (scratch, mut holder) = with_plan(json!(["A"]));
@@ -115,16 +80,21 @@ fn the_commands_for_a_review_run_as_given_and_its_comment_reaches_later_tasks() 
     }
     let briefing = sidecar.call("claim_task", json!({}));
     assert_eq!(briefing["dependency_outputs"][0]["reworked_for"], "Half up");
+    assert_eq!(briefing["dependency_outputs"][0]["decisions"], json!(["Round half up"]));
+    assert_mentions(
+        &sidecar.call("get_task_output", json!({ "task_id": 1 }))["notes"],
+        &["Round down"],
+    );
 }
 
 #[test]
-fn a_subtask_is_briefed_with_the_tables_that_its_parent_names() {
-    let parent = json!({ "name": "A", "description": "Use the coupons table.", "subtasks": ["B"] });
+fn a_subtask_is_briefed_with_its_parents_acceptance_and_tables() {
+    let parent = json!({ "name": "A", "description": "Use the coupons table.", "acceptance": ["Single use"], "subtasks": ["B"] });
     let (_scratch, mut sidecar) = with_plan(json!([parent]));
     let ddl = "CREATE TABLE coupons (code text); CREATE TABLE orders (id int);";
     sidecar.call("add_db_schema", json!({ "ddl": ddl }));
     let briefing = sidecar.call("claim_task", json!({}));
-    assert_eq!(briefing["task"]["name"], "B");
+    assert_eq!(briefing["parent_task"]["acceptance"], json!(["Single use"]));
     assert_eq!(crate::support::keys(&briefing["db_schemas"]), ["coupons"]);
 }
 
@@ -190,7 +160,7 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
         .call("complete_task", json!({ "task_id": 1, "agent": agent, "notes": "Made the table." }));
     scratch.shell_in("shop").run(&["send-back", "Plan", "1", "A typo."]);
     let again = sidecar.call("claim_task", json!({ "agent": agent }));
-    assert_mentions(&again["message"], &["summary of the whole task"]);
+    assert_mentions(&again["message"], &["for the whole task"]);
     sidecar.call("complete_task", json!({ "task_id": 1, "agent": agent, "notes": "Fixed it." }));
     let (mut store, task) = by_hand(&scratch);
     store.leave_note("Plan", task, "Leave max_uses alone.").unwrap();
@@ -242,4 +212,29 @@ fn the_history_tells_of_dependencies_that_changed_along_with_a_field() {
     sidecar.call("edit_task", json!({ "task_id": 3, "priority": "low", "dependencies": [2] }));
     let history = scratch.shell_in("shop").run(&["history", "-n", "1"]);
     assert_mentions(history, &["priority to low", "now waits for task-2 in place of task-1"]);
+}
+
+#[test]
+fn a_note_that_was_no_answer_is_briefed_as_a_checkpoint_once_it_is_asked_again() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+    let question = json!({ "task_id": 1, "agent": agent, "status": "blocked", "note": "Which?" });
+    sidecar.call("update_progress", question.clone());
+    sidecar.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": "Drafted." }));
+    sidecar.call("update_progress", question);
+    scratch.shell_in("shop").run(&["answer", "Plan", "1", "The first."]);
+    let briefing = sidecar.call("claim_task", json!({ "agent": agent }));
+    assert_eq!(briefing["answers"], json!([{ "question": "Which?", "answer": "The first." }]));
+    assert_eq!(briefing["checkpoints"], json!(["Drafted."]));
+}
+
+#[test]
+fn a_file_that_was_created_and_then_modified_is_briefed_once() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A", { "name": "B", "dependencies": [1] }]));
+    let done = json!({ "task_id": 1, "created_files": ["a.sql"], "modified_files": ["a.sql"] });
+    sidecar.call("complete_task", done);
+    assert_eq!(
+        sidecar.call("claim_task", json!({}))["dependency_outputs"][0]["files"],
+        json!(["a.sql"])
+    );
 }

@@ -17,7 +17,7 @@ use crate::{Caller, Code, Error, Outcome, Result, Store};
 pub const LONGEST_WAIT_SECONDS: u64 = 50;
 
 const SENT_BACK: &str = "The user sent this back: see answers. When you complete it again, give a \
-                         summary of the whole task, since later tasks get only that.";
+                         summary and decisions for the whole task: they replace the earlier ones.";
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]

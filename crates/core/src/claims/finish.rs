@@ -1,18 +1,17 @@
 //! A completion as a step in an agent's loop: whose it is, whether it may stand, and who goes
 //! on to the next task.
 
+use super::address::{address, refuse_stray};
 use super::claim::{Granted, claim_next, other_claims, warn_of_other_claims};
 use super::holding::already_finished;
 use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
 use crate::context::{DependencyOutput, Output, learn_outlines};
 use crate::error::At;
-use crate::history::{self, Action};
-use crate::plan::{
-    Completed, Completion, Status, Task, Workflow, append_paragraph, complete, find_task,
-};
+use crate::history::Action;
+use crate::plan::{Completed, Completion, Status, Task, Workflow, append_paragraph, complete};
 use crate::store::Writer;
 use crate::wording::{excerpt, quote};
-use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
+use crate::{Actor, Caller, Error, Outcome, Result, Store, limits};
 
 impl Store {
     /// Completing a completed task adds to its output; the same completion changes nothing.
@@ -24,9 +23,13 @@ impl Store {
         task: &str,
         completion: &Completion,
     ) -> Result<Outcome<Completed>> {
+        let is_guess = workflow.is_none();
         let outcome = self.write(caller, Action::CompleteTask, |writer| {
             let (workflow, task, identity) = address(writer, caller, workflow, task, completion)?;
             let standing = Standing::of(writer.rows(), caller, &identity, &task)?;
+            if let (Standing::Bystander { holder }, true) = (&standing, is_guess) {
+                refuse_stray(writer.rows(), caller, &workflow, &task, holder)?;
+            }
             let refusal = match &standing {
                 _ if task.status == Status::Cancelled => Some(already_finished(&task)),
                 Standing::Displaced { caller, holder } => {
@@ -51,48 +54,6 @@ impl Store {
         }
         Ok(Outcome { value: completed, warnings, caveats, position })
     }
-}
-
-/// A retry with no handle goes to the workflow of its first attempt, which it may have ended
-/// and so could not guess again, and comes from the agent that the first attempt did.
-fn address(
-    writer: &mut Writer,
-    caller: &Caller,
-    named: Option<&str>,
-    task: &str,
-    completion: &Completion,
-) -> Result<(Workflow, Task, Identity)> {
-    let mut identity = Identity::of(writer.rows(), completion.agent.as_deref())?;
-    let mut first = None;
-    if identity.agent().is_none() && (named.is_none() || completion.claim_next) {
-        let request = (named, task, completion);
-        first = history::earlier_attempt(writer, caller, Action::CompleteTask, &request)?;
-    } else if named.is_none() {
-        identity.warn_if_left_behind(writer, caller)?;
-    }
-    let workflow = identity.workflow(named).or(first.as_ref().map(|first| first.workflow_id()));
-    let workflow =
-        writer.open_target(caller, workflow.as_deref()).map_err(|error| match error.code() {
-            Code::Conflict => error.followed_by("Your notes were not saved."),
-            _ => error,
-        })?;
-    let task = find_task(writer.rows(), &workflow, task)?;
-
-    // A task that was reopened or sent back since is being completed anew.
-    if let Some(first) = first.filter(|_| task.is_done()) {
-        if named.is_none() {
-            writer.warn(format!(
-                "The same call was made moments ago in workflow {}, so this one added nothing. \
-                 To complete a task of another workflow, pass its workflow_id.",
-                workflow.id()
-            ));
-        }
-        let agent = writer.agent(first.handle.as_deref().unwrap_or_default())?;
-        if let Some(agent) = agent.filter(|agent| !agent.is_elsewhere(writer.rows(), caller)) {
-            identity = Identity::Handle(agent);
-        }
-    }
-    Ok((workflow, task, identity))
 }
 
 fn refuse_displaced(writer: &Writer, agent: &Agent, holder: &Agent, task: &Task) -> Result<Error> {

@@ -4,11 +4,11 @@
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Agent, NoteKind, Thread};
-use crate::Result;
+use super::{Agent, NoteKind, ProgressUpdate, Standing, Thread};
 use crate::plan::{Status, Task};
 use crate::store::Rows;
 use crate::wording::excerpt;
+use crate::{Actor, Caller, Result};
 
 /// What an agent knows of a hold.
 #[derive(Serialize)]
@@ -23,10 +23,27 @@ fn last_question(rows: Rows, task: &Task) -> Result<Option<Uuid>> {
     Ok(rows.notes_of_kind(task.uuid, NoteKind::Question)?.pop().map(|note| note.uuid))
 }
 
+/// The holder lifts the user's hold only with `in_progress`, and once it has been told of it.
+pub(super) fn unheeded_hold(
+    rows: Rows,
+    caller: &Caller,
+    task: &Task,
+    update: &ProgressUpdate,
+    standing: &Standing,
+) -> Result<Option<String>> {
+    let Standing::Holder(holder) = standing else { return Ok(None) };
+    let goes_on = match update.status {
+        None => true,
+        Some(Status::InProgress) => !holder.knows_of_hold(task),
+        Some(_) => false,
+    };
+    if goes_on && caller.actor != Actor::Person { holder.users_hold(rows, task) } else { Ok(None) }
+}
+
 impl Agent {
     /// What its holder must be told, if the user blocked `task` with no question, or took back an
     /// answer that the holder has had.
-    pub(super) fn users_hold(&self, rows: Rows, task: &Task) -> Result<Option<String>> {
+    fn users_hold(&self, rows: Rows, task: &Task) -> Result<Option<String>> {
         if task.status != Status::Blocked {
             return Ok(None);
         }

@@ -2,7 +2,7 @@
 
 use super::notes::append;
 use super::{Agent, Identity, NoteKind, Watch};
-use crate::plan::{Status, Task, finished};
+use crate::plan::{Status, Task, finished, short_id};
 use crate::store::{Rows, Writer};
 use crate::{Actor, Caller, Code, Error, Result};
 
@@ -102,9 +102,10 @@ pub(crate) fn refuse_in_review(caller: &Caller, task: &Task) -> Result<()> {
         return Ok(());
     }
     let reason = format!(
-        "{} is in review, and only the user can approve it or send it back. Ask them to, and go \
-         on with another task.",
-        task.id
+        "{0} is in review, and only the user can approve it or send it back. Ask them to, in the \
+         window or with their own `workflow-manager approve {1} {0}`, and go on with another task.",
+        task.id,
+        short_id(task.workflow)
     );
     Err(Error::new(Code::Conflict, reason))
 }

@@ -3,6 +3,7 @@
 //! A claim belongs to an agent's handle, since chats and subagents share one connection. It
 //! lapses without any write: a task whose agent has gone is simply offered first.
 
+mod address;
 mod agent;
 mod by_hand;
 mod cancellation;

@@ -152,6 +152,7 @@ pub struct Thread {
 impl Thread {
     pub(crate) fn of(rows: Rows, task: Uuid) -> Result<Self> {
         let mut thread = Self::default();
+        let mut answerer = None;
         for Note { kind, agent, text, .. } in rows.notes(task)? {
             match kind {
                 NoteKind::Checkpoint => {
@@ -159,11 +160,17 @@ impl Thread {
                     thread.checkpoints.push(text);
                 }
                 NoteKind::Question => {
+                    // An agent that asks the same again is saying that its own note was no answer.
+                    let is_own = agent.is_some() && answerer.take() == agent;
+                    let mistaken =
+                        |last: &mut Answer| is_own && last.question.as_ref() == Some(&text);
+                    thread.checkpoints.extend(thread.answers.pop_if(mistaken).map(|it| it.answer));
                     let earlier = thread.question.take().map(|earlier| earlier + "\n\n");
                     thread.question = Some(earlier.unwrap_or_default() + &text);
                 }
                 NoteKind::Answer => {
                     let question = thread.question.take();
+                    answerer = agent;
                     thread.answers.push(Answer { question, sent_back: false, answer: text });
                 }
                 NoteKind::SentBack => {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
+use super::hold::unheeded_hold;
 use super::holding::already_finished;
 use super::notes::signer;
 use super::person::resume;
@@ -15,7 +16,7 @@ use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
 use crate::schedule::TaskLink;
-use crate::store::{Rows, Writer};
+use crate::store::Writer;
 use crate::wording::excerpt;
 use crate::{Actor, Caller, Caveat, Code, Error, Outcome, Result, Store, limits};
 
@@ -165,23 +166,6 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
         }
         Some(_) => Ok(()),
     }
-}
-
-/// The holder lifts the user's hold only with `in_progress`, and once it has been told of it.
-fn unheeded_hold(
-    rows: Rows,
-    caller: &Caller,
-    task: &Task,
-    update: &ProgressUpdate,
-    standing: &Standing,
-) -> Result<Option<String>> {
-    let Standing::Holder(holder) = standing else { return Ok(None) };
-    let goes_on = match update.status {
-        None => true,
-        Some(Status::InProgress) => !holder.knows_of_hold(task),
-        Some(_) => false,
-    };
-    if goes_on && caller.actor != Actor::Person { holder.users_hold(rows, task) } else { Ok(None) }
 }
 
 /// A note on a blocked task answers it, unless it is some other agent's passing remark.

@@ -1,25 +1,22 @@
 //! What an agent needs to start a task without reading anything else, within a budget.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
-use uuid::Uuid;
 
+use super::inheritance::Inheritance;
 use super::selection::Selection;
-use super::{FileSummaryView, Knowledge, Output, TaskOutput};
-use crate::claims::{NoteKind, Thread};
-use crate::plan::{Status, Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
-use crate::schedule::awaited_by;
+use super::{DependencyOutput, FileSummaryView, Knowledge};
+use crate::claims::Thread;
+use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::store::Rows;
 use crate::tokens::surely_fits;
-use crate::wording::excerpt;
 use crate::{Caller, Result, Store, limits};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
 /// No output costs fewer, which bounds how many are worth reading for a budget.
 const LEAST_OUTPUT_TOKENS: usize = 10;
-const CANCELLED_NAMED: usize = 8;
 
 /// Most needed first. The task and the start of the last answer are there, whatever the budget.
 #[derive(Debug, Clone, Serialize)]
@@ -65,26 +62,8 @@ pub struct ParentTask {
     pub name: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct DependencyOutput {
-    pub id: TaskId,
-    pub summary: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub decisions: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub files: Vec<String>,
-    /// The summary is only a part of the task's notes.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub notes_continue: bool,
-    /// The user's last comment in review. The decisions include those from before it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reworked_for: Option<String>,
-    /// The start of the task's last note, if the user wrote it, as with an approval.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub from_user: Option<String>,
+    pub acceptance: Vec<String>,
 }
 
 /// Names of what bears on the task and did not fit. A long list ends with its full count.
@@ -181,10 +160,11 @@ fn gather(
         task: TaskView::of(rows, task)?,
         thread: Thread::of(rows, task.uuid)?,
         earlier_output: own_output.and_then(|output| DependencyOutput::of(task.id, output)),
-        parent_task: parent.map(|Task { id, name, description, .. }| ParentTask {
+        parent_task: parent.map(|Task { id, name, description, acceptance, .. }| ParentTask {
             id,
             name,
             description,
+            acceptance,
         }),
         dependency_outputs,
         cancelled_dependencies: cancelled,
@@ -196,79 +176,6 @@ fn gather(
         already_sent: Vec::new(),
         left_out,
     })
-}
-
-/// What a task gets from those that it waits for.
-#[derive(Default)]
-struct Inheritance {
-    outputs: Vec<DependencyOutput>,
-    cancelled: Vec<TaskId>,
-    /// Those that they touched, or were to.
-    files: Vec<String>,
-    left_out: LeftOut,
-}
-
-impl Inheritance {
-    /// From what it waits for, then from their subtasks, where the work of a task that was split
-    /// is told. No more than `most` outputs are read.
-    fn of(rows: Rows, task: &Task, most: usize) -> Result<Self> {
-        let mut found = Self::default();
-        let mut sources = VecDeque::from(awaited_by(rows, task.uuid)?);
-        let cancelled = sources.iter().filter(|source| source.status == Status::Cancelled);
-        found.cancelled = cancelled.map(|source| source.id).take(CANCELLED_NAMED).collect();
-        let mut seen: HashSet<TaskId> = sources.iter().map(|source| source.id).collect();
-        while let Some(source) = sources.pop_front() {
-            if found.outputs.len() > most {
-                let id = source.status.is_finished().then(|| source.id.to_string());
-                found.left_out.task_outputs.extend(id);
-                continue;
-            }
-            let output = rows.output(source.uuid)?.and_then(|o| DependencyOutput::of(source.id, o));
-            match output.as_ref().map(|output| &output.files[..]) {
-                None | Some([]) => found.files.extend(rows.files_of_task(source.uuid)?),
-                Some(touched) => found.files.extend_from_slice(touched),
-            }
-            found
-                .outputs
-                .extend(output.map(|it| it.with_users_words(rows, source.uuid)).transpose()?);
-            if seen.len() <= most {
-                let subtasks = rows.some_subtasks(source.uuid)?;
-                sources.extend(subtasks.into_iter().filter(|subtask| seen.insert(subtask.id)));
-            }
-        }
-        Ok(found)
-    }
-}
-
-impl DependencyOutput {
-    /// `None` for an output that says nothing.
-    pub(crate) fn of(id: TaskId, output: Output) -> Option<Self> {
-        if output == Output::empty(output.task) {
-            return None;
-        }
-        let output = TaskOutput::of(id, output);
-        let notes = output.notes.trim();
-        Some(Self {
-            id,
-            notes_continue: notes != output.summary && notes.contains(&output.summary),
-            summary: output.summary,
-            decisions: output.key_decisions,
-            files: [output.created_files, output.modified_files].concat(),
-            reworked_for: None,
-            from_user: None,
-        })
-    }
-
-    fn with_users_words(self, rows: Rows, task: Uuid) -> Result<Self> {
-        let Some(last) = rows.last_note_with_text(task)? else { return Ok(self) };
-        let comment = rows.notes_of_kind(task, NoteKind::SentBack)?.pop();
-        let is_users = last.kind == NoteKind::Checkpoint && last.agent.is_none();
-        Ok(Self {
-            reworked_for: comment.map(|comment| excerpt(&comment.text)),
-            from_user: is_users.then(|| excerpt(&last.text)),
-            ..self
-        })
-    }
 }
 
 impl Briefing {

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::fields::append_paragraph;
 use super::{Progress, Status, Task, TaskId, Workflow};
-use crate::claims::{Cancellation, Claimed, save_task};
+use crate::claims::{Cancellation, Claimed, NoteKind, save_task};
 use crate::context::{self, Output, Sources, key_decisions, outline_files};
 use crate::error::At;
 use crate::project::ProjectFiles;
@@ -85,6 +85,11 @@ pub(crate) fn complete(
     if done.status != task.status && before.is_some() && !completion.notes.trim().is_empty() {
         output.summary = Some(context::summary(&completion.notes));
     }
+    let is_rework =
+        done.status != task.status && before.is_some() && !completion.decisions.is_empty();
+    if is_rework && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty() {
+        retire_decisions(&mut output, &completion.decisions);
+    }
     merge(&mut output, completion, files)?;
     writer.put(before.as_ref(), &output)?;
     if done.status != task.status || before.as_ref() != Some(&output) {
@@ -110,6 +115,18 @@ pub(crate) fn complete(
         next: None,
         workflow_id: workflow.id(),
     })
+}
+
+/// Those that review may have overruled must not brief later tasks, so they move to the notes.
+fn retire_decisions(output: &mut Output, standing: &[String]) {
+    let retired = output.decisions.extract_if(.., |decision| !standing.contains(decision));
+    let retired: Vec<String> = retired.collect();
+    if !retired.is_empty() {
+        append_paragraph(
+            &mut output.notes,
+            &format!("Decided before rework: {}", retired.join("; ")),
+        );
+    }
 }
 
 fn merge(output: &mut Output, completion: &Completion, files: &ProjectFiles) -> Result<()> {

@@ -9,6 +9,7 @@ mod importing;
 mod inference;
 mod leases;
 mod model;
+mod naming;
 mod reports;
 mod restoring;
 mod review;
