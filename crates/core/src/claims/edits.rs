@@ -55,8 +55,8 @@ impl Agent {
             });
         }
         for note in &from_user[from_user.len().saturating_sub(NOTES_TOLD)..] {
-            if !self.knows.has(note) {
-                self.knows.learn(note);
+            if !self.knows.has(&(task.id, note)) {
+                self.knows.learn(&(task.id, note));
                 writer.warn(format!("The user has left a note on {}: {note}", task.id));
             }
         }

@@ -81,13 +81,15 @@ pub(crate) fn complete(
     let files = &sources.files;
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
-    // After rework, the start of the notes would tell of the work that was rejected.
-    if done.status != task.status && before.is_some() && !completion.notes.trim().is_empty() {
+    let is_rework = done.status != task.status && before.is_some();
+    // The start of the notes would then tell of the work that was rejected.
+    if is_rework && !completion.notes.trim().is_empty() {
         output.summary = Some(context::summary(&completion.notes));
     }
-    let is_rework =
-        done.status != task.status && before.is_some() && !completion.decisions.is_empty();
-    if is_rework && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty() {
+    if is_rework
+        && !completion.decisions.is_empty()
+        && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty()
+    {
         retire_decisions(&mut output, &completion.decisions);
     }
     merge(&mut output, completion, files)?;
