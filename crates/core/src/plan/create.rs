@@ -72,13 +72,14 @@ impl Store {
             writer.settle()?;
             let active = super::own_active_workflows(writer.rows(), caller)?;
             warn_of_namesake(writer, workflow, &active);
+            let has_rivals = active.len() > 1;
             Ok(Created {
                 workflow_id: super::short_id(workflow),
                 task_ids: tasks.iter().map(|task| task.id).collect(),
                 next: writer.ready_tasks(workflow, 1)?.pop().map(|ready| ready.task.id),
                 project: caller.project.clone(),
-                has_rivals: active.len() > 1,
-                must_be_named: super::must_be_named(writer.rows(), asker, caller.project.as_ref())?,
+                has_rivals,
+                must_be_named: super::must_be_named(asker, caller.project.as_ref(), has_rivals),
             })
         })
     }

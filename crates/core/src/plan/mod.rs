@@ -55,6 +55,6 @@ pub(crate) use lookup::{find_group, find_task, find_tasks, name_taken, reserved_
 pub(crate) use order::Place;
 pub(crate) use records::{Dependency, Group, Task, Workflow};
 pub(crate) use target::{
-    must_be_named, own_active_workflows, refuse_archived, visible_workflows, workflow_to_claim_in,
-    workflow_to_read,
+    has_several_active, must_be_named, own_active_workflows, refuse_archived, visible_workflows,
+    workflow_to_claim_in, workflow_to_read,
 };

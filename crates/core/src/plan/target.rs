@@ -59,15 +59,14 @@ pub(crate) fn own_active_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Wo
 
 /// Whether the caller's later calls would not imply a workflow that it has made in `project`.
 pub(crate) fn must_be_named(
-    rows: Rows,
     caller: &Caller,
     project: Option<&ProjectFolder>,
-) -> Result<bool> {
-    let is_elsewhere = project.is_none() || caller.project.as_ref() != project;
-    Ok(is_elsewhere || has_several_active(rows, caller)?)
+    has_rivals: bool,
+) -> bool {
+    has_rivals || project.is_none() || caller.project.as_ref() != project
 }
 
-fn has_several_active(rows: Rows, caller: &Caller) -> Result<bool> {
+pub(crate) fn has_several_active(rows: Rows, caller: &Caller) -> Result<bool> {
     Ok(own_active_workflows(rows, caller)?.len() > 1)
 }
 

@@ -16,7 +16,7 @@ use super::write::Saving;
 use super::{Finding, FindingKind, Plan, PlanAgent, PlanContext, PlanProject, fit};
 use crate::context::{self, Body};
 use crate::history::Action;
-use crate::plan::{Workflow, append_paragraph, must_be_named, unused_uuid};
+use crate::plan::{Workflow, append_paragraph, has_several_active, must_be_named, unused_uuid};
 use crate::project::{ProjectFiles, ProjectFolder, stored_at};
 use crate::store::{Home, Rows};
 use crate::{Actor, Caller, Outcome, Result, Store, limits};
@@ -127,7 +127,8 @@ impl Store {
                 }
                 saving.finish();
                 writer.settle()?;
-                report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
+                let has_rivals = has_several_active(writer.rows(), caller)?;
+                report.must_be_named = must_be_named(caller, project.as_ref(), has_rivals);
                 Ok(report)
             })
         })

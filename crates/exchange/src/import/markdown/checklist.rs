@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use workflow_core::transfer::{Finding, FindingKind, Plan, Reference, SourceFormat};
+use workflow_core::transfer::{FindingKind, Plan, Reference, SourceFormat};
 
 use super::order::{Order, Place};
 use super::outline::Outline;
@@ -21,7 +21,7 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
     tasks::describe_sections(&mut plan, outline, &groups);
     link_by_name(&mut plan);
     for (line, text) in &outline.unboxed {
-        plan.note(FindingKind::NoBox, &Finding::label(Some(&format!("line {line}")), text), "");
+        plan.note(FindingKind::NoBox, &tasks::at_line(*line, text), "");
     }
     if infers_order {
         let places = vec![Place::default(); plan.tasks.len()];

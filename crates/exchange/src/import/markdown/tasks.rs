@@ -69,7 +69,11 @@ pub(super) fn begin(outline: &Outline, format: SourceFormat) -> Plan {
 }
 
 pub(super) fn pass_over(plan: &mut Plan, line: usize, text: &str, kind: &str) {
-    plan.note(FindingKind::NotWork, &Finding::label(Some(&format!("line {line}")), text), kind);
+    plan.note(FindingKind::NotWork, &at_line(line, text), kind);
+}
+
+pub(super) fn at_line(line: usize, text: &str) -> String {
+    Finding::label(Some(&format!("line {line}")), text)
 }
 
 pub(super) fn add_paragraph(text: &mut String, paragraph: &str) {
