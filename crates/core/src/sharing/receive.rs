@@ -175,7 +175,6 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
     let made = writer.take_changes();
     writer.file(made, None);
     writer.set_letter(uuid, None)?;
-    writer.shut_out_releases_without_sharing()?;
     let mut share = Share::new(uuid, route.clone(), person)?;
     share.progress.letter_request = Some(Uuid::new_v4());
     share.progress.cursor = writer.last_position()?;

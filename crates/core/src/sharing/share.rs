@@ -131,7 +131,6 @@ impl Store {
     /// where it was.
     pub fn start_sharing(&mut self, workflow: Uuid, route: Route, person: &str) -> Result<()> {
         self.merging(workflow, |writer, workflow| {
-            writer.shut_out_releases_without_sharing()?;
             let fresh = Share::new(workflow.uuid, route, person)?;
             let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
             if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {

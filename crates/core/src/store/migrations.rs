@@ -27,13 +27,11 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     Migration { sql: include_str!("migrations/004_asides.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/005_imports.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/006_sharing.sql"), oldest_writer: 2 },
+    // Format 6 cannot read `deferred`, and would take a checkpoint for the person's answer.
+    Migration { sql: include_str!("migrations/007_words.sql"), oldest_writer: 7 },
 ];
 
-/// Older code cannot read ids with letters, and would claim without asking the remote. It is shut
-/// out only of a store that shares.
-pub(super) const OLDEST_WRITER_WHEN_SHARING: u32 = 6;
-
-pub(super) fn raise_oldest_writer(connection: &Connection, format: u32) -> Result<()> {
+fn raise_oldest_writer(connection: &Connection, format: u32) -> Result<()> {
     let sql = "INSERT INTO meta VALUES ('oldest_writer', ?1)
                ON CONFLICT DO UPDATE SET value = max(value, ?1)";
     Ok(connection.execute(sql, [format]).map(drop)?)

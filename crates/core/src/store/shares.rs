@@ -4,7 +4,6 @@ use rusqlite::{Params, params};
 use uuid::Uuid;
 
 use super::columns::{Json, first_column, json_column};
-use super::migrations::{OLDEST_WRITER_WHEN_SHARING, raise_oldest_writer};
 use super::writer::Record;
 use super::{Rows, Writer};
 use crate::Result;
@@ -45,10 +44,6 @@ impl Rows<'_> {
             "REPLACE INTO shares VALUES (?1, ?2, ?3, ?4)",
             params![share.workflow, share.person, share.is_stopped, Json(&share.progress)],
         )
-    }
-
-    pub(crate) fn shut_out_releases_without_sharing(self) -> Result<()> {
-        raise_oldest_writer(self.connection, OLDEST_WRITER_WHEN_SHARING)
     }
 
     pub(crate) fn highest_letter(self, workflow: Uuid) -> Result<Letter> {

@@ -7,7 +7,7 @@ use super::{PlanAgent, Stage, Step};
 use crate::Result;
 use crate::claims::Agent;
 use crate::context::Item;
-use crate::plan::{Letter, Workflow};
+use crate::plan::{Workflow};
 use crate::project::{self, Project};
 use crate::store::{Record, Writer};
 
@@ -68,9 +68,6 @@ impl Prepared {
         saving.insert_all(writer, additions.dependencies)?;
         saving.insert_all(writer, additions.notes)?;
         saving.insert_all(writer, additions.outputs)?;
-        if writer.highest_letter(workflow.uuid)? != Letter::NONE {
-            writer.shut_out_releases_without_sharing()?;
-        }
         for edge in additions.dismissed {
             writer.set_dismissed(workflow.uuid, (edge.task, edge.depends_on), true)?;
         }

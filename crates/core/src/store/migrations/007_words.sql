@@ -1,0 +1,1 @@
+-- The person's word, and parked tasks.
