@@ -134,7 +134,7 @@ test("a teammate's workflow is found from an empty window, erased, and brought b
   await app.waitFor(".found-nothing");
 
   await bo.withAgent((call) => call("create", planOf(["Schema"])));
-  bo.run("share", "Plan");
+  bo.run("share", "Plan", "--yes");
   await app.press("Enter");
   await texts(app, '[data-found="joined"] h3').toEqual(["Plan"]);
   await app.click(".modal .accent");
@@ -154,7 +154,7 @@ test("a teammate's workflow is found from an empty window, erased, and brought b
 
   ana.run("config", "sync_seconds", "1");
   bo.run("create", "Later");
-  bo.run("share", "Later");
+  bo.run("share", "Later", "--yes");
   await app.waitFor('.sidebar [data-tip="Later"] .shared-mark');
 });
 
@@ -203,7 +203,7 @@ test("a teammate who joins while the assignee is being picked is offered", async
 }) => {
   const { ana, bo } = team;
   await ana.withAgent((call) => call("create", planOf(["One"])));
-  ana.run("share", "Plan");
+  ana.run("share", "Plan", "--yes");
   await app.waitFor(chip("synced"));
   await app.click(".card");
   await app.press("a");

@@ -27,7 +27,7 @@ export function seenBy(bo, field) {
 export async function shared(app, { ana, bo }, tasks) {
   await ana.withAgent((call) => call("create", planOf(tasks)));
   ana.run("config", "sync_seconds", "1");
-  ana.run("share", "Plan");
+  ana.run("share", "Plan", "--yes");
   bo.run("sync");
   // Joining is a commit too, which she must have before a test tampers with the remote.
   ana.run("sync");

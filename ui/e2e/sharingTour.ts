@@ -118,7 +118,7 @@ async function repairAndFind(app: AppWindow, team: Team, stop: Stop) {
   await stop("shared-activity", '[data-deed="stopped_sharing"]');
 
   team.bo.run("create", "Loyalty points");
-  team.bo.run("share", "Loyalty points");
+  team.bo.run("share", "Loyalty points", "--yes");
   await app.click(".sidebar-caption .lucide-user-search");
   await stop("find", ".find-shared");
   await app.click(".modal footer .accent");

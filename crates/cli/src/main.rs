@@ -9,6 +9,7 @@ mod brief;
 mod command;
 mod completions;
 mod config;
+mod confirm;
 mod conflicts;
 mod create;
 mod decide;

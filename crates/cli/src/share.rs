@@ -1,7 +1,5 @@
 //! `workflow-manager share` and `unshare`.
 
-use std::io::{self, BufRead, IsTerminal};
-
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
@@ -10,8 +8,9 @@ use workflow_core::{Code, Error};
 use workflow_sync::Preview;
 
 use crate::archive::OnWorkflow;
+use crate::confirm::Confirmation;
 use crate::invocation::{Invocation, shell_word};
-use crate::output::{Report, Text, counted, extend, tell};
+use crate::output::{Report, Text, counted, extend};
 use crate::sync;
 
 #[derive(Args)]
@@ -31,7 +30,7 @@ pub(crate) struct Share {
     #[arg(long)]
     dry_run: bool,
 
-    /// Do not ask. A script is never asked
+    /// Agree without being asked. A script needs it
     #[arg(short, long)]
     yes: bool,
 }
@@ -40,17 +39,13 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     let (mut store, person) = (invocation.store()?, invocation.person());
     let preview =
         workflow_sync::preview(&store, &person, &request.workflow, request.remote.as_deref())?;
-    let (id, mut text) = (&preview.publication.workflow_id, what_becomes_visible(&preview));
+    let (id, told) = (&preview.publication.workflow_id, what_becomes_visible(&preview));
     let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview });
     if request.dry_run {
-        return Ok(Report::of_change(text, fields, Vec::new()));
+        return Ok(Report::of_change(told, fields, Vec::new()));
     }
-    if !invocation.options.json {
-        tell(std::mem::take(&mut text));
-        if !request.yes && io::stdin().is_terminal() && io::stderr().is_terminal() && !agrees() {
-            return Err(Error::new(Code::Conflict, "Nothing was shared.").into());
-        }
-    }
+    Confirmation { told, question: "Share it?", declined: "Nothing was shared." }
+        .ask(request.yes, invocation)?;
     let synced =
         workflow_sync::share(&mut store, &preview, request.branch, &sync::manner(invocation))?;
     let is_branch = store.share_status(&person, id)?.is_some_and(|status| status.route.is_branch);
@@ -68,6 +63,7 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
         workflow_sync::DEFAULT_REMOTE => String::new(),
         _ => format!(" --remote {}", shell_word(&preview.address)),
     };
+    let mut text = Text::default();
     text.line(format!("Shared {id} {} at {place}.", quote(&preview.publication.name)));
     text.line(format!("A teammate gets it with `workflow-manager sync{option}` in their clone."));
     if preview.is_moving {
@@ -111,12 +107,6 @@ fn what_becomes_visible(preview: &Preview) -> Text {
     }
     text.line("Those who can push there can change it. Deleting or undoing does not unpublish.");
     text
-}
-
-fn agrees() -> bool {
-    eprint!("Share it? [y/N] ");
-    let answer = io::stdin().lock().lines().next().and_then(Result::ok).unwrap_or_default();
-    ["y", "yes", "是"].contains(&answer.trim().to_lowercase().as_str())
 }
 
 pub(crate) fn stop(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {

@@ -78,7 +78,7 @@ function teamAfter(sidecar: Sidecar, plan: Plan, count: number) {
     return ms;
   };
   run(first, sidecar.program, ["create", "Plan", "First"]);
-  run(first, sidecar.program, ["share", "Plan"]);
+  run(first, sidecar.program, ["share", "Plan", "--yes"]);
   growLog(host, plan, count);
   const join = sync(second, `joined, ${count + 1} changes received.`);
   sync(first, `synced, ${count} changes received.`);

@@ -69,7 +69,7 @@ fn sidecars_sync_by_themselves_and_a_waiting_agent_hears_of_a_teammates_work() {
     // A workflow that is shared later is found too.
     bo.run(&["config", "sync_seconds", "1"]);
     ann.run(&["create", "Later", "Three"]);
-    ann.run(&["share", "Later"]);
+    ann.run(&["share", "Later", "--yes"]);
     eventually("the new workflow", || his.workflow_names() == json!(["Later", "Plan"]));
 
     hers.call("add_task", json!({ "workflow_id": "Plan", "task": "Just before the end" }));

@@ -16,7 +16,7 @@ fn a_workflow_is_shared_after_saying_what_to_whom_and_a_teammate_finds_it() {
     assert_eq!(host.refs(), "");
     assert_mentions(bo.sync(), &["Nothing is shared here"]);
 
-    let shared = ann.attempt(&["share", "Plan"]);
+    let shared = ann.attempt(&["share", "Plan", "--yes"]);
     assert_mentions(String::from_utf8_lossy(&shared.stderr), &["Everyone who can read"]);
     assert_mentions(String::from_utf8_lossy(&shared.stdout), &[&host.refs()]);
     assert!(host.refs().starts_with("refs/workflow-manager/"));
@@ -66,7 +66,7 @@ fn a_copy_that_is_stopped_or_erased_is_left_alone_until_asked_for() {
     ann.sync();
     assert_mentions(bo.sync(), &["not shared here"]);
     assert_eq!(bo.names(), json!(["Form", "His"]));
-    bo.run(&["share", "Plan"]);
+    bo.run(&["share", "Plan", "--yes"]);
     assert_eq!(bo.names(), json!(["Form", "Hers", "His"]));
 
     for command in ["archive", "purge"] {
@@ -87,7 +87,7 @@ fn an_imported_copy_is_merged_in_and_gets_a_letter() {
     ann.run(&["done", "Plan", "1"]);
     ann.sync();
     assert_mentions(bo.sync(), &["not shared here"]);
-    bo.run(&["share", "Plan"]);
+    bo.run(&["share", "Plan", "--yes"]);
     assert_mentions(bo.run(&["add", "Plan", "His"]), &["task-b"]);
     assert_eq!(json!([bo.tasks()[0]["status"], bo.status()["conflicts"]]), json!(["completed", 0]));
 }
@@ -105,14 +105,14 @@ fn another_remote_serves_and_a_wrong_one_is_refused_before_anything_is_shared() 
     assert_mentions(ann.refused(&["assign", "Plan", "1", "Bo"]), &["not shared"]);
     assert_eq!(ann.status(), json!(null));
 
-    ann.run(&["share", "Plan"]);
+    ann.run(&["share", "Plan", "--yes"]);
     let address = other.remote.to_str().unwrap();
     let cy = host.person("Cy");
     cy.sync();
     ann.sync();
     let told = ann.run(&["share", "Plan", "--remote", address, "--dry-run"]);
     assert_mentions(told, &["everything that went to the old remote"]);
-    let moved = ann.run(&["share", "Plan", "--remote", address]);
+    let moved = ann.run(&["share", "Plan", "--remote", address, "--yes"]);
     assert_mentions(moved, &["sync --remote", "stay on the old remote"]);
     assert_mentions(cy.run(&["sync", "--remote", address]), &["To move"]);
     assert_eq!(other.tip(), host.tip());
@@ -134,7 +134,7 @@ fn another_remote_serves_and_a_wrong_one_is_refused_before_anything_is_shared() 
 fn an_address_with_credentials_is_neither_stored_nor_repeated() {
     let ann = Host::new().person("Ann");
     ann.run(&["create", "Plan", "Form"]);
-    for command in [&["share", "Plan"][..], &["sync"]] {
+    for command in [&["share", "Plan", "--yes"][..], &["sync"]] {
         let refusal =
             ann.refused(&[command, &["--remote", "file://ann:s3cret@/shop.git"]].concat());
         assert!(!refusal.contains("s3cret"), "{refusal}");
@@ -148,7 +148,7 @@ fn a_sync_in_one_project_brings_nothing_new_into_another() {
     let (host, other) = (Host::new(), Host::new());
     let [ann, bo] = host.team(["Ann", "Bo"], json!(["Form"]));
     ann.run(&["create", "Second", "Form"]);
-    ann.run(&["share", "Second"]);
+    ann.run(&["share", "Second", "--yes"]);
     ann.run(&["add", "Plan", "Hers"]);
     ann.sync();
     let blog = bo.scratch.folder("blog");
@@ -170,7 +170,7 @@ fn older_releases_are_shut_out_only_of_a_store_that_shares() {
     ann.run(&["create", "Plan", "Form"]);
     assert_eq!(oldest(), 2);
     // The host is gone by now.
-    assert_mentions(ann.refused(&["share", "Plan"]), &["not published yet", "unshare"]);
+    assert_mentions(ann.refused(&["share", "Plan", "--yes"]), &["not published yet", "unshare"]);
     assert_eq!(oldest(), 6);
 }
 

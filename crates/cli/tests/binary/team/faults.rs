@@ -103,7 +103,7 @@ fn a_push_whose_reply_is_lost_is_not_repeated_and_later_edits_follow_it() {
         person.unwrap_git();
     };
     ann.run(&["create", "Plan", "First"]);
-    unheard(&ann, &["share", "Plan"]);
+    unheard(&ann, &["share", "Plan", "--yes"]);
     unheard(&bo, &["sync"]);
     for person in [&ann, &bo] {
         person.sync();
@@ -150,7 +150,7 @@ fn the_working_tree_index_branch_tags_and_hooks_are_left_alone() {
     let before = state();
     ann.run(&["create", "Plan", "First"]);
     // As when it is started from another repository's hook.
-    let mut share = ann.program(BINARY, &["share", "Plan"]);
+    let mut share = ann.program(BINARY, &["share", "Plan", "--yes"]);
     share.env("GIT_DIR", bo.clone.join(".git")).env("GIT_INDEX_FILE", "nowhere");
     assert!(share.output().unwrap().status.success());
     assert_eq!(bo.git(&["for-each-ref"]), "");

@@ -151,7 +151,7 @@ impl Host {
     fn team<const N: usize>(&self, names: [&str; N], tasks: Value) -> [Person; N] {
         let people = names.map(|name| self.person(name));
         people[0].sidecar().call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
-        people[0].run(&["share", "Plan"]);
+        people[0].run(&["share", "Plan", "--yes"]);
         people.iter().skip(1).chain(&people).for_each(|person| drop(person.sync()));
         people
     }

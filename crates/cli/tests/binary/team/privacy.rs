@@ -36,9 +36,11 @@ fn what_they_keep_in_a_data_folder_is_the_owners_alone_even_if_the_folder_is_not
         sidecar.call("create", json!({ "feature_name": "Plan" }));
         sidecar.close();
     }
-    for command in
-        [&["share", "Plan"][..], &["sync"], &["install", "claude-code", "--scope", "project"]]
-    {
+    for command in [
+        &["share", "Plan", "--yes"][..],
+        &["sync"],
+        &["install", "claude-code", "--scope", "project"],
+    ] {
         printed(unmasked(command).output().unwrap());
     }
     let own = ["sync", "clients", "stores", "last-call.json", "bin"];

@@ -12,7 +12,7 @@ use crate::support::{BINARY, Sidecar, assert_mentions};
 #[track_caller]
 fn assert_works_both_ways(ann: &Person, bo: &Person) {
     ann.run(&["create", "Plan", "First"]);
-    ann.run(&["share", "Plan"]);
+    ann.run(&["share", "Plan", "--yes"]);
     bo.sync();
     bo.run(&["add", "Plan", "Second"]);
     bo.sync();
@@ -155,7 +155,7 @@ fn a_project_that_is_stored_under_a_submodules_git_folder_is_still_found_and_syn
     assert_mentions(ann.run(&["import", "Plan.md"]), &["Nothing is new"]);
     assert_eq!(seen(&ann), [json!(["Plan"]), json!(["Plan"])]);
     ann.git(&["remote", "set-url", "origin", host.remote.to_str().unwrap()]);
-    ann.run(&["share", "Plan"]);
+    ann.run(&["share", "Plan", "--yes"]);
     assert_mentions(ann.sync(), &["'Plan': synced"]);
 
     // Where the checkout had a project too, each keeps its own.
