@@ -169,6 +169,19 @@ function row(title: string, trials: Trial[]) {
   return `| ${cells.join(" | ")} |`;
 }
 
+/** A reason starts with the same words for each suggestion of one rule. */
+function rowsByRule(trials: Trial[]) {
+  const ruleOf = (guess: Guess) => guess.reason.replace(/[:.].*/, "");
+  const rules = new Set(trials.flatMap((trial) => trial.guesses.map(ruleOf)));
+  return [...rules].map((rule) => {
+    const isOfRule = (guess: Guess) => ruleOf(guess) === rule;
+    return row(
+      rule,
+      trials.map((trial) => ({ ...trial, guesses: trial.guesses.filter(isOfRule) })),
+    );
+  });
+}
+
 async function score() {
   const flag = { type: "boolean" } as const;
   const { values, positionals } = parseArgs({
@@ -195,7 +208,7 @@ async function score() {
     pooled.push(...trials);
   }
   await client.closeInput();
-  console.log([...rows, row("Pooled", pooled)].join("\n"));
+  console.log([...rows, row("Pooled", pooled), ...rowsByRule(pooled)].join("\n"));
 }
 
 await runBenchmark(score);

@@ -930,16 +930,13 @@ export type Publication = {
 	route: Route | null,
 };
 
-/**  `first` is the kind of the task that is waited for, and `then` that of the task that waits. */
 export type Reason = 
-/**  The description of the task that waits holds the other's name or id. */
+/**  The description of the task that waits says that it does. */
 { kind: "named" } | 
-/**  It lists the file, or mentions one that only the other task lists. */
-{ kind: "shared_file"; file: string } | { kind: "shared_subject"; subject: string; first: WorkKind; then: WorkKind } | 
-/**  What it waits for serves the whole plan, as its set-up or its schema does. */
-{ kind: "foundation"; first: WorkKind } | 
-/**  The task that waits is about the whole plan, as its tests or its release are. */
-{ kind: "closing"; then: WorkKind };
+/**  `first` is the kind of the task that is waited for, and `then` that of the task that waits. */
+{ kind: "shared_subject"; first: WorkKind; then: WorkKind } | 
+/**  What it waits for sets up the whole project. */
+{ kind: "set_up" };
 
 export type Report = {
 	workflow_id: string,

@@ -4,13 +4,11 @@ import type { Forecast, PlanProblem, Reason } from "../backend";
 import { formatMinutes, formatRoughMinutes } from "../i18n/time";
 
 export function reasonOf(reason: Reason): string {
-  const kinds = {
-    first: "first" in reason ? t(`review.work.${reason.first}`) : "",
-    next: "then" in reason ? t(`review.work.${reason.then}`) : "",
-  };
-  const isOneKind = reason.kind === "shared_subject" && reason.first === reason.then;
-  return t(`review.reason.${isOneKind ? "shared_layer" : reason.kind}`, {
-    replace: { ...reason, ...kinds },
+  if (reason.kind !== "shared_subject") return t(`review.reason.${reason.kind}`);
+  if (reason.first === reason.then) return t("review.reason.shared_layer");
+  return t("review.reason.shared_subject", {
+    first: t(`review.work.${reason.first}`),
+    next: t(`review.work.${reason.then}`),
   });
 }
 

@@ -37,8 +37,7 @@ fn shop() -> Value {
     ])
 }
 
-const SHOP_LINKS: [(u32, u32); 8] =
-    [(1, 2), (1, 5), (2, 3), (3, 4), (4, 8), (5, 6), (6, 7), (7, 8)];
+const SHOP_LINKS: [(u32, u32); 7] = [(1, 8), (2, 3), (3, 4), (4, 8), (5, 6), (6, 7), (7, 8)];
 
 #[test]
 fn layers_are_ordered_within_each_subject_and_nothing_is_written() {
@@ -47,8 +46,8 @@ fn layers_are_ordered_within_each_subject_and_nothing_is_written() {
     let review = sidecar.call("review_plan", json!({ "agents": "2", "apply": "false" }));
     assert_eq!(links(&review), SHOP_LINKS);
     assert_eq!(
-        review["suggested_dependencies"][3]["reason"],
-        "Both are about 'orders': database, then backend."
+        review["suggested_dependencies"][2]["reason"],
+        "Same subject: database, then backend."
     );
     assert_eq!(
         review["suggested_groups"],
@@ -80,45 +79,7 @@ fn a_chinese_plan_gets_the_same() {
         "搭建项目脚手架",
     ]));
     assert_eq!(links(&review), SHOP_LINKS);
-    assert_mentions(&review["suggested_dependencies"][6]["reason"], &["'优惠券'"]);
     assert_eq!(pluck(&review["suggested_groups"], "name"), json!(["订单", "优惠券"]));
-}
-
-#[test]
-fn types_alone_order_a_plan_with_one_schema() {
-    let review = review(json!([
-        { "name": "Sign-in", "type": "backend" },
-        { "name": "Accounts", "type": "数据库" },
-        { "name": "Welcome", "type": "frontend" },
-        { "name": "Sign-out", "type": "后端" },
-    ]));
-    assert_eq!((links(&review), problems(&review)), (vec![(1, 2), (3, 1), (3, 4), (4, 2)], vec![]));
-}
-
-#[test]
-fn a_task_waits_for_what_it_names_unless_it_looks_ahead() {
-    let review = review(json!([
-        { "name": "Rate limiter", "description": "It will be used by the invoice mailer." },
-        { "name": "Invoice mailer", "description": "Send in batches, through the `RateLimiter`." },
-        { "name": "价格计算", "files": ["src/price.ts"], "description": "供库存预留调用。" },
-        { "name": "库存预留", "description": "在价格计算完成之后锁定商品。" },
-        { "name": "Receipts", "description": "Print the totals from src/price.ts." },
-        { "name": "Reminders", "description": "Needs task-2. Task 5 of the old tracker." },
-    ]));
-    assert_eq!(links(&review), [(2, 1), (4, 3), (5, 3), (6, 2)]);
-}
-
-#[test]
-fn a_sentence_looks_ahead_in_any_capitals_and_only_by_whole_words() {
-    let links_with = |description: &str| {
-        links(&review(
-            json!([{ "name": "Rate limiter", "description": description }, "Invoice mailer"]),
-        ))
-    };
-    for ahead in ["Used by", "NEEDED BY", "It is required  by"] {
-        assert_eq!(links_with(&format!("{ahead} the invoice mailer.")), [], "{ahead}");
-    }
-    assert_eq!(links_with("Count the retries caused by the invoice mailer."), [(1, 2)]);
 }
 
 #[test]
@@ -202,18 +163,18 @@ fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
 fn applying_adds_the_suggestions_once_and_forecasts_the_new_plan() {
     let (_scratch, mut sidecar) = with_plan(shop());
     let before = sidecar.call("review_plan", json!({ "agents": 8 }))["forecast"].take();
-    assert_eq!((&before["minutes"], &before["minutes_if_applied"]), (&json!(75), &json!(285)));
+    assert_eq!((&before["minutes"], &before["minutes_if_applied"]), (&json!(75), &json!(225)));
     assert_eq!(before["guess"], true);
 
     let applied = sidecar.call("review_plan", json!({ "apply": true, "agents": 8 }));
     let added = &applied["applied"];
-    assert_eq!((&added["dependencies"], &added["groups"]), (&json!(8), &json!(2)));
-    assert_eq!(added["now_waits_for"]["task-1"], json!(["task-2", "task-5"]));
+    assert_eq!((&added["dependencies"], &added["groups"]), (&json!(7), &json!(2)));
+    assert_eq!(added["now_waits_for"]["task-2"], json!(["task-3"]));
     assert_eq!((links(&applied), &applied["suggested_groups"]), (vec![], &json!([])));
     assert!(tokens(&applied.to_string()) < 220, "{applied}");
     let forecast = &applied["forecast"];
     assert!(forecast.get("minutes_if_applied").is_none());
-    assert_eq!((&forecast["minutes"], &forecast["useful_agents"]), (&json!(285), &json!(2)));
+    assert_eq!((&forecast["minutes"], &forecast["useful_agents"]), (&json!(225), &json!(3)));
     assert_eq!(sidecar.next_id(), "task-8");
 
     let again = sidecar.call("review_plan", json!({ "apply": true }));
@@ -251,8 +212,11 @@ fn all_links(sidecar: &mut Sidecar, first_page: Value) -> Vec<(u32, u32)> {
 
 #[test]
 fn a_large_plan_is_paged_and_says_what_is_capped() {
-    let name = |n: usize| format!("Part{} {}", n / 2, ["table", "API"][n % 2]);
-    let (_scratch, mut sidecar) = with_plan((0..1_200).map(name).collect());
+    let task = |n: usize| {
+        let description = (n % 2 == 1).then(|| format!("Depends on task-{n}."));
+        json!({ "name": format!("Part{n}"), "description": description })
+    };
+    let (_scratch, mut sidecar) = with_plan((0..1_200).map(task).collect());
     let first = sidecar.call("review_plan", json!({}));
     assert_mentions(&first["capped"], &["suggested_dependencies", "first 50 of 1200"]);
     let expected: Vec<_> = (1..=500).map(|n| (2 * n, 2 * n - 1)).collect();

@@ -20,31 +20,17 @@ pub struct SuggestedDependency {
     pub reason: Reason,
 }
 
-/// `first` is the kind of the task that is waited for, and `then` that of the task that waits.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {
-    /// The description of the task that waits holds the other's name or id.
+    /// The description of the task that waits says that it does.
     Named,
-    /// It lists the file, or mentions one that only the other task lists.
-    SharedFile {
-        file: String,
-    },
-    SharedSubject {
-        subject: String,
-        first: WorkKind,
-        then: WorkKind,
-    },
-    /// What it waits for serves the whole plan, as its set-up or its schema does.
-    Foundation {
-        first: WorkKind,
-    },
-    /// The task that waits is about the whole plan, as its tests or its release are.
-    Closing {
-        then: WorkKind,
-    },
+    /// `first` is the kind of the task that is waited for, and `then` that of the task that waits.
+    SharedSubject { first: WorkKind, then: WorkKind },
+    /// What it waits for sets up the whole project.
+    SetUp,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -154,27 +140,14 @@ fn work(kind: WorkKind) -> &'static str {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Named => f.write_str("Its description names that task."),
-            Self::SharedFile { file } => write!(f, "It builds on {}.", quote(file)),
-            Self::SharedSubject { subject, first, then } if first == then => {
-                write!(
-                    f,
-                    "Both are about {}: the lower {} layer first.",
-                    quote(subject),
-                    work(*first)
-                )
+            Self::Named => f.write_str("Its description says so."),
+            Self::SharedSubject { first, then } if first == then => {
+                write!(f, "Same subject: the lower {} layer first.", work(*first))
             }
-            Self::SharedSubject { subject, first, then } => {
-                write!(
-                    f,
-                    "Both are about {}: {}, then {}.",
-                    quote(subject),
-                    work(*first),
-                    work(*then)
-                )
+            Self::SharedSubject { first, then } => {
+                write!(f, "Same subject: {}, then {}.", work(*first), work(*then))
             }
-            Self::Foundation { first } => write!(f, "It builds on the plan's {}.", work(*first)),
-            Self::Closing { then } => write!(f, "The work comes before its {}.", work(*then)),
+            Self::SetUp => f.write_str("The project is set up first."),
         }
     }
 }

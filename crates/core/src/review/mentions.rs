@@ -1,151 +1,76 @@
-//! Infers dependencies from one task naming another, or the other's files.
+//! Finds the dependencies that a description states: "Depends on the rate limiter".
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
-use super::profile::{Profile, Profiles};
-use super::stage::Stage;
+use super::Reason;
+use super::profile::{MOST_NAME_WORDS, Profile, Profiles};
 use super::suggestions::Candidate;
-use super::vocabulary::{Class, Word, words};
-use super::{Reason, routes};
+use super::vocabulary::{Class, words};
 use crate::plan::TaskId;
-use crate::schedule::is_chinese;
+use crate::schedule::normalised;
 
-/// A file that more tasks list, such as a manifest, says nothing of their order.
-const MOST_SHARING_A_FILE: usize = 6;
+const SPEAKERS: [&str; 5] = ["this task ", "this ", "it ", "本任务", "此任务"];
+const BEFORE_NAME_OR_ID: [&str; 6] =
+    ["depends on", "blocked by", "is blocked by", "依赖于", "依赖", "前置任务"];
+/// Before a name, these often tell what the finished program does: "Requires login".
+const BEFORE_ID: [&str; 6] = ["after", "needs", "requires", "waits for", "需要", "等待"];
 
-/// Names by their first two stems, and then by all of them.
-struct Names<'a> {
-    lengths: HashMap<[&'a str; 2], BTreeSet<usize>>,
-    tasks: HashMap<Vec<&'a str>, Vec<&'a Profile<'a>>>,
-}
+/// By the stems of a name. One that several tasks have names none of them.
+type Names<'a> = HashMap<Vec<String>, Option<&'a Profile<'a>>>;
 
-impl<'a> Names<'a> {
-    fn of(profiles: &'a Profiles) -> Self {
-        let mut names = Self { lengths: HashMap::new(), tasks: HashMap::new() };
-        for profile in profiles.all.iter().filter(|profile| can_be_named(profile)) {
-            let stems: Vec<&str> = profile.phrase.iter().map(|word| word.stem.as_str()).collect();
-            names.lengths.entry([stems[0], stems[1]]).or_default().insert(stems.len());
-            names.tasks.entry(stems).or_default().push(profile);
-        }
-        names
-    }
-
-    /// The longest name at each place. One that several tasks have names none of them.
-    fn within(&self, sentence: &[Word]) -> Vec<&'a Profile<'a>> {
-        let kept = sentence.iter().filter(|word| word.class != Class::Filler);
-        let stems: Vec<&str> = kept.map(|word| word.stem.as_str()).collect();
-        let named_at = |start: usize| {
-            let lengths = self.lengths.get(&[stems[start], *stems.get(start + 1)?])?.iter();
-            let name = |length: &usize| self.tasks.get(stems.get(start..start + length)?);
-            match lengths.rev().find_map(name)?[..] {
-                [only] => Some(only),
-                _ => None,
-            }
-        };
-        (0..stems.len()).filter_map(named_at).collect()
-    }
-}
-
-/// One word, which in Chinese is two characters, turns up by chance. A route has its own rule.
-fn can_be_named(profile: &Profile) -> bool {
-    let halves = |word: &Word| match word.written.starts_with(is_chinese) {
-        true => word.written.chars().count(),
-        false => 2,
-    };
-    !profile.subjects.is_empty()
-        && !routes::is_served_by(&profile.task.name)
-        && profile.phrase.len() >= 2
-        && profile.phrase.iter().map(halves).sum::<usize>() >= 3
-}
-
-/// The sentences of a description that do not look ahead, each with its words.
-pub(super) fn sentences<'a>(task: &Profile<'a>) -> impl Iterator<Item = (&'a str, Vec<Word>)> {
-    let lines = task.description().split(['\n', ';', '。', '；']);
-    let sentences = lines.flat_map(|line| line.split(". ")).map(|text| (text, words(text)));
-    sentences.filter(|(_, words)| !looks_ahead(words))
-}
-
-fn looks_ahead(sentence: &[Word]) -> bool {
-    let names_a_user = |pair: &[Word]| {
-        matches!(pair[0].written.as_str(), "used" | "needed" | "required")
-            && pair[1].written == "by"
-    };
-    sentence.iter().any(|word| word.class == Class::Ahead) || sentence.windows(2).any(names_a_user)
-}
-
-/// Runs of the characters that paths and ids are made of.
-fn tokens(sentence: &str) -> impl Iterator<Item = &str> {
-    let runs = sentence.split(|c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c));
-    runs.map(|run| run.trim_end_matches('.')).filter(|run| !run.is_empty())
-}
-
-/// A schema lists what will use it, and a feature its tests, so the kinds can overrule a name.
-pub(super) fn may_build_on(task: &Profile, other: &Profile) -> bool {
-    let only_reworks = other.stage >= Stage::Fix;
-    task.at != other.at
-        && !other.stage.follows(task.stage)
-        && (!only_reworks || other.stage == task.stage || task.stage.follows(other.stage))
-}
-
-pub(super) fn by_name(profiles: &Profiles) -> Vec<Candidate> {
-    let names = Names::of(profiles);
-    let mut mentions = BTreeSet::new();
+pub(super) fn by_statement(profiles: &Profiles) -> Vec<Candidate> {
+    let mut names = Names::new();
     for task in &profiles.all {
-        for (text, words) in sentences(task) {
-            let named = names.within(&words).into_iter();
-            // Only our own spelling: "Task 12" is likely to be another tool's number.
-            let ids = tokens(text).filter(|token| token.starts_with("task-"));
-            let by_id = ids.filter_map(|id| profiles.with_id(TaskId::parse(id)?));
-            let others = named.filter(|other| may_build_on(task, other)).chain(by_id);
-            mentions.extend(others.map(|other| (task.at, other.at)));
-        }
-    }
-    // Tasks that name each other, or themselves, say nothing of their order.
-    let one_way = mentions.iter().filter(|(task, other)| !mentions.contains(&(*other, *task)));
-    one_way
-        .map(|&(task, depends_on)| Candidate {
-            task,
-            depends_on,
-            reason: Reason::Named,
-            is_closing: false,
-        })
-        .collect()
-}
-
-pub(super) fn by_file(profiles: &Profiles) -> Vec<Candidate> {
-    let mut listing: HashMap<&str, Vec<&Profile>> = HashMap::new();
-    for profile in &profiles.all {
-        for file in plain_files(profile) {
-            listing.entry(file).or_default().push(profile);
-        }
-    }
-    if listing.is_empty() {
-        return Vec::new();
+        let stems = task.phrase.iter().map(|word| word.stem.clone()).collect();
+        names.entry(stems).and_modify(|only| *only = None).or_insert(Some(task));
     }
     let mut candidates = Vec::new();
     for task in profiles.pending() {
-        let mut suggest = |other: &Profile, file: &str| {
-            let reason = Reason::SharedFile { file: file.to_owned() };
-            candidates.push(Candidate::new(task, other, reason));
-        };
-        for file in plain_files(task).filter(|file| listing[file].len() <= MOST_SHARING_A_FILE) {
-            let earlier = listing[file].iter().filter(|other| task.stage.follows(other.stage));
-            earlier.for_each(|other| suggest(other, file));
-        }
-        for file in sentences(task).flat_map(|(text, _)| tokens(text)) {
-            if let Some(&[only]) = listing.get(file).map(Vec::as_slice)
-                && may_build_on(task, only)
-            {
-                suggest(only, file);
-            }
+        for sentence in sentences(&normalised(task.description())) {
+            let list = after_any(sentence, &BEFORE_NAME_OR_ID);
+            let ids = list.or_else(|| after_any(sentence, &BEFORE_ID)).into_iter().flat_map(ids);
+            let named = list.into_iter().flat_map(|list| named(list, &names));
+            let others = ids.filter_map(|id| profiles.with_id(id)).chain(named);
+            candidates.extend(others.map(|other| Candidate::new(task, other, Reason::Named)));
         }
     }
     candidates
 }
 
-/// A folder or a glob is too wide to say that one task builds on another.
-fn plain_files<'a>(profile: &Profile<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
-    let has_extension = |file: &str| file.rsplit('/').next().is_some_and(|name| name.contains('.'));
-    let files = profile.task.files.iter().map(String::as_str);
-    files.filter(move |file| has_extension(file) && !file.contains(['*', '?', '{']))
+/// Each from its verb on, if it is about the task itself.
+fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', ';', '(', '。', '；', '，', '（']);
+    lines.flat_map(|line| line.split(". ")).map(|sentence| {
+        let sentence = sentence.trim_start_matches(|c: char| !c.is_alphanumeric());
+        after_any(sentence, &SPEAKERS).unwrap_or(sentence)
+    })
+}
+
+fn after_any<'a>(text: &'a str, openings: &[&str]) -> Option<&'a str> {
+    openings.iter().find_map(|opening| text.strip_prefix(opening))
+}
+
+/// Those that `list` starts with, in our own spelling: "Task 12" may be another tool's number.
+fn ids(list: &str) -> impl Iterator<Item = TaskId> {
+    let tokens = list.split(|c: char| !c.is_alphanumeric() && c != '-' || "和与及".contains(c));
+    let tokens = tokens.filter(|token| !token.is_empty() && *token != "and");
+    tokens.map_while(|token| {
+        let id = token.trim_end_matches(|c: char| !c.is_ascii());
+        TaskId::parse(id).filter(|_| id.starts_with("task-"))
+    })
+}
+
+/// The tasks whose names `list` starts with, taking the longest name each time.
+fn named<'a>(list: &str, names: &Names<'a>) -> Vec<&'a Profile<'a>> {
+    let kept = words(list).into_iter().filter(|word| word.class != Class::Filler);
+    let stems: Vec<String> = kept.map(|word| word.stem).collect();
+    let (mut rest, mut named) = (&stems[..], Vec::new());
+    while let Some((length, task)) = (1..=rest.len().min(MOST_NAME_WORDS))
+        .rev()
+        .find_map(|length| Some((length, *names.get(&rest[..length])?)))
+    {
+        named.extend(task);
+        rest = &rest[length..];
+    }
+    named
 }

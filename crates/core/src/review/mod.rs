@@ -7,19 +7,18 @@ mod appraisal;
 mod dismissal;
 mod findings;
 mod groups;
+mod layers;
 mod mentions;
 mod parts;
 mod problems;
 mod profile;
 mod reach;
-mod routes;
+mod set_up;
 mod shared_files;
 mod sizing;
 mod stage;
-mod subjects;
 mod suggestions;
 mod vocabulary;
-mod whole_plan;
 
 use std::collections::HashSet;
 

@@ -1,6 +1,5 @@
 //! Where a task stands in the order of work. It is finer than its kind, and never shown.
 
-use super::routes;
 use super::vocabulary::{Class, Cue, Word, words};
 use crate::plan::Task;
 use crate::schedule::WorkKind;
@@ -47,7 +46,6 @@ impl Stage {
             }
             WorkKind::Setup => Setup,
             WorkKind::Database => layer().filter(|layer| *layer <= Repository).unwrap_or(Table),
-            WorkKind::Backend | WorkKind::Other if routes::is_served_by(&task.name) => Endpoint,
             WorkKind::Backend => layer().unwrap_or(Backend),
             WorkKind::Frontend => Frontend,
             WorkKind::Test => Test,
@@ -78,42 +76,9 @@ impl Stage {
         }
     }
 
-    /// Whether it builds on work of the stage `first`, if their subject is one.
-    pub(super) fn follows(self, first: Self) -> bool {
-        match self {
-            Research | Setup => false,
-            Table | Entity | Repository | Service => first < self,
-            Backend | Other => first <= Repository,
-            Endpoint => first <= Service,
-            Frontend => first <= Endpoint,
-            Fix | Refactor => first == Research,
-            Test | Docs => (Table..=Refactor).contains(&first),
-            Review => (Table..=Test).contains(&first),
-            Release => (Setup..=Review).contains(&first),
-        }
-    }
-
-    pub(super) fn is_closing(self) -> bool {
-        self >= Test
-    }
-
     /// The layers that a name speaks of, as "Order API tests" does of one.
-    pub(super) fn named_in(name: &[Word]) -> Vec<Self> {
-        if name.iter().any(|word| word.cue() == Some(Cue::BothEnds)) {
-            return Vec::new();
-        }
-        // Only the last of a run counts: a "table component" is no table.
-        let runs = name.chunk_by(|a, b| named_by(a).is_some() && named_by(b).is_some());
-        runs.filter_map(|run| match named_by(run.last()?)? {
-            layer @ (Frontend | Backend) => Some(layer),
-            _ => main_layer(run),
-        })
-        .collect()
-    }
-
-    /// Whether it is what a name means by `layer`.
-    pub(super) fn is_meant_by(self, layer: Self) -> bool {
-        self == layer || (self.kind() == layer.kind() && [self, layer].contains(&Backend))
+    pub(super) fn named_in(name: &[Word]) -> impl Iterator<Item = Self> {
+        name.iter().filter_map(named_by)
     }
 }
 
@@ -131,7 +96,7 @@ fn layer_of(word: &Word) -> Option<Stage> {
 fn named_by(word: &Word) -> Option<Stage> {
     layer_of(word).or_else(|| match WorkKind::of(None, &word.written) {
         WorkKind::Frontend => Some(Frontend),
-        WorkKind::Backend => Some(Backend),
+        WorkKind::Backend => Some(Endpoint),
         _ => None,
     })
 }

@@ -1,32 +1,29 @@
 //! Keeps those inferred dependencies that are new, allowed, and free of cycles all together.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use super::profile::{Profile, Profiles};
 use super::reach::Reach;
 use super::{
-    Dismissed, Found, MOST_FINDINGS, Reason, SuggestedDependency, mentions, routes, subjects,
-    whole_plan,
+    Dismissed, Found, MOST_FINDINGS, Reason, SuggestedDependency, layers, mentions, set_up,
 };
 use crate::limits::DEPENDENCIES_PER_TASK;
 use crate::plan::Status;
 use crate::schedule::{Event, Snapshot};
 
-/// A closing task with more loose ends than a medium plan has tasks is unlikely to mean them all.
-pub(super) const MOST_LOOSE_ENDS: usize = 15;
+/// More open tasks than this, side by side, are a backlog, in which names meet by chance.
+const LARGEST_PLAN: usize = 50;
 
 /// What one rule infers, between two of the plan's nodes.
 pub(super) struct Candidate {
     pub task: usize,
     pub depends_on: usize,
     pub reason: Reason,
-    /// One of the links from a task to all the work before it.
-    pub is_closing: bool,
 }
 
 impl Candidate {
     pub(super) fn new(task: &Profile, depends_on: &Profile, reason: Reason) -> Self {
-        Self { task: task.at, depends_on: depends_on.at, reason, is_closing: false }
+        Self { task: task.at, depends_on: depends_on.at, reason }
     }
 
     fn is_implied(&self, reach: &mut Reach) -> Option<bool> {
@@ -53,13 +50,14 @@ pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<Suggeste
             && !dismissed.contains(&(plan.nodes[task].task.uuid, plan.nodes[depends_on].task.uuid))
     };
     // Where two would make a cycle, the rule that comes first wins.
-    let stated =
-        [mentions::by_name, routes::by_route, mentions::by_file].map(|rule| rule(profiles));
-    let guessed = [subjects::by_subject, whole_plan::by_whole_plan].map(|rule| rule(profiles));
-    let guessed = guessed.into_iter().flatten().filter(is_left_open(profiles));
+    let stated = mentions::by_statement(profiles);
+    let guessed = plans(profiles)
+        .flat_map(|tasks| [layers::by_layer(&tasks), set_up::by_set_up(&tasks)])
+        .flatten()
+        .filter(is_left_open(plan));
 
     let (mut reach, mut kept, mut is_capped) = (Reach::of(plan), Vec::new(), false);
-    for candidate in stated.into_iter().flatten().chain(guessed).filter(is_allowed) {
+    for candidate in stated.into_iter().chain(guessed).filter(is_allowed) {
         match candidate.can_be_added(&mut reach) {
             Some(false) => {}
             Some(true) if kept.len() < MOST_FINDINGS => {
@@ -73,15 +71,23 @@ pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<Suggeste
         }
     }
     drop_those_implied_by_others(plan, &mut kept);
-    drop_sweeping_closings(&mut kept);
 
     kept.sort_by_key(|kept| (kept.task, kept.depends_on));
-    let suggestion = |Candidate { task, depends_on, reason, .. }| SuggestedDependency {
+    let suggestion = |Candidate { task, depends_on, reason }| SuggestedDependency {
         task: plan.nodes[task].task.id,
         depends_on: plan.nodes[depends_on].task.id,
         reason,
     };
     Found { items: kept.into_iter().map(suggestion).collect(), is_capped }
+}
+
+/// The unfinished tasks under each parent, and those with none, unless they are a backlog.
+fn plans<'a>(profiles: &'a Profiles) -> impl Iterator<Item = Vec<&'a Profile<'a>>> {
+    let mut families: BTreeMap<Option<usize>, Vec<&Profile>> = BTreeMap::new();
+    for task in profiles.unfinished() {
+        families.entry(task.node.parent).or_default().push(task);
+    }
+    families.into_values().filter(|tasks| tasks.len() <= LARGEST_PLAN)
 }
 
 fn drop_those_implied_by_others(plan: &Snapshot, kept: &mut Vec<Candidate>) {
@@ -97,26 +103,11 @@ fn drop_those_implied_by_others(plan: &Snapshot, kept: &mut Vec<Candidate>) {
     });
 }
 
-fn drop_sweeping_closings(kept: &mut Vec<Candidate>) {
-    let mut loose_ends: HashMap<usize, usize> = HashMap::new();
-    for closing in kept.iter().filter(|candidate| candidate.is_closing) {
-        *loose_ends.entry(closing.task).or_default() += 1;
-    }
-    kept.retain(|kept| !kept.is_closing || loose_ends[&kept.task] <= MOST_LOOSE_ENDS);
-}
-
 /// An author who gave links to both tasks, and none between them, meant them to run at once.
-/// Built work that nothing waits for is still a loose end, which closing work may pick up.
-fn is_left_open(profiles: &Profiles) -> impl Fn(&Candidate) -> bool {
-    let nodes = &profiles.plan.nodes;
-    let (mut is_awaited, mut closes) = (vec![false; nodes.len()], vec![false; nodes.len()]);
-    nodes.iter().flat_map(|node| &node.dependencies).for_each(|&at| is_awaited[at] = true);
-    profiles.all.iter().for_each(|task| closes[task.at] = task.stage.is_closing());
-    move |&Candidate { task, depends_on, .. }| {
-        let is_linked = |at: usize| is_awaited[at] || !nodes[at].dependencies.is_empty();
-        let ties_loose_end = closes[task] && !closes[depends_on] && !is_awaited[depends_on];
-        !is_linked(task) || !is_linked(depends_on) || ties_loose_end
-    }
+fn is_left_open(plan: &Snapshot) -> impl Fn(&Candidate) -> bool {
+    let mut is_linked: Vec<_> = plan.nodes.iter().map(|n| !n.dependencies.is_empty()).collect();
+    plan.nodes.iter().flat_map(|node| &node.dependencies).for_each(|&at| is_linked[at] = true);
+    move |candidate| !is_linked[candidate.task] || !is_linked[candidate.depends_on]
 }
 
 /// Tasks that are no longer pending, and those above them, whose dependencies they inherit.

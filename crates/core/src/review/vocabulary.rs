@@ -11,8 +11,6 @@ use crate::schedule::{WorkKind, is_chinese, normalised, split_words};
 pub(super) enum Class {
     Filler,
     Generic,
-    /// Points at work that is still to come.
-    Ahead,
     /// Tells the kind of work, as `table` and `page` do.
     Kind,
     Subject,
@@ -29,9 +27,6 @@ pub(super) enum Cue {
     Endpoint,
     Opening,
     Review,
-    Unit,
-    Broad,
-    BothEnds,
     Action,
 }
 
@@ -51,7 +46,6 @@ static CLASSES: LazyLock<HashMap<String, Class>> = LazyLock::new(|| {
         let class = match words.next() {
             Some("filler") => Class::Filler,
             Some("generic") => Class::Generic,
-            Some("ahead") => Class::Ahead,
             _ => continue,
         };
         classes.extend(words.map(|word| (stem(word), class)));

@@ -5,16 +5,21 @@ use workflow_core::review::Review;
 
 use crate::support::{Fixture, PLAN, agent, from};
 
-fn review(tasks: &Value) -> Review {
+fn plan(tasks: &Value) -> Fixture {
     let task = |task: &Value| if task.is_string() { json!({ "name": task }) } else { task.clone() };
-    let fixture = Fixture::with_plan(tasks.as_array().unwrap().iter().map(task).collect());
-    fixture.store.review_plan(&agent(), PLAN, None).unwrap()
+    Fixture::with_plan(tasks.as_array().unwrap().iter().map(task).collect())
 }
 
+fn review(tasks: &Value) -> Review {
+    plan(tasks).store.review_plan(&agent(), PLAN, None).unwrap()
+}
+
+/// The links are those that `apply` adds.
 fn assert_links<const N: usize>(cases: [(Value, &str); N]) {
     let mut wrong = Vec::new();
     for (tasks, expected) in cases {
-        let links = review(&tasks).suggested_dependencies.into_iter();
+        let applied = plan(&tasks).store.apply_review(&agent(), PLAN, None).unwrap().value;
+        let links = applied.dependencies.into_iter();
         let links =
             links.map(|link| format!("{}<{}", link.task, link.depends_on).replace("task-", ""));
         let links = links.collect::<Vec<_>>().join(" ");
@@ -52,124 +57,169 @@ fn an_untouched_built_in_template_needs_nothing() {
 }
 
 #[test]
+fn unrelated_backlog_items_get_no_link() {
+    let english = json!([
+        "Set up Sentry",
+        { "name": "Fix the crash at checkout", "priority": "critical" },
+        "Add an index to the sessions table",
+        "Dark mode for the settings page",
+        "Rate limit the search API",
+        "Write tests",
+        "Update the docs",
+        "Upgrade the database",
+        "Requirements for single sign-on",
+        "Export invoices as CSV",
+        "Invoice reminder service",
+        { "name": "Slow avatar upload", "description": "Seen in dark mode for the settings page." },
+        "Code review",
+        "Release 2.4",
+    ]);
+    let chinese = json!([
+        "搭建 Sentry 监控",
+        { "name": "修复结算时的崩溃", "priority": "critical" },
+        "给会话表加索引",
+        "设置页面支持深色模式",
+        "搜索接口限流",
+        "编写单元测试",
+        "更新文档",
+        "升级数据库",
+        "单点登录需求分析",
+        "导出发票",
+        "发票提醒服务",
+        { "name": "头像上传太慢", "description": "设置页面支持深色模式以来就有。" },
+        "代码评审",
+        "部署上线",
+    ]);
+    let kinds = ["setup", "bug", "database", "frontend", "backend", "test", "docs"];
+    for backlog in [english, chinese] {
+        let mut items = backlog.as_array().unwrap().clone();
+        let with_types = items
+            .iter()
+            .zip(kinds.iter().cycle())
+            .map(|(item, kind)| typed(item.as_str().or(item["name"].as_str()).unwrap(), kind));
+        let with_types = with_types.collect();
+        items.remove(1);
+        assert_links([(backlog, ""), (with_types, ""), (items.into(), "")]);
+    }
+}
+
+#[test]
+fn one_subjects_table_api_and_tests_are_put_in_order() {
+    let plans = [
+        ["Write tests for the coupon API", "Add the coupon endpoints", "Create the coupons table"],
+        ["Coupon integration tests", "REST API for coupons (CRUD)", "Coupons migration"],
+        ["Write tests", "Implement the API", "Create the coupons table"],
+        ["Write tests", "Implement the API", "Design the database schema"],
+        ["编写优惠券接口测试", "实现优惠券接口", "创建优惠券表"],
+        ["停车场单元测试", "停车场增删改查接口", "设计停车场数据表"],
+        ["编写单元测试", "开发订单接口", "创建订单表"],
+    ];
+    assert_links(plans.map(|names| (json!(names), "1<2 2<3")));
+    let among_others = json!(["Fix the crash", "Tax tests", "Tax API", "Tax table", "Set up CI"]);
+    assert_links([(among_others, "2<3 3<4")]);
+}
+
+#[test]
+fn a_backend_is_built_from_the_table_up() {
+    let java = ["设计用户表", "创建User实体类", "UserMapper接口", "UserService", "UserController"];
+    let coupons = ["table", "repository", "service", "API endpoint", "page", "tests"];
+    assert_links([
+        (json!(coupons.map(|layer| format!("Coupon {layer}"))), "2<1 3<2 4<3 5<4 6<5"),
+        (json!(java), "2<1 3<2 4<3 5<4"),
+        (json!(java.map(|name| typed(name, "backend"))), "2<1 3<2 4<3 5<4"),
+        (json!(["OrderController", "OrderService", "OrderDAO", "UserService"]), "1<2 2<3"),
+        (json!(["创建订单表", "取消订单接口", "订单详情页"]), "2<1 3<2"),
+    ]);
+}
+
+#[test]
+fn tests_wait_for_the_layer_that_they_name() {
+    let orders =
+        ["Create order endpoint", "Cancel order endpoint", "Order page", "Order API tests"];
+    assert_links([
+        (json!(orders), "3<1 3<2 4<1 4<2"),
+        (json!(["订单接口", "订单列表页", "订单接口测试"]), "2<1 3<1"),
+        (json!(["Coupon service", "Coupon API", "Coupon service tests"]), "2<1 3<1"),
+    ]);
+}
+
+#[test]
+fn a_part_of_a_subject_or_a_type_alone_links_nothing() {
+    assert_links([
+        (json!(["User avatar API", "User list page", "User login tests"]), ""),
+        (json!([typed("Accounts", "database"), typed("Welcome", "frontend")]), ""),
+    ]);
+}
+
+#[test]
+fn a_new_project_is_set_up_first() {
+    let after = |first: &str| json!([first, "Parse feeds", "Send digests", "Research mail hosts"]);
+    let set_ups = [
+        "Set up the project",
+        "Project Setup & Dependencies",
+        "Initialize repository structure with Vite",
+        "搭建项目脚手架",
+        "项目初始化与配置",
+    ];
+    assert_links(set_ups.map(|name| (after(name), "2<1 3<1")));
+    let chores = [
+        "Set up the Sentry project",
+        "Set up the project board",
+        "Set up CI for the project",
+        "Create project",
+        "初始化项目成员",
+    ];
+    assert_links(chores.map(|name| (after(name), "")));
+    assert_links([(json!(["Set up the project", "Parse feeds", "Fix the crash"]), "")]);
+}
+
+#[test]
+fn a_task_waits_for_what_its_description_says_it_depends_on() {
+    let saying =
+        |text: &str| json!(["Rate limiter", "价格计算", { "name": "Mailer", "description": text }]);
+    let statements = [
+        ("Send in batches. Depends on the `RateLimiter`.", "3<1"),
+        ("- **Blocked by:** task-1, task-2", "3<1 3<2"),
+        ("This task depends on rate limiter and 价格计算", "3<1 3<2"),
+        ("After task-2, as task-1 does.", "3<2"),
+        ("发送邮件，依赖于价格计算。", "3<2"),
+        ("需要task-1和task-2完成。", "3<1 3<2"),
+        ("Like the rate limiter. See task-2.", ""),
+        ("It no longer depends on task-1.", ""),
+        ("The rate limiter depends on task-2.", ""),
+        ("Needed by task-1. 不依赖价格计算。", ""),
+        ("After the rate limiter refuses, try again.", ""),
+        ("Depends on Task 1 of the old tracker. Needs task-3.", ""),
+    ];
+    assert_links(statements.map(|(text, links)| (saying(text), links)));
+}
+
+#[test]
+fn a_backlog_gets_only_what_it_states_but_its_subtasks_are_a_plan() {
+    let with_others = |count: usize| -> Value {
+        let first = [
+            json!("Tax table"),
+            json!("Tax API"),
+            json!({ "name": "Receipts", "description": "Depends on the tax API." }),
+            json!({ "name": "Gift table", "parent": "Receipts" }),
+            json!({ "name": "Gift API", "parent": "Receipts" }),
+        ];
+        first.into_iter().chain((0..count).map(|n| json!(format!("Chore{n}")))).collect()
+    };
+    assert_links([(with_others(47), "2<1 3<2 5<4"), (with_others(48), "3<2 5<4")]);
+}
+
+#[test]
 fn tasks_that_both_have_links_are_joined_only_by_what_the_plan_states() {
     let plan = |page: &str| {
         json!([
             "Agree on the contract",
             { "name": "Coupon API", "dependencies": ["1"] },
             { "name": "Coupon page", "dependencies": ["1"], "description": page },
-            "Coupon API docs",
+            "Coupon API tests",
         ])
     };
-    assert_links([(plan(""), "4<2"), (plan("Calls the coupon API."), "3<2 4<2")]);
-}
-
-#[test]
-fn closing_work_waits_for_the_rest() {
-    let login =
-        |joint: Value| json!(["创建用户表", "用户登录接口", "登录页面", joint, "编写单元测试"]);
-    assert_links([
-        (json!(["Coupon service", "End-to-end test of checkout"]), "2<1"),
-        (json!(["Coupon service", "End to end test of checkout", "Coupon tests"]), "2<1 3<1"),
-        (json!(["Coupon service", "Unit tests", "Integration tests", "E2E tests"]), "2<1 3<1 4<1"),
-        (json!(["创建订单表", "订单接口", "发布"]), "2<1 3<2"),
-        (json!(["Coupon service", "Release"]), "2<1"),
-        (json!(["Coupon service", "Release notes for 2.4", "Release 2.4"]), "2<1 3<2"),
-        (login(json!("前后端联调")), "2<1 3<2 4<3 5<3"),
-        (login(typed("前后端联调", "test")), "2<1 3<2 4<3 5<3"),
-        (json!(["Coupon service", typed("Code review", "review"), "Release"]), "2<1 3<2"),
-        (json!(["订单接口", typed("代码评审", "评审")]), "2<1"),
-        (json!(["订单接口", "代码评审"]), "2<1"),
-        (json!(["Coupon API", "Review the coupon API", "Coupon page"]), "2<1 3<1"),
-        (json!(["Coupon service", "Product reviews", "Release the lock"]), ""),
-    ]);
-}
-
-#[test]
-fn requirements_come_first_and_other_research_does_not() {
-    assert_links([
-        (json!(["需求分析", "创建订单表", "订单接口"]), "2<1 3<2"),
-        (json!([typed("需求分析", "设计"), "订单接口"]), "2<1"),
-        (json!(["Requirements analysis", "Coupon service"]), "2<1"),
-        (json!(["Investigate slow builds", "Coupon service"]), ""),
-    ]);
-}
-
-#[test]
-fn a_backend_is_built_from_the_table_up() {
-    let java = ["设计用户表", "创建User实体类", "UserMapper接口", "UserService", "UserController"];
-    let coupons = json!([
-        "Create coupons table",
-        "Coupon repository",
-        "Coupon service",
-        "Coupon API endpoint",
-        "Coupon page",
-        "Coupon tests",
-    ]);
-    assert_links([
-        (coupons, "2<1 3<2 4<3 5<4 6<5"),
-        (json!(java), "2<1 3<2 4<3 5<4"),
-        (json!(java.map(|name| typed(name, "backend"))), "2<1 3<2 4<3 5<4"),
-        (json!(["OrderController", "OrderService", "OrderDAO", "UserService"]), "1<2 2<3"),
-    ]);
-}
-
-#[test]
-fn siblings_are_linked_alike() {
-    let orders = json!([
-        "创建订单表",
-        "订单实体类",
-        "订单DAO层",
-        "订单Service层",
-        "创建订单接口",
-        "取消订单接口",
-        "订单列表接口",
-        "订单详情接口",
-        "订单发货接口",
-        "订单列表页",
-        "订单详情页",
-        "订单接口测试",
-        "编写接口文档",
-        "部署上线",
-    ]);
-    let expected = "2<1 3<2 4<3 5<4 6<4 7<4 8<4 9<4 10<7 11<8 12<5 12<6 12<7 12<8 12<9 \
-                    13<5 13<6 13<7 13<8 13<9 14<10 14<11 14<12 14<13";
-    assert_links([
-        (orders, expected),
-        (json!(["创建订单表", "取消订单接口", "订单详情页"]), "2<1 3<2"),
-    ]);
-}
-
-#[test]
-fn a_task_waits_for_the_route_that_it_calls() {
-    let calling = |name: &str, text: &str| json!({ "name": name, "description": text });
-    let input = calling("Coupon input on cart page", "Calls POST /cart/coupon");
-    let receipt = calling("Receipt", "Reads `GET /orders/{orderId}`.");
-    assert_links([
-        (json!(["Add POST /cart/coupon endpoint", input]), "2<1"),
-        (json!(["GET /orders/:id", "DELETE /orders/:id", "GET /orders", receipt]), "4<1"),
-    ]);
-}
-
-#[test]
-fn tests_and_docs_wait_for_the_layer_that_they_name() {
-    let orders = json!([
-        "Create orders table",
-        "Create order endpoint",
-        "Cancel order endpoint",
-        "Order list page",
-        "Order detail page",
-        "Order API tests",
-    ]);
-    let users = json!(["创建用户表", "用户登录接口", "登录页面", "用户列表页面", "编写接口文档"]);
-    let table = json!({ "name": "Coupon table component", "files": ["web/admin.tsx"] });
-    assert_links([
-        (orders, "2<1 3<1 4<2 4<3 5<2 5<3 6<2 6<3"),
-        (json!(["订单接口", "订单列表页", "订单接口测试"]), "2<1 3<1"),
-        (users, "2<1 3<2 4<1 5<2"),
-        (json!(["Coupon service", table, "Unit tests for coupon validation"]), "2<1 3<1"),
-        (json!(["Coupon service", "Coupon API", "Coupon service tests"]), "2<1 3<1"),
-    ]);
+    assert_links([(plan(""), "4<2"), (plan("Depends on the coupon API."), "3<2 4<2")]);
 }
 
 #[test]
@@ -178,11 +228,4 @@ fn ordinary_steps_are_not_vague() {
         json!(["需求分析", "Code review", "代码评审", "System design", "接口设计", "Release"]);
     assert_eq!(review(&steps).problems, []);
     assert_eq!(review(&json!(["Investigate stuff"])).problems.len(), 1);
-}
-
-#[test]
-fn linked_closing_work_still_picks_up_a_loose_end() {
-    let after_api = |name: &str| json!({ "name": name, "dependencies": ["1"] });
-    let plan = json!(["Invoice API", after_api("Invoice page"), after_api("Invoice guide")]);
-    assert_links([(plan, "3<2")]);
 }

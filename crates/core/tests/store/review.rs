@@ -126,7 +126,7 @@ fn random_plan(drawn: &[Drawn]) -> Fixture {
         json!({
             "key": format!("k{at}"),
             "name": name(at),
-            "description": format!("Uses {} and task-{}.", name(named), named / 2),
+            "description": format!("Depends on {}. Needs task-{}.", name(named), named / 2),
             "files": [format!("src/{}.ts", die % 5)],
             "parent": (at > 0 && die % 4 == 0).then(|| format!("k{}", named % at)),
             "priority": if die % 3 == 0 { "high" } else { "medium" },

@@ -24,12 +24,10 @@ export const planning = {
       fine: "Fine tasks, of 10 to 30 min, suit this plan.",
     },
     reason: {
-      named: "Its description names the first task",
-      shared_file: "It builds on {{file}}",
-      shared_subject: "Both are about “{{subject}}”: {{first}}, then {{next}}",
-      shared_layer: "Both are about “{{subject}}”, and one builds on the other",
-      foundation: "The whole plan builds on this {{first}} work",
-      closing: "What is built comes before its {{next}}",
+      named: "Its description says so",
+      shared_subject: "Same subject: {{first}}, then {{next}}",
+      shared_layer: "Same subject, and one builds on the other",
+      set_up: "The project is set up first",
     },
     work: {
       research: "research",

@@ -26,12 +26,10 @@ export const planning: typeof english = {
       fine: "适合细粒度：每项 10–30 分钟。",
     },
     reason: {
-      named: "它的描述提到了前一个任务",
-      shared_file: "它建立在 {{file}} 之上",
-      shared_subject: "都涉及“{{subject}}”：{{first}}在前，{{next}}在后",
-      shared_layer: "都涉及“{{subject}}”，后者建立在前者之上",
-      foundation: "整个计划都建立在这项{{first}}工作之上",
-      closing: "{{next}}应排在实现之后",
+      named: "它的描述写明了这项依赖",
+      shared_subject: "主题相同：{{first}}在前，{{next}}在后",
+      shared_layer: "主题相同，后者建立在前者之上",
+      set_up: "先搭建好项目",
     },
     work: {
       research: "调研",

@@ -1,0 +1,37 @@
+//! Puts the task that sets up a new project before all that is built in it.
+
+use super::Reason;
+use super::profile::Profile;
+use super::stage::Stage;
+use super::suggestions::Candidate;
+use super::vocabulary::words;
+use crate::schedule::WorkKind;
+
+const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
+                      bootstrap 搭建 初始化";
+const PROJECTS: &str = "project repository repo monorepo codebase 项目 工程";
+const ASIDES: &str = "up the a new initial base basic core git structure skeleton foundation \
+                      infrastructure 基础 结构 架构 框架 骨架 脚手架";
+
+pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
+    let set_ups: Vec<_> = tasks.iter().filter(|task| sets_up_project(&task.task.name)).collect();
+    // A project that has something to fix is already there.
+    let is_new = tasks.iter().all(|task| task.stage != Stage::Fix);
+    let (&[set_up], true) = (&set_ups[..], is_new) else { return Vec::new() };
+    let built = tasks.iter().filter(|task| task.at != set_up.at && task.stage != Stage::Research);
+    built.map(|task| Candidate::new(task, set_up, Reason::SetUp)).collect()
+}
+
+/// Its first part names the project and nothing else. "Set up the Sentry project" is a chore.
+fn sets_up_project(name: &str) -> bool {
+    let part =
+        words(name.split([',', '&', '(', ':', '、', '，', '（', '：']).next().unwrap_or(name));
+    let part = part.iter().map(|word| word.written.as_str());
+    let ends_part = |word: &str| WorkKind::joins(word) || ["with", "using"].contains(&word);
+    let part: Vec<_> = part.take_while(|word| !ends_part(word)).collect();
+    let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
+    let has_one_of = |list| part.iter().any(|word| is_in(list, word));
+    has_one_of(STARTS)
+        && has_one_of(PROJECTS)
+        && part.iter().all(|word| [STARTS, PROJECTS, ASIDES].iter().any(|list| is_in(list, word)))
+}
