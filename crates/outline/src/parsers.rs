@@ -1,7 +1,8 @@
 //! This crate, as the core asks for it.
 
-use workflow_core::context::{self, FileSummary, Schema};
+use workflow_core::context::{self, FileSummary, Migrations, Schema, Script};
 
+use crate::ddl::{Scripts, is_script};
 use crate::{Outline, can_outline, outline, read_ddl};
 
 /// For [`workflow_core::Store::with_parsers`].
@@ -22,5 +23,13 @@ impl context::Parsers for Parsers {
 
     fn read_ddl(&self, ddl: &str, saved: &[(String, Schema)]) -> context::Ddl {
         read_ddl(ddl, saved)
+    }
+
+    fn is_script(&self, path: &str) -> bool {
+        is_script(path)
+    }
+
+    fn read_scripts(&self, scripts: Vec<Script>) -> Box<dyn Migrations> {
+        Box::new(Scripts::read(scripts))
     }
 }

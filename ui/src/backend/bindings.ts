@@ -243,9 +243,14 @@ export type CatalogueEntry = {
 	/**  An estimate of what an agent pays to fetch it. */
 	tokens: number,
 	has_decisions: boolean,
-	/**  Its file has changed, or has gone, since it was summarised. */
+	/**  Its file has changed since it was summarised, or the project's files contradict its table. */
 	stale: boolean,
 	missing: boolean,
+	/**  It is stale, and its file's outline can mend it. */
+	can_refresh: boolean,
+	/**  What a standard applies to that no task is, and whether that is all that it applies to. */
+	idle_scopes: string[],
+	applies_to_nothing: boolean,
 };
 
 /**  Why something was refused, for the failures that a person can meet. */
@@ -621,7 +626,7 @@ export type Hit = {
 	reference: string,
 	title: Piece[],
 	excerpt: Piece[],
-	/**  Of a file summary. */
+	/**  Of a file summary or a schema. */
 	stale: boolean,
 	missing: boolean,
 };

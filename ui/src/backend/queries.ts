@@ -176,6 +176,8 @@ export function useDocument(workflow: WorkflowRef, kind: DocumentKind, name: str
       stored: name === null ? null : await backend.openDocument(workflow, kind, name),
       blank: await backend.blankDocument(kind),
     }),
+    // A table follows the project's SQL files.
+    refetchInterval: kind === "table" && FILE_CHECK_MS,
     gcTime: 0,
   });
 }

@@ -60,7 +60,7 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
     command("addFolder", () => addFiles(plan, "folders").then(show("file"))),
     command("pasteDdl", () => pasteDdl(plan, show("table"))),
   ];
-  const stale = all?.filter((entry) => entry.stale) ?? [];
+  const stale = all?.filter((entry) => entry.can_refresh) ?? [];
   const refreshAll = command("refreshAll", () => refresh(plan, null));
   const makers = [
     command("newFile", start("file")),

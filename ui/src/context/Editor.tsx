@@ -95,7 +95,7 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
       : [
           saveIt,
           stored && remove,
-          entry?.stale && !draft && refreshIt,
+          entry?.can_refresh && !draft && refreshIt,
           draft && { ...command("undo", stepBack), id: "stepBack", section: "view" },
         ],
   );
@@ -112,6 +112,7 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
     return <Placeholder icon={Trash2} title={t("context.deleted")} />;
 
   const Icon = KIND_ICONS[kind];
+  const doubt = entry && doubtAbout(entry);
   const task = kind === "output" ? plan.card(name) : undefined;
   return (
     <section
@@ -148,10 +149,10 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
         )}
         {!plan.isArchived && stored && !draft && <CommandButton command={remove} />}
       </header>
-      {(entry?.stale || entry?.missing) && (
+      {entry && doubt && (
         <div className="banner attention">
-          <p className="fill">{t(entry.missing ? "context.missingBody" : "context.staleBody")}</p>
-          {!plan.isArchived && !draft && (
+          <p className="fill">{doubt}</p>
+          {!plan.isArchived && !draft && (entry.missing || entry.can_refresh) && (
             <CommandButton
               command={
                 entry.missing
@@ -178,4 +179,14 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
       </div>
     </section>
   );
+}
+
+/** Why agents do not get it as it stands here. */
+function doubtAbout(entry: CatalogueEntry) {
+  if (entry.missing) return t("context.missingBody");
+  if (entry.can_refresh) return t("context.staleBody");
+  if (entry.stale) return t(entry.kind === "table" ? "doubt.staleTable" : "doubt.staleLists");
+  if (entry.idle_scopes.length === 0) return null;
+  const scopes = entry.idle_scopes.map((scope) => `“${scope}”`).join(" / ");
+  return t(entry.applies_to_nothing ? "doubt.appliesToNothing" : "doubt.idleScopes", { scopes });
 }

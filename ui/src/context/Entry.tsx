@@ -38,6 +38,7 @@ export function Entry({ plan, entry, isCurrent, isStop, open }: Props) {
       {(stale || missing) && (
         <span className="chip attention">{t(missing ? "context.missing" : "context.stale")}</span>
       )}
+      {entry.applies_to_nothing && <span className="chip attention">{t("doubt.unused")}</span>}
       <span className="count" title={t("context.aboutTokens", { tokens })}>
         {formatNumber(tokens)}
       </span>

@@ -1,13 +1,18 @@
 //! Chooses the task that a claim gets.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use uuid::Uuid;
 
 use super::{Agent, Footprint, Watch};
-use crate::plan::{Priority, Task, TaskId};
+use crate::context::Sources;
+use crate::plan::{Priority, Task};
+use crate::project::ProjectFiles;
 use crate::schedule::Scheduled;
 use crate::store::Rows;
 use crate::wording::quote;
-use crate::{Result, limits};
+use crate::{Caller, Result, limits};
 
 /// How many ready tasks a claim looks through for one whose files are free.
 const LOOKAHEAD: u32 = 50;
@@ -22,21 +27,24 @@ pub(super) struct Choice {
 impl Choice {
     pub(super) fn of(rows: Rows, task: Task, agent: Option<&Agent>) -> Result<Self> {
         let reach = Reach::of(rows, task)?;
-        let busy = in_progress_beside(rows, &reach, agent)?;
-        Ok(Self::among(reach, &busy))
+        let busy = Busy::beside(rows, &reach, agent)?;
+        Self::among(rows, reach, busy.as_ref())
     }
 
-    fn among(reach: Reach, busy: &[Reach]) -> Self {
+    fn among(rows: Rows, reach: Reach, busy: Option<&Busy>) -> Result<Self> {
         // The parts of one task are meant to run side by side.
-        let busy = footprint(busy.iter().filter(|other| other.source != reach.source));
-        let mut files = reach.files.iter().take(limits::COMPARED_FILES);
-        let overlap = files.find_map(|file| busy.overlap_with(file)).map(|(other, path)| {
-            format!(
-                "{other} is in progress and also touches {}. Read such a file again before each edit.",
-                quote(path)
-            )
-        });
-        Self { task: reach.task, overlap }
+        let rivals = busy.map(|busy| busy.among(|other| other.source != reach.source));
+        let Some((other, path)) = rivals.and_then(|rivals| rivals.sharing(&reach.files)) else {
+            return Ok(Self { task: reach.task, overlap: None });
+        };
+        let elsewhere = rows.workflow(other.workflow)?.filter(|it| it.uuid != reach.task.workflow);
+        let overlap = format!(
+            "{}{} is in progress and also touches {}. Read such a file again before each edit.",
+            other.id,
+            elsewhere.map(|workflow| format!(" of {}", quote(&workflow.name))).unwrap_or_default(),
+            quote(path)
+        );
+        Ok(Self { task: reach.task, overlap: Some(overlap) })
     }
 }
 
@@ -80,15 +88,10 @@ pub(super) fn choose(
         return Ok(None);
     };
     let first = Reach::of(rows, first)?;
-    let busy = in_progress_beside(rows, &first, agent)?;
+    let busy = Busy::beside(rows, &first, agent)?;
     // A parent's files may or may not be this part's, which is worth a warning and no more.
-    let listed = footprint(busy.iter().filter(|other| other.source == other.task.uuid));
-    let is_clear = |task: &Task| {
-        task.files
-            .iter()
-            .take(limits::COMPARED_FILES)
-            .all(|file| listed.overlap_with(file).is_none())
-    };
+    let listed = busy.as_ref().map(|busy| busy.among(|other| other.source == other.task.uuid));
+    let is_clear = |task: &Task| listed.as_ref().is_none_or(|it| it.sharing(&task.files).is_none());
     let clear = match is_clear(&first.task) {
         true => None,
         false => {
@@ -96,7 +99,7 @@ pub(super) fn choose(
         }
     };
     let chosen = clear.map_or(Ok(first), |task| Reach::of(rows, task))?;
-    Ok(Some(Choice::among(chosen, &busy)))
+    Choice::among(rows, chosen, busy.as_ref()).map(Some)
 }
 
 /// The most urgent lapsed task that nothing has come to hold up since it was claimed.
@@ -140,22 +143,82 @@ fn candidates(
     Ok(ready.into_iter().map(|ready| ready.task).collect())
 }
 
-/// Other agents' tasks that a task could share files with.
-fn in_progress_beside(rows: Rows, reach: &Reach, agent: Option<&Agent>) -> Result<Vec<Reach>> {
-    if reach.files.is_empty() {
-        return Ok(Vec::new());
-    }
-    let is_own = |other: &Task| agent.is_some_and(|agent| other.is_held_by(&agent.handle));
-    let mut tasks = rows.tasks_in_progress_with_files(reach.task.workflow)?;
-    tasks.retain(|other| other.uuid != reach.task.uuid && !is_own(other));
-    tasks.into_iter().map(|task| Reach::of(rows, task)).collect()
+/// What other agents have in progress, in any workflow of the project.
+struct Busy {
+    tasks: Vec<Reach>,
+    files: ProjectFiles,
 }
 
-type Busy<'a> = Footprint<(TaskId, &'a str)>;
+impl Busy {
+    /// `None` where no file could be shared.
+    fn beside(rows: Rows, reach: &Reach, agent: Option<&Agent>) -> Result<Option<Self>> {
+        if reach.files.is_empty() {
+            return Ok(None);
+        }
+        let is_own = |other: &Task| agent.is_some_and(|agent| other.is_held_by(&agent.handle));
+        let mut tasks = rows.tasks_in_progress_with_files(reach.task.workflow)?;
+        tasks.retain(|other| other.uuid != reach.task.uuid && !is_own(other));
+        if tasks.is_empty() {
+            return Ok(None);
+        }
+        let Some(workflow) = rows.workflow(reach.task.workflow)? else { return Ok(None) };
+        Ok(Some(Self {
+            tasks: tasks.into_iter().map(|task| Reach::of(rows, task)).collect::<Result<_>>()?,
+            files: Sources::of(rows, &Caller::person(None), &workflow)?.files,
+        }))
+    }
 
-fn footprint<'a>(tasks: impl IntoIterator<Item = &'a Reach>) -> Busy<'a> {
-    let files = tasks.into_iter().flat_map(|reach| {
-        reach.files.iter().map(|file| (file.as_str(), (reach.task.id, file.as_str())))
-    });
-    Footprint::of(files)
+    fn among(&self, counts: impl Fn(&Reach) -> bool) -> Rivals<'_> {
+        let tasks = self.tasks.iter().filter(|reach| counts(reach));
+        let entries = tasks.flat_map(|reach| reach.files.iter().map(|file| (&reach.task, &**file)));
+        let entries: Vec<Entry> = entries.collect();
+        let names = file_names(entries.iter().map(|(_, file)| *file));
+        Rivals { files: &self.files, entries, names, resolved: OnceCell::new() }
+    }
+}
+
+/// A path, folder or glob, with the task that lists it.
+type Entry<'a> = (&'a Task, &'a str);
+
+struct Rivals<'a> {
+    files: &'a ProjectFiles,
+    entries: Vec<Entry<'a>>,
+    /// Of the files, if there is no folder or glob among them.
+    names: Option<HashSet<String>>,
+    resolved: OnceCell<Footprint<Entry<'a>>>,
+}
+
+impl<'a> Rivals<'a> {
+    /// An entry that could name the same file as one of `own`.
+    fn sharing(&self, own: &[String]) -> Option<Entry<'a>> {
+        let own = own.iter().take(limits::COMPARED_FILES).map(String::as_str);
+        // Files of other names differ wherever they lie, which spares most claims a look for them.
+        let names = self.names.as_ref().zip(file_names(own.clone()));
+        if self.entries.is_empty() || names.is_some_and(|(theirs, own)| theirs.is_disjoint(&own)) {
+            return None;
+        }
+        let resolved = self.resolved.get_or_init(|| {
+            let all: Vec<_> =
+                self.entries.iter().map(|it| (self.files.resolve(it.1, &[]), *it)).collect();
+            Footprint::of(all.iter().flat_map(|(paths, it)| paths.iter().map(|p| (&**p, *it))))
+        });
+        let mut paths = own.clone().flat_map(|file| self.files.resolve(file, &[]));
+        let real = paths.find_map(|path| resolved.overlap_with(&path));
+        real.or_else(|| own.into_iter().find_map(|file| self.planning(file)))
+    }
+
+    /// An entry of which `file` is the ending, or the other way round, where both are only planned.
+    fn planning(&self, file: &str) -> Option<Entry<'a>> {
+        let means = |ending: &str, path: &str| {
+            let path = [self.files.normalise(path)];
+            self.files.resolve(ending, &path) == path
+        };
+        let name = ProjectFiles::name_of(file);
+        let mut namesakes = self.entries.iter().filter(|it| ProjectFiles::name_of(it.1) == name);
+        namesakes.find(|(_, other)| means(file, other) || means(other, file)).copied()
+    }
+}
+
+fn file_names<'a>(entries: impl Iterator<Item = &'a str>) -> Option<HashSet<String>> {
+    Footprint::of(entries.map(|file| (file, ()))).file_names()
 }

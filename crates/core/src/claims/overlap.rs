@@ -2,7 +2,7 @@
 //!
 //! In doubt they overlap: that costs a claim only its first choice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::limits;
 
@@ -58,6 +58,12 @@ impl<T: Copy> Footprint<T> {
             owners.extend(meeting.map(|(_, owner)| owner));
         }
         owners
+    }
+
+    /// The last names of its entries, if each is one file.
+    pub(crate) fn file_names(&self) -> Option<HashSet<String>> {
+        let names = self.files.keys().filter_map(|path| path.last().cloned());
+        self.patterns.is_empty().then(|| names.collect())
     }
 
     pub(crate) fn pattern_count(&self) -> usize {

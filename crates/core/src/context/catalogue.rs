@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use super::DocumentKind;
 use super::document::Content;
 use super::items::Body;
-use crate::project::{self, FileState};
+use super::{DocumentKind, Sources};
+use crate::project::FileState;
 use crate::{Caller, Result, Store};
 
 #[derive(Debug, Clone, Serialize)]
@@ -20,9 +20,14 @@ pub struct CatalogueEntry {
     /// An estimate of what an agent pays to fetch it.
     pub tokens: usize,
     pub has_decisions: bool,
-    /// Its file has changed, or has gone, since it was summarised.
+    /// Its file has changed since it was summarised, or the project's files contradict its table.
     pub stale: bool,
     pub missing: bool,
+    /// It is stale, and its file's outline can mend it.
+    pub can_refresh: bool,
+    /// What a standard applies to that no task is, and whether that is all that it applies to.
+    pub idle_scopes: Vec<String>,
+    pub applies_to_nothing: bool,
 }
 
 impl Store {
@@ -30,13 +35,18 @@ impl Store {
     pub fn catalogue(&self, workflow: &str, search: &str) -> Result<Vec<CatalogueEntry>> {
         let search = search.to_lowercase();
         self.read_in(workflow, |rows, workflow| {
-            let files = project::files_of(rows, &Caller::person(None), &workflow)?;
+            let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
             let tasks = rows.task_links(workflow.uuid)?;
             let items = rows.context_items(workflow.context_owner())?.into_iter().map(Content::from);
             let outputs = rows.outputs(workflow.uuid)?.into_iter();
 
             let mut entries = Vec::new();
-            for content in items.chain(outputs.map(|(id, output)| Content::Output(id, output))) {
+            for mut content in items.chain(outputs.map(|(id, output)| Content::Output(id, output))) {
+                let mut is_stale_table = false;
+                if let Content::Item(name, Body::Table(stored)) = &mut content {
+                    let current = sources.table(name, std::mem::take(stored));
+                    (*stored, is_stale_table) = (current.stored, current.stale);
+                }
                 let (kind, name, title) = match &content {
                     Content::Item(name, Body::File(_)) => (DocumentKind::File, name.clone(), None),
                     Content::Item(name, Body::Table(_)) => (DocumentKind::Table, name.clone(), None),
@@ -54,17 +64,28 @@ impl Store {
                     }
                 }
                 let state = match &content {
-                    Content::Item(path, Body::File(stored)) => files.state(path, stored.stamp.as_ref()),
+                    Content::Item(path, Body::File(stored)) => sources.state(path, stored),
                     _ => FileState::Unchanged,
                 };
+                let can_refresh = state == FileState::Stale
+                    && matches!(&content, Content::Item(path, Body::File(it)) if sources.can_refresh(path, it));
+                let (mut idle_scopes, mut applies_to_nothing) = (Vec::new(), false);
+                if let Content::Item(_, Body::Standard(standard)) = &content {
+                    idle_scopes = standard.idle_scopes(rows, &workflow, &sources.files)?;
+                    applies_to_nothing =
+                        !idle_scopes.is_empty() && idle_scopes.len() == standard.scopes().len();
+                }
                 entries.push(CatalogueEntry {
                     kind,
                     name,
                     title,
                     tokens: content.tokens(),
                     has_decisions: matches!(&content, Content::Output(_, o) if !o.decisions.is_empty()),
-                    stale: state == FileState::Stale,
+                    stale: is_stale_table || state == FileState::Stale,
                     missing: state == FileState::Missing,
+                    can_refresh,
+                    idle_scopes,
+                    applies_to_nothing,
                 });
             }
             Ok(entries)

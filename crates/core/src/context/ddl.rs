@@ -3,17 +3,16 @@
 use serde::Serialize;
 
 use super::items::{Body, checked};
-use super::{Ddl, Item, Kind, SkipReason, SkippedStatement, Sources};
+use super::schema::StoredSchema;
+use super::tables::CurrentTable;
+use super::{Ddl, Item, Kind, Parsers, SkipReason, SkippedStatement, Sources};
 use crate::error::At;
 use crate::history::Action;
-use crate::plan::Workflow;
-use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
+use crate::store::Rows;
+use crate::wording::quote;
 use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
 
 const LISTED_KINDS: usize = 8;
-/// Other writers wait while they are parsed.
-const SCRIPTS_PER_COMPLETION: usize = 5;
 /// What gives away a schema in a framework's own language, and where that framework has its SQL.
 const NOT_SQL: [(&[&str], &str); 5] = [
     (&["create_table", "ActiveRecord::", "add_column "], "Rails: send db/structure.sql"),
@@ -46,7 +45,8 @@ impl Store {
     /// What [`Store::save_ddl`] would do.
     pub fn preview_ddl(&self, workflow: &str, ddl: &str) -> Result<DdlEffect> {
         self.read_in(workflow, |rows, workflow| {
-            Tables::of(rows, workflow.context_owner())?.read(ddl).map(DdlEffect::from)
+            let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+            Tables::of(rows, workflow.context_owner(), &sources)?.read(ddl).map(DdlEffect::from)
         })
     }
 
@@ -57,22 +57,35 @@ impl Store {
         workflow: Option<&str>,
         ddl: &str,
     ) -> Result<Outcome<DdlEffect>> {
+        let sources = self.sources_with_scripts(caller, workflow);
         self.write(caller, Action::SaveContext, |writer| {
-            let owner = writer.open_target(caller, workflow)?.context_owner();
-            let known = Tables::of(writer.rows(), owner)?;
+            let workflow = writer.open_target(caller, workflow)?;
+            let sources =
+                sources.map_or_else(|| Sources::of(writer.rows(), caller, &workflow), Ok)?;
+            let owner = workflow.context_owner();
+            let mut known = Tables::of(writer.rows(), owner, &sources)?;
             let read = known.read(ddl)?;
             let warnings = describe(&read.skipped);
             if read.tables.is_empty() && read.dropped.is_empty() {
                 let reason = why_no_tables(ddl, &warnings);
                 return Err(Error::invalid(reason.trim_end()).because(Cause::NoTables).at("ddl"));
             }
-            for name in &read.dropped {
-                known.item(name)?.iter().try_for_each(|item| writer.delete(item))?;
+            for (item, _) in read.dropped.iter().filter_map(|name| known.named(name)) {
+                writer.delete(item)?;
             }
-            for (name, schema) in &read.tables {
-                let (name, body) = checked(name, &Body::Table(schema.clone())).at("ddl")?;
-                let before = known.item(&name)?;
-                writer.put(before.as_ref(), &Item::over(before.as_ref(), owner, name, body))?;
+            let made = known.parse(ddl, &[])?.tables;
+            for (name, schema) in read.tables.iter().cloned() {
+                let (before, current) = known.named(&name).map(|it| (&it.0, &it.1)).unzip();
+                let old = current.map_or_else(StoredSchema::default, |it| it.stored.clone());
+                let is_made = made.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name));
+                let mut table =
+                    if is_made { old.replaced_by_sql(schema) } else { old.changed_by_sql(schema) };
+                // Altering a stale table does not vouch for the rest of it.
+                if is_made || current.is_none_or(|current| !current.stale) {
+                    sources.stamp_table(&name, &mut table);
+                }
+                let (name, body) = checked(&name, &Body::Table(table)).at("ddl")?;
+                writer.put(before, &Item::over(before, owner, name, body))?;
             }
             warnings.into_iter().for_each(|warning| writer.warn(warning));
             Ok(read.into())
@@ -80,72 +93,63 @@ impl Store {
     }
 }
 
-/// A saved schema is tied to no file, so only the agent that changed the SQL can be told.
-pub(crate) fn warn_of_outdated_tables<'a>(
-    writer: &mut Writer,
-    workflow: &Workflow,
-    sources: &Sources,
-    touched: impl Iterator<Item = &'a String>,
-) -> Result<()> {
-    let scripts = touched.filter(|path| path.to_lowercase().ends_with(".sql"));
-    for path in scripts.take(SCRIPTS_PER_COMPLETION) {
-        let known = Tables::of(writer.rows(), workflow.context_owner())?;
-        let content = sources.files.read(path).filter(|_| !known.names.is_empty());
-        let Some((_, Some(content))) = content else { continue };
-        let Ok(read) = known.read(&String::from_utf8_lossy(&content)) else { continue };
-        let mut outdated = read.dropped;
-        for (name, schema) in read.tables {
-            if known.item(&name)?.is_some_and(|saved| saved.body != Body::Table(schema)) {
-                outdated.push(name);
+/// The tables that a project has saved, each with the version that DDL is to change.
+struct Tables {
+    parsers: Option<&'static dyn Parsers>,
+    all: Vec<(Item, CurrentTable)>,
+}
+
+impl Tables {
+    fn of(rows: Rows, owner: uuid::Uuid, sources: &Sources) -> Result<Self> {
+        let mut all = Vec::new();
+        for name in rows.context_names(owner, Kind::Table)? {
+            if let Some(item) = rows.context_item(owner, Kind::Table, &name)?
+                && let Body::Table(stored) = &item.body
+            {
+                let current = sources.table(&name, stored.clone());
+                all.push((item, current));
             }
         }
-        if !outdated.is_empty() {
-            writer.warn(format!(
-                "{} differs from the saved schema of {}, with which later tasks are briefed. Save \
-                 its DDL if it is the newer.",
-                quote(path),
-                list(outdated.iter().map(|name| quote(name)))
-            ));
-        }
-    }
-    Ok(())
-}
-
-/// The tables that a project has saved.
-struct Tables<'a> {
-    rows: Rows<'a>,
-    owner: uuid::Uuid,
-    names: Vec<String>,
-}
-
-impl<'a> Tables<'a> {
-    fn of(rows: Rows<'a>, owner: uuid::Uuid) -> Result<Self> {
-        Ok(Self { rows, owner, names: rows.context_names(owner, Kind::Table)? })
+        Ok(Self { parsers: rows.parsers, all })
     }
 
     /// SQL writes one name in any letter case.
-    fn saved_name<'n>(&'n self, name: &'n str) -> &'n str {
-        let alike = || self.names.iter().find(|known| known.eq_ignore_ascii_case(name));
-        let known = self.names.iter().find(|known| *known == name).or_else(alike);
-        known.map_or(name, String::as_str)
+    fn named(&self, name: &str) -> Option<&(Item, CurrentTable)> {
+        let alike = || self.all.iter().find(|(item, _)| item.name.eq_ignore_ascii_case(name));
+        self.all.iter().find(|(item, _)| item.name == name).or_else(alike)
     }
 
-    fn item(&self, name: &str) -> Result<Option<Item>> {
-        self.rows.context_item(self.owner, Kind::Table, self.saved_name(name))
-    }
-
-    fn read(&self, ddl: &str) -> Result<Ddl> {
-        limits::check_ddl_size(ddl.len()).at("ddl")?;
-        let Some(parsers) = self.rows.parsers else {
-            return Err(Error::invalid("cannot be read by this program. Give a schema.").at("ddl"));
-        };
-        let mut saved = Vec::new();
-        for name in &self.names {
-            if let Some(Body::Table(schema)) = self.item(name)?.map(|item| item.body) {
-                saved.push((name.clone(), schema));
+    /// DDL is written for the tables as they are shown. But it may be the very migration that
+    /// they have followed, which fits them only as they were saved.
+    fn read(&mut self, ddl: &str) -> Result<Ddl> {
+        let problems = |read: &Ddl| read.skipped.iter().filter(|one| !one.is_harmless).count();
+        let read = self.parse(ddl, &self.all)?;
+        if problems(&read) == 0 {
+            return Ok(read);
+        }
+        let mut as_saved = self.all.clone();
+        for (item, current) in &mut as_saved {
+            if let Body::Table(stored) = &item.body
+                && *stored != current.stored
+            {
+                *current = CurrentTable { stored: stored.clone(), stale: true };
             }
         }
-        Ok(parsers.read_ddl(ddl, &saved))
+        let again = self.parse(ddl, &as_saved)?;
+        if problems(&again) >= problems(&read) {
+            return Ok(read);
+        }
+        self.all = as_saved;
+        Ok(again)
+    }
+
+    fn parse(&self, ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
+        limits::check_ddl_size(ddl.len()).at("ddl")?;
+        let Some(parsers) = self.parsers else {
+            return Err(Error::invalid("cannot be read by this program. Give a schema.").at("ddl"));
+        };
+        let saved = tables.iter().map(|(item, it)| (item.name.clone(), it.stored.schema.clone()));
+        Ok(parsers.read_ddl(ddl, &saved.collect::<Vec<_>>()))
     }
 }
 

@@ -121,11 +121,12 @@ impl Document {
                 Content::Item(name, Body::File(StoredSummary::of(summary)))
             }
             Self::Table { name, grids } => {
-                let schema = match stored {
-                    Some(Content::Item(_, Body::Table(stored))) => schema_of(&grids, stored),
-                    _ => schema_of(&grids, &Default::default()),
+                let mut table = match stored {
+                    Some(Content::Item(_, Body::Table(stored))) => stored.clone(),
+                    _ => Default::default(),
                 };
-                Content::Item(name, Body::Table(schema.at("schema")?))
+                table.schema = schema_of(&grids, &table.schema).at("schema")?;
+                Content::Item(name, Body::Table(table))
             }
             Self::Standard { name, content, applies_to } => {
                 Content::Item(name, Body::Standard(Standard { content, applies_to }))
@@ -155,8 +156,8 @@ impl From<Content> for Document {
                 let file_type = file_type.unwrap_or_default();
                 Self::File { name, file_type, description, fields, methods, dependencies }
             }
-            Content::Item(name, Body::Table(schema)) => {
-                Self::Table { name, grids: grids_of(&schema) }
+            Content::Item(name, Body::Table(table)) => {
+                Self::Table { name, grids: grids_of(&table.schema) }
             }
             Content::Item(name, Body::Standard(Standard { content, applies_to })) => {
                 Self::Standard { name, content, applies_to }
@@ -173,7 +174,7 @@ impl Content {
             Self::Item(file_path, Body::File(stored)) => {
                 json!(FileSummaryView::of(file_path, stored.summary))
             }
-            Self::Item(name, Body::Table(schema)) => json!({ name: schema }),
+            Self::Item(name, Body::Table(table)) => json!({ name: table.schema }),
             Self::Item(name, Body::Standard(standard)) => json!({ name: standard }),
             Self::Output(task, output) => json!(TaskOutput::of(task, output)),
         }

@@ -4,12 +4,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::document::Content;
-use super::items::{checked, located};
+use super::items::{checked, path_to_save};
 use super::summary::StoredSummary;
-use super::{Body, Document, DocumentKind, Item, Output};
+use super::{Body, Document, DocumentKind, Item, Output, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::{TaskId, Workflow, changed_meanwhile, find_task, name_taken};
+use crate::project::{FileState, ProjectFiles};
 use crate::store::{Rows, Writer};
 use crate::wording::quote;
 use crate::{Caller, Code, Error, Outcome, Result, Store, limits, project};
@@ -61,15 +62,19 @@ impl Stored {
         base.map_or(Ok(None), |base| Self::find(rows, workflow, draft.kind(), &base.name))
     }
 
-    fn content(&self) -> Content {
+    /// A table is edited as agents are sent it.
+    fn content(&self, sources: &Sources) -> Content {
         match self {
+            Self::Item(Item { name, body: Body::Table(stored), .. }) => {
+                Content::Item(name.clone(), Body::Table(sources.table(name, stored.clone()).stored))
+            }
             Self::Item(item) => item.clone().into(),
             Self::Output(task, output) => Content::Output(*task, output.clone()),
         }
     }
 
-    fn open(&self) -> Result<OpenDocument> {
-        let document = Document::from(self.content());
+    fn open(&self, sources: &Sources) -> Result<OpenDocument> {
+        let document = Document::from(self.content(sources));
         let digest = format!("{:x}", Sha256::digest(serde_json::to_vec(&document)?));
         Ok(OpenDocument {
             revision: Revision { name: document.name().to_owned(), digest },
@@ -87,7 +92,8 @@ impl Store {
         name: &str,
     ) -> Result<Option<OpenDocument>> {
         self.read_in(workflow, |rows, workflow| {
-            Stored::find(rows, &workflow, kind, name)?.map(|stored| stored.open()).transpose()
+            let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+            Stored::find(rows, &workflow, kind, name)?.map(|it| it.open(&sources)).transpose()
         })
     }
 
@@ -99,8 +105,10 @@ impl Store {
         base: Option<&Revision>,
     ) -> Result<usize> {
         self.read_in(workflow, |rows, workflow| {
+            // It is asked at every key, so the project's files are left out of it.
+            let sources = Sources::in_files(rows, ProjectFiles::new(None, None));
             let stored =
-                Stored::under(rows, &workflow, draft, base)?.map(|stored| stored.content());
+                Stored::under(rows, &workflow, draft, base)?.map(|it| it.content(&sources));
             Ok(draft.content(stored.as_ref())?.tokens())
         })
     }
@@ -112,21 +120,29 @@ impl Store {
         draft: &Document,
         base: Option<&Revision>,
     ) -> Result<Outcome<String>> {
+        let person = &Caller::person(None);
+        let is_table = draft.kind() == DocumentKind::Table;
+        let sources = is_table.then(|| self.sources_with_scripts(person, Some(workflow))).flatten();
         self.write_in(workflow, Action::SaveContext, |writer, workflow| {
+            let sources =
+                sources.map_or_else(|| Sources::of(writer.rows(), person, workflow), Ok)?;
+            let sources = sources.in_worktree_of([draft.name()]);
             let stored = Stored::under(writer.rows(), workflow, draft, base)?;
-            let revision = stored.as_ref().map(Stored::open).transpose()?.map(|open| open.revision);
-            if revision.as_ref() != base {
+            let open = stored.as_ref().map(|stored| stored.open(&sources)).transpose()?;
+            if open.map(|open| open.revision).as_ref() != base {
                 return Err(changed_meanwhile(quote(draft.name())));
             }
-            match draft.content(stored.as_ref().map(Stored::content).as_ref())? {
+            match draft.content(stored.as_ref().map(|it| it.content(&sources)).as_ref())? {
                 Content::Item(name, body) => {
                     let before = match stored {
                         Some(Stored::Item(item)) => Some(item),
                         _ => None,
                     };
-                    let (name, body) = checked(&name, &written_in(body, before.as_ref()))?;
-                    let (name, body) =
-                        located(writer, &Caller::person(None), workflow, name, body)?;
+                    let (mut name, body) = checked(&name, &body)?;
+                    if let Body::File(_) = body {
+                        name = path_to_save(writer, workflow, &sources, &name)?;
+                    }
+                    let body = stamped(&sources, &name, body, before.as_ref());
                     let item = Item::over(before.as_ref(), workflow.context_owner(), name, body);
                     let namesake = writer.context_item(item.owner, item.body.kind(), &item.name)?;
                     if namesake.is_some_and(|other| other.uuid != item.uuid) {
@@ -160,11 +176,28 @@ impl Store {
     }
 }
 
-/// A summary less the parts that are its file's outline.
-fn written_in(draft: Body, before: Option<&Item>) -> Body {
+/// An edit vouches only for what it rewrites, so one that leaves a stale part keeps the old stamp.
+fn stamped(sources: &Sources, name: &str, draft: Body, before: Option<&Item>) -> Body {
     match (draft, before.map(|item| &item.body)) {
-        (Body::File(draft), Some(Body::File(stored))) => {
-            Body::File(StoredSummary::of(stored.written_in(draft.summary)))
+        (Body::File(draft), before) => {
+            let before = match before {
+                Some(Body::File(before)) => before,
+                _ => &StoredSummary::default(),
+            };
+            let edited = before.edited(draft.summary);
+            let stays_stale = edited.keeps_a_list_of(before)
+                && sources.state(name, before) != FileState::Unchanged;
+            Body::File(if stays_stale { edited } else { sources.summarise(name, edited.written()) })
+        }
+        (Body::Table(mut draft), _) => {
+            let is_stale = before.is_some_and(|item| match &item.body {
+                Body::Table(stored) => sources.table(&item.name, stored.clone()).stale,
+                _ => false,
+            });
+            if !is_stale {
+                sources.stamp_table(name, &mut draft);
+            }
+            Body::Table(draft)
         }
         (draft, _) => draft,
     }

@@ -69,7 +69,7 @@ pub(super) fn schema_of(grids: &[Grid], stored: &Map<String, Value>) -> Result<M
 }
 
 /// A section's rows, whether it is a list, a map by name or a single value.
-fn records(section: Option<&Value>) -> Vec<Map<String, Value>> {
+pub(super) fn records(section: Option<&Value>) -> Vec<Map<String, Value>> {
     let named = |value: Value| Map::from_iter([(NAME.to_owned(), value)]);
     let of_item = |item: &Value| item.as_object().cloned().unwrap_or_else(|| named(item.clone()));
     let of_entry = |heading: &str, name: &str, value: &Value| {

@@ -4,16 +4,16 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
-use super::lookup::{ends_alike, ends_with_path};
-use super::scopes::warn_of_idle_scopes;
+use super::relevance::files_meant;
+use super::schema::StoredSchema;
 use super::summary::StoredSummary;
 use super::{FileSummary, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::Workflow;
-use crate::project::{self, ProjectFiles, ProjectFolder};
+use crate::project::{ProjectFiles, ProjectFolder};
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
+use crate::wording::{list, quote};
 use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,7 +56,7 @@ impl Item {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Body {
     File(StoredSummary),
-    Table(Map<String, Value>),
+    Table(StoredSchema),
     Standard(Standard),
 }
 
@@ -101,7 +101,11 @@ impl Store {
         table: &str,
         schema: &Map<String, Value>,
     ) -> Result<Outcome<String>> {
-        self.save_item(caller, workflow, table, &Body::Table(schema.clone()))
+        let mut stored = StoredSchema::from(schema.clone());
+        if let Some(sources) = self.sources_with_scripts(caller, workflow) {
+            sources.stamp_table(table.trim(), &mut stored);
+        }
+        self.save_item(caller, workflow, table, &Body::Table(stored))
     }
 
     /// Replaces the standard of that name. Returns the name.
@@ -125,13 +129,29 @@ impl Store {
         let (name, body) = checked(name, body)?;
         self.write(caller, Action::SaveContext, |writer| {
             let workflow = writer.open_target(caller, workflow)?;
-            let (name, body) = located(writer, caller, &workflow, name, body)?;
+            let sources = Sources::of(writer.rows(), caller, &workflow)?;
+            let sources = sources.in_worktree_of([name.as_str()]);
+            let (name, body) = match body {
+                Body::File(written) => {
+                    let path = path_to_save(writer, &workflow, &sources, &name)?;
+                    let stored = sources.summarise(&path, written.summary);
+                    (path, Body::File(stored))
+                }
+                body => (name, body),
+            };
             let owner = workflow.context_owner();
             let before = writer.context_item(owner, body.kind(), &name)?;
             let item = Item::over(before.as_ref(), owner, name, body);
             writer.put(before.as_ref(), &item)?;
             if let Body::Standard(standard) = &item.body {
-                warn_of_idle_scopes(writer, caller, &workflow, standard)?;
+                let idle = standard.idle_scopes(writer.rows(), &workflow, &sources.files)?;
+                if !idle.is_empty() {
+                    writer.warn(format!(
+                        "applies_to: saved, but no task here has the type {}, and no folder that \
+                         name. For files, give a glob such as *.py.",
+                        list(idle.iter().map(|scope| quote(scope)))
+                    ));
+                }
             }
             Ok(item.name)
         })
@@ -141,7 +161,8 @@ impl Store {
 /// An item's name and body within their limits, without blank list items.
 pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
     match body {
-        Body::File(StoredSummary { summary, .. }) => {
+        Body::File(stored) => {
+            let summary = &stored.summary;
             let summary = FileSummary {
                 file_type: limits::optional_name(summary.file_type.as_deref()).at("file_type")?,
                 description: limits::text(&summary.description).at("description")?,
@@ -149,9 +170,12 @@ pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
                 methods: limits::texts(&summary.methods).at("methods")?,
                 dependencies: limits::texts(&summary.dependencies).at("dependencies")?,
             };
-            Ok((limits::name(name).at("file_path")?, Body::File(StoredSummary::of(summary))))
+            limits::optional_name(stored.fingerprint.as_deref()).at("fingerprint")?;
+            let body = Body::File(StoredSummary { summary, ..stored.clone() });
+            Ok((limits::name(name).at("file_path")?, body))
         }
-        Body::Table(schema) => {
+        Body::Table(stored) => {
+            let schema = &stored.schema;
             let table = limits::name(name).at("table_name")?;
             if schema.is_empty() {
                 let reason = "is empty. Give its columns, indexes or relations.";
@@ -175,38 +199,42 @@ pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
     }
 }
 
-/// Gives a file summary its path in the project, and fills it out from the file as it now is.
-pub(super) fn located(
+/// The path under which a summary of `written` is stored. A name that several files have is none
+/// of theirs, so that it replaces nothing.
+pub(super) fn path_to_save(
     writer: &mut Writer,
-    caller: &Caller,
     workflow: &Workflow,
-    name: String,
-    body: Body,
-) -> Result<(String, Body)> {
-    let Body::File(written) = body else { return Ok((name, body)) };
-    let sources = Sources::of(writer.rows(), caller, workflow)?.in_worktree_of([name.as_str()]);
-    let (files, mut path) = (&sources.files, sources.files.normalise(&name));
-    let is_new = writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none();
-    if is_new && files.lacks(&path) && !ProjectFiles::is_absolute(name.trim()) {
-        let fitting: Vec<_> = files.list("").filter(|other| ends_with_path(other, &path)).collect();
-        if let [only] = &fitting[..] {
-            writer.warn(format!("file_path: saved as {}, the one file that ends so.", quote(only)));
-            path.clone_from(only);
+    sources: &Sources,
+    written: &str,
+) -> Result<String> {
+    let (files, mut path) = (&sources.files, sources.files.normalise(written));
+    if writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none() {
+        match &files.resolve(written, &[])[..] {
+            [only] if *only == path => {}
+            [only] => {
+                writer.warn(format!(
+                    "file_path: saved as {}, the one file that ends so. Start a new file's path with ./",
+                    quote(only)
+                ));
+                path.clone_from(only);
+            }
+            several => writer.warn(format!(
+                "file_path: {} end so. If you meant one, give more of its path.",
+                list(several.iter().map(|path| quote(path)))
+            )),
         }
-    }
-    if files.has_root() && !files.has(&path) && !files.lacks(&path) {
-        writer.warn(format!(
-            "file_path: saved as written. {} is no regular file of the project, so it is never opened.",
-            quote(&path)
-        ));
     }
     if files.lacks(&path) {
         let warning =
             format!("file_path: saved, but {} was not found in the project.", quote(&path));
         writer.warn_of(Caveat::FileNotFound, warning);
+    } else if files.has_root() && !files.has(&path) {
+        writer.warn(format!(
+            "file_path: saved as written. {} is no regular file of the project, so it is never opened.",
+            quote(&path)
+        ));
     }
-    let stored = sources.summarise(&path, written.summary);
-    Ok((path, Body::File(stored)))
+    Ok(path)
 }
 
 /// Bounds what paging cannot split: the names of fields, and how deep they lie.
@@ -229,8 +257,8 @@ fn check_shape(schema: &Map<String, Value>) -> Result<()> {
     Ok(())
 }
 
-/// The items that `written` could mean: the one of that name, or else the files whose path
-/// ends with it, or with which it ends.
+/// The items that `written` could mean: the one of that name, or the summaries of the files
+/// that it means.
 pub(crate) fn matching_items(
     rows: Rows,
     caller: &Caller,
@@ -242,15 +270,10 @@ pub(crate) fn matching_items(
     if kind != Kind::File {
         return Ok(rows.context_item(owner, kind, written.trim())?.into_iter().collect());
     }
-    let path = project::files_of(rows, caller, workflow)?.normalise(written);
-    if let Some(exact) = rows.context_item(owner, kind, &path)? {
-        return Ok(vec![exact]);
-    }
-    let names = rows.context_names(owner, kind)?.into_iter();
-    names
-        .filter(|name| ends_alike(name, &path, workflow.project.is_some()))
-        .filter_map(|name| rows.context_item(owner, kind, &name).transpose())
-        .collect()
+    let (sources, summarised) =
+        (Sources::of(rows, caller, workflow)?, rows.context_names(owner, kind)?);
+    let paths = files_meant(&sources, written, &summarised).into_iter().flatten();
+    paths.filter_map(|path| rows.context_item(owner, kind, &path).transpose()).collect()
 }
 
 /// Gives a project the items that a workflow kept while it had none.
@@ -277,7 +300,10 @@ pub(crate) fn hand_over(
             );
         }
         let mut body = item.body.clone();
-        if let Body::File(stored) = &mut body {
+        // What someone wrote may be of any version of the file, and so gets no stamp.
+        if let Body::File(stored) = &mut body
+            && stored.is_automatic()
+        {
             *stored = sources.summarise(&name, stored.written());
         }
         writer.update(&item, &Item { uuid: item.uuid, owner: project, name, body })?;

@@ -12,7 +12,12 @@ pub(super) fn paths_in(text: &str) -> Vec<Vec<&str>> {
         let near = &text[text.ceil_char_boundary(end.saturating_sub(LONGEST_PATH))..end];
         let word = near.rsplit(char::is_whitespace).next().unwrap_or(near);
         let is_inner = |c: char| c.is_ascii_alphanumeric() || "._-/\\".contains(c);
-        let starts = word.char_indices().filter(|(at, _)| !word[..*at].ends_with(is_inner));
+        // A sign that follows a slash, as in `routes/+page.ts`, is a part of the name.
+        let is_sign = |c: char| c.is_ascii() && !is_inner(c);
+        let goes_on = |before: &str| {
+            before.ends_with(is_inner) || before.trim_end_matches(is_sign).ends_with('/')
+        };
+        let starts = word.char_indices().filter(|(at, _)| !goes_on(&word[..*at]));
         starts.map(|(at, _)| &word[at..]).collect()
     };
     ends.take(MOST_PATHS).map(readings).collect()

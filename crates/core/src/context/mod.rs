@@ -19,10 +19,12 @@ mod output;
 mod parsers;
 mod portable;
 mod relevance;
+mod schema;
 mod scopes;
 mod selection;
 mod sources;
 mod summary;
+mod tables;
 mod views;
 
 pub use briefing::{Briefing, DEFAULT_BRIEFING_TOKENS, LeftOut, ParentTask};
@@ -34,14 +36,15 @@ pub use grid::{Grid, GridRow};
 pub use inheritance::DependencyOutput;
 pub use items::Standard;
 pub use output::{TaskOutput, TaskRecord};
-pub use parsers::{Ddl, Parsers, Schema, SkipReason, SkippedStatement};
+pub use parsers::{
+    Ddl, Migrations, Parsers, Schema, Script, SkipReason, SkippedStatement, TableMatch, TableTrace,
+};
 pub use sources::FileSummaryView;
 pub use summary::FileSummary;
 pub use views::{Context, References};
 
 pub(crate) use briefing::{Known, brief, brief_agent};
 pub(crate) use catalogue::texts_in;
-pub(crate) use ddl::warn_of_outdated_tables;
 pub(crate) use digest::{key_decisions, summary};
 pub(crate) use items::{Body, Item, Kind, checked, hand_over, matching_items};
 pub(crate) use knowledge::Knowledge;

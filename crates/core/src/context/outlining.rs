@@ -31,8 +31,10 @@ pub(crate) fn outline_files<'a>(
     paths: impl Iterator<Item = &'a String>,
 ) -> Result<()> {
     let owner = workflow.context_owner();
+    let paths = paths.map(|written| sources.files.normalise(written));
     let present = paths.filter(|path| sources.is_source(path) && sources.files.has(path));
     for path in present.take(FILES_PER_COMPLETION) {
+        let path = &path;
         let before = writer.context_item(owner, Kind::File, path)?;
         let written = match before.as_ref().and_then(stored) {
             None => FileSummary::default(),
@@ -100,10 +102,12 @@ impl Store {
             let mut items = rows.context_items(workflow.context_owner())?;
             items.retain(|item| path.is_none_or(|path| item.name == path));
             let refresh = |item: Item| {
-                let old = stored(&item)
-                    .filter(|old| sources.state(&item.name, old) == FileState::Stale)?;
-                let body = Body::File(sources.refreshed(&item.name, old));
-                Some((Item { body, ..item.clone() }, item))
+                let old = stored(&item).filter(|old| {
+                    sources.state(&item.name, old) == FileState::Stale
+                        && sources.can_refresh(&item.name, old)
+                })?;
+                let fresh = sources.summarise(&item.name, sources.lasting_part(&item.name, old));
+                Some((Item { body: Body::File(fresh), ..item.clone() }, item))
             };
             Ok(items.into_iter().filter_map(refresh).collect::<Vec<_>>())
         })?;

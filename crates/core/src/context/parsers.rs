@@ -17,6 +17,42 @@ pub trait Parsers: Sync {
 
     /// `saved` holds the project's tables by name, for the statements that alter them.
     fn read_ddl(&self, ddl: &str, saved: &[(String, Schema)]) -> Ddl;
+
+    /// Whether a file of this name can make or change tables.
+    fn is_script(&self, path: &str) -> bool;
+
+    fn read_scripts(&self, scripts: Vec<Script>) -> Box<dyn Migrations>;
+}
+
+pub struct Script {
+    pub path: String,
+    pub text: String,
+}
+
+/// What a project's scripts do to its tables.
+pub trait Migrations {
+    fn trace(&self, table: &str, saved: &Schema) -> TableTrace;
+}
+
+#[derive(Debug)]
+pub struct TableTrace {
+    /// A text that changes whenever what the scripts say of the table does. `None` if they say
+    /// nothing.
+    pub account: Option<String>,
+    pub saved_is: TableMatch,
+    /// The table as they leave it, with the saved notes. `None` if they drop it, disagree on it,
+    /// or do something to it that cannot be read.
+    pub latest: Option<Schema>,
+    /// They leave it with other columns than the saved ones, or may do.
+    pub is_contradicted: bool,
+}
+
+/// Which of the versions that the scripts give a table is the saved one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum TableMatch {
+    Latest,
+    Earlier,
+    None,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

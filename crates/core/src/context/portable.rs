@@ -3,29 +3,33 @@
 use std::collections::HashSet;
 
 use super::relevance::Subject;
-use super::{Body, Item, Kind, Sources, StoredSummary};
+use super::{Body, Item, Kind, Output, Sources, StoredSummary};
 use crate::plan::{Task, Workflow};
 use crate::project::ProjectFiles;
 use crate::store::Rows;
 use crate::{Caller, Result};
 
 impl Body {
-    /// What someone wrote. Each machine outlines its own files, and a path outside the project
-    /// means nothing on another.
+    /// What someone wrote, and of which version of the file. Each machine outlines its own files,
+    /// and a path outside the project means nothing on another.
     pub(crate) fn portable(&self, name: &str) -> Option<Self> {
         let Self::File(stored) = self else { return Some(self.clone()) };
         let is_outside = ProjectFiles::is_absolute(name)
             || name.starts_with(['~', '\\'])
             || name.split(['/', '\\']).any(|part| part == "..");
-        (!is_outside && !stored.is_automatic())
-            .then(|| Self::File(StoredSummary::of(stored.written())))
+        let fingerprint = stored.fingerprint.clone();
+        (!is_outside && !stored.is_automatic()).then(|| {
+            Self::File(StoredSummary { fingerprint, ..StoredSummary::of(stored.written()) })
+        })
     }
 
-    /// The reverse: a summary is filled out from the file as this machine has it.
+    /// The reverse: a summary is filled out from this machine's file, if it is of that.
     pub(crate) fn settled_in(self, rows: Rows, workflow: &Workflow, name: &str) -> Result<Self> {
         let Self::File(stored) = self else { return Ok(self) };
         let sources = Sources::of(rows, &Caller::person(None), workflow)?;
-        Ok(Self::File(sources.summarise(name, stored.written())))
+        let here = sources.summarise(name, stored.written());
+        let is_same = stored.fingerprint.is_some() && stored.fingerprint == here.fingerprint;
+        Ok(Self::File(if is_same { here } else { stored }))
     }
 }
 
@@ -42,11 +46,14 @@ pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Resul
         let summarised: Vec<String> = summarised.map(|item| item.name.clone()).collect();
         let mut files = subject.files(&sources, &summarised);
         let reach = subject.reach(&sources, &files);
-        files.extend(rows.output(task.uuid)?.iter().flat_map(|output| output.files()).cloned());
+        let output = rows.output(task.uuid)?;
+        files.extend(output.iter().flat_map(Output::files).map(|p| sources.files.normalise(p)));
         let files: HashSet<String> = files.into_iter().collect();
         used.extend(items.extract_if(.., |item| match &item.body {
             Body::File(_) => files.contains(&item.name),
-            Body::Table(schema) => subject.names_table(&item.name) || subject.describes(schema),
+            Body::Table(table) => {
+                subject.names_table(&item.name) || subject.describes(&table.schema)
+            }
             Body::Standard(standard) => subject.is_under(standard, &reach),
         }));
     }

@@ -1,16 +1,13 @@
 //! Judges which context bears on a task.
 
-use std::cell::LazyCell;
-use std::collections::HashMap;
-
 use globset::{Glob, GlobSet};
 
-use super::lookup::{ends_with_path, name_of};
 use super::mentions::{has_word, is_compound, names_of_table, paths_in};
 use super::{Schema, Sources, Standard, scopes};
 use crate::claims::Footprint;
 use crate::limits;
 use crate::plan::Task;
+use crate::project::ProjectFiles;
 use crate::schedule::WorkKind;
 
 /// A folder or glob that holds more source files than this says little about any one of them.
@@ -40,32 +37,17 @@ impl<'a> Subject<'a> {
     /// those in its folders and globs. `summarised` is sorted.
     pub(super) fn files(&self, sources: &Sources, summarised: &[String]) -> Vec<String> {
         let files = &sources.files;
-        let with_summary = LazyCell::new(|| by_name(summarised.iter().cloned()));
-        let on_disk = LazyCell::new(|| by_name(files.list("").filter(|p| sources.is_source(p))));
-        // `None` if no file has such a path. A name that several have means those with a summary.
-        let meant = |written: &&str| -> Option<Vec<String>> {
-            let path = files.normalise(written);
-            if sources.can_tell_of(&path, summarised) {
-                return Some(vec![path]);
-            }
-            let mut found = ending_with(&with_summary, &path);
-            if found.is_empty() && sources.is_source(&path) {
-                found = ending_with(&on_disk, &path);
-                if found.len() > 1 {
-                    return Some(Vec::new());
-                }
-            }
-            (!found.is_empty()).then_some(found)
-        };
+        let meant = |written: &&str| files_meant(sources, written, summarised);
         let listed = self.task.files.iter().map(|path| vec![path.as_str()]);
         let written = listed.chain(paths_in(&self.text));
         let mut found: Vec<String> =
             written.filter_map(|readings| readings.iter().find_map(meant)).flatten().collect();
         found.extend(summarised.iter().filter(|path| self.calls_by_name(path)).cloned());
 
-        for (pattern, matcher) in self.compared_files().filter_map(|p| Some((p, matcher(p)?))) {
+        for pattern in self.compared_files().map(|written| files.normalise(written)) {
+            let Some(matcher) = matcher(&pattern) else { continue };
             found.extend(summarised.iter().filter(|path| matcher.is_match(path)).cloned());
-            let listed = files.list(fixed_folder(pattern));
+            let listed = files.list(fixed_folder(&pattern));
             let matching = listed.filter(|path| matcher.is_match(path) && sources.is_source(path));
             let matching: Vec<String> = matching.take(FEW_FILES + 1).collect();
             found.extend(Some(matching).filter(|few| few.len() <= FEW_FILES).into_iter().flatten());
@@ -75,7 +57,7 @@ impl<'a> Subject<'a> {
 
     /// By a name that is not shaped like a path: `Makefile`, `Read me.txt` or `UserService`.
     fn calls_by_name(&self, path: &str) -> bool {
-        let name = name_of(path);
+        let name = ProjectFiles::name_of(path);
         let stem = name.split('.').next().unwrap_or(name);
         let is_odd = stem == name || name.contains(' ');
         (is_odd && has_word(&self.lowercase, &name.to_lowercase()))
@@ -111,23 +93,26 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn is_under(&self, standard: &Standard, reach: &[String]) -> bool {
-        let is_within = |scope: &String| {
+        let is_within = |scope: &str| {
             // A bare word is most likely a type, which a glob such as `**/*.css` says nothing of.
             let is_path = scopes::is_path(scope);
             let as_extension = scope.starts_with('.').then(|| format!("*{scope}"));
             let footprint =
-                Footprint::of([scope].into_iter().chain(&as_extension).map(|s| (s.as_str(), ())));
+                Footprint::of([scope].into_iter().chain(as_extension.as_deref()).map(|s| (s, ())));
             let mut paths = reach.iter().filter(|path| is_path || !path.contains(WILD));
             self.is_of_type(scope, is_path)
                 || paths.any(|path| footprint.overlap_with(path).is_some())
         };
-        standard.applies_to.is_empty() || standard.applies_to.iter().any(is_within)
+        let scopes = standard.scopes();
+        scopes.is_empty() || scopes.into_iter().any(is_within)
     }
 
     /// A task with no type has the one that its name tells.
     fn is_of_type(&self, scope: &str, is_path: bool) -> bool {
         match &self.task.kind {
-            Some(kind) => kind.to_lowercase() == scope.to_lowercase(),
+            Some(kinds) => {
+                scopes::listed_in(&kinds.to_lowercase()).contains(&&*scope.to_lowercase())
+            }
             None => {
                 !is_path && WorkKind::of_type(scope) == Some(WorkKind::of(None, &self.task.name))
             }
@@ -135,25 +120,26 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// Paths by their last part, in lower case.
-type ByName = HashMap<String, Vec<String>>;
-
-fn by_name(paths: impl Iterator<Item = String>) -> ByName {
-    let mut all = ByName::new();
-    paths.for_each(|path| all.entry(name_of(&path).to_lowercase()).or_default().push(path));
-    all
-}
-
-/// In any letter case. The prose may also give more of a path than is stored.
-fn ending_with(paths: &ByName, written: &str) -> Vec<String> {
-    let written = written.to_lowercase();
-    let fits = |path: &&String| {
-        let path = path.to_lowercase();
-        path == written
-            || ends_with_path(&path, &written)
-            || (path.contains('/') && ends_with_path(&written, &path))
-    };
-    paths.get(name_of(&written)).into_iter().flatten().filter(fits).cloned().collect()
+/// The files to brief for `written`, or `None` if it names none of which anything can be told. A
+/// name that several have means those with a summary.
+pub(super) fn files_meant(
+    sources: &Sources,
+    written: &str,
+    summarised: &[String],
+) -> Option<Vec<String>> {
+    // Most dotted words in prose are no file's name, and are not worth a walk.
+    let path = sources.files.normalise(written);
+    let name = ProjectFiles::name_of(&path);
+    let is_namesake = |other: &String| ProjectFiles::name_of(other).eq_ignore_ascii_case(name);
+    if !sources.is_source(&path) && !summarised.iter().any(is_namesake) {
+        return None;
+    }
+    let mut found = sources.resolve(written, summarised);
+    if let [only] = &found[..] {
+        return sources.can_tell_of(only, summarised).then_some(found);
+    }
+    found.retain(|path| summarised.binary_search(path).is_ok());
+    Some(found)
 }
 
 /// For a glob, or for all that is in a folder.
@@ -164,7 +150,7 @@ fn matcher(pattern: &str) -> Option<GlobSet> {
     }
     let glob = match pattern.contains(WILD) {
         true => Glob::new(pattern),
-        false if name_of(pattern).contains('.') => return None,
+        false if ProjectFiles::name_of(pattern).contains('.') => return None,
         false => Glob::new(&format!("{}/**", globset::escape(pattern))),
     };
     // A lone glob would panic where a set reports that it cannot be compiled.

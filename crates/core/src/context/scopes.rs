@@ -1,41 +1,79 @@
-//! Tells of a standard's scope that reaches no task, as a language's name does not.
+//! What a standard applies to, and which of that reaches no task, as a language's name does not.
 
 use super::Standard;
+use crate::Result;
 use crate::plan::Workflow;
+use crate::project::ProjectFiles;
 use crate::schedule::WorkKind;
-use crate::store::Writer;
-use crate::wording::{list, quote};
-use crate::{Caller, Result, project};
+use crate::store::Rows;
+
+impl Standard {
+    /// One for each task type, folder or glob, also where a line lists several.
+    pub(super) fn scopes(&self) -> Vec<&str> {
+        self.applies_to.iter().flat_map(|line| listed_in(line)).collect()
+    }
+
+    /// Those that are no task's type and name no file. A glob or a longer path is let be, since it
+    /// may be for files that are yet to be written.
+    pub(super) fn idle_scopes(
+        &self,
+        rows: Rows,
+        workflow: &Workflow,
+        files: &ProjectFiles,
+    ) -> Result<Vec<String>> {
+        let mut idle = self.scopes();
+        idle.retain(|scope| !scope.contains(['/', '*']) && !scope.starts_with('.'));
+        idle.retain(|scope| WorkKind::of_type(scope).is_none());
+        idle.retain(|scope| !files.has_folder(scope) && !files.has(scope));
+        if !idle.is_empty() {
+            let (types, paths) =
+                (rows.task_types(workflow.uuid)?, rows.listed_files(workflow.uuid)?);
+            let tops = paths.iter().filter_map(|path| path.split('/').find(|part| *part != "."));
+            let known = types.iter().flat_map(|kind| listed_in(kind)).chain(tops);
+            let known: Vec<String> = known.map(str::to_lowercase).collect();
+            idle.retain(|scope| !known.contains(&scope.to_lowercase()));
+        }
+        Ok(idle.into_iter().map(str::to_owned).collect())
+    }
+}
 
 /// Any other scope is a bare word: a type of task, or else a name at the project's root.
 pub(super) fn is_path(scope: &str) -> bool {
     scope.contains(['/', '.', '*'])
 }
 
-/// A path is let be, since it may be for files that are yet to be written.
-pub(super) fn warn_of_idle_scopes(
-    writer: &mut Writer,
-    caller: &Caller,
-    workflow: &Workflow,
-    standard: &Standard,
-) -> Result<()> {
-    let mut idle: Vec<&String> = standard.applies_to.iter().collect();
-    idle.retain(|scope| !is_path(scope) && WorkKind::of_type(scope).is_none());
-    if idle.is_empty() {
-        return Ok(());
-    }
-    let types = writer.task_types(workflow.uuid)?;
-    let files = project::files_of(writer.rows(), caller, workflow)?;
-    idle.retain(|scope| {
-        let is_type = types.iter().any(|kind| kind.to_lowercase() == scope.to_lowercase());
-        !is_type && !files.has_folder(scope) && !files.has(scope)
+/// The items of a list as people type one. The commas of `*.{ts,tsx}` are the glob's.
+pub(super) fn listed_in(line: &str) -> Vec<&str> {
+    let mut depth = 0_usize;
+    let items = line.split(|c| {
+        depth = (depth + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
+        depth == 0 && ",，、;；|\n".contains(c)
     });
-    if !idle.is_empty() {
-        writer.warn(format!(
-            "applies_to: saved, but no task here has the type {}, and no folder that name. For \
-             files, give a glob such as *.py.",
-            list(idle.iter().map(|scope| quote(scope)))
-        ));
+    let items = items.flat_map(|item| item.split(" and ")).flat_map(|item| item.split(" or "));
+    let items = items.flat_map(|item| match item.split_whitespace().all(is_path) {
+        true => item.split_whitespace().collect(),
+        false => vec![item.trim()],
+    });
+    items.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::listed_in;
+
+    #[test]
+    fn a_list_is_read_as_people_type_it() {
+        let cases: [(&str, &[&str]); 7] = [
+            ("backend, frontend,", &["backend", "frontend"]),
+            ("后端、前端；测试", &["后端", "前端", "测试"]),
+            ("api, docs, and tests", &["api", "docs", "tests"]),
+            ("*.{ts,tsx}, *.css", &["*.{ts,tsx}", "*.css"]),
+            ("*.py .rs", &["*.py", ".rs"]),
+            ("code review", &["code review"]),
+            ("My Docs/*.md", &["My Docs/*.md"]),
+        ];
+        for (line, items) in cases {
+            assert_eq!(listed_in(line), items);
+        }
     }
-    Ok(())
 }

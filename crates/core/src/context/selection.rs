@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::items::Body;
 use super::lookup::summary_or_outline;
-use super::relevance::Subject;
+use super::relevance::{Subject, files_meant};
 use super::{FileSummaryView, Kind, Schema, Sources};
 use crate::plan::{Task, Workflow};
 use crate::store::Rows;
@@ -40,21 +40,28 @@ impl Selection {
             rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
         let summarised: Vec<String> = summarised.into_iter().map(|(_, path)| path).collect();
 
-        let mut reach = Vec::new();
-        if !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files() {
-            let sources = Sources::of(rows, caller, workflow)?;
+        let names_files =
+            !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files();
+        if !names_files && others.is_empty() {
+            return Ok(chosen);
+        }
+        let (sources, mut reach) = (Sources::of(rows, caller, workflow)?, Vec::new());
+        if names_files {
             let own_files = subject.files(&sources, &summarised);
             if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
                 reach = subject.reach(&sources, &own_files);
             }
-            let inherited = inherited.iter().filter(|path| sources.can_tell_of(path, &summarised));
+            let inherited = inherited.iter().filter_map(|p| files_meant(&sources, p, &summarised));
             let (mut seen, most) = (HashSet::new(), max_tokens / LEAST_SUMMARY_TOKENS);
-            for path in own_files.iter().chain(inherited).filter(|path| seen.insert(*path)) {
-                if chosen.files.len() > most || sources.files.bytes_read() > MOST_BYTES_READ {
-                    chosen.further_files.push(path.clone());
+            for path in own_files.into_iter().chain(inherited.flatten()) {
+                if !seen.insert(path.clone()) {
                     continue;
                 }
-                let view = summary_or_outline(rows, owner, &sources, path)?;
+                if chosen.files.len() > most || sources.files.bytes_read() > MOST_BYTES_READ {
+                    chosen.further_files.push(path);
+                    continue;
+                }
+                let view = summary_or_outline(rows, owner, &sources, &path)?;
                 let is_brief = |view| FileSummaryView { written_before_change: Vec::new(), ..view };
                 chosen.files.extend(view.map(is_brief));
             }
@@ -69,7 +76,8 @@ impl Selection {
                 continue;
             }
             match rows.context_item(owner, kind, &name)?.map(|item| item.body) {
-                Some(Body::Table(schema)) if is_named || subject.describes(&schema) => {
+                Some(Body::Table(table)) if is_named || subject.describes(&table.schema) => {
+                    let schema = sources.table(&name, table).into_schema();
                     chosen.schemas.insert(name, schema);
                 }
                 Some(Body::Standard(standard)) if subject.is_under(&standard, &reach) => {

@@ -1,12 +1,13 @@
 //! Summaries held against a project's files as they are now.
 
+use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
 
 use super::summary::{Part, StoredSummary};
-use super::{FileSummary, Parsers};
+use super::{FileSummary, Migrations, Parsers};
 use crate::plan::Workflow;
 use crate::project::{self, FileStamp, FileState, ProjectFiles};
 use crate::store::Rows;
@@ -40,7 +41,8 @@ impl FileSummaryView {
 
 pub(crate) struct Sources {
     pub files: ProjectFiles,
-    parsers: Option<&'static dyn Parsers>,
+    pub(super) parsers: Option<&'static dyn Parsers>,
+    pub(super) migrations: OnceCell<Option<Box<dyn Migrations>>>,
 }
 
 /// A file at one moment.
@@ -62,11 +64,24 @@ impl Sources {
     }
 
     pub(crate) fn in_files(rows: Rows, files: ProjectFiles) -> Self {
-        Self { files, parsers: rows.parsers }
+        Self {
+            files: files.sharing(rows.listings),
+            parsers: rows.parsers,
+            migrations: OnceCell::new(),
+        }
     }
 
     pub(super) fn is_source(&self, path: &str) -> bool {
         self.parsers.is_some_and(|parsers| parsers.can_outline(path))
+    }
+
+    /// The files that `written` means. One of the sorted paths that are `summarised` is itself.
+    pub(super) fn resolve(&self, written: &str, summarised: &[String]) -> Vec<String> {
+        let path = self.files.normalise(written);
+        match summarised.binary_search(&path) {
+            Ok(_) => vec![path],
+            Err(_) => self.files.resolve(written, summarised),
+        }
     }
 
     /// Whether it is among the sorted paths that are `summarised`, or can be outlined.
@@ -90,6 +105,14 @@ impl Sources {
 
     /// `written`, filled out and stamped by the file as it is now.
     pub(super) fn summarise(&self, path: &str, written: FileSummary) -> StoredSummary {
+        let mut stored = self.filled(path, written);
+        if !stored.is_automatic() {
+            stored.fingerprint = self.files.fingerprint(path);
+        }
+        stored
+    }
+
+    fn filled(&self, path: &str, written: FileSummary) -> StoredSummary {
         let written = StoredSummary::of(written);
         match self.read(path) {
             Some(Reading { stamp, outline, .. }) => {
@@ -99,25 +122,45 @@ impl Sources {
         }
     }
 
-    /// `stored` with the file's declarations of now. A written description stays.
-    pub(super) fn refreshed(&self, path: &str, stored: &StoredSummary) -> StoredSummary {
+    /// What someone wrote, less the lists for which the file's declarations can stand.
+    pub(super) fn lasting_part(&self, path: &str, stored: &StoredSummary) -> FileSummary {
         let has_declarations = self.read(path).is_some_and(|file| file.has_declarations);
-        let outdated = Part::LISTS.into_iter().filter(|_| has_declarations);
-        self.summarise(path, stored.written().without(outdated))
+        stored.written().without(Part::LISTS.into_iter().filter(|_| has_declarations))
     }
 
+    /// Not if it has written lists for which no outline can stand.
+    pub(super) fn can_refresh(&self, path: &str, stored: &StoredSummary) -> bool {
+        !stored.written().has_lists() || !self.lasting_part(path, stored).has_lists()
+    }
+
+    /// A summary is fresh only if it is known to be of the file as it is. Nothing says so of one
+    /// that was imported from another tool, or written where the file could not be read.
     pub(crate) fn state(&self, path: &str, stored: &StoredSummary) -> FileState {
-        self.files.state(path, stored.stamp.as_ref())
+        match &stored.stamp {
+            _ if !self.files.has_root() => FileState::Unchanged,
+            Some(stamp) => self.files.state(path, stamp),
+            None => match self.files.fingerprint(path) {
+                now if now.is_none() || now == stored.fingerprint => FileState::Unchanged,
+                _ if self.files.has(path) => FileState::Stale,
+                _ => FileState::Missing,
+            },
+        }
     }
 
     pub(crate) fn view(&self, path: String, stored: StoredSummary) -> FileSummaryView {
         match self.state(&path, &stored) {
+            // A teammate's, which arrived before this version of its file.
+            FileState::Unchanged if stored.stamp.is_none() => {
+                let filled = self.filled(&path, stored.written());
+                FileSummaryView::of(path, filled.summary)
+            }
             FileState::Unchanged => FileSummaryView::of(path, stored.summary),
             FileState::Missing => {
                 FileSummaryView { missing: true, ..FileSummaryView::of(path, stored.summary) }
             }
             FileState::Stale => {
-                let (fresh, written) = (self.refreshed(&path, &stored), stored.written());
+                let fresh = self.filled(&path, self.lasting_part(&path, &stored));
+                let written = stored.written();
                 let was_replaced = written.has_lists() && !fresh.written().has_lists();
                 let lists = [written.fields, written.methods, written.dependencies];
                 FileSummaryView {

@@ -65,6 +65,9 @@ pub(crate) struct StoredSummary {
     pub summary: FileSummary,
     /// The file as it was when summarised, if it could be read.
     pub stamp: Option<FileStamp>,
+    /// The same for another machine. It travels with what someone wrote, and a stamp does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// The parts that nobody wrote.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outlined: Vec<Part>,
@@ -92,10 +95,18 @@ impl StoredSummary {
         Part::ALL.iter().all(|part| written.part(*part).is_empty())
     }
 
-    /// What a person wrote in `draft`: a part of the outline that they left alone is not theirs.
-    pub(super) fn written_in(&self, draft: FileSummary) -> FileSummary {
-        let mut untouched = self.outlined.clone();
-        untouched.retain(|part| draft.part(*part) == self.summary.part(*part));
-        draft.without(untouched)
+    /// This one as a person has edited it. A part of the outline that they left alone is not theirs.
+    pub(super) fn edited(&self, draft: FileSummary) -> Self {
+        let mut outlined = self.outlined.clone();
+        outlined.retain(|part| draft.part(*part) == self.summary.part(*part));
+        Self { summary: draft, outlined, ..self.clone() }
+    }
+
+    /// Whether it has a written list just as `earlier` had it.
+    pub(super) fn keeps_a_list_of(&self, earlier: &Self) -> bool {
+        let (now, then) = (self.written(), earlier.written());
+        Part::LISTS
+            .iter()
+            .any(|list| !now.part(*list).is_empty() && now.part(*list) == then.part(*list))
     }
 }

@@ -29,6 +29,9 @@ pub struct References {
     /// Summarised files that have since changed or gone.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub stale_files: Vec<String>,
+    /// Tables that the project's files contradict.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stale_schemas: Vec<String>,
 }
 
 impl Store {
@@ -44,7 +47,10 @@ impl Store {
             for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
                 match body {
                     Body::File(stored) => context.file_summaries.push(sources.view(name, stored)),
-                    Body::Table(schema) => drop(context.db_schemas.insert(name, schema)),
+                    Body::Table(stored) => {
+                        let schema = sources.table(&name, stored).into_schema();
+                        context.db_schemas.insert(name, schema);
+                    }
                     Body::Standard(standard) => drop(context.code_standards.insert(name, standard)),
                 }
             }
@@ -66,6 +72,7 @@ impl Store {
                 available_schemas: Vec::new(),
                 available_standards: Vec::new(),
                 stale_files: Vec::new(),
+                stale_schemas: Vec::new(),
             };
             for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
                 match body {
@@ -75,7 +82,12 @@ impl Store {
                         }
                         names.available_files.push(name);
                     }
-                    Body::Table(_) => names.available_schemas.push(name),
+                    Body::Table(stored) => {
+                        if sources.table(&name, stored).stale {
+                            names.stale_schemas.push(name.clone());
+                        }
+                        names.available_schemas.push(name);
+                    }
                     Body::Standard(_) => names.available_standards.push(name),
                 }
             }

@@ -1,7 +1,5 @@
 //! Completes a task and records its output.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
@@ -96,13 +94,12 @@ pub(crate) fn complete(
     writer.put(before.as_ref(), &output)?;
     if done.status != task.status || before.as_ref() != Some(&output) {
         outline_files(writer, workflow, &sources, output.files().chain(&task.files))?;
-        let touched: BTreeSet<&String> = output.files().chain(&task.files).collect();
-        context::warn_of_outdated_tables(writer, workflow, &sources, touched.into_iter())?;
     }
 
-    let created = files.normalise_all(&limits::texts(&completion.created_files)?);
+    let created =
+        limits::texts(&completion.created_files)?.into_iter().map(|p| files.normalise(&p));
     let absent: Vec<_> =
-        created.iter().filter(|path| files.lacks(path)).map(|p| quote(p)).collect();
+        created.filter(|path| files.lacks(path)).map(|path| quote(&path)).collect();
     if !absent.is_empty() {
         writer.warn(format!(
             "created_files: recorded, but not found in the project: {}.",

@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
@@ -12,10 +13,13 @@ use sha2::{Digest, Sha256};
 use super::ProjectFolder;
 use super::folder::starts_with_drive;
 use super::git::worktrees_of;
+use crate::store::{Listing, Listings};
 use crate::{Store, limits};
 
 /// The coarsest step of any file system's times.
 const TIME_STEP: Duration = Duration::from_secs(2);
+/// Enough to tell two versions of a file apart, and too few to confirm a guess at a secret in it.
+const FINGERPRINT_DIGITS: usize = 6;
 
 pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
@@ -23,6 +27,8 @@ pub(crate) struct ProjectFiles {
     main: Option<PathBuf>,
     every_root: OnceCell<Vec<PathBuf>>,
     bytes_read: Cell<u64>,
+    pub(super) listings: Listings,
+    pub(super) every_folder: OnceCell<Vec<Arc<Listing>>>,
 }
 
 /// A file's content at one moment. The default stands for a file that was not there yet.
@@ -61,7 +67,12 @@ pub(crate) enum FileState {
 
 impl ProjectFiles {
     pub(crate) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
-        Self { root, main, every_root: OnceCell::new(), bytes_read: Cell::new(0) }
+        let (every_root, bytes_read, listings, every_folder) = Default::default();
+        Self { root, main, every_root, bytes_read, listings, every_folder }
+    }
+
+    pub(crate) fn sharing(self, listings: &Listings) -> Self {
+        Self { listings: listings.clone(), ..self }
     }
 
     pub(crate) fn of(folder: &ProjectFolder) -> Self {
@@ -79,7 +90,7 @@ impl ProjectFiles {
     /// The same project in the worktree that the first absolute one of `paths` lies in.
     pub(crate) fn in_worktree_of<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
         let root = paths.into_iter().find_map(|path| Some(self.split(&tidy(path))?.0.clone()));
-        Self { root: root.or(self.root.clone()), ..self }
+        Self { root: root.or(self.root.clone()), every_folder: OnceCell::new(), ..self }
     }
 
     /// On any system, since a path may come from another one.
@@ -122,8 +133,45 @@ impl ProjectFiles {
         inside.trim_end_matches('/').to_owned()
     }
 
+    /// Paths to keep for [`Self::resolve`]. An exact one starts with `./` while nothing is there,
+    /// or it would later pass for the ending of another.
     pub(crate) fn normalise_all(&self, written: &[String]) -> Vec<String> {
-        written.iter().map(|path| self.normalise(path)).collect()
+        let kept = |written: &String| match self.normalise(written) {
+            path if is_exact(written) && !is_glob(&path) && self.lacks(&path) => {
+                format!("./{path}")
+            }
+            path => path,
+        };
+        written.iter().map(kept).collect()
+    }
+
+    /// The files that `written` means, for summaries, briefings and overlap alike.
+    ///
+    /// A path is itself if it is absolute, starts with `./`, or exists. Any other is the ending,
+    /// in whole names, of the real files that have it; failing those, of the `known` paths, which
+    /// are of files that may be planned or gone; and failing those too, it is itself.
+    pub(crate) fn resolve(&self, written: &str, known: &[String]) -> Vec<String> {
+        let path = self.normalise(written);
+        if is_exact(written) || is_glob(&path) || (self.has_root() && !self.lacks(&path)) {
+            return vec![path];
+        }
+        let (name, lowercase) = (Self::name_of(&path), path.to_lowercase());
+        let known = known.iter().filter(|other| Self::name_of(other).eq_ignore_ascii_case(name));
+        let mut known: Vec<String> =
+            known.filter(|other| ends_with(&other.to_lowercase(), &lowercase)).cloned().collect();
+        let mut real = self.named(name);
+        // The walk passes over ignored and hidden folders.
+        real.extend(known.iter().filter(|other| self.has(other)).cloned());
+        real.retain(|other| ends_with(other, &path));
+        for found in [&mut real, &mut known] {
+            found.sort();
+            found.dedup();
+        }
+        [real, known].into_iter().find(|found| !found.is_empty()).unwrap_or_else(|| vec![path])
+    }
+
+    pub(crate) fn name_of(path: &str) -> &str {
+        path.rsplit('/').next().unwrap_or(path)
     }
 
     /// Whether `path` belongs in the project and nothing is there.
@@ -137,8 +185,12 @@ impl ProjectFiles {
         self.root.is_some()
     }
 
+    pub(super) fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
     pub(crate) fn has_folder(&self, path: &str) -> bool {
-        self.folder(path).is_some()
+        self.resolved(path).is_some_and(|folder| folder.is_dir())
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
@@ -159,20 +211,36 @@ impl ProjectFiles {
         if metadata.len() > limits::OUTLINED_BYTES {
             return Some((FileStamp::of(&metadata, hash(&file)?), None));
         }
-        let mut content = Vec::with_capacity(metadata.len() as usize);
-        File::open(file).ok()?.take(metadata.len()).read_to_end(&mut content).ok()?;
+        let content = content_of(&file, &metadata)?;
         self.bytes_read.update(|bytes| bytes + metadata.len());
         Some((FileStamp::of(&metadata, format!("{:x}", Sha256::digest(&content))), Some(content)))
+    }
+
+    /// `None` also for a file that is too large to outline.
+    pub(crate) fn content(&self, path: &str) -> Option<Vec<u8>> {
+        let (file, metadata) = self.regular_file(path)?;
+        (metadata.len() <= limits::OUTLINED_BYTES).then(|| content_of(&file, &metadata))?
+    }
+
+    /// What another machine can know a file's content by, whatever line ends its checkout has.
+    /// It is empty for a file that is not there.
+    pub(crate) fn fingerprint(&self, path: &str) -> Option<String> {
+        let mut hash = match self.content(path) {
+            Some(mut content) => {
+                content.retain(|byte| *byte != b'\r');
+                format!("{:x}", Sha256::digest(content))
+            }
+            None => self.stamp(path)?.sha256,
+        };
+        hash.truncate(FINGERPRINT_DIGITS);
+        Some(hash)
     }
 
     pub(crate) fn bytes_read(&self) -> u64 {
         self.bytes_read.get()
     }
 
-    pub(crate) fn state(&self, path: &str, then: Option<&FileStamp>) -> FileState {
-        let Some(then) = then.filter(|_| self.root.is_some()) else {
-            return FileState::Unchanged;
-        };
+    pub(crate) fn state(&self, path: &str, then: &FileStamp) -> FileState {
         let Some((file, metadata)) = self.regular_file(path) else {
             return if *then == FileStamp::default() {
                 FileState::Unchanged
@@ -198,10 +266,6 @@ impl ProjectFiles {
         dunce::canonicalize(self.inside(path)?).ok().filter(|real| real.starts_with(root))
     }
 
-    pub(super) fn folder(&self, path: &str) -> Option<PathBuf> {
-        self.resolved(path).filter(|folder| folder.is_dir())
-    }
-
     fn regular_file(&self, path: &str) -> Option<(PathBuf, Metadata)> {
         let file = self.resolved(path)?;
         let metadata = file.metadata().ok()?;
@@ -209,6 +273,25 @@ impl ProjectFiles {
         let is_store = file.file_name()?.to_string_lossy().starts_with(Store::FILE_NAME);
         (metadata.is_file() && !is_store).then_some((file, metadata))
     }
+}
+
+fn is_exact(written: &str) -> bool {
+    let path = written.trim().replace('\\', "/");
+    path.starts_with("./") || ProjectFiles::is_absolute(&path)
+}
+
+fn is_glob(path: &str) -> bool {
+    path.contains(['*', '?', '{'])
+}
+
+fn ends_with(path: &str, ending: &str) -> bool {
+    path.strip_suffix(ending).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+}
+
+fn content_of(file: &Path, metadata: &Metadata) -> Option<Vec<u8>> {
+    let mut content = Vec::with_capacity(metadata.len() as usize);
+    File::open(file).ok()?.take(metadata.len()).read_to_end(&mut content).ok()?;
+    Some(content)
 }
 
 fn size_and_time(metadata: &Metadata) -> (u64, u64) {

@@ -5,7 +5,7 @@ use serde_json::json;
 use uuid::Uuid;
 
 use crate::Result;
-use crate::context::{Body, FileSummary, Item, Output, texts_in};
+use crate::context::{Body, FileSummary, Item, Output, Schema, texts_in};
 use crate::plan::{Task, Workflow};
 use crate::store::Rows;
 
@@ -112,15 +112,17 @@ pub(super) fn text_of(summary: &FileSummary) -> String {
     lines([&summary.description].into_iter().chain(lists))
 }
 
+pub(super) fn text_of_table(schema: &Schema) -> String {
+    // Columns may be given as a map, whose keys are then their names.
+    let maps = schema.values().filter_map(|section| section.as_object());
+    let keys = lines(maps.flat_map(|map| map.keys()));
+    lines([&keys, &texts_in(&json!(schema))])
+}
+
 fn of_item(Item { owner, name, body, .. }: Item) -> Entry {
     let (kind, body) = match body {
         Body::File(stored) => (HitKind::FileSummary, text_of(&stored.summary)),
-        Body::Table(schema) => {
-            // Columns may be given as a map, whose keys are then their names.
-            let maps = schema.values().filter_map(|section| section.as_object());
-            let keys = lines(maps.flat_map(|map| map.keys()));
-            (HitKind::Schema, lines([&keys, &texts_in(&json!(schema))]))
-        }
+        Body::Table(stored) => (HitKind::Schema, text_of_table(&stored.schema)),
         Body::Standard(standard) => (HitKind::Standard, standard.content),
     };
     Entry { kind, scope: owner, reference: name.clone(), title: name, body }

@@ -7,6 +7,7 @@ mod terms;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use serde::Serialize;
 use uuid::Uuid;
@@ -17,7 +18,7 @@ pub use snippet::Piece;
 pub(crate) use entry::Source;
 pub(crate) use terms::indexed;
 
-use crate::context::{Body, FileSummaryView, Sources};
+use crate::context::{Body, Sources};
 use crate::error::At;
 use crate::plan::{TaskId, Workflow, visible_workflows, workflow_to_read};
 use crate::store::{Match, Rows};
@@ -41,7 +42,7 @@ pub struct Hit {
     pub reference: String,
     pub title: Vec<Piece>,
     pub excerpt: Vec<Piece>,
-    /// Of a file summary.
+    /// Of a file summary or a schema.
     pub stale: bool,
     pub missing: bool,
 }
@@ -219,6 +220,7 @@ fn hits_of(
 ) -> Result<Vec<(Closeness, Hit)>> {
     let typed = typed.trim().trim_matches(['"', '\'']).to_lowercase();
     let mut hits: Vec<(Source, Closeness, Hit)> = Vec::new();
+    let mut projects = HashMap::new();
     for &Match { source, kind } in matches {
         // It may have changed or gone since it was indexed, a moment ago.
         let Some(mut entry) = source.entries(rows)?.into_iter().find(|entry| entry.kind == kind)
@@ -226,13 +228,22 @@ fn hits_of(
             continue;
         };
         let Some(workflow) = scope.workflows.get(&entry.scope) else { continue };
-        let file = file_as_it_is(rows, caller, workflow, source, kind)?;
-        let stale = file.as_ref().filter(|file| file.stale);
-        stale.inspect(|file| entry.body = entry::text_of(&file.summary));
+        let (mut stale, mut missing, mut has_changed) = (false, false, false);
+        if let (Source::Item(uuid), HitKind::FileSummary | HitKind::Schema) = (source, kind)
+            && let Some(item) = rows.context_item_with_uuid(uuid)?
+        {
+            let sources = match projects.entry(entry.scope) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Sources::of(rows, caller, workflow)?),
+            };
+            let body;
+            (body, stale, missing) = as_it_is(sources, item.name, item.body);
+            has_changed = body != std::mem::replace(&mut entry.body, body.clone());
+        }
         let whole = format!("{}\n{}", entry.searched_title(), entry.body);
         let (spans, exact_words) = query.find_in(&whole);
         // What it was found by is no longer in the file.
-        if stale.is_some() && spans.is_empty() {
+        if has_changed && spans.is_empty() {
             continue;
         }
         let closeness = (exact_words, whole.to_lowercase().contains(&typed));
@@ -244,8 +255,8 @@ fn hits_of(
             title: snippet::marked(&entry.title, query),
             excerpt: snippet::marked(&excerpt, query),
             reference: entry.reference,
-            stale: stale.is_some(),
-            missing: file.is_some_and(|file| file.missing),
+            stale,
+            missing,
         };
         hits.push((source, closeness, hit));
     }
@@ -258,18 +269,17 @@ fn hits_of(
     Ok(hits.into_iter().map(|(_, closeness, hit)| (closeness, hit)).collect())
 }
 
-fn file_as_it_is(
-    rows: Rows,
-    caller: &Caller,
-    workflow: &Workflow,
-    source: Source,
-    kind: HitKind,
-) -> Result<Option<FileSummaryView>> {
-    if let (Source::Item(uuid), HitKind::FileSummary) = (source, kind)
-        && let Some(item) = rows.context_item_with_uuid(uuid)?
-        && let Body::File(stored) = item.body
-    {
-        return Ok(Some(Sources::of(rows, caller, workflow)?.view(item.name, stored)));
+/// An item's text by the project's files as they are now, and whether it is stale or missing.
+fn as_it_is(sources: &Sources, name: String, body: Body) -> (String, bool, bool) {
+    match body {
+        Body::File(stored) => {
+            let file = sources.view(name, stored);
+            (entry::text_of(&file.summary), file.stale, file.missing)
+        }
+        Body::Table(stored) => {
+            let table = sources.table(&name, stored);
+            (entry::text_of_table(&table.stored.schema), table.stale, false)
+        }
+        Body::Standard(standard) => (standard.content, false, false),
     }
-    Ok(None)
 }

@@ -41,6 +41,12 @@ impl Rows<'_> {
         self.all(&format!("SELECT number {OUTPUTS_OF_WORKFLOW}"), [workflow], first_column)
     }
 
+    /// Every entry of the `files` of a workflow's tasks.
+    pub(crate) fn listed_files(self, workflow: Uuid) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT value FROM tasks, json_each(files) WHERE workflow = ?1";
+        self.all(sql, [workflow], first_column)
+    }
+
     fn items_where(self, condition: &str, params: impl Params) -> Result<Vec<Item>> {
         let sql = format!("SELECT uuid, owner, name, body FROM context_items WHERE {condition}");
         self.all(&sql, params, |row| {

@@ -16,6 +16,7 @@ mod history;
 mod home;
 mod imports;
 mod integrity;
+mod listings;
 mod lost;
 mod migrations;
 mod notes;
@@ -45,6 +46,7 @@ use uuid::Uuid;
 
 pub use backup::{Backup, Occasion};
 pub use home::{Home, LastCall};
+pub(crate) use listings::{IgnoreRules, Listing, Listings};
 pub use restore::Replaced;
 pub(crate) use {
     failure::cannot_write, parts::create_data_folder, parts::touch, search::Match,
@@ -71,6 +73,7 @@ pub struct Store {
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
     parsers: Option<&'static dyn Parsers>,
+    listings: Listings,
     search_index: RefCell<Option<SearchIndex>>,
     /// The workflow that the last call was about.
     subject: Cell<Option<Uuid>>,
@@ -103,6 +106,7 @@ pub(crate) struct Rows<'a> {
     host: Option<&'a str>,
     subject: &'a Cell<Option<Uuid>>,
     pub(crate) parsers: Option<&'static dyn Parsers>,
+    pub(crate) listings: &'a Listings,
     /// The data folder.
     pub(crate) folder: &'a Path,
     pub(crate) now: Timestamp,
@@ -173,6 +177,7 @@ impl Store {
             waking_clock: Arc::new(|| Duration::from_nanos(zeitstempel::now_awake())),
             daily_backup: DailyBackup::default(),
             parsers: None,
+            listings: Listings::default(),
             search_index: RefCell::default(),
             subject: Cell::default(),
         }
@@ -215,11 +220,13 @@ impl Store {
     fn rows(&self) -> Result<Rows<'_>> {
         migrations::check_compatible(&self.connection)?;
         self.subject.take();
+        self.listings.clear();
         Ok(Rows {
             connection: &self.connection,
             host: self.host.as_deref(),
             subject: &self.subject,
             parsers: self.parsers,
+            listings: &self.listings,
             folder: self.folder(),
             now: (self.clock)(),
             awake: (self.waking_clock)().as_millis() as i64,

@@ -199,9 +199,12 @@ impl Rows<'_> {
     }
 
     /// With files of their own or their parent's. While a task has open subtasks, the work is theirs.
+    /// In this workflow and the other open ones of its project.
     pub(crate) fn tasks_in_progress_with_files(self, workflow: Uuid) -> Result<Vec<Task>> {
         let condition = format!(
-            "workflow = ?1 AND {IN_PROGRESS} AND open_subtasks = 0 AND (files <> '[]'
+            "workflow IN (SELECT ?1 UNION SELECT uuid FROM workflows WHERE NOT archived
+                          AND project = (SELECT project FROM workflows WHERE uuid = ?1))
+             AND {IN_PROGRESS} AND open_subtasks = 0 AND (files <> '[]'
                  OR EXISTS (SELECT 1 FROM tasks AS above WHERE above.uuid = tasks.parent
                             AND above.files <> '[]'))"
         );

@@ -201,7 +201,7 @@ impl PlanContext {
     }
 
     pub fn table(name: String, schema: Map<String, Value>) -> Self {
-        Self { name, body: Body::Table(schema) }
+        Self { name, body: Body::Table(schema.into()) }
     }
 
     pub fn standard(name: String, standard: Standard) -> Self {

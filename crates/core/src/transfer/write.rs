@@ -7,7 +7,7 @@ use super::{PlanAgent, Stage, Step};
 use crate::Result;
 use crate::claims::Agent;
 use crate::context::Item;
-use crate::plan::{Workflow};
+use crate::plan::Workflow;
 use crate::project::{self, Project};
 use crate::store::{Record, Writer};
 

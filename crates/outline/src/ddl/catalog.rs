@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::SkipReason::{Absent, AlreadyExists, UnknownPart, UnknownTable};
 use super::change::{Change, Statement};
+use super::keys::Renaming;
 use super::table::Table;
 use super::{Result, Schema};
 
@@ -21,6 +22,9 @@ pub(super) struct Catalog {
     former: HashMap<String, Table>,
     /// Tables that are gone only because the statement to make them anew was skipped.
     spared: HashSet<String>,
+    /// Tables that the script makes, and whose later columns may have saved notes too.
+    remade: HashSet<String>,
+    renamings: Vec<Renaming>,
 }
 
 impl Catalog {
@@ -29,7 +33,8 @@ impl Catalog {
         Self { saved: saved.collect(), ..Self::default() }
     }
 
-    pub fn finish(self) -> (Vec<(String, Schema)>, Vec<String>) {
+    pub fn finish(mut self) -> (Vec<(String, Schema)>, Vec<String>) {
+        self.repoint_saved_tables();
         let (mut tables, mut dropped) = (Vec::new(), Vec::new());
         for (name, table) in &self.slots {
             let saved_name = self.saved(name).map(|saved| saved.name.clone());
@@ -37,7 +42,10 @@ impl Catalog {
             let is_spared = self.spared.contains(&key);
             let former = self.former.get(&key).filter(|_| is_spared && saved_name.is_none());
             match table.as_ref().or(former).cloned() {
-                Some(table) => {
+                Some(mut table) => {
+                    if self.remade.contains(&key) {
+                        self.keep_notes(&mut table);
+                    }
                     tables.push((saved_name.unwrap_or(table.name.clone()), table.into_schema()));
                 }
                 None if is_spared => {}
@@ -45,6 +53,20 @@ impl Catalog {
             }
         }
         (tables, dropped)
+    }
+
+    /// Those that the script has not touched. A table that was made anew keeps the references to it.
+    fn repoint_saved_tables(&mut self) {
+        let mut renamings = std::mem::take(&mut self.renamings);
+        renamings
+            .retain(|it| !matches!(it, Renaming::Table { from, .. } if self.table(from).is_ok()));
+        let untouched = self.saved.iter().filter(|it| self.slot(&it.name).is_none());
+        let untouched: Vec<Table> = untouched.filter(|_| !renamings.is_empty()).cloned().collect();
+        for mut table in untouched {
+            if renamings.iter().filter(|renaming| table.follow(renaming)).count() > 0 {
+                self.set(table.name.clone(), Some(table));
+            }
+        }
     }
 
     /// Those of these tables that the script has removed so far stay as they were.
@@ -78,6 +100,8 @@ impl Catalog {
                     (table.columns, table.indexes) = (model.columns, model.indexes);
                 }
                 changes.into_iter().try_for_each(|change| table.apply(change))?;
+                self.keep_notes(&mut table);
+                self.remade.insert(table.name.to_lowercase());
                 self.set(table.name.clone(), Some(table));
                 Ok(())
             }
@@ -139,15 +163,27 @@ impl Catalog {
     fn alter(&mut self, name: &str, changes: Vec<Change>) -> Result<()> {
         let mut table = self.table(name)?;
         let old_name = table.name.clone();
+        let mut renamings = Renaming::of_columns(&old_name, &changes);
         changes.into_iter().try_for_each(|change| table.apply(change))?;
-        let new_name = table.name.clone();
-        self.set(old_name.clone(), None);
-        self.set(new_name.clone(), Some(table));
-        if new_name != old_name {
+        if table.name != old_name {
+            self.keep_notes(&mut table);
+            renamings.push(Renaming::Table { from: old_name.clone(), to: table.name.clone() });
+        }
+        self.set(old_name, None);
+        self.set(table.name.clone(), Some(table));
+        for renaming in renamings {
             let tables = self.slots.iter_mut().filter_map(|(_, table)| table.as_mut());
-            tables.for_each(|table| table.follow_rename(&old_name, &new_name));
+            tables.for_each(|table| _ = table.follow(&renaming));
+            self.renamings.push(renaming);
         }
         Ok(())
+    }
+
+    /// A table that takes the place of a saved one keeps what people wrote of that.
+    fn keep_notes(&self, table: &mut Table) {
+        if let Some(saved) = self.saved(&table.name) {
+            table.keep_notes_of(saved);
+        }
     }
 
     fn owner_of(&self, path: &str) -> Option<String> {

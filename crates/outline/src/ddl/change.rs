@@ -37,6 +37,7 @@ impl Statement {
     }
 }
 
+#[derive(Clone)]
 pub(super) enum Change {
     AddColumn {
         column: Column,
@@ -88,6 +89,7 @@ pub(super) enum Change {
     RenameTable(String),
 }
 
+#[derive(Clone)]
 pub(super) enum ColumnEdit {
     Type(String),
     Default(String),
@@ -96,6 +98,7 @@ pub(super) enum ColumnEdit {
     Remove(&'static str),
 }
 
+#[derive(Clone)]
 pub(super) struct Column {
     pub name: String,
     pub definition: Definition,
@@ -103,12 +106,13 @@ pub(super) struct Column {
     pub position: Option<Position>,
 }
 
+#[derive(Clone)]
 pub(super) enum Position {
     First,
     After(String),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
     pub name: Option<String>,
     pub columns: Vec<String>,
@@ -119,6 +123,7 @@ pub(super) struct Index {
     pub condition: Option<String>,
 }
 
+#[derive(Clone)]
 pub(super) struct Relation {
     pub constraint: Option<String>,
     pub columns: Vec<String>,

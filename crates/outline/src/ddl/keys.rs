@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::change::{Index, Relation};
+use super::change::{Change, Column, Index, Relation};
 use super::column::{Definition, PRIMARY_KEY, UNIQUE};
 use super::rows::{Row, TYPE, is_same};
 use super::table::Table;
@@ -13,6 +13,27 @@ const CONSTRAINT: &str = "constraint";
 const REFERENCES: &str = "references";
 const CHECK: &str = "check";
 const WHERE: &str = "where";
+
+/// A new name, which the relations of other tables must follow.
+pub(super) enum Renaming {
+    Table { from: String, to: String },
+    Column { table: String, from: String, to: String },
+}
+
+impl Renaming {
+    pub fn of_columns(table: &str, changes: &[Change]) -> Vec<Self> {
+        let renaming = |change: &Change| match change {
+            Change::RenameColumn { from, to }
+            | Change::ReplaceColumn { name: from, column: Column { name: to, .. } }
+                if from != to =>
+            {
+                Some(Self::Column { table: table.to_owned(), from: from.clone(), to: to.clone() })
+            }
+            _ => None,
+        };
+        changes.iter().filter_map(renaming).collect()
+    }
+}
 
 impl Table {
     /// The name that PostgreSQL gives a constraint, which therefore need not be stored.
@@ -170,15 +191,31 @@ impl Table {
         self.relations.rows.iter_mut().for_each(|row| rename(&mut row.name));
     }
 
-    /// Points the relations to a renamed table at its new name.
-    pub fn follow_rename(&mut self, from: &str, to: &str) {
+    /// Returns whether any of its relations pointed at the old name.
+    pub fn follow(&mut self, renaming: &Renaming) -> bool {
+        let mut has_followed = false;
         for row in &mut self.relations.rows {
             let references = row.text(REFERENCES);
-            if is_same(target_of(references), from) {
-                let renamed = format!("{to}{}", &references[from.len()..]);
-                row.set(REFERENCES, &renamed);
-            }
+            let (target, rest) = references.split_at(target_of(references).len());
+            let renamed = match renaming {
+                Renaming::Table { from, to } if is_same(target, from) => format!("{to}{rest}"),
+                Renaming::Column { table, from, to } if is_same(target, table) => {
+                    let (columns, actions) = rest.split_at(rest.find(')').unwrap_or(0));
+                    format!("{target}{}{actions}", with_word_replaced(columns, from, to))
+                }
+                _ => continue,
+            };
+            has_followed |= renamed != references;
+            row.set(REFERENCES, &renamed);
         }
+        has_followed
+    }
+
+    /// An index that was given no name is called after its table.
+    pub fn may_own(&self, index: &str) -> bool {
+        let table = self.name.rsplit('.').next().unwrap_or_default().to_lowercase();
+        self.indexes.position(index).is_ok_and(|at| at.is_some())
+            || index.to_lowercase().starts_with(&format!("{table}_"))
     }
 }
 

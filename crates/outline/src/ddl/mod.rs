@@ -8,20 +8,25 @@ mod clauses;
 mod column;
 mod dialect;
 mod keys;
+mod order;
 mod overview;
 mod rows;
 mod script;
 mod statement;
+mod steps;
 mod table;
 mod tokens;
+mod trace;
 
 use workflow_core::context::{Ddl, Schema, SkipReason, SkippedStatement};
 use workflow_core::text::with_unix_newlines;
 
 use catalog::Catalog;
 use dialect::Dialect;
+pub(crate) use order::is_script;
 pub(crate) use overview::overview;
 use script::Piece;
+pub(crate) use trace::Scripts;
 
 type Result<T> = std::result::Result<T, SkipReason>;
 

@@ -1,5 +1,7 @@
 //! A table's schema while it is being changed, and the changes to its columns.
 
+use serde_json::{Value, json};
+
 use super::SkipReason::{AlreadyExists, UnfamiliarSchema, UnknownPart, Unparsed};
 use super::change::{Change, Column, ColumnEdit, Position};
 use super::column::{self, Definition, NOT_NULL, PRIMARY_KEY, UNIQUE};
@@ -8,6 +10,7 @@ use super::script::is_among;
 use super::{Result, Schema};
 
 const DESCRIPTION: &str = "description";
+const TABLE_NOTES: &str = "description comment note notes";
 const USUAL_HEADINGS: &str =
     "name table description comment indexes relations checks inherits using";
 /// Cells in which a model says what we fold into `type`. Changing one would contradict the other.
@@ -47,6 +50,49 @@ impl Table {
         self.relations.write("relations", &mut self.schema);
         self.checks.write("checks", &mut self.schema);
         self.schema
+    }
+
+    /// All of it but the notes.
+    pub fn shape(&self) -> Value {
+        let columns = self.columns.rows.iter().map(|row| (&row.name, row.cells.get(TYPE)));
+        let keys = [&self.indexes, &self.relations, &self.checks]
+            .map(|keys| keys.rows.iter().map(|row| (&row.name, &row.cells)).collect::<Vec<_>>());
+        json!([columns.collect::<Vec<_>>(), keys])
+    }
+
+    /// Takes from an earlier version what was written of the table and of each column that stays.
+    pub fn keep_notes_of(&mut self, earlier: &Self) {
+        fn keep<'a>(cells: &mut Schema, notes: impl Iterator<Item = (&'a String, &'a Value)>) {
+            for (heading, note) in notes.filter(|(_, note)| note.is_string()) {
+                cells.entry(heading).or_insert_with(|| note.clone());
+            }
+        }
+        keep(&mut self.schema, earlier.schema.iter().filter(|(it, _)| is_among(it, TABLE_NOTES)));
+        for old in &earlier.columns.rows {
+            let Ok(column) = self.columns.named(&old.name) else { continue };
+            let is_note = |heading: &str| heading != TYPE && !is_among(heading, RIVALS_OF_TYPE);
+            keep(&mut column.cells, old.cells.iter().filter(|(heading, _)| is_note(heading)));
+        }
+    }
+
+    /// Makes the changes of a migration, but those that have been made already.
+    pub fn catch_up(&mut self, changes: &[Change]) -> Result<()> {
+        for change in changes {
+            let has = |name: &str| self.columns.position(name).map(|at| at.is_some());
+            let is_made = match change {
+                Change::AddColumn { column, .. } => has(&column.name)?,
+                Change::DropColumn { name, .. } => !has(name)?,
+                Change::RenameColumn { from, to }
+                | Change::ReplaceColumn { name: from, column: Column { name: to, .. } } => {
+                    !has(from)? && has(to)?
+                }
+                _ => false,
+            };
+            if !is_made {
+                self.apply(change.clone())?;
+            }
+        }
+        Ok(())
     }
 
     pub fn apply(&mut self, change: Change) -> Result<()> {

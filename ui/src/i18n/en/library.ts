@@ -13,6 +13,16 @@ export const library = {
       standard: "Standard",
     },
   },
+  doubt: {
+    staleTable:
+      "The project’s migrations or SQL files have changed this table, and could not be followed. Paste its DDL again, or correct its columns here.",
+    staleLists:
+      "The file has changed, and cannot be outlined. The summary stays stale until you rewrite or clear its lists.",
+    unused: "Unused",
+    appliesToNothing: "No task gets this standard. $t(doubt.idleScopes)",
+    idleScopes:
+      "No task here has the type {{scopes}}, and no folder has that name. For files, give a glob such as *.py.",
+  },
   ddl: {
     title: "Schemas from DDL",
     placeholder: "CREATE TABLE orders (…);",

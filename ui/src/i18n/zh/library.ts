@@ -15,6 +15,15 @@ export const library: typeof english = {
       standard: "规范",
     },
   },
+  doubt: {
+    staleTable:
+      "项目的迁移或 SQL 文件改动了这张表，但无法自动跟进。请重新粘贴 DDL，或在此修正各列。",
+    staleLists: "文件已有改动，且无法提取大纲。改写或清空各个列表之前，这份摘要会一直标为过时。",
+    unused: "未生效",
+    appliesToNothing: "没有任务会收到这条规范。$t(doubt.idleScopes)",
+    idleScopes:
+      "这里没有类型为 {{scopes}} 的任务，也没有同名文件夹。如需按文件限定，请写通配符，如 *.py。",
+  },
   ddl: {
     title: "从 DDL 导入表结构",
     placeholder: "例如 CREATE TABLE orders (…);",

@@ -1,0 +1,175 @@
+//! Traces one table through a project's scripts, and compares the saved schema with each version.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use workflow_core::context::{Migrations, Script, TableMatch, TableTrace};
+
+use super::Schema;
+use super::order::place_of;
+use super::rows::{Row, TYPE};
+use super::steps::{Effect, Steps};
+use super::table::Table;
+
+/// In the order in which they run.
+pub(crate) struct Scripts(Vec<Arc<Steps>>);
+
+impl Scripts {
+    pub fn read(mut scripts: Vec<Script>) -> Self {
+        scripts.sort_by_cached_key(|script| place_of(&script.path));
+        Self(scripts.iter().map(Steps::of).collect())
+    }
+
+    /// For each script, what it may do to the table.
+    fn effects_on(&self, table: &str) -> Vec<Vec<&Effect>> {
+        let table = table.to_lowercase();
+        let own_name = table.rsplit('.').next().unwrap_or_default();
+        let mut scripts = Vec::new();
+        for steps in &self.0 {
+            let steps = steps.0.iter().filter(|step| match (&step.table, &step.effect) {
+                (Some(named), _) => *named == table,
+                (None, Effect::Unread { text, head }) => names(&text[..*head], own_name),
+                (None, _) => true,
+            });
+            scripts.push(steps.map(|step| &step.effect).collect::<Vec<_>>());
+        }
+        scripts.retain(|effects| !effects.is_empty());
+        // `schema.sql` runs before the migrations beside it, wherever its name sorts.
+        if let Some(first) = scripts.iter().position(|effects| makes_table(effects)) {
+            scripts[..=first].rotate_right(1);
+            for earlier in &mut scripts[1..=first] {
+                earlier
+                    .retain(|effect| matches!(effect, Effect::Alter(..) | Effect::Unread { .. }));
+            }
+        }
+        scripts
+    }
+}
+
+impl Migrations for Scripts {
+    fn trace(&self, name: &str, saved: &Schema) -> TableTrace {
+        let (scripts, saved) = (self.effects_on(name), Table::of(name.to_owned(), saved.clone()));
+        let is_made = scripts.first().is_some_and(|effects| makes_table(effects));
+        // Scripts that only alter a table start from the saved one.
+        let mut replay = Replay::from((!is_made).then(|| saved.clone()));
+        let (shape, mut matched) = (saved.shape(), (!is_made).then_some(0));
+        let mut is_latest = true;
+        for (at, effects) in scripts.iter().enumerate() {
+            replay.run(effects);
+            is_latest = replay.table.as_ref().is_some_and(|table| table.shape() == shape);
+            matched = if is_latest { Some(at + 1) } else { matched };
+        }
+
+        let is_certain = replay.rivals.is_empty() && replay.unread.is_empty();
+        let latest = is_certain.then(|| {
+            let mut rest = match matched.filter(|_| !is_latest) {
+                Some(_) => Replay::from(Some(saved.clone())),
+                None => Replay { former: Some(saved.clone()), ..Replay::default() },
+            };
+            let start = matched.filter(|_| !is_latest).unwrap_or(0);
+            scripts[start..].iter().for_each(|effects| rest.run(effects));
+            let mut table = rest.table?;
+            // A file that was edited in place may have renamed a column to what the saved one is.
+            if start == 0 {
+                table.keep_notes_of(&saved);
+            }
+            Some(table.into_schema())
+        });
+        let is_silent = !is_made && is_latest && is_certain;
+        let mut ends = replay.rivals;
+        let is_dropped = replay.table.is_none();
+        ends.extend(replay.table);
+        let is_contradicted = is_dropped
+            || !replay.unread.is_empty()
+            || (!is_silent && ends.iter().any(|end| contradicts(end, &saved)));
+        let ends: Vec<Value> = ends.into_iter().map(|end| end.into_schema().into()).collect();
+        TableTrace {
+            account: (!is_silent).then(|| json!([ends, replay.unread]).to_string()),
+            saved_is: match matched {
+                Some(_) if !is_latest => TableMatch::Earlier,
+                Some(_) if is_made => TableMatch::Latest,
+                _ => TableMatch::None,
+            },
+            latest: latest.flatten(),
+            is_contradicted,
+        }
+    }
+}
+
+/// One table, as scripts are run on it.
+#[derive(Default)]
+struct Replay<'a> {
+    table: Option<Table>,
+    /// What it was before it was dropped, for its notes.
+    former: Option<Table>,
+    /// Versions that a later script made anew without dropping them, as a fixture does.
+    rivals: Vec<Table>,
+    /// The texts whose effect on it is not known.
+    unread: Vec<&'a str>,
+}
+
+impl<'a> Replay<'a> {
+    fn from(table: Option<Table>) -> Self {
+        Self { table, ..Self::default() }
+    }
+
+    fn run(&mut self, effects: &[&'a Effect]) {
+        let mut rival = self.table.clone().filter(|_| makes_table(effects));
+        for effect in effects {
+            match (effect, &mut self.table) {
+                (Effect::Make(made), table) => {
+                    let mut made = (**made).clone();
+                    table.iter().chain(&self.former).for_each(|old| made.keep_notes_of(old));
+                    *table = Some(made);
+                }
+                (Effect::Drop { if_exists }, table) => {
+                    self.former = table.take().or(self.former.take());
+                    rival = rival.filter(|_| *if_exists);
+                }
+                (Effect::Unread { text, .. }, _) => self.unread.push(text),
+                (Effect::Alter(changes, sql), table) => {
+                    if table.as_mut().is_none_or(|table| table.catch_up(changes).is_err()) {
+                        self.unread.push(sql);
+                    }
+                }
+                (Effect::AlterIndex(index, change), Some(table)) if table.may_own(index) => {
+                    _ = table.apply(change.clone());
+                }
+                (Effect::Repoint(renaming), Some(table)) => _ = table.follow(renaming),
+                (Effect::AlterIndex(..) | Effect::Repoint(_), _) => {}
+            }
+        }
+        let shape = || self.table.as_ref().map(Table::shape);
+        self.rivals.extend(rival.filter(|rival| Some(rival.shape()) != shape()));
+    }
+}
+
+fn makes_table(effects: &[&Effect]) -> bool {
+    effects.iter().any(|effect| matches!(effect, Effect::Make(_)))
+}
+
+fn is_break(c: char) -> bool {
+    !c.is_alphanumeric() && c != '_'
+}
+
+fn names(text: &str, table: &str) -> bool {
+    let is_word = |c| !is_break(c);
+    text.match_indices(table).any(|(at, found)| {
+        !text[..at].ends_with(is_word) && !text[at + found.len()..].starts_with(is_word)
+    })
+}
+
+/// A schema that a model wrote may say less of a column's type than its SQL does, but nothing else.
+fn contradicts(table: &Table, saved: &Table) -> bool {
+    let words = |column: &Row| -> HashSet<String> {
+        let words = column.text(TYPE).split(is_break).filter(|word| !word.is_empty());
+        words.map(|word| word.to_lowercase().replace("integer", "int")).collect()
+    };
+    let (columns, saved) = (&table.columns, &saved.columns.rows);
+    let fits = |saved: &Row| match columns.position(&saved.name) {
+        Ok(Some(at)) => words(saved).is_subset(&words(&columns.rows[at])),
+        _ => false,
+    };
+    columns.rows.len() != saved.len() || !saved.iter().all(fits)
+}
