@@ -106,3 +106,52 @@ test("pasted DDL shows what it will do, and what is refused stays in the box", a
     description: "What the customer types",
   });
 });
+
+test("an edit leaves a stale summary stale, and a table follows its files or is flagged", async ({
+  app,
+  agent,
+  home,
+}) => {
+  const read = await openContext(app, agent, home);
+  const ddl = "CREATE TABLE users (id int, mail text);";
+  home.write("shop/db/1.sql", ddl);
+  home.write("shop/a.go", "package p\nfunc Old() {}\n");
+  await agent.call("workflow_add_db_schema", { workflow_id: "Plan", ddl });
+  await agent.call("workflow_add_file_summary", {
+    workflow_id: "Plan",
+    file_path: "a.go",
+    methods: ["Old: mine"],
+  });
+  home.write("shop/a.go", "package p\nfunc Newer() {}\n");
+  await app.click('.entry[data-tip="a.go"]');
+  await app.waitFor(".editor .banner");
+  await app.retype(".document .tall textarea", "Mine", "Control+s");
+  await expect
+    .poll(() => agent.call("workflow_get_file_summary", { file_path: "a.go" }))
+    .toMatchObject({ description: "Mine", stale: true, methods: ["Newer()"] });
+
+  await app.click('.entry[data-tip="users"]');
+  const cells = () => app.texts(".document textarea, .document input");
+  await expect.poll(cells).toContain("mail");
+  home.write("shop/db/2.sql", "ALTER TABLE users RENAME mail TO email;");
+  await expect.poll(cells).toContain("email");
+  home.write("shop/db/3.sql", "DROP TABLE users;");
+  await expect.poll(() => app.texts(".entry .chip")).toEqual(["Stale", "Stale"]);
+  expect(await app.texts(".editor .banner")).toEqual([expect.stringContaining("Paste its DDL")]);
+  expect(await read("stale_schemas")()).toEqual(["users"]);
+});
+
+test("a standard that applies to nothing is flagged until its scope is mended", async ({
+  app,
+  agent,
+  home,
+}) => {
+  await openContext(app, agent, home);
+  await app.command("New standard");
+  await app.waitFor(".document :focus");
+  await app.press("Style", "Tab", "Short names", "Tab", "python", "Control+s");
+  await expect.poll(() => app.texts(".entry .chip")).toEqual(["Unused"]);
+  expect(await app.texts(".editor .banner")).toEqual([expect.stringContaining("“python”")]);
+  await app.retype(".document .field:last-child textarea", "backend, *.py", "Control+s");
+  await expect.poll(() => app.texts(".entry .chip, .editor .banner")).toEqual([]);
+});

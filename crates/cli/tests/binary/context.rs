@@ -171,13 +171,13 @@ fn a_briefing_tells_what_the_task_is_part_of_and_where_notes_go_on() {
 }
 
 #[test]
-fn the_last_words_of_a_file_name_serve_unless_they_name_a_real_file() {
+fn a_name_serves_unless_it_is_a_real_files_path() {
     let (scratch, mut sidecar) = with_plan(json!([]));
-    sidecar.call("add_file_summary", json!({ "file_path": "src/UserController.java" }));
+    sidecar.call("add_file_summary", json!({ "file_path": "src/Controller.java" }));
     let ending = json!({ "file_path": "Controller.java" });
     assert_eq!(
         sidecar.call("get_file_summary", ending.clone())["file_path"],
-        "src/UserController.java"
+        "src/Controller.java"
     );
     scratch.write("shop/Controller.java", "");
     assert_eq!(sidecar.call("get_file_summary", ending)["file_path"], "Controller.java");

@@ -8,7 +8,7 @@ use crate::support::{Scratch, Sidecar, assert_mentions, keys, pluck, with_plan};
 
 const USER: &str = "import java.util.List;\nclass User {\n  String name = \"hunter2\";\n  void rename(String to) { name = to; }\n}\n";
 
-fn summary(sidecar: &mut Sidecar, path: &str) -> Value {
+pub fn summary(sidecar: &mut Sidecar, path: &str) -> Value {
     sidecar.call("get_file_summary", json!({ "file_path": path }))
 }
 
@@ -26,9 +26,12 @@ fn any_file_of_the_project_is_answered_and_nothing_is_stored() {
     let (scratch, mut sidecar) = with_plan(json!([]));
     let file = scratch.write("shop/src/model/AdminUser.java", USER);
     let before = scratch.dump();
-    for path in
-        ["src/model/AdminUser.java", "model\\AdminUser.java", "User.java", file.to_str().unwrap()]
-    {
+    for path in [
+        "src/model/AdminUser.java",
+        "model\\AdminUser.java",
+        "AdminUser.java",
+        file.to_str().unwrap(),
+    ] {
         let outline = summary(&mut sidecar, path);
         assert_eq!(outline["file_path"], "src/model/AdminUser.java");
         assert_mentions(&outline["description"], &["User"]);

@@ -1,0 +1,158 @@
+//! One rule for what a path means, in summaries, briefings and overlap.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::outlines::{briefed_files, class, summary};
+use crate::support::{Scratch, assert_mentions, with_plan};
+
+#[test]
+fn the_summary_of_a_planned_file_replaces_no_other() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    scratch.write("shop/server/config.ts", "export const port = 1;");
+    let mut save = |path: Value, description: &str| {
+        let given = json!({ "file_path": path, "description": description });
+        sidecar.call("add_file_summary", given)["file_path"].take()
+    };
+    assert_eq!(save(json!("config.ts"), "The server's"), "server/config.ts");
+    for path in [json!("./config.ts"), json!(scratch.home.join("shop/config.ts"))] {
+        assert_eq!(save(path, "Planned"), "config.ts");
+    }
+    assert_eq!(summary(&mut sidecar, "config.ts")["description"], "Planned");
+
+    sidecar.call("edit", json!({ "remove": "./config.ts" }));
+    sidecar.refused("edit", json!({ "remove": "./config.ts" }), "not_found");
+    assert_eq!(summary(&mut sidecar, "config.ts")["description"], "The server's");
+}
+
+#[test]
+fn a_path_never_means_a_file_that_merely_ends_like_it() {
+    let scratch = Scratch::new();
+    let real =
+        ["src/admin-user.ts", "src/AdminUser.ts", "api/index.ts", "server/config.ts", "page.ts"];
+    for path in real {
+        scratch.write(&format!("shop/{path}"), "export function run() {}");
+    }
+    let absolute = |name: &str| scratch.home.join("shop").join(name).to_str().unwrap().to_owned();
+    let (user, config) = (absolute("user.ts"), absolute("config.ts"));
+    let planned = [
+        "user.ts",
+        "User.ts",
+        &user,
+        &config,
+        "./config.ts",
+        "packages/web/api/index.ts",
+        "routes/+page.ts",
+    ];
+
+    let mut sidecar = scratch.in_project("shop");
+    sidecar.call("create", json!({ "feature_name": "Plan" }));
+    for is_summarised in [false, true] {
+        for path in real.iter().filter(|_| is_summarised) {
+            sidecar.call("add_file_summary", json!({ "file_path": path }));
+        }
+        for (at, path) in planned.iter().enumerate() {
+            sidecar.refused("get_file_summary", json!({ "file_path": path }), "not_found");
+            let names =
+                ["Listed", "Told", "Later"].map(|name| format!("{name} {at} {is_summarised}"));
+            let tasks = json!([
+                { "name": names[0], "files": [path] },
+                { "name": names[1], "description": format!("Write {path} now.") },
+                { "name": names[2], "dependencies": [names[0]] },
+            ]);
+            sidecar.call("add_task", json!({ "tasks": tasks }));
+            for name in names {
+                assert_eq!(briefed_files(&mut sidecar, &name), [""; 0], "{name}: {path}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_ending_serves_in_a_parents_files_and_a_dependencys() {
+    let (scratch, mut sidecar) = with_plan(json!([
+        { "name": "Whole", "files": ["db/User.java"], "subtasks": ["Part"] },
+        { "name": "Later", "dependencies": ["Whole"] },
+    ]));
+    ["src/db/User.java", "src/mydb/User.java"].into_iter().for_each(|path| class(&scratch, path));
+    for task in ["Whole", "Part", "Later"] {
+        assert_eq!(briefed_files(&mut sidecar, task), ["src/db/User.java"]);
+    }
+}
+
+#[test]
+fn a_large_project_is_searched_to_its_end() {
+    let (scratch, mut sidecar) = with_plan(json!([{ "name": "Edit", "files": ["Deep.java"] }]));
+    for folder in 0..51 {
+        let first = scratch.write(&format!("shop/assets/{folder}/0"), "");
+        (1..1_000)
+            .for_each(|at| fs::hard_link(&first, first.with_file_name(at.to_string())).unwrap());
+    }
+    for path in ["a/Twice.java", "z/z/z/Twice.java", "z/z/z/Deep.java"] {
+        class(&scratch, path);
+    }
+    assert_eq!(briefed_files(&mut sidecar, "Edit"), ["z/z/z/Deep.java"]);
+    assert_eq!(summary(&mut sidecar, "Deep.java")["file_path"], "z/z/z/Deep.java");
+    sidecar.refused("get_file_summary", json!({ "file_path": "Twice.java" }), "ambiguous");
+}
+
+#[test]
+fn tasks_overlap_by_the_files_that_their_paths_mean() {
+    let scratch = Scratch::new();
+    scratch.write("shop/src/db/user.ts", "");
+    for path in ["index.ts", "src/index.ts"] {
+        scratch.write(&format!("shop/{path}"), "");
+    }
+    let mut sidecar = scratch.in_project("shop");
+    for (one, two, overlaps) in [
+        ("user.ts", "src/db/user.ts", true),
+        ("db/user.ts", "user.ts", true),
+        ("user.ts", "src/db", true),
+        ("user.ts", "src/**/*.ts", true),
+        ("planned.ts", "src/planned.ts", true),
+        ("./planned.ts", "planned.ts", true),
+        ("./planned.ts", "src/planned.ts", false),
+        ("./user.ts", "src/db/user.ts", false),
+        ("b/user.ts", "src/db/user.ts", false),
+        ("index.ts", "src/index.ts", false),
+    ] {
+        for files in [[one, two], [two, one]] {
+            let tasks = files.map(|file| json!({ "name": file, "files": [file] }));
+            let plan = json!({ "feature_name": format!("{files:?}"), "tasks": [tasks[0], tasks[1], "Free"] });
+            let id = sidecar.call("create", plan)["workflow_id"].take();
+            let mut claim =
+                |agent| sidecar.call("claim_task", json!({ "workflow_id": id, "agent": agent }));
+            let [_, second, third] = ["first", "second", "third"].map(&mut claim);
+            assert_eq!(second["task"]["name"] == "Free", overlaps, "{files:?}");
+            assert_eq!(third["warnings"].is_array(), overlaps, "{files:?}: {third}");
+            sidecar.call("delete", json!({ "workflow_id": id }));
+        }
+    }
+}
+
+#[test]
+fn overlap_counts_across_the_workflows_of_one_project() {
+    let tasks = json!([{ "name": "Same", "files": ["src/user.ts"] }, "Free"]);
+    let (scratch, mut first) = with_plan(tasks.clone());
+    first.call("claim_task", json!({}));
+    let claims = |project: &str| {
+        let mut sidecar = scratch.in_project(project);
+        let plan = json!({ "feature_name": "Backlog", "tasks": tasks });
+        let id = sidecar.call("create", plan)["workflow_id"].take();
+        ["a", "b"]
+            .map(|agent| sidecar.call("claim_task", json!({ "workflow_id": id, "agent": agent })))
+    };
+    let [passed_over, warned] = claims("shop");
+    assert_eq!(
+        (&passed_over["task"]["name"], &warned["task"]["name"]),
+        (&json!("Free"), &json!("Same"))
+    );
+    assert_mentions(&warned["warnings"], &["task-1", "Plan", "src/user.ts"]);
+
+    let [elsewhere, _] = claims("blog");
+    assert_eq!(
+        (&elsewhere["task"]["name"], &elsewhere["warnings"]),
+        (&json!("Same"), &Value::Null)
+    );
+}

@@ -1,0 +1,201 @@
+//! Nothing stale passes for fresh, by any route to an agent.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::outlines::summary;
+use crate::support::{BINARY, Scratch, Sidecar, pluck, with_plan};
+
+const OLD: &str = "class Pay {\n  void charge() {}\n}\n";
+const NEW: &str = "class Pay {\n  void refund() {}\n}\n";
+const USERS: &str = "CREATE TABLE users (id int, mail text);";
+const RENAME: &str = "ALTER TABLE users RENAME COLUMN mail TO email;";
+const UNREADABLE: &str = "ALTER TABLE users SCRAMBLE mail;";
+
+/// Saves the summary of `Pay.java` and the table `users`, both true of the files.
+fn describe(scratch: &Scratch, sidecar: &mut Sidecar) {
+    scratch.write("shop/Pay.java", OLD);
+    scratch.write("shop/db/1_users.sql", USERS);
+    let written =
+        json!({ "file_path": "Pay.java", "description": "Pays", "methods": ["charge: once"] });
+    sidecar.call("add_file_summary", written);
+    sidecar.call("add_db_schema", json!({ "ddl": USERS }));
+}
+
+fn change_files(scratch: &Scratch, migration: &str) {
+    scratch.write("shop/Pay.java", NEW);
+    scratch.write("shop/db/2_change.sql", migration);
+}
+
+/// The summary's mark and last method, then the table's mark and last column.
+fn briefed(sidecar: &mut Sidecar) -> Value {
+    let briefing = sidecar.call("get_task_context", json!({ "task_id": 1 }));
+    let (file, table) = (&briefing["file_summaries"]["Pay.java"], &briefing["db_schemas"]["users"]);
+    let method = file["methods"].as_array().and_then(|methods| methods.last());
+    json!([file["stale"], method, table["stale"], table["columns"][1]["name"]])
+}
+
+fn fresh() -> Value {
+    json!([null, "charge: once", null, "mail"])
+}
+
+fn stale() -> Value {
+    json!([true, "void refund()", true, "mail"])
+}
+
+fn tasks() -> Value {
+    json!([{ "name": "Bill users", "files": ["Pay.java"] }])
+}
+
+#[test]
+fn every_reply_with_a_schema_follows_a_migration_that_nobody_reported_or_says_stale() {
+    let (scratch, mut sidecar) = with_plan(tasks());
+    describe(&scratch, &mut sidecar);
+    for (migration, columns, stale) in
+        [(RENAME, ["id", "email"], json!(null)), (UNREADABLE, ["id", "mail"], json!(true))]
+    {
+        change_files(&scratch, migration);
+        for (tool, given) in [
+            ("get_context", json!({})),
+            ("get_task_context", json!({ "task_id": 1 })),
+            ("claim_task", json!({ "task_id": 1, "takeover": true })),
+        ] {
+            let table = sidecar.call(tool, given)["db_schemas"]["users"].take();
+            assert_eq!(
+                (pluck(&table["columns"], "name"), &table["stale"]),
+                (json!(columns), &stale)
+            );
+        }
+        let found = sidecar.call("search", json!({ "query": "users" }))["results"].take();
+        let hit = found.as_array().unwrap().iter().find(|hit| hit["kind"] == "schema").unwrap();
+        assert_eq!(hit["stale"], stale);
+        assert_eq!(hit["snippet"].as_str().unwrap().contains("email"), stale.is_null());
+        let named = sidecar.call("get_context_references", json!({}))["stale_schemas"].take();
+        assert_eq!(named, if stale.is_null() { json!(null) } else { json!(["users"]) });
+    }
+}
+
+#[test]
+fn undoing_a_newer_account_brings_back_the_stale_one_as_stale() {
+    let (scratch, mut sidecar) = with_plan(tasks());
+    describe(&scratch, &mut sidecar);
+    change_files(&scratch, UNREADABLE);
+    sidecar.call("add_file_summary", json!({ "file_path": "Pay.java", "methods": ["refund"] }));
+    sidecar.call("add_db_schema", json!({ "ddl": "CREATE TABLE users (id int, liam text)" }));
+    assert_eq!(briefed(&mut sidecar), json!([null, "refund", null, "liam"]));
+    for _ in 0..2 {
+        scratch.shell_in("shop").run(&["undo", "--workflow", "Plan"]);
+    }
+    assert_eq!(briefed(&mut sidecar), stale());
+}
+
+#[test]
+fn an_export_is_held_against_the_files_where_it_is_imported() {
+    let (scratch, mut sidecar) = with_plan(tasks());
+    describe(&scratch, &mut sidecar);
+    change_files(&scratch, UNREADABLE);
+    let export = scratch.shell_in("shop").run(&["export", "Plan", "--format", "json"]);
+
+    let other = Scratch::new();
+    other.write("shop/Pay.java", OLD);
+    other.write("shop/db/1_users.sql", USERS);
+    other.shell_in("shop").pipe(export, &["import", "-"]);
+    let mut sidecar = other.in_project("shop");
+    assert_eq!(briefed(&mut sidecar), fresh());
+    change_files(&other, UNREADABLE);
+    assert_eq!(briefed(&mut sidecar), stale());
+}
+
+#[test]
+fn what_another_tool_wrote_of_a_file_is_not_taken_on_trust() {
+    let scratch = Scratch::new();
+    scratch.write("shop/db/1_users.sql", USERS);
+    change_files(&scratch, RENAME);
+    let workflow = json!({
+        "feature_name": "Plan",
+        "tasks": [{ "id": "task-1", "name": "Bill users in Pay.java" }],
+        "file_summaries": { "Pay.java": { "methods": ["charge"] }, "Gone.java": { "methods": ["x"] } },
+        "db_schemas": { "users": { "columns": [{ "name": "id" }, { "name": "mail" }] } },
+    });
+    scratch.shell_in("shop").pipe(workflow.to_string(), &["import", "-"]);
+    let mut sidecar = scratch.in_project("shop");
+    assert_eq!(briefed(&mut sidecar), stale());
+    assert_eq!(summary(&mut sidecar, "Gone.java")["missing"], true);
+}
+
+#[test]
+fn nor_is_what_a_workflow_brings_to_its_project() {
+    let scratch = Scratch::new();
+    let mut desktop = scratch.without_project();
+    desktop.call("create", json!({ "feature_name": "Plan", "tasks": tasks() }));
+    let saved = [
+        (
+            "add_file_summary",
+            json!({ "workflow_id": "Plan", "file_path": "Pay.java", "methods": ["charge"] }),
+        ),
+        ("add_db_schema", json!({ "workflow_id": "Plan", "ddl": USERS })),
+    ];
+    for (tool, given) in saved {
+        desktop.call(tool, given);
+    }
+    change_files(&scratch, RENAME);
+    desktop.call("edit", json!({ "workflow_id": "Plan", "project": scratch.folder("shop") }));
+    assert_eq!(
+        briefed(&mut scratch.in_project("shop")),
+        json!([true, "void refund()", null, "email"])
+    );
+}
+
+/// Earlier formats hold a table's schema alone, and a summary with its stamp.
+#[test]
+fn context_as_earlier_releases_stored_it_is_held_against_the_files_too() {
+    let (scratch, mut sidecar) = with_plan(tasks());
+    describe(&scratch, &mut sidecar);
+    let strip = "UPDATE context_items
+                 SET body = json_remove(body, '$.table.\"$origin\"', '$.file.fingerprint')
+                 WHERE body LIKE '%$origin%' OR body LIKE '%fingerprint%'";
+    assert_eq!(scratch.connect().execute(strip, []).unwrap(), 2);
+    assert_eq!(briefed(&mut sidecar), fresh());
+    change_files(&scratch, RENAME);
+    assert_eq!(briefed(&mut sidecar), json!([true, "void refund()", null, "email"]));
+    change_files(&scratch, UNREADABLE);
+    assert_eq!(briefed(&mut sidecar), stale());
+}
+
+#[test]
+fn what_is_stale_is_stale_for_a_teammate_with_the_same_files() {
+    let [ann, bo] = [Scratch::new(), Scratch::new()];
+    let command = |person: &Scratch, program: &str| {
+        let mut command = person.program(program);
+        command.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
+        command.current_dir(person.folder("shop"));
+        command
+    };
+    let run = |mut command: Command, arguments: &[&str]| {
+        let output = command.args(arguments).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    };
+    let remote = ann.folder("shop.git");
+    run(command(&ann, "git"), &["init", "--quiet", "--bare", remote.to_str().unwrap()]);
+    for (person, name) in [(&ann, "Ann"), (&bo, "Bo")] {
+        person
+            .write("./.gitconfig", &format!("[user]\nname = {name}\nemail = {name}@example.com\n"));
+        run(command(person, "git"), &["clone", "--quiet", remote.to_str().unwrap(), "."]);
+    }
+    let mut sidecar = ann.in_project("shop");
+    sidecar.call("create", json!({ "feature_name": "Plan", "tasks": tasks() }));
+    describe(&ann, &mut sidecar);
+    sidecar.close();
+    bo.write("shop/db/1_users.sql", USERS);
+    [&ann, &bo].into_iter().for_each(|person| change_files(person, UNREADABLE));
+    run(command(&ann, BINARY), &["share", "Plan", "--yes"]);
+    run(command(&bo, BINARY), &["sync"]);
+    let mut sidecar = Sidecar::start(&mut command(&bo, BINARY));
+    assert_eq!(briefed(&mut sidecar), stale());
+
+    // The version that Ann described, in a checkout with other line ends.
+    bo.write("shop/Pay.java", &OLD.replace('\n', "\r\n"));
+    bo.write("shop/db/2_change.sql", "");
+    assert_eq!(briefed(&mut sidecar), fresh());
+}
