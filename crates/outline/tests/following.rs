@@ -107,7 +107,7 @@ fn a_table_follows_its_files_with_its_notes_or_is_stale() {
         ALTER TABLE new_users RENAME TO users;";
     const APPENDED: &str =
         "CREATE TABLE users (id int, mail text); ALTER TABLE users RENAME mail TO email;";
-    let cases: [(Files, Files, &str); 15] = [
+    let cases: [(Files, Files, &str); 16] = [
         (FIRST, &[("db/V2__x.sql", RENAME)], "id email=Mine"),
         (&[], &[("db/V2__x.sql", RENAME)], "id email=Mine"),
         (&[], &[("db/1.sql", USERS), ("db/2.sql", RENAME)], "id email=Mine"),
@@ -132,6 +132,7 @@ fn a_table_follows_its_files_with_its_notes_or_is_stale() {
         (FIRST, &[("db/V1__users.sql", APPENDED)], "id email=Mine"),
         (FIRST, &[("db/V2__x.sql", REBUILD)], "id mail=Mine age"),
         (FIRST, &[("db/V2__x.sql", "CREATE TABLE copy AS SELECT * FROM users")], "id mail=Mine"),
+        (&[], &[("db/schema.SQL", WIDER)], "stale: id mail=Mine"),
         (FIRST, &[("db/V2__x.sql", "DROP TABLE users")], "stale: id mail=Mine"),
         (FIRST, &[("db/V2__x.sql", "ALTER TABLE users RENAME TO people")], "stale: id mail=Mine"),
         (FIRST, &[("db/V1__users.sql", "")], "stale: id mail=Mine"),

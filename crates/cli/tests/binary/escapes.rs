@@ -120,7 +120,7 @@ const ECHOING: &str = "
     install cursor --data-dir ../ODD
     doctor --data-dir ODD
     uninstall cursor
-    share ODD
+    share ODD --yes
     sync --data-dir ../otherODD
     assign ODD 5 ODD --data-dir ../otherODD
     sync --data-dir ../otherODD

@@ -27,7 +27,8 @@ fn every_spelling_of_a_task_reads_the_same() {
         } }),
     ];
     for arguments in calls {
-        let (_scratch, mut sidecar) = with_plan(json!(["First"]));
+        let (scratch, mut sidecar) = with_plan(json!(["First"]));
+        scratch.write("shop/a.ts", "");
         let reply = sidecar.call("add_task", arguments.clone());
         assert_eq!(
             reply,

@@ -226,25 +226,6 @@ fn a_standard_for_a_word_that_reaches_no_task_says_so() {
 }
 
 #[test]
-fn a_completion_whose_sql_has_outgrown_a_saved_schema_says_so() {
-    let (scratch, mut sidecar) = with_plan(json!(["A", "B", "C", "D", "E"]));
-    let ddl = "CREATE TABLE todos (id integer); CREATE TABLE tags (id integer);";
-    sidecar.call("add_db_schema", json!({ "ddl": ddl }));
-    let mut tasks = 1..;
-    let mut complete = |sql: &str| {
-        scratch.write("shop/db/schema.SQL", sql);
-        let done = json!({ "task_id": tasks.next(), "modified_files": ["db/schema.SQL"] });
-        sidecar.call("complete_task", done)["warnings"].take()
-    };
-    assert!(complete(&format!("\u{feff}{ddl}\r\nCREATE TABLE other (x text);")).is_null());
-    assert!(complete("not SQL at all").is_null());
-    let widened = ddl.replacen("integer", "integer, due text", 1);
-    for changed in [&widened, "ALTER TABLE todos ADD due text;", "DROP TABLE todos;"] {
-        assert_mentions(complete(changed), &["'db/schema.SQL' differs", "of 'todos', with"]);
-    }
-}
-
-#[test]
 fn the_history_of_a_rename_has_both_names_however_the_workflow_is_given() {
     let (scratch, mut sidecar) = with_plan(json!(["A"]));
     sidecar.call("edit_task", json!({ "task_id": 1, "task": { "name": "B" } }));

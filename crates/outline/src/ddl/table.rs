@@ -68,7 +68,7 @@ impl Table {
             }
         }
         keep(&mut self.schema, earlier.schema.iter().filter(|(it, _)| is_among(it, TABLE_NOTES)));
-        for old in &earlier.columns.rows {
+        for old in earlier.columns.rows.iter().filter(|old| old.cells.keys().any(|it| it != TYPE)) {
             let Ok(column) = self.columns.named(&old.name) else { continue };
             let is_note = |heading: &str| heading != TYPE && !is_among(heading, RIVALS_OF_TYPE);
             keep(&mut column.cells, old.cells.iter().filter(|(heading, _)| is_note(heading)));
