@@ -5,7 +5,7 @@
 
 use tauri::State;
 use workflow_core::Caller;
-use workflow_core::sharing::Settlement;
+use workflow_core::sharing::{ContextNames, Settlement};
 use workflow_sync::{Discovery, Manner, Preview, Request, Synced};
 
 use crate::pool::{Pool, nothing_made};
@@ -25,18 +25,20 @@ pub(crate) async fn preview_share(
     .await
 }
 
+/// `agreed` is what the person chose of the context that the preview listed.
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn share(
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
     remote: String,
+    agreed: ContextNames,
     as_branch: bool,
 ) -> Reply<Synced> {
     pool.run(workflow.store, move |store| {
         let person = Caller::person(None);
         let preview = workflow_sync::preview(store, &person, &workflow.id, Some(&remote))?;
-        workflow_sync::share(store, &preview, as_branch, &Manner::unattended())
+        workflow_sync::share(store, &preview, &agreed, as_branch, &Manner::unattended())
     })
     .await
 }

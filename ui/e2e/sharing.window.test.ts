@@ -43,6 +43,41 @@ test("a workflow is shared from the dialog, and changes then travel by themselve
   ]);
 });
 
+test("context is shared only as far as it is ticked, at first and later", async ({ app, team }) => {
+  const { ana, bo } = team;
+  const save = (workflow_id, ...names) =>
+    ana.withAgent(async (call) => {
+      for (const name of names)
+        await call("add_code_standard", { workflow_id, name, content: name });
+    });
+  const his = () =>
+    expect.poll(async () => {
+      bo.run("sync");
+      const context = await bo.withAgent((call) => call("get_context", { workflow_id }));
+      return Object.keys(context.code_standards ?? {}).sort();
+    });
+  ana.run("create", "Own");
+  ana.run("create", "Plan", "Schema");
+  await save("Own", "Pay", "Tabs");
+  await app.click('.sidebar [data-tip="Plan"]');
+  await app.waitFor(".card");
+  await app.command("Share…");
+  await texts(app, ".share-item:has(:checked)").toEqual(["Pay", "Tabs"]);
+  await app.click('.share-item [value="Pay"]');
+  await app.click(".modal .accent");
+  await app.waitFor(chip("synced"));
+  await his().toEqual(["Tabs"]);
+
+  await save("Own", "Tests");
+  await app.click(".sync-chip");
+  await texts(app, ".share-more").toEqual([expect.stringContaining("2 items")]);
+  await app.click(".share-more");
+  await texts(app, ".share-item:not(:has(:checked))").toEqual(["Pay", "Tests"]);
+  await app.click('.share-item [value="Tests"]');
+  await app.click(".modal .accent");
+  await his().toEqual(["Tabs", "Tests"]);
+});
+
 test("the activity tells of sharing and assigning, and that a teammate is in undo's way", async ({
   app,
   team,

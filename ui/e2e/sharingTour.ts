@@ -40,6 +40,7 @@ async function share(app: AppWindow, { ana, bo }: Team, stop: Stop) {
     await call("add_file_summary", { workflow_id, file_path, description: "A card's balance" });
     const schema = { columns: [{ name: "code", type: "text" }] };
     await call("add_db_schema", { workflow_id, table_name: "gift_cards", schema });
+    await call("add_code_standard", { workflow_id, name: "Money", content: "Count in cents." });
     const notes = "Added gift_cards, with a unique code.";
     await call("complete_task", { workflow_id, task_id: 1, notes, created_files: [file_path] });
   });

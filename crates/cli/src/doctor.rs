@@ -1,12 +1,14 @@
 //! `workflow-manager doctor`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use serde_json::{Value, json};
-use workflow_clients::{Diagnosis, Health, Machine, diagnose};
+use serde_json::json;
+use workflow_clients::{Diagnosis, Health, Machine, Start, diagnose};
 use workflow_core::Store;
 use workflow_core::project::Launch;
+use workflow_core::sharing::Trouble;
+use workflow_sync::{Variables, try_remote};
 
 use crate::output::{Report, Text};
 
@@ -14,7 +16,8 @@ const INDENT: &str = "               ";
 
 pub(crate) fn run(launch: &Launch) -> Report {
     let (home, project) = (launch.home(), launch.project(&[]));
-    let clients = diagnose(&Machine::current(home.clone()), project.as_ref().map(|p| p.root()));
+    let machine = Machine::current(home.clone());
+    let clients = diagnose(&machine, project.as_ref().map(|p| p.root()));
     let mut lines: Vec<String> = clients.iter().flat_map(describe).collect();
     let mut faults = clients.iter().filter(|client| client.health == Health::Broken).count();
 
@@ -22,7 +25,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
     let mut folders: BTreeSet<&Path> = known.iter().map(AsRef::as_ref).collect();
     folders.insert(launch.data_folder());
     folders.extend(clients.iter().flat_map(|client| &client.stores).map(|folder| folder.as_path()));
-    let mut stores: Vec<Value> = Vec::new();
+    let (mut stores, mut remotes) = (Vec::new(), Vec::new());
     for folder in folders {
         let (health, problem) = match Store::check(folder) {
             Ok(true) => ("sound", None),
@@ -35,6 +38,20 @@ pub(crate) fn run(launch: &Launch) -> Report {
         lines.push(heading(health, &format!("Store {}", folder.display())));
         lines.extend(problem.iter().map(|problem| format!("{INDENT}{problem}")));
         stores.push(json!({ "folder": folder, "health": health, "problem": problem }));
+        if health != "sound" {
+            continue;
+        }
+        for (remote, workflows, trouble) in try_remotes(folder, &environments(&clients, &machine)) {
+            let health = if trouble.is_some() { "broken" } else { "working" };
+            let problem = trouble.as_ref().map(|it| format!("As a client starts the server: {it}"));
+            faults += usize::from(problem.is_some());
+            lines.push(heading(health, &format!("Remote {remote} of {}", workflows.join(", "))));
+            lines.extend(problem.iter().map(|problem| format!("{INDENT}{problem}")));
+            remotes.push(json!({
+                "store": folder, "remote": remote, "workflow_ids": workflows, "health": health,
+                "trouble": trouble, "problem": problem,
+            }));
+        }
     }
 
     lines.push(match faults {
@@ -43,8 +60,38 @@ pub(crate) fn run(launch: &Launch) -> Report {
         _ => format!("{faults} faults."),
     });
     let status = if faults == 0 { "success" } else { "error" };
-    let json = json!({ "status": status, "faults": faults, "clients": clients, "stores": stores });
+    let json = json!({ "status": status, "faults": faults, "clients": clients, "stores": stores, "remotes": remotes });
     Report::new(Text::from_iter(lines), json)
+}
+
+/// Those that the installed clients give a server, or else what any would.
+fn environments(clients: &[Diagnosis], machine: &Machine) -> BTreeSet<Variables> {
+    let mut all: Vec<_> = clients.iter().flat_map(|client| client.environments.clone()).collect();
+    if all.is_empty() {
+        all.push(Start::of_program(Path::new(""), &[], machine).env);
+    }
+    all.into_iter().map(Variables::from_iter).collect()
+}
+
+/// Each remote that a store shares through, with the ids of its workflows and what is wrong.
+fn try_remotes(
+    folder: &Path,
+    environments: &BTreeSet<Variables>,
+) -> Vec<(String, Vec<String>, Option<Trouble>)> {
+    // Opening a store may upgrade it, which one that has never synced is spared.
+    let store = folder.join(Store::SYNC_FOLDER).is_dir().then(|| Store::open_existing(folder));
+    let Some(Ok(store)) = store else { return Vec::new() };
+    let mut remotes = BTreeMap::new();
+    for link in store.links().unwrap_or_default() {
+        let key = (link.repository.clone(), link.route.remote.clone());
+        let (_, workflows, _) = remotes.entry(key).or_insert_with(|| {
+            let trouble =
+                environments.iter().find_map(|it| try_remote(&store, &link, it.clone()).err());
+            (link.route.remote.clone(), Vec::new(), trouble)
+        });
+        workflows.push(link.workflow_id);
+    }
+    remotes.into_values().collect()
 }
 
 fn heading(health: &str, subject: &str) -> String {

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use workflow_core::wording::{list, quote};
+use workflow_core::sharing::ContextNames;
+use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 use workflow_sync::Preview;
 
@@ -26,6 +27,14 @@ pub(crate) struct Share {
     #[arg(long)]
     branch: bool,
 
+    /// Keep back this file summary, table or standard of those listed. May be repeated
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
+
+    /// Keep back all the context that is listed
+    #[arg(long, conflicts_with = "without")]
+    no_context: bool,
+
     /// Only say what would become visible
     #[arg(long)]
     dry_run: bool,
@@ -37,8 +46,10 @@ pub(crate) struct Share {
 
 pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     let (mut store, person) = (invocation.store()?, invocation.person());
-    let preview =
+    let mut preview =
         workflow_sync::preview(&store, &person, &request.workflow, request.remote.as_deref())?;
+    keep_back(&mut preview, request)?;
+    let agreed = &preview.publication.context;
     let (id, told) = (&preview.publication.workflow_id, what_becomes_visible(&preview));
     let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview });
     if request.dry_run {
@@ -46,8 +57,13 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     }
     Confirmation { told, question: "Share it?", declined: "Nothing was shared." }
         .ask(request.yes, invocation)?;
-    let synced =
-        workflow_sync::share(&mut store, &preview, request.branch, &sync::manner(invocation))?;
+    let synced = workflow_sync::share(
+        &mut store,
+        &preview,
+        agreed,
+        request.branch,
+        &sync::manner(invocation),
+    )?;
     let is_branch = store.share_status(&person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };
     extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
@@ -76,9 +92,30 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     Ok(Report::of_change(text, fields, Vec::new()))
 }
 
+fn keep_back(preview: &mut Preview, request: &Share) -> Result<(), Error> {
+    let publication = &mut preview.publication;
+    if request.no_context {
+        (publication.context, publication.replacing) = Default::default();
+    }
+    let listed = publication.context.clone();
+    for name in &request.without {
+        // A slip of the finger must not publish it.
+        if !listed.clone().remove(name) {
+            let reason = format!(
+                "{} is not among the context that would go out, so nothing was shared. See the \
+                 names with --dry-run.",
+                quote(name)
+            );
+            return Err(Error::new(Code::NotFound, reason));
+        }
+        publication.context.remove(name);
+        publication.replacing.remove(name);
+    }
+    Ok(())
+}
+
 fn what_becomes_visible(preview: &Preview) -> Text {
-    let Preview { publication, address, other_addresses, person, email, .. } = preview;
-    let address = [std::slice::from_ref(address), other_addresses].concat().join(" or ");
+    let Preview { publication, address, person, email, .. } = preview;
     let mut text = Text::from_iter([
         format!("Everyone who can read {address} will see, of {}:", quote(&publication.name)),
         format!(
@@ -87,13 +124,19 @@ fn what_becomes_visible(preview: &Preview) -> Text {
             counted(publication.outputs as usize, "output")
         ),
     ]);
+    let (ContextNames { files, tables, standards }, replacing) =
+        (&publication.context, &publication.replacing);
     let context = [
-        ("summarised file", &publication.files),
-        ("table", &publication.tables),
-        ("standard", &publication.standards),
+        ("summarised file", files, &replacing.files),
+        ("table", tables, &replacing.tables),
+        ("standard", standards, &replacing.standards),
     ];
-    for (noun, names) in context.into_iter().filter(|(_, names)| !names.is_empty()) {
-        text.line(format!("  {}: {}", counted(names.len(), noun), list(names)));
+    for (noun, names, replacing) in context.into_iter().filter(|(_, names, _)| !names.is_empty()) {
+        text.line(format!("  {}:", counted(names.len(), noun)));
+        for name in names {
+            let mark = if replacing.contains(name) { " (in place of the team's)" } else { "" };
+            text.line(format!("    {name}{mark}"));
+        }
     }
     let since = if publication.route.is_some() {
         "every change not sent yet"
@@ -101,9 +144,12 @@ fn what_becomes_visible(preview: &Preview) -> Text {
         "every later change"
     };
     let email = email.as_ref().map(|email| format!(" <{email}>")).unwrap_or_default();
-    text.line(format!("  {since}, and the context that it comes to use, by {person}{email}"));
+    text.line(format!("  {since}, with the context saved through it, by {person}{email}"));
     if preview.is_moving {
         text.line("  everything that went to the old remote, with what has been deleted since");
+    }
+    if !publication.context.is_empty() {
+        text.line("To keep context back, add --without NAME or --no-context.");
     }
     text.line("Those who can push there can change it. Deleting or undoing does not unpublish.");
     text

@@ -102,7 +102,9 @@ fn report(
         ));
     }
     if round.workflows.iter().any(|synced| synced.is_new) {
-        text.line("Your changes to what you joined are published, with the project's context that it uses.");
+        text.line(
+            "Your changes to what you joined are published, with the context that you save through it.",
+        );
     }
     if !round.erased.is_empty() {
         let command = invocation.command("sync --rejoin");

@@ -1,5 +1,6 @@
 //! Tries each entry for real, and gives the fix for each fault.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -17,7 +18,8 @@ pub enum Health {
     Broken,
 }
 
-#[derive(Debug, Clone, Serialize)]
+/// It is not `Debug`, since environments hold keys.
+#[derive(Clone, Serialize)]
 #[non_exhaustive]
 pub struct Diagnosis {
     pub client: &'static str,
@@ -34,6 +36,9 @@ pub struct Diagnosis {
     /// The data folders that its entries name.
     #[serde(skip)]
     pub stores: Vec<PathBuf>,
+    /// The whole environment that each of its entries gives the server.
+    #[serde(skip)]
+    pub environments: Vec<Vec<(OsString, OsString)>>,
 }
 
 /// `project` is the one whose own entries are looked for, beside those that were installed into.
@@ -43,8 +48,10 @@ pub fn diagnose(machine: &Machine, project: Option<&Path>) -> Vec<Diagnosis> {
 
 impl Diagnosis {
     fn of(standing: Standing, machine: &Machine) -> Self {
+        let starts = standing.starts(machine);
+        let environments = starts.iter().flatten().map(|start| start.env.clone()).collect();
         let greetings: Result<Vec<_>, _> =
-            standing.starts(machine).and_then(|all| all.iter().map(Start::shake_hands).collect());
+            starts.and_then(|all| all.iter().map(Start::shake_hands).collect());
         let Standing { target, is_found, entries, has_hook, .. } = standing;
         let install = format!("workflow-manager install {}", target.as_arguments());
         let is_old = |greeting: &Greeting| {
@@ -73,6 +80,7 @@ impl Diagnosis {
             greeting: greetings.ok().and_then(|mut all| all.pop()),
             fix,
             stores: entries.iter().filter_map(|entry| target.store_of(entry, machine)).collect(),
+            environments,
             project: target.project,
         }
     }

@@ -1,21 +1,25 @@
 //! Keeps a store's shared workflows in sync while a process runs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use uuid::Uuid;
 use workflow_core::context::Parsers;
 use workflow_core::settings::Setting;
-use workflow_core::sharing::Link;
+use workflow_core::sharing::{Link, Trouble};
 use workflow_core::{Result, Store};
 
-use crate::lock::{Lock, since_fetch, sync_folder};
+use crate::lock::{Lock, sync_folder};
+use crate::marks::{Mark, become_carrier, has_carrier};
 use crate::rounds::{self, conclude, exchange_one};
-use crate::{Manner, Request};
+use crate::{Manner, Request, Synced};
 
-/// A burst of changes then goes out as one push.
 const LOOK_EVERY: Duration = Duration::from_millis(500);
+/// The least time from one push to the next, but for claims. GitHub asks for six a minute at most.
+const BETWEEN_PUSHES: Duration = Duration::from_secs(10);
 /// How often the remote is asked while an agent waits for work.
 const HURRIED_PERIOD: Duration = Duration::from_secs(2);
 /// Clients give a server only a few seconds to end.
@@ -33,8 +37,13 @@ impl Background {
     pub fn start(data_folder: &Path, parsers: &'static dyn Parsers) -> Option<Self> {
         sync_folder(data_folder).is_dir().then_some(())?;
         let ((hurry, hurried), manner) = (mpsc::channel(), Manner::unattended());
-        let worker =
-            Worker { folder: data_folder.to_owned(), parsers, manner: manner.clone(), open: None };
+        let worker = Worker {
+            folder: data_folder.to_owned(),
+            parsers,
+            manner: manner.clone(),
+            open: None,
+            contacts: HashMap::new(),
+        };
         let thread =
             thread::Builder::new().name("sync".into()).spawn(move || worker.work(&hurried));
         Some(Self { hurry: Some(hurry), manner, thread: thread.ok() })
@@ -59,6 +68,67 @@ struct Worker {
     parsers: &'static dyn Parsers,
     manner: Manner,
     open: Option<Open>,
+    contacts: HashMap<Uuid, Contact>,
+}
+
+/// How this process fares with a workflow's remote. Another may have other credentials.
+struct Contact {
+    has_reached: bool,
+    failed_at: Option<Instant>,
+    carrier: Option<Lock>,
+}
+
+/// When each workflow is due.
+struct Schedule<'a> {
+    folder: &'a Path,
+    /// Between fetches, and after a failure.
+    period: Duration,
+    between_pushes: Duration,
+    is_last: bool,
+}
+
+impl Schedule<'_> {
+    fn wants_fetch(&self, link: &Link) -> bool {
+        let is_old = Mark::Fetched.age(self.folder, link.workflow) >= self.period;
+        !self.is_last && (is_old || link.trouble.is_some())
+    }
+
+    fn may_push(&self, link: &Link) -> bool {
+        self.is_last
+            || link.has_claim
+            || link.trouble.is_some()
+            || Mark::Pushed.age(self.folder, link.workflow) >= self.between_pushes
+    }
+
+    /// After a failure it waits, unless someone has got through since.
+    fn is_due(&self, link: &Link, contact: &Contact) -> bool {
+        let wait = || self.period.min(Mark::Fetched.age(self.folder, link.workflow));
+        contact.failed_at.is_none_or(|failed| failed.elapsed() >= wait())
+            && (self.wants_fetch(link) || (link.has_pending && self.may_push(link)))
+    }
+}
+
+impl Contact {
+    fn new(folder: &Path, workflow: Uuid) -> Self {
+        Self { has_reached: false, failed_at: None, carrier: become_carrier(folder, workflow) }
+    }
+
+    /// A failure is the workflow's only once no process is left that might succeed.
+    fn note(&mut self, store: &mut Store, workflow: Uuid, trouble: Option<Trouble>) -> Result<()> {
+        (self.has_reached, self.failed_at) =
+            (trouble.is_none(), trouble.as_ref().map(|_| Instant::now()));
+        let carrier = self.carrier.take();
+        if trouble.is_none() {
+            self.carrier = carrier.or_else(|| become_carrier(store.folder(), workflow));
+            return store.note_trouble(workflow, None);
+        }
+        drop(carrier);
+        if has_carrier(store.folder(), workflow) {
+            Ok(())
+        } else {
+            store.note_trouble(workflow, trouble)
+        }
+    }
 }
 
 /// The store, and what it said when it last changed.
@@ -76,7 +146,7 @@ impl Worker {
             let is_last = event == Err(RecvTimeoutError::Disconnected);
             if let Err(error) = self.look(event.is_ok(), is_last) {
                 tracing::debug!("No sync in the background: {error}");
-                self.open = None;
+                (self.open, self.contacts) = Default::default();
             }
             if is_last {
                 return;
@@ -101,29 +171,71 @@ impl Worker {
             open.links = open.store.links()?;
             open.period = Duration::from_secs(open.store.setting(&Setting::SYNC_SECONDS)?.into());
         }
-        let period = if is_hurried { open.period.min(HURRIED_PERIOD) } else { open.period };
-        let is_fetch_due =
-            || !is_last && !open.links.is_empty() && since_fetch(&self.folder) >= period;
-        // One that is in trouble is tried again only with the next fetch.
-        let has_news = |link: &Link| link.has_pending && link.trouble.is_none();
-        if !open.links.iter().any(has_news) && !is_fetch_due() {
+        let (folder, manner, contacts) = (&self.folder, &self.manner, &mut self.contacts);
+        let Open { store, version, links, period } = open;
+        let schedule = Schedule {
+            folder,
+            period: if is_hurried { HURRIED_PERIOD.min(*period) } else { *period },
+            between_pushes: BETWEEN_PUSHES.min(*period),
+            is_last,
+        };
+        contacts.retain(|workflow, _| links.iter().any(|link| link.workflow == *workflow));
+        let (mut due, mut tried) = (Vec::new(), HashMap::new());
+        for link in links.iter() {
+            let workflow = link.workflow;
+            let contact =
+                contacts.entry(workflow).or_insert_with(|| Contact::new(folder, workflow));
+            if !schedule.is_due(link, contact) {
+                continue;
+            }
+            // Under the lock, a process that cannot get through would hold up those that can.
+            if !contact.has_reached && !is_last {
+                let (repository, remote) = (&link.repository, &link.route.remote);
+                let reading = tried.entry((repository, remote)).or_insert_with(|| {
+                    rounds::open(store, repository.clone(), remote, manner)?.try_reading()
+                });
+                if let Err(trouble) = reading.clone() {
+                    if !manner.is_out_of_time() {
+                        contact.note(store, workflow, Some(trouble))?;
+                    }
+                    continue;
+                }
+                contact.has_reached = true;
+            }
+            due.push(workflow);
+        }
+        if due.is_empty() {
             return Ok(());
         }
-        let gives_up = || Ok(!is_last || self.manner.is_out_of_time());
-        let Some(_lock) = Lock::awaited(&self.folder, gives_up)? else { return Ok(()) };
-        let is_fetch_due = is_fetch_due();
-        open.version = None;
-        let links = open.store.links()?;
-        if is_fetch_due {
-            rounds::run(&mut open.store, &Request::default(), &self.manner)?;
-        }
-        for link in links.iter().filter(|link| !is_fetch_due && has_news(link)) {
-            let (tally, result) = exchange_one(&mut open.store, link, false, &self.manner);
-            conclude(&mut open.store, link.workflow, tally, result)?;
+        let gives_up = || Ok(!is_last || manner.is_out_of_time());
+        let Some(_lock) = Lock::awaited(folder, gives_up)? else { return Ok(()) };
+        *version = None;
+        // Another process may have done it meanwhile.
+        let links = store.links()?;
+        let is_due = |link: &&Link| {
+            due.contains(&link.workflow) && schedule.is_due(link, &contacts[&link.workflow])
+        };
+        let (to_fetch, to_push): (Vec<&Link>, Vec<&Link>) =
+            links.iter().filter(is_due).partition(|link| schedule.wants_fetch(link));
+        let batched = links.iter().filter(|link| !schedule.may_push(link));
+        let request = Request {
+            due: Some(to_fetch.iter().map(|link| link.workflow).collect()),
+            batched: batched.map(|link| link.workflow).collect(),
+            ..Request::default()
+        };
+        let mut ended = rounds::run(store, &request, manner)?.workflows;
+        for link in to_push {
+            if ended.iter().all(|synced| synced.workflow != link.workflow) {
+                let (tally, result) = exchange_one(store, link, false, manner);
+                ended.push(conclude(link.workflow, tally, result)?);
+            }
         }
         // A sync that the end of the process cut short says nothing about the remote.
-        for link in links.into_iter().filter(|_| self.manner.is_out_of_time()) {
-            open.store.note_trouble(link.workflow, link.trouble)?;
+        ended.retain(|synced| synced.trouble.is_none() || !manner.is_out_of_time());
+        for Synced { workflow, trouble, .. } in ended {
+            let contact =
+                contacts.entry(workflow).or_insert_with(|| Contact::new(folder, workflow));
+            contact.note(store, workflow, trouble)?;
         }
         Ok(())
     }

@@ -6,7 +6,8 @@ use workflow_core::claims::Provisional;
 use workflow_core::sharing::{Link, Trouble, TroubleKind};
 use workflow_core::{Caller, Result, Store};
 
-use crate::lock::Lock;
+use crate::lock::{LOOK_EVERY, Lock};
+use crate::marks::has_carrier;
 use crate::rounds::{conclude, exchange_one};
 use crate::{Failure, Manner};
 
@@ -51,13 +52,31 @@ pub fn confirm_claim(
         }
         Ok(manner.is_out_of_time() || is_settled(store)?)
     })?;
-    let failure = match store.link(claim.workflow)? {
+    let mut failure = match store.link(claim.workflow)? {
         _ if is_settled(store)? => None,
         Some(link) if lock.is_some() => push(store, &link, claim, &manner)?,
         _ if manner.is_outrun(asked) => Some(Failure::Outrun),
         _ => Some(Trouble::new(TroubleKind::Unreachable, "a sync is waiting for it").into()),
     };
+    let has_tried = lock.is_some();
     drop(lock);
+
+    // Another process may be able to sign in where this one cannot.
+    if let Some(Failure::Trouble(trouble)) = failure.as_ref().filter(|_| has_tried) {
+        let may_be_carried = |store: &Store| has_carrier(store.folder(), claim.workflow);
+        while claim.task.is_some()
+            && may_be_carried(store)
+            && !is_settled(store)?
+            && !manner.is_out_of_time()
+        {
+            std::thread::sleep(LOOK_EVERY * 4);
+        }
+        if is_settled(store)? {
+            failure = None;
+        } else if claim.task.is_some() || !may_be_carried(store) {
+            store.note_trouble(claim.workflow, Some(trouble.clone()))?;
+        }
+    }
 
     let has_news = store.link(claim.workflow)?.is_some_and(|link| link.tip != first_tip);
     let (stands, is_late) = (store.claim_stands(caller, claim)?, manner.is_outrun(asked));
@@ -86,5 +105,9 @@ fn push(
     if matches!(result, Err(Failure::Outrun)) {
         return Ok(result.err());
     }
-    Ok(conclude(store, link.workflow, tally, result)?.trouble.map(Failure::Trouble))
+    let trouble = conclude(link.workflow, tally, result)?.trouble;
+    if trouble.is_none() {
+        store.note_trouble(link.workflow, None)?;
+    }
+    Ok(trouble.map(Failure::Trouble))
 }

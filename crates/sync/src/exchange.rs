@@ -6,11 +6,12 @@ use uuid::Uuid;
 use workflow_core::Store;
 use workflow_core::sharing::{Joining, Link, Trouble, TroubleKind};
 
+use crate::marks::Mark;
 use crate::repository::{Repository, Tips, remote_ref};
 use crate::{Failure, Manner};
 
 /// A remote that is busy with another push refuses much as one that forbids it.
-const TRIES_WHEN_REFUSED: u32 = 3;
+const TRIES_WHEN_REFUSED: usize = 3;
 const LONGEST_PAUSE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Default, Clone, Copy)]
@@ -29,17 +30,22 @@ pub(crate) struct Exchange<'a> {
     pub tips: &'a mut Option<Tips>,
     pub workflow: Uuid,
     pub may_repair: bool,
+    /// Otherwise it only takes in the news.
+    pub may_push: bool,
     pub tally: Tally,
 }
 
 impl Exchange<'_> {
     pub(crate) fn run(&mut self) -> Result<(), Failure> {
         let (position, started) = (self.store.history_position()?, Instant::now());
-        let (mut refusals, mut tries_branch, mut needs_news) = (0, false, true);
+        let (mut failures, mut tries_branch, mut needs_news) = (Vec::new(), false, true);
         self.store.note_person(self.workflow, &self.repository.person())?;
         loop {
             if needs_news && self.tips.is_some() {
                 self.catch_up()?;
+            }
+            if !self.may_push {
+                return Ok(());
             }
             let Some(outgoing) = self.store.outgoing(self.workflow)? else { return Ok(()) };
             let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
@@ -54,6 +60,7 @@ impl Exchange<'_> {
             let Err(answer) = self.repository.push(&commit, &target, outgoing.parent.as_deref())?
             else {
                 self.store.confirm_push(&outgoing, &commit, is_branch)?;
+                Mark::Pushed.set(self.store.folder(), self.workflow);
                 self.tally.sent += outgoing.changes;
                 self.tips.as_mut().map(|tips| tips.insert((self.workflow, is_branch), commit));
                 // What was written meanwhile is left to the next sync, or this one might never end.
@@ -71,22 +78,24 @@ impl Exchange<'_> {
             *self.tips = Some(self.repository.fetch()?);
             needs_news = self.tip_of(is_branch).map(|(_, tip)| tip) != outgoing.parent;
             if needs_news {
-                refusals = 0;
+                failures.clear();
                 if self.manner.is_outrun(started) {
                     self.catch_up()?;
                     return Err(Failure::Outrun);
                 }
-            } else if is_first && !is_branch && answer.kind != TroubleKind::SignIn {
-                tries_branch = true;
-            } else {
-                refusals += 1;
-                let may_pass = ["lock", "update ref", "stale info"]
-                    .iter()
-                    .any(|sign| answer.detail.contains(sign));
-                if refusals >= TRIES_WHEN_REFUSED || !may_pass {
-                    return Err(answer.into());
-                }
+                continue;
             }
+            let may_pass = is_busy(&answer) || (is_first && answer.kind != TroubleKind::SignIn);
+            failures.push(answer.clone());
+            if may_pass && failures.len() < TRIES_WHEN_REFUSED {
+                continue;
+            }
+            // A branch is in everyone's sight for good, so only a host that keeps saying no gets one.
+            let is_forbidden = |it: &Trouble| it.kind == TroubleKind::Refused && !is_busy(it);
+            if !is_first || is_branch || !failures.drain(..).all(|it| is_forbidden(&it)) {
+                return Err(answer.into());
+            }
+            tries_branch = true;
         }
     }
 
@@ -126,7 +135,10 @@ impl Exchange<'_> {
     fn take_news(&mut self) -> Result<(), Failure> {
         let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
         let Some((is_branch, tip)) = self.tip_of(link.route.is_branch) else {
-            return link.tip.map_or(Ok(()), |_| Err(Trouble::new(TroubleKind::Missing, "").into()));
+            if link.tip.is_none() {
+                return Ok(());
+            }
+            return Err(Trouble::new(TroubleKind::Missing, self.repository.address()?).into());
         };
         self.store.note_branch(self.workflow, is_branch)?;
         if link.tip.as_ref() == Some(&tip) {
@@ -208,6 +220,13 @@ impl Exchange<'_> {
         }
         Ok(self.store.take_back(self.workflow, &log, kept)?)
     }
+}
+
+/// Whether the remote turned a push down for now, and not for what it is.
+fn is_busy(answer: &Trouble) -> bool {
+    let signs =
+        [" lock", ".lock", "failed to update ref", "stale info", "unpacker error", "Server Error"];
+    signs.iter().any(|sign| answer.detail.contains(sign))
 }
 
 /// From 0 to 1, so that those who lost a race together do not try again together.

@@ -1,9 +1,10 @@
 //! Runs the user's `git`, so that it touches nothing of theirs and, unattended, never waits for them.
 
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use workflow_core::sharing::{Trouble, TroubleKind};
 
 use crate::Manner;
 use crate::complaint::gist;
+use crate::environment::Environment;
 
 /// A sidecar started from a hook or a rebase inherits these, and they would send git elsewhere.
 const INHERITED: [&str; 13] = [
@@ -47,6 +49,8 @@ const NO_PROMPTS: [(&str, &str); 4] = [
     ("GCM_INTERACTIVE", "never"),
 ];
 const CEILINGS: &str = "GIT_CEILING_DIRECTORIES";
+/// Git could not go on, as opposed to a push that was turned down.
+const FATAL: i32 = 128;
 const MOST_MESSAGE_BYTES: u64 = 16 * 1024;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
@@ -56,14 +60,18 @@ const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 const SIGTERM: i32 = 15;
 
 pub(crate) struct Git {
-    pub folder: PathBuf,
+    folder: PathBuf,
     pub manner: Manner,
-    /// The user's own, with its questions turned off.
+    /// From the user's configuration.
     pub ssh_command: Option<String>,
+    environment: Environment,
+    /// Whether the variables that it has borrowed are in use.
+    borrows: Cell<bool>,
 }
 
 pub(crate) struct Ran {
     pub succeeded: bool,
+    is_fatal: bool,
     /// A file, so that no helper that outlives git can hold a pipe open.
     pub output: File,
     pub message: String,
@@ -86,8 +94,44 @@ pub(crate) fn other(what: impl ToString) -> Trouble {
 }
 
 impl Git {
+    pub(crate) fn new(folder: &Path, remote: &str, manner: &Manner) -> Self {
+        let mut environment = Environment::new(folder, remote, manner.environment.clone());
+        // A terminal has what the person wants git to have.
+        if !manner.may_prompt {
+            environment.borrow();
+        }
+        let borrows = Cell::new(!environment.borrowed.is_empty());
+        let (folder, manner) = (folder.to_owned(), manner.clone());
+        Self { folder, manner, ssh_command: None, environment, borrows }
+    }
+
     pub(crate) fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<Ran, Trouble> {
-        let uses_network = arguments.iter().any(|word| ["fetch", "push"].contains(word));
+        self.run_once(arguments, input, false)
+    }
+
+    /// For a command that uses the network.
+    pub(crate) fn reach(&self, arguments: &[&str]) -> Result<Ran, Trouble> {
+        let mut ran = self.run_once(arguments, &[], true)?;
+        // What was borrowed may be out of date, such as the proxy of another network.
+        if ran.is_fatal && self.borrows.replace(false) {
+            match self.run_once(arguments, &[], true) {
+                Ok(unaided) if !unaided.is_fatal => ran = unaided,
+                _ => self.borrows.set(true),
+            }
+        }
+        if ran.succeeded {
+            self.environment.remember(self.borrows.get());
+            self.manner.heard_from_remote();
+        }
+        Ok(ran)
+    }
+
+    fn run_once(
+        &self,
+        arguments: &[&str],
+        input: &[&[u8]],
+        uses_network: bool,
+    ) -> Result<Ran, Trouble> {
         let file = || tempfile::tempfile().map_err(other);
         let (mut given, mut output, mut errors) = (file()?, file()?, file()?);
         input.iter().try_for_each(|part| given.write_all(part)).map_err(other)?;
@@ -116,11 +160,20 @@ impl Git {
         output.rewind().and_then(|()| errors.rewind()).map_err(other)?;
         errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut message).map_err(other)?;
         let message = gist(&String::from_utf8_lossy(&message));
-        Ok(Ran { succeeded: status.success(), output, message })
+        Ok(Ran {
+            succeeded: status.success(),
+            is_fatal: status.code() == Some(FATAL),
+            output,
+            message,
+        })
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
+        if let Some(variables) = &self.environment.stand_in {
+            command.env_clear().envs(variables);
+        }
+        command.envs(self.environment.borrowed.iter().filter(|_| self.borrows.get()));
         command.current_dir(&self.folder).env("LC_ALL", "C").env("GIT_NO_REPLACE_OBJECTS", "1");
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(arguments);
         for name in INHERITED {
@@ -129,9 +182,26 @@ impl Git {
         command.envs(ceilings().map(|folders| (CEILINGS, folders)));
         if !self.manner.may_prompt {
             command.envs(NO_PROMPTS);
-            command.envs(self.ssh_command.as_ref().map(|ssh| ("GIT_SSH_COMMAND", ssh)));
+            command.envs(self.batch_ssh().map(|ssh| ("GIT_SSH_COMMAND", ssh)));
         }
         command
+    }
+
+    /// The user's own command, with its questions turned off. `None` leaves a program alone whose
+    /// options are unknown.
+    fn batch_ssh(&self) -> Option<String> {
+        let variable = |name| self.environment.get(name, self.borrows.get());
+        let own = variable("GIT_SSH_COMMAND").and_then(|command| command.into_string().ok());
+        let command = match own.or(self.ssh_command.clone()) {
+            None if variable("GIT_SSH").is_some() => return None,
+            own => own.unwrap_or_else(|| "ssh".to_owned()),
+        };
+        let is_ssh = |word: &str| {
+            let name =
+                word.trim_matches(['"', '\'']).rsplit(['/', '\\']).next().unwrap_or_default();
+            ["ssh", "ssh.exe"].contains(&name.to_lowercase().as_str())
+        };
+        command.split_whitespace().any(is_ssh).then(|| format!("{command} -o BatchMode=yes"))
     }
 
     /// Unattended, it has no terminal to ask at, and can be ended with all that it starts.
@@ -163,18 +233,4 @@ fn end(child: &mut dyn ChildWrapper) {
         std::thread::sleep(Duration::from_millis(100));
     }
     let _ = child.kill();
-}
-
-/// `None` leaves a program alone whose options are unknown.
-pub(crate) fn batch_ssh(configured: Option<&str>) -> Option<String> {
-    let own = std::env::var("GIT_SSH_COMMAND").ok().or(configured.map(str::to_owned));
-    let command = match own {
-        None if std::env::var_os("GIT_SSH").is_some() => return None,
-        own => own.unwrap_or_else(|| "ssh".to_owned()),
-    };
-    let is_ssh = |word: &str| {
-        let name = word.trim_matches(['"', '\'']).rsplit(['/', '\\']).next().unwrap_or_default();
-        ["ssh", "ssh.exe"].contains(&name.to_lowercase().as_str())
-    };
-    command.split_whitespace().any(is_ssh).then(|| format!("{command} -o BatchMode=yes"))
 }

@@ -1,19 +1,19 @@
 //! One sync at a time for each store. The system frees the lock of a process that dies.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use workflow_core::{Cause, Code, Error, Result, Store, private};
 
-const LOOK_EVERY: Duration = Duration::from_millis(5);
+pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(5);
 
 pub(crate) fn sync_folder(data_folder: &Path) -> PathBuf {
     data_folder.join(Store::SYNC_FOLDER)
 }
 
-pub(crate) struct Lock(File);
+pub(crate) struct Lock(pub File);
 
 impl Lock {
     pub(crate) fn if_free(data_folder: &Path) -> Result<Option<Self>> {
@@ -54,16 +54,4 @@ impl Drop for Lock {
     fn drop(&mut self) {
         let _ = self.0.unlock();
     }
-}
-
-/// So that all the processes of one store together ask the remote only as often as one would.
-pub(crate) fn note_fetch(data_folder: &Path) {
-    let stamp = private::file_options().open(sync_folder(data_folder).join("fetched"));
-    let _ = stamp.and_then(|stamp| stamp.set_modified(SystemTime::now()));
-}
-
-/// A fetch in the future, after the clock was set back, counts as long ago.
-pub(crate) fn since_fetch(data_folder: &Path) -> Duration {
-    let stamp = fs::metadata(sync_folder(data_folder).join("fetched")).and_then(|s| s.modified());
-    stamp.ok().and_then(|time| time.elapsed().ok()).unwrap_or(Duration::MAX)
 }

@@ -3,14 +3,18 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::Variables;
+
 /// Enough for the first fetch of a large plan over a poor line.
 const LONGEST_COMMAND: Duration = Duration::from_secs(120);
 /// The least that a race for the remote's tip is kept up for.
 const LONGEST_RACE: Duration = Duration::from_secs(30);
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Manner {
     pub(crate) may_prompt: bool,
+    /// In place of this process's.
+    pub(crate) environment: Option<Variables>,
     longest_command: Duration,
     /// How long to go on after the last sign that the remote answers.
     patience: Option<Duration>,
@@ -23,6 +27,7 @@ impl Manner {
     pub fn unattended() -> Self {
         Self {
             may_prompt: false,
+            environment: None,
             longest_command: LONGEST_COMMAND,
             patience: None,
             deadline: Arc::default(),
@@ -40,6 +45,10 @@ impl Manner {
         let manner = Self { patience: Some(patience), ..Self::unattended() };
         manner.end_within(patience);
         manner
+    }
+
+    pub(crate) fn in_environment(self, variables: Variables) -> Self {
+        Self { environment: Some(variables), ..self }
     }
 
     pub(crate) fn racing_since(self, start: Instant) -> Self {

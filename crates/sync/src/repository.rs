@@ -5,18 +5,25 @@ use std::collections::HashMap;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
 use uuid::Uuid;
 use workflow_core::sharing::{Commit, Outgoing, Trouble, TroubleKind};
 use workflow_core::{Timestamp, limits};
 
-use crate::Manner;
+use crate::address::Addresses;
 use crate::complaint::{self, unreachable, without_credentials};
-use crate::git::{Git, Ran, batch_ssh, other};
+use crate::git::{Git, Ran, other};
+use crate::{Manner, short_hash};
 
 const OWN_REFS: &str = "refs/workflow-manager";
 const BRANCHES: &str = "refs/heads/workflow-manager";
-const FILE: &str = "changes.jsonl";
+/// Hosts refuse a file of 100 MB, so a commit's content is cut into files of this size.
+const FILE_BYTES: usize = 32 * 1024 * 1024;
+/// A remote that is set up for one command, to stand for an address.
+const OWN_REMOTE: &str = "workflow-manager-log";
+
+fn file_name(index: usize) -> String {
+    if index == 0 { "changes.jsonl".to_owned() } else { format!("changes.{}.jsonl", index + 1) }
+}
 
 pub(crate) fn remote_ref(workflow: Uuid, is_branch: bool) -> String {
     format!("{}/{workflow}", if is_branch { BRANCHES } else { OWN_REFS })
@@ -35,6 +42,8 @@ pub(crate) struct Repository {
     private: String,
     git_folder: PathBuf,
     config: HashMap<String, String>,
+    /// Whether git is set up to push anywhere but where it fetches from.
+    may_push_elsewhere: bool,
 }
 
 impl Repository {
@@ -44,21 +53,22 @@ impl Repository {
         data_folder: &Path,
         manner: &Manner,
     ) -> Result<Self, Trouble> {
-        let mut git = Git { folder: folder.to_owned(), manner: manner.clone(), ssh_command: None };
+        let mut git = Git::new(folder, remote, manner);
         let found = git.run(&["rev-parse", "--git-common-dir"], &[])?;
         if !found.succeeded {
             return Err(Trouble::new(TroubleKind::NoRepository, found.message));
         }
         let git_folder = folder.join(found.text()?.trim_end_matches(['\r', '\n']));
-        let wanted = r"^(user\.(name|email)|core\.sshcommand|remote\..*\.url)$";
+        let wanted = r"^(user\.(name|email)|core\.sshcommand|remote\..*\.(push)?url|url\..*\.pushinsteadof)$";
         let listed = git.run(&["config", "-z", "--get-regexp", wanted], &[])?.text()?;
         let pairs = listed.split('\0').filter_map(|pair| pair.split_once('\n'));
+        let url = format!("remote.{remote}.url");
+        let may_push_elsewhere = pairs.clone().filter(|(key, _)| *key == url).count() > 1
+            || pairs.clone().any(|(key, _)| key.ends_with(".pushurl") || key.starts_with("url."));
         let config: HashMap<_, _> = pairs.map(|(k, v)| (k.to_owned(), v.to_owned())).collect();
-        git.ssh_command = batch_ssh(config.get("core.sshcommand").map(String::as_str));
-        let store = data_folder.canonicalize().unwrap_or_else(|_| data_folder.to_owned());
-        let hash = format!("{:x}", Sha256::digest(format!("{}\n{remote}", store.display())));
-        let private = format!("refs/workflow-manager-local/{}", &hash[..12]);
-        Ok(Self { git, remote: remote.to_owned(), private, git_folder, config })
+        git.ssh_command = config.get("core.sshcommand").cloned();
+        let private = format!("refs/workflow-manager-local/{}", short_hash(data_folder, remote));
+        Ok(Self { git, remote: remote.to_owned(), private, git_folder, config, may_push_elsewhere })
     }
 
     /// The git name, or else the account's.
@@ -87,13 +97,15 @@ impl Repository {
         self.is_named() || (!self.remote.starts_with('-') && self.remote.contains([':', '/', '\\']))
     }
 
-    /// Each place that a push goes to, fit to be shown. Git alone knows how it rewrites them.
-    pub(crate) fn addresses(&self) -> Result<Vec<String>, Trouble> {
-        let listed = match self.is_named() {
-            true => self.read(&["remote", "get-url", "--push", "--all", "--", &self.remote])?,
-            false => self.remote.clone(),
-        };
-        Ok(listed.lines().map(without_credentials).collect())
+    fn addresses(&self) -> Result<Addresses, Trouble> {
+        let setting = format!("remote.{OWN_REMOTE}.url={}", self.remote);
+        let listing = self.read(&["-c", &setting, "remote", "-v"])?;
+        Ok(Addresses::listed(&listing, if self.is_named() { &self.remote } else { OWN_REMOTE }))
+    }
+
+    /// Where logs are kept, fit to be shown.
+    pub(crate) fn address(&self) -> Result<String, Trouble> {
+        Ok(without_credentials(&self.addresses()?.fetch))
     }
 
     pub(crate) fn remote_names(&self) -> Vec<&str> {
@@ -112,12 +124,11 @@ impl Repository {
             let options = "fetch --quiet --prune --no-prune-tags --no-tags --no-write-fetch-head \
                            --no-recurse-submodules --no-filter --refmap= --";
             let words = options.split_whitespace().chain([&*self.remote, &own, &branches]);
-            self.git.run(&words.collect::<Vec<_>>(), &[])
+            self.git.reach(&words.collect::<Vec<_>>())
         })?;
         if !fetched.succeeded {
             return Err(unreachable(&fetched.message));
         }
-        self.git.manner.heard_from_remote();
         let listed = self.read(&[
             "for-each-ref",
             "--format=%(objecttype) %(objectname) %(refname)",
@@ -132,6 +143,17 @@ impl Repository {
             is_log.then(|| ((workflow, kind == "branch"), id.to_owned()))
         };
         Ok(listed.lines().filter_map(tip).collect())
+    }
+
+    /// It writes nothing, and so needs no lock.
+    pub(crate) fn try_reading(&self) -> Result<(), Trouble> {
+        let listed = self.git.reach(&["ls-remote", "--heads", "--", &self.remote, "HEAD"])?;
+        if listed.succeeded { Ok(()) } else { Err(unreachable(&listed.message)) }
+    }
+
+    /// It signs in as for a push, and sends nothing.
+    pub(crate) fn try_pushing(&self) -> Result<(), Trouble> {
+        self.send("--dry-run", &format!(":{OWN_REFS}/none"))?
     }
 
     /// A git that was killed leaves lock files on our refs. Under the store's lock they are nobody's.
@@ -182,35 +204,52 @@ impl Repository {
 
     /// As many from the start of `listed` as one batch may hold, and at least one.
     pub(crate) fn load(&self, listed: &[Listed]) -> Result<Vec<Commit>, Trouble> {
-        let names = |listed: &[Listed]| -> String {
-            listed.iter().map(|(id, _)| format!("{id}:{FILE}\n")).collect()
-        };
-        let sizes = self.git.run(
-            &["cat-file", "--batch-check=%(objecttype) %(objectsize)"],
-            &[names(listed).as_bytes()],
-        )?;
-        let mut total = 0_u64;
-        let fitting = |line: &str| {
-            let size: u64 = line.strip_prefix("blob ")?.parse().ok()?;
-            total = total.saturating_add(size);
-            (total <= limits::COMMIT_BYTES).then_some(size as usize)
-        };
-        let sizes: Vec<usize> = sizes.or_trouble()?.text()?.lines().map_while(fitting).collect();
-        let (listed, first) = (&listed[..sizes.len()], &listed[0].0);
-        if sizes.is_empty() {
-            let detail = format!("Commit {}: it has no {FILE} of up to 256 MiB.", &first[..12]);
+        let first_files: Vec<_> =
+            listed.iter().map(|(id, _)| format!("{id}:{}", file_name(0))).collect();
+        let (mut files, mut commits, mut total) = (String::new(), Vec::new(), 0_u64);
+        for ((id, parent), size) in listed.iter().zip(self.sizes(&first_files)?) {
+            let mut sizes = vec![size];
+            while sizes.last() == Some(&FILE_BYTES)
+                && (sizes.len() * FILE_BYTES) as u64 <= limits::COMMIT_BYTES
+            {
+                let next = self.sizes(&[format!("{id}:{}", file_name(sizes.len()))])?;
+                let [size] = next[..] else { break };
+                sizes.push(size);
+            }
+            total = sizes.iter().fold(total, |total, size| total.saturating_add(*size as u64));
+            if total > limits::COMMIT_BYTES {
+                break;
+            }
+            files.extend((0..sizes.len()).map(|index| format!("{id}:{}\n", file_name(index))));
+            commits.push((id.clone(), parent.clone(), sizes));
+        }
+        if commits.is_empty() {
+            let (first, file) = (&listed[0].0[..12], file_name(0));
+            let detail = format!("Commit {first}: it has no {file} of up to 256 MiB.");
             return Err(Trouble::new(TroubleKind::Invalid, detail));
         }
-        let contents = self.git.run(&["cat-file", "--batch"], &[names(listed).as_bytes()])?;
+        let contents = self.git.run(&["cat-file", "--batch"], &[files.as_bytes()])?;
         let mut contents = BufReader::new(contents.or_trouble()?.output);
-        let commit = |((id, parent), size): (&Listed, usize)| {
-            let mut content = vec![0; size];
-            contents.skip_until(b'\n')?;
-            contents.read_exact(&mut content)?;
-            contents.skip_until(b'\n')?;
-            Ok(Commit { id: id.clone(), parent: parent.clone(), content })
+        let commit = |(id, parent, sizes): (_, _, Vec<usize>)| {
+            let mut content = Vec::with_capacity(sizes.iter().sum());
+            for size in sizes {
+                contents.skip_until(b'\n')?;
+                contents.by_ref().take(size as u64).read_to_end(&mut content)?;
+                contents.skip_until(b'\n')?;
+            }
+            Ok(Commit { id, parent, content })
         };
-        listed.iter().zip(sizes).map(commit).collect::<std::io::Result<_>>().map_err(other)
+        commits.into_iter().map(commit).collect::<std::io::Result<_>>().map_err(other)
+    }
+
+    /// Of `files`, up to the first that is missing.
+    fn sizes(&self, files: &[String]) -> Result<Vec<usize>, Trouble> {
+        let asked = self.git.run(
+            &["cat-file", "--batch-check=%(objecttype) %(objectsize)"],
+            &[files.join("\n").as_bytes(), b"\n"],
+        )?;
+        let size = |line: &str| line.strip_prefix("blob ")?.parse().ok();
+        Ok(asked.or_trouble()?.text()?.lines().map_while(size).collect())
     }
 
     /// Returns its id.
@@ -219,16 +258,20 @@ impl Repository {
         let message = "Update a shared workflow [skip ci]\n";
         let start = format!(
             "commit {}/out/{workflow}\nmark :1\ncommitter {} <{}> {} +0000\ndata {}\n{message}{}\
-             M 100644 inline {FILE}\ndata {}\n",
+             deleteall\n",
             self.private,
             for_signature(person),
             self.email().unwrap_or_default(),
             (Timestamp::now().0 / 1000).max(0),
             message.len(),
             parent.as_ref().map(|parent| format!("from {parent}\n")).unwrap_or_default(),
-            content.len(),
         );
-        let stream = [start.as_bytes(), content, b"\n\nget-mark :1\ndone\n"];
+        let files = content.chunks(FILE_BYTES).enumerate().map(|(index, part)| {
+            (format!("M 100644 inline {}\ndata {}\n", file_name(index), part.len()), part)
+        });
+        let (files, mut stream) = (Vec::from_iter(files), vec![start.as_bytes()]);
+        stream.extend(files.iter().flat_map(|(heading, part)| [heading.as_bytes(), part, b"\n"]));
+        stream.push(b"\nget-mark :1\ndone\n");
         let made = self.unlocking(|| {
             self.git.run(&["fast-import", "--quiet", "--force", "--done"], &stream)
         })?;
@@ -244,30 +287,37 @@ impl Repository {
         expected: Option<&str>,
     ) -> Result<Result<(), Trouble>, Trouble> {
         let lease = format!("--force-with-lease={target}:{}", expected.unwrap_or_default());
-        let refspec = format!("{commit}:{target}");
-        let no_mirror = format!(
-            "remote.{}.mirror=false",
-            if self.is_named() { &self.remote } else { "origin" }
-        );
+        self.send(&lease, &format!("{commit}:{target}"))
+    }
+
+    fn send(&self, option: &str, refspec: &str) -> Result<Result<(), Trouble>, Trouble> {
+        let name = if self.is_named() { &self.remote } else { "origin" };
+        let (mut remote, mut settings) =
+            (&*self.remote, vec![format!("remote.{name}.mirror=false")]);
+        if let Some(addresses) = self.may_push_elsewhere.then(|| self.addresses()).transpose()?
+            && addresses.pushes != [addresses.for_log()]
+        {
+            let set = |key| format!("remote.{OWN_REMOTE}.{key}={}", addresses.for_log());
+            (remote, settings) = (OWN_REMOTE, ["url", "pushurl"].map(set).into());
+        }
         let options =
             "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no";
-        let words = ["-c", &no_mirror].into_iter().chain(options.split(' '));
-        let pushed = self
-            .git
-            .run(&words.chain([&*lease, "--", &self.remote, &refspec]).collect::<Vec<_>>(), &[])?;
-        let (succeeded, message) = (pushed.succeeded, pushed.message.clone());
-        let report = pushed.text()?;
-        let refusal = report.lines().find_map(|line| line.strip_prefix("!\t")?.split('\t').nth(1));
-        if succeeded || refusal.is_some() {
-            self.git.manner.heard_from_remote();
+        let words = settings.iter().flat_map(|setting| ["-c", setting]).chain(options.split(' '));
+        let pushed =
+            self.git.reach(&Vec::from_iter(words.chain([option, "--", remote, refspec])))?;
+        if pushed.succeeded {
+            return Ok(Ok(()));
         }
-        Ok(match refusal {
-            _ if succeeded => Ok(()),
+        let (message, report) = (pushed.message.clone(), pushed.text()?);
+        let verdict = report.lines().find_map(|line| line.strip_prefix("!\t")?.split('\t').nth(1));
+        // A "[remote failure]" is a connection that ended before the verdict.
+        Ok(Err(match verdict.filter(|verdict| verdict.contains("rejected]")) {
             Some(refusal) => {
-                Err(Trouble::new(TroubleKind::Refused, format!("{refusal} {message}").trim()))
+                self.git.manner.heard_from_remote();
+                Trouble::new(TroubleKind::Refused, format!("{refusal} {message}").trim())
             }
-            None => Err(complaint::of_push(&message)),
-        })
+            None => complaint::of_push(&message),
+        }))
     }
 
     /// For commits that a repair takes off the remote.

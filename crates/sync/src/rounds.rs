@@ -11,7 +11,8 @@ use workflow_core::sharing::{Acquaintance, Joining, Link, Place, Route, Trouble,
 use workflow_core::{Code, Result, Store};
 
 use crate::exchange::{Exchange, Tally};
-use crate::lock::{Lock, note_fetch};
+use crate::lock::Lock;
+use crate::marks::Mark;
 use crate::repository::{Repository, Tips};
 use crate::share::{DEFAULT_REMOTE, checked_repository};
 use crate::{Failure, Manner};
@@ -32,12 +33,18 @@ pub struct Request {
     pub rejoin: bool,
     /// The remote is new to the workflow, so a log that it lacks is no fault.
     pub(crate) is_moving: bool,
+    /// In the background: only the remotes of these workflows.
+    pub(crate) due: Option<Vec<Uuid>>,
+    /// Their changes wait for a later push.
+    pub(crate) batched: Vec<Uuid>,
 }
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[non_exhaustive]
 pub struct Synced {
+    #[serde(skip)]
+    pub(crate) workflow: Uuid,
     pub workflow_id: String,
     /// It came into this store just now.
     pub is_new: bool,
@@ -68,7 +75,16 @@ pub struct Round {
 /// the result, and noted on the workflow.
 pub fn sync(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
     let _lock = Lock::awaited(store.folder(), || Ok(false))?;
-    run(store, request, manner)
+    run_as_asked(store, request, manner)
+}
+
+/// The person wants to know how it ended. The store's lock must be held.
+pub(crate) fn run_as_asked(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
+    let round = run(store, request, manner)?;
+    for synced in &round.workflows {
+        store.note_trouble(synced.workflow, synced.trouble.clone())?;
+    }
+    Ok(round)
 }
 
 #[derive(Default)]
@@ -77,7 +93,7 @@ struct Remote {
     project: Option<ProjectFolder>,
 }
 
-/// The store's lock must be held.
+/// It notes no trouble. The store's lock must be held.
 pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
     let mut remotes: BTreeMap<(Option<PathBuf>, String), Remote> = BTreeMap::new();
     for link in store.links()? {
@@ -86,8 +102,8 @@ pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Resu
             remotes.entry(key).or_default().links.push(link);
         }
     }
-    if request.workflow.is_none() {
-        note_fetch(store.folder());
+    if let Some(due) = &request.due {
+        remotes.retain(|_, remote| remote.links.iter().any(|link| due.contains(&link.workflow)));
     }
     if let Some(project) = request.project.as_ref().filter(|_| request.workflow.is_none()) {
         let folder = project.main_checkout();
@@ -125,12 +141,7 @@ pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Resu
             Err(trouble) => {
                 for link in &remote.links {
                     let failure = Err(trouble.clone().into());
-                    round.workflows.push(conclude(
-                        store,
-                        link.workflow,
-                        Tally::default(),
-                        failure,
-                    )?);
+                    round.workflows.push(conclude(link.workflow, Tally::default(), failure)?);
                 }
                 round.trouble = round.trouble.or(remote.links.is_empty().then_some(trouble));
             }
@@ -139,7 +150,7 @@ pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Resu
     Ok(round)
 }
 
-fn open(
+pub(crate) fn open(
     store: &Store,
     folder: Option<PathBuf>,
     remote: &str,
@@ -184,16 +195,20 @@ impl Visit<'_> {
     fn exchange(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
         let (Self { store, repository, manner, tips, request }, tally) = (self, Tally::default());
         let (may_repair, is_new) = (request.repair || request.is_moving, joining.is_some());
+        let may_push = !request.batched.contains(&workflow);
         let mut exchange =
-            Exchange { store, repository, manner, tips, workflow, may_repair, tally };
+            Exchange { store, repository, manner, tips, workflow, may_repair, may_push, tally };
         let result =
             joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
         let tally = exchange.tally;
         if tally.was_repaired && !request.is_moving {
             store.note_repair(workflow)?;
         }
+        if result.is_ok() {
+            Mark::Fetched.set(store.folder(), workflow);
+        }
         let is_new = is_new && store.link(workflow)?.is_some();
-        Ok(Synced { is_new, ..conclude(store, workflow, tally, result)? })
+        Ok(Synced { is_new, ..conclude(workflow, tally, result)? })
     }
 }
 
@@ -210,9 +225,9 @@ pub(crate) fn exchange_one(
         // A push that finds nothing to send would say nothing of whether the trouble is over.
         let looks_first = wants_news || link.trouble.is_some();
         let tips = &mut looks_first.then(|| repository.fetch()).transpose()?;
-        let (workflow, may_repair) = (link.workflow, false);
+        let (workflow, may_repair, may_push) = (link.workflow, false, true);
         let mut exchange =
-            Exchange { store, repository, manner, tips, workflow, may_repair, tally };
+            Exchange { store, repository, manner, tips, workflow, may_repair, may_push, tally };
         let result = exchange.run();
         tally = exchange.tally;
         result
@@ -221,9 +236,7 @@ pub(crate) fn exchange_one(
     (tally, result)
 }
 
-/// Notes on the workflow how its exchange ended.
 pub(crate) fn conclude(
-    store: &mut Store,
     workflow: Uuid,
     Tally { received, sent, conflicts, was_repaired }: Tally,
     result: Result<(), Failure>,
@@ -235,7 +248,15 @@ pub(crate) fn conclude(
         Err(Failure::Error(error)) if error.code() == Code::Storage => return Err(error),
         Err(Failure::Error(error)) => Some(Trouble::new(TroubleKind::Other, error.to_string())),
     };
-    store.note_trouble(workflow, trouble.clone())?;
     let workflow_id = short_id(workflow);
-    Ok(Synced { workflow_id, is_new: false, received, sent, conflicts, was_repaired, trouble })
+    Ok(Synced {
+        workflow,
+        workflow_id,
+        is_new: false,
+        received,
+        sent,
+        conflicts,
+        was_repaired,
+        trouble,
+    })
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use workflow_core::sharing::{Publication, Route, Trouble, TroubleKind};
+use workflow_core::sharing::{ContextNames, Publication, Route, Trouble, TroubleKind};
 use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Cause, Code, Error, Result, Store};
 
@@ -22,8 +22,6 @@ pub struct Preview {
     pub remote: String,
     /// Whoever can read this can read the workflow. Any credentials are left out.
     pub address: String,
-    /// Where the remote's pushes go as well.
-    pub other_addresses: Vec<String>,
     /// The names of all the project's remotes.
     pub remotes: Vec<String>,
     /// The git name and address that the changes are signed with.
@@ -87,10 +85,8 @@ pub fn preview(
     let repository =
         checked_repository(store, &publication.repository, &remote, &Manner::unattended())?;
     let unlisted = |trouble: Trouble| Error::new(Code::NotFound, trouble.detail);
-    let mut addresses = repository.addresses().map_err(unlisted)?.into_iter();
     Ok(Preview {
-        address: addresses.next().unwrap_or_default(),
-        other_addresses: addresses.collect(),
+        address: repository.address().map_err(unlisted)?,
         remotes: repository.remote_names().into_iter().map(str::to_owned).collect(),
         person: repository.person(),
         email: repository.email(),
@@ -103,10 +99,11 @@ pub fn preview(
 }
 
 /// The workflow is shared from now on, even if the remote cannot be reached yet. With `as_branch`,
-/// a new log is a branch from the start.
+/// a new log is a branch from the start. `agreed` is what the person chose of the context listed.
 pub fn share(
     store: &mut Store,
     preview: &Preview,
+    agreed: &ContextNames,
     as_branch: bool,
     manner: &Manner,
 ) -> Result<Synced> {
@@ -119,9 +116,14 @@ pub fn share(
         publication.workflow,
         Route { remote: remote.clone(), is_branch },
         person,
+        agreed,
     )?;
     let workflow = Some(publication.workflow_id.clone());
-    let round = rounds::run(store, &Request { workflow, is_moving, ..Request::default() }, manner)?;
+    let round = rounds::run_as_asked(
+        store,
+        &Request { workflow, is_moving, ..Request::default() },
+        manner,
+    )?;
     let stopped =
         || Error::new(Code::Conflict, "Sharing was stopped meanwhile.").because(Cause::NotShared);
     round.workflows.into_iter().next().ok_or_else(stopped)

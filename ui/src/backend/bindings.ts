@@ -58,7 +58,8 @@ export const commands = {
 	restoreTemplate: (store: string, file: TemplateFile, replace: boolean) => typedError<null, Failure>(__TAURI_INVOKE("restore_template", { store, file, replace })),
 	/**  It uses no network. With no `remote`, it is the one used before, or else `origin`. */
 	previewShare: (workflow: WorkflowRef, remote: string | null) => typedError<Preview, Failure>(__TAURI_INVOKE("preview_share", { workflow, remote })),
-	share: (workflow: WorkflowRef, remote: string, asBranch: boolean) => typedError<Synced, Failure>(__TAURI_INVOKE("share", { workflow, remote, asBranch })),
+	/**  `agreed` is what the person chose of the context that the preview listed. */
+	share: (workflow: WorkflowRef, remote: string, agreed: ContextNames, asBranch: boolean) => typedError<Synced, Failure>(__TAURI_INVOKE("share", { workflow, remote, agreed, asBranch })),
 	stopSharing: (workflow: WorkflowRef) => typedError<null, Failure>(__TAURI_INVOKE("stop_sharing", { workflow })),
 	/**  Null if the workflow is no longer shared. */
 	syncNow: (workflow: WorkflowRef, repair: boolean) => typedError<Synced | null, Failure>(__TAURI_INVOKE("sync_now", { workflow, repair })),
@@ -386,6 +387,14 @@ export type ConflictView = {
 	differences: Difference[],
 	/**  Whether there is a way to take the losing side. */
 	can_take: boolean,
+};
+
+/**  Items of a project's context. */
+export type ContextNames = {
+	/**  The paths whose summaries someone wrote. */
+	files: string[],
+	tables: string[],
+	standards: string[],
 };
 
 /**  What some DDL does to a project's tables. */
@@ -882,8 +891,6 @@ export type Preview = {
 	remote: string,
 	/**  Whoever can read this can read the workflow. Any credentials are left out. */
 	address: string,
-	/**  Where the remote's pushes go as well. */
-	other_addresses: string[],
 	/**  The names of all the project's remotes. */
 	remotes: string[],
 	/**  The git name and address that the changes are signed with. */
@@ -927,13 +934,11 @@ export type Publication = {
 	name: string,
 	tasks: number,
 	outputs: number,
-	/**  The paths whose summaries someone wrote. */
-	files: string[],
-	tables: string[],
-	standards: string[],
+	/**  Those of them that would take the place of the team's. */
+	replacing: ContextNames,
 	/**  Where it is shared, or was. Each change made since it was stopped is then published too. */
 	route: Route | null,
-};
+} & ContextNames;
 
 export type Reason = 
 /**  The description of the task that waits says that it does. */

@@ -20,7 +20,9 @@ export function Discovered({ store, discovery, rejoin }: Props) {
   const here = useStores().data?.find(({ folder }) => folder === store)?.workflows ?? [];
   const nameOf = (id: string) => here.find((workflow) => workflow.id === id)?.name;
   const root = useRef<HTMLDivElement>(null);
-  useEffect(() => root.current?.scrollIntoView({ block: "nearest" }), []);
+  useEffect(() => {
+    root.current?.scrollIntoView({ block: "nearest" });
+  }, []);
 
   const open = (id: string) => () => {
     closeOverlay();

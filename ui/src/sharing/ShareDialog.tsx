@@ -1,16 +1,6 @@
 import { t } from "i18next";
-import {
-  ArrowRightLeft,
-  FileCode,
-  History,
-  ListTodo,
-  type LucideIcon,
-  PackageCheck,
-  Ruler,
-  Signature,
-  Table2,
-} from "lucide-react";
-import { useState } from "react";
+import { ArrowRightLeft, History, ListTodo, PackageCheck, Signature } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { failureOf, type Preview, type WorkflowRef } from "../backend";
 import { useSharePreview } from "../backend/queries";
 import type { Choice } from "../commands/catalogue";
@@ -22,33 +12,38 @@ import { explain } from "../i18n/explain";
 import { CheckField, FormField, FormFooter, useSubmission } from "../overlays/formParts";
 import { Modal } from "../overlays/Modal";
 import { closeOverlay, openOverlay } from "../overlays/overlay";
+import { ContextChoice, useContextChoice } from "./ContextChoice";
 import { share } from "./exchanges";
 import { isShared, shareOf } from "./status";
 import "./sharing.css";
 
 /** Stands for "another address" among the remotes, none of which has a blank name. */
 const TYPED = "";
-const NAMES_SHOWN = 4;
 
 interface Props {
   workflow: WorkflowRef;
   /** Offered to a workflow that has no repository. */
   linkProject?: Choice;
+  /** It is shared already, and the person came to choose more context. */
+  isForContext?: boolean;
 }
 
 export function openShare(workflow: WorkflowRef, linkProject?: Choice) {
   openOverlay(<ShareDialog workflow={workflow} linkProject={linkProject} />);
 }
 
+export function openShareContext(workflow: WorkflowRef) {
+  openOverlay(<ShareDialog workflow={workflow} isForContext />);
+}
+
 /** The first reading tells which remotes there are to choose from, even when it is refused. */
-function ShareDialog({ workflow, linkProject }: Props) {
+function ShareDialog({ workflow, linkProject, isForContext }: Props) {
   const { data, error, isPending } = useSharePreview(workflow, null);
   const cause = failureOf(error)?.cause;
   const remotes = cause?.kind === "no_such_remote" ? cause.known : data?.remotes;
   const [status] = useState(() => shareOf(workflow));
-  const title = t(
-    isShared(status) ? "share.titleChange" : status ? "share.titleAgain" : "share.title",
-  );
+  const ofShared = isForContext ? "share.titleContext" : "share.titleChange";
+  const title = t(isShared(status) ? ofShared : status ? "share.titleAgain" : "share.title");
   if (remotes) {
     return (
       <Modal key="form" title={title} holdsText>
@@ -93,12 +88,14 @@ function ShareForm({ workflow, remotes, usual }: Props & { remotes: string[]; us
   const isPlaced = former?.remote === remote;
   const isBranch = isPlaced ? former.is_branch : wantsBranch;
 
+  const choice = useContextChoice(preview?.publication);
+
   // Only what is on show is agreed to.
   const isReady = preview !== undefined && !isPlaceholderData;
   const submission = useSubmission(async () => {
     if (!isReady) return;
     closeOverlay();
-    void share(workflow, preview, isBranch);
+    void share(workflow, preview, choice.agreed, isBranch);
   });
   const { onKey } = submission;
   // The start of any address is no address, so that is said only once the typing rests.
@@ -140,7 +137,9 @@ function ShareForm({ workflow, remotes, usual }: Props & { remotes: string[]; us
         {error && !isUnfinished && <Problem text={explain(error)} />}
         {preview && (
           <>
-            <Visible preview={preview} />
+            <Visible preview={preview}>
+              <ContextChoice publication={preview.publication} choice={choice} onKey={onKey} />
+            </Visible>
             <p className="share-caution">{t("share.caution")}</p>
             <p className="field-hint">
               {t(isBranch ? "share.onBranch" : "share.onRef")}
@@ -169,18 +168,14 @@ function ShareForm({ workflow, remotes, usual }: Props & { remotes: string[]; us
   );
 }
 
-function Visible({ preview }: { preview: Preview }) {
-  const { publication, address, other_addresses, person, email, is_moving } = preview;
-  const { name, tasks, outputs, files, tables, standards, route } = publication;
+function Visible({ preview, children }: { preview: Preview; children: ReactNode }) {
+  const { publication, address, person, email, is_moving } = preview;
+  const { name, tasks, outputs, route } = publication;
   const signer = email ? `${person} <${email}>` : person;
   return (
     <section className="share-visible">
       <h3>{t("share.audience")}</h3>
-      {[...new Set([address, ...other_addresses])].map((place) => (
-        <code key={place} className="share-address">
-          {place}
-        </code>
-      ))}
+      <code className="share-address">{address}</code>
       <h3>{t("share.contents", { name })}</h3>
       <ul>
         <li>
@@ -193,13 +188,6 @@ function Visible({ preview }: { preview: Preview }) {
             <span>{t("share.outputs", { count: outputs })}</span>
           </li>
         )}
-        <Names icon={FileCode} told={t("share.files", { count: files.length })} names={files} />
-        <Names icon={Table2} told={t("share.tables", { count: tables.length })} names={tables} />
-        <Names
-          icon={Ruler}
-          told={t("share.standards", { count: standards.length })}
-          names={standards}
-        />
         {is_moving && (
           <li>
             <ArrowRightLeft size={14} />
@@ -215,26 +203,7 @@ function Visible({ preview }: { preview: Preview }) {
           <span>{t("share.signed", { signer })}</span>
         </li>
       </ul>
+      {children}
     </section>
-  );
-}
-
-function Names({ icon: Icon, told, names }: { icon: LucideIcon; told: string; names: string[] }) {
-  const [showsAll, setShowsAll] = useState(false);
-  const shown = showsAll ? names : names.slice(0, NAMES_SHOWN);
-  if (names.length === 0) return null;
-  return (
-    <li>
-      <Icon size={14} />
-      <span>
-        {told}
-        <span className="muted">{shown.join(", ")}</span>
-        {shown.length < names.length && (
-          <button type="button" className="text-button" onClick={() => setShowsAll(true)}>
-            {t("app.showMore", { hidden: names.length - shown.length })}
-          </button>
-        )}
-      </span>
-    </li>
   );
 }

@@ -10,10 +10,11 @@ import { Modal } from "../overlays/Modal";
 import { closeOverlay, openOverlay } from "../overlays/overlay";
 import { toast } from "../overlays/toast";
 import { complain } from "../state/changes";
+import { countOf } from "./ContextChoice";
 import { showConflicts, useConflicts } from "./conflicts";
 import { syncNow, useIsSyncing } from "./exchanges";
 import { SyncLabel, TroubleNotice } from "./marks";
-import { openShare } from "./ShareDialog";
+import { openShare, openShareContext } from "./ShareDialog";
 import { isShared, shareOf, useShare } from "./status";
 import { wordsFor } from "./trouble";
 
@@ -120,6 +121,7 @@ function Standing({ workflow, share }: { workflow: WorkflowRef; share: ShareStat
   const { state, pending, exchanged_at, people, route } = share;
   const conflicts = useConflicts(workflow).length;
   const { data: preview } = useSharePreview(workflow, null);
+  const unshared = preview && isShared(share) ? countOf(preview.publication) : 0;
   return (
     <dl className="sync-facts">
       {fact(
@@ -135,6 +137,17 @@ function Standing({ workflow, share }: { workflow: WorkflowRef; share: ShareStat
           t("sync.conflicts"),
           <button type="button" className="text-button" onClick={() => showConflicts(workflow)}>
             {t("sync.toSettle", { count: conflicts })}
+          </button>,
+        )}
+      {unshared > 0 &&
+        fact(
+          t("sync.context"),
+          <button
+            type="button"
+            className="text-button share-more"
+            onClick={() => openShareContext(workflow)}
+          >
+            {t("sync.onlyYours", { count: unshared })}
           </button>,
         )}
       {fact(

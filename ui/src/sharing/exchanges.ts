@@ -1,6 +1,12 @@
 // What the person asks of a remote. It may take long, so it goes on with no dialog open.
 import { t } from "i18next";
-import { backend, type Preview, type Synced, type WorkflowRef } from "../backend";
+import {
+  backend,
+  type ContextNames,
+  type Preview,
+  type Synced,
+  type WorkflowRef,
+} from "../backend";
 import { refreshStore } from "../backend/live";
 import { toast } from "../overlays/toast";
 import { complain } from "../state/changes";
@@ -29,8 +35,15 @@ async function exchange(workflow: WorkflowRef, work: () => Promise<Synced | null
   return synced || null;
 }
 
-export async function share(workflow: WorkflowRef, preview: Preview, asBranch: boolean) {
-  const synced = await exchange(workflow, () => backend.share(workflow, preview.remote, asBranch));
+export async function share(
+  workflow: WorkflowRef,
+  preview: Preview,
+  agreed: ContextNames,
+  asBranch: boolean,
+) {
+  const synced = await exchange(workflow, () =>
+    backend.share(workflow, preview.remote, agreed, asBranch),
+  );
   if (!synced) return;
   const { publication, address, remote, is_moving } = preview;
   const { name, route } = publication;

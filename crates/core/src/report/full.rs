@@ -4,6 +4,7 @@ use super::work::{Work, Worker};
 use super::{Report, Shortlist, tasks};
 use crate::plan::workflow_to_read;
 use crate::schedule::{Estimates, Graph, Snapshot};
+use crate::transfer::PortablePaths;
 use crate::{Caller, Result, Store, Timestamp};
 
 /// `report.tasks`, `graph.tasks` and `work` each hold every task, in the same order.
@@ -22,7 +23,7 @@ pub struct TaskWork {
     pub worker: Worker,
     /// Left out for a task that was imported finished, with no date.
     pub finished_at: Option<Timestamp>,
-    /// Both lists are only for a task that is completed or in review.
+    /// Both lists are only for a task that is completed or in review, and only of the project.
     pub created_files: Vec<String>,
     pub modified_files: Vec<String>,
 }
@@ -35,6 +36,7 @@ impl Store {
             let work = Work::of(rows, &workflow, &plan)?;
             let estimates = Estimates::of(rows, &workflow, &plan)?;
             let graph = Graph::of(workflow.name.clone(), &plan, &estimates, |_| true);
+            let paths = PortablePaths::of(rows, &workflow)?;
             let task = |at: usize| {
                 let output = tasks::result_of(rows, &work, at)?;
                 let decisions = Shortlist::of(output.key_decisions, usize::MAX);
@@ -42,8 +44,8 @@ impl Store {
                 let done = TaskWork {
                     worker: work.worker(at).clone(),
                     finished_at: stored.finished_at.filter(|end| *end != stored.created_at),
-                    created_files: output.created_files,
-                    modified_files: output.modified_files,
+                    created_files: paths.portable_of(&output.created_files),
+                    modified_files: paths.portable_of(&output.modified_files),
                 };
                 let summary = marked_if_cut(output.summary, &output.notes);
                 Ok((tasks::line(&work, at, summary, decisions), done))

@@ -19,8 +19,8 @@ use crate::{Actor, Result, limits};
 pub(super) struct News {
     /// Each entry's changes. One of this copy's own has no provenance.
     pub entries: Vec<(Option<Provenance>, Vec<Change>)>,
-    /// The outbox's entries that turned out to be on the remote already.
-    pub arrived: HashSet<Uuid>,
+    /// Of every entry, so also of those in the outbox that were on the remote already.
+    pub ids: HashSet<Uuid>,
     /// What was removed, as it last was.
     pub gone: HashMap<Key, Fields>,
     /// Who last changed each record.
@@ -59,7 +59,7 @@ impl News {
                 handle: by.map_or(Ok(None), |by| workers::adopt(writer, &share.person, by))?,
                 action: wire::told_action(action),
             };
-            self.arrived.extend(is_own.then_some(id));
+            self.ids.insert(id);
             self.entries.push(((!is_own).then_some(provenance), writer.take_changes()));
         }
         Ok(())

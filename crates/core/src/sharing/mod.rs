@@ -7,22 +7,27 @@
 mod check;
 mod conflict;
 mod context;
+mod deletions;
 mod incoming;
 mod links;
 mod losses;
 mod merge;
+mod mirror;
 mod outbox;
+mod paths;
 mod receive;
 mod record;
 mod replay;
 mod settle;
 mod share;
+mod snapshot;
 mod status;
 mod take_back;
 mod wire;
 mod workers;
 
 pub use conflict::{ConflictKind, ConflictView, Difference};
+pub use context::ContextNames;
 pub use outbox::Outgoing;
 pub use receive::{Commit, Joining, Place, Received};
 pub use settle::Settlement;

@@ -1,21 +1,21 @@
 //! What this copy has yet to publish. It is read from the history at each sync, so that no write
 //! has to know whether its workflow is shared.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::mirror::{self, Mirror};
 use super::record::shared_part;
 use super::share::not_shared;
 use super::wire::{self, FORMAT, Header, Operation};
-use super::{Share, context, workers};
+use super::{Share, paths, snapshot, workers};
 use crate::history::{Action, Change, Entry};
 use crate::plan::{Letter, Workflow};
-use crate::store::{Record, Rows, Writer};
+use crate::store::{Rows, Writer};
+use crate::transfer::PortablePaths;
 use crate::{Actor, Result, Store, Timestamp, limits};
 
-/// A commit takes no further entry past this size. Hosts refuse files of 100 MB.
+/// A commit takes no further entry past this size.
 const FULL_COMMIT_BYTES: usize = 32 * 1024 * 1024;
 
 /// An entry's shared changes, with this store's handles.
@@ -48,7 +48,7 @@ impl Pending {
     }
 }
 
-pub(super) fn agent_of(entry: &Entry) -> Option<String> {
+fn agent_of(entry: &Entry) -> Option<String> {
     match &entry.actor {
         Actor::Agent(client) => Some(entry.handle.as_ref().unwrap_or(client).clone()),
         Actor::Person => None,
@@ -61,67 +61,33 @@ pub(super) fn shared(changes: Vec<Change>) -> Vec<Change> {
 
 /// Moves the cursor to the end of the history.
 pub(super) fn collect(writer: &mut Writer, workflow: &Workflow, share: &mut Share) -> Result<()> {
+    if !std::mem::replace(&mut share.progress.asks_for_context, true) {
+        mirror::withdraw_unasked(writer, workflow)?;
+    }
     let entries = writer.own_entries_after(workflow.uuid, share.progress.cursor)?;
-    let authors = context::mirror(writer, workflow, &entries)?;
-    for entry in entries.into_iter().filter(|entry| entry.workflow == workflow.uuid) {
-        Pending::of(entry).add_unless_idle(writer)?;
+    let mut mirror = Mirror::over(writer.rows(), workflow, share, &entries)?;
+    for entry in entries {
+        let saved = Pending {
+            position: entry.position,
+            agent: agent_of(&entry),
+            ..Pending::beside(writer.rows(), Action::SaveContext, mirror.apply(writer, &entry)?)?
+        };
+        if entry.workflow == workflow.uuid {
+            Pending::of(entry).add_unless_idle(writer)?;
+        }
+        saved.add_unless_idle(writer)?;
     }
-    let mirrored = writer.take_changes();
-    let mut by_author: BTreeMap<Option<&String>, Vec<Change>> = BTreeMap::new();
-    for change in &mirrored {
-        by_author.entry(authors.get(&change.uuid)).or_default().push(change.clone());
-    }
-    for (agent, changes) in by_author {
-        let saved = Pending::beside(writer.rows(), Action::SaveContext, changes)?;
-        Pending { agent: agent.cloned(), ..saved }.add_unless_idle(writer)?;
-    }
-    writer.file(mirrored, None);
+    writer.file(mirror.changes, None);
     share.progress.cursor = writer.filed_up_to()?;
     Ok(())
 }
 
-/// Makes the outbox one entry that builds the workflow from nothing. Its past stays private.
-pub(super) fn start_over(
-    writer: &mut Writer,
-    workflow: &Workflow,
-    share: &mut Share,
-) -> Result<()> {
-    // This brings the shared context up to date.
-    collect(writer, workflow, share)?;
-    context::all_due(writer.rows(), workflow)?.iter().try_for_each(|item| writer.insert(item))?;
-    let mirrored = writer.take_changes();
-    writer.file(mirrored, None);
-
-    let (rows, uuid) = (writer.rows(), workflow.uuid);
-    let tasks: Vec<_> = rows.all_scheduled(uuid)?.into_iter().map(|found| found.task).collect();
-    let mut changes = Vec::new();
-    add_made(&mut changes, [workflow.clone()])?;
-    add_made(&mut changes, rows.groups(uuid)?)?;
-    let uuids: Vec<Uuid> = tasks.iter().map(|task| task.uuid).collect();
-    add_made(&mut changes, tasks)?;
-    add_made(&mut changes, rows.all_dependencies(uuid)?)?;
-    uuids.into_iter().try_for_each(|task| add_made(&mut changes, rows.notes(task)?))?;
-    add_made(&mut changes, rows.outputs(uuid)?.into_iter().map(|(_, output)| output))?;
-    add_made(&mut changes, rows.shared_items(uuid)?)?;
-    add_made(&mut changes, rows.conflicts(uuid)?)?;
-
-    rows.drop_from_outbox(uuid, None)?;
-    // Whatever was made before it waits with it.
-    let snapshot = Pending { position: 0, ..Pending::beside(rows, Action::Share, changes)? };
-    rows.add_to_outbox(uuid, &snapshot)?;
-    let progress = &mut share.progress;
-    progress.letters = progress.letters.max(rows.highest_letter(uuid)?);
-    (progress.tip, progress.length, progress.cursor) = (None, 0, writer.filed_up_to()?);
-    Ok(())
-}
-
-fn add_made<R: Record>(
-    changes: &mut Vec<Change>,
-    records: impl IntoIterator<Item = R>,
-) -> Result<()> {
-    for record in records {
-        changes.push(Change::between(R::ENTITY, record.uuid(), None, Some(&record))?);
-    }
+/// Queues what the writer has just done to the published context.
+pub(super) fn queue_context(writer: &mut Writer) -> Result<()> {
+    let changes = writer.take_changes();
+    Pending::beside(writer.rows(), Action::SaveContext, changes.clone())?
+        .add_unless_idle(writer)?;
+    writer.file(changes, None);
     Ok(())
 }
 
@@ -158,7 +124,7 @@ impl Store {
             let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
             collect(writer, workflow, &mut share)?;
             writer.save_share(&share)?;
-            next_commit(writer.rows(), share)
+            next_commit(writer.rows(), workflow, share)
         })
     }
 
@@ -208,18 +174,23 @@ impl Share {
             progress.teammates.insert(header.person.clone());
         }
         (progress.letters, progress.length) = (progress.letters.max(header.letters), header.number);
+        progress.starts_anew = false;
         (progress.tip, progress.exchanged_at) = (Some(commit.to_owned()), Some(rows.now));
         Ok(())
     }
 }
 
-fn next_commit(rows: Rows, share: Share) -> Result<Option<Outgoing>> {
+fn next_commit(rows: Rows, record: &Workflow, share: Share) -> Result<Option<Outgoing>> {
     let Share { workflow, person, progress, .. } = share;
     let letter: Option<Letter> = progress.letter_request.and(progress.letters.next());
-    let outbox = rows.outbox(workflow)?;
+    let mut outbox = rows.outbox(workflow)?;
     if outbox.is_empty() && letter.is_none() {
         return Ok(None);
     }
+    if let Some(first) = outbox.first_mut().filter(|_| progress.tip.is_none()) {
+        snapshot::complete(rows, record, progress.starts_anew, first)?;
+    }
+    let portable = PortablePaths::of(rows, record)?;
     let header = Header {
         format: FORMAT,
         workflow,
@@ -239,7 +210,10 @@ fn next_commit(rows: Rows, share: Share) -> Result<Option<Outgoing>> {
         }
         told += u32::from(action != Action::Merge && !changes.is_empty());
         let mut changes: Vec<Operation> = changes.into_iter().map(Into::into).collect();
-        changes.iter_mut().try_for_each(|change| workers::publish_in(rows, &person, change))?;
+        for change in &mut changes {
+            paths::leave_out_private(&portable, &mut change.fields);
+            workers::publish_in(rows, &person, change)?;
+        }
         let by = agent.map(|agent| workers::publish(rows, &person, Some(&agent))).transpose()?;
         let action = wire::told_action(action);
         wire::write_line(&mut content, &wire::Entry { id: uuid, at, action, by, changes })?;

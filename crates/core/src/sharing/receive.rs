@@ -5,16 +5,18 @@ use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::check::require;
+use super::deletions::Deletions;
 use super::incoming::News;
 use super::outbox::{self, Pending};
 use super::record::{Key, get, overlaid, put};
 use super::replay::{Replay, Step};
 use super::share::not_shared;
-use super::{Route, Share, Trouble, TroubleKind, context, wire};
+use super::{Route, Share, Trouble, TroubleKind, context, paths, wire};
 use crate::history::{Action, Change, Entity, Fields};
 use crate::plan::{Workflow, short_id};
 use crate::project::{self, ProjectFolder};
 use crate::store::{Provenance, Writer};
+use crate::transfer::PortablePaths;
 use crate::{Caller, Code, Error, Result, Store};
 
 #[derive(Debug, Clone)]
@@ -109,6 +111,10 @@ fn take_in(
     }
     outbox::collect(writer, &workflow, &mut share)?;
     let former_items = writer.shared_items(workflow.uuid)?;
+    let deletions = match share.progress.starts_anew {
+        true => Deletions::of(writer)?,
+        false => Deletions::default(),
+    };
     let pending = roll_back(writer)?;
     let mut told = Told::after_rollback(writer, &pending);
 
@@ -126,18 +132,21 @@ fn take_in(
     told.entries.extend(entries);
 
     let mut replay = Replay::on(&news);
-    for (entry, steps) in
-        pending.into_iter().filter(|(entry, _)| !news.arrived.contains(&entry.uuid))
-    {
+    for (entry, steps) in pending.into_iter().filter(|(entry, _)| !news.ids.contains(&entry.uuid)) {
         replay.entry(writer, entry.agent.as_deref(), steps)?;
         // One that has come to nothing is published all the same, for a restored store to know.
         writer.add_to_outbox(workflow.uuid, &Pending { changes: told.hide(writer), ..entry })?;
     }
+    replay.entry(writer, None, deletions.lost_from(writer, &news)?)?;
+    Pending::beside(writer.rows(), Action::DeleteTask, told.hide(writer))?
+        .add_unless_idle(writer)?;
     if replay.has_twin {
         share.progress.letter_request.get_or_insert_with(Uuid::new_v4);
     }
     let conflicts = replay.finish(writer, &share.person)?;
     Pending::beside(writer.rows(), Action::Merge, told.hide(writer))?.add_unless_idle(writer)?;
+    let merged = told.entries.iter().flat_map(|(_, changes)| changes);
+    paths::restore_private(writer, &PortablePaths::of(writer.rows(), &workflow)?, merged)?;
     context::follow(writer, &workflow, former_items)?;
     told.hide(writer);
     told.file(writer)?;

@@ -1,13 +1,13 @@
 //! Starts and stops sharing a workflow.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{Trouble, context, outbox};
-use crate::context::Kind;
+use super::{ContextNames, Trouble, context, outbox, snapshot};
 use crate::history::Action;
 use crate::plan::{Letter, Workflow, refuse_archived, workflow_to_read};
 use crate::store::{Rows, Writer};
@@ -39,6 +39,13 @@ pub(crate) struct Progress {
     pub trouble: Option<Trouble>,
     /// When something last came or went.
     pub exchanged_at: Option<Timestamp>,
+    /// The positions in the history at which it was last not shared. Context that was saved then
+    /// was not meant for the team.
+    pub unshared: Range<i64>,
+    /// False while the outbox is as a store of format 6 filled it.
+    pub asks_for_context: bool,
+    /// A repair has made the outbox the whole workflow, and nothing has come or gone since.
+    pub starts_anew: bool,
 }
 
 /// Where a workflow's log is kept.
@@ -52,8 +59,13 @@ pub struct Route {
 
 impl Share {
     pub(super) fn new(workflow: Uuid, route: Route, person: &str) -> Result<Self> {
-        let progress = Progress { route, ..Progress::default() };
+        let progress = Progress { route, asks_for_context: true, ..Progress::default() };
         Ok(Self { workflow, person: limits::name(person)?, is_stopped: false, progress })
+    }
+
+    /// It was stopped before anything reached the remote.
+    fn was_called_off(&self) -> bool {
+        self.is_stopped && self.progress.tip.is_none()
     }
 
     /// This store's person first.
@@ -76,10 +88,12 @@ pub struct Publication {
     pub repository: PathBuf,
     pub tasks: u32,
     pub outputs: u32,
-    /// The paths whose summaries someone wrote.
-    pub files: Vec<String>,
-    pub tables: Vec<String>,
-    pub standards: Vec<String>,
+    /// The project's context that its tasks use and the team does not have. It goes out only as far
+    /// as the person agrees.
+    #[serde(flatten)]
+    pub context: ContextNames,
+    /// Those of them that would take the place of the team's.
+    pub replacing: ContextNames,
     /// Where it is shared, or was. Each change made since it was stopped is then published too.
     pub route: Option<Route>,
 }
@@ -106,48 +120,65 @@ impl Store {
                 );
                 Error::new(Code::Conflict, reason).because(Cause::NoRepository)
             })?;
-            let items =
-                [rows.shared_items(workflow.uuid)?, context::all_due(rows, &workflow)?].concat();
-            let names = |kind: Kind| {
-                let items = items.iter().filter(|item| item.body.kind() == kind);
-                items.map(|item| item.name.clone()).collect::<BTreeSet<_>>().into_iter().collect()
+            let share = rows.share(workflow.uuid)?;
+            let published = match share.as_ref().is_some_and(Share::was_called_off) {
+                true => Vec::new(),
+                false => rows.shared_items(workflow.uuid)?,
             };
+            let (context, replacing) = context::unpublished(rows, &workflow, published)?;
             Ok(Publication {
                 workflow: workflow.uuid,
                 workflow_id: workflow.id(),
                 repository,
                 tasks: rows.counts(workflow.uuid)?.total(),
                 outputs: rows.tasks_with_output(workflow.uuid)?.len() as u32,
-                files: names(Kind::File),
-                tables: names(Kind::Table),
-                standards: names(Kind::Standard),
-                route: rows.share(workflow.uuid)?.map(|share| share.progress.route),
+                context,
+                replacing,
+                route: share.map(|share| share.progress.route),
                 name: workflow.name,
             })
         })
     }
 
     /// Nothing leaves the machine before the next sync. Sharing that was stopped goes on from
-    /// where it was.
-    pub fn start_sharing(&mut self, workflow: Uuid, route: Route, person: &str) -> Result<()> {
+    /// where it was. `agreed` is what the person chose of [`Publication::context`].
+    pub fn start_sharing(
+        &mut self,
+        workflow: Uuid,
+        route: Route,
+        person: &str,
+        agreed: &ContextNames,
+    ) -> Result<()> {
         self.merging(workflow, |writer, workflow| {
             let fresh = Share::new(workflow.uuid, route, person)?;
             let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
             if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {
                 writer.file_event(Action::Share);
             }
-            let mut share = match writer.share(workflow.uuid)? {
-                Some(Share { progress, .. }) => {
+            let (former, position) = (writer.share(workflow.uuid)?, writer.last_position()?);
+            let was_called_off = former.as_ref().is_some_and(Share::was_called_off);
+            let mut share = match former {
+                Some(Share { mut progress, is_stopped, .. }) => {
+                    if is_stopped {
+                        progress.unshared.end = position + 1;
+                    }
                     let route = fresh.progress.route;
                     Share { progress: Progress { route, trouble: None, ..progress }, ..fresh }
                 }
                 None => {
-                    let progress = Progress { cursor: writer.last_position()?, ..fresh.progress };
-                    Share { progress, ..fresh }
+                    let (cursor, unshared) = (position, 0..position + 1);
+                    Share { progress: Progress { cursor, unshared, ..fresh.progress }, ..fresh }
                 }
             };
+            outbox::collect(writer, workflow, &mut share)?;
+            if was_called_off {
+                writer.shared_items(workflow.uuid)?.iter().try_for_each(|it| writer.delete(it))?;
+            }
+            context::publish_agreed(writer, workflow, agreed)?;
+            outbox::queue_context(writer)?;
+            share.progress.cursor = writer.filed_up_to()?;
             if share.progress.tip.is_none() {
-                outbox::start_over(writer, workflow, &mut share)?;
+                snapshot::start_over(writer, workflow, &mut share)?;
             }
             writer.save_share(&share)
         })
@@ -158,7 +189,9 @@ impl Store {
     pub fn share_anew(&mut self, workflow: Uuid) -> Result<()> {
         self.merging(workflow, |writer, workflow| {
             let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
-            outbox::start_over(writer, workflow, &mut share)?;
+            outbox::collect(writer, workflow, &mut share)?;
+            snapshot::start_over(writer, workflow, &mut share)?;
+            share.progress.starts_anew = true;
             writer.save_share(&share)
         })
     }
@@ -200,7 +233,8 @@ impl Store {
 }
 
 pub(crate) fn stop(rows: &Rows, workflow: Uuid) -> Result<()> {
-    let Some(share) = rows.share(workflow)? else { return Ok(()) };
+    let Some(mut share) = rows.active_share(workflow)? else { return Ok(()) };
+    share.progress.unshared = rows.last_position()? + 1..i64::MAX;
     if rows.letter(workflow)?.is_none() {
         // Alone, it can take any. Its request stands, should it share again.
         rows.set_letter(workflow, Some(share.progress.letters.next().unwrap_or(Letter::LAST)))?;

@@ -75,7 +75,8 @@ impl fmt::Display for Trouble {
             }
             TroubleKind::SignIn => (
                 "The remote wants you to sign in",
-                "Run `workflow-manager sync` in a terminal, where git may ask.",
+                "Run `workflow-manager sync` in a terminal, where git may ask. The app and the \
+                 servers then sign in as that terminal does.",
             ),
             TroubleKind::Refused => (
                 "The remote refused the push",
@@ -151,6 +152,8 @@ pub struct Link {
     pub tip: Option<String>,
     pub person: String,
     pub has_pending: bool,
+    /// Among what is pending.
+    pub has_claim: bool,
     pub trouble: Option<Trouble>,
 }
 
@@ -200,6 +203,7 @@ fn link_of(rows: Rows, share: Share) -> Result<Option<Link>> {
         has_pending: progress.letter_request.is_some()
             || rows.outbox_extent(uuid)?.0 > 0
             || rows.has_own_entries_after(uuid, progress.cursor)?,
+        has_claim: rows.has_unsent_claim(uuid, progress.cursor)?,
         route: progress.route,
         tip: progress.tip,
         person,

@@ -7,7 +7,7 @@ use super::columns::{Json, first_column, json_column};
 use super::writer::Record;
 use super::{Rows, Writer};
 use crate::Result;
-use crate::history::Entity;
+use crate::history::{Change, Entity};
 use crate::plan::Letter;
 use crate::sharing::{Pending, Share, SharedItem};
 
@@ -83,6 +83,35 @@ impl Rows<'_> {
                 (SELECT number FROM outbox WHERE workflow = ?1 ORDER BY number LIMIT ?2)",
             params![workflow, count.map_or(-1, |count| count as i64)],
         )
+    }
+
+    /// In the outbox, or in the history past `cursor`.
+    pub(crate) fn has_unsent_claim(self, workflow: Uuid, cursor: i64) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM
+                (SELECT changes FROM history
+                 WHERE position > ?2 AND workflow = ?1 AND instr(changes, 'claimed_at')
+                 UNION ALL SELECT entry -> 'changes' FROM outbox
+                 WHERE workflow = ?1 AND instr(entry, 'claimed_at')), json_each(changes)
+            WHERE value ->> '$.after.claimed_at' IS NOT NULL)";
+        self.one(sql, params![workflow, cursor], first_column)
+    }
+
+    /// Oldest first, all that a workflow's history says of one record.
+    pub(crate) fn changes_to(self, workflow: Uuid, record: Uuid) -> Result<Vec<Change>> {
+        let sql = "SELECT value FROM history, json_each(changes)
+            WHERE workflow = ?1 AND instr(changes, ?2) AND value ->> 'uuid' = ?2
+            ORDER BY position, key";
+        self.all(sql, params![workflow, record.to_string()], |row| json_column(row, 0))
+    }
+
+    /// Oldest first, each with its entry's UUID. A merge of this store's own removes records only
+    /// to make them again, but for the published context.
+    pub(crate) fn removals(self, workflow: Uuid) -> Result<Vec<(Uuid, Change)>> {
+        let sql = "SELECT uuid, value FROM history, json_each(changes)
+            WHERE workflow = ?1 AND value ->> 'after' IS NULL
+              AND (action <> 'merge' OR person IS NOT NULL OR value ->> 'entity' = 'shared_item')
+            ORDER BY position, key";
+        self.all(sql, [workflow], |row| Ok((row.get(0)?, json_column(row, 1)?)))
     }
 
     pub(crate) fn shared_item(self, item: Uuid) -> Result<Option<SharedItem>> {

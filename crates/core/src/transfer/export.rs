@@ -1,4 +1,4 @@
-//! Reads workflows whole.
+//! Reads workflows whole, but for the paths outside their projects.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,8 +6,9 @@ use uuid::Uuid;
 
 use super::{
     Pause, Plan, PlanAgent, PlanContext, PlanGroup, PlanNote, PlanOutput, PlanProject, PlanTask,
-    Reference,
+    PortablePaths, Reference, Source,
 };
+use crate::context::Kind;
 use crate::plan::{Workflow, workflow_to_read};
 use crate::report::pauses_in;
 use crate::schedule::{Node, Snapshot};
@@ -44,6 +45,7 @@ fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
         dismissed.entry(task).or_default().extend(at.get(&other));
     }
     let (mut pauses, mut agents) = (pauses_in(rows, &workflow, &snapshot)?, Agents::default());
+    let paths = PortablePaths::of(rows, &workflow)?;
     let mut tasks = Vec::with_capacity(snapshot.nodes.len());
     for node in &snapshot.nodes {
         let mut dismissed = dismissed.remove(&node.task.uuid).unwrap_or_default();
@@ -54,10 +56,12 @@ fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
             pauses: pauses
                 .map(|pause| Pause { start: Some(pause.start), end: pause.end })
                 .collect(),
-            ..task(rows, &snapshot, node, &mut agents)?
+            ..task(rows, &snapshot, node, &paths, &mut agents)?
         });
     }
-    let items = if with_context { rows.context_items(workflow.context_owner())? } else { vec![] };
+    let mut items =
+        if with_context { rows.context_items(workflow.context_owner())? } else { vec![] };
+    items.retain(|item| item.body.kind() != Kind::File || paths.portable(&item.name).is_some());
     let group = |group: crate::plan::Group| PlanGroup {
         id: Some(group.id),
         name: group.name,
@@ -76,7 +80,10 @@ fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
             folder: project.folders.pop().unwrap_or_default(),
             name: project.name,
         }),
-        source: workflow.origin.map(|source| *source),
+        source: workflow.origin.map(|source| match paths.portable(&source.path) {
+            Some(_) => *source,
+            None => Source { path: String::new(), ..*source },
+        }),
         last_task,
         last_group,
         groups: snapshot.groups.into_iter().map(group).collect(),
@@ -91,7 +98,13 @@ fn reference(snapshot: &Snapshot, at: usize) -> Reference {
     Reference::Id(snapshot.nodes[at].task.id.to_string())
 }
 
-fn task(rows: Rows, snapshot: &Snapshot, node: &Node, agents: &mut Agents) -> Result<PlanTask> {
+fn task(
+    rows: Rows,
+    snapshot: &Snapshot,
+    node: &Node,
+    paths: &PortablePaths,
+    agents: &mut Agents,
+) -> Result<PlanTask> {
     let task = node.task.clone();
     let dependencies = |is_inferred: bool| {
         let fits = |at: &&usize| node.task.infers(snapshot.nodes[**at].task.uuid) == is_inferred;
@@ -114,7 +127,7 @@ fn task(rows: Rows, snapshot: &Snapshot, node: &Node, agents: &mut Agents) -> Re
         priority: task.priority,
         order: task.order,
         estimated_minutes: task.estimated_minutes,
-        files: task.files,
+        files: paths.portable_of(&task.files),
         acceptance: task.acceptance,
         needs_review: task.needs_review,
         assignee: task.assignee,
@@ -132,8 +145,8 @@ fn task(rows: Rows, snapshot: &Snapshot, node: &Node, agents: &mut Agents) -> Re
             summary: output.summary,
             notes: output.notes,
             decisions: output.decisions,
-            created_files: output.created_files,
-            modified_files: output.modified_files,
+            created_files: paths.portable_of(&output.created_files),
+            modified_files: paths.portable_of(&output.modified_files),
         }),
         imported_as: task.origin.and_then(|origin| origin.likeness),
         ..PlanTask::default()

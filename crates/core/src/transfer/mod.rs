@@ -11,6 +11,7 @@ mod links;
 mod no_plan;
 mod origin;
 mod parts;
+mod paths;
 mod plan;
 mod prepare;
 mod project;
@@ -32,3 +33,4 @@ pub use report::{ImportReport, ImportedWorkflow, PreviewTask};
 
 pub(crate) use fit::TIMES;
 pub(crate) use origin::Origin;
+pub(crate) use paths::PortablePaths;

@@ -161,26 +161,9 @@ fn a_sync_in_one_project_brings_nothing_new_into_another() {
 }
 
 #[test]
-fn older_releases_are_shut_out_only_of_a_store_that_shares() {
+fn a_share_that_cannot_be_published_yet_says_how_to_call_it_off() {
     let ann = Host::new().person("Ann");
-    let oldest = || -> u32 {
-        let sql = "SELECT value FROM meta WHERE name = 'oldest_writer'";
-        ann.scratch.connect().query_row(sql, [], |row| row.get(0)).unwrap()
-    };
     ann.run(&["create", "Plan", "Form"]);
-    assert_eq!(oldest(), 2);
     // The host is gone by now.
     assert_mentions(ann.refused(&["share", "Plan", "--yes"]), &["not published yet", "unshare"]);
-    assert_eq!(oldest(), 6);
-}
-
-#[test]
-fn every_address_that_a_push_goes_to_is_named_before_sharing() {
-    let host = Host::new();
-    let ann = host.person("Ann");
-    ann.run(&["create", "Plan", "Form"]);
-    for mirror in ["../first.git", "../second.git"] {
-        ann.git(&["remote", "set-url", "--add", "--push", "origin", mirror]);
-    }
-    assert_mentions(ann.run(&["share", "Plan", "--dry-run"]), &["first.git or ", "second.git"]);
 }

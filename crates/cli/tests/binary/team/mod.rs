@@ -2,6 +2,7 @@
 
 mod agents;
 mod commands;
+mod consent;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]
@@ -10,9 +11,13 @@ mod model;
 #[cfg(unix)]
 mod privacy;
 #[cfg(unix)]
+mod pushing;
+#[cfg(unix)]
 mod random;
 mod repairs;
 mod repositories;
+#[cfg(unix)]
+mod signing_in;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -43,7 +43,7 @@ fn what_they_keep_in_a_data_folder_is_the_owners_alone_even_if_the_folder_is_not
     ] {
         printed(unmasked(command).output().unwrap());
     }
-    let own = ["sync", "clients", "stores", "last-call.json", "bin"];
+    let own = ["sync", "sign-in", "clients", "stores", "last-call.json", "bin"];
     let open: Vec<PathBuf> = own.iter().flat_map(|name| open_to_others(&data.join(name))).collect();
     // The program is no secret, and its folder is closed.
     assert_eq!(open, [data.join("bin/workflow-manager")]);

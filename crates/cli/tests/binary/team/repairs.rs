@@ -109,16 +109,63 @@ fn lost_commits_that_nobody_contested_come_back_as_they_were_and_once() {
     assert_mentions(history.lines().find(|line| line.contains("completed")).unwrap(), &["Cy"]);
 }
 
+/// Her store stays, and her clone has none of the log.
+fn clone_again(host: &Host, person: &Person) {
+    std::fs::remove_dir_all(person.clone.join(".git")).unwrap();
+    person.git(&["init", "--quiet"]);
+    person.git(&["remote", "add", "origin", host.remote.to_str().unwrap()]);
+}
+
+#[test]
+fn a_repair_by_a_clone_that_lacks_the_lost_commits_keeps_what_they_deleted_deleted() {
+    for repairs in [0, 1] {
+        let host = Host::new();
+        let tasks = json!(["First", "Second", { "name": "Third", "dependencies": [1, 2] }]);
+        let people = host.team(["Ann", "Bo", "Cy"], tasks);
+        let [ann, bo, cy] = &people;
+        let early = host.tip();
+        let mut agent = ann.sidecar();
+        agent.call("delete_task", json!({ "task_id": 2 }));
+        agent.call("edit_task", json!({ "task_id": 3, "dependencies": [] }));
+        agent.close();
+        for person in [ann, bo] {
+            person.sync();
+        }
+        host.git(&["update-ref", &host.refs(), &early]);
+        add(cy, "His");
+        cy.sync();
+
+        let person = &people[repairs];
+        clone_again(&host, person);
+        person.run(&["sync", "--repair"]);
+        assert_level([person, cy], &["First", "Third", "His"]);
+        assert!(cy.tasks()[1]["dependencies"].as_array().is_none_or(Vec::is_empty));
+        assert_eq!(cy.status()["conflicts"], 0);
+    }
+}
+
+#[test]
+fn a_teammate_who_missed_a_deletion_is_asked_when_the_log_starts_anew() {
+    let host = Host::new();
+    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First", "Second"]));
+    ann.sidecar().call("delete_task", json!({ "task_id": 2 }));
+    ann.sync();
+    host.git(&["update-ref", "-d", &host.refs()]);
+    clone_again(&host, &ann);
+    ann.run(&["sync", "--repair"]);
+    assert!(!json!(host.entries()).to_string().contains("Second"));
+    bo.run(&["sync", "--repair"]);
+    assert_level([&ann, &bo], &["First"]);
+    assert_mentions(ann.run(&["conflicts"]), &["Second"]);
+}
+
 #[test]
 fn a_log_that_no_clone_has_any_more_is_published_from_the_store() {
     let host = Host::new();
     let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
     add(&bo, "His");
     host.git(&["update-ref", "-d", &host.refs()]);
-    std::fs::rename(&ann.clone, ann.clone.with_extension("old")).unwrap();
-    ann.scratch.folder("shop");
-    ann.git(&["init", "--quiet"]);
-    ann.git(&["remote", "add", "origin", host.remote.to_str().unwrap()]);
+    clone_again(&host, &ann);
     ann.run(&["sync", "--repair"]);
     assert_stopped(&host, &bo, "rewound", "sync --repair");
     bo.run(&["sync", "--repair"]);
@@ -148,7 +195,7 @@ fn an_invalid_commit_is_taken_off_and_all_before_it_stays() {
 fn a_newer_release_stops_the_sync_and_no_repair_overrules_it() {
     let host = Host::new();
     let [ann] = host.team(["Ann"], json!(["First"]));
-    plant(&host, &host.person("Cy"), "changes.jsonl", "{\"format\":2}\n");
+    plant(&host, &host.person("Cy"), "changes.jsonl", "{\"format\":99}\n");
     let tip = host.tip();
     add(&ann, "Pending");
     assert_stopped(&host, &ann, "too_new", "Update it here");

@@ -1,5 +1,6 @@
 //! Shared workflows, with a list of commits for a remote.
 
+mod context;
 mod merging;
 mod model;
 mod publishing;
@@ -48,8 +49,14 @@ impl Team {
         team
     }
 
+    /// As `share` does, with all the context that it lists.
+    fn share(&mut self, copy: usize) {
+        let listed = self.stores[copy].publication(&agent(), "Plan").unwrap().context;
+        self.stores[copy].start_sharing(self.workflow, route(), PEOPLE[copy], &listed).unwrap();
+    }
+
     fn shared(mut self) -> Self {
-        self.stores[ANN].start_sharing(self.workflow, route(), PEOPLE[ANN]).unwrap();
+        self.share(ANN);
         [0, 1, 2, 0, 1].into_iter().for_each(|copy| drop(self.sync(copy)));
         self
     }

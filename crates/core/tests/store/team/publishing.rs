@@ -13,10 +13,6 @@ fn save_standard(team: &mut Team, copy: usize, name: &str, standard: Value) {
     team.stores[copy].save_standard(&agent(), PLAN, name, &from(standard)).unwrap();
 }
 
-fn standards(team: &Team, copy: usize) -> Value {
-    json!(team.stores[copy].context(&agent(), PLAN).unwrap().code_standards)
-}
-
 fn claim(team: &mut Team, copy: usize) -> Result<String, String> {
     let claimed = team.stores[copy].claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
     claimed.briefing.map(|briefing| briefing.task.name).ok_or_else(|| claimed.message.unwrap())
@@ -45,7 +41,7 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
 
     let told = team.stores[ANN].publication(&creator, "Plan").unwrap();
     assert_eq!(
-        json!([told.files, told.tables, told.standards]),
+        json!([told.context.files, told.context.tables, told.context.standards]),
         json!([["src/a.rs"], ["orders"], ["Rust"]])
     );
     let mut team = team.shared();
@@ -64,28 +60,10 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
     team.stores[ANN].edit_workflow(&creator, PLAN, &from(json!({ "unarchive": true }))).unwrap();
     team.add(ANN, json!({ "name": "Tidy src/b.rs" }));
     team.sync(ANN);
+    assert!(!team.published().contains("SECRET"), "nobody has agreed to it yet");
+    team.share(ANN);
+    team.sync(ANN);
     assert_eq!(team.published().matches("SECRET").count(), 1);
-}
-
-#[test]
-fn a_projects_own_differing_item_is_neither_overwritten_nor_published() {
-    let mut team =
-        Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
-    save_standard(&mut team, ANN, "Tabs", json!({ "content": "The team's" }));
-    let bo = Caller::person(Some(team.project(BO)));
-    team.stores[BO].create_workflow(&bo, &from(json!({ "feature_name": "Own" }))).unwrap();
-    team.stores[BO]
-        .save_standard(&bo, Some("Own"), "Tabs", &from(json!({ "content": "Bo's" })))
-        .unwrap();
-    let mut team = team.shared();
-    assert_eq!(standards(&team, BO)["Tabs"]["content"], "Bo's");
-    save_standard(&mut team, BO, "Tabs", json!({ "content": "Bo's, revised" }));
-    save_standard(&mut team, ANN, "Tabs", json!({ "content": "The team's, revised" }));
-    for copy in [ANN, BO, 2] {
-        team.sync(copy);
-    }
-    assert!(!team.published().contains("Bo's"));
-    assert_eq!(standards(&team, 2)["Tabs"]["content"], "The team's, revised");
 }
 
 #[test]
@@ -146,7 +124,7 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
     assert!(team.stores[BO].outgoing(team.workflow).unwrap().is_none());
     assert_eq!(team.stores[BO].share_statuses().unwrap()[0].state, SyncState::Stopped);
 
-    team.stores[BO].start_sharing(team.workflow, route(), "Bo").unwrap();
+    team.stores[BO].start_sharing(team.workflow, route(), "Bo", &Default::default()).unwrap();
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["id"], "task-b1");
     team.stores[BO].archive_workflow(&agent(), "Plan").unwrap();
@@ -157,7 +135,7 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
 #[test]
 fn a_copy_adds_nothing_until_it_has_a_letter() {
     let mut team = Team::before_sharing(json!({ "feature_name": "Plan" }));
-    team.stores[ANN].start_sharing(team.workflow, route(), "Ann").unwrap();
+    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &Default::default()).unwrap();
     team.sync(ANN);
     team.fetch(BO);
     let early =
@@ -174,7 +152,7 @@ fn sharing_that_was_called_off_before_its_first_push_leaves_the_past_private() {
     let plan = json!({ "feature_name": "Plan", "tasks": [{ "name": "SECRET" }] });
     let mut team = Team::before_sharing(plan);
     save_standard(&mut team, ANN, "Tabs", json!({ "content": "SECRET" }));
-    team.stores[ANN].start_sharing(team.workflow, route(), "Ann").unwrap();
+    team.share(ANN);
     team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
     team.edit(ANN, "1", json!({ "name": "Public" }));
     save_standard(&mut team, ANN, "Tabs", json!({ "content": "Public" }));
@@ -191,4 +169,48 @@ fn an_agent_that_waits_is_told_of_a_claim_that_a_teammate_has_long_held() {
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.stores[BO] = Store::open(team.stores[BO].folder()).unwrap().with_clock(tomorrow);
     assert!(claim(&mut team, BO).unwrap_err().contains("Teammates have long held task-1"));
+}
+
+#[test]
+fn paths_outside_the_project_stay_with_whoever_wrote_them() {
+    let outside = ["/home/SECRET/a.md", "~/SECRET.md", "../SECRET/b.rs", "C:/SECRET/c.rs"];
+    let files = [&["src/a.rs"][..], &outside].concat();
+    for hears_reply in [true, false] {
+        let mut team = Team::with_tasks(json!([{ "name": "One", "files": files }]));
+        team.add(ANN, json!({ "name": "Two", "files": files }));
+        let done = from(json!({ "notes": "Done", "modified_files": files }));
+        team.stores[ANN].complete_task(&agent(), PLAN, "2", &done).unwrap();
+        team.exchange(ANN, hears_reply);
+        team.sync(BO);
+        assert_eq!(team.tasks(BO)[0]["files"], json!(["src/a.rs"]));
+        team.edit(BO, "1", json!({ "files": ["src/b.rs"] }));
+        team.sync(BO);
+        assert_eq!(team.ann_then_bo(), []);
+
+        assert!(!team.published().contains("SECRET"));
+        assert_eq!(team.tasks(ANN)[0]["files"], json!([&["src/b.rs"][..], &outside].concat()));
+        assert_eq!(team.tasks(ANN)[1]["files"], json!(files));
+        assert_eq!(
+            team.stores[ANN].task_output(&agent(), PLAN, "2").unwrap().modified_files,
+            files
+        );
+    }
+}
+
+#[test]
+fn a_wait_from_before_sharing_is_no_work_in_a_teammates_reports() {
+    let mut team =
+        Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
+    claim(&mut team, ANN).unwrap();
+    let asking = from(json!({ "status": "blocked", "note": "Which?" }));
+    team.stores[ANN].update_progress(&agent(), PLAN, "1", &asking).unwrap();
+    let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
+    team.stores[ANN] = Store::open(team.stores[ANN].folder()).unwrap().with_clock(tomorrow);
+    let answer = TaskChange::Status("pending".parse().unwrap());
+    team.stores[ANN].change_tasks("Plan", &[id(1)], &answer, None).unwrap();
+    let team = team.shared();
+    let [hers, his] = [ANN, BO]
+        .map(|copy| json!(team.stores[copy].export(&agent(), PLAN).unwrap().tasks[0].pauses));
+    assert_eq!(hers.as_array().unwrap().len(), 1);
+    assert_eq!(his, hers);
 }

@@ -32,11 +32,11 @@ fn sharing_moving_and_stopping_are_told_once_and_are_no_change_to_undo_or_send()
     let (created, person) = (last_own(&team, ANN), Caller::person(None));
     let (ann, workflow) = (&mut team.stores[ANN], team.workflow);
     let other = Route { remote: "other".into(), is_branch: false };
-    ann.start_sharing(workflow, route(), "Ann").unwrap();
+    ann.start_sharing(workflow, route(), "Ann", &Default::default()).unwrap();
     ann.stop_sharing(&person, "Plan").unwrap();
     ann.stop_sharing(&person, "Plan").unwrap();
-    ann.start_sharing(workflow, route(), "Ann").unwrap();
-    ann.start_sharing(workflow, other, "Ann").unwrap();
+    ann.start_sharing(workflow, route(), "Ann", &Default::default()).unwrap();
+    ann.start_sharing(workflow, other, "Ann", &Default::default()).unwrap();
     ann.note_repair(workflow).unwrap();
 
     let activity = ann.activity("Plan", None, 5).unwrap();

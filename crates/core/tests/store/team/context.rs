@@ -1,0 +1,175 @@
+//! Which of a project's context goes out with a shared workflow.
+
+use serde_json::{Value, json};
+use workflow_core::history::Direction;
+use workflow_core::sharing::ContextNames;
+use workflow_core::{Caller, Store};
+
+use super::{ANN, BO, Team, route};
+use crate::support::{agent, from};
+
+/// Ann and Bo each have the workflow "Own" beside it. Bo has not joined yet.
+fn before_sharing() -> Team {
+    let mut team =
+        Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
+    for copy in [ANN, BO] {
+        let creator = Caller::person(Some(team.project(copy)));
+        let own = from(json!({ "feature_name": "Own" }));
+        team.stores[copy].create_workflow(&creator, &own).unwrap();
+    }
+    team
+}
+
+impl Team {
+    fn save(&mut self, copy: usize, through: &str, name: &str, content: &str) {
+        let standard = from(json!({ "content": content }));
+        self.stores[copy].save_standard(&agent(), Some(through), name, &standard).unwrap();
+    }
+
+    fn remove(&mut self, copy: usize, through: &str, name: &str) {
+        let edit = from(json!({ "remove": [name] }));
+        self.stores[copy].edit_workflow(&agent(), Some(through), &edit).unwrap();
+    }
+
+    fn reverse(&mut self, copy: usize, direction: Direction) {
+        let store = &mut self.stores[copy];
+        let last = store.latest_to_reverse(&agent(), Some("Plan"), direction).unwrap().unwrap();
+        let reverse = if direction == Direction::Undo { Store::undo } else { Store::redo };
+        reverse(store, last).unwrap();
+    }
+
+    fn standards(&self, copy: usize) -> Value {
+        let all = json!(self.stores[copy].context(&agent(), Some("Plan")).unwrap().code_standards);
+        let all = all.as_object().unwrap().iter();
+        all.map(|(name, standard)| (name.clone(), standard["content"].clone())).collect()
+    }
+
+    /// As Cy has them, who has none of his own, once all have synced.
+    fn teams_standards(&mut self) -> Value {
+        [ANN, BO, 2, ANN].into_iter().for_each(|copy| drop(self.sync(copy)));
+        self.standards(2)
+    }
+}
+
+#[test]
+fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
+    let mut team = before_sharing();
+    team.save(ANN, "Plan", "Tabs", "The team's");
+    for name in ["Tabs", "Tests", "Pay"] {
+        team.save(BO, "Own", name, "SECRET");
+    }
+    let mut team = team.shared();
+    team.stores[BO]
+        .add_tasks(&agent(), Some("Plan"), &from(json!({ "task": { "name": "Two" } })))
+        .unwrap();
+    team.save(ANN, "Plan", "Tabs", "Revised");
+    assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
+    assert!(!team.published().contains("SECRET"));
+    assert_eq!(team.standards(BO)["Tabs"], "SECRET");
+
+    let listed = team.stores[BO].publication(&agent(), "Plan").unwrap();
+    assert_eq!(
+        json!([listed.context.standards, listed.replacing.standards]),
+        json!([["Pay", "Tabs", "Tests"], ["Tabs"]])
+    );
+    let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
+    team.stores[BO].start_sharing(team.workflow, route(), "Bo", &agreed).unwrap();
+    assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised", "Tests": "SECRET" }));
+}
+
+#[test]
+fn only_what_is_done_through_the_shared_workflow_reaches_the_team() {
+    let mut team = before_sharing().shared();
+    for name in ["Edited", "Removed"] {
+        team.save(ANN, "Plan", name, "Public");
+        team.save(ANN, "Own", name, "SECRET");
+    }
+    team.save(ANN, "Own", "New", "SECRET");
+    team.save(ANN, "Plan", "Stays", "Public");
+    team.save(ANN, "Plan", "Goes", "Public");
+    team.teams_standards();
+    team.remove(ANN, "Own", "Stays");
+    team.remove(ANN, "Plan", "Goes");
+    // These are her own words by now.
+    team.remove(ANN, "Plan", "Removed");
+    let public = json!({ "Edited": "Public", "Removed": "Public", "Stays": "Public" });
+    assert_eq!(team.teams_standards(), public);
+
+    team.save(ANN, "Plan", "Edited", "For all");
+    team.save(BO, "Plan", "Stays", "Revised");
+    assert_eq!(team.teams_standards()["Edited"], "For all");
+    assert_eq!(team.standards(ANN)["Stays"], "Revised");
+    assert!(!team.published().contains("SECRET"));
+}
+
+#[test]
+fn an_undo_brings_back_for_the_team_only_what_the_team_has_had() {
+    for syncs_between in [true, false] {
+        let mut team = before_sharing().shared();
+        team.save(ANN, "Plan", "Tabs", "First");
+        team.save(ANN, "Own", "Tabs", "SECRET");
+        team.save(ANN, "Own", "Pay", "SECRET");
+        let mut step = |change: &dyn Fn(&mut Team), expected: Value| {
+            change(&mut team);
+            if syncs_between {
+                assert_eq!(team.teams_standards(), expected);
+            }
+        };
+        let undo = |team: &mut Team| team.reverse(ANN, Direction::Undo);
+        step(
+            &|team| team.save(ANN, "Plan", "Pay", "Open"),
+            json!({ "Pay": "Open", "Tabs": "First" }),
+        );
+        step(&undo, json!({ "Tabs": "First" }));
+        step(&|team| team.remove(ANN, "Plan", "Pay"), json!({ "Tabs": "First" }));
+        step(&undo, json!({ "Tabs": "First" }));
+        step(&|team| team.save(ANN, "Plan", "Tabs", "Second"), json!({ "Tabs": "Second" }));
+        step(&undo, json!({ "Tabs": "First" }));
+        step(&|team| team.reverse(ANN, Direction::Redo), json!({ "Tabs": "Second" }));
+        step(&|team| team.remove(ANN, "Plan", "Tabs"), json!({}));
+        step(&undo, json!({ "Tabs": "Second" }));
+        assert_eq!(team.teams_standards(), json!({ "Tabs": "Second" }));
+        assert!(!team.published().contains("SECRET"));
+    }
+}
+
+#[test]
+fn what_is_saved_while_sharing_is_stopped_waits_for_consent() {
+    let mut team = before_sharing().shared();
+    team.save(ANN, "Plan", "Before", "Public");
+    team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
+    team.save(ANN, "Plan", "Meanwhile", "SECRET");
+    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &Default::default()).unwrap();
+    team.save(ANN, "Plan", "After", "Public");
+    assert_eq!(team.teams_standards(), json!({ "After": "Public", "Before": "Public" }));
+}
+
+#[test]
+fn another_shared_workflow_keeps_an_item_up_only_on_the_same_remote() {
+    for (remote, expected) in [("origin", "Revised"), ("other", "First")] {
+        let mut team = before_sharing().shared();
+        team.save(ANN, "Plan", "Tabs", "First");
+        let own = team.stores[ANN].publication(&agent(), "Own").unwrap().workflow;
+        let route = workflow_core::sharing::Route { remote: remote.into(), ..route() };
+        team.stores[ANN].start_sharing(own, route, "Ann", &Default::default()).unwrap();
+        team.save(ANN, "Own", "Tabs", "Revised");
+        team.save(ANN, "Own", "New", "Not in this log");
+        assert_eq!(team.teams_standards(), json!({ "Tabs": expected }));
+    }
+}
+
+#[test]
+fn context_that_a_store_of_format_6_had_queued_unasked_is_withdrawn() {
+    let mut team = before_sharing().shared();
+    team.save(ANN, "Own", "Pay", "SECRET");
+    team.save(ANN, "Plan", "Tabs", "Public");
+    // It queued what is now only listed, and its progress lacks the newer fields.
+    team.share(ANN);
+    let file = team.stores[ANN].folder().join(Store::FILE_NAME);
+    let sql =
+        "UPDATE shares SET progress = json_remove(progress, '$.asks_for_context', '$.unshared')";
+    rusqlite::Connection::open(file).unwrap().execute(sql, []).unwrap();
+    assert_eq!(team.teams_standards(), json!({ "Tabs": "Public" }));
+    assert!(!team.published().contains("SECRET"));
+    assert_eq!(team.standards(ANN)["Pay"], "SECRET");
+}
