@@ -9,9 +9,13 @@ use crate::schedule::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
                       bootstrap 搭建 初始化";
-const PROJECTS: &str = "project repository repo monorepo codebase 项目 工程";
+const PROJECTS: &str = "project repository repo monorepo codebase app application 项目 工程";
 const ASIDES: &str = "up the a new initial base basic core git structure skeleton foundation \
                       infrastructure 基础 结构 架构 框架 骨架 脚手架";
+/// What a project is made with, unlike a service that it uses. `FastAPI` is read as two words.
+const STACKS: &str = "react native next js vite vue nuxt angular svelte tailwind expo electron tauri \
+                      flutter swift ui node express nest type script python django flask fast api \
+                      laravel rails spring boot go rust unity chrome extension";
 
 pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
     let set_ups: Vec<_> = tasks.iter().filter(|task| sets_up_project(&task.task.name)).collect();
@@ -22,16 +26,20 @@ pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
     built.map(|task| Candidate::new(task, set_up, Reason::SetUp)).collect()
 }
 
-/// Its first part names the project and nothing else. "Set up the Sentry project" is a chore.
+/// Its first part names the project and its stack, and nothing else.
+/// "Set up the Sentry project" is a chore.
 fn sets_up_project(name: &str) -> bool {
     let part =
         words(name.split([',', '&', '(', ':', '、', '，', '（', '：']).next().unwrap_or(name));
     let part = part.iter().map(|word| word.written.as_str());
+    let part = part.filter(|word| !word.starts_with(char::is_numeric));
     let ends_part = |word: &str| WorkKind::joins(word) || ["with", "using"].contains(&word);
     let part: Vec<_> = part.take_while(|word| !ends_part(word)).collect();
     let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let has_one_of = |list| part.iter().any(|word| is_in(list, word));
     has_one_of(STARTS)
         && has_one_of(PROJECTS)
-        && part.iter().all(|word| [STARTS, PROJECTS, ASIDES].iter().any(|list| is_in(list, word)))
+        && part
+            .iter()
+            .all(|word| [STARTS, PROJECTS, ASIDES, STACKS].iter().any(|list| is_in(list, word)))
 }

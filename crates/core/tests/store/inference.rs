@@ -158,6 +158,7 @@ fn a_new_project_is_set_up_first() {
         "Set up the project",
         "Project Setup & Dependencies",
         "Initialize repository structure with Vite",
+        "Initialize Next.js 15 project",
         "搭建项目脚手架",
         "项目初始化与配置",
     ];
