@@ -21,6 +21,9 @@ pub struct Entry {
     pub env: BTreeMap<String, String>,
     #[serde(skip)]
     pub(crate) cwd: Option<String>,
+    /// The client's own variables that it is to pass on. Only Codex has this.
+    #[serde(skip)]
+    pub(crate) env_vars: Vec<Value>,
 }
 
 impl Entry {
@@ -34,6 +37,7 @@ impl Entry {
             args: entry["args"].as_array().into_iter().flatten().map(text).collect(),
             env: variables.map(|(name, value)| (name.clone(), text(value))).collect(),
             cwd: entry["cwd"].as_str().filter(|folder| !folder.is_empty()).map(str::to_owned),
+            env_vars: entry["env_vars"].as_array().cloned().unwrap_or_default(),
         }
     }
 
@@ -78,6 +82,7 @@ impl Entry {
             ("args", json!(self.args), was.args != self.args || !old["args"].is_array()),
             ("env", json!(self.env), was.env != self.env),
             ("cwd", json!(self.cwd), self.cwd.is_some() && was.cwd != self.cwd),
+            ("env_vars", json!(self.env_vars), was.env_vars != self.env_vars),
         ];
         fields
             .into_iter()

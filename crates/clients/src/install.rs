@@ -7,6 +7,9 @@ use crate::plan::Edit;
 use crate::switches::{self, Switch};
 use crate::{Caution, Client, Entry, Machine, Plan, Problem, Target, hook};
 
+/// It leads to the SSH agent that a shared workflow is pushed with, and may change at each login.
+const SSH_AGENT: &str = "SSH_AUTH_SOCK";
+
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Wishes {
@@ -69,6 +72,10 @@ impl Target {
             let old = config.our_entry().or_else(|| inherited.clone()).unwrap_or_default();
             let (mut entry, dropped) = old.taken_over_by(&machine.installed_sidecar());
             wishes.options.iter().for_each(|(option, value)| entry.set_option(option, value));
+            if self.client.id == Client::CODEX.id && entry.env_vars.iter().all(|it| it != SSH_AGENT)
+            {
+                entry.env_vars.push(SSH_AGENT.into());
+            }
             if !dropped.is_empty() {
                 plan.warn(Caution::ArgumentsDropped { arguments: dropped.join(" ") });
             }

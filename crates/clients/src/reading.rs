@@ -28,6 +28,9 @@ impl Target {
         // A project's file may be a stranger's, and a variable can load code into a program.
         entry.env.retain(|name, _| self.project.is_none() || name == Entry::STORE_VARIABLE);
         start.args = entry.args.iter().map(expand).collect();
+        let passed = entry.env_vars.iter().filter_map(|name| name.as_str());
+        let passed = passed.filter(|_| self.project.is_none());
+        start.env.extend(passed.filter_map(|it| Some((it.into(), machine.variable(it)?.into()))));
         start.env.extend(entry.env.iter().map(|(name, value)| (name.into(), expand(value).into())));
         start.folder = folder.unwrap_or(start.folder);
         start

@@ -76,7 +76,8 @@ impl Format {
         changes.extend(
             OBSTACLES.into_iter().filter_map(|name| Some((name, earlier.get(name)?.clone()))),
         );
-        self.with_changes(text, ours, &changes, &[])
+        let added = ["env_vars"].into_iter().filter(|name| earlier.get(name).is_none());
+        self.with_changes(text, ours, &changes, &Vec::from_iter(added))
     }
 
     fn with_changes(

@@ -32,6 +32,26 @@ impl SharedItem {
             .then(|| Self::new(workflow.uuid, item.name.clone(), body))
     }
 
+    /// Whether it says anything that `other` does not. Which version of a file it is of says
+    /// nothing, and nor does a list that a refresh has dropped.
+    pub(super) fn adds_to(&self, other: &Self) -> bool {
+        match (&self.body, &other.body) {
+            _ if self.uuid != other.uuid => true,
+            (Body::File(own), Body::File(other)) => {
+                let (own, other) = (&own.summary, &other.summary);
+                let lists = [
+                    (&own.fields, &other.fields),
+                    (&own.methods, &other.methods),
+                    (&own.dependencies, &other.dependencies),
+                ];
+                (&own.description, &own.file_type) != (&other.description, &other.file_type)
+                    || lists.iter().any(|(own, other)| !own.is_empty() && own != other)
+            }
+            (Body::Table(own), Body::Table(other)) => own.schema != other.schema,
+            (own, other) => own != other,
+        }
+    }
+
     /// Puts it in the place of whatever the workflow has under its name.
     pub(super) fn publish(&self, writer: &mut Writer) -> Result<()> {
         writer.put(writer.shared_item(self.uuid)?.as_ref(), self)
@@ -86,7 +106,7 @@ pub(super) fn unpublished(
         let Some(own) = SharedItem::of(workflow, &item) else { continue };
         match published.get(&own.uuid) {
             None => new.push(item),
-            Some(theirs) if *theirs != own => differing.add(item),
+            Some(theirs) if own.adds_to(theirs) => differing.add(item),
             Some(_) => {}
         }
     }
@@ -133,12 +153,14 @@ pub(super) fn follow(
         let Some(SharedItem { name, body, .. }) = was.as_ref().or(is.as_ref()) else { continue };
         let own = writer.context_item(workflow.context_owner(), body.kind(), name)?;
         let written = own.as_ref().and_then(|own| SharedItem::of(workflow, own));
+        if written.as_ref().is_some_and(|own| was.as_ref().is_none_or(|was| own.adds_to(was))) {
+            continue;
+        }
         match is {
-            Some(is) if written.is_none() || written == was => {
-                save_in_project(writer, workflow, is.name, is.body)?;
+            Some(is) => save_in_project(writer, workflow, is.name, is.body)?,
+            None => {
+                own.iter().filter(|_| written.is_some()).try_for_each(|own| writer.delete(own))?
             }
-            None if written == was => own.iter().try_for_each(|own| writer.delete(own))?,
-            _ => {}
         }
     }
     Ok(())

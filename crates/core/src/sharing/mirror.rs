@@ -73,10 +73,14 @@ impl<'a> Mirror<'a> {
         for [was, is] in edits.into_iter().rev().filter(|[was, is]| was != is) {
             let published = was.as_ref().map(|was| writer.shared_item(was.uuid)).transpose()?;
             // The item may be the project's own, under a name that the team has too.
-            let published = published.flatten().filter(|theirs| Some(theirs) == was.as_ref());
+            let published = published
+                .flatten()
+                .filter(|theirs| was.as_ref().is_some_and(|was| !was.adds_to(theirs)));
             let next = match (effect, is) {
                 (_, None) => None,
-                (Effect::Publish, Some(is)) if is_reworded(was.as_ref(), &is) => Some(is),
+                (Effect::Publish, Some(is)) if was.as_ref().is_none_or(|was| is.adds_to(was)) => {
+                    Some(is)
+                }
                 (Effect::Revert, Some(is)) if was.is_none() || published.is_some() => {
                     self.without_private_words(writer.rows(), is, published.as_ref())?
                 }
@@ -152,14 +156,6 @@ impl<'a> Mirror<'a> {
 
 fn body_in(fields: &Option<Fields>) -> Option<Body> {
     serde_json::from_value(value_of(fields.as_ref()?, "body").clone()).ok()
-}
-
-/// Outlining a file anew saves its summary too, and leaves the words as they were.
-fn is_reworded(was: Option<&SharedItem>, is: &SharedItem) -> bool {
-    match (was.filter(|was| was.uuid == is.uuid).map(|was| &was.body), &is.body) {
-        (Some(Body::File(was)), Body::File(is)) => was.summary != is.summary,
-        _ => true,
-    }
 }
 
 /// Stores of format 6 queued any context that a workflow used. This takes out of the outbox what

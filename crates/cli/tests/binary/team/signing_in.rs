@@ -66,6 +66,19 @@ fn a_server_signs_in_as_the_last_sync_did_and_doctor_says_when_it_cannot() {
 }
 
 #[test]
+fn codex_is_told_to_pass_the_agent_on_and_doctor_tries_with_that() {
+    let host = Host::new();
+    let [ann] = host.team(["Ann"], json!(["One"]));
+    behind_ssh(&host, &ann, HAS_AGENT);
+    let agent = log_in(&ann, "monday");
+    let doctor = || remote_in_doctor(with(&ann, "SSH_AUTH_SOCK", &agent, &[])).0;
+    ann.run(&["install", "codex"]);
+    assert_eq!(doctor(), Value::Null);
+    ann.run(&["install", "cursor"]);
+    assert_eq!(doctor(), "sign_in");
+}
+
+#[test]
 fn a_proxy_that_is_out_of_date_is_dropped_and_no_password_is_kept() {
     let host = Host::new();
     let [ann] = host.team(["Ann"], json!(["One"]));

@@ -134,6 +134,32 @@ fn an_undo_brings_back_for_the_team_only_what_the_team_has_had() {
 }
 
 #[test]
+fn refreshing_a_summary_neither_publishes_it_nor_cuts_it_off_from_the_team() {
+    let mut team = before_sharing().shared();
+    let folder = team.project(ANN).root().to_owned();
+    let write = |code: &str| {
+        ["own.rs", "teams.rs"].iter().for_each(|it| std::fs::write(folder.join(it), code).unwrap());
+    };
+    let describe = |store: &mut Store, through: &str, path: &str, text: &str| {
+        let summary = from(json!({ "description": text }));
+        store.save_file_summary(&agent(), Some(through), path, &summary).unwrap();
+    };
+    write("fn old() {}");
+    describe(&mut team.stores[ANN], "Own", "own.rs", "SECRET");
+    describe(&mut team.stores[ANN], "Plan", "teams.rs", "First");
+    team.teams_standards();
+    write("fn renamed() {}");
+    for (through, path) in [("Plan", "own.rs"), ("Own", "teams.rs")] {
+        assert_eq!(team.stores[ANN].refresh_summaries(through, Some(path)).unwrap().value, 1);
+    }
+    describe(&mut team.stores[BO], "Plan", "teams.rs", "Revised");
+    team.teams_standards();
+    assert!(!team.published().contains("SECRET"));
+    let hers = json!(team.stores[ANN].context(&agent(), Some("Plan")).unwrap().file_summaries);
+    assert!(hers.to_string().contains("Revised"), "{hers}");
+}
+
+#[test]
 fn what_is_saved_while_sharing_is_stopped_waits_for_consent() {
     let mut team = before_sharing().shared();
     team.save(ANN, "Plan", "Before", "Public");
