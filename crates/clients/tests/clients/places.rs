@@ -44,6 +44,9 @@ fn each_client_has_its_file_on_each_system_and_an_uninstall_leaves_no_trace() {
             if ["vscode", "claude-code"].contains(&target.client.id) {
                 entry["type"] = "stdio".into();
             }
+            if target.client.id == "codex" {
+                entry["env_vars"] = json!(["SSH_AUTH_SOCK"]);
+            }
             let written: Value = match file.ends_with(".toml") {
                 true => toml_edit::de::from_str(&text).unwrap(),
                 false => serde_json::from_str(&text).unwrap(),

@@ -28,7 +28,9 @@ impl Store {
             let mut owners = HashSet::new();
             let plan = |workflow: Workflow| {
                 let is_first = owners.insert(workflow.context_owner());
-                whole(rows, workflow, is_first)
+                // A store that is moved this way still recognises its imports.
+                let source = workflow.origin.clone().map(|source| *source);
+                Ok(Plan { source, ..whole(rows, workflow, is_first)? })
             };
             rows.all_workflows()?.into_iter().rev().map(plan).collect()
         })

@@ -92,8 +92,9 @@ fn a_path_outside_the_project_is_neither_published_nor_exported() {
 
     let exports =
         ["json", "csv", "markdown", "html"].map(|it| ann.run(&["export", "--format", it]));
-    for text in exports.into_iter().chain([ann.run(&["export", "--all"]), published(&host)]) {
+    for text in exports.into_iter().chain([published(&host)]) {
         assert!(text.contains("form.rs") && !text.contains("hush"), "{text}");
     }
+    assert_eq!(ann.run(&["export", "--all"]).matches("hush").count(), 1, "its source");
     assert_eq!(ann.tasks()[0]["files"].as_array().unwrap().len(), 3);
 }
