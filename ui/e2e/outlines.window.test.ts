@@ -131,7 +131,12 @@ test("an edit leaves a stale summary stale, and a table follows its files or is 
     .toMatchObject({ description: "Mine", stale: true, methods: ["Newer()"] });
 
   await app.click('.entry[data-tip="users"]');
-  const cells = () => app.texts(".document textarea, .document input");
+  const cells = () =>
+    app.browser.execute(() =>
+      [...document.querySelectorAll<HTMLInputElement>(".document :is(textarea, input)")].map(
+        (cell) => cell.value,
+      ),
+    );
   await expect.poll(cells).toContain("mail");
   home.write("shop/db/2.sql", "ALTER TABLE users RENAME mail TO email;");
   await expect.poll(cells).toContain("email");
@@ -151,7 +156,9 @@ test("a standard that applies to nothing is flagged until its scope is mended", 
   await app.waitFor(".document :focus");
   await app.press("Style", "Tab", "Short names", "Tab", "python", "Control+s");
   await expect.poll(() => app.texts(".entry .chip")).toEqual(["Unused"]);
-  expect(await app.texts(".editor .banner")).toEqual([expect.stringContaining("“python”")]);
+  await expect
+    .poll(() => app.texts(".editor .banner"))
+    .toEqual([expect.stringContaining("“python”")]);
   await app.retype(".document .field:last-child textarea", "backend, *.py", "Control+s");
   await expect.poll(() => app.texts(".entry .chip, .editor .banner")).toEqual([]);
 });

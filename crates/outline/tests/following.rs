@@ -203,6 +203,8 @@ fn a_written_schema_is_stale_once_a_file_contradicts_it_and_a_note_does_not_clea
     project.write(&[("1.sql", "CREATE TABLE users (id int primary key, mail text)")]);
     assert_eq!(project.table("users"), written);
     project.write(&[("2.sql", "ALTER TABLE users ALTER id TYPE uuid")]);
+    assert_eq!(project.users(), "stale: id mail");
+    project.write(&[("3.sql", "ALTER TABLE users SCRAMBLE id")]);
     project.note(1, "Mine");
     project.paste("CREATE INDEX ix ON users (mail)");
     assert_eq!(project.users(), "stale: id mail=Mine");

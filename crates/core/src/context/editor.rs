@@ -190,11 +190,13 @@ fn stamped(sources: &Sources, name: &str, draft: Body, before: Option<&Item>) ->
             Body::File(if stays_stale { edited } else { sources.summarise(name, edited.written()) })
         }
         (Body::Table(mut draft), _) => {
-            let is_stale = before.is_some_and(|item| match &item.body {
-                Body::Table(stored) => sources.table(&item.name, stored.clone()).stale,
+            let stays_stale = before.is_some_and(|item| match &item.body {
+                Body::Table(stored) => {
+                    draft.has_columns_of(stored) && sources.table(&item.name, stored.clone()).stale
+                }
                 _ => false,
             });
-            if !is_stale {
+            if !stays_stale {
                 sources.stamp_table(name, &mut draft);
             }
             Body::Table(draft)

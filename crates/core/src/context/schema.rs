@@ -80,6 +80,15 @@ impl StoredSchema {
         self.changed_by_sql(schema)
     }
 
+    /// By name and type.
+    pub(super) fn has_columns_of(&self, other: &Self) -> bool {
+        let columns = |stored: &Self| {
+            let columns = records(stored.schema.get("columns")).into_iter();
+            columns.map(|mut cells| ["name", "type"].map(|it| cells.remove(it))).collect::<Vec<_>>()
+        };
+        columns(self) == columns(other)
+    }
+
     fn is_comment(&self, text: &str) -> bool {
         self.origin.comments.contains(&digest(text))
     }

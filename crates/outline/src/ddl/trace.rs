@@ -56,8 +56,9 @@ impl Migrations for Scripts {
         let (shape, mut matched) = (saved.shape(), (!is_made).then_some(0));
         let mut is_latest = true;
         for (at, effects) in scripts.iter().enumerate() {
-            replay.run(effects);
-            is_latest = replay.table.as_ref().is_some_and(|table| table.shape() == shape);
+            if replay.run(effects) {
+                is_latest = replay.table.as_ref().is_some_and(|table| table.shape() == shape);
+            }
             matched = if is_latest { Some(at + 1) } else { matched };
         }
 
@@ -68,7 +69,7 @@ impl Migrations for Scripts {
                 None => Replay { former: Some(saved.clone()), ..Replay::default() },
             };
             let start = matched.filter(|_| !is_latest).unwrap_or(0);
-            scripts[start..].iter().for_each(|effects| rest.run(effects));
+            scripts[start..].iter().for_each(|effects| _ = rest.run(effects));
             let mut table = rest.table?;
             // A file that was edited in place may have renamed a column to what the saved one is.
             if start == 0 {
@@ -114,7 +115,9 @@ impl<'a> Replay<'a> {
         Self { table, ..Self::default() }
     }
 
-    fn run(&mut self, effects: &[&'a Effect]) {
+    /// Returns whether it may have changed the table. Most renames are of other tables.
+    fn run(&mut self, effects: &[&'a Effect]) -> bool {
+        let mut has_changed = effects.iter().any(|effect| !matches!(effect, Effect::Repoint(_)));
         let mut rival = self.table.clone().filter(|_| makes_table(effects));
         for effect in effects {
             match (effect, &mut self.table) {
@@ -136,12 +139,13 @@ impl<'a> Replay<'a> {
                 (Effect::AlterIndex(index, change), Some(table)) if table.may_own(index) => {
                     _ = table.apply(change.clone());
                 }
-                (Effect::Repoint(renaming), Some(table)) => _ = table.follow(renaming),
+                (Effect::Repoint(renaming), Some(table)) => has_changed |= table.follow(renaming),
                 (Effect::AlterIndex(..) | Effect::Repoint(_), _) => {}
             }
         }
         let shape = || self.table.as_ref().map(Table::shape);
         self.rivals.extend(rival.filter(|rival| Some(rival.shape()) != shape()));
+        has_changed
     }
 }
 
