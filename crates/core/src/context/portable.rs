@@ -28,8 +28,12 @@ impl Body {
         let Self::File(stored) = self else { return Ok(self) };
         let sources = Sources::of(rows, &Caller::person(None), workflow)?;
         let here = sources.summarise(name, stored.written());
-        let is_same = stored.fingerprint.is_some() && stored.fingerprint == here.fingerprint;
-        Ok(Self::File(if is_same { here } else { stored }))
+        // One that names no version is of none, as if written ahead of its file.
+        let version = stored.fingerprint.as_deref().unwrap_or_default();
+        Ok(Self::File(match here.fingerprint.as_deref() == Some(version) {
+            true => StoredSummary { fingerprint: stored.fingerprint, ..here },
+            false => stored,
+        }))
     }
 }
 

@@ -118,7 +118,7 @@ impl<'a> Replay<'a> {
     /// Returns whether it may have changed the table. Most renames are of other tables.
     fn run(&mut self, effects: &[&'a Effect]) -> bool {
         let mut has_changed = effects.iter().any(|effect| !matches!(effect, Effect::Repoint(_)));
-        let mut rival = self.table.clone().filter(|_| makes_table(effects));
+        let mut rival = self.table.as_ref().filter(|_| makes_table(effects)).cloned();
         for effect in effects {
             match (effect, &mut self.table) {
                 (Effect::Make(made), table) => {
