@@ -122,6 +122,7 @@ pub(crate) async fn run_import(
     let home = pool.home.clone();
     pool.run(draft.store.clone(), move |store| {
         let plans = draft.read(store, &home)?;
+        plans.project.iter().try_for_each(|folder| store.enter_project(folder))?;
         let mut tell = |step| drop(ImportAdvanced(step).emit(&app));
         let outcome = store.import(&Caller::person(None), plans, &mut tell)?;
         let all = &outcome.value.workflows;

@@ -80,7 +80,7 @@ pub(crate) async fn find_shared(
 ) -> Reply<Discovery> {
     let home = pool.home.clone();
     pool.run(store, move |store| {
-        let project = store.project_meant(&project, &home)?;
+        let project = store.project_entered(&project, &home)?;
         let remote = Some(remote.trim()).filter(|remote| !remote.is_empty());
         workflow_sync::find(store, project, remote, rejoin, &Manner::unattended())
     })

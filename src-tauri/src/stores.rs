@@ -129,6 +129,17 @@ pub(crate) async fn backups(pool: State<'_, Pool>, store: String) -> Reply<Vec<B
 
 #[tauri::command]
 #[specta::specta]
+pub(crate) async fn recommended_backup(
+    pool: State<'_, Pool>,
+    store: String,
+) -> Reply<Option<Backup>> {
+    let home = pool.home.clone();
+    off_the_ui_thread(move || Ok(Store::recommended_backup(home.known_store(Path::new(&store))?)))
+        .await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub(crate) async fn back_up(pool: State<'_, Pool>, store: String) -> Reply<String> {
     pool.run(store, |store| store.back_up()).await
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use specta::Type;
 use tauri::State;
 use workflow_core::plan::{Described, GroupId, Language, NewWorkflow, WorkflowEdit};
-use workflow_core::store::Home;
+use workflow_core::store::{Erasure, Home};
 use workflow_core::{Caller, Outcome, Result, Store};
 
 use crate::pool::{Pool, name_of, nothing_made};
@@ -70,7 +70,7 @@ pub(crate) fn create_in(
     home: &Home,
 ) -> Result<Outcome<Option<String>>> {
     if !project.trim().is_empty() {
-        new.project = Some(store.project_meant(project, home)?);
+        new.project = Some(store.project_entered(project, home)?);
     }
     Ok(store.create_workflow(&Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
 }
@@ -101,6 +101,12 @@ pub(crate) async fn change_workflow(
 ) -> Reply<Saved> {
     let home = pool.home.clone();
     pool.write(workflow.store, move |store| change.apply(store, &workflow.id, &home)).await
+}
+
+#[tauri::command]
+#[specta::specta]
+pub(crate) async fn erasure(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Erasure> {
+    pool.read(workflow, |store, id| store.erasure(&Caller::person(None), id)).await
 }
 
 #[tauri::command]

@@ -1,5 +1,7 @@
 //! `workflow-manager archive`, `unarchive` and `purge`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
@@ -7,13 +9,25 @@ use workflow_core::plan::WorkflowEdit;
 use workflow_core::wording::quote;
 use workflow_core::{Caller, Outcome, Store};
 
+use crate::confirm::Confirmation;
 use crate::invocation::Invocation;
-use crate::output::{Report, Text};
+use crate::output::{Report, Text, counted, extend};
+use crate::story;
 
 #[derive(Args)]
 pub(crate) struct OnWorkflow {
     /// The workflow's id or name
     pub workflow: String,
+}
+
+#[derive(Args)]
+pub(crate) struct Purge {
+    #[command(flatten)]
+    on: OnWorkflow,
+
+    /// Do not ask. Needed where there is no terminal
+    #[arg(short, long)]
+    yes: bool,
 }
 
 pub(crate) fn run(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
@@ -33,15 +47,54 @@ pub(crate) fn take_back(on: &OnWorkflow, invocation: &Invocation) -> Result<Repo
     })
 }
 
-pub(crate) fn purge(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
-    let share = invocation.store()?.share_status(&invocation.person(), &on.workflow)?;
-    change(on, invocation, Store::purge_workflow, |_, label| {
-        let told = match share {
-            None => " for good. Only earlier backups still hold it.",
-            Some(_) => " here. The remote keeps what was sent to it, and earlier backups hold it.",
-        };
-        (format!("Erased {label}{told}"), "is gone")
-    })
+pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> {
+    let (mut store, person) = (invocation.store()?, invocation.person());
+    let id = invocation.workflow_id(&store, Some(&request.on.workflow))?;
+    let erasure = store.erasure(&person, &id)?;
+    let label = format!("{id} {}", quote(&erasure.name));
+    let unsent: Vec<String> = erasure.unsent.iter().map(story::of_activity).collect();
+
+    let mut told = Text::from_iter([format!("This erases {label} with its history, for good.")]);
+    let mut declined = "Nothing was erased.".to_owned();
+    if erasure.unsent_count > 0 {
+        let count = erasure.unsent_count as usize;
+        let changes = counted(count, "change");
+        told.line(format!("Your team never got {changes}, which would be lost:"));
+        unsent.iter().for_each(|change| told.indented(change));
+        if count > unsent.len() {
+            told.indented(&format!("and {} more", count - unsent.len()));
+        }
+        if invocation.options.json {
+            declined += &format!(" Your team never got {changes}: {}.", unsent.join("; "));
+        }
+    }
+    if !request.yes {
+        name_backups(&mut told, &erasure.backups);
+    }
+    Confirmation { told, question: "Erase it?", declined: &declined }
+        .ask(request.yes, invocation)?;
+
+    let erased = store.purge_workflow(&person, &id)?;
+    let message = match erasure.was_shared {
+        true => format!("Erased {label} here. The remote keeps what was sent to it."),
+        false => format!("Erased {label}."),
+    };
+    let mut text = Text::from_iter([message.clone()]);
+    name_backups(&mut text, &erased.value);
+    let backups: Vec<_> = erased.value.iter().map(|file| file.to_string_lossy()).collect();
+    let mut fields = json!({ "workflow_id": id, "message": message, "backups": backups });
+    if erasure.unsent_count > 0 {
+        extend(&mut fields, json!({ "unsent": unsent, "unsent_count": erasure.unsent_count }));
+    }
+    Ok(Report::of_change(text, fields, erased.warnings))
+}
+
+fn name_backups(text: &mut Text, backups: &[PathBuf]) {
+    text.line(match backups {
+        [] => "None of the store's backups holds it.",
+        _ => "These backups hold it until you delete them:",
+    });
+    backups.iter().for_each(|file| text.indented(&file.display().to_string()));
 }
 
 /// `words` gives the sentence for a change, and the workflow's state if there was none to make.

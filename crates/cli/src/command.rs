@@ -8,7 +8,8 @@ use crate::invocation::Invocation;
 use crate::output::Report;
 use crate::{
     add, archive, assign, backup, brief, completions, config, conflicts, create, decide, demo,
-    doctor, done, export, graph, history, import, install, list, next, search, share, show, sync,
+    doctor, done, export, graph, history, import, install, link, list, next, search, share, show,
+    sync,
 };
 
 #[derive(Subcommand)]
@@ -74,9 +75,13 @@ pub(crate) enum Command {
     #[command(after_help = "Example:\n  workflow-manager unarchive Login")]
     Unarchive(archive::OnWorkflow),
 
-    /// Erase an archived workflow for good, with its history. It does not ask
+    /// Erase an archived workflow for good, with its history. It asks first
     #[command(after_help = "Example:\n  workflow-manager purge Login")]
-    Purge(archive::OnWorkflow),
+    Purge(archive::Purge),
+
+    /// Put a workflow in a project's folder. If its own is gone, its whole project follows
+    #[command(after_help = "Example:\n  workflow-manager link Login ~/code/shop")]
+    Link(link::Link),
 
     /// Bring in a plan from another tool, a checklist, a spreadsheet or an export
     #[command(
@@ -156,8 +161,15 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    fn works_in_project(&self) -> bool {
+        use Command::*;
+        let is_for_store = matches!(self, Backup(_) | Restore(_) | Check | Config(_) | Link(_));
+        !is_for_store && !matches!(self, Install(_) | Uninstall(_) | Doctor | Demo | Completions(_))
+    }
+
     pub(crate) fn run(&self, invocation: &Invocation) -> Result<Report> {
         let Invocation { options, launch } = invocation;
+        let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
         match self {
             Self::List(request) => list::run(request, invocation),
             Self::Show(request) => show::run(request, invocation),
@@ -173,7 +185,8 @@ impl Command {
             Self::Redo(request) => history::reverse(request, Direction::Redo, invocation),
             Self::Archive(on) => archive::run(on, invocation),
             Self::Unarchive(on) => archive::take_back(on, invocation),
-            Self::Purge(on) => archive::purge(on, invocation),
+            Self::Purge(request) => archive::purge(request, invocation),
+            Self::Link(request) => link::run(request, invocation),
             Self::Import(request) => import::run(request, invocation),
             Self::Export(request) => export::run(request, invocation),
             Self::Share(request) => share::run(request, invocation),

@@ -107,11 +107,16 @@ pub(crate) fn explain(error: &Error, invocation: &Invocation) -> String {
 
 fn lost_store(state: &str, invocation: &Invocation) -> String {
     let folder = invocation.launch.data_folder();
-    let fix = match Store::backups(folder).first() {
+    let list = invocation.command("backup --list");
+    let fix = match Store::recommended_backup(folder) {
         Some(newest) => format!(
-            "Go back to its newest backup:\n  {}\nOr choose another from `{}`.",
+            "Go back to its newest sound backup:\n  {}\nOr choose another from `{list}`.",
             invocation.command(&format!("restore {}", shell_word(&newest.name))),
-            invocation.command("backup --list")
+        ),
+        None if !Store::backups(folder).is_empty() => format!(
+            "Each of its backups is damaged, or is from before a restore. Choose one from `{list}`, \
+             and run `{}`.",
+            invocation.command("restore FILE")
         ),
         None => format!(
             "It has no backups. If you keep one elsewhere, run `{}`.",

@@ -23,6 +23,7 @@ mod history;
 mod import;
 mod install;
 mod invocation;
+mod link;
 mod list;
 mod logging;
 mod next;

@@ -20,6 +20,18 @@ pub(crate) fn file_number_at(path: &std::path::Path) -> Option<(u64, u64)> {
     path.metadata().ok().as_ref().map(file_number)
 }
 
+/// Started by the window on Windows, a program would otherwise flash a console.
+pub(crate) fn command_without_window(program: &str) -> std::process::Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = std::process::Command::new(program);
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
+    command
+}
+
 #[cfg(unix)]
 mod system {
     use std::fs::{DirBuilder, File, Metadata, OpenOptions};

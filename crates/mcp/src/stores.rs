@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::Mutex;
-use workflow_core::project::Launch;
+use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::usage::{Account, Meter};
 use workflow_core::{Code, Error, Result, Store};
 use workflow_outline::Parsers;
@@ -36,12 +36,26 @@ pub(crate) struct Stores {
     reading: Slot,
     meter: Arc<Meter>,
     background: OnceLock<Background>,
+    entered: Mutex<Vec<ProjectFolder>>,
 }
 
 impl Stores {
     pub(crate) fn new(launch: Arc<Launch>) -> Self {
-        let (main, reading, meter, background) = Default::default();
-        Self { launch, main, reading, meter, background }
+        let (main, reading, meter, background, entered) = Default::default();
+        Self { launch, main, reading, meter, background, entered }
+    }
+
+    /// Once for each folder, and before any call about it: see [`Store::enter_project`].
+    pub(crate) async fn enter(&self, folder: &ProjectFolder) -> Result<()> {
+        let mut entered = self.entered.lock().await;
+        if !entered.contains(folder) {
+            if folder.repository().is_some() {
+                let (work, own) = (Work { writes: true, is_quick: false }, folder.clone());
+                self.run(work, move |store| store.enter_project(&own)).await?;
+            }
+            entered.push(folder.clone());
+        }
+        Ok(())
     }
 
     /// Starts the sync in the background, once the store shares anything.
@@ -139,6 +153,14 @@ impl Stores {
 impl Drop for Stores {
     fn drop(&mut self) {
         self.save_counts();
+        // A repository may have got its first commit, or a remote, while the client was open.
+        if let Ok(mut slot) = self.main.try_lock()
+            && let Some(store) = slot.as_mut()
+        {
+            for folder in self.entered.get_mut() {
+                store.note_repository(&folder.as_it_is_now(self.launch.home()));
+            }
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::time::{Instant, sleep};
+use workflow_core::project::ProjectFolder;
 use workflow_core::{Result, Store};
 
 use crate::confirming::confirmed;
@@ -25,13 +26,24 @@ pub(crate) async fn answer(
     if tool.reads_counts() {
         stores.save_counts();
     }
+    // The tool itself refuses a folder that is none.
+    let own = call.caller.project.as_ref();
+    let named = call.arguments.optional("project");
+    let named =
+        named.and_then(|at| ProjectFolder::meant_by_agent(at, own, call.launch.home()).ok());
+    for folder in own.into_iter().chain(&named) {
+        stores.enter(folder).await?;
+    }
     let started = Instant::now();
     // Only a claim's first try guesses its workflow.
     let (mut call, mut of_guess) = (Arc::new(call), None::<String>);
     loop {
         let asking = call.clone();
         let attempt = move |store: &mut Store| tool.serve(store, &asking);
-        let Served { reply, account, warning } = stores.run(tool.work(&call), attempt).await?;
+        // Relinking runs git, and a quick call starts with the write lock.
+        let work = tool.work(&call);
+        let work = Work { is_quick: work.is_quick && named.is_none(), ..work };
+        let Served { reply, account, warning } = stores.run(work, attempt).await?;
         of_guess = of_guess.or(warning);
         let is_shared = reply.provisional.is_some();
         let Reply { value, wait, .. } = confirmed(stores, tool, &call, reply).await?;

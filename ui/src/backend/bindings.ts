@@ -15,10 +15,12 @@ export const commands = {
 	storeSettings: (store: string) => typedError<StoreSettings, Failure>(__TAURI_INVOKE("store_settings", { store })),
 	changeSetting: (store: string, name: string, value: string) => typedError<Saved, Failure>(__TAURI_INVOKE("change_setting", { store, name, value })),
 	backups: (store: string) => typedError<Backup[], Failure>(__TAURI_INVOKE("backups", { store })),
+	recommendedBackup: (store: string) => typedError<Backup | null, Failure>(__TAURI_INVOKE("recommended_backup", { store })),
 	backUp: (store: string) => typedError<string, Failure>(__TAURI_INVOKE("back_up", { store })),
 	restoreBackup: (store: string, name: string) => typedError<null, Failure>(__TAURI_INVOKE("restore_backup", { store, name })),
 	createWorkflow: (store: string, draft: WorkflowDraft) => typedError<Saved, Failure>(__TAURI_INVOKE("create_workflow", { store, draft })),
 	changeWorkflow: (workflow: WorkflowRef, change: WorkflowChange) => typedError<Saved, Failure>(__TAURI_INVOKE("change_workflow", { workflow, change })),
+	erasure: (workflow: WorkflowRef) => typedError<Erasure, Failure>(__TAURI_INVOKE("erasure", { workflow })),
 	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
 	archiveWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
 	restoreWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
@@ -153,6 +155,7 @@ export type AgentTimeline = {
 
 export type Backup = {
 	name: string,
+	/**  When it was taken, if its name says so, or else when the last change in it was made. */
 	at: Timestamp,
 	bytes: number,
 	occasion: Occasion,
@@ -461,6 +464,19 @@ export type Document = { kind: "file"; name: string; file_type: string; descript
 summary: string; decisions: string[]; notes: string; created_files: string[]; modified_files: string[] };
 
 export type DocumentKind = "file" | "table" | "standard" | "output";
+
+/**  What a person should know before erasing a workflow. */
+export type Erasure = {
+	workflow_id: string,
+	name: string,
+	/**  Its remote keeps what was sent. */
+	was_shared: boolean,
+	/**  How many of its changes the remote does not have, and the latest of them. */
+	unsent_count: number,
+	unsent: Activity[],
+	/**  The files in the data folder that would still hold it. */
+	backups: string[],
+};
 
 export type ExportFormat = "json" | "markdown" | "html" | "csv" | "mermaid" | "dot";
 
@@ -848,7 +864,7 @@ export type NoteView = {
 
 export type Occasion = "daily" | 
 /**  Asked for, or put in the folder by a person. */
-"manual" | "before_upgrade" | "before_restore" | 
+"manual" | "before_upgrade" | "before_restore" | "after_restore" | 
 /**  What a running program could still read of a store that was deleted or overwritten. */
 "rescued";
 

@@ -1,5 +1,6 @@
 import { keepPreviousData, QueryClient, useQueries, useQuery } from "@tanstack/react-query";
 import {
+  type Backup,
   type Board,
   backend,
   type DocumentKind,
@@ -197,6 +198,16 @@ export function useBackups(store: string) {
     refetchInterval: FILE_CHECK_MS,
     ...ON_DISK,
   });
+}
+
+/** It reads a whole backup, so it is asked again only when the list `among` changes. */
+export function useRecommendedBackup(store: string, among: Backup[]) {
+  return useQuery({
+    queryKey: ["recommended-backup", store, among],
+    queryFn: () => backend.recommendedBackup(store),
+    enabled: among.length > 0,
+    gcTime: 0,
+  }).data;
 }
 
 /** With no `remote`, it is the usual one. The repository's remotes change with no word from the store. */

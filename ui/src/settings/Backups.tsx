@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { useState } from "react";
-import type { StoreListing } from "../backend";
-import { useBackups } from "../backend/queries";
+import type { Backup, StoreListing } from "../backend";
+import { useBackups, useRecommendedBackup } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { CommandButton } from "../components/buttons";
 import { Problem } from "../components/notices";
@@ -18,12 +18,15 @@ function formatSize(bytes: number): string {
     : t("store.megabytes", { size: formatNumber(bytes / 1e6) });
 }
 
+const occasionOf = ({ occasion }: Backup) =>
+  occasion === "after_restore" ? t("backup.afterRestore") : t(`store.occasion.${occasion}`);
+
 export function Backups({ store: { folder, failure } }: { store: StoreListing }) {
   const { data: backups = [], error } = useBackups(folder);
   const [showsAll, setShowsAll] = useState(false);
+  const cure = useRecommendedBackup(folder, lossOf(failure) ? backups : [])?.name;
   if (failure && backups.length === 0) return null;
-  const cure = lossOf(failure) && backups[0];
-  const shown = showsAll ? backups : backups.slice(0, SHOWN_AT_FIRST);
+  const shown = backups.filter(({ name }, at) => showsAll || at < SHOWN_AT_FIRST || name === cure);
   return (
     <div className="backups">
       <div className="setting">
@@ -40,11 +43,11 @@ export function Backups({ store: { folder, failure } }: { store: StoreListing })
         {shown.map((backup) => (
           <li key={backup.name} title={backup.name} data-occasion={backup.occasion}>
             <span>{formatDate(backup.at)}</span>
-            <span className="muted fill one-line">{t(`store.occasion.${backup.occasion}`)}</span>
+            <span className="muted fill one-line">{occasionOf(backup)}</span>
             <span className="count">{formatSize(backup.bytes)}</span>
             <button
               type="button"
-              className={backup === cure ? "button accent" : "button quiet"}
+              className={backup.name === cure ? "button accent" : "button quiet"}
               onClick={() => restore(folder, backup, failure !== null)}
             >
               {t("store.restore")}

@@ -6,7 +6,8 @@ import { sharingMenu } from "../sharing/commands";
 import { attempt } from "../state/changes";
 import { saveAsTemplate } from "../templates/saving";
 import { pickExport } from "../transfer/exporting";
-import { duplicate, editGroup, editWorkflow, linkProject, newGroup, purge } from "./forms";
+import { erase } from "./erasing";
+import { duplicate, editGroup, editWorkflow, linkProject, newGroup } from "./forms";
 import type { Plan } from "./plan";
 import { copyPrompt } from "./prompts";
 
@@ -22,7 +23,7 @@ export function workflowCommands(plan: Plan) {
     export: command("exportWorkflow", () => pickExport(plan)),
     archive: command("archive", () => attempt(store, backend.archiveWorkflow(store, id))),
     restore: command("restore", () => attempt(store, backend.restoreWorkflow(store, id))),
-    purge: command("purge", () => purge(plan)),
+    purge: command("purge", () => erase(plan)),
   };
 }
 

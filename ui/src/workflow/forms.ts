@@ -1,13 +1,9 @@
 // The dialogs that change workflows and groups.
 import { t } from "i18next";
 import { backend, type Described, failureOf, type Saved } from "../backend";
-import { refreshStore } from "../backend/live";
-import { currentRoute, openWorkflow } from "../frame/route";
+import { openWorkflow } from "../frame/route";
 import { Explained } from "../i18n/explain";
 import { openForm } from "../overlays/form";
-import { toast } from "../overlays/toast";
-import { shareOf } from "../sharing/status";
-import { forgetDrafts } from "../state/drafts";
 import { Plan } from "./plan";
 
 function describing({ name, description }: Described) {
@@ -75,29 +71,6 @@ export function duplicate(plan: Plan) {
     action: t("app.create"),
     submit: ({ name }) => plan.saveOnWorkflow({ kind: "duplicate", name }),
     after: openMadeIn(plan.ref.store),
-  });
-}
-
-/** It asks first, being the one change that no Undo takes back. */
-export function purge(plan: Plan) {
-  const { name } = plan.board.workflow;
-  openForm({
-    title: t("workflow.purgeTitle"),
-    text: [t("workflow.purgeBody", { name }), shareOf(plan.ref) && t("workflow.purgeShared")]
-      .filter(Boolean)
-      .join("\n\n"),
-    fields: {},
-    action: t("workflow.purge"),
-    isDangerous: true,
-    submit: async () => {
-      await backend.changeWorkflow(plan.ref, { kind: "purge" });
-      await refreshStore(plan.ref.store);
-    },
-    after: () => {
-      forgetDrafts(plan.ref);
-      currentRoute.set(null);
-      toast({ text: t("workflow.purged", { name }) });
-    },
   });
 }
 

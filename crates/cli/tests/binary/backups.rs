@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
+use crate::shell::Shell;
 use crate::support::{Scratch, assert_mentions, pluck, with_plan};
 
 #[test]
@@ -50,6 +51,49 @@ fn a_damaged_or_lost_store_is_an_error_that_names_the_way_back() {
         assert_eq!(shell.json(&["check"])["health"], "sound");
         assert_eq!(sidecar.workflow_names(), json!(["Plan"]));
     }
+}
+
+/// The tasks that the store has after it is damaged, and the advice is followed.
+fn tasks_after_advice(shell: &Shell) -> String {
+    fs::write(shell.scratch.store(), "Not a database, and long enough to be read as one.").unwrap();
+    let advice = shell.refused(&["list"], 1);
+    let name = advice.lines().find_map(|line| line.strip_prefix("  workflow-manager restore "));
+    shell.run(&["restore", name.unwrap_or_else(|| panic!("{advice}"))]);
+    shell.tasks("Plan")
+}
+
+#[test]
+fn a_backup_is_dated_by_what_it_holds_and_the_newest_sound_one_is_recommended() {
+    let scratch = Scratch::new();
+    let (shell, backups) = (scratch.shell_in("shop"), scratch.folder(".workflow-manager/backups"));
+    shell.run(&["create", "Plan", "A"]);
+    let first = shell.json(&["backup"])["file"].take();
+    shell.run(&["add", "Plan", "B"]);
+    shell.run(&["backup"]);
+    let listed = || shell.json(&["backup", "--list"])["backups"].take();
+    let (before, old) = (listed(), fs::read(first.as_str().unwrap()).unwrap());
+    fs::write(first.as_str().unwrap(), &old).unwrap();
+    assert_eq!(listed(), before);
+
+    fs::write(backups.join("zz from the laptop #1?.db"), &old).unwrap();
+    assert_eq!(listed()[0], before[0]);
+    fs::write(backups.join("cut.db"), &old[..old.len() / 2]).unwrap();
+    fs::write(backups.join("workflow-2199-01-01-120000000-manual.db"), &old).unwrap();
+    assert_eq!(tasks_after_advice(&shell), "AB");
+}
+
+#[test]
+fn what_a_restore_gave_up_is_never_recommended() {
+    let scratch = Scratch::new();
+    let shell = scratch.shell_in("shop");
+    shell.run(&["create", "Plan", "A"]);
+    shell.run(&["add", "Plan", "B"]);
+    shell.run(&["backup", "-o", "good.db"]);
+    shell.run(&["add", "Plan", "Mistake"]);
+    shell.run(&["backup"]);
+    shell.run(&["restore", "good.db"]);
+    assert_eq!(tasks_after_advice(&shell), "AB");
+    assert_eq!(tasks_after_advice(&shell), "AB");
 }
 
 #[test]

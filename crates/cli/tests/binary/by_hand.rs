@@ -144,7 +144,7 @@ fn archiving_hides_and_purging_erases() {
     assert_mentions(elsewhere.run(&["list", "--all-projects"]), &["PROJECT", "Plan", "shop"]);
 
     shell.run(&["archive", "Plan"]);
-    shell.run(&["purge", "Plan"]);
+    shell.run(&["purge", "Plan", "--yes"]);
     assert_eq!(listed("all"), json!([]));
 }
 

@@ -110,7 +110,8 @@ const ECHOING: &str = "
     archive newODD
     unarchive newODD
     archive newODD
-    purge newODD
+    purge newODD --yes
+    link ODD
     import ODD.json --dry-run
     import ODD.json
     export ODD --output ODD.md

@@ -56,7 +56,7 @@ fn no_write_touches_another_workflow_with_the_same_ids_and_names() {
     every_write(&mut sidecar, "Twin");
     shell.run(&["undo", "--workflow", "Twin"]);
     shell.run(&["redo", "--workflow", "Twin"]);
-    shell.run(&["purge", "Twin"]);
+    shell.run(&["purge", "Twin", "--yes"]);
     shell.pipe("- [ ] Orders table\n- [ ] Other\n", &["import", "-", "--name", "Twin"]);
     assert_eq!(state(), before);
 }

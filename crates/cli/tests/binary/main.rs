@@ -10,6 +10,8 @@ mod commands;
 mod context;
 mod crowd;
 mod ddl;
+#[cfg(unix)]
+mod erasing;
 mod escapes;
 mod exporting;
 #[cfg(unix)]
@@ -26,6 +28,8 @@ mod limits;
 mod listing;
 mod logs;
 mod mistakes;
+#[cfg(unix)]
+mod moving;
 mod news;
 mod outlines;
 mod output;

@@ -1,7 +1,6 @@
 //! Corrects and archives workflows.
 
 use serde::Deserialize;
-use uuid::Uuid;
 
 use super::groups::dissolve;
 use super::lookup::group_if_known;
@@ -10,10 +9,10 @@ use super::{Described, Workflow};
 use crate::context::{self, Kind};
 use crate::error::At;
 use crate::history::Action;
-use crate::project::{self, Project, ProjectFolder};
+use crate::project::{self, Fingerprint, ProjectFolder};
 use crate::store::Writer;
 use crate::wording::{list, quote, suggest};
-use crate::{Caller, Caveat, Code, Error, Outcome, Result, Store, limits};
+use crate::{Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -53,6 +52,7 @@ impl Store {
         workflow: Option<&str>,
         edit: &WorkflowEdit,
     ) -> Result<Outcome<String>> {
+        let found = edit.project.as_ref().and_then(|folder| Fingerprint::take(folder, None));
         self.write(caller, Action::EditWorkflow, |writer| {
             let before = writer.target(caller, workflow)?;
             if *edit == WorkflowEdit::default() {
@@ -60,7 +60,10 @@ impl Store {
                 return Err(Error::invalid(reason));
             }
             let mut after = Workflow { archived: before.archived && !edit.unarchive, ..before.clone() };
-            refuse_archived(&after)?;
+            // A project whose workflows are all archived can still be relinked.
+            if *edit != (WorkflowEdit { project: edit.project.clone(), ..WorkflowEdit::default() }) {
+                refuse_archived(&after)?;
+            }
             if let Some(base) = &edit.base {
                 let name = (before.name.as_str(), edit.feature_name.is_some());
                 base.check(name, (&before.description, edit.description.is_some()))?;
@@ -74,43 +77,12 @@ impl Store {
             for (index, name) in edit.remove.iter().enumerate() {
                 remove(writer, caller, &before, name).at(format_args!("remove[{index}]"))?;
             }
-            if let Some(folder) = &edit.project {
-                after.project = Some(move_to_project(writer, &before, folder)?);
-            }
             writer.update(&before, &after)?;
+            if let Some(folder) = &edit.project {
+                project::relink(writer, &after, folder, found.as_ref())?;
+            }
             Ok(after.id())
         })
-    }
-}
-
-fn move_to_project(
-    writer: &mut Writer,
-    workflow: &Workflow,
-    folder: &ProjectFolder,
-) -> Result<Uuid> {
-    let known = project::stored_at(writer.rows(), folder)?;
-    match writer.project(workflow.project)? {
-        Some(current) if known == Some(current.uuid) => Ok(current.uuid),
-        // The folder was moved or renamed, so the whole project follows it.
-        Some(current) if known.is_none() && current.has_moved() => {
-            writer.update(&current, &Project::at(current.uuid, folder))?;
-            Ok(current.uuid)
-        }
-        Some(current) => {
-            if !writer.context_items(current.uuid)?.is_empty() {
-                let name = quote(&current.name);
-                writer.warn_of(
-                    Caveat::ContextStays,
-                    format!("File summaries, schemas and standards stay with the project {name}."),
-                );
-            }
-            project::find_or_create(writer, folder)
-        }
-        None => {
-            let project = project::find_or_create(writer, folder)?;
-            context::hand_over(writer, workflow.uuid, project, folder)?;
-            Ok(project)
-        }
     }
 }
 

@@ -19,6 +19,7 @@ pub struct ProjectFolder {
     /// Earlier releases knew a submodule's worktrees by its git folder. A store may so have a
     /// project under either name or both, and each checkout looks first for the one that it had.
     known_as: Vec<PathBuf>,
+    repository: Option<PathBuf>,
 }
 
 impl ProjectFolder {
@@ -69,7 +70,8 @@ impl ProjectFolder {
     }
 
     fn at(root: PathBuf, home: &Home) -> Self {
-        let checkout = checkout_holding(&root, home).unwrap_or(&root);
+        let found = checkout_holding(&root, home);
+        let checkout = found.unwrap_or(&root);
         let inside = root.strip_prefix(checkout).unwrap_or(Path::new(""));
         let same_place = |folder: &Path| folder.iter().chain(inside).collect::<PathBuf>();
         let main = git::main_checkout(checkout).unwrap_or_else(|| checkout.to_owned());
@@ -79,7 +81,13 @@ impl ProjectFolder {
         if main != checkout {
             known_as.reverse();
         }
-        Self { root, identity, known_as }
+        let repository = found.map(|_| main);
+        Self { root, identity, known_as, repository }
+    }
+
+    /// It may have become a repository since.
+    pub fn as_it_is_now(&self, home: &Home) -> Self {
+        Self::at(self.root.clone(), home)
     }
 
     pub fn root(&self) -> &Path {
@@ -89,6 +97,11 @@ impl ProjectFolder {
     /// The same place in the checkout that all of a repository's worktrees share.
     pub fn main_checkout(&self) -> &Path {
         &self.identity
+    }
+
+    /// The root of its main checkout, if it is in a git repository.
+    pub fn repository(&self) -> Option<&Path> {
+        self.repository.as_deref()
     }
 
     pub(crate) fn identity(&self) -> String {

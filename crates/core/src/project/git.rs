@@ -18,13 +18,22 @@ pub(super) fn main_checkout(worktree: &Path) -> Option<PathBuf> {
 
 /// The linked worktrees of a main checkout or a bare repository.
 pub(super) fn worktrees_of(main: &Path) -> Vec<PathBuf> {
-    let git_folders = [linked_folder(main).unwrap_or_else(|| main.join(".git")), main.to_owned()];
-    let lists = git_folders.map(|folder| fs::read_dir(folder.join("worktrees")));
+    let lists = git_folders(main).map(|folder| fs::read_dir(folder.join("worktrees")));
     let worktree = |entry: fs::DirEntry| {
         let link = fs::read_to_string(entry.path().join("gitdir")).ok()?;
         existing_folder(entry.path().join(link.trim()).parent()?)
     };
     lists.into_iter().flatten().flatten().flatten().filter_map(worktree).collect()
+}
+
+/// The file that holds the remotes of a main checkout or a bare repository.
+pub(super) fn configuration_of(main: &Path) -> Option<PathBuf> {
+    let folder = git_folders(main).into_iter().find(|folder| folder.join("HEAD").is_file())?;
+    Some(folder.join("config"))
+}
+
+fn git_folders(main: &Path) -> [PathBuf; 2] {
+    [linked_folder(main).unwrap_or_else(|| main.join(".git")), main.to_owned()]
 }
 
 /// Where git keeps a submodule's repository, given its own checkout.

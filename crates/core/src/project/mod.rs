@@ -1,10 +1,12 @@
 //! Projects: which folder a caller works in, and which workflows belong to it.
 
 mod files;
+mod fingerprint;
 mod folder;
 mod git;
 mod launch;
 mod listing;
+mod moving;
 
 use std::path::PathBuf;
 
@@ -12,10 +14,13 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 pub(crate) use files::{FileStamp, FileState, ProjectFiles};
+pub(crate) use fingerprint::Fingerprint;
 pub use folder::ProjectFolder;
 pub(crate) use folder::plain_path;
 pub(crate) use launch::host_of;
 pub use launch::{Launch, OWN_DATA_FOLDER};
+pub use moving::MissingProject;
+pub(crate) use moving::relink;
 
 use crate::plan::Workflow;
 use crate::store::{Home, Rows, Writer};
@@ -57,6 +62,12 @@ impl Store {
         let is_known = self.read(|rows| stored_at(rows, &named))?.is_some();
         ProjectFolder::meant_by_agent(written, is_known.then_some(&named), home)
     }
+
+    /// The same, for a person who is about to work there: see [`Store::enter_project`].
+    pub fn project_entered(&mut self, written: &str, home: &Home) -> Result<ProjectFolder> {
+        let folder = self.project_meant(written, home)?;
+        self.enter_project(&folder).map(|()| folder)
+    }
 }
 
 /// The folder's project, if the store has met it.
@@ -73,9 +84,8 @@ pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Res
     if let Some(known) = stored_at(writer.rows(), folder)? {
         return Ok(known);
     }
-    let project = Project::at(Uuid::now_v7(), folder);
-    writer.insert(&project)?;
-    Ok(project.uuid)
+    let project = Uuid::now_v7();
+    writer.place_project(None, project, folder).map(|()| project)
 }
 
 /// The files that a workflow can see: those of its own project, in the caller's worktree

@@ -5,15 +5,18 @@ use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::UNIX_EPOCH;
 
-use rusqlite::{Connection, OptionalExtension};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
 use serde::Serialize;
+use uuid::Uuid;
 
 use super::columns::first_column;
 use super::connection::connect;
 use super::failure::cannot_write;
 use super::integrity::refuse_damage;
-use super::name_store;
 use super::parts::{self, SQLITE_PARTS, create_private_file, remove_database};
+use super::restore::{SET_ASIDE, remove_leftovers};
+use super::{migrations, name_store};
 use crate::settings::Setting;
 use crate::{Result, Store, Timestamp};
 
@@ -21,8 +24,13 @@ pub(super) const FOLDER: &str = "backups";
 const PREFIX: &str = "workflow-";
 
 const BEFORE_RESTORE: &str = "before-restore";
+const AFTER_RESTORE: &str = "after-restore";
 const BEFORE_FORMAT: &str = "before-format";
 const RESCUED: &str = "rescued";
+
+const LOCK: &str = ".lock";
+/// The final name appears only once a copy is whole. A killed run leaves this behind.
+const PARTIAL: &str = ".partial";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -34,6 +42,7 @@ pub enum Occasion {
     Manual,
     BeforeUpgrade,
     BeforeRestore,
+    AfterRestore,
     /// What a running program could still read of a store that was deleted or overwritten.
     Rescued,
 }
@@ -43,6 +52,7 @@ pub enum Occasion {
 #[non_exhaustive]
 pub struct Backup {
     pub name: String,
+    /// When it was taken, if its name says so, or else when the last change in it was made.
     pub at: Timestamp,
     pub bytes: u64,
     pub occasion: Occasion,
@@ -52,10 +62,14 @@ impl Backup {
     fn of(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str().filter(|name| name.ends_with(".db"))?.to_owned();
         let file = path.metadata().ok().filter(fs::Metadata::is_file)?;
-        let at =
-            Timestamp(file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?.as_millis() as i64);
+        // Copying a file changes its own time, so that dates only one that cannot be read.
+        let written = || file.modified().ok()?.duration_since(UNIX_EPOCH).ok();
+        let at = time_in_name(&name)
+            .or_else(|| last_change(path).ok())
+            .or_else(|| Some(Timestamp(written()?.as_millis() as i64)))?;
         let occasion = match name {
             _ if name.contains(BEFORE_RESTORE) => Occasion::BeforeRestore,
+            _ if name.contains(AFTER_RESTORE) => Occasion::AfterRestore,
             _ if name.contains(RESCUED) => Occasion::Rescued,
             _ if !is_automatic(path) => Occasion::Manual,
             _ if name.contains(BEFORE_FORMAT) => Occasion::BeforeUpgrade,
@@ -65,6 +79,53 @@ impl Backup {
     }
 }
 
+fn time_in_name(name: &str) -> Option<Timestamp> {
+    let (second, rest) = name.strip_prefix(PREFIX)?.split_at_checked("YYYY-MM-DD-HHMMSS".len())?;
+    let second = jiff::civil::DateTime::strptime("%Y-%m-%d-%H%M%S", second).ok()?;
+    let second = jiff::tz::Offset::UTC.to_timestamp(second).ok()?.as_millisecond();
+    let fraction = rest.get(..3).and_then(|digits| digits.parse::<u16>().ok());
+    Some(Timestamp(second + i64::from(fraction.unwrap_or_default())))
+}
+
+/// A teammate's entry bears the teammate's time, and the workflow's counters that of its arrival.
+fn last_change(file: &Path) -> Result<Timestamp> {
+    let sql = "SELECT coalesce(updated_at, at) FROM history LEFT JOIN workflow_counters
+               USING (workflow) ORDER BY position DESC LIMIT 1";
+    Ok(inspect(file)?.query_row(sql, [], first_column).optional()?.unwrap_or(Timestamp(0)))
+}
+
+/// Opens a copy of a store so that nothing is written to it or left beside it.
+pub(super) fn inspect(file: &Path) -> Result<Connection> {
+    let path = percent_encode(file.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    // SQLite reads no log of an immutable file, and otherwise deletes that of an empty one.
+    let has_log = parts::has_content(file) && parts::is_in_use(file);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Ok(Connection::open_with_flags(format!("file:{path}?immutable={}", !has_log), flags)?)
+}
+
+/// The backups that hold a workflow, newest first, then the files that a restore set aside. One
+/// that cannot be read may hold it.
+pub(super) fn holding(store: &Path, workflow: Uuid) -> Vec<PathBuf> {
+    let data_folder = store.parent().unwrap_or(store);
+    let folder = data_folder.join(FOLDER);
+    remove_leftovers(data_folder);
+    // This also waits for a backup that is being taken.
+    let lock = parts::lock(&folder, LOCK);
+    if lock.is_ok() {
+        remove_database(&folder.join(PARTIAL));
+    }
+    let is_free_of_it = |file: &Path| -> Result<bool> {
+        let sql = "SELECT NOT EXISTS (SELECT 1 FROM workflows WHERE uuid = ?1)";
+        Ok(inspect(file)?.query_row(sql, [workflow], first_column)?)
+    };
+    let backups = Store::backups(data_folder).into_iter().map(|backup| folder.join(backup.name));
+    let set_aside = fs::read_dir(data_folder).into_iter().flatten().flatten().filter(|file| {
+        file.file_name().to_str().is_some_and(|n| n.starts_with(SET_ASIDE) && n.ends_with(".db"))
+    });
+    let files = backups.chain(set_aside.map(|file| file.path()));
+    files.filter(|file| is_free_of_it(file) != Ok(true)).collect()
+}
+
 impl Store {
     /// The backups of the store in `folder`, newest first. The store itself need not open.
     pub fn backups(folder: &Path) -> Vec<Backup> {
@@ -72,6 +133,20 @@ impl Store {
         let mut backups: Vec<Backup> = files.filter_map(|file| Backup::of(&file.path())).collect();
         backups.sort_by(|a, b| (b.at, &b.name).cmp(&(a.at, &a.name)));
         backups
+    }
+
+    /// The one to go back to if the store is lost: the newest that is sound, and from after the
+    /// last restore. Any that a wrong clock dated in the future come last. It reads the whole file.
+    pub fn recommended_backup(folder: &Path) -> Option<Backup> {
+        let (mut backups, now) = (Self::backups(folder), Timestamp::now());
+        backups.sort_by_key(|backup| backup.at > now);
+        let is_sound = |backup: &Backup| {
+            let copy = inspect(&Self::backup_file(folder, &backup.name))?;
+            migrations::refuse_newer(&copy)?;
+            refuse_damage(&copy).and_then(|()| Ok(migrations::inspect(&copy)? > 0))
+        };
+        let mut current = backups.into_iter().take_while(|b| b.occasion != Occasion::BeforeRestore);
+        current.find(|backup| is_sound(backup) == Ok(true))
     }
 
     /// Takes a backup that stays until a person removes it. Returns its name.
@@ -111,7 +186,11 @@ pub(super) fn copy_into(connection: &Connection, file: &Path) -> Result<()> {
 
 /// Unlike the day's backup, it never settles for one that is already there.
 pub(super) fn take_now(store: &Path, now: Timestamp, occasion: Occasion) -> Result<String> {
-    let suffix = if occasion == Occasion::BeforeRestore { BEFORE_RESTORE } else { "manual" };
+    let suffix = match occasion {
+        Occasion::BeforeRestore => BEFORE_RESTORE,
+        Occasion::AfterRestore => AFTER_RESTORE,
+        _ => "manual",
+    };
     let name_at =
         |ms| format!("{PREFIX}{}-{suffix}.db", Timestamp(ms).format("%Y-%m-%d-%H%M%S%3f"));
     let mut names = (now.0..).map(name_at);
@@ -193,13 +272,12 @@ fn add(
     if target.exists() {
         return Ok(None);
     }
-    let lock = parts::lock(folder, ".lock")?;
+    let lock = parts::lock(folder, LOCK)?;
     if target.exists() {
         return Ok(None);
     }
 
-    // The final name appears only once the copy is whole. A killed run leaves this behind.
-    let partial = folder.join(".partial");
+    let partial = folder.join(PARTIAL);
     remove_database(&partial);
     let copy = create_private_file(&partial).map_err(cannot_write(folder))?;
     let filled = fill(&partial).and_then(|()| copy.sync_all().map_err(cannot_write(folder)));
@@ -239,8 +317,8 @@ fn remove_oldest(folder: &Path, just_taken: &Path) -> Result<()> {
     earlier[..spare].iter().try_for_each(fs::remove_file).map_err(cannot_write(folder))
 }
 
-/// Copies that a person asked for or put in the folder are not ours to remove. Nor is the one
-/// before a restore, which may be all that is left of that work.
+/// Copies that a person asked for or put in the folder are not ours to remove. Nor are those
+/// around a restore, which may be all that is left of that work.
 fn is_automatic(path: &Path) -> bool {
     let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let stamp = name.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(".db"));

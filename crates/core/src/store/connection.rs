@@ -7,6 +7,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::columns::first_column;
 use super::header::Header;
 use super::migrations::{self, MIGRATIONS};
 use super::parts::{DOUBT, is_in_use, part};
@@ -15,6 +16,8 @@ use crate::Result;
 
 /// With [`wait_for_lock`]'s pauses, about ten minutes: longer than any client waits.
 const LOCK_ATTEMPTS: i32 = 60_000;
+/// With [`empty_log`]'s pauses, about a minute.
+const EMPTYING_ATTEMPTS: u32 = 200;
 /// Without a limit, the log would stay as large as the largest import. It starts over at 2 MB.
 const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
                         PRAGMA journal_size_limit = 4194304;";
@@ -43,7 +46,10 @@ pub(super) fn open(file: &Path) -> Result<Connection> {
     // A read opens the log, if the switch to it was made just now.
     connection.execute_batch("PRAGMA schema_version")?;
     if version < MIGRATIONS.len() {
+        // A free page that becomes part of the schema is never scrubbed, so it must start blank.
+        connection.pragma_update(None, "secure_delete", true)?;
         migrations::migrate(&mut connection, file, MIGRATIONS)?;
+        connection.pragma_update(None, "secure_delete", false)?;
     }
     Ok(connection)
 }
@@ -92,6 +98,26 @@ pub(super) fn connect(file: &Path) -> Result<Connection> {
 /// If it is the last to close, it moves the log into the file and deletes it.
 pub(super) fn tidy_on_close(connection: &Connection) {
     let _ = connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
+}
+
+/// Moves the whole log into the file, and cuts it to nothing. Writers wait while this waits for
+/// readers, so it gives way to them between its attempts.
+pub(super) fn empty_log(connection: &mut Connection) -> Result<()> {
+    connection.busy_handler(Some(|attempts| attempts < 15 && wait_for_lock(attempts)))?;
+    let attempts = || {
+        for _ in 0..EMPTYING_ATTEMPTS {
+            let is_busy: bool =
+                connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], first_column)?;
+            if !is_busy {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        Err(failure::locked())
+    };
+    let result = attempts();
+    connection.busy_handler(Some(wait_for_lock))?;
+    result
 }
 
 /// SQLite's own back-off sleeps up to 100 ms, which starves one writer among many.

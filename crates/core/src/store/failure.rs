@@ -19,6 +19,10 @@ pub(super) fn damaged() -> Error {
     rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_CORRUPT), None).into()
 }
 
+pub(super) fn locked() -> Error {
+    rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_BUSY), None).into()
+}
+
 pub(super) fn unsuitable_disk() -> Error {
     Error::new(Code::Storage, UNSUITABLE_DISK).because(Cause::UnsuitableDisk)
 }

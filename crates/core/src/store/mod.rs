@@ -27,6 +27,7 @@ mod purge;
 mod recent;
 mod report;
 mod restore;
+mod scrub;
 mod search;
 mod settings;
 mod shares;
@@ -47,6 +48,7 @@ use uuid::Uuid;
 pub use backup::{Backup, Occasion};
 pub use home::{Home, LastCall};
 pub(crate) use listings::{IgnoreRules, Listing, Listings};
+pub use purge::Erasure;
 pub use restore::Replaced;
 pub(crate) use {
     failure::cannot_write, parts::create_data_folder, parts::touch, search::Match,
@@ -55,6 +57,7 @@ pub(crate) use {
 
 use crate::context::Parsers;
 use crate::history::Action;
+use crate::project::ProjectFolder;
 use crate::{Caller, Cause, Caveat, Code, Error, Result, Timestamp};
 use backup::DailyBackup;
 use guard::{Guard, Sighting};
@@ -77,6 +80,8 @@ pub struct Store {
     search_index: RefCell<Option<SearchIndex>>,
     /// The workflow that the last call was about.
     subject: Cell<Option<Uuid>>,
+    /// The folders that the write in progress has given a project.
+    placed: RefCell<Vec<ProjectFolder>>,
 }
 
 /// The result of a committed write, with anything the caller should know about it.
@@ -105,6 +110,7 @@ pub(crate) struct Rows<'a> {
     /// The project folder that holds this store as its `.workflow`, if one does.
     host: Option<&'a str>,
     subject: &'a Cell<Option<Uuid>>,
+    placed: &'a RefCell<Vec<ProjectFolder>>,
     pub(crate) parsers: Option<&'static dyn Parsers>,
     pub(crate) listings: &'a Listings,
     /// The data folder.
@@ -180,6 +186,7 @@ impl Store {
             listings: Listings::default(),
             search_index: RefCell::default(),
             subject: Cell::default(),
+            placed: RefCell::default(),
         }
     }
 
@@ -225,6 +232,7 @@ impl Store {
             connection: &self.connection,
             host: self.host.as_deref(),
             subject: &self.subject,
+            placed: &self.placed,
             parsers: self.parsers,
             listings: &self.listings,
             folder: self.folder(),
@@ -271,6 +279,9 @@ impl Store {
             Ok((outcome, now))
         };
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
+        let subject = self.subject.take();
+        self.placed.take().iter().for_each(|folder| self.note_repository(folder));
+        self.subject.set(subject);
         self.daily_backup.start_if_due(&self.file, now);
         Ok(outcome)
     }

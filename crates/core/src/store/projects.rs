@@ -1,14 +1,14 @@
-//! Rows of projects and their known folders.
+//! Rows of projects, their known folders and their fingerprints.
 
 use rusqlite::params;
 use uuid::Uuid;
 
-use super::columns::first_column;
+use super::columns::{Json, first_column, json_column};
 use super::writer::Record;
 use super::{Rows, Writer};
 use crate::Result;
 use crate::history::Entity;
-use crate::project::Project;
+use crate::project::{Fingerprint, Project, ProjectFolder};
 
 const FORGET_FOLDERS: &str = "DELETE FROM project_folders WHERE project = ?1";
 
@@ -34,6 +34,34 @@ impl Rows<'_> {
             if folder == HOST { self.host.map(str::to_owned) } else { Some(folder) }
         };
         Ok(Some(Project { uuid, name, folders: stored.into_iter().filter_map(resolve).collect() }))
+    }
+
+    pub(crate) fn projects(self) -> Result<Vec<Project>> {
+        let all = self.all("SELECT uuid FROM projects", [], first_column)?;
+        all.into_iter().filter_map(|uuid| self.project(uuid).transpose()).collect()
+    }
+
+    pub(crate) fn fingerprint(self, project: Uuid) -> Result<Option<Fingerprint>> {
+        let sql = "SELECT fingerprint FROM project_fingerprints WHERE project = ?1";
+        self.optional(sql, [project], |row| json_column(row, 0))
+    }
+
+    pub(crate) fn save_fingerprint(self, project: Uuid, taken: &Fingerprint) -> Result<()> {
+        let sql = "REPLACE INTO project_fingerprints VALUES (?1, ?2)";
+        self.execute(sql, params![project, Json(taken)])
+    }
+}
+
+impl Writer<'_> {
+    /// Its fingerprint is taken after the commit, since that runs git.
+    pub(crate) fn place_project(
+        &mut self,
+        before: Option<&Project>,
+        project: Uuid,
+        folder: &ProjectFolder,
+    ) -> Result<()> {
+        self.placed.borrow_mut().push(folder.clone());
+        self.put(before, &Project::at(project, folder))
     }
 }
 

@@ -3,6 +3,7 @@
 mod backups;
 mod by_hand;
 mod documents;
+mod erasing;
 mod forecast;
 mod history;
 mod importing;

@@ -133,5 +133,5 @@ fn a_restore_costs_no_backup() {
     fixture.add("Later");
     fixture.reopen();
     let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
-    assert_eq!((kept.len(), kept.contains(&Occasion::BeforeRestore)), (5, true), "{kept:?}");
+    assert_eq!((kept.len(), kept.contains(&Occasion::BeforeRestore)), (6, true), "{kept:?}");
 }

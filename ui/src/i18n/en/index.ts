@@ -5,6 +5,7 @@ import { library } from "./library";
 import { plan } from "./plan";
 import { planning } from "./planning";
 import { sharing } from "./sharing";
+import { stores } from "./stores";
 import { transfer } from "./transfer";
 
 export const en = {
@@ -15,6 +16,7 @@ export const en = {
   ...library,
   ...planning,
   ...sharing,
+  ...stores,
   ...transfer,
 };
 

@@ -5,6 +5,7 @@ import { library } from "./library";
 import { plan } from "./plan";
 import { planning } from "./planning";
 import { sharing } from "./sharing";
+import { stores } from "./stores";
 import { transfer } from "./transfer";
 
 export const zh = {
@@ -15,5 +16,6 @@ export const zh = {
   ...library,
   ...planning,
   ...sharing,
+  ...stores,
   ...transfer,
 };

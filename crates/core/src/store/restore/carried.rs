@@ -27,13 +27,18 @@ pub(super) struct Carried {
 
 impl Carried {
     pub(super) fn read(&mut self, connection: &Connection) -> Result<()> {
-        let sql = "SELECT workflow, last_task, last_group FROM main.workflow_counters";
-        for row in connection.prepare(sql)?.query_map([], |row| row.try_into())? {
-            let (workflow, task, group): (Uuid, u32, u32) = row?;
-            let known = self.issued.entry(workflow).or_default();
-            *known = (known.0.max(task), known.1.max(group));
+        let tables = migrations::table_names(connection)?;
+        let has = |table: &str| tables.iter().any(|own| own == table);
+        let erased = Some("erased_counters").filter(|table| has(table));
+        for table in ["workflow_counters"].into_iter().chain(erased) {
+            let sql = format!("SELECT workflow, last_task, last_group FROM main.{table}");
+            for row in connection.prepare(&sql)?.query_map([], |row| row.try_into())? {
+                let (workflow, task, group): (Uuid, u32, u32) = row?;
+                let known = self.issued.entry(workflow).or_default();
+                *known = (known.0.max(task), known.1.max(group));
+            }
         }
-        if migrations::table_names(connection)?.iter().any(|table| table == "agents") {
+        if has("agents") {
             let sql = "SELECT coalesce(max(number), 0) FROM main.agents";
             self.agents = self.agents.max(connection.query_row(sql, [], first_column)?);
         }
@@ -66,8 +71,11 @@ impl Carried {
         let sql = "UPDATE main.workflow_counters
                    SET last_task = max(last_task, ?2), last_group = max(last_group, ?3)
                    WHERE workflow = ?1";
+        let if_absent = "REPLACE INTO main.erased_counters SELECT ?1, ?2, ?3
+                         WHERE ?1 NOT IN (SELECT uuid FROM main.workflows)";
         self.issued.iter().try_for_each(|(workflow, (task, group))| {
-            writer.execute(sql, params![workflow, task, group])
+            let counters = params![workflow, task, group];
+            writer.execute(sql, counters).and_then(|()| writer.execute(if_absent, counters))
         })
     }
 }

@@ -17,6 +17,10 @@ use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Result, Timestamp};
 use carried::Carried;
 use scratch_copy::ScratchCopy;
+pub(super) use scratch_copy::remove_leftovers;
+
+/// Starts the name of a damaged store that a backup took the place of.
+pub(super) const SET_ASIDE: &str = "damaged-";
 
 /// Where the contents went that a restore replaced.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -58,14 +62,21 @@ impl Store {
         for backup in Self::backups(folder).iter().rev() {
             carried.read_file(&Self::backup_file(folder, &backup.name));
         }
-        match Self::open_existing(folder).and_then(|mut live| live.refill(&copy, &mut carried)) {
+        let refill = |mut live: Self| live.refill(&copy, &mut carried);
+        let replaced = match Self::open_existing(folder).and_then(refill) {
             Err(error)
                 if matches!(error.cause(), Some(Cause::StoreDamaged | Cause::StoreMissing)) =>
             {
                 replace_file(folder, &copy, carried)
             }
             result => result,
+        }?;
+        // Until the next day's, the newest backup would otherwise be of what was just given up.
+        let back_up = |it: Self| backup::take_now(&it.file, (it.clock)(), Occasion::AfterRestore);
+        if let Err(error) = Self::open_existing(folder).and_then(back_up) {
+            tracing::warn!("The restored store was not backed up. {error}");
         }
+        Ok(replaced)
     }
 
     /// One ordinary transaction, so no other writer's commit can fall between backup and restore.
@@ -95,6 +106,16 @@ fn copy_tables(writer: &Writer) -> Result<()> {
     for table in tables.iter().rev().filter(|table| *table != "agents") {
         writer.execute(&format!("DELETE FROM main.\"{table}\""), [])?;
     }
+    // An agent that was erased with its workflow comes back, though another may have its number.
+    writer.connection.execute_batch(
+        "UPDATE main.agents AS own SET label = theirs.label FROM restored.agents AS theirs
+         WHERE own.handle = theirs.handle AND own.label IS NULL;
+         UPDATE restored.agents
+         SET number = number + max((SELECT max(number) FROM main.agents),
+                                   (SELECT max(number) FROM restored.agents))
+         WHERE number IN (SELECT number FROM main.agents)
+           AND handle NOT IN (SELECT handle FROM main.agents);",
+    )?;
     tables.iter().try_for_each(|table| {
         let insert = if table == "agents" { "INSERT OR IGNORE" } else { "INSERT" };
         let sql = format!("{insert} INTO main.\"{table}\" SELECT * FROM restored.\"{table}\"");
@@ -121,7 +142,7 @@ fn replace_file(folder: &Path, copy: &ScratchCopy, mut carried: Carried) -> Resu
         return Err(cannot_write(&copy.folder)(io::ErrorKind::StorageFull.into()));
     }
     let aside =
-        folder.join(format!("damaged-{}.db", Timestamp::now().format("%Y-%m-%d-%H%M%S%3f")));
+        folder.join(format!("{SET_ASIDE}{}.db", Timestamp::now().format("%Y-%m-%d-%H%M%S%3f")));
     let replaced =
         if file.exists() { Replaced::SetAside(aside.clone()) } else { Replaced::Nothing };
     // While the place is empty, this keeps other processes from making a new store in it.

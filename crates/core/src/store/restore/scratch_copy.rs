@@ -14,10 +14,19 @@ use crate::store::{Store, backup, migrations};
 use crate::wording::quote;
 use crate::{Cause, Code, Error, Result};
 
+const FOLDER: &str = ".restoring";
+
 pub(super) struct ScratchCopy {
     pub(super) folder: PathBuf,
     /// One restore runs at a time.
     _lock: File,
+}
+
+/// Removes the copy that a killed restore left behind.
+pub(in crate::store) fn remove_leftovers(data_folder: &Path) {
+    if data_folder.join(backup::FOLDER).join(FOLDER).exists() {
+        drop(ScratchCopy::empty(data_folder));
+    }
 }
 
 impl ScratchCopy {
@@ -58,7 +67,7 @@ impl ScratchCopy {
         create_data_folder(data_folder).map_err(cannot_write(data_folder))?;
         let backups = data_folder.join(backup::FOLDER);
         let lock = parts::lock(&backups, ".restoring.lock")?;
-        let copy = Self { folder: backups.join(".restoring"), _lock: lock };
+        let copy = Self { folder: backups.join(FOLDER), _lock: lock };
         // A killed restore leaves it behind.
         let _ = fs::remove_dir_all(&copy.folder);
         create_data_folder(&copy.folder).map_err(cannot_write(&copy.folder))?;

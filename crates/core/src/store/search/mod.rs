@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::Store;
 use super::columns::Json;
-use super::connection::{connect, tidy_on_close, use_write_ahead_log};
+use super::connection::{connect, empty_log, tidy_on_close, use_write_ahead_log};
 use super::parts::{create_if_missing, part, remove_database};
 use crate::Result;
 use crate::search::{HitKind, Source};
@@ -77,10 +77,11 @@ impl SearchIndex {
         Ok(found.collect::<rusqlite::Result<_>>()?)
     }
 
-    fn wipe(&self) -> Result<()> {
+    fn wipe(mut self) -> Result<()> {
         self.0.execute_batch("BEGIN IMMEDIATE; PRAGMA user_version = 0;")?;
         self.0.execute_batch(update::SCHEMA)?;
-        Ok(self.0.execute_batch("COMMIT; VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")?)
+        self.0.execute_batch("COMMIT; VACUUM;")?;
+        empty_log(&mut self.0)
     }
 }
 
@@ -112,11 +113,15 @@ impl Store {
     }
 
     /// The words of an erased workflow must not stay readable in it.
-    pub(super) fn wipe_search_index(&self) {
+    pub(super) fn wipe_search_index(&self) -> Result<()> {
         let file = path_beside(&self.file);
         self.search_index.take();
-        if file.exists() && SearchIndex::open(&file).and_then(|index| index.wipe()).is_err() {
-            remove_database(&file);
+        if !file.exists() {
+            return Ok(());
         }
+        SearchIndex::open(&file).and_then(SearchIndex::wipe).or_else(|error| {
+            remove_database(&file);
+            if file.is_file() { Err(error) } else { Ok(()) }
+        })
     }
 }

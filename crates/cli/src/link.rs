@@ -1,0 +1,61 @@
+//! `workflow-manager link`, and following a project that has moved without it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use workflow_core::plan::{WorkflowEdit, WorkflowFilter};
+use workflow_core::project::Launch;
+use workflow_core::wording::{list, quote};
+use workflow_core::{Caller, Store};
+
+use crate::failure::WrongUsage;
+use crate::invocation::Invocation;
+use crate::output::{Report, Text};
+
+#[derive(Args)]
+pub(crate) struct Link {
+    /// The id or name of a workflow, in any project
+    workflow: String,
+    /// The project's folder [default: the one that you are in]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+pub(crate) fn run(request: &Link, invocation: &Invocation) -> Result<Report> {
+    let (mut store, launch) = (invocation.store()?, &invocation.launch);
+    let folder = match &request.folder {
+        Some(typed) => {
+            let path = std::path::absolute(launch.home().expand(&typed.to_string_lossy(), None)?)?;
+            store.project_meant(&path.to_string_lossy(), launch.home())?
+        }
+        None => launch.project(&[]).ok_or_else(|| {
+            WrongUsage("Run this in the project's folder, or name that after the workflow.".into())
+        })?,
+    };
+    // From its new folder, the workflow is not yet in sight.
+    let (anywhere, mut edit) = (Caller::person(None), WorkflowEdit::default());
+    edit.project = Some(folder.clone());
+    let linked = store.edit_workflow(&anywhere, Some(&request.workflow), &edit)?;
+
+    let (id, path) = (linked.value, folder.main_checkout().display().to_string());
+    let all = store.list_workflows(&anywhere, Some(WorkflowFilter::All), true)?;
+    let there = all.iter().filter(|workflow| workflow.project.as_ref() == Some(&path));
+    let names = list(there.map(|workflow| quote(&workflow.feature_name)));
+    let message = match linked.position {
+        Some(_) => format!("Linked {id} to {path}, which now has {names}."),
+        None => format!("{id} is linked to {path} already."),
+    };
+    let fields = json!({ "workflow_id": id, "project": path, "message": message });
+    Ok(Report::of_change(Text::from_iter([message]), fields, linked.warnings))
+}
+
+/// A store that does not open is left for the command to report. It is returned so that it stays
+/// open, since the last connection to close does the most work.
+pub(crate) fn enter_project(launch: &Launch) -> Result<Option<Store>> {
+    let Some(folder) = launch.project(&[]) else { return Ok(None) };
+    let Ok(Some(mut store)) = Store::open_if_made(launch.data_folder()) else { return Ok(None) };
+    store.enter_project(&folder)?;
+    Ok(Some(store))
+}

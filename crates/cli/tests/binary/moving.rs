@@ -1,0 +1,240 @@
+//! A project whose folder is renamed, or that is cloned anew.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::shell::Shell;
+use crate::support::{Scratch, Sidecar, assert_mentions, pluck};
+
+pub fn git(shell: &Shell, arguments: &str) {
+    let mut git = shell.scratch.program("git");
+    git.args(["-c", "user.name=Tests", "-c", "user.email=tests@example.com"]);
+    let output = git.current_dir(&shell.folder).args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn repository<'a>(scratch: &'a Scratch, name: &str) -> Shell<'a> {
+    let shell = scratch.shell_in(name);
+    git(&shell, "init");
+    git(&shell, &format!("commit --allow-empty -m {name}"));
+    shell
+}
+
+pub fn remote(scratch: &Scratch, name: &str) -> PathBuf {
+    git(&repository(scratch, &format!("host/{name}")), &format!("clone --bare . ../{name}.git"));
+    scratch.home.join(format!("host/{name}.git"))
+}
+
+pub fn clone<'a>(scratch: &'a Scratch, remote: &Path, name: &str) -> Shell<'a> {
+    let shell = scratch.shell_in(name);
+    git(&shell, &format!("clone {} .", remote.display()));
+    shell
+}
+
+fn rename(scratch: &Scratch, from: &str, to: &str) {
+    fs::rename(scratch.home.join(from), scratch.home.join(to)).unwrap();
+}
+
+/// A workflow with a standard, a table and a summary, each under `word` as its name.
+fn plan(mut sidecar: Sidecar, word: &str) {
+    let created = sidecar.call("create", json!({ "feature_name": word, "tasks": ["A"] }));
+    for (tool, mut item) in [
+        ("add_code_standard", json!({ "name": word, "content": "Tabs" })),
+        ("add_db_schema", json!({ "ddl": format!("CREATE TABLE {word} (id INT)") })),
+        ("add_file_summary", json!({ "file_path": format!("{word}.rs"), "description": "Does" })),
+    ] {
+        item["workflow_id"] = created["workflow_id"].clone();
+        sidecar.call(tool, item);
+    }
+    sidecar.close();
+}
+
+/// The names of the workflows that are seen in a folder, and of the newest one's context.
+fn seen_in(scratch: &Scratch, folder: &str) -> Value {
+    let mut names = scratch.in_project(folder).workflow_names().as_array().unwrap().clone();
+    if let Some(newest) = names.first() {
+        let export = scratch.shell_in(folder).json(&["export", newest.as_str().unwrap()]);
+        let context = export["workflows"][0]["context"].as_array().cloned().unwrap_or_default();
+        names.extend(context.iter().map(|item| item["name"].clone()));
+    }
+    names.into()
+}
+
+fn whole(word: &str) -> Value {
+    json!([word, format!("{word}.rs"), word, word])
+}
+
+#[test]
+fn a_renamed_repository_is_recognised_by_an_agent_a_command_or_a_named_folder() {
+    let scratch = Scratch::new();
+    repository(&scratch, "a");
+    plan(scratch.in_project("a"), "old");
+    rename(&scratch, "a", "b");
+    assert_eq!(seen_in(&scratch, "b"), whole("old"));
+
+    rename(&scratch, "b", "c");
+    let shell = scratch.shell_in("c");
+    shell.run(&["add", "old", "B"]);
+    rename(&scratch, "c", "d");
+    // The move is no change of the person's, to be undone in place of theirs.
+    assert_mentions(scratch.shell_in("d").run(&["undo"]), &["task-2"]);
+
+    rename(&scratch, "d", "e");
+    scratch.without_project().call("create", json!({ "feature_name": "new", "project": "~/e" }));
+    assert_eq!(seen_in(&scratch, "e"), json!(["new", "old", "old.rs", "old", "old"]));
+}
+
+#[test]
+fn a_repository_that_was_made_while_the_client_was_open_is_recognised() {
+    let scratch = Scratch::new();
+    let mut sidecar = scratch.in_project("a");
+    sidecar.call("create", json!({ "feature_name": "Plan" }));
+    repository(&scratch, "a");
+    sidecar.close();
+    rename(&scratch, "a", "b");
+    assert_eq!(seen_in(&scratch, "b"), json!(["Plan"]));
+}
+
+#[test]
+fn a_new_clone_goes_on_sharing() {
+    let (scratch, teammate) = (Scratch::new(), Scratch::new());
+    let origin = remote(&scratch, "shop");
+    let old = clone(&scratch, &origin, "a");
+    plan(scratch.in_project("a"), "old");
+    old.run(&["share", "old", "--yes"]);
+    old.run(&["add", "old", "B"]);
+    fs::remove_dir_all(&old.folder).unwrap();
+
+    clone(&scratch, &origin, "b").run(&["sync"]);
+    assert_eq!(seen_in(&scratch, "b"), whole("old"));
+    let theirs = clone(&teammate, &origin, "shop");
+    theirs.run(&["sync"]);
+    assert_eq!(theirs.tasks("old"), "AB");
+}
+
+#[test]
+fn nothing_is_recognised_that_could_be_another_project() {
+    let scratch = Scratch::new();
+    let origin = remote(&scratch, "kit");
+    let start = |folder: &str, change: &str| {
+        git(&clone(&scratch, &origin, folder), change);
+        scratch.shell_in(folder)
+    };
+    let abandon = |shell: Shell, gone: &str| {
+        shell.run(&["create", "Plan"]);
+        fs::remove_dir_all(scratch.home.join(gone)).unwrap();
+    };
+    let is_empty = |shell: Shell| shell.json(&["list"])["workflows"] == json!([]);
+
+    abandon(start("copy", "remote remove origin"), "copy");
+    assert!(is_empty(start("second-copy", "remote remove origin")));
+    abandon(start("fork", "remote set-url origin /fork"), "fork");
+    assert!(is_empty(start("second-fork", "remote set-url origin /other")));
+    let unrelated = repository(&scratch, "unrelated");
+    git(&unrelated, "remote add origin /fork");
+    assert!(is_empty(unrelated));
+    abandon(start("drive/shop", "remote set-url origin /unplugged"), "drive");
+    assert!(is_empty(start("local", "remote set-url origin /unplugged")));
+
+    start("first", "status").run(&["create", "Plan"]);
+    assert!(is_empty(start("second", "status")));
+    abandon(scratch.shell_in("second"), "second");
+    assert!(is_empty(start("third", "status")));
+}
+
+#[test]
+fn the_usual_start_runs_no_git() {
+    let scratch = Scratch::new();
+    let shell = repository(&scratch, "shop");
+    shell.run(&["create", "Plan", "A"]);
+    repository(&scratch, "blog");
+    let log = scratch.home.join("git.log");
+    git(&shell, &format!("config --global trace2.normalTarget {}", log.display()));
+    let ran_git = |folder: &str| {
+        let _ = fs::remove_file(&log);
+        let mut sidecar = scratch.in_project(folder);
+        sidecar.workflow_names();
+        sidecar.close();
+        scratch.shell_in(folder).run(&["brief"]);
+        log.exists()
+    };
+    assert_eq!((ran_git("shop"), ran_git("blog")), (false, false));
+    git(&shell, "remote add origin /elsewhere");
+    assert!(ran_git("shop"));
+}
+
+#[test]
+fn a_link_joins_what_was_made_in_the_new_folder_first_and_can_be_undone() {
+    let scratch = Scratch::new();
+    let describe = |folder: &str, text: &str| {
+        let mut sidecar = scratch.in_project(folder);
+        sidecar.call("add_code_standard", json!({ "name": "Style", "content": text }));
+        sidecar.call("add_file_summary", json!({ "file_path": "both.rs", "description": text }));
+    };
+    plan(scratch.in_project("a"), "old");
+    describe("a", "Earlier");
+    rename(&scratch, "a", "b");
+    plan(scratch.in_project("b"), "new");
+    describe("b", "Later");
+    let (shell, apart) = (scratch.shell_in("b"), seen_in(&scratch, "b"));
+
+    let linked = shell.json(&["link", "old"]);
+    assert_mentions(&linked["warnings"], &["both.rs"]);
+    let names = "new,old,both.rs,new.rs,old.rs,Style,Style (2),new,old,new,old";
+    assert_eq!(seen_in(&scratch, "b"), json!(names.split(',').collect::<Vec<_>>()));
+    let asked = json!({ "workflow_id": "old", "file_path": "both.rs" });
+    assert_eq!(scratch.in_project("b").call("get_file_summary", asked)["description"], "Later");
+
+    shell.run(&["undo"]);
+    assert_eq!(seen_in(&scratch, "b"), apart);
+    scratch.shell_in(".").run(&["link", "old", "b"]);
+    assert_eq!(pluck(&shell.json(&["list"])["workflows"], "feature_name"), json!(["new", "old"]));
+}
+
+#[test]
+fn a_link_to_another_repository_takes_the_workflow_alone() {
+    let scratch = Scratch::new();
+    for name in ["blog", "shop"] {
+        repository(&scratch, name);
+        plan(scratch.in_project(name), name);
+    }
+    scratch.shell_in("blog").run(&["create", "Stray"]);
+    fs::remove_dir_all(scratch.home.join("blog")).unwrap();
+    assert_mentions(&scratch.shell_in("shop").json(&["link", "Stray"])["warnings"], &["stay"]);
+    assert_eq!(seen_in(&scratch, "shop"), json!(["Stray", "shop", "shop.rs", "shop", "shop"]));
+}
+
+#[test]
+fn a_link_to_a_second_clone_copies_the_context_and_publishes_none() {
+    let scratch = Scratch::new();
+    let origin = remote(&scratch, "shop");
+    let [first, second] = ["a", "b"].map(|name| clone(&scratch, &origin, name));
+    first.run(&["create", "Shared", "A"]);
+    first.run(&["share", "Shared", "--yes"]);
+    plan(scratch.in_project("a"), "old");
+    second.run(&["link", "Shared"]);
+    second.run(&["sync"]);
+    assert_eq!(seen_in(&scratch, "a"), whole("old"));
+    assert_eq!(seen_in(&scratch, "b"), json!(["Shared", "old.rs", "old", "old"]));
+
+    let teammate = Scratch::new();
+    clone(&teammate, &origin, "shop").run(&["sync"]);
+    assert_eq!(seen_in(&teammate, "shop"), json!(["Shared"]));
+}
+
+#[test]
+fn a_link_takes_an_archived_workflow_and_refuses_what_is_no_folder() {
+    let scratch = Scratch::new();
+    plan(scratch.in_project("a"), "old");
+    scratch.shell_in("a").run(&["archive", "old"]);
+    rename(&scratch, "a", "b");
+    let (home, before) = (scratch.shell_in("."), scratch.dump());
+    assert_mentions(home.refused(&["link", "old"], 2), &["folder"]);
+    assert_mentions(home.refused(&["link", "old", "c"], 1), &["not a folder"]);
+    assert_eq!(scratch.dump(), before);
+    home.run(&["link", "old", "b"]);
+    scratch.shell_in("b").run(&["create", "new"]);
+    assert_eq!(seen_in(&scratch, "b"), json!(["new", "old.rs", "old", "old"]));
+}
