@@ -9,7 +9,7 @@ use super::format::{Role, Template, TemplateGroup, TemplateTask};
 use super::placeholders::{FEATURE_NAME, escape, placeholder};
 use super::{TemplateFile, Variable};
 use crate::error::At;
-use crate::plan::Workflow;
+use crate::plan::{Status, Workflow};
 use crate::schedule::Snapshot;
 use crate::store::Rows;
 use crate::wording::quote;
@@ -68,7 +68,7 @@ impl Store {
 }
 
 fn structure_of(rows: Rows, workflow: Workflow) -> Result<Template> {
-    let count = rows.counts(workflow.uuid)?.total() as usize;
+    let count = rows.counts(workflow.uuid)?.progress().total as usize;
     let fix = "Save a smaller workflow.";
     limits::check_count(count, limits::TASKS_PER_CALL, "tasks in one template", fix)?;
     if count == 0 {
@@ -77,19 +77,23 @@ fn structure_of(rows: Rows, workflow: Workflow) -> Result<Template> {
     }
     let plan = Snapshot::load(rows, &workflow)?;
     let keys = keys_of(&plan);
-    let tasks = plan.nodes.iter().zip(&keys).map(|(node, key)| {
+    // Without its status, a cancelled task would come back as work.
+    let kept =
+        |at: usize| (plan.nodes[at].task.status != Status::Cancelled).then(|| keys[at].clone());
+    let nodes = plan.nodes.iter().enumerate().filter_map(|(at, node)| Some((node, kept(at)?)));
+    let tasks = nodes.map(|(node, key)| {
         let task = node.task.clone();
         TemplateTask {
-            key: Some(key.clone()),
+            key: Some(key),
             name: task.name,
             description: task.description,
             kind: task.kind,
             group: node.group.map(|at| plan.groups[at].name.clone()),
-            parent: node.parent.map(|at| keys[at].clone()),
+            parent: node.parent.and_then(kept),
             priority: task.priority,
             order: task.order,
             estimated_minutes: task.estimated_minutes,
-            dependencies: node.dependencies.iter().map(|&at| keys[at].clone()).collect(),
+            dependencies: node.dependencies.iter().copied().filter_map(kept).collect(),
             files: task.files,
             acceptance: task.acceptance,
             needs_review: task.needs_review,

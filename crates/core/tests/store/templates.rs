@@ -64,6 +64,21 @@ fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
 }
 
 #[test]
+fn a_cancelled_task_does_not_come_back_as_work() {
+    let mut fixture = Fixture::with_plan(json!([
+        { "name": "Dropped" }, { "name": "First" }, { "name": "Last", "dependencies": ["1", "2"] },
+    ]));
+    let cancelled = from(json!({ "status": "cancelled" }));
+    fixture.store.update_progress(&agent(), PLAN, "1", &cancelled).unwrap();
+    fixture.save_as(json!({ "name": "Mine" })).unwrap();
+    let tasks = &fixture.made_from(json!({ "feature_name": "Copy", "template": "mine" }))["tasks"];
+    assert_eq!(
+        json!([tasks[0]["name"], tasks[1]["dependencies"], tasks[2]]),
+        json!(["First", ["task-1"], null])
+    );
+}
+
+#[test]
 fn named_words_and_the_workflows_own_name_become_variables() {
     let mut fixture = Fixture::with_plan(json!([{
         "name": "Plan: OrderService lists Orders, not Ordering or a Planet",
