@@ -60,8 +60,10 @@ impl Stores {
 
     /// Starts the sync in the background, once the store shares anything.
     pub(crate) fn keep_in_sync(&self) {
-        if self.background.get().is_none() {
-            Background::start(self.launch.data_folder(), &Parsers).map(|b| self.background.set(b));
+        if self.background.get().is_none()
+            && let Some(started) = Background::start(self.launch.data_folder(), &Parsers)
+        {
+            self.background.get_or_init(|| started);
         }
     }
 

@@ -26,10 +26,12 @@ pub(super) fn worktrees_of(main: &Path) -> Vec<PathBuf> {
     lists.into_iter().flatten().flatten().flatten().filter_map(worktree).collect()
 }
 
-/// The file that holds the remotes of a main checkout or a bare repository.
+/// The file that holds the remotes of a main checkout or a bare repository, once it has a branch.
 pub(super) fn configuration_of(main: &Path) -> Option<PathBuf> {
     let folder = git_folders(main).into_iter().find(|folder| folder.join("HEAD").is_file())?;
-    Some(folder.join("config"))
+    let has_loose = fs::read_dir(folder.join("refs/heads")).is_ok_and(|mut it| it.next().is_some());
+    let has_packed = || ["packed-refs", "reftable"].iter().any(|name| folder.join(name).exists());
+    (has_loose || has_packed()).then(|| folder.join("config"))
 }
 
 fn git_folders(main: &Path) -> [PathBuf; 2] {
