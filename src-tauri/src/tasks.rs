@@ -30,6 +30,11 @@ pub(crate) enum TaskEdit {
     Delete {
         tasks: Vec<TaskId>,
     },
+    /// `to` is the id of another workflow of the project.
+    Relocate {
+        tasks: Vec<TaskId>,
+        to: String,
+    },
     Link {
         task: TaskId,
         depends_on: TaskId,
@@ -53,6 +58,9 @@ impl TaskEdit {
             }
             Self::Move { cards } => store.move_cards(id, &cards),
             Self::Delete { tasks } => store.delete_tasks(id, &tasks),
+            Self::Relocate { tasks, to } => {
+                store.move_tasks(id, &tasks, &to).map(|it| it.map(drop))
+            }
             Self::Link { task, depends_on } => store.add_dependency(id, task, depends_on),
             Self::Unlink { task, depends_on } => store.remove_dependency(id, task, depends_on),
             Self::Note { task, text } => store.leave_note(id, task, &text),
@@ -108,7 +116,7 @@ pub(crate) enum Decision {
     SendBack,
 }
 
-/// An approval or a release takes no `text`.
+/// A release takes no `text`.
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn decide(
@@ -123,7 +131,7 @@ pub(crate) async fn decide(
         let (person, workflow) = (&Caller::person(None), Some(workflow.as_str()));
         let outcome = match decision {
             Decision::Answer => store.answer(person, workflow, &task, &text),
-            Decision::Approve => store.approve(person, workflow, &task),
+            Decision::Approve => store.approve(person, workflow, &task, &text),
             Decision::Release => store.release(person, workflow, &task),
             Decision::SendBack => store.send_back(person, workflow, &task, &text),
         };

@@ -1,6 +1,6 @@
 //! `workflow-manager add`.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
@@ -11,6 +11,7 @@ use workflow_core::{Error, Outcome, limits, text};
 
 use crate::failure::WrongUsage;
 use crate::invocation::Invocation;
+use crate::operands::WORKFLOW_HELP;
 use crate::options::Word;
 use crate::output::{Report, Text};
 
@@ -18,8 +19,8 @@ pub(crate) const STANDARD_INPUT: &str = "-";
 
 #[derive(Args)]
 pub(crate) struct Add {
-    /// The workflow's id or name
-    workflow: String,
+    #[arg(help = WORKFLOW_HELP)]
+    workflow: Option<String>,
 
     /// The task's name. With - or none, standard input gives one task a line: a heading starts a
     /// group, an indented line is a subtask, and the options apply to each task at the top
@@ -81,8 +82,21 @@ pub(crate) struct Add {
 pub(crate) fn run(request: &Add, invocation: &Invocation) -> Result<Report> {
     let mut new = NewTasks::default();
     let with_options = |task| request.fill(task, invocation);
-    match request.name.as_deref() {
-        None if io::stdin().is_terminal() => {
+    let (mut store, words) = (invocation.store()?, (&request.workflow, &request.name));
+    let is_typed = io::stdin().is_terminal();
+    let (workflow, name) = match (words.0.as_deref(), words.1.as_deref()) {
+        (Some(STANDARD_INPUT), None) => (None, Some(STANDARD_INPUT)),
+        // With a list to read, one word alone is the workflow, even if it is misspelt.
+        (Some(word), None)
+            if !invocation.names_workflow(&store, word)
+                && (is_typed || io::stdin().lock().fill_buf()?.is_empty()) =>
+        {
+            (None, Some(word))
+        }
+        words => words,
+    };
+    match name {
+        None if is_typed => {
             bail!(WrongUsage("Give the task's name, or pipe in a list of tasks.".to_owned()));
         }
         None | Some(STANDARD_INPUT) => {
@@ -90,8 +104,9 @@ pub(crate) fn run(request: &Add, invocation: &Invocation) -> Result<Report> {
         }
         Some(name) => new.task = Some(with_options(named(name))),
     }
+    let id = invocation.workflow_id_to_change(&store, workflow)?;
     let Outcome { value: added, warnings, .. } =
-        invocation.store()?.add_tasks(&invocation.person(), Some(&request.workflow), &new)?;
+        store.add_tasks(&invocation.person(), Some(&id), &new)?;
 
     let mut fields = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids });
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);

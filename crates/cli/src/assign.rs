@@ -6,22 +6,24 @@ use serde_json::json;
 use workflow_core::plan::TaskChange;
 
 use crate::invocation::Invocation;
-use crate::options::OnTask;
+use crate::operands::{OnTask, Rest};
+use crate::options::TaskWords;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
 pub(crate) struct Assign {
     #[command(flatten)]
-    on: OnTask,
+    on: TaskWords,
     /// A git name, or me. Left out, the task is anyone's again
     person: Option<String>,
 }
 
 pub(crate) fn run(Assign { on, person }: &Assign, invocation: &Invocation) -> Result<Report> {
     let mut store = invocation.store()?;
-    let id = invocation.workflow_id(&store, Some(&on.workflow))?;
-    let task = store.task_panel(&id, &on.task)?.id;
-    let change = TaskChange::Assignee(person.clone().unwrap_or_default());
+    let OnTask { workflow_id: id, task, text: person } =
+        invocation.on_task(&store, &[&on.workflow, &on.task, person], Rest::Optional)?;
+    let task = store.task_panel(&id, task)?.id;
+    let change = TaskChange::Assignee(person.unwrap_or_default().to_owned());
     let outcome = store.change_tasks(&id, &[task], &change, None)?;
     let assignee = store.task_panel(&id, &task.to_string())?.assignee;
     let message = match &assignee {

@@ -1,6 +1,6 @@
 //! Draws a workflow's tasks, group by group.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use workflow_core::claims::ClaimView;
 use workflow_core::plan::{GroupId, Status, TaskId, WorkflowStatus};
@@ -46,10 +46,11 @@ pub(crate) fn draw(board: &Board, is_shown: impl Fn(&Card) -> bool) -> Text {
     text
 }
 
-/// By id, each subtask under its parent if that is among them, with its depth.
+/// By `order` and then by id, each subtask under its parent if that is among them, with its depth.
 fn outline(mut cards: Vec<&Card>) -> Vec<(usize, &Card)> {
-    cards.sort_by_key(|card| card.id);
-    let is_here = |id: &TaskId| cards.binary_search_by_key(id, |card| card.id).is_ok();
+    cards.sort_by_key(|card| (card.order.is_none(), card.order, card.id));
+    let here: HashSet<TaskId> = cards.iter().map(|card| card.id).collect();
+    let is_here = |id: &TaskId| here.contains(id);
     let mut below: HashMap<Option<TaskId>, Vec<&Card>> = HashMap::new();
     for card in cards.iter().rev() {
         below.entry(card.parent.filter(is_here)).or_default().push(card);
@@ -84,6 +85,7 @@ fn look(status: Status, column: Column) -> (&'static str, &'static str, Tone) {
         (Status::Review, _) => ("[?]", "needs your review", Tone::Attention),
         (Status::Completed, _) => ("[x]", "done", Tone::Good),
         (Status::Cancelled, _) => ("[-]", "cancelled", Tone::Faint),
+        (Status::Deferred, _) => ("[=]", "deferred", Tone::Faint),
     }
 }
 

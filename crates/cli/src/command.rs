@@ -41,6 +41,7 @@ pub(crate) enum Command {
     Add(Box<add::Add>),
 
     /// Complete a task, and record what was done
+    #[command(override_usage = "workflow-manager done [OPTIONS] [WORKFLOW] <TASK>")]
     #[command(after_help = "Example:\n  workflow-manager done Login 3 --notes \"Uses bcrypt\"")]
     Done(done::Done),
 
@@ -108,6 +109,7 @@ pub(crate) enum Command {
     Unshare(archive::OnWorkflow),
 
     /// Leave a task of a shared workflow to one person and their agents
+    #[command(override_usage = "workflow-manager assign [OPTIONS] [WORKFLOW] <TASK> [PERSON]")]
     #[command(after_help = "Example:\n  workflow-manager assign Login task-3 me")]
     Assign(assign::Assign),
 
@@ -168,7 +170,7 @@ impl Command {
     }
 
     pub(crate) fn run(&self, invocation: &Invocation) -> Result<Report> {
-        let Invocation { options, launch } = invocation;
+        let Invocation { options, launch, .. } = invocation;
         let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
         match self {
             Self::List(request) => list::run(request, invocation),

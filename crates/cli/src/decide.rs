@@ -3,54 +3,68 @@
 use anyhow::Result;
 use clap::Subcommand;
 use serde_json::json;
-use workflow_core::Outcome;
 use workflow_core::claims::Decided;
 use workflow_core::plan::{Progress, Status, TaskId};
 use workflow_core::wording::list;
+use workflow_core::{Caller, Outcome, Store};
 
 use crate::invocation::Invocation;
-use crate::options::OnTask;
+use crate::operands::{OnTask, Rest};
+use crate::options::TaskWords;
 use crate::output::{Report, Text};
 
 #[derive(Subcommand)]
 pub(crate) enum Decision {
-    /// Answer the question of a blocked task
+    /// Answer the question of a blocked task, or lift its hold
+    #[command(override_usage = "workflow-manager answer [OPTIONS] [WORKFLOW] <TASK> <TEXT>")]
     #[command(after_help = "Example:\n  workflow-manager answer Login task-3 \"Use cookies\"")]
     Answer {
         #[command(flatten)]
-        on: OnTask,
+        on: TaskWords,
         /// Your answer
         #[arg(allow_hyphen_values = true)]
-        text: String,
+        text: Option<String>,
     },
 
     /// Complete a task that is in review
+    #[command(override_usage = "workflow-manager approve [OPTIONS] [WORKFLOW] <TASK> [COMMENT]")]
     #[command(after_help = "Example:\n  workflow-manager approve Login task-3")]
-    Approve(OnTask),
+    Approve {
+        #[command(flatten)]
+        on: TaskWords,
+        /// Anything that its agent, and the tasks that wait for it, should know
+        #[arg(allow_hyphen_values = true)]
+        comment: Option<String>,
+    },
 
     /// Return a task that is in review to its agent
+    #[command(override_usage = "workflow-manager send-back [OPTIONS] [WORKFLOW] <TASK> <COMMENT>")]
     #[command(after_help = "Example:\n  workflow-manager send-back Login task-3 \"Add a test\"")]
     SendBack {
         #[command(flatten)]
-        on: OnTask,
+        on: TaskWords,
         /// What has to change
         #[arg(allow_hyphen_values = true)]
-        comment: String,
+        comment: Option<String>,
     },
 }
 
+type Decide =
+    fn(&mut Store, &Caller, Option<&str>, &str, &str) -> workflow_core::Result<Outcome<Decided>>;
+
 pub(crate) fn run(decision: &Decision, invocation: &Invocation) -> Result<Report> {
-    let (mut store, person) = (invocation.store()?, &invocation.person());
-    let outcome = match decision {
-        Decision::Answer { on: OnTask { workflow, task }, text } => {
-            store.answer(person, Some(workflow), task, text)
-        }
-        Decision::Approve(OnTask { workflow, task }) => store.approve(person, Some(workflow), task),
-        Decision::SendBack { on: OnTask { workflow, task }, comment } => {
-            store.send_back(person, Some(workflow), task, comment)
+    let (on, text, rest, decide): (_, _, _, Decide) = match decision {
+        Decision::Answer { on, text } => (on, text, Rest::Required("your answer"), Store::answer),
+        Decision::Approve { on, comment } => (on, comment, Rest::Optional, Store::approve),
+        Decision::SendBack { on, comment } => {
+            (on, comment, Rest::Required("what has to change"), Store::send_back)
         }
     };
-    Ok(report(outcome?))
+    let mut store = invocation.store()?;
+    let OnTask { workflow_id, task, text } =
+        invocation.on_task(&store, &[&on.workflow, &on.task, text], rest)?;
+    let (person, text) = (invocation.person(), text.unwrap_or_default());
+    Ok(report(decide(&mut store, &person, Some(&workflow_id), task, text)?))
 }
 
 fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report {

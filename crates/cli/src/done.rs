@@ -8,13 +8,14 @@ use workflow_core::plan::{Completed, Completion, Status};
 
 use crate::decide::{moved, unmoved};
 use crate::invocation::Invocation;
-use crate::options::OnTask;
+use crate::operands::{OnTask, Rest};
+use crate::options::TaskWords;
 use crate::output::Report;
 
 #[derive(Args)]
 pub(crate) struct Done {
     #[command(flatten)]
-    on: OnTask,
+    on: TaskWords,
 
     /// What was done and decided. On a completed task they are added to its notes
     #[arg(short, long, short_alias = 'm', value_name = "TEXT", allow_hyphen_values = true)]
@@ -45,8 +46,8 @@ pub(crate) fn run(request: &Done, invocation: &Invocation) -> Result<Report> {
     completion.created_files = invocation.project_paths(&request.created);
     completion.modified_files = invocation.project_paths(&request.modified);
 
-    let (mut store, task) = (invocation.store()?, &request.on.task);
-    let id = invocation.workflow_id(&store, Some(&request.on.workflow))?;
+    let (mut store, words) = (invocation.store()?, [&request.on.workflow, &request.on.task]);
+    let OnTask { workflow_id: id, task, .. } = invocation.on_task(&store, &words, Rest::Nothing)?;
     let before = store.task_panel(&id, task).ok().map(|task| task.status);
     let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
         store.complete_task(&invocation.person(), Some(&id), task, &completion)?;

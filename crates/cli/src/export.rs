@@ -15,7 +15,7 @@ use crate::output::{Report, Text};
 
 #[derive(Args)]
 pub(crate) struct Export {
-    /// The workflow's id or name [default: the project's only active one]
+    /// The workflow's id, its name or the start of that [default: the one last worked on]
     workflow: Option<String>,
 
     /// Every workflow of every project, archived ones too, as JSON

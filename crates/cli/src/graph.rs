@@ -11,7 +11,7 @@ use crate::output::{Report, Text, joined};
 
 #[derive(Args)]
 pub(crate) struct Graph {
-    /// The workflow's id or name [default: the project's only active one]
+    /// The workflow's id, its name or the start of that [default: the one last worked on]
     workflow: Option<String>,
 
     /// Only this task and those linked to it
@@ -25,8 +25,8 @@ pub(crate) struct Graph {
 
 pub(crate) fn run(request: &Graph, invocation: &Invocation) -> Result<Report> {
     let store = invocation.store()?;
-    let id = invocation.workflow_id(&store, request.workflow.as_deref())?;
-    let graph = store.graph(&invocation.person(), Some(&id), request.task.as_deref())?;
+    let (id, task) = invocation.workflow_and_task(&store, &request.workflow, &request.task)?;
+    let graph = store.graph(&invocation.person(), Some(&id), task)?;
     let drawn = draw(&graph, request.format);
     let mut text = Text::of_lines(&drawn);
     if request.format == Format::Text && !graph.critical_path.is_empty() {

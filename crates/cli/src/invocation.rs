@@ -1,19 +1,24 @@
 //! What every command starts from: the options, the store and the person.
 
+use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use workflow_core::plan::{Language, WorkflowFilter};
+use serde_json::json;
+use workflow_core::plan::{Language, OtherWorkflow, WorkflowFilter};
 use workflow_core::project::Launch;
 use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Code, Error, Result, Store};
 use workflow_outline::Parsers;
 
 use crate::options::{Options, PROGRAM};
+use crate::output::{Report, Text, extend, tell};
 
 pub(crate) struct Invocation {
     pub options: Options,
     pub launch: Launch,
+    /// The workflow that a read took by itself, and the other active ones.
+    pub passed_over: OnceCell<(String, Vec<OtherWorkflow>)>,
 }
 
 impl Invocation {
@@ -56,10 +61,48 @@ impl Invocation {
 
     /// The id of the workflow that was named, or else of the one that a read means.
     pub(crate) fn workflow_id(&self, store: &Store, named: Option<&str>) -> Result<String> {
-        let error = match store.workflow_id(&self.person(), named) {
-            Err(error) if named.is_none() && error.code() != Code::Storage => error,
-            result => return result,
-        };
+        if named.is_some() {
+            return store.workflow_id(&self.person(), named);
+        }
+        match store.other_workflows(&self.person()) {
+            Ok(choice) => Ok(self.passed_over.get_or_init(|| choice).0.clone()),
+            Err(error) => self.left_out(store, error),
+        }
+    }
+
+    pub(crate) fn workflow_id_to_change(
+        &self,
+        store: &Store,
+        named: Option<&str>,
+    ) -> Result<String> {
+        match store.workflow_id_to_change(&self.person(), named) {
+            Err(error) if named.is_none() => self.left_out(store, error),
+            found => found,
+        }
+    }
+
+    /// Prints a command's result, and names any workflows that it passed over.
+    pub(crate) fn print(&self, mut report: Report) -> io::Result<()> {
+        let choice = self.passed_over.get().filter(|(_, others)| !others.is_empty());
+        let Some((id, others)) = choice else { return report.print(self.options.json) };
+        extend(&mut report.json, json!({ "workflow_id": id, "other_workflows": others }));
+        let printed = report.print(self.options.json);
+        if !self.options.json {
+            let label =
+                |it: &OtherWorkflow| format!("{} {}", it.workflow_id, quote(&it.feature_name));
+            tell(Text::from_iter([format!(
+                "Also active here: {}.",
+                list(others.iter().map(label))
+            )]));
+        }
+        printed
+    }
+
+    /// The core's refusal of a call that names no workflow, in a person's words.
+    fn left_out(&self, store: &Store, error: Error) -> Result<String> {
+        if error.code() == Code::Storage {
+            return Err(error);
+        }
         let active = store.list_workflows(&self.person(), Some(WorkflowFilter::Active), false)?;
         let labels = active.iter().map(|w| format!("{} {}", w.workflow_id, quote(&w.feature_name)));
         let reason = match active.is_empty() {

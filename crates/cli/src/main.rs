@@ -27,6 +27,7 @@ mod link;
 mod list;
 mod logging;
 mod next;
+mod operands;
 mod options;
 mod output;
 mod search;
@@ -57,7 +58,7 @@ fn main() -> ExitCode {
         Ok(launch) => launch,
         Err(error) => return failure::wrong_usage(&error.to_string(), options.json),
     };
-    let invocation = Invocation { options, launch };
+    let invocation = Invocation { options, launch, passed_over: Default::default() };
     match command {
         None => serve(&invocation),
         Some(command) => run(&command, &invocation),
@@ -68,11 +69,11 @@ fn main() -> ExitCode {
 fn run(command: &Command, invocation: &Invocation) -> Result<ExitCode> {
     let report = command.run(invocation)?;
     let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-    report.print(invocation.options.json).map_err(|error| anyhow!("Cannot print: {error}."))?;
+    invocation.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
     Ok(code)
 }
 
-fn serve(Invocation { options, launch }: &Invocation) -> Result<ExitCode> {
+fn serve(Invocation { options, launch, .. }: &Invocation) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
         eprintln!(
             "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop.\n\

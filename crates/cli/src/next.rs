@@ -16,7 +16,7 @@ use crate::task;
 
 #[derive(Args)]
 pub(crate) struct Next {
-    /// The workflow's id or name [default: the project's only active one]
+    /// The workflow's id, its name or the start of that [default: the one last worked on]
     workflow: Option<String>,
 }
 

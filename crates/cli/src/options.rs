@@ -7,6 +7,7 @@ use clap::{Arg, Args, Parser};
 use workflow_mcp::ToolSet;
 
 use crate::command::Command;
+use crate::operands::WORKFLOW_HELP;
 
 pub(crate) const PROGRAM: &str = "workflow-manager";
 
@@ -45,12 +46,14 @@ pub(crate) struct Options {
     pub json: bool,
 }
 
+/// As they stand when the workflow is named. `Invocation::on_task` reads them.
 #[derive(Args)]
-pub(crate) struct OnTask {
-    /// The workflow's id or name
-    pub workflow: String,
+pub(crate) struct TaskWords {
+    #[arg(help = WORKFLOW_HELP)]
+    pub workflow: Option<String>,
     /// The task's id, key or name
-    pub task: String,
+    #[arg(allow_hyphen_values = true)]
+    pub task: Option<String>,
 }
 
 impl CommandLine {

@@ -14,7 +14,7 @@ use crate::{board, sync, task};
 
 #[derive(Args)]
 pub(crate) struct Show {
-    /// The workflow's id or name [default: the project's only active one]
+    /// The workflow's id, its name or the start of that [default: the one last worked on]
     workflow: Option<String>,
 
     /// A task's id, key or name
@@ -32,13 +32,13 @@ pub(crate) struct Show {
 
 pub(crate) fn run(request: &Show, invocation: &Invocation) -> Result<Report> {
     let (store, person) = (invocation.store()?, invocation.person());
-    let id = invocation.workflow_id(&store, request.workflow.as_deref())?;
+    let (id, task) = invocation.workflow_and_task(&store, &request.workflow, &request.task)?;
     let detail =
         || store.filtered_detail(&person, Some(&id), request.status, request.group.as_deref());
 
     // A plan can be large, so only the form that is wanted is read.
     let mut report = Report::default();
-    match (&request.task, invocation.options.json) {
+    match (task, invocation.options.json) {
         (Some(task), true) => {
             report.json = json!({ "workflow_id": id });
             extend(&mut report.json, task::briefing(&store, &person, &id, task)?);
@@ -56,7 +56,7 @@ pub(crate) fn run(request: &Show, invocation: &Invocation) -> Result<Report> {
             report.text = board::draw(&store.board(&id)?, |card| shown.contains(&card.id));
         }
     }
-    if request.task.is_none()
+    if task.is_none()
         && let Some(status) = store.share_status(&person, &id)?
     {
         report.text.gap();

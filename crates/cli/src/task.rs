@@ -99,12 +99,19 @@ fn neighbours(text: &mut Text, title: &str, tasks: &[Neighbour]) {
 fn note(text: &mut Text, note: &NoteView) {
     let what = match note.kind {
         NoteKind::Question => "Asked",
+        NoteKind::Answer if note.is_by_agent => "Answer passed on",
         NoteKind::Answer => "Answered",
         NoteKind::SentBack => "Sent back",
+        NoteKind::Approved => "Approved",
+        NoteKind::Hold => "Put on hold",
+        NoteKind::Released => "Hold lifted",
+        NoteKind::Withdrawn => "Question withdrawn",
+        NoteKind::Left => return,
         _ => "Noted",
     };
     let author = note.author.as_deref().unwrap_or("you");
-    section(text, &format!("{what} by {author}, {}", local_time(note.at)), &note.text);
+    text.heading(format!("{what} by {author}, {}", local_time(note.at)));
+    text.indented(&note.text);
 }
 
 fn output(text: &mut Text, output: &TaskOutput) {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use crate::claims::Presence;
+use crate::claims::{Presence, Session};
 use crate::project::ProjectFolder;
 
 /// Who made a change.
@@ -37,13 +37,21 @@ impl Caller {
         self.presence.as_ref().map(|presence| presence.id())
     }
 
+    pub(crate) fn session(&self) -> Option<&Session> {
+        self.presence.as_ref().map(|presence| &presence.session)
+    }
+
+    /// It has named or created this workflow.
+    pub(crate) fn turn_to(&self, workflow: Uuid) {
+        self.session().inspect(|session| session.turn_to(workflow));
+    }
+
     /// Ties this caller's claims to a process, so that they lapse when it ends.
     pub fn through(self, presence: Arc<Presence>) -> Self {
         Self { presence: Some(presence), ..self }
     }
 
-    /// A call that names no workflow, and for which none can be guessed, then goes to the one that
-    /// this handle last worked in.
+    /// What the call said in `agent`: a handle or a label.
     pub fn with_handle(self, handle: Option<&str>) -> Self {
         Self { handle: handle.map(str::to_owned), ..self }
     }

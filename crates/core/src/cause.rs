@@ -43,6 +43,8 @@ pub enum Cause {
     NoSourceFiles,
     Archived,
     NotArchived,
+    /// A task moves only among the workflows of one project.
+    OtherProject,
     /// Each task waits for the next, and the last for the first.
     Cycle {
         tasks: Vec<TaskId>,
@@ -157,7 +159,8 @@ pub enum Cause {
 pub enum Caveat {
     AgentAtWork,
     OutOfOrder,
-    OpenSubtasks,
+    SubtasksWentAlong,
+    LinksCut,
     SubtasksKept,
     StartedDependents,
     ParentFinished,

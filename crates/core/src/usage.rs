@@ -30,10 +30,6 @@ impl Account {
     pub fn of_last_call(store: &Store) -> Option<Self> {
         store.take_subject().map(Self)
     }
-
-    pub(crate) fn workflow(self) -> Uuid {
-        self.0
-    }
 }
 
 /// Calls and tokens, by workflow and tool.

@@ -42,11 +42,15 @@ fn task_line(task: &InFlight) -> String {
         line += ". That agent has stopped";
     }
     line.extend(task.waits_for.as_ref().map(|tasks| format!(". Waits for {tasks}")));
-    let notes = [
-        ("Asks the user", &task.question),
-        ("The user said", &task.answer),
-        ("Checkpoint", &task.checkpoint),
-    ];
+    if task.on_hold {
+        line += ". The user has put it on hold";
+    }
+    let said = match task.relayed_by {
+        Some(_) => "An agent passed on as the user's answer",
+        None => "The user said",
+    };
+    let notes =
+        [("Asks the user", &task.question), (said, &task.answer), ("Checkpoint", &task.checkpoint)];
     if let Some((title, Some(text))) = notes.into_iter().find(|(_, text)| text.is_some()) {
         line += &format!(". {title}: {}", quoted(text, NOTE_CHARACTERS));
     }

@@ -11,7 +11,7 @@ use crate::text::one_line;
 
 pub(crate) const FORMAT: &str = "workflow-manager";
 /// Rises only with a change that an older release would misread. A new field is no such change.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const PROBLEM_CHARACTERS: usize = 300;
 
 #[derive(Serialize, Deserialize)]

@@ -100,10 +100,10 @@ fn resume_work(workflow: Option<&str>) -> String {
     });
     format!(
         "Carry on with my Workflow Manager plan.\n\n\
-         1. Call workflow_get_current_task with {arguments}. If it lists several workflows, ask \
-         me which.\n\
+         1. Call workflow_get_current_task with {arguments}. If it lists other_workflows, name \
+         them to me, and pass its workflow_id when you claim.\n\
          2. Tell me in a few lines where the plan stands. Put to me any question that waits, and \
-         pass on my answers as notes with workflow_update_progress (status in_progress). Name any \
+         pass on each reply as the answer of workflow_update_progress. Name any \
          review that waits: only I can approve it.\n\
          3. Call workflow_claim_task: it gives you a task whose agent has stopped, or else the \
          next one. For a task still held by a conversation of mine that has ended, add its \

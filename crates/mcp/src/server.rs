@@ -14,7 +14,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 use workflow_core::claims::{Cancellation, Presence};
-use workflow_core::plan::{Trail, WorkflowSummary};
+use workflow_core::plan::WorkflowSummary;
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
 use workflow_core::wording::{list, nearest, quote};
@@ -39,13 +39,14 @@ const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resu
     its own claim.";
 
 const SLOW_READ: Work = Work { writes: false, is_quick: false };
+/// What a page leaves of the promised 8,000 tokens, less a margin.
+const MESSAGE_TOKENS: usize = 1_000;
 
 pub(crate) struct Server {
     launch: Arc<Launch>,
     stores: Stores,
     tools: ToolSet,
     presence: Arc<Presence>,
-    trail: Arc<Trail>,
     signals: Arc<Signals>,
     announcement: Announcement,
     /// Worked out at the first call, and again when the client's roots change.
@@ -60,7 +61,6 @@ impl Server {
             launch,
             tools,
             presence: Arc::default(),
-            trail: Arc::default(),
             signals,
             announcement: Announcement::default(),
             project: Mutex::default(),
@@ -95,15 +95,17 @@ impl Server {
         let arguments = tool.read_arguments(given)?;
         let (caller, signals) = (self.caller(&context).await, self.signals.clone());
         let (progress, notifying) = Progress::of(&context);
-        let cancellation = Cancellation::when(move || signals.heed_cancellation(&context.id));
+        let request = context.id.clone();
+        let cancellation = Cancellation::when(move || signals.heed_cancellation(&request));
+        let caller = caller.with_handle(arguments.optional(AGENT.name));
         let call = Call {
-            caller: caller.clone().with_handle(arguments.optional(AGENT.name)),
+            caller: caller.clone(),
             arguments,
             launch: self.launch.clone(),
             tools: self.tools,
             cancellation: cancellation.clone(),
             progress,
-            trail: self.trail.clone(),
+            is_guess: false,
         };
         let may_claim = call.may_claim(tool);
         let answering =
@@ -113,8 +115,29 @@ impl Server {
             // Heeding it now spares the client a reply that it does not want.
             cancellation.is_requested();
         }
-        if reply.as_ref().err().is_none_or(|error| error.code() != Code::Storage) {
-            self.announcement.make(&self.launch, &caller.actor);
+        if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
+            return reply;
+        }
+        self.announcement.make(&self.launch, &caller.actor);
+        match self.signals.is_cancelled(&context.id) {
+            true => reply,
+            false => self.with_messages(reply, caller).await,
+        }
+    }
+
+    /// Adds whatever the person has written to the caller, to an error too.
+    async fn with_messages(
+        &self,
+        mut reply: workflow_core::Result<Value>,
+        caller: Caller,
+    ) -> workflow_core::Result<Value> {
+        let deliver = move |store: &mut Store| store.deliver(&caller, MESSAGE_TOKENS);
+        // They stay due, so a failure here must not cost the caller its reply.
+        for message in self.stores.run(Work::QUICK_READ, deliver).await.unwrap_or_default() {
+            match reply {
+                Ok(ref mut value) => reply::add_warning(value, message),
+                Err(error) => reply = Err(error.followed_by(message)),
+            }
         }
         reply
     }

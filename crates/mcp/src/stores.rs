@@ -30,6 +30,10 @@ pub(crate) struct Work {
     pub is_quick: bool,
 }
 
+impl Work {
+    pub(crate) const QUICK_READ: Self = Self { writes: false, is_quick: true };
+}
+
 pub(crate) struct Stores {
     launch: Arc<Launch>,
     main: Slot,

@@ -10,7 +10,6 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::{Result, Store};
 
 use crate::confirming::confirmed;
-use crate::reply::add_warning;
 use crate::stores::{Stores, Work};
 use crate::tools::{Call, Reply, Served, Tool};
 
@@ -35,21 +34,18 @@ pub(crate) async fn answer(
         stores.enter(folder).await?;
     }
     let started = Instant::now();
-    // Only a claim's first try guesses its workflow.
-    let (mut call, mut of_guess) = (Arc::new(call), None::<String>);
+    let mut call = Arc::new(call);
     loop {
         let asking = call.clone();
         let attempt = move |store: &mut Store| tool.serve(store, &asking);
         // Relinking runs git, and a quick call starts with the write lock.
         let work = tool.work(&call);
         let work = Work { is_quick: work.is_quick && named.is_none(), ..work };
-        let Served { reply, account, warning } = stores.run(work, attempt).await?;
-        of_guess = of_guess.or(warning);
+        let Served { reply, account } = stores.run(work, attempt).await?;
         let is_shared = reply.provisional.is_some();
         let Reply { value, wait, .. } = confirmed(stores, tool, &call, reply).await?;
         stores.keep_in_sync();
-        let served = |mut value: Value| {
-            of_guess.iter().for_each(|warning| add_warning(&mut value, warning.as_str()));
+        let served = |value: Value| {
             account.inspect(|account| stores.count(*account, tool.name, &value));
             Ok(value)
         };
@@ -67,7 +63,7 @@ pub(crate) async fn answer(
                 stores.hurry_sync();
             }
             let (asking, wanted) = (call.clone(), wait.clone());
-            let look = stores.run(Work { writes: false, is_quick: true }, move |store| {
+            let look = stores.run(Work::QUICK_READ, move |store| {
                 store.must_wait(&asking.caller, &wanted.workflow, &wanted.request)
             });
             // The claim itself reports whatever made the look fail.

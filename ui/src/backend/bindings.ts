@@ -33,7 +33,7 @@ export const commands = {
 	editTasks: (workflow: WorkflowRef, edit: TaskEdit) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
-	/**  An approval or a release takes no `text`. */
+	/**  A release takes no `text`. */
 	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
 	catalogue: (workflow: WorkflowRef, search: string) => typedError<CatalogueEntry[], Failure>(__TAURI_INVOKE("catalogue", { workflow, search })),
 	openDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<OpenDocument | null, Failure>(__TAURI_INVOKE("open_document", { workflow, kind, name })),
@@ -171,7 +171,7 @@ export type Board = {
 	next: string | null,
 	/**  The id and name of each group, in order, then a lane for tasks that have none. */
 	lanes: Lane[],
-	/**  In the order in which tasks are offered. */
+	/**  In the order in which tasks are offered, with the deferred last. */
 	cards: Card[],
 };
 
@@ -261,6 +261,8 @@ export type CatalogueEntry = {
 export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; limit: number } | { kind: "not_an_estimate" } | { kind: "not_a_whole_number" } | { kind: "out_of_range"; low: number; high: number } | { kind: "name_taken"; name: string } | 
 /**  It would be read as an id. */
 { kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_project" } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "archived" } | { kind: "not_archived" } | 
+/**  A task moves only among the workflows of one project. */
+{ kind: "other_project" } | 
 /**  Each task waits for the next, and the last for the first. */
 { kind: "cycle"; tasks: string[] } | 
 /**  One task is above the other, which already fixes their order. */
@@ -302,7 +304,7 @@ export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; lim
 export type Caution = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string; command: string } | { code: "barred"; client: string; file: string; setting: string };
 
 /**  What a person should know about a change that was made. */
-export type Caveat = "agent_at_work" | "out_of_order" | "open_subtasks" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
+export type Caveat = "agent_at_work" | "out_of_order" | "subtasks_went_along" | "links_cut" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -352,7 +354,9 @@ export type ClientWish = { kind: "install"; tools: string | null; data_folder: s
 /**  What kind of failure this is. Front ends branch on this, never on the message. */
 export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
 
-export type Column = "waiting" | "ready" | "in_progress" | 
+export type Column = 
+/**  For other tasks, or deferred. */
+"waiting" | "ready" | "in_progress" | 
 /**  Blocked or in review: only the person can move it on. */
 "you" | "done";
 
@@ -427,7 +431,11 @@ export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" 
 /**  Its subject is the workflow. */
 "repaired_log" | 
 /**  Seen only where the workflow has come back since. */
-"erased_workflow";
+"erased_workflow" | 
+/**  An agent said what the person had answered. */
+"relayed_answer" | "withdrew_question" | 
+/**  To another workflow. */
+"moved_out" | "moved_in";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -850,7 +858,15 @@ export type NoteKind = "checkpoint" | "question" | "answer" |
 /**  The person's comment on a task that did not pass review. */
 "sent_back" | 
 /**  Its agent stopped holding the task before it was finished. It has no text. */
-"left";
+"left" | 
+/**  The task was blocked with no question. It has no text. */
+"hold" | 
+/**  A hold was lifted. It has no text. */
+"released" | 
+/**  The question, whose start is its text, was closed with no answer. */
+"withdrawn" | 
+/**  The person's comment on approving a task. */
+"approved";
 
 /**  A note as a person sees it. */
 export type NoteView = {
@@ -858,6 +874,8 @@ export type NoteView = {
 	kind: NoteKind,
 	/**  The agent's label, handle or client; `None` for the person. */
 	author: string | null,
+	/**  An agent's answer is one that it passed on. */
+	is_by_agent: boolean,
 	at: Timestamp,
 	text: string,
 };
@@ -1123,7 +1141,7 @@ string;
 
 export type Stage = "checking" | "saving" | "finishing";
 
-export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled";
+export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled" | "deferred";
 
 /**  A status that the person could pick, and why not if they may not. */
 export type StatusChoice = {
@@ -1240,7 +1258,9 @@ export type TaskChange = { field: "name"; value: string } | { field: "descriptio
 
 export type TaskEdit = 
 /**  A text of several lines is a pasted list. */
-{ kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | { kind: "link"; task: string; depends_on: string } | { kind: "unlink"; task: string; depends_on: string } | { kind: "note"; task: string; text: string };
+{ kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | 
+/**  `to` is the id of another workflow of the project. */
+{ kind: "relocate"; tasks: string[]; to: string } | { kind: "link"; task: string; depends_on: string } | { kind: "unlink"; task: string; depends_on: string } | { kind: "note"; task: string; text: string };
 
 export type TaskEstimate = {
 	task: string,
@@ -1295,7 +1315,7 @@ export type TaskPanel = {
 	needs_review: boolean,
 	/**  Who has the task, or finished it. */
 	claim: ClaimView | null,
-	/**  What was asked since the last answer. */
+	/**  What a blocked task asks. */
 	question: string | null,
 	/**  Oldest first. */
 	notes: NoteView[],

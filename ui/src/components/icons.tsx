@@ -7,6 +7,7 @@ import {
   CircleCheck,
   CircleDashed,
   CircleDot,
+  CirclePause,
   CircleQuestionMark,
   CircleX,
   Equal,
@@ -27,12 +28,12 @@ export function stateOf({ status, column }: { status: Status; column: Column }):
 const STATE_ICONS: Record<State, LucideIcon> = {
   waiting: CircleDashed,
   ready: Circle,
-
   in_progress: CircleDot,
   blocked: CircleQuestionMark,
   review: Eye,
   completed: CircleCheck,
   cancelled: CircleX,
+  deferred: CirclePause,
 };
 
 const PRIORITY_ICONS: Record<Priority, LucideIcon> = {

@@ -14,6 +14,7 @@ const STATE_COLOURS = {
   review: "--attention",
   completed: "--success",
   cancelled: "--text-muted",
+  deferred: "--text-muted",
 };
 
 function element(

@@ -10,6 +10,7 @@ export const STATUSES = [
   "blocked",
   "review",
   "completed",
+  "deferred",
   "cancelled",
 ] as const;
 export const PRIORITIES = ["critical", "high", "medium", "low"] as const;

@@ -12,7 +12,7 @@ import "./notes.css";
 
 const SHOWN_PER_STEP = 10;
 
-/** Checkpoints, questions and answers, newest first. */
+/** Checkpoints, questions, answers, holds and comments, newest first. */
 export function Notes({ plan, task }: TaskProps) {
   const [limit, setLimit] = useState(SHOWN_PER_STEP);
   const { button, composer } = useAdding(plan, "addNote");
@@ -46,9 +46,10 @@ export function Notes({ plan, task }: TaskProps) {
 
 export function Note({ note }: { note: NoteView }) {
   const { kind, author: name } = note;
-  const heading = name === null ? t(`notes.own.${kind}`) : t(`notes.${kind}`, { name });
+  const shown = kind === "answer" && note.is_by_agent ? "relayed" : kind;
+  const heading = name === null ? t(`notes.own.${kind}`) : t(`notes.${shown}`, { name });
   return (
-    <li data-kind={kind}>
+    <li data-kind={shown}>
       <header>
         <span className="one-line fill">{heading}</span>
         <Ago at={note.at} />

@@ -21,6 +21,20 @@ interface Props {
 
 export const replyKey = (workflow: WorkflowRef, task: string) => keyOf(workflow, task, "reply");
 
+/** With whatever has been typed, from the buttons and from the palette alike. */
+export async function sendReply(workflow: WorkflowRef, task: string, decision: Decision) {
+  const key = replyKey(workflow, task);
+  const { text = "", isSaving } = textDrafts.get(key) ?? {};
+  if (isSaving) return;
+  textDrafts.set(key, { text, isSaving: true });
+  try {
+    await save(workflow.store, backend.decide(workflow.store, workflow.id, task, decision, text));
+    textDrafts.set(key, undefined);
+  } catch (error) {
+    textDrafts.set(key, { text, error: explain(error) });
+  }
+}
+
 /** It stays while the task moves on if it holds text, so that nothing typed is lost. */
 export function Reply({ workflow, task, status, hasQuestion, children }: Props) {
   const key = replyKey(workflow, task);
@@ -34,21 +48,7 @@ export function Reply({ workflow, task, status, hasQuestion, children }: Props) 
     isReview ? "reply.send_backHint" : hasQuestion ? "reply.answerHint" : "reply.holdHint",
   );
   const isBlank = text.trim() === "";
-  const send = async (decision: Decision) => {
-    if (draft?.isSaving) return;
-    textDrafts.set(key, { text, isSaving: true });
-    try {
-      // An approval has no words of its own, so what was typed stays on the task as a note.
-      if (decision === "approve" && !isBlank)
-        await save(workflow.store, backend.editTasks(workflow, { kind: "note", task, text }), {
-          quietly: true,
-        });
-      await save(workflow.store, backend.decide(workflow.store, workflow.id, task, decision, text));
-      textDrafts.set(key, undefined);
-    } catch (error) {
-      textDrafts.set(key, { text, error: explain(error) });
-    }
-  };
+  const send = (decision: Decision) => sendReply(workflow, task, decision);
   const onKey = (event: KeyboardEvent<HTMLElement>) => {
     const chord = chordOf(event);
     if (chord === "mod+enter" && !isBlank) void send(written);

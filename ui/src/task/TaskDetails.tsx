@@ -1,13 +1,12 @@
 import { t } from "i18next";
 import { Pencil, Plus } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { backend, type TaskOutput } from "../backend";
+import type { TaskOutput } from "../backend";
 import { command } from "../commands/catalogue";
 import { useCommands } from "../commands/registry";
 import { IconButton } from "../components/buttons";
 import { RichText } from "../components/RichText";
 import { TaskConflicts } from "../sharing/Conflict";
-import { attempt } from "../state/changes";
 import { useSignal } from "../state/signal";
 import { Briefing } from "./Briefing";
 import { taskToEdit } from "./commands";
@@ -15,7 +14,7 @@ import { Facts, SmallPrint } from "./Facts";
 import { ListField, type TaskProps, TextField } from "./fields";
 import { Links } from "./Links";
 import { Notes } from "./Notes";
-import { Reply } from "./Reply";
+import { Reply, sendReply } from "./Reply";
 import { Section } from "./Section";
 
 interface Props extends TaskProps {
@@ -37,7 +36,6 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
 
   const { description, acceptance, files, output } = task;
   const isReview = task.status === "review";
-  const { store, id } = plan.ref;
   useCommands(() =>
     plan.isArchived
       ? []
@@ -46,10 +44,7 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
             command(isReview ? "sendBack" : "answer", () =>
               root.current?.querySelector<HTMLElement>(".reply textarea")?.focus(),
             ),
-          isReview &&
-            command("approve", () =>
-              attempt(store, backend.decide(store, id, task.id, "approve", "")),
-            ),
+          isReview && command("approve", () => sendReply(plan.ref, task.id, "approve")),
           command("editOutput", editOutput),
         ],
   );

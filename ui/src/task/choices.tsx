@@ -3,8 +3,9 @@
 import { t } from "i18next";
 import { Layers, Plus, User, Users } from "lucide-react";
 import type { Priority, Status, StatusChoice } from "../backend";
+import { listedStores } from "../backend/queries";
 import type { Choice } from "../commands/catalogue";
-import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { PriorityIcon, ProgressRing, StateIcon, stateOf } from "../components/icons";
 import { explainCause } from "../i18n/explain";
 import { PRIORITIES, STATUSES } from "../i18n/story";
 import { isShared, shareOf } from "../sharing/status";
@@ -111,6 +112,21 @@ export function assigneeChoices(plan: Plan, tasks: string[]): Choice[] {
       run: assign(""),
     },
   ];
+}
+
+/** The other workflows of the plan's project that can take tasks. */
+export function workflowChoices(plan: Plan, tasks: string[]): Choice[] {
+  const { id: own, project_folder } = plan.board.workflow;
+  const listed = listedStores().find(({ folder }) => folder === plan.ref.store)?.workflows ?? [];
+  return listed
+    .filter((it) => it.id !== own && it.project_folder === project_folder)
+    .filter(({ status }) => status !== "archived")
+    .map(({ id, name, progress }) => ({
+      id,
+      label: name,
+      icon: <ProgressRing progress={progress} />,
+      run: () => plan.attempt({ kind: "relocate", tasks, to: id }),
+    }));
 }
 
 export function parentChoices(plan: Plan, tasks: string[]): Choice[] {

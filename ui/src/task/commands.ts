@@ -14,6 +14,7 @@ import {
   priorityChoices,
   statusChoices,
   taskChoices,
+  workflowChoices,
 } from "./choices";
 import { link } from "./link";
 
@@ -71,6 +72,8 @@ export function taskMenu(plan: Plan, tasks: string[]): Command[][] {
       !only && command("setEstimate", () => askForText(plan, tasks, "estimate")),
       !only && command("setReview", () => askForReview(plan, tasks)),
       command("setParent", () => pick(t("field.parent"), () => parentChoices(plan, tasks))),
+      workflowChoices(plan, tasks).length > 0 &&
+        command("moveTask", () => pick(t("task.moveTo"), () => workflowChoices(plan, tasks))),
       command("copyTaskPrompt", () => copyPrompt(plan, { tasks })),
     ]),
     [command("deleteTask", () => plan.attempt({ kind: "delete", tasks }))],

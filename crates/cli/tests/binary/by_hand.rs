@@ -117,7 +117,7 @@ fn errors_speak_of_what_a_person_types() {
         let json = shell.refused(&[command, &["--json"]].concat(), 1);
         assert_eq!(serde_json::from_str::<Value>(&json).unwrap()["code"], code);
     };
-    check(&["next"], "ambiguous", "Name the workflow");
+    check(&["done", "1"], "ambiguous", "Name the workflow");
     check(&["show", "Plam"], "not_found", "'Plan'");
     check(&["add", "Plan", "C", "--after", "9"], "not_found", "--depends-on: no task '9'");
     check(&["done", "Plan", "B"], "conflict", "Reopen it in the window");

@@ -8,7 +8,7 @@ use crate::shell::Shell;
 use crate::support::{Scratch, assert_mentions, pluck, with_plan};
 
 const FORMATS: [(&str, &str, &str); 6] = [
-    ("json", "json", "{\n  \"format\": \"workflow-manager\",\n  \"version\": 1,"),
+    ("json", "json", "{\n  \"format\": \"workflow-manager\",\n  \"version\": 2,"),
     ("markdown", "md", "# Plan\n"),
     ("html", "html", "<!doctype html>"),
     ("csv", "csv", "\u{feff}\"ID\",\"Name\","),

@@ -105,7 +105,7 @@ fn a_dead_agents_handle_is_never_lent_to_a_call_without_one() {
 }
 
 #[test]
-fn another_agents_note_answers_a_question_only_when_it_says_so() {
+fn another_agent_passes_on_an_answer_and_does_not_withdraw_the_question() {
     for has_handle in [false, true] {
         let (scratch, mut asker) = with_plan(json!(["A"]));
         asker.call("claim_task", json!({}));
@@ -115,13 +115,12 @@ fn another_agents_note_answers_a_question_only_when_it_says_so() {
         );
         let mut other = scratch.in_project("shop");
         let agent = has_handle.then(|| other.call("claim_task", json!({}))["agent"].take());
-        let mut note = json!({ "task_id": 1, "agent": agent, "note": "No." });
-        let remark = other.call("update_progress", note.clone());
-        assert_eq!(remark["task_status"], "blocked");
-        assert_mentions(&remark["warnings"], &["status in_progress"]);
-        note["status"] = "in_progress".into();
-        other.call("update_progress", note);
-        assert_eq!(asker.call("get_current_task", json!({}))["in_flight"][0]["answer"], "No.");
+        let note = json!({ "task_id": 1, "agent": agent, "status": "in_progress", "note": "No." });
+        other.refused("update_progress", note, "conflict");
+        other.call("update_progress", json!({ "task_id": 1, "agent": agent, "answer": "No." }));
+        let task = asker.call("get_current_task", json!({}))["in_flight"][0].take();
+        assert_eq!(task["answer"], "No.");
+        assert_eq!(task["relayed_by"], agent.unwrap_or(json!("tests")));
     }
 }
 

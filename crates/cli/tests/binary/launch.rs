@@ -258,10 +258,9 @@ fn a_sidecar_with_no_project_lists_the_projects_that_are_known() {
     let mut desktop = scratch.without_project();
     let listed = desktop.call("list", json!({}))["workflows"].take();
     assert_eq!(pluck(&listed, "project"), json!([scratch.folder("blog"), scratch.folder("shop")]));
-    assert_mentions(
-        desktop.refused("get_current_task", json!({}), "ambiguous"),
-        &["'shop'", "'blog'"],
-    );
+    let current = desktop.call("get_current_task", json!({}));
+    assert_eq!(current["feature_name"], "blog");
+    assert_eq!(pluck(&current["other_workflows"], "feature_name"), json!(["shop"]));
 }
 
 #[test]

@@ -5,20 +5,25 @@ use serde_json::json;
 use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
 
 #[test]
-fn a_checkpoint_that_passed_for_an_answer_is_put_right_by_asking_again() {
-    let (scratch, mut sidecar) = with_plan(json!(["A"]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    let question = json!({ "task_id": 1, "agent": agent, "status": "blocked", "note": "Which?" });
-    let asked = sidecar.call("update_progress", question.clone());
-    assert_mentions(&asked["message"], &["next note", "other work meanwhile"]);
-    let remark = json!({ "task_id": 1, "agent": agent, "note": "Still waiting." });
-    assert_mentions(&sidecar.call("update_progress", remark)["message"], &["ask again"]);
-    assert_eq!(sidecar.call("update_progress", question.clone())["task_status"], "blocked");
-
-    scratch.shell_in("shop").run(&["answer", "Plan", "1", "The first."]);
-    let retry = sidecar.call("update_progress", question);
-    assert_eq!(retry["task_status"], "in_progress");
-    assert_mentions(&retry["warnings"], &["already answered", "The first."]);
+fn an_edit_that_changes_nothing_or_less_than_it_says_names_the_cause() {
+    let (_scratch, mut sidecar) = with_plan(json!([{ "name": "A", "description": "Kept." }]));
+    for (tool, arguments) in [
+        ("edit_task", json!({ "task_id": 1, "prio": "high" })),
+        ("edit_task", json!({ "task_id": 1, "task": { "prio": "high" } })),
+        ("edit", json!({ "prio": "high" })),
+    ] {
+        assert_mentions(sidecar.refused(tool, arguments, "invalid_argument"), &["'prio'"]);
+    }
+    for (tool, arguments) in [
+        ("edit_task", json!({ "task_id": 1, "description": "", "priority": "high" })),
+        ("edit_task", json!({ "task_id": 1, "task": { "description": "", "priority": "low" } })),
+        ("edit", json!({ "description": "", "feature_name": "Renamed" })),
+    ] {
+        assert_mentions(&sidecar.call(tool, arguments)["warnings"], &["description: "]);
+    }
+    let alone = json!({ "task_id": 1, "description": "" });
+    assert_mentions(sidecar.refused("edit_task", alone, "invalid_argument"), &["description: "]);
+    assert_eq!(sidecar.tasks()[0]["description"], "Kept.");
 }
 
 #[test]
@@ -39,11 +44,20 @@ fn rewording_a_held_task_is_told_to_the_editor_and_once_to_its_holder() {
 }
 
 #[test]
-fn completing_a_blocked_task_says_that_its_question_is_dropped() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    sidecar.call("update_progress", json!({ "task_id": 1, "status": "blocked", "note": "Which?" }));
-    let done = sidecar.call("complete_task", json!({ "task_id": 1 }));
-    assert_mentions(&done["warnings"], &["unanswered", "Which?"]);
+fn completing_a_blocked_task_names_both_ways_on_and_each_works() {
+    for way in [json!({ "answer": "This." }), json!({ "status": "in_progress" })] {
+        let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+        sidecar.call("claim_task", json!({}));
+        let question = json!({ "task_id": 1, "status": "blocked", "note": "Which?" });
+        sidecar.call("update_progress", question);
+        let completion = json!({ "task_id": 1, "notes": "Did it." });
+        let refusal = sidecar.refused("complete_task", completion.clone(), "conflict");
+        assert_mentions(refusal, &["Which?", "as answer", "status in_progress", "checkpoint"]);
+        let mut update = way;
+        update["task_id"] = json!(1);
+        sidecar.call("update_progress", update);
+        assert_eq!(sidecar.call("complete_task", completion)["progress"], "1/1");
+    }
 }
 
 #[test]

@@ -21,17 +21,10 @@ fn the_holder_hears_once_of_an_answer_that_was_given_elsewhere() {
         holder.call("update_progress", question);
 
         let mut other = scratch.in_project("shop");
-        let advice = other.call("get_current_task", json!({}))["resume"].take();
-        assert_mentions(advice, &["status in_progress"]);
-        let remark = other.call("update_progress", json!({ "task_id": 1, "note": "Asking" }));
-        assert_mentions(&remark["message"], &["status in_progress"]);
-        other.call(
-            "update_progress",
-            json!({ "task_id": 1, "status": "in_progress", "note": "2.0" }),
-        );
+        other.call("update_progress", json!({ "task_id": 1, "answer": "2.0" }));
 
         let step = json!({ "task_id": 1, "agent": agent, "note": "Still waiting." });
-        assert_mentions(&holder.call(tool, step.clone())["warnings"], &["has answered", "2.0"]);
+        assert_mentions(&holder.call(tool, step.clone())["warnings"], &["passed on", "2.0"]);
         assert!(holder.call("complete_task", step)["warnings"].is_null());
     }
 }
@@ -42,7 +35,7 @@ fn the_holder_is_not_told_of_an_answer_that_it_passed_on_or_was_briefed_with() {
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let ask = |note| json!({ "task_id": 1, "agent": agent, "status": "blocked", "note": note });
     holder.call("update_progress", ask("Which?"));
-    holder.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": "This one." }));
+    holder.call("update_progress", json!({ "task_id": 1, "agent": agent, "answer": "This one." }));
     assert!(holder.call("update_progress", ask("When?"))["warnings"].is_null());
     scratch.shell_in("shop").run(&["answer", "Plan", "1", "Now."]);
     holder.call("claim_task", json!({ "agent": agent }));
@@ -99,55 +92,42 @@ fn a_subtask_is_briefed_with_its_parents_acceptance_and_tables() {
 }
 
 #[test]
-fn a_checkpoint_does_not_lift_the_users_hold() {
+fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
     let (scratch, mut holder) = with_plan(json!(["A"]));
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let (mut store, task) = by_hand(&scratch);
-    let mut hold =
-        || store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Blocked), None);
-    hold().unwrap();
-    for (note, status) in [("Half done.", Some("in_progress")), ("Nearly done.", None)] {
-        let told = holder.call(
-            "update_progress",
-            json!({ "task_id": 1, "agent": agent, "note": note, "status": status }),
-        );
-        assert_eq!(told["task_status"], "blocked");
-        assert_mentions(&told, &["on hold, so stop work", "status in_progress"]);
-    }
-    let word = json!({ "task_id": 1, "agent": agent, "status": "in_progress", "note": "Go on." });
-    assert_eq!(holder.call("update_progress", word)["task_status"], "in_progress");
-
-    hold().unwrap();
-    let done = holder.call("complete_task", json!({ "task_id": 1, "agent": agent }));
-    assert_mentions(&done["warnings"], &["had put it on hold"]);
+    store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Blocked), None).unwrap();
+    assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
+    let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
+    let refusal = holder.refused("update_progress", word, "conflict");
+    let command: Vec<_> = refusal.split('`').nth(1).unwrap().split(' ').skip(1).collect();
+    scratch.shell_in("shop").run(&command);
+    assert_eq!(holder.call("complete_task", json!({ "task_id": 1 }))["progress"], "1/1");
 }
 
 #[test]
-fn an_answer_that_was_undone_is_not_replaced_by_a_checkpoint() {
-    let (scratch, mut holder) = with_plan(json!(["A"]));
-    let agent = holder.call("claim_task", json!({}))["agent"].take();
-    let mut say = |note: &str, status: Option<&str>| {
-        holder.call(
-            "update_progress",
-            json!({ "task_id": 1, "agent": agent, "note": note, "status": status }),
-        )
-    };
-    say("Drop the table?", Some("blocked"));
-    scratch.shell_in("shop").run(&["answer", "Plan", "1", "Yes."]);
-    assert_mentions(&say("Starting.", None)["warnings"], &["answered 'Drop the table?': Yes."]);
-    let answer = scratch.shell_in("shop").run(&["history", "-n", "2", "--json"]);
-    let answer =
-        serde_json::from_str::<Value>(&answer).unwrap()["history"][1]["position"].to_string();
-    scratch.shell_in("shop").run(&["undo", &answer]);
-    let told = say("Writing the DROP now.", None);
-    assert_eq!(told["task_status"], "blocked");
-    assert_mentions(&told["warnings"], &["do not act on an earlier answer", "Drop the table?"]);
-
-    scratch.shell_in("shop").run(&["redo", &answer]);
-    assert_mentions(&say("Idle.", None)["warnings"], &["lifted the hold", "Yes."]);
-
-    say("Keep it after all?", Some("blocked"));
-    assert_eq!(say("Keep it.", None)["task_status"], "in_progress");
+fn words_with_an_approval_are_in_the_agents_next_reply_whatever_it_is() {
+    let calls = [
+        ("claim_task", json!({}), "warnings"),
+        ("claim_task", json!({ "task_id": 3, "wait_seconds": 1 }), "warnings"),
+        ("update_progress", json!({ "task_id": 2, "note": "Going on." }), "warnings"),
+        ("complete_task", json!({ "task_id": 2 }), "warnings"),
+        ("get_current_task", json!({}), "warnings"),
+        ("search", json!({ "query": "unrelated" }), "warnings"),
+        ("get_task_output", json!({ "task_id": 9 }), "message"),
+    ];
+    for (at, (tool, mut arguments, field)) in calls.into_iter().enumerate() {
+        let waiting = json!({ "name": "C", "dependencies": [2] });
+        let (scratch, mut sidecar) =
+            with_plan(json!([{ "name": "A", "needs_review": true }, "B", waiting]));
+        let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }));
+        scratch.shell_in("shop").run(&["approve", "1", "Keep to UTC."]);
+        arguments["agent"] = if at % 2 == 0 { agent.clone() } else { Value::Null };
+        assert_mentions(&sidecar.attempt(tool, arguments)[field], &["Keep to UTC."]);
+        let next = sidecar.call("get_current_task", json!({ "agent": agent }));
+        assert_eq!(next["warnings"].is_null(), at != 1, "{tool}: {next}");
+    }
 }
 
 #[test]
@@ -212,20 +192,6 @@ fn the_history_tells_of_dependencies_that_changed_along_with_a_field() {
     sidecar.call("edit_task", json!({ "task_id": 3, "priority": "low", "dependencies": [2] }));
     let history = scratch.shell_in("shop").run(&["history", "-n", "1"]);
     assert_mentions(history, &["priority to low", "now waits for task-2 in place of task-1"]);
-}
-
-#[test]
-fn a_note_that_was_no_answer_is_briefed_as_a_checkpoint_once_it_is_asked_again() {
-    let (scratch, mut sidecar) = with_plan(json!(["A"]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    let question = json!({ "task_id": 1, "agent": agent, "status": "blocked", "note": "Which?" });
-    sidecar.call("update_progress", question.clone());
-    sidecar.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": "Drafted." }));
-    sidecar.call("update_progress", question);
-    scratch.shell_in("shop").run(&["answer", "Plan", "1", "The first."]);
-    let briefing = sidecar.call("claim_task", json!({ "agent": agent }));
-    assert_eq!(briefing["answers"], json!([{ "question": "Which?", "answer": "The first." }]));
-    assert_eq!(briefing["checkpoints"], json!(["Drafted."]));
 }
 
 #[test]

@@ -8,8 +8,12 @@ fn update(sidecar: &mut Sidecar, status: Option<&str>, note: &str) -> Value {
     sidecar.call("update_progress", json!({ "task_id": 1, "status": status, "note": note }))
 }
 
+fn relay(sidecar: &mut Sidecar, answer: &str) -> Value {
+    sidecar.call("update_progress", json!({ "task_id": 1, "answer": answer }))
+}
+
 #[test]
-fn an_agent_passes_on_an_answer_as_a_note() {
+fn an_agent_passes_on_an_answer() {
     let (_scratch, mut sidecar) = with_plan(json!(["A"]));
     let agent = sidecar.call("claim_task", json!({}))["agent"].take();
     let unasked = json!({ "task_id": 1, "status": "blocked" });
@@ -19,10 +23,13 @@ fn an_agent_passes_on_an_answer_as_a_note() {
     );
     assert_eq!(update(&mut sidecar, Some("blocked"), "哪个端口？")["task_status"], "blocked");
     for _retry in 0..2 {
-        assert_eq!(update(&mut sidecar, None, "8080")["task_status"], "in_progress");
+        assert_eq!(relay(&mut sidecar, "8080")["task_status"], "in_progress");
     }
     let claim = sidecar.call("claim_task", json!({ "agent": agent }));
-    assert_eq!(claim["answers"], json!([{ "question": "哪个端口？", "answer": "8080" }]));
+    assert_eq!(
+        claim["answers"],
+        json!([{ "question": "哪个端口？", "answer": "8080", "relayed_by": agent }])
+    );
     assert_eq!(claim["checkpoints"], json!(null));
 }
 
@@ -37,7 +44,7 @@ fn a_question_outlives_its_agent_and_the_answer_goes_to_the_next() {
         let mut heir = scratch.in_project("shop");
         assert_mentions(&heir.call("claim_task", json!({}))["message"], &["1 to answer"]);
         if is_passed_on {
-            assert_eq!(update(&mut heir, None, "8080")["task_status"], "pending");
+            assert_eq!(relay(&mut heir, "8080")["task_status"], "pending");
         } else {
             assert_mentions(
                 scratch.run(&["answer", "Plan", "A", "8080"]),

@@ -185,7 +185,19 @@ fn workflows_are_listed_by_status_and_archiving_loses_nothing() {
         sidecar.call("get_current_task", json!({ "workflow_id": "Back" }))["task"]["name"],
         "Kept"
     );
-    assert_mentions(sidecar.refused("get_detail", json!({}), "ambiguous"), &["'Back'", "'Empty'"]);
+    let refusal = sidecar.refused("add_task", json!({ "task": "X" }), "ambiguous");
+    assert_mentions(refusal, &["'Back'", "'Empty'"]);
+}
+
+#[test]
+fn tasks_are_listed_by_their_order_and_then_by_id() {
+    let tasks = json!(["D", { "name": "B", "order": 2 }, { "name": "A", "order": -1 }, { "name": "C", "order": 2 }]);
+    let (scratch, mut sidecar) = with_plan(tasks);
+    let listed = sidecar.call("get_detail", json!({}))["tasks"].take();
+    assert_eq!(pluck(&listed, "name"), json!(["A", "B", "C", "D"]));
+    let shown = scratch.shell_in("shop").run(&["show"]);
+    let ids: Vec<_> = shown.split_whitespace().filter(|word| word.starts_with("task-")).collect();
+    assert_eq!(ids, ["task-3", "task-2", "task-4", "task-1"]);
 }
 
 #[test]
@@ -209,9 +221,9 @@ fn the_subtasks_of_a_blocked_parent_wait_with_it() {
         with_plan(json!([{ "name": "Parent", "status": "blocked", "subtasks": ["Part"] }]));
     assert_eq!(sidecar.next_id(), json!(null));
     let cancelled = sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }));
-    assert_eq!(cancelled["unblocked"], json!(["task-2"]));
-    assert_mentions(&cancelled["warnings"], &["still open: task-2"]);
-    let late = sidecar.call("add_task", json!({ "name": "Late", "parent": 1 }));
+    assert_mentions(&cancelled["warnings"], &["task-2"]);
+    assert_eq!(pluck(&sidecar.tasks(), "status"), json!(["cancelled", "cancelled"]));
+    let late = sidecar.call("add_task", json!({ "workflow_id": "Plan", "name": "Late", "parent": 1 }));
     assert_mentions(&late["warnings"], &["task-1 is already cancelled"]);
 }
 

@@ -43,17 +43,6 @@ fn one_call_shows_each_held_task_and_a_way_to_take_it_up_that_works() {
 }
 
 #[test]
-fn with_several_plans_that_call_says_which_has_work_in_flight() {
-    let (_scratch, mut sidecar) = with_work_in_flight();
-    sidecar.call("create", json!({ "feature_name": "Other", "tasks": ["X"] }));
-    let message = sidecar.refused("get_current_task", json!({}), "ambiguous");
-    assert_mentions(
-        message,
-        &["'Other' (0/1 done)", "'Plan' (0/3 done; in flight: task-1 'API' and 1 more)"],
-    );
-}
-
-#[test]
 fn brief_tells_of_this_projects_work_and_of_agents_that_stopped() {
     let (scratch, sidecar) = with_work_in_flight();
     let brief = || scratch.run(&["brief", "--project", "~/shop"]);

@@ -10,14 +10,13 @@ fn a_repeated_create_or_add_returns_the_first_ids_and_changes_nothing() {
     let calls = [
         (
             "add_task",
-            json!({ "tasks": ["B", { "name": "C", "dependencies": ["B"], "group": "G" }] }),
+            json!({ "workflow_id": "Plan", "tasks": ["B", { "name": "C", "dependencies": ["B"], "group": "G" }] }),
         ),
         ("create", json!({ "feature_name": "Second", "tasks": ["X", "Y"] })),
     ];
     let firsts = calls.clone().map(|(tool, arguments)| sidecar.call(tool, arguments));
     let before = scratch.dump();
 
-    // Two workflows are active now, so the add is recognised before its workflow is guessed.
     let mut restarted = scratch.in_project("shop");
     for ((tool, arguments), first) in calls.into_iter().zip(firsts) {
         let mut again = restarted.call(tool, arguments);
@@ -61,10 +60,12 @@ fn a_repeated_completion_changes_nothing_even_when_it_ended_the_workflow() {
     let completion =
         json!({ "task_id": 1, "notes": "Decided to stop.", "modified_files": ["a.rs"] });
     sidecar.call("complete_task", completion.clone());
-    sidecar.call("create", json!({ "feature_name": "Next", "tasks": ["Must stay open"] }));
     let before = scratch.dump();
 
-    assert_eq!(sidecar.call("complete_task", completion.clone())["progress"], "1/1");
+    assert_eq!(
+        scratch.in_project("shop").call("complete_task", completion.clone())["progress"],
+        "1/1"
+    );
     let mut named = completion;
     named["workflow_id"] = json!("Plan");
     sidecar.call("complete_task", named);

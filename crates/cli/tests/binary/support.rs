@@ -214,7 +214,7 @@ impl Sidecar {
     }
 
     pub fn tasks(&mut self) -> Value {
-        self.call("get_detail", json!({}))["tasks"].take()
+        by_id(self.call("get_detail", json!({}))["tasks"].take())
     }
 
     pub fn next_id(&mut self) -> Value {
@@ -249,6 +249,13 @@ pub fn body(message: &Value) -> Value {
     assert_eq!(result["isError"] == true, reply["status"] == "error");
     assert!(text.len() <= 8_000 || tokens(text) <= 8_000, "{} tokens", tokens(text));
     reply
+}
+
+/// Tasks as they were added, whatever their `order`.
+pub fn by_id(mut tasks: Value) -> Value {
+    let id = |task: &Value| workflow_core::plan::TaskId::parse(task["id"].as_str().unwrap());
+    tasks.as_array_mut().unwrap().sort_by_key(id);
+    tasks
 }
 
 pub fn keys(object: &Value) -> Vec<&str> {

@@ -5,9 +5,9 @@ use uuid::Uuid;
 use super::{Pulse, Watch};
 use crate::context::Knowledge;
 use crate::error::At;
-use crate::plan::{Task, Workflow, own_active_workflows, short_id};
+use crate::plan::Task;
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
+use crate::wording::quote;
 use crate::{Actor, Caller, Result, limits};
 
 /// A handle must not be what a model would pick as a label, as it would `agent-1`. These are
@@ -73,6 +73,7 @@ impl Agent {
             (self.workflow, self.group) = (writer.workflow, None);
         }
         writer.handle = Some(self.handle.clone());
+        caller.session().inspect(|session| session.note_agent(&self.handle));
         writer.save_agent(self)
     }
 
@@ -163,29 +164,6 @@ impl Identity {
             && (caller.actor == Actor::Person) == agent.client.is_none()
             && agent.person.is_none()
             && agent.pulse.sidecar == caller.sidecar()
-    }
-
-    /// A handle outlasts its workflow, and must not lead a conversation past its next one.
-    pub(crate) fn warn_if_left_behind(&self, writer: &mut Writer, caller: &Caller) -> Result<()> {
-        let Some(agent) = self.agent() else { return Ok(()) };
-        if !writer.counts(agent.workflow)?.is_complete() {
-            return Ok(());
-        }
-        let active = own_active_workflows(writer.rows(), caller)?;
-        if !active.is_empty() {
-            writer.warn(format!(
-                "With no workflow_id, this call went to {}, where your handle last worked and all \
-                 is finished. For another workflow, pass its id: {}.",
-                short_id(agent.workflow),
-                list(active.iter().map(Workflow::label))
-            ));
-        }
-        Ok(())
-    }
-
-    /// The workflow that a call names, or else the one that its handle last worked in.
-    pub(crate) fn workflow(&self, named: Option<&str>) -> Option<String> {
-        named.map(str::to_owned).or_else(|| self.agent().map(|agent| short_id(agent.workflow)))
     }
 
     pub(crate) fn into_agent(self, writer: &mut Writer, caller: &Caller) -> Result<Agent> {

@@ -1,11 +1,9 @@
 //! The person sets a status directly, on the board or in a task's panel.
 
-use super::person::{approve, resume};
-use super::progress::warn_of_started_dependents;
-use super::{Agent, Identity, Thread, save_task};
-use crate::plan::{
-    Status, Task, warn_if_claimed_elsewhere, warn_if_out_of_order, warn_of_open_subtasks,
-};
+use super::person::{approve, release};
+use super::status::{move_with_subtasks, warn_of_move};
+use super::{Agent, Block, Identity, save_task};
+use crate::plan::{Status, Task, warn_if_claimed_elsewhere};
 use crate::schedule::{TaskLink, blockers_of};
 use crate::store::{Rows, Writer};
 use crate::{Caller, Cause, Code, Error, Result};
@@ -29,7 +27,7 @@ pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<
 }
 
 pub(super) fn refuse_if_asking(rows: Rows, task: &Task) -> Result<()> {
-    if task.status != Status::Blocked || Thread::of(rows, task.uuid)?.question.is_none() {
+    if Block::of(rows, task)?.and_then(|block| block.question()).is_none() {
         return Ok(());
     }
     let reason = format!("{} waits for your answer. Answer it first.", task.id);
@@ -53,37 +51,27 @@ pub(crate) fn refuse_if_held_up(rows: Rows, task: &Task) -> Result<()> {
 /// Each move is judged by the plan as it stood before any of them.
 pub(crate) fn move_by_hand(writer: &mut Writer, tasks: &[Task], to: Status) -> Result<()> {
     tasks.iter().try_for_each(|task| check_move_by_hand(writer.rows(), task, to))?;
-    let mut person = None;
-    for task in tasks.iter().filter(|task| task.status != to || to == Status::InProgress) {
+    let (caller, mut person) = (&Caller::person(None), None);
+    for task in tasks {
+        // An earlier move may have taken it along as a subtask.
+        let task = &writer.task(task.uuid)?;
         if task.status == Status::InProgress {
-            warn_if_claimed_elsewhere(writer, &Caller::person(None), task)?;
+            warn_if_claimed_elsewhere(writer, caller, task)?;
         }
         match (task.status, to) {
             (Status::Review, Status::Completed) => drop(approve(writer, task)?),
             (_, Status::InProgress) => start(writer, task, &mut person)?,
-            _ => {
-                let mut moved = task.clone();
-                moved.move_to(to, writer.now);
-                save_task(writer, task, &moved)?;
-            }
+            _ => move_with_subtasks(writer, caller, &Identity::Label(None), task, to)?,
         }
     }
-    for task in tasks.iter().filter(|task| task.status != to) {
-        match to {
-            Status::Completed => warn_if_out_of_order(writer, task)?,
-            Status::Cancelled => warn_of_open_subtasks(writer, task)?,
-            _ if task.status.is_finished() => warn_of_started_dependents(writer, task)?,
-            _ => {}
-        }
-    }
-    Ok(())
+    tasks.iter().try_for_each(|task| warn_of_move(writer, task, to))
 }
 
 /// A task that the person had put on hold goes back to its agent. Any other becomes theirs.
 fn start(writer: &mut Writer, task: &Task, person: &mut Option<Agent>) -> Result<()> {
     let is_theirs = writer.holder_of(task)?.is_some_and(|holder| holder.is_the_user());
     if (task.status == Status::InProgress && is_theirs)
-        || (task.status == Status::Blocked && resume(writer, task)? == Status::InProgress)
+        || (task.status == Status::Blocked && release(writer, task)? == Status::InProgress)
     {
         return Ok(());
     }

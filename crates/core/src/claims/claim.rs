@@ -4,10 +4,12 @@ use serde::Deserialize;
 
 use super::choice::Choice;
 use super::offer::{Offer, offer};
-use super::{Agent, Cancellation, Identity, NoteKind, Provisional, Thread, save_task};
+use super::{Agent, Cancellation, Identity, NoteKind, Provisional, save_task};
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Knowledge, Known, brief_agent};
 use crate::history::Action;
-use crate::plan::{Progress, Status, Task, Workflow, workflow_to_claim_in};
+use crate::plan::{
+    Progress, Purpose, Status, Target, Task, Workflow, find_target, refuse_archived,
+};
 use crate::schedule::{TaskLink, blockers_of};
 use crate::store::{Rows, Writer};
 use crate::wording::list;
@@ -72,13 +74,8 @@ impl Store {
             if request.cancellation.is_requested() {
                 return Err(cancelled());
             }
-            let identity = Identity::of(writer.rows(), request.agent.as_deref())?;
-            if workflow.is_none() {
-                identity.warn_if_left_behind(writer, caller)?;
-            }
-            let workflow = identity.workflow(workflow);
-            let workflow = workflow_to_claim_in(writer.rows(), caller, workflow.as_deref())?;
-            writer.workflow = workflow.uuid;
+            let Target { workflow, identity } =
+                writer.open(caller, workflow, request.agent.as_deref(), Purpose::Claim)?;
             let agent = identity.into_agent(writer, caller)?;
             let claimed;
             (claimed, granted) = claim(writer, caller, &workflow, agent, request, Known::Resent)?;
@@ -99,8 +96,14 @@ impl Store {
         request: &ClaimRequest,
     ) -> Result<bool> {
         self.read(|rows| {
-            let workflow = workflow_to_claim_in(rows, caller, Some(workflow))?;
-            let identity = Identity::of(rows, request.agent.as_deref())?;
+            let Target { workflow, identity } = find_target(
+                rows,
+                caller,
+                Some(workflow),
+                request.agent.as_deref(),
+                Purpose::Claim,
+            )?;
+            refuse_archived(&workflow)?;
             Ok(matches!(offer(rows, &workflow, identity.agent(), request)?, Offer::Later(_)))
         })
     }
@@ -192,14 +195,15 @@ fn claim(
                 warn_of_other_claims(writer, &agent, &task)?;
             }
             (agent.workflow, agent.group) = (workflow.uuid, task.group);
-            agent.learn_wording(&task);
+            caller.session().inspect(|session| session.note_claim(workflow.uuid, task.id));
             let budget = request.max_tokens.unwrap_or(DEFAULT_BRIEFING_TOKENS);
             let briefing =
                 brief_agent(rows, caller, workflow, &task, budget, &mut agent.knows, known)?;
-            if !briefing.thread.answers.is_empty() && briefing.thread.question.is_none() {
-                agent.note_answer(rows, &task)?;
+            agent.learn_wording(&task);
+            let is_whole = !briefing.left_out.task_outputs.contains(&task.id.to_string());
+            if is_whole && !briefing.thread.is_empty() {
+                rows.mark_briefed(&agent.handle, workflow.uuid, task.uuid)?;
             }
-            agent.note_hold(&task, false);
             if briefing.thread.answers.last().is_some_and(|answer| answer.sent_back) {
                 claimed.message.get_or_insert(SENT_BACK.to_owned());
             }
@@ -251,10 +255,7 @@ fn answered_nearby(
         let task = rows.task(task)?;
         if let Some(holder) = rows.holder_of(&task)?
             && Identity::Label(agent.label.clone()).may_be(caller, &holder)
-            && Thread::of(rows, task.uuid)?
-                .answers
-                .last()
-                .is_some_and(|last| !holder.knows.has(last))
+            && rows.messages_for(&holder.handle)?.iter().any(|it| it.task.uuid == task.uuid)
         {
             return Ok(Some(format!(
                 " The user has replied on {}, which {1} holds. If that is you, claim again with agent {1}.",

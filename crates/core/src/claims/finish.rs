@@ -1,17 +1,21 @@
 //! A completion as a step in an agent's loop: whose it is, whether it may stand, and who goes
 //! on to the next task.
 
-use super::address::{address, refuse_stray};
 use super::claim::{Granted, claim_next, other_claims, warn_of_other_claims};
 use super::holding::already_finished;
-use super::{Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to};
+use super::notes::keep_as_checkpoint;
+use super::status::refuse_to_hand_in;
+use super::{Agent, Block, Identity, Message, NoteKind, Standing, lost_to};
 use crate::context::{DependencyOutput, Output, learn_outlines};
 use crate::error::At;
-use crate::history::Action;
-use crate::plan::{Completed, Completion, Status, Task, Workflow, append_paragraph, complete};
+use crate::history::{self, Action, Entry};
+use crate::plan::{
+    Completed, Completion, Purpose, Status, Target, Task, Workflow, append_paragraph, complete,
+    find_task, own_active_workflows,
+};
 use crate::store::Writer;
-use crate::wording::{excerpt, quote};
-use crate::{Actor, Caller, Error, Outcome, Result, Store, limits};
+use crate::wording::{excerpt, list, quote};
+use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 impl Store {
     /// Completing a completed task adds to its output; the same completion changes nothing.
@@ -23,23 +27,26 @@ impl Store {
         task: &str,
         completion: &Completion,
     ) -> Result<Outcome<Completed>> {
-        let is_guess = workflow.is_none();
         let outcome = self.write(caller, Action::CompleteTask, |writer| {
+            let rows = writer.rows();
             let (workflow, task, identity) = address(writer, caller, workflow, task, completion)?;
-            let standing = Standing::of(writer.rows(), caller, &identity, &task)?;
-            if let (Standing::Bystander { holder }, true) = (&standing, is_guess) {
-                refuse_stray(writer.rows(), caller, &workflow, &task, holder)?;
-            }
+            let standing = Standing::of(rows, caller, &identity, &task)?;
             let refusal = match &standing {
                 _ if task.status == Status::Cancelled => Some(already_finished(&task)),
                 Standing::Displaced { caller, holder } => {
                     Some(refuse_displaced(writer, caller, holder, &task)?)
                 }
-                _ => None,
+                _ if caller.actor == Actor::Person || task.is_done() => None,
+                _ => refuse_to_hand_in(rows, caller, &task, task.status_when_done()).err(),
             };
             if let Some(refusal) = refusal {
-                return keep_as_checkpoint(writer, caller, &task, standing, completion, refusal)
-                    .map(Err);
+                if let Standing::Holder(agent) | Standing::Displaced { caller: agent, .. } =
+                    standing
+                {
+                    writer.handle = Some(agent.handle);
+                }
+                let text = as_checkpoint(completion)?;
+                return keep_as_checkpoint(writer, caller, &task, &text, refusal).map(Err);
             }
             if matches!(standing, Standing::Free) && caller.actor != Actor::Person {
                 warn_if_anothers_output(writer, &workflow, &task, &identity, completion)?;
@@ -54,6 +61,78 @@ impl Store {
         }
         Ok(Outcome { value: completed, warnings, caveats, position })
     }
+}
+
+/// The workflow, the task and the agent that a completion means. A retry with no handle comes from
+/// the agent that its first attempt did.
+fn address(
+    writer: &mut Writer,
+    caller: &Caller,
+    named: Option<&str>,
+    reference: &str,
+    completion: &Completion,
+) -> Result<(Workflow, Task, Identity)> {
+    let (rows, agent) = (writer.rows(), completion.agent.as_deref());
+    let first_attempt = |writer: &mut Writer, workflow: &Workflow| -> Result<Option<Entry>> {
+        let request = &(workflow.uuid, reference, completion);
+        history::earlier_attempt(writer, caller, Action::CompleteTask, request)
+    };
+    let Target { workflow, mut identity } =
+        match writer.open(caller, named, agent, Purpose::Report(reference)) {
+            Ok(target) => target,
+            // Its first attempt may have finished the last workflow that was active.
+            Err(error) if error.code() == Code::NotFound => {
+                match writer.open(caller, named, agent, Purpose::Claim) {
+                    Ok(last) if first_attempt(writer, &last.workflow)?.is_some() => last,
+                    _ => return Err(error),
+                }
+            }
+            Err(error) if error.code() == Code::Conflict => {
+                return Err(error.followed_by("Your notes were not saved."));
+            }
+            Err(error) => return Err(error),
+        };
+    let task = find_task(rows, &workflow, reference)?;
+    if identity.agent().is_some() || (named.is_some() && !completion.claim_next) {
+        return Ok((workflow, task, identity));
+    }
+    // A task that was reopened or sent back since is being completed anew.
+    match first_attempt(writer, &workflow)?.filter(|_| task.is_done()) {
+        Some(first) => {
+            let agent = rows.agent(first.handle.as_deref().unwrap_or_default())?;
+            if let Some(agent) = agent.filter(|agent| !agent.is_elsewhere(rows, caller)) {
+                identity = Identity::Handle(agent);
+            }
+        }
+        None if named.is_none() => refuse_finished_plan(writer, caller, &workflow, &task)?,
+        None => {}
+    }
+    Ok((workflow, task, identity))
+}
+
+/// Each workflow has a `task-4`. A connection's old claim must not draw new work into a plan that
+/// is over while another is under way.
+fn refuse_finished_plan(
+    writer: &Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    task: &Task,
+) -> Result<()> {
+    if !writer.counts(workflow.uuid)?.is_complete() || task.status != Status::Completed {
+        return Ok(());
+    }
+    let active = own_active_workflows(writer.rows(), caller)?;
+    if active.is_empty() {
+        return Ok(());
+    }
+    let reason = format!(
+        "left out. You last claimed {} in {}, where all is finished. Nothing was saved: pass that \
+         id to add to it, or the id of the workflow that you mean: {}.",
+        task.id,
+        workflow.label(),
+        list(active.iter().map(Workflow::label))
+    );
+    Err(Error::new(Code::Ambiguous, reason).at("workflow_id"))
 }
 
 fn refuse_displaced(writer: &Writer, agent: &Agent, holder: &Agent, task: &Task) -> Result<Error> {
@@ -101,24 +180,18 @@ fn unread_rejection(
     agent: &Agent,
     task: &Task,
     completion: &Completion,
-) -> Result<Option<Answer>> {
+) -> Result<Option<Message>> {
     if task.status != Status::InProgress || !task.needs_review || completion.notes.is_empty() {
         return Ok(None);
     }
-    let last = Thread::of(writer.rows(), task.uuid)?.answers.pop();
+    let is_rejection =
+        |it: &Message| it.task.uuid == task.uuid && it.kind == NoteKind::SentBack && it.stands;
+    let unread = writer.messages_for(&agent.handle)?.into_iter().rfind(is_rejection);
     let is_repeat = !adds_notes(writer, task, completion)?;
-    Ok(last.filter(|last| last.sent_back && is_repeat && !agent.knows.has(last)))
+    Ok(unread.filter(|_| is_repeat))
 }
 
-/// Returns the refusal, which is given once the checkpoint is committed.
-fn keep_as_checkpoint(
-    writer: &mut Writer,
-    caller: &Caller,
-    task: &Task,
-    standing: Standing,
-    completion: &Completion,
-    refusal: Error,
-) -> Result<Error> {
+fn as_checkpoint(completion: &Completion) -> Result<String> {
     let mut text = completion.notes.clone();
     append_paragraph(&mut text, completion.summary.as_deref().unwrap_or_default());
     for (title, items) in [
@@ -130,16 +203,7 @@ fn keep_as_checkpoint(
             append_paragraph(&mut text, &format!("{title}: {}", items.join("; ")));
         }
     }
-    if text.trim().is_empty() {
-        return Ok(refusal);
-    }
-    limits::check_text_size(text.len()).at("notes")?;
-    (writer.action, writer.request) = (Action::UpdateProgress, None);
-    if let Standing::Holder(agent) | Standing::Displaced { caller: agent, .. } = standing {
-        writer.handle = Some(agent.handle);
-    }
-    add_note(writer, caller, task.uuid, NoteKind::Checkpoint, &text)?;
-    Ok(refusal.followed_by("Your notes were kept as a checkpoint."))
+    limits::check_text_size(text.len()).at("notes").map(|()| text)
 }
 
 struct Author {
@@ -197,23 +261,20 @@ fn complete_as(
     let rejection = rejection.transpose()?.flatten();
 
     if let Some(agent) = &mut agent {
-        if rejection.is_none() {
-            agent.hear_from_user(writer, task)?;
-        }
         let advice = "Read it again, and reopen it with status pending if your work falls short.";
         agent.hear_of_edits(writer, task, advice);
     }
-    if task.status == Status::Blocked {
-        warn_of_open_question(writer, caller, task)?;
+    if let Some(block) = Block::of(writer.rows(), task)? {
+        block.close(writer, caller, task)?;
     }
 
     let earlier_output = writer.output(task.uuid)?;
     let mut completed = match (rejection, &mut agent) {
-        (Some(rejection), Some(agent)) => {
-            agent.knows.learn(&rejection);
+        (Some(rejection), _) => {
+            writer.mark_told(&rejection)?;
             writer.warn(format!(
                 "The user sent this back, so it is still in progress: {}",
-                rejection.shortened().answer
+                excerpt(&rejection.text)
             ));
             let progress = writer.counts(workflow.uuid)?.progress();
             Completed {
@@ -247,22 +308,6 @@ fn complete_as(
     let (next, granted) = claim_next(writer, caller, workflow, agent, completion.max_tokens)?;
     completed.next = Some(next);
     Ok((completed, granted))
-}
-
-fn warn_of_open_question(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<()> {
-    if let Some(question) = Thread::of(writer.rows(), task.uuid)?.question {
-        writer.warn(format!(
-            "{} was completed with its question unanswered, and the user is no longer asked: {}",
-            task.id,
-            excerpt(&question)
-        ));
-    } else if caller.actor != Actor::Person && task.holder.is_some() {
-        writer.warn(format!(
-            "{} was completed although the user had put it on hold. Tell them so.",
-            task.id
-        ));
-    }
-    Ok(())
 }
 
 /// An agent knows an output that it wrote, and its files, unless part of it is someone else's.

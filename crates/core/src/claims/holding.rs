@@ -2,9 +2,9 @@
 
 use super::notes::append;
 use super::{Agent, Identity, NoteKind, Watch};
-use crate::plan::{Status, Task, finished, short_id};
+use crate::plan::{Task, finished};
 use crate::store::{Rows, Writer};
-use crate::{Actor, Caller, Code, Error, Result};
+use crate::{Caller, Code, Error, Result};
 
 pub(crate) enum Standing {
     /// The caller is the agent that holds the task, or that finished it.
@@ -94,18 +94,4 @@ pub(super) fn already_finished(task: &Task) -> Error {
         "so stop work on it and claim another task. Reopen it, with status pending, only if the \
          user wants it done.",
     )
-}
-
-/// Only the person takes a task out of review.
-pub(crate) fn refuse_in_review(caller: &Caller, task: &Task) -> Result<()> {
-    if task.status != Status::Review || caller.actor == Actor::Person {
-        return Ok(());
-    }
-    let reason = format!(
-        "{0} is in review, and only the user can approve it or send it back. Ask them to, in the \
-         window or with their own `workflow-manager approve {1} {0}`, and go on with another task.",
-        task.id,
-        short_id(task.workflow)
-    );
-    Err(Error::new(Code::Conflict, reason))
 }

@@ -3,16 +3,17 @@
 //! A claim belongs to an agent's handle, since chats and subagents share one connection. It
 //! lapses without any write: a task whose agent has gone is simply offered first.
 
-mod address;
 mod agent;
+mod block;
 mod by_hand;
 mod cancellation;
 mod choice;
 mod claim;
 mod edits;
 mod finish;
-mod hold;
+mod gate;
 mod holding;
+mod inbox;
 mod lapse;
 mod needs;
 mod notes;
@@ -22,6 +23,8 @@ mod person;
 mod presence;
 mod progress;
 mod provisional;
+mod session;
+mod status;
 mod underway;
 
 pub use agent::has_shape_of_handle;
@@ -36,12 +39,18 @@ pub use provisional::Provisional;
 pub use underway::{ClaimView, InFlight, Underway};
 
 pub(crate) use agent::{Agent, Identity, without_tag};
+pub(crate) use block::{Block, refuse_anothers_block};
 pub(crate) use by_hand::{check_move_by_hand, move_by_hand, refuse_if_held_up};
 pub(crate) use choice::first_lapsed;
 pub(crate) use edits::is_reworded;
-pub(crate) use holding::{Standing, lost_to, refuse_in_review, remember_who_left, save_task};
+pub(crate) use gate::{
+    AwaitedReviews, refuse_in_review, refuse_new_acceptance, refuse_to_drop, refuse_to_free_others,
+};
+pub(crate) use holding::{Standing, lost_to, remember_who_left, save_task};
+pub(crate) use inbox::Message;
 pub(crate) use lapse::{Pulse, Watch};
-pub(crate) use notes::{Note, add_note};
+pub(crate) use notes::{Author, Note, add_note};
 pub(crate) use overlap::Footprint;
-pub(crate) use progress::warn_of_started_dependents;
+pub(crate) use session::Session;
+pub(crate) use status::{descendants, record_hold, set_status, warn_of_started_dependents};
 pub(crate) use underway::describe_in_flight;

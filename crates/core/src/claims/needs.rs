@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{NoteKind, NoteView, Thread};
+use super::{Block, NoteKind, NoteView};
 use crate::context::{Output, TaskOutput};
 use crate::plan::{Status, Task, TaskId, Workflow};
 use crate::report::pauses_in;
@@ -43,27 +43,29 @@ pub struct Need {
 impl Need {
     fn of(rows: Rows, workflow: &Workflow, task: Task) -> Result<Self> {
         let is_question = task.status == Status::Blocked;
-        let kind = if is_question { NoteKind::Question } else { NoteKind::Checkpoint };
+        let block = Block::of(rows, &task)?;
         let notes = NoteView::all_of(rows, task.uuid)?;
         let last = |kind| notes.iter().rfind(|note| note.kind == kind).cloned();
-        let (note, sent_back) = (last(kind), last(NoteKind::SentBack).filter(|_| !is_question));
+        let sent_back = last(NoteKind::SentBack).filter(|_| !is_question);
         let output = rows.output(task.uuid)?.filter(|_| !is_question);
         let files = output.iter().flat_map(Output::files).cloned().collect();
         let decisions = output.iter().flat_map(|output| {
             output.decisions.iter().filter(|decision| !output.notes.contains(*decision)).cloned()
         });
         let decisions = decisions.collect();
-        let (text, note) = match output {
-            _ if is_question => {
-                let question = Thread::of(rows, task.uuid)?.question;
-                let note = note.filter(|_| question.is_some());
-                (question, note)
+        let (text, note) = match (block, output) {
+            (Some(block), _) => {
+                let note = notes.iter().find(|note| Some(note.number) == block.last_note());
+                (block.question(), note.cloned())
             }
-            Some(output) => {
+            (_, Some(output)) => {
                 let TaskOutput { summary, notes, .. } = TaskOutput::of(task.id, output);
                 (Some(if notes.is_empty() { summary } else { notes }), None)
             }
-            None => (note.as_ref().map(|note| note.text.clone()), note),
+            (None, None) => {
+                let note = last(NoteKind::Checkpoint);
+                (note.as_ref().map(|note| note.text.clone()), note)
+            }
         };
         let holder = rows.holder_of(&task)?.and_then(|holder| holder.shown_name());
         let asked_at = note.as_ref().map(|note| note.at);

@@ -1,11 +1,15 @@
-//! What is said about a task while it is unfinished: checkpoints, questions and answers.
+//! What is said about a task: checkpoints, questions, answers, holds and comments, each by its author.
+
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use crate::history::Action;
+use crate::plan::Task;
 use crate::store::{Rows, Writer};
 use crate::wording::excerpt;
-use crate::{Actor, Caller, Result, Timestamp};
+use crate::{Actor, Caller, Error, Result, Timestamp};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -19,11 +23,33 @@ pub enum NoteKind {
     SentBack,
     /// Its agent stopped holding the task before it was finished. It has no text.
     Left,
+    /// The task was blocked with no question. It has no text.
+    Hold,
+    /// A hold was lifted. It has no text.
+    Released,
+    /// The question, whose start is its text, was closed with no answer.
+    Withdrawn,
+    /// The person's comment on approving a task.
+    Approved,
 }
 
 impl NoteKind {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Checkpoint, Self::Question, Self::Answer, Self::SentBack, Self::Left];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Checkpoint,
+        Self::Question,
+        Self::Answer,
+        Self::SentBack,
+        Self::Left,
+        Self::Hold,
+        Self::Released,
+        Self::Withdrawn,
+        Self::Approved,
+    ];
+
+    /// Whether it ends the questions and holds before it.
+    pub(super) fn closes(self) -> bool {
+        matches!(self, Self::Answer | Self::Released | Self::Withdrawn)
+    }
 
     pub(crate) fn as_str(self) -> &'static str {
         match self {
@@ -32,6 +58,10 @@ impl NoteKind {
             Self::Answer => "answer",
             Self::SentBack => "sent_back",
             Self::Left => "left",
+            Self::Hold => "hold",
+            Self::Released => "released",
+            Self::Withdrawn => "withdrawn",
+            Self::Approved => "approved",
         }
     }
 }
@@ -50,6 +80,37 @@ pub(crate) struct Note {
     pub text: String,
 }
 
+/// Who wrote a note.
+#[derive(Clone)]
+pub(crate) struct Author {
+    /// As the window shows it. `None` for the user.
+    pub name: Option<String>,
+    /// The user or a teammate, and no agent.
+    pub is_person: bool,
+}
+
+impl Author {
+    pub(crate) fn of(rows: Rows, signer: Option<&str>) -> Result<Self> {
+        Ok(match signer.map(|signer| rows.agent(signer)).transpose()?.flatten() {
+            Some(known) => Self { is_person: known.client.is_none(), name: known.shown_name() },
+            None => Self { name: signer.map(str::to_owned), is_person: signer.is_none() },
+        })
+    }
+}
+
+/// A task's notes, oldest first. Each author is looked up once.
+fn with_authors(rows: Rows, task: Uuid) -> Result<Vec<(Note, Author)>> {
+    let (mut authors, mut notes) = (HashMap::new(), Vec::new());
+    for note in rows.notes(task)? {
+        if !authors.contains_key(&note.agent) {
+            authors.insert(note.agent.clone(), Author::of(rows, note.agent.as_deref())?);
+        }
+        let author = authors[&note.agent].clone();
+        notes.push((note, author));
+    }
+    Ok(notes)
+}
+
 /// A note as a person sees it.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -59,20 +120,23 @@ pub struct NoteView {
     pub kind: NoteKind,
     /// The agent's label, handle or client; `None` for the person.
     pub author: Option<String>,
+    /// An agent's answer is one that it passed on.
+    pub is_by_agent: bool,
     pub at: Timestamp,
     pub text: String,
 }
 
 impl NoteView {
     pub(crate) fn all_of(rows: Rows, task: Uuid) -> Result<Vec<Self>> {
-        let view = |Note { number, kind, agent, at, text, .. }| {
-            let author = match agent.as_deref().map(|agent| rows.agent(agent)).transpose()? {
-                Some(Some(known)) => known.shown_name(),
-                _ => agent,
-            };
-            Ok(Self { number, kind, author, at, text })
+        let view = |(Note { number, kind, at, text, .. }, Author { name, is_person })| Self {
+            number,
+            kind,
+            author: name,
+            is_by_agent: !is_person,
+            at,
+            text,
         };
-        rows.notes(task)?.into_iter().map(view).collect()
+        Ok(with_authors(rows, task)?.into_iter().map(view).collect())
     }
 }
 
@@ -91,13 +155,30 @@ pub(crate) fn add_note(
     kind: NoteKind,
     text: &str,
 ) -> Result<()> {
-    // Repeated, the note that answered a question would pass for a checkpoint.
-    let is_repeat =
-        |last: &Note| last.text == text && (last.kind == kind || kind == NoteKind::Checkpoint);
+    let signer = signer(writer, caller);
+    let is_repeat = |last: &Note| {
+        (last.kind, &*last.text, last.agent.is_none()) == (kind, text, signer.is_none())
+    };
     if text.trim().is_empty() || writer.last_note_with_text(task)?.as_ref().is_some_and(is_repeat) {
         return Ok(());
     }
-    append(writer, task, kind, signer(writer, caller), text)
+    append(writer, task, kind, signer, text)
+}
+
+/// Saves the words of a call that is refused. Returns the refusal, to be given once they are safe.
+pub(super) fn keep_as_checkpoint(
+    writer: &mut Writer,
+    caller: &Caller,
+    task: &Task,
+    text: &str,
+    refusal: Error,
+) -> Result<Error> {
+    if text.trim().is_empty() {
+        return Ok(refusal);
+    }
+    (writer.action, writer.request) = (Action::UpdateProgress, None);
+    add_note(writer, caller, task.uuid, NoteKind::Checkpoint, text)?;
+    Ok(refusal.followed_by("Your notes were kept as a checkpoint."))
 }
 
 pub(super) fn append(
@@ -121,6 +202,9 @@ pub struct Answer {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sent_back: bool,
     pub answer: String,
+    /// The agent on whose word it rests, if the person did not write it here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relayed_by: Option<String>,
 }
 
 impl Answer {
@@ -128,7 +212,7 @@ impl Answer {
         Self {
             question: self.question.as_deref().map(excerpt),
             answer: excerpt(&self.answer),
-            ..*self
+            ..self.clone()
         }
     }
 }
@@ -144,7 +228,10 @@ pub struct Thread {
     pub from_user: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<Answer>,
-    /// All that was asked since the last answer.
+    /// The start of each question that was closed with no answer.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub withdrawn_questions: Vec<String>,
+    /// All that is asked and open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub question: Option<String>,
 }
@@ -152,37 +239,34 @@ pub struct Thread {
 impl Thread {
     pub(crate) fn of(rows: Rows, task: Uuid) -> Result<Self> {
         let mut thread = Self::default();
-        let mut answerer = None;
-        for Note { kind, agent, text, .. } in rows.notes(task)? {
+        for (Note { kind, text, .. }, author) in with_authors(rows, task)? {
+            let question = thread.question.take_if(|_| kind.closes());
             match kind {
-                NoteKind::Checkpoint => {
-                    thread.from_user.extend(agent.is_none().then(|| excerpt(&text)));
+                NoteKind::Checkpoint | NoteKind::Approved => {
+                    thread.from_user.extend(author.is_person.then(|| excerpt(&text)));
                     thread.checkpoints.push(text);
                 }
                 NoteKind::Question => {
-                    // An agent that asks the same again is saying that its own note was no answer.
-                    let is_own = agent.is_some() && answerer.take() == agent;
-                    let mistaken =
-                        |last: &mut Answer| is_own && last.question.as_ref() == Some(&text);
-                    thread.checkpoints.extend(thread.answers.pop_if(mistaken).map(|it| it.answer));
                     let earlier = thread.question.take().map(|earlier| earlier + "\n\n");
                     thread.question = Some(earlier.unwrap_or_default() + &text);
                 }
-                NoteKind::Answer => {
-                    let question = thread.question.take();
-                    answerer = agent;
-                    thread.answers.push(Answer { question, sent_back: false, answer: text });
-                }
-                NoteKind::SentBack => {
-                    thread.answers.push(Answer { question: None, sent_back: true, answer: text });
-                }
-                NoteKind::Left => {}
+                NoteKind::Answer | NoteKind::SentBack => thread.answers.push(Answer {
+                    question,
+                    sent_back: kind == NoteKind::SentBack,
+                    answer: text,
+                    relayed_by: author.name.filter(|_| !author.is_person),
+                }),
+                NoteKind::Withdrawn => thread.withdrawn_questions.push(text),
+                NoteKind::Left | NoteKind::Hold | NoteKind::Released => {}
             }
         }
         Ok(thread)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.checkpoints.is_empty() && self.answers.is_empty() && self.question.is_none()
+        self.checkpoints.is_empty()
+            && self.answers.is_empty()
+            && self.withdrawn_questions.is_empty()
+            && self.question.is_none()
     }
 }

@@ -4,7 +4,8 @@ use uuid::Uuid;
 
 use super::choice::{Choice, choose};
 use super::lapse::lease_milliseconds;
-use super::{Agent, ClaimRequest, Thread, Watch};
+use super::status::deferred;
+use super::{Agent, Block, ClaimRequest, Watch};
 use crate::error::At;
 use crate::plan::{Group, Status, Task, Workflow, find_group, find_task};
 use crate::schedule::{TaskLink, blockers_of, why_nothing};
@@ -49,7 +50,11 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
         (Some(group), true) => format!("All tasks of {} are finished.", group.id),
         (Some(group), false) => format!("No task of {} is ready.", group.id),
     };
-    if counts.is_complete() {
+    let all = rows.counts(workflow.uuid)?;
+    let is_parked = all.of(Status::Deferred) > 0
+        && !all.has_work_in_flight()
+        && !rows.has_ready_task(workflow.uuid)?;
+    if counts.is_complete() || is_parked {
         return Ok(Offer::Never(why));
     }
     let why = match &held_long_by_teammates(rows, workflow.uuid)?[..] {
@@ -119,13 +124,10 @@ fn offer_named(
         }
         Status::Review => not_yet(format!("{id} waits for the user's review. Claim another task.")),
         Status::Blocked => {
-            let question = Thread::of(rows, task.uuid)?.question;
-            not_yet(format!(
-                "{id} waits for the user's answer{}. If you have it, send it as the note of \
-                 workflow_update_progress, with status in_progress. Otherwise claim another task.",
-                question.map(|question| format!(" to {}", quote(&question))).unwrap_or_default()
-            ))
+            not_yet(Block::of(rows, &task)?.map(|block| block.explain(&task)).unwrap_or_default())
         }
+        Status::Deferred if request.will_wait => Ok(Offer::Never(deferred(&task))),
+        Status::Deferred => conflict(deferred(&task)),
         Status::Pending if !rows.is_free(task.uuid)? => {
             let blockers = blockers_of(rows, task.uuid)?;
             not_yet(format!(

@@ -1,7 +1,7 @@
 //! What only the person does: answer a question, approve a task, or send it back.
 
 use super::by_hand::refuse_if_asking;
-use super::{Agent, NoteKind, Watch, add_note, save_task};
+use super::{Agent, Block, NoteKind, Watch, add_note, save_task};
 use crate::context::{Output, key_decisions};
 use crate::error::At;
 use crate::history::Action;
@@ -44,20 +44,23 @@ impl Store {
     ) -> Result<Outcome<Decided>> {
         self.decide(caller, workflow, task, Action::EditTask, |writer, task| {
             expect(task, Status::Blocked, "is not on hold")?;
-            refuse_if_asking(writer.rows(), task)?;
-            resume(writer, task)
+            release(writer, task)
         })
     }
 
+    /// A `comment` that is not blank goes to the task's agent, and to the tasks that wait for it.
     pub fn approve(
         &mut self,
         caller: &Caller,
         workflow: Option<&str>,
         task: &str,
+        comment: &str,
     ) -> Result<Outcome<Decided>> {
+        limits::check_text_size(comment.len()).at("comment")?;
         self.decide(caller, workflow, task, Action::Approve, |writer, task| {
             expect(task, Status::Review, "cannot be approved")?;
             warn_if_out_of_order(writer, task)?;
+            add_note(writer, caller, task.uuid, NoteKind::Approved, comment)?;
             approve(writer, task)
         })
     }
@@ -80,7 +83,7 @@ impl Store {
         })
     }
 
-    /// A checkpoint, which the task's next briefing holds. It never counts as an answer.
+    /// A checkpoint, which goes to the task's agent and into its next briefing.
     pub fn leave_note(&mut self, workflow: &str, task: TaskId, text: &str) -> Result<Outcome<()>> {
         check_words(text, "Write your note.").at("note")?;
         self.write_in(workflow, Action::UpdateProgress, |writer, workflow| {
@@ -126,6 +129,15 @@ pub(super) fn approve(writer: &mut Writer, task: &Task) -> Result<Status> {
         writer.insert(&Output { notes: last.text, decisions, ..Output::empty(task.uuid) })?;
     }
     Ok(approved.status)
+}
+
+/// Lifts a hold. Returns the new status.
+pub(super) fn release(writer: &mut Writer, task: &Task) -> Result<Status> {
+    refuse_if_asking(writer.rows(), task)?;
+    if let Some(block) = Block::of(writer.rows(), task)? {
+        block.close(writer, &Caller::person(None), task)?;
+    }
+    resume(writer, task)
 }
 
 fn check_words(text: &str, fix: &str) -> Result<()> {

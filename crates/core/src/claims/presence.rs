@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
+use super::Session;
 use crate::Result;
 use crate::store::{cannot_write, create_data_folder, touch};
 
@@ -20,13 +21,14 @@ const SETTLING_TIME: Duration = Duration::from_secs(60);
 #[derive(Debug)]
 pub struct Presence {
     id: Uuid,
+    pub(crate) session: Session,
     /// One for each store that it has claimed in.
     locks: Mutex<Vec<(PathBuf, File)>>,
 }
 
 impl Default for Presence {
     fn default() -> Self {
-        Self { id: Uuid::new_v4(), locks: Mutex::default() }
+        Self { id: Uuid::new_v4(), session: Session::default(), locks: Mutex::default() }
     }
 }
 

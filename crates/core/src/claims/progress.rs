@@ -1,61 +1,59 @@
-//! An agent's word on an unfinished task: a checkpoint, a question, or a change of status.
-
-use std::collections::HashSet;
+//! An agent's word on an unfinished task: a checkpoint, a question, the user's answer to one, or a
+//! change of status.
 
 use serde::Deserialize;
 
-use super::hold::unheeded_hold;
 use super::holding::already_finished;
-use super::notes::signer;
+use super::notes::keep_as_checkpoint;
 use super::person::resume;
+use super::status::refuse_if_deferred;
 use super::{
-    Agent, Answer, Identity, NoteKind, Standing, Thread, add_note, lost_to, refuse_in_review,
-    save_task,
+    Agent, Block, Identity, NoteKind, Standing, add_note, lost_to, refuse_anothers_block,
+    refuse_in_review, save_task, set_status,
 };
 use crate::error::At;
 use crate::history::{self, Action};
-use crate::plan::{Progress, Status, Task, TaskId, find_task, warn_of_open_subtasks};
-use crate::schedule::TaskLink;
-use crate::store::Writer;
+use crate::plan::{Progress, Purpose, Status, Target, Task, TaskId, find_task};
+use crate::store::{Rows, Writer};
 use crate::wording::excerpt;
-use crate::{Actor, Caller, Caveat, Code, Error, Outcome, Result, Store, limits};
+use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct ProgressUpdate {
-    /// A checkpoint. With `blocked` it is the question, and on a blocked task the answer.
+    /// A checkpoint. With `blocked` it is the question.
     pub note: String,
+    /// What the user said to the task's open question.
+    pub answer: String,
     pub status: Option<Status>,
     pub agent: Option<String>,
 }
 
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Updated {
     pub task_id: TaskId,
     pub status: Status,
-    /// The note was taken as the answer to the task's question.
+    /// The call passed on an answer.
     pub was_answered: bool,
+    /// The call ended the task's question with no answer.
+    pub was_withdrawn: bool,
+    /// A person has blocked it.
+    pub is_on_hold: bool,
     /// The handle that the call was taken to come from.
     pub agent: Option<String>,
     pub progress: Progress,
     pub unblocked: Vec<TaskId>,
     pub workflow_id: String,
-    /// While the task is blocked, this caller's next note counts as the answer without a status.
-    pub notes_answer: bool,
 }
 
 impl ProgressUpdate {
-    fn may_answer(&self, task: &Task) -> bool {
-        task.status == Status::Blocked
-            && !self.note.trim().is_empty()
-            && matches!(self.status, None | Some(Status::InProgress))
+    fn has_answer(&self) -> bool {
+        !self.answer.trim().is_empty()
     }
 }
 
 impl Store {
-    /// Also renews the claim.
+    /// Also renews the claim. The note of an update that a block refuses is kept as a checkpoint.
     pub fn update_progress(
         &mut self,
         caller: &Caller,
@@ -64,85 +62,75 @@ impl Store {
         update: &ProgressUpdate,
     ) -> Result<Outcome<Updated>> {
         limits::check_text_size(update.note.len()).at("note")?;
-        self.write(caller, Action::UpdateProgress, |writer| {
+        limits::check_text_size(update.answer.len()).at("answer")?;
+        let outcome = self.write(caller, Action::UpdateProgress, |writer| {
             let rows = writer.rows();
-            let identity = Identity::of(rows, update.agent.as_deref())?;
-            let workflow = writer.open_target(caller, identity.workflow(workflow).as_deref())?;
+            let Target { workflow, identity } =
+                writer.open(caller, workflow, update.agent.as_deref(), Purpose::Report(task))?;
             let task = find_task(rows, &workflow, task)?;
             check_move(caller, &task, update)?;
             let standing = match Standing::of(rows, caller, &identity, &task)? {
                 // The user may give their answer in any conversation.
-                Standing::Displaced { holder, .. } if update.may_answer(&task) => {
+                Standing::Displaced { holder, .. }
+                    if task.status == Status::Blocked || is_passed_on(rows, &task, update)? =>
+                {
                     Standing::Bystander { holder }
                 }
                 standing => standing,
             };
-            let hold = unheeded_hold(rows, caller, &task, update, &standing)?;
-            let is_answer = hold.is_none() && is_answer(writer, caller, &task, update, &standing);
+            if let Err(refusal) = check_block(rows, caller, &identity, &task, update) {
+                if let Standing::Holder(holder) = standing {
+                    writer.handle = Some(holder.handle);
+                }
+                return keep_as_checkpoint(writer, caller, &task, &update.note, refusal).map(Err);
+            }
             let is_unclaimed = matches!(standing, Standing::Free);
-            let notes_answer = hold.is_none() && !matches!(standing, Standing::Bystander { .. });
-            let mut agent = speaker(writer, caller, &task, identity, standing)?;
+            let mut agent = speaker(writer, caller, &task, &identity, standing)?;
             if let Some(agent) = &mut agent {
                 agent.hear_of_edits(writer, &task, "Read it again before you go on.");
-                if answer_already_given(writer, caller, &task, update)?.is_none() {
-                    agent.hear_from_user(writer, &task)?;
-                }
-                if let Some(hold) = &hold {
-                    agent.note_hold(&task, true);
-                    writer.warn(hold);
-                } else if is_answer {
-                    let question = Thread::of(rows, task.uuid)?.question;
-                    let answer = update.note.clone();
-                    agent.knows.learn(&Answer { question, sent_back: false, answer });
-                    agent.note_answer(rows, &task)?;
-                }
                 agent.check_in(writer, caller)?;
             }
-            let status = if is_answer {
-                add_note(writer, caller, task.uuid, NoteKind::Answer, &update.note)?;
-                resume(writer, &task)?
-            } else if hold.is_some() {
-                add_note(writer, caller, task.uuid, NoteKind::Checkpoint, &update.note)?;
-                task.status
-            } else {
-                apply(writer, caller, &task, update)?
-            };
+            let was_asking = Block::of(rows, &task)?.is_some_and(|it| it.question().is_some());
+            record(writer, caller, &identity, &task, update)?;
+
+            let now = rows.task(task.uuid)?;
             if is_unclaimed
                 && task.holder.is_some()
-                && [task.status, status] == [Status::InProgress; 2]
+                && [task.status, now.status] == [Status::InProgress; 2]
             {
                 writer.warn(format!(
                     "The claim on {} has lapsed. To keep other agents off it, claim it.",
                     task.id
                 ));
             }
-            if agent.is_some() && update.status.is_none() && task.status == Status::Pending {
+            let is_idle = matches!(task.status, Status::Pending | Status::Deferred);
+            if agent.is_some() && update.status.is_none() && is_idle {
                 writer.warn(format!(
-                    "{} is pending, so you do not hold it and another agent may take it. Claim it \
-                     before you work on it.",
-                    task.id
+                    "{} is {}, so you do not hold it. Claim a task before you work on it.",
+                    task.id, task.status
                 ));
             }
             let mut unblocked = writer.settle()?;
             unblocked.retain(|id| *id != task.id);
-            Ok(Updated {
+            Ok(Ok(Updated {
                 task_id: task.id,
-                status,
-                was_answered: is_answer,
+                status: now.status,
+                was_answered: update.has_answer(),
+                was_withdrawn: was_asking && now.status != Status::Blocked && !update.has_answer(),
+                is_on_hold: Block::of(rows, &now)?.is_some_and(|block| block.is_hold),
                 agent: agent.map(|agent| agent.handle),
                 progress: rows.counts(workflow.uuid)?.progress(),
                 unblocked,
                 workflow_id: workflow.id(),
-                notes_answer,
-            })
-        })
+            }))
+        })?;
+        let Outcome { value, warnings, caveats, position } = outcome;
+        Ok(Outcome { value: value?, warnings, caveats, position })
     }
 }
 
 fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<()> {
     let (id, from) = (task.id, task.status);
-    let has_note = !update.note.trim().is_empty();
-    let conflict = |reason: String| Err(Error::new(Code::Conflict, reason));
     match update.status {
         Some(Status::Completed) => {
             let reason = "completed is not set here. Call workflow_complete_task, with notes.";
@@ -153,14 +141,14 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
         _ if from.is_finished() => Err(already_finished(task)),
         None => Ok(()),
         Some(_) if from == Status::Review => refuse_in_review(caller, task).at("status"),
-        Some(Status::InProgress) if from == Status::Pending => {
-            conflict(format!("{id} is pending. Claim it to start it.")).at("status")
+        Some(Status::InProgress | Status::Blocked) if from == Status::Deferred => {
+            refuse_if_deferred(task).at("status")
         }
-        Some(Status::InProgress) if !has_note => {
-            let reason = format!("{id} is blocked. Pass the user's answer here to go on with it.");
-            Err(Error::invalid(reason).at("note"))
+        Some(Status::InProgress) if from == Status::Pending && !update.has_answer() => {
+            let reason = format!("{id} is pending. Claim it to start it.");
+            Err(Error::new(Code::Conflict, reason).at("status"))
         }
-        Some(Status::Blocked) if !has_note && caller.actor != Actor::Person => {
+        Some(Status::Blocked) if update.note.trim().is_empty() && caller.actor != Actor::Person => {
             Err(Error::invalid("is required with blocked. Write your question for the user.")
                 .at("note"))
         }
@@ -168,27 +156,39 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
     }
 }
 
-/// A note on a blocked task answers it, unless it is some other agent's passing remark.
-fn is_answer(
-    writer: &mut Writer,
+/// Whether this very answer is the task's last, so that the call is a retry.
+fn is_passed_on(rows: Rows, task: &Task, update: &ProgressUpdate) -> Result<bool> {
+    if !update.has_answer() {
+        return Ok(false);
+    }
+    let last = rows.notes_of_kind(task.uuid, NoteKind::Answer)?.pop();
+    Ok(last.is_some_and(|last| last.text == update.answer))
+}
+
+/// An answer needs an open question. Nothing but a checkpoint is taken on a task on hold.
+fn check_block(
+    rows: Rows,
     caller: &Caller,
+    identity: &Identity,
     task: &Task,
     update: &ProgressUpdate,
-    standing: &Standing,
-) -> bool {
-    if !update.may_answer(task) {
-        return false;
+) -> Result<()> {
+    match (Block::of(rows, task)?, update.status) {
+        (None, _) if update.has_answer() && !is_passed_on(rows, task, update)? => {
+            let reason = format!(
+                "{} is {} and has no open question, so this was not saved. Send it as a note.",
+                task.id, task.status
+            );
+            Err(Error::new(Code::Conflict, reason).at("answer"))
+        }
+        (None, _) => Ok(()),
+        (Some(_), None) if !update.has_answer() => Ok(()),
+        (Some(block), _) if block.is_hold && caller.actor != Actor::Person => {
+            Err(block.refusal(task).at("task_id"))
+        }
+        (Some(_), to) if update.has_answer() || to == Some(Status::Blocked) => Ok(()),
+        (Some(_), _) => refuse_anothers_block(rows, caller, identity, task),
     }
-    let is_outsider =
-        matches!(standing, Standing::Bystander { .. }) && caller.actor != Actor::Person;
-    if is_outsider && update.status.is_none() {
-        writer.warn(
-            "Another agent asked this task's question, so your note was saved as a checkpoint. \
-             If it is the user's answer, send it again with status in_progress.",
-        );
-        return false;
-    }
-    true
 }
 
 /// The agent that the call comes from, where that is known.
@@ -196,7 +196,7 @@ fn speaker(
     writer: &mut Writer,
     caller: &Caller,
     task: &Task,
-    said: Identity,
+    said: &Identity,
     standing: Standing,
 ) -> Result<Option<Agent>> {
     match standing {
@@ -222,76 +222,51 @@ fn speaker(
     }
 }
 
-/// The person's answer, if this is only the retry of the question that it answered. An agent that
-/// asks again after its own note is saying that the note was no answer.
-fn answer_already_given(
-    writer: &Writer,
-    caller: &Caller,
-    task: &Task,
-    update: &ProgressUpdate,
-) -> Result<Option<String>> {
-    if update.status != Some(Status::Blocked) {
-        return Ok(None);
-    }
-    let asked = writer.notes_of_kind(task.uuid, NoteKind::Question)?.pop();
-    let is_retry = asked
-        .is_some_and(|asked| asked.text == update.note && history::is_recent(asked.at, writer.now));
-    let last = writer.last_note_with_text(task.uuid)?;
-    let last = last.filter(|last| last.agent.is_none() || last.agent != signer(writer, caller));
-    Ok(last.filter(|last| is_retry && last.kind == NoteKind::Answer).map(|last| last.text))
-}
-
-/// Returns the task's new status.
-fn apply(
+/// The answer, then the status, then the note, which is so the last that a retry could repeat.
+fn record(
     writer: &mut Writer,
     caller: &Caller,
+    identity: &Identity,
     task: &Task,
     update: &ProgressUpdate,
-) -> Result<Status> {
-    if let Some(answer) = answer_already_given(writer, caller, task, update)? {
-        writer.warn(format!("The user has already answered that: {}", excerpt(&answer)));
-        return Ok(task.status);
+) -> Result<()> {
+    let asks = update.status == Some(Status::Blocked) && !update.note.trim().is_empty();
+    // The retry of a call that answers one question and asks the next must not answer that too.
+    let open = Block::of(writer.rows(), task)?.and_then(|block| block.question());
+    let is_own_question = asks && open.as_ref() == Some(&update.note);
+    if update.has_answer() && task.status == Status::Blocked && !is_own_question {
+        add_note(writer, caller, task.uuid, NoteKind::Answer, &update.answer)?;
+        resume(writer, task)?;
     }
-    let is_question = update.status == Some(Status::Blocked);
-    let kind = if is_question { NoteKind::Question } else { NoteKind::Checkpoint };
-    add_note(writer, caller, task.uuid, kind, &update.note)?;
-    let Some(status) = update.status.filter(|status| *status != task.status) else {
-        return Ok(task.status);
-    };
-    let mut moved = task.clone();
-    moved.move_to(status, writer.now);
-    save_task(writer, task, &moved)?;
-    if status == Status::Cancelled {
-        warn_of_open_subtasks(writer, task)?;
-    } else if task.status.is_finished() {
-        warn_of_started_dependents(writer, task)?;
+    let task = &writer.task(task.uuid)?;
+    match (update.status, Block::of(writer.rows(), task)?) {
+        _ if asks => return ask(writer, caller, task, &update.note),
+        (Some(Status::InProgress), Some(block)) => {
+            writer.action = Action::WithdrawQuestion;
+            block.close(writer, caller, task)?;
+            resume(writer, task)?;
+        }
+        (None | Some(Status::InProgress), _) => {}
+        (Some(to), _) => set_status(writer, caller, identity, task, to).at("status")?,
     }
-    Ok(status)
+    add_note(writer, caller, task.uuid, NoteKind::Checkpoint, &update.note)
 }
 
-pub(crate) fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -> Result<()> {
-    let mut started = writer.dependents_of(reopened.uuid)?;
-    // The subtasks of a dependent wait for it too, and so does its parent.
-    let (mut next, mut seen) = (0, HashSet::new());
-    while let Some(dependent) = started.get(next) {
-        if seen.insert(dependent.uuid) {
-            started.extend(writer.subtasks(dependent.uuid)?);
-        }
-        next += 1;
+/// A question that was answered moments ago is only being retried, and is not asked again.
+fn ask(writer: &mut Writer, caller: &Caller, task: &Task, question: &str) -> Result<()> {
+    let asked = writer.notes_of_kind(task.uuid, NoteKind::Question)?.pop();
+    let is_retry =
+        asked.is_some_and(|it| it.text == question && history::is_recent(it.at, writer.now));
+    let last = writer.last_note_with_text(task.uuid)?;
+    if let Some(answer) = last.filter(|last| is_retry && last.kind == NoteKind::Answer) {
+        writer.warn(format!("That has just been answered: {}", excerpt(&answer.text)));
+        return Ok(());
     }
-    started.extend(reopened.parent.map(|parent| writer.task_link(parent)).transpose()?);
-    started.retain(|task| !matches!(task.status, Status::Pending | Status::Cancelled));
-    started.sort_by_key(|task| task.id);
-    started.dedup();
-    if !started.is_empty() {
-        writer.warn_of(
-            Caveat::StartedDependents,
-            format!(
-                "These wait for {} but were already started, and keep their status: {}.",
-                reopened.id,
-                TaskLink::list_ids(&started)
-            ),
-        );
+    let open = Block::of(writer.rows(), task)?.and_then(|block| block.question());
+    if open.is_none_or(|open| open != question) {
+        add_note(writer, caller, task.uuid, NoteKind::Question, question)?;
     }
-    Ok(())
+    let mut blocked = task.clone();
+    blocked.move_to(Status::Blocked, writer.now);
+    save_task(writer, task, &blocked)
 }

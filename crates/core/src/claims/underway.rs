@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{Thread, Watch};
+use super::{Block, Thread, Watch};
 use crate::plan::{Progress, Status, Task, TaskId, own_active_workflows};
 use crate::schedule::{Blockers, TaskLink, first_offered};
 use crate::store::Rows;
@@ -70,6 +70,12 @@ pub struct InFlight {
     /// The person's last answer, or comment on sending it back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
+    /// The agent that passed that answer on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relayed_by: Option<String>,
+    /// A person has blocked it, and only a person can let it go on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub on_hold: bool,
 }
 
 pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<InFlight>> {
@@ -80,7 +86,8 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
         let blockers = is_held_up.then(|| blockers.of(rows, link.uuid)).transpose()?;
         let task = scheduled.task;
         let claim = ClaimView::of(rows, &mut watch, &task)?;
-        let thread = Thread::of(rows, task.uuid)?;
+        let (thread, block) = (Thread::of(rows, task.uuid)?, Block::of(rows, &task)?);
+        let answer = thread.answers.last().filter(|_| task.status == Status::InProgress);
         Ok(InFlight {
             id: task.id,
             status: task.status,
@@ -96,16 +103,11 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
                 .filter(|claim| claim.client.is_some() && claim.person.is_none())
                 .map(|claim| claim.handle),
             waits_for: blockers.as_deref().map(TaskLink::list_ids),
-            answer: thread
-                .answers
-                .last()
-                .filter(|_| task.status == Status::InProgress)
-                .map(|last| excerpt(&last.answer)),
+            answer: answer.map(|last| excerpt(&last.answer)),
+            relayed_by: answer.and_then(|last| last.relayed_by.clone()),
+            on_hold: block.as_ref().is_some_and(|block| block.is_hold),
             checkpoint: thread.checkpoints.last().map(|text| excerpt(text)),
-            question: thread
-                .question
-                .filter(|_| task.status == Status::Blocked)
-                .map(|q| excerpt(&q)),
+            question: block.and_then(|block| block.question()).map(|asked| excerpt(&asked)),
             name: task.name,
         })
     };

@@ -195,8 +195,6 @@ impl Briefing {
     }
 
     fn teach(&self, knows: &mut Knowledge) {
-        self.thread.answers.iter().for_each(|answer| knows.learn(answer));
-        self.thread.from_user.iter().for_each(|note| knows.learn(&(self.task.id, note)));
         self.parent_task.iter().for_each(|parent| knows.learn(parent));
         self.dependency_outputs.iter().for_each(|output| knows.learn(output));
         self.code_standards.iter().for_each(|standard| knows.learn(&standard));

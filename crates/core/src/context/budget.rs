@@ -72,6 +72,7 @@ impl Briefing {
             self.thread.question.take_if(|question| !room.next_field().take(question)).is_some(),
             self.earlier_output.take_if(|output| !room.next_field().take(output)).is_some(),
             room.next_field().keep_newest(&mut self.thread.from_user),
+            room.next_field().keep_newest(&mut self.thread.withdrawn_questions),
         ];
         // An agent that was woken by an answer must see it, whatever the budget.
         if self.thread.answers.is_empty() {

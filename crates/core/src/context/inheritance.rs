@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use super::{LeftOut, Output, TaskOutput};
 use crate::Result;
-use crate::claims::NoteKind;
+use crate::claims::{Author, NoteKind};
 use crate::plan::{Status, Task, TaskId};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
@@ -102,7 +102,8 @@ impl DependencyOutput {
     fn with_users_words(self, rows: Rows, task: Uuid) -> Result<Self> {
         let Some(last) = rows.last_note_with_text(task)? else { return Ok(self) };
         let comment = rows.notes_of_kind(task, NoteKind::SentBack)?.pop();
-        let is_users = last.kind == NoteKind::Checkpoint && last.agent.is_none();
+        let is_users = matches!(last.kind, NoteKind::Checkpoint | NoteKind::Approved)
+            && Author::of(rows, last.agent.as_deref())?.is_person;
         Ok(Self {
             reworked_for: comment.map(|comment| excerpt(&comment.text)),
             from_user: is_users.then(|| excerpt(&last.text)),

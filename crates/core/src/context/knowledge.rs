@@ -32,13 +32,6 @@ impl Knowledge {
         }
     }
 
-    pub(crate) fn forget(&mut self, piece: &impl Serialize) {
-        let digest = digest(piece);
-        if let Some(at) = self.0.chunks(DIGEST_BYTES).position(|known| known == digest) {
-            self.0.drain(at * DIGEST_BYTES..(at + 1) * DIGEST_BYTES);
-        }
-    }
-
     fn holds(&self, digest: &[u8; DIGEST_BYTES]) -> bool {
         self.0.chunks(DIGEST_BYTES).any(|known| known == digest)
     }

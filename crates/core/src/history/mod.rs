@@ -90,9 +90,23 @@ pub enum Action {
     StopSharing,
     /// Mended a remote's log. It has no changes, and is not published.
     RepairLog,
+    /// An agent goes on without the answer that it asked for.
+    WithdrawQuestion,
+    /// It has an entry in each of the two workflows. They are undone together.
+    MoveTask,
     /// Written by a newer release.
     #[serde(other)]
     Unknown,
+}
+
+impl Action {
+    /// Whether it shows that its workflow is the one being worked on.
+    pub(crate) fn is_work(self) -> bool {
+        matches!(
+            self,
+            Self::ClaimTask | Self::UpdateProgress | Self::WithdrawQuestion | Self::CompleteTask
+        )
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -108,7 +122,7 @@ pub enum Entity {
     /// Its UUID is that of its task.
     Output,
     ContextItem,
-    /// A checkpoint, a question or an answer.
+    /// A checkpoint, a question, an answer, a hold or a comment.
     Note,
     Setting,
     /// A context item as a shared workflow has it.

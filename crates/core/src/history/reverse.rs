@@ -140,9 +140,9 @@ impl Reversal {
                 && now.holder.as_ref().zip(then.holder.as_ref()).is_some_and(|(a, b)| a != b)
         });
         require(writer, !changes_finisher, Entity::Task, then.uuid)?;
-        if then.status == Status::Pending {
+        if matches!(then.status, Status::Pending | Status::Deferred) {
             // It may have been claimed since, and have come back to the status that was left.
-            then.move_to(Status::Pending, writer.now);
+            then.move_to(then.status, writer.now);
         }
         if then.parent.is_some() && now.as_ref().is_none_or(|now| now.parent != then.parent) {
             self.relinked.push(then.uuid);

@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::names::{Names, Subject};
 use super::{Action, Change, Entity, Entry, FieldEdit};
-use crate::Result;
 use crate::wording::excerpt;
+use crate::{Actor, Result};
 
 /// Fields that change along with a status, and say nothing by themselves.
 const BOOKKEEPING: [&str; 4] = ["started_at", "finished_at", "holder", "claimed_at"];
@@ -66,6 +66,12 @@ pub enum Deed {
     RepairedLog,
     /// Seen only where the workflow has come back since.
     ErasedWorkflow,
+    /// An agent said what the person had answered.
+    RelayedAnswer,
+    WithdrewQuestion,
+    /// To another workflow.
+    MovedOut,
+    MovedIn,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -114,11 +120,18 @@ impl Change {
                 None => (0, Deed::EditedWorkflow),
             },
             Entity::Project if !is_made => (0, Deed::LinkedProject),
+            Entity::Task if action == Action::MoveTask && is_removed => (0, Deed::MovedOut),
+            Entity::Task if action == Action::MoveTask && is_made => (0, Deed::MovedIn),
             Entity::Task if is_made => (1, Deed::Added),
             Entity::Task if is_removed => (1, Deed::Deleted),
             Entity::Note if self.became("kind", "question") => (2, Deed::Asked),
             Entity::Note if self.became("kind", "answer") => (2, Deed::Answered),
             Entity::Note if self.became("kind", "sent_back") => (2, Deed::SentBack),
+            Entity::Note
+                if action == Action::WithdrawQuestion && self.became("kind", "withdrawn") =>
+            {
+                (2, Deed::WithdrewQuestion)
+            }
             Entity::Group if is_removed => (2, Deed::DissolvedGroup),
             Entity::Group if is_made && action == Action::GroupTasks => (2, Deed::CreatedGroup),
             Entity::Task if action == Action::Approve => (3, Deed::Approved),
@@ -218,9 +231,16 @@ impl Story {
             story.tell_what_was_taken(names, entry, lead)?;
         }
         story.workflow = workflow_of(names, entry)?;
+        if deed == Deed::Answered && entry.actor != Actor::Person {
+            story.deed = Deed::RelayedAnswer;
+        }
         if !matches!(
             deed,
-            Deed::CreatedWorkflow | Deed::Imported | Deed::Shared | Deed::MetConflict
+            Deed::CreatedWorkflow
+                | Deed::Imported
+                | Deed::Shared
+                | Deed::MetConflict
+                | Deed::MovedIn
         ) {
             let said = entry.changes.iter().filter_map(|c| c.now("text").or(c.now("notes")));
             story.text = said.filter_map(Value::as_str).next().map(excerpt);

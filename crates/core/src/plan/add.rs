@@ -10,12 +10,13 @@ use super::fields::files_for;
 use super::groups::find_or_create_group;
 use super::joining::warn_of_oversights;
 use super::links::{Batch, Linker, describe_dependencies};
-use super::{Task, TaskFields, TaskId, Workflow};
+use super::{Status, Task, TaskFields, TaskId, Workflow};
+use crate::claims::record_hold;
 use crate::error::At;
 use crate::history::{self, Action, Entity, Entry};
 use crate::schedule::{find_cycle, find_cycle_past, lineage};
 use crate::store::{Rows, Writer};
-use crate::{Caller, Caveat, Error, Outcome, Result, Store, limits};
+use crate::{Caller, Caveat, Error, Outcome, Result, Store, Timestamp, limits};
 
 const DESCRIBED_TASKS: usize = 5;
 
@@ -44,8 +45,9 @@ impl Store {
         new: &NewTasks,
     ) -> Result<Outcome<Added>> {
         self.write(caller, Action::AddTasks, |writer| {
-            let earlier =
-                history::earlier_attempt(writer, caller, Action::AddTasks, &(workflow, new))?;
+            let workflow = writer.open_target(caller, workflow)?;
+            let request = &(workflow.uuid, new);
+            let earlier = history::earlier_attempt(writer, caller, Action::AddTasks, request)?;
             let tasks = match replay(writer, earlier.as_ref())? {
                 Some(tasks) => tasks,
                 None if new.task.is_none() && new.tasks.is_empty() => {
@@ -54,7 +56,6 @@ impl Store {
                     return Err(Error::invalid(reason).at("task"));
                 }
                 None => {
-                    let workflow = writer.open_target(caller, workflow)?;
                     let (single, list) = (new.task.as_ref(), &new.tasks);
                     let tasks = add(writer, caller, &workflow, single, list, Numbering::Continues)?;
                     warn_of_oversights(writer, &tasks)?;
@@ -176,8 +177,12 @@ pub(super) fn add(
         tasks.iter().enumerate().map(|(at, t)| (t.uuid, at)).collect();
     inherit(writer, &mut tasks, &index_of, |task| &mut task.group)?;
     inherit(writer, &mut tasks, &index_of, |task| &mut task.assignee)?;
+    follow_parents_aside(&mut tasks, &index_of, writer.now);
     tasks.iter().try_for_each(|task| writer.insert(task))?;
     for task in &tasks {
+        if task.status == Status::Blocked {
+            record_hold(writer, caller, task.uuid)?;
+        }
         warn_if_parent_is_finished(writer, task)?;
     }
     let mut linker = Linker::default();
@@ -193,6 +198,24 @@ pub(super) fn add(
         return Err(linker.refuse(rows, &cycle, &batch, argument_of)?);
     }
     Ok(tasks)
+}
+
+/// Pending subtasks of a task that is added as cancelled or deferred are so too.
+fn follow_parents_aside(tasks: &mut [Task], index_of: &HashMap<Uuid, usize>, now: Timestamp) {
+    let mut subtasks = vec![Vec::new(); tasks.len()];
+    for (at, task) in tasks.iter().enumerate() {
+        task.parent.and_then(|it| index_of.get(&it)).inspect(|parent| subtasks[**parent].push(at));
+    }
+    let mut aside = Vec::from_iter((0..tasks.len()).filter(|at| tasks[*at].status.is_set_aside()));
+    while let Some(parent) = aside.pop() {
+        let status = tasks[parent].status;
+        for &at in &subtasks[parent] {
+            if tasks[at].status == Status::Pending {
+                tasks[at].move_to(status, now);
+                aside.push(at);
+            }
+        }
+    }
 }
 
 /// Reads no more of the old plan than a cycle through the `new` tasks could cross.

@@ -49,9 +49,7 @@ pub struct Created {
     /// The task that would be offered first.
     pub next: Option<TaskId>,
     pub project: Option<ProjectFolder>,
-    /// The project has other active workflows, so this one must be named.
-    pub has_rivals: bool,
-    /// For that reason or another, the caller's later calls would not imply it.
+    /// The caller's later writes would not imply it.
     pub must_be_named: bool,
 }
 
@@ -72,14 +70,13 @@ impl Store {
             writer.settle()?;
             let active = super::own_active_workflows(writer.rows(), caller)?;
             warn_of_namesake(writer, workflow, &active);
-            let has_rivals = active.len() > 1;
+            caller.turn_to(workflow);
             Ok(Created {
                 workflow_id: super::short_id(workflow),
                 task_ids: tasks.iter().map(|task| task.id).collect(),
                 next: writer.ready_tasks(workflow, 1)?.pop().map(|ready| ready.task.id),
                 project: caller.project.clone(),
-                has_rivals,
-                must_be_named: super::must_be_named(asker, caller.project.as_ref(), has_rivals),
+                must_be_named: super::must_be_named(writer.rows(), asker, caller.project.as_ref())?,
             })
         })
     }

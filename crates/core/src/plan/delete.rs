@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use uuid::Uuid;
 
 use super::edit::{refuse_finished, warn_if_claimed_elsewhere};
-use super::{Dependency, Task, TaskId, find_task, find_tasks};
-use crate::claims::refuse_in_review;
+use super::{Dependency, Purpose, Target, Task, TaskId, find_task, find_tasks};
+use crate::claims::{AwaitedReviews, refuse_anothers_block, refuse_to_drop};
 use crate::error::At;
 use crate::history::Action;
 use crate::schedule::{Ancestry, TaskLink, all_dependencies_of};
@@ -31,11 +31,15 @@ impl Store {
     ) -> Result<Outcome<Deleted>> {
         self.write(caller, Action::DeleteTask, |writer| {
             let rows = writer.rows();
-            let workflow = writer.open_target(caller, workflow)?;
+            let Target { workflow, identity } =
+                writer.open(caller, workflow, None, Purpose::Write)?;
             let task = find_task(rows, &workflow, task)?;
             refuse_finished(&task, "deleted")?;
-            refuse_in_review(caller, &task).at("task_id")?;
-            delete(writer, caller, &task)
+            refuse_to_drop(rows, caller, std::slice::from_ref(&task)).at("task_id")?;
+            refuse_anothers_block(rows, caller, &identity, &task).at("task_id")?;
+            let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, task.parent)?;
+            let deleted = delete(writer, caller, &task)?;
+            reviews.require(rows, &[]).at("task_id").map(|()| deleted)
         })
     }
 

@@ -1,16 +1,20 @@
 //! Edits one unfinished task.
 
+use serde::Deserialize;
+
 use super::add::warn_if_parent_is_finished;
 use super::assignment::{assign, hand_down};
-use super::complete::warn_if_out_of_order;
 use super::fields::{files_for, only_the_person_clears_review};
 use super::groups::{find_or_create_group, move_to_group};
 use super::links::{Batch, Linker, describe_dependencies, dropped_between_relatives};
-use super::{Dependency, Status, Task, TaskFields, TaskId, Workflow, find_task};
-use crate::claims::{Identity, Standing, is_reworded, save_task};
+use super::relocate::{Moved, destination, relocate};
+use super::{Dependency, Purpose, Status, Target, Task, TaskFields, TaskId, Workflow, find_task};
+use crate::claims::{
+    AwaitedReviews, Identity, Standing, is_reworded, refuse_new_acceptance, save_task, set_status,
+};
 use crate::error::At;
 use crate::history::Action;
-use crate::schedule::{TaskLink, find_cycle};
+use crate::schedule::find_cycle;
 use crate::store::Writer;
 use crate::wording::quote;
 use crate::{Actor, Caller, Cause, Caveat, Code, Error, Outcome, Result, Store};
@@ -19,30 +23,40 @@ const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, 
 const NOTHING_TO_CHANGE: &str = "nothing to change. Pass the new fields, such as \
     {\"priority\": \"high\"}, or name fields to empty in clear.";
 
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct TaskEdit {
+    /// The fields to set, once those in `clear` are emptied.
+    pub task: TaskFields,
+    pub clear: Vec<String>,
+    /// Another workflow of the project. The task moves first, so the fields refer to that one.
+    pub move_to: Option<String>,
+}
+
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Edited {
     pub task_id: TaskId,
     /// What the task now waits for, in words, when the edit set that.
     pub dependencies: Option<String>,
     pub unblocked: Vec<TaskId>,
+    pub moved: Option<Moved>,
 }
 
 impl Store {
-    /// Empties the fields named in `clear`, then sets those given in `fields`.
     pub fn edit_task(
         &mut self,
         caller: &Caller,
         workflow: Option<&str>,
         task: &str,
-        fields: &TaskFields,
-        clear: &[String],
+        TaskEdit { task: fields, clear, move_to }: &TaskEdit,
     ) -> Result<Outcome<Edited>> {
         self.write(caller, Action::EditTask, |writer| {
-            let workflow = writer.open_target(caller, workflow)?;
-            let before = find_task(writer.rows(), &workflow, task)?;
+            let rows = writer.rows();
+            let Target { mut workflow, identity } =
+                writer.open(caller, workflow, None, Purpose::Write)?;
+            let mut before = find_task(rows, &workflow, task)?;
             refuse_finished(&before, "edited")?;
-            if *fields == TaskFields::default() && clear.is_empty() {
+            if *fields == TaskFields::default() && clear.is_empty() && move_to.is_none() {
                 return Err(Error::invalid(NOTHING_TO_CHANGE).at("task"));
             }
             if !fields.subtasks.is_empty() {
@@ -51,33 +65,54 @@ impl Store {
                     format!("cannot be edited here. Add them as tasks with parent: \"{id}\".");
                 return Err(Error::invalid(reason).at("task.subtasks"));
             }
-            let (after, linker) = edit(writer, caller, &workflow, &before, fields, clear)?;
-            if let Some(linker) = linker
-                && let Some(cycle) = find_cycle(writer.rows(), [after.uuid], |_| true)?
-            {
-                let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
-                return Err(linker.refuse(
-                    writer.rows(),
-                    &cycle,
-                    &Batch::default(),
-                    argument_of,
-                )?);
+            let to = move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
+            let mut moved = None;
+            if let Some(to) = to.transpose().at("move_to")?.filter(|to| *to != workflow) {
+                let done = relocate(writer, caller, &[before.clone()], &to).at("move_to")?;
+                before = find_task(rows, &to, &done.task_ids[&before.id].to_string())?;
+                (workflow, moved) = (to, Some(done));
             }
+
             let sets_dependencies =
                 fields.dependencies.is_some() || clear.iter().any(|f| f == "dependencies");
+            let sets_parent = fields.parent.is_some() || clear.iter().any(|f| f == "parent");
+            let relinked = (sets_dependencies || sets_parent).then_some(before.uuid);
+            let relinked = relinked.into_iter().chain(before.parent.filter(|_| sets_parent));
+            let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, relinked)?;
+            let others = TaskFields { status: None, ..fields.clone() };
+            let (after, linker) = edit(writer, caller, &workflow, &before, &others, clear)?;
+            if let Some(linker) = linker
+                && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
+            {
+                let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
+                return Err(linker.refuse(rows, &cycle, &Batch::default(), argument_of)?);
+            }
+            reviews.require(rows, &[]).at("task")?;
+            if let Some(status) = fields.status_for(caller, &after) {
+                if Some(status) != fields.status {
+                    writer
+                        .warn(format!("{} needs the user's review, so it is in review.", after.id));
+                }
+                if status != after.status {
+                    warn_if_claimed_elsewhere(writer, caller, &after)?;
+                }
+                set_status(writer, caller, &identity, &after, status).at("task.status")?;
+            }
+            let unblocked = writer.settle()?;
             Ok(Edited {
                 task_id: after.id,
                 dependencies: match sets_dependencies {
-                    true => describe_dependencies(writer.rows(), &after)?,
+                    true => describe_dependencies(rows, &after)?,
                     false => None,
                 },
-                unblocked: writer.settle()?,
+                unblocked: moved.as_ref().map_or(unblocked, |moved| moved.unblocked.clone()),
+                moved,
             })
         })
     }
 }
 
-/// Returns the task as it now is and, if it has new links, their linker. The caller must then look
+/// All but the status. Returns the task as it now is and, if it has new links, their linker. The caller must then look
 /// for a cycle, which costs as much for many tasks as for one.
 pub(super) fn edit(
     writer: &mut Writer,
@@ -161,16 +196,9 @@ fn set_fields(
     if let Some(written) = &fields.assignee {
         assign(writer, caller, after, written)?;
     }
-    let became = |status| after.status == status && before.status != status;
-    if became(Status::Completed) {
-        warn_if_out_of_order(writer, before)?;
-    } else if became(Status::Cancelled) {
-        warn_of_open_subtasks(writer, after)?;
-    } else if fields.status == Some(Status::Completed) {
-        writer.warn(format!("{} needs the user's review, so it is in review.", after.id));
-    }
+    refuse_new_acceptance(rows, caller, before, after).at("acceptance")?;
     let is_agents_edit = caller.actor != Actor::Person && before.status == Status::InProgress;
-    if after.status != before.status || (is_agents_edit && is_reworded(before, after)) {
+    if is_agents_edit && is_reworded(before, after) {
         warn_if_claimed_elsewhere(writer, caller, before)?;
     }
     save_task(writer, before, &Task { group: before.group, ..after.clone() })?;
@@ -180,22 +208,13 @@ fn set_fields(
     move_to_group(writer, after.uuid, after.group)
 }
 
-pub(crate) fn warn_of_open_subtasks(writer: &mut Writer, cancelled: &Task) -> Result<()> {
-    let mut open = writer.subtasks(cancelled.uuid)?;
-    open.retain(|subtask| !subtask.status.is_finished());
-    if !open.is_empty() {
-        let ids = TaskLink::list_ids(&open);
-        writer.warn_of(Caveat::OpenSubtasks, format!("Its subtasks are still open: {ids}."));
-    }
-    Ok(())
-}
-
 pub(crate) fn warn_if_claimed_elsewhere(
     writer: &mut Writer,
     caller: &Caller,
     task: &Task,
 ) -> Result<()> {
-    let standing = Standing::of(writer.rows(), caller, &Identity::Label(None), task)?;
+    let identity = Identity::of(writer.rows(), caller.handle.as_deref())?;
+    let standing = Standing::of(writer.rows(), caller, &identity, task)?;
     if let Standing::Bystander { holder } | Standing::Displaced { holder, .. } = standing {
         writer.warn_of(Caveat::AgentAtWork, holder.claim_warning(task));
     }

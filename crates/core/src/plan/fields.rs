@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Priority, Status, Task, TaskId, Workflow};
-use crate::claims::refuse_in_review;
 use crate::error::At;
 use crate::project::{ProjectFiles, files_of};
 use crate::store::Rows;
@@ -78,21 +77,26 @@ impl TaskFields {
         self.apply_status(caller, task, now)
     }
 
+    /// A task that exists changes its status through `set_status` instead.
     fn apply_status(&self, caller: &Caller, task: &mut Task, now: Timestamp) -> Result<()> {
-        let is_person = caller.actor == Actor::Person;
-        if task.needs_review && self.needs_review == Some(false) && !is_person {
+        if task.needs_review && self.needs_review == Some(false) && caller.actor != Actor::Person {
             return Err(only_the_person_clears_review().at("needs_review"));
         }
         task.needs_review = self.needs_review.unwrap_or(task.needs_review);
-        let status = match self.status {
-            Some(Status::Completed) if !is_person => task.status_when_done(),
-            status => status.unwrap_or(task.status),
-        };
-        if status != task.status {
-            refuse_in_review(caller, task).at("status")?;
+        if let Some(status) = self.status_for(caller, task) {
             task.move_to(status, now);
         }
         Ok(())
+    }
+
+    /// What an agent calls completed is in review, if the task needs that.
+    pub(super) fn status_for(&self, caller: &Caller, task: &Task) -> Option<Status> {
+        match self.status {
+            Some(Status::Completed) if caller.actor != Actor::Person => {
+                Some(task.status_when_done())
+            }
+            status => status,
+        }
     }
 }
 

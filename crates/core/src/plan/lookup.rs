@@ -94,7 +94,8 @@ pub(super) fn no_such_task(
             let last = rows.last_task_id(workflow.uuid)?;
             if id.letter() == last.letter() && id.number() > 0 && id <= last && also.is_empty() {
                 // Naming its neighbours would invite doing one of them in its place.
-                let reason = format!("{id} was deleted. Go on without it.");
+                let reason =
+                    format!("{id} was deleted, or moved to another workflow. Go on without it.");
                 return Ok(Error::new(Code::NotFound, reason));
             }
             tasks.sort_by_key(|task| {

@@ -18,9 +18,9 @@ mod links;
 mod lookup;
 mod order;
 mod records;
+mod relocate;
 mod sample;
 mod target;
-mod trail;
 mod views;
 mod vocabulary;
 mod workflows;
@@ -30,12 +30,13 @@ pub use change::{Described, TaskChange};
 pub use complete::{Completed, Completion};
 pub use create::{Created, NewWorkflow};
 pub use delete::Deleted;
-pub use edit::Edited;
+pub use edit::{Edited, TaskEdit};
 pub use fields::TaskFields;
 pub use groups::NewGroup;
 pub use ids::{GroupId, TaskId, short_id};
+pub use relocate::Moved;
 pub use sample::Language;
-pub use trail::Trail;
+pub use target::OtherWorkflow;
 pub use views::{Counts, Detail, GroupView, Progress, TaskView, WorkflowSummary};
 pub use vocabulary::{
     Granularity, GroupStatus, Priority, Status, TaskFilter, WorkflowFilter, WorkflowStatus,
@@ -47,7 +48,7 @@ pub(crate) use change::changed_meanwhile;
 pub(crate) use complete::{add_to_output, complete, warn_if_out_of_order};
 pub(crate) use create::unused_uuid;
 pub(crate) use dependency::{insert_dependency, refuse_cycle};
-pub(crate) use edit::{finished, warn_if_claimed_elsewhere, warn_of_open_subtasks};
+pub(crate) use edit::{finished, warn_if_claimed_elsewhere};
 pub(crate) use fields::append_paragraph;
 pub(crate) use groups::{find_or_create_group, move_to_group};
 pub(crate) use ids::Letter;
@@ -55,6 +56,6 @@ pub(crate) use lookup::{find_group, find_task, find_tasks, name_taken, reserved_
 pub(crate) use order::Place;
 pub(crate) use records::{Dependency, Group, Task, Workflow};
 pub(crate) use target::{
-    has_several_active, must_be_named, own_active_workflows, refuse_archived, visible_workflows,
-    workflow_to_claim_in, workflow_to_read,
+    Purpose, Target, find_target, must_be_named, own_active_workflows, refuse_archived,
+    visible_workflows, workflow_to_read,
 };

@@ -118,7 +118,9 @@ impl Task {
         self.status = status;
         self.finished_at = status.is_finished().then_some(now);
         match status {
-            Status::Pending => (self.started_at, self.holder, self.claimed_at) = (None, None, None),
+            Status::Pending | Status::Deferred => {
+                (self.started_at, self.holder, self.claimed_at) = (None, None, None);
+            }
             Status::InProgress => self.started_at = self.started_at.or(Some(now)),
             _ => {}
         }
@@ -127,6 +129,11 @@ impl Task {
     /// Sorts tasks as they are offered, given each one's urgency. The store's indexes agree.
     pub(crate) fn offer_order(&self, urgency: Option<Priority>) -> impl Ord + use<> {
         (Reverse(urgency), self.order.is_none(), self.order, self.id)
+    }
+
+    /// Sorts tasks as a plan lists them.
+    pub(crate) fn listing_order(&self) -> impl Ord + use<> {
+        self.offer_order(None)
     }
 
     /// Whether a completion has taken it as far as one can.

@@ -1,116 +1,161 @@
-//! Finds the workflow that a call is about, whether it names one or not.
+//! Decides which workflow and which agent a call means. Every tool and command asks here.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use serde::Serialize;
 use uuid::Uuid;
 
-use super::Workflow;
-use super::lookup::ambiguous;
+use super::lookup::{ambiguous, task_matches};
+use super::{TaskId, Workflow};
 use crate::claims::Identity;
 use crate::error::At;
 use crate::history::Action;
 use crate::project::ProjectFolder;
 use crate::store::{Rows, Writer};
 use crate::wording::{list, nearest, quote};
-use crate::{Caller, Cause, Code, Error, Outcome, Result, Store, project};
+use crate::{Actor, Caller, Cause, Code, Error, Outcome, Result, Store, project};
 
-/// The workflows that a caller can mean by name. One with no project sees them all, since
-/// Claude Desktop must find the plans that it made for any folder.
-pub(crate) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
-    match caller.project {
-        Some(_) => rows.workflows_seen_from(project::of_caller(rows, caller)?),
-        None => rows.all_workflows(),
-    }
+/// With no project a caller sees every plan of the store, and needs only the likely ones.
+const OTHERS_LISTED: usize = 10;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose<'a> {
+    Read,
+    Claim,
+    /// A checkpoint or a completion, of the task that is named so.
+    Report(&'a str),
+    Write,
 }
 
-#[derive(PartialEq)]
-enum Purpose {
-    Read,
-    /// A write that is told, like a read, when all work is done.
-    Claim,
-    Write,
+pub(crate) struct Target {
+    pub workflow: Workflow,
+    pub identity: Identity,
+}
+
+/// `agent` is a handle or a label.
+pub(crate) fn find_target(
+    rows: Rows,
+    caller: &Caller,
+    named: Option<&str>,
+    agent: Option<&str>,
+    purpose: Purpose,
+) -> Result<Target> {
+    let identity = Identity::of(rows, agent)?;
+    let workflow = || {
+        if let Some(named) = named {
+            return named_workflow(rows, caller, named).inspect(|it| caller.turn_to(it.uuid));
+        }
+        if let Some(agent) = identity.agent() {
+            return rows.workflow(agent.workflow)?.ok_or_else(|| erased(&agent.handle));
+        }
+        if let (Purpose::Report(task), Some(_)) = (purpose, &caller.project)
+            && let Some(claimed) = workflow_of_claim(rows, caller, task)?
+        {
+            return Ok(claimed);
+        }
+        implied_workflow(rows, caller, purpose)
+    };
+    let workflow = workflow().at("workflow_id")?;
+    rows.set_subject(workflow.uuid);
+    Ok(Target { workflow, identity })
 }
 
 pub(crate) fn workflow_to_read(
     rows: Rows,
     caller: &Caller,
-    reference: Option<&str>,
+    named: Option<&str>,
 ) -> Result<Workflow> {
-    find_workflow(rows, caller, reference, Purpose::Read)
-}
-
-pub(crate) fn workflow_to_claim_in(
-    rows: Rows,
-    caller: &Caller,
-    reference: Option<&str>,
-) -> Result<Workflow> {
-    let workflow = find_workflow(rows, caller, reference, Purpose::Claim)?;
-    refuse_archived(&workflow)?;
-    Ok(workflow)
-}
-
-/// Those of the caller's project alone, or else those with none. The sample is nobody's work.
-pub(crate) fn own_active_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
-    let (mut active, _) = active_and_completed(rows, caller)?;
-    active.retain(|w| !w.sample && w.project.is_some() == caller.project.is_some());
-    Ok(active)
-}
-
-/// Whether the caller's later calls would not imply a workflow that it has made in `project`.
-pub(crate) fn must_be_named(
-    caller: &Caller,
-    project: Option<&ProjectFolder>,
-    has_rivals: bool,
-) -> bool {
-    has_rivals || project.is_none() || caller.project.as_ref() != project
-}
-
-pub(crate) fn has_several_active(rows: Rows, caller: &Caller) -> Result<bool> {
-    Ok(own_active_workflows(rows, caller)?.len() > 1)
-}
-
-fn find_workflow(
-    rows: Rows,
-    caller: &Caller,
-    reference: Option<&str>,
-    purpose: Purpose,
-) -> Result<Workflow> {
-    match reference {
-        Some(reference) => named_workflow(rows, caller, reference.trim()),
-        None => implied_workflow(rows, caller, purpose).or_else(|error| {
-            let of_handle = Identity::of(rows, caller.handle.as_deref())?.workflow(None);
-            of_handle.map_or(Err(error), |id| named_workflow(rows, caller, &id))
-        }),
-    }
-    .inspect(|workflow| rows.set_subject(workflow.uuid))
-    .at("workflow_id")
+    Ok(find_target(rows, caller, named, caller.handle.as_deref(), Purpose::Read)?.workflow)
 }
 
 impl Writer<'_> {
+    /// Files this write under its workflow, archived or not, and signs it with any handle.
+    fn aim(
+        &mut self,
+        caller: &Caller,
+        named: Option<&str>,
+        agent: Option<&str>,
+        purpose: Purpose,
+    ) -> Result<Target> {
+        let target = find_target(self.rows(), caller, named, agent, purpose)?;
+        self.workflow = target.workflow.uuid;
+        self.handle = target.identity.agent().map(|agent| agent.handle.clone());
+        if named.is_none() && self.handle.is_some() {
+            warn_if_left_behind(self, caller, &target.workflow)?;
+        }
+        Ok(target)
+    }
+
+    /// What this write is about, in a workflow that is not archived.
+    pub(crate) fn open(
+        &mut self,
+        caller: &Caller,
+        named: Option<&str>,
+        agent: Option<&str>,
+        purpose: Purpose,
+    ) -> Result<Target> {
+        let target = self.aim(caller, named, agent.or(caller.handle.as_deref()), purpose)?;
+        refuse_archived(&target.workflow).map(|()| target)
+    }
+
     /// The workflow that this write is about, archived or not.
-    pub(super) fn target(&mut self, caller: &Caller, reference: Option<&str>) -> Result<Workflow> {
-        let workflow = find_workflow(self.rows(), caller, reference, Purpose::Write)?;
-        self.workflow = workflow.uuid;
-        Ok(workflow)
+    pub(super) fn target(&mut self, caller: &Caller, named: Option<&str>) -> Result<Workflow> {
+        Ok(self.aim(caller, named, caller.handle.as_deref(), Purpose::Write)?.workflow)
     }
 
     /// The workflow that this write is about, which must not be archived.
-    pub(crate) fn open_target(
-        &mut self,
-        caller: &Caller,
-        reference: Option<&str>,
-    ) -> Result<Workflow> {
-        let workflow = self.target(caller, reference)?;
-        refuse_archived(&workflow)?;
-        Ok(workflow)
+    pub(crate) fn open_target(&mut self, caller: &Caller, named: Option<&str>) -> Result<Workflow> {
+        Ok(self.open(caller, named, None, Purpose::Write)?.workflow)
     }
 }
 
+/// A handle outlasts its workflow, and must not lead a conversation past its next one.
+fn warn_if_left_behind(writer: &mut Writer, caller: &Caller, workflow: &Workflow) -> Result<()> {
+    if !writer.counts(workflow.uuid)?.is_complete() {
+        return Ok(());
+    }
+    let active = own_active_workflows(writer.rows(), caller)?;
+    if !active.is_empty() {
+        writer.warn(format!(
+            "With no workflow_id, this call went to {}, where your handle last worked and all is \
+             finished. For another workflow, pass its id: {}.",
+            workflow.id(),
+            list(active.iter().map(Workflow::label))
+        ));
+    }
+    Ok(())
+}
+
+/// An active workflow that a read passed over.
+#[derive(Debug, Clone, Serialize)]
+pub struct OtherWorkflow {
+    pub workflow_id: String,
+    pub feature_name: String,
+    pub progress: String,
+}
+
 impl Store {
-    /// Whether a call that names no workflow would be ambiguous in the caller's project.
-    pub fn has_several_active(&self, caller: &Caller) -> Result<bool> {
-        self.read(|rows| has_several_active(rows, caller))
+    /// The id of the workflow that a read takes when it names none, and the active ones that it
+    /// passes over, the one last worked on first.
+    pub fn other_workflows(&self, caller: &Caller) -> Result<(String, Vec<OtherWorkflow>)> {
+        self.read(|rows| {
+            let taken = workflow_to_read(rows, caller, None)?;
+            let (mut others, _) = active_and_completed(rows, caller)?;
+            others.retain(|other| other.uuid != taken.uuid && is_own(caller, other));
+            let listed = |other: Workflow| {
+                let progress = rows.counts(other.uuid)?.progress().to_string();
+                Ok(OtherWorkflow { workflow_id: other.id(), feature_name: other.name, progress })
+            };
+            let others = latest_first(others, |other| rows.last_worked(other))?;
+            let others = others.into_iter().take(OTHERS_LISTED).map(listed);
+            Ok((taken.id(), others.collect::<Result<_>>()?))
+        })
+    }
+
+    /// The id of the workflow that a change means, whether it names one or not.
+    pub fn workflow_id_to_change(&self, caller: &Caller, named: Option<&str>) -> Result<String> {
+        let agent = caller.handle.as_deref();
+        self.read(|rows| Ok(find_target(rows, caller, named, agent, Purpose::Write)?.workflow.id()))
     }
 
     /// A read by the person, of any workflow.
@@ -151,7 +196,36 @@ pub(crate) fn refuse_archived(workflow: &Workflow) -> Result<()> {
     Err(Error::new(Code::Conflict, reason).because(Cause::Archived).at("workflow_id"))
 }
 
-fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workflow> {
+/// The workflows that a caller can mean by name. One with no project sees them all, since
+/// Claude Desktop must find the plans that it made for any folder.
+pub(crate) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
+    match caller.project {
+        Some(_) => rows.workflows_seen_from(project::of_caller(rows, caller)?),
+        None => rows.all_workflows(),
+    }
+}
+
+/// Those of the caller's project alone, or else those with none. The sample is nobody's work.
+pub(crate) fn own_active_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
+    let (mut active, _) = active_and_completed(rows, caller)?;
+    active.retain(|w| !w.sample && w.project.is_some() == caller.project.is_some());
+    Ok(active)
+}
+
+/// Whether the caller's later writes would not imply a workflow that it has made in `project`.
+pub(crate) fn must_be_named(
+    rows: Rows,
+    caller: &Caller,
+    project: Option<&ProjectFolder>,
+) -> Result<bool> {
+    Ok(project.is_none()
+        || caller.project.as_ref() != project
+        || own_active_workflows(rows, caller)?.len() > 1)
+}
+
+/// By its id or its name. For a person, who types it, the start of a name serves too.
+pub(super) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workflow> {
+    let reference = reference.trim();
     let by_id = match (Uuid::try_parse(reference), u32::from_str_radix(reference, 16)) {
         (Ok(uuid), _) => rows.workflow(uuid)?,
         (_, Ok(prefix)) if reference.len() == 8 => rows.workflow_with_prefix(prefix)?,
@@ -161,11 +235,15 @@ fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workfl
         return Ok(workflow);
     }
 
-    let visible = visible_workflows(rows, caller)?;
-    let folded = reference.to_lowercase();
-    let mut named: Vec<&Workflow> =
-        visible.iter().filter(|workflow| workflow.name.to_lowercase() == folded).collect();
-    if named.iter().any(|workflow| !workflow.archived) {
+    let (visible, folded) = (visible_workflows(rows, caller)?, reference.to_lowercase());
+    let with_name = |fits: &dyn Fn(String) -> bool| -> Vec<&Workflow> {
+        visible.iter().filter(|workflow| fits(workflow.name.to_lowercase())).collect()
+    };
+    let mut named = with_name(&|name| name == folded);
+    let may_be_start = !folded.is_empty() && TaskId::parse_plain(reference).is_none();
+    if named.is_empty() && may_be_start && caller.actor == Actor::Person {
+        named = with_name(&|name| name.starts_with(&folded));
+    } else if named.iter().any(|workflow| !workflow.archived) {
         named.retain(|workflow| !workflow.archived);
     }
     match named[..] {
@@ -189,33 +267,62 @@ fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Result<Workfl
     }
 }
 
-/// The one active workflow of the caller's project. When all work is done, a read gets the
-/// workflow that was touched last, so that finishing a plan does not end in an error.
-fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
-    let (active, mut completed) = active_and_completed(rows, caller)?;
-    let is_own = |workflow: &&Workflow| caller.project.is_none() || workflow.project.is_some();
-    let own: Vec<&Workflow> = active.iter().filter(is_own).collect();
-    let may_guess = purpose == Purpose::Read || caller.project.is_some();
-    let place = || {
-        caller
-            .project
-            .as_ref()
-            .map_or(String::new(), |folder| format!(" in the project {}", folder.root().display()))
-    };
-    if may_guess && let [only] = own[..] {
-        return Ok(only.clone());
+fn erased(handle: &str) -> Error {
+    let reason = format!(
+        "left out, and the workflow of {handle} has been erased. Name another, or leave agent out."
+    );
+    Error::new(Code::NotFound, reason)
+}
+
+/// The workflow in which the caller's connection last claimed `task`.
+fn workflow_of_claim(rows: Rows, caller: &Caller, task: &str) -> Result<Option<Workflow>> {
+    let Some(session) = caller.session() else { return Ok(None) };
+    for uuid in session.workflows() {
+        let Some(workflow) = rows.workflow(uuid)? else { continue };
+        // A task that has been deleted since is still the one that was meant.
+        let ids: Vec<TaskId> = match TaskId::parse(task) {
+            Some(id) => vec![id],
+            None => task_matches(rows, &workflow, task)?.iter().map(|task| task.id).collect(),
+        };
+        if ids.iter().any(|id| session.has_claimed(uuid, *id)) {
+            return Ok(Some(workflow));
+        }
     }
-    if may_guess && !own.is_empty() {
-        let (count, choices) = (own.len(), choices(rows, own)?);
-        let reason = format!("left out, and {count} workflows are active{}. {choices}", place());
-        return Err(Error::new(Code::Ambiguous, reason));
+    Ok(None)
+}
+
+fn is_own(caller: &Caller, workflow: &Workflow) -> bool {
+    caller.project.is_none() || workflow.project.is_some()
+}
+
+/// The project's only active workflow. A read chooses among several, and when all work is done it
+/// gets the one touched last, as a claim does, so that finishing a plan does not end in an error.
+fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
+    let (active, completed) = active_and_completed(rows, caller)?;
+    let mut own: Vec<Workflow> = active.iter().filter(|w| is_own(caller, w)).cloned().collect();
+    let place = caller.project.as_ref().map(|folder| folder.root().display());
+    let place = place.map(|folder| format!(" in the project {folder}")).unwrap_or_default();
+    let is_read = matches!(purpose, Purpose::Read);
+    if !is_read && caller.project.is_none() {
+        let choices = choices(rows, active.iter().chain(&completed))?;
+        let reason = format!("required for a change when no project is known. {choices}");
+        return Err(Error::invalid(reason));
+    }
+    match own.len() {
+        0 => {}
+        1 => return Ok(own.remove(0)),
+        _ if is_read => return Ok(latest_first(own, |it| rows.last_worked(it))?.remove(0)),
+        count => {
+            let choices = choices(rows, &own)?;
+            let reason = format!("left out, and {count} workflows are active{place}. {choices}");
+            return Err(Error::new(Code::Ambiguous, reason));
+        }
     }
 
-    sort_by_last_touch(rows, &mut completed)?;
-    if may_guess
-        && purpose != Purpose::Write
+    let completed = latest_first(completed, |it| rows.updated_at(it))?;
+    if matches!(purpose, Purpose::Read | Purpose::Claim)
         && active.is_empty()
-        && let Some(last) = completed.iter().find(is_own)
+        && let Some(last) = completed.iter().find(|workflow| is_own(caller, workflow))
     {
         return Ok(last.clone());
     }
@@ -223,18 +330,11 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     if caller.project.is_some() && active.is_empty() && completed.is_empty() {
         choices += " One that teammates share comes with the command `workflow-manager sync`.";
     }
-    Err(match may_guess {
-        true => Error::new(
-            Code::NotFound,
-            format!("left out, and no workflow is active{}. {choices}", place()),
-        ),
-        false => {
-            Error::invalid(format!("required for a change when no project is known. {choices}"))
-        }
-    })
+    let reason = format!("left out, and no workflow is active{place}. {choices}");
+    Err(Error::new(Code::NotFound, reason))
 }
 
-/// The sample counts only while there is nothing else.
+/// Newest first. The sample counts only while there is nothing else.
 fn active_and_completed(rows: Rows, caller: &Caller) -> Result<(Vec<Workflow>, Vec<Workflow>)> {
     let mut open = visible_workflows(rows, caller)?;
     open.retain(|workflow| !workflow.archived);
@@ -249,12 +349,15 @@ fn active_and_completed(rows: Rows, caller: &Caller) -> Result<(Vec<Workflow>, V
     Ok((active, completed))
 }
 
-fn sort_by_last_touch(rows: Rows, workflows: &mut [Workflow]) -> Result<()> {
-    let touched =
-        workflows.iter().map(|workflow| Ok((workflow.uuid, rows.updated_at(workflow.uuid)?)));
-    let touched: HashMap<_, _> = touched.collect::<Result<_>>()?;
-    workflows.sort_by_key(|workflow| Reverse(touched[&workflow.uuid]));
-    Ok(())
+/// Those that tie keep their order.
+fn latest_first<T: Ord + Copy>(
+    workflows: Vec<Workflow>,
+    when: impl Fn(Uuid) -> Result<T>,
+) -> Result<Vec<Workflow>> {
+    let dated = workflows.into_iter().map(|workflow| Ok((when(workflow.uuid)?, workflow)));
+    let mut dated = dated.collect::<Result<Vec<_>>>()?;
+    dated.sort_by_key(|(when, _)| Reverse(*when));
+    Ok(dated.into_iter().map(|(_, workflow)| workflow).collect())
 }
 
 const NO_WORKFLOWS: &str = "There is no plan yet. Create a workflow first.";

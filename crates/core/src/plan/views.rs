@@ -47,6 +47,11 @@ impl Counts {
         self.total() > 0 && self.0.keys().all(|status| status.is_finished())
     }
 
+    /// Whether any task is started and not finished.
+    pub(crate) fn has_work_in_flight(&self) -> bool {
+        self.0.keys().any(|status| status.is_in_flight())
+    }
+
     pub(crate) fn workflow_status(&self, workflow: &Workflow) -> WorkflowStatus {
         match (workflow.archived, self.is_complete()) {
             (true, _) => WorkflowStatus::Archived,
@@ -58,7 +63,7 @@ impl Counts {
     fn group_status(&self) -> GroupStatus {
         if self.is_complete() {
             GroupStatus::Completed
-        } else if self.progress().total > self.of(Status::Pending) {
+        } else if self.progress().total > self.of(Status::Pending) + self.of(Status::Deferred) {
             GroupStatus::InProgress
         } else {
             GroupStatus::Pending
@@ -268,7 +273,7 @@ impl Store {
         })
     }
 
-    /// A workflow with its tasks, or only those of one status or group.
+    /// A workflow with its tasks by `order` and then by id, or only those of one status or group.
     pub fn detail(
         &self,
         caller: &Caller,
@@ -291,8 +296,9 @@ impl Store {
             let group =
                 group.map(|name| find_group(rows, &workflow, name)).transpose().at("group_id")?;
             let plan = Snapshot::load(rows, &workflow)?;
-            let mut tasks = Vec::new();
-            for node in &plan.nodes {
+            let (mut nodes, mut tasks) = (Vec::from_iter(&plan.nodes), Vec::new());
+            nodes.sort_by_key(|node| node.task.listing_order());
+            for node in nodes {
                 let in_group =
                     group.as_ref().is_none_or(|group| node.task.group == Some(group.uuid));
                 let passes = |filter| match filter {

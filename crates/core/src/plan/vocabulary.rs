@@ -71,12 +71,13 @@ words! {
 
 words! {
     Status, "status" {
-        Pending = "pending" | ["todo", "to_do", "open", "new", "backlog", "deferred", "not_started", "待办", "待处理", "待處理", "未开始", "待开始", "待执行", "未完成", "planned", "not_done", "incomplete"],
+        Pending = "pending" | ["todo", "to_do", "open", "new", "backlog", "not_started", "待办", "待处理", "待處理", "未开始", "待开始", "待执行", "未完成", "planned", "not_done", "incomplete"],
         InProgress = "in_progress" | ["inprogress", "doing", "started", "wip", "active", "进行中", "处理中", "执行中", "進行中", "开发中", "working_on_it"],
         Blocked = "blocked" | ["on_hold", "paused", "暂停", "已暂停", "挂起", "阻塞", "已阻塞", "受阻", "被阻擋", "被阻挡", "stuck"],
         Review = "review" | ["in_review", "needs_review", "待审核", "审核中", "待评审", "待验收", "验收中"],
         Completed = "completed" | ["done", "complete", "finished", "closed", "resolved", "已完成", "完成", "已关闭", "已解决"],
         Cancelled = "cancelled" | ["canceled", "dropped", "skipped", "wontfix", "won't_do", "won't_fix", "wont_do", "wont_fix", "abandoned", "已取消", "取消", "duplicate"],
+        Deferred = "deferred" | ["defer", "parked", "postponed", "later", "someday", "icebox", "搁置", "已搁置", "推迟", "已推迟", "暂缓"],
     }
 }
 
@@ -131,6 +132,20 @@ impl Status {
     /// A finished task no longer holds up those that wait for it.
     pub fn is_finished(self) -> bool {
         matches!(self, Self::Completed | Self::Cancelled)
+    }
+
+    /// Started, and not finished.
+    pub fn is_in_flight(self) -> bool {
+        matches!(self, Self::InProgress | Self::Blocked | Self::Review)
+    }
+
+    /// Not to be done, for now or at all. Open subtasks follow their parent there.
+    pub(crate) fn is_set_aside(self) -> bool {
+        matches!(self, Self::Cancelled | Self::Deferred)
+    }
+
+    pub(crate) fn holds_up_subtasks(self) -> bool {
+        matches!(self, Self::Blocked | Self::Deferred)
     }
 }
 

@@ -57,10 +57,10 @@ pub(super) fn find(plan: &Snapshot) -> Vec<Bottleneck> {
     found
 }
 
-/// The slot of the event that a task holds back. A blocked one holds back its subtasks too.
+/// The slot of the event that a task holds back. A blocked or deferred one holds back its subtasks too.
 fn gate(plan: &Snapshot, at: usize) -> usize {
     match plan.nodes[at].task.status {
-        Status::Blocked => Event::Start(at).slot(),
+        status if status.holds_up_subtasks() => Event::Start(at).slot(),
         _ => Event::Finish(at).slot(),
     }
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::work::{Period, Work, Worker};
 use super::{LISTED_ROWS, Shortlist};
 use crate::Result;
-use crate::claims::{Thread, Watch};
+use crate::claims::{Block, Watch};
 use crate::plan::{Status, TaskId, Workflow};
 use crate::schedule::Estimates;
 use crate::store::Rows;
@@ -79,7 +79,7 @@ pub(super) fn find(
     Shortlist::of(found, LISTED_ROWS).try_map(|(at, kind, seconds, expected)| {
         let task = work.task(at);
         let question = match kind {
-            HoldupKind::Blocked => Thread::of(rows, task.uuid)?.question,
+            HoldupKind::Blocked => Block::of(rows, task)?.and_then(|block| block.question()),
             _ => None,
         };
         Ok(Holdup {

@@ -7,7 +7,6 @@ use uuid::Uuid;
 use super::TaskLink;
 use super::ancestry::{lineage, unknown_lineage};
 use crate::Result;
-use crate::plan::Status;
 use crate::store::Rows;
 
 /// Blockers are named to be dealt with, so those of the nearest levels are enough.
@@ -29,7 +28,7 @@ pub(crate) fn awaited_by(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
     Ok(rows.subtasks(task)?.into_iter().chain(dependencies).collect())
 }
 
-/// The unfinished tasks that a task waits for, and any blocked task above it.
+/// The unfinished tasks that a task waits for, and any blocked or deferred task above it.
 pub(crate) fn blockers_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
     Blockers::default().of(rows, task)
 }
@@ -42,7 +41,7 @@ pub(crate) struct Blockers {
     obstacles: Vec<Obstacle>,
 }
 
-/// A task that holds up all beneath it: it is blocked, or has unmet dependencies.
+/// A task that holds up all beneath it: it is blocked or deferred, or has unmet dependencies.
 struct Obstacle {
     task: TaskLink,
     unmet: Vec<TaskLink>,
@@ -58,7 +57,7 @@ impl Blockers {
         let mut seen = HashSet::new();
         let unmet = obstacles.clone().flat_map(|o| &o.unmet).filter(|t| seen.insert(t.uuid));
         let blocked =
-            obstacles.map(|o| &o.task).filter(|t| t.uuid != task && t.status == Status::Blocked);
+            obstacles.map(|o| &o.task).filter(|t| t.uuid != task && t.status.holds_up_subtasks());
 
         let mut blockers = unfinished(rows.subtasks(task)?);
         blockers.extend(unmet.chain(blocked).cloned());
@@ -70,7 +69,7 @@ impl Blockers {
         let mut above = known.flatten();
         for uuid in unread.into_iter().rev() {
             let (task, unmet) = (rows.task_link(uuid)?, unfinished(rows.dependencies_of(uuid)?));
-            if task.status == Status::Blocked || !unmet.is_empty() {
+            if task.status.holds_up_subtasks() || !unmet.is_empty() {
                 self.obstacles.push(Obstacle { task, unmet, above });
                 above = Some(self.obstacles.len() - 1);
             }

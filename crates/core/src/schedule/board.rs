@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Estimates, Snapshot, first_offered};
+use super::{Estimates, Node, Snapshot, first_offered};
 use crate::claims::{ClaimView, Watch};
 use crate::plan::{GroupId, Priority, Progress, Status, TaskId, Workflow, WorkflowStatus};
 use crate::store::Rows;
@@ -15,6 +15,7 @@ const MOST_INHERITED: usize = 40;
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum Column {
+    /// For other tasks, or deferred.
     Waiting,
     Ready,
     InProgress,
@@ -27,7 +28,7 @@ impl Column {
     pub(super) fn of(status: Status, ready: bool) -> Self {
         match status {
             Status::Pending if ready => Self::Ready,
-            Status::Pending => Self::Waiting,
+            Status::Pending | Status::Deferred => Self::Waiting,
             Status::InProgress => Self::InProgress,
             Status::Blocked | Status::Review => Self::You,
             Status::Completed | Status::Cancelled => Self::Done,
@@ -63,7 +64,7 @@ pub struct Board {
     pub next: Option<TaskId>,
     /// The id and name of each group, in order, then a lane for tasks that have none.
     pub lanes: Vec<Lane>,
-    /// In the order in which tasks are offered.
+    /// In the order in which tasks are offered, with the deferred last.
     pub cards: Vec<Card>,
 }
 
@@ -88,6 +89,8 @@ pub struct Card {
     pub group: Option<GroupId>,
     pub parent: Option<TaskId>,
     pub priority: Option<Priority>,
+    #[serde(skip)]
+    pub order: Option<i64>,
     pub kind: Option<String>,
     pub estimated_minutes: Option<u32>,
     /// The unfinished tasks that hold up a waiting card.
@@ -162,7 +165,10 @@ impl Board {
         }
 
         let mut order: Vec<usize> = (0..plan.nodes.len()).collect();
-        order.sort_by_cached_key(|&at| plan.nodes[at].task.offer_order(plan.nodes[at].urgency));
+        order.sort_by_cached_key(|&at| {
+            let Node { task, urgency, .. } = &plan.nodes[at];
+            (task.status == Status::Deferred, task.offer_order(*urgency))
+        });
         let mut unfinished = plan.nodes.iter().filter(|node| !node.task.status.is_finished());
         let next = first_offered(rows, &workflow)?;
         let (mut watch, obstacles) = (Watch::new(rows), plan.nearest_obstacles());
@@ -199,9 +205,10 @@ impl Snapshot {
             group: node.group.map(|group| self.groups[group].id),
             parent: node.parent.map(|parent| self.nodes[parent].task.id),
             priority: task.priority,
+            order: task.order,
             kind: task.kind.clone(),
             estimated_minutes: task.estimated_minutes,
-            waits_for: if column == Column::Waiting {
+            waits_for: if column == Column::Waiting && task.status == Status::Pending {
                 self.ids(&self.blockers(at, obstacle))
             } else {
                 Vec::new()
@@ -211,14 +218,14 @@ impl Snapshot {
         }
     }
 
-    /// For each node, the nearest at or above it that is blocked or has unmet dependencies.
+    /// For each node, the nearest at or above it that is blocked or deferred, or has unmet dependencies.
     fn nearest_obstacles(&self) -> Vec<Option<usize>> {
         let mut nearest = vec![None; self.nodes.len()];
         let tops = (0..self.nodes.len()).filter(|&at| self.nodes[at].parent.is_none());
         let mut due: Vec<usize> = tops.collect();
         while let Some(at) = due.pop() {
             let node = &self.nodes[at];
-            let is_obstacle = node.task.status == Status::Blocked
+            let is_obstacle = node.task.status.holds_up_subtasks()
                 || node.dependencies.iter().any(|&awaited| self.is_unfinished(awaited));
             nearest[at] = if is_obstacle { Some(at) } else { node.parent.and_then(|p| nearest[p]) };
             due.extend(&node.subtasks);
@@ -236,7 +243,7 @@ impl Snapshot {
             let node = &self.nodes[holder];
             let most = if holder == at { usize::MAX } else { MOST_INHERITED + 1 };
             match unfinished(&node.dependencies, most) {
-                unmet if node.task.status != Status::Blocked && unmet.len() < most => unmet,
+                unmet if !node.task.status.holds_up_subtasks() && unmet.len() < most => unmet,
                 _ => vec![holder],
             }
         });

@@ -65,7 +65,7 @@ fn whole_minutes(node: &Node, pace: &Pace, granularity: Granularity) -> f64 {
 
 fn seconds_left(plan: &Snapshot, node: &Node, whole: f64, now: Timestamp) -> f64 {
     match (node.task.status, node.task.started_at) {
-        (Status::Review, _) => 0.0,
+        (Status::Review | Status::Deferred, _) => 0.0,
         (Status::InProgress, Some(started_at)) => {
             // Until a parent's last subtask is finished, the time is theirs.
             let ends = node.subtasks.iter().map(|&at| plan.nodes[at].task.finished_at);

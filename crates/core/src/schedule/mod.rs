@@ -1,7 +1,7 @@
 //! What waits for what, and what comes next.
 //!
 //! A task can start when its dependencies, and those of every task above it, are finished,
-//! and no task above it is blocked. A parent also waits for its subtasks.
+//! and no task above it is blocked or deferred. A parent also waits for its subtasks.
 //! Nothing here recurses: a chain may be 100,000 long.
 
 mod ancestry;
@@ -53,7 +53,7 @@ pub(crate) struct Scheduled {
 
     /// The highest priority of the task and all that wait for it; none once finished.
     pub urgency: Option<Priority>,
-    /// A dependency is unfinished, or a task above it is blocked.
+    /// A dependency is unfinished, or a task above it is blocked or deferred.
     pub is_waiting: bool,
     pub has_open_subtasks: bool,
 }

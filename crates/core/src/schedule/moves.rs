@@ -7,7 +7,7 @@ use crate::claims::{check_move_by_hand, move_by_hand, refuse_if_held_up};
 use crate::history::Action;
 use crate::plan::{
     GroupId, Place, Status, Task, TaskId, Workflow, find_group, find_tasks, move_to_group,
-    workflow_to_claim_in,
+    refuse_archived, workflow_to_read,
 };
 use crate::store::Rows;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
@@ -84,7 +84,8 @@ impl Store {
     /// Fails as [`Store::move_cards`] would, and changes nothing.
     pub fn check_card_move(&self, workflow: &str, card_move: &CardMove) -> Result<()> {
         self.read(|rows| {
-            let workflow = workflow_to_claim_in(rows, &Caller::person(None), Some(workflow))?;
+            let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
+            refuse_archived(&workflow)?;
             card_move.check(rows, &workflow).map(drop)
         })
     }

@@ -120,10 +120,15 @@ pub(crate) fn why_nothing(rows: Rows, workflow: &Workflow, counts: &Counts) -> R
         "This workflow has no tasks yet. Add some."
     } else if counts.is_complete() {
         "All tasks are finished."
-    } else if counts.of(Status::Pending) == 0 {
-        "No task is ready: all that is left is in flight."
     } else if rows.has_ready_task(workflow.uuid)? {
         "The ready tasks are all assigned to teammates."
+    } else if counts.of(Status::Deferred) > 0 {
+        match counts.has_work_in_flight() {
+            true => "No task is ready: what is left is in flight or deferred, or waits for that.",
+            false => "No task is ready: what is left is deferred, or waits for that.",
+        }
+    } else if counts.of(Status::Pending) == 0 {
+        "No task is ready: all that is left is in flight."
     } else {
         "No task is ready: the pending tasks wait for those in flight."
     };

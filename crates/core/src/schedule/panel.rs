@@ -4,7 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 
 use super::{Column, TaskLink, all_dependencies_of};
-use crate::claims::{ClaimView, NoteView, Thread, Watch, check_move_by_hand};
+use crate::claims::{Block, ClaimView, NoteView, Watch, check_move_by_hand};
 use crate::context::TaskOutput;
 use crate::plan::{GroupId, Priority, Status, Task, TaskId, find_task};
 use crate::store::Rows;
@@ -39,7 +39,7 @@ pub struct TaskPanel {
     pub needs_review: bool,
     /// Who has the task, or finished it.
     pub claim: Option<ClaimView>,
-    /// What was asked since the last answer.
+    /// What a blocked task asks.
     pub question: Option<String>,
     /// Oldest first.
     pub notes: Vec<NoteView>,
@@ -142,7 +142,7 @@ impl Store {
                 output: rows.output(task.uuid)?.map(|output| TaskOutput::of(task.id, output)),
                 needs_review: task.needs_review,
                 claim: ClaimView::of(rows, &mut Watch::new(rows), &task)?,
-                question: Thread::of(rows, task.uuid)?.question,
+                question: Block::of(rows, &task)?.and_then(|block| block.question()),
                 notes: NoteView::all_of(rows, task.uuid)?,
                 key: task.key,
                 assignee: task.assignee,

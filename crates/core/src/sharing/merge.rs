@@ -20,8 +20,9 @@ pub(super) struct Merged {
     pub was_finished_twice: bool,
 }
 
-/// The edit went from `before` to `after`, and the record is `now`.
-pub(super) fn merge(entity: Entity, before: &Fields, after: &Fields, now: &Fields) -> Merged {
+/// The edit went from `before` to `after`, and the record is `now`. With `is_held` it is a task
+/// whose state the edit may not move.
+pub(super) fn merge(entity: Entity, [before, after, now]: [&Fields; 3], is_held: bool) -> Merged {
     let mut merged =
         Merged { fields: now.clone(), outcomes: Vec::new(), was_finished_twice: false };
     for &name in shared_fields(entity).iter().filter(|name| !STATE.contains(name)) {
@@ -38,7 +39,7 @@ pub(super) fn merge(entity: Entity, before: &Fields, after: &Fields, now: &Field
         value.into_iter().for_each(|value| set(&mut merged.fields, name, value));
     }
     if entity == Entity::Task && !has_same_state(before, after) {
-        merged.merge_state(before, after, now);
+        merged.merge_state(before, after, now, is_held);
     }
     merged
 }
@@ -73,12 +74,12 @@ fn has_same_state(one: &Fields, other: &Fields) -> bool {
 }
 
 impl Merged {
-    fn merge_state(&mut self, before: &Fields, after: &Fields, now: &Fields) {
+    fn merge_state(&mut self, before: &Fields, after: &Fields, now: &Fields, is_held: bool) {
         let [was, mine, theirs] = [before, after, now].map(status_in);
         let has_finished = is_done(mine) && !is_done(was);
-        // Work that is done counts for more than a claim on it.
-        let beats_claim = has_finished && !is_done(theirs) && theirs != Status::Cancelled;
-        if has_same_state(before, now) || beats_claim {
+        // Work that is done counts for more than a claim on it, but buries no question or hold.
+        let beats_claim = has_finished && matches!(theirs, Status::Pending | Status::InProgress);
+        if (has_same_state(before, now) && !is_held) || beats_claim {
             STATE
                 .iter()
                 .for_each(|name| set(&mut self.fields, name, value_of(after, name).clone()));

@@ -12,6 +12,7 @@ use super::links::Touched;
 use super::losses::Losses;
 use super::merge::{merge, worth_keeping};
 use super::record::{Key, get, put, set, uuid_in, value_of};
+use crate::claims::{Author, Block};
 use crate::history::{Entity, Fields};
 use crate::plan::{GroupId, Task, TaskId};
 use crate::store::Writer;
@@ -32,6 +33,8 @@ pub(super) struct Replay<'a> {
     aliases: HashMap<Uuid, Uuid>,
     /// What this copy made and the team had made first. Taking it back leaves theirs.
     made_twice: HashSet<Key>,
+    /// The entry in hand is an agent's, and so lifts no hold.
+    is_agents: bool,
     /// An id of this copy's was given out by a twin of it.
     pub has_twin: bool,
 }
@@ -41,7 +44,7 @@ impl<'a> Replay<'a> {
         let mut losses = Losses::default();
         news.gone.iter().for_each(|(key, fields)| losses.see(*key, fields));
         let (touched, aliases, made_twice) = Default::default();
-        Self { news, losses, touched, aliases, made_twice, has_twin: false }
+        Self { news, losses, touched, aliases, made_twice, is_agents: false, has_twin: false }
     }
 
     /// `agent` is that of the entry which the steps are from.
@@ -51,6 +54,7 @@ impl<'a> Replay<'a> {
         agent: Option<&str>,
         steps: Vec<Step>,
     ) -> Result<()> {
+        self.is_agents = !Author::of(writer.rows(), agent)?.is_person;
         let agent = agent.map(|handle| writer.agent(handle)).transpose()?.flatten();
         self.losses.replaying = agent.and_then(|agent| agent.person);
         steps.into_iter().try_for_each(|step| self.step(writer, step))
@@ -202,7 +206,11 @@ impl<'a> Replay<'a> {
             _ => {}
         }
         let before = before.unwrap_or_default();
-        let mut merged = merge(key.entity, &before, after, &now);
+        let is_held = self.is_agents
+            && key.entity == Entity::Task
+            && Block::of(writer.rows(), &writer.task(key.uuid)?)?
+                .is_some_and(|it| it.has_hold_note());
+        let mut merged = merge(key.entity, [&before, after, &now], is_held);
         if key.entity == Entity::Task {
             keep_group_if_gone(writer, &mut merged.fields, &now)?;
         }

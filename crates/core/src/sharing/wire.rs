@@ -10,7 +10,7 @@ use crate::Timestamp;
 use crate::history::{Action, Change, Entity, Fields};
 use crate::plan::Letter;
 
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

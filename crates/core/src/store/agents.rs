@@ -34,11 +34,6 @@ impl Rows<'_> {
         )
     }
 
-    /// The workflows that a sidecar's agents last worked in. It scans, so it is for rare cases.
-    pub(crate) fn workflows_of_sidecar(self, sidecar: Uuid) -> Result<Vec<Uuid>> {
-        self.all("SELECT DISTINCT workflow FROM agents WHERE sidecar = ?1", [sidecar], first_column)
-    }
-
     pub(crate) fn agent_count(self) -> Result<i64> {
         self.one("SELECT coalesce(max(number), 0) FROM agents", [], first_column)
     }

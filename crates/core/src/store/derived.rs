@@ -1,7 +1,8 @@
 //! Keeps the values that scheduling reads, at a cost in step with what changes.
 //!
 //! Each value of a task follows from its direct neighbours alone:
-//! - `waiting`: a dependency of its own is unfinished, or its parent is `waiting` or blocked;
+//! - `waiting`: a dependency of its own is unfinished, or its parent is `waiting`, blocked or
+//!   deferred;
 //! - `open_subtasks`: a direct subtask is unfinished;
 //! - `urgency`: 0 once finished, else the highest of its own priority, its parent's
 //!   `urgency` and its dependents' `subtree_urgency`;
@@ -131,7 +132,7 @@ impl Writer<'_> {
             }
         }
         let (Some(before), Some(after)) = (before, after) else { return Ok(()) };
-        if (before.status == Status::Blocked) != (after.status == Status::Blocked) {
+        if before.status.holds_up_subtasks() != after.status.holds_up_subtasks() {
             let subtasks = self.all(SUBTASKS, [after.uuid], first_column)?;
             self.unsettled.add(subtasks);
         }
@@ -161,7 +162,7 @@ impl Rows<'_> {
         self.optional(
             "SELECT t.number, t.status, t.parent, t.priority,
                     t.waiting, t.open_subtasks, t.urgency, t.subtree_urgency,
-                    coalesce(p.waiting OR p.status = 'blocked', 0)
+                    coalesce(p.waiting OR p.status IN ('blocked', 'deferred'), 0)
                         OR EXISTS (SELECT 1 FROM dependencies WHERE task = ?1 AND NOT met),
                     EXISTS (SELECT 1 FROM tasks WHERE parent = ?1 AND finished_at IS NULL),
                     max(coalesce(p.urgency, 0), coalesce(

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::Rows;
 use super::columns::{first_column, json_column};
 use crate::history::{Action, Change, Entry, Mark, RequestDigest};
-use crate::plan::short_id;
+use crate::plan::{Task, short_id};
 use crate::{Actor, Result};
 
 const SELECT: &str = "SELECT position, uuid, at, agent, workflow, action, changes, handle, reverts,
@@ -157,8 +157,9 @@ impl Rows<'_> {
 
     /// The entries in which someone may have deleted a task or a dependency.
     pub(crate) fn entries_that_remove(self, workflow: Uuid) -> Result<Vec<Entry>> {
-        let sql =
-            format!("{SELECT} WHERE workflow = ?1 AND action IN ('delete_task', 'edit_task')");
+        let sql = format!(
+            "{SELECT} WHERE workflow = ?1 AND action IN ('delete_task', 'edit_task', 'move_task')"
+        );
         self.all(&sql, [workflow], read_entry)
     }
 
@@ -194,6 +195,22 @@ impl Rows<'_> {
             "{SELECT} WHERE workflow = ?1 AND instr(changes, ?2) ORDER BY position DESC LIMIT 1"
         );
         self.optional(&sql, params![workflow, format!("\"uuid\":\"{record}\"")], read_entry)
+    }
+
+    /// The entry that last gave a task the status that it has.
+    pub(crate) fn last_entry_setting_status(self, task: &Task) -> Result<Option<Entry>> {
+        let sql = format!(
+            "{SELECT} WHERE workflow = ?1 AND position < ?2 AND instr(changes, ?3)
+             ORDER BY position DESC LIMIT 1"
+        );
+        let (named, mut before) = (format!("\"uuid\":\"{}\"", task.uuid), i64::MAX);
+        let sets_it = |change: &Change| change.uuid == task.uuid && change.touches("status");
+        loop {
+            match self.optional(&sql, params![task.workflow, before, named], read_entry)? {
+                Some(entry) if !entry.changes.iter().any(sets_it) => before = entry.position,
+                found => return Ok(found),
+            }
+        }
     }
 
     /// Those after `position` that a sync brought or made, and that mention a record.

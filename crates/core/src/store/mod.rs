@@ -15,6 +15,7 @@ mod header;
 mod history;
 mod home;
 mod imports;
+mod inbox;
 mod integrity;
 mod listings;
 mod lost;

@@ -59,11 +59,13 @@ impl Record for Note {
             "INSERT INTO task_notes (uuid, task, number, kind, agent, at, text)
              VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
             params![self.uuid, self.task, self.number, self.kind, self.agent, self.at, self.text],
-        )
+        )?;
+        writer.post(self)
     }
 
     fn erase(&self, writer: &mut Writer) -> Result<()> {
         let sql = "DELETE FROM task_notes WHERE task = ?1 AND number = ?2";
-        writer.execute(sql, params![self.task, self.number])
+        writer.execute(sql, params![self.task, self.number])?;
+        writer.recall(self)
     }
 }

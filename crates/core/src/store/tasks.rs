@@ -174,10 +174,16 @@ impl Rows<'_> {
     }
 
     pub(crate) fn tasks_in_flight(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_where(
-            "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL",
-            [workflow],
-        )
+        let condition = "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL
+                         AND status IN ('in_progress', 'blocked', 'review')";
+        self.links_where(condition, [workflow])
+    }
+
+    /// Whether some task is in review, or will be.
+    pub(crate) fn has_open_review(self, workflow: Uuid) -> Result<bool> {
+        let sql = "SELECT EXISTS (SELECT 1 FROM tasks INDEXED BY open_reviews
+                   WHERE workflow = ?1 AND finished_at IS NULL AND (needs_review OR status = 'review'))";
+        self.one(sql, [workflow], first_column)
     }
 
     pub(crate) fn tasks_waiting_for_person(self, workflow: Uuid) -> Result<Vec<Task>> {

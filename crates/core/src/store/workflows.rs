@@ -86,9 +86,16 @@ impl Rows<'_> {
         self.execute(sql, params![workflow, letter])
     }
 
-    pub(super) fn touch_workflow(self, workflow: Uuid, now: Timestamp) -> Result<()> {
-        let sql = "UPDATE workflow_counters SET updated_at = ?2 WHERE workflow = ?1";
-        self.execute(sql, params![workflow, now])
+    /// The position of its last claim, checkpoint or completion.
+    pub(crate) fn last_worked(self, workflow: Uuid) -> Result<Option<i64>> {
+        let sql = "SELECT worked FROM workflow_counters WHERE workflow = ?1";
+        self.one(sql, [workflow], first_column)
+    }
+
+    pub(super) fn touch_workflow(self, workflow: Uuid, worked: Option<i64>) -> Result<()> {
+        let sql = "UPDATE workflow_counters SET updated_at = ?2, worked = coalesce(?3, worked)
+                   WHERE workflow = ?1";
+        self.execute(sql, params![workflow, self.now, worked])
     }
 }
 

@@ -199,7 +199,6 @@ impl<'a> Writer<'a> {
         let is_batch = self.closed.len() > 1 && self.action != Action::Merge;
         let mut position = None;
         for Draft { workflow, action, reverts, packed, changes, provenance } in self.closed {
-            self.rows.touch_workflow(workflow, self.rows.now)?;
             let mut entry = Entry {
                 position: self.landmark.take().unwrap_or_default(),
                 uuid: Uuid::now_v7(),
@@ -215,7 +214,10 @@ impl<'a> Writer<'a> {
             if let Some(Provenance { uuid, at, person, actor, handle, action }) = provenance {
                 entry = Entry { uuid, at, person: Some(person), actor, handle, action, ..entry };
             }
-            position.get_or_insert(self.rows.append_history(&entry, packed, self.request)?);
+            let appended = self.rows.append_history(&entry, packed, self.request)?;
+            let is_own_work = entry.action.is_work() && entry.person.is_none();
+            self.rows.touch_workflow(workflow, is_own_work.then_some(appended))?;
+            position.get_or_insert(appended);
         }
         if let Some(first) = position.filter(|_| is_batch) {
             self.rows.mark_as_batch(first)?;

@@ -16,7 +16,7 @@ use super::write::Saving;
 use super::{Finding, FindingKind, Plan, PlanAgent, PlanContext, PlanProject, fit};
 use crate::context::{self, Body};
 use crate::history::Action;
-use crate::plan::{Workflow, append_paragraph, has_several_active, must_be_named, unused_uuid};
+use crate::plan::{Workflow, append_paragraph, must_be_named, unused_uuid};
 use crate::project::{ProjectFiles, ProjectFolder, stored_at};
 use crate::store::{Home, Rows};
 use crate::{Actor, Caller, Outcome, Result, Store, limits};
@@ -123,12 +123,12 @@ impl Store {
                 let mut saving = Saving { step, report: progress };
                 for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
                     told.workflow_id = Some(plan.workflow.id());
+                    caller.turn_to(plan.workflow.uuid);
                     plan.write(writer, &mut saving)?;
                 }
                 saving.finish();
                 writer.settle()?;
-                let has_rivals = has_several_active(writer.rows(), caller)?;
-                report.must_be_named = must_be_named(caller, project.as_ref(), has_rivals);
+                report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
                 Ok(report)
             })
         })

@@ -254,7 +254,7 @@ impl Preparation<'_> {
     fn fill(&self, blank: Task, task: PlanTask, inferred: Vec<Uuid>, additions: &mut Additions) {
         let (uuid, now) = (blank.uuid, self.rows.now);
         let status = task.status.unwrap_or(Status::Pending);
-        let is_begun = status != Status::Pending;
+        let is_begun = !matches!(status, Status::Pending | Status::Deferred);
         let origin = Origin { likeness: task.imported_as, inferred, pauses: task.pauses };
         additions.tasks.push(Task {
             key: task.key.filter(|key| TaskId::parse_plain(key).is_none()),

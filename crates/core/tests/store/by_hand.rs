@@ -5,7 +5,7 @@ use workflow_core::plan::{Described, GroupId, Status, TaskChange, TaskId, Workfl
 use workflow_core::schedule::Column;
 use workflow_core::{Caller, Cause, Caveat, Store};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};
 
 fn column(store: &Store, column: Column) -> Vec<TaskId> {
     let cards = store.board("Plan").unwrap().cards;
@@ -158,7 +158,7 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
 #[test]
 fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    store.edit_task(&agent(), PLAN, "A", &from(json!({ "description": "Theirs" })), &[]).unwrap();
+    store.edit_task(&agent(), PLAN, "A", &setting(json!({ "description": "Theirs" }))).unwrap();
     let mut save = |field, base| {
         store.change_tasks(
             "Plan",

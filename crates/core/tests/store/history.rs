@@ -20,7 +20,8 @@ impl Replay {
         before: Option<&Fields>,
         after: Option<&Fields>,
     ) {
-        let other_end = before.or(after).and_then(|fields| fields.get("depends_on"));
+        let link = if entity == Entity::Note { "task" } else { "depends_on" };
+        let other_end = before.or(after).and_then(|fields| fields.get(link));
         let key = (entity, uuid + other_end.and_then(Value::as_str).unwrap_or_default());
         match (before, after) {
             (None, Some(made)) => assert_eq!(self.0.insert(key, made.clone()), None),
@@ -52,14 +53,17 @@ impl Replay {
 
 /// Replaying the history gives the store's tasks, and reversing it gives nothing.
 pub fn assert_history_tells_all(store: &Store, workflow: &str) {
-    let entries: Vec<Entry> = store.history_after(0, u32::MAX).unwrap();
+    let detail = store.detail(&agent(), Some(workflow), None, None).unwrap();
+    let mut entries: Vec<Entry> = store.history_after(0, u32::MAX).unwrap();
+    // Tasks may have moved to and from a second workflow.
+    let backlog = store.workflow_id(&agent(), Some("Backlog")).ok();
+    entries.retain(|entry| Some(entry.workflow_id()) != backlog);
     let changes = || entries.iter().flat_map(|entry| &entry.changes);
     let mut replay = Replay::default();
     changes().for_each(|c| {
         replay.apply(c.entity, c.uuid.to_string(), c.before.as_ref(), c.after.as_ref())
     });
 
-    let detail = store.detail(&agent(), Some(workflow), None, None).unwrap();
     assert_eq!(replay.all(Entity::Task).count(), detail.tasks.len());
     assert_eq!(replay.all(Entity::Group).count(), detail.groups.len());
     let mut notes = 0;
@@ -121,8 +125,7 @@ fn every_kind_of_write_leaves_one_entry_that_replays_and_reverses() {
             &agent,
             PLAN,
             "A",
-            &from(json!({ "name": "Z", "files": [] })),
-            &["description".into()],
+            &from(json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] })),
         )
         .unwrap();
     store.group_tasks(&agent, PLAN, &from(json!({ "name": "G", "task_ids": ["B", "C"] }))).unwrap();

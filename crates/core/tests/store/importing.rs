@@ -11,7 +11,7 @@ use workflow_core::transfer::{FindingKind, ImportReport, Plan, Stage};
 use workflow_core::{Caller, Code, Outcome};
 
 use crate::round_trip::import_of;
-use crate::support::{Fixture, PLAN, agent, from, seeded_runner};
+use crate::support::{Fixture, PLAN, agent, from, seeded_runner, setting};
 
 fn empty() -> Fixture {
     Fixture::with_plan(json!([])).sibling()
@@ -148,8 +148,8 @@ fn a_second_import_adds_what_is_new_and_leaves_what_was_done_here() {
     source.tasks[3] = from(json!({ "id": "4", "name": "D", "dependencies": ["1"] }));
     fixture.import([source.clone()]);
     let store = &mut fixture.store;
-    store.edit_task(&agent(), PLAN, "1", &from(json!({ "name": "Renamed here" })), &[]).unwrap();
-    store.edit_task(&agent(), PLAN, "4", &from(json!({ "dependencies": [] })), &[]).unwrap();
+    store.edit_task(&agent(), PLAN, "1", &setting(json!({ "name": "Renamed here" }))).unwrap();
+    store.edit_task(&agent(), PLAN, "4", &setting(json!({ "dependencies": [] }))).unwrap();
     store.delete_task(&agent(), PLAN, "2").unwrap();
 
     source.tasks[2] =

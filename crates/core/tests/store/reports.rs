@@ -87,17 +87,17 @@ fn waiting_for_the_person_is_a_holdup_and_not_work() {
     update(&mut fixture, "1", json!({ "status": "blocked", "note": "Which?" }));
     fixture.wait(30 * MINUTE);
     assert_eq!(waiting(&fixture), (HoldupKind::Blocked, 30, Some("Which?".into())));
-    update(&mut fixture, "1", json!({ "note": "The first." }));
+    update(&mut fixture, "1", json!({ "answer": "The first." }));
     fixture.wait(7 * MINUTE);
     finish(&mut fixture, "1");
     fixture.wait(600 * MINUTE);
     assert_eq!(waiting(&fixture), (HoldupKind::Review, 600, None));
 
-    let approval = fixture.store.approve(&person, PLAN, "1").unwrap().position.unwrap();
+    let approval = fixture.store.approve(&person, PLAN, "1", "").unwrap().position.unwrap();
     fixture.wait(10 * MINUTE);
     fixture.store.undo(approval).unwrap();
     assert_eq!(waiting(&fixture), (HoldupKind::Review, 610, None));
-    fixture.store.approve(&person, PLAN, "1").unwrap();
+    fixture.store.approve(&person, PLAN, "1", "").unwrap();
     let insights = fixture.store.insights("Plan").unwrap();
     assert_eq!((insights.report.time.seconds, insights.report.holdups.count), (12 * 60, 0));
     let spans = insights.timeline.items[0].spans.items.iter();

@@ -3,7 +3,7 @@ use workflow_core::review::Capped;
 use workflow_core::schedule::Offer;
 use workflow_core::{Code, limits};
 
-use crate::support::{Fixture, PLAN, agent, from};
+use crate::support::{Fixture, PLAN, agent, from, setting};
 
 #[test]
 fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_refused() {
@@ -22,16 +22,14 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
         error.code() == Code::TooLarge && error.to_string().contains("limit of 100000"),
         "{error}"
     );
-    let closing = from(json!({ "dependencies": ["k100000"] }));
-    let error = store.edit_task(&agent, PLAN, "k1", &closing, &[]).unwrap_err();
+    let closing = setting(json!({ "dependencies": ["k100000"] }));
+    let error = store.edit_task(&agent, PLAN, "k1", &closing).unwrap_err();
     assert!(
         error.code() == Code::Cycle && error.to_string().contains("100000 tasks in all"),
         "{error}"
     );
 
-    store
-        .edit_task(&agent, PLAN, "k100000", &from(json!({ "priority": "critical" })), &[])
-        .unwrap();
+    store.edit_task(&agent, PLAN, "k100000", &setting(json!({ "priority": "critical" }))).unwrap();
     assert_eq!(json!(store.task_panel("Plan", "k1").unwrap().inherited_priority), "critical");
     assert!(
         matches!(store.current_task_alone(&agent, PLAN).unwrap().offer, Offer::Next { task, .. } if task.id.to_string() == "task-1")

@@ -5,8 +5,11 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use workflow_core::plan::TaskId;
-use workflow_core::{Caller, Cause, Store, Timestamp};
+use workflow_core::claims::Updated;
+use workflow_core::plan::{Edited, Status, TaskChange, TaskEdit, TaskId};
+use workflow_core::project::ProjectFolder;
+use workflow_core::store::Home;
+use workflow_core::{Caller, Cause, Code, Result, Store, Timestamp};
 
 pub const MINUTE: i64 = 60_000;
 pub const DAY: i64 = 24 * 60 * MINUTE;
@@ -56,6 +59,41 @@ impl Fixture {
         self.store = open(self.folder.path(), &self.time);
     }
 
+    pub fn create(&mut self, name: &str, tasks: Value) -> String {
+        let new = from(json!({ "feature_name": name, "tasks": tasks }));
+        self.store.create_workflow(&agent(), &new).unwrap().value.workflow_id
+    }
+
+    /// Those of "Plan", by id.
+    pub fn statuses(&self) -> Vec<Status> {
+        let tasks = self.store.detail(&agent(), PLAN, None, None).unwrap().tasks;
+        tasks.iter().map(|task| task.status).collect()
+    }
+
+    /// Returns the handle of a new agent.
+    pub fn claim(&mut self, task: &str) -> String {
+        let request = from(json!({ "task_id": task, "takeover": true }));
+        self.store.claim_task(&agent(), PLAN, &request).unwrap().value.agent
+    }
+
+    pub fn update(&mut self, task: &str, update: Value) -> Result<Updated> {
+        Ok(self.store.update_progress(&agent(), PLAN, task, &from(update))?.value)
+    }
+
+    pub fn complete(&mut self, task: &str, completion: Value) -> Result<Status> {
+        Ok(self.store.complete_task(&agent(), PLAN, task, &from(completion))?.value.status)
+    }
+
+    pub fn edit(&mut self, task: &str, edit: Value) -> Result<Edited> {
+        Ok(self.store.edit_task(&agent(), PLAN, task, &from(edit))?.value)
+    }
+
+    /// As the person does in the window. Returns the change's position.
+    pub fn set_by_hand(&mut self, task: u32, status: Status) -> i64 {
+        let change = TaskChange::Status(status);
+        self.store.change_tasks("Plan", &[id(task)], &change, None).unwrap().position.unwrap()
+    }
+
     pub fn add(&mut self, name: &str) -> String {
         let added =
             self.store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": name } })));
@@ -79,12 +117,23 @@ pub fn seeded_runner(cases: u32) -> TestRunner {
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
 }
 
+/// The project `shop` under `folder`, which is made.
+pub fn project_in(folder: &std::path::Path) -> ProjectFolder {
+    let (shop, home) = (folder.join("shop"), Home::new(folder.join("home")));
+    std::fs::create_dir_all(&shop).unwrap();
+    ProjectFolder::named(shop.to_str().unwrap(), &home).unwrap()
+}
+
 pub fn agent() -> Caller {
     Caller::agent("tests", None)
 }
 
 pub fn from<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
+}
+
+pub fn setting(fields: Value) -> TaskEdit {
+    from(json!({ "task": fields }))
 }
 
 pub fn id(number: u32) -> TaskId {
@@ -98,4 +147,9 @@ pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
 pub fn cause_of<T: std::fmt::Debug>(result: workflow_core::Result<T>) -> Cause {
     let error = result.unwrap_err();
     error.cause().cloned().unwrap_or_else(|| panic!("no cause for: {error}"))
+}
+
+#[track_caller]
+pub fn assert_conflict<T: std::fmt::Debug>(result: Result<T>) {
+    assert_eq!(result.unwrap_err().code(), Code::Conflict);
 }

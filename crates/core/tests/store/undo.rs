@@ -7,7 +7,7 @@ use workflow_core::settings::Setting;
 use workflow_core::store::Home;
 use workflow_core::{Caller, Cause, Code, Outcome, Result, Store};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};
 
 fn everything(store: &Store) -> Value {
     let detail = store.detail(&agent(), PLAN, None, None).unwrap();
@@ -49,7 +49,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
             at(s.add_tasks(a, PLAN, &from(json!({ "tasks": [{ "name": "C", "dependencies": ["B"] }, { "name": "D", "dependencies": ["C"] }] }))))
         }),
         ("edited", "A", &|s| {
-            at(s.edit_task(a, PLAN, "A", &from(json!({ "priority": "high", "files": ["x"] })), &[]))
+            at(s.edit_task(a, PLAN, "A", &setting(json!({ "priority": "high", "files": ["x"] }))))
         }),
         ("linked", "D", &|s| at(s.add_dependency("Plan", id(4), id(1)))),
         ("unlinked", "D", &|s| at(s.remove_dependency("Plan", id(4), id(1)))),
@@ -74,7 +74,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
         ("submitted", "B", &|s| {
             at(s.complete_task(a, PLAN, "B", &from(json!({ "notes": "Again" }))))
         }),
-        ("approved", "B", &|s| at(s.approve(me, PLAN, "B"))),
+        ("approved", "B", &|s| at(s.approve(me, PLAN, "B", ""))),
         ("edited_output", "B", &|s| {
             at(s.complete_task(a, PLAN, "B", &from(json!({ "summary": "Short" }))))
         }),
@@ -147,7 +147,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
 fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
     let edit =
-        |store: &mut Store, fields| at(store.edit_task(&agent(), PLAN, "1", &from(fields), &[]));
+        |store: &mut Store, fields| at(store.edit_task(&agent(), PLAN, "1", &setting(fields)));
     let overtaken = |subject: &str| Cause::Overtaken { subject: subject.into() };
     let renamed = edit(&mut store, json!({ "name": "B" }));
     let raised = edit(&mut store, json!({ "priority": "high" }));
@@ -251,7 +251,7 @@ fn an_edit_deep_in_a_long_text_is_told_from_where_it_differs() {
         ),
     ] {
         let [_, edited] = [before, after].map(|text| {
-            at(store.edit_task(&agent(), PLAN, "1", &from(json!({ "description": text })), &[]))
+            at(store.edit_task(&agent(), PLAN, "1", &setting(json!({ "description": text }))))
         });
         let edit = store.story(edited).unwrap().unwrap().edits.remove(0);
         assert_eq!([edit.before, edit.after], told);

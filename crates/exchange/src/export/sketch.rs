@@ -195,7 +195,8 @@ fn of_groups(graph: &Graph, words: Words) -> Sketch {
         let status = match total {
             0 => Status::Cancelled,
             _ if done == total => Status::Completed,
-            _ if count(Status::Pending) == total => Status::Pending,
+            _ if count(Status::Deferred) == total => Status::Deferred,
+            _ if count(Status::Pending) + count(Status::Deferred) == total => Status::Pending,
             _ => Status::InProgress,
         };
         let is_critical = critical.contains(&places[&tasks[0].id]);

@@ -44,9 +44,9 @@ impl Values<'_> {
         // No word for a status elsewhere: a task is ready by its dependencies, not by choice.
         let is_ready = || word(written).eq_ignore_ascii_case("ready");
         self.task.status = status(written).or_else(|| is_ready().then_some(Status::Pending));
-        // The nearest status loses how far it has got, or that it was put off.
+        // The nearest status loses how far it has got.
         let is_partial = self.task.status == Some(Status::InProgress) && percent(written).is_some();
-        if is_partial || written.eq_ignore_ascii_case("deferred") {
+        if is_partial {
             self.task.describe_as("Status in the source", written);
         } else if self.task.status.is_none() && !written.is_empty() {
             self.task.describe_as("Status in the source", written);

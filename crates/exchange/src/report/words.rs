@@ -136,6 +136,7 @@ phrases! {
     in_review(): "in review", "待审核";
     completed(): "completed", "已完成";
     cancelled(): "cancelled", "已取消";
+    deferred(): "deferred", "已搁置";
 
     in_seconds(seconds): "{seconds} s", "{seconds} 秒";
     in_minutes(minutes): "{minutes} min", "{minutes} 分钟";
@@ -176,6 +177,7 @@ impl Words {
             Status::Review => self.in_review(),
             Status::Completed => self.completed(),
             Status::Cancelled => self.cancelled(),
+            Status::Deferred => self.deferred(),
         }
     }
 

@@ -26,6 +26,8 @@ const INTO_DESCRIPTION: Prose = Prose::Joins { field: "remarks", shown_as: "desc
 pub(crate) struct Arguments {
     values: Map<String, Value>,
     unknown_names: BTreeSet<String>,
+    /// The texts that were given as `""`.
+    pub blank_texts: BTreeSet<&'static str>,
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +36,8 @@ impl Arguments {
         let mut reader = Reader::default();
         let values = reader.object(fields, prose, given)?;
         let unknown_names = std::mem::take(&mut reader.unknown_names);
-        Ok(Self { values, unknown_names, warnings: reader.warnings() })
+        let blank_texts = std::mem::take(&mut reader.blank_texts);
+        Ok(Self { values, unknown_names, blank_texts, warnings: reader.warnings() })
     }
 
     /// For an error about what is missing, which may have come under another name.
@@ -82,6 +85,7 @@ struct Reader {
     /// How often each warning arose. A plan can repeat one mistake in every task.
     unknown: BTreeMap<String, usize>,
     unknown_names: BTreeSet<String>,
+    blank_texts: BTreeSet<&'static str>,
     /// JSON inside strings escapes the transport's count of nesting.
     nested_tasks: usize,
     /// Counted here too, since a million short tasks fit in a message and cost gigabytes to read.
@@ -112,8 +116,14 @@ impl Reader {
         prose: Prose,
         given: Map<String, Value>,
     ) -> Result<Map<String, Value>> {
-        let (mut known, mut strays) = sort_by_field(fields, given);
         let takes = |name| fields.iter().any(|field| field.name == name);
+        let in_task = if takes("task") { TASK_FIELDS } else { &[] };
+        for (name, _) in given.iter().filter(|(_, value)| *value == "") {
+            let name = name.to_snake_case();
+            let mut texts = fields.iter().chain(in_task).filter(|it| matches!(it.kind, Kind::Text));
+            self.blank_texts.extend(texts.find(|it| it.answers_to(&name)).map(|it| it.name));
+        }
+        let (mut known, mut strays) = sort_by_field(fields, given);
         if takes("task") {
             task::gather(&mut known, &mut strays, takes("tasks"))?;
         }

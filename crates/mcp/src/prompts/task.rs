@@ -1,7 +1,7 @@
 //! Prompts about one task, which they read from the store.
 
 use serde_json::{Value, json};
-use workflow_core::claims::NoteKind;
+use workflow_core::claims::{NoteKind, NoteView};
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
 use workflow_core::plan::Status;
 use workflow_core::schedule::{Neighbour, TaskPanel};
@@ -103,8 +103,13 @@ fn names(tasks: &[Neighbour]) -> Vec<String> {
 /// What was done comes before what was asked, since a long record loses its end.
 fn record(task: &TaskPanel) -> Value {
     let notes = task.notes.iter().filter(|note| note.kind != NoteKind::Left);
-    let thread: Vec<_> =
-        notes.map(|note| json!({ "kind": note.kind, "text": note.text })).collect();
+    let told = |note: &NoteView| {
+        let relayed_by = note.author.as_ref().filter(|_| note.is_by_agent);
+        let relayed_by = relayed_by.filter(|_| note.kind == NoteKind::Answer);
+        let told = json!({ "kind": note.kind, "text": note.text, "relayed_by": relayed_by });
+        without_empty(told, &["relayed_by"])
+    };
+    let thread: Vec<_> = notes.map(told).collect();
     let asked = json!({
         "thread": thread,
         "description": task.description,

@@ -55,7 +55,7 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
         "workflow_id": current.workflow_id,
         "feature_name": current.feature_name,
         "progress": current.progress.to_string(),
-        "resume": how_to_resume(&current),
+        "resume": how_to_resume(&current, call.is_guess),
     });
     let offer = match &current.offer {
         Offer::Next { task, reason } => {
@@ -68,7 +68,7 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
     Ok(without_empty(joined([standing, offer, in_flight]), &["in_flight", "resume"]))
 }
 
-fn how_to_resume(current: &Current<Briefing>) -> String {
+fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
     let Current { workflow_id, claims: in_flight, offer, .. } = current;
     let has = |status| in_flight.iter().any(|task| task.status == status && !task.lapsed);
     let offered = match offer {
@@ -80,6 +80,7 @@ fn how_to_resume(current: &Current<Briefing>) -> String {
          own `workflow-manager approve {workflow_id} TASK`."
     );
     let advice = [
+        (is_guess, "Other workflows are active too, so pass workflow_id when you claim."),
         (
             offered == Some(Status::InProgress)
                 || in_flight.iter().any(|task| task.lapsed && task.waits_for.is_none()),
@@ -92,9 +93,13 @@ fn how_to_resume(current: &Current<Briefing>) -> String {
              the next task instead.",
         ),
         (
-            has(Status::Blocked),
-            "Put a blocked task's question to the user, and pass on their answer as the note of \
-             workflow_update_progress, with status in_progress.",
+            in_flight.iter().any(|task| task.status == Status::Blocked && !task.on_hold),
+            "Put a blocked task's question to the user, and pass on their reply as the answer of \
+             workflow_update_progress.",
+        ),
+        (
+            in_flight.iter().any(|task| task.on_hold),
+            "Leave a task that is on_hold: only the user can let it go on.",
         ),
         (has(Status::Review), &how_to_approve),
     ];

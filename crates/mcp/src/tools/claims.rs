@@ -17,6 +17,8 @@ use crate::reply::{joined, without_empty};
 pub(crate) const AGENT: Field = field("agent", Kind::Name).also(&["agent_id", "handle"]);
 pub(super) const CLAIM_NEXT: Field = field("claim_next", Kind::Flag);
 const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
+const SET_BY_PROGRESS: &[&str] =
+    &["blocked", "in_progress", "review", "pending", "cancelled", "deferred"];
 
 pub(super) const CLAIM: Tool = Tool {
     name: "workflow_claim_task",
@@ -41,22 +43,14 @@ pub(super) const TOOLS: &[Tool] = &[
     CLAIM,
     Tool {
         name: "workflow_update_progress",
-        about: "Save a checkpoint (note) and renew your hour-long claim. blocked: \
-                note asks the user; your next note is their answer. pending: give back or reopen.",
+        about: "Save a checkpoint (note) and renew your hour-long claim. blocked: note asks the \
+                user. answer: what they replied. pending: give back or reopen. deferred: park.",
         fields: &[
             WORKFLOW,
             TASK,
-            field("note", Kind::Text).also(&[
-                "notes",
-                "checkpoint",
-                "question",
-                "answer",
-                "message",
-            ]),
-            field(
-                "status",
-                word!(Status, &["blocked", "in_progress", "review", "pending", "cancelled"]),
-            ),
+            field("note", Kind::Text).also(&["notes", "checkpoint", "question", "message"]),
+            field("answer", Kind::Text),
+            field("status", word!(Status, SET_BY_PROGRESS)),
             AGENT,
         ],
         example: r#"{"task_id":"task-1","note":"The form is done."}"#,
@@ -141,22 +135,23 @@ fn update(store: &mut Store, call: &Call) -> Result<Written> {
     written(store.update_progress(&call.caller, call.workflow(), call.task(), &update)?, |done| {
         let in_review = in_review(&done.workflow_id, done.task_id);
         let message = match done.status {
-            Status::Blocked if !done.notes_answer => Some(
-                "It waits for the user. Ask them here, and pass on their word as a note with \
-                 status in_progress. Or claim another task.",
+            Status::Blocked if done.is_on_hold => Some(
+                "It is on hold, so stop work on it. Only the user can lift that. Claim another task.",
             ),
             Status::Blocked => Some(
-                "Ask the user here: your next note on this task counts as their answer. Or call \
+                "It waits for the user. Ask them here and pass on their reply as answer. Or call \
                  workflow_claim_task (agent, wait_seconds), which gives other work meanwhile, and \
                  this task once it is answered.",
             ),
             Status::Review => Some(in_review.as_str()),
+            _ if done.was_withdrawn => Some(
+                "The question was withdrawn, unanswered. If the user did answer, ask it again with \
+                 status blocked, then pass on their reply as answer.",
+            ),
             Status::Pending if done.was_answered => {
-                Some("Saved as the user's answer. Claim the task to go on.")
+                Some("Saved as the user's answer, passed on by you. Claim the task to go on.")
             }
-            _ if done.was_answered => {
-                Some("Saved as the user's answer. If it was not, ask again with status blocked.")
-            }
+            _ if done.was_answered => Some("Saved as the user's answer, passed on by you."),
             _ => None,
         };
         let reply = json!({

@@ -16,12 +16,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::ToolAnnotations;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use workflow_core::claims::{Cancellation, ClaimRequest, Provisional, has_shape_of_handle};
-use workflow_core::plan::Trail;
 use workflow_core::project::Launch;
 use workflow_core::usage::Account;
-use workflow_core::{Caller, Cause, Code, Error, Outcome, Result, Store};
+use workflow_core::wording::list;
+use workflow_core::{Caller, Code, Error, Outcome, Result, Store};
 
 pub(crate) use claims::AGENT;
 pub use set::ToolSet;
@@ -34,6 +34,8 @@ use crate::{paging, reply};
 const WORKFLOW: Field = field("workflow_id", Kind::Name).also(&["workflow"]);
 const TASK: Field = field("task_id", Kind::Name).required().also(&["id"]);
 const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
+/// Follows the workflow's id, in a cursor that has one.
+const IN_CURSOR: char = ':';
 
 /// A longer list would hold up other calls for more than a few milliseconds.
 const QUICK_BATCH: usize = 50;
@@ -100,6 +102,8 @@ enum Effect {
     Records,
     /// Overwrites or removes. Repeating it changes nothing more.
     Replaces,
+    /// Replaces only the fields that it is given.
+    Edits,
 }
 
 #[derive(Clone)]
@@ -110,16 +114,11 @@ pub(crate) struct Call {
     pub arguments: Arguments,
     pub cancellation: Cancellation,
     pub progress: Progress,
-    pub trail: Arc<Trail>,
+    /// It reads one of several active workflows, and does not say which.
+    pub is_guess: bool,
 }
 
 impl Call {
-    /// Whether nothing in it says which workflow it is about.
-    fn leaves_workflow_open(&self, tool: &Tool) -> bool {
-        let agent = self.arguments.optional(AGENT.name).filter(|_| tool.takes(AGENT));
-        tool.takes(WORKFLOW) && self.workflow().is_none() && !agent.is_some_and(has_shape_of_handle)
-    }
-
     pub(crate) fn may_claim(&self, tool: &Tool) -> bool {
         matches!(tool.run, Run::Write(Effect::Claims, _))
             || self.arguments.get(claims::CLAIM_NEXT.name) == Ok(true)
@@ -181,8 +180,6 @@ pub(crate) struct Served {
     pub reply: Reply,
     /// The workflow that the call was about.
     pub account: Option<Account>,
-    /// That this is another than the caller may think.
-    pub warning: Option<String>,
 }
 
 impl Tool {
@@ -208,6 +205,11 @@ impl Tool {
         tools.choose(true, self.is_lean)
     }
 
+    /// Whether it reads what is the project's, whichever of its workflows is meant.
+    fn reads_project(&self) -> bool {
+        ["workflow_search", "workflow_get_file_summary"].contains(&self.name)
+    }
+
     /// Whether its reply tells of the tokens that were served.
     pub(crate) fn reads_counts(&self) -> bool {
         matches!(self.run, Run::Read(Reach::PlanAndCounts, _))
@@ -222,7 +224,7 @@ impl Tool {
                 hints.destructive(false)
             }
             Run::Write(Effect::Records, _) => hints.destructive(false).idempotent(true),
-            Run::Write(Effect::Replaces, _) => hints.idempotent(true),
+            Run::Write(Effect::Replaces | Effect::Edits, _) => hints.idempotent(true),
         };
         rmcp::model::Tool::new(self.name, self.about, object_schema(self.fields, tools))
             .with_annotations(hints)
@@ -241,20 +243,20 @@ impl Tool {
         let mut arguments =
             Arguments::read(self.fields, prose, given).map_err(|error| self.with_example(error))?;
         handle.flatten().into_iter().for_each(|handle| arguments.set(name, handle));
+        let cursor = arguments.optional(CURSOR.name).map(str::to_owned);
+        if let Some((workflow, cursor)) = cursor.as_ref().and_then(|it| it.split_once(IN_CURSOR)) {
+            arguments.set(CURSOR.name, cursor);
+            if !arguments.has(WORKFLOW.name) {
+                arguments.set(WORKFLOW.name, workflow.trim());
+            }
+        }
         Ok(arguments)
     }
 
     /// A call as a client made it.
     pub(crate) fn serve(&self, store: &mut Store, call: &Call) -> Result<Served> {
-        let (result, account) = (self.call(store, call), Account::of_last_call(store));
-        // A search covers every workflow, whichever its tokens are counted under.
-        let followed = account.filter(|_| search::TOOLS.iter().all(|tool| tool.name != self.name));
-        let is_guess = call.leaves_workflow_open(self);
-        let warning = followed.and_then(|account| call.trail.follow(store, account, is_guess));
-        match (result, warning) {
-            (Err(error), Some(warning)) => Err(error.followed_by(warning)),
-            (result, warning) => Ok(Served { reply: result?, account, warning }),
-        }
+        let reply = self.call(store, call)?;
+        Ok(Served { reply, account: Account::of_last_call(store) })
     }
 
     pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Reply> {
@@ -263,9 +265,10 @@ impl Tool {
                 let offer = importing::offer(store, call)?;
                 Err(offer.map_or(error, |offer| Error::new(Code::NotFound, offer)))
             }
-            Err(error) if error.cause() == Some(&Cause::Empty) => {
-                Err(call.arguments.with_unknown_names(error))
-            }
+            Err(error) if error.code() == Code::InvalidArgument => Err(self
+                .blank_warning(call)
+                .into_iter()
+                .fold(call.arguments.with_unknown_names(error), Error::followed_by)),
             reply => reply,
         }
     }
@@ -273,21 +276,54 @@ impl Tool {
     fn attempt(&self, store: &mut Store, call: &Call) -> Result<Reply> {
         match self.run {
             Run::ReadUnless { flag, write, .. } if call.arguments.get(flag)? => {
-                run_write(write, store, call)
+                self.write(write, store, call)
             }
-            Run::Write(_, write) => run_write(write, store, call),
+            Run::Write(_, write) => self.write(write, store, call),
             Run::Read(_, read) | Run::ReadUnless { read, .. } => {
-                let whole =
-                    reply::with_warnings(read(store, call)?, call.arguments.warnings.clone());
-                let value = paging::page(whole, call.arguments.optional(CURSOR.name))?;
+                let value = self.read(read, store, call)?;
                 Ok(Reply { value, wait: None, provisional: None })
             }
         }
     }
-}
 
-fn run_write(write: Write, store: &mut Store, call: &Call) -> Result<Reply> {
-    let Written { fields, warnings, wait, provisional } = write(store, call)?;
-    let warnings = [call.arguments.warnings.clone(), warnings].concat();
-    Ok(Reply { value: reply::of_write(fields, warnings), wait, provisional })
+    /// One that names no workflow says which it took, if there are others. So does its cursor,
+    /// since work in another may change the choice before the next page.
+    fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Value> {
+        let is_open = self.takes(WORKFLOW) && call.workflow().is_none() && !self.reads_project();
+        let choice = is_open.then(|| store.other_workflows(&call.caller).ok()).flatten();
+        let choice = choice.filter(|(_, others)| !others.is_empty());
+        let whole = match &choice {
+            None => read(store, call)?,
+            Some((id, others)) => reply::joined([
+                json!({ "workflow_id": id, "other_workflows": others }),
+                read(store, &Call { is_guess: true, ..call.clone() })?,
+            ]),
+        };
+        let whole = reply::with_warnings(whole, call.arguments.warnings.clone());
+        let mut page = paging::page(whole, call.arguments.optional(CURSOR.name))?;
+        if let (Some((id, _)), Some(Value::String(cursor))) = (choice, page.get_mut("next_cursor"))
+        {
+            *cursor = format!("{id}{IN_CURSOR}{cursor}");
+        }
+        Ok(page)
+    }
+
+    fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Reply> {
+        let Written { fields, warnings, wait, provisional } = write(store, call)?;
+        let blank = Vec::from_iter(self.blank_warning(call));
+        let warnings = [call.arguments.warnings.clone(), blank, warnings].concat();
+        Ok(Reply { value: reply::of_write(fields, warnings), wait, provisional })
+    }
+
+    /// Some clients send every unused argument as an empty text, so that must never erase one.
+    fn blank_warning(&self, call: &Call) -> Option<String> {
+        let blanks = &call.arguments.blank_texts;
+        (matches!(self.run, Run::Write(Effect::Edits, _)) && !blanks.is_empty()).then(|| {
+            let fix = match self.takes(tasks::CLEAR) {
+                true => "To empty a field, name it in clear.",
+                false => "The user can empty it in the window.",
+            };
+            format!("{}: an empty text changes nothing. {fix}", list(blanks))
+        })
+    }
 }

@@ -5,8 +5,10 @@ use workflow_core::{Result, Store};
 use workflow_exchange::graph::{self, Format};
 
 use super::{CURSOR, Call, Effect, Reach, Run, TASK, Tool, WORKFLOW, Written, written};
-use crate::arguments::{Kind, field, word};
+use crate::arguments::{Field, Kind, field, word};
 use crate::reply::without_empty;
+
+pub(super) const CLEAR: Field = field("clear", Kind::Names).about("Fields to empty");
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -25,11 +27,12 @@ pub(super) const TOOLS: &[Tool] = &[
             WORKFLOW,
             TASK,
             field("task", Kind::Task).also(&["updates", "changes"]),
-            field("clear", Kind::Names).about("Fields to empty"),
+            CLEAR,
+            field("move_to", Kind::Name).about("Another workflow"),
         ],
         example: r#"{"task_id":"task-1","task":{"priority":"high"}}"#,
         is_lean: true,
-        run: Run::Write(Effect::Replaces, edit),
+        run: Run::Write(Effect::Edits, edit),
     },
     Tool {
         name: "workflow_delete_task",
@@ -91,15 +94,22 @@ fn add(store: &mut Store, call: &Call) -> Result<Written> {
 }
 
 fn edit(store: &mut Store, call: &Call) -> Result<Written> {
-    let (fields, clear) =
-        (call.arguments.get("task")?, call.arguments.get::<Vec<String>>("clear")?);
-    written(
-        store.edit_task(&call.caller, call.workflow(), call.task(), &fields, &clear)?,
-        |edited| {
-            let reply = json!({ "task_id": edited.task_id, "message": edited.dependencies, "unblocked": edited.unblocked });
-            without_empty(reply, &["message", "unblocked"])
-        },
-    )
+    let edit = call.arguments.all()?;
+    written(store.edit_task(&call.caller, call.workflow(), call.task(), &edit)?, |edited| {
+        let moved = edited.moved.as_ref();
+        let subtasks = moved.iter().flat_map(|moved| &moved.task_ids);
+        let subtasks = subtasks.filter(|(_, now)| **now != edited.task_id);
+        let subtasks: Vec<_> = subtasks.map(|(then, now)| format!("{then} is now {now}")).collect();
+        let reply = json!({
+            "task_id": edited.task_id,
+            "workflow_id": moved.map(|moved| &moved.workflow_id),
+            "subtasks": subtasks,
+            "cut_links": moved.map(|moved| &moved.cut_links),
+            "message": edited.dependencies,
+            "unblocked": edited.unblocked,
+        });
+        without_empty(reply, &["workflow_id", "subtasks", "cut_links", "message", "unblocked"])
+    })
 }
 
 fn show_graph(store: &Store, call: &Call) -> Result<Value> {

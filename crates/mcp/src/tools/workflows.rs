@@ -92,7 +92,7 @@ pub(super) const TOOLS: &[Tool] = &[
         ],
         example: r#"{"description":"With passkeys"}"#,
         is_lean: false,
-        run: Run::Write(Effect::Replaces, |store, call| {
+        run: Run::Write(Effect::Edits, |store, call| {
             let mut edit: WorkflowEdit = call.arguments.all()?;
             edit.project = project(call)?;
             written(

@@ -73,6 +73,11 @@ impl Signals {
         cancelled.map(|state| *state = State::Heeded).is_some()
     }
 
+    /// The same, without deciding what becomes of its reply.
+    pub(crate) fn is_cancelled(&self, request: &RequestId) -> bool {
+        self.calls().get(request).is_some_and(|state| *state != State::Running)
+    }
+
     pub(super) fn note_end_of_input(&self) {
         self.input_ended.store(true, Ordering::Relaxed);
     }

@@ -35,7 +35,7 @@ static MEMBER: LazyLock<Original> = LazyLock::new(|| {
         let task = json!({ "name": "Own", "parent": "3", "group": "Docs", "dependencies": ["4"] });
         store.add_tasks(&caller, plan, &from_value(json!({ "task": task })).unwrap()).unwrap();
         let edit = json!({ "description": "Own", "acceptance": ["Own"], "group": "Back" });
-        store.edit_task(&caller, plan, "2", &from_value(edit).unwrap(), &[]).unwrap();
+        store.edit_task(&caller, plan, "2", &from_value(json!({ "task": edit })).unwrap()).unwrap();
         let note = from_value(json!({ "note": "Own" })).unwrap();
         store.update_progress(&caller, plan, "1", &note).unwrap();
         let done = from_value(json!({ "notes": "Own" })).unwrap();

@@ -81,6 +81,7 @@ export const frame = {
     setEstimate: "Set estimate…",
     setReview: "Set review…",
     setParent: "Make a subtask of…",
+    moveTask: "Move to another workflow…",
     addDependency: "Wait for…",
     copyTaskPrompt: "Copy prompt for the task",
     closePanel: "Close the panel",

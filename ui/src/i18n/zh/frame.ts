@@ -83,6 +83,7 @@ export const frame: typeof english = {
     setEstimate: "设置预估…",
     setReview: "设置审核…",
     setParent: "设为子任务…",
+    moveTask: "移到其他工作流…",
     addDependency: "添加前置任务…",
     copyTaskPrompt: "复制任务的提示词",
     closePanel: "关闭面板",

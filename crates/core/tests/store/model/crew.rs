@@ -18,6 +18,8 @@ pub struct Member {
     pub is_alive: bool,
     pub silent_minutes: i64,
     pub group: Option<GroupId>,
+    /// What the person has written to it, and it has not been told.
+    pub due: Vec<String>,
 }
 
 #[derive(Default)]
@@ -28,6 +30,10 @@ pub struct Crew {
     /// Who stopped holding which task before it was finished.
     pub former: BTreeSet<(TaskId, usize)>,
     pub checkpoints: BTreeMap<TaskId, Vec<String>>,
+    /// Who asked each blocked task's questions. One that has none is on hold.
+    pub askers: BTreeMap<TaskId, BTreeSet<usize>>,
+    /// The step at which each task got its status.
+    pub since: BTreeMap<TaskId, usize>,
 }
 
 impl Crew {
@@ -60,6 +66,21 @@ impl Crew {
         let holder = self.holder(task.id).map(|member| &self.members[member]);
         task.status == Status::InProgress
             && holder.is_some_and(|m| !m.is_alive || m.silent_minutes > LEASE_MINUTES)
+    }
+
+    /// Whether the task is free of any block but the member's own questions.
+    pub fn may_unblock(&self, member: usize, task: &TaskView) -> bool {
+        task.status != Status::Blocked || self.askers.get(&task.id) == Some(&[member].into())
+    }
+
+    pub fn is_on_hold(&self, task: &TaskView) -> bool {
+        task.status == Status::Blocked && !self.askers.contains_key(&task.id)
+    }
+
+    pub fn write_to_holder(&mut self, task: TaskId, text: &str) {
+        if let Some(holder) = self.holder(task) {
+            self.members[holder].due.push(text.to_owned());
+        }
     }
 
     /// Whether a call with this member's handle must keep off the task.

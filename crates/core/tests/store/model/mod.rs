@@ -1,5 +1,6 @@
 //! After any run of edits, claims, deaths and decisions, the store agrees with a plain model.
 
+mod blocks;
 mod crew;
 mod plan;
 mod reversal;
@@ -41,7 +42,9 @@ impl Run {
                 store.add_tasks(person, PLAN, &from(json!({ "tasks": tasks }))).map(drop)
             }),
             Step::Edit(task, fields, clear) => self.edit(|store| {
-                store.edit_task(person, PLAN, task, &from(fields.clone()), clear).map(drop)
+                store
+                    .edit_task(person, PLAN, task, &from(json!({ "task": fields, "clear": clear })))
+                    .map(drop)
             }),
             Step::Delete(task) => {
                 self.edit(|store| store.delete_task(person, PLAN, task).map(drop))
@@ -53,8 +56,27 @@ impl Run {
             Step::Complete { member, task, claim_next } => {
                 self.complete(*member, task, *claim_next)
             }
-            Step::Update { member, task, status } => self.update(*member, task, *status),
+            Step::Update { member, task, status } => {
+                let is_withdrawal = *status == Some(Status::InProgress);
+                let suits = if is_withdrawal { |it| it == Status::Blocked } else { |_| true };
+                self.update(*member, self.pick(task, suits), *status)
+            }
+            Step::Ask(member) => {
+                self.update(*member, self.own(*member, Status::InProgress), Some(Status::Blocked))
+            }
+            Step::Withdraw(member) => {
+                self.update(*member, self.own(*member, Status::Blocked), Some(Status::InProgress))
+            }
+            Step::SetAside { member, task, status } => {
+                let is_parent = |it: &&TaskView| self.plan.family(it.id).len() > 1;
+                let parents: Vec<_> = self.plan.0.values().filter(is_parent).cloned().collect();
+                let parent = (!parents.is_empty()).then(|| task.get(&parents).clone());
+                self.update(*member, parent, Some(*status))
+            }
             Step::Decide { task, approves } => self.decide(task, *approves),
+            Step::Relay { member, task } => self.relay(*member, task),
+            Step::Hold(task) => self.hold(task),
+            Step::Move { member, task } => self.move_away(*member, task),
             Step::Kill(member) => {
                 let member = &mut self.crew.members[*member];
                 (member.sidecar, member.is_alive) = (None, false);
@@ -77,8 +99,15 @@ impl Run {
         }
         let before = std::mem::replace(&mut self.plan, Plan::read(&self.fixture.store));
         for task in before.0.values() {
-            if self.plan.0.get(&task.id).is_none_or(|now| now.status == Status::Pending) {
+            let now = self.plan.0.get(&task.id).map(|now| now.status);
+            if now.is_none_or(|now| matches!(now, Status::Pending | Status::Deferred)) {
                 self.crew.hand_over(task, None, self.step);
+            }
+        }
+        for task in self.plan.0.values() {
+            if before.0.get(&task.id).is_none_or(|then| then.status != task.status) {
+                self.crew.askers.remove(&task.id);
+                self.crew.since.insert(task.id, self.step);
             }
         }
     }
@@ -92,9 +121,19 @@ impl Run {
         (!tasks.is_empty()).then(|| (*index.get(&tasks)).clone())
     }
 
+    fn own(&self, member: usize, status: Status) -> Option<TaskView> {
+        let is_own =
+            |it: &&TaskView| it.status == status && self.crew.holder(it.id) == Some(member);
+        self.plan.0.values().find(is_own).cloned()
+    }
+
     fn set_status(&mut self, task: TaskId, status: Status) {
-        if status == Status::Pending {
+        if matches!(status, Status::Pending | Status::Deferred) {
             self.crew.hand_over(&self.plan.0[&task], None, self.step);
+        }
+        if status != self.plan.0[&task].status {
+            self.crew.askers.remove(&task);
+            self.crew.since.insert(task, self.step);
         }
         self.plan.0.get_mut(&task).unwrap().status = status;
     }
@@ -106,6 +145,7 @@ impl Run {
             claimed.agent
         );
         self.crew.heard_from(member);
+        self.expect_words(member, json!(claimed.briefing).to_string());
         let Some(task) = expected else { return };
         assert_eq!(
             claimed.briefing.unwrap().thread.checkpoints,
@@ -148,6 +188,11 @@ impl Run {
 
     fn complete(&mut self, member: usize, task: &Index, claim_next: bool) {
         let Some(task) = self.pick(task, |_| true) else { return };
+        let is_barred = match task.status {
+            Status::Cancelled | Status::Blocked | Status::Deferred => true,
+            Status::Completed | Status::Review => false,
+            _ => !task.needs_review && self.plan.would_free(&[task.id].into(), &self.reviews()),
+        };
         let (agent, notes) =
             (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
         let completion = from(json!({ "agent": agent, "notes": notes, "claim_next": claim_next }));
@@ -157,7 +202,7 @@ impl Run {
             &task.id.to_string(),
             &completion,
         );
-        if task.status == Status::Cancelled || self.crew.is_displaced(member, &task) {
+        if is_barred || self.crew.is_displaced(member, &task) {
             self.crew.checkpoints.entry(task.id).or_default().push(notes);
             return self.expect_conflict(result, "completion refused");
         }
@@ -179,58 +224,22 @@ impl Run {
         }
     }
 
-    fn update(&mut self, member: usize, task: &Index, status: Option<Status>) {
-        let Some(task) = self.pick(task, |_| true) else { return };
-        let (agent, note) =
-            (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
-        let update = from(json!({ "agent": agent, "note": note, "status": status }));
-        let result = self.fixture.store.update_progress(
-            &self.crew.caller(member),
-            PLAN,
-            &task.id.to_string(),
-            &update,
-        );
-        if status.is_none()
-            && task.status == Status::Blocked
-            && self.crew.is_displaced(member, &task)
-        {
-            assert!(!result.unwrap().value.was_answered);
-            return self.crew.checkpoints.entry(task.id).or_default().push(note);
-        }
-        let is_allowed = match task.status {
-            _ if self.crew.is_displaced(member, &task) => false,
-            from if from.is_finished() => status == Some(Status::Pending) || status == Some(from),
-            Status::Review => status.is_none_or(|to| to == Status::Review),
-            _ => true,
-        };
-        if !is_allowed {
-            return self.expect_conflict(result, "update refused");
-        }
-        result.unwrap();
-        self.crew.heard_from(member);
-        if status.is_none() && task.status == Status::Blocked {
-            return self.resume(&task);
-        }
-        if status != Some(Status::Blocked) {
-            self.crew.checkpoints.entry(task.id).or_default().push(note);
-        }
-        self.seen.extend(task.status.is_finished().then_some("reopened"));
-        self.set_status(task.id, status.unwrap_or(task.status));
-    }
-
     fn decide(&mut self, task: &Index, approves: bool) {
         let Some(task) = self.pick(task, |s| matches!(s, Status::Blocked | Status::Review)) else {
             return;
         };
+        let words = format!("«{}»", self.step);
+        self.crew.write_to_holder(task.id, &words);
         let (store, person, id) =
             (&mut self.fixture.store, &Caller::person(None), &task.id.to_string());
         if task.status == Status::Blocked {
-            store.answer(person, PLAN, id, "Yes").unwrap();
+            store.answer(person, PLAN, id, &words).unwrap();
         } else if approves {
-            store.approve(person, PLAN, id).unwrap();
+            store.approve(person, PLAN, id, &words).unwrap();
+            self.crew.checkpoints.entry(task.id).or_default().push(words);
             return self.set_status(task.id, Status::Completed);
         } else {
-            store.send_back(person, PLAN, id, "No").unwrap();
+            store.send_back(person, PLAN, id, &words).unwrap();
             self.plan.0.get_mut(&task.id).unwrap().needs_review = true;
         }
         self.resume(&task);
@@ -263,6 +272,10 @@ impl Run {
                 card.id
             );
         }
+        for need in store.needs().unwrap().iter().filter(|need| need.workflow_name == "Plan") {
+            let is_question = need.status == Status::Blocked && need.text.is_some();
+            assert_eq!(is_question, self.crew.askers.contains_key(&need.task_id));
+        }
         let offered = match store.current_task_alone(&Caller::person(None), PLAN).unwrap().offer {
             Offer::Next { task, .. } => Some(task.id),
             Offer::Nothing { .. } => None,
@@ -273,8 +286,8 @@ impl Run {
     fn check_nothing_was_lost(&self) {
         for task in self.plan.0.keys() {
             let notes = self.fixture.store.task_panel("Plan", &task.to_string()).unwrap().notes;
-            let saved =
-                notes.iter().filter(|note| note.kind == NoteKind::Checkpoint).map(|n| &n.text);
+            let is_kept = |kind| matches!(kind, NoteKind::Checkpoint | NoteKind::Approved);
+            let saved = notes.iter().filter(|note| is_kept(note.kind)).map(|n| &n.text);
             assert!(saved.eq(self.crew.checkpoints.get(task).into_iter().flatten()));
         }
         assert_history_tells_all(&self.fixture.store, "Plan");
@@ -290,8 +303,10 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
         prop::collection::vec(steps::step(), 20..80),
         prop::collection::vec(any::<Index>(), 20),
     );
-    let result = runner.run(&runs, |(tasks, steps, reversals)| {
-        let fixture = Fixture::with_plan(json!(tasks));
+    let result = runner.run(&runs, |(mut tasks, steps, reversals)| {
+        tasks[2]["parent"] = json!("1");
+        let mut fixture = Fixture::with_plan(json!(tasks));
+        fixture.create("Backlog", json!([]));
         let columns =
             rusqlite::Connection::open(fixture.folder.path().join(Store::FILE_NAME)).unwrap();
         let mut run = Run {
@@ -325,5 +340,5 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
 
     let seen = seen.into_inner();
     let common: BTreeSet<_> = seen.iter().filter(|(_, count)| **count >= 10).collect();
-    assert_eq!(common.len(), 15, "every rule must come up often: {seen:?}");
+    assert_eq!(common.len(), 24, "every rule must come up often: {seen:?}");
 }

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use workflow_core::plan::{Priority, Status, TaskId, TaskView};
-use workflow_core::schedule::Column;
+use workflow_core::schedule::{Card, Column};
 use workflow_core::{Caller, Store};
 
 use crate::support::{Fixture, PLAN};
 
+#[derive(Clone)]
 pub struct Plan(pub BTreeMap<TaskId, TaskView>);
 
 fn is_open(task: &TaskView) -> bool {
@@ -44,9 +45,34 @@ impl Plan {
         seen
     }
 
+    /// A task, and all beneath it.
+    pub fn family(&self, top: TaskId) -> Vec<&TaskView> {
+        self.0.values().filter(|task| self.lineage(task).any(|above| above.id == top)).collect()
+    }
+
+    /// The open tasks outside `gone` that wait directly for one in it.
+    pub fn waiting_for(&self, gone: &BTreeSet<TaskId>) -> Vec<&TaskView> {
+        let waits = |task: &TaskView| {
+            let mut awaited = self.subtasks(task).map(|it| &it.id).chain(&task.dependencies);
+            awaited.any(|id| gone.contains(id))
+        };
+        self.0.values().filter(|it| is_open(it) && !gone.contains(&it.id) && waits(it)).collect()
+    }
+
+    /// Whether any task would stop waiting for one of `reviews`, were the tasks in `gone` finished.
+    pub fn would_free(&self, gone: &BTreeSet<TaskId>, reviews: &BTreeSet<TaskId>) -> bool {
+        let mut then = self.clone();
+        gone.iter().for_each(|id| then.0.get_mut(id).unwrap().status = Status::Cancelled);
+        let awaited = |plan: &Self, task| &(&plan.upstream(task, is_open) & reviews) - gone;
+        self.waiting_for(gone).into_iter().any(|task| awaited(self, task) != awaited(&then, task))
+    }
+
     fn is_waiting(&self, task: &TaskView) -> bool {
         self.dependencies(task).any(is_open)
-            || self.lineage(task).skip(1).any(|above| above.status == Status::Blocked)
+            || self
+                .lineage(task)
+                .skip(1)
+                .any(|it| matches!(it.status, Status::Blocked | Status::Deferred))
     }
 
     pub fn has_open_subtasks(&self, task: &TaskView) -> bool {
@@ -96,9 +122,8 @@ impl Plan {
         let board = store.board("Plan").unwrap();
         let ready = board.cards.iter().filter(|card| card.column == Column::Ready).map(|c| c.id);
         assert_eq!(ready.collect::<BTreeSet<_>>(), self.ready());
-        assert!(
-            board.cards.iter().all(|c| (c.column == Column::Waiting) != c.waits_for.is_empty())
-        );
+        let waits = |card: &Card| card.column == Column::Waiting && card.status == Status::Pending;
+        assert!(board.cards.iter().all(|card| waits(card) != card.waits_for.is_empty()));
         for lane in &board.lanes {
             let statuses =
                 || self.0.values().filter(|task| task.group == lane.group).map(|task| task.status);
@@ -119,18 +144,19 @@ impl Plan {
         let task = |number: u32| &self.0[&TaskId::parse(&number.to_string()).unwrap()];
         let rank = |urgency: Option<Priority>| urgency.map_or(0, |priority| priority as u32 + 1);
 
-        for row in
-            rows("SELECT number, waiting, open_subtasks, urgency, subtree_urgency FROM tasks")
-        {
+        let in_plan = "workflow = (SELECT uuid FROM workflows WHERE name = 'Plan')";
+        for row in rows(&format!(
+            "SELECT number, waiting, open_subtasks, urgency, subtree_urgency FROM tasks WHERE {in_plan}"
+        )) {
             let task = task(row[0]);
             let flags = [self.is_waiting(task), self.has_open_subtasks(task)].map(u32::from);
             let ranks = [self.urgency(task), self.subtree_urgency(task)].map(rank);
             assert_eq!(row[1..], [flags, ranks].concat(), "{}", task.id);
         }
-        for row in rows(
+        for row in rows(&format!(
             "SELECT a.number, b.number, met, d.urgency FROM dependencies d
-             JOIN tasks a ON a.uuid = task JOIN tasks b ON b.uuid = depends_on",
-        ) {
+             JOIN tasks a ON a.uuid = task JOIN tasks b ON b.uuid = depends_on WHERE a.{in_plan}"
+        )) {
             assert_eq!(row[2] == 0, is_open(task(row[1])), "{row:?}");
             assert!(row[2] == 1 || row[3] == rank(self.subtree_urgency(task(row[0]))), "{row:?}");
         }

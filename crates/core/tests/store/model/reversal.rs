@@ -51,8 +51,8 @@ pub fn check_out_of_turn(
     picks: &[Index],
 ) -> Vec<&'static str> {
     let mut seen = Vec::new();
-    // The first entry made the workflow.
-    for position in picks.iter().map(|pick| pick.get(moments).0).filter(|position| *position > 1) {
+    // The first entries made the workflows.
+    for position in picks.iter().map(|pick| pick.get(moments).0).filter(|position| *position > 2) {
         let (before, store) = (Moment::of(&fixture.store), &mut fixture.store);
         match store.undo(position).or_else(|_| store.redo(position)) {
             Ok(_) => seen.push("reversed"),

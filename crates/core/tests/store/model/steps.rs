@@ -13,10 +13,43 @@ pub enum Step {
     Edit(String, Value, Vec<String>),
     Delete(String),
     Claim(usize),
-    ClaimNamed { member: usize, task: Index, takeover: bool },
-    Complete { member: usize, task: Index, claim_next: bool },
-    Update { member: usize, task: Index, status: Option<Status> },
-    Decide { task: Index, approves: bool },
+    ClaimNamed {
+        member: usize,
+        task: Index,
+        takeover: bool,
+    },
+    Complete {
+        member: usize,
+        task: Index,
+        claim_next: bool,
+    },
+    Update {
+        member: usize,
+        task: Index,
+        status: Option<Status>,
+    },
+    Decide {
+        task: Index,
+        approves: bool,
+    },
+    /// About the task that the member has, whichever that is.
+    Ask(usize),
+    Withdraw(usize),
+    /// About a task with open subtasks.
+    SetAside {
+        member: usize,
+        task: Index,
+        status: Status,
+    },
+    Relay {
+        member: usize,
+        task: Index,
+    },
+    Hold(Index),
+    Move {
+        member: usize,
+        task: Index,
+    },
     Kill(usize),
     Wait(i64),
 }
@@ -49,7 +82,7 @@ fn fields() -> impl Strategy<Value = Value> {
 }
 
 pub fn step() -> impl Strategy<Value = Step> {
-    use Status::{Blocked, Cancelled, Pending, Review};
+    use Status::{Blocked, Cancelled, Deferred, InProgress, Pending, Review};
     let clear = subsequence(vec!["parent".to_owned(), "priority".to_owned()], 0..2);
     let on_task = || (0..3_usize, any::<Index>());
     prop_oneof![
@@ -61,9 +94,16 @@ pub fn step() -> impl Strategy<Value = Step> {
             .prop_map(|((member, task), takeover)| Step::ClaimNamed { member, task, takeover }),
         4 => (on_task(), any::<bool>())
             .prop_map(|((member, task), claim_next)| Step::Complete { member, task, claim_next }),
-        5 => (on_task(), weighted(0.7, select(vec![Blocked, Review, Pending, Pending, Cancelled])))
+        6 => (on_task(), weighted(0.8, select(vec![Blocked, Review, Pending, Pending, Cancelled, Deferred, InProgress])))
             .prop_map(|((member, task), status)| Step::Update { member, task, status }),
         2 => (any::<Index>(), any::<bool>()).prop_map(|(task, approves)| Step::Decide { task, approves }),
+        2 => on_task().prop_map(|(member, task)| Step::Relay { member, task }),
+        3 => (0..3_usize).prop_map(Step::Ask),
+        2 => (0..3_usize).prop_map(Step::Withdraw),
+        2 => (on_task(), select(vec![Cancelled, Deferred, Pending]))
+            .prop_map(|((member, task), status)| Step::SetAside { member, task, status }),
+        1 => any::<Index>().prop_map(Step::Hold),
+        1 => on_task().prop_map(|(member, task)| Step::Move { member, task }),
         1 => (0..3_usize).prop_map(Step::Kill),
         1 => select(vec![25, 61]).prop_map(Step::Wait),
     ]

@@ -1,11 +1,12 @@
 //! What becomes of changes that two people made apart.
 
 use serde_json::{Value, json};
+use workflow_core::plan::{Status, TaskChange};
 use workflow_core::sharing::{ConflictKind, ConflictView, Settlement};
 use workflow_core::{Cause, Store};
 
 use super::{ANN, BO, Team};
-use crate::support::{PLAN, agent, cause_of, from, id};
+use crate::support::{PLAN, agent, assert_conflict, cause_of, from, id};
 
 fn two_tasks() -> Team {
     Team::with_tasks(json!([{ "name": "Form", "acceptance": ["a", "b"] }, { "name": "Check" }]))
@@ -312,4 +313,47 @@ fn a_conflict_goes_by_its_subjects_present_name() {
     team.stores[ANN].edit_workflow(&agent(), PLAN, &rename).unwrap();
     let conflicts = team.stores[ANN].conflicts(&agent(), None).unwrap();
     assert_eq!(Vec::from_iter(conflicts.iter().map(|it| &it.name)), ["Later", "Renamed"]);
+}
+
+#[test]
+fn no_agent_elsewhere_ends_a_hold_or_a_deferral_that_it_has_not_heard_of() {
+    let updates: [&[Value]; 3] = [
+        &[],
+        &[json!({ "status": "blocked", "note": "Which?" }), json!({ "status": "in_progress" })],
+        &[json!({ "status": "blocked", "note": "Which?" }), json!({ "answer": "This." })],
+    ];
+    for (updates, status) in
+        updates.iter().flat_map(|it| [(it, Status::Blocked), (it, Status::Deferred)])
+    {
+        let mut team = two_tasks();
+        team.stores[BO].claim_task(&agent(), PLAN, &from(json!({}))).unwrap();
+        [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
+        team.stores[ANN].change_tasks("Plan", &[id(1)], &TaskChange::Status(status), None).unwrap();
+        for update in *updates {
+            team.stores[BO].update_progress(&agent(), PLAN, "1", &from(update.clone())).unwrap();
+        }
+        complete(&mut team.stores[BO], "Did it.");
+        assert_eq!(team.ann_then_bo().len(), 1);
+        let task = team.stores[BO].task_panel("Plan", "1").unwrap();
+        assert_eq!((task.status, task.output.unwrap().notes.as_str()), (status, "Did it."));
+        assert_conflict(team.stores[BO].complete_task(&agent(), PLAN, "1", &from(json!({}))));
+    }
+}
+
+#[test]
+fn an_agent_is_told_once_of_each_word_however_often_a_sync_replays_it() {
+    let mut team = two_tasks();
+    let handle = team.stores[BO].claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.agent;
+    let told = |team: &mut Team| {
+        team.stores[BO].deliver(&agent().with_handle(Some(&handle)), 1_000).unwrap()
+    };
+    [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
+    team.stores[BO].leave_note("Plan", id(1), "From Bo.").unwrap();
+    assert_eq!(told(&mut team).len(), 1);
+    team.stores[ANN].leave_note("Plan", id(1), "Use blue.").unwrap();
+    team.ann_then_bo();
+    let sentences = told(&mut team);
+    assert!(matches!(&sentences[..], [only] if only.contains("Ann") && only.ends_with("blue.")));
+    let briefed = team.stores[BO].task_record(&agent(), PLAN, "1").unwrap().thread.from_user;
+    assert_eq!(briefed, ["Use blue.", "From Bo."]);
 }

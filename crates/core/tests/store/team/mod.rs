@@ -17,7 +17,7 @@ use workflow_core::store::Home;
 use workflow_core::{Caller, Store};
 
 use crate::history::assert_history_tells_all;
-use crate::support::{PLAN, agent, from, seeded_runner};
+use crate::support::{PLAN, agent, from, seeded_runner, setting};
 use model::{PEOPLE, Weather};
 
 const ANN: usize = 0;
@@ -133,7 +133,7 @@ impl Team {
     }
 
     fn edit(&mut self, copy: usize, task: &str, fields: Value) {
-        self.stores[copy].edit_task(&agent(), PLAN, task, &from(fields), &[]).unwrap();
+        self.stores[copy].edit_task(&agent(), PLAN, task, &setting(fields)).unwrap();
     }
 
     fn add(&mut self, copy: usize, task: Value) -> String {

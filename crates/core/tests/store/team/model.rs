@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use workflow_core::claims::NoteKind;
 use workflow_core::plan::{Status, TaskChange, TaskId};
 use workflow_core::sharing::{Settlement, SyncState};
 use workflow_core::{Caller, Code, Result, Store};
@@ -44,7 +45,7 @@ pub struct Step {
 }
 
 pub fn steps(most: usize) -> impl Strategy<Value = Vec<Step>> {
-    let step = (0..3_usize, 0..34_u8, 0..60_usize, 0..60_usize);
+    let step = (0..3_usize, 0..43_u8, 0..60_usize, 0..60_usize);
     prop::collection::vec(
         step.prop_map(|(copy, kind, a, b)| Step { copy, kind, picks: [a, b] }),
         1..most,
@@ -229,8 +230,47 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
                 .settle_conflict("Plan", &conflict.id, [Settlement::Keep, Settlement::Take][b % 2])
                 .map(drop)
         }
+        28 => change(TaskChange::Status([Status::Blocked, Status::Deferred][b % 2])),
+        29..=31 => {
+            let waiting = tasks.iter().filter(|task| task.status == Status::Blocked);
+            let Some(task) = waiting.cycle().nth(*a) else { return Ok(()) };
+            let name = &task.id.to_string();
+            let update = match (kind, b % 2) {
+                (29, _) => return store.answer(&person(), PLAN, name, &text).map(drop),
+                (30, _) => json!({ "answer": text }),
+                (_, 0) => json!({ "status": "in_progress", "note": text }),
+                _ => json!({ "status": "deferred", "note": text }),
+            };
+            store.update_progress(agent, PLAN, name, &from(update)).map(drop)
+        }
+        32 => store.approve(&person(), PLAN, name, &text).map(drop),
+        33 | 34 => {
+            if store.workflow_id(agent, Some("Backlog")).is_err() {
+                store.duplicate_workflow("Plan", "Backlog")?;
+            }
+            let own = store.detail(agent, Some("Backlog"), None, None)?.tasks;
+            match own.get(a % own.len().max(1)).filter(|_| *kind == 34) {
+                Some(own) => store.move_tasks("Backlog", &[own.id], "Plan").map(drop),
+                // The plan keeps one task to pick.
+                None if task.id == tasks[0].id || tasks[0].parent.is_some() => Ok(()),
+                None => store.move_tasks("Plan", &[id], "Backlog").map(drop),
+            }
+        }
         _ => Ok(()),
     }
+}
+
+/// The tasks that a person's note has put on hold, with no word of a person's since to end that.
+fn held_in(store: &Store) -> BTreeSet<TaskId> {
+    let needs = store.needs().unwrap().into_iter();
+    let blocked = needs.filter(|it| it.workflow_name == "Plan" && it.status == Status::Blocked);
+    let is_held = |task: &TaskId| {
+        let notes = store.task_panel("Plan", &task.to_string()).unwrap().notes;
+        let is_word = |kind| !matches!(kind, NoteKind::Checkpoint | NoteKind::Left);
+        let last = notes.iter().rfind(|note| !note.is_by_agent && is_word(note.kind));
+        last.is_some_and(|note| note.kind == NoteKind::Hold)
+    };
+    blocked.map(|need| need.task_id).filter(is_held).collect()
 }
 
 /// Returns how many conflicts are left in the end.
@@ -240,9 +280,9 @@ pub fn run(team: &mut impl Team, steps: &[Step]) -> usize {
     for (number, step) in steps.iter().enumerate() {
         let (copy, me) = (step.copy, PEOPLE[step.copy]);
         let weather = match step.kind {
-            ..28 => None,
-            28 => Some(Weather::Outage),
-            29 => Some(Weather::LostReply),
+            ..35 => None,
+            35 => Some(Weather::Outage),
+            36 => Some(Weather::LostReply),
             _ => Some(Weather::Fine),
         };
         if let Some(weather) = weather {
@@ -250,9 +290,12 @@ pub fn run(team: &mut impl Team, steps: &[Step]) -> usize {
             ledger.saw(&state(team.store(copy), me));
             continue;
         }
-        let before = state(team.store(copy), me);
+        let (before, held) = (state(team.store(copy), me), held_in(team.store(copy)));
         if let Err(error) = edit(team.store(copy), step, number) {
             assert_ne!(error.code(), Code::Storage, "{error}");
+        }
+        if [17, 18, 19, 21, 30, 31].contains(&step.kind) {
+            assert!(held.is_subset(&held_in(team.store(copy))), "{step:?} lifted a hold");
         }
         ledger.edited(&before, &state(team.store(copy), me));
     }

@@ -8,8 +8,14 @@ use crate::report::prose::{self, NOTHING};
 use crate::report::words::Words;
 
 /// The furthest along first. Cancelled tasks are no part of the progress.
-const BAR: [Status; 5] =
-    [Status::Completed, Status::Review, Status::InProgress, Status::Blocked, Status::Pending];
+const BAR: [Status; 6] = [
+    Status::Completed,
+    Status::Review,
+    Status::InProgress,
+    Status::Blocked,
+    Status::Pending,
+    Status::Deferred,
+];
 
 pub(super) fn write(report: &Report, words: Words) -> String {
     let count = |status| Some((status, report.counts.iter().find(|of| of.status == status)?.count));

@@ -1,0 +1,81 @@
+//! The words after a command, of which the first names a workflow or is left out.
+
+use anyhow::{Result, bail};
+use workflow_core::plan::TaskId;
+use workflow_core::{Code, Store};
+
+use crate::failure::WrongUsage;
+use crate::invocation::Invocation;
+
+pub(crate) const WORKFLOW_HELP: &str =
+    "The workflow's id, its name or the start of that. It may be left out while only one is active";
+
+/// A task, and whatever text follows it.
+pub(crate) struct OnTask<'a> {
+    pub workflow_id: String,
+    pub task: &'a str,
+    pub text: Option<&'a str>,
+}
+
+/// What a command takes after its task.
+#[derive(Clone, Copy)]
+pub(crate) enum Rest {
+    Nothing,
+    Optional,
+    Required(&'static str),
+}
+
+impl Invocation {
+    pub(crate) fn names_workflow(&self, store: &Store, word: &str) -> bool {
+        let found = store.workflow_id(&self.person(), Some(word));
+        found.err().is_none_or(|error| error.code() != Code::NotFound)
+    }
+
+    fn task_in_usual_workflow(&self, store: &Store, word: &str) -> Option<TaskId> {
+        let id = store.workflow_id(&self.person(), None).ok()?;
+        store.task_panel(&id, word).ok().map(|task| task.id)
+    }
+
+    /// For a read. One word alone is a task if it names no workflow, and one of the usual workflow's
+    /// tasks.
+    pub(crate) fn workflow_and_task<'a>(
+        &self,
+        store: &Store,
+        workflow: &'a Option<String>,
+        task: &'a Option<String>,
+    ) -> Result<(String, Option<&'a str>)> {
+        if let (Some(word), None) = (workflow, task)
+            && !self.names_workflow(store, word)
+            && self.task_in_usual_workflow(store, word).is_some()
+        {
+            return Ok((self.workflow_id(store, None)?, Some(word)));
+        }
+        Ok((self.workflow_id(store, workflow.as_deref())?, task.as_deref()))
+    }
+
+    /// For a change. The first word is the workflow if it names one, or if there is a word to spare.
+    pub(crate) fn on_task<'a>(
+        &self,
+        store: &Store,
+        words: &[&'a Option<String>],
+        rest: Rest,
+    ) -> Result<OnTask<'a>> {
+        let mut words: Vec<&str> = words.iter().filter_map(|word| word.as_deref()).collect();
+        let most = if matches!(rest, Rest::Nothing) { 1 } else { 2 };
+        // In `approve Logn 3`, a misspelt workflow is likelier than a task called so.
+        let is_misspelt = matches!(words[..], [first, task]
+            if TaskId::parse(task).is_some() && self.task_in_usual_workflow(store, first).is_none());
+        let is_named = words.len() > most
+            || is_misspelt
+            || words.first().is_some_and(|it| self.names_workflow(store, it));
+        let named = is_named.then(|| words.remove(0));
+        let (task, text) = match (&words[..], rest) {
+            ([], _) => bail!(WrongUsage("Name the task: its id, key or name.".to_owned())),
+            ([_], Rest::Required(what)) => {
+                bail!(WrongUsage(format!("Give {what} after the task.")))
+            }
+            ([task, text @ ..], _) => (*task, text.first().copied()),
+        };
+        Ok(OnTask { workflow_id: self.workflow_id_to_change(store, named)?, task, text })
+    }
+}

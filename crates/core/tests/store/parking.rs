@@ -1,0 +1,83 @@
+//! Deferred work, and subtasks that follow their parent.
+
+use serde_json::json;
+use workflow_core::plan::Status::{Cancelled, Completed, Deferred, InProgress, Pending};
+use workflow_core::plan::TaskId;
+use workflow_core::schedule::Column;
+
+use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
+
+/// What a new agent gets, and whether it would do well to wait.
+fn offered(plan: &mut Fixture) -> (Option<TaskId>, bool) {
+    let claimed = plan.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    (claimed.briefing.map(|briefing| briefing.task.id), claimed.is_worth_waiting)
+}
+
+#[test]
+fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
+    let mut plan =
+        Fixture::with_plan(json!([{ "name": "A" }, { "name": "B", "dependencies": ["A"] }]));
+    let worker = plan.claim("1");
+    plan.update("1", json!({ "agent": worker, "status": "deferred", "note": "Later." })).unwrap();
+    assert_eq!(offered(&mut plan), (None, false));
+    assert!(plan.store.needs().unwrap().is_empty());
+    assert_eq!(plan.store.current_task(&agent(), PLAN).unwrap().in_flight, []);
+    let cards = plan.store.board("Plan").unwrap().cards;
+    let shown: Vec<_> = cards.iter().map(|it| (it.id, it.column, it.claim.is_some())).collect();
+    assert_eq!(shown, [(id(2), Column::Waiting, false), (id(1), Column::Waiting, false)]);
+
+    let named = from(json!({ "task_id": "1", "takeover": true }));
+    assert_conflict(plan.store.claim_task(&agent(), PLAN, &named));
+    assert_conflict(plan.complete("1", json!({ "agent": worker, "notes": "Did it anyway." })));
+    for status in ["in_progress", "blocked", "review"] {
+        assert_conflict(plan.update("1", json!({ "status": status, "note": "Now?" })));
+        assert_conflict(plan.edit("1", json!({ "task": { "status": status } })));
+    }
+    assert_eq!(plan.statuses(), [Deferred, Pending]);
+
+    plan.update("1", json!({ "status": "pending" })).unwrap();
+    let briefing = plan.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.briefing;
+    assert_eq!(briefing.unwrap().thread.checkpoints, ["Later.", "Did it anyway."]);
+}
+
+#[test]
+fn open_subtasks_go_with_their_parent_in_one_change_and_come_back_with_it() {
+    let ways: [fn(&mut Fixture, _); 3] = [
+        |plan, status| drop(plan.update("1", json!({ "status": status })).unwrap()),
+        |plan, status| drop(plan.edit("1", json!({ "task": { "status": status } })).unwrap()),
+        |plan, status| _ = plan.set_by_hand(1, status),
+    ];
+    for (way, aside) in (0..3).flat_map(|way| [(way, Cancelled), (way, Deferred)]) {
+        let mut plan = Fixture::with_plan(json!([{ "name": "Top", "subtasks": [
+            { "name": "Done", "status": "completed" },
+            { "name": "Dropped before" },
+            { "name": "Middle", "subtasks": [{ "name": "Leaf" }] },
+        ] }]));
+        plan.set_by_hand(3, aside);
+        plan.claim("Leaf");
+        let before = plan.store.history_position().unwrap();
+        ways[way](&mut plan, aside);
+        assert_eq!(plan.statuses(), [aside, Completed, aside, aside, aside]);
+        plan.store.undo(before + 1).unwrap();
+        assert_eq!(plan.statuses(), [Pending, Completed, aside, Pending, InProgress]);
+        plan.store.redo(before + 1).unwrap();
+        assert_eq!(offered(&mut plan), (None, false));
+
+        // No edit reopens a finished task.
+        ways[if aside == Cancelled { 0 } else { way }](&mut plan, Pending);
+        assert_eq!(plan.statuses(), [Pending, Completed, aside, Pending, Pending]);
+    }
+}
+
+#[test]
+fn work_that_is_added_under_a_parked_task_stays_parked() {
+    let part = json!([{ "name": "Part", "subtasks": [{ "name": "Leaf" }] }]);
+    let mut plan = Fixture::with_plan(json!([
+        { "name": "Parked", "status": "deferred", "subtasks": part },
+        { "name": "Dropped", "status": "cancelled", "subtasks": part },
+    ]));
+    assert_eq!(plan.statuses(), [Deferred, Cancelled].repeat(3));
+    let late = from(json!({ "task": { "name": "Late", "parent": "Parked" } }));
+    plan.store.add_tasks(&agent(), PLAN, &late).unwrap();
+    assert_eq!(offered(&mut plan), (None, false));
+}

@@ -1,0 +1,254 @@
+//! The person's word: questions, answers, holds and comments, and who is told of them.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use workflow_core::Caller;
+use workflow_core::claims::NoteKind;
+use workflow_core::history::Deed;
+use workflow_core::plan::Status::{self, Blocked, Completed, InProgress, Pending, Review};
+
+use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
+
+const QUESTION: &str = "May I drop the table?";
+
+/// An agent holds the first task, and has asked about it.
+fn asking() -> (Fixture, String) {
+    let mut plan = Fixture::with_plan(json!([{ "name": "Drop" }, { "name": "Other" }]));
+    let request = from(json!({ "agent": "db" }));
+    let asker = plan.store.claim_task(&agent(), PLAN, &request).unwrap().value.agent;
+    plan.update("1", json!({ "agent": asker, "status": "blocked", "note": QUESTION })).unwrap();
+    (plan, asker)
+}
+
+fn thread(plan: &Fixture) -> Value {
+    json!(plan.store.task_record(&agent(), PLAN, "1").unwrap().thread)
+}
+
+fn asked(plan: &Fixture) -> Vec<Option<String>> {
+    plan.store.needs().unwrap().into_iter().map(|need| need.text).collect()
+}
+
+fn last_deed(plan: &Fixture) -> Deed {
+    plan.store.activity("Plan", None, 1).unwrap()[0].story.deed
+}
+
+fn told(plan: &mut Fixture, handle: &str) -> Vec<String> {
+    plan.store.deliver(&agent().with_handle(Some(handle)), 1_000).unwrap()
+}
+
+#[track_caller]
+fn assert_told(sentences: Vec<String>, texts: &[&str]) {
+    assert_eq!(sentences.len(), texts.len(), "{sentences:?}");
+    assert!(sentences.iter().zip(texts).all(|(said, text)| said.contains(text)), "{sentences:?}");
+}
+
+fn person() -> Caller {
+    Caller::person(None)
+}
+
+#[test]
+fn a_note_is_never_an_answer() {
+    let (mut plan, asker) = asking();
+    let other = plan.claim("2");
+    for (agent, note) in
+        [(json!(asker), "Wrote the script."), (json!(other), "Yes"), (json!(null), "OK")]
+    {
+        let updated = plan.update("1", json!({ "agent": agent, "note": note })).unwrap();
+        assert_eq!((updated.status, updated.was_answered), (Blocked, false));
+    }
+    let checkpoints = ["Wrote the script.", "Yes", "OK"];
+    assert_eq!(thread(&plan), json!({ "checkpoints": checkpoints, "question": QUESTION }));
+    assert_eq!(asked(&plan), [Some(QUESTION.to_owned())]);
+}
+
+#[test]
+fn no_way_of_completing_a_blocked_task_buries_its_question() {
+    let (mut plan, asker) = asking();
+    assert_conflict(plan.complete("1", json!({ "agent": asker, "notes": "Dropped it." })));
+    assert_conflict(plan.update("1", json!({ "agent": asker, "status": "review" })));
+    assert_conflict(plan.edit("1", json!({ "task": { "status": "completed" } })));
+    assert_eq!(thread(&plan), json!({ "checkpoints": ["Dropped it."], "question": QUESTION }));
+    assert_eq!(asked(&plan), [Some(QUESTION.to_owned())]);
+}
+
+#[test]
+fn an_answer_that_an_agent_passes_on_is_shown_as_that_everywhere() {
+    let (mut plan, asker) = asking();
+    for _retry in 0..2 {
+        let relay = json!({ "agent": asker, "answer": "Yes.", "note": "Dropping." });
+        assert_eq!(plan.update("1", relay).unwrap().status, InProgress);
+    }
+    let answers = json!([{ "question": QUESTION, "answer": "Yes.", "relayed_by": "db" }]);
+    assert_eq!(thread(&plan), json!({ "checkpoints": ["Dropping."], "answers": answers }));
+    let note = &plan.store.task_panel("Plan", "1").unwrap().notes[1];
+    assert_eq!((note.kind, note.is_by_agent), (NoteKind::Answer, true));
+    let in_flight = &plan.store.current_task(&agent(), PLAN).unwrap().claims[0];
+    assert_eq!(in_flight.relayed_by.as_deref(), Some("db"));
+    assert_eq!(last_deed(&plan), Deed::RelayedAnswer);
+    assert_told(told(&mut plan, &asker), &[]);
+    assert_conflict(plan.update("1", json!({ "agent": asker, "answer": "And the other too." })));
+}
+
+#[test]
+fn the_asker_hears_of_an_answer_that_another_agent_passed_on() {
+    let (mut plan, asker) = asking();
+    let other = plan.claim("2");
+    for _retry in 0..2 {
+        plan.update("1", json!({ "agent": other, "answer": "Keep it." })).unwrap();
+    }
+    assert_eq!(thread(&plan)["answers"][0]["relayed_by"], json!(other));
+    let sentences = told(&mut plan, &asker);
+    assert!(sentences[0].contains(&other), "{sentences:?}");
+    assert_told(sentences, &["Keep it."]);
+}
+
+#[test]
+fn only_the_asker_withdraws_a_question_and_that_shows() {
+    for (to, then) in
+        [("in_progress", InProgress), ("pending", Pending), ("deferred", Status::Deferred)]
+    {
+        let (mut plan, asker) = asking();
+        let other = plan.claim("2");
+        assert_conflict(plan.update("1", json!({ "agent": other, "status": to })));
+        let stranger = agent().with_handle(Some(&other));
+        let edit = from(json!({ "task": { "status": to } }));
+        assert_conflict(plan.store.edit_task(&stranger, PLAN, "1", &edit));
+        assert_conflict(plan.store.delete_task(&stranger, PLAN, "1"));
+
+        let withdrawal = json!({ "agent": asker, "status": to, "note": "Yes, they said." });
+        let updated = plan.update("1", withdrawal).unwrap();
+        assert_eq!((updated.status, updated.was_withdrawn), (then, true));
+        assert_eq!(
+            thread(&plan),
+            json!({ "checkpoints": ["Yes, they said."], "withdrawn_questions": [QUESTION] })
+        );
+        assert_eq!(asked(&plan), []);
+        assert_eq!(last_deed(&plan) == Deed::WithdrewQuestion, then == InProgress);
+    }
+}
+
+#[test]
+fn no_tool_lifts_a_hold_however_often_it_is_told() {
+    let mut plan = Fixture::with_plan(json!([{ "name": "Top", "subtasks": [{ "name": "Part" }] }]));
+    let holder = plan.claim("2");
+    plan.set_by_hand(2, Blocked);
+    assert_told(told(&mut plan, &holder), &["task-2"]);
+    for _again in 0..2 {
+        for status in Status::WORDS.iter().filter(|status| **status != "completed") {
+            let update = json!({ "agent": holder, "status": status, "note": "Going on." });
+            assert_conflict(plan.update("2", update));
+        }
+        for status in Status::WORDS.iter().filter(|status| **status != "blocked") {
+            assert_conflict(plan.edit("2", json!({ "task": { "status": status } })));
+        }
+        assert_conflict(plan.update("2", json!({ "agent": holder, "answer": "Go on." })));
+        assert_conflict(plan.complete("2", json!({ "agent": holder })));
+        assert_conflict(plan.update("1", json!({ "status": "cancelled" })));
+        assert_conflict(plan.update("1", json!({ "status": "deferred" })));
+        assert_conflict(plan.store.delete_task(&agent(), PLAN, "2"));
+        let takeover = from(json!({ "task_id": "2", "takeover": true }));
+        assert_conflict(plan.store.claim_task(&agent(), PLAN, &takeover));
+        assert!(
+            plan.update("2", json!({ "agent": holder, "note": "Waiting." })).unwrap().is_on_hold
+        );
+    }
+    assert_eq!(plan.statuses(), [Pending, Blocked]);
+    let hold = &plan.store.task_panel("Plan", "2").unwrap().notes[0];
+    assert_eq!((hold.kind, &hold.author), (NoteKind::Hold, &None));
+
+    plan.store.release(&person(), PLAN, "2").unwrap();
+    assert_eq!(told(&mut plan, &holder).len(), 1);
+    assert_eq!(plan.complete("2", json!({ "agent": holder })), Ok(Completed));
+}
+
+#[test]
+fn an_agent_lifts_a_block_that_it_set_itself() {
+    let mut plan =
+        Fixture::with_plan(json!([{ "name": "A", "status": "blocked" }, { "name": "B" }]));
+    plan.edit("2", json!({ "task": { "status": "blocked" } })).unwrap();
+    for task in ["1", "2"] {
+        plan.edit(task, json!({ "task": { "status": "pending" } })).unwrap();
+    }
+    assert_eq!(plan.statuses(), [Pending; 2]);
+}
+
+#[test]
+fn words_with_an_approval_reach_the_agent_once_and_go_with_its_undo() {
+    let mut plan = Fixture::with_plan(json!([{ "name": "A", "needs_review": true }]));
+    let worker = plan.claim("1");
+    plan.complete("1", json!({ "agent": worker, "notes": "Done." })).unwrap();
+    let approve = |plan: &mut Fixture, words| {
+        plan.store.approve(&person(), PLAN, "1", words).unwrap().position.unwrap()
+    };
+
+    let unheard = approve(&mut plan, "Never mind.");
+    plan.store.undo(unheard).unwrap();
+    assert_eq!((plan.statuses(), thread(&plan)), (vec![Review], json!({})));
+    assert_told(told(&mut plan, &worker), &[]);
+
+    let heard = approve(&mut plan, "Use UTC from now on.");
+    let first = told(&mut plan, &worker);
+    assert_told(first.clone(), &["Use UTC from now on."]);
+    assert_told(told(&mut plan, &worker), &[]);
+    plan.store.undo(heard).unwrap();
+    let taken_back = told(&mut plan, &worker);
+    assert_ne!(taken_back, first);
+    assert_told(taken_back, &["Use UTC from now on."]);
+    plan.store.redo(heard).unwrap();
+    assert_eq!(told(&mut plan, &worker), first);
+}
+
+#[test]
+fn what_an_agent_was_told_outlasts_any_amount_of_other_context() {
+    let (mut plan, asker) = asking();
+    plan.store.answer(&person(), PLAN, "1", "No.").unwrap();
+    assert_told(told(&mut plan, &asker), &["No."]);
+    plan.store.leave_note("Plan", id(1), "Back it up first.").unwrap();
+    for number in 0..150 {
+        let task = plan.add(&format!("Chore {number}"));
+        let claim = from(json!({ "agent": asker, "task_id": task }));
+        plan.store.claim_task(&agent(), PLAN, &claim).unwrap();
+        plan.complete(&task, json!({ "agent": asker, "notes": task })).unwrap();
+    }
+    plan.reopen();
+    assert_told(told(&mut plan, &asker), &["Back it up first."]);
+}
+
+#[test]
+fn a_briefing_counts_as_telling_and_its_reader_hears_of_an_undo() {
+    let (mut plan, _) = asking();
+    let answer = plan.store.answer(&person(), PLAN, "1", "Yes.").unwrap().position.unwrap();
+    let heir = plan.claim("1");
+    assert_told(told(&mut plan, &heir), &[]);
+    plan.store.undo(answer).unwrap();
+    assert_told(told(&mut plan, &heir), &["Yes."]);
+    assert_eq!(asked(&plan), [Some(QUESTION.to_owned())]);
+}
+
+#[test]
+fn a_call_with_no_handle_takes_no_other_agents_message() {
+    let mut plan = Fixture::with_plan(json!([{ "name": "A" }, { "name": "B" }]));
+    let connection = agent().through(Arc::default());
+    let mut claim = || plan.store.claim_task(&connection, PLAN, &from(json!({}))).unwrap().value;
+    let (first, second) = (claim().agent, claim().agent);
+    plan.store.leave_note("Plan", id(1), "Use blue.").unwrap();
+    let mut deliver = |caller: &Caller, handle: Option<&str>| {
+        plan.store.deliver(&caller.clone().with_handle(handle), 1_000).unwrap()
+    };
+    assert_told(deliver(&agent().through(Arc::default()), None), &[]);
+    assert_told(deliver(&connection, Some(&second)), &[]);
+    assert_told(deliver(&connection, None), &[&first]);
+    assert_told(deliver(&connection, None), &[]);
+    assert_told(deliver(&connection, Some(&first)), &["Use blue."]);
+}
+
+#[test]
+fn messages_that_do_not_fit_a_reply_stay_due() {
+    let (mut plan, asker) = asking();
+    let texts = ["长".repeat(5_000), "word ".repeat(400), "Last.".to_owned()];
+    texts.iter().for_each(|text| drop(plan.store.leave_note("Plan", id(1), text).unwrap()));
+    let replies = [(); 3].map(|()| told(&mut plan, &asker));
+    assert!(replies.iter().all(|reply| reply.concat().chars().count() < 4_000));
+    assert_told(replies.concat(), &["(5000 characters)", texts[1].trim(), "Last."]);
+}
