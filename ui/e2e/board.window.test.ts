@@ -222,3 +222,25 @@ test("a tooltip repeats a text only where that is cut", async ({ app, agent }) =
   expect(await tooltipAt(".sidebar-list .sidebar-row")).toBe(long);
   expect(await tooltipAt(".sidebar-caption .button")).toBe("Import");
 });
+
+test("a task is parked with its subtasks, and moved to another workflow", async ({
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf([{ name: "Export", subtasks: ["CSV"] }, "Import"]));
+  await app.click('[data-card="task-1"]');
+  await agent.call("workflow_create", { feature_name: "Backlog" });
+  await app.command("Set status");
+  await app.pick("Deferred");
+  await expect
+    .poll(() => app.texts('[data-column="waiting"] .card-note'))
+    .toEqual(["Deferred", "Deferred"]);
+  expect(await app.texts(".sidebar .chip")).toEqual([]);
+
+  await app.command("Move to another workflow");
+  await app.pick("Backlog");
+  await expect.poll(() => tasksOf(agent, "status", "Backlog")).toEqual(["deferred", "deferred"]);
+  await expect.poll(() => app.texts(".card-name")).toEqual(["Import"]);
+  await app.press("Control+z");
+  await expect.poll(() => tasksOf(agent, "name")).toEqual(["Export", "Import", "CSV"]);
+});

@@ -141,3 +141,47 @@ test("a second launch hands over to the first and ends", async ({ home }) => {
   expect(await once(second, "exit")).toEqual([0, null]);
   await expect.poll(bus.heard).toContain("ExecuteCallback");
 });
+
+test("words with an approval reach the agent, and one undo takes both back", async ({
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf([{ name: "Page", needs_review: true }, "Other"]));
+  const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id: "Plan" });
+  await agent.call("workflow_complete_task", { agent: handle, task_id: 1, notes: "Built." });
+  await app.click('[data-column="you"] .card');
+  await app.retype(".reply textarea", "Keep to UTC");
+  await app.command("Approve");
+  await expect.poll(() => tasksOf(agent, "status")).toEqual(["completed", "pending"]);
+  await expect.poll(() => app.texts(".notes .one-line")).toEqual(["You approved it"]);
+  const claim = await agent.call("workflow_claim_task", { agent: handle });
+  expect(claim.warnings).toEqual([expect.stringContaining("Keep to UTC")]);
+
+  await app.click(".toast .text-button, .toast button");
+  await expect.poll(() => tasksOf(agent, "status")).toEqual(["review", "in_progress"]);
+  await expect.poll(() => app.texts(".notes .one-line")).toEqual([]);
+});
+
+test("an answer that an agent passed on, and a withdrawn question, are shown as that", async ({
+  app,
+  agent,
+}) => {
+  await agent.call("workflow_create", planOf(["Port"]));
+  const claim = await agent.call("workflow_claim_task", { workflow_id: "Plan", agent: "api" });
+  for (const update of [
+    { status: "blocked", note: "Which port?" },
+    { answer: "8080" },
+    { status: "blocked", note: "And TLS?" },
+    { status: "in_progress" },
+  ])
+    await agent.call("workflow_update_progress", { agent: claim.agent, task_id: 1, ...update });
+  await app.click('[data-column="in_progress"] .card');
+  await expect
+    .poll(() => app.texts(".notes .one-line"))
+    .toEqual([
+      "api withdrew the question, unanswered",
+      "api asked",
+      "api passed this on as the answer",
+      "api asked",
+    ]);
+});

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde_json::json;
 use workflow_core::plan::{Language, OtherWorkflow, WorkflowFilter};
-use workflow_core::project::Launch;
+use workflow_core::project::{Launch, MissingProject};
 use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Code, Error, Result, Store};
 use workflow_outline::Parsers;
@@ -117,6 +117,22 @@ impl Invocation {
     }
 
     pub(crate) fn how_to_start(&self) -> String {
+        let store = self.store_if_made().ok().flatten();
+        let missing = store.and_then(|store| store.missing_projects().ok()).unwrap_or_default();
+        if !missing.is_empty() {
+            let fix = |it: &MissingProject| {
+                format!(
+                    "for {}, `{}`",
+                    it.folder,
+                    self.command(&format!("link {}", it.workflow_id))
+                )
+            };
+            return format!(
+                "If a project was moved here, link it: {}. Or start a workflow with `{}`.",
+                list(missing.iter().map(fix)),
+                self.command("create NAME")
+            );
+        }
         match self.option_for_own_folder(|own| own.join(Store::FILE_NAME).exists()) {
             Some(option) => {
                 format!("This project has a store of its own. To use it, add {option}.")

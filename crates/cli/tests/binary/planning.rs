@@ -223,7 +223,8 @@ fn the_subtasks_of_a_blocked_parent_wait_with_it() {
     let cancelled = sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }));
     assert_mentions(&cancelled["warnings"], &["task-2"]);
     assert_eq!(pluck(&sidecar.tasks(), "status"), json!(["cancelled", "cancelled"]));
-    let late = sidecar.call("add_task", json!({ "workflow_id": "Plan", "name": "Late", "parent": 1 }));
+    let late =
+        sidecar.call("add_task", json!({ "workflow_id": "Plan", "name": "Late", "parent": 1 }));
     assert_mentions(&late["warnings"], &["task-1 is already cancelled"]);
 }
 

@@ -10,7 +10,7 @@ use super::{TaskId, Workflow};
 use crate::claims::Identity;
 use crate::error::At;
 use crate::history::Action;
-use crate::project::ProjectFolder;
+use crate::project::{MissingProject, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::{list, nearest, quote};
 use crate::{Actor, Caller, Cause, Code, Error, Outcome, Result, Store, project};
@@ -257,7 +257,7 @@ pub(super) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Re
                 }
             }
             let fix = if near.is_empty() {
-                NO_WORKFLOWS.to_owned()
+                no_plan_yet(rows)?
             } else {
                 format!("Nearest: {}.", list(near))
             };
@@ -360,7 +360,22 @@ fn latest_first<T: Ord + Copy>(
     Ok(dated.into_iter().map(|(_, workflow)| workflow).collect())
 }
 
-const NO_WORKFLOWS: &str = "There is no plan yet. Create a workflow first.";
+/// A new plan would be the wrong advice in a project whose folder has moved here.
+fn no_plan_yet(rows: Rows) -> Result<String> {
+    let missing = project::missing(rows)?;
+    if missing.is_empty() {
+        return Ok("There is no plan yet. Create a workflow first.".to_owned());
+    }
+    let gone = |it: &MissingProject| {
+        format!("{} (workflow {} {})", it.folder, it.workflow_id, quote(&it.workflow_name))
+    };
+    Ok(format!(
+        "There is no plan in this folder, and these projects' folders are gone: {}. If one was \
+         moved here, call workflow_edit with its workflow_id and this folder as project: all that \
+         it has will follow. Otherwise create a workflow.",
+        list(missing.iter().map(gone))
+    ))
+}
 
 fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) -> Result<String> {
     let label = |workflow: &Workflow| {
@@ -374,11 +389,7 @@ fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) ->
     };
     let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
     Ok(match labels.is_empty() {
-        true if rows.all_workflows()?.iter().any(|workflow| !workflow.archived) => format!(
-            "{NO_WORKFLOWS} If this project's folder was moved, list workflows with all_projects \
-             and edit one with the new path as its project."
-        ),
-        true => NO_WORKFLOWS.to_owned(),
+        true => no_plan_yet(rows)?,
         false => format!("Pass the id or name of one of these: {}.", list(labels)),
     })
 }

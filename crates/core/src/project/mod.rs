@@ -20,7 +20,7 @@ pub(crate) use folder::plain_path;
 pub(crate) use launch::host_of;
 pub use launch::{Launch, OWN_DATA_FOLDER};
 pub use moving::MissingProject;
-pub(crate) use moving::relink;
+pub(crate) use moving::{missing, relink};
 
 use crate::plan::Workflow;
 use crate::store::{Home, Rows, Writer};

@@ -32,7 +32,7 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
             let _ = match step {
                 0 | 1 => store.add_tasks(caller, at, &from(added)).map(drop),
                 2 => store
-                    .edit_task(caller, at, task, &from(json!({ "description": text })), &[])
+                    .edit_task(caller, at, task, &from(json!({ "task": { "description": text } })))
                     .map(drop),
                 3 => store.delete_task(caller, at, task).map(drop),
                 _ => {
