@@ -91,6 +91,17 @@ test("a problem opens its task, and goes once an agent has put it right", async 
   await app.waitFor('.review:not(:has([data-problem="duplicate"]))');
 });
 
+test("work that waits for a deferred task is shown as a problem", async ({ app, agent }) => {
+  const tasks = [
+    { name: "Taxes", status: "deferred" },
+    { name: "Receipts", dependencies: ["Taxes"] },
+  ];
+  await openReview(app, agent, planOf(tasks));
+  expect(await app.texts('[data-problem="waits_for_deferred"] .finding-why')).toEqual([
+    expect.stringContaining("“Taxes”"),
+  ]);
+});
+
 test("a suggested group is made with one click", async ({ app, agent }) => {
   const names = ["table", "endpoint", "page"];
   const tasks = ["invoice", "parcel"].flatMap((subject) =>

@@ -918,7 +918,9 @@ export type PlanProblem = { kind: "duplicate"; task: string; of: string } |
 /**  Oversized by what it has to touch and to meet. */
 { kind: "too_broad"; task: string; files: number; criteria: number } | { kind: "vague"; task: string } | 
 /**  Neither waits for the other. */
-{ kind: "same_files"; task: string; other: string; file: string };
+{ kind: "same_files"; task: string; other: string; file: string } | 
+/**  `task` is open, and `other` is deferred. */
+{ kind: "waits_for_deferred"; task: string; other: string };
 
 export type Preview = {
 	publication: Publication,

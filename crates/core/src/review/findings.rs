@@ -84,6 +84,11 @@ pub enum PlanProblem {
         other: TaskId,
         file: String,
     },
+    /// `task` is open, and `other` is deferred.
+    WaitsForDeferred {
+        task: TaskId,
+        other: TaskId,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -114,6 +119,7 @@ impl PlanProblem {
             Self::Duplicate { task, of: other } | Self::SameFiles { task, other, .. } => {
                 vec![task.min(other), task.max(other)]
             }
+            Self::WaitsForDeferred { task, other } => vec![task, other],
             Self::Oversized { task, .. } | Self::TooBroad { task, .. } | Self::Vague { task } => {
                 vec![task]
             }
@@ -165,6 +171,11 @@ impl fmt::Display for PlanProblem {
                 write!(f, "{files} files and {criteria} acceptance criteria. Split it.")
             }
             Self::Vague { .. } => f.write_str("It does not say what to do. Add a description."),
+            Self::WaitsForDeferred { task, other } => write!(
+                f,
+                "{task} waits for {other}, which is deferred. Set {other} to pending, defer {task} \
+                 too, or remove the link."
+            ),
             Self::SameFiles { file, .. } => {
                 write!(f, "Both touch {} and may run at once. Make one wait.", quote(file))
             }

@@ -4,6 +4,7 @@
 
 mod apply;
 mod appraisal;
+mod deferred;
 mod dismissal;
 mod findings;
 mod groups;

@@ -1,18 +1,19 @@
-//! Finds tasks that are there twice, too large, or too vague to start on.
+//! Finds tasks that are there twice, too large, too vague to start on, or held up.
 
 use std::collections::HashMap;
 
 use super::profile::{Profile, Profiles};
 use super::stage::Stage;
 use super::vocabulary::{Class, Cue, words};
-use super::{Found, PlanProblem, shared_files};
+use super::{Found, PlanProblem, deferred, shared_files};
 use crate::plan::Granularity;
 use crate::schedule::WorkKind;
 
 pub(super) fn find(profiles: &Profiles, granularity: Granularity) -> Found<PlanProblem> {
     let whole_tasks = || profiles.pending().filter(|task| task.node.subtasks.is_empty());
     let on_same_files = shared_files::find(profiles);
-    let mut problems = duplicates(profiles);
+    let mut problems = deferred::problems(profiles);
+    problems.extend(duplicates(profiles));
     problems.extend(whole_tasks().filter_map(|task| oversized(task, granularity)));
     problems.extend(on_same_files.items);
     let vague = whole_tasks().filter(|task| is_vague(task));

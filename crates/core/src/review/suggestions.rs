@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::profile::{Profile, Profiles};
 use super::reach::Reach;
 use super::{
-    Dismissed, Found, MOST_FINDINGS, Reason, SuggestedDependency, layers, mentions, set_up,
+    Dismissed, Found, MOST_FINDINGS, Reason, SuggestedDependency, deferred, layers, mentions,
+    set_up,
 };
 use crate::limits::DEPENDENCIES_PER_TASK;
 use crate::plan::Status;
@@ -43,10 +44,11 @@ impl Candidate {
 
 pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<SuggestedDependency> {
     let plan = profiles.plan;
-    let has_begun = begun_tasks(plan);
+    let (has_begun, is_held_up) = (begun_tasks(plan), deferred::held_up(plan));
     let is_allowed = |&Candidate { task, depends_on, .. }: &Candidate| {
         !has_begun[task]
             && plan.is_unfinished(depends_on)
+            && !is_held_up[depends_on]
             && !dismissed.contains(&(plan.nodes[task].task.uuid, plan.nodes[depends_on].task.uuid))
     };
     // Where two would make a cycle, the rule that comes first wins.

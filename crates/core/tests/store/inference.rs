@@ -1,9 +1,9 @@
 //! Which dependencies a review suggests. In `2<1`, the second task waits for the first.
 
 use serde_json::{Value, json};
-use workflow_core::review::Review;
+use workflow_core::review::{PlanProblem, Review};
 
-use crate::support::{Fixture, PLAN, agent, from};
+use crate::support::{Fixture, PLAN, agent, from, id};
 
 fn plan(tasks: &Value) -> Fixture {
     let task = |task: &Value| if task.is_string() { json!({ "name": task }) } else { task.clone() };
@@ -221,6 +221,39 @@ fn tasks_that_both_have_links_are_joined_only_by_what_the_plan_states() {
         ])
     };
     assert_links([(plan(""), "4<2"), (plan("Depends on the coupon API."), "3<2 4<2")]);
+}
+
+#[test]
+fn no_task_is_made_to_wait_for_deferred_work() {
+    let plan = |table: Value, other: Value| {
+        let api = json!({ "name": "Tax API", "description": "Depends on task-1." });
+        let mut tasks = json!([table, api, other]);
+        tasks[0]["name"] = "Tax table".into();
+        tasks[2]["name"] = "Paperwork".into();
+        tasks
+    };
+    let deferred = json!({ "status": "deferred" });
+    assert_links([
+        (plan(json!({}), deferred.clone()), "2<1"),
+        (plan(deferred.clone(), json!({})), ""),
+        (plan(json!({ "dependencies": ["Paperwork"] }), deferred.clone()), ""),
+        (plan(json!({ "parent": "Paperwork" }), deferred), ""),
+        (plan(json!({}), json!({ "parent": "Tax table", "status": "deferred" })), ""),
+    ]);
+}
+
+#[test]
+fn open_work_that_waits_for_a_deferred_task_is_a_problem() {
+    let tasks = json!([
+        { "name": "Taxes", "status": "deferred" },
+        { "name": "Receipts", "dependencies": ["Taxes"] },
+        { "name": "Refunds", "dependencies": ["Receipts"] },
+        { "name": "Gifts", "dependencies": ["Taxes"], "status": "deferred" },
+        { "name": "Stamps", "dependencies": ["Taxes"], "status": "cancelled" },
+        { "name": "Vouchers", "parent": "Refunds", "status": "deferred" },
+    ]);
+    let waits = |task, other| PlanProblem::WaitsForDeferred { task: id(task), other: id(other) };
+    assert_eq!(review(&tasks).problems, [waits(2, 1), waits(3, 6)]);
 }
 
 #[test]

@@ -47,6 +47,8 @@ export const planning = {
       oversized: "At {{time}}, it is far over this plan’s usual {{usual}}. Split it.",
       too_broad: "It has {{files}} files and {{criteria}} checks. Split it.",
       vague: "It is too vague to act on. Say what done looks like.",
+      waits_for_deferred:
+        "It waits for “{{other}}”, which is deferred. Bring that back, or defer this too.",
       same_files: "It could run beside “{{other}}”, and both touch {{file}}.",
     },
   },

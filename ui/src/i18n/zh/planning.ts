@@ -49,6 +49,7 @@ export const planning: typeof english = {
       oversized: "预计 {{time}}，远超此计划通常的 {{usual}}，建议拆分。",
       too_broad: "它涉及 {{files}} 个文件和 {{criteria}} 条验收标准，建议拆分。",
       vague: "描述太含糊，请写明怎样才算完成。",
+      waits_for_deferred: "它在等已搁置的“{{other}}”。请恢复那个任务，或把它也搁置。",
       same_files: "它可能与“{{other}}”同时进行，而两者都会改动 {{file}}。",
     },
   },
