@@ -69,9 +69,8 @@ fn a_copy_that_is_stopped_or_erased_is_left_alone_until_asked_for() {
     bo.run(&["share", "Plan", "--yes"]);
     assert_eq!(bo.names(), json!(["Form", "Hers", "His"]));
 
-    for command in ["archive", "purge"] {
-        bo.run(&[command, "Plan"]);
-    }
+    bo.run(&["archive", "Plan"]);
+    bo.run(&["purge", "Plan", "--yes"]);
     assert_mentions(bo.sync(), &["Erased here", "--rejoin"]);
     assert_mentions(bo.run(&["sync", "--rejoin"]), &["joined"]);
     assert_eq!(bo.names(), json!(["Form", "Hers", "His"]));
