@@ -121,7 +121,7 @@ test("a deleted store's latest work is offered first, though no backup was taken
   await workPastBackup(home, agent);
   await expect.poll(() => app.texts(".card-name")).toEqual(["after", "second"]);
   FAULTS.deleted(join(dataOf(home), "workflow.db"));
-  await app.click('.backups li:first-child[data-occasion="rescued"] .button');
+  await app.click('.backups li:first-child[data-occasion="rescued"] .accent');
   await app.click(".modal .danger");
   await expect.poll(() => app.texts(".card-name")).toEqual(["after", "second"]);
 });

@@ -4,19 +4,20 @@ use std::fs;
 
 use serde_json::json;
 
+use crate::isolation::files_in;
 use crate::moving::{clone, git, remote};
 use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
 
 const SECRET: &str = "zyzzyva";
 
-/// The names of those in the data folder, apart from its backups.
+/// Those in the data folder, apart from its backups.
 fn files_holding(scratch: &Scratch, word: &str) -> Vec<String> {
-    let files = fs::read_dir(scratch.store().parent().unwrap()).unwrap().map(Result::unwrap);
-    let holds = |file: &fs::DirEntry| {
-        let bytes = fs::read(file.path()).unwrap_or_default();
-        String::from_utf8_lossy(&bytes).to_lowercase().contains(word)
-    };
-    files.filter(holds).map(|file| file.file_name().into_string().unwrap()).collect()
+    let mut files = files_in(scratch.store().parent().unwrap());
+    files.retain(|path, bytes| {
+        !path.iter().any(|part| part == "backups")
+            && String::from_utf8_lossy(bytes).to_lowercase().contains(word)
+    });
+    files.keys().map(|path| path.display().to_string()).collect()
 }
 
 fn write_secrets(sidecar: &mut Sidecar) -> String {
@@ -48,6 +49,7 @@ fn no_word_is_left_in_any_file_while_other_sidecars_work_on() {
     let handle = write_secrets(&mut second);
     first.call("search", json!({ "query": "A" }));
     let (before, plan) = (shell.json(&["export", "Plan"]), shell.json(&["history", "Plan"]));
+    scratch.await_daily_backup();
     assert!(files_holding(&scratch, SECRET).len() >= 2);
 
     shell.run(&["purge", "Secret", "--yes"]);
@@ -72,6 +74,7 @@ fn no_word_is_left_in_any_file_while_other_sidecars_work_on() {
 fn it_waits_for_a_reader_that_could_still_see_the_workflow() {
     let (scratch, mut sidecar) = with_plan(json!(["A"]));
     write_secrets(&mut sidecar);
+    scratch.await_daily_backup();
     let (shell, reader) = (scratch.shell_in("shop"), scratch.connect());
     reader.execute_batch("BEGIN; SELECT count(*) FROM tasks;").unwrap();
     let mut purge = shell.command(&["purge", "Secret", "--yes", "--json"]);
@@ -133,4 +136,20 @@ fn unsent_changes_are_named_first_and_go_with_the_conflicts_and_the_teammates() 
     ann.run(&["sync", "--rejoin"]);
     ann.run(&["archive", "Plan"]);
     assert_eq!(ann.json(&["purge", "Plan", "--yes"]).get("unsent"), None);
+}
+
+#[test]
+fn a_moved_task_and_its_history_outlast_the_workflow_that_it_left_or_joined() {
+    for (from, to, left) in [("Plan", SECRET, "B"), (SECRET, "Plan", "ABC")] {
+        let (scratch, mut sidecar) = with_plan(json!(["A", "B"]));
+        sidecar.call("create", json!({ "feature_name": SECRET, "tasks": ["C"] }));
+        sidecar.call("edit_task", json!({ "workflow_id": from, "task_id": 1, "move_to": to }));
+        let shell = scratch.shell_in("shop");
+        let told = || pluck(&shell.json(&["history", "Plan"])["history"], "position");
+        let before = told();
+        shell.run(&["archive", SECRET]);
+        shell.run(&["purge", SECRET, "--yes"]);
+        assert_eq!((shell.tasks("Plan").as_str(), told()), (left, before));
+        assert_eq!(files_holding(&scratch, SECRET), [""; 0]);
+    }
 }

@@ -124,7 +124,7 @@ fn a_status_or_a_parent_changes_no_id_and_no_other_field() {
     }
 }
 
-fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let content = |path: PathBuf| match path.is_dir() {
         true => files_in(&path),

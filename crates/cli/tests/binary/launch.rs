@@ -183,7 +183,7 @@ fn a_moved_project_is_relinked_with_all_its_workflows() {
     fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
     assert_mentions(
         scratch.in_project("new").refused("get_current_task", json!({}), "not_found"),
-        &["was moved", "all_projects"],
+        &["was moved here", "workflow_edit"],
     );
     desktop.call("edit", json!({ "workflow_id": "One", "project": "~/new" }));
     assert_eq!(scratch.in_project("new").workflow_names(), json!(["Two", "One"]));

@@ -238,3 +238,19 @@ fn a_link_takes_an_archived_workflow_and_refuses_what_is_no_folder() {
     scratch.shell_in("b").run(&["create", "new"]);
     assert_eq!(seen_in(&scratch, "b"), json!(["new", "old.rs", "old", "old"]));
 }
+
+#[test]
+fn the_advice_in_a_moved_folder_brings_the_whole_project() {
+    let scratch = Scratch::new();
+    plan(scratch.in_project("a"), "old");
+    let id = scratch.shell_in("a").json(&["list"])["workflows"][0]["workflow_id"].take();
+    let id = id.as_str().unwrap();
+    rename(&scratch, "a", "b");
+    assert_mentions(scratch.shell_in("b").refused(&["next"], 1), &[&format!("link {id}")]);
+
+    let mut sidecar = scratch.in_project("b");
+    let advice = sidecar.refused("get_current_task", json!({}), "not_found");
+    assert_mentions(advice, &[id, "workflow_edit"]);
+    sidecar.call("edit", json!({ "workflow_id": id, "project": "~/b" }));
+    assert_eq!(seen_in(&scratch, "b"), whole("old"));
+}
