@@ -1,6 +1,6 @@
 import { t } from "i18next";
 import { useState } from "react";
-import type { Backup, StoreListing } from "../backend";
+import type { StoreListing } from "../backend";
 import { useBackups, useRecommendedBackup } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { CommandButton } from "../components/buttons";
@@ -17,9 +17,6 @@ function formatSize(bytes: number): string {
     ? t("store.kilobytes", { size: Math.ceil(bytes / 1e3) })
     : t("store.megabytes", { size: formatNumber(bytes / 1e6) });
 }
-
-const occasionOf = ({ occasion }: Backup) =>
-  occasion === "after_restore" ? t("backup.afterRestore") : t(`store.occasion.${occasion}`);
 
 export function Backups({ store: { folder, failure } }: { store: StoreListing }) {
   const { data: backups = [], error } = useBackups(folder);
@@ -43,7 +40,7 @@ export function Backups({ store: { folder, failure } }: { store: StoreListing })
         {shown.map((backup) => (
           <li key={backup.name} title={backup.name} data-occasion={backup.occasion}>
             <span>{formatDate(backup.at)}</span>
-            <span className="muted fill one-line">{occasionOf(backup)}</span>
+            <span className="muted fill one-line">{t(`store.occasion.${backup.occasion}`)}</span>
             <span className="count">{formatSize(backup.bytes)}</span>
             <button
               type="button"

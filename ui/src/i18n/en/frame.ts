@@ -207,6 +207,7 @@ export const frame = {
       manual: "Taken by you",
       before_upgrade: "Before an upgrade",
       before_restore: "Before a restore",
+      after_restore: "After a restore",
       rescued: "Rescued at the failure",
     },
     rescueBody:

@@ -7,7 +7,4 @@ export const stores = {
     noBackups: "None of the store’s backups holds it.",
     where: "They are under {{store}}",
   },
-  backup: {
-    afterRestore: "After a restore",
-  },
 };

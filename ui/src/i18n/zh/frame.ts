@@ -206,6 +206,7 @@ export const frame: typeof english = {
       manual: "手动备份",
       before_upgrade: "升级前",
       before_restore: "恢复前",
+      after_restore: "恢复后",
       rescued: "出故障时抢救的副本",
     },
     rescueBody: "数据库将回到 {{when}} 的状态。如有损坏的文件，会改名保留在原文件夹中。",

@@ -9,7 +9,4 @@ export const stores: typeof english = {
     noBackups: "此数据库的备份中都没有它。",
     where: "它们位于 {{store}} 之下",
   },
-  backup: {
-    afterRestore: "恢复后",
-  },
 };
