@@ -118,7 +118,7 @@ fn a_commit_that_breaks_a_rule_is_refused_whole_and_those_before_it_are_kept() {
 #[test]
 fn a_newer_format_stops_the_sync_and_loses_nothing() {
     let mut team = Team::with_tasks(json!([{ "name": "One" }]));
-    team.append(b"{\"format\":2,\"anything\":[]}\nin any shape".into());
+    team.append(b"{\"format\":99,\"anything\":[]}\nin any shape".into());
     team.edit(BO, "1", json!({ "description": "Pending" }));
     let before = model::state(&team.stores[BO], "Bo");
     assert_eq!(team.fetch(BO).trouble.unwrap().kind, TroubleKind::TooNew);
