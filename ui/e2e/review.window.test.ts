@@ -7,7 +7,7 @@ const DRAFT = planOf([
   { name: "Create the invoices table", type: "database" },
   { name: "Add the invoice endpoint", type: "backend" },
   { name: "Build the invoice page", type: "frontend" },
-  { name: "Write the invoice tests", type: "test" },
+  { name: "Write the invoice guide", description: "Depends on task-3." },
 ]);
 
 async function openReview(app, agent, plan = DRAFT) {
