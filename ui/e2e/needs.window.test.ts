@@ -157,7 +157,7 @@ test("words with an approval reach the agent, and one undo takes both back", asy
   const claim = await agent.call("workflow_claim_task", { agent: handle });
   expect(claim.warnings).toEqual([expect.stringContaining("Keep to UTC")]);
 
-  await app.click(".toast .text-button, .toast button");
+  await app.click(".toast .button");
   await expect.poll(() => tasksOf(agent, "status")).toEqual(["review", "in_progress"]);
   await expect.poll(() => app.texts(".notes .one-line")).toEqual([]);
 });

@@ -114,3 +114,33 @@ fn sidecars_that_meet_a_format_1_store_together_upgrade_it_and_work_it() {
     let added = sidecars[0].call("add_task", json!({ "workflow_id": "Shop", "task": "New" }));
     assert_eq!(added["task_id"], "task-10");
 }
+
+#[test]
+fn what_format_6_took_for_the_users_word_is_shown_as_an_agents() {
+    let scratch = with_store(include_str!("stores/format-6-questions.sql"));
+    let mut sidecar = scratch.without_project();
+    let current = sidecar.call("get_current_task", json!({}));
+    assert_eq!(pluck(&current["other_workflows"], "feature_name"), json!(["Backlog"]));
+    let answer = json!({ "question": "May I drop the table?", "answer": "Meanwhile I wrote the script.", "relayed_by": "db" });
+    assert_eq!(current["answers"], json!([answer]));
+    assert_eq!(pluck(&current["in_flight"], "question"), json!(["Which port?", null]));
+
+    let answer = |task| json!({ "workflow_id": "Shop", "task_id": task, "answer": "Go on." });
+    assert_eq!(sidecar.call("update_progress", answer("Ask"))["task_status"], "pending");
+    sidecar.refused("update_progress", answer("Held"), "conflict");
+    assert_eq!(
+        scratch.shell_in(".").json(&["answer", "Shop", "Held", "Go"])["task_status"],
+        "pending"
+    );
+}
+
+#[test]
+fn an_export_of_version_1_is_imported_whole() {
+    let reads: Value = serde_json::from_str(include_str!("stores/format-6.json")).unwrap();
+    let (scratch, then) = (Scratch::new(), &reads[0]["printed"]);
+    assert_eq!(then["version"], 1);
+    let shell = scratch.shell_in(".");
+    shell.run(&["import", scratch.write("old/plans.json", &then.to_string()).to_str().unwrap()]);
+    let now = shell.json(&["export", "--all"]);
+    assert!(says_all(&now["workflows"], &then["workflows"]), "{now:#}");
+}
