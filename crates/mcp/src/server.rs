@@ -77,6 +77,15 @@ impl Server {
         Caller::agent(client, project.clone().flatten()).through(self.presence.clone())
     }
 
+    /// The caller of a prompt or a resource, whose project may have moved here.
+    async fn reader(&self, context: &RequestContext<RoleServer>) -> workflow_core::Result<Caller> {
+        let caller = self.caller(context).await;
+        if let Some(folder) = &caller.project {
+            self.stores.enter(folder).await?;
+        }
+        Ok(caller)
+    }
+
     async fn find_project(&self, context: &RequestContext<RoleServer>) -> Option<ProjectFolder> {
         let roots = if self.launch.would_use_roots() { roots(context).await } else { Vec::new() };
         self.launch.project(&roots)
@@ -150,7 +159,7 @@ impl Server {
         match prompts::find(&request.name, request.arguments.unwrap_or_default())? {
             (Write::Alone(write), arguments) => write(&arguments),
             (Write::FromStore(write), arguments) => {
-                let request = Request { caller: self.caller(context).await, arguments };
+                let request = Request { caller: self.reader(context).await?, arguments };
                 self.stores.run(SLOW_READ, move |store| write(store, &request)).await
             }
         }
@@ -184,7 +193,7 @@ impl Server {
             }
             Address::Report { workflow } => {
                 self.stores.save_counts();
-                let caller = self.caller(context).await;
+                let caller = self.reader(context).await?;
                 let read =
                     move |store: &mut Store| resources::report(store, &caller, &workflow, &uri);
                 self.stores.run(SLOW_READ, read).await

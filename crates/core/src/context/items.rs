@@ -11,7 +11,6 @@ use super::{FileSummary, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::Workflow;
-use crate::project::{ProjectFiles, ProjectFolder};
 use crate::store::{Rows, Writer};
 use crate::wording::{list, quote};
 use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
@@ -274,39 +273,4 @@ pub(crate) fn matching_items(
         (Sources::of(rows, caller, workflow)?, rows.context_names(owner, kind)?);
     let paths = files_meant(&sources, written, &summarised).into_iter().flatten();
     paths.filter_map(|path| rows.context_item(owner, kind, &path).transpose()).collect()
-}
-
-/// Gives a project the items that a workflow kept while it had none.
-pub(crate) fn hand_over(
-    writer: &mut Writer,
-    workflow: Uuid,
-    project: Uuid,
-    folder: &ProjectFolder,
-) -> Result<()> {
-    let sources = Sources::in_files(writer.rows(), ProjectFiles::of(folder));
-    let files = &sources.files;
-    for item in writer.context_items(workflow)? {
-        let kind = item.body.kind();
-        let name = if kind == Kind::File { files.normalise(&item.name) } else { item.name.clone() };
-        if let Some(replaced) = writer.context_item(project, kind, &name)? {
-            writer.delete(&replaced)?;
-            writer.warn_of(
-                Caveat::ContextReplaced,
-                format!(
-                    "The project's {} {} was replaced by this workflow's.",
-                    kind.as_str(),
-                    quote(&name)
-                ),
-            );
-        }
-        let mut body = item.body.clone();
-        // What someone wrote may be of any version of the file, and so gets no stamp.
-        if let Body::File(stored) = &mut body
-            && stored.is_automatic()
-        {
-            *stored = sources.summarise(&name, stored.written());
-        }
-        writer.update(&item, &Item { uuid: item.uuid, owner: project, name, body })?;
-    }
-    Ok(())
 }

@@ -7,6 +7,7 @@ use super::{Body, Item, Kind, Output, Sources, StoredSummary};
 use crate::plan::{Task, Workflow};
 use crate::project::ProjectFiles;
 use crate::store::Rows;
+use crate::transfer::leads_outside;
 use crate::{Caller, Result};
 
 impl Body {
@@ -14,11 +15,8 @@ impl Body {
     /// and a path outside the project means nothing on another.
     pub(crate) fn portable(&self, name: &str) -> Option<Self> {
         let Self::File(stored) = self else { return Some(self.clone()) };
-        let is_outside = ProjectFiles::is_absolute(name)
-            || name.starts_with(['~', '\\'])
-            || name.split(['/', '\\']).any(|part| part == "..");
         let fingerprint = stored.fingerprint.clone();
-        (!is_outside && !stored.is_automatic()).then(|| {
+        (!leads_outside(name) && !stored.is_automatic()).then(|| {
             Self::File(StoredSummary { fingerprint, ..StoredSummary::of(stored.written()) })
         })
     }

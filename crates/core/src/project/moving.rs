@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use uuid::Uuid;
 
 use super::{Fingerprint, Project, ProjectFolder, find_or_create, stored_at};
-use crate::context::{self, Item, Kind};
+use crate::context::{self, Item};
 use crate::history::Action;
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
+use crate::wording::quote;
 use crate::{Caller, Caveat, Result, Store};
 
 /// A project whose folder is gone, with one of its workflows.
@@ -138,7 +138,7 @@ pub(crate) fn relink(
         Some(there) if own.has_moved() && is_akin != Some(false) => {
             writer.update(&there, &Project { folders: Vec::new(), ..there.clone() })?;
             writer.place_project(Some(&own), own.uuid, folder)?;
-            for_no_workflow(writer, |writer| absorb(writer, own.uuid, there.uuid))
+            for_no_workflow(writer, |writer| absorb(writer, own.uuid, there.uuid, folder))
         }
         _ => {
             let project = find_or_create(writer, folder)?;
@@ -181,40 +181,9 @@ fn copy_context(writer: &mut Writer, from: Uuid, to: Uuid) -> Result<()> {
 }
 
 /// Gives `project` all that was made in `later`, at its new folder, before it got there.
-fn absorb(writer: &mut Writer, project: Uuid, later: Uuid) -> Result<()> {
+fn absorb(writer: &mut Writer, project: Uuid, later: Uuid, folder: &ProjectFolder) -> Result<()> {
     for workflow in writer.all_workflows()?.iter().filter(|w| w.project == Some(later)) {
         writer.update(workflow, &Workflow { project: Some(project), ..workflow.clone() })?;
     }
-    let mut replaced = Vec::new();
-    for item in writer.context_items(later)? {
-        let (kind, mut name) = (item.body.kind(), item.name.clone());
-        if let Some(earlier) = writer.context_item(project, kind, &name)? {
-            let is_written = |item: &Item| item.body.portable(&item.name).is_some();
-            if earlier.body == item.body || (is_written(&earlier) && !is_written(&item)) {
-                writer.delete(&item)?;
-                continue;
-            }
-            if kind == Kind::Standard {
-                // Both may hold, whereas a file or a table has one state: the later.
-                name = free_name(writer.rows(), [project, later], &name)?;
-            } else {
-                replaced.extend(is_written(&earlier).then(|| quote(&name)));
-                writer.delete(&earlier)?;
-            }
-        }
-        writer.update(&item, &Item { owner: project, name, ..item.clone() })?;
-    }
-    if !replaced.is_empty() {
-        let names = list(replaced);
-        let warning = format!("What was saved in the new folder replaced the earlier {names}.");
-        writer.warn_of(Caveat::ContextReplaced, warning);
-    }
-    Ok(())
-}
-
-fn free_name(rows: Rows, owners: [Uuid; 2], name: &str) -> Result<String> {
-    let [one, other] = owners.map(|owner| rows.context_names(owner, Kind::Standard));
-    let taken = [one?, other?].concat();
-    let mut numbered = (2..).map(|number| format!("{name} ({number})"));
-    Ok(numbered.find(|name| !taken.contains(name)).unwrap_or_default())
+    context::hand_over(writer, later, project, folder)
 }

@@ -155,7 +155,7 @@ fn shown(rows: Rows, field: &str, value: &Value) -> Result<String> {
         }
         ("body", ..) => match serde_json::from_value(value.clone()) {
             Ok(Body::Standard(standard)) => standard.content,
-            Ok(Body::Table(schema)) => serde_json::to_string_pretty(&schema)?,
+            Ok(Body::Table(table)) => serde_json::to_string_pretty(&table.schema)?,
             Ok(Body::File(stored)) => texts_in(&serde_json::to_value(stored.summary)?),
             Err(_) => String::new(),
         },

@@ -33,4 +33,4 @@ pub use report::{ImportReport, ImportedWorkflow, PreviewTask};
 
 pub(crate) use fit::TIMES;
 pub(crate) use origin::Origin;
-pub(crate) use paths::PortablePaths;
+pub(crate) use paths::{PortablePaths, leads_outside};

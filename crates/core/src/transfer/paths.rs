@@ -6,6 +6,14 @@ use crate::plan::Workflow;
 use crate::project::ProjectFiles;
 use crate::store::Rows;
 
+/// For a path that is relative to the project wherever it can be.
+pub(crate) fn leads_outside(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    ProjectFiles::is_absolute(&path)
+        || ["~", "$HOME/", "%USERPROFILE%/", "file:/"].iter().any(|it| path.starts_with(it))
+        || path.split('/').any(|part| part == "..")
+}
+
 /// It goes by spelling alone, and never asks the file system.
 pub(crate) struct PortablePaths {
     /// Each ends with `/`. `None` for a workflow with no project, which has no outside.
@@ -25,10 +33,7 @@ impl PortablePaths {
         let Some(folders) = &self.folders else { return Some(path.to_owned()) };
         let path = path.replace('\\', "/");
         let path = folders.iter().find_map(|folder| path.strip_prefix(folder)).unwrap_or(&path);
-        let is_outside = ProjectFiles::is_absolute(path)
-            || ["~", "$HOME/", "%USERPROFILE%/", "file:/"].iter().any(|it| path.starts_with(it))
-            || path.split('/').any(|part| part == "..");
-        (!is_outside).then(|| path.to_owned())
+        (!leads_outside(path)).then(|| path.to_owned())
     }
 
     pub(crate) fn portable_of(&self, paths: &[String]) -> Vec<String> {

@@ -25,8 +25,7 @@ export const plan = {
     archived: "This workflow is archived. Restore it to change it.",
     purge: "Erase",
     purgeTitle: "Erase this workflow for good?",
-    purgeBody:
-      "“{{name}}” goes with its tasks, outputs and history. This cannot be undone. Backups that were taken earlier still hold it.",
+    purgeBody: "“{{name}}” goes with its tasks, outputs and history. This cannot be undone.",
     purgeShared:
       "It was shared, and the remote and your teammates keep it: only this copy is erased.",
     purged: "Erased “{{name}}”",

@@ -244,7 +244,7 @@ fn a_sync_waits_for_the_one_that_is_running() {
 }
 
 #[test]
-fn a_workflow_that_is_not_shared_never_calls_git() {
+fn work_on_a_workflow_that_is_not_shared_starts_no_sync() {
     let host = Host::new();
     let [ann] = host.team(["Ann"], json!(["First"]));
     ann.run(&["config", "sync_seconds", "86400"]);
