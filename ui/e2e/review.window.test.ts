@@ -7,7 +7,7 @@ const DRAFT = planOf([
   { name: "Create the invoices table", type: "database" },
   { name: "Add the invoice endpoint", type: "backend" },
   { name: "Build the invoice page", type: "frontend" },
-  { name: "Write the invoice guide", description: "Depends on task-3." },
+  { name: "Write the invoice guide", type: "docs", description: "Depends on task-3." },
 ]);
 
 async function openReview(app, agent, plan = DRAFT) {
@@ -33,6 +33,7 @@ test("a dashed edge is accepted or dismissed, and an agent's review honours the 
   await expect.poll(suggested).toBe(3);
   expect(await tasksOf(agent, "dependencies")).toEqual([[], [], [], []]);
 
+  await app.click('[aria-label="Fit the graph"]');
   const before = await places(app);
   await app.clickAt(await app.pointOf('[data-link="task-1>task-2"]', [0.3, 0.5]));
   await expect
