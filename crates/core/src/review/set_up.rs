@@ -4,7 +4,7 @@ use super::Reason;
 use super::profile::Profile;
 use super::stage::Stage;
 use super::suggestions::Candidate;
-use super::vocabulary::words;
+use super::vocabulary::{Cue, words};
 use crate::schedule::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
@@ -19,11 +19,16 @@ const STACKS: &str = "react native next js vite vue nuxt angular svelte tailwind
 
 pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
     let set_ups: Vec<_> = tasks.iter().filter(|task| sets_up_project(&task.task.name)).collect();
-    // A project that has something to fix is already there.
-    let is_new = tasks.iter().all(|task| task.stage != Stage::Fix);
+    let is_new = !tasks.iter().any(|task| changes_what_is_there(task));
     let (&[set_up], true) = (&set_ups[..], is_new) else { return Vec::new() };
     let built = tasks.iter().filter(|task| task.at != set_up.at && task.stage != Stage::Research);
     built.map(|task| Candidate::new(task, set_up, Reason::SetUp)).collect()
+}
+
+/// A project that has something to fix or rework is already there.
+fn changes_what_is_there(task: &Profile) -> bool {
+    task.stage == Stage::Fix
+        || task.phrase.first().is_some_and(|verb| verb.cue() == Some(Cue::Rework))
 }
 
 /// Its first part names the project and its stack, and nothing else.

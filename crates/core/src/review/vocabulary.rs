@@ -28,6 +28,7 @@ pub(super) enum Cue {
     Opening,
     Review,
     Action,
+    Rework,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

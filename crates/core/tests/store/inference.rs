@@ -171,7 +171,22 @@ fn a_new_project_is_set_up_first() {
         "初始化项目成员",
     ];
     assert_links(chores.map(|name| (after(name), "")));
-    assert_links([(json!(["Set up the project", "Parse feeds", "Fix the crash"]), "")]);
+}
+
+#[test]
+fn nothing_waits_for_the_set_up_of_a_project_that_has_something_to_fix_or_rework() {
+    let with = |last: &str| json!(["Set up the project", "Parse feeds", last]);
+    let changes = [
+        "Fix the crash",
+        "Refactor the mailer",
+        "Revert to plain digests",
+        "Remove the old cache",
+        "重构邮件模块",
+        "移除旧缓存",
+    ];
+    assert_links(changes.map(|name| (with(name), "")));
+    let new_work = ["Optimize performance", "Search and replace", "Delete an account", "删除账号"];
+    assert_links(new_work.map(|name| (with(name), "2<1 3<1")));
 }
 
 #[test]
