@@ -9,9 +9,11 @@ use crate::schedule::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
                       bootstrap 搭建 初始化";
-const PROJECTS: &str = "project repository repo monorepo codebase app application 项目 工程";
-const ASIDES: &str = "up the a new initial base basic core git structure skeleton foundation \
-                      infrastructure 基础 结构 架构 框架 骨架 脚手架";
+/// The project, or the ground that all of it stands on.
+const PROJECTS: &str = "project repository repo monorepo codebase app application workspace \
+                        environment structure skeleton foundation infrastructure \
+                        项目 工程 环境 结构 架构 框架 骨架 脚手架 基础设施";
+const ASIDES: &str = "up the a new initial base basic core git development dev 基础 开发";
 /// What a project is made with, unlike a service that it uses. `FastAPI` is read as two words.
 const STACKS: &str = "react native next js vite vue nuxt angular svelte tailwind expo electron tauri \
                       flutter swift ui node express nest type script python django flask fast api \
@@ -31,8 +33,8 @@ fn changes_what_is_there(task: &Profile) -> bool {
         || task.phrase.first().is_some_and(|verb| verb.cue() == Some(Cue::Rework))
 }
 
-/// Its first part names the project and its stack, and nothing else.
-/// "Set up the Sentry project" is a chore.
+/// Its first part names the project or its ground, its stack, and nothing else.
+/// "Set up the Sentry project" and "Set up the staging environment" are chores.
 fn sets_up_project(name: &str) -> bool {
     let part =
         words(name.split([',', '&', '(', ':', '、', '，', '（', '：']).next().unwrap_or(name));

@@ -161,6 +161,12 @@ fn a_new_project_is_set_up_first() {
         "Initialize Next.js 15 project",
         "搭建项目脚手架",
         "项目初始化与配置",
+        "Set up the development environment",
+        "Core Infrastructure Setup",
+        "Workspace scaffolding and build tooling",
+        "搭建开发环境",
+        "基础架构搭建",
+        "初始化基础设施",
     ];
     assert_links(set_ups.map(|name| (after(name), "2<1 3<1")));
     let chores = [
@@ -169,6 +175,14 @@ fn a_new_project_is_set_up_first() {
         "Set up CI for the project",
         "Create project",
         "初始化项目成员",
+        "Set up Sentry",
+        "Set up the staging environment",
+        "Set up environment variables",
+        "Set up test infrastructure",
+        "搭建测试环境",
+        "初始化环境变量",
+        "初始化表结构",
+        "搭建日志框架",
     ];
     assert_links(chores.map(|name| (after(name), "")));
 }
@@ -222,7 +236,18 @@ fn a_backlog_gets_only_what_it_states_but_its_subtasks_are_a_plan() {
         ];
         first.into_iter().chain((0..count).map(|n| json!(format!("Chore{n}")))).collect()
     };
-    assert_links([(with_others(47), "2<1 3<2 5<4"), (with_others(48), "3<2 5<4")]);
+    assert_links([(with_others(27), "2<1 3<2 5<4"), (with_others(28), "3<2 5<4")]);
+}
+
+#[test]
+fn nothing_in_a_backlog_waits_for_its_set_up() {
+    for (set_up, chore) in [("Set up the project", "Chore"), ("搭建开发环境", "杂务")] {
+        let links_among = |count: usize| {
+            let chores = (1..count).map(|n| format!("{chore}{n}"));
+            review(&chores.chain([set_up.to_owned()]).collect()).suggested_dependencies.len()
+        };
+        assert_eq!([links_among(30), links_among(31)], [29, 0], "{set_up}");
+    }
 }
 
 #[test]
