@@ -86,7 +86,9 @@ test("a dragged card changes status, group and order, and a refusal shows before
   await app.waitFor(card(5));
   await app.drop();
   await expect.poll(() => app.texts(`${cell("group-2", "done")} .card-id`)).toEqual(["task-1"]);
-  expect(await tasksOf(agent, "status")).toEqual(["completed", ...Array(4).fill("pending")]);
+  const first = await agent.call("workflow_get_detail", { workflow_id: "Plan" });
+  const done = first.tasks.filter((task) => task.status !== "pending");
+  expect(done).toMatchObject([{ name: "A", status: "completed" }]);
   expect(await app.texts(".task-panel")).toEqual([]);
 });
 

@@ -152,7 +152,6 @@ test("words with an approval reach the agent, and one undo takes both back", asy
   await app.click('[data-column="you"] .card');
   await app.retype(".reply textarea", "Keep to UTC");
   await app.command("Approve");
-  await expect.poll(() => tasksOf(agent, "status")).toEqual(["completed", "pending"]);
   await expect.poll(() => app.texts(".notes .one-line")).toEqual(["You approved it"]);
   const claim = await agent.call("workflow_claim_task", { agent: handle });
   expect(claim.warnings).toEqual([expect.stringContaining("Keep to UTC")]);

@@ -64,22 +64,38 @@ fn says_all(now: &Value, then: &Value) -> bool {
     }
 }
 
-/// The file as the release wrote it, and what the release printed from it.
-#[test]
-fn a_store_of_format_6_opens_whole_and_can_be_worked() {
+/// Opens the file as its release wrote it, and compares with what that release printed from it.
+fn opened_whole(store: &[u8], reads: &str) -> Scratch {
     let scratch = Scratch::new();
     scratch.folder(".workflow-manager");
-    std::fs::write(scratch.store(), include_bytes!("stores/format-6.db")).unwrap();
+    std::fs::write(scratch.store(), store).unwrap();
     let shell = scratch.shell_in(".");
-    let reads: Vec<Value> = serde_json::from_str(include_str!("stores/format-6.json")).unwrap();
-    for read in reads {
+    for mut read in serde_json::from_str::<Vec<Value>>(reads).unwrap() {
+        let mut then = read["printed"].take();
+        then.as_object_mut().unwrap().shift_remove("version");
         let words = read["command"].as_array().unwrap().iter().filter_map(Value::as_str);
         let mut now = shell.json(&words.collect::<Vec<_>>());
         now.get_mut("tasks").into_iter().for_each(|tasks| *tasks = by_id(tasks.take()));
-        now.get_mut("version").into_iter().for_each(|version| *version = json!(1));
-        assert!(says_all(&now, &read["printed"]), "{}: {now:#}", read["command"]);
+        assert!(says_all(&now, &then), "{}: {now:#}", read["command"]);
     }
     assert_eq!(shell.json(&["check"])["health"], "sound");
+    scratch
+}
+
+#[test]
+fn a_store_of_format_7_opens_whole_with_what_its_agent_has_yet_to_hear() {
+    let scratch =
+        opened_whole(include_bytes!("stores/format-7.db"), include_str!("stores/format-7.json"));
+    let claim = scratch.without_project().call("claim_task", json!({ "agent": "ape-1" }));
+    assert_eq!(claim["task"]["name"], "Currency");
+    assert_mentions(claim, &["Keep to UTC", "Euros"]);
+}
+
+#[test]
+fn a_store_of_format_6_opens_whole_and_can_be_worked() {
+    let scratch =
+        opened_whole(include_bytes!("stores/format-6.db"), include_str!("stores/format-6.json"));
+    let shell = scratch.shell_in(".");
     assert_eq!(shell.json(&["sync", "--status"])["workflows"][0]["pending"], 1);
 
     let mut sidecar = scratch.without_project();
