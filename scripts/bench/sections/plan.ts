@@ -42,7 +42,7 @@ export async function measurePlan(sidecar: Sidecar, peers: Peer[], plan: Plan): 
       cells: cellsOf(costs, ({ tokens, calls }) => `${whole(tokens)} (${calls})`),
     };
   };
-  const verdict = both(atMost(ours.tokens, 3500, "tokens"), atMost(ours.calls, 17, "calls"));
+  const verdict = both(atMost(ours.tokens, 3200, "tokens"), atMost(ours.calls, 17, "calls"));
   return [
     { ...(await row("peers by their cheapest route", cheapest)), verdict },
     await row("asking for each task", askingForEach),

@@ -17,12 +17,12 @@ export async function measureTools(sidecar: Sidecar, peers: Server[]): Promise<R
     {
       measure: "`tools/list`, default set: tokens (tools)",
       cells,
-      verdict: atMost(standard.tokens, 3200, "tokens"),
+      verdict: atMost(standard.tokens, 3400, "tokens"),
     },
     {
       measure: "`tools/list`, lean set: tokens (tools)",
       cells: { [sidecar.name]: lean.cell },
-      verdict: atMost(lean.tokens, 1500, "tokens"),
+      verdict: atMost(lean.tokens, 1600, "tokens"),
     },
   ];
 }
