@@ -49,7 +49,7 @@ pub(crate) struct Server {
     presence: Arc<Presence>,
     signals: Arc<Signals>,
     announcement: Announcement,
-    /// Worked out at the first call, and again when the client's roots change.
+    /// Worked out at the first call, and again when the client's roots change or it is gone.
     project: Mutex<Option<Option<ProjectFolder>>>,
 }
 
@@ -69,7 +69,7 @@ impl Server {
 
     async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
         let mut project = self.project.lock().await;
-        if project.is_none() {
+        if project.as_ref().is_none_or(|found| found.as_ref().is_some_and(ProjectFolder::is_gone)) {
             *project = Some(self.find_project(context).await);
         }
         let client =

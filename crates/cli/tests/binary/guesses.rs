@@ -53,17 +53,21 @@ fn the_pages_of_a_read_stay_with_one_workflow() {
 
 #[test]
 fn a_completion_meant_for_a_plan_that_has_ended_does_not_finish_anothers_task() {
-    for (ending, code) in
-        [(&["done", "Plan", "1"][..], "ambiguous"), (&["archive", "Plan"], "conflict")]
-    {
+    for (ending, code, named) in [
+        ("done Plan 1", "ambiguous", "'Plan'"),
+        ("archive Plan", "conflict", "'Plan'"),
+        ("archive Plan; purge Plan --yes", "not_found", "erased"),
+    ] {
         let (scratch, mut first) = with_plan(json!(["A"]));
         first.call("claim_task", json!({}));
         let mut second = scratch.in_project("shop");
         second.call("create", json!({ "feature_name": "Other", "tasks": ["B"] }));
         second.call("claim_task", json!({ "workflow_id": "Other" }));
-        scratch.shell_in("shop").run(ending);
+        for command in ending.split(';') {
+            scratch.shell_in("shop").run(&command.split_whitespace().collect::<Vec<_>>());
+        }
 
-        assert_mentions(first.refused("complete_task", json!({ "task_id": 1 }), code), &["'Plan'"]);
+        assert_mentions(first.refused("complete_task", json!({ "task_id": 1 }), code), &[named]);
         assert_eq!(second.tasks()[0]["status"], "in_progress");
     }
 }

@@ -86,6 +86,27 @@ fn a_renamed_repository_is_recognised_by_an_agent_a_command_or_a_named_folder() 
     assert_eq!(seen_in(&scratch, "e"), json!(["new", "old", "old.rs", "old", "old"]));
 }
 
+/// Windows refuses to rename a folder that a process works in.
+#[cfg(unix)]
+#[test]
+fn a_conversation_that_is_open_during_the_move_follows_it() {
+    let scratch = Scratch::new();
+    repository(&scratch, "a");
+    plan(scratch.in_project("a"), "old");
+    let mut inside = scratch.in_project("a");
+    let mut told = Sidecar::start(scratch.command().args(["--project", "~/a"]));
+    for sidecar in [&mut inside, &mut told] {
+        assert_eq!(sidecar.workflow_names(), json!(["old"]));
+    }
+    rename(&scratch, "a", "b");
+    assert_eq!(seen_in(&scratch, "b"), whole("old"));
+
+    assert_eq!(told.workflow_names(), json!(["old"]));
+    assert_eq!(inside.call("claim_task", json!({}))["task"]["name"], "A");
+    inside.call("create", json!({ "feature_name": "new" }));
+    assert_eq!(scratch.in_project("b").workflow_names(), json!(["new", "old"]));
+}
+
 #[test]
 fn a_repository_that_was_made_while_the_client_was_open_is_recognised() {
     let scratch = Scratch::new();

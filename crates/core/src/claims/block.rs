@@ -111,3 +111,9 @@ pub(crate) fn refuse_anothers_block(
         _ => Ok(()),
     }
 }
+
+/// A task on hold stays where the person left it.
+pub(crate) fn refuse_held(rows: Rows, caller: &Caller, task: &Task) -> Result<()> {
+    let hold = Block::of(rows, task)?.filter(|it| it.is_hold && caller.actor != Actor::Person);
+    hold.map_or(Ok(()), |hold| Err(hold.refusal(task)))
+}

@@ -131,8 +131,8 @@ impl AwaitedReviews {
     }
 }
 
-/// For a task that is about to be finished or moved away, followed by the subtasks that go along.
-pub(crate) fn refuse_to_free_others(rows: Rows, caller: &Caller, tasks: &[Task]) -> Result<()> {
+/// For a task that is about to be finished, followed by the subtasks that go along.
+pub(super) fn refuse_to_free_others(rows: Rows, caller: &Caller, tasks: &[Task]) -> Result<()> {
     let Some(first) = tasks.first() else { return Ok(()) };
     if rows.is_free(first.uuid)?
         || AwaitedReviews::of(rows, caller, first.workflow, [first.uuid])?.0.is_empty()
@@ -143,7 +143,8 @@ pub(crate) fn refuse_to_free_others(rows: Rows, caller: &Caller, tasks: &[Task])
         .require(rows, tasks)
 }
 
-pub(super) fn refuse_early_start(rows: Rows, caller: &Caller, task: &Task) -> Result<()> {
+/// For a task that is about to be started, or moved away from what it waits for.
+pub(crate) fn refuse_before_review(rows: Rows, caller: &Caller, task: &Task) -> Result<()> {
     let awaited = AwaitedReviews::of(rows, caller, task.workflow, [task.uuid])?;
     let Some(review) = awaited.0.iter().flat_map(|(_, reviews)| reviews).next() else {
         return Ok(());

@@ -39,12 +39,12 @@ pub use provisional::Provisional;
 pub use underway::{ClaimView, InFlight, Underway};
 
 pub(crate) use agent::{Agent, Identity, without_tag};
-pub(crate) use block::{Block, refuse_anothers_block};
+pub(crate) use block::{Block, refuse_anothers_block, refuse_held};
 pub(crate) use by_hand::{check_move_by_hand, move_by_hand, refuse_if_held_up};
 pub(crate) use choice::first_lapsed;
 pub(crate) use edits::is_reworded;
 pub(crate) use gate::{
-    AwaitedReviews, refuse_in_review, refuse_new_acceptance, refuse_to_drop, refuse_to_free_others,
+    AwaitedReviews, refuse_before_review, refuse_in_review, refuse_new_acceptance, refuse_to_drop,
 };
 pub(crate) use holding::{Standing, lost_to, remember_who_left, save_task};
 pub(crate) use inbox::Message;

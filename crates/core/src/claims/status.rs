@@ -5,11 +5,10 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::gate::refuse_early_start;
+use super::gate::{refuse_before_review, refuse_to_free_others};
 use super::notes::{append, signer};
 use super::{
-    Block, Identity, NoteKind, refuse_anothers_block, refuse_in_review, refuse_to_drop,
-    refuse_to_free_others, save_task,
+    Block, Identity, NoteKind, refuse_anothers_block, refuse_in_review, refuse_to_drop, save_task,
 };
 use crate::history::Entity;
 use crate::plan::{Status, Task, warn_if_claimed_elsewhere, warn_if_out_of_order};
@@ -86,9 +85,8 @@ fn authorise(
         Status::Cancelled => refuse_to_drop(rows, caller, tasks)
             .and_then(|()| refuse_to_free_others(rows, caller, tasks)),
         Status::Blocked => refuse_if_deferred(&tasks[0]),
-        Status::InProgress => {
-            refuse_if_deferred(&tasks[0]).and_then(|()| refuse_early_start(rows, caller, &tasks[0]))
-        }
+        Status::InProgress => refuse_if_deferred(&tasks[0])
+            .and_then(|()| refuse_before_review(rows, caller, &tasks[0])),
         Status::Review | Status::Completed => refuse_to_hand_in(rows, caller, &tasks[0], to),
     }
 }

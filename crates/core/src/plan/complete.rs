@@ -84,10 +84,7 @@ pub(crate) fn complete(
     if is_rework && !completion.notes.trim().is_empty() {
         output.summary = Some(context::summary(&completion.notes));
     }
-    if is_rework
-        && !completion.decisions.is_empty()
-        && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty()
-    {
+    if is_rework && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty() {
         retire_decisions(&mut output, &completion.decisions);
     }
     merge(&mut output, completion, files)?;

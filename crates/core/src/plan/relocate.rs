@@ -13,7 +13,9 @@ use super::{
     Dependency, Status, Task, TaskId, Workflow, find_tasks, refuse_archived,
     warn_if_claimed_elsewhere,
 };
-use crate::claims::{Note, descendants, refuse_to_drop, refuse_to_free_others, save_task};
+use crate::claims::{
+    Note, descendants, refuse_before_review, refuse_held, refuse_to_drop, save_task,
+};
 use crate::context::Output;
 use crate::history::Action;
 use crate::store::{Rows, Writer};
@@ -84,7 +86,8 @@ pub(super) fn relocate(
         let below = descendants(rows, top.uuid)?.into_iter().map(|task| rows.task(task.uuid));
         let family = [Ok(top.clone())].into_iter().chain(below).collect::<Result<Vec<_>>>()?;
         refuse_to_drop(rows, caller, &family)?;
-        refuse_to_free_others(rows, caller, &family)?;
+        refuse_before_review(rows, caller, top)?;
+        family.iter().try_for_each(|task| refuse_held(rows, caller, task))?;
         tasks.extend(family.into_iter().map(|task| (task.id, task)));
     }
     let total = rows.counts(to.uuid)?.total() as usize + tasks.len();

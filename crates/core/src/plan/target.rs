@@ -267,9 +267,10 @@ pub(super) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Re
     }
 }
 
-fn erased(handle: &str) -> Error {
+fn erased(whose: &str) -> Error {
     let reason = format!(
-        "left out, and the workflow of {handle} has been erased. Name another, or leave agent out."
+        "left out, and the workflow of {whose} has been erased, so stop work on it. To work on \
+         another, name it."
     );
     Error::new(Code::NotFound, reason)
 }
@@ -278,14 +279,15 @@ fn erased(handle: &str) -> Error {
 fn workflow_of_claim(rows: Rows, caller: &Caller, task: &str) -> Result<Option<Workflow>> {
     let Some(session) = caller.session() else { return Ok(None) };
     for uuid in session.workflows() {
-        let Some(workflow) = rows.workflow(uuid)? else { continue };
-        // A task that has been deleted since is still the one that was meant.
-        let ids: Vec<TaskId> = match TaskId::parse(task) {
-            Some(id) => vec![id],
-            None => task_matches(rows, &workflow, task)?.iter().map(|task| task.id).collect(),
+        let workflow = rows.workflow(uuid)?;
+        // A task that has been deleted or erased since is still the one that was meant.
+        let ids: Vec<TaskId> = match (TaskId::parse(task), &workflow) {
+            (Some(id), _) => vec![id],
+            (None, Some(it)) => task_matches(rows, it, task)?.iter().map(|task| task.id).collect(),
+            (None, None) => continue,
         };
-        if ids.iter().any(|id| session.has_claimed(uuid, *id)) {
-            return Ok(Some(workflow));
+        if let Some(id) = ids.iter().find(|id| session.has_claimed(uuid, **id)) {
+            return workflow.map(Some).ok_or_else(|| erased(&format!("your {id}")));
         }
     }
     Ok(None)

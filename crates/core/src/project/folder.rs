@@ -90,6 +90,11 @@ impl ProjectFolder {
         Self::at(self.root.clone(), home)
     }
 
+    /// It has been renamed or deleted since. A removed worktree still has its main checkout.
+    pub fn is_gone(&self) -> bool {
+        !self.identity.is_dir() && !self.root.is_dir()
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

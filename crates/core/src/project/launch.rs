@@ -31,8 +31,7 @@ impl Launch {
             let folders = std::env::var(name).ok()?;
             around(&folders).or_else(|| around(folders.split(',').next()?))
         });
-        let surrounding =
-            std::env::current_dir().ok().and_then(|cwd| around(&cwd.to_string_lossy()));
+        let surrounding = around_working_directory(&home);
         let workspace = from_variable.as_ref().or(surrounding.as_ref()).map(ProjectFolder::root);
 
         let named = |written| {
@@ -74,8 +73,17 @@ impl Launch {
 
     pub fn project(&self, roots: &[String]) -> Option<ProjectFolder> {
         let from_roots = || roots.iter().find_map(|root| ProjectFolder::around(root, &self.home));
-        self.stated.clone().or_else(from_roots).or_else(|| self.surrounding.clone())
+        let found = self.stated.clone().or_else(from_roots).or_else(|| self.surrounding.clone())?;
+        if !found.is_gone() {
+            return Some(found);
+        }
+        // A process's working directory follows a rename.
+        around_working_directory(&self.home).filter(|_| self.surrounding == Some(found))
     }
+}
+
+fn around_working_directory(home: &Home) -> Option<ProjectFolder> {
+    ProjectFolder::around(&std::env::current_dir().ok()?.to_string_lossy(), home)
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

@@ -137,7 +137,7 @@ impl Report {
         let progress = counts.progress();
         let statuses = Status::WORDS.iter().filter_map(|word| word.parse().ok());
         let by_status = statuses.map(|status| StatusCount { status, count: counts.of(status) });
-        let forecast = || Forecast::of(work.plan, &estimates, None);
+        let forecast = Forecast::of(work.plan, &estimates, None)?;
         let mut served = rows.served(workflow.uuid)?;
         served.sort_by_key(|served| Reverse(served.tokens));
         Ok(Self {
@@ -152,7 +152,7 @@ impl Report {
             by_agent: Shortlist::of(times::by_agent(work), LISTED_ROWS),
             holdups: holdups::find(rows, &workflow, work, &estimates)?,
             bottlenecks: bottlenecks::find(work.plan),
-            forecast: (progress.done < progress.total).then(forecast).transpose()?,
+            forecast: Some(forecast).filter(|it| !it.critical_path.is_empty()),
             served,
             tasks: tasks::lines(rows, work)?,
             feature_name: workflow.name,

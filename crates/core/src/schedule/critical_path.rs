@@ -1,6 +1,7 @@
 //! The longest chain of work that is left, by estimated time.
 
 use super::{Estimates, Event, Snapshot};
+use crate::plan::Status;
 
 /// The longest way to reach an event, and the event before it on that way.
 #[derive(Clone, Copy)]
@@ -10,7 +11,7 @@ struct Way {
 }
 
 impl Snapshot {
-    /// Indexes of unfinished tasks, first to last.
+    /// Indexes of unfinished tasks, first to last. A deferred one is there only if it is waited for.
     pub(super) fn critical_path(&self, estimates: &Estimates) -> Vec<usize> {
         let mut ways: Vec<Option<Way>> = vec![None; 2 * self.nodes.len()];
         let mut entered = vec![false; ways.len()];
@@ -35,7 +36,8 @@ impl Snapshot {
             }
         }
 
-        let last = longest_of(unfinished(), &ways);
+        let is_wanted = |end: &Event<usize>| self.nodes[end.task()].task.status != Status::Deferred;
+        let last = longest_of(unfinished().filter(is_wanted), &ways);
         let events = std::iter::successors(last, |event| ways[event.slot()]?.previous);
         let mut path: Vec<usize> =
             events.filter(|event| matches!(event, Event::Finish(_))).map(Event::task).collect();

@@ -115,6 +115,9 @@ fn nothing_that_waits_for_a_review_is_freed() {
             ("Gate", json!({ "task": { "parent": "Docs" } })),
             ("Part", json!({ "task": { "status": "in_progress" } })),
             ("Top", json!({ "task": { "status": "completed" } })),
+            ("Last", json!({ "move_to": "Backlog" })),
+            ("Part", json!({ "move_to": "Backlog" })),
+            ("Docs", json!({ "move_to": "Backlog" })),
         ] {
             assert_conflict(plan.edit(task, edit));
         }
@@ -128,5 +131,18 @@ fn nothing_that_waits_for_a_review_is_freed() {
         plan.edit("Last", json!({ "task": { "dependencies": ["Top"] } })).unwrap();
         plan.set_by_hand(6, Completed);
         assert_eq!(plan.statuses()[0], Pending);
+    }
+}
+
+#[test]
+fn a_decision_of_rejected_work_stands_only_if_it_is_given_again() {
+    for again in [vec![], vec!["Cents"], vec!["Refuse empty text"]] {
+        let mut plan = Fixture::with_plan(json!([gate()]));
+        plan.complete("Gate", json!({ "decisions": ["Allow empty text", "Cents"] })).unwrap();
+        plan.store.send_back(&Caller::person(None), PLAN, "Gate", "Refuse it.").unwrap();
+        plan.complete("Gate", json!({ "notes": "Mended.", "decisions": again })).unwrap();
+        let output = plan.store.task_record(&agent(), PLAN, "Gate").unwrap().output;
+        assert_eq!(output.key_decisions, again);
+        assert!(output.notes.contains("Allow empty text"));
     }
 }

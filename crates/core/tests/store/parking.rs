@@ -81,3 +81,17 @@ fn work_that_is_added_under_a_parked_task_stays_parked() {
     plan.store.add_tasks(&agent(), PLAN, &late).unwrap();
     assert_eq!(offered(&mut plan), (None, false));
 }
+
+#[test]
+fn a_deferred_task_is_on_the_critical_path_only_while_it_is_waited_for() {
+    let mut plan = Fixture::with_plan(json!([
+        { "name": "A" }, { "name": "B", "dependencies": ["A"] }, { "name": "C", "dependencies": ["B"] },
+    ]));
+    let mut path_after = |task, status| {
+        plan.set_by_hand(task, status);
+        plan.store.forecast(&agent(), PLAN, None).unwrap().critical_path
+    };
+    assert_eq!(path_after(2, Deferred), [id(1), id(2), id(3)]);
+    assert_eq!(path_after(3, Deferred), [id(1)]);
+    assert_eq!(path_after(1, Completed), []);
+}

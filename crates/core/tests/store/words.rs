@@ -131,6 +131,7 @@ fn only_the_asker_withdraws_a_question_and_that_shows() {
 #[test]
 fn no_tool_lifts_a_hold_however_often_it_is_told() {
     let mut plan = Fixture::with_plan(json!([{ "name": "Top", "subtasks": [{ "name": "Part" }] }]));
+    plan.create("Backlog", json!([]));
     let holder = plan.claim("2");
     plan.set_by_hand(2, Blocked);
     assert_told(told(&mut plan, &holder), &["task-2"]);
@@ -147,6 +148,7 @@ fn no_tool_lifts_a_hold_however_often_it_is_told() {
         assert_conflict(plan.update("1", json!({ "status": "cancelled" })));
         assert_conflict(plan.update("1", json!({ "status": "deferred" })));
         assert_conflict(plan.store.delete_task(&agent(), PLAN, "2"));
+        assert_conflict(plan.edit("1", json!({ "move_to": "Backlog" })));
         let takeover = from(json!({ "task_id": "2", "takeover": true }));
         assert_conflict(plan.store.claim_task(&agent(), PLAN, &takeover));
         assert!(

@@ -52,11 +52,11 @@ fn references_are_names_ids_or_rows() {
 #[test]
 fn no_cell_and_no_row_is_dropped_in_silence() {
     let (plan, findings) = imported(
-        "Name,Status,Owner,Estimate\nA,Parked,ops,soon\nB,deleted,,\n,done,,\nC,,,,extra\nTotal,,,9\n",
+        "Name,Status,Owner,Estimate\nA,Simmering,ops,soon\nB,deleted,,\n,done,,\nC,,,,extra\nTotal,,,9\n",
     );
     assert_eq!(findings, [UnknownStatus, UnknownValue, Deleted, Nameless, UnknownValue, NotWork]);
     let descriptions = [
-        "Status in the source: Parked\n\nEstimate: soon\n\nOwner: ops",
+        "Status in the source: Simmering\n\nEstimate: soon\n\nOwner: ops",
         "Beyond the last column: extra",
     ];
     assert_eq!(column(&plan, "description"), json!(descriptions));

@@ -87,7 +87,7 @@ pub(super) const TOOLS: &[Tool] = &[
     },
     Tool {
         name: "workflow_get_file_summary",
-        about: "Outline any source file instead of reading it. A unique path ending serves. stale: changed, outlined anew.",
+        about: "Outline any source file instead of reading it. A unique path ending serves. stale: changed since described.",
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         example: r#"{"file_path":"src/form.ts"}"#,
         is_lean: false,

@@ -158,7 +158,9 @@ impl Run {
     pub(super) fn move_away(&mut self, member: usize, task: &Index) {
         let Some(task) = self.pick(task, |status| !status.is_finished()) else { return };
         let gone: BTreeSet<_> = self.plan.family(task.id).iter().map(|task| task.id).collect();
-        let is_refused = self.gets_round_review(&gone);
+        let is_refused = self.gets_round_review(&gone)
+            || self.plan.awaits_any(&task, &self.reviews())
+            || gone.iter().any(|id| self.crew.is_on_hold(&self.plan.0[id]));
         let (caller, edit) = (self.crew.caller(member), from(json!({ "move_to": "Backlog" })));
         let result = self.fixture.store.edit_task(&caller, PLAN, &task.id.to_string(), &edit);
         if is_refused {

@@ -59,6 +59,10 @@ impl Plan {
         self.0.values().filter(|it| is_open(it) && !gone.contains(&it.id) && waits(it)).collect()
     }
 
+    pub fn awaits_any(&self, task: &TaskView, reviews: &BTreeSet<TaskId>) -> bool {
+        !self.upstream(task, is_open).is_disjoint(reviews)
+    }
+
     /// Whether any task would stop waiting for one of `reviews`, were the tasks in `gone` finished.
     pub fn would_free(&self, gone: &BTreeSet<TaskId>, reviews: &BTreeSet<TaskId>) -> bool {
         let mut then = self.clone();
