@@ -86,9 +86,7 @@ test("a dragged card changes status, group and order, and a refusal shows before
   await app.waitFor(card(5));
   await app.drop();
   await expect.poll(() => app.texts(`${cell("group-2", "done")} .card-id`)).toEqual(["task-1"]);
-  const first = await agent.call("workflow_get_detail", { workflow_id: "Plan" });
-  const done = first.tasks.filter((task) => task.status !== "pending");
-  expect(done).toMatchObject([{ name: "A", status: "completed" }]);
+  expect(await tasksOf(agent, "status")).toEqual(["completed", ...Array(4).fill("pending")]);
   expect(await app.texts(".task-panel")).toEqual([]);
 });
 

@@ -35,10 +35,12 @@ export function column(app: AppWindow, name: string) {
 
 export const planOf = (tasks: unknown[]) => ({ feature_name: "Plan", tasks });
 
-/** One field of each task, as an agent reads it. */
+/** One field of each task, as an agent reads it, by id. */
 export async function tasksOf(agent: Agent, field: string, workflow_id = "Plan") {
   const { tasks } = await agent.call("workflow_get_detail", { workflow_id });
-  return (tasks as Record<string, unknown>[]).map((task) => task[field]);
+  return (tasks as Record<string, unknown>[])
+    .sort((a, b) => String(a.id).localeCompare(String(b.id), "en", { numeric: true }))
+    .map((task) => task[field]);
 }
 
 export function focusedCard(app: AppWindow) {

@@ -242,7 +242,7 @@ test("each export is written where the person says, and JSON is recognised again
   await app.click("span=Export…");
   await app.pick("JSON");
   expect(JSON.parse(await saveAs("plan.json"))).toMatchObject({
-    version: 1,
+    version: 2,
     workflows: [{ feature_name: "Plan" }],
   });
   await app.command("Export everything");
