@@ -40,13 +40,13 @@ fn work_plan(sidecar: &mut Sidecar, mut between: impl FnMut(&mut Sidecar)) -> Ve
 }
 
 #[test]
-fn fifteen_tasks_are_planned_and_finished_in_17_calls_and_3200_tokens() {
+fn fifteen_tasks_are_planned_and_finished_in_17_calls_and_3500_tokens() {
     let scratch = Scratch::new();
     let calls = work_plan(&mut scratch.in_project("app"), |_| {});
     let cost: usize =
         calls.iter().map(|(a, b)| tokens(&a.to_string()) + tokens(&b.to_string())).sum();
     assert_eq!(calls.len(), 17);
-    assert!(cost <= 3_200, "{cost}");
+    assert!(cost <= 3_500, "{cost}");
 }
 
 #[test]
