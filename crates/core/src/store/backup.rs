@@ -326,3 +326,14 @@ fn is_automatic(path: &Path) -> bool {
         stamp.replace(BEFORE_FORMAT, "").chars().all(|c| c.is_ascii_digit() || c == '-')
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_late_backup_does_not_make_a_moved_data_folder_anew() {
+        let home = tempfile::tempdir().unwrap();
+        let moved = home.path().join("data");
+        assert!(super::take(&moved.join("workflow.db"), "late.db").is_err());
+        assert!(!moved.exists());
+    }
+}

@@ -74,7 +74,15 @@ pub(crate) fn create_data_folder(folder: &Path) -> io::Result<()> {
     if folder.is_dir() {
         return Ok(());
     }
-    private::create_folder(folder)?;
+    folder.parent().map_or(Ok(()), private::create_folder)?;
+    create_last_folder(folder)
+}
+
+/// Fails if the folder above is gone, so that late work does not make a moved data folder anew.
+fn create_last_folder(folder: &Path) -> io::Result<()> {
+    if let Err(error) = platform::private_folder_builder().create(folder) {
+        return if folder.is_dir() { Ok(()) } else { Err(error) };
+    }
     platform::sync_folder_of(folder);
     fs::write(folder.join(".gitignore"), "*\n")
 }
@@ -92,7 +100,7 @@ pub(crate) fn touch(file: &Path) -> io::Result<fs::File> {
 /// Waits for the lock `name` in `folder`, which lasts as long as the handle.
 pub(super) fn lock(folder: &Path, name: &str) -> Result<fs::File> {
     let attempt = || {
-        create_data_folder(folder)?;
+        create_last_folder(folder)?;
         let file = touch(&folder.join(name))?;
         file.lock().map(|()| file)
     };
