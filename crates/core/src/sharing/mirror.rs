@@ -6,17 +6,19 @@ use std::collections::{BTreeMap, HashMap};
 use super::outbox::Pending;
 use super::record::{Key, get, overlaid, put, value_of};
 use super::{Share, SharedItem};
-use crate::Result;
 use crate::context::{Body, Item};
 use crate::history::{Action, Change, Entity, Entry, Fields, fields_of, record_from};
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
+use crate::{Actor, Result};
 
 /// What an entry may do to the published context.
 #[derive(Clone, Copy, PartialEq)]
 enum Effect {
     /// Someone wrote it for the team.
     Publish,
+    /// The window lists private items among the team's, so an edit there is no choice to share one.
+    PublishIfNew,
     /// It keeps up or removes what the team has already, and publishes no further item.
     Update,
     /// As `Update`, but what it brings back may be private words from before.
@@ -81,6 +83,7 @@ impl<'a> Mirror<'a> {
                 (Effect::Publish, Some(is)) if was.as_ref().is_none_or(|was| is.adds_to(was)) => {
                     Some(is)
                 }
+                (Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
                 (Effect::Revert, Some(is)) if was.is_none() || published.is_some() => {
                     self.without_private_words(writer.rows(), is, published.as_ref())?
                 }
@@ -101,20 +104,18 @@ impl<'a> Mirror<'a> {
         if !self.is_for_team(rows, entry)? || entry.changes.iter().any(is_linking) {
             return Ok(None);
         }
-        let action = match entry.reverts.filter(|_| entry.action == Action::Redo) {
+        let (action, actor) = match entry.reverts.filter(|_| entry.action == Action::Redo) {
             Some(position) => match rows.entry_at(position)? {
-                Some(original) if self.is_for_team(rows, &original)? => original.action,
-                _ => Action::Undo,
+                Some(it) if self.is_for_team(rows, &it)? => (it.action, it.actor),
+                _ => return Ok(Some(Effect::Revert)),
             },
-            None => entry.action,
+            None => (entry.action, entry.actor.clone()),
         };
         Ok(Some(match action {
             Action::Undo => Effect::Revert,
-            Action::SaveContext | Action::SettleConflict
-                if entry.workflow == self.workflow.uuid =>
-            {
-                Effect::Publish
-            }
+            _ if entry.workflow != self.workflow.uuid => Effect::Update,
+            Action::SaveContext if actor == Actor::Person => Effect::PublishIfNew,
+            Action::SaveContext | Action::SettleConflict => Effect::Publish,
             _ => Effect::Update,
         }))
     }

@@ -1,6 +1,7 @@
 //! Which of a project's context goes out with a shared workflow.
 
 use serde_json::{Value, json};
+use workflow_core::context::DocumentKind;
 use workflow_core::history::Direction;
 use workflow_core::sharing::ContextNames;
 use workflow_core::{Caller, Store};
@@ -99,6 +100,38 @@ fn only_what_is_done_through_the_shared_workflow_reaches_the_team() {
     team.save(BO, "Plan", "Stays", "Revised");
     assert_eq!(team.teams_standards()["Edited"], "For all");
     assert_eq!(team.standards(ANN)["Stays"], "Revised");
+    assert!(!team.published().contains("SECRET"));
+}
+
+#[test]
+fn an_edit_in_the_window_leaves_a_private_item_private() {
+    let mut team = before_sharing().shared();
+    team.save(ANN, "Plan", "Teams", "Public");
+    team.save(ANN, "Plan", "Namesake", "Public");
+    team.save(ANN, "Own", "Namesake", "SECRET");
+    team.save(ANN, "Own", "Pay", "SECRET");
+    let store = &mut team.stores[ANN];
+    for name in ["Teams", "Namesake", "Pay"] {
+        let open = store.document("Plan", DocumentKind::Standard, name).unwrap().unwrap();
+        let mut draft = json!(open.document);
+        draft["content"] = json!(format!("{}, mended", draft["content"].as_str().unwrap()));
+        store.save_document("Plan", &from(draft.clone()), Some(&open.revision)).unwrap();
+        if name == "Teams" {
+            draft["name"] = json!("New");
+            store.save_document("Plan", &from(draft), None).unwrap();
+        }
+    }
+    let person = Caller::person(None);
+    for direction in [Direction::Undo, Direction::Redo] {
+        let last = store.latest_to_reverse(&person, Some("Plan"), direction).unwrap().unwrap();
+        let reverse = if direction == Direction::Undo { Store::undo } else { Store::redo };
+        reverse(store, last).unwrap();
+    }
+    assert_eq!(
+        team.teams_standards(),
+        json!({ "Teams": "Public, mended", "New": "Public, mended", "Namesake": "Public" })
+    );
+    assert_eq!(team.standards(ANN)["Pay"], "SECRET, mended");
     assert!(!team.published().contains("SECRET"));
 }
 
