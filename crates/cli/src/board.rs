@@ -81,7 +81,7 @@ fn look(status: Status, column: Column) -> (&'static str, &'static str, Tone) {
         (Status::Pending, Column::Ready) => ("[ ]", "ready", Tone::Strong),
         (Status::Pending, _) => ("[ ]", "waiting", Tone::Faint),
         (Status::InProgress, _) => ("[>]", "in progress", Tone::Busy),
-        (Status::Blocked, _) => ("[?]", "needs your answer", Tone::Attention),
+        (Status::Blocked, _) => ("[?]", "needs you", Tone::Attention),
         (Status::Review, _) => ("[?]", "needs your review", Tone::Attention),
         (Status::Completed, _) => ("[x]", "done", Tone::Good),
         (Status::Cancelled, _) => ("[-]", "cancelled", Tone::Faint),

@@ -72,8 +72,10 @@ fn in_flight(tasks: &[InFlight]) -> Table {
     let mut table = Table::new(&[Fit::Whole, Fit::Cut, Fit::Cut]);
     for task in tasks {
         let (column, detail) = match task.status {
-            Status::InProgress => (Column::InProgress, task.label.as_ref().or(task.agent.as_ref())),
-            _ => (Column::You, task.question.as_ref()),
+            Status::InProgress => {
+                (Column::InProgress, task.label.as_deref().or(task.agent.as_deref()))
+            }
+            _ => (Column::You, task.question.as_deref().or(task.on_hold.then_some("on hold"))),
         };
         let has_stopped = task.lapsed && column == Column::InProgress;
         let state = standing(task.status, column)
