@@ -121,6 +121,9 @@ fn tasks_overlap_by_the_files_that_their_paths_mean() {
             let tasks = files.map(|file| json!({ "name": file, "files": [file] }));
             let plan = json!({ "feature_name": format!("{files:?}"), "tasks": [tasks[0], tasks[1], "Free"] });
             let id = sidecar.call("create", plan)["workflow_id"].take();
+            let review = sidecar.call("review_plan", json!({ "workflow_id": id }));
+            let mut problems = review["problems"].as_array().unwrap().iter();
+            assert_eq!(problems.any(|it| it["kind"] == "same_files"), overlaps, "{files:?}");
             let mut claim =
                 |agent| sidecar.call("claim_task", json!({ "workflow_id": id, "agent": agent }));
             let [_, second, third] = ["first", "second", "third"].map(&mut claim);

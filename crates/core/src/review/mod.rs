@@ -32,6 +32,7 @@ pub use findings::{
     Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
 };
 
+use crate::context::Sources;
 use crate::plan::{Granularity, Workflow, workflow_to_read};
 use crate::schedule::{Estimates, Forecast, Snapshot};
 use crate::store::Rows;
@@ -107,7 +108,9 @@ impl Appraisal {
 
         let profiles = Profiles::of(&plan);
         let granularity = sizing::fitting_granularity(&plan, workflow.granularity);
-        let problems = problems::find(&profiles, workflow.granularity.unwrap_or(granularity));
+        let files = Sources::of(rows, &Caller::person(None), workflow)?.files;
+        let problems =
+            problems::find(&profiles, &files, workflow.granularity.unwrap_or(granularity));
         let dependencies = suggestions::find(&profiles, &dismissed);
         let groups = groups::find(&profiles);
         let capped = [

@@ -7,11 +7,16 @@ use super::stage::Stage;
 use super::vocabulary::{Class, Cue, words};
 use super::{Found, PlanProblem, deferred, shared_files};
 use crate::plan::Granularity;
+use crate::project::ProjectFiles;
 use crate::schedule::WorkKind;
 
-pub(super) fn find(profiles: &Profiles, granularity: Granularity) -> Found<PlanProblem> {
+pub(super) fn find(
+    profiles: &Profiles,
+    files: &ProjectFiles,
+    granularity: Granularity,
+) -> Found<PlanProblem> {
     let whole_tasks = || profiles.pending().filter(|task| task.node.subtasks.is_empty());
-    let on_same_files = shared_files::find(profiles);
+    let on_same_files = shared_files::find(profiles, files);
     let mut problems = deferred::problems(profiles);
     problems.extend(duplicates(profiles));
     problems.extend(whole_tasks().filter_map(|task| oversized(task, granularity)));

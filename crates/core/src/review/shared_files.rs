@@ -1,35 +1,65 @@
 //! Finds tasks that may run at the same time on the same files.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::profile::Profiles;
 use super::reach::{Reach, ranks};
 use super::{Found, MOST_FINDINGS, PlanProblem};
 use crate::claims::Footprint;
+use crate::project::ProjectFiles;
 use crate::schedule::Event;
 
 /// A folder or a glob cannot be looked up, and is compared with every other entry.
 const MOST_COMPARISONS: usize = 2_000_000;
+/// About what a look for a path in the project costs, in comparisons.
+const LOOKUP: usize = 200;
 
-pub(super) fn find(profiles: &Profiles) -> Found<PlanProblem> {
+/// The tasks that list each file, folder or glob.
+type Listing = BTreeMap<String, Vec<usize>>;
+
+pub(super) fn find(profiles: &Profiles, files: &ProjectFiles) -> Found<PlanProblem> {
     let mut problems = Vec::new();
-    let is_complete = search(profiles, &mut problems).is_some();
-    Found::first_of(problems, !is_complete)
+    let (listing, is_resolved) = listing(profiles, files);
+    let is_complete = search(profiles, &listing, &mut problems).is_some();
+    Found::first_of(problems, !is_resolved || !is_complete)
+}
+
+/// Also whether every path could be resolved within the limit. The rest stay as written.
+fn listing(profiles: &Profiles, files: &ProjectFiles) -> (Listing, bool) {
+    let mut written: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for profile in profiles.unfinished().filter(|profile| !profile.task.is_done()) {
+        for file in &profile.task.files {
+            written.entry(file).or_default().push(profile.at);
+        }
+    }
+    let mut namesakes: HashMap<&str, Vec<String>> = HashMap::new();
+    for file in written.keys() {
+        namesakes.entry(ProjectFiles::name_of(file)).or_default().push(files.normalise(file));
+    }
+    let has_patterns = Footprint::of(written.keys().map(|&file| (file, ()))).pattern_count() > 0;
+    let (mut listing, mut cost) = (Listing::new(), 0);
+    for (file, tasks) in written {
+        let planned = &namesakes[ProjectFiles::name_of(file)];
+        // With no namesake and no pattern to meet, it does not matter where a file lies.
+        let could_meet = has_patterns || planned.len() > 1;
+        cost += if could_meet { LOOKUP + planned.len() } else { 0 };
+        let paths = match could_meet && cost <= MOST_COMPARISONS {
+            true => files.resolve(file, planned),
+            false => vec![file.to_owned()],
+        };
+        paths.into_iter().for_each(|path| listing.entry(path).or_default().extend(&tasks));
+    }
+    listing.values_mut().for_each(|tasks| tasks.sort_unstable());
+    (listing, cost <= MOST_COMPARISONS)
 }
 
 /// `None` if it stopped at a limit.
-fn search(profiles: &Profiles, problems: &mut Vec<PlanProblem>) -> Option<()> {
-    let mut listing: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for profile in profiles.unfinished().filter(|profile| !profile.task.is_done()) {
-        for file in &profile.task.files {
-            listing.entry(file).or_default().push(profile.at);
-        }
-    }
-    let footprint = Footprint::of(listing.keys().map(|&file| (file, file)));
+fn search(profiles: &Profiles, listing: &Listing, problems: &mut Vec<PlanProblem>) -> Option<()> {
+    let footprint = Footprint::of(listing.keys().map(|file| (&**file, file)));
     let (plan, mut comparisons_left) = (profiles.plan, MOST_COMPARISONS);
     let (ranks, mut reach, mut seen) = (ranks(plan), Reach::of(plan), HashSet::new());
     let rank = |task: usize| ranks[Event::Finish(task).slot()];
-    for (&file, own) in &listing {
+    for (file, own) in listing {
         comparisons_left = comparisons_left.checked_sub(footprint.pattern_count())?;
         for other_file in footprint.all_overlaps_with(file) {
             let mut tasks = [&own[..], &listing[other_file]].concat();
