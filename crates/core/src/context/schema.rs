@@ -1,5 +1,7 @@
 //! A table's schema as it is stored: what was saved, and what of it came from SQL.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -87,6 +89,12 @@ impl StoredSchema {
             columns.map(|mut cells| ["name", "type"].map(|it| cells.remove(it))).collect::<Vec<_>>()
         };
         columns(self) == columns(other)
+    }
+
+    /// Whether it has a description word for word as `other` has it, as SQL over a table leaves it.
+    pub(crate) fn keeps_a_note_of(&self, other: &Self) -> bool {
+        let notes: HashSet<_> = descriptions(&other.schema).collect();
+        descriptions(&self.schema).any(|note| !note.1.is_empty() && notes.contains(&note))
     }
 
     fn is_comment(&self, text: &str) -> bool {

@@ -83,6 +83,14 @@ impl ContextNames {
         };
     }
 
+    pub(super) fn contains(&self, item: &SharedItem) -> bool {
+        match item.body.kind() {
+            Kind::File => self.files.contains(&item.name),
+            Kind::Table => self.tables.contains(&item.name),
+            Kind::Standard => self.standards.contains(&item.name),
+        }
+    }
+
     /// Takes out the items of that name, and says whether there were any.
     pub fn remove(&mut self, name: &str) -> bool {
         self.files.remove(name) | self.tables.remove(name) | self.standards.remove(name)

@@ -80,10 +80,10 @@ impl<'a> Mirror<'a> {
                 .filter(|theirs| was.as_ref().is_some_and(|was| !was.adds_to(theirs)));
             let next = match (effect, is) {
                 (_, None) => None,
-                (Effect::Publish, Some(is)) if was.as_ref().is_none_or(|was| is.adds_to(was)) => {
+                (Effect::Publish | Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
+                (Effect::Publish, Some(is)) if was.iter().all(|was| self.replaces(&is, was)) => {
                     Some(is)
                 }
-                (Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
                 (Effect::Revert, Some(is)) if was.is_none() || published.is_some() => {
                     self.without_private_words(writer.rows(), is, published.as_ref())?
                 }
@@ -96,6 +96,15 @@ impl<'a> Mirror<'a> {
         let changes = writer.take_changes();
         self.changes.extend(changes.iter().cloned());
         Ok(changes)
+    }
+
+    /// Whether `is` was written anew, over an item that the person has not kept back.
+    fn replaces(&self, is: &SharedItem, was: &SharedItem) -> bool {
+        let keeps_notes = match (&is.body, &was.body) {
+            (Body::Table(is), Body::Table(was)) => is.keeps_a_note_of(was),
+            _ => false,
+        };
+        is.adds_to(was) && !keeps_notes && !self.share.progress.withheld.contains(was)
     }
 
     fn effect_of(&self, rows: Rows, entry: &Entry) -> Result<Option<Effect>> {

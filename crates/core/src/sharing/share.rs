@@ -42,6 +42,8 @@ pub(crate) struct Progress {
     /// The positions in the history at which it was last not shared. Context that was saved then
     /// was not meant for the team.
     pub unshared: Range<i64>,
+    /// The context that the person was asked about, and did not agree to share.
+    pub withheld: ContextNames,
     /// False while the outbox is as a store of format 6 filled it.
     pub asks_for_context: bool,
     /// A repair has made the outbox the whole workflow, and nothing has come or gone since.
@@ -175,6 +177,9 @@ impl Store {
                 writer.shared_items(workflow.uuid)?.iter().try_for_each(|it| writer.delete(it))?;
             }
             context::publish_agreed(writer, workflow, agreed)?;
+            let published = writer.shared_items(workflow.uuid)?;
+            (share.progress.withheld, _) =
+                context::unpublished(writer.rows(), workflow, published)?;
             outbox::queue_context(writer)?;
             share.progress.cursor = writer.filed_up_to()?;
             if share.progress.tip.is_none() {

@@ -136,6 +136,32 @@ fn an_edit_in_the_window_leaves_a_private_item_private() {
 }
 
 #[test]
+fn an_agents_save_publishes_neither_what_was_kept_back_nor_private_notes() {
+    let mut team = before_sharing();
+    team.save(ANN, "Own", "Pay", "SECRET");
+    team.stores[ANN]
+        .start_sharing(team.workflow, route(), "Ann", &ContextNames::default())
+        .unwrap();
+    team.save(ANN, "Plan", "Pay", "SECRET, revised");
+    for (table, note) in [("kept", "SECRET"), ("rewritten", "For all")] {
+        let store = &mut team.stores[ANN];
+        let private = json!({ "description": "SECRET", "columns": ["id"] });
+        store.save_schema(&agent(), Some("Own"), table, &from(private)).unwrap();
+        let altered = json!({ "description": note, "columns": ["id", "name"] });
+        store.save_schema(&agent(), Some("Plan"), table, &from(altered)).unwrap();
+    }
+    assert_eq!(team.teams_standards(), json!({}));
+    let tables = team.stores[2].context(&agent(), Some("Plan")).unwrap().db_schemas;
+    assert_eq!(Vec::from_iter(tables.keys()), ["rewritten"]);
+    assert!(!team.published().contains("SECRET"));
+
+    let agreed = ContextNames { standards: ["Pay".into()].into(), ..ContextNames::default() };
+    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &agreed).unwrap();
+    team.save(ANN, "Plan", "Pay", "Open");
+    assert_eq!(team.teams_standards(), json!({ "Pay": "Open" }));
+}
+
+#[test]
 fn an_undo_brings_back_for_the_team_only_what_the_team_has_had() {
     for syncs_between in [true, false] {
         let mut team = before_sharing().shared();
