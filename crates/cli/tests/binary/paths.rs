@@ -98,6 +98,21 @@ fn a_large_project_is_searched_to_its_end() {
 }
 
 #[test]
+fn a_completion_finds_its_files_by_their_endings() {
+    let (scratch, mut sidecar) = with_plan(json!(["One", "Two"]));
+    scratch.write("shop/src/api/cart.ts", "export function total() {}");
+    let mut complete = |task: &str, file: &str| {
+        sidecar.call("claim_task", json!({ "task_id": task }));
+        let done = json!({ "task_id": task, "notes": "Done.", "created_files": [file] });
+        sidecar.call("complete_task", done)["warnings"].take()
+    };
+    assert_eq!(complete("task-1", "cart.ts"), Value::Null);
+    assert_mentions(&complete("task-2", "./cart.ts")[0], &["cart.ts"]);
+    let found = sidecar.call("search", json!({ "query": "total" }));
+    assert_eq!(found["results"][0]["ref"], "src/api/cart.ts");
+}
+
+#[test]
 fn tasks_overlap_by_the_files_that_their_paths_mean() {
     let scratch = Scratch::new();
     scratch.write("shop/src/db/user.ts", "");

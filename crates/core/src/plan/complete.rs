@@ -93,8 +93,8 @@ pub(crate) fn complete(
         outline_files(writer, workflow, &sources, output.files().chain(&task.files))?;
     }
 
-    let created =
-        limits::texts(&completion.created_files)?.into_iter().map(|p| files.normalise(&p));
+    let created = limits::texts(&completion.created_files)?;
+    let created = created.iter().flat_map(|p| files.resolve(p, &[]));
     let absent: Vec<_> =
         created.filter(|path| files.lacks(path)).map(|path| quote(&path)).collect();
     if !absent.is_empty() {
