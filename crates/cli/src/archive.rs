@@ -55,6 +55,7 @@ pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> 
     let unsent: Vec<String> = erasure.unsent.iter().map(story::of_activity).collect();
 
     let mut told = Text::from_iter([format!("This erases {label} with its history, for good.")]);
+    told.line("A project's summaries, schemas and standards stay.");
     let mut declined = "Nothing was erased.".to_owned();
     if erasure.unsent_count > 0 {
         let count = erasure.unsent_count as usize;

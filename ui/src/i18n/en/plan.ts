@@ -25,7 +25,8 @@ export const plan = {
     archived: "This workflow is archived. Restore it to change it.",
     purge: "Erase",
     purgeTitle: "Erase this workflow for good?",
-    purgeBody: "“{{name}}” goes with its tasks, outputs and history. This cannot be undone.",
+    purgeBody:
+      "“{{name}}” goes with its tasks, outputs and history. A project’s summaries, schemas and standards stay. This cannot be undone.",
     purgeShared:
       "It was shared, and the remote and your teammates keep it: only this copy is erased.",
     purged: "Erased “{{name}}”",

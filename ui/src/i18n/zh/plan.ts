@@ -27,7 +27,8 @@ export const plan: typeof english = {
     archived: "此工作流已归档，恢复后才能修改。",
     purge: "永久删除",
     purgeTitle: "永久删除此工作流？",
-    purgeBody: "“{{name}}”及其任务、产出和历史都将被删除，且无法撤销。",
+    purgeBody:
+      "“{{name}}”及其任务、产出和历史都将被删除，且无法撤销。项目的文件摘要、表结构和规范会保留。",
     purgeShared: "它曾被共享，远程仓库和队友仍会保留它：只有本机的副本会被删除。",
     purged: "已永久删除“{{name}}”",
     gone: "数据库中已没有此工作流",
