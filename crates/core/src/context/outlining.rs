@@ -31,10 +31,12 @@ pub(crate) fn outline_files<'a>(
     paths: impl Iterator<Item = &'a String>,
 ) -> Result<()> {
     let owner = workflow.context_owner();
-    let meant =
-        |written: &String| <[String; 1]>::try_from(sources.files.resolve(written, &[])).ok();
-    let paths = paths.filter(|written| sources.is_source(written)).filter_map(meant);
-    for [path] in paths.filter(|[path]| sources.files.has(path)).take(FILES_PER_COMPLETION) {
+    let paths = paths.filter(|written| sources.is_source(written));
+    let present = paths.filter_map(|written| match &sources.files.resolve(written, &[])[..] {
+        [only] if sources.files.has(only) => Some(only.clone()),
+        _ => None,
+    });
+    for path in present.take(FILES_PER_COMPLETION) {
         let path = &path;
         let before = writer.context_item(owner, Kind::File, path)?;
         let written = match before.as_ref().and_then(stored) {

@@ -80,10 +80,12 @@ impl<'a> Mirror<'a> {
                 .filter(|theirs| was.as_ref().is_some_and(|was| !was.adds_to(theirs)));
             let next = match (effect, is) {
                 (_, None) => None,
-                (Effect::Publish | Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
-                (Effect::Publish, Some(is)) if was.iter().all(|was| self.replaces(&is, was)) => {
+                (Effect::Publish, Some(is))
+                    if was.as_ref().is_none_or(|was| self.replaces(&is, was)) =>
+                {
                     Some(is)
                 }
+                (Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
                 (Effect::Revert, Some(is)) if was.is_none() || published.is_some() => {
                     self.without_private_words(writer.rows(), is, published.as_ref())?
                 }
