@@ -174,3 +174,39 @@ fn overlap_counts_across_the_workflows_of_one_project() {
         (&json!("Same"), &Value::Null)
     );
 }
+
+#[test]
+fn a_summary_of_a_name_that_several_files_have_is_refused() {
+    let scratch = Scratch::new();
+    for path in ["shop/api/index.ts", "shop/web/index.ts"] {
+        scratch.write(path, "export function run() {}");
+    }
+    let mut sidecar = scratch.in_project("shop");
+    sidecar.call("create", json!({ "feature_name": "Plan" }));
+    for tool in ["add_file_summary", "get_file_summary"] {
+        sidecar.refused(tool, json!({ "file_path": "index.ts" }), "ambiguous");
+    }
+    sidecar.call("add_file_summary", json!({ "file_path": "./index.ts", "description": "New" }));
+    let found = sidecar.call("get_file_summary", json!({ "file_path": "./index.ts" }));
+    assert_eq!(found["description"], "New");
+}
+
+#[test]
+fn a_standard_for_an_extension_reaches_a_planned_folder_but_no_file_without_one() {
+    let scratch = Scratch::new();
+    scratch.write("shop/bin/serve", "#!/bin/sh");
+    let mut sidecar = scratch.in_project("shop");
+    let cases =
+        [("Makefile", [""; 0].as_slice()), ("bin/serve", &["bin"]), ("payments", &["*.py"])];
+    let tasks = cases.map(|(path, _)| json!({ "name": path, "files": [path] }));
+    sidecar.call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
+    for scope in ["*.py", "bin"] {
+        let standard = json!({ "name": scope, "content": "Rule", "applies_to": scope });
+        sidecar.call("add_code_standard", standard);
+    }
+    for (path, expected) in cases {
+        let briefing = sidecar.call("get_task_context", json!({ "task_id": path }));
+        let standards = briefing["code_standards"].as_object().into_iter().flat_map(|it| it.keys());
+        assert_eq!(Vec::from_iter(standards), expected, "{path}");
+    }
+}

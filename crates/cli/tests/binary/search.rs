@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::support::{Sidecar, assert_mentions, pluck, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
 
 fn search(sidecar: &mut Sidecar, query: &str) -> Value {
     sidecar.call("search", json!({ "query": query }))["results"].take()
@@ -177,4 +177,17 @@ fn an_id_finds_its_task_or_workflow_before_what_mentions_it() {
     assert_eq!(pluck(&named["results"], "snippet"), json!(["After task-2", "X"]));
     sidecar.call("delete", json!({ "workflow_id": id }));
     assert_eq!(snippets(&mut sidecar, "#1"), json!(["After task-2"]));
+}
+
+#[test]
+fn a_projects_context_is_found_under_the_workflow_that_the_call_means() {
+    let scratch = Scratch::new();
+    let mut sidecar = scratch.in_project("shop");
+    let worked_on = sidecar.call("create", json!({ "feature_name": "Feature", "tasks": ["One"] }));
+    sidecar.call("add_code_standard", json!({ "name": "Tabs", "content": "Indent with otters" }));
+    sidecar.call("claim_next", json!({}));
+    let mut other = scratch.in_project("shop");
+    other.call("create", json!({ "feature_name": "Backlog", "tasks": ["Two"] }));
+    let found = sidecar.call("search", json!({ "query": "otters" }));
+    assert_eq!(found["results"][0]["workflow_id"], worked_on["workflow_id"]);
 }

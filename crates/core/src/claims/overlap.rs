@@ -9,6 +9,10 @@ use crate::limits;
 /// Past this many alternatives, the rest of a pattern's braces match anything.
 const ALTERNATIVES: usize = 64;
 const WILD: [char; 2] = ['*', '?'];
+/// Names with no extension that are never a folder's.
+const FILES: &str = "makefile dockerfile containerfile gemfile rakefile procfile jenkinsfile \
+                     justfile vagrantfile license readme codeowners .env .gitignore \
+                     .gitattributes .dockerignore .editorconfig";
 
 /// Entries of `files`, each with whatever it belongs to. Most name one file, and are looked up.
 pub(crate) struct Footprint<T> {
@@ -46,6 +50,13 @@ impl<T: Copy> Footprint<T> {
                 || self.patterns.iter().find(|(other, _)| paths_meet(&path, other));
             among_files.copied().or_else(|| Some(among_patterns()?.1))
         })
+    }
+
+    /// Whether an entry covers `path`, which is known to be a file.
+    pub(crate) fn covers_file(&self, path: &str) -> bool {
+        let path: Vec<String> = path.to_lowercase().split('/').map(str::to_owned).collect();
+        self.files.contains_key(&path)
+            || self.patterns.iter().any(|(other, _)| paths_meet(&path, other))
     }
 
     /// The owners of the patterns that overlap `written`, and of the file that it names. Asked of
@@ -109,7 +120,10 @@ fn segments(path: &str) -> Vec<String> {
     if matches!(&segments[..], [only] if only.starts_with('*')) {
         segments.insert(0, "**".to_owned());
     }
-    if segments.last().is_none_or(|last| !last.trim_start_matches('.').contains('.')) {
+    let is_file = |name: &String| {
+        name.trim_start_matches('.').contains('.') || FILES.split(' ').any(|file| file == name)
+    };
+    if !segments.last().is_some_and(is_file) {
         segments.push("**".to_owned());
     }
     segments
@@ -160,6 +174,8 @@ mod tests {
             (".github", ".github/ci.yml", true),
             (".", "README.md", true),
             ("Makefile", "Makefile", true),
+            ("*.py", "api/Dockerfile", false),
+            ("*.py", "api/profile", true),
             ("src/*.ts", "src/a.ts", true),
             ("src/*.ts", "src/a.css", false),
             ("src/*.ts", "src/api/a.ts", false),

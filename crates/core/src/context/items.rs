@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
 
+use super::lookup::fits_several;
 use super::relevance::files_meant;
 use super::schema::StoredSchema;
 use super::summary::StoredSummary;
@@ -198,8 +199,7 @@ pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
     }
 }
 
-/// The path under which a summary of `written` is stored. A name that several files have is none
-/// of theirs, so that it replaces nothing.
+/// The path under which a summary of `written` is stored.
 pub(super) fn path_to_save(
     writer: &mut Writer,
     workflow: &Workflow,
@@ -217,10 +217,7 @@ pub(super) fn path_to_save(
                 ));
                 path.clone_from(only);
             }
-            several => writer.warn(format!(
-                "file_path: {} end so. If you meant one, give more of its path.",
-                list(several.iter().map(|path| quote(path)))
-            )),
+            several => return Err(fits_several(written, several).at("file_path")),
         }
     }
     if files.lacks(&path) {

@@ -77,12 +77,7 @@ fn file_meant(rows: Rows, owner: Uuid, sources: &Sources, written: &str) -> Resu
     let path = match &sources.resolve(written, &summarised)[..] {
         [only] if files.has(only) || summarised.contains(only) => return Ok(only.clone()),
         [only] => only.clone(),
-        several => {
-            let paths = list(several.iter().map(|path| quote(path)));
-            let reason =
-                format!("{} fits several files: {paths}. Give more of the path.", quote(written));
-            return Err(Error::new(Code::Ambiguous, reason));
-        }
+        several => return Err(fits_several(written, several)),
     };
     let nearest = || nearest_files(&path, summarised.into_iter().chain(files.list("")).collect());
 
@@ -100,6 +95,15 @@ fn file_meant(rows: Rows, owner: Uuid, sources: &Sources, written: &str) -> Resu
         "Only regular files inside the project are opened. Read it yourself.".to_owned()
     };
     Err(Error::new(Code::NotFound, format!("no summary of {}. {}", quote(written), why.trim_end())))
+}
+
+pub(super) fn fits_several(written: &str, paths: &[String]) -> Error {
+    let reason = format!(
+        "{} fits several files: {}. Give more of the path, or start a new file's with ./",
+        quote(written),
+        list(paths.iter().map(|path| quote(path)))
+    );
+    Error::new(Code::Ambiguous, reason)
 }
 
 /// By the file's own name, since the folders before it would outweigh it.

@@ -56,7 +56,7 @@ pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Resul
             Body::Table(table) => {
                 subject.names_table(&item.name) || subject.describes(&table.schema)
             }
-            Body::Standard(standard) => subject.is_under(standard, &reach),
+            Body::Standard(standard) => subject.is_under(standard, &reach, &sources.files),
         }));
     }
     Ok(used)

@@ -92,7 +92,12 @@ impl<'a> Subject<'a> {
         self.text.is_ascii()
     }
 
-    pub(super) fn is_under(&self, standard: &Standard, reach: &[String]) -> bool {
+    pub(super) fn is_under(
+        &self,
+        standard: &Standard,
+        reach: &[String],
+        files: &ProjectFiles,
+    ) -> bool {
         let is_within = |scope: &str| {
             // A bare word is most likely a type, which a glob such as `**/*.css` says nothing of.
             let is_path = scopes::is_path(scope);
@@ -100,8 +105,11 @@ impl<'a> Subject<'a> {
             let footprint =
                 Footprint::of([scope].into_iter().chain(as_extension.as_deref()).map(|s| (s, ())));
             let mut paths = reach.iter().filter(|path| is_path || !path.contains(WILD));
-            self.is_of_type(scope, is_path)
-                || paths.any(|path| footprint.overlap_with(path).is_some())
+            let is_covered = |path: &String| {
+                footprint.overlap_with(path).is_some()
+                    && (footprint.covers_file(path) || !files.has(path))
+            };
+            self.is_of_type(scope, is_path) || paths.any(is_covered)
         };
         let scopes = standard.scopes();
         scopes.is_empty() || scopes.into_iter().any(is_within)

@@ -80,7 +80,9 @@ impl Selection {
                     let schema = sources.table(&name, table).into_schema();
                     chosen.schemas.insert(name, schema);
                 }
-                Some(Body::Standard(standard)) if subject.is_under(&standard, &reach) => {
+                Some(Body::Standard(standard))
+                    if subject.is_under(&standard, &reach, &sources.files) =>
+                {
                     chosen.standards.insert(name, standard.content);
                 }
                 _ => {}

@@ -111,8 +111,9 @@ impl Scope {
             caller.actor == Actor::Person
                 || !(workflow.archived || workflow.sample && has_real_work)
         };
-        // A project's context is shown under its newest open workflow.
-        all.sort_by_key(|workflow| workflow.archived);
+        // A project's context is shown under the workflow that the call means, or else its newest.
+        let meant = workflow_to_read(rows, caller, None).ok().map(|workflow| workflow.uuid);
+        all.sort_by_key(|workflow| (Some(workflow.uuid) != meant, workflow.archived));
         let favourite = named.as_ref().map(|named| named.uuid);
         let mut workflows = HashMap::new();
         for workflow in named.into_iter().chain(all) {

@@ -68,6 +68,14 @@ impl<'a> Mirror<'a> {
         Ok(Self { workflow, share, edits, changes: Vec::new() })
     }
 
+    /// The project's items that the entries removed or renamed, as they were.
+    pub(super) fn removed(&self) -> Vec<SharedItem> {
+        let gone = self.edits.values().flatten().filter_map(|[was, is]| {
+            was.as_ref().filter(|was| is.as_ref().is_none_or(|is| is.uuid != was.uuid))
+        });
+        gone.cloned().collect()
+    }
+
     /// Entries must come in order. Returns what this one did to the published context.
     pub(super) fn apply(&mut self, writer: &mut Writer, entry: &Entry) -> Result<Vec<Change>> {
         let Some(edits) = self.edits.remove(&entry.position) else { return Ok(Vec::new()) };

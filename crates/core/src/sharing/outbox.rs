@@ -8,7 +8,7 @@ use super::mirror::{self, Mirror};
 use super::record::shared_part;
 use super::share::not_shared;
 use super::wire::{self, FORMAT, Header, Operation};
-use super::{Share, paths, snapshot, workers};
+use super::{Share, context, paths, snapshot, workers};
 use crate::history::{Action, Change, Entry};
 use crate::plan::{Letter, Workflow};
 use crate::store::{Rows, Writer};
@@ -66,6 +66,7 @@ pub(super) fn collect(writer: &mut Writer, workflow: &Workflow, share: &mut Shar
     }
     let entries = writer.own_entries_after(workflow.uuid, share.progress.cursor)?;
     let mut mirror = Mirror::over(writer.rows(), workflow, share, &entries)?;
+    let removed = mirror.removed();
     for entry in entries {
         let saved = Pending {
             position: entry.position,
@@ -78,6 +79,7 @@ pub(super) fn collect(writer: &mut Writer, workflow: &Workflow, share: &mut Shar
         saved.add_unless_idle(writer)?;
     }
     writer.file(mirror.changes, None);
+    context::uncover(writer, workflow, removed)?;
     share.progress.cursor = writer.filed_up_to()?;
     Ok(())
 }

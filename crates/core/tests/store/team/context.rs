@@ -66,16 +66,46 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
     team.save(ANN, "Plan", "Tabs", "Revised");
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
     assert!(!team.published().contains("SECRET"));
-    assert_eq!(team.standards(BO)["Tabs"], "SECRET");
+    assert_eq!(
+        team.standards(BO),
+        json!({ "Tabs": "Revised", "Tabs (2)": "SECRET", "Tests": "SECRET", "Pay": "SECRET" })
+    );
+    team.save(BO, "Plan", "Tabs (2)", "SECRET, revised");
+    team.save(BO, "Own", "Tabs", "SECRET");
 
     let listed = team.stores[BO].publication(&agent(), "Plan").unwrap();
     assert_eq!(
         json!([listed.context.standards, listed.replacing.standards]),
-        json!([["Pay", "Tabs", "Tests"], ["Tabs"]])
+        json!([["Pay", "Tabs", "Tabs (2)", "Tests"], ["Tabs"]])
     );
     let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
     team.stores[BO].start_sharing(team.workflow, route(), "Bo", &agreed).unwrap();
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised", "Tests": "SECRET" }));
+}
+
+#[test]
+fn the_teams_words_come_back_when_the_projects_own_are_removed() {
+    for through in ["Own", "Plan"] {
+        let mut team = before_sharing();
+        let describe = |team: &mut Team, copy: usize, through: &str, text: &str| {
+            let schema = from(json!({ "description": text }));
+            team.stores[copy].save_schema(&agent(), Some(through), "users", &schema).unwrap();
+        };
+        describe(&mut team, BO, "Own", "SECRET");
+        let mut team = team.shared();
+        describe(&mut team, ANN, "Plan", "Public");
+        ["Edited", "Unwanted"].iter().for_each(|name| team.save(ANN, "Plan", name, "Public"));
+        team.teams_standards();
+        team.save(BO, "Own", "Edited", "SECRET");
+        team.remove(BO, "Own", "Unwanted");
+        ["Edited", "users"].iter().for_each(|name| team.remove(BO, through, name));
+
+        assert_eq!(team.teams_standards(), json!({ "Edited": "Public", "Unwanted": "Public" }));
+        assert_eq!(team.standards(BO), json!({ "Edited": "Public" }));
+        let tables = team.stores[BO].context(&agent(), Some("Plan")).unwrap().db_schemas;
+        assert_eq!(json!(tables)["users"]["description"], "Public");
+        assert!(!team.published().contains("SECRET"));
+    }
 }
 
 #[test]
