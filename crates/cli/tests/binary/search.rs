@@ -185,7 +185,7 @@ fn a_projects_context_is_found_under_the_workflow_that_the_call_means() {
     let mut sidecar = scratch.in_project("shop");
     let worked_on = sidecar.call("create", json!({ "feature_name": "Feature", "tasks": ["One"] }));
     sidecar.call("add_code_standard", json!({ "name": "Tabs", "content": "Indent with otters" }));
-    sidecar.call("claim_next", json!({}));
+    sidecar.call("claim_task", json!({}));
     let mut other = scratch.in_project("shop");
     other.call("create", json!({ "feature_name": "Backlog", "tasks": ["Two"] }));
     let found = sidecar.call("search", json!({ "query": "otters" }));

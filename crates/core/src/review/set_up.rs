@@ -8,45 +8,63 @@ use super::vocabulary::{Cue, words};
 use crate::schedule::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
-                      bootstrap 搭建 初始化";
-/// The project, or the ground that all of it stands on.
-const PROJECTS: &str = "project repository repo monorepo codebase app application workspace \
-                        environment structure skeleton foundation infrastructure \
-                        项目 工程 环境 结构 架构 框架 骨架 脚手架 基础设施";
-const ASIDES: &str = "up the a new initial base basic core git development dev 基础 开发";
+                      bootstrap establish 搭建 初始化";
+const PROJECTS: &str = "project repository repo monorepo codebase 项目 工程";
+const GROUNDS: &str = "app application workspace environment structure skeleton foundation \
+                       infrastructure 环境 结构 架构 框架 骨架 脚手架 基础设施";
+const ASIDES: &str = "up the a new initial base basic core git hub github development dev package \
+                      directory folder configuration server backend 基础 开发";
 /// What a project is made with, unlike a service that it uses. `FastAPI` is read as two words.
-const STACKS: &str = "react native next js vite vue nuxt angular svelte tailwind expo electron tauri \
-                      flutter swift ui node express nest type script python django flask fast api \
-                      laravel rails spring boot go rust unity chrome extension";
+const STACKS: &str = "react native next js nextjs vite vue nuxt angular svelte kit astro tailwind expo \
+                      electron tauri flutter swift ui ios android kotlin java net node bun express nest \
+                      type script typescript python django flask fast api mcp cli web laravel rails \
+                      spring boot go rust unity chrome extension docker";
+
+/// What a name says is set up.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Scope {
+    /// What all of the project stands on, which one that is already there may get too.
+    Ground,
+    Project,
+}
 
 pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
-    let set_ups: Vec<_> = tasks.iter().filter(|task| sets_up_project(&task.task.name)).collect();
-    let is_new = !tasks.iter().any(|task| changes_what_is_there(task));
-    let (&[set_up], true) = (&set_ups[..], is_new) else { return Vec::new() };
-    let built = tasks.iter().filter(|task| task.at != set_up.at && task.stage != Stage::Research);
+    let scopes: Vec<_> = tasks.iter().map(|task| (scope_of(&task.task.name), *task)).collect();
+    let Some(widest) = scopes.iter().filter_map(|(scope, _)| *scope).max() else {
+        return Vec::new();
+    };
+    let set_ups: Vec<_> = scopes.iter().filter(|(scope, _)| *scope == Some(widest)).collect();
+    let &[&(_, set_up)] = &set_ups[..] else { return Vec::new() };
+    let others = tasks.iter().filter(|task| task.at != set_up.at && task.stage != Stage::Research);
+    let was_there = others.clone().any(|task| {
+        task.task.created_at < set_up.task.created_at
+            || (widest == Scope::Ground && changes_what_is_there(task))
+    });
+    let built = others.filter(|task| !was_there && !changes_what_is_there(task));
     built.map(|task| Candidate::new(task, set_up, Reason::SetUp)).collect()
 }
 
-/// A project that has something to fix or rework is already there.
 fn changes_what_is_there(task: &Profile) -> bool {
     task.stage == Stage::Fix
         || task.phrase.first().is_some_and(|verb| verb.cue() == Some(Cue::Rework))
 }
 
-/// Its first part names the project or its ground, its stack, and nothing else.
+/// One part of its first phrase must name the project or its ground, its stack, and nothing else.
 /// "Set up the Sentry project" and "Set up the staging environment" are chores.
-fn sets_up_project(name: &str) -> bool {
-    let part =
-        words(name.split([',', '&', '(', ':', '、', '，', '（', '：']).next().unwrap_or(name));
-    let part = part.iter().map(|word| word.written.as_str());
-    let part = part.filter(|word| !word.starts_with(char::is_numeric));
-    let ends_part = |word: &str| WorkKind::joins(word) || ["with", "using"].contains(&word);
-    let part: Vec<_> = part.take_while(|word| !ends_part(word)).collect();
+fn scope_of(name: &str) -> Option<Scope> {
+    let phrase = name.split(['(', ':', '（', '：']).next().unwrap_or(name);
+    let phrase = words(&phrase.replace([',', '&', '、', '，'], " and "));
+    let phrase = phrase.iter().map(|word| word.written.as_str());
+    let phrase = phrase.filter(|word| !word.starts_with(char::is_numeric));
+    let phrase: Vec<_> = phrase.take_while(|word| !WorkKind::ends_phrase(word)).collect();
     let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
-    let has_one_of = |list| part.iter().any(|word| is_in(list, word));
-    has_one_of(STARTS)
-        && has_one_of(PROJECTS)
-        && part
-            .iter()
-            .all(|word| [STARTS, PROJECTS, ASIDES, STACKS].iter().any(|list| is_in(list, word)))
+    let has_one_of = |part: &[&str], list| part.iter().any(|word| is_in(list, word));
+    let is_listed =
+        |word: &&str| [STARTS, PROJECTS, GROUNDS, ASIDES, STACKS].iter().any(|l| is_in(l, word));
+    let parts = phrase.split(|word| WorkKind::joins(word));
+    let scopes = parts.filter(|part| part.iter().all(is_listed)).map(|part| {
+        let project = has_one_of(part, PROJECTS).then_some(Scope::Project);
+        project.or(has_one_of(part, GROUNDS).then_some(Scope::Ground))
+    });
+    scopes.flatten().max().filter(|_| has_one_of(&phrase, STARTS))
 }

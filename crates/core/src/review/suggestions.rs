@@ -13,7 +13,7 @@ use crate::plan::Status;
 use crate::schedule::{Event, Snapshot};
 
 /// More open tasks than this, side by side, are a backlog, in which names meet by chance.
-const LARGEST_PLAN: usize = 30;
+const LARGEST_PLAN: usize = 50;
 
 /// What one rule infers, between two of the plan's nodes.
 pub(super) struct Candidate {

@@ -159,6 +159,7 @@ fn a_new_project_is_set_up_first() {
         "Project Setup & Dependencies",
         "Initialize repository structure with Vite",
         "Initialize Next.js 15 project",
+        "Set up the database schema and the project structure",
         "搭建项目脚手架",
         "项目初始化与配置",
         "Set up the development environment",
@@ -176,6 +177,7 @@ fn a_new_project_is_set_up_first() {
         "Create project",
         "初始化项目成员",
         "Set up Sentry",
+        "Set up Sentry and environment variables",
         "Set up the staging environment",
         "Set up environment variables",
         "Set up test infrastructure",
@@ -188,8 +190,28 @@ fn a_new_project_is_set_up_first() {
 }
 
 #[test]
-fn nothing_waits_for_the_set_up_of_a_project_that_has_something_to_fix_or_rework() {
-    let with = |last: &str| json!(["Set up the project", "Parse feeds", last]);
+fn of_several_set_ups_only_the_one_of_the_whole_project_comes_first() {
+    assert_links([
+        (json!(["Set up the environment", "Set up the project", "Parse feeds"]), "1<2 3<2"),
+        (json!(["Set up the Vue project", "Set up the Flask project", "Parse feeds"]), ""),
+    ]);
+}
+
+#[test]
+fn a_set_up_that_is_added_after_other_work_holds_up_nothing() {
+    for (earlier, links) in [("Parse feeds", 0), ("Research mail hosts", 1)] {
+        let mut fixture = plan(&json!([earlier]));
+        fixture.wait(1_000);
+        fixture.add("Set up the project");
+        fixture.add("Send digests");
+        let review = fixture.store.review_plan(&agent(), PLAN, None).unwrap();
+        assert_eq!(review.suggested_dependencies.len(), links, "{earlier}");
+    }
+}
+
+#[test]
+fn a_fix_or_a_rework_waits_for_no_set_up_and_shows_that_an_environment_is_not_the_first_step() {
+    let with = |last: &str| json!(["Set up the environment", "Parse feeds", last]);
     let changes = [
         "Fix the crash",
         "Refactor the mailer",
@@ -199,6 +221,7 @@ fn nothing_waits_for_the_set_up_of_a_project_that_has_something_to_fix_or_rework
         "移除旧缓存",
     ];
     assert_links(changes.map(|name| (with(name), "")));
+    assert_links(changes.map(|name| (json!(["Set up the project", "Parse feeds", name]), "2<1")));
     let new_work = ["Optimize performance", "Search and replace", "Delete an account", "删除账号"];
     assert_links(new_work.map(|name| (with(name), "2<1 3<1")));
 }
@@ -236,7 +259,7 @@ fn a_backlog_gets_only_what_it_states_but_its_subtasks_are_a_plan() {
         ];
         first.into_iter().chain((0..count).map(|n| json!(format!("Chore{n}")))).collect()
     };
-    assert_links([(with_others(27), "2<1 3<2 5<4"), (with_others(28), "3<2 5<4")]);
+    assert_links([(with_others(47), "2<1 3<2 5<4"), (with_others(48), "3<2 5<4")]);
 }
 
 #[test]
@@ -246,7 +269,7 @@ fn nothing_in_a_backlog_waits_for_its_set_up() {
             let chores = (1..count).map(|n| format!("{chore}{n}"));
             review(&chores.chain([set_up.to_owned()]).collect()).suggested_dependencies.len()
         };
-        assert_eq!([links_among(30), links_among(31)], [29, 0], "{set_up}");
+        assert_eq!([links_among(50), links_among(51)], [49, 0], "{set_up}");
     }
 }
 
