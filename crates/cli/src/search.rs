@@ -69,7 +69,8 @@ fn table(hits: &[Hit]) -> Table {
         let kind = json!(hit.kind).as_str().unwrap_or_default().replace('_', " ");
         let kind = flags(hit).fold(kind, |kind, flag| format!("{kind}, {flag}"));
         let place = if hit.kind == HitKind::Workflow { &hit.feature_name } else { &hit.reference };
-        table.row([Line::from(&hit.workflow_id), Tone::Faint.of(kind), place.into(), snippet(hit)]);
+        let workflow = if hit.is_of_project() { "(project)" } else { &hit.workflow_id };
+        table.row([Line::from(workflow), Tone::Faint.of(kind), place.into(), snippet(hit)]);
     }
     table
 }

@@ -27,6 +27,10 @@ pub(crate) struct Share {
     #[arg(long)]
     branch: bool,
 
+    /// Share this file summary, table or standard, and no other of those listed. May be repeated
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["without", "no_context"])]
+    with: Vec<String>,
+
     /// Keep back this file summary, table or standard of those listed. May be repeated
     #[arg(long, value_name = "NAME")]
     without: Vec<String>,
@@ -48,10 +52,10 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     let (mut store, person) = (invocation.store()?, invocation.person());
     let mut preview =
         workflow_sync::preview(&store, &person, &request.workflow, request.remote.as_deref())?;
-    keep_back(&mut preview, request)?;
+    let kept_back = keep_back(&mut preview, request)?;
     let agreed = &preview.publication.context;
-    let (id, told) = (&preview.publication.workflow_id, what_becomes_visible(&preview));
-    let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview });
+    let (id, told) = (&preview.publication.workflow_id, what_becomes_visible(&preview, &kept_back));
+    let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview, "kept_back": kept_back });
     if request.dry_run {
         return Ok(Report::of_change(told, fields, Vec::new()));
     }
@@ -92,29 +96,31 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
     Ok(Report::of_change(text, fields, Vec::new()))
 }
 
-fn keep_back(preview: &mut Preview, request: &Share) -> Result<(), Error> {
+/// Leaves in the preview the context that goes out, and returns the names of the rest.
+fn keep_back(preview: &mut Preview, request: &Share) -> Result<Vec<String>, Error> {
     let publication = &mut preview.publication;
-    if request.no_context {
-        (publication.context, publication.replacing) = Default::default();
+    let mut listed: Vec<String> = publication.context.names().cloned().collect();
+    // A slip of the finger must not publish it.
+    if let Some(name) = request.with.iter().chain(&request.without).find(|it| !listed.contains(it))
+    {
+        let reason = format!(
+            "{} is not among the context that could go out, so nothing was shared. See the \
+             names with --dry-run.",
+            quote(name)
+        );
+        return Err(Error::new(Code::NotFound, reason));
     }
-    let listed = publication.context.clone();
-    for name in &request.without {
-        // A slip of the finger must not publish it.
-        if !listed.clone().remove(name) {
-            let reason = format!(
-                "{} is not among the context that would go out, so nothing was shared. See the \
-                 names with --dry-run.",
-                quote(name)
-            );
-            return Err(Error::new(Code::NotFound, reason));
-        }
+    let is_all = publication.is_context_proposed && request.with.is_empty() && !request.no_context;
+    listed
+        .retain(|name| request.without.contains(name) || !(is_all || request.with.contains(name)));
+    for name in &listed {
         publication.context.remove(name);
         publication.replacing.remove(name);
     }
-    Ok(())
+    Ok(listed)
 }
 
-fn what_becomes_visible(preview: &Preview) -> Text {
+fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
     let Preview { publication, address, person, email, .. } = preview;
     let mut text = Text::from_iter([
         format!("Everyone who can read {address} will see, of {}:", quote(&publication.name)),
@@ -148,7 +154,10 @@ fn what_becomes_visible(preview: &Preview) -> Text {
     if preview.is_moving {
         text.line("  everything that went to the old remote, with what has been deleted since");
     }
-    if !publication.context.is_empty() {
+    if !kept_back.is_empty() {
+        text.line("This context is kept back. To share an item, name it with --with NAME:");
+        kept_back.iter().for_each(|name| text.line(format!("  {name}")));
+    } else if publication.is_context_proposed && !publication.context.is_empty() {
         text.line("To keep context back, add --without NAME or --no-context.");
     }
     text.line("Those who can push there can change it. Deleting or undoing does not unpublish.");

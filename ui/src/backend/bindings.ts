@@ -972,6 +972,11 @@ export type Publication = {
 	outputs: number,
 	/**  Those of them that would take the place of the team's. */
 	replacing: ContextNames,
+	/**
+	 *  Whether `context` starts out chosen. After the first time, the person may only want to resume
+	 *  or to change the remote, and may have declined some of it.
+	 */
+	is_context_proposed: boolean,
 	/**  Where it is shared, or was. Each change made since it was stopped is then published too. */
 	route: Route | null,
 } & ContextNames;

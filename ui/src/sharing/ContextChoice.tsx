@@ -12,14 +12,10 @@ export function countOf(context: ContextNames): number {
   return KINDS.reduce((count, kind) => count + context[kind].length, 0);
 }
 
-/**
- * What was listed when a workflow is first shared starts out chosen. Later the person may only
- * want to resume or to change the remote, so nothing does.
- */
 export function useContextChoice(publication: Publication | undefined) {
   const [choices, setChoices] = useState(new Map<string, boolean>());
   const chosenOf = (kind: Kind) =>
-    publication?.[kind].filter((name) => choices.get(`${kind} ${name}`) ?? !publication.route) ??
+    publication?.[kind].filter((name) => choices.get(`${kind} ${name}`) ?? publication.is_context_proposed) ??
     [];
   const agreed: ContextNames = {
     files: chosenOf("files"),

@@ -210,3 +210,20 @@ fn a_standard_for_an_extension_reaches_a_planned_folder_but_no_file_without_one(
         assert_eq!(Vec::from_iter(standards), expected, "{path}");
     }
 }
+
+#[test]
+fn a_summary_that_is_saved_ahead_of_its_file_by_a_short_name_does_not_pass_for_fresh() {
+    let scratch = Scratch::new();
+    scratch.write("shop/api/index.ts", "export function run() {}");
+    let mut sidecar = scratch.in_project("shop");
+    let tasks = json!([{ "name": "One", "files": ["web/cart.ts"] }]);
+    sidecar.call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
+    for (name, stored) in [("cart.ts", "web/cart.ts"), ("till.ts", "till.ts")] {
+        sidecar.call("add_file_summary", json!({ "file_path": name, "description": "Planned" }));
+        scratch.write(&format!("shop/web/{name}"), "export function run() {}");
+        let found = summary(&mut sidecar, name);
+        assert_eq!(json!([found["file_path"], found["stale"]]), json!([stored, true]));
+    }
+    sidecar.call("add_file_summary", json!({ "file_path": "./index.ts", "description": "New" }));
+    assert_eq!(summary(&mut sidecar, "./index.ts")["stale"], json!(null));
+}

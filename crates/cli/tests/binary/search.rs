@@ -40,8 +40,11 @@ fn each_kind_is_found_with_the_way_to_fetch_it() {
         ("ferret", "schema", "cages", "ferret · int"),
         ("gecko", "standard", "Manners", "Greet the gecko"),
     ] {
-        let expected =
+        let mut expected =
             json!([{ "kind": kind, "workflow_id": id, "ref": reference, "snippet": snippet }]);
+        if ["file_summary", "schema", "standard"].contains(&kind) {
+            expected[0]["project_wide"] = true.into();
+        }
         assert_eq!(search(&mut sidecar, query), expected);
     }
 }
@@ -190,4 +193,5 @@ fn a_projects_context_is_found_under_the_workflow_that_the_call_means() {
     other.call("create", json!({ "feature_name": "Backlog", "tasks": ["Two"] }));
     let found = sidecar.call("search", json!({ "query": "otters" }));
     assert_eq!(found["results"][0]["workflow_id"], worked_on["workflow_id"]);
+    assert_eq!(found["results"][0]["project_wide"], true);
 }

@@ -8,6 +8,7 @@ use super::tables::CurrentTable;
 use super::{Ddl, Item, Kind, Parsers, SkipReason, SkippedStatement, Sources};
 use crate::error::At;
 use crate::history::Action;
+use crate::sharing::warn_if_kept_back;
 use crate::store::Rows;
 use crate::wording::quote;
 use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
@@ -85,7 +86,9 @@ impl Store {
                     sources.stamp_table(&name, &mut table);
                 }
                 let (name, body) = checked(&name, &Body::Table(table)).at("ddl")?;
-                writer.put(before, &Item::over(before, owner, name, body))?;
+                let item = Item::over(before, owner, name, body);
+                warn_if_kept_back(writer, &workflow, before, &item)?;
+                writer.put(before, &item)?;
             }
             warnings.into_iter().for_each(|warning| writer.warn(warning));
             Ok(read.into())

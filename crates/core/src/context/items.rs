@@ -12,6 +12,7 @@ use super::{FileSummary, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::plan::Workflow;
+use crate::sharing::warn_if_kept_back;
 use crate::store::{Rows, Writer};
 use crate::wording::{list, quote};
 use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
@@ -142,6 +143,7 @@ impl Store {
             let owner = workflow.context_owner();
             let before = writer.context_item(owner, body.kind(), &name)?;
             let item = Item::over(before.as_ref(), owner, name, body);
+            warn_if_kept_back(writer, &workflow, before.as_ref(), &item)?;
             writer.put(before.as_ref(), &item)?;
             if let Body::Standard(standard) = &item.body {
                 let idle = standard.idle_scopes(writer.rows(), &workflow, &sources.files)?;
@@ -208,7 +210,9 @@ pub(super) fn path_to_save(
 ) -> Result<String> {
     let (files, mut path) = (&sources.files, sources.files.normalise(written));
     if writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none() {
-        match &files.resolve(written, &[])[..] {
+        let planned = writer.listed_files(workflow.uuid)?;
+        let planned: Vec<String> = planned.iter().map(|path| files.normalise(path)).collect();
+        match &files.resolve(written, &planned)[..] {
             [only] if *only == path => {}
             [only] => {
                 writer.warn(format!(

@@ -55,10 +55,14 @@ pub(crate) fn hand_over(
     Ok(())
 }
 
-/// `name` with a number that no standard of `owners` has.
+/// `name`, with a number if a standard of `owners` has it.
 pub(crate) fn free_name(rows: Rows, owners: &[Uuid], name: &str) -> Result<String> {
     let taken = owners.iter().map(|owner| rows.context_names(*owner, Kind::Standard));
     let taken = taken.collect::<Result<Vec<_>>>()?.concat();
-    let mut numbered = (2..).map(|number| format!("{name} ({number})"));
-    Ok(numbered.find(|name| !taken.contains(name)).unwrap_or_default())
+    let numbered = (2..).map(|number| format!("{name} ({number})"));
+    Ok([name.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| !taken.contains(name))
+        .unwrap_or_default())
 }

@@ -31,7 +31,8 @@ pub(crate) struct ProjectFiles {
     pub(super) every_folder: OnceCell<Vec<Arc<Listing>>>,
 }
 
-/// A file's content at one moment. The default stands for a file that was not there yet.
+/// A file's content at one moment. For a file that was not there yet it has no hash, and its size
+/// is the number of files that ended like it: one more may be the very file, in another folder.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FileStamp {
     size: u64,
@@ -199,7 +200,7 @@ impl ProjectFiles {
 
     pub(crate) fn stamp(&self, path: &str) -> Option<FileStamp> {
         if self.lacks(path) {
-            return Some(FileStamp::default());
+            return Some(FileStamp { size: self.namesakes(path), ..FileStamp::default() });
         }
         let (file, metadata) = self.regular_file(path)?;
         Some(FileStamp::of(&metadata, hash(&file)?))
@@ -242,10 +243,10 @@ impl ProjectFiles {
 
     pub(crate) fn state(&self, path: &str, then: &FileStamp) -> FileState {
         let Some((file, metadata)) = self.regular_file(path) else {
-            return if *then == FileStamp::default() {
-                FileState::Unchanged
-            } else {
-                FileState::Missing
+            return match then.sha256.is_empty() {
+                true if self.namesakes(path) > then.size => FileState::Stale,
+                true => FileState::Unchanged,
+                false => FileState::Missing,
             };
         };
         let (size, modified_ns) = size_and_time(&metadata);
@@ -253,6 +254,10 @@ impl ProjectFiles {
             && ((modified_ns == then.modified_ns && modified_ns > 0)
                 || hash(&file).as_ref() == Some(&then.sha256));
         if is_same { FileState::Unchanged } else { FileState::Stale }
+    }
+
+    fn namesakes(&self, path: &str) -> u64 {
+        self.resolve(path, &[]).iter().filter(|other| *other != path).count() as u64
     }
 
     fn inside(&self, path: &str) -> Option<PathBuf> {

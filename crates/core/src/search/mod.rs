@@ -48,6 +48,11 @@ pub struct Hit {
 }
 
 impl Hit {
+    /// Whether it is context, which is not one workflow's.
+    pub fn is_of_project(&self) -> bool {
+        matches!(self.kind, HitKind::FileSummary | HitKind::Schema | HitKind::Standard)
+    }
+
     /// The excerpt, after the title where the reference does not give it.
     pub fn snippet(&self) -> String {
         let (title, excerpt) = (snippet::plain(&self.title), snippet::plain(&self.excerpt));
@@ -65,6 +70,8 @@ impl Hit {
 pub struct HitView {
     pub kind: HitKind,
     pub workflow_id: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub project_wide: bool,
     #[serde(rename = "ref")]
     pub reference: String,
     pub snippet: String,
@@ -78,7 +85,8 @@ impl From<&Hit> for HitView {
     fn from(hit: &Hit) -> Self {
         let Hit { kind, stale, missing, .. } = *hit;
         let (workflow_id, reference) = (hit.workflow_id.clone(), hit.reference.clone());
-        Self { kind, workflow_id, reference, snippet: hit.snippet(), stale, missing }
+        let (project_wide, snippet) = (hit.is_of_project(), hit.snippet());
+        Self { kind, workflow_id, project_wide, reference, snippet, stale, missing }
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
+use super::Share;
 use crate::Result;
 use crate::context::{Body, Item, Kind, free_name, used_by};
 use crate::plan::Workflow;
@@ -96,6 +97,10 @@ impl ContextNames {
         self.files.remove(name) | self.tables.remove(name) | self.standards.remove(name)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.standards.iter().chain(&self.tables).chain(&self.files)
+    }
+
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -149,7 +154,7 @@ pub(super) fn follow(
     writer: &mut Writer,
     workflow: &Workflow,
     former: Vec<SharedItem>,
-    withheld: &mut ContextNames,
+    share: &mut Share,
 ) -> Result<()> {
     let mut pairs: BTreeMap<Uuid, [Option<SharedItem>; 2]> = BTreeMap::new();
     for (side, items) in [former, writer.shared_items(workflow.uuid)?].into_iter().enumerate() {
@@ -165,8 +170,9 @@ pub(super) fn follow(
         if let (None, Some(is), Some(own)) = (&was, &is, &own)
             && is_private_namesake(writer.rows(), own, is)?
         {
-            let name = free_name(writer.rows(), &[own.owner], &own.name)?;
-            withheld.standards.insert(name.clone());
+            let name = format!("{} ({})", own.name, share.person);
+            let name = free_name(writer.rows(), &[own.owner], &name)?;
+            share.progress.withheld.standards.insert(name.clone());
             writer.update(own, &Item { name, ..own.clone() })?;
         } else if written
             .as_ref()
@@ -201,15 +207,14 @@ fn is_private_namesake(rows: Rows, own: &Item, theirs: &SharedItem) -> Result<bo
     Ok(true)
 }
 
-/// Gives the project the team's item in the place of each of its own that has been `removed`.
+/// Gives the project the team's item for each that was `removed` from it, but not for the team.
 pub(super) fn uncover(
     writer: &mut Writer,
     workflow: &Workflow,
     removed: Vec<SharedItem>,
 ) -> Result<()> {
     for own in removed {
-        let theirs = writer.shared_item(own.uuid)?.filter(|theirs| own.adds_to(theirs));
-        let Some(SharedItem { name, body, .. }) = theirs else { continue };
+        let Some(SharedItem { name, body, .. }) = writer.shared_item(own.uuid)? else { continue };
         if writer.context_item(workflow.context_owner(), body.kind(), &name)?.is_none() {
             save_in_project(writer, workflow, name, body)?;
         }

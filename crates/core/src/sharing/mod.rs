@@ -36,5 +36,6 @@ pub use status::{Acquaintance, Link, ShareStatus, SyncState, Trouble, TroubleKin
 
 pub(crate) use conflict::Conflict;
 pub(crate) use context::SharedItem;
+pub(crate) use mirror::warn_if_kept_back;
 pub(crate) use outbox::Pending;
 pub(crate) use share::{Share, not_shared, stop};

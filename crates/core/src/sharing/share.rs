@@ -96,6 +96,9 @@ pub struct Publication {
     pub context: ContextNames,
     /// Those of them that would take the place of the team's.
     pub replacing: ContextNames,
+    /// Whether `context` starts out chosen. After the first time, the person may only want to resume
+    /// or to change the remote, and may have declined some of it.
+    pub is_context_proposed: bool,
     /// Where it is shared, or was. Each change made since it was stopped is then published too.
     pub route: Option<Route>,
 }
@@ -136,6 +139,7 @@ impl Store {
                 outputs: rows.tasks_with_output(workflow.uuid)?.len() as u32,
                 context,
                 replacing,
+                is_context_proposed: share.is_none(),
                 route: share.map(|share| share.progress.route),
                 name: workflow.name,
             })

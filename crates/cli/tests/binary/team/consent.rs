@@ -64,15 +64,30 @@ fn context_goes_out_when_it_is_saved_through_the_workflow_or_listed_and_agreed_t
     assert!(!published(&host).contains("Hush"));
     assert_mentions(ann.sidecar().call("get_context", json!({})), &["For all"]);
 
-    let listed = bo.json(&["share", "Plan", "--dry-run"])["preview"]["publication"].take();
-    assert_eq!(listed["standards"], json!(["Later", "Pay", "Tests"]));
+    let listed = bo.json(&["share", "Plan", "--dry-run"]);
+    assert_eq!(listed["kept_back"], json!(["Later", "Pay", "Tests"]));
     assert_mentions(bo.refused(&["share", "Plan"]), &["Later", "Pay", "Tests"]);
     assert_mentions(bo.refused(&["share", "Plan", "--yes", "--without", "pya"]), &["'pya'"]);
-    bo.run(&["share", "Plan", "--yes", "--no-context"]);
+    bo.run(&["share", "Plan", "--yes"]);
     assert!(!published(&host).contains("Hush"));
-    bo.run(&["share", "Plan", "--yes", "--without", "Pay", "--without", "Later"]);
+    bo.run(&["share", "Plan", "--yes", "--with", "Tests"]);
     let log = published(&host);
     assert_eq!((log.matches("Hush").count(), log.contains("Hush Tests")), (1, true));
+}
+
+#[test]
+fn what_was_declined_stays_back_when_a_workflow_is_shared_again() {
+    let host = Host::new();
+    let ann = host.person("Ann");
+    ann.run(&["create", "Plan", "Form"]);
+    for (name, content) in [("Pay", "Hush"), ("Tabs", "For all")] {
+        save(&ann, "Plan", name, content);
+    }
+    ann.run(&["share", "Plan", "--yes", "--without", "Pay"]);
+    ann.run(&["unshare", "Plan"]);
+    ann.run(&["share", "Plan", "--yes"]);
+    let log = published(&host);
+    assert_eq!((log.contains("Hush"), log.contains("For all")), (false, true));
 }
 
 #[test]

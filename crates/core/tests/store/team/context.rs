@@ -68,15 +68,15 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
     assert!(!team.published().contains("SECRET"));
     assert_eq!(
         team.standards(BO),
-        json!({ "Tabs": "Revised", "Tabs (2)": "SECRET", "Tests": "SECRET", "Pay": "SECRET" })
+        json!({ "Tabs": "Revised", "Tabs (Bo)": "SECRET", "Tests": "SECRET", "Pay": "SECRET" })
     );
-    team.save(BO, "Plan", "Tabs (2)", "SECRET, revised");
+    team.save(BO, "Plan", "Tabs (Bo)", "SECRET, revised");
     team.save(BO, "Own", "Tabs", "SECRET");
 
     let listed = team.stores[BO].publication(&agent(), "Plan").unwrap();
     assert_eq!(
         json!([listed.context.standards, listed.replacing.standards]),
-        json!([["Pay", "Tabs", "Tabs (2)", "Tests"], ["Tabs"]])
+        json!([["Pay", "Tabs", "Tabs (Bo)", "Tests"], ["Tabs"]])
     );
     let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
     team.stores[BO].start_sharing(team.workflow, route(), "Bo", &agreed).unwrap();
@@ -84,7 +84,7 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
 }
 
 #[test]
-fn the_teams_words_come_back_when_the_projects_own_are_removed() {
+fn the_teams_words_come_back_when_an_item_is_removed_from_this_store_alone() {
     for through in ["Own", "Plan"] {
         let mut team = before_sharing();
         let describe = |team: &mut Team, copy: usize, through: &str, text: &str| {
@@ -101,7 +101,7 @@ fn the_teams_words_come_back_when_the_projects_own_are_removed() {
         ["Edited", "users"].iter().for_each(|name| team.remove(BO, through, name));
 
         assert_eq!(team.teams_standards(), json!({ "Edited": "Public", "Unwanted": "Public" }));
-        assert_eq!(team.standards(BO), json!({ "Edited": "Public" }));
+        assert_eq!(team.standards(BO), team.standards(ANN));
         let tables = team.stores[BO].context(&agent(), Some("Plan")).unwrap().db_schemas;
         assert_eq!(json!(tables)["users"]["description"], "Public");
         assert!(!team.published().contains("SECRET"));
@@ -172,14 +172,20 @@ fn an_agents_save_publishes_neither_what_was_kept_back_nor_private_notes() {
     team.stores[ANN]
         .start_sharing(team.workflow, route(), "Ann", &ContextNames::default())
         .unwrap();
-    team.save(ANN, "Plan", "Pay", "SECRET, revised");
-    for (table, note) in [("kept", "SECRET"), ("rewritten", "For all")] {
+    let revised = from(json!({ "content": "SECRET, revised" }));
+    let saved = team.stores[ANN].save_standard(&agent(), Some("Plan"), "Pay", &revised).unwrap();
+    assert_eq!(saved.warnings.len(), 1);
+    for (table, note, warnings) in [("kept", "SECRET", 1), ("rewritten", "For all", 0)] {
         let store = &mut team.stores[ANN];
         let private = json!({ "description": "SECRET", "columns": ["id"] });
         store.save_schema(&agent(), Some("Own"), table, &from(private)).unwrap();
         let altered = json!({ "description": note, "columns": ["id", "name"] });
-        store.save_schema(&agent(), Some("Plan"), table, &from(altered)).unwrap();
+        let saved = store.save_schema(&agent(), Some("Plan"), table, &from(altered)).unwrap();
+        assert_eq!(saved.warnings.len(), warnings, "{table}");
     }
+    let again = from(json!({ "description": "For all", "columns": ["id"] }));
+    let saved = team.stores[ANN].save_schema(&agent(), Some("Plan"), "rewritten", &again).unwrap();
+    assert!(saved.warnings.is_empty());
     assert_eq!(team.teams_standards(), json!({}));
     let tables = team.stores[2].context(&agent(), Some("Plan")).unwrap().db_schemas;
     assert_eq!(Vec::from_iter(tables.keys()), ["rewritten"]);
