@@ -104,8 +104,8 @@ fn keep_back(preview: &mut Preview, request: &Share) -> Result<Vec<String>, Erro
     if let Some(name) = request.with.iter().chain(&request.without).find(|it| !listed.contains(it))
     {
         let reason = format!(
-            "{} is not among the context that could go out, so nothing was shared. See the \
-             names with --dry-run.",
+            "{} is not among the context that the workflow's tasks use and the team lacks, so \
+             nothing was shared. See the names with --dry-run.",
             quote(name)
         );
         return Err(Error::new(Code::NotFound, reason));

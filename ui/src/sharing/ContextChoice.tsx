@@ -15,8 +15,9 @@ export function countOf(context: ContextNames): number {
 export function useContextChoice(publication: Publication | undefined) {
   const [choices, setChoices] = useState(new Map<string, boolean>());
   const chosenOf = (kind: Kind) =>
-    publication?.[kind].filter((name) => choices.get(`${kind} ${name}`) ?? publication.is_context_proposed) ??
-    [];
+    publication?.[kind].filter(
+      (name) => choices.get(`${kind} ${name}`) ?? publication.is_context_proposed,
+    ) ?? [];
   const agreed: ContextNames = {
     files: chosenOf("files"),
     tables: chosenOf("tables"),

@@ -37,7 +37,7 @@ pub(crate) fn hand_over(
             }
             if kind == Kind::Standard {
                 // Both may hold, whereas a file or a table has one state: the later.
-                name = free_name(writer.rows(), &[project, from], &name)?;
+                name = free_name(writer.rows(), [project, from], &name)?;
             } else {
                 replaced.extend(is_written(&earlier.body).then(|| quote(&name)));
                 writer.delete(&earlier)?;
@@ -55,14 +55,9 @@ pub(crate) fn hand_over(
     Ok(())
 }
 
-/// `name`, with a number if a standard of `owners` has it.
-pub(crate) fn free_name(rows: Rows, owners: &[Uuid], name: &str) -> Result<String> {
-    let taken = owners.iter().map(|owner| rows.context_names(*owner, Kind::Standard));
-    let taken = taken.collect::<Result<Vec<_>>>()?.concat();
-    let numbered = (2..).map(|number| format!("{name} ({number})"));
-    Ok([name.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .find(|name| !taken.contains(name))
-        .unwrap_or_default())
+fn free_name(rows: Rows, owners: [Uuid; 2], name: &str) -> Result<String> {
+    let [one, other] = owners.map(|owner| rows.context_names(owner, Kind::Standard));
+    let taken = [one?, other?].concat();
+    let mut numbered = (2..).map(|number| format!("{name} ({number})"));
+    Ok(numbered.find(|name| !taken.contains(name)).unwrap_or_default())
 }

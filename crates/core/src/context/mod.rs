@@ -48,7 +48,7 @@ pub(crate) use briefing::{Known, brief, brief_agent};
 pub(crate) use catalogue::texts_in;
 pub(crate) use digest::{key_decisions, summary};
 pub(crate) use items::{Body, Item, Kind, checked, matching_items};
-pub(crate) use joining::{free_name, hand_over};
+pub(crate) use joining::hand_over;
 pub(crate) use knowledge::Knowledge;
 pub(crate) use outlining::{learn_outlines, outline_files};
 pub(crate) use output::Output;

@@ -7,6 +7,7 @@ use super::lookup::summary_or_outline;
 use super::relevance::{Subject, files_meant};
 use super::{FileSummaryView, Kind, Schema, Sources};
 use crate::plan::{Task, Workflow};
+use crate::sharing::teams_version;
 use crate::store::Rows;
 use crate::{Caller, Result};
 
@@ -75,17 +76,19 @@ impl Selection {
             if kind == Kind::Table && !is_named && subject.is_ascii() {
                 continue;
             }
-            match rows.context_item(owner, kind, &name)?.map(|item| item.body) {
-                Some(Body::Table(table)) if is_named || subject.describes(&table.schema) => {
-                    let schema = sources.table(&name, table).into_schema();
-                    chosen.schemas.insert(name, schema);
+            let Some(own) = rows.context_item(owner, kind, &name)? else { continue };
+            let teams =
+                teams_version(rows, workflow, &own)?.map(|it| (format!("{name} (team)"), it));
+            for (label, body) in [(name.clone(), own.body)].into_iter().chain(teams) {
+                match body {
+                    Body::Table(table) if is_named || subject.describes(&table.schema) => {
+                        chosen.schemas.insert(label, sources.table(&name, table).into_schema());
+                    }
+                    Body::Standard(it) if subject.is_under(&it, &reach, &sources.files) => {
+                        chosen.standards.insert(label, it.content);
+                    }
+                    _ => {}
                 }
-                Some(Body::Standard(standard))
-                    if subject.is_under(&standard, &reach, &sources.files) =>
-                {
-                    chosen.standards.insert(name, standard.content);
-                }
-                _ => {}
             }
         }
         Ok(chosen)

@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::Share;
 use crate::Result;
-use crate::context::{Body, Item, Kind, free_name, used_by};
+use crate::context::{Body, Item, Kind, used_by};
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
 
@@ -154,7 +153,6 @@ pub(super) fn follow(
     writer: &mut Writer,
     workflow: &Workflow,
     former: Vec<SharedItem>,
-    share: &mut Share,
 ) -> Result<()> {
     let mut pairs: BTreeMap<Uuid, [Option<SharedItem>; 2]> = BTreeMap::new();
     for (side, items) in [former, writer.shared_items(workflow.uuid)?].into_iter().enumerate() {
@@ -167,17 +165,7 @@ pub(super) fn follow(
         let Some(SharedItem { name, body, .. }) = was.as_ref().or(is.as_ref()) else { continue };
         let own = writer.context_item(workflow.context_owner(), body.kind(), name)?;
         let written = own.as_ref().and_then(|own| SharedItem::of(workflow, own));
-        if let (None, Some(is), Some(own)) = (&was, &is, &own)
-            && is_private_namesake(writer.rows(), own, is)?
-        {
-            let name = format!("{} ({})", own.name, share.person);
-            let name = free_name(writer.rows(), &[own.owner], &name)?;
-            share.progress.withheld.standards.insert(name.clone());
-            writer.update(own, &Item { name, ..own.clone() })?;
-        } else if written
-            .as_ref()
-            .is_some_and(|own| was.as_ref().is_none_or(|was| own.adds_to(was)))
-        {
+        if written.as_ref().is_some_and(|own| was.as_ref().is_none_or(|was| own.adds_to(was))) {
             continue;
         }
         match is {
@@ -188,23 +176,6 @@ pub(super) fn follow(
         }
     }
     Ok(())
-}
-
-/// Two standards of one name may both hold, whereas a file or a table has one state. One that
-/// another team has too must keep its name.
-fn is_private_namesake(rows: Rows, own: &Item, theirs: &SharedItem) -> Result<bool> {
-    if own.body.kind() != Kind::Standard || own.body == theirs.body {
-        return Ok(false);
-    }
-    for other in rows.shares()?.iter().filter(|other| other.workflow != theirs.workflow) {
-        let is_beside =
-            rows.workflow(other.workflow)?.is_some_and(|it| it.project == Some(own.owner));
-        let namesake = uuid_for(other.workflow, Kind::Standard, &own.name);
-        if is_beside && rows.shared_item(namesake)?.is_some() {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }
 
 /// Gives the project the team's item for each that was `removed` from it, but not for the team.

@@ -10,7 +10,6 @@ use crate::context::{Body, Item};
 use crate::history::{Action, Change, Entity, Entry, Fields, fields_of, record_from};
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 use crate::{Actor, Result};
 
 /// What an entry may do to the published context.
@@ -169,34 +168,9 @@ impl<'a> Mirror<'a> {
 }
 
 /// Whether `is` stays private if `was` is: the person has declined it, or it keeps its notes.
-fn inherits_privacy(share: &Share, is: &SharedItem, was: &SharedItem) -> bool {
+pub(super) fn inherits_privacy(share: &Share, is: &SharedItem, was: &SharedItem) -> bool {
     share.progress.withheld.contains(was)
         || matches!((&is.body, &was.body), (Body::Table(is), Body::Table(was)) if is.keeps_a_note_of(was))
-}
-
-/// Whoever saves `after` through a shared workflow would take it that the team gets it.
-pub(crate) fn warn_if_kept_back(
-    writer: &mut Writer,
-    workflow: &Workflow,
-    before: Option<&Item>,
-    after: &Item,
-) -> Result<()> {
-    let shared = |item| SharedItem::of(workflow, item);
-    let (Some(was), Some(is)) = (before.and_then(shared), shared(after)) else { return Ok(()) };
-    let Some(share) = writer.active_share(workflow.uuid)? else { return Ok(()) };
-    let is_published = writer.shared_item(was.uuid)?.is_some_and(|theirs| !was.adds_to(&theirs));
-    if is_published || !inherits_privacy(&share, &is, &was) {
-        return Ok(());
-    }
-    let unsent = writer.own_entries_after(workflow.uuid, share.progress.cursor)?;
-    let saves_it = |it: &Entry| {
-        it.workflow == workflow.uuid && it.changes.iter().any(|change| change.uuid == after.uuid)
-    };
-    if share.progress.withheld.contains(&was) || !unsent.iter().any(saves_it) {
-        let name = quote(&after.name);
-        writer.warn(format!("{name} is saved here, but stays private until the user shares it."));
-    }
-    Ok(())
 }
 
 fn body_in(fields: &Option<Fields>) -> Option<Body> {

@@ -15,6 +15,7 @@ mod merge;
 mod mirror;
 mod outbox;
 mod paths;
+mod private;
 mod receive;
 mod record;
 mod replay;
@@ -36,6 +37,6 @@ pub use status::{Acquaintance, Link, ShareStatus, SyncState, Trouble, TroubleKin
 
 pub(crate) use conflict::Conflict;
 pub(crate) use context::SharedItem;
-pub(crate) use mirror::warn_if_kept_back;
 pub(crate) use outbox::Pending;
+pub(crate) use private::{teams_version, warn_if_kept_back};
 pub(crate) use share::{Share, not_shared, stop};

@@ -147,7 +147,7 @@ fn take_in(
     Pending::beside(writer.rows(), Action::Merge, told.hide(writer))?.add_unless_idle(writer)?;
     let merged = told.entries.iter().flat_map(|(_, changes)| changes);
     paths::restore_private(writer, &PortablePaths::of(writer.rows(), &workflow)?, merged)?;
-    context::follow(writer, &workflow, former_items, &mut share)?;
+    context::follow(writer, &workflow, former_items)?;
     told.hide(writer);
     told.file(writer)?;
 

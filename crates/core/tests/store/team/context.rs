@@ -66,21 +66,46 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
     team.save(ANN, "Plan", "Tabs", "Revised");
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
     assert!(!team.published().contains("SECRET"));
-    assert_eq!(
-        team.standards(BO),
-        json!({ "Tabs": "Revised", "Tabs (Bo)": "SECRET", "Tests": "SECRET", "Pay": "SECRET" })
-    );
-    team.save(BO, "Plan", "Tabs (Bo)", "SECRET, revised");
-    team.save(BO, "Own", "Tabs", "SECRET");
+    assert_eq!(team.standards(BO)["Tabs"], "SECRET");
 
     let listed = team.stores[BO].publication(&agent(), "Plan").unwrap();
     assert_eq!(
         json!([listed.context.standards, listed.replacing.standards]),
-        json!([["Pay", "Tabs", "Tabs (Bo)", "Tests"], ["Tabs"]])
+        json!([["Pay", "Tabs", "Tests"], ["Tabs"]])
     );
     let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
     team.stores[BO].start_sharing(team.workflow, route(), "Bo", &agreed).unwrap();
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised", "Tests": "SECRET" }));
+}
+
+#[test]
+fn a_shared_workflow_is_briefed_with_the_teams_words_beside_private_ones() {
+    let mut team = before_sharing();
+    let save = |team: &mut Team, copy: usize, through: &str, text: &str| {
+        let schema = from(json!({ "description": text }));
+        team.stores[copy].save_schema(&agent(), Some(through), "one", &schema).unwrap();
+        team.save(copy, through, "Tabs", text);
+    };
+    let briefed = |team: &mut Team, copy: usize| {
+        let it =
+            json!(team.stores[copy].task_briefing(&agent(), Some("Plan"), "1", 2_000).unwrap());
+        json!([it["code_standards"], it["db_schemas"]])
+    };
+    let table = |text: &str| json!({ "description": text });
+    save(&mut team, BO, "Own", "Bo's");
+    let mut team = team.shared();
+    for text in ["First", "Revised"] {
+        save(&mut team, ANN, "Plan", text);
+        assert_eq!(briefed(&mut team, ANN), json!([{ "Tabs": text }, { "one": table(text) }]));
+        team.teams_standards();
+        assert_eq!(
+            briefed(&mut team, BO),
+            json!([
+                { "Tabs": "Bo's", "Tabs (team)": text },
+                { "one": table("Bo's"), "one (team)": table(text) },
+            ])
+        );
+    }
 }
 
 #[test]
