@@ -209,7 +209,9 @@ pub(super) fn path_to_save(
     written: &str,
 ) -> Result<String> {
     let (files, mut path) = (&sources.files, sources.files.normalise(written));
-    if writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none() {
+    if !files.has(&path)
+        && writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none()
+    {
         let planned = writer.listed_files(workflow.uuid)?;
         let planned: Vec<String> = planned.iter().map(|path| files.normalise(path)).collect();
         match &files.resolve(written, &planned)[..] {

@@ -70,6 +70,7 @@ impl Selection {
 
         // The parent's text is in the briefing, and so should the tables be that it names.
         let parent = parent.map(Subject::of);
+        let share = rows.active_share(workflow.uuid)?;
         for (kind, name) in others {
             let is_named = kind == Kind::Table
                 && [&subject].into_iter().chain(&parent).any(|text| text.names_table(&name));
@@ -77,8 +78,11 @@ impl Selection {
                 continue;
             }
             let Some(own) = rows.context_item(owner, kind, &name)? else { continue };
-            let teams =
-                teams_version(rows, workflow, &own)?.map(|it| (format!("{name} (team)"), it));
+            let teams = match &share {
+                Some(share) => teams_version(rows, workflow, share, &own)?,
+                None => None,
+            };
+            let teams = teams.map(|body| (format!("{name} (team)"), body));
             for (label, body) in [(name.clone(), own.body)].into_iter().chain(teams) {
                 match body {
                     Body::Table(table) if is_named || subject.describes(&table.schema) => {

@@ -120,9 +120,9 @@ impl Scope {
                 || !(workflow.archived || workflow.sample && has_real_work)
         };
         // A project's context is shown under the workflow that the call means, or else its newest.
-        let meant = workflow_to_read(rows, caller, None).ok().map(|workflow| workflow.uuid);
-        all.sort_by_key(|workflow| (Some(workflow.uuid) != meant, workflow.archived));
         let favourite = named.as_ref().map(|named| named.uuid);
+        let meant = favourite.or_else(|| Some(workflow_to_read(rows, caller, None).ok()?.uuid));
+        all.sort_by_key(|workflow| (Some(workflow.uuid) != meant, workflow.archived));
         let mut workflows = HashMap::new();
         for workflow in named.into_iter().chain(all) {
             let own = Some(workflow.uuid)

@@ -169,8 +169,11 @@ impl<'a> Mirror<'a> {
 
 /// Whether `is` stays private if `was` is: the person has declined it, or it keeps its notes.
 pub(super) fn inherits_privacy(share: &Share, is: &SharedItem, was: &SharedItem) -> bool {
-    share.progress.withheld.contains(was)
-        || matches!((&is.body, &was.body), (Body::Table(is), Body::Table(was)) if is.keeps_a_note_of(was))
+    let keeps_notes = match (&is.body, &was.body) {
+        (Body::Table(is), Body::Table(was)) => is.keeps_a_note_of(was),
+        _ => false,
+    };
+    keeps_notes || share.progress.withheld.contains(was)
 }
 
 fn body_in(fields: &Option<Fields>) -> Option<Body> {

@@ -9,11 +9,15 @@ use crate::store::{Rows, Writer};
 use crate::wording::quote;
 
 /// What the team has under the name of `own`, if that is in private words.
-pub(crate) fn teams_version(rows: Rows, workflow: &Workflow, own: &Item) -> Result<Option<Body>> {
-    let Some(share) = rows.active_share(workflow.uuid)? else { return Ok(None) };
+pub(crate) fn teams_version(
+    rows: Rows,
+    workflow: &Workflow,
+    share: &Share,
+    own: &Item,
+) -> Result<Option<Body>> {
     let Some(words) = SharedItem::of(workflow, own) else { return Ok(None) };
     Ok(match rows.shared_item(words.uuid)? {
-        Some(theirs) if words.adds_to(&theirs) && !is_unsent(rows, &share, own)? => {
+        Some(theirs) if words.adds_to(&theirs) && !is_unsent(rows, share, own)? => {
             Some(theirs.body)
         }
         _ => None,

@@ -83,6 +83,8 @@ fn what_was_declined_stays_back_when_a_workflow_is_shared_again() {
     for (name, content) in [("Pay", "Hush"), ("Tabs", "For all")] {
         save(&ann, "Plan", name, content);
     }
+    let none = ann.json(&["share", "Plan", "--dry-run", "--no-context"]);
+    assert_eq!(none["kept_back"], json!(["Pay", "Tabs"]));
     ann.run(&["share", "Plan", "--yes", "--without", "Pay"]);
     ann.run(&["unshare", "Plan"]);
     ann.run(&["share", "Plan", "--yes"]);
