@@ -69,7 +69,7 @@ fn table(hits: &[Hit]) -> Table {
         let kind = json!(hit.kind).as_str().unwrap_or_default().replace('_', " ");
         let kind = flags(hit).fold(kind, |kind, flag| format!("{kind}, {flag}"));
         let place = if hit.kind == HitKind::Workflow { &hit.feature_name } else { &hit.reference };
-        let workflow = if hit.is_of_project() { "(project)" } else { &hit.workflow_id };
+        let workflow = if hit.project_wide { "(project)" } else { &hit.workflow_id };
         table.row([Line::from(workflow), Tone::Faint.of(kind), place.into(), snippet(hit)]);
     }
     table

@@ -38,6 +38,8 @@ pub struct Hit {
     /// For a project's context, a workflow through which it can be fetched.
     pub workflow_id: String,
     pub feature_name: String,
+    #[serde(skip)]
+    pub project_wide: bool,
     /// The task's id, the file's path, or the table's or the standard's name.
     pub reference: String,
     pub title: Vec<Piece>,
@@ -48,11 +50,6 @@ pub struct Hit {
 }
 
 impl Hit {
-    /// Whether it is context, which is not one workflow's.
-    pub fn is_of_project(&self) -> bool {
-        matches!(self.kind, HitKind::FileSummary | HitKind::Schema | HitKind::Standard)
-    }
-
     /// The excerpt, after the title where the reference does not give it.
     pub fn snippet(&self) -> String {
         let (title, excerpt) = (snippet::plain(&self.title), snippet::plain(&self.excerpt));
@@ -83,10 +80,9 @@ pub struct HitView {
 
 impl From<&Hit> for HitView {
     fn from(hit: &Hit) -> Self {
-        let Hit { kind, stale, missing, .. } = *hit;
+        let Hit { kind, project_wide, stale, missing, .. } = *hit;
         let (workflow_id, reference) = (hit.workflow_id.clone(), hit.reference.clone());
-        let (project_wide, snippet) = (hit.is_of_project(), hit.snippet());
-        Self { kind, workflow_id, project_wide, reference, snippet, stale, missing }
+        Self { kind, workflow_id, project_wide, reference, snippet: hit.snippet(), stale, missing }
     }
 }
 
@@ -261,6 +257,7 @@ fn hits_of(
             kind,
             workflow_id: workflow.id(),
             feature_name: workflow.name.clone(),
+            project_wide: entry.scope != workflow.uuid,
             title: snippet::marked(&entry.title, query),
             excerpt: snippet::marked(&excerpt, query),
             reference: entry.reference,

@@ -69,3 +69,12 @@ proptest! {
         found(&fixture.store, &format!("a{query}"));
     }
 }
+
+#[test]
+fn the_context_of_a_workflow_with_no_project_is_not_project_wide() {
+    let mut fixture = Fixture::with_plan(json!([]));
+    let standard = crate::support::from(json!({ "content": "Indent with otters" }));
+    fixture.store.save_standard(&agent(), PLAN, "Tabs", &standard).unwrap();
+    let found = fixture.store.search(&agent(), None, "otters", 1).unwrap();
+    assert!(!found.hits[0].project_wide);
+}
