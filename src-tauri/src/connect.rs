@@ -3,13 +3,14 @@
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::{AppHandle, State};
+use workflow_base::Home;
+use workflow_base::home::LastCall;
 use workflow_clients::{
     Caution, Client, Greeting, Installation, Machine, Problem, SearchPath, Silence, Standing,
     Start, Target, Wishes, survey,
 };
 use workflow_core::Timestamp;
 use workflow_core::project::ProjectFolder;
-use workflow_core::store::{Home, LastCall};
 
 use crate::pool::name_of;
 use crate::sidecar;

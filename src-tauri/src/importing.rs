@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use specta::Type;
 use tauri::{AppHandle, DragDropEvent, State, Window, WindowEvent};
 use tauri_specta::Event;
-use workflow_core::store::Home;
+use workflow_base::Home;
 use workflow_core::transfer::{FindingKind, Import, ImportReport, SourceFiles, Step};
 use workflow_core::{Caller, Cause, Code, Error, Result, Store};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer, infers_order};
@@ -115,7 +115,7 @@ pub(crate) async fn run_import(
     if draft.makes_store {
         let (home, folder) = (pool.home.clone(), draft.store.clone());
         off_the_ui_thread(move || {
-            Store::open(Path::new(&folder)).and_then(|_| home.add_store(&folder))
+            Store::open(Path::new(&folder)).and_then(|_| Store::add_store(&home, &folder))
         })
         .await?;
     }

@@ -27,7 +27,7 @@ mod watcher;
 mod workflows;
 
 use tauri::{Manager, RunEvent};
-use workflow_core::store::Home;
+use workflow_base::Home;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // WebKitGTK's DMA-BUF renderer leaves the window blank with several graphics drivers.

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use workflow_core::store::Home;
+use workflow_base::Home;
 use workflow_core::{Code, Error, Outcome, Result, Store};
-use workflow_outline::Parsers;
 
 use crate::replies::{Reply, Saved, WorkflowRef};
 
@@ -37,7 +36,7 @@ impl Pool {
         // It fails for a file that has been moved or replaced meanwhile.
         match kept.filter(|(_, store)| store.data_version().is_ok()) {
             Some((_, store)) => Ok(store),
-            None => Ok(self.home.open_store(folder)?.with_parsers(&Parsers)),
+            None => Store::open_store(&self.home, folder),
         }
     }
 

@@ -6,8 +6,8 @@ use tauri::AppHandle;
 use tauri::async_runtime::Receiver;
 use tauri_plugin_shell::ShellExt;
 use tauri_plugin_shell::process::{CommandChild, CommandEvent};
+use workflow_base::Home;
 use workflow_clients::{Client, Greeting, Handshake, Machine, Problem, Start, refresh_copy};
-use workflow_core::store::Home;
 
 /// Builds and bundles both put it beside the app's own program.
 pub(crate) fn bundled(machine: &Machine) -> PathBuf {

@@ -69,7 +69,7 @@ pub(crate) async fn list_stores(pool: State<'_, Pool>) -> Reply<Vec<StoreListing
 #[specta::specta]
 pub(crate) async fn add_store(pool: State<'_, Pool>, folder: String) -> Reply<Option<String>> {
     let home = pool.home.clone();
-    off_the_ui_thread(move || match home.add_store(&folder) {
+    off_the_ui_thread(move || match Store::add_store(&home, &folder) {
         Err(error) if error.cause() == Some(&Cause::NoStoreInFolder) => {
             for folder in home.data_folders_at(&folder)?.iter().filter(|folder| folder.is_dir()) {
                 let folder = SourceFiles::anywhere().resolve(folder)?;
@@ -90,7 +90,7 @@ pub(crate) async fn forget_store(pool: State<'_, Pool>, store: String) -> Reply<
     let pool = pool.inner().clone();
     off_the_ui_thread(move || {
         pool.close(Path::new(&store));
-        pool.home.forget_store(Path::new(&store))
+        Ok(pool.home.forget_store(Path::new(&store))?)
     })
     .await
 }
@@ -124,7 +124,8 @@ pub(crate) async fn change_setting(
 #[specta::specta]
 pub(crate) async fn backups(pool: State<'_, Pool>, store: String) -> Reply<Vec<Backup>> {
     let home = pool.home.clone();
-    off_the_ui_thread(move || Ok(Store::backups(home.known_store(Path::new(&store))?))).await
+    off_the_ui_thread(move || Ok(Store::backups(Store::known_store(&home, Path::new(&store))?)))
+        .await
 }
 
 #[tauri::command]
@@ -134,8 +135,10 @@ pub(crate) async fn recommended_backup(
     store: String,
 ) -> Reply<Option<Backup>> {
     let home = pool.home.clone();
-    off_the_ui_thread(move || Ok(Store::recommended_backup(home.known_store(Path::new(&store))?)))
-        .await
+    off_the_ui_thread(move || {
+        Ok(Store::recommended_backup(Store::known_store(&home, Path::new(&store))?))
+    })
+    .await
 }
 
 #[tauri::command]
@@ -154,7 +157,7 @@ pub(crate) async fn restore_backup(
 ) -> Reply<()> {
     let (home, watch) = (pool.home.clone(), watch.inner().clone());
     off_the_ui_thread(move || {
-        let folder = home.known_store(Path::new(&store))?;
+        let folder = Store::known_store(&home, Path::new(&store))?;
         watch.apart_from(folder, || Store::restore_backup(folder, &name))
     })
     .await

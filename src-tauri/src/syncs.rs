@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 use tauri::{Manager, Window, WindowEvent};
-use workflow_outline::Parsers;
 use workflow_sync::Background;
 
 /// Dropping a `Background` waits for its last push, so none is dropped under the lock.
@@ -35,7 +34,7 @@ impl Syncs {
         }
         for &folder in stores {
             if !running.by_store.contains_key(folder) {
-                let started = Background::start(folder, &Parsers);
+                let started = Background::start(folder);
                 running.by_store.extend(started.map(|started| (folder.to_owned(), started)));
             }
         }

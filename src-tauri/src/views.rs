@@ -3,10 +3,11 @@
 use serde::Serialize;
 use specta::Type;
 use tauri::State;
+use workflow_base::tokens;
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
 use workflow_core::plan::TaskId;
 use workflow_core::schedule::TaskPanel;
-use workflow_core::{Caller, Timestamp, tokens};
+use workflow_core::{Caller, Timestamp};
 
 use crate::packed::{PackedBoard, PackedDiagram};
 use crate::pool::Pool;

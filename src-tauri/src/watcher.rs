@@ -9,7 +9,8 @@ use serde::Serialize;
 use specta::Type;
 use tauri::AppHandle;
 use tauri_specta::Event;
-use workflow_core::store::LastCall;
+use workflow_base::home::LastCall;
+use workflow_core::Store;
 use workflow_core::{Result, Timestamp};
 
 use crate::pool::Pool;
@@ -80,7 +81,7 @@ impl Watcher {
             if before == Some(None) {
                 continue;
             }
-            let watched = self.pool.home.open_store(&folder).and_then(Watched::of);
+            let watched = Store::open_store(&self.pool.home, &folder).and_then(Watched::of);
             if before != Some(watched.as_ref().err()) {
                 announce(&self.app, &folder, StoreChanged::whole());
             }

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
+use workflow_base::Home;
 use workflow_core::plan::{Described, GroupId, Language, NewWorkflow, WorkflowEdit};
-use workflow_core::store::{Erasure, Home};
+use workflow_core::store::Erasure;
 use workflow_core::{Caller, Outcome, Result, Store};
 
 use crate::pool::{Pool, name_of, nothing_made};

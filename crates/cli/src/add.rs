@@ -7,7 +7,8 @@ use clap::{Args, ValueHint};
 use serde_json::json;
 use workflow_core::plan::{NewTasks, Priority, Status, TaskFields, TaskId, parse_minutes};
 
-use workflow_core::{Error, Outcome, limits, text};
+use workflow_base::text;
+use workflow_core::{Error, Outcome, limits};
 
 use crate::failure::WrongUsage;
 use crate::invocation::Invocation;

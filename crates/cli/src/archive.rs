@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_base::wording::quote;
 use workflow_core::plan::WorkflowEdit;
-use workflow_core::wording::quote;
 use workflow_core::{Caller, Outcome, Store};
 
 use crate::confirm::Confirmation;

@@ -36,9 +36,9 @@ pub(crate) fn run(request: &Backup, invocation: &Invocation) -> Result<Report> {
     }
     let store = invocation.store()?;
     let file = match &request.output {
-        Some(file) => {
-            invocation.launch.home().fill_file(folder, file, |empty| store.back_up_into(empty))?
-        }
+        Some(file) => Store::fill_file(invocation.launch.home(), folder, file, |empty| {
+            store.back_up_into(empty)
+        })?,
         None => Store::backup_file(folder, &store.back_up()?),
     };
     let file = file.display().to_string();

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_base::wording::quote;
 use workflow_core::sharing::{ConflictKind, ConflictView, Settlement};
-use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 
 use crate::invocation::Invocation;

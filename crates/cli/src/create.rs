@@ -3,9 +3,9 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_base::wording::quote;
 use workflow_core::Outcome;
 use workflow_core::plan::NewWorkflow;
-use workflow_core::wording::quote;
 
 use crate::add::{STANDARD_INPUT, named, piped_list};
 use crate::invocation::Invocation;

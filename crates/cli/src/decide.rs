@@ -3,9 +3,9 @@
 use anyhow::Result;
 use clap::Subcommand;
 use serde_json::json;
+use workflow_base::wording::list;
 use workflow_core::claims::Decided;
 use workflow_core::plan::{Progress, Status, TaskId};
-use workflow_core::wording::list;
 use workflow_core::{Caller, Outcome, Store};
 
 use crate::invocation::Invocation;

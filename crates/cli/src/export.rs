@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_core::Store;
 use workflow_core::plan::Language;
 use workflow_exchange::export::{self, Format};
 
@@ -50,7 +51,7 @@ pub(crate) fn run(request: &Export, invocation: &Invocation) -> Result<Report> {
     Ok(match file {
         Some(file) => {
             let launch = &invocation.launch;
-            let file = launch.home().write_file(launch.data_folder(), file, &document)?;
+            let file = Store::write_file(launch.home(), launch.data_folder(), file, &document)?;
             let file = file.display().to_string();
             let text = Text::from_iter([format!("Exported to {file}")]);
             Report::of_change(text, json!({ "file": file, "format": format.as_str() }), Vec::new())

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
+use workflow_base::wording::quote;
 use workflow_core::history::{Activity, Deed, Direction};
-use workflow_core::wording::quote;
 use workflow_core::{Cause, Code, Error};
 
 use crate::failure::explain;

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
+use workflow_base::wording::quote;
 use workflow_core::Store;
 use workflow_core::history::Direction;
 use workflow_core::transfer::{
     ImportPart, ImportReport, ImportedWorkflow, SourceFiles, SourceFormat,
 };
-use workflow_core::wording::quote;
 use workflow_exchange::import::{self, Options};
 
 use crate::invocation::Invocation;

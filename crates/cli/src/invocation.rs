@@ -5,11 +5,10 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use serde_json::json;
+use workflow_base::wording::{list, quote};
 use workflow_core::plan::{Language, OtherWorkflow, WorkflowFilter};
 use workflow_core::project::{Launch, MissingProject};
-use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Code, Error, Result, Store};
-use workflow_outline::Parsers;
 
 use crate::options::{Options, PROGRAM};
 use crate::output::{Report, Text, extend, tell};
@@ -28,7 +27,7 @@ impl Invocation {
 
     /// `None` where no store was ever made. A damaged or lost one is an error.
     pub(crate) fn store_if_made(&self) -> Result<Option<Store>> {
-        Ok(Store::open_if_made(self.launch.data_folder())?.map(|s| s.with_parsers(&Parsers)))
+        Ok(Store::open_if_made(self.launch.data_folder())?)
     }
 
     /// It makes none.
@@ -47,7 +46,7 @@ impl Invocation {
 
     /// For a command that brings a workflow.
     pub(crate) fn store_made_if_missing(&self) -> Result<Store> {
-        let store = Store::open(self.launch.data_folder())?.with_parsers(&Parsers);
+        let store = Store::open(self.launch.data_folder())?;
         self.announce_store();
         Ok(store)
     }

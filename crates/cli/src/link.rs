@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_base::wording::{list, quote};
 use workflow_core::plan::{WorkflowEdit, WorkflowFilter};
 use workflow_core::project::Launch;
-use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Store};
 
 use crate::failure::WrongUsage;

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-use workflow_core::wording::quote;
+use workflow_base::wording::quote;
 
 use crate::output::{Text, tell};
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_base::wording::quote;
 use workflow_core::sharing::ContextNames;
-use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 use workflow_sync::Preview;
 

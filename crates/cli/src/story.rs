@@ -1,7 +1,7 @@
 //! Puts what a change did into English.
 
+use workflow_base::wording::quote;
 use workflow_core::history::{Activity, Deed, Direction, FieldEdit, Story, Subject};
-use workflow_core::wording::quote;
 
 use crate::output::{counted, joined};
 

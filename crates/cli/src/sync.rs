@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
+use workflow_base::wording::quote;
 use workflow_core::sharing::{ShareStatus, SyncState};
-use workflow_core::wording::quote;
 use workflow_sync::{Manner, Request, Round, Synced};
 
 use crate::invocation::{Invocation, shell_word};

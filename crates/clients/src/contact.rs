@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use serde::Serialize;
 use serde_json::Value;
-use workflow_core::Timestamp;
+use workflow_base::Timestamp;
 
 use crate::config::Config;
 use crate::files::{date_of, is_same};

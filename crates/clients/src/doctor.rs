@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use workflow_core::Timestamp;
+use workflow_base::Timestamp;
 
 use crate::{Greeting, Machine, Problem, Silence, Standing, Start, survey};
 

@@ -3,9 +3,9 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use workflow_core::store::Home;
-use workflow_core::tokens::estimate_json;
-use workflow_core::wording::quote;
+use workflow_base::Home;
+use workflow_base::tokens::estimate_json;
+use workflow_base::wording::quote;
 
 use crate::{Problem, SERVER_NAME};
 

@@ -6,8 +6,8 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use workflow_core::private;
-use workflow_core::store::Home;
+use workflow_base::Home;
+use workflow_base::private;
 
 use crate::client::joined;
 use crate::{Handshake, SERVER_NAME};

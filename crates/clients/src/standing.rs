@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use workflow_core::{Store, Timestamp};
+use workflow_base::Timestamp;
+use workflow_base::home::STORE_FILE;
 
 use crate::config::Config;
 use crate::receipt::{Original, Receipt};
@@ -96,7 +97,7 @@ impl Target {
         }
         // Starting the server would put an empty store in its place.
         let is_gone = |folder: &PathBuf| {
-            machine.home.other_stores().contains(folder) && !folder.join(Store::FILE_NAME).exists()
+            machine.home.other_stores().contains(folder) && !folder.join(STORE_FILE).exists()
         };
         if let Some(folder) = self.store_of(entry, machine).filter(is_gone) {
             return Err(Problem::StoreGone { folder: folder.display().to_string() });

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use crate::history::Action;
 use crate::store::Rows;
-use crate::wording::{list, quote};
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::tokens::estimate_json;
 
-use crate::tokens::estimate_json;
 use crate::{Result, Store};
 
 /// The replies of one tool about one workflow.

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use workflow_base::tokens::surely_fits;
 use workflow_core::report::Report;
-use workflow_core::tokens::surely_fits;
 use workflow_core::{Caller, Store, Timestamp};
 use workflow_exchange::report::{markdown, stats};
 

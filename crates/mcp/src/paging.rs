@@ -4,7 +4,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
-use workflow_core::tokens::{surely_fits, worst_case_json};
+use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Error, Result};
 
 /// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.

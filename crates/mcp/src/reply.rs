@@ -2,8 +2,8 @@
 
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Map, Value, json};
+use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::Error;
-use workflow_core::tokens::{surely_fits, worst_case_json};
 
 use crate::paging::PAGE_TOKENS;
 

@@ -4,9 +4,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use rmcp::model::{
     ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
 };
+use workflow_base::wording::quote;
 use workflow_core::plan::{Language, WorkflowSummary};
 use workflow_core::templates::{Library, TemplateSummary};
-use workflow_core::wording::quote;
 use workflow_core::{Caller, Code, Error, Result, Store};
 
 use crate::paging::PAGE_TOKENS;

@@ -13,11 +13,11 @@ use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
+use workflow_base::wording::{list, nearest, quote};
 use workflow_core::claims::{Cancellation, Presence};
 use workflow_core::plan::WorkflowSummary;
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
-use workflow_core::wording::{list, nearest, quote};
 use workflow_core::{Caller, Code, Error, Store};
 
 use crate::announcement::{Announcement, OnStart};

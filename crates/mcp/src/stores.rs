@@ -15,7 +15,6 @@ use tokio::sync::Mutex;
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::usage::{Account, Meter};
 use workflow_core::{Code, Error, Result, Store};
-use workflow_outline::Parsers;
 use workflow_sync::Background;
 
 /// Counts of tokens are saved this long after the first that is not, and when the sidecar ends.
@@ -65,7 +64,7 @@ impl Stores {
     /// Starts the sync in the background, once the store shares anything.
     pub(crate) fn keep_in_sync(&self) {
         if self.background.get().is_none()
-            && let Some(started) = Background::start(self.launch.data_folder(), &Parsers)
+            && let Some(started) = Background::start(self.launch.data_folder())
         {
             self.background.get_or_init(|| started);
         }
@@ -81,8 +80,7 @@ impl Stores {
         call: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let launch = self.launch.clone();
-        let apart =
-            move || call(&mut Store::open_existing(launch.data_folder())?.with_parsers(&Parsers));
+        let apart = move || call(&mut Store::open_existing(launch.data_folder())?);
         tokio::task::spawn_blocking(apart).await.unwrap_or_else(|_| Err(own_fault()))
     }
 
@@ -128,8 +126,9 @@ impl Stores {
         let patiently = move || {
             let reply = match &mut *slot {
                 Some(store) => call(store),
-                empty => Store::open(launch.data_folder())
-                    .and_then(|store| call(empty.insert(store.with_parsers(&Parsers)))),
+                empty => {
+                    Store::open(launch.data_folder()).and_then(|store| call(empty.insert(store)))
+                }
             };
             close_if_failed(&mut slot, &other, reply)
         };
@@ -144,8 +143,7 @@ impl Stores {
     ) -> Option<Result<T>> {
         let mut slot = self.main.try_lock().ok()?;
         if slot.is_none() {
-            *slot =
-                Store::open_at_once(self.launch.data_folder()).map(|s| s.with_parsers(&Parsers));
+            *slot = Store::open_at_once(self.launch.data_folder());
         }
         let guarded = |store: &mut Store| {
             catch_unwind(AssertUnwindSafe(|| call(store))).unwrap_or_else(|_| Err(own_fault()))

@@ -2,9 +2,10 @@
 //! tables of SQL DDL. Nothing here touches the disk.
 
 mod ddl;
-mod parsers;
 mod source;
 
-pub use ddl::read_ddl;
-pub use parsers::Parsers;
+pub use ddl::{
+    Ddl, Schema, Script, Scripts, SkipReason, SkippedStatement, TableMatch, TableTrace, is_script,
+    read_ddl,
+};
 pub use source::{Outline, can_outline, outline};

@@ -1,8 +1,7 @@
 //! Statements that change tables, in a script or saved earlier.
 
 use serde_json::{Value, json};
-use workflow_core::context::{Ddl, SkipReason};
-use workflow_outline::read_ddl;
+use workflow_outline::{Ddl, SkipReason, read_ddl};
 
 fn over(saved: &Value, script: &str) -> Ddl {
     let table =

@@ -2,8 +2,7 @@
 //! database's own dump tool, and lies beside the tables that it must give.
 
 use serde_json::{Value, json};
-use workflow_core::context::{Ddl, SkipReason};
-use workflow_outline::read_ddl;
+use workflow_outline::{Ddl, SkipReason, read_ddl};
 
 const DUMPS: [(&str, &str); 3] = [
     (include_str!("dumps/mysql.sql"), include_str!("dumps/mysql.expected")),

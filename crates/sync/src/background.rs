@@ -7,7 +7,6 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use uuid::Uuid;
-use workflow_core::context::Parsers;
 use workflow_core::settings::Setting;
 use workflow_core::sharing::{Link, Trouble};
 use workflow_core::{Result, Store};
@@ -34,12 +33,11 @@ pub struct Background {
 
 impl Background {
     /// `None` for a store that has never synced, which so pays for no thread.
-    pub fn start(data_folder: &Path, parsers: &'static dyn Parsers) -> Option<Self> {
+    pub fn start(data_folder: &Path) -> Option<Self> {
         sync_folder(data_folder).is_dir().then_some(())?;
         let ((hurry, hurried), manner) = (mpsc::channel(), Manner::unattended());
         let worker = Worker {
             folder: data_folder.to_owned(),
-            parsers,
             manner: manner.clone(),
             open: None,
             contacts: HashMap::new(),
@@ -65,7 +63,6 @@ impl Drop for Background {
 
 struct Worker {
     folder: PathBuf,
-    parsers: &'static dyn Parsers,
     manner: Manner,
     open: Option<Open>,
     contacts: HashMap<Uuid, Contact>,
@@ -160,7 +157,7 @@ impl Worker {
         let open = match &mut self.open {
             Some(open) => open,
             none => none.insert(Open {
-                store: Store::open_existing(&self.folder)?.with_parsers(self.parsers),
+                store: Store::open_existing(&self.folder)?,
                 version: None,
                 links: Vec::new(),
                 period: Duration::MAX,

@@ -9,8 +9,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use workflow_core::private;
-use workflow_core::store::Home;
+use workflow_base::Home;
+use workflow_base::private;
 
 use crate::short_hash;
 

@@ -5,7 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use workflow_core::{Cause, Code, Error, Result, Store, private};
+use workflow_base::private;
+use workflow_core::{Cause, Code, Error, Result, Store};
 
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(5);
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use uuid::Uuid;
-use workflow_core::private;
+use workflow_base::private;
 
 use crate::lock::{Lock, sync_folder};
 

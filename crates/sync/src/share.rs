@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use serde::Serialize;
+use workflow_base::wording::{list, quote};
 use workflow_core::sharing::{ContextNames, Publication, Route, Trouble, TroubleKind};
-use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Cause, Code, Error, Result, Store};
 
 use crate::complaint::without_credentials;

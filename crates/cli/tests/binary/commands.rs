@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::{Output, Stdio};
 
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_clients::{Client, Machine};
-use workflow_core::store::Home;
 
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions};
 

@@ -36,7 +36,7 @@ fn each_way_of_naming_the_data_folder_works() {
         );
     }
     assert!(!scratch.store().exists());
-    assert_eq!(workflow_core::store::Home::new(&scratch.home).stores().len(), 1 + commands.len());
+    assert_eq!(workflow_base::Home::new(&scratch.home).stores().len(), 1 + commands.len());
 }
 
 #[test]

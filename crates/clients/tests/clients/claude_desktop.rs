@@ -2,8 +2,8 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_clients::{Client, Handshake, Installation, Machine, Problem, System};
-use workflow_core::store::Home;
 
 use crate::support::Scratch;
 

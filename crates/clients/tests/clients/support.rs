@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use workflow_base::Home;
 use workflow_clients::{Client, Installation, Machine, Problem, System, Target, Wishes};
-use workflow_core::store::Home;
 
 pub struct Scratch {
     pub home: tempfile::TempDir,

@@ -1,13 +1,13 @@
 //! Agents, and the handles by which they go on from one call to the next.
 
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::{Pulse, Watch};
 use crate::context::Knowledge;
 use crate::error::At;
 use crate::plan::Task;
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 use crate::{Actor, Caller, Result, limits};
 
 /// A handle must not be what a model would pick as a label, as it would `agent-1`. These are

@@ -1,10 +1,11 @@
 //! Why a task is blocked, by a question or a hold, and who may end that.
 
+use workflow_base::wording::{excerpt, quote};
+
 use super::notes::{Author, append, signer};
 use super::{Identity, Note, NoteKind};
 use crate::plan::{Status, Task, short_id};
 use crate::store::{Rows, Writer};
-use crate::wording::{excerpt, quote};
 use crate::{Actor, Caller, Code, Error, Result};
 
 /// The questions and holds that nothing has closed, oldest first.

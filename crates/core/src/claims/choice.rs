@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::{Agent, Footprint, Watch};
 use crate::context::Sources;
@@ -11,7 +12,6 @@ use crate::plan::{Priority, Task};
 use crate::project::ProjectFiles;
 use crate::schedule::Scheduled;
 use crate::store::Rows;
-use crate::wording::quote;
 use crate::{Caller, Result, limits};
 
 /// How many ready tasks a claim looks through for one whose files are free.

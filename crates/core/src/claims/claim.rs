@@ -1,6 +1,7 @@
 //! Starts a task for an agent, so that no other agent gets it.
 
 use serde::Deserialize;
+use workflow_base::wording::list;
 
 use super::choice::Choice;
 use super::offer::{Offer, offer};
@@ -12,7 +13,6 @@ use crate::plan::{
 };
 use crate::schedule::{TaskLink, blockers_of};
 use crate::store::{Rows, Writer};
-use crate::wording::list;
 use crate::{Caller, Code, Error, Outcome, Result, Store};
 
 /// Clients give up on a call after a minute.

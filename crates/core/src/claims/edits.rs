@@ -1,11 +1,11 @@
 //! Tells an agent that its task was reworded while it worked.
 
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::Agent;
 use crate::plan::{Status, Task};
 use crate::store::Writer;
-use crate::wording::quote;
 
 fn wording(task: &Task) -> (Uuid, &str, &str, &[String]) {
     (task.uuid, &task.name, &task.description, &task.acceptance)

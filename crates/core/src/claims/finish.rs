@@ -1,6 +1,8 @@
 //! A completion as a step in an agent's loop: whose it is, whether it may stand, and who goes
 //! on to the next task.
 
+use workflow_base::wording::{excerpt, list, quote};
+
 use super::claim::{Granted, claim_next, other_claims, warn_of_other_claims};
 use super::holding::already_finished;
 use super::notes::keep_as_checkpoint;
@@ -14,7 +16,6 @@ use crate::plan::{
     find_task, own_active_workflows,
 };
 use crate::store::Writer;
-use crate::wording::{excerpt, list, quote};
 use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 impl Store {

@@ -1,11 +1,12 @@
 //! Tells an agent what the person has written to it, in its next reply, whatever that is about.
 
+use workflow_base::tokens::worst_case_json;
+use workflow_base::wording::{excerpt, quote};
+
 use super::notes::Author;
 use super::{Identity, NoteKind};
 use crate::schedule::TaskLink;
 use crate::store::Rows;
-use crate::tokens::worst_case_json;
-use crate::wording::{excerpt, quote};
 use crate::{Caller, Result, Store};
 
 /// A note that an agent has not been told of, or that was taken back after it was told.

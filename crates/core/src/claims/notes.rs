@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::wording::excerpt;
 
 use crate::history::Action;
 use crate::plan::Task;
 use crate::store::{Rows, Writer};
-use crate::wording::excerpt;
 use crate::{Actor, Caller, Error, Result, Timestamp};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

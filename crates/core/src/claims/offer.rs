@@ -1,6 +1,7 @@
 //! What a claim can have now, or else why not. It only reads.
 
 use uuid::Uuid;
+use workflow_base::wording::{age, list, quote};
 
 use super::choice::{Choice, choose};
 use super::lapse::lease_milliseconds;
@@ -11,7 +12,6 @@ use crate::plan::{Group, Status, Task, Workflow, find_group, find_task};
 use crate::schedule::{TaskLink, blockers_of, why_nothing};
 
 use crate::store::Rows;
-use crate::wording::{age, list, quote};
 use crate::{Code, Error, Result};
 
 pub(super) enum Offer {

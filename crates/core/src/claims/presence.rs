@@ -8,10 +8,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use uuid::Uuid;
+use workflow_base::platform;
+use workflow_base::private::create_data_folder;
 
 use super::{Session, standby};
-use crate::store::{cannot_write, create_data_folder, touch};
-use crate::{Result, platform};
+use crate::Result;
+use crate::store::{cannot_write, touch};
 
 pub(super) const FOLDER: &str = "sidecars";
 /// A file this young may belong to a process that is about to lock it.

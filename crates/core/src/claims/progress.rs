@@ -2,6 +2,7 @@
 //! change of status.
 
 use serde::Deserialize;
+use workflow_base::wording::excerpt;
 
 use super::holding::already_finished;
 use super::notes::keep_as_checkpoint;
@@ -15,7 +16,6 @@ use crate::error::At;
 use crate::history::{self, Action};
 use crate::plan::{Progress, Purpose, Status, Target, Task, TaskId, find_task};
 use crate::store::{Rows, Writer};
-use crate::wording::excerpt;
 use crate::{Actor, Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use crate::{platform, private};
+use workflow_base::{platform, private};
 
 const LOOK_EVERY: Duration = Duration::from_secs(10);
 const SHORTEST_STANDBY_MILLISECONDS: i64 = 40_000;

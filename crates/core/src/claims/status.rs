@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use uuid::Uuid;
+use workflow_base::wording::list;
 
 use super::gate::{refuse_before_review, refuse_to_free_others};
 use super::notes::{append, signer};
@@ -14,7 +15,6 @@ use crate::history::Entity;
 use crate::plan::{Status, Task, warn_if_claimed_elsewhere, warn_if_out_of_order};
 use crate::schedule::TaskLink;
 use crate::store::{Rows, Writer};
-use crate::wording::list;
 use crate::{Actor, Caller, Caveat, Code, Error, Result};
 
 pub(crate) fn set_status(

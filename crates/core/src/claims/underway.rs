@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 
 use serde::Serialize;
+use workflow_base::wording::{age, excerpt};
 
 use super::{Block, Thread, Watch};
 use crate::plan::{Progress, Status, Task, TaskId, own_active_workflows};
 use crate::schedule::{Blockers, TaskLink, first_offered};
 use crate::store::Rows;
-use crate::wording::{age, excerpt};
 use crate::{Caller, Result, Store, Timestamp};
 
 /// Who has a task, and since when.

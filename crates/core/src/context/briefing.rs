@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use workflow_base::tokens::surely_fits;
 
 use super::inheritance::Inheritance;
 use super::selection::Selection;
@@ -11,7 +12,6 @@ use super::{DependencyOutput, FileSummaryView, Knowledge};
 use crate::claims::Thread;
 use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
 use crate::store::Rows;
-use crate::tokens::surely_fits;
 use crate::{Caller, Result, Store, limits};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;

@@ -1,10 +1,10 @@
 //! Fits a briefing to its budget of tokens, and names what had to go.
 
 use serde::Serialize;
+use workflow_base::tokens::{estimate_json, likely_fits};
 
 use super::{Briefing, LeftOut};
 use crate::claims::Answer;
-use crate::tokens::{estimate_json, likely_fits};
 
 /// Room for the fields that a reply puts around the briefing.
 const ENVELOPE_TOKENS: usize = 60;

@@ -1,16 +1,17 @@
 //! Schemas from SQL.
 
 use serde::Serialize;
+use workflow_base::wording::quote;
+use workflow_outline::{Ddl, SkipReason, SkippedStatement, read_ddl};
 
 use super::items::{Body, checked};
 use super::schema::StoredSchema;
 use super::tables::CurrentTable;
-use super::{Ddl, Item, Kind, Parsers, SkipReason, SkippedStatement, Sources};
+use super::{Item, Kind, Sources};
 use crate::error::At;
 use crate::history::Action;
 use crate::sharing::warn_if_kept_back;
 use crate::store::Rows;
-use crate::wording::quote;
 use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
 
 const LISTED_KINDS: usize = 8;
@@ -74,7 +75,7 @@ impl Store {
             for (item, _) in read.dropped.iter().filter_map(|name| known.named(name)) {
                 writer.delete(item)?;
             }
-            let made = known.parse(ddl, &[])?.tables;
+            let made = Tables::parse(ddl, &[])?.tables;
             for (name, schema) in read.tables.iter().cloned() {
                 let (before, current) = known.named(&name).map(|it| (&it.0, &it.1)).unzip();
                 let old = current.map_or_else(StoredSchema::default, |it| it.stored.clone());
@@ -98,7 +99,6 @@ impl Store {
 
 /// The tables that a project has saved, each with the version that DDL is to change.
 struct Tables {
-    parsers: Option<&'static dyn Parsers>,
     all: Vec<(Item, CurrentTable)>,
 }
 
@@ -113,7 +113,7 @@ impl Tables {
                 all.push((item, current));
             }
         }
-        Ok(Self { parsers: rows.parsers, all })
+        Ok(Self { all })
     }
 
     /// SQL writes one name in any letter case.
@@ -126,7 +126,7 @@ impl Tables {
     /// they have followed, which fits them only as they were saved.
     fn read(&mut self, ddl: &str) -> Result<Ddl> {
         let problems = |read: &Ddl| read.skipped.iter().filter(|one| !one.is_harmless).count();
-        let read = self.parse(ddl, &self.all)?;
+        let read = Self::parse(ddl, &self.all)?;
         if problems(&read) == 0 {
             return Ok(read);
         }
@@ -138,7 +138,7 @@ impl Tables {
                 *current = CurrentTable { stored: stored.clone(), stale: true };
             }
         }
-        let again = self.parse(ddl, &as_saved)?;
+        let again = Self::parse(ddl, &as_saved)?;
         if problems(&again) >= problems(&read) {
             return Ok(read);
         }
@@ -146,13 +146,10 @@ impl Tables {
         Ok(again)
     }
 
-    fn parse(&self, ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
+    fn parse(ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
         limits::check_ddl_size(ddl.len()).at("ddl")?;
-        let Some(parsers) = self.parsers else {
-            return Err(Error::invalid("cannot be read by this program. Give a schema.").at("ddl"));
-        };
         let saved = tables.iter().map(|(item, it)| (item.name.clone(), it.stored.schema.clone()));
-        Ok(parsers.read_ddl(ddl, &saved.collect::<Vec<_>>()))
+        Ok(read_ddl(ddl, &saved.collect::<Vec<_>>()))
     }
 }
 

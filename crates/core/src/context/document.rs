@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use workflow_base::tokens::estimate_json;
 
 use super::grid::{Grid, grids_of, schema_of};
 use super::items::Body;
@@ -11,7 +12,6 @@ use crate::Result;
 use crate::error::At;
 use crate::limits;
 use crate::plan::TaskId;
-use crate::tokens::estimate_json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]

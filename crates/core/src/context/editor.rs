@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use workflow_base::wording::quote;
 
 use super::document::Content;
 use super::items::{checked, path_to_save};
@@ -12,7 +13,6 @@ use crate::history::Action;
 use crate::plan::{TaskId, Workflow, changed_meanwhile, find_task, name_taken};
 use crate::project::{FileState, ProjectFiles};
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 use crate::{Caller, Code, Error, Outcome, Result, Store, limits, project};
 
 /// The stored version that an edit started from.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use workflow_base::wording::plain;
 
 use crate::plan::name_taken;
-use crate::wording::plain;
 use crate::{Result, limits};
 
 /// The heading of a row that is only a text.

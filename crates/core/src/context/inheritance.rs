@@ -4,6 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::excerpt;
 
 use super::{LeftOut, Output, TaskOutput};
 use crate::Result;
@@ -11,7 +12,6 @@ use crate::claims::{Author, NoteKind};
 use crate::plan::{Status, Task, TaskId};
 use crate::schedule::awaited_by;
 use crate::store::Rows;
-use crate::wording::excerpt;
 
 const CANCELLED_NAMED: usize = 8;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::lookup::fits_several;
 use super::relevance::files_meant;
@@ -14,7 +15,6 @@ use crate::history::Action;
 use crate::plan::Workflow;
 use crate::sharing::warn_if_kept_back;
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
 use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

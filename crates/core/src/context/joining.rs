@@ -1,11 +1,11 @@
 //! Gives a project the context that was made apart from it.
 
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::{Body, Item, Kind, Sources};
 use crate::project::{ProjectFiles, ProjectFolder};
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
 use crate::{Caveat, Result};
 
 /// `from` is a workflow that had no project, or a project that was made in `folder` before this one

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use uuid::Uuid;
+use workflow_base::wording::{list, nearest, quote};
 
 use super::items::Body;
 use super::{FileSummaryView, Kind, Sources};
@@ -10,7 +11,6 @@ use crate::error::At;
 use crate::plan::workflow_to_read;
 use crate::project::{self, ProjectFiles};
 use crate::store::Rows;
-use crate::wording::{list, nearest, quote};
 use crate::{Caller, Code, Error, Result, Store};
 
 impl Store {

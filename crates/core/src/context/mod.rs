@@ -17,7 +17,6 @@ mod lookup;
 mod mentions;
 mod outlining;
 mod output;
-mod parsers;
 mod portable;
 mod relevance;
 mod schema;
@@ -37,9 +36,6 @@ pub use grid::{Grid, GridRow};
 pub use inheritance::DependencyOutput;
 pub use items::Standard;
 pub use output::{TaskOutput, TaskRecord};
-pub use parsers::{
-    Ddl, Migrations, Parsers, Schema, Script, SkipReason, SkippedStatement, TableMatch, TableTrace,
-};
 pub use sources::FileSummaryView;
 pub use summary::FileSummary;
 pub use views::{Context, References};

@@ -1,6 +1,8 @@
 //! Summaries that nobody has to write: of a completed task's files, and of those that a person
 //! picks or refreshes.
 
+use workflow_base::wording::quote;
+
 use super::items::Body;
 use super::summary::StoredSummary;
 use super::{FileSummary, Item, Kind, Knowledge, Sources};
@@ -9,7 +11,6 @@ use crate::history::Action;
 use crate::plan::Workflow;
 use crate::project::FileState;
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store, limits};
 
 /// Other writers wait meanwhile. The rest are outlined when they are asked for.

@@ -1,9 +1,10 @@
 //! Judges which context bears on a task.
 
 use globset::{Glob, GlobSet};
+use workflow_outline::Schema;
 
 use super::mentions::{has_word, is_compound, names_of_table, paths_in};
-use super::{Schema, Sources, Standard, scopes};
+use super::{Sources, Standard, scopes};
 use crate::claims::Footprint;
 use crate::limits;
 use crate::plan::Task;

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use workflow_outline::Schema;
 
-use super::Schema;
 use super::grid::records;
 
 const ORIGIN: &str = "$origin";

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use workflow_outline::Schema;
+
 use super::items::Body;
 use super::lookup::summary_or_outline;
 use super::relevance::{Subject, files_meant};
-use super::{FileSummaryView, Kind, Schema, Sources};
+use super::{FileSummaryView, Kind, Sources};
 use crate::plan::{Task, Workflow};
 use crate::sharing::teams_version;
 use crate::store::Rows;

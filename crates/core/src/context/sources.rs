@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use serde::Serialize;
+use workflow_outline::{Scripts, can_outline, outline};
 
+use super::FileSummary;
 use super::summary::{Part, StoredSummary};
-use super::{FileSummary, Migrations, Parsers};
 use crate::plan::Workflow;
 use crate::project::{self, FileStamp, FileState, ProjectFiles};
 use crate::store::Rows;
@@ -41,8 +42,7 @@ impl FileSummaryView {
 
 pub(crate) struct Sources {
     pub files: ProjectFiles,
-    pub(super) parsers: Option<&'static dyn Parsers>,
-    pub(super) migrations: OnceCell<Option<Box<dyn Migrations>>>,
+    pub(super) migrations: OnceCell<Option<Scripts>>,
 }
 
 /// A file at one moment.
@@ -64,15 +64,11 @@ impl Sources {
     }
 
     pub(crate) fn in_files(rows: Rows, files: ProjectFiles) -> Self {
-        Self {
-            files: files.sharing(rows.listings),
-            parsers: rows.parsers,
-            migrations: OnceCell::new(),
-        }
+        Self { files: files.sharing(rows.listings), migrations: OnceCell::new() }
     }
 
     pub(super) fn is_source(&self, path: &str) -> bool {
-        self.parsers.is_some_and(|parsers| parsers.can_outline(path))
+        can_outline(path)
     }
 
     /// The files that `written` means. One of the sorted paths that are `summarised` is itself.
@@ -90,16 +86,15 @@ impl Sources {
     }
 
     fn read(&self, path: &str) -> Option<Reading> {
-        let parsers = self.parsers?;
         let (stamp, content) = self.files.read(path)?;
         let outline = match &content {
-            Some(content) => cached(path, &stamp, || parsers.outline(path, content)),
+            Some(content) => cached(path, &stamp, || outline(path, content).into()),
             None => FileSummary {
                 description: format!("{} bytes; a file over 2 MiB is not outlined.", stamp.size()),
                 ..FileSummary::default()
             },
         };
-        let has_declarations = content.is_some() && parsers.can_outline(path);
+        let has_declarations = content.is_some() && can_outline(path);
         Some(Reading { stamp, outline, has_declarations })
     }
 

@@ -1,6 +1,7 @@
 //! A file's summary as it is stored: what someone wrote, filled out from the file's outline.
 
 use serde::{Deserialize, Serialize};
+use workflow_outline::Outline;
 
 use crate::project::FileStamp;
 
@@ -14,6 +15,12 @@ pub struct FileSummary {
     pub fields: Vec<String>,
     pub methods: Vec<String>,
     pub dependencies: Vec<String>,
+}
+
+impl From<Outline> for FileSummary {
+    fn from(Outline { description, fields, methods, imports, .. }: Outline) -> Self {
+        Self { file_type: None, description, fields, methods, dependencies: imports }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

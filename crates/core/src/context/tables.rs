@@ -1,9 +1,11 @@
 //! Saved schemas held against a project's SQL files and migrations as they are now.
 
+use workflow_base::text::decode;
+use workflow_outline::{Schema, Script, Scripts, TableMatch, TableTrace, is_script};
+
+use super::Sources;
 use super::schema::{StoredSchema, digest};
-use super::{Migrations, Schema, Script, Sources, TableMatch, TableTrace};
 use crate::plan::workflow_to_read;
-use crate::text::decode;
 use crate::{Caller, Store};
 
 /// A saved table as it is to be shown.
@@ -35,16 +37,16 @@ impl Store {
 }
 
 impl Sources {
-    fn migrations(&self) -> Option<&dyn Migrations> {
+    fn migrations(&self) -> Option<&Scripts> {
         let read = || {
-            let parsers = self.parsers.filter(|_| self.files.has_root())?;
+            self.files.has_root().then_some(())?;
             let script = |path: String| {
                 Some(Script { text: decode(&self.files.content(&path)?)?.into_owned(), path })
             };
-            let paths = self.files.list("").filter(|path| parsers.is_script(path));
-            Some(parsers.read_scripts(paths.filter_map(script).collect()))
+            let paths = self.files.list("").filter(|path| is_script(path));
+            Some(Scripts::read(paths.filter_map(script).collect()))
         };
-        self.migrations.get_or_init(read).as_deref()
+        self.migrations.get_or_init(read).as_ref()
     }
 
     pub(crate) fn table(&self, name: &str, stored: StoredSchema) -> CurrentTable {

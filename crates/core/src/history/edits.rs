@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::{excerpt, list, plain};
 
 use super::names::Names;
 use super::{Change, Entity, Entry, Fields};
 use crate::Result;
-use crate::wording::{excerpt, list, plain};
 
 const PROSE_FIELDS: [&str; 2] = ["description", "acceptance"];
 /// Texts that are alike for longer than this would look the same on a line.

@@ -5,13 +5,13 @@ use std::fmt;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::Entity;
 use crate::Result;
 use crate::plan::TaskId;
 use crate::settings::Setting;
 use crate::store::Rows;
-use crate::wording::quote;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]

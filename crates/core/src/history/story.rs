@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use serde::Serialize;
 use serde_json::Value;
 use uuid::Uuid;
+use workflow_base::wording::excerpt;
 
 use super::names::{Names, Subject};
 use super::{Action, Change, Entity, Entry, FieldEdit};
-use crate::wording::excerpt;
 use crate::{Actor, Result};
 
 /// Fields that change along with a status, and say nothing by themselves.

@@ -1,11 +1,12 @@
 //! Undo and redo. Each is a new entry, which reverses the latest of those about one change.
 
+use workflow_base::wording::quote;
+
 use super::obstacle::{Obstacle, overtaken, refuse};
 use super::reverse::Reversal;
 use super::{Action, Change, Entity, Entry};
 use crate::plan::{Workflow, refuse_archived};
 use crate::store::Writer;
-use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 impl Store {

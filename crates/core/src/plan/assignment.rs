@@ -1,12 +1,12 @@
 //! Assigns tasks to the people of a shared workflow, whose agents alone are then offered them.
 
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::{Task, append_paragraph};
 use crate::error::At;
 use crate::sharing::{Share, not_shared};
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
 use crate::{Actor, Caller, Result, limits};
 
 /// Sets the person as the team spells them. A blank name is nobody.

@@ -1,12 +1,12 @@
 //! The person's edits: one field at a time, on any number of tasks, finished or not.
 
 use serde::{Deserialize, Serialize};
+use workflow_base::wording::quote;
 
 use super::edit::edit;
 use super::{GroupId, Priority, Status, Task, TaskFields, TaskId, parse_minutes, refuse_cycle};
 use crate::claims::move_by_hand;
 use crate::history::Action;
-use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 /// A field with its value. A blank text empties the field.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::fields::append_paragraph;
 use super::{Progress, Status, Task, TaskId, Workflow};
@@ -11,7 +12,6 @@ use crate::error::At;
 use crate::project::ProjectFiles;
 use crate::schedule::awaited_by;
 use crate::store::Writer;
-use crate::wording::{list, quote};
 use crate::{Caller, Caveat, Result, limits};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -1,13 +1,13 @@
 //! Adds and removes one dependency, leaving a task's others as they are.
 
 use uuid::Uuid;
+use workflow_base::wording::list;
 
 use super::links::{dropped_between_relatives, ids_of};
 use super::{Dependency, TaskId, Workflow, find_task};
 use crate::history::Action;
 use crate::schedule::{Ancestry, find_cycle};
 use crate::store::{Rows, Writer};
-use crate::wording::list;
 use crate::{Cause, Code, Error, Outcome, Result, Store, limits};
 
 impl Store {

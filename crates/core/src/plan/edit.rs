@@ -1,6 +1,7 @@
 //! Edits one unfinished task.
 
 use serde::Deserialize;
+use workflow_base::wording::quote;
 
 use super::add::warn_if_parent_is_finished;
 use super::assignment::{assign, hand_down};
@@ -16,7 +17,6 @@ use crate::error::At;
 use crate::history::Action;
 use crate::schedule::find_cycle;
 use crate::store::Writer;
-use crate::wording::quote;
 use crate::{Actor, Caller, Cause, Caveat, Code, Error, Outcome, Result, Store};
 
 const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key, assignee";

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::{Dependency, Task};
 use crate::Result;
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
 
 /// Of a larger group, or of more dependents, nothing is said: an add must not grow with the plan.
 const MOST_READ: usize = 50;

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::lookup::{ambiguous, group_if_known, no_such_task, task_by_id_or_key};
 use super::{Dependency, Group, Task, TaskId, Workflow};
 use crate::error::At;
 use crate::schedule::Ancestry;
 use crate::store::{Rows, Writer};
-use crate::wording::{list, quote};
 use crate::{Cause, Caveat, Code, Error, Result, limits};
 
 /// The tasks of one call. They can refer to each other before any of them is stored.

@@ -1,12 +1,12 @@
 //! Turns what a caller wrote into the task or group that was meant.
 
 use uuid::Uuid;
+use workflow_base::wording::{list, nearest, quote};
 
 use super::{Group, GroupId, Letter, Task, TaskId, Workflow};
 use crate::error::At;
 use crate::schedule::TaskLink;
 use crate::store::Rows;
-use crate::wording::{list, nearest, quote};
 use crate::{Cause, Code, Error, Result};
 
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::{Granularity, GroupId, Priority, Status, TaskId, short_id};
 use crate::Timestamp;
 use crate::transfer::{Origin, Source};
-use crate::wording::quote;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Workflow {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::{list, nearest, quote};
 
 use super::lookup::{ambiguous, task_matches};
 use super::{TaskId, Workflow};
@@ -12,7 +13,6 @@ use crate::error::At;
 use crate::history::Action;
 use crate::project::{MissingProject, ProjectFolder};
 use crate::store::{Rows, Writer};
-use crate::wording::{list, nearest, quote};
 use crate::{Actor, Caller, Cause, Code, Error, Outcome, Result, Store, project};
 
 /// With no project a caller sees every plan of the store, and needs only the likely ones.

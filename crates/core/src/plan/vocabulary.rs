@@ -4,8 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use workflow_base::wording::quote;
 
-use crate::wording::quote;
 use crate::{Cause, Error, Result};
 
 macro_rules! words {

@@ -1,6 +1,7 @@
 //! Corrects and archives workflows.
 
 use serde::Deserialize;
+use workflow_base::wording::{list, nearest, quote};
 
 use super::groups::dissolve;
 use super::lookup::group_if_known;
@@ -11,7 +12,6 @@ use crate::error::At;
 use crate::history::Action;
 use crate::project::{self, Fingerprint, ProjectFolder};
 use crate::store::Writer;
-use crate::wording::{list, quote, suggest};
 use crate::{Caller, Code, Error, Outcome, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
@@ -118,4 +118,13 @@ fn remove(writer: &mut Writer, caller: &Caller, workflow: &Workflow, written: &s
             Err(Error::new(Code::Ambiguous, reason))
         }
     }
+}
+
+/// "Nearest: 'a', 'b'.", or `otherwise` when there is nothing to suggest.
+fn suggest(wanted: &str, names: &[String], otherwise: &str) -> String {
+    if names.is_empty() {
+        return otherwise.to_owned();
+    }
+    let near = nearest(wanted, names, |name| name.as_str());
+    format!("Nearest: {}.", list(near.into_iter().map(|name| quote(name))))
 }

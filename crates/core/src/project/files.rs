@@ -9,12 +9,13 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use workflow_base::platform;
 
 use super::ProjectFolder;
 use super::folder::starts_with_drive;
 use super::git::worktrees_of;
 use crate::store::{Listing, Listings};
-use crate::{Store, limits, platform};
+use crate::{Store, limits};
 
 /// The coarsest step of any file system's times.
 const TIME_STEP: Duration = Duration::from_secs(2);

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
+use workflow_base::wording::quote;
+use workflow_base::{Home, platform};
 
 use super::git;
-use crate::store::Home;
-use crate::wording::quote;
-use crate::{Cause, Error, Result, platform};
+use crate::{Cause, Error, Result};
 
 /// A folder that exists and may be a project's root.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use workflow_base::Home;
+use workflow_base::home::OWN_DATA_FOLDER;
+
 use super::ProjectFolder;
 use crate::error::At;
-use crate::store::Home;
 use crate::{Error, Result};
 
-/// A data folder of this name belongs to the project that it sits in.
-pub const OWN_DATA_FOLDER: &str = ".workflow";
 /// Where Claude Code and Cursor name the open project.
 const PROJECT_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];
 
@@ -41,9 +41,11 @@ impl Launch {
         let from_option = project.map(named).transpose().at("--project")?;
         let workspace = from_option.as_ref().map(ProjectFolder::root).or(workspace);
         let data_folder = match data_dir {
-            Some(written) => {
-                home.expand(written, workspace).and_then(|f| absolute(&f)).at("-data-dir")?
-            }
+            Some(written) => home
+                .expand(written, workspace)
+                .map_err(Error::from)
+                .and_then(|f| absolute(&f))
+                .at("-data-dir")?,
             None => home.default_data_folder(),
         };
         let from_data_folder =

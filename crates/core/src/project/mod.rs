@@ -12,18 +12,19 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::Home;
 
 pub(crate) use files::{FileStamp, FileState, ProjectFiles};
 pub(crate) use fingerprint::Fingerprint;
 pub use folder::ProjectFolder;
 pub(crate) use folder::plain_path;
+pub use launch::Launch;
 pub(crate) use launch::host_of;
-pub use launch::{Launch, OWN_DATA_FOLDER};
 pub use moving::MissingProject;
 pub(crate) use moving::{missing, relink};
 
 use crate::plan::Workflow;
-use crate::store::{Home, Rows, Writer};
+use crate::store::{Rows, Writer};
 use crate::{Caller, Result, Store};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::{Fingerprint, Project, ProjectFolder, find_or_create, stored_at};
 use crate::context::{self, Item};
 use crate::history::Action;
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 use crate::{Caller, Caveat, Result, Store};
 
 /// A project whose folder is gone, with one of its workflows.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use serde::Serialize;
+use workflow_base::wording::excerpt;
 
 use super::work::{Period, Work, Worker};
 use super::{LISTED_ROWS, Shortlist};
@@ -12,7 +13,6 @@ use crate::claims::{Block, Watch};
 use crate::plan::{Status, TaskId, Workflow};
 use crate::schedule::Estimates;
 use crate::store::Rows;
-use crate::wording::excerpt;
 
 /// Our own estimate is rough, so a task that has only that gets this many times as long.
 const ALLOWANCE_WITHOUT_ESTIMATE: u64 = 2;

@@ -1,6 +1,7 @@
 //! What each task came to, for a reader who was not there.
 
 use serde::Serialize;
+use workflow_base::wording::excerpt;
 
 use super::Shortlist;
 use super::work::Work;
@@ -8,7 +9,6 @@ use crate::Result;
 use crate::context::TaskOutput;
 use crate::plan::{Status, TaskId};
 use crate::store::Rows;
-use crate::wording::excerpt;
 
 const LISTED_TASKS: usize = 100;
 const LISTED_DECISIONS: usize = 5;

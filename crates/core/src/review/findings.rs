@@ -3,12 +3,12 @@
 use std::fmt;
 
 use serde::Serialize;
+use workflow_base::wording::quote;
 
 use super::MOST_FINDINGS;
 use super::profile::MOST_TASKS_READ;
 use crate::plan::TaskId;
 use crate::schedule::WorkKind;
-use crate::wording::quote;
 
 /// `task` should wait for `depends_on`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

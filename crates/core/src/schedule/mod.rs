@@ -24,6 +24,7 @@ mod work_kind;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 pub use board::{Board, Card, Column, Lane, WorkflowCard};
 pub use diagram::{Diagram, Link};
@@ -45,7 +46,6 @@ pub(crate) use snapshot::{Node, Snapshot};
 pub(crate) use words::{is_chinese, normalised, split_words, without_remarks};
 
 use crate::plan::{Priority, Status, Task, TaskId};
-use crate::wording::{list, quote};
 
 /// A task with what the store derives about it.
 pub(crate) struct Scheduled {

@@ -3,9 +3,10 @@
 use serde::Serialize;
 use serde_json::json;
 use uuid::Uuid;
+use workflow_outline::Schema;
 
 use crate::Result;
-use crate::context::{Body, FileSummary, Item, Output, Schema, texts_in};
+use crate::context::{Body, FileSummary, Item, Output, texts_in};
 use crate::plan::{Task, Workflow};
 use crate::store::Rows;
 

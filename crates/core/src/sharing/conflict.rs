@@ -115,7 +115,7 @@ impl Conflict {
                 let task = rows.task_if_present(task)?;
                 task.filter(|task| task.workflow == self.workflow).map(|task| task.name)
             }
-            None => now.as_ref().map(|now| crate::wording::plain(value_of(now, "name"))),
+            None => now.as_ref().map(|now| workflow_base::wording::plain(value_of(now, "name"))),
         };
         let is_present = name_now.is_some();
         let difference = |(field, lost): (&String, &Value)| {
@@ -160,9 +160,9 @@ fn shown(rows: Rows, field: &str, value: &Value) -> Result<String> {
             Err(_) => String::new(),
         },
         (.., Value::Array(items)) => {
-            items.iter().map(crate::wording::plain).collect::<Vec<_>>().join("\n")
+            items.iter().map(workflow_base::wording::plain).collect::<Vec<_>>().join("\n")
         }
-        _ => crate::wording::plain(value),
+        _ => workflow_base::wording::plain(value),
     })
 }
 

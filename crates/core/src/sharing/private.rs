@@ -1,12 +1,13 @@
 //! Where the project's own words differ from the team's, agents on a shared workflow must know.
 
+use workflow_base::wording::quote;
+
 use super::mirror::inherits_privacy;
 use super::{Share, SharedItem};
 use crate::Result;
 use crate::context::{Body, Item};
 use crate::plan::Workflow;
 use crate::store::{Rows, Writer};
-use crate::wording::quote;
 
 /// What the team has under the name of `own`, if that is in private words.
 pub(crate) fn teams_version(

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
+use workflow_base::wording::quote;
 
 use super::check::check;
 use super::context::save_in_project;
@@ -14,7 +15,6 @@ use crate::history::{Action, Entity, record_from};
 use crate::plan::{Task, TaskFields, Workflow, add_to_output, insert_dependency, refuse_cycle};
 use crate::project::ProjectFiles;
 use crate::store::Writer;
-use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

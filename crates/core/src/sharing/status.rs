@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::wording::excerpt;
 
 use super::share::repository_of;
 use super::{Route, Share};
 use crate::plan::{Workflow, short_id, workflow_to_read};
 use crate::store::Rows;
-use crate::wording::excerpt;
 use crate::{Caller, Result, Store, Timestamp, limits};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,10 +6,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Rows;
+use crate::Result;
 use crate::claims::NoteKind;
 use crate::context::Kind;
 use crate::plan::{Granularity, GroupId, Letter, Priority, Status, TaskId};
-use crate::{Result, Timestamp};
 
 type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
 
@@ -95,7 +95,6 @@ macro_rules! column {
     };
 }
 
-column!(Timestamp, |time: Timestamp| time.0, |ms| Some(Timestamp(ms)));
 column!(Letter, |letter: Letter| letter.0, |index| Some(Letter(index)));
 column!(TaskId, |id: TaskId| packed(id.letter(), id.number()), unpacked(TaskId::lettered));
 column!(GroupId, |id: GroupId| packed(id.letter(), id.number()), unpacked(GroupId::lettered));

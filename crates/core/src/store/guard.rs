@@ -9,12 +9,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::SystemTime;
 
 use rusqlite::Connection;
+use workflow_base::platform::{self, file_number_at};
 
 use super::columns::first_column;
 use super::header::Header;
 use super::parts::{self, DOUBT, part};
 use super::{backup, transaction};
-use crate::platform::{self, file_number_at};
 use crate::{Code, Error, Result};
 
 /// Tells a file from any other at its path. `None` where there is none.

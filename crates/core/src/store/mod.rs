@@ -47,16 +47,14 @@ use rusqlite::Connection;
 use uuid::Uuid;
 
 pub use backup::{Backup, Occasion};
-pub use home::{Home, LastCall};
 pub(crate) use listings::{IgnoreRules, Listing, Listings};
 pub use purge::Erasure;
 pub use restore::Replaced;
 pub(crate) use {
-    failure::cannot_write, parts::create_data_folder, parts::touch, search::Match,
-    writer::Provenance, writer::Record, writer::Writer,
+    failure::cannot_write, parts::touch, search::Match, writer::Provenance, writer::Record,
+    writer::Writer,
 };
 
-use crate::context::Parsers;
 use crate::history::Action;
 use crate::project::ProjectFolder;
 use crate::{Caller, Cause, Caveat, Code, Error, Result, Timestamp};
@@ -76,7 +74,6 @@ pub struct Store {
     clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
-    parsers: Option<&'static dyn Parsers>,
     listings: Listings,
     search_index: RefCell<Option<SearchIndex>>,
     /// The workflow that the last call was about.
@@ -112,7 +109,6 @@ pub(crate) struct Rows<'a> {
     host: Option<&'a str>,
     subject: &'a Cell<Option<Uuid>>,
     placed: &'a RefCell<Vec<ProjectFolder>>,
-    pub(crate) parsers: Option<&'static dyn Parsers>,
     pub(crate) listings: &'a Listings,
     /// The data folder.
     pub(crate) folder: &'a Path,
@@ -128,7 +124,7 @@ impl Rows<'_> {
 }
 
 impl Store {
-    pub const FILE_NAME: &str = "workflow.db";
+    pub const FILE_NAME: &str = workflow_base::home::STORE_FILE;
     /// Beside the store once it has synced, so that a process that finds none has nothing to sync.
     pub const SYNC_FOLDER: &str = "sync";
 
@@ -181,20 +177,13 @@ impl Store {
             file,
             host: crate::project::host_of(folder).map(|host| host.to_string_lossy().into_owned()),
             clock: Arc::new(Timestamp::now),
-            waking_clock: Arc::new(crate::platform::time_awake),
+            waking_clock: Arc::new(workflow_base::platform::time_awake),
             daily_backup: DailyBackup::default(),
-            parsers: None,
             listings: Listings::default(),
             search_index: RefCell::default(),
             subject: Cell::default(),
             placed: RefCell::default(),
         }
-    }
-
-    /// Lets it outline files and read DDL.
-    pub fn with_parsers(mut self, parsers: &'static dyn Parsers) -> Self {
-        self.parsers = Some(parsers);
-        self
     }
 
     pub fn with_clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
@@ -234,7 +223,6 @@ impl Store {
             host: self.host.as_deref(),
             subject: &self.subject,
             placed: &self.placed,
-            parsers: self.parsers,
             listings: &self.listings,
             folder: self.folder(),
             now: (self.clock)(),

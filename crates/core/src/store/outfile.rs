@@ -4,19 +4,21 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Home, Store};
-use crate::{Cause, Code, Error, Result};
+use super::Store;
+use crate::{Cause, Code, Error, Home, Result};
 
-impl Home {
+impl Store {
     /// `file` appears whole or not at all, readable by its owner alone. Returns its absolute path.
     /// The files of the user's stores are refused, and those of the one in `data_folder`.
-    pub fn write_file(&self, data_folder: &Path, file: &Path, text: &str) -> Result<PathBuf> {
-        self.fill_file(data_folder, file, |empty| fs::write(empty, text).map_err(failed(file)))
+    pub fn write_file(home: &Home, data_folder: &Path, file: &Path, text: &str) -> Result<PathBuf> {
+        Self::fill_file(home, data_folder, file, |empty| {
+            fs::write(empty, text).map_err(failed(file))
+        })
     }
 
     /// The same, where `fill` writes an empty file that then takes the place of `file`.
     pub fn fill_file(
-        &self,
+        home: &Home,
         data_folder: &Path,
         file: &Path,
         fill: impl FnOnce(&Path) -> Result<()>,
@@ -28,8 +30,8 @@ impl Home {
         // A link stays, and what it leads to is replaced.
         let target = dunce::canonicalize(file).or_else(|_| std::path::absolute(file));
         let target = target.map_err(failed(file))?;
-        let mut stores = self.stores().into_iter().chain([data_folder.into()]);
-        if stores.any(|folder| Store::is_own_file(&folder, &target)) {
+        let mut stores = home.stores().into_iter().chain([data_folder.into()]);
+        if stores.any(|folder| Self::is_own_file(&folder, &target)) {
             return Err(refused("is part of a store, which would be lost"));
         }
         if file == Path::new("-") || fs::metadata(&target).is_ok_and(|found| !found.is_file()) {

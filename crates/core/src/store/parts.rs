@@ -5,8 +5,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use workflow_base::platform;
+use workflow_base::private::{self, create_data_folder, create_last_folder};
+
 use super::failure::cannot_write;
-use crate::{Result, platform, private};
+use crate::Result;
 
 /// The write-ahead log, which alone holds the latest commits.
 pub(super) const LOG: &str = "-wal";
@@ -67,24 +70,6 @@ pub(super) fn create_if_missing(folder: &Path, file: &Path) -> Result<()> {
         }
         _ => Ok(()),
     }
-}
-
-/// A data folder often sits inside a repository, so one that we create ignores itself.
-pub(crate) fn create_data_folder(folder: &Path) -> io::Result<()> {
-    if folder.is_dir() {
-        return Ok(());
-    }
-    folder.parent().map_or(Ok(()), private::create_folder)?;
-    create_last_folder(folder)
-}
-
-/// Fails if the folder above is gone, so that late work does not make a moved data folder anew.
-fn create_last_folder(folder: &Path) -> io::Result<()> {
-    if let Err(error) = platform::private_folder_builder().create(folder) {
-        return if folder.is_dir() { Ok(()) } else { Err(error) };
-    }
-    platform::sync_folder_of(folder);
-    fs::write(folder.join(".gitignore"), "*\n")
 }
 
 /// SQLite gives its -wal and -shm files the permissions of this one.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
+use workflow_base::wording::quote;
 
 use super::format::{Role, Template, TemplateGroup, TemplateTask};
 use super::placeholders::{FEATURE_NAME, escape, placeholder};
@@ -12,7 +13,6 @@ use crate::error::At;
 use crate::plan::{Status, Workflow};
 use crate::schedule::Snapshot;
 use crate::store::Rows;
-use crate::wording::quote;
 use crate::{Cause, Error, Result, Store, limits};
 
 #[derive(Debug, Clone, Default, Deserialize)]

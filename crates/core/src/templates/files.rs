@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
+use workflow_base::text::decode;
+use workflow_base::wording::quote;
 
 use super::format::Template;
 use super::names::{fold, stem_for, stem_of};
 use crate::plan::name_taken;
 use crate::store::cannot_write;
-use crate::text::decode;
-use crate::wording::quote;
 use crate::{Error, Result, limits};
 
 /// A file as it was before it was deleted or replaced, to be put back byte for byte.

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use workflow_base::wording::{excerpt, list, quote};
+
 use super::Library;
 use super::files::check_size;
 use super::format::{Template, Variable};
@@ -10,7 +12,6 @@ use super::names::fold;
 use super::placeholders::{FEATURE_NAME, Piece, pieces};
 use crate::error::At;
 use crate::plan::{Language, NewWorkflow};
-use crate::wording::{excerpt, list, quote};
 use crate::{Cause, Code, Error, Result, limits};
 
 /// A template with no variable left in it.

@@ -7,12 +7,12 @@ use std::str::FromStr;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
+use workflow_base::wording::quote;
 
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, is_name, placeholder, variables_in};
 use crate::error::At;
 use crate::plan::{Granularity, Priority, TaskFields, parse_minutes};
-use crate::wording::quote;
 use crate::{Cause, Error, Result, limits};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -92,7 +92,7 @@ fn word<'de, D: Deserializer<'de>, T: FromStr<Err = Error>>(
 
 fn minutes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
     let written = Option::<Value>::deserialize(deserializer)?;
-    let minutes = written.map(|value| parse_minutes(&crate::wording::plain(&value)));
+    let minutes = written.map(|value| parse_minutes(&workflow_base::wording::plain(&value)));
     minutes.transpose().map_err(D::Error::custom)
 }
 

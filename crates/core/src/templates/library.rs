@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use workflow_base::wording::{excerpt, list, nearest, quote};
 
 use super::files::{self, Saved, TemplateFile};
 use super::format::{Template, Variable};
@@ -12,7 +13,6 @@ use super::{SavedTemplate, built_in};
 use crate::error::At;
 use crate::plan::{Language, name_taken};
 use crate::store::cannot_write;
-use crate::wording::{excerpt, list, nearest, quote};
 use crate::{Cause, Code, Error, Result, Store};
 
 #[derive(Debug, Clone)]

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Result, limits, platform};
+use workflow_base::platform;
+
+use crate::{Result, limits};
 
 pub(super) const EXTENSION: &str = "json";
 /// Four bytes each still fit the 255 that file systems allow.

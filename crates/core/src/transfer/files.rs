@@ -6,11 +6,12 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use workflow_base::wording::quote;
+use workflow_base::{Home, text};
+
 use super::NoPlan;
 use crate::project::ProjectFolder;
-use crate::store::Home;
-use crate::wording::quote;
-use crate::{Cause, Code, Error, Result, Store, limits, text};
+use crate::{Cause, Code, Error, Result, Store, limits};
 
 /// Holds a small file whole. A backlog has one for each task.
 const FIRST_READ_BYTES: usize = 8 * 1024;

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::Home;
 
 use super::links::Index;
 use super::prepare::{Additions, Preparation};
@@ -18,7 +19,7 @@ use crate::context::{self, Body};
 use crate::history::Action;
 use crate::plan::{Workflow, append_paragraph, must_be_named, unused_uuid};
 use crate::project::{ProjectFiles, ProjectFolder, stored_at};
-use crate::store::{Home, Rows};
+use crate::store::Rows;
 use crate::{Actor, Caller, Outcome, Result, Store, limits};
 
 /// Room after a name for a format and a number.
@@ -187,7 +188,9 @@ impl<'a> Importer<'a> {
             let (name, folder) = (fit::name(&own.name), own.folder.clone());
             return Destination::Elsewhere(PlanProject { name, folder });
         }
-        let folder = Home::of_user().and_then(|home| ProjectFolder::named(&own.folder, &home));
+        let folder = Home::of_user()
+            .map_err(Into::into)
+            .and_then(|home| ProjectFolder::named(&own.folder, &home));
         folder.map_or(Destination::NoProject, Destination::Folder)
     }
 

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use workflow_base::wording::quote;
+
 use super::cycles::{Basis, Edge, Node, break_cycles};
 use super::recognise::{Known, Standing};
 use super::{Finding, FindingKind, PlanTask, Reference};
 use crate::limits;
-use crate::wording::quote;
 
 /// Finds a plan's tasks by what its references call them. The first of a repeated id wins.
 pub(super) struct Index {

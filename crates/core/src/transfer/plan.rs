@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
+use workflow_base::time::as_text;
 
 use super::origin::Likeness;
 use super::{Finding, FindingKind, Source, SourceFormat};
@@ -10,7 +11,6 @@ use crate::Timestamp;
 use crate::claims::NoteKind;
 use crate::context::{Body, FileSummary, Standard, StoredSummary};
 use crate::plan::{Granularity, GroupId, Priority, Status, TaskId};
-use crate::time::as_text;
 
 const MADE_NAME_CHARACTERS: usize = 120;
 

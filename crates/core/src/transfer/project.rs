@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use workflow_base::Home;
+
 use super::Import;
 use crate::project::{ProjectFolder, host_of};
-use crate::store::Home;
 use crate::{Result, Store};
 
 impl Store {

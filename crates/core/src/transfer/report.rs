@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::wording::{list, quote};
 
 use super::prepare::Additions;
 use super::recognise::Known;
 use super::{Finding, Plan, SourceFormat};
 use crate::limits;
 use crate::plan::{Status, Task, TaskId, Workflow};
-use crate::wording::{list, quote};
 
 const PREVIEWED_TASKS: usize = 500;
 

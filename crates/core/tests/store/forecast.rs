@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_core::claims::ClaimRequest;
 use workflow_core::project::ProjectFolder;
 use workflow_core::schedule::Forecast;
-use workflow_core::store::Home;
 use workflow_core::{Caller, Cause};
 
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, cause_of, from, ids};

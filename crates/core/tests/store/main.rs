@@ -2,8 +2,10 @@
 
 mod backups;
 mod by_hand;
+mod ddl;
 mod documents;
 mod erasing;
+mod following;
 mod forecast;
 mod gate;
 mod history;
@@ -23,6 +25,5 @@ mod searching;
 mod support;
 mod team;
 mod templates;
-mod tokens;
 mod undo;
 mod words;

@@ -5,10 +5,10 @@ use std::time::Duration;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_core::claims::Updated;
 use workflow_core::plan::{Edited, Status, TaskChange, TaskEdit, TaskId};
 use workflow_core::project::ProjectFolder;
-use workflow_core::store::Home;
 use workflow_core::{Caller, Cause, Code, Result, Store, Timestamp};
 
 pub const MINUTE: i64 = 60_000;

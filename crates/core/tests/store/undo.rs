@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_core::context::DocumentKind;
 use workflow_core::history::Direction;
 use workflow_core::plan::{GroupId, TaskChange, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::settings::Setting;
-use workflow_core::store::Home;
 use workflow_core::{Caller, Cause, Code, Outcome, Result, Store};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};

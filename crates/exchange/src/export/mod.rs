@@ -9,8 +9,8 @@ mod sketch;
 use std::path::Path;
 use std::str::FromStr;
 
+use workflow_base::wording::quote;
 use workflow_core::plan::Language;
-use workflow_core::wording::quote;
 use workflow_core::{Caller, Error, Result, Store};
 
 use crate::report::words::Words;

@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
 use serde::Deserialize;
+use workflow_base::wording::quote;
 use workflow_core::Error;
 use workflow_core::plan::{GroupId, TaskId};
 use workflow_core::schedule::{Graph, GraphTask};
-use workflow_core::wording::quote;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -16,11 +16,11 @@ mod values;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use workflow_core::project::OWN_DATA_FOLDER;
+use workflow_base::home::OWN_DATA_FOLDER;
+use workflow_base::wording::list;
 use workflow_core::transfer::{
     Finding, FindingKind, Import, NoPlan, Plan, SourceFiles, SourceFormat,
 };
-use workflow_core::wording::list;
 use workflow_core::{Cause, Code, Error, Result, Store};
 
 use detect::plans_in;

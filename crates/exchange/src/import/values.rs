@@ -1,9 +1,9 @@
 //! Values as other tools write them. One that is not understood is listed and kept as text.
 
+use workflow_base::wording::quote;
 use workflow_core::Timestamp;
 use workflow_core::plan::{Priority, Status, parse_minutes};
 use workflow_core::transfer::{Finding, FindingKind, PlanTask};
-use workflow_core::wording::quote;
 
 use super::times::time;
 

@@ -9,12 +9,12 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use workflow_base::tokens::surely_fits;
+use workflow_base::wording::quote;
 use workflow_core::Error;
 use workflow_core::plan::Language;
 use workflow_core::report::{Report, Shortlist, Worker};
 use workflow_core::schedule::Forecast;
-use workflow_core::tokens::surely_fits;
-use workflow_core::wording::quote;
 
 use crate::text::one_line;
 use markdown::Page;

@@ -1,8 +1,8 @@
 //! Turns a value as a model sent it into its declared type.
 
 use serde_json::{Map, Value};
+use workflow_base::wording::quote;
 use workflow_core::plan::{TaskId, parse_minutes};
-use workflow_core::wording::quote;
 use workflow_core::{Error, Result};
 
 /// Clients fill unused options with these. They never mean "clear".

@@ -1,7 +1,7 @@
 //! Names with their values, as an object, as `name=value` strings or as `{name, value}` objects.
 
 use serde_json::{Map, Value};
-use workflow_core::wording::quote;
+use workflow_base::wording::quote;
 use workflow_core::{Error, Result};
 
 use super::coerce::{as_list, as_object, as_text, is_absent, is_absent_word};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToSnakeCase;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use workflow_core::wording::{list, nearest, quote};
+use workflow_base::wording::{list, nearest, quote};
 use workflow_core::{Error, Result, limits};
 
 use super::coerce::{self, is_absent, is_absent_word, is_hollow};

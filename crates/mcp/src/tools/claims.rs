@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::claims::{ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
 use workflow_core::plan::{Completion, Status, TaskId};
-use workflow_core::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Result, Store};
 
 use super::briefings::{MAX_TOKENS, briefing};

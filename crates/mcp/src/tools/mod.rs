@@ -17,10 +17,10 @@ use std::time::Duration;
 
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value, json};
+use workflow_base::wording::list;
 use workflow_core::claims::{Cancellation, ClaimRequest, Provisional, has_shape_of_handle};
 use workflow_core::project::Launch;
 use workflow_core::usage::Account;
-use workflow_core::wording::list;
 use workflow_core::{Caller, Code, Error, Outcome, Result, Store};
 
 pub(crate) use claims::AGENT;

@@ -9,6 +9,7 @@ mod column;
 mod dialect;
 mod keys;
 mod order;
+mod output;
 mod overview;
 mod rows;
 mod script;
@@ -18,15 +19,15 @@ mod table;
 mod tokens;
 mod trace;
 
-use workflow_core::context::{Ddl, Schema, SkipReason, SkippedStatement};
-use workflow_core::text::with_unix_newlines;
+use workflow_base::text::with_unix_newlines;
 
 use catalog::Catalog;
 use dialect::Dialect;
-pub(crate) use order::is_script;
+pub use order::is_script;
+pub use output::{Ddl, Schema, SkipReason, SkippedStatement};
 pub(crate) use overview::overview;
 use script::Piece;
-pub(crate) use trace::Scripts;
+pub use trace::{Script, Scripts, TableMatch, TableTrace};
 
 type Result<T> = std::result::Result<T, SkipReason>;
 

@@ -7,7 +7,7 @@ const MIGRATION_LANGUAGES: &str = "rb py php js cjs mjs ts cs java kt go exs xml
 const BACKWARD: &str = "down undo rollback revert";
 
 /// SQL that is not the way back from a migration, or a migration in a framework's own language.
-pub(crate) fn is_script(path: &str) -> bool {
+pub fn is_script(path: &str) -> bool {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", path));
     let Some((stem, extension)) = name.rsplit_once('.') else { return false };
     let lies_in = |names| folders.split('/').any(|folder| is_among(folder, names));

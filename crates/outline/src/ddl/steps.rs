@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use workflow_core::context::{Script, SkippedStatement};
-
 use super::change::{Change, Statement};
 use super::keys::Renaming;
 use super::table::Table;
 use super::{Result, Schema, SkipReason, statement, statements_of};
+use super::{Script, SkippedStatement};
 
 const CACHED_SCRIPTS: usize = 10_000;
 

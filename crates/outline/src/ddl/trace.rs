@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use workflow_core::context::{Migrations, Script, TableMatch, TableTrace};
 
 use super::Schema;
 use super::order::place_of;
@@ -12,8 +11,34 @@ use super::rows::{Row, TYPE};
 use super::steps::{Effect, Steps};
 use super::table::Table;
 
-/// In the order in which they run.
-pub(crate) struct Scripts(Vec<Arc<Steps>>);
+pub struct Script {
+    pub path: String,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub struct TableTrace {
+    /// A text that changes whenever what the scripts say of the table does. `None` if they say
+    /// nothing.
+    pub account: Option<String>,
+    pub saved_is: TableMatch,
+    /// The table as they leave it, with the saved notes. `None` if they drop it, disagree on it,
+    /// or do something to it that cannot be read.
+    pub latest: Option<Schema>,
+    /// They leave it with other columns than the saved ones, or may do.
+    pub is_contradicted: bool,
+}
+
+/// Which of the versions that the scripts give a table is the saved one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum TableMatch {
+    Latest,
+    Earlier,
+    None,
+}
+
+/// A project's scripts, in the order in which they run.
+pub struct Scripts(Vec<Arc<Steps>>);
 
 impl Scripts {
     pub fn read(mut scripts: Vec<Script>) -> Self {
@@ -45,10 +70,8 @@ impl Scripts {
         }
         scripts
     }
-}
 
-impl Migrations for Scripts {
-    fn trace(&self, name: &str, saved: &Schema) -> TableTrace {
+    pub fn trace(&self, name: &str, saved: &Schema) -> TableTrace {
         let (scripts, saved) = (self.effects_on(name), Table::of(name.to_owned(), saved.clone()));
         let is_made = scripts.first().is_some_and(|effects| makes_table(effects));
         // Scripts that only alter a table start from the saved one.

@@ -23,7 +23,7 @@ use languages::{Code, Grammar, Language};
 use layout::{Reading, counted};
 use quoted::Quoted;
 use signature::Writer;
-use workflow_core::text::{decode, with_unix_newlines};
+use workflow_base::text::{decode, with_unix_newlines};
 
 /// For parsing, and again for the query. Only code that confuses the parser comes near it.
 const TIME_PER_STAGE: Duration = Duration::from_secs(3);

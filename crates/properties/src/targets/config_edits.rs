@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use jsonc_parser::ParseOptions;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use workflow_base::Home;
 use workflow_clients::{Client, Machine, Plan, Problem, SERVER_NAME, System, Wishes};
-use workflow_core::store::Home;
 
 use crate::stores::write;
 use crate::{Target, literals};

@@ -3,8 +3,8 @@
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use workflow_base::wording::quote;
 
-use crate::wording::quote;
 use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,13 +7,15 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use workflow_base::private::create_data_folder;
+use workflow_base::wording::quote;
+
 use super::backup::{self, Occasion};
 use super::failure::cannot_write;
 use super::integrity::refuse_damage;
-use super::parts::{self, DOUBT, LOG, SQLITE_PARTS, create_data_folder, part};
+use super::parts::{self, DOUBT, LOG, SQLITE_PARTS, part};
 use super::{Store, Writer, migrations};
 use crate::history::Action;
-use crate::wording::quote;
 use crate::{Caller, Cause, Code, Error, Result, Timestamp};
 use carried::Carried;
 use scratch_copy::ScratchCopy;

@@ -5,13 +5,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
+use workflow_base::private::create_data_folder;
+use workflow_base::wording::quote;
 
 use crate::store::connection::connect;
 use crate::store::failure::{cannot_write, damaged};
 use crate::store::integrity::refuse_damage;
-use crate::store::parts::{self, create_data_folder, create_private_file};
+use crate::store::parts::{self, create_private_file};
 use crate::store::{Store, backup, migrations};
-use crate::wording::quote;
 use crate::{Cause, Code, Error, Result};
 
 const FOLDER: &str = ".restoring";

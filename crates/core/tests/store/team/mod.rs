@@ -11,9 +11,9 @@ use std::cell::Cell;
 
 use serde_json::{Value, json};
 use uuid::Uuid;
+use workflow_base::Home;
 use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{Commit, ConflictView, Joining, Place, Received, Route};
-use workflow_core::store::Home;
 use workflow_core::{Caller, Store};
 
 use crate::history::assert_history_tells_all;

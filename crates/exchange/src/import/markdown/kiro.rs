@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use workflow_base::wording::quote;
 use workflow_core::limits::DEPENDENCIES_PER_TASK;
 use workflow_core::plan::{Priority, Status};
 use workflow_core::transfer::{FindingKind, Plan, PlanTask, Reference, SourceFormat};
-use workflow_core::wording::quote;
 
 use super::numbering;
 use super::order::{Order, Place, Stage};

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use workflow_base::wording::quote;
 use workflow_core::limits::start_for_name;
 use workflow_core::transfer::{FindingKind, Plan};
-use workflow_core::wording::quote;
 
 use super::columns::Column;
 use super::row::{is_nothing, is_total};

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use csv::StringRecord;
+use workflow_base::wording::quote;
 use workflow_core::transfer::{Finding, FindingKind, Plan, SourceFormat};
-use workflow_core::wording::quote;
 
 use super::{Header, Row, Table, is_blank, joined, reader};
 

@@ -23,7 +23,7 @@ pub fn quote(text: &str) -> String {
 }
 
 /// The start of a long text, with its full length.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     match text.char_indices().nth(EXCERPT_CHARACTERS) {
         Some((end, _)) => format!("{}… ({} characters)", &text[..end], text.chars().count()),
         None => text.to_owned(),
@@ -31,7 +31,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// A JSON value as a person would type it: a text without quotes, and a list with commas.
-pub(crate) fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     let is_simple = |item: &Value| item.as_str().is_some_and(|text| !text.contains([',', '，']));
     match value {
         Value::Null => String::new(),
@@ -44,7 +44,7 @@ pub(crate) fn plain(value: &Value) -> String {
 }
 
 /// A rough span of time: `40 s`, `12 min`, `3 h` or `2 days`.
-pub(crate) fn age(since: Timestamp, now: Timestamp) -> String {
+pub fn age(since: Timestamp, now: Timestamp) -> String {
     match (now.0 - since.0).max(0) / 1000 {
         seconds @ ..60 => format!("{seconds} s"),
         seconds @ ..7_200 => format!("{} min", seconds / 60),
@@ -85,13 +85,4 @@ pub fn nearest<T>(
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().take(SUGGESTIONS).map(|(_, candidate)| candidate).collect()
-}
-
-/// "Nearest: 'a', 'b'.", or `otherwise` when there is nothing to suggest.
-pub(crate) fn suggest(wanted: &str, names: &[String], otherwise: &str) -> String {
-    if names.is_empty() {
-        return otherwise.to_owned();
-    }
-    let near = nearest(wanted, names, |name| name.as_str());
-    format!("Nearest: {}.", list(near.into_iter().map(|name| quote(name))))
 }

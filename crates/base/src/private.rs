@@ -12,6 +12,24 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     platform::private_folder_builder().recursive(true).create(folder)
 }
 
+/// A data folder often sits inside a repository, so one that we create ignores itself.
+pub fn create_data_folder(folder: &Path) -> io::Result<()> {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    folder.parent().map_or(Ok(()), create_folder)?;
+    create_last_folder(folder)
+}
+
+/// Fails if the folder above is gone, so that late work does not make a moved data folder anew.
+pub fn create_last_folder(folder: &Path) -> io::Result<()> {
+    if let Err(error) = platform::private_folder_builder().create(folder) {
+        return if folder.is_dir() { Ok(()) } else { Err(error) };
+    }
+    platform::sync_folder_of(folder);
+    fs::write(folder.join(".gitignore"), "*\n")
+}
+
 /// They open for writing, and create the file if it is missing.
 pub fn file_options() -> OpenOptions {
     let mut options = platform::private_file_options();
@@ -20,7 +38,7 @@ pub fn file_options() -> OpenOptions {
 }
 
 /// By rename, so that another process never reads half of it.
-pub(crate) fn replace(file: &Path, text: &str) -> io::Result<()> {
+pub fn replace(file: &Path, text: &str) -> io::Result<()> {
     let partial = file.with_extension(format!("{}.partial", std::process::id()));
     file_options().truncate(true).open(&partial)?.write_all(text.as_bytes())?;
     fs::rename(partial, file)

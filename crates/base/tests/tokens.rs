@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 use tiktoken_rs::CoreBPE;
-use workflow_core::tokens::{estimate, estimate_json, worst_case_json};
+use workflow_base::tokens::{estimate, estimate_json, worst_case_json};
 
 static O200K: LazyLock<CoreBPE> = LazyLock::new(|| tiktoken_rs::o200k_base().unwrap());
 
@@ -15,7 +15,7 @@ const CODE: &str = include_str!("texts/code.txt");
 
 #[test]
 fn the_estimate_holds_on_english() {
-    let license = ("licence", include_str!("../../../../LICENSE"));
+    let license = ("licence", include_str!("../../../LICENSE"));
     assert_estimates_hold(sections(include_str!("texts/english.txt")).chain([license]));
 }
 
@@ -33,11 +33,7 @@ fn the_estimate_holds_on_code_however_it_is_laid_out() {
 
 #[test]
 fn the_estimate_holds_on_plans_and_schemas() {
-    assert_estimates_hold([
-        ("English plan", include_str!("../../src/plan/sample/en.json")),
-        ("Chinese plan", include_str!("../../src/plan/sample/zh.json")),
-        ("schema", include_str!("../../src/store/migrations/001_initial.sql")),
-    ]);
+    assert_estimates_hold(sections(include_str!("texts/plans.txt")));
 }
 
 #[test]

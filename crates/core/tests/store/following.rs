@@ -3,11 +3,10 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use workflow_base::Home;
 use workflow_core::context::{CatalogueEntry, DocumentKind};
 use workflow_core::project::ProjectFolder;
-use workflow_core::store::Home;
 use workflow_core::{Caller, Store};
-use workflow_outline::Parsers;
 
 const PLAN: Option<&str> = Some("Plan");
 const USERS: &str = "CREATE TABLE users (id int, mail text);";
@@ -26,7 +25,7 @@ impl Project {
         fs::create_dir(&root).unwrap();
         let agent =
             Caller::agent("tests", ProjectFolder::named(root.to_str().unwrap(), &home).ok());
-        let mut store = Store::open(&folder.path().join("data")).unwrap().with_parsers(&Parsers);
+        let mut store = Store::open(&folder.path().join("data")).unwrap();
         let tasks = json!([{ "name": "One", "type": "billing", "files": ["web/a.ts"] }]);
         let plan = json!({ "feature_name": "Plan", "tasks": tasks });
         store.create_workflow(&agent, &serde_json::from_value(plan).unwrap()).unwrap();

@@ -1,25 +1,24 @@
-//! Everything in this crate that differs between operating systems.
+//! What differs between operating systems.
 
-pub(crate) use system::{
-    file_number, private_file_options, private_folder_builder, sync_folder_of,
-};
+pub use system::{file_number, sync_folder_of};
+pub(crate) use system::{private_file_options, private_folder_builder};
 
 /// Whether the names that Windows reserves cannot be opened as files here.
-pub(crate) const HAS_WINDOWS_FILE_NAMES: bool = cfg!(windows);
+pub const HAS_WINDOWS_FILE_NAMES: bool = cfg!(windows);
 
 /// Whether the usual file system takes `Main.rs` for `main.rs`.
-pub(crate) const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
+pub const IGNORES_CASE: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Whether the machine can sleep while its clock goes on, as in Windows's Modern Standby.
-pub(crate) const SLEEPS_WITH_CLOCK_RUNNING: bool = cfg!(windows);
+pub const SLEEPS_WITH_CLOCK_RUNNING: bool = cfg!(windows);
 
 /// The clock that leases run by.
-pub(crate) fn time_awake() -> std::time::Duration {
+pub fn time_awake() -> std::time::Duration {
     std::time::Duration::from_nanos(zeitstempel::now_awake())
 }
 
 /// On Windows, agents work in Git Bash, which writes `C:/x` as `/c/x`.
-pub(crate) fn from_git_bash(path: &str) -> Option<String> {
+pub fn from_git_bash(path: &str) -> Option<String> {
     let (drive, rest) = path.strip_prefix('/').filter(|_| cfg!(windows))?.split_once('/')?;
     let is_drive = drive.len() == 1 && drive.bytes().all(|letter| letter.is_ascii_alphabetic());
     is_drive.then(|| format!("{drive}:/{rest}"))
@@ -27,7 +26,7 @@ pub(crate) fn from_git_bash(path: &str) -> Option<String> {
 
 /// The [`file_number`] of what is at a path, without asking for its times. Once they are asked
 /// for, Linux 6.13 and later stamp the next write anew, and its sync has the inode to save too.
-pub(crate) fn file_number_at(path: &std::path::Path) -> Option<(u64, u64)> {
+pub fn file_number_at(path: &std::path::Path) -> Option<(u64, u64)> {
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{AtFlags, CWD, StatxFlags, makedev, statx};
@@ -39,7 +38,7 @@ pub(crate) fn file_number_at(path: &std::path::Path) -> Option<(u64, u64)> {
 }
 
 /// Started by the window on Windows, a program would otherwise flash a console.
-pub(crate) fn command_without_window(program: &str) -> std::process::Command {
+pub fn command_without_window(program: &str) -> std::process::Command {
     #[cfg_attr(not(windows), expect(unused_mut))]
     let mut command = std::process::Command::new(program);
     #[cfg(windows)]
@@ -68,12 +67,12 @@ mod system {
         options
     }
 
-    pub(crate) fn file_number(file: &Metadata) -> (u64, u64) {
+    pub fn file_number(file: &Metadata) -> (u64, u64) {
         (file.dev(), file.ino())
     }
 
     /// Makes a new name outlast a power cut. Not every file system can.
-    pub(crate) fn sync_folder_of(path: &Path) {
+    pub fn sync_folder_of(path: &Path) {
         let _ = path.parent().map(|folder| File::open(folder)?.sync_all());
     }
 }
@@ -93,10 +92,10 @@ mod system {
     }
 
     /// One number serves for all, since a file that SQLite has open cannot be replaced.
-    pub(crate) fn file_number(_: &Metadata) -> (u64, u64) {
+    pub fn file_number(_: &Metadata) -> (u64, u64) {
         (0, 0)
     }
 
     /// NTFS keeps a journal of names.
-    pub(crate) fn sync_folder_of(_: &Path) {}
+    pub fn sync_folder_of(_: &Path) {}
 }

@@ -2,12 +2,11 @@
 
 use serde_json::json;
 use workflow_core::{Caller, Store};
-use workflow_outline::Parsers;
 
 /// The warnings or the error of each script, saved in turn.
 fn answers<const N: usize>(scripts: [&str; N]) -> [Result<Vec<String>, String>; N] {
     let folder = tempfile::tempdir().unwrap();
-    let mut store = Store::open(folder.path()).unwrap().with_parsers(&Parsers);
+    let mut store = Store::open(folder.path()).unwrap();
     let agent = Caller::agent("tests", None);
     let plan = json!({"feature_name": "Plan", "tasks": [{"name": "One"}]});
     store.create_workflow(&agent, &serde_json::from_value(plan).unwrap()).unwrap();

@@ -39,7 +39,7 @@ pub fn surely_fits(value: &impl Serialize, tokens: usize) -> bool {
 }
 
 /// The same by the estimate, for budgets.
-pub(crate) fn likely_fits(value: &impl Serialize, tokens: usize) -> bool {
+pub fn likely_fits(value: &impl Serialize, tokens: usize) -> bool {
     fits(value, tokens, estimate)
 }
 

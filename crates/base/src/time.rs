@@ -27,21 +27,40 @@ impl Timestamp {
     }
 }
 
+#[cfg(feature = "rusqlite")]
+mod column {
+    use rusqlite::types::{Assign, FromSql, FromSqlResult, ToSql, ValueRef};
+
+    use super::Timestamp;
+
+    impl ToSql for Timestamp {
+        fn to_sql(&self, column: Assign) -> rusqlite::Result<()> {
+            self.0.to_sql(column)
+        }
+    }
+
+    impl FromSql for Timestamp {
+        fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+            i64::column_result(value).map(Self)
+        }
+    }
+}
+
 /// An optional time as RFC 3339 text, to the millisecond.
-pub(crate) mod as_text {
+pub mod as_text {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::Timestamp;
 
-    pub(crate) fn serialize<S: Serializer>(
+    pub fn serialize<S: Serializer>(
         time: &Option<Timestamp>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
         time.map(|time| format!("{:.3}", time.instant())).serialize(serializer)
     }
 
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+    pub fn deserialize<'de, D: Deserializer<'de>>(
         deserializer: D,
     ) -> Result<Option<Timestamp>, D::Error> {
         let read = |text: String| {
