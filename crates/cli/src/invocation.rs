@@ -10,6 +10,7 @@ use workflow_core::project::{Launch, MissingProject};
 use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Code, Error, Result, Store};
 use workflow_outline::Parsers;
+use workflow_sync::Manner;
 
 use crate::options::{Options, PROGRAM};
 use crate::output::{Report, Text, extend, tell};
@@ -163,6 +164,11 @@ impl Invocation {
     /// Whether a long list would scroll out of somebody's sight. A script gets all of it.
     pub(crate) fn is_watched(&self) -> bool {
         !self.options.json && io::stdout().is_terminal()
+    }
+
+    pub(crate) fn sync_mode(&self) -> Manner {
+        let is_attended = !self.options.json && io::stdin().is_terminal();
+        if is_attended { Manner::in_terminal() } else { Manner::unattended() }
     }
 
     /// A shell completes paths from the working directory, and the core reads them from the

@@ -1,30 +1,12 @@
-//! The options that every command takes, and how the command line is read.
+//! The options that every command takes.
 
 use std::ffi::{OsStr, OsString};
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
-use clap::{Arg, Args, Parser};
+use clap::{Arg, Parser};
 use workflow_mcp::ToolSet;
 
-use crate::command::Command;
-use crate::operands::WORKFLOW_HELP;
-
 pub(crate) const PROGRAM: &str = "workflow-manager";
-
-/// Plans that outlive a conversation. With no command, serves MCP on standard input and output.
-#[derive(Parser)]
-#[command(
-    name = PROGRAM,
-    version,
-    after_help = "Example:\n  workflow-manager -data-dir ~/shop/.workflow"
-)]
-pub(crate) struct CommandLine {
-    #[command(flatten)]
-    pub options: Options,
-
-    #[command(subcommand)]
-    pub command: Option<Command>,
-}
 
 #[derive(Parser)]
 #[command(next_help_heading = "Options of every command")]
@@ -46,41 +28,23 @@ pub(crate) struct Options {
     pub json: bool,
 }
 
-/// As they stand when the workflow is named. `Invocation::on_task` reads them.
-#[derive(Args)]
-pub(crate) struct TaskWords {
-    #[arg(help = WORKFLOW_HELP)]
-    pub workflow: Option<String>,
-    /// The task's id, key or name
-    #[arg(allow_hyphen_values = true)]
-    pub task: Option<String>,
-}
-
-impl CommandLine {
-    pub(crate) fn of_process() -> Result<Self, clap::Error> {
-        let arguments = || std::env::args_os().map(with_two_dashes);
-        // A client waits for the server to start, so that must not pay for building the commands.
-        let mut line = match Options::try_parse_from(arguments()) {
-            Ok(options) => Self { options, command: None },
-            Err(_) => Self::try_parse_from(arguments())?,
-        };
-        // Clients write an unused setting as an empty string.
+impl Options {
+    /// Clients write an unused setting as an empty string.
+    pub(crate) fn with_defaults(mut self) -> Self {
         let is_set = |value: &String| !value.trim().is_empty();
         let from_variable = || std::env::var("WORKFLOW_DATA_DIR").ok().filter(is_set);
-        line.options.data_dir = line.options.data_dir.filter(is_set).or_else(from_variable);
-        line.options.project = line.options.project.filter(is_set);
-        Ok(line)
+        self.data_dir = self.data_dir.filter(is_set).or_else(from_variable);
+        self.project = self.project.filter(is_set);
+        self
     }
-}
 
-impl Options {
     pub(crate) fn tool_set(&self) -> ToolSet {
         if self.tools.as_deref() == Some("lean") { ToolSet::Lean } else { ToolSet::Standard }
     }
 }
 
 /// Go programs spell long options with one dash, and existing configurations do too.
-fn with_two_dashes(argument: OsString) -> OsString {
+pub(crate) fn with_two_dashes(argument: OsString) -> OsString {
     match argument.to_str() {
         Some(text) if matches!(text.split('=').next(), Some("-data-dir" | "-project")) => {
             format!("-{text}").into()

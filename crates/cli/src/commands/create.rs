@@ -7,9 +7,9 @@ use workflow_core::Outcome;
 use workflow_core::plan::NewWorkflow;
 use workflow_core::wording::quote;
 
-use crate::add::{STANDARD_INPUT, named, piped_list};
 use crate::invocation::Invocation;
 use crate::output::{Report, Text, counted};
+use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
 #[derive(Args)]
 pub(crate) struct Create {

@@ -1,16 +1,68 @@
-//! The subcommands. Each has its arguments and its work in a module of its own.
+//! Declares the commands and runs the one that was typed. No other module imports a command.
 
-use anyhow::Result;
-use clap::Subcommand;
+mod add;
+mod archive;
+mod assign;
+mod backup;
+mod brief;
+mod completions;
+mod config;
+mod conflicts;
+mod create;
+mod decide;
+mod demo;
+mod doctor;
+mod done;
+mod export;
+mod graph;
+mod history;
+mod import;
+mod install;
+mod link;
+mod list;
+mod next;
+mod search;
+mod serve;
+mod share;
+mod show;
+mod sync;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::{CommandFactory, Parser, Subcommand};
 use workflow_core::history::Direction;
 
+use crate::arguments::OnWorkflow;
 use crate::invocation::Invocation;
+use crate::options::{Options, PROGRAM, with_two_dashes};
 use crate::output::Report;
-use crate::{
-    add, archive, assign, backup, brief, completions, config, conflicts, create, decide, demo,
-    doctor, done, export, graph, history, import, install, link, list, next, search, share, show,
-    sync,
-};
+
+/// Plans that outlive a conversation. With no command, serves MCP on standard input and output.
+#[derive(Parser)]
+#[command(
+    name = PROGRAM,
+    version,
+    after_help = "Example:\n  workflow-manager -data-dir ~/shop/.workflow"
+)]
+pub(crate) struct CommandLine {
+    #[command(flatten)]
+    pub options: Options,
+
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+impl CommandLine {
+    pub(crate) fn of_process() -> Result<Self, clap::Error> {
+        let arguments = || std::env::args_os().map(with_two_dashes);
+        // A client waits for the server to start, so that must not pay for building the commands.
+        match Options::try_parse_from(arguments()) {
+            Ok(options) => Ok(Self { options, command: None }),
+            Err(_) => Self::try_parse_from(arguments()),
+        }
+    }
+}
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -70,11 +122,11 @@ pub(crate) enum Command {
 
     /// Hide a workflow, and keep everything in it
     #[command(after_help = "Example:\n  workflow-manager archive Login")]
-    Archive(archive::OnWorkflow),
+    Archive(OnWorkflow),
 
     /// Bring back an archived workflow
     #[command(after_help = "Example:\n  workflow-manager unarchive Login")]
-    Unarchive(archive::OnWorkflow),
+    Unarchive(OnWorkflow),
 
     /// Erase an archived workflow for good, with its history. It asks first
     #[command(after_help = "Example:\n  workflow-manager purge Login")]
@@ -106,7 +158,7 @@ pub(crate) enum Command {
 
     /// Stop syncing a workflow. It stays whole, here and on the remote
     #[command(after_help = "Example:\n  workflow-manager unshare Login")]
-    Unshare(archive::OnWorkflow),
+    Unshare(OnWorkflow),
 
     /// Leave a task of a shared workflow to one person and their agents
     #[command(override_usage = "workflow-manager assign [OPTIONS] [WORKFLOW] <TASK> [PERSON]")]
@@ -169,7 +221,7 @@ impl Command {
         !is_for_store && !matches!(self, Install(_) | Uninstall(_) | Doctor | Demo | Completions(_))
     }
 
-    pub(crate) fn run(&self, invocation: &Invocation) -> Result<Report> {
+    fn run(&self, invocation: &Invocation) -> Result<Report> {
         let Invocation { options, launch, .. } = invocation;
         let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
         match self {
@@ -206,7 +258,15 @@ impl Command {
             Self::Demo => demo::run(options.data_dir.is_some().then(|| launch.data_folder())),
             Self::Brief => brief::run(launch),
             Self::Config(request) => config::run(request, launch),
-            Self::Completions(request) => Ok(completions::run(request)),
+            Self::Completions(request) => Ok(completions::run(request, CommandLine::command())),
         }
     }
+}
+
+pub(crate) fn run(command: Option<Command>, invocation: &Invocation) -> Result<ExitCode> {
+    let Some(command) = command else { return serve::run(invocation, brief::for_hook) };
+    let report = command.run(invocation)?;
+    let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+    invocation.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
+    Ok(code)
 }

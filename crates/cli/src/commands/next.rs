@@ -9,10 +9,10 @@ use workflow_core::plan::Status;
 use workflow_core::schedule::{Column, Current, Offer};
 use workflow_core::{Caller, Store};
 
-use crate::board::{marked, standing};
 use crate::invocation::Invocation;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, extend};
-use crate::task;
+use crate::views::board::{marked, standing};
+use crate::views::task;
 
 #[derive(Args)]
 pub(crate) struct Next {

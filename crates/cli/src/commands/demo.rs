@@ -7,9 +7,9 @@ use serde_json::json;
 use workflow_core::schedule::Offer;
 use workflow_core::{Caller, Store};
 
-use crate::board;
 use crate::invocation::language_of_locale;
 use crate::output::Report;
+use crate::views::board;
 
 /// With no data folder the store is thrown away, so that agents never mistake the sample for
 /// the user's own work.

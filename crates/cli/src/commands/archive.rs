@@ -9,16 +9,11 @@ use workflow_core::plan::WorkflowEdit;
 use workflow_core::wording::quote;
 use workflow_core::{Caller, Outcome, Store};
 
+use crate::arguments::OnWorkflow;
 use crate::confirm::Confirmation;
 use crate::invocation::Invocation;
 use crate::output::{Report, Text, counted, extend};
-use crate::story;
-
-#[derive(Args)]
-pub(crate) struct OnWorkflow {
-    /// The workflow's id or name
-    pub workflow: String,
-}
+use crate::views::activity;
 
 #[derive(Args)]
 pub(crate) struct Purge {
@@ -52,7 +47,7 @@ pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> 
     let id = invocation.workflow_id(&store, Some(&request.on.workflow))?;
     let erasure = store.erasure(&person, &id)?;
     let label = format!("{id} {}", quote(&erasure.name));
-    let unsent: Vec<String> = erasure.unsent.iter().map(story::of_activity).collect();
+    let unsent: Vec<String> = erasure.unsent.iter().map(activity::describe).collect();
 
     let mut told = Text::from_iter([format!("This erases {label} with its history, for good.")]);
     told.line("A project's summaries, schemas and standards stay.");

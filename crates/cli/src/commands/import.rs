@@ -7,10 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 use workflow_core::Store;
-use workflow_core::history::Direction;
-use workflow_core::transfer::{
-    ImportPart, ImportReport, ImportedWorkflow, SourceFiles, SourceFormat,
-};
+use workflow_core::transfer::{ImportReport, ImportedWorkflow, SourceFiles, SourceFormat};
 use workflow_core::wording::quote;
 use workflow_exchange::import::{self, Options};
 
@@ -93,24 +90,6 @@ pub(crate) fn run(request: &Import, invocation: &Invocation) -> Result<Report> {
         "warnings": warnings,
     });
     Ok(Report::of_change(text, json, warnings))
-}
-
-/// What undoing or redoing an import did to each of its workflows.
-pub(crate) fn reversal(parts: &[ImportPart], direction: Direction) -> String {
-    let told = parts.iter().map(|part| {
-        let name = quote(&part.feature_name);
-        let added = match part.task_count {
-            0 => "what it added".to_owned(),
-            count => counted(count, "task"),
-        };
-        match (direction, part.opened_workflow) {
-            (Direction::Undo, true) => format!("archived {name}"),
-            (Direction::Undo, false) => format!("took {added} out of {name}"),
-            (Direction::Redo, true) => format!("brought back {name}"),
-            (Direction::Redo, false) => format!("put {added} back into {name}"),
-        }
-    });
-    joined(&told.collect::<Vec<_>>())
 }
 
 fn fields(workflow: &ImportedWorkflow, with_preview: bool) -> Value {

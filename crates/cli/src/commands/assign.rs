@@ -5,9 +5,8 @@ use clap::Args;
 use serde_json::json;
 use workflow_core::plan::TaskChange;
 
+use crate::arguments::{OnTask, Rest, TaskWords};
 use crate::invocation::Invocation;
-use crate::operands::{OnTask, Rest};
-use crate::options::TaskWords;
 use crate::output::{Report, Text};
 
 #[derive(Args)]

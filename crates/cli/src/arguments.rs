@@ -1,6 +1,7 @@
-//! The words after a command, of which the first names a workflow or is left out.
+//! The positional arguments that name a workflow and a task. The workflow may be left out.
 
 use anyhow::{Result, bail};
+use clap::Args;
 use workflow_core::plan::TaskId;
 use workflow_core::{Code, Store};
 
@@ -9,6 +10,22 @@ use crate::invocation::Invocation;
 
 pub(crate) const WORKFLOW_HELP: &str =
     "The workflow's id, its name or the start of that. It may be left out while only one is active";
+
+#[derive(Args)]
+pub(crate) struct OnWorkflow {
+    /// The workflow's id or name
+    pub workflow: String,
+}
+
+/// As they stand when the workflow is named. `Invocation::on_task` reads them.
+#[derive(Args)]
+pub(crate) struct TaskWords {
+    #[arg(help = WORKFLOW_HELP)]
+    pub workflow: Option<String>,
+    /// The task's id, key or name
+    #[arg(allow_hyphen_values = true)]
+    pub task: Option<String>,
+}
 
 /// A task, and whatever text follows it.
 pub(crate) struct OnTask<'a> {

@@ -8,11 +8,10 @@ use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 use workflow_sync::Preview;
 
-use crate::archive::OnWorkflow;
+use crate::arguments::OnWorkflow;
 use crate::confirm::Confirmation;
 use crate::invocation::{Invocation, shell_word};
 use crate::output::{Report, Text, counted, extend};
-use crate::sync;
 
 #[derive(Args)]
 pub(crate) struct Share {
@@ -66,7 +65,7 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
         &preview,
         agreed,
         request.branch,
-        &sync::manner(invocation),
+        &invocation.sync_mode(),
     )?;
     let is_branch = store.share_status(&person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };

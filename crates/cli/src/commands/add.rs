@@ -1,21 +1,19 @@
 //! `workflow-manager add`.
 
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
 use serde_json::json;
+use workflow_core::Outcome;
 use workflow_core::plan::{NewTasks, Priority, Status, TaskFields, TaskId, parse_minutes};
 
-use workflow_core::{Error, Outcome, limits, text};
-
+use crate::arguments::WORKFLOW_HELP;
 use crate::failure::WrongUsage;
 use crate::invocation::Invocation;
-use crate::operands::WORKFLOW_HELP;
 use crate::options::Word;
 use crate::output::{Report, Text};
-
-pub(crate) const STANDARD_INPUT: &str = "-";
+use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
 #[derive(Args)]
 pub(crate) struct Add {
@@ -135,26 +133,6 @@ impl Add {
         (task.parent, task.kind, task.key) =
             (self.parent.clone(), self.kind.clone(), self.key.clone());
         task
-    }
-}
-
-pub(crate) fn named(name: &str) -> TaskFields {
-    let mut task = TaskFields::default();
-    task.name = Some(name.to_owned());
-    task
-}
-
-/// In any encoding, since Windows PowerShell does not pipe UTF-8.
-pub(crate) fn piped_list() -> Result<Vec<TaskFields>> {
-    let mut bytes = Vec::new();
-    io::stdin().take(limits::MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    limits::check_message_size(bytes.len()).map_err(|error| error.at("list"))?;
-    let refused = |reason| Error::invalid(reason).at("list");
-    let list =
-        text::decode(&bytes).ok_or_else(|| refused("is not text. Write one task a line."))?;
-    match workflow_exchange::list::read(&list)? {
-        tasks if tasks.is_empty() => bail!(refused("is empty. Write one task a line.")),
-        tasks => Ok(tasks),
     }
 }
 

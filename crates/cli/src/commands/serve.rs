@@ -8,11 +8,13 @@ use serde_json::Value;
 use workflow_clients::{Client, Machine};
 use workflow_core::project::{Launch, ProjectFolder};
 
-use crate::brief;
 use crate::invocation::Invocation;
-use crate::output::{Text, tell};
+use crate::output::{Report, Text, tell};
 
-pub(crate) fn run(Invocation { options, launch, .. }: &Invocation) -> Result<ExitCode> {
+pub(crate) fn run(
+    Invocation { options, launch, .. }: &Invocation,
+    answer_hook: fn(&Value, &Launch) -> Result<Report>,
+) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
         tell(Text::from_iter([
             "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop."
@@ -22,7 +24,7 @@ pub(crate) fn run(Invocation { options, launch, .. }: &Invocation) -> Result<Exi
     }
     tracing::info!("Serving the store in {}.", launch.data_folder().display());
     match hook_input() {
-        Some(input) => brief::for_hook(&input, launch)?.print(false)?,
+        Some(input) => answer_hook(&input, launch)?.print(false)?,
         None => workflow_mcp::serve_stdio(launch.clone(), options.tool_set(), note_start)?,
     }
     Ok(ExitCode::SUCCESS)

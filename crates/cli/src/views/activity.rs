@@ -1,12 +1,13 @@
 //! Puts what a change did into English.
 
 use workflow_core::history::{Activity, Deed, Direction, FieldEdit, Story, Subject};
+use workflow_core::transfer::ImportPart;
 use workflow_core::wording::quote;
 
 use crate::output::{counted, joined};
 
 /// Without its doer: "completed task-3 'Add the form'".
-pub(crate) fn of_activity(activity: &Activity) -> String {
+pub(crate) fn describe(activity: &Activity) -> String {
     let told = sentence(&activity.story);
     match activity.reverses {
         Some(Direction::Undo) => format!("undid: {told}"),
@@ -99,4 +100,22 @@ fn edit(FieldEdit { field, before, after, .. }: &FieldEdit) -> String {
         ("group" | "parent", _) => format!("{title} to {}", quote(after)),
         _ => format!("{title} to {after}"),
     }
+}
+
+/// What undoing or redoing an import did to each of its workflows.
+pub(crate) fn reversal(parts: &[ImportPart], direction: Direction) -> String {
+    let told = parts.iter().map(|part| {
+        let name = quote(&part.feature_name);
+        let added = match part.task_count {
+            0 => "what it added".to_owned(),
+            count => counted(count, "task"),
+        };
+        match (direction, part.opened_workflow) {
+            (Direction::Undo, true) => format!("archived {name}"),
+            (Direction::Undo, false) => format!("took {added} out of {name}"),
+            (Direction::Redo, true) => format!("brought back {name}"),
+            (Direction::Redo, false) => format!("put {added} back into {name}"),
+        }
+    });
+    joined(&told.collect::<Vec<_>>())
 }

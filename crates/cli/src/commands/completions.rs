@@ -1,10 +1,10 @@
 //! `workflow-manager completions`.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 use serde_json::json;
 
-use crate::options::{CommandLine, PROGRAM};
+use crate::options::PROGRAM;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
@@ -12,10 +12,10 @@ pub(crate) struct Completions {
     shell: Shell,
 }
 
-pub(crate) fn run(request: &Completions) -> Report {
+pub(crate) fn run(request: &Completions, mut program: Command) -> Report {
     // Into memory, since the generator panics when a pipe closes.
     let mut script = Vec::new();
-    clap_complete::generate(request.shell, &mut CommandLine::command(), PROGRAM, &mut script);
+    clap_complete::generate(request.shell, &mut program, PROGRAM, &mut script);
     // For Bash it spells the hyphen in our name in two ways, so that no subcommand would match.
     let script =
         String::from_utf8_lossy(&script).replace("workflow__subcmd__manager", "workflow__manager");

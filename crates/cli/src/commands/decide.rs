@@ -4,14 +4,12 @@ use anyhow::Result;
 use clap::Subcommand;
 use serde_json::json;
 use workflow_core::claims::Decided;
-use workflow_core::plan::{Progress, Status, TaskId};
-use workflow_core::wording::list;
 use workflow_core::{Caller, Outcome, Store};
 
+use crate::arguments::{OnTask, Rest, TaskWords};
 use crate::invocation::Invocation;
-use crate::operands::{OnTask, Rest};
-use crate::options::TaskWords;
-use crate::output::{Report, Text};
+use crate::output::Report;
+use crate::views::status::moved;
 
 #[derive(Subcommand)]
 pub(crate) enum Decision {
@@ -78,26 +76,4 @@ fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report 
         "warnings": warnings,
     });
     Report { text: moved(task_id, status, progress, &unblocked), json, warnings, document: None }
-}
-
-fn state(status: Status) -> &'static str {
-    if status == Status::Review { "in review" } else { status.as_str() }
-}
-
-pub(crate) fn unmoved(task: TaskId, status: Status, progress: Progress) -> Text {
-    Text::from_iter([format!("{task} was already {}. {progress} done.", state(status))])
-}
-
-pub(crate) fn moved(
-    task: TaskId,
-    status: Status,
-    progress: Progress,
-    unblocked: &[TaskId],
-) -> Text {
-    let state = state(status);
-    let mut text = Text::from_iter([format!("{task} is now {state}. {progress} done.")]);
-    if !unblocked.is_empty() {
-        text.line(format!("Ready: {}.", list(unblocked.iter().map(ToString::to_string))));
-    }
-    text
 }

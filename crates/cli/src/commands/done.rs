@@ -6,11 +6,10 @@ use serde_json::json;
 use workflow_core::Outcome;
 use workflow_core::plan::{Completed, Completion, Status};
 
-use crate::decide::{moved, unmoved};
+use crate::arguments::{OnTask, Rest, TaskWords};
 use crate::invocation::Invocation;
-use crate::operands::{OnTask, Rest};
-use crate::options::TaskWords;
 use crate::output::Report;
+use crate::views::status::{moved, unmoved};
 
 #[derive(Args)]
 pub(crate) struct Done {

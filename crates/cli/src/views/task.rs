@@ -6,8 +6,8 @@ use workflow_core::context::TaskOutput;
 use workflow_core::schedule::{Neighbour, TaskPanel};
 use workflow_core::{Caller, Result, Store};
 
-use crate::board::{holder, marked, standing};
 use crate::output::{Fit, Line, Table, Text, Tone, local_time};
+use crate::views::board::{holder, marked, standing};
 
 /// More tokens than a store could fill, since a script has no context window to spare.
 const WHOLE_BRIEFING: usize = u32::MAX as usize;

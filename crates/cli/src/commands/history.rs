@@ -10,10 +10,9 @@ use workflow_core::wording::quote;
 use workflow_core::{Cause, Code, Error};
 
 use crate::failure::explain;
-use crate::import::reversal;
 use crate::invocation::Invocation;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
-use crate::story;
+use crate::views::activity;
 
 const A_SCREENFUL: u32 = 20;
 
@@ -87,7 +86,7 @@ fn fields(activity: &Activity) -> Value {
         "workflow_id": story.workflow.as_ref().map(|(id, _)| id),
         "task_id": story.subject.task,
         "deed": story.deed,
-        "message": story::of_activity(activity),
+        "message": activity::describe(activity),
         "reverses": activity.reverses,
         "offers": activity.offers,
     })
@@ -102,7 +101,7 @@ fn table(changes: &[Activity]) -> Table {
     }
     let mut table = Table::titled(&columns);
     for change in changes {
-        let told = story::of_activity(change);
+        let told = activity::describe(change);
         let mut cells = vec![
             Line::from(change.position),
             Tone::Faint.of(local_time(change.at)),
@@ -151,7 +150,7 @@ pub(crate) fn reverse(
     };
     let outcome = outcome.map_err(|error| refusal(error, position, direction, invocation))?;
 
-    let told = story.as_ref().map(story::sentence).unwrap_or_default();
+    let told = story.as_ref().map(activity::sentence).unwrap_or_default();
     let is_creation = story.as_ref().is_some_and(|story| story.deed == Deed::CreatedWorkflow);
     let effect = match direction {
         Direction::Undo if is_creation => " It is archived.",
@@ -162,7 +161,10 @@ pub(crate) fn reverse(
         workflow.as_ref().map(|(_, name)| format!(" in {}", quote(name))).unwrap_or_default();
     let message = match &store.parts_of_import(position)?[..] {
         [] => format!("{done} change {position}{place}: {told}.{effect}"),
-        parts => format!("{done} change {position}, an import: {}.", reversal(parts, direction)),
+        parts => format!(
+            "{done} change {position}, an import: {}.",
+            activity::reversal(parts, direction)
+        ),
     };
     let way_back =
         format!("Take that back with `{}`.", invocation.command(&format!("{opposite} {position}")));

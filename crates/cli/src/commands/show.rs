@@ -10,7 +10,7 @@ use workflow_core::plan::{Status, TaskFilter};
 use crate::invocation::Invocation;
 use crate::options::Word;
 use crate::output::{Report, extend};
-use crate::{board, sync, task};
+use crate::views::{board, sharing, task};
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -60,7 +60,7 @@ pub(crate) fn run(request: &Show, invocation: &Invocation) -> Result<Report> {
         && let Some(status) = store.share_status(&person, &id)?
     {
         report.text.gap();
-        report.text.line(format!("Sharing: {}.", sync::standing(&status)));
+        report.text.line(format!("Sharing: {}.", sharing::describe(&status, None)));
     }
     Ok(report)
 }

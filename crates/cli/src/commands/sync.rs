@@ -1,16 +1,15 @@
 //! `workflow-manager sync`.
 
-use std::io::{self, IsTerminal};
-
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 use workflow_core::sharing::{ShareStatus, SyncState};
 use workflow_core::wording::quote;
-use workflow_sync::{Manner, Request, Round, Synced};
+use workflow_sync::{Request, Round, Synced};
 
 use crate::invocation::{Invocation, shell_word};
-use crate::output::{Report, Text, counted, extend, joined};
+use crate::output::{Report, Text, extend};
+use crate::views::sharing;
 
 #[derive(Args)]
 pub(crate) struct Sync {
@@ -34,11 +33,6 @@ pub(crate) struct Sync {
     status: bool,
 }
 
-pub(crate) fn manner(invocation: &Invocation) -> Manner {
-    let is_attended = !invocation.options.json && io::stdin().is_terminal();
-    if is_attended { Manner::in_terminal() } else { Manner::unattended() }
-}
-
 pub(crate) fn run(options: &Sync, invocation: &Invocation) -> Result<Report> {
     let (named, project) = (options.workflow.as_deref(), invocation.person().project);
     let may_join = named.is_none() && project.is_some() && !options.status;
@@ -50,7 +44,7 @@ pub(crate) fn run(options: &Sync, invocation: &Invocation) -> Result<Report> {
     (request.repair, request.rejoin) = (options.repair, options.rejoin);
     let round = match options.status {
         true => Round::default(),
-        false => workflow_sync::sync(&mut store, &request, &manner(invocation))?,
+        false => workflow_sync::sync(&mut store, &request, &invocation.sync_mode())?,
     };
     let mut statuses = store.share_statuses()?;
     statuses.retain(|status| match &request.workflow {
@@ -70,7 +64,7 @@ fn report(
     for status in statuses {
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
         let label = format!("{} {}", status.workflow_id, quote(&status.name));
-        text.line(format!("{label}: {}.", joined(&phrases(status, synced))));
+        text.line(format!("{label}: {}.", sharing::describe(status, synced)));
         failures.extend(status.trouble.as_ref().map(|trouble| format!("{label}: {trouble}")));
         let mut fields = json!(synced);
         fields = if fields.is_null() { json!({}) } else { fields };
@@ -139,31 +133,4 @@ fn report(
         );
     }
     Report { text, json, warnings: failures, document: None }
-}
-
-pub(crate) fn standing(status: &ShareStatus) -> String {
-    joined(&phrases(status, None))
-}
-
-fn phrases(status: &ShareStatus, synced: Option<&Synced>) -> Vec<String> {
-    let is_new = synced.is_some_and(|synced| synced.is_new);
-    let mut phrases = vec![match status.state {
-        SyncState::Synced if is_new => "joined".to_owned(),
-        SyncState::Failed if is_new => "joined, and could not push".to_owned(),
-        SyncState::Synced => "synced".to_owned(),
-        SyncState::Pending => "pending".to_owned(),
-        SyncState::Stopped => "no longer shared".to_owned(),
-        _ => "sync failed".to_owned(),
-    }];
-    phrases.extend(synced.filter(|synced| synced.was_repaired).map(|_| "repaired".to_owned()));
-    let (received, sent) = synced.map_or((0, 0), |synced| (synced.received, synced.sent));
-    let counts = [
-        (received, "change", " received"),
-        (sent, "change", " sent"),
-        (status.pending, "change", " to send"),
-        (status.conflicts, "conflict", ""),
-    ];
-    let told = counts.into_iter().filter(|(count, ..)| *count > 0);
-    phrases.extend(told.map(|(count, noun, verb)| counted(count as usize, noun) + verb));
-    phrases
 }
