@@ -1,5 +1,6 @@
 //! The one way to standard output and standard error.
 
+mod line;
 mod progress;
 mod table;
 mod text;
@@ -9,11 +10,11 @@ use std::env;
 use std::io::{self, IsTerminal, Write};
 
 use serde_json::{Value, json};
-use terminal_size::terminal_size_of;
 
+pub(crate) use line::{Line, Tone};
 pub(crate) use progress::ProgressLine;
 pub(crate) use table::{Fit, Table};
-pub(crate) use text::{Line, Text, Tone, counted, joined};
+pub(crate) use text::{Text, counted, joined};
 pub(crate) use time::{local_time, universal_time};
 
 /// A command's result, for a person and for a script.
@@ -51,10 +52,9 @@ impl Report {
             return write_document(&document);
         }
         if as_json {
-            return write_out(&json_line(&self.json), Screen::PLAIN);
+            return write_out(&json_line(&self.json), false);
         }
-        let screen = Screen::of_stdout();
-        let printed = write_out(&self.text.draw(screen), screen);
+        let printed = write_text(self.text);
         for warning in self.warnings {
             tell(Text::from_iter([format!("warning: {warning}")]));
         }
@@ -69,39 +69,28 @@ pub(crate) fn extend(object: &mut Value, more: Value) {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Screen {
-    has_colour: bool,
-    /// `None` for a pipe or a file, where nothing is cut.
-    width: Option<usize>,
-}
-
-impl Screen {
-    const PLAIN: Self = Self { has_colour: false, width: None };
-
-    fn of_stdout() -> Self {
-        if !io::stdout().is_terminal() {
-            return Self::PLAIN;
-        }
-        let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
-            || env::var_os("TERM").is_some_and(|name| name == "dumb");
-        let width = terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-        Self { has_colour: !is_refused, width }
-    }
+/// In a pipe or a file, nothing is cut or coloured.
+fn write_text(text: Text) -> io::Result<()> {
+    let terminal = io::stdout().is_terminal().then(console::Term::stdout);
+    let has_colour = terminal.is_some()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    let width = terminal.and_then(|it| it.size_checked()).map(|(_, columns)| columns.into());
+    write_out(&text.draw(width, has_colour), has_colour)
 }
 
 /// A pipe or a file gets the exact bytes.
 fn write_document(document: &str) -> io::Result<()> {
     if !io::stdout().is_terminal() {
-        return write_out(document, Screen::PLAIN);
+        return write_out(document, false);
     }
     let lines = document.trim_start_matches('\u{feff}').lines();
-    write_out(&lines.map(escaped_line).collect::<String>(), Screen::PLAIN)
+    write_out(&lines.map(escaped_line).collect::<String>(), false)
 }
 
 /// A reader that has had enough, such as `head`, is no failure.
-fn write_out(drawn: &str, screen: Screen) -> io::Result<()> {
-    let mut stream: Box<dyn Write> = match screen.has_colour {
+fn write_out(drawn: &str, has_colour: bool) -> io::Result<()> {
+    let mut stream: Box<dyn Write> = match has_colour {
         // It turns colours into calls for the Windows consoles that need them.
         true => Box::new(anstream::AutoStream::always(io::stdout())),
         false => Box::new(io::stdout()),
@@ -114,7 +103,7 @@ fn write_out(drawn: &str, screen: Screen) -> io::Result<()> {
 
 /// To standard error, which may be closed too.
 pub(crate) fn tell(text: Text) {
-    let _ = io::stderr().write_all(text.draw(Screen::PLAIN).as_bytes());
+    let _ = io::stderr().write_all(text.draw(None, false).as_bytes());
 }
 
 pub(crate) fn tell_json(json: &Value) {
@@ -129,7 +118,7 @@ fn json_line(json: &Value) -> String {
 fn escaped_line(bare: &str) -> String {
     let mut line = String::with_capacity(bare.len() + 1);
     for c in bare.chars() {
-        match text::steers_terminal(c) {
+        match line::steers_terminal(c) {
             true => line += &format!("\\u{:04x}", u32::from(c)),
             false => line.push(c),
         }

@@ -1,53 +1,36 @@
 //! A line on standard error that tells how long work is getting on.
 
-use std::io::{self, IsTerminal, Write};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 /// Quick work shows nothing.
-const PATIENCE: Duration = Duration::from_millis(300);
-const WIDTH: usize = 24;
+const DELAY: Duration = Duration::from_millis(300);
 
 /// It is drawn on a terminal only, and wiped when dropped.
-pub(crate) struct ProgressLine(Option<(Sender<String>, JoinHandle<()>)>);
+pub(crate) struct ProgressLine(ProgressBar);
 
 impl ProgressLine {
-    pub(crate) fn new(words: &str) -> Self {
-        let (sender, news) = mpsc::channel();
-        let (mut words, start) = (words.to_owned(), Instant::now());
-        let draw = move || {
-            let mut is_drawn = false;
-            loop {
-                match news.recv_timeout(PATIENCE) {
-                    Ok(latest) => words = latest,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => break,
-                }
-                if start.elapsed() >= PATIENCE {
-                    is_drawn = true;
-                    let _ = write!(io::stderr(), "\r{:WIDTH$}", format!("{words}…"));
-                }
-            }
-            if is_drawn {
-                let _ = write!(io::stderr(), "\r{:WIDTH$}\r", "");
-            }
-        };
-        Self(io::stderr().is_terminal().then(|| (sender, thread::spawn(draw))))
+    pub(crate) fn new(message: &'static str) -> Self {
+        let style = ProgressStyle::with_template("{msg}…").expect("a valid template");
+        let bar = ProgressBar::hidden().with_style(style).with_message(message);
+        let shown = bar.clone();
+        thread::spawn(move || {
+            thread::sleep(DELAY);
+            shown.set_draw_target(ProgressDrawTarget::stderr());
+            shown.enable_steady_tick(DELAY);
+        });
+        Self(bar)
     }
 
-    pub(crate) fn show(&self, words: impl Into<String>) {
-        if let Some((sender, _)) = &self.0 {
-            let _ = sender.send(words.into());
-        }
+    pub(crate) fn show(&self, message: impl Into<String>) {
+        self.0.set_message(message.into());
     }
 }
 
 impl Drop for ProgressLine {
     fn drop(&mut self) {
-        if let Some((sender, drawing)) = self.0.take() {
-            drop(sender);
-            let _ = drawing.join();
-        }
+        self.0.finish_and_clear();
     }
 }

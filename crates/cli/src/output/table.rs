@@ -1,8 +1,10 @@
 //! Columns that line up in any script.
 
-use super::{Line, Screen, Tone};
+use console::{Alignment, measure_text_width, pad_str, truncate_str};
 
-const GAP: usize = 2;
+use super::line::{Line, Tone};
+
+const GAP: &str = "  ";
 /// Any narrower, a cell would tell nothing, so the line wraps instead.
 const NARROWEST: usize = 8;
 
@@ -47,26 +49,20 @@ impl Table {
         self.rows.push(Row::Across(line.into()));
     }
 
-    pub(super) fn draw(self, screen: Screen, drawn: &mut String) {
-        let room = screen.width.unwrap_or(usize::MAX);
+    pub(super) fn draw(self, room: usize, drawn: &mut String) {
         let widths = self.widths(room);
         for row in self.rows {
             match row {
-                Row::Across(line) => line.cut_to(room).draw(screen, drawn),
+                Row::Across(line) => *drawn += &truncate_str(&line.0, room, "…"),
                 Row::Cells(cells) => {
-                    // Spaces are owed until text follows, so that no line ends with any.
-                    let mut owed = 0;
-                    for ((cell, width), fit) in cells.into_iter().zip(&widths).zip(&self.fits) {
-                        let cell = cell.cut_to(*width);
-                        let spare = width.saturating_sub(cell.width());
-                        let before = if *fit == Fit::Number { spare } else { 0 };
-                        owed += before;
-                        if spare < *width {
-                            drawn.extend(std::iter::repeat_n(' ', std::mem::take(&mut owed)));
-                            cell.draw(screen, drawn);
-                        }
-                        owed += spare - before + GAP;
+                    for ((cell, &width), &fit) in cells.iter().zip(&widths).zip(&self.fits) {
+                        let side =
+                            if fit == Fit::Number { Alignment::Right } else { Alignment::Left };
+                        // Padded after the cut, which may fall short before a wide character.
+                        *drawn += &pad_str(&truncate_str(&cell.0, width, "…"), width, side, None);
+                        *drawn += GAP;
                     }
+                    drawn.truncate(drawn.trim_end_matches(' ').len());
                 }
             }
             drawn.push('\n');
@@ -78,12 +74,11 @@ impl Table {
         let mut widths = vec![0; self.fits.len()];
         for row in &self.rows {
             let Row::Cells(cells) = row else { continue };
-            widths
-                .iter_mut()
-                .zip(cells)
-                .for_each(|(width, cell)| *width = cell.width().max(*width));
+            for (width, cell) in widths.iter_mut().zip(cells) {
+                *width = measure_text_width(&cell.0).max(*width);
+            }
         }
-        let needed = widths.iter().sum::<usize>() + GAP * widths.len().saturating_sub(1);
+        let needed = widths.iter().sum::<usize>() + GAP.len() * widths.len().saturating_sub(1);
         for _ in room..needed {
             let may_give = widths.iter_mut().zip(&self.fits).filter(|(_, fit)| **fit == Fit::Cut);
             match may_give.map(|(width, _)| width).max() {

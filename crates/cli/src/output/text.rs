@@ -1,96 +1,9 @@
-//! Text for a person. Whatever goes in is made safe, so no name can steer the terminal.
+//! Text for a person: lines and tables.
 
-use std::fmt::{Display, Write};
+use std::fmt::Display;
 
-use anstyle::{AnsiColor, Style};
-use unicode_segmentation::UnicodeSegmentation;
-use unicode_width::UnicodeWidthStr;
-
-use super::{Screen, Table};
-
-/// A tone only repeats what the words or marks already say.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Tone {
-    Plain,
-    Strong,
-    Faint,
-    Good,
-    Busy,
-    Attention,
-}
-
-impl Tone {
-    fn style(self) -> Style {
-        match self {
-            Self::Plain => Style::new(),
-            Self::Strong => Style::new().bold(),
-            Self::Faint => Style::new().dimmed(),
-            Self::Good => AnsiColor::Green.on_default(),
-            Self::Busy => AnsiColor::Cyan.on_default(),
-            Self::Attention => AnsiColor::Yellow.on_default(),
-        }
-    }
-
-    pub(crate) fn of(self, text: impl Display) -> Line {
-        Line(vec![(self, text.to_string().replace(steers_terminal, " "))])
-    }
-}
-
-/// Control characters, line separators, and the marks that reorder text.
-pub(super) fn steers_terminal(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}' | '\u{2029}')
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// One line, or one cell of a table. Anything that displays converts to it.
-#[derive(Clone, Default)]
-pub(crate) struct Line(Vec<(Tone, String)>);
-
-impl<T: Display> From<T> for Line {
-    fn from(text: T) -> Self {
-        Tone::Plain.of(text)
-    }
-}
-
-impl Line {
-    pub(crate) fn and(mut self, more: impl Into<Self>) -> Self {
-        self.0.extend(more.into().0);
-        self
-    }
-
-    /// In a terminal's columns.
-    pub(super) fn width(&self) -> usize {
-        self.0.iter().map(|(_, text)| text.width()).sum()
-    }
-
-    /// Ends with `…` if anything had to go. A letter keeps its accents, and an emoji its parts.
-    pub(super) fn cut_to(mut self, width: usize) -> Self {
-        if self.width() <= width {
-            return self;
-        }
-        let mut room = width.saturating_sub(1);
-        for (at, (_, text)) in self.0.iter_mut().enumerate() {
-            let overflow = text.grapheme_indices(true).find(|(_, grapheme)| {
-                room.checked_sub(grapheme.width()).inspect(|left| room = *left).is_none()
-            });
-            if let Some((end, _)) = overflow {
-                text.replace_range(end.., "…");
-                self.0.truncate(at + 1);
-                break;
-            }
-        }
-        self
-    }
-
-    pub(super) fn draw(&self, screen: Screen, drawn: &mut String) {
-        for (tone, text) in self.0.iter().filter(|(_, text)| !text.is_empty()) {
-            let style = if screen.has_colour { tone.style() } else { Style::new() };
-            let _ = write!(drawn, "{style}{text}{style:#}");
-        }
-    }
-}
+use super::line::{Line, Tone};
+use super::table::Table;
 
 enum Block {
     Line(Line),
@@ -134,18 +47,16 @@ impl Text {
         self.0.push(Block::Table(table));
     }
 
-    pub(super) fn draw(self, screen: Screen) -> String {
+    /// With no `width`, nothing is cut.
+    pub(super) fn draw(self, width: Option<usize>, has_colour: bool) -> String {
         let mut drawn = String::new();
         for block in self.0 {
             match block {
-                Block::Line(line) => {
-                    line.draw(screen, &mut drawn);
-                    drawn.push('\n');
-                }
-                Block::Table(table) => table.draw(screen, &mut drawn),
+                Block::Line(line) => drawn.extend([&line.0, "\n"]),
+                Block::Table(table) => table.draw(width.unwrap_or(usize::MAX), &mut drawn),
             }
         }
-        drawn
+        if has_colour { drawn } else { anstream::adapter::strip_str(&drawn).collect() }
     }
 }
 

@@ -1,0 +1,59 @@
+//! One line for a person. Whatever goes in is made safe, so no name can steer the terminal.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+
+/// A tone only repeats what the words or marks already say.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tone {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Busy,
+    Attention,
+}
+
+impl Tone {
+    fn style(self) -> Style {
+        match self {
+            Self::Plain => Style::new(),
+            Self::Strong => Style::new().bold(),
+            Self::Faint => Style::new().dimmed(),
+            Self::Good => AnsiColor::Green.on_default(),
+            Self::Busy => AnsiColor::Cyan.on_default(),
+            Self::Attention => AnsiColor::Yellow.on_default(),
+        }
+    }
+
+    pub(crate) fn of(self, text: impl Display) -> Line {
+        let (style, text) = (self.style(), text.to_string().replace(steers_terminal, " "));
+        Line(if text.is_empty() { text } else { format!("{style}{text}{style:#}") })
+    }
+}
+
+/// Control characters, line separators, and the marks that reorder text.
+pub(super) fn steers_terminal(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}' | '\u{2029}')
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// One line, or one cell of a table. Its only escape codes are those of its tones.
+#[derive(Clone, Default)]
+pub(crate) struct Line(pub(super) String);
+
+impl<T: Display> From<T> for Line {
+    fn from(text: T) -> Self {
+        Tone::Plain.of(text)
+    }
+}
+
+impl Line {
+    pub(crate) fn and(mut self, more: impl Into<Self>) -> Self {
+        self.0 += &more.into().0;
+        self
+    }
+}
