@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod confirm;
 mod failure;
+mod help;
 mod invocation;
 mod logging;
 mod options;

@@ -7,6 +7,7 @@ use workflow_core::claims::Decided;
 use workflow_core::{Caller, Outcome, Store};
 
 use crate::arguments::{OnTask, Rest, TaskWords};
+use crate::help::{Help, Purpose};
 use crate::invocation::Invocation;
 use crate::output::Report;
 use crate::views::status::moved;
@@ -15,7 +16,7 @@ use crate::views::status::moved;
 pub(crate) enum Decision {
     /// Answer the question of a blocked task, or lift its hold
     #[command(override_usage = "workflow-manager answer [OPTIONS] [WORKFLOW] <TASK> <TEXT>")]
-    #[command(after_help = "Example:\n  workflow-manager answer Login task-3 \"Use cookies\"")]
+    #[command(purpose = Purpose::Decide, examples = &["answer Login task-3 \"Use cookies\""])]
     Answer {
         #[command(flatten)]
         on: TaskWords,
@@ -26,7 +27,7 @@ pub(crate) enum Decision {
 
     /// Complete a task that is in review
     #[command(override_usage = "workflow-manager approve [OPTIONS] [WORKFLOW] <TASK> [COMMENT]")]
-    #[command(after_help = "Example:\n  workflow-manager approve Login task-3")]
+    #[command(purpose = Purpose::Decide, examples = &["approve Login task-3"])]
     Approve {
         #[command(flatten)]
         on: TaskWords,
@@ -37,7 +38,7 @@ pub(crate) enum Decision {
 
     /// Return a task that is in review to its agent
     #[command(override_usage = "workflow-manager send-back [OPTIONS] [WORKFLOW] <TASK> <COMMENT>")]
-    #[command(after_help = "Example:\n  workflow-manager send-back Login task-3 \"Add a test\"")]
+    #[command(purpose = Purpose::Decide, examples = &["send-back Login task-3 \"Add a test\""])]
     SendBack {
         #[command(flatten)]
         on: TaskWords,

@@ -30,21 +30,18 @@ mod sync;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use workflow_core::history::Direction;
 
 use crate::arguments::OnWorkflow;
+use crate::help::{self, Help, Purpose};
 use crate::invocation::Invocation;
 use crate::options::{Options, PROGRAM, with_two_dashes};
 use crate::output::Report;
 
 /// Plans that outlive a conversation. With no command, serves MCP on standard input and output.
 #[derive(Parser)]
-#[command(
-    name = PROGRAM,
-    version,
-    after_help = "Example:\n  workflow-manager -data-dir ~/shop/.workflow"
-)]
+#[command(name = PROGRAM, version, examples = &["help add", "-data-dir ~/shop/.workflow"])]
 pub(crate) struct CommandLine {
     #[command(flatten)]
     pub options: Options,
@@ -59,159 +56,151 @@ impl CommandLine {
         // A client waits for the server to start, so that must not pay for building the commands.
         match Options::try_parse_from(arguments()) {
             Ok(options) => Ok(Self { options, command: None }),
-            Err(_) => Self::try_parse_from(arguments()),
+            Err(_) => Self::from_arg_matches(
+                &help::grouped(Self::command()).try_get_matches_from(arguments())?,
+            ),
         }
     }
 }
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// List this project's workflows, newest first
-    #[command(after_help = "Example:\n  workflow-manager list --status archived")]
-    List(list::List),
+    /// Copy this program to ~/.workflow-manager/bin and register it with a client
+    #[command(purpose = Purpose::SetUp, examples = &["install claude-desktop --dry-run"])]
+    Install(install::Install),
 
-    /// Show a workflow's tasks, or one task in full
-    #[command(
-        after_help = "Example:\n  workflow-manager show Login\n  workflow-manager show Login task-3"
-    )]
-    Show(show::Show),
+    /// Take back what install wrote to a client. Plans and the installed copy stay
+    #[command(purpose = Purpose::SetUp, examples = &["uninstall cursor --scope project"])]
+    Uninstall(install::OnClient),
 
-    /// Show the task that comes next, and the work in flight. It claims nothing
-    #[command(after_help = "Example:\n  workflow-manager next Login")]
-    Next(next::Next),
+    /// Start each client's entry as the client would, check the stores, and give each fault's fix
+    #[command(purpose = Purpose::SetUp, examples = &["doctor"])]
+    Doctor,
+
+    /// Show a sample workflow. It is kept only if you name a data folder
+    #[command(purpose = Purpose::SetUp, examples = &["demo"])]
+    Demo,
+
+    /// Show or change the store's settings
+    #[command(purpose = Purpose::SetUp, examples = &["config lease_minutes 120"])]
+    Config(config::Config),
+
+    /// Print the script that completes commands in a shell
+    #[command(purpose = Purpose::SetUp, examples = &["completions bash >> ~/.bash_completion"])]
+    Completions(completions::Completions),
 
     /// Start a workflow: empty, with tasks, or from a template
-    #[command(
-        after_help = "Example:\n  workflow-manager create Login \"Add the form\" \"Test it\"\n  \
-                      workflow-manager create Login - < plan.md"
-    )]
+    #[command(purpose = Purpose::Plan, examples = &["create Login \"Add the form\" \"Test it\"", "create Login - < plan.md"])]
     Create(create::Create),
 
     /// Add a task, or a list of them from standard input
-    #[command(after_help = "Example:\n  workflow-manager add Login \"Ship it\" --after 1,2\n  \
-                      workflow-manager add Login < tasks.md")]
+    #[command(purpose = Purpose::Plan, examples = &["add Login \"Ship it\" --after 1,2", "add Login < tasks.md"])]
     Add(Box<add::Add>),
+
+    /// List this project's workflows, newest first
+    #[command(purpose = Purpose::Plan, examples = &["list --status archived"])]
+    List(list::List),
+
+    /// Show a workflow's tasks, or one task in full
+    #[command(purpose = Purpose::Plan, examples = &["show Login", "show Login task-3"])]
+    Show(show::Show),
+
+    /// Print what waits for what, as text, Mermaid or DOT
+    #[command(purpose = Purpose::Plan, examples = &["graph Login --format dot | dot -Tsvg"])]
+    Graph(graph::Graph),
+
+    /// Hide a workflow, and keep everything in it
+    #[command(purpose = Purpose::Plan, examples = &["archive Login"])]
+    Archive(OnWorkflow),
+
+    /// Bring back an archived workflow
+    #[command(purpose = Purpose::Plan, examples = &["unarchive Login"])]
+    Unarchive(OnWorkflow),
+
+    /// Show the task that comes next, and the work in flight. It claims nothing
+    #[command(purpose = Purpose::Work, examples = &["next Login"])]
+    Next(next::Next),
 
     /// Complete a task, and record what was done
     #[command(override_usage = "workflow-manager done [OPTIONS] [WORKFLOW] <TASK>")]
-    #[command(after_help = "Example:\n  workflow-manager done Login 3 --notes \"Uses bcrypt\"")]
+    #[command(purpose = Purpose::Work, examples = &["done Login 3 --notes \"Uses bcrypt\""])]
     Done(done::Done),
+
+    /// Print a few lines on this project's unfinished work, or nothing if there is none
+    #[command(purpose = Purpose::Work, examples = &["brief --project ~/shop"])]
+    Brief,
+
+    /// Search tasks, notes, decisions and context
+    #[command(purpose = Purpose::Work, examples = &["search password hash"])]
+    Search(search::Search),
+
+    /// Show who changed what, newest first
+    #[command(purpose = Purpose::Work, examples = &["history Login --limit 5"])]
+    History(history::History),
+
+    /// Take back this project's latest change, or one from the history
+    #[command(purpose = Purpose::Work, examples = &["undo", "undo 42"])]
+    Undo(history::Reverse),
+
+    /// Make a change again that was undone
+    #[command(purpose = Purpose::Work, examples = &["redo"])]
+    Redo(history::Reverse),
 
     #[command(flatten)]
     Decide(decide::Decision),
 
-    /// Print what waits for what, as text, Mermaid or DOT
-    #[command(after_help = "Example:\n  workflow-manager graph Login --format dot | dot -Tsvg")]
-    Graph(graph::Graph),
-
-    /// Search tasks, notes, decisions and context
-    #[command(after_help = "Example:\n  workflow-manager search password hash")]
-    Search(search::Search),
-
-    /// Show who changed what, newest first
-    #[command(after_help = "Example:\n  workflow-manager history Login --limit 5")]
-    History(history::History),
-
-    /// Take back this project's latest change, or one from the history
-    #[command(after_help = "Example:\n  workflow-manager undo\n  workflow-manager undo 42")]
-    Undo(history::Reverse),
-
-    /// Make a change again that was undone
-    #[command(after_help = "Example:\n  workflow-manager redo")]
-    Redo(history::Reverse),
-
-    /// Hide a workflow, and keep everything in it
-    #[command(after_help = "Example:\n  workflow-manager archive Login")]
-    Archive(OnWorkflow),
-
-    /// Bring back an archived workflow
-    #[command(after_help = "Example:\n  workflow-manager unarchive Login")]
-    Unarchive(OnWorkflow),
-
-    /// Erase an archived workflow for good, with its history. It asks first
-    #[command(after_help = "Example:\n  workflow-manager purge Login")]
-    Purge(archive::Purge),
-
-    /// Put a workflow in a project's folder. If its own is gone, its whole project follows
-    #[command(after_help = "Example:\n  workflow-manager link Login ~/code/shop")]
-    Link(link::Link),
-
     /// Bring in a plan from another tool, a checklist, a spreadsheet or an export
-    #[command(
-        after_help = "Example:\n  workflow-manager import .taskmaster/tasks/tasks.json --dry-run"
-    )]
+    #[command(purpose = Purpose::Exchange, examples = &["import .taskmaster/tasks/tasks.json --dry-run"])]
     Import(import::Import),
 
     /// Write a workflow as JSON, a report, a spreadsheet or a graph
-    #[command(after_help = "Example:\n  workflow-manager export Login -o report.html\n  \
-                      workflow-manager export Login --format markdown\n  \
-                      workflow-manager export --all -o plans.json")]
+    #[command(purpose = Purpose::Exchange, examples = &["export Login -o report.html", "export Login --format markdown", "export --all -o plans.json"])]
     Export(export::Export),
 
     /// Publish a workflow to the team, through the project's git remote
-    #[command(after_help = "Example:\n  workflow-manager share Login --dry-run")]
+    #[command(purpose = Purpose::Share, examples = &["share Login --dry-run"])]
     Share(share::Share),
 
     /// Send and fetch the changes of shared workflows, and bring in those that others shared
-    #[command(after_help = "Example:\n  workflow-manager sync")]
+    #[command(purpose = Purpose::Share, examples = &["sync"])]
     Sync(sync::Sync),
 
     /// Stop syncing a workflow. It stays whole, here and on the remote
-    #[command(after_help = "Example:\n  workflow-manager unshare Login")]
+    #[command(purpose = Purpose::Share, examples = &["unshare Login"])]
     Unshare(OnWorkflow),
 
     /// Leave a task of a shared workflow to one person and their agents
     #[command(override_usage = "workflow-manager assign [OPTIONS] [WORKFLOW] <TASK> [PERSON]")]
-    #[command(after_help = "Example:\n  workflow-manager assign Login task-3 me")]
+    #[command(purpose = Purpose::Share, examples = &["assign Login task-3 me"])]
     Assign(assign::Assign),
 
     /// Show the changes that a sync could not merge, with both sides
-    #[command(after_help = "Example:\n  workflow-manager conflicts Login")]
+    #[command(purpose = Purpose::Share, examples = &["conflicts Login"])]
     Conflicts(conflicts::Conflicts),
 
     /// Settle a conflict, for the whole team
-    #[command(after_help = "Example:\n  workflow-manager settle 3f2a91c0 take")]
+    #[command(purpose = Purpose::Share, examples = &["settle 3f2a91c0 take"])]
     Settle(conflicts::Settle),
 
     /// Back up the whole store, or list its backups
-    #[command(after_help = "Example:\n  workflow-manager backup -o plans.db")]
+    #[command(purpose = Purpose::Maintain, examples = &["backup -o plans.db"])]
     Backup(backup::Backup),
 
     /// Replace the whole store with a backup. What it holds is backed up first
-    #[command(after_help = "Example:\n  workflow-manager restore plans.db")]
+    #[command(purpose = Purpose::Maintain, examples = &["restore plans.db"])]
     Restore(backup::Restore),
 
     /// Read the whole store, and fail if it is damaged
-    #[command(after_help = "Example:\n  workflow-manager check")]
+    #[command(purpose = Purpose::Maintain, examples = &["check"])]
     Check,
 
-    /// Copy this program to ~/.workflow-manager/bin and register it with a client
-    #[command(after_help = "Example:\n  workflow-manager install claude-desktop --dry-run")]
-    Install(install::Install),
+    /// Put a workflow in a project's folder. If its own is gone, its whole project follows
+    #[command(purpose = Purpose::Maintain, examples = &["link Login ~/code/shop"])]
+    Link(link::Link),
 
-    /// Take back what install wrote to a client. Plans and the installed copy stay
-    #[command(after_help = "Example:\n  workflow-manager uninstall cursor --scope project")]
-    Uninstall(install::OnClient),
-
-    /// Start each client's entry as the client would, check the stores, and give each fault's fix
-    #[command(after_help = "Example:\n  workflow-manager doctor")]
-    Doctor,
-
-    /// Show a sample workflow. It is kept only if you name a data folder
-    #[command(after_help = "Example:\n  workflow-manager demo")]
-    Demo,
-
-    /// Print a few lines on this project's unfinished work, or nothing if there is none
-    #[command(after_help = "Example:\n  workflow-manager brief --project ~/shop")]
-    Brief,
-
-    /// Show or change the store's settings
-    #[command(after_help = "Example:\n  workflow-manager config lease_minutes 120")]
-    Config(config::Config),
-
-    /// Print the script that completes commands in a shell
-    #[command(after_help = "Example:\n  workflow-manager completions bash >> ~/.bash_completion")]
-    Completions(completions::Completions),
+    /// Erase an archived workflow for good, with its history. It asks first
+    #[command(purpose = Purpose::Maintain, examples = &["purge Login"])]
+    Purge(archive::Purge),
 }
 
 impl Command {

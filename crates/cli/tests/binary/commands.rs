@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use workflow_clients::{Client, Machine};
 use workflow_core::store::Home;
 
+use crate::shell::commands_in_help;
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions};
 
 const INSTALL: [&str; 2] = ["install", "claude-desktop"];
@@ -164,17 +165,26 @@ fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
 }
 
 #[test]
+fn each_command_is_in_exactly_one_group_of_the_help() {
+    let scratch = Scratch::new();
+    let script = scratch.run(&["completions", "fish"]);
+    let offered = script.lines().filter_map(|line| line.split_once(r#"needs_command" -f -a ""#));
+    let names = offered.filter_map(|(_, rest)| rest.split('"').next());
+    let mut all: Vec<_> = names.filter(|name| *name != "help").collect();
+    let mut grouped = commands_in_help(&scratch);
+    all.sort();
+    grouped.sort();
+    assert!(all.len() > 20, "{script}");
+    assert_eq!(grouped, all);
+}
+
+#[test]
 fn each_command_has_help_with_an_example() {
     let scratch = Scratch::new();
-    let overview = scratch.run(&["--help"]);
-    assert_mentions(&overview, &["Example:"]);
-    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listed.map_while(|line| line.split_whitespace().next());
-    let names: Vec<_> = names.filter(|name| *name != "help").collect();
-    assert!(names.len() > 20, "{overview}");
-    for name in names {
+    assert_mentions(scratch.run(&["--help"]), &["Example:"]);
+    for name in commands_in_help(&scratch) {
         let example = format!("Example:\n  workflow-manager {name}");
-        assert_mentions(scratch.run(&[name, "--help"]), &[&example, "--json", "--data-dir"]);
+        assert_mentions(scratch.run(&[&name, "--help"]), &[&example, "--json", "--data-dir"]);
     }
 }
 

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use serde_json::json;
 
+use crate::shell::commands_in_help;
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions};
 
 /// A title (OSC), a colour (CSI in both forms), overwriting, and marks that reorder or break text.
@@ -179,12 +180,7 @@ fn every_command_keeps_escapes_as_text() {
             assert!(!has_succeeded && shown.contains("odd"), "{line}: {shown}");
         }
 
-        let help = terminal.scratch.run(&["--help"]);
-        let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-        let mut all: BTreeSet<String> =
-            listed.map_while(|line| Some(line.split_whitespace().next()?.to_owned())).collect();
-        all.remove("help");
-        assert_eq!(terminal.commands_run, all);
+        assert_eq!(terminal.commands_run, BTreeSet::from_iter(commands_in_help(&terminal.scratch)));
     }
 }
 

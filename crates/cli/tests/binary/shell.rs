@@ -60,3 +60,10 @@ fn printed(output: Output) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// The commands in the groups of `--help`, each as often as it is listed.
+pub fn commands_in_help(scratch: &Scratch) -> Vec<String> {
+    let help = scratch.run(&["--help"]);
+    let groups = help.lines().take_while(|line| *line != "Options:");
+    groups.filter_map(|line| Some(line.strip_prefix("  ")?.split(' ').next()?.to_owned())).collect()
+}
