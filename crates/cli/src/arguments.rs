@@ -5,21 +5,21 @@ use clap::Args;
 use workflow_core::plan::TaskId;
 use workflow_core::{Code, Store};
 
-use crate::failure::WrongUsage;
-use crate::invocation::Invocation;
+use crate::cli::Cli;
+use crate::errors::UsageError;
 
 pub(crate) const WORKFLOW_HELP: &str =
     "The workflow's id, its name or the start of that. It may be left out while only one is active";
 
 #[derive(Args)]
-pub(crate) struct OnWorkflow {
+pub(crate) struct WorkflowArg {
     /// The workflow's id or name
     pub workflow: String,
 }
 
-/// As they stand when the workflow is named. `Invocation::on_task` reads them.
+/// As they stand when the workflow is named. `Cli::task_target` reads them.
 #[derive(Args)]
-pub(crate) struct TaskWords {
+pub(crate) struct TaskArgs {
     #[arg(help = WORKFLOW_HELP)]
     pub workflow: Option<String>,
     /// The task's id, key or name
@@ -28,7 +28,7 @@ pub(crate) struct TaskWords {
 }
 
 /// A task, and whatever text follows it.
-pub(crate) struct OnTask<'a> {
+pub(crate) struct TaskTarget<'a> {
     pub workflow_id: String,
     pub task: &'a str,
     pub text: Option<&'a str>,
@@ -36,13 +36,13 @@ pub(crate) struct OnTask<'a> {
 
 /// What a command takes after its task.
 #[derive(Clone, Copy)]
-pub(crate) enum Rest {
+pub(crate) enum TrailingText {
     Nothing,
     Optional,
     Required(&'static str),
 }
 
-impl Invocation {
+impl Cli {
     pub(crate) fn names_workflow(&self, store: &Store, word: &str) -> bool {
         let found = store.workflow_id(&self.person(), Some(word));
         found.err().is_none_or(|error| error.code() != Code::NotFound)
@@ -71,14 +71,14 @@ impl Invocation {
     }
 
     /// For a change. The first word is the workflow if it names one, or if there is a word to spare.
-    pub(crate) fn on_task<'a>(
+    pub(crate) fn task_target<'a>(
         &self,
         store: &Store,
         words: &[&'a Option<String>],
-        rest: Rest,
-    ) -> Result<OnTask<'a>> {
+        rest: TrailingText,
+    ) -> Result<TaskTarget<'a>> {
         let mut words: Vec<&str> = words.iter().filter_map(|word| word.as_deref()).collect();
-        let most = if matches!(rest, Rest::Nothing) { 1 } else { 2 };
+        let most = if matches!(rest, TrailingText::Nothing) { 1 } else { 2 };
         // In `approve Logn 3`, a misspelt workflow is likelier than a task called so.
         let is_misspelt = matches!(words[..], [first, task]
             if TaskId::parse(task).is_some() && self.task_in_usual_workflow(store, first).is_none());
@@ -87,12 +87,12 @@ impl Invocation {
             || words.first().is_some_and(|it| self.names_workflow(store, it));
         let named = is_named.then(|| words.remove(0));
         let (task, text) = match (&words[..], rest) {
-            ([], _) => bail!(WrongUsage("Name the task: its id, key or name.".to_owned())),
-            ([_], Rest::Required(what)) => {
-                bail!(WrongUsage(format!("Give {what} after the task.")))
+            ([], _) => bail!(UsageError("Name the task: its id, key or name.".to_owned())),
+            ([_], TrailingText::Required(what)) => {
+                bail!(UsageError(format!("Give {what} after the task.")))
             }
             ([task, text @ ..], _) => (*task, text.first().copied()),
         };
-        Ok(OnTask { workflow_id: self.workflow_id_to_change(store, named)?, task, text })
+        Ok(TaskTarget { workflow_id: self.workflow_id_to_change(store, named)?, task, text })
     }
 }

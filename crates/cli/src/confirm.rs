@@ -4,12 +4,12 @@ use std::io::{self, BufRead, IsTerminal};
 
 use workflow_core::{Code, Error, Result};
 
-use crate::invocation::Invocation;
-use crate::output::{Text, tell};
+use crate::cli::Cli;
+use crate::output::{Text, eprint_text};
 
 pub(crate) struct Confirmation<'a> {
     /// What would happen. It goes to standard error.
-    pub told: Text,
+    pub effects: Text,
     /// Such as "Share it?"
     pub question: &'a str,
     /// Such as "Nothing was shared."
@@ -18,10 +18,10 @@ pub(crate) struct Confirmation<'a> {
 
 impl Confirmation<'_> {
     /// `yes` is the command's `--yes`. Without it, only an answer at a terminal is consent.
-    pub(crate) fn ask(self, yes: bool, invocation: &Invocation) -> Result<()> {
+    pub(crate) fn ask(self, yes: bool, cli: &Cli) -> Result<()> {
         let asks = !yes && io::stdin().is_terminal() && io::stderr().is_terminal();
-        if asks || !invocation.options.json {
-            tell(self.told);
+        if asks || !cli.options.json {
+            eprint_text(self.effects);
         }
         if yes || (asks && agrees(self.question)) {
             return Ok(());

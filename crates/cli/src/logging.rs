@@ -8,7 +8,7 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 use workflow_core::wording::quote;
 
-use crate::output::{Text, tell};
+use crate::output::{Text, eprint_text};
 
 pub(crate) fn start() {
     let level = level();
@@ -37,7 +37,7 @@ fn level() -> LevelFilter {
         "debug" => LevelFilter::DEBUG,
         other => {
             let known = "error, warn, info and debug";
-            tell(Text::from_iter([format!(
+            eprint_text(Text::from_iter([format!(
                 "LOG_LEVEL {} is not one of {known}. Using warn.",
                 quote(other)
             )]));
@@ -51,7 +51,7 @@ struct SafeLines;
 
 impl Write for SafeLines {
     fn write(&mut self, event: &[u8]) -> io::Result<usize> {
-        tell(Text::from_iter([String::from_utf8_lossy(event).trim_end()]));
+        eprint_text(Text::from_iter([String::from_utf8_lossy(event).trim_end()]));
         Ok(event.len())
     }
 

@@ -1,11 +1,11 @@
 //! `workflow-manager`: the MCP sidecar, and the same operations for a person or a script.
 
 mod arguments;
+mod cli;
 mod commands;
 mod confirm;
-mod failure;
+mod errors;
 mod help;
-mod invocation;
 mod logging;
 mod options;
 mod output;
@@ -16,21 +16,21 @@ use std::process::ExitCode;
 
 use workflow_core::project::Launch;
 
+use cli::Cli;
 use commands::CommandLine;
-use invocation::Invocation;
 
 fn main() -> ExitCode {
     let CommandLine { options, command } = match CommandLine::of_process() {
         Ok(line) => line,
-        Err(error) if error.use_stderr() => return failure::unreadable_line(&error),
+        Err(error) if error.use_stderr() => return errors::parse_error(&error),
         Err(help) => help.exit(),
     };
     let options = options.with_defaults();
     logging::start();
     let launch = match Launch::of_process(options.data_dir.as_deref(), options.project.as_deref()) {
         Ok(launch) => launch,
-        Err(error) => return failure::wrong_usage(&error.to_string(), options.json),
+        Err(error) => return errors::usage_error(&error.to_string(), options.json),
     };
-    let invocation = Invocation { options, launch, passed_over: Default::default() };
-    commands::run(command, &invocation).unwrap_or_else(|error| failure::report(&error, &invocation))
+    let cli = Cli { options, launch, other_workflows: Default::default() };
+    commands::run(command, &cli).unwrap_or_else(|error| errors::report(&error, &cli))
 }

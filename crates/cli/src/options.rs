@@ -56,9 +56,12 @@ pub(crate) fn with_two_dashes(argument: OsString) -> OsString {
 /// Reads one of the core's words in any spelling that the core takes. Help and completion offer
 /// the usual ones.
 #[derive(Clone)]
-pub(crate) struct Word<T>(pub &'static [&'static str], pub fn(&str) -> workflow_core::Result<T>);
+pub(crate) struct KeywordParser<T>(
+    pub &'static [&'static str],
+    pub fn(&str) -> workflow_core::Result<T>,
+);
 
-impl<T: Clone + Send + Sync + 'static> TypedValueParser for Word<T> {
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for KeywordParser<T> {
     type Value = T;
 
     fn parse_ref(

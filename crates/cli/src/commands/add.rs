@@ -9,9 +9,9 @@ use workflow_core::Outcome;
 use workflow_core::plan::{NewTasks, Priority, Status, TaskFields, TaskId, parse_minutes};
 
 use crate::arguments::WORKFLOW_HELP;
-use crate::failure::WrongUsage;
-use crate::invocation::Invocation;
-use crate::options::Word;
+use crate::cli::Cli;
+use crate::errors::UsageError;
+use crate::options::KeywordParser;
 use crate::output::{Report, Text};
 use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
@@ -33,7 +33,7 @@ pub(crate) struct Add {
     depends_on: Vec<String>,
 
     /// How soon it is offered [default: medium]
-    #[arg(short, long, value_parser = Word::<Priority>(Priority::WORDS, str::parse))]
+    #[arg(short, long, value_parser = KeywordParser::<Priority>(Priority::WORDS, str::parse))]
     priority: Option<Priority>,
 
     /// Minutes, or a time such as 2h
@@ -73,20 +73,20 @@ pub(crate) struct Add {
     order: Option<i64>,
 
     /// To record work that is already under way or done
-    #[arg(short, long, value_parser = Word::<Status>(Status::WORDS, str::parse))]
+    #[arg(short, long, value_parser = KeywordParser::<Status>(Status::WORDS, str::parse))]
     status: Option<Status>,
 }
 
-pub(crate) fn run(request: &Add, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
     let mut new = NewTasks::default();
-    let with_options = |task| request.fill(task, invocation);
-    let (mut store, words) = (invocation.store()?, (&request.workflow, &request.name));
+    let with_options = |task| request.fill(task, cli);
+    let (mut store, words) = (cli.store()?, (&request.workflow, &request.name));
     let is_typed = io::stdin().is_terminal();
     let (workflow, name) = match (words.0.as_deref(), words.1.as_deref()) {
         (Some(STANDARD_INPUT), None) => (None, Some(STANDARD_INPUT)),
         // With a list to read, one word alone is the workflow, even if it is misspelt.
         (Some(word), None)
-            if !invocation.names_workflow(&store, word)
+            if !cli.names_workflow(&store, word)
                 && (is_typed || io::stdin().lock().fill_buf()?.is_empty()) =>
         {
             (None, Some(word))
@@ -95,16 +95,15 @@ pub(crate) fn run(request: &Add, invocation: &Invocation) -> Result<Report> {
     };
     match name {
         None if is_typed => {
-            bail!(WrongUsage("Give the task's name, or pipe in a list of tasks.".to_owned()));
+            bail!(UsageError("Give the task's name, or pipe in a list of tasks.".to_owned()));
         }
         None | Some(STANDARD_INPUT) => {
             new.tasks = piped_list()?.into_iter().map(with_options).collect();
         }
         Some(name) => new.task = Some(with_options(named(name))),
     }
-    let id = invocation.workflow_id_to_change(&store, workflow)?;
-    let Outcome { value: added, warnings, .. } =
-        store.add_tasks(&invocation.person(), Some(&id), &new)?;
+    let id = cli.workflow_id_to_change(&store, workflow)?;
+    let Outcome { value: added, warnings, .. } = store.add_tasks(&cli.person(), Some(&id), &new)?;
 
     let mut fields = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids });
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);
@@ -118,14 +117,14 @@ pub(crate) fn run(request: &Add, invocation: &Invocation) -> Result<Report> {
 
 impl Add {
     /// What a list says of a task counts over the options.
-    fn fill(&self, mut task: TaskFields, invocation: &Invocation) -> TaskFields {
+    fn fill(&self, mut task: TaskFields, cli: &Cli) -> TaskFields {
         let given = |items: Vec<String>| Some(items).filter(|items| !items.is_empty());
         task.description =
             task.description.filter(|own| !own.is_empty()).or(self.description.clone());
         task.group = task.group.or(self.group.clone());
         task.status = task.status.or(self.status);
         task.dependencies = given(self.depends_on.clone());
-        task.files = given(invocation.project_paths(&self.files));
+        task.files = given(cli.project_paths(&self.files));
         task.acceptance = given(self.acceptance.clone());
         task.needs_review = self.needs_review.then_some(true);
         (task.priority, task.order, task.estimated_minutes) =

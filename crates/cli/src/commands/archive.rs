@@ -9,66 +9,63 @@ use workflow_core::plan::WorkflowEdit;
 use workflow_core::wording::quote;
 use workflow_core::{Caller, Outcome, Store};
 
-use crate::arguments::OnWorkflow;
+use crate::arguments::WorkflowArg;
+use crate::cli::Cli;
 use crate::confirm::Confirmation;
-use crate::invocation::Invocation;
 use crate::output::{Report, Text, counted, extend};
 use crate::views::activity;
 
 #[derive(Args)]
 pub(crate) struct Purge {
     #[command(flatten)]
-    on: OnWorkflow,
+    on: WorkflowArg,
 
     /// Do not ask. Needed where there is no terminal
     #[arg(short, long)]
     yes: bool,
 }
 
-pub(crate) fn run(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
-    change(on, invocation, Store::archive_workflow, |id, label| {
-        let command = invocation.command(&format!("unarchive {id}"));
+pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+    change(on, cli, Store::archive_workflow, |id, label| {
+        let command = cli.suggest(&format!("unarchive {id}"));
         (format!("Archived {label}. Bring it back with `{command}`."), "is archived already")
     })
 }
 
-pub(crate) fn take_back(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     let mut edit = WorkflowEdit::default();
     edit.unarchive = true;
     let unarchive =
         |store: &mut Store, person: &Caller, id: &str| store.edit_workflow(person, Some(id), &edit);
-    change(on, invocation, unarchive, |_, label| {
-        (format!("Brought back {label}."), "is not archived")
-    })
+    change(on, cli, unarchive, |_, label| (format!("Brought back {label}."), "is not archived"))
 }
 
-pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> {
-    let (mut store, person) = (invocation.store()?, invocation.person());
-    let id = invocation.workflow_id(&store, Some(&request.on.workflow))?;
+pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
+    let (mut store, person) = (cli.store()?, cli.person());
+    let id = cli.workflow_id(&store, Some(&request.on.workflow))?;
     let erasure = store.erasure(&person, &id)?;
     let label = format!("{id} {}", quote(&erasure.name));
     let unsent: Vec<String> = erasure.unsent.iter().map(activity::describe).collect();
 
-    let mut told = Text::from_iter([format!("This erases {label} with its history, for good.")]);
-    told.line("A project's summaries, schemas and standards stay.");
+    let mut effects = Text::from_iter([format!("This erases {label} with its history, for good.")]);
+    effects.line("A project's summaries, schemas and standards stay.");
     let mut declined = "Nothing was erased.".to_owned();
     if erasure.unsent_count > 0 {
         let count = erasure.unsent_count as usize;
         let changes = counted(count, "change");
-        told.line(format!("Your team never got {changes}, which would be lost:"));
-        unsent.iter().for_each(|change| told.indented(change));
+        effects.line(format!("Your team never got {changes}, which would be lost:"));
+        unsent.iter().for_each(|change| effects.indented(change));
         if count > unsent.len() {
-            told.indented(&format!("and {} more", count - unsent.len()));
+            effects.indented(&format!("and {} more", count - unsent.len()));
         }
-        if invocation.options.json {
+        if cli.options.json {
             declined += &format!(" Your team never got {changes}: {}.", unsent.join("; "));
         }
     }
     if !request.yes {
-        name_backups(&mut told, &erasure.backups);
+        list_backups(&mut effects, &erasure.backups);
     }
-    Confirmation { told, question: "Erase it?", declined: &declined }
-        .ask(request.yes, invocation)?;
+    Confirmation { effects, question: "Erase it?", declined: &declined }.ask(request.yes, cli)?;
 
     let erased = store.purge_workflow(&person, &id)?;
     let message = match erasure.was_shared {
@@ -76,7 +73,7 @@ pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> 
         false => format!("Erased {label}."),
     };
     let mut text = Text::from_iter([message.clone()]);
-    name_backups(&mut text, &erased.value);
+    list_backups(&mut text, &erased.value);
     let backups: Vec<_> = erased.value.iter().map(|file| file.to_string_lossy()).collect();
     let mut fields = json!({ "workflow_id": id, "message": message, "backups": backups });
     if erasure.unsent_count > 0 {
@@ -85,7 +82,7 @@ pub(crate) fn purge(request: &Purge, invocation: &Invocation) -> Result<Report> 
     Ok(Report::of_change(text, fields, erased.warnings))
 }
 
-fn name_backups(text: &mut Text, backups: &[PathBuf]) {
+fn list_backups(text: &mut Text, backups: &[PathBuf]) {
     text.line(match backups {
         [] => "None of the store's backups holds it.",
         _ => "These backups hold it until you delete them:",
@@ -95,16 +92,16 @@ fn name_backups(text: &mut Text, backups: &[PathBuf]) {
 
 /// `words` gives the sentence for a change, and the workflow's state if there was none to make.
 fn change<T>(
-    on: &OnWorkflow,
-    invocation: &Invocation,
+    on: &WorkflowArg,
+    cli: &Cli,
     make: impl FnOnce(&mut Store, &Caller, &str) -> workflow_core::Result<Outcome<T>>,
     words: impl FnOnce(&str, &str) -> (String, &'static str),
 ) -> Result<Report> {
-    let mut store = invocation.store()?;
-    let id = invocation.workflow_id(&store, Some(&on.workflow))?;
+    let mut store = cli.store()?;
+    let id = cli.workflow_id(&store, Some(&on.workflow))?;
     let card = store.workflow_cards()?.into_iter().find(|card| card.id == id);
     let label = format!("{id} {}", quote(&card.map(|card| card.name).unwrap_or_default()));
-    let outcome = make(&mut store, &invocation.person(), &id)?;
+    let outcome = make(&mut store, &cli.person(), &id)?;
     let (changed, state) = words(&id, &label);
     let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
     let fields = json!({ "workflow_id": id, "message": message });

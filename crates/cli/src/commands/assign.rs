@@ -5,22 +5,22 @@ use clap::Args;
 use serde_json::json;
 use workflow_core::plan::TaskChange;
 
-use crate::arguments::{OnTask, Rest, TaskWords};
-use crate::invocation::Invocation;
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
 pub(crate) struct Assign {
     #[command(flatten)]
-    on: TaskWords,
+    on: TaskArgs,
     /// A git name, or me. Left out, the task is anyone's again
     person: Option<String>,
 }
 
-pub(crate) fn run(Assign { on, person }: &Assign, invocation: &Invocation) -> Result<Report> {
-    let mut store = invocation.store()?;
-    let OnTask { workflow_id: id, task, text: person } =
-        invocation.on_task(&store, &[&on.workflow, &on.task, person], Rest::Optional)?;
+pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
+    let mut store = cli.store()?;
+    let TaskTarget { workflow_id: id, task, text: person } =
+        cli.task_target(&store, &[&on.workflow, &on.task, person], TrailingText::Optional)?;
     let task = store.task_panel(&id, task)?.id;
     let change = TaskChange::Assignee(person.unwrap_or_default().to_owned());
     let outcome = store.change_tasks(&id, &[task], &change, None)?;

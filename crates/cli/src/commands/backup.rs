@@ -9,7 +9,7 @@ use workflow_core::project::Launch;
 use workflow_core::store::Replaced;
 use workflow_core::{Code, Error, Store};
 
-use crate::invocation::{Invocation, shell_word};
+use crate::cli::{Cli, shell_word};
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
 
 #[derive(Args)]
@@ -29,15 +29,15 @@ pub(crate) struct Restore {
     file: PathBuf,
 }
 
-pub(crate) fn run(request: &Backup, invocation: &Invocation) -> Result<Report> {
-    let folder = invocation.launch.data_folder();
+pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
+    let folder = cli.launch.data_folder();
     if request.list {
         return Ok(list(folder));
     }
-    let store = invocation.store()?;
+    let store = cli.store()?;
     let file = match &request.output {
         Some(file) => {
-            invocation.launch.home().fill_file(folder, file, |empty| store.back_up_into(empty))?
+            cli.launch.home().fill_file(folder, file, |empty| store.back_up_into(empty))?
         }
         None => Store::backup_file(folder, &store.back_up()?),
     };
@@ -70,24 +70,24 @@ fn list(folder: &Path) -> Report {
     Report::new(text, json!({ "backups": backups }))
 }
 
-pub(crate) fn restore(request: &Restore, invocation: &Invocation) -> Result<Report> {
-    let (folder, written) = (invocation.launch.data_folder(), request.file.to_string_lossy());
+pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
+    let (folder, written) = (cli.launch.data_folder(), request.file.to_string_lossy());
     let places = [request.file.clone(), Store::backup_file(folder, &written)];
     let file = places.into_iter().find(|file| file.is_file()).ok_or_else(|| {
-        let command = invocation.command("backup --list");
+        let command = cli.suggest("backup --list");
         Error::new(
             Code::NotFound,
             format!("{written} is neither a file nor a backup in `{command}`."),
         )
     })?;
     let replaced = Store::restore_file(folder, &file)?;
-    invocation.announce_store();
+    cli.remember_store();
 
     let mut text = Text::from_iter([format!("Restored {}.", file.display())]);
     let mut fields = json!({ "file": file.to_string_lossy() });
     match replaced {
         Replaced::BackedUp(name) => {
-            let command = invocation.command(&format!("restore {}", shell_word(&name)));
+            let command = cli.suggest(&format!("restore {}", shell_word(&name)));
             text.line(format!("What the store held was backed up. Go back with `{command}`."));
             fields["backup"] = Store::backup_file(folder, &name).to_string_lossy().into();
         }

@@ -10,7 +10,7 @@ use workflow_core::{Caller, Store};
 use crate::output::{Report, Text};
 
 pub(crate) fn run(launch: &Launch) -> Result<Report> {
-    let workflows = underway(launch)?;
+    let workflows = unfinished(launch)?;
     Ok(Report::new(
         Text::of_lines(&workflow_exchange::brief::write(&workflows)),
         json!({ "workflows": workflows.iter().map(fields).collect::<Value>() }),
@@ -22,7 +22,7 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
     let (project, machine) = (launch.project(&[]), Machine::current(launch.home().clone()));
     let hook = installed_hook(project.as_ref().map(ProjectFolder::root), &machine);
     let [store, project] = ["--data-dir", "--project"].map(|name| hook.as_ref()?.option(name));
-    let lines = workflow_exchange::brief::write(&underway(&Launch::of_process(
+    let lines = workflow_exchange::brief::write(&unfinished(&Launch::of_process(
         store.as_deref(),
         project.as_deref(),
     )?)?);
@@ -33,7 +33,7 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
 }
 
 /// A hook runs in every project, so this makes no store where there is none.
-fn underway(launch: &Launch) -> workflow_core::Result<Vec<Underway>> {
+fn unfinished(launch: &Launch) -> workflow_core::Result<Vec<Underway>> {
     let store = Store::open_if_made(launch.data_folder())?;
     store.map_or(Ok(Vec::new()), |store| store.underway(&Caller::person(launch.project(&[]))))
 }

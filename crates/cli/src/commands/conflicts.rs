@@ -7,7 +7,7 @@ use workflow_core::sharing::{ConflictKind, ConflictView, Settlement};
 use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 
-use crate::invocation::Invocation;
+use crate::cli::Cli;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
@@ -26,10 +26,10 @@ pub(crate) struct Settle {
     how: String,
 }
 
-pub(crate) fn run(request: &Conflicts, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &Conflicts, cli: &Cli) -> Result<Report> {
     let workflow = request.workflow.as_deref();
-    let conflicts = match invocation.store_to_read(workflow)? {
-        Some(store) => store.conflicts(&invocation.person(), workflow)?,
+    let conflicts = match cli.store_to_read(workflow)? {
+        Some(store) => store.conflicts(&cli.person(), workflow)?,
         None => Vec::new(),
     };
     let mut text = Text::default();
@@ -39,7 +39,7 @@ pub(crate) fn run(request: &Conflicts, invocation: &Invocation) -> Result<Report
     }
     text.line(match conflicts.is_empty() {
         true => "No conflicts here.".to_owned(),
-        false => format!("Settle each with `{}`, or take.", invocation.command("settle ID keep")),
+        false => format!("Settle each with `{}`, or take.", cli.suggest("settle ID keep")),
     });
     Ok(Report::new(text, json!({ "conflicts": conflicts })))
 }
@@ -81,11 +81,11 @@ fn describe(conflict: &ConflictView, text: &mut Text) {
     }
 }
 
-pub(crate) fn settle(Settle { conflict, how }: &Settle, invocation: &Invocation) -> Result<Report> {
-    let mut store = invocation.store()?;
+pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Report> {
+    let mut store = cli.store()?;
     let all = store.conflicts(&workflow_core::Caller::person(None), None)?;
     let found = all.into_iter().find(|open| open.id == conflict.trim()).ok_or_else(|| {
-        let command = invocation.command("conflicts");
+        let command = cli.suggest("conflicts");
         let reason = format!(
             "No conflict {}. Someone may have settled it: see `{command}`.",
             quote(conflict)
@@ -97,7 +97,7 @@ pub(crate) fn settle(Settle { conflict, how }: &Settle, invocation: &Invocation)
         _ => (Settlement::Keep, "The plan stays as it is".to_owned()),
     };
     let outcome = store.settle_conflict(&found.workflow_id, &found.id, settlement)?;
-    let undo = invocation.command(&format!("undo {}", outcome.position.unwrap_or_default()));
+    let undo = cli.suggest(&format!("undo {}", outcome.position.unwrap_or_default()));
     let text = Text::from_iter([format!("Settled. {effect}. Take that back with `{undo}`.")]);
     let fields = json!({ "conflict": found.id, "workflow_id": found.workflow_id, "position": outcome.position });
     Ok(Report::of_change(text, fields, outcome.warnings))

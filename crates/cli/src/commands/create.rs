@@ -7,7 +7,7 @@ use workflow_core::Outcome;
 use workflow_core::plan::NewWorkflow;
 use workflow_core::wording::quote;
 
-use crate::invocation::Invocation;
+use crate::cli::Cli;
 use crate::output::{Report, Text, counted};
 use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
@@ -37,7 +37,7 @@ fn variable(written: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-pub(crate) fn run(request: &Create, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
     let mut new = NewWorkflow::default();
     new.feature_name = request.name.clone();
     new.description = request.description.clone().unwrap_or_default();
@@ -47,7 +47,7 @@ pub(crate) fn run(request: &Create, invocation: &Invocation) -> Result<Report> {
         new.tasks.extend(if name == STANDARD_INPUT { piped_list()? } else { vec![named(name)] });
     }
     let Outcome { value: created, warnings, .. } =
-        invocation.store_made_if_missing()?.create_workflow(&invocation.person(), &new)?;
+        cli.store_made_if_missing()?.create_workflow(&cli.person(), &new)?;
 
     let (id, count) = (&created.workflow_id, created.task_ids.len());
     let place = match &created.project {
@@ -57,7 +57,7 @@ pub(crate) fn run(request: &Create, invocation: &Invocation) -> Result<Report> {
     let (name, tasks) = (quote(request.name.trim()), counted(count, "task"));
     let mut text = Text::from_iter([format!("Created {id} {name} with {tasks}, {place}.")]);
     if count == 0 {
-        text.line(format!("Add one with `{}`.", invocation.command(&format!("add {id} NAME"))));
+        text.line(format!("Add one with `{}`.", cli.suggest(&format!("add {id} NAME"))));
     }
     let fields = json!({
         "message": format!("Saved {place}"),

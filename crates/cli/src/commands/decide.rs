@@ -6,11 +6,11 @@ use serde_json::json;
 use workflow_core::claims::Decided;
 use workflow_core::{Caller, Outcome, Store};
 
-use crate::arguments::{OnTask, Rest, TaskWords};
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
 use crate::help::{Help, Purpose};
-use crate::invocation::Invocation;
 use crate::output::Report;
-use crate::views::status::moved;
+use crate::views::status::changed;
 
 #[derive(Subcommand)]
 pub(crate) enum Decision {
@@ -19,7 +19,7 @@ pub(crate) enum Decision {
     #[command(purpose = Purpose::Decide, examples = &["answer Login task-3 \"Use cookies\""])]
     Answer {
         #[command(flatten)]
-        on: TaskWords,
+        on: TaskArgs,
         /// Your answer
         #[arg(allow_hyphen_values = true)]
         text: Option<String>,
@@ -30,7 +30,7 @@ pub(crate) enum Decision {
     #[command(purpose = Purpose::Decide, examples = &["approve Login task-3"])]
     Approve {
         #[command(flatten)]
-        on: TaskWords,
+        on: TaskArgs,
         /// Anything that its agent, and the tasks that wait for it, should know
         #[arg(allow_hyphen_values = true)]
         comment: Option<String>,
@@ -41,7 +41,7 @@ pub(crate) enum Decision {
     #[command(purpose = Purpose::Decide, examples = &["send-back Login task-3 \"Add a test\""])]
     SendBack {
         #[command(flatten)]
-        on: TaskWords,
+        on: TaskArgs,
         /// What has to change
         #[arg(allow_hyphen_values = true)]
         comment: Option<String>,
@@ -51,18 +51,20 @@ pub(crate) enum Decision {
 type Decide =
     fn(&mut Store, &Caller, Option<&str>, &str, &str) -> workflow_core::Result<Outcome<Decided>>;
 
-pub(crate) fn run(decision: &Decision, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
     let (on, text, rest, decide): (_, _, _, Decide) = match decision {
-        Decision::Answer { on, text } => (on, text, Rest::Required("your answer"), Store::answer),
-        Decision::Approve { on, comment } => (on, comment, Rest::Optional, Store::approve),
+        Decision::Answer { on, text } => {
+            (on, text, TrailingText::Required("your answer"), Store::answer)
+        }
+        Decision::Approve { on, comment } => (on, comment, TrailingText::Optional, Store::approve),
         Decision::SendBack { on, comment } => {
-            (on, comment, Rest::Required("what has to change"), Store::send_back)
+            (on, comment, TrailingText::Required("what has to change"), Store::send_back)
         }
     };
-    let mut store = invocation.store()?;
-    let OnTask { workflow_id, task, text } =
-        invocation.on_task(&store, &[&on.workflow, &on.task, text], rest)?;
-    let (person, text) = (invocation.person(), text.unwrap_or_default());
+    let mut store = cli.store()?;
+    let TaskTarget { workflow_id, task, text } =
+        cli.task_target(&store, &[&on.workflow, &on.task, text], rest)?;
+    let (person, text) = (cli.person(), text.unwrap_or_default());
     Ok(report(decide(&mut store, &person, Some(&workflow_id), task, text)?))
 }
 
@@ -76,5 +78,5 @@ fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report 
         "unblocked": unblocked,
         "warnings": warnings,
     });
-    Report { text: moved(task_id, status, progress, &unblocked), json, warnings, document: None }
+    Report { text: changed(task_id, status, progress, &unblocked), json, warnings, document: None }
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use workflow_core::schedule::Offer;
 use workflow_core::{Caller, Store};
 
-use crate::invocation::language_of_locale;
+use crate::cli::language_of_locale;
 use crate::output::Report;
 use crate::views::board;
 

@@ -6,15 +6,15 @@ use serde_json::json;
 use workflow_core::Outcome;
 use workflow_core::plan::{Completed, Completion, Status};
 
-use crate::arguments::{OnTask, Rest, TaskWords};
-use crate::invocation::Invocation;
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
 use crate::output::Report;
-use crate::views::status::{moved, unmoved};
+use crate::views::status::{changed, unchanged};
 
 #[derive(Args)]
 pub(crate) struct Done {
     #[command(flatten)]
-    on: TaskWords,
+    on: TaskArgs,
 
     /// What was done and decided. On a completed task they are added to its notes
     #[arg(short, long, short_alias = 'm', value_name = "TEXT", allow_hyphen_values = true)]
@@ -37,26 +37,27 @@ pub(crate) struct Done {
     modified: Vec<String>,
 }
 
-pub(crate) fn run(request: &Done, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
     let mut completion = Completion::default();
     completion.notes = request.notes.clone().unwrap_or_default();
     completion.summary = request.summary.clone();
     completion.decisions = request.decisions.clone();
-    completion.created_files = invocation.project_paths(&request.created);
-    completion.modified_files = invocation.project_paths(&request.modified);
+    completion.created_files = cli.project_paths(&request.created);
+    completion.modified_files = cli.project_paths(&request.modified);
 
-    let (mut store, words) = (invocation.store()?, [&request.on.workflow, &request.on.task]);
-    let OnTask { workflow_id: id, task, .. } = invocation.on_task(&store, &words, Rest::Nothing)?;
+    let (mut store, words) = (cli.store()?, [&request.on.workflow, &request.on.task]);
+    let TaskTarget { workflow_id: id, task, .. } =
+        cli.task_target(&store, &words, TrailingText::Nothing)?;
     let before = store.task_panel(&id, task).ok().map(|task| task.status);
     let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
-        store.complete_task(&invocation.person(), Some(&id), task, &completion)?;
+        store.complete_task(&cli.person(), Some(&id), task, &completion)?;
 
     let mut text = match before == Some(status) {
-        true => unmoved(task_id, status, progress),
-        false => moved(task_id, status, progress, &unblocked),
+        true => unchanged(task_id, status, progress),
+        false => changed(task_id, status, progress, &unblocked),
     };
     if status == Status::Review {
-        let command = invocation.command(&format!("approve {id} {task_id}"));
+        let command = cli.suggest(&format!("approve {id} {task_id}"));
         text.line(format!("Approve it with `{command}`."));
     }
     let mut fields =

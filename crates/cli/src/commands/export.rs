@@ -8,9 +8,9 @@ use serde_json::json;
 use workflow_core::plan::Language;
 use workflow_exchange::export::{self, Format};
 
-use crate::failure::WrongUsage;
-use crate::invocation::{Invocation, language_of_locale};
-use crate::options::Word;
+use crate::cli::{Cli, language_of_locale};
+use crate::errors::UsageError;
+use crate::options::KeywordParser;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
@@ -23,7 +23,7 @@ pub(crate) struct Export {
     all: bool,
 
     /// How it is written [default: by the extension of FILE, or JSON with --all]
-    #[arg(short, long, value_parser = Word::<Format>(Format::WORDS, str::parse))]
+    #[arg(short, long, value_parser = KeywordParser::<Format>(Format::WORDS, str::parse))]
     format: Option<Format>,
 
     /// Write it here, in place of any file of that name [default: standard output]
@@ -31,25 +31,25 @@ pub(crate) struct Export {
     output: Option<PathBuf>,
 
     /// The language of a Markdown or HTML report [default: the locale's]
-    #[arg(long, value_parser = Word::<Language>(Language::WORDS, str::parse))]
+    #[arg(long, value_parser = KeywordParser::<Language>(Language::WORDS, str::parse))]
     language: Option<Language>,
 }
 
-pub(crate) fn run(request: &Export, invocation: &Invocation) -> Result<Report> {
-    let as_json = invocation.options.json;
+pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Report> {
+    let as_json = cli.options.json;
     let file = request.output.as_deref().filter(|file| *file != Path::new("-"));
     let format = format(request, file, as_json)?;
-    let store = invocation.store()?;
+    let store = cli.store()?;
     let document = if request.all {
         export::write_everything(&store)?
     } else {
-        let id = invocation.workflow_id(&store, request.workflow.as_deref())?;
+        let id = cli.workflow_id(&store, request.workflow.as_deref())?;
         let language = request.language.unwrap_or_else(language_of_locale);
-        export::write(&store, &invocation.person(), Some(&id), format, language)?
+        export::write(&store, &cli.person(), Some(&id), format, language)?
     };
     Ok(match file {
         Some(file) => {
-            let launch = &invocation.launch;
+            let launch = &cli.launch;
             let file = launch.home().write_file(launch.data_folder(), file, &document)?;
             let file = file.display().to_string();
             let text = Text::from_iter([format!("Exported to {file}")]);
@@ -62,7 +62,7 @@ pub(crate) fn run(request: &Export, invocation: &Invocation) -> Result<Report> {
     })
 }
 
-fn format(request: &Export, file: Option<&Path>, as_json: bool) -> Result<Format, WrongUsage> {
+fn format(request: &Export, file: Option<&Path>, as_json: bool) -> Result<Format, UsageError> {
     let reason = match (request.format.or_else(|| Format::of_file(file?)), file) {
         (None | Some(Format::Json), _) if request.all => return Ok(Format::Json),
         (Some(other), _) if request.all => format!(
@@ -78,5 +78,5 @@ fn format(request: &Export, file: Option<&Path>, as_json: bool) -> Result<Format
             Format::WORDS.join(", ")
         ),
     };
-    Err(WrongUsage(reason))
+    Err(UsageError(reason))
 }

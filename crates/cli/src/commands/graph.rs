@@ -5,8 +5,8 @@ use clap::Args;
 use serde_json::json;
 use workflow_exchange::graph::{Format, draw};
 
-use crate::invocation::Invocation;
-use crate::options::Word;
+use crate::cli::Cli;
+use crate::options::KeywordParser;
 use crate::output::{Report, Text, joined};
 
 #[derive(Args)]
@@ -19,14 +19,14 @@ pub(crate) struct Graph {
 
     /// How it is written
     #[arg(short, long, default_value = "text")]
-    #[arg(value_parser = Word::<Format>(Format::WORDS, str::parse))]
+    #[arg(value_parser = KeywordParser::<Format>(Format::WORDS, str::parse))]
     format: Format,
 }
 
-pub(crate) fn run(request: &Graph, invocation: &Invocation) -> Result<Report> {
-    let store = invocation.store()?;
-    let (id, task) = invocation.workflow_and_task(&store, &request.workflow, &request.task)?;
-    let graph = store.graph(&invocation.person(), Some(&id), task)?;
+pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Report> {
+    let store = cli.store()?;
+    let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
+    let graph = store.graph(&cli.person(), Some(&id), task)?;
     let drawn = draw(&graph, request.format);
     let mut text = Text::of_lines(&drawn);
     if request.format == Format::Text && !graph.critical_path.is_empty() {

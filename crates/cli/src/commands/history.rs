@@ -9,12 +9,12 @@ use workflow_core::history::{Activity, Deed, Direction};
 use workflow_core::wording::quote;
 use workflow_core::{Cause, Code, Error};
 
-use crate::failure::explain;
-use crate::invocation::Invocation;
+use crate::cli::Cli;
+use crate::errors::explain;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
 use crate::views::activity;
 
-const A_SCREENFUL: u32 = 20;
+const TERMINAL_LIMIT: u32 = 20;
 
 #[derive(Args)]
 pub(crate) struct History {
@@ -44,19 +44,17 @@ pub(crate) struct Reverse {
     workflow: Option<String>,
 }
 
-pub(crate) fn run(request: &History, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &History, cli: &Cli) -> Result<Report> {
     let limit =
-        request.limit.unwrap_or(if invocation.is_watched() { A_SCREENFUL } else { u32::MAX });
+        request.limit.unwrap_or(if cli.is_interactive() { TERMINAL_LIMIT } else { u32::MAX });
     let workflow = request.workflow.as_deref().or(request.workflow_option.as_deref());
     // One more tells whether there are older ones.
     let asked = limit.saturating_add(1);
-    let mut changes = match (invocation.store_to_read(workflow)?, workflow) {
+    let mut changes = match (cli.store_to_read(workflow)?, workflow) {
         (None, _) => Vec::new(),
-        (Some(store), None) => {
-            store.project_activity(&invocation.person(), request.before, asked)?
-        }
+        (Some(store), None) => store.project_activity(&cli.person(), request.before, asked)?,
         (Some(store), named) => {
-            store.activity(&invocation.workflow_id(&store, named)?, request.before, asked)?
+            store.activity(&cli.workflow_id(&store, named)?, request.before, asked)?
         }
     };
     let has_more = changes.len() > limit as usize;
@@ -101,14 +99,14 @@ fn table(changes: &[Activity]) -> Table {
     }
     let mut table = Table::titled(&columns);
     for change in changes {
-        let told = activity::describe(change);
+        let description = activity::describe(change);
         let mut cells = vec![
             Line::from(change.position),
             Tone::Faint.of(local_time(change.at)),
             change.who.as_deref().unwrap_or("you").into(),
             match change.offers {
-                Some(Direction::Redo) => Tone::Faint.of(format!("(undone) {told}")),
-                _ => told.into(),
+                Some(Direction::Redo) => Tone::Faint.of(format!("(undone) {description}")),
+                _ => description.into(),
             },
         ];
         if workflows.len() > 1 {
@@ -119,28 +117,22 @@ fn table(changes: &[Activity]) -> Table {
     table
 }
 
-pub(crate) fn reverse(
-    request: &Reverse,
-    direction: Direction,
-    invocation: &Invocation,
-) -> Result<Report> {
+pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Result<Report> {
     let (verb, done, opposite) = match direction {
         Direction::Undo => ("undo", "Undid", "redo"),
         Direction::Redo => ("redo", "Redid", "undo"),
     };
-    let (mut store, workflow) = (invocation.store()?, request.workflow.as_deref());
+    let (mut store, workflow) = (cli.store()?, request.workflow.as_deref());
     let position = match request.position {
         Some(position) => position,
-        None => store.latest_to_reverse(&invocation.person(), workflow, direction)?.ok_or_else(
-            || {
-                let place = match (workflow, invocation.person().project) {
-                    (Some(_), _) => "in this workflow",
-                    (None, Some(_)) => "in this project",
-                    (None, None) => "outside projects. Run this in a project, or add --workflow",
-                };
-                Error::new(Code::NotFound, format!("There is nothing to {verb} {place}."))
-            },
-        )?,
+        None => store.latest_to_reverse(&cli.person(), workflow, direction)?.ok_or_else(|| {
+            let place = match (workflow, cli.person().project) {
+                (Some(_), _) => "in this workflow",
+                (None, Some(_)) => "in this project",
+                (None, None) => "outside projects. Run this in a project, or add --workflow",
+            };
+            Error::new(Code::NotFound, format!("There is nothing to {verb} {place}."))
+        })?,
     };
     // Read first: afterwards, what it names may be gone.
     let story = store.story(position)?;
@@ -148,9 +140,9 @@ pub(crate) fn reverse(
         Direction::Undo => store.undo(position),
         Direction::Redo => store.redo(position),
     };
-    let outcome = outcome.map_err(|error| refusal(error, position, direction, invocation))?;
+    let outcome = outcome.map_err(|error| refusal(error, position, direction, cli))?;
 
-    let told = story.as_ref().map(activity::sentence).unwrap_or_default();
+    let description = story.as_ref().map(activity::sentence).unwrap_or_default();
     let is_creation = story.as_ref().is_some_and(|story| story.deed == Deed::CreatedWorkflow);
     let effect = match direction {
         Direction::Undo if is_creation => " It is archived.",
@@ -160,20 +152,20 @@ pub(crate) fn reverse(
     let place =
         workflow.as_ref().map(|(_, name)| format!(" in {}", quote(name))).unwrap_or_default();
     let message = match &store.parts_of_import(position)?[..] {
-        [] => format!("{done} change {position}{place}: {told}.{effect}"),
+        [] => format!("{done} change {position}{place}: {description}.{effect}"),
         parts => format!(
             "{done} change {position}, an import: {}.",
             activity::reversal(parts, direction)
         ),
     };
     let way_back =
-        format!("Take that back with `{}`.", invocation.command(&format!("{opposite} {position}")));
+        format!("Take that back with `{}`.", cli.suggest(&format!("{opposite} {position}")));
     let id = workflow.map(|(id, _)| id);
     let fields = json!({ "position": position, "workflow_id": id, "message": message });
     Ok(Report::of_change(Text::from_iter([message, way_back]), fields, outcome.warnings))
 }
 
-fn refusal(error: Error, position: i64, direction: Direction, invocation: &Invocation) -> Error {
+fn refusal(error: Error, position: i64, direction: Direction, cli: &Cli) -> Error {
     let reason = match (error.cause(), direction) {
         _ if matches!(error.code(), Code::Storage | Code::NotFound) => return error,
         (Some(Cause::AlreadyThatWay), Direction::Undo) => "It is undone already.".to_owned(),
@@ -185,10 +177,10 @@ fn refusal(error: Error, position: i64, direction: Direction, invocation: &Invoc
         }
         (Some(Cause::OvertakenByTeammate { .. }), _) => format!(
             "{} To reverse another change, give its position from `{}`.",
-            explain(&error, invocation),
-            invocation.command("history")
+            explain(&error, cli),
+            cli.suggest("history")
         ),
-        _ => explain(&error, invocation),
+        _ => explain(&error, cli),
     };
     Error::new(error.code(), format!("Change {position} cannot be reversed. {reason}"))
 }

@@ -11,7 +11,7 @@ use workflow_core::transfer::{ImportReport, ImportedWorkflow, SourceFiles, Sourc
 use workflow_core::wording::quote;
 use workflow_exchange::import::{self, Options};
 
-use crate::invocation::Invocation;
+use crate::cli::Cli;
 use crate::output::{Fit, Line, ProgressLine, Report, Table, Text, Tone, counted, joined};
 
 const PREVIEWED_TASKS: usize = 20;
@@ -42,7 +42,7 @@ pub(crate) struct Import {
     new: bool,
 }
 
-pub(crate) fn run(request: &Import, invocation: &Invocation) -> Result<Report> {
+pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
     let progress = ProgressLine::new("Reading");
     let mut options = Options::default();
     options.infer_order = (request.in_order || request.no_order).then_some(request.in_order);
@@ -50,17 +50,17 @@ pub(crate) fn run(request: &Import, invocation: &Invocation) -> Result<Report> {
         true => import::read_stream(io::stdin(), "standard input", options)?,
         false => import::read(&SourceFiles::anywhere(), &request.path, options)?,
     };
-    let person = invocation.person();
-    plans.project = invocation.options.project.as_ref().and(person.project.clone());
+    let person = cli.person();
+    plans.project = cli.options.project.as_ref().and(person.project.clone());
     (plans.name, plans.as_new) = (request.name.clone(), request.new);
 
     let (report, position) = if request.dry_run {
         progress.show("Checking");
         let scratch = tempfile::tempdir()?;
-        let store = invocation.store_if_made()?.map_or_else(|| Store::open(scratch.path()), Ok)?;
+        let store = cli.store_if_made()?.map_or_else(|| Store::open(scratch.path()), Ok)?;
         (store.preview_import(&person, plans)?, None)
     } else {
-        let mut store = invocation.store_made_if_missing()?;
+        let mut store = cli.store_made_if_missing()?;
         let outcome = store.import(&person, plans, &mut |step| progress.show(step.to_string()))?;
         (outcome.value, outcome.position)
     };
@@ -68,15 +68,12 @@ pub(crate) fn run(request: &Import, invocation: &Invocation) -> Result<Report> {
 
     let mut text = describe(&report, request.dry_run);
     if let Some(position) = position {
-        text.line(format!(
-            "Take it back with `{}`.",
-            invocation.command(&format!("undo {position}"))
-        ));
+        text.line(format!("Take it back with `{}`.", cli.suggest(&format!("undo {position}"))));
     }
     let mut warnings = report.warnings();
     let is_from_go =
         report.workflows.iter().any(|workflow| workflow.format == SourceFormat::GoServer);
-    warnings.extend(invocation.option_for_own_folder(|_| is_from_go).map(|option| {
+    warnings.extend(cli.option_for_own_folder(|_| is_from_go).map(|option| {
         format!(
             "This is the default store, which a client that starts the server with -data-dir does \
              not read. To import for such a client, add {option}."
@@ -107,9 +104,9 @@ fn describe(report: &ImportReport, is_dry_run: bool) -> Text {
             text.gap();
         }
         text.line(headline(workflow, is_dry_run));
-        let account = account(workflow);
-        if !account.is_empty() {
-            text.line(format!("  {account}."));
+        let totals = totals(workflow);
+        if !totals.is_empty() {
+            text.line(format!("  {totals}."));
         }
         if is_dry_run && !workflow.preview.is_empty() {
             text.gap();
@@ -141,7 +138,7 @@ fn headline(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {
     format!("{done} {name}{archived} from {}{place}.", workflow.format.name())
 }
 
-fn account(workflow: &ImportedWorkflow) -> String {
+fn totals(workflow: &ImportedWorkflow) -> String {
     let with = |count: usize, words: &str| (count > 0).then(|| format!("{count} {words}"));
     let aside = |count, words| with(count, words).map(|t| format!(" ({t})")).unwrap_or_default();
     let links = workflow.added_dependency_count;

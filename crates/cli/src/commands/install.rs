@@ -11,14 +11,14 @@ use workflow_clients::{Change, Client, Installation, Machine, Plan, Problem, Tar
 use workflow_core::project::Launch;
 
 use crate::options::Options;
-use crate::output::{Report, Text, tell};
+use crate::output::{Report, Text, eprint_text};
 
 const QUIT_POLL: Duration = Duration::from_millis(300);
 
 #[derive(Args)]
 pub(crate) struct Install {
     #[command(flatten)]
-    pub on: OnClient,
+    pub on: ClientArgs,
 
     /// Claude Code only: also run `brief` when a conversation starts or is compacted
     #[arg(long, conflicts_with = "no_hook")]
@@ -38,7 +38,7 @@ pub(crate) enum Scope {
 }
 
 #[derive(Args)]
-pub(crate) struct OnClient {
+pub(crate) struct ClientArgs {
     #[arg(value_parser = client_parser())]
     pub client: Client,
 
@@ -78,29 +78,29 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
         .extend(settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
     wishes.hook = (request.hook || request.no_hook).then_some(request.hook);
 
-    let installation = make(on, launch, |target, machine| target.install(machine, &wishes))?;
-    let mut last_word = format!(
+    let installation = apply(on, launch, |target, machine| target.install(machine, &wishes))?;
+    let mut closing_line = format!(
         "Open {} and say: \"Use Workflow Manager to plan a login page for my project, then work \
          through the tasks.\"",
         on.client.name
     );
     if on.scope == Scope::User && options.data_dir.is_some() && on.client.has_projects() {
         let folder = launch.data_folder().display();
-        last_word += &format!(
+        closing_line += &format!(
             " Every project there will use the store in {folder}. For one project alone, \
              install with --scope project."
         );
     }
-    Ok(report(on, &installation, &last_word))
+    Ok(report(on, &installation, &closing_line))
 }
 
-pub(crate) fn take_back(on: &OnClient, launch: &Launch) -> Result<Report> {
-    let removal = make(on, launch, Target::uninstall)?;
+pub(crate) fn uninstall(on: &ClientArgs, launch: &Launch) -> Result<Report> {
+    let removal = apply(on, launch, Target::uninstall)?;
     Ok(report(on, &removal, "Your plans are kept."))
 }
 
-fn make(
-    on: &OnClient,
+fn apply(
+    on: &ClientArgs,
     launch: &Launch,
     plan: impl Fn(&Target, &Machine) -> Result<Plan, Problem>,
 ) -> Result<Installation> {
@@ -122,7 +122,7 @@ fn make(
     let sidecar = std::env::current_exe()?;
     match plan()?.carry_out(&machine, &sidecar) {
         Err(Problem::ClientRunning { .. }) if on.wait || io::stderr().is_terminal() => {
-            tell(Text::from_iter([format!(
+            eprint_text(Text::from_iter([format!(
                 "{} is running, and would overwrite the change. Quit it fully, from its tray or \
                  menu bar icon too. Waiting…",
                 client.name
@@ -164,10 +164,10 @@ fn describe(change: &Change, is_dry_run: bool) -> Vec<String> {
     lines
 }
 
-fn report(on: &OnClient, installation: &Installation, last_word: &str) -> Report {
+fn report(on: &ClientArgs, installation: &Installation, closing_line: &str) -> Report {
     let changes = installation.files.iter();
     let mut lines: Vec<_> = changes.flat_map(|change| describe(change, on.dry_run)).collect();
-    lines.extend((!on.dry_run).then(|| last_word.to_owned()));
+    lines.extend((!on.dry_run).then(|| closing_line.to_owned()));
     let mut json = json!(installation);
     json["status"] = "success".into();
     json["dry_run"] = on.dry_run.into();

@@ -10,8 +10,8 @@ use workflow_core::project::Launch;
 use workflow_core::wording::{list, quote};
 use workflow_core::{Caller, Store};
 
-use crate::failure::WrongUsage;
-use crate::invocation::Invocation;
+use crate::cli::Cli;
+use crate::errors::UsageError;
 use crate::output::{Report, Text};
 
 #[derive(Args)]
@@ -23,15 +23,15 @@ pub(crate) struct Link {
     folder: Option<PathBuf>,
 }
 
-pub(crate) fn run(request: &Link, invocation: &Invocation) -> Result<Report> {
-    let (mut store, launch) = (invocation.store()?, &invocation.launch);
+pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
+    let (mut store, launch) = (cli.store()?, &cli.launch);
     let folder = match &request.folder {
         Some(typed) => {
             let path = std::path::absolute(launch.home().expand(&typed.to_string_lossy(), None)?)?;
             store.project_meant(&path.to_string_lossy(), launch.home())?
         }
         None => launch.project(&[]).ok_or_else(|| {
-            WrongUsage("Run this in the project's folder, or name that after the workflow.".into())
+            UsageError("Run this in the project's folder, or name that after the workflow.".into())
         })?,
     };
     // From its new folder, the workflow is not yet in sight.

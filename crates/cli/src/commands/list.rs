@@ -7,14 +7,14 @@ use workflow_core::Timestamp;
 use workflow_core::plan::{Status, WorkflowFilter, WorkflowStatus, WorkflowSummary};
 use workflow_exchange::import::go_server_files_to_offer;
 
-use crate::invocation::{Invocation, shell_word};
-use crate::options::Word;
+use crate::cli::{Cli, shell_word};
+use crate::options::KeywordParser;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time};
 
 #[derive(Args)]
 pub(crate) struct List {
     /// Only these [default: all but the archived]
-    #[arg(short, long, value_parser = Word::<WorkflowFilter>(WorkflowFilter::WORDS, str::parse))]
+    #[arg(short, long, value_parser = KeywordParser::<WorkflowFilter>(WorkflowFilter::WORDS, str::parse))]
     status: Option<WorkflowFilter>,
 
     /// Those of every project
@@ -22,9 +22,9 @@ pub(crate) struct List {
     all_projects: bool,
 }
 
-pub(crate) fn run(request: &List, invocation: &Invocation) -> Result<Report> {
-    let person = invocation.person();
-    let store = invocation.store_if_made()?;
+pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
+    let person = cli.person();
+    let store = cli.store_if_made()?;
     let listed = |status| match &store {
         Some(store) => store.list_workflows(&person, status, request.all_projects),
         None => Ok(Vec::new()),
@@ -33,20 +33,19 @@ pub(crate) fn run(request: &List, invocation: &Invocation) -> Result<Report> {
     let mut text = Text::default();
     match (&workflows[..], request.status) {
         ([], None) if !listed(Some(WorkflowFilter::Archived))?.is_empty() => {
-            let command = invocation.command("list --status archived");
+            let command = cli.suggest("list --status archived");
             text.line(format!("No workflows here but archived ones: `{command}`."));
         }
         ([], None | Some(WorkflowFilter::All)) => {
-            text.line(format!("No workflows here. {}", invocation.how_to_start()));
+            text.line(format!("No workflows here. {}", cli.how_to_start()));
         }
         ([], Some(status)) => text.line(format!("No {status} workflows here.")),
         _ => text.table(table(&workflows, request.all_projects || person.project.is_none())),
     }
     let mut json = json!({ "workflows": workflows });
-    let folder = invocation.launch.data_folder();
+    let folder = cli.launch.data_folder();
     if !go_server_files_to_offer(folder, store.as_ref())?.is_empty() {
-        let import =
-            invocation.command(&format!("import {}", shell_word(&folder.to_string_lossy())));
+        let import = cli.suggest(&format!("import {}", shell_word(&folder.to_string_lossy())));
         let offer = format!(
             "The data folder holds the Go server's workflows. Import them with `{import}`."
         );

@@ -33,9 +33,9 @@ use anyhow::{Result, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use workflow_core::history::Direction;
 
-use crate::arguments::OnWorkflow;
+use crate::arguments::WorkflowArg;
+use crate::cli::Cli;
 use crate::help::{self, Help, Purpose};
-use crate::invocation::Invocation;
 use crate::options::{Options, PROGRAM, with_two_dashes};
 use crate::output::Report;
 
@@ -71,7 +71,7 @@ pub(crate) enum Command {
 
     /// Take back what install wrote to a client. Plans and the installed copy stay
     #[command(purpose = Purpose::SetUp, examples = &["uninstall cursor --scope project"])]
-    Uninstall(install::OnClient),
+    Uninstall(install::ClientArgs),
 
     /// Start each client's entry as the client would, check the stores, and give each fault's fix
     #[command(purpose = Purpose::SetUp, examples = &["doctor"])]
@@ -111,11 +111,11 @@ pub(crate) enum Command {
 
     /// Hide a workflow, and keep everything in it
     #[command(purpose = Purpose::Plan, examples = &["archive Login"])]
-    Archive(OnWorkflow),
+    Archive(WorkflowArg),
 
     /// Bring back an archived workflow
     #[command(purpose = Purpose::Plan, examples = &["unarchive Login"])]
-    Unarchive(OnWorkflow),
+    Unarchive(WorkflowArg),
 
     /// Show the task that comes next, and the work in flight. It claims nothing
     #[command(purpose = Purpose::Work, examples = &["next Login"])]
@@ -167,7 +167,7 @@ pub(crate) enum Command {
 
     /// Stop syncing a workflow. It stays whole, here and on the remote
     #[command(purpose = Purpose::Share, examples = &["unshare Login"])]
-    Unshare(OnWorkflow),
+    Unshare(WorkflowArg),
 
     /// Leave a task of a shared workflow to one person and their agents
     #[command(override_usage = "workflow-manager assign [OPTIONS] [WORKFLOW] <TASK> [PERSON]")]
@@ -210,39 +210,39 @@ impl Command {
         !is_for_store && !matches!(self, Install(_) | Uninstall(_) | Doctor | Demo | Completions(_))
     }
 
-    fn run(&self, invocation: &Invocation) -> Result<Report> {
-        let Invocation { options, launch, .. } = invocation;
+    fn run(&self, cli: &Cli) -> Result<Report> {
+        let Cli { options, launch, .. } = cli;
         let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
         match self {
-            Self::List(request) => list::run(request, invocation),
-            Self::Show(request) => show::run(request, invocation),
-            Self::Next(request) => next::run(request, invocation),
-            Self::Create(request) => create::run(request, invocation),
-            Self::Add(request) => add::run(request, invocation),
-            Self::Done(request) => done::run(request, invocation),
-            Self::Decide(decision) => decide::run(decision, invocation),
-            Self::Graph(request) => graph::run(request, invocation),
-            Self::Search(request) => search::run(request, invocation),
-            Self::History(request) => history::run(request, invocation),
-            Self::Undo(request) => history::reverse(request, Direction::Undo, invocation),
-            Self::Redo(request) => history::reverse(request, Direction::Redo, invocation),
-            Self::Archive(on) => archive::run(on, invocation),
-            Self::Unarchive(on) => archive::take_back(on, invocation),
-            Self::Purge(request) => archive::purge(request, invocation),
-            Self::Link(request) => link::run(request, invocation),
-            Self::Import(request) => import::run(request, invocation),
-            Self::Export(request) => export::run(request, invocation),
-            Self::Share(request) => share::run(request, invocation),
-            Self::Sync(request) => sync::run(request, invocation),
-            Self::Unshare(on) => share::stop(on, invocation),
-            Self::Assign(request) => assign::run(request, invocation),
-            Self::Conflicts(request) => conflicts::run(request, invocation),
-            Self::Settle(request) => conflicts::settle(request, invocation),
-            Self::Backup(request) => backup::run(request, invocation),
-            Self::Restore(request) => backup::restore(request, invocation),
+            Self::List(request) => list::run(request, cli),
+            Self::Show(request) => show::run(request, cli),
+            Self::Next(request) => next::run(request, cli),
+            Self::Create(request) => create::run(request, cli),
+            Self::Add(request) => add::run(request, cli),
+            Self::Done(request) => done::run(request, cli),
+            Self::Decide(decision) => decide::run(decision, cli),
+            Self::Graph(request) => graph::run(request, cli),
+            Self::Search(request) => search::run(request, cli),
+            Self::History(request) => history::run(request, cli),
+            Self::Undo(request) => history::reverse(request, Direction::Undo, cli),
+            Self::Redo(request) => history::reverse(request, Direction::Redo, cli),
+            Self::Archive(on) => archive::run(on, cli),
+            Self::Unarchive(on) => archive::unarchive(on, cli),
+            Self::Purge(request) => archive::purge(request, cli),
+            Self::Link(request) => link::run(request, cli),
+            Self::Import(request) => import::run(request, cli),
+            Self::Export(request) => export::run(request, cli),
+            Self::Share(request) => share::run(request, cli),
+            Self::Sync(request) => sync::run(request, cli),
+            Self::Unshare(on) => share::stop(on, cli),
+            Self::Assign(request) => assign::run(request, cli),
+            Self::Conflicts(request) => conflicts::run(request, cli),
+            Self::Settle(request) => conflicts::settle(request, cli),
+            Self::Backup(request) => backup::run(request, cli),
+            Self::Restore(request) => backup::restore(request, cli),
             Self::Check => backup::check(launch),
             Self::Install(request) => install::run(request, options, launch),
-            Self::Uninstall(on) => install::take_back(on, launch),
+            Self::Uninstall(on) => install::uninstall(on, launch),
             Self::Doctor => Ok(doctor::run(launch)),
             Self::Demo => demo::run(options.data_dir.is_some().then(|| launch.data_folder())),
             Self::Brief => brief::run(launch),
@@ -252,10 +252,10 @@ impl Command {
     }
 }
 
-pub(crate) fn run(command: Option<Command>, invocation: &Invocation) -> Result<ExitCode> {
-    let Some(command) = command else { return serve::run(invocation, brief::for_hook) };
-    let report = command.run(invocation)?;
+pub(crate) fn run(command: Option<Command>, cli: &Cli) -> Result<ExitCode> {
+    let Some(command) = command else { return serve::run(cli, brief::for_hook) };
+    let report = command.run(cli)?;
     let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-    invocation.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
+    cli.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
     Ok(code)
 }

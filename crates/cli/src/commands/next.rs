@@ -9,9 +9,9 @@ use workflow_core::plan::Status;
 use workflow_core::schedule::{Column, Current, Offer};
 use workflow_core::{Caller, Store};
 
-use crate::invocation::Invocation;
+use crate::cli::Cli;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, extend};
-use crate::views::board::{marked, standing};
+use crate::views::board::{marked_id, status_label};
 use crate::views::task;
 
 #[derive(Args)]
@@ -20,11 +20,11 @@ pub(crate) struct Next {
     workflow: Option<String>,
 }
 
-pub(crate) fn run(request: &Next, invocation: &Invocation) -> Result<Report> {
-    let (store, person) = (invocation.store()?, invocation.person());
-    let id = invocation.workflow_id(&store, request.workflow.as_deref())?;
+pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
+    let (store, person) = (cli.store()?, cli.person());
+    let id = cli.workflow_id(&store, request.workflow.as_deref())?;
     let current = store.current_task(&person, Some(&id))?;
-    if invocation.options.json {
+    if cli.options.json {
         return Ok(Report::new(Text::default(), fields(&store, &person, &current)?));
     }
 
@@ -78,10 +78,10 @@ fn in_flight(tasks: &[InFlight]) -> Table {
             _ => (Column::You, task.question.as_deref().or(task.on_hold.then_some("on hold"))),
         };
         let has_stopped = task.lapsed && column == Column::InProgress;
-        let state = standing(task.status, column)
+        let state = status_label(task.status, column)
             .and(detail.map(|detail| format!(": {detail}")).unwrap_or_default())
             .and(if has_stopped { " (stopped)" } else { "" });
-        table.row([marked(task.id, task.status, column), Line::from(&task.name), state]);
+        table.row([marked_id(task.id, task.status, column), Line::from(&task.name), state]);
     }
     table
 }

@@ -5,7 +5,7 @@ use clap::{Args, value_parser};
 use serde_json::json;
 use workflow_core::search::{DEFAULT_RESULTS, Found, Hit, HitKind, HitView, MOST_RESULTS, Piece};
 
-use crate::invocation::Invocation;
+use crate::cli::Cli;
 use crate::output::{Fit, Line, Report, Table, Text, Tone};
 
 #[derive(Args)]
@@ -24,13 +24,11 @@ pub(crate) struct Search {
     limit: Option<u8>,
 }
 
-pub(crate) fn run(request: &Search, invocation: &Invocation) -> Result<Report> {
-    let usual = if invocation.is_watched() { DEFAULT_RESULTS } else { MOST_RESULTS };
+pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
+    let usual = if cli.is_interactive() { DEFAULT_RESULTS } else { MOST_RESULTS };
     let (limit, workflow) = (request.limit.map_or(usual, usize::from), request.workflow.as_deref());
-    let found = match invocation.store_to_read(workflow)? {
-        Some(store) => {
-            store.search(&invocation.person(), workflow, &request.words.join(" "), limit)?
-        }
+    let found = match cli.store_to_read(workflow)? {
+        Some(store) => store.search(&cli.person(), workflow, &request.words.join(" "), limit)?,
         None => Found::default(),
     };
 

@@ -8,15 +8,15 @@ use serde_json::Value;
 use workflow_clients::{Client, Machine};
 use workflow_core::project::{Launch, ProjectFolder};
 
-use crate::invocation::Invocation;
-use crate::output::{Report, Text, tell};
+use crate::cli::Cli;
+use crate::output::{Report, Text, eprint_text};
 
 pub(crate) fn run(
-    Invocation { options, launch, .. }: &Invocation,
+    Cli { options, launch, .. }: &Cli,
     answer_hook: fn(&Value, &Launch) -> Result<Report>,
 ) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
-        tell(Text::from_iter([
+        eprint_text(Text::from_iter([
             "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop."
                 .to_owned(),
             "To set one up: workflow-manager install claude-desktop. For more: --help.".to_owned(),

@@ -8,9 +8,9 @@ use workflow_core::wording::quote;
 use workflow_core::{Code, Error};
 use workflow_sync::Preview;
 
-use crate::arguments::OnWorkflow;
+use crate::arguments::WorkflowArg;
+use crate::cli::{Cli, shell_word};
 use crate::confirm::Confirmation;
-use crate::invocation::{Invocation, shell_word};
 use crate::output::{Report, Text, counted, extend};
 
 #[derive(Args)]
@@ -47,26 +47,22 @@ pub(crate) struct Share {
     yes: bool,
 }
 
-pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
-    let (mut store, person) = (invocation.store()?, invocation.person());
+pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
+    let (mut store, person) = (cli.store()?, cli.person());
     let mut preview =
         workflow_sync::preview(&store, &person, &request.workflow, request.remote.as_deref())?;
     let kept_back = keep_back(&mut preview, request)?;
     let agreed = &preview.publication.context;
-    let (id, told) = (&preview.publication.workflow_id, what_becomes_visible(&preview, &kept_back));
+    let (id, effects) =
+        (&preview.publication.workflow_id, what_becomes_visible(&preview, &kept_back));
     let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview, "kept_back": kept_back });
     if request.dry_run {
-        return Ok(Report::of_change(told, fields, Vec::new()));
+        return Ok(Report::of_change(effects, fields, Vec::new()));
     }
-    Confirmation { told, question: "Share it?", declined: "Nothing was shared." }
-        .ask(request.yes, invocation)?;
-    let synced = workflow_sync::share(
-        &mut store,
-        &preview,
-        agreed,
-        request.branch,
-        &invocation.sync_mode(),
-    )?;
+    Confirmation { effects, question: "Share it?", declined: "Nothing was shared." }
+        .ask(request.yes, cli)?;
+    let synced =
+        workflow_sync::share(&mut store, &preview, agreed, request.branch, &cli.sync_mode())?;
     let is_branch = store.share_status(&person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };
     extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
@@ -74,7 +70,7 @@ pub(crate) fn run(request: &Share, invocation: &Invocation) -> Result<Report> {
         let reason = format!(
             "{} is set to be shared, but is not published yet. {trouble} To call it off: `{}`.",
             quote(&preview.publication.name),
-            invocation.command(&format!("unshare {id}"))
+            cli.suggest(&format!("unshare {id}"))
         );
         return Err(Error::new(Code::Conflict, reason).into());
     }
@@ -163,8 +159,8 @@ fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
     text
 }
 
-pub(crate) fn stop(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
-    let (mut store, person) = (invocation.store()?, invocation.person());
+pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+    let (mut store, person) = (cli.store()?, cli.person());
     let id = store.stop_sharing(&person, &on.workflow)?;
     let status = store.share_status(&person, &id)?;
     let name = status.as_ref().map(|status| quote(&status.name)).unwrap_or_default();
@@ -181,7 +177,7 @@ pub(crate) fn stop(on: &OnWorkflow, invocation: &Invocation) -> Result<Report> {
             )
         }),
     ];
-    let way_back = format!("To go on: `{}`.", invocation.command(&format!("share {id}")));
+    let way_back = format!("To go on: `{}`.", cli.suggest(&format!("share {id}")));
     let fields = json!({ "workflow_id": id, "message": message });
     Ok(Report::of_change(
         Text::from_iter([message, way_back]),

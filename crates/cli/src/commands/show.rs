@@ -7,8 +7,8 @@ use clap::Args;
 use serde_json::json;
 use workflow_core::plan::{Status, TaskFilter};
 
-use crate::invocation::Invocation;
-use crate::options::Word;
+use crate::cli::Cli;
+use crate::options::KeywordParser;
 use crate::output::{Report, extend};
 use crate::views::{board, sharing, task};
 
@@ -22,7 +22,7 @@ pub(crate) struct Show {
     task: Option<String>,
 
     /// Only the tasks with this status, or those that are `ready`
-    #[arg(short, long, value_parser = Word::<TaskFilter>(Status::WORDS, str::parse))]
+    #[arg(short, long, value_parser = KeywordParser::<TaskFilter>(Status::WORDS, str::parse))]
     status: Option<TaskFilter>,
 
     /// Only the tasks of this group
@@ -30,15 +30,15 @@ pub(crate) struct Show {
     group: Option<String>,
 }
 
-pub(crate) fn run(request: &Show, invocation: &Invocation) -> Result<Report> {
-    let (store, person) = (invocation.store()?, invocation.person());
-    let (id, task) = invocation.workflow_and_task(&store, &request.workflow, &request.task)?;
+pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
+    let (store, person) = (cli.store()?, cli.person());
+    let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
     let detail =
         || store.filtered_detail(&person, Some(&id), request.status, request.group.as_deref());
 
     // A plan can be large, so only the form that is wanted is read.
     let mut report = Report::default();
-    match (task, invocation.options.json) {
+    match (task, cli.options.json) {
         (Some(task), true) => {
             report.json = json!({ "workflow_id": id });
             extend(&mut report.json, task::briefing(&store, &person, &id, task)?);

@@ -7,7 +7,7 @@ use workflow_core::sharing::{ShareStatus, SyncState};
 use workflow_core::wording::quote;
 use workflow_sync::{Request, Round, Synced};
 
-use crate::invocation::{Invocation, shell_word};
+use crate::cli::{Cli, shell_word};
 use crate::output::{Report, Text, extend};
 use crate::views::sharing;
 
@@ -33,33 +33,27 @@ pub(crate) struct Sync {
     status: bool,
 }
 
-pub(crate) fn run(options: &Sync, invocation: &Invocation) -> Result<Report> {
-    let (named, project) = (options.workflow.as_deref(), invocation.person().project);
+pub(crate) fn run(options: &Sync, cli: &Cli) -> Result<Report> {
+    let (named, project) = (options.workflow.as_deref(), cli.person().project);
     let may_join = named.is_none() && project.is_some() && !options.status;
-    let mut store =
-        if may_join { invocation.store_made_if_missing()? } else { invocation.store()? };
+    let mut store = if may_join { cli.store_made_if_missing()? } else { cli.store()? };
     let mut request = Request::default();
-    request.workflow = named.map(|_| invocation.workflow_id(&store, named)).transpose()?;
+    request.workflow = named.map(|_| cli.workflow_id(&store, named)).transpose()?;
     (request.project, request.remote) = (project, options.remote.clone());
     (request.repair, request.rejoin) = (options.repair, options.rejoin);
     let round = match options.status {
         true => Round::default(),
-        false => workflow_sync::sync(&mut store, &request, &invocation.sync_mode())?,
+        false => workflow_sync::sync(&mut store, &request, &cli.sync_mode())?,
     };
     let mut statuses = store.share_statuses()?;
     statuses.retain(|status| match &request.workflow {
         Some(id) => status.workflow_id == *id,
         None => options.status || status.state != SyncState::Stopped,
     });
-    Ok(report(&round, &statuses, options, invocation))
+    Ok(report(&round, &statuses, options, cli))
 }
 
-fn report(
-    round: &Round,
-    statuses: &[ShareStatus],
-    options: &Sync,
-    invocation: &Invocation,
-) -> Report {
+fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) -> Report {
     let (mut text, mut workflows, mut failures) = (Text::default(), Vec::new(), Vec::new());
     for status in statuses {
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
@@ -83,14 +77,14 @@ fn report(
     }
     failures.extend(round.trouble.iter().map(ToString::to_string));
     for id in &round.unshared {
-        let command = invocation.command(&format!("share {id}"));
+        let command = cli.suggest(&format!("share {id}"));
         text.line(format!(
             "{id} is on the remote, and not shared here. To take part: `{command}`."
         ));
     }
     for (id, remote) in round.elsewhere.iter().filter_map(|id| Some((id, options.remote.as_ref()?)))
     {
-        let command = invocation.command(&format!("share {id} --remote {}", shell_word(remote)));
+        let command = cli.suggest(&format!("share {id} --remote {}", shell_word(remote)));
         text.line(format!(
             "{id} is there too, and synced through another remote. To move: `{command}`."
         ));
@@ -101,7 +95,7 @@ fn report(
         );
     }
     if !round.erased.is_empty() {
-        let command = invocation.command("sync --rejoin");
+        let command = cli.suggest("sync --rejoin");
         text.line(format!(
             "Erased here, and left out: {}. To bring back: `{command}`.",
             round.erased.join(", ")
@@ -114,10 +108,10 @@ fn report(
     {
         let what =
             if options.workflow.is_some() { "It is not shared" } else { "Nothing is shared here" };
-        text.line(format!("{what}. Share a workflow with `{}`.", invocation.command("share NAME")));
+        text.line(format!("{what}. Share a workflow with `{}`.", cli.suggest("share NAME")));
     }
     if statuses.iter().any(|status| status.conflicts > 0) {
-        text.line(format!("See the conflicts with `{}`.", invocation.command("conflicts")));
+        text.line(format!("See the conflicts with `{}`.", cli.suggest("conflicts")));
     }
     let has_failed = !failures.is_empty() && !options.status;
     let mut json = json!({

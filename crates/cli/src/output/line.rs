@@ -28,13 +28,13 @@ impl Tone {
     }
 
     pub(crate) fn of(self, text: impl Display) -> Line {
-        let (style, text) = (self.style(), text.to_string().replace(steers_terminal, " "));
+        let (style, text) = (self.style(), text.to_string().replace(is_terminal_control, " "));
         Line(if text.is_empty() { text } else { format!("{style}{text}{style:#}") })
     }
 }
 
 /// Control characters, line separators, and the marks that reorder text.
-pub(super) fn steers_terminal(c: char) -> bool {
+pub(super) fn is_terminal_control(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}' | '\u{2029}')
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}')

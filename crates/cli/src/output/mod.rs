@@ -56,7 +56,7 @@ impl Report {
         }
         let printed = write_text(self.text);
         for warning in self.warnings {
-            tell(Text::from_iter([format!("warning: {warning}")]));
+            eprint_text(Text::from_iter([format!("warning: {warning}")]));
         }
         printed
     }
@@ -102,11 +102,11 @@ fn write_out(drawn: &str, has_colour: bool) -> io::Result<()> {
 }
 
 /// To standard error, which may be closed too.
-pub(crate) fn tell(text: Text) {
+pub(crate) fn eprint_text(text: Text) {
     let _ = io::stderr().write_all(text.draw(None, false).as_bytes());
 }
 
-pub(crate) fn tell_json(json: &Value) {
+pub(crate) fn eprint_json(json: &Value) {
     let _ = io::stderr().write_all(json_line(json).as_bytes());
 }
 
@@ -118,7 +118,7 @@ fn json_line(json: &Value) -> String {
 fn escaped_line(bare: &str) -> String {
     let mut line = String::with_capacity(bare.len() + 1);
     for c in bare.chars() {
-        match line::steers_terminal(c) {
+        match line::is_terminal_control(c) {
             true => line += &format!("\\u{:04x}", u32::from(c)),
             false => line.push(c),
         }

@@ -8,11 +8,11 @@ use crate::output::{counted, joined};
 
 /// Without its doer: "completed task-3 'Add the form'".
 pub(crate) fn describe(activity: &Activity) -> String {
-    let told = sentence(&activity.story);
+    let text = sentence(&activity.story);
     match activity.reverses {
-        Some(Direction::Undo) => format!("undid: {told}"),
-        Some(Direction::Redo) => format!("redid: {told}"),
-        None => told,
+        Some(Direction::Undo) => format!("undid: {text}"),
+        Some(Direction::Redo) => format!("redid: {text}"),
+        None => text,
     }
 }
 
@@ -22,7 +22,7 @@ pub(crate) fn sentence(story: &Story) -> String {
         count => format!("{} and {} more", name(&story.subject), count - 1),
     };
     let other = story.other.as_ref().map(name).unwrap_or_default();
-    let mut told = match story.deed {
+    let mut text = match story.deed {
         Deed::CreatedWorkflow => format!("created the workflow {subject}"),
         Deed::EditedWorkflow => format!("edited the workflow {subject}"),
         Deed::ArchivedWorkflow => format!("archived {subject}"),
@@ -72,12 +72,12 @@ pub(crate) fn sentence(story: &Story) -> String {
         _ => format!("made a change to {subject}"),
     };
     if matches!(story.deed, Deed::Completed | Deed::Submitted) && story.other.is_some() {
-        told += &format!(", and claimed {other}");
+        text += &format!(", and claimed {other}");
     }
     if !story.edits.is_empty() {
-        told += &format!(": {}", joined(&story.edits.iter().map(edit).collect::<Vec<_>>()));
+        text += &format!(": {}", joined(&story.edits.iter().map(edit).collect::<Vec<_>>()));
     }
-    told
+    text
 }
 
 fn name(subject: &Subject) -> String {
@@ -104,7 +104,7 @@ fn edit(FieldEdit { field, before, after, .. }: &FieldEdit) -> String {
 
 /// What undoing or redoing an import did to each of its workflows.
 pub(crate) fn reversal(parts: &[ImportPart], direction: Direction) -> String {
-    let told = parts.iter().map(|part| {
+    let text = parts.iter().map(|part| {
         let name = quote(&part.feature_name);
         let added = match part.task_count {
             0 => "what it added".to_owned(),
@@ -117,5 +117,5 @@ pub(crate) fn reversal(parts: &[ImportPart], direction: Direction) -> String {
             (Direction::Redo, false) => format!("put {added} back into {name}"),
         }
     });
-    joined(&told.collect::<Vec<_>>())
+    joined(&text.collect::<Vec<_>>())
 }

@@ -39,7 +39,7 @@ pub(crate) fn draw(board: &Board, is_shown: impl Fn(&Card) -> bool) -> Text {
         for (depth, card) in outline(cards) {
             let indent = "  ".repeat(depth.min(DEEPEST_INDENT));
             let name = format!("{indent}{}", card.name).into();
-            table.row([marked(card.id, card.status, card.column), name, state(card)]);
+            table.row([marked_id(card.id, card.status, card.column), name, state(card)]);
         }
     }
     text.table(table);
@@ -66,12 +66,12 @@ fn outline(mut cards: Vec<&Card>) -> Vec<(usize, &Card)> {
 }
 
 /// A task's id after its mark, as the first cell of a row.
-pub(crate) fn marked(id: TaskId, status: Status, column: Column) -> Line {
+pub(crate) fn marked_id(id: TaskId, status: Status, column: Column) -> Line {
     let (mark, _, tone) = look(status, column);
     Line::from("  ").and(tone.of(mark)).and(format!(" {id}"))
 }
 
-pub(crate) fn standing(status: Status, column: Column) -> Line {
+pub(crate) fn status_label(status: Status, column: Column) -> Line {
     let (_, words, tone) = look(status, column);
     tone.of(words)
 }
@@ -90,7 +90,7 @@ fn look(status: Status, column: Column) -> (&'static str, &'static str, Tone) {
 }
 
 fn state(card: &Card) -> Line {
-    let words = standing(card.status, card.column);
+    let words = status_label(card.status, card.column);
     match (card.column, &card.claim) {
         (Column::Waiting, _) if !card.waits_for.is_empty() => {
             Tone::Faint.of(format!("waits for {}", joined(&card.waits_for)))

@@ -23,7 +23,7 @@ pub(crate) fn describe(status: &ShareStatus, synced: Option<&Synced>) -> String 
         (status.pending, "change", " to send"),
         (status.conflicts, "conflict", ""),
     ];
-    let told = counts.into_iter().filter(|(count, ..)| *count > 0);
-    phrases.extend(told.map(|(count, noun, verb)| counted(count as usize, noun) + verb));
+    let nonzero = counts.into_iter().filter(|(count, ..)| *count > 0);
+    phrases.extend(nonzero.map(|(count, noun, verb)| counted(count as usize, noun) + verb));
     joined(&phrases)
 }

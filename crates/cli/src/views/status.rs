@@ -9,11 +9,11 @@ fn state(status: Status) -> &'static str {
     if status == Status::Review { "in review" } else { status.as_str() }
 }
 
-pub(crate) fn unmoved(task: TaskId, status: Status, progress: Progress) -> Text {
+pub(crate) fn unchanged(task: TaskId, status: Status, progress: Progress) -> Text {
     Text::from_iter([format!("{task} was already {}. {progress} done.", state(status))])
 }
 
-pub(crate) fn moved(
+pub(crate) fn changed(
     task: TaskId,
     status: Status,
     progress: Progress,

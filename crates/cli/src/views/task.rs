@@ -7,7 +7,7 @@ use workflow_core::schedule::{Neighbour, TaskPanel};
 use workflow_core::{Caller, Result, Store};
 
 use crate::output::{Fit, Line, Table, Text, Tone, local_time};
-use crate::views::board::{holder, marked, standing};
+use crate::views::board::{holder, marked_id, status_label};
 
 /// More tokens than a store could fill, since a script has no context window to spare.
 const WHOLE_BRIEFING: usize = u32::MAX as usize;
@@ -62,7 +62,7 @@ fn facts(task: &TaskPanel) -> Table {
         ("Finished", task.finished_at.map(local_time)),
     ];
     let mut table = Table::new(&[Fit::Whole, Fit::Whole]);
-    table.row([Tone::Faint.of("  Status"), standing(task.status, task.column)]);
+    table.row([Tone::Faint.of("  Status"), status_label(task.status, task.column)]);
     for (title, value) in facts {
         let Some(value) = value else { continue };
         table.row([Tone::Faint.of(format!("  {title}")), value.into()]);
@@ -90,7 +90,11 @@ fn neighbours(text: &mut Text, title: &str, tasks: &[Neighbour]) {
     }
     let mut table = Table::new(&[Fit::Whole, Fit::Cut, Fit::Whole]);
     for Neighbour { id, name, status, column, .. } in tasks {
-        table.row([marked(*id, *status, *column), Line::from(name), standing(*status, *column)]);
+        table.row([
+            marked_id(*id, *status, *column),
+            Line::from(name),
+            status_label(*status, *column),
+        ]);
     }
     text.heading(title);
     text.table(table);

@@ -13,16 +13,16 @@ use workflow_outline::Parsers;
 use workflow_sync::Manner;
 
 use crate::options::{Options, PROGRAM};
-use crate::output::{Report, Text, extend, tell};
+use crate::output::{Report, Text, eprint_text, extend};
 
-pub(crate) struct Invocation {
+pub(crate) struct Cli {
     pub options: Options,
     pub launch: Launch,
     /// The workflow that a read took by itself, and the other active ones.
-    pub passed_over: OnceCell<(String, Vec<OtherWorkflow>)>,
+    pub other_workflows: OnceCell<(String, Vec<OtherWorkflow>)>,
 }
 
-impl Invocation {
+impl Cli {
     pub(crate) fn person(&self) -> Caller {
         Caller::person(self.launch.project(&[]))
     }
@@ -49,12 +49,12 @@ impl Invocation {
     /// For a command that brings a workflow.
     pub(crate) fn store_made_if_missing(&self) -> Result<Store> {
         let store = Store::open(self.launch.data_folder())?.with_parsers(&Parsers);
-        self.announce_store();
+        self.remember_store();
         Ok(store)
     }
 
     /// So that the window shows a store that no sidecar has used yet.
-    pub(crate) fn announce_store(&self) {
+    pub(crate) fn remember_store(&self) {
         if let Err(error) = self.launch.home().remember_store(self.launch.data_folder()) {
             tracing::warn!("The window will not learn of this store: {error}.");
         }
@@ -66,8 +66,8 @@ impl Invocation {
             return store.workflow_id(&self.person(), named);
         }
         match store.other_workflows(&self.person()) {
-            Ok(choice) => Ok(self.passed_over.get_or_init(|| choice).0.clone()),
-            Err(error) => self.left_out(store, error),
+            Ok(choice) => Ok(self.other_workflows.get_or_init(|| choice).0.clone()),
+            Err(error) => self.no_workflow_named(store, error),
         }
     }
 
@@ -77,21 +77,21 @@ impl Invocation {
         named: Option<&str>,
     ) -> Result<String> {
         match store.workflow_id_to_change(&self.person(), named) {
-            Err(error) if named.is_none() => self.left_out(store, error),
+            Err(error) if named.is_none() => self.no_workflow_named(store, error),
             found => found,
         }
     }
 
     /// Prints a command's result, and names any workflows that it passed over.
     pub(crate) fn print(&self, mut report: Report) -> io::Result<()> {
-        let choice = self.passed_over.get().filter(|(_, others)| !others.is_empty());
+        let choice = self.other_workflows.get().filter(|(_, others)| !others.is_empty());
         let Some((id, others)) = choice else { return report.print(self.options.json) };
         extend(&mut report.json, json!({ "workflow_id": id, "other_workflows": others }));
         let printed = report.print(self.options.json);
         if !self.options.json {
             let label =
                 |it: &OtherWorkflow| format!("{} {}", it.workflow_id, quote(&it.feature_name));
-            tell(Text::from_iter([format!(
+            eprint_text(Text::from_iter([format!(
                 "Also active here: {}.",
                 list(others.iter().map(label))
             )]));
@@ -100,7 +100,7 @@ impl Invocation {
     }
 
     /// The core's refusal of a call that names no workflow, in a person's words.
-    fn left_out(&self, store: &Store, error: Error) -> Result<String> {
+    fn no_workflow_named(&self, store: &Store, error: Error) -> Result<String> {
         if error.code() == Code::Storage {
             return Err(error);
         }
@@ -109,7 +109,7 @@ impl Invocation {
         let reason = match active.is_empty() {
             true => format!(
                 "No workflow is active here. See all with `{}`. {}",
-                self.command("list --all-projects --status all"),
+                self.suggest("list --all-projects --status all"),
                 self.how_to_start()
             ),
             false => format!("Name the workflow. Active here: {}.", list(labels)),
@@ -125,13 +125,13 @@ impl Invocation {
                 format!(
                     "for {}, `{}`",
                     it.folder,
-                    self.command(&format!("link {}", it.workflow_id))
+                    self.suggest(&format!("link {}", it.workflow_id))
                 )
             };
             return format!(
                 "If a project was moved here, link it: {}. Or start a workflow with `{}`.",
                 list(missing.iter().map(fix)),
-                self.command("create NAME")
+                self.suggest("create NAME")
             );
         }
         match self.option_for_own_folder(|own| own.join(Store::FILE_NAME).exists()) {
@@ -140,8 +140,8 @@ impl Invocation {
             }
             None => format!(
                 "Start a workflow with `{}`, or fetch your team's with `{}`.",
-                self.command("create NAME"),
-                self.command("sync")
+                self.suggest("create NAME"),
+                self.suggest("sync")
             ),
         }
     }
@@ -153,7 +153,7 @@ impl Invocation {
     }
 
     /// A command to suggest. Pasted, it reaches the same store.
-    pub(crate) fn command(&self, arguments: &str) -> String {
+    pub(crate) fn suggest(&self, arguments: &str) -> String {
         if self.options.data_dir.is_none() {
             return format!("{PROGRAM} {arguments}");
         }
@@ -162,7 +162,7 @@ impl Invocation {
     }
 
     /// Whether a long list would scroll out of somebody's sight. A script gets all of it.
-    pub(crate) fn is_watched(&self) -> bool {
+    pub(crate) fn is_interactive(&self) -> bool {
         !self.options.json && io::stdout().is_terminal()
     }
 

@@ -6,10 +6,10 @@ use serde_json::json;
 use workflow_core::settings::Setting;
 use workflow_core::{Cause, Code, Error, Store};
 
-use crate::invocation::{Invocation, shell_word};
-use crate::output::{Text, tell, tell_json};
+use crate::cli::{Cli, shell_word};
+use crate::output::{Text, eprint_json, eprint_text};
 
-const WRONG_USAGE: u8 = 2;
+const USAGE_ERROR: u8 = 2;
 
 /// A tool's argument, and what a person types in its place. Others become `--their-name`.
 const TYPED_AS: &[(&str, &str)] = &[
@@ -35,33 +35,33 @@ const TYPED_AS: &[(&str, &str)] = &[
 
 /// Wrong usage that only shows once a command runs.
 #[derive(Debug)]
-pub(crate) struct WrongUsage(pub String);
+pub(crate) struct UsageError(pub String);
 
-impl std::fmt::Display for WrongUsage {
+impl std::fmt::Display for UsageError {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(f)
     }
 }
 
-impl std::error::Error for WrongUsage {}
+impl std::error::Error for UsageError {}
 
-pub(crate) fn wrong_usage(message: &str, as_json: bool) -> ExitCode {
+pub(crate) fn usage_error(message: &str, as_json: bool) -> ExitCode {
     print(message, Some(Code::InvalidArgument), as_json);
-    WRONG_USAGE.into()
+    USAGE_ERROR.into()
 }
 
 /// Printed by us, since clap repeats what was typed and knows nothing of `--json`.
-pub(crate) fn unreadable_line(error: &clap::Error) -> ExitCode {
+pub(crate) fn parse_error(error: &clap::Error) -> ExitCode {
     let message = error.render().to_string();
     let as_json = std::env::args_os().any(|argument| argument == "--json");
-    wrong_usage(message.trim_start_matches("error: ").trim_end(), as_json)
+    usage_error(message.trim_start_matches("error: ").trim_end(), as_json)
 }
 
-pub(crate) fn report(error: &anyhow::Error, invocation: &Invocation) -> ExitCode {
-    let as_json = invocation.options.json;
+pub(crate) fn report(error: &anyhow::Error, cli: &Cli) -> ExitCode {
+    let as_json = cli.options.json;
     match error.downcast_ref::<Error>() {
-        Some(error) => print(&explain(error, invocation), Some(error.code()), as_json),
-        None if error.is::<WrongUsage>() => return wrong_usage(&error.to_string(), as_json),
+        Some(error) => print(&explain(error, cli), Some(error.code()), as_json),
+        None if error.is::<UsageError>() => return usage_error(&error.to_string(), as_json),
         None => print(&error.to_string(), None, as_json),
     }
     ExitCode::FAILURE
@@ -70,22 +70,22 @@ pub(crate) fn report(error: &anyhow::Error, invocation: &Invocation) -> ExitCode
 fn print(message: &str, code: Option<Code>, as_json: bool) {
     match (as_json, code) {
         (true, Some(code)) => {
-            tell_json(&json!({ "status": "error", "code": code, "message": message }))
+            eprint_json(&json!({ "status": "error", "code": code, "message": message }))
         }
-        (true, None) => tell_json(&json!({ "status": "error", "message": message })),
-        (false, _) => tell(Text::of_lines(&format!("error: {message}"))),
+        (true, None) => eprint_json(&json!({ "status": "error", "message": message })),
+        (false, _) => eprint_text(Text::of_lines(&format!("error: {message}"))),
     }
 }
 
-pub(crate) fn explain(error: &Error, invocation: &Invocation) -> String {
+pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
     match error.cause() {
         Some(Cause::Archived) => format!(
             "The workflow is archived, so nothing was changed. Bring it back with `{}`.",
-            invocation.command("unarchive WORKFLOW")
+            cli.suggest("unarchive WORKFLOW")
         ),
         Some(Cause::NotArchived) => format!(
             "Only an archived workflow can be purged. Archive it with `{}`.",
-            invocation.command("archive WORKFLOW")
+            cli.suggest("archive WORKFLOW")
         ),
         // Only `done` meets it.
         Some(Cause::Finished { task }) => format!(
@@ -96,31 +96,31 @@ pub(crate) fn explain(error: &Error, invocation: &Invocation) -> String {
             let flags: Vec<_> = names.iter().map(|name| format!("--var {name}=VALUE")).collect();
             format!("The template needs {}.", flags.join(" "))
         }
-        Some(Cause::StoreDamaged) => lost_store("is damaged, and was left as it is", invocation),
+        Some(Cause::StoreDamaged) => lost_store("is damaged, and was left as it is", cli),
         Some(Cause::StoreMissing) => {
-            lost_store("is missing or empty", invocation)
+            lost_store("is missing or empty", cli)
                 + " To start afresh instead, move its backups folder and every workflow.db file away."
         }
         _ => with_typed_argument(error),
     }
 }
 
-fn lost_store(state: &str, invocation: &Invocation) -> String {
-    let folder = invocation.launch.data_folder();
-    let list = invocation.command("backup --list");
+fn lost_store(state: &str, cli: &Cli) -> String {
+    let folder = cli.launch.data_folder();
+    let list = cli.suggest("backup --list");
     let fix = match Store::recommended_backup(folder) {
         Some(newest) => format!(
             "Go back to its newest sound backup:\n  {}\nOr choose another from `{list}`.",
-            invocation.command(&format!("restore {}", shell_word(&newest.name))),
+            cli.suggest(&format!("restore {}", shell_word(&newest.name))),
         ),
         None if !Store::backups(folder).is_empty() => format!(
             "Each of its backups is damaged, or is from before a restore. Choose one from `{list}`, \
              and run `{}`.",
-            invocation.command("restore FILE")
+            cli.suggest("restore FILE")
         ),
         None => format!(
             "It has no backups. If you keep one elsewhere, run `{}`.",
-            invocation.command("restore FILE")
+            cli.suggest("restore FILE")
         ),
     };
     format!("The store {} {state}. {fix}", folder.join(Store::FILE_NAME).display())
