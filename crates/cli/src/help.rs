@@ -4,38 +4,21 @@ use clap::Command;
 
 use crate::options::PROGRAM;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Purpose {
-    // Above the numbers that clap gives by itself, so a command with no purpose is in no group.
-    SetUp = 1000,
-    Plan,
-    Work,
-    Decide,
-    Exchange,
-    Share,
-    Maintain,
-}
-
-const HEADINGS: [(Purpose, &str); 7] = [
-    (Purpose::SetUp, "Set up"),
-    (Purpose::Plan, "Plan"),
-    (Purpose::Work, "Work"),
-    (Purpose::Decide, "Decide"),
-    (Purpose::Exchange, "Import and export"),
-    (Purpose::Share, "Share with a team"),
-    (Purpose::Maintain, "Look after the store"),
-];
+const HEADINGS: [&str; 7] =
+    ["Set up", "Plan", "Work", "Decide", "Import and export", "Share", "Look after the store"];
+/// Above the display orders that clap gives by itself, so a command with no heading is in no group.
+const FIRST_ORDER: usize = 1000;
 
 /// For `#[command(..)]`, which calls any method of a [`Command`].
 pub(crate) trait Help {
-    fn purpose(self, purpose: Purpose) -> Self;
+    fn heading(self, heading: &str) -> Self;
     /// Each is what follows the program's name.
     fn examples(self, examples: &[&str]) -> Self;
 }
 
 impl Help for Command {
-    fn purpose(self, purpose: Purpose) -> Self {
-        self.display_order(purpose as usize)
+    fn heading(self, heading: &str) -> Self {
+        self.display_order(HEADINGS.iter().position(|it| *it == heading).map(|at| FIRST_ORDER + at))
     }
 
     fn examples(self, examples: &[&str]) -> Self {
@@ -49,10 +32,9 @@ pub(crate) fn grouped(program: Command) -> Command {
         (*program.get_styles().get_header(), program.get_styles().get_literal());
     let width = program.get_subcommands().map(|it| it.get_name().len()).max().unwrap_or_default();
     let mut groups = String::new();
-    for (purpose, heading) in HEADINGS {
+    for (order, heading) in (FIRST_ORDER..).zip(HEADINGS) {
         groups += &format!("\n{header}{heading}:{header:#}\n");
-        for it in program.get_subcommands().filter(|it| it.get_display_order() == purpose as usize)
-        {
+        for it in program.get_subcommands().filter(|it| it.get_display_order() == order) {
             let (name, about) = (it.get_name(), it.get_about().cloned().unwrap_or_default());
             groups += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
         }

@@ -8,7 +8,7 @@ use workflow_core::{Caller, Outcome, Store};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
-use crate::help::{Help, Purpose};
+use crate::help::Help;
 use crate::output::Report;
 use crate::views::status::changed;
 
@@ -16,7 +16,7 @@ use crate::views::status::changed;
 pub(crate) enum Decision {
     /// Answer the question of a blocked task, or lift its hold
     #[command(override_usage = "workflow-manager answer [OPTIONS] [WORKFLOW] <TASK> <TEXT>")]
-    #[command(purpose = Purpose::Decide, examples = &["answer Login task-3 \"Use cookies\""])]
+    #[command(heading = "Decide", examples = &["answer Login task-3 \"Use cookies\""])]
     Answer {
         #[command(flatten)]
         on: TaskArgs,
@@ -27,7 +27,7 @@ pub(crate) enum Decision {
 
     /// Complete a task that is in review
     #[command(override_usage = "workflow-manager approve [OPTIONS] [WORKFLOW] <TASK> [COMMENT]")]
-    #[command(purpose = Purpose::Decide, examples = &["approve Login task-3"])]
+    #[command(heading = "Decide", examples = &["approve Login task-3"])]
     Approve {
         #[command(flatten)]
         on: TaskArgs,
@@ -38,7 +38,7 @@ pub(crate) enum Decision {
 
     /// Return a task that is in review to its agent
     #[command(override_usage = "workflow-manager send-back [OPTIONS] [WORKFLOW] <TASK> <COMMENT>")]
-    #[command(purpose = Purpose::Decide, examples = &["send-back Login task-3 \"Add a test\""])]
+    #[command(heading = "Decide", examples = &["send-back Login task-3 \"Add a test\""])]
     SendBack {
         #[command(flatten)]
         on: TaskArgs,

@@ -35,7 +35,7 @@ use workflow_core::history::Direction;
 
 use crate::arguments::WorkflowArg;
 use crate::cli::Cli;
-use crate::help::{self, Help, Purpose};
+use crate::help::{self, Help};
 use crate::options::{Options, PROGRAM, with_two_dashes};
 use crate::output::Report;
 
@@ -66,140 +66,149 @@ impl CommandLine {
 #[derive(Subcommand)]
 pub(crate) enum Command {
     /// Copy this program to ~/.workflow-manager/bin and register it with a client
-    #[command(purpose = Purpose::SetUp, examples = &["install claude-desktop --dry-run"])]
+    #[command(heading = "Set up", examples = &["install claude-desktop --dry-run"])]
     Install(install::Install),
 
     /// Take back what install wrote to a client. Plans and the installed copy stay
-    #[command(purpose = Purpose::SetUp, examples = &["uninstall cursor --scope project"])]
+    #[command(heading = "Set up", examples = &["uninstall cursor --scope project"])]
     Uninstall(install::ClientArgs),
 
     /// Start each client's entry as the client would, check the stores, and give each fault's fix
-    #[command(purpose = Purpose::SetUp, examples = &["doctor"])]
+    #[command(heading = "Set up", examples = &["doctor"])]
     Doctor,
 
     /// Show a sample workflow. It is kept only if you name a data folder
-    #[command(purpose = Purpose::SetUp, examples = &["demo"])]
+    #[command(heading = "Set up", examples = &["demo"])]
     Demo,
 
     /// Show or change the store's settings
-    #[command(purpose = Purpose::SetUp, examples = &["config lease_minutes 120"])]
+    #[command(heading = "Set up", examples = &["config lease_minutes 120"])]
     Config(config::Config),
 
     /// Print the script that completes commands in a shell
-    #[command(purpose = Purpose::SetUp, examples = &["completions bash >> ~/.bash_completion"])]
+    #[command(heading = "Set up", examples = &["completions bash >> ~/.bash_completion"])]
     Completions(completions::Completions),
 
     /// Start a workflow: empty, with tasks, or from a template
-    #[command(purpose = Purpose::Plan, examples = &["create Login \"Add the form\" \"Test it\"", "create Login - < plan.md"])]
+    #[command(heading = "Plan", examples = &[
+        "create Login \"Add the form\" \"Test it\"",
+        "create Login - < plan.md",
+    ])]
     Create(create::Create),
 
     /// Add a task, or a list of them from standard input
-    #[command(purpose = Purpose::Plan, examples = &["add Login \"Ship it\" --after 1,2", "add Login < tasks.md"])]
+    #[command(heading = "Plan")]
+    #[command(examples = &["add Login \"Ship it\" --after 1,2", "add Login < tasks.md"])]
     Add(Box<add::Add>),
 
     /// List this project's workflows, newest first
-    #[command(purpose = Purpose::Plan, examples = &["list --status archived"])]
+    #[command(heading = "Plan", examples = &["list --status archived"])]
     List(list::List),
 
     /// Show a workflow's tasks, or one task in full
-    #[command(purpose = Purpose::Plan, examples = &["show Login", "show Login task-3"])]
+    #[command(heading = "Plan", examples = &["show Login", "show Login task-3"])]
     Show(show::Show),
 
     /// Print what waits for what, as text, Mermaid or DOT
-    #[command(purpose = Purpose::Plan, examples = &["graph Login --format dot | dot -Tsvg"])]
+    #[command(heading = "Plan", examples = &["graph Login --format dot | dot -Tsvg"])]
     Graph(graph::Graph),
 
     /// Hide a workflow, and keep everything in it
-    #[command(purpose = Purpose::Plan, examples = &["archive Login"])]
+    #[command(heading = "Plan", examples = &["archive Login"])]
     Archive(WorkflowArg),
 
     /// Bring back an archived workflow
-    #[command(purpose = Purpose::Plan, examples = &["unarchive Login"])]
+    #[command(heading = "Plan", examples = &["unarchive Login"])]
     Unarchive(WorkflowArg),
 
     /// Show the task that comes next, and the work in flight. It claims nothing
-    #[command(purpose = Purpose::Work, examples = &["next Login"])]
+    #[command(heading = "Work", examples = &["next Login"])]
     Next(next::Next),
 
     /// Complete a task, and record what was done
     #[command(override_usage = "workflow-manager done [OPTIONS] [WORKFLOW] <TASK>")]
-    #[command(purpose = Purpose::Work, examples = &["done Login 3 --notes \"Uses bcrypt\""])]
+    #[command(heading = "Work", examples = &["done Login 3 --notes \"Uses bcrypt\""])]
     Done(done::Done),
 
     /// Print a few lines on this project's unfinished work, or nothing if there is none
-    #[command(purpose = Purpose::Work, examples = &["brief --project ~/shop"])]
+    #[command(heading = "Work", examples = &["brief --project ~/shop"])]
     Brief,
 
     /// Search tasks, notes, decisions and context
-    #[command(purpose = Purpose::Work, examples = &["search password hash"])]
+    #[command(heading = "Work", examples = &["search password hash"])]
     Search(search::Search),
 
     /// Show who changed what, newest first
-    #[command(purpose = Purpose::Work, examples = &["history Login --limit 5"])]
+    #[command(heading = "Work", examples = &["history Login --limit 5"])]
     History(history::History),
 
     /// Take back this project's latest change, or one from the history
-    #[command(purpose = Purpose::Work, examples = &["undo", "undo 42"])]
+    #[command(heading = "Work", examples = &["undo", "undo 42"])]
     Undo(history::Reverse),
 
     /// Make a change again that was undone
-    #[command(purpose = Purpose::Work, examples = &["redo"])]
+    #[command(heading = "Work", examples = &["redo"])]
     Redo(history::Reverse),
 
     #[command(flatten)]
     Decide(decide::Decision),
 
     /// Bring in a plan from another tool, a checklist, a spreadsheet or an export
-    #[command(purpose = Purpose::Exchange, examples = &["import .taskmaster/tasks/tasks.json --dry-run"])]
+    #[command(heading = "Import and export")]
+    #[command(examples = &["import .taskmaster/tasks/tasks.json --dry-run"])]
     Import(import::Import),
 
     /// Write a workflow as JSON, a report, a spreadsheet or a graph
-    #[command(purpose = Purpose::Exchange, examples = &["export Login -o report.html", "export Login --format markdown", "export --all -o plans.json"])]
+    #[command(heading = "Import and export", examples = &[
+        "export Login -o report.html",
+        "export Login --format markdown",
+        "export --all -o plans.json",
+    ])]
     Export(export::Export),
 
     /// Publish a workflow to the team, through the project's git remote
-    #[command(purpose = Purpose::Share, examples = &["share Login --dry-run"])]
+    #[command(heading = "Share", examples = &["share Login --dry-run"])]
     Share(share::Share),
 
     /// Send and fetch the changes of shared workflows, and bring in those that others shared
-    #[command(purpose = Purpose::Share, examples = &["sync"])]
+    #[command(heading = "Share", examples = &["sync"])]
     Sync(sync::Sync),
 
     /// Stop syncing a workflow. It stays whole, here and on the remote
-    #[command(purpose = Purpose::Share, examples = &["unshare Login"])]
+    #[command(heading = "Share", examples = &["unshare Login"])]
     Unshare(WorkflowArg),
 
     /// Leave a task of a shared workflow to one person and their agents
     #[command(override_usage = "workflow-manager assign [OPTIONS] [WORKFLOW] <TASK> [PERSON]")]
-    #[command(purpose = Purpose::Share, examples = &["assign Login task-3 me"])]
+    #[command(heading = "Share", examples = &["assign Login task-3 me"])]
     Assign(assign::Assign),
 
     /// Show the changes that a sync could not merge, with both sides
-    #[command(purpose = Purpose::Share, examples = &["conflicts Login"])]
+    #[command(heading = "Share", examples = &["conflicts Login"])]
     Conflicts(conflicts::Conflicts),
 
     /// Settle a conflict, for the whole team
-    #[command(purpose = Purpose::Share, examples = &["settle 3f2a91c0 take"])]
+    #[command(heading = "Share", examples = &["settle 3f2a91c0 take"])]
     Settle(conflicts::Settle),
 
     /// Back up the whole store, or list its backups
-    #[command(purpose = Purpose::Maintain, examples = &["backup -o plans.db"])]
+    #[command(heading = "Look after the store", examples = &["backup -o plans.db"])]
     Backup(backup::Backup),
 
     /// Replace the whole store with a backup. What it holds is backed up first
-    #[command(purpose = Purpose::Maintain, examples = &["restore plans.db"])]
+    #[command(heading = "Look after the store", examples = &["restore plans.db"])]
     Restore(backup::Restore),
 
     /// Read the whole store, and fail if it is damaged
-    #[command(purpose = Purpose::Maintain, examples = &["check"])]
+    #[command(heading = "Look after the store", examples = &["check"])]
     Check,
 
     /// Put a workflow in a project's folder. If its own is gone, its whole project follows
-    #[command(purpose = Purpose::Maintain, examples = &["link Login ~/code/shop"])]
+    #[command(heading = "Look after the store", examples = &["link Login ~/code/shop"])]
     Link(link::Link),
 
     /// Erase an archived workflow for good, with its history. It asks first
-    #[command(purpose = Purpose::Maintain, examples = &["purge Login"])]
+    #[command(heading = "Look after the store", examples = &["purge Login"])]
     Purge(archive::Purge),
 }
 
