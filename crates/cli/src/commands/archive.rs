@@ -1,0 +1,109 @@
+//! `workflow-manager archive`, `unarchive` and `purge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use workflow_base::wording::quote;
+use workflow_core::plan::WorkflowEdit;
+use workflow_core::{Caller, Outcome, Store};
+
+use crate::arguments::WorkflowArg;
+use crate::cli::Cli;
+use crate::confirm::Confirmation;
+use crate::output::{Report, Text, counted, extend};
+use crate::views::activity;
+
+#[derive(Args)]
+pub(crate) struct Purge {
+    #[command(flatten)]
+    on: WorkflowArg,
+
+    /// Do not ask. Needed where there is no terminal
+    #[arg(short, long)]
+    yes: bool,
+}
+
+pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+    change(on, cli, Store::archive_workflow, |id, label| {
+        let command = cli.suggest(&format!("unarchive {id}"));
+        (format!("Archived {label}. Bring it back with `{command}`."), "is archived already")
+    })
+}
+
+pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+    let mut edit = WorkflowEdit::default();
+    edit.unarchive = true;
+    let unarchive =
+        |store: &mut Store, person: &Caller, id: &str| store.edit_workflow(person, Some(id), &edit);
+    change(on, cli, unarchive, |_, label| (format!("Brought back {label}."), "is not archived"))
+}
+
+pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
+    let (mut store, person) = (cli.store()?, cli.person());
+    let id = cli.workflow_id(&store, Some(&request.on.workflow))?;
+    let erasure = store.erasure(&person, &id)?;
+    let label = format!("{id} {}", quote(&erasure.name));
+    let unsent: Vec<String> = erasure.unsent.iter().map(activity::describe).collect();
+
+    let mut effects = Text::from_iter([format!("This erases {label} with its history, for good.")]);
+    effects.line("A project's summaries, schemas and standards stay.");
+    let mut declined = "Nothing was erased.".to_owned();
+    if erasure.unsent_count > 0 {
+        let count = erasure.unsent_count as usize;
+        let changes = counted(count, "change");
+        effects.line(format!("Your team never got {changes}, which would be lost:"));
+        unsent.iter().for_each(|change| effects.indented(change));
+        if count > unsent.len() {
+            effects.indented(&format!("and {} more", count - unsent.len()));
+        }
+        if cli.options.json {
+            declined += &format!(" Your team never got {changes}: {}.", unsent.join("; "));
+        }
+    }
+    if !request.yes {
+        list_backups(&mut effects, &erasure.backups);
+    }
+    Confirmation { effects, question: "Erase it?", declined: &declined }.ask(request.yes, cli)?;
+
+    let erased = store.purge_workflow(&person, &id)?;
+    let message = match erasure.was_shared {
+        true => format!("Erased {label} here. The remote keeps what was sent to it."),
+        false => format!("Erased {label}."),
+    };
+    let mut text = Text::from_iter([message.clone()]);
+    list_backups(&mut text, &erased.value);
+    let backups: Vec<_> = erased.value.iter().map(|file| file.to_string_lossy()).collect();
+    let mut fields = json!({ "workflow_id": id, "message": message, "backups": backups });
+    if erasure.unsent_count > 0 {
+        extend(&mut fields, json!({ "unsent": unsent, "unsent_count": erasure.unsent_count }));
+    }
+    Ok(Report::of_change(text, fields, erased.warnings))
+}
+
+fn list_backups(text: &mut Text, backups: &[PathBuf]) {
+    text.line(match backups {
+        [] => "None of the store's backups holds it.",
+        _ => "These backups hold it until you delete them:",
+    });
+    backups.iter().for_each(|file| text.indented(&file.display().to_string()));
+}
+
+/// `words` gives the sentence for a change, and the workflow's state if there was none to make.
+fn change<T>(
+    on: &WorkflowArg,
+    cli: &Cli,
+    make: impl FnOnce(&mut Store, &Caller, &str) -> workflow_core::Result<Outcome<T>>,
+    words: impl FnOnce(&str, &str) -> (String, &'static str),
+) -> Result<Report> {
+    let mut store = cli.store()?;
+    let id = cli.workflow_id(&store, Some(&on.workflow))?;
+    let card = store.workflow_cards()?.into_iter().find(|card| card.id == id);
+    let label = format!("{id} {}", quote(&card.map(|card| card.name).unwrap_or_default()));
+    let outcome = make(&mut store, &cli.person(), &id)?;
+    let (changed, state) = words(&id, &label);
+    let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
+    let fields = json!({ "workflow_id": id, "message": message });
+    Ok(Report::of_change(Text::from_iter([message]), fields, outcome.warnings))
+}

@@ -1,0 +1,28 @@
+//! `workflow-manager demo`: the sample workflow, made in a real store and read back from it.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::json;
+use workflow_core::schedule::Offer;
+use workflow_core::{Caller, Store};
+
+use crate::cli::language_of_locale;
+use crate::output::Report;
+use crate::views::board;
+
+/// With no data folder the store is thrown away, so that agents never mistake the sample for
+/// the user's own work.
+pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
+    let scratch = tempfile::tempdir()?;
+    let mut store = Store::open(data_folder.unwrap_or(scratch.path()))?;
+    let id = store.create_sample(language_of_locale())?;
+    let caller = Caller::person(None);
+
+    let mut text = board::draw(&store.board(&id)?, |_| true);
+    if let Offer::Next { task, reason } = store.current_task_alone(&caller, Some(&id))?.offer {
+        text.gap();
+        text.line(format!("Next: {} {}. {reason}", task.id, task.name));
+    }
+    Ok(Report::new(text, json!(store.detail(&caller, Some(&id), None, None)?)))
+}

@@ -1,0 +1,94 @@
+//! `workflow-manager list`.
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use workflow_core::Timestamp;
+use workflow_core::plan::{Status, WorkflowFilter, WorkflowStatus, WorkflowSummary};
+use workflow_exchange::import::go_server_files_to_offer;
+
+use crate::cli::{Cli, shell_word};
+use crate::options::KeywordParser;
+use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time};
+
+#[derive(Args)]
+pub(crate) struct List {
+    /// Only these [default: all but the archived]
+    #[arg(short, long, value_parser = KeywordParser::<WorkflowFilter>(WorkflowFilter::WORDS, str::parse))]
+    status: Option<WorkflowFilter>,
+
+    /// Those of every project
+    #[arg(short, long)]
+    all_projects: bool,
+}
+
+pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
+    let person = cli.person();
+    let store = cli.store_if_made()?;
+    let listed = |status| match &store {
+        Some(store) => store.list_workflows(&person, status, request.all_projects),
+        None => Ok(Vec::new()),
+    };
+    let workflows = listed(request.status)?;
+    let mut text = Text::default();
+    match (&workflows[..], request.status) {
+        ([], None) if !listed(Some(WorkflowFilter::Archived))?.is_empty() => {
+            let command = cli.suggest("list --status archived");
+            text.line(format!("No workflows here but archived ones: `{command}`."));
+        }
+        ([], None | Some(WorkflowFilter::All)) => {
+            text.line(format!("No workflows here. {}", cli.how_to_start()));
+        }
+        ([], Some(status)) => text.line(format!("No {status} workflows here.")),
+        _ => text.table(table(&workflows, request.all_projects || person.project.is_none())),
+    }
+    let mut json = json!({ "workflows": workflows });
+    let folder = cli.launch.data_folder();
+    if !go_server_files_to_offer(folder, store.as_ref())?.is_empty() {
+        let import = cli.suggest(&format!("import {}", shell_word(&folder.to_string_lossy())));
+        let offer = format!(
+            "The data folder holds the Go server's workflows. Import them with `{import}`."
+        );
+        text.line(&offer);
+        json["message"] = offer.into();
+    }
+    Ok(Report::new(text, json))
+}
+
+fn table(workflows: &[WorkflowSummary], spans_projects: bool) -> Table {
+    let mut columns = vec![
+        ("ID", Fit::Whole),
+        ("NAME", Fit::Cut),
+        ("DONE", Fit::Number),
+        ("STATUS", Fit::Whole),
+        ("UPDATED", Fit::Whole),
+    ];
+    if spans_projects && workflows.iter().any(|workflow| workflow.project.is_some()) {
+        columns.push(("PROJECT", Fit::Cut));
+    }
+    let mut table = Table::titled(&columns);
+    for workflow in workflows {
+        let updated = workflow.updated_at.parse::<jiff::Timestamp>().unwrap_or_default();
+        table.row([
+            Line::from(&workflow.workflow_id),
+            Line::from(&workflow.feature_name),
+            workflow.counts.progress().into(),
+            status(workflow),
+            Tone::Faint.of(local_time(Timestamp(updated.as_millisecond()))),
+            Tone::Faint.of(workflow.project.as_deref().unwrap_or_default()),
+        ]);
+    }
+    table
+}
+
+fn status(workflow: &WorkflowSummary) -> Line {
+    let waiting = workflow.counts.of(Status::Blocked) + workflow.counts.of(Status::Review);
+    match workflow.status {
+        WorkflowStatus::Active if waiting > 0 => {
+            Line::from("active, ").and(Tone::Attention.of(format!("{waiting} for you")))
+        }
+        WorkflowStatus::Active => "active".into(),
+        WorkflowStatus::Completed => Tone::Good.of("completed"),
+        WorkflowStatus::Archived => Tone::Faint.of("archived"),
+    }
+}
