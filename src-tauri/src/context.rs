@@ -1,11 +1,9 @@
 //! Commands that edit and search context.
 
 use tauri::State;
-use workflow_core::Caller;
-use workflow_core::context::{
-    CatalogueEntry, DdlEffect, Document, DocumentKind, OpenDocument, Revision,
-};
-use workflow_core::search::Found;
+use workflow_core::context::{DdlEffect, Document, DocumentKind, OpenDocument, Revision};
+use workflow_core::views::{self, CatalogueEntry, Found};
+use workflow_core::{Caller, ops};
 
 use crate::pool::{Pool, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -17,7 +15,7 @@ pub(crate) async fn catalogue(
     workflow: WorkflowRef,
     search: String,
 ) -> Reply<Vec<CatalogueEntry>> {
-    pool.read(workflow, move |store, id| store.catalogue(id, &search)).await
+    pool.read(workflow, move |store, id| views::catalogue(store, id, &search)).await
 }
 
 #[tauri::command]
@@ -28,7 +26,7 @@ pub(crate) async fn open_document(
     kind: DocumentKind,
     name: String,
 ) -> Reply<Option<OpenDocument>> {
-    pool.read(workflow, move |store, id| store.document(id, kind, &name)).await
+    pool.read(workflow, move |store, id| views::document(store, id, kind, &name)).await
 }
 
 #[tauri::command(async)]
@@ -45,7 +43,8 @@ pub(crate) async fn document_tokens(
     draft: Document,
     base: Option<Revision>,
 ) -> Reply<usize> {
-    pool.read(workflow, move |store, id| store.document_tokens(id, &draft, base.as_ref())).await
+    pool.read(workflow, move |store, id| views::document_tokens(store, id, &draft, base.as_ref()))
+        .await
 }
 
 #[tauri::command]
@@ -57,7 +56,7 @@ pub(crate) async fn save_document(
     base: Option<Revision>,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        Ok(store.save_document(&workflow.id, &draft, base.as_ref())?.map(Some))
+        Ok(ops::save_document(store, &workflow.id, &draft, base.as_ref())?.map(Some))
     })
     .await
 }
@@ -71,7 +70,7 @@ pub(crate) async fn delete_document(
     name: String,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        store.delete_document(&workflow.id, kind, &name).map(nothing_made)
+        ops::delete_document(store, &workflow.id, kind, &name).map(nothing_made)
     })
     .await
 }
@@ -84,7 +83,7 @@ pub(crate) async fn add_files(
     paths: Vec<String>,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        Ok(store.add_files(&workflow.id, &paths)?.map(|added| added.into_iter().next()))
+        Ok(ops::add_files(store, &workflow.id, &paths)?.map(|added| added.into_iter().next()))
     })
     .await
 }
@@ -98,7 +97,7 @@ pub(crate) async fn refresh_summaries(
     path: Option<String>,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        store.refresh_summaries(&workflow.id, path.as_deref()).map(nothing_made)
+        ops::refresh_summaries(store, &workflow.id, path.as_deref()).map(nothing_made)
     })
     .await
 }
@@ -110,7 +109,7 @@ pub(crate) async fn preview_ddl(
     workflow: WorkflowRef,
     ddl: String,
 ) -> Reply<DdlEffect> {
-    pool.read(workflow, move |store, id| store.preview_ddl(id, &ddl)).await
+    pool.read(workflow, move |store, id| views::preview_ddl(store, id, &ddl)).await
 }
 
 #[tauri::command]
@@ -121,7 +120,7 @@ pub(crate) async fn save_ddl(
     ddl: String,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        let saved = store.save_ddl(&Caller::person(None), Some(&workflow.id), &ddl)?;
+        let saved = ops::save_ddl(store, &Caller::person(None), Some(&workflow.id), &ddl)?;
         Ok(saved.map(|effect| effect.tables.into_iter().next()))
     })
     .await
@@ -135,5 +134,6 @@ pub(crate) async fn search(
     query: String,
     limit: usize,
 ) -> Reply<Found> {
-    pool.run(store, move |store| store.search(&Caller::person(None), None, &query, limit)).await
+    pool.run(store, move |store| views::search(store, &Caller::person(None), None, &query, limit))
+        .await
 }

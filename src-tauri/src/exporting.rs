@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::Deserialize;
 use specta::Type;
 use tauri::{State, WebviewWindow};
-use workflow_core::plan::Language;
-use workflow_core::{Caller, Store};
+use workflow_core::model::Language;
+use workflow_core::{Caller, db};
 use workflow_exchange::export::{self, Format};
 
 use crate::desktop::ask_where_to_save;
@@ -61,7 +61,7 @@ pub(crate) async fn export_workflow(
     pool.run(workflow.store.clone(), move |store| {
         let text =
             export::write(store, &Caller::person(None), Some(&workflow.id), format, language)?;
-        Ok(Some(name_of(&Store::write_file(&home, Path::new(&workflow.store), &file, &text)?)))
+        Ok(Some(name_of(&db::write_file(&home, Path::new(&workflow.store), &file, &text)?)))
     })
     .await
 }
@@ -79,7 +79,7 @@ pub(crate) async fn export_everything(
     let Some(file) = asked.await else { return Ok(None) };
     pool.run(store.clone(), move |open| {
         let text = export::write_everything(open)?;
-        Ok(Some(name_of(&Store::write_file(&home, Path::new(&store), &file, &text)?)))
+        Ok(Some(name_of(&db::write_file(&home, Path::new(&store), &file, &text)?)))
     })
     .await
 }
@@ -96,7 +96,7 @@ pub(crate) async fn save_svg(
     let asked = ask_where_to_save(&window, &save_as.title, &save_as.name, "svg");
     let Some(file) = asked.await else { return Ok(None) };
     off_the_ui_thread(move || {
-        Ok(Some(name_of(&Store::write_file(&home, &home.default_data_folder(), &file, &svg)?)))
+        Ok(Some(name_of(&db::write_file(&home, &home.default_data_folder(), &file, &svg)?)))
     })
     .await
 }

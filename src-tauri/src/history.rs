@@ -1,7 +1,9 @@
 //! Commands that read a workflow's activity, and undo and redo it.
 
 use tauri::State;
-use workflow_core::history::{Activity, Direction};
+use workflow_core::model::Direction;
+use workflow_core::ops;
+use workflow_core::views::{self, Activity};
 
 use crate::pool::{Pool, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -14,7 +16,7 @@ pub(crate) async fn activity(
     before: Option<i64>,
     limit: u32,
 ) -> Reply<Vec<Activity>> {
-    pool.read(workflow, move |store, id| store.activity(id, before, limit)).await
+    pool.read(workflow, move |store, id| views::activity(store, id, before, limit)).await
 }
 
 /// The reply tells of the change at `position`, not of its reversal.
@@ -28,8 +30,8 @@ pub(crate) async fn reverse(
 ) -> Reply<Saved> {
     pool.write(store, move |store| {
         let mut outcome = match direction {
-            Direction::Undo => store.undo(position)?,
-            Direction::Redo => store.redo(position)?,
+            Direction::Undo => ops::undo(store, position)?,
+            Direction::Redo => ops::redo(store, position)?,
         };
         outcome.position = Some(position);
         Ok(nothing_made(outcome))

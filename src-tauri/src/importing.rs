@@ -7,8 +7,9 @@ use specta::Type;
 use tauri::{AppHandle, DragDropEvent, State, Window, WindowEvent};
 use tauri_specta::Event;
 use workflow_base::Home;
-use workflow_core::transfer::{FindingKind, Import, ImportReport, SourceFiles, Step};
-use workflow_core::{Caller, Cause, Code, Error, Result, Store};
+use workflow_core::model::{Cause, FindingKind};
+use workflow_core::transfer::{self, Import, ImportReport, SourceFiles, Step};
+use workflow_core::{Caller, Code, Error, Result, Store, db, ops, views};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer, infers_order};
 
 use crate::pool::{Pool, name_of, off_the_ui_thread};
@@ -64,15 +65,16 @@ impl ImportDraft {
         let mut plans = import::read(&SourceFiles::anywhere(), Path::new(&self.path), options)?;
         (plans.name, plans.as_new) = (Some(self.name.clone()), self.as_new);
         plans.project = match self.project.as_deref().map(str::trim) {
-            None => store.likely_project(&plans, home)?,
+            None => transfer::likely_project(store, &plans, home)?,
             Some("") => None,
-            Some(folder) => Some(store.project_meant(folder, home)?),
+            Some(folder) => Some(views::project_meant(store, folder, home)?),
         };
         Ok(plans)
     }
 
     fn preview(&self, store: &Store, home: &Home) -> Result<ImportPreview> {
-        let report = store.preview_import(&Caller::person(None), self.read(store, home)?)?;
+        let report =
+            transfer::preview_import(store, &Caller::person(None), self.read(store, home)?)?;
         let usual_order = report.workflows.iter().find_map(|one| infers_order(one.format));
         let mut passed_over = Vec::new();
         for finding in report.workflows.iter().flat_map(|w| &w.findings).chain(&report.findings) {
@@ -115,16 +117,16 @@ pub(crate) async fn run_import(
     if draft.makes_store {
         let (home, folder) = (pool.home.clone(), draft.store.clone());
         off_the_ui_thread(move || {
-            Store::open(Path::new(&folder)).and_then(|_| Store::add_store(&home, &folder))
+            Store::open(Path::new(&folder)).and_then(|_| db::add_store(&home, &folder))
         })
         .await?;
     }
     let home = pool.home.clone();
     pool.run(draft.store.clone(), move |store| {
         let plans = draft.read(store, &home)?;
-        plans.project.iter().try_for_each(|folder| store.enter_project(folder))?;
+        plans.project.iter().try_for_each(|folder| ops::enter_project(store, folder))?;
         let mut tell = |step| drop(ImportAdvanced(step).emit(&app));
-        let outcome = store.import(&Caller::person(None), plans, &mut tell)?;
+        let outcome = transfer::import(store, &Caller::person(None), plans, &mut tell)?;
         let all = &outcome.value.workflows;
         let changed_workflows = all.iter().filter(|one| one.is_changed).count();
         let added_tasks = all.iter().map(|one| one.added_task_count).sum();

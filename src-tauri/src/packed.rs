@@ -4,9 +4,8 @@
 use serde::Serialize;
 use specta::Type;
 use workflow_core::Timestamp;
-use workflow_core::claims::ClaimView;
-use workflow_core::plan::{GroupId, Priority, Status, TaskId};
-use workflow_core::schedule::{Board, Card, Column, Diagram, Link};
+use workflow_core::model::{GroupId, Priority, Status, TaskId};
+use workflow_core::views::{Board, Card, ClaimView, Column, Diagram, Link};
 
 #[derive(Serialize, Type)]
 pub(crate) struct PackedBoard {

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::Caller;
-use workflow_core::plan::TaskId;
-use workflow_core::report::Insights;
-use workflow_core::review::{Accepted, Review};
-use workflow_core::schedule::Forecast;
+use workflow_core::model::TaskId;
+use workflow_core::report::{self, Insights};
+use workflow_core::review::{self, Accepted, Review};
+use workflow_core::rules::Forecast;
+use workflow_core::{Caller, views};
 
 use crate::pool::{Pool, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -22,7 +22,10 @@ pub(crate) enum Dismissal {
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn review(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Review> {
-    pool.read(workflow, |store, id| store.review_plan(&Caller::person(None), Some(id), None)).await
+    pool.read(workflow, |store, id| {
+        review::review_plan(store, &Caller::person(None), Some(id), None)
+    })
+    .await
 }
 
 #[tauri::command]
@@ -33,7 +36,7 @@ pub(crate) async fn accept_suggestions(
     accepted: Accepted,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        store.accept_suggestions(&workflow.id, &accepted).map(nothing_made)
+        review::accept_suggestions(store, &workflow.id, &accepted).map(nothing_made)
     })
     .await
 }
@@ -47,9 +50,9 @@ pub(crate) async fn dismiss(
 ) -> Reply<()> {
     pool.run(workflow.store, move |store| match dismissal {
         Dismissal::One { task, depends_on, is_dismissed } => {
-            store.set_dismissed(&workflow.id, task, depends_on, is_dismissed)
+            review::set_dismissed(store, &workflow.id, task, depends_on, is_dismissed)
         }
-        Dismissal::ForgetAll => store.forget_dismissals(&workflow.id),
+        Dismissal::ForgetAll => review::forget_dismissals(store, &workflow.id),
     })
     .await
 }
@@ -57,7 +60,7 @@ pub(crate) async fn dismiss(
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn insights(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Insights> {
-    pool.read(workflow, |store, id| store.insights(id)).await
+    pool.read(workflow, |store, id| report::insights(store, id)).await
 }
 
 /// One for each number of agents.
@@ -69,7 +72,8 @@ pub(crate) async fn forecasts(
     agents: Vec<u32>,
 ) -> Reply<Vec<Forecast>> {
     pool.read(workflow, move |store, id| {
-        let forecast = |agents| store.forecast(&Caller::person(None), Some(id), Some(agents));
+        let forecast =
+            |agents| views::forecast(store, &Caller::person(None), Some(id), Some(agents));
         agents.into_iter().map(forecast).collect()
     })
     .await

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use workflow_base::Home;
-use workflow_core::{Code, Error, Outcome, Result, Store};
+use workflow_core::{Code, Error, Outcome, Result, Store, db};
 
 use crate::replies::{Reply, Saved, WorkflowRef};
 
@@ -36,7 +36,7 @@ impl Pool {
         // It fails for a file that has been moved or replaced meanwhile.
         match kept.filter(|(_, store)| store.data_version().is_ok()) {
             Some((_, store)) => Ok(store),
-            None => Store::open_store(&self.home, folder),
+            None => db::open_listed_store(&self.home, folder),
         }
     }
 

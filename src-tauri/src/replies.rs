@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use workflow_core::history::Story;
-use workflow_core::{Cause, Caveat, Code, Error, Outcome, Store};
+use workflow_core::model::{Cause, Caveat};
+use workflow_core::views::{self, ChangeSummary};
+use workflow_core::{Code, Error, Outcome, Store};
 
 #[derive(Debug, Serialize, Type)]
 pub(crate) struct Failure {
@@ -34,15 +35,15 @@ pub(crate) struct Saved {
     pub caveats: Vec<Caveat>,
     /// Its place in the history, and what it did. Null if nothing changed.
     pub position: Option<i64>,
-    pub story: Option<Story>,
+    pub summary: Option<ChangeSummary>,
 }
 
 impl Saved {
     pub(crate) fn of(store: &Store, outcome: Outcome<Option<String>>) -> Self {
         let Outcome { value: made, caveats, position, .. } = outcome;
         // The change stands even if it cannot be told.
-        let story = position.and_then(|position| store.story(position).ok()?);
-        Self { made, caveats, position, story }
+        let summary = position.and_then(|position| views::entry_summary(store, position).ok()?);
+        Self { made, caveats, position, summary }
     }
 }
 

@@ -4,8 +4,9 @@
 //! is in no transaction.
 
 use tauri::State;
-use workflow_core::Caller;
-use workflow_core::sharing::{ContextNames, Settlement};
+use workflow_core::model::ContextNames;
+use workflow_core::sharing::{self, Settlement};
+use workflow_core::{Caller, ops};
 use workflow_sync::{Discovery, Manner, Preview, Request, Synced};
 
 use crate::pool::{Pool, nothing_made};
@@ -47,7 +48,7 @@ pub(crate) async fn share(
 #[specta::specta]
 pub(crate) async fn stop_sharing(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<()> {
     pool.run(workflow.store, move |store| {
-        store.stop_sharing(&Caller::person(None), &workflow.id).map(drop)
+        sharing::stop_sharing(store, &Caller::person(None), &workflow.id).map(drop)
     })
     .await
 }
@@ -80,7 +81,7 @@ pub(crate) async fn find_shared(
 ) -> Reply<Discovery> {
     let home = pool.home.clone();
     pool.run(store, move |store| {
-        let project = store.project_entered(&project, &home)?;
+        let project = ops::project_entered(store, &project, &home)?;
         let remote = Some(remote.trim()).filter(|remote| !remote.is_empty());
         workflow_sync::find(store, project, remote, rejoin, &Manner::unattended())
     })
@@ -96,7 +97,7 @@ pub(crate) async fn settle_conflict(
     settlement: Settlement,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| {
-        store.settle_conflict(&workflow.id, &conflict, settlement).map(nothing_made)
+        sharing::settle_conflict(store, &workflow.id, &conflict, settlement).map(nothing_made)
     })
     .await
 }

@@ -5,13 +5,12 @@ use std::path::Path;
 use serde::Serialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::claims::Need;
-use workflow_core::schedule::WorkflowCard;
-use workflow_core::settings::Setting;
-use workflow_core::sharing::{ConflictView, ShareStatus};
-use workflow_core::store::Backup;
+use workflow_core::db::{self, Backup};
+use workflow_core::model::{Cause, Setting};
+use workflow_core::sharing::{self, ConflictView, ShareStatus};
 use workflow_core::transfer::SourceFiles;
-use workflow_core::{Caller, Cause, Result, Store};
+use workflow_core::views::{self, Need, WorkflowCard};
+use workflow_core::{Caller, Result, Store, ops};
 use workflow_exchange::import::go_server_files_to_offer;
 
 use crate::pool::{Pool, name_of, nothing_made, off_the_ui_thread};
@@ -32,12 +31,12 @@ pub(crate) struct StoreListing {
 }
 
 fn contents_of(store: &Store) -> Result<StoreListing> {
-    let shares = store.share_statuses()?;
+    let shares = sharing::share_statuses(store)?;
     let conflicts = match shares.iter().any(|share| share.conflicts > 0) {
-        true => store.conflicts(&Caller::person(None), None)?,
+        true => sharing::conflicts(store, &Caller::person(None), None)?,
         false => Vec::new(),
     };
-    let (workflows, needs) = (store.workflow_cards()?, store.needs()?);
+    let (workflows, needs) = (views::workflow_cards(store)?, views::needs(store)?);
     Ok(StoreListing { workflows, needs, shares, conflicts, ..StoreListing::default() })
 }
 
@@ -69,7 +68,7 @@ pub(crate) async fn list_stores(pool: State<'_, Pool>) -> Reply<Vec<StoreListing
 #[specta::specta]
 pub(crate) async fn add_store(pool: State<'_, Pool>, folder: String) -> Reply<Option<String>> {
     let home = pool.home.clone();
-    off_the_ui_thread(move || match Store::add_store(&home, &folder) {
+    off_the_ui_thread(move || match db::add_store(&home, &folder) {
         Err(error) if error.cause() == Some(&Cause::NoStoreInFolder) => {
             for folder in home.data_folders_at(&folder)?.iter().filter(|folder| folder.is_dir()) {
                 let folder = SourceFiles::anywhere().resolve(folder)?;
@@ -100,9 +99,9 @@ pub(crate) async fn forget_store(pool: State<'_, Pool>, store: String) -> Reply<
 pub(crate) async fn store_settings(pool: State<'_, Pool>, store: String) -> Reply<StoreSettings> {
     pool.run(store, |store| {
         Ok(StoreSettings {
-            lease_minutes: store.setting(&Setting::LEASE_MINUTES)?,
-            backups_kept: store.setting(&Setting::BACKUPS_KEPT)?,
-            sync_seconds: store.setting(&Setting::SYNC_SECONDS)?,
+            lease_minutes: views::setting(store, &Setting::LEASE_MINUTES)?,
+            backups_kept: views::setting(store, &Setting::BACKUPS_KEPT)?,
+            sync_seconds: views::setting(store, &Setting::SYNC_SECONDS)?,
         })
     })
     .await
@@ -116,7 +115,8 @@ pub(crate) async fn change_setting(
     name: String,
     value: String,
 ) -> Reply<Saved> {
-    let change = move |store: &mut Store| store.change_setting(&Setting::named(&name)?, &value);
+    let change =
+        move |store: &mut Store| ops::change_setting(store, &Setting::named(&name)?, &value);
     pool.write(store, move |store| change(store).map(nothing_made)).await
 }
 
@@ -124,8 +124,7 @@ pub(crate) async fn change_setting(
 #[specta::specta]
 pub(crate) async fn backups(pool: State<'_, Pool>, store: String) -> Reply<Vec<Backup>> {
     let home = pool.home.clone();
-    off_the_ui_thread(move || Ok(Store::backups(Store::known_store(&home, Path::new(&store))?)))
-        .await
+    off_the_ui_thread(move || Ok(db::backups(db::known_store(&home, Path::new(&store))?))).await
 }
 
 #[tauri::command]
@@ -136,7 +135,7 @@ pub(crate) async fn recommended_backup(
 ) -> Reply<Option<Backup>> {
     let home = pool.home.clone();
     off_the_ui_thread(move || {
-        Ok(Store::recommended_backup(Store::known_store(&home, Path::new(&store))?))
+        Ok(db::recommended_backup(db::known_store(&home, Path::new(&store))?))
     })
     .await
 }
@@ -144,7 +143,7 @@ pub(crate) async fn recommended_backup(
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn back_up(pool: State<'_, Pool>, store: String) -> Reply<String> {
-    pool.run(store, |store| store.back_up()).await
+    pool.run(store, |store| db::back_up(store)).await
 }
 
 #[tauri::command]
@@ -157,8 +156,8 @@ pub(crate) async fn restore_backup(
 ) -> Reply<()> {
     let (home, watch) = (pool.home.clone(), watch.inner().clone());
     off_the_ui_thread(move || {
-        let folder = Store::known_store(&home, Path::new(&store))?;
-        watch.apart_from(folder, || Store::restore_backup(folder, &name))
+        let folder = db::known_store(&home, Path::new(&store))?;
+        watch.apart_from(folder, || db::restore_backup(folder, &name))
     })
     .await
 }

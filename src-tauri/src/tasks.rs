@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::plan::{GroupId, NewTasks, TaskChange, TaskId};
-use workflow_core::schedule::CardMove;
+use workflow_core::model::{GroupId, TaskId};
+use workflow_core::ops::{self, CardMove, NewTasks, TaskChange};
 use workflow_core::{Caller, Outcome, Result, Store};
 
 use crate::pool::{Pool, nothing_made};
@@ -54,16 +54,18 @@ impl TaskEdit {
         let outcome = match self {
             Self::Add { text, group, parent } => return add(store, id, &text, group, parent),
             Self::Change { tasks, change, base } => {
-                store.change_tasks(id, &tasks, &change, base.as_ref())
+                ops::change_tasks(store, id, &tasks, &change, base.as_ref())
             }
-            Self::Move { cards } => store.move_cards(id, &cards),
-            Self::Delete { tasks } => store.delete_tasks(id, &tasks),
+            Self::Move { cards } => ops::move_cards(store, id, &cards),
+            Self::Delete { tasks } => ops::delete_tasks(store, id, &tasks),
             Self::Relocate { tasks, to } => {
-                store.move_tasks(id, &tasks, &to).map(|it| it.map(drop))
+                ops::move_tasks(store, id, &tasks, &to).map(|it| it.map(drop))
             }
-            Self::Link { task, depends_on } => store.add_dependency(id, task, depends_on),
-            Self::Unlink { task, depends_on } => store.remove_dependency(id, task, depends_on),
-            Self::Note { task, text } => store.leave_note(id, task, &text),
+            Self::Link { task, depends_on } => ops::add_dependency(store, id, task, depends_on),
+            Self::Unlink { task, depends_on } => {
+                ops::remove_dependency(store, id, task, depends_on)
+            }
+            Self::Note { task, text } => ops::leave_note(store, id, task, &text),
         };
         outcome.map(nothing_made)
     }
@@ -82,7 +84,7 @@ fn add(
         task.group = task.group.take().or(group.map(|id| id.to_string()));
         task.parent = parent.map(|id| id.to_string());
     }
-    let added = store.add_tasks(&Caller::person(None), Some(workflow), &new)?;
+    let added = ops::add_tasks(store, &Caller::person(None), Some(workflow), &new)?;
     Ok(added.map(|added| added.task_ids.first().map(TaskId::to_string)))
 }
 
@@ -104,7 +106,7 @@ pub(crate) async fn check_move(
     workflow: WorkflowRef,
     cards: CardMove,
 ) -> Reply<()> {
-    pool.read(workflow, move |store, id| store.check_card_move(id, &cards)).await
+    pool.read(workflow, move |store, id| ops::check_card_move(store, id, &cards)).await
 }
 
 #[derive(Deserialize, Type)]
@@ -130,10 +132,10 @@ pub(crate) async fn decide(
     pool.write(store, move |store| {
         let (person, workflow) = (&Caller::person(None), Some(workflow.as_str()));
         let outcome = match decision {
-            Decision::Answer => store.answer(person, workflow, &task, &text),
-            Decision::Approve => store.approve(person, workflow, &task, &text),
-            Decision::Release => store.release(person, workflow, &task),
-            Decision::SendBack => store.send_back(person, workflow, &task, &text),
+            Decision::Answer => ops::answer_question(store, person, workflow, &task, &text),
+            Decision::Approve => ops::approve_task(store, person, workflow, &task, &text),
+            Decision::Release => ops::lift_hold(store, person, workflow, &task),
+            Decision::SendBack => ops::send_back(store, person, workflow, &task, &text),
         };
         outcome.map(nothing_made)
     })

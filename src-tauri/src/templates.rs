@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::plan::{Language, NewWorkflow};
-use workflow_core::templates::{NewTemplate, SavedTemplate, TemplateFile, TemplateList};
+use workflow_core::model::Language;
+use workflow_core::rules::NewWorkflow;
+use workflow_core::templates::{self, NewTemplate, SavedTemplate, TemplateFile, TemplateList};
 
 use crate::pool::Pool;
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -29,7 +30,7 @@ pub(crate) async fn list_templates(
     store: String,
     language: Language,
 ) -> Reply<TemplateList> {
-    pool.run(store, move |store| store.templates()?.list(language)).await
+    pool.run(store, move |store| templates::list_templates(store)?.list(language)).await
 }
 
 #[tauri::command]
@@ -56,7 +57,7 @@ pub(crate) async fn save_template(
     workflow: WorkflowRef,
     template: NewTemplate,
 ) -> Reply<SavedTemplate> {
-    pool.read(workflow, move |store, id| store.save_template(id, &template)).await
+    pool.read(workflow, move |store, id| templates::save_template(store, id, &template)).await
 }
 
 #[tauri::command]
@@ -66,7 +67,7 @@ pub(crate) async fn delete_template(
     store: String,
     name: String,
 ) -> Reply<TemplateFile> {
-    pool.run(store, move |store| store.templates()?.delete(&name)).await
+    pool.run(store, move |store| templates::list_templates(store)?.delete(&name)).await
 }
 
 #[tauri::command]
@@ -77,5 +78,5 @@ pub(crate) async fn restore_template(
     file: TemplateFile,
     replace: bool,
 ) -> Reply<()> {
-    pool.run(store, move |store| store.templates()?.restore(&file, replace)).await
+    pool.run(store, move |store| templates::list_templates(store)?.restore(&file, replace)).await
 }

@@ -5,8 +5,8 @@ use specta::Type;
 use tauri::State;
 use workflow_base::tokens;
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
-use workflow_core::plan::TaskId;
-use workflow_core::schedule::TaskPanel;
+use workflow_core::model::TaskId;
+use workflow_core::views::{self, TaskPanel};
 use workflow_core::{Caller, Timestamp};
 
 use crate::packed::{PackedBoard, PackedDiagram};
@@ -24,7 +24,7 @@ pub(crate) struct BriefingView {
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn board(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<PackedBoard> {
-    pool.read(workflow, |store, id| Ok(store.board(id)?.into())).await
+    pool.read(workflow, |store, id| Ok(views::board(store, id)?.into())).await
 }
 
 #[tauri::command]
@@ -34,7 +34,7 @@ pub(crate) async fn task_panel(
     workflow: WorkflowRef,
     task: String,
 ) -> Reply<TaskPanel> {
-    pool.read(workflow, move |store, id| store.task_panel(id, &task)).await
+    pool.read(workflow, move |store, id| views::task_panel(store, id, &task)).await
 }
 
 #[tauri::command]
@@ -43,7 +43,7 @@ pub(crate) async fn waiting_since(
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
 ) -> Reply<Vec<(TaskId, Timestamp)>> {
-    pool.read(workflow, |store, id| store.waiting_since(id)).await
+    pool.read(workflow, |store, id| views::waiting_since(store, id)).await
 }
 
 #[tauri::command]
@@ -55,7 +55,7 @@ pub(crate) async fn briefing(
 ) -> Reply<BriefingView> {
     pool.read(workflow, move |store, id| {
         let budget = DEFAULT_BRIEFING_TOKENS;
-        let briefing = store.task_briefing(&Caller::person(None), Some(id), &task, budget)?;
+        let briefing = views::task_briefing(store, &Caller::person(None), Some(id), &task, budget)?;
         let text = workflow_exchange::briefing::reply(&briefing, |tool, _| tool).to_string();
         Ok(BriefingView { tokens: tokens::estimate(&text), text, budget })
     })
@@ -65,7 +65,7 @@ pub(crate) async fn briefing(
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn diagram(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<PackedDiagram> {
-    pool.read(workflow, |store, id| Ok(store.diagram(id)?.into())).await
+    pool.read(workflow, |store, id| Ok(views::diagram(store, id)?.into())).await
 }
 
 #[tauri::command]
@@ -76,5 +76,5 @@ pub(crate) async fn neighbourhood(
     task: TaskId,
     depth: Option<u32>,
 ) -> Reply<Vec<TaskId>> {
-    pool.read(workflow, move |store, id| store.neighbourhood(id, task, depth)).await
+    pool.read(workflow, move |store, id| views::neighbourhood(store, id, task, depth)).await
 }

@@ -6,10 +6,9 @@ use std::path::Path;
 use serde::Serialize;
 use specta::Type;
 use tauri_specta::Event;
-use workflow_core::history::Action;
-use workflow_core::plan::TaskId;
-use workflow_core::sharing::{ShareStatus, SyncState};
-use workflow_core::{Result, Store, Timestamp};
+use workflow_core::model::{Action, TaskId};
+use workflow_core::sharing::{self, ShareStatus, SyncState};
+use workflow_core::{Result, Store, Timestamp, views};
 
 use crate::pool::name_of;
 
@@ -68,7 +67,7 @@ fn shared_among(shares: &[ShareStatus]) -> BTreeSet<&String> {
 impl Watched {
     pub(crate) fn of(store: Store) -> Result<Self> {
         Ok(Self {
-            position: store.history_position()? - LOOK_BACK,
+            position: views::history_position(&store)? - LOOK_BACK,
             data_version: None,
             lapsed: BTreeSet::new(),
             shares: Vec::new(),
@@ -82,7 +81,7 @@ impl Watched {
 
     /// A claim lapses, and comes back to life, with no entry in the history.
     pub(crate) fn lapses(&mut self) -> Result<StoreChanged> {
-        let before = std::mem::replace(&mut self.lapsed, self.store.lapsed_claims()?);
+        let before = std::mem::replace(&mut self.lapsed, views::lapsed_claims(&self.store)?);
         let changed = before.symmetric_difference(&self.lapsed);
         Ok(StoreChanged {
             workflows: changed.map(|(id, _)| id.clone()).collect(),
@@ -92,7 +91,7 @@ impl Watched {
 
     /// Nor does the history tell how a sync went, or that sharing began or ended.
     fn note_shares(&mut self, change: &mut StoreChanged) -> Result<()> {
-        let before = std::mem::replace(&mut self.shares, self.store.share_statuses()?);
+        let before = std::mem::replace(&mut self.shares, sharing::share_statuses(&self.store)?);
         change.is_about_sync = before != self.shares;
         // Which task is next, and whose claims hold, depends on whether a workflow is shared.
         let (before, now) = (shared_among(&before), shared_among(&self.shares));
@@ -107,7 +106,7 @@ impl Watched {
             self.note_shares(&mut change)?;
         }
         while self.data_version != version {
-            let entries = self.store.marks_after(self.position, ENTRIES_PER_READ)?;
+            let entries = views::marks_after(&self.store, self.position, ENTRIES_PER_READ)?;
             if entries.len() < ENTRIES_PER_READ as usize {
                 self.data_version = version;
             }

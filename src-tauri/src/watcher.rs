@@ -10,8 +10,7 @@ use specta::Type;
 use tauri::AppHandle;
 use tauri_specta::Event;
 use workflow_base::home::LastCall;
-use workflow_core::Store;
-use workflow_core::{Result, Timestamp};
+use workflow_core::{Result, Timestamp, db};
 
 use crate::pool::Pool;
 use crate::syncs::Syncs;
@@ -81,7 +80,7 @@ impl Watcher {
             if before == Some(None) {
                 continue;
             }
-            let watched = Store::open_store(&self.pool.home, &folder).and_then(Watched::of);
+            let watched = db::open_listed_store(&self.pool.home, &folder).and_then(Watched::of);
             if before != Some(watched.as_ref().err()) {
                 announce(&self.app, &folder, StoreChanged::whole());
             }

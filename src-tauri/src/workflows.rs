@@ -4,9 +4,10 @@ use serde::Deserialize;
 use specta::Type;
 use tauri::State;
 use workflow_base::Home;
-use workflow_core::plan::{Described, GroupId, Language, NewWorkflow, WorkflowEdit};
-use workflow_core::store::Erasure;
-use workflow_core::{Caller, Outcome, Result, Store};
+use workflow_core::model::{GroupId, Language};
+use workflow_core::ops::{self, Described, Erasure, WorkflowEdit};
+use workflow_core::rules::NewWorkflow;
+use workflow_core::{Caller, Outcome, Result, Store, sample, views};
 
 use crate::pool::{Pool, name_of, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -41,24 +42,33 @@ impl WorkflowChange {
         match self {
             Self::Describe { name, description, base } => {
                 (edit.feature_name, edit.description, edit.base) = (name, description, Some(base));
-                store.edit_workflow(person, Some(id), &edit).map(nothing_made)
+                ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
             }
             Self::LinkProject { folder } => {
-                edit.project = Some(store.project_meant(&folder, home)?);
-                store.edit_workflow(person, Some(id), &edit).map(nothing_made)
+                edit.project = Some(views::project_meant(store, &folder, home)?);
+                ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
             }
-            Self::Duplicate { name } => Ok(store.duplicate_workflow(id, &name)?.map(Some)),
-            Self::Purge => store.purge_workflow(person, id).map(nothing_made),
+            Self::Duplicate { name } => Ok(ops::duplicate_workflow(store, id, &name)?.map(Some)),
+            Self::Purge => ops::purge_workflow(store, person, id).map(nothing_made),
             Self::CreateGroup { name, description } => {
-                Ok(store.create_group(id, &name, &description)?.map(|id| Some(id.to_string())))
+                Ok(ops::create_group(store, id, &name, &description)?
+                    .map(|id| Some(id.to_string())))
             }
-            Self::EditGroup { group, name, description, base } => store
-                .edit_group(id, group, name.as_deref(), description.as_deref(), Some(&base))
-                .map(nothing_made),
+            Self::EditGroup { group, name, description, base } => ops::edit_group(
+                store,
+                id,
+                group,
+                name.as_deref(),
+                description.as_deref(),
+                Some(&base),
+            )
+            .map(nothing_made),
             Self::MoveGroup { group, before } => {
-                store.move_group(id, group, before).map(nothing_made)
+                ops::move_group(store, id, group, before).map(nothing_made)
             }
-            Self::DissolveGroup { group } => store.dissolve_group(id, group).map(nothing_made),
+            Self::DissolveGroup { group } => {
+                ops::dissolve_group(store, id, group).map(nothing_made)
+            }
         }
     }
 }
@@ -71,9 +81,9 @@ pub(crate) fn create_in(
     home: &Home,
 ) -> Result<Outcome<Option<String>>> {
     if !project.trim().is_empty() {
-        new.project = Some(store.project_entered(project, home)?);
+        new.project = Some(ops::project_entered(store, project, home)?);
     }
-    Ok(store.create_workflow(&Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
+    Ok(ops::create_workflow(store, &Caller::person(None), &new)?.map(|made| Some(made.workflow_id)))
 }
 
 #[tauri::command]
@@ -107,14 +117,14 @@ pub(crate) async fn change_workflow(
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn erasure(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Erasure> {
-    pool.read(workflow, |store, id| store.erasure(&Caller::person(None), id)).await
+    pool.read(workflow, |store, id| ops::erasure(store, &Caller::person(None), id)).await
 }
 
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn create_sample(pool: State<'_, Pool>, language: Language) -> Reply<WorkflowRef> {
     let store = name_of(&pool.home.default_data_folder());
-    let id = pool.run(&store, move |store| store.create_sample(language)).await?;
+    let id = pool.run(&store, move |store| sample::create_sample(store, language)).await?;
     Ok(WorkflowRef { store, id })
 }
 
@@ -125,7 +135,8 @@ pub(crate) async fn archive_workflow(
     store: String,
     workflow: String,
 ) -> Reply<Saved> {
-    let archive = move |store: &mut Store| store.archive_workflow(&Caller::person(None), &workflow);
+    let archive =
+        move |store: &mut Store| ops::archive_workflow(store, &Caller::person(None), &workflow);
     pool.write(store, move |store| archive(store).map(nothing_made)).await
 }
 
@@ -139,7 +150,7 @@ pub(crate) async fn restore_workflow(
     let mut edit = WorkflowEdit::default();
     edit.unarchive = true;
     pool.write(store, move |store| {
-        store.edit_workflow(&Caller::person(None), Some(&workflow), &edit).map(nothing_made)
+        ops::edit_workflow(store, &Caller::person(None), Some(&workflow), &edit).map(nothing_made)
     })
     .await
 }

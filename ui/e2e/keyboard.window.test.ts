@@ -49,7 +49,7 @@ test("a plan is made, moved, linked, edited and undone by keyboard alone", async
   await app.waitFor(".graph-cycle");
 
   await app.press("4");
-  await app.waitFor(".deed");
+  await app.waitFor(".activity-row");
   await app.press("ArrowDown", "Enter");
   await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], []]);
 });

@@ -28,7 +28,7 @@ test("markup in a plan stays text", async ({ app, agent }) => {
     ["1", ".reply"],
     ["2", ".node-name"],
     ["3", ".entry"],
-    ["4", ".deed-quote"],
+    ["4", ".activity-quote"],
     ["i", ".need"],
   ]) {
     await app.press(key);

@@ -38,7 +38,7 @@ test("a workflow is shared from the dialog, and changes then travel by themselve
   await texts(app, ".sync-people li").toEqual(["Ana (you)", "Bo"]);
   await app.press("Escape");
   await app.click('[data-tab="activity"]');
-  await texts(app, '[data-deed="added"]:has(.lucide-user) .deed-sentence').toEqual([
+  await texts(app, '[data-kind="added"]:has(.lucide-user) .activity-sentence').toEqual([
     "Bo added Guide",
   ]);
 });
@@ -91,13 +91,13 @@ test("the activity tells of sharing and assigning, and that a teammate is in und
   bo.run("sync");
   ana.run("sync");
   await app.click('[data-tab="activity"]');
-  await texts(app, ".deed-sentence").toEqual([
+  await texts(app, ".activity-sentence").toEqual([
     "Bo unassigned One",
     "You assigned One to Bo",
     "You shared Plan",
     expect.stringContaining("created the workflow"),
   ]);
-  await app.click('[data-deed="edited"] .button');
+  await app.click('[data-kind="edited"] .button');
   await texts(app, ".toast[data-error]").toEqual([
     "A teammate has changed task-1 since, and only they can undo that. Edit the plan instead.",
   ]);

@@ -116,7 +116,7 @@ async function repairAndFind(app: AppWindow, team: Team, stop: Stop) {
   await app.waitFor(".workflow-header .lucide-users");
   await app.dismissToast();
   await app.click('[data-tab="activity"]');
-  await stop("shared-activity", '[data-deed="stopped_sharing"]');
+  await stop("shared-activity", '[data-kind="stopped_sharing"]');
 
   team.bo.run("create", "Loyalty points");
   team.bo.run("share", "Loyalty points", "--yes");

@@ -98,7 +98,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.click('.entry[data-tip="orders"]');
   await stop("context-schema", ".grid table");
   await tab("activity");
-  await stop("activity", ".deed");
+  await stop("activity", ".activity-row");
   await tab("insights");
   await stop("insights", CHARTED);
   await app.browser.execute(() => document.querySelector(".holdups")?.scrollIntoView());
@@ -162,7 +162,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await tab("insights");
   await stop("empty-insights", ".placeholder h2");
   await tab("activity");
-  await app.click(".deed .button");
+  await app.click(".activity-row .button");
   await stop("empty-activity-archived", ".workflow .banner");
   await app.dismissToast();
 
@@ -192,7 +192,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.press("/", "Escape");
   await stop("crowded-context", ".context:has(.grid table):has(.entry-folder)");
   await tab("activity");
-  await stop("crowded-activity", ".deed-edit");
+  await stop("crowded-activity", ".activity-edit");
   await needs();
   await stop("crowded-needs", ".need .markdown");
   await addLostStore(home);

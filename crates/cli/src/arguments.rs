@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 use clap::Args;
-use workflow_core::plan::TaskId;
-use workflow_core::{Code, Store};
+use workflow_core::model::TaskId;
+use workflow_core::{Code, Store, views};
 
 use crate::cli::Cli;
 use crate::errors::UsageError;
@@ -44,13 +44,13 @@ pub(crate) enum TrailingText {
 
 impl Cli {
     pub(crate) fn names_workflow(&self, store: &Store, word: &str) -> bool {
-        let found = store.workflow_id(&self.person(), Some(word));
+        let found = views::workflow_id(store, &self.person(), Some(word));
         found.err().is_none_or(|error| error.code() != Code::NotFound)
     }
 
     fn task_in_usual_workflow(&self, store: &Store, word: &str) -> Option<TaskId> {
-        let id = store.workflow_id(&self.person(), None).ok()?;
-        store.task_panel(&id, word).ok().map(|task| task.id)
+        let id = views::workflow_id(store, &self.person(), None).ok()?;
+        views::task_panel(store, &id, word).ok().map(|task| task.id)
     }
 
     /// For a read. One word alone is a task if it names no workflow, and one of the usual workflow's

@@ -6,8 +6,10 @@ use std::path::Path;
 
 use serde_json::json;
 use workflow_base::wording::{list, quote};
-use workflow_core::plan::{Language, OtherWorkflow, WorkflowFilter};
-use workflow_core::project::{Launch, MissingProject};
+use workflow_core::model::{Language, WorkflowFilter};
+use workflow_core::project::Launch;
+use workflow_core::rules::MissingProject;
+use workflow_core::views::{self, OtherWorkflow};
 use workflow_core::{Caller, Code, Error, Result, Store};
 use workflow_sync::Manner;
 
@@ -62,9 +64,9 @@ impl Cli {
     /// The id of the workflow that was named, or else of the one that a read means.
     pub(crate) fn workflow_id(&self, store: &Store, named: Option<&str>) -> Result<String> {
         if named.is_some() {
-            return store.workflow_id(&self.person(), named);
+            return views::workflow_id(store, &self.person(), named);
         }
-        match store.other_workflows(&self.person()) {
+        match views::other_workflows(store, &self.person()) {
             Ok(choice) => Ok(self.other_workflows.get_or_init(|| choice).0.clone()),
             Err(error) => self.no_workflow_named(store, error),
         }
@@ -75,7 +77,7 @@ impl Cli {
         store: &Store,
         named: Option<&str>,
     ) -> Result<String> {
-        match store.workflow_id_to_change(&self.person(), named) {
+        match views::workflow_id_to_change(store, &self.person(), named) {
             Err(error) if named.is_none() => self.no_workflow_named(store, error),
             found => found,
         }
@@ -103,7 +105,8 @@ impl Cli {
         if error.code() == Code::Storage {
             return Err(error);
         }
-        let active = store.list_workflows(&self.person(), Some(WorkflowFilter::Active), false)?;
+        let active =
+            views::list_workflows(store, &self.person(), Some(WorkflowFilter::Active), false)?;
         let labels = active.iter().map(|w| format!("{} {}", w.workflow_id, quote(&w.feature_name)));
         let reason = match active.is_empty() {
             true => format!(
@@ -118,7 +121,8 @@ impl Cli {
 
     pub(crate) fn how_to_start(&self) -> String {
         let store = self.store_if_made().ok().flatten();
-        let missing = store.and_then(|store| store.missing_projects().ok()).unwrap_or_default();
+        let missing =
+            store.and_then(|store| views::missing_projects(&store).ok()).unwrap_or_default();
         if !missing.is_empty() {
             let fix = |it: &MissingProject| {
                 format!(

@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use workflow_core::settings::Setting;
-use workflow_core::{Cause, Code, Error, Store};
+use workflow_core::model::{Cause, Setting};
+use workflow_core::{Code, Error, Store, db};
 
 use crate::cli::{Cli, shell_word};
 use crate::output::{Text, eprint_json, eprint_text};
@@ -108,12 +108,12 @@ pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
 fn lost_store(state: &str, cli: &Cli) -> String {
     let folder = cli.launch.data_folder();
     let list = cli.suggest("backup --list");
-    let fix = match Store::recommended_backup(folder) {
+    let fix = match db::recommended_backup(folder) {
         Some(newest) => format!(
             "Go back to its newest sound backup:\n  {}\nOr choose another from `{list}`.",
             cli.suggest(&format!("restore {}", shell_word(&newest.name))),
         ),
-        None if !Store::backups(folder).is_empty() => format!(
+        None if !db::backups(folder).is_empty() => format!(
             "Each of its backups is damaged, or is from before a restore. Choose one from `{list}`, \
              and run `{}`.",
             cli.suggest("restore FILE")

@@ -9,8 +9,8 @@ mod help;
 mod logging;
 mod options;
 mod output;
+mod render;
 mod task_list;
-mod views;
 
 use std::process::ExitCode;
 

@@ -4,8 +4,9 @@ use std::io::{self, Read};
 
 use anyhow::{Result, bail};
 use workflow_base::text;
-use workflow_core::plan::TaskFields;
-use workflow_core::{Error, limits};
+use workflow_core::Error;
+use workflow_core::model::limits;
+use workflow_core::rules::TaskFields;
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 

@@ -11,8 +11,8 @@ use workflow_base::Timestamp;
 
 use crate::config::Config;
 use crate::files::{date_of, is_same};
-use crate::receipt::Receipt;
-use crate::{Client, Entry, Machine, Target, receipt};
+use crate::receipt::{self, Receipt};
+use crate::{Client, Entry, Machine, Target};
 
 /// Enough to open a client.
 const USUAL_WAIT: Duration = Duration::from_secs(120);

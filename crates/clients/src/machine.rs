@@ -6,8 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use workflow_base::Home;
-use workflow_base::private;
+use workflow_base::{Home, private};
 
 use crate::client::joined;
 use crate::{Handshake, SERVER_NAME};

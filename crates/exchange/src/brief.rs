@@ -1,6 +1,6 @@
 //! A few lines on the work in flight, for the start of a conversation.
 
-use workflow_core::claims::{InFlight, Underway};
+use workflow_core::views::{InFlight, UnfinishedWorkflow};
 
 use crate::text::one_line;
 
@@ -11,7 +11,7 @@ const NOTE_CHARACTERS: usize = 200;
 
 /// Empty when nothing is under way. It stays well within the 10,000 characters that Claude
 /// Code takes from a hook.
-pub fn write(workflows: &[Underway]) -> String {
+pub fn write(workflows: &[UnfinishedWorkflow]) -> String {
     if workflows.is_empty() {
         return String::new();
     }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use workflow_core::model::Cause;
 use workflow_core::transfer::{Plan, SourceFiles};
-use workflow_core::{Cause, Error, Result};
+use workflow_core::{Error, Result};
 
 use crate::text::one_line;
 

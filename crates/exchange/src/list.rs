@@ -1,7 +1,8 @@
 //! A list of tasks as a person pastes it from notes, a chat or a spreadsheet.
 
-use workflow_core::plan::{Status, TaskFields};
-use workflow_core::{Cause, Error, Result, limits};
+use workflow_core::model::{Cause, Status, limits};
+use workflow_core::rules::TaskFields;
+use workflow_core::{Error, Result};
 
 use crate::marks::{indent, without_box, without_marker};
 

@@ -1,5 +1,5 @@
 use serde_json::json;
-use workflow_core::{Caller, Store};
+use workflow_core::{Caller, Store, ops, views};
 use workflow_exchange::graph::{Format, draw};
 
 const HOSTILE: &str = "a\"]; <b>%%{x}\n\\ &lt;";
@@ -11,8 +11,8 @@ fn drawn(format: Format) -> String {
         { "name": HOSTILE, "group": "G\"" },
         { "name": "界面", "dependencies": ["1"], "subtasks": [{ "name": "Part", "status": "completed" }] },
     ] });
-    store.create_workflow(&person, &serde_json::from_value(plan).unwrap()).unwrap();
-    draw(&store.graph(&person, None, None).unwrap(), format)
+    ops::create_workflow(&mut store, &person, &serde_json::from_value(plan).unwrap()).unwrap();
+    draw(&views::dependency_graph(&store, &person, None, None).unwrap(), format)
 }
 
 #[test]

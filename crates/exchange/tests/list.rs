@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
-use workflow_core::Cause;
-use workflow_core::plan::TaskFields;
+use workflow_core::model::Cause;
+use workflow_core::rules::TaskFields;
 use workflow_exchange::list::{read, read_typed};
 
 fn outline(tasks: &[TaskFields]) -> Value {

@@ -7,8 +7,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::tokens::surely_fits;
-use workflow_core::report::Report;
-use workflow_core::{Caller, Store, Timestamp};
+use workflow_core::report::{self, Report};
+use workflow_core::{Caller, Store, Timestamp, ops};
 use workflow_exchange::report::{markdown, stats};
 
 fn from<T: DeserializeOwned>(value: Value) -> T {
@@ -32,16 +32,17 @@ fn report_with(text: &str, threes: usize) -> Report {
     };
     let tasks: Vec<_> = (0..threes).flat_map(three).collect();
     let new = json!({ "feature_name": text, "description": text, "tasks": tasks });
-    store.create_workflow(caller, &from(new)).unwrap();
+    ops::create_workflow(&mut store, caller, &from(new)).unwrap();
     for [done, blocked] in (0..threes).map(|at| [1, 2].map(|n| (3 * at + n).to_string())) {
-        store.claim_task(caller, plan, &from(json!({ "task_id": done, "agent": text }))).unwrap();
+        ops::claim_task(&mut store, caller, plan, &from(json!({ "task_id": done, "agent": text })))
+            .unwrap();
         let question = from(json!({ "status": "blocked", "note": text }));
-        store.update_progress(caller, plan, &blocked, &question).unwrap();
+        ops::update_progress(&mut store, caller, plan, &blocked, &question).unwrap();
         clock.fetch_add(90 * 60_000, Ordering::Relaxed);
         let output = from(json!({ "summary": text, "decisions": [text] }));
-        store.complete_task(caller, plan, &done, &output).unwrap();
+        ops::complete_task(&mut store, caller, plan, &done, &output).unwrap();
     }
-    store.report(caller, plan).unwrap()
+    report::report(&store, caller, plan).unwrap()
 }
 
 /// The document's markup, and its text.

@@ -6,7 +6,7 @@ use std::io;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread::{self, JoinHandle};
 
-use workflow_core::Actor;
+use workflow_core::model::Actor;
 use workflow_core::project::Launch;
 
 /// Given the client's name for itself and any roots that it has named, on a thread of its own.

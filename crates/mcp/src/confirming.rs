@@ -4,8 +4,8 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
-use workflow_core::claims::Provisional;
-use workflow_core::plan::short_id;
+use workflow_core::model::short_id;
+use workflow_core::ops::{self, Provisional};
 use workflow_core::{Result, Store};
 use workflow_sync::{Verdict, confirm_claim};
 
@@ -61,7 +61,7 @@ async fn settle(
             if !asking.cancellation.is_requested() {
                 return Ok(verdict);
             }
-            store.withdraw_claim(&asking.caller, &waiting).map(|()| Verdict::Outrun)
+            ops::withdraw_claim(store, &asking.caller, &waiting).map(|()| Verdict::Outrun)
         };
         match stores.run_apart(confirm).await? {
             Verdict::Stands => return Ok(reply),

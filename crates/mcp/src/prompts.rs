@@ -5,7 +5,7 @@ mod task;
 use rmcp::model::{GetPromptResult, Prompt, PromptArgument, PromptMessage, Role};
 use serde_json::{Map, Value};
 use workflow_base::wording::{list, quote};
-use workflow_core::plan::Granularity;
+use workflow_core::model::Granularity;
 use workflow_core::{Caller, Code, Error, Result, Store};
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, word};

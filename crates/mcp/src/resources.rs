@@ -5,9 +5,10 @@ use rmcp::model::{
     ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
 };
 use workflow_base::wording::quote;
-use workflow_core::plan::{Language, WorkflowSummary};
+use workflow_core::model::Language;
 use workflow_core::templates::{Library, TemplateSummary};
-use workflow_core::{Caller, Code, Error, Result, Store};
+use workflow_core::views::WorkflowSummary;
+use workflow_core::{Caller, Code, Error, Result, Store, report};
 
 use crate::paging::PAGE_TOKENS;
 
@@ -121,7 +122,7 @@ pub(crate) fn report(
     workflow: &str,
     uri: &str,
 ) -> Result<ReadResourceResult> {
-    let report = store.report(caller, Some(workflow))?;
+    let report = report::report(store, caller, Some(workflow))?;
     Ok(contents(workflow_exchange::report::markdown(&report, PAGE_TOKENS), uri, MARKDOWN))
 }
 

@@ -14,21 +14,21 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Map, Value, json};
 use tokio::sync::Mutex;
 use workflow_base::wording::{list, nearest, quote};
-use workflow_core::claims::{Cancellation, Presence};
-use workflow_core::plan::WorkflowSummary;
+use workflow_core::caller::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
-use workflow_core::{Caller, Code, Error, Store};
+use workflow_core::views::{self, WorkflowSummary};
+use workflow_core::{Caller, Code, Error, Store, db, ops};
 
 use crate::announcement::{Announcement, OnStart};
 use crate::progress::Progress;
-use crate::prompts::{Request, Write};
-use crate::resources::Address;
+use crate::prompts::{self, Request, Write};
+use crate::resources::{self, Address};
 use crate::roots::{self, Roots};
 use crate::stores::{Stores, Work};
-use crate::tools::{AGENT, Call, Tool, ToolSet};
+use crate::tools::{self, AGENT, Call, Tool, ToolSet};
 use crate::transport::Signals;
-use crate::{prompts, reply, resources, tools, waiting};
+use crate::{reply, waiting};
 
 const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resume, call \
     workflow_get_current_task with no arguments. For new work, plan once: send all tasks, with \
@@ -149,7 +149,8 @@ impl Server {
         mut reply: workflow_core::Result<Value>,
         caller: Caller,
     ) -> workflow_core::Result<Value> {
-        let deliver = move |store: &mut Store| store.deliver(&caller, MESSAGE_TOKENS);
+        let deliver =
+            move |store: &mut Store| ops::deliver_messages(store, &caller, MESSAGE_TOKENS);
         // They stay due, so a failure here must not cost the caller its reply.
         for message in self.stores.run(Work::QUICK_READ, deliver).await.unwrap_or_default() {
             match reply {
@@ -181,14 +182,16 @@ impl Server {
         context: &RequestContext<RoleServer>,
     ) -> workflow_core::Result<Vec<WorkflowSummary>> {
         if !self.launch.data_folder().join(Store::FILE_NAME).exists() {
-            return Store::check(self.launch.data_folder()).map(|_| Vec::new());
+            return db::check_store(self.launch.data_folder()).map(|_| Vec::new());
         }
         let settled = self.project.lock().await.clone();
         let reader = Caller::person(match settled {
             Some(project) => project,
             None => self.find_project(context).await,
         });
-        self.stores.run(SLOW_READ, move |store| store.list_workflows(&reader, None, false)).await
+        self.stores
+            .run(SLOW_READ, move |store| views::list_workflows(store, &reader, None, false))
+            .await
     }
 
     async fn read(

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 use tokio::sync::Mutex;
+use workflow_core::ops::{self, Account, Meter};
 use workflow_core::project::{Launch, ProjectFolder};
-use workflow_core::usage::{Account, Meter};
 use workflow_core::{Code, Error, Result, Store};
 use workflow_sync::Background;
 
@@ -54,7 +54,7 @@ impl Stores {
         if !entered.contains(folder) {
             if folder.repository().is_some() {
                 let (work, own) = (Work { writes: true, is_quick: false }, folder.clone());
-                self.run(work, move |store| store.enter_project(&own)).await?;
+                self.run(work, move |store| ops::enter_project(store, &own)).await?;
             }
             entered.push(folder.clone());
         }
@@ -162,7 +162,7 @@ impl Drop for Stores {
             && let Some(store) = slot.as_mut()
         {
             for folder in self.entered.get_mut() {
-                store.note_repository(&folder.as_it_is_now(self.launch.home()));
+                ops::note_repository(store, &folder.as_it_is_now(self.launch.home()));
             }
         }
     }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tokio::time::sleep;
 use workflow_core::project::ProjectFolder;
-use workflow_core::{Result, Store};
+use workflow_core::{Result, Store, ops};
 
 use crate::confirming::confirmed;
 use crate::stores::{Stores, Work};
@@ -64,7 +64,7 @@ pub(crate) async fn answer(
             }
             let (asking, wanted) = (call.clone(), wait.clone());
             let look = stores.run(Work::QUICK_READ, move |store| {
-                store.must_wait(&asking.caller, &wanted.workflow, &wanted.request)
+                ops::must_wait(store, &asking.caller, &wanted.workflow, &wanted.request)
             });
             // The claim itself reports whatever made the look fail.
             if started.elapsed() >= wait.longest || look.await != Ok(true) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::Value;
-use workflow_core::plan::{Language, TaskId};
-use workflow_core::{Code, Error, Store};
+use workflow_core::model::{Language, TaskId};
+use workflow_core::{Code, Error, Store, report, sharing, transfer, views};
 use workflow_exchange::export::{self, Format};
 use workflow_exchange::import::{self, Options};
 
@@ -48,23 +48,23 @@ pub(crate) fn assert_sound(store: &Store, workflow: &str) {
 /// Every view of it can be had, and its export can be imported with nothing left out.
 pub(crate) fn assert_readable(store: &Store, workflow: &str) {
     let (caller, named) = (agent(), Some(workflow));
-    let tasks = store.detail(&caller, named, None, None).unwrap().tasks;
+    let tasks = views::detail(store, &caller, named, None, None).unwrap().tasks;
     for id in tasks.iter().take(5).map(|task| task.id.to_string()) {
-        store.task_panel(workflow, &id).unwrap();
-        store.task_briefing(&caller, named, &id, 2_000).unwrap();
+        views::task_panel(store, workflow, &id).unwrap();
+        views::task_briefing(store, &caller, named, &id, 2_000).unwrap();
     }
-    store.board(workflow).unwrap();
-    store.insights(workflow).unwrap();
-    store.activity(workflow, None, 20).unwrap();
-    store.conflicts(&caller, named).unwrap();
-    store.forecast(&caller, named, Some(2)).unwrap();
+    views::board(store, workflow).unwrap();
+    report::insights(store, workflow).unwrap();
+    views::activity(store, workflow, None, 20).unwrap();
+    sharing::conflicts(store, &caller, named).unwrap();
+    views::forecast(store, &caller, named, Some(2)).unwrap();
     let write = |format| export::write(store, &caller, named, format, Language::En).unwrap();
     Format::WORDS[1..].iter().for_each(|word| drop(write(word.parse().unwrap())));
 
     let text = write(Format::Json);
     let mut again = import::read_stream(text.as_bytes(), "export", Options::default()).unwrap();
     again.as_new = true;
-    let copy = store.preview_import(&caller, again).unwrap().workflows.remove(0);
+    let copy = transfer::preview_import(store, &caller, again).unwrap().workflows.remove(0);
     let dependencies = tasks.iter().map(|task| task.dependencies.len()).sum();
     assert_eq!((copy.task_count, copy.dependency_count), (tasks.len(), dependencies), "{text}");
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use workflow_core::{Caller, Store, Timestamp};
+use workflow_core::{Caller, Store, Timestamp, transfer};
 
 const NOW: Timestamp = Timestamp(1_893_499_200_000);
 
@@ -57,7 +57,7 @@ pub(crate) fn write(file: &Path, bytes: &[u8]) {
 }
 
 pub(crate) fn exported(store: &Store, workflow: &str) -> Value {
-    json!(store.export(&agent(), Some(workflow)).unwrap())
+    json!(transfer::export(store, &agent(), Some(workflow)).unwrap())
 }
 
 impl Deref for Scratch {

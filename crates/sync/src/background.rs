@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use uuid::Uuid;
-use workflow_core::settings::Setting;
-use workflow_core::sharing::{Link, Trouble};
-use workflow_core::{Result, Store};
+use workflow_core::model::{Setting, Trouble};
+use workflow_core::sharing::{self, Link};
+use workflow_core::{Result, Store, views};
 
 use crate::lock::{Lock, sync_folder};
 use crate::marks::{Mark, become_carrier, has_carrier};
@@ -117,13 +117,13 @@ impl Contact {
         let carrier = self.carrier.take();
         if trouble.is_none() {
             self.carrier = carrier.or_else(|| become_carrier(store.folder(), workflow));
-            return store.note_trouble(workflow, None);
+            return sharing::note_trouble(store, workflow, None);
         }
         drop(carrier);
         if has_carrier(store.folder(), workflow) {
             Ok(())
         } else {
-            store.note_trouble(workflow, trouble)
+            sharing::note_trouble(store, workflow, trouble)
         }
     }
 }
@@ -165,8 +165,9 @@ impl Worker {
         };
         let version = Some(open.store.data_version()?);
         if std::mem::replace(&mut open.version, version) != version {
-            open.links = open.store.links()?;
-            open.period = Duration::from_secs(open.store.setting(&Setting::SYNC_SECONDS)?.into());
+            open.links = sharing::links(&open.store)?;
+            open.period =
+                Duration::from_secs(views::setting(&open.store, &Setting::SYNC_SECONDS)?.into());
         }
         let (folder, manner, contacts) = (&self.folder, &self.manner, &mut self.contacts);
         let Open { store, version, links, period } = open;
@@ -208,7 +209,7 @@ impl Worker {
         let Some(_lock) = Lock::awaited(folder, gives_up)? else { return Ok(()) };
         *version = None;
         // Another process may have done it meanwhile.
-        let links = store.links()?;
+        let links = sharing::links(store)?;
         let is_due = |link: &&Link| {
             due.contains(&link.workflow) && schedule.is_due(link, &contacts[&link.workflow])
         };

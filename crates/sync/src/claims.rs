@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use workflow_core::claims::Provisional;
-use workflow_core::sharing::{Link, Trouble, TroubleKind};
-use workflow_core::{Caller, Result, Store};
+use workflow_core::model::{Trouble, TroubleKind};
+use workflow_core::ops::{self, Provisional};
+use workflow_core::sharing::{self, Link};
+use workflow_core::{Caller, Result, Store, views};
 
 use crate::lock::{LOOK_EVERY, Lock};
 use crate::marks::has_carrier;
@@ -38,25 +39,25 @@ pub fn confirm_claim(
     called: Instant,
     asked: Instant,
 ) -> Result<Verdict> {
-    let Some(link) = store.link(claim.workflow)? else { return Ok(Verdict::Stands) };
+    let Some(link) = sharing::link(store, claim.workflow)? else { return Ok(Verdict::Stands) };
     let was_silent = link.trouble.as_ref().is_some_and(|t| t.kind == TroubleKind::Unreachable);
     let patience = if was_silent { SHORT_PATIENCE } else { PATIENCE };
     let manner = Manner::within(patience).racing(asked, called + LONGEST_CALL);
-    let (position, first_tip) = (store.history_position()?, link.tip.clone());
+    let (position, first_tip) = (views::history_position(store)?, link.tip.clone());
     let is_settled = |store: &Store| -> Result<bool> {
-        Ok(claim.task.is_some() && store.is_published(claim.workflow, position)?)
+        Ok(claim.task.is_some() && sharing::is_published(store, claim.workflow, position)?)
     };
 
     // The sync that is running may carry the claim along.
     let mut tip = link.tip;
     let lock = Lock::awaited(store.folder(), || {
-        let latest = store.link(claim.workflow)?.and_then(|link| link.tip);
+        let latest = sharing::link(store, claim.workflow)?.and_then(|link| link.tip);
         if std::mem::replace(&mut tip, latest) != tip && !manner.is_outrun(asked) {
             manner.heard_from_remote();
         }
         Ok(manner.is_out_of_time() || is_settled(store)?)
     })?;
-    let mut failure = match store.link(claim.workflow)? {
+    let mut failure = match sharing::link(store, claim.workflow)? {
         _ if is_settled(store)? => None,
         Some(link) if lock.is_some() => push(store, &link, claim, &manner)?,
         _ if manner.is_outrun(asked) => Some(Failure::Outrun),
@@ -78,19 +79,19 @@ pub fn confirm_claim(
         if is_settled(store)? {
             failure = None;
         } else if claim.task.is_some() || !may_be_carried(store) {
-            store.note_trouble(claim.workflow, Some(trouble.clone()))?;
+            sharing::note_trouble(store, claim.workflow, Some(trouble.clone()))?;
         }
     }
 
-    let has_news = store.link(claim.workflow)?.is_some_and(|link| link.tip != first_tip);
-    let (stands, is_late) = (store.claim_stands(caller, claim)?, manner.is_outrun(asked));
+    let has_news = sharing::link(store, claim.workflow)?.is_some_and(|link| link.tip != first_tip);
+    let (stands, is_late) = (ops::claim_stands(store, caller, claim)?, manner.is_outrun(asked));
     Ok(match (claim.task, failure) {
         (Some(_), _) if !stands && is_late => Verdict::Outrun,
         (Some(_), _) if !stands => Verdict::ClaimAgain,
         (None, _) if has_news && !is_late => Verdict::ClaimAgain,
         (Some(_), _) if is_settled(store)? => Verdict::Stands,
         (Some(_), Some(Failure::Outrun)) => {
-            store.withdraw_claim(caller, claim).map(|()| Verdict::Outrun)?
+            ops::withdraw_claim(store, caller, claim).map(|()| Verdict::Outrun)?
         }
         (Some(task), Some(Failure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
             "The team has not heard of this claim, so a teammate may start {task} too. {trouble}"
@@ -111,7 +112,7 @@ fn push(
     }
     let trouble = conclude(link.workflow, tally, result)?.trouble;
     if trouble.is_none() {
-        store.note_trouble(link.workflow, None)?;
+        sharing::note_trouble(store, link.workflow, None)?;
     }
     Ok(trouble.map(Failure::Trouble))
 }

@@ -1,6 +1,6 @@
 //! Reads what git says when it fails. It runs in the C locale, so its words are known.
 
-use workflow_core::sharing::{Trouble, TroubleKind};
+use workflow_core::model::{Trouble, TroubleKind};
 
 /// Git's complaint, without its advice.
 pub(crate) fn gist(message: &str) -> String {

@@ -9,8 +9,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use workflow_base::Home;
-use workflow_base::private;
+use workflow_base::{Home, private};
 
 use crate::short_hash;
 

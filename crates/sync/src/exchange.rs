@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use uuid::Uuid;
-use workflow_core::Store;
-use workflow_core::sharing::{Joining, Link, Trouble, TroubleKind};
+use workflow_core::model::{Trouble, TroubleKind};
+use workflow_core::sharing::{self, Joining, Link};
+use workflow_core::{Store, views};
 
 use crate::marks::Mark;
 use crate::repository::{Repository, Tips, remote_ref};
@@ -37,9 +38,9 @@ pub(crate) struct Exchange<'a> {
 
 impl Exchange<'_> {
     pub(crate) fn run(&mut self) -> Result<(), Failure> {
-        let (position, started) = (self.store.history_position()?, Instant::now());
+        let (position, started) = (views::history_position(self.store)?, Instant::now());
         let (mut failures, mut tries_branch, mut needs_news) = (Vec::new(), false, true);
-        self.store.note_person(self.workflow, &self.repository.person())?;
+        sharing::note_person(self.store, self.workflow, &self.repository.person())?;
         loop {
             if needs_news && self.tips.is_some() {
                 self.catch_up()?;
@@ -47,8 +48,10 @@ impl Exchange<'_> {
             if !self.may_push {
                 return Ok(());
             }
-            let Some(outgoing) = self.store.outgoing(self.workflow)? else { return Ok(()) };
-            let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
+            let Some(outgoing) = sharing::outgoing(self.store, self.workflow)? else {
+                return Ok(());
+            };
+            let Some(link) = sharing::link(self.store, self.workflow)? else { return Ok(()) };
             if self.tips.is_none() && !self.can_build_on(&link)? {
                 *self.tips = Some(self.repository.fetch()?);
                 continue;
@@ -59,12 +62,12 @@ impl Exchange<'_> {
             let target = remote_ref(self.workflow, is_branch);
             let Err(answer) = self.repository.push(&commit, &target, outgoing.parent.as_deref())?
             else {
-                self.store.confirm_push(&outgoing, &commit, is_branch)?;
+                sharing::confirm_push(self.store, &outgoing, &commit, is_branch)?;
                 Mark::Pushed.set(self.store.folder(), self.workflow);
                 self.tally.sent += outgoing.changes;
                 self.tips.as_mut().map(|tips| tips.insert((self.workflow, is_branch), commit));
                 // What was written meanwhile is left to the next sync, or this one might never end.
-                if self.store.is_published(self.workflow, position)? {
+                if sharing::is_published(self.store, self.workflow, position)? {
                     return Ok(());
                 }
                 needs_news = true;
@@ -133,14 +136,14 @@ impl Exchange<'_> {
     }
 
     fn take_news(&mut self) -> Result<(), Failure> {
-        let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
+        let Some(link) = sharing::link(self.store, self.workflow)? else { return Ok(()) };
         let Some((is_branch, tip)) = self.tip_of(link.route.is_branch) else {
             if link.tip.is_none() {
                 return Ok(());
             }
             return Err(Trouble::new(TroubleKind::Missing, self.repository.address()?).into());
         };
-        self.store.note_branch(self.workflow, is_branch)?;
+        sharing::note_branch(self.store, self.workflow, is_branch)?;
         if link.tip.as_ref() == Some(&tip) {
             return Ok(());
         }
@@ -157,7 +160,7 @@ impl Exchange<'_> {
         let mut rest = &listed.ok_or_else(|| Trouble::new(TroubleKind::Rewound, ""))?[..];
         while !rest.is_empty() {
             let commits = self.repository.load(rest)?;
-            let received = self.store.receive(self.workflow, &commits, joining)?;
+            let received = sharing::receive(self.store, self.workflow, &commits, joining)?;
             self.tally.received += received.changes;
             self.tally.conflicts += received.conflicts;
             received.trouble.map_or(Ok(()), Err)?;
@@ -180,7 +183,7 @@ impl Exchange<'_> {
     /// Puts this copy's tip back where that takes nothing valid from anyone. Otherwise this copy
     /// is merged into what the remote has.
     fn repair(&mut self, kind: TroubleKind) -> Result<(), Failure> {
-        let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
+        let Some(link) = sharing::link(self.store, self.workflow)? else { return Ok(()) };
         let theirs = self.tip_of(link.route.is_branch).map(|(_, tip)| tip);
         let own = link.tip.clone().filter(|_| self.can_build_on(&link) == Ok(true));
         let replacement = match (own, &theirs) {
@@ -202,7 +205,7 @@ impl Exchange<'_> {
                 let target = remote_ref(self.workflow, link.route.is_branch);
                 Ok(self.repository.push(&commit, &target, theirs.as_deref())??)
             }
-            None => Ok(self.store.share_anew(self.workflow)?),
+            None => Ok(sharing::share_anew(self.store, self.workflow)?),
         }
     }
 
@@ -212,13 +215,13 @@ impl Exchange<'_> {
         let theirs = self.repository.between(None, theirs)?.unwrap_or_default();
         let kept = own.iter().zip(&theirs).take_while(|(own, theirs)| own == theirs).count();
         if kept == 0 {
-            return Ok(self.store.share_anew(self.workflow)?);
+            return Ok(sharing::share_anew(self.store, self.workflow)?);
         }
         let mut log = Vec::new();
         while log.len() < own.len() {
             log.extend(self.repository.load(&own[log.len()..])?);
         }
-        Ok(self.store.take_back(self.workflow, &log, kept)?)
+        Ok(sharing::take_back(self.store, self.workflow, &log, kept)?)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Joins what teammates have shared through one project's remote, and tells of that remote alone.
 
 use serde::Serialize;
+use workflow_core::model::Trouble;
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{Link, Trouble};
+use workflow_core::sharing::{self, Link};
 use workflow_core::{Result, Store};
 
 use crate::{DEFAULT_REMOTE, Manner, Request, Round, Synced, sync};
@@ -32,7 +33,8 @@ pub fn find(
         link.repository.as_deref() == Some(project.main_checkout())
             && remote.is_none_or(|remote| link.route.remote == remote)
     };
-    let (known, others): (Vec<_>, Vec<_>) = store.links()?.into_iter().partition(is_asked_for);
+    let (known, others): (Vec<_>, Vec<_>) =
+        sharing::links(store)?.into_iter().partition(is_asked_for);
     // Unless it is named, a sync keeps quiet about a remote that is not there.
     let remote = remote.or(known.is_empty().then_some(DEFAULT_REMOTE)).map(str::to_owned);
     let request = Request { project: Some(project), remote, rejoin, ..Request::default() };

@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use workflow_core::sharing::{Trouble, TroubleKind};
+use workflow_core::model::{Trouble, TroubleKind};
 
 use crate::Manner;
 use crate::complaint::gist;

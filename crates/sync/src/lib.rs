@@ -30,7 +30,7 @@ use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use workflow_core::Error;
-use workflow_core::sharing::Trouble;
+use workflow_core::model::Trouble;
 
 /// A name for what one folder keeps about one remote.
 fn short_hash(folder: &Path, remote: &str) -> String {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use workflow_base::private;
-use workflow_core::{Cause, Code, Error, Result, Store};
+use workflow_core::model::Cause;
+use workflow_core::{Code, Error, Result, Store};
 
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(5);
 

@@ -6,8 +6,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use uuid::Uuid;
-use workflow_core::sharing::{Commit, Outgoing, Trouble, TroubleKind};
-use workflow_core::{Timestamp, limits};
+use workflow_core::Timestamp;
+use workflow_core::model::{Trouble, TroubleKind, limits};
+use workflow_core::sharing::{Commit, Outgoing};
 
 use crate::address::Addresses;
 use crate::complaint::{self, unreachable, without_credentials};

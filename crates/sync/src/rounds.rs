@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use uuid::Uuid;
-use workflow_core::plan::short_id;
+use workflow_core::model::{Route, Trouble, TroubleKind, short_id};
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{Acquaintance, Joining, Link, Place, Route, Trouble, TroubleKind};
+use workflow_core::sharing::{self, Joining, Link, Membership, Place};
 use workflow_core::{Code, Result, Store};
 
 use crate::exchange::{Exchange, Tally};
@@ -82,7 +82,7 @@ pub fn sync(store: &mut Store, request: &Request, manner: &Manner) -> Result<Rou
 pub(crate) fn run_as_asked(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
     let round = run(store, request, manner)?;
     for synced in &round.workflows {
-        store.note_trouble(synced.workflow, synced.trouble.clone())?;
+        sharing::note_trouble(store, synced.workflow, synced.trouble.clone())?;
     }
     Ok(round)
 }
@@ -96,7 +96,7 @@ struct Remote {
 /// It notes no trouble. The store's lock must be held.
 pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
     let mut remotes: BTreeMap<(Option<PathBuf>, String), Remote> = BTreeMap::new();
-    for link in store.links()? {
+    for link in sharing::links(store)? {
         if request.workflow.as_ref().is_none_or(|id| *id == link.workflow_id) {
             let key = (link.repository.clone(), link.route.remote.clone());
             remotes.entry(key).or_default().links.push(link);
@@ -177,12 +177,10 @@ impl Visit<'_> {
         let found: BTreeSet<Uuid> =
             self.tips.iter().flatten().map(|((uuid, _), _)| *uuid).collect();
         for workflow in found {
-            match self.store.acquaintance(workflow)? {
-                Acquaintance::Unshared => round.unshared.push(short_id(workflow)),
-                Acquaintance::Erased if !self.request.rejoin => {
-                    round.erased.push(short_id(workflow))
-                }
-                Acquaintance::Stranger | Acquaintance::Erased => {
+            match sharing::membership(self.store, workflow)? {
+                Membership::Unshared => round.unshared.push(short_id(workflow)),
+                Membership::Erased if !self.request.rejoin => round.erased.push(short_id(workflow)),
+                Membership::Unknown | Membership::Erased => {
                     round.workflows.push(self.exchange(workflow, Some(joining.clone()))?);
                 }
                 _ if remote.links.iter().any(|link| link.workflow == workflow) => {}
@@ -202,12 +200,12 @@ impl Visit<'_> {
             joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
         let tally = exchange.tally;
         if tally.was_repaired && !request.is_moving {
-            store.note_repair(workflow)?;
+            sharing::note_repair(store, workflow)?;
         }
         if result.is_ok() {
             Mark::Fetched.set(store.folder(), workflow);
         }
-        let is_new = is_new && store.link(workflow)?.is_some();
+        let is_new = is_new && sharing::link(store, workflow)?.is_some();
         Ok(Synced { is_new, ..conclude(workflow, tally, result)? })
     }
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::Serialize;
 use workflow_base::wording::{list, quote};
-use workflow_core::sharing::{ContextNames, Publication, Route, Trouble, TroubleKind};
-use workflow_core::{Caller, Cause, Code, Error, Result, Store};
+use workflow_core::model::{Cause, ContextNames, Route, Trouble, TroubleKind};
+use workflow_core::sharing::{self, Publication};
+use workflow_core::{Caller, Code, Error, Result, Store};
 
 use crate::complaint::without_credentials;
 use crate::lock::Lock;
@@ -79,7 +80,7 @@ pub fn preview(
     workflow: &str,
     remote: Option<&str>,
 ) -> Result<Preview> {
-    let publication = store.publication(caller, workflow)?;
+    let publication = sharing::publication(store, caller, workflow)?;
     let former = publication.route.as_ref().map(|route| route.remote.as_str());
     let remote = remote.map(str::trim).or(former).unwrap_or(DEFAULT_REMOTE).to_owned();
     let repository =
@@ -112,7 +113,8 @@ pub fn share(
     let former = publication.route.as_ref();
     let is_moving = preview.is_moving;
     let is_branch = as_branch || former.is_some_and(|former| former.is_branch && !is_moving);
-    store.start_sharing(
+    sharing::start_sharing(
+        store,
         publication.workflow,
         Route { remote: remote.clone(), is_branch },
         person,

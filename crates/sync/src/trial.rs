@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use workflow_core::Store;
-use workflow_core::sharing::{Link, Trouble};
+use workflow_core::model::Trouble;
+use workflow_core::sharing::Link;
 
 use crate::{Manner, Variables, rounds};
 

@@ -4,7 +4,7 @@ import { Fragment } from "react";
 import type { Activity, FieldEdit, Subject } from "../backend";
 import { Ago } from "../components/Ago";
 import { isField } from "../i18n/explain";
-import { editsToShow, nameOf, partsOf, shownValue } from "../i18n/story";
+import { editsToShow, nameOf, partsOf, shownValue } from "../i18n/history";
 import { reverse } from "../state/changes";
 
 const ICONS = { undo: Undo2, redo: Redo2 };
@@ -16,8 +16,8 @@ interface Props {
 }
 
 export function ActivityRow({ store, entry, openTask }: Props) {
-  const { position, at, who, is_by_agent, reverses, story, offers } = entry;
-  const Doer = story.deed === "met_conflict" ? GitCompareArrows : is_by_agent ? Bot : User;
+  const { position, at, who, is_by_agent, reverses, summary, offers } = entry;
+  const Doer = summary.kind === "met_conflict" ? GitCompareArrows : is_by_agent ? Bot : User;
   const Icon = reverses ? ICONS[reverses] : Doer;
   const Offer = offers && ICONS[offers];
   const subject = (part: Subject) => {
@@ -26,7 +26,7 @@ export function ActivityRow({ store, entry, openTask }: Props) {
     return (
       <button
         type="button"
-        className="deed-task"
+        className="activity-task"
         data-tip={`${task} ${part.name}`}
         onClick={() => openTask(task)}
       >
@@ -37,28 +37,28 @@ export function ActivityRow({ store, entry, openTask }: Props) {
 
   return (
     <div
-      className="deed"
-      data-deed={story.deed}
+      className="activity-row"
+      data-kind={summary.kind}
       data-undone={offers === "redo" || undefined}
       data-reversal={reverses ?? undefined}
     >
-      <span className="deed-icon" data-agent={is_by_agent}>
+      <span className="activity-icon" data-agent={is_by_agent}>
         <Icon size={14} />
       </span>
-      <div className="deed-text">
-        <p className="deed-sentence">
+      <div className="activity-text">
+        <p className="activity-sentence">
           <strong>{who ?? t("claim.you")}</strong>
           {reverses ? t(`activity.${reverses}Of`) : " "}
-          {partsOf(story).map((part, index) => (
+          {partsOf(summary).map((part, index) => (
             <Fragment key={index}>{typeof part === "string" ? part : subject(part)}</Fragment>
           ))}
         </p>
-        {!reverses && editsToShow(story).map((edit) => <Edit key={edit.field} edit={edit} />)}
-        {!reverses && story.text && <p className="deed-quote">{story.text}</p>}
+        {!reverses && editsToShow(summary).map((edit) => <Edit key={edit.field} edit={edit} />)}
+        {!reverses && summary.text && <p className="activity-quote">{summary.text}</p>}
       </div>
       {offers === "redo" && <span className="chip">{t("activity.undone")}</span>}
       <Ago at={at} />
-      <span className="deed-action">
+      <span className="activity-action">
         {offers && Offer && (
           <button
             type="button"
@@ -77,8 +77,8 @@ export function ActivityRow({ store, entry, openTask }: Props) {
 
 function Edit({ edit }: { edit: FieldEdit }) {
   return (
-    <p className="deed-edit">
-      <span className="deed-field">
+    <p className="activity-edit">
+      <span className="activity-field">
         {isField(edit.field) ? t(`field.${edit.field}`) : edit.field}
       </span>
       {edit.field === "dependencies" ? (

@@ -135,9 +135,9 @@ export type Activity = {
 	who: string | null,
 	/**  Tells a teammate in person from an agent. */
 	is_by_agent: boolean,
-	/**  Set when this entry is an undo or a redo. `story` then tells of the change that it reverses. */
+	/**  Set when this entry is an undo or a redo. `summary` then tells of the change that it reverses. */
 	reverses: Direction | null,
-	story: Story,
+	summary: ChangeSummary,
 	/**  What can be asked for next. `Redo` means that the change stands undone. */
 	offers: Direction | null,
 };
@@ -415,7 +415,7 @@ export type DdlEffect = {
 
 export type Decision = "answer" | "approve" | "release" | "send_back";
 
-export type Deed = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
+export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
 /**  Its subject is the workflow. */
 "applied_review" | 
 /**  Its subject is the workflow, and its count that of the tasks added. */
@@ -1060,7 +1060,7 @@ export type Saved = {
 	caveats: Caveat[],
 	/**  Its place in the history, and what it did. Null if nothing changed. */
 	position: number | null,
-	story: Story | null,
+	summary: ChangeSummary | null,
 };
 
 export type SavedTemplate = {
@@ -1215,8 +1215,8 @@ export type StoreSettings = {
 	sync_seconds: number,
 };
 
-export type Story = {
-	deed: Deed,
+export type ChangeSummary = {
+	kind: ChangeKind,
 	/**  The first of the things that it was done to, and how many there were. */
 	subject: Subject,
 	count: number,

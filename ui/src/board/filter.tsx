@@ -4,7 +4,7 @@ import type { Card } from "../backend";
 import type { Choice } from "../commands/catalogue";
 import { isOwnClaim } from "../components/Holder";
 import { PriorityIcon } from "../components/icons";
-import { PRIORITIES } from "../i18n/story";
+import { PRIORITIES } from "../i18n/history";
 
 const MOST_VALUES = 12;
 const PERSON = "";

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { WorkflowRef } from "../backend";
 import { Ago } from "../components/Ago";
 import { openWorkflow } from "../frame/route";
-import { shownValue } from "../i18n/story";
+import { shownValue } from "../i18n/history";
 import { NeedTitle } from "../needs/NeedTitle";
 import {
   type Bundle,
@@ -31,7 +31,7 @@ interface CardProps {
 export function ConflictCard({ conflict, others = [] }: CardProps) {
   const { workflow, workflow_name, task_id, is_present, at } = conflict;
   const conflicts: Bundle<ListedConflict> = [conflict, ...others];
-  const name = conflict.name || task_id || t("deed.something");
+  const name = conflict.name || task_id || t("entry.something");
   const [chosen, choose] = useState<string | null>(conflict.id);
   const open = chosen && (conflicts.find(({ id }) => id === chosen) ?? conflict).id;
   return (

@@ -2,7 +2,7 @@
 import { t } from "i18next";
 import type { Difference } from "../backend";
 import { isField } from "../i18n/explain";
-import { shownValue } from "../i18n/story";
+import { shownValue } from "../i18n/history";
 import { type ListedConflict, settlementsOf, wordingOf } from "./conflicts";
 import { cutAtDifference } from "./difference";
 

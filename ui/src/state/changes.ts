@@ -4,7 +4,7 @@ import { backend, type Direction, type Saved } from "../backend";
 import { refreshStore } from "../backend/live";
 import { currentRoute } from "../frame/route";
 import { explain } from "../i18n/explain";
-import { sentenceOf } from "../i18n/story";
+import { sentenceOf } from "../i18n/history";
 import { currentToast, type Toast, toast } from "../overlays/toast";
 
 interface Step {
@@ -40,7 +40,7 @@ function announce(text: string, { caveats }: Saved, step: Step, offer: Direction
 interface Telling {
   /** Spares the toast. */
   quietly?: boolean;
-  /** Stands in for the change's own story. */
+  /** Stands in for the change's own summary. */
   told?: string;
 }
 
@@ -51,12 +51,12 @@ export async function save(store: string, write: Promise<Saved>, { quietly, told
     await refreshStore(store);
     throw error;
   });
-  if (saved.position !== null && saved.story) {
+  if (saved.position !== null && saved.summary) {
     const step = { store, position: saved.position, told };
     stacks.undo.push(step);
     stacks.redo = [];
     if (!quietly || saved.caveats.length > 0)
-      announce(told ?? sentenceOf(saved.story), saved, step, "undo");
+      announce(told ?? sentenceOf(saved.summary), saved, step, "undo");
   }
   await refreshStore(store);
   return saved;
@@ -77,11 +77,11 @@ export async function reverse(step: Step, direction: Direction) {
   try {
     const saved = await backend.reverse(step.store, step.position, direction);
     stacks[OPPOSITE[direction]].push(step);
-    const [route, [id, name] = []] = [currentRoute.get(), saved.story?.workflow ?? undefined];
+    const [route, [id, name] = []] = [currentRoute.get(), saved.summary?.workflow ?? undefined];
     const isElsewhere = id && (route?.view !== "workflow" || route.workflow.id !== id);
     const what =
       step.told ??
-      (saved.story ? sentenceOf(saved.story) : "") +
+      (saved.summary ? sentenceOf(saved.summary) : "") +
         (isElsewhere ? t("activity.elsewhere", { name }) : "");
     announce(t(`activity.${direction}Done`, { what }), saved, step, OPPOSITE[direction]);
   } catch (error) {

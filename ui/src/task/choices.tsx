@@ -7,7 +7,7 @@ import { listedStores } from "../backend/queries";
 import type { Choice } from "../commands/catalogue";
 import { PriorityIcon, ProgressRing, StateIcon, stateOf } from "../components/icons";
 import { explainCause } from "../i18n/explain";
-import { PRIORITIES, STATUSES } from "../i18n/story";
+import { PRIORITIES, STATUSES } from "../i18n/history";
 import { isShared, shareOf } from "../sharing/status";
 import { newGroup } from "../workflow/forms";
 import type { Plan } from "../workflow/plan";

@@ -25,7 +25,7 @@ export async function runImport(draft: ImportDraft) {
   try {
     await listening;
     const { saved, changed_workflows, added_tasks } = await backend.runImport(draft);
-    // The history has an entry for each workflow, and the story is of the first alone.
+    // The history has an entry for each workflow, and the summary is of the first alone.
     const told =
       changed_workflows > 1
         ? t("importing.doneSeveral", { count: added_tasks, workflows: changed_workflows })

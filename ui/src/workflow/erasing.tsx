@@ -3,7 +3,7 @@ import { type Activity, backend, type Erasure } from "../backend";
 import { refreshStore } from "../backend/live";
 import { lastPartOf } from "../components/paths";
 import { currentRoute } from "../frame/route";
-import { sentenceOf } from "../i18n/story";
+import { sentenceOf } from "../i18n/history";
 import { openForm } from "../overlays/form";
 import { toast } from "../overlays/toast";
 import { complain } from "../state/changes";
@@ -37,8 +37,8 @@ export async function erase({ ref }: Plan) {
   await backend.erasure(ref).then(ask, complain);
 }
 
-const told = ({ reverses, story }: Activity) =>
-  (reverses ? t(`activity.${reverses}Of`).trimStart() : "") + sentenceOf(story);
+const told = ({ reverses, summary }: Activity) =>
+  (reverses ? t(`activity.${reverses}Of`).trimStart() : "") + sentenceOf(summary);
 
 function Consequences({ erasure, store }: { erasure: Erasure; store: string }) {
   const { unsent, unsent_count: count, backups } = erasure;

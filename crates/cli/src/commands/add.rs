@@ -6,7 +6,9 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
 use serde_json::json;
 use workflow_core::Outcome;
-use workflow_core::plan::{NewTasks, Priority, Status, TaskFields, TaskId, parse_minutes};
+use workflow_core::model::{Priority, Status, TaskId, parse_minutes};
+use workflow_core::ops::{self, NewTasks};
+use workflow_core::rules::TaskFields;
 
 use crate::arguments::WORKFLOW_HELP;
 use crate::cli::Cli;
@@ -103,7 +105,8 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
         Some(name) => new.task = Some(with_options(named(name))),
     }
     let id = cli.workflow_id_to_change(&store, workflow)?;
-    let Outcome { value: added, warnings, .. } = store.add_tasks(&cli.person(), Some(&id), &new)?;
+    let Outcome { value: added, warnings, .. } =
+        ops::add_tasks(&mut store, &cli.person(), Some(&id), &new)?;
 
     let mut fields = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids });
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);

@@ -6,14 +6,14 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_base::wording::quote;
-use workflow_core::plan::WorkflowEdit;
-use workflow_core::{Caller, Outcome, Store};
+use workflow_core::ops::{self, WorkflowEdit};
+use workflow_core::{Caller, Outcome, Store, views};
 
 use crate::arguments::WorkflowArg;
 use crate::cli::Cli;
 use crate::confirm::Confirmation;
 use crate::output::{Report, Text, counted, extend};
-use crate::views::activity;
+use crate::render::activity;
 
 #[derive(Args)]
 pub(crate) struct Purge {
@@ -26,7 +26,7 @@ pub(crate) struct Purge {
 }
 
 pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
-    change(on, cli, Store::archive_workflow, |id, label| {
+    change(on, cli, ops::archive_workflow, |id, label| {
         let command = cli.suggest(&format!("unarchive {id}"));
         (format!("Archived {label}. Bring it back with `{command}`."), "is archived already")
     })
@@ -35,15 +35,16 @@ pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
 pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     let mut edit = WorkflowEdit::default();
     edit.unarchive = true;
-    let unarchive =
-        |store: &mut Store, person: &Caller, id: &str| store.edit_workflow(person, Some(id), &edit);
+    let unarchive = |store: &mut Store, person: &Caller, id: &str| {
+        ops::edit_workflow(store, person, Some(id), &edit)
+    };
     change(on, cli, unarchive, |_, label| (format!("Brought back {label}."), "is not archived"))
 }
 
 pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     let (mut store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, Some(&request.on.workflow))?;
-    let erasure = store.erasure(&person, &id)?;
+    let erasure = ops::erasure(&store, &person, &id)?;
     let label = format!("{id} {}", quote(&erasure.name));
     let unsent: Vec<String> = erasure.unsent.iter().map(activity::describe).collect();
 
@@ -67,7 +68,7 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     }
     Confirmation { effects, question: "Erase it?", declined: &declined }.ask(request.yes, cli)?;
 
-    let erased = store.purge_workflow(&person, &id)?;
+    let erased = ops::purge_workflow(&mut store, &person, &id)?;
     let message = match erasure.was_shared {
         true => format!("Erased {label} here. The remote keeps what was sent to it."),
         false => format!("Erased {label}."),
@@ -99,7 +100,7 @@ fn change<T>(
 ) -> Result<Report> {
     let mut store = cli.store()?;
     let id = cli.workflow_id(&store, Some(&on.workflow))?;
-    let card = store.workflow_cards()?.into_iter().find(|card| card.id == id);
+    let card = views::workflow_cards(&store)?.into_iter().find(|card| card.id == id);
     let label = format!("{id} {}", quote(&card.map(|card| card.name).unwrap_or_default()));
     let outcome = make(&mut store, &cli.person(), &id)?;
     let (changed, state) = words(&id, &label);

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
+use workflow_core::db::{self, Replaced};
 use workflow_core::project::Launch;
-use workflow_core::store::Replaced;
-use workflow_core::{Code, Error, Store};
+use workflow_core::{Code, Error};
 
 use crate::cli::{Cli, shell_word};
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
@@ -37,9 +37,9 @@ pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
     let store = cli.store()?;
     let file = match &request.output {
         Some(file) => {
-            Store::fill_file(cli.launch.home(), folder, file, |empty| store.back_up_into(empty))?
+            db::fill_file(cli.launch.home(), folder, file, |empty| db::back_up_into(&store, empty))?
         }
-        None => Store::backup_file(folder, &store.back_up()?),
+        None => db::backup_file(folder, &db::back_up(&store)?),
     };
     let file = file.display().to_string();
     let text = Text::from_iter([format!("Backed up to {file}")]);
@@ -50,10 +50,10 @@ fn list(folder: &Path) -> Report {
     let columns =
         [("NAME", Fit::Whole), ("TAKEN", Fit::Whole), ("KIB", Fit::Number), ("OCCASION", Fit::Cut)];
     let (mut table, mut backups) = (Table::titled(&columns), Vec::new());
-    for backup in Store::backups(folder) {
+    for backup in db::backups(folder) {
         let mut fields = json!(backup);
         fields["at"] = universal_time(backup.at).into();
-        fields["file"] = Store::backup_file(folder, &backup.name).to_string_lossy().into();
+        fields["file"] = db::backup_file(folder, &backup.name).to_string_lossy().into();
         table.row([
             Line::from(backup.name),
             local_time(backup.at).into(),
@@ -72,7 +72,7 @@ fn list(folder: &Path) -> Report {
 
 pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
     let (folder, written) = (cli.launch.data_folder(), request.file.to_string_lossy());
-    let places = [request.file.clone(), Store::backup_file(folder, &written)];
+    let places = [request.file.clone(), db::backup_file(folder, &written)];
     let file = places.into_iter().find(|file| file.is_file()).ok_or_else(|| {
         let command = cli.suggest("backup --list");
         Error::new(
@@ -80,7 +80,7 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
             format!("{written} is neither a file nor a backup in `{command}`."),
         )
     })?;
-    let replaced = Store::restore_file(folder, &file)?;
+    let replaced = db::restore_file(folder, &file)?;
     cli.remember_store();
 
     let mut text = Text::from_iter([format!("Restored {}.", file.display())]);
@@ -89,7 +89,7 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
         Replaced::BackedUp(name) => {
             let command = cli.suggest(&format!("restore {}", shell_word(&name)));
             text.line(format!("What the store held was backed up. Go back with `{command}`."));
-            fields["backup"] = Store::backup_file(folder, &name).to_string_lossy().into();
+            fields["backup"] = db::backup_file(folder, &name).to_string_lossy().into();
         }
         Replaced::SetAside(damaged) => {
             text.line(format!("The damaged store is kept as {}", damaged.display()));
@@ -102,7 +102,7 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
 
 pub(crate) fn check(launch: &Launch) -> Result<Report> {
     let folder = launch.data_folder().to_string_lossy();
-    let (health, line) = match Store::check(launch.data_folder())? {
+    let (health, line) = match db::check_store(launch.data_folder())? {
         true => ("sound", format!("The store in {folder} is sound.")),
         false => ("not_made_yet", format!("There is no store in {folder} yet.")),
     };

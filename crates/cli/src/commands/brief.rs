@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use workflow_clients::{Machine, installed_hook};
-use workflow_core::claims::Underway;
 use workflow_core::project::{Launch, ProjectFolder};
+use workflow_core::views::{self, UnfinishedWorkflow};
 use workflow_core::{Caller, Store};
 
 use crate::output::{Report, Text};
@@ -33,12 +33,14 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
 }
 
 /// A hook runs in every project, so this makes no store where there is none.
-fn unfinished(launch: &Launch) -> workflow_core::Result<Vec<Underway>> {
+fn unfinished(launch: &Launch) -> workflow_core::Result<Vec<UnfinishedWorkflow>> {
     let store = Store::open_if_made(launch.data_folder())?;
-    store.map_or(Ok(Vec::new()), |store| store.underway(&Caller::person(launch.project(&[]))))
+    store.map_or(Ok(Vec::new()), |store| {
+        views::unfinished_workflows(&store, &Caller::person(launch.project(&[])))
+    })
 }
 
-fn fields(workflow: &Underway) -> Value {
+fn fields(workflow: &UnfinishedWorkflow) -> Value {
     json!({
         "workflow_id": workflow.workflow_id,
         "feature_name": workflow.feature_name,

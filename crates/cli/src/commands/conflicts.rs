@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_base::wording::quote;
-use workflow_core::sharing::{ConflictKind, ConflictView, Settlement};
+use workflow_core::model::ConflictKind;
+use workflow_core::sharing::{self, ConflictView, Settlement};
 use workflow_core::{Code, Error};
 
 use crate::cli::Cli;
@@ -29,7 +30,7 @@ pub(crate) struct Settle {
 pub(crate) fn run(request: &Conflicts, cli: &Cli) -> Result<Report> {
     let workflow = request.workflow.as_deref();
     let conflicts = match cli.store_to_read(workflow)? {
-        Some(store) => store.conflicts(&cli.person(), workflow)?,
+        Some(store) => sharing::conflicts(&store, &cli.person(), workflow)?,
         None => Vec::new(),
     };
     let mut text = Text::default();
@@ -83,7 +84,7 @@ fn describe(conflict: &ConflictView, text: &mut Text) {
 
 pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Report> {
     let mut store = cli.store()?;
-    let all = store.conflicts(&workflow_core::Caller::person(None), None)?;
+    let all = sharing::conflicts(&store, &workflow_core::Caller::person(None), None)?;
     let found = all.into_iter().find(|open| open.id == conflict.trim()).ok_or_else(|| {
         let command = cli.suggest("conflicts");
         let reason = format!(
@@ -96,7 +97,7 @@ pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Rep
         "take" => (Settlement::Take, format!("The change by {} is applied", found.person)),
         _ => (Settlement::Keep, "The plan stays as it is".to_owned()),
     };
-    let outcome = store.settle_conflict(&found.workflow_id, &found.id, settlement)?;
+    let outcome = sharing::settle_conflict(&mut store, &found.workflow_id, &found.id, settlement)?;
     let undo = cli.suggest(&format!("undo {}", outcome.position.unwrap_or_default()));
     let text = Text::from_iter([format!("Settled. {effect}. Take that back with `{undo}`.")]);
     let fields = json!({ "conflict": found.id, "workflow_id": found.workflow_id, "position": outcome.position });

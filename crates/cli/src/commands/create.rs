@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_base::wording::quote;
-use workflow_core::Outcome;
-use workflow_core::plan::NewWorkflow;
+use workflow_core::rules::NewWorkflow;
+use workflow_core::{Outcome, ops};
 
 use crate::cli::Cli;
 use crate::output::{Report, Text, counted};
@@ -47,7 +47,7 @@ pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
         new.tasks.extend(if name == STANDARD_INPUT { piped_list()? } else { vec![named(name)] });
     }
     let Outcome { value: created, warnings, .. } =
-        cli.store_made_if_missing()?.create_workflow(&cli.person(), &new)?;
+        ops::create_workflow(&mut cli.store_made_if_missing()?, &cli.person(), &new)?;
 
     let (id, count) = (&created.workflow_id, created.task_ids.len());
     let place = match &created.project {

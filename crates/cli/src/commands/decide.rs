@@ -3,14 +3,14 @@
 use anyhow::Result;
 use clap::Subcommand;
 use serde_json::json;
-use workflow_core::claims::Decided;
+use workflow_core::ops::{self, Decided};
 use workflow_core::{Caller, Outcome, Store};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
 use crate::help::Help;
 use crate::output::Report;
-use crate::views::status::changed;
+use crate::render::status::changed;
 
 #[derive(Subcommand)]
 pub(crate) enum Decision {
@@ -54,11 +54,13 @@ type Decide =
 pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
     let (on, text, rest, decide): (_, _, _, Decide) = match decision {
         Decision::Answer { on, text } => {
-            (on, text, TrailingText::Required("your answer"), Store::answer)
+            (on, text, TrailingText::Required("your answer"), ops::answer_question)
         }
-        Decision::Approve { on, comment } => (on, comment, TrailingText::Optional, Store::approve),
+        Decision::Approve { on, comment } => {
+            (on, comment, TrailingText::Optional, ops::approve_task)
+        }
         Decision::SendBack { on, comment } => {
-            (on, comment, TrailingText::Required("what has to change"), Store::send_back)
+            (on, comment, TrailingText::Required("what has to change"), ops::send_back)
         }
     };
     let mut store = cli.store()?;

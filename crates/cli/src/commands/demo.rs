@@ -4,25 +4,27 @@ use std::path::Path;
 
 use anyhow::Result;
 use serde_json::json;
-use workflow_core::schedule::Offer;
-use workflow_core::{Caller, Store};
+use workflow_core::views::{self, Offer};
+use workflow_core::{Caller, Store, sample};
 
 use crate::cli::language_of_locale;
 use crate::output::Report;
-use crate::views::board;
+use crate::render::board;
 
 /// With no data folder the store is thrown away, so that agents never mistake the sample for
 /// the user's own work.
 pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
     let scratch = tempfile::tempdir()?;
     let mut store = Store::open(data_folder.unwrap_or(scratch.path()))?;
-    let id = store.create_sample(language_of_locale())?;
+    let id = sample::create_sample(&mut store, language_of_locale())?;
     let caller = Caller::person(None);
 
-    let mut text = board::draw(&store.board(&id)?, |_| true);
-    if let Offer::Next { task, reason } = store.current_task_alone(&caller, Some(&id))?.offer {
+    let mut text = board::draw(&views::board(&store, &id)?, |_| true);
+    if let Offer::Next { task, reason } =
+        views::current_task_alone(&store, &caller, Some(&id))?.offer
+    {
         text.gap();
         text.line(format!("Next: {} {}. {reason}", task.id, task.name));
     }
-    Ok(Report::new(text, json!(store.detail(&caller, Some(&id), None, None)?)))
+    Ok(Report::new(text, json!(views::detail(&store, &caller, Some(&id), None, None)?)))
 }

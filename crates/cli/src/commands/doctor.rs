@@ -5,9 +5,9 @@ use std::path::Path;
 
 use serde_json::json;
 use workflow_clients::{Diagnosis, Health, Machine, Silence, Start, diagnose};
-use workflow_core::Store;
+use workflow_core::model::Trouble;
 use workflow_core::project::Launch;
-use workflow_core::sharing::Trouble;
+use workflow_core::{Store, db, sharing};
 use workflow_sync::{Variables, try_remote};
 
 use crate::output::{Report, Text};
@@ -27,7 +27,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
     folders.extend(clients.iter().flat_map(|client| &client.stores).map(|folder| folder.as_path()));
     let (mut stores, mut remotes) = (Vec::new(), Vec::new());
     for folder in folders {
-        let (health, problem) = match Store::check(folder) {
+        let (health, problem) = match db::check_store(folder) {
             Ok(true) => ("sound", None),
             // It may have been given up. An entry that still needs it has the fault.
             Ok(false) if used.iter().any(|used| used == folder) => ("missing", None),
@@ -82,7 +82,7 @@ fn try_remotes(
     let store = folder.join(Store::SYNC_FOLDER).is_dir().then(|| Store::open_existing(folder));
     let Some(Ok(store)) = store else { return Vec::new() };
     let mut remotes = BTreeMap::new();
-    for link in store.links().unwrap_or_default() {
+    for link in sharing::links(&store).unwrap_or_default() {
         let key = (link.repository.clone(), link.route.remote.clone());
         let (_, workflows, _) = remotes.entry(key).or_insert_with(|| {
             let trouble =

@@ -3,13 +3,15 @@
 use anyhow::Result;
 use clap::{Args, ValueHint};
 use serde_json::json;
-use workflow_core::Outcome;
-use workflow_core::plan::{Completed, Completion, Status};
+use workflow_core::context::Completion;
+use workflow_core::model::Status;
+use workflow_core::ops::{self, Completed};
+use workflow_core::{Outcome, views};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
 use crate::output::Report;
-use crate::views::status::{changed, unchanged};
+use crate::render::status::{changed, unchanged};
 
 #[derive(Args)]
 pub(crate) struct Done {
@@ -48,9 +50,9 @@ pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
     let (mut store, words) = (cli.store()?, [&request.on.workflow, &request.on.task]);
     let TaskTarget { workflow_id: id, task, .. } =
         cli.task_target(&store, &words, TrailingText::Nothing)?;
-    let before = store.task_panel(&id, task).ok().map(|task| task.status);
+    let before = views::task_panel(&store, &id, task).ok().map(|task| task.status);
     let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
-        store.complete_task(&cli.person(), Some(&id), task, &completion)?;
+        ops::complete_task(&mut store, &cli.person(), Some(&id), task, &completion)?;
 
     let mut text = match before == Some(status) {
         true => unchanged(task_id, status, progress),

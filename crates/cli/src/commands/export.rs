@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use workflow_core::Store;
-use workflow_core::plan::Language;
+use workflow_core::db;
+use workflow_core::model::Language;
 use workflow_exchange::export::{self, Format};
 
 use crate::cli::{Cli, language_of_locale};
@@ -51,7 +51,7 @@ pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Report> {
     Ok(match file {
         Some(file) => {
             let launch = &cli.launch;
-            let file = Store::write_file(launch.home(), launch.data_folder(), file, &document)?;
+            let file = db::write_file(launch.home(), launch.data_folder(), file, &document)?;
             let file = file.display().to_string();
             let text = Text::from_iter([format!("Exported to {file}")]);
             Report::of_change(text, json!({ "file": file, "format": format.as_str() }), Vec::new())

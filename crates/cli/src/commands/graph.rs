@@ -8,6 +8,7 @@ use workflow_exchange::graph::{Format, draw};
 use crate::cli::Cli;
 use crate::options::KeywordParser;
 use crate::output::{Report, Text, joined};
+use workflow_core::views;
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -26,7 +27,7 @@ pub(crate) struct Graph {
 pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Report> {
     let store = cli.store()?;
     let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
-    let graph = store.graph(&cli.person(), Some(&id), task)?;
+    let graph = views::dependency_graph(&store, &cli.person(), Some(&id), task)?;
     let drawn = draw(&graph, request.format);
     let mut text = Text::of_lines(&drawn);
     if request.format == Format::Text && !graph.critical_path.is_empty() {

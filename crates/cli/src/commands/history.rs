@@ -6,13 +6,14 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
-use workflow_core::history::{Activity, Deed, Direction};
-use workflow_core::{Cause, Code, Error};
+use workflow_core::model::{Cause, Direction};
+use workflow_core::views::{self, Activity, ChangeKind};
+use workflow_core::{Code, Error, ops, transfer};
 
 use crate::cli::Cli;
 use crate::errors::explain;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
-use crate::views::activity;
+use crate::render::activity;
 
 const TERMINAL_LIMIT: u32 = 20;
 
@@ -52,9 +53,11 @@ pub(crate) fn run(request: &History, cli: &Cli) -> Result<Report> {
     let asked = limit.saturating_add(1);
     let mut changes = match (cli.store_to_read(workflow)?, workflow) {
         (None, _) => Vec::new(),
-        (Some(store), None) => store.project_activity(&cli.person(), request.before, asked)?,
+        (Some(store), None) => {
+            views::project_activity(&store, &cli.person(), request.before, asked)?
+        }
         (Some(store), named) => {
-            store.activity(&cli.workflow_id(&store, named)?, request.before, asked)?
+            views::activity(&store, &cli.workflow_id(&store, named)?, request.before, asked)?
         }
     };
     let has_more = changes.len() > limit as usize;
@@ -76,14 +79,14 @@ pub(crate) fn run(request: &History, cli: &Cli) -> Result<Report> {
 }
 
 fn fields(activity: &Activity) -> Value {
-    let story = &activity.story;
+    let summary = &activity.summary;
     json!({
         "position": activity.position,
         "at": universal_time(activity.at),
         "who": activity.who,
-        "workflow_id": story.workflow.as_ref().map(|(id, _)| id),
-        "task_id": story.subject.task,
-        "deed": story.deed,
+        "workflow_id": summary.workflow.as_ref().map(|(id, _)| id),
+        "task_id": summary.subject.task,
+        "deed": summary.kind,
         "message": activity::describe(activity),
         "reverses": activity.reverses,
         "offers": activity.offers,
@@ -91,7 +94,8 @@ fn fields(activity: &Activity) -> Value {
 }
 
 fn table(changes: &[Activity]) -> Table {
-    let workflows: HashSet<_> = changes.iter().flat_map(|change| &change.story.workflow).collect();
+    let workflows: HashSet<_> =
+        changes.iter().flat_map(|change| &change.summary.workflow).collect();
     let mut columns =
         vec![("#", Fit::Number), ("WHEN", Fit::Whole), ("WHO", Fit::Cut), ("WHAT", Fit::Cut)];
     if workflows.len() > 1 {
@@ -110,7 +114,7 @@ fn table(changes: &[Activity]) -> Table {
             },
         ];
         if workflows.len() > 1 {
-            cells.insert(2, change.story.workflow.as_ref().map_or("", |(_, name)| name).into());
+            cells.insert(2, change.summary.workflow.as_ref().map_or("", |(_, name)| name).into());
         }
         table.row(cells);
     }
@@ -125,33 +129,36 @@ pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Res
     let (mut store, workflow) = (cli.store()?, request.workflow.as_deref());
     let position = match request.position {
         Some(position) => position,
-        None => store.latest_to_reverse(&cli.person(), workflow, direction)?.ok_or_else(|| {
-            let place = match (workflow, cli.person().project) {
-                (Some(_), _) => "in this workflow",
-                (None, Some(_)) => "in this project",
-                (None, None) => "outside projects. Run this in a project, or add --workflow",
-            };
-            Error::new(Code::NotFound, format!("There is nothing to {verb} {place}."))
-        })?,
+        None => views::latest_to_reverse(&store, &cli.person(), workflow, direction)?.ok_or_else(
+            || {
+                let place = match (workflow, cli.person().project) {
+                    (Some(_), _) => "in this workflow",
+                    (None, Some(_)) => "in this project",
+                    (None, None) => "outside projects. Run this in a project, or add --workflow",
+                };
+                Error::new(Code::NotFound, format!("There is nothing to {verb} {place}."))
+            },
+        )?,
     };
     // Read first: afterwards, what it names may be gone.
-    let story = store.story(position)?;
+    let summary = views::entry_summary(&store, position)?;
     let outcome = match direction {
-        Direction::Undo => store.undo(position),
-        Direction::Redo => store.redo(position),
+        Direction::Undo => ops::undo(&mut store, position),
+        Direction::Redo => ops::redo(&mut store, position),
     };
     let outcome = outcome.map_err(|error| refusal(error, position, direction, cli))?;
 
-    let description = story.as_ref().map(activity::sentence).unwrap_or_default();
-    let is_creation = story.as_ref().is_some_and(|story| story.deed == Deed::CreatedWorkflow);
+    let description = summary.as_ref().map(activity::sentence).unwrap_or_default();
+    let is_creation =
+        summary.as_ref().is_some_and(|summary| summary.kind == ChangeKind::CreatedWorkflow);
     let effect = match direction {
         Direction::Undo if is_creation => " It is archived.",
         _ => "",
     };
-    let workflow = story.and_then(|story| story.workflow);
+    let workflow = summary.and_then(|summary| summary.workflow);
     let place =
         workflow.as_ref().map(|(_, name)| format!(" in {}", quote(name))).unwrap_or_default();
-    let message = match &store.parts_of_import(position)?[..] {
+    let message = match &transfer::parts_of_import(&store, position)?[..] {
         [] => format!("{done} change {position}{place}: {description}.{effect}"),
         parts => format!(
             "{done} change {position}, an import: {}.",

@@ -8,7 +8,8 @@ use clap::Args;
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
 use workflow_core::Store;
-use workflow_core::transfer::{ImportReport, ImportedWorkflow, SourceFiles, SourceFormat};
+use workflow_core::model::SourceFormat;
+use workflow_core::transfer::{self, ImportReport, ImportedWorkflow, SourceFiles};
 use workflow_exchange::import::{self, Options};
 
 use crate::cli::Cli;
@@ -58,10 +59,12 @@ pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
         progress.show("Checking");
         let scratch = tempfile::tempdir()?;
         let store = cli.store_if_made()?.map_or_else(|| Store::open(scratch.path()), Ok)?;
-        (store.preview_import(&person, plans)?, None)
+        (transfer::preview_import(&store, &person, plans)?, None)
     } else {
         let mut store = cli.store_made_if_missing()?;
-        let outcome = store.import(&person, plans, &mut |step| progress.show(step.to_string()))?;
+        let outcome = transfer::import(&mut store, &person, plans, &mut |step| {
+            progress.show(step.to_string())
+        })?;
         (outcome.value, outcome.position)
     };
     drop(progress);

@@ -6,9 +6,10 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_base::wording::{list, quote};
-use workflow_core::plan::{WorkflowEdit, WorkflowFilter};
+use workflow_core::model::WorkflowFilter;
+use workflow_core::ops::{self, WorkflowEdit};
 use workflow_core::project::Launch;
-use workflow_core::{Caller, Store};
+use workflow_core::{Caller, Store, views};
 
 use crate::cli::Cli;
 use crate::errors::UsageError;
@@ -28,7 +29,7 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
     let folder = match &request.folder {
         Some(typed) => {
             let path = std::path::absolute(launch.home().expand(&typed.to_string_lossy(), None)?)?;
-            store.project_meant(&path.to_string_lossy(), launch.home())?
+            views::project_meant(&store, &path.to_string_lossy(), launch.home())?
         }
         None => launch.project(&[]).ok_or_else(|| {
             UsageError("Run this in the project's folder, or name that after the workflow.".into())
@@ -37,10 +38,10 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
     // From its new folder, the workflow is not yet in sight.
     let (anywhere, mut edit) = (Caller::person(None), WorkflowEdit::default());
     edit.project = Some(folder.clone());
-    let linked = store.edit_workflow(&anywhere, Some(&request.workflow), &edit)?;
+    let linked = ops::edit_workflow(&mut store, &anywhere, Some(&request.workflow), &edit)?;
 
     let (id, path) = (linked.value, folder.main_checkout().display().to_string());
-    let all = store.list_workflows(&anywhere, Some(WorkflowFilter::All), true)?;
+    let all = views::list_workflows(&store, &anywhere, Some(WorkflowFilter::All), true)?;
     let there = all.iter().filter(|workflow| workflow.project.as_ref() == Some(&path));
     let names = list(there.map(|workflow| quote(&workflow.feature_name)));
     let message = match linked.position {
@@ -56,6 +57,6 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
 pub(crate) fn enter_project(launch: &Launch) -> Result<Option<Store>> {
     let Some(folder) = launch.project(&[]) else { return Ok(None) };
     let Ok(Some(mut store)) = Store::open_if_made(launch.data_folder()) else { return Ok(None) };
-    store.enter_project(&folder)?;
+    ops::enter_project(&mut store, &folder)?;
     Ok(Some(store))
 }

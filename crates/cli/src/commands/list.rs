@@ -4,7 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_core::Timestamp;
-use workflow_core::plan::{Status, WorkflowFilter, WorkflowStatus, WorkflowSummary};
+use workflow_core::model::{Status, WorkflowFilter, WorkflowStatus};
+use workflow_core::views::{self, WorkflowSummary};
 use workflow_exchange::import::go_server_files_to_offer;
 
 use crate::cli::{Cli, shell_word};
@@ -26,7 +27,7 @@ pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
     let person = cli.person();
     let store = cli.store_if_made()?;
     let listed = |status| match &store {
-        Some(store) => store.list_workflows(&person, status, request.all_projects),
+        Some(store) => views::list_workflows(store, &person, status, request.all_projects),
         None => Ok(Vec::new()),
     };
     let workflows = listed(request.status)?;

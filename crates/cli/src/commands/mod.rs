@@ -31,7 +31,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use workflow_core::history::Direction;
+use workflow_core::model::Direction;
 
 use crate::arguments::WorkflowArg;
 use crate::cli::Cli;

@@ -3,16 +3,15 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
-use workflow_core::claims::InFlight;
 use workflow_core::context::Briefing;
-use workflow_core::plan::Status;
-use workflow_core::schedule::{Column, Current, Offer};
+use workflow_core::model::Status;
+use workflow_core::views::{self, Column, Current, InFlight, Offer};
 use workflow_core::{Caller, Store};
 
 use crate::cli::Cli;
 use crate::output::{Fit, Line, Report, Table, Text, Tone, extend};
-use crate::views::board::{marked_id, status_label};
-use crate::views::task;
+use crate::render::board::{marked_id, status_label};
+use crate::render::task;
 
 #[derive(Args)]
 pub(crate) struct Next {
@@ -23,14 +22,14 @@ pub(crate) struct Next {
 pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
     let (store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, request.workflow.as_deref())?;
-    let current = store.current_task(&person, Some(&id))?;
+    let current = views::current_task(&store, &person, Some(&id))?;
     if cli.options.json {
         return Ok(Report::new(Text::default(), fields(&store, &person, &current)?));
     }
 
     let (mut text, why) = match &current.offer {
         Offer::Next { task, reason } => {
-            (task::draw(&store.task_panel(&id, &task.task.id.to_string())?), reason)
+            (task::draw(&views::task_panel(&store, &id, &task.task.id.to_string())?), reason)
         }
         Offer::Nothing { why } => (Text::default(), why),
     };

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::json;
-use workflow_core::search::{DEFAULT_RESULTS, Found, Hit, HitKind, HitView, MOST_RESULTS, Piece};
+use workflow_core::db::HitKind;
+use workflow_core::views::{self, DEFAULT_RESULTS, Found, Hit, HitView, MOST_RESULTS, Piece};
 
 use crate::cli::Cli;
 use crate::output::{Fit, Line, Report, Table, Text, Tone};
@@ -28,7 +29,9 @@ pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
     let usual = if cli.is_interactive() { DEFAULT_RESULTS } else { MOST_RESULTS };
     let (limit, workflow) = (request.limit.map_or(usual, usize::from), request.workflow.as_deref());
     let found = match cli.store_to_read(workflow)? {
-        Some(store) => store.search(&cli.person(), workflow, &request.words.join(" "), limit)?,
+        Some(store) => {
+            views::search(&store, &cli.person(), workflow, &request.words.join(" "), limit)?
+        }
         None => Found::default(),
     };
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 use workflow_base::wording::quote;
-use workflow_core::sharing::ContextNames;
-use workflow_core::{Code, Error};
+use workflow_core::model::ContextNames;
+use workflow_core::{Code, Error, sharing};
 use workflow_sync::Preview;
 
 use crate::arguments::WorkflowArg;
@@ -63,7 +63,8 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
         .ask(request.yes, cli)?;
     let synced =
         workflow_sync::share(&mut store, &preview, agreed, request.branch, &cli.sync_mode())?;
-    let is_branch = store.share_status(&person, id)?.is_some_and(|status| status.route.is_branch);
+    let is_branch =
+        sharing::share_status(&store, &person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };
     extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
     if let Some(trouble) = synced.trouble {
@@ -161,8 +162,8 @@ fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
 
 pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     let (mut store, person) = (cli.store()?, cli.person());
-    let id = store.stop_sharing(&person, &on.workflow)?;
-    let status = store.share_status(&person, &id)?;
+    let id = sharing::stop_sharing(&mut store, &person, &on.workflow)?;
+    let status = sharing::share_status(&store, &person, &id)?;
     let name = status.as_ref().map(|status| quote(&status.name)).unwrap_or_default();
     let message = format!(
         "{id} {name} is no longer synced. It is whole here, and the remote keeps what it has."

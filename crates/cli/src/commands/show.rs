@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use workflow_core::plan::{Status, TaskFilter};
+use workflow_core::model::{Status, TaskFilter};
+use workflow_core::{sharing, views};
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
 use crate::output::{Report, extend};
-use crate::views::{board, sharing, task};
+use crate::render::{board, sync_status, task};
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -34,7 +35,7 @@ pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
     let (store, person) = (cli.store()?, cli.person());
     let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
     let detail =
-        || store.filtered_detail(&person, Some(&id), request.status, request.group.as_deref());
+        || views::detail(&store, &person, Some(&id), request.status, request.group.as_deref());
 
     // A plan can be large, so only the form that is wanted is read.
     let mut report = Report::default();
@@ -42,25 +43,25 @@ pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
         (Some(task), true) => {
             report.json = json!({ "workflow_id": id });
             extend(&mut report.json, task::briefing(&store, &person, &id, task)?);
-            if let Some(output) = store.task_panel(&id, task)?.output {
+            if let Some(output) = views::task_panel(&store, &id, task)?.output {
                 report.json["output"] = json!(output);
             }
         }
-        (Some(task), false) => report.text = task::draw(&store.task_panel(&id, task)?),
+        (Some(task), false) => report.text = task::draw(&views::task_panel(&store, &id, task)?),
         (None, true) => report.json = json!(detail()?),
         (None, false) if request.status.is_none() && request.group.is_none() => {
-            report.text = board::draw(&store.board(&id)?, |_| true);
+            report.text = board::draw(&views::board(&store, &id)?, |_| true);
         }
         (None, false) => {
             let shown: HashSet<_> = detail()?.tasks.iter().map(|task| task.id).collect();
-            report.text = board::draw(&store.board(&id)?, |card| shown.contains(&card.id));
+            report.text = board::draw(&views::board(&store, &id)?, |card| shown.contains(&card.id));
         }
     }
     if task.is_none()
-        && let Some(status) = store.share_status(&person, &id)?
+        && let Some(status) = sharing::share_status(&store, &person, &id)?
     {
         report.text.gap();
-        report.text.line(format!("Sharing: {}.", sharing::describe(&status, None)));
+        report.text.line(format!("Sharing: {}.", sync_status::describe(&status, None)));
     }
     Ok(report)
 }

@@ -4,12 +4,12 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
-use workflow_core::sharing::{ShareStatus, SyncState};
+use workflow_core::sharing::{self, ShareStatus, SyncState};
 use workflow_sync::{Request, Round, Synced};
 
 use crate::cli::{Cli, shell_word};
 use crate::output::{Report, Text, extend};
-use crate::views::sharing;
+use crate::render::sync_status;
 
 #[derive(Args)]
 pub(crate) struct Sync {
@@ -45,7 +45,7 @@ pub(crate) fn run(options: &Sync, cli: &Cli) -> Result<Report> {
         true => Round::default(),
         false => workflow_sync::sync(&mut store, &request, &cli.sync_mode())?,
     };
-    let mut statuses = store.share_statuses()?;
+    let mut statuses = sharing::share_statuses(&store)?;
     statuses.retain(|status| match &request.workflow {
         Some(id) => status.workflow_id == *id,
         None => options.status || status.state != SyncState::Stopped,
@@ -58,7 +58,7 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
     for status in statuses {
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
         let label = format!("{} {}", status.workflow_id, quote(&status.name));
-        text.line(format!("{label}: {}.", sharing::describe(status, synced)));
+        text.line(format!("{label}: {}.", sync_status::describe(status, synced)));
         failures.extend(status.trouble.as_ref().map(|trouble| format!("{label}: {trouble}")));
         let mut fields = json!(synced);
         fields = if fields.is_null() { json!({}) } else { fields };

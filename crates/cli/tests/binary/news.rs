@@ -1,8 +1,9 @@
 //! What an agent is told of things that it did not see happen.
 
 use serde_json::{Value, json};
-use workflow_core::Store;
-use workflow_core::plan::{Status, TaskChange, TaskId};
+use workflow_core::model::{Status, TaskId};
+use workflow_core::ops::{self, TaskChange};
+use workflow_core::{Store, views};
 
 use crate::support::{Scratch, assert_mentions, with_plan};
 
@@ -49,7 +50,7 @@ fn the_holder_hears_once_of_a_note_that_the_person_left() {
     let (scratch, mut holder) = with_plan(json!(["A"]));
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let (mut store, task) = by_hand(&scratch);
-    store.leave_note("Plan", task, "Use the blue one.").unwrap();
+    ops::leave_note(&mut store, "Plan", task, "Use the blue one.").unwrap();
     let step = json!({ "task_id": 1, "agent": agent, "note": "Under way." });
     let told = holder.call("update_progress", step.clone());
     assert_mentions(&told["warnings"], &["left a note", "Use the blue one."]);
@@ -96,7 +97,8 @@ fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
     let (scratch, mut holder) = with_plan(json!(["A"]));
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let (mut store, task) = by_hand(&scratch);
-    store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Blocked), None).unwrap();
+    ops::change_tasks(&mut store, "Plan", &[task], &TaskChange::Status(Status::Blocked), None)
+        .unwrap();
     assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
     let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
     let refusal = holder.refused("update_progress", word, "conflict");
@@ -143,11 +145,17 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
     assert_mentions(&again["message"], &["for the whole task"]);
     sidecar.call("complete_task", json!({ "task_id": 1, "agent": agent, "notes": "Fixed it." }));
     let (mut store, task) = by_hand(&scratch);
-    store.leave_note("Plan", task, "Leave max_uses alone.").unwrap();
-    let approved =
-        store.change_tasks("Plan", &[task], &TaskChange::Status(Status::Completed), None);
-    let story = store.story(approved.unwrap().position.unwrap()).unwrap().unwrap();
-    assert_eq!(json!(story.deed), "approved");
+    ops::leave_note(&mut store, "Plan", task, "Leave max_uses alone.").unwrap();
+    let approved = ops::change_tasks(
+        &mut store,
+        "Plan",
+        &[task],
+        &TaskChange::Status(Status::Completed),
+        None,
+    );
+    let summary =
+        views::entry_summary(&store, approved.unwrap().position.unwrap()).unwrap().unwrap();
+    assert_eq!(json!(summary.kind), "approved");
 
     let expected = json!([{
         "id": "task-1", "summary": "Fixed it.", "notes_continue": true,

@@ -263,7 +263,7 @@ pub fn body(message: &Value) -> Value {
 
 /// Tasks as they were added, whatever their `order`.
 pub fn by_id(mut tasks: Value) -> Value {
-    let id = |task: &Value| workflow_core::plan::TaskId::parse(task["id"].as_str().unwrap());
+    let id = |task: &Value| workflow_core::model::TaskId::parse(task["id"].as_str().unwrap());
     tasks.as_array_mut().unwrap().sort_by_key(id);
     tasks
 }

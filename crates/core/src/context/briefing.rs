@@ -6,21 +6,21 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use workflow_base::tokens::surely_fits;
 
-use super::inheritance::Inheritance;
+use super::inheritance::{DependencyOutput, Inheritance};
 use super::selection::Selection;
-use super::{DependencyOutput, FileSummaryView, Knowledge};
-use crate::claims::Thread;
-use crate::plan::{Task, TaskId, TaskView, Workflow, find_task, workflow_to_read};
-use crate::store::Rows;
-use crate::{Caller, Result, Store, limits};
+use super::sources::FileSummaryView;
+use super::task::{TaskView, Thread};
+use crate::caller::Caller;
+use crate::db::Rows;
+use crate::model::{Knowledge, Result, Task, TaskId, Workflow, limits};
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
+
 /// No output costs fewer, which bounds how many are worth reading for a budget.
 const LEAST_OUTPUT_TOKENS: usize = 10;
 
 /// Most needed first. The task and the start of the last answer are there, whatever the budget.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Briefing {
     pub task: TaskView,
     /// When not all fit, the newest are kept.
@@ -56,7 +56,6 @@ pub struct Briefing {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct ParentTask {
     pub id: TaskId,
     pub name: String,
@@ -68,7 +67,6 @@ pub struct ParentTask {
 
 /// Names of what bears on the task and did not fit. A long list ends with its full count.
 #[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
 pub struct LeftOut {
     /// Tasks' outputs, and the task's own id if some of its checkpoints or answers did not fit.
     pub task_outputs: Vec<String>,
@@ -83,21 +81,6 @@ pub struct LeftOut {
 pub(crate) enum Known {
     OnlyNamed,
     Resent,
-}
-
-impl Store {
-    pub fn task_briefing(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        task: &str,
-        max_tokens: usize,
-    ) -> Result<Briefing> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, caller, workflow)?;
-            brief(rows, caller, &workflow, &find_task(rows, &workflow, task)?, max_tokens)
-        })
-    }
 }
 
 pub(crate) fn brief(

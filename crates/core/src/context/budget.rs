@@ -3,13 +3,15 @@
 use serde::Serialize;
 use workflow_base::tokens::{estimate_json, likely_fits};
 
-use super::{Briefing, LeftOut};
-use crate::claims::Answer;
+use super::briefing::{Briefing, LeftOut};
+use super::task::Answer;
 
 /// Room for the fields that a reply puts around the briefing.
 const ENVELOPE_TOKENS: usize = 60;
+
 /// What a field's name costs, once it holds anything.
 const FIELD_TOKENS: usize = 6;
+
 const NAMES_SHOWN: usize = 8;
 
 struct Room {

@@ -1,36 +1,16 @@
 //! Schemas from SQL.
 
 use serde::Serialize;
-use workflow_base::wording::quote;
-use workflow_outline::{Ddl, SkipReason, SkippedStatement, read_ddl};
+use workflow_outline::{Ddl, SkippedStatement, read_ddl};
 
-use super::items::{Body, checked};
-use super::schema::StoredSchema;
+use super::sources::Sources;
 use super::tables::CurrentTable;
-use super::{Item, Kind, Sources};
-use crate::error::At;
-use crate::history::Action;
-use crate::sharing::warn_if_kept_back;
-use crate::store::Rows;
-use crate::{Caller, Cause, Error, Outcome, Result, Store, limits};
-
-const LISTED_KINDS: usize = 8;
-/// What gives away a schema in a framework's own language, and where that framework has its SQL.
-const NOT_SQL: [(&[&str], &str); 5] = [
-    (&["create_table", "ActiveRecord::", "add_column "], "Rails: send db/structure.sql"),
-    (
-        &["model ", "datasource ", "generator "],
-        "Prisma: send each migration.sql in prisma/migrations",
-    ),
-    (&["migrations."], "Django: send what manage.py sqlmigrate prints"),
-    (&["op."], "Alembic: send what alembic upgrade head --sql prints"),
-    (&["Schema::"], "Laravel: send the file that artisan schema:dump writes"),
-];
+use crate::db::Rows;
+use crate::model::{At, Body, Item, Kind, Result, limits};
 
 /// What some DDL does to a project's tables.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct DdlEffect {
     pub tables: Vec<String>,
     pub dropped: Vec<String>,
@@ -43,67 +23,13 @@ impl From<Ddl> for DdlEffect {
     }
 }
 
-impl Store {
-    /// What [`Store::save_ddl`] would do.
-    pub fn preview_ddl(&self, workflow: &str, ddl: &str) -> Result<DdlEffect> {
-        self.read_in(workflow, |rows, workflow| {
-            let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
-            Tables::of(rows, workflow.context_owner(), &sources)?.read(ddl).map(DdlEffect::from)
-        })
-    }
-
-    /// Saves the tables that `ddl` makes or alters, and removes those that it drops.
-    pub fn save_ddl(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        ddl: &str,
-    ) -> Result<Outcome<DdlEffect>> {
-        let sources = self.sources_with_scripts(caller, workflow);
-        self.write(caller, Action::SaveContext, |writer| {
-            let workflow = writer.open_target(caller, workflow)?;
-            let sources =
-                sources.map_or_else(|| Sources::of(writer.rows(), caller, &workflow), Ok)?;
-            let owner = workflow.context_owner();
-            let mut known = Tables::of(writer.rows(), owner, &sources)?;
-            let read = known.read(ddl)?;
-            let warnings = describe(&read.skipped);
-            if read.tables.is_empty() && read.dropped.is_empty() {
-                let reason = why_no_tables(ddl, &warnings);
-                return Err(Error::invalid(reason.trim_end()).because(Cause::NoTables).at("ddl"));
-            }
-            for (item, _) in read.dropped.iter().filter_map(|name| known.named(name)) {
-                writer.delete(item)?;
-            }
-            let made = Tables::parse(ddl, &[])?.tables;
-            for (name, schema) in read.tables.iter().cloned() {
-                let (before, current) = known.named(&name).map(|it| (&it.0, &it.1)).unzip();
-                let old = current.map_or_else(StoredSchema::default, |it| it.stored.clone());
-                let is_made = made.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name));
-                let mut table =
-                    if is_made { old.replaced_by_sql(schema) } else { old.changed_by_sql(schema) };
-                // Altering a stale table does not vouch for the rest of it.
-                if is_made || current.is_none_or(|current| !current.stale) {
-                    sources.stamp_table(&name, &mut table);
-                }
-                let (name, body) = checked(&name, &Body::Table(table)).at("ddl")?;
-                let item = Item::over(before, owner, name, body);
-                warn_if_kept_back(writer, &workflow, before, &item)?;
-                writer.put(before, &item)?;
-            }
-            warnings.into_iter().for_each(|warning| writer.warn(warning));
-            Ok(read.into())
-        })
-    }
-}
-
 /// The tables that a project has saved, each with the version that DDL is to change.
-struct Tables {
+pub(crate) struct Tables {
     all: Vec<(Item, CurrentTable)>,
 }
 
 impl Tables {
-    fn of(rows: Rows, owner: uuid::Uuid, sources: &Sources) -> Result<Self> {
+    pub(crate) fn of(rows: Rows, owner: uuid::Uuid, sources: &Sources) -> Result<Self> {
         let mut all = Vec::new();
         for name in rows.context_names(owner, Kind::Table)? {
             if let Some(item) = rows.context_item(owner, Kind::Table, &name)?
@@ -117,14 +43,14 @@ impl Tables {
     }
 
     /// SQL writes one name in any letter case.
-    fn named(&self, name: &str) -> Option<&(Item, CurrentTable)> {
+    pub(crate) fn named(&self, name: &str) -> Option<&(Item, CurrentTable)> {
         let alike = || self.all.iter().find(|(item, _)| item.name.eq_ignore_ascii_case(name));
         self.all.iter().find(|(item, _)| item.name == name).or_else(alike)
     }
 
     /// DDL is written for the tables as they are shown. But it may be the very migration that
     /// they have followed, which fits them only as they were saved.
-    fn read(&mut self, ddl: &str) -> Result<Ddl> {
+    pub(crate) fn read(&mut self, ddl: &str) -> Result<Ddl> {
         let problems = |read: &Ddl| read.skipped.iter().filter(|one| !one.is_harmless).count();
         let read = Self::parse(ddl, &self.all)?;
         if problems(&read) == 0 {
@@ -146,62 +72,9 @@ impl Tables {
         Ok(again)
     }
 
-    fn parse(ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
+    pub(crate) fn parse(ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
         limits::check_ddl_size(ddl.len()).at("ddl")?;
         let saved = tables.iter().map(|(item, it)| (item.name.clone(), it.stored.schema.clone()));
         Ok(read_ddl(ddl, &saved.collect::<Vec<_>>()))
     }
-}
-
-fn why_no_tables(ddl: &str, warnings: &[String]) -> String {
-    let starts_line = |sign: &&str| ddl.lines().any(|line| line.trim_start().starts_with(sign));
-    let is_sql = ddl.contains("CREATE TABLE") || ddl.contains("create table");
-    match NOT_SQL.iter().find(|(signs, _)| !is_sql && signs.iter().any(starts_line)) {
-        Some((_, advice)) => format!("is not SQL. It looks like {advice}."),
-        None => format!(
-            "makes or alters no table. Send CREATE TABLE or ALTER TABLE statements. {}",
-            warnings[..warnings.len().min(3)].join(" ")
-        ),
-    }
-}
-
-/// A dump is full of statements that are harmless to pass over, so those share one warning.
-fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
-    let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize, usize)>::new());
-    for SkippedStatement { line, statement, reason, .. } in skipped {
-        let why = match reason {
-            SkipReason::Unparsed => {
-                "it could not be parsed, or only running it would show its effect"
-            }
-            SkipReason::ColumnsFromQuery => "its columns come from a query. List them",
-            SkipReason::UnknownTable => "its table is not known. Send the CREATE TABLE first",
-            SkipReason::UnknownPart => "the column, index or constraint that it names is not known",
-            SkipReason::AlreadyExists => "what it makes is there already",
-            SkipReason::UnfamiliarSchema => {
-                "it does not fit the saved schema. Send the whole CREATE TABLE"
-            }
-            SkipReason::NotAboutShape | SkipReason::Rollback | SkipReason::Absent => {
-                match harmless.iter_mut().find(|(other, ..)| other == statement) {
-                    Some((.., count)) => *count += 1,
-                    None => harmless.push((statement, *line, 1)),
-                }
-                continue;
-            }
-        };
-        warnings.push(format!("Skipped line {line}, {}: {why}.", quote(statement)));
-    }
-    if !harmless.is_empty() {
-        let total: usize = harmless.iter().map(|(.., count)| count).sum();
-        let kinds =
-            harmless.iter().take(LISTED_KINDS).map(|(statement, line, count)| match count {
-                1 => format!("{} (line {line})", quote(statement)),
-                _ => format!("{} ×{count} (from line {line})", quote(statement)),
-            });
-        warnings.push(format!(
-            "Skipped {total} that shape no table, or take a migration back: {}{}.",
-            kinds.collect::<Vec<_>>().join(", "),
-            if harmless.len() > LISTED_KINDS { ", and others" } else { "" }
-        ));
-    }
-    warnings
 }

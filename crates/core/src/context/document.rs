@@ -5,18 +5,15 @@ use serde_json::{Value, json};
 use workflow_base::tokens::estimate_json;
 
 use super::grid::{Grid, grids_of, schema_of};
-use super::items::Body;
-use super::summary::StoredSummary;
-use super::{FileSummary, FileSummaryView, Item, Kind, Output, Standard, TaskOutput};
-use crate::Result;
-use crate::error::At;
-use crate::limits;
-use crate::plan::TaskId;
+use super::sources::FileSummaryView;
+use crate::model::{
+    At, Body, FileSummary, Item, Kind, Output, Result, Standard, StoredSummary, TaskId, TaskOutput,
+    limits,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum DocumentKind {
     File,
     Table,
@@ -40,7 +37,6 @@ impl DocumentKind {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Document {
     File {
         name: String,
@@ -72,7 +68,7 @@ pub enum Document {
 
 /// What a document stands for in the store.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-pub(super) enum Content {
+pub(crate) enum Content {
     Item(String, Body),
     Output(TaskId, Output),
 }
@@ -113,7 +109,7 @@ impl Document {
     }
 
     /// `stored` is what it replaces. Nothing is checked yet, and an output has no task.
-    pub(super) fn content(&self, stored: Option<&Content>) -> Result<Content> {
+    pub(crate) fn content(&self, stored: Option<&Content>) -> Result<Content> {
         Ok(match self.clone() {
             Self::File { name, file_type, description, fields, methods, dependencies } => {
                 let file_type = limits::optional_name(Some(&file_type)).at("file_type")?;
@@ -169,7 +165,7 @@ impl From<Content> for Document {
 
 impl Content {
     /// As an agent that fetches it is sent it.
-    pub(super) fn as_sent(&self) -> Value {
+    pub(crate) fn as_sent(&self) -> Value {
         match self.clone() {
             Self::Item(file_path, Body::File(stored)) => {
                 json!(FileSummaryView::of(file_path, stored.summary))
@@ -180,7 +176,7 @@ impl Content {
         }
     }
 
-    pub(super) fn tokens(&self) -> usize {
+    pub(crate) fn tokens(&self) -> usize {
         estimate_json(&self.as_sent())
     }
 }

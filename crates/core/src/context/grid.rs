@@ -7,13 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use workflow_base::wording::plain;
 
-use crate::plan::name_taken;
-use crate::{Result, limits};
-
-/// The heading of a row that is only a text.
-const NAME: &str = "name";
-/// That of a map's value, where it is only a text.
-const TYPE: &str = "type";
+use crate::model::{NAME, Result, TYPE, key_heading, limits, records};
+use crate::rules::name_taken;
 
 const USUAL_SECTIONS: [(&str, &[&str]); 3] = [
     ("columns", &[NAME, TYPE, "description"]),
@@ -24,7 +19,6 @@ const USUAL_SECTIONS: [(&str, &[&str]); 3] = [
 /// One field of a schema, such as its columns.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Grid {
     pub name: String,
     pub headings: Vec<String>,
@@ -33,7 +27,6 @@ pub struct Grid {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct GridRow {
     /// Its place in the stored schema; `None` for a new row.
     pub origin: Option<u32>,
@@ -66,35 +59,6 @@ pub(super) fn schema_of(grids: &[Grid], stored: &Map<String, Value>) -> Result<M
     }
     schema.retain(|name, _| grids.iter().any(|grid| grid.name == *name));
     Ok(schema)
-}
-
-/// A section's rows, whether it is a list, a map by name or a single value.
-pub(super) fn records(section: Option<&Value>) -> Vec<Map<String, Value>> {
-    let named = |value: Value| Map::from_iter([(NAME.to_owned(), value)]);
-    let of_item = |item: &Value| item.as_object().cloned().unwrap_or_else(|| named(item.clone()));
-    let of_entry = |heading: &str, name: &str, value: &Value| {
-        let rest = value.as_object().cloned();
-        let rest = rest.unwrap_or_else(|| Map::from_iter([(TYPE.to_owned(), value.clone())]));
-        [(heading.to_owned(), Value::from(name))].into_iter().chain(rest).collect()
-    };
-    match section {
-        None | Some(Value::Null) => Vec::new(),
-        Some(Value::Array(items)) => items.iter().map(of_item).collect(),
-        Some(Value::Object(entries)) => {
-            let heading = key_heading(entries);
-            entries.iter().map(|(name, value)| of_entry(&heading, name, value)).collect()
-        }
-        Some(single) => vec![named(single.clone())],
-    }
-}
-
-/// The heading for the keys of a map, which none of its values has among its own.
-fn key_heading(entries: &Map<String, Value>) -> String {
-    let mut heading = NAME.to_owned();
-    while entries.values().any(|value| value.get(&heading).is_some()) {
-        heading.insert(0, '_');
-    }
-    heading
 }
 
 impl Grid {

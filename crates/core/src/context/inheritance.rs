@@ -6,17 +6,14 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::wording::excerpt;
 
-use super::{LeftOut, Output, TaskOutput};
-use crate::Result;
-use crate::claims::{Author, NoteKind};
-use crate::plan::{Status, Task, TaskId};
-use crate::schedule::awaited_by;
-use crate::store::Rows;
+use super::briefing::LeftOut;
+use crate::db::Rows;
+use crate::model::{NoteKind, Output, Result, Status, Task, TaskId, TaskOutput};
+use crate::rules::{Author, awaited_by};
 
 const CANCELLED_NAMED: usize = 8;
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct DependencyOutput {
     pub id: TaskId,
     pub summary: String,

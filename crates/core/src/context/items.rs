@@ -1,164 +1,17 @@
-//! Saves and finds a project's file summaries, schemas and standards.
+//! Checks and finds a project's file summaries, schemas and standards.
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use uuid::Uuid;
-use workflow_base::wording::{list, quote};
+use workflow_base::wording::quote;
 
 use super::lookup::fits_several;
 use super::relevance::files_meant;
-use super::schema::StoredSchema;
-use super::summary::StoredSummary;
-use super::{FileSummary, Sources};
-use crate::error::At;
-use crate::history::Action;
-use crate::plan::Workflow;
-use crate::sharing::warn_if_kept_back;
-use crate::store::{Rows, Writer};
-use crate::{Caller, Cause, Caveat, Error, Outcome, Result, Store, limits};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    File,
-    Table,
-    Standard,
-}
-
-impl Kind {
-    pub(crate) const ALL: [Self; 3] = [Self::File, Self::Table, Self::Standard];
-
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::File => "file",
-            Self::Table => "table",
-            Self::Standard => "standard",
-        }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Item {
-    pub uuid: Uuid,
-    /// A project, or a workflow that has none.
-    pub owner: Uuid,
-    /// The path, the table's name or the standard's.
-    pub name: String,
-    pub body: Body,
-}
-
-impl Item {
-    /// One that takes the place of `before`, or else a new one.
-    pub(crate) fn over(before: Option<&Self>, owner: Uuid, name: String, body: Body) -> Self {
-        Self { uuid: before.map_or_else(Uuid::now_v7, |item| item.uuid), owner, name, body }
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Body {
-    File(StoredSummary),
-    Table(StoredSchema),
-    Standard(Standard),
-}
-
-impl Body {
-    pub(crate) fn kind(&self) -> Kind {
-        match self {
-            Self::File(_) => Kind::File,
-            Self::Table(_) => Kind::Table,
-            Self::Standard(_) => Kind::Standard,
-        }
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Standard {
-    pub content: String,
-    /// Task types or file globs. With none, it applies to every task.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub applies_to: Vec<String>,
-}
-
-impl Store {
-    /// Replaces the summary of a path. What it leaves empty is filled from the file's outline.
-    /// Returns the path as stored.
-    pub fn save_file_summary(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        path: &str,
-        summary: &FileSummary,
-    ) -> Result<Outcome<String>> {
-        self.save_item(caller, workflow, path, &Body::File(StoredSummary::of(summary.clone())))
-    }
-
-    /// Replaces a table's schema, which is kept as given. Returns the table's name.
-    pub fn save_schema(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        table: &str,
-        schema: &Map<String, Value>,
-    ) -> Result<Outcome<String>> {
-        let mut stored = StoredSchema::from(schema.clone());
-        if let Some(sources) = self.sources_with_scripts(caller, workflow) {
-            sources.stamp_table(table.trim(), &mut stored);
-        }
-        self.save_item(caller, workflow, table, &Body::Table(stored))
-    }
-
-    /// Replaces the standard of that name. Returns the name.
-    pub fn save_standard(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        name: &str,
-        standard: &Standard,
-    ) -> Result<Outcome<String>> {
-        self.save_item(caller, workflow, name, &Body::Standard(standard.clone()))
-    }
-
-    fn save_item(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        name: &str,
-        body: &Body,
-    ) -> Result<Outcome<String>> {
-        let (name, body) = checked(name, body)?;
-        self.write(caller, Action::SaveContext, |writer| {
-            let workflow = writer.open_target(caller, workflow)?;
-            let sources = Sources::of(writer.rows(), caller, &workflow)?;
-            let sources = sources.in_worktree_of([name.as_str()]);
-            let (name, body) = match body {
-                Body::File(written) => {
-                    let path = path_to_save(writer, &workflow, &sources, &name)?;
-                    let stored = sources.summarise(&path, written.summary);
-                    (path, Body::File(stored))
-                }
-                body => (name, body),
-            };
-            let owner = workflow.context_owner();
-            let before = writer.context_item(owner, body.kind(), &name)?;
-            let item = Item::over(before.as_ref(), owner, name, body);
-            warn_if_kept_back(writer, &workflow, before.as_ref(), &item)?;
-            writer.put(before.as_ref(), &item)?;
-            if let Body::Standard(standard) = &item.body {
-                let idle = standard.idle_scopes(writer.rows(), &workflow, &sources.files)?;
-                if !idle.is_empty() {
-                    writer.warn(format!(
-                        "applies_to: saved, but no task here has the type {}, and no folder that \
-                         name. For files, give a glob such as *.py.",
-                        list(idle.iter().map(|scope| quote(scope)))
-                    ));
-                }
-            }
-            Ok(item.name)
-        })
-    }
-}
+use super::sources::Sources;
+use crate::caller::Caller;
+use crate::db::{Rows, Writer};
+use crate::model::{
+    At, Body, Cause, Caveat, Error, FileSummary, Item, Kind, Result, Standard, StoredSummary,
+    Workflow, limits,
+};
 
 /// An item's name and body within their limits, without blank list items.
 pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
@@ -202,7 +55,7 @@ pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
 }
 
 /// The path under which a summary of `written` is stored.
-pub(super) fn path_to_save(
+pub(crate) fn path_to_save(
     writer: &mut Writer,
     workflow: &Workflow,
     sources: &Sources,

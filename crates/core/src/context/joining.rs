@@ -3,10 +3,10 @@
 use uuid::Uuid;
 use workflow_base::wording::{list, quote};
 
-use super::{Body, Item, Kind, Sources};
+use super::sources::Sources;
+use crate::db::{Rows, Writer};
+use crate::model::{Body, Caveat, Item, Kind, Result};
 use crate::project::{ProjectFiles, ProjectFolder};
-use crate::store::{Rows, Writer};
-use crate::{Caveat, Result};
 
 /// `from` is a workflow that had no project, or a project that was made in `folder` before this one
 /// got there.

@@ -5,61 +5,12 @@ use std::collections::BTreeSet;
 use uuid::Uuid;
 use workflow_base::wording::{list, nearest, quote};
 
-use super::items::Body;
-use super::{FileSummaryView, Kind, Sources};
-use crate::error::At;
-use crate::plan::workflow_to_read;
-use crate::project::{self, ProjectFiles};
-use crate::store::Rows;
-use crate::{Caller, Code, Error, Result, Store};
+use super::sources::{FileSummaryView, Sources};
+use crate::db::Rows;
+use crate::model::{Body, Code, Error, Kind, Result};
+use crate::project::ProjectFiles;
 
-impl Store {
-    /// The summary of a file, or else its outline. `path` may be absolute, use backslashes, or be
-    /// an ending that only one path has.
-    pub fn file_summary(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        path: &str,
-    ) -> Result<FileSummaryView> {
-        self.read(|rows| {
-            let Shelf { owner, sources } = Shelf::of(rows, caller, workflow)?;
-            let sources = sources.in_worktree_of([path]);
-            let found = file_meant(rows, owner, &sources, path).at("file_path")?;
-            summary_or_outline(rows, owner, &sources, &found)?.ok_or_else(|| {
-                let reason = format!("no summary of {}. Read the file itself.", quote(&found));
-                Error::new(Code::NotFound, reason).at("file_path")
-            })
-        })
-    }
-}
-
-/// Whose summaries and files a call is about.
-struct Shelf {
-    owner: Uuid,
-    sources: Sources,
-}
-
-impl Shelf {
-    /// They are the project's, so a caller that has one needs no workflow.
-    fn of(rows: Rows, caller: &Caller, named: Option<&str>) -> Result<Self> {
-        match (workflow_to_read(rows, caller, named), &caller.project) {
-            (Ok(workflow), _) => Ok(Self {
-                owner: workflow.context_owner(),
-                sources: Sources::of(rows, caller, &workflow)?,
-            }),
-            (Err(error), Some(folder)) if named.is_none() && error.code() != Code::Storage => {
-                Ok(Self {
-                    owner: project::of_caller(rows, caller)?.unwrap_or_default(),
-                    sources: Sources::in_files(rows, ProjectFiles::of(folder)),
-                })
-            }
-            (Err(error), _) => Err(error),
-        }
-    }
-}
-
-pub(super) fn summary_or_outline(
+pub(crate) fn summary_or_outline(
     rows: Rows,
     owner: Uuid,
     sources: &Sources,
@@ -72,7 +23,12 @@ pub(super) fn summary_or_outline(
     })
 }
 
-fn file_meant(rows: Rows, owner: Uuid, sources: &Sources, written: &str) -> Result<String> {
+pub(crate) fn file_meant(
+    rows: Rows,
+    owner: Uuid,
+    sources: &Sources,
+    written: &str,
+) -> Result<String> {
     let (files, summarised) = (&sources.files, rows.context_names(owner, Kind::File)?);
     let path = match &sources.resolve(written, &summarised)[..] {
         [only] if files.has(only) || summarised.contains(only) => return Ok(only.clone()),

@@ -1,6 +1,7 @@
 //! Finds the names of files and tables in prose.
 
 const MOST_PATHS: usize = 200;
+
 const LONGEST_PATH: usize = 300;
 
 /// For each thing in `text` that ends like a file's name, the places where its path could start,

@@ -1,100 +1,82 @@
-//! What a completed task left behind.
+//! Records what a completion says as the task's output.
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::digest;
-use crate::claims::Thread;
-use crate::plan::{Status, TaskId, find_task, workflow_to_read};
-use crate::{Caller, Code, Error, Result, Store};
+use crate::caller::Cancellation;
+use crate::db::Writer;
+use crate::model::{At, Output, Result, append_paragraph, key_decisions, limits};
+use crate::project::ProjectFiles;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Output {
-    pub task: Uuid,
-    /// Left out, it follows the start of the notes.
+pub struct Completion {
+    pub notes: String,
+    /// Left out, it is the start of the notes.
     pub summary: Option<String>,
+    /// Left out, they are the sentences of the notes that mark a decision.
     pub decisions: Vec<String>,
     pub created_files: Vec<String>,
     pub modified_files: Vec<String>,
-    pub notes: String,
+    /// A handle, or a label for the agent that `claim_next` may make.
+    pub agent: Option<String>,
+    /// Also claims the next task, as the agent that held this one.
+    #[serde(skip_serializing)]
+    pub claim_next: bool,
+    /// The budget of the next task's briefing.
+    #[serde(skip_serializing)]
+    pub max_tokens: Option<usize>,
+    /// Stops the claim of the next task, and not the completion.
+    #[serde(skip)]
+    pub cancellation: Cancellation,
 }
 
-impl Output {
-    pub(crate) fn empty(task: Uuid) -> Self {
-        Self { task, ..Self::default() }
-    }
-
-    pub(crate) fn files(&self) -> impl Iterator<Item = &String> {
-        self.created_files.iter().chain(&self.modified_files)
-    }
-}
-
-#[derive(Debug, Clone, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
-pub struct TaskOutput {
-    pub task_id: TaskId,
-    pub summary: String,
-    pub key_decisions: Vec<String>,
-    pub notes: String,
-    pub created_files: Vec<String>,
-    pub modified_files: Vec<String>,
-}
-
-impl TaskOutput {
-    pub(crate) fn of(task_id: TaskId, output: Output) -> Self {
-        Self {
-            task_id,
-            summary: output.summary.unwrap_or_else(|| digest::summary(&output.notes)),
-            key_decisions: output.decisions,
-            notes: output.notes,
-            created_files: output.created_files,
-            modified_files: output.modified_files,
-        }
+/// Those that review may have overruled must not brief later tasks, so they move to the notes.
+pub(crate) fn retire_decisions(output: &mut Output, standing: &[String]) {
+    let retired = output.decisions.extract_if(.., |decision| !standing.contains(decision));
+    let retired: Vec<String> = retired.collect();
+    if !retired.is_empty() {
+        append_paragraph(
+            &mut output.notes,
+            &format!("Decided before rework: {}", retired.join("; ")),
+        );
     }
 }
 
-/// All that was written on a task, finished or not.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct TaskRecord {
-    #[serde(flatten)]
-    pub output: TaskOutput,
-    #[serde(flatten)]
-    pub thread: Thread,
+pub(crate) fn merge(
+    output: &mut Output,
+    completion: &Completion,
+    files: &ProjectFiles,
+) -> Result<()> {
+    append_paragraph(&mut output.notes, &completion.notes);
+    limits::check_text_size(output.notes.len()).at("notes")?;
+    if let Some(summary) = &completion.summary {
+        output.summary = Some(limits::text(summary).at("summary")?);
+    }
+    let decisions = match &completion.decisions[..] {
+        [] => key_decisions(&completion.notes),
+        given => limits::texts(given).at("decisions")?,
+    };
+    add_new(&mut output.decisions, decisions);
+    let paths = |given| limits::texts(given).map(|paths| files.normalise_all(&paths));
+    add_new(&mut output.created_files, paths(&completion.created_files).at("created_files")?);
+    add_new(&mut output.modified_files, paths(&completion.modified_files).at("modified_files")?);
+    Ok(())
 }
 
-impl Store {
-    pub fn task_output(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        task: &str,
-    ) -> Result<TaskOutput> {
-        Ok(self.task_record(caller, workflow, task)?.output)
-    }
+/// Joins a second account of a task to its output.
+pub(crate) fn add_to_output(writer: &mut Writer, task: Uuid, second: Output) -> Result<()> {
+    let before = writer.output(task)?;
+    let mut output = before.clone().unwrap_or_else(|| Output::empty(task));
+    let Output { summary, mut notes, decisions, created_files, modified_files, .. } = second;
+    append_paragraph(&mut notes, summary.as_deref().unwrap_or_default());
+    let completion =
+        Completion { notes, decisions, created_files, modified_files, ..Completion::default() };
+    merge(&mut output, &completion, &ProjectFiles::new(None, None))?;
+    writer.put(before.as_ref(), &output)
+}
 
-    pub fn task_record(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        task: &str,
-    ) -> Result<TaskRecord> {
-        self.read(|rows| {
-            let task = find_task(rows, &workflow_to_read(rows, caller, workflow)?, task)?;
-            let (output, thread) = (rows.output(task.uuid)?, Thread::of(rows, task.uuid)?);
-            if output.is_none() && thread.is_empty() && task.status != Status::Completed {
-                let reason = format!(
-                    "{} is {} and has no output. Completing a task records one.",
-                    task.id, task.status
-                );
-                return Err(Error::new(Code::NotFound, reason).at("task_id"));
-            }
-
-            let output =
-                TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
-            Ok(TaskRecord { output, thread })
-        })
-    }
+fn add_new(items: &mut Vec<String>, additions: Vec<String>) {
+    let mut seen: std::collections::HashSet<String> = items.iter().cloned().collect();
+    items.extend(additions.into_iter().filter(|item| seen.insert(item.clone())));
 }

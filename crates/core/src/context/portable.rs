@@ -3,12 +3,11 @@
 use std::collections::HashSet;
 
 use super::relevance::Subject;
-use super::{Body, Item, Kind, Output, Sources, StoredSummary};
-use crate::plan::{Task, Workflow};
-use crate::project::ProjectFiles;
-use crate::store::Rows;
-use crate::transfer::leads_outside;
-use crate::{Caller, Result};
+use super::sources::Sources;
+use crate::caller::Caller;
+use crate::db::Rows;
+use crate::model::{Body, Item, Kind, Output, Result, StoredSummary, Task, Workflow};
+use crate::project::{ProjectFiles, leads_outside};
 
 impl Body {
     /// What someone wrote, and of which version of the file. Each machine outlines its own files,
@@ -47,7 +46,7 @@ pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Resul
         let summarised = items.iter().filter(|item| item.body.kind() == Kind::File);
         let summarised: Vec<String> = summarised.map(|item| item.name.clone()).collect();
         let mut files = subject.files(&sources, &summarised);
-        let reach = subject.reach(&sources, &files);
+        let touched = subject.touched(&sources, &files);
         let output = rows.output(task.uuid)?;
         files.extend(output.iter().flat_map(Output::files).map(|p| sources.files.normalise(p)));
         let files: HashSet<String> = files.into_iter().collect();
@@ -56,7 +55,7 @@ pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Resul
             Body::Table(table) => {
                 subject.names_table(&item.name) || subject.describes(&table.schema)
             }
-            Body::Standard(standard) => subject.is_under(standard, &reach, &sources.files),
+            Body::Standard(standard) => subject.is_under(standard, &touched, &sources.files),
         }));
     }
     Ok(used)

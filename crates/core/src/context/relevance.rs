@@ -4,17 +4,17 @@ use globset::{Glob, GlobSet};
 use workflow_outline::Schema;
 
 use super::mentions::{has_word, is_compound, names_of_table, paths_in};
-use super::{Sources, Standard, scopes};
-use crate::claims::Footprint;
-use crate::limits;
-use crate::plan::Task;
-use crate::project::ProjectFiles;
-use crate::schedule::WorkKind;
+use super::scopes;
+use super::sources::Sources;
+use crate::model::{Standard, Task, WorkKind, limits};
+use crate::project::{Footprint, ProjectFiles};
 
 /// A folder or glob that holds more source files than this says little about any one of them.
 const FEW_FILES: usize = 6;
+
 /// Enough of a folder's files to tell which standards apply in it.
 const FILES_OF_A_FOLDER: usize = 200;
+
 const WILD: [char; 3] = ['*', '?', '{'];
 
 /// What a task is about.
@@ -66,7 +66,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The paths that it touches, with a folder standing for the files that it holds.
-    pub(super) fn reach(&self, sources: &Sources, own_files: &[String]) -> Vec<String> {
+    pub(super) fn touched(&self, sources: &Sources, own_files: &[String]) -> Vec<String> {
         let opened = |path: &String| {
             let inside: Vec<String> = sources.files.list(path).take(FILES_OF_A_FOLDER).collect();
             if inside.is_empty() { vec![path.clone()] } else { inside }
@@ -96,7 +96,7 @@ impl<'a> Subject<'a> {
     pub(super) fn is_under(
         &self,
         standard: &Standard,
-        reach: &[String],
+        touched: &[String],
         files: &ProjectFiles,
     ) -> bool {
         let is_within = |scope: &str| {
@@ -105,7 +105,7 @@ impl<'a> Subject<'a> {
             let as_extension = scope.starts_with('.').then(|| format!("*{scope}"));
             let footprint =
                 Footprint::of([scope].into_iter().chain(as_extension.as_deref()).map(|s| (s, ())));
-            let mut paths = reach.iter().filter(|path| is_path || !path.contains(WILD));
+            let mut paths = touched.iter().filter(|path| is_path || !path.contains(WILD));
             let is_covered = |path: &String| {
                 footprint.overlap_with(path).is_some()
                     && (footprint.covers_file(path) || !files.has(path))

@@ -1,21 +1,18 @@
 //! What a standard applies to, and which of that reaches no task, as a language's name does not.
 
-use super::Standard;
-use crate::Result;
-use crate::plan::Workflow;
+use crate::db::Rows;
+use crate::model::{Result, Standard, WorkKind, Workflow};
 use crate::project::ProjectFiles;
-use crate::schedule::WorkKind;
-use crate::store::Rows;
 
 impl Standard {
     /// One for each task type, folder or glob, also where a line lists several.
-    pub(super) fn scopes(&self) -> Vec<&str> {
+    pub(crate) fn scopes(&self) -> Vec<&str> {
         self.applies_to.iter().flat_map(|line| listed_in(line)).collect()
     }
 
     /// Those that are no task's type and name no file. A glob or a longer path is let be, since it
     /// may be for files that are yet to be written.
-    pub(super) fn idle_scopes(
+    pub(crate) fn idle_scopes(
         &self,
         rows: Rows,
         workflow: &Workflow,

@@ -4,17 +4,17 @@ use std::collections::{BTreeMap, HashSet};
 
 use workflow_outline::Schema;
 
-use super::items::Body;
 use super::lookup::summary_or_outline;
 use super::relevance::{Subject, files_meant};
-use super::{FileSummaryView, Kind, Sources};
-use crate::plan::{Task, Workflow};
-use crate::sharing::teams_version;
-use crate::store::Rows;
-use crate::{Caller, Result};
+use super::sources::{FileSummaryView, Sources};
+use super::team::teams_version;
+use crate::caller::Caller;
+use crate::db::Rows;
+use crate::model::{Body, Kind, Result, Task, Workflow};
 
 /// No summary costs fewer, which bounds how many are worth reading for a budget.
 const LEAST_SUMMARY_TOKENS: usize = 30;
+
 /// A claim holds the write lock while its files are parsed.
 const MOST_BYTES_READ: u64 = 1024 * 1024;
 
@@ -48,11 +48,11 @@ impl Selection {
         if !names_files && others.is_empty() {
             return Ok(chosen);
         }
-        let (sources, mut reach) = (Sources::of(rows, caller, workflow)?, Vec::new());
+        let (sources, mut touched) = (Sources::of(rows, caller, workflow)?, Vec::new());
         if names_files {
             let own_files = subject.files(&sources, &summarised);
             if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
-                reach = subject.reach(&sources, &own_files);
+                touched = subject.touched(&sources, &own_files);
             }
             let inherited = inherited.iter().filter_map(|p| files_meant(&sources, p, &summarised));
             let (mut seen, most) = (HashSet::new(), max_tokens / LEAST_SUMMARY_TOKENS);
@@ -90,7 +90,7 @@ impl Selection {
                     Body::Table(table) if is_named || subject.describes(&table.schema) => {
                         chosen.schemas.insert(label, sources.table(&name, table).into_schema());
                     }
-                    Body::Standard(it) if subject.is_under(&it, &reach, &sources.files) => {
+                    Body::Standard(it) if subject.is_under(&it, &touched, &sources.files) => {
                         chosen.standards.insert(label, it.content);
                     }
                     _ => {}

@@ -7,17 +7,15 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use workflow_outline::{Scripts, can_outline, outline};
 
-use super::FileSummary;
-use super::summary::{Part, StoredSummary};
-use crate::plan::Workflow;
-use crate::project::{self, FileStamp, FileState, ProjectFiles};
-use crate::store::Rows;
-use crate::{Caller, Result};
+use crate::caller::Caller;
+use crate::db::Rows;
+use crate::model::{FileStamp, FileState, FileSummary, Part, Result, StoredSummary, Workflow};
+use crate::project::ProjectFiles;
+use crate::rules::files_of;
 
 const CACHED_OUTLINES: usize = 256;
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct FileSummaryView {
     pub file_path: String,
     #[serde(flatten)]
@@ -55,7 +53,7 @@ struct Reading {
 
 impl Sources {
     pub(crate) fn of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<Self> {
-        Ok(Self::in_files(rows, project::files_of(rows, caller, workflow)?))
+        Ok(Self::in_files(rows, files_of(rows, caller, workflow)?))
     }
 
     /// The same project in the worktree that the first absolute one of `paths` lies in.
@@ -67,7 +65,7 @@ impl Sources {
         Self { files: files.sharing(rows.listings), migrations: OnceCell::new() }
     }
 
-    pub(super) fn is_source(&self, path: &str) -> bool {
+    pub(crate) fn is_source(&self, path: &str) -> bool {
         can_outline(path)
     }
 
@@ -99,7 +97,7 @@ impl Sources {
     }
 
     /// `written`, filled out and stamped by the file as it is now.
-    pub(super) fn summarise(&self, path: &str, written: FileSummary) -> StoredSummary {
+    pub(crate) fn summarise(&self, path: &str, written: FileSummary) -> StoredSummary {
         let mut stored = self.filled(path, written);
         if !stored.is_automatic() {
             stored.fingerprint = self.files.fingerprint(path);
@@ -118,13 +116,13 @@ impl Sources {
     }
 
     /// What someone wrote, less the lists for which the file's declarations can stand.
-    pub(super) fn lasting_part(&self, path: &str, stored: &StoredSummary) -> FileSummary {
+    pub(crate) fn lasting_part(&self, path: &str, stored: &StoredSummary) -> FileSummary {
         let has_declarations = self.read(path).is_some_and(|file| file.has_declarations);
         stored.written().without(Part::LISTS.into_iter().filter(|_| has_declarations))
     }
 
     /// Not if it has written lists for which no outline can stand.
-    pub(super) fn can_refresh(&self, path: &str, stored: &StoredSummary) -> bool {
+    pub(crate) fn can_refresh(&self, path: &str, stored: &StoredSummary) -> bool {
         !stored.written().has_lists() || !self.lasting_part(path, stored).has_lists()
     }
 

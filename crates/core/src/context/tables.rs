@@ -3,10 +3,11 @@
 use workflow_base::text::decode;
 use workflow_outline::{Schema, Script, Scripts, TableMatch, TableTrace, is_script};
 
-use super::Sources;
-use super::schema::{StoredSchema, digest};
-use crate::plan::workflow_to_read;
-use crate::{Caller, Store};
+use super::sources::Sources;
+use crate::caller::Caller;
+use crate::db::Store;
+use crate::model::{StoredSchema, short_digest};
+use crate::rules::workflow_to_read;
 
 /// A saved table as it is to be shown.
 #[derive(Clone)]
@@ -17,23 +18,21 @@ pub(crate) struct CurrentTable {
 }
 
 impl CurrentTable {
-    pub(super) fn into_schema(self) -> Schema {
+    pub(crate) fn into_schema(self) -> Schema {
         self.stored.marked(self.stale)
     }
 }
 
-impl Store {
-    /// For a write, which must not walk the project while it holds the lock. If there is no such
-    /// workflow, the write says so.
-    pub(super) fn sources_with_scripts(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-    ) -> Option<Sources> {
-        let sources =
-            self.read(|rows| Sources::of(rows, caller, &workflow_to_read(rows, caller, workflow)?));
-        sources.ok().inspect(|sources| _ = sources.migrations())
-    }
+/// For a write, which must not walk the project while it holds the lock. If there is no such
+/// workflow, the write says so.
+pub(crate) fn sources_with_scripts(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+) -> Option<Sources> {
+    let sources =
+        store.read(|rows| Sources::of(rows, caller, &workflow_to_read(rows, caller, workflow)?));
+    sources.ok().inspect(|sources| _ = sources.migrations())
 }
 
 impl Sources {
@@ -56,7 +55,7 @@ impl Sources {
         let TableTrace { account, saved_is, latest, is_contradicted } =
             migrations.trace(name, &stored.schema);
         let origin = &stored.origin;
-        let has_changed = account.as_deref().map(digest) != origin.files;
+        let has_changed = account.as_deref().map(short_digest) != origin.files;
         let follows = saved_is == TableMatch::Earlier || (has_changed && origin.is_from_files);
         let is_gone = account.is_none() && origin.is_from_files;
         match latest.filter(|_| follows) {
@@ -67,10 +66,10 @@ impl Sources {
 
     /// Notes what the files say of a table that is being saved, so that only what they say later
     /// can make it stale.
-    pub(super) fn stamp_table(&self, name: &str, stored: &mut StoredSchema) {
+    pub(crate) fn stamp_table(&self, name: &str, stored: &mut StoredSchema) {
         if let Some(migrations) = self.migrations() {
             let trace = migrations.trace(name, &stored.schema);
-            stored.origin.files = trace.account.as_deref().map(digest);
+            stored.origin.files = trace.account.as_deref().map(short_digest);
             stored.origin.is_from_files = trace.saved_is != TableMatch::None;
         }
     }

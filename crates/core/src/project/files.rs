@@ -7,18 +7,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use workflow_base::home::STORE_FILE;
 use workflow_base::platform;
 
-use super::ProjectFolder;
-use super::folder::starts_with_drive;
-use super::git::worktrees_of;
-use crate::store::{Listing, Listings};
-use crate::{Store, limits};
+use super::folder::{ProjectFolder, starts_with_drive};
+use super::listing::{Listing, Listings};
+use super::worktrees::worktrees_of;
+use crate::model::{FileStamp, FileState, limits};
 
 /// The coarsest step of any file system's times.
 const TIME_STEP: Duration = Duration::from_secs(2);
+
 /// Enough to tell two versions of a file apart, and too few to confirm a guess at a secret in it.
 const FINGERPRINT_DIGITS: usize = 6;
 
@@ -30,16 +30,6 @@ pub(crate) struct ProjectFiles {
     bytes_read: Cell<u64>,
     pub(super) listings: Listings,
     pub(super) every_folder: OnceCell<Vec<Arc<Listing>>>,
-}
-
-/// A file's content at one moment. For a file that was not there yet it has no hash, and its size
-/// is the number of files that ended like it: one more may be the very file, in another folder.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct FileStamp {
-    size: u64,
-    /// 0 for a file so fresh that it could change again within the same step of time.
-    modified_ns: u64,
-    sha256: String,
 }
 
 impl FileStamp {
@@ -57,14 +47,6 @@ impl FileStamp {
     pub(crate) fn hash(&self) -> &str {
         &self.sha256
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum FileState {
-    /// Also where there is nothing to compare.
-    Unchanged,
-    Stale,
-    Missing,
 }
 
 impl ProjectFiles {
@@ -293,7 +275,7 @@ impl ProjectFiles {
         let file = self.resolved(path)?;
         let metadata = file.metadata().ok()?;
         // A store can lie in its project, and closing a handle on it would drop SQLite's locks.
-        let is_store = file.file_name()?.to_string_lossy().starts_with(Store::FILE_NAME);
+        let is_store = file.file_name()?.to_string_lossy().starts_with(STORE_FILE);
         (metadata.is_file() && !is_store).then_some((file, metadata))
     }
 }
@@ -368,6 +350,14 @@ fn tidy(written: &str) -> String {
     }
     let tidied = format!("{leading}{}", parts.join("/"));
     if tidied.is_empty() { path } else { tidied }
+}
+
+/// For a path that is relative to the project wherever it can be.
+pub(crate) fn leads_outside(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    ProjectFiles::is_absolute(&path)
+        || ["~", "$HOME/", "%USERPROFILE%/", "file:/"].iter().any(|it| path.starts_with(it))
+        || path.split('/').any(|part| part == "..")
 }
 
 #[cfg(test)]

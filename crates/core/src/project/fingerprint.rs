@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use workflow_base::platform;
 
-use super::{ProjectFolder, git};
+use super::folder::ProjectFolder;
+use super::worktrees::configuration_of;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fingerprint {
     /// The project's folder when this was taken.
-    pub(super) folder: String,
+    pub(crate) folder: String,
     /// How many folders below the checkout that is.
     depth: usize,
     first_commit: String,
@@ -32,7 +33,7 @@ impl Fingerprint {
 
     /// The first commit takes a walk through the whole history, which is spared where the remotes
     /// are those of `earlier`, or make it `pointless`.
-    pub(super) fn unless(
+    pub(crate) fn unless(
         folder: &ProjectFolder,
         earlier: Option<&Self>,
         pointless: impl Fn(&BTreeSet<String>) -> bool,
@@ -57,17 +58,17 @@ impl Fingerprint {
     }
 
     /// It runs no git.
-    pub(super) fn is_current(&self, folder: &ProjectFolder) -> bool {
+    pub(crate) fn is_current(&self, folder: &ProjectFolder) -> bool {
         self.folder == folder.identity() && Some(self.configured_at) == configured_at(folder)
     }
 
-    pub(super) fn has_remotes(&self, remotes: &BTreeSet<String>) -> bool {
+    pub(crate) fn has_remotes(&self, remotes: &BTreeSet<String>) -> bool {
         self.remotes == *remotes
     }
 
     /// Sure enough to act on unasked. Projects that began as copies of one template have the same
     /// first commit, so with no remote to go by, only the very same repository counts.
-    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         self.place().eq(other.place())
             && (&self.first_commit, &self.remotes) == (&other.first_commit, &other.remotes)
             && (!self.remotes.is_empty() || self.configured_at == other.configured_at)
@@ -75,14 +76,14 @@ impl Fingerprint {
 
     /// Enough where someone says so. A shallow clone has another first commit, and a fork other
     /// remotes.
-    pub(super) fn is_akin_to(&self, other: &Self) -> bool {
+    pub(crate) fn is_akin_to(&self, other: &Self) -> bool {
         self.place().eq(other.place())
             && (self.first_commit == other.first_commit
                 || !self.remotes.is_disjoint(&other.remotes))
     }
 
     /// If the folder above is missing too, the checkout may be on a drive that is unplugged.
-    pub(super) fn is_gone(&self) -> bool {
+    pub(crate) fn is_gone(&self) -> bool {
         let Some(checkout) = Path::new(&self.folder).ancestors().nth(self.depth) else {
             return false;
         };
@@ -95,7 +96,7 @@ impl Fingerprint {
 }
 
 fn configured_at(folder: &ProjectFolder) -> Option<SystemTime> {
-    git::configuration_of(folder.repository()?)?.metadata().ok()?.modified().ok()
+    configuration_of(folder.repository()?)?.metadata().ok()?.modified().ok()
 }
 
 /// What it printed, if it succeeded.

@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 use workflow_base::wording::quote;
 use workflow_base::{Home, platform};
 
-use super::git;
-use crate::{Cause, Error, Result};
+use super::worktrees::{main_checkout, submodule_folder};
+use crate::model::{Cause, Error, Result};
 
 /// A folder that exists and may be a project's root.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,10 +74,10 @@ impl ProjectFolder {
         let checkout = found.unwrap_or(&root);
         let inside = root.strip_prefix(checkout).unwrap_or(Path::new(""));
         let same_place = |folder: &Path| folder.iter().chain(inside).collect::<PathBuf>();
-        let main = git::main_checkout(checkout).unwrap_or_else(|| checkout.to_owned());
+        let main = main_checkout(checkout).unwrap_or_else(|| checkout.to_owned());
         let identity = same_place(&main);
         let mut known_as = vec![identity.clone()];
-        known_as.extend(git::submodule_folder(&main).as_deref().map(same_place));
+        known_as.extend(submodule_folder(&main).as_deref().map(same_place));
         if main != checkout {
             known_as.reverse();
         }
@@ -114,7 +114,7 @@ impl ProjectFolder {
     }
 
     /// The identity, and any other that its project may be stored under.
-    pub(super) fn known_as(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    pub(crate) fn known_as(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.known_as.iter().map(|folder| folder.to_string_lossy())
     }
 

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use workflow_base::Home;
 use workflow_base::home::OWN_DATA_FOLDER;
 
-use super::ProjectFolder;
-use crate::error::At;
-use crate::{Error, Result};
+use super::folder::{ProjectFolder, plain_path};
+use crate::model::{At, Error, Result};
 
 /// Where Claude Code and Cursor name the open project.
 const PROJECT_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];
@@ -35,7 +34,7 @@ impl Launch {
         let workspace = from_variable.as_ref().or(surrounding.as_ref()).map(ProjectFolder::root);
 
         let named = |written| {
-            let folder = absolute(&home.expand(&super::folder::plain_path(written), workspace)?)?;
+            let folder = absolute(&home.expand(&plain_path(written), workspace)?)?;
             ProjectFolder::named(&folder.to_string_lossy(), &home)
         };
         let from_option = project.map(named).transpose().at("--project")?;

@@ -1,15 +1,14 @@
 //! The files in a project's folder, less those that are not its own work. No link is followed.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::fs;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::ProjectFiles;
-use crate::store::{IgnoreRules, Listing};
+use super::files::ProjectFiles;
 
 /// Passed over even where no `.gitignore` says so, as hidden folders are.
 const FOREIGN: [&str; 3] = ["node_modules", "__pycache__", "site-packages"];
@@ -94,4 +93,42 @@ fn is_ignored(rules: &IgnoreRules, path: &str, is_folder: bool) -> bool {
             verdict => Some(verdict.is_ignore()),
         };
     rules.iter().rev().find_map(verdict).unwrap_or(false)
+}
+
+/// The `.gitignore` files above a folder, outermost first, each with the folder that it lies in.
+pub(crate) type IgnoreRules = Vec<Arc<(String, Gitignore)>>;
+
+pub(crate) struct Listing {
+    /// From the project's root. It is empty or ends with `/`, as `folders` do.
+    pub path: String,
+    pub rules: IgnoreRules,
+    /// Sorted names.
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
+}
+
+/// By a project's root and the path within it.
+type ByPath = HashMap<(PathBuf, String), Arc<Listing>>;
+
+#[derive(Clone, Default)]
+pub(crate) struct Listings(Arc<Mutex<ByPath>>);
+
+impl Listings {
+    pub(crate) fn get_or_read(
+        &self,
+        root: &Path,
+        path: &str,
+        read: impl FnOnce() -> Listing,
+    ) -> Arc<Listing> {
+        let key = (root.to_owned(), path.to_owned());
+        self.by_path().entry(key).or_insert_with(|| Arc::new(read())).clone()
+    }
+
+    pub(crate) fn clear(&self) {
+        *self.by_path() = ByPath::new();
+    }
+
+    fn by_path(&self) -> MutexGuard<'_, ByPath> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

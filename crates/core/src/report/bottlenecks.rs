@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use crate::plan::{Status, TaskId};
-use crate::schedule::{Event, Snapshot};
+use crate::model::{Event, Status, TaskId};
+use crate::rules::Snapshot;
 
 const LISTED: usize = 5;
 
@@ -14,7 +14,6 @@ type Candidates = u128;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Bottleneck {
     pub id: TaskId,
     pub name: String,
@@ -60,7 +59,7 @@ pub(super) fn find(plan: &Snapshot) -> Vec<Bottleneck> {
 /// The slot of the event that a task holds back. A blocked or deferred one holds back its subtasks too.
 fn gate(plan: &Snapshot, at: usize) -> usize {
     match plan.nodes[at].task.status {
-        status if status.holds_up_subtasks() => Event::Start(at).slot(),
+        status if status.pauses_subtasks() => Event::Start(at).slot(),
         _ => Event::Finish(at).slot(),
     }
 }

@@ -4,20 +4,21 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use workflow_base::Timestamp;
 
 use super::Shortlist;
 use super::work::{Period, Work, Worker};
-use crate::Timestamp;
-use crate::plan::{Status, TaskId};
-use crate::schedule::Snapshot;
+use crate::model::{Status, TaskId};
+use crate::rules::Snapshot;
 
 const MOST_POINTS: usize = 200;
+
 const MOST_AGENTS: usize = 20;
+
 const MOST_SPANS_EACH: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct BurnUpPoint {
     pub at: Timestamp,
     /// The tasks added by then and not yet cancelled. Deleted ones never count.
@@ -27,7 +28,6 @@ pub struct BurnUpPoint {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct AgentTimeline {
     pub worker: Worker,
     /// Its latest, oldest first. They overlap where it held several tasks.
@@ -37,7 +37,6 @@ pub struct AgentTimeline {
 /// A task has several where it waited for the person in between.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct WorkSpan {
     pub id: TaskId,
     pub name: String,

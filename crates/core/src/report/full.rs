@@ -1,15 +1,17 @@
 //! All that an exported report shows, from one state of the store.
 
+use workflow_base::Timestamp;
+
 use super::work::{Work, Worker};
 use super::{Report, Shortlist, tasks};
-use crate::plan::workflow_to_read;
-use crate::schedule::{Estimates, Graph, Snapshot};
-use crate::transfer::PortablePaths;
-use crate::{Caller, Result, Store, Timestamp};
+use crate::caller::Caller;
+use crate::db::Store;
+use crate::model::Result;
+use crate::rules::{Estimates, PortablePaths, Snapshot, workflow_to_read};
+use crate::views::Graph;
 
 /// `report.tasks`, `graph.tasks` and `work` each hold every task, in the same order.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct FullReport {
     /// The texts of its tasks are whole.
     pub report: Report,
@@ -18,7 +20,6 @@ pub struct FullReport {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct TaskWork {
     pub worker: Worker,
     /// Left out for a task that was imported finished, with no date.
@@ -28,34 +29,32 @@ pub struct TaskWork {
     pub modified_files: Vec<String>,
 }
 
-impl Store {
-    pub fn full_report(&self, caller: &Caller, workflow: Option<&str>) -> Result<FullReport> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, caller, workflow)?;
-            let plan = Snapshot::load(rows, &workflow)?;
-            let work = Work::of(rows, &workflow, &plan)?;
-            let estimates = Estimates::of(rows, &workflow, &plan)?;
-            let graph = Graph::of(workflow.name.clone(), &plan, &estimates, |_| true);
-            let paths = PortablePaths::of(rows, &workflow)?;
-            let task = |at: usize| {
-                let output = tasks::result_of(rows, &work, at)?;
-                let decisions = Shortlist::of(output.key_decisions, usize::MAX);
-                let stored = work.task(at);
-                let done = TaskWork {
-                    worker: work.worker(at).clone(),
-                    finished_at: stored.finished_at.filter(|end| *end != stored.created_at),
-                    created_files: paths.portable_of(&output.created_files),
-                    modified_files: paths.portable_of(&output.modified_files),
-                };
-                let summary = marked_if_cut(output.summary, &output.notes);
-                Ok((tasks::line(&work, at, summary, decisions), done))
+pub fn full_report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<FullReport> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        let plan = Snapshot::load(rows, &workflow)?;
+        let work = Work::of(rows, &workflow, &plan)?;
+        let estimates = Estimates::of(rows, &workflow, &plan)?;
+        let graph = Graph::of(workflow.name.clone(), &plan, &estimates, |_| true);
+        let paths = PortablePaths::of(rows, &workflow)?;
+        let task = |at: usize| {
+            let output = tasks::result_of(rows, &work, at)?;
+            let decisions = Shortlist::of(output.key_decisions, usize::MAX);
+            let stored = work.task(at);
+            let done = TaskWork {
+                worker: work.worker(at).clone(),
+                finished_at: stored.finished_at.filter(|end| *end != stored.created_at),
+                created_files: paths.portable_of(&output.created_files),
+                modified_files: paths.portable_of(&output.modified_files),
             };
-            let (lines, done) = (0..plan.nodes.len()).map(task).collect::<Result<_>>()?;
-            let tasks = Shortlist::of(lines, usize::MAX);
-            let report = Report { tasks, ..Report::of(rows, workflow, &work)? };
-            Ok(FullReport { report, graph, work: done })
-        })
-    }
+            let summary = marked_if_cut(output.summary, &output.notes);
+            Ok((tasks::line(&work, at, summary, decisions), done))
+        };
+        let (lines, done) = (0..plan.nodes.len()).map(task).collect::<Result<_>>()?;
+        let tasks = Shortlist::of(lines, usize::MAX);
+        let report = Report { tasks, ..Report::of(rows, workflow, &work)? };
+        Ok(FullReport { report, graph, work: done })
+    })
 }
 
 /// A summary that nobody wrote is the start of the notes, and may end inside a word.

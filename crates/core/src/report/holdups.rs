@@ -8,11 +8,9 @@ use workflow_base::wording::excerpt;
 
 use super::work::{Period, Work, Worker};
 use super::{LISTED_ROWS, Shortlist};
-use crate::Result;
-use crate::claims::{Block, Watch};
-use crate::plan::{Status, TaskId, Workflow};
-use crate::schedule::Estimates;
-use crate::store::Rows;
+use crate::db::Rows;
+use crate::model::{Result, Status, TaskId, Workflow};
+use crate::rules::{Block, Estimates, Leases};
 
 /// Our own estimate is rough, so a task that has only that gets this many times as long.
 const ALLOWANCE_WITHOUT_ESTIMATE: u64 = 2;
@@ -20,7 +18,6 @@ const ALLOWANCE_WITHOUT_ESTIMATE: u64 = 2;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum HoldupKind {
     Blocked,
     Review,
@@ -31,7 +28,6 @@ pub enum HoldupKind {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Holdup {
     pub id: TaskId,
     pub name: String,
@@ -51,7 +47,7 @@ pub(super) fn find(
     work: &Work,
     estimates: &Estimates,
 ) -> Result<Shortlist<Holdup>> {
-    let lapsed: HashSet<_> = Watch::new(rows).lapsed_tasks(workflow.uuid)?.into_iter().collect();
+    let lapsed: HashSet<_> = Leases::new(rows).lapsed_tasks(workflow.uuid)?.into_iter().collect();
     let holdup = |at: usize| {
         let task = work.task(at);
         let waited = || {

@@ -14,30 +14,21 @@ mod work;
 use std::cmp::Reverse;
 
 use serde::Serialize;
+use workflow_base::Timestamp;
 
-pub use bottlenecks::Bottleneck;
-pub use charts::{AgentTimeline, BurnUpPoint, WorkSpan};
-pub use full::{FullReport, TaskWork};
-pub use holdups::{Holdup, HoldupKind};
-pub use tasks::TaskLine;
-pub use times::{AgentTime, Comparison, Throughput, Time, TypeTime};
-pub use work::Worker;
+use self::work::Work;
+use crate::caller::Caller;
+use crate::db::{Rows, Store};
+use crate::model::{Progress, Result, Served, Status, Workflow, WorkflowStatus};
+use crate::rules::{Estimates, Forecast, Snapshot, read_in, workflow_to_read};
 
-pub(crate) use work::pauses_in;
-
-use crate::plan::{Progress, Status, Workflow, WorkflowStatus, workflow_to_read};
-use crate::schedule::{Estimates, Forecast, Snapshot};
-use crate::store::Rows;
-use crate::usage::Served;
-use crate::{Caller, Result, Store, Timestamp};
-use work::Work;
+pub use self::{bottlenecks::*, charts::*, full::*, holdups::*, tasks::*, times::*, work::*};
 
 const LISTED_ROWS: usize = 20;
 
 /// The first items of a list, and how many it has in all.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Shortlist<T> {
     pub items: Vec<T>,
     pub count: u32,
@@ -58,7 +49,6 @@ impl<T> Shortlist<T> {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Report {
     pub workflow_id: String,
     pub feature_name: String,
@@ -89,7 +79,6 @@ pub struct Report {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct StatusCount {
     pub status: Status,
     pub count: u32,
@@ -97,7 +86,6 @@ pub struct StatusCount {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Insights {
     pub report: Report,
     /// Oldest first. Each point holds until the next.
@@ -106,28 +94,26 @@ pub struct Insights {
     pub timeline: Shortlist<AgentTimeline>,
 }
 
-impl Store {
-    pub fn report(&self, caller: &Caller, workflow: Option<&str>) -> Result<Report> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, caller, workflow)?;
-            let plan = Snapshot::in_brief(rows, &workflow)?;
-            let work = Work::of(rows, &workflow, &plan)?;
-            Report::of(rows, workflow, &work)
-        })
-    }
+pub fn report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Report> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        let plan = Snapshot::in_brief(rows, &workflow)?;
+        let work = Work::of(rows, &workflow, &plan)?;
+        Report::of(rows, workflow, &work)
+    })
+}
 
-    /// The report with the series for the window's charts.
-    pub fn insights(&self, workflow: &str) -> Result<Insights> {
-        self.read_in(workflow, |rows, workflow| {
-            let plan = Snapshot::in_brief(rows, &workflow)?;
-            let work = Work::of(rows, &workflow, &plan)?;
-            Ok(Insights {
-                burn_up: charts::burn_up(&plan, rows.now),
-                timeline: charts::timeline(&work),
-                report: Report::of(rows, workflow, &work)?,
-            })
+/// The report with the series for the window's charts.
+pub fn insights(store: &Store, workflow: &str) -> Result<Insights> {
+    read_in(store, workflow, |rows, workflow| {
+        let plan = Snapshot::in_brief(rows, &workflow)?;
+        let work = Work::of(rows, &workflow, &plan)?;
+        Ok(Insights {
+            burn_up: charts::burn_up(&plan, rows.now),
+            timeline: charts::timeline(&work),
+            report: Report::of(rows, workflow, &work)?,
         })
-    }
+    })
 }
 
 impl Report {

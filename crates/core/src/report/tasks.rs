@@ -5,18 +5,16 @@ use workflow_base::wording::excerpt;
 
 use super::Shortlist;
 use super::work::Work;
-use crate::Result;
-use crate::context::TaskOutput;
-use crate::plan::{Status, TaskId};
-use crate::store::Rows;
+use crate::db::Rows;
+use crate::model::{Result, Status, TaskId, TaskOutput};
 
 const LISTED_TASKS: usize = 100;
+
 const LISTED_DECISIONS: usize = 5;
 
 /// Long texts end with their full length.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TaskLine {
     pub id: TaskId,
     pub name: String,

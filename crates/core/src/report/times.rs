@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use workflow_base::Timestamp;
 
 use super::work::{Period, Work, Worker};
-use crate::Timestamp;
 
 const DAY_MILLISECONDS: i64 = 24 * 60 * 60_000;
+
 /// Less work than this says nothing of an hour.
 const LEAST_MILLISECONDS_FOR_RATE: u64 = 5 * 60_000;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Time {
     pub completed: u32,
     /// Those of the completed tasks that have a measured time.
@@ -28,7 +28,6 @@ pub struct Time {
 /// Only tasks that have both an estimate and a measured time.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Comparison {
     pub tasks: u32,
     pub estimated_seconds: u64,
@@ -44,7 +43,6 @@ impl Comparison {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TypeTime {
     /// As its first task writes it; case does not tell types apart.
     pub kind: Option<String>,
@@ -53,7 +51,6 @@ pub struct TypeTime {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct AgentTime {
     pub worker: Worker,
     pub time: Time,
@@ -61,7 +58,6 @@ pub struct AgentTime {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Throughput {
     /// Tasks completed in the last 24 hours, without those that were added as already done.
     pub last_day: u32,

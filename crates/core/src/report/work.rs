@@ -4,18 +4,15 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::Timestamp;
 
-use crate::claims::{Agent, without_tag};
-use crate::history::{Entity, Fields};
-use crate::plan::{Status, Task, Workflow};
-use crate::schedule::{Snapshot, Timing};
-use crate::store::Rows;
-use crate::{Result, Timestamp};
+use crate::db::Rows;
+use crate::model::{Agent, Result, Status, Task, Timing, Workflow, without_tag};
+use crate::rules::{Snapshot, Wait, pauses_in};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Worker {
     Agent {
         handle: String,
@@ -42,17 +39,11 @@ impl Period {
     }
 }
 
-/// A time in which a task was blocked or in review.
-pub(crate) struct Pause {
-    pub start: Timestamp,
-    pub end: Option<Timestamp>,
-}
-
 pub(super) struct Work<'a> {
     pub plan: &'a Snapshot,
     /// By node, in order of time.
     pub periods: Vec<Vec<Period>>,
-    pauses: HashMap<Uuid, Vec<Pause>>,
+    pauses: HashMap<Uuid, Vec<Wait>>,
     workers: HashMap<&'a str, Worker>,
 }
 
@@ -117,7 +108,7 @@ fn held(plan: &Snapshot, at: usize, now: Timestamp) -> Option<Period> {
     Some(Period { start, end: node.task.finished_at.unwrap_or(now) })
 }
 
-fn without_pauses(Period { mut start, end }: Period, pauses: &[Pause]) -> Vec<Period> {
+fn without_pauses(Period { mut start, end }: Period, pauses: &[Wait]) -> Vec<Period> {
     let mut periods = Vec::new();
     for pause in pauses {
         periods.push(Period { start, end: pause.start.min(end) });
@@ -126,44 +117,4 @@ fn without_pauses(Period { mut start, end }: Period, pauses: &[Pause]) -> Vec<Pe
     periods.push(Period { start, end });
     periods.retain(|period| period.start < period.end);
     periods
-}
-
-pub(crate) fn pauses_in(
-    rows: Rows,
-    workflow: &Workflow,
-    plan: &Snapshot,
-) -> Result<HashMap<Uuid, Vec<Pause>>> {
-    let status_in = |fields: &Option<Fields>| -> Option<Status> {
-        fields.as_ref()?.get("status")?.as_str()?.parse().ok()
-    };
-    let mut all: HashMap<Uuid, Vec<Pause>> = HashMap::new();
-    for task in plan.nodes.iter().map(|node| &node.task) {
-        let imported = task.origin.iter().flat_map(|origin| &origin.pauses);
-        for pause in
-            imported.filter_map(|pause| Some(Pause { start: pause.start?, end: pause.end }))
-        {
-            all.entry(task.uuid).or_default().push(pause);
-        }
-    }
-    for (at, changes) in rows.changes_around_pauses(workflow.uuid)? {
-        for change in changes.iter().filter(|change| change.entity == Entity::Task) {
-            let Some(status) = status_in(&change.after) else { continue };
-            let pauses = all.entry(change.uuid).or_default();
-            let is_paused = matches!(status, Status::Blocked | Status::Review);
-            let was_finished = status_in(&change.before).is_some_and(Status::is_finished);
-            match pauses.last_mut() {
-                // It was imported, or brought back, in the middle of a pause.
-                Some(Pause { end: None, .. }) if is_paused && change.before.is_none() => {}
-                // An approval was undone, and nobody worked in between.
-                Some(last) if is_paused && was_finished => last.end = None,
-                last => {
-                    if let Some(last) = last {
-                        last.end.get_or_insert(at);
-                    }
-                    pauses.extend(is_paused.then_some(Pause { start: at, end: None }));
-                }
-            }
-        }
-    }
-    Ok(all)
 }

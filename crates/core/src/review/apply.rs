@@ -2,21 +2,21 @@
 
 use serde::Deserialize;
 
-use super::{Appraisal, Review, SuggestedDependency, SuggestedGroup};
-use crate::error::At;
-use crate::history::Action;
-use crate::plan::{
-    TaskId, Workflow, find_or_create_group, find_task, insert_dependency, move_to_group,
-    refuse_cycle,
+use super::Review;
+use super::appraisal::Appraisal;
+use super::findings::{SuggestedDependency, SuggestedGroup};
+use crate::caller::Caller;
+use crate::db::{Outcome, Store, Writer};
+use crate::model::{Action, At, Result, TaskId, Workflow, limits};
+use crate::ops::insert_dependency;
+use crate::rules::{
+    find_or_create_group, find_task, move_to_group, open_workflow, refuse_cycle, write_in,
 };
-use crate::store::Writer;
-use crate::{Caller, Outcome, Result, Store, limits};
 
 /// The suggestions that the person chose, and perhaps changed.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Accepted {
     pub dependencies: Vec<AcceptedDependency>,
     pub groups: Vec<AcceptedGroup>,
@@ -24,7 +24,6 @@ pub struct Accepted {
 
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct AcceptedDependency {
     pub task: TaskId,
     pub depends_on: TaskId,
@@ -33,7 +32,6 @@ pub struct AcceptedDependency {
 /// The tasks join the group of that name, which is made if it is new.
 #[derive(Debug, Clone, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct AcceptedGroup {
     pub name: String,
     pub tasks: Vec<TaskId>,
@@ -41,48 +39,45 @@ pub struct AcceptedGroup {
 
 /// What was added, and the review of the plan as it now is.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Applied {
     pub dependencies: Vec<SuggestedDependency>,
     pub groups: Vec<SuggestedGroup>,
     pub after: Appraisal,
 }
 
-impl Store {
-    /// Adds every suggested dependency and group.
-    pub fn apply_review(
-        &mut self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        agents: Option<u32>,
-    ) -> Result<Outcome<Applied>> {
-        self.write(caller, Action::ApplyReview, |writer| {
-            let workflow = writer.open_target(caller, workflow)?;
-            let before = Appraisal::read(writer.rows(), &workflow, agents)?;
-            Accepted::all_of(&before.review).apply(writer, &workflow)?;
-            if !writer.has_changes() {
-                return Ok(Applied { dependencies: Vec::new(), groups: Vec::new(), after: before });
-            }
-            // The order of the offer, which the forecast follows, is derived.
-            writer.settle()?;
-            Ok(Applied {
-                dependencies: before.review.suggested_dependencies,
-                groups: before.review.suggested_groups,
-                after: Appraisal::read(writer.rows(), &workflow, agents)?,
-            })
+/// Adds every suggested dependency and group.
+pub fn apply_review(
+    store: &mut Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    agents: Option<u32>,
+) -> Result<Outcome<Applied>> {
+    store.write(caller, Action::ApplyReview, |writer| {
+        let workflow = open_workflow(writer, caller, workflow)?;
+        let before = Appraisal::read(writer.rows(), &workflow, agents)?;
+        Accepted::all_of(&before.review).apply(writer, &workflow)?;
+        if !writer.has_changes() {
+            return Ok(Applied { dependencies: Vec::new(), groups: Vec::new(), after: before });
+        }
+        // The order of the offer, which the forecast follows, is derived.
+        writer.settle()?;
+        Ok(Applied {
+            dependencies: before.review.suggested_dependencies,
+            groups: before.review.suggested_groups,
+            after: Appraisal::read(writer.rows(), &workflow, agents)?,
         })
-    }
+    })
+}
 
-    /// All or nothing, by the rules of adding each by hand.
-    pub fn accept_suggestions(
-        &mut self,
-        workflow: &str,
-        accepted: &Accepted,
-    ) -> Result<Outcome<()>> {
-        self.write_in(workflow, Action::ApplyReview, |writer, workflow| {
-            accepted.apply(writer, workflow)
-        })
-    }
+/// All or nothing, by the rules of adding each by hand.
+pub fn accept_suggestions(
+    store: &mut Store,
+    workflow: &str,
+    accepted: &Accepted,
+) -> Result<Outcome<()>> {
+    write_in(store, workflow, Action::ApplyReview, |writer, workflow| {
+        accepted.apply(writer, workflow)
+    })
 }
 
 impl Accepted {

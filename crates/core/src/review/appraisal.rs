@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use super::Review;
 use super::reach::ranks;
-use crate::plan::TaskId;
-use crate::schedule::{Estimates, Event, Snapshot, minutes_to_finish};
+use crate::model::{Event, TaskId};
+use crate::rules::{Estimates, Snapshot, minutes_to_finish};
 
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Appraisal {
     pub review: Review,
     /// The forecast's minutes with every suggestion added. `None` if no dependency is suggested.
@@ -30,7 +29,7 @@ impl Appraisal {
     }
 }
 
-/// Changes all that a rehearsal reads: links, groups, and the urgency that links pass on.
+/// Changes all that a simulation reads: links, groups, and the urgency that links pass on.
 fn suppose_applied(plan: &mut Snapshot, review: &Review) {
     let place = |plan: &Snapshot, id: TaskId| plan.nodes.partition_point(|node| node.task.id < id);
     for link in &review.suggested_dependencies {

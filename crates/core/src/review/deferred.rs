@@ -1,10 +1,10 @@
 //! What deferred tasks hold up.
 
-use super::PlanProblem;
+use super::findings::PlanProblem;
 use super::profile::Profiles;
 use super::reach::ranks;
-use crate::plan::Status;
-use crate::schedule::{Event, Snapshot};
+use crate::model::{Event, Status};
+use crate::rules::Snapshot;
 
 /// By node, whether it cannot be finished until a deferred task is brought back.
 pub(super) fn held_up(plan: &Snapshot) -> Vec<bool> {

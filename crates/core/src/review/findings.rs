@@ -7,13 +7,11 @@ use workflow_base::wording::quote;
 
 use super::MOST_FINDINGS;
 use super::profile::MOST_TASKS_READ;
-use crate::plan::TaskId;
-use crate::schedule::WorkKind;
+use crate::model::{TaskId, WorkKind};
 
 /// `task` should wait for `depends_on`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct SuggestedDependency {
     pub task: TaskId,
     pub depends_on: TaskId,
@@ -23,7 +21,6 @@ pub struct SuggestedDependency {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     /// The description of the task that waits says that it does.
     Named,
@@ -35,7 +32,6 @@ pub enum Reason {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct SuggestedGroup {
     /// In the plan's language, and not yet the name of a group.
     pub name: String,
@@ -47,7 +43,6 @@ pub struct SuggestedGroup {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum GroupBasis {
     Subject,
     Kind,
@@ -57,7 +52,6 @@ pub enum GroupBasis {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum PlanProblem {
     Duplicate {
         task: TaskId,
@@ -93,7 +87,6 @@ pub enum PlanProblem {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TaskEstimate {
     pub task: TaskId,
     /// For the whole task, even if it is under way.
@@ -104,7 +97,6 @@ pub struct TaskEstimate {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Capped {
     /// Only the first unfinished tasks were read. The forecast and the estimates cover all.
     Tasks,

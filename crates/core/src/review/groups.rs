@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use super::Found;
+use super::findings::{GroupBasis, SuggestedGroup};
 use super::parts::{self, LARGEST, SMALLEST, is_in_chinese};
 use super::profile::{Profile, Profiles};
 use super::reach::ranks;
 use super::vocabulary::{Word, spelled_out};
-use super::{Found, GroupBasis, SuggestedGroup};
-use crate::plan::GroupId;
-use crate::schedule::{Event, WorkKind};
+use crate::model::{Event, GroupId, WorkKind};
 
 const NAME_CHARACTERS: usize = 60;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Reason;
+use super::findings::Reason;
 use super::profile::Profile;
 use super::stage::Stage::{self, *};
 use super::suggestions::Candidate;

@@ -2,16 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::Reason;
+use super::findings::Reason;
 use super::profile::{MOST_NAME_WORDS, Profile, Profiles};
 use super::suggestions::Candidate;
 use super::vocabulary::{Class, words};
-use crate::plan::TaskId;
-use crate::schedule::normalised;
+use crate::model::{TaskId, normalised};
 
 const SPEAKERS: [&str; 5] = ["this task ", "this ", "it ", "本任务", "此任务"];
+
 const BEFORE_NAME_OR_ID: [&str; 6] =
     ["depends on", "blocked by", "is blocked by", "依赖于", "依赖", "前置任务"];
+
 /// Before a name, these often tell what the finished program does: "Requires login".
 const BEFORE_ID: [&str; 6] = ["after", "needs", "requires", "waits for", "需要", "等待"];
 

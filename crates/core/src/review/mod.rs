@@ -26,18 +26,13 @@ use std::collections::HashSet;
 use serde::Serialize;
 use uuid::Uuid;
 
-pub use apply::{Accepted, AcceptedDependency, AcceptedGroup, Applied};
-pub use appraisal::Appraisal;
-pub use findings::{
-    Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
-};
+use self::profile::Profiles;
+use crate::caller::Caller;
+use crate::db::{Rows, Store};
+use crate::model::{Granularity, Result, Workflow};
+use crate::rules::{Estimates, Forecast, Snapshot, files_of, workflow_to_read};
 
-use crate::context::Sources;
-use crate::plan::{Granularity, Workflow, workflow_to_read};
-use crate::schedule::{Estimates, Forecast, Snapshot};
-use crate::store::Rows;
-use crate::{Caller, Result, Store};
-use profile::Profiles;
+pub use self::{apply::*, appraisal::*, dismissal::*, findings::*};
 
 /// The most suggested dependencies, suggested groups or problems in one review.
 pub const MOST_FINDINGS: usize = 500;
@@ -47,7 +42,6 @@ type Dismissed = HashSet<(Uuid, Uuid)>;
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Review {
     pub problems: Vec<PlanProblem>,
     /// Any or all of them can be added without a cycle.
@@ -77,26 +71,24 @@ impl<T> Found<T> {
     }
 }
 
-impl Store {
-    /// It only reads. `agents` is as in [`Store::forecast`].
-    pub fn review_plan(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        agents: Option<u32>,
-    ) -> Result<Review> {
-        Ok(self.appraise_plan(caller, workflow, agents)?.review)
-    }
+/// It only reads. `agents` is as in [`Store::forecast`].
+pub fn review_plan(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    agents: Option<u32>,
+) -> Result<Review> {
+    Ok(appraise_plan(store, caller, workflow, agents)?.review)
+}
 
-    /// The same, with what bears on its forecast.
-    pub fn appraise_plan(
-        &self,
-        caller: &Caller,
-        workflow: Option<&str>,
-        agents: Option<u32>,
-    ) -> Result<Appraisal> {
-        self.read(|rows| Appraisal::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
-    }
+/// The same, with what bears on its forecast.
+pub fn appraise_plan(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    agents: Option<u32>,
+) -> Result<Appraisal> {
+    store.read(|rows| Appraisal::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
 }
 
 impl Appraisal {
@@ -108,7 +100,7 @@ impl Appraisal {
 
         let profiles = Profiles::of(&plan);
         let granularity = sizing::fitting_granularity(&plan, workflow.granularity);
-        let files = Sources::of(rows, &Caller::person(None), workflow)?.files;
+        let files = files_of(rows, &Caller::person(None), workflow)?;
         let problems =
             problems::find(&profiles, &files, workflow.granularity.unwrap_or(granularity));
         let dependencies = suggestions::find(&profiles, &dismissed);

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use super::profile::Profile;
 use super::stage::Stage::{self, *};
 use super::vocabulary::spelled_out;
-use crate::schedule::is_chinese;
+use crate::model::is_chinese;
 
 pub(super) const SMALLEST: usize = 3;
+
 pub(super) const LARGEST: usize = 5;
+
 /// A cut through a layer is worse than one group more.
 const COST_OF_SPLIT_LAYER: usize = 2;
 

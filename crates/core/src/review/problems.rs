@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::findings::PlanProblem;
 use super::profile::{Profile, Profiles};
 use super::stage::Stage;
 use super::vocabulary::{Class, Cue, words};
-use super::{Found, PlanProblem, deferred, shared_files};
-use crate::plan::Granularity;
+use super::{Found, deferred, shared_files};
+use crate::model::{Granularity, WorkKind};
 use crate::project::ProjectFiles;
-use crate::schedule::WorkKind;
 
 pub(super) fn find(
     profiles: &Profiles,

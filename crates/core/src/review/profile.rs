@@ -2,11 +2,13 @@
 
 use super::stage::Stage;
 use super::vocabulary::{Class, Cue, Word, subjects, words};
-use crate::plan::{Status, Task, TaskId};
-use crate::schedule::{Node, Snapshot, WorkKind, without_remarks};
+use crate::model::{Status, Task, TaskId, WorkKind, without_remarks};
+use crate::rules::{Node, Snapshot};
 
 pub(super) const MOST_TASKS_READ: usize = 10_000;
+
 const MOST_DESCRIPTION_BYTES: usize = 4_000;
+
 /// A longer name is a description.
 pub(super) const MOST_NAME_WORDS: usize = 40;
 

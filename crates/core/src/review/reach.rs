@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::schedule::{Event, Snapshot};
+use crate::model::Event;
+use crate::rules::Snapshot;
 
 /// Links that may be followed in all.
 const MOST_STEPS: usize = 20_000_000;

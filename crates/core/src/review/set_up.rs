@@ -1,19 +1,23 @@
 //! Puts the task that sets up a new project before all that is built in it.
 
-use super::Reason;
+use super::findings::Reason;
 use super::profile::Profile;
 use super::stage::Stage;
 use super::suggestions::Candidate;
 use super::vocabulary::{Cue, words};
-use crate::schedule::WorkKind;
+use crate::model::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
                       bootstrap establish 搭建 初始化";
+
 const PROJECTS: &str = "project repository repo monorepo codebase 项目 工程";
+
 const GROUNDS: &str = "app application workspace environment structure skeleton foundation \
                        infrastructure 环境 结构 架构 框架 骨架 脚手架 基础设施";
+
 const ASIDES: &str = "up the a new initial base basic core git hub github development dev package \
                       directory folder configuration server backend 基础 开发";
+
 /// What a project is made with, unlike a service that it uses. `FastAPI` is read as two words.
 const STACKS: &str = "react native next js nextjs vite vue nuxt angular svelte kit astro tailwind expo \
                       electron tauri flutter swift ui ios android kotlin java net node bun express nest \

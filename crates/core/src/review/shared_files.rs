@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::findings::PlanProblem;
 use super::profile::Profiles;
 use super::reach::{Reach, ranks};
-use super::{Found, MOST_FINDINGS, PlanProblem};
-use crate::claims::Footprint;
-use crate::project::ProjectFiles;
-use crate::schedule::Event;
+use super::{Found, MOST_FINDINGS};
+use crate::model::Event;
+use crate::project::{Footprint, ProjectFiles};
 
 /// A folder or a glob cannot be looked up, and is compared with every other entry.
 const MOST_COMPARISONS: usize = 2_000_000;
+
 /// About what a look for a path in the project costs, in comparisons.
 const LOOKUP: usize = 200;
 

@@ -1,8 +1,8 @@
 //! The size of a plan's tasks: the granularity that fits, and estimates for those with none.
 
-use super::TaskEstimate;
-use crate::plan::{Granularity, Status};
-use crate::schedule::{Estimates, Node, Snapshot, in_minutes};
+use super::findings::TaskEstimate;
+use crate::model::{Granularity, Status};
+use crate::rules::{Estimates, Node, Snapshot, in_minutes};
 
 /// By the median estimate if most tasks have one, and else by their number. The workflow's own
 /// stays where it fits, and where nothing does.

@@ -1,9 +1,9 @@
 //! Where a task stands in the order of work. It is finer than its kind, and never shown.
 
-use super::vocabulary::{Class, Cue, Word, words};
-use crate::plan::Task;
-use crate::schedule::WorkKind;
 use Stage::*;
+
+use super::vocabulary::{Class, Cue, Word, words};
+use crate::model::{Task, WorkKind};
 
 /// In the order in which work is usually done.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

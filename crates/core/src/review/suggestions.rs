@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::findings::{Reason, SuggestedDependency};
 use super::profile::{Profile, Profiles};
 use super::reach::Reach;
-use super::{
-    Dismissed, Found, MOST_FINDINGS, Reason, SuggestedDependency, deferred, layers, mentions,
-    set_up,
-};
-use crate::limits::DEPENDENCIES_PER_TASK;
-use crate::plan::Status;
-use crate::schedule::{Event, Snapshot};
+use super::{Dismissed, Found, MOST_FINDINGS, deferred, layers, mentions, set_up};
+use crate::model::limits::DEPENDENCIES_PER_TASK;
+use crate::model::{Event, Status};
+use crate::rules::Snapshot;
 
 /// More open tasks than this, side by side, are a backlog, in which names meet by chance.
 const LARGEST_PLAN: usize = 50;
@@ -44,11 +42,11 @@ impl Candidate {
 
 pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<SuggestedDependency> {
     let plan = profiles.plan;
-    let (has_begun, is_held_up) = (begun_tasks(plan), deferred::held_up(plan));
+    let (has_begun, is_waiting) = (begun_tasks(plan), deferred::held_up(plan));
     let is_allowed = |&Candidate { task, depends_on, .. }: &Candidate| {
         !has_begun[task]
             && plan.is_unfinished(depends_on)
-            && !is_held_up[depends_on]
+            && !is_waiting[depends_on]
             && !dismissed.contains(&(plan.nodes[task].task.uuid, plan.nodes[depends_on].task.uuid))
     };
     // Where two would make a cycle, the rule that comes first wins.
@@ -138,8 +136,10 @@ mod tests {
         let mut store = Store::open(folder.path()).unwrap();
         let tasks = ["Order table", "Order API", "Order page"].map(|name| json!({ "name": name }));
         let new = serde_json::from_value(json!({ "feature_name": "Plan", "tasks": tasks }));
-        store.create_workflow(&Caller::person(None), &new.unwrap()).unwrap();
-        let plan = store.read_in("Plan", |rows, workflow| Snapshot::load(rows, &workflow)).unwrap();
+        crate::ops::create_workflow(&mut store, &Caller::person(None), &new.unwrap()).unwrap();
+        let plan =
+            crate::rules::read_in(&store, "Plan", |rows, workflow| Snapshot::load(rows, &workflow))
+                .unwrap();
         let links = |dismissed: Dismissed| -> Vec<(u32, u32)> {
             let found = find(&Profiles::of(&plan), &dismissed).items;
             found.iter().map(|link| (link.task.number(), link.depends_on.number())).collect()

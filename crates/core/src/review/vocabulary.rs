@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use crate::schedule::{WorkKind, is_chinese, normalised, split_words};
+use crate::model::{WorkKind, is_chinese, normalised, split_words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {

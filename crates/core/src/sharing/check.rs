@@ -2,18 +2,16 @@
 //! checked in `links`.
 
 use uuid::Uuid;
+use workflow_base::Timestamp;
 
 use super::record::{Key, typed, value_of};
-use super::{Conflict, SharedItem};
-use crate::claims::Note;
-use crate::context::{self, Output};
-use crate::error::At;
-use crate::history::{Entity, Fields};
-use crate::limits::{self, HIGHEST_NUMBER};
-use crate::plan::{Group, Task, TaskId, Workflow};
-use crate::store::Writer;
-use crate::transfer::TIMES;
-use crate::{Error, Result, Timestamp};
+use crate::context::checked;
+use crate::db::Writer;
+use crate::model::limits::{self, HIGHEST_NUMBER};
+use crate::model::{
+    At, Conflict, Entity, Error, Fields, Group, Note, Output, Result, SharedItem, TIMES, Task,
+    TaskId, Workflow,
+};
 
 pub(super) fn require(holds: bool, rule: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::invalid(format!("It breaks a rule: {rule}."))) }
@@ -87,7 +85,7 @@ pub(super) fn check(
         }
         Entity::SharedItem => {
             let item: SharedItem = typed(writer, key, fields)?;
-            context::checked(&item.name, &item.body)?;
+            checked(&item.name, &item.body)?;
             let body = item.body.portable(&item.name);
             let due = body.map(|body| SharedItem::new(item.workflow, item.name.clone(), body));
             require(due == Some(item), "shared context is written, and lies in the project")

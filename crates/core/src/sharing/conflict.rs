@@ -1,56 +1,20 @@
-//! What a merge could not keep in the plan. A conflict is shared like any record, so whoever sees
-//! it first can settle it for all.
+//! The conflicts that wait to be settled, as the person sees them.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::Value;
 use uuid::Uuid;
+use workflow_base::Timestamp;
 
 use super::record::value_of;
-use crate::context::{Body, texts_in};
-use crate::history::{Entity, Fields, fields_of};
-use crate::plan::{TaskId, Workflow, visible_workflows, workflow_to_read};
-use crate::store::Rows;
-use crate::{Caller, Result, Store, Timestamp};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ConflictKind {
-    /// Two people set one field, and the one whose change reached the remote first has it.
-    Field,
-    /// A dependency or a parent that would have closed a cycle.
-    Cycle,
-    /// An edit of something that another person deleted.
-    Deleted,
-    FinishedTwice,
-    /// A copy of this store's file gave out the same id first.
-    Renumbered,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Conflict {
-    pub uuid: Uuid,
-    pub workflow: Uuid,
-    pub kind: ConflictKind,
-    pub entity: Entity,
-    pub record: Uuid,
-    /// The task that the record is, or hangs on.
-    pub task: Option<Uuid>,
-    /// With `name`, it names the subject even when that is gone.
-    pub task_id: Option<TaskId>,
-    #[serde(default)]
-    pub name: String,
-    /// The record's fields, as the losing side had them.
-    pub lost: Fields,
-    /// Whose they were.
-    pub person: String,
-    pub at: Timestamp,
-}
+use crate::caller::Caller;
+use crate::db::{Rows, Store};
+use crate::model::{
+    Body, Conflict, ConflictKind, Entity, Fields, Result, TaskId, Workflow, fields_of, texts_in,
+};
+use crate::rules::{visible_workflows, workflow_to_read};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct ConflictView {
     pub id: String,
     pub workflow_id: String,
@@ -73,7 +37,6 @@ pub struct ConflictView {
 /// Values are whole texts, with a list's items on lines of their own.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Difference {
     /// A field of a task or an output, `depends_on`, a note's `text`, or a context item's `body`.
     pub field: String,
@@ -166,24 +129,24 @@ fn shown(rows: Rows, field: &str, value: &Value) -> Result<String> {
     })
 }
 
-impl Store {
-    /// Those of `workflow`, or else of all that the caller sees and has not archived. Oldest first.
-    pub fn conflicts(&self, caller: &Caller, workflow: Option<&str>) -> Result<Vec<ConflictView>> {
-        self.read(|rows| {
-            let workflows = match workflow {
-                Some(_) => vec![workflow_to_read(rows, caller, workflow)?],
-                None => {
-                    visible_workflows(rows, caller)?.into_iter().filter(|w| !w.archived).collect()
-                }
-            };
-            let mut views = Vec::new();
-            for workflow in &workflows {
-                for conflict in rows.conflicts(workflow.uuid)? {
-                    views.push(conflict.view(rows, workflow)?);
-                }
+/// Those of `workflow`, or else of all that the caller sees and has not archived. Oldest first.
+pub fn conflicts(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+) -> Result<Vec<ConflictView>> {
+    store.read(|rows| {
+        let workflows = match workflow {
+            Some(_) => vec![workflow_to_read(rows, caller, workflow)?],
+            None => visible_workflows(rows, caller)?.into_iter().filter(|w| !w.archived).collect(),
+        };
+        let mut views = Vec::new();
+        for workflow in &workflows {
+            for conflict in rows.conflicts(workflow.uuid)? {
+                views.push(conflict.view(rows, workflow)?);
             }
-            views.sort_by_key(|view| view.at);
-            Ok(views)
-        })
-    }
+        }
+        views.sort_by_key(|view| view.at);
+        Ok(views)
+    })
 }

@@ -1,107 +1,19 @@
 //! The context that is published with a workflow: what a person may agree to, and what the project
 //! gets from the team. What is saved through the workflow goes out by way of `mirror`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 use uuid::Uuid;
 
-use crate::Result;
-use crate::context::{Body, Item, Kind, used_by};
-use crate::plan::Workflow;
-use crate::store::{Rows, Writer};
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SharedItem {
-    pub uuid: Uuid,
-    pub workflow: Uuid,
-    pub name: String,
-    pub body: Body,
-}
+use crate::context::used_by;
+use crate::db::{Rows, Writer};
+use crate::model::{Body, ContextNames, Item, Kind, Result, SharedItem, Workflow};
 
 impl SharedItem {
-    pub(super) fn new(workflow: Uuid, name: String, body: Body) -> Self {
-        Self { uuid: uuid_for(workflow, body.kind(), &name), workflow, name, body }
-    }
-
-    /// `None` for what cannot travel with `workflow`.
-    pub(super) fn of(workflow: &Workflow, item: &Item) -> Option<Self> {
-        let body = item.body.portable(&item.name)?;
-        (item.owner == workflow.context_owner())
-            .then(|| Self::new(workflow.uuid, item.name.clone(), body))
-    }
-
-    /// Whether it says anything that `other` does not. Which version of a file it is of says
-    /// nothing, and nor does a list that a refresh has dropped.
-    pub(super) fn adds_to(&self, other: &Self) -> bool {
-        match (&self.body, &other.body) {
-            _ if self.uuid != other.uuid => true,
-            (Body::File(own), Body::File(other)) => {
-                let (own, other) = (&own.summary, &other.summary);
-                let lists = [
-                    (&own.fields, &other.fields),
-                    (&own.methods, &other.methods),
-                    (&own.dependencies, &other.dependencies),
-                ];
-                (&own.description, &own.file_type) != (&other.description, &other.file_type)
-                    || lists.iter().any(|(own, other)| !own.is_empty() && own != other)
-            }
-            (Body::Table(own), Body::Table(other)) => own.schema != other.schema,
-            (own, other) => own != other,
-        }
-    }
-
     /// Puts it in the place of whatever the workflow has under its name.
     pub(super) fn publish(&self, writer: &mut Writer) -> Result<()> {
         writer.put(writer.shared_item(self.uuid)?.as_ref(), self)
-    }
-}
-
-/// Two people who describe one file make one record.
-fn uuid_for(workflow: Uuid, kind: Kind, name: &str) -> Uuid {
-    let hash = Sha256::digest(format!("{workflow} {} {name}", kind.as_str()));
-    Uuid::from_slice(&hash[..16]).unwrap_or_default()
-}
-
-/// Items of a project's context.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct ContextNames {
-    /// The paths whose summaries someone wrote.
-    pub files: BTreeSet<String>,
-    pub tables: BTreeSet<String>,
-    pub standards: BTreeSet<String>,
-}
-
-impl ContextNames {
-    fn add(&mut self, item: Item) {
-        match item.body.kind() {
-            Kind::File => self.files.insert(item.name),
-            Kind::Table => self.tables.insert(item.name),
-            Kind::Standard => self.standards.insert(item.name),
-        };
-    }
-
-    pub(super) fn contains(&self, item: &SharedItem) -> bool {
-        match item.body.kind() {
-            Kind::File => self.files.contains(&item.name),
-            Kind::Table => self.tables.contains(&item.name),
-            Kind::Standard => self.standards.contains(&item.name),
-        }
-    }
-
-    /// Takes out the items of that name, and says whether there were any.
-    pub fn remove(&mut self, name: &str) -> bool {
-        self.files.remove(name) | self.tables.remove(name) | self.standards.remove(name)
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.standards.iter().chain(&self.tables).chain(&self.files)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
     }
 }
 

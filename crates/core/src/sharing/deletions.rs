@@ -8,10 +8,8 @@ use uuid::Uuid;
 use super::incoming::News;
 use super::record::{Key, get, shared_part};
 use super::replay::Step;
-use crate::Result;
-use crate::history::{Change, Entity, record_from};
-use crate::plan::Task;
-use crate::store::{Rows, Writer};
+use crate::db::{Rows, Writer};
+use crate::model::{Change, Entity, Result, Task, record_from};
 
 /// Oldest first, the last removal of each shared record, with the UUID of its entry.
 fn removals(rows: Rows, workflow: Uuid) -> Result<Vec<(Uuid, Change)>> {

@@ -8,11 +8,9 @@ use super::check::{check, check_times, is_in_reach, require};
 use super::links::Touched;
 use super::record::{Key, get, overlaid, put, shared_fields, value_of};
 use super::wire::{self, Header, Operation, Verb};
-use super::{Share, workers};
-use crate::history::{Change, Entity, Fields};
-use crate::plan::{GroupId, Letter, TaskId};
-use crate::store::{Provenance, Writer};
-use crate::{Actor, Result, limits};
+use super::workers;
+use crate::db::{Provenance, Writer};
+use crate::model::{Actor, Change, Entity, Fields, GroupId, Letter, Result, Share, TaskId, limits};
 
 /// What the team did since this copy's tip.
 #[derive(Default)]

@@ -6,15 +6,12 @@ use std::collections::HashSet;
 use serde_json::json;
 use uuid::Uuid;
 
-use super::ConflictKind;
 use super::check::{require, require_task};
 use super::losses::Losses;
 use super::record::{Key, uuid_in};
-use crate::history::{Entity, Fields};
-use crate::plan::{Dependency, Task};
-use crate::schedule::find_cycle;
-use crate::store::{Rows, Writer};
-use crate::{Result, limits};
+use crate::db::{Rows, Writer};
+use crate::model::{ConflictKind, Dependency, Entity, Error, Fields, Result, Task, limits};
+use crate::rules::find_cycle;
 
 #[derive(Clone, Copy)]
 enum Link {
@@ -139,7 +136,7 @@ impl Touched {
                 return Ok(self.links.remove(at));
             }
         }
-        Err(crate::Error::invalid("The shared plan has a cycle of its own."))
+        Err(Error::invalid("The shared plan has a cycle of its own."))
     }
 }
 

@@ -7,12 +7,9 @@ use serde_json::Value;
 use uuid::Uuid;
 
 use super::record::{Key, get, overlaid, value_of};
-use super::{Conflict, ConflictKind};
-use crate::Result;
-use crate::history::{Entity, Fields};
-use crate::limits::TEXT_BYTES;
-use crate::plan::{TaskId, append_paragraph};
-use crate::store::Writer;
+use crate::db::Writer;
+use crate::model::limits::TEXT_BYTES;
+use crate::model::{Conflict, ConflictKind, Entity, Fields, Result, TaskId, append_paragraph};
 
 /// A record, a kind, the field where each has its own, and the teammate if the loss is theirs.
 type Slot = (Key, ConflictKind, &'static str, Option<String>);

@@ -3,12 +3,12 @@
 use serde_json::Value;
 
 use super::record::{set, shared_fields, value_of};
-use crate::history::{Entity, Fields};
-use crate::limits::TEXT_BYTES;
-use crate::plan::Status;
+use crate::model::limits::TEXT_BYTES;
+use crate::model::{Entity, Fields, Status};
 
 /// They say together where a task stands, and are never mixed.
 const STATE: [&str; 5] = ["status", "started_at", "finished_at", "holder", "claimed_at"];
+
 /// Nobody would want to be asked about these.
 const UNTOLD: [&str; 10] =
     ["id", "order", "position", "origin", "created_at", "task", "number", "kind", "agent", "at"];

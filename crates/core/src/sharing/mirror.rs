@@ -3,14 +3,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::outbox::Pending;
+use super::outbox::queue_context;
 use super::record::{Key, get, overlaid, put, value_of};
-use super::{Share, SharedItem};
-use crate::context::{Body, Item};
-use crate::history::{Action, Change, Entity, Entry, Fields, fields_of, record_from};
-use crate::plan::Workflow;
-use crate::store::{Rows, Writer};
-use crate::{Actor, Result};
+use crate::context::inherits_privacy;
+use crate::db::{Rows, Writer};
+use crate::model::{
+    Action, Actor, Body, Change, Entity, Entry, Fields, Item, Pending, Result, Share, SharedItem,
+    Workflow, fields_of, record_from,
+};
 
 /// What an entry may do to the published context.
 #[derive(Clone, Copy, PartialEq)]
@@ -167,15 +167,6 @@ impl<'a> Mirror<'a> {
     }
 }
 
-/// Whether `is` stays private if `was` is: the person has declined it, or it keeps its notes.
-pub(super) fn inherits_privacy(share: &Share, is: &SharedItem, was: &SharedItem) -> bool {
-    let keeps_notes = match (&is.body, &was.body) {
-        (Body::Table(is), Body::Table(was)) => is.keeps_a_note_of(was),
-        _ => false,
-    };
-    keeps_notes || share.progress.withheld.contains(was)
-}
-
 fn body_in(fields: &Option<Fields>) -> Option<Body> {
     serde_json::from_value(value_of(fields.as_ref()?, "body").clone()).ok()
 }
@@ -213,5 +204,5 @@ pub(super) fn withdraw_unasked(writer: &mut Writer, workflow: &Workflow) -> Resu
             item.publish(writer)?;
         }
     }
-    super::outbox::queue_context(writer)
+    queue_context(writer)
 }

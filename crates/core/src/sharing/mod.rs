@@ -15,7 +15,6 @@ mod merge;
 mod mirror;
 mod outbox;
 mod paths;
-mod private;
 mod receive;
 mod record;
 mod replay;
@@ -27,16 +26,4 @@ mod take_back;
 mod wire;
 mod workers;
 
-pub use conflict::{ConflictKind, ConflictView, Difference};
-pub use context::ContextNames;
-pub use outbox::Outgoing;
-pub use receive::{Commit, Joining, Place, Received};
-pub use settle::Settlement;
-pub use share::{Publication, Route};
-pub use status::{Acquaintance, Link, ShareStatus, SyncState, Trouble, TroubleKind};
-
-pub(crate) use conflict::Conflict;
-pub(crate) use context::SharedItem;
-pub(crate) use outbox::Pending;
-pub(crate) use private::{teams_version, warn_if_kept_back};
-pub(crate) use share::{Share, not_shared, stop};
+pub use self::{conflict::*, outbox::*, receive::*, settle::*, share::*, status::*, take_back::*};

@@ -1,34 +1,21 @@
 //! What this copy has yet to publish. It is read from the history at each sync, so that no write
 //! has to know whether its workflow is shared.
 
-use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::mirror::{self, Mirror};
 use super::record::shared_part;
-use super::share::not_shared;
 use super::wire::{self, FORMAT, Header, Operation};
-use super::{Share, context, paths, snapshot, workers};
-use crate::history::{Action, Change, Entry};
-use crate::plan::{Letter, Workflow};
-use crate::store::{Rows, Writer};
-use crate::transfer::PortablePaths;
-use crate::{Actor, Result, Store, Timestamp, limits};
+use super::{context, paths, snapshot, workers};
+use crate::db::{Rows, Store, Writer};
+use crate::model::{
+    Action, Actor, Change, Entry, Letter, Pending, Result, Share, Workflow, limits,
+};
+use crate::rules::{PortablePaths, not_shared};
+use crate::sharing::merging;
 
 /// A commit takes no further entry past this size.
 const FULL_COMMIT_BYTES: usize = 32 * 1024 * 1024;
-
-/// An entry's shared changes, with this store's handles.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Pending {
-    pub uuid: Uuid,
-    pub position: i64,
-    pub at: Timestamp,
-    pub action: Action,
-    /// A handle or a client's name; `None` for the person.
-    pub agent: Option<String>,
-    pub changes: Vec<Change>,
-}
 
 impl Pending {
     fn of(entry: Entry) -> Self {
@@ -95,7 +82,6 @@ pub(super) fn queue_context(writer: &mut Writer) -> Result<()> {
 
 /// The next commit to push.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Outgoing {
     pub workflow: Uuid,
     /// The push must fail unless the remote's tip is still this one.
@@ -108,60 +94,57 @@ pub struct Outgoing {
     header: Header,
 }
 
-impl Store {
-    /// `None` if the remote has everything.
-    pub fn outgoing(&mut self, workflow: Uuid) -> Result<Option<Outgoing>> {
-        let is_idle = self.read(|rows| {
-            let Some(Share { progress, .. }) = rows.active_share(workflow)? else {
-                return Ok(true);
-            };
-            Ok(progress.cursor == rows.last_position()?
-                && progress.letter_request.is_none()
-                && rows.outbox_extent(workflow)?.0 == 0)
-        })?;
-        if is_idle {
-            return Ok(None);
+/// `None` if the remote has everything.
+pub fn outgoing(store: &mut Store, workflow: Uuid) -> Result<Option<Outgoing>> {
+    let is_idle = store.read(|rows| {
+        let Some(Share { progress, .. }) = rows.active_share(workflow)? else {
+            return Ok(true);
+        };
+        Ok(progress.cursor == rows.last_position()?
+            && progress.letter_request.is_none()
+            && rows.outbox_extent(workflow)?.0 == 0)
+    })?;
+    if is_idle {
+        return Ok(None);
+    }
+    merging(store, workflow, |writer, workflow| {
+        let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
+        collect(writer, workflow, &mut share)?;
+        writer.save_share(&share)?;
+        next_commit(writer.rows(), workflow, share)
+    })
+}
+
+/// The remote has taken `outgoing` as `commit`. Where this is never called, the commit arrives
+/// like any other, and its entries are recognised.
+pub fn confirm_push(
+    store: &mut Store,
+    outgoing: &Outgoing,
+    commit: &str,
+    is_branch: bool,
+) -> Result<()> {
+    store.write_without_history(|rows| {
+        let Outgoing { workflow, parent, entries, header, .. } = outgoing;
+        // The store may have been restored meanwhile.
+        let Some(mut share) = rows.share(*workflow)? else { return Ok(()) };
+        if share.progress.tip != *parent || rows.outbox_start(*workflow, entries.len())? != *entries
+        {
+            return Ok(());
         }
-        self.merging(workflow, |writer, workflow| {
-            let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
-            collect(writer, workflow, &mut share)?;
-            writer.save_share(&share)?;
-            next_commit(writer.rows(), workflow, share)
-        })
-    }
+        rows.drop_from_outbox(*workflow, Some(entries.len()))?;
+        share.advance(rows, header, commit)?;
+        share.progress.route.is_branch = is_branch;
+        rows.save_share(&share)
+    })
+}
 
-    /// The remote has taken `outgoing` as `commit`. Where this is never called, the commit arrives
-    /// like any other, and its entries are recognised.
-    pub fn confirm_push(
-        &mut self,
-        outgoing: &Outgoing,
-        commit: &str,
-        is_branch: bool,
-    ) -> Result<()> {
-        self.write_aside(|rows| {
-            let Outgoing { workflow, parent, entries, header, .. } = outgoing;
-            // The store may have been restored meanwhile.
-            let Some(mut share) = rows.share(*workflow)? else { return Ok(()) };
-            if share.progress.tip != *parent
-                || rows.outbox_start(*workflow, entries.len())? != *entries
-            {
-                return Ok(());
-            }
-            rows.drop_from_outbox(*workflow, Some(entries.len()))?;
-            share.advance(rows, header, commit)?;
-            share.progress.route.is_branch = is_branch;
-            rows.save_share(&share)
-        })
-    }
-
-    /// Whether the remote has, or has overruled, all that was done to a workflow up to `position`.
-    pub fn is_published(&self, workflow: Uuid, position: i64) -> Result<bool> {
-        self.read(|rows| {
-            let Some(share) = rows.active_share(workflow)? else { return Ok(true) };
-            let is_collected = share.progress.cursor >= position;
-            Ok(is_collected && rows.outbox_extent(workflow)?.1.is_none_or(|first| first > position))
-        })
-    }
+/// Whether the remote has, or has overruled, all that was done to a workflow up to `position`.
+pub fn is_published(store: &Store, workflow: Uuid, position: i64) -> Result<bool> {
+    store.read(|rows| {
+        let Some(share) = rows.active_share(workflow)? else { return Ok(true) };
+        let is_collected = share.progress.cursor >= position;
+        Ok(is_collected && rows.outbox_extent(workflow)?.1.is_none_or(|first| first > position))
+    })
 }
 
 impl Share {

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::record::{Key, get, put, set, value_of};
-use crate::Result;
-use crate::history::{Change, Fields};
-use crate::store::Writer;
-use crate::transfer::PortablePaths;
+use crate::db::Writer;
+use crate::model::{Change, Fields, Result};
+use crate::rules::PortablePaths;
 
 const PATH_FIELDS: [&str; 3] = ["files", "created_files", "modified_files"];
 

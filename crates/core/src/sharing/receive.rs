@@ -7,17 +7,17 @@ use uuid::Uuid;
 use super::check::require;
 use super::deletions::Deletions;
 use super::incoming::News;
-use super::outbox::{self, Pending};
 use super::record::{Key, get, overlaid, put};
 use super::replay::{Replay, Step};
-use super::share::not_shared;
-use super::{Route, Share, Trouble, TroubleKind, context, paths, wire};
-use crate::history::{Action, Change, Entity, Fields};
-use crate::plan::{Workflow, short_id};
-use crate::project::{self, ProjectFolder};
-use crate::store::{Provenance, Writer};
-use crate::transfer::PortablePaths;
-use crate::{Caller, Code, Error, Result, Store};
+use super::{context, outbox, paths, wire};
+use crate::caller::Caller;
+use crate::db::{Provenance, Store, Writer, with_large_cache};
+use crate::model::{
+    Action, Change, Code, Entity, Error, Fields, Pending, Result, Route, Share, Trouble,
+    TroubleKind, Workflow, short_id,
+};
+use crate::project::ProjectFolder;
+use crate::rules::{PortablePaths, find_or_create, not_shared};
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -44,7 +44,6 @@ pub struct Joining {
 }
 
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Received {
     /// How many changes of teammates came.
     pub changes: u32,
@@ -57,42 +56,40 @@ pub struct Received {
 /// A fault of the remote's, as opposed to a failure here.
 type Blame = Option<Trouble>;
 
-impl Store {
-    /// `commits` follow this copy's tip, oldest first. With `joining`, they start the log.
-    pub fn receive(
-        &mut self,
-        workflow: Uuid,
-        mut commits: &[Commit],
-        joining: Option<&Joining>,
-    ) -> Result<Received> {
-        let (mut total, mut size) = (Received::default(), commits.len());
-        while !commits.is_empty() {
-            let (batch, rest) = commits.split_at(size.min(commits.len()));
-            let mut blame = None;
-            let write = |store: &mut Self| {
-                store.write(&Caller::person(None), Action::Merge, |writer| {
-                    writer.workflow = workflow;
-                    take_in(writer, batch, joining, &mut blame)
-                })
-            };
-            match (self.with_large_cache(write), blame) {
-                (Ok(outcome), _) => {
-                    total.changes += outcome.value.changes;
-                    total.conflicts += outcome.value.conflicts;
-                    commits = rest;
-                }
-                (Err(error), None) => return Err(error),
-                // Halving finds the first bad commit, so that a repair keeps all before it.
-                (Err(_), Some(_)) if batch.len() > 1 => size = batch.len() / 2,
-                (Err(_), Some(Trouble { kind, detail })) => {
-                    let commit: String = batch[0].id.chars().take(12).collect();
-                    total.trouble = Some(Trouble::new(kind, format!("Commit {commit}: {detail}")));
-                    break;
-                }
+/// `commits` follow this copy's tip, oldest first. With `joining`, they start the log.
+pub fn receive(
+    store: &mut Store,
+    workflow: Uuid,
+    mut commits: &[Commit],
+    joining: Option<&Joining>,
+) -> Result<Received> {
+    let (mut total, mut size) = (Received::default(), commits.len());
+    while !commits.is_empty() {
+        let (batch, rest) = commits.split_at(size.min(commits.len()));
+        let mut blame = None;
+        let write = |store: &mut Store| {
+            store.write(&Caller::person(None), Action::Merge, |writer| {
+                writer.workflow = workflow;
+                take_in(writer, batch, joining, &mut blame)
+            })
+        };
+        match (with_large_cache(store, write), blame) {
+            (Ok(outcome), _) => {
+                total.changes += outcome.value.changes;
+                total.conflicts += outcome.value.conflicts;
+                commits = rest;
+            }
+            (Err(error), None) => return Err(error),
+            // Halving finds the first bad commit, so that a repair keeps all before it.
+            (Err(_), Some(_)) if batch.len() > 1 => size = batch.len() / 2,
+            (Err(_), Some(Trouble { kind, detail })) => {
+                let commit: String = batch[0].id.chars().take(12).collect();
+                total.trouble = Some(Trouble::new(kind, format!("Commit {commit}: {detail}")));
+                break;
             }
         }
-        Ok(total)
     }
+    Ok(total)
 }
 
 fn take_in(
@@ -167,7 +164,7 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
         return Err(Error::new(Code::Conflict, reason));
     }
     let project = match place {
-        Place::Project(folder) => Some(project::find_or_create(writer, folder)?),
+        Place::Project(folder) => Some(find_or_create(writer, folder)?),
         Place::Beside(other) => writer.workflow(*other)?.and_then(|other| other.project),
     };
     writer.insert(&Workflow {

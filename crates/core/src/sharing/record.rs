@@ -4,13 +4,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::{Conflict, SharedItem};
-use crate::claims::Note;
-use crate::context::Output;
-use crate::history::{Change, Entity, Fields, fields_of, record_from};
-use crate::plan::{Dependency, Group, Task, Workflow};
-use crate::store::{Record, Rows, Writer};
-use crate::{Error, Result};
+use crate::db::{Record, Rows, Writer};
+use crate::model::{
+    Change, Conflict, Dependency, Entity, Error, Fields, Group, Note, Output, Result, SharedItem,
+    Task, Workflow, fields_of, record_from,
+};
 
 /// What travels of each kind of record. A workflow's project and archiving are each person's own.
 pub(super) fn shared_fields(entity: Entity) -> &'static [&'static str] {

@@ -5,18 +5,15 @@ use std::collections::{HashMap, HashSet};
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::ConflictKind;
 use super::check::is_in_reach;
 use super::incoming::News;
 use super::links::Touched;
 use super::losses::Losses;
 use super::merge::{merge, worth_keeping};
 use super::record::{Key, get, put, set, uuid_in, value_of};
-use crate::claims::{Author, Block};
-use crate::history::{Entity, Fields};
-use crate::plan::{GroupId, Task, TaskId};
-use crate::store::Writer;
-use crate::{Result, limits};
+use crate::db::Writer;
+use crate::model::{ConflictKind, Entity, Fields, GroupId, Result, Task, TaskId, limits};
+use crate::rules::{Author, Block};
 
 /// One change, with the whole record as this copy had it on either side.
 pub(super) struct Step {

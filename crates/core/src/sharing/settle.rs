@@ -8,14 +8,16 @@ use workflow_base::wording::quote;
 use super::check::check;
 use super::context::save_in_project;
 use super::record::{Key, get, overlaid, put, uuid_in, value_of};
-use super::{Conflict, ConflictKind};
-use crate::claims::move_by_hand;
-use crate::context::{self, Output};
-use crate::history::{Action, Entity, record_from};
-use crate::plan::{Task, TaskFields, Workflow, add_to_output, insert_dependency, refuse_cycle};
+use crate::caller::Caller;
+use crate::context::{add_to_output, checked};
+use crate::db::{Outcome, Store, Writer};
+use crate::model::{
+    Action, Body, Cause, Code, Conflict, ConflictKind, Entity, Error, Output, Result, Task,
+    Workflow, record_from,
+};
+use crate::ops::insert_dependency;
 use crate::project::ProjectFiles;
-use crate::store::Writer;
-use crate::{Caller, Cause, Code, Error, Outcome, Result, Store};
+use crate::rules::{TaskFields, move_by_hand, refuse_cycle, write_in};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -28,26 +30,23 @@ pub enum Settlement {
     Take,
 }
 
-impl Store {
-    pub fn settle_conflict(
-        &mut self,
-        workflow: &str,
-        conflict: &str,
-        settlement: Settlement,
-    ) -> Result<Outcome<()>> {
-        self.write_in(workflow, Action::SettleConflict, |writer, workflow| {
-            let mut open = writer.conflicts(workflow.uuid)?.into_iter();
-            let conflict = open.find(|open| open.id() == conflict.trim()).ok_or_else(|| {
-                let reason =
-                    format!("No conflict {}. Someone may have settled it.", quote(conflict));
-                Error::new(Code::NotFound, reason).because(Cause::SettledAlready)
-            })?;
-            if settlement == Settlement::Take {
-                take(writer, workflow, &conflict)?;
-            }
-            writer.delete(&conflict)
-        })
-    }
+pub fn settle_conflict(
+    store: &mut Store,
+    workflow: &str,
+    conflict: &str,
+    settlement: Settlement,
+) -> Result<Outcome<()>> {
+    write_in(store, workflow, Action::SettleConflict, |writer, workflow| {
+        let mut open = writer.conflicts(workflow.uuid)?.into_iter();
+        let conflict = open.find(|open| open.id() == conflict.trim()).ok_or_else(|| {
+            let reason = format!("No conflict {}. Someone may have settled it.", quote(conflict));
+            Error::new(Code::NotFound, reason).because(Cause::SettledAlready)
+        })?;
+        if settlement == Settlement::Take {
+            take(writer, workflow, &conflict)?;
+        }
+        writer.delete(&conflict)
+    })
 }
 
 fn nothing_to_take() -> Error {
@@ -62,9 +61,8 @@ fn take(writer: &mut Writer, workflow: &Workflow, conflict: &Conflict) -> Result
         _ if !conflict.view(writer.rows(), workflow)?.can_take => Err(nothing_to_take()),
         (_, Entity::SharedItem) => {
             let body = serde_json::from_value(value_of(lost, "body").clone()).ok();
-            let body = body.and_then(|body: context::Body| body.portable(&conflict.name));
-            let (name, body) =
-                context::checked(&conflict.name, &body.ok_or_else(nothing_to_take)?)?;
+            let body = body.and_then(|body: Body| body.portable(&conflict.name));
+            let (name, body) = checked(&conflict.name, &body.ok_or_else(nothing_to_take)?)?;
             save_in_project(writer, workflow, name, body)
         }
         (ConflictKind::Deleted, _) => add_as_task(writer, conflict),

@@ -1,86 +1,28 @@
 //! Starts and stops sharing a workflow.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use uuid::Uuid;
 
-use super::{ContextNames, Trouble, context, outbox, snapshot};
-use crate::history::Action;
-use crate::plan::{Letter, Workflow, refuse_archived, workflow_to_read};
-use crate::store::{Rows, Writer};
-use crate::{Caller, Cause, Code, Error, Result, Store, Timestamp, limits};
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Share {
-    pub workflow: Uuid,
-    /// The git name of this store's person.
-    pub person: String,
-    pub is_stopped: bool,
-    pub progress: Progress,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Progress {
-    pub route: Route,
-    /// The last commit that the rows hold. `None` before the first.
-    pub tip: Option<String>,
-    /// How many commits lead up to it.
-    pub length: u64,
-    /// The position up to which the history has gone to the outbox.
-    pub cursor: i64,
-    pub letters: Letter,
-    /// The token under which this copy asks for a letter, until it has one.
-    pub letter_request: Option<Uuid>,
-    pub teammates: BTreeSet<String>,
-    pub trouble: Option<Trouble>,
-    /// When something last came or went.
-    pub exchanged_at: Option<Timestamp>,
-    /// The positions in the history at which it was last not shared. Context that was saved then
-    /// was not meant for the team.
-    pub unshared: Range<i64>,
-    /// The context that the person was asked about, and did not agree to share.
-    pub withheld: ContextNames,
-    /// False while the outbox is as a store of format 6 filled it.
-    pub asks_for_context: bool,
-    /// A repair has made the outbox the whole workflow, and nothing has come or gone since.
-    pub starts_anew: bool,
-}
-
-/// Where a workflow's log is kept.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Route {
-    /// The name of a git remote, or an address.
-    pub remote: String,
-    pub is_branch: bool,
-}
+use super::{context, outbox, snapshot};
+use crate::caller::Caller;
+use crate::db::{Rows, Store, Writer};
+use crate::model::{
+    Action, Cause, Code, ContextNames, Error, Result, Route, Share, SyncProgress, Workflow, limits,
+};
+use crate::rules::{not_shared, refuse_archived, stop, workflow_to_read};
 
 impl Share {
     pub(super) fn new(workflow: Uuid, route: Route, person: &str) -> Result<Self> {
-        let progress = Progress { route, asks_for_context: true, ..Progress::default() };
+        let progress = SyncProgress { route, asks_for_context: true, ..SyncProgress::default() };
         Ok(Self { workflow, person: limits::name(person)?, is_stopped: false, progress })
-    }
-
-    /// It was stopped before anything reached the remote.
-    fn was_called_off(&self) -> bool {
-        self.is_stopped && self.progress.tip.is_none()
-    }
-
-    /// This store's person first.
-    pub(crate) fn people(&self) -> Vec<String> {
-        let others = self.progress.teammates.iter().filter(|name| **name != self.person);
-        [&self.person].into_iter().chain(others).cloned().collect()
     }
 }
 
 /// What sharing a workflow makes visible.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Publication {
     #[serde(skip)]
     pub workflow: Uuid,
@@ -103,150 +45,132 @@ pub struct Publication {
     pub route: Option<Route>,
 }
 
-pub(crate) fn not_shared() -> Error {
-    Error::new(Code::Conflict, "The workflow is not shared. Share it first.")
-        .because(Cause::NotShared)
-}
-
 pub(super) fn repository_of(rows: Rows, workflow: &Workflow) -> Result<Option<PathBuf>> {
     Ok(rows.project(workflow.project)?.and_then(|project| project.folder_on_disk()))
 }
 
-impl Store {
-    pub fn publication(&self, caller: &Caller, workflow: &str) -> Result<Publication> {
-        self.read(|rows| {
-            let workflow = workflow_to_read(rows, caller, Some(workflow))?;
-            refuse_archived(&workflow)?;
-            let repository = repository_of(rows, &workflow)?.ok_or_else(|| {
-                let reason = format!(
-                    "{} has no project on this machine, and so no git remote. Link it to its \
-                     project's folder first.",
-                    workflow.label()
-                );
-                Error::new(Code::Conflict, reason).because(Cause::NoRepository)
-            })?;
-            let share = rows.share(workflow.uuid)?;
-            let published = match share.as_ref().is_some_and(Share::was_called_off) {
-                true => Vec::new(),
-                false => rows.shared_items(workflow.uuid)?,
-            };
-            let (context, replacing) = context::unpublished(rows, &workflow, published)?;
-            Ok(Publication {
-                workflow: workflow.uuid,
-                workflow_id: workflow.id(),
-                repository,
-                tasks: rows.counts(workflow.uuid)?.total(),
-                outputs: rows.tasks_with_output(workflow.uuid)?.len() as u32,
-                context,
-                replacing,
-                is_context_proposed: share.is_none(),
-                route: share.map(|share| share.progress.route),
-                name: workflow.name,
-            })
+pub fn publication(store: &Store, caller: &Caller, workflow: &str) -> Result<Publication> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, Some(workflow))?;
+        refuse_archived(&workflow)?;
+        let repository = repository_of(rows, &workflow)?.ok_or_else(|| {
+            let reason = format!(
+                "{} has no project on this machine, and so no git remote. Link it to its \
+                 project's folder first.",
+                workflow.label()
+            );
+            Error::new(Code::Conflict, reason).because(Cause::NoRepository)
+        })?;
+        let share = rows.share(workflow.uuid)?;
+        let published = match share.as_ref().is_some_and(Share::was_called_off) {
+            true => Vec::new(),
+            false => rows.shared_items(workflow.uuid)?,
+        };
+        let (context, replacing) = context::unpublished(rows, &workflow, published)?;
+        Ok(Publication {
+            workflow: workflow.uuid,
+            workflow_id: workflow.id(),
+            repository,
+            tasks: rows.counts(workflow.uuid)?.total(),
+            outputs: rows.tasks_with_output(workflow.uuid)?.len() as u32,
+            context,
+            replacing,
+            is_context_proposed: share.is_none(),
+            route: share.map(|share| share.progress.route),
+            name: workflow.name,
         })
-    }
-
-    /// Nothing leaves the machine before the next sync. Sharing that was stopped goes on from
-    /// where it was. `agreed` is what the person chose of [`Publication::context`].
-    pub fn start_sharing(
-        &mut self,
-        workflow: Uuid,
-        route: Route,
-        person: &str,
-        agreed: &ContextNames,
-    ) -> Result<()> {
-        self.merging(workflow, |writer, workflow| {
-            let fresh = Share::new(workflow.uuid, route, person)?;
-            let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
-            if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {
-                writer.file_event(Action::Share);
-            }
-            let (former, position) = (writer.share(workflow.uuid)?, writer.last_position()?);
-            let was_called_off = former.as_ref().is_some_and(Share::was_called_off);
-            let mut share = match former {
-                Some(Share { mut progress, is_stopped, .. }) => {
-                    if is_stopped {
-                        progress.unshared.end = position + 1;
-                    }
-                    let route = fresh.progress.route;
-                    Share { progress: Progress { route, trouble: None, ..progress }, ..fresh }
-                }
-                None => {
-                    let (cursor, unshared) = (position, 0..position + 1);
-                    Share { progress: Progress { cursor, unshared, ..fresh.progress }, ..fresh }
-                }
-            };
-            outbox::collect(writer, workflow, &mut share)?;
-            if was_called_off {
-                writer.shared_items(workflow.uuid)?.iter().try_for_each(|it| writer.delete(it))?;
-            }
-            context::publish_agreed(writer, workflow, agreed)?;
-            let published = writer.shared_items(workflow.uuid)?;
-            (share.progress.withheld, _) =
-                context::unpublished(writer.rows(), workflow, published)?;
-            outbox::queue_context(writer)?;
-            share.progress.cursor = writer.filed_up_to()?;
-            if share.progress.tip.is_none() {
-                snapshot::start_over(writer, workflow, &mut share)?;
-            }
-            writer.save_share(&share)
-        })
-    }
-
-    /// For a log with which this copy has no commit in common. The whole workflow is then merged
-    /// into whatever the remote has, and where the two differ, this copy's text becomes a conflict.
-    pub fn share_anew(&mut self, workflow: Uuid) -> Result<()> {
-        self.merging(workflow, |writer, workflow| {
-            let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
-            outbox::collect(writer, workflow, &mut share)?;
-            snapshot::start_over(writer, workflow, &mut share)?;
-            share.progress.starts_anew = true;
-            writer.save_share(&share)
-        })
-    }
-
-    /// The workflow stays whole, and the remote keeps what it has. Returns its id.
-    pub fn stop_sharing(&mut self, caller: &Caller, workflow: &str) -> Result<String> {
-        let outcome = self.write(caller, Action::StopSharing, |writer| {
-            let workflow = workflow_to_read(writer.rows(), caller, Some(workflow))?;
-            writer.workflow = workflow.uuid;
-            if !writer.share(workflow.uuid)?.ok_or_else(not_shared)?.is_stopped {
-                writer.file_event(Action::StopSharing);
-            }
-            stop(writer, workflow.uuid).map(|()| workflow.id())
-        });
-        Ok(outcome?.value)
-    }
-
-    /// Says in the history that the workflow's log was mended.
-    pub fn note_repair(&mut self, workflow: Uuid) -> Result<()> {
-        self.merging(workflow, |writer, _| {
-            writer.file_event(Action::RepairLog);
-            Ok(())
-        })
-    }
-
-    /// A write on behalf of a sync.
-    pub(crate) fn merging<T>(
-        &mut self,
-        workflow: Uuid,
-        change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
-    ) -> Result<T> {
-        let outcome = self.write(&Caller::person(None), Action::Merge, |writer| {
-            writer.workflow = workflow;
-            let workflow = writer.workflow(workflow)?.ok_or_else(not_shared)?;
-            change(writer, &workflow)
-        });
-        Ok(outcome?.value)
-    }
+    })
 }
 
-pub(crate) fn stop(rows: &Rows, workflow: Uuid) -> Result<()> {
-    let Some(mut share) = rows.active_share(workflow)? else { return Ok(()) };
-    share.progress.unshared = rows.last_position()? + 1..i64::MAX;
-    if rows.letter(workflow)?.is_none() {
-        // Alone, it can take any. Its request stands, should it share again.
-        rows.set_letter(workflow, Some(share.progress.letters.next().unwrap_or(Letter::LAST)))?;
-    }
-    rows.save_share(&Share { is_stopped: true, ..share })
+/// Nothing leaves the machine before the next sync. Sharing that was stopped goes on from
+/// where it was. `agreed` is what the person chose of [`Publication::context`].
+pub fn start_sharing(
+    store: &mut Store,
+    workflow: Uuid,
+    route: Route,
+    person: &str,
+    agreed: &ContextNames,
+) -> Result<()> {
+    merging(store, workflow, |writer, workflow| {
+        let fresh = Share::new(workflow.uuid, route, person)?;
+        let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
+        if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {
+            writer.file_event(Action::Share);
+        }
+        let (former, position) = (writer.share(workflow.uuid)?, writer.last_position()?);
+        let was_called_off = former.as_ref().is_some_and(Share::was_called_off);
+        let mut share = match former {
+            Some(Share { mut progress, is_stopped, .. }) => {
+                if is_stopped {
+                    progress.unshared.end = position + 1;
+                }
+                let route = fresh.progress.route;
+                Share { progress: SyncProgress { route, trouble: None, ..progress }, ..fresh }
+            }
+            None => {
+                let (cursor, unshared) = (position, 0..position + 1);
+                Share { progress: SyncProgress { cursor, unshared, ..fresh.progress }, ..fresh }
+            }
+        };
+        outbox::collect(writer, workflow, &mut share)?;
+        if was_called_off {
+            writer.shared_items(workflow.uuid)?.iter().try_for_each(|it| writer.delete(it))?;
+        }
+        context::publish_agreed(writer, workflow, agreed)?;
+        let published = writer.shared_items(workflow.uuid)?;
+        (share.progress.withheld, _) = context::unpublished(writer.rows(), workflow, published)?;
+        outbox::queue_context(writer)?;
+        share.progress.cursor = writer.filed_up_to()?;
+        if share.progress.tip.is_none() {
+            snapshot::start_over(writer, workflow, &mut share)?;
+        }
+        writer.save_share(&share)
+    })
+}
+
+/// For a log with which this copy has no commit in common. The whole workflow is then merged
+/// into whatever the remote has, and where the two differ, this copy's text becomes a conflict.
+pub fn share_anew(store: &mut Store, workflow: Uuid) -> Result<()> {
+    merging(store, workflow, |writer, workflow| {
+        let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
+        outbox::collect(writer, workflow, &mut share)?;
+        snapshot::start_over(writer, workflow, &mut share)?;
+        share.progress.starts_anew = true;
+        writer.save_share(&share)
+    })
+}
+
+/// The workflow stays whole, and the remote keeps what it has. Returns its id.
+pub fn stop_sharing(store: &mut Store, caller: &Caller, workflow: &str) -> Result<String> {
+    let outcome = store.write(caller, Action::StopSharing, |writer| {
+        let workflow = workflow_to_read(writer.rows(), caller, Some(workflow))?;
+        writer.workflow = workflow.uuid;
+        if !writer.share(workflow.uuid)?.ok_or_else(not_shared)?.is_stopped {
+            writer.file_event(Action::StopSharing);
+        }
+        stop(writer, workflow.uuid).map(|()| workflow.id())
+    });
+    Ok(outcome?.value)
+}
+
+/// Says in the history that the workflow's log was mended.
+pub fn note_repair(store: &mut Store, workflow: Uuid) -> Result<()> {
+    merging(store, workflow, |writer, _| {
+        writer.file_event(Action::RepairLog);
+        Ok(())
+    })
+}
+
+/// A write on behalf of a sync.
+pub(crate) fn merging<T>(
+    store: &mut Store,
+    workflow: Uuid,
+    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
+) -> Result<T> {
+    let outcome = store.write(&Caller::person(None), Action::Merge, |writer| {
+        writer.workflow = workflow;
+        let workflow = writer.workflow(workflow)?.ok_or_else(not_shared)?;
+        change(writer, &workflow)
+    });
+    Ok(outcome?.value)
 }

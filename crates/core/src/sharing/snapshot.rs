@@ -3,16 +3,11 @@
 use serde_json::json;
 use uuid::Uuid;
 
-use super::outbox::Pending;
+use super::deletions;
 use super::record::value_of;
-use super::{Share, deletions};
-use crate::Result;
-use crate::history::{Action, Change, Entity};
-use crate::plan::Workflow;
-use crate::report::pauses_in;
-use crate::schedule::Snapshot;
-use crate::store::{Record, Rows, Writer};
-use crate::transfer::{Origin, Pause};
+use crate::db::{Record, Rows, Writer};
+use crate::model::{Action, Change, Entity, Origin, Pause, Pending, Result, Share, Workflow};
+use crate::rules::{Snapshot, pauses_in};
 
 /// Makes it the outbox's only entry. The history must have been collected.
 pub(super) fn start_over(

@@ -4,40 +4,38 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::outbox::Pending;
+use super::receive::Commit;
 use super::record::{Key, overlaid, value_of};
-use super::share::not_shared;
 use super::wire::{self, Operation, Verb, Worker};
-use super::{Commit, workers};
-use crate::history::{Change, Fields};
-use crate::store::Writer;
-use crate::{Code, Error, Result, Store};
+use super::workers;
+use crate::db::{Store, Writer};
+use crate::model::{Change, Code, Error, Fields, Pending, Result};
+use crate::rules::not_shared;
+use crate::sharing::merging;
 
-impl Store {
-    /// `log` is all that this copy has, oldest first, and the remote still has the first `kept`.
-    /// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same
-    /// commits does not make them twice.
-    pub fn take_back(&mut self, workflow: Uuid, log: &[Commit], kept: usize) -> Result<()> {
-        self.merging(workflow, |writer, _| {
-            let mut share = writer.active_share(workflow)?.ok_or_else(not_shared)?;
-            let is_own = log.last().map(|last| &last.id) == share.progress.tip.as_ref();
-            let Some(base) = log.get(..kept).and_then(<[_]>::last).filter(|_| is_own) else {
-                return Err(Error::new(Code::Conflict, "The log changed during the repair."));
-            };
-            let waiting = writer.outbox(workflow)?;
-            writer.drop_from_outbox(workflow, None)?;
-            let mut reader = Reader { me: &share.person, records: HashMap::new() };
-            for (at, commit) in log.iter().enumerate() {
-                let entries = reader.entries(writer, commit)?;
-                if at >= kept {
-                    entries.iter().try_for_each(|entry| writer.add_to_outbox(workflow, entry))?;
-                }
+/// `log` is all that this copy has, oldest first, and the remote still has the first `kept`.
+/// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same
+/// commits does not make them twice.
+pub fn take_back(store: &mut Store, workflow: Uuid, log: &[Commit], kept: usize) -> Result<()> {
+    merging(store, workflow, |writer, _| {
+        let mut share = writer.active_share(workflow)?.ok_or_else(not_shared)?;
+        let is_own = log.last().map(|last| &last.id) == share.progress.tip.as_ref();
+        let Some(base) = log.get(..kept).and_then(<[_]>::last).filter(|_| is_own) else {
+            return Err(Error::new(Code::Conflict, "The log changed during the repair."));
+        };
+        let waiting = writer.outbox(workflow)?;
+        writer.drop_from_outbox(workflow, None)?;
+        let mut reader = Reader { me: &share.person, records: HashMap::new() };
+        for (at, commit) in log.iter().enumerate() {
+            let entries = reader.entries(writer, commit)?;
+            if at >= kept {
+                entries.iter().try_for_each(|entry| writer.add_to_outbox(workflow, entry))?;
             }
-            waiting.iter().try_for_each(|entry| writer.add_to_outbox(workflow, entry))?;
-            (share.progress.tip, share.progress.length) = (Some(base.id.clone()), kept as u64);
-            writer.save_share(&share)
-        })
-    }
+        }
+        waiting.iter().try_for_each(|entry| writer.add_to_outbox(workflow, entry))?;
+        (share.progress.tip, share.progress.length) = (Some(base.id.clone()), kept as u64);
+        writer.save_share(&share)
+    })
 }
 
 /// A log holds no former values, so they are found by reading it from its start.

@@ -3,12 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
+use workflow_base::Timestamp;
 
-use super::record::Key;
-use super::{Trouble, TroubleKind};
-use crate::Timestamp;
-use crate::history::{Action, Change, Entity, Fields};
-use crate::plan::Letter;
+use super::record::{Key, uuid_in};
+use crate::model::{Action, Change, Entity, Fields, Letter, Result, Trouble, TroubleKind};
 
 pub(super) const FORMAT: u64 = 2;
 
@@ -91,8 +89,7 @@ impl From<Change> for Operation {
 
 impl Operation {
     pub(super) fn key(&self) -> Key {
-        let other = Key::other_field(self.entity)
-            .and_then(|field| super::record::uuid_in(&self.fields, field));
+        let other = Key::other_field(self.entity).and_then(|field| uuid_in(&self.fields, field));
         Key { entity: self.entity, uuid: self.uuid, other: other.unwrap_or_default() }
     }
 }
@@ -112,7 +109,7 @@ pub(super) fn told_action(action: Action) -> Action {
     }
 }
 
-pub(super) fn write_line(content: &mut Vec<u8>, line: &impl Serialize) -> crate::Result<()> {
+pub(super) fn write_line(content: &mut Vec<u8>, line: &impl Serialize) -> Result<()> {
     serde_json::to_writer(&mut *content, line)?;
     content.push(b'\n');
     Ok(())

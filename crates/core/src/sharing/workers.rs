@@ -6,11 +6,8 @@ use uuid::Uuid;
 use super::check::require;
 use super::record::set;
 use super::wire::{Operation, Verb, Worker};
-use crate::claims::{Agent, Pulse};
-use crate::context::Knowledge;
-use crate::history::Entity;
-use crate::store::{Rows, Writer};
-use crate::{Result, limits};
+use crate::db::{Rows, Writer};
+use crate::model::{Agent, Entity, Heartbeat, Knowledge, Result, limits};
 
 const NAME_CHARACTERS: usize = 200;
 
@@ -84,7 +81,7 @@ pub(super) fn adopt(writer: &mut Writer, me: &str, worker: Worker) -> Result<Opt
             client,
             workflow: writer.workflow,
             group: None,
-            pulse: Pulse::UNHEARD,
+            heartbeat: Heartbeat::UNHEARD,
             knows: Knowledge::default(),
             person: Some(person),
         })?;

@@ -2,8 +2,7 @@
 
 use super::format::Template;
 use super::names::fold;
-use crate::Result;
-use crate::plan::Language;
+use crate::model::{Language, Result};
 
 pub(super) struct BuiltIn {
     pub name: &'static str,

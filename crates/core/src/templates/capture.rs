@@ -6,19 +6,17 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use workflow_base::wording::quote;
 
-use super::format::{Role, Template, TemplateGroup, TemplateTask};
+use super::files::TemplateFile;
+use super::format::{Role, Template, TemplateGroup, TemplateTask, Variable};
 use super::placeholders::{FEATURE_NAME, escape, placeholder};
-use super::{TemplateFile, Variable};
-use crate::error::At;
-use crate::plan::{Status, Workflow};
-use crate::schedule::Snapshot;
-use crate::store::Rows;
-use crate::{Cause, Error, Result, Store, limits};
+use crate::db::{Rows, Store};
+use crate::model::{At, Cause, Error, Result, Status, Workflow, limits};
+use crate::rules::{Snapshot, read_in};
+use crate::templates::list_templates;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct NewTemplate {
     /// Its title. The file's name is made from it.
     pub name: String,
@@ -32,7 +30,6 @@ pub struct NewTemplate {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
-#[non_exhaustive]
 pub struct Word {
     pub text: String,
     /// Several words may share one.
@@ -44,7 +41,6 @@ pub struct Word {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct SavedTemplate {
     pub name: String,
     pub file: String,
@@ -52,19 +48,17 @@ pub struct SavedTemplate {
     pub replaced: Option<TemplateFile>,
 }
 
-impl Store {
-    /// The workflow's own name becomes `{{feature_name}}`.
-    pub fn save_template(&self, workflow: &str, new: &NewTemplate) -> Result<SavedTemplate> {
-        let (feature, mut template) = self.read_in(workflow, |rows, workflow| {
-            Ok((workflow.name.clone(), structure_of(rows, workflow)?))
-        })?;
-        template.title = limits::name(&new.name).at("name")?;
-        template.description = limits::text(&new.description).at("description")?;
-        template.variables = variables_of(&new.words);
-        replace_words(&mut template, &new.words, &feature)?;
-        template.check()?;
-        self.templates()?.save(&template, new.replace)
-    }
+/// The workflow's own name becomes `{{feature_name}}`.
+pub fn save_template(store: &Store, workflow: &str, new: &NewTemplate) -> Result<SavedTemplate> {
+    let (feature, mut template) = read_in(store, workflow, |rows, workflow| {
+        Ok((workflow.name.clone(), structure_of(rows, workflow)?))
+    })?;
+    template.title = limits::name(&new.name).at("name")?;
+    template.description = limits::text(&new.description).at("description")?;
+    template.variables = variables_of(&new.words);
+    replace_words(&mut template, &new.words, &feature)?;
+    template.check()?;
+    list_templates(store)?.save(&template, new.replace)
 }
 
 fn structure_of(rows: Rows, workflow: Workflow) -> Result<Template> {

@@ -11,14 +11,12 @@ use workflow_base::wording::quote;
 
 use super::format::Template;
 use super::names::{fold, stem_for, stem_of};
-use crate::plan::name_taken;
-use crate::store::cannot_write;
-use crate::{Error, Result, limits};
+use crate::model::{Error, Result, cannot_write, limits};
+use crate::rules::name_taken;
 
 /// A file as it was before it was deleted or replaced, to be put back byte for byte.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TemplateFile {
     pub file_name: String,
     pub bytes: Vec<u8>,

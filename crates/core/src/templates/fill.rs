@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use workflow_base::wording::{excerpt, list, quote};
 
-use super::Library;
 use super::files::check_size;
 use super::format::{Template, Variable};
+use super::library::Library;
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, Piece, pieces};
-use crate::error::At;
-use crate::plan::{Language, NewWorkflow};
-use crate::{Cause, Code, Error, Result, limits};
+use crate::model::{At, Cause, Code, Error, Language, Result, limits};
+use crate::rules::NewWorkflow;
 
 /// A template with no variable left in it.
 pub(crate) struct Filled {

@@ -11,9 +11,8 @@ use workflow_base::wording::quote;
 
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, is_name, placeholder, variables_in};
-use crate::error::At;
-use crate::plan::{Granularity, Priority, TaskFields, parse_minutes};
-use crate::{Cause, Error, Result, limits};
+use crate::model::{At, Cause, Error, Granularity, Priority, Result, limits, parse_minutes};
+use crate::rules::TaskFields;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object with a list of tasks")]
@@ -35,7 +34,6 @@ pub(crate) struct Template {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Variable {
     pub name: String,
     /// What to ask the person for.

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use workflow_base::wording::{excerpt, list, nearest, quote};
 
+use super::built_in;
+use super::capture::SavedTemplate;
 use super::files::{self, Saved, TemplateFile};
 use super::format::{Template, Variable};
 use super::names::{EXTENSION, fold, stem_for};
-use super::{SavedTemplate, built_in};
-use crate::error::At;
-use crate::plan::{Language, name_taken};
-use crate::store::cannot_write;
-use crate::{Cause, Code, Error, Result, Store};
+use crate::db::Store;
+use crate::model::{At, Cause, Code, Error, Language, Result, cannot_write};
+use crate::rules::name_taken;
 
 #[derive(Debug, Clone)]
 pub struct Library {
@@ -22,7 +22,6 @@ pub struct Library {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TemplateList {
     /// The built-in ones, then the saved ones by name.
     pub templates: Vec<TemplateSummary>,
@@ -33,7 +32,6 @@ pub struct TemplateList {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct TemplateSummary {
     pub name: String,
     pub title: String,
@@ -47,7 +45,6 @@ pub struct TemplateSummary {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct BrokenTemplate {
     /// By which it can be deleted. Empty if the folder itself cannot be read.
     pub name: String,
@@ -82,10 +79,8 @@ impl BrokenTemplate {
     }
 }
 
-impl Store {
-    pub fn templates(&self) -> Result<Library> {
-        self.read(|rows| Ok(Library::in_data_folder(rows.folder)))
-    }
+pub fn list_templates(store: &Store) -> Result<Library> {
+    store.read(|rows| Ok(Library::in_data_folder(rows.folder)))
 }
 
 impl Library {

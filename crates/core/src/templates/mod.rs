@@ -1,6 +1,6 @@
 //! Plans with variables: the built-in ones, and files in the data folder's `templates`.
 //!
-//! A workflow is made from one by [`crate::plan::NewWorkflow::template`].
+//! A workflow is made from one by [`crate::rules::NewWorkflow::template`].
 
 mod built_in;
 mod capture;
@@ -11,10 +11,5 @@ mod library;
 mod names;
 mod placeholders;
 
-pub use capture::{NewTemplate, SavedTemplate, Word};
-pub use files::TemplateFile;
-pub use format::Variable;
-pub use library::{BrokenTemplate, Library, TemplateList, TemplateSummary};
-
-pub(crate) use fill::plan_for;
-pub(crate) use format::Template;
+pub(crate) use self::fill::*;
+pub use self::{capture::*, files::*, format::*, library::*};

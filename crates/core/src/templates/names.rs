@@ -4,9 +4,10 @@ use std::path::Path;
 
 use workflow_base::platform;
 
-use crate::{Result, limits};
+use crate::model::{Result, limits};
 
 pub(super) const EXTENSION: &str = "json";
+
 /// Four bytes each still fit the 255 that file systems allow.
 const STEM_CHARACTERS: usize = 60;
 

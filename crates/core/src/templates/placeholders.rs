@@ -1,7 +1,9 @@
 //! `{{name}}` in a template's texts. `{{{{` stands for a plain `{{`.
 
 pub(super) const FEATURE_NAME: &str = "feature_name";
+
 const OPEN: &str = "{{";
+
 const ESCAPED_OPEN: &str = "{{{{";
 
 pub(super) enum Piece<'a> {

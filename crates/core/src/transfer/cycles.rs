@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::schedule::Event;
+use crate::model::Event;
 
 /// Each dropped edge costs a search, which in a huge tangle would take minutes.
 const MOST_STEPS_TO_RESTORE: usize = 2_000_000;

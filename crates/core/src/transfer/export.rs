@@ -4,37 +4,32 @@ use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
-use super::{
-    Pause, Plan, PlanAgent, PlanContext, PlanGroup, PlanNote, PlanOutput, PlanProject, PlanTask,
-    PortablePaths, Reference, Source,
+use super::plan::{
+    Plan, PlanAgent, PlanContext, PlanGroup, PlanNote, PlanOutput, PlanProject, PlanTask, Reference,
 };
-use crate::context::Kind;
-use crate::plan::{Workflow, workflow_to_read};
-use crate::report::pauses_in;
-use crate::schedule::{Node, Snapshot};
-use crate::store::Rows;
-use crate::{Caller, Result, Store};
+use crate::caller::Caller;
+use crate::db::{Rows, Store};
+use crate::model::{Group, Kind, Pause, Result, Source, Workflow};
+use crate::rules::{Node, PortablePaths, Snapshot, pauses_in, workflow_to_read};
 
-impl Store {
-    /// A workflow with the context that it can see.
-    pub fn export(&self, caller: &Caller, workflow: Option<&str>) -> Result<Plan> {
-        self.read(|rows| whole(rows, workflow_to_read(rows, caller, workflow)?, true))
-    }
+/// A workflow with the context that it can see.
+pub fn export(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Plan> {
+    store.read(|rows| whole(rows, workflow_to_read(rows, caller, workflow)?, true))
+}
 
-    /// Every workflow of every project, archived ones too, oldest first. A project's context comes
-    /// with the first of its workflows.
-    pub fn export_all(&self) -> Result<Vec<Plan>> {
-        self.read(|rows| {
-            let mut owners = HashSet::new();
-            let plan = |workflow: Workflow| {
-                let is_first = owners.insert(workflow.context_owner());
-                // A store that is moved this way still recognises its imports.
-                let source = workflow.origin.clone().map(|source| *source);
-                Ok(Plan { source, ..whole(rows, workflow, is_first)? })
-            };
-            rows.all_workflows()?.into_iter().rev().map(plan).collect()
-        })
-    }
+/// Every workflow of every project, archived ones too, oldest first. A project's context comes
+/// with the first of its workflows.
+pub fn export_all(store: &Store) -> Result<Vec<Plan>> {
+    store.read(|rows| {
+        let mut owners = HashSet::new();
+        let plan = |workflow: Workflow| {
+            let is_first = owners.insert(workflow.context_owner());
+            // A store that is moved this way still recognises its imports.
+            let source = workflow.origin.clone().map(|source| *source);
+            Ok(Plan { source, ..whole(rows, workflow, is_first)? })
+        };
+        rows.all_workflows()?.into_iter().rev().map(plan).collect()
+    })
 }
 
 fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
@@ -64,7 +59,7 @@ fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
     let mut items =
         if with_context { rows.context_items(workflow.context_owner())? } else { vec![] };
     items.retain(|item| item.body.kind() != Kind::File || paths.portable(&item.name).is_some());
-    let group = |group: crate::plan::Group| PlanGroup {
+    let group = |group: Group| PlanGroup {
         id: Some(group.id),
         name: group.name,
         description: group.description,

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use workflow_base::wording::quote;
 use workflow_base::{Home, text};
 
-use super::NoPlan;
-use crate::project::ProjectFolder;
-use crate::{Cause, Code, Error, Result, Store, limits};
+use crate::db::Store;
+use crate::model::{Cause, Code, Error, NoPlan, Result, limits};
+use crate::project::{ProjectFiles, ProjectFolder, plain_path};
 
 /// Holds a small file whole. A backlog has one for each task.
 const FIRST_READ_BYTES: usize = 8 * 1024;
@@ -62,8 +62,8 @@ impl SourceFiles {
             let reason = "no project is known, and only its files are read. Pass project too.";
             Error::invalid(reason).because(Cause::NoProject)
         })?;
-        let expanded = home.expand(&crate::project::plain_path(written), Some(project.root()))?;
-        let (root, inside) = crate::project::ProjectFiles::of(project)
+        let expanded = home.expand(&plain_path(written), Some(project.root()))?;
+        let (root, inside) = ProjectFiles::of(project)
             .locate(&expanded.to_string_lossy())
             .ok_or_else(|| outside(written))?;
         Ok((Self { root: Some(root), ..Self::default() }, inside))

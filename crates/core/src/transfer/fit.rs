@@ -1,16 +1,12 @@
 //! Brings a plan's texts within the limits. What does not fit one field goes to another.
 
 use std::mem::take;
-use std::ops::RangeInclusive;
 
-use super::{Finding, FindingKind, Plan, PlanNote, PlanTask};
-use crate::Timestamp;
-use crate::limits::{NAME_CHARACTERS, TEXT_BYTES};
-use crate::plan::GroupId;
+use workflow_base::Timestamp;
 
-/// The times that an export can write and read back: from the year 0 to the end of 9999.
-pub(crate) const TIMES: RangeInclusive<Timestamp> =
-    Timestamp(-62_167_219_200_000)..=Timestamp(253_402_207_200_999);
+use super::plan::{Plan, PlanNote, PlanTask};
+use crate::model::limits::{NAME_CHARACTERS, TEXT_BYTES};
+use crate::model::{Finding, FindingKind, GroupId, TIMES};
 
 fn fit_time(time: &mut Option<Timestamp>) {
     time.take_if(|time| !TIMES.contains(time));

@@ -9,24 +9,27 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::Home;
 
+use super::fit;
 use super::links::Index;
+use super::plan::{Plan, PlanAgent, PlanContext, PlanProject};
 use super::prepare::{Additions, Preparation};
 use super::recognise::{Known, earlier_import, take_likenesses};
 use super::report::{ImportReport, ImportedWorkflow};
 use super::write::Saving;
-use super::{Finding, FindingKind, Plan, PlanAgent, PlanContext, PlanProject, fit};
-use crate::context::{self, Body};
-use crate::history::Action;
-use crate::plan::{Workflow, append_paragraph, must_be_named, unused_uuid};
-use crate::project::{ProjectFiles, ProjectFolder, stored_at};
-use crate::store::Rows;
-use crate::{Actor, Caller, Outcome, Result, Store, limits};
+use crate::caller::Caller;
+use crate::context::checked;
+use crate::db::{Outcome, Rows, Store, with_large_cache};
+use crate::model::{
+    Action, Actor, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
+};
+use crate::ops::unused_uuid;
+use crate::project::{ProjectFiles, ProjectFolder};
+use crate::rules::{files_of, must_be_named, stored_at};
 
 /// Room after a name for a format and a number.
 const SUFFIX_CHARACTERS: usize = 30;
 
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Import {
     pub plans: Vec<Plan>,
     /// What was passed over outside any plan, such as a file.
@@ -53,7 +56,6 @@ pub enum Stage {
 /// How far an import has got. The counts are of records, and 0 until it is saving.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Step {
     pub stage: Stage,
     pub done: usize,
@@ -105,45 +107,43 @@ pub(super) struct Prepared {
     pub context: Vec<PlanContext>,
 }
 
-impl Store {
-    /// Adds what is new in the plans, all or nothing, as one change that can be undone.
-    pub fn import(
-        &mut self,
-        caller: &Caller,
-        import: Import,
-        progress: &mut dyn FnMut(Step),
-    ) -> Result<Outcome<ImportReport>> {
-        let step = Step { stage: Stage::Checking, done: 0, total: 0 };
-        progress(step);
-        let project = import.project.clone().or_else(|| caller.project.clone());
-        self.with_large_cache(|store| {
-            store.write(caller, Action::Import, |writer| {
-                let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
-                let total = prepared.iter().map(Prepared::record_count).sum();
-                let step = Step { stage: Stage::Saving, done: 0, total };
-                let mut saving = Saving { step, report: progress };
-                for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
-                    told.workflow_id = Some(plan.workflow.id());
-                    caller.turn_to(plan.workflow.uuid);
-                    plan.write(writer, &mut saving)?;
-                }
-                saving.finish();
-                writer.settle()?;
-                report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
-                Ok(report)
-            })
+/// Adds what is new in the plans, all or nothing, as one change that can be undone.
+pub fn import(
+    store: &mut Store,
+    caller: &Caller,
+    import: Import,
+    progress: &mut dyn FnMut(Step),
+) -> Result<Outcome<ImportReport>> {
+    let step = Step { stage: Stage::Checking, done: 0, total: 0 };
+    progress(step);
+    let project = import.project.clone().or_else(|| caller.project.clone());
+    with_large_cache(store, |store| {
+        store.write(caller, Action::Import, |writer| {
+            let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
+            let total = prepared.iter().map(Prepared::record_count).sum();
+            let step = Step { stage: Stage::Saving, done: 0, total };
+            let mut saving = Saving { step, report: progress };
+            for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
+                told.workflow_id = Some(plan.workflow.id());
+                caller.turn_to(plan.workflow.uuid);
+                plan.write(writer, &mut saving)?;
+            }
+            saving.finish();
+            writer.settle()?;
+            report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
+            Ok(report)
         })
-    }
+    })
+}
 
-    /// What [`Store::import`] would report. New workflows have no id yet.
-    pub fn preview_import(&self, caller: &Caller, import: Import) -> Result<ImportReport> {
-        self.read(|rows| Ok(Importer::run(rows, caller, import)?.1))
-    }
+/// What [`Store::import`] would report. New workflows have no id yet.
+pub fn preview_import(store: &Store, caller: &Caller, import: Import) -> Result<ImportReport> {
+    store.read(|rows| Ok(Importer::run(rows, caller, import)?.1))
+}
 
-    /// Whether any workflow, archived or not, has been made or imported.
-    pub fn has_workflows(&self) -> Result<bool> {
-        self.read(|rows| Ok(!rows.all_workflows()?.is_empty()))
-    }
+/// Whether any workflow, archived or not, has been made or imported.
+pub fn has_workflows(store: &Store) -> Result<bool> {
+    store.read(|rows| Ok(!rows.all_workflows()?.is_empty()))
 }
 
 struct Importer<'a> {
@@ -281,7 +281,7 @@ impl<'a> Importer<'a> {
         self.uuids.insert(workflow.uuid);
 
         let files = match (&stored, &destination) {
-            (Some(stored), _) => crate::project::files_of(rows, self.caller, stored)?,
+            (Some(stored), _) => files_of(rows, self.caller, stored)?,
             (None, Destination::Folder(folder)) => ProjectFiles::of(folder),
             (None, _) => ProjectFiles::new(None, None),
         };
@@ -323,7 +323,7 @@ fn new_context(
     let mut new = Vec::new();
     for mut item in take(&mut plan.context) {
         let label = Finding::label(None, &item.name);
-        match context::checked(&item.name, &item.body) {
+        match checked(&item.name, &item.body) {
             Ok((name, _)) if matches!(item.body, Body::File(_)) => {
                 item.name = files.normalise(&name)
             }

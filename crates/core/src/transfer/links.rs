@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use workflow_base::wording::quote;
 
 use super::cycles::{Basis, Edge, Node, break_cycles};
+use super::plan::{PlanTask, Reference};
 use super::recognise::{Known, Standing};
-use super::{Finding, FindingKind, PlanTask, Reference};
-use crate::limits;
+use crate::model::{Finding, FindingKind, limits};
 
 /// Finds a plan's tasks by what its references call them. The first of a repeated id wins.
 pub(super) struct Index {
@@ -77,7 +77,7 @@ impl<'a> Links<'a> {
         known: &'a Known,
         findings: &'a mut Vec<Finding>,
     ) -> Self {
-        let stored = |node: &crate::schedule::Node| {
+        let stored = |node: &crate::rules::Node| {
             let edge = |&to| Edge { to, basis: Basis::Stored, is_dropped: false };
             let edges = node.dependencies.iter().map(edge).collect();
             Node { parent: node.parent, subtasks: Vec::new(), edges }

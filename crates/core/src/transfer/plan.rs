@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use uuid::Uuid;
+use workflow_base::Timestamp;
 use workflow_base::time::as_text;
 
-use super::origin::Likeness;
-use super::{Finding, FindingKind, Source, SourceFormat};
-use crate::Timestamp;
-use crate::claims::NoteKind;
-use crate::context::{Body, FileSummary, Standard, StoredSummary};
-use crate::plan::{Granularity, GroupId, Priority, Status, TaskId};
+use super::fit::shortened;
+use crate::model::{
+    Body, FileSummary, Finding, FindingKind, Granularity, GroupId, Likeness, NoteKind, Pause,
+    Priority, Source, SourceFormat, Standard, Status, StoredSummary, TaskId,
+};
 
 const MADE_NAME_CHARACTERS: usize = 120;
 
@@ -26,7 +26,6 @@ macro_rules! sparse {
         $(#[$meta])*
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
-        #[non_exhaustive]
         pub struct $name {
             $(
                 $(#[$field_meta])*
@@ -146,16 +145,6 @@ impl Reference {
 }
 
 sparse! {
-    /// A time in which a task waited for the person, and which is not counted as work.
-    Pause {
-        #[serde(with = "as_text")]
-        pub start: Option<Timestamp>,
-        #[serde(with = "as_text")]
-        pub end: Option<Timestamp>,
-    }
-}
-
-sparse! {
     PlanNote {
         /// Left out, it is a checkpoint.
         pub kind: Option<NoteKind>,
@@ -253,7 +242,7 @@ impl PlanTask {
     /// Takes the start of its description for its name.
     pub fn name_after_description(&mut self) {
         let first_line = self.description.trim().lines().next().unwrap_or_default();
-        self.name = super::fit::shortened(first_line, MADE_NAME_CHARACTERS);
+        self.name = shortened(first_line, MADE_NAME_CHARACTERS);
         if self.name == self.description.trim() {
             self.description.clear();
         }

@@ -7,17 +7,18 @@ use uuid::Uuid;
 
 use super::cycles::{Basis, Node};
 use super::links::{Index, Links};
+use super::plan::{Plan, PlanGroup, PlanTask};
 use super::recognise::{Known, Standing};
-use super::{Finding, FindingKind, Origin, Plan, PlanGroup, PlanTask};
-use crate::claims::{Note, NoteKind};
-use crate::context::{Output, key_decisions};
-use crate::plan::{Dependency, Group, GroupId, Letter, Status, Task, TaskId};
+use crate::db::Rows;
+use crate::model::{
+    Dependency, Finding, FindingKind, Group, GroupId, Letter, Note, NoteKind, Origin, Output,
+    Result, Status, Task, TaskId, key_decisions, limits,
+};
 use crate::project::ProjectFiles;
-use crate::store::Rows;
-use crate::{Result, limits};
 
 /// A larger number is more likely a date or a ticket than a place in a plan.
 const HIGHEST_KEPT_NUMBER: u32 = 1_000_000;
+
 /// A longer id, such as a UUID, would cost every reply more than it tells.
 const KEY_CHARACTERS: usize = 24;
 

@@ -6,13 +6,13 @@ use std::hash::Hash;
 use uuid::Uuid;
 
 use super::links::Index;
-use super::origin::{Likeness, digest};
-use super::{Finding, FindingKind, Plan, PlanTask};
-use crate::Result;
-use crate::history::{Action, Entity};
-use crate::plan::{Dependency, Status, Task, Workflow};
-use crate::schedule::Snapshot;
-use crate::store::Rows;
+use super::plan::{Plan, PlanTask};
+use crate::db::Rows;
+use crate::model::{
+    Action, Dependency, Entity, Finding, FindingKind, Likeness, Result, Status, Task, Workflow,
+    likeness_digest,
+};
+use crate::rules::Snapshot;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Standing {
@@ -40,9 +40,9 @@ pub(super) fn take_likenesses(tasks: &mut [PlanTask], index: &Index) {
         let status = task.status.unwrap_or(Status::Pending).as_str();
         tasks[at].imported_as = Some(Likeness {
             id: task.id.clone(),
-            name: digest(&[&task.name]),
-            place: digest(&[task.group.as_deref().unwrap_or_default(), parent]),
-            state: digest(&[status, &task.description]),
+            name: likeness_digest(&[&task.name]),
+            place: likeness_digest(&[task.group.as_deref().unwrap_or_default(), parent]),
+            state: likeness_digest(&[status, &task.description]),
         });
     }
 }

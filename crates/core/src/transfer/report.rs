@@ -6,17 +6,15 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::wording::{list, quote};
 
+use super::plan::Plan;
 use super::prepare::Additions;
 use super::recognise::Known;
-use super::{Finding, Plan, SourceFormat};
-use crate::limits;
-use crate::plan::{Status, Task, TaskId, Workflow};
+use crate::model::{Finding, SourceFormat, Status, Task, TaskId, Workflow, limits};
 
 const PREVIEWED_TASKS: usize = 500;
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct ImportReport {
     pub workflows: Vec<ImportedWorkflow>,
     /// Those that belong to no workflow.
@@ -29,7 +27,6 @@ pub struct ImportReport {
 /// Each record of the source is added, known or passed over.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct ImportedWorkflow {
     /// `None` in the preview of a new one.
     pub workflow_id: Option<String>,
@@ -65,7 +62,6 @@ pub struct ImportedWorkflow {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct PreviewTask {
     pub id: TaskId,
     pub key: Option<String>,

@@ -2,14 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::import::{Destination, Prepared};
-use super::{PlanAgent, Stage, Step};
-use crate::Result;
-use crate::claims::Agent;
-use crate::context::Item;
-use crate::plan::Workflow;
-use crate::project::{self, Project};
-use crate::store::{Record, Writer};
+use super::import::{Destination, Prepared, Stage, Step};
+use super::plan::PlanAgent;
+use crate::db::{Record, Writer};
+use crate::model::{Agent, Item, Result, Workflow};
+use crate::project::Project;
+use crate::rules::find_or_create;
 
 const RECORDS_BETWEEN_REPORTS: usize = 2_000;
 
@@ -85,7 +83,7 @@ impl Prepared {
 fn project_for(writer: &mut Writer, destination: Destination) -> Result<Option<uuid::Uuid>> {
     Ok(match destination {
         Destination::NoProject => None,
-        Destination::Folder(folder) => Some(project::find_or_create(writer, &folder)?),
+        Destination::Folder(folder) => Some(find_or_create(writer, &folder)?),
         Destination::Elsewhere(listed) => match writer.project_at(&listed.folder)? {
             Some(known) => Some(known),
             None => {

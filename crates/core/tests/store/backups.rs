@@ -1,8 +1,8 @@
 use std::fs;
 
 use serde_json::json;
-use workflow_core::Store;
-use workflow_core::settings::Setting;
+use workflow_core::model::Setting;
+use workflow_core::{Store, ops, views};
 
 use crate::support::{DAY, Fixture, PLAN, agent};
 
@@ -22,7 +22,7 @@ fn the_first_write_of_a_day_takes_a_backup_that_opens_as_a_store() {
     fixture.reopen();
     fixture.add("Later that day");
     fixture.wait(DAY);
-    fixture.store.detail(&agent(), PLAN, None, None).unwrap();
+    views::detail(&fixture.store, &agent(), PLAN, None, None).unwrap();
     assert_eq!(backups(&mut fixture), ["workflow-2030-01-01.db"]);
 
     let restored = tempfile::tempdir().unwrap();
@@ -31,8 +31,9 @@ fn the_first_write_of_a_day_takes_a_backup_that_opens_as_a_store() {
         restored.path().join("workflow.db"),
     )
     .unwrap();
-    let tasks =
-        Store::open(restored.path()).unwrap().detail(&agent(), PLAN, None, None).unwrap().tasks;
+    let tasks = views::detail(&Store::open(restored.path()).unwrap(), &agent(), PLAN, None, None)
+        .unwrap()
+        .tasks;
     assert_eq!(tasks.iter().map(|task| &task.name).collect::<Vec<_>>(), ["First"]);
 }
 
@@ -56,7 +57,7 @@ fn the_last_ten_are_kept_beside_any_copy_that_a_person_made() {
 #[test]
 fn a_clock_that_was_wrong_costs_no_backup() {
     let mut fixture = Fixture::with_plan(json!([]));
-    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "2").unwrap();
+    ops::change_setting(&mut fixture.store, &Setting::BACKUPS_KEPT, "2").unwrap();
     for (step, days) in [365, 1, -365, 1, 1].into_iter().enumerate() {
         fixture.sleep(days * DAY);
         fixture.add(&format!("Step {step}"));
@@ -68,7 +69,7 @@ fn a_clock_that_was_wrong_costs_no_backup() {
 #[test]
 fn a_copy_of_a_damaged_store_pushes_out_no_sound_one() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
-    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "1").unwrap();
+    ops::change_setting(&mut fixture.store, &Setting::BACKUPS_KEPT, "1").unwrap();
     fixture.reopen();
     // The index now claims an order that its entries are not in.
     let damage = "PRAGMA writable_schema = ON; UPDATE sqlite_schema

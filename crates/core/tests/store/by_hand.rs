@@ -1,14 +1,15 @@
 //! What the person does in the window.
 
 use serde_json::{Value, json};
-use workflow_core::plan::{Described, GroupId, Status, TaskChange, TaskId, WorkflowEdit};
-use workflow_core::schedule::Column;
-use workflow_core::{Caller, Cause, Caveat, Store};
+use workflow_core::model::{Cause, Caveat, GroupId, Status, TaskId};
+use workflow_core::ops::{self, Described, TaskChange, WorkflowEdit};
+use workflow_core::views::{self, Column};
+use workflow_core::{Caller, Store};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};
 
 fn column(store: &Store, column: Column) -> Vec<TaskId> {
-    let cards = store.board("Plan").unwrap().cards;
+    let cards = views::board(store, "Plan").unwrap().cards;
     cards.iter().filter(|card| card.column == column).map(|card| card.id).collect()
 }
 
@@ -27,8 +28,9 @@ fn with_every_column() -> Fixture {
         { "name": "Asking" }, { "name": "Review", "status": "review" }, { "name": "Done", "status": "completed" },
     ]));
     let question = from(json!({ "status": "blocked", "note": "Which?" }));
-    fixture.store.claim_task(&agent(), PLAN, &from(json!({ "task_id": "Held" }))).unwrap();
-    fixture.store.update_progress(&agent(), PLAN, "Asking", &question).unwrap();
+    ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({ "task_id": "Held" })))
+        .unwrap();
+    ops::update_progress(&mut fixture.store, &agent(), PLAN, "Asking", &question).unwrap();
     fixture
 }
 
@@ -47,18 +49,18 @@ fn a_drop_lands_where_it_was_aimed_or_is_refused_as_foretold() {
     for (task, row) in (1..).zip(expected) {
         for (to, refusal) in columns.into_iter().zip(row) {
             let card_move = from(json!({ "tasks": [id(task)], "column": to }));
-            let foretold = store.check_card_move("Plan", &card_move).err();
+            let foretold = ops::check_card_move(&store, "Plan", &card_move).err();
             let kind =
                 foretold.as_ref().map_or(json!(""), |error| json!(error.cause())["kind"].take());
             assert_eq!(kind, refusal, "task-{task} to {to}");
-            match store.move_cards("Plan", &card_move) {
+            match ops::move_cards(&mut store, "Plan", &card_move) {
                 Err(error) => assert_eq!(Some(error), foretold),
                 Ok(outcome) => {
                     assert!(
                         column(&store, from(json!(to))).contains(&id(task)),
                         "task-{task} to {to}"
                     );
-                    outcome.position.map(|position| store.undo(position).unwrap());
+                    outcome.position.map(|position| ops::undo(&mut store, position).unwrap());
                 }
             }
         }
@@ -70,27 +72,28 @@ fn cards_move_together_or_not_at_all() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
     let to = |column: &str| from(json!({ "tasks": ids([1, 2]), "column": column }));
     let waits = Cause::Waits { task: id(2), blockers: ids([1]) };
-    assert_eq!(cause_of(store.move_cards("Plan", &to("in_progress"))), waits);
+    assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &to("in_progress"))), waits);
     assert_eq!(column(&store, Column::Ready), ids([1]));
     // Finished together, neither is out of order.
-    assert_eq!(store.move_cards("Plan", &to("done")).unwrap().caveats, []);
+    assert_eq!(ops::move_cards(&mut store, "Plan", &to("done")).unwrap().caveats, []);
     assert_eq!(column(&store, Column::Done), ids([1, 2, 6]));
 }
 
 #[test]
 fn the_person_takes_a_task_over_and_its_agent_is_told() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    let handle = store.task_panel("Plan", "Held").unwrap().claim.unwrap().handle;
+    let handle = views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().handle;
     let set = |store: &mut Store, status| {
-        store.change_tasks("Plan", &ids([3]), &TaskChange::Status(status), None).unwrap()
+        ops::change_tasks(store, "Plan", &ids([3]), &TaskChange::Status(status), None).unwrap()
     };
     set(&mut store, Status::Blocked);
     set(&mut store, Status::InProgress);
-    assert_eq!(store.task_panel("Plan", "Held").unwrap().claim.unwrap().handle, handle);
+    assert_eq!(views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().handle, handle);
 
     assert_eq!(set(&mut store, Status::InProgress).caveats, [Caveat::AgentAtWork]);
-    assert_eq!(store.task_panel("Plan", "Held").unwrap().claim.unwrap().client, None);
-    let late = store.complete_task(&agent(), PLAN, "Held", &from(json!({ "agent": handle })));
+    assert_eq!(views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().client, None);
+    let late =
+        ops::complete_task(&mut store, &agent(), PLAN, "Held", &from(json!({ "agent": handle })));
     assert!(late.unwrap_err().to_string().contains("is held by the user"));
 }
 
@@ -104,23 +107,25 @@ fn a_card_goes_to_any_place_among_its_equals() {
         order.retain(|other| other != task);
         let (above, below) = (order.get(usize::wrapping_sub(to, 1)), order.get(to));
         let card_move = from(json!({ "tasks": [task], "above": above, "below": below }));
-        let outcome = store.move_cards("Plan", &card_move).unwrap();
+        let outcome = ops::move_cards(&mut store, "Plan", &card_move).unwrap();
         order.insert(to, *task);
         assert_eq!(column(&store, Column::Ready), order);
-        assert_eq!(store.board("Plan").unwrap().next, Some(order[0]));
-        outcome.position.map(|position| store.undo(position).unwrap());
+        assert_eq!(views::board(&store, "Plan").unwrap().next, Some(order[0]));
+        outcome.position.map(|position| ops::undo(&mut store, position).unwrap());
     }
 
-    store.change_tasks("Plan", &ids([1]), &change("priority", json!("high")), None).unwrap();
+    ops::change_tasks(&mut store, "Plan", &ids([1]), &change("priority", json!("high")), None)
+        .unwrap();
     let on_top = from(json!({ "tasks": ids([4]), "below": id(1) }));
-    assert_eq!(cause_of(store.move_cards("Plan", &on_top)), Cause::Outranked);
+    assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &on_top)), Cause::Outranked);
 }
 
 #[test]
 fn every_field_is_set_and_emptied_even_on_a_finished_task() {
     let tasks = json!([{ "name": "A", "status": "completed" }, { "name": "B", "group": "G" }]);
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
-    let first = |store: &Store| json!(store.detail(&agent(), PLAN, None, None).unwrap().tasks[0]);
+    let first =
+        |store: &Store| json!(views::detail(store, &agent(), PLAN, None, None).unwrap().tasks[0]);
     let bare = first(&store);
     for (field, typed, shown_as, shown, blank) in [
         ("description", json!("Why"), "description", json!("Why"), json!("")),
@@ -134,9 +139,10 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
         ("parent", json!("task-2"), "parent", json!("task-2"), json!(null)),
         ("group", json!("group-1"), "group", json!("group-1"), json!(null)),
     ] {
-        let outcome = store.change_tasks("Plan", &ids([1]), &change(field, typed), None).unwrap();
+        let outcome =
+            ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, typed), None).unwrap();
         assert_eq!((&first(&store)[shown_as], outcome.caveats), (&shown, vec![]));
-        store.change_tasks("Plan", &ids([1]), &change(field, blank), None).unwrap();
+        ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, blank), None).unwrap();
     }
     assert_eq!(first(&store), bare);
 
@@ -149,7 +155,13 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
         ("parent", "task-1", Cause::Cycle { tasks: ids([1]) }),
     ] {
         assert_eq!(
-            cause_of(store.change_tasks("Plan", &ids([1]), &change(field, json!(typed)), None)),
+            cause_of(ops::change_tasks(
+                &mut store,
+                "Plan",
+                &ids([1]),
+                &change(field, json!(typed)),
+                None
+            )),
             cause
         );
     }
@@ -158,9 +170,11 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
 #[test]
 fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    store.edit_task(&agent(), PLAN, "A", &setting(json!({ "description": "Theirs" }))).unwrap();
+    ops::edit_task(&mut store, &agent(), PLAN, "A", &setting(json!({ "description": "Theirs" })))
+        .unwrap();
     let mut save = |field, base| {
-        store.change_tasks(
+        ops::change_tasks(
+            &mut store,
             "Plan",
             &ids([1]),
             &change(field, json!("Mine")),
@@ -178,25 +192,26 @@ fn a_link_is_refused_with_its_cycle_and_the_graph_knows_who_waits() {
         { "name": "1" }, { "name": "2", "dependencies": ["1"] }, { "name": "3", "parent": "2" },
         { "name": "4", "dependencies": ["2"] }, { "name": "5" },
     ]));
-    let Cause::Cycle { tasks } = cause_of(store.add_dependency("Plan", id(1), id(4))) else {
+    let Cause::Cycle { tasks } = cause_of(ops::add_dependency(&mut store, "Plan", id(1), id(4)))
+    else {
         panic!()
     };
     assert_eq!(tasks, ids([1, 4, 2]));
-    assert_eq!(cause_of(store.add_dependency("Plan", id(3), id(2))), Cause::Related);
-    assert_eq!(store.add_dependency("Plan", id(2), id(1)).unwrap().position, None);
+    assert_eq!(cause_of(ops::add_dependency(&mut store, "Plan", id(3), id(2))), Cause::Related);
+    assert_eq!(ops::add_dependency(&mut store, "Plan", id(2), id(1)).unwrap().position, None);
 
-    store.add_dependency("Plan", id(5), id(1)).unwrap();
-    let around = |task, depth| store.neighbourhood("Plan", id(task), depth).unwrap();
+    ops::add_dependency(&mut store, "Plan", id(5), id(1)).unwrap();
+    let around = |task, depth| views::neighbourhood(&store, "Plan", id(task), depth).unwrap();
     assert_eq!(around(3, None), ids([1, 2, 3, 4]));
     assert_eq!(around(1, Some(1)), ids([1, 2, 3, 5]));
     assert_eq!(around(5, None), ids([1, 5]));
-    let diagram = store.diagram("Plan").unwrap();
+    let diagram = views::diagram(&store, "Plan").unwrap();
     assert_eq!(diagram.critical_path, ids([1, 3, 2, 4]));
     let plain: Vec<_> =
         diagram.links.iter().filter(|link| !link.is_critical).map(|link| link.to).collect();
     assert_eq!((diagram.links.len(), plain), (5, ids([2, 5])));
 
-    store.remove_dependency("Plan", id(5), id(1)).unwrap();
+    ops::remove_dependency(&mut store, "Plan", id(5), id(1)).unwrap();
     assert_eq!(column(&store, Column::Ready), ids([1, 5]));
 }
 
@@ -205,25 +220,25 @@ fn groups_keep_the_persons_order_for_agents_too() {
     let tasks = json!([{ "name": "1", "group": "A" }, { "name": "2", "group": "B" }, { "name": "3", "group": "C" }]);
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
     let names = |store: &Store| -> String {
-        store.task_groups(&agent(), PLAN).unwrap().into_iter().map(|g| g.name).collect()
+        views::task_groups(store, &agent(), PLAN).unwrap().into_iter().map(|g| g.name).collect()
     };
-    store.move_group("Plan", group(3), Some(group(1))).unwrap();
-    store.move_group("Plan", group(1), None).unwrap();
-    store.create_group("Plan", "D", "").unwrap();
-    store.edit_group("Plan", group(2), Some("b"), None, None).unwrap();
+    ops::move_group(&mut store, "Plan", group(3), Some(group(1))).unwrap();
+    ops::move_group(&mut store, "Plan", group(1), None).unwrap();
+    ops::create_group(&mut store, "Plan", "D", "").unwrap();
+    ops::edit_group(&mut store, "Plan", group(2), Some("b"), None, None).unwrap();
     assert_eq!(names(&store), "CbAD");
 
     assert_eq!(
-        cause_of(store.create_group("Plan", "a", "")),
+        cause_of(ops::create_group(&mut store, "Plan", "a", "")),
         Cause::NameTaken { name: "A".into() }
     );
     assert_eq!(
-        cause_of(store.edit_group("Plan", group(1), Some("group-7"), None, None)),
+        cause_of(ops::edit_group(&mut store, "Plan", group(1), Some("group-7"), None, None)),
         Cause::ReservedName { name: "group-7".into() }
     );
-    let dissolved = store.dissolve_group("Plan", group(2)).unwrap();
+    let dissolved = ops::dissolve_group(&mut store, "Plan", group(2)).unwrap();
     assert_eq!((names(&store).as_str(), column(&store, Column::Ready).len()), ("CAD", 3));
-    store.undo(dissolved.position.unwrap()).unwrap();
+    ops::undo(&mut store, dissolved.position.unwrap()).unwrap();
     assert_eq!(names(&store), "CbAD");
 }
 
@@ -233,18 +248,24 @@ fn a_copy_has_the_plan_and_none_of_the_work() {
         { "name": "A", "group": "G", "priority": "high" }, { "name": "B", "dependencies": ["A"] },
         { "name": "C", "parent": "B", "needs_review": true },
     ]));
-    store.save_standard(&agent(), PLAN, "Rule", &from(json!({ "content": "Do" }))).unwrap();
-    let fresh = store.detail(&agent(), PLAN, None, None).unwrap();
-    store
-        .complete_task(&agent(), PLAN, "A", &from(json!({ "notes": "Done", "claim_next": true })))
+    ops::save_standard(&mut store, &agent(), PLAN, "Rule", &from(json!({ "content": "Do" })))
         .unwrap();
+    let fresh = views::detail(&store, &agent(), PLAN, None, None).unwrap();
+    ops::complete_task(
+        &mut store,
+        &agent(),
+        PLAN,
+        "A",
+        &from(json!({ "notes": "Done", "claim_next": true })),
+    )
+    .unwrap();
 
-    let copy = store.duplicate_workflow("Plan", "Again").unwrap().value;
-    let copied = store.detail(&agent(), Some(&copy), None, None).unwrap();
+    let copy = ops::duplicate_workflow(&mut store, "Plan", "Again").unwrap().value;
+    let copied = views::detail(&store, &agent(), Some(&copy), None, None).unwrap();
     assert_eq!(json!([copied.tasks, copied.groups]), json!([fresh.tasks, fresh.groups]));
-    let context = store.context(&agent(), Some(&copy)).unwrap();
+    let context = views::whole_context(&store, &agent(), Some(&copy)).unwrap();
     assert_eq!((context.task_outputs.len(), context.code_standards.len()), (0, 1));
-    assert_eq!(store.board(&copy).unwrap().next, Some(id(1)));
+    assert_eq!(views::board(&store, &copy).unwrap().next, Some(id(1)));
 }
 
 #[test]
@@ -253,18 +274,21 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
     let (store, person) = (&mut fixture.store, &Caller::person(None));
     let secret = json!({ "feature_name": "Zyzzyva", "tasks": [{ "name": "Zyzzyva", "group": "Zyzzyva" }, { "name": "B", "dependencies": ["1"] }] });
     let other = Some("Zyzzyva");
-    store.create_workflow(&agent(), &from(secret)).unwrap();
-    store.leave_note("Zyzzyva", id(1), "Zyzzyva").unwrap();
-    store.complete_task(&agent(), other, "1", &from(json!({ "notes": "Zyzzyva" }))).unwrap();
-    store.save_standard(&agent(), other, "S", &from(json!({ "content": "Zyzzyva" }))).unwrap();
-    assert_eq!(cause_of(store.purge_workflow(person, "Zyzzyva")), Cause::NotArchived);
+    ops::create_workflow(store, &agent(), &from(secret)).unwrap();
+    ops::leave_note(store, "Zyzzyva", id(1), "Zyzzyva").unwrap();
+    ops::complete_task(store, &agent(), other, "1", &from(json!({ "notes": "Zyzzyva" }))).unwrap();
+    ops::save_standard(store, &agent(), other, "S", &from(json!({ "content": "Zyzzyva" })))
+        .unwrap();
+    assert_eq!(cause_of(ops::purge_workflow(store, person, "Zyzzyva")), Cause::NotArchived);
 
-    let (board, archived) =
-        (json!(store.board("Plan").unwrap()), store.archive_workflow(person, "Zyzzyva").unwrap());
-    let purged = store.purge_workflow(person, "Zyzzyva").unwrap().position;
+    let (board, archived) = (
+        json!(views::board(store, "Plan").unwrap()),
+        ops::archive_workflow(store, person, "Zyzzyva").unwrap(),
+    );
+    let purged = ops::purge_workflow(store, person, "Zyzzyva").unwrap().position;
     assert!(purged > archived.position);
-    assert_eq!(cause_of(store.undo(purged.unwrap())), Cause::Irreversible);
-    assert_eq!(json!(store.board("Plan").unwrap()), board);
+    assert_eq!(cause_of(ops::undo(store, purged.unwrap())), Cause::Irreversible);
+    assert_eq!(json!(views::board(store, "Plan").unwrap()), board);
     let Fixture { store, folder, .. } = fixture;
     drop(store);
     let bytes = std::fs::read(folder.path().join(Store::FILE_NAME)).unwrap();
@@ -274,16 +298,17 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
 #[test]
 fn what_needs_the_person_comes_with_its_words() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    store.complete_task(&agent(), PLAN, "Review", &from(json!({ "notes": "Built." }))).unwrap();
-    store.leave_note("Plan", id(4), "Thinking").unwrap();
+    ops::complete_task(&mut store, &agent(), PLAN, "Review", &from(json!({ "notes": "Built." })))
+        .unwrap();
+    ops::leave_note(&mut store, "Plan", id(4), "Thinking").unwrap();
     let needs = |store: &Store| -> Value {
-        store.needs().unwrap().iter().map(|n| json!([n.task_id, n.status, n.text])).collect()
+        views::needs(store).unwrap().iter().map(|n| json!([n.task_id, n.status, n.text])).collect()
     };
     assert_eq!(
         needs(&store),
         json!([["task-4", "blocked", "Which?"], ["task-5", "review", "Built."]])
     );
-    store.archive_workflow(&agent(), "Plan").unwrap();
+    ops::archive_workflow(&mut store, &agent(), "Plan").unwrap();
     assert_eq!(needs(&store), json!([]));
 }
 
@@ -293,15 +318,15 @@ fn work_that_is_handed_in_again_waits_from_then_and_shows_its_last_comment() {
     let (mut earlier_comment, mut starts) = (None, Vec::new());
     for comment in ["Too wide", "Too narrow", "Too tall"] {
         let completion = from(json!({ "notes": format!("Try {}", starts.len()) }));
-        fixture.store.complete_task(&agent(), PLAN, "Page", &completion).unwrap();
+        ops::complete_task(&mut fixture.store, &agent(), PLAN, "Page", &completion).unwrap();
         fixture.wait(1000 * (1 + starts.len() as i64));
         let store = &mut fixture.store;
-        store.change_tasks("Plan", &ids([1]), &change("type", json!(comment)), None).unwrap();
-        let shown = store.needs().unwrap().remove(0).sent_back.map(|note| note.text);
+        ops::change_tasks(store, "Plan", &ids([1]), &change("type", json!(comment)), None).unwrap();
+        let shown = views::needs(store).unwrap().remove(0).sent_back.map(|note| note.text);
         assert_eq!(shown.as_deref(), earlier_comment.replace(comment));
-        starts.push(store.waiting_since("Plan").unwrap()[0].1.0);
-        store.send_back(&Caller::person(None), PLAN, "Page", comment).unwrap();
-        assert_eq!(store.waiting_since("Plan").unwrap(), []);
+        starts.push(views::waiting_since(store, "Plan").unwrap()[0].1.0);
+        ops::send_back(store, &Caller::person(None), PLAN, "Page", comment).unwrap();
+        assert_eq!(views::waiting_since(store, "Plan").unwrap(), []);
         fixture.wait(60_000);
     }
     assert_eq!([starts[1] - starts[0], starts[2] - starts[1]], [61_000, 62_000]);
@@ -314,33 +339,45 @@ fn deleting_many_hands_dependencies_only_to_what_stays() {
         [json!({ "name": "First" })].into_iter().chain((2..=21).map(phase)).collect();
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
     let doomed: Vec<_> = (2..=221).filter(|number| *number != 21).map(id).collect();
-    let position = store.delete_tasks("Plan", &doomed).unwrap().position.unwrap();
-    assert_eq!(store.task_panel("Plan", "21").unwrap().dependencies, ids([1]));
-    assert!(store.history_after(position - 1, 1).unwrap()[0].changes.len() < 2 * doomed.len());
+    let position = ops::delete_tasks(&mut store, "Plan", &doomed).unwrap().position.unwrap();
+    assert_eq!(views::task_panel(&store, "Plan", "21").unwrap().dependencies, ids([1]));
+    assert!(
+        views::history_after(&store, position - 1, 1).unwrap()[0].changes.len() < 2 * doomed.len()
+    );
 }
 
 #[test]
 fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "A", "group": "G" }]));
-    store.edit_workflow(&agent(), PLAN, &from(json!({ "description": "Theirs" }))).unwrap();
-    store
-        .group_tasks(&agent(), PLAN, &from(json!({ "name": "G", "description": "Theirs" })))
+    ops::edit_workflow(&mut store, &agent(), PLAN, &from(json!({ "description": "Theirs" })))
         .unwrap();
+    ops::group_tasks(
+        &mut store,
+        &agent(),
+        PLAN,
+        &from(json!({ "name": "G", "description": "Theirs" })),
+    )
+    .unwrap();
     let base = |name: &str| Described { name: name.into(), description: String::new() };
     let mut edit: WorkflowEdit = from(json!({ "description": "Mine" }));
     edit.base = Some(base("Plan"));
-    assert_eq!(cause_of(store.edit_workflow(&agent(), PLAN, &edit)), Cause::ChangedMeanwhile);
-    let refused = store.edit_group("Plan", group(1), None, Some("Mine"), Some(&base("G")));
+    assert_eq!(
+        cause_of(ops::edit_workflow(&mut store, &agent(), PLAN, &edit)),
+        Cause::ChangedMeanwhile
+    );
+    let refused =
+        ops::edit_group(&mut store, "Plan", group(1), None, Some("Mine"), Some(&base("G")));
     assert_eq!(cause_of(refused), Cause::ChangedMeanwhile);
-    store.edit_group("Plan", group(1), Some("H"), None, Some(&base("G"))).unwrap();
+    ops::edit_group(&mut store, "Plan", group(1), Some("H"), None, Some(&base("G"))).unwrap();
 }
 
 #[test]
 fn a_hold_is_released_without_words_but_a_question_is_not() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    store.change_tasks("Plan", &ids([1, 3]), &TaskChange::Status(Status::Blocked), None).unwrap();
-    let mut release = |task| store.release(&Caller::person(None), PLAN, task);
+    ops::change_tasks(&mut store, "Plan", &ids([1, 3]), &TaskChange::Status(Status::Blocked), None)
+        .unwrap();
+    let mut release = |task| ops::lift_hold(&mut store, &Caller::person(None), PLAN, task);
     assert_eq!(release("Ready").unwrap().value.status, Status::Pending);
     assert_eq!(release("Held").unwrap().value.status, Status::InProgress);
     assert_eq!(cause_of(release("Asking")), Cause::NeedsAnswer { task: id(4) });
@@ -349,9 +386,10 @@ fn a_hold_is_released_without_words_but_a_question_is_not() {
 #[test]
 fn an_agent_can_tell_the_persons_note_from_a_checkpoint() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    store.update_progress(&agent(), PLAN, "A", &from(json!({ "note": "Half way." }))).unwrap();
-    store.leave_note("Plan", id(1), "Mind the cache.").unwrap();
-    let record = store.task_record(&Caller::person(None), Some("Plan"), "1").unwrap();
+    ops::update_progress(&mut store, &agent(), PLAN, "A", &from(json!({ "note": "Half way." })))
+        .unwrap();
+    ops::leave_note(&mut store, "Plan", id(1), "Mind the cache.").unwrap();
+    let record = views::task_record(&store, &Caller::person(None), Some("Plan"), "1").unwrap();
     assert_eq!(record.thread.checkpoints, ["Half way.", "Mind the cache."]);
     assert_eq!(record.thread.from_user, ["Mind the cache."]);
 }

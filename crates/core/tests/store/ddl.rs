@@ -1,7 +1,7 @@
 //! DDL through a store: what is kept between calls, and what the caller is told.
 
 use serde_json::json;
-use workflow_core::{Caller, Store};
+use workflow_core::{Caller, Store, ops};
 
 /// The warnings or the error of each script, saved in turn.
 fn answers<const N: usize>(scripts: [&str; N]) -> [Result<Vec<String>, String>; N] {
@@ -9,9 +9,9 @@ fn answers<const N: usize>(scripts: [&str; N]) -> [Result<Vec<String>, String>; 
     let mut store = Store::open(folder.path()).unwrap();
     let agent = Caller::agent("tests", None);
     let plan = json!({"feature_name": "Plan", "tasks": [{"name": "One"}]});
-    store.create_workflow(&agent, &serde_json::from_value(plan).unwrap()).unwrap();
+    ops::create_workflow(&mut store, &agent, &serde_json::from_value(plan).unwrap()).unwrap();
     scripts.map(|script| {
-        let saved = store.save_ddl(&agent, Some("Plan"), script);
+        let saved = ops::save_ddl(&mut store, &agent, Some("Plan"), script);
         saved.map(|outcome| outcome.warnings).map_err(|error| error.to_string())
     })
 }

@@ -2,23 +2,24 @@
 
 use serde_json::{Value, json};
 use workflow_core::context::{DocumentKind, OpenDocument};
-use workflow_core::{Cause, Store};
+use workflow_core::model::Cause;
+use workflow_core::{Store, ops, views};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from};
 
 fn open(store: &Store, kind: DocumentKind, name: &str) -> OpenDocument {
-    store.document("Plan", kind, name).unwrap().unwrap()
+    views::document(store, "Plan", kind, name).unwrap().unwrap()
 }
 
 /// What an agent reads after the person has edited a schema's grids.
 fn edited(schema: Value, edit: impl FnOnce(&mut Value)) -> Value {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([]));
-    store.save_schema(&agent(), PLAN, "t", &from(schema)).unwrap();
+    ops::save_schema(&mut store, &agent(), PLAN, "t", &from(schema)).unwrap();
     let OpenDocument { document, revision, .. } = open(&store, DocumentKind::Table, "t");
     let mut draft = json!(document);
     edit(&mut draft["grids"]);
-    store.save_document("Plan", &from(draft), Some(&revision)).unwrap();
-    json!(store.context(&agent(), PLAN).unwrap().db_schemas["t"])
+    ops::save_document(&mut store, "Plan", &from(draft), Some(&revision)).unwrap();
+    json!(views::whole_context(&store, &agent(), PLAN).unwrap().db_schemas["t"])
 }
 
 #[test]
@@ -64,22 +65,29 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
     let rule = |name: &str, content: &str| {
         from(json!({ "kind": "standard", "name": name, "content": content, "applies_to": [""] }))
     };
-    store.save_document("Plan", &rule("A", "One"), None).unwrap();
-    store.save_document("Plan", &rule("B", "Two"), None).unwrap();
+    ops::save_document(&mut store, "Plan", &rule("A", "One"), None).unwrap();
+    ops::save_document(&mut store, "Plan", &rule("B", "Two"), None).unwrap();
     let base = open(&store, DocumentKind::Standard, "A").revision;
     let taken = Cause::NameTaken { name: "B".into() };
-    assert_eq!(cause_of(store.save_document("Plan", &rule("B", "Mine"), None)), taken);
-    assert_eq!(cause_of(store.save_document("Plan", &rule("B", "Mine"), Some(&base))), taken);
-    assert_eq!(cause_of(store.save_document("Plan", &rule("A", " "), Some(&base))), Cause::Empty);
-
-    store.save_standard(&agent(), PLAN, "A", &from(json!({ "content": "Theirs" }))).unwrap();
+    assert_eq!(cause_of(ops::save_document(&mut store, "Plan", &rule("B", "Mine"), None)), taken);
     assert_eq!(
-        cause_of(store.save_document("Plan", &rule("C", "Mine"), Some(&base))),
+        cause_of(ops::save_document(&mut store, "Plan", &rule("B", "Mine"), Some(&base))),
+        taken
+    );
+    assert_eq!(
+        cause_of(ops::save_document(&mut store, "Plan", &rule("A", " "), Some(&base))),
+        Cause::Empty
+    );
+
+    ops::save_standard(&mut store, &agent(), PLAN, "A", &from(json!({ "content": "Theirs" })))
+        .unwrap();
+    assert_eq!(
+        cause_of(ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base))),
         Cause::ChangedMeanwhile
     );
     let base = open(&store, DocumentKind::Standard, "A").revision;
-    store.save_document("Plan", &rule("C", "Mine"), Some(&base)).unwrap();
-    let standards = store.context(&agent(), PLAN).unwrap().code_standards;
+    ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base)).unwrap();
+    let standards = views::whole_context(&store, &agent(), PLAN).unwrap().code_standards;
     assert_eq!(json!(standards), json!({ "B": { "content": "Two" }, "C": { "content": "Mine" } }));
 }
 
@@ -87,26 +95,31 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
 fn the_catalogue_is_searched_by_its_texts_and_costs_what_a_draft_does() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "Login" }]));
-    store.complete_task(&agent(), PLAN, "1", &from(json!({ "notes": "决定用 JWT" }))).unwrap();
-    store
-        .save_file_summary(
-            &agent(),
-            PLAN,
-            "src/a.rs",
-            &from(json!({ "description": "Signs a jwt" })),
-        )
+    ops::complete_task(&mut store, &agent(), PLAN, "1", &from(json!({ "notes": "决定用 JWT" })))
         .unwrap();
+    ops::save_file_summary(
+        &mut store,
+        &agent(),
+        PLAN,
+        "src/a.rs",
+        &from(json!({ "description": "Signs a jwt" })),
+    )
+    .unwrap();
     let found = |search| -> Vec<String> {
-        store.catalogue("Plan", search).unwrap().into_iter().map(|entry| entry.name).collect()
+        views::catalogue(&store, "Plan", search)
+            .unwrap()
+            .into_iter()
+            .map(|entry| entry.name)
+            .collect()
     };
     assert_eq!(found("JWT"), ["src/a.rs", "task-1"]);
     assert_eq!(found("login 决定"), ["task-1"]);
     assert_eq!(found("description"), [""; 0]);
 
-    for entry in store.catalogue("Plan", "").unwrap() {
+    for entry in views::catalogue(&store, "Plan", "").unwrap() {
         let OpenDocument { document, revision, .. } = open(&store, entry.kind, &entry.name);
         assert_eq!(
-            store.document_tokens("Plan", &document, Some(&revision)).unwrap(),
+            views::document_tokens(&store, "Plan", &document, Some(&revision)).unwrap(),
             entry.tokens
         );
     }

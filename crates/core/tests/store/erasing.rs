@@ -2,8 +2,8 @@
 
 use proptest::prelude::*;
 use serde_json::json;
-use workflow_core::history::Action;
-use workflow_core::{Caller, Store};
+use workflow_core::model::Action;
+use workflow_core::{Caller, Store, db, ops, transfer, views};
 
 use crate::round_trip::import_of;
 use crate::support::{Fixture, PLAN, agent, from, seeded_runner};
@@ -11,8 +11,8 @@ use crate::support::{Fixture, PLAN, agent, from, seeded_runner};
 const SECRET: &str = "zyzzyva";
 
 fn erase(store: &mut Store, workflow: &str) {
-    store.archive_workflow(&agent(), workflow).unwrap();
-    store.purge_workflow(&Caller::person(None), workflow).unwrap();
+    ops::archive_workflow(store, &agent(), workflow).unwrap();
+    ops::purge_workflow(store, &Caller::person(None), workflow).unwrap();
 }
 
 /// Each step writes to one of two workflows, so that their rows share pages, grow and go.
@@ -21,7 +21,8 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
     let steps = prop::collection::vec((any::<bool>(), 0..5, 1..12u32, 1..900usize), 20..90);
     let check = |steps: Vec<(bool, i32, u32, usize)>| {
         let Fixture { mut store, folder, .. } = Fixture::with_plan(json!([]));
-        store.create_workflow(&agent(), &from(json!({ "feature_name": SECRET }))).unwrap();
+        ops::create_workflow(&mut store, &agent(), &from(json!({ "feature_name": SECRET })))
+            .unwrap();
         for (is_secret, step, task, length) in steps {
             let name = if is_secret { SECRET } else { "Plan" };
             let (caller, at, task) = (&agent(), Some(name), &task.to_string());
@@ -30,23 +31,36 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
                 json!({ "task": { "name": format!("{name} {length}"), "description": text } });
             // Some name a task that is not there.
             let _ = match step {
-                0 | 1 => store.add_tasks(caller, at, &from(added)).map(drop),
-                2 => store
-                    .edit_task(caller, at, task, &from(json!({ "task": { "description": text } })))
-                    .map(drop),
-                3 => store.delete_task(caller, at, task).map(drop),
-                _ => {
-                    store.complete_task(caller, at, task, &from(json!({ "notes": text }))).map(drop)
-                }
+                0 | 1 => ops::add_tasks(&mut store, caller, at, &from(added)).map(drop),
+                2 => ops::edit_task(
+                    &mut store,
+                    caller,
+                    at,
+                    task,
+                    &from(json!({ "task": { "description": text } })),
+                )
+                .map(drop),
+                3 => ops::delete_task(&mut store, caller, at, task).map(drop),
+                _ => ops::complete_task(
+                    &mut store,
+                    caller,
+                    at,
+                    task,
+                    &from(json!({ "notes": text })),
+                )
+                .map(drop),
             };
         }
         let kept = |store: &Store| {
-            json!([store.board("Plan").unwrap().cards, store.activity("Plan", None, 99).unwrap()])
+            json!([
+                views::board(store, "Plan").unwrap().cards,
+                views::activity(store, "Plan", None, 99).unwrap()
+            ])
         };
         let before = kept(&store);
         erase(&mut store, SECRET);
         prop_assert_eq!(kept(&store), before);
-        prop_assert!(Store::check(folder.path()).unwrap());
+        prop_assert!(db::check_store(folder.path()).unwrap());
         drop(store);
         let bytes = std::fs::read(folder.path().join(Store::FILE_NAME)).unwrap();
         prop_assert!(!String::from_utf8_lossy(&bytes).contains(SECRET));
@@ -59,7 +73,7 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
 fn a_table_that_is_added_later_is_erased_too() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
     let other = json!({ "feature_name": "Other", "tasks": [{ "name": "B" }] });
-    fixture.store.create_workflow(&agent(), &from(other)).unwrap();
+    ops::create_workflow(&mut fixture.store, &agent(), &from(other)).unwrap();
     let file = rusqlite::Connection::open(fixture.folder.path().join(Store::FILE_NAME)).unwrap();
     file.execute_batch(
         "CREATE TABLE patches (task BLOB REFERENCES tasks (uuid), text TEXT);
@@ -80,13 +94,14 @@ fn a_table_that_is_added_later_is_erased_too() {
 fn a_workflow_that_comes_back_gives_out_no_id_twice() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
     fixture.reopen();
-    let (backup, export) = (fixture.store.back_up().unwrap(), fixture.store.export_all().unwrap());
+    let (backup, export) =
+        (db::back_up(&fixture.store).unwrap(), transfer::export_all(&fixture.store).unwrap());
     assert_eq!(fixture.add("B"), "task-2");
     erase(&mut fixture.store, "Plan");
-    fixture.store.import(&agent(), import_of(export), &mut |_| {}).unwrap();
+    transfer::import(&mut fixture.store, &agent(), import_of(export), &mut |_| {}).unwrap();
     assert_eq!(fixture.add("C"), "task-3");
     erase(&mut fixture.store, "Plan");
-    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    db::restore_backup(fixture.folder.path(), &backup).unwrap();
     assert_eq!(fixture.add("D"), "task-4");
 }
 
@@ -95,19 +110,20 @@ fn an_agent_keeps_its_label_where_it_also_worked_and_gets_it_back_with_a_restore
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }, { "name": "B" }]));
     let (store, other) = (&mut fixture.store, Some("Other"));
     let new = json!({ "feature_name": "Other", "tasks": [{ "name": "C" }] });
-    store.create_workflow(&agent(), &from(new)).unwrap();
+    ops::create_workflow(store, &agent(), &from(new)).unwrap();
     let mut claim = |at, name: &str| {
-        store.claim_task(&agent(), at, &from(json!({ "agent": name }))).unwrap().value.agent
+        ops::claim_task(store, &agent(), at, &from(json!({ "agent": name }))).unwrap().value.agent
     };
     let both = claim(other, "Both");
     claim(PLAN, &both);
     claim(PLAN, "Only");
-    let backup = store.back_up().unwrap();
-    let last_doer = |store: &Store, at| store.activity(at, None, 1).unwrap().remove(0).who.unwrap();
+    let backup = db::back_up(store).unwrap();
+    let last_doer =
+        |store: &Store, at| views::activity(store, at, None, 1).unwrap().remove(0).who.unwrap();
 
     erase(store, "Plan");
     assert_eq!(last_doer(store, "Other"), "Both");
-    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    db::restore_backup(fixture.folder.path(), &backup).unwrap();
     assert_eq!(last_doer(&fixture.store, "Plan"), "Only");
 }
 
@@ -116,15 +132,15 @@ fn the_backups_that_hold_it_are_named_before_and_after() {
     let mut fixture = Fixture::with_plan(json!([]));
     fixture.reopen();
     let (store, person) = (&mut fixture.store, &Caller::person(None));
-    store.create_workflow(&agent(), &from(json!({ "feature_name": "Later" }))).unwrap();
-    let holding = [Store::backup_file(store.folder(), &store.back_up().unwrap())];
-    let left_by_a_kill = Store::backup_file(store.folder(), ".partial");
-    store.archive_workflow(person, "Later").unwrap();
+    ops::create_workflow(store, &agent(), &from(json!({ "feature_name": "Later" }))).unwrap();
+    let holding = [db::backup_file(store.folder(), &db::back_up(store).unwrap())];
+    let left_by_a_kill = db::backup_file(store.folder(), ".partial");
+    ops::archive_workflow(store, person, "Later").unwrap();
 
-    assert_eq!(store.erasure(person, "Later").unwrap().backups, holding);
+    assert_eq!(ops::erasure(store, person, "Later").unwrap().backups, holding);
     std::fs::copy(&holding[0], &left_by_a_kill).unwrap();
-    let erased = store.purge_workflow(person, "Later").unwrap();
+    let erased = ops::purge_workflow(store, person, "Later").unwrap();
     assert_eq!((&erased.value[..], left_by_a_kill.exists()), (&holding[..], false));
-    let last = store.history_after(erased.position.unwrap() - 1, 9).unwrap();
+    let last = views::history_after(store, erased.position.unwrap() - 1, 9).unwrap();
     assert_eq!((last[0].action, last[0].changes.len()), (Action::PurgeWorkflow, 0));
 }

@@ -4,9 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::context::{CatalogueEntry, DocumentKind};
+use workflow_core::context::DocumentKind;
 use workflow_core::project::ProjectFolder;
-use workflow_core::{Caller, Store};
+use workflow_core::views::{self, CatalogueEntry};
+use workflow_core::{Caller, Store, ops};
 
 const PLAN: Option<&str> = Some("Plan");
 const USERS: &str = "CREATE TABLE users (id int, mail text);";
@@ -28,7 +29,7 @@ impl Project {
         let mut store = Store::open(&folder.path().join("data")).unwrap();
         let tasks = json!([{ "name": "One", "type": "billing", "files": ["web/a.ts"] }]);
         let plan = json!({ "feature_name": "Plan", "tasks": tasks });
-        store.create_workflow(&agent, &serde_json::from_value(plan).unwrap()).unwrap();
+        ops::create_workflow(&mut store, &agent, &serde_json::from_value(plan).unwrap()).unwrap();
         let project = Self { store, agent, folder };
         project.write(files);
         project
@@ -43,11 +44,11 @@ impl Project {
     }
 
     fn paste(&mut self, ddl: &str) {
-        self.store.save_ddl(&self.agent, PLAN, ddl).unwrap();
+        ops::save_ddl(&mut self.store, &self.agent, PLAN, ddl).unwrap();
     }
 
     fn table(&self, name: &str) -> Value {
-        json!(self.store.context(&self.agent, PLAN).unwrap().db_schemas[name])
+        json!(views::whole_context(&self.store, &self.agent, PLAN).unwrap().db_schemas[name])
     }
 
     /// The columns of `users` with their notes, after its mark if it has one.
@@ -62,11 +63,11 @@ impl Project {
     }
 
     fn edit(&mut self, kind: DocumentKind, name: &str, change: impl FnOnce(&mut Value)) {
-        let open = self.store.document("Plan", kind, name).unwrap().unwrap();
+        let open = views::document(&self.store, "Plan", kind, name).unwrap().unwrap();
         let mut draft = json!(open.document);
         change(&mut draft);
         let draft = serde_json::from_value(draft).unwrap();
-        self.store.save_document("Plan", &draft, Some(&open.revision)).unwrap();
+        ops::save_document(&mut self.store, "Plan", &draft, Some(&open.revision)).unwrap();
     }
 
     fn note(&mut self, column: usize, note: &str) {
@@ -81,17 +82,21 @@ impl Project {
     }
 
     fn entry(&self, name: &str) -> CatalogueEntry {
-        self.store.catalogue("Plan", "").unwrap().into_iter().find(|it| it.name == name).unwrap()
+        views::catalogue(&self.store, "Plan", "")
+            .unwrap()
+            .into_iter()
+            .find(|it| it.name == name)
+            .unwrap()
     }
 
     fn summarise(&mut self, path: &str, written: Value) {
         let written = serde_json::from_value(written).unwrap();
-        self.store.save_file_summary(&self.agent, PLAN, path, &written).unwrap();
+        ops::save_file_summary(&mut self.store, &self.agent, PLAN, path, &written).unwrap();
     }
 
     /// Its marks, description and last method.
     fn summary(&self, path: &str) -> Value {
-        let file = self.store.file_summary(&self.agent, PLAN, path).unwrap();
+        let file = views::file_summary(&self.store, &self.agent, PLAN, path).unwrap();
         json!([file.stale, file.missing, file.summary.description, file.summary.methods.last()])
     }
 }
@@ -198,7 +203,14 @@ fn ddl_may_be_sent_before_or_after_its_file_and_an_old_one_brings_nothing_back()
 fn a_written_schema_is_stale_once_a_file_contradicts_it_and_a_note_does_not_clear_that() {
     let mut project = Project::with(&[]);
     let written = json!({ "columns": [{ "name": "id", "type": "INTEGER" }, { "name": "mail" }] });
-    project.store.save_schema(&project.agent, PLAN, "users", written.as_object().unwrap()).unwrap();
+    ops::save_schema(
+        &mut project.store,
+        &project.agent,
+        PLAN,
+        "users",
+        written.as_object().unwrap(),
+    )
+    .unwrap();
     project.write(&[("1.sql", "CREATE TABLE users (id int primary key, mail text)")]);
     assert_eq!(project.table("users"), written);
     project.write(&[("2.sql", "ALTER TABLE users ALTER id TYPE uuid")]);
@@ -258,7 +270,7 @@ fn a_refresh_does_not_vouch_for_lists_that_it_cannot_renew() {
     project.summarise("a.kt", json!({ "description": "Mine", "methods": ["old"] }));
     project.write(&[("a.kt", "fun newer() {}")]);
     assert!(!project.entry("a.kt").can_refresh);
-    assert_eq!(project.store.refresh_summaries("Plan", None).unwrap().value, 0);
+    assert_eq!(ops::refresh_summaries(&mut project.store, "Plan", None).unwrap().value, 0);
     assert_eq!(project.summary("a.kt"), json!([true, false, "Mine", "old"]));
 }
 
@@ -277,8 +289,15 @@ fn a_standards_scopes_are_read_as_lists_and_idle_ones_are_shown() {
     for (line, is_briefed, idle, applies_to_nothing) in cases {
         let draft =
             json!({ "kind": "standard", "name": line, "content": "Rule", "applies_to": [line] });
-        project.store.save_document("Plan", &serde_json::from_value(draft).unwrap(), None).unwrap();
-        let briefing = project.store.task_briefing(&project.agent, PLAN, "1", 1_500).unwrap();
+        ops::save_document(
+            &mut project.store,
+            "Plan",
+            &serde_json::from_value(draft).unwrap(),
+            None,
+        )
+        .unwrap();
+        let briefing =
+            views::task_briefing(&project.store, &project.agent, PLAN, "1", 1_500).unwrap();
         assert_eq!(briefing.code_standards.contains_key(line), is_briefed, "{line}");
         let entry = project.entry(line);
         assert_eq!(entry.idle_scopes, idle);

@@ -1,14 +1,14 @@
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::claims::ClaimRequest;
+use workflow_core::model::Cause;
 use workflow_core::project::ProjectFolder;
-use workflow_core::schedule::Forecast;
-use workflow_core::{Caller, Cause};
+use workflow_core::rules::{ClaimRequest, Forecast};
+use workflow_core::{Caller, ops, views};
 
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, cause_of, from, ids};
 
 fn forecast(fixture: &Fixture, agents: u32) -> Forecast {
-    fixture.store.forecast(&agent(), PLAN, Some(agents)).unwrap()
+    views::forecast(&fixture.store, &agent(), PLAN, Some(agents)).unwrap()
 }
 
 fn task(name: &str, minutes: u32, dependencies: &[&str]) -> Value {
@@ -18,14 +18,15 @@ fn task(name: &str, minutes: u32, dependencies: &[&str]) -> Value {
 fn start(fixture: &mut Fixture, workflow: &str, task: &str) {
     let mut request = ClaimRequest::default();
     request.task_id = Some(task.to_owned());
-    fixture.store.claim_task(&agent(), Some(workflow), &request).unwrap();
+    ops::claim_task(&mut fixture.store, &agent(), Some(workflow), &request).unwrap();
 }
 
 fn work_on(fixture: &mut Fixture, workflow: &str, task: usize, milliseconds: i64) {
     let task = format!("task-{task}");
     start(fixture, workflow, &task);
     fixture.wait(milliseconds);
-    fixture.store.complete_task(&agent(), Some(workflow), &task, &from(json!({}))).unwrap();
+    ops::complete_task(&mut fixture.store, &agent(), Some(workflow), &task, &from(json!({})))
+        .unwrap();
 }
 
 #[test]
@@ -41,7 +42,7 @@ fn more_agents_help_until_the_critical_path_is_all_that_is_left() {
     let one = forecast(&fixture, 1);
     assert_eq!((one.work_minutes, one.critical_minutes, one.useful_agents), (135, 75, 2));
     assert_eq!(one.critical_path, ids([1, 2, 5]));
-    let nobody = fixture.store.forecast(&agent(), PLAN, Some(0));
+    let nobody = views::forecast(&fixture.store, &agent(), PLAN, Some(0));
     assert_eq!(cause_of(nobody), Cause::OutOfRange { low: 1, high: 1_000 });
 }
 
@@ -73,7 +74,7 @@ fn time_spent_is_taken_off_but_an_overdue_task_is_not_done() {
     start(&mut fixture, "Plan", "A");
     start(&mut fixture, "Plan", "B");
     fixture.wait(40 * MINUTE);
-    let at_work = fixture.store.forecast(&agent(), PLAN, None).unwrap();
+    let at_work = views::forecast(&fixture.store, &agent(), PLAN, None).unwrap();
     assert_eq!((at_work.agents, at_work.minutes, at_work.work_minutes), (2, 60, 120));
     fixture.wait(DAY);
     assert_eq!(forecast(&fixture, 2).minutes, 10);
@@ -84,11 +85,11 @@ fn a_task_without_an_estimate_counts_by_its_kind_and_the_granularity() {
     let mut fixture =
         Fixture::with_plan(json!([{ "name": "编写文档" }, { "name": "Orders", "type": "API" }]));
     assert_eq!(forecast(&fixture, 2).critical_path, ids([2]));
-    assert_eq!(fixture.store.board("Plan").unwrap().remaining_minutes, 30 + 75);
+    assert_eq!(views::board(&fixture.store, "Plan").unwrap().remaining_minutes, 30 + 75);
 
     let fine = json!({ "feature_name": "Fine", "granularity": "fine", "tasks": [{ "name": "Orders API" }] });
-    fixture.store.create_workflow(&agent(), &from(fine)).unwrap();
-    let board = fixture.store.board("Fine").unwrap();
+    ops::create_workflow(&mut fixture.store, &agent(), &from(fine)).unwrap();
+    let board = views::board(&fixture.store, "Fine").unwrap();
     assert_eq!((board.remaining_minutes, board.cards[0].estimated_minutes), (25, None));
 }
 
@@ -106,9 +107,11 @@ fn a_projects_measured_times_correct_its_next_plan_and_no_other() {
         ("Given", json!([task("Step", 600, &[])])),
     ] {
         let new = from(json!({ "feature_name": name, "tasks": tasks }));
-        fixture.store.create_workflow(&in_project, &new).unwrap();
+        ops::create_workflow(&mut fixture.store, &in_project, &new).unwrap();
     }
-    let of = |fixture: &Fixture, name| fixture.store.forecast(&agent(), Some(name), None).unwrap();
+    let of = |fixture: &Fixture, name| {
+        views::forecast(&fixture.store, &agent(), Some(name), None).unwrap()
+    };
 
     work_on(&mut fixture, "Earlier", 1, 6 * MINUTE);
     assert!((30..55).contains(&of(&fixture, "Computed").minutes), "one time moves it a little");

@@ -1,9 +1,9 @@
 //! No agent gets round a review.
 
 use serde_json::{Value, json};
-use workflow_core::Caller;
-use workflow_core::plan::Status::{Cancelled, Completed, Pending};
-use workflow_core::plan::TaskChange;
+use workflow_core::model::Status::{Cancelled, Completed, Pending};
+use workflow_core::ops::{self, TaskChange};
+use workflow_core::{Caller, views};
 
 use crate::support::{Fixture, PLAN, agent, assert_conflict, id};
 
@@ -17,7 +17,7 @@ const BEGINNINGS: [fn(&mut Fixture); 5] = [
     },
     |plan| {
         plan.complete("Gate", json!({})).unwrap();
-        plan.store.send_back(&Caller::person(None), PLAN, "Gate", "Again.").unwrap();
+        ops::send_back(&mut plan.store, &Caller::person(None), PLAN, "Gate", "Again.").unwrap();
     },
     |plan| {
         plan.claim("Gate");
@@ -42,11 +42,11 @@ fn with_backlog(tasks: Value) -> Fixture {
 
 #[track_caller]
 fn assert_cannot_drop(plan: &mut Fixture, task: &str) {
-    let position = plan.store.history_position().unwrap();
+    let position = views::history_position(&plan.store).unwrap();
     assert_conflict(plan.update(task, json!({ "status": "cancelled" })));
     assert_conflict(plan.edit(task, json!({ "task": { "status": "cancelled" } })));
     assert_conflict(plan.edit(task, json!({ "move_to": "Backlog" })));
-    assert_eq!(plan.store.history_position().unwrap(), position);
+    assert_eq!(views::history_position(&plan.store,).unwrap(), position);
 }
 
 #[test]
@@ -55,13 +55,13 @@ fn work_that_needs_review_is_neither_dropped_nor_judged_by_other_words() {
         let mut plan = with_backlog(json!([gate()]));
         begin(&mut plan);
         assert_cannot_drop(&mut plan, "Gate");
-        assert_conflict(plan.store.delete_task(&agent(), PLAN, "Gate"));
+        assert_conflict(ops::delete_task(&mut plan.store, &agent(), PLAN, "Gate"));
         assert_conflict(plan.edit("Gate", json!({ "task": { "acceptance": ["It compiles"] } })));
         assert_conflict(plan.edit("Gate", json!({ "clear": ["acceptance"] })));
         plan.edit("Gate", json!({ "task": gate() })).unwrap();
 
         let change = TaskChange::Acceptance(vec!["It compiles".into()]);
-        plan.store.change_tasks("Plan", &[id(1)], &change, None).unwrap();
+        ops::change_tasks(&mut plan.store, "Plan", &[id(1)], &change, None).unwrap();
         plan.set_by_hand(1, Cancelled);
     }
 }
@@ -72,7 +72,7 @@ fn a_review_that_nobody_has_begun_is_guarded_only_while_it_is_waited_for() {
     for tasks in [json!([gate(), after]), json!([{ "name": "Top", "subtasks": [gate()] }])] {
         let mut plan = with_backlog(tasks);
         assert_cannot_drop(&mut plan, "Gate");
-        assert_conflict(plan.store.delete_task(&agent(), PLAN, "Gate"));
+        assert_conflict(ops::delete_task(&mut plan.store, &agent(), PLAN, "Gate"));
         plan.edit("Gate", json!({ "task": { "acceptance": ["Better"] } })).unwrap();
     }
     let mut plan = with_backlog(json!([gate(), { "name": "Top", "subtasks": [gate()] }]));
@@ -123,11 +123,11 @@ fn nothing_that_waits_for_a_review_is_freed() {
         }
         assert_cannot_drop(&mut plan, "Next");
         assert_conflict(plan.complete("Next", json!({})));
-        assert_conflict(plan.store.delete_task(&agent(), PLAN, "Page"));
+        assert_conflict(ops::delete_task(&mut plan.store, &agent(), PLAN, "Page"));
 
         // Changes that keep the wait are an agent's to make.
         plan.update("Part", json!({ "status": "cancelled" })).unwrap();
-        plan.store.delete_task(&agent(), PLAN, "Next").unwrap();
+        ops::delete_task(&mut plan.store, &agent(), PLAN, "Next").unwrap();
         plan.edit("Last", json!({ "task": { "dependencies": ["Top"] } })).unwrap();
         plan.set_by_hand(6, Completed);
         assert_eq!(plan.statuses()[0], Pending);
@@ -139,9 +139,9 @@ fn a_decision_of_rejected_work_stands_only_if_it_is_given_again() {
     for again in [vec![], vec!["Cents"], vec!["Refuse empty text"]] {
         let mut plan = Fixture::with_plan(json!([gate()]));
         plan.complete("Gate", json!({ "decisions": ["Allow empty text", "Cents"] })).unwrap();
-        plan.store.send_back(&Caller::person(None), PLAN, "Gate", "Refuse it.").unwrap();
+        ops::send_back(&mut plan.store, &Caller::person(None), PLAN, "Gate", "Refuse it.").unwrap();
         plan.complete("Gate", json!({ "notes": "Mended.", "decisions": again })).unwrap();
-        let output = plan.store.task_record(&agent(), PLAN, "Gate").unwrap().output;
+        let output = views::task_record(&plan.store, &agent(), PLAN, "Gate").unwrap().output;
         assert_eq!(output.key_decisions, again);
         assert!(output.notes.contains("Allow empty text"));
     }

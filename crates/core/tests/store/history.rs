@@ -1,9 +1,8 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use workflow_core::history::{Action, Entity, Entry, Fields};
-use workflow_core::plan::Language;
-use workflow_core::{Actor, Caller, Store};
+use workflow_core::model::{Action, Actor, Entity, Entry, Fields, Language};
+use workflow_core::{Caller, Store, ops, sample, views};
 
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from};
 
@@ -53,10 +52,10 @@ impl Replay {
 
 /// Replaying the history gives the store's tasks, and reversing it gives nothing.
 pub fn assert_history_tells_all(store: &Store, workflow: &str) {
-    let detail = store.detail(&agent(), Some(workflow), None, None).unwrap();
-    let mut entries: Vec<Entry> = store.history_after(0, u32::MAX).unwrap();
+    let detail = views::detail(store, &agent(), Some(workflow), None, None).unwrap();
+    let mut entries: Vec<Entry> = views::history_after(store, 0, u32::MAX).unwrap();
     // Tasks may have moved to and from a second workflow.
-    let backlog = store.workflow_id(&agent(), Some("Backlog")).ok();
+    let backlog = views::workflow_id(store, &agent(), Some("Backlog")).ok();
     entries.retain(|entry| Some(entry.workflow_id()) != backlog);
     let changes = || entries.iter().flat_map(|entry| &entry.changes);
     let mut replay = Replay::default();
@@ -82,7 +81,7 @@ pub fn assert_history_tells_all(store: &Store, workflow: &str) {
         ] {
             assert_eq!(replayed.get(field), task.get(field), "{field}");
         }
-        let panel = store.task_panel(workflow, task["id"].as_str().unwrap()).unwrap();
+        let panel = views::task_panel(store, workflow, task["id"].as_str().unwrap()).unwrap();
         assert_eq!(json!(replayed.get("holder")), json!(panel.claim.map(|claim| claim.handle)));
         notes += panel.notes.len();
         assert_eq!(replay.id_of(Entity::Task, replayed.get("parent")), task["parent"]);
@@ -95,7 +94,7 @@ pub fn assert_history_tells_all(store: &Store, workflow: &str) {
         let stored = task["dependencies"].as_array().unwrap();
         assert!(awaited.len() == stored.len() && awaited.iter().all(|id| stored.contains(id)));
     }
-    let context = store.context(&agent(), Some(workflow)).unwrap();
+    let context = views::whole_context(store, &agent(), Some(workflow)).unwrap();
     assert_eq!(replay.all(Entity::Output).count(), context.task_outputs.len());
     assert_eq!(replay.all(Entity::Note).count(), notes);
     let items =
@@ -113,35 +112,52 @@ fn every_kind_of_write_leaves_one_entry_that_replays_and_reverses() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "A", "description": "Old", "files": ["a"] }]));
     let agent = agent();
-    store
-        .add_tasks(
-            &agent,
-            PLAN,
-            &from(json!({ "tasks": [{ "name": "B", "dependencies": ["A"] }, { "name": "C" }] })),
-        )
-        .unwrap();
-    store
-        .edit_task(
-            &agent,
-            PLAN,
-            "A",
-            &from(json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] })),
-        )
-        .unwrap();
-    store.group_tasks(&agent, PLAN, &from(json!({ "name": "G", "task_ids": ["B", "C"] }))).unwrap();
-    store.complete_task(&agent, PLAN, "Z", &from(json!({ "notes": "Done." }))).unwrap();
-    store.delete_task(&agent, PLAN, "B").unwrap();
-    store.save_file_summary(&agent, PLAN, "a", &from(json!({ "description": "A file" }))).unwrap();
-    store.save_schema(&agent, PLAN, "t", &from(json!({ "columns": ["id"] }))).unwrap();
-    store.save_standard(&agent, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
-    store
-        .edit_workflow(&agent, PLAN, &from(json!({ "description": "New", "remove": ["t", "G"] })))
-        .unwrap();
+    ops::add_tasks(
+        &mut store,
+        &agent,
+        PLAN,
+        &from(json!({ "tasks": [{ "name": "B", "dependencies": ["A"] }, { "name": "C" }] })),
+    )
+    .unwrap();
+    ops::edit_task(
+        &mut store,
+        &agent,
+        PLAN,
+        "A",
+        &from(json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] })),
+    )
+    .unwrap();
+    ops::group_tasks(
+        &mut store,
+        &agent,
+        PLAN,
+        &from(json!({ "name": "G", "task_ids": ["B", "C"] })),
+    )
+    .unwrap();
+    ops::complete_task(&mut store, &agent, PLAN, "Z", &from(json!({ "notes": "Done." }))).unwrap();
+    ops::delete_task(&mut store, &agent, PLAN, "B").unwrap();
+    ops::save_file_summary(
+        &mut store,
+        &agent,
+        PLAN,
+        "a",
+        &from(json!({ "description": "A file" })),
+    )
+    .unwrap();
+    ops::save_schema(&mut store, &agent, PLAN, "t", &from(json!({ "columns": ["id"] }))).unwrap();
+    ops::save_standard(&mut store, &agent, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
+    ops::edit_workflow(
+        &mut store,
+        &agent,
+        PLAN,
+        &from(json!({ "description": "New", "remove": ["t", "G"] })),
+    )
+    .unwrap();
     for _again in 0..2 {
-        store.archive_workflow(&Caller::person(None), "Plan").unwrap();
+        ops::archive_workflow(&mut store, &Caller::person(None), "Plan").unwrap();
     }
 
-    let entries = store.history_after(0, 100).unwrap();
+    let entries = views::history_after(&store, 0, 100).unwrap();
     let actions: Vec<_> = entries.iter().map(|entry| entry.action).collect();
     use Action::*;
     assert_eq!(
@@ -179,7 +195,7 @@ fn both_samples_are_made_through_the_write_path() {
     for language in [Language::En, Language::Zh] {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        let id = store.create_sample(language).unwrap();
+        let id = sample::create_sample(&mut store, language).unwrap();
         assert_history_tells_all(&store, &id);
     }
 }
@@ -193,7 +209,8 @@ fn a_repeat_is_a_retry_for_five_minutes_and_only_from_an_agent() {
     fixture.wait(1);
     assert_eq!(fixture.add("Same"), "task-2");
 
-    let by_person = fixture.store.add_tasks(
+    let by_person = ops::add_tasks(
+        &mut fixture.store,
         &Caller::person(None),
         PLAN,
         &from(json!({ "task": { "name": "Same" } })),
@@ -205,13 +222,16 @@ fn a_repeat_is_a_retry_for_five_minutes_and_only_from_an_agent() {
 fn finished_work_is_still_there_years_later() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
     let completion = from(json!({ "notes": "Kept" }));
-    fixture.store.complete_task(&agent(), PLAN, "A", &completion).unwrap();
+    ops::complete_task(&mut fixture.store, &agent(), PLAN, "A", &completion).unwrap();
     for year in 0..12 {
         fixture.wait(365 * DAY);
         let later = from(json!({ "feature_name": format!("Year {year}") }));
-        fixture.store.create_workflow(&agent(), &later).unwrap();
+        ops::create_workflow(&mut fixture.store, &agent(), &later).unwrap();
         fixture.reopen();
     }
-    assert_eq!(fixture.store.task_output(&agent(), PLAN, "A").unwrap().notes, "Kept");
-    assert_eq!(fixture.store.activity("Plan", None, 10).unwrap().len(), 2);
+    assert_eq!(
+        views::task_record(&fixture.store, &agent(), PLAN, "A").unwrap().output.notes,
+        "Kept"
+    );
+    assert_eq!(views::activity(&fixture.store, "Plan", None, 10).unwrap().len(), 2);
 }

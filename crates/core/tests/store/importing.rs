@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use proptest::option::weighted;
 use proptest::prelude::*;
 use serde_json::{Value, json};
-use workflow_core::history::Deed;
-use workflow_core::plan::WorkflowFilter;
-use workflow_core::transfer::{FindingKind, ImportReport, Plan, Stage};
-use workflow_core::{Caller, Code, Outcome};
+use workflow_core::model::{FindingKind, WorkflowFilter};
+use workflow_core::transfer::{self, ImportReport, Plan, Stage};
+use workflow_core::views::{self, ChangeKind};
+use workflow_core::{Caller, Code, Outcome, ops};
 
 use crate::round_trip::import_of;
 use crate::support::{Fixture, PLAN, agent, from, seeded_runner, setting};
@@ -30,19 +30,19 @@ fn listed(names: &[&str]) -> Plan {
 impl Fixture {
     fn import(&mut self, plans: impl Into<Vec<Plan>>) -> Outcome<ImportReport> {
         let (person, import) = (Caller::person(None), import_of(plans.into()));
-        let preview = self.store.preview_import(&person, import.clone()).unwrap();
-        let outcome = self.store.import(&person, import, &mut |_| {}).unwrap();
+        let preview = transfer::preview_import(&self.store, &person, import.clone()).unwrap();
+        let outcome = transfer::import(&mut self.store, &person, import, &mut |_| {}).unwrap();
         assert_eq!(preview.warnings(), outcome.value.warnings());
         outcome
     }
 
     fn field(&self, name: &str) -> Value {
-        let tasks = self.store.detail(&agent(), PLAN, None, None).unwrap().tasks;
+        let tasks = views::detail(&self.store, &agent(), PLAN, None, None).unwrap().tasks;
         tasks.iter().map(|task| json!(task)[name].clone()).collect()
     }
 
     fn open_workflows(&self) -> usize {
-        self.store.list_workflows(&agent(), None, true).unwrap().len()
+        views::list_workflows(&self.store, &agent(), None, true).unwrap().len()
     }
 }
 
@@ -95,7 +95,7 @@ fn any_tangle_becomes_a_plan_that_can_be_finished_with_every_edge_accounted_for(
             tangle.iter().zip(1..).map(task).collect()
         };
         let mut fixture = empty();
-        let plain = fixture.store.preview_import(&agent(), import_of(vec![plan("csv", tasks(false))]));
+        let plain = transfer::preview_import(&fixture.store, &agent(), import_of(vec![plan("csv", tasks(false))]));
         let outcome = fixture.import([plan("csv", tasks(true))]);
         let told = &outcome.value.workflows[0];
         let stated: usize = tangle.iter().map(|(_, stated, _)| stated.len()).sum();
@@ -108,9 +108,9 @@ fn any_tangle_becomes_a_plan_that_can_be_finished_with_every_edge_accounted_for(
         assert_eq!(fixture.import([plan("csv", tasks(true))]).position, None);
 
         for _ in &tangle {
-            let claimed = fixture.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+            let claimed = ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
             let task = claimed.briefing.expect("a cycle is left").task.id.to_string();
-            fixture.store.complete_task(&agent(), PLAN, &task, &from(json!({}))).unwrap();
+            ops::complete_task(&mut fixture.store, &agent(), PLAN, &task, &from(json!({}))).unwrap();
         }
         Ok(())
     });
@@ -124,12 +124,13 @@ fn inferred_dependencies_are_marked_wherever_they_show() {
     assert_eq!(fixture.import([plan("kiro", tasks)]).value.workflows[0].inferred_count, 1);
     assert_eq!(fixture.field("dependencies")[2], json!(["task-1", "task-2"]));
     assert_eq!(fixture.field("inferred_dependencies"), json!([null, null, ["task-2"]]));
-    let [a, b, c] = ["A", "B", "C"].map(|name| fixture.store.task_panel("Plan", name).unwrap());
+    let [a, b, c] =
+        ["A", "B", "C"].map(|name| views::task_panel(&fixture.store, "Plan", name).unwrap());
     let marks = [a.frees, b.frees, c.waits_for].concat().into_iter().map(|t| t.is_inferred);
     assert_eq!(marks.collect::<Vec<_>>(), [false, true, false, true]);
-    let links = fixture.store.diagram("Plan").unwrap().links;
+    let links = views::diagram(&fixture.store, "Plan").unwrap().links;
     assert_eq!(links.iter().map(|link| link.is_inferred).collect::<Vec<_>>(), [false, true]);
-    let exported = json!(fixture.store.export(&agent(), PLAN).unwrap().tasks[2]);
+    let exported = json!(transfer::export(&fixture.store, &agent(), PLAN).unwrap().tasks[2]);
     assert_eq!(exported["inferred_dependencies"], json!(["task-2"]));
 }
 
@@ -138,7 +139,7 @@ fn a_subtask_inherits_a_dependency_with_its_mark() {
     let mut fixture = empty();
     let tasks = json!([{ "name": "A" }, { "name": "B", "inferred_dependencies": ["A"] }, { "name": "C", "parent": "B" }]);
     fixture.import([plan("kiro", tasks)]);
-    assert!(fixture.store.task_panel("Plan", "C").unwrap().waits_for[0].is_inferred);
+    assert!(views::task_panel(&fixture.store, "Plan", "C").unwrap().waits_for[0].is_inferred);
 }
 
 #[test]
@@ -148,9 +149,10 @@ fn a_second_import_adds_what_is_new_and_leaves_what_was_done_here() {
     source.tasks[3] = from(json!({ "id": "4", "name": "D", "dependencies": ["1"] }));
     fixture.import([source.clone()]);
     let store = &mut fixture.store;
-    store.edit_task(&agent(), PLAN, "1", &setting(json!({ "name": "Renamed here" }))).unwrap();
-    store.edit_task(&agent(), PLAN, "4", &setting(json!({ "dependencies": [] }))).unwrap();
-    store.delete_task(&agent(), PLAN, "2").unwrap();
+    ops::edit_task(store, &agent(), PLAN, "1", &setting(json!({ "name": "Renamed here" })))
+        .unwrap();
+    ops::edit_task(store, &agent(), PLAN, "4", &setting(json!({ "dependencies": [] }))).unwrap();
+    ops::delete_task(store, &agent(), PLAN, "2").unwrap();
 
     source.tasks[2] =
         from(json!({ "id": "3", "name": "Renamed there", "dependencies": ["5", "1"] }));
@@ -165,7 +167,7 @@ fn a_second_import_adds_what_is_new_and_leaves_what_was_done_here() {
     assert_eq!(fixture.field("name"), json!(["Renamed here", "C", "D", "E"]));
     assert_eq!(fixture.field("dependencies"), json!([[], ["task-1", "task-5"], [], []]));
 
-    fixture.store.undo(outcome.position.unwrap()).unwrap();
+    ops::undo(&mut fixture.store, outcome.position.unwrap()).unwrap();
     assert_eq!(fixture.field("dependencies"), json!([[], [], []]));
 }
 
@@ -194,12 +196,12 @@ fn an_import_that_was_made_anew_is_not_redone() {
         let mut fixture = empty();
         fixture.import(earlier);
         let first = fixture.import([listed(&["A", "B"])]).position.unwrap();
-        fixture.store.undo(first).unwrap();
+        ops::undo(&mut fixture.store, first).unwrap();
         let second = fixture.import([listed(&["A", "B"])]).position.unwrap();
-        assert_eq!(fixture.store.redo(first).unwrap_err().code(), Code::Conflict);
-        fixture.store.undo(second).unwrap();
-        fixture.store.redo(first).unwrap();
-        assert_eq!(fixture.store.redo(second).unwrap_err().code(), Code::Conflict);
+        assert_eq!(ops::redo(&mut fixture.store, first).unwrap_err().code(), Code::Conflict);
+        ops::undo(&mut fixture.store, second).unwrap();
+        ops::redo(&mut fixture.store, first).unwrap();
+        assert_eq!(ops::redo(&mut fixture.store, second).unwrap_err().code(), Code::Conflict);
         assert_eq!((fixture.field("name"), fixture.open_workflows()), (json!(["A", "B"]), 1));
     }
 }
@@ -210,10 +212,10 @@ fn imports_that_followed_each_other_are_redone_in_turn() {
     let names = ["A", "B", "C"];
     let positions = [1, 2, 3].map(|n| fixture.import([listed(&names[..n])]).position.unwrap());
     for position in positions.into_iter().rev() {
-        fixture.store.undo(position).unwrap();
+        ops::undo(&mut fixture.store, position).unwrap();
     }
     for position in positions {
-        fixture.store.redo(position).unwrap();
+        ops::redo(&mut fixture.store, position).unwrap();
     }
     assert_eq!(fixture.field("name"), json!(names));
 }
@@ -245,32 +247,35 @@ fn an_import_of_several_workflows_is_undone_and_redone_as_one() {
     let mut second = listed(&["X"]);
     second.feature_name = "Second".into();
     let position = fixture.import([listed(&["A", "B"]), second.clone()]).position.unwrap();
-    let story = &fixture.store.activity("Plan", None, 9).unwrap()[0].story;
-    assert_eq!((story.deed, story.count), (Deed::Imported, 2));
+    let story = &views::activity(&fixture.store, "Plan", None, 9).unwrap()[0].summary;
+    assert_eq!((story.kind, story.count), (ChangeKind::Imported, 2));
 
-    let others = fixture.store.activity("Second", None, 9).unwrap()[0].position;
-    fixture.store.undo(others).unwrap();
+    let others = views::activity(&fixture.store, "Second", None, 9).unwrap()[0].position;
+    ops::undo(&mut fixture.store, others).unwrap();
     assert_eq!(fixture.open_workflows(), 0);
-    assert_eq!(fixture.store.undo(position).unwrap_err().code(), Code::Conflict);
-    fixture.store.redo(position).unwrap();
+    assert_eq!(ops::undo(&mut fixture.store, position).unwrap_err().code(), Code::Conflict);
+    ops::redo(&mut fixture.store, position).unwrap();
     assert_eq!(fixture.open_workflows(), 2);
 
     // Erasing one leaves none of its text in the other's history.
-    fixture.store.archive_workflow(&agent(), "Second").unwrap();
-    fixture.store.purge_workflow(&agent(), "Second").unwrap();
-    assert!(!format!("{:?}", fixture.store.history_after(0, 99).unwrap()).contains("Second"));
-    fixture.store.undo(position).unwrap();
+    ops::archive_workflow(&mut fixture.store, &agent(), "Second").unwrap();
+    ops::purge_workflow(&mut fixture.store, &agent(), "Second").unwrap();
+    assert!(
+        !format!("{:?}", views::history_after(&fixture.store, 0, 99).unwrap()).contains("Second")
+    );
+    ops::undo(&mut fixture.store, position).unwrap();
     assert_eq!(fixture.import([listed(&["A", "B"])]).value.workflows[0].added_task_count, 2);
 }
 
 #[test]
 fn our_own_export_brings_back_a_workflow_whose_import_was_undone() {
     let original = Fixture::with_plan(json!([{ "name": "A" }]));
-    let (mut copy, plans) = (original.sibling(), original.store.export_all().unwrap());
+    let (mut copy, plans) = (original.sibling(), transfer::export_all(&original.store).unwrap());
     let position = copy.import(plans.clone()).position.unwrap();
-    copy.store.undo(position).unwrap();
+    ops::undo(&mut copy.store, position).unwrap();
     copy.import(plans);
-    let all = copy.store.list_workflows(&agent(), Some(WorkflowFilter::All), true).unwrap();
+    let all =
+        views::list_workflows(&copy.store, &agent(), Some(WorkflowFilter::All), true).unwrap();
     assert_eq!((all.len(), copy.open_workflows(), all[0].task_count), (1, 1, 1));
 }
 
@@ -281,7 +286,8 @@ fn texts_over_a_limit_are_kept_whole_elsewhere() {
     let tasks =
         json!([{ "name": name, "group": "group-7" }, { "name": "B", "description": description }]);
     assert_eq!(kinds(&fixture.import([plan("csv", tasks)])), [FindingKind::TooLong; 2]);
-    let [first, second] = ["1", "2"].map(|id| fixture.store.task_panel("Plan", id).unwrap());
+    let [first, second] =
+        ["1", "2"].map(|id| views::task_panel(&fixture.store, "Plan", id).unwrap());
     assert_eq!((first.name.chars().count(), first.description), (500, name));
     assert_eq!(first.group_name.unwrap(), "Group 7");
     let notes: String = second.notes.iter().map(|note| note.text.as_str()).collect();
@@ -294,8 +300,11 @@ fn too_many_tasks_are_refused_with_nothing_written_of_any_plan() {
     let mut huge = listed(&[]);
     huge.tasks = vec![from(json!({ "name": "T" })); 100_001];
     let import = import_of(vec![listed(&["A"]), huge]);
-    let error = fixture.store.import(&agent(), import, &mut |_| {}).unwrap_err();
-    assert_eq!((error.code(), fixture.store.history_position().unwrap()), (Code::TooLarge, 0));
+    let error = transfer::import(&mut fixture.store, &agent(), import, &mut |_| {}).unwrap_err();
+    assert_eq!(
+        (error.code(), views::history_position(&fixture.store,).unwrap()),
+        (Code::TooLarge, 0)
+    );
 }
 
 #[test]
@@ -303,7 +312,9 @@ fn a_long_ring_loses_one_edge_and_tells_its_progress() {
     let task = |n: u32| json!({ "id": n.to_string(), "name": "T", "dependencies": [((n + 4_998) % 5_000 + 1).to_string()] });
     let (mut fixture, mut steps) = (empty(), Vec::new());
     let import = import_of(vec![plan("csv", (1..=5_000).map(task).collect())]);
-    let outcome = fixture.store.import(&agent(), import, &mut |step| steps.push(step)).unwrap();
+    let outcome =
+        transfer::import(&mut fixture.store, &agent(), import, &mut |step| steps.push(step))
+            .unwrap();
     assert_eq!(
         outcome.value.warnings(),
         ["1 'T': dropped its dependency on 5000 'T', which would close a cycle."]

@@ -1,7 +1,8 @@
 //! Which dependencies a review suggests. In `2<1`, the second task waits for the first.
 
 use serde_json::{Value, json};
-use workflow_core::review::{PlanProblem, Review};
+use workflow_core::ops;
+use workflow_core::review::{self, PlanProblem, Review};
 
 use crate::support::{Fixture, PLAN, agent, from, id};
 
@@ -11,14 +12,15 @@ fn plan(tasks: &Value) -> Fixture {
 }
 
 fn review(tasks: &Value) -> Review {
-    plan(tasks).store.review_plan(&agent(), PLAN, None).unwrap()
+    review::review_plan(&plan(tasks).store, &agent(), PLAN, None).unwrap()
 }
 
 /// The links are those that `apply` adds.
 fn assert_links<const N: usize>(cases: [(Value, &str); N]) {
     let mut wrong = Vec::new();
     for (tasks, expected) in cases {
-        let applied = plan(&tasks).store.apply_review(&agent(), PLAN, None).unwrap().value;
+        let applied =
+            review::apply_review(&mut plan(&tasks).store, &agent(), PLAN, None).unwrap().value;
         let links = applied.dependencies.into_iter();
         let links =
             links.map(|link| format!("{}<{}", link.task, link.depends_on).replace("task-", ""));
@@ -44,8 +46,9 @@ fn an_untouched_built_in_template_needs_nothing() {
             {
                 let new =
                     json!({ "feature_name": name, "template": template, "language": language });
-                fixture.store.create_workflow(&agent(), &from(new.clone())).unwrap();
-                let review = fixture.store.review_plan(&agent(), Some(name), None).unwrap();
+                ops::create_workflow(&mut fixture.store, &agent(), &from(new.clone())).unwrap();
+                let review =
+                    review::review_plan(&fixture.store, &agent(), Some(name), None).unwrap();
                 assert_eq!(
                     (review.suggested_dependencies, review.problems),
                     (vec![], vec![]),
@@ -204,7 +207,7 @@ fn a_set_up_that_is_added_after_other_work_holds_up_nothing() {
         fixture.wait(1_000);
         fixture.add("Set up the project");
         fixture.add("Send digests");
-        let review = fixture.store.review_plan(&agent(), PLAN, None).unwrap();
+        let review = review::review_plan(&fixture.store, &agent(), PLAN, None).unwrap();
         assert_eq!(review.suggested_dependencies.len(), links, "{earlier}");
     }
 }

@@ -4,23 +4,24 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
-use workflow_core::claims::{Cancellation, ClaimRequest};
-use workflow_core::history::Action;
-use workflow_core::{Caller, Code};
+use workflow_core::caller::Cancellation;
+use workflow_core::model::Action;
+use workflow_core::rules::ClaimRequest;
+use workflow_core::{Caller, Code, ops, views};
 
 use crate::history::assert_history_tells_all;
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from};
 
 fn claim(fixture: &mut Fixture, caller: &Caller) -> String {
-    fixture.store.claim_task(caller, PLAN, &ClaimRequest::default()).unwrap().value.agent
+    ops::claim_task(&mut fixture.store, caller, PLAN, &ClaimRequest::default()).unwrap().value.agent
 }
 
 fn update(fixture: &mut Fixture, update: Value) {
-    fixture.store.update_progress(&agent(), PLAN, "1", &from(update)).unwrap();
+    ops::update_progress(&mut fixture.store, &agent(), PLAN, "1", &from(update)).unwrap();
 }
 
 fn has_lapsed(fixture: &Fixture) -> bool {
-    !fixture.store.lapsed_claims().unwrap().is_empty()
+    !views::lapsed_claims(&fixture.store).unwrap().is_empty()
 }
 
 fn with_one_task() -> Fixture {
@@ -31,7 +32,7 @@ fn with_one_task() -> Fixture {
 fn a_claim_lapses_an_hour_after_its_last_sign_of_life_and_writes_nothing() {
     let mut fixture = with_one_task();
     let handle = claim(&mut fixture, &agent());
-    let position = fixture.store.history_position().unwrap();
+    let position = views::history_position(&fixture.store).unwrap();
     for _renewal in 0..2 {
         fixture.wait(60 * MINUTE);
         assert!(!has_lapsed(&fixture));
@@ -39,7 +40,7 @@ fn a_claim_lapses_an_hour_after_its_last_sign_of_life_and_writes_nothing() {
         assert!(has_lapsed(&fixture));
         update(&mut fixture, json!({ "agent": handle }));
     }
-    assert_eq!(fixture.store.history_position().unwrap(), position);
+    assert_eq!(views::history_position(&fixture.store,).unwrap(), position);
 }
 
 #[test]
@@ -75,8 +76,8 @@ fn time_spent_waiting_for_the_person_does_not_count() {
         fixture.wait(DAY);
         assert!(!has_lapsed(&fixture));
         let decide = |fixture: &mut Fixture, caller| match status {
-            "blocked" => fixture.store.answer(caller, PLAN, "1", "Go on."),
-            _ => fixture.store.send_back(caller, PLAN, "1", "Go on."),
+            "blocked" => ops::answer_question(&mut fixture.store, caller, PLAN, "1", "Go on."),
+            _ => ops::send_back(&mut fixture.store, caller, PLAN, "1", "Go on."),
         };
         let not_the_person = agent();
         assert_eq!(decide(&mut fixture, &not_the_person).unwrap_err().code(), Code::Conflict);
@@ -92,7 +93,8 @@ fn the_persons_claim_never_lapses() {
     claim(&mut fixture, &Caller::person(None));
     fixture.wait(30 * DAY);
     let error =
-        fixture.store.claim_task(&agent(), PLAN, &from(json!({ "task_id": "A" }))).unwrap_err();
+        ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({ "task_id": "A" })))
+            .unwrap_err();
     assert!(
         !has_lapsed(&fixture) && error.to_string().contains("with the user for 30 days"),
         "{error}"
@@ -103,15 +105,15 @@ fn the_persons_claim_never_lapses() {
 fn a_takeover_that_is_cancelled_during_its_commit_is_withdrawn() {
     let mut fixture = with_one_task();
     let handle = claim(&mut fixture, &agent());
-    let before = json!(fixture.store.task_panel("Plan", "A").unwrap());
+    let before = json!(views::task_panel(&fixture.store, "Plan", "A").unwrap());
 
     let asked = Arc::new(AtomicUsize::new(0));
     let mut takeover: ClaimRequest = from(json!({ "task_id": "A", "takeover": true }));
     takeover.cancellation = Cancellation::when(move || asked.fetch_add(1, Ordering::Relaxed) > 0);
-    fixture.store.claim_task(&agent(), PLAN, &takeover).unwrap_err();
-    assert_eq!(json!(fixture.store.task_panel("Plan", "A").unwrap()), before);
+    ops::claim_task(&mut fixture.store, &agent(), PLAN, &takeover).unwrap_err();
+    assert_eq!(json!(views::task_panel(&fixture.store, "Plan", "A").unwrap()), before);
 
-    let entries = fixture.store.history_after(1, 10).unwrap();
+    let entries = views::history_after(&fixture.store, 1, 10).unwrap();
     let actions: Vec<_> = entries.iter().map(|entry| entry.action).collect();
     assert_eq!(actions, [Action::ClaimTask, Action::ClaimTask, Action::WithdrawClaim]);
     assert_eq!(entries[0].handle, Some(handle));

@@ -1,9 +1,9 @@
 //! A task moves to another workflow.
 
 use serde_json::{Value, json};
-use workflow_core::history::Deed;
-use workflow_core::plan::Status;
-use workflow_core::{Caller, Cause, Code};
+use workflow_core::model::{Cause, Status};
+use workflow_core::views::{self, ChangeKind};
+use workflow_core::{Caller, Code, ops};
 
 use crate::history::assert_history_tells_all;
 use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, project_in};
@@ -25,7 +25,10 @@ fn plans() -> Fixture {
 }
 
 fn both(plan: &Fixture) -> Value {
-    json!([PLAN, BACKLOG].map(|it| plan.store.detail(&agent(), it, None, None).unwrap().tasks))
+    json!(
+        [PLAN, BACKLOG]
+            .map(|it| views::detail(&plan.store, &agent(), it, None, None).unwrap().tasks)
+    )
 }
 
 #[test]
@@ -53,17 +56,17 @@ fn subtasks_notes_and_outputs_go_along_and_links_to_the_rest_are_cut() {
     );
     assert_eq!(after[1][2], task("task-3", "CSV", "completed", &[]));
     assert_eq!(after[1][3], task("task-4", "PDF", "pending", &["task-3"]));
-    let record = |task| plan.store.task_record(&agent(), BACKLOG, task).unwrap();
+    let record = |task| views::task_record(&plan.store, &agent(), BACKLOG, task).unwrap();
     assert_eq!(record("CSV").output.notes, "Commas.");
     assert_eq!(record("PDF").thread.checkpoints, ["Half way."]);
-    let latest = |workflow| plan.store.activity(workflow, None, 1).unwrap().remove(0);
+    let latest = |workflow| views::activity(&plan.store, workflow, None, 1).unwrap().remove(0);
     let (out, into) = (latest("Plan"), latest("Backlog"));
-    assert_eq!((out.story.deed, into.story.deed), (Deed::MovedOut, Deed::MovedIn));
+    assert_eq!((out.summary.kind, into.summary.kind), (ChangeKind::MovedOut, ChangeKind::MovedIn));
 
     for position in [out.position, into.position] {
-        plan.store.undo(position).unwrap();
+        ops::undo(&mut plan.store, position).unwrap();
         assert_eq!(both(&plan), before);
-        plan.store.redo(position).unwrap();
+        ops::redo(&mut plan.store, position).unwrap();
         assert_eq!(both(&plan), after);
     }
     assert_history_tells_all(&plan.store, "Plan");
@@ -75,16 +78,18 @@ fn a_question_moves_with_its_task_and_old_words_are_not_told_again() {
     let worker = plan.claim("PDF");
     plan.update("PDF", json!({ "agent": worker, "status": "blocked", "note": "A4?" })).unwrap();
     let caller = agent().with_handle(Some(&worker));
-    plan.store.leave_note("Plan", id(5), "Heard.").unwrap();
-    assert_eq!(plan.store.deliver(&caller, 1_000).unwrap().len(), 1);
-    plan.store.leave_note("Plan", id(5), "Unheard.").unwrap();
+    ops::leave_note(&mut plan.store, "Plan", id(5), "Heard.").unwrap();
+    assert_eq!(ops::deliver_messages(&mut plan.store, &caller, 1_000).unwrap().len(), 1);
+    ops::leave_note(&mut plan.store, "Plan", id(5), "Unheard.").unwrap();
 
-    plan.store.move_tasks("Plan", &ids([5]), "Backlog").unwrap();
-    let need = plan.store.needs().unwrap().remove(0);
+    ops::move_tasks(&mut plan.store, "Plan", &ids([5]), "Backlog").unwrap();
+    let need = views::needs(&plan.store).unwrap().remove(0);
     assert_eq!((need.workflow_name.as_str(), need.text.as_deref()), ("Backlog", Some("A4?")));
-    let told = plan.store.deliver(&caller, 1_000).unwrap();
+    let told = ops::deliver_messages(&mut plan.store, &caller, 1_000).unwrap();
     assert!(matches!(&told[..], [only] if only.ends_with("Unheard.")), "{told:?}");
-    let answered = plan.store.answer(&Caller::person(None), BACKLOG, "PDF", "Yes.").unwrap();
+    let answered =
+        ops::answer_question(&mut plan.store, &Caller::person(None), BACKLOG, "PDF", "Yes.")
+            .unwrap();
     assert_eq!(answered.value.status, Status::Pending);
 }
 
@@ -93,14 +98,14 @@ fn a_task_moves_only_to_an_open_workflow_of_its_project() {
     let mut plan = plans();
     let project = project_in(plan.folder.path());
     let foreign = from(json!({ "feature_name": "Foreign" }));
-    plan.store.create_workflow(&Caller::person(Some(project)), &foreign).unwrap();
-    plan.store.archive_workflow(&agent(), "Backlog").unwrap();
-    let position = plan.store.history_position().unwrap();
+    ops::create_workflow(&mut plan.store, &Caller::person(Some(project)), &foreign).unwrap();
+    ops::archive_workflow(&mut plan.store, &agent(), "Backlog").unwrap();
+    let position = views::history_position(&plan.store).unwrap();
 
     let mut move_to = |workflow| plan.edit("Ship", json!({ "move_to": workflow }));
     assert_eq!(cause_of(move_to("Foreign")), Cause::OtherProject);
     assert_eq!(cause_of(move_to("Backlog")), Cause::Archived);
     assert_eq!(move_to("Nowhere").unwrap_err().code(), Code::NotFound);
     assert!(move_to("Plan").unwrap().moved.is_none());
-    assert_eq!(plan.store.history_position().unwrap(), position);
+    assert_eq!(views::history_position(&plan.store,).unwrap(), position);
 }

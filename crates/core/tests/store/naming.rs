@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use workflow_core::plan::Status;
-use workflow_core::{Caller, Code, Result, Store};
+use workflow_core::model::Status;
+use workflow_core::{Caller, Code, Result, Store, ops, views};
 
 use crate::support::{from, project_in};
 
@@ -28,29 +28,34 @@ impl Project {
         let tasks: Value =
             (1..=tasks).map(|at| json!({ "name": format!("{name} {at}") })).collect();
         let new = from(json!({ "feature_name": name, "tasks": tasks }));
-        self.store.create_workflow(caller, &new).unwrap().value.must_be_named
+        ops::create_workflow(&mut self.store, caller, &new).unwrap().value.must_be_named
     }
 
     fn claim(&mut self, caller: &Caller, workflow: Option<&str>) -> Result<String> {
-        Ok(self.store.claim_task(caller, workflow, &from(json!({})))?.value.agent)
+        Ok(ops::claim_task(&mut self.store, caller, workflow, &from(json!({})))?.value.agent)
     }
 
     /// Returns the name of the workflow that it went to.
     fn complete(&mut self, caller: &Caller, task: &str, notes: &str) -> Result<String> {
-        let done =
-            self.store.complete_task(caller, None, task, &from(json!({ "notes": notes })))?;
-        Ok(self.store.board(&done.value.workflow_id)?.workflow.name)
+        let done = ops::complete_task(
+            &mut self.store,
+            caller,
+            None,
+            task,
+            &from(json!({ "notes": notes })),
+        )?;
+        Ok(views::board(&self.store, &done.value.workflow_id)?.workflow.name)
     }
 
     fn read(&self, caller: &Caller) -> (String, Vec<String>) {
-        let taken = self.store.current_task(caller, None).unwrap();
-        let (id, others) = self.store.other_workflows(caller).unwrap();
+        let taken = views::current_task(&self.store, caller, None).unwrap();
+        let (id, others) = views::other_workflows(&self.store, caller).unwrap();
         assert_eq!(id, taken.workflow_id);
         (taken.feature_name, others.into_iter().map(|other| other.feature_name).collect())
     }
 
     fn first_status(&self, workflow: &str) -> Status {
-        self.store.task_panel(workflow, "1").unwrap().status
+        views::task_panel(&self.store, workflow, "1").unwrap().status
     }
 }
 
@@ -68,9 +73,9 @@ fn among_several_a_read_takes_the_one_last_worked_on_and_a_change_must_name_its_
 
     project.claim(&caller, Some("Feature")).unwrap();
     let idea = from(json!({ "task": { "name": "Idea" } }));
-    project.store.add_tasks(&fresh, Some("Backlog"), &idea).unwrap();
+    ops::add_tasks(&mut project.store, &fresh, Some("Backlog"), &idea).unwrap();
     assert_eq!(project.read(&fresh), ("Feature".into(), vec!["Backlog".into()]));
-    assert_eq!(code(project.store.add_tasks(&fresh, None, &idea)), Code::Ambiguous);
+    assert_eq!(code(ops::add_tasks(&mut project.store, &fresh, None, &idea)), Code::Ambiguous);
     assert_eq!(code(project.claim(&fresh, None)), Code::Ambiguous);
     assert_eq!(code(project.complete(&fresh, "1", "Done.")), Code::Ambiguous);
 }
@@ -83,13 +88,16 @@ fn a_report_goes_to_where_its_connection_claimed_the_task_until_it_names_another
     project.claim(&caller, Some("Feature")).unwrap();
     let note = from(json!({ "note": "Half way." }));
     for task in ["1", "task-1", "Feature 1"] {
-        project.store.update_progress(&caller, None, task, &note).unwrap();
+        ops::update_progress(&mut project.store, &caller, None, task, &note).unwrap();
     }
-    assert_eq!(code(project.store.update_progress(&caller, None, "2", &note)), Code::Ambiguous);
+    assert_eq!(
+        code(ops::update_progress(&mut project.store, &caller, None, "2", &note)),
+        Code::Ambiguous
+    );
     assert_eq!(project.complete(&caller, "1", "Done.").unwrap(), "Feature");
 
     project.claim(&caller, Some("Feature")).unwrap();
-    project.store.current_task(&caller, Some("Backlog")).unwrap();
+    views::current_task(&project.store, &caller, Some("Backlog")).unwrap();
     assert_eq!(code(project.complete(&caller, "2", "Done.")), Code::Ambiguous);
 }
 
@@ -103,9 +111,14 @@ fn a_handle_comes_before_the_only_active_workflow_in_any_call() {
     project.create(&caller, "Backlog", 1);
     let caller = caller.with_handle(Some(&handle));
     assert_eq!(project.read(&caller), ("Feature".into(), vec!["Backlog".into()]));
-    let added = project.store.add_tasks(&caller, None, &from(json!({ "task": { "name": "Fix" } })));
+    let added = ops::add_tasks(
+        &mut project.store,
+        &caller,
+        None,
+        &from(json!({ "task": { "name": "Fix" } })),
+    );
     assert_eq!(added.unwrap().warnings.len(), 1);
-    assert_eq!(project.store.board("Feature").unwrap().cards.len(), 2);
+    assert_eq!(views::board(&project.store, "Feature").unwrap().cards.len(), 2);
 }
 
 #[test]
@@ -116,8 +129,8 @@ fn the_same_call_about_the_next_plan_is_no_retry() {
         for name in ["First", "Second"] {
             project.create(&caller, name, 1);
             let extra = from(json!({ "task": { "name": "Extra", "status": "completed" } }));
-            project.store.add_tasks(&caller, None, &extra).unwrap();
-            assert_eq!(project.store.board(name).unwrap().cards.len(), 2);
+            ops::add_tasks(&mut project.store, &caller, None, &extra).unwrap();
+            assert_eq!(views::board(&project.store, name).unwrap().cards.len(), 2);
             claims.then(|| project.claim(&caller, None).unwrap());
             for _retry in 0..2 {
                 assert_eq!(project.complete(&caller, "1", "Done.").unwrap(), name);
@@ -160,8 +173,9 @@ fn a_person_may_type_a_unique_start_of_a_name() {
     ["Login", "Login 2", "Billing", "3D"]
         .into_iter()
         .for_each(|it| _ = project.create(&agent, it, 1));
-    let name =
-        |caller, typed| project.store.current_task(caller, Some(typed)).map(|it| it.feature_name);
+    let name = |caller, typed| {
+        views::current_task(&project.store, caller, Some(typed)).map(|it| it.feature_name)
+    };
     assert_eq!(name(&person, "bil").unwrap(), "Billing");
     assert_eq!(name(&person, "login").unwrap(), "Login");
     assert_eq!(code(name(&person, "Log")), Code::Ambiguous);

@@ -1,15 +1,16 @@
 //! Deferred work, and subtasks that follow their parent.
 
 use serde_json::json;
-use workflow_core::plan::Status::{Cancelled, Completed, Deferred, InProgress, Pending};
-use workflow_core::plan::TaskId;
-use workflow_core::schedule::Column;
+use workflow_core::model::Status::{Cancelled, Completed, Deferred, InProgress, Pending};
+use workflow_core::model::TaskId;
+use workflow_core::ops;
+use workflow_core::views::{self, Column};
 
 use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
 
 /// What a new agent gets, and whether it would do well to wait.
 fn offered(plan: &mut Fixture) -> (Option<TaskId>, bool) {
-    let claimed = plan.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed = ops::claim_task(&mut plan.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
     (claimed.briefing.map(|briefing| briefing.task.id), claimed.is_worth_waiting)
 }
 
@@ -20,14 +21,14 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     let worker = plan.claim("1");
     plan.update("1", json!({ "agent": worker, "status": "deferred", "note": "Later." })).unwrap();
     assert_eq!(offered(&mut plan), (None, false));
-    assert!(plan.store.needs().unwrap().is_empty());
-    assert_eq!(plan.store.current_task(&agent(), PLAN).unwrap().in_flight, []);
-    let cards = plan.store.board("Plan").unwrap().cards;
+    assert!(views::needs(&plan.store,).unwrap().is_empty());
+    assert_eq!(views::current_task(&plan.store, &agent(), PLAN).unwrap().in_flight, []);
+    let cards = views::board(&plan.store, "Plan").unwrap().cards;
     let shown: Vec<_> = cards.iter().map(|it| (it.id, it.column, it.claim.is_some())).collect();
     assert_eq!(shown, [(id(2), Column::Waiting, false), (id(1), Column::Waiting, false)]);
 
     let named = from(json!({ "task_id": "1", "takeover": true }));
-    assert_conflict(plan.store.claim_task(&agent(), PLAN, &named));
+    assert_conflict(ops::claim_task(&mut plan.store, &agent(), PLAN, &named));
     assert_conflict(plan.complete("1", json!({ "agent": worker, "notes": "Did it anyway." })));
     for status in ["in_progress", "blocked", "review"] {
         assert_conflict(plan.update("1", json!({ "status": status, "note": "Now?" })));
@@ -36,7 +37,8 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     assert_eq!(plan.statuses(), [Deferred, Pending]);
 
     plan.update("1", json!({ "status": "pending" })).unwrap();
-    let briefing = plan.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.briefing;
+    let briefing =
+        ops::claim_task(&mut plan.store, &agent(), PLAN, &from(json!({}))).unwrap().value.briefing;
     assert_eq!(briefing.unwrap().thread.checkpoints, ["Later.", "Did it anyway."]);
 }
 
@@ -55,12 +57,12 @@ fn open_subtasks_go_with_their_parent_in_one_change_and_come_back_with_it() {
         ] }]));
         plan.set_by_hand(3, aside);
         plan.claim("Leaf");
-        let before = plan.store.history_position().unwrap();
+        let before = views::history_position(&plan.store).unwrap();
         ways[way](&mut plan, aside);
         assert_eq!(plan.statuses(), [aside, Completed, aside, aside, aside]);
-        plan.store.undo(before + 1).unwrap();
+        ops::undo(&mut plan.store, before + 1).unwrap();
         assert_eq!(plan.statuses(), [Pending, Completed, aside, Pending, InProgress]);
-        plan.store.redo(before + 1).unwrap();
+        ops::redo(&mut plan.store, before + 1).unwrap();
         assert_eq!(offered(&mut plan), (None, false));
 
         // No edit reopens a finished task.
@@ -78,7 +80,7 @@ fn work_that_is_added_under_a_parked_task_stays_parked() {
     ]));
     assert_eq!(plan.statuses(), [Deferred, Cancelled].repeat(3));
     let late = from(json!({ "task": { "name": "Late", "parent": "Parked" } }));
-    plan.store.add_tasks(&agent(), PLAN, &late).unwrap();
+    ops::add_tasks(&mut plan.store, &agent(), PLAN, &late).unwrap();
     assert_eq!(offered(&mut plan), (None, false));
 }
 
@@ -89,7 +91,7 @@ fn a_deferred_task_is_on_the_critical_path_only_while_it_is_waited_for() {
     ]));
     let mut path_after = |task, status| {
         plan.set_by_hand(task, status);
-        plan.store.forecast(&agent(), PLAN, None).unwrap().critical_path
+        views::forecast(&plan.store, &agent(), PLAN, None).unwrap().critical_path
     };
     assert_eq!(path_after(2, Deferred), [id(1), id(2), id(3)]);
     assert_eq!(path_after(3, Deferred), [id(1)]);

@@ -1,27 +1,27 @@
 //! The figures of a report, by a clock that moves only when told to.
 
 use serde_json::{Value, json};
-use workflow_core::report::{HoldupKind, Report, Worker};
-use workflow_core::{Caller, Timestamp};
+use workflow_core::report::{self, HoldupKind, Report, Worker};
+use workflow_core::{Caller, Timestamp, ops};
 
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from, id};
 
 /// Returns the agent's handle.
 fn claim(fixture: &mut Fixture, task: &str, who: &str) -> String {
     let request = from(json!({ "task_id": task, "agent": who, "takeover": true }));
-    fixture.store.claim_task(&agent(), PLAN, &request).unwrap().value.agent
+    ops::claim_task(&mut fixture.store, &agent(), PLAN, &request).unwrap().value.agent
 }
 
 fn finish(fixture: &mut Fixture, task: &str) {
-    fixture.store.complete_task(&agent(), PLAN, task, &from(json!({}))).unwrap();
+    ops::complete_task(&mut fixture.store, &agent(), PLAN, task, &from(json!({}))).unwrap();
 }
 
 fn update(fixture: &mut Fixture, task: &str, update: Value) {
-    fixture.store.update_progress(&agent(), PLAN, task, &from(update)).unwrap();
+    ops::update_progress(&mut fixture.store, &agent(), PLAN, task, &from(update)).unwrap();
 }
 
 fn report(fixture: &Fixture) -> Report {
-    fixture.store.report(&agent(), PLAN).unwrap()
+    report::report(&fixture.store, &agent(), PLAN).unwrap()
 }
 
 #[test]
@@ -93,12 +93,13 @@ fn waiting_for_the_person_is_a_holdup_and_not_work() {
     fixture.wait(600 * MINUTE);
     assert_eq!(waiting(&fixture), (HoldupKind::Review, 600, None));
 
-    let approval = fixture.store.approve(&person, PLAN, "1", "").unwrap().position.unwrap();
+    let approval =
+        ops::approve_task(&mut fixture.store, &person, PLAN, "1", "").unwrap().position.unwrap();
     fixture.wait(10 * MINUTE);
-    fixture.store.undo(approval).unwrap();
+    ops::undo(&mut fixture.store, approval).unwrap();
     assert_eq!(waiting(&fixture), (HoldupKind::Review, 610, None));
-    fixture.store.approve(&person, PLAN, "1", "").unwrap();
-    let insights = fixture.store.insights("Plan").unwrap();
+    ops::approve_task(&mut fixture.store, &person, PLAN, "1", "").unwrap();
+    let insights = report::insights(&fixture.store, "Plan").unwrap();
     assert_eq!((insights.report.time.seconds, insights.report.holdups.count), (12 * 60, 0));
     let spans = insights.timeline.items[0].spans.items.iter();
     assert_eq!(Vec::from_iter(spans.map(|span| (span.end.0 - span.start.0) / MINUTE)), [5, 7]);
@@ -126,7 +127,7 @@ fn a_parents_time_does_not_count_its_subtasks_again() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Whole" }]));
     claim(&mut fixture, "1", "ann");
     let part = from(json!({ "task": { "name": "Part", "parent": "1" } }));
-    fixture.store.add_tasks(&agent(), PLAN, &part).unwrap();
+    ops::add_tasks(&mut fixture.store, &agent(), PLAN, &part).unwrap();
     claim(&mut fixture, "2", "bob");
     for (minutes, task) in [(30, "2"), (4, "1")] {
         fixture.wait(minutes * MINUTE);
@@ -163,12 +164,12 @@ fn the_burn_up_follows_scope_and_completions_until_now() {
     fixture.wait(MINUTE);
     update(&mut fixture, "2", json!({ "status": "cancelled" }));
     fixture.wait(MINUTE);
-    let points = fixture.store.insights("Plan").unwrap().burn_up;
+    let points = report::insights(&fixture.store, "Plan").unwrap().burn_up;
     let minute = |at: Timestamp| (at.0 - points[0].at.0) / MINUTE;
     let series: Vec<_> = points.iter().map(|p| (minute(p.at), p.scope, p.completed)).collect();
     assert_eq!(series, [(0, 2, 0), (1, 2, 1), (2, 3, 1), (3, 2, 1), (4, 2, 1)]);
 
-    let empty = Fixture::with_plan(json!([])).store.insights("Plan").unwrap();
+    let empty = report::insights(&Fixture::with_plan(json!([])).store, "Plan").unwrap();
     assert!(empty.burn_up.is_empty() && empty.report.forecast.is_none());
 }
 
@@ -181,7 +182,7 @@ fn a_long_chain_gives_exact_counts_and_bounded_series() {
             json!({ "name": "Link", "key": format!("k{n}"), "dependencies": [before] })
         };
         let tasks = from(json!({ "tasks": Vec::from_iter((0..5_000).map(link)) }));
-        fixture.store.add_tasks(&agent(), PLAN, &tasks).unwrap();
+        ops::add_tasks(&mut fixture.store, &agent(), PLAN, &tasks).unwrap();
     }
     let mut regular = "regular".to_owned();
     for task in (1..=250).map(|number| number.to_string()) {
@@ -193,7 +194,7 @@ fn a_long_chain_gives_exact_counts_and_bounded_series() {
         finish(&mut fixture, &task);
     }
 
-    let insights = fixture.store.insights("Plan").unwrap();
+    let insights = report::insights(&fixture.store, "Plan").unwrap();
     let (report, last) = (&insights.report, insights.burn_up[199]);
     assert_eq!((report.bottlenecks[0].id, report.bottlenecks[0].waiting), (id(5_000), 20_000));
     assert_eq!((insights.burn_up.len(), last.scope, last.completed), (200, 25_000, 250));

@@ -1,41 +1,45 @@
 use std::fs;
 
 use serde_json::json;
-use workflow_core::history::Action;
-use workflow_core::settings::Setting;
-use workflow_core::store::Occasion;
-use workflow_core::{Cause, Code, Store};
+use workflow_core::db::{self, Occasion};
+use workflow_core::model::{Action, Cause, Setting};
+use workflow_core::{Code, Store, ops, views};
 
 use crate::support::{DAY, Fixture, PLAN, agent, cause_of, from};
 
 fn names(store: &Store) -> String {
-    store.detail(&agent(), PLAN, None, None).unwrap().tasks.into_iter().map(|t| t.name).collect()
+    views::detail(store, &agent(), PLAN, None, None)
+        .unwrap()
+        .tasks
+        .into_iter()
+        .map(|t| t.name)
+        .collect()
 }
 
 fn newest(fixture: &Fixture, occasion: Occasion) -> String {
-    Store::backups(fixture.folder.path()).into_iter().find(|b| b.occasion == occasion).unwrap().name
+    db::backups(fixture.folder.path()).into_iter().find(|b| b.occasion == occasion).unwrap().name
 }
 
 #[test]
 fn a_restore_reaches_open_connections_reissues_no_id_and_can_be_reversed() {
     let mut fixture =
         Fixture::with_plan(json!([{ "name": "A", "group": "G" }, { "name": "B", "parent": "A" }]));
-    let backup = fixture.store.back_up().unwrap();
+    let backup = db::back_up(&fixture.store).unwrap();
     fixture.add("C");
-    let handle = fixture.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.agent;
-    let position = fixture.store.history_position().unwrap();
+    let handle =
+        ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value.agent;
+    let position = views::history_position(&fixture.store).unwrap();
 
-    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    db::restore_backup(fixture.folder.path(), &backup).unwrap();
     assert_eq!(names(&fixture.store), "AB");
-    let marks = fixture.store.marks_after(position, 10).unwrap();
+    let marks = views::marks_after(&fixture.store, position, 10).unwrap();
     assert_eq!(marks.iter().map(|mark| mark.action).collect::<Vec<_>>(), [Action::RestoreBackup]);
     assert_eq!(fixture.add("D"), "task-4");
-    let next = fixture.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    let next = ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
     assert_eq!((handle.ends_with("-1"), next.agent.ends_with("-2")), (true, true));
     assert_eq!(next.briefing.unwrap().task.name, "B");
 
-    Store::restore_backup(fixture.folder.path(), &newest(&fixture, Occasion::BeforeRestore))
-        .unwrap();
+    db::restore_backup(fixture.folder.path(), &newest(&fixture, Occasion::BeforeRestore)).unwrap();
     assert_eq!((names(&fixture.store).as_str(), fixture.add("E").as_str()), ("ABC", "task-5"));
 }
 
@@ -43,18 +47,19 @@ fn a_restore_reaches_open_connections_reissues_no_id_and_can_be_reversed() {
 fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
     for damage in [Some("not a database"), Some(""), None] {
         let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
-        let backup = fixture.store.back_up().unwrap();
+        let backup = db::back_up(&fixture.store).unwrap();
         fixture.add("B");
-        fixture.store.back_up().unwrap();
+        db::back_up(&fixture.store).unwrap();
         let Fixture { store, folder, .. } = fixture;
         drop(store);
         let file = folder.path().join(Store::FILE_NAME);
         damage.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
         assert!(Store::open(folder.path()).is_err());
 
-        Store::restore_backup(folder.path(), &backup).unwrap();
+        db::restore_backup(folder.path(), &backup).unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        let added = store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": "C" } })));
+        let added =
+            ops::add_tasks(&mut store, &agent(), PLAN, &from(json!({ "task": { "name": "C" } })));
         assert_eq!(
             (names(&store).as_str(), json!(added.unwrap().value.task_ids)),
             ("AC", json!(["task-1003"]))
@@ -72,7 +77,7 @@ fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
 fn a_bad_backup_changes_nothing() {
     let fixture = Fixture::with_plan(json!([{ "name": "A" }]));
     let (folder, backups) = (fixture.folder.path(), fixture.folder.path().join("backups"));
-    let whole = fs::read(backups.join(fixture.store.back_up().unwrap())).unwrap();
+    let whole = fs::read(backups.join(db::back_up(&fixture.store).unwrap())).unwrap();
     rusqlite::Connection::open(backups.join("foreign.db"))
         .unwrap()
         .execute_batch("CREATE TABLE t (x)")
@@ -83,11 +88,11 @@ fn a_bad_backup_changes_nothing() {
         fs::write(backups.join(name), bytes).unwrap();
     }
     for name in ["empty.db", "text.db", "cut.db", "foreign.db"] {
-        assert_eq!(cause_of(Store::restore_backup(folder, name)), Cause::BadBackup, "{name}");
+        assert_eq!(cause_of(db::restore_backup(folder, name)), Cause::BadBackup, "{name}");
     }
-    assert_eq!(Store::restore_backup(folder, "../workflow.db").unwrap_err().code(), Code::NotFound);
+    assert_eq!(db::restore_backup(folder, "../workflow.db").unwrap_err().code(), Code::NotFound);
     assert_eq!(
-        (names(&fixture.store).as_str(), fixture.store.history_position().unwrap()),
+        (names(&fixture.store).as_str(), views::history_position(&fixture.store,).unwrap()),
         ("A", 1)
     );
     assert!(fs::read_dir(backups).unwrap().all(|entry| entry.unwrap().path().is_file()));
@@ -96,42 +101,42 @@ fn a_bad_backup_changes_nothing() {
 #[test]
 fn a_backup_of_an_earlier_format_is_upgraded_as_it_is_restored() {
     let fixture = Fixture::with_plan(json!([]));
-    fixture.store.back_up().unwrap();
+    db::back_up(&fixture.store).unwrap();
     let old = rusqlite::Connection::open(fixture.folder.path().join("backups/old.db")).unwrap();
     old.execute_batch(include_str!("../../../cli/tests/binary/stores/format-1.sql")).unwrap();
-    Store::restore_backup(fixture.folder.path(), "old.db").unwrap();
-    assert_eq!(fixture.store.board("Shop").unwrap().cards.len(), 8);
+    db::restore_backup(fixture.folder.path(), "old.db").unwrap();
+    assert_eq!(views::board(&fixture.store, "Shop").unwrap().cards.len(), 8);
 }
 
 #[test]
 fn the_setting_decides_how_many_automatic_backups_stay() {
     let mut fixture = Fixture::with_plan(json!([]));
-    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "2").unwrap();
-    fixture.store.back_up().unwrap();
+    ops::change_setting(&mut fixture.store, &Setting::BACKUPS_KEPT, "2").unwrap();
+    db::back_up(&fixture.store).unwrap();
     for day in 2..6 {
         fixture.wait(DAY);
         fixture.add(&format!("Day {day}"));
     }
     fixture.reopen();
-    let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
+    let kept: Vec<_> = db::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
     assert_eq!(kept, [Occasion::Daily, Occasion::Daily, Occasion::Manual]);
 }
 
 #[test]
 fn a_restore_costs_no_backup() {
     let mut fixture = Fixture::with_plan(json!([]));
-    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "1").unwrap();
-    let early = fixture.store.back_up().unwrap();
-    fixture.store.change_setting(&Setting::BACKUPS_KEPT, "3").unwrap();
+    ops::change_setting(&mut fixture.store, &Setting::BACKUPS_KEPT, "1").unwrap();
+    let early = db::back_up(&fixture.store).unwrap();
+    ops::change_setting(&mut fixture.store, &Setting::BACKUPS_KEPT, "3").unwrap();
     for day in 2..6 {
         fixture.wait(DAY);
         fixture.add(&format!("Day {day}"));
     }
     fixture.reopen();
-    Store::restore_backup(fixture.folder.path(), &early).unwrap();
+    db::restore_backup(fixture.folder.path(), &early).unwrap();
     fixture.wait(DAY);
     fixture.add("Later");
     fixture.reopen();
-    let kept: Vec<_> = Store::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
+    let kept: Vec<_> = db::backups(fixture.folder.path()).iter().map(|b| b.occasion).collect();
     assert_eq!((kept.len(), kept.contains(&Occasion::BeforeRestore)), (6, true), "{kept:?}");
 }

@@ -1,10 +1,10 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use workflow_core::history::Deed;
-use workflow_core::plan::Status;
-use workflow_core::review::GroupBasis;
-use workflow_core::{Cause, Store};
+use workflow_core::model::{Cause, Status};
+use workflow_core::review::{self, GroupBasis};
+use workflow_core::views::{self, ChangeKind};
+use workflow_core::{Store, ops};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids};
 
@@ -13,28 +13,29 @@ fn named(names: &[&str]) -> Fixture {
 }
 
 fn detail(store: &Store) -> Value {
-    json!(store.detail(&agent(), PLAN, None, None).unwrap())
+    json!(views::detail(store, &agent(), PLAN, None, None).unwrap())
 }
 
 #[test]
 fn an_applied_review_is_one_entry_that_is_told_undone_and_redone() {
     let names = ["Order table", "Order API", "Order page", "Tax table", "Tax API", "Tax page"];
     let Fixture { mut store, folder: _folder, .. } = named(&names);
-    let (before, start) = (detail(&store), store.history_position().unwrap());
-    let position = store.apply_review(&agent(), PLAN, None).unwrap().position.unwrap();
+    let (before, start) = (detail(&store), views::history_position(&store).unwrap());
+    let position =
+        review::apply_review(&mut store, &agent(), PLAN, None).unwrap().position.unwrap();
     let after = detail(&store);
     assert_eq!((position, after["groups"].as_array().unwrap().len()), (start + 1, 2));
-    let story = store.story(position).unwrap().unwrap();
+    let summary = views::entry_summary(&store, position).unwrap().unwrap();
     assert_eq!(
-        (story.deed, story.subject.name.as_str(), story.count),
-        (Deed::AppliedReview, "Plan", 1)
+        (summary.kind, summary.subject.name.as_str(), summary.count),
+        (ChangeKind::AppliedReview, "Plan", 1)
     );
 
-    store.undo(position).unwrap();
+    ops::undo(&mut store, position).unwrap();
     assert_eq!(detail(&store), before);
-    store.redo(position).unwrap();
+    ops::redo(&mut store, position).unwrap();
     assert_eq!(detail(&store), after);
-    assert_eq!(store.apply_review(&agent(), PLAN, None).unwrap().position, None);
+    assert_eq!(review::apply_review(&mut store, &agent(), PLAN, None).unwrap().position, None);
 }
 
 #[test]
@@ -45,16 +46,20 @@ fn the_persons_choice_is_accepted_whole_or_not_at_all() {
         |task: u32, depends_on: u32| json!({ "task": id(task), "depends_on": id(depends_on) });
     let mut accept = |links: Value, name: &str| {
         let groups = json!([{ "name": name, "tasks": ids([1, 3]) }]);
-        store.accept_suggestions("Plan", &from(json!({ "dependencies": links, "groups": groups })))
+        review::accept_suggestions(
+            &mut store,
+            "Plan",
+            &from(json!({ "dependencies": links, "groups": groups })),
+        )
     };
     let circular = accept(json!([link(2, 1), link(1, 2)]), "Ends");
     assert!(matches!(cause_of(circular), Cause::Cycle { .. }));
     assert_eq!(cause_of(accept(json!([link(2, 1)]), " ")), Cause::Empty);
     let position = accept(json!([link(2, 1), link(3, 2)]), "Ends").unwrap().position.unwrap();
 
-    assert_eq!(store.diagram("Plan").unwrap().critical_path, ids([1, 2, 3]));
-    assert_eq!(store.board("Plan").unwrap().lanes[0].progress.total, 2);
-    store.undo(position).unwrap();
+    assert_eq!(views::diagram(&store, "Plan").unwrap().critical_path, ids([1, 2, 3]));
+    assert_eq!(views::board(&store, "Plan").unwrap().lanes[0].progress.total, 2);
+    ops::undo(&mut store, position).unwrap();
     assert_eq!(detail(&store), before);
 }
 
@@ -69,7 +74,8 @@ fn tasks_with_no_subject_in_common_are_grouped_by_kind_or_by_their_links() {
         json!({ "name": "Footer", "type": "UI", "group": "frontend: profile, help, terms" }),
     ];
     let fixture = Fixture::with_plan(pages.into_iter().chain(rest).collect());
-    let groups = fixture.store.review_plan(&agent(), PLAN, None).unwrap().suggested_groups;
+    let groups =
+        review::review_plan(&fixture.store, &agent(), PLAN, None).unwrap().suggested_groups;
     let groups: Vec<_> =
         groups.iter().map(|g| (g.name.as_str(), g.tasks.clone(), g.basis)).collect();
     let expected = [
@@ -83,7 +89,7 @@ fn tasks_with_no_subject_in_common_are_grouped_by_kind_or_by_their_links() {
 #[test]
 fn a_subject_too_large_for_one_group_is_cut_and_named_by_layer() {
     let groups = |names: &[&str]| -> Vec<_> {
-        let review = named(names).store.review_plan(&agent(), PLAN, None).unwrap();
+        let review = review::review_plan(&named(names).store, &agent(), PLAN, None).unwrap();
         review.suggested_groups.into_iter().map(|group| (group.name, group.tasks)).collect()
     };
     let english = ["page", "table", "tests", "repository", "API", "service"]
@@ -135,7 +141,12 @@ fn random_plan(drawn: &[Drawn]) -> Fixture {
     };
     let mut fixture = Fixture::with_plan(drawn.iter().enumerate().map(task).collect());
     for (at, &(.., other, _)) in drawn.iter().enumerate().filter(|(_, task)| task.3 < drawn.len()) {
-        let _ = fixture.store.add_dependency("Plan", id(at as u32 + 1), id(other as u32 + 1));
+        let _ = ops::add_dependency(
+            &mut fixture.store,
+            "Plan",
+            id(at as u32 + 1),
+            id(other as u32 + 1),
+        );
     }
     fixture
 }
@@ -153,13 +164,13 @@ proptest! {
         drawn in prop::collection::vec((0..5usize, 0..8usize, 0..24usize, 0..24usize, any::<u8>()), 2..14)
     ) {
         let Fixture { mut store, folder: _folder, .. } = random_plan(&drawn);
-        let foreseen = store.appraise_plan(&agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
-        let applied = store.apply_review(&agent(), PLAN, Some(2)).unwrap().value;
+        let foreseen = review::appraise_plan(&store, &agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
+        let applied = review::apply_review(&mut store, &agent(), PLAN, Some(2)).unwrap().value;
         prop_assert!(foreseen.is_none_or(|minutes| minutes == applied.after.review.forecast.minutes));
-        let alone = store.forecast(&agent(), PLAN, Some(1)).unwrap();
+        let alone = views::forecast(&store, &agent(), PLAN, Some(1)).unwrap();
         // Tasks in a cycle would never become ready, and one agent would stop short of the work.
         prop_assert_eq!(alone.minutes, alone.work_minutes);
-        let cards = store.board("Plan").unwrap().cards;
+        let cards = views::board(&store, "Plan").unwrap().cards;
         let card = |task| cards.iter().find(|card| card.id == task).unwrap();
         for started in cards.iter().filter(|card| card.status != Status::Pending) {
             for holder in std::iter::successors(Some(started), |task| task.parent.map(card)) {

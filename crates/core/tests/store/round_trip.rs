@@ -4,8 +4,8 @@ use proptest::option::of;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
-use workflow_core::transfer::{Import, Plan};
-use workflow_core::{Caller, Store};
+use workflow_core::transfer::{self, Import, Plan};
+use workflow_core::{Caller, Store, ops, report, review, views};
 
 use crate::history::assert_history_tells_all;
 use crate::support::{Fixture, MINUTE, PLAN, agent, from, id, seeded_runner};
@@ -19,31 +19,35 @@ pub fn import_of(plans: Vec<Plan>) -> Import {
 /// What the workflow looks like by every reader but the export itself. Handles and claims'
 /// liveness belong to one store.
 fn as_read(store: &Store) -> Value {
-    let mut detail = json!(store.detail(&agent(), PLAN, None, None).unwrap());
+    let mut detail = json!(views::detail(store, &agent(), PLAN, None, None).unwrap());
     detail["updated_at"].take();
     let panel = |task: &Value| {
-        let mut panel = json!(store.task_panel("Plan", task["id"].as_str().unwrap()).unwrap());
+        let mut panel =
+            json!(views::task_panel(store, "Plan", task["id"].as_str().unwrap()).unwrap());
         panel["claim"] = panel["claim"].is_object().into();
         panel
     };
     let panels: Value = detail["tasks"].as_array().unwrap().iter().map(panel).collect();
-    let report = store.report(&agent(), PLAN).unwrap();
-    let context = format!("{:?}", store.context(&agent(), PLAN).unwrap());
+    let report = report::report(store, &agent(), PLAN).unwrap();
+    let context = format!("{:?}", views::whole_context(store, &agent(), PLAN).unwrap());
     json!([detail, panels, context, report.time, report.tasks])
 }
 
 pub fn assert_survives_export(original: &Fixture) {
-    let exported = original.store.export(&agent(), PLAN).unwrap();
+    let exported = transfer::export(&original.store, &agent(), PLAN).unwrap();
     let text = serde_json::to_string(&exported).unwrap();
     let import = || import_of(vec![serde_json::from_str(&text).unwrap()]);
     let mut copy = original.sibling();
-    let report = copy.store.import(&Caller::person(None), import(), &mut |_| {}).unwrap().value;
+    let report = transfer::import(&mut copy.store, &Caller::person(None), import(), &mut |_| {})
+        .unwrap()
+        .value;
     assert_eq!(report.warnings(), [""; 0]);
-    assert_eq!(copy.store.export(&agent(), PLAN).unwrap(), exported);
+    assert_eq!(transfer::export(&copy.store, &agent(), PLAN).unwrap(), exported);
     assert_eq!(as_read(&copy.store), as_read(&original.store));
     assert_history_tells_all(&copy.store, "Plan");
 
-    let again = copy.store.import(&Caller::person(None), import(), &mut |_| {}).unwrap();
+    let again =
+        transfer::import(&mut copy.store, &Caller::person(None), import(), &mut |_| {}).unwrap();
     assert_eq!((again.position, again.value.warnings()), (None, vec![]));
 }
 
@@ -78,15 +82,16 @@ fn any_texts_and_context_come_back_the_same() {
         let store = &mut fixture.store;
         let done =
             json!({ "notes": text, "summary": name, "decisions": [name], "created_files": [name] });
-        store.complete_task(&agent(), PLAN, "1", &from(done)).unwrap();
+        ops::complete_task(store, &agent(), PLAN, "1", &from(done)).unwrap();
         let summary = from(json!({ "description": text, "fields": [name] }));
-        store.save_file_summary(&agent(), PLAN, &name, &summary).unwrap();
-        store.save_schema(&agent(), PLAN, &name, &from(json!({ "columns": [text, 1.5] }))).unwrap();
-        store.save_standard(&agent(), PLAN, &name, &from(json!({ "content": name }))).unwrap();
-        store.create_group("Plan", "Empty", &text).unwrap();
-        store.set_dismissed("Plan", id(2), id(1), true).unwrap();
-        store
-            .delete_task(&agent(), PLAN, &(3 + deleted.index(tasks.len() - 2)).to_string())
+        ops::save_file_summary(store, &agent(), PLAN, &name, &summary).unwrap();
+        ops::save_schema(store, &agent(), PLAN, &name, &from(json!({ "columns": [text, 1.5] })))
+            .unwrap();
+        ops::save_standard(store, &agent(), PLAN, &name, &from(json!({ "content": name })))
+            .unwrap();
+        ops::create_group(store, "Plan", "Empty", &text).unwrap();
+        review::set_dismissed(store, "Plan", id(2), id(1), true).unwrap();
+        ops::delete_task(store, &agent(), PLAN, &(3 + deleted.index(tasks.len() - 2)).to_string())
             .unwrap();
         assert_survives_export(&fixture);
         Ok(())
@@ -97,14 +102,16 @@ fn any_texts_and_context_come_back_the_same() {
 #[test]
 fn a_copy_gives_out_no_id_again_and_its_claims_have_lapsed() {
     let mut original = Fixture::with_plan(json!([{ "name": "A" }, { "name": "B" }]));
-    original.store.claim_task(&agent(), PLAN, &from(json!({ "agent": "builder" }))).unwrap();
-    original.store.delete_task(&agent(), PLAN, "2").unwrap();
-    let (mut copy, plans) = (original.sibling(), original.store.export_all().unwrap());
-    copy.store.import(&Caller::person(None), import_of(plans), &mut |_| {}).unwrap();
+    ops::claim_task(&mut original.store, &agent(), PLAN, &from(json!({ "agent": "builder" })))
+        .unwrap();
+    ops::delete_task(&mut original.store, &agent(), PLAN, "2").unwrap();
+    let (mut copy, plans) = (original.sibling(), transfer::export_all(&original.store).unwrap());
+    transfer::import(&mut copy.store, &Caller::person(None), import_of(plans), &mut |_| {})
+        .unwrap();
 
     assert_eq!(copy.add("C"), "task-3");
-    let claim = json!(copy.store.task_panel("Plan", "1").unwrap().claim);
+    let claim = json!(views::task_panel(&copy.store, "Plan", "1").unwrap().claim);
     assert_eq!((&claim["label"], &claim["lapsed"]), (&json!("builder"), &json!(true)));
-    let claimed = copy.store.claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed = ops::claim_task(&mut copy.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
     assert_eq!(claimed.briefing.unwrap().task.id, id(1));
 }

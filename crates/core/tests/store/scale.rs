@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
-use workflow_core::review::Capped;
-use workflow_core::schedule::Offer;
-use workflow_core::{Code, limits};
+use workflow_core::model::limits;
+use workflow_core::review::{self, Capped};
+use workflow_core::views::{self, Offer};
+use workflow_core::{Code, ops};
 
 use crate::support::{Fixture, PLAN, agent, from, setting};
 
@@ -12,30 +13,37 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
     for first in (1..=limits::TASKS_PER_WORKFLOW).step_by(limits::TASKS_PER_CALL) {
         let link = |n: usize| json!({ "name": "Link", "key": format!("k{n}"), "dependencies": (n > 1).then(|| [format!("k{}", n - 1)]) });
         let tasks: Value = (first..first + limits::TASKS_PER_CALL).map(link).collect();
-        store.add_tasks(&agent, PLAN, &from(json!({ "tasks": tasks }))).unwrap();
+        ops::add_tasks(store, &agent, PLAN, &from(json!({ "tasks": tasks }))).unwrap();
     }
 
-    let error = store
-        .add_tasks(&agent, PLAN, &from(json!({ "task": { "name": "One more" } })))
-        .unwrap_err();
+    let error =
+        ops::add_tasks(store, &agent, PLAN, &from(json!({ "task": { "name": "One more" } })))
+            .unwrap_err();
     assert!(
         error.code() == Code::TooLarge && error.to_string().contains("limit of 100000"),
         "{error}"
     );
     let closing = setting(json!({ "dependencies": ["k100000"] }));
-    let error = store.edit_task(&agent, PLAN, "k1", &closing).unwrap_err();
+    let error = ops::edit_task(store, &agent, PLAN, "k1", &closing).unwrap_err();
     assert!(
         error.code() == Code::Cycle && error.to_string().contains("100000 tasks in all"),
         "{error}"
     );
 
-    store.edit_task(&agent, PLAN, "k100000", &setting(json!({ "priority": "critical" }))).unwrap();
-    assert_eq!(json!(store.task_panel("Plan", "k1").unwrap().inherited_priority), "critical");
-    assert!(
-        matches!(store.current_task_alone(&agent, PLAN).unwrap().offer, Offer::Next { task, .. } if task.id.to_string() == "task-1")
+    ops::edit_task(store, &agent, PLAN, "k100000", &setting(json!({ "priority": "critical" })))
+        .unwrap();
+    assert_eq!(
+        json!(views::task_panel(store, "Plan", "k1").unwrap().inherited_priority),
+        "critical"
     );
-    assert_eq!(store.graph(&agent, PLAN, Some("k2")).unwrap().critical_path.len(), 100_000);
-    let review = store.review_plan(&agent, PLAN, Some(4)).unwrap();
+    assert!(
+        matches!(views::current_task_alone(store, &agent, PLAN).unwrap().offer, Offer::Next { task, .. } if task.id.to_string() == "task-1")
+    );
+    assert_eq!(
+        views::dependency_graph(store, &agent, PLAN, Some("k2")).unwrap().critical_path.len(),
+        100_000
+    );
+    let review = review::review_plan(store, &agent, PLAN, Some(4)).unwrap();
     assert_eq!((review.forecast.minutes, review.forecast.useful_agents), (6_000_000, 1));
     assert_eq!(review.capped, [Capped::Tasks, Capped::Problems, Capped::SuggestedGroups]);
 }

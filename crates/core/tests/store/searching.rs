@@ -1,35 +1,35 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::json;
-use workflow_core::search::Piece;
-use workflow_core::{Caller, Store};
+use workflow_core::views::{self, Piece};
+use workflow_core::{Caller, Store, db, ops};
 
 use crate::support::{Fixture, PLAN, agent};
 
 fn found(store: &Store, query: &str) -> Vec<String> {
-    let found = store.search(&Caller::person(None), None, query, 10).unwrap();
+    let found = views::search(store, &Caller::person(None), None, query, 10).unwrap();
     found.hits.iter().map(|hit| hit.snippet()).collect()
 }
 
 #[test]
 fn the_index_follows_undo_and_restore() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Otter" }]));
-    let backup = fixture.store.back_up().unwrap();
+    let backup = db::back_up(&fixture.store).unwrap();
     fixture.add("Otter again");
-    let added = fixture.store.history_position().unwrap();
+    let added = views::history_position(&fixture.store).unwrap();
     assert_eq!(found(&fixture.store, "otter"), ["Otter", "Otter again"]);
-    fixture.store.undo(added).unwrap();
+    ops::undo(&mut fixture.store, added).unwrap();
     assert_eq!(found(&fixture.store, "otter"), ["Otter"]);
-    fixture.store.delete_task(&agent(), PLAN, "task-1").unwrap();
+    ops::delete_task(&mut fixture.store, &agent(), PLAN, "task-1").unwrap();
     assert!(found(&fixture.store, "otter").is_empty());
-    Store::restore_backup(fixture.folder.path(), &backup).unwrap();
+    db::restore_backup(fixture.folder.path(), &backup).unwrap();
     assert_eq!(found(&fixture.store, "otter"), ["Otter"]);
 }
 
 #[test]
 fn an_erased_workflow_leaves_no_word_in_the_index() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Xylophone" }]));
-    fixture.store.archive_workflow(&agent(), "Plan").unwrap();
+    ops::archive_workflow(&mut fixture.store, &agent(), "Plan").unwrap();
     assert_eq!(found(&fixture.store, "xylophone"), ["Xylophone"]);
     let folder = fixture.folder.path().to_owned();
     let is_readable = || {
@@ -38,7 +38,7 @@ fn an_erased_workflow_leaves_no_word_in_the_index() {
         String::from_utf8_lossy(&bytes).contains("xylophone")
     };
     assert!(is_readable());
-    fixture.store.purge_workflow(&Caller::person(None), "Plan").unwrap();
+    ops::purge_workflow(&mut fixture.store, &Caller::person(None), "Plan").unwrap();
     assert!(!is_readable());
     assert!(found(&fixture.store, "xylophone").is_empty());
 }
@@ -47,7 +47,7 @@ fn an_erased_workflow_leaves_no_word_in_the_index() {
 fn matches_are_marked() {
     let fixture = Fixture::with_plan(json!([{ "name": "查询用户的 orderItems" }]));
     let marked = |query| -> Vec<String> {
-        let mut found = fixture.store.search(&agent(), None, query, 1).unwrap();
+        let mut found = views::search(&fixture.store, &agent(), None, query, 1).unwrap();
         let title: Vec<Piece> = found.hits.remove(0).title;
         title.into_iter().filter(|piece| piece.is_match).map(|piece| piece.text).collect()
     };
@@ -74,7 +74,7 @@ proptest! {
 fn the_context_of_a_workflow_with_no_project_is_not_project_wide() {
     let mut fixture = Fixture::with_plan(json!([]));
     let standard = crate::support::from(json!({ "content": "Indent with otters" }));
-    fixture.store.save_standard(&agent(), PLAN, "Tabs", &standard).unwrap();
-    let found = fixture.store.search(&agent(), None, "otters", 1).unwrap();
+    ops::save_standard(&mut fixture.store, &agent(), PLAN, "Tabs", &standard).unwrap();
+    let found = views::search(&fixture.store, &agent(), None, "otters", 1).unwrap();
     assert!(!found.hits[0].project_wide);
 }

@@ -6,10 +6,10 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::claims::Updated;
-use workflow_core::plan::{Edited, Status, TaskChange, TaskEdit, TaskId};
+use workflow_core::model::{Cause, Status, TaskId};
+use workflow_core::ops::{self, Edited, TaskChange, TaskEdit, Updated};
 use workflow_core::project::ProjectFolder;
-use workflow_core::{Caller, Cause, Code, Result, Store, Timestamp};
+use workflow_core::{Caller, Code, Result, Store, Timestamp, views};
 
 pub const MINUTE: i64 = 60_000;
 pub const DAY: i64 = 24 * 60 * MINUTE;
@@ -32,9 +32,12 @@ impl Fixture {
         let folder = tempfile::tempdir().unwrap();
         let time = Arc::new(Time { of_day: 1_893_499_200_000.into(), awake: 0.into() });
         let mut store = open(folder.path(), &time);
-        store
-            .create_workflow(&agent(), &from(json!({ "feature_name": "Plan", "tasks": tasks })))
-            .unwrap();
+        ops::create_workflow(
+            &mut store,
+            &agent(),
+            &from(json!({ "feature_name": "Plan", "tasks": tasks })),
+        )
+        .unwrap();
         Self { store, folder, time }
     }
 
@@ -61,42 +64,51 @@ impl Fixture {
 
     pub fn create(&mut self, name: &str, tasks: Value) -> String {
         let new = from(json!({ "feature_name": name, "tasks": tasks }));
-        self.store.create_workflow(&agent(), &new).unwrap().value.workflow_id
+        ops::create_workflow(&mut self.store, &agent(), &new).unwrap().value.workflow_id
     }
 
     /// Those of "Plan", by id.
     pub fn statuses(&self) -> Vec<Status> {
-        let tasks = self.store.detail(&agent(), PLAN, None, None).unwrap().tasks;
+        let tasks = views::detail(&self.store, &agent(), PLAN, None, None).unwrap().tasks;
         tasks.iter().map(|task| task.status).collect()
     }
 
     /// Returns the handle of a new agent.
     pub fn claim(&mut self, task: &str) -> String {
         let request = from(json!({ "task_id": task, "takeover": true }));
-        self.store.claim_task(&agent(), PLAN, &request).unwrap().value.agent
+        ops::claim_task(&mut self.store, &agent(), PLAN, &request).unwrap().value.agent
     }
 
     pub fn update(&mut self, task: &str, update: Value) -> Result<Updated> {
-        Ok(self.store.update_progress(&agent(), PLAN, task, &from(update))?.value)
+        Ok(ops::update_progress(&mut self.store, &agent(), PLAN, task, &from(update))?.value)
     }
 
     pub fn complete(&mut self, task: &str, completion: Value) -> Result<Status> {
-        Ok(self.store.complete_task(&agent(), PLAN, task, &from(completion))?.value.status)
+        Ok(ops::complete_task(&mut self.store, &agent(), PLAN, task, &from(completion))?
+            .value
+            .status)
     }
 
     pub fn edit(&mut self, task: &str, edit: Value) -> Result<Edited> {
-        Ok(self.store.edit_task(&agent(), PLAN, task, &from(edit))?.value)
+        Ok(ops::edit_task(&mut self.store, &agent(), PLAN, task, &from(edit))?.value)
     }
 
     /// As the person does in the window. Returns the change's position.
     pub fn set_by_hand(&mut self, task: u32, status: Status) -> i64 {
         let change = TaskChange::Status(status);
-        self.store.change_tasks("Plan", &[id(task)], &change, None).unwrap().position.unwrap()
+        ops::change_tasks(&mut self.store, "Plan", &[id(task)], &change, None)
+            .unwrap()
+            .position
+            .unwrap()
     }
 
     pub fn add(&mut self, name: &str) -> String {
-        let added =
-            self.store.add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": name } })));
+        let added = ops::add_tasks(
+            &mut self.store,
+            &agent(),
+            PLAN,
+            &from(json!({ "task": { "name": name } })),
+        );
         added.unwrap().value.task_ids[0].to_string()
     }
 }

@@ -4,19 +4,19 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workflow_core::Cause;
-use workflow_core::plan::Language;
-use workflow_core::templates::{SavedTemplate, TemplateList};
+use workflow_core::model::{Cause, Language};
+use workflow_core::templates::{self, SavedTemplate, TemplateList};
+use workflow_core::{ops, views};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from};
 
 impl Fixture {
     fn save_as(&self, new: Value) -> workflow_core::Result<SavedTemplate> {
-        self.store.save_template("Plan", &from(new))
+        templates::save_template(&self.store, "Plan", &from(new))
     }
 
     fn template_list(&self) -> TemplateList {
-        self.store.templates().unwrap().list(Language::En).unwrap()
+        templates::list_templates(&self.store).unwrap().list(Language::En).unwrap()
     }
 
     fn write_template(&self, file: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
@@ -27,11 +27,11 @@ impl Fixture {
     }
 
     fn detail_of(&self, workflow: &str) -> Value {
-        json!(self.store.detail(&agent(), Some(workflow), None, None).unwrap())
+        json!(views::detail(&self.store, &agent(), Some(workflow), None, None).unwrap())
     }
 
     fn made_from(&mut self, new: Value) -> Value {
-        let created = self.store.create_workflow(&agent(), &from(new)).unwrap();
+        let created = ops::create_workflow(&mut self.store, &agent(), &from(new)).unwrap();
         self.detail_of(&created.value.workflow_id)
     }
 }
@@ -50,12 +50,12 @@ fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
           "subtasks": [{ "name": "1" }] },
     ]));
     let again = from(json!({ "task": { "name": "Last", "dependencies": ["task-3"] } }));
-    fixture.store.add_tasks(&agent(), PLAN, &again).unwrap();
+    ops::add_tasks(&mut fixture.store, &agent(), PLAN, &again).unwrap();
     let group = from(json!({ "name": "Data", "description": "Tables first" }));
-    fixture.store.group_tasks(&agent(), PLAN, &group).unwrap();
+    ops::group_tasks(&mut fixture.store, &agent(), PLAN, &group).unwrap();
     let fresh = fixture.detail_of("Plan");
     let notes = from(json!({ "notes": "A private note" }));
-    fixture.store.complete_task(&agent(), PLAN, "db", &notes).unwrap();
+    ops::complete_task(&mut fixture.store, &agent(), PLAN, "db", &notes).unwrap();
 
     let saved = fixture.save_as(json!({ "name": "My API" })).unwrap();
     assert!(!fs::read_to_string(&saved.file).unwrap().contains("private"));
@@ -69,7 +69,7 @@ fn a_cancelled_task_does_not_come_back_as_work() {
         { "name": "Dropped" }, { "name": "First" }, { "name": "Last", "dependencies": ["1", "2"] },
     ]));
     let cancelled = from(json!({ "status": "cancelled" }));
-    fixture.store.update_progress(&agent(), PLAN, "1", &cancelled).unwrap();
+    ops::update_progress(&mut fixture.store, &agent(), PLAN, "1", &cancelled).unwrap();
     fixture.save_as(json!({ "name": "Mine" })).unwrap();
     let tasks = &fixture.made_from(json!({ "feature_name": "Copy", "template": "mine" }))["tasks"];
     assert_eq!(
@@ -95,7 +95,7 @@ fn named_words_and_the_workflows_own_name_become_variables() {
     assert_eq!((listed.title.as_str(), listed.variables.len()), ("Service", 2));
 
     let mut new = json!({ "feature_name": "carts", "template": "service" });
-    let refused = fixture.store.create_workflow(&agent(), &from(new.clone()));
+    let refused = ops::create_workflow(&mut fixture.store, &agent(), &from(new.clone()));
     assert_eq!(cause_of(refused), Cause::MissingVariables { names: vec!["Type".into()] });
     new["variables"] = json!({ "type": "Cart" });
     let task = fixture.made_from(new)["tasks"][0].take();
@@ -136,13 +136,13 @@ fn any_name_gives_a_safe_file_in_the_folder_and_finds_it_again() {
     assert_eq!(fs::read_dir(fixture.folder.path().join("templates")).unwrap().count(), 8);
 
     let outside = from(json!({ "file_name": "x/../../up.json", "bytes": [] }));
-    assert!(fixture.store.templates().unwrap().restore(&outside, true).is_err());
+    assert!(templates::list_templates(&fixture.store,).unwrap().restore(&outside, true).is_err());
 }
 
 #[test]
 fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_undone() {
     let fixture = Fixture::with_plan(json!([{ "name": "New" }]));
-    let library = fixture.store.templates().unwrap();
+    let library = templates::list_templates(&fixture.store).unwrap();
     let by_hand = "\u{feff}{ \"tasks\": [{ \"name\": \"Old\" }] }\r\n";
     let file = fixture.write_template("Hot Fix.JSON", by_hand);
     let taken = Cause::NameTaken { name: "hotfix".into() };
@@ -163,7 +163,7 @@ fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_u
 #[test]
 fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Ours" }]));
-    let library = fixture.store.templates().unwrap();
+    let library = templates::list_templates(&fixture.store).unwrap();
     assert!(matches!(cause_of(library.delete("bugfix")), Cause::NoSuchTemplate { .. }));
     assert!(fixture.save_as(json!({ "name": "Bug fix" })).is_err());
     fixture.save_as(json!({ "name": "Bug fix", "replace": true })).unwrap();
@@ -182,7 +182,7 @@ fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
 #[test]
 fn a_built_in_template_answers_to_its_titles_and_its_source_is_a_valid_file() {
     let fixture = Fixture::with_plan(json!([]));
-    let library = fixture.store.templates().unwrap();
+    let library = templates::list_templates(&fixture.store).unwrap();
     let [english, chinese] = [Language::En, Language::Zh].map(|l| library.list(l).unwrap());
     for (en, zh) in english.templates.iter().zip(&chinese.templates) {
         let source = library.source(&en.title, Language::Zh).unwrap();

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use workflow_core::Caller;
-use workflow_core::claims::NoteKind;
-use workflow_core::history::Deed;
-use workflow_core::plan::Status::{self, Blocked, Completed, InProgress, Pending, Review};
+use workflow_core::model::NoteKind;
+use workflow_core::model::Status::{self, Blocked, Completed, InProgress, Pending, Review};
+use workflow_core::views::{self, ChangeKind};
+use workflow_core::{Caller, ops};
 
 use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
 
@@ -16,25 +16,25 @@ const QUESTION: &str = "May I drop the table?";
 fn asking() -> (Fixture, String) {
     let mut plan = Fixture::with_plan(json!([{ "name": "Drop" }, { "name": "Other" }]));
     let request = from(json!({ "agent": "db" }));
-    let asker = plan.store.claim_task(&agent(), PLAN, &request).unwrap().value.agent;
+    let asker = ops::claim_task(&mut plan.store, &agent(), PLAN, &request).unwrap().value.agent;
     plan.update("1", json!({ "agent": asker, "status": "blocked", "note": QUESTION })).unwrap();
     (plan, asker)
 }
 
 fn thread(plan: &Fixture) -> Value {
-    json!(plan.store.task_record(&agent(), PLAN, "1").unwrap().thread)
+    json!(views::task_record(&plan.store, &agent(), PLAN, "1").unwrap().thread)
 }
 
 fn asked(plan: &Fixture) -> Vec<Option<String>> {
-    plan.store.needs().unwrap().into_iter().map(|need| need.text).collect()
+    views::needs(&plan.store).unwrap().into_iter().map(|need| need.text).collect()
 }
 
-fn last_deed(plan: &Fixture) -> Deed {
-    plan.store.activity("Plan", None, 1).unwrap()[0].story.deed
+fn last_deed(plan: &Fixture) -> ChangeKind {
+    views::activity(&plan.store, "Plan", None, 1).unwrap()[0].summary.kind
 }
 
 fn told(plan: &mut Fixture, handle: &str) -> Vec<String> {
-    plan.store.deliver(&agent().with_handle(Some(handle)), 1_000).unwrap()
+    ops::deliver_messages(&mut plan.store, &agent().with_handle(Some(handle)), 1_000).unwrap()
 }
 
 #[track_caller]
@@ -81,11 +81,11 @@ fn an_answer_that_an_agent_passes_on_is_shown_as_that_everywhere() {
     }
     let answers = json!([{ "question": QUESTION, "answer": "Yes.", "relayed_by": "db" }]);
     assert_eq!(thread(&plan), json!({ "checkpoints": ["Dropping."], "answers": answers }));
-    let note = &plan.store.task_panel("Plan", "1").unwrap().notes[1];
+    let note = &views::task_panel(&plan.store, "Plan", "1").unwrap().notes[1];
     assert_eq!((note.kind, note.is_by_agent), (NoteKind::Answer, true));
-    let in_flight = &plan.store.current_task(&agent(), PLAN).unwrap().claims[0];
+    let in_flight = &views::current_task(&plan.store, &agent(), PLAN).unwrap().claims[0];
     assert_eq!(in_flight.relayed_by.as_deref(), Some("db"));
-    assert_eq!(last_deed(&plan), Deed::RelayedAnswer);
+    assert_eq!(last_deed(&plan), ChangeKind::RelayedAnswer);
     assert_told(told(&mut plan, &asker), &[]);
     assert_conflict(plan.update("1", json!({ "agent": asker, "answer": "And the other too." })));
 }
@@ -113,8 +113,8 @@ fn only_the_asker_withdraws_a_question_and_that_shows() {
         assert_conflict(plan.update("1", json!({ "agent": other, "status": to })));
         let stranger = agent().with_handle(Some(&other));
         let edit = from(json!({ "task": { "status": to } }));
-        assert_conflict(plan.store.edit_task(&stranger, PLAN, "1", &edit));
-        assert_conflict(plan.store.delete_task(&stranger, PLAN, "1"));
+        assert_conflict(ops::edit_task(&mut plan.store, &stranger, PLAN, "1", &edit));
+        assert_conflict(ops::delete_task(&mut plan.store, &stranger, PLAN, "1"));
 
         let withdrawal = json!({ "agent": asker, "status": to, "note": "Yes, they said." });
         let updated = plan.update("1", withdrawal).unwrap();
@@ -124,7 +124,7 @@ fn only_the_asker_withdraws_a_question_and_that_shows() {
             json!({ "checkpoints": ["Yes, they said."], "withdrawn_questions": [QUESTION] })
         );
         assert_eq!(asked(&plan), []);
-        assert_eq!(last_deed(&plan) == Deed::WithdrewQuestion, then == InProgress);
+        assert_eq!(last_deed(&plan) == ChangeKind::WithdrewQuestion, then == InProgress);
     }
 }
 
@@ -147,19 +147,19 @@ fn no_tool_lifts_a_hold_however_often_it_is_told() {
         assert_conflict(plan.complete("2", json!({ "agent": holder })));
         assert_conflict(plan.update("1", json!({ "status": "cancelled" })));
         assert_conflict(plan.update("1", json!({ "status": "deferred" })));
-        assert_conflict(plan.store.delete_task(&agent(), PLAN, "2"));
+        assert_conflict(ops::delete_task(&mut plan.store, &agent(), PLAN, "2"));
         assert_conflict(plan.edit("1", json!({ "move_to": "Backlog" })));
         let takeover = from(json!({ "task_id": "2", "takeover": true }));
-        assert_conflict(plan.store.claim_task(&agent(), PLAN, &takeover));
+        assert_conflict(ops::claim_task(&mut plan.store, &agent(), PLAN, &takeover));
         assert!(
             plan.update("2", json!({ "agent": holder, "note": "Waiting." })).unwrap().is_on_hold
         );
     }
     assert_eq!(plan.statuses(), [Pending, Blocked]);
-    let hold = &plan.store.task_panel("Plan", "2").unwrap().notes[0];
+    let hold = &views::task_panel(&plan.store, "Plan", "2").unwrap().notes[0];
     assert_eq!((hold.kind, &hold.author), (NoteKind::Hold, &None));
 
-    plan.store.release(&person(), PLAN, "2").unwrap();
+    ops::lift_hold(&mut plan.store, &person(), PLAN, "2").unwrap();
     assert_eq!(told(&mut plan, &holder).len(), 1);
     assert_eq!(plan.complete("2", json!({ "agent": holder })), Ok(Completed));
 }
@@ -181,11 +181,11 @@ fn words_with_an_approval_reach_the_agent_once_and_go_with_its_undo() {
     let worker = plan.claim("1");
     plan.complete("1", json!({ "agent": worker, "notes": "Done." })).unwrap();
     let approve = |plan: &mut Fixture, words| {
-        plan.store.approve(&person(), PLAN, "1", words).unwrap().position.unwrap()
+        ops::approve_task(&mut plan.store, &person(), PLAN, "1", words).unwrap().position.unwrap()
     };
 
     let unheard = approve(&mut plan, "Never mind.");
-    plan.store.undo(unheard).unwrap();
+    ops::undo(&mut plan.store, unheard).unwrap();
     assert_eq!((plan.statuses(), thread(&plan)), (vec![Review], json!({})));
     assert_told(told(&mut plan, &worker), &[]);
 
@@ -193,24 +193,24 @@ fn words_with_an_approval_reach_the_agent_once_and_go_with_its_undo() {
     let first = told(&mut plan, &worker);
     assert_told(first.clone(), &["Use UTC from now on."]);
     assert_told(told(&mut plan, &worker), &[]);
-    plan.store.undo(heard).unwrap();
+    ops::undo(&mut plan.store, heard).unwrap();
     let taken_back = told(&mut plan, &worker);
     assert_ne!(taken_back, first);
     assert_told(taken_back, &["Use UTC from now on."]);
-    plan.store.redo(heard).unwrap();
+    ops::redo(&mut plan.store, heard).unwrap();
     assert_eq!(told(&mut plan, &worker), first);
 }
 
 #[test]
 fn what_an_agent_was_told_outlasts_any_amount_of_other_context() {
     let (mut plan, asker) = asking();
-    plan.store.answer(&person(), PLAN, "1", "No.").unwrap();
+    ops::answer_question(&mut plan.store, &person(), PLAN, "1", "No.").unwrap();
     assert_told(told(&mut plan, &asker), &["No."]);
-    plan.store.leave_note("Plan", id(1), "Back it up first.").unwrap();
+    ops::leave_note(&mut plan.store, "Plan", id(1), "Back it up first.").unwrap();
     for number in 0..150 {
         let task = plan.add(&format!("Chore {number}"));
         let claim = from(json!({ "agent": asker, "task_id": task }));
-        plan.store.claim_task(&agent(), PLAN, &claim).unwrap();
+        ops::claim_task(&mut plan.store, &agent(), PLAN, &claim).unwrap();
         plan.complete(&task, json!({ "agent": asker, "notes": task })).unwrap();
     }
     plan.reopen();
@@ -220,10 +220,13 @@ fn what_an_agent_was_told_outlasts_any_amount_of_other_context() {
 #[test]
 fn a_briefing_counts_as_telling_and_its_reader_hears_of_an_undo() {
     let (mut plan, _) = asking();
-    let answer = plan.store.answer(&person(), PLAN, "1", "Yes.").unwrap().position.unwrap();
+    let answer = ops::answer_question(&mut plan.store, &person(), PLAN, "1", "Yes.")
+        .unwrap()
+        .position
+        .unwrap();
     let heir = plan.claim("1");
     assert_told(told(&mut plan, &heir), &[]);
-    plan.store.undo(answer).unwrap();
+    ops::undo(&mut plan.store, answer).unwrap();
     assert_told(told(&mut plan, &heir), &["Yes."]);
     assert_eq!(asked(&plan), [Some(QUESTION.to_owned())]);
 }
@@ -232,11 +235,12 @@ fn a_briefing_counts_as_telling_and_its_reader_hears_of_an_undo() {
 fn a_call_with_no_handle_takes_no_other_agents_message() {
     let mut plan = Fixture::with_plan(json!([{ "name": "A" }, { "name": "B" }]));
     let connection = agent().through(Arc::default());
-    let mut claim = || plan.store.claim_task(&connection, PLAN, &from(json!({}))).unwrap().value;
+    let mut claim =
+        || ops::claim_task(&mut plan.store, &connection, PLAN, &from(json!({}))).unwrap().value;
     let (first, second) = (claim().agent, claim().agent);
-    plan.store.leave_note("Plan", id(1), "Use blue.").unwrap();
+    ops::leave_note(&mut plan.store, "Plan", id(1), "Use blue.").unwrap();
     let mut deliver = |caller: &Caller, handle: Option<&str>| {
-        plan.store.deliver(&caller.clone().with_handle(handle), 1_000).unwrap()
+        ops::deliver_messages(&mut plan.store, &caller.clone().with_handle(handle), 1_000).unwrap()
     };
     assert_told(deliver(&agent().through(Arc::default()), None), &[]);
     assert_told(deliver(&connection, Some(&second)), &[]);
@@ -249,7 +253,9 @@ fn a_call_with_no_handle_takes_no_other_agents_message() {
 fn messages_that_do_not_fit_a_reply_stay_due() {
     let (mut plan, asker) = asking();
     let texts = ["长".repeat(5_000), "word ".repeat(400), "Last.".to_owned()];
-    texts.iter().for_each(|text| drop(plan.store.leave_note("Plan", id(1), text).unwrap()));
+    texts
+        .iter()
+        .for_each(|text| drop(ops::leave_note(&mut plan.store, "Plan", id(1), text).unwrap()));
     let replies = [(); 3].map(|()| told(&mut plan, &asker));
     assert!(replies.iter().all(|reply| reply.concat().chars().count() < 4_000));
     assert_told(replies.concat(), &["(5000 characters)", texts[1].trim(), "Last."]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use workflow_core::plan::TaskId;
+use workflow_core::model::TaskId;
 use workflow_core::report::FullReport;
 
 use crate::report::words::Words;

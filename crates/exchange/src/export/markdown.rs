@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use workflow_core::report::FullReport;
-use workflow_core::schedule::Graph;
+use workflow_core::views::Graph;
 
 use super::files::{self, Files};
 use super::sketch::{self, Sketch};

@@ -10,14 +10,13 @@ use std::path::Path;
 use std::str::FromStr;
 
 use workflow_base::wording::quote;
-use workflow_core::plan::Language;
-use workflow_core::{Caller, Error, Result, Store};
+use workflow_core::model::Language;
+use workflow_core::{Caller, Error, Result, Store, report, transfer, views};
 
 use crate::report::words::Words;
 use crate::{graph, json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     Json,
     Markdown,
@@ -77,13 +76,17 @@ pub fn write(
     format: Format,
     language: Language,
 ) -> Result<String> {
-    let drawn = |format| Ok(graph::draw(&store.graph(caller, workflow, None)?, format) + "\n");
+    let drawn = |format| {
+        Ok(graph::draw(&views::dependency_graph(store, caller, workflow, None)?, format) + "\n")
+    };
     let words = Words(language);
     match format {
-        Format::Json => json::write(&[store.export(caller, workflow)?]),
-        Format::Markdown => Ok(markdown::write(&store.full_report(caller, workflow)?, words)),
-        Format::Html => Ok(html::write(&store.full_report(caller, workflow)?, words)),
-        Format::Csv => Ok(csv::write(&store.export(caller, workflow)?)),
+        Format::Json => json::write(&[transfer::export(store, caller, workflow)?]),
+        Format::Markdown => {
+            Ok(markdown::write(&report::full_report(store, caller, workflow)?, words))
+        }
+        Format::Html => Ok(html::write(&report::full_report(store, caller, workflow)?, words)),
+        Format::Csv => Ok(csv::write(&transfer::export(store, caller, workflow)?)),
         Format::Mermaid => drawn(graph::Format::Mermaid),
         Format::Dot => drawn(graph::Format::Dot),
     }
@@ -91,5 +94,5 @@ pub fn write(
 
 /// Every workflow of every project, as JSON.
 pub fn write_everything(store: &Store) -> Result<String> {
-    json::write(&store.export_all()?)
+    json::write(&transfer::export_all(store)?)
 }

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use workflow_core::plan::{GroupId, Status, TaskId};
-use workflow_core::schedule::{Graph, GraphTask};
+use workflow_core::model::{GroupId, Status, TaskId};
+use workflow_core::views::{Graph, GraphTask};
 
 use crate::graph::{ArrowKind, arrows};
 use crate::report::words::Words;

@@ -1,4 +1,4 @@
-use workflow_core::schedule::{Graph, GraphTask};
+use workflow_core::views::{Graph, GraphTask};
 
 use super::{ArrowKind, arrows, members, one_line, state};
 

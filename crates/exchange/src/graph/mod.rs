@@ -10,12 +10,11 @@ use std::str::FromStr;
 use serde::Deserialize;
 use workflow_base::wording::quote;
 use workflow_core::Error;
-use workflow_core::plan::{GroupId, TaskId};
-use workflow_core::schedule::{Graph, GraphTask};
+use workflow_core::model::{GroupId, TaskId};
+use workflow_core::views::{Graph, GraphTask};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
     #[default]
     Text,

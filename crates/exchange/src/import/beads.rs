@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use workflow_core::plan::Status;
-use workflow_core::transfer::{FindingKind, Plan, PlanNote, Reference, SourceFormat};
+use workflow_core::model::{FindingKind, SourceFormat, Status};
+use workflow_core::transfer::{Plan, PlanNote, Reference};
 
 use super::object::{self, Object, has_any, label_of};
 use super::times::time;

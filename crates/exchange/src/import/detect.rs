@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 use workflow_core::Result;
-use workflow_core::plan::Language;
-use workflow_core::transfer::{Finding, NoPlan, Plan, SourceFiles};
+use workflow_core::model::{Finding, Language, NoPlan};
+use workflow_core::transfer::{Plan, SourceFiles};
 
 use super::object::{self, field, has_any};
 use super::table::{self, Header};

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use workflow_core::Result;
-use workflow_core::transfer::{Finding, FindingKind, Plan, SourceFiles};
+use workflow_core::model::{Finding, FindingKind};
+use workflow_core::transfer::{Plan, SourceFiles};
 
 use super::object::{self, field, text_of};
 use super::times::time;

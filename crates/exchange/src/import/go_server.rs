@@ -4,10 +4,8 @@
 use std::collections::HashMap;
 
 use serde_json::Value;
-use workflow_core::context::{FileSummary, Standard};
-use workflow_core::transfer::{
-    Finding, FindingKind, Plan, PlanContext, PlanGroup, PlanTask, Reference, SourceFormat,
-};
+use workflow_core::model::{FileSummary, Finding, FindingKind, SourceFormat, Standard};
+use workflow_core::transfer::{Plan, PlanContext, PlanGroup, PlanTask, Reference};
 
 use super::object::{Object, field, has_any, items_of, text_of};
 use super::times::time;

@@ -18,16 +18,14 @@ use std::path::{Path, PathBuf};
 
 use workflow_base::home::OWN_DATA_FOLDER;
 use workflow_base::wording::list;
-use workflow_core::transfer::{
-    Finding, FindingKind, Import, NoPlan, Plan, SourceFiles, SourceFormat,
-};
-use workflow_core::{Cause, Code, Error, Result, Store};
+use workflow_core::model::{Cause, Finding, FindingKind, NoPlan, SourceFormat};
+use workflow_core::transfer::{self, Import, Plan, SourceFiles};
+use workflow_core::{Code, Error, Result, Store};
 
 use detect::plans_in;
 use folder::DataFolder;
 
 #[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// Whether tasks wait for those before them, in a source that does not say what waits for
     /// what. Left out, it is as [`infers_order`] says.
@@ -70,7 +68,7 @@ pub fn read_stream(stream: impl Read, name: &str, options: Options) -> Result<Im
 /// The Go server's files in a data folder, until its store has a workflow. Reading the folder
 /// imports them.
 pub fn go_server_files_to_offer(data_folder: &Path, store: Option<&Store>) -> Result<Vec<PathBuf>> {
-    if store.map_or(Ok(false), Store::has_workflows)? {
+    if store.map_or(Ok(false), transfer::has_workflows)? {
         return Ok(Vec::new());
     }
     Ok(DataFolder::read(&SourceFiles::anywhere(), data_folder)

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
-use workflow_core::transfer::{Plan, PlanTask, Reference, SourceFormat};
+use workflow_core::model::SourceFormat;
+use workflow_core::transfer::{Plan, PlanTask, Reference};
 
 use super::object::{Object, field, has_any};
 use super::values::Values;

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 use workflow_core::Timestamp;
-use workflow_core::transfer::{FindingKind, Plan, Reference, SourceFormat};
+use workflow_core::model::{FindingKind, SourceFormat};
+use workflow_core::transfer::{Plan, Reference};
 
 use super::object::{Object, field, has_any, items_of};
 use super::times::time;

@@ -2,8 +2,8 @@
 
 use workflow_base::wording::quote;
 use workflow_core::Timestamp;
-use workflow_core::plan::{Priority, Status, parse_minutes};
-use workflow_core::transfer::{Finding, FindingKind, PlanTask};
+use workflow_core::model::{Finding, FindingKind, Priority, Status, parse_minutes};
+use workflow_core::transfer::PlanTask;
 
 use super::times::time;
 

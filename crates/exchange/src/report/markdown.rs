@@ -1,6 +1,6 @@
 //! The report as Markdown. Users' text is escaped, kept to one line, and never starts one.
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 use workflow_core::report::{Holdup, Report, TaskLine};
 
 use super::prose::{self, NOTHING, TimeTable};

@@ -12,9 +12,9 @@ use serde_json::Value;
 use workflow_base::tokens::surely_fits;
 use workflow_base::wording::quote;
 use workflow_core::Error;
-use workflow_core::plan::Language;
+use workflow_core::model::Language;
 use workflow_core::report::{Report, Shortlist, Worker};
-use workflow_core::schedule::Forecast;
+use workflow_core::rules::Forecast;
 
 use crate::text::one_line;
 use markdown::Page;
@@ -22,7 +22,6 @@ use words::Words;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
     #[default]
     Stats,

@@ -1,7 +1,7 @@
 //! What the Markdown and the HTML report both say, as plain text that each then escapes.
 
 use workflow_core::report::{Holdup, HoldupKind, Report, Shortlist, Time, Worker};
-use workflow_core::schedule::Forecast;
+use workflow_core::rules::Forecast;
 
 use super::words::Words;
 use super::{Room, is_guess, only_repeats_totals};

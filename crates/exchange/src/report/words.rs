@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use workflow_core::plan::{Language, Status};
+use workflow_core::model::{Language, Status};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Words(pub Language);

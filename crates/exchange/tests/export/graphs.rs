@@ -1,7 +1,7 @@
 //! The graph exports, and what a report draws of a plan that is too large.
 
 use serde_json::json;
-use workflow_core::Caller;
+use workflow_core::{Caller, views};
 use workflow_exchange::export::Format;
 use workflow_exchange::graph;
 
@@ -20,7 +20,8 @@ fn an_inferred_dependency_is_marked_in_every_graph() {
     );
     assert_mentions(&plan.written(Format::Markdown), &["n0 --> n1\n", "n1 -.->|inferred| n2\n"]);
     assert_eq!(plan.written(Format::Html).matches("<g class=\"link inferred").count(), 1);
-    let whole = plan.store.graph(&Caller::person(None), Some("Login"), None).unwrap();
+    let whole =
+        views::dependency_graph(&plan.store, &Caller::person(None), Some("Login"), None).unwrap();
     assert_mentions(&graph::draw(&whole, graph::Format::Text), &["(waits for task-2 [inferred])"]);
 }
 

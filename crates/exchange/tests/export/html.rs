@@ -6,7 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
-use workflow_core::plan::Language;
+use workflow_core::model::Language;
 use workflow_exchange::export::Format;
 
 use crate::{AWKWARD, Stored, assert_mentions, ids};

@@ -7,8 +7,8 @@ mod sheet;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use workflow_core::plan::Language;
-use workflow_core::{Caller, Store};
+use workflow_core::model::Language;
+use workflow_core::{Caller, Store, ops, transfer, views};
 use workflow_exchange::export::{self, Format};
 use workflow_exchange::import::{self, Options};
 
@@ -28,7 +28,7 @@ impl Stored {
         let plans = import::read_stream(text.to_string().as_bytes(), "plan", Options::default());
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        store.import(&Caller::person(None), plans.unwrap(), &mut |_| {}).unwrap();
+        transfer::import(&mut store, &Caller::person(None), plans.unwrap(), &mut |_| {}).unwrap();
         Self { store, _folder: folder }
     }
 
@@ -69,7 +69,8 @@ impl Stored {
 
     fn written_in(&self, format: Format, language: Language) -> String {
         let person = Caller::person(None);
-        let id = self.store.list_workflows(&person, None, true).unwrap().remove(0).workflow_id;
+        let id =
+            views::list_workflows(&self.store, &person, None, true).unwrap().remove(0).workflow_id;
         export::write(&self.store, &person, Some(&id), format, language).unwrap()
     }
 
@@ -104,7 +105,7 @@ fn a_workflow_with_no_tasks_is_written_in_every_format() {
     let folder = tempfile::tempdir().unwrap();
     let mut store = Store::open(folder.path()).unwrap();
     let new = serde_json::from_value(json!({ "feature_name": "Plan" })).unwrap();
-    store.create_workflow(&Caller::person(None), &new).unwrap();
+    ops::create_workflow(&mut store, &Caller::person(None), &new).unwrap();
     let empty = Stored { store, _folder: folder };
     assert_mentions(&empty.written(Format::Json), &["\"feature_name\": \"Plan\""]);
     assert_mentions(&empty.written(Format::Markdown), &["0 of 0 tasks"]);

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
-use workflow_core::plan::Language;
+use workflow_core::model::Language;
 use workflow_exchange::export::Format;
 
 use crate::{AWKWARD, Stored, assert_mentions, ids};

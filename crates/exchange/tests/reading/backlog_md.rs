@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use workflow_core::transfer::FindingKind::{self, *};
+use workflow_core::model::FindingKind::{self, *};
 
 use crate::support::{Desk, column, imported, links, task};
 

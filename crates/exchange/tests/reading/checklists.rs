@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
-use workflow_core::transfer::FindingKind::*;
+use workflow_core::model::FindingKind::*;
 use workflow_exchange::import::{Options, read_stream};
 
 use crate::support::{column, imported, imported_ordered, links, names_after, refusal, task};

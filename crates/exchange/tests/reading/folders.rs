@@ -1,5 +1,5 @@
 use serde_json::json;
-use workflow_core::transfer::FindingKind::*;
+use workflow_core::model::FindingKind::*;
 use workflow_exchange::import::go_server_files_to_offer;
 
 use crate::support::{Desk, column};

@@ -1,7 +1,7 @@
 //! Tables whose meaning lies in their layout, and other tools' exports.
 
 use serde_json::json;
-use workflow_core::transfer::FindingKind::*;
+use workflow_core::model::FindingKind::*;
 
 use crate::support::{column, imported, links, task};
 

@@ -1,5 +1,5 @@
 use serde_json::json;
-use workflow_core::transfer::FindingKind::*;
+use workflow_core::model::FindingKind::*;
 
 use crate::support::{column, imported, imported_ordered, links, names_after, task};
 

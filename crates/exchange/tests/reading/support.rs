@@ -2,7 +2,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workflow_core::transfer::{FindingKind, ImportReport, SourceFiles};
+use workflow_core::model::FindingKind;
+use workflow_core::transfer::{self, ImportReport, SourceFiles};
 use workflow_core::{Caller, Result, Store};
 use workflow_exchange::import::{self, Options};
 
@@ -34,7 +35,7 @@ impl Desk {
         let mut options = Options::default();
         options.infer_order = infer;
         let plans = import::read(&SourceFiles::anywhere(), &self.path(name), options)?;
-        Ok(self.store.import(&Caller::person(None), plans, &mut |_| {})?.value)
+        Ok(transfer::import(&mut self.store, &Caller::person(None), plans, &mut |_| {})?.value)
     }
 
     /// The one workflow of an import, and what was found on the way.
@@ -47,7 +48,7 @@ impl Desk {
 
     /// As it is exported.
     pub fn workflow(&self, name: &str) -> Value {
-        json!(self.store.export(&Caller::person(None), Some(name)).unwrap())
+        json!(transfer::export(&self.store, &Caller::person(None), Some(name)).unwrap())
     }
 }
 
@@ -83,7 +84,7 @@ pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
     let mut desk = Desk::new();
     desk.write("plan.txt", bytes);
     let error = desk.import("plan.txt").unwrap_err().to_string();
-    assert!(!desk.store.has_workflows().unwrap());
+    assert!(!transfer::has_workflows(&desk.store,).unwrap());
     error
 }
 

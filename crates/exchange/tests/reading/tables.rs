@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use workflow_core::transfer::FindingKind::*;
+use workflow_core::model::FindingKind::*;
 
 use crate::support::{column, imported, links, refusal};
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 use workflow_base::wording::quote;
-use workflow_core::plan::{TaskId, parse_minutes};
+use workflow_core::model::{TaskId, parse_minutes};
 use workflow_core::{Error, Result};
 
 /// Clients fill unused options with these. They never mean "clear".

@@ -6,7 +6,8 @@ use heck::ToSnakeCase;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use workflow_base::wording::{list, nearest, quote};
-use workflow_core::{Error, Result, limits};
+use workflow_core::model::limits;
+use workflow_core::{Error, Result};
 
 use super::coerce::{self, is_absent, is_absent_word, is_hollow};
 use super::task::{self, TASK_FIELDS};

@@ -3,7 +3,7 @@
 use heck::ToSnakeCase;
 use serde_json::{Map, Value};
 use workflow_core::Result;
-use workflow_core::plan::{Priority, Status};
+use workflow_core::model::{Priority, Status};
 
 use super::coerce::{as_list, as_task, is_absent, is_hollow};
 use super::{Field, Kind, field, word};

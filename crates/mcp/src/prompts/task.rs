@@ -1,10 +1,9 @@
 //! Prompts about one task, which they read from the store.
 
 use serde_json::{Value, json};
-use workflow_core::claims::{NoteKind, NoteView};
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
-use workflow_core::plan::Status;
-use workflow_core::schedule::{Neighbour, TaskPanel};
+use workflow_core::model::{NoteKind, Status};
+use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
 use workflow_core::{Code, Error, Result, Store};
 
 use super::Request;
@@ -18,7 +17,8 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
         let fix = "Reopen it first, or choose an unfinished task.";
         return Err(refusal(&task, &format!("so no work is left to split. {fix}")));
     }
-    let briefing = store.task_briefing(
+    let briefing = views::task_briefing(
+        store,
         &request.caller,
         Some(&workflow),
         &id.to_string(),
@@ -86,8 +86,9 @@ pub(super) fn summarize(store: &Store, request: &Request) -> Result<String> {
 }
 
 fn find(store: &Store, request: &Request) -> Result<(String, TaskPanel)> {
-    let workflow = store.workflow_id(&request.caller, request.arguments.optional("workflow_id"))?;
-    let task = store.task_panel(&workflow, request.arguments.text("task_id"))?;
+    let workflow =
+        views::workflow_id(store, &request.caller, request.arguments.optional("workflow_id"))?;
+    let task = views::task_panel(store, &workflow, request.arguments.text("task_id"))?;
     Ok((workflow, task))
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
-use workflow_core::plan::Status;
-use workflow_core::schedule::{Current, Offer};
+use workflow_core::model::Status;
+use workflow_core::views::{self, Current, Offer};
 use workflow_core::{Result, Store};
 
 use super::{CURSOR, Call, Reach, Run, TASK, Tool, ToolSet, WORKFLOW};
@@ -39,7 +39,8 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Read(Reach::OneTask, |store, call| {
             let budget: Option<usize> = call.arguments.get(MAX_TOKENS.name)?;
             let budget = budget.unwrap_or(DEFAULT_BRIEFING_TOKENS);
-            let found = store.task_briefing(&call.caller, call.workflow(), call.task(), budget)?;
+            let found =
+                views::task_briefing(store, &call.caller, call.workflow(), call.task(), budget)?;
             Ok(briefing(&found, call.tools))
         }),
     },
@@ -50,7 +51,7 @@ pub(super) fn briefing(briefing: &Briefing, tools: ToolSet) -> Value {
 }
 
 fn current(store: &Store, call: &Call) -> Result<Value> {
-    let current = store.current_task(&call.caller, call.workflow())?;
+    let current = views::current_task(store, &call.caller, call.workflow())?;
     let standing = json!({
         "workflow_id": current.workflow_id,
         "feature_name": current.feature_name,
@@ -112,7 +113,7 @@ fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
 }
 
 fn current_minimal(store: &Store, call: &Call) -> Result<Value> {
-    let current = store.current_task_alone(&call.caller, call.workflow())?;
+    let current = views::current_task_alone(store, &call.caller, call.workflow())?;
     let offer = match current.offer {
         Offer::Next { task, .. } => json!({
             "task": { "id": task.id, "name": task.name, "description": task.description, "dependencies": task.dependencies },

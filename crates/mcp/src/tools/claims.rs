@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use workflow_base::tokens::{surely_fits, worst_case_json};
-use workflow_core::claims::{ClaimRequest, Claimed, LONGEST_WAIT_SECONDS};
-use workflow_core::plan::{Completion, Status, TaskId};
+use workflow_core::context::Completion;
+use workflow_core::model::{Status, TaskId};
+use workflow_core::ops::{self, Claimed, LONGEST_WAIT_SECONDS};
+use workflow_core::rules::ClaimRequest;
 use workflow_core::{Result, Store};
 
 use super::briefings::{MAX_TOKENS, briefing};
@@ -83,7 +85,7 @@ fn claim(store: &mut Store, call: &Call) -> Result<Written> {
     let asked: u64 = call.arguments.get(WAIT_SECONDS.name)?;
     let mut request: ClaimRequest = call.arguments.all()?;
     (request.will_wait, request.cancellation) = (asked > 0, call.cancellation.clone());
-    let outcome = store.claim_task(&call.caller, call.workflow(), &request)?;
+    let outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
 
     let (claimed, mut warnings) = (outcome.value, outcome.warnings);
     if asked > LONGEST_WAIT_SECONDS {
@@ -132,38 +134,41 @@ fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
 
 fn update(store: &mut Store, call: &Call) -> Result<Written> {
     let update = call.arguments.all()?;
-    written(store.update_progress(&call.caller, call.workflow(), call.task(), &update)?, |done| {
-        let in_review = in_review(&done.workflow_id, done.task_id);
-        let message = match done.status {
-            Status::Blocked if done.is_on_hold => Some(
-                "It is on hold, so stop work on it. Only the user can lift that. Claim another task.",
-            ),
-            Status::Blocked => Some(
-                "It waits for the user. Ask them here and pass on their reply as answer. Or call \
+    written(
+        ops::update_progress(store, &call.caller, call.workflow(), call.task(), &update)?,
+        |done| {
+            let in_review = in_review(&done.workflow_id, done.task_id);
+            let message = match done.status {
+                Status::Blocked if done.is_on_hold => Some(
+                    "It is on hold, so stop work on it. Only the user can lift that. Claim another task.",
+                ),
+                Status::Blocked => Some(
+                    "It waits for the user. Ask them here and pass on their reply as answer. Or call \
                  workflow_claim_task (agent, wait_seconds), which gives other work meanwhile, and \
                  this task once it is answered.",
-            ),
-            Status::Review => Some(in_review.as_str()),
-            _ if done.was_withdrawn => Some(
-                "The question was withdrawn, unanswered. If the user did answer, ask it again with \
+                ),
+                Status::Review => Some(in_review.as_str()),
+                _ if done.was_withdrawn => Some(
+                    "The question was withdrawn, unanswered. If the user did answer, ask it again with \
                  status blocked, then pass on their reply as answer.",
-            ),
-            Status::Pending if done.was_answered => {
-                Some("Saved as the user's answer, passed on by you. Claim the task to go on.")
-            }
-            _ if done.was_answered => Some("Saved as the user's answer, passed on by you."),
-            _ => None,
-        };
-        let reply = json!({
-            "task_id": done.task_id,
-            "task_status": done.status,
-            "agent": done.agent,
-            "progress": done.progress.to_string(),
-            "unblocked": done.unblocked,
-            "message": message,
-        });
-        without_empty(reply, &["agent", "unblocked", "message"])
-    })
+                ),
+                Status::Pending if done.was_answered => {
+                    Some("Saved as the user's answer, passed on by you. Claim the task to go on.")
+                }
+                _ if done.was_answered => Some("Saved as the user's answer, passed on by you."),
+                _ => None,
+            };
+            let reply = json!({
+                "task_id": done.task_id,
+                "task_status": done.status,
+                "agent": done.agent,
+                "progress": done.progress.to_string(),
+                "unblocked": done.unblocked,
+                "message": message,
+            });
+            without_empty(reply, &["agent", "unblocked", "message"])
+        },
+    )
 }
 
 fn in_review(workflow: &str, task: TaskId) -> String {
@@ -177,7 +182,8 @@ fn in_review(workflow: &str, task: TaskId) -> String {
 fn complete(store: &mut Store, call: &Call) -> Result<Written> {
     let mut completion: Completion = call.arguments.all()?;
     completion.cancellation = call.cancellation.clone();
-    let outcome = store.complete_task(&call.caller, call.workflow(), call.task(), &completion)?;
+    let outcome =
+        ops::complete_task(store, &call.caller, call.workflow(), call.task(), &completion)?;
     let provisional = outcome.value.next.as_ref().and_then(|next| next.provisional.clone());
     let reply = written(outcome, |done| {
         let is_in_review = done.status == Status::Review;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use workflow_core::{Error, Result, Store};
+use workflow_core::{Error, Result, Store, ops, views};
 
 use super::{CURSOR, Call, Effect, Reach, Run, TASK, Tool, WORKFLOW, Written, written};
 use crate::arguments::{Field, Kind, field};
@@ -27,7 +27,8 @@ pub(super) const TOOLS: &[Tool] = &[
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
             let path = call.arguments.text(FILE_PATH.name);
-            let saved = store.save_file_summary(
+            let saved = ops::save_file_summary(
+                store,
                 &call.caller,
                 call.workflow(),
                 path,
@@ -62,8 +63,13 @@ pub(super) const TOOLS: &[Tool] = &[
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
             let name = call.arguments.text("name");
-            let saved =
-                store.save_standard(&call.caller, call.workflow(), name, &call.arguments.all()?)?;
+            let saved = ops::save_standard(
+                store,
+                &call.caller,
+                call.workflow(),
+                name,
+                &call.arguments.all()?,
+            )?;
             written(saved, |name| json!({ "name": name }))
         }),
     },
@@ -82,7 +88,7 @@ pub(super) const TOOLS: &[Tool] = &[
         example: "{}",
         is_lean: false,
         run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!(store.context_references(&call.caller, call.workflow())?))
+            Ok(json!(views::context_references(store, &call.caller, call.workflow())?))
         }),
     },
     Tool {
@@ -92,7 +98,8 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"file_path":"src/form.ts"}"#,
         is_lean: false,
         run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!(store.file_summary(
+            Ok(json!(views::file_summary(
+                store,
                 &call.caller,
                 call.workflow(),
                 call.arguments.text(FILE_PATH.name)
@@ -106,7 +113,7 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"task_id":"task-1"}"#,
         is_lean: true,
         run: Run::Read(Reach::Plan, |store, call| {
-            Ok(output(&store.task_record(&call.caller, call.workflow(), call.task())?))
+            Ok(output(&views::task_record(store, &call.caller, call.workflow(), call.task())?))
         }),
     },
 ];
@@ -121,7 +128,7 @@ fn add_schema(store: &mut Store, call: &Call) -> Result<Written> {
             Err(Error::invalid("cannot go with ddl. Send one of the two.").at("schema"))
         }
         (Some(ddl), _, false) => {
-            written(store.save_ddl(&call.caller, call.workflow(), ddl)?, |saved| {
+            written(ops::save_ddl(store, &call.caller, call.workflow(), ddl)?, |saved| {
                 without_empty(
                     json!({ "tables": saved.tables, "dropped": saved.dropped }),
                     &["dropped"],
@@ -133,7 +140,7 @@ fn add_schema(store: &mut Store, call: &Call) -> Result<Written> {
             Err(lacks("schema", r#"an object, such as {"columns": ["id BIGINT"]}"#))
         }
         (None, Some(table), true) => written(
-            store.save_schema(&call.caller, call.workflow(), table, &given.get("schema")?)?,
+            ops::save_schema(store, &call.caller, call.workflow(), table, &given.get("schema")?)?,
             |table| json!({ "tables": [table] }),
         ),
     }
@@ -144,7 +151,7 @@ fn output(output: &impl serde::Serialize) -> Value {
 }
 
 fn whole_context(store: &Store, call: &Call) -> Result<Value> {
-    let context = store.context(&call.caller, call.workflow())?;
+    let context = views::whole_context(store, &call.caller, call.workflow())?;
     let files: Value =
         context.file_summaries.iter().map(|file| (&file.file_path, json!(file))).collect();
     let outputs: Value =

@@ -1,8 +1,8 @@
 //! `workflow_create` with `from_file`, and the offer of the Go server's files.
 
 use serde_json::{Value, json};
-use workflow_core::plan::NewWorkflow;
-use workflow_core::transfer::{ImportedWorkflow, SourceFiles};
+use workflow_core::rules::NewWorkflow;
+use workflow_core::transfer::{self, ImportedWorkflow, SourceFiles};
 use workflow_core::{Error, Result, Store};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer};
 
@@ -45,8 +45,11 @@ pub(super) fn create(
     }
     let is_dry_run = call.arguments.get(DRY_RUN.name)?;
     let report = match is_dry_run {
-        true => store.preview_import(&call.caller, plans)?,
-        false => store.import(&call.caller, plans, &mut |step| call.progress.tell(step))?.value,
+        true => transfer::preview_import(store, &call.caller, plans)?,
+        false => {
+            transfer::import(store, &call.caller, plans, &mut |step| call.progress.tell(step))?
+                .value
+        }
     };
 
     let mut warnings = report.warnings();

@@ -18,10 +18,12 @@ use std::time::Duration;
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value, json};
 use workflow_base::wording::list;
-use workflow_core::claims::{Cancellation, ClaimRequest, Provisional, has_shape_of_handle};
+use workflow_core::caller::Cancellation;
+use workflow_core::model::has_shape_of_handle;
+use workflow_core::ops::{Account, Provisional};
 use workflow_core::project::Launch;
-use workflow_core::usage::Account;
-use workflow_core::{Caller, Code, Error, Outcome, Result, Store};
+use workflow_core::rules::ClaimRequest;
+use workflow_core::{Caller, Code, Error, Outcome, Result, Store, views};
 
 pub(crate) use claims::AGENT;
 pub use set::ToolSet;
@@ -290,7 +292,7 @@ impl Tool {
     /// since work in another may change the choice before the next page.
     fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Value> {
         let is_open = self.takes(WORKFLOW) && call.workflow().is_none() && !self.reads_project();
-        let choice = is_open.then(|| store.other_workflows(&call.caller).ok()).flatten();
+        let choice = is_open.then(|| views::other_workflows(store, &call.caller).ok()).flatten();
         let choice = choice.filter(|(_, others)| !others.is_empty());
         let whole = match &choice {
             None => read(store, call)?,

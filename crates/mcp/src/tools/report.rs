@@ -17,7 +17,7 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
     example: "{}",
     is_lean: false,
     run: Run::Read(Reach::PlanAndCounts, |store, call| {
-        let found = store.report(&call.caller, call.workflow())?;
+        let found = workflow_core::report::report(store, &call.caller, call.workflow())?;
         Ok(match call.arguments.get("format")? {
             Format::Markdown => json!({ "report": report::markdown(&found, REPORT_TOKENS) }),
             _ => report::stats(&found, REPORT_TOKENS),

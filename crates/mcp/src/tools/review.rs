@@ -1,8 +1,10 @@
 //! The review of a plan.
 
 use serde_json::{Map, Value, json};
-use workflow_core::review::{Applied, Appraisal, PlanProblem, SuggestedDependency, SuggestedGroup};
-use workflow_core::schedule::Forecast;
+use workflow_core::review::{
+    self, Applied, Appraisal, PlanProblem, SuggestedDependency, SuggestedGroup,
+};
+use workflow_core::rules::Forecast;
 
 use super::{CURSOR, Run, Tool, WORKFLOW, written};
 use crate::arguments::{Field, Kind, field};
@@ -28,11 +30,11 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
         flag: APPLY.name,
         read: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
-            Ok(reply(store.appraise_plan(&call.caller, call.workflow(), agents)?))
+            Ok(reply(review::appraise_plan(store, &call.caller, call.workflow(), agents)?))
         },
         write: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
-            written(store.apply_review(&call.caller, call.workflow(), agents)?, applied)
+            written(review::apply_review(store, &call.caller, call.workflow(), agents)?, applied)
         },
     },
 }];

@@ -1,7 +1,7 @@
 //! The tool that finds things by their words.
 
 use serde_json::{Value, json};
-use workflow_core::search::{DEFAULT_RESULTS, HitView, MOST_RESULTS};
+use workflow_core::views::{self, DEFAULT_RESULTS, HitView, MOST_RESULTS};
 use workflow_core::{Result, Store};
 
 use super::{CURSOR, Call, Reach, Run, Tool, WORKFLOW};
@@ -25,7 +25,7 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
 fn search(store: &Store, call: &Call) -> Result<Value> {
     let limit: Option<usize> = call.arguments.get("limit")?;
     let (query, limit) = (call.arguments.text("query"), limit.unwrap_or(DEFAULT_RESULTS));
-    let found = store.search(&call.caller, call.workflow(), query, limit)?;
+    let found = views::search(store, &call.caller, call.workflow(), query, limit)?;
     let remarks = [
         (found.is_partial, "Nothing holds every word; these hold some."),
         (found.has_more && limit < MOST_RESULTS, "More match: add a word, or raise limit."),

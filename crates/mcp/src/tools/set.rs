@@ -2,7 +2,6 @@
 
 /// Any tool can be called, whichever set is listed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum ToolSet {
     #[default]
     Standard,

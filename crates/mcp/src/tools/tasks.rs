@@ -1,7 +1,7 @@
 //! Tools that shape a plan: its tasks, groups and dependency graph.
 
 use serde_json::{Value, json};
-use workflow_core::{Result, Store};
+use workflow_core::{Result, Store, ops, views};
 use workflow_exchange::graph::{self, Format};
 
 use super::{CURSOR, Call, Effect, Reach, Run, TASK, Tool, WORKFLOW, Written, written};
@@ -41,12 +41,15 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"task_id":"task-2"}"#,
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
-            written(store.delete_task(&call.caller, call.workflow(), call.task())?, |deleted| {
-                without_empty(
-                    json!({ "task_id": deleted.task_id, "rewired": deleted.rewired }),
-                    &["rewired"],
-                )
-            })
+            written(
+                ops::delete_task(store, &call.caller, call.workflow(), call.task())?,
+                |deleted| {
+                    without_empty(
+                        json!({ "task_id": deleted.task_id, "rewired": deleted.rewired }),
+                        &["rewired"],
+                    )
+                },
+            )
         }),
     },
     Tool {
@@ -70,7 +73,7 @@ pub(super) const TOOLS: &[Tool] = &[
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
             let grouped =
-                store.group_tasks(&call.caller, call.workflow(), &call.arguments.all()?)?;
+                ops::group_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?;
             written(grouped, |id| json!({ "group_id": id }))
         }),
     },
@@ -81,21 +84,24 @@ pub(super) const TOOLS: &[Tool] = &[
         example: "{}",
         is_lean: false,
         run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!({ "groups": store.task_groups(&call.caller, call.workflow())? }))
+            Ok(json!({ "groups": views::task_groups(store, &call.caller, call.workflow())? }))
         }),
     },
 ];
 
 fn add(store: &mut Store, call: &Call) -> Result<Written> {
-    written(store.add_tasks(&call.caller, call.workflow(), &call.arguments.all()?)?, |added| {
-        let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.join("; ") });
-        without_empty(reply, &["message"])
-    })
+    written(
+        ops::add_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?,
+        |added| {
+            let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.join("; ") });
+            without_empty(reply, &["message"])
+        },
+    )
 }
 
 fn edit(store: &mut Store, call: &Call) -> Result<Written> {
     let edit = call.arguments.all()?;
-    written(store.edit_task(&call.caller, call.workflow(), call.task(), &edit)?, |edited| {
+    written(ops::edit_task(store, &call.caller, call.workflow(), call.task(), &edit)?, |edited| {
         let moved = edited.moved.as_ref();
         let subtasks = moved.iter().flat_map(|moved| &moved.task_ids);
         let subtasks = subtasks.filter(|(_, now)| **now != edited.task_id);
@@ -113,7 +119,12 @@ fn edit(store: &mut Store, call: &Call) -> Result<Written> {
 }
 
 fn show_graph(store: &Store, call: &Call) -> Result<Value> {
-    let graph = store.graph(&call.caller, call.workflow(), call.arguments.optional(TASK.name))?;
+    let graph = views::dependency_graph(
+        store,
+        &call.caller,
+        call.workflow(),
+        call.arguments.optional(TASK.name),
+    )?;
     Ok(
         json!({ "graph": graph::draw(&graph, call.arguments.get("format")?), "critical_path": graph.critical_path }),
     )

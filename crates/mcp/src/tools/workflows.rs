@@ -1,11 +1,11 @@
 //! Tools for whole workflows.
 
 use serde_json::{Value, json};
-use workflow_core::plan::{
-    Created, Granularity, Language, NewWorkflow, Status, TaskFilter, WorkflowEdit, WorkflowFilter,
-    WorkflowSummary,
-};
+use workflow_core::model::{Granularity, Language, Status, TaskFilter, WorkflowFilter};
+use workflow_core::ops::{self, Created, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
+use workflow_core::rules::NewWorkflow;
+use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Error, Result, Store};
 
 use super::importing::{self, DRY_RUN, FROM_FILE, IN_ORDER, with_offer};
@@ -76,7 +76,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Read(Reach::Plan, |store, call| {
             let filter = call.arguments.optional(TASK_FILTER.name).map(str::parse).transpose()?;
             let group = call.arguments.optional("group_id");
-            Ok(json!(store.filtered_detail(&call.caller, call.workflow(), filter, group)?))
+            Ok(json!(views::detail(store, &call.caller, call.workflow(), filter, group)?))
         }),
     },
     Tool {
@@ -96,7 +96,7 @@ pub(super) const TOOLS: &[Tool] = &[
             let mut edit: WorkflowEdit = call.arguments.all()?;
             edit.project = project(call)?;
             written(
-                store.edit_workflow(&call.caller, call.workflow(), &edit)?,
+                ops::edit_workflow(store, &call.caller, call.workflow(), &edit)?,
                 |id| json!({ "workflow_id": id }),
             )
         }),
@@ -109,7 +109,7 @@ pub(super) const TOOLS: &[Tool] = &[
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
             let archived =
-                store.archive_workflow(&call.caller, call.arguments.text(WORKFLOW.name))?;
+                ops::archive_workflow(store, &call.caller, call.arguments.text(WORKFLOW.name))?;
             written(
                 archived,
                 |id| json!({ "workflow_id": id, "message": "Archived. workflow_edit with unarchive: true restores it." }),
@@ -135,7 +135,7 @@ fn create(store: &mut Store, call: &Call) -> Result<Written> {
         let reason = "previews only a from_file. Nothing was saved: leave it out to save the plan.";
         return Err(Error::invalid(reason).at(DRY_RUN.name));
     }
-    written(store.create_workflow(&call.caller, &new)?, |created| {
+    written(ops::create_workflow(store, &call.caller, &new)?, |created| {
         let message = match &created.project {
             Some(folder) => format!("Saved in the project {}", folder.root().display()),
             None => "Saved with no project".to_owned(),
@@ -178,7 +178,8 @@ fn next_steps(created: &Created, call: &Call) -> Vec<String> {
 }
 
 fn list(store: &Store, call: &Call) -> Result<Vec<WorkflowSummary>> {
-    store.list_workflows(
+    views::list_workflows(
+        store,
         &call.caller,
         call.arguments.get("status")?,
         call.arguments.get("all_projects")?,

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead};
 
 use serde_json::{Map, Value};
-use workflow_core::{Result, limits};
+use workflow_core::Result;
+use workflow_core::model::limits;
 
 const ENVELOPE_BYTES: usize = 64 * 1024;
 /// Of one string in the envelope. No id is longer.

@@ -7,8 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use super::change::{Change, Statement};
 use super::keys::Renaming;
 use super::table::Table;
-use super::{Result, Schema, SkipReason, statement, statements_of};
-use super::{Script, SkippedStatement};
+use super::{Result, Schema, Script, SkipReason, SkippedStatement, statement, statements_of};
 
 const CACHED_SCRIPTS: usize = 10_000;
 

@@ -2,10 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::MAX_DEPTH;
 use super::captures::{Declaration, Mark, Reach, Role};
-use super::imports;
 use super::signature::Writer;
+use super::{MAX_DEPTH, imports};
 
 /// A prefix is copied for each declaration under it.
 const MAX_PREFIX_BYTES: usize = 1000;

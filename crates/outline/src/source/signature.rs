@@ -3,10 +3,9 @@
 
 use tree_sitter::Node;
 
-use super::MAX_DEPTH;
 use super::captures::{Captures, Declaration, Mark, Role};
-use super::imports;
 use super::quoted::Quoted;
+use super::{MAX_DEPTH, imports};
 
 pub(super) const ELLIPSIS: &str = "…";
 

@@ -4,7 +4,8 @@ use std::io::BufReader;
 use std::sync::LazyLock;
 
 use serde_json::{Map, Value, json};
-use workflow_core::plan::NewWorkflow;
+use workflow_core::rules::NewWorkflow;
+use workflow_core::{ops, transfer};
 use workflow_mcp::inspection::{self, Line, ToolReader};
 
 use crate::soundness::{LONGEST_REFUSAL, assert_is_refusal, assert_sound};
@@ -129,11 +130,11 @@ fn assert_fits(value: &Value, schema: &Value) {
 
 fn check_creating(new: &NewWorkflow) {
     let mut store = EMPTY.open();
-    match store.create_workflow(&agent(), new) {
+    match ops::create_workflow(&mut store, &agent(), new) {
         Ok(created) => assert_sound(&store, &created.value.workflow_id),
         Err(error) => {
             assert_is_refusal(&error);
-            assert!(!store.has_workflows().unwrap());
+            assert!(!transfer::has_workflows(&store,).unwrap());
         }
     }
 }

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use serde_json::{from_value, json};
-use workflow_core::plan::{
+use workflow_core::model::{
     Granularity, GroupId, Priority, Status, TaskId, WorkflowFilter, parse_minutes,
 };
-use workflow_core::{Error, Store};
+use workflow_core::{Error, Store, ops, views};
 
 use crate::soundness::assert_is_refusal;
 use crate::stores::{Original, Scratch, agent};
@@ -29,7 +29,7 @@ static ORIGINAL: LazyLock<Original> = LazyLock::new(|| {
             { "name": "Third", "key": "api" },
         ]);
         let plan = from_value(json!({ "feature_name": "Plan", "tasks": tasks })).unwrap();
-        store.create_workflow(&agent(), &plan).unwrap();
+        ops::create_workflow(store, &agent(), &plan).unwrap();
     })
 });
 
@@ -84,23 +84,30 @@ fn check_in_store(mut store: Scratch, written: &str) {
         json!({ "name": "Last", "group": "Last" }),
     ];
     for task in new {
-        let added = store.add_tasks(&agent(), PLAN, &from_value(json!({ "task": task })).unwrap());
+        let added = ops::add_tasks(
+            &mut store,
+            &agent(),
+            PLAN,
+            &from_value(json!({ "task": task })).unwrap(),
+        );
         added.err().inspect(assert_is_refusal);
     }
     look_up(&store, written);
-    let detail = store.detail(&agent(), PLAN, None, None).unwrap();
+    let detail = views::detail(&store, &agent(), PLAN, None, None).unwrap();
     for task in &detail.tasks {
-        let found = store.task_briefing(&agent(), PLAN, &task.id.to_string(), 500).unwrap();
+        let found =
+            views::task_briefing(&store, &agent(), PLAN, &task.id.to_string(), 500).unwrap();
         assert_eq!(found.task.id, task.id);
     }
     for group in &detail.groups {
-        let found = store.detail(&agent(), PLAN, None, Some(&group.id.to_string())).unwrap();
+        let found =
+            views::detail(&store, &agent(), PLAN, None, Some(&group.id.to_string())).unwrap();
         assert_eq!(Vec::from_iter(found.tasks.iter().map(|task| task.id)), group.task_ids);
     }
 }
 
 fn look_up(store: &Store, written: &str) {
-    store.workflow_id(&agent(), Some(written)).err().inspect(assert_is_refusal);
-    store.task_panel("Plan", written).err().inspect(assert_is_refusal);
-    store.detail(&agent(), PLAN, None, Some(written)).err().inspect(assert_is_refusal);
+    views::workflow_id(store, &agent(), Some(written)).err().inspect(assert_is_refusal);
+    views::task_panel(store, "Plan", written).err().inspect(assert_is_refusal);
+    views::detail(store, &agent(), PLAN, None, Some(written)).err().inspect(assert_is_refusal);
 }

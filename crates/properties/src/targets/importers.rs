@@ -1,9 +1,9 @@
 //! The input is a file to import or, with form feeds between them, the files of a folder.
 
 use serde_json::{Value, json};
-use workflow_core::plan::Language;
-use workflow_core::transfer::{Import, ImportReport, SourceFiles};
-use workflow_core::{Outcome, Result, Store};
+use workflow_core::model::Language;
+use workflow_core::transfer::{self, Import, ImportReport, SourceFiles};
+use workflow_core::{Outcome, Result, Store, ops, sample};
 use workflow_exchange::export::{self, Format};
 use workflow_exchange::import::{self, Options};
 
@@ -44,8 +44,8 @@ fn seeds() -> Vec<Vec<u8>> {
     texts.push(FILES.map(|(_, text)| text).join(&char::from(FORM_FEED).to_string()));
 
     let mut store = EMPTY.open();
-    let sample = store.create_sample(Language::Zh).unwrap();
-    let mut plan = store.export(&agent(), Some(&sample)).unwrap();
+    let sample = sample::create_sample(&mut store, Language::Zh).unwrap();
+    let mut plan = transfer::export(&store, &agent(), Some(&sample)).unwrap();
     plan.tasks.truncate(4);
     // Random ones would make each run try other inputs.
     let uuids = plan.tasks.iter_mut().map(|task| &mut task.uuid).chain([&mut plan.uuid]);
@@ -83,7 +83,7 @@ fn check(input: &[u8]) {
             return assert_is_refusal(&error);
         }
     };
-    let preview = UNTOUCHED.with(|store| store.preview_import(&agent(), import.clone()));
+    let preview = UNTOUCHED.with(|store| transfer::preview_import(store, &agent(), import.clone()));
     preview.as_ref().err().inspect(|error| assert_is_refusal(error));
     if !is_one_in(8, input) {
         return;
@@ -93,14 +93,14 @@ fn check(input: &[u8]) {
         (Ok(outcome), Ok(preview)) => check_stored(store, import, outcome, preview),
         (Err(error), Err(foretold)) => {
             assert_eq!(error, foretold);
-            assert!(!store.has_workflows().unwrap());
+            assert!(!transfer::has_workflows(&store,).unwrap());
         }
         (outcome, preview) => panic!("{outcome:?} was previewed as {preview:?}"),
     }
 }
 
 fn store_it(store: &mut Store, import: Import) -> Result<Outcome<ImportReport>> {
-    store.import(&agent(), import, &mut |_| {})
+    transfer::import(store, &agent(), import, &mut |_| {})
 }
 
 fn check_stored(
@@ -122,5 +122,5 @@ fn check_stored(
         let again = store_it(&mut store, import).unwrap();
         assert_eq!(again.position, None, "a second import did {:?}", again.value);
     }
-    store.undo(outcome.position.unwrap()).unwrap();
+    ops::undo(&mut store, outcome.position.unwrap()).unwrap();
 }

@@ -4,8 +4,9 @@
 use std::sync::LazyLock;
 
 use serde_json::{Value, from_value, json};
-use workflow_core::Store;
-use workflow_core::sharing::{Commit, Joining, Place, Received, Route};
+use workflow_core::model::Route;
+use workflow_core::sharing::{self, Commit, Joining, Place, Received};
+use workflow_core::{Store, ops, views};
 
 use crate::soundness::{assert_readable, assert_sound};
 use crate::stores::{EMPTY, Original, agent, exported};
@@ -25,22 +26,24 @@ const WORKFLOW: &str = "b441ce8a-8f40-45b4-9f06-435701645904";
 static MEMBER: LazyLock<Original> = LazyLock::new(|| {
     Original::of(|store| {
         let private = json!({ "feature_name": "Private", "tasks": [{ "name": "Mine" }] });
-        store.create_workflow(&agent(), &from_value(private).unwrap()).unwrap();
+        ops::create_workflow(store, &agent(), &from_value(private).unwrap()).unwrap();
         receive(store, &log_with(b"")[..1]);
         // Its second commit, which gives it a letter.
-        let asking = store.outgoing(WORKFLOW.parse().unwrap()).unwrap().unwrap();
-        store.confirm_push(&asking, "2", false).unwrap();
+        let asking = sharing::outgoing(store, WORKFLOW.parse().unwrap()).unwrap().unwrap();
+        sharing::confirm_push(store, &asking, "2", false).unwrap();
 
         let (caller, plan) = (agent(), Some(WORKFLOW));
         let task = json!({ "name": "Own", "parent": "3", "group": "Docs", "dependencies": ["4"] });
-        store.add_tasks(&caller, plan, &from_value(json!({ "task": task })).unwrap()).unwrap();
+        ops::add_tasks(store, &caller, plan, &from_value(json!({ "task": task })).unwrap())
+            .unwrap();
         let edit = json!({ "description": "Own", "acceptance": ["Own"], "group": "Back" });
-        store.edit_task(&caller, plan, "2", &from_value(json!({ "task": edit })).unwrap()).unwrap();
+        ops::edit_task(store, &caller, plan, "2", &from_value(json!({ "task": edit })).unwrap())
+            .unwrap();
         let note = from_value(json!({ "note": "Own" })).unwrap();
-        store.update_progress(&caller, plan, "1", &note).unwrap();
+        ops::update_progress(store, &caller, plan, "1", &note).unwrap();
         let done = from_value(json!({ "notes": "Own" })).unwrap();
-        store.complete_task(&caller, plan, "1", &done).unwrap();
-        store.delete_task(&caller, plan, "4").unwrap();
+        ops::complete_task(store, &caller, plan, "1", &done).unwrap();
+        ops::delete_task(store, &caller, plan, "4").unwrap();
     })
 });
 
@@ -93,16 +96,16 @@ fn receive(store: &mut Store, commits: &[Commit]) -> Received {
     let route = Route { remote: "origin".into(), is_branch: false };
     let workflow = WORKFLOW.parse().unwrap();
     let joining = Joining { place: Place::Beside(Default::default()), route, person: "Bo".into() };
-    store.receive(workflow, commits, Some(&joining)).unwrap()
+    sharing::receive(store, workflow, commits, Some(&joining)).unwrap()
 }
 
 fn check(input: &[u8]) {
     let (mut store, mut log) = (MEMBER.open(), log_with(input));
-    let private = store.workflow_id(&agent(), Some("Private")).unwrap();
+    let private = views::workflow_id(&store, &agent(), Some("Private")).unwrap();
     let before = [WORKFLOW, &private].map(|workflow| exported(&store, workflow));
     let trouble = receive(&mut store, &log[2..]).trouble;
 
-    let tip = store.link(WORKFLOW.parse().unwrap()).unwrap().unwrap().tip;
+    let tip = sharing::link(&store, WORKFLOW.parse().unwrap()).unwrap().unwrap().tip;
     let taken: usize = tip.unwrap().parse().unwrap();
     assert_eq!(trouble.is_none(), taken == log.len(), "{trouble:?}");
     assert_eq!(exported(&store, &private), before[1]);
@@ -119,13 +122,13 @@ fn check(input: &[u8]) {
 
 /// What the copy then pushes is taken by a newcomer, who ends with the same plan.
 fn assert_others_agree(store: &mut Store, mut log: Vec<Commit>) {
-    if let Some(outgoing) = store.outgoing(WORKFLOW.parse().unwrap()).unwrap() {
+    if let Some(outgoing) = sharing::outgoing(store, WORKFLOW.parse().unwrap()).unwrap() {
         append(&mut log, outgoing.content);
     }
     let mut newcomer = EMPTY.open();
     assert_eq!(receive(&mut newcomer, &log).trouble, None);
     let plan_in = |store: &Store| {
-        let detail = store.detail(&agent(), Some(WORKFLOW), None, None).unwrap();
+        let detail = views::detail(store, &agent(), Some(WORKFLOW), None, None).unwrap();
         json!([detail.tasks, detail.groups])
     };
     assert_eq!(plan_in(&newcomer), plan_in(store));

@@ -11,7 +11,7 @@ export const changes = {
     redoNothing: "Nothing to redo.",
     elsewhere: ", in “{{name}}”",
   },
-  deed: {
+  entry: {
     something: "something since deleted",
     quoted: "“{{name}}”",
     several: "{{first}} and {{more}} more",

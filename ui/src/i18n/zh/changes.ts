@@ -13,7 +13,7 @@ export const changes: typeof english = {
     redoNothing: "没有可重做的操作。",
     elsewhere: "（位于“{{name}}”）",
   },
-  deed: {
+  entry: {
     something: "已删除的内容",
     quoted: "“{{name}}”",
     several: "{{first}} 及另外 {{more}} 项",

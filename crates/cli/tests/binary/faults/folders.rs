@@ -8,7 +8,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use workflow_core::Store;
+use workflow_core::{Store, db, views};
 
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions, eventually, pluck, with_plan};
 
@@ -88,9 +88,9 @@ fn a_store_may_be_a_link_and_its_folder_need_not_be_unicode() {
     let name: &[u8] = if cfg!(target_os = "linux") { b"caf\xe9" } else { b"cafe" };
     let folder = scratch.home.join(OsStr::from_bytes(name));
     for _ in 0..2 {
-        Store::restore_file(&folder, &scratch.store()).unwrap();
+        db::restore_file(&folder, &scratch.store()).unwrap();
     }
-    assert_eq!(Store::open(&folder).unwrap().board("Plan").unwrap().cards.len(), 2);
+    assert_eq!(views::board(&Store::open(&folder).unwrap(), "Plan").unwrap().cards.len(), 2);
 }
 
 fn everything_in(folder: &Path) -> Vec<PathBuf> {
@@ -121,7 +121,7 @@ fn all_that_a_store_makes_is_private_even_in_a_folder_that_is_not() {
     for arguments in [&["backup", "-o", "open/mine.db"][..], &["restore", "open/mine.db"]] {
         assert!(command(arguments).output().unwrap().status.success());
     }
-    eventually("the day's backup", || Store::backups(&folder).len() >= 2);
+    eventually("the day's backup", || db::backups(&folder).len() >= 2);
     let mut made = everything_in(&folder);
     made.retain(|path| !path.ends_with(".gitignore"));
     assert!(made.len() > 10, "{made:?}");

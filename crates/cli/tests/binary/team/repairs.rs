@@ -102,7 +102,7 @@ fn lost_commits_that_nobody_contested_come_back_as_they_were_and_once() {
     for person in [&ann, &bo, &cy] {
         let history = person.run(&["history", "Plan"]);
         let told = ["name from", "deleted task-2", "completed task-3", "added task-b1"];
-        assert_eq!(told.map(|deed| history.matches(deed).count()), [1; 4], "{history}");
+        assert_eq!(told.map(|kind| history.matches(kind).count()), [1; 4], "{history}");
         assert_eq!(person.status()["conflicts"], 0);
     }
     let history = bo.run(&["history", "Plan"]);

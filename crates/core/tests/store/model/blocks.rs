@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use proptest::sample::Index;
 use serde_json::{Value, json};
-use workflow_core::Result;
-use workflow_core::claims::{NoteKind, Updated};
-use workflow_core::plan::{Status, TaskChange, TaskId, TaskView};
+use workflow_core::context::TaskView;
+use workflow_core::model::{NoteKind, Status, TaskId};
+use workflow_core::ops::{self, TaskChange, Updated};
+use workflow_core::{Result, transfer, views};
 
 use super::Run;
 use crate::support::{PLAN, agent, from};
@@ -15,13 +16,15 @@ impl Run {
     fn send(&mut self, member: usize, task: TaskId, mut update: Value) -> Result<Updated> {
         update["agent"] = json!(self.crew.members[member].handle);
         let (caller, task) = (self.crew.caller(member), task.to_string());
-        Ok(self.fixture.store.update_progress(&caller, PLAN, &task, &from(update))?.value)
+        Ok(ops::update_progress(&mut self.fixture.store, &caller, PLAN, &task, &from(update))?
+            .value)
     }
 
     /// The tasks with work that the person has yet to approve.
     pub(super) fn reviews(&self) -> BTreeSet<TaskId> {
         let is_begun = |task: &TaskView| {
-            let panel = self.fixture.store.task_panel("Plan", &task.id.to_string()).unwrap();
+            let panel =
+                views::task_panel(&self.fixture.store, "Plan", &task.id.to_string()).unwrap();
             let is_idle = |it| matches!(it, Status::Pending | Status::Deferred | Status::Cancelled);
             panel.started_at.is_some()
                 || panel.claim.is_some()
@@ -132,7 +135,8 @@ impl Run {
             return self.expect_conflict(result, "hold kept");
         }
         assert!(result.unwrap().was_answered);
-        let record = self.fixture.store.task_record(&agent(), PLAN, &task.id.to_string()).unwrap();
+        let record =
+            views::task_record(&self.fixture.store, &agent(), PLAN, &task.id.to_string()).unwrap();
         assert_eq!(
             record.thread.answers.last().unwrap().relayed_by,
             self.crew.members[member].handle
@@ -151,7 +155,7 @@ impl Run {
         let suits = |status| matches!(status, Status::Pending | Status::InProgress);
         let Some(task) = self.pick(task, suits) else { return };
         let change = TaskChange::Status(Status::Blocked);
-        self.fixture.store.change_tasks("Plan", &[task.id], &change, None).unwrap();
+        ops::change_tasks(&mut self.fixture.store, "Plan", &[task.id], &change, None).unwrap();
         self.set_status(task.id, Status::Blocked);
     }
 
@@ -162,14 +166,16 @@ impl Run {
             || self.plan.awaits_any(&task, &self.reviews())
             || gone.iter().any(|id| self.crew.is_on_hold(&self.plan.0[id]));
         let (caller, edit) = (self.crew.caller(member), from(json!({ "move_to": "Backlog" })));
-        let result = self.fixture.store.edit_task(&caller, PLAN, &task.id.to_string(), &edit);
+        let result =
+            ops::edit_task(&mut self.fixture.store, &caller, PLAN, &task.id.to_string(), &edit);
         if is_refused {
             return self.expect_conflict(result, "review kept");
         }
         let ids = result.unwrap().value.moved.unwrap().task_ids;
         assert!(ids.keys().eq(&gone));
         for (then, now) in ids {
-            let briefing = self.fixture.store.task_briefing(
+            let briefing = views::task_briefing(
+                &self.fixture.store,
                 &agent(),
                 Some("Backlog"),
                 &now.to_string(),
@@ -188,7 +194,8 @@ impl Run {
     pub(super) fn expect_words(&mut self, member: usize, briefing: String) {
         let handle = self.crew.members[member].handle.clone();
         let caller = self.crew.caller(member).with_handle(handle.as_deref());
-        let told = self.fixture.store.deliver(&caller, 100_000).unwrap().concat();
+        let told =
+            ops::deliver_messages(&mut self.fixture.store, &caller, 100_000).unwrap().concat();
         let mut due = std::mem::take(&mut self.crew.members[member].due);
         due.retain(|words| !briefing.contains(words) || told.contains(words));
         let is_deleted = |words: &String| !told.contains(words) && !self.is_stored(words);
@@ -199,7 +206,9 @@ impl Run {
     }
 
     fn is_stored(&self, words: &str) -> bool {
-        let export = |workflow| json!(self.fixture.store.export(&agent(), Some(workflow)).unwrap());
+        let export = |workflow| {
+            json!(transfer::export(&self.fixture.store, &agent(), Some(workflow)).unwrap())
+        };
         ["Plan", "Backlog"].into_iter().any(|workflow| export(workflow).to_string().contains(words))
     }
 }

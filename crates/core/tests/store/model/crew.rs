@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use workflow_core::Caller;
-use workflow_core::plan::{GroupId, Priority, Status, TaskId, TaskView};
+use workflow_core::context::TaskView;
+use workflow_core::model::{GroupId, Priority, Status, TaskId};
 
 use super::plan::Plan;
 

@@ -12,9 +12,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::json;
-use workflow_core::claims::{Claimed, NoteKind};
-use workflow_core::plan::{Status, TaskId, TaskView};
-use workflow_core::schedule::Offer;
+use workflow_core::context::TaskView;
+use workflow_core::model::{NoteKind, Status, TaskId};
+use workflow_core::ops::{self, Claimed};
+use workflow_core::views::{self, Offer};
 use workflow_core::{Caller, Code, Result, Store};
 
 use crate::history::assert_history_tells_all;
@@ -39,15 +40,20 @@ impl Run {
         let person = &Caller::person(None);
         match step {
             Step::Add(tasks) => self.edit(|store| {
-                store.add_tasks(person, PLAN, &from(json!({ "tasks": tasks }))).map(drop)
+                ops::add_tasks(store, person, PLAN, &from(json!({ "tasks": tasks }))).map(drop)
             }),
             Step::Edit(task, fields, clear) => self.edit(|store| {
-                store
-                    .edit_task(person, PLAN, task, &from(json!({ "task": fields, "clear": clear })))
-                    .map(drop)
+                ops::edit_task(
+                    store,
+                    person,
+                    PLAN,
+                    task,
+                    &from(json!({ "task": fields, "clear": clear })),
+                )
+                .map(drop)
             }),
             Step::Delete(task) => {
-                self.edit(|store| store.delete_task(person, PLAN, task).map(drop))
+                self.edit(|store| ops::delete_task(store, person, PLAN, task).map(drop))
             }
             Step::Claim(member) => self.claim(*member),
             Step::ClaimNamed { member, task, takeover } => {
@@ -169,14 +175,20 @@ impl Run {
 
     fn claim(&mut self, member: usize) {
         let request = from(json!({ "agent": self.crew.members[member].handle }));
-        let claimed = self.fixture.store.claim_task(&self.crew.caller(member), PLAN, &request);
+        let claimed =
+            ops::claim_task(&mut self.fixture.store, &self.crew.caller(member), PLAN, &request);
         self.expect_next(member, claimed.unwrap().value);
     }
 
     fn claim_named(&mut self, member: usize, task: &Index, takeover: bool) {
         let Some(task) = self.pick(task, |status| !status.is_finished()) else { return };
         let request = json!({ "agent": self.crew.members[member].handle, "task_id": task.id, "takeover": takeover });
-        let result = self.fixture.store.claim_task(&self.crew.caller(member), PLAN, &from(request));
+        let result = ops::claim_task(
+            &mut self.fixture.store,
+            &self.crew.caller(member),
+            PLAN,
+            &from(request),
+        );
         let may_take =
             takeover || self.crew.holder(task.id) == Some(member) || self.crew.has_lapsed(&task);
         if self.plan.ready().contains(&task.id) || (task.status == Status::InProgress && may_take) {
@@ -196,7 +208,8 @@ impl Run {
         let (agent, notes) =
             (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
         let completion = from(json!({ "agent": agent, "notes": notes, "claim_next": claim_next }));
-        let result = self.fixture.store.complete_task(
+        let result = ops::complete_task(
+            &mut self.fixture.store,
             &self.crew.caller(member),
             PLAN,
             &task.id.to_string(),
@@ -233,13 +246,13 @@ impl Run {
         let (store, person, id) =
             (&mut self.fixture.store, &Caller::person(None), &task.id.to_string());
         if task.status == Status::Blocked {
-            store.answer(person, PLAN, id, &words).unwrap();
+            ops::answer_question(store, person, PLAN, id, &words).unwrap();
         } else if approves {
-            store.approve(person, PLAN, id, &words).unwrap();
+            ops::approve_task(store, person, PLAN, id, &words).unwrap();
             self.crew.checkpoints.entry(task.id).or_default().push(words);
             return self.set_status(task.id, Status::Completed);
         } else {
-            store.send_back(person, PLAN, id, &words).unwrap();
+            ops::send_back(store, person, PLAN, id, &words).unwrap();
             self.plan.0.get_mut(&task.id).unwrap().needs_review = true;
         }
         self.resume(&task);
@@ -257,7 +270,7 @@ impl Run {
         assert_eq!(json!(Plan::read(store).0), json!(self.plan.0));
         self.plan.check(&self.fixture, columns);
 
-        let board = store.board("Plan").unwrap();
+        let board = views::board(store, "Plan").unwrap();
         for card in board.cards.iter().filter(|card| !card.status.is_finished()) {
             let expected = self.crew.holder(card.id).map(|member| {
                 (
@@ -272,20 +285,23 @@ impl Run {
                 card.id
             );
         }
-        for need in store.needs().unwrap().iter().filter(|need| need.workflow_name == "Plan") {
+        for need in views::needs(store).unwrap().iter().filter(|need| need.workflow_name == "Plan")
+        {
             let is_question = need.status == Status::Blocked && need.text.is_some();
             assert_eq!(is_question, self.crew.askers.contains_key(&need.task_id));
         }
-        let offered = match store.current_task_alone(&Caller::person(None), PLAN).unwrap().offer {
-            Offer::Next { task, .. } => Some(task.id),
-            Offer::Nothing { .. } => None,
-        };
+        let offered =
+            match views::current_task_alone(store, &Caller::person(None), PLAN).unwrap().offer {
+                Offer::Next { task, .. } => Some(task.id),
+                Offer::Nothing { .. } => None,
+            };
         assert_eq!([offered, board.next], [self.crew.next(&self.plan); 2]);
     }
 
     fn check_nothing_was_lost(&self) {
         for task in self.plan.0.keys() {
-            let notes = self.fixture.store.task_panel("Plan", &task.to_string()).unwrap().notes;
+            let notes =
+                views::task_panel(&self.fixture.store, "Plan", &task.to_string()).unwrap().notes;
             let is_kept = |kind| matches!(kind, NoteKind::Checkpoint | NoteKind::Approved);
             let saved = notes.iter().filter(|note| is_kept(note.kind)).map(|n| &n.text);
             assert!(saved.eq(self.crew.checkpoints.get(task).into_iter().flatten()));

@@ -3,8 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use workflow_core::plan::{Priority, Status, TaskId, TaskView};
-use workflow_core::schedule::{Card, Column};
+use workflow_core::context::TaskView;
+use workflow_core::model::{Priority, Status, TaskId};
+use workflow_core::views::{self, Card, Column};
 use workflow_core::{Caller, Store};
 
 use crate::support::{Fixture, PLAN};
@@ -18,7 +19,7 @@ fn is_open(task: &TaskView) -> bool {
 
 impl Plan {
     pub fn read(store: &Store) -> Self {
-        let tasks = store.detail(&Caller::person(None), PLAN, None, None).unwrap().tasks;
+        let tasks = views::detail(store, &Caller::person(None), PLAN, None, None).unwrap().tasks;
         Self(tasks.into_iter().map(|task| (task.id, task)).collect())
     }
 
@@ -123,7 +124,7 @@ impl Plan {
     }
 
     fn check_board(&self, store: &Store) {
-        let board = store.board("Plan").unwrap();
+        let board = views::board(store, "Plan").unwrap();
         let ready = board.cards.iter().filter(|card| card.column == Column::Ready).map(|c| c.id);
         assert_eq!(ready.collect::<BTreeSet<_>>(), self.ready());
         let waits = |card: &Card| card.column == Column::Waiting && card.status == Status::Pending;

@@ -2,9 +2,8 @@
 
 use proptest::sample::Index;
 use serde_json::{Value, json};
-use workflow_core::claims::NoteKind;
-use workflow_core::plan::Status;
-use workflow_core::{Caller, Code, Store};
+use workflow_core::model::{NoteKind, Status};
+use workflow_core::{Caller, Code, Store, ops, views};
 
 use super::plan::Plan;
 use crate::history::assert_history_tells_all;
@@ -15,9 +14,9 @@ pub struct Moment(i64, Value);
 
 impl Moment {
     pub fn of(store: &Store) -> Self {
-        let detail = store.detail(&Caller::person(None), PLAN, None, None).unwrap();
+        let detail = views::detail(store, &Caller::person(None), PLAN, None, None).unwrap();
         let panels = detail.tasks.iter().map(|task| {
-            let panel = store.task_panel("Plan", &task.id.to_string()).unwrap();
+            let panel = views::task_panel(store, "Plan", &task.id.to_string()).unwrap();
             // That an agent once lost a task stays true.
             let notes = panel.notes.iter().filter(|note| note.kind != NoteKind::Left);
             let notes: Vec<_> = notes.map(|note| &note.text).collect();
@@ -25,19 +24,19 @@ impl Moment {
             json!([panel.output, notes, holder, panel.started_at, panel.finished_at])
         });
         let all = json!([detail.tasks, detail.groups, panels.collect::<Value>()]);
-        Self(store.history_position().unwrap(), all)
+        Self(views::history_position(store).unwrap(), all)
     }
 }
 
 pub fn check_in_turn(fixture: &mut Fixture, columns: &rusqlite::Connection, moments: &[Moment]) {
     let steps: Vec<_> = moments.windows(2).filter(|pair| pair[0].0 != pair[1].0).collect();
     for [before, after] in steps.iter().rev().map(|pair| [&pair[0], &pair[1]]) {
-        fixture.store.undo(after.0).unwrap();
+        ops::undo(&mut fixture.store, after.0).unwrap();
         assert_eq!(Moment::of(&fixture.store).1, before.1);
     }
     Plan::read(&fixture.store).check(fixture, columns);
     for after in steps.iter().map(|pair| &pair[1]) {
-        fixture.store.redo(after.0).unwrap();
+        ops::redo(&mut fixture.store, after.0).unwrap();
         assert_eq!(Moment::of(&fixture.store).1, after.1);
     }
     Plan::read(&fixture.store).check(fixture, columns);
@@ -54,7 +53,7 @@ pub fn check_out_of_turn(
     // The first entries made the workflows.
     for position in picks.iter().map(|pick| pick.get(moments).0).filter(|position| *position > 2) {
         let (before, store) = (Moment::of(&fixture.store), &mut fixture.store);
-        match store.undo(position).or_else(|_| store.redo(position)) {
+        match ops::undo(store, position).or_else(|_| ops::redo(store, position)) {
             Ok(_) => seen.push("reversed"),
             Err(error) => {
                 assert!(matches!(error.code(), Code::Conflict | Code::Cycle), "{error}");
@@ -65,12 +64,12 @@ pub fn check_out_of_turn(
         let plan = Plan::read(&fixture.store);
         plan.check(fixture, columns);
         for task in plan.0.values() {
-            let panel = fixture.store.task_panel("Plan", &task.id.to_string()).unwrap();
+            let panel = views::task_panel(&fixture.store, "Plan", &task.id.to_string()).unwrap();
             assert_eq!(panel.finished_at.is_some(), task.status.is_finished());
             assert!(task.status != Status::Pending || panel.claim.is_none());
         }
     }
     assert_history_tells_all(&fixture.store, "Plan");
-    fixture.store.activity("Plan", None, 1000).unwrap();
+    views::activity(&fixture.store, "Plan", None, 1000).unwrap();
     seen
 }

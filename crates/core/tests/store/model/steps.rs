@@ -4,7 +4,7 @@ use proptest::option::weighted;
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use serde_json::{Value, json};
-use workflow_core::plan::{Priority, Status};
+use workflow_core::model::{Priority, Status};
 
 /// An [`Index`] picks among the tasks that the step suits, so that most steps do something.
 #[derive(Debug, Clone)]

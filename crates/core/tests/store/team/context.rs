@@ -2,9 +2,8 @@
 
 use serde_json::{Value, json};
 use workflow_core::context::DocumentKind;
-use workflow_core::history::Direction;
-use workflow_core::sharing::ContextNames;
-use workflow_core::{Caller, Store};
+use workflow_core::model::{ContextNames, Direction};
+use workflow_core::{Caller, Store, ops, sharing, views};
 
 use super::{ANN, BO, Team, route};
 use crate::support::{agent, from};
@@ -16,7 +15,7 @@ fn before_sharing() -> Team {
     for copy in [ANN, BO] {
         let creator = Caller::person(Some(team.project(copy)));
         let own = from(json!({ "feature_name": "Own" }));
-        team.stores[copy].create_workflow(&creator, &own).unwrap();
+        ops::create_workflow(&mut team.stores[copy], &creator, &own).unwrap();
     }
     team
 }
@@ -24,23 +23,29 @@ fn before_sharing() -> Team {
 impl Team {
     fn save(&mut self, copy: usize, through: &str, name: &str, content: &str) {
         let standard = from(json!({ "content": content }));
-        self.stores[copy].save_standard(&agent(), Some(through), name, &standard).unwrap();
+        ops::save_standard(&mut self.stores[copy], &agent(), Some(through), name, &standard)
+            .unwrap();
     }
 
     fn remove(&mut self, copy: usize, through: &str, name: &str) {
         let edit = from(json!({ "remove": [name] }));
-        self.stores[copy].edit_workflow(&agent(), Some(through), &edit).unwrap();
+        ops::edit_workflow(&mut self.stores[copy], &agent(), Some(through), &edit).unwrap();
     }
 
     fn reverse(&mut self, copy: usize, direction: Direction) {
         let store = &mut self.stores[copy];
-        let last = store.latest_to_reverse(&agent(), Some("Plan"), direction).unwrap().unwrap();
-        let reverse = if direction == Direction::Undo { Store::undo } else { Store::redo };
+        let last =
+            views::latest_to_reverse(store, &agent(), Some("Plan"), direction).unwrap().unwrap();
+        let reverse = if direction == Direction::Undo { ops::undo } else { ops::redo };
         reverse(store, last).unwrap();
     }
 
     fn standards(&self, copy: usize) -> Value {
-        let all = json!(self.stores[copy].context(&agent(), Some("Plan")).unwrap().code_standards);
+        let all = json!(
+            views::whole_context(&self.stores[copy], &agent(), Some("Plan"))
+                .unwrap()
+                .code_standards
+        );
         let all = all.as_object().unwrap().iter();
         all.map(|(name, standard)| (name.clone(), standard["content"].clone())).collect()
     }
@@ -60,21 +65,25 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
         team.save(BO, "Own", name, "SECRET");
     }
     let mut team = team.shared();
-    team.stores[BO]
-        .add_tasks(&agent(), Some("Plan"), &from(json!({ "task": { "name": "Two" } })))
-        .unwrap();
+    ops::add_tasks(
+        &mut team.stores[BO],
+        &agent(),
+        Some("Plan"),
+        &from(json!({ "task": { "name": "Two" } })),
+    )
+    .unwrap();
     team.save(ANN, "Plan", "Tabs", "Revised");
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
     assert!(!team.published().contains("SECRET"));
     assert_eq!(team.standards(BO)["Tabs"], "SECRET");
 
-    let listed = team.stores[BO].publication(&agent(), "Plan").unwrap();
+    let listed = sharing::publication(&team.stores[BO], &agent(), "Plan").unwrap();
     assert_eq!(
         json!([listed.context.standards, listed.replacing.standards]),
         json!([["Pay", "Tabs", "Tests"], ["Tabs"]])
     );
     let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
-    team.stores[BO].start_sharing(team.workflow, route(), "Bo", &agreed).unwrap();
+    sharing::start_sharing(&mut team.stores[BO], team.workflow, route(), "Bo", &agreed).unwrap();
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised", "Tests": "SECRET" }));
 }
 
@@ -83,12 +92,13 @@ fn a_shared_workflow_is_briefed_with_the_teams_words_beside_private_ones() {
     let mut team = before_sharing();
     let save = |team: &mut Team, copy: usize, through: &str, text: &str| {
         let schema = from(json!({ "description": text }));
-        team.stores[copy].save_schema(&agent(), Some(through), "one", &schema).unwrap();
+        ops::save_schema(&mut team.stores[copy], &agent(), Some(through), "one", &schema).unwrap();
         team.save(copy, through, "Tabs", text);
     };
     let briefed = |team: &mut Team, copy: usize| {
-        let it =
-            json!(team.stores[copy].task_briefing(&agent(), Some("Plan"), "1", 2_000).unwrap());
+        let it = json!(
+            views::task_briefing(&team.stores[copy], &agent(), Some("Plan"), "1", 2_000).unwrap()
+        );
         json!([it["code_standards"], it["db_schemas"]])
     };
     let table = |text: &str| json!({ "description": text });
@@ -114,7 +124,8 @@ fn the_teams_words_come_back_when_an_item_is_removed_from_this_store_alone() {
         let mut team = before_sharing();
         let describe = |team: &mut Team, copy: usize, through: &str, text: &str| {
             let schema = from(json!({ "description": text }));
-            team.stores[copy].save_schema(&agent(), Some(through), "users", &schema).unwrap();
+            ops::save_schema(&mut team.stores[copy], &agent(), Some(through), "users", &schema)
+                .unwrap();
         };
         describe(&mut team, BO, "Own", "SECRET");
         let mut team = team.shared();
@@ -127,7 +138,8 @@ fn the_teams_words_come_back_when_an_item_is_removed_from_this_store_alone() {
 
         assert_eq!(team.teams_standards(), json!({ "Edited": "Public", "Unwanted": "Public" }));
         assert_eq!(team.standards(BO), team.standards(ANN));
-        let tables = team.stores[BO].context(&agent(), Some("Plan")).unwrap().db_schemas;
+        let tables =
+            views::whole_context(&team.stores[BO], &agent(), Some("Plan")).unwrap().db_schemas;
         assert_eq!(json!(tables)["users"]["description"], "Public");
         assert!(!team.published().contains("SECRET"));
     }
@@ -167,19 +179,20 @@ fn an_edit_in_the_window_leaves_a_private_item_private() {
     team.save(ANN, "Own", "Pay", "SECRET");
     let store = &mut team.stores[ANN];
     for name in ["Teams", "Namesake", "Pay"] {
-        let open = store.document("Plan", DocumentKind::Standard, name).unwrap().unwrap();
+        let open = views::document(store, "Plan", DocumentKind::Standard, name).unwrap().unwrap();
         let mut draft = json!(open.document);
         draft["content"] = json!(format!("{}, mended", draft["content"].as_str().unwrap()));
-        store.save_document("Plan", &from(draft.clone()), Some(&open.revision)).unwrap();
+        ops::save_document(store, "Plan", &from(draft.clone()), Some(&open.revision)).unwrap();
         if name == "Teams" {
             draft["name"] = json!("New");
-            store.save_document("Plan", &from(draft), None).unwrap();
+            ops::save_document(store, "Plan", &from(draft), None).unwrap();
         }
     }
     let person = Caller::person(None);
     for direction in [Direction::Undo, Direction::Redo] {
-        let last = store.latest_to_reverse(&person, Some("Plan"), direction).unwrap().unwrap();
-        let reverse = if direction == Direction::Undo { Store::undo } else { Store::redo };
+        let last =
+            views::latest_to_reverse(store, &person, Some("Plan"), direction).unwrap().unwrap();
+        let reverse = if direction == Direction::Undo { ops::undo } else { ops::redo };
         reverse(store, last).unwrap();
     }
     assert_eq!(
@@ -194,30 +207,38 @@ fn an_edit_in_the_window_leaves_a_private_item_private() {
 fn an_agents_save_publishes_neither_what_was_kept_back_nor_private_notes() {
     let mut team = before_sharing();
     team.save(ANN, "Own", "Pay", "SECRET");
-    team.stores[ANN]
-        .start_sharing(team.workflow, route(), "Ann", &ContextNames::default())
-        .unwrap();
+    sharing::start_sharing(
+        &mut team.stores[ANN],
+        team.workflow,
+        route(),
+        "Ann",
+        &ContextNames::default(),
+    )
+    .unwrap();
     let revised = from(json!({ "content": "SECRET, revised" }));
-    let saved = team.stores[ANN].save_standard(&agent(), Some("Plan"), "Pay", &revised).unwrap();
+    let saved =
+        ops::save_standard(&mut team.stores[ANN], &agent(), Some("Plan"), "Pay", &revised).unwrap();
     assert_eq!(saved.warnings.len(), 1);
     for (table, note, warnings) in [("kept", "SECRET", 1), ("rewritten", "For all", 0)] {
         let store = &mut team.stores[ANN];
         let private = json!({ "description": "SECRET", "columns": ["id"] });
-        store.save_schema(&agent(), Some("Own"), table, &from(private)).unwrap();
+        ops::save_schema(store, &agent(), Some("Own"), table, &from(private)).unwrap();
         let altered = json!({ "description": note, "columns": ["id", "name"] });
-        let saved = store.save_schema(&agent(), Some("Plan"), table, &from(altered)).unwrap();
+        let saved = ops::save_schema(store, &agent(), Some("Plan"), table, &from(altered)).unwrap();
         assert_eq!(saved.warnings.len(), warnings, "{table}");
     }
     let again = from(json!({ "description": "For all", "columns": ["id"] }));
-    let saved = team.stores[ANN].save_schema(&agent(), Some("Plan"), "rewritten", &again).unwrap();
+    let saved =
+        ops::save_schema(&mut team.stores[ANN], &agent(), Some("Plan"), "rewritten", &again)
+            .unwrap();
     assert!(saved.warnings.is_empty());
     assert_eq!(team.teams_standards(), json!({}));
-    let tables = team.stores[2].context(&agent(), Some("Plan")).unwrap().db_schemas;
+    let tables = views::whole_context(&team.stores[2], &agent(), Some("Plan")).unwrap().db_schemas;
     assert_eq!(Vec::from_iter(tables.keys()), ["rewritten"]);
     assert!(!team.published().contains("SECRET"));
 
     let agreed = ContextNames { standards: ["Pay".into()].into(), ..ContextNames::default() };
-    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &agreed).unwrap();
+    sharing::start_sharing(&mut team.stores[ANN], team.workflow, route(), "Ann", &agreed).unwrap();
     team.save(ANN, "Plan", "Pay", "Open");
     assert_eq!(team.teams_standards(), json!({ "Pay": "Open" }));
 }
@@ -262,7 +283,7 @@ fn refreshing_a_summary_neither_publishes_it_nor_cuts_it_off_from_the_team() {
     };
     let describe = |store: &mut Store, through: &str, path: &str, text: &str| {
         let summary = from(json!({ "description": text }));
-        store.save_file_summary(&agent(), Some(through), path, &summary).unwrap();
+        ops::save_file_summary(store, &agent(), Some(through), path, &summary).unwrap();
     };
     write("fn old() {}");
     describe(&mut team.stores[ANN], "Own", "own.rs", "SECRET");
@@ -270,12 +291,17 @@ fn refreshing_a_summary_neither_publishes_it_nor_cuts_it_off_from_the_team() {
     team.teams_standards();
     write("fn renamed() {}");
     for (through, path) in [("Plan", "own.rs"), ("Own", "teams.rs")] {
-        assert_eq!(team.stores[ANN].refresh_summaries(through, Some(path)).unwrap().value, 1);
+        assert_eq!(
+            ops::refresh_summaries(&mut team.stores[ANN], through, Some(path)).unwrap().value,
+            1
+        );
     }
     describe(&mut team.stores[BO], "Plan", "teams.rs", "Revised");
     team.teams_standards();
     assert!(!team.published().contains("SECRET"));
-    let hers = json!(team.stores[ANN].context(&agent(), Some("Plan")).unwrap().file_summaries);
+    let hers = json!(
+        views::whole_context(&team.stores[ANN], &agent(), Some("Plan")).unwrap().file_summaries
+    );
     assert!(hers.to_string().contains("Revised"), "{hers}");
 }
 
@@ -283,9 +309,16 @@ fn refreshing_a_summary_neither_publishes_it_nor_cuts_it_off_from_the_team() {
 fn what_is_saved_while_sharing_is_stopped_waits_for_consent() {
     let mut team = before_sharing().shared();
     team.save(ANN, "Plan", "Before", "Public");
-    team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
+    sharing::stop_sharing(&mut team.stores[ANN], &agent(), "Plan").unwrap();
     team.save(ANN, "Plan", "Meanwhile", "SECRET");
-    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &Default::default()).unwrap();
+    sharing::start_sharing(
+        &mut team.stores[ANN],
+        team.workflow,
+        route(),
+        "Ann",
+        &Default::default(),
+    )
+    .unwrap();
     team.save(ANN, "Plan", "After", "Public");
     assert_eq!(team.teams_standards(), json!({ "After": "Public", "Before": "Public" }));
 }
@@ -295,9 +328,10 @@ fn another_shared_workflow_keeps_an_item_up_only_on_the_same_remote() {
     for (remote, expected) in [("origin", "Revised"), ("other", "First")] {
         let mut team = before_sharing().shared();
         team.save(ANN, "Plan", "Tabs", "First");
-        let own = team.stores[ANN].publication(&agent(), "Own").unwrap().workflow;
-        let route = workflow_core::sharing::Route { remote: remote.into(), ..route() };
-        team.stores[ANN].start_sharing(own, route, "Ann", &Default::default()).unwrap();
+        let own = sharing::publication(&team.stores[ANN], &agent(), "Own").unwrap().workflow;
+        let route = workflow_core::model::Route { remote: remote.into(), ..route() };
+        sharing::start_sharing(&mut team.stores[ANN], own, route, "Ann", &Default::default())
+            .unwrap();
         team.save(ANN, "Own", "Tabs", "Revised");
         team.save(ANN, "Own", "New", "Not in this log");
         assert_eq!(team.teams_standards(), json!({ "Tabs": expected }));

@@ -1,9 +1,10 @@
 //! What becomes of changes that two people made apart.
 
 use serde_json::{Value, json};
-use workflow_core::plan::{Status, TaskChange};
-use workflow_core::sharing::{ConflictKind, ConflictView, Settlement};
-use workflow_core::{Cause, Store};
+use workflow_core::model::{Cause, ConflictKind, Status};
+use workflow_core::ops::{self, TaskChange};
+use workflow_core::sharing::{self, ConflictView, Settlement};
+use workflow_core::{Store, db, transfer, views};
 
 use super::{ANN, BO, Team};
 use crate::support::{PLAN, agent, assert_conflict, cause_of, from, id};
@@ -20,13 +21,15 @@ fn only(conflicts: &[ConflictView], kind: ConflictKind, person: &str) -> Value {
 }
 
 fn take(team: &mut Team, conflict: &ConflictView) -> i64 {
-    let settled = team.stores[ANN].settle_conflict("Plan", &conflict.id, Settlement::Take).unwrap();
+    let settled =
+        sharing::settle_conflict(&mut team.stores[ANN], "Plan", &conflict.id, Settlement::Take)
+            .unwrap();
     assert_eq!(team.ann_then_bo(), []);
     settled.position.unwrap()
 }
 
 fn complete(store: &mut Store, notes: &str) {
-    store.complete_task(&agent(), PLAN, "1", &from(json!({ "notes": notes }))).unwrap();
+    ops::complete_task(store, &agent(), PLAN, "1", &from(json!({ "notes": notes }))).unwrap();
 }
 
 #[test]
@@ -56,9 +59,10 @@ fn on_one_field_the_first_to_push_wins_even_if_it_was_written_earlier() {
 
     let position = take(&mut team, &conflicts[0]);
     assert_eq!(team.tasks(BO)[0]["description"], "Bo's");
-    let again = team.stores[BO].settle_conflict("Plan", &conflicts[0].id, Settlement::Keep);
+    let again =
+        sharing::settle_conflict(&mut team.stores[BO], "Plan", &conflicts[0].id, Settlement::Keep);
     assert_eq!(cause_of(again), Cause::SettledAlready);
-    team.stores[ANN].undo(position).unwrap();
+    ops::undo(&mut team.stores[ANN], position).unwrap();
     assert_eq!(team.ann_then_bo(), conflicts);
 }
 
@@ -72,9 +76,10 @@ fn the_later_edge_of_a_cycle_becomes_a_conflict() {
         only(&conflicts, ConflictKind::Cycle, "Bo"),
         json!([["depends_on", "", "task-2 Check"]])
     );
-    let refused = team.stores[ANN].settle_conflict("Plan", &conflicts[0].id, Settlement::Take);
+    let refused =
+        sharing::settle_conflict(&mut team.stores[ANN], "Plan", &conflicts[0].id, Settlement::Take);
     assert!(matches!(cause_of(refused), Cause::Cycle { .. }));
-    team.stores[ANN].remove_dependency("Plan", id(2), id(1)).unwrap();
+    ops::remove_dependency(&mut team.stores[ANN], "Plan", id(2), id(1)).unwrap();
     take(&mut team, &conflicts[0]);
     assert_eq!(team.tasks(BO)[0]["dependencies"], json!(["task-2"]));
 }
@@ -83,7 +88,7 @@ fn the_later_edge_of_a_cycle_becomes_a_conflict() {
 fn a_deleted_task_stays_deleted_whoever_pushes_first() {
     for (deleter, editor, name) in [(ANN, BO, "Bo"), (BO, ANN, "Ann")] {
         let mut team = two_tasks();
-        team.stores[deleter].delete_task(&agent(), PLAN, "1").unwrap();
+        ops::delete_task(&mut team.stores[deleter], &agent(), PLAN, "1").unwrap();
         team.edit(editor, "1", json!({ "description": "Two fields" }));
         let child = team.add(editor, json!({ "name": "Child", "parent": "1" }));
         let conflicts = team.ann_then_bo();
@@ -92,11 +97,11 @@ fn a_deleted_task_stays_deleted_whoever_pushes_first() {
             json!([["description", "", "Two fields"]])
         );
         assert_eq!((conflicts[0].task_id, conflicts[0].name.as_str()), (Some(id(1)), "Form"));
-        let child = team.stores[ANN].task_panel("Plan", &child).unwrap();
+        let child = views::task_panel(&team.stores[ANN], "Plan", &child).unwrap();
         assert!(child.parent.is_none());
 
         take(&mut team, &conflicts[0]);
-        let revived = team.stores[BO].task_panel("Plan", "Form").unwrap();
+        let revived = views::task_panel(&team.stores[BO], "Plan", "Form").unwrap();
         assert_eq!((revived.id == id(1), revived.description.as_str()), (false, "Two fields"));
     }
 }
@@ -112,30 +117,45 @@ fn a_task_finished_twice_keeps_both_accounts() {
         json!([["notes", "By Ann", "By Bo"]])
     );
     take(&mut team, &conflicts[0]);
-    assert_eq!(team.stores[BO].task_output(&agent(), PLAN, "1").unwrap().notes, "By Ann\n\nBy Bo");
+    assert_eq!(
+        views::task_record(&team.stores[BO], &agent(), PLAN, "1").unwrap().output.notes,
+        "By Ann\n\nBy Bo"
+    );
 }
 
 #[test]
 fn the_first_claim_stands_and_finished_work_beats_it() {
     let mut team = two_tasks();
     let claims = [(ANN, "first"), (BO, "second")].map(|(copy, label)| {
-        let claimed =
-            team.stores[copy].claim_task(&agent(), PLAN, &from(json!({ "agent": label })));
+        let claimed = ops::claim_task(
+            &mut team.stores[copy],
+            &agent(),
+            PLAN,
+            &from(json!({ "agent": label })),
+        );
         claimed.unwrap().value.provisional.unwrap()
     });
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(
-        [ANN, BO].map(|copy| team.stores[copy].claim_stands(&agent(), &claims[copy]).unwrap()),
+        [ANN, BO].map(|copy| ops::claim_stands(&mut team.stores[copy], &agent(), &claims[copy]).unwrap()),
         [true, false]
     );
-    let claim = team.stores[BO].task_panel("Plan", "1").unwrap().claim.unwrap();
+    let claim = views::task_panel(&team.stores[BO], "Plan", "1").unwrap().claim.unwrap();
     assert_eq!((claim.label.as_deref(), claim.lapsed), (Some("first · Ann"), false));
     let note = from(json!({ "note": "Half done", "agent": claims[BO].agent }));
-    let refusal = team.stores[BO].update_progress(&agent(), PLAN, "1", &note).unwrap_err();
+    let refusal =
+        ops::update_progress(&mut team.stores[BO], &agent(), PLAN, "1", &note).unwrap_err();
     assert!(refusal.to_string().contains("an agent of the teammate 'Ann'"), "{refusal}");
 
-    team.stores[ANN].claim_task(&agent(), PLAN, &from(json!({}))).unwrap();
-    team.stores[BO].complete_task(&agent(), PLAN, "2", &from(json!({ "notes": "Done" }))).unwrap();
+    ops::claim_task(&mut team.stores[ANN], &agent(), PLAN, &from(json!({}))).unwrap();
+    ops::complete_task(
+        &mut team.stores[BO],
+        &agent(),
+        PLAN,
+        "2",
+        &from(json!({ "notes": "Done" })),
+    )
+    .unwrap();
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["status"], "completed");
 }
@@ -147,17 +167,20 @@ fn each_copy_numbers_its_own_tasks_and_groups_of_one_name_become_one() {
         [0, 1, 2].map(|copy| team.add(copy, json!({ "name": copy.to_string(), "group": "Docs" })));
     assert_eq!(ids, ["task-3", "task-b1", "task-c1"]);
     assert_eq!(team.ann_then_bo(), []);
-    let groups = team.stores[BO].task_groups(&agent(), PLAN).unwrap();
+    let groups = views::task_groups(&team.stores[BO], &agent(), PLAN).unwrap();
     assert_eq!(json!([groups.len(), groups[0].task_ids]), json!([1, ["task-3", "task-b1"]]));
-    assert_eq!(team.stores[ANN].task_panel("Plan", "B1").unwrap().name, "1");
+    assert_eq!(views::task_panel(&team.stores[ANN], "Plan", "B1").unwrap().name, "1");
 
     let (mut other, mut import) = (
         Store::open(&team.folder.path().join("other")).unwrap(),
         workflow_core::transfer::Import::default(),
     );
-    import.plans = vec![team.stores[ANN].export(&agent(), PLAN).unwrap()];
-    other.import(&agent(), import, &mut drop).unwrap();
-    assert_eq!(json!(other.detail(&agent(), PLAN, None, None).unwrap().tasks), team.tasks(ANN));
+    import.plans = vec![transfer::export(&team.stores[ANN], &agent(), PLAN).unwrap()];
+    transfer::import(&mut other, &agent(), import, &mut drop).unwrap();
+    assert_eq!(
+        json!(views::detail(&other, &agent(), PLAN, None, None).unwrap().tasks),
+        team.tasks(ANN)
+    );
 }
 
 #[test]
@@ -165,7 +188,7 @@ fn a_key_or_a_group_shaped_like_a_lettered_id_is_still_a_name() {
     let mut team = two_tasks();
     team.add(ANN, json!({ "name": "Next", "key": "task-v2", "group": "group-v2" }));
     team.add(ANN, json!({ "name": "Last", "dependencies": ["task-v2"], "group": "group-v2" }));
-    let last = team.stores[ANN].task_panel("Plan", "Last").unwrap();
+    let last = views::task_panel(&team.stores[ANN], "Plan", "Last").unwrap();
     assert_eq!((last.dependencies, last.group_name), (vec![id(3)], Some("group-v2".into())));
 }
 
@@ -174,7 +197,7 @@ fn twins_of_one_store_are_told_apart() {
     let mut team = two_tasks();
     let twin = team.folder.path().join("twin");
     std::fs::create_dir(&twin).unwrap();
-    team.stores[ANN].back_up_into(&twin.join(Store::FILE_NAME)).unwrap();
+    db::back_up_into(&team.stores[ANN], &twin.join(Store::FILE_NAME)).unwrap();
     team.stores[BO] = Store::open(&twin).unwrap();
     let ids = [ANN, BO].map(|copy| team.add(copy, json!({ "name": copy.to_string() })));
     assert_eq!(ids, ["task-3", "task-3"]);
@@ -191,24 +214,24 @@ fn twins_of_one_store_are_told_apart() {
 #[test]
 fn a_restored_store_gets_back_what_it_had_published_and_repeats_nothing() {
     let mut team = two_tasks();
-    team.stores[BO].leave_note("Plan", id(1), "Before the backup").unwrap();
+    ops::leave_note(&mut team.stores[BO], "Plan", id(1), "Before the backup").unwrap();
     let backup = team.folder.path().join("backup.db");
-    team.stores[BO].back_up_into(&backup).unwrap();
+    db::back_up_into(&team.stores[BO], &backup).unwrap();
     team.add(BO, json!({ "name": "After the backup" }));
     team.sync(BO);
-    Store::restore_file(team.stores[BO].folder(), &backup).unwrap();
+    db::restore_file(team.stores[BO].folder(), &backup).unwrap();
     assert_eq!(team.add(BO, json!({ "name": "After the restore" })), "task-b2");
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN).as_array().unwrap().len(), 4);
-    assert_eq!(team.stores[ANN].task_panel("Plan", "1").unwrap().notes.len(), 1);
+    assert_eq!(views::task_panel(&team.stores[ANN], "Plan", "1").unwrap().notes.len(), 1);
 }
 
 #[test]
 fn work_on_a_deleted_task_is_one_conflict_and_comes_back_once_as_finished() {
     let mut team = two_tasks();
-    team.stores[ANN].delete_task(&agent(), PLAN, "1").unwrap();
+    ops::delete_task(&mut team.stores[ANN], &agent(), PLAN, "1").unwrap();
     for note in ["Started", "Half done"] {
-        team.stores[BO].leave_note("Plan", id(1), note).unwrap();
+        ops::leave_note(&mut team.stores[BO], "Plan", id(1), note).unwrap();
     }
     complete(&mut team.stores[BO], "By Bo");
     let conflicts = team.ann_then_bo();
@@ -219,9 +242,10 @@ fn work_on_a_deleted_task_is_one_conflict_and_comes_back_once_as_finished() {
     ]);
     assert_eq!(only(&conflicts, ConflictKind::Deleted, "Bo"), lost);
 
-    team.stores[BO].settle_conflict("Plan", &conflicts[0].id, Settlement::Take).unwrap();
+    sharing::settle_conflict(&mut team.stores[BO], "Plan", &conflicts[0].id, Settlement::Take)
+        .unwrap();
     take(&mut team, &conflicts[0]);
-    let task = team.stores[BO].task_panel("Plan", "Form").unwrap();
+    let task = views::task_panel(&team.stores[BO], "Plan", "Form").unwrap();
     assert_eq!(
         json!([task.status, task.description, task.output.unwrap().notes]),
         json!(["completed", "Started\n\nHalf done", "By Bo"])
@@ -236,7 +260,7 @@ fn copies_that_are_merged_into_a_rewound_log_raise_each_conflict_once() {
     team.sync(2);
     team.log.pop();
     for copy in [BO, 2] {
-        team.stores[copy].share_anew(team.workflow).unwrap();
+        sharing::share_anew(&mut team.stores[copy], team.workflow).unwrap();
         team.sync(copy);
     }
     assert_eq!(
@@ -248,12 +272,13 @@ fn copies_that_are_merged_into_a_rewound_log_raise_each_conflict_once() {
 #[test]
 fn a_conflict_that_a_teammate_took_and_undid_can_still_be_taken() {
     let mut team = two_tasks();
-    team.stores[ANN].delete_task(&agent(), PLAN, "1").unwrap();
+    ops::delete_task(&mut team.stores[ANN], &agent(), PLAN, "1").unwrap();
     team.edit(BO, "1", json!({ "name": "Renamed" }));
     let conflict = team.ann_then_bo().remove(0);
-    let taken = [ANN, BO]
-        .map(|copy| team.stores[copy].settle_conflict("Plan", &conflict.id, Settlement::Take));
-    team.stores[ANN].undo(taken[ANN].as_ref().unwrap().position.unwrap()).unwrap();
+    let taken = [ANN, BO].map(|copy| {
+        sharing::settle_conflict(&mut team.stores[copy], "Plan", &conflict.id, Settlement::Take)
+    });
+    ops::undo(&mut team.stores[ANN], taken[ANN].as_ref().unwrap().position.unwrap()).unwrap();
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["name"], "Renamed");
 }
@@ -262,7 +287,7 @@ fn a_conflict_that_a_teammate_took_and_undid_can_still_be_taken() {
 fn the_history_tells_once_of_a_conflict_and_how_it_was_settled() {
     let mut team = two_tasks();
     team.edit(ANN, "1", json!({ "priority": "low", "type": "docs" }));
-    team.stores[ANN].delete_task(&agent(), PLAN, "2").unwrap();
+    ops::delete_task(&mut team.stores[ANN], &agent(), PLAN, "2").unwrap();
     team.edit(BO, "1", json!({ "priority": "high", "type": "test" }));
     team.edit(BO, "2", json!({ "name": "Check twice" }));
     team.sync(ANN);
@@ -273,29 +298,32 @@ fn the_history_tells_once_of_a_conflict_and_how_it_was_settled() {
     for conflict in team.ann_then_bo() {
         let is_kept = conflict.differences[0].field == "type";
         let settlement = if is_kept { Settlement::Keep } else { Settlement::Take };
-        team.stores[ANN].settle_conflict("Plan", &conflict.id, settlement).unwrap();
+        sharing::settle_conflict(&mut team.stores[ANN], "Plan", &conflict.id, settlement).unwrap();
     }
     team.ann_then_bo();
 
     for (copy, loser) in [(ANN, json!("Bo")), (BO, json!(null))] {
-        let activity = json!(team.stores[copy].activity("Plan", None, 50).unwrap());
+        let activity = json!(views::activity(&team.stores[copy], "Plan", None, 50).unwrap());
         let only = |fits: &dyn Fn(&Value) -> bool| {
-            let found = activity.as_array().unwrap().iter().filter(|it| fits(&it["story"]));
+            let found = activity.as_array().unwrap().iter().filter(|it| fits(&it["summary"]));
             let [entry] = Vec::from_iter(found)[..] else { panic!("{activity}") };
             entry.clone()
         };
-        let met = only(&|story| story["deed"] == "met_conflict");
+        let met = only(&|summary| summary["deed"] == "met_conflict");
         assert_eq!(
-            json!([met["who"], met["story"]["count"], met["offers"]]),
+            json!([met["who"], met["summary"]["count"], met["offers"]]),
             json!([loser, 3, null])
         );
-        only(&|story| story["deed"] == "settled_conflict");
-        let edited = only(&|story| story["deed"] == "took_version" && story["other"].is_null());
+        only(&|summary| summary["deed"] == "settled_conflict");
+        let edited =
+            only(&|summary| summary["deed"] == "took_version" && summary["other"].is_null());
         assert_eq!(
-            edited["story"]["edits"],
+            edited["summary"]["edits"],
             json!([{ "field": "priority", "before": "low", "after": "high" }])
         );
-        only(&|story| story["deed"] == "took_version" && story["other"]["name"] == "Check twice");
+        only(&|summary| {
+            summary["deed"] == "took_version" && summary["other"]["name"] == "Check twice"
+        });
     }
 }
 
@@ -305,13 +333,13 @@ fn a_conflict_goes_by_its_subjects_present_name() {
     for (copy, text) in [(ANN, "Hers"), (BO, "His")] {
         team.edit(copy, "1", json!({ "description": text }));
         let edit = from(json!({ "description": text }));
-        team.stores[copy].edit_workflow(&agent(), PLAN, &edit).unwrap();
+        ops::edit_workflow(&mut team.stores[copy], &agent(), PLAN, &edit).unwrap();
     }
     team.ann_then_bo();
     team.edit(ANN, "1", json!({ "name": "Renamed" }));
     let rename = from(json!({ "feature_name": "Later" }));
-    team.stores[ANN].edit_workflow(&agent(), PLAN, &rename).unwrap();
-    let conflicts = team.stores[ANN].conflicts(&agent(), None).unwrap();
+    ops::edit_workflow(&mut team.stores[ANN], &agent(), PLAN, &rename).unwrap();
+    let conflicts = sharing::conflicts(&team.stores[ANN], &agent(), None).unwrap();
     assert_eq!(Vec::from_iter(conflicts.iter().map(|it| &it.name)), ["Later", "Renamed"]);
 }
 
@@ -326,34 +354,53 @@ fn no_agent_elsewhere_ends_a_hold_or_a_deferral_that_it_has_not_heard_of() {
         updates.iter().flat_map(|it| [(it, Status::Blocked), (it, Status::Deferred)])
     {
         let mut team = two_tasks();
-        team.stores[BO].claim_task(&agent(), PLAN, &from(json!({}))).unwrap();
+        ops::claim_task(&mut team.stores[BO], &agent(), PLAN, &from(json!({}))).unwrap();
         [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
-        team.stores[ANN].change_tasks("Plan", &[id(1)], &TaskChange::Status(status), None).unwrap();
+        ops::change_tasks(
+            &mut team.stores[ANN],
+            "Plan",
+            &[id(1)],
+            &TaskChange::Status(status),
+            None,
+        )
+        .unwrap();
         for update in *updates {
-            team.stores[BO].update_progress(&agent(), PLAN, "1", &from(update.clone())).unwrap();
+            ops::update_progress(&mut team.stores[BO], &agent(), PLAN, "1", &from(update.clone()))
+                .unwrap();
         }
         complete(&mut team.stores[BO], "Did it.");
         assert_eq!(team.ann_then_bo().len(), 1);
-        let task = team.stores[BO].task_panel("Plan", "1").unwrap();
+        let task = views::task_panel(&team.stores[BO], "Plan", "1").unwrap();
         assert_eq!((task.status, task.output.unwrap().notes.as_str()), (status, "Did it."));
-        assert_conflict(team.stores[BO].complete_task(&agent(), PLAN, "1", &from(json!({}))));
+        assert_conflict(ops::complete_task(
+            &mut team.stores[BO],
+            &agent(),
+            PLAN,
+            "1",
+            &from(json!({})),
+        ));
     }
 }
 
 #[test]
 fn an_agent_is_told_once_of_each_word_however_often_a_sync_replays_it() {
     let mut team = two_tasks();
-    let handle = team.stores[BO].claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value.agent;
+    let handle = ops::claim_task(&mut team.stores[BO], &agent(), PLAN, &from(json!({})))
+        .unwrap()
+        .value
+        .agent;
     let told = |team: &mut Team| {
-        team.stores[BO].deliver(&agent().with_handle(Some(&handle)), 1_000).unwrap()
+        ops::deliver_messages(&mut team.stores[BO], &agent().with_handle(Some(&handle)), 1_000)
+            .unwrap()
     };
     [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
-    team.stores[BO].leave_note("Plan", id(1), "From Bo.").unwrap();
+    ops::leave_note(&mut team.stores[BO], "Plan", id(1), "From Bo.").unwrap();
     assert_eq!(told(&mut team).len(), 1);
-    team.stores[ANN].leave_note("Plan", id(1), "Use blue.").unwrap();
+    ops::leave_note(&mut team.stores[ANN], "Plan", id(1), "Use blue.").unwrap();
     team.ann_then_bo();
     let sentences = told(&mut team);
     assert!(matches!(&sentences[..], [only] if only.contains("Ann") && only.ends_with("blue.")));
-    let briefed = team.stores[BO].task_record(&agent(), PLAN, "1").unwrap().thread.from_user;
+    let briefed =
+        views::task_record(&team.stores[BO], &agent(), PLAN, "1").unwrap().thread.from_user;
     assert_eq!(briefed, ["Use blue.", "From Bo."]);
 }

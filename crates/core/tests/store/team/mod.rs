@@ -12,9 +12,10 @@ use std::cell::Cell;
 use serde_json::{Value, json};
 use uuid::Uuid;
 use workflow_base::Home;
+use workflow_core::model::Route;
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{Commit, ConflictView, Joining, Place, Received, Route};
-use workflow_core::{Caller, Store};
+use workflow_core::sharing::{self, Commit, ConflictView, Joining, Place, Received};
+use workflow_core::{Caller, Store, ops, views};
 
 use crate::history::assert_history_tells_all;
 use crate::support::{PLAN, agent, from, seeded_runner, setting};
@@ -44,15 +45,22 @@ impl Team {
         let mut team =
             Self { stores, folder, workflow: Uuid::nil(), log: Vec::new(), lost: Vec::new() };
         let creator = Caller::person(Some(team.project(ANN)));
-        team.stores[ANN].create_workflow(&creator, &from(plan)).unwrap();
-        team.workflow = team.stores[ANN].publication(&creator, "Plan").unwrap().workflow;
+        ops::create_workflow(&mut team.stores[ANN], &creator, &from(plan)).unwrap();
+        team.workflow = sharing::publication(&team.stores[ANN], &creator, "Plan").unwrap().workflow;
         team
     }
 
     /// As `share` does, with all the context that it lists.
     fn share(&mut self, copy: usize) {
-        let listed = self.stores[copy].publication(&agent(), "Plan").unwrap().context;
-        self.stores[copy].start_sharing(self.workflow, route(), PEOPLE[copy], &listed).unwrap();
+        let listed = sharing::publication(&self.stores[copy], &agent(), "Plan").unwrap().context;
+        sharing::start_sharing(
+            &mut self.stores[copy],
+            self.workflow,
+            route(),
+            PEOPLE[copy],
+            &listed,
+        )
+        .unwrap();
     }
 
     fn shared(mut self) -> Self {
@@ -81,11 +89,12 @@ impl Team {
         let tip = self.tip(copy);
         let start =
             self.log.iter().position(|commit| commit.parent == tip).unwrap_or(self.log.len());
-        self.stores[copy].receive(self.workflow, &self.log[start..], Some(&joining)).unwrap()
+        sharing::receive(&mut self.stores[copy], self.workflow, &self.log[start..], Some(&joining))
+            .unwrap()
     }
 
     fn tip(&self, copy: usize) -> Option<String> {
-        self.stores[copy].link(self.workflow).unwrap().and_then(|link| link.tip)
+        sharing::link(&self.stores[copy], self.workflow).unwrap().and_then(|link| link.tip)
     }
 
     fn repair(&mut self, copy: usize) {
@@ -97,7 +106,7 @@ impl Team {
         if !lost.is_empty() {
             let kept = 1 + self.log.iter().position(|it| Some(&it.id) == tip.as_ref()).unwrap();
             let log = [&self.log[..kept], &lost].concat();
-            self.stores[copy].take_back(self.workflow, &log, kept).unwrap();
+            sharing::take_back(&mut self.stores[copy], self.workflow, &log, kept).unwrap();
         }
     }
 
@@ -111,11 +120,11 @@ impl Team {
     fn exchange(&mut self, copy: usize, hears_reply: bool) -> Received {
         let received = self.fetch(copy);
         assert_eq!(received.trouble, None);
-        if let Some(outgoing) = self.stores[copy].outgoing(self.workflow).unwrap() {
+        if let Some(outgoing) = sharing::outgoing(&mut self.stores[copy], self.workflow).unwrap() {
             assert_eq!(outgoing.parent.as_ref(), self.log.last().map(|last| &last.id));
             let commit = self.append(outgoing.content.clone());
             if hears_reply {
-                self.stores[copy].confirm_push(&outgoing, &commit, false).unwrap();
+                sharing::confirm_push(&mut self.stores[copy], &outgoing, &commit, false).unwrap();
             }
         }
         received
@@ -129,20 +138,21 @@ impl Team {
     fn ann_then_bo(&mut self) -> Vec<ConflictView> {
         [ANN, BO, ANN].into_iter().for_each(|copy| drop(self.sync(copy)));
         assert_eq!(model::state(&self.stores[ANN], "Ann"), model::state(&self.stores[BO], "Bo"));
-        self.stores[ANN].conflicts(&agent(), PLAN).unwrap()
+        sharing::conflicts(&self.stores[ANN], &agent(), PLAN).unwrap()
     }
 
     fn edit(&mut self, copy: usize, task: &str, fields: Value) {
-        self.stores[copy].edit_task(&agent(), PLAN, task, &setting(fields)).unwrap();
+        ops::edit_task(&mut self.stores[copy], &agent(), PLAN, task, &setting(fields)).unwrap();
     }
 
     fn add(&mut self, copy: usize, task: Value) -> String {
-        let added = self.stores[copy].add_tasks(&agent(), PLAN, &from(json!({ "task": task })));
+        let added =
+            ops::add_tasks(&mut self.stores[copy], &agent(), PLAN, &from(json!({ "task": task })));
         added.unwrap().value.task_ids[0].to_string()
     }
 
     fn tasks(&self, copy: usize) -> Value {
-        json!(self.stores[copy].detail(&agent(), PLAN, None, None).unwrap().tasks)
+        json!(views::detail(&self.stores[copy], &agent(), PLAN, None, None).unwrap().tasks)
     }
 
     fn published(&self) -> String {

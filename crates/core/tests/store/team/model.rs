@@ -6,10 +6,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use workflow_core::claims::NoteKind;
-use workflow_core::plan::{Status, TaskChange, TaskId};
-use workflow_core::sharing::{Settlement, SyncState};
-use workflow_core::{Caller, Code, Result, Store};
+use workflow_core::model::{NoteKind, Status, TaskId};
+use workflow_core::ops::{self, TaskChange};
+use workflow_core::sharing::{self, Settlement, SyncState};
+use workflow_core::{Caller, Code, Result, Store, transfer, views};
 
 pub const PEOPLE: [&str; 3] = ["Ann", "Bo", "Cy"];
 const PLAN: Option<&str> = Some("Plan");
@@ -62,7 +62,7 @@ fn person() -> Caller {
 
 /// All that a copy holds, with what differs by right between copies put alike.
 pub fn state(store: &Store, me: &str) -> Value {
-    let mut plan = json!(store.export(&person(), PLAN).unwrap());
+    let mut plan = json!(transfer::export(store, &person(), PLAN).unwrap());
     let fields = plan.as_object_mut().unwrap();
     let agents = fields.shift_remove("agents").unwrap_or(json!([]));
     let name_of = |id: &Value| {
@@ -79,9 +79,9 @@ pub fn state(store: &Store, me: &str) -> Value {
             note["author"] = name_of(&note["author"]);
         }
     }
-    let cards = store.board("Plan").unwrap().cards;
+    let cards = views::board(store, "Plan").unwrap().cards;
     plan["columns"] = cards.iter().map(|card| json!([card.id, card.column])).collect();
-    plan["conflicts"] = json!(store.conflicts(&person(), PLAN).unwrap());
+    plan["conflicts"] = json!(sharing::conflicts(store, &person(), PLAN).unwrap());
     plan
 }
 
@@ -159,13 +159,13 @@ fn assert_acyclic(state: &Value) {
 
 fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usize) -> Result<()> {
     let (agent, text) = (&Caller::agent("tests", None), format!("«{number}»"));
-    let tasks = store.detail(agent, PLAN, None, None)?.tasks;
+    let tasks = views::detail(store, agent, PLAN, None, None)?.tasks;
     let (task, other) = (&tasks[a % tasks.len()], tasks[b % tasks.len()].id);
     let (id, name): (TaskId, _) = (task.id, &task.id.to_string());
-    let groups = store.task_groups(agent, PLAN)?;
+    let groups = views::task_groups(store, agent, PLAN)?;
     let group = groups.get(b % groups.len().max(1)).map(|group| group.id);
     let group_name = ["Front", "back", "Back"][b % 3];
-    let mut change = |change| store.change_tasks("Plan", &[id], &change, None).map(drop);
+    let mut change = |change| ops::change_tasks(store, "Plan", &[id], &change, None).map(drop);
     match kind {
         0 => change(TaskChange::Name(text)),
         1 | 2 => change(TaskChange::Description(text)),
@@ -176,31 +176,40 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
         7 => change(TaskChange::Status(Status::WORDS[b % Status::WORDS.len()].parse()?)),
         8 => change(TaskChange::Assignee(PEOPLE[b % 3].into())),
         9 => change(TaskChange::NeedsReview(b % 2 == 0)),
-        10 | 11 => store.add_dependency("Plan", id, other).map(drop),
-        12 => store
-            .remove_dependency("Plan", id, *task.dependencies.first().unwrap_or(&other))
-            .map(drop),
-        13 => store
-            .add_tasks(agent, PLAN, &from(json!({ "task": { "name": text, "parent": name } })))
-            .map(drop),
+        10 | 11 => ops::add_dependency(store, "Plan", id, other).map(drop),
+        12 => {
+            ops::remove_dependency(store, "Plan", id, *task.dependencies.first().unwrap_or(&other))
+                .map(drop)
+        }
+        13 => ops::add_tasks(
+            store,
+            agent,
+            PLAN,
+            &from(json!({ "task": { "name": text, "parent": name } })),
+        )
+        .map(drop),
         14 => {
             let task = json!({ "name": text, "dependencies": [name], "group": group_name });
-            store.add_tasks(agent, PLAN, &from(json!({ "task": task }))).map(drop)
+            ops::add_tasks(store, agent, PLAN, &from(json!({ "task": task }))).map(drop)
         }
-        15 | 16 if task.id != tasks[0].id => store.delete_tasks("Plan", &[id]).map(drop),
-        17 => {
-            store.claim_task(agent, PLAN, &from(json!({ "agent": format!("a{number}") }))).map(drop)
-        }
-        18 | 19 => {
-            store.complete_task(agent, PLAN, name, &from(json!({ "notes": text }))).map(drop)
-        }
-        20 => store.leave_note("Plan", id, &text).map(drop),
-        21 => store
-            .update_progress(agent, PLAN, name, &from(json!({ "note": text, "status": "blocked" })))
+        15 | 16 if task.id != tasks[0].id => ops::delete_tasks(store, "Plan", &[id]).map(drop),
+        17 => ops::claim_task(store, agent, PLAN, &from(json!({ "agent": format!("a{number}") })))
             .map(drop),
+        18 | 19 => {
+            ops::complete_task(store, agent, PLAN, name, &from(json!({ "notes": text }))).map(drop)
+        }
+        20 => ops::leave_note(store, "Plan", id, &text).map(drop),
+        21 => ops::update_progress(
+            store,
+            agent,
+            PLAN,
+            name,
+            &from(json!({ "note": text, "status": "blocked" })),
+        )
+        .map(drop),
         22 => {
             let standard = from(json!({ "content": text }));
-            store.save_standard(agent, PLAN, ["Tabs", "Tests"][b % 2], &standard).map(drop)
+            ops::save_standard(store, agent, PLAN, ["Tabs", "Tests"][b % 2], &standard).map(drop)
         }
         23 => {
             let edit = [
@@ -208,27 +217,31 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
                 json!({ "remove": [group_name] }),
                 json!({ "remove": ["Tabs"] }),
             ];
-            store.edit_workflow(agent, PLAN, &from(edit[a % 3].clone())).map(drop)
+            ops::edit_workflow(store, agent, PLAN, &from(edit[a % 3].clone())).map(drop)
         }
         24 => {
             let group = json!({ "name": group_name, "description": text, "task_ids": [name] });
-            store.group_tasks(agent, PLAN, &from(group)).map(drop)
+            ops::group_tasks(store, agent, PLAN, &from(group)).map(drop)
         }
         25 | 26 => {
-            let mut recent = store.activity("Plan", None, 4)?;
+            let mut recent = views::activity(store, "Plan", None, 4)?;
             recent.retain(|entry| {
                 entry.offers.is_some()
-                    && entry.story.deed != workflow_core::history::Deed::CreatedWorkflow
+                    && entry.summary.kind != workflow_core::views::ChangeKind::CreatedWorkflow
             });
             let Some(entry) = recent.get(a % 2) else { return Ok(()) };
-            store.undo(entry.position).or_else(|_| store.redo(entry.position)).map(drop)
+            ops::undo(store, entry.position).or_else(|_| ops::redo(store, entry.position)).map(drop)
         }
         27 => {
-            let conflicts = store.conflicts(agent, PLAN)?;
+            let conflicts = sharing::conflicts(store, agent, PLAN)?;
             let Some(conflict) = conflicts.get(a % conflicts.len().max(1)) else { return Ok(()) };
-            store
-                .settle_conflict("Plan", &conflict.id, [Settlement::Keep, Settlement::Take][b % 2])
-                .map(drop)
+            sharing::settle_conflict(
+                store,
+                "Plan",
+                &conflict.id,
+                [Settlement::Keep, Settlement::Take][b % 2],
+            )
+            .map(drop)
         }
         28 => change(TaskChange::Status([Status::Blocked, Status::Deferred][b % 2])),
         29..=31 => {
@@ -236,24 +249,26 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
             let Some(task) = waiting.cycle().nth(*a) else { return Ok(()) };
             let name = &task.id.to_string();
             let update = match (kind, b % 2) {
-                (29, _) => return store.answer(&person(), PLAN, name, &text).map(drop),
+                (29, _) => {
+                    return ops::answer_question(store, &person(), PLAN, name, &text).map(drop);
+                }
                 (30, _) => json!({ "answer": text }),
                 (_, 0) => json!({ "status": "in_progress", "note": text }),
                 _ => json!({ "status": "deferred", "note": text }),
             };
-            store.update_progress(agent, PLAN, name, &from(update)).map(drop)
+            ops::update_progress(store, agent, PLAN, name, &from(update)).map(drop)
         }
-        32 => store.approve(&person(), PLAN, name, &text).map(drop),
+        32 => ops::approve_task(store, &person(), PLAN, name, &text).map(drop),
         33 | 34 => {
-            if store.workflow_id(agent, Some("Backlog")).is_err() {
-                store.duplicate_workflow("Plan", "Backlog")?;
+            if views::workflow_id(store, agent, Some("Backlog")).is_err() {
+                ops::duplicate_workflow(store, "Plan", "Backlog")?;
             }
-            let own = store.detail(agent, Some("Backlog"), None, None)?.tasks;
+            let own = views::detail(store, agent, Some("Backlog"), None, None)?.tasks;
             match own.get(a % own.len().max(1)).filter(|_| *kind == 34) {
-                Some(own) => store.move_tasks("Backlog", &[own.id], "Plan").map(drop),
+                Some(own) => ops::move_tasks(store, "Backlog", &[own.id], "Plan").map(drop),
                 // The plan keeps one task to pick.
                 None if task.id == tasks[0].id || tasks[0].parent.is_some() => Ok(()),
-                None => store.move_tasks("Plan", &[id], "Backlog").map(drop),
+                None => ops::move_tasks(store, "Plan", &[id], "Backlog").map(drop),
             }
         }
         _ => Ok(()),
@@ -262,10 +277,10 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
 
 /// The tasks that a person's note has put on hold, with no word of a person's since to end that.
 fn held_in(store: &Store) -> BTreeSet<TaskId> {
-    let needs = store.needs().unwrap().into_iter();
+    let needs = views::needs(store).unwrap().into_iter();
     let blocked = needs.filter(|it| it.workflow_name == "Plan" && it.status == Status::Blocked);
     let is_held = |task: &TaskId| {
-        let notes = store.task_panel("Plan", &task.to_string()).unwrap().notes;
+        let notes = views::task_panel(store, "Plan", &task.to_string()).unwrap().notes;
         let is_word = |kind| !matches!(kind, NoteKind::Checkpoint | NoteKind::Left);
         let last = notes.iter().rfind(|note| !note.is_by_agent && is_word(note.kind));
         last.is_some_and(|note| note.kind == NoteKind::Hold)
@@ -304,7 +319,7 @@ pub fn run(team: &mut impl Team, steps: &[Step]) -> usize {
     (first..first + 5).for_each(|copy| team.sync(copy % 3, Weather::Fine));
     let end = state(team.store(0), PEOPLE[0]);
     for (copy, me) in PEOPLE.iter().enumerate() {
-        let status = team.store(copy).share_status(&person(), "Plan").unwrap().unwrap();
+        let status = sharing::share_status(team.store(copy), &person(), "Plan").unwrap().unwrap();
         assert_eq!(status.state, SyncState::Synced, "{status:?}");
         assert_eq!(state(team.store(copy), me), end, "{me} differs");
     }

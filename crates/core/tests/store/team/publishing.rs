@@ -1,20 +1,21 @@
 //! What is published, who is shown, and who is offered what.
 
 use serde_json::{Value, json};
-use workflow_core::history::Direction;
-use workflow_core::plan::TaskChange;
-use workflow_core::sharing::{Acquaintance, SyncState};
-use workflow_core::{Caller, Cause, Store, Timestamp};
+use workflow_core::model::{Cause, Direction};
+use workflow_core::ops::{self, TaskChange};
+use workflow_core::sharing::{self, Membership, SyncState};
+use workflow_core::{Caller, Store, Timestamp, transfer, views};
 
 use super::{ANN, BO, Team, route};
 use crate::support::{DAY, PLAN, agent, cause_of, from, id};
 
 fn save_standard(team: &mut Team, copy: usize, name: &str, standard: Value) {
-    team.stores[copy].save_standard(&agent(), PLAN, name, &from(standard)).unwrap();
+    ops::save_standard(&mut team.stores[copy], &agent(), PLAN, name, &from(standard)).unwrap();
 }
 
 fn claim(team: &mut Team, copy: usize) -> Result<String, String> {
-    let claimed = team.stores[copy].claim_task(&agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed =
+        ops::claim_task(&mut team.stores[copy], &agent(), PLAN, &from(json!({}))).unwrap().value;
     claimed.briefing.map(|briefing| briefing.task.name).ok_or_else(|| claimed.message.unwrap())
 }
 
@@ -28,36 +29,43 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
     for (path, text) in
         [("src/a.rs", "Used"), ("src/b.rs", "SECRET later"), ("/etc/keys.rs", "SECRET")]
     {
-        ann.save_file_summary(&agent(), PLAN, path, &from(json!({ "description": text }))).unwrap();
+        ops::save_file_summary(ann, &agent(), PLAN, path, &from(json!({ "description": text })))
+            .unwrap();
     }
     for (table, text) in [("orders", "Used"), ("salaries", "SECRET")] {
-        ann.save_schema(&agent(), PLAN, table, &from(json!({ "description": text }))).unwrap();
+        ops::save_schema(ann, &agent(), PLAN, table, &from(json!({ "description": text })))
+            .unwrap();
     }
     save_standard(&mut team, ANN, "Rust", json!({ "content": "Used", "applies_to": ["*.rs"] }));
     save_standard(&mut team, ANN, "Css", json!({ "content": "SECRET", "applies_to": ["*.css"] }));
     let creator = Caller::person(Some(team.project(ANN)));
     let other = json!({ "feature_name": "SECRET", "tasks": [{ "name": "SECRET" }] });
-    team.stores[ANN].create_workflow(&creator, &from(other)).unwrap();
+    ops::create_workflow(&mut team.stores[ANN], &creator, &from(other)).unwrap();
 
-    let told = team.stores[ANN].publication(&creator, "Plan").unwrap();
+    let told = sharing::publication(&team.stores[ANN], &creator, "Plan").unwrap();
     assert_eq!(
         json!([told.context.files, told.context.tables, told.context.standards]),
         json!([["src/a.rs"], ["orders"], ["Rust"]])
     );
     let mut team = team.shared();
-    team.stores[ANN]
-        .add_tasks(&creator, Some("SECRET"), &from(json!({ "task": { "name": "SECRET" } })))
-        .unwrap();
-    team.stores[ANN].archive_workflow(&creator, "Plan").unwrap();
+    ops::add_tasks(
+        &mut team.stores[ANN],
+        &creator,
+        Some("SECRET"),
+        &from(json!({ "task": { "name": "SECRET" } })),
+    )
+    .unwrap();
+    ops::archive_workflow(&mut team.stores[ANN], &creator, "Plan").unwrap();
     for copy in [ANN, BO] {
         team.sync(copy);
     }
     let folder = team.folder.path().file_name().unwrap().to_str().unwrap();
     assert!(!team.published().contains("SECRET") && !team.published().contains(folder));
-    let briefing = team.stores[BO].task_briefing(&agent(), PLAN, "1", 5_000).unwrap();
+    let briefing = views::task_briefing(&team.stores[BO], &agent(), PLAN, "1", 5_000).unwrap();
     assert_eq!(json!(briefing).to_string().matches("Used").count(), 3);
 
-    team.stores[ANN].edit_workflow(&creator, PLAN, &from(json!({ "unarchive": true }))).unwrap();
+    ops::edit_workflow(&mut team.stores[ANN], &creator, PLAN, &from(json!({ "unarchive": true })))
+        .unwrap();
     team.add(ANN, json!({ "name": "Tidy src/b.rs" }));
     team.sync(ANN);
     assert!(!team.published().contains("SECRET"), "nobody has agreed to it yet");
@@ -69,15 +77,17 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
 #[test]
 fn people_appear_by_name_and_only_ones_own_changes_can_be_undone() {
     let mut team = Team::with_tasks(json!([{ "name": "One" }]));
-    team.stores[BO].leave_note("Plan", id(1), "Mine").unwrap();
-    let own = team.stores[BO].history_position().unwrap();
-    team.stores[ANN].claim_task(&agent(), PLAN, &from(json!({ "agent": "api" }))).unwrap();
-    team.stores[ANN].leave_note("Plan", id(1), "Hers").unwrap();
+    ops::leave_note(&mut team.stores[BO], "Plan", id(1), "Mine").unwrap();
+    let own = views::history_position(&team.stores[BO]).unwrap();
+    ops::claim_task(&mut team.stores[ANN], &agent(), PLAN, &from(json!({ "agent": "api" })))
+        .unwrap();
+    ops::leave_note(&mut team.stores[ANN], "Plan", id(1), "Hers").unwrap();
     team.ann_then_bo();
 
     let bo = &mut team.stores[BO];
-    let activity = bo.activity("Plan", None, 10).unwrap();
-    let told: Value = activity.iter().map(|it| json!([it.who, it.story.deed, it.offers])).collect();
+    let activity = views::activity(bo, "Plan", None, 10).unwrap();
+    let told: Value =
+        activity.iter().map(|it| json!([it.who, it.summary.kind, it.offers])).collect();
     let expected = json!([
         ["Ann", "noted", null],
         ["api · Ann", "claimed", null],
@@ -86,11 +96,14 @@ fn people_appear_by_name_and_only_ones_own_changes_can_be_undone() {
     ]);
     assert_eq!(told, expected);
     let authors: Vec<_> =
-        bo.task_panel("Plan", "1").unwrap().notes.into_iter().map(|n| n.author).collect();
+        views::task_panel(bo, "Plan", "1").unwrap().notes.into_iter().map(|n| n.author).collect();
     assert_eq!(authors, [Some("Ann".to_owned()), None]);
-    assert_eq!(bo.latest_to_reverse(&agent(), PLAN, Direction::Undo).unwrap(), Some(own));
-    assert_eq!(cause_of(bo.undo(activity[0].position)), Cause::Irreversible);
-    assert_eq!(bo.share_status(&agent(), "Plan").unwrap().unwrap().people, ["Bo", "Ann", "Cy"]);
+    assert_eq!(views::latest_to_reverse(bo, &agent(), PLAN, Direction::Undo).unwrap(), Some(own));
+    assert_eq!(cause_of(ops::undo(bo, activity[0].position)), Cause::Irreversible);
+    assert_eq!(
+        sharing::share_status(bo, &agent(), "Plan").unwrap().unwrap().people,
+        ["Bo", "Ann", "Cy"]
+    );
 }
 
 #[test]
@@ -98,15 +111,25 @@ fn an_agent_takes_its_own_persons_tasks_and_unassigned_ones() {
     let tasks = json!([{ "name": "Hers", "subtasks": [{ "name": "Her part" }] }, { "name": "His" }, { "name": "Free" }]);
     let mut team = Team::with_tasks(tasks);
     for (task, name) in [(1, "me"), (2, "bo")] {
-        team.stores[ANN]
-            .change_tasks("Plan", &[id(task)], &TaskChange::Assignee(name.into()), None)
-            .unwrap();
+        ops::change_tasks(
+            &mut team.stores[ANN],
+            "Plan",
+            &[id(task)],
+            &TaskChange::Assignee(name.into()),
+            None,
+        )
+        .unwrap();
     }
     team.add(ANN, json!({ "name": "Her new part", "parent": "1" }));
     team.ann_then_bo();
     assert_eq!([(); 2].map(|()| claim(&mut team, BO).unwrap()), ["His", "Free"]);
     assert_eq!(claim(&mut team, BO).unwrap_err(), "The ready tasks are all assigned to teammates.");
-    let named = team.stores[BO].claim_task(&agent(), PLAN, &from(json!({ "task_id": "Her part" })));
+    let named = ops::claim_task(
+        &mut team.stores[BO],
+        &agent(),
+        PLAN,
+        &from(json!({ "task_id": "Her part" })),
+    );
     assert!(named.unwrap_err().to_string().contains("assigned to the teammate 'Ann'"));
     team.ann_then_bo();
     assert_eq!(claim(&mut team, ANN).unwrap(), "Her part");
@@ -118,28 +141,40 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
     claim(&mut team, ANN).unwrap();
     team.ann_then_bo();
     assert!(claim(&mut team, BO).is_err());
-    team.stores[BO].stop_sharing(&agent(), "Plan").unwrap();
+    sharing::stop_sharing(&mut team.stores[BO], &agent(), "Plan").unwrap();
     assert_eq!(claim(&mut team, BO).unwrap(), "One", "a teammate's claim lapses");
     team.add(BO, json!({ "name": "Alone" }));
-    assert!(team.stores[BO].outgoing(team.workflow).unwrap().is_none());
-    assert_eq!(team.stores[BO].share_statuses().unwrap()[0].state, SyncState::Stopped);
+    assert!(sharing::outgoing(&mut team.stores[BO], team.workflow).unwrap().is_none());
+    assert_eq!(sharing::share_statuses(&team.stores[BO],).unwrap()[0].state, SyncState::Stopped);
 
-    team.stores[BO].start_sharing(team.workflow, route(), "Bo", &Default::default()).unwrap();
+    sharing::start_sharing(&mut team.stores[BO], team.workflow, route(), "Bo", &Default::default())
+        .unwrap();
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["id"], "task-b1");
-    team.stores[BO].archive_workflow(&agent(), "Plan").unwrap();
-    team.stores[BO].purge_workflow(&agent(), "Plan").unwrap();
-    assert_eq!(team.stores[BO].acquaintance(team.workflow).unwrap(), Acquaintance::Erased);
+    ops::archive_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
+    ops::purge_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
+    assert_eq!(sharing::membership(&team.stores[BO], team.workflow).unwrap(), Membership::Erased);
 }
 
 #[test]
 fn a_copy_adds_nothing_until_it_has_a_letter() {
     let mut team = Team::before_sharing(json!({ "feature_name": "Plan" }));
-    team.stores[ANN].start_sharing(team.workflow, route(), "Ann", &Default::default()).unwrap();
+    sharing::start_sharing(
+        &mut team.stores[ANN],
+        team.workflow,
+        route(),
+        "Ann",
+        &Default::default(),
+    )
+    .unwrap();
     team.sync(ANN);
     team.fetch(BO);
-    let early =
-        team.stores[BO].add_tasks(&agent(), PLAN, &from(json!({ "task": { "name": "A" } })));
+    let early = ops::add_tasks(
+        &mut team.stores[BO],
+        &agent(),
+        PLAN,
+        &from(json!({ "task": { "name": "A" } })),
+    );
     assert_eq!(cause_of(early), Cause::NoLetterYet);
     team.sync(2);
     team.exchange(BO, false);
@@ -153,7 +188,7 @@ fn sharing_that_was_called_off_before_its_first_push_leaves_the_past_private() {
     let mut team = Team::before_sharing(plan);
     save_standard(&mut team, ANN, "Tabs", json!({ "content": "SECRET" }));
     team.share(ANN);
-    team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
+    sharing::stop_sharing(&mut team.stores[ANN], &agent(), "Plan").unwrap();
     team.edit(ANN, "1", json!({ "name": "Public" }));
     save_standard(&mut team, ANN, "Tabs", json!({ "content": "Public" }));
     let published = team.shared().published();
@@ -179,7 +214,7 @@ fn paths_outside_the_project_stay_with_whoever_wrote_them() {
         let mut team = Team::with_tasks(json!([{ "name": "One", "files": files }]));
         team.add(ANN, json!({ "name": "Two", "files": files }));
         let done = from(json!({ "notes": "Done", "modified_files": files }));
-        team.stores[ANN].complete_task(&agent(), PLAN, "2", &done).unwrap();
+        ops::complete_task(&mut team.stores[ANN], &agent(), PLAN, "2", &done).unwrap();
         team.exchange(ANN, hears_reply);
         team.sync(BO);
         assert_eq!(team.tasks(BO)[0]["files"], json!(["src/a.rs"]));
@@ -191,7 +226,10 @@ fn paths_outside_the_project_stay_with_whoever_wrote_them() {
         assert_eq!(team.tasks(ANN)[0]["files"], json!([&["src/b.rs"][..], &outside].concat()));
         assert_eq!(team.tasks(ANN)[1]["files"], json!(files));
         assert_eq!(
-            team.stores[ANN].task_output(&agent(), PLAN, "2").unwrap().modified_files,
+            views::task_record(&team.stores[ANN], &agent(), PLAN, "2")
+                .unwrap()
+                .output
+                .modified_files,
             files
         );
     }
@@ -203,14 +241,15 @@ fn a_wait_from_before_sharing_is_no_work_in_a_teammates_reports() {
         Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
     claim(&mut team, ANN).unwrap();
     let asking = from(json!({ "status": "blocked", "note": "Which?" }));
-    team.stores[ANN].update_progress(&agent(), PLAN, "1", &asking).unwrap();
+    ops::update_progress(&mut team.stores[ANN], &agent(), PLAN, "1", &asking).unwrap();
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.stores[ANN] = Store::open(team.stores[ANN].folder()).unwrap().with_clock(tomorrow);
     let answer = TaskChange::Status("pending".parse().unwrap());
-    team.stores[ANN].change_tasks("Plan", &[id(1)], &answer, None).unwrap();
+    ops::change_tasks(&mut team.stores[ANN], "Plan", &[id(1)], &answer, None).unwrap();
     let team = team.shared();
-    let [hers, his] = [ANN, BO]
-        .map(|copy| json!(team.stores[copy].export(&agent(), PLAN).unwrap().tasks[0].pauses));
+    let [hers, his] = [ANN, BO].map(|copy| {
+        json!(transfer::export(&team.stores[copy], &agent(), PLAN).unwrap().tasks[0].pauses)
+    });
     assert_eq!(hers.as_array().unwrap().len(), 1);
     assert_eq!(his, hers);
 }

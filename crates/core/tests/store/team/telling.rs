@@ -1,9 +1,9 @@
 //! What the history says of a team's work, and what undo says of it.
 
 use serde_json::{Value, json};
-use workflow_core::history::Direction;
-use workflow_core::sharing::{Route, Settlement};
-use workflow_core::{Caller, Cause};
+use workflow_core::model::{Cause, Direction, Route};
+use workflow_core::sharing::{self, Settlement};
+use workflow_core::{Caller, ops, views};
 
 use super::{ANN, BO, Team, route};
 use crate::support::{PLAN, agent, cause_of, from, id};
@@ -14,12 +14,12 @@ fn one_task() -> Team {
 
 /// Newest first.
 fn told(team: &Team, copy: usize, limit: u32) -> Value {
-    let activity = team.stores[copy].activity("Plan", None, limit).unwrap();
-    activity.iter().map(|it| json!([it.who, it.story.deed])).collect()
+    let activity = views::activity(&team.stores[copy], "Plan", None, limit).unwrap();
+    activity.iter().map(|it| json!([it.who, it.summary.kind])).collect()
 }
 
 fn last_own(team: &Team, copy: usize) -> i64 {
-    team.stores[copy].latest_to_reverse(&agent(), PLAN, Direction::Undo).unwrap().unwrap()
+    views::latest_to_reverse(&team.stores[copy], &agent(), PLAN, Direction::Undo).unwrap().unwrap()
 }
 
 fn by_teammate(subject: &str) -> Cause {
@@ -32,23 +32,23 @@ fn sharing_moving_and_stopping_are_told_once_and_are_no_change_to_undo_or_send()
     let (created, person) = (last_own(&team, ANN), Caller::person(None));
     let (ann, workflow) = (&mut team.stores[ANN], team.workflow);
     let other = Route { remote: "other".into(), is_branch: false };
-    ann.start_sharing(workflow, route(), "Ann", &Default::default()).unwrap();
-    ann.stop_sharing(&person, "Plan").unwrap();
-    ann.stop_sharing(&person, "Plan").unwrap();
-    ann.start_sharing(workflow, route(), "Ann", &Default::default()).unwrap();
-    ann.start_sharing(workflow, other, "Ann", &Default::default()).unwrap();
-    ann.note_repair(workflow).unwrap();
+    sharing::start_sharing(ann, workflow, route(), "Ann", &Default::default()).unwrap();
+    sharing::stop_sharing(ann, &person, "Plan").unwrap();
+    sharing::stop_sharing(ann, &person, "Plan").unwrap();
+    sharing::start_sharing(ann, workflow, route(), "Ann", &Default::default()).unwrap();
+    sharing::start_sharing(ann, workflow, other, "Ann", &Default::default()).unwrap();
+    sharing::note_repair(ann, workflow).unwrap();
 
-    let activity = ann.activity("Plan", None, 5).unwrap();
-    let deeds: Value = activity.iter().map(|it| json!(it.story.deed)).collect();
+    let activity = views::activity(ann, "Plan", None, 5).unwrap();
+    let deeds: Value = activity.iter().map(|it| json!(it.summary.kind)).collect();
     assert_eq!(deeds, json!(["repaired_log", "shared", "shared", "stopped_sharing", "shared"]));
     for line in activity {
-        assert_eq!((line.who, line.offers, line.story.subject.name), (None, None, "Plan".into()));
-        assert_eq!(line.story.workflow.unwrap().1, "Plan");
-        assert_eq!(cause_of(ann.undo(line.position)), Cause::Irreversible);
+        assert_eq!((line.who, line.offers, line.summary.subject.name), (None, None, "Plan".into()));
+        assert_eq!(line.summary.workflow.unwrap().1, "Plan");
+        assert_eq!(cause_of(ops::undo(ann, line.position)), Cause::Irreversible);
     }
-    assert_eq!(ann.share_status(&person, "Plan").unwrap().unwrap().pending, 0);
-    assert!(ann.outgoing(workflow).unwrap().is_none());
+    assert_eq!(sharing::share_status(ann, &person, "Plan").unwrap().unwrap().pending, 0);
+    assert!(sharing::outgoing(ann, workflow).unwrap().is_none());
     assert_eq!(last_own(&team, ANN), created);
 }
 
@@ -57,11 +57,14 @@ fn a_stopped_copy_counts_the_claims_that_were_open_on_either_side() {
     let mut team =
         Team::with_tasks(json!([{ "name": "Form" }, { "name": "Check" }, { "name": "Ship" }]));
     for copy in [ANN, BO] {
-        team.stores[copy].claim_task(&agent(), PLAN, &from(json!({}))).unwrap();
+        ops::claim_task(&mut team.stores[copy], &agent(), PLAN, &from(json!({}))).unwrap();
         team.ann_then_bo();
     }
-    team.stores[ANN].stop_sharing(&agent(), "Plan").unwrap();
-    assert_eq!(team.stores[ANN].share_status(&agent(), "Plan").unwrap().unwrap().claims, 2);
+    sharing::stop_sharing(&mut team.stores[ANN], &agent(), "Plan").unwrap();
+    assert_eq!(
+        sharing::share_status(&team.stores[ANN], &agent(), "Plan").unwrap().unwrap().claims,
+        2
+    );
 }
 
 #[test]
@@ -69,7 +72,10 @@ fn undo_says_when_the_change_in_its_way_is_a_teammates() {
     type Work = fn(&mut Team);
     let theirs: [(Work, &str); 4] = [
         (|team| team.edit(BO, "2", json!({ "name": "His" })), "task-2"),
-        (|team| drop(team.stores[BO].leave_note("Plan", id(2), "His").unwrap()), "task-2"),
+        (
+            |team| drop(ops::leave_note(&mut team.stores[BO], "Plan", id(2), "His").unwrap()),
+            "task-2",
+        ),
         (|team| drop(team.add(BO, json!({ "name": "Next", "dependencies": ["2"] }))), "task-b1"),
         (|team| drop(team.add(BO, json!({ "name": "Part", "parent": "2" }))), "task-b1"),
     ];
@@ -80,7 +86,7 @@ fn undo_says_when_the_change_in_its_way_is_a_teammates() {
         team.ann_then_bo();
         work(&mut team);
         team.ann_then_bo();
-        assert_eq!(cause_of(team.stores[ANN].undo(added)), by_teammate(subject));
+        assert_eq!(cause_of(ops::undo(&mut team.stores[ANN], added)), by_teammate(subject));
     }
 }
 
@@ -94,9 +100,9 @@ fn undo_still_points_to_ones_own_later_change_where_that_is_the_way() {
     team.edit(BO, "1", json!({ "priority": "low" }));
     team.ann_then_bo();
     let ann = &mut team.stores[ANN];
-    assert_eq!(cause_of(ann.undo(first)), Cause::Overtaken { subject: "task-1".into() });
-    ann.undo(second).unwrap();
-    ann.undo(first).unwrap();
+    assert_eq!(cause_of(ops::undo(ann, first)), Cause::Overtaken { subject: "task-1".into() });
+    ops::undo(ann, second).unwrap();
+    ops::undo(ann, first).unwrap();
 }
 
 #[test]
@@ -106,10 +112,10 @@ fn undo_does_not_blame_a_teammate_who_only_touched_the_task_that_waits() {
     let added = last_own(&team, ANN);
     team.edit(ANN, "1", json!({ "dependencies": ["2"] }));
     team.edit(BO, "1", json!({ "priority": "low" }));
-    team.stores[BO].leave_note("Plan", id(1), "His").unwrap();
+    ops::leave_note(&mut team.stores[BO], "Plan", id(1), "His").unwrap();
     team.ann_then_bo();
     assert_eq!(
-        cause_of(team.stores[ANN].undo(added)),
+        cause_of(ops::undo(&mut team.stores[ANN], added)),
         Cause::Overtaken { subject: "task-1".into() }
     );
 }
@@ -121,7 +127,7 @@ fn undo_of_an_edit_that_lost_to_a_teammates_says_so() {
     team.edit(BO, "1", json!({ "name": "His" }));
     let lost = last_own(&team, BO);
     team.ann_then_bo();
-    assert_eq!(cause_of(team.stores[BO].undo(lost)), by_teammate("task-1"));
+    assert_eq!(cause_of(ops::undo(&mut team.stores[BO], lost)), by_teammate("task-1"));
 }
 
 #[test]
@@ -129,27 +135,30 @@ fn shared_context_is_credited_to_whoever_saved_it() {
     let mut team = one_task();
     let mut save = |copy: usize, caller: &Caller, name: &str, content: &str| {
         let standard = from(json!({ "content": content }));
-        team.stores[copy].save_standard(caller, PLAN, name, &standard).unwrap().position.unwrap()
+        ops::save_standard(&mut team.stores[copy], caller, PLAN, name, &standard)
+            .unwrap()
+            .position
+            .unwrap()
     };
     let own = save(ANN, &Caller::person(None), "Tabs", "Hers");
     save(ANN, &agent(), "Names", "Her agent's");
     team.ann_then_bo();
-    let activity = team.stores[BO].activity("Plan", None, 2).unwrap();
+    let activity = views::activity(&team.stores[BO], "Plan", None, 2).unwrap();
     let saved: Value =
-        activity.iter().map(|it| json!([it.story.subject.name, it.is_by_agent])).collect();
+        activity.iter().map(|it| json!([it.summary.subject.name, it.is_by_agent])).collect();
     assert_eq!(saved, json!([["Names", true], ["Tabs", false]]));
 
     let his = from(json!({ "content": "His" }));
-    team.stores[BO].save_standard(&agent(), PLAN, "Tabs", &his).unwrap();
+    ops::save_standard(&mut team.stores[BO], &agent(), PLAN, "Tabs", &his).unwrap();
     team.ann_then_bo();
-    assert_eq!(cause_of(team.stores[ANN].undo(own)), by_teammate("'Tabs'"));
+    assert_eq!(cause_of(ops::undo(&mut team.stores[ANN], own)), by_teammate("'Tabs'"));
 }
 
 #[test]
 fn a_conflict_is_told_of_the_person_whose_change_lost() {
     let mut team = Team::with_tasks(json!([{ "name": "Form" }, { "name": "Check" }]));
     team.edit(ANN, "1", json!({ "description": "Hers" }));
-    team.stores[BO].delete_task(&agent(), PLAN, "1").unwrap();
+    ops::delete_task(&mut team.stores[BO], &agent(), PLAN, "1").unwrap();
     team.ann_then_bo();
     assert_eq!(told(&team, ANN, 1), json!([[null, "met_conflict"]]));
     assert_eq!(told(&team, BO, 1), json!([["Ann", "met_conflict"]]));
@@ -169,7 +178,7 @@ fn a_change_that_loses_in_another_persons_repair_is_still_its_authors() {
     team.sync(CY);
     team.sync(BO);
 
-    let conflicts = team.stores[BO].conflicts(&agent(), PLAN).unwrap();
+    let conflicts = sharing::conflicts(&team.stores[BO], &agent(), PLAN).unwrap();
     let mut losers =
         Vec::from_iter(conflicts.iter().map(|it| [&it.differences[0].lost, &it.person]));
     losers.sort();
@@ -182,11 +191,13 @@ fn a_task_made_of_a_conflict_goes_back_to_its_group_and_parent() {
         let mut team = Team::with_tasks(
             json!([{ "name": "Form", "group": "Front", "parent": "Check" }, { "name": "Check" }]),
         );
-        team.stores[deleter].delete_task(&agent(), PLAN, "1").unwrap();
+        ops::delete_task(&mut team.stores[deleter], &agent(), PLAN, "1").unwrap();
         team.edit(editor, "1", json!({ "description": "Two fields" }));
         let conflict = team.ann_then_bo().remove(0);
-        team.stores[editor].settle_conflict("Plan", &conflict.id, Settlement::Take).unwrap();
-        let grouped = team.stores[editor].detail(&agent(), PLAN, None, Some("Front")).unwrap();
+        sharing::settle_conflict(&mut team.stores[editor], "Plan", &conflict.id, Settlement::Take)
+            .unwrap();
+        let grouped =
+            views::detail(&team.stores[editor], &agent(), PLAN, None, Some("Front")).unwrap();
         let task = &json!(grouped.tasks)[0];
         assert_eq!([&task["description"], &task["parent"]], ["Two fields", "task-2"]);
     }
@@ -195,9 +206,12 @@ fn a_task_made_of_a_conflict_goes_back_to_its_group_and_parent() {
 #[test]
 fn a_workflow_that_is_erased_and_joined_again_tells_of_that_and_offers_nothing_to_undo() {
     let mut team = one_task();
-    team.stores[BO].archive_workflow(&agent(), "Plan").unwrap();
-    team.stores[BO].purge_workflow(&agent(), "Plan").unwrap();
+    ops::archive_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
+    ops::purge_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
     team.sync(BO);
     assert_eq!(told(&team, BO, 5), json!([["Ann", "shared"], ["tests", "erased_workflow"]]));
-    assert_eq!(team.stores[BO].latest_to_reverse(&agent(), PLAN, Direction::Undo).unwrap(), None);
+    assert_eq!(
+        views::latest_to_reverse(&team.stores[BO], &agent(), PLAN, Direction::Undo).unwrap(),
+        None
+    );
 }

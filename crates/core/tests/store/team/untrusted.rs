@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 use uuid::Uuid;
-use workflow_core::sharing::TroubleKind;
-use workflow_core::{Caller, Store};
+use workflow_core::model::TroubleKind;
+use workflow_core::{Caller, Store, ops, sharing, transfer};
 
 use super::{ANN, BO, Team, model};
 use crate::support::{agent, from};
@@ -18,7 +18,7 @@ fn commit(team: &Team, changes: &Value) -> Vec<u8> {
 }
 
 fn uuids(store: &Store, workflow: &str) -> Vec<Uuid> {
-    let plan = store.export(&agent(), Some(workflow)).unwrap();
+    let plan = transfer::export(store, &agent(), Some(workflow)).unwrap();
     plan.uuid.into_iter().chain(plan.tasks.iter().filter_map(|task| task.uuid)).collect()
 }
 
@@ -27,7 +27,7 @@ fn a_commit_that_breaks_a_rule_is_refused_whole_and_those_before_it_are_kept() {
     let tasks = json!([{ "name": "One" }, { "name": "Two", "dependencies": ["1"] }, { "name": "Three", "subtasks": [{ "name": "Four" }] }]);
     let mut team = Team::with_tasks(tasks);
     let private = json!({ "feature_name": "Private", "tasks": [{ "name": "Mine" }] });
-    team.stores[BO].create_workflow(&Caller::person(None), &from(private)).unwrap();
+    ops::create_workflow(&mut team.stores[BO], &Caller::person(None), &from(private)).unwrap();
     let [plan, one, two, three, _] = uuids(&team.stores[BO], "Plan")[..] else { panic!() };
     let [other_plan, other_task] = uuids(&team.stores[BO], "Private")[..] else { panic!() };
     let new = Uuid::new_v4();
@@ -96,7 +96,7 @@ fn a_commit_that_breaks_a_rule_is_refused_whole_and_those_before_it_are_kept() {
     }
     contents.push(Box::new(|team| team.log.last().unwrap().content.clone()));
 
-    let private = json!(team.stores[BO].export(&agent(), Some("Private")).unwrap());
+    let private = json!(transfer::export(&team.stores[BO], &agent(), Some("Private")).unwrap());
     for (number, content) in contents.into_iter().enumerate() {
         team.edit(ANN, "2", json!({ "description": number.to_string() }));
         team.sync(ANN);
@@ -112,7 +112,10 @@ fn a_commit_that_breaks_a_rule_is_refused_whole_and_those_before_it_are_kept() {
     team.append(commit(&team, &json!([good])));
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(BO)[0]["description"], "Part of a bad commit", "alone, it is taken");
-    assert_eq!(json!(team.stores[BO].export(&agent(), Some("Private")).unwrap()), private);
+    assert_eq!(
+        json!(transfer::export(&team.stores[BO], &agent(), Some("Private")).unwrap()),
+        private
+    );
 }
 
 #[test]
@@ -123,7 +126,7 @@ fn a_newer_format_stops_the_sync_and_loses_nothing() {
     let before = model::state(&team.stores[BO], "Bo");
     assert_eq!(team.fetch(BO).trouble.unwrap().kind, TroubleKind::TooNew);
     assert_eq!(model::state(&team.stores[BO], "Bo"), before);
-    assert_eq!(team.stores[BO].share_statuses().unwrap()[0].pending, 1);
+    assert_eq!(sharing::share_statuses(&team.stores[BO],).unwrap()[0].pending, 1);
 }
 
 #[test]
@@ -158,7 +161,7 @@ fn no_number_that_is_taken_makes_a_copy_write_what_the_others_refuse() {
         assert_eq!(team.fetch(BO).trouble, None);
         for name in ["Next", "After"] {
             team.add(BO, json!({ "name": name, "group": name }));
-            team.stores[BO].leave_note("Plan", crate::support::id(1), name).unwrap();
+            ops::leave_note(&mut team.stores[BO], "Plan", crate::support::id(1), name).unwrap();
         }
         [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
         assert_eq!(team.tasks(ANN).as_array().unwrap().len(), 4);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use workflow_core::schedule::Graph;
+use workflow_core::views::Graph;
 
 use super::icons::{badge, icon};
 use super::label::wrapped;

@@ -1,6 +1,6 @@
 //! Each state has a shape of its own, so that it reads in greyscale.
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 
 use crate::export::sketch::state;
 use crate::report::words::Words;

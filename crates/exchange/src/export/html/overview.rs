@@ -1,6 +1,6 @@
 //! The figures and the progress bar at the head of the page.
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 use workflow_core::report::Report;
 
 use super::icons::badge;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use workflow_core::plan::{Status, TaskId};
+use workflow_core::model::{Status, TaskId};
 use workflow_core::report::{FullReport, Worker};
 
 use super::icons::badge;

@@ -7,9 +7,8 @@ mod task;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use workflow_core::transfer::{
-    Finding, FindingKind, Plan, PlanGroup, Reference, SourceFiles, SourceFormat,
-};
+use workflow_core::model::{Finding, FindingKind, SourceFormat};
+use workflow_core::transfer::{Plan, PlanGroup, Reference, SourceFiles};
 use workflow_core::{Code, Result};
 
 use super::folder::is_called;

@@ -1,6 +1,6 @@
 //! A backlog names its own statuses. One that is no known word is read by its place on the board.
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 
 use crate::import::values::status;
 

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use workflow_core::plan::Status;
-use workflow_core::transfer::{FindingKind, Plan, PlanTask, Reference};
+use workflow_core::model::{FindingKind, Status};
+use workflow_core::transfer::{Plan, PlanTask, Reference};
 
 use super::body::Body;
 use super::statuses::Statuses;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use workflow_core::transfer::{FindingKind, Plan, Reference, SourceFormat};
+use workflow_core::model::{FindingKind, SourceFormat};
+use workflow_core::transfer::{Plan, Reference};
 
 use super::order::{Order, Place};
 use super::outline::Outline;

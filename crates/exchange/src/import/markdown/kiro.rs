@@ -4,15 +4,14 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use workflow_base::wording::quote;
-use workflow_core::limits::DEPENDENCIES_PER_TASK;
-use workflow_core::plan::{Priority, Status};
-use workflow_core::transfer::{FindingKind, Plan, PlanTask, Reference, SourceFormat};
+use workflow_core::model::limits::DEPENDENCIES_PER_TASK;
+use workflow_core::model::{FindingKind, Priority, SourceFormat, Status};
+use workflow_core::transfer::{Plan, PlanTask, Reference};
 
-use super::numbering;
 use super::order::{Order, Place, Stage};
 use super::outline::{Item, Outline};
-use super::pattern;
 use super::tasks::{self, numbered};
+use super::{numbering, pattern};
 use crate::import::object::{self, Object};
 
 /// Numbers alone do not tell it from any other list, which is not to be put in order.

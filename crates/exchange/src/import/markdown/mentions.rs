@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use workflow_core::limits::DEPENDENCIES_PER_TASK;
-use workflow_core::transfer::{FindingKind, Plan, Reference};
+use workflow_core::model::FindingKind;
+use workflow_core::model::limits::DEPENDENCIES_PER_TASK;
+use workflow_core::transfer::{Plan, Reference};
 
 use super::lines::after_bullet;
 use super::pattern;

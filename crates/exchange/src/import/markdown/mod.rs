@@ -18,7 +18,8 @@ pub(super) mod tasks;
 use std::borrow::Cow;
 use std::path::Path;
 
-use workflow_core::transfer::{Plan, SourceFormat};
+use workflow_core::model::SourceFormat;
+use workflow_core::transfer::Plan;
 
 use super::Options;
 pub(super) use outline::Outline;

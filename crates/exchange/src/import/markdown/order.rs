@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 use workflow_core::transfer::{PlanTask, Reference};
 
 /// Two stages are joined task by task while that takes at most so many edges for each task.

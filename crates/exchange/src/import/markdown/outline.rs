@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use workflow_core::limits::start_for_name;
+use workflow_core::model::limits::start_for_name;
 
 use super::front_matter;
 use super::lines::{self, Checkbox, Kind, after_bullet};

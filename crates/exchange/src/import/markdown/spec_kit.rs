@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use workflow_core::plan::Priority;
-use workflow_core::transfer::{Plan, Reference, SourceFormat};
+use workflow_core::model::{Priority, SourceFormat};
+use workflow_core::transfer::{Plan, Reference};
 
 use super::mentions::{self, ID, Statements, rank, unwrapped};
 use super::order::{Order, Place, Stage};

@@ -4,10 +4,8 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use workflow_base::wording::quote;
-use workflow_core::plan::Status;
-use workflow_core::transfer::{
-    Finding, FindingKind, Plan, PlanGroup, PlanTask, Reference, SourceFormat,
-};
+use workflow_core::model::{Finding, FindingKind, SourceFormat, Status};
+use workflow_core::transfer::{Plan, PlanGroup, PlanTask, Reference};
 
 use super::lines::{Kind, is_status_word, joined};
 use super::outline::{Item, Outline};

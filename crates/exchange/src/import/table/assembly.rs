@@ -1,7 +1,8 @@
 //! Puts the rows of a file's tables together as one plan.
 
-use workflow_core::limits::start_for_name;
-use workflow_core::transfer::{Finding, FindingKind, Plan, Reference};
+use workflow_core::model::limits::start_for_name;
+use workflow_core::model::{Finding, FindingKind};
+use workflow_core::transfer::{Plan, Reference};
 
 use super::columns::{Column, folded};
 use super::nesting::{self, Nesting};

@@ -1,7 +1,8 @@
 //! Where a header can mean two things, the cells under it decide.
 
 use workflow_base::wording::quote;
-use workflow_core::transfer::{FindingKind, Plan};
+use workflow_core::model::FindingKind;
+use workflow_core::transfer::Plan;
 
 use super::columns::{Column, folded};
 use super::row::yes_or_no;

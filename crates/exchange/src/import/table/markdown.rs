@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use csv::StringRecord;
-use workflow_core::limits::start_for_name;
-use workflow_core::transfer::{FindingKind, Plan, SourceFormat};
+use workflow_core::model::limits::start_for_name;
+use workflow_core::model::{FindingKind, SourceFormat};
+use workflow_core::transfer::Plan;
 
 use super::columns::{self, Column};
 use super::shape::is_rule;

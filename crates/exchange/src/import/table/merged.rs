@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use workflow_base::wording::quote;
-use workflow_core::limits::start_for_name;
-use workflow_core::transfer::{FindingKind, Plan};
+use workflow_core::model::FindingKind;
+use workflow_core::model::limits::start_for_name;
+use workflow_core::transfer::Plan;
 
 use super::columns::Column;
 use super::row::{is_nothing, is_total};

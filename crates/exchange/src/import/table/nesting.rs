@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use workflow_core::plan::Status;
+use workflow_core::model::Status;
 use workflow_core::transfer::{PlanTask, Reference};
 
 use crate::import::values::{narrowed, without_zero_fraction};

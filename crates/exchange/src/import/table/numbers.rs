@@ -1,6 +1,6 @@
 //! Numbers as a spreadsheet shows them in any locale, and estimates made of them.
 
-use workflow_core::plan::parse_minutes;
+use workflow_core::model::parse_minutes;
 
 use crate::import::values::{narrowed, without_zero_fraction};
 

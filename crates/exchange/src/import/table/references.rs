@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::mem::take;
 
-use workflow_core::limits::DEPENDENCIES_PER_TASK;
-use workflow_core::transfer::{Finding, FindingKind, PlanTask, Reference};
+use workflow_core::model::limits::DEPENDENCIES_PER_TASK;
+use workflow_core::model::{Finding, FindingKind};
+use workflow_core::transfer::{PlanTask, Reference};
 
 use crate::import::markdown::pattern;
 use crate::import::values::{Values, items, narrowed, without_zero_fraction};

@@ -1,8 +1,8 @@
 //! Makes a task of each row.
 
 use workflow_base::wording::quote;
-use workflow_core::plan::Status;
-use workflow_core::transfer::{Finding, FindingKind, PlanTask, Reference};
+use workflow_core::model::{Finding, FindingKind, Status};
+use workflow_core::transfer::{PlanTask, Reference};
 
 use super::columns::{Column, folded};
 use super::dates::Dates;

@@ -4,7 +4,8 @@ use std::io::Read;
 
 use csv::StringRecord;
 use workflow_base::wording::quote;
-use workflow_core::transfer::{Finding, FindingKind, Plan, SourceFormat};
+use workflow_core::model::{Finding, FindingKind, SourceFormat};
+use workflow_core::transfer::Plan;
 
 use super::{Header, Row, Table, is_blank, joined, reader};
 

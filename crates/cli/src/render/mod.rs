@@ -1,0 +1,7 @@
+//! How the core's records read as text, where more than one command shows them.
+
+pub(crate) mod activity;
+pub(crate) mod board;
+pub(crate) mod status;
+pub(crate) mod sync_status;
+pub(crate) mod task;

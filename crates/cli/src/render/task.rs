@@ -1,0 +1,129 @@
+//! One task in full, for `show` and `next`.
+
+use serde_json::Value;
+use workflow_core::model::{NoteKind, TaskOutput};
+use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
+use workflow_core::{Caller, Result, Store};
+
+use crate::output::{Fit, Line, Table, Text, Tone, local_time};
+use crate::render::board::{holder, marked_id, status_label};
+
+/// More tokens than a store could fill, since a script has no context window to spare.
+const WHOLE_BRIEFING: usize = u32::MAX as usize;
+
+/// As `workflow_get_task_context` replies.
+pub(crate) fn briefing(
+    store: &Store,
+    person: &Caller,
+    workflow: &str,
+    task: &str,
+) -> Result<Value> {
+    let briefing = views::task_briefing(store, person, Some(workflow), task, WHOLE_BRIEFING)?;
+    Ok(workflow_exchange::briefing::reply(&briefing, |tool, _| tool))
+}
+
+pub(crate) fn draw(task: &TaskPanel) -> Text {
+    let mut text = Text::default();
+    text.heading(format!("{}  {}", task.id, task.name));
+    text.table(facts(task));
+    section(&mut text, "Description", &task.description);
+    bullets(&mut text, "Acceptance", &task.acceptance);
+    bullets(&mut text, "Files", &task.files);
+    neighbours(&mut text, "Part of", task.parent.as_slice());
+    neighbours(&mut text, "Subtasks", &task.subtasks);
+    let (inferred, stated): (Vec<_>, Vec<_>) =
+        task.waits_for.iter().cloned().partition(|t| t.is_inferred);
+    neighbours(&mut text, "Depends on", &stated);
+    neighbours(&mut text, "Depends on, as inferred by an import", &inferred);
+    neighbours(&mut text, "Needed by", &task.frees);
+    task.notes.iter().for_each(|written| note(&mut text, written));
+    task.output.iter().for_each(|recorded| output(&mut text, recorded));
+    text
+}
+
+fn facts(task: &TaskPanel) -> Table {
+    let lifted = task.inherited_priority.map(|to| format!(", lifted to {to} by what waits for it"));
+    let agent = task.claim.as_ref().map(|claim| {
+        let has_stopped = claim.lapsed && !task.status.is_finished();
+        format!("{}{}", holder(claim), if has_stopped { " (stopped)" } else { "" })
+    });
+    let facts = [
+        ("Priority", Some(format!("{}{}", task.priority, lifted.unwrap_or_default()))),
+        ("Claimed by", agent),
+        ("Assigned to", task.assignee.clone()),
+        ("Group", task.group_name.clone()),
+        ("Type", task.kind.clone()),
+        ("Key", task.key.clone()),
+        ("Order", task.order.map(|order| order.to_string())),
+        ("Estimate", task.estimated_minutes.map(|minutes| format!("{minutes} min"))),
+        ("Review", task.needs_review.then(|| "required".to_owned())),
+        ("Started", task.started_at.map(local_time)),
+        ("Finished", task.finished_at.map(local_time)),
+    ];
+    let mut table = Table::new(&[Fit::Whole, Fit::Whole]);
+    table.row([Tone::Faint.of("  Status"), status_label(task.status, task.column)]);
+    for (title, value) in facts {
+        let Some(value) = value else { continue };
+        table.row([Tone::Faint.of(format!("  {title}")), value.into()]);
+    }
+    table
+}
+
+fn section(text: &mut Text, title: &str, body: &str) {
+    if !body.trim().is_empty() {
+        text.heading(title);
+        text.indented(body);
+    }
+}
+
+fn bullets(text: &mut Text, title: &str, items: &[String]) {
+    if !items.is_empty() {
+        text.heading(title);
+        items.iter().for_each(|item| text.line(format!("  - {item}")));
+    }
+}
+
+fn neighbours(text: &mut Text, title: &str, tasks: &[Neighbour]) {
+    if tasks.is_empty() {
+        return;
+    }
+    let mut table = Table::new(&[Fit::Whole, Fit::Cut, Fit::Whole]);
+    for Neighbour { id, name, status, column, .. } in tasks {
+        table.row([
+            marked_id(*id, *status, *column),
+            Line::from(name),
+            status_label(*status, *column),
+        ]);
+    }
+    text.heading(title);
+    text.table(table);
+}
+
+fn note(text: &mut Text, note: &NoteView) {
+    let what = match note.kind {
+        NoteKind::Question => "Asked",
+        NoteKind::Answer if note.is_by_agent => "Answer passed on",
+        NoteKind::Answer => "Answered",
+        NoteKind::SentBack => "Sent back",
+        NoteKind::Approved => "Approved",
+        NoteKind::Hold => "Put on hold",
+        NoteKind::Released => "Hold lifted",
+        NoteKind::Withdrawn => "Question withdrawn",
+        NoteKind::Left => return,
+        _ => "Noted",
+    };
+    let author = note.author.as_deref().unwrap_or("you");
+    text.heading(format!("{what} by {author}, {}", local_time(note.at)));
+    text.indented(&note.text);
+}
+
+fn output(text: &mut Text, output: &TaskOutput) {
+    // Unless one was given, the summary is only the start of the notes.
+    if !output.notes.trim().starts_with(output.summary.trim_end_matches(['…', '.'])) {
+        section(text, "Summary", &output.summary);
+    }
+    section(text, "Notes", &output.notes);
+    bullets(text, "Decisions", &output.key_decisions);
+    bullets(text, "Created", &output.created_files);
+    bullets(text, "Modified", &output.modified_files);
+}

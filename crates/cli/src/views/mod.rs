@@ -1,7 +1,0 @@
-//! How the core's records read as text, where more than one command shows them.
-
-pub(crate) mod activity;
-pub(crate) mod board;
-pub(crate) mod sharing;
-pub(crate) mod status;
-pub(crate) mod task;

@@ -1,0 +1,72 @@
+//! What one connection remembers of its own calls, for those that carry no handle.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use uuid::Uuid;
+
+use crate::model::{Message, TaskId};
+
+#[derive(Debug, Default)]
+pub(crate) struct Session(Mutex<Memory>);
+
+#[derive(Debug, Default)]
+struct Memory {
+    /// The tasks that were claimed through it, under the workflow in which each id last was.
+    claims: Vec<(Uuid, HashSet<TaskId>)>,
+    /// The handles of the agents that have called through it.
+    agents: HashSet<String>,
+    /// The messages that went out in a reply that may have gone to another of those agents.
+    shown: HashSet<(i64, bool)>,
+}
+
+impl Session {
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn note_claim(&self, workflow: Uuid, task: TaskId) {
+        let claims = &mut self.memory().claims;
+        let own = claims.extract_if(.., |(other, _)| *other == workflow).next();
+        let mut own = own.unwrap_or((workflow, HashSet::new()));
+        claims.retain_mut(|(_, tasks)| !tasks.remove(&task) || !tasks.is_empty());
+        own.1.insert(task);
+        claims.insert(0, own);
+    }
+
+    /// It has named or created this workflow, so its claims in others no longer say what it means.
+    pub(crate) fn turn_to(&self, workflow: Uuid) {
+        self.memory().claims.retain(|(other, _)| *other == workflow);
+    }
+
+    /// Those in which it has claimed, the latest first.
+    pub(crate) fn workflows(&self) -> Vec<Uuid> {
+        self.memory().claims.iter().map(|(workflow, _)| *workflow).collect()
+    }
+
+    pub(crate) fn has_claimed(&self, workflow: Uuid, task: TaskId) -> bool {
+        self.memory().claims.iter().any(|(other, ids)| *other == workflow && ids.contains(&task))
+    }
+
+    pub(crate) fn note_agent(&self, handle: &str) {
+        self.memory().agents.insert(handle.to_owned());
+    }
+
+    pub(crate) fn agent_count(&self) -> usize {
+        self.memory().agents.len()
+    }
+
+    pub(crate) fn has_agent(&self, handle: &str) -> bool {
+        self.memory().agents.contains(handle)
+    }
+
+    pub(crate) fn has_shown(&self, message: &Message) -> bool {
+        self.memory().shown.contains(&(message.number, message.stands))
+    }
+
+    pub(crate) fn note_shown(&self, message: &Message) {
+        let shown = &mut self.memory().shown;
+        shown.remove(&(message.number, !message.stands));
+        shown.insert((message.number, message.stands));
+    }
+}

@@ -1,0 +1,21 @@
+//! The queries and statements of each table.
+
+mod agents;
+mod columns;
+mod conflicts;
+mod context;
+mod derived;
+mod groups;
+mod history;
+mod imports;
+mod inbox;
+mod local;
+mod notes;
+mod projects;
+mod settings;
+mod shares;
+mod tasks;
+mod timings;
+mod workflows;
+
+pub(crate) use self::{columns::*, derived::*, history::*, imports::*};

@@ -1,0 +1,282 @@
+//! The connection to a store, and the transactions in which everything is read and written.
+
+use std::cell::{Cell, RefCell};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rusqlite::Connection;
+use uuid::Uuid;
+use workflow_base::Timestamp;
+
+use super::backup::DailyBackup;
+use super::guard::{FileStatus, Guard};
+use super::search::SearchIndex;
+use super::transaction::{self, Transaction};
+use super::writer::Writer;
+use super::{connection, lost, migrations, parts};
+use crate::caller::Caller;
+use crate::model::{Action, Cause, Caveat, Code, Error, Result};
+use crate::ops::note_repository;
+use crate::project::{Listings, ProjectFolder, host_of};
+
+/// One connection to the store in a data folder. Any number may be open at once, in any
+/// number of processes: SQLite is the only lock.
+pub struct Store {
+    /// Dropped before the connection, whose closing may delete the files that it knows.
+    guard: Guard,
+    pub(crate) connection: Connection,
+    pub(crate) file: PathBuf,
+    host: Option<String>,
+    pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
+    waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
+    daily_backup: DailyBackup,
+    listings: Listings,
+    pub(super) search_index: RefCell<Option<SearchIndex>>,
+    /// The workflow that the last call was about.
+    subject: Cell<Option<Uuid>>,
+    /// The folders that the write in progress has given a project.
+    placed: RefCell<Vec<ProjectFolder>>,
+}
+
+/// The result of a committed write, with anything the caller should know about it.
+#[derive(Debug, Clone)]
+pub struct Outcome<T> {
+    pub value: T,
+    pub warnings: Vec<String>,
+    /// The kinds of those warnings that concern a person.
+    pub caveats: Vec<Caveat>,
+    /// That of its history entry, by which it can be undone. `None` if nothing changed.
+    pub position: Option<i64>,
+}
+
+impl<T> Outcome<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { value, warnings, caveats, position } = self;
+        Outcome { value: change(value), warnings, caveats, position }
+    }
+}
+
+/// The store's rows as one transaction sees them.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<'a> {
+    pub(crate) connection: &'a Connection,
+    /// The project folder that holds this store as its `.workflow`, if one does.
+    pub(super) host: Option<&'a str>,
+    subject: &'a Cell<Option<Uuid>>,
+    pub(super) placed: &'a RefCell<Vec<ProjectFolder>>,
+    pub(crate) listings: &'a Listings,
+    /// The data folder.
+    pub(crate) folder: &'a Path,
+    pub(crate) now: Timestamp,
+    /// Milliseconds that the machine has been awake. Leases are measured by it.
+    pub(crate) awake: i64,
+}
+
+impl Rows<'_> {
+    pub(crate) fn set_subject(self, workflow: Uuid) {
+        self.subject.set(Some(workflow));
+    }
+}
+
+impl Store {
+    pub const FILE_NAME: &str = workflow_base::home::STORE_FILE;
+
+    /// Beside the store once it has synced, so that a process that finds none has nothing to sync.
+    pub const SYNC_FOLDER: &str = "sync";
+
+    /// Opens the store in `folder`, creating or migrating it as needed.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = folder.join(Self::FILE_NAME);
+        lost::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
+        parts::create_if_missing(folder, &file)?;
+        Self::open_existing(folder)
+    }
+
+    /// Like [`Store::open`], but `None` where no store was ever made.
+    pub fn open_if_made(folder: &Path) -> Result<Option<Self>> {
+        let file = folder.join(Self::FILE_NAME);
+        lost::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
+        file.exists().then(|| Self::open_existing(folder)).transpose()
+    }
+
+    /// Like [`Store::open`], but a store that is not there is an error, not a new empty one.
+    pub fn open_existing(folder: &Path) -> Result<Self> {
+        let file = folder.join(Self::FILE_NAME);
+        if !file.is_file() {
+            let reason = format!(
+                "The store {} is missing. Reconnect its drive or move it back.",
+                file.display()
+            );
+            return Err(Error::new(Code::Storage, reason).because(Cause::StoreMissing));
+        }
+        let seen = FileStatus::of(&file);
+        let connection = lost::refuse_lost_store(&file)
+            .and_then(|()| connection::open(&file))
+            .map_err(|error| name_store(error, &file))?;
+        Ok(Self::on(connection, folder, seen))
+    }
+
+    /// Opens a store that is there and up to date. `None` for whatever else [`Store::open`]
+    /// would have to do, wait for or report.
+    pub fn open_at_once(folder: &Path) -> Option<Self> {
+        let file = folder.join(Self::FILE_NAME);
+        lost::refuse_lost_store(&file).ok()?;
+        let seen = FileStatus::of(&file);
+        Some(Self::on(connection::open_at_once(&file)?, folder, seen))
+    }
+
+    fn on(connection: Connection, folder: &Path, seen: FileStatus) -> Self {
+        let file = folder.join(Self::FILE_NAME);
+        Self {
+            connection,
+            guard: Guard::new(&file, seen),
+            file,
+            host: host_of(folder).map(|host| host.to_string_lossy().into_owned()),
+            clock: Arc::new(Timestamp::now),
+            waking_clock: Arc::new(workflow_base::platform::time_awake),
+            daily_backup: DailyBackup::default(),
+            listings: Listings::default(),
+            search_index: RefCell::default(),
+            subject: Cell::default(),
+            placed: RefCell::default(),
+        }
+    }
+
+    pub fn with_clock(mut self, clock: impl Fn() -> Timestamp + Send + Sync + 'static) -> Self {
+        self.clock = Arc::new(clock);
+        self
+    }
+
+    /// Replaces the clock that leases run by, which stands still while the machine sleeps.
+    pub fn with_waking_clock(
+        mut self,
+        clock: impl Fn() -> Duration + Send + Sync + 'static,
+    ) -> Self {
+        self.waking_clock = Arc::new(clock);
+        self
+    }
+
+    /// Runs `work` as if it were earlier by that many milliseconds.
+    pub(crate) fn backdated<T>(
+        &mut self,
+        milliseconds: i64,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (clock, earlier) = (self.clock.clone(), self.clock.clone());
+        self.clock = Arc::new(move || Timestamp(earlier().0 - milliseconds));
+        let value = work(self);
+        self.clock = clock;
+        value
+    }
+
+    /// Checks that the store is still one that this release may use.
+    fn rows(&self) -> Result<Rows<'_>> {
+        migrations::check_compatible(&self.connection)?;
+        self.subject.take();
+        self.listings.clear();
+        Ok(Rows {
+            connection: &self.connection,
+            host: self.host.as_deref(),
+            subject: &self.subject,
+            placed: &self.placed,
+            listings: &self.listings,
+            folder: self.folder(),
+            now: (self.clock)(),
+            awake: (self.waking_clock)().as_millis() as i64,
+        })
+    }
+
+    /// Runs `query` on one snapshot. It never waits for a writer.
+    pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
+        self.within(Transaction::for_reading, query)
+    }
+
+    fn within<'a, T>(
+        &'a self,
+        begin: fn(&'a Connection) -> Result<Transaction<'a>>,
+        work: impl FnOnce(Rows) -> Result<T>,
+    ) -> Result<T> {
+        let attempt = || {
+            let transaction = begin(&self.connection)?;
+            self.guard.check(&self.connection)?;
+            let value = work(self.rows()?)?;
+            transaction.commit()?;
+            Ok(value)
+        };
+        attempt().map_err(|error| name_store(error, &self.file))
+    }
+
+    /// The one write path: rows and their history entry are committed together or not at all.
+    pub(crate) fn write<T>(
+        &mut self,
+        caller: &Caller,
+        action: Action,
+        change: impl FnOnce(&mut Writer) -> Result<T>,
+    ) -> Result<Outcome<T>> {
+        let attempt = || {
+            let transaction = Transaction::for_writing(&self.connection)?;
+            self.guard.check(&self.connection)?;
+            let mut writer = Writer::new(self.rows()?, action);
+            let (value, now) = (change(&mut writer)?, writer.now);
+            let outcome = writer.finish(&caller.actor, value)?;
+            self.guard.check(&self.connection)?;
+            transaction.commit()?;
+            Ok((outcome, now))
+        };
+        let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
+        let subject = self.subject.take();
+        self.placed.take().iter().for_each(|folder| note_repository(self, folder));
+        self.subject.set(subject);
+        self.daily_backup.start_if_due(&self.file, now);
+        Ok(outcome)
+    }
+
+    /// For counters and the like, which leave no entry in the history.
+    pub(crate) fn write_without_history<T>(
+        &mut self,
+        change: impl FnOnce(Rows) -> Result<T>,
+    ) -> Result<T> {
+        self.within(Transaction::for_writing, change)
+    }
+
+    pub(crate) fn take_subject(&self) -> Option<Uuid> {
+        self.subject.take()
+    }
+
+    /// Runs `write` only if the write lock can be had without waiting. Its first transaction
+    /// starts with that lock.
+    pub fn if_unlocked<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let value = transaction::lock_at_once(&mut self.connection).then(|| write(self));
+        transaction::roll_back(&self.connection);
+        value
+    }
+
+    /// The data folder.
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.file)
+    }
+
+    /// A number that moves when another connection commits. Cheap enough to poll.
+    pub fn data_version(&self) -> Result<i64> {
+        self.guard.check(&self.connection)?;
+        let mut statement = self.connection.prepare_cached("PRAGMA data_version")?;
+        Ok(statement.query_row([], |row| row.get(0))?)
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.daily_backup.finish();
+        if self.guard.check(&self.connection).is_ok() {
+            connection::tidy_on_close(&self.connection);
+        }
+    }
+}
+
+pub(crate) fn name_store(error: Error, file: &Path) -> Error {
+    match error.code() {
+        Code::Storage => error.followed_by(format_args!("Store: {}", file.display())),
+        _ => error,
+    }
+}

@@ -1,0 +1,105 @@
+//! Who makes changes: the person, or an agent that is known by its handle.
+
+use uuid::Uuid;
+use workflow_base::wording::quote;
+
+use super::knowledge::Knowledge;
+use super::task::Task;
+
+/// Who made a change.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Actor {
+    /// A model, working through the named MCP client.
+    Agent(String),
+    Person,
+}
+
+/// A handle must not be what a model would pick as a label, as it would `agent-1`. These are
+/// short, and easy to tell apart on a board.
+pub(crate) const HANDLE_WORDS: [&str; 16] = [
+    "ant", "ape", "bat", "bear", "bee", "crow", "dog", "duck", "elk", "fox", "frog", "hawk",
+    "lion", "owl", "seal", "wolf",
+];
+
+pub fn has_shape_of_handle(text: &str) -> bool {
+    let parts = text.split_once('-');
+    parts
+        .is_some_and(|(word, number)| HANDLE_WORDS.contains(&word) && number.parse::<u64>().is_ok())
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Agent {
+    pub handle: String,
+    pub label: Option<String>,
+    /// `None` for the person.
+    pub client: Option<String>,
+    /// Where it last worked.
+    pub workflow: Uuid,
+    pub group: Option<Uuid>,
+    pub heartbeat: Heartbeat,
+    pub knows: Knowledge,
+    /// The teammate that it works for, or that it is. Its handle is then the published one.
+    pub person: Option<String>,
+}
+
+impl Agent {
+    /// For a caller that changed this agent's task.
+    pub(crate) fn claim_warning(&self, task: &Task) -> String {
+        format!("{} was claimed by {}, which may still be at work on it.", task.id, self.name())
+    }
+
+    /// As the window shows it. `None` for the person.
+    pub(crate) fn shown_name(self) -> Option<String> {
+        match (&self.client, &self.person) {
+            (None, _) => self.person,
+            (_, None) => Some(self.label.unwrap_or(self.handle)),
+            (_, Some(person)) => Some(format!("{} · {person}", self.own_name())),
+        }
+    }
+
+    /// A teammate's names the teammate too.
+    pub(crate) fn full_label(&self) -> Option<String> {
+        if self.person.is_some() { self.clone().shown_name() } else { self.label.clone() }
+    }
+
+    /// As its own machine shows it.
+    fn own_name(&self) -> &str {
+        self.label.as_deref().unwrap_or(without_tag(&self.handle))
+    }
+
+    pub(crate) fn is_the_user(&self) -> bool {
+        self.client.is_none() && self.person.is_none()
+    }
+
+    pub(crate) fn name(&self) -> String {
+        if let Some(person) = &self.person {
+            let agent =
+                self.client.as_ref().map(|_| format!("{}, an agent of ", quote(self.own_name())));
+            return format!("{}the teammate {}", agent.unwrap_or_default(), quote(person));
+        }
+        match (&self.client, &self.label) {
+            (None, _) => "the user".to_owned(),
+            (_, Some(label)) => format!("{} ({})", self.handle, quote(label)),
+            (_, None) => self.handle.clone(),
+        }
+    }
+}
+
+/// A teammate's agent is stored as `fox-3@tag`, and known to its own machine as `fox-3`.
+pub(crate) fn without_tag(handle: &str) -> &str {
+    handle.split_once('@').map_or(handle, |(own, _)| own)
+}
+
+/// An agent's last sign of life.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Heartbeat {
+    /// `None` for a caller with no [`super::Presence`], which only its lease vouches for.
+    pub sidecar: Option<Uuid>,
+    /// On the clock that stops while the machine sleeps.
+    pub seen: i64,
+}
+
+impl Heartbeat {
+    /// Of an agent on another machine. No lease reaches back so far.
+    pub(crate) const UNHEARD: Self = Self { sidecar: None, seen: i64::MIN / 2 };
+}

@@ -1,0 +1,57 @@
+//! What replies have cost agents. Counts gather in memory and are saved in batches, so that no
+//! read waits for the write lock.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use serde::Serialize;
+use uuid::Uuid;
+use workflow_base::tokens::estimate_json;
+
+use crate::db::Store;
+use crate::model::Result;
+
+/// The workflow that a reply is counted under.
+#[derive(Debug, Clone, Copy)]
+pub struct Account(Uuid);
+
+impl Account {
+    /// That of the last call on `store`, if it was about a workflow.
+    pub fn of_last_call(store: &Store) -> Option<Self> {
+        store.take_subject().map(Self)
+    }
+}
+
+/// Calls and tokens, by workflow and tool.
+type Counts = HashMap<(Uuid, &'static str), (u32, u32)>;
+
+/// The counts that are not saved yet.
+#[derive(Default)]
+pub struct Meter(Mutex<Counts>);
+
+impl Meter {
+    fn counts(&self) -> MutexGuard<'_, Counts> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn count(&self, Account(workflow): Account, tool: &'static str, reply: &impl Serialize) {
+        let cost = estimate_json(reply) as u32;
+        let mut counts = self.counts();
+        let (calls, tokens) = counts.entry((workflow, tool)).or_default();
+        (*calls, *tokens) = (calls.saturating_add(1), tokens.saturating_add(cost));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.counts().is_empty()
+    }
+
+    /// Counts that cannot be saved are dropped.
+    pub fn save(&self, store: &mut Store) -> Result<()> {
+        let counts = std::mem::take(&mut *self.counts());
+        store.write_without_history(|rows| {
+            counts.into_iter().try_for_each(|((workflow, tool), (calls, tokens))| {
+                rows.add_served(workflow, tool, calls, tokens)
+            })
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! Edits one unfinished task.
+
+use serde::Deserialize;
+use workflow_base::wording::quote;
+
+use super::move_tasks::{Moved, destination, relocate};
+use crate::caller::Caller;
+use crate::db::{Outcome, Store, Writer};
+use crate::model::{
+    Action, Actor, At, Caveat, Dependency, Error, Result, Status, Task, TaskId, Workflow,
+};
+use crate::rules::{
+    AwaitedReviews, Batch, Linker, Purpose, Target, TaskFields, assign, describe_dependencies,
+    dropped_between_relatives, files_for, find_cycle, find_or_create_group, find_task, finished,
+    hand_down, is_reworded, move_to_group, only_the_person_clears_review, open_target,
+    refuse_new_acceptance, save_task, set_status, warn_if_claimed_elsewhere,
+    warn_if_parent_is_finished,
+};
+
+const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key, assignee";
+
+const NOTHING_TO_CHANGE: &str = "nothing to change. Pass the new fields, such as \
+    {\"priority\": \"high\"}, or name fields to empty in clear.";
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct TaskEdit {
+    /// The fields to set, once those in `clear` are emptied.
+    pub task: TaskFields,
+    pub clear: Vec<String>,
+    /// Another workflow of the project. The task moves first, so the fields refer to that one.
+    pub move_to: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Edited {
+    pub task_id: TaskId,
+    /// What the task now waits for, in words, when the edit set that.
+    pub dependencies: Option<String>,
+    pub unblocked: Vec<TaskId>,
+    pub moved: Option<Moved>,
+}
+
+pub fn edit_task(
+    store: &mut Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    task: &str,
+    TaskEdit { task: fields, clear, move_to }: &TaskEdit,
+) -> Result<Outcome<Edited>> {
+    store.write(caller, Action::EditTask, |writer| {
+        let rows = writer.rows();
+        let Target { mut workflow, identity } =
+            open_target(writer, caller, workflow, None, Purpose::Write)?;
+        let mut before = find_task(rows, &workflow, task)?;
+        refuse_finished(&before, "edited")?;
+        if *fields == TaskFields::default() && clear.is_empty() && move_to.is_none() {
+            return Err(Error::invalid(NOTHING_TO_CHANGE).at("task"));
+        }
+        if !fields.subtasks.is_empty() {
+            let id = before.id;
+            let reason = format!("cannot be edited here. Add them as tasks with parent: \"{id}\".");
+            return Err(Error::invalid(reason).at("task.subtasks"));
+        }
+        let to = move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
+        let mut moved = None;
+        if let Some(to) = to.transpose().at("move_to")?.filter(|to| *to != workflow) {
+            let done = relocate(writer, caller, &[before.clone()], &to).at("move_to")?;
+            before = find_task(rows, &to, &done.task_ids[&before.id].to_string())?;
+            (workflow, moved) = (to, Some(done));
+        }
+
+        let sets_dependencies =
+            fields.dependencies.is_some() || clear.iter().any(|f| f == "dependencies");
+        let sets_parent = fields.parent.is_some() || clear.iter().any(|f| f == "parent");
+        let relinked = (sets_dependencies || sets_parent).then_some(before.uuid);
+        let relinked = relinked.into_iter().chain(before.parent.filter(|_| sets_parent));
+        let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, relinked)?;
+        let others = TaskFields { status: None, ..fields.clone() };
+        let (after, linker) = edit(writer, caller, &workflow, &before, &others, clear)?;
+        if let Some(linker) = linker
+            && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
+        {
+            let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
+            return Err(linker.refuse(rows, &cycle, &Batch::default(), argument_of)?);
+        }
+        reviews.require(rows, &[]).at("task")?;
+        if let Some(status) = fields.status_for(caller, &after) {
+            if Some(status) != fields.status {
+                writer.warn(format!("{} needs the user's review, so it is in review.", after.id));
+            }
+            if status != after.status {
+                warn_if_claimed_elsewhere(writer, caller, &after)?;
+            }
+            set_status(writer, caller, &identity, &after, status).at("task.status")?;
+        }
+        let unblocked = writer.settle()?;
+        Ok(Edited {
+            task_id: after.id,
+            dependencies: match sets_dependencies {
+                true => describe_dependencies(rows, &after)?,
+                false => None,
+            },
+            unblocked: moved.as_ref().map_or(unblocked, |moved| moved.unblocked.clone()),
+            moved,
+        })
+    })
+}
+
+/// All but the status. Returns the task as it now is and, if it has new links, their linker. The caller must then look
+/// for a cycle, which costs as much for many tasks as for one.
+pub(super) fn edit(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    before: &Task,
+    fields: &TaskFields,
+    clear: &[String],
+) -> Result<(Task, Option<Linker>)> {
+    let mut after = before.clone();
+    let mut dependencies = fields.dependencies.as_deref();
+    for (index, field) in clear.iter().enumerate() {
+        match field.as_str() {
+            "dependencies" => dependencies = dependencies.or(Some(&[])),
+            _ => clear_field(caller, &mut after, field).at(format_args!("clear[{index}]"))?,
+        }
+    }
+    set_fields(writer, caller, workflow, fields, before, &mut after).at("task")?;
+    let linker = relink(writer, workflow, before, &after, dependencies)?;
+    Ok((after, linker))
+}
+
+pub(super) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
+    if !task.status.is_finished() {
+        return Ok(());
+    }
+    let consequence = format!(
+        "and a finished task cannot be {verb}. Reopen it with a progress update to pending, or add \
+         a new task."
+    );
+    Err(finished(task, &consequence))
+}
+
+fn clear_field(caller: &Caller, task: &mut Task, field: &str) -> Result<()> {
+    match field {
+        "description" => task.description.clear(),
+        "type" => task.kind = None,
+        "priority" => task.priority = None,
+        "order" => task.order = None,
+        "estimated_minutes" => task.estimated_minutes = None,
+        "files" => task.files.clear(),
+        "acceptance" => task.acceptance.clear(),
+        "group" => task.group = None,
+        "parent" => task.parent = None,
+        "key" => task.key = None,
+        "assignee" => task.assignee = None,
+        "needs_review" if caller.actor == Actor::Person => task.needs_review = false,
+        "needs_review" => return Err(only_the_person_clears_review()),
+        _ => {
+            let reason = format!("{} cannot be emptied. Name one of: {CLEARABLE}.", quote(field));
+            return Err(Error::invalid(reason));
+        }
+    }
+    Ok(())
+}
+
+fn set_fields(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    fields: &TaskFields,
+    before: &Task,
+    after: &mut Task,
+) -> Result<()> {
+    let rows = writer.rows();
+    fields.apply(caller, after, &files_for(rows, caller, workflow, [fields])?, writer.now)?;
+    if let Some(parent) = &fields.parent {
+        let parent = rows.task(Batch::default().task(rows, workflow, parent).at("parent")?)?;
+        if after.parent.replace(parent.uuid) != Some(parent.uuid) {
+            after.group = parent.group.or(after.group);
+        }
+    }
+    if let Some(group) = &fields.group {
+        after.group = Some(find_or_create_group(writer, workflow, group).at("group")?.uuid);
+    }
+    if let Some(written) = &fields.assignee {
+        assign(writer, caller, after, written)?;
+    }
+    refuse_new_acceptance(rows, caller, before, after).at("acceptance")?;
+    let is_agents_edit = caller.actor != Actor::Person && before.status == Status::InProgress;
+    if is_agents_edit && is_reworded(before, after) {
+        warn_if_claimed_elsewhere(writer, caller, before)?;
+    }
+    save_task(writer, before, &Task { group: before.group, ..after.clone() })?;
+    if after.assignee != before.assignee {
+        hand_down(writer, after.uuid, &before.assignee)?;
+    }
+    move_to_group(writer, after.uuid, after.group)
+}
+
+fn relink(
+    writer: &mut Writer,
+    workflow: &Workflow,
+    before: &Task,
+    task: &Task,
+    dependencies: Option<&[String]>,
+) -> Result<Option<Linker>> {
+    let rows = writer.rows();
+    let (batch, mut linker) = (Batch::default(), Linker::default());
+    if let Some(references) = dependencies {
+        let targets = batch.targets(rows, workflow, references).at("task")?;
+        linker.link(writer, task, &targets).at("task")?;
+    }
+    let has_new_parent = task.parent.is_some() && task.parent != before.parent;
+    if has_new_parent {
+        warn_if_parent_is_finished(writer, task)?;
+        let this = rows.task_link(task.uuid)?;
+        let outgoing = rows.dependencies_of(task.uuid)?.into_iter().map(|to| (this.clone(), to));
+        let incoming = rows.dependents_of(task.uuid)?.into_iter().map(|from| (from, this.clone()));
+        for (from, to) in outgoing.chain(incoming) {
+            if linker.ancestry.are_related(rows, from.uuid, to.uuid)? {
+                writer.delete(&Dependency { task: from.uuid, depends_on: to.uuid })?;
+                writer
+                    .warn_of(Caveat::DependencyDropped, dropped_between_relatives(from.id, to.id));
+            }
+        }
+    }
+    Ok((has_new_parent || dependencies.is_some()).then_some(linker))
+}

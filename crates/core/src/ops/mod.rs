@@ -1,0 +1,39 @@
+//! Every write, each in the file of its name. One reads from top to bottom: it gathers and checks
+//! what it can without the lock, resolves what the call means, authorises it, and records it.
+
+mod add_tasks;
+mod change_setting;
+mod change_tasks;
+mod claim_task;
+mod complete_task;
+mod confirm_claim;
+mod count_tokens;
+mod create_workflow;
+mod decide;
+mod delete_tasks;
+mod deliver_messages;
+mod duplicate_workflow;
+mod edit_dependency;
+mod edit_group;
+mod edit_task;
+mod edit_workflow;
+mod enter_project;
+mod erase_workflow;
+mod group_tasks;
+mod move_cards;
+mod move_tasks;
+mod outline_files;
+mod save_context;
+mod save_ddl;
+mod save_document;
+mod undo;
+mod update_progress;
+
+pub use self::{
+    add_tasks::*, change_setting::*, change_tasks::*, claim_task::*, complete_task::*,
+    confirm_claim::*, count_tokens::*, create_workflow::*, decide::*, delete_tasks::*,
+    deliver_messages::*, duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*,
+    edit_workflow::*, enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*,
+    move_tasks::*, outline_files::*, save_context::*, save_ddl::*, save_document::*, undo::*,
+    update_progress::*,
+};

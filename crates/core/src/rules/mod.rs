@@ -1,0 +1,15 @@
+//! What holds whichever operation or view asks.
+
+mod claims;
+mod graph;
+mod lookup;
+mod paths;
+mod projects;
+mod retry;
+mod sharing;
+mod target;
+mod tasks;
+mod time;
+
+pub use self::{claims::*, projects::*, tasks::*, time::*};
+pub(crate) use self::{graph::*, lookup::*, paths::*, retry::*, sharing::*, target::*};

@@ -1,0 +1,71 @@
+//! Which project a folder or a caller means, and which files a workflow can see.
+
+use std::collections::HashSet;
+
+use uuid::Uuid;
+
+use crate::caller::Caller;
+use crate::db::{Rows, Writer};
+use crate::model::{Result, Workflow};
+use crate::project::{Fingerprint, Project, ProjectFiles, ProjectFolder};
+
+/// The folder's project, if the store has met it.
+pub(crate) fn stored_at(rows: Rows, folder: &ProjectFolder) -> Result<Option<Uuid>> {
+    folder.known_as().find_map(|name| rows.project_at(&name).transpose()).transpose()
+}
+
+/// The caller's project, if it has one and the store has met it.
+pub(crate) fn of_caller(rows: Rows, caller: &Caller) -> Result<Option<Uuid>> {
+    caller.project.as_ref().map_or(Ok(None), |folder| stored_at(rows, folder))
+}
+
+pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Result<Uuid> {
+    if let Some(known) = stored_at(writer.rows(), folder)? {
+        return Ok(known);
+    }
+    let project = Uuid::now_v7();
+    writer.place_project(None, project, folder).map(|()| project)
+}
+
+/// The files that a workflow can see: those of its own project, in the caller's worktree
+/// when the caller works in that project.
+pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<ProjectFiles> {
+    let Some(project) = rows.project(workflow.project)? else {
+        return Ok(ProjectFiles::new(None, None));
+    };
+    let worktree = caller.project.as_ref().filter(|own| project.is_at(own));
+    let elsewhere = || {
+        let folder = project.folder_on_disk();
+        ProjectFiles::new(folder.clone(), folder)
+    };
+    Ok(worktree.map_or_else(elsewhere, ProjectFiles::of).sharing(rows.listings))
+}
+
+/// A project whose folder is gone, with one of its workflows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MissingProject {
+    pub folder: String,
+    pub workflow_id: String,
+    pub workflow_name: String,
+}
+
+/// Those with a workflow that is not archived, and the newest such workflow of each.
+pub(crate) fn missing(rows: Rows) -> Result<Vec<MissingProject>> {
+    let (mut seen, mut missing) = (HashSet::new(), Vec::new());
+    for workflow in rows.all_workflows()? {
+        if !workflow.archived
+            && seen.insert(workflow.project)
+            && let Some(mut project) = rows.project(workflow.project)?.filter(Project::has_moved)
+        {
+            let folder = project.folders.pop().unwrap_or_default();
+            let (workflow_id, workflow_name) = (workflow.id(), workflow.name);
+            missing.push(MissingProject { folder, workflow_id, workflow_name });
+        }
+    }
+    Ok(missing)
+}
+
+/// One that was taken at another folder, before a relink or its undo, says nothing.
+pub(crate) fn fingerprint_of(rows: Rows, project: &Project) -> Result<Option<Fingerprint>> {
+    Ok(rows.fingerprint(project.uuid)?.filter(|taken| project.folders.contains(&taken.folder)))
+}

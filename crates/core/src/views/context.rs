@@ -1,0 +1,189 @@
+//! Cached context as agents read it.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+use uuid::Uuid;
+use workflow_base::wording::quote;
+
+use crate::caller::Caller;
+use crate::context::{
+    Briefing, FileSummaryView, Sources, Thread, brief, file_meant, summary_or_outline,
+};
+use crate::db::{Rows, Store};
+use crate::model::{
+    At, Body, Code, Error, FileState, Item, Output, Result, Standard, Status, TaskId, TaskOutput,
+};
+use crate::project::ProjectFiles;
+use crate::rules::{find_task, of_caller, workflow_to_read};
+
+#[derive(Debug, Clone, Default)]
+pub struct Context {
+    pub file_summaries: Vec<FileSummaryView>,
+    pub task_outputs: Vec<TaskOutput>,
+    pub db_schemas: BTreeMap<String, Map<String, Value>>,
+    pub code_standards: BTreeMap<String, Standard>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct References {
+    pub available_files: Vec<String>,
+    pub available_task_outputs: Vec<TaskId>,
+    pub available_schemas: Vec<String>,
+    pub available_standards: Vec<String>,
+    /// Summarised files that have since changed or gone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stale_files: Vec<String>,
+    /// Tables that the project's files contradict.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stale_schemas: Vec<String>,
+}
+
+pub fn whole_context(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Context> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        let sources = Sources::of(rows, caller, &workflow)?;
+        let outputs = rows.outputs(workflow.uuid)?.into_iter();
+        let mut context = Context {
+            task_outputs: outputs.map(|(id, output)| TaskOutput::of(id, output)).collect(),
+            ..Context::default()
+        };
+        for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
+            match body {
+                Body::File(stored) => context.file_summaries.push(sources.view(name, stored)),
+                Body::Table(stored) => {
+                    let schema = sources.table(&name, stored).into_schema();
+                    context.db_schemas.insert(name, schema);
+                }
+                Body::Standard(standard) => drop(context.code_standards.insert(name, standard)),
+            }
+        }
+        Ok(context)
+    })
+}
+
+pub fn context_references(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+) -> Result<References> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        let sources = Sources::of(rows, caller, &workflow)?;
+        let mut names = References {
+            available_files: Vec::new(),
+            available_task_outputs: rows.tasks_with_output(workflow.uuid)?,
+            available_schemas: Vec::new(),
+            available_standards: Vec::new(),
+            stale_files: Vec::new(),
+            stale_schemas: Vec::new(),
+        };
+        for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
+            match body {
+                Body::File(stored) => {
+                    if sources.state(&name, &stored) != FileState::Unchanged {
+                        names.stale_files.push(name.clone());
+                    }
+                    names.available_files.push(name);
+                }
+                Body::Table(stored) => {
+                    if sources.table(&name, stored).stale {
+                        names.stale_schemas.push(name.clone());
+                    }
+                    names.available_schemas.push(name);
+                }
+                Body::Standard(_) => names.available_standards.push(name),
+            }
+        }
+        Ok(names)
+    })
+}
+
+/// All that was written on a task, finished or not.
+#[derive(Debug, Clone, Serialize)]
+pub struct TaskRecord {
+    #[serde(flatten)]
+    pub output: TaskOutput,
+    #[serde(flatten)]
+    pub thread: Thread,
+}
+
+pub fn task_record(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    task: &str,
+) -> Result<TaskRecord> {
+    store.read(|rows| {
+        let task = find_task(rows, &workflow_to_read(rows, caller, workflow)?, task)?;
+        let (output, thread) = (rows.output(task.uuid)?, Thread::of(rows, task.uuid)?);
+        if output.is_none() && thread.is_empty() && task.status != Status::Completed {
+            let reason = format!(
+                "{} is {} and has no output. Completing a task records one.",
+                task.id, task.status
+            );
+            return Err(Error::new(Code::NotFound, reason).at("task_id"));
+        }
+
+        let output = TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
+        Ok(TaskRecord { output, thread })
+    })
+}
+
+pub fn task_briefing(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    task: &str,
+    max_tokens: usize,
+) -> Result<Briefing> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        brief(rows, caller, &workflow, &find_task(rows, &workflow, task)?, max_tokens)
+    })
+}
+
+/// The summary of a file, or else its outline. `path` may be absolute, use backslashes, or be
+/// an ending that only one path has.
+pub fn file_summary(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    path: &str,
+) -> Result<FileSummaryView> {
+    store.read(|rows| {
+        let Scope { owner, sources } = Scope::of(rows, caller, workflow)?;
+        let sources = sources.in_worktree_of([path]);
+        let found = file_meant(rows, owner, &sources, path).at("file_path")?;
+        summary_or_outline(rows, owner, &sources, &found)?.ok_or_else(|| {
+            let reason = format!("no summary of {}. Read the file itself.", quote(&found));
+            Error::new(Code::NotFound, reason).at("file_path")
+        })
+    })
+}
+
+/// Whose summaries and files a call is about.
+struct Scope {
+    owner: Uuid,
+    sources: Sources,
+}
+
+impl Scope {
+    /// They are the project's, so a caller that has one needs no workflow.
+    fn of(rows: Rows, caller: &Caller, named: Option<&str>) -> Result<Self> {
+        match (workflow_to_read(rows, caller, named), &caller.project) {
+            (Ok(workflow), _) => Ok(Self {
+                owner: workflow.context_owner(),
+                sources: Sources::of(rows, caller, &workflow)?,
+            }),
+            (Err(error), Some(folder)) if named.is_none() && error.code() != Code::Storage => {
+                Ok(Self {
+                    owner: of_caller(rows, caller)?.unwrap_or_default(),
+                    sources: Sources::in_files(rows, ProjectFiles::of(folder)),
+                })
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Every read. None waits for a writer, and none changes anything.
+
+mod board;
+mod context;
+mod current;
+mod diagram;
+mod documents;
+mod graph;
+mod history;
+mod in_flight;
+mod needs;
+mod panel;
+mod search;
+mod store;
+mod workflows;
+
+pub use self::{
+    board::*, context::*, current::*, diagram::*, documents::*, graph::*, history::*, in_flight::*,
+    needs::*, panel::*, search::*, store::*, workflows::*,
+};
