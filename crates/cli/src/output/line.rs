@@ -1,5 +1,6 @@
 //! One line for a person. Whatever goes in is made safe, so no name can steer the terminal.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
@@ -28,8 +29,10 @@ impl Tone {
     }
 
     pub(crate) fn of(self, text: impl Display) -> Line {
-        let (style, text) = (self.style(), text.to_string().replace(is_terminal_control, " "));
-        Line(if text.is_empty() { text } else { format!("{style}{text}{style:#}") })
+        let (style, plain) = (self.style(), text.to_string().replace(is_terminal_control, " "));
+        let styled =
+            if plain.is_empty() { String::new() } else { format!("{style}{plain}{style:#}") };
+        Line { width: console::measure_text_width(&plain), plain, styled }
     }
 }
 
@@ -41,9 +44,14 @@ pub(super) fn is_terminal_control(c: char) -> bool {
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// One line, or one cell of a table. Its only escape codes are those of its tones.
+/// One line, or one cell of a table. Anything that displays converts to it.
 #[derive(Clone, Default)]
-pub(crate) struct Line(pub(super) String);
+pub(crate) struct Line {
+    /// In a terminal's columns.
+    pub(super) width: usize,
+    plain: String,
+    styled: String,
+}
 
 impl<T: Display> From<T> for Line {
     fn from(text: T) -> Self {
@@ -52,8 +60,18 @@ impl<T: Display> From<T> for Line {
 }
 
 impl Line {
-    pub(crate) fn and(mut self, more: impl Into<Self>) -> Self {
-        self.0 += &more.into().0;
-        self
+    pub(crate) fn and(self, more: impl Into<Self>) -> Self {
+        let Self { width, plain, styled } = more.into();
+        Self {
+            width: self.width + width,
+            plain: self.plain + &plain,
+            styled: self.styled + &styled,
+        }
+    }
+
+    /// Ends with `…` if anything had to go.
+    pub(super) fn draw(&self, room: usize, has_colour: bool) -> Cow<'_, str> {
+        let text = if has_colour { &self.styled } else { &self.plain };
+        if self.width > room { console::truncate_str(text, room, "…") } else { text.into() }
     }
 }

@@ -52,7 +52,7 @@ impl Report {
             return write_document(&document);
         }
         if as_json {
-            return write_out(&json_line(&self.json), false);
+            return write_out(&json_line(&self.json));
         }
         let printed = write_text(self.text);
         for warning in self.warnings {
@@ -76,25 +76,22 @@ fn write_text(text: Text) -> io::Result<()> {
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb");
     let width = terminal.and_then(|it| it.size_checked()).map(|(_, columns)| columns.into());
-    write_out(&text.draw(width, has_colour), has_colour)
+    write_out(&text.draw(width.unwrap_or(usize::MAX), has_colour))
 }
 
 /// A pipe or a file gets the exact bytes.
 fn write_document(document: &str) -> io::Result<()> {
     if !io::stdout().is_terminal() {
-        return write_out(document, false);
+        return write_out(document);
     }
     let lines = document.trim_start_matches('\u{feff}').lines();
-    write_out(&lines.map(escaped_line).collect::<String>(), false)
+    write_out(&lines.map(escaped_line).collect::<String>())
 }
 
 /// A reader that has had enough, such as `head`, is no failure.
-fn write_out(drawn: &str, has_colour: bool) -> io::Result<()> {
-    let mut stream: Box<dyn Write> = match has_colour {
-        // It turns colours into calls for the Windows consoles that need them.
-        true => Box::new(anstream::AutoStream::always(io::stdout())),
-        false => Box::new(io::stdout()),
-    };
+fn write_out(drawn: &str) -> io::Result<()> {
+    // It turns colours into calls for the Windows consoles that need them, and changes nothing else.
+    let mut stream = anstream::AutoStream::always(io::stdout());
     match stream.write_all(drawn.as_bytes()).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
@@ -103,7 +100,7 @@ fn write_out(drawn: &str, has_colour: bool) -> io::Result<()> {
 
 /// To standard error, which may be closed too.
 pub(crate) fn eprint_text(text: Text) {
-    let _ = io::stderr().write_all(text.draw(None, false).as_bytes());
+    let _ = io::stderr().write_all(text.draw(usize::MAX, false).as_bytes());
 }
 
 pub(crate) fn eprint_json(json: &Value) {

@@ -1,6 +1,7 @@
 //! Columns that line up in any script.
 
-use console::{Alignment, measure_text_width, pad_str, truncate_str};
+use console::Alignment::{Left, Right};
+use console::pad_str;
 
 use super::line::{Line, Tone};
 
@@ -49,17 +50,15 @@ impl Table {
         self.rows.push(Row::Across(line.into()));
     }
 
-    pub(super) fn draw(self, room: usize, drawn: &mut String) {
+    pub(super) fn draw(self, room: usize, has_colour: bool, drawn: &mut String) {
         let widths = self.widths(room);
         for row in self.rows {
             match row {
-                Row::Across(line) => *drawn += &truncate_str(&line.0, room, "…"),
+                Row::Across(line) => *drawn += &line.draw(room, has_colour),
                 Row::Cells(cells) => {
                     for ((cell, &width), &fit) in cells.iter().zip(&widths).zip(&self.fits) {
-                        let side =
-                            if fit == Fit::Number { Alignment::Right } else { Alignment::Left };
-                        // Padded after the cut, which may fall short before a wide character.
-                        *drawn += &pad_str(&truncate_str(&cell.0, width, "…"), width, side, None);
+                        let side = if fit == Fit::Number { Right } else { Left };
+                        *drawn += &pad_str(&cell.draw(width, has_colour), width, side, None);
                         *drawn += GAP;
                     }
                     drawn.truncate(drawn.trim_end_matches(' ').len());
@@ -75,7 +74,7 @@ impl Table {
         for row in &self.rows {
             let Row::Cells(cells) = row else { continue };
             for (width, cell) in widths.iter_mut().zip(cells) {
-                *width = measure_text_width(&cell.0).max(*width);
+                *width = cell.width.max(*width);
             }
         }
         let needed = widths.iter().sum::<usize>() + GAP.len() * widths.len().saturating_sub(1);

@@ -47,16 +47,15 @@ impl Text {
         self.0.push(Block::Table(table));
     }
 
-    /// With no `width`, nothing is cut.
-    pub(super) fn draw(self, width: Option<usize>, has_colour: bool) -> String {
+    pub(super) fn draw(self, room: usize, has_colour: bool) -> String {
         let mut drawn = String::new();
         for block in self.0 {
             match block {
-                Block::Line(line) => drawn.extend([&line.0, "\n"]),
-                Block::Table(table) => table.draw(width.unwrap_or(usize::MAX), &mut drawn),
+                Block::Line(line) => drawn.extend([&*line.draw(usize::MAX, has_colour), "\n"]),
+                Block::Table(table) => table.draw(room, has_colour, &mut drawn),
             }
         }
-        if has_colour { drawn } else { anstream::adapter::strip_str(&drawn).collect() }
+        drawn
     }
 }
 
