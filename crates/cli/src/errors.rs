@@ -34,16 +34,9 @@ const TYPED_AS: &[(&str, &str)] = &[
 ];
 
 /// Wrong usage that only shows once a command runs.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct UsageError(pub String);
-
-impl std::fmt::Display for UsageError {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-impl std::error::Error for UsageError {}
 
 pub(crate) fn usage_error(message: &str, as_json: bool) -> ExitCode {
     print(message, Some(Code::InvalidArgument), as_json);

@@ -17,9 +17,8 @@ pub(crate) fn run(
 ) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
         eprint_text(Text::from_iter([
-            "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop."
-                .to_owned(),
-            "To set one up: workflow-manager install claude-desktop. For more: --help.".to_owned(),
+            "Waiting for an MCP client to speak on standard input. Press Ctrl-C to stop.",
+            "To set one up: workflow-manager install claude-desktop. For more: --help.",
         ]));
     }
     tracing::info!("Serving the store in {}.", launch.data_folder().display());

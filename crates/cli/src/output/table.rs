@@ -73,9 +73,7 @@ impl Table {
         let mut widths = vec![0; self.fits.len()];
         for row in &self.rows {
             let Row::Cells(cells) = row else { continue };
-            for (width, cell) in widths.iter_mut().zip(cells) {
-                *width = cell.width.max(*width);
-            }
+            widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.width.max(*width));
         }
         let needed = widths.iter().sum::<usize>() + GAP.len() * widths.len().saturating_sub(1);
         for _ in room..needed {
