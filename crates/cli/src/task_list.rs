@@ -3,8 +3,9 @@
 use std::io::{self, Read};
 
 use anyhow::{Result, bail};
+use workflow_base::text;
 use workflow_core::plan::TaskFields;
-use workflow_core::{Error, limits, text};
+use workflow_core::{Error, limits};
 
 pub(crate) const STANDARD_INPUT: &str = "-";
 

@@ -37,7 +37,7 @@ pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
     let store = cli.store()?;
     let file = match &request.output {
         Some(file) => {
-            cli.launch.home().fill_file(folder, file, |empty| store.back_up_into(empty))?
+            Store::fill_file(cli.launch.home(), folder, file, |empty| store.back_up_into(empty))?
         }
         None => Store::backup_file(folder, &store.back_up()?),
     };

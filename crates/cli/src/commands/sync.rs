@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
+use workflow_base::wording::quote;
 use workflow_core::sharing::{ShareStatus, SyncState};
-use workflow_core::wording::quote;
 use workflow_sync::{Request, Round, Synced};
 
 use crate::cli::{Cli, shell_word};

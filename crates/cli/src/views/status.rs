@@ -1,7 +1,7 @@
 //! What a change did to a task's status.
 
+use workflow_base::wording::list;
 use workflow_core::plan::{Progress, Status, TaskId};
-use workflow_core::wording::list;
 
 use crate::output::Text;
 
