@@ -7,9 +7,9 @@ use specta::Type;
 use tauri::{AppHandle, DragDropEvent, State, Window, WindowEvent};
 use tauri_specta::Event;
 use workflow_base::Home;
-use workflow_core::model::{Cause, FindingKind};
+use workflow_core::model::{FindingKind, cannot_write};
 use workflow_core::transfer::{self, Import, ImportReport, SourceFiles, Step};
-use workflow_core::{Caller, Code, Error, Result, Store, db, ops, views};
+use workflow_core::{Caller, Result, Store, db, ops, views};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer, infers_order};
 
 use crate::pool::{Pool, name_of, off_the_ui_thread};
@@ -98,9 +98,7 @@ pub(crate) async fn preview_import(
     }
     // A preview leaves the data folder as it is.
     off_the_ui_thread(move || {
-        let scratch = tempfile::tempdir().map_err(|error| {
-            Error::new(Code::Storage, error.to_string()).because(Cause::CannotWrite)
-        })?;
+        let scratch = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
         let store = Store::open(scratch.path())?;
         draft.preview(&store, &home)
     })

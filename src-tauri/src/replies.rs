@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use workflow_core::model::{Cause, Caveat};
+use workflow_core::model::{Cause, Warning};
 use workflow_core::views::{self, ChangeSummary};
 use workflow_core::{Code, Error, Outcome, Store};
 
@@ -18,9 +18,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self {
             code: error.code(),
-            message: error.to_string(),
+            message: workflow_replies::advice::error(&error),
             argument: error.argument().to_owned(),
-            cause: error.cause().cloned(),
+            cause: Some(error.cause().clone()).filter(|cause| !matches!(cause, Cause::Other(..))),
         }
     }
 }
@@ -32,7 +32,7 @@ pub(crate) type Reply<T> = Result<T, Failure>;
 pub(crate) struct Saved {
     /// The id or name of what was made.
     pub made: Option<String>,
-    pub caveats: Vec<Caveat>,
+    pub warnings: Vec<Warning>,
     /// Its place in the history, and what it did. Null if nothing changed.
     pub position: Option<i64>,
     pub summary: Option<ChangeSummary>,
@@ -40,10 +40,10 @@ pub(crate) struct Saved {
 
 impl Saved {
     pub(crate) fn of(store: &Store, outcome: Outcome<Option<String>>) -> Self {
-        let Outcome { value: made, caveats, position, .. } = outcome;
+        let Outcome { value: made, warnings, position, .. } = outcome;
         // The change stands even if it cannot be told.
         let summary = position.and_then(|position| views::entry_summary(store, position).ok()?);
-        Self { made, caveats, position, summary }
+        Self { made, warnings, position, summary }
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use specta::Type;
 use tauri::State;
 use workflow_core::db::{self, Backup};
-use workflow_core::model::{Cause, Setting};
+use workflow_core::model::{Cause, Invalid, Setting};
 use workflow_core::sharing::{self, ConflictView, ShareStatus};
 use workflow_core::transfer::SourceFiles;
 use workflow_core::views::{self, Need, WorkflowCard};
@@ -69,7 +69,7 @@ pub(crate) async fn list_stores(pool: State<'_, Pool>) -> Reply<Vec<StoreListing
 pub(crate) async fn add_store(pool: State<'_, Pool>, folder: String) -> Reply<Option<String>> {
     let home = pool.home.clone();
     off_the_ui_thread(move || match db::add_store(&home, &folder) {
-        Err(error) if error.cause() == Some(&Cause::NoStoreInFolder) => {
+        Err(error) if matches!(error.cause(), Cause::Invalid(Invalid::NoStoreInFolder { .. })) => {
             for folder in home.data_folders_at(&folder)?.iter().filter(|folder| folder.is_dir()) {
                 let folder = SourceFiles::anywhere().resolve(folder)?;
                 if !go_server_files_to_offer(&folder, None)?.is_empty() {

@@ -49,7 +49,7 @@ impl WorkflowChange {
                 ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
             }
             Self::Duplicate { name } => Ok(ops::duplicate_workflow(store, id, &name)?.map(Some)),
-            Self::Purge => ops::purge_workflow(store, person, id).map(nothing_made),
+            Self::Purge => ops::erase_workflow(store, person, id).map(nothing_made),
             Self::CreateGroup { name, description } => {
                 Ok(ops::create_group(store, id, &name, &description)?
                     .map(|id| Some(id.to_string())))
@@ -124,7 +124,11 @@ pub(crate) async fn erasure(pool: State<'_, Pool>, workflow: WorkflowRef) -> Rep
 #[specta::specta]
 pub(crate) async fn create_sample(pool: State<'_, Pool>, language: Language) -> Reply<WorkflowRef> {
     let store = name_of(&pool.home.default_data_folder());
-    let id = pool.run(&store, move |store| sample::create_sample(store, language)).await?;
+    let id = pool
+        .run(&store, move |store| {
+            sample::create_sample(store, language, workflow_replies::CLAIM_TOOL)
+        })
+        .await?;
     Ok(WorkflowRef { store, id })
 }
 

@@ -54,10 +54,10 @@ pub fn age(since: Timestamp, now: Timestamp) -> String {
 }
 
 /// Items separated by commas; a long list is shortened with its full count.
-pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> =
-        items.by_ref().take(LISTED_ITEMS).map(|item| item.as_ref().to_owned()).collect();
+        items.by_ref().take(LISTED_ITEMS).map(|item| item.to_string()).collect();
     match items.count() {
         0 => shown.join(", "),
         rest => format!("{}, … ({} in all)", shown.join(", "), LISTED_ITEMS + rest),

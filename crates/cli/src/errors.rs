@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use serde_json::json;
-use workflow_core::model::{Cause, Setting};
+use workflow_core::model::{Cause, Invalid, Refusal, Setting, Storage};
 use workflow_core::{Code, Error, Store, db};
 
 use crate::cli::{Cli, shell_word};
@@ -72,25 +72,27 @@ fn print(message: &str, code: Option<Code>, as_json: bool) {
 
 pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
     match error.cause() {
-        Some(Cause::Archived) => format!(
+        Cause::Refusal(Refusal::Archived { .. }) => format!(
             "The workflow is archived, so nothing was changed. Bring it back with `{}`.",
             cli.suggest("unarchive WORKFLOW")
         ),
-        Some(Cause::NotArchived) => format!(
+        Cause::Refusal(Refusal::NotArchived { .. }) => format!(
             "Only an archived workflow can be purged. Archive it with `{}`.",
             cli.suggest("archive WORKFLOW")
         ),
         // Only `done` meets it.
-        Some(Cause::Finished { task }) => format!(
+        Cause::Refusal(Refusal::Finished { task, .. }) => format!(
             "{task} is cancelled, so it cannot be completed. Any notes were kept on it. Reopen it \
              in the window, or add a new task."
         ),
-        Some(Cause::MissingVariables { names }) => {
+        Cause::Invalid(Invalid::MissingVariables { names, .. }) => {
             let flags: Vec<_> = names.iter().map(|name| format!("--var {name}=VALUE")).collect();
             format!("The template needs {}.", flags.join(" "))
         }
-        Some(Cause::StoreDamaged) => lost_store("is damaged, and was left as it is", cli),
-        Some(Cause::StoreMissing) => {
+        Cause::Storage(Storage::StoreDamaged { .. }) => {
+            lost_store("is damaged, and was left as it is", cli)
+        }
+        Cause::Storage(Storage::StoreMissing | Storage::StoreAbsent { .. }) => {
             lost_store("is missing or empty", cli)
                 + " To start afresh instead, move its backups folder and every workflow.db file away."
         }
@@ -120,7 +122,7 @@ fn lost_store(state: &str, cli: &Cli) -> String {
 }
 
 fn with_typed_argument(error: &Error) -> String {
-    let whole = error.to_string();
+    let whole = workflow_replies::advice::error(error);
     let reason = whole.strip_prefix(&format!("{}: ", error.argument())).unwrap_or(&whole);
     let parts = error.argument().split('.').filter_map(typed).collect::<Vec<_>>();
     if parts.is_empty() { reason.to_owned() } else { format!("{}: {reason}", parts.join(", ")) }

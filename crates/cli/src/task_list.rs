@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use anyhow::{Result, bail};
 use workflow_base::text;
 use workflow_core::Error;
-use workflow_core::model::limits;
+use workflow_core::model::{Counted, limits};
 use workflow_core::rules::TaskFields;
 
 pub(crate) const STANDARD_INPUT: &str = "-";
@@ -20,7 +20,7 @@ pub(crate) fn named(name: &str) -> TaskFields {
 pub(crate) fn piped_list() -> Result<Vec<TaskFields>> {
     let mut bytes = Vec::new();
     io::stdin().take(limits::MESSAGE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    limits::check_message_size(bytes.len()).map_err(|error| error.at("list"))?;
+    limits::check(Counted::MessageBytes, bytes.len()).map_err(|error| error.at("list"))?;
     let refused = |reason| Error::invalid(reason).at("list");
     let list =
         text::decode(&bytes).ok_or_else(|| refused("is not text. Write one task a line."))?;

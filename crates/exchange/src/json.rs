@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use workflow_core::model::Cause;
+use workflow_core::Result;
+use workflow_core::model::Invalid;
 use workflow_core::transfer::{Plan, SourceFiles};
-use workflow_core::{Error, Result};
 
 use crate::text::one_line;
 
@@ -34,11 +34,7 @@ pub(crate) fn read(text: &str, file: &Path) -> Result<Option<Vec<Plan>>> {
         return Ok(None);
     };
     if version > VERSION {
-        let reason = format!(
-            "This export has version {version}, and this release reads up to {VERSION}. Update \
-             Workflow Manager."
-        );
-        return Err(Error::invalid(reason).because(Cause::ExportTooNew));
+        return Err(Invalid::ExportTooNew { version, known: VERSION }.into());
     }
     workflows(text, file).map(Some)
 }

@@ -1,6 +1,6 @@
 //! A list of tasks as a person pastes it from notes, a chat or a spreadsheet.
 
-use workflow_core::model::{Cause, Status, limits};
+use workflow_core::model::{Counted, Invalid, Status, limits};
 use workflow_core::rules::TaskFields;
 use workflow_core::{Error, Result};
 
@@ -19,8 +19,7 @@ pub fn read(text: &str) -> Result<Vec<TaskFields>> {
     }
     outline.close_down_to(0);
     if outline.tasks.is_empty() && !text.trim().is_empty() {
-        let reason = "holds no task. Write one a line.";
-        return Err(Error::invalid(reason).because(Cause::NoTasksInList).at("list"));
+        return Err(Error::from(Invalid::NoTasksInList).at("list"));
     }
     Ok(outline.tasks)
 }
@@ -71,7 +70,7 @@ impl Outline {
         task.group = self.group.clone();
         self.close_down_to(indent(line));
         self.open.push((indent(line), task));
-        limits::check_nesting(self.open.len()).map_err(|error| error.at("list"))
+        limits::check(Counted::Nesting, self.open.len()).map_err(|error| error.at("list"))
     }
 
     fn close_down_to(&mut self, indent: usize) {

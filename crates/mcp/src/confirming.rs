@@ -3,88 +3,60 @@
 
 use std::time::Instant;
 
-use serde_json::{Value, json};
-use workflow_core::model::short_id;
-use workflow_core::ops::{self, Provisional};
-use workflow_core::{Result, Store};
+use workflow_core::model::{Notice, short_id};
+use workflow_core::{Caller, Result, Store, ops};
 use workflow_sync::{Verdict, confirm_claim};
 
-use crate::reply::add_warning;
 use crate::stores::Stores;
-use crate::tools::{Call, Reply, Tool};
-
-const OUTRUN: &str = "The remote did not confirm in time, so nothing was claimed. Claim again.";
+use crate::tools::Claim;
 
 pub(crate) async fn confirmed(
     stores: &Stores,
-    tool: &'static Tool,
-    call: &Call,
+    caller: &Caller,
     called: Instant,
-    mut reply: Reply,
-) -> Result<Reply> {
-    let Some(provisional) = reply.provisional.take() else { return Ok(reply) };
-    let Some(next) = reply.value.get_mut("next").map(Value::take) else {
-        return settle(stores, tool, call, called, reply, provisional).await;
-    };
-    // The completion stands whatever becomes of the claim that follows it.
-    let (claiming, next_call) = call.next_claim()?;
-    let (agent, claim) =
-        (provisional.agent.clone(), Reply { value: next, wait: None, provisional: None });
-    let mut next = match settle(stores, claiming, &next_call, called, claim, provisional).await {
-        Ok(claim) => claim.value,
-        Err(error) => nothing_claimed(&agent, &error.to_string()),
-    };
-    if let Some(fields) = next.as_object_mut() {
-        fields.shift_remove("status");
-        let warnings = fields.shift_remove("warnings");
-        for warning in warnings.iter().flat_map(Value::as_array).flatten() {
-            add_warning(&mut reply.value, warning.clone());
+    mut claim: Claim,
+) -> Result<Claim> {
+    let (caller, mut unsettled) = (caller.clone(), claim.clone());
+    let settling =
+        move |store: &mut Store| settle(store, &caller, called, &mut unsettled).map(|()| unsettled);
+    match stores.run_apart(settling).await {
+        // The completion stands whatever becomes of the claim that follows it.
+        Err(error) if claim.completed.is_some() => {
+            give_up(&mut claim, Notice::Refused(error));
+            Ok(claim)
         }
+        settled => settled,
     }
-    reply.value["next"] = next;
-    Ok(reply)
 }
 
-async fn settle(
-    stores: &Stores,
-    tool: &'static Tool,
-    call: &Call,
-    called: Instant,
-    mut reply: Reply,
-    mut claim: Provisional,
-) -> Result<Reply> {
+fn settle(store: &mut Store, caller: &Caller, called: Instant, claim: &mut Claim) -> Result<()> {
     let asked = Instant::now();
     loop {
-        let (asking, waiting) = (call.clone(), claim.clone());
-        let confirm = move |store: &mut Store| {
-            let verdict = confirm_claim(store, &asking.caller, &waiting, called, asked)?;
-            if !asking.cancellation.is_requested() {
-                return Ok(verdict);
-            }
-            ops::withdraw_claim(store, &asking.caller, &waiting).map(|()| Verdict::Outrun)
-        };
-        match stores.run_apart(confirm).await? {
-            Verdict::Stands => return Ok(reply),
-            Verdict::Unconfirmed(warning) => {
-                add_warning(&mut reply.value, warning);
-                return Ok(reply);
-            }
-            Verdict::Outrun => {
-                let value = crate::reply::of_write(nothing_claimed(&claim.agent, OUTRUN), vec![]);
-                return Ok(Reply { value, wait: None, provisional: None });
-            }
-            Verdict::ClaimAgain => {}
+        let mut verdict = confirm_claim(store, caller, &claim.claimed, called, asked)?;
+        if claim.request.cancellation.is_requested() {
+            ops::withdraw_claim(store, caller, &claim.claimed)?;
+            verdict = Verdict::Outrun;
         }
-        let again = call.continued(&short_id(claim.workflow), Some(&claim.agent));
-        reply = stores.run(tool.work(&again), move |store| tool.call(store, &again)).await?;
-        // The remote has just been asked, so nothing to claim is now the answer.
-        match reply.provisional.take().filter(|claim| claim.task.is_some()) {
-            Some(next) => claim = next,
-            None => return Ok(reply),
+        match verdict {
+            Verdict::Stands => {}
+            Verdict::Unconfirmed(warning) => claim.warnings.push(warning),
+            Verdict::Outrun => give_up(claim, Notice::Unconfirmed),
+            Verdict::ClaimAgain => {
+                let workflow = short_id(claim.claimed.workflow);
+                let again = ops::claim_task(store, caller, Some(&workflow), &claim.request)?;
+                claim.warnings = again.warnings.iter().map(ToString::to_string).collect();
+                claim.claimed = again.value;
+                // The remote has just been asked, so nothing to claim is now the answer.
+                if claim.claimed.is_provisional && claim.claimed.briefing.is_some() {
+                    continue;
+                }
+            }
         }
+        return Ok(());
     }
 }
 
-fn nothing_claimed(agent: &str, why: &str) -> Value {
-    json!({ "agent": agent, "message": why, "task": null })
+fn give_up(Claim { claimed, warnings, .. }: &mut Claim, why: Notice) {
+    (claimed.briefing, claimed.notices, claimed.is_worth_waiting) = (None, vec![why], false);
+    warnings.clear();
 }

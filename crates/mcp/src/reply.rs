@@ -17,7 +17,7 @@ pub(crate) fn success(reply: &Value) -> CallToolResult {
 }
 
 pub(crate) fn failure(error: &Error) -> CallToolResult {
-    let reply = json!({ "status": "error", "code": error.code(), "message": error.to_string() });
+    let reply = json!({ "status": "error", "code": error.code(), "message": workflow_replies::advice::error(&error) });
     CallToolResult::error(vec![text_of(&reply)])
 }
 

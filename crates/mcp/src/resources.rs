@@ -113,7 +113,7 @@ fn failure_entry(error: &Error) -> Resource {
     tracing::warn!("No report is listed: the store cannot be read.");
     Resource::new(format!("{REPORTS}unavailable"), "unavailable")
         .with_title("No reports: the store cannot be read")
-        .with_description(error.to_string())
+        .with_description(workflow_replies::advice::error(&error))
 }
 
 pub(crate) fn report(

@@ -154,8 +154,8 @@ impl Server {
         // They stay due, so a failure here must not cost the caller its reply.
         for message in self.stores.run(Work::QUICK_READ, deliver).await.unwrap_or_default() {
             match reply {
-                Ok(ref mut value) => reply::add_warning(value, message),
-                Err(error) => reply = Err(error.followed_by(message)),
+                Ok(ref mut value) => reply::add_warning(value, message.to_string()),
+                Err(error) => reply = Err(error.followed_by(message.to_string())),
             }
         }
         reply
@@ -225,8 +225,8 @@ pub(crate) fn identity() -> Implementation {
 /// Only a tool has a result in which to fail.
 fn protocol_error(error: Error) -> ErrorData {
     match error.code() {
-        Code::Storage => ErrorData::internal_error(error.to_string(), None),
-        _ => ErrorData::invalid_params(error.to_string(), None),
+        Code::Storage => ErrorData::internal_error(workflow_replies::advice::error(&error), None),
+        _ => ErrorData::invalid_params(workflow_replies::advice::error(&error), None),
     }
 }
 
@@ -311,7 +311,7 @@ impl ServerHandler for Server {
         read.map(Into::into).map_err(|error| match error.code() {
             // rmcp turns this code into the one that the client's protocol has for it.
             Code::NotFound => ErrorData::resource_not_found(
-                error.to_string(),
+                workflow_replies::advice::error(&error),
                 Some(json!({ "uri": request.uri })),
             ),
             _ => protocol_error(error),

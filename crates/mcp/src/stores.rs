@@ -48,7 +48,7 @@ impl Stores {
         Self { launch, main, reading, meter, background, entered }
     }
 
-    /// Once for each folder, and before any call about it: see [`Store::enter_project`].
+    /// Once for each folder, and before any call about it: see `enter_project`.
     pub(crate) async fn enter(&self, folder: &ProjectFolder) -> Result<()> {
         let mut entered = self.entered.lock().await;
         if !entered.contains(folder) {

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tokio::time::sleep;
+use workflow_core::model::short_id;
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Result, Store, ops};
 
 use crate::confirming::confirmed;
 use crate::stores::{Stores, Work};
-use crate::tools::{Call, Reply, Served, Tool};
+use crate::tools::{Body, Call, Tool, Written};
 
 /// Looking, rather than listening, also notices what writes nothing: an agent that has died.
 const LOOK_EVERY: Duration = Duration::from_millis(40);
@@ -37,37 +38,43 @@ pub(crate) async fn answer(
     let mut call = Arc::new(call);
     loop {
         let asking = call.clone();
-        let attempt = move |store: &mut Store| tool.serve(store, &asking);
+        let attempt = move |store: &mut Store| tool.call(store, &asking);
         // Relinking runs git, and a quick call starts with the write lock.
         let work = tool.work(&call);
         let work = Work { is_quick: work.is_quick && named.is_none(), ..work };
-        let Served { reply, account } = stores.run(work, attempt).await?;
-        let is_shared = reply.provisional.is_some();
-        let Reply { value, wait, .. } = confirmed(stores, tool, &call, started, reply).await?;
+        let mut written = stores.run(work, attempt).await?;
+        if let Body::Claim(claim) = &mut written.body
+            && claim.claimed.is_provisional
+        {
+            **claim = confirmed(stores, &call.caller, started, (**claim).clone()).await?;
+        }
         stores.keep_in_sync();
-        let served = |value: Value| {
-            account.inspect(|account| stores.count(*account, tool.name, &value));
-            Ok(value)
+        let served = |written: Written, call: &Call| {
+            let (account, reply) = (written.account, written.into_reply(call));
+            account.inspect(|account| stores.count(*account, tool.name, &reply));
+            Ok(reply)
         };
-        let Some(wait) = wait.filter(|wait| started.elapsed() < wait.longest) else {
-            return served(value);
+        let claim = match &written.body {
+            Body::Claim(it) if it.claimed.is_worth_waiting && started.elapsed() < it.patience => it,
+            _ => return served(written, &call),
         };
-        call = Arc::new(call.continued(&wait.workflow, wait.request.agent.as_deref()));
-        let wait = Arc::new(wait);
+        let workflow = short_id(claim.claimed.workflow);
+        call = Arc::new(call.continued(&workflow, &claim.claimed.agent));
         loop {
             sleep(LOOK_EVERY).await;
             if call.cancellation.is_requested() || is_closing() {
-                return served(value);
+                return served(written, &call);
             }
-            if is_shared {
+            if claim.claimed.is_provisional {
                 stores.hurry_sync();
             }
-            let (asking, wanted) = (call.clone(), wait.clone());
+            let (asking, workflow, request) =
+                (call.clone(), workflow.clone(), claim.request.clone());
             let look = stores.run(Work::QUICK_READ, move |store| {
-                ops::must_wait(store, &asking.caller, &wanted.workflow, &wanted.request)
+                ops::must_wait(store, &asking.caller, &workflow, &request)
             });
             // The claim itself reports whatever made the look fail.
-            if started.elapsed() >= wait.longest || look.await != Ok(true) {
+            if started.elapsed() >= claim.patience || look.await != Ok(true) {
                 break;
             }
         }

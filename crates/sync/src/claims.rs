@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use workflow_core::model::{Trouble, TroubleKind};
-use workflow_core::ops::{self, Provisional};
+use workflow_core::ops::{self, Claimed};
 use workflow_core::sharing::{self, Link};
 use workflow_core::{Caller, Result, Store, views};
 
@@ -35,7 +35,7 @@ pub enum Verdict {
 pub fn confirm_claim(
     store: &mut Store,
     caller: &Caller,
-    claim: &Provisional,
+    claim: &Claimed,
     called: Instant,
     asked: Instant,
 ) -> Result<Verdict> {
@@ -45,7 +45,7 @@ pub fn confirm_claim(
     let manner = Manner::within(patience).racing(asked, called + LONGEST_CALL);
     let (position, first_tip) = (views::history_position(store)?, link.tip.clone());
     let is_settled = |store: &Store| -> Result<bool> {
-        Ok(claim.task.is_some() && sharing::is_published(store, claim.workflow, position)?)
+        Ok(claim.briefing.is_some() && sharing::is_published(store, claim.workflow, position)?)
     };
 
     // The sync that is running may carry the claim along.
@@ -69,7 +69,7 @@ pub fn confirm_claim(
     // Another process may be able to sign in where this one cannot.
     if let Some(Failure::Trouble(trouble)) = failure.as_ref().filter(|_| has_tried) {
         let may_be_carried = |store: &Store| has_carrier(store.folder(), claim.workflow);
-        while claim.task.is_some()
+        while claim.briefing.is_some()
             && may_be_carried(store)
             && !is_settled(store)?
             && !manner.is_out_of_time()
@@ -78,14 +78,14 @@ pub fn confirm_claim(
         }
         if is_settled(store)? {
             failure = None;
-        } else if claim.task.is_some() || !may_be_carried(store) {
+        } else if claim.briefing.is_some() || !may_be_carried(store) {
             sharing::note_trouble(store, claim.workflow, Some(trouble.clone()))?;
         }
     }
 
     let has_news = sharing::link(store, claim.workflow)?.is_some_and(|link| link.tip != first_tip);
     let (stands, is_late) = (ops::claim_stands(store, caller, claim)?, manner.is_outrun(asked));
-    Ok(match (claim.task, failure) {
+    Ok(match (claim.briefing.as_ref().map(|briefing| briefing.task.id), failure) {
         (Some(_), _) if !stands && is_late => Verdict::Outrun,
         (Some(_), _) if !stands => Verdict::ClaimAgain,
         (None, _) if has_news && !is_late => Verdict::ClaimAgain,
@@ -94,7 +94,8 @@ pub fn confirm_claim(
             ops::withdraw_claim(store, caller, claim).map(|()| Verdict::Outrun)?
         }
         (Some(task), Some(Failure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
-            "The team has not heard of this claim, so a teammate may start {task} too. {trouble}"
+            "The team has not heard of this claim, so a teammate may start {task} too. {}",
+            workflow_replies::advice::trouble(&trouble)
         )),
         _ => Verdict::Stands,
     })
@@ -103,10 +104,10 @@ pub fn confirm_claim(
 fn push(
     store: &mut Store,
     link: &Link,
-    claim: &Provisional,
+    claim: &Claimed,
     manner: &Manner,
 ) -> Result<Option<Failure>> {
-    let (tally, result) = exchange_one(store, link, claim.task.is_none(), manner);
+    let (tally, result) = exchange_one(store, link, claim.briefing.is_none(), manner);
     if matches!(result, Err(Failure::Outrun)) {
         return Ok(result.err());
     }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use workflow_base::private;
-use workflow_core::model::Cause;
-use workflow_core::{Code, Error, Result, Store};
+use workflow_core::model::cannot_write;
+use workflow_core::{Result, Store};
 
 pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(5);
 
@@ -29,11 +29,7 @@ impl Lock {
                 Err(TryLockError::Error(error)) => Err(error),
             }
         };
-        attempt().map_err(|error| {
-            let reason =
-                format!("Cannot lock {}: {error}. Check its permissions.", folder.display());
-            Error::new(Code::Storage, reason).because(Cause::CannotWrite)
-        })
+        attempt().map_err(cannot_write(&folder))
     }
 
     /// `None` once `gives_up` says so.

@@ -244,7 +244,9 @@ pub(crate) fn conclude(
         Err(Failure::Trouble(trouble)) => Some(trouble),
         Err(Failure::Outrun) => Some(Trouble::new(TroubleKind::Other, "others kept pushing first")),
         Err(Failure::Error(error)) if error.code() == Code::Storage => return Err(error),
-        Err(Failure::Error(error)) => Some(Trouble::new(TroubleKind::Other, error.to_string())),
+        Err(Failure::Error(error)) => {
+            Some(Trouble::new(TroubleKind::Other, workflow_replies::advice::error(&error)))
+        }
     };
     let workflow_id = short_id(workflow);
     Ok(Synced {

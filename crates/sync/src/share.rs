@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use workflow_base::wording::{list, quote};
-use workflow_core::model::{Cause, ContextNames, Route, Trouble, TroubleKind};
+use workflow_core::model::{ContextNames, Invalid, NotFound, Refusal, Route, Trouble, TroubleKind};
 use workflow_core::sharing::{self, Publication};
 use workflow_core::{Caller, Code, Error, Result, Store};
 
@@ -43,33 +42,21 @@ pub(crate) fn checked_repository(
 ) -> Result<Repository> {
     // The store and its backups are no place for a secret.
     if without_credentials(remote) != remote {
-        let reason = "The address would be stored, with the name or password before its '@'. Leave \
-                      that part out, or run `git remote add NAME ADDRESS` and give that name.";
-        return Err(Error::new(Code::InvalidArgument, reason).because(Cause::CredentialsInAddress));
+        return Err(Invalid::CredentialsInAddress.into());
     }
-    let repository = Repository::open(folder, remote, store.folder(), manner).map_err(|trouble| {
-        if trouble.kind == TroubleKind::NoGit {
-            return Error::new(Code::NotFound, trouble.to_string()).because(Cause::NoGit);
-        }
-        let reason = format!(
-            "Workflows are shared through a project's git remote, and git finds no repository in \
-             {} ({}).",
-            folder.display(),
-            trouble.detail.trim_end_matches('.')
-        );
-        Error::new(Code::NotFound, reason).because(Cause::NoRepository)
-    })?;
+    let repository =
+        Repository::open(folder, remote, store.folder(), manner).map_err(|trouble| {
+            let detail = trouble.detail.trim_end_matches('.').to_owned();
+            match trouble.kind {
+                TroubleKind::NoGit => NotFound::NoGit { detail },
+                _ => NotFound::NoRepository { folder: folder.display().to_string(), detail },
+            }
+        })?;
     if repository.has_remote() {
         return Ok(repository);
     }
     let known: Vec<String> = repository.remote_names().into_iter().map(str::to_owned).collect();
-    let fix = match known.is_empty() {
-        true => "Add one with `git remote add origin ADDRESS`, or give an address.".to_owned(),
-        false => format!("Give an address, or one of: {}.", list(&known)),
-    };
-    let reason = format!("The repository has no remote {}. {fix}", quote(remote));
-    Err(Error::new(Code::NotFound, reason)
-        .because(Cause::NoSuchRemote { name: remote.to_owned(), known }))
+    Err(NotFound::NoSuchRemote { name: remote.to_owned(), known }.into())
 }
 
 /// It uses no network. Left out, `remote` is the one that the workflow was shared through, or else
@@ -126,7 +113,5 @@ pub fn share(
         &Request { workflow, is_moving, ..Request::default() },
         manner,
     )?;
-    let stopped =
-        || Error::new(Code::Conflict, "Sharing was stopped meanwhile.").because(Cause::NotShared);
-    round.workflows.into_iter().next().ok_or_else(stopped)
+    Ok(round.workflows.into_iter().next().ok_or(Refusal::NotShared)?)
 }

@@ -111,11 +111,12 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
     let mut fields = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids });
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);
     if !added.dependencies.is_empty() {
-        let message = added.dependencies.join("; ");
+        let message =
+            added.dependencies.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
         text.line(format!("{message}."));
         fields["message"] = message.into();
     }
-    Ok(Report::of_change(text, fields, warnings))
+    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
 }
 
 impl Add {

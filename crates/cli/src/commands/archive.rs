@@ -68,7 +68,7 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     }
     Confirmation { effects, question: "Erase it?", declined: &declined }.ask(request.yes, cli)?;
 
-    let erased = ops::purge_workflow(&mut store, &person, &id)?;
+    let erased = ops::erase_workflow(&mut store, &person, &id)?;
     let message = match erasure.was_shared {
         true => format!("Erased {label} here. The remote keeps what was sent to it."),
         false => format!("Erased {label}."),
@@ -80,7 +80,7 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     if erasure.unsent_count > 0 {
         extend(&mut fields, json!({ "unsent": unsent, "unsent_count": erasure.unsent_count }));
     }
-    Ok(Report::of_change(text, fields, erased.warnings))
+    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&erased.warnings)))
 }
 
 fn list_backups(text: &mut Text, backups: &[PathBuf]) {
@@ -106,5 +106,9 @@ fn change<T>(
     let (changed, state) = words(&id, &label);
     let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
     let fields = json!({ "workflow_id": id, "message": message });
-    Ok(Report::of_change(Text::from_iter([message]), fields, outcome.warnings))
+    Ok(Report::of_change(
+        Text::from_iter([message]),
+        fields,
+        workflow_replies::advice::warnings(&outcome.warnings),
+    ))
 }

@@ -101,5 +101,5 @@ pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Rep
     let undo = cli.suggest(&format!("undo {}", outcome.position.unwrap_or_default()));
     let text = Text::from_iter([format!("Settled. {effect}. Take that back with `{undo}`.")]);
     let fields = json!({ "conflict": found.id, "workflow_id": found.workflow_id, "position": outcome.position });
-    Ok(Report::of_change(text, fields, outcome.warnings))
+    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&outcome.warnings)))
 }

@@ -65,5 +65,5 @@ pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
         "task_count": count,
         "task_ids": created.task_ids,
     });
-    Ok(Report::of_change(text, fields, warnings))
+    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
 }

@@ -80,5 +80,10 @@ fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report 
         "unblocked": unblocked,
         "warnings": warnings,
     });
-    Report { text: changed(task_id, status, progress, &unblocked), json, warnings, document: None }
+    Report {
+        text: changed(task_id, status, progress, &unblocked),
+        json,
+        warnings: workflow_replies::advice::warnings(&warnings),
+        document: None,
+    }
 }

@@ -16,7 +16,7 @@ use crate::render::board;
 pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
     let scratch = tempfile::tempdir()?;
     let mut store = Store::open(data_folder.unwrap_or(scratch.path()))?;
-    let id = sample::create_sample(&mut store, language_of_locale())?;
+    let id = sample::create_sample(&mut store, language_of_locale(), workflow_replies::CLAIM_TOOL)?;
     let caller = Caller::person(None);
 
     let mut text = board::draw(&views::board(&store, &id)?, |_| true);

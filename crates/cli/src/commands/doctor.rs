@@ -32,7 +32,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
             // It may have been given up. An entry that still needs it has the fault.
             Ok(false) if used.iter().any(|used| used == folder) => ("missing", None),
             Ok(false) => ("not_made_yet", None),
-            Err(error) => ("broken", Some(error.to_string())),
+            Err(error) => ("broken", Some(workflow_replies::advice::error(&error))),
         };
         faults += usize::from(problem.is_some());
         lines.push(heading(health, &format!("Store {}", folder.display())));

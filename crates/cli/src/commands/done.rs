@@ -67,5 +67,5 @@ pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
     if !unblocked.is_empty() {
         fields["unblocked"] = json!(unblocked);
     }
-    Ok(Report::of_change(text, fields, warnings))
+    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
 }

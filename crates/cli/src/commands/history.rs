@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
-use workflow_core::model::{Cause, Direction};
+use workflow_core::model::{Cause, Direction, Invalid, Refusal};
 use workflow_core::views::{self, Activity, ChangeKind};
 use workflow_core::{Code, Error, ops, transfer};
 
@@ -169,20 +169,28 @@ pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Res
         format!("Take that back with `{}`.", cli.suggest(&format!("{opposite} {position}")));
     let id = workflow.map(|(id, _)| id);
     let fields = json!({ "position": position, "workflow_id": id, "message": message });
-    Ok(Report::of_change(Text::from_iter([message, way_back]), fields, outcome.warnings))
+    Ok(Report::of_change(
+        Text::from_iter([message, way_back]),
+        fields,
+        workflow_replies::advice::warnings(&outcome.warnings),
+    ))
 }
 
 fn refusal(error: Error, position: i64, direction: Direction, cli: &Cli) -> Error {
     let reason = match (error.cause(), direction) {
         _ if matches!(error.code(), Code::Storage | Code::NotFound) => return error,
-        (Some(Cause::AlreadyThatWay), Direction::Undo) => "It is undone already.".to_owned(),
-        (Some(Cause::AlreadyThatWay), Direction::Redo) => "It is not undone.".to_owned(),
-        (Some(Cause::Irreversible), _) => {
+        (Cause::Refusal(Refusal::AlreadyThatWay), Direction::Undo) => {
+            "It is undone already.".to_owned()
+        }
+        (Cause::Refusal(Refusal::AlreadyThatWay), Direction::Redo) => {
+            "It is not undone.".to_owned()
+        }
+        (Cause::Invalid(Invalid::Irreversible), _) => {
             "A purge, a restore and a teammate's change are final, and sharing has commands of its \
              own. For an undo or a redo, give the position of the change that it reversed."
                 .to_owned()
         }
-        (Some(Cause::OvertakenByTeammate { .. }), _) => format!(
+        (Cause::Refusal(Refusal::OvertakenByTeammate { .. }), _) => format!(
             "{} To reverse another change, give its position from `{}`.",
             explain(&error, cli),
             cli.suggest("history")

@@ -49,7 +49,11 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
         None => format!("{id} is linked to {path} already."),
     };
     let fields = json!({ "workflow_id": id, "project": path, "message": message });
-    Ok(Report::of_change(Text::from_iter([message]), fields, linked.warnings))
+    Ok(Report::of_change(
+        Text::from_iter([message]),
+        fields,
+        workflow_replies::advice::warnings(&linked.warnings),
+    ))
 }
 
 /// A store that does not open is left for the command to report. It is returned so that it stays

@@ -28,14 +28,15 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
     }
 
     let (mut text, why) = match &current.offer {
-        Offer::Next { task, reason } => {
-            (task::draw(&views::task_panel(&store, &id, &task.task.id.to_string())?), reason)
-        }
-        Offer::Nothing { why } => (Text::default(), why),
+        Offer::Next { task, reason } => (
+            task::draw(&views::task_panel(&store, &id, &task.task.id.to_string())?),
+            reason.to_string(),
+        ),
+        Offer::Nothing { why } => (Text::default(), workflow_replies::advice::notices(why)),
     };
-    if !current.claims.is_empty() {
+    if !current.in_flight.is_empty() {
         text.heading("In flight");
-        text.table(in_flight(&current.claims));
+        text.table(in_flight(&current.in_flight));
     }
     text.gap();
     text.line(
@@ -45,7 +46,11 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
 }
 
 /// As `workflow_get_current_task` replies.
-fn fields(store: &Store, person: &Caller, current: &Current<Briefing>) -> Result<Value> {
+fn fields(
+    store: &Store,
+    person: &Caller,
+    current: &Current<Briefing, workflow_core::views::InFlight>,
+) -> Result<Value> {
     let mut json = json!({
         "workflow_id": current.workflow_id,
         "feature_name": current.feature_name,
@@ -53,16 +58,19 @@ fn fields(store: &Store, person: &Caller, current: &Current<Briefing>) -> Result
     });
     match &current.offer {
         Offer::Next { task, reason } => {
-            json["reason"] = json!(reason);
+            json["reason"] = json!(reason.to_string());
             let task = task.task.id.to_string();
             extend(&mut json, task::briefing(store, person, &current.workflow_id, &task)?);
         }
         Offer::Nothing { why } => {
-            extend(&mut json, json!({ "reason": "", "task": null, "message": why }));
+            extend(
+                &mut json,
+                json!({ "reason": "", "task": null, "message": workflow_replies::advice::notices(why) }),
+            );
         }
     }
-    if !current.claims.is_empty() {
-        json["in_flight"] = json!(current.claims);
+    if !current.in_flight.is_empty() {
+        json["in_flight"] = json!(current.in_flight);
     }
     Ok(json)
 }

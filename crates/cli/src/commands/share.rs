@@ -6,6 +6,7 @@ use serde_json::json;
 use workflow_base::wording::quote;
 use workflow_core::model::ContextNames;
 use workflow_core::{Code, Error, sharing};
+use workflow_replies::advice;
 use workflow_sync::Preview;
 
 use crate::arguments::WorkflowArg;
@@ -69,8 +70,9 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
     if let Some(trouble) = synced.trouble {
         let reason = format!(
-            "{} is set to be shared, but is not published yet. {trouble} To call it off: `{}`.",
+            "{} is set to be shared, but is not published yet. {} To call it off: `{}`.",
             quote(&preview.publication.name),
+            advice::trouble(&trouble),
             cli.suggest(&format!("unshare {id}"))
         );
         return Err(Error::new(Code::Conflict, reason).into());

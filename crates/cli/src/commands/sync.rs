@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
 use workflow_core::sharing::{self, ShareStatus, SyncState};
+use workflow_replies::advice;
 use workflow_sync::{Request, Round, Synced};
 
 use crate::cli::{Cli, shell_word};
@@ -59,7 +60,9 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
         let label = format!("{} {}", status.workflow_id, quote(&status.name));
         text.line(format!("{label}: {}.", sync_status::describe(status, synced)));
-        failures.extend(status.trouble.as_ref().map(|trouble| format!("{label}: {trouble}")));
+        failures.extend(
+            status.trouble.as_ref().map(|trouble| format!("{label}: {}", advice::trouble(trouble))),
+        );
         let mut fields = json!(synced);
         fields = if fields.is_null() { json!({}) } else { fields };
         extend(&mut fields, json!(status));
@@ -72,10 +75,10 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
                 "{workflow_id} was not brought in. {} Ask whoever shared it to repair it.",
                 trouble.detail
             ),
-            false => format!("{workflow_id} was not brought in. {trouble}"),
+            false => format!("{workflow_id} was not brought in. {}", advice::trouble(trouble)),
         }));
     }
-    failures.extend(round.trouble.iter().map(ToString::to_string));
+    failures.extend(round.trouble.iter().map(advice::trouble));
     for id in &round.unshared {
         let command = cli.suggest(&format!("share {id}"));
         text.line(format!(

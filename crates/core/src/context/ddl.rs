@@ -6,7 +6,7 @@ use workflow_outline::{Ddl, SkippedStatement, read_ddl};
 use super::sources::Sources;
 use super::tables::CurrentTable;
 use crate::db::Rows;
-use crate::model::{At, Body, Item, Kind, Result, limits};
+use crate::model::{At, Body, Counted, Item, Kind, Result, limits};
 
 /// What some DDL does to a project's tables.
 #[derive(Debug, Clone, Serialize)]
@@ -73,7 +73,7 @@ impl Tables {
     }
 
     pub(crate) fn parse(ddl: &str, tables: &[(Item, CurrentTable)]) -> Result<Ddl> {
-        limits::check_ddl_size(ddl.len()).at("ddl")?;
+        limits::check(Counted::DdlBytes, ddl.len()).at("ddl")?;
         let saved = tables.iter().map(|(item, it)| (item.name.clone(), it.stored.schema.clone()));
         Ok(read_ddl(ddl, &saved.collect::<Vec<_>>()))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use workflow_base::wording::plain;
 
-use crate::model::{NAME, Result, TYPE, key_heading, limits, records};
+use crate::model::{NAME, Result, TYPE, Wanted, key_heading, limits, records};
 use crate::rules::name_taken;
 
 const USUAL_SECTIONS: [(&str, &[&str]); 3] = [
@@ -142,7 +142,7 @@ impl Grid {
             let mut record = self.record(row, originals);
             let key = record
                 .shift_remove(&heading)
-                .ok_or_else(|| limits::empty("Name the row.").at(NAME))?;
+                .ok_or_else(|| limits::empty(Wanted::Name).at(NAME))?;
             let is_text = row.original(&values).map_or(has_texts, |value| !value.is_object());
             let value = if is_text && record.keys().eq([TYPE]) {
                 record[TYPE].take()

@@ -8,8 +8,8 @@ use workflow_base::wording::excerpt;
 
 use super::briefing::LeftOut;
 use crate::db::Rows;
-use crate::model::{NoteKind, Output, Result, Status, Task, TaskId, TaskOutput};
-use crate::rules::{Author, awaited_by};
+use crate::model::{Author, NoteKind, Output, Result, Status, Task, TaskId, TaskOutput};
+use crate::rules::awaited_by;
 
 const CANCELLED_NAMED: usize = 8;
 

@@ -1,7 +1,6 @@
 //! Checks and finds a project's file summaries, schemas and standards.
 
 use serde_json::{Map, Value};
-use workflow_base::wording::quote;
 
 use super::lookup::fits_several;
 use super::relevance::files_meant;
@@ -9,8 +8,8 @@ use super::sources::Sources;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    At, Body, Cause, Caveat, Error, FileSummary, Item, Kind, Result, Standard, StoredSummary,
-    Workflow, limits,
+    At, Body, Counted, FileSummary, Invalid, Item, Kind, Result, Standard, StoredSummary, Wanted,
+    Warning, Workflow, limits,
 };
 
 /// An item's name and body within their limits, without blank list items.
@@ -33,17 +32,16 @@ pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
             let schema = &stored.schema;
             let table = limits::name(name).at("table_name")?;
             if schema.is_empty() {
-                let reason = "is empty. Give its columns, indexes or relations.";
-                return Err(Error::invalid(reason).because(Cause::EmptySchema).at("schema"));
+                return Err(Invalid::EmptySchema).at("schema");
             }
-            limits::check_text_size(serde_json::to_string(schema)?.len()).at("schema")?;
+            limits::check(Counted::TextBytes, serde_json::to_string(schema)?.len()).at("schema")?;
             check_shape(schema).at("schema")?;
             Ok((table, body.clone()))
         }
         Body::Standard(standard) => {
             let name = limits::name(name).at("name")?;
             if standard.content.trim().is_empty() {
-                return Err(limits::empty("Write out the rule.").at("content"));
+                return Err(limits::empty(Wanted::Rule).at("content"));
             }
             let standard = Standard {
                 content: limits::text(&standard.content).at("content")?,
@@ -71,24 +69,16 @@ pub(crate) fn path_to_save(
         match &files.resolve(written, &planned)[..] {
             [only] if *only == path => {}
             [only] => {
-                writer.warn(format!(
-                    "file_path: saved as {}, the one file that ends so. Start a new file's path with ./",
-                    quote(only)
-                ));
+                writer.warn(Warning::PathCompleted { path: only.clone() });
                 path.clone_from(only);
             }
             several => return Err(fits_several(written, several).at("file_path")),
         }
     }
     if files.lacks(&path) {
-        let warning =
-            format!("file_path: saved, but {} was not found in the project.", quote(&path));
-        writer.warn_of(Caveat::FileNotFound, warning);
+        writer.warn(Warning::FileNotFound { path: path.clone() });
     } else if files.has_root() && !files.has(&path) {
-        writer.warn(format!(
-            "file_path: saved as written. {} is no regular file of the project, so it is never opened.",
-            quote(&path)
-        ));
+        writer.warn(Warning::FileNeverOpened { path: path.clone() });
     }
     Ok(path)
 }
@@ -98,10 +88,9 @@ fn check_shape(schema: &Map<String, Value>) -> Result<()> {
     let schema = Value::Object(schema.clone());
     let mut unchecked = vec![(&schema, 1, 0)];
     while let Some((value, depth, characters)) = unchecked.pop() {
-        let (what, fix) = ("characters in the names that lead to one value", "Shorten them.");
-        limits::check_count(characters, 2 * limits::NAME_CHARACTERS, what, fix)?;
+        limits::check(Counted::FieldNameCharacters, characters)?;
         if value.is_object() || value.is_array() {
-            limits::check_nesting(depth)?;
+            limits::check(Counted::Nesting, depth)?;
         }
         for (name, inner) in value.as_object().into_iter().flatten() {
             limits::optional_name(Some(name))?;

@@ -1,11 +1,10 @@
 //! Gives a project the context that was made apart from it.
 
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
 
 use super::sources::Sources;
 use crate::db::{Rows, Writer};
-use crate::model::{Body, Caveat, Item, Kind, Result};
+use crate::model::{Body, Item, Kind, Result, Warning};
 use crate::project::{ProjectFiles, ProjectFolder};
 
 /// `from` is a workflow that had no project, or a project that was made in `folder` before this one
@@ -39,18 +38,14 @@ pub(crate) fn hand_over(
                 // Both may hold, whereas a file or a table has one state: the later.
                 name = free_name(writer.rows(), [project, from], &name)?;
             } else {
-                replaced.extend(is_written(&earlier.body).then(|| quote(&name)));
+                replaced.extend(is_written(&earlier.body).then(|| name.clone()));
                 writer.delete(&earlier)?;
             }
         }
         writer.update(&item, &Item { uuid: item.uuid, owner: project, name, body })?;
     }
     if !replaced.is_empty() {
-        let warning = format!(
-            "The project's earlier {} was replaced by what came with the workflow.",
-            list(replaced)
-        );
-        writer.warn_of(Caveat::ContextReplaced, warning);
+        writer.warn(Warning::ContextReplaced { names: replaced });
     }
     Ok(())
 }

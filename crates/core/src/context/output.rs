@@ -3,9 +3,13 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::caller::Cancellation;
-use crate::db::Writer;
-use crate::model::{At, Output, Result, append_paragraph, key_decisions, limits};
+use crate::caller::{Caller, Cancellation};
+use crate::context::{DependencyOutput, Sources, learn_outlines, outline_files};
+use crate::db::{Rows, Writer};
+use crate::model::{
+    Agent, At, Counted, NoteKind, Output, Result, Task, Warning, Workflow, append_paragraph,
+    key_decisions, limits, summary_of,
+};
 use crate::project::ProjectFiles;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -31,8 +35,32 @@ pub struct Completion {
     pub cancellation: Cancellation,
 }
 
+impl Completion {
+    /// Whether it says anything that the task's output does not.
+    pub(crate) fn adds_to(&self, rows: Rows, task: &Task) -> Result<bool> {
+        let saved = rows.output(task.uuid)?.unwrap_or_else(|| Output::empty(task.uuid));
+        Ok(!saved.notes.contains(&self.notes)
+            || (self.summary.is_some() && self.summary != saved.summary))
+    }
+
+    pub(crate) fn as_checkpoint(&self) -> Result<String> {
+        let mut text = self.notes.clone();
+        append_paragraph(&mut text, self.summary.as_deref().unwrap_or_default());
+        for (title, items) in [
+            ("Decisions", &self.decisions),
+            ("Created", &self.created_files),
+            ("Modified", &self.modified_files),
+        ] {
+            if !items.is_empty() {
+                append_paragraph(&mut text, &format!("{title}: {}", items.join("; ")));
+            }
+        }
+        limits::check(Counted::TextBytes, text.len()).at("notes").map(|()| text)
+    }
+}
+
 /// Those that review may have overruled must not brief later tasks, so they move to the notes.
-pub(crate) fn retire_decisions(output: &mut Output, standing: &[String]) {
+fn retire_decisions(output: &mut Output, standing: &[String]) {
     let retired = output.decisions.extract_if(.., |decision| !standing.contains(decision));
     let retired: Vec<String> = retired.collect();
     if !retired.is_empty() {
@@ -43,13 +71,9 @@ pub(crate) fn retire_decisions(output: &mut Output, standing: &[String]) {
     }
 }
 
-pub(crate) fn merge(
-    output: &mut Output,
-    completion: &Completion,
-    files: &ProjectFiles,
-) -> Result<()> {
+fn merge(output: &mut Output, completion: &Completion, files: &ProjectFiles) -> Result<()> {
     append_paragraph(&mut output.notes, &completion.notes);
-    limits::check_text_size(output.notes.len()).at("notes")?;
+    limits::check(Counted::TextBytes, output.notes.len()).at("notes")?;
     if let Some(summary) = &completion.summary {
         output.summary = Some(limits::text(summary).at("summary")?);
     }
@@ -79,4 +103,61 @@ pub(crate) fn add_to_output(writer: &mut Writer, task: Uuid, second: Output) -> 
 fn add_new(items: &mut Vec<String>, additions: Vec<String>) {
     let mut seen: std::collections::HashSet<String> = items.iter().cloned().collect();
     items.extend(additions.into_iter().filter(|item| seen.insert(item.clone())));
+}
+
+/// Adds a completion to the task's output. `is_new` says that it has just moved the task on.
+pub(crate) fn record_output(
+    writer: &mut Writer,
+    caller: &Caller,
+    workflow: &Workflow,
+    task: &Task,
+    completion: &Completion,
+    is_new: bool,
+) -> Result<()> {
+    let rows = writer.rows();
+    let named = completion.created_files.iter().chain(&completion.modified_files);
+    let sources = match named.clone().chain(&task.files).next().is_some() {
+        true => Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str)),
+        false => Sources::in_files(rows, ProjectFiles::new(None, None)),
+    };
+    let before = rows.output(task.uuid)?;
+    let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
+    let is_rework = is_new && before.is_some();
+    // The start of the notes would then tell of the work that was rejected.
+    if is_rework && !completion.notes.trim().is_empty() {
+        output.summary = Some(summary_of(&completion.notes));
+    }
+    if is_rework && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty() {
+        retire_decisions(&mut output, &completion.decisions);
+    }
+    merge(&mut output, completion, &sources.files)?;
+    writer.put(before.as_ref(), &output)?;
+    if is_new || before.as_ref() != Some(&output) {
+        outline_files(writer, workflow, &sources, output.files().chain(&task.files))?;
+    }
+    let created = limits::texts(&completion.created_files)?;
+    let created = created.iter().flat_map(|path| sources.files.resolve(path, &[]));
+    let paths: Vec<_> = created.filter(|path| sources.files.lacks(path)).collect();
+    if !paths.is_empty() {
+        writer.warn(Warning::CreatedFilesAbsent { paths });
+    }
+    Ok(())
+}
+
+/// An agent knows an output that it wrote, and its files, unless part of it is someone else's.
+pub(crate) fn remember_own_output(
+    writer: &Writer,
+    agent: &mut Agent,
+    workflow: &Workflow,
+    task: &Task,
+    earlier: Option<Output>,
+) -> Result<()> {
+    let as_sent = |output| DependencyOutput::of(task.id, output);
+    if earlier.and_then(as_sent).is_none_or(|earlier| agent.knows.has(&earlier))
+        && let Some(output) = writer.output(task.uuid)?.and_then(as_sent)
+    {
+        agent.knows.learn(&output);
+        learn_outlines(writer.rows(), workflow, output.files.iter(), &mut agent.knows)?;
+    }
+    Ok(())
 }

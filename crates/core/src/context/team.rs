@@ -1,10 +1,7 @@
 //! Where the project's own words differ from the team's, agents on a shared workflow must know.
 
-use sha2::Digest;
-use workflow_base::wording::quote;
-
 use crate::db::{Rows, Writer};
-use crate::model::{Body, Item, Result, Share, SharedItem, Workflow};
+use crate::model::{Body, Item, Result, Share, SharedItem, Warning, Workflow};
 
 /// What the team has under the name of `own`, if that is in private words.
 pub(crate) fn teams_version(
@@ -37,7 +34,7 @@ pub(crate) fn warn_if_kept_back(
         && inherits_privacy(&share, &is, &was)
         && (share.progress.withheld.contains(&was) || !is_unsent(writer.rows(), &share, after)?)
     {
-        writer.warn(format!("{} is saved here, but stays private.", quote(&after.name)));
+        writer.warn(Warning::StaysPrivate { name: after.name.clone() });
     }
     Ok(())
 }

@@ -108,8 +108,8 @@ pub(super) fn inspect(file: &Path) -> Result<Connection> {
 
 /// The backups that hold a workflow, newest first, then the files that a restore set aside. One
 /// that cannot be read may hold it.
-pub(crate) fn holding(store: &Path, workflow: Uuid) -> Vec<PathBuf> {
-    let data_folder = store.parent().unwrap_or(store);
+pub(crate) fn backups_holding(store: &Store, workflow: Uuid) -> Vec<PathBuf> {
+    let data_folder = store.folder();
     let folder = data_folder.join(FOLDER);
     remove_leftovers(data_folder);
     // This also waits for a backup that is being taken.

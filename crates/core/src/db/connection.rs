@@ -10,9 +10,9 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use super::header::Header;
 use super::migrations::{self, MIGRATIONS};
 use super::parts::{DOUBT, is_in_use, part};
-use super::{backup, failure, integrity, lost};
+use super::{backup, failure, integrity};
 use crate::db::first_column;
-use crate::model::Result;
+use crate::model::{Result, Storage};
 
 /// With [`wait_for_lock`]'s pauses, about ten minutes: longer than any client waits.
 const LOCK_ATTEMPTS: i32 = 60_000;
@@ -36,7 +36,7 @@ pub(super) fn open(file: &Path) -> Result<Connection> {
     // A young store that has lost its log is blank. It may also have just been made by another.
     if version == 0 && backup::has_automatic_backups(file) && migrations::inspect(&connection)? == 0
     {
-        return Err(lost::lost());
+        return Err(Storage::StoreMissing.into());
     }
     if is_doubtful(&connection, file) {
         integrity::refuse_damage(&connection)?;
@@ -144,5 +144,6 @@ pub(crate) fn use_write_ahead_log(connection: &Connection) -> Result<()> {
             result => break result?,
         }
     };
-    if mode == "wal" { Ok(()) } else { Err(failure::unsuitable_disk()) }
+    let detail = format!("journal mode {mode}");
+    if mode == "wal" { Ok(()) } else { Err(Storage::UnsuitableDisk { detail }.into()) }
 }

@@ -3,11 +3,13 @@
 use rusqlite::params;
 use uuid::Uuid;
 
-use super::migrations::table_names;
+use super::migrations::{refuse_newer, table_names};
 use super::store::Rows;
 use super::writer::Writer;
-use crate::db::{IS_OWN, first_column};
-use crate::model::Result;
+use super::{connection, scrub};
+use crate::caller::Caller;
+use crate::db::{IS_OWN, Outcome, Store, first_column, name_store, wipe_search_index};
+use crate::model::{Action, Result, Storage};
 
 /// A row is the workflow `?1`'s by the first of these columns that its table has.
 const OWNERS: [(&str, &str); 3] = [
@@ -18,6 +20,31 @@ const OWNERS: [(&str, &str); 3] = [
 
 /// Their rows outlast the workflow, with none of its text: see [`leave_tombstones`].
 const TOMBSTONES: [&str; 3] = ["agents", "shares", "erased_counters"];
+
+/// Erases the workflow that `choose` gives, from every byte of the store and its index.
+pub(crate) fn erase_for_good(
+    store: &mut Store,
+    caller: &Caller,
+    choose: impl FnOnce(&mut Writer) -> Result<Uuid>,
+) -> Result<Outcome<Uuid>> {
+    // A program that would keep the text from being overwritten is met before anything is lost.
+    connection::empty_log(&mut store.connection).map_err(|error| name_store(error, &store.file))?;
+    store.connection.execute_batch(scrub::BEFORE)?;
+    let outcome = store.write(caller, Action::PurgeWorkflow, |writer| {
+        refuse_newer(writer.connection)?;
+        writer.workflow = choose(writer)?;
+        writer.append_past_every_entry()?;
+        erase(writer, writer.workflow)?;
+        scrub::rewrite(writer.rows()).map(|()| writer.workflow)
+    });
+    store.connection.execute_batch(scrub::AFTER)?;
+    let outcome = outcome?;
+    let index = wipe_search_index(store);
+    connection::empty_log(&mut store.connection).and(index).map_err(|error| {
+        name_store(Storage::NotOverwritten { detail: error.to_string() }.into(), &store.file)
+    })?;
+    Ok(outcome)
+}
 
 /// Newest first. `None` if it was never shared.
 pub(crate) fn unsent_positions(rows: Rows, workflow: Uuid) -> Result<Option<Vec<i64>>> {
@@ -38,7 +65,7 @@ fn owner_of(rows: Rows, table: &str) -> Result<Option<usize>> {
     Ok(OWNERS.iter().position(|(owner, _)| columns.iter().any(|column| column == owner)))
 }
 
-pub(crate) fn erase(writer: &Writer, workflow: Uuid) -> Result<()> {
+fn erase(writer: &Writer, workflow: Uuid) -> Result<()> {
     writer.execute(
         "REPLACE INTO erased_counters
          SELECT workflow, last_task, last_group FROM workflow_counters WHERE workflow = ?1",

@@ -15,7 +15,7 @@ use super::header::Header;
 use super::parts::{self, DOUBT, part};
 use super::{backup, transaction};
 use crate::db::first_column;
-use crate::model::{Code, Error, Result};
+use crate::model::{Error, Remark, Result, Storage};
 
 /// Tells a file from any other at its path. `None` where there is none.
 type Number = Option<(u64, u64)>;
@@ -95,13 +95,11 @@ impl Guard {
         }
         transaction::roll_back(connection);
         let rescued = self.rescued.get_or_init(|| self.salvage(connection, is_file_sound));
-        let reason = "The store was deleted, moved or replaced while it was open, so this call \
-                      did nothing. Tell the user. The next call opens whatever is there now.";
-        let error = Error::new(Code::Storage, reason);
-        Err(match rescued {
-            Some(name) => error.followed_by(format_args!("What it held is in the backup {name}.")),
-            None => error,
-        })
+        Err(rescued
+            .iter()
+            .cloned()
+            .map(Remark::Rescued)
+            .fold(Storage::StoreReplaced.into(), Error::followed_by))
     }
 
     /// SQLite writes the file only at a checkpoint, which never shortens one of ours.

@@ -8,7 +8,7 @@ use workflow_base::Timestamp;
 
 use super::backup;
 use crate::db::first_column;
-use crate::model::{Cause, Code, Error, Result};
+use crate::model::{Result, Storage};
 
 /// "WfMg", in the file's header.
 const APPLICATION_ID: i32 = 0x5766_4d67;
@@ -50,9 +50,7 @@ pub(super) fn inspect(connection: &Connection) -> Result<usize> {
         return Ok(0);
     }
     if application != APPLICATION_ID {
-        let reason = "This database belongs to another program and was left untouched. \
-                      Choose another data folder.";
-        return Err(Error::new(Code::Storage, reason).because(Cause::StoreForeign));
+        return Err(Storage::StoreForeign.into());
     }
     check_compatible(connection)?;
     Ok(version as usize)
@@ -74,12 +72,7 @@ fn refuse_format(needed: u32) -> Result<()> {
     if needed as usize <= MIGRATIONS.len() {
         return Ok(());
     }
-    let reason = format!(
-        "A newer Workflow Manager upgraded this store to format {needed}; this one knows \
-         format {}, and left it untouched. Update Workflow Manager and restart your client.",
-        MIGRATIONS.len()
-    );
-    Err(Error::new(Code::Storage, reason).because(Cause::StoreTooNew))
+    Err(Storage::StoreTooNew { needed, known: MIGRATIONS.len() }.into())
 }
 
 pub(super) fn migrate(
@@ -124,11 +117,7 @@ fn row_counts(connection: &Connection) -> Result<BTreeMap<String, i64>> {
 fn refuse_lost_rows(before: &BTreeMap<String, i64>, after: &BTreeMap<String, i64>) -> Result<()> {
     let shrunk = before.iter().find(|(table, rows)| after.get(*table).unwrap_or(&0) < rows);
     let Some((table, _)) = shrunk else { return Ok(()) };
-    let reason = format!(
-        "Upgrading the store would have lost rows of its table {table}, so it was left as it is. \
-         Go back to the release that wrote it, and report this."
-    );
-    Err(Error::new(Code::Storage, reason))
+    Err(Storage::UpgradeLosesRows { table: table.clone() }.into())
 }
 
 #[cfg(test)]
@@ -195,7 +184,10 @@ mod tests {
         for sql in ["DELETE FROM history", "DROP TABLE history"] {
             let (_folder, store) = store_with_one_workflow();
             let error = upgrade(store.folder(), sql, CURRENT).unwrap_err();
-            assert!(error.to_string().contains("lost rows of its table history"), "{error}");
+            assert_eq!(
+                *error.cause(),
+                Storage::UpgradeLosesRows { table: "history".into() }.into()
+            );
             assert_eq!(number(&store.file, "SELECT count(*) FROM history"), 1);
         }
     }
@@ -214,7 +206,10 @@ mod tests {
         let (folder, mut store) = store_with_one_workflow();
         upgrade(folder.path(), "CREATE TABLE extra (x)", NEXT).unwrap();
         let error = create(&mut store, "Too late").unwrap_err();
-        assert!(error.to_string().contains("Update Workflow Manager"), "{error}");
+        assert_eq!(
+            *error.cause(),
+            Storage::StoreTooNew { needed: NEXT, known: CURRENT as usize }.into()
+        );
         assert_eq!(number(&store.file, "SELECT count(*) FROM workflows"), 1);
     }
 }

@@ -21,4 +21,4 @@ mod transaction;
 mod writer;
 
 pub use self::{backup::*, integrity::*, outfile::*, restore::*, search::*, store::*, stores::*};
-pub(crate) use self::{connection::*, erase::*, migrations::*, rows::*, scrub::*, writer::*};
+pub(crate) use self::{erase::*, rows::*, writer::*};

@@ -6,7 +6,7 @@ use std::{fs, io};
 use workflow_base::Home;
 
 use crate::db::is_own_file;
-use crate::model::{Cause, Code, Error, Result};
+use crate::model::{Error, Invalid, Result, Storage};
 
 /// `file` appears whole or not at all, readable by its owner alone. Returns its absolute path.
 /// The files of the user's stores are refused, and those of the one in `data_folder`.
@@ -21,19 +21,16 @@ pub fn fill_file(
     file: &Path,
     fill: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
-    let refused = |why| {
-        Error::invalid(format!("{} {why}. Name another file.", file.display()))
-            .because(Cause::CannotWrite)
-    };
+    let shown = || file.display().to_string();
     // A link stays, and what it leads to is replaced.
     let target = dunce::canonicalize(file).or_else(|_| std::path::absolute(file));
     let target = target.map_err(failed(file))?;
     let mut stores = home.stores().into_iter().chain([data_folder.into()]);
     if stores.any(|folder| is_own_file(&folder, &target)) {
-        return Err(refused("is part of a store, which would be lost"));
+        return Err(Invalid::WouldOverwriteStore { file: shown() }.into());
     }
     if file == Path::new("-") || fs::metadata(&target).is_ok_and(|found| !found.is_file()) {
-        return Err(refused("is not a regular file"));
+        return Err(Invalid::NotARegularFile { file: shown() }.into());
     }
 
     let partial = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target));
@@ -47,11 +44,10 @@ pub fn fill_file(
 /// The error's own text may name the temporary file.
 fn failed(file: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
-        let why = match error.kind() {
+        let detail = match error.kind() {
             io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
             kind => kind.to_string(),
         };
-        Error::new(Code::Storage, format!("Cannot write {}: {why}.", file.display()))
-            .because(Cause::CannotWrite)
+        Storage::CannotSave { file: file.display().to_string(), detail }.into()
     }
 }

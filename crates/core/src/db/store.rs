@@ -1,6 +1,6 @@
 //! The connection to a store, and the transactions in which everything is read and written.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,9 +16,8 @@ use super::transaction::{self, Transaction};
 use super::writer::Writer;
 use super::{connection, lost, migrations, parts};
 use crate::caller::Caller;
-use crate::model::{Action, Cause, Caveat, Code, Error, Result};
-use crate::ops::note_repository;
-use crate::project::{Listings, ProjectFolder, host_of};
+use crate::model::{Action, Code, Error, Remark, Result, Storage, Warning};
+use crate::project::{Listings, host_of};
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
@@ -33,27 +32,23 @@ pub struct Store {
     daily_backup: DailyBackup,
     listings: Listings,
     pub(super) search_index: RefCell<Option<SearchIndex>>,
-    /// The workflow that the last call was about.
-    subject: Cell<Option<Uuid>>,
-    /// The folders that the write in progress has given a project.
-    placed: RefCell<Vec<ProjectFolder>>,
 }
 
 /// The result of a committed write, with anything the caller should know about it.
 #[derive(Debug, Clone)]
 pub struct Outcome<T> {
     pub value: T,
-    pub warnings: Vec<String>,
-    /// The kinds of those warnings that concern a person.
-    pub caveats: Vec<Caveat>,
+    /// The workflow that it was about. Nil for a change to the whole store.
+    pub workflow: Uuid,
+    pub warnings: Vec<Warning>,
     /// That of its history entry, by which it can be undone. `None` if nothing changed.
     pub position: Option<i64>,
 }
 
 impl<T> Outcome<T> {
     pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
-        let Self { value, warnings, caveats, position } = self;
-        Outcome { value: change(value), warnings, caveats, position }
+        let Self { value, workflow, warnings, position } = self;
+        Outcome { value: change(value), workflow, warnings, position }
     }
 }
 
@@ -63,20 +58,13 @@ pub(crate) struct Rows<'a> {
     pub(crate) connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     pub(super) host: Option<&'a str>,
-    subject: &'a Cell<Option<Uuid>>,
-    pub(super) placed: &'a RefCell<Vec<ProjectFolder>>,
+
     pub(crate) listings: &'a Listings,
     /// The data folder.
     pub(crate) folder: &'a Path,
     pub(crate) now: Timestamp,
     /// Milliseconds that the machine has been awake. Leases are measured by it.
     pub(crate) awake: i64,
-}
-
-impl Rows<'_> {
-    pub(crate) fn set_subject(self, workflow: Uuid) {
-        self.subject.set(Some(workflow));
-    }
 }
 
 impl Store {
@@ -104,11 +92,7 @@ impl Store {
     pub fn open_existing(folder: &Path) -> Result<Self> {
         let file = folder.join(Self::FILE_NAME);
         if !file.is_file() {
-            let reason = format!(
-                "The store {} is missing. Reconnect its drive or move it back.",
-                file.display()
-            );
-            return Err(Error::new(Code::Storage, reason).because(Cause::StoreMissing));
+            return Err(Storage::StoreAbsent { file: file.display().to_string() }.into());
         }
         let seen = FileStatus::of(&file);
         let connection = lost::refuse_lost_store(&file)
@@ -138,8 +122,6 @@ impl Store {
             daily_backup: DailyBackup::default(),
             listings: Listings::default(),
             search_index: RefCell::default(),
-            subject: Cell::default(),
-            placed: RefCell::default(),
         }
     }
 
@@ -173,13 +155,11 @@ impl Store {
     /// Checks that the store is still one that this release may use.
     fn rows(&self) -> Result<Rows<'_>> {
         migrations::check_compatible(&self.connection)?;
-        self.subject.take();
         self.listings.clear();
         Ok(Rows {
             connection: &self.connection,
             host: self.host.as_deref(),
-            subject: &self.subject,
-            placed: &self.placed,
+
             listings: &self.listings,
             folder: self.folder(),
             now: (self.clock)(),
@@ -225,9 +205,7 @@ impl Store {
             Ok((outcome, now))
         };
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
-        let subject = self.subject.take();
-        self.placed.take().iter().for_each(|folder| note_repository(self, folder));
-        self.subject.set(subject);
+
         self.daily_backup.start_if_due(&self.file, now);
         Ok(outcome)
     }
@@ -238,10 +216,6 @@ impl Store {
         change: impl FnOnce(Rows) -> Result<T>,
     ) -> Result<T> {
         self.within(Transaction::for_writing, change)
-    }
-
-    pub(crate) fn take_subject(&self) -> Option<Uuid> {
-        self.subject.take()
     }
 
     /// Runs `write` only if the write lock can be had without waiting. Its first transaction
@@ -276,7 +250,7 @@ impl Drop for Store {
 
 pub(crate) fn name_store(error: Error, file: &Path) -> Error {
     match error.code() {
-        Code::Storage => error.followed_by(format_args!("Store: {}", file.display())),
+        Code::Storage => error.followed_by(Remark::Store(file.display().to_string())),
         _ => error,
     }
 }

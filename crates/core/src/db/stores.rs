@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use workflow_base::home::{self, Home};
-use workflow_base::wording::quote;
+use workflow_base::home::Home;
 
 use super::store::Store;
-use crate::model::{Cause, Code, Error, Result, cannot_write};
+use crate::model::{Invalid, NotFound, Result, cannot_write};
 
 /// Opens one of [`Home::stores`]. Only the default is created if it is missing.
 pub fn open_listed_store(home: &Home, data_folder: &Path) -> Result<Store> {
@@ -21,8 +20,7 @@ pub fn known_store<'a>(home: &Home, data_folder: &'a Path) -> Result<&'a Path> {
     if home.stores().iter().any(|known| known == data_folder) {
         return Ok(data_folder);
     }
-    let reason = format!("{} is not one of this user's stores.", data_folder.display());
-    Err(Error::new(Code::NotFound, reason))
+    Err(NotFound::Store { folder: data_folder.display().to_string() }.into())
 }
 
 /// Lists a store that no sidecar has used under this user. `written` is its data folder, its
@@ -32,23 +30,11 @@ pub fn add_store(home: &Home, written: &str) -> Result<()> {
     let holds_store = |folder: &&PathBuf| folder.join(Store::FILE_NAME).is_file();
     let folder = candidates.iter().find(holds_store).unwrap_or(&candidates[0]);
     if !folder.is_absolute() || !folder.is_dir() {
-        let reason = format!("{} is not a folder. Give its absolute path.", quote(written));
-        return Err(Error::invalid(reason).because(Cause::NotAFolder));
+        return Err(Invalid::NotADataFolder { written: written.to_owned() }.into());
     }
     if !holds_store(&folder) {
-        let reason =
-            format!("{} holds no {}. Choose a data folder.", quote(written), Store::FILE_NAME);
-        return Err(Error::invalid(reason).because(Cause::NoStoreInFolder));
+        return Err(Invalid::NoStoreInFolder { written: written.to_owned() }.into());
     }
     Store::open_existing(folder)?;
     home.remember_store(folder).map_err(cannot_write(&home.store_list()))
-}
-
-impl From<home::Error> for Error {
-    fn from(error: home::Error) -> Self {
-        match error {
-            home::Error::Unknown | home::Error::Unexpanded(_) => Self::invalid(error.to_string()),
-            home::Error::CannotWrite { path, source } => cannot_write(&path)(source),
-        }
-    }
 }

@@ -8,7 +8,7 @@ use workflow_base::Timestamp;
 
 use super::store::{Outcome, Rows};
 use crate::db::{PackedChanges, Unsettled};
-use crate::model::{Action, Actor, Caveat, Change, Entity, Entry, RequestDigest, Result};
+use crate::model::{Action, Actor, Change, Entity, Entry, RequestDigest, Result, Warning};
 
 /// Something that the store keeps and the history describes.
 pub(crate) trait Record: Serialize + PartialEq {
@@ -36,8 +36,7 @@ pub(crate) struct Writer<'a> {
     changes: Vec<Change>,
     /// The entries so far of a change to several workflows.
     closed: Vec<Draft>,
-    warnings: Vec<String>,
-    caveats: Vec<Caveat>,
+    warnings: Vec<Warning>,
     /// The position of an entry that is appended though it has no changes.
     forced_position: Option<i64>,
     pub(super) unsettled: Unsettled,
@@ -85,7 +84,7 @@ impl<'a> Writer<'a> {
             changes: Vec::new(),
             closed: Vec::new(),
             warnings: Vec::new(),
-            caveats: Vec::new(),
+
             forced_position: None,
             unsettled: Unsettled::default(),
         }
@@ -117,16 +116,8 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    pub(crate) fn warn(&mut self, warning: impl Into<String>) {
-        self.warnings.push(warning.into());
-    }
-
-    /// A warning that a person should hear of too.
-    pub(crate) fn warn_of(&mut self, caveat: Caveat, warning: impl Into<String>) {
-        if !self.caveats.contains(&caveat) {
-            self.caveats.push(caveat);
-        }
-        self.warn(warning);
+    pub(crate) fn warn(&mut self, warning: Warning) {
+        self.warnings.push(warning);
     }
 
     pub(crate) fn has_changes(&self) -> bool {
@@ -190,7 +181,6 @@ impl<'a> Writer<'a> {
 
     /// Brings derived values up to date and appends the history entries, if anything changed.
     pub(super) fn finish<T>(mut self, actor: &Actor, value: T) -> Result<Outcome<T>> {
-        self.rows.set_subject(self.workflow);
         if self.has_open_entry() || self.forced_position.is_some() {
             self.close_entry();
         }
@@ -221,6 +211,6 @@ impl<'a> Writer<'a> {
         if let Some(first) = position.filter(|_| is_batch) {
             self.rows.mark_as_batch(first)?;
         }
-        Ok(Outcome { value, warnings: self.warnings, caveats: self.caveats, position })
+        Ok(Outcome { value, workflow: self.workflow, warnings: self.warnings, position })
     }
 }

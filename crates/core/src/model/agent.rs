@@ -1,5 +1,6 @@
 //! Who makes changes: the person, or an agent that is known by its handle.
 
+use crate::model::Warning;
 use uuid::Uuid;
 use workflow_base::wording::quote;
 
@@ -44,8 +45,8 @@ pub(crate) struct Agent {
 
 impl Agent {
     /// For a caller that changed this agent's task.
-    pub(crate) fn claim_warning(&self, task: &Task) -> String {
-        format!("{} was claimed by {}, which may still be at work on it.", task.id, self.name())
+    pub(crate) fn claim_warning(&self, task: &Task) -> Warning {
+        Warning::AgentAtWork { task: task.id, holder: self.name() }
     }
 
     /// As the window shows it. `None` for the person.

@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
+use crate::model::Invalid;
 use serde::{Deserialize, Serialize};
-use workflow_base::wording::quote;
 
 use super::error::{Error, Result};
 
@@ -44,10 +44,7 @@ impl FromStr for Language {
         match written.trim().to_lowercase().split(['-', '_']).next().unwrap_or_default() {
             "en" | "english" | "英文" | "英语" => Ok(Self::En),
             "zh" | "cn" | "chinese" | "中文" | "简体中文" => Ok(Self::Zh),
-            _ => Err(Error::invalid(format!(
-                "{} is not a language here. Use en or zh.",
-                quote(written)
-            ))),
+            _ => Err(Invalid::UnknownLanguage { written: written.to_owned() }.into()),
         }
     }
 }

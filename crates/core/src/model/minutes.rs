@@ -1,10 +1,10 @@
 //! An estimate as people write it.
 
-use workflow_base::wording::quote;
+use crate::model::Invalid;
 
-use super::error::{Cause, Error, Result};
+use super::error::Result;
 
-const LONGEST_ESTIMATE_MINUTES: f64 = 1_000_000.0;
+pub(super) const LONGEST_ESTIMATE_MINUTES: f64 = 1_000_000.0;
 
 /// Reads an estimate such as `45`, `2h`, `1h 30m`, `1.5 hours` or `2小时`. A day is 8 hours,
 /// a week is 5 days, and a range counts as its upper end.
@@ -12,14 +12,7 @@ pub fn parse_minutes(written: &str) -> Result<u32> {
     sum_minutes(written)
         .filter(|minutes| *minutes <= LONGEST_ESTIMATE_MINUTES)
         .map(|minutes| minutes.round() as u32)
-        .ok_or_else(|| {
-            Error::invalid(format!(
-                "{} is not an estimate. Give minutes from 0 to {LONGEST_ESTIMATE_MINUTES}, \
-                 such as 45, or a time such as \"2h\".",
-                quote(written)
-            ))
-            .because(Cause::NotAnEstimate)
-        })
+        .ok_or_else(|| Invalid::NotAnEstimate { written: written.to_owned() }.into())
 }
 
 fn sum_minutes(written: &str) -> Option<f64> {

@@ -14,6 +14,7 @@ pub mod limits;
 mod minutes;
 mod no_plan;
 mod note;
+mod notice;
 mod origin;
 mod output;
 mod schema;
@@ -24,13 +25,15 @@ mod task;
 mod trouble;
 mod usage;
 mod vocabulary;
+mod warning;
 mod words;
 mod work_kind;
 mod workflow;
 
 pub use self::{
     agent::*, conflict::*, error::*, finding::*, history::*, ids::*, item::*, language::*,
-    minutes::*, no_plan::*, note::*, origin::*, output::*, settings::*, share::*, summary::*,
-    task::*, trouble::*, usage::*, vocabulary::*, work_kind::*, workflow::*,
+    minutes::*, no_plan::*, note::*, notice::*, origin::*, output::*, settings::*, share::*,
+    summary::*, task::*, trouble::*, usage::*, vocabulary::*, warning::*, work_kind::*,
+    workflow::*,
 };
 pub(crate) use self::{digest::*, knowledge::*, schema::*, words::*};

@@ -75,8 +75,8 @@ pub(crate) struct Note {
 }
 
 /// A note that an agent has not been told of, or that was taken back after it was told.
-#[derive(Debug, Clone)]
-pub(crate) struct Message {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Message {
     pub number: i64,
     /// The handle that it is for.
     pub agent: String,
@@ -87,4 +87,13 @@ pub(crate) struct Message {
     pub text: String,
     /// False once an undo has taken the note back.
     pub stands: bool,
+}
+
+/// Who wrote a note.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Author {
+    /// As the window shows it. `None` for the user.
+    pub name: Option<String>,
+    /// The user or a teammate, and no agent.
+    pub is_person: bool,
 }

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use crate::model::{Invalid, NotFound};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
 
-use super::error::{Cause, Code, Error, Result};
+use super::error::{Error, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {
@@ -38,8 +38,8 @@ impl Setting {
     pub fn named(written: &str) -> Result<Self> {
         let name = written.trim().to_lowercase().replace('-', "_");
         Self::ALL.iter().find(|setting| setting.name == name).cloned().ok_or_else(|| {
-            let known = list(Self::ALL.iter().map(|setting| setting.name));
-            Error::new(Code::NotFound, format!("No setting {}. Use: {known}.", quote(written)))
+            let known = Self::ALL.iter().map(|setting| setting.name).collect();
+            NotFound::Setting { written: written.to_owned(), known }.into()
         })
     }
 
@@ -57,12 +57,9 @@ impl Setting {
 
     pub(crate) fn parse(&self, written: &str) -> Result<u32> {
         written.trim().parse().ok().filter(|value| self.allowed.contains(value)).ok_or_else(|| {
-            let (written, low, high) = (quote(written), self.allowed.start(), self.allowed.end());
-            Error::invalid(format!(
-                "{written} will not do. Give a whole number from {low} to {high}."
-            ))
-            .because(Cause::OutOfRange { low: *low, high: *high })
-            .at(self.name)
+            let (low, high) = self.allowed.clone().into_inner();
+            Error::from(Invalid::OutOfRange { written: written.to_owned(), low, high })
+                .at(self.name)
         })
     }
 }

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use workflow_base::Timestamp;
-use workflow_base::wording::{list, quote};
+use workflow_base::wording::quote;
 
 use super::ids::TaskId;
 use super::origin::Origin;
@@ -158,7 +158,7 @@ impl Scheduled {
 }
 
 /// Enough of a task to name it and show its state.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct TaskLink {
     #[serde(skip)]
     pub(crate) uuid: Uuid,
@@ -168,8 +168,8 @@ pub struct TaskLink {
 }
 
 impl TaskLink {
-    pub(crate) fn list_ids(tasks: &[Self]) -> String {
-        list(tasks.iter().map(|task| task.id.to_string()))
+    pub(crate) fn ids(tasks: &[Self]) -> Vec<TaskId> {
+        tasks.iter().map(|task| task.id).collect()
     }
 
     pub(crate) fn label(&self) -> String {

@@ -52,6 +52,7 @@ impl Trouble {
     }
 }
 
+/// Where the fix is a command, the front end adds it.
 impl fmt::Display for Trouble {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (cause, fix) = match self.kind {
@@ -63,37 +64,25 @@ impl fmt::Display for Trouble {
             TroubleKind::Unreachable => {
                 ("The remote cannot be reached", "Changes are kept, and go out when it can.")
             }
-            TroubleKind::SignIn => (
-                "The remote wants you to sign in",
-                "Run `workflow-manager sync` in a terminal, where git may ask. The app and the \
-                 servers then sign in as that terminal does.",
-            ),
+            TroubleKind::SignIn => ("The remote wants you to sign in", ""),
             TroubleKind::Refused => (
                 "The remote refused the push",
                 "News still arrives, and your changes are kept. To send them or to add tasks, \
                  ask for the right to push.",
             ),
-            TroubleKind::Missing => (
-                "The remote no longer has this workflow",
-                "Publish this copy again with `workflow-manager sync --repair`, or stop sharing.",
-            ),
-            TroubleKind::Rewound => (
-                "The remote's history of this workflow was rewound or replaced",
-                "Merge this copy into it with `workflow-manager sync --repair`, or stop sharing.",
-            ),
+            TroubleKind::Missing => ("The remote no longer has this workflow", ""),
+            TroubleKind::Rewound => {
+                ("The remote's history of this workflow was rewound or replaced", "")
+            }
             TroubleKind::TooNew => (
                 "A teammate uses a newer Workflow Manager",
                 "Update it here. Changes are kept, and go out then.",
             ),
-            TroubleKind::Invalid => (
-                "The remote has a change that cannot be accepted",
-                "Take it off the remote with `workflow-manager sync --repair`, or stop sharing.",
-            ),
+            TroubleKind::Invalid => ("The remote has a change that cannot be accepted", ""),
             TroubleKind::Other => ("The sync failed", "Changes are kept, and it is tried again."),
         };
-        match self.detail.trim_end_matches('.') {
-            "" => write!(f, "{cause}. {fix}"),
-            detail => write!(f, "{cause} ({detail}). {fix}"),
-        }
+        let detail = self.detail.trim_end_matches('.');
+        let detail = if detail.is_empty() { String::new() } else { format!(" ({detail})") };
+        f.write_str(format!("{cause}{detail}. {fix}").trim_end())
     }
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::model::Invalid;
 use serde::{Deserialize, Serialize};
-use workflow_base::wording::quote;
 
 use super::error::{Error, Result};
 
@@ -40,12 +40,11 @@ macro_rules! words {
                 })+
                 match written.trim().to_lowercase().replace([' ', '-'], "_").as_str() {
                     $($word $(| $synonym)* => Ok(Self::$variant),)+
-                    _ => Err(Error::invalid(format!(
-                        "{} is not a {}. Use one of: {}.",
-                        quote(written),
-                        $what,
-                        Self::WORDS.join(", ")
-                    ))),
+                    _ => Err(Error::from(Invalid::UnknownWord {
+                        written: written.to_owned(),
+                        what: $what,
+                        words: Self::WORDS,
+                    })),
                 }
             }
         }

@@ -9,7 +9,8 @@ use workflow_base::Timestamp;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, At, Entity, Entry, Error, Result, Status, Task, TaskId, Workflow, limits,
+    Action, At, Counted, Entity, Entry, Invalid, Notice, Result, Status, Task, TaskId, Warning,
+    Workflow, limits,
 };
 use crate::rules::{
     Batch, Linker, TaskFields, assign, describe_dependencies, earlier_attempt, files_for,
@@ -31,7 +32,7 @@ pub struct NewTasks {
 pub struct Added {
     pub task_ids: Vec<TaskId>,
     /// What the first few tasks wait for, in words.
-    pub dependencies: Vec<String>,
+    pub dependencies: Vec<Notice>,
 }
 
 pub fn add_tasks(
@@ -47,9 +48,7 @@ pub fn add_tasks(
         let tasks = match replay(writer, earlier.as_ref())? {
             Some(tasks) => tasks,
             None if new.task.is_none() && new.tasks.is_empty() => {
-                let reason =
-                    "nothing to add. Pass task: {\"name\": \"…\"}, or tasks: a list of them.";
-                return Err(Error::invalid(reason).at("task"));
+                return Err(Invalid::NoTasksToAdd).at("task");
             }
             None => {
                 let (single, list) = (new.task.as_ref(), &new.tasks);
@@ -62,7 +61,7 @@ pub fn add_tasks(
             tasks.iter().filter_map(|t| describe_dependencies(writer.rows(), t).transpose());
         let mut dependencies = described.take(DESCRIBED_TASKS + 1).collect::<Result<Vec<_>>>()?;
         if let Some(rest) = dependencies.get_mut(DESCRIBED_TASKS) {
-            *rest = format!("and so on for the {} tasks added", tasks.len());
+            *rest = Notice::AndSoOn(tasks.len());
         }
         Ok(Added { task_ids: tasks.iter().map(|task| task.id).collect(), dependencies })
     })
@@ -74,11 +73,7 @@ pub(super) fn replay(writer: &mut Writer, earlier: Option<&Entry>) -> Result<Opt
     if !is_untouched(writer.rows(), entry)? {
         return Ok(None);
     }
-    writer.warn(format!(
-        "The same call was made moments ago, so nothing was added: these are its ids, in \
-         workflow {}. To add a second copy, change a name.",
-        entry.workflow_id()
-    ));
+    writer.warn(Warning::Retried { workflow_id: entry.workflow_id() });
     entry.made(Entity::Task).map(Some)
 }
 
@@ -111,7 +106,7 @@ fn flatten<'a>(single: Option<&'a TaskFields>, list: &'a [TaskFields]) -> Result
         }));
         next += 1;
     }
-    limits::check_tasks_in_call(drafts.len()).at("tasks")?;
+    limits::check(Counted::TasksInCall, drafts.len()).at("tasks")?;
     Ok(drafts)
 }
 
@@ -126,9 +121,7 @@ pub(super) fn add(
     let rows = writer.rows();
     let drafts = flatten(single, list)?;
     let total = rows.counts(workflow.uuid)?.total() as usize + drafts.len();
-    let fix = "Continue in a new workflow.";
-    limits::check_count(total, limits::TASKS_PER_WORKFLOW, "tasks in one workflow", fix)
-        .at("tasks")?;
+    limits::check(Counted::TasksInWorkflow, total).at("tasks")?;
 
     let files = files_for(rows, caller, workflow, drafts.iter().map(|draft| draft.fields))?;
     let mut batch = Batch::default();

@@ -7,9 +7,10 @@ use super::edit_task::edit;
 use crate::caller::Caller;
 use crate::db::{Outcome, Store};
 use crate::model::{
-    Action, Cause, Code, Error, GroupId, Priority, Result, Status, Task, TaskId, parse_minutes,
+    Action, At, Error, GroupId, Invalid, Priority, Refusal, Result, Status, Task, TaskId,
+    parse_minutes,
 };
-use crate::rules::{TaskFields, find_tasks, move_by_hand, refuse_cycle, reserved_name, write_in};
+use crate::rules::{TaskFields, find_tasks, move_by_hand, refuse_cycle, write_in};
 
 /// A field with its value. A blank text empties the field.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,16 +41,15 @@ fn filled(text: &str) -> Option<&str> {
 }
 
 fn parse_order(written: &str) -> Result<i64> {
-    written.parse().map_err(|_| {
-        Error::invalid(format!("{} is not a whole number. Give one, such as 3.", quote(written)))
-            .because(Cause::NotAWholeNumber)
-            .at("order")
-    })
+    written
+        .parse()
+        .map_err(|_| Invalid::NotAWholeNumber { written: written.to_owned() })
+        .at("order")
 }
 
 fn parse_key(written: &str) -> Result<String> {
     match TaskId::parse_plain(written) {
-        Some(_) => Err(reserved_name(written).at("key")),
+        Some(_) => Err(Invalid::ReservedName { name: written.to_owned() }).at("key"),
         None => Ok(written.to_owned()),
     }
 }
@@ -125,8 +125,7 @@ impl Described {
 }
 
 pub(crate) fn changed_meanwhile(what: impl std::fmt::Display) -> Error {
-    let reason = format!("{what} was changed meanwhile. Compare the two, then save again.");
-    Error::new(Code::Conflict, reason).because(Cause::ChangedMeanwhile)
+    Refusal::ChangedMeanwhile { subject: what.to_string() }.into()
 }
 
 /// All or nothing. `base` is the value that an editor started from: if a task has another by

@@ -1,13 +1,13 @@
 //! Starts a task for an agent, so that no other agent gets it.
 
-use workflow_base::wording::list;
+use uuid::Uuid;
 
-use super::confirm_claim::Provisional;
-use crate::caller::{Caller, Cancellation};
+use super::withdraw_claim::withdraw_if_cancelled;
+use crate::caller::Caller;
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Known, brief_agent};
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Agent, Code, Error, Knowledge, NoteKind, Progress, Result, Status, Task, TaskLink,
+    Action, Agent, Notice, Progress, Refusal, Result, Status, Task, TaskId, TaskLink, Warning,
     Workflow,
 };
 use crate::rules::{
@@ -18,28 +18,25 @@ use crate::rules::{
 /// Clients give up on a call after a minute.
 pub const LONGEST_WAIT_SECONDS: u64 = 50;
 
-const SENT_BACK: &str = "The user sent this back: see answers. When you complete it again, give a \
-                         summary and decisions for the whole task: they replace the earlier ones.";
-
 #[derive(Debug, Clone)]
 pub struct Claimed {
-    pub workflow_id: String,
+    pub workflow: Uuid,
     /// The handle by which to continue as this agent.
     pub agent: String,
     pub progress: Progress,
     /// `None` when there was nothing to claim.
     pub briefing: Option<Briefing>,
     /// Why there is no task, or whose work this one continues.
-    pub message: Option<String>,
+    pub notices: Vec<Notice>,
     /// There is no task now, but other agents or the person may free one.
     pub is_worth_waiting: bool,
-    /// Set in a shared workflow.
-    pub provisional: Option<Provisional>,
+    /// The workflow is shared, so the claim holds only once the remote has it.
+    pub is_provisional: bool,
+    /// The task before and after. `None` too for one that the agent held already.
+    pub(super) granted: Option<Box<(Task, Task)>>,
+    /// The agent's tasks that wait for a person. One that a sync finds answered comes first.
+    pub(super) awaited: Vec<Uuid>,
 }
-
-/// A task before and after a claim changed it.
-#[derive(Debug, Clone)]
-pub(crate) struct Granted(Task, Task);
 
 pub fn claim_task(
     store: &mut Store,
@@ -47,25 +44,22 @@ pub fn claim_task(
     workflow: Option<&str>,
     request: &ClaimRequest,
 ) -> Result<Outcome<Claimed>> {
-    let mut granted = None;
     let outcome = store.write(caller, Action::ClaimTask, |writer| {
         if request.cancellation.is_requested() {
-            return Err(cancelled());
+            return Err(Refusal::Cancelled.into());
         }
         let Target { workflow, identity } =
             open_target(writer, caller, workflow, request.agent.as_deref(), Purpose::Claim)?;
         let agent = identity.into_agent(writer, caller)?;
-        let claimed;
-        (claimed, granted) = claim(writer, caller, &workflow, agent, request, Known::Resent)?;
-        Ok(claimed)
+        claim(writer, caller, &workflow, agent, request, Known::Resent)
     })?;
-    match withdraw_if_cancelled(store, caller, granted, &request.cancellation)? {
-        true => Err(cancelled()),
+    match withdraw_if_cancelled(store, caller, &outcome.value, &request.cancellation)? {
+        true => Err(Refusal::Cancelled.into()),
         false => Ok(outcome),
     }
 }
 
-/// Whether to go on waiting: [`Store::claim_task`] would still find nothing, though that
+/// Whether to go on waiting: `claim_task` would still find nothing, though that
 /// may change. It only reads, and is cheap enough to poll.
 pub fn must_wait(
     store: &Store,
@@ -81,74 +75,31 @@ pub fn must_wait(
     })
 }
 
-/// Undoes a claim whose request was cancelled while it was being committed.
-pub(crate) fn withdraw_if_cancelled(
-    store: &mut Store,
-    caller: &Caller,
-    granted: Option<Granted>,
-    cancellation: &Cancellation,
-) -> Result<bool> {
-    let Some(Granted(before, after)) = granted.filter(|_| cancellation.is_requested()) else {
-        return Ok(false);
-    };
-    store.write(caller, Action::WithdrawClaim, |writer| {
-        writer.workflow = after.workflow;
-        if writer.task_if_present(after.uuid)?.as_ref() == Some(&after) {
-            writer.update(&after, &before)?;
-            if let Some(agent) = writer.holder_of(&after)? {
-                // Its briefing was never sent.
-                writer.save_agent(&Agent { knows: Knowledge::default(), ..agent })?;
-            }
-            let left = writer.last_note(after.uuid)?.filter(|note| note.kind == NoteKind::Left);
-            if let Some(left) = left.filter(|note| note.agent == before.holder) {
-                writer.delete(&left)?;
-            }
-        }
-        Ok(())
-    })?;
-    Ok(true)
-}
-
-fn cancelled() -> Error {
-    Error::new(Code::Conflict, "The request was cancelled, so nothing was claimed.")
-}
-
-/// The claim that follows a completion, in its transaction.
-pub(crate) fn claim_next(
-    writer: &mut Writer,
-    caller: &Caller,
-    workflow: &Workflow,
-    agent: Agent,
-    max_tokens: Option<usize>,
-) -> Result<(Claimed, Option<Granted>)> {
-    let request = ClaimRequest { max_tokens, ..ClaimRequest::default() };
-    claim(writer, caller, workflow, agent, &request, Known::OnlyNamed)
-}
-
-fn claim(
+pub(super) fn claim(
     writer: &mut Writer,
     caller: &Caller,
     workflow: &Workflow,
     mut agent: Agent,
     request: &ClaimRequest,
     known: Known,
-) -> Result<(Claimed, Option<Granted>)> {
+) -> Result<Claimed> {
     let rows = writer.rows();
     let mut claimed = Claimed {
-        workflow_id: workflow.id(),
+        workflow: workflow.uuid,
         agent: agent.handle.clone(),
         progress: rows.counts(workflow.uuid)?.progress(),
         briefing: None,
-        message: None,
+        notices: Vec::new(),
         is_worth_waiting: false,
-        provisional: None,
+        is_provisional: rows.is_shared(workflow.uuid)?,
+        granted: None,
+        awaited: Vec::new(),
     };
-    let mut granted = None;
     match offer(rows, workflow, Some(&agent), request)? {
-        Offer::Never(why) => claimed.message = Some(why),
+        Offer::Never(why) => claimed.notices = why,
         Offer::Later(why) => {
-            let hint = answered_nearby(rows, caller, workflow, &agent)?.unwrap_or_default();
-            (claimed.message, claimed.is_worth_waiting) = (Some(why + &hint), true);
+            (claimed.notices, claimed.is_worth_waiting) = (why, true);
+            claimed.notices.extend(answered_nearby(rows, caller, workflow, &agent)?);
         }
         Offer::Task(choice) => {
             let Choice { task: before, overlap } = *choice;
@@ -156,11 +107,12 @@ fn claim(
             // The reply that first gave it this task may have been lost, so all is sent again.
             let known = if task.is_held_by(&agent.handle) { Known::Resent } else { known };
             if !task.is_held_by(&agent.handle) {
-                claimed.message = take(writer, &agent, &mut task)?;
+                claimed.notices.extend(take(writer, &agent, &mut task)?);
                 overlap.into_iter().for_each(|warning| writer.warn(warning));
-                granted = Some(Granted(before, task.clone()));
+                claimed.granted = Some(Box::new((before, task.clone())));
             }
-            if granted.as_ref().is_none_or(|Granted(before, _)| before.status != Status::Pending) {
+            if claimed.granted.as_deref().is_none_or(|(before, _)| before.status != Status::Pending)
+            {
                 warn_if_waiting(writer, &task)?;
             }
             if request.task_id.is_some() {
@@ -176,43 +128,35 @@ fn claim(
             if is_whole && !briefing.thread.is_empty() {
                 rows.mark_briefed(&agent.handle, workflow.uuid, task.uuid)?;
             }
-            if briefing.thread.answers.last().is_some_and(|answer| answer.sent_back) {
-                claimed.message.get_or_insert(SENT_BACK.to_owned());
+            let was_sent_back =
+                briefing.thread.answers.last().is_some_and(|answer| answer.sent_back);
+            if was_sent_back && claimed.notices.is_empty() {
+                claimed.notices.push(Notice::SentBack);
             }
             claimed.briefing = Some(briefing);
         }
     }
     agent.check_in(writer, caller)?;
-    if rows.is_shared(workflow.uuid)? {
-        let mut awaited = rows.tasks_waiting_for_person(workflow.uuid)?;
-        let is_new_choice = granted.is_some() && request.task_id.is_none();
-        awaited.retain(|task| is_new_choice && task.is_held_by(&agent.handle));
-        claimed.provisional = Some(Provisional {
-            workflow: workflow.uuid,
-            agent: agent.handle,
-            task: claimed.briefing.as_ref().map(|briefing| briefing.task.id),
-            granted: granted.clone(),
-            awaited: awaited.iter().map(|task| task.uuid).collect(),
-        });
+    if claimed.is_provisional && claimed.granted.is_some() && request.task_id.is_none() {
+        let awaited = rows.tasks_waiting_for_person(workflow.uuid)?.into_iter();
+        claimed.awaited =
+            awaited.filter(|it| it.is_held_by(&agent.handle)).map(|it| it.uuid).collect();
     }
-    Ok((claimed, granted))
+    Ok(claimed)
 }
 
 /// Returns what the agent should know of the task's past.
-fn take(writer: &mut Writer, agent: &Agent, task: &mut Task) -> Result<Option<String>> {
+fn take(writer: &mut Writer, agent: &Agent, task: &mut Task) -> Result<Option<Notice>> {
     let before = task.clone();
     task.move_to(Status::InProgress, writer.now);
     task.hand_to(&agent.handle, writer.now);
     save_task(writer, &before, task)?;
 
     if !writer.some_subtasks(task.uuid)?.is_empty() && writer.is_free(task.uuid)? {
-        return Ok(Some(
-            "Its subtasks are finished. Check the whole, then complete it.".to_owned(),
-        ));
+        return Ok(Some(Notice::SubtasksFinished));
     }
-    let former = writer.holder_of(&before)?.map_or("Someone".to_owned(), |former| former.name());
-    Ok((before.status == Status::InProgress)
-        .then(|| format!("{former} started this task. Look for that work before you redo it.")))
+    let former = writer.holder_of(&before)?.map(|former| former.name());
+    Ok((before.status == Status::InProgress).then_some(Notice::StartedBy(former)))
 }
 
 /// An agent that left out its handle has become a new one, and would wait for ever for the answer
@@ -222,17 +166,14 @@ fn answered_nearby(
     caller: &Caller,
     workflow: &Workflow,
     agent: &Agent,
-) -> Result<Option<String>> {
+) -> Result<Option<Notice>> {
     for (task, _) in rows.heartbeats(workflow.uuid)? {
         let task = rows.task(task)?;
         if let Some(holder) = rows.holder_of(&task)?
             && Identity::Label(agent.label.clone()).may_be(caller, &holder)
             && rows.messages_for(&holder.handle)?.iter().any(|it| it.task.uuid == task.uuid)
         {
-            return Ok(Some(format!(
-                " The user has replied on {}, which {1} holds. If that is you, claim again with agent {1}.",
-                task.id, holder.handle
-            )));
+            return Ok(Some(Notice::RepliedToOther { task: task.id, handle: holder.handle }));
         }
     }
     Ok(None)
@@ -240,26 +181,22 @@ fn answered_nearby(
 
 fn warn_if_waiting(writer: &mut Writer, task: &Task) -> Result<()> {
     if !writer.is_free(task.uuid)? {
-        let blockers = TaskLink::list_ids(&blockers_of(writer.rows(), task.uuid)?);
-        writer.warn(format!(
-            "{} now waits for {blockers}. Claim that by its task_id to do it first.",
-            task.id
-        ));
+        let blockers = TaskLink::ids(&blockers_of(writer.rows(), task.uuid)?);
+        writer.warn(Warning::NowWaits { task: task.id, blockers });
     }
     Ok(())
 }
 
 pub(super) fn warn_of_other_claims(writer: &mut Writer, agent: &Agent, task: &Task) -> Result<()> {
-    if let Some(ids) = other_claims(writer.rows(), agent, task)? {
-        writer
-            .warn(format!("You also hold {ids}. Finish it, or give it back with status pending."));
+    if let Some(tasks) = other_claims(writer.rows(), agent, task)? {
+        writer.warn(Warning::AlsoHeld { tasks });
     }
     Ok(())
 }
 
 /// The ids of what the agent is at work on besides `task`.
-pub(super) fn other_claims(rows: Rows, agent: &Agent, task: &Task) -> Result<Option<String>> {
+pub(super) fn other_claims(rows: Rows, agent: &Agent, task: &Task) -> Result<Option<Vec<TaskId>>> {
     let mut others = rows.tasks_held_by(task.workflow, &agent.handle)?;
     others.retain(|other| other.task.uuid != task.uuid && !other.has_open_subtasks);
-    Ok((!others.is_empty()).then(|| list(others.iter().map(|other| other.task.id.to_string()))))
+    Ok((!others.is_empty()).then(|| others.iter().map(|other| other.task.id).collect()))
 }

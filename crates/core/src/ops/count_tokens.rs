@@ -8,17 +8,23 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::tokens::estimate_json;
 
-use crate::db::Store;
+use crate::caller::Caller;
+use crate::db::{Outcome, Store};
 use crate::model::Result;
+use crate::rules::workflow_to_read;
 
 /// The workflow that a reply is counted under.
 #[derive(Debug, Clone, Copy)]
 pub struct Account(Uuid);
 
 impl Account {
-    /// That of the last call on `store`, if it was about a workflow.
-    pub fn of_last_call(store: &Store) -> Option<Self> {
-        store.take_subject().map(Self)
+    pub fn of_write<T>(outcome: &Outcome<T>) -> Self {
+        Self(outcome.workflow)
+    }
+
+    /// `None` if the read means no workflow.
+    pub fn of_read(store: &Store, caller: &Caller, workflow: Option<&str>) -> Option<Self> {
+        store.read(|rows| Ok(Self(workflow_to_read(rows, caller, workflow)?.uuid))).ok()
     }
 }
 

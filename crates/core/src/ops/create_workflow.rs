@@ -6,8 +6,9 @@ use super::add_tasks::{Numbering, add, replay};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, At, Group, Result, Task, TaskId, Workflow, append_paragraph, limits, short_id,
+    Action, At, Group, Result, Task, TaskId, Warning, Workflow, append_paragraph, limits, short_id,
 };
+use crate::ops::note_repository;
 use crate::project::ProjectFolder;
 use crate::rules::{
     NewWorkflow, TaskFields, earlier_attempt, find_or_create, find_or_create_group, must_be_named,
@@ -33,12 +34,13 @@ pub fn create_workflow(
 ) -> Result<Outcome<Created>> {
     let project = new.project.clone().or_else(|| caller.project.clone());
     let (asker, caller) = (caller, &Caller { project, ..caller.clone() });
-    store.write(caller, Action::CreateWorkflow, |writer| {
+    let outcome = store.write(caller, Action::CreateWorkflow, |writer| {
         let earlier = earlier_attempt(writer, caller, Action::CreateWorkflow, new)?;
         let (workflow, tasks) = match (replay(writer, earlier.as_ref())?, earlier) {
             (Some(tasks), Some(entry)) => (entry.workflow, tasks),
             _ => create(writer, caller, new).map(|(workflow, tasks)| (workflow.uuid, tasks))?,
         };
+        writer.workflow = workflow;
         writer.settle()?;
         let active = own_active_workflows(writer.rows(), caller)?;
         warn_of_namesake(writer, workflow, &active);
@@ -50,7 +52,9 @@ pub fn create_workflow(
             project: caller.project.clone(),
             must_be_named: must_be_named(writer.rows(), asker, caller.project.as_ref())?,
         })
-    })
+    })?;
+    caller.project.iter().for_each(|folder| note_repository(store, folder));
+    Ok(outcome)
 }
 
 fn warn_of_namesake(writer: &mut Writer, made: Uuid, active: &[Workflow]) {
@@ -58,10 +62,7 @@ fn warn_of_namesake(writer: &mut Writer, made: Uuid, active: &[Workflow]) {
     let is_namesake =
         |other: &&Workflow| other.uuid != made && Some(other.name.to_lowercase()) == name;
     if let Some(other) = active.iter().find(is_namesake) {
-        writer.warn(format!(
-            "{} has the same name, and is still active. Tell the two apart by id.",
-            other.label()
-        ));
+        writer.warn(Warning::SameWorkflowName { other: other.label() });
     }
 }
 

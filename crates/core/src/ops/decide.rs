@@ -3,7 +3,8 @@
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
-    Action, Actor, At, Cause, Code, Error, NoteKind, Progress, Result, Status, Task, TaskId, limits,
+    Action, Actor, At, Counted, NoteKind, Progress, Refusal, Result, Status, Task, TaskId, Wanted,
+    limits,
 };
 use crate::rules::{
     add_note, approve, find_task, open_workflow, release, resume, warn_if_out_of_order, write_in,
@@ -25,9 +26,9 @@ pub fn answer_question(
     task: &str,
     answer: &str,
 ) -> Result<Outcome<Decided>> {
-    check_words(answer, "Write your answer.").at("answer")?;
+    check_words(answer, Wanted::Answer).at("answer")?;
     decide(store, caller, workflow, task, Action::Answer, |writer, task| {
-        expect(task, Status::Blocked, "waits for no answer")?;
+        expect(task, Status::Blocked)?;
         add_note(writer, caller, task.uuid, NoteKind::Answer, answer)?;
         resume(writer, task)
     })
@@ -41,7 +42,7 @@ pub fn lift_hold(
     task: &str,
 ) -> Result<Outcome<Decided>> {
     decide(store, caller, workflow, task, Action::EditTask, |writer, task| {
-        expect(task, Status::Blocked, "is not on hold")?;
+        expect(task, Status::Blocked)?;
         release(writer, task)
     })
 }
@@ -54,9 +55,9 @@ pub fn approve_task(
     task: &str,
     comment: &str,
 ) -> Result<Outcome<Decided>> {
-    limits::check_text_size(comment.len()).at("comment")?;
+    limits::check(Counted::TextBytes, comment.len()).at("comment")?;
     decide(store, caller, workflow, task, Action::Approve, |writer, task| {
-        expect(task, Status::Review, "cannot be approved")?;
+        expect(task, Status::Review)?;
         warn_if_out_of_order(writer, task)?;
         add_note(writer, caller, task.uuid, NoteKind::Approved, comment)?;
         approve(writer, task)
@@ -71,9 +72,9 @@ pub fn send_back(
     task: &str,
     comment: &str,
 ) -> Result<Outcome<Decided>> {
-    check_words(comment, "Say what has to change.").at("comment")?;
+    check_words(comment, Wanted::Comment).at("comment")?;
     decide(store, caller, workflow, task, Action::SendBack, |writer, task| {
-        expect(task, Status::Review, "cannot be sent back")?;
+        expect(task, Status::Review)?;
         add_note(writer, caller, task.uuid, NoteKind::SentBack, comment)?;
         let reviewed = Task { needs_review: true, ..task.clone() };
         writer.update(task, &reviewed)?;
@@ -88,7 +89,7 @@ pub fn leave_note(
     task: TaskId,
     text: &str,
 ) -> Result<Outcome<()>> {
-    check_words(text, "Write your note.").at("note")?;
+    check_words(text, Wanted::Note).at("note")?;
     write_in(store, workflow, Action::UpdateProgress, |writer, workflow| {
         let task = find_task(writer.rows(), workflow, &task.to_string())?;
         add_note(writer, &Caller::person(None), task.uuid, NoteKind::Checkpoint, text)
@@ -104,7 +105,7 @@ fn decide(
     change: impl FnOnce(&mut Writer, &Task) -> Result<Status>,
 ) -> Result<Outcome<Decided>> {
     if caller.actor != Actor::Person {
-        return Err(Error::new(Code::Conflict, "Only the user can decide this. Ask them to."));
+        return Err(Refusal::NotThePerson.into());
     }
     store.write(caller, action, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
@@ -118,21 +119,19 @@ fn decide(
     })
 }
 
-fn check_words(text: &str, fix: &str) -> Result<()> {
-    limits::check_text_size(text.len())?;
+fn check_words(text: &str, wanted: Wanted) -> Result<()> {
+    limits::check(Counted::TextBytes, text.len())?;
     match text.trim() {
-        "" => Err(limits::empty(fix)),
+        "" => Err(limits::empty(wanted)),
         _ => Ok(()),
     }
 }
 
-fn expect(task: &Task, status: Status, otherwise: &str) -> Result<()> {
-    if task.status == status {
-        return Ok(());
+fn expect(task: &Task, expected: Status) -> Result<()> {
+    match task.status == expected {
+        true => Ok(()),
+        false => {
+            Err(Refusal::MovedOn { task: task.id, status: task.status, expected }).at("task_id")
+        }
     }
-    let reason = format!(
-        "{} is {}, so it {otherwise}. Name a task whose status is {status}.",
-        task.id, task.status
-    );
-    Err(Error::new(Code::Conflict, reason).because(Cause::MovedOn { task: task.id }).at("task_id"))
 }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::edit_task::refuse_finished;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
-use crate::model::{Action, At, Caveat, Dependency, Result, Task, TaskId, TaskLink, limits};
+use crate::model::{Action, At, Dependency, Result, Task, TaskId, TaskLink, Warning, limits};
 use crate::rules::{
     Ancestry, AwaitedReviews, Purpose, Target, all_dependencies_of, find_task, find_tasks,
     open_target, refuse_anothers_block, refuse_to_drop, warn_if_claimed_elsewhere, write_in,
@@ -31,7 +31,7 @@ pub fn delete_task(
         let Target { workflow, identity } =
             open_target(writer, caller, workflow, None, Purpose::Write)?;
         let task = find_task(rows, &workflow, task)?;
-        refuse_finished(&task, "deleted")?;
+        refuse_finished(&task)?;
         refuse_to_drop(rows, caller, std::slice::from_ref(&task)).at("task_id")?;
         refuse_anothers_block(rows, caller, &identity, &task).at("task_id")?;
         let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, task.parent)?;
@@ -96,11 +96,7 @@ fn delete(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<Deleted> 
         take_over(writer, subtask, &dependencies)?;
     }
     if !subtasks.is_empty() {
-        let ids = TaskLink::list_ids(&subtasks);
-        writer.warn_of(
-            Caveat::SubtasksKept,
-            format!("Its subtasks were kept and moved up a level: {ids}."),
-        );
+        writer.warn(Warning::SubtasksKept { subtasks: TaskLink::ids(&subtasks) });
     }
     for dependency in &dependencies {
         writer.delete(&Dependency { task: task.uuid, depends_on: dependency.uuid })?;

@@ -1,50 +1,27 @@
 //! Tells an agent what the person has written to it, in its next reply, whatever that is about.
 
 use workflow_base::tokens::worst_case_json;
-use workflow_base::wording::{excerpt, quote};
+use workflow_base::wording::excerpt;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
-use crate::model::{Message, NoteKind, Result};
-use crate::rules::{Author, Identity};
-
-impl Message {
-    pub(super) fn sentence(&self, rows: Rows, text: &str) -> Result<String> {
-        let task = format!("{} of {}", self.task.id, quote(&self.workflow_name));
-        let author = Author::of(rows, self.author.as_deref())?;
-        let who = match (&author.name, author.is_person) {
-            (None, _) => "The user".to_owned(),
-            (Some(name), true) => format!("The teammate {}", quote(name)),
-            (Some(name), false) => format!("The agent {}", quote(name)),
-        };
-        let kind = match (self.kind, self.stands) {
-            (NoteKind::Hold, true) => format!("{who} has put {task} on hold, so stop work on it."),
-            (NoteKind::Hold, false) => format!("The hold on {task} was undone."),
-            (NoteKind::Released, true) => format!("{who} has lifted the hold on {task}."),
-            (NoteKind::Released, false) => format!("{task} is on hold again, so stop work on it."),
-            (NoteKind::Withdrawn, true) => format!("{who} has closed, unanswered, on {task}:"),
-            (NoteKind::Withdrawn, false) => format!("This waits for an answer again, on {task}:"),
-            (_, false) => format!("This was taken back on {task}, so do not act on it:"),
-            (NoteKind::Answer, _) if author.is_person => format!("{who} has answered on {task}:"),
-            (NoteKind::Answer, _) => format!("{who} has passed on the user's answer on {task}:"),
-            (NoteKind::SentBack, _) => format!("{who} has sent back {task}:"),
-            (NoteKind::Approved, _) => format!("{who} has approved {task}, and added:"),
-            _ => format!("{who} has left a note on {task}:"),
-        };
-        Ok(format!("{kind} {text}").trim_end().to_owned())
-    }
-}
+use crate::model::{Author, Delivery, Message, Result};
+use crate::rules::Identity;
 
 /// What the caller is due, oldest first, in about `tokens`. The rest stays due.
 ///
 /// A call with a handle gets that agent's messages. One without may come from any agent of its
 /// connection, so where there are several it is shown theirs once, and each still gets its own.
-pub fn deliver_messages(store: &mut Store, caller: &Caller, tokens: usize) -> Result<Vec<String>> {
+pub fn deliver_messages(
+    store: &mut Store,
+    caller: &Caller,
+    tokens: usize,
+) -> Result<Vec<Delivery>> {
     let session = caller.session().filter(|session| session.agent_count() > 0);
     if session.is_none() && caller.handle.is_none() {
         return Ok(Vec::new());
     }
-    let (mut sentences, mut told, mut room) = (Vec::new(), Vec::new(), tokens);
+    let (mut deliveries, mut told, mut room) = (Vec::new(), Vec::new(), tokens);
     store.read(|rows| {
         let identity = Identity::of(rows, caller.handle.as_deref())?;
         let unsure = session.filter(|it| identity.agent().is_none() && it.agent_count() > 1);
@@ -52,19 +29,19 @@ pub fn deliver_messages(store: &mut Store, caller: &Caller, tokens: usize) -> Re
             if unsure.is_some_and(|session| session.has_shown(&message)) {
                 continue;
             }
-            let address = unsure.map(|_| format!("For {}: ", message.agent));
-            let said = |text: &str| -> Result<String> {
-                Ok(address.clone().unwrap_or_default() + &message.sentence(rows, text)?)
-            };
-            let mut sentence = said(&message.text)?;
-            if worst_case_json(&sentence) > room {
-                if !sentences.is_empty() {
+            let (author, is_addressed) =
+                (Author::of(rows, message.author.as_deref())?, unsure.is_some());
+            let mut delivery =
+                Delivery { message: message.clone(), author, is_addressed, is_cut: false };
+            let cost = |delivery: &Delivery| worst_case_json(&delivery.to_string());
+            if cost(&delivery) > room {
+                if !deliveries.is_empty() {
                     break;
                 }
-                sentence = said(&excerpt(&message.text))? + " The task's output has it whole.";
+                (delivery.message.text, delivery.is_cut) = (excerpt(&message.text), true);
             }
-            room = room.saturating_sub(worst_case_json(&sentence));
-            sentences.push(sentence);
+            room = room.saturating_sub(cost(&delivery));
+            deliveries.push(delivery);
             match unsure {
                 Some(session) => session.note_shown(&message),
                 None => told.push(message),
@@ -79,7 +56,7 @@ pub fn deliver_messages(store: &mut Store, caller: &Caller, tokens: usize) -> Re
             tracing::debug!("A message stays due. {error}");
         }
     }
-    Ok(sentences)
+    Ok(deliveries)
 }
 
 fn due(rows: Rows, caller: &Caller, identity: &Identity) -> Result<Vec<Message>> {

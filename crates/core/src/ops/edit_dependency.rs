@@ -3,8 +3,8 @@
 use uuid::Uuid;
 
 use crate::db::{Outcome, Rows, Store, Writer};
-use crate::model::{Action, Cause, Dependency, Error, Result, TaskId, Workflow, limits};
-use crate::rules::{Ancestry, dropped_between_relatives, find_task, refuse_cycle, write_in};
+use crate::model::{Action, Dependency, Invalid, Result, TaskId, Workflow, limits};
+use crate::rules::{Ancestry, find_task, refuse_cycle, write_in};
 
 /// Makes `task` wait for `depends_on`.
 pub fn add_dependency(
@@ -44,8 +44,7 @@ pub(crate) fn insert_dependency(
         return Ok(None);
     }
     if Ancestry::default().are_related(rows, edge.task, edge.depends_on)? {
-        let reason = dropped_between_relatives(task, depends_on);
-        return Err(Error::invalid(reason).because(Cause::Related));
+        return Err(Invalid::Related { task, depends_on }.into());
     }
     limits::check_dependency_count(rows.dependency_count(edge.task)? + 1)?;
     writer.insert(&edge)?;

@@ -2,13 +2,12 @@
 
 use super::change_tasks::Described;
 use crate::db::{Outcome, Rows, Store};
-use crate::model::{Action, At, Group, GroupId, Result, Workflow, limits};
+use crate::model::{Action, At, Group, GroupId, Invalid, Result, Workflow, limits};
 use crate::rules::{
-    dissolve, find_group, find_or_create_group, name_taken, reserved_name, spelled_group_id,
-    write_in,
+    dissolve, find_group, find_or_create_group, name_taken, spelled_group_id, write_in,
 };
 
-/// Unlike [`Store::group_tasks`], it refuses a name that is in use.
+/// Unlike `group_tasks`, it refuses a name that is in use.
 pub fn create_group(
     store: &mut Store,
     workflow: &str,
@@ -96,7 +95,7 @@ fn free_name(
 ) -> Result<String> {
     let name = limits::name(written)?;
     if spelled_group_id(&name).is_some_and(|id| id.to_string() == name) {
-        return Err(reserved_name(&name));
+        return Err(Invalid::ReservedName { name }.into());
     }
     match rows.group_with_name(workflow.uuid, &name)? {
         Some(other) if Some(other.id) != owner => Err(name_taken(&other.name)),

@@ -1,26 +1,20 @@
 //! Edits one unfinished task.
 
 use serde::Deserialize;
-use workflow_base::wording::quote;
 
 use super::move_tasks::{Moved, destination, relocate};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
-    Action, Actor, At, Caveat, Dependency, Error, Result, Status, Task, TaskId, Workflow,
+    Action, Actor, At, Dependency, Invalid, Notice, Refusal, Result, Status, Task, TaskId, Warning,
+    Workflow,
 };
 use crate::rules::{
     AwaitedReviews, Batch, Linker, Purpose, Target, TaskFields, assign, describe_dependencies,
-    dropped_between_relatives, files_for, find_cycle, find_or_create_group, find_task, finished,
-    hand_down, is_reworded, move_to_group, only_the_person_clears_review, open_target,
-    refuse_new_acceptance, save_task, set_status, warn_if_claimed_elsewhere,
+    files_for, find_cycle, find_or_create_group, find_task, hand_down, is_reworded, move_to_group,
+    open_target, refuse_new_acceptance, save_task, set_status, warn_if_claimed_elsewhere,
     warn_if_parent_is_finished,
 };
-
-const CLEARABLE: &str = "description, type, priority, order, estimated_minutes, dependencies, files, acceptance, group, parent, key, assignee";
-
-const NOTHING_TO_CHANGE: &str = "nothing to change. Pass the new fields, such as \
-    {\"priority\": \"high\"}, or name fields to empty in clear.";
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -36,7 +30,7 @@ pub struct TaskEdit {
 pub struct Edited {
     pub task_id: TaskId,
     /// What the task now waits for, in words, when the edit set that.
-    pub dependencies: Option<String>,
+    pub dependencies: Option<Notice>,
     pub unblocked: Vec<TaskId>,
     pub moved: Option<Moved>,
 }
@@ -53,14 +47,12 @@ pub fn edit_task(
         let Target { mut workflow, identity } =
             open_target(writer, caller, workflow, None, Purpose::Write)?;
         let mut before = find_task(rows, &workflow, task)?;
-        refuse_finished(&before, "edited")?;
+        refuse_finished(&before)?;
         if *fields == TaskFields::default() && clear.is_empty() && move_to.is_none() {
-            return Err(Error::invalid(NOTHING_TO_CHANGE).at("task"));
+            return Err(Invalid::NoTaskEdit).at("task");
         }
         if !fields.subtasks.is_empty() {
-            let id = before.id;
-            let reason = format!("cannot be edited here. Add them as tasks with parent: \"{id}\".");
-            return Err(Error::invalid(reason).at("task.subtasks"));
+            return Err(Invalid::SubtasksInEdit { task: before.id }).at("task.subtasks");
         }
         let to = move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
         let mut moved = None;
@@ -87,7 +79,7 @@ pub fn edit_task(
         reviews.require(rows, &[]).at("task")?;
         if let Some(status) = fields.status_for(caller, &after) {
             if Some(status) != fields.status {
-                writer.warn(format!("{} needs the user's review, so it is in review.", after.id));
+                writer.warn(Warning::SentToReview { task: after.id });
             }
             if status != after.status {
                 warn_if_claimed_elsewhere(writer, caller, &after)?;
@@ -130,15 +122,11 @@ pub(super) fn edit(
     Ok((after, linker))
 }
 
-pub(super) fn refuse_finished(task: &Task, verb: &str) -> Result<()> {
+pub(super) fn refuse_finished(task: &Task) -> Result<()> {
     if !task.status.is_finished() {
         return Ok(());
     }
-    let consequence = format!(
-        "and a finished task cannot be {verb}. Reopen it with a progress update to pending, or add \
-         a new task."
-    );
-    Err(finished(task, &consequence))
+    Err(Refusal::FinishedIsFixed { task: task.id, status: task.status }).at("task_id")
 }
 
 fn clear_field(caller: &Caller, task: &mut Task, field: &str) -> Result<()> {
@@ -155,11 +143,8 @@ fn clear_field(caller: &Caller, task: &mut Task, field: &str) -> Result<()> {
         "key" => task.key = None,
         "assignee" => task.assignee = None,
         "needs_review" if caller.actor == Actor::Person => task.needs_review = false,
-        "needs_review" => return Err(only_the_person_clears_review()),
-        _ => {
-            let reason = format!("{} cannot be emptied. Name one of: {CLEARABLE}.", quote(field));
-            return Err(Error::invalid(reason));
-        }
+        "needs_review" => return Err(Refusal::ReviewWaived.into()),
+        _ => return Err(Invalid::CannotClear { field: field.to_owned() }.into()),
     }
     Ok(())
 }
@@ -220,8 +205,7 @@ fn relink(
         for (from, to) in outgoing.chain(incoming) {
             if linker.ancestry.are_related(rows, from.uuid, to.uuid)? {
                 writer.delete(&Dependency { task: from.uuid, depends_on: to.uuid })?;
-                writer
-                    .warn_of(Caveat::DependencyDropped, dropped_between_relatives(from.id, to.id));
+                writer.warn(Warning::DependencyDropped { task: from.id, depends_on: to.id });
             }
         }
     }

@@ -1,14 +1,15 @@
 //! Corrects and archives workflows.
 
 use serde::Deserialize;
-use workflow_base::wording::{list, nearest, quote};
+use workflow_base::wording::{nearest, quote};
 
 use super::change_tasks::Described;
 use super::enter_project::relink;
 use crate::caller::Caller;
 use crate::context::matching_items;
 use crate::db::{Outcome, Store, Writer};
-use crate::model::{Action, At, Code, Error, Kind, Result, Workflow, limits};
+use crate::model::{Action, Ambiguous, At, Invalid, Kind, NotFound, Result, Workflow, limits};
+use crate::ops::note_repository;
 use crate::project::{Fingerprint, ProjectFolder};
 use crate::rules::{any_workflow, dissolve, group_if_known, refuse_archived};
 
@@ -48,12 +49,10 @@ pub fn edit_workflow(
     edit: &WorkflowEdit,
 ) -> Result<Outcome<String>> {
     let found = edit.project.as_ref().and_then(|folder| Fingerprint::take(folder, None));
-    store.write(caller, Action::EditWorkflow, |writer| {
+    let outcome = store.write(caller, Action::EditWorkflow, |writer| {
         let before = any_workflow(writer, caller, workflow)?;
         if *edit == WorkflowEdit::default() {
-            let reason =
-                "Nothing to change. Pass feature_name, description, project, unarchive or remove.";
-            return Err(Error::invalid(reason));
+            return Err(Invalid::NoWorkflowEdit.into());
         }
         let mut after = Workflow { archived: before.archived && !edit.unarchive, ..before.clone() };
         // A project whose workflows are all archived can still be relinked.
@@ -78,7 +77,9 @@ pub fn edit_workflow(
             relink(writer, &after, folder, found.as_ref())?;
         }
         Ok(after.id())
-    })
+    })?;
+    edit.project.iter().for_each(|folder| note_repository(store, folder));
+    Ok(outcome)
 }
 
 /// Removes the one cached item or group that `written` names. A prefix settles a tie.
@@ -98,28 +99,16 @@ fn remove(writer: &mut Writer, caller: &Caller, workflow: &Workflow, written: &s
                 rows.context_items(workflow.context_owner())?.into_iter().map(|item| item.name);
             let names: Vec<_> =
                 stored.chain(rows.groups(workflow.uuid)?.into_iter().map(|g| g.name)).collect();
-            let fix = suggest(written, &names, "There is nothing to remove.");
-            let reason =
-                format!("no file summary, table, standard or group {}. {fix}", quote(written));
-            Err(Error::new(Code::NotFound, reason))
+            let nearest =
+                nearest(written, &names, |name| name).into_iter().map(|it| quote(it)).collect();
+            Err(NotFound::ToRemove { written: written.to_owned(), nearest }.into())
         }
         (_, group) => {
             let items = items
                 .iter()
                 .map(|item| quote(&format!("{}:{}", item.body.kind().as_str(), item.name)));
-            let choices = list(items.chain(group.map(|group| group.id.to_string())));
-            let reason =
-                format!("{} fits several things. Write one of: {choices}.", quote(written));
-            Err(Error::new(Code::Ambiguous, reason))
+            let candidates = items.chain(group.map(|group| group.id.to_string())).collect();
+            Err(Ambiguous::Things { written: written.to_owned(), candidates }.into())
         }
     }
-}
-
-/// "Nearest: 'a', 'b'.", or `otherwise` when there is nothing to suggest.
-fn suggest(wanted: &str, names: &[String], otherwise: &str) -> String {
-    if names.is_empty() {
-        return otherwise.to_owned();
-    }
-    let near = nearest(wanted, names, |name| name.as_str());
-    format!("Nearest: {}.", list(near.into_iter().map(|name| quote(name))))
 }

@@ -2,12 +2,11 @@
 
 use uuid::Uuid;
 use workflow_base::Home;
-use workflow_base::wording::quote;
 
 use crate::caller::Caller;
 use crate::context::hand_over;
 use crate::db::{Rows, Store, Writer};
-use crate::model::{Action, Caveat, Item, Result, Workflow};
+use crate::model::{Action, Item, Result, Warning, Workflow};
 use crate::project::{Fingerprint, Project, ProjectFolder};
 use crate::rules::{find_or_create, fingerprint_of, stored_at};
 use crate::views::project_meant;
@@ -32,13 +31,16 @@ pub fn enter_project(store: &mut Store, folder: &ProjectFolder) -> Result<()> {
     let follow = |writer: &mut Writer| {
         let is_as_read = writer.project(Some(moved.uuid))?.as_ref() == Some(moved);
         if is_as_read && stored_at(writer.rows(), folder)?.is_none() {
-            writer.place_project(Some(moved), moved.uuid, folder)?;
+            writer.update(moved, &Project::at(moved.uuid, folder))?;
         }
         Ok(())
     };
-    store.write(&Caller::person(None), Action::EditWorkflow, follow).map(drop)
+    store.write(&Caller::person(None), Action::EditWorkflow, follow)?;
+    note_repository(store, folder);
+    Ok(())
 }
 
+/// For after a write that may have given the folder a project, since it runs git.
 /// Brings the fingerprint of the folder's project up to date. It neither waits nor fails: what
 /// it leaves undone is done when the project is next entered.
 pub fn note_repository(store: &mut Store, folder: &ProjectFolder) {
@@ -101,10 +103,10 @@ pub(crate) fn relink(
     let is_akin = earlier.zip(found).map(|(earlier, found)| earlier.is_akin_to(found));
     match writer.project(stored_at(writer.rows(), folder)?)? {
         Some(there) if there.uuid == own.uuid => Ok(()),
-        None if own.has_moved() => writer.place_project(Some(&own), own.uuid, folder),
+        None if own.has_moved() => writer.update(&own, &Project::at(own.uuid, folder)),
         Some(there) if own.has_moved() && is_akin != Some(false) => {
             writer.update(&there, &Project { folders: Vec::new(), ..there.clone() })?;
-            writer.place_project(Some(&own), own.uuid, folder)?;
+            writer.update(&own, &Project::at(own.uuid, folder))?;
             for_no_workflow(writer, |writer| absorb(writer, own.uuid, there.uuid, folder))
         }
         _ => {
@@ -114,11 +116,7 @@ pub(crate) fn relink(
                 return for_no_workflow(writer, |writer| copy_context(writer, own.uuid, project));
             }
             if !writer.context_index(own.uuid)?.is_empty() {
-                let name = quote(&own.name);
-                writer.warn_of(
-                    Caveat::ContextStays,
-                    format!("File summaries, schemas and standards stay with the project {name}."),
-                );
+                writer.warn(Warning::ContextStays { project: own.name });
             }
             Ok(())
         }
@@ -155,7 +153,7 @@ fn absorb(writer: &mut Writer, project: Uuid, later: Uuid, folder: &ProjectFolde
     hand_over(writer, later, project, folder)
 }
 
-/// The same, for a person who is about to work there: see [`Store::enter_project`].
+/// The same, for a person who is about to work there: see `enter_project`.
 pub fn project_entered(store: &mut Store, written: &str, home: &Home) -> Result<ProjectFolder> {
     let folder = project_meant(store, written, home)?;
     enter_project(store, &folder).map(|()| folder)

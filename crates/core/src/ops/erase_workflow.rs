@@ -5,11 +5,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::caller::Caller;
-use crate::db::{
-    AFTER, BEFORE, Outcome, Rows, Store, empty_log, erase, holding, name_store, refuse_newer,
-    rewrite, unsent_positions, wipe_search_index,
-};
-use crate::model::{Action, Cause, Code, Error, Result, Workflow};
+use crate::db::{Outcome, Rows, Store, backups_holding, erase_for_good, unsent_positions};
+use crate::model::{Refusal, Result, Workflow};
 use crate::rules::{stop, workflow_to_read};
 use crate::views::{Activity, ChangeKind, activity};
 
@@ -50,51 +47,30 @@ pub fn erasure(store: &Store, caller: &Caller, workflow: &str) -> Result<Erasure
         was_shared: own.is_some(),
         unsent_count,
         unsent,
-        backups: holding(&store.file, workflow.uuid),
+        backups: backups_holding(store, workflow.uuid),
         name: workflow.name,
     })
 }
 
 /// Erases an archived workflow with its history, from every byte of the store and its index.
 /// Its project's context stays. Returns the backups that still hold it.
-pub fn purge_workflow(
+pub fn erase_workflow(
     store: &mut Store,
     caller: &Caller,
     workflow: &str,
 ) -> Result<Outcome<Vec<PathBuf>>> {
     store.read(|rows| archived(rows, caller, workflow))?;
-    // A program that would keep the text from being overwritten is met before anything is lost.
-    empty_log(&mut store.connection).map_err(|error| name_store(error, &store.file))?;
-
-    store.connection.execute_batch(BEFORE)?;
-    let outcome = store.write(caller, Action::PurgeWorkflow, |writer| {
-        refuse_newer(writer.connection)?;
+    let outcome = erase_for_good(store, caller, |writer| {
         let workflow = archived(writer.rows(), caller, workflow)?.uuid;
-        writer.workflow = workflow;
-        writer.append_past_every_entry()?;
-        stop(writer, workflow)?;
-        erase(writer, workflow)?;
-        rewrite(writer.rows()).map(|()| workflow)
-    });
-    store.connection.execute_batch(AFTER)?;
-    let outcome = outcome?;
-
-    let index = wipe_search_index(store);
-    empty_log(&mut store.connection).and(index).map_err(|error| {
-        let reason = format!(
-            "The workflow is erased, but its text is not yet overwritten in the store's files. \
-             That is made up for when another is erased. {error}"
-        );
-        name_store(Error::new(Code::Storage, reason), &store.file)
+        stop(writer, workflow).map(|()| workflow)
     })?;
-    Ok(outcome.map(|workflow| holding(&store.file, workflow)))
+    Ok(outcome.map(|workflow| backups_holding(store, workflow)))
 }
 
 fn archived(rows: Rows, caller: &Caller, workflow: &str) -> Result<Workflow> {
     let workflow = workflow_to_read(rows, caller, Some(workflow))?;
     if !workflow.archived {
-        let reason = format!("{} is not archived. Archive it first.", workflow.label());
-        return Err(Error::new(Code::Conflict, reason).because(Cause::NotArchived));
+        return Err(Refusal::NotArchived { workflow: workflow.label() }.into());
     }
     Ok(workflow)
 }

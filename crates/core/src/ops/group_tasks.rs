@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::caller::Caller;
 use crate::db::{Outcome, Store};
-use crate::model::{Action, At, Group, GroupId, Result, limits};
+use crate::model::{Action, At, Counted, Group, GroupId, Result, limits};
 use crate::rules::{find_or_create_group, move_to_group, only_task, open_workflow, task_matches};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -25,7 +25,7 @@ pub fn group_tasks(
     store.write(caller, Action::GroupTasks, |writer| {
         let rows = writer.rows();
         let workflow = open_workflow(writer, caller, workflow)?;
-        limits::check_tasks_in_call(new.task_ids.len()).at("task_ids")?;
+        limits::check(Counted::TasksInCall, new.task_ids.len()).at("task_ids")?;
         let group = find_or_create_group(writer, &workflow, &new.name).at("name")?;
         if let Some(description) = &new.description {
             let description = limits::text(description).at("description")?;

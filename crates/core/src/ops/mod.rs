@@ -6,7 +6,6 @@ mod change_setting;
 mod change_tasks;
 mod claim_task;
 mod complete_task;
-mod confirm_claim;
 mod count_tokens;
 mod create_workflow;
 mod decide;
@@ -20,6 +19,7 @@ mod edit_workflow;
 mod enter_project;
 mod erase_workflow;
 mod group_tasks;
+mod keep_notes;
 mod move_cards;
 mod move_tasks;
 mod outline_files;
@@ -28,12 +28,13 @@ mod save_ddl;
 mod save_document;
 mod undo;
 mod update_progress;
+mod withdraw_claim;
 
 pub use self::{
     add_tasks::*, change_setting::*, change_tasks::*, claim_task::*, complete_task::*,
-    confirm_claim::*, count_tokens::*, create_workflow::*, decide::*, delete_tasks::*,
-    deliver_messages::*, duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*,
-    edit_workflow::*, enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*,
-    move_tasks::*, outline_files::*, save_context::*, save_ddl::*, save_document::*, undo::*,
-    update_progress::*,
+    count_tokens::*, create_workflow::*, decide::*, delete_tasks::*, deliver_messages::*,
+    duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*, edit_workflow::*,
+    enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*, move_tasks::*,
+    outline_files::*, save_context::*, save_ddl::*, save_document::*, undo::*, update_progress::*,
+    withdraw_claim::*,
 };

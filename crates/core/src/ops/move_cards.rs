@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store};
-use crate::model::{Action, Cause, Code, Error, GroupId, Result, Status, Task, TaskId, Workflow};
+use crate::model::{Action, GroupId, Refusal, Result, Status, Task, TaskId, Workflow};
 use crate::rules::{
     Place, check_move_by_hand, find_group, find_tasks, move_by_hand, move_to_group,
     refuse_archived, refuse_if_waiting, workflow_to_read, write_in,
@@ -47,9 +47,7 @@ impl Column {
             _ if Self::of(task.status, is_free) == self => return Ok(false),
             Self::Ready => refuse_if_waiting(rows, task)?,
             Self::Waiting if is_free => {
-                let reason = format!("{} has nothing to wait for. Add a dependency.", task.id);
-                let cause = Cause::NothingToWaitFor { task: task.id };
-                return Err(Error::new(Code::Conflict, reason).because(cause));
+                return Err(Refusal::NothingToWaitFor { task: task.id }.into());
             }
             _ => check_move_by_hand(rows, task, self.status())?,
         }
@@ -78,7 +76,7 @@ impl CardMove {
     }
 }
 
-/// Fails as [`Store::move_cards`] would, and changes nothing.
+/// Fails as `move_cards` would, and changes nothing.
 pub fn check_card_move(store: &Store, workflow: &str, card_move: &CardMove) -> Result<()> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;

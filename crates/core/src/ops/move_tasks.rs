@@ -10,8 +10,8 @@ use uuid::Uuid;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Cause, Caveat, Dependency, Error, Note, Output, Result, Status, Task, TaskId, Workflow,
-    limits,
+    Action, Counted, CutLink, Dependency, Invalid, Note, Output, Result, Status, Task, TaskId,
+    Warning, Workflow, limits,
 };
 use crate::rules::{
     descendants, find_or_create_group, find_tasks, named_workflow, refuse_archived,
@@ -24,8 +24,8 @@ pub struct Moved {
     pub workflow_id: String,
     /// Each task's id before and after, subtasks included.
     pub task_ids: BTreeMap<TaskId, TaskId>,
-    /// The links to tasks that stayed behind, in words, by the ids before the move.
-    pub cut_links: Vec<String>,
+    /// The links to tasks that stayed behind.
+    pub cut_links: Vec<CutLink>,
     /// Of the tasks that stayed behind.
     pub unblocked: Vec<TaskId>,
 }
@@ -42,7 +42,7 @@ pub fn move_tasks(
         let to = destination(writer.rows(), person, from, to)?;
         let moved = relocate(writer, person, &tasks, &to)?;
         if !moved.cut_links.is_empty() {
-            writer.warn_of(Caveat::LinksCut, format!("Cut: {}.", moved.cut_links.join("; ")));
+            writer.warn(Warning::LinksCut { links: moved.cut_links.clone() });
         }
         Ok(moved)
     })
@@ -59,8 +59,7 @@ pub(super) fn destination(
     if to.project == from.project {
         return Ok(to);
     }
-    let reason = format!("{} is in another project. Name a workflow of this one.", to.label());
-    Err(Error::invalid(reason).because(Cause::OtherProject))
+    Err(Invalid::OtherProject { workflow: to.label() }.into())
 }
 
 /// What hangs on the tasks that move.
@@ -92,8 +91,7 @@ pub(super) fn relocate(
         tasks.extend(family.into_iter().map(|task| (task.id, task)));
     }
     let total = rows.counts(to.uuid)?.total() as usize + tasks.len();
-    let fix = "Move it to another workflow.";
-    limits::check_count(total, limits::TASKS_PER_WORKFLOW, "tasks in one workflow", fix)?;
+    limits::check(Counted::TasksInWorkflow, total)?;
 
     writer.action = Action::MoveTask;
     let mut tasks: Vec<Task> = tasks.into_values().collect();
@@ -112,7 +110,7 @@ fn give_back(writer: &mut Writer, caller: &Caller, task: &mut Task) -> Result<()
         return Ok(());
     }
     warn_if_claimed_elsewhere(writer, caller, task)?;
-    writer.warn(format!("{} was in progress. It is pending now, with its checkpoints.", task.id));
+    writer.warn(Warning::ClaimEnded { task: task.id });
     let before = task.clone();
     task.move_to(Status::Pending, writer.now);
     save_task(writer, &before, task)
@@ -122,24 +120,24 @@ fn take_out(
     writer: &mut Writer,
     tasks: &[Task],
     moving: &HashMap<Uuid, Uuid>,
-) -> Result<(Attachments, Vec<String>)> {
+) -> Result<(Attachments, Vec<CutLink>)> {
     let (rows, mut attached, mut cut) = (writer.rows(), Attachments::default(), Vec::new());
     for task in tasks {
         if let Some(parent) = task.parent.filter(|parent| !moving.contains_key(parent)) {
-            cut.push(format!("{} was a subtask of {}", task.id, rows.task_link(parent)?.id));
+            cut.push(CutLink::Parent(task.id, rows.task_link(parent)?.id));
         }
         for other in rows.dependencies_of(task.uuid)? {
             let edge = Dependency { task: task.uuid, depends_on: other.uuid };
             writer.delete(&edge)?;
             match moving.contains_key(&other.uuid) {
                 true => attached.dependencies.push(edge),
-                false => cut.push(format!("{} waited for {}", task.id, other.id)),
+                false => cut.push(CutLink::Dependency(task.id, other.id)),
             }
         }
         for other in rows.dependents_of(task.uuid)? {
             if !moving.contains_key(&other.uuid) {
                 writer.delete(&Dependency { task: other.uuid, depends_on: task.uuid })?;
-                cut.push(format!("{} waited for {}", other.id, task.id));
+                cut.push(CutLink::Dependency(other.id, task.id));
             }
         }
         attached.notes.extend(rows.notes(task.uuid)?);
@@ -166,7 +164,7 @@ fn put_in(
         if let Some(key) = &task.key
             && !rows.tasks_with_key(to.uuid, key)?.is_empty()
         {
-            writer.warn(format!("{id} has no key now, since another task there has its old one."));
+            writer.warn(Warning::KeyDropped { task: id });
             task.key = None;
         }
         writer.insert(&Task {

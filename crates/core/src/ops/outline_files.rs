@@ -1,16 +1,13 @@
 //! Outlines the files that a person picks or refreshes.
 
-use workflow_base::wording::quote;
-
 use crate::caller::Caller;
 use crate::context::{Sources, stored};
 use crate::db::{Outcome, Store};
 use crate::model::{
-    Action, At, Body, Cause, Code, Error, FileState, FileSummary, Item, Kind, Result, limits,
+    Action, At, Body, Counted, FileState, FileSummary, Invalid, Item, Kind, NotFound, Result,
+    limits,
 };
 use crate::rules::{read_in, write_in};
-
-const FILES_PER_PICK: usize = 2_000;
 
 /// Outlines files, and the source files in folders. Returns those that had no summary yet.
 pub fn add_files(
@@ -24,8 +21,7 @@ pub fn add_files(
         let known = rows.context_names(workflow.context_owner(), Kind::File)?;
         let mut paths = picked_files(&sources, picked)?;
         paths.retain(|path| known.binary_search(path).is_err());
-        let fix = "Pick a smaller folder.";
-        limits::check_count(paths.len(), FILES_PER_PICK, "files", fix).at("files")?;
+        limits::check(Counted::PickedFiles, paths.len()).at("files")?;
         let outline = |path: String| (sources.summarise(&path, FileSummary::default()), path);
         Ok(paths.into_iter().map(outline).collect::<Vec<_>>())
     })?;
@@ -77,8 +73,7 @@ pub fn refresh_summaries(
 fn picked_files(sources: &Sources, picked: &[String]) -> Result<Vec<String>> {
     let files = &sources.files;
     if !files.has_root() {
-        let reason = "This workflow has no project folder to take files from. Set one first.";
-        return Err(Error::invalid(reason).because(Cause::NoProject));
+        return Err(Invalid::NoProject.into());
     }
     let mut paths = Vec::new();
     for written in picked {
@@ -88,14 +83,11 @@ fn picked_files(sources: &Sources, picked: &[String]) -> Result<Vec<String>> {
         } else if files.has_folder(&path) {
             paths.extend(files.list(&path).filter(|path| sources.is_source(path)));
         } else {
-            let reason = format!("{} is no file or folder of the project.", quote(written));
-            let cause = Cause::OutsideProject { path: written.clone() };
-            return Err(Error::new(Code::NotFound, reason).because(cause));
+            return Err(NotFound::OutsideProject { path: written.clone() }.into());
         }
     }
     if paths.is_empty() {
-        let reason = "It holds no file in a language that can be outlined. Pick the files instead.";
-        return Err(Error::new(Code::NotFound, reason).because(Cause::NoSourceFiles));
+        return Err(NotFound::NoSourceFiles.into());
     }
     paths.sort();
     paths.dedup();

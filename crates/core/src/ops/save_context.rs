@@ -1,13 +1,12 @@
 //! Saves a file summary, a table's schema or a standard.
 
 use serde_json::{Map, Value};
-use workflow_base::wording::{list, quote};
 
 use crate::caller::Caller;
 use crate::context::{Sources, checked, path_to_save, sources_with_scripts, warn_if_kept_back};
 use crate::db::{Outcome, Store};
 use crate::model::{
-    Action, Body, FileSummary, Item, Result, Standard, StoredSchema, StoredSummary,
+    Action, Body, FileSummary, Item, Result, Standard, StoredSchema, StoredSummary, Warning,
 };
 use crate::rules::open_workflow;
 
@@ -77,11 +76,7 @@ fn save_item(
         if let Body::Standard(standard) = &item.body {
             let idle = standard.idle_scopes(writer.rows(), &workflow, &sources.files)?;
             if !idle.is_empty() {
-                writer.warn(format!(
-                    "applies_to: saved, but no task here has the type {}, and no folder that \
-                     name. For files, give a glob such as *.py.",
-                    list(idle.iter().map(|scope| quote(scope)))
-                ));
+                writer.warn(Warning::IdleScopes { scopes: idle });
             }
         }
         Ok(item.name)

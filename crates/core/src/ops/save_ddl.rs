@@ -1,28 +1,24 @@
 //! Saves the tables that some SQL makes or alters.
 
-use workflow_base::wording::quote;
-use workflow_outline::{SkipReason, SkippedStatement};
+use workflow_outline::SkippedStatement;
 
 use crate::caller::Caller;
 use crate::context::{
     DdlEffect, Sources, Tables, checked, sources_with_scripts, warn_if_kept_back,
 };
 use crate::db::{Outcome, Store};
-use crate::model::{Action, At, Body, Cause, Error, Item, Result, StoredSchema};
+use crate::model::{
+    Action, At, Body, Error, Framework, Invalid, Item, Result, StoredSchema, Warning,
+};
 use crate::rules::open_workflow;
 
-const LISTED_KINDS: usize = 8;
-
-/// What gives away a schema in a framework's own language, and where that framework has its SQL.
-const NOT_SQL: [(&[&str], &str); 5] = [
-    (&["create_table", "ActiveRecord::", "add_column "], "Rails: send db/structure.sql"),
-    (
-        &["model ", "datasource ", "generator "],
-        "Prisma: send each migration.sql in prisma/migrations",
-    ),
-    (&["migrations."], "Django: send what manage.py sqlmigrate prints"),
-    (&["op."], "Alembic: send what alembic upgrade head --sql prints"),
-    (&["Schema::"], "Laravel: send the file that artisan schema:dump writes"),
+/// What gives away a schema in a framework's own language.
+const NOT_SQL: [(&[&str], Framework); 5] = [
+    (&["create_table", "ActiveRecord::", "add_column "], Framework::Rails),
+    (&["model ", "datasource ", "generator "], Framework::Prisma),
+    (&["migrations."], Framework::Django),
+    (&["op."], Framework::Alembic),
+    (&["Schema::"], Framework::Laravel),
 ];
 
 /// Saves the tables that `ddl` makes or alters, and removes those that it drops.
@@ -41,8 +37,7 @@ pub fn save_ddl(
         let read = known.read(ddl)?;
         let warnings = describe(&read.skipped);
         if read.tables.is_empty() && read.dropped.is_empty() {
-            let reason = why_no_tables(ddl, &warnings);
-            return Err(Error::invalid(reason.trim_end()).because(Cause::NoTables).at("ddl"));
+            return Err(no_tables(ddl, warnings).at("ddl"));
         }
         for (item, _) in read.dropped.iter().filter_map(|name| known.named(name)) {
             writer.delete(item)?;
@@ -68,55 +63,20 @@ pub fn save_ddl(
     })
 }
 
-fn why_no_tables(ddl: &str, warnings: &[String]) -> String {
+fn no_tables(ddl: &str, warnings: Vec<Warning>) -> Error {
     let starts_line = |sign: &&str| ddl.lines().any(|line| line.trim_start().starts_with(sign));
     let is_sql = ddl.contains("CREATE TABLE") || ddl.contains("create table");
     match NOT_SQL.iter().find(|(signs, _)| !is_sql && signs.iter().any(starts_line)) {
-        Some((_, advice)) => format!("is not SQL. It looks like {advice}."),
-        None => format!(
-            "makes or alters no table. Send CREATE TABLE or ALTER TABLE statements. {}",
-            warnings[..warnings.len().min(3)].join(" ")
-        ),
+        Some((_, framework)) => Invalid::NotSql { framework: framework.clone() }.into(),
+        None => warnings.into_iter().take(3).fold(Invalid::NoTables.into(), Error::followed_by),
     }
 }
 
-/// A dump is full of statements that are harmless to pass over, so those share one warning.
-fn describe(skipped: &[SkippedStatement]) -> Vec<String> {
-    let (mut warnings, mut harmless) = (Vec::new(), Vec::<(&str, usize, usize)>::new());
-    for SkippedStatement { line, statement, reason, .. } in skipped {
-        let why = match reason {
-            SkipReason::Unparsed => {
-                "it could not be parsed, or only running it would show its effect"
-            }
-            SkipReason::ColumnsFromQuery => "its columns come from a query. List them",
-            SkipReason::UnknownTable => "its table is not known. Send the CREATE TABLE first",
-            SkipReason::UnknownPart => "the column, index or constraint that it names is not known",
-            SkipReason::AlreadyExists => "what it makes is there already",
-            SkipReason::UnfamiliarSchema => {
-                "it does not fit the saved schema. Send the whole CREATE TABLE"
-            }
-            SkipReason::NotAboutShape | SkipReason::Rollback | SkipReason::Absent => {
-                match harmless.iter_mut().find(|(other, ..)| other == statement) {
-                    Some((.., count)) => *count += 1,
-                    None => harmless.push((statement, *line, 1)),
-                }
-                continue;
-            }
-        };
-        warnings.push(format!("Skipped line {line}, {}: {why}.", quote(statement)));
-    }
-    if !harmless.is_empty() {
-        let total: usize = harmless.iter().map(|(.., count)| count).sum();
-        let kinds =
-            harmless.iter().take(LISTED_KINDS).map(|(statement, line, count)| match count {
-                1 => format!("{} (line {line})", quote(statement)),
-                _ => format!("{} ×{count} (from line {line})", quote(statement)),
-            });
-        warnings.push(format!(
-            "Skipped {total} that shape no table, or take a migration back: {}{}.",
-            kinds.collect::<Vec<_>>().join(", "),
-            if harmless.len() > LISTED_KINDS { ", and others" } else { "" }
-        ));
-    }
-    warnings
+fn describe(skipped: &[SkippedStatement]) -> Vec<Warning> {
+    let (harmless, others): (Vec<_>, Vec<_>) =
+        skipped.iter().cloned().partition(|it| it.is_harmless);
+    let others = others.into_iter().map(|skipped| Warning::StatementSkipped { skipped });
+    others
+        .chain((!harmless.is_empty()).then_some(Warning::HarmlessSkipped { skipped: harmless }))
+        .collect()
 }

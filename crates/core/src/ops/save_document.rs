@@ -1,6 +1,5 @@
 //! Saves and deletes documents for the person, never over a change that they have not seen.
 
-use sha2::Digest;
 use workflow_base::wording::quote;
 
 use super::change_tasks::changed_meanwhile;
@@ -11,7 +10,7 @@ use crate::context::{
 };
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
-    Action, At, Body, Code, Error, FileState, Item, Output, Result, StoredSummary, Workflow, limits,
+    Action, At, Body, FileState, Item, NotFound, Output, Result, StoredSummary, Workflow, limits,
 };
 use crate::rules::{files_of, find_task, name_taken, write_in};
 
@@ -69,7 +68,7 @@ pub fn delete_document(
         match Stored::find(writer.rows(), workflow, kind, name)? {
             Some(Stored::Item(item)) => writer.delete(&item),
             Some(Stored::Output(_, output)) => writer.delete(&output),
-            None => Err(Error::new(Code::NotFound, format!("{} is gone already.", quote(name)))),
+            None => Err(NotFound::Document { name: name.to_owned() }.into()),
         }
     })
 }

@@ -2,13 +2,13 @@
 //! change of status.
 
 use serde::Deserialize;
-use workflow_base::wording::excerpt;
 
-use super::complete_task::keep_as_checkpoint;
+use super::keep_notes::keep_notes;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Actor, Agent, At, Code, Error, NoteKind, Progress, Result, Status, Task, TaskId, limits,
+    Action, Actor, Agent, At, Cause, Counted, Invalid, NoteKind, Progress, Refusal, Remark, Result,
+    Status, Task, TaskId, Warning, limits,
 };
 use crate::rules::{
     Block, Identity, Ownership, Purpose, Target, add_note, already_finished, find_task, is_recent,
@@ -58,58 +58,39 @@ pub fn update_progress(
     task: &str,
     update: &ProgressUpdate,
 ) -> Result<Outcome<Updated>> {
-    limits::check_text_size(update.note.len()).at("note")?;
-    limits::check_text_size(update.answer.len()).at("answer")?;
-    let outcome = store.write(caller, Action::UpdateProgress, |writer| {
+    limits::check(Counted::TextBytes, update.note.len()).at("note")?;
+    limits::check(Counted::TextBytes, update.answer.len()).at("answer")?;
+    let agent = update.agent.as_deref();
+    let written = store.write(caller, Action::UpdateProgress, |writer| {
         let rows = writer.rows();
         let Target { workflow, identity } =
-            open_target(writer, caller, workflow, update.agent.as_deref(), Purpose::Report(task))?;
+            open_target(writer, caller, workflow, agent, Purpose::Report(task))?;
         let task = find_task(rows, &workflow, task)?;
+
         check_move(caller, &task, update)?;
-        let ownership = match Ownership::of(rows, caller, &identity, &task)? {
-            // The user may give their answer in any conversation.
-            Ownership::Displaced { holder, .. }
-                if task.status == Status::Blocked || is_passed_on(rows, &task, update)? =>
-            {
-                Ownership::Bystander { holder }
-            }
-            ownership => ownership,
-        };
-        if let Err(refusal) = check_block(rows, caller, &identity, &task, update) {
-            if let Ownership::Holder(holder) = ownership {
-                writer.handle = Some(holder.handle);
-            }
-            return keep_as_checkpoint(writer, caller, &task, &update.note, refusal).map(Err);
-        }
-        let is_unclaimed = matches!(ownership, Ownership::Free);
-        let mut agent = speaker(writer, caller, &task, &identity, ownership)?;
+        check_block(rows, caller, &identity, &task, update)?;
+        let ownership = Ownership::of(rows, caller, &identity, &task)?;
+        let has_lapsed = matches!(ownership, Ownership::Free) && task.holder.is_some();
+        let mut agent = speaker(writer, caller, &task, &identity, ownership, update)?;
+
         if let Some(agent) = &mut agent {
-            agent.hear_of_edits(writer, &task, "Read it again before you go on.");
+            agent.hear_of_edits(writer, &task, false);
             agent.check_in(writer, caller)?;
         }
         let was_asking = Block::of(rows, &task)?.is_some_and(|it| it.question().is_some());
         record(writer, caller, &identity, &task, update)?;
 
         let now = rows.task(task.uuid)?;
-        if is_unclaimed
-            && task.holder.is_some()
-            && [task.status, now.status] == [Status::InProgress; 2]
-        {
-            writer.warn(format!(
-                "The claim on {} has lapsed. To keep other agents off it, claim it.",
-                task.id
-            ));
+        if has_lapsed && [task.status, now.status] == [Status::InProgress; 2] {
+            writer.warn(Warning::ClaimLapsed { task: task.id });
         }
         let is_idle = matches!(task.status, Status::Pending | Status::Deferred);
         if agent.is_some() && update.status.is_none() && is_idle {
-            writer.warn(format!(
-                "{} is {}, so you do not hold it. Claim a task before you work on it.",
-                task.id, task.status
-            ));
+            writer.warn(Warning::NotHeld { task: task.id, status: task.status });
         }
         let mut unblocked = writer.settle()?;
         unblocked.retain(|id| *id != task.id);
-        Ok(Ok(Updated {
+        Ok(Updated {
             task_id: task.id,
             status: now.status,
             was_answered: update.has_answer(),
@@ -119,19 +100,20 @@ pub fn update_progress(
             progress: rows.counts(workflow.uuid)?.progress(),
             unblocked,
             workflow_id: workflow.id(),
-        }))
-    })?;
-    let Outcome { value, warnings, caveats, position } = outcome;
-    Ok(Outcome { value: value?, warnings, caveats, position })
+        })
+    });
+    written.map_err(|error| match error.cause() {
+        Cause::Refusal(
+            Refusal::OnHold { .. } | Refusal::AwaitsAnswer { .. } | Refusal::NoOpenQuestion { .. },
+        ) => keep_notes(store, caller, (workflow, task, agent), &update.note, error),
+        _ => error,
+    })
 }
 
 fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<()> {
     let (id, from) = (task.id, task.status);
     match update.status {
-        Some(Status::Completed) => {
-            let reason = "completed is not set here. Call workflow_complete_task, with notes.";
-            Err(Error::invalid(reason).at("status"))
-        }
+        Some(Status::Completed) => Err(Invalid::CompletedAsProgress).at("status"),
         Some(to) if to == from => Ok(()),
         Some(Status::Pending) if from.is_finished() => Ok(()),
         _ if from.is_finished() => Err(already_finished(task)),
@@ -141,12 +123,10 @@ fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<(
             refuse_if_deferred(task).at("status")
         }
         Some(Status::InProgress) if from == Status::Pending && !update.has_answer() => {
-            let reason = format!("{id} is pending. Claim it to start it.");
-            Err(Error::new(Code::Conflict, reason).at("status"))
+            Err(Refusal::Unclaimed { task: id }).at("status")
         }
         Some(Status::Blocked) if update.note.trim().is_empty() && caller.actor != Actor::Person => {
-            Err(Error::invalid("is required with blocked. Write your question for the user.")
-                .at("note"))
+            Err(Invalid::NoQuestion).at("note")
         }
         Some(_) => Ok(()),
     }
@@ -171,16 +151,12 @@ fn check_block(
 ) -> Result<()> {
     match (Block::of(rows, task)?, update.status) {
         (None, _) if update.has_answer() && !is_passed_on(rows, task, update)? => {
-            let reason = format!(
-                "{} is {} and has no open question, so this was not saved. Send it as a note.",
-                task.id, task.status
-            );
-            Err(Error::new(Code::Conflict, reason).at("answer"))
+            Err(Refusal::NoOpenQuestion { task: task.id, status: task.status }).at("answer")
         }
         (None, _) => Ok(()),
         (Some(_), None) if !update.has_answer() => Ok(()),
         (Some(block), _) if block.is_hold && caller.actor != Actor::Person => {
-            Err(block.refusal(task).at("task_id"))
+            Err(block.refusal(task)).at("task_id")
         }
         (Some(_), to) if update.has_answer() || to == Some(Status::Blocked) => Ok(()),
         (Some(_), _) => refuse_anothers_block(rows, caller, identity, task),
@@ -194,6 +170,7 @@ fn speaker(
     task: &Task,
     said: &Identity,
     ownership: Ownership,
+    update: &ProgressUpdate,
 ) -> Result<Option<Agent>> {
     match ownership {
         // Whoever reopens a task need not be the agent that finished it.
@@ -206,14 +183,17 @@ fn speaker(
             writer.handle = None;
             Ok(None)
         }
-        Ownership::Bystander { holder } => {
+        // The user may give their answer in any conversation.
+        Ownership::Displaced { holder, .. }
+            if task.status != Status::Blocked && !is_passed_on(writer.rows(), task, update)? =>
+        {
+            Err(lost_to(&holder, task).followed_by(Remark::NothingSaved))
+        }
+        Ownership::Bystander { holder } | Ownership::Displaced { holder, .. } => {
             if task.status == Status::InProgress && caller.actor != Actor::Person {
                 writer.warn(holder.claim_warning(task));
             }
             Ok(None)
-        }
-        Ownership::Displaced { holder, .. } => {
-            Err(lost_to(&holder, task).followed_by("Nothing was saved."))
         }
     }
 }
@@ -254,7 +234,7 @@ fn ask(writer: &mut Writer, caller: &Caller, task: &Task, question: &str) -> Res
     let is_retry = asked.is_some_and(|it| it.text == question && is_recent(it.at, writer.now));
     let last = writer.last_note_with_text(task.uuid)?;
     if let Some(answer) = last.filter(|last| is_retry && last.kind == NoteKind::Answer) {
-        writer.warn(format!("That has just been answered: {}", excerpt(&answer.text)));
+        writer.warn(Warning::JustAnswered { answer: answer.text });
         return Ok(());
     }
     let open = Block::of(writer.rows(), task)?.and_then(|block| block.question());

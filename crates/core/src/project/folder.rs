@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
-use workflow_base::wording::quote;
 use workflow_base::{Home, platform};
 
 use super::worktrees::{main_checkout, submodule_folder};
-use crate::model::{Cause, Error, Result};
+use crate::model::{Invalid, Result};
 
 /// A folder that exists and may be a project's root.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -26,20 +25,15 @@ impl ProjectFolder {
     /// The folder that someone named, as a path or a `file:` URI.
     pub fn named(written: &str, home: &Home) -> Result<Self> {
         let path = home.expand(&plain_path(written), None)?;
-        let refuse = |why: &str, cause| {
-            let fix = "Give the absolute path of the project's folder, or leave it out.";
-            Error::invalid(format!("{} {why}. {fix}", quote(written))).because(cause)
-        };
+        let written = written.to_owned();
         if !path.is_absolute() {
-            return Err(refuse("is not an absolute path", Cause::NotAFolder));
+            return Err(Invalid::RelativeProject { written }.into());
         }
-        let root = existing_folder(&path)
-            .ok_or_else(|| refuse("is not a folder on this machine", Cause::NotAFolder))?;
+        let Some(root) = existing_folder(&path) else {
+            return Err(Invalid::NotAFolder { written }.into());
+        };
         if is_too_wide(&root, home) {
-            return Err(refuse(
-                "holds the whole home folder or disk, so it cannot be a project",
-                Cause::FolderTooWide,
-            ));
+            return Err(Invalid::FolderTooWide { written }.into());
         }
         Ok(Self::at(root, home))
     }

@@ -6,7 +6,7 @@ use workflow_base::Home;
 use workflow_base::home::OWN_DATA_FOLDER;
 
 use super::folder::{ProjectFolder, plain_path};
-use crate::model::{At, Error, Result};
+use crate::model::{At, Error, Invalid, Result};
 
 /// Where Claude Code and Cursor name the open project.
 const PROJECT_VARIABLES: [&str; 2] = ["CLAUDE_PROJECT_DIR", "WORKSPACE_FOLDER_PATHS"];
@@ -88,8 +88,7 @@ fn around_working_directory(home: &Home) -> Option<ProjectFolder> {
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {
-    std::path::absolute(path)
-        .map_err(|error| Error::invalid(format!("{error}. Give an absolute path.")))
+    std::path::absolute(path).map_err(|error| Invalid::BadPath { detail: error.to_string() }.into())
 }
 
 pub(crate) fn host_of(data_folder: &Path) -> Option<PathBuf> {

@@ -7,7 +7,7 @@ use super::appraisal::Appraisal;
 use super::findings::{SuggestedDependency, SuggestedGroup};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
-use crate::model::{Action, At, Result, TaskId, Workflow, limits};
+use crate::model::{Action, At, Counted, Result, TaskId, Workflow, limits};
 use crate::ops::insert_dependency;
 use crate::rules::{
     find_or_create_group, find_task, move_to_group, open_workflow, refuse_cycle, write_in,
@@ -97,7 +97,7 @@ impl Accepted {
 
     fn apply(&self, writer: &mut Writer, workflow: &Workflow) -> Result<()> {
         let grouped: usize = self.groups.iter().map(|group| group.tasks.len()).sum();
-        limits::check_tasks_in_call(self.dependencies.len() + grouped)?;
+        limits::check(Counted::TasksInCall, self.dependencies.len() + grouped)?;
         let mut waiting = Vec::new();
         for (index, link) in self.dependencies.iter().enumerate() {
             let added = insert_dependency(writer, workflow, link.task, link.depends_on);

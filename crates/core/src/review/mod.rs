@@ -71,7 +71,7 @@ impl<T> Found<T> {
     }
 }
 
-/// It only reads. `agents` is as in [`Store::forecast`].
+/// It only reads. `agents` is as in `forecast`.
 pub fn review_plan(
     store: &Store,
     caller: &Caller,

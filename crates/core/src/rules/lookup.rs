@@ -1,11 +1,12 @@
 //! Turns what a caller wrote into the task or group that was meant.
 
 use uuid::Uuid;
-use workflow_base::wording::{list, nearest, quote};
+use workflow_base::wording::{nearest, quote};
 
 use crate::db::Rows;
 use crate::model::{
-    At, Cause, Code, Error, Group, GroupId, Letter, Result, Task, TaskId, TaskLink, Workflow,
+    Ambiguous, At, Error, Group, GroupId, Letter, NotFound, Refusal, Result, Task, TaskId,
+    TaskLink, Workflow,
 };
 
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {
@@ -25,13 +26,7 @@ pub(crate) fn find_tasks(rows: Rows, workflow: &Workflow, ids: &[TaskId]) -> Res
 }
 
 pub(crate) fn name_taken(name: &str) -> Error {
-    Error::new(Code::Conflict, format!("{} is in use. Choose another name.", quote(name)))
-        .because(Cause::NameTaken { name: name.to_owned() })
-}
-
-pub(crate) fn reserved_name(name: &str) -> Error {
-    Error::invalid(format!("{} would be taken for an id. Choose another name.", quote(name)))
-        .because(Cause::ReservedName { name: name.to_owned() })
+    Refusal::NameTaken { name: name.to_owned() }.into()
 }
 
 /// The tasks that `reference` could mean: by id, or else by key, or else by name.
@@ -75,7 +70,10 @@ pub(crate) fn only_task(
     match &found[..] {
         [task] => Ok(task.uuid),
         [] => Err(no_such_task(rows, workflow, reference, Vec::new())?),
-        _ => Err(ambiguous(reference, "tasks", found.iter().map(TaskLink::label))),
+        _ => {
+            let candidates = found.iter().map(TaskLink::label).collect();
+            Err(Ambiguous::Tasks { written: reference.to_owned(), candidates }.into())
+        }
     }
 }
 
@@ -87,15 +85,13 @@ pub(crate) fn no_such_task(
     also: Vec<(String, String)>,
 ) -> Result<Error> {
     let mut tasks = rows.task_links(workflow.uuid)?;
-    let cause = format!("no task {} in the workflow {}.", quote(reference), quote(&workflow.name));
-    let near = match TaskId::parse(reference) {
+
+    let nearest = match TaskId::parse(reference) {
         Some(id) if !tasks.is_empty() => {
             let last = rows.last_task_id(workflow.uuid)?;
             if id.letter() == last.letter() && id.number() > 0 && id <= last && also.is_empty() {
                 // Naming its neighbours would invite doing one of them in its place.
-                let reason =
-                    format!("{id} was deleted, or moved to another workflow. Go on without it.");
-                return Ok(Error::new(Code::NotFound, reason));
+                return Ok(NotFound::DeletedTask { task: id }.into());
             }
             tasks.sort_by_key(|task| {
                 (task.id.letter() != id.letter(), task.id.number().abs_diff(id.number()))
@@ -108,21 +104,8 @@ pub(crate) fn no_such_task(
             near.into_iter().map(|(_, label)| label).collect::<Vec<_>>()
         }
     };
-    let fix = match near.is_empty() {
-        true => "It has no tasks yet: add one first.".to_owned(),
-        false => format!("Use a task's id, key or exact name. Nearest: {}.", list(near)),
-    };
-    Ok(Error::new(Code::NotFound, format!("{cause} {fix}")))
-}
-
-pub(crate) fn ambiguous(
-    reference: &str,
-    what: &str,
-    labels: impl Iterator<Item = String>,
-) -> Error {
-    let reason =
-        format!("{} fits several {what}: {}. Name one by its id.", quote(reference), list(labels));
-    Error::new(Code::Ambiguous, reason)
+    Ok(NotFound::Task { written: reference.to_owned(), workflow: workflow.name.clone(), nearest }
+        .into())
 }
 
 /// A group id spelled with its word. A bare number is a task's id or a group's name.
@@ -161,12 +144,7 @@ pub(crate) fn find_group(rows: Rows, workflow: &Workflow, reference: &str) -> Re
     if let Some(group) = groups.iter().find(|group| GroupId::parse(reference) == Some(group.id)) {
         return Ok(group.clone());
     }
-    let fix = match groups.is_empty() {
-        true => "This workflow has no groups yet.".to_owned(),
-        false => format!(
-            "Its groups: {}.",
-            list(groups.iter().map(|g| format!("{} {}", g.id, quote(&g.name))))
-        ),
-    };
-    Err(Error::new(Code::NotFound, format!("no group {}. {fix}", quote(reference))))
+    let groups =
+        groups.iter().map(|group| format!("{} {}", group.id, quote(&group.name))).collect();
+    Err(NotFound::Group { written: reference.to_owned(), groups }.into())
 }

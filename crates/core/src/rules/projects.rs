@@ -24,7 +24,7 @@ pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Res
         return Ok(known);
     }
     let project = Uuid::now_v7();
-    writer.place_project(None, project, folder).map(|()| project)
+    writer.insert(&Project::at(project, folder)).map(|()| project)
 }
 
 /// The files that a workflow can see: those of its own project, in the caller's worktree

@@ -2,13 +2,9 @@
 
 use uuid::Uuid;
 
-use crate::db::Rows;
-use crate::model::{Cause, Code, Error, Letter, Result, Share};
-
-pub(crate) fn not_shared() -> Error {
-    Error::new(Code::Conflict, "The workflow is not shared. Share it first.")
-        .because(Cause::NotShared)
-}
+use crate::caller::Caller;
+use crate::db::{Rows, Store, Writer};
+use crate::model::{Action, Letter, Refusal, Result, Share, Workflow};
 
 pub(crate) fn stop(rows: &Rows, workflow: Uuid) -> Result<()> {
     let Some(mut share) = rows.active_share(workflow)? else { return Ok(()) };
@@ -18,4 +14,18 @@ pub(crate) fn stop(rows: &Rows, workflow: Uuid) -> Result<()> {
         rows.set_letter(workflow, Some(share.progress.letters.next().unwrap_or(Letter::LAST)))?;
     }
     rows.save_share(&Share { is_stopped: true, ..share })
+}
+
+/// A write on behalf of a sync.
+pub(crate) fn merging<T>(
+    store: &mut Store,
+    workflow: Uuid,
+    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
+) -> Result<T> {
+    let outcome = store.write(&Caller::person(None), Action::Merge, |writer| {
+        writer.workflow = workflow;
+        let workflow = writer.workflow(workflow)?.ok_or(Refusal::NotShared)?;
+        change(writer, &workflow)
+    });
+    Ok(outcome?.value)
 }

@@ -3,13 +3,16 @@
 use std::cmp::Reverse;
 
 use uuid::Uuid;
-use workflow_base::wording::{list, nearest, quote};
+use workflow_base::wording::{nearest, quote};
 
-use super::lookup::{ambiguous, task_matches};
+use super::lookup::task_matches;
 use super::projects::{MissingProject, missing, of_caller};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
-use crate::model::{Action, Actor, At, Cause, Code, Error, Result, TaskId, Workflow};
+use crate::model::{
+    Action, Actor, Ambiguous, At, Choices, Error, Invalid, NotFound, Refusal, Result, TaskId,
+    Warning, Workflow,
+};
 use crate::project::ProjectFolder;
 use crate::rules::Identity;
 
@@ -51,7 +54,7 @@ pub(crate) fn find_target(
         implied_workflow(rows, caller, purpose)
     };
     let workflow = workflow().at("workflow_id")?;
-    rows.set_subject(workflow.uuid);
+
     Ok(Target { workflow, identity })
 }
 
@@ -118,12 +121,8 @@ fn warn_if_left_behind(writer: &mut Writer, caller: &Caller, workflow: &Workflow
     }
     let active = own_active_workflows(writer.rows(), caller)?;
     if !active.is_empty() {
-        writer.warn(format!(
-            "With no workflow_id, this call went to {}, where your handle last worked and all is \
-             finished. For another workflow, pass its id: {}.",
-            workflow.id(),
-            list(active.iter().map(Workflow::label))
-        ));
+        let active = active.iter().map(Workflow::label).collect();
+        writer.warn(Warning::FinishedWorkflow { workflow_id: workflow.id(), active });
     }
     Ok(())
 }
@@ -155,12 +154,7 @@ pub(crate) fn refuse_archived(workflow: &Workflow) -> Result<()> {
     if !workflow.archived {
         return Ok(());
     }
-    let reason = format!(
-        "{} is archived, so stop work on it. Only if the user wants it back, edit the workflow \
-         with unarchive: true.",
-        workflow.label()
-    );
-    Err(Error::new(Code::Conflict, reason).because(Cause::Archived).at("workflow_id"))
+    Err(Refusal::Archived { workflow: workflow.label() }).at("workflow_id")
 }
 
 /// The workflows that a caller can mean by name. One with no project sees them all, since
@@ -223,23 +217,18 @@ pub(crate) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Re
                     near.push(workflow.label());
                 }
             }
-            let fix = if near.is_empty() {
-                no_plan_yet(rows)?
-            } else {
-                format!("Nearest: {}.", list(near))
-            };
-            Err(Error::new(Code::NotFound, format!("no workflow {}. {fix}", quote(reference))))
+            let choices = if near.is_empty() { no_plan_yet(rows)? } else { Choices::Nearest(near) };
+            Err(NotFound::Workflow { written: reference.to_owned(), choices }.into())
         }
-        _ => Err(ambiguous(reference, "workflows", named.iter().map(|w| w.label()))),
+        _ => {
+            let candidates = named.iter().map(|workflow| workflow.label()).collect();
+            Err(Ambiguous::Workflows { written: reference.to_owned(), candidates }.into())
+        }
     }
 }
 
 fn erased(whose: &str) -> Error {
-    let reason = format!(
-        "left out, and the workflow of {whose} has been erased, so stop work on it. To work on \
-         another, name it."
-    );
-    Error::new(Code::NotFound, reason)
+    NotFound::ErasedWorkflow { whose: whose.to_owned() }.into()
 }
 
 /// The workflow in which the caller's connection last claimed `task`.
@@ -269,13 +258,11 @@ pub(crate) fn is_own(caller: &Caller, workflow: &Workflow) -> bool {
 fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
     let (active, completed) = active_and_completed(rows, caller)?;
     let mut own: Vec<Workflow> = active.iter().filter(|w| is_own(caller, w)).cloned().collect();
-    let place = caller.project.as_ref().map(|folder| folder.root().display());
-    let place = place.map(|folder| format!(" in the project {folder}")).unwrap_or_default();
+    let project = caller.project.as_ref().map(|folder| folder.root().display().to_string());
     let is_read = matches!(purpose, Purpose::Read);
     if !is_read && caller.project.is_none() {
         let choices = choices(rows, active.iter().chain(&completed))?;
-        let reason = format!("required for a change when no project is known. {choices}");
-        return Err(Error::invalid(reason));
+        return Err(Invalid::WorkflowRequired { choices }.into());
     }
     match own.len() {
         0 => {}
@@ -283,8 +270,7 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
         _ if is_read => return Ok(latest_first(own, |it| rows.last_worked(it))?.remove(0)),
         count => {
             let choices = choices(rows, &own)?;
-            let reason = format!("left out, and {count} workflows are active{place}. {choices}");
-            return Err(Error::new(Code::Ambiguous, reason));
+            return Err(Ambiguous::ActiveWorkflows { count, project, choices }.into());
         }
     }
 
@@ -295,12 +281,8 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     {
         return Ok(last.clone());
     }
-    let mut choices = choices(rows, active.iter().chain(&completed))?;
-    if caller.project.is_some() && active.is_empty() && completed.is_empty() {
-        choices += " One that teammates share comes with the command `workflow-manager sync`.";
-    }
-    let reason = format!("left out, and no workflow is active{place}. {choices}");
-    Err(Error::new(Code::NotFound, reason))
+    let choices = choices(rows, active.iter().chain(&completed))?;
+    Err(NotFound::ActiveWorkflow { project, choices }.into())
 }
 
 /// Newest first. The sample counts only while there is nothing else.
@@ -332,24 +314,18 @@ pub(crate) fn latest_first<T: Ord + Copy>(
     Ok(dated.into_iter().map(|(_, workflow)| workflow).collect())
 }
 
-/// A new plan would be the wrong advice in a project whose folder has moved here.
-fn no_plan_yet(rows: Rows) -> Result<String> {
+fn no_plan_yet(rows: Rows) -> Result<Choices> {
     let missing = missing(rows)?;
     if missing.is_empty() {
-        return Ok("There is no plan yet. Create a workflow first.".to_owned());
+        return Ok(Choices::NoPlanYet);
     }
     let gone = |it: &MissingProject| {
         format!("{} (workflow {} {})", it.folder, it.workflow_id, quote(&it.workflow_name))
     };
-    Ok(format!(
-        "There is no plan in this folder, and these projects' folders are gone: {}. If one was \
-         moved here, call workflow_edit with its workflow_id and this folder as project: all that \
-         it has will follow. Otherwise create a workflow.",
-        list(missing.iter().map(gone))
-    ))
+    Ok(Choices::MissingProjects(missing.iter().map(gone).collect()))
 }
 
-fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) -> Result<String> {
+fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) -> Result<Choices> {
     let label = |workflow: &Workflow| {
         let progress = rows.counts(workflow.uuid)?.progress();
         let in_flight = match &rows.tasks_in_flight(workflow.uuid)?[..] {
@@ -362,6 +338,6 @@ fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) ->
     let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
     Ok(match labels.is_empty() {
         true => no_plan_yet(rows)?,
-        false => format!("Pass the id or name of one of these: {}.", list(labels)),
+        false => Choices::Among(labels),
     })
 }

@@ -38,8 +38,13 @@ enum Step {
     Standard(String, Standard),
 }
 
-/// Returns the id of the sample, which is made, or else brought back from the archive.
-pub fn create_sample(store: &mut Store, language: Language) -> Result<String> {
+/// Returns the id of the sample, which is made, or else brought back from the archive. Its
+/// agents' briefings are counted as replies of `claim_tool`.
+pub fn create_sample(
+    store: &mut Store,
+    language: Language,
+    claim_tool: &'static str,
+) -> Result<String> {
     let Sample { workflow, steps } = serde_json::from_str(match language {
         Language::En => include_str!("en.json"),
         Language::Zh => include_str!("zh.json"),
@@ -51,7 +56,7 @@ pub fn create_sample(store: &mut Store, language: Language) -> Result<String> {
         let edit = WorkflowEdit { unarchive: true, ..WorkflowEdit::default() };
         return Ok(edit_workflow(store, &Caller::person(None), Some(&id), &edit)?.value);
     }
-    let mut agents = Agents::default();
+    let mut agents = Agents { claim_tool, ..Agents::default() };
     for (step, left) in steps.iter().zip((0..steps.len()).rev()) {
         store.backdated(ago(left), |store| agents.perform(store, &id, step))?;
     }
@@ -78,6 +83,7 @@ struct Agents {
     handles: HashMap<String, String>,
     /// The briefings that they were sent.
     served: Meter,
+    claim_tool: &'static str,
 }
 
 impl Agents {
@@ -88,11 +94,13 @@ impl Agents {
                 let agent = Some(self.handles.get(label).unwrap_or(label).clone());
                 let request =
                     ClaimRequest { task_id: Some(task.clone()), agent, ..Default::default() };
-                let claimed = claim_task(store, caller, workflow, &request)?.value;
-                if let Some(account) = Account::of_last_call(store) {
-                    self.served.count(account, "workflow_claim_task", &claimed.briefing);
-                }
-                let handle = claimed.agent;
+                let claimed = claim_task(store, caller, workflow, &request)?;
+                self.served.count(
+                    Account::of_write(&claimed),
+                    self.claim_tool,
+                    &claimed.value.briefing,
+                );
+                let handle = claimed.value.agent;
                 self.handles.extend([(label.clone(), handle.clone()), (task.clone(), handle)]);
             }
             Step::Update(task, update) => {

@@ -9,12 +9,12 @@ use crate::context::checked;
 use crate::db::Writer;
 use crate::model::limits::{self, HIGHEST_NUMBER};
 use crate::model::{
-    At, Conflict, Entity, Error, Fields, Group, Note, Output, Result, SharedItem, TIMES, Task,
-    TaskId, Workflow,
+    At, Conflict, Counted, Entity, Fields, Group, Invalid, Note, Output, Result, SharedItem, TIMES,
+    Task, TaskId, Workflow,
 };
 
 pub(super) fn require(holds: bool, rule: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::invalid(format!("It breaks a rule: {rule}."))) }
+    if holds { Ok(()) } else { Err(Invalid::BrokenRule { rule: rule.to_owned() }.into()) }
 }
 
 pub(super) fn check_times(times: impl IntoIterator<Item = Timestamp>) -> Result<()> {
@@ -38,7 +38,7 @@ fn check_names<'a>(names: impl IntoIterator<Item = &'a Option<String>>) -> Resul
 
 /// For what grows call by call, and so has no limit of its own.
 fn check_bulk(value: &impl serde::Serialize) -> Result<()> {
-    limits::check_message_size(serde_json::to_vec(value)?.len())
+    limits::check(Counted::MessageBytes, serde_json::to_vec(value)?.len())
 }
 
 /// `now` is what the record is, and `then` what it would become.
@@ -69,8 +69,8 @@ pub(super) fn check(
         }
         Entity::Output => {
             let output: Output = typed(writer, key, fields)?;
-            limits::check_text_size(output.notes.len()).at("notes")?;
-            limits::check_text_size(output.summary.as_ref().map_or(0, String::len))?;
+            limits::check(Counted::TextBytes, output.notes.len()).at("notes")?;
+            limits::check(Counted::TextBytes, output.summary.as_ref().map_or(0, String::len))?;
             check_bulk(&output)
         }
         Entity::Note => {
@@ -81,7 +81,7 @@ pub(super) fn check(
             let last = writer.last_note(note.task)?.map_or(0, |last| last.number);
             require(is_in_reach(note.number, last), "a note's number leaves room to count on")?;
             check_times([note.at])?;
-            limits::check_text_size(note.text.len()).at("note")
+            limits::check(Counted::TextBytes, note.text.len()).at("note")
         }
         Entity::SharedItem => {
             let item: SharedItem = typed(writer, key, fields)?;
@@ -105,7 +105,7 @@ pub(super) fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
 
 fn check_described(name: &str, description: &str) -> Result<()> {
     require(limits::name(name).at("name")? == name, "a name has no space around it")?;
-    limits::check_text_size(description.len()).at("description")
+    limits::check(Counted::TextBytes, description.len()).at("description")
 }
 
 fn check_group(writer: &Writer, group: &Group) -> Result<()> {

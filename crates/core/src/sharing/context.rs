@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 
-use sha2::Digest;
 use uuid::Uuid;
 
 use crate::context::used_by;

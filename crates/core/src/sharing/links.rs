@@ -10,7 +10,9 @@ use super::check::{require, require_task};
 use super::losses::Losses;
 use super::record::{Key, uuid_in};
 use crate::db::{Rows, Writer};
-use crate::model::{ConflictKind, Dependency, Entity, Error, Fields, Result, Task, limits};
+use crate::model::{
+    ConflictKind, Counted, Dependency, Entity, Fields, Invalid, Result, Task, limits,
+};
 use crate::rules::find_cycle;
 
 #[derive(Clone, Copy)]
@@ -72,9 +74,9 @@ impl Touched {
             require(is_bare, "a task that is removed leaves no subtask")?;
         }
         require(self.cycle(writer.rows())?.is_none(), "no task waits for itself")?;
-        // Each copy keeps to the limit, so several that add at once can pass it together.
-        let (count, limit) = (writer.counts(writer.workflow)?.total(), limits::TASKS_PER_WORKFLOW);
-        limits::check_count(count as usize, 2 * limit, "tasks in one shared workflow", "")
+
+        let count = writer.counts(writer.workflow)?.total();
+        limits::check(Counted::TasksInSharedWorkflow, count as usize)
     }
 
     fn cycle(&self, rows: Rows) -> Result<Option<Vec<Uuid>>> {
@@ -136,7 +138,7 @@ impl Touched {
                 return Ok(self.links.remove(at));
             }
         }
-        Err(Error::invalid("The shared plan has a cycle of its own."))
+        Err(Invalid::SharedCycle.into())
     }
 }
 

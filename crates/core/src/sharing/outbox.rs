@@ -9,10 +9,10 @@ use super::wire::{self, FORMAT, Header, Operation};
 use super::{context, paths, snapshot, workers};
 use crate::db::{Rows, Store, Writer};
 use crate::model::{
-    Action, Actor, Change, Entry, Letter, Pending, Result, Share, Workflow, limits,
+    Action, Actor, Change, Counted, Entry, Letter, Pending, Refusal, Result, Share, Workflow,
+    limits,
 };
-use crate::rules::{PortablePaths, not_shared};
-use crate::sharing::merging;
+use crate::rules::{PortablePaths, merging};
 
 /// A commit takes no further entry past this size.
 const FULL_COMMIT_BYTES: usize = 32 * 1024 * 1024;
@@ -108,7 +108,7 @@ pub fn outgoing(store: &mut Store, workflow: Uuid) -> Result<Option<Outgoing>> {
         return Ok(None);
     }
     merging(store, workflow, |writer, workflow| {
-        let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
+        let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
         collect(writer, workflow, &mut share)?;
         writer.save_share(&share)?;
         next_commit(writer.rows(), workflow, share)
@@ -204,8 +204,7 @@ fn next_commit(rows: Rows, record: &Workflow, share: Share) -> Result<Option<Out
         wire::write_line(&mut content, &wire::Entry { id: uuid, at, action, by, changes })?;
         entries.push(uuid.to_string());
     }
-    let fix = "Stop sharing this workflow, and share a smaller copy of it.";
-    limits::check_count(content.len(), limits::COMMIT_BYTES as usize, "bytes in one commit", fix)?;
+    limits::check(Counted::CommitBytes, content.len())?;
     let parent = progress.tip;
     Ok(Some(Outgoing { workflow, parent, content, person, changes: told, entries, header }))
 }

@@ -13,11 +13,12 @@ use super::{context, outbox, paths, wire};
 use crate::caller::Caller;
 use crate::db::{Provenance, Store, Writer, with_large_cache};
 use crate::model::{
-    Action, Change, Code, Entity, Error, Fields, Pending, Result, Route, Share, Trouble,
-    TroubleKind, Workflow, short_id,
+    Action, Change, Code, Entity, Error, Fields, Invalid, Pending, Refusal, Result, Route, Share,
+    Trouble, TroubleKind, Workflow, short_id,
 };
+use crate::ops::note_repository;
 use crate::project::ProjectFolder;
-use crate::rules::{PortablePaths, find_or_create, not_shared};
+use crate::rules::{PortablePaths, find_or_create};
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -89,6 +90,9 @@ pub fn receive(
             }
         }
     }
+    if let Some(Joining { place: Place::Project(folder), .. }) = joining {
+        note_repository(store, folder);
+    }
     Ok(total)
 }
 
@@ -101,10 +105,10 @@ fn take_in(
     if let (None, Some(joining)) = (writer.workflow(writer.workflow)?, joining) {
         join(writer, joining)?;
     }
-    let workflow = writer.workflow(writer.workflow)?.ok_or_else(not_shared)?;
-    let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
+    let workflow = writer.workflow(writer.workflow)?.ok_or(Refusal::NotShared)?;
+    let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
     if share.progress.tip != commits[0].parent {
-        return Err(Error::new(Code::Conflict, "The store was restored during the sync."));
+        return Err(Refusal::RestoredDuringSync.into());
     }
     outbox::collect(writer, &workflow, &mut share)?;
     let former_items = writer.shared_items(workflow.uuid)?;
@@ -159,9 +163,7 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
     // To the history, that stands for the whole store.
     require(!uuid.is_nil(), "a workflow's UUID is not nil")?;
     if writer.workflow_with_prefix(uuid.as_fields().0)?.is_some() {
-        let reason =
-            format!("Another workflow here has the id {}. Erase it first.", short_id(uuid));
-        return Err(Error::new(Code::Conflict, reason));
+        return Err(Refusal::IdTaken { workflow_id: short_id(uuid) }.into());
     }
     let project = match place {
         Place::Project(folder) => Some(find_or_create(writer, folder)?),
@@ -221,7 +223,7 @@ fn apply(
     for commit in commits {
         let (header, entries) = wire::read(&commit.content).map_err(|trouble| {
             *blame = Some(trouble);
-            Error::invalid("A commit cannot be read.")
+            Error::from(Invalid::UnreadableCommit)
         })?;
         if commit.parent.is_none() {
             let first = entries.first().and_then(|entry| entry.changes.first());

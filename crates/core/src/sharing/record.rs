@@ -6,8 +6,8 @@ use uuid::Uuid;
 
 use crate::db::{Record, Rows, Writer};
 use crate::model::{
-    Change, Conflict, Dependency, Entity, Error, Fields, Group, Note, Output, Result, SharedItem,
-    Task, Workflow, fields_of, record_from,
+    Change, Conflict, Dependency, Entity, Error, Fields, Group, Invalid, Note, Output, Result,
+    SharedItem, Task, Workflow, fields_of, record_from,
 };
 
 /// What travels of each kind of record. A workflow's project and archiving are each person's own.
@@ -167,7 +167,7 @@ shared! {
 }
 
 fn not_for_sharing() -> Error {
-    Error::invalid("It changes a kind of record that is never shared.")
+    Invalid::UnsharedRecord.into()
 }
 
 /// Whatever a log says, it reaches no record of another workflow.
@@ -183,7 +183,7 @@ fn get_as<R: Shared>(writer: &Writer, key: Key) -> Result<Option<Fields>> {
         (Some(fields), ..) => uuid_in(fields, "workflow") == Some(writer.workflow),
     };
     if !is_ours {
-        return Err(Error::invalid("It changes a record of another workflow in this store."));
+        return Err(Invalid::ForeignRecord.into());
     }
     let shared = shared_fields(key.entity);
     fields.iter_mut().for_each(|fields| {
@@ -214,6 +214,5 @@ pub(super) fn typed<R: Shared>(writer: &Writer, key: Key, mut fields: Fields) ->
         own.retain(|name, _| !shared_fields(key.entity).contains(&name.as_str()));
         fields.extend(own);
     }
-    record_from(key.uuid, fields)
-        .map_err(|_| Error::invalid("A record lacks a field, or has one of the wrong type."))
+    record_from(key.uuid, fields).map_err(|_| Invalid::MalformedRecord.into())
 }

@@ -12,8 +12,8 @@ use super::losses::Losses;
 use super::merge::{merge, worth_keeping};
 use super::record::{Key, get, put, set, uuid_in, value_of};
 use crate::db::Writer;
-use crate::model::{ConflictKind, Entity, Fields, GroupId, Result, Task, TaskId, limits};
-use crate::rules::{Author, Block};
+use crate::model::{Author, ConflictKind, Entity, Fields, GroupId, Result, Task, TaskId, limits};
+use crate::rules::Block;
 
 /// One change, with the whole record as this copy had it on either side.
 pub(super) struct Step {

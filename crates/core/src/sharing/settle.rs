@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
-use workflow_base::wording::quote;
 
 use super::check::check;
 use super::context::save_in_project;
@@ -12,7 +11,7 @@ use crate::caller::Caller;
 use crate::context::{add_to_output, checked};
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
-    Action, Body, Cause, Code, Conflict, ConflictKind, Entity, Error, Output, Result, Task,
+    Action, Body, Conflict, ConflictKind, Entity, Error, NotFound, Output, Refusal, Result, Task,
     Workflow, record_from,
 };
 use crate::ops::insert_dependency;
@@ -38,10 +37,9 @@ pub fn settle_conflict(
 ) -> Result<Outcome<()>> {
     write_in(store, workflow, Action::SettleConflict, |writer, workflow| {
         let mut open = writer.conflicts(workflow.uuid)?.into_iter();
-        let conflict = open.find(|open| open.id() == conflict.trim()).ok_or_else(|| {
-            let reason = format!("No conflict {}. Someone may have settled it.", quote(conflict));
-            Error::new(Code::NotFound, reason).because(Cause::SettledAlready)
-        })?;
+        let conflict = open
+            .find(|open| open.id() == conflict.trim())
+            .ok_or_else(|| Error::from(NotFound::SettledAlready { id: conflict.to_owned() }))?;
         if settlement == Settlement::Take {
             take(writer, workflow, &conflict)?;
         }
@@ -50,8 +48,7 @@ pub fn settle_conflict(
 }
 
 fn nothing_to_take() -> Error {
-    let reason = "Its losing side can no longer be applied. Copy what you need, and keep the plan.";
-    Error::new(Code::Conflict, reason).because(Cause::NothingToTake)
+    Refusal::NothingToTake.into()
 }
 
 /// A conflict may have come from the remote, so its fields pass the same checks as any that arrive.

@@ -7,11 +7,11 @@ use uuid::Uuid;
 
 use super::{context, outbox, snapshot};
 use crate::caller::Caller;
-use crate::db::{Rows, Store, Writer};
+use crate::db::{Rows, Store};
 use crate::model::{
-    Action, Cause, Code, ContextNames, Error, Result, Route, Share, SyncProgress, Workflow, limits,
+    Action, ContextNames, Refusal, Result, Route, Share, SyncProgress, Workflow, limits,
 };
-use crate::rules::{not_shared, refuse_archived, stop, workflow_to_read};
+use crate::rules::{merging, refuse_archived, stop, workflow_to_read};
 
 impl Share {
     pub(super) fn new(workflow: Uuid, route: Route, person: &str) -> Result<Self> {
@@ -53,14 +53,8 @@ pub fn publication(store: &Store, caller: &Caller, workflow: &str) -> Result<Pub
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, Some(workflow))?;
         refuse_archived(&workflow)?;
-        let repository = repository_of(rows, &workflow)?.ok_or_else(|| {
-            let reason = format!(
-                "{} has no project on this machine, and so no git remote. Link it to its \
-                 project's folder first.",
-                workflow.label()
-            );
-            Error::new(Code::Conflict, reason).because(Cause::NoRepository)
-        })?;
+        let repository = repository_of(rows, &workflow)?
+            .ok_or_else(|| Refusal::NoRepository { workflow: workflow.label() })?;
         let share = rows.share(workflow.uuid)?;
         let published = match share.as_ref().is_some_and(Share::was_called_off) {
             true => Vec::new(),
@@ -132,7 +126,7 @@ pub fn start_sharing(
 /// into whatever the remote has, and where the two differ, this copy's text becomes a conflict.
 pub fn share_anew(store: &mut Store, workflow: Uuid) -> Result<()> {
     merging(store, workflow, |writer, workflow| {
-        let mut share = writer.active_share(workflow.uuid)?.ok_or_else(not_shared)?;
+        let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
         outbox::collect(writer, workflow, &mut share)?;
         snapshot::start_over(writer, workflow, &mut share)?;
         share.progress.starts_anew = true;
@@ -145,7 +139,7 @@ pub fn stop_sharing(store: &mut Store, caller: &Caller, workflow: &str) -> Resul
     let outcome = store.write(caller, Action::StopSharing, |writer| {
         let workflow = workflow_to_read(writer.rows(), caller, Some(workflow))?;
         writer.workflow = workflow.uuid;
-        if !writer.share(workflow.uuid)?.ok_or_else(not_shared)?.is_stopped {
+        if !writer.share(workflow.uuid)?.ok_or(Refusal::NotShared)?.is_stopped {
             writer.file_event(Action::StopSharing);
         }
         stop(writer, workflow.uuid).map(|()| workflow.id())
@@ -159,18 +153,4 @@ pub fn note_repair(store: &mut Store, workflow: Uuid) -> Result<()> {
         writer.file_event(Action::RepairLog);
         Ok(())
     })
-}
-
-/// A write on behalf of a sync.
-pub(crate) fn merging<T>(
-    store: &mut Store,
-    workflow: Uuid,
-    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
-) -> Result<T> {
-    let outcome = store.write(&Caller::person(None), Action::Merge, |writer| {
-        writer.workflow = workflow;
-        let workflow = writer.workflow(workflow)?.ok_or_else(not_shared)?;
-        change(writer, &workflow)
-    });
-    Ok(outcome?.value)
 }

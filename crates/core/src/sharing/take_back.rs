@@ -9,19 +9,18 @@ use super::record::{Key, overlaid, value_of};
 use super::wire::{self, Operation, Verb, Worker};
 use super::workers;
 use crate::db::{Store, Writer};
-use crate::model::{Change, Code, Error, Fields, Pending, Result};
-use crate::rules::not_shared;
-use crate::sharing::merging;
+use crate::model::{Change, Fields, Invalid, Pending, Refusal, Result};
+use crate::rules::merging;
 
 /// `log` is all that this copy has, oldest first, and the remote still has the first `kept`.
 /// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same
 /// commits does not make them twice.
 pub fn take_back(store: &mut Store, workflow: Uuid, log: &[Commit], kept: usize) -> Result<()> {
     merging(store, workflow, |writer, _| {
-        let mut share = writer.active_share(workflow)?.ok_or_else(not_shared)?;
+        let mut share = writer.active_share(workflow)?.ok_or(Refusal::NotShared)?;
         let is_own = log.last().map(|last| &last.id) == share.progress.tip.as_ref();
         let Some(base) = log.get(..kept).and_then(<[_]>::last).filter(|_| is_own) else {
-            return Err(Error::new(Code::Conflict, "The log changed during the repair."));
+            return Err(Refusal::LogChanged.into());
         };
         let waiting = writer.outbox(workflow)?;
         writer.drop_from_outbox(workflow, None)?;
@@ -46,8 +45,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn entries(&mut self, writer: &mut Writer, commit: &Commit) -> Result<Vec<Pending>> {
-        let (header, entries) =
-            wire::read(&commit.content).map_err(|trouble| Error::invalid(trouble.detail))?;
+        let (header, entries) = wire::read(&commit.content)
+            .map_err(|trouble| Invalid::BrokenRule { rule: trouble.detail })?;
         let pending = |wire::Entry { id, at, action, by, changes }| {
             let by = by.unwrap_or(Worker { person: header.person.clone(), ..Worker::default() });
             let agent = workers::adopt(writer, self.me, by)?;

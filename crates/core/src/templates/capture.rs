@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use workflow_base::wording::quote;
 
 use super::files::TemplateFile;
 use super::format::{Role, Template, TemplateGroup, TemplateTask, Variable};
 use super::placeholders::{FEATURE_NAME, escape, placeholder};
 use crate::db::{Rows, Store};
-use crate::model::{At, Cause, Error, Result, Status, Workflow, limits};
+use crate::model::{At, Counted, Error, Invalid, Result, Status, Wanted, Workflow, limits};
 use crate::rules::{Snapshot, read_in};
 use crate::templates::list_templates;
 
@@ -63,11 +62,9 @@ pub fn save_template(store: &Store, workflow: &str, new: &NewTemplate) -> Result
 
 fn structure_of(rows: Rows, workflow: Workflow) -> Result<Template> {
     let count = rows.counts(workflow.uuid)?.progress().total as usize;
-    let fix = "Save a smaller workflow.";
-    limits::check_count(count, limits::TASKS_PER_CALL, "tasks in one template", fix)?;
+    limits::check(Counted::TasksInTemplate, count)?;
     if count == 0 {
-        let reason = format!("{} has no task to save. Add its tasks first.", workflow.label());
-        return Err(Error::invalid(reason).because(Cause::NoTasksToSave));
+        return Err(Invalid::NoTasksToSave { workflow: workflow.label() }.into());
     }
     let plan = Snapshot::load(rows, &workflow)?;
     let keys = keys_of(&plan);
@@ -137,7 +134,7 @@ struct Replacement<'a> {
 
 fn replace_words(template: &mut Template, words: &[Word], feature: &str) -> Result<()> {
     if let Some(index) = words.iter().position(|word| word.text.trim().is_empty()) {
-        let error = limits::empty("Give a word of the workflow.");
+        let error = limits::empty(Wanted::Word);
         return Err(error.at(format_args!("words[{index}].text")));
     }
     let pairs = words.iter().map(|word| (word.text.trim(), word.variable.trim()));
@@ -154,12 +151,7 @@ fn replace_words(template: &mut Template, words: &[Word], feature: &str) -> Resu
         return Ok(());
     };
     let word = replacements[index].text.to_owned();
-    let reason = format!(
-        "{} is nowhere in the workflow, or only within its name or another word to replace. \
-         Write it as the tasks do, capitals included.",
-        quote(&word)
-    );
-    let error = Error::invalid(reason).because(Cause::WordNotFound { word });
+    let error = Error::from(Invalid::WordNotFound { word });
     Err(error.at(format_args!("words[{index}].text")))
 }
 

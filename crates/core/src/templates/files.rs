@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use workflow_base::text::decode;
-use workflow_base::wording::quote;
 
 use super::format::Template;
 use super::names::{fold, stem_for, stem_of};
-use crate::model::{Error, Result, cannot_write, limits};
+use crate::model::{At, Counted, Error, Invalid, Remark, Result, cannot_write, limits};
 use crate::rules::name_taken;
 
 /// A file as it was before it was deleted or replaced, to be put back byte for byte.
@@ -52,11 +51,7 @@ pub(super) fn named<'a>(saved: &'a [Saved], written: &str) -> Option<&'a Saved> 
 }
 
 fn cannot_read(error: io::Error) -> Error {
-    Error::invalid(format!("It cannot be read: {error}."))
-}
-
-pub(super) fn check_size(bytes: usize) -> Result<()> {
-    limits::check_count(bytes, limits::MESSAGE_BYTES, "bytes in one template", "Shorten it.")
+    Invalid::UnreadableTemplate { detail: error.to_string() }.into()
 }
 
 impl Saved {
@@ -64,14 +59,17 @@ impl Saved {
         let metadata = fs::metadata(&self.path).map_err(cannot_read)?;
         // Opening a pipe would wait for ever.
         if !metadata.is_file() {
-            return Err(Error::invalid("It is not a regular file."));
+            return Err(Invalid::IrregularTemplate.into());
         }
-        check_size(usize::try_from(metadata.len()).unwrap_or(usize::MAX))?;
+        limits::check(
+            Counted::TemplateBytes,
+            usize::try_from(metadata.len()).unwrap_or(usize::MAX),
+        )?;
         fs::read(&self.path).map_err(cannot_read)
     }
 
     pub(super) fn copy(&self) -> Result<TemplateFile> {
-        let advice = || format!("Remove {} by hand.", self.path.display());
+        let advice = || Remark::RemoveByHand(self.path.display().to_string());
         let bytes = self.bytes().map_err(|error| error.followed_by(advice()))?;
         Ok(TemplateFile { file_name: self.file_name.clone(), bytes })
     }
@@ -80,7 +78,7 @@ impl Saved {
         let bytes = self.bytes()?;
         let Some(text) = decode(&bytes).filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
         else {
-            return Err(Error::invalid("Its encoding is not recognised. Save it as UTF-8."));
+            return Err(Invalid::UnknownEncoding.into());
         };
         let mut template = Template::parse(&text)?;
         if template.title.trim().is_empty() {
@@ -94,11 +92,9 @@ impl TemplateFile {
     /// Whole or not at all. Of two writers that may not replace, one is refused.
     pub(super) fn write(&self, folder: &Path, replace: bool) -> Result<()> {
         let Some(name) = stem_of(&self.file_name) else {
-            let name = quote(&self.file_name);
-            let reason = format!("{name} is not a template's file. Give a bare name.json.");
-            return Err(Error::invalid(reason).at("file_name"));
+            return Err(Invalid::NotATemplateFile { name: self.file_name.clone() }).at("file_name");
         };
-        check_size(self.bytes.len())?;
+        limits::check(Counted::TemplateBytes, self.bytes.len())?;
         let path = folder.join(&self.file_name);
         let write = || {
             // A file in the folder's place must not pass for a name that is taken.

@@ -3,20 +3,19 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use workflow_base::wording::{excerpt, list, quote};
+use workflow_base::wording::excerpt;
 
-use super::files::check_size;
 use super::format::{Template, Variable};
 use super::library::Library;
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, Piece, pieces};
-use crate::model::{At, Cause, Code, Error, Language, Result, limits};
+use crate::model::{At, Code, Counted, Error, Invalid, Language, Result, Warning, limits};
 use crate::rules::NewWorkflow;
 
 /// A template with no variable left in it.
 pub(crate) struct Filled {
     pub template: Template,
-    pub warning: Option<String>,
+    pub warning: Option<Warning>,
     pub source: Source,
 }
 
@@ -30,18 +29,16 @@ impl Source {
             return error.at("template");
         };
         let (file, problem) = (path.display().to_string(), excerpt(&error.to_string()));
-        let error = error.followed_by(format_args!("The template is {file}."));
-        error.because(Cause::BrokenTemplate { file, problem }).at("template")
+        Error::from(Invalid::BrokenTemplate { file, problem, code: error.code() }).at("template")
     }
 }
 
 /// `None` if `new` names no template.
 pub(crate) fn plan_for(data_folder: &Path, new: &NewWorkflow) -> Result<Option<Filled>> {
     let Some(name) = new.template.as_deref() else {
-        let reason = "are for a template, and none is named. Pass template, or leave them out.";
         return match new.variables.is_empty() {
             true => Ok(None),
-            false => Err(Error::invalid(reason).at("variables")),
+            false => Err(Invalid::VariablesWithoutTemplate).at("variables"),
         };
     };
     let language = new.language.unwrap_or_else(|| language_of(name, new));
@@ -105,7 +102,7 @@ impl Values {
                 Piece::Variable(name) => &self.by_folded_name[&fold(name)],
             };
             self.bytes_written += part.len();
-            check_size(self.bytes_written)?;
+            limits::check(Counted::TemplateBytes, self.bytes_written)?;
             filled.push_str(part);
         }
         Ok(filled)
@@ -113,20 +110,14 @@ impl Values {
 }
 
 fn lacking(missing: &[&Variable], variables: &[Variable], new: &NewWorkflow) -> Error {
-    let described = missing.iter().map(|v| format!("{} ({})", quote(&v.name), quote(&v.label)));
-    let reason = format!("the template needs {}. Pass each as \"name=value\".", list(described));
-    let names = missing.iter().map(|variable| variable.name.clone()).collect();
-    let error = Error::invalid(reason).because(Cause::MissingVariables { names }).at("variables");
+    let (names, labels) = missing.iter().map(|it| (it.name.clone(), it.label.clone())).unzip();
+    let error = Error::from(Invalid::MissingVariables { names, labels }).at("variables");
     unknown_variables(variables, new).into_iter().fold(error, Error::followed_by)
 }
 
-fn unknown_variables(variables: &[Variable], new: &NewWorkflow) -> Option<String> {
+fn unknown_variables(variables: &[Variable], new: &NewWorkflow) -> Option<Warning> {
     let is_known = |name: &str| variables.iter().any(|known| fold(&known.name) == fold(name));
-    let unknown: Vec<_> =
-        new.variables.keys().filter(|name| !is_known(name)).map(|name| quote(name)).collect();
-    let known = match variables {
-        [] => "The template has none".to_owned(),
-        _ => format!("The template has {}", list(variables.iter().map(|v| quote(&v.name)))),
-    };
-    (!unknown.is_empty()).then(|| format!("Ignored unknown variables: {}. {known}.", list(unknown)))
+    let names: Vec<_> = new.variables.keys().filter(|name| !is_known(name)).cloned().collect();
+    let known = variables.iter().map(|known| known.name.clone()).collect();
+    (!names.is_empty()).then_some(Warning::UnknownVariables { names, known })
 }

@@ -7,11 +7,12 @@ use std::str::FromStr;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
-use workflow_base::wording::quote;
 
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, is_name, placeholder, variables_in};
-use crate::model::{At, Cause, Error, Granularity, Priority, Result, limits, parse_minutes};
+use crate::model::{
+    At, Counted, Error, Granularity, Invalid, Priority, Result, Wanted, limits, parse_minutes,
+};
 use crate::rules::TaskFields;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -103,8 +104,8 @@ pub(super) enum Role {
 
 impl Template {
     pub(super) fn parse(json: &str) -> Result<Self> {
-        let mut template: Self =
-            serde_json::from_str(json).map_err(|error| Error::invalid(format!("{error}.")))?;
+        let mut template: Self = serde_json::from_str(json)
+            .map_err(|error| Invalid::BadJson { detail: error.to_string() })?;
         template.check()?;
         for variable in template.variables.iter_mut().filter(|variable| variable.label.is_empty()) {
             variable.label = variable.name.clone();
@@ -126,11 +127,11 @@ impl Template {
     /// Links between tasks are checked when a workflow is made, by the rules of any plan.
     pub(super) fn check(&mut self) -> Result<()> {
         if self.tasks.is_empty() {
-            return Err(limits::empty("A template needs a task.").at("tasks"));
+            return Err(limits::empty(Wanted::Tasks).at("tasks"));
         }
-        limits::check_count(self.tasks.len(), limits::TASKS_PER_CALL, "tasks", "Split the plan.")?;
+        limits::check(Counted::TasksInTemplate, self.tasks.len())?;
         if let Some(index) = self.tasks.iter().position(|task| task.name.trim().is_empty()) {
-            return Err(limits::empty("Name the task.").at(format_args!("tasks[{index}].name")));
+            return Err(limits::empty(Wanted::Name).at(format_args!("tasks[{index}].name")));
         }
         let mut declared = HashSet::from([fold(FEATURE_NAME)]);
         for (index, variable) in self.variables.iter().enumerate() {
@@ -138,12 +139,9 @@ impl Template {
         }
         let mut used = self.texts().flat_map(|(_, text)| variables_in(text));
         match used.find(|name| !declared.contains(&fold(name))) {
-            Some(name) => Err(Error::invalid(format!(
-                "{} is not among its variables. Add it there, or begin it with {} to keep it as \
-                 text.",
-                quote(&placeholder(name)),
-                "{{{{"
-            ))),
+            Some(name) => {
+                Err(Invalid::UndeclaredVariable { placeholder: placeholder(name) }.into())
+            }
             None => Ok(()),
         }
     }
@@ -151,23 +149,16 @@ impl Template {
 
 impl Variable {
     fn check(&self, declared: &mut HashSet<String>) -> Result<()> {
-        let (name, quoted) = (self.name.clone(), quote(&self.name));
+        let name = self.name.clone();
         if !is_name(&name) {
-            let reason = format!("{quoted} cannot name a variable. Use letters, digits and _.");
-            return Err(Error::invalid(reason)
-                .because(Cause::NotAVariableName { name })
-                .at("name"));
+            return Err(Error::from(Invalid::NotAVariableName { name }).at("name"));
         }
         if !declared.insert(fold(&name)) {
-            let reason = format!("{quoted} is a variable already. Choose another name.");
-            return Err(Error::invalid(reason).because(Cause::NameTaken { name }).at("name"));
+            return Err(Invalid::VariableTaken { name }).at("name");
         }
         let mut used = variables_in(self.default.as_deref().unwrap_or_default());
         match used.find(|name| fold(name) != fold(FEATURE_NAME)) {
-            Some(other) => {
-                let reason = format!("uses {}, but may use only {FEATURE_NAME}.", quote(other));
-                Err(Error::invalid(reason).at("default"))
-            }
+            Some(other) => Err(Invalid::VariableInDefault { name: other.to_owned() }).at("default"),
             None => Ok(()),
         }
     }

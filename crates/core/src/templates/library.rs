@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use workflow_base::wording::{excerpt, list, nearest, quote};
+use workflow_base::wording::{excerpt, nearest, quote};
 
 use super::built_in;
 use super::capture::SavedTemplate;
@@ -12,7 +12,7 @@ use super::files::{self, Saved, TemplateFile};
 use super::format::{Template, Variable};
 use super::names::{EXTENSION, fold, stem_for};
 use crate::db::Store;
-use crate::model::{At, Cause, Code, Error, Language, Result, cannot_write};
+use crate::model::{At, Code, Error, Invalid, Language, NotFound, Remark, Result, cannot_write};
 use crate::rules::name_taken;
 
 #[derive(Debug, Clone)]
@@ -74,8 +74,7 @@ impl BrokenTemplate {
 
     fn into_error(self) -> Error {
         let Self { file, problem, .. } = self;
-        Error::invalid(format!("{file} is broken. Correct it and try again: {problem}"))
-            .because(Cause::BrokenTemplate { file, problem })
+        Invalid::BrokenTemplate { file, problem, code: Code::InvalidArgument }.into()
     }
 }
 
@@ -117,12 +116,12 @@ impl Library {
     pub fn delete(&self, name: &str) -> Result<TemplateFile> {
         let saved = self.saved();
         let Some(file) = files::named(&saved, name) else {
-            let fix = match built_in::find(name) {
-                Some(_) => "A built-in one cannot be deleted.".to_owned(),
-                None if saved.is_empty() => "None is saved.".to_owned(),
-                None => format!("Saved: {}.", list(saved.iter().map(|file| quote(&file.name)))),
+            let (name, saved) =
+                (name.to_owned(), saved.iter().map(|file| quote(&file.name)).collect());
+            return match built_in::find(&name) {
+                Some(_) => Err(NotFound::BuiltInTemplate { name }).at("name"),
+                None => Err(NotFound::SavedTemplate { name, saved }).at("name"),
             };
-            return Err(not_found("saved template", name, &fix).at("name"));
         };
         let copy = file.copy()?;
         fs::remove_file(&file.path).map_err(cannot_write(&file.path))?;
@@ -139,7 +138,7 @@ impl Library {
         let earlier = files::named(&saved, &stem);
         let is_built_in = built_in::ALL.iter().any(|known| known.name == fold(&stem));
         if !replace && (earlier.is_some() || is_built_in) {
-            return Err(name_taken(&template.title).followed_by("Or replace it.").at("name"));
+            return Err(name_taken(&template.title).followed_by(Remark::OrReplace).at("name"));
         }
         let replaced = earlier.map(Saved::copy).transpose()?;
         let (name, file_name) = match earlier {
@@ -181,18 +180,10 @@ impl Library {
 }
 
 fn unknown(written: &str, saved: &[Saved]) -> Error {
-    let mut known = format!("Built in: {}.", list(built_in::ALL.iter().map(|known| known.name)));
-    if !saved.is_empty() {
-        // A long list is shortened, so the likeliest come first.
-        let near = nearest(written, saved, |file| &file.name);
-        let others = saved.iter().filter(|file| near.iter().all(|near| near.path != file.path));
-        let names = near.iter().copied().chain(others).map(|file| quote(&file.name));
-        known += &format!(" Saved: {}.", list(names));
-    }
-    not_found("template", written, &known)
-}
-
-fn not_found(what: &str, name: &str, fix: &str) -> Error {
-    Error::new(Code::NotFound, format!("no {what} {}. {fix}", quote(name)))
-        .because(Cause::NoSuchTemplate { name: name.to_owned() })
+    // A long list is shortened, so the likeliest come first.
+    let near = nearest(written, saved, |file| &file.name);
+    let others = saved.iter().filter(|file| near.iter().all(|near| near.path != file.path));
+    let saved = near.iter().copied().chain(others).map(|file| quote(&file.name)).collect();
+    let built_in = built_in::ALL.iter().map(|known| known.name).collect();
+    NotFound::NoSuchTemplate { name: written.to_owned(), built_in, saved }.into()
 }

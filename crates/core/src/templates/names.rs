@@ -4,7 +4,7 @@ use std::path::Path;
 
 use workflow_base::platform;
 
-use crate::model::{Result, limits};
+use crate::model::{Result, Wanted, limits};
 
 pub(super) const EXTENSION: &str = "json";
 
@@ -37,7 +37,7 @@ pub(super) fn stem_for(title: &str) -> Result<String> {
     let words: Vec<&str> = title.split(is_separator).filter(|word| !word.is_empty()).collect();
     let stem: String = words.join("-").chars().take(STEM_CHARACTERS).collect();
     match stem.trim_end_matches('-') {
-        "" => Err(limits::empty("Give a name with a letter or a digit in it.")),
+        "" => Err(limits::empty(Wanted::FileName)),
         stem if is_device(stem) => Ok(format!("{stem}-template")),
         stem => Ok(stem.to_owned()),
     }

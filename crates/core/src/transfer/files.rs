@@ -6,11 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use workflow_base::wording::quote;
 use workflow_base::{Home, text};
 
 use crate::db::Store;
-use crate::model::{Cause, Code, Error, NoPlan, Result, limits};
+use crate::model::{Counted, Error, Invalid, NoPlan, NotFound, Result, limits};
 use crate::project::{ProjectFiles, ProjectFolder, plain_path};
 
 /// Holds a small file whole. A backlog has one for each task.
@@ -32,18 +31,11 @@ fn failure(path: &Path, error: &io::Error) -> Error {
             &format!("cannot be read: {error}. Check its permissions."),
         );
     }
-    let reason = format!("{} was not found. Check the path.", path.display());
-    Error::new(Code::NotFound, reason)
-        .because(Cause::NoSuchFile { file: path.display().to_string() })
+    NotFound::NoSuchFile { file: path.display().to_string() }.into()
 }
 
 fn outside(path: &str) -> Error {
-    let reason = format!(
-        "{} is outside the project. Copy it in, or ask the user to run `workflow-manager import` \
-         on it.",
-        quote(path)
-    );
-    Error::invalid(reason).because(Cause::OutsideProject { path: path.to_owned() })
+    Invalid::OutsideProject { path: path.to_owned() }.into()
 }
 
 impl SourceFiles {
@@ -58,10 +50,7 @@ impl SourceFiles {
         written: &str,
         home: &Home,
     ) -> Result<(Self, PathBuf)> {
-        let project = project.ok_or_else(|| {
-            let reason = "no project is known, and only its files are read. Pass project too.";
-            Error::invalid(reason).because(Cause::NoProject)
-        })?;
+        let project = project.ok_or_else(|| Error::from(Invalid::ImportWithoutProject))?;
         let expanded = home.expand(&plain_path(written), Some(project.root()))?;
         let (root, inside) = ProjectFiles::of(project)
             .locate(&expanded.to_string_lossy())
@@ -72,7 +61,7 @@ impl SourceFiles {
     /// `problem` follows the file's name, and ends with the fix.
     pub fn unreadable(file: &Path, problem: &str) -> Error {
         let (file, problem) = (file.display().to_string(), problem.to_owned());
-        Error::invalid(format!("{file} {problem}")).because(Cause::UnreadableFile { file, problem })
+        Invalid::UnreadableFile { file, problem }.into()
     }
 
     /// Where `path` leads, unless a link takes it out of bounds.
@@ -113,7 +102,7 @@ impl SourceFiles {
         {
             return Err(NoPlan::Store.at(path));
         }
-        limits::check_import_size(self.bytes_read.get() + metadata.len())?;
+        limits::check(Counted::ImportBytes, (self.bytes_read.get() + metadata.len()) as usize)?;
         self.text_from(File::open(real).map_err(|error| failure(path, &error))?, path)
     }
 
@@ -123,7 +112,7 @@ impl SourceFiles {
         let read = stream.take(limits::IMPORT_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|error| failure(name, &error))?;
         self.bytes_read.update(|read| read + bytes.len() as u64);
-        limits::check_import_size(self.bytes_read.get())?;
+        limits::check(Counted::ImportBytes, (self.bytes_read.get()) as usize)?;
         let decoded = text::decode(&bytes).ok_or_else(|| match &bytes[..] {
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => NoPlan::Workbook.at(name),
             [b'S', b'Q', b'L', b'i', b't', b'e', ..] => NoPlan::Database.at(name),

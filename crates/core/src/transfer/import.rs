@@ -22,7 +22,7 @@ use crate::db::{Outcome, Rows, Store, with_large_cache};
 use crate::model::{
     Action, Actor, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
 };
-use crate::ops::unused_uuid;
+use crate::ops::{note_repository, unused_uuid};
 use crate::project::{ProjectFiles, ProjectFolder};
 use crate::rules::{files_of, must_be_named, stored_at};
 
@@ -117,7 +117,8 @@ pub fn import(
     let step = Step { stage: Stage::Checking, done: 0, total: 0 };
     progress(step);
     let project = import.project.clone().or_else(|| caller.project.clone());
-    with_large_cache(store, |store| {
+    let mut folders = Vec::new();
+    let outcome = with_large_cache(store, |store| {
         store.write(caller, Action::Import, |writer| {
             let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
             let total = prepared.iter().map(Prepared::record_count).sum();
@@ -126,6 +127,9 @@ pub fn import(
             for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
                 told.workflow_id = Some(plan.workflow.id());
                 caller.turn_to(plan.workflow.uuid);
+                if let Destination::Folder(folder) = &plan.destination {
+                    folders.push(folder.clone());
+                }
                 plan.write(writer, &mut saving)?;
             }
             saving.finish();
@@ -133,10 +137,12 @@ pub fn import(
             report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
             Ok(report)
         })
-    })
+    })?;
+    folders.iter().for_each(|folder| note_repository(store, folder));
+    Ok(outcome)
 }
 
-/// What [`Store::import`] would report. New workflows have no id yet.
+/// What `import` would report. New workflows have no id yet.
 pub fn preview_import(store: &Store, caller: &Caller, import: Import) -> Result<ImportReport> {
     store.read(|rows| Ok(Importer::run(rows, caller, import)?.1))
 }

@@ -11,8 +11,8 @@ use super::plan::{Plan, PlanGroup, PlanTask};
 use super::recognise::{Known, Standing};
 use crate::db::Rows;
 use crate::model::{
-    Dependency, Finding, FindingKind, Group, GroupId, Letter, Note, NoteKind, Origin, Output,
-    Result, Status, Task, TaskId, key_decisions, limits,
+    Counted, Dependency, Finding, FindingKind, Group, GroupId, Letter, Note, NoteKind, Origin,
+    Output, Result, Status, Task, TaskId, key_decisions, limits,
 };
 use crate::project::ProjectFiles;
 
@@ -84,8 +84,7 @@ impl Preparation<'_> {
         }
         let links = Links::of(&plan.tasks, index, self.known, &mut plan.findings);
         let Links { nodes, node_of, lost, .. } = links;
-        let fix = "Split the plan.";
-        limits::check_count(nodes.len(), limits::TASKS_PER_WORKFLOW, "tasks in one workflow", fix)?;
+        limits::check(Counted::TasksInWorkflow, nodes.len())?;
 
         let standings = take(&mut plan.tasks).into_iter().zip(&self.known.standings);
         let mut new: Vec<PlanTask> =

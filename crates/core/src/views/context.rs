@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use uuid::Uuid;
-use workflow_base::wording::quote;
 
 use crate::caller::Caller;
 use crate::context::{
@@ -13,7 +12,7 @@ use crate::context::{
 };
 use crate::db::{Rows, Store};
 use crate::model::{
-    At, Body, Code, Error, FileState, Item, Output, Result, Standard, Status, TaskId, TaskOutput,
+    At, Body, Code, FileState, Item, NotFound, Output, Result, Standard, Status, TaskId, TaskOutput,
 };
 use crate::project::ProjectFiles;
 use crate::rules::{find_task, of_caller, workflow_to_read};
@@ -119,11 +118,7 @@ pub fn task_record(
         let task = find_task(rows, &workflow_to_read(rows, caller, workflow)?, task)?;
         let (output, thread) = (rows.output(task.uuid)?, Thread::of(rows, task.uuid)?);
         if output.is_none() && thread.is_empty() && task.status != Status::Completed {
-            let reason = format!(
-                "{} is {} and has no output. Completing a task records one.",
-                task.id, task.status
-            );
-            return Err(Error::new(Code::NotFound, reason).at("task_id"));
+            return Err(NotFound::Output { task: task.id, status: task.status }).at("task_id");
         }
 
         let output = TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
@@ -156,10 +151,9 @@ pub fn file_summary(
         let Scope { owner, sources } = Scope::of(rows, caller, workflow)?;
         let sources = sources.in_worktree_of([path]);
         let found = file_meant(rows, owner, &sources, path).at("file_path")?;
-        summary_or_outline(rows, owner, &sources, &found)?.ok_or_else(|| {
-            let reason = format!("no summary of {}. Read the file itself.", quote(&found));
-            Error::new(Code::NotFound, reason).at("file_path")
-        })
+        summary_or_outline(rows, owner, &sources, &found)?
+            .ok_or(NotFound::Summary { path: found })
+            .at("file_path")
     })
 }
 

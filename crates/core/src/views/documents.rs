@@ -1,7 +1,6 @@
 //! Context as the person lists, opens and previews it.
 
 use serde::Serialize;
-use sha2::Digest;
 
 use crate::caller::Caller;
 use crate::context::{
@@ -124,7 +123,7 @@ pub fn document_tokens(
     })
 }
 
-/// What [`Store::save_ddl`] would do.
+/// What `save_ddl` would do.
 pub fn preview_ddl(store: &Store, workflow: &str, ddl: &str) -> Result<DdlEffect> {
     read_in(store, workflow, |rows, workflow| {
         let sources = Sources::of(rows, &Caller::person(None), &workflow)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 use workflow_base::Timestamp;
-use workflow_base::wording::{age, excerpt};
+use workflow_base::wording::{age, excerpt, list};
 
 use crate::caller::Caller;
 use crate::context::Thread;
@@ -102,7 +102,7 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
             agent: claim
                 .filter(|claim| claim.client.is_some() && claim.person.is_none())
                 .map(|claim| claim.handle),
-            waits_for: blockers.as_deref().map(TaskLink::list_ids),
+            waits_for: blockers.as_deref().map(|tasks| list(TaskLink::ids(tasks))),
             answer: answer.map(|last| excerpt(&last.answer)),
             relayed_by: answer.and_then(|last| last.relayed_by.clone()),
             on_hold: block.as_ref().is_some_and(|block| block.is_hold),

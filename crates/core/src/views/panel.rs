@@ -8,11 +8,11 @@ use super::board::Column;
 use super::in_flight::ClaimView;
 use crate::db::{Rows, Store};
 use crate::model::{
-    Cause, GroupId, Note, NoteKind, Priority, Result, Status, Task, TaskId, TaskLink, TaskOutput,
+    Author, Cause, Code, GroupId, Note, NoteKind, Priority, Result, Status, Task, TaskId, TaskLink,
+    TaskOutput,
 };
 use crate::rules::{
-    Author, Block, Leases, all_dependencies_of, check_move_by_hand, find_task, read_in,
-    with_authors,
+    Block, Leases, all_dependencies_of, check_move_by_hand, find_task, read_in, with_authors,
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -70,7 +70,8 @@ impl StatusChoice {
             let status = word.parse()?;
             let refusal = match check_move_by_hand(rows, task, status) {
                 Ok(()) => None,
-                Err(error) => Some(error.cause().cloned().ok_or(error)?),
+                Err(error) if error.code() == Code::Conflict => Some(error.cause().clone()),
+                Err(error) => return Err(error),
             };
             Ok(Self { status, refusal })
         };

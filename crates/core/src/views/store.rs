@@ -28,7 +28,7 @@ pub fn history_after(store: &Store, position: i64, limit: u32) -> Result<Vec<Ent
     store.read(|rows| rows.history_after(position, limit))
 }
 
-/// Like [`Store::history_after`], for those who only follow what changed.
+/// Like `history_after`, for those who only follow what changed.
 pub fn marks_after(store: &Store, position: i64, limit: u32) -> Result<Vec<Mark>> {
     store.read(|rows| rows.marks_after(position, limit))
 }

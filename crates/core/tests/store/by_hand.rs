@@ -279,13 +279,13 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
     ops::complete_task(store, &agent(), other, "1", &from(json!({ "notes": "Zyzzyva" }))).unwrap();
     ops::save_standard(store, &agent(), other, "S", &from(json!({ "content": "Zyzzyva" })))
         .unwrap();
-    assert_eq!(cause_of(ops::purge_workflow(store, person, "Zyzzyva")), Cause::NotArchived);
+    assert_eq!(cause_of(ops::erase_workflow(store, person, "Zyzzyva")), Cause::NotArchived);
 
     let (board, archived) = (
         json!(views::board(store, "Plan").unwrap()),
         ops::archive_workflow(store, person, "Zyzzyva").unwrap(),
     );
-    let purged = ops::purge_workflow(store, person, "Zyzzyva").unwrap().position;
+    let purged = ops::erase_workflow(store, person, "Zyzzyva").unwrap().position;
     assert!(purged > archived.position);
     assert_eq!(cause_of(ops::undo(store, purged.unwrap())), Cause::Irreversible);
     assert_eq!(json!(views::board(store, "Plan").unwrap()), board);

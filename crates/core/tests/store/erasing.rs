@@ -12,7 +12,7 @@ const SECRET: &str = "zyzzyva";
 
 fn erase(store: &mut Store, workflow: &str) {
     ops::archive_workflow(store, &agent(), workflow).unwrap();
-    ops::purge_workflow(store, &Caller::person(None), workflow).unwrap();
+    ops::erase_workflow(store, &Caller::person(None), workflow).unwrap();
 }
 
 /// Each step writes to one of two workflows, so that their rows share pages, grow and go.
@@ -139,7 +139,7 @@ fn the_backups_that_hold_it_are_named_before_and_after() {
 
     assert_eq!(ops::erasure(store, person, "Later").unwrap().backups, holding);
     std::fs::copy(&holding[0], &left_by_a_kill).unwrap();
-    let erased = ops::purge_workflow(store, person, "Later").unwrap();
+    let erased = ops::erase_workflow(store, person, "Later").unwrap();
     assert_eq!((&erased.value[..], left_by_a_kill.exists()), (&holding[..], false));
     let last = views::history_after(store, erased.position.unwrap() - 1, 9).unwrap();
     assert_eq!((last[0].action, last[0].changes.len()), (Action::PurgeWorkflow, 0));

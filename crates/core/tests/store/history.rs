@@ -195,7 +195,7 @@ fn both_samples_are_made_through_the_write_path() {
     for language in [Language::En, Language::Zh] {
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        let id = sample::create_sample(&mut store, language).unwrap();
+        let id = sample::create_sample(&mut store, language, "claim").unwrap();
         assert_history_tells_all(&store, &id);
     }
 }

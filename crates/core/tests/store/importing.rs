@@ -259,7 +259,7 @@ fn an_import_of_several_workflows_is_undone_and_redone_as_one() {
 
     // Erasing one leaves none of its text in the other's history.
     ops::archive_workflow(&mut fixture.store, &agent(), "Second").unwrap();
-    ops::purge_workflow(&mut fixture.store, &agent(), "Second").unwrap();
+    ops::erase_workflow(&mut fixture.store, &agent(), "Second").unwrap();
     assert!(
         !format!("{:?}", views::history_after(&fixture.store, 0, 99).unwrap()).contains("Second")
     );

@@ -38,7 +38,7 @@ fn an_erased_workflow_leaves_no_word_in_the_index() {
         String::from_utf8_lossy(&bytes).contains("xylophone")
     };
     assert!(is_readable());
-    ops::purge_workflow(&mut fixture.store, &Caller::person(None), "Plan").unwrap();
+    ops::erase_workflow(&mut fixture.store, &Caller::person(None), "Plan").unwrap();
     assert!(!is_readable());
     assert!(found(&fixture.store, "xylophone").is_empty());
 }

@@ -17,10 +17,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use workflow_base::home::OWN_DATA_FOLDER;
-use workflow_base::wording::list;
-use workflow_core::model::{Cause, Finding, FindingKind, NoPlan, SourceFormat};
+use workflow_core::model::{Finding, FindingKind, Invalid, NoPlan, SourceFormat};
 use workflow_core::transfer::{self, Import, Plan, SourceFiles};
-use workflow_core::{Code, Error, Result, Store};
+use workflow_core::{Code, Result, Store};
 
 use detect::plans_in;
 use folder::DataFolder;
@@ -157,17 +156,7 @@ fn with_tasks(plans: Vec<Plan>, mut findings: Vec<Finding>, path: &Path) -> Resu
     if plans.is_empty() {
         findings.retain(|finding| finding.kind.is_passed_over());
         let file = path.display().to_string();
-        let why = match findings.len() {
-            0 => "has an empty list of them. Check that it is the right file.".to_owned(),
-            _ => {
-                let told = findings
-                    .iter()
-                    .map(|finding| finding.to_string().trim_end_matches('.').to_owned());
-                format!("has only records that are passed over: {}.", list(told))
-            }
-        };
-        let error = Error::invalid(format!("No tasks were found: {file} {why}"));
-        return Err(error.because(Cause::NoTasksInPlan { file, passed_over: findings }));
+        return Err(Invalid::NoTasksInPlan { file, passed_over: findings }.into());
     }
     let mut import = Import::default();
     (import.plans, import.findings) = (plans, findings);

@@ -6,7 +6,7 @@ use heck::ToSnakeCase;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use workflow_base::wording::{list, nearest, quote};
-use workflow_core::model::limits;
+use workflow_core::model::{Counted, limits};
 use workflow_core::{Error, Result};
 
 use super::coerce::{self, is_absent, is_absent_word, is_hollow};
@@ -203,7 +203,7 @@ impl Reader {
             Kind::Task => {
                 self.nested_tasks += 1;
                 // Each is an object in a list.
-                limits::check_nesting(2 * self.nested_tasks)?;
+                limits::check(Counted::Nesting, 2 * self.nested_tasks)?;
                 let task = self.object(TASK_FIELDS, INTO_DESCRIPTION, coerce::as_task(value)?)?;
                 self.nested_tasks -= 1;
                 task.into()
@@ -220,7 +220,7 @@ impl Reader {
         }
         if matches!(kind, Kind::Tasks) {
             self.tasks += given.len();
-            limits::check_tasks_in_call(self.tasks)?;
+            limits::check(Counted::TasksInCall, self.tasks)?;
         }
         let mut items = Vec::with_capacity(given.len());
         for (index, item) in given.into_iter().enumerate() {
@@ -279,7 +279,7 @@ fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
 fn with_unknown<'a>(error: Error, names: impl Iterator<Item = &'a String>) -> Error {
     match list(names.map(|name| quote(name))) {
         names if names.is_empty() => error,
-        names => error.followed_by(format_args!("Not arguments here: {names}.")),
+        names => error.followed_by(format!("Not arguments here: {names}.")),
     }
 }
 

@@ -3,8 +3,10 @@
 use serde_json::{Value, json};
 use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
 use workflow_core::model::Status;
-use workflow_core::views::{self, Current, Offer};
+use workflow_core::views::{self, Current, InFlight, Offer};
 use workflow_core::{Result, Store};
+
+use workflow_replies::advice;
 
 use super::{CURSOR, Call, Reach, Run, TASK, Tool, ToolSet, WORKFLOW};
 use crate::arguments::{Field, Kind, field};
@@ -60,17 +62,19 @@ fn current(store: &Store, call: &Call) -> Result<Value> {
     });
     let offer = match &current.offer {
         Offer::Next { task, reason } => {
-            joined([json!({ "reason": reason }), briefing(task, call.tools)])
+            joined([json!({ "reason": reason.to_string() }), briefing(task, call.tools)])
         }
-        Offer::Nothing { why } => json!({ "reason": "", "task": null, "message": why }),
+        Offer::Nothing { why } => {
+            json!({ "reason": "", "task": null, "message": advice::notices(why) })
+        }
     };
     // Last, since it has no bound, and must not push the rest onto a later page.
-    let in_flight = json!({ "in_flight": current.claims });
+    let in_flight = json!({ "in_flight": current.in_flight });
     Ok(without_empty(joined([standing, offer, in_flight]), &["in_flight", "resume"]))
 }
 
-fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
-    let Current { workflow_id, claims: in_flight, offer, .. } = current;
+fn how_to_resume(current: &Current<Briefing, InFlight>, is_guess: bool) -> String {
+    let Current { workflow_id, in_flight, offer, .. } = current;
     let has = |status| in_flight.iter().any(|task| task.status == status && !task.lapsed);
     let offered = match offer {
         Offer::Next { task, .. } => Some(task.task.status),
@@ -80,7 +84,7 @@ fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
         "Only the user can approve a task in review: under Needs you in the window, or with their \
          own `workflow-manager approve {workflow_id} TASK`."
     );
-    let advice = [
+    let steps = [
         (is_guess, "Other workflows are active too, so pass workflow_id when you claim."),
         (
             offered == Some(Status::InProgress)
@@ -104,7 +108,7 @@ fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
         ),
         (has(Status::Review), &how_to_approve),
     ];
-    advice
+    steps
         .iter()
         .filter(|(applies, _)| *applies)
         .map(|(_, text)| *text)
@@ -114,13 +118,13 @@ fn how_to_resume(current: &Current<Briefing>, is_guess: bool) -> String {
 
 fn current_minimal(store: &Store, call: &Call) -> Result<Value> {
     let current = views::current_task_alone(store, &call.caller, call.workflow())?;
-    let offer = match current.offer {
+    let offer = match &current.offer {
         Offer::Next { task, .. } => json!({
             "task": { "id": task.id, "name": task.name, "description": task.description, "dependencies": task.dependencies },
         }),
-        Offer::Nothing { why } => json!({ "task": null, "message": why }),
+        Offer::Nothing { why } => json!({ "task": null, "message": advice::notices(why) }),
     };
-    let in_flight: Vec<_> = current.in_flight.iter().map(|task| task.id).collect();
+    let in_flight = &current.in_flight;
     let standing = json!({ "progress": current.progress.to_string(), "in_flight": in_flight });
     Ok(without_empty(joined([offer, standing]), &["in_flight"]))
 }

@@ -6,12 +6,14 @@ use serde_json::{Value, json};
 use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::context::Completion;
 use workflow_core::model::{Status, TaskId};
-use workflow_core::ops::{self, Claimed, LONGEST_WAIT_SECONDS};
+use workflow_core::ops::{self, Claimed, Completed, LONGEST_WAIT_SECONDS};
 use workflow_core::rules::ClaimRequest;
 use workflow_core::{Result, Store};
 
 use super::briefings::{MAX_TOKENS, briefing};
-use super::{Call, Effect, Run, TASK, Tool, WORKFLOW, Wait, Written, written};
+use super::{Body, Call, Effect, Run, TASK, Tool, WORKFLOW, Written, written};
+use workflow_replies::{CLAIM_TOOL, advice};
+
 use crate::arguments::{Field, Kind, field, word};
 use crate::paging::{self, PAGE_TOKENS};
 use crate::reply::{joined, without_empty};
@@ -23,7 +25,7 @@ const SET_BY_PROGRESS: &[&str] =
     &["blocked", "in_progress", "review", "pending", "cancelled", "deferred"];
 
 pub(super) const CLAIM: Tool = Tool {
-    name: "workflow_claim_task",
+    name: CLAIM_TOOL,
     about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
             briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
             waits for work or the user's answer. takeover: take task_id from its holder.",
@@ -81,29 +83,50 @@ pub(super) const TOOLS: &[Tool] = &[
     },
 ];
 
+/// A claim, alone or after a completion.
+#[derive(Clone)]
+pub(crate) struct Claim {
+    pub completed: Option<Completed>,
+    pub claimed: Claimed,
+    /// What makes the same claim again, as the same agent.
+    pub request: ClaimRequest,
+    /// Those that go if the claim is withdrawn.
+    pub warnings: Vec<String>,
+    /// How long its caller would rather wait than hear that there is no task.
+    pub patience: Duration,
+}
+
+impl Claim {
+    pub(super) fn reply(&self, call: &Call) -> Value {
+        let claim = claim_reply(&self.claimed, self.request.will_wait, call);
+        match &self.completed {
+            Some(completed) => completion_reply(completed, Some(claim)),
+            None => claim,
+        }
+    }
+}
+
 fn claim(store: &mut Store, call: &Call) -> Result<Written> {
     let asked: u64 = call.arguments.get(WAIT_SECONDS.name)?;
     let mut request: ClaimRequest = call.arguments.all()?;
     (request.will_wait, request.cancellation) = (asked > 0, call.cancellation.clone());
-    let outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
-
-    let (claimed, mut warnings) = (outcome.value, outcome.warnings);
-    if asked > LONGEST_WAIT_SECONDS {
-        warnings.push(format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
-    }
-    request.agent = Some(claimed.agent.clone());
-    let wait = (asked > 0 && claimed.is_worth_waiting).then(|| Wait {
-        longest: Duration::from_secs(asked.min(LONGEST_WAIT_SECONDS)),
-        workflow: claimed.workflow_id.clone(),
-        request,
+    let mut outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
+    request.agent = Some(outcome.value.agent.clone());
+    let warnings = outcome.warnings.drain(..).map(|warning| warning.to_string()).collect();
+    let patience = Duration::from_secs(asked.min(LONGEST_WAIT_SECONDS));
+    let mut written = Written::of(outcome, |claimed| {
+        Body::Claim(Claim { completed: None, claimed, request, warnings, patience }.into())
     });
-    let fields = claim_reply(&claimed, call);
-    Ok(Written { fields, warnings, wait, provisional: claimed.provisional })
+    if asked > LONGEST_WAIT_SECONDS {
+        written
+            .warnings
+            .push(format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
+    }
+    Ok(written)
 }
 
-fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
-    let has_waited = call.arguments.get(WAIT_SECONDS.name).is_ok_and(|seconds: u64| seconds > 0);
-    let advice = match claimed.is_worth_waiting {
+fn claim_reply(claimed: &Claimed, has_waited: bool, call: &Call) -> Value {
+    let how_to_wait = match claimed.is_worth_waiting {
         true if has_waited => " The wait ran out. Call again with your agent to wait longer.",
         true => " To wait, call workflow_claim_task with your agent and wait_seconds.",
         false => "",
@@ -111,7 +134,7 @@ fn claim_reply(claimed: &Claimed, call: &Call) -> Value {
     let standing = json!({
         "agent": claimed.agent,
         "progress": claimed.progress.to_string(),
-        "message": claimed.message.as_ref().map(|message| format!("{message}{advice}")),
+        "message": advice::notices(&claimed.notices) + how_to_wait,
     });
     let standing = without_empty(standing, &["message"]);
     let Some(task) = &claimed.briefing else { return joined([standing, json!({ "task": null })]) };
@@ -180,24 +203,29 @@ fn in_review(workflow: &str, task: TaskId) -> String {
 }
 
 fn complete(store: &mut Store, call: &Call) -> Result<Written> {
-    let mut completion: Completion = call.arguments.all()?;
-    completion.cancellation = call.cancellation.clone();
+    let cancellation = call.cancellation.clone();
+    let completion = Completion { cancellation: cancellation.clone(), ..call.arguments.all()? };
     let outcome =
         ops::complete_task(store, &call.caller, call.workflow(), call.task(), &completion)?;
-    let provisional = outcome.value.next.as_ref().and_then(|next| next.provisional.clone());
-    let reply = written(outcome, |done| {
-        let is_in_review = done.status == Status::Review;
-        let mut reply = json!({
-            "task_id": done.task_id,
-            "task_status": (done.status != Status::Completed).then_some(done.status),
-            "message": is_in_review.then(|| in_review(&done.workflow_id, done.task_id)),
-            "progress": done.progress.to_string(),
-            "unblocked": done.unblocked,
-        });
-        if let Some(next) = &done.next {
-            reply["next"] = claim_reply(next, call);
-        }
-        without_empty(reply, &["task_status", "message", "unblocked"])
-    })?;
-    Ok(Written { provisional, ..reply })
+    Ok(Written::of(outcome, |mut completed| {
+        let Some(claimed) = completed.next.take() else {
+            return Body::Fields(completion_reply(&completed, None));
+        };
+        let (agent, max_tokens) = (Some(claimed.agent.clone()), completion.max_tokens);
+        let request = ClaimRequest { agent, max_tokens, cancellation, ..ClaimRequest::default() };
+        let (completed, warnings, patience) = (Some(completed), Vec::new(), Duration::ZERO);
+        Body::Claim(Claim { completed, claimed, request, warnings, patience }.into())
+    }))
+}
+
+fn completion_reply(done: &Completed, next: Option<Value>) -> Value {
+    let reply = json!({
+        "task_id": done.task_id,
+        "task_status": (done.status != Status::Completed).then_some(done.status),
+        "message": (done.status == Status::Review).then(|| in_review(&done.workflow_id, done.task_id)),
+        "progress": done.progress.to_string(),
+        "unblocked": done.unblocked,
+        "next": next,
+    });
+    without_empty(reply, &["task_status", "message", "unblocked", "next"])
 }

@@ -17,7 +17,7 @@ impl Tool {
         if let Some(field) = self.fields.iter().find(|field| Some(field.name) == at_fault) {
             call.entry(field.name).or_insert_with(|| sample(field.kind));
         }
-        error.followed_by(format_args!("A valid call: {}", Value::from(call)))
+        error.followed_by(format!("A valid call: {}", Value::from(call)))
     }
 }
 

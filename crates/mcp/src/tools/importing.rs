@@ -1,6 +1,7 @@
 //! `workflow_create` with `from_file`, and the offer of the Go server's files.
 
 use serde_json::{Value, json};
+use workflow_core::ops::Account;
 use workflow_core::rules::NewWorkflow;
 use workflow_core::transfer::{self, ImportedWorkflow, SourceFiles};
 use workflow_core::{Error, Result, Store};
@@ -44,11 +45,13 @@ pub(super) fn create(
         plan.granularity = new.granularity.or(plan.granularity);
     }
     let is_dry_run = call.arguments.get(DRY_RUN.name)?;
-    let report = match is_dry_run {
-        true => transfer::preview_import(store, &call.caller, plans)?,
+    let (report, account) = match is_dry_run {
+        true => (transfer::preview_import(store, &call.caller, plans)?, None),
         false => {
-            transfer::import(store, &call.caller, plans, &mut |step| call.progress.tell(step))?
-                .value
+            let imported =
+                transfer::import(store, &call.caller, plans, &mut |step| call.progress.tell(step))?;
+            let account = Account::of_write(&imported);
+            (imported.value, Some(account))
         }
     };
 
@@ -91,7 +94,7 @@ pub(super) fn create(
         };
         fields["workflows"] = report.workflows.iter().map(line).collect();
     }
-    Ok(Written { fields, warnings, wait: None, provisional: None })
+    Ok(Written { body: super::Body::Fields(fields), warnings, account })
 }
 
 fn message(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {

@@ -13,19 +13,17 @@ mod tasks;
 mod workflows;
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rmcp::model::ToolAnnotations;
 use serde_json::{Map, Value, json};
 use workflow_base::wording::list;
 use workflow_core::caller::Cancellation;
 use workflow_core::model::has_shape_of_handle;
-use workflow_core::ops::{Account, Provisional};
+use workflow_core::ops::Account;
 use workflow_core::project::Launch;
-use workflow_core::rules::ClaimRequest;
 use workflow_core::{Caller, Code, Error, Outcome, Result, Store, views};
 
-pub(crate) use claims::AGENT;
+pub(crate) use claims::{AGENT, Claim};
 pub use set::ToolSet;
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, object_schema};
@@ -127,20 +125,11 @@ impl Call {
     }
 
     /// The same claim again, as the agent and in the workflow that its first try settled on.
-    pub(crate) fn continued(&self, workflow: &str, agent: Option<&str>) -> Self {
+    pub(crate) fn continued(&self, workflow: &str, agent: &str) -> Self {
         let mut call = self.clone();
         call.arguments.set(WORKFLOW.name, workflow);
         call.arguments.set(AGENT.name, agent);
         call
-    }
-
-    /// The claim of a completion's `claim_next`, as a call of its own.
-    pub(crate) fn next_claim(&self) -> Result<(&'static Tool, Self)> {
-        let tool = &claims::CLAIM;
-        let mut arguments = tool.read_arguments(Map::new())?;
-        let budget: Option<u64> = self.arguments.get(briefings::MAX_TOKENS.name)?;
-        budget.inspect(|budget| arguments.set(briefings::MAX_TOKENS.name, *budget));
-        Ok((tool, Self { arguments, ..self.clone() }))
     }
 
     fn workflow(&self) -> Option<&str> {
@@ -152,36 +141,39 @@ impl Call {
     }
 }
 
-struct Written {
-    fields: Value,
-    warnings: Vec<String>,
-    wait: Option<Wait>,
-    provisional: Option<Provisional>,
+/// What a call has come to. A claim stays data until it is confirmed, or has waited long enough.
+pub(crate) enum Body {
+    Page(Value),
+    Fields(Value),
+    Claim(Box<Claim>),
+}
+
+pub(crate) struct Written {
+    pub body: Body,
+    pub warnings: Vec<String>,
+    /// The workflow that the call was about.
+    pub account: Option<Account>,
 }
 
 fn written<T>(outcome: Outcome<T>, fields: impl FnOnce(T) -> Value) -> Result<Written> {
-    let Outcome { value, warnings, .. } = outcome;
-    Ok(Written { fields: fields(value), warnings, wait: None, provisional: None })
+    Ok(Written::of(outcome, |value| Body::Fields(fields(value))))
 }
 
-/// A claim that found nothing, and whose caller would rather wait than hear so.
-pub(crate) struct Wait {
-    pub longest: Duration,
-    pub workflow: String,
-    pub request: ClaimRequest,
-}
+impl Written {
+    fn of<T>(outcome: Outcome<T>, body: impl FnOnce(T) -> Body) -> Self {
+        let warnings = outcome.warnings.iter().map(ToString::to_string).collect();
+        Self { account: Some(Account::of_write(&outcome)), body: body(outcome.value), warnings }
+    }
 
-pub(crate) struct Reply {
-    pub value: Value,
-    pub wait: Option<Wait>,
-    /// A claim that the reply tells of, and that the remote has yet to confirm.
-    pub provisional: Option<Provisional>,
-}
-
-pub(crate) struct Served {
-    pub reply: Reply,
-    /// The workflow that the call was about.
-    pub account: Option<Account>,
+    pub(crate) fn into_reply(self, call: &Call) -> Value {
+        match self.body {
+            Body::Page(page) => page,
+            Body::Fields(fields) => reply::of_write(fields, self.warnings),
+            Body::Claim(claim) => {
+                reply::of_write(claim.reply(call), [self.warnings, claim.warnings].concat())
+            }
+        }
+    }
 }
 
 impl Tool {
@@ -255,13 +247,7 @@ impl Tool {
         Ok(arguments)
     }
 
-    /// A call as a client made it.
-    pub(crate) fn serve(&self, store: &mut Store, call: &Call) -> Result<Served> {
-        let reply = self.call(store, call)?;
-        Ok(Served { reply, account: Account::of_last_call(store) })
-    }
-
-    pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Reply> {
+    pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Written> {
         match self.attempt(store, call) {
             Err(error) if error.code() == Code::NotFound && error.argument() == WORKFLOW.name => {
                 let offer = importing::offer(store, call)?;
@@ -275,15 +261,18 @@ impl Tool {
         }
     }
 
-    fn attempt(&self, store: &mut Store, call: &Call) -> Result<Reply> {
+    fn attempt(&self, store: &mut Store, call: &Call) -> Result<Written> {
         match self.run {
             Run::ReadUnless { flag, write, .. } if call.arguments.get(flag)? => {
                 self.write(write, store, call)
             }
             Run::Write(_, write) => self.write(write, store, call),
             Run::Read(_, read) | Run::ReadUnless { read, .. } => {
-                let value = self.read(read, store, call)?;
-                Ok(Reply { value, wait: None, provisional: None })
+                let body = Body::Page(self.read(read, store, call)?);
+                let account = self
+                    .takes(WORKFLOW)
+                    .then(|| Account::of_read(store, &call.caller, call.workflow()));
+                Ok(Written { body, warnings: Vec::new(), account: account.flatten() })
             }
         }
     }
@@ -310,11 +299,11 @@ impl Tool {
         Ok(page)
     }
 
-    fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Reply> {
-        let Written { fields, warnings, wait, provisional } = write(store, call)?;
+    fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Written> {
+        let written = write(store, call)?;
         let blank = Vec::from_iter(self.blank_warning(call));
-        let warnings = [call.arguments.warnings.clone(), blank, warnings].concat();
-        Ok(Reply { value: reply::of_write(fields, warnings), wait, provisional })
+        let warnings = [call.arguments.warnings.clone(), blank, written.warnings].concat();
+        Ok(Written { warnings, ..written })
     }
 
     /// Some clients send every unused argument as an empty text, so that must never erase one.

@@ -93,7 +93,7 @@ fn add(store: &mut Store, call: &Call) -> Result<Written> {
     written(
         ops::add_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?,
         |added| {
-            let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.join("; ") });
+            let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ") });
             without_empty(reply, &["message"])
         },
     )
@@ -110,8 +110,8 @@ fn edit(store: &mut Store, call: &Call) -> Result<Written> {
             "task_id": edited.task_id,
             "workflow_id": moved.map(|moved| &moved.workflow_id),
             "subtasks": subtasks,
-            "cut_links": moved.map(|moved| &moved.cut_links),
-            "message": edited.dependencies,
+            "cut_links": moved.map(|moved| Vec::from_iter(moved.cut_links.iter().map(ToString::to_string))),
+            "message": edited.dependencies.as_ref().map(ToString::to_string),
             "unblocked": edited.unblocked,
         });
         without_empty(reply, &["workflow_id", "subtasks", "cut_links", "message", "unblocked"])

@@ -4,7 +4,7 @@ use std::io::{self, BufRead};
 
 use serde_json::{Map, Value};
 use workflow_core::Result;
-use workflow_core::model::limits;
+use workflow_core::model::{Counted, limits};
 
 const ENVELOPE_BYTES: usize = 64 * 1024;
 /// Of one string in the envelope. No id is longer.
@@ -97,8 +97,8 @@ impl Frame {
     }
 
     pub(super) fn within_limits(&self) -> Result<&[u8]> {
-        limits::check_message_size(self.length)?;
-        limits::check_nesting(self.deepest)?;
+        limits::check(Counted::MessageBytes, self.length)?;
+        limits::check(Counted::Nesting, self.deepest)?;
         Ok(self.text())
     }
 

@@ -14,7 +14,7 @@ pub struct Ddl {
     pub skipped: Vec<SkippedStatement>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct SkippedStatement {
     pub line: usize,

@@ -1,7 +1,7 @@
 //! The input is a file to import or, with form feeds between them, the files of a folder.
 
 use serde_json::{Value, json};
-use workflow_core::model::Language;
+use workflow_core::model::{Cause, Language};
 use workflow_core::transfer::{self, Import, ImportReport, SourceFiles};
 use workflow_core::{Outcome, Result, Store, ops, sample};
 use workflow_exchange::export::{self, Format};
@@ -44,7 +44,8 @@ fn seeds() -> Vec<Vec<u8>> {
     texts.push(FILES.map(|(_, text)| text).join(&char::from(FORM_FEED).to_string()));
 
     let mut store = EMPTY.open();
-    let sample = sample::create_sample(&mut store, Language::Zh).unwrap();
+    let sample =
+        sample::create_sample(&mut store, Language::Zh, workflow_replies::CLAIM_TOOL).unwrap();
     let mut plan = transfer::export(&store, &agent(), Some(&sample)).unwrap();
     plan.tasks.truncate(4);
     // Random ones would make each run try other inputs.
@@ -79,7 +80,7 @@ fn check(input: &[u8]) {
     let import = match read(input) {
         Ok(import) => import,
         Err(error) => {
-            assert!(error.cause().is_some(), "the window cannot word: {error}");
+            assert!(!matches!(error.cause(), Cause::Other(..)), "the window cannot word: {error}");
             return assert_is_refusal(&error);
         }
     };

@@ -8,7 +8,6 @@ use std::{fs, io};
 
 use workflow_base::Timestamp;
 use workflow_base::private::create_data_folder;
-use workflow_base::wording::quote;
 
 use self::carried::Carried;
 use self::scratch_copy::ScratchCopy;
@@ -20,8 +19,7 @@ use super::store::Store;
 use super::writer::Writer;
 use crate::caller::Caller;
 use crate::db::{backup_file, backups, is_own_file};
-use crate::model::{Action, Cause, Code, Error, Result, cannot_write};
-use crate::sharing::links;
+use crate::model::{Action, Cause, Invalid, NotFound, Result, Storage, cannot_write};
 
 pub(crate) use self::scratch_copy::*;
 
@@ -43,20 +41,22 @@ pub enum Replaced {
 /// held is backed up first or, if it is damaged, set aside. Other processes may stay open.
 pub fn restore_backup(folder: &Path, name: &str) -> Result<()> {
     if backups(folder).iter().all(|backup| backup.name != name) {
-        let reason = format!("No backup {}. Choose one from the list.", quote(name));
-        return Err(Error::new(Code::NotFound, reason));
+        return Err(NotFound::Backup { name: name.to_owned() }.into());
     }
     restore_file(folder, &backup_file(folder, name)).map(drop)
 }
 
-/// Like [`Store::restore_backup`], from a backup or a store anywhere. `file` is only read.
+/// Like `restore_backup`, from a backup or a store anywhere. `file` is only read.
 pub fn restore_file(folder: &Path, file: &Path) -> Result<Replaced> {
     if is_own_file(folder, file) {
-        let reason = format!("{} is part of the store itself. Choose a backup.", file.display());
-        return Err(Error::invalid(reason));
+        return Err(Invalid::RestoreFromStore { file: file.display().to_string() }.into());
     }
     let copy = ScratchCopy::of(folder, file)?;
-    if !links(&Store::open_existing(&copy.folder)?)?.is_empty() {
+    if Store::open_existing(&copy.folder)?
+        .read(|rows| rows.shares())?
+        .iter()
+        .any(|it| !it.is_stopped)
+    {
         let sync = folder.join(Store::SYNC_FOLDER);
         create_data_folder(&sync).map_err(cannot_write(&sync))?;
     }
@@ -67,7 +67,16 @@ pub fn restore_file(folder: &Path, file: &Path) -> Result<Replaced> {
     }
     let refill = |mut live: Store| refill(&mut live, &copy, &mut carried);
     let replaced = match Store::open_existing(folder).and_then(refill) {
-        Err(error) if matches!(error.cause(), Some(Cause::StoreDamaged | Cause::StoreMissing)) => {
+        Err(error)
+            if matches!(
+                error.cause(),
+                Cause::Storage(
+                    Storage::StoreDamaged { .. }
+                        | Storage::StoreMissing
+                        | Storage::StoreAbsent { .. }
+                )
+            ) =>
+        {
             replace_file(folder, &copy, carried)
         }
         result => result,

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OpenFlags};
 use workflow_base::private::create_data_folder;
-use workflow_base::wording::quote;
 
 use crate::db::connection::connect;
 use crate::db::failure::damaged;
@@ -14,7 +13,7 @@ use crate::db::integrity::refuse_damage;
 use crate::db::parts::{self, create_private_file};
 use crate::db::store::Store;
 use crate::db::{backup, migrations};
-use crate::model::{Cause, Code, Error, Result, cannot_write};
+use crate::model::{Cause, Error, Result, Storage, cannot_write};
 
 const FOLDER: &str = ".restoring";
 
@@ -33,9 +32,9 @@ pub(crate) fn remove_leftovers(data_folder: &Path) {
 
 impl ScratchCopy {
     pub(super) fn of(data_folder: &Path, file: &Path) -> Result<Self> {
-        let unreadable = |error| {
-            let reason = format!("Cannot read {}: {error}.", file.display());
-            Error::new(Code::Storage, reason).because(Cause::BadBackup)
+        let unreadable = |error: io::Error| Storage::UnreadableBackup {
+            file: file.display().to_string(),
+            detail: error.to_string(),
         };
         // The latest changes of a store that is in use, or was not closed, are only in its log.
         let is_whole = !parts::is_in_use(file);
@@ -55,12 +54,8 @@ impl ScratchCopy {
             Ok(()) => Ok(copy),
             Err(error) if is_no_fault_of_the_backup(&error) => Err(error),
             Err(_) => {
-                let reason = format!(
-                    "The backup {} is damaged or is not a store, so nothing was changed. Choose \
-                     another.",
-                    quote(&file.file_name().unwrap_or_default().to_string_lossy())
-                );
-                Err(Error::new(Code::Storage, reason).because(Cause::BadBackup))
+                let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                Err(Storage::BadBackup { name }.into())
             }
         }
     }
@@ -101,7 +96,11 @@ impl ScratchCopy {
 }
 
 fn is_no_fault_of_the_backup(error: &Error) -> bool {
-    matches!(error.cause(), Some(Cause::DiskFull | Cause::StoreTooNew | Cause::UnsuitableDisk))
+    use Storage::{DiskFull, StoreTooNew, UnsuitableDisk};
+    matches!(
+        error.cause(),
+        Cause::Storage(DiskFull { .. } | StoreTooNew { .. } | UnsuitableDisk { .. })
+    )
 }
 
 impl Drop for ScratchCopy {

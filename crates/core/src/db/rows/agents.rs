@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::columns::first_column;
 use crate::db::store::Rows;
 use crate::db::writer::Writer;
-use crate::model::{Agent, Heartbeat, Knowledge, Result};
+use crate::model::{Agent, Heartbeat, Knowledge, Result, Task};
 
 /// Spelled as the index `tasks_in_flight` is, or SQLite would not use it.
 pub(super) const IN_PROGRESS: &str =
@@ -71,6 +71,10 @@ impl Rows<'_> {
         let sql = "SELECT DISTINCT workflow FROM tasks INDEXED BY tasks_in_flight
                    WHERE status <> 'pending' AND finished_at IS NULL AND holder IS NOT NULL";
         self.all(sql, [], first_column)
+    }
+
+    pub(crate) fn holder_of(self, task: &Task) -> Result<Option<Agent>> {
+        task.holder.as_deref().map_or(Ok(None), |handle| self.agent(handle))
     }
 }
 

@@ -247,6 +247,11 @@ impl Rows<'_> {
     }
 }
 
+pub(crate) enum Steps {
+    Told,
+    OwnChanges,
+}
+
 /// An entry, as far as undo and redo are concerned.
 pub(crate) struct Step {
     pub(crate) position: i64,
@@ -262,9 +267,13 @@ impl Rows<'_> {
     pub(crate) fn find_step<T>(
         self,
         before: i64,
-        condition: &str,
+        among: Steps,
         mut pick: impl FnMut(Step) -> Option<T>,
     ) -> Result<Option<T>> {
+        let condition = match among {
+            Steps::Told => IS_TOLD.to_owned(),
+            Steps::OwnChanges => format!("{IS_OWN} AND changes <> '[]'"),
+        };
         let sql = format!(
             "SELECT position, workflow, coalesce(reverts, position), action = 'undo'
              FROM history WHERE position < ?1 AND {condition} ORDER BY position DESC"

@@ -7,7 +7,7 @@ use super::columns::{Json, first_column, json_column};
 use crate::db::store::Rows;
 use crate::db::writer::{Record, Writer};
 use crate::model::{Entity, Result};
-use crate::project::{Fingerprint, Project, ProjectFolder};
+use crate::project::{Fingerprint, Project};
 
 const FORGET_FOLDERS: &str = "DELETE FROM project_folders WHERE project = ?1";
 
@@ -48,19 +48,6 @@ impl Rows<'_> {
     pub(crate) fn save_fingerprint(self, project: Uuid, taken: &Fingerprint) -> Result<()> {
         let sql = "REPLACE INTO project_fingerprints VALUES (?1, ?2)";
         self.execute(sql, params![project, Json(taken)])
-    }
-}
-
-impl Writer<'_> {
-    /// Its fingerprint is taken after the commit, since that runs git.
-    pub(crate) fn place_project(
-        &mut self,
-        before: Option<&Project>,
-        project: Uuid,
-        folder: &ProjectFolder,
-    ) -> Result<()> {
-        self.placed.borrow_mut().push(folder.clone());
-        self.put(before, &Project::at(project, folder))
     }
 }
 

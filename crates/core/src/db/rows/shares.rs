@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::columns::{Json, first_column, json_column};
 use crate::db::store::Rows;
 use crate::db::writer::{Record, Writer};
-use crate::model::{Change, Entity, Letter, Pending, Result, Share, SharedItem};
+use crate::model::{Change, Entity, Letter, Pending, Result, Share, SharedItem, Task};
 
 impl Rows<'_> {
     fn shares_where(self, condition: &str, params: impl Params) -> Result<Vec<Share>> {
@@ -24,6 +24,13 @@ impl Rows<'_> {
 
     pub(crate) fn active_share(self, workflow: Uuid) -> Result<Option<Share>> {
         Ok(self.share(workflow)?.filter(|share| !share.is_stopped))
+    }
+
+    /// The teammate whose agents alone may take `task`.
+    pub(crate) fn other_assignee(self, task: &Task) -> Result<Option<&str>> {
+        let Some(assignee) = task.assignee.as_deref() else { return Ok(None) };
+        let share = self.active_share(task.workflow)?;
+        Ok(share.filter(|share| !share.person.eq_ignore_ascii_case(assignee)).map(|_| assignee))
     }
 
     pub(crate) fn is_shared(self, workflow: Uuid) -> Result<bool> {

@@ -9,7 +9,7 @@ use workflow_base::Timestamp;
 use super::columns::{Json, first_column, optional_json_column};
 use crate::db::store::Rows;
 use crate::db::writer::{Record, Writer};
-use crate::model::{Cause, Code, Entity, Error, GroupId, Letter, Result, TaskId, Workflow};
+use crate::model::{Entity, GroupId, Letter, Refusal, Result, TaskId, Workflow};
 
 impl Rows<'_> {
     /// Newest first.
@@ -77,7 +77,7 @@ impl Rows<'_> {
     }
 
     pub(crate) fn own_letter(self, workflow: Uuid) -> Result<Letter> {
-        self.letter(workflow)?.ok_or_else(no_letter)
+        Ok(self.letter(workflow)?.ok_or(Refusal::NoLetterYet)?)
     }
 
     pub(crate) fn set_letter(self, workflow: Uuid, letter: Option<Letter>) -> Result<()> {
@@ -104,7 +104,7 @@ impl Writer<'_> {
         self.execute(sql, params![workflow, count])?;
         let sql = "SELECT letter, last_task FROM workflow_counters WHERE workflow = ?1";
         let (letter, last): (Option<_>, u32) = self.one(sql, [workflow], |row| row.try_into())?;
-        let letter = letter.ok_or_else(no_letter)?;
+        let letter = letter.ok_or(Refusal::NoLetterYet)?;
         Ok((last - count + 1..=last).map(|number| TaskId::lettered(letter, number)).collect())
     }
 
@@ -117,12 +117,6 @@ impl Writer<'_> {
         )?;
         Ok(GroupId::lettered(self.own_letter(workflow)?, number))
     }
-}
-
-fn no_letter() -> Error {
-    let reason = "This copy of the shared workflow has no letter for its ids yet, which takes one \
-                  push. Run `workflow-manager sync` with the right to push, then add to it.";
-    Error::new(Code::Conflict, reason).because(Cause::NoLetterYet)
 }
 
 impl Record for Workflow {

@@ -108,7 +108,7 @@ pub(crate) fn search_index(
     };
     attempt(store.search_index.take().map_or_else(|| SearchIndex::open(&file), Ok))
         .or_else(|error: Error| {
-            tracing::info!("The search index is made anew, after {:?}.", error.cause());
+            tracing::info!("The search index is made anew, after {:?}.", error.code());
             remove_database(&file);
             attempt(SearchIndex::open(&file))
         })

@@ -5,11 +5,11 @@ mod reverse;
 
 use workflow_base::wording::quote;
 
-use self::obstacle::{Obstacle, overtaken, refuse};
+use self::obstacle::{Obstacle, refuse};
 use self::reverse::Reversal;
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
-use crate::model::{Action, Cause, Change, Code, Entity, Entry, Error, Result, Workflow};
+use crate::model::{Action, Change, Entity, Entry, Invalid, NotFound, Refusal, Result, Workflow};
 use crate::rules::refuse_archived;
 
 /// Takes back the change at `position`, whoever made it. It is refused, with the reason, if a
@@ -26,21 +26,12 @@ pub fn redo(store: &mut Store, position: i64) -> Result<Outcome<()>> {
 
 fn reverse_change(store: &mut Store, position: i64, action: Action) -> Result<Outcome<()>> {
     store.write(&Caller::person(None), action, |writer| {
-        let original = writer.entry_at(position)?.ok_or_else(|| {
-            let reason = format!("The history has no change {position}. Pick one from it.");
-            Error::new(Code::NotFound, reason)
-        })?;
+        let original = writer.entry_at(position)?.ok_or(NotFound::Change { position })?;
         let latest = writer.last_reversal_of(position)?;
         match original.next_reversal(latest.as_ref().map(|entry| entry.action)) {
             Some(next) if next == action => {}
-            Some(_) => {
-                let reason = "That has been done already.";
-                return Err(Error::new(Code::Conflict, reason).because(Cause::AlreadyThatWay));
-            }
-            None => {
-                let reason = "This entry cannot be reversed.";
-                return Err(Error::invalid(reason).because(Cause::Irreversible));
-            }
+            Some(_) => return Err(Refusal::AlreadyThatWay.into()),
+            None => return Err(Invalid::Irreversible.into()),
         }
         let lead = original.changes.first().map(Change::about);
         let (entity, uuid) = lead.unwrap_or((Entity::Workflow, original.workflow));
@@ -54,7 +45,7 @@ fn reverse_change(store: &mut Store, position: i64, action: Action) -> Result<Ou
         for (position, entry) in due {
             if action == Action::Redo && writer.was_imported_anew(position)? {
                 let name = writer.workflow(entry.workflow)?.map(|workflow| workflow.name);
-                return Err(overtaken(quote(&name.unwrap_or_default())));
+                return Err(Refusal::Overtaken { subject: quote(&name.unwrap_or_default()) }.into());
             }
             writer.begin_entry_for(entry.workflow);
             writer.reverts = Some(position);

@@ -3,20 +3,8 @@
 use uuid::Uuid;
 
 use crate::db::Writer;
-use crate::model::{Cause, Change, Code, Entity, Entry, Error, Result};
+use crate::model::{Change, Entity, Entry, Refusal, Result};
 use crate::views::Names;
-
-pub(super) fn overtaken(subject: String) -> Error {
-    let reason = format!("{subject} has changed since. Undo the later change first.");
-    Error::new(Code::Conflict, reason).because(Cause::Overtaken { subject })
-}
-
-fn overtaken_by_teammate(subject: String) -> Error {
-    let reason = format!(
-        "A teammate has changed {subject} since, and only they can undo that. Edit the plan instead."
-    );
-    Error::new(Code::Conflict, reason).because(Cause::OvertakenByTeammate { subject })
-}
 
 /// What has happened to a record that an undo needs as it was.
 pub(super) enum Obstacle<'a> {
@@ -50,7 +38,7 @@ pub(super) fn refuse<T>(writer: &Writer, entity: Entity, uuid: Uuid, why: Obstac
     let is_theirs = |entry: &&Entry| entry.person.is_some() || entity == Entity::ContextItem;
     let later = writer.synced_entries_naming(uuid, writer.reverts.unwrap_or_default())?;
     match later.iter().filter(is_theirs).flat_map(|entry| &entry.changes).any(is_in_the_way) {
-        true => Err(overtaken_by_teammate(subject)),
-        false => Err(overtaken(subject)),
+        true => Err(Refusal::OvertakenByTeammate { subject }.into()),
+        false => Err(Refusal::Overtaken { subject }.into()),
     }
 }

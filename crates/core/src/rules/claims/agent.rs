@@ -1,13 +1,13 @@
 //! Which agent a call comes from.
 
 use uuid::Uuid;
-use workflow_base::wording::quote;
 
 use super::lease::Leases;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Knowledge, Result, has_shape_of_handle, limits,
+    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Knowledge, Result, Warning, has_shape_of_handle,
+    limits,
 };
 
 impl Agent {
@@ -102,11 +102,10 @@ impl Identity {
                 };
                 let agent = Agent::new(writer, label, client)?;
                 if let Some(label) = agent.label.as_ref().filter(|it| has_shape_of_handle(it)) {
-                    writer.warn(format!(
-                        "agent: {} is no handle in this store, so you go on as a new agent, {}.",
-                        quote(label),
-                        agent.handle
-                    ));
+                    writer.warn(Warning::UnknownHandle {
+                        written: label.clone(),
+                        handle: agent.handle.clone(),
+                    });
                 }
                 Ok(agent)
             }

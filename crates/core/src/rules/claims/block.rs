@@ -1,12 +1,12 @@
 //! Why a task is blocked, by a question or a hold, and who may end that.
 
-use workflow_base::wording::{excerpt, quote};
+use workflow_base::wording::excerpt;
 
 use super::agent::Identity;
-use super::notes::{Author, append, signer};
+use super::notes::{append, signer};
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{Actor, Code, Error, Note, NoteKind, Result, Status, Task, short_id};
+use crate::model::{Actor, Author, Note, NoteKind, Refusal, Result, Status, Task, short_id};
 
 /// The questions and holds that nothing has closed, oldest first.
 pub(crate) struct Block {
@@ -66,26 +66,12 @@ impl Block {
         Ok(true)
     }
 
-    /// What an agent is told that tries to work the task all the same.
-    pub(super) fn explain(&self, task: &Task) -> String {
-        let id = task.id;
-        if self.is_hold {
-            return format!(
-                "{id} is on hold, so stop work on it. Only the user can lift that, in the window or \
-                 with their own `workflow-manager answer {} {id} TEXT`. Go on with another task.",
-                short_id(task.workflow)
-            );
+    /// For an agent that tries to work the task all the same.
+    pub(crate) fn refusal(&self, task: &Task) -> Refusal {
+        match self.is_hold {
+            true => Refusal::OnHold { workflow_id: short_id(task.workflow), task: task.id },
+            false => Refusal::AwaitsAnswer { task: task.id, question: self.question() },
         }
-        format!(
-            "{id} waits for the user's answer{}. With workflow_update_progress, pass on what they \
-             say as answer, or withdraw a question of your own with status in_progress. Otherwise \
-             go on with another task.",
-            self.question().map(|asked| format!(" to {}", quote(&asked))).unwrap_or_default()
-        )
-    }
-
-    pub(crate) fn refusal(&self, task: &Task) -> Error {
-        Error::new(Code::Conflict, self.explain(task))
     }
 
     /// Records that it ended with no answer.
@@ -107,7 +93,7 @@ pub(crate) fn refuse_anothers_block(
 ) -> Result<()> {
     match Block::of(rows, task)?.filter(|_| caller.actor != Actor::Person) {
         Some(block) if block.is_hold || !block.is_own(rows, caller, identity)? => {
-            Err(block.refusal(task))
+            Err(block.refusal(task).into())
         }
         _ => Ok(()),
     }
@@ -116,5 +102,5 @@ pub(crate) fn refuse_anothers_block(
 /// A task on hold stays where the person left it.
 pub(crate) fn refuse_if_on_hold(rows: Rows, caller: &Caller, task: &Task) -> Result<()> {
     let hold = Block::of(rows, task)?.filter(|it| it.is_hold && caller.actor != Actor::Person);
-    hold.map_or(Ok(()), |hold| Err(hold.refusal(task)))
+    hold.map_or(Ok(()), |hold| Err(hold.refusal(task).into()))
 }

@@ -4,12 +4,11 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 use uuid::Uuid;
-use workflow_base::wording::quote;
 
 use super::lease::Leases;
 use crate::caller::Caller;
 use crate::db::Rows;
-use crate::model::{Agent, Priority, Result, Scheduled, Task, limits};
+use crate::model::{Agent, Priority, Result, Scheduled, Task, Warning, limits};
 use crate::project::{Footprint, ProjectFiles};
 use crate::rules::files_of;
 
@@ -20,7 +19,7 @@ const LOOKAHEAD: u32 = 50;
 pub(crate) struct Choice {
     pub task: Task,
     /// A warning, if it shares files with a task that another agent has in progress.
-    pub overlap: Option<String>,
+    pub overlap: Option<Warning>,
 }
 
 impl Choice {
@@ -37,12 +36,8 @@ impl Choice {
             return Ok(Self { task: own.task, overlap: None });
         };
         let elsewhere = rows.workflow(other.workflow)?.filter(|it| it.uuid != own.task.workflow);
-        let overlap = format!(
-            "{}{} is in progress and also touches {}. Read such a file again before each edit.",
-            other.id,
-            elsewhere.map(|workflow| format!(" of {}", quote(&workflow.name))).unwrap_or_default(),
-            quote(path)
-        );
+        let workflow = elsewhere.map(|workflow| workflow.name);
+        let overlap = Warning::SharedFile { other: other.id, workflow, path: path.to_owned() };
         Ok(Self { task: own.task, overlap: Some(overlap) })
     }
 }

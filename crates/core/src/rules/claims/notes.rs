@@ -6,16 +6,7 @@ use uuid::Uuid;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{Actor, Note, NoteKind, Result};
-
-/// Who wrote a note.
-#[derive(Clone)]
-pub(crate) struct Author {
-    /// As the window shows it. `None` for the user.
-    pub name: Option<String>,
-    /// The user or a teammate, and no agent.
-    pub is_person: bool,
-}
+use crate::model::{Actor, Author, Note, NoteKind, Result};
 
 impl Author {
     pub(crate) fn of(rows: Rows, signer: Option<&str>) -> Result<Self> {

@@ -2,24 +2,25 @@
 
 use serde::Deserialize;
 use uuid::Uuid;
-use workflow_base::wording::{age, list, quote};
+use workflow_base::wording::age;
 
 use super::block::Block;
 use super::choice::{Choice, choose, first_lapsed};
 use super::lease::{Leases, lease_milliseconds};
-use super::status::deferred;
+
 use crate::caller::Cancellation;
 use crate::db::Rows;
 use crate::model::{
-    Agent, At, Code, Counts, Error, Group, Result, Scheduled, Status, Task, TaskLink, Workflow,
+    Agent, At, Counts, Error, Group, Invalid, Notice, Refusal, Result, Scheduled, Status, Task,
+    TaskId, TaskLink, Workflow,
 };
 use crate::rules::blockers_of;
 use crate::rules::lookup::{find_group, find_task};
 
 pub(crate) enum Offer {
     Task(Box<Choice>),
-    Later(String),
-    Never(String),
+    Later(Vec<Notice>),
+    Never(Vec<Notice>),
 }
 
 pub(crate) fn offer(
@@ -35,8 +36,7 @@ pub(crate) fn offer(
         return offer_named(rows, task, agent, request).at("task_id");
     }
     if request.takeover {
-        let reason = "needs task_id. Name the task to take over, or leave takeover out.";
-        return Err(Error::invalid(reason).at("takeover"));
+        return Err(Invalid::TakeoverWithoutTask).at("takeover");
     }
     match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid))? {
         Some(choice) => Ok(Offer::Task(choice.into())),
@@ -47,10 +47,10 @@ pub(crate) fn offer(
 fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Result<Offer> {
     let owner: Uuid = group.as_ref().map_or(workflow.uuid, |group| group.uuid);
     let counts = rows.counts(owner)?;
-    let why = match (&group, counts.is_complete()) {
+    let mut why = match (&group, counts.is_complete()) {
         (None, _) => why_nothing(rows, workflow, &counts)?,
-        (Some(group), true) => format!("All tasks of {} are finished.", group.id),
-        (Some(group), false) => format!("No task of {} is ready.", group.id),
+        (Some(group), true) => vec![Notice::GroupFinished(group.id)],
+        (Some(group), false) => vec![Notice::GroupNotReady(group.id)],
     };
     let all = rows.counts(workflow.uuid)?;
     let is_parked = all.of(Status::Deferred) > 0
@@ -59,27 +59,16 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
     if counts.is_complete() || is_parked {
         return Ok(Offer::Never(why));
     }
-    let why = match &held_long_by_teammates(rows, workflow.uuid)?[..] {
-        [] => why,
-        tasks => format!(
-            "{why} Teammates have long held {}, and their claims never lapse here. If the user \
-             says that work has stopped, claim it with task_id and takeover: true.",
-            list(tasks)
-        ),
-    };
+    let held = held_long_by_teammates(rows, workflow.uuid)?;
+    why.extend((!held.is_empty()).then_some(Notice::HeldByTeammates(held)));
     // With no claim to lapse, such a task could keep agents waiting for ever.
-    Ok(Offer::Later(match &rows.unclaimed_in_progress(workflow.uuid)?[..] {
-        [] => why,
-        tasks => format!(
-            "{why} In progress with no claim: {}. If nobody is at work on one, claim it with \
-             task_id and takeover: true.",
-            TaskLink::list_ids(tasks)
-        ),
-    }))
+    let unclaimed = TaskLink::ids(&rows.unclaimed_in_progress(workflow.uuid)?);
+    why.extend((!unclaimed.is_empty()).then_some(Notice::Unclaimed(unclaimed)));
+    Ok(Offer::Later(why))
 }
 
 /// For longer than a lease.
-fn held_long_by_teammates(rows: Rows, workflow: Uuid) -> Result<Vec<String>> {
+fn held_long_by_teammates(rows: Rows, workflow: Uuid) -> Result<Vec<TaskId>> {
     let mut held = Vec::new();
     if !rows.is_shared(workflow)? {
         return Ok(held);
@@ -90,7 +79,7 @@ fn held_long_by_teammates(rows: Rows, workflow: Uuid) -> Result<Vec<String>> {
         if task.claimed_at.is_some_and(|since| rows.now.0 - since.0 > lease)
             && rows.holder_of(&task)?.is_some_and(|holder| holder.person.is_some())
         {
-            held.push(task.id.to_string());
+            held.push(task.id);
         }
     }
     Ok(held)
@@ -102,67 +91,44 @@ fn offer_named(
     agent: Option<&Agent>,
     request: &ClaimRequest,
 ) -> Result<Offer> {
-    let id = task.id;
-    let conflict = |reason| Err(Error::new(Code::Conflict, reason));
-    let not_yet =
-        |reason| if request.will_wait { Ok(Offer::Later(reason)) } else { conflict(reason) };
+    let (id, status) = (task.id, task.status);
+    // To a caller that waits, it is an answer and no failure.
+    let refuse = |offer: fn(Vec<Notice>) -> Offer, refusal: Refusal| match request.will_wait {
+        true => Ok(offer(vec![Notice::Refused(refusal.into())])),
+        false => Err(refusal.into()),
+    };
     let is_own = agent.is_some_and(|agent| task.is_held_by(&agent.handle));
     if let Some(assignee) = rows.other_assignee(&task)?
-        && !(request.takeover || is_own || task.status.is_finished())
+        && !(request.takeover || is_own || status.is_finished())
     {
-        return conflict(format!(
-            "{id} is assigned to the teammate {}. Leave task_id out, or pass takeover: true if \
-             the user wants you to do it.",
-            quote(assignee)
-        ));
+        return Err(Refusal::Assigned { task: id, assignee: assignee.to_owned() }.into());
     }
-    match task.status {
+    if let Some(block) = Block::of(rows, &task)? {
+        return refuse(Offer::Later, block.refusal(&task));
+    }
+    match status {
         Status::Completed | Status::Cancelled => {
-            let reason = format!(
-                "{id} is {}. Reopen it with status pending, or claim another.",
-                task.status
-            );
-            if request.will_wait { Ok(Offer::Never(reason)) } else { conflict(reason) }
+            refuse(Offer::Never, Refusal::ClaimOfFinished { task: id, status })
         }
-        Status::Review => not_yet(format!("{id} waits for the user's review. Claim another task.")),
-        Status::Blocked => {
-            not_yet(Block::of(rows, &task)?.map(|block| block.explain(&task)).unwrap_or_default())
-        }
-        Status::Deferred if request.will_wait => Ok(Offer::Never(deferred(&task))),
-        Status::Deferred => conflict(deferred(&task)),
+        Status::Review => refuse(Offer::Later, Refusal::AwaitsReview { task: id }),
+        Status::Deferred => refuse(Offer::Never, Refusal::Deferred { task: id }),
         Status::Pending if !rows.is_free(task.uuid)? => {
-            let blockers = blockers_of(rows, task.uuid)?;
-            not_yet(format!(
-                "{id} is not ready: it waits for {}. Finish that first, or leave task_id out.",
-                list(blockers.iter().map(|task| format!("{} ({})", task.id, task.status)))
-            ))
+            let blockers =
+                blockers_of(rows, task.uuid)?.iter().map(|it| (it.id, it.status)).collect();
+            refuse(Offer::Later, Refusal::NotReady { task: id, blockers })
         }
-        Status::Pending => Ok(Offer::Task(Choice::of(rows, task, agent)?.into())),
-        Status::InProgress => {
-            let holder = rows.holder_of(&task)?;
-            let is_open_to_caller = match &holder {
-                Some(holder) if agent.is_some_and(|agent| agent.handle == holder.handle) => true,
-                Some(holder) => Leases::new(rows).has_left(holder, &task)?,
-                None => false,
-            };
-            if is_open_to_caller || request.takeover {
-                return Ok(Offer::Task(Choice::of(rows, task, agent)?.into()));
+        Status::InProgress if !is_own && !request.takeover => match rows.holder_of(&task)? {
+            Some(holder) if Leases::new(rows).has_left(&holder, &task)? => {
+                Ok(Offer::Task(Choice::of(rows, task, agent)?.into()))
             }
-            let since = task.claimed_at.or(task.started_at).unwrap_or(rows.now);
-            let (who, advice) = match holder {
-                Some(holder) if holder.person.is_some() => (format!("with {},", holder.name()), ""),
-                Some(holder) => (
-                    format!("with {}", holder.name()),
-                    " If that is you, pass your handle as agent.",
-                ),
-                None => ("with no claim".to_owned(), ""),
-            };
-            conflict(format!(
-                "{id} has been in progress {who} for {}.{advice} If that work has stopped, pass \
-                 takeover: true. Otherwise leave task_id out.",
-                age(since, rows.now)
-            ))
-        }
+            holder => Err(Error::from(Refusal::InProgress {
+                task: id,
+                may_be_caller: holder.as_ref().is_some_and(|holder| holder.person.is_none()),
+                holder: holder.map(|holder| holder.name()),
+                age: age(task.claimed_at.or(task.started_at).unwrap_or(rows.now), rows.now),
+            })),
+        },
+        _ => Ok(Offer::Task(Choice::of(rows, task, agent)?.into())),
     }
 }
 
@@ -200,31 +166,19 @@ pub(crate) fn first_offered(rows: Rows, workflow: &Workflow) -> Result<Option<Sc
     Ok(first_two(rows, workflow)?.into_iter().next())
 }
 
-pub(crate) fn why_nothing(rows: Rows, workflow: &Workflow, counts: &Counts) -> Result<String> {
-    let why = if workflow.archived {
-        "This workflow is archived."
-    } else if counts.total() == 0 {
-        "This workflow has no tasks yet. Add some."
-    } else if counts.is_complete() {
-        "All tasks are finished."
-    } else if rows.has_ready_task(workflow.uuid)? {
-        "The ready tasks are all assigned to teammates."
-    } else if counts.of(Status::Deferred) > 0 {
-        match counts.has_work_in_flight() {
-            true => "No task is ready: what is left is in flight or deferred, or waits for that.",
-            false => "No task is ready: what is left is deferred, or waits for that.",
+pub(crate) fn why_nothing(rows: Rows, workflow: &Workflow, counts: &Counts) -> Result<Vec<Notice>> {
+    let mut why = vec![match counts {
+        _ if workflow.archived => Notice::Archived,
+        _ if counts.total() == 0 => Notice::NoTasks,
+        _ if counts.is_complete() => Notice::AllFinished,
+        _ if rows.has_ready_task(workflow.uuid)? => Notice::AllAssigned,
+        _ if counts.of(Status::Deferred) > 0 => {
+            Notice::RestDeferred { is_any_in_flight: counts.has_work_in_flight() }
         }
-    } else if counts.of(Status::Pending) == 0 {
-        "No task is ready: all that is left is in flight."
-    } else {
-        "No task is ready: the pending tasks wait for those in flight."
-    };
-    Ok(match (counts.of(Status::Blocked), counts.of(Status::Review)) {
-        (0, 0) => why.to_owned(),
-        (blocked, 0) => format!("{why} The user has {blocked} to answer."),
-        (0, review) => format!("{why} The user has {review} to review."),
-        (blocked, review) => {
-            format!("{why} The user has {blocked} to answer and {review} to review.")
-        }
-    })
+        _ if counts.of(Status::Pending) == 0 => Notice::RestInFlight,
+        _ => Notice::RestWaiting,
+    }];
+    let (questions, reviews) = (counts.of(Status::Blocked), counts.of(Status::Review));
+    why.extend((questions + reviews > 0).then_some(Notice::NeedsUser { questions, reviews }));
+    Ok(why)
 }

@@ -3,10 +3,10 @@
 use super::agent::Identity;
 use super::lease::Leases;
 use super::notes::append;
-use super::status::finished;
+
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{Agent, Caveat, Code, Error, NoteKind, Result, Task};
+use crate::model::{Agent, Error, NoteKind, Refusal, Result, Task};
 
 pub(crate) enum Ownership {
     /// The caller is the agent that holds the task, or that finished it.
@@ -56,12 +56,6 @@ impl Ownership {
     }
 }
 
-impl Rows<'_> {
-    pub(crate) fn holder_of(self, task: &Task) -> Result<Option<Agent>> {
-        task.holder.as_deref().map_or(Ok(None), |handle| self.agent(handle))
-    }
-}
-
 /// Updates a task, and remembers an agent that stops holding it, which must not go on
 /// to complete it over the head of the next.
 pub(crate) fn save_task(writer: &mut Writer, before: &Task, after: &Task) -> Result<()> {
@@ -83,19 +77,12 @@ pub(crate) fn remember_who_left(writer: &mut Writer, before: &Task) -> Result<()
 
 /// The refusal of an agent that no longer holds a task.
 pub(crate) fn lost_to(holder: &Agent, task: &Task) -> Error {
-    let state = if task.status.is_finished() { "was finished" } else { "is held" };
-    let reason =
-        format!("{} {state} by {}. Leave it and claim another task.", task.id, holder.name());
-    Error::new(Code::Conflict, reason).at("task_id")
+    let is_finished = task.status.is_finished();
+    Error::from(Refusal::LostTo { task: task.id, holder: holder.name(), is_finished }).at("task_id")
 }
 
-/// The person may have ended it while its agent worked, so reopening is not the first advice.
 pub(crate) fn already_finished(task: &Task) -> Error {
-    finished(
-        task,
-        "so stop work on it and claim another task. Reopen it, with status pending, only if the \
-         user wants it done.",
-    )
+    Error::from(Refusal::Finished { task: task.id, status: task.status }).at("task_id")
 }
 
 pub(crate) fn warn_if_claimed_elsewhere(
@@ -106,7 +93,7 @@ pub(crate) fn warn_if_claimed_elsewhere(
     let identity = Identity::of(writer.rows(), caller.handle.as_deref())?;
     let ownership = Ownership::of(writer.rows(), caller, &identity, task)?;
     if let Ownership::Bystander { holder } | Ownership::Displaced { holder, .. } = ownership {
-        writer.warn_of(Caveat::AgentAtWork, holder.claim_warning(task));
+        writer.warn(holder.claim_warning(task));
     }
     Ok(())
 }

@@ -8,48 +8,37 @@ use super::status::{move_with_subtasks, warn_of_move};
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Agent, Cause, Code, Error, NoteKind, Output, Result, Status, Task, TaskLink, key_decisions,
+    Agent, NoteKind, Output, Refusal, Result, Status, Task, TaskLink, key_decisions,
 };
 use crate::rules::blockers_of;
 
 pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<()> {
-    let id = task.id;
-    let (why, cause) = match (task.status, to) {
-        (from, to) if from == to => return Ok(()),
-        (Status::Review, Status::InProgress) => {
-            ("is in review. Send it back with a comment.", Cause::NeedsComment { task: id })
-        }
+    match (task.status, to) {
+        (from, to) if from == to => Ok(()),
+        (Status::Review, Status::InProgress) => Err(Refusal::NeedsComment { task: task.id }.into()),
         (_, Status::InProgress) => {
-            return refuse_if_asking(rows, task).and_then(|()| refuse_if_waiting(rows, task));
+            refuse_if_asking(rows, task).and_then(|()| refuse_if_waiting(rows, task))
         }
-        (from, Status::Blocked | Status::Review) if from.is_finished() => {
-            ("is finished. Reopen it first.", Cause::Finished { task: id })
+        (status, Status::Blocked | Status::Review) if status.is_finished() => {
+            Err(Refusal::Finished { task: task.id, status }.into())
         }
-        _ => return Ok(()),
-    };
-    Err(Error::new(Code::Conflict, format!("{id} {why}")).because(cause))
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn refuse_if_asking(rows: Rows, task: &Task) -> Result<()> {
     if Block::of(rows, task)?.and_then(|block| block.question()).is_none() {
         return Ok(());
     }
-    let reason = format!("{} waits for your answer. Answer it first.", task.id);
-    Err(Error::new(Code::Conflict, reason).because(Cause::NeedsAnswer { task: task.id }))
+    Err(Refusal::NeedsAnswer { task: task.id }.into())
 }
 
 pub(crate) fn refuse_if_waiting(rows: Rows, task: &Task) -> Result<()> {
     if rows.is_free(task.uuid)? {
         return Ok(());
     }
-    let blockers = blockers_of(rows, task.uuid)?;
-    let reason = format!(
-        "{} waits for {}. Finish that first, or remove the dependency.",
-        task.id,
-        TaskLink::list_ids(&blockers)
-    );
-    let blockers = blockers.iter().map(|blocker| blocker.id).collect();
-    Err(Error::new(Code::Conflict, reason).because(Cause::Waits { task: task.id, blockers }))
+    let blockers = TaskLink::ids(&blockers_of(rows, task.uuid)?);
+    Err(Refusal::Waits { task: task.id, blockers }.into())
 }
 
 /// Each move is judged by the plan as it stood before any of them.

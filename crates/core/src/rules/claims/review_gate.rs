@@ -8,7 +8,7 @@ use uuid::Uuid;
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{
-    Actor, Code, Error, Event, NoteKind, Result, Status, Task, TaskId, TaskLink, short_id,
+    Actor, Event, NoteKind, Refusal, Result, Status, Task, TaskId, TaskLink, short_id,
 };
 
 /// Whether there is work on it that the person has yet to approve.
@@ -24,22 +24,12 @@ fn awaits_approval(rows: Rows, task: &Task) -> Result<bool> {
         || rows.subtasks(task.uuid)?.iter().any(is_begun))
 }
 
-fn refusal(what: String) -> Error {
-    Error::new(Code::Conflict, format!("{what} Ask them, and go on with another task."))
-}
-
 /// Only the person takes a task out of review.
 pub(crate) fn refuse_in_review(caller: &Caller, task: &Task) -> Result<()> {
     if task.status != Status::Review || caller.actor == Actor::Person {
         return Ok(());
     }
-    let reason = format!(
-        "{0} is in review, and only the user can approve it or send it back. Ask them to, in the \
-         window or with their own `workflow-manager approve {1} {0}`, and go on with another task.",
-        task.id,
-        short_id(task.workflow)
-    );
-    Err(Error::new(Code::Conflict, reason))
+    Err(Refusal::InReview { workflow_id: short_id(task.workflow), task: task.id }.into())
 }
 
 pub(crate) fn refuse_new_acceptance(
@@ -52,10 +42,7 @@ pub(crate) fn refuse_new_acceptance(
     if !(is_guarded && awaits_approval(rows, before)?) {
         return Ok(());
     }
-    Err(refusal(format!(
-        "The work on {} is reviewed by its acceptance, so only the user can change that.",
-        before.id
-    )))
+    Err(Refusal::AcceptanceUnderReview { task: before.id }.into())
 }
 
 /// For tasks that are about to be cancelled, deleted or moved away together.
@@ -70,11 +57,7 @@ pub(crate) fn refuse_to_drop(rows: Rows, caller: &Caller, tasks: &[Task]) -> Res
             is_awaited = Some(!waiting_for(rows, tasks)?.is_empty());
         }
         if task.needs_review && (is_awaited == Some(true) || awaits_approval(rows, task)?) {
-            return Err(refusal(format!(
-                "{} needs the user's review, and has been begun or is waited for, so only the user \
-                 can cancel, delete or move it.",
-                task.id
-            )));
+            return Err(Refusal::DropsReview { task: task.id }.into());
         }
     }
     Ok(())
@@ -120,11 +103,11 @@ impl AwaitedReviews {
         let gone = gone.iter().map(|task| task.uuid).collect();
         for (task, before) in &self.0 {
             if let Some(review) = before.difference(&reviews_before(rows, *task, &gone)?).next() {
-                return Err(refusal(format!(
-                    "{} would no longer wait for {review}, which the user has yet to review, and \
-                     only the user can change that.",
-                    rows.task_link(*task)?.id
-                )));
+                return Err(Refusal::SkipsReview {
+                    task: rows.task_link(*task)?.id,
+                    review: *review,
+                }
+                .into());
             }
         }
         Ok(())
@@ -149,7 +132,7 @@ pub(crate) fn refuse_before_review(rows: Rows, caller: &Caller, task: &Task) -> 
     let Some(review) = awaited.0.iter().flat_map(|(_, reviews)| reviews).next() else {
         return Ok(());
     };
-    Err(refusal(format!("{} waits for {review}, which the user has yet to review.", task.id)))
+    Err(Refusal::BeforeReview { task: task.id, review: *review }.into())
 }
 
 fn reviews_before(rows: Rows, task: Uuid, gone: &HashSet<Uuid>) -> Result<BTreeSet<TaskId>> {

@@ -1,10 +1,9 @@
 //! Tells an agent that its task was reworded while it worked.
 
 use uuid::Uuid;
-use workflow_base::wording::quote;
 
 use crate::db::Writer;
-use crate::model::{Agent, Status, Task};
+use crate::model::{Agent, Status, Task, Warning};
 
 fn wording(task: &Task) -> (Uuid, &str, &str, &[String]) {
     (task.uuid, &task.name, &task.description, &task.acceptance)
@@ -21,16 +20,12 @@ impl Agent {
         self.knows.learn(&wording(task));
     }
 
-    /// Once for each wording. `advice` says what to do about it.
-    pub(crate) fn hear_of_edits(&mut self, writer: &mut Writer, task: &Task, advice: &str) {
+    /// Once for each wording. `is_done` says that the agent is completing the task.
+    pub(crate) fn hear_of_edits(&mut self, writer: &mut Writer, task: &Task, is_done: bool) {
         let is_at_work = matches!(task.status, Status::InProgress | Status::Blocked);
         if is_at_work && self.knows.has(&task.uuid) && !self.knows.has(&wording(task)) {
             self.learn_wording(task);
-            writer.warn(format!(
-                "{} {} was reworded since your briefing. {advice}",
-                task.id,
-                quote(&task.name)
-            ));
+            writer.warn(Warning::Reworded { task: task.id, name: task.name.clone(), is_done });
         }
     }
 }

@@ -4,7 +4,6 @@
 use std::collections::HashSet;
 
 use uuid::Uuid;
-use workflow_base::wording::list;
 
 use super::agent::Identity;
 use super::block::{Block, refuse_anothers_block};
@@ -15,9 +14,7 @@ use super::review_gate::{
 };
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{
-    Actor, At, Cause, Caveat, Code, Entity, Error, NoteKind, Result, Status, Task, TaskLink,
-};
+use crate::model::{Actor, Entity, NoteKind, Refusal, Result, Status, Task, TaskLink, Warning};
 use crate::rules::awaited_by;
 
 pub(crate) fn set_status(
@@ -60,8 +57,8 @@ pub(super) fn move_with_subtasks(
         save_task(writer, before, &moved)?;
     }
     if tasks.len() > 1 {
-        let ids = list(tasks[1..].iter().map(|subtask| subtask.id.to_string()));
-        writer.warn_of(Caveat::SubtasksWentAlong, format!("Its subtasks are {to} too: {ids}."));
+        let subtasks = tasks[1..].iter().map(|subtask| subtask.id).collect();
+        writer.warn(Warning::SubtasksWentAlong { status: to, subtasks });
     }
     Ok(())
 }
@@ -103,7 +100,7 @@ pub(crate) fn refuse_to_hand_in(
 ) -> Result<()> {
     refuse_if_deferred(task)?;
     match Block::of(rows, task)? {
-        Some(block) => Err(block.refusal(task)),
+        Some(block) => Err(block.refusal(task).into()),
         None if to.is_finished() => refuse_to_free_others(rows, caller, std::slice::from_ref(task)),
         None => Ok(()),
     }
@@ -111,17 +108,9 @@ pub(crate) fn refuse_to_hand_in(
 
 pub(crate) fn refuse_if_deferred(task: &Task) -> Result<()> {
     match task.status {
-        Status::Deferred => Err(Error::new(Code::Conflict, deferred(task))),
+        Status::Deferred => Err(Refusal::Deferred { task: task.id }.into()),
         _ => Ok(()),
     }
-}
-
-pub(super) fn deferred(task: &Task) -> String {
-    format!(
-        "{} is deferred, so leave it and claim another task. Bring it back, with status pending, \
-         only if the user wants it done now.",
-        task.id
-    )
 }
 
 /// Open subtasks are cancelled or deferred with their parent, and those that were come back with it.
@@ -183,14 +172,10 @@ pub(crate) fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -
     started.sort_by_key(|task| task.id);
     started.dedup();
     if !started.is_empty() {
-        writer.warn_of(
-            Caveat::StartedDependents,
-            format!(
-                "These wait for {} but were already started, and keep their status: {}.",
-                reopened.id,
-                TaskLink::list_ids(&started)
-            ),
-        );
+        writer.warn(Warning::StartedDependents {
+            task: reopened.id,
+            started: TaskLink::ids(&started),
+        });
     }
     Ok(())
 }
@@ -201,22 +186,9 @@ pub(crate) fn warn_if_out_of_order(writer: &mut Writer, task: &Task) -> Result<(
     }
     let awaited = awaited_by(writer.rows(), task.uuid)?;
     let unfinished: Vec<_> =
-        awaited.iter().filter(|t| !t.status.is_finished()).map(|t| t.id.to_string()).collect();
+        awaited.iter().filter(|t| !t.status.is_finished()).map(|t| t.id).collect();
     if !unfinished.is_empty() {
-        writer.warn_of(
-            Caveat::OutOfOrder,
-            format!(
-                "{} was completed out of order: it waits for {}. If that was a mistake, reopen it \
-                 with status pending.",
-                task.id,
-                list(unfinished)
-            ),
-        );
+        writer.warn(Warning::OutOfOrder { task: task.id, unfinished });
     }
     Ok(())
-}
-
-pub(crate) fn finished(task: &Task, consequence: &str) -> Error {
-    let reason = format!("{} is {}, {consequence}", task.id, task.status);
-    Error::new(Code::Conflict, reason).because(Cause::Finished { task: task.id }).at("task_id")
 }

@@ -3,10 +3,9 @@
 use std::collections::HashMap;
 
 use uuid::Uuid;
-use workflow_base::wording::list;
 
 use crate::db::Rows;
-use crate::model::{Cause, Code, Error, Event, Result, TaskId};
+use crate::model::{Event, Refusal, Result, TaskId};
 
 enum Visit {
     OnPath(usize),
@@ -84,13 +83,13 @@ fn tasks_of<T>(path: &[(Event<Uuid>, T)]) -> Vec<Uuid> {
 pub(crate) fn refuse_cycle(rows: Rows, tasks: impl IntoIterator<Item = Uuid>) -> Result<()> {
     let Some(cycle) = find_cycle(rows, tasks, |_| true)? else { return Ok(()) };
     let tasks = ids_of(rows, &cycle)?;
-    let reason = format!(
-        "This makes a cycle, where each task waits for the next: {}. Remove one of these links.",
-        list(tasks.iter().map(TaskId::to_string))
-    );
-    Err(Error::new(Code::Cycle, reason).because(Cause::Cycle { tasks }))
+    let path = tasks.iter().take(SHOWN_STEPS).map(TaskId::to_string).collect();
+    Err(Refusal::Cycle { tasks, path }.into())
 }
 
 pub(super) fn ids_of(rows: Rows, tasks: &[Uuid]) -> Result<Vec<TaskId>> {
     tasks.iter().map(|task| Ok(rows.task_link(*task)?.id)).collect()
 }
+
+/// Of a cycle that is refused.
+pub(super) const SHOWN_STEPS: usize = 10;

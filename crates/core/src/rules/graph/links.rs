@@ -3,15 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
+use workflow_base::wording::quote;
 
 use super::ancestry::Ancestry;
-use super::cycles::ids_of;
+use super::cycles::{SHOWN_STEPS, ids_of};
 use crate::db::{Rows, Writer};
 use crate::model::{
-    At, Cause, Caveat, Code, Dependency, Error, Group, Result, Task, TaskId, Workflow, limits,
+    Ambiguous, At, Dependency, Error, Group, Invalid, Notice, Refusal, Remark, Result, Task,
+    TaskId, TaskLink, Warning, Workflow, limits,
 };
-use crate::rules::lookup::{ambiguous, group_if_known, no_such_task, task_by_id_or_key};
+use crate::rules::lookup::{group_if_known, no_such_task, task_by_id_or_key};
 
 /// The tasks of one call. They can refer to each other before any of them is stored.
 #[derive(Default)]
@@ -43,9 +44,11 @@ impl Batch {
         if let Some(key) = key
             && let Some(other) = self.keys.insert(key_form(key), task.uuid)
         {
-            let (key, other) = (quote(key), &self.labels[&other]);
-            let reason = format!("{key} is already the key of {other}. Give each task its own.");
-            return Err(Error::invalid(reason).at("key"));
+            return Err(Invalid::KeyTaken {
+                key: key.to_owned(),
+                other: self.labels[&other].clone(),
+            })
+            .at("key");
         }
         self.names.entry(task.name.clone()).or_default().push(task.uuid);
         self.labels.insert(task.uuid, format!("{argument} {}", quote(&task.name)));
@@ -77,9 +80,10 @@ impl Batch {
             ([], [task]) => Ok(Some(*task)),
             _ => {
                 let new = new.iter().map(|task| self.labels[task].clone());
+                let candidates = stored.iter().map(|task| task.label()).chain(new).collect();
                 let error =
-                    ambiguous(reference, "tasks", stored.iter().map(|t| t.label()).chain(new));
-                Err(error.followed_by("A new task is named by its key."))
+                    Error::from(Ambiguous::Tasks { written: reference.to_owned(), candidates });
+                Err(error.followed_by(Remark::NewTaskByKey))
             }
         }
     }
@@ -92,7 +96,7 @@ impl Batch {
         let error = no_such_task(rows, workflow, reference, spellings)?;
         Ok(match self.positions.len() {
             0 => error,
-            count => error.followed_by(format_args!("A position from 1 to {count} also serves.")),
+            count => error.followed_by(Remark::Positions(count)),
         })
     }
 
@@ -171,9 +175,8 @@ impl Linker {
             Awaited::Task(other)
                 if self.ancestry.are_related(writer.rows(), task.uuid, *other)? =>
             {
-                let other = writer.task_link(*other)?.id;
-                writer
-                    .warn_of(Caveat::DependencyDropped, dropped_between_relatives(task.id, other));
+                let depends_on = writer.task_link(*other)?.id;
+                writer.warn(Warning::DependencyDropped { task: task.id, depends_on });
                 return Ok(Vec::new());
             }
             Awaited::Task(other) => return Ok(vec![*other]),
@@ -188,9 +191,7 @@ impl Linker {
             }
         }
         if members.is_empty() {
-            let name = quote(&group.name);
-            let reason = format!("the group {name} has no task to wait for. Add its tasks first.");
-            return Err(Error::invalid(reason));
+            return Err(Invalid::EmptyGroup { name: group.name.clone() }.into());
         }
         Ok(members)
     }
@@ -221,32 +222,12 @@ impl Linker {
             None => rows.task_link(*task).map(|task| task.label()),
         };
         let shown = cycle.iter().cycle().skip(first).take(cycle.len().min(SHOWN_STEPS));
-        let mut path = shown.map(label).collect::<Result<Vec<_>>>()?;
-        if cycle.len() > SHOWN_STEPS {
-            path.push(format!("… ({} tasks in all)", cycle.len()));
-        }
-        path.push(path[0].clone());
-        let reason = format!(
-            "this makes a cycle, where each task waits for the next: {}. Remove one of these \
-             links. A subtask waits for its parent's dependencies, and a parent for its subtasks.",
-            path.join(" → ")
-        );
-        let cause = Cause::Cycle { tasks: ids_of(rows, cycle)? };
-        Ok(Error::new(Code::Cycle, reason).because(cause).at(argument))
+        let path = shown.map(label).collect::<Result<Vec<_>>>()?;
+        Ok(Error::from(Refusal::Cycle { tasks: ids_of(rows, cycle)?, path }).at(argument))
     }
 }
 
-const SHOWN_STEPS: usize = 10;
-
-pub(crate) fn dropped_between_relatives(task: TaskId, depends_on: TaskId) -> String {
-    format!(
-        "Dropped the dependency of {task} on {depends_on}: one is a subtask of the other, \
-         and a parent already waits for its subtasks."
-    )
-}
-
-/// A task's dependencies in words, so that one written backwards is noticed.
-pub(crate) fn describe_dependencies(rows: Rows, task: &Task) -> Result<Option<String>> {
-    let ids: Vec<_> = rows.dependencies_of(task.uuid)?.iter().map(|t| t.id.to_string()).collect();
-    Ok((!ids.is_empty()).then(|| format!("{} waits for {}", task.id, list(ids))))
+pub(crate) fn describe_dependencies(rows: Rows, task: &Task) -> Result<Option<Notice>> {
+    let dependencies = TaskLink::ids(&rows.dependencies_of(task.uuid)?);
+    Ok((!dependencies.is_empty()).then_some(Notice::Waits { task: task.id, dependencies }))
 }

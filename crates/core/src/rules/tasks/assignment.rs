@@ -1,12 +1,12 @@
 //! Assigns tasks to the people of a shared workflow, whose agents alone are then offered them.
 
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
 
 use crate::caller::Caller;
-use crate::db::{Rows, Writer};
-use crate::model::{Actor, At, Result, Share, Task, append_paragraph, limits};
-use crate::rules::sharing::not_shared;
+use crate::db::Writer;
+use crate::model::{
+    Actor, At, Counted, Refusal, Result, Share, Task, Warning, append_paragraph, limits,
+};
 
 /// Sets the person as the team spells them. A blank name is nobody.
 pub(crate) fn assign(
@@ -22,11 +22,10 @@ pub(crate) fn assign(
         // Models name roles here, which would keep the task from everyone once it is shared.
         (Some(name), None) if caller.actor != Actor::Person => {
             append_paragraph(&mut task.description, &format!("assignee: {name}"));
-            writer
-                .warn("assignee: the workflow is not shared, so it was added to the description.");
-            return limits::check_text_size(task.description.len()).at("description");
+            writer.warn(Warning::AssigneeNotShared);
+            return limits::check(Counted::TextBytes, task.description.len()).at("description");
         }
-        (Some(_), None) => return Err(not_shared().at("assignee")),
+        (Some(_), None) => return Err(Refusal::NotShared).at("assignee"),
     };
     Ok(())
 }
@@ -37,12 +36,7 @@ fn teammate_meant(writer: &mut Writer, share: Share, name: String) -> String {
         Some(known) => known.clone(),
         None if name.eq_ignore_ascii_case("me") || name == "我" => share.person,
         None => {
-            writer.warn(format!(
-                "assignee: nobody with the git name {} had joined at the last sync. The task will \
-                 wait for them. Known: {}.",
-                quote(&name),
-                list(people.iter().map(|person| quote(person)))
-            ));
+            writer.warn(Warning::UnknownAssignee { name: name.clone(), known: people });
             name
         }
     }
@@ -60,13 +54,4 @@ pub(crate) fn hand_down(writer: &mut Writer, task: Uuid, former: &Option<String>
         }
     }
     Ok(())
-}
-
-impl Rows<'_> {
-    /// The teammate whose agents alone may take `task`.
-    pub(crate) fn other_assignee(self, task: &Task) -> Result<Option<&str>> {
-        let Some(assignee) = task.assignee.as_deref() else { return Ok(None) };
-        let share = self.active_share(task.workflow)?;
-        Ok(share.filter(|share| !share.person.eq_ignore_ascii_case(assignee)).map(|_| assignee))
-    }
 }

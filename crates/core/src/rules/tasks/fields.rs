@@ -8,8 +8,8 @@ use workflow_base::Timestamp;
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{
-    Actor, At, Code, Error, Granularity, Language, Priority, Result, Status, Task, TaskId,
-    Workflow, append_paragraph, limits,
+    Actor, At, Granularity, Language, Priority, Refusal, Result, Status, Task, TaskId, Workflow,
+    append_paragraph, limits,
 };
 use crate::project::{ProjectFiles, ProjectFolder};
 use crate::rules::projects::files_of;
@@ -85,7 +85,7 @@ impl TaskFields {
     /// A task that exists changes its status through `set_status` instead.
     fn apply_status(&self, caller: &Caller, task: &mut Task, now: Timestamp) -> Result<()> {
         if task.needs_review && self.needs_review == Some(false) && caller.actor != Actor::Person {
-            return Err(only_the_person_clears_review().at("needs_review"));
+            return Err(Refusal::ReviewWaived).at("needs_review");
         }
         task.needs_review = self.needs_review.unwrap_or(task.needs_review);
         if let Some(status) = self.status_for(caller, task) {
@@ -116,10 +116,6 @@ pub(crate) fn files_for<'a>(
         true => files_of(rows, caller, workflow),
         false => Ok(ProjectFiles::new(None, None)),
     }
-}
-
-pub(crate) fn only_the_person_clears_review() -> Error {
-    Error::new(Code::Conflict, "only the user can waive a review. Leave needs_review as it is.")
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::db::Writer;
-use crate::model::{Group, Result, Task, Workflow, limits};
+use crate::model::{Group, Remark, Result, Task, Workflow, limits};
 use crate::rules::lookup::{find_group, group_called, spelled_group_id};
 
 pub(crate) fn find_or_create_group(
@@ -14,7 +14,7 @@ pub(crate) fn find_or_create_group(
     let name = limits::name(reference)?;
     if spelled_group_id(&name).is_some_and(|id| id.to_string() == name) {
         return find_group(writer.rows(), workflow, &name)
-            .map_err(|error| error.followed_by("To make a new group, give it a name."));
+            .map_err(|error| error.followed_by(Remark::NameNewGroup));
     }
     if let Some(group) = group_called(writer.rows(), workflow, &name)? {
         return Ok(group);

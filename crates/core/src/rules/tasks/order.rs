@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use uuid::Uuid;
 
 use crate::db::{Rows, Writer};
-use crate::model::{Cause, Code, Error, Priority, Result, Task, TaskId, Workflow};
+use crate::model::{Priority, Refusal, Result, Task, TaskId, Workflow};
 use crate::rules::lookup::find_task;
 
 /// A place beside a task of the same urgency.
@@ -36,8 +36,7 @@ impl Place {
                 || below.as_ref().is_some_and(|below| below.urgency > *urgency)
         };
         if urgencies.iter().any(is_outranked) {
-            let reason = "Priority comes before order. Change the task's priority to put it there.";
-            return Err(Error::new(Code::Conflict, reason).because(Cause::Outranked));
+            return Err(Refusal::Outranked.into());
         }
         Ok(above.into_iter().chain(below).find(|place| urgencies.contains(&place.urgency)))
     }

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
 
 use crate::db::{Rows, Writer};
-use crate::model::{Caveat, Dependency, Result, Task};
+use crate::model::{Dependency, Result, Task, Warning};
 
 /// Of a larger group, or of more dependents, nothing is said: an add must not grow with the plan.
 const MOST_READ: usize = 50;
@@ -32,11 +31,10 @@ fn warn_of_namesakes(writer: &mut Writer, tasks: &[&Task], new: &HashSet<Uuid>) 
     let mut pairs = Vec::new();
     for task in tasks {
         let twin = writer.open_namesake(task)?.filter(|twin| !new.contains(&twin.uuid));
-        pairs.extend(twin.map(|twin| format!("{} and {}", twin.label(), task.id)));
+        pairs.extend(twin.map(|twin| (twin.label(), task.id)));
     }
     if !pairs.is_empty() {
-        let pairs = list(pairs);
-        writer.warn(format!("Same name: {pairs}. If that is one task twice, cancel the new one."));
+        writer.warn(Warning::SameTaskName { pairs });
     }
     Ok(())
 }
@@ -62,17 +60,13 @@ fn warn_of_group_dependents(
             && waits_for_all(rows, other.uuid, &members)?
             && !is_awaited_by_any(rows, other.uuid, joined)?
         {
-            waiting.push(other.id.to_string());
+            waiting.push(other.id);
         }
     }
     if !waiting.is_empty() {
-        writer.warn(format!(
-            "{} will wait for the rest of the group {}, but not for {}. If it should, edit its \
-             dependencies.",
-            list(waiting),
-            quote(&rows.group(Some(group))?.map(|group| group.name).unwrap_or_default()),
-            list(joined.iter().map(|task| task.id.to_string()))
-        ));
+        let group = rows.group(Some(group))?.map(|group| group.name).unwrap_or_default();
+        let joined = joined.iter().map(|task| task.id).collect();
+        writer.warn(Warning::GroupGrew { group, waiting, joined });
     }
     Ok(())
 }
@@ -95,13 +89,11 @@ pub(crate) fn warn_if_parent_is_finished(writer: &mut Writer, task: &Task) -> Re
     let Some(parent) = task.parent.filter(|_| !task.status.is_finished()) else { return Ok(()) };
     let parent = writer.task_link(parent)?;
     if parent.status.is_finished() {
-        writer.warn_of(
-            Caveat::ParentFinished,
-            format!(
-                "{} is already {}, so nothing waits for its subtask {}.",
-                parent.id, parent.status, task.id
-            ),
-        );
+        writer.warn(Warning::ParentFinished {
+            parent: parent.id,
+            status: parent.status,
+            task: task.id,
+        });
     }
     Ok(())
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::estimates::{Estimates, in_minutes};
 use super::simulation::Simulation;
 use crate::db::Rows;
-use crate::model::{At, Cause, Error, Result, Status, TaskId, Workflow};
+use crate::model::{At, Invalid, Result, Status, TaskId, Workflow};
 use crate::rules::Snapshot;
 
 pub const MOST_AGENTS: u32 = 1_000;
@@ -42,9 +42,9 @@ impl Forecast {
             None => plan.agents_at_work().clamp(1, MOST_AGENTS),
             Some(agents @ 1..=MOST_AGENTS) => agents,
             Some(agents) => {
-                let reason = format!("{agents} is out of range. Give 1 to {MOST_AGENTS}.");
-                let cause = Cause::OutOfRange { low: 1, high: MOST_AGENTS };
-                return Err(Error::invalid(reason).because(cause)).at("agents");
+                let written = agents.to_string();
+                return Err(Invalid::OutOfRange { written, low: 1, high: MOST_AGENTS })
+                    .at("agents");
             }
         };
         let path = plan.critical_path(estimates);

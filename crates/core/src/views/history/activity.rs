@@ -10,7 +10,7 @@ use workflow_base::Timestamp;
 use super::names::Names;
 use super::summary::ChangeSummary;
 use crate::caller::Caller;
-use crate::db::{IS_OWN, IS_TOLD, Rows, Store};
+use crate::db::{Rows, Steps, Store};
 use crate::model::{
     Action, Actor, Conflict, Direction, Entity, Entry, Result, Workflow, short_id, whole,
 };
@@ -97,7 +97,7 @@ fn own_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
     Ok(workflows)
 }
 
-/// Like [`Store::activity`], over all the workflows that the caller sees.
+/// Like `activity`, over all the workflows that the caller sees.
 pub fn project_activity(
     store: &Store,
     caller: &Caller,
@@ -110,7 +110,7 @@ pub fn project_activity(
         let seen: HashSet<Uuid> =
             visible_workflows(rows, caller)?.iter().map(|workflow| workflow.uuid).collect();
         let mut room = limit;
-        rows.find_step(before.unwrap_or(i64::MAX), IS_TOLD, |step| {
+        rows.find_step(before.unwrap_or(i64::MAX), Steps::Told, |step| {
             if room > 0 && seen.contains(&step.workflow) {
                 shares.entry(step.workflow).or_insert((step.position, 0)).1 += 1;
                 room -= 1;
@@ -143,7 +143,7 @@ pub fn latest_to_reverse(
         let mut is_archived: HashMap<Uuid, bool> =
             workflows.iter().map(|workflow| (workflow.uuid, workflow.archived)).collect();
         let mut met = HashSet::new();
-        rows.find_step(i64::MAX, &format!("{IS_OWN} AND changes <> '[]'"), |step| {
+        rows.find_step(i64::MAX, Steps::OwnChanges, |step| {
             // Of an archived workflow only the last entry, which archived it, can be reversed.
             if *is_archived.get(&step.workflow)? {
                 is_archived.remove(&step.workflow);

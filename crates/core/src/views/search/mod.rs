@@ -14,7 +14,7 @@ use self::query::Query;
 use crate::caller::Caller;
 use crate::context::Sources;
 use crate::db::{HitKind, Match, Rows, Source, Store, search_index, text_of, text_of_table};
-use crate::model::{Actor, At, Body, Result, TaskId, Workflow, limits};
+use crate::model::{Actor, At, Body, Counted, Result, TaskId, Wanted, Workflow, limits};
 use crate::rules::{visible_workflows, workflow_to_read};
 
 pub use self::snippet::*;
@@ -161,11 +161,9 @@ pub fn search(
     limit: usize,
 ) -> Result<Found> {
     if typed.trim().is_empty() {
-        return Err(limits::empty("Give a word to look for.").at("query"));
+        return Err(limits::empty(Wanted::Query).at("query"));
     }
-    let fix = "Search for a few of its words.";
-    limits::check_count(typed.chars().count(), limits::NAME_CHARACTERS, "characters", fix)
-        .at("query")?;
+    limits::check(Counted::QueryCharacters, typed.chars().count()).at("query")?;
     let (named, scope) = store.read(|rows| {
         let scope = Scope::of(rows, caller, workflow)?;
         Ok((scope.with_id(rows, typed)?, scope))
@@ -192,11 +190,7 @@ pub fn search(
         let mut hits: Vec<Hit> = hits.into_iter().map(|(_, hit)| hit).collect();
         let has_more = hits.len() > limit;
         hits.truncate(limit);
-        let first = || {
-            hits.first()
-                .and_then(|hit| scope.workflows.values().find(|w| w.id() == hit.workflow_id))
-        };
-        scope.favourite.or_else(|| Some(first()?.uuid)).inspect(|uuid| rows.set_subject(*uuid));
+
         Ok(Found { hits, is_partial, has_more })
     })
 }

@@ -152,7 +152,7 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["id"], "task-b1");
     ops::archive_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
-    ops::purge_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
+    ops::erase_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
     assert_eq!(sharing::membership(&team.stores[BO], team.workflow).unwrap(), Membership::Erased);
 }
 

@@ -207,7 +207,7 @@ fn a_task_made_of_a_conflict_goes_back_to_its_group_and_parent() {
 fn a_workflow_that_is_erased_and_joined_again_tells_of_that_and_offers_nothing_to_undo() {
     let mut team = one_task();
     ops::archive_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
-    ops::purge_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
+    ops::erase_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
     team.sync(BO);
     assert_eq!(told(&team, BO, 5), json!([["Ann", "shared"], ["tests", "erased_workflow"]]));
     assert_eq!(

@@ -1,0 +1,61 @@
+//! Takes back a claim of which its agent is never told.
+
+use super::Claimed;
+use crate::caller::{Caller, Cancellation};
+use crate::db::{Store, Writer};
+use crate::model::{Action, Agent, Knowledge, NoteKind, Result, Status, Task};
+use crate::rules::merging;
+
+/// Whether a provisional claim has come through a sync. If not, it is withdrawn.
+pub fn claim_stands(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<bool> {
+    let Some(briefing) = &claim.briefing else { return Ok(true) };
+    let is_at_work = |task: Option<Task>| {
+        task.is_some_and(|task| task.is_held_by(&claim.agent) && task.status == Status::InProgress)
+    };
+    let stands = store.read(|rows| {
+        let awaited = claim.awaited.iter().map(|task| rows.task_if_present(*task));
+        let is_answered = awaited.collect::<Result<Vec<_>>>()?.into_iter().any(is_at_work);
+        Ok(is_at_work(rows.whole_task_with_id(claim.workflow, briefing.task.id)?) && !is_answered)
+    })?;
+    if !stands {
+        withdraw_claim(store, caller, claim)?;
+        merging(store, claim.workflow, |writer, _| forget_briefing(writer, &claim.agent))?;
+    }
+    Ok(stands)
+}
+
+/// Returns whether it did so: the request may have been cancelled while it was being committed.
+pub(super) fn withdraw_if_cancelled(
+    store: &mut Store,
+    caller: &Caller,
+    claim: &Claimed,
+    cancellation: &Cancellation,
+) -> Result<bool> {
+    let is_due = claim.granted.is_some() && cancellation.is_requested();
+    if is_due { withdraw_claim(store, caller, claim).map(|()| true) } else { Ok(false) }
+}
+
+pub fn withdraw_claim(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<()> {
+    let Some((before, after)) = claim.granted.as_deref() else { return Ok(()) };
+    let withdraw = |writer: &mut Writer| {
+        writer.workflow = after.workflow;
+        if writer.task_if_present(after.uuid)?.as_ref() != Some(after) {
+            return Ok(());
+        }
+        writer.update(after, before)?;
+        let left = writer.last_note(after.uuid)?.filter(|note| note.kind == NoteKind::Left);
+        if let Some(left) = left.filter(|note| note.agent == before.holder) {
+            writer.delete(&left)?;
+        }
+        forget_briefing(writer, &claim.agent)
+    };
+    store.write(caller, Action::WithdrawClaim, withdraw).map(drop)
+}
+
+/// It was never sent.
+fn forget_briefing(writer: &mut Writer, handle: &str) -> Result<()> {
+    match writer.agent(handle)? {
+        Some(agent) => writer.save_agent(&Agent { knows: Knowledge::default(), ..agent }),
+        None => Ok(()),
+    }
+}
