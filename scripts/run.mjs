@@ -2,6 +2,7 @@
 import { copyFileSync, mkdirSync, rmSync } from "node:fs";
 import { bundle } from "./bundle/main.mjs";
 import { fuzz, lintFuzz } from "./fuzz.mjs";
+import { checkLayers } from "./layers.mjs";
 import { lintOtherSystems, testUnderWine } from "./other-systems.mjs";
 import { setUp } from "./setup.mjs";
 import { run, Stop, say, tool } from "./shell.mjs";
@@ -67,6 +68,7 @@ function test() {
 
 function lint() {
   setUp(["compiler", "window", "linters"]);
+  checkLayers();
   run("cargo", ["fmt", "--all", "--check"]);
   run(...tool("biome", ["ci", "--error-on-warnings"]));
   run(...tool("tsc", []));
