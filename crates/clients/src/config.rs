@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use workflow_base::text::decode_strictly;
 
 use crate::format::{Flaw, Format};
 use crate::{Entry, Problem, SERVER_NAME, files};
@@ -24,9 +25,10 @@ impl Config {
 
     pub(crate) fn of(file: &Path, format: Format, bytes: Option<Vec<u8>>) -> Result<Self, Problem> {
         let not_text = |line| Flaw { line, detail: "it is not saved as UTF-8".to_owned() };
-        let text = decode(bytes.as_deref().unwrap_or_default())
+        let text = decode_strictly(bytes.as_deref().unwrap_or_default())
             .map_err(not_text)
-            .map_err(Problem::in_text_of(file))?;
+            .map_err(Problem::in_text_of(file))?
+            .into_owned();
         let root = format.parse(&text).map_err(Problem::in_text_of(file))?;
         Ok(Self { file: file.to_owned(), format, bytes, text, root })
     }
@@ -56,23 +58,5 @@ impl Config {
         self.format
             .with_entry(&self.text, self.written_entry(), entry)
             .map_err(Problem::in_text_of(&self.file))
-    }
-}
-
-/// Notepad and PowerShell save with a byte order mark, or as UTF-16. An error is the line of
-/// the first byte that is not text.
-fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let utf16 = |units: &[u8], read: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = units.as_chunks().0.iter().copied().map(read).collect();
-        String::from_utf16(&units).map_err(|_| 1)
-    };
-    match bytes {
-        [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes),
-        [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, text @ ..] | text => {
-            str::from_utf8(text).map(str::to_owned).map_err(|error| {
-                1 + text[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count()
-            })
-        }
     }
 }

@@ -64,10 +64,7 @@ fn encodings_and_line_ends_make_no_difference() {
             ("CRLF", source.replace('\n', "\r\n").into_bytes()),
             ("CR", source.replace('\n', "\r").into_bytes()),
             ("no-break spaces", source.replace(' ', "\u{a0}").into_bytes()),
-            ("a stray zero", source.replacen('\n', "\0\n", 1).into_bytes()),
             ("GBK", encoding_rs::GBK.encode(&source).0.into_owned()),
-            ("UTF-16 LE", utf16(&source, u16::to_le_bytes)),
-            ("UTF-16 BE", utf16(&source, u16::to_be_bytes)),
             ("UTF-16 LE with BOM", utf16(&marked, u16::to_le_bytes)),
             ("UTF-16 BE with BOM", utf16(&marked, u16::to_be_bytes)),
             ("UTF-8 with BOM", marked.into_bytes()),
@@ -119,11 +116,12 @@ fn a_syntax_error_leaves_the_rest() {
 
 #[test]
 fn other_files_get_one_plain_line() {
-    let cases: [(&str, &[u8], &str, Option<&str>); 5] = [
+    let cases: [(&str, &[u8], &str, Option<&str>); 6] = [
         ("notes.txt", b"a\nb\n", "Text file, 2 lines; no outline for this kind of file.", None),
         ("Makefile", b"all:", "Text file, 1 line; no outline for this kind of file.", None),
         ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Binary file, 16 bytes.", None),
         ("clip.ts", b"G@\0\x10\0\0\xb0\r\0\x01", "Binary file, 10 bytes.", None),
+        ("unmarked_utf16.py", b"x\0=\x001\0", "Binary file, 6 bytes.", None),
         ("__init__.py", b"", "Empty file.", Some("python")),
     ];
     for (name, bytes, description, language) in cases {

@@ -56,7 +56,7 @@ pub fn outline(path: &str, bytes: &[u8]) -> Outline {
         return plain(format!("Binary file, {}.", counted(bytes.len(), "byte")));
     };
     // Code copied from a web page comes with no-break spaces.
-    let text = with_unix_newlines(&text).replace(['\u{a0}', '\0'], " ");
+    let text = with_unix_newlines(&text).replace('\u{a0}', " ");
     let language = Language::of(path);
     let lines = counted(text.lines().count(), "line");
     let outline = match language {
