@@ -11,10 +11,10 @@ use workflow_core::settings::Setting;
 use workflow_core::sharing::{Link, Trouble};
 use workflow_core::{Result, Store};
 
-use crate::lock::{Lock, sync_folder};
-use crate::marks::{Mark, become_carrier, has_carrier};
+use crate::last_sync::LastSync;
+use crate::lock::{Lock, has_worker, register_worker, sync_folder};
 use crate::rounds::{self, conclude, exchange_one};
-use crate::{Manner, Request, Synced};
+use crate::{GitOptions, Request, Synced};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// The least time from one push to the next, but for claims. GitHub asks for six a minute at most.
@@ -27,7 +27,7 @@ const LAST_PUSH: Duration = Duration::from_secs(3);
 /// When it is dropped, what is pending gets one brief chance to go out.
 pub struct Background {
     hurry: Option<Sender<()>>,
-    manner: Manner,
+    options: GitOptions,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -35,16 +35,16 @@ impl Background {
     /// `None` for a store that has never synced, which so pays for no thread.
     pub fn start(data_folder: &Path) -> Option<Self> {
         sync_folder(data_folder).is_dir().then_some(())?;
-        let ((hurry, hurried), manner) = (mpsc::channel(), Manner::unattended());
-        let worker = Worker {
+        let ((hurry, hurried), options) = (mpsc::channel(), GitOptions::unattended());
+        let worker = SyncWorker {
             folder: data_folder.to_owned(),
-            manner: manner.clone(),
+            options: options.clone(),
             open: None,
-            contacts: HashMap::new(),
+            states: HashMap::new(),
         };
         let thread =
             thread::Builder::new().name("sync".into()).spawn(move || worker.work(&hurried));
-        Some(Self { hurry: Some(hurry), manner, thread: thread.ok() })
+        Some(Self { hurry: Some(hurry), options, thread: thread.ok() })
     }
 
     /// Somebody waits for news.
@@ -55,24 +55,24 @@ impl Background {
 
 impl Drop for Background {
     fn drop(&mut self) {
-        self.manner.end_within(LAST_PUSH);
+        self.options.end_within(LAST_PUSH);
         self.hurry.take();
         self.thread.take().map(JoinHandle::join);
     }
 }
 
-struct Worker {
+struct SyncWorker {
     folder: PathBuf,
-    manner: Manner,
-    open: Option<Open>,
-    contacts: HashMap<Uuid, Contact>,
+    options: GitOptions,
+    open: Option<OpenStore>,
+    states: HashMap<Uuid, RemoteState>,
 }
 
 /// How this process fares with a workflow's remote. Another may have other credentials.
-struct Contact {
+struct RemoteState {
     has_reached: bool,
     failed_at: Option<Instant>,
-    carrier: Option<Lock>,
+    registration: Option<Lock>,
 }
 
 /// When each workflow is due.
@@ -86,7 +86,7 @@ struct Schedule<'a> {
 
 impl Schedule<'_> {
     fn wants_fetch(&self, link: &Link) -> bool {
-        let is_old = Mark::Fetched.age(self.folder, link.workflow) >= self.period;
+        let is_old = LastSync::Fetch.age(self.folder, link.workflow) >= self.period;
         !self.is_last && (is_old || link.trouble.is_some())
     }
 
@@ -94,33 +94,37 @@ impl Schedule<'_> {
         self.is_last
             || link.has_claim
             || link.trouble.is_some()
-            || Mark::Pushed.age(self.folder, link.workflow) >= self.between_pushes
+            || LastSync::Push.age(self.folder, link.workflow) >= self.between_pushes
     }
 
     /// After a failure it waits, unless someone has got through since.
-    fn is_due(&self, link: &Link, contact: &Contact) -> bool {
-        let wait = || self.period.min(Mark::Fetched.age(self.folder, link.workflow));
-        contact.failed_at.is_none_or(|failed| failed.elapsed() >= wait())
+    fn is_due(&self, link: &Link, state: &RemoteState) -> bool {
+        let wait = || self.period.min(LastSync::Fetch.age(self.folder, link.workflow));
+        state.failed_at.is_none_or(|failed| failed.elapsed() >= wait())
             && (self.wants_fetch(link) || (link.has_pending && self.may_push(link)))
     }
 }
 
-impl Contact {
+impl RemoteState {
     fn new(folder: &Path, workflow: Uuid) -> Self {
-        Self { has_reached: false, failed_at: None, carrier: become_carrier(folder, workflow) }
+        Self {
+            has_reached: false,
+            failed_at: None,
+            registration: register_worker(folder, workflow),
+        }
     }
 
     /// A failure is the workflow's only once no process is left that might succeed.
     fn note(&mut self, store: &mut Store, workflow: Uuid, trouble: Option<Trouble>) -> Result<()> {
         (self.has_reached, self.failed_at) =
             (trouble.is_none(), trouble.as_ref().map(|_| Instant::now()));
-        let carrier = self.carrier.take();
+        let registration = self.registration.take();
         if trouble.is_none() {
-            self.carrier = carrier.or_else(|| become_carrier(store.folder(), workflow));
+            self.registration = registration.or_else(|| register_worker(store.folder(), workflow));
             return store.note_trouble(workflow, None);
         }
-        drop(carrier);
-        if has_carrier(store.folder(), workflow) {
+        drop(registration);
+        if has_worker(store.folder(), workflow) {
             Ok(())
         } else {
             store.note_trouble(workflow, trouble)
@@ -129,21 +133,21 @@ impl Contact {
 }
 
 /// The store, and what it said when it last changed.
-struct Open {
+struct OpenStore {
     store: Store,
     version: Option<i64>,
     links: Vec<Link>,
     period: Duration,
 }
 
-impl Worker {
+impl SyncWorker {
     fn work(mut self, hurried: &Receiver<()>) {
         let mut event = Err(RecvTimeoutError::Timeout);
         loop {
             let is_last = event == Err(RecvTimeoutError::Disconnected);
             if let Err(error) = self.look(event.is_ok(), is_last) {
                 tracing::debug!("No sync in the background: {error}");
-                (self.open, self.contacts) = Default::default();
+                (self.open, self.states) = Default::default();
             }
             if is_last {
                 return;
@@ -156,7 +160,7 @@ impl Worker {
     fn look(&mut self, is_hurried: bool, is_last: bool) -> Result<()> {
         let open = match &mut self.open {
             Some(open) => open,
-            none => none.insert(Open {
+            none => none.insert(OpenStore {
                 store: Store::open_existing(&self.folder)?,
                 version: None,
                 links: Vec::new(),
@@ -168,49 +172,49 @@ impl Worker {
             open.links = open.store.links()?;
             open.period = Duration::from_secs(open.store.setting(&Setting::SYNC_SECONDS)?.into());
         }
-        let (folder, manner, contacts) = (&self.folder, &self.manner, &mut self.contacts);
-        let Open { store, version, links, period } = open;
+        let (folder, options, states) = (&self.folder, &self.options, &mut self.states);
+        let OpenStore { store, version, links, period } = open;
         let schedule = Schedule {
             folder,
             period: if is_hurried { HURRIED_PERIOD.min(*period) } else { *period },
             between_pushes: BETWEEN_PUSHES.min(*period),
             is_last,
         };
-        contacts.retain(|workflow, _| links.iter().any(|link| link.workflow == *workflow));
+        states.retain(|workflow, _| links.iter().any(|link| link.workflow == *workflow));
         let (mut due, mut tried) = (Vec::new(), HashMap::new());
         for link in links.iter() {
             let workflow = link.workflow;
-            let contact =
-                contacts.entry(workflow).or_insert_with(|| Contact::new(folder, workflow));
-            if !schedule.is_due(link, contact) {
+            let state =
+                states.entry(workflow).or_insert_with(|| RemoteState::new(folder, workflow));
+            if !schedule.is_due(link, state) {
                 continue;
             }
             // Under the lock, a process that cannot get through would hold up those that can.
-            if !contact.has_reached && !is_last {
+            if !state.has_reached && !is_last {
                 let (repository, remote) = (&link.repository, &link.route.remote);
                 let reading = tried.entry((repository, remote)).or_insert_with(|| {
-                    rounds::open(store, repository.clone(), remote, manner)?.try_reading()
+                    rounds::open(store, repository.clone(), remote, options)?.try_reading()
                 });
                 if let Err(trouble) = reading.clone() {
-                    if !manner.is_out_of_time() {
-                        contact.note(store, workflow, Some(trouble))?;
+                    if !options.is_out_of_time() {
+                        state.note(store, workflow, Some(trouble))?;
                     }
                     continue;
                 }
-                contact.has_reached = true;
+                state.has_reached = true;
             }
             due.push(workflow);
         }
         if due.is_empty() {
             return Ok(());
         }
-        let gives_up = || Ok(!is_last || manner.is_out_of_time());
+        let gives_up = || Ok(!is_last || options.is_out_of_time());
         let Some(_lock) = Lock::awaited(folder, gives_up)? else { return Ok(()) };
         *version = None;
         // Another process may have done it meanwhile.
         let links = store.links()?;
         let is_due = |link: &&Link| {
-            due.contains(&link.workflow) && schedule.is_due(link, &contacts[&link.workflow])
+            due.contains(&link.workflow) && schedule.is_due(link, &states[&link.workflow])
         };
         let (to_fetch, to_push): (Vec<&Link>, Vec<&Link>) =
             links.iter().filter(is_due).partition(|link| schedule.wants_fetch(link));
@@ -220,19 +224,19 @@ impl Worker {
             batched: batched.map(|link| link.workflow).collect(),
             ..Request::default()
         };
-        let mut ended = rounds::run(store, &request, manner)?.workflows;
+        let mut ended = rounds::run(store, &request, options)?.workflows;
         for link in to_push {
             if ended.iter().all(|synced| synced.workflow != link.workflow) {
-                let (tally, result) = exchange_one(store, link, false, manner);
-                ended.push(conclude(link.workflow, tally, result)?);
+                let (counts, result) = exchange_one(store, link, false, None, options);
+                ended.push(conclude(link.workflow, counts, result)?);
             }
         }
         // A sync that the end of the process cut short says nothing about the remote.
-        ended.retain(|synced| synced.trouble.is_none() || !manner.is_out_of_time());
+        ended.retain(|synced| synced.trouble.is_none() || !options.is_out_of_time());
         for Synced { workflow, trouble, .. } in ended {
-            let contact =
-                contacts.entry(workflow).or_insert_with(|| Contact::new(folder, workflow));
-            contact.note(store, workflow, trouble)?;
+            let state =
+                states.entry(workflow).or_insert_with(|| RemoteState::new(folder, workflow));
+            state.note(store, workflow, trouble)?;
         }
         Ok(())
     }

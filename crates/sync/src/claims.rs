@@ -6,14 +6,14 @@ use workflow_core::claims::Provisional;
 use workflow_core::sharing::{Link, Trouble, TroubleKind};
 use workflow_core::{Caller, Result, Store};
 
-use crate::lock::{LOOK_EVERY, Lock};
-use crate::marks::has_carrier;
+use crate::exchange::LONGEST_RACE;
+use crate::lock::{LOOK_EVERY, Lock, has_worker};
 use crate::rounds::{conclude, exchange_one};
-use crate::{Failure, Manner};
+use crate::{GitOptions, SyncFailure};
 
-const PATIENCE: Duration = Duration::from_secs(8);
+const TIMEOUT: Duration = Duration::from_secs(8);
 /// For a remote that did not answer the last time either.
-const SHORT_PATIENCE: Duration = Duration::from_secs(3);
+const SHORT_TIMEOUT: Duration = Duration::from_secs(3);
 /// With any wait for work. Clients give up on a call after 60 seconds.
 const LONGEST_CALL: Duration = Duration::from_secs(56);
 
@@ -40,8 +40,10 @@ pub fn confirm_claim(
 ) -> Result<Verdict> {
     let Some(link) = store.link(claim.workflow)? else { return Ok(Verdict::Stands) };
     let was_silent = link.trouble.as_ref().is_some_and(|t| t.kind == TroubleKind::Unreachable);
-    let patience = if was_silent { SHORT_PATIENCE } else { PATIENCE };
-    let manner = Manner::within(patience).racing(asked, called + LONGEST_CALL);
+    let timeout = if was_silent { SHORT_TIMEOUT } else { TIMEOUT };
+    let options = GitOptions::within(timeout).ending_at(called + LONGEST_CALL);
+    let races_until = end_of_race(asked, called + LONGEST_CALL, timeout);
+    let is_outrun = || Instant::now() > races_until;
     let (position, first_tip) = (store.history_position()?, link.tip.clone());
     let is_settled = |store: &Store| -> Result<bool> {
         Ok(claim.task.is_some() && store.is_published(claim.workflow, position)?)
@@ -51,67 +53,87 @@ pub fn confirm_claim(
     let mut tip = link.tip;
     let lock = Lock::awaited(store.folder(), || {
         let latest = store.link(claim.workflow)?.and_then(|link| link.tip);
-        if std::mem::replace(&mut tip, latest) != tip && !manner.is_outrun(asked) {
-            manner.heard_from_remote();
+        if std::mem::replace(&mut tip, latest) != tip && !is_outrun() {
+            options.heard_from_remote();
         }
-        Ok(manner.is_out_of_time() || is_settled(store)?)
+        Ok(options.is_out_of_time() || is_settled(store)?)
     })?;
     let mut failure = match store.link(claim.workflow)? {
         _ if is_settled(store)? => None,
-        Some(link) if lock.is_some() => push(store, &link, claim, &manner)?,
-        _ if manner.is_outrun(asked) => Some(Failure::Outrun),
+        Some(link) if lock.is_some() => push(store, &link, claim, races_until, &options)?,
+        _ if is_outrun() => Some(SyncFailure::Outrun),
         _ => Some(Trouble::new(TroubleKind::Unreachable, "a sync is waiting for it").into()),
     };
     let has_tried = lock.is_some();
     drop(lock);
 
     // Another process may be able to sign in where this one cannot.
-    if let Some(Failure::Trouble(trouble)) = failure.as_ref().filter(|_| has_tried) {
-        let may_be_carried = |store: &Store| has_carrier(store.folder(), claim.workflow);
+    if let Some(SyncFailure::Trouble(trouble)) = failure.as_ref().filter(|_| has_tried) {
+        let has_other_worker = |store: &Store| has_worker(store.folder(), claim.workflow);
         while claim.task.is_some()
-            && may_be_carried(store)
+            && has_other_worker(store)
             && !is_settled(store)?
-            && !manner.is_out_of_time()
+            && !options.is_out_of_time()
         {
             std::thread::sleep(LOOK_EVERY * 4);
         }
         if is_settled(store)? {
             failure = None;
-        } else if claim.task.is_some() || !may_be_carried(store) {
+        } else if claim.task.is_some() || !has_other_worker(store) {
             store.note_trouble(claim.workflow, Some(trouble.clone()))?;
         }
     }
 
     let has_news = store.link(claim.workflow)?.is_some_and(|link| link.tip != first_tip);
-    let (stands, is_late) = (store.claim_stands(caller, claim)?, manner.is_outrun(asked));
+    let (stands, is_late) = (store.claim_stands(caller, claim)?, is_outrun());
     Ok(match (claim.task, failure) {
         (Some(_), _) if !stands && is_late => Verdict::Outrun,
         (Some(_), _) if !stands => Verdict::ClaimAgain,
         (None, _) if has_news && !is_late => Verdict::ClaimAgain,
         (Some(_), _) if is_settled(store)? => Verdict::Stands,
-        (Some(_), Some(Failure::Outrun)) => {
+        (Some(_), Some(SyncFailure::Outrun)) => {
             store.withdraw_claim(caller, claim).map(|()| Verdict::Outrun)?
         }
-        (Some(task), Some(Failure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
+        (Some(task), Some(SyncFailure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
             "The team has not heard of this claim, so a teammate may start {task} too. {trouble}"
         )),
         _ => Verdict::Stands,
     })
 }
 
+/// A race that began at `start` is given up in time for a last push before `end`.
+fn end_of_race(start: Instant, end: Instant, timeout: Duration) -> Instant {
+    (end - timeout).min(start + LONGEST_RACE)
+}
+
 fn push(
     store: &mut Store,
     link: &Link,
     claim: &Provisional,
-    manner: &Manner,
-) -> Result<Option<Failure>> {
-    let (tally, result) = exchange_one(store, link, claim.task.is_none(), manner);
-    if matches!(result, Err(Failure::Outrun)) {
+    races_until: Instant,
+    options: &GitOptions,
+) -> Result<Option<SyncFailure>> {
+    let (counts, result) =
+        exchange_one(store, link, claim.task.is_none(), Some(races_until), options);
+    if matches!(result, Err(SyncFailure::Outrun)) {
         return Ok(result.err());
     }
-    let trouble = conclude(link.workflow, tally, result)?.trouble;
+    let trouble = conclude(link.workflow, counts, result)?.trouble;
     if trouble.is_none() {
         store.note_trouble(link.workflow, None)?;
     }
-    Ok(trouble.map(Failure::Trouble))
+    Ok(trouble.map(SyncFailure::Trouble))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_race_after_a_long_wait_ends_with_the_call() {
+        let now = Instant::now();
+        let with_seconds_left = |left| end_of_race(now, now + Duration::from_secs(left), TIMEOUT);
+        assert_eq!(with_seconds_left(56), now + LONGEST_RACE);
+        assert_eq!(with_seconds_left(20), now + Duration::from_secs(12));
+    }
 }

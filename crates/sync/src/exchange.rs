@@ -6,16 +6,18 @@ use uuid::Uuid;
 use workflow_core::Store;
 use workflow_core::sharing::{Joining, Link, Trouble, TroubleKind};
 
-use crate::marks::Mark;
+use crate::last_sync::LastSync;
 use crate::repository::{Repository, Tips, remote_ref};
-use crate::{Failure, Manner};
+use crate::{GitOptions, SyncFailure};
 
 /// A remote that is busy with another push refuses much as one that forbids it.
 const TRIES_WHEN_REFUSED: usize = 3;
+/// How long a race for the remote's tip is kept up for.
+pub(crate) const LONGEST_RACE: Duration = Duration::from_secs(30);
 const LONGEST_PAUSE: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Default, Clone, Copy)]
-pub(crate) struct Tally {
+pub(crate) struct SyncCounts {
     pub received: u32,
     pub sent: u32,
     pub conflicts: u32,
@@ -25,18 +27,20 @@ pub(crate) struct Tally {
 pub(crate) struct Exchange<'a> {
     pub store: &'a mut Store,
     pub repository: &'a Repository,
-    pub manner: &'a Manner,
+    pub options: &'a GitOptions,
     /// As last fetched. With none, the first push is made in the hope that nothing is new.
     pub tips: &'a mut Option<Tips>,
     pub workflow: Uuid,
     pub may_repair: bool,
     /// Otherwise it only takes in the news.
     pub may_push: bool,
-    pub tally: Tally,
+    /// In place of [`LONGEST_RACE`].
+    pub races_until: Option<Instant>,
+    pub counts: SyncCounts,
 }
 
 impl Exchange<'_> {
-    pub(crate) fn run(&mut self) -> Result<(), Failure> {
+    pub(crate) fn run(&mut self) -> Result<(), SyncFailure> {
         let (position, started) = (self.store.history_position()?, Instant::now());
         let (mut failures, mut tries_branch, mut needs_news) = (Vec::new(), false, true);
         self.store.note_person(self.workflow, &self.repository.person())?;
@@ -60,8 +64,8 @@ impl Exchange<'_> {
             let Err(answer) = self.repository.push(&commit, &target, outgoing.parent.as_deref())?
             else {
                 self.store.confirm_push(&outgoing, &commit, is_branch)?;
-                Mark::Pushed.set(self.store.folder(), self.workflow);
-                self.tally.sent += outgoing.changes;
+                LastSync::Push.record(self.store.folder(), self.workflow);
+                self.counts.sent += outgoing.changes;
                 self.tips.as_mut().map(|tips| tips.insert((self.workflow, is_branch), commit));
                 // What was written meanwhile is left to the next sync, or this one might never end.
                 if self.store.is_published(self.workflow, position)? {
@@ -79,9 +83,9 @@ impl Exchange<'_> {
             needs_news = self.tip_of(is_branch).map(|(_, tip)| tip) != outgoing.parent;
             if needs_news {
                 failures.clear();
-                if self.manner.is_outrun(started) {
+                if Instant::now() > self.races_until.unwrap_or(started + LONGEST_RACE) {
                     self.catch_up()?;
-                    return Err(Failure::Outrun);
+                    return Err(SyncFailure::Outrun);
                 }
                 continue;
             }
@@ -111,28 +115,28 @@ impl Exchange<'_> {
     }
 
     /// Takes in a log that this store has not met.
-    pub(crate) fn join(&mut self, mut joining: Joining) -> Result<(), Failure> {
+    pub(crate) fn join(&mut self, mut joining: Joining) -> Result<(), SyncFailure> {
         let Some((is_branch, tip)) = self.tip_of(false) else { return Ok(()) };
         joining.route.is_branch = is_branch;
         self.receive(None, &tip, Some(&joining))
     }
 
     /// A log that went another way may, once it is read, turn out to need a second repair.
-    fn catch_up(&mut self) -> Result<(), Failure> {
+    fn catch_up(&mut self) -> Result<(), SyncFailure> {
         for _ in 0..if std::mem::take(&mut self.may_repair) { 2 } else { 0 } {
             match self.take_news() {
-                Err(Failure::Trouble(trouble)) if trouble.kind.needs_repair() => {
+                Err(SyncFailure::Trouble(trouble)) if trouble.kind.needs_repair() => {
                     self.repair(trouble.kind)?;
                 }
                 result => return result,
             }
-            self.tally.was_repaired = true;
+            self.counts.was_repaired = true;
             *self.tips = Some(self.repository.fetch()?);
         }
         self.take_news()
     }
 
-    fn take_news(&mut self) -> Result<(), Failure> {
+    fn take_news(&mut self) -> Result<(), SyncFailure> {
         let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
         let Some((is_branch, tip)) = self.tip_of(link.route.is_branch) else {
             if link.tip.is_none() {
@@ -152,19 +156,19 @@ impl Exchange<'_> {
         from: Option<&str>,
         to: &str,
         joining: Option<&Joining>,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), SyncFailure> {
         let listed = self.repository.between(from, to)?;
         let mut rest = &listed.ok_or_else(|| Trouble::new(TroubleKind::Rewound, ""))?[..];
         while !rest.is_empty() {
             let commits = self.repository.load(rest)?;
             let received = self.store.receive(self.workflow, &commits, joining)?;
-            self.tally.received += received.changes;
-            self.tally.conflicts += received.conflicts;
+            self.counts.received += received.changes;
+            self.counts.conflicts += received.conflicts;
             received.trouble.map_or(Ok(()), Err)?;
             rest = &rest[commits.len()..];
         }
         // However long that took, it was not spent waiting for the remote.
-        self.manner.heard_from_remote();
+        self.options.heard_from_remote();
         Ok(())
     }
 
@@ -179,7 +183,7 @@ impl Exchange<'_> {
 
     /// Puts this copy's tip back where that takes nothing valid from anyone. Otherwise this copy
     /// is merged into what the remote has.
-    fn repair(&mut self, kind: TroubleKind) -> Result<(), Failure> {
+    fn repair(&mut self, kind: TroubleKind) -> Result<(), SyncFailure> {
         let Some(link) = self.store.link(self.workflow)? else { return Ok(()) };
         let theirs = self.tip_of(link.route.is_branch).map(|(_, tip)| tip);
         let own = link.tip.clone().filter(|_| self.can_build_on(&link) == Ok(true));
@@ -207,7 +211,7 @@ impl Exchange<'_> {
     }
 
     /// Goes back to the last commit that the two logs have in common.
-    fn take_back(&mut self, own: &str, theirs: &str) -> Result<(), Failure> {
+    fn take_back(&mut self, own: &str, theirs: &str) -> Result<(), SyncFailure> {
         let own = self.repository.between(None, own)?.unwrap_or_default();
         let theirs = self.repository.between(None, theirs)?.unwrap_or_default();
         let kept = own.iter().zip(&theirs).take_while(|(own, theirs)| own == theirs).count();

@@ -5,12 +5,11 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{Link, Trouble};
 use workflow_core::{Result, Store};
 
-use crate::{DEFAULT_REMOTE, Manner, Request, Round, Synced, sync};
+use crate::{DEFAULT_REMOTE, GitOptions, Request, Round, Synced, sync};
 
 /// What a project's remote has.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Discovery {
     pub workflows: Vec<Synced>,
     /// The ids of those that are here without being shared.
@@ -26,7 +25,7 @@ pub fn find(
     project: ProjectFolder,
     remote: Option<&str>,
     rejoin: bool,
-    manner: &Manner,
+    options: &GitOptions,
 ) -> Result<Discovery> {
     let is_asked_for = |link: &Link| {
         link.repository.as_deref() == Some(project.main_checkout())
@@ -36,7 +35,7 @@ pub fn find(
     // Unless it is named, a sync keeps quiet about a remote that is not there.
     let remote = remote.or(known.is_empty().then_some(DEFAULT_REMOTE)).map(str::to_owned);
     let request = Request { project: Some(project), remote, rejoin, ..Request::default() };
-    let Round { mut workflows, unshared, erased, trouble, .. } = sync(store, &request, manner)?;
+    let Round { mut workflows, unshared, erased, trouble, .. } = sync(store, &request, options)?;
     // The round syncs the store's other projects too.
     workflows.retain(|synced| others.iter().all(|link| link.workflow_id != synced.workflow_id));
     Ok(Discovery { workflows, unshared, erased, trouble })

@@ -1,10 +1,12 @@
-//! One sync at a time for each store. The system frees the lock of a process that dies.
+//! One sync at a time for each store, and which processes sync in the background. The system frees
+//! the locks of a process that dies.
 
 use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use uuid::Uuid;
 use workflow_base::private;
 use workflow_core::{Cause, Code, Error, Result, Store};
 
@@ -14,7 +16,11 @@ pub(crate) fn sync_folder(data_folder: &Path) -> PathBuf {
     data_folder.join(Store::SYNC_FOLDER)
 }
 
-pub(crate) struct Lock(pub File);
+pub(crate) fn workflow_file(data_folder: &Path, workflow: Uuid, ending: &str) -> PathBuf {
+    sync_folder(data_folder).join(format!("{workflow}.{ending}"))
+}
+
+pub(crate) struct Lock(File);
 
 impl Lock {
     pub(crate) fn if_free(data_folder: &Path) -> Result<Option<Self>> {
@@ -55,4 +61,19 @@ impl Drop for Lock {
     fn drop(&mut self) {
         let _ = self.0.unlock();
     }
+}
+
+fn workers_file(data_folder: &Path, workflow: Uuid) -> io::Result<File> {
+    private::file_options().read(true).open(workflow_file(data_folder, workflow, "carriers"))
+}
+
+/// A process holds this while it syncs a workflow in the background and has not failed at it.
+pub(crate) fn register_worker(data_folder: &Path, workflow: Uuid) -> Option<Lock> {
+    let file = workers_file(data_folder, workflow).ok()?;
+    file.lock_shared().ok().map(|()| Lock(file))
+}
+
+/// Whether some process may yet succeed where another has failed.
+pub(crate) fn has_worker(data_folder: &Path, workflow: Uuid) -> bool {
+    workers_file(data_folder, workflow).map(Lock).is_ok_and(|lock| lock.0.try_lock().is_err())
 }

@@ -8,11 +8,9 @@ use std::path::{Path, PathBuf};
 use uuid::Uuid;
 use workflow_core::sharing::{Commit, Outgoing, Trouble, TroubleKind};
 use workflow_core::{Timestamp, limits};
+use workflow_git::{Error, Git, GitOptions, Output, remote_key, without_credentials};
 
 use crate::address::Addresses;
-use crate::complaint::{self, unreachable, without_credentials};
-use crate::git::{Git, Ran, other};
-use crate::{Manner, short_hash};
 
 const OWN_REFS: &str = "refs/workflow-manager";
 const BRANCHES: &str = "refs/heads/workflow-manager";
@@ -33,7 +31,7 @@ pub(crate) fn remote_ref(workflow: Uuid, is_branch: bool) -> String {
 pub(crate) type Tips = HashMap<(Uuid, bool), String>;
 
 /// A commit's id, and its parent's.
-pub(crate) type Listed = (String, Option<String>);
+pub(crate) type CommitIds = (String, Option<String>);
 
 pub(crate) struct Repository {
     git: Git,
@@ -51,25 +49,28 @@ impl Repository {
         folder: &Path,
         remote: &str,
         data_folder: &Path,
-        manner: &Manner,
+        options: &GitOptions,
     ) -> Result<Self, Trouble> {
-        let mut git = Git::new(folder, remote, manner);
-        let found = git.run(&["rev-parse", "--git-common-dir"], &[])?;
+        let mut git = Git::for_remote(folder, remote, options);
+        let found = git.run(&["rev-parse", "--git-common-dir"], &[]).map_err(trouble)?;
         if !found.succeeded {
             // Any other failure is not git's own: macOS has a stub of that name until git is installed.
             let kind = if found.is_fatal { TroubleKind::NoRepository } else { TroubleKind::NoGit };
             return Err(Trouble::new(kind, found.message));
         }
-        let git_folder = folder.join(found.text()?.trim_end_matches(['\r', '\n']));
+        let git_folder = folder.join(found.text().map_err(trouble)?.trim_end_matches(['\r', '\n']));
         let wanted = r"^(user\.(name|email)|core\.sshcommand|remote\..*\.(push)?url|url\..*\.pushinsteadof)$";
-        let listed = git.run(&["config", "-z", "--get-regexp", wanted], &[])?.text()?;
+        let listed = git
+            .run(&["config", "-z", "--get-regexp", wanted], &[])
+            .and_then(Output::text)
+            .map_err(trouble)?;
         let pairs = listed.split('\0').filter_map(|pair| pair.split_once('\n'));
         let url = format!("remote.{remote}.url");
         let may_push_elsewhere = pairs.clone().filter(|(key, _)| *key == url).count() > 1
             || pairs.clone().any(|(key, _)| key.ends_with(".pushurl") || key.starts_with("url."));
         let config: HashMap<_, _> = pairs.map(|(k, v)| (k.to_owned(), v.to_owned())).collect();
         git.ssh_command = config.get("core.sshcommand").cloned();
-        let private = format!("refs/workflow-manager-local/{}", short_hash(data_folder, remote));
+        let private = format!("refs/workflow-manager-local/{}", remote_key(data_folder, remote));
         Ok(Self { git, remote: remote.to_owned(), private, git_folder, config, may_push_elsewhere })
     }
 
@@ -126,10 +127,10 @@ impl Repository {
             let options = "fetch --quiet --prune --no-prune-tags --no-tags --no-write-fetch-head \
                            --no-recurse-submodules --no-filter --refmap= --";
             let words = options.split_whitespace().chain([&*self.remote, &own, &branches]);
-            self.git.reach(&words.collect::<Vec<_>>())
-        })?;
+            self.git.run_remote(&words.collect::<Vec<_>>())
+        }).map_err(trouble)?;
         if !fetched.succeeded {
-            return Err(unreachable(&fetched.message));
+            return Err(trouble(Error::of_fetch(fetched.message)));
         }
         let listed = self.read(&[
             "for-each-ref",
@@ -149,8 +150,11 @@ impl Repository {
 
     /// It writes nothing, and so needs no lock.
     pub(crate) fn try_reading(&self) -> Result<(), Trouble> {
-        let listed = self.git.reach(&["ls-remote", "--heads", "--", &self.remote, "HEAD"])?;
-        if listed.succeeded { Ok(()) } else { Err(unreachable(&listed.message)) }
+        let listed = self
+            .git
+            .run_remote(&["ls-remote", "--heads", "--", &self.remote, "HEAD"])
+            .map_err(trouble)?;
+        if listed.succeeded { Ok(()) } else { Err(trouble(Error::of_fetch(listed.message))) }
     }
 
     /// It signs in as for a push, and sends nothing.
@@ -159,10 +163,10 @@ impl Repository {
     }
 
     /// A git that was killed leaves lock files on our refs. Under the store's lock they are nobody's.
-    fn unlocking(&self, run: impl Fn() -> Result<Ran, Trouble>) -> Result<Ran, Trouble> {
-        let ran = run()?;
-        if ran.succeeded || !ran.message.contains(&self.private) {
-            return Ok(ran);
+    fn unlocking(&self, run: impl Fn() -> Result<Output, Error>) -> Result<Output, Error> {
+        let output = run()?;
+        if output.succeeded || !output.message.contains(&self.private) {
+            return Ok(output);
         }
         let kinds = std::fs::read_dir(self.git_folder.join(&self.private)).into_iter().flatten();
         let files =
@@ -174,12 +178,16 @@ impl Repository {
         run()
     }
 
+    fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<Output, Trouble> {
+        self.git.run(arguments, input).map_err(trouble)
+    }
+
     fn read(&self, arguments: &[&str]) -> Result<String, Trouble> {
-        self.git.run(arguments, &[])?.or_trouble()?.text()
+        text_of(self.run(arguments, &[])?)
     }
 
     pub(crate) fn has_commit(&self, commit: &str) -> Result<bool, Trouble> {
-        Ok(self.git.run(&["cat-file", "-e", &format!("{commit}^{{commit}}")], &[])?.succeeded)
+        Ok(self.run(&["cat-file", "-e", &format!("{commit}^{{commit}}")], &[])?.succeeded)
     }
 
     /// Oldest first, the commits that lead from `start` to `end`. `None` if none do.
@@ -187,25 +195,25 @@ impl Repository {
         &self,
         start: Option<&str>,
         end: &str,
-    ) -> Result<Option<Vec<Listed>>, Trouble> {
+    ) -> Result<Option<Vec<CommitIds>>, Trouble> {
         let range = start.map_or(end.to_owned(), |start| format!("{start}..{end}"));
-        let listed = self
-            .git
-            .run(&["rev-list", "--first-parent", "--parents", "--reverse", &range, "--"], &[])?;
+        let listed =
+            self.run(&["rev-list", "--first-parent", "--parents", "--reverse", &range, "--"], &[])?;
         if !listed.succeeded && start.map_or(Ok(true), |start| self.has_commit(start))? {
-            return Err(other(listed.message));
+            return Err(trouble(Error::Failed(listed.message)));
         }
         let commit = |line: &str| {
             let mut ids = line.split(' ').map(str::to_owned);
             Some((ids.next()?, ids.next()))
         };
-        let commits: Vec<Listed> = listed.text()?.lines().filter_map(commit).collect();
+        let commits: Vec<CommitIds> =
+            listed.text().map_err(trouble)?.lines().filter_map(commit).collect();
         let is_joined = commits.first().is_some_and(|(_, parent)| parent.as_deref() == start);
         Ok(is_joined.then_some(commits))
     }
 
     /// As many from the start of `listed` as one batch may hold, and at least one.
-    pub(crate) fn load(&self, listed: &[Listed]) -> Result<Vec<Commit>, Trouble> {
+    pub(crate) fn load(&self, listed: &[CommitIds]) -> Result<Vec<Commit>, Trouble> {
         let first_files: Vec<_> =
             listed.iter().map(|(id, _)| format!("{id}:{}", file_name(0))).collect();
         let (mut files, mut commits, mut total) = (String::new(), Vec::new(), 0_u64);
@@ -230,8 +238,8 @@ impl Repository {
             let detail = format!("Commit {first}: it has no {file} of up to 256 MiB.");
             return Err(Trouble::new(TroubleKind::Invalid, detail));
         }
-        let contents = self.git.run(&["cat-file", "--batch"], &[files.as_bytes()])?;
-        let mut contents = BufReader::new(contents.or_trouble()?.output);
+        let contents = self.run(&["cat-file", "--batch"], &[files.as_bytes()])?;
+        let mut contents = BufReader::new(contents.checked().map_err(trouble)?.stdout);
         let commit = |(id, parent, sizes): (_, _, Vec<usize>)| {
             let mut content = Vec::with_capacity(sizes.iter().sum());
             for size in sizes {
@@ -241,17 +249,17 @@ impl Repository {
             }
             Ok(Commit { id, parent, content })
         };
-        commits.into_iter().map(commit).collect::<std::io::Result<_>>().map_err(other)
+        commits.into_iter().map(commit).collect::<Result<_, Error>>().map_err(trouble)
     }
 
     /// Of `files`, up to the first that is missing.
     fn sizes(&self, files: &[String]) -> Result<Vec<usize>, Trouble> {
-        let asked = self.git.run(
+        let asked = self.run(
             &["cat-file", "--batch-check=%(objecttype) %(objectsize)"],
             &[files.join("\n").as_bytes(), b"\n"],
         )?;
         let size = |line: &str| line.strip_prefix("blob ")?.parse().ok();
-        Ok(asked.or_trouble()?.text()?.lines().map_while(size).collect())
+        Ok(text_of(asked)?.lines().map_while(size).collect())
     }
 
     /// Returns its id.
@@ -274,10 +282,9 @@ impl Repository {
         let (files, mut stream) = (Vec::from_iter(files), vec![start.as_bytes()]);
         stream.extend(files.iter().flat_map(|(heading, part)| [heading.as_bytes(), part, b"\n"]));
         stream.push(b"\nget-mark :1\ndone\n");
-        let made = self.unlocking(|| {
-            self.git.run(&["fast-import", "--quiet", "--force", "--done"], &stream)
-        })?;
-        Ok(made.or_trouble()?.text()?.trim().to_owned())
+        let made = self
+            .unlocking(|| self.git.run(&["fast-import", "--quiet", "--force", "--done"], &stream));
+        Ok(text_of(made.map_err(trouble)?)?.trim().to_owned())
     }
 
     /// Moves `target` on the remote to `commit`, provided that it is at `expected`. The inner
@@ -305,20 +312,22 @@ impl Repository {
         let options =
             "push --porcelain --no-verify --no-follow-tags --no-signed --recurse-submodules=no";
         let words = settings.iter().flat_map(|setting| ["-c", setting]).chain(options.split(' '));
-        let pushed =
-            self.git.reach(&Vec::from_iter(words.chain([option, "--", remote, refspec])))?;
+        let pushed = self
+            .git
+            .run_remote(&Vec::from_iter(words.chain([option, "--", remote, refspec])))
+            .map_err(trouble)?;
         if pushed.succeeded {
             return Ok(Ok(()));
         }
-        let (message, report) = (pushed.message.clone(), pushed.text()?);
+        let (message, report) = (pushed.message.clone(), pushed.text().map_err(trouble)?);
         let verdict = report.lines().find_map(|line| line.strip_prefix("!\t")?.split('\t').nth(1));
         // A "[remote failure]" is a connection that ended before the verdict.
         Ok(Err(match verdict.filter(|verdict| verdict.contains("rejected]")) {
             Some(refusal) => {
-                self.git.manner.heard_from_remote();
+                self.git.options.heard_from_remote();
                 Trouble::new(TroubleKind::Refused, format!("{refusal} {message}").trim())
             }
-            None => complaint::of_push(&message),
+            None => trouble(Error::of_push(message)),
         }))
     }
 
@@ -326,6 +335,22 @@ impl Repository {
     pub(crate) fn keep(&self, commit: &str) -> Result<(), Trouble> {
         self.read(&["update-ref", &format!("{}/dropped/{commit}", self.private), commit]).map(drop)
     }
+}
+
+fn text_of(output: Output) -> Result<String, Trouble> {
+    output.checked().and_then(Output::text).map_err(trouble)
+}
+
+fn trouble(error: Error) -> Trouble {
+    let kind = match error {
+        Error::NoFolder => return Trouble::new(TroubleKind::NoRepository, ""),
+        Error::CannotStart(_) => TroubleKind::NoGit,
+        Error::TimedOut { .. } | Error::Unreachable(_) => TroubleKind::Unreachable,
+        Error::SignIn(_) => TroubleKind::SignIn,
+        Error::Refused(_) => TroubleKind::Refused,
+        Error::Failed(_) | Error::Io(_) => TroubleKind::Other,
+    };
+    Trouble::new(kind, error.to_string())
 }
 
 fn for_signature(text: &str) -> String {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Instant;
 
 use serde::Serialize;
 use uuid::Uuid;
@@ -10,15 +11,14 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{Acquaintance, Joining, Link, Place, Route, Trouble, TroubleKind};
 use workflow_core::{Code, Result, Store};
 
-use crate::exchange::{Exchange, Tally};
+use crate::exchange::{Exchange, SyncCounts};
+use crate::last_sync::LastSync;
 use crate::lock::Lock;
-use crate::marks::Mark;
 use crate::repository::{Repository, Tips};
 use crate::share::{DEFAULT_REMOTE, checked_repository};
-use crate::{Failure, Manner};
+use crate::{GitOptions, SyncFailure};
 
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Request {
     /// Looks for new workflows in this project's remote, even if nothing is shared through it yet,
     /// and in no other project's.
@@ -41,7 +41,6 @@ pub struct Request {
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Synced {
     #[serde(skip)]
     pub(crate) workflow: Uuid,
@@ -58,7 +57,6 @@ pub struct Synced {
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Round {
     pub workflows: Vec<Synced>,
     /// The ids of those that a remote has, and that are here without being shared.
@@ -73,14 +71,18 @@ pub struct Round {
 
 /// Waits for a sync that is running, and then syncs. Trouble with a remote is no error: it is in
 /// the result, and noted on the workflow.
-pub fn sync(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
+pub fn sync(store: &mut Store, request: &Request, options: &GitOptions) -> Result<Round> {
     let _lock = Lock::awaited(store.folder(), || Ok(false))?;
-    run_as_asked(store, request, manner)
+    run_as_asked(store, request, options)
 }
 
 /// The person wants to know how it ended. The store's lock must be held.
-pub(crate) fn run_as_asked(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
-    let round = run(store, request, manner)?;
+pub(crate) fn run_as_asked(
+    store: &mut Store,
+    request: &Request,
+    options: &GitOptions,
+) -> Result<Round> {
+    let round = run(store, request, options)?;
     for synced in &round.workflows {
         store.note_trouble(synced.workflow, synced.trouble.clone())?;
     }
@@ -94,7 +96,7 @@ struct Remote {
 }
 
 /// It notes no trouble. The store's lock must be held.
-pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Result<Round> {
+pub(crate) fn run(store: &mut Store, request: &Request, options: &GitOptions) -> Result<Round> {
     let mut remotes: BTreeMap<(Option<PathBuf>, String), Remote> = BTreeMap::new();
     for link in store.links()? {
         if request.workflow.as_ref().is_none_or(|id| *id == link.workflow_id) {
@@ -109,7 +111,7 @@ pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Resu
         let folder = project.main_checkout();
         let is_watched = remotes.keys().any(|(known, _)| known.as_deref() == Some(folder));
         let remote = request.remote.as_deref().unwrap_or(DEFAULT_REMOTE);
-        match checked_repository(store, folder, remote, manner) {
+        match checked_repository(store, folder, remote, options) {
             _ if is_watched && request.remote.is_none() => {}
             Ok(_) => {
                 let key = (Some(folder.to_owned()), remote.to_owned());
@@ -127,21 +129,22 @@ pub(crate) fn run(store: &mut Store, request: &Request, manner: &Manner) -> Resu
         let may_join =
             request.workflow.is_none() && request.project.as_ref().is_none_or(is_asked_for);
         let opened =
-            open(store, folder, &name, manner).and_then(|found| Ok((found.fetch()?, found)));
+            open(store, folder, &name, options).and_then(|found| Ok((found.fetch()?, found)));
         match opened {
             Ok((tips, repository)) => {
-                let mut visit = Visit { store, repository, manner, tips: Some(tips), request };
+                let mut remote_sync =
+                    RemoteSync { store, repository, options, tips: Some(tips), request };
                 for link in &remote.links {
-                    round.workflows.push(visit.exchange(link.workflow, None)?);
+                    round.workflows.push(remote_sync.exchange(link.workflow, None)?);
                 }
                 if may_join {
-                    visit.join_others(remote, name, &mut round)?;
+                    remote_sync.join_others(remote, name, &mut round)?;
                 }
             }
             Err(trouble) => {
                 for link in &remote.links {
                     let failure = Err(trouble.clone().into());
-                    round.workflows.push(conclude(link.workflow, Tally::default(), failure)?);
+                    round.workflows.push(conclude(link.workflow, SyncCounts::default(), failure)?);
                 }
                 round.trouble = round.trouble.or(remote.links.is_empty().then_some(trouble));
             }
@@ -154,21 +157,21 @@ pub(crate) fn open(
     store: &Store,
     folder: Option<PathBuf>,
     remote: &str,
-    manner: &Manner,
+    options: &GitOptions,
 ) -> Result<Repository, Trouble> {
     let folder = folder.ok_or_else(|| Trouble::new(TroubleKind::NoRepository, ""))?;
-    Repository::open(&folder, remote, store.folder(), manner)
+    Repository::open(&folder, remote, store.folder(), options)
 }
 
-struct Visit<'a> {
+struct RemoteSync<'a> {
     store: &'a mut Store,
     repository: Repository,
-    manner: &'a Manner,
+    options: &'a GitOptions,
     tips: Option<Tips>,
     request: &'a Request,
 }
 
-impl Visit<'_> {
+impl RemoteSync<'_> {
     fn join_others(mut self, remote: Remote, name: String, round: &mut Round) -> Result<()> {
         let beside = remote.links.first().map(|link| Place::Beside(link.workflow));
         let Some(place) = remote.project.map(Place::Project).or(beside) else { return Ok(()) };
@@ -193,22 +196,32 @@ impl Visit<'_> {
     }
 
     fn exchange(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
-        let (Self { store, repository, manner, tips, request }, tally) = (self, Tally::default());
+        let (Self { store, repository, options, tips, request }, counts) =
+            (self, SyncCounts::default());
         let (may_repair, is_new) = (request.repair || request.is_moving, joining.is_some());
         let may_push = !request.batched.contains(&workflow);
-        let mut exchange =
-            Exchange { store, repository, manner, tips, workflow, may_repair, may_push, tally };
+        let mut exchange = Exchange {
+            store,
+            repository,
+            options,
+            tips,
+            workflow,
+            may_repair,
+            may_push,
+            races_until: None,
+            counts,
+        };
         let result =
             joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
-        let tally = exchange.tally;
-        if tally.was_repaired && !request.is_moving {
+        let counts = exchange.counts;
+        if counts.was_repaired && !request.is_moving {
             store.note_repair(workflow)?;
         }
         if result.is_ok() {
-            Mark::Fetched.set(store.folder(), workflow);
+            LastSync::Fetch.record(store.folder(), workflow);
         }
         let is_new = is_new && store.link(workflow)?.is_some();
-        Ok(Synced { is_new, ..conclude(workflow, tally, result)? })
+        Ok(Synced { is_new, ..conclude(workflow, counts, result)? })
     }
 }
 
@@ -217,36 +230,48 @@ pub(crate) fn exchange_one(
     store: &mut Store,
     link: &Link,
     wants_news: bool,
-    manner: &Manner,
-) -> (Tally, Result<(), Failure>) {
-    let mut tally = Tally::default();
+    races_until: Option<Instant>,
+    options: &GitOptions,
+) -> (SyncCounts, Result<(), SyncFailure>) {
+    let mut counts = SyncCounts::default();
     let mut attempt = || {
-        let repository = &open(store, link.repository.clone(), &link.route.remote, manner)?;
+        let repository = &open(store, link.repository.clone(), &link.route.remote, options)?;
         // A push that finds nothing to send would say nothing of whether the trouble is over.
         let looks_first = wants_news || link.trouble.is_some();
         let tips = &mut looks_first.then(|| repository.fetch()).transpose()?;
         let (workflow, may_repair, may_push) = (link.workflow, false, true);
-        let mut exchange =
-            Exchange { store, repository, manner, tips, workflow, may_repair, may_push, tally };
+        let mut exchange = Exchange {
+            store,
+            repository,
+            options,
+            tips,
+            workflow,
+            may_repair,
+            may_push,
+            races_until,
+            counts,
+        };
         let result = exchange.run();
-        tally = exchange.tally;
+        counts = exchange.counts;
         result
     };
     let result = attempt();
-    (tally, result)
+    (counts, result)
 }
 
 pub(crate) fn conclude(
     workflow: Uuid,
-    Tally { received, sent, conflicts, was_repaired }: Tally,
-    result: Result<(), Failure>,
+    SyncCounts { received, sent, conflicts, was_repaired }: SyncCounts,
+    result: Result<(), SyncFailure>,
 ) -> Result<Synced> {
     let trouble = match result {
         Ok(()) => None,
-        Err(Failure::Trouble(trouble)) => Some(trouble),
-        Err(Failure::Outrun) => Some(Trouble::new(TroubleKind::Other, "others kept pushing first")),
-        Err(Failure::Error(error)) if error.code() == Code::Storage => return Err(error),
-        Err(Failure::Error(error)) => Some(Trouble::new(TroubleKind::Other, error.to_string())),
+        Err(SyncFailure::Trouble(trouble)) => Some(trouble),
+        Err(SyncFailure::Outrun) => {
+            Some(Trouble::new(TroubleKind::Other, "others kept pushing first"))
+        }
+        Err(SyncFailure::Error(error)) if error.code() == Code::Storage => return Err(error),
+        Err(SyncFailure::Error(error)) => Some(Trouble::new(TroubleKind::Other, error.to_string())),
     };
     let workflow_id = short_id(workflow);
     Ok(Synced {

@@ -6,17 +6,16 @@ use serde::Serialize;
 use workflow_base::wording::{list, quote};
 use workflow_core::sharing::{ContextNames, Publication, Route, Trouble, TroubleKind};
 use workflow_core::{Caller, Cause, Code, Error, Result, Store};
+use workflow_git::without_credentials;
 
-use crate::complaint::without_credentials;
 use crate::lock::Lock;
 use crate::repository::{Repository, remote_ref};
-use crate::{Manner, Request, Synced, rounds};
+use crate::{GitOptions, Request, Synced, rounds};
 
 pub const DEFAULT_REMOTE: &str = "origin";
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Preview {
     pub publication: Publication,
     pub remote: String,
@@ -38,7 +37,7 @@ pub(crate) fn checked_repository(
     store: &Store,
     folder: &Path,
     remote: &str,
-    manner: &Manner,
+    options: &GitOptions,
 ) -> Result<Repository> {
     // The store and its backups are no place for a secret.
     if without_credentials(remote) != remote {
@@ -46,7 +45,7 @@ pub(crate) fn checked_repository(
                       that part out, or run `git remote add NAME ADDRESS` and give that name.";
         return Err(Error::new(Code::InvalidArgument, reason).because(Cause::CredentialsInAddress));
     }
-    let repository = Repository::open(folder, remote, store.folder(), manner).map_err(|trouble| {
+    let repository = Repository::open(folder, remote, store.folder(), options).map_err(|trouble| {
         if trouble.kind == TroubleKind::NoGit {
             return Error::new(Code::NotFound, trouble.to_string()).because(Cause::NoGit);
         }
@@ -83,7 +82,7 @@ pub fn preview(
     let former = publication.route.as_ref().map(|route| route.remote.as_str());
     let remote = remote.map(str::trim).or(former).unwrap_or(DEFAULT_REMOTE).to_owned();
     let repository =
-        checked_repository(store, &publication.repository, &remote, &Manner::unattended())?;
+        checked_repository(store, &publication.repository, &remote, &GitOptions::unattended())?;
     let unlisted = |trouble: Trouble| Error::new(Code::NotFound, trouble.detail);
     Ok(Preview {
         address: repository.address().map_err(unlisted)?,
@@ -105,7 +104,7 @@ pub fn share(
     preview: &Preview,
     agreed: &ContextNames,
     as_branch: bool,
-    manner: &Manner,
+    options: &GitOptions,
 ) -> Result<Synced> {
     let Preview { publication, remote, person, .. } = preview;
     let _lock = Lock::awaited(store.folder(), || Ok(false))?;
@@ -122,7 +121,7 @@ pub fn share(
     let round = rounds::run_as_asked(
         store,
         &Request { workflow, is_moving, ..Request::default() },
-        manner,
+        options,
     )?;
     let stopped =
         || Error::new(Code::Conflict, "Sharing was stopped meanwhile.").because(Cause::NotShared);

@@ -9,11 +9,11 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use workflow_core::sharing::{Trouble, TroubleKind};
+use tempfile::tempfile;
 
-use crate::Manner;
-use crate::complaint::gist;
 use crate::environment::Environment;
+use crate::error::message_of;
+use crate::{Error, GitOptions};
 
 /// A sidecar started from a hook or a rebase inherits these, and they would send git elsewhere.
 const INHERITED: [&str; 13] = [
@@ -49,6 +49,7 @@ const NO_PROMPTS: [(&str, &str); 4] = [
     ("GCM_INTERACTIVE", "never"),
 ];
 const CEILINGS: &str = "GIT_CEILING_DIRECTORIES";
+const NO_REPLACE_OBJECTS: &str = "GIT_NO_REPLACE_OBJECTS";
 /// Git could not go on, as opposed to a push that was turned down.
 const FATAL: i32 = 128;
 const MOST_MESSAGE_BYTES: u64 = 16 * 1024;
@@ -59,9 +60,9 @@ const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 #[cfg(unix)]
 const SIGTERM: i32 = 15;
 
-pub(crate) struct Git {
+pub struct Git {
     folder: PathBuf,
-    pub manner: Manner,
+    pub options: GitOptions,
     /// From the user's configuration.
     pub ssh_command: Option<String>,
     environment: Environment,
@@ -69,61 +70,72 @@ pub(crate) struct Git {
     borrows: Cell<bool>,
 }
 
-pub(crate) struct Ran {
+pub struct Output {
     pub succeeded: bool,
     pub is_fatal: bool,
     /// A file, so that no helper that outlives git can hold a pipe open.
-    pub output: File,
+    pub stdout: File,
+    /// From standard error, fit to be shown.
     pub message: String,
 }
 
-impl Ran {
-    pub(crate) fn text(mut self) -> Result<String, Trouble> {
+impl Output {
+    pub fn text(mut self) -> Result<String, Error> {
         let mut bytes = Vec::new();
-        self.output.read_to_end(&mut bytes).map_err(other)?;
+        self.stdout.read_to_end(&mut bytes)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    pub(crate) fn or_trouble(self) -> Result<Self, Trouble> {
-        if self.succeeded { Ok(self) } else { Err(other(&self.message)) }
+    pub fn checked(self) -> Result<Self, Error> {
+        if self.succeeded { Ok(self) } else { Err(Error::Failed(self.message)) }
     }
 }
 
-pub(crate) fn other(what: impl ToString) -> Trouble {
-    Trouble::new(TroubleKind::Other, what.to_string())
+/// Asks about the person's own history in `folder`, with no use of the network. It gives what git
+/// printed, trimmed.
+pub fn query(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
+    let git = Git::new(folder, &GitOptions::unattended(), Environment::default());
+    let mut command = git.command(arguments);
+    command.env("GIT_NO_LAZY_FETCH", "1").env_remove(NO_REPLACE_OBJECTS);
+    Ok(git.run_once(command, &[], false)?.checked()?.text()?.trim().to_owned())
 }
 
 impl Git {
-    pub(crate) fn new(folder: &Path, remote: &str, manner: &Manner) -> Self {
-        let mut environment = Environment::new(folder, remote, manner.environment.clone());
+    /// Unattended, it borrows the variables that last reached `remote`.
+    pub fn for_remote(folder: &Path, remote: &str, options: &GitOptions) -> Self {
+        let mut environment = Environment::new(folder, remote, options.environment.clone());
         // A terminal has what the person wants git to have.
-        if !manner.may_prompt {
+        if !options.may_prompt {
             environment.borrow();
         }
-        let borrows = Cell::new(!environment.borrowed.is_empty());
-        let (folder, manner) = (folder.to_owned(), manner.clone());
-        Self { folder, manner, ssh_command: None, environment, borrows }
+        Self::new(folder, options, environment)
     }
 
-    pub(crate) fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<Ran, Trouble> {
+    fn new(folder: &Path, options: &GitOptions, environment: Environment) -> Self {
+        let borrows = Cell::new(!environment.borrowed.is_empty());
+        let (folder, options) = (folder.to_owned(), options.clone());
+        Self { folder, options, ssh_command: None, environment, borrows }
+    }
+
+    pub fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<Output, Error> {
         self.run_once(self.command(arguments), input, false)
     }
 
     /// For a command that uses the network.
-    pub(crate) fn reach(&self, arguments: &[&str]) -> Result<Ran, Trouble> {
-        let mut ran = self.run_once(self.command(arguments), &[], true)?;
+    pub fn run_remote(&self, arguments: &[&str]) -> Result<Output, Error> {
+        let mut output = self.run_once(self.command(arguments), &[], true)?;
         // What was borrowed may be out of date, such as the proxy of another network.
-        if ran.is_fatal && self.borrows.replace(false) {
+        if output.is_fatal && self.borrows.replace(false) {
             match self.run_once(self.command(arguments), &[], true) {
-                Ok(unaided) if !unaided.is_fatal => ran = unaided,
+                Ok(unaided) if !unaided.is_fatal => output = unaided,
                 _ => self.borrows.set(true),
             }
         }
-        if ran.succeeded {
+        if output.succeeded {
             self.environment.remember(self.borrows.get());
-            self.manner.heard_from_remote();
+            self.options.heard_from_remote();
         }
-        Ok(ran)
+        Ok(output)
     }
 
     fn run_once(
@@ -131,56 +143,53 @@ impl Git {
         mut command: Command,
         input: &[&[u8]],
         uses_network: bool,
-    ) -> Result<Ran, Trouble> {
-        let file = || tempfile::tempfile().map_err(other);
-        let (mut given, mut output, mut errors) = (file()?, file()?, file()?);
-        input.iter().try_for_each(|part| given.write_all(part)).map_err(other)?;
-        given.rewind().map_err(other)?;
+    ) -> Result<Output, Error> {
+        let (mut stdin, mut stdout, mut stderr) = (tempfile()?, tempfile()?, tempfile()?);
+        input.iter().try_for_each(|part| stdin.write_all(part))?;
+        stdin.rewind()?;
 
-        command.stdin(given).stdout(output.try_clone().map_err(other)?);
-        command.stderr(errors.try_clone().map_err(other)?);
+        command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
         let mut child = self.spawn(command).map_err(|error| match self.folder.is_dir() {
-            true => Trouble::new(TroubleKind::NoGit, error.to_string()),
-            false => Trouble::new(TroubleKind::NoRepository, ""),
+            true => Error::CannotStart(error),
+            false => Error::NoFolder,
         })?;
         let started = Instant::now();
         let status = loop {
             // Git itself, not its job: on Windows that lasts as long as a credential helper does.
-            if let Some(status) = child.inner_mut().try_wait().map_err(other)? {
+            if let Some(status) = child.inner_mut().try_wait()? {
                 break status;
             }
-            if self.manner.must_end(started, uses_network) {
+            if self.options.must_end(started, uses_network) {
                 end(child.as_mut());
-                let detail = format!("no answer in {} s", started.elapsed().as_secs().max(1));
-                return Err(Trouble::new(TroubleKind::Unreachable, detail));
+                return Err(Error::TimedOut { seconds: started.elapsed().as_secs().max(1) });
             }
             std::thread::sleep((started.elapsed() / 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         };
         let mut message = Vec::new();
-        output.rewind().and_then(|()| errors.rewind()).map_err(other)?;
-        errors.take(MOST_MESSAGE_BYTES).read_to_end(&mut message).map_err(other)?;
-        let message = gist(&String::from_utf8_lossy(&message));
-        Ok(Ran {
+        stdout.rewind().and_then(|()| stderr.rewind())?;
+        stderr.take(MOST_MESSAGE_BYTES).read_to_end(&mut message)?;
+        let message = message_of(&String::from_utf8_lossy(&message));
+        Ok(Output {
             succeeded: status.success(),
             is_fatal: status.code() == Some(FATAL),
-            output,
+            stdout,
             message,
         })
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new("git");
-        if let Some(variables) = &self.environment.stand_in {
+        if let Some(variables) = &self.environment.replacement {
             command.env_clear().envs(variables);
         }
         command.envs(self.environment.borrowed.iter().filter(|_| self.borrows.get()));
-        command.current_dir(&self.folder).env("LC_ALL", "C").env("GIT_NO_REPLACE_OBJECTS", "1");
+        command.current_dir(&self.folder).env("LC_ALL", "C").env(NO_REPLACE_OBJECTS, "1");
         command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).args(arguments);
         for name in INHERITED {
             command.env_remove(name);
         }
         command.envs(ceilings().map(|folders| (CEILINGS, folders)));
-        if !self.manner.may_prompt {
+        if !self.options.may_prompt {
             command.envs(NO_PROMPTS);
             command.envs(self.batch_ssh().map(|ssh| ("GIT_SSH_COMMAND", ssh)));
         }
@@ -207,7 +216,7 @@ impl Git {
     /// Unattended, it has no terminal to ask at, and can be ended with all that it starts.
     fn spawn(&self, command: Command) -> io::Result<Box<dyn ChildWrapper>> {
         let mut command = CommandWrap::from(command);
-        if !self.manner.may_prompt {
+        if !self.options.may_prompt {
             #[cfg(unix)]
             command.wrap(process_wrap::std::ProcessSession);
             #[cfg(windows)]
@@ -246,8 +255,11 @@ mod tests {
             true => command.args(["/c", "start", "/b", "ping", "-n", "15", "127.0.0.1"]),
             false => command.args(["-c", "sleep 15 &"]),
         };
-        let git =
-            Git::new(&std::env::temp_dir(), "origin", &Manner::within(Duration::from_secs(10)));
-        assert!(git.run_once(command, &[], true).is_ok_and(|ran| ran.succeeded));
+        let git = Git::new(
+            &std::env::temp_dir(),
+            &GitOptions::within(Duration::from_secs(10)),
+            Environment::default(),
+        );
+        assert!(git.run_once(command, &[], true).is_ok_and(|output| output.succeeded));
     }
 }

@@ -9,10 +9,8 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use workflow_base::Home;
-use workflow_base::private;
-
-use crate::short_hash;
+use sha2::{Digest, Sha256};
+use workflow_base::{Home, private};
 
 pub type Variables = BTreeMap<OsString, OsString>;
 
@@ -50,9 +48,16 @@ const REMEMBERED: [&str; 27] = [
     "ProgramFiles",
 ];
 
+/// A name for what one folder keeps about one remote.
+pub fn remote_key(folder: &Path, remote: &str) -> String {
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    format!("{:x}", Sha256::digest(format!("{}\n{remote}", folder.display())))[..12].to_owned()
+}
+
+#[derive(Default)]
 pub(crate) struct Environment {
     /// In place of this process's.
-    pub stand_in: Option<Variables>,
+    pub replacement: Option<Variables>,
     /// What is added to it.
     pub borrowed: Variables,
     file: Option<PathBuf>,
@@ -60,14 +65,14 @@ pub(crate) struct Environment {
 
 impl Environment {
     /// For one remote of the repository in `folder`. It borrows nothing yet.
-    pub(crate) fn new(folder: &Path, remote: &str, stand_in: Option<Variables>) -> Self {
-        let name = short_hash(folder, remote);
+    pub(crate) fn new(folder: &Path, remote: &str, replacement: Option<Variables>) -> Self {
+        let name = remote_key(folder, remote);
         let file = Home::of_user().ok().map(|home| home.default_data_folder().join("sign-in"));
-        Self { stand_in, borrowed: Variables::new(), file: file.map(|folder| folder.join(name)) }
+        Self { replacement, borrowed: Variables::new(), file: file.map(|folder| folder.join(name)) }
     }
 
     fn own(&self, name: &str) -> Option<OsString> {
-        match &self.stand_in {
+        match &self.replacement {
             Some(variables) => variables.get(&OsString::from(name)).cloned(),
             None => std::env::var_os(name),
         }
@@ -105,7 +110,7 @@ impl Environment {
             (!has_password && !value.contains(['\r', '\n'])).then(|| format!("{name}={value}\n"))
         };
         let text: String = REMEMBERED.iter().filter_map(line).collect();
-        let Some(file) = self.file.as_ref().filter(|_| self.stand_in.is_none()) else { return };
+        let Some(file) = self.file.as_ref().filter(|_| self.replacement.is_none()) else { return };
         if text != self.saved()
             && let Err(error) = replace(file, &text)
         {

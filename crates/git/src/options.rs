@@ -7,33 +7,28 @@ use crate::Variables;
 
 /// Enough for the first fetch of a large plan over a poor line.
 const LONGEST_COMMAND: Duration = Duration::from_secs(120);
-/// The least that a race for the remote's tip is kept up for.
-const LONGEST_RACE: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
-pub struct Manner {
+pub struct GitOptions {
     pub(crate) may_prompt: bool,
     /// In place of this process's.
     pub(crate) environment: Option<Variables>,
     longest_command: Duration,
     /// How long to go on after the last sign that the remote answers.
-    patience: Option<Duration>,
+    idle_timeout: Option<Duration>,
     deadline: Arc<Mutex<Option<Instant>>>,
-    races_until: Option<Instant>,
-    /// However well the remote answers.
     ends_at: Option<Instant>,
 }
 
-impl Manner {
+impl GitOptions {
     /// Git never prompts, and is ended if it hangs.
     pub fn unattended() -> Self {
         Self {
             may_prompt: false,
             environment: None,
             longest_command: LONGEST_COMMAND,
-            patience: None,
+            idle_timeout: None,
             deadline: Arc::default(),
-            races_until: None,
             ends_at: None,
         }
     }
@@ -43,37 +38,32 @@ impl Manner {
         Self { may_prompt: true, longest_command: Duration::MAX, ..Self::unattended() }
     }
 
-    /// Gives up once the remote has been silent for `patience`.
-    pub fn within(patience: Duration) -> Self {
-        let manner = Self { patience: Some(patience), ..Self::unattended() };
-        manner.end_within(patience);
-        manner
+    /// Gives up once the remote has been silent for `idle_timeout`.
+    pub fn within(idle_timeout: Duration) -> Self {
+        let options = Self { idle_timeout: Some(idle_timeout), ..Self::unattended() };
+        options.end_within(idle_timeout);
+        options
     }
 
-    pub(crate) fn in_environment(self, variables: Variables) -> Self {
+    pub fn in_environment(self, variables: Variables) -> Self {
         Self { environment: Some(variables), ..self }
     }
 
-    /// For a race that began at `start`. It is given up in time for a last push before `end`.
-    pub(crate) fn racing(self, start: Instant, end: Instant) -> Self {
-        let last_try = end - self.patience.unwrap_or_default();
-        Self { races_until: Some(last_try.min(start + LONGEST_RACE)), ends_at: Some(end), ..self }
-    }
-
-    pub(crate) fn is_outrun(&self, racing_since: Instant) -> bool {
-        Instant::now() > self.races_until.unwrap_or(racing_since + LONGEST_RACE)
+    /// Ends the use of the network at `end`, however well the remote answers.
+    pub fn ending_at(self, end: Instant) -> Self {
+        Self { ends_at: Some(end), ..self }
     }
 
     /// It holds for every clone, so another thread can cut a sync short.
-    pub(crate) fn end_within(&self, time: Duration) {
+    pub fn end_within(&self, time: Duration) {
         *self.deadline.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now() + time);
     }
 
-    pub(crate) fn heard_from_remote(&self) {
-        self.patience.inspect(|patience| self.end_within(*patience));
+    pub fn heard_from_remote(&self) {
+        self.idle_timeout.inspect(|idle_timeout| self.end_within(*idle_timeout));
     }
 
-    pub(crate) fn is_out_of_time(&self) -> bool {
+    pub fn is_out_of_time(&self) -> bool {
         let deadline = *self.deadline.lock().unwrap_or_else(PoisonError::into_inner);
         deadline.into_iter().chain(self.ends_at).any(|deadline| Instant::now() > deadline)
     }
@@ -88,13 +78,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_race_after_a_long_wait_ends_with_the_call_however_well_the_remote_answers() {
-        let (now, patience) = (Instant::now(), Duration::from_secs(8));
-        let with_seconds_left =
-            |left| Manner::within(patience).racing(now, now + Duration::from_secs(left));
-        assert_eq!(with_seconds_left(56).races_until, Some(now + LONGEST_RACE));
-        assert_eq!(with_seconds_left(20).races_until, Some(now + Duration::from_secs(12)));
-        let late = with_seconds_left(0);
+    fn the_end_holds_however_well_the_remote_answers() {
+        let late = GitOptions::within(Duration::from_secs(8)).ending_at(Instant::now());
         std::thread::sleep(Duration::from_millis(1));
         late.heard_from_remote();
         assert!(late.is_out_of_time());

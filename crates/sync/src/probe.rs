@@ -5,14 +5,14 @@ use std::time::Duration;
 use workflow_core::Store;
 use workflow_core::sharing::{Link, Trouble};
 
-use crate::{Manner, Variables, rounds};
+use crate::{GitOptions, Variables, rounds};
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// `environment` is all that a client gives the server.
 pub fn try_remote(store: &Store, link: &Link, environment: Variables) -> Result<(), Trouble> {
-    let manner = Manner::within(PATIENCE).in_environment(environment);
-    let repository = rounds::open(store, link.repository.clone(), &link.route.remote, &manner)?;
+    let options = GitOptions::within(TIMEOUT).in_environment(environment);
+    let repository = rounds::open(store, link.repository.clone(), &link.route.remote, &options)?;
     repository.try_reading()?;
     repository.try_pushing()
 }
