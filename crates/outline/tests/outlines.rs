@@ -42,18 +42,18 @@ fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
 
 #[test]
 fn every_language_gets_its_outline() {
-    let mut languages = Vec::new();
+    let mut extensions = Vec::new();
     for Sample { name, source, expected } in samples() {
         let outline = outline(&name, source.as_bytes());
         let text = shown(&outline);
         assert!(text == expected, "{name} gets:\n{text}");
-        assert!(!outline.is_partial, "{name}");
+        assert!(!text.contains("Partial outline"), "{name}");
         assert!(!text.to_lowercase().contains("hunter2") && !text.contains("424242"), "{text}");
-        languages.extend(outline.language);
+        extensions.push(name.rsplit('.').next().unwrap().to_owned());
     }
-    languages.sort_unstable();
-    languages.dedup();
-    assert_eq!(languages.join(" "), "csharp go java javascript python rust sql tsx typescript vue");
+    extensions.sort_unstable();
+    extensions.dedup();
+    assert_eq!(extensions.join(" "), "cs go java js py rs sql ts tsx vue");
 }
 
 #[test]
@@ -108,7 +108,6 @@ fn a_syntax_error_leaves_the_rest() {
     for (name, source) in cases {
         let outline = outline(name, source.as_bytes());
         let text = shown(&outline);
-        assert!(outline.is_partial, "{name}");
         assert!(text.contains("Partial outline: syntax error near line 3."), "{name}: {text}");
         assert!(text.contains("before()") && text.contains("after()"), "{name}: {text}");
     }
@@ -116,18 +115,17 @@ fn a_syntax_error_leaves_the_rest() {
 
 #[test]
 fn other_files_get_one_plain_line() {
-    let cases: [(&str, &[u8], &str, Option<&str>); 6] = [
-        ("notes.txt", b"a\nb\n", "Text file, 2 lines; no outline for this kind of file.", None),
-        ("Makefile", b"all:", "Text file, 1 line; no outline for this kind of file.", None),
-        ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Binary file, 16 bytes.", None),
-        ("clip.ts", b"G@\0\x10\0\0\xb0\r\0\x01", "Binary file, 10 bytes.", None),
-        ("unmarked_utf16.py", b"x\0=\x001\0", "Binary file, 6 bytes.", None),
-        ("__init__.py", b"", "Empty file.", Some("python")),
+    let cases: [(&str, &[u8], &str); 6] = [
+        ("notes.txt", b"a\nb\n", "Text file, 2 lines; no outline for this kind of file."),
+        ("Makefile", b"all:", "Text file, 1 line; no outline for this kind of file."),
+        ("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "Binary file, 16 bytes."),
+        ("clip.ts", b"G@\0\x10\0\0\xb0\r\0\x01", "Binary file, 10 bytes."),
+        ("unmarked_utf16.py", b"x\0=\x001\0", "Binary file, 6 bytes."),
+        ("__init__.py", b"", "Empty file."),
     ];
-    for (name, bytes, description, language) in cases {
+    for (name, bytes, description) in cases {
         let outline = outline(name, bytes);
         assert_eq!(shown(&outline), format!("{description}\nfields\nmethods\nimports\n"));
-        assert_eq!(outline.language, language);
     }
 }
 
@@ -147,7 +145,7 @@ fn what_does_not_fit_is_counted() {
     let minified = outline("bundle.js", source.as_bytes());
     let left_out = 5000 - minified.methods.len();
     assert_eq!(minified.description, format!("1 line. Shortened: {left_out} methods left out."));
-    assert!(minified.methods.concat().len() < 16_000 && !minified.is_partial);
+    assert!(minified.methods.concat().len() < 16_000 && !minified.description.contains("Partial"));
 
     let wide = outline("a.py", format!("def f({}): pass", "参数, ".repeat(500)).as_bytes());
     assert_eq!(wide.description, "1 line. Shortened: 1 long line cut.");

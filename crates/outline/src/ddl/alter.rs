@@ -2,8 +2,8 @@
 
 use super::Result;
 use super::SkipReason::{NotAboutShape, Unparsed};
-use super::change::{Change, ColumnEdit, Statement};
-use super::clauses::{Reader, telling};
+use super::change::{ColumnEdit, Statement, TableChange};
+use super::clauses::{ClauseReader, telling};
 use super::column::{NOT_NULL, data_type};
 use super::dialect::Dialect;
 use super::tokens::Tokens;
@@ -14,7 +14,7 @@ const OTHER_ACTIONS: &str = "algorithm analyze attach auto_increment character c
     inherit lock no optimize order owner partition rebuild remove reorganize replica reset \
     row_format set truncate validate";
 
-impl Reader<'_> {
+impl ClauseReader<'_> {
     pub fn alter_table(&self, mut tokens: Tokens) -> Result<Statement> {
         let if_exists = tokens.eat("if exists");
         tokens.eat("only");
@@ -35,7 +35,7 @@ impl Reader<'_> {
         &self,
         mut tokens: Tokens,
         remark: Option<String>,
-        changes: &mut Vec<Change>,
+        changes: &mut Vec<TableChange>,
     ) -> Result<()> {
         if tokens.eat("add partition") || tokens.eat("drop partition") {
             return Ok(());
@@ -50,8 +50,8 @@ impl Reader<'_> {
             let old_name = renames.then(|| tokens.name()).transpose()?;
             let (column, relation) = self.column(tokens, remark)?;
             let name = old_name.unwrap_or_else(|| column.name.clone());
-            changes.push(Change::ReplaceColumn { name, column });
-            changes.extend(relation.map(Change::AddRelation));
+            changes.push(TableChange::ReplaceColumn { name, column });
+            changes.extend(relation.map(TableChange::AddRelation));
         } else if tokens.eat("drop") {
             changes.push(self.drop_action(tokens)?);
         } else if tokens.eat("rename") {
@@ -66,9 +66,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn drop_action(&self, mut tokens: Tokens) -> Result<Change> {
+    fn drop_action(&self, mut tokens: Tokens) -> Result<TableChange> {
         if tokens.eat("primary key") {
-            return Ok(Change::DropPrimaryKey);
+            return Ok(TableChange::DropPrimaryKey);
         }
         let is_constraint = tokens.eat("foreign key")
             || (tokens.0.len() > 1 && tokens.eat_any("constraint index key check"));
@@ -76,8 +76,8 @@ impl Reader<'_> {
         let if_exists = tokens.eat("if exists");
         let name = tokens.name()?;
         Ok(match is_constraint {
-            true => Change::DropConstraint { name, if_exists },
-            false => Change::DropColumn {
+            true => TableChange::DropConstraint { name, if_exists },
+            false => TableChange::DropColumn {
                 name,
                 if_exists,
                 narrows_indexes: self.dialect == Dialect::MySql,
@@ -85,24 +85,24 @@ impl Reader<'_> {
         })
     }
 
-    fn rename_action(&self, mut tokens: Tokens) -> Result<Change> {
+    fn rename_action(&self, mut tokens: Tokens) -> Result<TableChange> {
         let mut ahead = tokens;
         ahead.until(|rest| rest.is_at("to"));
         if tokens.eat_any("to as") || ahead.is_empty() {
-            return Ok(Change::RenameTable(self.table_name(&mut tokens)?));
+            return Ok(TableChange::RenameTable(self.table_name(&mut tokens)?));
         }
         let is_constraint = tokens.0.len() > 3 && tokens.eat_any("constraint index key");
         tokens.eat("column");
         ahead.item();
         let (from, to) = (tokens.name()?, ahead.name()?);
         Ok(match is_constraint {
-            true => Change::RenameConstraint { from, to },
-            false => Change::RenameColumn { from, to },
+            true => TableChange::RenameConstraint { from, to },
+            false => TableChange::RenameColumn { from, to },
         })
     }
 }
 
-fn alter_column(mut tokens: Tokens) -> Result<Option<Change>> {
+fn alter_column(mut tokens: Tokens) -> Result<Option<TableChange>> {
     if tokens.is_at("constraint index check") {
         return Ok(None);
     }
@@ -127,5 +127,5 @@ fn alter_column(mut tokens: Tokens) -> Result<Option<Change>> {
     } else {
         return Err(Unparsed);
     };
-    Ok(Some(Change::AlterColumn { name, edit }))
+    Ok(Some(TableChange::AlterColumn { name, edit }))
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::SkipReason::{Absent, AlreadyExists, UnknownPart, UnknownTable};
-use super::change::{Change, Statement};
+use super::change::{Statement, TableChange};
 use super::keys::Renaming;
 use super::table::Table;
 use super::{Result, Schema};
@@ -113,7 +113,9 @@ impl Catalog {
                     }
                 }
                 let mut renames = pairs.into_iter();
-                renames.try_for_each(|(from, to)| self.alter(&from, vec![Change::RenameTable(to)]))
+                renames.try_for_each(|(from, to)| {
+                    self.alter(&from, vec![TableChange::RenameTable(to)])
+                })
             }
             Statement::Optional(statement) => {
                 let applied = match *statement {
@@ -160,7 +162,7 @@ impl Catalog {
         }
     }
 
-    fn alter(&mut self, name: &str, changes: Vec<Change>) -> Result<()> {
+    fn alter(&mut self, name: &str, changes: Vec<TableChange>) -> Result<()> {
         let mut table = self.table(name)?;
         let old_name = table.name.clone();
         let mut renamings = Renaming::of_columns(&old_name, &changes);

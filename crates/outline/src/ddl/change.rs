@@ -7,11 +7,11 @@ pub(super) enum Statement {
         table: String,
         like: Option<String>,
         if_absent: bool,
-        changes: Vec<Change>,
+        changes: Vec<TableChange>,
     },
     Alter {
         table: String,
-        changes: Vec<Change>,
+        changes: Vec<TableChange>,
     },
     Rename(Vec<(String, String)>),
     Drop(Vec<String>),
@@ -20,7 +20,7 @@ pub(super) enum Statement {
     /// One whose script allows for its having been run before.
     Repeatable(Box<Statement>),
     /// PostgreSQL and SQLite name an index without its table, but perhaps with its schema.
-    AlterIndexes(Vec<(String, Change)>),
+    AlterIndexes(Vec<(String, TableChange)>),
 }
 
 impl Statement {
@@ -38,15 +38,15 @@ impl Statement {
 }
 
 #[derive(Clone)]
-pub(super) enum Change {
+pub(super) enum TableChange {
     AddColumn {
-        column: Column,
+        column: ColumnSpec,
         if_absent: bool,
     },
     /// MySQL's `MODIFY` and `CHANGE`.
     ReplaceColumn {
         name: String,
-        column: Column,
+        column: ColumnSpec,
     },
     AlterColumn {
         name: String,
@@ -61,7 +61,7 @@ pub(super) enum Change {
         if_exists: bool,
         narrows_indexes: bool,
     },
-    AddIndex(Index),
+    AddIndex(IndexSpec),
     AddRelation(Relation),
     AddCheck {
         name: Option<String>,
@@ -99,7 +99,7 @@ pub(super) enum ColumnEdit {
 }
 
 #[derive(Clone)]
-pub(super) struct Column {
+pub(super) struct ColumnSpec {
     pub name: String,
     pub definition: Definition,
     pub description: Option<String>,
@@ -113,7 +113,7 @@ pub(super) enum Position {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Index {
+pub(super) struct IndexSpec {
     pub name: Option<String>,
     pub columns: Vec<String>,
     pub is_primary: bool,

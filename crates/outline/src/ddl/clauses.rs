@@ -2,7 +2,7 @@
 
 use sqlparser::tokenizer::{Location, Token};
 
-use super::change::{Change, Column, Index, Position, Relation};
+use super::change::{ColumnSpec, IndexSpec, Position, Relation, TableChange};
 use super::column::{self, COMMON_TYPES, Definition};
 use super::dialect::Dialect;
 use super::script::is_among;
@@ -12,13 +12,13 @@ use super::{Result, SkipReason};
 /// The schema that a database uses when none is named.
 const DEFAULT_SCHEMAS: &str = "public main dbo";
 
-pub(super) struct Reader<'a> {
+pub(super) struct ClauseReader<'a> {
     pub dialect: Dialect,
     pub remarks: &'a [(u64, String)],
     pub captions: &'a [(Location, String)],
 }
 
-impl Reader<'_> {
+impl ClauseReader<'_> {
     pub fn table_name(&self, tokens: &mut Tokens) -> Result<String> {
         Ok(self.table_at(&tokens.path()?))
     }
@@ -62,7 +62,7 @@ impl Reader<'_> {
         &self,
         mut tokens: Tokens,
         remark: Option<String>,
-        changes: &mut Vec<Change>,
+        changes: &mut Vec<TableChange>,
     ) -> Result<()> {
         let is_column = tokens.eat("column");
         if !is_column && self.is_constraint(tokens) {
@@ -71,8 +71,8 @@ impl Reader<'_> {
         }
         let if_absent = tokens.eat("if not exists");
         let (column, relation) = self.column(tokens, remark)?;
-        changes.push(Change::AddColumn { column, if_absent });
-        changes.extend(relation.map(Change::AddRelation));
+        changes.push(TableChange::AddColumn { column, if_absent });
+        changes.extend(relation.map(TableChange::AddRelation));
         Ok(())
     }
 
@@ -97,11 +97,11 @@ impl Reader<'_> {
         &self,
         mut tokens: Tokens,
         remark: Option<String>,
-    ) -> Result<(Column, Option<Relation>)> {
+    ) -> Result<(ColumnSpec, Option<Relation>)> {
         let name = tokens.name()?;
         let data_type = column::data_type(&mut tokens)?;
         let definition = Definition { data_type, constraints: Vec::new() };
-        let mut column = Column { name, definition, description: remark, position: None };
+        let mut column = ColumnSpec { name, definition, description: remark, position: None };
         let (mut relation, mut label) = (None, None);
         while let Some(mut clause) = column::next_constraint(&mut tokens) {
             let constraint = label.take();
@@ -125,14 +125,14 @@ impl Reader<'_> {
         Ok((column, relation))
     }
 
-    fn constraint(&self, mut tokens: Tokens) -> Result<Change> {
+    fn constraint(&self, mut tokens: Tokens) -> Result<TableChange> {
         let is_named = tokens.eat("constraint") && !tokens.is_at("primary unique foreign check");
         let name = is_named.then(|| tokens.name()).transpose()?;
         if tokens.eat("check") {
-            return Ok(Change::AddCheck { name, rule: unwrapped(tokens.group()?).text() });
+            return Ok(TableChange::AddCheck { name, rule: unwrapped(tokens.group()?).text() });
         }
         if tokens.is_at("exclude not") {
-            return Ok(Change::AddCheck { name, rule: tokens.text() });
+            return Ok(TableChange::AddCheck { name, rule: tokens.text() });
         }
         if tokens.eat("foreign key") {
             let constraint = name.or(tokens.name().ok());
@@ -141,9 +141,9 @@ impl Reader<'_> {
                 return Err(SkipReason::Unparsed);
             }
             let references = self.target(tokens)?;
-            return Ok(Change::AddRelation(Relation { constraint, columns, references }));
+            return Ok(TableChange::AddRelation(Relation { constraint, columns, references }));
         }
-        let mut index = Index { is_primary: tokens.eat("primary"), ..index_kind(&mut tokens) };
+        let mut index = IndexSpec { is_primary: tokens.eat("primary"), ..index_kind(&mut tokens) };
         tokens.eat_any("key index");
         tokens.eat("if not exists");
         let _ = tokens.eat("nulls not distinct") || tokens.eat_any("clustered nonclustered");
@@ -181,21 +181,25 @@ pub(super) fn telling(clause: Tokens) -> Option<String> {
     (!is_usual).then(|| if text == "unique key" { column::UNIQUE.to_owned() } else { text })
 }
 
-pub(super) fn index_kind(tokens: &mut Tokens) -> Index {
+pub(super) fn index_kind(tokens: &mut Tokens) -> IndexSpec {
     let is_unique = tokens.eat("unique");
     let method = ["fulltext", "spatial"].into_iter().find(|method| tokens.eat(method));
-    Index { is_unique, method: method.map(str::to_owned), ..Index::default() }
+    IndexSpec { is_unique, method: method.map(str::to_owned), ..IndexSpec::default() }
 }
 
 /// An index from after its name and table.
-pub(super) fn index_body(mut index: Index, mut tokens: Tokens) -> Result<Change> {
+pub(super) fn index_body(mut index: IndexSpec, mut tokens: Tokens) -> Result<TableChange> {
     if tokens.eat("using") {
         index.method = Some(tokens.name()?.to_lowercase()).filter(|method| method != "btree");
     }
     index.columns = column_list(tokens.group()?);
     tokens.until(|rest| rest.is_at("where"));
     index.condition = tokens.eat("where").then(|| unwrapped(tokens).text());
-    if index.columns.is_empty() { Err(SkipReason::Unparsed) } else { Ok(Change::AddIndex(index)) }
+    if index.columns.is_empty() {
+        Err(SkipReason::Unparsed)
+    } else {
+        Ok(TableChange::AddIndex(index))
+    }
 }
 
 fn column_list(tokens: Tokens) -> Vec<String> {

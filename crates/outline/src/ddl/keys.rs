@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::change::{Change, Column, Index, Relation};
+use super::change::{ColumnSpec, IndexSpec, Relation, TableChange};
 use super::column::{Definition, PRIMARY_KEY, UNIQUE};
-use super::rows::{Row, TYPE, is_same};
+use super::rows::{SchemaRow, TYPE, is_same};
 use super::table::Table;
 use super::{Result, SkipReason};
 
@@ -17,17 +17,21 @@ const WHERE: &str = "where";
 /// A new name, which the relations of other tables must follow.
 pub(super) enum Renaming {
     Table { from: String, to: String },
-    Column { table: String, from: String, to: String },
+    ColumnSpec { table: String, from: String, to: String },
 }
 
 impl Renaming {
-    pub fn of_columns(table: &str, changes: &[Change]) -> Vec<Self> {
-        let renaming = |change: &Change| match change {
-            Change::RenameColumn { from, to }
-            | Change::ReplaceColumn { name: from, column: Column { name: to, .. } }
+    pub fn of_columns(table: &str, changes: &[TableChange]) -> Vec<Self> {
+        let renaming = |change: &TableChange| match change {
+            TableChange::RenameColumn { from, to }
+            | TableChange::ReplaceColumn { name: from, column: ColumnSpec { name: to, .. } }
                 if from != to =>
             {
-                Some(Self::Column { table: table.to_owned(), from: from.clone(), to: to.clone() })
+                Some(Self::ColumnSpec {
+                    table: table.to_owned(),
+                    from: from.clone(),
+                    to: to.clone(),
+                })
             }
             _ => None,
         };
@@ -42,7 +46,7 @@ impl Table {
         format!("{table}_{}_{suffix}", columns.replace(", ", "_"))
     }
 
-    pub fn add_index(&mut self, index: Index) -> Result<()> {
+    pub fn add_index(&mut self, index: IndexSpec) -> Result<()> {
         let columns = index.columns.join(", ");
         let is_unnamed = |name: &String| *name == self.default_name(&columns, "key");
         let is_plain_unique = index.is_unique
@@ -56,7 +60,7 @@ impl Table {
                 return Ok(());
             }
         }
-        let mut row = Row::new(match index.name {
+        let mut row = SchemaRow::new(match index.name {
             _ if index.is_primary => PRIMARY_KEY.to_owned(),
             name => name.unwrap_or_default(),
         });
@@ -75,7 +79,7 @@ impl Table {
     pub fn add_relation(&mut self, relation: Relation) -> Result<()> {
         let columns = relation.columns.join(", ");
         let usual = self.default_name(&columns, "fkey");
-        let mut row = Row::new(columns.clone());
+        let mut row = SchemaRow::new(columns.clone());
         row.set(REFERENCES, &relation.references);
         row.set(CONSTRAINT, &relation.constraint.filter(|name| *name != usual).unwrap_or_default());
         let target = target_of(&relation.references);
@@ -85,7 +89,7 @@ impl Table {
     }
 
     pub fn add_check(&mut self, name: Option<String>, rule: &str) -> Result<()> {
-        let mut row = Row::new(name.unwrap_or_default());
+        let mut row = SchemaRow::new(name.unwrap_or_default());
         row.set(CHECK, rule);
         self.checks.put(row, |old| old.text(CHECK) == rule)
     }
@@ -113,7 +117,7 @@ impl Table {
             self.relations.rows.remove(position);
             return true;
         }
-        let is_named = |row: &Row| is_same(&row.name, name);
+        let is_named = |row: &SchemaRow| is_same(&row.name, name);
         if self.indexes.remove(is_named) || self.checks.remove(is_named) {
             return true;
         }
@@ -140,8 +144,9 @@ impl Table {
     }
 
     pub fn drop_primary_key(&mut self) -> bool {
-        let is_key =
-            |row: &&Row| Definition::of_text(row.text(TYPE)).is_ok_and(|d| d.has(PRIMARY_KEY));
+        let is_key = |row: &&SchemaRow| {
+            Definition::of_text(row.text(TYPE)).is_ok_and(|d| d.has(PRIMARY_KEY))
+        };
         match self.columns.rows.iter().find(is_key).map(|row| row.name.clone()) {
             Some(column) => self.unfold(&column, PRIMARY_KEY),
             None => self.indexes.remove(|row| row.name == PRIMARY_KEY),
@@ -199,7 +204,7 @@ impl Table {
             let (target, rest) = references.split_at(target_of(references).len());
             let renamed = match renaming {
                 Renaming::Table { from, to } if is_same(target, from) => format!("{to}{rest}"),
-                Renaming::Column { table, from, to } if is_same(target, table) => {
+                Renaming::ColumnSpec { table, from, to } if is_same(target, table) => {
                     let (columns, actions) = rest.split_at(rest.find(')').unwrap_or(0));
                     format!("{target}{}{actions}", with_word_replaced(columns, from, to))
                 }
@@ -223,7 +228,7 @@ fn target_of(references: &str) -> &str {
     references.split(['(', ' ']).next().unwrap_or_default()
 }
 
-fn columns_of(index: &Row) -> Vec<&str> {
+fn columns_of(index: &SchemaRow) -> Vec<&str> {
     match index.cells.get(COLUMNS) {
         Some(Value::Array(columns)) => columns.iter().filter_map(Value::as_str).collect(),
         Some(Value::String(columns)) => columns.split(',').map(str::trim).collect(),

@@ -26,7 +26,7 @@ use dialect::Dialect;
 pub use order::is_script;
 pub use output::{Ddl, Schema, SkipReason, SkippedStatement};
 pub(crate) use overview::overview;
-use script::Piece;
+use script::RawStatement;
 pub use trace::{Script, Scripts, TableMatch, TableTrace};
 
 type Result<T> = std::result::Result<T, SkipReason>;
@@ -47,7 +47,7 @@ pub fn read_ddl(text: &str, saved: &[(String, Schema)]) -> Ddl {
     ddl
 }
 
-fn statements_of(text: &str) -> (Vec<Piece>, Dialect) {
+fn statements_of(text: &str) -> (Vec<RawStatement>, Dialect) {
     let text = with_unix_newlines(text.trim_start_matches('\u{feff}'));
     let text = script::without_markdown(&text);
     let dialect = Dialect::of(&text);

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::catalog::Catalog;
-use super::change::{Change, Statement};
+use super::change::{Statement, TableChange};
 use super::column::Definition;
-use super::rows::{Row, Rows, TYPE};
+use super::rows::{SchemaRow, SchemaRows, TYPE};
 use super::script::is_among;
 use super::{SkipReason, statement, statements_of};
 
@@ -34,7 +34,7 @@ pub(crate) fn overview(text: &str) -> Overview {
     for piece in pieces {
         let shown = statement::read(&piece, dialect).and_then(|read| {
             if let Statement::Alter { table, changes } = read.plain()
-                && changes.iter().any(|change| matches!(change, Change::AddColumn { .. }))
+                && changes.iter().any(|change| matches!(change, TableChange::AddColumn { .. }))
                 && catalog.assume(table)
             {
                 altered.insert(table.clone());
@@ -48,14 +48,15 @@ pub(crate) fn overview(text: &str) -> Overview {
         }
     }
     for (name, schema) in catalog.finish().0 {
-        let columns = Rows::read(schema.get("columns")).rows.iter().map(name_and_type).collect();
+        let columns =
+            SchemaRows::read(schema.get("columns")).rows.iter().map(name_and_type).collect();
         overview.tables.push(TableOverview { is_altered: altered.contains(&name), name, columns });
     }
     overview
 }
 
 fn shapes_columns(statement: &Statement) -> bool {
-    use Change::{AddColumn, DropColumn, RenameColumn, ReplaceColumn};
+    use TableChange::{AddColumn, DropColumn, RenameColumn, ReplaceColumn};
     match statement {
         Statement::Alter { changes, .. } => changes.iter().any(|change| {
             matches!(
@@ -68,7 +69,7 @@ fn shapes_columns(statement: &Statement) -> bool {
 }
 
 /// A type keeps its size, but not the members of an enum.
-fn name_and_type(column: &Row) -> String {
+fn name_and_type(column: &SchemaRow) -> String {
     let data_type = Definition::of_text(column.text(TYPE)).unwrap_or_default().data_type;
     let end = data_type.find([' ', '(', '\'']).unwrap_or(data_type.len());
     let (base, mut rest) = data_type.split_at(end);

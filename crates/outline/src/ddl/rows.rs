@@ -9,8 +9,8 @@ const NAME: &str = "name";
 pub(super) const TYPE: &str = "type";
 
 #[derive(Clone, Default)]
-pub(super) struct Rows {
-    pub rows: Vec<Row>,
+pub(super) struct SchemaRows {
+    pub rows: Vec<SchemaRow>,
     is_map: bool,
     /// Whether new rows should be texts, like the others.
     has_texts: bool,
@@ -18,7 +18,7 @@ pub(super) struct Rows {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Row {
+pub(super) struct SchemaRow {
     pub name: String,
     /// All but the name. What follows the name in a text is under `type`.
     pub cells: Schema,
@@ -31,7 +31,7 @@ pub(super) fn is_same(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b)
 }
 
-impl Row {
+impl SchemaRow {
     pub fn new(name: String) -> Self {
         Self { name, ..Self::default() }
     }
@@ -91,12 +91,16 @@ impl Row {
     }
 }
 
-impl Rows {
+impl SchemaRows {
     pub fn read(section: Option<&Value>) -> Self {
         let rows: Option<Vec<_>> = match section {
             None | Some(Value::Null) => Some(Vec::new()),
-            Some(Value::Array(items)) => items.iter().map(|item| Row::read(None, item)).collect(),
-            Some(Value::Object(map)) => map.iter().map(|(k, v)| Row::read(Some(k), v)).collect(),
+            Some(Value::Array(items)) => {
+                items.iter().map(|item| SchemaRow::read(None, item)).collect()
+            }
+            Some(Value::Object(map)) => {
+                map.iter().map(|(k, v)| SchemaRow::read(Some(k), v)).collect()
+            }
             Some(_) => None,
         };
         let Some(rows) = rows else { return Self::unreadable() };
@@ -141,13 +145,13 @@ impl Rows {
         Ok(find(&|own| own == name).or_else(|| find(&|own| is_same(own, name))))
     }
 
-    pub fn named(&mut self, name: &str) -> Result<&mut Row> {
+    pub fn named(&mut self, name: &str) -> Result<&mut SchemaRow> {
         let position = self.position(name)?.ok_or(SkipReason::UnknownPart)?;
         Ok(&mut self.rows[position])
     }
 
     /// Takes the place of the row that it `replaces`, keeping that one's other cells.
-    pub fn put(&mut self, row: Row, replaces: impl Fn(&Row) -> bool) -> Result<()> {
+    pub fn put(&mut self, row: SchemaRow, replaces: impl Fn(&SchemaRow) -> bool) -> Result<()> {
         let is_taken = self.position(&row.name)?.is_some();
         match self.rows.iter_mut().find(|old| replaces(old)) {
             Some(old) => old.cells.extend(row.cells),
@@ -158,7 +162,7 @@ impl Rows {
     }
 
     /// Whether there was any such row.
-    pub fn remove(&mut self, is_unwanted: impl Fn(&Row) -> bool) -> bool {
+    pub fn remove(&mut self, is_unwanted: impl Fn(&SchemaRow) -> bool) -> bool {
         let before = self.rows.len();
         self.rows.retain(|row| !is_unwanted(row));
         self.rows.len() < before

@@ -5,10 +5,10 @@ use sqlparser::tokenizer::Token;
 
 use super::Result;
 use super::SkipReason::{self, ColumnsFromQuery, NotAboutShape, Rollback, Unparsed};
-use super::change::{Change, Statement};
-use super::clauses::{Reader, index_body, index_kind};
+use super::change::{Statement, TableChange};
+use super::clauses::{ClauseReader, index_body, index_kind};
 use super::dialect::Dialect;
-use super::script::{Piece, Runs, is_among};
+use super::script::{RawStatement, Runs, is_among};
 use super::tokens::{Tokens, tokenize};
 
 const OTHER_VERBS: &str = "abort analyze attach begin call checkpoint cluster commit copy \
@@ -20,7 +20,7 @@ const OTHER_OBJECTS: &str = "access aggregate algorithm cast collation column co
     materialized operator or owned policy procedure publication recursive role rule schema \
     sequence server statistics subscription tablespace temp temporary text trigger type user view";
 
-pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
+pub(super) fn read(piece: &RawStatement, dialect: Dialect) -> Result<Statement> {
     let read = read_alone(piece, dialect);
     let makes_other_object =
         || is_among(piece.sql.split(' ').next().unwrap_or_default(), "create alter drop comment");
@@ -36,7 +36,11 @@ pub(super) fn read(piece: &Piece, dialect: Dialect) -> Result<Statement> {
 
 /// The names that a skipped statement may have been meant to give a table. It could not be read,
 /// so any name before its first parenthesis counts.
-pub(super) fn tables_meant(piece: &Piece, dialect: Dialect, reason: SkipReason) -> Vec<String> {
+pub(super) fn tables_meant(
+    piece: &RawStatement,
+    dialect: Dialect,
+    reason: SkipReason,
+) -> Vec<String> {
     let head = piece.sql.split('(').next().unwrap_or_default();
     let has = |words| head.split_whitespace().take(12).any(|word| is_among(word, words));
     let may_make_table = match reason {
@@ -50,13 +54,13 @@ pub(super) fn tables_meant(piece: &Piece, dialect: Dialect, reason: SkipReason) 
     const QUOTES: [char; 5] = ['"', '`', '\'', '[', ']'];
     let bare = head.replace(QUOTES, "");
     let names = bare.split(|c: char| c.is_whitespace() || c == ',').chain(head.split(QUOTES));
-    let reader = Reader { dialect, remarks: &[], captions: &[] };
+    let reader = ClauseReader { dialect, remarks: &[], captions: &[] };
     names
         .map(|name| reader.table_at(&name.split('.').map(str::to_owned).collect::<Vec<_>>()))
         .collect()
 }
 
-fn read_alone(piece: &Piece, dialect: Dialect) -> Result<Statement> {
+fn read_alone(piece: &RawStatement, dialect: Dialect) -> Result<Statement> {
     let mut words = piece.sql.split(|c: char| !c.is_alphabetic());
     let verb = words.next().unwrap_or_default();
     if piece.is_rollback {
@@ -70,7 +74,7 @@ fn read_alone(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     let is_other = is_among(verb, "create alter drop") && is_among(object, OTHER_OBJECTS);
     let unread = if is_other { NotAboutShape } else { Unparsed };
     let tokens = tokenize(&piece.sql, dialect).map_err(|_| unread)?;
-    let reader = Reader { dialect, remarks: &piece.remarks, captions: &piece.captions() };
+    let reader = ClauseReader { dialect, remarks: &piece.remarks, captions: &piece.captions() };
     let mut tokens = Tokens(&tokens);
     if tokens.eat("create") {
         tokens.eat("or replace");
@@ -97,7 +101,7 @@ fn read_alone(piece: &Piece, dialect: Dialect) -> Result<Statement> {
     }
 }
 
-impl Reader<'_> {
+impl ClauseReader<'_> {
     fn create_table(&self, mut tokens: Tokens) -> Result<Statement> {
         let if_absent = tokens.eat("if not exists");
         let table = self.table_name(&mut tokens)?;
@@ -107,7 +111,8 @@ impl Reader<'_> {
         let mut changes = Vec::new();
         let is_virtual = tokens.eat("using");
         if is_virtual {
-            changes.push(Change::Note { heading: "using", text: tokens.name()?.to_lowercase() });
+            changes
+                .push(TableChange::Note { heading: "using", text: tokens.name()?.to_lowercase() });
         }
         let (opening_line, is_copy) =
             (Tokens(tokens.0.get(..1).ok_or(Unparsed)?), tokens.is_at("like"));
@@ -115,7 +120,7 @@ impl Reader<'_> {
             if is_copy { tokens.until(|_| false) } else { tokens.group().unwrap_or(Tokens(&[])) };
         let elements = body.list();
         if let Some(text) = self.remark_on(opening_line, elements.first()) {
-            changes.push(Change::Note { heading: "description", text });
+            changes.push(TableChange::Note { heading: "description", text });
         }
         let mut like = None;
         for (position, mut element) in elements.iter().copied().enumerate() {
@@ -132,21 +137,21 @@ impl Reader<'_> {
             return Err(Unparsed);
         }
         // A key may be written before its columns.
-        changes.sort_by_key(|change| !matches!(change, Change::AddColumn { .. }));
+        changes.sort_by_key(|change| !matches!(change, TableChange::AddColumn { .. }));
         Ok(Statement::Create { table, like, if_absent, changes })
     }
 
-    pub fn table_options(&self, mut tokens: Tokens, changes: &mut Vec<Change>) -> Result<()> {
+    pub fn table_options(&self, mut tokens: Tokens, changes: &mut Vec<TableChange>) -> Result<()> {
         while let Some(word) = tokens.item() {
             if word.is_at("as select") {
                 return Err(ColumnsFromQuery);
             } else if word.is_at("comment") {
                 tokens.eat_token(&Token::Eq);
                 let text = tokens.string().ok_or(Unparsed)?;
-                changes.push(Change::Note { heading: "description", text });
+                changes.push(TableChange::Note { heading: "description", text });
             } else if word.is_at("inherits") {
                 let text = tokens.group()?.text().replace("public.", "");
-                changes.push(Change::Note { heading: "inherits", text });
+                changes.push(TableChange::Note { heading: "inherits", text });
             }
         }
         Ok(())
@@ -187,7 +192,7 @@ impl Reader<'_> {
         let mut drops = Vec::new();
         for mut part in tokens.list() {
             let path = part.path()?;
-            let change = Change::DropConstraint {
+            let change = TableChange::DropConstraint {
                 name: path.last().cloned().unwrap_or_default(),
                 if_exists,
             };
@@ -220,8 +225,8 @@ impl Reader<'_> {
             tokens.eat("is").then(|| tokens.string()).flatten().ok_or(Unparsed)?
         };
         let change = match path.pop_if(|_| is_column) {
-            Some(name) => Change::DescribeColumn { name, text },
-            None => Change::Note { heading: "description", text },
+            Some(name) => TableChange::DescribeColumn { name, text },
+            None => TableChange::Note { heading: "description", text },
         };
         Ok(Statement::Alter { table: self.table_at(&path), changes: vec![change] })
     }
@@ -233,7 +238,7 @@ impl Reader<'_> {
             return Err(NotAboutShape);
         }
         let from = path.last().cloned().unwrap_or_default();
-        let change = Change::RenameConstraint { from, to: tokens.name()? };
+        let change = TableChange::RenameConstraint { from, to: tokens.name()? };
         Ok(Statement::AlterIndexes(vec![(self.table_at(&path), change)]).optional_if(if_exists))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use super::change::{Change, Statement};
+use super::change::{Statement, TableChange};
 use super::keys::Renaming;
 use super::table::Table;
 use super::{Result, Schema, SkipReason, statement, statements_of};
@@ -12,22 +12,22 @@ use super::{Script, SkippedStatement};
 
 const CACHED_SCRIPTS: usize = 10_000;
 
-pub(super) struct Step {
+pub(super) struct ScriptStep {
     /// In lower case. Without one, it may concern any table.
     pub table: Option<String>,
-    pub effect: Effect,
+    pub effect: TableEffect,
 }
 
-pub(super) enum Effect {
+pub(super) enum TableEffect {
     Make(Box<Table>),
     /// With the statement's text.
-    Alter(Vec<Change>, String),
+    Alter(Vec<TableChange>, String),
     /// `IF EXISTS` is how a dump or a fixture starts, and says nothing of an earlier table.
     Drop {
         if_exists: bool,
     },
     /// The index's name, since the statement does not give its table.
-    AlterIndex(String, Change),
+    AlterIndex(String, TableChange),
     Repoint(Renaming),
     /// A text that may do anything to the tables that its first `head` bytes name. In lower case.
     Unread {
@@ -37,12 +37,13 @@ pub(super) enum Effect {
 }
 
 #[derive(Default)]
-pub(super) struct Steps(pub Vec<Step>);
+pub(super) struct ScriptSteps(pub Vec<ScriptStep>);
 
-impl Steps {
+impl ScriptSteps {
     /// A project's scripts are read for every briefing that has a table, and seldom change.
     pub fn of(script: &Script) -> Arc<Self> {
-        static READ: LazyLock<Mutex<HashMap<u64, Arc<Steps>>>> = LazyLock::new(Mutex::default);
+        static READ: LazyLock<Mutex<HashMap<u64, Arc<ScriptSteps>>>> =
+            LazyLock::new(Mutex::default);
         let read = || READ.lock().unwrap_or_else(PoisonError::into_inner);
         let mut hasher = DefaultHasher::new();
         (&script.path, &script.text).hash(&mut hasher);
@@ -79,8 +80,8 @@ impl Steps {
             }
         }
         // A table that is set aside and made anew keeps the references to it.
-        let is_set_aside = |step: &Step| match &step.effect {
-            Effect::Repoint(Renaming::Table { from, .. }) => steps.made_table(from).is_some(),
+        let is_set_aside = |step: &ScriptStep| match &step.effect {
+            TableEffect::Repoint(Renaming::Table { from, .. }) => steps.made_table(from).is_some(),
             _ => false,
         };
         let mut are_set_aside = steps.0.iter().map(is_set_aside).collect::<Vec<_>>().into_iter();
@@ -91,11 +92,11 @@ impl Steps {
     fn add_unread(&mut self, text: &str, ends_of_head: &[&str]) {
         let text = text.to_lowercase();
         let head = ends_of_head.iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
-        self.push(None, Effect::Unread { text, head });
+        self.push(None, TableEffect::Unread { text, head });
     }
 
-    fn push(&mut self, table: Option<&str>, effect: Effect) {
-        self.0.push(Step { table: table.map(str::to_lowercase), effect });
+    fn push(&mut self, table: Option<&str>, effect: TableEffect) {
+        self.0.push(ScriptStep { table: table.map(str::to_lowercase), effect });
     }
 
     fn add(&mut self, statement: Statement, sql: &str, if_exists: bool) -> Result<()> {
@@ -104,16 +105,17 @@ impl Steps {
             Statement::Create { table: name, changes, .. } => {
                 let mut table = Table::of(name.clone(), Schema::new());
                 changes.into_iter().try_for_each(|change| table.apply(change))?;
-                self.push(Some(&name), Effect::Make(table.into()));
+                self.push(Some(&name), TableEffect::Make(table.into()));
             }
             Statement::Alter { table, mut changes } => {
-                let is_rename = |change: &mut Change| matches!(change, Change::RenameTable(_));
+                let is_rename =
+                    |change: &mut TableChange| matches!(change, TableChange::RenameTable(_));
                 let rename = changes.extract_if(.., is_rename).last();
                 for renaming in Renaming::of_columns(&table, &changes) {
-                    self.push(None, Effect::Repoint(renaming));
+                    self.push(None, TableEffect::Repoint(renaming));
                 }
-                self.push(Some(&table), Effect::Alter(changes, sql.to_owned()));
-                if let Some(Change::RenameTable(to)) = rename {
+                self.push(Some(&table), TableEffect::Alter(changes, sql.to_owned()));
+                if let Some(TableChange::RenameTable(to)) = rename {
                     self.rename(table, to)?;
                 }
             }
@@ -121,14 +123,16 @@ impl Steps {
                 pairs.into_iter().try_for_each(|(from, to)| self.rename(from, to))?;
             }
             Statement::Drop(tables) => {
-                tables.iter().for_each(|table| self.push(Some(table), Effect::Drop { if_exists }));
+                tables
+                    .iter()
+                    .for_each(|table| self.push(Some(table), TableEffect::Drop { if_exists }));
             }
             Statement::Optional(inner) => self.add(*inner, sql, true)?,
             Statement::Repeatable(inner) => self.add(*inner, sql, if_exists)?,
             Statement::AlterIndexes(changes) => {
                 for (path, change) in changes {
                     let index = path.rsplit('.').next().unwrap_or_default().to_owned();
-                    self.push(None, Effect::AlterIndex(index, change));
+                    self.push(None, TableEffect::AlterIndex(index, change));
                 }
             }
         }
@@ -138,15 +142,15 @@ impl Steps {
     /// SQLite changes a table by making another, and giving it the name of the first.
     fn rename(&mut self, from: String, to: String) -> Result<()> {
         let made = self.made_table(&from);
-        self.push(Some(&from), Effect::Drop { if_exists: false });
+        self.push(Some(&from), TableEffect::Drop { if_exists: false });
         let is_made = made.is_some();
         let mut table = made.unwrap_or_else(|| Table::of(from.clone(), Schema::new()));
-        table.apply(Change::RenameTable(to))?;
+        table.apply(TableChange::RenameTable(to))?;
         let to = table.name.clone();
         if is_made {
-            self.push(Some(&to), Effect::Make(table.into()));
+            self.push(Some(&to), TableEffect::Make(table.into()));
         }
-        self.push(None, Effect::Repoint(Renaming::Table { from, to }));
+        self.push(None, TableEffect::Repoint(Renaming::Table { from, to }));
         Ok(())
     }
 
@@ -155,8 +159,8 @@ impl Steps {
         let name = name.to_lowercase();
         let own = self.0.iter().filter(|step| step.table.as_ref() == Some(&name));
         own.fold(None, |table, step| match &step.effect {
-            Effect::Make(made) => Some((**made).clone()),
-            Effect::Alter(changes, _) => {
+            TableEffect::Make(made) => Some((**made).clone()),
+            TableEffect::Alter(changes, _) => {
                 let mut table = table?;
                 table.catch_up(changes).ok().map(|()| table)
             }

@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::SkipReason::{AlreadyExists, UnfamiliarSchema, UnknownPart, Unparsed};
-use super::change::{Change, Column, ColumnEdit, Position};
+use super::change::{ColumnEdit, ColumnSpec, Position, TableChange};
 use super::column::{self, Definition, NOT_NULL, PRIMARY_KEY, UNIQUE};
-use super::rows::{Row, Rows, TYPE};
+use super::rows::{SchemaRow, SchemaRows, TYPE};
 use super::script::is_among;
 use super::{Result, Schema};
 
@@ -24,10 +24,10 @@ pub(super) struct Table {
     pub name: String,
     schema: Schema,
     columns_heading: &'static str,
-    pub columns: Rows,
-    pub indexes: Rows,
-    pub relations: Rows,
-    pub checks: Rows,
+    pub columns: SchemaRows,
+    pub indexes: SchemaRows,
+    pub relations: SchemaRows,
+    pub checks: SchemaRows,
 }
 
 impl Table {
@@ -35,11 +35,12 @@ impl Table {
         let heading = ["columns", "fields"].into_iter().find(|key| schema.contains_key(*key));
         let columns_heading = heading.unwrap_or("columns");
         let [mut columns, indexes, relations, checks] =
-            [columns_heading, "indexes", "relations", "checks"].map(|h| Rows::read(schema.get(h)));
+            [columns_heading, "indexes", "relations", "checks"]
+                .map(|h| SchemaRows::read(schema.get(h)));
         let are_elsewhere =
             heading.is_none() && !schema.keys().all(|k| is_among(k, USUAL_HEADINGS));
         if are_elsewhere || columns.rows.iter().any(|column| column.name.is_empty()) {
-            columns = Rows::unreadable();
+            columns = SchemaRows::unreadable();
         }
         Self { name, schema, columns_heading, columns, indexes, relations, checks }
     }
@@ -76,14 +77,14 @@ impl Table {
     }
 
     /// Makes the changes of a migration, but those that have been made already.
-    pub fn catch_up(&mut self, changes: &[Change]) -> Result<()> {
+    pub fn catch_up(&mut self, changes: &[TableChange]) -> Result<()> {
         for change in changes {
             let has = |name: &str| self.columns.position(name).map(|at| at.is_some());
             let is_made = match change {
-                Change::AddColumn { column, .. } => has(&column.name)?,
-                Change::DropColumn { name, .. } => !has(name)?,
-                Change::RenameColumn { from, to }
-                | Change::ReplaceColumn { name: from, column: Column { name: to, .. } } => {
+                TableChange::AddColumn { column, .. } => has(&column.name)?,
+                TableChange::DropColumn { name, .. } => !has(name)?,
+                TableChange::RenameColumn { from, to }
+                | TableChange::ReplaceColumn { name: from, column: ColumnSpec { name: to, .. } } => {
                     !has(from)? && has(to)?
                 }
                 _ => false,
@@ -95,13 +96,13 @@ impl Table {
         Ok(())
     }
 
-    pub fn apply(&mut self, change: Change) -> Result<()> {
+    pub fn apply(&mut self, change: TableChange) -> Result<()> {
         match change {
-            Change::AddColumn { column, if_absent } => self.add_column(column, if_absent)?,
-            Change::ReplaceColumn { name, column } => self.replace_column(&name, column)?,
-            Change::AlterColumn { name, edit } => self.alter_column(&name, edit)?,
-            Change::RenameColumn { from, to } => self.rename_column(&from, &to)?,
-            Change::DropColumn { name, if_exists, narrows_indexes } => {
+            TableChange::AddColumn { column, if_absent } => self.add_column(column, if_absent)?,
+            TableChange::ReplaceColumn { name, column } => self.replace_column(&name, column)?,
+            TableChange::AlterColumn { name, edit } => self.alter_column(&name, edit)?,
+            TableChange::RenameColumn { from, to } => self.rename_column(&from, &to)?,
+            TableChange::DropColumn { name, if_exists, narrows_indexes } => {
                 match self.columns.position(&name)? {
                     Some(position) => {
                         self.columns.rows.remove(position);
@@ -111,23 +112,29 @@ impl Table {
                     None => return Err(UnknownPart),
                 }
             }
-            Change::DescribeColumn { name, text } => describe(self.columns.named(&name)?, &text),
-            Change::AddIndex(index) => self.add_index(index)?,
-            Change::AddRelation(relation) => self.add_relation(relation)?,
-            Change::AddCheck { name, rule } => self.add_check(name, &rule)?,
-            Change::RenameConstraint { from, to } => self.rename_constraint(&from, to)?,
-            Change::DropConstraint { name, if_exists } => {
+            TableChange::DescribeColumn { name, text } => {
+                describe(self.columns.named(&name)?, &text)
+            }
+            TableChange::AddIndex(index) => self.add_index(index)?,
+            TableChange::AddRelation(relation) => self.add_relation(relation)?,
+            TableChange::AddCheck { name, rule } => self.add_check(name, &rule)?,
+            TableChange::RenameConstraint { from, to } => self.rename_constraint(&from, to)?,
+            TableChange::DropConstraint { name, if_exists } => {
                 if !self.drop_constraint(&name) && !if_exists {
                     return Err(UnknownPart);
                 }
             }
-            Change::DropPrimaryKey => self.drop_primary_key().then_some(()).ok_or(UnknownPart)?,
-            Change::Note { heading, text } if text.is_empty() => {
+            TableChange::DropPrimaryKey => {
+                self.drop_primary_key().then_some(()).ok_or(UnknownPart)?
+            }
+            TableChange::Note { heading, text } if text.is_empty() => {
                 self.schema.shift_remove(heading);
             }
-            Change::Note { heading, text } => drop(self.schema.insert(heading.into(), text.into())),
+            TableChange::Note { heading, text } => {
+                drop(self.schema.insert(heading.into(), text.into()))
+            }
             // A table stays in its schema.
-            Change::RenameTable(name) => match self.name.split_once('.') {
+            TableChange::RenameTable(name) => match self.name.split_once('.') {
                 Some((schema, _)) if !name.contains('.') => self.name = format!("{schema}.{name}"),
                 _ => self.name = name,
             },
@@ -135,7 +142,7 @@ impl Table {
         Ok(())
     }
 
-    fn add_column(&mut self, column: Column, if_absent: bool) -> Result<()> {
+    fn add_column(&mut self, column: ColumnSpec, if_absent: bool) -> Result<()> {
         match self.columns.position(&column.name)? {
             Some(_) if if_absent => return Ok(()),
             Some(position) if self.columns.rows[position].name == column.name => {
@@ -144,7 +151,7 @@ impl Table {
             _ if self.columns.rows.len() >= MAX_COLUMNS => return Err(Unparsed),
             _ => {}
         }
-        let mut row = Row::new(column.name);
+        let mut row = SchemaRow::new(column.name);
         row.set(TYPE, &column.definition.text());
         describe(&mut row, &column.description.unwrap_or_default());
         self.columns.rows.push(row);
@@ -152,7 +159,7 @@ impl Table {
     }
 
     /// The keys on the column stay, as they do in MySQL, and so does its description.
-    fn replace_column(&mut self, name: &str, column: Column) -> Result<()> {
+    fn replace_column(&mut self, name: &str, column: ColumnSpec) -> Result<()> {
         let mut new = column.definition;
         self.redefine(name, |old| {
             [PRIMARY_KEY, UNIQUE]
@@ -229,7 +236,7 @@ impl Table {
     }
 }
 
-fn describe(column: &mut Row, text: &str) {
+fn describe(column: &mut SchemaRow, text: &str) {
     let heading = if column.cells.contains_key("comment") { "comment" } else { DESCRIPTION };
     column.set(heading, text.trim());
 }

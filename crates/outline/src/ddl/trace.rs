@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::Schema;
 use super::order::place_of;
-use super::rows::{Row, TYPE};
-use super::steps::{Effect, Steps};
+use super::rows::{SchemaRow, TYPE};
+use super::steps::{ScriptSteps, TableEffect};
 use super::table::Table;
 
 pub struct Script {
@@ -38,23 +38,23 @@ pub enum TableMatch {
 }
 
 /// A project's scripts, in the order in which they run.
-pub struct Scripts(Vec<Arc<Steps>>);
+pub struct Scripts(Vec<Arc<ScriptSteps>>);
 
 impl Scripts {
     pub fn read(mut scripts: Vec<Script>) -> Self {
         scripts.sort_by_cached_key(|script| place_of(&script.path));
-        Self(scripts.iter().map(Steps::of).collect())
+        Self(scripts.iter().map(ScriptSteps::of).collect())
     }
 
     /// For each script, what it may do to the table.
-    fn effects_on(&self, table: &str) -> Vec<Vec<&Effect>> {
+    fn effects_on(&self, table: &str) -> Vec<Vec<&TableEffect>> {
         let table = table.to_lowercase();
         let own_name = table.rsplit('.').next().unwrap_or_default();
         let mut scripts = Vec::new();
         for steps in &self.0 {
             let steps = steps.0.iter().filter(|step| match (&step.table, &step.effect) {
                 (Some(named), _) => *named == table,
-                (None, Effect::Unread { text, head }) => names(&text[..*head], own_name),
+                (None, TableEffect::Unread { text, head }) => names(&text[..*head], own_name),
                 (None, _) => true,
             });
             scripts.push(steps.map(|step| &step.effect).collect::<Vec<_>>());
@@ -64,8 +64,9 @@ impl Scripts {
         if let Some(first) = scripts.iter().position(|effects| makes_table(effects)) {
             scripts[..=first].rotate_right(1);
             for earlier in &mut scripts[1..=first] {
-                earlier
-                    .retain(|effect| matches!(effect, Effect::Alter(..) | Effect::Unread { .. }));
+                earlier.retain(|effect| {
+                    matches!(effect, TableEffect::Alter(..) | TableEffect::Unread { .. })
+                });
             }
         }
         scripts
@@ -75,7 +76,7 @@ impl Scripts {
         let (scripts, saved) = (self.effects_on(name), Table::of(name.to_owned(), saved.clone()));
         let is_made = scripts.first().is_some_and(|effects| makes_table(effects));
         // Scripts that only alter a table start from the saved one.
-        let mut replay = Replay::from((!is_made).then(|| saved.clone()));
+        let mut replay = TableReplay::from((!is_made).then(|| saved.clone()));
         let (shape, mut matched) = (saved.shape(), (!is_made).then_some(0));
         let mut is_latest = true;
         for (at, effects) in scripts.iter().enumerate() {
@@ -88,8 +89,8 @@ impl Scripts {
         let is_certain = replay.rivals.is_empty() && replay.unread.is_empty();
         let latest = is_certain.then(|| {
             let mut rest = match matched.filter(|_| !is_latest) {
-                Some(_) => Replay::from(Some(saved.clone())),
-                None => Replay { former: Some(saved.clone()), ..Replay::default() },
+                Some(_) => TableReplay::from(Some(saved.clone())),
+                None => TableReplay { former: Some(saved.clone()), ..TableReplay::default() },
             };
             let start = matched.filter(|_| !is_latest).unwrap_or(0);
             scripts[start..].iter().for_each(|effects| _ = rest.run(effects));
@@ -123,7 +124,7 @@ impl Scripts {
 
 /// One table, as scripts are run on it.
 #[derive(Default)]
-struct Replay<'a> {
+struct TableReplay<'a> {
     table: Option<Table>,
     /// What it was before it was dropped, for its notes.
     former: Option<Table>,
@@ -133,37 +134,40 @@ struct Replay<'a> {
     unread: Vec<&'a str>,
 }
 
-impl<'a> Replay<'a> {
+impl<'a> TableReplay<'a> {
     fn from(table: Option<Table>) -> Self {
         Self { table, ..Self::default() }
     }
 
     /// Returns whether it may have changed the table. Most renames are of other tables.
-    fn run(&mut self, effects: &[&'a Effect]) -> bool {
-        let mut has_changed = effects.iter().any(|effect| !matches!(effect, Effect::Repoint(_)));
+    fn run(&mut self, effects: &[&'a TableEffect]) -> bool {
+        let mut has_changed =
+            effects.iter().any(|effect| !matches!(effect, TableEffect::Repoint(_)));
         let mut rival = self.table.as_ref().filter(|_| makes_table(effects)).cloned();
         for effect in effects {
             match (effect, &mut self.table) {
-                (Effect::Make(made), table) => {
+                (TableEffect::Make(made), table) => {
                     let mut made = (**made).clone();
                     table.iter().chain(&self.former).for_each(|old| made.keep_notes_of(old));
                     *table = Some(made);
                 }
-                (Effect::Drop { if_exists }, table) => {
+                (TableEffect::Drop { if_exists }, table) => {
                     self.former = table.take().or(self.former.take());
                     rival = rival.filter(|_| *if_exists);
                 }
-                (Effect::Unread { text, .. }, _) => self.unread.push(text),
-                (Effect::Alter(changes, sql), table) => {
+                (TableEffect::Unread { text, .. }, _) => self.unread.push(text),
+                (TableEffect::Alter(changes, sql), table) => {
                     if table.as_mut().is_none_or(|table| table.catch_up(changes).is_err()) {
                         self.unread.push(sql);
                     }
                 }
-                (Effect::AlterIndex(index, change), Some(table)) if table.may_own(index) => {
+                (TableEffect::AlterIndex(index, change), Some(table)) if table.may_own(index) => {
                     _ = table.apply(change.clone());
                 }
-                (Effect::Repoint(renaming), Some(table)) => has_changed |= table.follow(renaming),
-                (Effect::AlterIndex(..) | Effect::Repoint(_), _) => {}
+                (TableEffect::Repoint(renaming), Some(table)) => {
+                    has_changed |= table.follow(renaming)
+                }
+                (TableEffect::AlterIndex(..) | TableEffect::Repoint(_), _) => {}
             }
         }
         let shape = || self.table.as_ref().map(Table::shape);
@@ -172,8 +176,8 @@ impl<'a> Replay<'a> {
     }
 }
 
-fn makes_table(effects: &[&Effect]) -> bool {
-    effects.iter().any(|effect| matches!(effect, Effect::Make(_)))
+fn makes_table(effects: &[&TableEffect]) -> bool {
+    effects.iter().any(|effect| matches!(effect, TableEffect::Make(_)))
 }
 
 fn is_break(c: char) -> bool {
@@ -189,12 +193,12 @@ fn names(text: &str, table: &str) -> bool {
 
 /// A schema that a model wrote may say less of a column's type than its SQL does, but nothing else.
 fn contradicts(table: &Table, saved: &Table) -> bool {
-    let words = |column: &Row| -> HashSet<String> {
+    let words = |column: &SchemaRow| -> HashSet<String> {
         let words = column.text(TYPE).split(is_break).filter(|word| !word.is_empty());
         words.map(|word| word.to_lowercase().replace("integer", "int")).collect()
     };
     let (columns, saved) = (&table.columns, &saved.columns.rows);
-    let fits = |saved: &Row| match columns.position(&saved.name) {
+    let fits = |saved: &SchemaRow| match columns.position(&saved.name) {
         Ok(Some(at)) => words(saved).is_subset(&words(&columns.rows[at])),
         _ => false,
     };

@@ -51,13 +51,13 @@ struct Branch {
     is_unread: bool,
 }
 
-pub(super) struct Readings {
+pub(super) struct Variants {
     /// Each with one branch of every set, on the lines that it has in the file.
     pub texts: Vec<String>,
     pub are_complete: bool,
 }
 
-pub(super) fn readings(text: &str, marker_of: fn(&str) -> Option<Marker>) -> Readings {
+pub(super) fn variants(text: &str, marker_of: fn(&str) -> Option<Marker>) -> Variants {
     let (mut branches, mut open) = (Vec::<Branch>::new(), None::<usize>);
     let mut lines = Vec::new();
     for line in text.split_inclusive('\n') {
@@ -79,17 +79,17 @@ pub(super) fn readings(text: &str, marker_of: fn(&str) -> Option<Marker>) -> Rea
         }
         lines.push(("\n", None));
     }
-    let mut readings = Readings { texts: Vec::new(), are_complete: false };
-    while !readings.are_complete && readings.texts.len() < MAX_READINGS {
+    let mut variants = Variants { texts: Vec::new(), are_complete: false };
+    while !variants.are_complete && variants.texts.len() < MAX_READINGS {
         let is_chosen = choose(&mut branches);
         let kept = lines.iter().map(|(line, branch)| match branch {
             Some(index) if !is_chosen[*index] => "\n",
             _ => line,
         });
-        readings.texts.push(kept.collect());
-        readings.are_complete = branches.iter().all(|branch| !branch.is_unread);
+        variants.texts.push(kept.collect());
+        variants.are_complete = branches.iter().all(|branch| !branch.is_unread);
     }
-    readings
+    variants
 }
 
 /// Of each set, the first branch with something unread in it, or else the first.

@@ -28,9 +28,9 @@ pub(super) enum Role {
     QuotedImport,
 }
 
-/// How a node is treated. Of several marks on one node, the last in this order holds.
+/// How a node is treated. Of several on one node, the last in this order holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Mark {
+pub(super) enum Treatment {
     /// A method whose body is searched for the fields that it sets.
     Constructor,
     /// Written first in its declaration.
@@ -52,7 +52,7 @@ pub(super) enum Mark {
 
 /// Where a declaration counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Placement {
     OutsideBodies,
     InConstructor,
     Anywhere,
@@ -60,7 +60,7 @@ pub(super) enum Reach {
 
 pub(super) struct Declaration<'tree> {
     pub role: Role,
-    pub reach: Reach,
+    pub placement: Placement,
     pub name: Option<Node<'tree>>,
     /// For a member that is declared outside its type.
     pub owner: Option<Node<'tree>>,
@@ -74,7 +74,7 @@ pub(super) struct Declaration<'tree> {
 #[derive(Clone, Copy)]
 enum Capture {
     Role(Role),
-    Mark(Mark),
+    Treatment(Treatment),
     Name,
     Owner,
     Members,
@@ -91,15 +91,15 @@ fn capture_named(name: &str) -> Option<Capture> {
         "method" => Capture::Role(Role::Method),
         "import" => Capture::Role(Role::Import),
         "import.quoted" => Capture::Role(Role::QuotedImport),
-        "lead" => Capture::Mark(Mark::Lead),
-        "parenthesised" => Capture::Mark(Mark::Parenthesised),
-        "prefix" => Capture::Mark(Mark::Prefix),
-        "prefix.next" => Capture::Mark(Mark::PrefixOfNext),
-        "keep" => Capture::Mark(Mark::Keep),
-        "omit" => Capture::Mark(Mark::Omit),
-        "call" => Capture::Mark(Mark::Call),
-        "value" => Capture::Mark(Mark::Value),
-        "constructor" => Capture::Mark(Mark::Constructor),
+        "lead" => Capture::Treatment(Treatment::Lead),
+        "parenthesised" => Capture::Treatment(Treatment::Parenthesised),
+        "prefix" => Capture::Treatment(Treatment::Prefix),
+        "prefix.next" => Capture::Treatment(Treatment::PrefixOfNext),
+        "keep" => Capture::Treatment(Treatment::Keep),
+        "omit" => Capture::Treatment(Treatment::Omit),
+        "call" => Capture::Treatment(Treatment::Call),
+        "value" => Capture::Treatment(Treatment::Value),
+        "constructor" => Capture::Treatment(Treatment::Constructor),
         "name" => Capture::Name,
         "owner" => Capture::Owner,
         "members" => Capture::Members,
@@ -116,7 +116,7 @@ pub(super) fn is_known_capture(name: &str) -> bool {
 #[derive(Default)]
 pub(super) struct Captures<'tree> {
     declarations: HashMap<usize, Declaration<'tree>>,
-    marks: HashMap<usize, Mark>,
+    treatments: HashMap<usize, Treatment>,
     pub is_cut_short: bool,
     /// Marks may be missing from this offset on, so nothing there is safe to write.
     pub known_until: usize,
@@ -165,10 +165,10 @@ impl<'tree> Captures<'tree> {
             self.known_until = self.known_until.max(node.start_byte());
             match meanings[capture.index as usize] {
                 Some(Capture::Role(role)) => declared = Some((node, role)),
-                Some(Capture::Mark(mark)) => {
-                    let held = self.marks.entry(node.id()).or_insert(mark);
-                    *held = mark.max(*held);
-                    call = call.or((mark == Mark::Call).then_some(node));
+                Some(Capture::Treatment(treatment)) => {
+                    let held = self.treatments.entry(node.id()).or_insert(treatment);
+                    *held = treatment.max(*held);
+                    call = call.or((treatment == Treatment::Call).then_some(node));
                 }
                 Some(Capture::Name) => name = Some(node),
                 Some(Capture::Owner) => owner = Some(node),
@@ -191,8 +191,8 @@ impl<'tree> Captures<'tree> {
         members.sort_unstable_by_key(Node::id);
         let pattern = found.pattern_index;
         if self.declaration(node).is_none_or(|rival| pattern < rival.pattern) {
-            let reach = reach_of(query, pattern);
-            let declaration = Declaration { role, reach, name, owner, members, parts, pattern };
+            let placement = reach_of(query, pattern);
+            let declaration = Declaration { role, placement, name, owner, members, parts, pattern };
             self.declarations.insert(node.id(), declaration);
         }
     }
@@ -201,15 +201,15 @@ impl<'tree> Captures<'tree> {
         self.declarations.get(&node.id())
     }
 
-    pub fn mark(&self, node: Node) -> Option<Mark> {
-        self.marks.get(&node.id()).copied()
+    pub fn treatment(&self, node: Node) -> Option<Treatment> {
+        self.treatments.get(&node.id()).copied()
     }
 }
 
-fn reach_of(query: &Query, pattern: usize) -> Reach {
+fn reach_of(query: &Query, pattern: usize) -> Placement {
     match query.property_settings(pattern).first().map(|setting| &*setting.key) {
-        Some("anywhere") => Reach::Anywhere,
-        Some("in-constructor") => Reach::InConstructor,
-        _ => Reach::OutsideBodies,
+        Some("anywhere") => Placement::Anywhere,
+        Some("in-constructor") => Placement::InConstructor,
+        _ => Placement::OutsideBodies,
     }
 }

@@ -3,15 +3,15 @@
 use tree_sitter::Node;
 
 use super::MAX_DEPTH;
-use super::captures::{Declaration, Mark, Reach, Role};
+use super::captures::{Declaration, Placement, Role, Treatment};
 use super::imports;
-use super::signature::Writer;
+use super::signature::SignatureWriter;
 
 /// A prefix is copied for each declaration under it.
 const MAX_PREFIX_BYTES: usize = 1000;
 
 #[derive(Default)]
-pub(super) struct Found {
+pub(super) struct Declarations {
     pub scopes: Vec<Scope>,
     pub fields: Vec<Member>,
     pub methods: Vec<Member>,
@@ -43,19 +43,19 @@ pub(super) enum Owner {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Sight {
+enum Visibility {
     #[default]
     Open,
     /// Among the pieces of something that did not parse, where locals look like fields.
-    Wreckage,
+    Unparsed,
     Constructor,
     Hidden,
 }
 
 /// What a node's children inherit.
 #[derive(Clone, Default)]
-struct Place<'a> {
-    sight: Sight,
+struct Inherited<'a> {
+    visibility: Visibility,
     scope: Option<usize>,
     prefix: String,
     is_prefix_for_one: bool,
@@ -65,10 +65,10 @@ struct Place<'a> {
     members: &'a [Node<'a>],
 }
 
-pub(super) fn find<'a>(root: Node<'a>, writer: &Writer<'a>) -> Found {
-    let mut found = Found::default();
+pub(super) fn find<'a>(root: Node<'a>, writer: &SignatureWriter<'a>) -> Declarations {
+    let mut found = Declarations::default();
     let mut cursor = root.walk();
-    let mut places = vec![Place::default()];
+    let mut places = vec![Inherited::default()];
     while let Some(place) = places.last_mut() {
         let inner = found.visit(cursor.node(), place, writer);
         if places.len() < MAX_DEPTH && cursor.goto_first_child() {
@@ -82,7 +82,7 @@ pub(super) fn find<'a>(root: Node<'a>, writer: &Writer<'a>) -> Found {
     found
 }
 
-impl Found {
+impl Declarations {
     /// Adds another reading of the same file. What both have is listed once in the end.
     pub fn absorb(&mut self, mut other: Self) {
         let members = other.fields.iter_mut().chain(&mut other.methods);
@@ -101,25 +101,25 @@ impl Found {
     fn visit<'a>(
         &mut self,
         node: Node<'a>,
-        place: &mut Place<'a>,
-        writer: &Writer<'a>,
-    ) -> Place<'a> {
+        place: &mut Inherited<'a>,
+        writer: &SignatureWriter<'a>,
+    ) -> Inherited<'a> {
         place.follows_error |= node.is_error() && node.parent().and_then(|p| p.parent()).is_some();
         let mut inner = place.clone();
         if place.members.binary_search_by_key(&node.id(), Node::id).is_ok() {
-            let mut open = Place { scope: place.scope, ..Place::default() };
+            let mut open = Inherited { scope: place.scope, ..Inherited::default() };
             // It holds members, or is one.
             let is_member = writer.captures.declaration(node).is_some();
             return if is_member { self.visit(node, &mut open, writer) } else { open };
         }
-        let mark = writer.captures.mark(node);
+        let treatment = writer.captures.treatment(node);
         let declaration = writer.captures.declaration(node);
-        let is_omitted = matches!(mark, Some(Mark::Omit | Mark::Value));
-        let counts = |declaration: &&Declaration| match (declaration.reach, place.sight) {
+        let is_omitted = matches!(treatment, Some(Treatment::Omit | Treatment::Value));
+        let counts = |declaration: &&Declaration| match (declaration.placement, place.visibility) {
             _ if declaration.role == Role::QuotedImport => !place.follows_error,
-            (Reach::Anywhere, _) | (Reach::InConstructor, Sight::Constructor) => true,
-            (Reach::OutsideBodies, Sight::Open) => !is_omitted,
-            (Reach::OutsideBodies, Sight::Wreckage) => {
+            (Placement::Anywhere, _) | (Placement::InConstructor, Visibility::Constructor) => true,
+            (Placement::OutsideBodies, Visibility::Open) => !is_omitted,
+            (Placement::OutsideBodies, Visibility::Unparsed) => {
                 !is_omitted && (declaration.role != Role::Field || writer.is_unindented(node))
             }
             _ => false,
@@ -130,27 +130,30 @@ impl Found {
                 place.prefix.clear();
             }
             let members = &declaration.members;
-            let sight = match mark {
-                _ if members.contains(&node) => Sight::Open,
-                Some(Mark::Constructor) => Sight::Constructor,
+            let visibility = match treatment {
+                _ if members.contains(&node) => Visibility::Open,
+                Some(Treatment::Constructor) => Visibility::Constructor,
                 // `self.a = self.b = 0`
-                _ if declaration.reach == Reach::InConstructor => Sight::Constructor,
-                _ => Sight::Hidden,
+                _ if declaration.placement == Placement::InConstructor => Visibility::Constructor,
+                _ => Visibility::Hidden,
             };
-            return Place { sight, scope, members, ..Place::default() };
+            return Inherited { visibility, scope, members, ..Inherited::default() };
         }
-        let is_prefix = matches!(mark, Some(Mark::Prefix | Mark::PrefixOfNext));
-        if is_prefix && place.sight == Sight::Open && place.prefix.len() < MAX_PREFIX_BYTES {
-            place.is_prefix_for_one = mark == Some(Mark::PrefixOfNext);
+        let is_prefix = matches!(treatment, Some(Treatment::Prefix | Treatment::PrefixOfNext));
+        if is_prefix
+            && place.visibility == Visibility::Open
+            && place.prefix.len() < MAX_PREFIX_BYTES
+        {
+            place.is_prefix_for_one = treatment == Some(Treatment::PrefixOfNext);
             place.prefix += &writer.text_of(node);
             place.prefix.push(' ');
         }
-        inner.sight = match place.sight {
-            _ if declaration.is_some_and(|d| d.role != Role::Field) => Sight::Hidden,
-            Sight::Constructor => Sight::Constructor,
-            _ if is_omitted || declaration.is_some() => Sight::Hidden,
-            Sight::Open if node.is_error() => Sight::Wreckage,
-            sight => sight,
+        inner.visibility = match place.visibility {
+            _ if declaration.is_some_and(|d| d.role != Role::Field) => Visibility::Hidden,
+            Visibility::Constructor => Visibility::Constructor,
+            _ if is_omitted || declaration.is_some() => Visibility::Hidden,
+            Visibility::Open if node.is_error() => Visibility::Unparsed,
+            visibility => visibility,
         };
         inner
     }
@@ -160,8 +163,8 @@ impl Found {
         &mut self,
         node: Node,
         declaration: &Declaration,
-        place: &Place,
-        writer: &Writer,
+        place: &Inherited,
+        writer: &SignatureWriter,
     ) -> Option<usize> {
         let owner = match declaration.owner {
             Some(owner) => Owner::Named(writer.text_of(owner)),

@@ -8,14 +8,13 @@ use tree_sitter_typescript::{LANGUAGE_TSX, LANGUAGE_TYPESCRIPT};
 use super::{go, vue};
 
 pub(super) struct Language {
-    pub name: &'static str,
     extensions: &'static [&'static str],
-    pub code: Code,
+    pub code: Parsing,
     /// Imports that differ only after the last of these are listed together.
     pub import_separator: Option<&'static str>,
 }
 
-pub(super) enum Code {
+pub(super) enum Parsing {
     WholeFile(&'static Grammar),
     /// With `#if` and `#else`.
     Conditional(&'static Grammar),
@@ -26,17 +25,17 @@ pub(super) enum Code {
 
 #[rustfmt::skip]
 static LANGUAGES: [Language; 10] = [
-    row("java",       &["java"],                    Code::WholeFile(&JAVA),       Some(".")),
-    row("typescript", &["ts", "mts", "cts"],        Code::WholeFile(&TYPESCRIPT), None),
-    row("tsx",        &["tsx"],                     Code::WholeFile(&TSX),        None),
+    row(&["java"],                    Parsing::WholeFile(&JAVA),       Some(".")),
+    row(&["ts", "mts", "cts"],        Parsing::WholeFile(&TYPESCRIPT), None),
+    row(&["tsx"],                     Parsing::WholeFile(&TSX),        None),
     // TSX is a superset of JavaScript, and also reads most Flow annotations.
-    row("javascript", &["js", "jsx", "mjs", "cjs"], Code::WholeFile(&TSX),        None),
-    row("vue",        &["vue"],                     Code::Prepared(vue_scripts),  None),
-    row("python",     &["py", "pyi", "pyw"],        Code::WholeFile(&PYTHON),     None),
-    row("rust",       &["rs"],                      Code::WholeFile(&RUST),       Some("::")),
-    row("go",         &["go"],                      Code::Prepared(mended_go),    None),
-    row("csharp",     &["cs"],                      Code::Conditional(&CSHARP),   Some(".")),
-    row("sql",        &["sql"],                     Code::Sql,                    None),
+    row(&["js", "jsx", "mjs", "cjs"], Parsing::WholeFile(&TSX),        None),
+    row(&["vue"],                     Parsing::Prepared(vue_scripts),  None),
+    row(&["py", "pyi", "pyw"],        Parsing::WholeFile(&PYTHON),     None),
+    row(&["rs"],                      Parsing::WholeFile(&RUST),       Some("::")),
+    row(&["go"],                      Parsing::Prepared(mended_go),    None),
+    row(&["cs"],                      Parsing::Conditional(&CSHARP),   Some(".")),
+    row(&["sql"],                     Parsing::Sql,                    None),
 ];
 
 /// Query files come in order of precedence.
@@ -62,12 +61,11 @@ static GO: Grammar = grammar!(tree_sitter_go::LANGUAGE, b"\"`", "go");
 static CSHARP: Grammar = grammar!(tree_sitter_c_sharp::LANGUAGE, b"\"", "csharp");
 
 const fn row(
-    name: &'static str,
     extensions: &'static [&'static str],
-    code: Code,
+    code: Parsing,
     import_separator: Option<&'static str>,
 ) -> Language {
-    Language { name, extensions, code, import_separator }
+    Language { extensions, code, import_separator }
 }
 
 fn vue_scripts(component: &str) -> (String, &'static Grammar) {
@@ -112,16 +110,17 @@ mod tests {
         let mut faults = Vec::new();
         for language in &LANGUAGES {
             let grammar = match language.code {
-                Code::WholeFile(grammar) | Code::Conditional(grammar) => grammar,
-                Code::Prepared(prepare) => prepare("").1,
-                Code::Sql => continue,
+                Parsing::WholeFile(grammar) | Parsing::Conditional(grammar) => grammar,
+                Parsing::Prepared(prepare) => prepare("").1,
+                Parsing::Sql => continue,
             };
             match Query::new(&(grammar.parser)(), grammar.patterns) {
                 Ok(query) => {
                     let unknown = query.capture_names().iter().filter(|n| !is_known_capture(n));
-                    faults.extend(unknown.map(|name| format!("{}: @{name}", language.name)));
+                    faults
+                        .extend(unknown.map(|name| format!("{}: @{name}", language.extensions[0])));
                 }
-                Err(error) => faults.push(format!("{}: {error}", language.name)),
+                Err(error) => faults.push(format!("{}: {error}", language.extensions[0])),
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));

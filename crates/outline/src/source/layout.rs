@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::captures::Role;
-use super::declarations::{Found, Member, Owner, Scope};
+use super::declarations::{Declarations, Member, Owner, Scope};
 use super::languages::Language;
 use super::{Outline, imports};
 
@@ -18,16 +18,16 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 #[derive(Default)]
-pub(super) struct Reading {
-    pub found: Found,
+pub(super) struct Extracted {
+    pub found: Declarations,
     /// Said after the length of the file.
     pub remark: Option<String>,
     /// Why declarations may be missing.
-    pub flaw: Option<String>,
+    pub gap: Option<String>,
 }
 
-pub(super) fn lay_out(reading: Reading, language: &Language, lines: &str) -> Outline {
-    let Reading { mut found, remark, flaw } = reading;
+pub(super) fn lay_out(extracted: Extracted, language: &Language, lines: &str) -> Outline {
+    let Extracted { mut found, remark, gap } = extracted;
     list_empty_objects_as_fields(&mut found);
     let headings = Headings::of(&found);
     let mut seen = HashSet::new();
@@ -35,25 +35,25 @@ pub(super) fn lay_out(reading: Reading, language: &Language, lines: &str) -> Out
     let types = types.map(|scope| scope.signature.clone()).filter(|text| seen.insert(text.clone()));
     let imports = imports::merged(&found.imports, language.import_separator);
 
-    let mut cuts = Cuts::default();
-    let types = cuts.fit(types.collect(), MAX_TYPES_BYTES, "type");
-    let fields = cuts.fit(headings.over(&found.fields), MAX_FIELDS_BYTES, "field");
-    let methods = cuts.fit(headings.over(&found.methods), MAX_METHODS_BYTES, "method");
-    let imports = cuts.fit(imports, MAX_IMPORTS_BYTES, "import");
+    let mut omissions = Omissions::default();
+    let types = omissions.fit(types.collect(), MAX_TYPES_BYTES, "type");
+    let fields = omissions.fit(headings.over(&found.fields), MAX_FIELDS_BYTES, "field");
+    let methods = omissions.fit(headings.over(&found.methods), MAX_METHODS_BYTES, "method");
+    let imports = omissions.fit(imports, MAX_IMPORTS_BYTES, "import");
 
     let sentences = [
         (!types.is_empty()).then(|| types.join("; ")),
         Some(lines.to_owned()),
         remark,
-        flaw.as_ref().map(|flaw| format!("Partial outline: {flaw}")),
-        cuts.sentence(),
+        gap.map(|gap| format!("Partial outline: {gap}")),
+        omissions.sentence(),
     ];
     let description = sentences.into_iter().flatten().collect::<Vec<_>>().join(". ") + ".";
-    Outline { language: None, description, fields, methods, imports, is_partial: flaw.is_some() }
+    Outline { description, fields, methods, imports }
 }
 
 /// A group is only named above its members, so one without any would vanish.
-fn list_empty_objects_as_fields(found: &mut Found) {
+fn list_empty_objects_as_fields(found: &mut Declarations) {
     let empty = found.scopes.iter().filter(|s| s.role == Role::Group && !s.has_members);
     let as_field = |s: &Scope| Member { owner: s.parent.clone(), signature: s.signature.clone() };
     found.fields.extend(empty.map(as_field));
@@ -65,7 +65,7 @@ struct Headings<'a> {
 }
 
 impl<'a> Headings<'a> {
-    fn of(found: &'a Found) -> Self {
+    fn of(found: &'a Declarations) -> Self {
         let mut paths: HashMap<&str, HashSet<&str>> = HashMap::new();
         for scope in &found.scopes {
             paths.entry(&scope.name).or_default().insert(&scope.path);
@@ -103,12 +103,12 @@ impl<'a> Headings<'a> {
 }
 
 #[derive(Default)]
-struct Cuts {
+struct Omissions {
     left_out: Vec<String>,
     clipped: usize,
 }
 
-impl Cuts {
+impl Omissions {
     fn fit(&mut self, mut entries: Vec<String>, max_bytes: usize, noun: &str) -> Vec<String> {
         let is_heading = |entry: &String| entry.ends_with(':');
         let mut used = 0;

@@ -4,19 +4,19 @@
 use tree_sitter::Node;
 
 use super::MAX_DEPTH;
-use super::captures::{Captures, Declaration, Mark, Role};
+use super::captures::{Captures, Declaration, Role, Treatment};
 use super::imports;
 use super::quoted::Quoted;
 
 pub(super) const ELLIPSIS: &str = "…";
 
-pub(super) struct Writer<'a> {
+pub(super) struct SignatureWriter<'a> {
     pub code: &'a str,
     pub captures: &'a Captures<'a>,
     pub quoted: &'a Quoted,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> SignatureWriter<'a> {
     pub fn can_write(&self, node: Node) -> bool {
         node.end_byte() <= self.captures.known_until && !self.quoted.contains(node.start_byte())
     }
@@ -31,7 +31,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn text_of(&self, node: Node) -> String {
-        let mut line = Line::default();
+        let mut line = SignatureLine::default();
         self.write(node, &[], None, &mut line);
         line.finish()
     }
@@ -44,7 +44,7 @@ impl<'a> Writer<'a> {
         prefix: &str,
         path: Option<&str>,
     ) -> String {
-        let mut line = Line { lead: prefix.to_owned(), ..Line::default() };
+        let mut line = SignatureLine { lead: prefix.to_owned(), ..SignatureLine::default() };
         let parts = if declaration.parts.is_empty() { &[node] } else { &declaration.parts[..] };
         for part in parts {
             self.write(*part, &declaration.members, declaration.name.zip(path), &mut line);
@@ -53,7 +53,13 @@ impl<'a> Writer<'a> {
         line.finish()
     }
 
-    fn write(&self, top: Node, members: &[Node], renamed: Option<(Node, &str)>, line: &mut Line) {
+    fn write(
+        &self,
+        top: Node,
+        members: &[Node],
+        renamed: Option<(Node, &str)>,
+        line: &mut SignatureLine,
+    ) {
         let mut cursor = top.walk();
         let mut depth = 0;
         // The depths at which the list being written has had a member.
@@ -62,7 +68,7 @@ impl<'a> Writer<'a> {
             let node = cursor.node();
             let before = node.start_byte().checked_sub(1).and_then(|i| self.code.as_bytes().get(i));
             line.wants_space |= before.is_some_and(u8::is_ascii_whitespace);
-            let mark = self.captures.mark(node);
+            let treatment = self.captures.treatment(node);
             let role = self.captures.declaration(node).map(|declaration| declaration.role);
             if matches!(role, Some(Role::Field | Role::Method)) {
                 if lists.last() == Some(&depth) {
@@ -74,18 +80,18 @@ impl<'a> Writer<'a> {
             let is_unsafe = node.is_error()
                 || depth >= MAX_DEPTH / 2
                 || self.quoted.contains(node.start_byte());
-            match (mark, renamed) {
+            match (treatment, renamed) {
                 _ if node.is_missing() => {}
                 _ if members.contains(&node) => line.follows_gap = true,
-                (Some(Mark::Omit), _) => line.follows_gap = true,
+                (Some(Treatment::Omit), _) => line.follows_gap = true,
                 _ if role == Some(Role::QuotedImport) => {
                     line.push(
                         imports::unquoted(self.source_of(node)).as_deref().unwrap_or(ELLIPSIS),
                     );
                 }
-                (Some(Mark::Value), _) => line.push(ELLIPSIS),
+                (Some(Treatment::Value), _) => line.push(ELLIPSIS),
                 _ if is_unsafe => line.push(ELLIPSIS),
-                (Some(Mark::Call), _) => line.push(&self.sketch(node)),
+                (Some(Treatment::Call), _) => line.push(&self.call_text(node)),
                 // Comments, and in some grammars preprocessor lines.
                 _ if node.is_extra() => {}
                 (_, Some((name, path))) if name == node => line.push(path),
@@ -93,8 +99,8 @@ impl<'a> Writer<'a> {
                     depth += 1;
                     continue;
                 }
-                (Some(Mark::Lead), _) => line.lead.extend([self.source_of(node), " "]),
-                (Some(Mark::Parenthesised), _) => {
+                (Some(Treatment::Lead), _) => line.lead.extend([self.source_of(node), " "]),
+                (Some(Treatment::Parenthesised), _) => {
                     ["(", self.source_of(node), ")"].into_iter().for_each(|token| line.push(token));
                 }
                 _ => line.push(self.source_of(node).trim()),
@@ -112,14 +118,14 @@ impl<'a> Writer<'a> {
 
 /// Tokens spaced as in the source, as if it had all been on one line.
 #[derive(Default)]
-struct Line {
+struct SignatureLine {
     lead: String,
     text: String,
     wants_space: bool,
     follows_gap: bool,
 }
 
-impl Line {
+impl SignatureLine {
     fn push(&mut self, token: &str) {
         match token {
             "" => return,

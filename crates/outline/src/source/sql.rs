@@ -1,13 +1,13 @@
 //! A SQL script's tables and columns as declarations.
 
 use super::captures::Role;
-use super::declarations::{Found, Member, Owner, Scope};
-use super::layout::{Reading, counted};
+use super::declarations::{Declarations, Member, Owner, Scope};
+use super::layout::{Extracted, counted};
 use crate::ddl::overview;
 
-pub(super) fn read(script: &str) -> Reading {
+pub(super) fn read(script: &str) -> Extracted {
     let overview = overview(script);
-    let mut found = Found::default();
+    let mut found = Declarations::default();
     for table in overview.tables {
         let owner = Owner::Scope(found.scopes.len());
         let column = |signature| Member { owner: owner.clone(), signature };
@@ -23,9 +23,9 @@ pub(super) fn read(script: &str) -> Reading {
         });
     }
     let noun = if found.scopes.is_empty() { "statement" } else { "other statement" };
-    Reading {
+    Extracted {
         found,
         remark: (overview.other_statements > 0).then(|| counted(overview.other_statements, noun)),
-        flaw: overview.first_unread_line.map(|line| format!("unread statement at line {line}")),
+        gap: overview.first_unread_line.map(|line| format!("unread statement at line {line}")),
     }
 }

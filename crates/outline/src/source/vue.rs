@@ -1,15 +1,15 @@
 //! The script blocks of a Vue component.
 
-pub(super) struct Scripts {
+pub(super) struct ScriptBlocks {
     /// Each on the lines that it has in the component.
     pub code: String,
     /// And so without JSX.
     pub is_typescript: bool,
 }
 
-pub(super) fn scripts(component: &str) -> Scripts {
+pub(super) fn scripts(component: &str) -> ScriptBlocks {
     let lower = component.to_ascii_lowercase();
-    let mut scripts = Scripts { code: String::new(), is_typescript: false };
+    let mut scripts = ScriptBlocks { code: String::new(), is_typescript: false };
     let (mut at, mut copied, mut open_templates) = (0, 0, 0_usize);
     let find = |text: &str, from: usize| lower[from..].find(text).map_or(lower.len(), |i| from + i);
     while let Some(offset) = lower[at..].find('<') {

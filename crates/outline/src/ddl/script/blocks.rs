@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::lexical::{closing, dollar_tag, is_in_word};
-use super::{Piece, Runs, is_among, split};
+use super::{RawStatement, Runs, is_among, split};
 use crate::ddl::dialect::Dialect;
 
 /// A condition that names one of these asks whether the change has been made already.
@@ -11,7 +11,7 @@ const SIGNS_OF_GUARD: [&str; 4] = ["information_schema", "pg_", "to_reg", "migra
 
 /// Puts the table statements of each `DO` block in its place, and marks the statements that change
 /// tables in a way that only running them would show.
-pub(in crate::ddl) fn with_blocks_opened(pieces: Vec<Piece>) -> Vec<Piece> {
+pub(in crate::ddl) fn with_blocks_opened(pieces: Vec<RawStatement>) -> Vec<RawStatement> {
     let mut opened = Vec::new();
     let mut altering_routines = HashSet::new();
     for mut piece in pieces {
@@ -62,11 +62,11 @@ fn holds_table_statement(sql: &str) -> bool {
 }
 
 /// `None` if it has no body in dollar quotes.
-fn statements_in_block(block: &Piece) -> Option<Vec<Piece>> {
+fn statements_in_block(block: &RawStatement) -> Option<Vec<RawStatement>> {
     let (head, quoted) = block.sql.split_at(block.sql.find(['$', '\''])?);
     let tag = dollar_tag(quoted).filter(|tag| tag.starts_with('$'))?;
     let body = &quoted[tag.len()..closing(quoted, tag, false)? - tag.len()];
-    let mut flow = Flow::default();
+    let mut flow = ControlFlow::default();
     let mut statements = Vec::new();
     for mut piece in split(body, Dialect::Postgres) {
         let control = piece.sql.len() - flow.pass(&piece.sql).len();
@@ -90,13 +90,13 @@ fn statements_in_block(block: &Piece) -> Option<Vec<Piece>> {
 
 /// Where a block's statements stand among its `IF`, `LOOP` and `EXCEPTION`.
 #[derive(Default)]
-struct Flow {
+struct ControlFlow {
     /// One for each construct that is open.
     branches: Vec<Runs>,
     catches_errors: bool,
 }
 
-impl Flow {
+impl ControlFlow {
     /// What follows the words of control that `sql` starts with.
     fn pass<'a>(&mut self, mut sql: &'a str) -> &'a str {
         loop {

@@ -2,7 +2,7 @@
 
 use sqlparser::tokenizer::Location;
 
-use super::{Piece, is_among};
+use super::{RawStatement, is_among};
 use crate::ddl::column::{COMMON_TYPES, is_sql};
 
 /// Types that also end a phrase, as in "birth date".
@@ -10,7 +10,7 @@ const PLAIN_WORDS: &str = "date text timestamp json uuid enum blob";
 const SECTION_WORDS: &str = "columns fields keys indexes constraints relations timestamps";
 const RULES: [&str; 8] = ["--", "==", "**", "##", "~~", "__", "──", "══"];
 
-impl Piece {
+impl RawStatement {
     /// Each description, with the place where what it describes starts.
     pub fn captions(&self) -> Vec<(Location, String)> {
         let lines: Vec<_> = self.sql.lines().collect();

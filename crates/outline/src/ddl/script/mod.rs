@@ -15,7 +15,7 @@ const OPENING_WORDS: usize = 4;
 const MAX_OPENING_BYTES: usize = 80;
 
 #[derive(Default)]
-pub(super) struct Piece {
+pub(super) struct RawStatement {
     pub line: usize,
     /// Without comments, and with every line break kept.
     pub sql: String,
@@ -40,7 +40,7 @@ pub(super) enum Runs {
     Unknowably,
 }
 
-impl Piece {
+impl RawStatement {
     fn drop_start(&mut self, length: usize) {
         let lines = self.sql.drain(..length).filter(|c| *c == '\n').count();
         self.line += lines;

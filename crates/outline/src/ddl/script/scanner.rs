@@ -3,7 +3,7 @@
 use super::lexical::{
     closing, dollar_tag, is_in_word, name_with_placeholder, next_statement, starts_statement,
 };
-use super::{Piece, is_among};
+use super::{RawStatement, is_among};
 use crate::ddl::dialect::Dialect;
 
 /// As dbmate, goose, sql-migrate, MyBatis and Play mark the halves, without spaces or punctuation.
@@ -23,8 +23,8 @@ const LOOKALIKES: [(char, char); 8] = [
     ('；', ';'),
 ];
 
-pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<Piece> {
-    let mut scanner = Scanner {
+pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<RawStatement> {
+    let mut scanner = StatementScanner {
         rest: script,
         dialect,
         delimiter: ";",
@@ -32,7 +32,7 @@ pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<Piece> {
         is_line_blank: true,
         is_rollback: false,
         is_in_conditional: false,
-        open: Open::default(),
+        open: OpenStatement::default(),
         pieces: Vec::new(),
     };
     while let Some(next) = scanner.rest.chars().next() {
@@ -42,7 +42,7 @@ pub(in crate::ddl) fn split(script: &str, dialect: Dialect) -> Vec<Piece> {
     scanner.pieces
 }
 
-struct Scanner<'a> {
+struct StatementScanner<'a> {
     rest: &'a str,
     dialect: Dialect,
     delimiter: &'a str,
@@ -52,21 +52,21 @@ struct Scanner<'a> {
     is_rollback: bool,
     /// Within MySQL's `/*!40101 … */`, which is SQL.
     is_in_conditional: bool,
-    open: Open<'a>,
-    pieces: Vec<Piece>,
+    open: OpenStatement<'a>,
+    pieces: Vec<RawStatement>,
 }
 
 /// The statement being read.
 #[derive(Default)]
-struct Open<'a> {
-    piece: Piece,
+struct OpenStatement<'a> {
+    piece: RawStatement,
     first_words: Vec<&'a str>,
     last_word: &'a str,
     is_routine: bool,
     blocks: usize,
 }
 
-impl<'a> Scanner<'a> {
+impl<'a> StatementScanner<'a> {
     fn step(&mut self, next: char) {
         let (rest, is_mysql) = (self.rest, self.dialect == Dialect::MySql);
         let is_between = self.open.piece.sql.is_empty();
@@ -255,7 +255,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-impl<'a> Open<'a> {
+impl<'a> OpenStatement<'a> {
     fn note(&mut self, word: &'a str, after: &str, counts_blocks: bool) {
         if self.first_words.len() < KIND_WITHIN_WORDS {
             self.first_words.push(word);

@@ -4,18 +4,18 @@
 use tree_sitter::Node;
 
 use super::calls::{access, arguments, callee, is_call, is_function, last_name, may_wrap};
-use super::signature::{ELLIPSIS, Writer};
+use super::signature::{ELLIPSIS, SignatureWriter};
 
 const MAX_DEPTH: usize = 12;
 
-impl Writer<'_> {
+impl SignatureWriter<'_> {
     /// `reactive`, `z.string().min(…)` or `memo(Button)`.
-    pub fn sketch(&self, call: Node) -> String {
+    pub fn call_text(&self, call: Node) -> String {
         // With no name of its own, an export is known by what is passed.
         let is_export = call.parent().is_some_and(|parent| parent.kind() == "export_statement");
-        let sketch = self.path(call, is_export, 0).unwrap_or_else(|| ELLIPSIS.to_owned());
-        let bare = sketch.strip_suffix("(…)").or_else(|| sketch.strip_suffix("()"));
-        bare.filter(|bare| !is_export && !bare.contains('(')).unwrap_or(&sketch).to_owned()
+        let text = self.path(call, is_export, 0).unwrap_or_else(|| ELLIPSIS.to_owned());
+        let bare = text.strip_suffix("(…)").or_else(|| text.strip_suffix("()"));
+        bare.filter(|bare| !is_export && !bare.contains('(')).unwrap_or(&text).to_owned()
     }
 
     /// Names, joined by dots and calls.
