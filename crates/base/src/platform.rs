@@ -38,7 +38,7 @@ pub fn file_number_at(path: &std::path::Path) -> Option<(u64, u64)> {
 }
 
 /// Started by the window on Windows, a program would otherwise flash a console.
-pub fn command_without_window(program: &str) -> std::process::Command {
+pub fn command_without_window(program: impl AsRef<std::ffi::OsStr>) -> std::process::Command {
     #[cfg_attr(not(windows), expect(unused_mut))]
     let mut command = std::process::Command::new(program);
     #[cfg(windows)]

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::client::joined;
-use crate::config::Config;
-use crate::format::{Format, Json, Syntax};
+use crate::config::ConfigFile;
+use crate::format::{ConfigFormat, JsonFormat, Syntax};
 use crate::{Client, Machine, SERVER_NAME, Target};
 
-pub(crate) struct Switch {
+pub(crate) struct BlockingSetting {
     pub file: String,
     pub setting: String,
 }
@@ -24,8 +24,11 @@ impl Settings {
     /// A file that cannot be read switches nothing off.
     fn read(file: PathBuf) -> Self {
         let syntax = Syntax::CommentsAndCommas;
-        let format = Format::Json(Json { key: "", syntax, names_type: false });
-        Self { root: Config::read(&file, format).map(|read| read.root).unwrap_or_default(), file }
+        let format = ConfigFormat::Json(JsonFormat { key: "", syntax, names_type: false });
+        Self {
+            root: ConfigFile::read(&file, format).map(|read| read.root).unwrap_or_default(),
+            file,
+        }
     }
 
     /// Its name may be a path with dots.
@@ -34,21 +37,29 @@ impl Settings {
         self.root.get(setting).or_else(nested)
     }
 
-    fn switch(&self, setting: &str) -> Switch {
-        Switch { file: self.file.display().to_string(), setting: setting.to_owned() }
+    fn blocking_setting(&self, setting: &str) -> BlockingSetting {
+        BlockingSetting { file: self.file.display().to_string(), setting: setting.to_owned() }
     }
 }
 
 /// For a list, which adds up across files.
-fn in_any(layers: &[Settings], setting: &str, bars: fn(&Value) -> bool) -> Option<Switch> {
-    let layer = layers.iter().find(|layer| layer.get(setting).is_some_and(bars));
-    layer.map(|layer| layer.switch(setting))
+fn in_any(
+    layers: &[Settings],
+    setting: &str,
+    blocks: fn(&Value) -> bool,
+) -> Option<BlockingSetting> {
+    let layer = layers.iter().find(|layer| layer.get(setting).is_some_and(blocks));
+    layer.map(|layer| layer.blocking_setting(setting))
 }
 
 /// For a single value, of which the first file that has one decides.
-fn in_first(layers: &[Settings], setting: &str, bars: fn(&Value) -> bool) -> Option<Switch> {
+fn in_first(
+    layers: &[Settings],
+    setting: &str,
+    blocks: fn(&Value) -> bool,
+) -> Option<BlockingSetting> {
     let at = layers.iter().position(|layer| layer.get(setting).is_some())?;
-    in_any(&layers[at..=at], setting, bars)
+    in_any(&layers[at..=at], setting, blocks)
 }
 
 fn names_us(list: &Value) -> bool {
@@ -69,12 +80,12 @@ fn claude_code_layers(target: &Target, machine: &Machine) -> Vec<Settings> {
     layers(target, &[".claude/settings.local.json", ".claude/settings.json"], Vec::from_iter(user))
 }
 
-pub(crate) fn of_hooks(target: &Target, machine: &Machine) -> Option<Switch> {
+pub(crate) fn of_hooks(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
     in_first(&claude_code_layers(target, machine), "disableAllHooks", |value| value == true)
 }
 
 /// What is declined at the start, or switched off in `/mcp`, is noted by project.
-pub(crate) fn of_claude_code(target: &Target, machine: &Machine) -> Option<Switch> {
+pub(crate) fn of_claude_code(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
     const DECLINED: &str = "disabledMcpjsonServers";
     let layers = claude_code_layers(target, machine);
     let declined = || target.project.as_ref().and_then(|_| in_any(&layers, DECLINED, names_us));
@@ -84,11 +95,11 @@ pub(crate) fn of_claude_code(target: &Target, machine: &Machine) -> Option<Switc
         let projects = &state.root["projects"];
         let noted = projects.get(folder).or_else(|| projects.get(folder.replace('\\', "/")))?;
         let list = [DECLINED, "disabledMcpServers"].into_iter().find(|list| names_us(&noted[list]));
-        list.map(|list| state.switch(list))
+        list.map(|list| state.blocking_setting(list))
     })
 }
 
-pub(crate) fn of_gemini(target: &Target, machine: &Machine) -> Option<Switch> {
+pub(crate) fn of_gemini(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
     let user = target.client.config_files(machine);
     let enablement = Settings::read(user.first()?.with_file_name("mcp-server-enablement.json"));
     let layers = layers(target, &[".gemini/settings.json"], user);
@@ -97,7 +108,7 @@ pub(crate) fn of_gemini(target: &Target, machine: &Machine) -> Option<Switch> {
         .or_else(|| in_any(&[enablement], SERVER_NAME, |state| state["enabled"] == false))
 }
 
-pub(crate) fn of_vs_code(target: &Target, machine: &Machine) -> Option<Switch> {
+pub(crate) fn of_vs_code(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
     let user = vec![joined(&machine.settings, "Code/User/settings.json")];
     let layers = layers(target, &[".vscode/settings.json"], user);
     in_first(&layers, "chat.mcp.access", |access| access == "none")

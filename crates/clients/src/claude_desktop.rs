@@ -13,7 +13,7 @@ const FILE_NAME: &str = "claude_desktop_config.json";
 /// The mode in which it uses another provider's models has folders of this name.
 const THIRD_PARTY: &str = "Claude-3p";
 /// In a folder that it reads no more. The rest of the name is that of its folder in `Claude-Data`.
-const LEFT_MARK: &str = ".user-data-left.";
+const MOVED_PREFIX: &str = ".user-data-left.";
 /// How the names of its two Windows packages begin.
 const PACKAGES: [&str; 2] = ["claude_", "anthropicpbc.claude_"];
 
@@ -78,7 +78,7 @@ fn packages_in(folder: &Path) -> Vec<PathBuf> {
 
 fn moved_to(folder: &Path, machine: &Machine) -> Option<PathBuf> {
     let new = |name: &str| machine.local_settings.join("Claude-Data").join(name);
-    names_in(folder).iter().find_map(|name| name.strip_prefix(LEFT_MARK).map(new))
+    names_in(folder).iter().find_map(|name| name.strip_prefix(MOVED_PREFIX).map(new))
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

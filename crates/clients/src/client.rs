@@ -2,17 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::format::{Format, Json, Syntax};
-use crate::switches::{self, Switch};
-use crate::variables::Variables;
-use crate::{Machine, Problem, System, Target, claude_desktop, trace};
+use crate::blocking::{self, BlockingSetting};
+use crate::format::{ConfigFormat, JsonFormat, Syntax};
+use crate::variables::VariableSyntax;
+use crate::{Machine, Problem, System, Target, claude_desktop, detection};
 
 /// One row of the table of clients.
 #[derive(Debug, Clone, Copy)]
 pub struct Client {
     pub id: &'static str,
     pub name: &'static str,
-    pub(crate) format: Format,
+    pub(crate) format: ConfigFormat,
     config_files: fn(&Machine) -> Vec<PathBuf>,
     /// Those that it has read in the past, and reads no more.
     pub(crate) left_files: fn(&Machine) -> Vec<PathBuf>,
@@ -26,15 +26,15 @@ pub struct Client {
     pub(crate) log: fn(&Machine) -> String,
     /// Whether the client is running and so would write its file back from memory.
     would_overwrite: fn(&Machine) -> bool,
-    pub(crate) variables: Variables,
+    pub(crate) variables: VariableSyntax,
     /// Whether it starts a server in the folder that the entry gives as `cwd`.
     pub(crate) takes_cwd: bool,
     /// The setting, outside the entry, that keeps it from starting the server.
-    pub(crate) bar: fn(&Target, &Machine) -> Option<Switch>,
+    pub(crate) blocked_by: fn(&Target, &Machine) -> Option<BlockingSetting>,
 }
 
-pub(crate) const fn json(key: &'static str, syntax: Syntax, names_type: bool) -> Format {
-    Format::Json(Json { key, syntax, names_type })
+pub(crate) const fn json(key: &'static str, syntax: Syntax, names_type: bool) -> ConfigFormat {
+    ConfigFormat::Json(JsonFormat { key, syntax, names_type })
 }
 
 /// What a row has unless it says otherwise.
@@ -49,9 +49,9 @@ const USUAL: Client = Client {
     callers: &[],
     log: |_| String::new(),
     would_overwrite: |_| false,
-    variables: Variables::None,
+    variables: VariableSyntax::None,
     takes_cwd: false,
-    bar: |_, _| None,
+    blocked_by: |_, _| None,
 };
 
 impl Client {
@@ -78,8 +78,8 @@ impl Client {
         programs: &["claude"],
         callers: &["claude-code"],
         log: |_| "claude --debug=mcp".into(),
-        variables: Variables::Shell,
-        bar: switches::of_claude_code,
+        variables: VariableSyntax::Shell,
+        blocked_by: blocking::of_claude_code,
         ..USUAL
     };
     pub const CURSOR: Self = Self {
@@ -90,7 +90,7 @@ impl Client {
         programs: &["cursor"],
         callers: &["cursor"],
         log: |_| "Output › MCP Logs".into(),
-        variables: Variables::Editor,
+        variables: VariableSyntax::Editor,
         ..USUAL
     };
     pub const VS_CODE: Self = Self {
@@ -102,15 +102,15 @@ impl Client {
         programs: &["code"],
         callers: &["visual studio code", "copilot", "github-copilot"],
         log: |_| "MCP: List Servers › Show Output".into(),
-        variables: Variables::Editor,
+        variables: VariableSyntax::Editor,
         takes_cwd: true,
-        bar: switches::of_vs_code,
+        blocked_by: blocking::of_vs_code,
         ..USUAL
     };
     pub const CODEX: Self = Self {
         id: "codex",
         name: "Codex",
-        format: Format::Toml,
+        format: ConfigFormat::Toml,
         config_files: |machine| {
             vec![machine.folder_or_home("CODEX_HOME", ".codex").join("config.toml")]
         },
@@ -132,9 +132,9 @@ impl Client {
         programs: &["gemini"],
         callers: &["gemini-cli"],
         log: |_| "gemini --debug".into(),
-        variables: Variables::BareShell,
+        variables: VariableSyntax::BareShell,
         takes_cwd: true,
-        bar: switches::of_gemini,
+        blocked_by: blocking::of_gemini,
         ..USUAL
     };
     pub const WINDSURF: Self = Self {
@@ -151,7 +151,7 @@ impl Client {
             };
             joined(&data, "devin/cli/logs").display().to_string()
         },
-        variables: Variables::Editor,
+        variables: VariableSyntax::Editor,
         ..USUAL
     };
     pub const ANTIGRAVITY: Self = Self {
@@ -213,7 +213,7 @@ impl Client {
 
     /// What an install of ours has made does not count.
     pub fn is_found(&self, machine: &Machine) -> bool {
-        self.config_files(machine).iter().any(|file| trace::is_around(file, machine))
+        self.config_files(machine).iter().any(|file| detection::shows_client(file, machine))
             || self.for_user().start_note(true, machine).exists()
             || self.programs.iter().any(|program| machine.find_program(program).is_some())
     }

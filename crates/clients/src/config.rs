@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use workflow_base::text::decode_strictly;
 
-use crate::format::{Flaw, Format};
+use crate::format::{ConfigFormat, SyntaxError};
 use crate::{Entry, Problem, SERVER_NAME, files};
 
-pub(crate) struct Config {
+pub(crate) struct ConfigFile {
     pub file: PathBuf,
-    pub format: Format,
+    pub format: ConfigFormat,
     /// `None` if there is no file.
     pub bytes: Option<Vec<u8>>,
     /// Without any byte order mark.
@@ -18,13 +18,17 @@ pub(crate) struct Config {
     pub root: Value,
 }
 
-impl Config {
-    pub(crate) fn read(file: &Path, format: Format) -> Result<Self, Problem> {
+impl ConfigFile {
+    pub(crate) fn read(file: &Path, format: ConfigFormat) -> Result<Self, Problem> {
         Self::of(file, format, files::read_if_there(file).map_err(Problem::with(file))?)
     }
 
-    pub(crate) fn of(file: &Path, format: Format, bytes: Option<Vec<u8>>) -> Result<Self, Problem> {
-        let not_text = |line| Flaw { line, detail: "it is not saved as UTF-8".to_owned() };
+    pub(crate) fn of(
+        file: &Path,
+        format: ConfigFormat,
+        bytes: Option<Vec<u8>>,
+    ) -> Result<Self, Problem> {
+        let not_text = |line| SyntaxError { line, detail: "it is not saved as UTF-8".to_owned() };
         let text = decode_strictly(bytes.as_deref().unwrap_or_default())
             .map_err(not_text)
             .map_err(Problem::in_text_of(file))?

@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::receipt::{Original, Receipt};
+use crate::receipt::{OriginalFile, Receipt};
 use crate::{Machine, files};
 
 /// Whether a configuration file, or its folder, shows that the client has been here.
-pub(crate) fn is_around(file: &Path, machine: &Machine) -> bool {
-    let is_theirs = |path: &Path| path.exists() && !is_our_making(path, machine);
+pub(crate) fn shows_client(file: &Path, machine: &Machine) -> bool {
+    let is_theirs = |path: &Path| path.exists() && !was_made_by_install(path, machine);
     // Antigravity keeps its folders in Gemini CLI's.
     let is_shared = |folder: &Path| folder == machine.home.folder() || folder.ends_with(".gemini");
     let folder = file.parent().filter(|folder| folder.is_dir() && !is_shared(folder));
@@ -19,16 +19,16 @@ pub(crate) fn is_around(file: &Path, machine: &Machine) -> bool {
         || inside.iter().any(|path| is_theirs(path))
 }
 
-fn is_our_making(file: &Path, machine: &Machine) -> bool {
+fn was_made_by_install(file: &Path, machine: &Machine) -> bool {
     Receipt::of(file, machine).is_some_and(|receipt| {
-        matches!(receipt.original, Original::Absent { .. })
+        matches!(receipt.original, OriginalFile::Absent { .. })
             && receipt.is_untouched(fs::read(file).ok().as_deref())
     })
 }
 
 fn was_made_for(folder: &Path, file: &Path, machine: &Machine) -> bool {
     Receipt::of(file, machine).is_some_and(|receipt| match receipt.original {
-        Original::Absent { folders } => folders.iter().any(|made| made == folder),
-        Original::Backup(_) | Original::Unknown => false,
+        OriginalFile::Absent { folders } => folders.iter().any(|made| made == folder),
+        OriginalFile::Backup(_) | OriginalFile::Unknown => false,
     })
 }

@@ -10,7 +10,6 @@ use crate::{Greeting, Machine, Problem, Silence, Standing, Start, survey};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Health {
     NotFound,
     /// The client is there, with no entry.
@@ -22,8 +21,7 @@ pub enum Health {
 }
 
 /// It is not `Debug`, since environments hold keys.
-#[derive(Clone, Serialize)]
-#[non_exhaustive]
+#[derive(Serialize)]
 pub struct Diagnosis {
     pub client: &'static str,
     pub name: &'static str,

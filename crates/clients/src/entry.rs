@@ -13,13 +13,12 @@ use crate::{Machine, SERVER_NAME};
 const KEPT_OPTIONS: [&str; 3] = ["--data-dir", "--project", "--tools"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Entry {
     pub command: String,
     pub args: Vec<String>,
     /// Never serialised: environments hold keys.
     #[serde(skip)]
-    pub env: BTreeMap<String, String>,
+    pub(crate) env: BTreeMap<String, String>,
     #[serde(skip)]
     pub(crate) cwd: Option<String>,
     /// The client's own variables that it is to pass on. Only Codex has this.

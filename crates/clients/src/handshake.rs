@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 use serde_json::{Value, json};
-
 use workflow_base::Home;
 use workflow_base::tokens::estimate_json;
 use workflow_base::wording::quote;
@@ -15,7 +14,6 @@ const USUAL_EXCESS: f64 = 1.15;
 /// What a working server said of itself.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Greeting {
     pub version: String,
     pub tool_count: u32,
@@ -25,13 +23,13 @@ pub struct Greeting {
 
 #[derive(Debug, Default)]
 pub struct Handshake {
-    step: Step,
+    step: HandshakeStep,
     skips_store: bool,
 }
 
 /// What the server is being asked.
 #[derive(Debug, Default)]
-enum Step {
+enum HandshakeStep {
     #[default]
     Name,
     Tools {
@@ -43,7 +41,7 @@ enum Step {
 
 impl Handshake {
     /// The variables that every client passes on to a server, besides the entry's own.
-    pub const INHERITED_VARIABLES: &[&str] = &[
+    pub(crate) const INHERITED_VARIABLES: &[&str] = &[
         "HOME",
         "LOGNAME",
         "USER",
@@ -56,14 +54,14 @@ impl Handshake {
     ];
 
     /// It ends with the list of tools, and so opens no store.
-    pub fn without_store() -> Self {
+    pub(crate) fn without_store() -> Self {
         Self { skips_store: true, ..Self::default() }
     }
 
     /// The lines to send now: at the start, and after each line that did not end the handshake.
     pub fn request(&self) -> String {
         let messages = match self.step {
-            Step::Name => vec![json!({
+            HandshakeStep::Name => vec![json!({
                 "jsonrpc": "2.0", "id": 1, "method": "initialize",
                 "params": {
                     "protocolVersion": "2025-11-25",
@@ -71,11 +69,11 @@ impl Handshake {
                     "clientInfo": { "name": Home::OWN_CHECK, "version": env!("CARGO_PKG_VERSION") },
                 },
             })],
-            Step::Store(_) => vec![json!({
+            HandshakeStep::Store(_) => vec![json!({
                 "jsonrpc": "2.0", "id": 3, "method": "tools/call",
                 "params": { "name": "workflow_list_minimal" },
             })],
-            Step::Tools { .. } => vec![
+            HandshakeStep::Tools { .. } => vec![
                 json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }),
                 json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/list" }),
             ],
@@ -91,18 +89,20 @@ impl Handshake {
         let text = result["content"][0]["text"].as_str().unwrap_or_default();
         let answer: Value = serde_json::from_str(text).unwrap_or_default();
         self.step = match std::mem::take(&mut self.step) {
-            Step::Name if server["name"] == SERVER_NAME => {
-                Step::Tools { version: server["version"].as_str().unwrap_or_default().to_owned() }
-            }
-            Step::Tools { version } if tool_count > 0 => {
+            HandshakeStep::Name if server["name"] == SERVER_NAME => HandshakeStep::Tools {
+                version: server["version"].as_str().unwrap_or_default().to_owned(),
+            },
+            HandshakeStep::Tools { version } if tool_count > 0 => {
                 let tool_tokens = (estimate_json(&result["tools"]) as f64 / USUAL_EXCESS) as u32;
                 let greeting = Greeting { version, tool_count, tool_tokens };
                 if self.skips_store {
                     return Ok(Some(greeting));
                 }
-                Step::Store(greeting)
+                HandshakeStep::Store(greeting)
             }
-            Step::Store(greeting) if answer["workflows"].is_array() => return Ok(Some(greeting)),
+            HandshakeStep::Store(greeting) if answer["workflows"].is_array() => {
+                return Ok(Some(greeting));
+            }
             _ => {
                 let said = || format!("it said {}", quote(String::from_utf8_lossy(line).trim()));
                 let detail = answer["message"].as_str().map_or_else(said, str::to_owned);

@@ -6,14 +6,14 @@ use jsonc_parser::cst::{CstArray, CstObject};
 use serde_json::{Value, json};
 
 use crate::client::joined;
-use crate::config::Config;
-use crate::format::{Flaw, Format, Json, Syntax, json};
+use crate::config::ConfigFile;
+use crate::format::{ConfigFormat, JsonFormat, Syntax, SyntaxError, json};
 use crate::{Client, Entry, Machine, Problem, Target};
 
 const EVENT: &str = "SessionStart";
-const OCCASIONS: &str = "startup|resume|clear|compact|fork";
-const FORMAT: Format =
-    Format::Json(Json { key: "hooks", syntax: Syntax::Strict, names_type: false });
+const MATCHER: &str = "startup|resume|clear|compact|fork";
+const FORMAT: ConfigFormat =
+    ConfigFormat::Json(JsonFormat { key: "hooks", syntax: Syntax::Strict, names_type: false });
 
 impl Target {
     /// A project's goes in the settings that are not committed, since it holds this user's paths.
@@ -31,11 +31,11 @@ pub fn installed_hook(project: Option<&Path>, machine: &Machine) -> Option<Entry
     targets.find_map(|target| find(&read(&target.hook_file(machine)?).ok()?).map(Entry::read))
 }
 
-pub(crate) fn read(file: &Path) -> Result<Config, Problem> {
-    let settings = Config::read(file, FORMAT)?;
+pub(crate) fn read(file: &Path) -> Result<ConfigFile, Problem> {
+    let settings = ConfigFile::read(file, FORMAT)?;
     match settings.servers()[EVENT] {
         Value::Null | Value::Array(_) => Ok(settings),
-        _ => Err(Problem::in_text_of(file)(Flaw::in_part(&settings.text, EVENT, "a list"))),
+        _ => Err(Problem::in_text_of(file)(SyntaxError::in_part(&settings.text, EVENT, "a list"))),
     }
 }
 
@@ -56,13 +56,13 @@ fn is_ours(hook: &Value) -> bool {
     hook.is_predecessor() && hook.args.first().is_some_and(|first| first == "brief")
 }
 
-pub(crate) fn find(settings: &Config) -> Option<&Value> {
+pub(crate) fn find(settings: &ConfigFile) -> Option<&Value> {
     let groups = settings.servers()[EVENT].as_array().into_iter().flatten();
     groups.filter_map(|group| group["hooks"].as_array()).flatten().find(|hook| is_ours(hook))
 }
 
 fn group_of(hook: &Value) -> Value {
-    json!({ "matcher": OCCASIONS, "hooks": [hook] })
+    json!({ "matcher": MATCHER, "hooks": [hook] })
 }
 
 pub(crate) fn show(hook: &Value) -> String {
@@ -82,7 +82,7 @@ fn ours_in(groups: &CstArray) -> Vec<(CstObject, CstObject)> {
     found
 }
 
-pub(crate) fn added(settings: &Config, hook: &Entry) -> Result<String, Problem> {
+pub(crate) fn added(settings: &ConfigFile, hook: &Entry) -> Result<String, Problem> {
     let change = |root: &CstObject| {
         let groups = json::list_in(&json::object_in(root, "hooks"), EVENT);
         match (ours_in(&groups).first(), find(settings)) {
@@ -99,7 +99,7 @@ pub(crate) fn added(settings: &Config, hook: &Entry) -> Result<String, Problem> 
 }
 
 /// What it leaves empty goes too.
-pub(crate) fn removed(settings: &Config) -> Result<String, Problem> {
+pub(crate) fn removed(settings: &ConfigFile) -> Result<String, Problem> {
     let change = |root: &CstObject| {
         let events = json::object_in(root, "hooks");
         for (group, hook) in ours_in(&json::list_in(&events, EVENT)) {

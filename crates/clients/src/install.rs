@@ -2,16 +2,15 @@
 
 use std::path::Path;
 
-use crate::config::Config;
-use crate::plan::Edit;
-use crate::switches::{self, Switch};
+use crate::blocking::{self, BlockingSetting};
+use crate::config::ConfigFile;
+use crate::plan::ConfigEdit;
 use crate::{Caution, Client, Entry, Machine, Plan, Problem, Target, hook};
 
 /// It leads to the SSH agent that a shared workflow is pushed with, and may change at each login.
 const SSH_AGENT: &str = "SSH_AUTH_SOCK";
 
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Wishes {
     /// Options of the sidecar and their values, which replace those of an old entry.
     pub options: Vec<(String, String)>,
@@ -24,8 +23,9 @@ impl Client {
     /// has one. An entry of the Go server does not count.
     pub fn registered(&self, machine: &Machine) -> Result<Option<Entry>, Problem> {
         let configs = self.for_user().read(machine)?;
-        let ours =
-            |config: &Config| config.our_entry().filter(|entry| entry.is_installed_copy(machine));
+        let ours = |config: &ConfigFile| {
+            config.our_entry().filter(|entry| entry.is_installed_copy(machine))
+        };
         Ok(configs
             .iter()
             .map(ours)
@@ -55,10 +55,10 @@ impl Target {
         if self.project.is_some() {
             plan.warn(Caution::InProject { client: client() });
         }
-        self.warn_of(&mut plan, (self.client.bar)(self, machine));
+        self.warn_of(&mut plan, (self.client.blocked_by)(self, machine));
         // With two files, the one that lacks an entry must reach the same store as the other.
-        let inherited = configs.iter().find_map(Config::our_entry).or_else(|| {
-            let (name, entry) = configs.iter().find_map(Config::predecessor)?;
+        let inherited = configs.iter().find_map(ConfigFile::our_entry).or_else(|| {
+            let (name, entry) = configs.iter().find_map(ConfigFile::predecessor)?;
             plan.warn(Caution::PredecessorKept { name: name.to_owned(), client: client() });
             Some(entry)
         });
@@ -84,14 +84,14 @@ impl Target {
             }
             let bytes = Some(config.with_entry(&entry)?.into_bytes());
             server.clone_from(&entry);
-            plan.add(Edit { config, bytes, entry, is_hook: false, is_removal: false })?;
+            plan.add(ConfigEdit { config, bytes, entry, is_hook: false, is_removal: false })?;
         }
         self.plan_hook(&mut plan, &server, wishes.hook, machine)?;
         Ok(plan)
     }
 
-    fn warn_of(&self, plan: &mut Plan, bar: Option<Switch>) {
-        if let Some(Switch { file, setting }) = bar {
+    fn warn_of(&self, plan: &mut Plan, blocked_by: Option<BlockingSetting>) {
+        if let Some(BlockingSetting { file, setting }) = blocked_by {
             plan.warn(Caution::Barred { client: self.client.name.to_owned(), file, setting });
         }
     }
@@ -116,10 +116,10 @@ impl Target {
         if wanted == Some(false) {
             return plan.add(crate::uninstall::of_hook(config, machine)?);
         }
-        self.warn_of(plan, switches::of_hooks(self, machine));
+        self.warn_of(plan, blocking::of_hooks(self, machine));
         let entry = hook::beside(server);
         let bytes = Some(hook::added(&config, &entry)?.into_bytes());
-        plan.add(Edit { config, bytes, entry, is_hook: true, is_removal: false })
+        plan.add(ConfigEdit { config, bytes, entry, is_hook: true, is_removal: false })
     }
 
     /// `None` if they hold no hook of ours, never did, and are not to.
@@ -128,7 +128,7 @@ impl Target {
         file: &Path,
         is_wanted: bool,
         machine: &Machine,
-    ) -> Result<Option<Config>, Problem> {
+    ) -> Result<Option<ConfigFile>, Problem> {
         match is_wanted || crate::receipt::Receipt::of(file, machine).is_some() {
             true => hook::read(file).map(Some),
             false => Ok(hook::read(file).ok().filter(|config| hook::find(config).is_some())),

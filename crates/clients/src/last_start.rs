@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use workflow_base::Timestamp;
 
-use crate::config::Config;
+use crate::config::ConfigFile;
 use crate::files::{date_of, is_same};
 use crate::receipt::Receipt;
 use crate::{Client, Entry, Machine, Target, receipt};
@@ -20,7 +20,6 @@ const USUAL_WAIT: Duration = Duration::from_secs(120);
 /// What helps to find out why a client has not started the server.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct Silence {
     /// It has had time to.
     pub is_long: bool,
@@ -77,7 +76,7 @@ impl Target {
     pub(crate) fn silence(
         &self,
         entry: &Entry,
-        configs: &[Config],
+        configs: &[ConfigFile],
         receipts: &[Receipt],
         machine: &Machine,
     ) -> Silence {

@@ -6,8 +6,7 @@ use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use workflow_base::Home;
-use workflow_base::private;
+use workflow_base::{Home, private};
 
 use crate::client::joined;
 use crate::{Handshake, SERVER_NAME};
@@ -31,14 +30,13 @@ pub enum System {
 }
 
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Machine {
     pub system: System,
     pub home: Home,
     /// Where programs keep their settings: `%APPDATA%`, `Application Support` or `~/.config`.
-    pub settings: PathBuf,
+    pub(crate) settings: PathBuf,
     /// `%LOCALAPPDATA%` on Windows. Elsewhere it is the same folder.
-    pub local_settings: PathBuf,
+    pub(crate) local_settings: PathBuf,
     variables: BTreeMap<String, OsString>,
 }
 

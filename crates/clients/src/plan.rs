@@ -5,21 +5,20 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use crate::config::Config;
-use crate::receipt::{self, Original, Receipt};
+use crate::config::ConfigFile;
+use crate::receipt::{self, OriginalFile, Receipt};
 use crate::{Entry, Machine, Problem, Target, files, hook, program};
 
 /// What an install or an uninstall would do. Making it changed nothing.
 pub struct Plan {
     target: Target,
-    edits: Vec<Edit>,
+    edits: Vec<ConfigEdit>,
     /// Files whose receipts go without an edit, such as those that the client has left.
-    pub(crate) given_up: Vec<PathBuf>,
+    pub(crate) dropped_receipts: Vec<PathBuf>,
     outline: Installation,
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Installation {
     pub sidecar: PathBuf,
     pub files: Vec<Change>,
@@ -30,7 +29,6 @@ pub struct Installation {
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Change {
     pub file: PathBuf,
     /// False if the file already says this.
@@ -45,8 +43,8 @@ pub struct Change {
     pub after: Option<String>,
 }
 
-pub(crate) struct Edit {
-    pub config: Config,
+pub(crate) struct ConfigEdit {
+    pub config: ConfigFile,
     /// `None` removes the file.
     pub bytes: Option<Vec<u8>>,
     pub entry: Entry,
@@ -54,8 +52,8 @@ pub(crate) struct Edit {
     pub is_removal: bool,
 }
 
-impl Edit {
-    fn part_of<'a>(&self, config: &'a Config) -> Option<&'a serde_json::Value> {
+impl ConfigEdit {
+    fn part_of<'a>(&self, config: &'a ConfigFile) -> Option<&'a serde_json::Value> {
         match self.is_hook {
             true => hook::find(config),
             false => Some(config.written_entry()).filter(|entry| !entry.is_null()),
@@ -78,7 +76,7 @@ impl Plan {
         let (files, warnings, cautions) = Default::default();
         let outline =
             Installation { sidecar: machine.installed_sidecar(), files, warnings, cautions };
-        Self { target: target.clone(), edits: Vec::new(), given_up: Vec::new(), outline }
+        Self { target: target.clone(), edits: Vec::new(), dropped_receipts: Vec::new(), outline }
     }
 
     pub(crate) fn warn(&mut self, caution: crate::Caution) {
@@ -89,10 +87,10 @@ impl Plan {
     }
 
     /// The new text is read as the client would read it, before anything is written.
-    pub(crate) fn add(&mut self, edit: Edit) -> Result<(), Problem> {
-        let Config { file, format, bytes, .. } = &edit.config;
+    pub(crate) fn add(&mut self, edit: ConfigEdit) -> Result<(), Problem> {
+        let ConfigFile { file, format, bytes, .. } = &edit.config;
         let (changed, after) =
-            (*bytes != edit.bytes, Config::of(file, *format, edit.bytes.clone())?);
+            (*bytes != edit.bytes, ConfigFile::of(file, *format, edit.bytes.clone())?);
         if changed {
             files::check_writable(file).map_err(Problem::with(file))?;
         }
@@ -110,7 +108,7 @@ impl Plan {
             before: show(&edit.config),
             after: show(&after),
         });
-        self.given_up.retain(|other| other != file);
+        self.dropped_receipts.retain(|other| other != file);
         self.edits.push(edit);
         Ok(())
     }
@@ -128,10 +126,10 @@ impl Plan {
             return Err(Problem::ClientRunning { client: client.name.to_owned() });
         }
         if self.edits.iter().any(|edit| !edit.is_removal)
-            && let program::Placed::NewerKept(version) = program::place(machine, sidecar)?
+            && let Some(version) = program::place(machine, sidecar)?
         {
             // It concerns every client, and so comes before what concerns this one.
-            let caution = crate::Caution::NewerCopy { version };
+            let caution = crate::Caution::NewerCopy { version: version.to_string() };
             self.outline.warnings.insert(0, caution.to_string());
             self.outline.cautions.insert(0, caution);
         }
@@ -146,7 +144,7 @@ impl Plan {
             }
             let noted = match edit.is_removal {
                 true => {
-                    if let (None, Some(Original::Absent { folders })) =
+                    if let (None, Some(OriginalFile::Absent { folders })) =
                         (&edit.bytes, earlier.map(|r| r.original))
                     {
                         // Only an empty one goes.
@@ -161,7 +159,7 @@ impl Plan {
             };
             noted.map_err(Problem::with(&receipt::place_of(file, machine)))?;
         }
-        for file in &self.given_up {
+        for file in &self.dropped_receipts {
             Receipt::forget(file, machine)
                 .map_err(Problem::with(&receipt::place_of(file, machine)))?;
         }
@@ -171,18 +169,18 @@ impl Plan {
 
 /// Returns the backup.
 fn write(
-    edit: &Edit,
+    edit: &ConfigEdit,
     earlier: Option<&Receipt>,
     target: &Target,
     machine: &Machine,
 ) -> Result<Option<PathBuf>, Problem> {
-    let Config { file, format, bytes: old, .. } = &edit.config;
+    let ConfigFile { file, format, bytes: old, .. } = &edit.config;
     let failed = Problem::with(file);
-    let require = |expected: &Option<Vec<u8>>| match Config::read(file, *format)?.bytes == *expected
-    {
-        true => Ok(()),
-        false => Err(Problem::Overwritten { file: file.display().to_string() }),
-    };
+    let require =
+        |expected: &Option<Vec<u8>>| match ConfigFile::read(file, *format)?.bytes == *expected {
+            true => Ok(()),
+            false => Err(Problem::Overwritten { file: file.display().to_string() }),
+        };
     // A client saves its file as it quits, which may have been since the plan was made.
     require(old)?;
     // In a project, a copy would be committed along with its keys.
@@ -203,7 +201,7 @@ fn write(
 }
 
 fn receipt_for(
-    edit: &Edit,
+    edit: &ConfigEdit,
     change: &Change,
     earlier: Option<Receipt>,
     folders: Vec<PathBuf>,
@@ -217,13 +215,13 @@ fn receipt_for(
             Receipt { written: written.filter(|_| is_unbroken), ..earlier }
         }
         (None, _) if edit.is_repair(target, false, machine) => {
-            Receipt::new(target, file, Original::Unknown)
+            Receipt::new(target, file, OriginalFile::Unknown)
         }
         (_, Some(backup)) => {
-            Receipt { written, ..Receipt::new(target, file, Original::Backup(backup.clone())) }
+            Receipt { written, ..Receipt::new(target, file, OriginalFile::Backup(backup.clone())) }
         }
         (_, None) => {
-            Receipt { written, ..Receipt::new(target, file, Original::Absent { folders }) }
+            Receipt { written, ..Receipt::new(target, file, OriginalFile::Absent { folders }) }
         }
     }
 }

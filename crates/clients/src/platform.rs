@@ -1,6 +1,6 @@
 //! All of this crate's code that is compiled for one system only.
 
-pub(crate) use own::{hide_console, set_user_path, user_path};
+pub(crate) use own::{set_user_path, user_path};
 
 use crate::System;
 
@@ -13,8 +13,6 @@ pub(crate) const SYSTEM: System = match (cfg!(windows), cfg!(target_os = "macos"
 #[cfg(windows)]
 mod own {
     use std::io;
-    use std::os::windows::process::CommandExt;
-    use std::process::Command;
 
     use windows_sys::Win32::UI::WindowsAndMessaging::{
         HWND_BROADCAST, SMTO_ABORTIFHUNG, SendMessageTimeoutW, WM_SETTINGCHANGE,
@@ -22,12 +20,6 @@ mod own {
     use winreg::RegKey;
     use winreg::enums::{HKEY_CURRENT_USER, REG_EXPAND_SZ};
     use winreg::types::ToRegValue;
-
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-
-    pub(crate) fn hide_console(command: &mut Command) {
-        command.creation_flags(CREATE_NO_WINDOW);
-    }
 
     fn environment() -> io::Result<RegKey> {
         Ok(RegKey::predef(HKEY_CURRENT_USER).create_subkey("Environment")?.0)
@@ -65,8 +57,6 @@ mod own {
 #[cfg(not(windows))]
 mod own {
     use std::io;
-
-    pub(crate) fn hide_console(_: &mut std::process::Command) {}
 
     pub(crate) fn user_path() -> io::Result<String> {
         Err(io::ErrorKind::Unsupported.into())

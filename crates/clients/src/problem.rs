@@ -4,13 +4,12 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::Start;
-use crate::format::Flaw;
+use crate::format::SyntaxError;
 
 /// Why an install or a check stopped. Each reads as a cause and a fix.
 #[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "code", rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Problem {
     #[error(
         "{client} is running, and would overwrite the change. Quit it fully, from its tray or \
@@ -79,14 +78,14 @@ impl Problem {
         Self::NoHandshake { detail: format!("no reply in {} seconds", Start::PATIENCE.as_secs()) }
     }
 
-    /// `complaint` is what it wrote to standard error.
-    pub fn stopped(complaint: &str) -> Self {
-        let said = Some(complaint.trim()).filter(|said| !said.is_empty());
+    /// `stderr` is what it wrote to standard error.
+    pub fn stopped(stderr: &str) -> Self {
+        let said = Some(stderr.trim()).filter(|said| !said.is_empty());
         Self::NoHandshake { detail: said.unwrap_or("it stopped without a word").to_owned() }
     }
 
-    pub(crate) fn in_text_of(file: &Path) -> impl Fn(Flaw) -> Self {
-        |Flaw { line, detail }| Self::UnreadableConfig {
+    pub(crate) fn in_text_of(file: &Path) -> impl Fn(SyntaxError) -> Self {
+        |SyntaxError { line, detail }| Self::UnreadableConfig {
             file: file.display().to_string(),
             line: line as u32,
             detail,

@@ -13,15 +13,6 @@ use crate::{Machine, Problem, files};
 /// Nix and OSTree date every file at the start of 1970, which tells no two releases apart.
 const FIRST_REAL_DATE: Duration = Duration::from_secs(86_400);
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Placed {
-    /// Or it was there already.
-    Copied,
-    /// A later release has put its own there.
-    NewerKept(String),
-}
-
 /// `None` for a file that does not run, or is not our program.
 pub(crate) fn version_of(program: &Path, machine: &Machine) -> Option<Version> {
     let line = Start::of_program(program, &["--version"], machine).first_line().ok()?;
@@ -29,7 +20,8 @@ pub(crate) fn version_of(program: &Path, machine: &Machine) -> Option<Version> {
 }
 
 /// Puts `sidecar` in place by rename, so that running copies go on, unless a newer one is there.
-pub(crate) fn place(machine: &Machine, sidecar: &Path) -> Result<Placed, Problem> {
+/// It returns the version of that one.
+pub(crate) fn place(machine: &Machine, sidecar: &Path) -> Result<Option<Version>, Problem> {
     let (target, stamp) = (machine.installed_sidecar(), stamp_of(sidecar));
     let bytes = fs::read(sidecar).map_err(Problem::with(sidecar))?;
     let is_there = fs::read(&target).is_ok_and(|present| present == bytes);
@@ -37,7 +29,7 @@ pub(crate) fn place(machine: &Machine, sidecar: &Path) -> Result<Placed, Problem
         && let Some(present) = version_of(&target, machine)
         && version_of(sidecar, machine).is_none_or(|ours| present > ours)
     {
-        return Ok(Placed::NewerKept(present.to_string()));
+        return Ok(Some(present));
     }
     let copy = || {
         machine.create_own_folder(&machine.program_folder())?;
@@ -54,20 +46,20 @@ pub(crate) fn place(machine: &Machine, sidecar: &Path) -> Result<Placed, Problem
         let file = File::options().read(true).write(cfg!(windows)).open(&target);
         let _ = file.and_then(|file| file.set_modified(date));
     }
-    Ok(Placed::Copied)
+    Ok(None)
 }
 
 /// For the app as it opens, which may be after an upgrade. With no copy, it makes none. A copy has
 /// the size and date of its source, so neither is read while those agree.
-pub fn refresh_copy(machine: &Machine, sidecar: &Path) -> Result<Option<Placed>, Problem> {
+pub fn refresh_copy(machine: &Machine, sidecar: &Path) -> Result<(), Problem> {
     let (target, stamp) = (machine.installed_sidecar(), stamp_of(sidecar));
-    if stamp.is_some()
+    let is_current = stamp.is_some()
         && stamp == stamp_of(&target)
-        && files::permissions_of(sidecar) == files::permissions_of(&target)
-    {
-        return Ok(Some(Placed::Copied));
+        && files::permissions_of(sidecar) == files::permissions_of(&target);
+    if !is_current && target.exists() {
+        place(machine, sidecar)?;
     }
-    target.exists().then(|| place(machine, sidecar)).transpose()
+    Ok(())
 }
 
 fn stamp_of(program: &Path) -> Option<(u64, SystemTime)> {

@@ -15,7 +15,7 @@ pub(crate) struct Receipt {
     pub client: String,
     pub project: Option<PathBuf>,
     pub file: PathBuf,
-    pub original: Original,
+    pub original: OriginalFile,
     /// The hash of what we wrote, if nobody else had changed the file since the original.
     pub written: Option<String>,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Receipt {
 /// The file before our first install.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Original {
+pub(crate) enum OriginalFile {
     /// The folders were not there either. The deepest comes first.
     Absent {
         folders: Vec<PathBuf>,
@@ -55,7 +55,7 @@ fn read(place: &Path) -> Option<Receipt> {
 }
 
 impl Receipt {
-    pub(crate) fn new(target: &Target, file: &Path, original: Original) -> Self {
+    pub(crate) fn new(target: &Target, file: &Path, original: OriginalFile) -> Self {
         let (client, project) = (target.client.id.to_owned(), target.project.clone());
         Self { client, project, file: file.to_owned(), original, written: None }
     }

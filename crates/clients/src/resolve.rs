@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::variables::Variables;
+use crate::variables::VariableSyntax;
 use crate::{Client, Entry, Machine, Start, Target};
 
 impl Target {
@@ -76,7 +76,7 @@ impl Target {
 
     /// Whether it holds a variable that only the running client has a value for.
     pub(crate) fn is_unfilled(&self, expanded: &str) -> bool {
-        self.client.variables != Variables::None && expanded.contains("${")
+        self.client.variables != VariableSyntax::None && expanded.contains("${")
     }
 
     /// The folder that a path is counted from. A client's variable stands for the open project,

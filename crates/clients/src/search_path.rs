@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use crate::{Machine, Problem, SERVER_NAME, System, files, platform, program};
 
-const MARK: &str = "# Added by Workflow Manager";
+const COMMENT: &str = "# Added by Workflow Manager";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[non_exhaustive]
 pub struct SearchPath {
     /// A copy that is on the `PATH` by other means, such as a package's.
     pub found: Option<String>,
@@ -28,7 +27,7 @@ fn profile(machine: &Machine) -> (PathBuf, String) {
     let file = match (shell, machine.system) {
         (Some("fish"), _) => {
             let file = crate::client::joined(&machine.unix_style_settings(), "fish/config.fish");
-            return (file, format!("set -gx PATH $PATH \"{folder}\" {MARK}"));
+            return (file, format!("set -gx PATH $PATH \"{folder}\" {COMMENT}"));
         }
         (Some("zsh"), _) | (None, System::MacOs) => {
             machine.folder_or_home("ZDOTDIR", "").join(".zshrc")
@@ -42,7 +41,7 @@ fn profile(machine: &Machine) -> (PathBuf, String) {
         (Some("bash"), _) => machine.in_home(".bashrc"),
         _ => machine.in_home(".profile"),
     };
-    (file, format!("export PATH=\"$PATH:{folder}\" {MARK}"))
+    (file, format!("export PATH=\"$PATH:{folder}\" {COMMENT}"))
 }
 
 fn read(file: &Path) -> Result<Vec<u8>, Problem> {

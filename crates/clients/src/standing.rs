@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use workflow_base::Timestamp;
 use workflow_base::home::STORE_FILE;
 
-use crate::config::Config;
-use crate::receipt::{Original, Receipt};
-use crate::switches::{self, Switch};
+use crate::blocking::{self, BlockingSetting};
+use crate::config::ConfigFile;
+use crate::receipt::{OriginalFile, Receipt};
 use crate::{Client, Entry, Machine, Problem, Silence, Start, Target, hook};
 
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Standing {
     pub target: Target,
     pub is_found: bool,
@@ -75,12 +74,12 @@ impl Target {
         for config in self.read(machine).unwrap_or_default() {
             let is_ours = config.our_entry().is_some_and(|entry| entry.is_installed_copy(machine));
             if is_ours && Receipt::of(&config.file, machine).is_none() {
-                let _ = Receipt::new(self, &config.file, Original::Unknown).save(machine);
+                let _ = Receipt::new(self, &config.file, OriginalFile::Unknown).save(machine);
             }
         }
     }
 
-    fn check(&self, config: &Config, entry: &Entry, machine: &Machine) -> Result<(), Problem> {
+    fn check(&self, config: &ConfigFile, entry: &Entry, machine: &Machine) -> Result<(), Problem> {
         let (file, written) = (config.file.display().to_string(), config.written_entry());
         if written["disabled"] == true || written["enabled"] == false {
             return Err(Problem::Disabled { file });
@@ -105,8 +104,10 @@ impl Target {
         if let Some(folder) = self.unusable_store(entry, machine) {
             return Err(Problem::UnusableStore { folder, client: self.client.name.to_owned() });
         }
-        let bar = (self.client.bar)(self, machine);
-        bar.map_or(Ok(()), |Switch { file, setting }| Err(Problem::ServerBarred { file, setting }))
+        let blocked_by = (self.client.blocked_by)(self, machine);
+        blocked_by.map_or(Ok(()), |BlockingSetting { file, setting }| {
+            Err(Problem::ServerBarred { file, setting })
+        })
     }
 }
 
@@ -117,8 +118,12 @@ impl Standing {
         self.problem.clone().map_or_else(|| Ok(starts.collect()), Err)
     }
 
-    fn look_at_entries(&mut self, configs: &[Config], machine: &Machine) -> Result<(), Problem> {
-        let local = |config: &Config| config.our_entry().filter(|entry| !entry.is_remote);
+    fn look_at_entries(
+        &mut self,
+        configs: &[ConfigFile],
+        machine: &Machine,
+    ) -> Result<(), Problem> {
+        let local = |config: &ConfigFile| config.our_entry().filter(|entry| !entry.is_remote);
         for entry in configs.iter().filter_map(local) {
             self.is_installed |= entry.is_installed_copy(machine);
             if !self.entries.contains(&entry) {
@@ -146,8 +151,10 @@ impl Standing {
             Some(Entry { command, .. }) if machine.find_program(&command).is_none() => {
                 Err(Problem::PointsNowhere { file, command })
             }
-            Some(_) => match switches::of_hooks(&self.target, machine) {
-                Some(Switch { file, setting }) => Err(Problem::HookBarred { file, setting }),
+            Some(_) => match blocking::of_hooks(&self.target, machine) {
+                Some(BlockingSetting { file, setting }) => {
+                    Err(Problem::HookBarred { file, setting })
+                }
                 None => Ok(()),
             },
         }

@@ -3,15 +3,16 @@
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use crate::{Greeting, Handshake, Machine, Problem, platform};
+use workflow_base::platform::command_without_window;
+
+use crate::{Greeting, Handshake, Machine, Problem};
 
 /// All that it takes to run a server. It is not `Debug`, since environments hold keys.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Start {
     pub program: PathBuf,
     pub args: Vec<String>,
@@ -46,53 +47,53 @@ impl Start {
         if self.has_store { Handshake::default() } else { Handshake::without_store() }
     }
 
-    pub fn shake_hands(&self) -> Result<Greeting, Problem> {
-        let (mut running, mut handshake) = (Running::start(self)?, self.handshake());
+    pub(crate) fn shake_hands(&self) -> Result<Greeting, Problem> {
+        let (mut process, mut handshake) = (ServerProcess::start(self)?, self.handshake());
         loop {
-            running.send(&handshake.request());
-            if let Some(greeting) = handshake.receive(running.next_line()?.as_bytes())? {
+            process.send(&handshake.request());
+            if let Some(greeting) = handshake.receive(process.next_line()?.as_bytes())? {
                 return Ok(greeting);
             }
         }
     }
 
     pub(crate) fn first_line(&self) -> Result<String, Problem> {
-        Running::start(self)?.next_line()
+        ServerProcess::start(self)?.next_line()
     }
 }
 
 /// It is ended when dropped.
-struct Running {
+struct ServerProcess {
     child: Child,
     lines: Receiver<String>,
-    complaint: Receiver<String>,
+    stderr: Receiver<String>,
 }
 
-impl Running {
+impl ServerProcess {
     fn start(start: &Start) -> Result<Self, Problem> {
-        let mut command = Command::new(&start.program);
+        let mut command = command_without_window(&start.program);
         command.args(&start.args).env_clear().envs(start.env.clone()).current_dir(&start.folder);
-        platform::hide_console(
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()),
-        );
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child =
             command.spawn().map_err(|error| Problem::cannot_start(&start.program, error))?;
-        let ((say, lines), (complain, complaint)) = (mpsc::sync_channel(1), mpsc::channel());
+        let ((send_line, lines), (send_stderr, stderr)) = (mpsc::sync_channel(1), mpsc::channel());
         if let (Some(output), Some(mut errors)) = (child.stdout.take(), child.stderr.take()) {
             std::thread::spawn(move || {
                 let mut lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
-                lines.try_for_each(|line| say.send(String::from_utf8_lossy(&line).into_owned()))
+                lines.try_for_each(|line| {
+                    send_line.send(String::from_utf8_lossy(&line).into_owned())
+                })
             });
             std::thread::spawn(move || {
                 let mut text = Vec::new();
                 let _ =
                     errors.by_ref().take(Problem::COMPLAINT_BYTES as u64).read_to_end(&mut text);
-                let _ = complain.send(String::from_utf8_lossy(&text).into_owned());
+                let _ = send_stderr.send(String::from_utf8_lossy(&text).into_owned());
                 // A server that logs much must not stall on a full pipe.
                 std::io::copy(&mut errors, &mut std::io::sink())
             });
         }
-        Ok(Self { child, lines, complaint })
+        Ok(Self { child, lines, stderr })
     }
 
     /// A write fails when the server has already stopped; what it printed then says why.
@@ -104,13 +105,13 @@ impl Running {
         self.lines.recv_timeout(Start::PATIENCE).map_err(|error| match error {
             mpsc::RecvTimeoutError::Timeout => Problem::silent(),
             _ => Problem::stopped(
-                &self.complaint.recv_timeout(Duration::from_secs(1)).unwrap_or_default(),
+                &self.stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default(),
             ),
         })
     }
 }
 
-impl Drop for Running {
+impl Drop for ServerProcess {
     fn drop(&mut self) {
         let _ = self.child.kill();
         let _ = self.child.wait();

@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 
 use crate::client::{joined, json};
-use crate::config::Config;
-use crate::format::{Format, Syntax};
+use crate::config::ConfigFile;
+use crate::format::{ConfigFormat, Syntax};
 use crate::receipt::Receipt;
 use crate::{Client, Machine, Problem};
 
-const MIGRATED: Format = json("mcpServers", Syntax::CommentsAndCommas, true);
+const MIGRATED: ConfigFormat = json("mcpServers", Syntax::CommentsAndCommas, true);
 
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Target {
     pub client: Client,
     pub project: Option<PathBuf>,
@@ -35,18 +34,19 @@ impl Target {
     }
 
     /// The files that hold the entry, or are to.
-    pub(crate) fn read(&self, machine: &Machine) -> Result<Vec<Config>, Problem> {
+    pub(crate) fn read(&self, machine: &Machine) -> Result<Vec<ConfigFile>, Problem> {
         let files = self.files(machine).into_iter();
-        let mut configs: Vec<_> =
-            files.map(|file| Config::read(&file, self.client.format)).collect::<Result<_, _>>()?;
-        let has_entry = |config: &Config| config.our_entry().is_some();
+        let mut configs: Vec<_> = files
+            .map(|file| ConfigFile::read(&file, self.client.format))
+            .collect::<Result<_, _>>()?;
+        let has_entry = |config: &ConfigFile| config.our_entry().is_some();
         // A project's is Claude Code's file too, so its entry is this one only if ours has gone.
         let may_have_moved = |_: &PathBuf| {
             self.project.is_none()
                 || (!configs.iter().any(has_entry) && !self.receipts(machine).is_empty())
         };
         let migrated = self.migrated_file(machine).filter(may_have_moved);
-        let migrated = migrated.and_then(|it| Config::read(&it, MIGRATED).ok());
+        let migrated = migrated.and_then(|it| ConfigFile::read(&it, MIGRATED).ok());
         if let Some(migrated) = migrated.filter(has_entry) {
             configs.retain(has_entry);
             configs.push(migrated);
@@ -64,7 +64,7 @@ impl Target {
     }
 
     /// What follows `install` or `uninstall` on the command line.
-    pub fn as_arguments(&self) -> String {
+    pub(crate) fn as_arguments(&self) -> String {
         match &self.project {
             Some(folder) => {
                 let folder = folder.display().to_string();

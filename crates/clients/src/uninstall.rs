@@ -4,17 +4,18 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::config::Config;
-use crate::plan::Edit;
-use crate::receipt::{Original, Receipt};
+use crate::config::ConfigFile;
+use crate::plan::ConfigEdit;
+use crate::receipt::{OriginalFile, Receipt};
 use crate::{Caution, Client, Entry, Machine, Plan, Problem, Target, hook};
 
 impl Target {
     /// Plans, stores and the installed copy stay.
     pub fn uninstall(&self, machine: &Machine) -> Result<Plan, Problem> {
         let mut plan = Plan::new(self, machine);
-        plan.given_up = self.receipts(machine).into_iter().map(|receipt| receipt.file).collect();
-        let is_installed = !plan.given_up.is_empty();
+        plan.dropped_receipts =
+            self.receipts(machine).into_iter().map(|receipt| receipt.file).collect();
+        let is_installed = !plan.dropped_receipts.is_empty();
         for config in self.read(machine)? {
             let file = config.file.display().to_string();
             let owner =
@@ -42,7 +43,7 @@ impl Target {
     }
 }
 
-pub(crate) fn of_hook(config: Config, machine: &Machine) -> Result<Edit, Problem> {
+pub(crate) fn of_hook(config: ConfigFile, machine: &Machine) -> Result<ConfigEdit, Problem> {
     let ours = hook::find(&config).map(Entry::read);
     removal(config, ours, true, machine, |config, _| hook::removed(config))
 }
@@ -50,25 +51,25 @@ pub(crate) fn of_hook(config: Config, machine: &Machine) -> Result<Edit, Problem
 /// A file that nobody else has changed becomes its original again. From any other, `take_out`
 /// removes our part, knowing the original if that can be had.
 fn removal(
-    config: Config,
+    config: ConfigFile,
     ours: Option<Entry>,
     is_hook: bool,
     machine: &Machine,
-    take_out: impl Fn(&Config, Option<&Config>) -> Result<String, Problem>,
-) -> Result<Edit, Problem> {
+    take_out: impl Fn(&ConfigFile, Option<&ConfigFile>) -> Result<String, Problem>,
+) -> Result<ConfigEdit, Problem> {
     let receipt = Receipt::of(&config.file, machine);
     let original = receipt.as_ref().and_then(|receipt| {
         let bytes = match &receipt.original {
-            Original::Absent { .. } => None,
-            Original::Backup(backup) => Some(fs::read(backup).ok()?),
-            Original::Unknown => return None,
+            OriginalFile::Absent { .. } => None,
+            OriginalFile::Backup(backup) => Some(fs::read(backup).ok()?),
+            OriginalFile::Unknown => return None,
         };
-        Config::of(&config.file, config.format, bytes).ok()
+        ConfigFile::of(&config.file, config.format, bytes).ok()
     });
     let is_untouched = receipt.is_some_and(|receipt| receipt.is_untouched(config.bytes.as_deref()));
     let bytes = match original {
         _ if ours.is_none() => config.bytes.clone(),
-        Some(Config { bytes, text, .. }) if is_untouched => bytes.map(|_| text.into_bytes()),
+        Some(ConfigFile { bytes, text, .. }) if is_untouched => bytes.map(|_| text.into_bytes()),
         original => {
             let rest = take_out(&config, original.as_ref())?;
             let is_spare = original.is_some_and(|it| it.bytes.is_none())
@@ -76,14 +77,14 @@ fn removal(
             (!is_spare).then(|| rest.into_bytes())
         }
     };
-    Ok(Edit { config, bytes, entry: ours.unwrap_or_default(), is_hook, is_removal: true })
+    Ok(ConfigEdit { config, bytes, entry: ours.unwrap_or_default(), is_hook, is_removal: true })
 }
 
 /// An entry that the install took over comes back.
-fn without_entry(config: &Config, original: Option<&Config>) -> Result<String, Problem> {
+fn without_entry(config: &ConfigFile, original: Option<&ConfigFile>) -> Result<String, Problem> {
     let (format, text) = (config.format, &config.text);
     let is_server = |it: &&Value| it["command"].is_string() || Entry::read(it).is_remote;
-    match original.map(Config::written_entry).filter(is_server) {
+    match original.map(ConfigFile::written_entry).filter(is_server) {
         Some(earlier) => format.with_earlier_entry(text, config.written_entry(), earlier),
         None => format.without_entry(text, original.is_none_or(|file| !file.servers().is_null())),
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::{Machine, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Variables {
+pub(crate) enum VariableSyntax {
     None,
     /// `${NAME}` and `${NAME:-default}`.
     Shell,
@@ -29,9 +29,9 @@ impl Target {
     /// `piece` follows a `$`.
     fn filled(&self, piece: &str, machine: &Machine) -> Option<String> {
         let (written, rest) = match (self.client.variables, piece.strip_prefix('{')) {
-            (Variables::None, _) => return None,
+            (VariableSyntax::None, _) => return None,
             (_, Some(braced)) => braced.split_once('}')?,
-            (Variables::BareShell, None) => {
+            (VariableSyntax::BareShell, None) => {
                 let end = piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
                 piece.split_at(end.unwrap_or(piece.len()))
             }
@@ -43,7 +43,7 @@ impl Target {
     }
 
     fn value_of<'a>(&'a self, name: &str, machine: &'a Machine) -> Option<&'a OsStr> {
-        let is_editor = self.client.variables == Variables::Editor;
+        let is_editor = self.client.variables == VariableSyntax::Editor;
         let home = Some(machine.home.folder().as_os_str());
         match name.strip_prefix("env:").filter(|_| is_editor).unwrap_or(name) {
             "HOME" => home,

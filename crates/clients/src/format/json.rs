@@ -5,11 +5,11 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstObjectProp, CstRo
 use jsonc_parser::errors::ParseError;
 use serde_json::{Map, Value, json};
 
-use super::Flaw;
+use super::SyntaxError;
 use crate::SERVER_NAME;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Json {
+pub(crate) struct JsonFormat {
     pub key: &'static str,
     pub syntax: Syntax,
     /// An entry says `"type": "stdio"`.
@@ -24,13 +24,13 @@ pub(crate) enum Syntax {
     CommentsAndCommas,
 }
 
-impl From<ParseError> for Flaw {
+impl From<ParseError> for SyntaxError {
     fn from(error: ParseError) -> Self {
         Self { line: error.line_display(), detail: error.kind().to_string().to_lowercase() }
     }
 }
 
-pub(crate) fn parse(text: &str, syntax: Syntax) -> Result<Value, Flaw> {
+pub(crate) fn parse(text: &str, syntax: Syntax) -> Result<Value, SyntaxError> {
     if text.trim().is_empty() {
         return Ok(json!({}));
     }
@@ -52,11 +52,11 @@ pub(crate) fn parse(text: &str, syntax: Syntax) -> Result<Value, Flaw> {
     match CstRootNode::parse(text, &options)?.value().map(|value| value.to_serde_value()) {
         None => Ok(json!({})),
         Some(Some(root)) if root.is_object() => Ok(root),
-        Some(_) => Err(Flaw { line: 1, detail: "it must hold one object".to_owned() }),
+        Some(_) => Err(SyntaxError { line: 1, detail: "it must hold one object".to_owned() }),
     }
 }
 
-fn parse_strictly(text: &str) -> Result<Value, Flaw> {
+fn parse_strictly(text: &str) -> Result<Value, SyntaxError> {
     serde_json::from_str::<Map<String, Value>>(text).map(Value::Object).map_err(|error| {
         let message = error.to_string();
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
@@ -64,12 +64,12 @@ fn parse_strictly(text: &str) -> Result<Value, Flaw> {
             Some(b'/' | b'#') => "comments are not allowed",
             _ => message.split(" at line ").next().unwrap_or_default(),
         };
-        Flaw { line: error.line(), detail: detail.to_owned() }
+        SyntaxError { line: error.line(), detail: detail.to_owned() }
     })
 }
 
 /// Gives `change` the root object, and returns the text as it then is.
-pub(crate) fn edit(text: &str, change: impl FnOnce(&CstObject)) -> Result<String, Flaw> {
+pub(crate) fn edit(text: &str, change: impl FnOnce(&CstObject)) -> Result<String, SyntaxError> {
     let text = if text.trim().is_empty() { "{}\n" } else { text };
     let root = CstRootNode::parse(text, &ParseOptions::default())?;
     change(&root.object_value_or_set());
@@ -133,15 +133,15 @@ pub(crate) fn show(name: &str, value: &Value) -> String {
     format!("\"{name}\": {value:#}")
 }
 
-impl Json {
+impl JsonFormat {
     /// The client drops the servers of the first, which their owner should hear of.
-    fn refuse_two_lists(self, text: &str) -> Result<(), Flaw> {
+    fn refuse_two_lists(self, text: &str) -> Result<(), SyntaxError> {
         let root = CstRootNode::parse(text, &ParseOptions::default())?.object_value();
         if root.is_none_or(|root| all_named(&root, self.key).len() < 2) {
             return Ok(());
         }
         let above = &text[..text.rfind(self.key).unwrap_or_default()];
-        Err(Flaw {
+        Err(SyntaxError {
             line: 1 + above.matches('\n').count(),
             detail: format!("{} is there twice", self.key),
         })
@@ -153,7 +153,7 @@ impl Json {
         old: &Value,
         changes: &[(&str, Value)],
         unwanted: &[&str],
-    ) -> Result<String, Flaw> {
+    ) -> Result<String, SyntaxError> {
         self.refuse_two_lists(text)?;
         edit(text, |root| {
             let ours = object_in(&object_in(root, self.key), SERVER_NAME);
@@ -165,7 +165,7 @@ impl Json {
         })
     }
 
-    pub(super) fn without_entry(self, text: &str, keeps_list: bool) -> Result<String, Flaw> {
+    pub(super) fn without_entry(self, text: &str, keeps_list: bool) -> Result<String, SyntaxError> {
         edit(text, |root| {
             let servers = object_in(root, self.key);
             all_named(&servers, SERVER_NAME).into_iter().for_each(CstObjectProp::remove);

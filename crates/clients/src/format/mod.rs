@@ -5,7 +5,7 @@ mod toml;
 
 use serde_json::Value;
 
-pub(crate) use json::{Json, Syntax};
+pub(crate) use json::{JsonFormat, Syntax};
 
 use crate::Entry;
 
@@ -26,19 +26,19 @@ fn obstacles_in(entry: &Value) -> Vec<&str> {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Format {
-    Json(Json),
+pub(crate) enum ConfigFormat {
+    Json(JsonFormat),
     Toml,
 }
 
 /// Where a text cannot be read, and why.
 #[derive(Debug)]
-pub(crate) struct Flaw {
+pub(crate) struct SyntaxError {
     pub line: usize,
     pub detail: String,
 }
 
-impl Flaw {
+impl SyntaxError {
     /// For a part that is not the kind of value that it must be.
     pub(crate) fn in_part(text: &str, name: &str, wanted: &str) -> Self {
         let line = text.lines().position(|line| line.contains(name)).map_or(1, |at| at + 1);
@@ -46,7 +46,7 @@ impl Flaw {
     }
 }
 
-impl Format {
+impl ConfigFormat {
     /// The name under which servers are listed.
     pub(crate) fn key(self) -> &'static str {
         match self {
@@ -55,19 +55,24 @@ impl Format {
         }
     }
 
-    pub(crate) fn parse(self, text: &str) -> Result<Value, Flaw> {
+    pub(crate) fn parse(self, text: &str) -> Result<Value, SyntaxError> {
         let root = match self {
             Self::Json(json) => json::parse(text, json.syntax)?,
             Self::Toml => toml::parse(text)?,
         };
         match root[self.key()] {
             Value::Null | Value::Object(_) => Ok(root),
-            _ => Err(Flaw::in_part(text, self.key(), "a set of named servers")),
+            _ => Err(SyntaxError::in_part(text, self.key(), "a set of named servers")),
         }
     }
 
     /// `old` is our entry as the text has it.
-    pub(crate) fn with_entry(self, text: &str, old: &Value, entry: &Entry) -> Result<String, Flaw> {
+    pub(crate) fn with_entry(
+        self,
+        text: &str,
+        old: &Value,
+        entry: &Entry,
+    ) -> Result<String, SyntaxError> {
         let is_harmless = |name: &str| {
             matches!(
                 (name, old[name].as_bool()),
@@ -85,7 +90,7 @@ impl Format {
         text: &str,
         ours: &Value,
         earlier: &Value,
-    ) -> Result<String, Flaw> {
+    ) -> Result<String, SyntaxError> {
         let mut changes = Entry::read(earlier).changes_to(ours);
         let replaced = obstacles_in(earlier).into_iter().chain(["type"]);
         changes.extend(replaced.filter_map(|name| Some((name, earlier.get(name)?.clone()))));
@@ -100,7 +105,7 @@ impl Format {
         old: &Value,
         changes: &[(&str, Value)],
         unwanted: &[&str],
-    ) -> Result<String, Flaw> {
+    ) -> Result<String, SyntaxError> {
         match self {
             Self::Json(json) => json.with_entry(text, old, changes, unwanted),
             Self::Toml => toml::with_entry(text, changes, unwanted),
@@ -108,7 +113,7 @@ impl Format {
     }
 
     /// The list of servers goes too if it is then empty, unless it is to be kept.
-    pub(crate) fn without_entry(self, text: &str, keeps_list: bool) -> Result<String, Flaw> {
+    pub(crate) fn without_entry(self, text: &str, keeps_list: bool) -> Result<String, SyntaxError> {
         match self {
             Self::Json(json) => json.without_entry(text, keeps_list),
             Self::Toml => toml::without_entry(text, keeps_list),

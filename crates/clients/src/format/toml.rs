@@ -3,13 +3,13 @@
 use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, TomlError};
 
-use super::Flaw;
+use super::SyntaxError;
 use crate::SERVER_NAME;
 
 pub(super) const KEY: &str = "mcp_servers";
 
-fn document(text: &str) -> Result<DocumentMut, Flaw> {
-    text.parse().map_err(|error: TomlError| Flaw {
+fn document(text: &str) -> Result<DocumentMut, SyntaxError> {
+    text.parse().map_err(|error: TomlError| SyntaxError {
         line: 1 + text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))]
             .matches('\n')
             .count(),
@@ -17,23 +17,23 @@ fn document(text: &str) -> Result<DocumentMut, Flaw> {
     })
 }
 
-pub(super) fn parse(text: &str) -> Result<Value, Flaw> {
+pub(super) fn parse(text: &str) -> Result<Value, SyntaxError> {
     let document = document(text)?;
     // As JSON, a date would pass for a table.
     if document.get(KEY).is_some_and(|servers| !servers.is_table_like()) {
-        return Err(Flaw::in_part(text, KEY, "a set of named servers"));
+        return Err(SyntaxError::in_part(text, KEY, "a set of named servers"));
     }
     toml_edit::de::from_document(document)
-        .map_err(|error| Flaw { line: 1, detail: error.message().to_owned() })
+        .map_err(|error| SyntaxError { line: 1, detail: error.message().to_owned() })
 }
 
 /// The library writes every line end as LF, even inside a string, where that changes the value.
-fn edit(text: &str, change: impl FnOnce(&mut Table)) -> Result<String, Flaw> {
+fn edit(text: &str, change: impl FnOnce(&mut Table)) -> Result<String, SyntaxError> {
     let plain = text.replace("\r\n", "\n");
     let ends: &[&str] = if plain == text { &["\n"] } else { &["\r\n", "\n"] };
     let values = parse(text)?;
     let keeps_values = |end: &&&str| parse(&plain.replace('\n', end)).is_ok_and(|v| v == values);
-    let end = ends.iter().find(keeps_values).ok_or_else(|| Flaw {
+    let end = ends.iter().find(keeps_values).ok_or_else(|| SyntaxError {
         line: 1 + text.split_inclusive('\n').take_while(|line| line.ends_with("\r\n")).count(),
         detail: "its strings hold both kinds of line end, LF and CRLF".to_owned(),
     })?;
@@ -71,7 +71,7 @@ pub(super) fn with_entry(
     text: &str,
     changes: &[(&str, Value)],
     unwanted: &[&str],
-) -> Result<String, Flaw> {
+) -> Result<String, SyntaxError> {
     edit(text, |root| {
         let Some(ours) = table_in(root, KEY).and_then(|servers| table_in(servers, SERVER_NAME))
         else {
@@ -94,7 +94,7 @@ pub(super) fn with_entry(
 
 /// The library drops the comments above a heading with it, and they may be about something else.
 /// So a heading that has any is renamed and emptied, and its line then taken out of the text.
-pub(super) fn without_entry(text: &str, keeps_list: bool) -> Result<String, Flaw> {
+pub(super) fn without_entry(text: &str, keeps_list: bool) -> Result<String, SyntaxError> {
     let mut stand_in = "removed".to_owned();
     while text.contains(&stand_in) {
         stand_in.push('_');

@@ -46,8 +46,8 @@ fn it_reads_the_servers_store_and_stays_out_of_a_projects_shared_settings() {
     let scratch = Scratch::on(System::Linux);
     let (target, untouched) =
         (Client::CLAUDE_CODE.for_project(&scratch.path("shop")).unwrap(), scratch.tree());
-    let mut wishes = Wishes::default();
-    (wishes.hook, wishes.options) = (Some(true), vec![("--data-dir".into(), "/my plans".into())]);
+    let wishes =
+        Wishes { hook: Some(true), options: vec![("--data-dir".into(), "/my plans".into())] };
     let plan = target.install(&scratch.machine, &wishes).unwrap();
     plan.carry_out(&scratch.machine, &scratch.path("bundled")).unwrap();
     assert_eq!(

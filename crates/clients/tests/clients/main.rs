@@ -1,12 +1,12 @@
+mod blocking;
 mod claude_desktop;
-mod contact;
 mod files;
 mod hook;
+mod last_start;
 mod migrated;
 mod places;
 #[cfg(unix)]
 mod program;
-mod reading;
+mod resolve;
 mod standing;
 mod support;
-mod switches;

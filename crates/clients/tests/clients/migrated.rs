@@ -23,8 +23,7 @@ fn a_moved_entry_is_found_changed_and_removed_where_it_is() {
         let standing = || target.standing(&scratch.machine);
         assert_eq!((standing().problem, standing().entries.len()), (None, 1));
 
-        let mut lean = Wishes::default();
-        lean.options.push(("--tools".into(), "lean".into()));
+        let lean = Wishes { options: vec![("--tools".into(), "lean".into())], hook: None };
         let plan = target.install(&scratch.machine, &lean).unwrap();
         plan.carry_out(&scratch.machine, &scratch.path("bundled")).unwrap();
         assert!(scratch.text(to).contains("lean"));

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, UNIX_EPOCH};
 
-use workflow_clients::{Client, Placed, SearchPath, System, refresh_copy};
+use workflow_clients::{Client, SearchPath, System, refresh_copy};
 
 use crate::support::Scratch;
 
@@ -25,7 +25,8 @@ fn an_upgrade_replaces_the_copy_under_a_running_one_and_an_older_app_leaves_it()
     let refresh = || refresh_copy(&scratch.machine, &scratch.path("bundled")).unwrap();
     let copy = scratch.machine.installed_sidecar();
     bundle(&scratch, "0.9.0");
-    assert_eq!((refresh(), copy.exists()), (None, false));
+    refresh();
+    assert!(!copy.exists());
     scratch.add(&Client::CURSOR.for_user(), None).unwrap();
 
     let mut old =
@@ -33,14 +34,15 @@ fn an_upgrade_replaces_the_copy_under_a_running_one_and_an_older_app_leaves_it()
     let mut said = BufReader::new(old.stdout.take().unwrap()).lines();
     said.next().unwrap().unwrap();
     bundle(&scratch, "0.10.0");
-    assert_eq!(refresh(), Some(Placed::Copied));
+    refresh();
     assert_eq!(scratch.text(&copy), scratch.text("bundled"));
     writeln!(old.stdin.take().unwrap(), "still runs").unwrap();
     assert_eq!(said.next().unwrap().unwrap(), "0.9.0 still runs");
     old.wait().unwrap();
 
     bundle(&scratch, "0.9.1");
-    assert_eq!(refresh(), Some(Placed::NewerKept("0.10.0".into())));
+    refresh();
+    assert!(scratch.text(&copy).contains("0.10.0"));
     let warnings = scratch.add(&Client::CURSOR.for_user(), None).unwrap().warnings;
     assert!(warnings[0].contains("newer version 0.10.0") && scratch.text(&copy).contains("0.10.0"));
 }
@@ -53,7 +55,7 @@ fn a_copy_of_its_sources_size_and_date_is_trusted_by_the_app_and_checked_by_an_i
     let set_date = |file: &Path, date| fs::File::open(file).unwrap().set_modified(date).unwrap();
     let install = || drop(scratch.add(&Client::CURSOR.for_user(), None).unwrap());
     let refreshed =
-        || refresh_copy(&scratch.machine, &source).map(|_| scratch.text(&copy)).unwrap();
+        || refresh_copy(&scratch.machine, &source).map(|()| scratch.text(&copy)).unwrap();
     let damage = |date| {
         scratch.write(&copy, "damaged");
         set_date(&copy, date);

@@ -55,8 +55,7 @@ impl Scratch {
     }
 
     pub fn add(&self, target: &Target, hook: Option<bool>) -> Result<Installation, Problem> {
-        let mut wishes = Wishes::default();
-        wishes.hook = hook;
+        let wishes = Wishes { hook, ..Wishes::default() };
         target.install(&self.machine, &wishes)?.carry_out(&self.machine, &self.path("bundled"))
     }
 
