@@ -1,74 +1,36 @@
 //! `workflow-manager`: the MCP sidecar, and the same operations for a person or a script.
 
-mod add;
-mod archive;
-mod assign;
-mod backup;
-mod board;
-mod brief;
-mod command;
-mod completions;
-mod config;
+mod arguments;
+mod cli;
+mod commands;
 mod confirm;
-mod conflicts;
-mod create;
-mod decide;
-mod demo;
-mod doctor;
-mod done;
-mod export;
-mod failure;
-mod graph;
-mod history;
-mod import;
-mod install;
-mod invocation;
-mod link;
-mod list;
+mod errors;
+mod help;
 mod logging;
-mod next;
-mod operands;
 mod options;
 mod output;
-mod search;
-mod serve;
-mod share;
-mod show;
-mod story;
-mod sync;
-mod task;
+mod task_list;
+mod views;
 
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow};
 use workflow_core::project::Launch;
 
-use command::Command;
-use invocation::Invocation;
-use options::CommandLine;
+use cli::Cli;
+use commands::CommandLine;
 
 fn main() -> ExitCode {
     let CommandLine { options, command } = match CommandLine::of_process() {
         Ok(line) => line,
-        Err(error) if error.use_stderr() => return failure::unreadable_line(&error),
+        Err(error) if error.use_stderr() => return errors::parse_error(&error),
         Err(help) => help.exit(),
     };
+    let options = options.with_defaults();
     logging::start();
     let launch = match Launch::of_process(options.data_dir.as_deref(), options.project.as_deref()) {
         Ok(launch) => launch,
-        Err(error) => return failure::wrong_usage(&error.to_string(), options.json),
+        Err(error) => return errors::usage_error(&error.to_string(), options.json),
     };
-    let invocation = Invocation { options, launch, passed_over: Default::default() };
-    match command {
-        None => serve::run(&invocation),
-        Some(command) => run(&command, &invocation),
-    }
-    .unwrap_or_else(|error| failure::report(&error, &invocation))
-}
-
-fn run(command: &Command, invocation: &Invocation) -> Result<ExitCode> {
-    let report = command.run(invocation)?;
-    let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
-    invocation.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
-    Ok(code)
+    let cli = Cli { options, launch, other_workflows: Default::default() };
+    commands::run(command, &cli).unwrap_or_else(|error| errors::report(&error, &cli))
 }

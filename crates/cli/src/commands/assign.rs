@@ -1,0 +1,34 @@
+//! `workflow-manager assign`.
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use workflow_core::plan::TaskChange;
+
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
+use crate::output::{Report, Text};
+
+#[derive(Args)]
+pub(crate) struct Assign {
+    #[command(flatten)]
+    on: TaskArgs,
+    /// A git name, or me. Left out, the task is anyone's again
+    person: Option<String>,
+}
+
+pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
+    let mut store = cli.store()?;
+    let TaskTarget { workflow_id: id, task, text: person } =
+        cli.task_target(&store, &[&on.workflow, &on.task, person], TrailingText::Optional)?;
+    let task = store.task_panel(&id, task)?.id;
+    let change = TaskChange::Assignee(person.unwrap_or_default().to_owned());
+    let outcome = store.change_tasks(&id, &[task], &change, None)?;
+    let assignee = store.task_panel(&id, &task.to_string())?.assignee;
+    let message = match &assignee {
+        Some(name) => format!("{task} is assigned to {name}."),
+        None => format!("{task} is anyone's."),
+    };
+    let fields = json!({ "task_id": task, "assignee": assignee });
+    Ok(Report::of_change(Text::from_iter([message]), fields, outcome.warnings))
+}

@@ -1,0 +1,82 @@
+//! `workflow-manager answer`, `approve` and `send-back`.
+
+use anyhow::Result;
+use clap::Subcommand;
+use serde_json::json;
+use workflow_core::claims::Decided;
+use workflow_core::{Caller, Outcome, Store};
+
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
+use crate::help::Help;
+use crate::output::Report;
+use crate::views::status::changed;
+
+#[derive(Subcommand)]
+pub(crate) enum Decision {
+    /// Answer the question of a blocked task, or lift its hold
+    #[command(override_usage = "workflow-manager answer [OPTIONS] [WORKFLOW] <TASK> <TEXT>")]
+    #[command(heading = "Decide", examples = &["answer Login task-3 \"Use cookies\""])]
+    Answer {
+        #[command(flatten)]
+        on: TaskArgs,
+        /// Your answer
+        #[arg(allow_hyphen_values = true)]
+        text: Option<String>,
+    },
+
+    /// Complete a task that is in review
+    #[command(override_usage = "workflow-manager approve [OPTIONS] [WORKFLOW] <TASK> [COMMENT]")]
+    #[command(heading = "Decide", examples = &["approve Login task-3"])]
+    Approve {
+        #[command(flatten)]
+        on: TaskArgs,
+        /// Anything that its agent, and the tasks that wait for it, should know
+        #[arg(allow_hyphen_values = true)]
+        comment: Option<String>,
+    },
+
+    /// Return a task that is in review to its agent
+    #[command(override_usage = "workflow-manager send-back [OPTIONS] [WORKFLOW] <TASK> <COMMENT>")]
+    #[command(heading = "Decide", examples = &["send-back Login task-3 \"Add a test\""])]
+    SendBack {
+        #[command(flatten)]
+        on: TaskArgs,
+        /// What has to change
+        #[arg(allow_hyphen_values = true)]
+        comment: Option<String>,
+    },
+}
+
+type Decide =
+    fn(&mut Store, &Caller, Option<&str>, &str, &str) -> workflow_core::Result<Outcome<Decided>>;
+
+pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
+    let (on, text, rest, decide): (_, _, _, Decide) = match decision {
+        Decision::Answer { on, text } => {
+            (on, text, TrailingText::Required("your answer"), Store::answer)
+        }
+        Decision::Approve { on, comment } => (on, comment, TrailingText::Optional, Store::approve),
+        Decision::SendBack { on, comment } => {
+            (on, comment, TrailingText::Required("what has to change"), Store::send_back)
+        }
+    };
+    let mut store = cli.store()?;
+    let TaskTarget { workflow_id, task, text } =
+        cli.task_target(&store, &[&on.workflow, &on.task, text], rest)?;
+    let (person, text) = (cli.person(), text.unwrap_or_default());
+    Ok(report(decide(&mut store, &person, Some(&workflow_id), task, text)?))
+}
+
+fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report {
+    let Decided { task_id, status, progress, unblocked, .. } = decided;
+    let json = json!({
+        "status": "success",
+        "task_id": task_id,
+        "task_status": status,
+        "progress": progress.to_string(),
+        "unblocked": unblocked,
+        "warnings": warnings,
+    });
+    Report { text: changed(task_id, status, progress, &unblocked), json, warnings, document: None }
+}

@@ -1,0 +1,69 @@
+//! `workflow-manager done`.
+
+use anyhow::Result;
+use clap::{Args, ValueHint};
+use serde_json::json;
+use workflow_core::Outcome;
+use workflow_core::plan::{Completed, Completion, Status};
+
+use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
+use crate::cli::Cli;
+use crate::output::Report;
+use crate::views::status::{changed, unchanged};
+
+#[derive(Args)]
+pub(crate) struct Done {
+    #[command(flatten)]
+    on: TaskArgs,
+
+    /// What was done and decided. On a completed task they are added to its notes
+    #[arg(short, long, short_alias = 'm', value_name = "TEXT", allow_hyphen_values = true)]
+    notes: Option<String>,
+
+    /// What later tasks are told [default: the start of the notes]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    summary: Option<String>,
+
+    /// A decision that later tasks must know. Repeat it for more
+    #[arg(long = "decision", value_name = "TEXT")]
+    decisions: Vec<String>,
+
+    /// A file that was created. Repeat it for more
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    created: Vec<String>,
+
+    /// A file that was changed. Repeat it for more
+    #[arg(long, value_name = "PATH", value_hint = ValueHint::FilePath)]
+    modified: Vec<String>,
+}
+
+pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
+    let mut completion = Completion::default();
+    completion.notes = request.notes.clone().unwrap_or_default();
+    completion.summary = request.summary.clone();
+    completion.decisions = request.decisions.clone();
+    completion.created_files = cli.project_paths(&request.created);
+    completion.modified_files = cli.project_paths(&request.modified);
+
+    let (mut store, words) = (cli.store()?, [&request.on.workflow, &request.on.task]);
+    let TaskTarget { workflow_id: id, task, .. } =
+        cli.task_target(&store, &words, TrailingText::Nothing)?;
+    let before = store.task_panel(&id, task).ok().map(|task| task.status);
+    let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
+        store.complete_task(&cli.person(), Some(&id), task, &completion)?;
+
+    let mut text = match before == Some(status) {
+        true => unchanged(task_id, status, progress),
+        false => changed(task_id, status, progress, &unblocked),
+    };
+    if status == Status::Review {
+        let command = cli.suggest(&format!("approve {id} {task_id}"));
+        text.line(format!("Approve it with `{command}`."));
+    }
+    let mut fields =
+        json!({ "task_id": task_id, "task_status": status, "progress": progress.to_string() });
+    if !unblocked.is_empty() {
+        fields["unblocked"] = json!(unblocked);
+    }
+    Ok(Report::of_change(text, fields, warnings))
+}

@@ -1,0 +1,66 @@
+//! `workflow-manager show`.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+use workflow_core::plan::{Status, TaskFilter};
+
+use crate::cli::Cli;
+use crate::options::KeywordParser;
+use crate::output::{Report, extend};
+use crate::views::{board, sharing, task};
+
+#[derive(Args)]
+pub(crate) struct Show {
+    /// The workflow's id, its name or the start of that [default: the one last worked on]
+    workflow: Option<String>,
+
+    /// A task's id, key or name
+    #[arg(conflicts_with_all = ["status", "group"])]
+    task: Option<String>,
+
+    /// Only the tasks with this status, or those that are `ready`
+    #[arg(short, long, value_parser = KeywordParser::<TaskFilter>(Status::WORDS, str::parse))]
+    status: Option<TaskFilter>,
+
+    /// Only the tasks of this group
+    #[arg(short, long)]
+    group: Option<String>,
+}
+
+pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
+    let (store, person) = (cli.store()?, cli.person());
+    let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
+    let detail =
+        || store.filtered_detail(&person, Some(&id), request.status, request.group.as_deref());
+
+    // A plan can be large, so only the form that is wanted is read.
+    let mut report = Report::default();
+    match (task, cli.options.json) {
+        (Some(task), true) => {
+            report.json = json!({ "workflow_id": id });
+            extend(&mut report.json, task::briefing(&store, &person, &id, task)?);
+            if let Some(output) = store.task_panel(&id, task)?.output {
+                report.json["output"] = json!(output);
+            }
+        }
+        (Some(task), false) => report.text = task::draw(&store.task_panel(&id, task)?),
+        (None, true) => report.json = json!(detail()?),
+        (None, false) if request.status.is_none() && request.group.is_none() => {
+            report.text = board::draw(&store.board(&id)?, |_| true);
+        }
+        (None, false) => {
+            let shown: HashSet<_> = detail()?.tasks.iter().map(|task| task.id).collect();
+            report.text = board::draw(&store.board(&id)?, |card| shown.contains(&card.id));
+        }
+    }
+    if task.is_none()
+        && let Some(status) = store.share_status(&person, &id)?
+    {
+        report.text.gap();
+        report.text.line(format!("Sharing: {}.", sharing::describe(&status, None)));
+    }
+    Ok(report)
+}
