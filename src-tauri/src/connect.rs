@@ -6,8 +6,8 @@ use tauri::{AppHandle, State};
 use workflow_base::Home;
 use workflow_base::home::LastCall;
 use workflow_clients::{
-    Caution, Client, Greeting, Installation, Machine, Problem, SearchPath, Silence, Standing,
-    Start, Target, Wishes, survey,
+    Client, ClientStatus, InstallOptions, InstallTarget, InstallWarning, Installation, Machine,
+    NotStarted, Problem, SearchPath, ServerCommand, ServerInfo, statuses,
 };
 use workflow_core::Timestamp;
 use workflow_core::project::ProjectFolder;
@@ -38,7 +38,7 @@ pub(crate) struct ClientListing {
     /// The problem lies in a setting that only the person can change.
     is_beyond_repair: bool,
     started_at: Option<Timestamp>,
-    silence: Option<Silence>,
+    silence: Option<NotStarted>,
 }
 
 /// What is null stays as the entry has it.
@@ -52,7 +52,7 @@ pub(crate) enum ClientWish {
 #[derive(Serialize, Type)]
 pub(crate) struct ClientChange {
     files: Vec<FileChange>,
-    cautions: Vec<Caution>,
+    cautions: Vec<InstallWarning>,
 }
 
 #[derive(Serialize, Type)]
@@ -66,12 +66,12 @@ pub(crate) struct FileChange {
 
 #[derive(Serialize, Type)]
 pub(crate) struct ToolSets {
-    standard: Greeting,
-    lean: Greeting,
+    standard: ServerInfo,
+    lean: ServerInfo,
 }
 
 impl ClientPlace {
-    fn target(&self, machine: &Machine) -> Result<Target, Problem> {
+    fn target(&self, machine: &Machine) -> Result<InstallTarget, Problem> {
         let unknown =
             || Problem::NoHandshake { detail: format!("no client is called {}", self.client) };
         let client = Client::with_id(&self.client).ok_or_else(unknown)?;
@@ -82,9 +82,9 @@ impl ClientPlace {
     }
 }
 
-impl From<Standing> for ClientListing {
+impl From<ClientStatus> for ClientListing {
     fn from(
-        Standing {
+        ClientStatus {
             target,
             is_found,
             entries,
@@ -94,7 +94,7 @@ impl From<Standing> for ClientListing {
             started_at,
             silence,
             ..
-        }: Standing,
+        }: ClientStatus,
     ) -> Self {
         let (client, project) = (target.client, target.project.as_deref().map(name_of));
         Self {
@@ -116,7 +116,7 @@ impl From<Standing> for ClientListing {
 }
 
 impl From<Installation> for ClientChange {
-    fn from(Installation { files, cautions, .. }: Installation) -> Self {
+    fn from(Installation { files, warnings, .. }: Installation) -> Self {
         let files = files.into_iter().map(|change| FileChange {
             file: name_of(&change.file),
             is_changed: change.changed,
@@ -124,7 +124,7 @@ impl From<Installation> for ClientChange {
             after: change.after,
             backup: change.backup.as_deref().map(name_of),
         });
-        Self { files: files.collect(), cautions }
+        Self { files: files.collect(), cautions: warnings }
     }
 }
 
@@ -148,7 +148,7 @@ pub(crate) fn last_call(home: State<'_, Home>) -> Option<LastCall> {
 #[specta::specta]
 pub(crate) async fn list_clients(home: State<'_, Home>) -> Result<Vec<ClientListing>, Problem> {
     off_the_ui_thread(&home, |machine| {
-        Ok(survey(machine, None).into_iter().map(Into::into).collect())
+        Ok(statuses(machine, None).into_iter().map(Into::into).collect())
     })
     .await
 }
@@ -160,11 +160,11 @@ pub(crate) async fn check_client(
     app: AppHandle,
     home: State<'_, Home>,
     place: ClientPlace,
-) -> Result<Option<Greeting>, Problem> {
-    let starts = move |machine: &Machine| place.target(machine)?.standing(machine).starts(machine);
+) -> Result<Option<ServerInfo>, Problem> {
+    let starts = move |machine: &Machine| place.target(machine)?.status(machine).starts(machine);
     let mut greeting = None;
     for start in off_the_ui_thread(&home, starts).await? {
-        greeting = Some(sidecar::shake_hands(&app, start).await?);
+        greeting = Some(sidecar::probe(&app, start).await?);
     }
     Ok(greeting)
 }
@@ -182,17 +182,16 @@ pub(crate) async fn change_client(
         let plan = match wish {
             ClientWish::Remove => target.uninstall(machine)?,
             ClientWish::Install { tools, data_folder, hook } => {
-                let mut wishes = Wishes::default();
-                wishes.hook = hook;
+                let mut wanted = InstallOptions { hook, ..InstallOptions::default() };
                 for (option, value) in [("--tools", tools), ("--data-dir", data_folder)] {
-                    wishes.options.extend(value.map(|value| (option.to_owned(), value)));
+                    wanted.options.extend(value.map(|value| (option.to_owned(), value)));
                 }
-                target.install(machine, &wishes)?
+                target.install(machine, &wanted)?
             }
         };
         match is_dry_run {
-            true => Ok(plan.outline().clone().into()),
-            false => plan.carry_out(machine, &sidecar::bundled(machine)).map(Into::into),
+            true => Ok(plan.preview().clone().into()),
+            false => plan.apply(machine, &sidecar::bundled(machine)).map(Into::into),
         }
     })
     .await
@@ -204,9 +203,10 @@ pub(crate) async fn change_client(
 pub(crate) async fn tool_sets(app: AppHandle, home: State<'_, Home>) -> Result<ToolSets, Problem> {
     let machine = Machine::current(home.inner().clone());
     let ask = |set| {
-        let mut start = Start::of_program(&sidecar::bundled(&machine), &["--tools", set], &machine);
+        let mut start =
+            ServerCommand::of_program(&sidecar::bundled(&machine), &["--tools", set], &machine);
         start.has_store = false;
-        sidecar::shake_hands(&app, start)
+        sidecar::probe(&app, start)
     };
     Ok(ToolSets { standard: ask("standard").await?, lean: ask("lean").await? })
 }

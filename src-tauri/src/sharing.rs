@@ -6,7 +6,7 @@
 use tauri::State;
 use workflow_core::Caller;
 use workflow_core::sharing::{ContextNames, Settlement};
-use workflow_sync::{Discovery, Manner, Preview, Request, Synced};
+use workflow_sync::{Discovery, GitOptions, Preview, Request, Synced};
 
 use crate::pool::{Pool, nothing_made};
 use crate::replies::{Reply, Saved, WorkflowRef};
@@ -38,7 +38,7 @@ pub(crate) async fn share(
     pool.run(workflow.store, move |store| {
         let person = Caller::person(None);
         let preview = workflow_sync::preview(store, &person, &workflow.id, Some(&remote))?;
-        workflow_sync::share(store, &preview, &agreed, as_branch, &Manner::unattended())
+        workflow_sync::share(store, &preview, &agreed, as_branch, &GitOptions::unattended())
     })
     .await
 }
@@ -63,7 +63,7 @@ pub(crate) async fn sync_now(
     let mut request = Request::default();
     (request.workflow, request.repair) = (Some(workflow.id), repair);
     pool.run(workflow.store, move |store| {
-        Ok(workflow_sync::sync(store, &request, &Manner::unattended())?.workflows.pop())
+        Ok(workflow_sync::sync(store, &request, &GitOptions::unattended())?.workflows.pop())
     })
     .await
 }
@@ -82,7 +82,7 @@ pub(crate) async fn find_shared(
     pool.run(store, move |store| {
         let project = store.project_entered(&project, &home)?;
         let remote = Some(remote.trim()).filter(|remote| !remote.is_empty());
-        workflow_sync::find(store, project, remote, rejoin, &Manner::unattended())
+        workflow_sync::find(store, project, remote, rejoin, &GitOptions::unattended())
     })
     .await
 }

@@ -7,7 +7,9 @@ use tauri::async_runtime::Receiver;
 use tauri_plugin_shell::ShellExt;
 use tauri_plugin_shell::process::{CommandChild, CommandEvent};
 use workflow_base::Home;
-use workflow_clients::{Client, Greeting, Handshake, Machine, Problem, Start, refresh_copy};
+use workflow_clients::{
+    Client, Handshake, Machine, Problem, ServerCommand, ServerInfo, refresh_copy,
+};
 
 /// Builds and bundles both put it beside the app's own program.
 pub(crate) fn bundled(machine: &Machine) -> PathBuf {
@@ -25,7 +27,7 @@ pub(crate) fn keep_up_to_date(home: Home) {
     });
 }
 
-pub(crate) async fn shake_hands(app: &AppHandle, start: Start) -> Result<Greeting, Problem> {
+pub(crate) async fn probe(app: &AppHandle, start: ServerCommand) -> Result<ServerInfo, Problem> {
     let command = app.shell().command(&start.program).args(&start.args);
     let (events, mut child) = command
         .env_clear()
@@ -34,7 +36,7 @@ pub(crate) async fn shake_hands(app: &AppHandle, start: Start) -> Result<Greetin
         .spawn()
         .map_err(|error| Problem::cannot_start(&start.program, error))?;
     let talk = converse(start.handshake(), events, &mut child);
-    let greeting = tokio::time::timeout(Start::PATIENCE, talk).await;
+    let greeting = tokio::time::timeout(ServerCommand::TIMEOUT, talk).await;
     let _ = child.kill();
     greeting.map_err(|_| Problem::silent())?
 }
@@ -43,8 +45,8 @@ async fn converse(
     mut handshake: Handshake,
     mut events: Receiver<CommandEvent>,
     child: &mut CommandChild,
-) -> Result<Greeting, Problem> {
-    let mut complaint = String::new();
+) -> Result<ServerInfo, Problem> {
+    let mut stderr = String::new();
     // A write fails when the server has already stopped; what it printed then says why.
     let _ = child.write(handshake.request().as_bytes());
     while let Some(event) = events.recv().await {
@@ -53,11 +55,11 @@ async fn converse(
                 Some(greeting) => return Ok(greeting),
                 None => drop(child.write(handshake.request().as_bytes())),
             },
-            CommandEvent::Stderr(line) if complaint.len() < Problem::COMPLAINT_BYTES => {
-                complaint.push_str(&String::from_utf8_lossy(&line));
+            CommandEvent::Stderr(line) if stderr.len() < Problem::STDERR_BYTES => {
+                stderr.push_str(&String::from_utf8_lossy(&line));
             }
             _ => {}
         }
     }
-    Err(Problem::stopped(&complaint))
+    Err(Problem::stopped(&stderr))
 }

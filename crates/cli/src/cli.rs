@@ -9,7 +9,7 @@ use workflow_base::wording::{list, quote};
 use workflow_core::plan::{Language, OtherWorkflow, WorkflowFilter};
 use workflow_core::project::{Launch, MissingProject};
 use workflow_core::{Caller, Code, Error, Result, Store};
-use workflow_sync::Manner;
+use workflow_sync::GitOptions;
 
 use crate::options::{Options, PROGRAM};
 use crate::output::{Report, Text, eprint_text, extend};
@@ -165,9 +165,9 @@ impl Cli {
         !self.options.json && io::stdout().is_terminal()
     }
 
-    pub(crate) fn sync_mode(&self) -> Manner {
+    pub(crate) fn sync_mode(&self) -> GitOptions {
         let is_attended = !self.options.json && io::stdin().is_terminal();
-        if is_attended { Manner::in_terminal() } else { Manner::unattended() }
+        if is_attended { GitOptions::in_terminal() } else { GitOptions::unattended() }
     }
 
     /// A shell completes paths from the working directory, and the core reads them from the

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::client::joined;
 use crate::config::ConfigFile;
 use crate::format::{ConfigFormat, JsonFormat, Syntax};
-use crate::{Client, Machine, SERVER_NAME, Target};
+use crate::{Client, InstallTarget, Machine, SERVER_NAME};
 
 pub(crate) struct BlockingSetting {
     pub file: String,
@@ -69,23 +69,23 @@ fn names_us(list: &Value) -> bool {
 }
 
 /// The narrowest first. `own` are the project's files, from its folder.
-fn layers(target: &Target, own: &[&str], user: Vec<PathBuf>) -> Vec<Settings> {
+fn layers(target: &InstallTarget, own: &[&str], user: Vec<PathBuf>) -> Vec<Settings> {
     let in_project = |folder: &Path| own.iter().map(|file| joined(folder, file)).collect();
     let files: Vec<PathBuf> = target.project.as_deref().map(in_project).unwrap_or_default();
     files.into_iter().chain(user).map(Settings::read).collect()
 }
 
-fn claude_code_layers(target: &Target, machine: &Machine) -> Vec<Settings> {
+fn claude_code_layers(target: &InstallTarget, machine: &Machine) -> Vec<Settings> {
     let user = target.client.for_user().hook_file(machine);
     layers(target, &[".claude/settings.local.json", ".claude/settings.json"], Vec::from_iter(user))
 }
 
-pub(crate) fn of_hooks(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
+pub(crate) fn of_hooks(target: &InstallTarget, machine: &Machine) -> Option<BlockingSetting> {
     in_first(&claude_code_layers(target, machine), "disableAllHooks", |value| value == true)
 }
 
 /// What is declined at the start, or switched off in `/mcp`, is noted by project.
-pub(crate) fn of_claude_code(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
+pub(crate) fn of_claude_code(target: &InstallTarget, machine: &Machine) -> Option<BlockingSetting> {
     const DECLINED: &str = "disabledMcpjsonServers";
     let layers = claude_code_layers(target, machine);
     let declined = || target.project.as_ref().and_then(|_| in_any(&layers, DECLINED, names_us));
@@ -99,7 +99,7 @@ pub(crate) fn of_claude_code(target: &Target, machine: &Machine) -> Option<Block
     })
 }
 
-pub(crate) fn of_gemini(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
+pub(crate) fn of_gemini(target: &InstallTarget, machine: &Machine) -> Option<BlockingSetting> {
     let user = target.client.config_files(machine);
     let enablement = Settings::read(user.first()?.with_file_name("mcp-server-enablement.json"));
     let layers = layers(target, &[".gemini/settings.json"], user);
@@ -108,7 +108,7 @@ pub(crate) fn of_gemini(target: &Target, machine: &Machine) -> Option<BlockingSe
         .or_else(|| in_any(&[enablement], SERVER_NAME, |state| state["enabled"] == false))
 }
 
-pub(crate) fn of_vs_code(target: &Target, machine: &Machine) -> Option<BlockingSetting> {
+pub(crate) fn of_vs_code(target: &InstallTarget, machine: &Machine) -> Option<BlockingSetting> {
     let user = vec![joined(&machine.settings, "Code/User/settings.json")];
     let layers = layers(target, &[".vscode/settings.json"], user);
     in_first(&layers, "chat.mcp.access", |access| access == "none")

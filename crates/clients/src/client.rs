@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::blocking::{self, BlockingSetting};
 use crate::format::{ConfigFormat, JsonFormat, Syntax};
 use crate::variables::VariableSyntax;
-use crate::{Machine, Problem, System, Target, claude_desktop, detection};
+use crate::{InstallTarget, Machine, Problem, System, claude_desktop, detection};
 
 /// One row of the table of clients.
 #[derive(Debug, Clone, Copy)]
@@ -30,7 +30,7 @@ pub struct Client {
     /// Whether it starts a server in the folder that the entry gives as `cwd`.
     pub(crate) takes_cwd: bool,
     /// The setting, outside the entry, that keeps it from starting the server.
-    pub(crate) blocked_by: fn(&Target, &Machine) -> Option<BlockingSetting>,
+    pub(crate) blocked_by: fn(&InstallTarget, &Machine) -> Option<BlockingSetting>,
 }
 
 pub(crate) const fn json(key: &'static str, syntax: Syntax, names_type: bool) -> ConfigFormat {
@@ -206,7 +206,7 @@ impl Client {
     }
 
     /// What it reads with `project` open: that project's settings, and then the user's.
-    pub(crate) fn targets_in(&self, project: Option<&Path>) -> impl Iterator<Item = Target> {
+    pub(crate) fn targets_in(&self, project: Option<&Path>) -> impl Iterator<Item = InstallTarget> {
         let own = project.and_then(|folder| self.for_project(folder).ok());
         own.into_iter().chain([self.for_user()])
     }
@@ -218,13 +218,13 @@ impl Client {
             || self.programs.iter().any(|program| machine.find_program(program).is_some())
     }
 
-    pub fn for_user(&self) -> Target {
-        Target { client: *self, project: None }
+    pub fn for_user(&self) -> InstallTarget {
+        InstallTarget { client: *self, project: None }
     }
 
-    pub fn for_project(&self, folder: &Path) -> Result<Target, Problem> {
+    pub fn for_project(&self, folder: &Path) -> Result<InstallTarget, Problem> {
         match self.has_projects() {
-            true => Ok(Target { client: *self, project: Some(folder.to_owned()) }),
+            true => Ok(InstallTarget { client: *self, project: Some(folder.to_owned()) }),
             false => Err(Problem::NoProjectScope { client: self.name.to_owned() }),
         }
     }

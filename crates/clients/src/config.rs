@@ -6,7 +6,7 @@ use serde_json::Value;
 use workflow_base::text::decode_strictly;
 
 use crate::format::{ConfigFormat, SyntaxError};
-use crate::{Entry, Problem, SERVER_NAME, files};
+use crate::{Problem, SERVER_NAME, ServerEntry, files};
 
 pub(crate) struct ConfigFile {
     pub file: PathBuf,
@@ -47,18 +47,18 @@ impl ConfigFile {
     }
 
     /// The entry that has our name, whatever it starts.
-    pub(crate) fn our_entry(&self) -> Option<Entry> {
-        self.servers().get(SERVER_NAME).map(Entry::read)
+    pub(crate) fn our_entry(&self) -> Option<ServerEntry> {
+        self.servers().get(SERVER_NAME).map(ServerEntry::read)
     }
 
     /// An entry of the Go server that goes by another name.
-    pub(crate) fn predecessor(&self) -> Option<(&str, Entry)> {
+    pub(crate) fn predecessor(&self) -> Option<(&str, ServerEntry)> {
         let servers = self.servers().as_object().into_iter().flatten();
-        let mut entries = servers.map(|(name, entry)| (name.as_str(), Entry::read(entry)));
+        let mut entries = servers.map(|(name, entry)| (name.as_str(), ServerEntry::read(entry)));
         entries.find(|(_, entry)| entry.is_predecessor())
     }
 
-    pub(crate) fn with_entry(&self, entry: &Entry) -> Result<String, Problem> {
+    pub(crate) fn with_entry(&self, entry: &ServerEntry) -> Result<String, Problem> {
         self.format
             .with_entry(&self.text, self.written_entry(), entry)
             .map_err(Problem::in_text_of(&self.file))

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use workflow_base::Timestamp;
 
-use crate::{Greeting, Machine, Problem, Silence, Standing, Start, survey};
+use crate::{ClientStatus, Machine, NotStarted, Problem, ServerCommand, ServerInfo, statuses};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,9 +30,9 @@ pub struct Diagnosis {
     /// An entry can work though its client is not on the machine.
     pub is_found: bool,
     pub has_hook: bool,
-    pub greeting: Option<Greeting>,
+    pub greeting: Option<ServerInfo>,
     pub started_at: Option<String>,
-    pub silence: Option<Silence>,
+    pub silence: Option<NotStarted>,
     pub problem: Option<String>,
     /// What to do about the problem or the want of an entry, or to bring an old server up to date.
     pub fix: Option<String>,
@@ -46,18 +46,18 @@ pub struct Diagnosis {
 
 /// `project` is the one whose own entries are looked for, beside those that were installed into.
 pub fn diagnose(machine: &Machine, project: Option<&Path>) -> Vec<Diagnosis> {
-    survey(machine, project).into_iter().map(|standing| Diagnosis::of(standing, machine)).collect()
+    statuses(machine, project).into_iter().map(|status| Diagnosis::of(status, machine)).collect()
 }
 
 impl Diagnosis {
-    fn of(standing: Standing, machine: &Machine) -> Self {
-        let starts = standing.starts(machine);
+    fn of(status: ClientStatus, machine: &Machine) -> Self {
+        let starts = status.starts(machine);
         let environments = starts.iter().flatten().map(|start| start.env.clone()).collect();
         let greetings: Result<Vec<_>, _> =
-            starts.and_then(|all| all.iter().map(Start::shake_hands).collect());
-        let Standing { target, is_found, entries, has_hook, started_at, silence, .. } = standing;
+            starts.and_then(|all| all.iter().map(ServerCommand::probe).collect());
+        let ClientStatus { target, is_found, entries, has_hook, started_at, silence, .. } = status;
         let install = format!("workflow-manager install {}", target.as_arguments());
-        let is_old = |greeting: &Greeting| {
+        let is_old = |greeting: &ServerInfo| {
             let versions =
                 [&greeting.version[..], env!("CARGO_PKG_VERSION")].map(semver::Version::parse);
             matches!(versions, [Ok(theirs), Ok(ours)] if theirs < ours)

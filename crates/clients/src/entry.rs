@@ -13,7 +13,7 @@ use crate::{Machine, SERVER_NAME};
 const KEPT_OPTIONS: [&str; 3] = ["--data-dir", "--project", "--tools"];
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-pub struct Entry {
+pub struct ServerEntry {
     pub command: String,
     pub args: Vec<String>,
     /// Never serialised: environments hold keys.
@@ -29,7 +29,7 @@ pub struct Entry {
     pub(crate) is_remote: bool,
 }
 
-impl Entry {
+impl ServerEntry {
     pub(crate) const STORE_VARIABLE: &str = "WORKFLOW_DATA_DIR";
 
     pub(crate) fn read(entry: &Value) -> Self {

@@ -14,7 +14,7 @@ const USUAL_EXCESS: f64 = 1.15;
 /// What a working server said of itself.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Greeting {
+pub struct ServerInfo {
     pub version: String,
     pub tool_count: u32,
     /// An estimate of what its list of tools costs in each conversation.
@@ -36,7 +36,7 @@ enum HandshakeStep {
         version: String,
     },
     /// A server starts even when its store cannot be opened.
-    Store(Greeting),
+    Store(ServerInfo),
 }
 
 impl Handshake {
@@ -82,7 +82,7 @@ impl Handshake {
     }
 
     /// Takes a line of the server's output. Gives the greeting once all has been answered.
-    pub fn receive(&mut self, line: &[u8]) -> Result<Option<Greeting>, Problem> {
+    pub fn receive(&mut self, line: &[u8]) -> Result<Option<ServerInfo>, Problem> {
         let reply: Value = serde_json::from_slice(line).unwrap_or_default();
         let (result, server) = (&reply["result"], &reply["result"]["serverInfo"]);
         let tool_count = result["tools"].as_array().map_or(0, Vec::len) as u32;
@@ -94,7 +94,7 @@ impl Handshake {
             },
             HandshakeStep::Tools { version } if tool_count > 0 => {
                 let tool_tokens = (estimate_json(&result["tools"]) as f64 / USUAL_EXCESS) as u32;
-                let greeting = Greeting { version, tool_count, tool_tokens };
+                let greeting = ServerInfo { version, tool_count, tool_tokens };
                 if self.skips_store {
                     return Ok(Some(greeting));
                 }

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use crate::client::joined;
 use crate::config::ConfigFile;
 use crate::format::{ConfigFormat, JsonFormat, Syntax, SyntaxError, json};
-use crate::{Client, Entry, Machine, Problem, Target};
+use crate::{Client, InstallTarget, Machine, Problem, ServerEntry};
 
 const EVENT: &str = "SessionStart";
 const MATCHER: &str = "startup|resume|clear|compact|fork";
 const FORMAT: ConfigFormat =
     ConfigFormat::Json(JsonFormat { key: "hooks", syntax: Syntax::Strict, names_type: false });
 
-impl Target {
+impl InstallTarget {
     /// A project's goes in the settings that are not committed, since it holds this user's paths.
     pub(crate) fn hook_file(&self, machine: &Machine) -> Option<PathBuf> {
         self.client.has_hook().then(|| match &self.project {
@@ -26,9 +26,9 @@ impl Target {
 }
 
 /// The hook that Claude Code has for a project, or else for the user.
-pub fn installed_hook(project: Option<&Path>, machine: &Machine) -> Option<Entry> {
+pub fn installed_hook(project: Option<&Path>, machine: &Machine) -> Option<ServerEntry> {
     let mut targets = Client::CLAUDE_CODE.targets_in(project);
-    targets.find_map(|target| find(&read(&target.hook_file(machine)?).ok()?).map(Entry::read))
+    targets.find_map(|target| find(&read(&target.hook_file(machine)?).ok()?).map(ServerEntry::read))
 }
 
 pub(crate) fn read(file: &Path) -> Result<ConfigFile, Problem> {
@@ -40,19 +40,19 @@ pub(crate) fn read(file: &Path) -> Result<ConfigFile, Problem> {
 }
 
 /// It reads the store that `server` writes. With `args`, no shell has to quote the path.
-pub(crate) fn beside(server: &Entry) -> Entry {
+pub(crate) fn beside(server: &ServerEntry) -> ServerEntry {
     let mut args = vec!["brief".to_owned()];
     for (option, value) in
         [("--data-dir", server.store()), ("--project", server.option("--project"))]
     {
         args.extend(value.into_iter().flat_map(|value| [option.to_owned(), value]));
     }
-    Entry { command: server.command.clone(), args, ..Entry::default() }
+    ServerEntry { command: server.command.clone(), args, ..ServerEntry::default() }
 }
 
 /// Wherever its program is: the home folder may have moved.
 fn is_ours(hook: &Value) -> bool {
-    let hook = Entry::read(hook);
+    let hook = ServerEntry::read(hook);
     hook.is_predecessor() && hook.args.first().is_some_and(|first| first == "brief")
 }
 
@@ -82,7 +82,7 @@ fn ours_in(groups: &CstArray) -> Vec<(CstObject, CstObject)> {
     found
 }
 
-pub(crate) fn added(settings: &ConfigFile, hook: &Entry) -> Result<String, Problem> {
+pub(crate) fn added(settings: &ConfigFile, hook: &ServerEntry) -> Result<String, Problem> {
     let change = |root: &CstObject| {
         let groups = json::list_in(&json::object_in(root, "hooks"), EVENT);
         match (ours_in(&groups).first(), find(settings)) {

@@ -5,78 +5,57 @@ use std::path::Path;
 use crate::blocking::{self, BlockingSetting};
 use crate::config::ConfigFile;
 use crate::plan::ConfigEdit;
-use crate::{Caution, Client, Entry, Machine, Plan, Problem, Target, hook};
+use crate::{
+    Client, InstallPlan, InstallTarget, InstallWarning, Machine, Problem, ServerEntry, hook,
+};
 
 /// It leads to the SSH agent that a shared workflow is pushed with, and may change at each login.
 const SSH_AGENT: &str = "SSH_AUTH_SOCK";
 
 #[derive(Debug, Clone, Default)]
-pub struct Wishes {
+pub struct InstallOptions {
     /// Options of the sidecar and their values, which replace those of an old entry.
     pub options: Vec<(String, String)>,
     /// Whether to have the hook, where the client has one. `None` leaves it on or off.
     pub hook: Option<bool>,
 }
 
-impl Client {
-    /// The user's entry that starts the installed sidecar, if every file that the client may read
-    /// has one. An entry of the Go server does not count.
-    pub fn registered(&self, machine: &Machine) -> Result<Option<Entry>, Problem> {
-        let configs = self.for_user().read(machine)?;
-        let ours = |config: &ConfigFile| {
-            config.our_entry().filter(|entry| entry.is_installed_copy(machine))
-        };
-        Ok(configs
-            .iter()
-            .map(ours)
-            .collect::<Option<Vec<_>>>()
-            .and_then(|all| all.into_iter().next()))
-    }
-
-    /// For the user. `settings` are options for the sidecar, which replace those of an old entry.
-    pub fn plan(&self, machine: &Machine, settings: &[(&str, &Path)]) -> Result<Plan, Problem> {
-        let option = |(name, value): &(&str, &Path)| {
-            (name.to_string(), value.to_string_lossy().into_owned())
-        };
-        self.for_user().install(
-            machine,
-            &Wishes { options: settings.iter().map(option).collect(), hook: None },
-        )
-    }
-}
-
-impl Target {
-    pub fn install(&self, machine: &Machine, wishes: &Wishes) -> Result<Plan, Problem> {
-        let (configs, mut plan) = (self.read(machine)?, Plan::new(self, machine));
+impl InstallTarget {
+    pub fn install(
+        &self,
+        machine: &Machine,
+        wanted: &InstallOptions,
+    ) -> Result<InstallPlan, Problem> {
+        let (configs, mut plan) = (self.read(machine)?, InstallPlan::new(self, machine));
         let client = || self.client.name.to_owned();
         if !self.client.is_found(machine) {
-            plan.warn(Caution::NotFound { client: client() });
+            plan.warn(InstallWarning::NotFound { client: client() });
         }
         if self.project.is_some() {
-            plan.warn(Caution::InProject { client: client() });
+            plan.warn(InstallWarning::InProject { client: client() });
         }
         self.warn_of(&mut plan, (self.client.blocked_by)(self, machine));
         // With two files, the one that lacks an entry must reach the same store as the other.
         let inherited = configs.iter().find_map(ConfigFile::our_entry).or_else(|| {
             let (name, entry) = configs.iter().find_map(ConfigFile::predecessor)?;
-            plan.warn(Caution::PredecessorKept { name: name.to_owned(), client: client() });
+            plan.warn(InstallWarning::PredecessorKept { name: name.to_owned(), client: client() });
             Some(entry)
         });
 
-        let mut server = Entry::default();
+        let mut server = ServerEntry::default();
         for config in configs {
             let old = config.our_entry().or_else(|| inherited.clone()).unwrap_or_default();
             let (mut entry, dropped) = old.taken_over_by(&machine.installed_sidecar());
-            wishes.options.iter().for_each(|(option, value)| entry.set_option(option, value));
+            wanted.options.iter().for_each(|(option, value)| entry.set_option(option, value));
             if self.client.id == Client::CODEX.id && entry.env_vars.iter().all(|it| it != SSH_AGENT)
             {
                 entry.env_vars.push(SSH_AGENT.into());
             }
             if !dropped.is_empty() {
-                plan.warn(Caution::ArgumentsDropped { arguments: dropped.join(" ") });
+                plan.warn(InstallWarning::ArgumentsDropped { arguments: dropped.join(" ") });
             }
             if let Some(folder) = self.unusable_store(&entry, machine) {
-                plan.warn(Caution::UnusableStore {
+                plan.warn(InstallWarning::UnusableStore {
                     folder,
                     client: client(),
                     target: self.as_arguments(),
@@ -86,20 +65,24 @@ impl Target {
             server.clone_from(&entry);
             plan.add(ConfigEdit { config, bytes, entry, is_hook: false, is_removal: false })?;
         }
-        self.plan_hook(&mut plan, &server, wishes.hook, machine)?;
+        self.plan_hook(&mut plan, &server, wanted.hook, machine)?;
         Ok(plan)
     }
 
-    fn warn_of(&self, plan: &mut Plan, blocked_by: Option<BlockingSetting>) {
+    fn warn_of(&self, plan: &mut InstallPlan, blocked_by: Option<BlockingSetting>) {
         if let Some(BlockingSetting { file, setting }) = blocked_by {
-            plan.warn(Caution::Barred { client: self.client.name.to_owned(), file, setting });
+            plan.warn(InstallWarning::Barred {
+                client: self.client.name.to_owned(),
+                file,
+                setting,
+            });
         }
     }
 
     fn plan_hook(
         &self,
-        plan: &mut Plan,
-        server: &Entry,
+        plan: &mut InstallPlan,
+        server: &ServerEntry,
         wanted: Option<bool>,
         machine: &Machine,
     ) -> Result<(), Problem> {

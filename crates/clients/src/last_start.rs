@@ -12,7 +12,7 @@ use workflow_base::Timestamp;
 use crate::config::ConfigFile;
 use crate::files::{date_of, is_same};
 use crate::receipt::Receipt;
-use crate::{Client, Entry, Machine, Target, receipt};
+use crate::{Client, InstallTarget, Machine, ServerEntry, receipt};
 
 /// Enough to open a client.
 const USUAL_WAIT: Duration = Duration::from_secs(120);
@@ -20,7 +20,7 @@ const USUAL_WAIT: Duration = Duration::from_secs(120);
 /// What helps to find out why a client has not started the server.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Silence {
+pub struct NotStarted {
     /// It has had time to.
     pub is_long: bool,
     /// Those that hold the entry.
@@ -44,7 +44,7 @@ impl Client {
             return Ok(());
         }
         let is_installed_copy = is_same(program, &machine.installed_sidecar());
-        let has_file = |target: &Target| {
+        let has_file = |target: &InstallTarget| {
             let mut files = target.files(machine).into_iter().chain(target.migrated_file(machine));
             files.any(|file| file.exists())
         };
@@ -55,7 +55,7 @@ impl Client {
     }
 }
 
-impl Target {
+impl InstallTarget {
     /// Its date is that of the latest start. An extension's server has a note apart from the
     /// installed copy's, since it shows nothing about our entry.
     pub(crate) fn start_note(&self, is_installed_copy: bool, machine: &Machine) -> PathBuf {
@@ -63,7 +63,7 @@ impl Target {
         receipt::folder(machine).join(format!("{}.started", &receipt::hash(key.as_bytes())[..16]))
     }
 
-    pub(crate) fn last_start(&self, entry: &Entry, machine: &Machine) -> Option<Timestamp> {
+    pub(crate) fn last_start(&self, entry: &ServerEntry, machine: &Machine) -> Option<Timestamp> {
         let date = date_of(&self.start_note(entry.is_installed_copy(machine), machine))?;
         Some(Timestamp(jiff::Timestamp::try_from(date).ok()?.as_millisecond()))
     }
@@ -75,19 +75,20 @@ impl Target {
 
     pub(crate) fn silence(
         &self,
-        entry: &Entry,
+        entry: &ServerEntry,
         configs: &[ConfigFile],
         receipts: &[Receipt],
         machine: &Machine,
-    ) -> Silence {
+    ) -> NotStarted {
         let installed =
             receipts.iter().filter_map(|it| date_of(&receipt::place_of(&it.file, machine)));
         let waited = installed.max().map(|date| date.elapsed().unwrap_or_default());
         let (command, args) = (entry.command.clone(), entry.args.clone());
-        let mut plain = Entry { command, args, cwd: entry.cwd.clone(), ..Entry::default() };
+        let mut plain =
+            ServerEntry { command, args, cwd: entry.cwd.clone(), ..ServerEntry::default() };
         entry.store().inspect(|folder| plain.set_option("--data-dir", folder));
         let format = configs.first().map_or(self.client.format, |config| config.format);
-        Silence {
+        NotStarted {
             is_long: waited.is_none_or(|waited| waited > USUAL_WAIT),
             files: configs.iter().map(|config| config.file.display().to_string()).collect(),
             log: (self.client.log)(machine),

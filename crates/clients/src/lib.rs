@@ -1,7 +1,6 @@
 //! Finds, edits and checks the configuration of MCP clients. It never opens a store.
 
 mod blocking;
-mod caution;
 mod claude_desktop;
 mod client;
 mod config;
@@ -22,28 +21,29 @@ mod program;
 mod receipt;
 mod resolve;
 mod search_path;
-mod standing;
-mod start;
+mod server_command;
+mod status;
 mod target;
 mod uninstall;
 mod variables;
+mod warning;
 
-pub use caution::Caution;
 pub use client::Client;
 pub use doctor::{Diagnosis, Health, diagnose};
-pub use entry::Entry;
-pub use handshake::{Greeting, Handshake};
+pub use entry::ServerEntry;
+pub use handshake::{Handshake, ServerInfo};
 pub use hook::installed_hook;
-pub use install::Wishes;
-pub use last_start::Silence;
+pub use install::InstallOptions;
+pub use last_start::NotStarted;
 pub use machine::{Machine, System};
-pub use plan::{Change, Installation, Plan};
+pub use plan::{ConfigChange, InstallPlan, Installation};
 pub use problem::Problem;
 pub use program::refresh_copy;
 pub use search_path::SearchPath;
-pub use standing::{Standing, survey};
-pub use start::Start;
-pub use target::Target;
+pub use server_command::ServerCommand;
+pub use status::{ClientStatus, statuses};
+pub use target::InstallTarget;
+pub use warning::InstallWarning;
 
 /// The name that the sidecar is registered under.
 pub const SERVER_NAME: &str = "workflow-manager";

@@ -3,38 +3,43 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::config::ConfigFile;
 use crate::receipt::{self, OriginalFile, Receipt};
-use crate::{Entry, Machine, Problem, Target, files, hook, program};
+use crate::{InstallTarget, InstallWarning, Machine, Problem, ServerEntry, files, hook, program};
 
 /// What an install or an uninstall would do. Making it changed nothing.
-pub struct Plan {
-    target: Target,
+pub struct InstallPlan {
+    target: InstallTarget,
     edits: Vec<ConfigEdit>,
     /// Files whose receipts go without an edit, such as those that the client has left.
     pub(crate) dropped_receipts: Vec<PathBuf>,
-    outline: Installation,
+    preview: Installation,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Installation {
     pub sidecar: PathBuf,
-    pub files: Vec<Change>,
-    pub warnings: Vec<String>,
-    /// The warnings, as data.
-    #[serde(skip)]
-    pub cautions: Vec<crate::Caution>,
+    pub files: Vec<ConfigChange>,
+    #[serde(serialize_with = "as_sentences")]
+    pub warnings: Vec<InstallWarning>,
+}
+
+fn as_sentences<S: Serializer>(
+    warnings: &[InstallWarning],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(warnings.iter().map(ToString::to_string))
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Change {
+pub struct ConfigChange {
     pub file: PathBuf,
     /// False if the file already says this.
     pub changed: bool,
     /// What is written, or removed.
-    pub entry: Entry,
+    pub entry: ServerEntry,
     pub backup: Option<PathBuf>,
     pub is_hook: bool,
     pub is_removal: bool,
@@ -47,7 +52,7 @@ pub(crate) struct ConfigEdit {
     pub config: ConfigFile,
     /// `None` removes the file.
     pub bytes: Option<Vec<u8>>,
-    pub entry: Entry,
+    pub entry: ServerEntry,
     pub is_hook: bool,
     pub is_removal: bool,
 }
@@ -62,8 +67,8 @@ impl ConfigEdit {
 
     /// Whether what it replaces is an install's or dead, and so nothing to bring back. Since an
     /// install, only the Go server or a remote one is anything else.
-    fn is_repair(&self, target: &Target, was_installed: bool, machine: &Machine) -> bool {
-        self.part_of(&self.config).map(Entry::read).is_some_and(|old| {
+    fn is_repair(&self, target: &InstallTarget, was_installed: bool, machine: &Machine) -> bool {
+        self.part_of(&self.config).map(ServerEntry::read).is_some_and(|old| {
             old.is_from_an_install()
                 || target.is_dead(&old, was_installed, machine)
                 || (was_installed && !old.is_predecessor() && !old.is_remote)
@@ -71,18 +76,16 @@ impl ConfigEdit {
     }
 }
 
-impl Plan {
-    pub(crate) fn new(target: &Target, machine: &Machine) -> Self {
-        let (files, warnings, cautions) = Default::default();
-        let outline =
-            Installation { sidecar: machine.installed_sidecar(), files, warnings, cautions };
-        Self { target: target.clone(), edits: Vec::new(), dropped_receipts: Vec::new(), outline }
+impl InstallPlan {
+    pub(crate) fn new(target: &InstallTarget, machine: &Machine) -> Self {
+        let (files, warnings) = Default::default();
+        let preview = Installation { sidecar: machine.installed_sidecar(), files, warnings };
+        Self { target: target.clone(), edits: Vec::new(), dropped_receipts: Vec::new(), preview }
     }
 
-    pub(crate) fn warn(&mut self, caution: crate::Caution) {
-        if !self.outline.cautions.contains(&caution) {
-            self.outline.warnings.push(caution.to_string());
-            self.outline.cautions.push(caution);
+    pub(crate) fn warn(&mut self, warning: InstallWarning) {
+        if !self.preview.warnings.contains(&warning) {
+            self.preview.warnings.push(warning);
         }
     }
 
@@ -98,7 +101,7 @@ impl Plan {
             let part = edit.part_of(config)?;
             Some(if edit.is_hook { hook::show(part) } else { format.show(part) })
         };
-        self.outline.files.push(Change {
+        self.preview.files.push(ConfigChange {
             file: file.clone(),
             changed,
             entry: edit.entry.clone(),
@@ -113,15 +116,15 @@ impl Plan {
         Ok(())
     }
 
-    pub fn outline(&self) -> &Installation {
-        &self.outline
+    pub fn preview(&self) -> &Installation {
+        &self.preview
     }
 
     /// Makes the changes, and for an install copies `sidecar` into place first. Running it again
     /// changes nothing.
-    pub fn carry_out(mut self, machine: &Machine, sidecar: &Path) -> Result<Installation, Problem> {
+    pub fn apply(mut self, machine: &Machine, sidecar: &Path) -> Result<Installation, Problem> {
         let client = self.target.client;
-        if self.outline.files.iter().any(|change| change.changed) && client.must_quit_first(machine)
+        if self.preview.files.iter().any(|change| change.changed) && client.must_quit_first(machine)
         {
             return Err(Problem::ClientRunning { client: client.name.to_owned() });
         }
@@ -129,11 +132,10 @@ impl Plan {
             && let Some(version) = program::place(machine, sidecar)?
         {
             // It concerns every client, and so comes before what concerns this one.
-            let caution = crate::Caution::NewerCopy { version: version.to_string() };
-            self.outline.warnings.insert(0, caution.to_string());
-            self.outline.cautions.insert(0, caution);
+            let warning = InstallWarning::NewerCopy { version: version.to_string() };
+            self.preview.warnings.insert(0, warning);
         }
-        for (edit, change) in self.edits.iter().zip(&mut self.outline.files) {
+        for (edit, change) in self.edits.iter().zip(&mut self.preview.files) {
             let (file, earlier) = (&edit.config.file, Receipt::of(&edit.config.file, machine));
             let folders = files::missing_folders(file);
             if change.changed {
@@ -163,7 +165,7 @@ impl Plan {
             Receipt::forget(file, machine)
                 .map_err(Problem::with(&receipt::place_of(file, machine)))?;
         }
-        Ok(self.outline)
+        Ok(self.preview)
     }
 }
 
@@ -171,7 +173,7 @@ impl Plan {
 fn write(
     edit: &ConfigEdit,
     earlier: Option<&Receipt>,
-    target: &Target,
+    target: &InstallTarget,
     machine: &Machine,
 ) -> Result<Option<PathBuf>, Problem> {
     let ConfigFile { file, format, bytes: old, .. } = &edit.config;
@@ -202,10 +204,10 @@ fn write(
 
 fn receipt_for(
     edit: &ConfigEdit,
-    change: &Change,
+    change: &ConfigChange,
     earlier: Option<Receipt>,
     folders: Vec<PathBuf>,
-    target: &Target,
+    target: &InstallTarget,
     machine: &Machine,
 ) -> Receipt {
     let (file, written) = (&edit.config.file, edit.bytes.as_deref().map(receipt::hash));

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::Start;
+use crate::ServerCommand;
 use crate::format::SyntaxError;
 
 /// Why an install or a check stopped. Each reads as a cause and a fix.
@@ -60,7 +60,7 @@ pub enum Problem {
 
 impl Problem {
     /// How much is kept of what a server writes to standard error.
-    pub const COMPLAINT_BYTES: usize = 2_000;
+    pub const STDERR_BYTES: usize = 2_000;
 
     /// Whether it lies in a setting that an install leaves alone.
     pub fn outlasts_install(&self) -> bool {
@@ -75,7 +75,9 @@ impl Problem {
     }
 
     pub fn silent() -> Self {
-        Self::NoHandshake { detail: format!("no reply in {} seconds", Start::PATIENCE.as_secs()) }
+        Self::NoHandshake {
+            detail: format!("no reply in {} seconds", ServerCommand::TIMEOUT.as_secs()),
+        }
     }
 
     /// `stderr` is what it wrote to standard error.

@@ -7,15 +7,14 @@ use std::time::{Duration, SystemTime};
 
 use semver::Version;
 
-use crate::start::Start;
-use crate::{Machine, Problem, files};
+use crate::{Machine, Problem, ServerCommand, files};
 
 /// Nix and OSTree date every file at the start of 1970, which tells no two releases apart.
 const FIRST_REAL_DATE: Duration = Duration::from_secs(86_400);
 
 /// `None` for a file that does not run, or is not our program.
 pub(crate) fn version_of(program: &Path, machine: &Machine) -> Option<Version> {
-    let line = Start::of_program(program, &["--version"], machine).first_line().ok()?;
+    let line = ServerCommand::of_program(program, &["--version"], machine).first_line().ok()?;
     line.trim().strip_prefix(crate::SERVER_NAME)?.trim().parse().ok()
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::{Client, Machine, Target, files};
+use crate::{Client, InstallTarget, Machine, files};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Receipt {
@@ -55,7 +55,7 @@ fn read(place: &Path) -> Option<Receipt> {
 }
 
 impl Receipt {
-    pub(crate) fn new(target: &Target, file: &Path, original: OriginalFile) -> Self {
+    pub(crate) fn new(target: &InstallTarget, file: &Path, original: OriginalFile) -> Self {
         let (client, project) = (target.client.id.to_owned(), target.project.clone());
         Self { client, project, file: file.to_owned(), original, written: None }
     }
@@ -65,7 +65,7 @@ impl Receipt {
     }
 
     /// The projects that were installed into, and are still there.
-    pub(crate) fn projects(machine: &Machine) -> Vec<Target> {
+    pub(crate) fn projects(machine: &Machine) -> Vec<InstallTarget> {
         let places =
             fs::read_dir(folder(machine)).into_iter().flatten().flatten().map(|e| e.path());
         let receipts = places

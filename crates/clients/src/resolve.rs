@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use crate::variables::VariableSyntax;
-use crate::{Client, Entry, Machine, Start, Target};
+use crate::{Client, InstallTarget, Machine, ServerCommand, ServerEntry};
 
-impl Target {
-    pub(crate) fn start_of(&self, entry: &Entry, machine: &Machine) -> Start {
+impl InstallTarget {
+    pub(crate) fn start_of(&self, entry: &ServerEntry, machine: &Machine) -> ServerCommand {
         let expand = |text: &String| self.expanded(text, machine);
         let program = self.program_of(entry, machine).unwrap_or_else(PathBuf::from);
-        let mut start = Start::of_program(&program, &[], machine);
+        let mut start = ServerCommand::of_program(&program, &[], machine);
         let (mut entry, folder) = (entry.clone(), self.working_folder(entry, machine));
         // With no project open there is nothing to fill in, so such options are left out.
         let is_per_project = |text: &String| {
@@ -24,9 +24,9 @@ impl Target {
                 entry.remove_option(option);
             }
         }
-        entry.env.retain(|name, _| start.has_store || name != Entry::STORE_VARIABLE);
+        entry.env.retain(|name, _| start.has_store || name != ServerEntry::STORE_VARIABLE);
         // A project's file may be a stranger's, and a variable can load code into a program.
-        entry.env.retain(|name, _| self.project.is_none() || name == Entry::STORE_VARIABLE);
+        entry.env.retain(|name, _| self.project.is_none() || name == ServerEntry::STORE_VARIABLE);
         start.args = entry.args.iter().map(expand).collect();
         let passed = entry.env_vars.iter().filter_map(|name| name.as_str());
         let passed = passed.filter(|_| self.project.is_none());
@@ -42,7 +42,11 @@ impl Target {
     }
 
     /// The file that an entry starts. The error is its command, where there is no such file.
-    pub(crate) fn program_of(&self, entry: &Entry, machine: &Machine) -> Result<PathBuf, String> {
+    pub(crate) fn program_of(
+        &self,
+        entry: &ServerEntry,
+        machine: &Machine,
+    ) -> Result<PathBuf, String> {
         let command = self.expanded(&entry.command, machine);
         let folder = self.working_folder(entry, machine).filter(|_| command.contains(['/', '\\']));
         let path = folder.unwrap_or_default().join(&command);
@@ -50,19 +54,24 @@ impl Target {
     }
 
     /// An entry's command, if there is certainly no such program.
-    pub(crate) fn dead_command(&self, entry: &Entry, machine: &Machine) -> Option<String> {
+    pub(crate) fn dead_command(&self, entry: &ServerEntry, machine: &Machine) -> Option<String> {
         self.program_of(entry, machine).err().filter(|command| !self.is_unfilled(command))
     }
 
     /// Whether nobody could want it kept. A bare name may be on the client's `PATH` and not on
     /// ours, so that counts only in place of an entry that an install made.
-    pub(crate) fn is_dead(&self, entry: &Entry, was_installed: bool, machine: &Machine) -> bool {
+    pub(crate) fn is_dead(
+        &self,
+        entry: &ServerEntry,
+        was_installed: bool,
+        machine: &Machine,
+    ) -> bool {
         let command = self.dead_command(entry, machine).filter(|_| !entry.is_remote);
         command.is_some_and(|it| was_installed || it.contains(['/', '\\']))
     }
 
     /// Where the server is started. `None` if that depends on which project is open.
-    pub(crate) fn working_folder(&self, entry: &Entry, machine: &Machine) -> Option<PathBuf> {
+    pub(crate) fn working_folder(&self, entry: &ServerEntry, machine: &Machine) -> Option<PathBuf> {
         let written = entry.cwd.as_ref().filter(|_| self.client.takes_cwd);
         let named = written.map(|folder| self.expanded(folder, machine));
         // Whether a client takes `~` for the home folder is not documented.
@@ -86,7 +95,7 @@ impl Target {
     }
 
     /// The data folder that an entry names, if that is one and the same wherever it is started.
-    pub(crate) fn store_of(&self, entry: &Entry, machine: &Machine) -> Option<PathBuf> {
+    pub(crate) fn store_of(&self, entry: &ServerEntry, machine: &Machine) -> Option<PathBuf> {
         let written = self.expanded(&entry.store()?, machine);
         let working = self.working_folder(entry, machine);
         let base = self.base_of(&written, &working);
@@ -96,7 +105,7 @@ impl Target {
     }
 
     /// An entry's data folder, if its client gives the server no way to tell where that is.
-    pub(crate) fn unusable_store(&self, entry: &Entry, machine: &Machine) -> Option<String> {
+    pub(crate) fn unusable_store(&self, entry: &ServerEntry, machine: &Machine) -> Option<String> {
         entry.store().filter(|folder| !self.opens_projects() && needs_project(folder, machine))
     }
 }

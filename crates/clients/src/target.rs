@@ -11,12 +11,12 @@ use crate::{Client, Machine, Problem};
 const MIGRATED: ConfigFormat = json("mcpServers", Syntax::CommentsAndCommas, true);
 
 #[derive(Debug, Clone)]
-pub struct Target {
+pub struct InstallTarget {
     pub client: Client,
     pub project: Option<PathBuf>,
 }
 
-impl Target {
+impl InstallTarget {
     /// Where a new entry goes.
     pub fn files(&self, machine: &Machine) -> Vec<PathBuf> {
         match self.project.as_deref().zip(self.client.project_file) {

@@ -7,12 +7,14 @@ use serde_json::Value;
 use crate::config::ConfigFile;
 use crate::plan::ConfigEdit;
 use crate::receipt::{OriginalFile, Receipt};
-use crate::{Caution, Client, Entry, Machine, Plan, Problem, Target, hook};
+use crate::{
+    Client, InstallPlan, InstallTarget, InstallWarning, Machine, Problem, ServerEntry, hook,
+};
 
-impl Target {
+impl InstallTarget {
     /// Plans, stores and the installed copy stay.
-    pub fn uninstall(&self, machine: &Machine) -> Result<Plan, Problem> {
-        let mut plan = Plan::new(self, machine);
+    pub fn uninstall(&self, machine: &Machine) -> Result<InstallPlan, Problem> {
+        let mut plan = InstallPlan::new(self, machine);
         plan.dropped_receipts =
             self.receipts(machine).into_iter().map(|receipt| receipt.file).collect();
         let is_installed = !plan.dropped_receipts.is_empty();
@@ -22,15 +24,15 @@ impl Target {
                 Receipt::of(&config.file, machine).and_then(|it| Client::with_id(&it.client));
             let is_migrated = self.migrated_file(machine).as_ref() == Some(&config.file);
             if let Some(owner) = owner.filter(|owner| is_migrated && owner.id != self.client.id) {
-                plan.warn(Caution::SharedEntry { file, client: owner.name.to_owned() });
+                plan.warn(InstallWarning::SharedEntry { file, client: owner.name.to_owned() });
                 continue;
             }
             let mut entry = config.our_entry();
-            let is_ours = |it: &Entry| {
+            let is_ours = |it: &ServerEntry| {
                 it.is_installed_copy(machine) || self.is_dead(it, is_installed, machine)
             };
             if entry.take_if(|entry| !is_ours(entry)).is_some() {
-                plan.warn(Caution::NotOurs { file });
+                plan.warn(InstallWarning::NotOurs { file });
             }
             plan.add(removal(config, entry, false, machine, without_entry)?)?;
         }
@@ -44,7 +46,7 @@ impl Target {
 }
 
 pub(crate) fn of_hook(config: ConfigFile, machine: &Machine) -> Result<ConfigEdit, Problem> {
-    let ours = hook::find(&config).map(Entry::read);
+    let ours = hook::find(&config).map(ServerEntry::read);
     removal(config, ours, true, machine, |config, _| hook::removed(config))
 }
 
@@ -52,7 +54,7 @@ pub(crate) fn of_hook(config: ConfigFile, machine: &Machine) -> Result<ConfigEdi
 /// removes our part, knowing the original if that can be had.
 fn removal(
     config: ConfigFile,
-    ours: Option<Entry>,
+    ours: Option<ServerEntry>,
     is_hook: bool,
     machine: &Machine,
     take_out: impl Fn(&ConfigFile, Option<&ConfigFile>) -> Result<String, Problem>,
@@ -83,7 +85,7 @@ fn removal(
 /// An entry that the install took over comes back.
 fn without_entry(config: &ConfigFile, original: Option<&ConfigFile>) -> Result<String, Problem> {
     let (format, text) = (config.format, &config.text);
-    let is_server = |it: &&Value| it["command"].is_string() || Entry::read(it).is_remote;
+    let is_server = |it: &&Value| it["command"].is_string() || ServerEntry::read(it).is_remote;
     match original.map(ConfigFile::written_entry).filter(is_server) {
         Some(earlier) => format.with_earlier_entry(text, config.written_entry(), earlier),
         None => format.without_entry(text, original.is_none_or(|file| !file.servers().is_null())),

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use crate::{Machine, Target};
+use crate::{InstallTarget, Machine};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum VariableSyntax {
@@ -16,7 +16,7 @@ pub(crate) enum VariableSyntax {
     Editor,
 }
 
-impl Target {
+impl InstallTarget {
     /// A variable that has no value stays as it is.
     pub(crate) fn expanded(&self, text: &str, machine: &Machine) -> String {
         let mut pieces = text.split('$');

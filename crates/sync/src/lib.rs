@@ -19,7 +19,7 @@ pub use find::{Discovery, find};
 pub use probe::try_remote;
 pub use rounds::{Request, Round, Synced, sync};
 pub use share::{DEFAULT_REMOTE, Preview, preview, share};
-pub use workflow_git::{GitOptions, GitOptions as Manner, Variables};
+pub use workflow_git::{GitOptions, Variables};
 
 use workflow_core::Error;
 use workflow_core::sharing::Trouble;

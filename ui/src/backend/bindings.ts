@@ -92,7 +92,7 @@ export const commands = {
 	/**  It only reads files, and so is cheap enough to ask again and again. */
 	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
 	/**  Starts each of the client's entries and shakes hands with it. Null if there is none. */
-	checkClient: (place: ClientPlace) => typedError<Greeting | null, Problem>(__TAURI_INVOKE("check_client", { place })),
+	checkClient: (place: ClientPlace) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
 	changeClient: (place: ClientPlace, wish: ClientWish, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
 	/**  As the sidecar itself lists them. */
 	toolSets: () => typedError<ToolSets, Problem>(__TAURI_INVOKE("tool_sets")),
@@ -300,9 +300,6 @@ export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; lim
 /**  What stands in the way of an undo or a redo is a teammate's, and cannot be undone here. */
 { kind: "overtaken_by_teammate"; subject: string };
 
-/**  What a person should know about a change that can still be made. */
-export type Caution = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
-
 /**  What a person should know about a change that was made. */
 export type Caveat = "agent_at_work" | "out_of_order" | "subtasks_went_along" | "links_cut" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
 
@@ -323,7 +320,7 @@ export type ClientCalled = LastCall;
 
 export type ClientChange = {
 	files: FileChange[],
-	cautions: Caution[],
+	cautions: InstallWarning[],
 };
 
 export type ClientListing = {
@@ -341,7 +338,7 @@ export type ClientListing = {
 	/**  The problem lies in a setting that only the person can change. */
 	is_beyond_repair: boolean,
 	started_at: Timestamp | null,
-	silence: Silence | null,
+	silence: NotStarted | null,
 };
 
 /**  A client, for the user or for one project. */
@@ -628,14 +625,6 @@ export type Found = {
 
 export type Granularity = "coarse" | "medium" | "fine";
 
-/**  What a working server said of itself. */
-export type Greeting = {
-	version: string,
-	tool_count: number,
-	/**  An estimate of what its list of tools costs in each conversation. */
-	tool_tokens: number,
-};
-
 /**  One field of a schema, such as its columns. */
 export type Grid = {
 	name: string,
@@ -765,6 +754,9 @@ export type Insights = {
 	timeline: Shortlist<AgentTimeline>,
 };
 
+/**  What a person should know about a change that can still be made. */
+export type InstallWarning = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
+
 export type Lane = {
 	group: string | null,
 	name: string | null,
@@ -855,6 +847,18 @@ export type NoPlan = "empty_file" | "empty_beads" |
 "workbook" | "database" | 
 /**  One of our own. */
 "store" | "not_text";
+
+/**  What helps to find out why a client has not started the server. */
+export type NotStarted = {
+	/**  It has had time to. */
+	is_long: boolean,
+	/**  Those that hold the entry. */
+	files: string[],
+	/**  A path, a command or a menu. */
+	log: string,
+	/**  A whole file, to copy into the one that the client does read. It has no environment. */
+	entry: string,
+};
 
 export type NoteKind = "checkpoint" | "question" | "answer" | 
 /**  The person's comment on a task that did not pass review. */
@@ -1088,6 +1092,14 @@ export type Served = {
 	tokens: number,
 };
 
+/**  What a working server said of itself. */
+export type ServerInfo = {
+	version: string,
+	tool_count: number,
+	/**  An estimate of what its list of tools costs in each conversation. */
+	tool_tokens: number,
+};
+
 export type Settlement = 
 /**  The plan stays as it is. */
 "keep" | 
@@ -1119,18 +1131,6 @@ export type ShareStatus = {
 export type Shortlist<T> = {
 	items: T[],
 	count: number,
-};
-
-/**  What helps to find out why a client has not started the server. */
-export type Silence = {
-	/**  It has had time to. */
-	is_long: boolean,
-	/**  Those that hold the entry. */
-	files: string[],
-	/**  A path, a command or a menu. */
-	log: string,
-	/**  A whole file, to copy into the one that the client does read. It has no environment. */
-	entry: string,
 };
 
 export type SkipReason = 
@@ -1412,8 +1412,8 @@ export type Time = {
 export type Timestamp = number;
 
 export type ToolSets = {
-	standard: Greeting,
-	lean: Greeting,
+	standard: ServerInfo,
+	lean: ServerInfo,
 };
 
 /**  Why the last sync did not finish. The workflow can be worked on all the same. */

@@ -1,7 +1,7 @@
 import { t } from "i18next";
 import { CircleCheck, CircleDashed, Clock, LoaderCircle, TriangleAlert } from "lucide-react";
 import { useState } from "react";
-import type { ClientChange, ClientListing, Greeting } from "../backend";
+import type { ClientChange, ClientListing, ServerInfo } from "../backend";
 import { Path } from "../components/Path";
 import { FirstPrompt, MustQuit, Notice, Started, wordsOf } from "./parts";
 import { useHealth } from "./queries";
@@ -68,7 +68,7 @@ const LOOKS = {
 interface InstalledProps {
   client: ClientListing;
   state: keyof typeof LOOKS;
-  greeting: Greeting;
+  greeting: ServerInfo;
   made: ClientChange | null;
 }
 

@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import type { ClientListing, Silence } from "../backend";
+import type { ClientListing, NotStarted } from "../backend";
 import { CopyButton } from "../components/CopyButton";
 import { Path } from "../components/Path";
 import { Modal } from "../overlays/Modal";
@@ -17,7 +17,7 @@ export function SilenceButton({ client }: { client: ClientListing }) {
   );
 }
 
-function SilenceDialog({ client, silence }: { client: ClientListing; silence: Silence }) {
+function SilenceDialog({ client, silence }: { client: ClientListing; silence: NotStarted }) {
   const values = { client: client.name };
   return (
     <Modal title={t("silence.title", values)}>

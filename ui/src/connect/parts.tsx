@@ -1,11 +1,11 @@
 import { t } from "i18next";
 import { type LucideIcon, Power } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Caution, LastCall, Timestamp } from "../backend";
+import type { InstallWarning, LastCall, Timestamp } from "../backend";
 import { CopyButton } from "../components/CopyButton";
 import { useAgo } from "../i18n/time";
 
-export function wordsOf(caution: Caution): string {
+export function wordsOf(caution: InstallWarning): string {
   return t(`caution.${caution.code}`, { replace: caution });
 }
 

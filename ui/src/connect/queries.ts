@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
-import { backend, type ClientListing, type Greeting } from "../backend";
+import { backend, type ClientListing, type ServerInfo } from "../backend";
 import { explain, explainProblem } from "../i18n/explain";
 import { formatNumber } from "../i18n/time";
 
@@ -19,7 +19,7 @@ export function useClients(isWatched: boolean) {
 
 type Health =
   | { state: "absent" | "found" | "checking" }
-  | { state: "unused" | "waiting" | "working"; greeting: Greeting }
+  | { state: "unused" | "waiting" | "working"; greeting: ServerInfo }
   | { state: "broken"; reason: string };
 
 /** It says "working" only while a handshake backs that up, and the client has started the server. */
@@ -38,7 +38,7 @@ export function useHealth(client: ClientListing): Health {
   return { state: started_at ? "working" : is_found ? "waiting" : "unused", greeting };
 }
 
-export function costOf({ tool_count, tool_tokens }: Greeting): string {
+export function costOf({ tool_count, tool_tokens }: ServerInfo): string {
   const tokens = formatNumber(Math.round(tool_tokens / 100) * 100);
   return t("client.cost", { tools: tool_count, tokens });
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::json;
-use workflow_clients::{Diagnosis, Health, Machine, Silence, Start, diagnose};
+use workflow_clients::{Diagnosis, Health, Machine, NotStarted, ServerCommand, diagnose};
 use workflow_core::Store;
 use workflow_core::project::Launch;
 use workflow_core::sharing::Trouble;
@@ -68,7 +68,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
 fn environments(clients: &[Diagnosis], machine: &Machine) -> BTreeSet<Variables> {
     let mut all: Vec<_> = clients.iter().flat_map(|client| client.environments.clone()).collect();
     if all.is_empty() {
-        all.push(Start::of_program(Path::new(""), &[], machine).env);
+        all.push(ServerCommand::of_program(Path::new(""), &[], machine).env);
     }
     all.into_iter().map(Variables::from_iter).collect()
 }
@@ -117,7 +117,7 @@ fn describe(client: &Diagnosis) -> Vec<String> {
 
 fn explain(
     Diagnosis { name, is_found, project, .. }: &Diagnosis,
-    silence: &Silence,
+    silence: &NotStarted,
 ) -> Vec<String> {
     let place = if project.is_some() { " in the project, and trust that if it asks" } else { "" };
     let mut lines = vec![

@@ -7,7 +7,10 @@ use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde_json::json;
-use workflow_clients::{Change, Client, Installation, Machine, Plan, Problem, Target, Wishes};
+use workflow_clients::{
+    Client, ConfigChange, InstallOptions, InstallPlan, InstallTarget, Installation, Machine,
+    Problem,
+};
 use workflow_core::project::Launch;
 
 use crate::options::Options;
@@ -61,7 +64,7 @@ fn client_parser() -> impl TypedValueParser<Value = Client> {
 }
 
 pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Result<Report> {
-    let (on, mut wishes) = (&request.on, Wishes::default());
+    let (on, mut wanted) = (&request.on, InstallOptions::default());
     // A project's own entry is started in the project, wherever that moves.
     let project =
         launch.project(&[]).filter(|_| options.project.is_some() && on.scope == Scope::User);
@@ -73,12 +76,12 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
         ("--project", project.map(|folder| folder.root().display().to_string())),
         ("--tools", options.tools.clone()),
     ];
-    wishes
+    wanted
         .options
         .extend(settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
-    wishes.hook = (request.hook || request.no_hook).then_some(request.hook);
+    wanted.hook = (request.hook || request.no_hook).then_some(request.hook);
 
-    let installation = apply(on, launch, |target, machine| target.install(machine, &wishes))?;
+    let installation = apply(on, launch, |target, machine| target.install(machine, &wanted))?;
     let mut closing_line = format!(
         "Open {} and say: \"Use Workflow Manager to plan a login page for my project, then work \
          through the tasks.\"",
@@ -95,14 +98,14 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
 }
 
 pub(crate) fn uninstall(on: &ClientArgs, launch: &Launch) -> Result<Report> {
-    let removal = apply(on, launch, Target::uninstall)?;
+    let removal = apply(on, launch, InstallTarget::uninstall)?;
     Ok(report(on, &removal, "Your plans are kept."))
 }
 
 fn apply(
     on: &ClientArgs,
     launch: &Launch,
-    plan: impl Fn(&Target, &Machine) -> Result<Plan, Problem>,
+    plan: impl Fn(&InstallTarget, &Machine) -> Result<InstallPlan, Problem>,
 ) -> Result<Installation> {
     let (client, machine) = (on.client, Machine::current(launch.home().clone()));
     let target = match on.scope {
@@ -116,11 +119,11 @@ fn apply(
     };
     let plan = || plan(&target, &machine);
     if on.dry_run {
-        return Ok(plan()?.outline().clone());
+        return Ok(plan()?.preview().clone());
     }
 
     let sidecar = std::env::current_exe()?;
-    match plan()?.carry_out(&machine, &sidecar) {
+    match plan()?.apply(&machine, &sidecar) {
         Err(Problem::ClientRunning { .. }) if on.wait || io::stderr().is_terminal() => {
             eprint_text(Text::from_iter([format!(
                 "{} is running, and would overwrite the change. Quit it fully, from its tray or \
@@ -130,13 +133,13 @@ fn apply(
             while client.must_quit_first(&machine) {
                 std::thread::sleep(QUIT_POLL);
             }
-            Ok(plan()?.carry_out(&machine, &sidecar)?)
+            Ok(plan()?.apply(&machine, &sidecar)?)
         }
         result => Ok(result?),
     }
 }
 
-fn describe(change: &Change, is_dry_run: bool) -> Vec<String> {
+fn describe(change: &ConfigChange, is_dry_run: bool) -> Vec<String> {
     let (verb, part) = match (change.is_removal, change.changed, is_dry_run) {
         (false, false, _) => ("Already registered in", &change.after),
         (false, true, true) => ("Would register in", &change.after),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 pub(crate) use json::{JsonFormat, Syntax};
 
-use crate::Entry;
+use crate::ServerEntry;
 
 pub(crate) const ADDRESSES: [&str; 3] = ["url", "serverUrl", "httpUrl"];
 /// The fields that an install may write.
@@ -16,7 +16,7 @@ const OWN_FIELDS: [&str; 6] = ["type", "command", "args", "env", "cwd", "env_var
 /// What would keep a client from starting `entry` as a program. Codex refuses a remote server's
 /// other settings beside a command.
 fn obstacles_in(entry: &Value) -> Vec<&str> {
-    let is_remote = Entry::read(entry).is_remote;
+    let is_remote = ServerEntry::read(entry).is_remote;
     let names = entry.as_object().into_iter().flat_map(|fields| fields.keys());
     let is_obstacle = |name: &&str| match is_remote {
         true => !OWN_FIELDS.contains(name),
@@ -71,7 +71,7 @@ impl ConfigFormat {
         self,
         text: &str,
         old: &Value,
-        entry: &Entry,
+        entry: &ServerEntry,
     ) -> Result<String, SyntaxError> {
         let is_harmless = |name: &str| {
             matches!(
@@ -91,7 +91,7 @@ impl ConfigFormat {
         ours: &Value,
         earlier: &Value,
     ) -> Result<String, SyntaxError> {
-        let mut changes = Entry::read(earlier).changes_to(ours);
+        let mut changes = ServerEntry::read(earlier).changes_to(ours);
         let replaced = obstacles_in(earlier).into_iter().chain(["type"]);
         changes.extend(replaced.filter_map(|name| Some((name, earlier.get(name)?.clone()))));
         let added = ["command", "args", "env_vars", "type"].into_iter();

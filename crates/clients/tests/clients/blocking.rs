@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use workflow_clients::{Caution, Client, Problem, System, Target};
+use workflow_clients::{Client, InstallTarget, InstallWarning, Problem, System};
 
 use crate::support::Scratch;
 
@@ -17,7 +17,7 @@ fn set(scratch: &Scratch, file: &str, settings: &Value) {
     scratch.write(file, root.to_string());
 }
 
-fn installed(client: Client, is_in_project: bool) -> (Scratch, Target) {
+fn installed(client: Client, is_in_project: bool) -> (Scratch, InstallTarget) {
     let scratch = Scratch::on(System::Linux);
     let in_project = is_in_project.then(|| client.for_project(&scratch.path("shop")).unwrap());
     let target = in_project.unwrap_or_else(|| client.for_user());
@@ -87,18 +87,18 @@ fn each_is_named_with_its_file_and_an_install_warns_of_it_and_leaves_it() {
             scratch.path(name).components().collect::<std::path::PathBuf>().display().to_string(),
             setting.to_owned(),
         );
-        let caution = Caution::Barred {
+        let warning = InstallWarning::Barred {
             client: client.name.to_owned(),
             file: file.clone(),
             setting: setting.clone(),
         };
-        assert!(scratch.add(&target, None).unwrap().cautions.contains(&caution), "{setting}");
+        assert!(scratch.add(&target, None).unwrap().warnings.contains(&warning), "{setting}");
         let problem = match &*setting {
             "disableAllHooks" => Problem::HookBarred { file, setting },
             _ => Problem::ServerBarred { file, setting },
         };
         assert!(problem.outlasts_install());
-        assert_eq!(target.standing(&scratch.machine).problem, Some(problem));
+        assert_eq!(target.status(&scratch.machine).problem, Some(problem));
     }
 }
 
@@ -107,13 +107,13 @@ fn one_that_spares_the_server_or_is_overridden_is_no_problem() {
     let (scratch, target) = installed(Client::GEMINI, false);
     for lists in [json!({ "excluded": ["other"] }), json!({ "allowed": [US] }), json!(7)] {
         set(&scratch, ".gemini/settings.json", &json!({ "mcp": lists }));
-        assert_eq!(target.standing(&scratch.machine).problem, None, "{lists}");
+        assert_eq!(target.status(&scratch.machine).problem, None, "{lists}");
     }
 
     let (scratch, target) = installed(Client::CLAUDE_CODE, true);
     set(&scratch, ".claude/settings.json", &json!({ "disableAllHooks": true }));
     set(&scratch, "shop/.claude/settings.json", &json!({ "disableAllHooks": false }));
-    assert_eq!(target.standing(&scratch.machine).problem, None);
+    assert_eq!(target.status(&scratch.machine).problem, None);
 }
 
 #[test]
@@ -123,7 +123,7 @@ fn a_server_switched_off_in_one_project_is_a_problem_of_that_project_alone() {
     scratch.add(&user, None).unwrap();
     let shop = scratch.path("shop").display().to_string();
     set(&scratch, ".claude.json", &json!({ "projects": { shop: { "disabledMcpServers": [US] } } }));
-    let problem = |target: &Target| target.standing(&scratch.machine).problem;
+    let problem = |target: &InstallTarget| target.status(&scratch.machine).problem;
     assert!(matches!(
         (problem(&target), problem(&user)),
         (Some(Problem::ServerBarred { .. }), None)

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_clients::{Client, Handshake, Installation, Machine, Problem, System};
+use workflow_clients::{Client, Handshake, InstallOptions, Installation, Machine, Problem, System};
 
 use crate::support::Scratch;
 
@@ -31,7 +31,7 @@ impl Scratch {
     }
 
     fn install(&self) -> Result<Installation, Problem> {
-        CLAUDE.plan(&self.machine, &[])?.carry_out(&self.machine, &self.path("bundled"))
+        self.add(&CLAUDE.for_user(), None)
     }
 
     fn plain_entry(&self) -> Value {
@@ -52,11 +52,11 @@ fn each_system_has_its_own_file_and_program_name() {
     ];
     for (system, file, program) in cases {
         let scratch = Scratch::on(system);
-        assert_eq!(CLAUDE.registered(&scratch.machine), Ok(None));
+        assert!(!scratch.is_registered(CLAUDE));
         scratch.install().unwrap();
         assert_eq!(scratch.servers(file), json!({ "workflow-manager": scratch.plain_entry() }));
         assert_eq!(scratch.text(format!(".workflow-manager/bin/{program}")), "program");
-        assert!(CLAUDE.registered(&scratch.machine).unwrap().is_some());
+        assert!(scratch.is_registered(CLAUDE));
     }
 }
 
@@ -133,16 +133,16 @@ fn an_entry_in_a_folder_that_it_has_left_is_missing_until_it_is_repaired_or_remo
         let left_behind = scratch.text(CLASSIC_FILE);
         scratch.write(mark_beside(CLASSIC_FILE), "");
         scratch.write(MOVED_FILE, "{}");
-        let standing = || CLAUDE.for_user().standing(&scratch.machine);
+        let status = || CLAUDE.for_user().status(&scratch.machine);
         assert!(
-            matches!(standing().problem, Some(Problem::Vanished { file }) if file.contains("Claude-Data"))
+            matches!(status().problem, Some(Problem::Vanished { file }) if file.contains("Claude-Data"))
         );
         if repairs {
             scratch.install().unwrap();
-            assert_eq!((standing().problem, standing().entries.len()), (None, 1));
+            assert_eq!((status().problem, status().entries.len()), (None, 1));
         }
         scratch.remove(&CLAUDE.for_user()).unwrap();
-        assert_eq!((standing().problem, standing().is_installed), (None, false));
+        assert_eq!((status().problem, status().is_installed), (None, false));
         assert_eq!(
             [scratch.text(CLASSIC_FILE), scratch.text(MOVED_FILE)],
             [left_behind, "{}".into()]
@@ -238,8 +238,8 @@ fn an_entry_of_the_go_server_keeps_its_data_folder_and_environment() {
     let go = json!({ "command": "go", "args": ["run", "main.go", "-data-dir=/p/.workflow"], "env": { "LOG_LEVEL": "info" }, "note": 1 });
     let scratch =
         Scratch::with_config(json!({ "mcpServers": { "workflow-manager": go } }).to_string());
-    assert_eq!(CLAUDE.registered(&scratch.machine), Ok(None));
-    assert!(scratch.install().unwrap().warnings[0].ends_with("run main.go"));
+    assert!(!scratch.is_registered(CLAUDE));
+    assert!(scratch.install().unwrap().warnings[0].to_string().ends_with("run main.go"));
     assert_eq!(
         scratch.servers(LINUX_FILE)["workflow-manager"],
         json!({ "command": scratch.machine.installed_sidecar(), "args": ["-data-dir=/p/.workflow"], "env": go["env"], "note": 1 }),
@@ -250,7 +250,7 @@ fn an_entry_of_the_go_server_keeps_its_data_folder_and_environment() {
 fn a_go_entry_under_another_name_is_inherited_from_and_kept() {
     let go = json!({ "command": "/bin/mcp-workflow-manager", "args": ["-data-dir", "/p"], "env": { "A": "b" } });
     let scratch = Scratch::with_config(json!({ "mcpServers": { "tasks": go } }).to_string());
-    assert!(scratch.install().unwrap().warnings[0].contains("'tasks'"));
+    assert!(scratch.install().unwrap().warnings[0].to_string().contains("'tasks'"));
     let servers = scratch.servers(LINUX_FILE);
     assert_eq!(
         (
@@ -265,10 +265,10 @@ fn a_go_entry_under_another_name_is_inherited_from_and_kept() {
 #[test]
 fn a_file_that_is_read_only_or_changes_meanwhile_is_not_replaced() {
     let scratch = Scratch::with_config("{}");
-    let plan = CLAUDE.plan(&scratch.machine, &[]).unwrap();
+    let plan = CLAUDE.for_user().install(&scratch.machine, &InstallOptions::default()).unwrap();
     scratch.write(LINUX_FILE, "{ }");
     assert!(matches!(
-        plan.carry_out(&scratch.machine, &scratch.path("bundled")),
+        plan.apply(&scratch.machine, &scratch.path("bundled")),
         Err(Problem::Overwritten { .. })
     ));
 
@@ -282,9 +282,9 @@ fn a_file_that_is_read_only_or_changes_meanwhile_is_not_replaced() {
 #[test]
 fn a_missing_sidecar_registers_nothing_and_a_new_one_replaces_the_old() {
     let scratch = Scratch::with_config("{}");
-    let plan = CLAUDE.plan(&scratch.machine, &[]).unwrap();
+    let plan = CLAUDE.for_user().install(&scratch.machine, &InstallOptions::default()).unwrap();
     assert!(matches!(
-        plan.carry_out(&scratch.machine, Path::new("absent")),
+        plan.apply(&scratch.machine, Path::new("absent")),
         Err(Problem::FileAccess { .. })
     ));
     assert_eq!(scratch.text(LINUX_FILE), "{}");
@@ -342,6 +342,6 @@ fn a_data_folder_that_the_client_cannot_resolve_is_kept_with_a_warning() {
     let go = json!({ "command": "go", "args": ["-data-dir", "${workspaceFolder}/.workflow"] });
     let scratch =
         Scratch::with_config(json!({ "mcpServers": { "workflow-manager": go } }).to_string());
-    assert!(scratch.install().unwrap().warnings[0].contains("--data-dir FOLDER"));
+    assert!(scratch.install().unwrap().warnings[0].to_string().contains("--data-dir FOLDER"));
     assert_eq!(scratch.servers(LINUX_FILE)["workflow-manager"]["args"], go["args"]);
 }

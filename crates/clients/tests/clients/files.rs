@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use workflow_clients::{Client, Problem, System, Target};
+use workflow_clients::{Client, InstallTarget, Problem, System};
 
 use crate::support::Scratch;
 
@@ -28,7 +28,7 @@ const TOML: [&str; 6] = [
     "mcp_servers.other.command = \"x\"\n",
 ];
 
-fn samples(target: &Target) -> Vec<String> {
+fn samples(target: &InstallTarget) -> Vec<String> {
     let (key, texts) = match target.client.id {
         "codex" => ("", TOML.to_vec()),
         "claude-desktop" | "claude-code" => ("mcpServers", STRICT.to_vec()),
@@ -42,7 +42,7 @@ fn samples(target: &Target) -> Vec<String> {
 }
 
 /// Gives `check` each target with each of its samples, on a machine of its own.
-fn with_each_sample(check: impl Fn(&Scratch, &Target, &str)) {
+fn with_each_sample(check: impl Fn(&Scratch, &InstallTarget, &str)) {
     for at in 0..Scratch::on(System::Linux).targets().len() {
         for sample in samples(&Scratch::on(System::Linux).targets()[at]) {
             let scratch = Scratch::on(System::Linux);
@@ -68,7 +68,7 @@ fn an_install_only_adds_a_second_changes_nothing_and_an_uninstall_gives_the_file
             assert_eq!(written.contains("\r\n"), sample.contains("\r\n"));
             assert!(!sample.contains('\r') || !written.replace("\r\n", "").contains('\n'));
             assert_eq!(scratch.text(change.backup.unwrap()), format!("{mark}{sample}"));
-            assert_eq!(target.standing(&scratch.machine).entries, [change.entry]);
+            assert_eq!(target.status(&scratch.machine).entries, [change.entry]);
 
             let before = scratch.tree();
             assert!(!scratch.add(target, None).unwrap().files[0].changed);
@@ -198,10 +198,7 @@ fn an_entry_that_was_off_comes_back_off() {
         scratch.add(&target, None).unwrap();
         scratch.write(&file, scratch.text(&file) + "\n");
         scratch.remove(&target).unwrap();
-        assert!(matches!(
-            target.standing(&scratch.machine).problem,
-            Some(Problem::Disabled { .. })
-        ));
+        assert!(matches!(target.status(&scratch.machine).problem, Some(Problem::Disabled { .. })));
     }
 }
 

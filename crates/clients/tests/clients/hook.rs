@@ -1,7 +1,7 @@
 //! Claude Code's hook.
 
 use serde_json::{Value, json};
-use workflow_clients::{Client, Problem, System, Wishes};
+use workflow_clients::{Client, InstallOptions, Problem, System};
 
 use crate::support::Scratch;
 
@@ -28,7 +28,7 @@ fn it_is_off_unless_asked_for_and_then_stays_until_taken_out() {
         "hooks": [{ "type": "command", "command": scratch.machine.installed_sidecar(), "args": ["brief"] }],
     });
     assert_eq!(groups(&scratch, SETTINGS).as_array().unwrap()[1..], [ours]);
-    assert!(target.standing(&scratch.machine).has_hook);
+    assert!(target.status(&scratch.machine).has_hook);
 
     scratch.add(&target, Some(false)).unwrap();
     assert_eq!(scratch.text(SETTINGS), THEIRS);
@@ -46,10 +46,12 @@ fn it_reads_the_servers_store_and_stays_out_of_a_projects_shared_settings() {
     let scratch = Scratch::on(System::Linux);
     let (target, untouched) =
         (Client::CLAUDE_CODE.for_project(&scratch.path("shop")).unwrap(), scratch.tree());
-    let wishes =
-        Wishes { hook: Some(true), options: vec![("--data-dir".into(), "/my plans".into())] };
-    let plan = target.install(&scratch.machine, &wishes).unwrap();
-    plan.carry_out(&scratch.machine, &scratch.path("bundled")).unwrap();
+    let wanted = InstallOptions {
+        hook: Some(true),
+        options: vec![("--data-dir".into(), "/my plans".into())],
+    };
+    let plan = target.install(&scratch.machine, &wanted).unwrap();
+    plan.apply(&scratch.machine, &scratch.path("bundled")).unwrap();
     assert_eq!(
         groups(&scratch, "shop/.claude/settings.local.json")[0]["hooks"][0]["args"],
         json!(["brief", "--data-dir", "/my plans"])
@@ -80,9 +82,9 @@ fn one_that_came_from_another_home_folder_is_repaired_and_removed() {
     new.add(&target, None).unwrap();
     new.write(SETTINGS, old.text(SETTINGS));
     drop(old);
-    assert!(matches!(target.standing(&new.machine).problem, Some(Problem::PointsNowhere { .. })));
+    assert!(matches!(target.status(&new.machine).problem, Some(Problem::PointsNowhere { .. })));
     new.add(&target, None).unwrap();
-    assert_eq!(target.standing(&new.machine).problem, None);
+    assert_eq!(target.status(&new.machine).problem, None);
     new.remove(&target).unwrap();
     assert!(!new.text(SETTINGS).contains("brief"));
 }
@@ -114,6 +116,6 @@ fn of_two_keys_with_one_name_the_last_is_edited_and_the_first_stays_hidden() {
         scratch.remove(&target).unwrap();
         assert_eq!(scratch.text(SETTINGS).split_whitespace().collect::<String>(), filled(left));
         scratch.add(&target, Some(true)).unwrap();
-        assert!(target.standing(&scratch.machine).has_hook, "{text}");
+        assert!(target.status(&scratch.machine).has_hook, "{text}");
     }
 }

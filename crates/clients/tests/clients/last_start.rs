@@ -4,14 +4,14 @@ use std::fs;
 use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
-use workflow_clients::{Client, System, Target};
+use workflow_clients::{Client, InstallTarget, System};
 
 use crate::support::Scratch;
 
-fn has_started(scratch: &Scratch, target: &Target) -> bool {
-    let standing = target.standing(&scratch.machine);
-    assert_ne!(standing.started_at.is_some(), standing.silence.is_some());
-    standing.started_at.is_some()
+fn has_started(scratch: &Scratch, target: &InstallTarget) -> bool {
+    let status = target.status(&scratch.machine);
+    assert_ne!(status.started_at.is_some(), status.silence.is_some());
+    status.started_at.is_some()
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn after_a_while_there_is_the_log_and_an_entry_to_copy_that_holds_no_key() {
     scratch.write(scratch.file_of(&target), old.to_string());
     scratch.write("AppData/Roaming/Claude/logs/main.log", "");
     scratch.add(&target, None).unwrap();
-    let silence = || target.standing(&scratch.machine).silence.unwrap();
+    let silence = || target.status(&scratch.machine).silence.unwrap();
     assert!(!silence().is_long);
     let log = scratch.path("AppData/Roaming/Claude/logs/mcp-server-workflow-manager.log");
     assert_eq!(std::path::Path::new(&silence().log), log);

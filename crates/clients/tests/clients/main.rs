@@ -8,5 +8,5 @@ mod places;
 #[cfg(unix)]
 mod program;
 mod resolve;
-mod standing;
+mod status;
 mod support;

@@ -1,11 +1,11 @@
 //! Entries that VS Code has moved to the files that it shares with other clients.
 
 use serde_json::{Value, json};
-use workflow_clients::{Caution, Client, System, Target, Wishes};
+use workflow_clients::{Client, InstallOptions, InstallTarget, InstallWarning, System};
 
 use crate::support::Scratch;
 
-fn migrate(scratch: &Scratch, target: &Target, to: &str) {
+fn migrate(scratch: &Scratch, target: &InstallTarget, to: &str) {
     let old: Value = serde_json::from_str(&scratch.text(scratch.file_of(target))).unwrap();
     scratch.write(to, json!({ "mcpServers": old["servers"] }).to_string());
     scratch.write(scratch.file_of(target), r#"{ "servers": {} }"#);
@@ -20,18 +20,18 @@ fn a_moved_entry_is_found_changed_and_removed_where_it_is() {
     {
         scratch.add(&target, None).unwrap();
         migrate(&scratch, &target, to);
-        let standing = || target.standing(&scratch.machine);
-        assert_eq!((standing().problem, standing().entries.len()), (None, 1));
+        let status = || target.status(&scratch.machine);
+        assert_eq!((status().problem, status().entries.len()), (None, 1));
 
-        let lean = Wishes { options: vec![("--tools".into(), "lean".into())], hook: None };
+        let lean = InstallOptions { options: vec![("--tools".into(), "lean".into())], hook: None };
         let plan = target.install(&scratch.machine, &lean).unwrap();
-        plan.carry_out(&scratch.machine, &scratch.path("bundled")).unwrap();
+        plan.apply(&scratch.machine, &scratch.path("bundled")).unwrap();
         assert!(scratch.text(to).contains("lean"));
         assert_eq!(scratch.text(scratch.file_of(&target)), r#"{ "servers": {} }"#);
 
         scratch.remove(&target).unwrap();
         assert!(!scratch.text(to).contains("workflow-manager"));
-        assert_eq!((standing().problem, standing().is_installed), (None, false));
+        assert_eq!((status().problem, status().is_installed), (None, false));
     }
 }
 
@@ -41,13 +41,13 @@ fn claude_codes_entry_in_a_project_is_not_vs_codes_to_list_or_remove() {
     let [code, claude] = [Client::VS_CODE, Client::CLAUDE_CODE]
         .map(|client| client.for_project(&scratch.path("shop")).unwrap());
     scratch.add(&claude, None).unwrap();
-    assert!(code.standing(&scratch.machine).entries.is_empty());
+    assert!(code.status(&scratch.machine).entries.is_empty());
 
     scratch.add(&code, None).unwrap();
     migrate(&scratch, &code, "shop/.mcp.json");
-    assert_eq!(code.standing(&scratch.machine).problem, None);
-    let cautions = scratch.remove(&code).unwrap().cautions;
-    assert!(matches!(cautions[..], [Caution::SharedEntry { .. }]));
-    assert!(!code.standing(&scratch.machine).is_installed);
-    assert_eq!(claude.standing(&scratch.machine).entries.len(), 1);
+    assert_eq!(code.status(&scratch.machine).problem, None);
+    let warnings = scratch.remove(&code).unwrap().warnings;
+    assert!(matches!(warnings[..], [InstallWarning::SharedEntry { .. }]));
+    assert!(!code.status(&scratch.machine).is_installed);
+    assert_eq!(claude.status(&scratch.machine).entries.len(), 1);
 }

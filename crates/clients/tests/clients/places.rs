@@ -1,7 +1,7 @@
 //! Where each client's entry goes, on each system.
 
 use serde_json::{Value, json};
-use workflow_clients::{Client, Problem, System};
+use workflow_clients::{Client, InstallOptions, Problem, System};
 
 use crate::support::Scratch;
 
@@ -120,9 +120,14 @@ fn an_install_is_no_trace_of_its_client() {
             assert!(!is_found(), "{}", client.id);
 
             // This one leaves a backup beside the file.
-            let again = client.plan(&scratch.machine, &[("--data-dir", &scratch.path("shop"))]);
-            let again = again.unwrap().carry_out(&scratch.machine, &scratch.path("bundled"));
-            assert!(again.unwrap().warnings[0].contains("was not found"), "{}", client.id);
+            let options = vec![("--data-dir".into(), scratch.path("shop").display().to_string())];
+            let again = target.install(&scratch.machine, &InstallOptions { options, hook: None });
+            let again = again.unwrap().apply(&scratch.machine, &scratch.path("bundled"));
+            assert!(
+                again.unwrap().warnings[0].to_string().contains("was not found"),
+                "{}",
+                client.id
+            );
             assert!(!is_found(), "{}", client.id);
 
             let file = scratch.file_of(&target);

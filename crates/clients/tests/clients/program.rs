@@ -44,7 +44,10 @@ fn an_upgrade_replaces_the_copy_under_a_running_one_and_an_older_app_leaves_it()
     refresh();
     assert!(scratch.text(&copy).contains("0.10.0"));
     let warnings = scratch.add(&Client::CURSOR.for_user(), None).unwrap().warnings;
-    assert!(warnings[0].contains("newer version 0.10.0") && scratch.text(&copy).contains("0.10.0"));
+    assert!(
+        warnings[0].to_string().contains("newer version 0.10.0")
+            && scratch.text(&copy).contains("0.10.0")
+    );
 }
 
 #[test]

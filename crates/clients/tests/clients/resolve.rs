@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use workflow_clients::{Client, Problem, Start, System};
+use workflow_clients::{Client, Problem, ServerCommand, System};
 
 use crate::support::Scratch;
 
@@ -19,9 +19,9 @@ fn write_entry(scratch: &Scratch, client: Client, name: &str, entry: &Value) {
     scratch.write(scratch.file_of(&client.for_user()), text);
 }
 
-fn start(scratch: &Scratch, client: Client, entry: Value) -> Result<Start, Problem> {
+fn start(scratch: &Scratch, client: Client, entry: Value) -> Result<ServerCommand, Problem> {
     write_entry(scratch, client, "workflow-manager", &entry);
-    Ok(client.for_user().standing(&scratch.machine).starts(&scratch.machine)?.remove(0))
+    Ok(client.for_user().status(&scratch.machine).starts(&scratch.machine)?.remove(0))
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn the_go_servers_cwd_comes_along_with_the_data_folder_that_is_counted_from_it()
         let entry = json!({ "command": "/opt/mcp-workflow-manager", "args": ["-data-dir", "plans"], "cwd": shop });
         write_entry(&scratch, client, "plans", &entry);
         scratch.add(&client.for_user(), None).unwrap();
-        let starts = client.for_user().standing(&scratch.machine).starts(&scratch.machine);
+        let starts = client.for_user().status(&scratch.machine).starts(&scratch.machine);
         assert_eq!(starts.unwrap()[0].folder, shop);
     }
 }

@@ -3,7 +3,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use workflow_base::Home;
-use workflow_clients::{Client, Installation, Machine, Problem, System, Target, Wishes};
+use workflow_clients::{
+    Client, InstallOptions, InstallTarget, Installation, Machine, Problem, System,
+};
 
 pub struct Scratch {
     pub home: tempfile::TempDir,
@@ -44,23 +46,34 @@ impl Scratch {
     }
 
     /// Every client for the user, and for the project `shop` where it can be.
-    pub fn targets(&self) -> Vec<Target> {
+    pub fn targets(&self) -> Vec<InstallTarget> {
         let both =
             |client: &Client| [Ok(client.for_user()), client.for_project(&self.path("shop"))];
         Client::ALL.iter().flat_map(both).flatten().collect()
     }
 
-    pub fn file_of(&self, target: &Target) -> PathBuf {
+    pub fn file_of(&self, target: &InstallTarget) -> PathBuf {
         target.files(&self.machine).remove(0)
     }
 
-    pub fn add(&self, target: &Target, hook: Option<bool>) -> Result<Installation, Problem> {
-        let wishes = Wishes { hook, ..Wishes::default() };
-        target.install(&self.machine, &wishes)?.carry_out(&self.machine, &self.path("bundled"))
+    pub fn add(&self, target: &InstallTarget, hook: Option<bool>) -> Result<Installation, Problem> {
+        let wanted = InstallOptions { hook, ..InstallOptions::default() };
+        target.install(&self.machine, &wanted)?.apply(&self.machine, &self.path("bundled"))
     }
 
-    pub fn remove(&self, target: &Target) -> Result<Installation, Problem> {
-        target.uninstall(&self.machine)?.carry_out(&self.machine, &self.path("bundled"))
+    /// Whether the user's entry starts the installed copy, in every file that the client reads.
+    pub fn is_registered(&self, client: Client) -> bool {
+        let status = client.for_user().status(&self.machine);
+        let is_lacking = matches!(
+            status.problem,
+            Some(Problem::UnreadableConfig { .. } | Problem::Vanished { .. })
+        );
+        assert!(!is_lacking, "{:?}", status.problem);
+        status.entries.iter().any(|it| Path::new(&it.command) == self.machine.installed_sidecar())
+    }
+
+    pub fn remove(&self, target: &InstallTarget) -> Result<Installation, Problem> {
+        target.uninstall(&self.machine)?.apply(&self.machine, &self.path("bundled"))
     }
 
     /// Every file and folder but our own.

@@ -8,7 +8,9 @@ use jsonc_parser::ParseOptions;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use workflow_base::Home;
-use workflow_clients::{Client, Machine, Plan, Problem, SERVER_NAME, System, Wishes};
+use workflow_clients::{
+    Client, InstallOptions, InstallPlan, Machine, Problem, SERVER_NAME, System,
+};
 
 use crate::stores::write;
 use crate::{Target, literals};
@@ -65,20 +67,28 @@ struct Config<'a> {
 
 impl Config<'_> {
     /// Whether it changed a file.
-    fn carry_out(&self, plan: Plan) -> bool {
-        let done = plan.carry_out(&self.machine, &self.home.path().join("bundled")).unwrap();
+    fn apply(&self, plan: InstallPlan) -> bool {
+        let done = plan.apply(&self.machine, &self.home.path().join("bundled")).unwrap();
         done.files.iter().any(|change| change.changed)
     }
 
     fn install(&self) -> Result<bool, Problem> {
-        let mut wishes = Wishes::default();
-        wishes.hook = (self.key == HOOKS).then_some(true);
-        self.client.for_user().install(&self.machine, &wishes).map(|plan| self.carry_out(plan))
+        let wanted = InstallOptions {
+            hook: (self.key == HOOKS).then_some(true),
+            ..InstallOptions::default()
+        };
+        self.client.for_user().install(&self.machine, &wanted).map(|plan| self.apply(plan))
     }
 
     fn uninstall(&self) -> String {
-        self.carry_out(self.client.for_user().uninstall(&self.machine).unwrap());
+        self.apply(self.client.for_user().uninstall(&self.machine).unwrap());
         self.text()
+    }
+
+    fn is_registered(&self) -> bool {
+        let status = self.client.for_user().status(&self.machine);
+        assert!(!matches!(status.problem, Some(Problem::UnreadableConfig { .. })), "{status:?}");
+        status.entries.iter().any(|it| Path::new(&it.command) == self.machine.installed_sidecar())
     }
 
     fn text(&self) -> String {
@@ -94,7 +104,7 @@ impl Config<'_> {
             return assert_eq!(fs::read(&self.file).unwrap(), input);
         }
         let installed = self.text();
-        assert!(self.client.registered(&self.machine).unwrap().is_some(), "{installed}");
+        assert!(self.is_registered(), "{installed}");
         assert_eq!(self.install(), Ok(false), "a second install changed {installed}");
         let Ok(original) = str::from_utf8(input).map(|t| t.strip_prefix('\u{feff}').unwrap_or(t))
         else {
@@ -119,7 +129,7 @@ impl Config<'_> {
         write(&self.file, (self.text() + "\n").as_bytes());
         let removed = self.uninstall();
         self.assert_keeps(original, &removed);
-        assert_eq!(self.client.registered(&self.machine), Ok(None), "{removed}");
+        assert!(!self.is_registered(), "{removed}");
     }
 
     /// Everything but our entry reads as before, and no comment or spelling is lost.

@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use workflow_base::platform::command_without_window;
 
-use crate::{Greeting, Handshake, Machine, Problem};
+use crate::{Handshake, Machine, Problem, ServerInfo};
 
 /// All that it takes to run a server. It is not `Debug`, since environments hold keys.
 #[derive(Clone)]
-pub struct Start {
+pub struct ServerCommand {
     pub program: PathBuf,
     pub args: Vec<String>,
     /// The whole environment.
@@ -23,9 +23,9 @@ pub struct Start {
     pub has_store: bool,
 }
 
-impl Start {
+impl ServerCommand {
     /// A virus scanner can hold a new program for many seconds.
-    pub const PATIENCE: Duration = Duration::from_secs(30);
+    pub const TIMEOUT: Duration = Duration::from_secs(30);
 
     pub fn of_program(program: &Path, args: &[&str], machine: &Machine) -> Self {
         let inherited = Handshake::INHERITED_VARIABLES.iter();
@@ -47,7 +47,7 @@ impl Start {
         if self.has_store { Handshake::default() } else { Handshake::without_store() }
     }
 
-    pub(crate) fn shake_hands(&self) -> Result<Greeting, Problem> {
+    pub(crate) fn probe(&self) -> Result<ServerInfo, Problem> {
         let (mut process, mut handshake) = (ServerProcess::start(self)?, self.handshake());
         loop {
             process.send(&handshake.request());
@@ -70,7 +70,7 @@ struct ServerProcess {
 }
 
 impl ServerProcess {
-    fn start(start: &Start) -> Result<Self, Problem> {
+    fn start(start: &ServerCommand) -> Result<Self, Problem> {
         let mut command = command_without_window(&start.program);
         command.args(&start.args).env_clear().envs(start.env.clone()).current_dir(&start.folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -86,8 +86,7 @@ impl ServerProcess {
             });
             std::thread::spawn(move || {
                 let mut text = Vec::new();
-                let _ =
-                    errors.by_ref().take(Problem::COMPLAINT_BYTES as u64).read_to_end(&mut text);
+                let _ = errors.by_ref().take(Problem::STDERR_BYTES as u64).read_to_end(&mut text);
                 let _ = send_stderr.send(String::from_utf8_lossy(&text).into_owned());
                 // A server that logs much must not stall on a full pipe.
                 std::io::copy(&mut errors, &mut std::io::sink())
@@ -102,7 +101,7 @@ impl ServerProcess {
     }
 
     fn next_line(&mut self) -> Result<String, Problem> {
-        self.lines.recv_timeout(Start::PATIENCE).map_err(|error| match error {
+        self.lines.recv_timeout(ServerCommand::TIMEOUT).map_err(|error| match error {
             mpsc::RecvTimeoutError::Timeout => Problem::silent(),
             _ => Problem::stopped(
                 &self.stderr.recv_timeout(Duration::from_secs(1)).unwrap_or_default(),

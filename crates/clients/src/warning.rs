@@ -4,7 +4,7 @@ use serde::Serialize;
 #[derive(Debug, Clone, PartialEq, Serialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "code", rename_all = "snake_case")]
-pub enum Caution {
+pub enum InstallWarning {
     #[error(
         "{client} was not found on this machine. The entry will be there when it is installed."
     )]

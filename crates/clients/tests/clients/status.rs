@@ -3,12 +3,12 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use workflow_clients::{Client, Problem, System, survey};
+use workflow_clients::{Client, Problem, System, statuses};
 
 use crate::support::Scratch;
 
 fn problems(scratch: &Scratch) -> Vec<Problem> {
-    survey(&scratch.machine, None).into_iter().filter_map(|standing| standing.problem).collect()
+    statuses(&scratch.machine, None).into_iter().filter_map(|status| status.problem).collect()
 }
 
 #[test]

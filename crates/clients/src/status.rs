@@ -1,4 +1,4 @@
-//! How things stand with each client, as far as its files tell.
+//! The status of each client, as far as its files tell.
 
 use std::path::{Path, PathBuf};
 
@@ -8,14 +8,16 @@ use workflow_base::home::STORE_FILE;
 use crate::blocking::{self, BlockingSetting};
 use crate::config::ConfigFile;
 use crate::receipt::{OriginalFile, Receipt};
-use crate::{Client, Entry, Machine, Problem, Silence, Start, Target, hook};
+use crate::{
+    Client, InstallTarget, Machine, NotStarted, Problem, ServerCommand, ServerEntry, hook,
+};
 
 #[derive(Debug, Clone)]
-pub struct Standing {
-    pub target: Target,
+pub struct ClientStatus {
+    pub target: InstallTarget,
     pub is_found: bool,
     /// Those under our name, each once. One may start another copy, or the Go server.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ServerEntry>,
     /// An install was made and not taken back, whatever has become of it.
     pub is_installed: bool,
     pub has_hook: bool,
@@ -23,32 +25,32 @@ pub struct Standing {
     /// When the client last started the server, since the install.
     pub started_at: Option<Timestamp>,
     /// It has an entry, and has not.
-    pub silence: Option<Silence>,
+    pub silence: Option<NotStarted>,
 }
 
 /// Each client for the user, followed by its projects: those that were installed into, and
 /// `project` if it has an entry.
-pub fn survey(machine: &Machine, project: Option<&Path>) -> Vec<Standing> {
+pub fn statuses(machine: &Machine, project: Option<&Path>) -> Vec<ClientStatus> {
     let noted = Receipt::projects(machine);
     let mut all = Vec::new();
     for client in Client::ALL {
-        all.push(client.for_user().standing(machine));
+        all.push(client.for_user().status(machine));
         let own = noted.iter().filter(|target| target.client.id == client.id);
         let mut projects: Vec<&Path> =
             own.filter_map(|target| target.project.as_deref()).chain(project).collect();
         projects.sort();
         projects.dedup();
         let targets = projects.into_iter().filter_map(|folder| client.for_project(folder).ok());
-        let is_ours = |one: &Standing| one.is_installed || !one.entries.is_empty();
-        all.extend(targets.map(|target| target.standing(machine)).filter(is_ours));
+        let is_ours = |one: &ClientStatus| one.is_installed || !one.entries.is_empty();
+        all.extend(targets.map(|target| target.status(machine)).filter(is_ours));
     }
     all
 }
 
-impl Target {
-    pub fn standing(&self, machine: &Machine) -> Standing {
+impl InstallTarget {
+    pub fn status(&self, machine: &Machine) -> ClientStatus {
         let (configs, receipts) = (self.read(machine), self.receipts(machine));
-        let mut standing = Standing {
+        let mut status = ClientStatus {
             target: self.clone(),
             is_found: self.client.is_found(machine),
             entries: Vec::new(),
@@ -59,14 +61,14 @@ impl Target {
             silence: None,
         };
         let entries = configs.as_ref().map_err(Problem::clone);
-        let entries = entries.and_then(|configs| standing.look_at_entries(configs, machine));
-        standing.problem = entries.and(standing.look_at_hook(machine)).err();
-        if let (Some(entry), Ok(configs)) = (standing.entries.first(), &configs) {
-            standing.started_at = self.last_start(entry, machine);
+        let entries = entries.and_then(|configs| status.look_at_entries(configs, machine));
+        status.problem = entries.and(status.look_at_hook(machine)).err();
+        if let (Some(entry), Ok(configs)) = (status.entries.first(), &configs) {
+            status.started_at = self.last_start(entry, machine);
             let silence = || self.silence(entry, configs, &receipts, machine);
-            standing.silence = standing.started_at.is_none().then(silence);
+            status.silence = status.started_at.is_none().then(silence);
         }
-        standing
+        status
     }
 
     /// So that an entry from a release that kept no receipts is missed too, should it vanish.
@@ -79,7 +81,12 @@ impl Target {
         }
     }
 
-    fn check(&self, config: &ConfigFile, entry: &Entry, machine: &Machine) -> Result<(), Problem> {
+    fn check(
+        &self,
+        config: &ConfigFile,
+        entry: &ServerEntry,
+        machine: &Machine,
+    ) -> Result<(), Problem> {
         let (file, written) = (config.file.display().to_string(), config.written_entry());
         if written["disabled"] == true || written["enabled"] == false {
             return Err(Problem::Disabled { file });
@@ -111,9 +118,9 @@ impl Target {
     }
 }
 
-impl Standing {
+impl ClientStatus {
     /// How to run each entry, unless the files already show a problem.
-    pub fn starts(&self, machine: &Machine) -> Result<Vec<Start>, Problem> {
+    pub fn starts(&self, machine: &Machine) -> Result<Vec<ServerCommand>, Problem> {
         let starts = self.entries.iter().map(|entry| self.target.start_of(entry, machine));
         self.problem.clone().map_or_else(|| Ok(starts.collect()), Err)
     }
@@ -146,9 +153,9 @@ impl Standing {
         };
         self.has_hook = true;
         let file = file.display().to_string();
-        match hook::find(&settings).map(Entry::read) {
+        match hook::find(&settings).map(ServerEntry::read) {
             None => Err(Problem::Vanished { file }),
-            Some(Entry { command, .. }) if machine.find_program(&command).is_none() => {
+            Some(ServerEntry { command, .. }) if machine.find_program(&command).is_none() => {
                 Err(Problem::PointsNowhere { file, command })
             }
             Some(_) => match blocking::of_hooks(&self.target, machine) {
