@@ -11,8 +11,8 @@ use workflow_base::Timestamp;
 
 use crate::config::ConfigFile;
 use crate::files::{date_of, is_same};
-use crate::receipt::Receipt;
-use crate::{Client, InstallTarget, Machine, ServerEntry, receipt};
+use crate::receipt::{self, Receipt};
+use crate::{Client, InstallTarget, Machine, ServerEntry};
 
 /// Enough to open a client.
 const USUAL_WAIT: Duration = Duration::from_secs(120);

@@ -7,9 +7,9 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use uuid::Uuid;
-use workflow_core::settings::Setting;
-use workflow_core::sharing::{Link, Trouble};
-use workflow_core::{Result, Store};
+use workflow_core::model::{Setting, Trouble};
+use workflow_core::sharing::{self, Link};
+use workflow_core::{Result, Store, views};
 
 use crate::last_sync::LastSync;
 use crate::lock::{Lock, has_worker, register_worker, sync_folder};
@@ -121,13 +121,13 @@ impl RemoteState {
         let registration = self.registration.take();
         if trouble.is_none() {
             self.registration = registration.or_else(|| register_worker(store.folder(), workflow));
-            return store.note_trouble(workflow, None);
+            return sharing::note_trouble(store, workflow, None);
         }
         drop(registration);
         if has_worker(store.folder(), workflow) {
             Ok(())
         } else {
-            store.note_trouble(workflow, trouble)
+            sharing::note_trouble(store, workflow, trouble)
         }
     }
 }
@@ -169,8 +169,9 @@ impl SyncWorker {
         };
         let version = Some(open.store.data_version()?);
         if std::mem::replace(&mut open.version, version) != version {
-            open.links = open.store.links()?;
-            open.period = Duration::from_secs(open.store.setting(&Setting::SYNC_SECONDS)?.into());
+            open.links = sharing::links(&open.store)?;
+            open.period =
+                Duration::from_secs(views::setting(&open.store, &Setting::SYNC_SECONDS)?.into());
         }
         let (folder, options, states) = (&self.folder, &self.options, &mut self.states);
         let OpenStore { store, version, links, period } = open;
@@ -212,7 +213,7 @@ impl SyncWorker {
         let Some(_lock) = Lock::awaited(folder, gives_up)? else { return Ok(()) };
         *version = None;
         // Another process may have done it meanwhile.
-        let links = store.links()?;
+        let links = sharing::links(store)?;
         let is_due = |link: &&Link| {
             due.contains(&link.workflow) && schedule.is_due(link, &states[&link.workflow])
         };

@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use workflow_core::claims::Provisional;
-use workflow_core::sharing::{Link, Trouble, TroubleKind};
-use workflow_core::{Caller, Result, Store};
+use workflow_core::model::{Trouble, TroubleKind};
+use workflow_core::ops::{self, Provisional};
+use workflow_core::sharing::{self, Link};
+use workflow_core::{Caller, Result, Store, views};
 
 use crate::exchange::LONGEST_RACE;
 use crate::lock::{LOOK_EVERY, Lock, has_worker};
@@ -38,27 +39,27 @@ pub fn confirm_claim(
     called: Instant,
     asked: Instant,
 ) -> Result<Verdict> {
-    let Some(link) = store.link(claim.workflow)? else { return Ok(Verdict::Stands) };
+    let Some(link) = sharing::link(store, claim.workflow)? else { return Ok(Verdict::Stands) };
     let was_silent = link.trouble.as_ref().is_some_and(|t| t.kind == TroubleKind::Unreachable);
     let timeout = if was_silent { SHORT_TIMEOUT } else { TIMEOUT };
     let options = GitOptions::within(timeout).ending_at(called + LONGEST_CALL);
     let races_until = end_of_race(asked, called + LONGEST_CALL, timeout);
     let is_outrun = || Instant::now() > races_until;
-    let (position, first_tip) = (store.history_position()?, link.tip.clone());
+    let (position, first_tip) = (views::history_position(store)?, link.tip.clone());
     let is_settled = |store: &Store| -> Result<bool> {
-        Ok(claim.task.is_some() && store.is_published(claim.workflow, position)?)
+        Ok(claim.task.is_some() && sharing::is_published(store, claim.workflow, position)?)
     };
 
     // The sync that is running may carry the claim along.
     let mut tip = link.tip;
     let lock = Lock::awaited(store.folder(), || {
-        let latest = store.link(claim.workflow)?.and_then(|link| link.tip);
+        let latest = sharing::link(store, claim.workflow)?.and_then(|link| link.tip);
         if std::mem::replace(&mut tip, latest) != tip && !is_outrun() {
             options.heard_from_remote();
         }
         Ok(options.is_out_of_time() || is_settled(store)?)
     })?;
-    let mut failure = match store.link(claim.workflow)? {
+    let mut failure = match sharing::link(store, claim.workflow)? {
         _ if is_settled(store)? => None,
         Some(link) if lock.is_some() => push(store, &link, claim, races_until, &options)?,
         _ if is_outrun() => Some(SyncFailure::Outrun),
@@ -80,19 +81,19 @@ pub fn confirm_claim(
         if is_settled(store)? {
             failure = None;
         } else if claim.task.is_some() || !has_other_worker(store) {
-            store.note_trouble(claim.workflow, Some(trouble.clone()))?;
+            sharing::note_trouble(store, claim.workflow, Some(trouble.clone()))?;
         }
     }
 
-    let has_news = store.link(claim.workflow)?.is_some_and(|link| link.tip != first_tip);
-    let (stands, is_late) = (store.claim_stands(caller, claim)?, is_outrun());
+    let has_news = sharing::link(store, claim.workflow)?.is_some_and(|link| link.tip != first_tip);
+    let (stands, is_late) = (ops::claim_stands(store, caller, claim)?, is_outrun());
     Ok(match (claim.task, failure) {
         (Some(_), _) if !stands && is_late => Verdict::Outrun,
         (Some(_), _) if !stands => Verdict::ClaimAgain,
         (None, _) if has_news && !is_late => Verdict::ClaimAgain,
         (Some(_), _) if is_settled(store)? => Verdict::Stands,
         (Some(_), Some(SyncFailure::Outrun)) => {
-            store.withdraw_claim(caller, claim).map(|()| Verdict::Outrun)?
+            ops::withdraw_claim(store, caller, claim).map(|()| Verdict::Outrun)?
         }
         (Some(task), Some(SyncFailure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
             "The team has not heard of this claim, so a teammate may start {task} too. {trouble}"
@@ -120,7 +121,7 @@ fn push(
     }
     let trouble = conclude(link.workflow, counts, result)?.trouble;
     if trouble.is_none() {
-        store.note_trouble(link.workflow, None)?;
+        sharing::note_trouble(store, link.workflow, None)?;
     }
     Ok(trouble.map(SyncFailure::Trouble))
 }

@@ -22,7 +22,7 @@ pub use share::{DEFAULT_REMOTE, Preview, preview, share};
 pub use workflow_git::{GitOptions, Variables};
 
 use workflow_core::Error;
-use workflow_core::sharing::Trouble;
+use workflow_core::model::Trouble;
 
 /// Trouble is noted on the workflow and shown. An error is this machine's own.
 enum SyncFailure {
