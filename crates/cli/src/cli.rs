@@ -11,7 +11,7 @@ use workflow_core::project::Launch;
 use workflow_core::rules::MissingProject;
 use workflow_core::views::{self, OtherWorkflow};
 use workflow_core::{Caller, Code, Error, Result, Store};
-use workflow_sync::Manner;
+use workflow_sync::GitOptions;
 
 use crate::options::{Options, PROGRAM};
 use crate::output::{Report, Text, eprint_text, extend};
@@ -169,9 +169,9 @@ impl Cli {
         !self.options.json && io::stdout().is_terminal()
     }
 
-    pub(crate) fn sync_mode(&self) -> Manner {
+    pub(crate) fn sync_mode(&self) -> GitOptions {
         let is_attended = !self.options.json && io::stdin().is_terminal();
-        if is_attended { Manner::in_terminal() } else { Manner::unattended() }
+        if is_attended { GitOptions::in_terminal() } else { GitOptions::unattended() }
     }
 
     /// A shell completes paths from the working directory, and the core reads them from the

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use workflow_base::text::decode_strictly;
 
-use crate::format::{Flaw, Format};
-use crate::{Entry, Problem, SERVER_NAME, files};
+use crate::format::{ConfigFormat, SyntaxError};
+use crate::{Problem, SERVER_NAME, ServerEntry, files};
 
-pub(crate) struct Config {
+pub(crate) struct ConfigFile {
     pub file: PathBuf,
-    pub format: Format,
+    pub format: ConfigFormat,
     /// `None` if there is no file.
     pub bytes: Option<Vec<u8>>,
     /// Without any byte order mark.
@@ -17,16 +18,21 @@ pub(crate) struct Config {
     pub root: Value,
 }
 
-impl Config {
-    pub(crate) fn read(file: &Path, format: Format) -> Result<Self, Problem> {
+impl ConfigFile {
+    pub(crate) fn read(file: &Path, format: ConfigFormat) -> Result<Self, Problem> {
         Self::of(file, format, files::read_if_there(file).map_err(Problem::with(file))?)
     }
 
-    pub(crate) fn of(file: &Path, format: Format, bytes: Option<Vec<u8>>) -> Result<Self, Problem> {
-        let not_text = |line| Flaw { line, detail: "it is not saved as UTF-8".to_owned() };
-        let text = decode(bytes.as_deref().unwrap_or_default())
+    pub(crate) fn of(
+        file: &Path,
+        format: ConfigFormat,
+        bytes: Option<Vec<u8>>,
+    ) -> Result<Self, Problem> {
+        let not_text = |line| SyntaxError { line, detail: "it is not saved as UTF-8".to_owned() };
+        let text = decode_strictly(bytes.as_deref().unwrap_or_default())
             .map_err(not_text)
-            .map_err(Problem::in_text_of(file))?;
+            .map_err(Problem::in_text_of(file))?
+            .into_owned();
         let root = format.parse(&text).map_err(Problem::in_text_of(file))?;
         Ok(Self { file: file.to_owned(), format, bytes, text, root })
     }
@@ -41,38 +47,20 @@ impl Config {
     }
 
     /// The entry that has our name, whatever it starts.
-    pub(crate) fn our_entry(&self) -> Option<Entry> {
-        self.servers().get(SERVER_NAME).map(Entry::read)
+    pub(crate) fn our_entry(&self) -> Option<ServerEntry> {
+        self.servers().get(SERVER_NAME).map(ServerEntry::read)
     }
 
     /// An entry of the Go server that goes by another name.
-    pub(crate) fn predecessor(&self) -> Option<(&str, Entry)> {
+    pub(crate) fn predecessor(&self) -> Option<(&str, ServerEntry)> {
         let servers = self.servers().as_object().into_iter().flatten();
-        let mut entries = servers.map(|(name, entry)| (name.as_str(), Entry::read(entry)));
+        let mut entries = servers.map(|(name, entry)| (name.as_str(), ServerEntry::read(entry)));
         entries.find(|(_, entry)| entry.is_predecessor())
     }
 
-    pub(crate) fn with_entry(&self, entry: &Entry) -> Result<String, Problem> {
+    pub(crate) fn with_entry(&self, entry: &ServerEntry) -> Result<String, Problem> {
         self.format
             .with_entry(&self.text, self.written_entry(), entry)
             .map_err(Problem::in_text_of(&self.file))
-    }
-}
-
-/// Notepad and PowerShell save with a byte order mark, or as UTF-16. An error is the line of
-/// the first byte that is not text.
-fn decode(bytes: &[u8]) -> Result<String, usize> {
-    let utf16 = |units: &[u8], read: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = units.as_chunks().0.iter().copied().map(read).collect();
-        String::from_utf16(&units).map_err(|_| 1)
-    };
-    match bytes {
-        [0xFF, 0xFE, units @ ..] => utf16(units, u16::from_le_bytes),
-        [0xFE, 0xFF, units @ ..] => utf16(units, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, text @ ..] | text => {
-            str::from_utf8(text).map(str::to_owned).map_err(|error| {
-                1 + text[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count()
-            })
-        }
     }
 }

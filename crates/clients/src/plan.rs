@@ -3,40 +3,43 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::config::Config;
-use crate::receipt::{self, Original, Receipt};
-use crate::{Entry, Machine, Problem, Target, files, hook, program};
+use crate::config::ConfigFile;
+use crate::receipt::{self, OriginalFile, Receipt};
+use crate::{InstallTarget, InstallWarning, Machine, Problem, ServerEntry, files, hook, program};
 
 /// What an install or an uninstall would do. Making it changed nothing.
-pub struct Plan {
-    target: Target,
-    edits: Vec<Edit>,
+pub struct InstallPlan {
+    target: InstallTarget,
+    edits: Vec<ConfigEdit>,
     /// Files whose receipts go without an edit, such as those that the client has left.
-    pub(crate) given_up: Vec<PathBuf>,
-    outline: Installation,
+    pub(crate) dropped_receipts: Vec<PathBuf>,
+    preview: Installation,
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Installation {
     pub sidecar: PathBuf,
-    pub files: Vec<Change>,
-    pub warnings: Vec<String>,
-    /// The warnings, as data.
-    #[serde(skip)]
-    pub cautions: Vec<crate::Caution>,
+    pub files: Vec<ConfigChange>,
+    #[serde(serialize_with = "as_sentences")]
+    pub warnings: Vec<InstallWarning>,
+}
+
+fn as_sentences<S: Serializer>(
+    warnings: &[InstallWarning],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(warnings.iter().map(ToString::to_string))
 }
 
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct Change {
+pub struct ConfigChange {
     pub file: PathBuf,
     /// False if the file already says this.
     pub changed: bool,
     /// What is written, or removed.
-    pub entry: Entry,
+    pub entry: ServerEntry,
     pub backup: Option<PathBuf>,
     pub is_hook: bool,
     pub is_removal: bool,
@@ -45,17 +48,17 @@ pub struct Change {
     pub after: Option<String>,
 }
 
-pub(crate) struct Edit {
-    pub config: Config,
+pub(crate) struct ConfigEdit {
+    pub config: ConfigFile,
     /// `None` removes the file.
     pub bytes: Option<Vec<u8>>,
-    pub entry: Entry,
+    pub entry: ServerEntry,
     pub is_hook: bool,
     pub is_removal: bool,
 }
 
-impl Edit {
-    fn part_of<'a>(&self, config: &'a Config) -> Option<&'a serde_json::Value> {
+impl ConfigEdit {
+    fn part_of<'a>(&self, config: &'a ConfigFile) -> Option<&'a serde_json::Value> {
         match self.is_hook {
             true => hook::find(config),
             false => Some(config.written_entry()).filter(|entry| !entry.is_null()),
@@ -64,8 +67,8 @@ impl Edit {
 
     /// Whether what it replaces is an install's or dead, and so nothing to bring back. Since an
     /// install, only the Go server or a remote one is anything else.
-    fn is_repair(&self, target: &Target, was_installed: bool, machine: &Machine) -> bool {
-        self.part_of(&self.config).map(Entry::read).is_some_and(|old| {
+    fn is_repair(&self, target: &InstallTarget, was_installed: bool, machine: &Machine) -> bool {
+        self.part_of(&self.config).map(ServerEntry::read).is_some_and(|old| {
             old.is_from_an_install()
                 || target.is_dead(&old, was_installed, machine)
                 || (was_installed && !old.is_predecessor() && !old.is_remote)
@@ -73,26 +76,24 @@ impl Edit {
     }
 }
 
-impl Plan {
-    pub(crate) fn new(target: &Target, machine: &Machine) -> Self {
-        let (files, warnings, cautions) = Default::default();
-        let outline =
-            Installation { sidecar: machine.installed_sidecar(), files, warnings, cautions };
-        Self { target: target.clone(), edits: Vec::new(), given_up: Vec::new(), outline }
+impl InstallPlan {
+    pub(crate) fn new(target: &InstallTarget, machine: &Machine) -> Self {
+        let (files, warnings) = Default::default();
+        let preview = Installation { sidecar: machine.installed_sidecar(), files, warnings };
+        Self { target: target.clone(), edits: Vec::new(), dropped_receipts: Vec::new(), preview }
     }
 
-    pub(crate) fn warn(&mut self, caution: crate::Caution) {
-        if !self.outline.cautions.contains(&caution) {
-            self.outline.warnings.push(caution.to_string());
-            self.outline.cautions.push(caution);
+    pub(crate) fn warn(&mut self, warning: InstallWarning) {
+        if !self.preview.warnings.contains(&warning) {
+            self.preview.warnings.push(warning);
         }
     }
 
     /// The new text is read as the client would read it, before anything is written.
-    pub(crate) fn add(&mut self, edit: Edit) -> Result<(), Problem> {
-        let Config { file, format, bytes, .. } = &edit.config;
+    pub(crate) fn add(&mut self, edit: ConfigEdit) -> Result<(), Problem> {
+        let ConfigFile { file, format, bytes, .. } = &edit.config;
         let (changed, after) =
-            (*bytes != edit.bytes, Config::of(file, *format, edit.bytes.clone())?);
+            (*bytes != edit.bytes, ConfigFile::of(file, *format, edit.bytes.clone())?);
         if changed {
             files::check_writable(file).map_err(Problem::with(file))?;
         }
@@ -100,7 +101,7 @@ impl Plan {
             let part = edit.part_of(config)?;
             Some(if edit.is_hook { hook::show(part) } else { format.show(part) })
         };
-        self.outline.files.push(Change {
+        self.preview.files.push(ConfigChange {
             file: file.clone(),
             changed,
             entry: edit.entry.clone(),
@@ -110,32 +111,31 @@ impl Plan {
             before: show(&edit.config),
             after: show(&after),
         });
-        self.given_up.retain(|other| other != file);
+        self.dropped_receipts.retain(|other| other != file);
         self.edits.push(edit);
         Ok(())
     }
 
-    pub fn outline(&self) -> &Installation {
-        &self.outline
+    pub fn preview(&self) -> &Installation {
+        &self.preview
     }
 
     /// Makes the changes, and for an install copies `sidecar` into place first. Running it again
     /// changes nothing.
-    pub fn carry_out(mut self, machine: &Machine, sidecar: &Path) -> Result<Installation, Problem> {
+    pub fn apply(mut self, machine: &Machine, sidecar: &Path) -> Result<Installation, Problem> {
         let client = self.target.client;
-        if self.outline.files.iter().any(|change| change.changed) && client.must_quit_first(machine)
+        if self.preview.files.iter().any(|change| change.changed) && client.must_quit_first(machine)
         {
             return Err(Problem::ClientRunning { client: client.name.to_owned() });
         }
         if self.edits.iter().any(|edit| !edit.is_removal)
-            && let program::Placed::NewerKept(version) = program::place(machine, sidecar)?
+            && let Some(version) = program::place(machine, sidecar)?
         {
             // It concerns every client, and so comes before what concerns this one.
-            let caution = crate::Caution::NewerCopy { version };
-            self.outline.warnings.insert(0, caution.to_string());
-            self.outline.cautions.insert(0, caution);
+            let warning = InstallWarning::NewerCopy { version: version.to_string() };
+            self.preview.warnings.insert(0, warning);
         }
-        for (edit, change) in self.edits.iter().zip(&mut self.outline.files) {
+        for (edit, change) in self.edits.iter().zip(&mut self.preview.files) {
             let (file, earlier) = (&edit.config.file, Receipt::of(&edit.config.file, machine));
             let folders = files::missing_folders(file);
             if change.changed {
@@ -146,7 +146,7 @@ impl Plan {
             }
             let noted = match edit.is_removal {
                 true => {
-                    if let (None, Some(Original::Absent { folders })) =
+                    if let (None, Some(OriginalFile::Absent { folders })) =
                         (&edit.bytes, earlier.map(|r| r.original))
                     {
                         // Only an empty one goes.
@@ -161,28 +161,28 @@ impl Plan {
             };
             noted.map_err(Problem::with(&receipt::place_of(file, machine)))?;
         }
-        for file in &self.given_up {
+        for file in &self.dropped_receipts {
             Receipt::forget(file, machine)
                 .map_err(Problem::with(&receipt::place_of(file, machine)))?;
         }
-        Ok(self.outline)
+        Ok(self.preview)
     }
 }
 
 /// Returns the backup.
 fn write(
-    edit: &Edit,
+    edit: &ConfigEdit,
     earlier: Option<&Receipt>,
-    target: &Target,
+    target: &InstallTarget,
     machine: &Machine,
 ) -> Result<Option<PathBuf>, Problem> {
-    let Config { file, format, bytes: old, .. } = &edit.config;
+    let ConfigFile { file, format, bytes: old, .. } = &edit.config;
     let failed = Problem::with(file);
-    let require = |expected: &Option<Vec<u8>>| match Config::read(file, *format)?.bytes == *expected
-    {
-        true => Ok(()),
-        false => Err(Problem::Overwritten { file: file.display().to_string() }),
-    };
+    let require =
+        |expected: &Option<Vec<u8>>| match ConfigFile::read(file, *format)?.bytes == *expected {
+            true => Ok(()),
+            false => Err(Problem::Overwritten { file: file.display().to_string() }),
+        };
     // A client saves its file as it quits, which may have been since the plan was made.
     require(old)?;
     // In a project, a copy would be committed along with its keys.
@@ -203,11 +203,11 @@ fn write(
 }
 
 fn receipt_for(
-    edit: &Edit,
-    change: &Change,
+    edit: &ConfigEdit,
+    change: &ConfigChange,
     earlier: Option<Receipt>,
     folders: Vec<PathBuf>,
-    target: &Target,
+    target: &InstallTarget,
     machine: &Machine,
 ) -> Receipt {
     let (file, written) = (&edit.config.file, edit.bytes.as_deref().map(receipt::hash));
@@ -217,13 +217,13 @@ fn receipt_for(
             Receipt { written: written.filter(|_| is_unbroken), ..earlier }
         }
         (None, _) if edit.is_repair(target, false, machine) => {
-            Receipt::new(target, file, Original::Unknown)
+            Receipt::new(target, file, OriginalFile::Unknown)
         }
         (_, Some(backup)) => {
-            Receipt { written, ..Receipt::new(target, file, Original::Backup(backup.clone())) }
+            Receipt { written, ..Receipt::new(target, file, OriginalFile::Backup(backup.clone())) }
         }
         (_, None) => {
-            Receipt { written, ..Receipt::new(target, file, Original::Absent { folders }) }
+            Receipt { written, ..Receipt::new(target, file, OriginalFile::Absent { folders }) }
         }
     }
 }

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::Stdio;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use workflow_base::platform;
 
 use super::folder::ProjectFolder;
 use super::worktrees::configuration_of;
@@ -40,8 +38,11 @@ impl Fingerprint {
     ) -> Option<Self> {
         let checkout = folder.repository().filter(|_| folder.root().is_dir())?;
         let configured_at = configured_at(folder)?;
-        let listed =
-            ask_git(checkout, &["config", "--local", "--get-regexp", r"^remote\..*\.url$"]);
+        let listed = workflow_git::query(
+            checkout,
+            &["config", "--local", "--get-regexp", r"^remote\..*\.url$"],
+        )
+        .ok();
         let addresses = listed.iter().flat_map(|listed| listed.lines());
         let remotes = addresses.filter_map(|line| Some(digest(line.split_once(' ')?.1))).collect();
         if pointless(&remotes) {
@@ -49,9 +50,11 @@ impl Fingerprint {
         }
         let first_commit = match earlier.filter(|it| it.remotes == remotes && !remotes.is_empty()) {
             Some(earlier) => earlier.first_commit.clone(),
-            None => {
-                ask_git(checkout, &["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"])?
-            }
+            None => workflow_git::query(
+                checkout,
+                &["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"],
+            )
+            .ok()?,
         };
         let depth = folder.main_checkout().strip_prefix(checkout).ok()?.iter().count();
         Some(Self { folder: folder.identity(), depth, first_commit, remotes, configured_at })
@@ -97,20 +100,6 @@ impl Fingerprint {
 
 fn configured_at(folder: &ProjectFolder) -> Option<SystemTime> {
     configuration_of(folder.repository()?)?.metadata().ok()?.modified().ok()
-}
-
-/// What it printed, if it succeeded.
-fn ask_git(checkout: &Path, arguments: &[&str]) -> Option<String> {
-    let mut git = platform::command_without_window("git");
-    // Inherited from a hook, these would send git to another repository.
-    for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().starts_with("GIT_") {
-            git.env_remove(name);
-        }
-    }
-    git.env("GIT_NO_LAZY_FETCH", "1").current_dir(checkout).args(arguments);
-    let output = git.stdin(Stdio::null()).stderr(Stdio::null()).output().ok()?;
-    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 /// The same over ssh and https, and for any account.
