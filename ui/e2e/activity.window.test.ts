@@ -48,7 +48,9 @@ test("a long history loads as it is scrolled, and new entries wait meanwhile", a
 
   await agent.call("workflow_add_task", { workflow_id, name: "Newest" });
   await app.waitFor(".activity-newer");
-  expect((await app.texts(".activity-sentence")).at(-1)).toBe("claude-ai created the workflow Plan");
+  expect((await app.texts(".activity-sentence")).at(-1)).toBe(
+    "claude-ai created the workflow Plan",
+  );
   await app.click(".activity-newer");
   await expect
     .poll(async () => (await app.texts(".activity-sentence"))[0])

@@ -17,8 +17,8 @@ interface Props {
 
 export function ActivityRow({ store, entry, openTask }: Props) {
   const { position, at, who, is_by_agent, reverses, summary, offers } = entry;
-  const Doer = summary.kind === "met_conflict" ? GitCompareArrows : is_by_agent ? Bot : User;
-  const Icon = reverses ? ICONS[reverses] : Doer;
+  const ActorIcon = summary.kind === "met_conflict" ? GitCompareArrows : is_by_agent ? Bot : User;
+  const Icon = reverses ? ICONS[reverses] : ActorIcon;
   const Offer = offers && ICONS[offers];
   const subject = (part: Subject) => {
     const { task } = part;

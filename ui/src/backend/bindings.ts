@@ -153,6 +153,8 @@ export type AgentTimeline = {
 	spans: Shortlist<WorkSpan>,
 };
 
+export type Ambiguous = { kind: "tasks"; written: string; candidates: string[] } | { kind: "workflows"; written: string; candidates: string[] } | { kind: "files"; written: string; paths: string[] } | { kind: "things"; written: string; candidates: string[] } | { kind: "active_workflows"; count: number; project: string | null; choices: Choices } | { kind: "finished_workflow"; task: string; finished: string; active: string[] };
+
 export type Backup = {
 	name: string,
 	/**  When it was taken, if its name says so, or else when the last change in it was made. */
@@ -257,51 +259,54 @@ export type CatalogueEntry = {
 	applies_to_nothing: boolean,
 };
 
-/**  Why something was refused, for the failures that a person can meet. */
-export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; limit: number } | { kind: "not_an_estimate" } | { kind: "not_a_whole_number" } | { kind: "out_of_range"; low: number; high: number } | { kind: "name_taken"; name: string } | 
-/**  It would be read as an id. */
-{ kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_project" } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "archived" } | { kind: "not_archived" } | 
-/**  A task moves only among the workflows of one project. */
-{ kind: "other_project" } | 
-/**  Each task waits for the next, and the last for the first. */
-{ kind: "cycle"; tasks: string[] } | 
-/**  One task is above the other, which already fixes their order. */
-{ kind: "related" } | 
-/**  What was edited is no longer what the editor started from. */
-{ kind: "changed_meanwhile" } | 
-/**  The task no longer waits for this answer or review. */
-{ kind: "moved_on"; task: string } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | 
-/**  Order counts only among tasks of one priority. */
-{ kind: "outranked" } | 
-/**  A later change stands in the way of an undo or a redo. */
-{ kind: "overtaken"; subject: string } | { kind: "already_that_way" } | { kind: "irreversible" } | { kind: "store_missing" } | { kind: "store_damaged" } | { kind: "store_too_new" } | { kind: "store_foreign" } | { kind: "cannot_write" } | { kind: "store_locked" } | { kind: "disk_full" } | 
-/**  Its file system cannot keep a write-ahead log. */
-{ kind: "unsuitable_disk" } | { kind: "bad_backup" } | { kind: "no_such_template"; name: string } | 
-/**  `problem` is in English, and names the line or the field. */
-{ kind: "broken_template"; file: string; problem: string } | { kind: "missing_variables"; names: string[] } | { kind: "not_a_variable_name"; name: string } | 
-/**  It was to become a variable, and is not in the workflow. */
-{ kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save" } | { kind: "no_such_file"; file: string } | 
-/**  `problem` is in English, and follows the file's name. */
-{ kind: "unreadable_file"; file: string; problem: string } | 
-/**  It is in no format that is known, or is a folder with none of their files. */
-{ kind: "no_plan_found"; file: string; found: NoPlan } | 
-/**  It was read, and every record was passed over, if it had any. */
-{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new" } | { kind: "not_shared" } | 
-/**  The copy has joined a shared workflow, and cannot add to it before its first push. */
-{ kind: "no_letter_yet" } | 
-/**  The conflict is no longer there. */
-{ kind: "settled_already" } | 
-/**  A conflict's losing side no longer fits the plan. */
-{ kind: "nothing_to_take" } | 
-/**  The workflow's project is no git repository, or it has no project. */
-{ kind: "no_repository" } | { kind: "no_such_remote"; name: string; known: string[] } | { kind: "no_git" } | 
-/**  An address that would be stored holds what may be a password or a token. */
-{ kind: "credentials_in_address" } | 
-/**  What stands in the way of an undo or a redo is a teammate's, and cannot be undone here. */
-{ kind: "overtaken_by_teammate"; subject: string };
+export type Cause = Invalid | NotFound | Ambiguous | Refusal | TooLarge | Storage;
 
-/**  What a person should know about a change that was made. */
-export type Caveat = "agent_at_work" | "out_of_order" | "subtasks_went_along" | "links_cut" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
+export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
+/**  Its subject is the workflow. */
+"applied_review" | 
+/**  Its subject is the workflow, and its count that of the tasks added. */
+"imported" | 
+/**  Its subject is the workflow. */
+"shared" | 
+/**  By keeping the plan as it was. */
+"settled_conflict" | "other" | 
+/**  A change lost to a teammate's, and is not in the plan. */
+"met_conflict" | 
+/**  Settled a conflict the other way. */
+"took_version" | 
+/**  Its subject is the workflow. */
+"stopped_sharing" | 
+/**  Its subject is the workflow. */
+"repaired_log" | 
+/**  Seen only where the workflow has come back since. */
+"erased_workflow" | 
+/**  An agent said what the person had answered. */
+"relayed_answer" | "withdrew_question" | 
+/**  To another workflow. */
+"moved_out" | "moved_in";
+
+export type ChangeSummary = {
+	kind: ChangeKind,
+	/**  The first of the things that it was done to, and how many there were. */
+	subject: Subject,
+	count: number,
+	/**
+	 *  The other end of a dependency, the task that was claimed on completing this one, or the one
+	 *  that was made of a conflict.
+	 */
+	other: Subject | null,
+	/**  Those of the subject. */
+	edits: FieldEdit[],
+	/**  The start of a note, a question or an answer. */
+	text: string | null,
+	/**  The id and name of the workflow, unless the change was to the whole store. */
+	workflow: [string, string] | null,
+};
+
+/**  The workflows that a caller could name. */
+export type Choices = ({ among: string[] }) & { missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; missing_projects?: never } | "no_plan_yet" | 
+/**  A new plan would be the wrong advice in a project whose folder has moved here. */
+({ missing_projects: string[] }) & { among?: never; nearest?: never };
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -350,7 +355,7 @@ export type ClientPlace = {
 /**  What is null stays as the entry has it. */
 export type ClientWish = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
 
-/**  What kind of failure this is. Front ends branch on this, never on the message. */
+/**  What kind of failure this is. */
 export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
 
 export type Column = 
@@ -403,6 +408,11 @@ export type ContextNames = {
 	standards: string[],
 };
 
+export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "picked_files";
+
+/**  A link to a task that stayed behind in a move, by the ids before it. */
+export type CutLink = ({ parent: [string, string] }) & { dependency?: never } | ({ dependency: [string, string] }) & { parent?: never };
+
 /**  What some DDL does to a project's tables. */
 export type DdlEffect = {
 	tables: string[],
@@ -411,30 +421,6 @@ export type DdlEffect = {
 };
 
 export type Decision = "answer" | "approve" | "release" | "send_back";
-
-export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
-/**  Its subject is the workflow. */
-"applied_review" | 
-/**  Its subject is the workflow, and its count that of the tasks added. */
-"imported" | 
-/**  Its subject is the workflow. */
-"shared" | 
-/**  By keeping the plan as it was. */
-"settled_conflict" | "other" | 
-/**  A change lost to a teammate's, and is not in the plan. */
-"met_conflict" | 
-/**  Settled a conflict the other way. */
-"took_version" | 
-/**  Its subject is the workflow. */
-"stopped_sharing" | 
-/**  Its subject is the workflow. */
-"repaired_log" | 
-/**  Seen only where the workflow has come back since. */
-"erased_workflow" | 
-/**  An agent said what the person had answered. */
-"relayed_answer" | "withdrew_question" | 
-/**  To another workflow. */
-"moved_out" | "moved_in";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -623,6 +609,9 @@ export type Found = {
 	has_more: boolean,
 };
 
+/**  One that has a schema language of its own, with where it keeps its SQL. */
+export type Framework = "rails" | "prisma" | "django" | "alembic" | "laravel";
+
 export type Granularity = "coarse" | "medium" | "fine";
 
 /**  One field of a schema, such as its columns. */
@@ -757,6 +746,12 @@ export type Insights = {
 /**  What a person should know about a change that can still be made. */
 export type InstallWarning = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
 
+export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | 
+/**  `problem` is the reader's, in English. */
+{ kind: "unreadable_file"; file: string; problem: string } | { kind: "no_plan_found"; file: string; found: NoPlan } | 
+/**  It was read, and every record was passed over, if it had any. */
+{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new"; version: number; known: number } | { kind: "credentials_in_address" } | { kind: "broken_rule"; rule: string } | { kind: "shared_cycle" } | { kind: "unreadable_commit" } | { kind: "unshared_record" } | { kind: "foreign_record" } | { kind: "malformed_record" };
+
 export type Lane = {
 	group: string | null,
 	name: string | null,
@@ -847,6 +842,10 @@ export type NoPlan = "empty_file" | "empty_beads" |
 "workbook" | "database" | 
 /**  One of our own. */
 "store" | "not_text";
+
+export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | 
+/**  `whose` is a handle or a task's id. */
+{ kind: "erased_workflow"; whose: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
 
 /**  What helps to find out why a client has not started the server. */
 export type NotStarted = {
@@ -995,6 +994,16 @@ export type Reason =
 /**  What it waits for sets up the whole project. */
 { kind: "set_up" };
 
+export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_archived"; workflow: string } | { kind: "name_taken"; name: string } | 
+/**  What was edited is no longer what the editor started from. */
+{ kind: "changed_meanwhile"; subject: string } | 
+/**  Each task waits for the next, and the last for the first. `path` labels the first few. */
+{ kind: "cycle"; tasks: string[]; path: string[] } | 
+/**  The person may have ended it while its agent worked, so reopening is not the first advice. */
+{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: string | null; may_be_caller: boolean; age: string } | { kind: "lost_to"; task: string; holder: string; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
+/**  It no longer waits for this answer or review. */
+{ kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
+
 export type Report = {
 	workflow_id: string,
 	feature_name: string,
@@ -1061,7 +1070,7 @@ export type SaveAs = {
 export type Saved = {
 	/**  The id or name of what was made. */
 	made: string | null,
-	caveats: Caveat[],
+	warnings: Warning[],
 	/**  Its place in the history, and what it did. Null if nothing changed. */
 	position: number | null,
 	summary: ChangeSummary | null,
@@ -1182,6 +1191,10 @@ export type Step = {
 	total: number,
 };
 
+export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
+/**  A file that the person asked for. */
+{ kind: "cannot_write"; file: string; detail: string } | { kind: "failed"; detail: string } | { kind: "bad_backup"; name: string } | { kind: "bad_backup"; file: string; detail: string } | { kind: "not_overwritten"; detail: string };
+
 export type StoreChanged = {
 	store: string,
 	/**  The store itself appeared, vanished, failed, was restored or had a setting changed. */
@@ -1213,24 +1226,6 @@ export type StoreSettings = {
 	lease_minutes: number,
 	backups_kept: number,
 	sync_seconds: number,
-};
-
-export type ChangeSummary = {
-	kind: ChangeKind,
-	/**  The first of the things that it was done to, and how many there were. */
-	subject: Subject,
-	count: number,
-	/**
-	 *  The other end of a dependency, the task that was claimed on completing this one, or the one
-	 *  that was made of a conflict.
-	 */
-	other: Subject | null,
-	/**  Those of the subject. */
-	edits: FieldEdit[],
-	/**  The start of a note, a question or an answer. */
-	text: string | null,
-	/**  The id and name of the workflow, unless the change was to the whole store. */
-	workflow: [string, string] | null,
 };
 
 export type Subject = {
@@ -1411,6 +1406,8 @@ export type Time = {
  */
 export type Timestamp = number;
 
+export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number };
+
 export type ToolSets = {
 	standard: ServerInfo,
 	lean: ServerInfo,
@@ -1450,6 +1447,17 @@ export type Variable = {
 	/**  It may hold `{{feature_name}}`. Without one, a value must be given. */
 	default: string | null,
 };
+
+/**  What an empty argument was to hold. */
+export type Wanted = "name" | "file_name" | "answer" | "comment" | "note" | "rule" | "query" | "word" | "tasks";
+
+export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finished_workflow"; workflow_id: string; active: string[] } | { kind: "same_workflow_name"; other: string } | { kind: "unknown_variables"; names: string[]; known: string[] } | 
+/**  Each pair is the older task's label and the new task. */
+{ kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: string } | { kind: "changed_hands"; task: string; holder: string } | 
+/**  `workflow` is the name of the other task's, if that is another. */
+{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_held"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_held"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
+/**  A dump is full of statements that are harmless to pass over, so those share one warning. */
+{ kind: "harmless_skipped"; skipped: SkippedStatement[] };
 
 /**  A word or phrase of the workflow that becomes a variable. */
 export type Word = {

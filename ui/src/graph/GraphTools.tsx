@@ -3,7 +3,7 @@ import { LoaderCircle, RefreshCwOff, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Command } from "../commands/catalogue";
 import { CommandButton, IconButton, MenuButton } from "../components/buttons";
-import { explainCause } from "../i18n/explain";
+import { explainCycle } from "../i18n/explain";
 import type { RefusedCycle } from "../task/link";
 import type { Plan } from "../workflow/plan";
 import { Toolbar } from "../workflow/Toolbar";
@@ -69,7 +69,7 @@ export function GraphTools({
           {cycle && (
             <div className="graph-notice graph-cycle floating" role="alert">
               <RefreshCwOff size={14} />
-              <span>{explainCause({ kind: "cycle", tasks: cycle.tasks })}</span>
+              <span>{explainCycle(cycle.tasks)}</span>
               <IconButton icon={X} label={t("app.dismiss")} onClick={dismissCycle} />
             </div>
           )}

@@ -1,15 +1,22 @@
 import { t } from "i18next";
-import { type Cause, type Failure, failureOf, type Problem, problemOf } from "../backend";
+import {
+  type Cause,
+  type Failure,
+  failureOf,
+  type Problem,
+  problemOf,
+  type Warning,
+} from "../backend";
 import { lastPartOf } from "../components/paths";
 import { en } from "./en";
 
 const NAMED_TASKS = 4;
 
-type Field = keyof typeof en.field;
-
-export function isField(name: string): name is Field {
-  return Object.hasOwn(en.field, name);
+function isIn<T extends object>(catalogue: T, key: string): key is string & keyof T {
+  return Object.hasOwn(catalogue, key);
 }
+
+export const isField = (name: string) => isIn(en.field, name);
 
 function shortened(tasks: string[]): string[] {
   return tasks.length > NAMED_TASKS + 1 ? [...tasks.slice(0, NAMED_TASKS), "…"] : tasks;
@@ -20,7 +27,14 @@ function pathOf([first = "", ...awaited]: string[]): string {
   return [...shortened([first, ...awaited.toReversed()]), first].join(" → ");
 }
 
-export function explainCause(cause: Cause, argument = ""): string {
+export function explainCycle(tasks: string[]): string {
+  return t("cause.cycle", { path: pathOf(tasks) });
+}
+
+/** Nothing for a kind that has no sentence here. */
+export function explainCause(cause: Cause, argument = ""): string | undefined {
+  if (!isIn(en.cause, cause.kind)) return undefined;
+  if (cause.kind === "cycle") return explainCycle(cause.tasks);
   const name = argument.split(".").at(-1) ?? "";
   const values = {
     ...cause,
@@ -32,16 +46,19 @@ export function explainCause(cause: Cause, argument = ""): string {
     ...(cause.kind === "no_tasks_in_plan" && {
       why: t(cause.passed_over.length > 0 ? "importing.allPassedOver" : "importing.emptyPlan"),
     }),
-    ...(cause.kind === "cycle" && {
-      path: pathOf(cause.tasks),
-    }),
   };
   return t(`cause.${cause.kind}`, { replace: values });
 }
 
 export function explainFailure({ cause, code, argument, message }: Failure): string {
-  if (cause) return explainCause(cause, argument);
-  return code === "not_found" ? t("cause.gone") : t("cause.other", { message });
+  const worded = cause && explainCause(cause, argument);
+  return worded ?? (code === "not_found" ? t("failure.gone") : t("failure.other", { message }));
+}
+
+/** Each kind once. Those with no sentence here are meant for agents. */
+export function explainWarnings(warnings: Warning[]): string {
+  const kinds = [...new Set(warnings.map(({ kind }) => kind))];
+  return kinds.flatMap((kind) => (isIn(en.warning, kind) ? t(`warning.${kind}`) : [])).join(" ");
 }
 
 export function explainProblem(problem: Problem): string {
@@ -58,5 +75,5 @@ export function explain(error: unknown): string {
   if (failure) return explainFailure(failure);
   const problem = problemOf(error);
   if (problem) return explainProblem(problem);
-  return t("cause.other", { message: error instanceof Error ? error.message : String(error) });
+  return t("failure.other", { message: error instanceof Error ? error.message : String(error) });
 }

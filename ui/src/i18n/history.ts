@@ -1,6 +1,6 @@
 // Puts what a change did into a sentence.
 import { t } from "i18next";
-import type { FieldEdit, ChangeSummary, Subject } from "../backend";
+import type { ChangeSummary, FieldEdit, Subject } from "../backend";
 import { isField } from "./explain";
 import { formatMinutes } from "./time";
 
@@ -40,7 +40,9 @@ function assigneeOf(summary: ChangeSummary) {
 
 /** Those that say more than the sentence does. */
 export function editsToShow(summary: ChangeSummary) {
-  return assigneeOf(summary) === undefined ? summary.edits : summary.edits.filter(({ before }) => before);
+  return assigneeOf(summary) === undefined
+    ? summary.edits
+    : summary.edits.filter(({ before }) => before);
 }
 
 function wordingOf(summary: ChangeSummary) {
@@ -50,7 +52,7 @@ function wordingOf(summary: ChangeSummary) {
   return summary.kind === "took_version" && summary.other ? "tookAsTask" : summary.kind;
 }
 
-/** The sentence without its doer, as words with the subjects in between. */
+/** The sentence without its actor, as words with the subjects in between. */
 export function partsOf(summary: ChangeSummary): (string | Subject)[] {
   const { kind, subject, count, other } = summary;
   const [first, person] = [`${SLOT}subject${SLOT}`, assigneeOf(summary)];

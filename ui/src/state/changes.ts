@@ -3,7 +3,7 @@ import { t } from "i18next";
 import { backend, type Direction, type Saved } from "../backend";
 import { refreshStore } from "../backend/live";
 import { currentRoute } from "../frame/route";
-import { explain } from "../i18n/explain";
+import { explain, explainWarnings } from "../i18n/explain";
 import { sentenceOf } from "../i18n/history";
 import { currentToast, type Toast, toast } from "../overlays/toast";
 
@@ -30,8 +30,8 @@ export function forgetChanges(store: string) {
   if (offered?.store === store && currentToast.get() === offered.toast) currentToast.set(null);
 }
 
-function announce(text: string, { caveats }: Saved, step: Step, offer: Direction) {
-  const detail = caveats.map((caveat) => t(`caveat.${caveat}`)).join(" ");
+function announce(text: string, { warnings }: Saved, step: Step, offer: Direction) {
+  const detail = explainWarnings(warnings);
   const action = { label: t(`command.${offer}`), run: () => reverse(step, offer) };
   offered = { store: step.store, toast: { text, detail, action } };
   toast(offered.toast);
@@ -55,7 +55,7 @@ export async function save(store: string, write: Promise<Saved>, { quietly, told
     const step = { store, position: saved.position, told };
     stacks.undo.push(step);
     stacks.redo = [];
-    if (!quietly || saved.caveats.length > 0)
+    if (!quietly || explainWarnings(saved.warnings))
       announce(told ?? sentenceOf(saved.summary), saved, step, "undo");
   }
   await refreshStore(store);

@@ -1,3 +1,8 @@
+import type { Cause, Warning } from "../../backend";
+
+/** Only the kinds that a person can meet in the window are worded. */
+type Sentences<T extends { kind: string }> = Partial<Record<T["kind"], string>>;
+
 export const changes = {
   activity: {
     failed: "The activity cannot be shown",
@@ -67,9 +72,11 @@ export const changes = {
     tookAsTask: "settled a conflict on {{subject}} by adding {{other}}",
     applied_review: "accepted suggestions for {{subject}}",
   },
-  cause: {
+  failure: {
     gone: "It is no longer there. Someone may have deleted it.",
     other: "That did not work: {{message}}",
+  },
+  cause: {
     empty: "{{field}} cannot be empty.",
     over_limit: "{{field}} is over the limit: {{count}}, where {{limit}} is the most. Shorten it.",
     not_an_estimate: "Give minutes, such as 45, or a time, such as 2 h.",
@@ -141,8 +148,8 @@ export const changes = {
     credentials_in_address:
       "Leave out the part before the “@”, which would be stored. Or add the address to the repository with “git remote add”.",
     export_too_new: "A newer Workflow Manager wrote this export. Update the app to import it.",
-  },
-  caveat: {
+  } satisfies Sentences<Cause>,
+  warning: {
     agent_at_work: "An agent or a teammate held it, and may still be at work.",
     out_of_order: "What it waits for is not finished yet.",
     subtasks_went_along: "Its subtasks went with it.",
@@ -154,5 +161,5 @@ export const changes = {
     context_stays: "File summaries, schemas and standards stay with the earlier project.",
     context_replaced: "This workflow’s context replaced some of the project’s.",
     file_not_found: "The file was not found in the project.",
-  },
+  } satisfies Sentences<Warning>,
 };

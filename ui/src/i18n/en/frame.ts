@@ -176,7 +176,7 @@ export const frame = {
     stores: "Stores",
     lease_minutes: "An agent that is silent for longer loses its task to the next one.",
     sync_seconds:
-      "How often the remotes of shared workflows are asked for news. Your own changes go out at once.",
+      "How often the remotes of shared workflows are asked for news. Your claims go out at once, and other changes within 10 seconds.",
     backups_kept:
       "Older ones are removed. Those that you take, and those from before a restore, stay.",
   },

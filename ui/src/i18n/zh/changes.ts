@@ -69,9 +69,11 @@ export const changes: typeof english = {
     tookAsTask: "解决了 {{subject}} 的冲突，新建了 {{other}}",
     applied_review: "采纳了对 {{subject}} 的建议",
   },
-  cause: {
+  failure: {
     gone: "它已不存在，可能已被删除。",
     other: "操作未成功：{{message}}",
+  },
+  cause: {
     empty: "{{field}}不能为空。",
     over_limit: "{{field}}超出上限（{{count}}，最多 {{limit}}），请缩减。",
     not_an_estimate: "请填写分钟数（如 45）或时长（如 2 小时）。",
@@ -136,7 +138,7 @@ export const changes: typeof english = {
       "请去掉“@”之前的部分，以免它被保存。也可以先用“git remote add”把该地址添加到仓库。",
     export_too_new: "此文件由更新版本的 Workflow Manager 导出，请先更新应用。",
   },
-  caveat: {
+  warning: {
     agent_at_work: "它原由智能体或队友认领，对方可能仍在处理。",
     out_of_order: "它的前置任务尚未完成。",
     subtasks_went_along: "它的子任务也一并更改了。",

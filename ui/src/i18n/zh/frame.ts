@@ -177,7 +177,8 @@ export const frame: typeof english = {
     zh: "简体中文",
     stores: "数据库",
     lease_minutes: "智能体超过这段时间没有动静，任务就会交给下一个智能体。",
-    sync_seconds: "每隔多久向远程仓库查询共享工作流的更新。你自己的改动会立即发出。",
+    sync_seconds:
+      "每隔多久向远程仓库查询共享工作流的更新。你的认领会立即发出，其他改动在 10 秒内发出。",
     backups_kept: "更早的会被删除；手动备份和恢复前的备份会一直保留。",
   },
   store: {
