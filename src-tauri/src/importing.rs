@@ -60,8 +60,7 @@ pub(crate) struct FilesDragged {
 
 impl ImportDraft {
     fn read(&self, store: &Store, home: &Home) -> Result<Import> {
-        let mut options = Options::default();
-        options.infer_order = self.in_order;
+        let options = Options { infer_order: self.in_order };
         let mut plans = import::read(&SourceFiles::anywhere(), Path::new(&self.path), options)?;
         (plans.name, plans.as_new) = (Some(self.name.clone()), self.as_new);
         plans.project = match self.project.as_deref().map(str::trim) {

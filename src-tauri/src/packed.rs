@@ -63,7 +63,7 @@ impl From<Board> for PackedBoard {
 }
 
 impl From<Diagram> for PackedDiagram {
-    fn from(Diagram { board, links, critical_path, .. }: Diagram) -> Self {
+    fn from(Diagram { board, links, critical_path }: Diagram) -> Self {
         Self { board: board.into(), links, critical_path }
     }
 }

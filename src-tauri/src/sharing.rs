@@ -61,8 +61,7 @@ pub(crate) async fn sync_now(
     workflow: WorkflowRef,
     repair: bool,
 ) -> Reply<Option<Synced>> {
-    let mut request = Request::default();
-    (request.workflow, request.repair) = (Some(workflow.id), repair);
+    let request = Request { workflow: Some(workflow.id), repair, ..Request::default() };
     pool.run(workflow.store, move |store| {
         Ok(workflow_sync::sync(store, &request, &GitOptions::unattended())?.workflows.pop())
     })

@@ -21,8 +21,8 @@ pub(crate) enum TaskEdit {
     },
     Change {
         tasks: Vec<TaskId>,
-        change: TaskChange,
-        base: Option<TaskChange>,
+        change: Box<TaskChange>,
+        base: Option<Box<TaskChange>>,
     },
     Move {
         cards: CardMove,
@@ -54,7 +54,7 @@ impl TaskEdit {
         let outcome = match self {
             Self::Add { text, group, parent } => return add(store, id, &text, group, parent),
             Self::Change { tasks, change, base } => {
-                ops::change_tasks(store, id, &tasks, &change, base.as_ref())
+                ops::change_tasks(store, id, &tasks, &change, base.as_deref())
             }
             Self::Move { cards } => ops::move_cards(store, id, &cards),
             Self::Delete { tasks } => ops::delete_tasks(store, id, &tasks),
@@ -78,12 +78,12 @@ fn add(
     group: Option<GroupId>,
     parent: Option<TaskId>,
 ) -> Result<Outcome<Option<String>>> {
-    let mut new = NewTasks::default();
-    new.tasks = workflow_exchange::list::read_typed(text)?;
-    for task in &mut new.tasks {
+    let mut tasks = workflow_exchange::list::read_typed(text)?;
+    for task in &mut tasks {
         task.group = task.group.take().or(group.map(|id| id.to_string()));
         task.parent = parent.map(|id| id.to_string());
     }
+    let new = NewTasks { tasks, ..NewTasks::default() };
     let added = ops::add_tasks(store, &Caller::person(None), Some(workflow), &new)?;
     Ok(added.map(|added| added.task_ids.first().map(TaskId::to_string)))
 }

@@ -38,14 +38,16 @@ pub(crate) enum WorkflowChange {
 
 impl WorkflowChange {
     fn apply(self, store: &mut Store, id: &str, home: &Home) -> Result<Outcome<Option<String>>> {
-        let (person, mut edit) = (&Caller::person(None), WorkflowEdit::default());
+        let person = &Caller::person(None);
         match self {
             Self::Describe { name, description, base } => {
-                (edit.feature_name, edit.description, edit.base) = (name, description, Some(base));
+                let (feature_name, base) = (name, Some(base));
+                let edit = WorkflowEdit { feature_name, description, base, ..Default::default() };
                 ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
             }
             Self::LinkProject { folder } => {
-                edit.project = Some(views::project_meant(store, &folder, home)?);
+                let project = Some(views::project_meant(store, &folder, home)?);
+                let edit = WorkflowEdit { project, ..Default::default() };
                 ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
             }
             Self::Duplicate { name } => Ok(ops::duplicate_workflow(store, id, &name)?.map(Some)),
@@ -95,9 +97,12 @@ pub(crate) async fn create_workflow(
 ) -> Reply<Saved> {
     let home = pool.home.clone();
     pool.write(store, move |store| {
-        let mut new = NewWorkflow::default();
-        (new.feature_name, new.description) = (draft.name, draft.description);
-        new.tasks = workflow_exchange::list::read(&draft.list)?;
+        let new = NewWorkflow {
+            feature_name: draft.name,
+            description: draft.description,
+            tasks: workflow_exchange::list::read(&draft.list)?,
+            ..NewWorkflow::default()
+        };
         create_in(store, new, &draft.project, &home)
     })
     .await
@@ -151,8 +156,7 @@ pub(crate) async fn restore_workflow(
     store: String,
     workflow: String,
 ) -> Reply<Saved> {
-    let mut edit = WorkflowEdit::default();
-    edit.unarchive = true;
+    let edit = WorkflowEdit { unarchive: true, ..WorkflowEdit::default() };
     pool.write(store, move |store| {
         ops::edit_workflow(store, &Caller::person(None), Some(&workflow), &edit).map(nothing_made)
     })

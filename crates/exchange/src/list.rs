@@ -29,9 +29,7 @@ pub fn read_typed(text: &str) -> Result<Vec<TaskFields>> {
     if text.trim().contains(['\n', '\r']) {
         return read(text);
     }
-    let mut task = TaskFields::default();
-    task.name = Some(text.to_owned());
-    Ok(vec![task])
+    Ok(vec![TaskFields { name: Some(text.to_owned()), ..TaskFields::default() }])
 }
 
 /// Blank, a rule, or a code fence.
@@ -63,11 +61,13 @@ impl Outline {
         let (text, is_done) = without_box(without_marker(line.trim()));
         let mut cells = text.split('\t').map(str::trim).filter(|cell| !cell.is_empty());
         let Some(name) = cells.next() else { return Ok(()) };
-        let mut task = TaskFields::default();
-        task.name = Some(name.to_owned());
-        task.description = Some(cells.collect::<Vec<_>>().join("\n"));
-        task.status = is_done.then_some(Status::Completed);
-        task.group = self.group.clone();
+        let task = TaskFields {
+            name: Some(name.to_owned()),
+            description: Some(cells.collect::<Vec<_>>().join("\n")),
+            status: is_done.then_some(Status::Completed),
+            group: self.group.clone(),
+            ..TaskFields::default()
+        };
         self.close_down_to(indent(line));
         self.open.push((indent(line), task));
         limits::check(Counted::Nesting, self.open.len()).map_err(|error| error.at("list"))

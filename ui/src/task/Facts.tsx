@@ -71,11 +71,9 @@ export function Facts(props: TaskProps) {
   const mayTakeOver =
     task.status === "in_progress" && !(task.claim && isOwnClaim(task.claim)) && !plan.isArchived;
   const share = useShare(plan.ref);
-  const { assignee } = task;
+  const [assignee, priority] = [task.assignee ?? null, task.priority ?? "medium"];
   const isMine = assignee === share?.people[0];
-  const takeOver = command("takeOver", () =>
-    plan.attemptChange(tasks, { field: "status", value: "in_progress" }),
-  );
+  const takeOver = command("takeOver", () => plan.attemptChange(tasks, { status: "in_progress" }));
   useCommands(() => [mayTakeOver && takeOver]);
   return (
     <dl className="task-facts">
@@ -119,12 +117,12 @@ export function Facts(props: TaskProps) {
       {chosenFact(
         props,
         t("field.priority"),
-        () => priorityChoices(plan, tasks, task.priority),
+        () => priorityChoices(plan, tasks, priority),
         <>
           <span aria-hidden="true" className="choice-icon">
-            <PriorityIcon priority={task.priority} />
+            <PriorityIcon priority={priority} />
           </span>
-          {t(`priority.${task.priority}`)}
+          {t(`priority.${priority}`)}
         </>,
         inherited && t("task.inherited", { priority: t(`priority.${inherited}`) }),
       )}
@@ -140,18 +138,20 @@ export function Facts(props: TaskProps) {
       )}
       {fact(
         t("field.estimated_minutes"),
-        <TextField {...props} field="estimate" placeholder={t("task.estimatePlaceholder")} />,
+        <TextField
+          {...props}
+          field="estimated_minutes"
+          placeholder={t("task.estimatePlaceholder")}
+        />,
       )}
       {fact(
         t("field.needs_review"),
         <label className="task-check">
           <input
             type="checkbox"
-            checked={task.needs_review}
+            checked={task.needs_review ?? false}
             disabled={plan.isArchived}
-            onChange={({ target }) =>
-              plan.attemptChange(tasks, { field: "needs_review", value: target.checked })
-            }
+            onChange={({ target }) => plan.attemptChange(tasks, { needs_review: target.checked })}
           />
           {t("task.needsReview")}
         </label>,
@@ -170,7 +170,7 @@ export function SmallPrint(props: TaskProps) {
         props,
         t("field.parent"),
         () => parentChoices(plan, [task.id]),
-        orNone(task.parent?.name),
+        orNone(task.part_of?.name),
       )}
       {fact(t("field.order"), <TextField {...props} field="order" placeholder={t("app.none")} />)}
       {fact(t("field.key"), <TextField {...props} field="key" placeholder={t("app.none")} />)}

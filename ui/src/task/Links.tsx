@@ -40,9 +40,9 @@ export function Links({ plan, task, openTask }: Props) {
 
   return (
     <>
-      {task.parent && (
+      {task.part_of && (
         <Section title={t("field.parent")}>
-          <List tasks={[task.parent]} openTask={openTask} />
+          <List tasks={[task.part_of]} openTask={openTask} />
         </Section>
       )}
       <Section
@@ -83,10 +83,10 @@ function List({ tasks, openTask, end }: ListProps) {
   const [limit, setLimit] = useState(SHOWN_AT_FIRST);
   return (
     <>
-      {tasks.slice(0, limit).map(({ id, name, is_inferred, ...standing }) => (
+      {tasks.slice(0, limit).map(({ id, name, is_inferred, ...state }) => (
         <div key={id} className="task-link">
           <button type="button" data-tip={name} onClick={() => openTask(id)}>
-            <StateIcon state={stateOf(standing)} labelled />
+            <StateIcon state={stateOf(state)} labelled />
             <span className="one-line fill">{name}</span>
             {is_inferred && (
               <span className="chip inferred" title={t("inferred.why")}>

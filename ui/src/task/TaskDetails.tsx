@@ -34,7 +34,7 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
     taskToEdit.set(null);
   }, [isAskedFor]);
 
-  const { description, acceptance, files, output } = task;
+  const { description = "", acceptance = [], files = [], output } = task;
   const isReview = task.status === "review";
   useCommands(() =>
     plan.isArchived

@@ -52,7 +52,7 @@ export function statusChoices(plan: Plan, tasks: string[], known: StatusChoice[]
       icon: <StateIcon state={value === "pending" ? "ready" : value} />,
       isChecked: value === current,
       refusal: refusal ? explainCause(refusal) : undefined,
-      run: () => value !== current && plan.attemptChange(tasks, { field: "status", value }),
+      run: () => value !== current && plan.attemptChange(tasks, { status: value }),
     };
   });
 }
@@ -67,13 +67,13 @@ export function priorityChoices(
     label: t(`priority.${value}`),
     icon: <PriorityIcon priority={value} />,
     isChecked: value === current,
-    run: () => plan.attemptChange(tasks, { field: "priority", value }),
+    run: () => plan.attemptChange(tasks, { priority: value }),
   }));
 }
 
 export function groupChoices(plan: Plan, tasks: string[]): Choice[] {
   const current = shared(plan, tasks, "group");
-  const moveTo = (value: string | null) => plan.attemptChange(tasks, { field: "group", value });
+  const moveTo = (value: string | null) => plan.attemptChange(tasks, { group: value ?? "" });
   const lanes = [...plan.latest.groups, { group: null, name: t("board.noGroup") }];
   return [
     ...lanes.map(({ group, name }) => ({
@@ -95,7 +95,7 @@ export function groupChoices(plan: Plan, tasks: string[]): Choice[] {
 /** Once sharing has stopped, an assignee can only be taken off. */
 export function assigneeChoices(plan: Plan, tasks: string[]): Choice[] {
   const [share, current] = [shareOf(plan.ref), shared(plan, tasks, "assignee")];
-  const assign = (value: string) => () => plan.attemptChange(tasks, { field: "assignee", value });
+  const assign = (value: string) => () => plan.attemptChange(tasks, { assignee: value });
   return [
     ...(isShared(share) ? share.people : []).map((name, at) => ({
       id: `person:${name}`,
@@ -130,13 +130,13 @@ export function workflowChoices(plan: Plan, tasks: string[]): Choice[] {
 }
 
 export function parentChoices(plan: Plan, tasks: string[]): Choice[] {
-  const put = (value: string | null) => plan.attemptChange(tasks, { field: "parent", value });
+  const put = (parent: string) => plan.attemptChange(tasks, { parent });
   return [
     {
       id: "none",
       label: t("task.noParent"),
       icon: <span className="choice-blank" />,
-      run: () => put(null),
+      run: () => put(""),
     },
     ...taskChoices(plan, put, tasks),
   ];

@@ -16,21 +16,22 @@ import {
   taskChoices,
   workflowChoices,
 } from "./choices";
+import { typed } from "./fields";
 import { link } from "./link";
 
 /** The task whose name is to get the focus, once its panel shows it. */
 export const taskToEdit = new Signal<string | null>(null);
 
-function askForText(plan: Plan, tasks: string[], field: "type" | "estimate") {
-  const label = t(field === "type" ? "field.type" : "field.estimated_minutes");
+function askForText(plan: Plan, tasks: string[], field: "type" | "estimated_minutes") {
+  const placeholder = t(field === "type" ? "task.typePlaceholder" : "task.estimatePlaceholder");
   openForm({
     title: t("task.setForMany", { count: tasks.length }),
     fields: {
-      value: { label, placeholder: t(`task.${field}Placeholder`), hint: t("task.blankClears") },
+      value: { label: t(`field.${field}`), placeholder, hint: t("task.blankClears") },
     },
     action: t("app.save"),
     submit: ({ value }) =>
-      plan.save({ kind: "change", tasks, change: { field, value }, base: null }),
+      plan.save({ kind: "change", tasks, change: typed(field, value), base: null }),
   });
 }
 
@@ -38,7 +39,7 @@ function askForReview(plan: Plan, tasks: string[]) {
   const choice = (value: boolean) => ({
     id: String(value),
     label: t(value ? "task.needsReview" : "task.needsNoReview"),
-    run: () => plan.attemptChange(tasks, { field: "needs_review", value }),
+    run: () => plan.attemptChange(tasks, { needs_review: value }),
   });
   pick(t("field.needs_review"), () => [choice(true), choice(false)]);
 }
@@ -69,7 +70,7 @@ export function taskMenu(plan: Plan, tasks: string[]): Command[][] {
       only && command("editTask", () => edit(only)),
       only && command("addDependency", () => pickDependency(plan, only)),
       !only && command("setType", () => askForText(plan, tasks, "type")),
-      !only && command("setEstimate", () => askForText(plan, tasks, "estimate")),
+      !only && command("setEstimate", () => askForText(plan, tasks, "estimated_minutes")),
       !only && command("setReview", () => askForReview(plan, tasks)),
       command("setParent", () => pick(t("field.parent"), () => parentChoices(plan, tasks))),
       workflowChoices(plan, tasks).length > 0 &&

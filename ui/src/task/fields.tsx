@@ -19,17 +19,28 @@ interface Look {
   className?: string;
 }
 
-const TEXTS = {
-  name: { label: "name", read: (task) => task.name },
-  description: { label: "description", read: (task) => task.description },
-  type: { label: "type", read: (task) => task.kind ?? "" },
-  key: { label: "key", read: (task) => task.key ?? "" },
-  order: { label: "order", read: (task) => String(task.order ?? "") },
-  estimate: {
-    label: "estimated_minutes",
-    read: (task) => (task.estimated_minutes === null ? "" : formatMinutes(task.estimated_minutes)),
-  },
-} as const satisfies Record<string, { label: string; read: (task: TaskPanel) => string }>;
+/** For each field, the part of a change that takes its text. */
+const CHANGED_AS = {
+  name: "name",
+  description: "description",
+  type: "type",
+  key: "key",
+  order: "order_text",
+  estimated_minutes: "estimate_text",
+} as const satisfies Partial<Record<keyof TaskPanel, keyof TaskChange>>;
+
+type TypedField = keyof typeof CHANGED_AS;
+
+export const typed = (field: TypedField, text: string): TaskChange => ({
+  [CHANGED_AS[field]]: text,
+});
+
+function textOf(task: TaskPanel, field: TypedField): string {
+  const value = task[field] ?? "";
+  return field === "estimated_minutes" && value !== ""
+    ? formatMinutes(Number(value))
+    : String(value);
+}
 
 function editing({ plan, task }: TaskProps, field: string) {
   return {
@@ -45,17 +56,17 @@ export function TextField({
   plan,
   task,
   ...look
-}: TaskProps & Look & { field: keyof typeof TEXTS }) {
+}: TaskProps & Look & { field: TypedField }) {
   const { send, ...props } = editing({ plan, task }, field);
   return (
     <EditableText
       {...props}
       {...look}
-      label={t(`field.${TEXTS[field].label}`)}
-      value={TEXTS[field].read(task)}
+      label={t(`field.${field}`)}
+      value={textOf(task, field)}
       asText={String}
       isMultiline={field === "description"}
-      save={(value, base) => send({ field, value }, { field, value: base })}
+      save={(value, base) => send(typed(field, value), typed(field, base))}
     />
   );
 }
@@ -72,10 +83,10 @@ export function ListField({
       {...props}
       {...look}
       label={t(`field.${field}`)}
-      value={task[field]}
+      value={task[field] ?? []}
       asText={toLines}
       isMultiline
-      save={(text, base) => send({ field, value: fromLines(text) }, { field, value: base })}
+      save={(text, base) => send({ [field]: fromLines(text) }, { [field]: base })}
     />
   );
 }

@@ -6,9 +6,11 @@ use workflow_base::wording::excerpt;
 
 use crate::db::Rows;
 use crate::model::{GroupId, Note, NoteKind, Priority, Result, Status, Task, TaskId};
-use crate::rules::with_authors;
+use crate::rules::{Node, Snapshot, with_authors};
 
+/// A task in replies, with ids in place of uuids. The panel and the graph are built on it too.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct TaskView {
     pub id: TaskId,
     pub name: String,
@@ -45,50 +47,41 @@ pub struct TaskView {
 }
 
 impl TaskView {
-    pub(crate) fn new(
+    fn new(
         task: &Task,
         awaited: impl Iterator<Item = (Uuid, TaskId)> + Clone,
         group: Option<GroupId>,
         parent: Option<TaskId>,
     ) -> Self {
-        let Task {
-            id,
-            name,
-            status,
-            kind,
-            priority,
-            order,
-            estimated_minutes,
-            key,
-            description,
-            files,
-            acceptance,
-            needs_review,
-            assignee,
-            ..
-        } = task.clone();
+        let inferred = awaited.clone().filter(|(uuid, _)| task.infers(*uuid));
         Self {
-            id,
-            name,
-            status,
-            dependencies: awaited.clone().map(|(_, id)| id).collect(),
-            inferred_dependencies: awaited
-                .filter(|(uuid, _)| task.infers(*uuid))
-                .map(|(_, id)| id)
-                .collect(),
-            kind,
-            priority,
-            order,
-            estimated_minutes,
+            id: task.id,
+            name: task.name.clone(),
+            status: task.status,
+            dependencies: awaited.map(|(_, id)| id).collect(),
+            inferred_dependencies: inferred.map(|(_, id)| id).collect(),
+            kind: task.kind.clone(),
+            priority: task.priority,
+            order: task.order,
+            estimated_minutes: task.estimated_minutes,
             group,
             parent,
-            key,
-            description,
-            files,
-            acceptance,
-            needs_review,
-            assignee,
+            key: task.key.clone(),
+            description: task.description.clone(),
+            files: task.files.clone(),
+            acceptance: task.acceptance.clone(),
+            needs_review: task.needs_review,
+            assignee: task.assignee.clone(),
         }
+    }
+
+    pub(crate) fn of_node(plan: &Snapshot, node: &Node) -> Self {
+        Self::new(
+            &node.task,
+            node.dependencies.iter().map(|&at| (plan.nodes[at].task.uuid, plan.nodes[at].task.id)),
+            node.group.map(|at| plan.groups[at].id),
+            node.parent.map(|at| plan.nodes[at].task.id),
+        )
     }
 
     pub(crate) fn of(rows: Rows, task: &Task) -> Result<Self> {

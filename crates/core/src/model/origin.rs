@@ -79,7 +79,7 @@ pub struct Source {
 /// A task as its source had it. Digests stand for texts, which may be edited here.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Likeness {
+pub struct Likeness {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     pub name: String,

@@ -1,107 +1,74 @@
-//! The person's edits: one field at a time, on any number of tasks, finished or not.
+//! The person's edits, on any number of tasks, finished or not.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
+use serde_json::{Value, json};
 use workflow_base::wording::quote;
 
 use super::edit_task::edit;
 use crate::caller::Caller;
+use crate::context::TaskView;
 use crate::db::{Outcome, Store};
-use crate::model::{
-    Action, At, Error, GroupId, Invalid, Priority, Refusal, Result, Status, Task, TaskId,
-    parse_minutes,
-};
+use crate::model::{Action, At, Error, Invalid, Refusal, Result, TaskId, parse_minutes};
 use crate::rules::{TaskFields, find_tasks, move_by_hand, refuse_cycle, write_in};
 
-/// A field with its value. A blank text empties the field.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// A blank text empties its field. A status is changed by itself, with no other field, and
+/// `in_progress` makes the task the person's even if an agent holds it.
+#[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[serde(tag = "field", content = "value", rename_all = "snake_case")]
-pub enum TaskChange {
-    Name(String),
-    Description(String),
-    Type(String),
-    Key(String),
-    Priority(Priority),
-    /// As people write it, such as `2h`.
-    Estimate(String),
-    Order(String),
-    Files(Vec<String>),
-    Acceptance(Vec<String>),
-    Group(Option<GroupId>),
-    Parent(Option<TaskId>),
-    NeedsReview(bool),
-    /// A git name, or `me`.
-    Assignee(String),
-    /// `in_progress` makes the task the person's, even if an agent holds it.
-    Status(Status),
+#[serde(default)]
+pub struct TaskChange {
+    #[serde(flatten)]
+    pub fields: TaskFields,
+    /// The two numbers as they were typed, such as `2h`.
+    pub estimate_text: Option<String>,
+    pub order_text: Option<String>,
 }
 
-fn filled(text: &str) -> Option<&str> {
-    Some(text.trim()).filter(|text| !text.is_empty())
-}
-
-fn parse_order(written: &str) -> Result<i64> {
-    written
-        .parse()
-        .map_err(|_| Invalid::NotAWholeNumber { written: written.to_owned() })
-        .at("order")
-}
-
-fn parse_key(written: &str) -> Result<String> {
-    match TaskId::parse_plain(written) {
-        Some(_) => Err(Invalid::ReservedName { name: written.to_owned() }).at("key"),
-        None => Ok(written.to_owned()),
+impl From<TaskFields> for TaskChange {
+    fn from(fields: TaskFields) -> Self {
+        Self { fields, ..Self::default() }
     }
 }
 
 impl TaskChange {
-    /// The fields to set, and the names of those to empty first.
+    /// The fields to set, and the names of those to empty.
     fn as_edit(&self) -> Result<(TaskFields, Vec<String>)> {
-        let mut fields = TaskFields::default();
-        match self {
-            Self::Name(name) => fields.name = Some(name.clone()),
-            Self::Description(text) => fields.description = Some(text.clone()),
-            Self::Type(kind) => fields.kind = Some(kind.clone()),
-            Self::Key(key) => fields.key = filled(key).map(parse_key).transpose()?,
-            Self::Priority(priority) => fields.priority = Some(*priority),
-            Self::Estimate(time) => {
-                fields.estimated_minutes = filled(time).map(parse_minutes).transpose()?;
-            }
-            Self::Order(order) => fields.order = filled(order).map(parse_order).transpose()?,
-            Self::Files(paths) => fields.files = Some(paths.clone()),
-            Self::Acceptance(checks) => fields.acceptance = Some(checks.clone()),
-            Self::Group(group) => fields.group = group.map(|id| id.to_string()),
-            Self::Parent(parent) => fields.parent = parent.map(|id| id.to_string()),
-            Self::NeedsReview(is_needed) => fields.needs_review = Some(*is_needed),
-            Self::Assignee(name) => fields.assignee = Some(name.clone()),
-            Self::Status(status) => fields.status = Some(*status),
+        let Self { mut fields, mut estimate_text, mut order_text } = self.clone();
+        let mut clear = Vec::new();
+        for (name, text) in [
+            ("type", &mut fields.kind),
+            ("key", &mut fields.key),
+            ("group", &mut fields.group),
+            ("parent", &mut fields.parent),
+            ("estimated_minutes", &mut estimate_text),
+            ("order", &mut order_text),
+        ] {
+            *text = text.as_ref().map(|text| text.trim().to_owned());
+            clear.extend(text.take_if(|text| text.is_empty()).map(|_| name.to_owned()));
         }
-        let emptied = match self {
-            Self::Type(_) => Some("type"),
-            Self::Key(_) => Some("key"),
-            Self::Estimate(_) => Some("estimated_minutes"),
-            Self::Order(_) => Some("order"),
-            Self::Group(None) => Some("group"),
-            Self::Parent(None) => Some("parent"),
-            _ => None,
-        };
-        Ok((fields, emptied.map(str::to_owned).into_iter().collect()))
+        if let Some(name) = fields.key.take_if(|key| TaskId::parse_plain(key).is_some()) {
+            return Err(Invalid::ReservedName { name }).at("key");
+        }
+        if let Some(written) = estimate_text {
+            fields.estimated_minutes = Some(parse_minutes(&written)?);
+        }
+        if let Some(written) = order_text {
+            let order = written.parse().map_err(|_| Invalid::NotAWholeNumber { written });
+            fields.order = Some(order.at("order")?);
+        }
+        Ok((fields, clear))
     }
 
-    /// Only what is typed has a draft that could overwrite someone else's words.
-    fn is_outdated_by(&self, task: &Task) -> Result<bool> {
-        let (then, _) = self.as_edit()?;
-        Ok(match self {
-            Self::Name(name) => *name != task.name,
-            Self::Description(text) => *text != task.description,
-            Self::Type(kind) => filled(kind) != task.kind.as_deref(),
-            Self::Key(_) => then.key != task.key,
-            Self::Estimate(_) => then.estimated_minutes != task.estimated_minutes,
-            Self::Order(_) => then.order != task.order,
-            Self::Files(paths) => *paths != task.files,
-            Self::Acceptance(checks) => *checks != task.acceptance,
-            _ => false,
-        })
+    /// Whether the task has these values. The two types call each field by the same name.
+    fn describes(&self, task: &TaskView) -> Result<bool> {
+        let (fields, clear) = self.as_edit()?;
+        let (then, now) = (json!(fields), json!(task));
+        let is_empty = |value: &Value| [json!(""), json!([]), json!(false)].contains(value);
+        let is_same = |(name, value): (&String, &Value)| {
+            value.is_null() || now.get(name).map_or(is_empty(value), |now| now == value)
+        };
+        Ok(then.as_object().into_iter().flatten().all(is_same)
+            && clear.iter().all(|name| now.get(name).is_none()))
     }
 }
 
@@ -137,16 +104,19 @@ pub fn change_tasks(
     change: &TaskChange,
     base: Option<&TaskChange>,
 ) -> Result<Outcome<()>> {
-    let (fields, clear) = change.as_edit()?;
+    let (mut fields, clear) = change.as_edit()?;
+    let status = fields.status.take();
     write_in(store, workflow, Action::EditTask, |writer, workflow| {
         let tasks = find_tasks(writer.rows(), workflow, tasks)?;
         for task in &tasks {
-            if base.map_or(Ok(false), |base| base.is_outdated_by(task))? {
+            if let Some(base) = base
+                && !base.describes(&TaskView::of(writer.rows(), task)?)?
+            {
                 return Err(changed_meanwhile(task.id));
             }
         }
-        if let TaskChange::Status(status) = change {
-            return move_by_hand(writer, &tasks, *status);
+        if let Some(status) = status {
+            return move_by_hand(writer, &tasks, status);
         }
         let mut relinked = Vec::new();
         for task in &tasks {

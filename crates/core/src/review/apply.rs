@@ -3,7 +3,6 @@
 use serde::Deserialize;
 
 use super::Review;
-use super::appraisal::Appraisal;
 use super::findings::{SuggestedDependency, SuggestedGroup};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
@@ -42,7 +41,7 @@ pub struct AcceptedGroup {
 pub struct Applied {
     pub dependencies: Vec<SuggestedDependency>,
     pub groups: Vec<SuggestedGroup>,
-    pub after: Appraisal,
+    pub after: Review,
 }
 
 /// Adds every suggested dependency and group.
@@ -54,17 +53,17 @@ pub fn apply_review(
 ) -> Result<Outcome<Applied>> {
     store.write(caller, Action::ApplyReview, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
-        let before = Appraisal::read(writer.rows(), &workflow, agents)?;
-        Accepted::all_of(&before.review).apply(writer, &workflow)?;
+        let before = Review::read(writer.rows(), &workflow, agents)?;
+        Accepted::all_of(&before).apply(writer, &workflow)?;
         if !writer.has_changes() {
             return Ok(Applied { dependencies: Vec::new(), groups: Vec::new(), after: before });
         }
         // The order of the offer, which the forecast follows, is derived.
         writer.settle()?;
         Ok(Applied {
-            dependencies: before.review.suggested_dependencies,
-            groups: before.review.suggested_groups,
-            after: Appraisal::read(writer.rows(), &workflow, agents)?,
+            dependencies: before.suggested_dependencies,
+            groups: before.suggested_groups,
+            after: Review::read(writer.rows(), &workflow, agents)?,
         })
     })
 }

@@ -3,7 +3,6 @@
 //! Findings are data, which the window words. Their `Display` is the sentence for a model.
 
 mod apply;
-mod appraisal;
 mod deferred;
 mod dismissal;
 mod findings;
@@ -20,6 +19,7 @@ mod sizing;
 mod stage;
 mod suggestions;
 mod vocabulary;
+mod what_if;
 
 use std::collections::HashSet;
 
@@ -30,12 +30,12 @@ use self::profile::Profiles;
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
 use crate::model::{Granularity, Result, Workflow};
-use crate::rules::{Estimates, Forecast, Snapshot, files_of, workflow_to_read};
+use crate::rules::{Estimates, Forecast, Snapshot, files_of, minutes_to_finish, workflow_to_read};
 
-pub use self::{apply::*, appraisal::*, dismissal::*, findings::*};
+pub use self::{apply::*, dismissal::*, findings::*};
 
 /// The most suggested dependencies, suggested groups or problems in one review.
-pub const MOST_FINDINGS: usize = 500;
+const MOST_FINDINGS: usize = 500;
 
 /// Pairs of a task and what it would wait for.
 type Dismissed = HashSet<(Uuid, Uuid)>;
@@ -55,6 +55,10 @@ pub struct Review {
     pub capped: Vec<Capped>,
     /// How many suggested dependencies the person has turned down.
     pub dismissed: usize,
+    /// The forecast's minutes with every suggestion added. `None` if no dependency is suggested.
+    pub minutes_if_applied: Option<u32>,
+    /// Work is left, none of it has an estimate, and no time has been measured.
+    pub is_guess: bool,
 }
 
 /// What a rule found, and whether it stopped before the end.
@@ -78,23 +82,13 @@ pub fn review_plan(
     workflow: Option<&str>,
     agents: Option<u32>,
 ) -> Result<Review> {
-    Ok(appraise_plan(store, caller, workflow, agents)?.review)
+    store.read(|rows| Review::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
 }
 
-/// The same, with what bears on its forecast.
-pub fn appraise_plan(
-    store: &Store,
-    caller: &Caller,
-    workflow: Option<&str>,
-    agents: Option<u32>,
-) -> Result<Appraisal> {
-    store.read(|rows| Appraisal::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
-}
-
-impl Appraisal {
+impl Review {
     fn read(rows: Rows, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
         let dismissed = rows.dismissed(workflow.uuid)?;
-        let plan = Snapshot::load(rows, workflow)?;
+        let mut plan = Snapshot::load(rows, workflow)?;
         let estimates = Estimates::of(rows, workflow, &plan)?;
         let forecast = Forecast::of(&plan, &estimates, agents)?;
 
@@ -105,22 +99,33 @@ impl Appraisal {
             problems::find(&profiles, &files, workflow.granularity.unwrap_or(granularity));
         let dependencies = suggestions::find(&profiles, &dismissed);
         let groups = groups::find(&profiles);
+        let computed = sizing::computed_estimates(&plan, &estimates);
+        let unfinished = (0..plan.nodes.len()).filter(|&at| plan.is_unfinished(at)).count();
         let capped = [
             (Capped::Tasks, profiles.is_capped),
             (Capped::Problems, problems.is_capped),
             (Capped::SuggestedDependencies, dependencies.is_capped),
             (Capped::SuggestedGroups, groups.is_capped),
         ];
-        let review = Review {
+        let mut review = Self {
             problems: problems.items,
             suggested_dependencies: dependencies.items,
             suggested_groups: groups.items,
             suggested_granularity: granularity,
-            estimates: sizing::computed_estimates(&plan, &estimates),
+            minutes_if_applied: None,
+            is_guess: unfinished > 0
+                && computed.len() == unfinished
+                && estimates.measured_tasks == 0,
+            estimates: computed,
             forecast,
             capped: capped.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
             dismissed: dismissed.len(),
         };
-        Ok(Self::of(review, plan, &estimates))
+        if !review.suggested_dependencies.is_empty() {
+            what_if::suppose_applied(&mut plan, &review);
+            let minutes = minutes_to_finish(&plan, &estimates, review.forecast.agents);
+            review.minutes_if_applied = Some(minutes);
+        }
+        Ok(review)
     }
 }

@@ -21,7 +21,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// A struct whose empty fields are left out of its JSON, and may be missing from it.
 macro_rules! sparse {
     ($(#[$meta:meta])* $name:ident {
-        $($(#[$field_meta:meta])* $visibility:vis $field:ident: $type:ty,)+
+        $($(#[$field_meta:meta])* pub $field:ident: $type:ty,)+
     }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ macro_rules! sparse {
             $(
                 $(#[$field_meta])*
                 #[serde(skip_serializing_if = "is_default")]
-                $visibility $field: $type,
+                pub $field: $type,
             )+
         }
     };
@@ -122,7 +122,7 @@ sparse! {
         pub holder: Option<String>,
         pub notes: Vec<PlanNote>,
         pub output: Option<PlanOutput>,
-        pub(crate) imported_as: Option<Likeness>,
+        pub imported_as: Option<Likeness>,
     }
 }
 

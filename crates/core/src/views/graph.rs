@@ -1,32 +1,23 @@
 //! A workflow's dependency graph, ready to be drawn in any format.
 
+use std::collections::{BTreeSet, HashSet};
+
 use crate::caller::Caller;
+use crate::context::TaskView;
 use crate::db::Store;
-use crate::model::{GroupId, Result, Status, TaskId};
+use crate::model::{GroupId, Result, TaskId};
 use crate::rules::{Estimates, Forecast, Snapshot, find_task, workflow_to_read};
 
 #[derive(Debug, Clone)]
 pub struct Graph {
     pub feature_name: String,
-    pub tasks: Vec<GraphTask>,
+    /// Their links lead only to tasks that are in the graph.
+    pub tasks: Vec<TaskView>,
+    pub ready: HashSet<TaskId>,
     /// The id and name of each group that holds one of `tasks`.
     pub groups: Vec<(GroupId, String)>,
     /// The longest chain of unfinished work in the whole workflow, first to last.
     pub critical_path: Vec<TaskId>,
-}
-
-/// Links lead only to tasks that are in the graph.
-#[derive(Debug, Clone)]
-pub struct GraphTask {
-    pub id: TaskId,
-    pub name: String,
-    pub status: Status,
-    pub ready: bool,
-    pub group: Option<GroupId>,
-    pub parent: Option<TaskId>,
-    pub dependencies: Vec<TaskId>,
-    /// Those of them that an import guessed from the order of its source.
-    pub inferred_dependencies: Vec<TaskId>,
 }
 
 /// The whole graph, or one task with the tasks linked directly to it.
@@ -61,30 +52,22 @@ impl Graph {
         estimates: &Estimates,
         is_shown: impl Fn(&usize) -> bool,
     ) -> Self {
-        let mut group_is_shown = vec![false; plan.groups.len()];
-        let mut tasks = Vec::new();
-        for node in (0..plan.nodes.len()).filter(&is_shown).map(|at| &plan.nodes[at]) {
-            node.group.inspect(|&at| group_is_shown[at] = true);
-            let dependencies: Vec<usize> =
-                node.dependencies.iter().copied().filter(&is_shown).collect();
-            let mut inferred = dependencies.clone();
-            inferred.retain(|&at| node.task.infers(plan.nodes[at].task.uuid));
-            tasks.push(GraphTask {
-                id: node.task.id,
-                name: node.task.name.clone(),
-                status: node.task.status,
-                ready: node.ready,
-                group: node.group.map(|at| plan.groups[at].id),
-                parent: node.parent.filter(&is_shown).map(|at| plan.nodes[at].task.id),
-                dependencies: plan.ids(&dependencies),
-                inferred_dependencies: plan.ids(&inferred),
-            });
-        }
-        let groups = plan.groups.iter().zip(group_is_shown).filter(|(_, is_shown)| *is_shown);
+        let nodes = || (0..plan.nodes.len()).filter(&is_shown).map(|at| &plan.nodes[at]);
+        let shown: HashSet<_> = nodes().map(|node| node.task.id).collect();
+        let task = |node| {
+            let mut task = TaskView::of_node(plan, node);
+            task.parent = task.parent.filter(|id| shown.contains(id));
+            task.dependencies.retain(|id| shown.contains(id));
+            task.inferred_dependencies.retain(|id| shown.contains(id));
+            task
+        };
+        let groups: BTreeSet<_> = nodes().filter_map(|node| node.group).collect();
+        let group = |at: usize| (plan.groups[at].id, plan.groups[at].name.clone());
         Self {
             feature_name,
-            tasks,
-            groups: groups.map(|(group, _)| (group.id, group.name.clone())).collect(),
+            tasks: nodes().map(task).collect(),
+            ready: nodes().filter(|node| node.ready).map(|node| node.task.id).collect(),
+            groups: groups.into_iter().map(group).collect(),
             critical_path: plan.ids(&plan.critical_path(estimates)),
         }
     }

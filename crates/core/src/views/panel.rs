@@ -6,9 +6,10 @@ use workflow_base::Timestamp;
 
 use super::board::Column;
 use super::in_flight::ClaimView;
+use crate::context::TaskView;
 use crate::db::{Rows, Store};
 use crate::model::{
-    Author, Cause, Code, GroupId, Note, NoteKind, Priority, Result, Status, Task, TaskId, TaskLink,
+    Author, Cause, Code, Note, NoteKind, Priority, Result, Status, Task, TaskId, TaskLink,
     TaskOutput,
 };
 use crate::rules::{
@@ -18,20 +19,14 @@ use crate::rules::{
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct TaskPanel {
-    pub id: TaskId,
-    pub name: String,
-    pub description: String,
-    pub status: Status,
+    #[serde(flatten)]
+    pub task: TaskView,
     pub column: Column,
-    pub priority: Priority,
     /// Set when a task that waits for this one lifts it above its own priority.
     pub inherited_priority: Option<Priority>,
-    pub kind: Option<String>,
-    pub estimated_minutes: Option<u32>,
     pub group_name: Option<String>,
-    pub files: Vec<String>,
-    pub acceptance: Vec<String>,
-    pub parent: Option<Neighbour>,
+    /// Its parent.
+    pub part_of: Option<Neighbour>,
     pub subtasks: Vec<Neighbour>,
     /// Its own dependencies and those that it inherits.
     pub waits_for: Vec<Neighbour>,
@@ -40,20 +35,13 @@ pub struct TaskPanel {
     pub created_at: Timestamp,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
-    pub needs_review: bool,
     /// Who has the task, or finished it.
     pub claim: Option<ClaimView>,
     /// What a blocked task asks.
     pub question: Option<String>,
     /// Oldest first.
     pub notes: Vec<NoteView>,
-    pub key: Option<String>,
-    pub order: Option<i64>,
-    pub group: Option<GroupId>,
-    /// Those of `waits_for` that it names itself, and that can so be removed from it.
-    pub dependencies: Vec<TaskId>,
     pub statuses: Vec<StatusChoice>,
-    pub assignee: Option<String>,
 }
 
 /// A status that the person could pick, and why not if they may not.
@@ -121,37 +109,22 @@ pub fn task_panel(store: &Store, workflow: &str, task: &str) -> Result<TaskPanel
         let neighbours = |links: Vec<TaskLink>, is_inferred: &dyn Fn(&Task) -> bool| {
             links.iter().map(|link| neighbour(rows, link.uuid, is_inferred)).collect::<Result<_>>()
         };
-        let (group, own) = (rows.group(task.group)?, rows.dependencies_of(task.uuid)?);
         Ok(TaskPanel {
-            id: task.id,
+            task: TaskView::of(rows, &task)?,
             column: Column::of(task.status, ready),
             inherited_priority: scheduled
                 .urgency
                 .filter(|urgency| *urgency > task.priority.unwrap_or_default()),
-            group: group.as_ref().map(|group| group.id),
-            group_name: group.map(|group| group.name),
-            dependencies: own.iter().map(|other| other.id).collect(),
+            group_name: rows.group(task.group)?.map(|group| group.name),
             statuses: StatusChoice::all_for(rows, &task)?,
-            parent: task.parent.map(|parent| neighbour(rows, parent, |_| false)).transpose()?,
+            part_of: task.parent.map(|parent| neighbour(rows, parent, |_| false)).transpose()?,
             subtasks: neighbours(rows.subtasks(task.uuid)?, &|_| false)?,
             waits_for: awaited_neighbours(rows, task.uuid)?,
             frees: neighbours(rows.dependents_of(task.uuid)?, &|other| other.infers(task.uuid))?,
             output: rows.output(task.uuid)?.map(|output| TaskOutput::of(task.id, output)),
-            needs_review: task.needs_review,
             claim: ClaimView::of(rows, &mut Leases::new(rows), &task)?,
             question: Block::of(rows, &task)?.and_then(|block| block.question()),
             notes: NoteView::all_of(rows, task.uuid)?,
-            key: task.key,
-            assignee: task.assignee,
-            order: task.order,
-            name: task.name,
-            description: task.description,
-            status: task.status,
-            priority: task.priority.unwrap_or_default(),
-            kind: task.kind,
-            estimated_minutes: task.estimated_minutes,
-            files: task.files,
-            acceptance: task.acceptance,
             created_at: task.created_at,
             started_at: task.started_at,
             finished_at: task.finished_at,

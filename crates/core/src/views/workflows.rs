@@ -125,15 +125,7 @@ pub fn detail(
                 TaskFilter::Ready => node.ready,
             };
             if in_group && filter.is_none_or(passes) {
-                tasks.push(TaskView::new(
-                    &node.task,
-                    node.dependencies
-                        .iter()
-                        .map(|&at| &plan.nodes[at].task)
-                        .map(|t| (t.uuid, t.id)),
-                    node.group.map(|at| plan.groups[at].id),
-                    node.parent.map(|at| plan.nodes[at].task.id),
-                ));
+                tasks.push(TaskView::of_node(&plan, node));
             }
         }
         let mut groups = group_views(rows, &workflow)?;

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use workflow_core::context::TaskView;
 use workflow_core::model::{GroupId, Status, TaskId};
-use workflow_core::views::{Graph, GraphTask};
+use workflow_core::views::Graph;
 
 use crate::graph::{ArrowKind, arrows};
 use crate::report::words::Words;
@@ -86,7 +87,7 @@ pub(super) fn choices(graph: &Graph, most_nodes: usize, words: Words) -> Vec<Ske
 }
 
 /// Those of `tasks` that an arrow joins to another of them.
-fn linked<'a>(graph: &Graph, tasks: &[&'a GraphTask]) -> Vec<&'a GraphTask> {
+fn linked<'a>(graph: &Graph, tasks: &[&'a TaskView]) -> Vec<&'a TaskView> {
     let among = places(tasks);
     let ends = arrows(graph).map(|arrow| [arrow.from, arrow.to]);
     let ends: HashSet<_> =
@@ -140,7 +141,7 @@ fn is_implied(link: &Link, leaving: &[Vec<Link>]) -> bool {
 /// The index of the node that stands for each task that is drawn.
 type Places = HashMap<TaskId, usize>;
 
-fn places(tasks: &[&GraphTask]) -> Places {
+fn places(tasks: &[&TaskView]) -> Places {
     tasks.iter().enumerate().map(|(at, task)| (task.id, at)).collect()
 }
 
@@ -162,16 +163,16 @@ fn with_subtasks(graph: &Graph, mut places: Places) -> Places {
 
 fn of_tasks(
     graph: &Graph,
-    tasks: &[&GraphTask],
+    tasks: &[&TaskView],
     places: &Places,
     caption: Option<String>,
 ) -> Sketch {
     let (groups, critical) = (group_places(graph), critical_nodes(graph, places));
-    let node = |(at, task): (usize, &&GraphTask)| Node {
+    let node = |(at, task): (usize, &&TaskView)| Node {
         tag: task.id.to_string(),
         name: task.name.clone(),
         status: task.status,
-        is_ready: task.ready,
+        is_ready: graph.ready.contains(&task.id),
         is_critical: critical.contains(&at),
         group: task.group.map(|group| groups[&group]),
     };
@@ -189,7 +190,7 @@ fn of_groups(graph: &Graph, words: Words) -> Sketch {
         places.insert(task.id, at);
     }
     let critical = critical_nodes(graph, &places);
-    let node = |(name, tasks): (String, &Vec<&GraphTask>)| {
+    let node = |(name, tasks): (String, &Vec<&TaskView>)| {
         let count = |status| tasks.iter().filter(|task| task.status == status).count();
         let (done, total) = (count(Status::Completed), tasks.len() - count(Status::Cancelled));
         let status = match total {

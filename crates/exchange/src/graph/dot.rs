@@ -1,4 +1,5 @@
-use workflow_core::views::{Graph, GraphTask};
+use workflow_core::context::TaskView;
+use workflow_core::views::Graph;
 
 use super::{ArrowKind, arrows, members, one_line, state};
 
@@ -8,7 +9,7 @@ pub(super) fn lines(graph: &Graph) -> Vec<String> {
         "  rankdir=LR; node [shape=box];".to_owned(),
     ];
     let members = members(graph);
-    let nodes = |group| members.get(&group).into_iter().flatten().map(|task| node(task));
+    let nodes = |group| members.get(&group).into_iter().flatten().map(|task| node(graph, task));
     for (id, name) in &graph.groups {
         lines.push(format!("  subgraph \"cluster_{id}\" {{ label=\"{}\";", escape(name)));
         lines.extend(nodes(Some(*id)).map(|node| format!("    {node}")));
@@ -27,8 +28,8 @@ pub(super) fn lines(graph: &Graph) -> Vec<String> {
     lines
 }
 
-fn node(task: &GraphTask) -> String {
-    format!("\"{0}\" [label=\"{0} {1} ({2})\"];", task.id, escape(&task.name), state(task))
+fn node(graph: &Graph, task: &TaskView) -> String {
+    format!("\"{0}\" [label=\"{0} {1} ({2})\"];", task.id, escape(&task.name), state(graph, task))
 }
 
 /// Graphviz reads HTML entities even in a plain label.

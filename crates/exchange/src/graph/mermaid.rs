@@ -1,11 +1,12 @@
-use workflow_core::views::{Graph, GraphTask};
+use workflow_core::context::TaskView;
+use workflow_core::views::Graph;
 
 use super::{ArrowKind, arrows, members, one_line, state};
 
 pub(super) fn lines(graph: &Graph) -> Vec<String> {
     let mut lines = vec!["flowchart LR".to_owned()];
     let members = members(graph);
-    let nodes = |group| members.get(&group).into_iter().flatten().map(|task| node(task));
+    let nodes = |group| members.get(&group).into_iter().flatten().map(|task| node(graph, task));
     for (id, name) in &graph.groups {
         lines.push(format!("  subgraph {id}[\"{}\"]", escape(name)));
         lines.extend(nodes(Some(*id)).map(|node| format!("    {node}")));
@@ -28,8 +29,8 @@ pub(crate) fn stroke(kind: ArrowKind, inferred: &str) -> String {
     }
 }
 
-fn node(task: &GraphTask) -> String {
-    format!("{0}[\"{0} {1} ({2})\"]", task.id, escape(&task.name), state(task))
+fn node(graph: &Graph, task: &TaskView) -> String {
+    format!("{0}[\"{0} {1} ({2})\"]", task.id, escape(&task.name), state(graph, task))
 }
 
 /// Inside quotes Mermaid still reads HTML, Markdown, maths, entities and `%%` directives.

@@ -10,8 +10,9 @@ use std::str::FromStr;
 use serde::Deserialize;
 use workflow_base::wording::quote;
 use workflow_core::Error;
+use workflow_core::context::TaskView;
 use workflow_core::model::{GroupId, TaskId};
-use workflow_core::views::{Graph, GraphTask};
+use workflow_core::views::Graph;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,12 +63,12 @@ fn one_line(text: &str) -> String {
     text.replace(|c: char| c.is_control() || is_unfit(c), " ")
 }
 
-fn state(task: &GraphTask) -> &'static str {
-    if task.ready { "ready" } else { task.status.as_str() }
+fn state(graph: &Graph, task: &TaskView) -> &'static str {
+    if graph.ready.contains(&task.id) { "ready" } else { task.status.as_str() }
 }
 
 /// The tasks of each group, and under `None` those of no group.
-fn members(graph: &Graph) -> HashMap<Option<GroupId>, Vec<&GraphTask>> {
+fn members(graph: &Graph) -> HashMap<Option<GroupId>, Vec<&TaskView>> {
     let mut members: HashMap<_, Vec<_>> = HashMap::new();
     for task in &graph.tasks {
         members.entry(task.group).or_default().push(task);
@@ -96,7 +97,7 @@ pub(crate) fn arrows(graph: &Graph) -> impl Iterator<Item = Arrow> {
     })
 }
 
-fn dependencies(task: &GraphTask) -> impl Iterator<Item = Arrow> {
+fn dependencies(task: &TaskView) -> impl Iterator<Item = Arrow> {
     let inferred: HashSet<_> = task.inferred_dependencies.iter().collect();
     task.dependencies.iter().map(move |from| {
         let kind = if inferred.contains(from) { ArrowKind::Inferred } else { ArrowKind::Stated };

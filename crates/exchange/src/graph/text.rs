@@ -1,13 +1,14 @@
-use workflow_core::views::{Graph, GraphTask};
+use workflow_core::context::TaskView;
+use workflow_core::views::Graph;
 
 use super::{ArrowKind, dependencies, one_line, state};
 
 pub(super) fn lines(graph: &Graph) -> Vec<String> {
-    graph.tasks.iter().map(line).collect()
+    graph.tasks.iter().map(|task| line(graph, task)).collect()
 }
 
-fn line(task: &GraphTask) -> String {
-    let mut line = format!("{} [{}] {}", task.id, state(task), one_line(&task.name));
+fn line(graph: &Graph, task: &TaskView) -> String {
+    let mut line = format!("{} [{}] {}", task.id, state(graph, task), one_line(&task.name));
     if let Some(parent) = task.parent {
         line += &format!(" (subtask of {parent})");
     }

@@ -207,9 +207,11 @@ fn add_outputs(plan: &mut Plan, outputs: Value) {
 fn add_groups(plan: &mut Plan, groups: Value) {
     let (places, mut names) = (places(plan), HashMap::new());
     for (id, mut fields) in records(groups, &["id", "group_id"], "name") {
-        let mut group = PlanGroup::default();
-        group.name = fields.optional(&["name"]).or(id.clone()).unwrap_or_default();
-        group.description = fields.text(&["description"]);
+        let group = PlanGroup {
+            name: fields.optional(&["name"]).or(id.clone()).unwrap_or_default(),
+            description: fields.text(&["description"]),
+            ..PlanGroup::default()
+        };
         for member in fields.texts(&["task_ids", "tasks"]) {
             if let Some(&at) = places.get(&member) {
                 plan.tasks[at].group.get_or_insert(group.name.clone());
@@ -229,12 +231,14 @@ fn add_context(plan: &mut Plan, fields: &mut Object) {
     let summaries =
         records(fields.take(&["file_summaries"]), &["file_path", "path"], "description");
     for (path, mut fields) in summaries {
-        let mut summary = FileSummary::default();
-        summary.file_type = fields.optional(&["file_type", "type"]);
-        summary.description = fields.text(&["description", "summary"]);
-        summary.fields = fields.texts(&["fields"]);
-        summary.methods = fields.texts(&["methods"]);
-        summary.dependencies = fields.texts(&["dependencies"]);
+        let mut summary = FileSummary {
+            file_type: fields.optional(&["file_type", "type"]),
+            description: fields.text(&["description", "summary"]),
+            fields: fields.texts(&["fields"]),
+            methods: fields.texts(&["methods"]),
+            dependencies: fields.texts(&["dependencies"]),
+            ..FileSummary::default()
+        };
         fields.ignore(&["created_at", "updated_at"]);
         summary.description.extend(fields.rest().map(|(label, text)| format!("\n{label}: {text}")));
         plan.context.push(PlanContext::file(path.unwrap_or_default(), summary));
@@ -254,9 +258,10 @@ fn add_context(plan: &mut Plan, fields: &mut Object) {
         other => other,
     };
     for (name, mut fields) in records(standards, &["name"], "content") {
-        let mut standard = Standard::default();
-        standard.applies_to = fields.texts(&["applies_to"]);
-        standard.content = fields.text(&["content"]);
+        let mut standard = Standard {
+            applies_to: fields.texts(&["applies_to"]),
+            content: fields.text(&["content"]),
+        };
         standard.content.extend(fields.rest().map(|(label, text)| format!("\n{label}: {text}")));
         if !standard.content.is_empty() {
             let name = name.unwrap_or_else(|| "Code standards".to_owned());

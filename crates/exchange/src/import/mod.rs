@@ -158,7 +158,5 @@ fn with_tasks(plans: Vec<Plan>, mut findings: Vec<Finding>, path: &Path) -> Resu
         let file = path.display().to_string();
         return Err(Invalid::NoTasksInPlan { file, passed_over: findings }.into());
     }
-    let mut import = Import::default();
-    (import.plans, import.findings) = (plans, findings);
-    Ok(import)
+    Ok(Import { plans, findings, ..Import::default() })
 }

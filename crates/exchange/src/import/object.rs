@@ -171,10 +171,11 @@ impl Object {
 
     /// A task with the three fields that all formats have.
     pub(super) fn begin_task(&mut self) -> PlanTask {
-        let mut task = PlanTask::default();
-        task.id = self.optional(&["id", "task_id"]);
-        task.name = self.text(&["title", "name"]);
-        task.description = self.text(&["description", "body"]);
-        task
+        PlanTask {
+            id: self.optional(&["id", "task_id"]),
+            name: self.text(&["title", "name"]),
+            description: self.text(&["description", "body"]),
+            ..PlanTask::default()
+        }
     }
 }

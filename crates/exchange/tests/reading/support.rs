@@ -32,8 +32,7 @@ impl Desk {
     }
 
     pub fn import_ordered(&mut self, name: &str, infer: Option<bool>) -> Result<ImportReport> {
-        let mut options = Options::default();
-        options.infer_order = infer;
+        let options = Options { infer_order: infer };
         let plans = import::read(&SourceFiles::anywhere(), &self.path(name), options)?;
         Ok(transfer::import(&mut self.store, &Caller::person(None), plans, &mut |_| {})?.value)
     }

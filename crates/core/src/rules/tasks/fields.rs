@@ -16,6 +16,7 @@ use crate::rules::projects::files_of;
 
 /// Absent fields are left as they are. A new task needs only `name`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
 pub struct TaskFields {
     pub name: Option<String>,

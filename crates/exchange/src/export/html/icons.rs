@@ -22,8 +22,8 @@ pub(super) fn icon(status: Status, is_ready: bool, place: &str) -> String {
         Status::Review => (RING, r#"<circle class="solid" cx="7" cy="7" r="2.5"/>"#),
         Status::Cancelled => (RING, r#"<path d="m5 5 4 4m0-4-4 4"/>"#),
         Status::Deferred => (RING, r#"<path d="M5.6 5v4m2.8-4v4"/>"#),
-        _ if is_ready => (RING, ""),
-        _ => (r#"<circle cx="7" cy="7" r="5.75" stroke-dasharray="1.2 3.316"/>"#, ""),
+        Status::Pending if is_ready => (RING, ""),
+        Status::Pending => (r#"<circle cx="7" cy="7" r="5.75" stroke-dasharray="1.2 3.316"/>"#, ""),
     };
     let class = if is_ready { "ready" } else { status.as_str() };
     format!(

@@ -104,7 +104,7 @@ impl<'a> Listed<'a> {
                 "<div{indent}><{name} class=\"name\">{}</{name}> {details}</div>",
                 escape(&task.name)
             ),
-            badge(task.status, self.full.graph.tasks[at].ready, words),
+            badge(task.status, self.full.graph.ready.contains(&task.id), words),
             task.estimated_minutes.map(|minutes| words.minutes(minutes)).unwrap_or_default(),
             task.seconds.map(|seconds| words.duration(seconds)).unwrap_or_default(),
         ];
@@ -118,7 +118,7 @@ impl<'a> Listed<'a> {
             Worker::Agent { handle, label } => Some(escape(label.as_ref().unwrap_or(handle))),
             Worker::Teammate { name } => Some(escape(name)),
             Worker::Person => Some(words.person()),
-            _ => None,
+            Worker::Unknown => None,
         };
         let finished = work.finished_at.map(|at| at.format(&words.date_pattern()));
         worker.into_iter().chain(finished).collect::<Vec<_>>().join(" · ")

@@ -101,9 +101,7 @@ pub(super) fn describe_sections(plan: &mut Plan, outline: &Outline, groups: &[Op
     let mut listed: HashMap<String, usize> = HashMap::new();
     for name in plan.tasks.iter().filter_map(|task| task.group.as_ref()) {
         listed.entry(name.to_ascii_lowercase()).or_insert_with(|| {
-            let mut group = PlanGroup::default();
-            group.name = name.clone();
-            plan.groups.push(group);
+            plan.groups.push(PlanGroup { name: name.clone(), ..PlanGroup::default() });
             plan.groups.len() - 1
         });
     }
@@ -134,8 +132,7 @@ pub(super) fn add<'a>(
     text: &str,
     status: Option<Status>,
 ) -> &'a mut PlanTask {
-    let mut task = PlanTask::default();
-    task.id = id.map(str::to_owned);
+    let mut task = PlanTask { id: id.map(str::to_owned), ..PlanTask::default() };
     let struck = struck(text);
     let (text, remark) = struck.unwrap_or((text, ""));
     name::give(&mut task, &plain(text));

@@ -46,9 +46,12 @@ impl Nesting {
             main.name == parent && (task.group.is_none() || main.group == task.group)
         };
         if !parent.is_empty() && !self.main.is_some_and(|at| is_same(&tasks[at])) {
-            let mut main = PlanTask::default();
-            (main.name, main.group) = (parent.to_owned(), task.group.clone());
-            main.parent = task.parent.take();
+            let main = PlanTask {
+                name: parent.to_owned(),
+                group: task.group.clone(),
+                parent: task.parent.take(),
+                ..PlanTask::default()
+            };
             let at = self.add(tasks, main, None);
             self.made.push(at);
         }

@@ -115,14 +115,16 @@ impl<'a> Sheet<'a> {
         if name.is_none() && cell(Column::Description).is_empty() {
             return Err((FindingKind::Nameless, ""));
         }
-        let mut task = PlanTask::default();
-        task.id = optional(Column::Id);
-        task.name = name.unwrap_or_default();
-        task.description = cell(Column::Description).to_owned();
-        task.key = optional(Column::Key);
-        task.kind = optional(Column::Type);
-        task.group = optional(Column::Group).or_else(|| row.group.clone());
-        task.parent = optional(Column::Parent).map(Reference::Id);
+        let mut task = PlanTask {
+            id: optional(Column::Id),
+            name: name.unwrap_or_default(),
+            description: cell(Column::Description).to_owned(),
+            key: optional(Column::Key),
+            kind: optional(Column::Type),
+            group: optional(Column::Group).or_else(|| row.group.clone()),
+            parent: optional(Column::Parent).map(Reference::Id),
+            ..PlanTask::default()
+        };
         let awaited = self.cells(row, Column::Dependencies);
         task.dependencies = awaited.map(|cell| Reference::Id(cell.to_owned())).collect();
         task.inferred_dependencies
