@@ -50,7 +50,7 @@ impl Cli {
 
     fn task_in_usual_workflow(&self, store: &Store, word: &str) -> Option<TaskId> {
         let id = views::workflow_id(store, &self.person(), None).ok()?;
-        views::task_panel(store, &id, word).ok().map(|task| task.id)
+        views::task_panel(store, &id, word).ok().map(|panel| panel.task.id)
     }
 
     /// For a read. One word alone is a task if it names no workflow, and one of the usual workflow's

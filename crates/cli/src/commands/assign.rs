@@ -3,8 +3,8 @@
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
-use workflow_core::ops::{self, TaskChange};
-use workflow_core::views;
+use workflow_core::rules::TaskFields;
+use workflow_core::{ops, views};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
@@ -22,10 +22,11 @@ pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
     let mut store = cli.store()?;
     let TaskTarget { workflow_id: id, task, text: person } =
         cli.task_target(&store, &[&on.workflow, &on.task, person], TrailingText::Optional)?;
-    let task = views::task_panel(&store, &id, task)?.id;
-    let change = TaskChange::Assignee(person.unwrap_or_default().to_owned());
+    let task = views::task_panel(&store, &id, task)?.task.id;
+    let assignee = Some(person.unwrap_or_default().to_owned());
+    let change = TaskFields { assignee, ..TaskFields::default() }.into();
     let outcome = ops::change_tasks(&mut store, &id, &[task], &change, None)?;
-    let assignee = views::task_panel(&store, &id, &task.to_string())?.assignee;
+    let assignee = views::task_panel(&store, &id, &task.to_string())?.task.assignee;
     let message = match &assignee {
         Some(name) => format!("{task} is assigned to {name}."),
         None => format!("{task} is anyone's."),

@@ -50,7 +50,7 @@ pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
     let (mut store, words) = (cli.store()?, [&request.on.workflow, &request.on.task]);
     let TaskTarget { workflow_id: id, task, .. } =
         cli.task_target(&store, &words, TrailingText::Nothing)?;
-    let before = views::task_panel(&store, &id, task).ok().map(|task| task.status);
+    let before = views::task_panel(&store, &id, task).ok().map(|panel| panel.task.status);
     let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
         ops::complete_task(&mut store, &cli.person(), Some(&id), task, &completion)?;
 

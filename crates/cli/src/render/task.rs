@@ -22,46 +22,52 @@ pub(crate) fn briefing(
     Ok(workflow_exchange::briefing::reply(&briefing, |tool, _| tool))
 }
 
-pub(crate) fn draw(task: &TaskPanel) -> Text {
+pub(crate) fn draw(panel: &TaskPanel) -> Text {
+    let task = &panel.task;
     let mut text = Text::default();
     text.heading(format!("{}  {}", task.id, task.name));
-    text.table(facts(task));
+    text.table(facts(panel));
     section(&mut text, "Description", &task.description);
     bullets(&mut text, "Acceptance", &task.acceptance);
     bullets(&mut text, "Files", &task.files);
-    neighbours(&mut text, "Part of", task.parent.as_slice());
-    neighbours(&mut text, "Subtasks", &task.subtasks);
+    neighbours(&mut text, "Part of", panel.part_of.as_slice());
+    neighbours(&mut text, "Subtasks", &panel.subtasks);
     let (inferred, stated): (Vec<_>, Vec<_>) =
-        task.waits_for.iter().cloned().partition(|t| t.is_inferred);
+        panel.waits_for.iter().cloned().partition(|t| t.is_inferred);
     neighbours(&mut text, "Depends on", &stated);
     neighbours(&mut text, "Depends on, as inferred by an import", &inferred);
-    neighbours(&mut text, "Needed by", &task.frees);
-    task.notes.iter().for_each(|written| note(&mut text, written));
-    task.output.iter().for_each(|recorded| output(&mut text, recorded));
+    neighbours(&mut text, "Needed by", &panel.frees);
+    panel.notes.iter().for_each(|written| note(&mut text, written));
+    panel.output.iter().for_each(|recorded| output(&mut text, recorded));
     text
 }
 
-fn facts(task: &TaskPanel) -> Table {
-    let lifted = task.inherited_priority.map(|to| format!(", lifted to {to} by what waits for it"));
-    let agent = task.claim.as_ref().map(|claim| {
+fn facts(panel: &TaskPanel) -> Table {
+    let task = &panel.task;
+    let lifted =
+        panel.inherited_priority.map(|to| format!(", lifted to {to} by what waits for it"));
+    let agent = panel.claim.as_ref().map(|claim| {
         let has_stopped = claim.lapsed && !task.status.is_finished();
         format!("{}{}", holder(claim), if has_stopped { " (stopped)" } else { "" })
     });
     let facts = [
-        ("Priority", Some(format!("{}{}", task.priority, lifted.unwrap_or_default()))),
+        (
+            "Priority",
+            Some(format!("{}{}", task.priority.unwrap_or_default(), lifted.unwrap_or_default())),
+        ),
         ("Claimed by", agent),
         ("Assigned to", task.assignee.clone()),
-        ("Group", task.group_name.clone()),
+        ("Group", panel.group_name.clone()),
         ("Type", task.kind.clone()),
         ("Key", task.key.clone()),
         ("Order", task.order.map(|order| order.to_string())),
         ("Estimate", task.estimated_minutes.map(|minutes| format!("{minutes} min"))),
         ("Review", task.needs_review.then(|| "required".to_owned())),
-        ("Started", task.started_at.map(local_time)),
-        ("Finished", task.finished_at.map(local_time)),
+        ("Started", panel.started_at.map(local_time)),
+        ("Finished", panel.finished_at.map(local_time)),
     ];
     let mut table = Table::new(&[Fit::Whole, Fit::Whole]);
-    table.row([Tone::Faint.of("  Status"), status_label(task.status, task.column)]);
+    table.row([Tone::Faint.of("  Status"), status_label(task.status, panel.column)]);
     for (title, value) in facts {
         let Some(value) = value else { continue };
         table.row([Tone::Faint.of(format!("  {title}")), value.into()]);

@@ -1,7 +1,7 @@
 //! Prompts about one task, which they read from the store.
 
 use serde_json::{Value, json};
-use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
+use workflow_core::context::{DEFAULT_BRIEFING_TOKENS, TaskView};
 use workflow_core::model::{NoteKind, Status};
 use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
 use workflow_core::{Code, Error, Result, Store};
@@ -11,11 +11,11 @@ use crate::paging::{self, PAGE_TOKENS};
 use crate::reply::{joined, without_empty};
 
 pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
-    let (workflow, task) = find(store, request)?;
-    let id = task.id;
+    let (workflow, panel) = find(store, request)?;
+    let (task, id) = (&panel.task, panel.task.id);
     if task.status.is_finished() || task.status == Status::Review {
         let fix = "Reopen it first, or choose an unfinished task.";
-        return Err(refusal(&task, &format!("so no work is left to split. {fix}")));
+        return Err(refusal(task, &format!("so no work is left to split. {fix}")));
     }
     let briefing = views::task_briefing(
         store,
@@ -24,7 +24,8 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
         &id.to_string(),
         DEFAULT_BRIEFING_TOKENS,
     )?;
-    let around = json!({ "subtasks": names(&task.subtasks), "waited_for_by": names(&task.frees) });
+    let around =
+        json!({ "subtasks": names(&panel.subtasks), "waited_for_by": names(&panel.frees) });
     let facts = joined([json!(briefing), without_empty(around, &["subtasks", "waited_for_by"])]);
     let facts = as_data(facts, "workflow_get_detail");
 
@@ -32,7 +33,7 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
         Some(count) => format!("exactly {count}"),
         None => "2 to 7".to_owned(),
     };
-    let existing = match task.subtasks.len() {
+    let existing = match panel.subtasks.len() {
         0 => "",
         _ => " It has subtasks already: add only what they leave out.",
     };
@@ -57,19 +58,19 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
 }
 
 pub(super) fn summarize(store: &Store, request: &Request) -> Result<String> {
-    let (workflow, task) = find(store, request)?;
-    let id = task.id;
+    let (workflow, panel) = find(store, request)?;
+    let (task, id) = (&panel.task, panel.task.id);
     let caution = match task.status {
         Status::Completed | Status::Review => String::new(),
         Status::Cancelled => {
-            return Err(refusal(&task, "so it takes no summary. Choose another task."));
+            return Err(refusal(task, "so it takes no summary. Choose another task."));
         }
         status => format!(
             "\n\n{id} is still {status}, and that call completes it. If its work is not done, \
              save what you wrote as the note of workflow_update_progress instead."
         ),
     };
-    let facts = as_data(record(&task), "workflow_get_task_output");
+    let facts = as_data(record(&panel), "workflow_get_task_output");
     Ok(format!(
         "Summarise {id} of my Workflow Manager plan for the agents that will build on it.\n\n\
          {facts}\n\n\
@@ -92,7 +93,7 @@ fn find(store: &Store, request: &Request) -> Result<(String, TaskPanel)> {
     Ok((workflow, task))
 }
 
-fn refusal(task: &TaskPanel, rest: &str) -> Error {
+fn refusal(task: &TaskView, rest: &str) -> Error {
     let reason = format!("{} has the status {}, {rest}", task.id, task.status);
     Error::new(Code::Conflict, reason).at("task_id")
 }
@@ -102,8 +103,9 @@ fn names(tasks: &[Neighbour]) -> Vec<String> {
 }
 
 /// What was done comes before what was asked, since a long record loses its end.
-fn record(task: &TaskPanel) -> Value {
-    let notes = task.notes.iter().filter(|note| note.kind != NoteKind::Left);
+fn record(panel: &TaskPanel) -> Value {
+    let task = &panel.task;
+    let notes = panel.notes.iter().filter(|note| note.kind != NoteKind::Left);
     let told = |note: &NoteView| {
         let relayed_by = note.author.as_ref().filter(|_| note.is_by_agent);
         let relayed_by = relayed_by.filter(|_| note.kind == NoteKind::Answer);
@@ -115,10 +117,10 @@ fn record(task: &TaskPanel) -> Value {
         "thread": thread,
         "description": task.description,
         "acceptance": task.acceptance,
-        "waited_for_by": names(&task.frees),
+        "waited_for_by": names(&panel.frees),
     });
     let asked = without_empty(asked, &["thread", "description", "acceptance", "waited_for_by"]);
-    joined([json!({ "name": task.name }), json!(task.output), asked])
+    joined([json!({ "name": task.name }), json!(panel.output), asked])
 }
 
 /// As one line of JSON, in which no text of the task can pass for the prompt's own.

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 use workflow_core::review::{
-    self, Applied, Appraisal, PlanProblem, SuggestedDependency, SuggestedGroup,
+    self, Applied, PlanProblem, Review, SuggestedDependency, SuggestedGroup,
 };
 use workflow_core::rules::Forecast;
 
@@ -30,7 +30,7 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
         flag: APPLY.name,
         read: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
-            Ok(reply(review::appraise_plan(store, &call.caller, call.workflow(), agents)?))
+            Ok(reply(review::review_plan(store, &call.caller, call.workflow(), agents)?))
         },
         write: |store, call| {
             let agents = call.arguments.get(AGENTS.name)?;
@@ -40,7 +40,7 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
 }];
 
 /// The suggestions that it lists are those still open, so none looks unapplied that is not.
-fn applied(Applied { dependencies, groups, mut after, .. }: Applied) -> Value {
+fn applied(Applied { dependencies, groups, mut after }: Applied) -> Value {
     let mut applied = json!({ "dependencies": dependencies.len(), "groups": groups.len() });
     if (1..=MOST_APPLIED_LINKS).contains(&dependencies.len()) {
         let by_task = dependencies.chunk_by(|a, b| a.task == b.task).map(|links| {
@@ -49,11 +49,11 @@ fn applied(Applied { dependencies, groups, mut after, .. }: Applied) -> Value {
         applied["now_waits_for"] = by_task.collect::<Map<_, _>>().into();
     }
     // Applying changes no estimate.
-    after.review.estimates.clear();
+    after.estimates.clear();
     joined([json!({ "applied": applied }), reply(after)])
 }
 
-fn reply(Appraisal { review, minutes_if_applied, is_guess, .. }: Appraisal) -> Value {
+fn reply(review: Review) -> Value {
     let mut capped: Vec<String> = review.capped.iter().map(ToString::to_string).collect();
     for (name, count, most) in [
         ("estimated_minutes", review.estimates.len(), MOST_ESTIMATES),
@@ -66,7 +66,7 @@ fn reply(Appraisal { review, minutes_if_applied, is_guess, .. }: Appraisal) -> V
         estimates.map(|estimate| (estimate.task.to_string(), estimate.minutes.into())).collect();
     // What is short comes first, to be on the first page.
     let reply = json!({
-        "forecast": forecast(review.forecast, minutes_if_applied, is_guess),
+        "forecast": forecast(review.forecast, review.minutes_if_applied, review.is_guess),
         "suggested_granularity": review.suggested_granularity,
         "estimated_minutes": estimates,
         "capped": capped,
