@@ -17,14 +17,14 @@ use crate::sidecar;
 
 /// A client, for the user or for one project.
 #[derive(Serialize, Deserialize, Type)]
-pub(crate) struct ClientPlace {
+pub(crate) struct ClientTarget {
     client: String,
     project: Option<String>,
 }
 
 #[derive(Serialize, Type)]
 pub(crate) struct ClientListing {
-    place: ClientPlace,
+    place: ClientTarget,
     name: String,
     is_found: bool,
     is_installed: bool,
@@ -44,7 +44,7 @@ pub(crate) struct ClientListing {
 /// What is null stays as the entry has it.
 #[derive(Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum ClientWish {
+pub(crate) enum ClientRequest {
     Install { tools: Option<String>, data_folder: Option<String>, hook: Option<bool> },
     Remove,
 }
@@ -70,7 +70,7 @@ pub(crate) struct ToolSets {
     lean: ServerInfo,
 }
 
-impl ClientPlace {
+impl ClientTarget {
     fn target(&self, machine: &Machine) -> Result<InstallTarget, Problem> {
         let unknown =
             || Problem::NoHandshake { detail: format!("no client is called {}", self.client) };
@@ -98,7 +98,7 @@ impl From<ClientStatus> for ClientListing {
     ) -> Self {
         let (client, project) = (target.client, target.project.as_deref().map(name_of));
         Self {
-            place: ClientPlace { client: client.id.to_owned(), project },
+            place: ClientTarget { client: client.id.to_owned(), project },
             name: client.name.to_owned(),
             is_found,
             is_installed,
@@ -159,7 +159,7 @@ pub(crate) async fn list_clients(home: State<'_, Home>) -> Result<Vec<ClientList
 pub(crate) async fn check_client(
     app: AppHandle,
     home: State<'_, Home>,
-    place: ClientPlace,
+    place: ClientTarget,
 ) -> Result<Option<ServerInfo>, Problem> {
     let starts = move |machine: &Machine| place.target(machine)?.status(machine).starts(machine);
     let mut greeting = None;
@@ -173,15 +173,15 @@ pub(crate) async fn check_client(
 #[specta::specta]
 pub(crate) async fn change_client(
     home: State<'_, Home>,
-    place: ClientPlace,
-    wish: ClientWish,
+    place: ClientTarget,
+    wish: ClientRequest,
     is_dry_run: bool,
 ) -> Result<ClientChange, Problem> {
     off_the_ui_thread(&home, move |machine| {
         let target = place.target(machine)?;
         let plan = match wish {
-            ClientWish::Remove => target.uninstall(machine)?,
-            ClientWish::Install { tools, data_folder, hook } => {
+            ClientRequest::Remove => target.uninstall(machine)?,
+            ClientRequest::Install { tools, data_folder, hook } => {
                 let mut wanted = InstallOptions { hook, ..InstallOptions::default() };
                 for (option, value) in [("--tools", tools), ("--data-dir", data_folder)] {
                     wanted.options.extend(value.map(|value| (option.to_owned(), value)));

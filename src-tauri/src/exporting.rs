@@ -14,30 +14,6 @@ use crate::desktop::ask_where_to_save;
 use crate::pool::{Pool, name_of, off_the_ui_thread};
 use crate::replies::{Reply, WorkflowRef};
 
-#[derive(Deserialize, Type)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum ExportFormat {
-    Json,
-    Markdown,
-    Html,
-    Csv,
-    Mermaid,
-    Dot,
-}
-
-impl From<ExportFormat> for Format {
-    fn from(format: ExportFormat) -> Self {
-        match format {
-            ExportFormat::Json => Self::Json,
-            ExportFormat::Markdown => Self::Markdown,
-            ExportFormat::Html => Self::Html,
-            ExportFormat::Csv => Self::Csv,
-            ExportFormat::Mermaid => Self::Mermaid,
-            ExportFormat::Dot => Self::Dot,
-        }
-    }
-}
-
 /// What the save dialog is called, and the name that it proposes.
 #[derive(Deserialize, Type)]
 pub(crate) struct SaveAs {
@@ -51,11 +27,11 @@ pub(crate) async fn export_workflow(
     window: WebviewWindow,
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
-    format: ExportFormat,
+    format: Format,
     language: Language,
     save_as: SaveAs,
 ) -> Reply<Option<String>> {
-    let (format, home) = (Format::from(format), pool.home.clone());
+    let home = pool.home.clone();
     let asked = ask_where_to_save(&window, &save_as.title, &save_as.name, format.extension());
     let Some(file) = asked.await else { return Ok(None) };
     pool.run(workflow.store.clone(), move |store| {

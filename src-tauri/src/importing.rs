@@ -8,7 +8,7 @@ use tauri::{AppHandle, DragDropEvent, State, Window, WindowEvent};
 use tauri_specta::Event;
 use workflow_base::Home;
 use workflow_core::model::{FindingKind, cannot_write};
-use workflow_core::transfer::{self, Import, ImportReport, SourceFiles, Step};
+use workflow_core::transfer::{self, Import, ImportProgress, ImportReport, SourceFiles};
 use workflow_core::{Caller, Result, Store, db, ops, views};
 use workflow_exchange::import::{self, Options, go_server_files_to_offer, infers_order};
 
@@ -49,7 +49,7 @@ pub(crate) struct Imported {
 }
 
 #[derive(Clone, Serialize, Type, Event)]
-pub(crate) struct ImportAdvanced(Step);
+pub(crate) struct ImportAdvanced(ImportProgress);
 
 /// Files from another program, over the window or let go on it. None once they have left.
 #[derive(Clone, Serialize, Type, Event)]

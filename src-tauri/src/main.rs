@@ -56,7 +56,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .setup(move |app| {
             bindings.mount_events(app);
             sidecar::keep_up_to_date(home);
-            app.manage(watcher::Watch::start(app.handle().clone(), pool, syncs));
+            app.manage(watcher::WatcherHandle::start(app.handle().clone(), pool, syncs));
             Ok(())
         })
         .build(tauri::generate_context!())?;

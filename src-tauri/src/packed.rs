@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use workflow_core::Timestamp;
 use workflow_core::model::{GroupId, Priority, Status, TaskId};
-use workflow_core::views::{Board, Card, ClaimView, Column, Diagram, Link};
+use workflow_core::views::{Board, Card, ClaimView, Column, Diagram, DiagramLink};
 
 #[derive(Serialize, Type)]
 pub(crate) struct PackedBoard {
@@ -17,7 +17,7 @@ pub(crate) struct PackedBoard {
 #[derive(Serialize, Type)]
 pub(crate) struct PackedDiagram {
     board: PackedBoard,
-    links: Vec<Link>,
+    links: Vec<DiagramLink>,
     critical_path: Vec<TaskId>,
 }
 

@@ -1,6 +1,6 @@
 //! Commands that share workflows, find those of others and settle conflicts.
 //!
-//! One that waits for a remote holds up no other: its connection is out of the pool meanwhile, and
+//! One that waits for a remote delays no other: its connection is out of the pool meanwhile, and
 //! is in no transaction.
 
 use tauri::State;
@@ -61,7 +61,8 @@ pub(crate) async fn sync_now(
     workflow: WorkflowRef,
     repair: bool,
 ) -> Reply<Option<Synced>> {
-    let request = Request { workflow: Some(workflow.id), repair, ..Request::default() };
+    let mut request = Request::default();
+    (request.workflow, request.repair) = (Some(workflow.id), repair);
     pool.run(workflow.store, move |store| {
         Ok(workflow_sync::sync(store, &request, &GitOptions::unattended())?.workflows.pop())
     })

@@ -15,7 +15,7 @@ use workflow_exchange::import::go_server_files_to_offer;
 
 use crate::pool::{Pool, name_of, nothing_made, off_the_ui_thread};
 use crate::replies::{Failure, Reply, Saved};
-use crate::watcher::Watch;
+use crate::watcher::WatcherHandle;
 
 /// A store that cannot be read carries its failure, and never passes for an empty one.
 #[derive(Default, Serialize, Type)]
@@ -150,7 +150,7 @@ pub(crate) async fn back_up(pool: State<'_, Pool>, store: String) -> Reply<Strin
 #[specta::specta]
 pub(crate) async fn restore_backup(
     pool: State<'_, Pool>,
-    watch: State<'_, Watch>,
+    watch: State<'_, WatcherHandle>,
     store: String,
     name: String,
 ) -> Reply<()> {

@@ -12,7 +12,7 @@ use crate::replies::{Reply, Saved, WorkflowRef};
 
 #[derive(Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum TaskEdit {
+pub(crate) enum TaskCommand {
     /// A text of several lines is a pasted list.
     Add {
         text: String,
@@ -49,7 +49,7 @@ pub(crate) enum TaskEdit {
     },
 }
 
-impl TaskEdit {
+impl TaskCommand {
     fn apply(self, store: &mut Store, id: &str) -> Result<Outcome<Option<String>>> {
         let outcome = match self {
             Self::Add { text, group, parent } => return add(store, id, &text, group, parent),
@@ -93,7 +93,7 @@ fn add(
 pub(crate) async fn edit_tasks(
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
-    edit: TaskEdit,
+    edit: TaskCommand,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| edit.apply(store, &workflow.id)).await
 }

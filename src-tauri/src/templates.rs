@@ -42,13 +42,9 @@ pub(crate) async fn create_from_template(
 ) -> Reply<Saved> {
     let home = pool.home.clone();
     pool.write(store, move |store| {
-        let new = NewWorkflow {
-            feature_name: draft.name,
-            variables: draft.variables,
-            template: Some(draft.template),
-            language: Some(draft.language),
-            ..NewWorkflow::default()
-        };
+        let mut new = NewWorkflow::default();
+        (new.feature_name, new.variables) = (draft.name, draft.variables);
+        (new.template, new.language) = (Some(draft.template), Some(draft.language));
         create_in(store, new, &draft.project, &home)
     })
     .await

@@ -32,9 +32,9 @@ struct Watcher {
 
 /// The running watcher.
 #[derive(Clone)]
-pub(crate) struct Watch(Arc<Mutex<Watcher>>);
+pub(crate) struct WatcherHandle(Arc<Mutex<Watcher>>);
 
-impl Watch {
+impl WatcherHandle {
     pub(crate) fn start(app: AppHandle, pool: Pool, syncs: Syncs) -> Self {
         let started = Timestamp::now();
         let watcher = Watcher { app, pool, syncs, stores: HashMap::new(), last_call: None };

@@ -97,12 +97,9 @@ pub(crate) async fn create_workflow(
 ) -> Reply<Saved> {
     let home = pool.home.clone();
     pool.write(store, move |store| {
-        let new = NewWorkflow {
-            feature_name: draft.name,
-            description: draft.description,
-            tasks: workflow_exchange::list::read(&draft.list)?,
-            ..NewWorkflow::default()
-        };
+        let mut new = NewWorkflow::default();
+        (new.feature_name, new.description) = (draft.name, draft.description);
+        new.tasks = workflow_exchange::list::read(&draft.list)?;
         create_in(store, new, &draft.project, &home)
     })
     .await

@@ -28,7 +28,7 @@ test("the forecast follows the chosen number of agents, and the charts follow an
     note: "Which?",
   });
   await expect
-    .poll(() => app.texts(".holdup-why"))
+    .poll(() => app.texts(".stall-why"))
     .toEqual([expect.stringMatching(/^Blocked for .* · 1 task waits for it$/)]);
   await agent.call("workflow_report", { workflow_id });
   await agent.call("workflow_complete_task", { workflow_id, task_id: 2 });
@@ -46,5 +46,5 @@ test("the sample has something in every chart of times", async ({ app }) => {
   await app.click('[data-tab="insights"]');
   await app.waitFor('[data-chart="estimates"] .bar.faint');
   expect((await app.texts(".timeline-lane")).length).toBeGreaterThan(1);
-  expect((await app.texts(".holdups li")).length).toBeGreaterThan(1);
+  expect((await app.texts(".stalls li")).length).toBeGreaterThan(1);
 });

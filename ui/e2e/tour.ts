@@ -101,7 +101,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await stop("activity", ".activity-row");
   await tab("insights");
   await stop("insights", CHARTED);
-  await app.browser.execute(() => document.querySelector(".holdups")?.scrollIntoView());
+  await app.browser.execute(() => document.querySelector(".stalls")?.scrollIntoView());
   await stop("insights-end", CHARTED);
   await needs();
   await stop("needs", ".need .markdown");

@@ -16,21 +16,21 @@ const VERSION: u32 = 2;
 const PROBLEM_CHARACTERS: usize = 300;
 
 #[derive(Serialize, Deserialize)]
-struct Document<Plans> {
+struct ExportFile<Plans> {
     format: String,
     version: u32,
     workflows: Plans,
 }
 
 pub fn write(workflows: &[Plan]) -> Result<String> {
-    let document = Document { format: FORMAT.to_owned(), version: VERSION, workflows };
+    let document = ExportFile { format: FORMAT.to_owned(), version: VERSION, workflows };
     Ok(serde_json::to_string_pretty(&document)? + "\n")
 }
 
 /// `None` for any other text.
 pub(crate) fn read(text: &str, file: &Path) -> Result<Option<Vec<Plan>>> {
-    let head = serde_json::from_str::<Document<IgnoredAny>>(text).ok();
-    let Some(Document { version, .. }) = head.filter(|head| head.format == FORMAT) else {
+    let head = serde_json::from_str::<ExportFile<IgnoredAny>>(text).ok();
+    let Some(ExportFile { version, .. }) = head.filter(|head| head.format == FORMAT) else {
         return Ok(None);
     };
     if version > VERSION {
@@ -40,12 +40,14 @@ pub(crate) fn read(text: &str, file: &Path) -> Result<Option<Vec<Plan>>> {
 }
 
 pub(crate) fn workflows(text: &str, file: &Path) -> Result<Vec<Plan>> {
-    serde_json::from_str(text).map(|whole: Document<Vec<Plan>>| whole.workflows).map_err(|error| {
-        // It quotes the value, whatever its length.
-        let (said, place) =
-            (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-        let problem = one_line(said.trim_end_matches(&place), PROBLEM_CHARACTERS);
-        let problem = format!("is a damaged export: {problem}{place}. Export it again.");
-        SourceFiles::unreadable(file, &problem)
-    })
+    serde_json::from_str(text).map(|whole: ExportFile<Vec<Plan>>| whole.workflows).map_err(
+        |error| {
+            // It quotes the value, whatever its length.
+            let (said, place) =
+                (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+            let problem = one_line(said.trim_end_matches(&place), PROBLEM_CHARACTERS);
+            let problem = format!("is a damaged export: {problem}{place}. Export it again.");
+            SourceFiles::unreadable(file, &problem)
+        },
+    )
 }

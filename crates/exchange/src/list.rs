@@ -9,19 +9,19 @@ use crate::marks::{indent, without_box, without_marker};
 /// One task a line. A heading starts a group, an indented line is a subtask, a ticked box is a
 /// task already done, and whatever follows a tab is the description. Blank text has no tasks.
 pub fn read(text: &str) -> Result<Vec<TaskFields>> {
-    let mut outline = Outline::default();
+    let mut reader = ListReader::default();
     let text = text.trim_start_matches('\u{feff}');
     for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| !is_decoration(line)) {
         match heading(line) {
-            Some(name) => outline.start_group(name),
-            None => outline.add(line)?,
+            Some(name) => reader.start_group(name),
+            None => reader.add(line)?,
         }
     }
-    outline.close_down_to(0);
-    if outline.tasks.is_empty() && !text.trim().is_empty() {
+    reader.close_down_to(0);
+    if reader.tasks.is_empty() && !text.trim().is_empty() {
         return Err(Error::from(Invalid::NoTasksInList).at("list"));
     }
-    Ok(outline.tasks)
+    Ok(reader.tasks)
 }
 
 /// What was typed to add a task. One line is a name, whatever it starts with; more are a list.
@@ -44,14 +44,14 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 #[derive(Default)]
-struct Outline {
+struct ListReader {
     tasks: Vec<TaskFields>,
     /// The tasks that may still get subtasks, outermost first, each with its indent.
     open: Vec<(usize, TaskFields)>,
     group: Option<String>,
 }
 
-impl Outline {
+impl ListReader {
     fn start_group(&mut self, name: &str) {
         self.close_down_to(0);
         self.group = Some(name.to_owned());

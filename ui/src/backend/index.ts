@@ -31,6 +31,18 @@ function throwing<A extends unknown[], T>(command: (...args: A) => Promise<Reply
   };
 }
 
+type Fallible = (...args: never[]) => Promise<Reply<unknown>>;
+
+/** A command that cannot fail has no place here, and using it is a type error. */
+type Throwing<C> = C extends (...args: infer A) => Promise<Reply<infer T>>
+  ? (...args: A) => Promise<T>
+  : never;
+
+function allThrowing<C extends object>(all: C) {
+  const wrapped = Object.entries(all).map(([name, run]: [string, Fallible]) => [name, throwing(run)]);
+  return Object.fromEntries(wrapped) as { [Name in keyof C]: Throwing<C[Name]> };
+}
+
 function unpack({ board, cards }: PackedBoard): Board {
   return {
     ...board,
@@ -71,73 +83,13 @@ function unpack({ board, cards }: PackedBoard): Board {
 export type Diagram = Omit<PackedDiagram, "board"> & { board: Board };
 
 export const backend = {
-  listStores: throwing(commands.listStores),
-  addStore: throwing(commands.addStore),
-  forgetStore: throwing(commands.forgetStore),
-  storeSettings: throwing(commands.storeSettings),
-  changeSetting: throwing(commands.changeSetting),
-  backups: throwing(commands.backups),
-  recommendedBackup: throwing(commands.recommendedBackup),
-  backUp: throwing(commands.backUp),
-  restoreBackup: throwing(commands.restoreBackup),
-  createWorkflow: throwing(commands.createWorkflow),
-  changeWorkflow: throwing(commands.changeWorkflow),
-  erasure: throwing(commands.erasure),
-  createSample: throwing(commands.createSample),
-  archiveWorkflow: throwing(commands.archiveWorkflow),
-  restoreWorkflow: throwing(commands.restoreWorkflow),
+  ...allThrowing(commands),
   board: (workflow: WorkflowRef) => throwing(commands.board)(workflow).then(unpack),
-  taskPanel: throwing(commands.taskPanel),
-  waitingSince: throwing(commands.waitingSince),
-  briefing: throwing(commands.briefing),
   diagram: async (workflow: WorkflowRef): Promise<Diagram> => {
     const diagram = await throwing(commands.diagram)(workflow);
     return { ...diagram, board: unpack(diagram.board) };
   },
-  neighbourhood: throwing(commands.neighbourhood),
-  editTasks: throwing(commands.editTasks),
-  checkMove: throwing(commands.checkMove),
-  decide: throwing(commands.decide),
-  catalogue: throwing(commands.catalogue),
-  openDocument: throwing(commands.openDocument),
-  documentTokens: throwing(commands.documentTokens),
-  saveDocument: throwing(commands.saveDocument),
-  deleteDocument: throwing(commands.deleteDocument),
-  addFiles: throwing(commands.addFiles),
-  refreshSummaries: throwing(commands.refreshSummaries),
-  previewDdl: throwing(commands.previewDdl),
-  saveDdl: throwing(commands.saveDdl),
-  search: throwing(commands.search),
-  review: throwing(commands.review),
-  acceptSuggestions: throwing(commands.acceptSuggestions),
-  dismiss: throwing(commands.dismiss),
-  insights: throwing(commands.insights),
-  forecasts: throwing(commands.forecasts),
-  listTemplates: throwing(commands.listTemplates),
-  createFromTemplate: throwing(commands.createFromTemplate),
-  saveTemplate: throwing(commands.saveTemplate),
-  deleteTemplate: throwing(commands.deleteTemplate),
-  restoreTemplate: throwing(commands.restoreTemplate),
-  previewShare: throwing(commands.previewShare),
-  share: throwing(commands.share),
-  stopSharing: throwing(commands.stopSharing),
-  syncNow: throwing(commands.syncNow),
-  findShared: throwing(commands.findShared),
-  settleConflict: throwing(commands.settleConflict),
-  activity: throwing(commands.activity),
-  reverse: throwing(commands.reverse),
-  previewImport: throwing(commands.previewImport),
-  runImport: throwing(commands.runImport),
-  goServerFiles: throwing(commands.goServerFiles),
-  exportWorkflow: throwing(commands.exportWorkflow),
-  exportEverything: throwing(commands.exportEverything),
-  saveSvg: throwing(commands.saveSvg),
-  listClients: throwing(commands.listClients),
-  checkClient: throwing(commands.checkClient),
-  changeClient: throwing(commands.changeClient),
-  toolSets: throwing(commands.toolSets),
-  searchPath: throwing(commands.searchPath),
-  setSearchPath: throwing(commands.setSearchPath),
+  // These cannot fail, so their replies are bare.
   blankDocument: commands.blankDocument,
   pickFolder: commands.pickFolder,
   pickPath: commands.pickPath,

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
-import { backend, type ClientListing, type ClientPlace, type ClientWish } from "../backend";
+import { backend, type ClientListing, type ClientTarget, type ClientRequest } from "../backend";
 import { Problem } from "../components/notices";
 import { Explained, explain, explainProblem } from "../i18n/explain";
 import {
@@ -49,9 +49,9 @@ function ChangeDialog({ client, action }: { client: ClientListing; action: Actio
   const [hook, setHook] = useState(client.has_hook);
   const toolOptions = useToolOptions();
 
-  const place: ClientPlace =
+  const place: ClientTarget =
     values.scope === "project" ? { ...client.place, project: values.project.trim() } : client.place;
-  const wish: ClientWish = isRemoval
+  const wish: ClientRequest = isRemoval
     ? { kind: "remove" }
     : {
         kind: "install",

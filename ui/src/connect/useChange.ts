@@ -4,8 +4,8 @@ import {
   backend,
   type ClientChange,
   type ClientListing,
-  type ClientPlace,
-  type ClientWish,
+  type ClientTarget,
+  type ClientRequest,
   isRefusal,
 } from "../backend";
 import { queryClient } from "../backend/queries";
@@ -21,7 +21,7 @@ export const PLAIN_INSTALL = {
   tools: null,
   data_folder: null,
   hook: null,
-} satisfies ClientWish;
+} satisfies ClientRequest;
 
 /** The change that waits for its client to quit. It outlives the screen that asked for it. */
 export const waitingChange = new Signal<{ client: string } | null>(null);
@@ -29,7 +29,7 @@ export const waitingChange = new Signal<{ client: string } | null>(null);
 export const stopWaiting = () => waitingChange.set(null);
 
 /** Null if it was cancelled, or another change to that client took its place. */
-async function changeOnceQuit(place: ClientPlace, wish: ClientWish): Promise<ClientChange | null> {
+async function changeOnceQuit(place: ClientTarget, wish: ClientRequest): Promise<ClientChange | null> {
   const own = { client: place.client };
   if (waitingChange.get()?.client === own.client) stopWaiting();
   const attempt = () =>
@@ -52,7 +52,7 @@ async function changeOnceQuit(place: ClientPlace, wish: ClientWish): Promise<Cli
   }
 }
 
-export function toastChange({ name, is_found }: ClientListing, wish: ClientWish) {
+export function toastChange({ name, is_found }: ClientListing, wish: ClientRequest) {
   const isRemoval = wish.kind === "remove";
   const next = is_found ? "client.restart" : "caution.not_found";
   toast({
@@ -75,7 +75,7 @@ export function useChange(client: ClientListing, done: (change: ClientChange) =>
     };
   }, []);
 
-  const make = async (place: ClientPlace, wish: ClientWish) => {
+  const make = async (place: ClientTarget, wish: ClientRequest) => {
     setAttempt({ step: "installing" });
     try {
       const change = await changeOnceQuit(place, wish);

@@ -1,5 +1,5 @@
 // What the graph shows of a plan, once groups are folded and tasks hidden.
-import type { Card, Diagram, Lane, Link, SuggestedDependency } from "../backend";
+import type { Card, Diagram, Lane, DiagramLink, SuggestedDependency } from "../backend";
 import { keyOfLane, nameOfLane } from "../board/layout";
 import { append } from "./layout/blocks";
 import type { Structure } from "./layout/shapes";
@@ -21,7 +21,7 @@ interface SceneEdge {
   from: string;
   to: string;
   /** More than one where a folded group stands for its tasks. */
-  links: Link[];
+  links: DiagramLink[];
   /** Those that a review would add. An edge with these alone is not in the plan. */
   suggestions: SuggestedDependency[];
 }
@@ -137,6 +137,6 @@ function withoutShortcuts(edges: SceneEdge[], folded: Scene["folded"]): SceneEdg
 }
 
 /** The one dependency that an edge stands for, if it can be removed by removing the edge. */
-export function removableLink({ from, to, links: [link] }: SceneEdge): Link | undefined {
+export function removableLink({ from, to, links: [link] }: SceneEdge): DiagramLink | undefined {
   return link?.from === from && link.to === to && !link.is_implied ? link : undefined;
 }

@@ -9,7 +9,7 @@ import type { ViewProps } from "../workflow/plan";
 import { BurnUp } from "./BurnUp";
 import { EstimatesByType, TokensServed } from "./bars";
 import { ForecastChart } from "./ForecastChart";
-import { Holdups } from "./Holdups";
+import { Stalls } from "./Stalls";
 import { Timeline } from "./Timeline";
 import "./insights.css";
 
@@ -35,7 +35,7 @@ export default function InsightsView({ plan, openTask }: ViewProps) {
         <Timeline timeline={timeline} openTask={openTask} />
         <EstimatesByType types={report.by_type.items} />
         <TokensServed served={report.served} />
-        <Holdups report={report} openTask={openTask} />
+        <Stalls report={report} openTask={openTask} />
       </div>
     </div>
   );

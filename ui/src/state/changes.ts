@@ -7,19 +7,19 @@ import { explain, explainWarnings } from "../i18n/explain";
 import { sentenceOf } from "../i18n/history";
 import { currentToast, type Toast, toast } from "../overlays/toast";
 
-interface Step {
+interface UndoStep {
   store: string;
   position: number;
   told?: string;
 }
 
 /** What Undo and Redo would take next, last first. Only this window's own changes are here. */
-const stacks: Record<Direction, Step[]> = { undo: [], redo: [] };
+const stacks: Record<Direction, UndoStep[]> = { undo: [], redo: [] };
 const OPPOSITE = { undo: "redo", redo: "undo" } as const;
 /** The last toast that offered a step. */
 let offered: { store: string; toast: Toast } | undefined;
 
-function drop(keep: (step: Step) => boolean) {
+function drop(keep: (step: UndoStep) => boolean) {
   stacks.undo = stacks.undo.filter(keep);
   stacks.redo = stacks.redo.filter(keep);
 }
@@ -30,7 +30,7 @@ export function forgetChanges(store: string) {
   if (offered?.store === store && currentToast.get() === offered.toast) currentToast.set(null);
 }
 
-function announce(text: string, { warnings }: Saved, step: Step, offer: Direction) {
+function announce(text: string, { warnings }: Saved, step: UndoStep, offer: Direction) {
   const detail = explainWarnings(warnings);
   const action = { label: t(`command.${offer}`), run: () => reverse(step, offer) };
   offered = { store: step.store, toast: { text, detail, action } };
@@ -71,7 +71,7 @@ export function attempt(store: string, write: Promise<Saved>): Promise<Saved | u
   return save(store, write).catch((error: unknown) => void complain(error));
 }
 
-export async function reverse(step: Step, direction: Direction) {
+export async function reverse(step: UndoStep, direction: Direction) {
   // A step that is refused leaves the stack too, or it would bar all that lie under it.
   drop(({ store, position }) => store !== step.store || position !== step.position);
   try {

@@ -1,6 +1,6 @@
 // Saves and deletes templates. They are files, so each change brings its own Undo.
 import { t } from "i18next";
-import { backend, failureOf, type Word } from "../backend";
+import { backend, failureOf, type VariableWord } from "../backend";
 import { refreshStore } from "../backend/live";
 import { fromLines } from "../components/lines";
 import { Explained } from "../i18n/explain";
@@ -10,7 +10,7 @@ import { complain } from "../state/changes";
 import type { Plan } from "../workflow/plan";
 
 /** A line is a word, or a word, `=` and the variable's name. */
-function wordOf(line: string): Word {
+function wordOf(line: string): VariableWord {
   const [, text = line, variable = line] = /^(.*)[=＝](.*)$/.exec(line) ?? [];
   return { text: text.trim(), variable: variable.trim(), label: null, default: null };
 }

@@ -1,6 +1,6 @@
 // The import that is under way. It outlasts its dialog, so that the window stays free.
 import { t } from "i18next";
-import { backend, events, type ImportDraft, type Step } from "../backend";
+import { backend, events, type ImportDraft, type ImportProgress } from "../backend";
 import { Explained } from "../i18n/explain";
 import { toast } from "../overlays/toast";
 import { save } from "../state/changes";
@@ -9,7 +9,7 @@ import { Signal } from "../state/signal";
 export interface Running {
   path: string;
   /** Null while the source is being read. */
-  step: Step | null;
+  step: ImportProgress | null;
 }
 
 export const runningImport = new Signal<Running | null>(null);

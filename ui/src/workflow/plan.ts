@@ -2,7 +2,7 @@ import {
   type Board,
   backend,
   type TaskChange,
-  type TaskEdit,
+  type TaskCommand,
   type WorkflowChange,
   type WorkflowRef,
 } from "../backend";
@@ -36,12 +36,12 @@ export class Plan {
   }
 
   /** A refusal becomes a toast. */
-  attempt(edit: TaskEdit) {
+  attempt(edit: TaskCommand) {
     return attempt(this.ref.store, backend.editTasks(this.ref, edit));
   }
 
   /** A refusal is thrown. */
-  save(edit: TaskEdit, options?: { quietly: boolean }) {
+  save(edit: TaskCommand, options?: { quietly: boolean }) {
     return save(this.ref.store, backend.editTasks(this.ref, edit), options);
   }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use workflow_base::Timestamp;
 
 use super::Shortlist;
-use super::work::{Period, Work, Worker};
+use super::work::{Period, WorkLog, Worker};
 use crate::model::{Status, TaskId};
 use crate::rules::Snapshot;
 
@@ -71,7 +71,7 @@ pub(super) fn burn_up(plan: &Snapshot, now: Timestamp) -> Vec<BurnUpPoint> {
     (0..kept).map(|index| points[index * (points.len() - 1) / (kept - 1).max(1)]).collect()
 }
 
-pub(super) fn timeline(work: &Work) -> Shortlist<AgentTimeline> {
+pub(super) fn timeline(work: &WorkLog) -> Shortlist<AgentTimeline> {
     let mut by_worker: BTreeMap<&Worker, Vec<(Period, usize)>> = BTreeMap::new();
     for (at, periods) in work.periods.iter().enumerate() {
         for &period in periods {

@@ -2,7 +2,7 @@
 
 use workflow_base::Timestamp;
 
-use super::work::{Work, Worker};
+use super::work::{WorkLog, Worker};
 use super::{Report, Shortlist, tasks};
 use crate::caller::Caller;
 use crate::db::Store;
@@ -33,7 +33,7 @@ pub fn full_report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Re
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let plan = Snapshot::load(rows, &workflow)?;
-        let work = Work::of(rows, &workflow, &plan)?;
+        let work = WorkLog::of(rows, &workflow, &plan)?;
         let estimates = Estimates::of(rows, &workflow, &plan)?;
         let graph = Graph::of(workflow.name.clone(), &plan, &estimates, |_| true);
         let paths = PortablePaths::of(rows, &workflow)?;

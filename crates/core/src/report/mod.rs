@@ -6,7 +6,7 @@
 mod bottlenecks;
 mod charts;
 mod full;
-mod holdups;
+mod stalls;
 mod tasks;
 mod times;
 mod work;
@@ -16,13 +16,19 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use workflow_base::Timestamp;
 
-use self::work::Work;
+use self::work::WorkLog;
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
 use crate::model::{Progress, Result, Served, Status, Workflow, WorkflowStatus};
 use crate::rules::{Estimates, Forecast, Snapshot, read_in, workflow_to_read};
 
-pub use self::{bottlenecks::*, charts::*, full::*, holdups::*, tasks::*, times::*, work::*};
+pub use self::bottlenecks::Bottleneck;
+pub use self::charts::{AgentTimeline, BurnUpPoint, WorkSpan};
+pub use self::full::{FullReport, TaskWork, full_report};
+pub use self::stalls::{Stall, StallKind};
+pub use self::tasks::TaskLine;
+pub use self::times::{AgentTime, Comparison, Throughput, Time, TypeTime};
+pub use self::work::Worker;
 
 const LISTED_ROWS: usize = 20;
 
@@ -66,7 +72,7 @@ pub struct Report {
     /// The most time first.
     pub by_agent: Shortlist<AgentTime>,
     /// The longest first.
-    pub holdups: Shortlist<Holdup>,
+    pub stalls: Shortlist<Stall>,
     /// The most awaited first.
     pub bottlenecks: Vec<Bottleneck>,
     /// For the agents now at work. `None` when no work is left.
@@ -98,7 +104,7 @@ pub fn report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let plan = Snapshot::in_brief(rows, &workflow)?;
-        let work = Work::of(rows, &workflow, &plan)?;
+        let work = WorkLog::of(rows, &workflow, &plan)?;
         Report::of(rows, workflow, &work)
     })
 }
@@ -107,7 +113,7 @@ pub fn report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<
 pub fn insights(store: &Store, workflow: &str) -> Result<Insights> {
     read_in(store, workflow, |rows, workflow| {
         let plan = Snapshot::in_brief(rows, &workflow)?;
-        let work = Work::of(rows, &workflow, &plan)?;
+        let work = WorkLog::of(rows, &workflow, &plan)?;
         Ok(Insights {
             burn_up: charts::burn_up(&plan, rows.now),
             timeline: charts::timeline(&work),
@@ -117,7 +123,7 @@ pub fn insights(store: &Store, workflow: &str) -> Result<Insights> {
 }
 
 impl Report {
-    fn of(rows: Rows, workflow: Workflow, work: &Work) -> Result<Self> {
+    fn of(rows: Rows, workflow: Workflow, work: &WorkLog) -> Result<Self> {
         let counts = rows.counts(workflow.uuid)?;
         let estimates = Estimates::of(rows, &workflow, work.plan)?;
         let progress = counts.progress();
@@ -136,7 +142,7 @@ impl Report {
             time: Time::of(work, work.completed()),
             by_type: Shortlist::of(times::by_type(work), LISTED_ROWS),
             by_agent: Shortlist::of(times::by_agent(work), LISTED_ROWS),
-            holdups: holdups::find(rows, &workflow, work, &estimates)?,
+            stalls: stalls::find(rows, &workflow, work, &estimates)?,
             bottlenecks: bottlenecks::find(work.plan),
             forecast: Some(forecast).filter(|it| !it.critical_path.is_empty()),
             served,

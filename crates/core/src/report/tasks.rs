@@ -4,7 +4,7 @@ use serde::Serialize;
 use workflow_base::wording::excerpt;
 
 use super::Shortlist;
-use super::work::Work;
+use super::work::WorkLog;
 use crate::db::Rows;
 use crate::model::{Result, Status, TaskId, TaskOutput};
 
@@ -26,7 +26,7 @@ pub struct TaskLine {
     pub decisions: Shortlist<String>,
 }
 
-pub(super) fn lines(rows: Rows, work: &Work) -> Result<Shortlist<TaskLine>> {
+pub(super) fn lines(rows: Rows, work: &WorkLog) -> Result<Shortlist<TaskLine>> {
     Shortlist::of((0..work.plan.nodes.len()).collect(), LISTED_TASKS).try_map(|at| {
         let TaskOutput { summary, key_decisions, .. } = result_of(rows, work, at)?;
         let decisions = key_decisions.iter().map(|decision| excerpt(decision)).collect();
@@ -35,14 +35,14 @@ pub(super) fn lines(rows: Rows, work: &Work) -> Result<Shortlist<TaskLine>> {
 }
 
 /// Empty unless the task is completed or in review.
-pub(super) fn result_of(rows: Rows, work: &Work, at: usize) -> Result<TaskOutput> {
+pub(super) fn result_of(rows: Rows, work: &WorkLog, at: usize) -> Result<TaskOutput> {
     let task = work.task(at);
     let output = rows.output(task.uuid)?.filter(|_| task.is_done()).unwrap_or_default();
     Ok(TaskOutput::of(task.id, output))
 }
 
 pub(super) fn line(
-    work: &Work,
+    work: &WorkLog,
     at: usize,
     summary: String,
     decisions: Shortlist<String>,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use workflow_base::Timestamp;
 
-use super::work::{Period, Work, Worker};
+use super::work::{Period, WorkLog, Worker};
 
 const DAY_MILLISECONDS: i64 = 24 * 60 * 60_000;
 
@@ -69,7 +69,7 @@ pub struct Throughput {
 }
 
 impl Time {
-    pub(super) fn of(work: &Work, tasks: impl IntoIterator<Item = usize>) -> Self {
+    pub(super) fn of(work: &WorkLog, tasks: impl IntoIterator<Item = usize>) -> Self {
         let (mut time, mut measured) = (Self::default(), Vec::new());
         for at in tasks {
             time.completed += 1;
@@ -95,7 +95,7 @@ impl Time {
 }
 
 /// For each key, its first task and its time. The most time comes first.
-fn grouped<K: Ord>(work: &Work, key_of: impl Fn(usize) -> K) -> Vec<(usize, Time)> {
+fn grouped<K: Ord>(work: &WorkLog, key_of: impl Fn(usize) -> K) -> Vec<(usize, Time)> {
     let mut groups: BTreeMap<K, Vec<usize>> = BTreeMap::new();
     for at in work.completed() {
         groups.entry(key_of(at)).or_default().push(at);
@@ -105,7 +105,7 @@ fn grouped<K: Ord>(work: &Work, key_of: impl Fn(usize) -> K) -> Vec<(usize, Time
     times
 }
 
-pub(super) fn by_type(work: &Work) -> Vec<TypeTime> {
+pub(super) fn by_type(work: &WorkLog) -> Vec<TypeTime> {
     let times = grouped(work, |at| work.task(at).kind.as_deref().map(str::to_lowercase));
     times
         .into_iter()
@@ -113,7 +113,7 @@ pub(super) fn by_type(work: &Work) -> Vec<TypeTime> {
         .collect()
 }
 
-pub(super) fn by_agent(work: &Work) -> Vec<AgentTime> {
+pub(super) fn by_agent(work: &WorkLog) -> Vec<AgentTime> {
     let times = grouped(work, |at| work.worker(at));
     times
         .into_iter()
@@ -122,7 +122,7 @@ pub(super) fn by_agent(work: &Work) -> Vec<AgentTime> {
 }
 
 impl Throughput {
-    pub(super) fn of(work: &Work, now: Timestamp) -> Self {
+    pub(super) fn of(work: &WorkLog, now: Timestamp) -> Self {
         let tasks = work.completed().map(|at| work.task(at));
         let ends = tasks.filter_map(|task| task.finished_at.filter(|end| *end != task.created_at));
         let within = |days: i64| {

@@ -39,7 +39,7 @@ impl Period {
     }
 }
 
-pub(super) struct Work<'a> {
+pub(super) struct WorkLog<'a> {
     pub plan: &'a Snapshot,
     /// By node, in order of time.
     pub periods: Vec<Vec<Period>>,
@@ -47,7 +47,7 @@ pub(super) struct Work<'a> {
     workers: HashMap<&'a str, Worker>,
 }
 
-impl<'a> Work<'a> {
+impl<'a> WorkLog<'a> {
     pub(super) fn of(rows: Rows, workflow: &Workflow, plan: &'a Snapshot) -> Result<Self> {
         let pauses = pauses_in(rows, workflow, plan)?;
         let periods_of = |at: usize| {

@@ -1,8 +1,8 @@
-//! What deferred tasks hold up.
+//! Open tasks that wait for deferred ones.
 
 use super::findings::PlanProblem;
 use super::profile::Profiles;
-use super::reach::ranks;
+use super::reachability::ranks;
 use crate::model::{Event, Status};
 use crate::rules::Snapshot;
 

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
-use super::Found;
+use super::RuleOutput;
 use super::findings::{GroupBasis, SuggestedGroup};
 use super::parts::{self, LARGEST, SMALLEST, is_in_chinese};
 use super::profile::{Profile, Profiles};
-use super::reach::ranks;
-use super::vocabulary::{Word, spelled_out};
+use super::reachability::ranks;
+use super::vocabulary::{NameWord, spelled_out};
 use crate::model::{Event, GroupId, WorkKind};
 
 const NAME_CHARACTERS: usize = 60;
@@ -21,7 +21,7 @@ struct Grouper<'a> {
     groups: Vec<SuggestedGroup>,
 }
 
-pub(super) fn find(profiles: &Profiles) -> Found<SuggestedGroup> {
+pub(super) fn find(profiles: &Profiles) -> RuleOutput<SuggestedGroup> {
     let plan = profiles.plan;
     let free = profiles.unfinished().filter(|t| t.node.group.is_none() && t.node.parent.is_none());
     let mut grouper = Grouper {
@@ -37,7 +37,7 @@ pub(super) fn find(profiles: &Profiles) -> Found<SuggestedGroup> {
         grouper.by_dependencies();
     }
     grouper.groups.sort_by_key(|group| group.tasks[0]);
-    Found::first_of(grouper.groups, false)
+    RuleOutput::first_of(grouper.groups, false)
 }
 
 impl<'a> Grouper<'a> {
@@ -54,7 +54,7 @@ impl<'a> Grouper<'a> {
         for tasks in sets {
             let members: Vec<_> = tasks.iter().filter_map(|at| self.free.get(at)).collect();
             let Some(first) = members.first() else { continue };
-            let is_shared = |subject: &&Word| {
+            let is_shared = |subject: &&NameWord| {
                 can_name_a_group(subject) && members.iter().all(|task| task.is_about(subject))
             };
             let name = capitalised(&spelled_out(first.subjects.iter().filter(is_shared)));
@@ -122,7 +122,7 @@ fn shortened(name: &str) -> String {
     name.chars().take(NAME_CHARACTERS).collect::<String>().trim().to_owned()
 }
 
-fn can_name_a_group(subject: &Word) -> bool {
+fn can_name_a_group(subject: &NameWord) -> bool {
     subject.stem.chars().count() > 1 && !subject.stem.contains(char::is_numeric)
 }
 

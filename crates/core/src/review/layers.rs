@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::findings::Reason;
 use super::profile::Profile;
-use super::stage::Stage::{self, *};
+use super::stage::WorkStage::{self, *};
 use super::suggestions::Candidate;
-use super::vocabulary::{Cue, Word};
+use super::vocabulary::{Cue, NameWord};
 
 /// Names that share only a part of their subjects are seldom about the same work.
 pub(super) fn by_layer(tasks: &[&Profile]) -> Vec<Candidate> {
@@ -39,13 +39,13 @@ pub(super) fn by_layer(tasks: &[&Profile]) -> Vec<Candidate> {
 
 /// Without what is done to it, unless that is all: "Cancel order" is about orders.
 fn subject_of<'a>(task: &'a Profile) -> BTreeSet<&'a str> {
-    let is_action = |word: &Word| word.cue() == Some(Cue::Action);
+    let is_action = |word: &NameWord| word.cue() == Some(Cue::Action);
     let is_all_action = task.subjects.iter().all(is_action);
     let things = task.subjects.iter().filter(|word| is_all_action || !is_action(word));
     things.map(|word| word.stem.as_str()).collect()
 }
 
-fn builds_on(task: &Profile, first: Stage) -> bool {
+fn builds_on(task: &Profile, first: WorkStage) -> bool {
     let highest = match task.stage {
         Entity => Table,
         Repository => Entity,
@@ -53,7 +53,7 @@ fn builds_on(task: &Profile, first: Stage) -> bool {
         Endpoint => Service,
         Frontend => Endpoint,
         // "Order API tests" do not wait for the page.
-        Test => Stage::named_in(&task.phrase).max().unwrap_or(Frontend),
+        Test => WorkStage::named_in(&task.phrase).max().unwrap_or(Frontend),
         _ => return false,
     };
     (Table..=highest).contains(&first) && first != Other

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::findings::Reason;
 use super::profile::{MOST_NAME_WORDS, Profile, Profiles};
 use super::suggestions::Candidate;
-use super::vocabulary::{Class, words};
+use super::vocabulary::{WordClass, words};
 use crate::model::{TaskId, normalised};
 
 const SPEAKERS: [&str; 5] = ["this task ", "this ", "it ", "本任务", "此任务"];
@@ -17,10 +17,10 @@ const BEFORE_NAME_OR_ID: [&str; 6] =
 const BEFORE_ID: [&str; 6] = ["after", "needs", "requires", "waits for", "需要", "等待"];
 
 /// By the stems of a name. One that several tasks have names none of them.
-type Names<'a> = HashMap<Vec<String>, Option<&'a Profile<'a>>>;
+type TasksByName<'a> = HashMap<Vec<String>, Option<&'a Profile<'a>>>;
 
 pub(super) fn by_statement(profiles: &Profiles) -> Vec<Candidate> {
-    let mut names = Names::new();
+    let mut names = TasksByName::new();
     for task in &profiles.all {
         let stems = task.phrase.iter().map(|word| word.stem.clone()).collect();
         names.entry(stems).and_modify(|only| *only = None).or_insert(Some(task));
@@ -62,8 +62,8 @@ fn ids(list: &str) -> impl Iterator<Item = TaskId> {
 }
 
 /// The tasks whose names `list` starts with, taking the longest name each time.
-fn named<'a>(list: &str, names: &Names<'a>) -> Vec<&'a Profile<'a>> {
-    let kept = words(list).into_iter().filter(|word| word.class != Class::Filler);
+fn named<'a>(list: &str, names: &TasksByName<'a>) -> Vec<&'a Profile<'a>> {
+    let kept = words(list).into_iter().filter(|word| word.class != WordClass::Filler);
     let stems: Vec<String> = kept.map(|word| word.stem).collect();
     let (mut rest, mut named) = (&stems[..], Vec::new());
     while let Some((length, task)) = (1..=rest.len().min(MOST_NAME_WORDS))

@@ -12,7 +12,7 @@ mod mentions;
 mod parts;
 mod problems;
 mod profile;
-mod reach;
+mod reachability;
 mod set_up;
 mod shared_files;
 mod sizing;
@@ -32,7 +32,13 @@ use crate::db::{Rows, Store};
 use crate::model::{Granularity, Result, Workflow};
 use crate::rules::{Estimates, Forecast, Snapshot, files_of, minutes_to_finish, workflow_to_read};
 
-pub use self::{apply::*, dismissal::*, findings::*};
+pub use self::apply::{
+    Accepted, AcceptedDependency, AcceptedGroup, Applied, accept_suggestions, apply_review,
+};
+pub use self::dismissal::{forget_dismissals, set_dismissed};
+pub use self::findings::{
+    Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
+};
 
 /// The most suggested dependencies, suggested groups or problems in one review.
 const MOST_FINDINGS: usize = 500;
@@ -62,12 +68,12 @@ pub struct Review {
 }
 
 /// What a rule found, and whether it stopped before the end.
-struct Found<T> {
+struct RuleOutput<T> {
     items: Vec<T>,
     is_capped: bool,
 }
 
-impl<T> Found<T> {
+impl<T> RuleOutput<T> {
     fn first_of(mut items: Vec<T>, has_stopped_early: bool) -> Self {
         let is_capped = has_stopped_early || items.len() > MOST_FINDINGS;
         items.truncate(MOST_FINDINGS);

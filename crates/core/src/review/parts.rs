@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::profile::Profile;
-use super::stage::Stage::{self, *};
+use super::stage::WorkStage::{self, *};
 use super::vocabulary::spelled_out;
 use crate::model::is_chinese;
 
@@ -14,10 +14,10 @@ pub(super) const LARGEST: usize = 5;
 /// A cut through a layer is worse than one group more.
 const COST_OF_SPLIT_LAYER: usize = 2;
 
-type Part<'a> = &'a [&'a Profile<'a>];
+type GroupPart<'a> = &'a [&'a Profile<'a>];
 
 /// `tasks` are in the order of their stages, and at least [`SMALLEST`].
-pub(super) fn cut<'a>(tasks: Part<'a>) -> Vec<Part<'a>> {
+pub(super) fn cut<'a>(tasks: GroupPart<'a>) -> Vec<GroupPart<'a>> {
     // For each count of first tasks, the least cost of cutting them and where the last part starts.
     let mut best: Vec<Option<(usize, usize)>> = vec![None; tasks.len() + 1];
     best[0] = Some((0, 0));
@@ -39,11 +39,11 @@ pub(super) fn cut<'a>(tasks: Part<'a>) -> Vec<Part<'a>> {
 }
 
 /// By its layers, or by its tasks' own subjects where those do not tell it from another part.
-pub(super) fn names(whole: &str, parts: &[Part]) -> Vec<Option<String>> {
+pub(super) fn names(whole: &str, parts: &[GroupPart]) -> Vec<Option<String>> {
     let all = parts.concat();
     let in_chinese = is_in_chinese(&all);
     let (colon, comma) = if in_chinese { ("：", "、") } else { (": ", ", ") };
-    let layers_of = |part: &Part| {
+    let layers_of = |part: &GroupPart| {
         let layers = part.iter().map(|task| layer(task.stage));
         let mut words: Vec<_> = layers.map(|(en, zh)| if in_chinese { zh } else { en }).collect();
         words.dedup();
@@ -55,7 +55,7 @@ pub(super) fn names(whole: &str, parts: &[Part]) -> Vec<Option<String>> {
     for subject in all.iter().flat_map(|task| &task.subjects) {
         *tasks_about.entry(&subject.stem).or_insert(0) += 1;
     }
-    let subjects_of = |part: &Part| {
+    let subjects_of = |part: &GroupPart| {
         let mut subjects: Vec<String> = Vec::new();
         for task in *part {
             let own =
@@ -66,7 +66,7 @@ pub(super) fn names(whole: &str, parts: &[Part]) -> Vec<Option<String>> {
         }
         subjects.join(comma)
     };
-    let name = |(part, held): (&Part, &String)| {
+    let name = |(part, held): (&GroupPart, &String)| {
         let tells = parts_with[held] == 1 && !held.eq_ignore_ascii_case(whole);
         let held = if tells { held.clone() } else { subjects_of(part) };
         (!held.is_empty()).then(|| format!("{whole}{colon}{held}"))
@@ -78,7 +78,7 @@ pub(super) fn is_in_chinese(tasks: &[&Profile]) -> bool {
     2 * tasks.iter().filter(|task| task.task.name.contains(is_chinese)).count() > tasks.len()
 }
 
-fn layer(stage: Stage) -> (&'static str, &'static str) {
+fn layer(stage: WorkStage) -> (&'static str, &'static str) {
     match stage {
         Research => ("research", "调研"),
         Setup => ("set-up", "搭建"),

@@ -1,12 +1,12 @@
-//! Finds tasks that are there twice, too large, too vague to start on, or held up.
+//! Finds tasks that are there twice, too large, too vague to start on, or stuck.
 
 use std::collections::HashMap;
 
 use super::findings::PlanProblem;
 use super::profile::{Profile, Profiles};
-use super::stage::Stage;
-use super::vocabulary::{Class, Cue, words};
-use super::{Found, deferred, shared_files};
+use super::stage::WorkStage;
+use super::vocabulary::{Cue, WordClass, words};
+use super::{RuleOutput, deferred, shared_files};
 use crate::model::{Granularity, WorkKind};
 use crate::project::ProjectFiles;
 
@@ -14,7 +14,7 @@ pub(super) fn find(
     profiles: &Profiles,
     files: &ProjectFiles,
     granularity: Granularity,
-) -> Found<PlanProblem> {
+) -> RuleOutput<PlanProblem> {
     let whole_tasks = || profiles.pending().filter(|task| task.node.subtasks.is_empty());
     let on_same_files = shared_files::find(profiles, files);
     let mut problems = deferred::problems(profiles);
@@ -23,7 +23,7 @@ pub(super) fn find(
     problems.extend(on_same_files.items);
     let vague = whole_tasks().filter(|task| is_vague(task));
     problems.extend(vague.map(|vague| PlanProblem::Vague { task: vague.task.id }));
-    Found::first_of(problems, on_same_files.is_capped)
+    RuleOutput::first_of(problems, on_same_files.is_capped)
 }
 
 /// The same words in any order, for the same kind of work on the same files, under one parent.
@@ -33,7 +33,7 @@ fn duplicates(profiles: &Profiles) -> Vec<PlanProblem> {
     for task in &profiles.all {
         let telling = words(&task.task.name).into_iter();
         let mut stems: Vec<_> =
-            telling.filter(|word| word.class != Class::Filler).map(|word| word.stem).collect();
+            telling.filter(|word| word.class != WordClass::Filler).map(|word| word.stem).collect();
         stems.sort();
         if stems.is_empty() {
             stems.push(task.task.name.clone());
@@ -81,11 +81,11 @@ fn oversized(profile: &Profile, granularity: Granularity) -> Option<PlanProblem>
 fn is_vague(profile: &Profile) -> bool {
     use WorkKind::*;
     matches!(profile.kind, Other | Fix | Refactor | Research | Backend | Frontend)
-        && profile.stage != Stage::Review
+        && profile.stage != WorkStage::Review
         && !profile.has(Cue::Opening)
         && profile.subjects.is_empty()
         && profile.node.parent.is_none()
         && profile.task.files.is_empty()
         && profile.task.acceptance.is_empty()
-        && words(profile.description()).iter().all(|word| word.class != Class::Subject)
+        && words(profile.description()).iter().all(|word| word.class != WordClass::Subject)
 }

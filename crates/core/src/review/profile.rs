@@ -1,7 +1,7 @@
 //! What the rules know of each task's name.
 
-use super::stage::Stage;
-use super::vocabulary::{Class, Cue, Word, subjects, words};
+use super::stage::WorkStage;
+use super::vocabulary::{Cue, NameWord, WordClass, subjects, words};
 use crate::model::{Status, Task, TaskId, WorkKind, without_remarks};
 use crate::rules::{Node, Snapshot};
 
@@ -18,10 +18,10 @@ pub(super) struct Profile<'a> {
     pub node: &'a Node,
     pub task: &'a Task,
     pub kind: WorkKind,
-    pub stage: Stage,
+    pub stage: WorkStage,
     /// The name without its fillers and its remarks in brackets.
-    pub phrase: Vec<Word>,
-    pub subjects: Vec<Word>,
+    pub phrase: Vec<NameWord>,
+    pub subjects: Vec<NameWord>,
 }
 
 pub(super) struct Profiles<'a> {
@@ -64,8 +64,8 @@ impl<'a> Profile<'a> {
         let mut phrase = words(&without_remarks(&node.task.name));
         phrase.truncate(MOST_NAME_WORDS);
         let subjects = subjects(&phrase);
-        let stage = Stage::of(&node.task, node.kind(), &phrase);
-        phrase.retain(|word| word.class != Class::Filler);
+        let stage = WorkStage::of(&node.task, node.kind(), &phrase);
+        phrase.retain(|word| word.class != WordClass::Filler);
         Self { at, node, task: &node.task, kind: stage.kind(), stage, phrase, subjects }
     }
 
@@ -74,7 +74,7 @@ impl<'a> Profile<'a> {
         &text[..text.floor_char_boundary(MOST_DESCRIPTION_BYTES)]
     }
 
-    pub(super) fn is_about(&self, subject: &Word) -> bool {
+    pub(super) fn is_about(&self, subject: &NameWord) -> bool {
         self.subjects.iter().any(|own| own.stem == subject.stem)
     }
 

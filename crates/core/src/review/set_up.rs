@@ -2,7 +2,7 @@
 
 use super::findings::Reason;
 use super::profile::Profile;
-use super::stage::Stage;
+use super::stage::WorkStage;
 use super::suggestions::Candidate;
 use super::vocabulary::{Cue, words};
 use crate::model::WorkKind;
@@ -26,7 +26,7 @@ const STACKS: &str = "react native next js nextjs vite vue nuxt angular svelte k
 
 /// What a name says is set up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Scope {
+enum SetUpScope {
     /// What all of the project stands on, which one that is already there may get too.
     Ground,
     Project,
@@ -39,23 +39,24 @@ pub(super) fn by_set_up(tasks: &[&Profile]) -> Vec<Candidate> {
     };
     let set_ups: Vec<_> = scopes.iter().filter(|(scope, _)| *scope == Some(widest)).collect();
     let &[&(_, set_up)] = &set_ups[..] else { return Vec::new() };
-    let others = tasks.iter().filter(|task| task.at != set_up.at && task.stage != Stage::Research);
+    let others =
+        tasks.iter().filter(|task| task.at != set_up.at && task.stage != WorkStage::Research);
     let was_there = others.clone().any(|task| {
         task.task.created_at < set_up.task.created_at
-            || (widest == Scope::Ground && changes_what_is_there(task))
+            || (widest == SetUpScope::Ground && changes_what_is_there(task))
     });
     let built = others.filter(|task| !was_there && !changes_what_is_there(task));
     built.map(|task| Candidate::new(task, set_up, Reason::SetUp)).collect()
 }
 
 fn changes_what_is_there(task: &Profile) -> bool {
-    task.stage == Stage::Fix
+    task.stage == WorkStage::Fix
         || task.phrase.first().is_some_and(|verb| verb.cue() == Some(Cue::Rework))
 }
 
 /// One part of its first phrase must name the project or its ground, its stack, and nothing else.
 /// "Set up the Sentry project" and "Set up the staging environment" are chores.
-fn scope_of(name: &str) -> Option<Scope> {
+fn scope_of(name: &str) -> Option<SetUpScope> {
     let phrase = name.split(['(', ':', '（', '：']).next().unwrap_or(name);
     let phrase = words(&phrase.replace([',', '&', '、', '，'], " and "));
     let phrase = phrase.iter().map(|word| word.written.as_str());
@@ -67,8 +68,8 @@ fn scope_of(name: &str) -> Option<Scope> {
         |word: &&str| [STARTS, PROJECTS, GROUNDS, ASIDES, STACKS].iter().any(|l| is_in(l, word));
     let parts = phrase.split(|word| WorkKind::joins(word));
     let scopes = parts.filter(|part| part.iter().all(is_listed)).map(|part| {
-        let project = has_one_of(part, PROJECTS).then_some(Scope::Project);
-        project.or(has_one_of(part, GROUNDS).then_some(Scope::Ground))
+        let project = has_one_of(part, PROJECTS).then_some(SetUpScope::Project);
+        project.or(has_one_of(part, GROUNDS).then_some(SetUpScope::Ground))
     });
     scopes.flatten().max().filter(|_| has_one_of(&phrase, STARTS))
 }

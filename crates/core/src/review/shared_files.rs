@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::findings::PlanProblem;
 use super::profile::Profiles;
-use super::reach::{Reach, ranks};
-use super::{Found, MOST_FINDINGS};
+use super::reachability::{Reachability, ranks};
+use super::{MOST_FINDINGS, RuleOutput};
 use crate::model::Event;
 use crate::project::{Footprint, ProjectFiles};
 
@@ -16,17 +16,17 @@ const MOST_COMPARISONS: usize = 2_000_000;
 const LOOKUP: usize = 200;
 
 /// The tasks that list each file, folder or glob.
-type Listing = BTreeMap<String, Vec<usize>>;
+type TasksByFile = BTreeMap<String, Vec<usize>>;
 
-pub(super) fn find(profiles: &Profiles, files: &ProjectFiles) -> Found<PlanProblem> {
+pub(super) fn find(profiles: &Profiles, files: &ProjectFiles) -> RuleOutput<PlanProblem> {
     let mut problems = Vec::new();
     let (listing, is_resolved) = listing(profiles, files);
     let is_complete = search(profiles, &listing, &mut problems).is_some();
-    Found::first_of(problems, !is_resolved || !is_complete)
+    RuleOutput::first_of(problems, !is_resolved || !is_complete)
 }
 
 /// Also whether every path could be resolved within the limit. The rest stay as written.
-fn listing(profiles: &Profiles, files: &ProjectFiles) -> (Listing, bool) {
+fn listing(profiles: &Profiles, files: &ProjectFiles) -> (TasksByFile, bool) {
     let mut written: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for profile in profiles.unfinished().filter(|profile| !profile.task.is_done()) {
         for file in &profile.task.files {
@@ -38,7 +38,7 @@ fn listing(profiles: &Profiles, files: &ProjectFiles) -> (Listing, bool) {
         namesakes.entry(ProjectFiles::name_of(file)).or_default().push(files.normalise(file));
     }
     let has_patterns = Footprint::of(written.keys().map(|&file| (file, ()))).pattern_count() > 0;
-    let (mut listing, mut cost) = (Listing::new(), 0);
+    let (mut listing, mut cost) = (TasksByFile::new(), 0);
     for (file, tasks) in written {
         let planned = &namesakes[ProjectFiles::name_of(file)];
         // With no namesake and no pattern to meet, it does not matter where a file lies.
@@ -55,10 +55,14 @@ fn listing(profiles: &Profiles, files: &ProjectFiles) -> (Listing, bool) {
 }
 
 /// `None` if it stopped at a limit.
-fn search(profiles: &Profiles, listing: &Listing, problems: &mut Vec<PlanProblem>) -> Option<()> {
+fn search(
+    profiles: &Profiles,
+    listing: &TasksByFile,
+    problems: &mut Vec<PlanProblem>,
+) -> Option<()> {
     let footprint = Footprint::of(listing.keys().map(|file| (&**file, file)));
     let (plan, mut comparisons_left) = (profiles.plan, MOST_COMPARISONS);
-    let (ranks, mut reach, mut seen) = (ranks(plan), Reach::of(plan), HashSet::new());
+    let (ranks, mut reach, mut seen) = (ranks(plan), Reachability::of(plan), HashSet::new());
     let rank = |task: usize| ranks[Event::Finish(task).slot()];
     for (file, own) in listing {
         comparisons_left = comparisons_left.checked_sub(footprint.pattern_count())?;

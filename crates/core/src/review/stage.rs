@@ -1,13 +1,13 @@
 //! Where a task stands in the order of work. It is finer than its kind, and never shown.
 
-use Stage::*;
+use WorkStage::*;
 
-use super::vocabulary::{Class, Cue, Word, words};
+use super::vocabulary::{Cue, NameWord, WordClass, words};
 use crate::model::{Task, WorkKind};
 
 /// In the order in which work is usually done.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
+pub(super) enum WorkStage {
     Research,
     Setup,
     Table,
@@ -27,11 +27,11 @@ pub(super) enum Stage {
     Release,
 }
 
-impl Stage {
+impl WorkStage {
     /// `name` holds the words of the task's name.
-    pub(super) fn of(task: &Task, kind: WorkKind, name: &[Word]) -> Self {
+    pub(super) fn of(task: &Task, kind: WorkKind, name: &[NameWord]) -> Self {
         let written_type = words(task.kind.as_deref().unwrap_or_default());
-        let says_review = |words: &[Word]| words.iter().any(|w| w.cue() == Some(Cue::Review));
+        let says_review = |words: &[NameWord]| words.iter().any(|w| w.cue() == Some(Cue::Review));
         let layer = || {
             let by_name = WorkKind::of(None, &task.name);
             let tells = matches!(by_name, WorkKind::Database | WorkKind::Backend);
@@ -54,7 +54,7 @@ impl Stage {
             WorkKind::Fix => Fix,
             WorkKind::Refactor => Refactor,
             // With a subject it may be a feature, as "Product reviews" is.
-            WorkKind::Other if name.iter().any(|word| word.class == Class::Subject) => Other,
+            WorkKind::Other if name.iter().any(|word| word.class == WordClass::Subject) => Other,
             WorkKind::Other if says_review(name) => Review,
             WorkKind::Other => Other,
         }
@@ -77,12 +77,12 @@ impl Stage {
     }
 
     /// The layers that a name speaks of, as "Order API tests" does of one.
-    pub(super) fn named_in(name: &[Word]) -> impl Iterator<Item = Self> {
+    pub(super) fn named_in(name: &[NameWord]) -> impl Iterator<Item = Self> {
         name.iter().filter_map(named_by)
     }
 }
 
-fn layer_of(word: &Word) -> Option<Stage> {
+fn layer_of(word: &NameWord) -> Option<WorkStage> {
     match word.cue()? {
         Cue::Table => Some(Table),
         Cue::Entity => Some(Entity),
@@ -93,7 +93,7 @@ fn layer_of(word: &Word) -> Option<Stage> {
     }
 }
 
-fn named_by(word: &Word) -> Option<Stage> {
+fn named_by(word: &NameWord) -> Option<WorkStage> {
     layer_of(word).or_else(|| match WorkKind::of(None, &word.written) {
         WorkKind::Frontend => Some(Frontend),
         WorkKind::Backend => Some(Endpoint),
@@ -102,7 +102,7 @@ fn named_by(word: &Word) -> Option<Stage> {
 }
 
 /// The last layer of the first phrase.
-fn main_layer(words: &[Word]) -> Option<Stage> {
+fn main_layer(words: &[NameWord]) -> Option<WorkStage> {
     let phrase = words.iter().take_while(|word| !WorkKind::ends_phrase(&word.written));
     phrase.fold(None, |before, word| match before {
         // In "UserMapper接口" it is the language's interface.

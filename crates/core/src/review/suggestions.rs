@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::findings::{Reason, SuggestedDependency};
 use super::profile::{Profile, Profiles};
-use super::reach::Reach;
-use super::{Dismissed, Found, MOST_FINDINGS, deferred, layers, mentions, set_up};
+use super::reachability::Reachability;
+use super::{Dismissed, MOST_FINDINGS, RuleOutput, deferred, layers, mentions, set_up};
 use crate::model::limits::DEPENDENCIES_PER_TASK;
 use crate::model::{Event, Status};
 use crate::rules::Snapshot;
@@ -25,12 +25,12 @@ impl Candidate {
         Self { task: task.at, depends_on: depends_on.at, reason }
     }
 
-    fn is_implied(&self, reach: &mut Reach) -> Option<bool> {
+    fn is_implied(&self, reach: &mut Reachability) -> Option<bool> {
         reach.waits(Event::Start(self.task), Event::Finish(self.depends_on), |_| true)
     }
 
     /// A link between a task and one above or beneath it is a cycle too.
-    fn can_be_added(&self, reach: &mut Reach) -> Option<bool> {
+    fn can_be_added(&self, reach: &mut Reachability) -> Option<bool> {
         Some(
             reach.dependency_count(self.task) < DEPENDENCIES_PER_TASK
                 && !self.is_implied(reach)?
@@ -40,7 +40,7 @@ impl Candidate {
     }
 }
 
-pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<SuggestedDependency> {
+pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> RuleOutput<SuggestedDependency> {
     let plan = profiles.plan;
     let (has_begun, is_waiting) = (begun_tasks(plan), deferred::held_up(plan));
     let is_allowed = |&Candidate { task, depends_on, .. }: &Candidate| {
@@ -56,7 +56,7 @@ pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<Suggeste
         .flatten()
         .filter(is_left_open(plan));
 
-    let (mut reach, mut kept, mut is_capped) = (Reach::of(plan), Vec::new(), false);
+    let (mut reach, mut kept, mut is_capped) = (Reachability::of(plan), Vec::new(), false);
     for candidate in stated.into_iter().chain(guessed).filter(is_allowed) {
         match candidate.can_be_added(&mut reach) {
             Some(false) => {}
@@ -78,7 +78,7 @@ pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> Found<Suggeste
         depends_on: plan.nodes[depends_on].task.id,
         reason,
     };
-    Found { items: kept.into_iter().map(suggestion).collect(), is_capped }
+    RuleOutput { items: kept.into_iter().map(suggestion).collect(), is_capped }
 }
 
 /// The unfinished tasks under each parent, and those with none, unless they are a backlog.
@@ -91,7 +91,7 @@ fn plans<'a>(profiles: &'a Profiles) -> impl Iterator<Item = Vec<&'a Profile<'a>
 }
 
 fn drop_those_implied_by_others(plan: &Snapshot, kept: &mut Vec<Candidate>) {
-    let mut reach = Reach::of(plan);
+    let mut reach = Reachability::of(plan);
     kept.iter().for_each(|candidate| reach.link(candidate.task, candidate.depends_on));
     kept.retain(|candidate| {
         reach.unlink(candidate.task, candidate.depends_on);

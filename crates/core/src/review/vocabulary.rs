@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::model::{WorkKind, is_chinese, normalised, split_words};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum WordClass {
     Filler,
     Generic,
     /// Tells the kind of work, as `table` and `page` do.
@@ -32,21 +32,21 @@ pub(super) enum Cue {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Word {
+pub(super) struct NameWord {
     /// What it is compared by.
     pub stem: String,
     /// As written, in lower case.
     pub written: String,
-    pub class: Class,
+    pub class: WordClass,
 }
 
-static CLASSES: LazyLock<HashMap<String, Class>> = LazyLock::new(|| {
+static CLASSES: LazyLock<HashMap<String, WordClass>> = LazyLock::new(|| {
     let mut classes = HashMap::new();
     for line in include_str!("vocabulary.txt").lines() {
         let mut words = line.split_whitespace();
         let class = match words.next() {
-            Some("filler") => Class::Filler,
-            Some("generic") => Class::Generic,
+            Some("filler") => WordClass::Filler,
+            Some("generic") => WordClass::Generic,
             _ => continue,
         };
         classes.extend(words.map(|word| (stem(word), class)));
@@ -70,7 +70,7 @@ static ENGLISH: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 });
 
 /// Chinese that no list knows comes one character at a time.
-pub(super) fn words(text: &str) -> Vec<Word> {
+pub(super) fn words(text: &str) -> Vec<NameWord> {
     let text = normalised(text);
     let is_listed = |word: &str| {
         CLASSES.contains_key(word)
@@ -81,11 +81,11 @@ pub(super) fn words(text: &str) -> Vec<Word> {
     let word = |written: &str| {
         let stem = stem(written);
         let class = match CLASSES.get(&stem) {
-            _ if WorkKind::is_told_by(written) => Class::Kind,
+            _ if WorkKind::is_told_by(written) => WordClass::Kind,
             Some(class) => *class,
-            None => Class::Subject,
+            None => WordClass::Subject,
         };
-        Word { stem, written: written.to_owned(), class }
+        NameWord { stem, written: written.to_owned(), class }
     };
     split_words(&text, is_listed).map(word).collect()
 }
@@ -110,14 +110,14 @@ fn stem(word: &str) -> String {
     stem.strip_suffix('e').filter(|rest| rest.len() > 2).unwrap_or(stem).to_owned()
 }
 
-impl Word {
+impl NameWord {
     pub(super) fn cue(&self) -> Option<Cue> {
         CUES.get(&self.stem).copied()
     }
 
     fn is_unknown_character(&self) -> bool {
         let mut characters = self.stem.chars();
-        self.class == Class::Subject
+        self.class == WordClass::Subject
             && characters.next().is_some_and(is_chinese)
             && characters.next().is_none()
     }
@@ -125,14 +125,14 @@ impl Word {
 
 /// What `words` are about, each once. Most Chinese words have two characters, so an even run is
 /// cut into pairs, and an odd one gives every pair that it might hold.
-pub(super) fn subjects(words: &[Word]) -> Vec<Word> {
-    let mut subjects: Vec<Word> = Vec::new();
+pub(super) fn subjects(words: &[NameWord]) -> Vec<NameWord> {
+    let mut subjects: Vec<NameWord> = Vec::new();
     for run in words.chunk_by(|a, b| a.is_unknown_character() && b.is_unknown_character()) {
         let pairs = run.windows(2).step_by(if run.len() % 2 == 0 { 2 } else { 1 }).map(|pair| {
             let stem = [pair[0].stem.as_str(), &pair[1].stem].concat();
-            Word { written: stem.clone(), stem, class: Class::Subject }
+            NameWord { written: stem.clone(), stem, class: WordClass::Subject }
         });
-        let alone = Some(&run[0]).filter(|word| run.len() == 1 && word.class == Class::Subject);
+        let alone = Some(&run[0]).filter(|word| run.len() == 1 && word.class == WordClass::Subject);
         for word in pairs.chain(alone.cloned()) {
             if !subjects.iter().any(|known| known.stem == word.stem) {
                 subjects.push(word);
@@ -143,7 +143,7 @@ pub(super) fn subjects(words: &[Word]) -> Vec<Word> {
 }
 
 /// Subjects as one text. Pairs of Chinese characters that overlap are one word again.
-pub(super) fn spelled_out<'a>(subjects: impl Iterator<Item = &'a Word>) -> String {
+pub(super) fn spelled_out<'a>(subjects: impl Iterator<Item = &'a NameWord>) -> String {
     let mut text = String::new();
     for word in subjects {
         let last_chinese = text.chars().last().filter(|last| is_chinese(*last));

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Review;
-use super::reach::ranks;
+use super::reachability::ranks;
 use crate::model::{Event, TaskId};
 use crate::rules::Snapshot;
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::incoming::News;
+use super::incoming::Incoming;
 use super::record::{Key, get, shared_part};
-use super::replay::Step;
+use super::replay::RecordEdit;
 use crate::db::{Rows, Writer};
 use crate::model::{Change, Entity, Result, Task, record_from};
 
@@ -36,12 +36,12 @@ impl Deletions {
     }
 
     /// The steps that delete again what `news`, a whole log, still has for want of their entries.
-    pub(super) fn lost_from(self, writer: &Writer, news: &News) -> Result<Vec<Step>> {
+    pub(super) fn lost_from(self, writer: &Writer, news: &Incoming) -> Result<Vec<RecordEdit>> {
         let mut steps = Vec::new();
         for (entry, change) in self.0 {
             let key = Key::of(&change);
             if !news.ids.contains(&entry) && get(writer, key)?.is_some() {
-                steps.push(Step { key, before: change.before, after: None });
+                steps.push(RecordEdit { key, before: change.before, after: None });
             }
         }
         Ok(steps)

@@ -5,16 +5,16 @@ use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::check::{check, check_times, is_in_reach, require};
-use super::links::Touched;
+use super::links::Relinks;
 use super::record::{Key, get, overlaid, put, shared_fields, value_of};
-use super::wire::{self, Header, Operation, Verb};
+use super::wire::{self, LogHeader, Operation, OperationKind};
 use super::workers;
 use crate::db::{Provenance, Writer};
 use crate::model::{Actor, Change, Entity, Fields, GroupId, Letter, Result, Share, TaskId, limits};
 
 /// What the team did since this copy's tip.
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Incoming {
     /// Each entry's changes. One of this copy's own has no provenance.
     pub entries: Vec<(Option<Provenance>, Vec<Change>)>,
     /// Of every entry, so also of those in the outbox that were on the remote already.
@@ -23,24 +23,24 @@ pub(super) struct News {
     pub gone: HashMap<Key, Fields>,
     /// Who last changed each record.
     pub authors: HashMap<Key, String>,
-    pub touched: Touched,
+    pub touched: Relinks,
 }
 
-impl News {
+impl Incoming {
     /// `outbox` holds the UUIDs of this copy's pending entries.
     pub(super) fn apply(
         &mut self,
         writer: &mut Writer,
         share: &mut Share,
         outbox: &HashSet<Uuid>,
-        header: &Header,
-        entries: Vec<wire::Entry>,
+        header: &LogHeader,
+        entries: Vec<wire::LogEntry>,
     ) -> Result<()> {
         require(header.workflow == share.workflow, "a log is of one workflow")?;
         require(header.number == share.progress.length + 1, "each commit has the next number")?;
         require(header.letters <= Letter::LAST, "there are 18,277 letters")?;
         require(limits::name(&header.person)? == header.person, "a commit names its person")?;
-        for wire::Entry { id, at, action, by, changes } in entries {
+        for wire::LogEntry { id, at, action, by, changes } in entries {
             check_times([at])?;
             let is_own = outbox.contains(&id);
             for operation in changes {
@@ -77,9 +77,9 @@ impl News {
         workers::adopt_in(writer, &share.person, &mut operation)?;
         let now = get(writer, key)?;
         let then = match (operation.verb, &now) {
-            (Verb::Make, _) => Some(overlaid(Fields::new(), &operation.fields)),
-            (Verb::Edit, Some(now)) => Some(overlaid(now.clone(), &operation.fields)),
-            (Verb::Remove, Some(_)) => None,
+            (OperationKind::Make, _) => Some(overlaid(Fields::new(), &operation.fields)),
+            (OperationKind::Edit, Some(now)) => Some(overlaid(now.clone(), &operation.fields)),
+            (OperationKind::Remove, Some(_)) => None,
             (_, None) => return require(false, "only a record that is there can be changed"),
         };
         check(writer, key, now.as_ref(), then.as_ref())?;

@@ -16,12 +16,12 @@ use crate::model::{
 use crate::rules::find_cycle;
 
 #[derive(Clone, Copy)]
-enum Link {
+enum Relation {
     Edge(Dependency),
     Parent { task: Uuid, parent: Uuid, former: Option<Uuid> },
 }
 
-impl Link {
+impl Relation {
     fn ends(self) -> (Uuid, Uuid) {
         match self {
             Self::Edge(edge) => (edge.task, edge.depends_on),
@@ -41,23 +41,23 @@ impl Link {
 
 /// The links that a run of changes made, in order, and the tasks that it removed.
 #[derive(Default)]
-pub(super) struct Touched {
-    links: Vec<Link>,
+pub(super) struct Relinks {
+    links: Vec<Relation>,
     /// Each with its parent.
     removed: Vec<(Uuid, Option<Uuid>)>,
 }
 
-impl Touched {
+impl Relinks {
     pub(super) fn note(&mut self, key: Key, now: Option<&Fields>, then: Option<&Fields>) {
         let parent_in = |fields: Option<&Fields>| uuid_in(fields?, "parent");
         let (task, former) = (key.uuid, parent_in(now));
         match (key.entity, then, parent_in(then)) {
             (Entity::Dependency, Some(_), _) => {
-                self.links.push(Link::Edge(Dependency { task, depends_on: key.other }));
+                self.links.push(Relation::Edge(Dependency { task, depends_on: key.other }));
             }
             (Entity::Task, None, _) => self.removed.push((task, former)),
             (Entity::Task, _, Some(parent)) if former != Some(parent) => {
-                self.links.push(Link::Parent { task, parent, former });
+                self.links.push(Relation::Parent { task, parent, former });
             }
             _ => {}
         }
@@ -98,11 +98,11 @@ impl Touched {
             for orphan in writer.subtasks(task)? {
                 let (task, former) = (orphan.uuid, None);
                 let parent = set_parent(writer, task, above)?;
-                self.links.extend(parent.map(|parent| Link::Parent { task, parent, former }));
+                self.links.extend(parent.map(|parent| Relation::Parent { task, parent, former }));
             }
         }
         for link in self.links.iter().rev() {
-            if let Link::Parent { task, parent, former } = *link
+            if let Relation::Parent { task, parent, former } = *link
                 && link.stands(writer.rows())?
                 && !writer.has_task(parent)?
             {
@@ -111,12 +111,12 @@ impl Touched {
         }
         while let Some(cycle) = self.cycle(writer.rows())? {
             match self.take_last_in(writer.rows(), &cycle)? {
-                Link::Edge(edge) => {
+                Relation::Edge(edge) => {
                     writer.delete(&edge)?;
                     let key = Key::of_edge(edge.task, edge.depends_on);
                     losses.add(ConflictKind::Cycle, key, "depends_on", json!(edge.depends_on));
                 }
-                Link::Parent { task, parent, former } => {
+                Relation::Parent { task, parent, former } => {
                     set_parent(writer, task, former)?;
                     let key = Key::new(Entity::Task, task);
                     losses.add(ConflictKind::Cycle, key, "parent", json!(parent));
@@ -126,14 +126,14 @@ impl Touched {
         Ok(())
     }
 
-    fn take_last_in(&mut self, rows: Rows, cycle: &[Uuid]) -> Result<Link> {
+    fn take_last_in(&mut self, rows: Rows, cycle: &[Uuid]) -> Result<Relation> {
         let steps: HashSet<(Uuid, Uuid)> =
             cycle.iter().copied().zip(cycle.iter().copied().cycle().skip(1)).collect();
         for (at, link) in self.links.iter().enumerate().rev() {
             let (from, to) = link.ends();
             // A parent waits for its subtasks, and they for what it waits for.
             let is_step = steps.contains(&(from, to))
-                || (matches!(link, Link::Parent { .. }) && steps.contains(&(to, from)));
+                || (matches!(link, Relation::Parent { .. }) && steps.contains(&(to, from)));
             if is_step && link.stands(rows)? {
                 return Ok(self.links.remove(at));
             }

@@ -12,11 +12,11 @@ use crate::model::limits::TEXT_BYTES;
 use crate::model::{Conflict, ConflictKind, Entity, Fields, Result, TaskId, append_paragraph};
 
 /// A record, a kind, the field where each has its own, and the teammate if the loss is theirs.
-type Slot = (Key, ConflictKind, &'static str, Option<String>);
+type LossKey = (Key, ConflictKind, &'static str, Option<String>);
 
 #[derive(Default)]
 pub(super) struct Losses {
-    lost: BTreeMap<Slot, Fields>,
+    lost: BTreeMap<LossKey, Fields>,
     /// What a field was before this copy's first overruled edit of it.
     bases: HashMap<(Key, &'static str), Value>,
     /// Records as they were last seen, to name those that are gone.
@@ -87,7 +87,7 @@ impl Losses {
     pub(super) fn forget(&mut self, key: Key) {
         let first = (key, ConflictKind::Field, "", None);
         let own = self.lost.range(first..).take_while(|(slot, _)| slot.0 == key);
-        let own: Vec<Slot> =
+        let own: Vec<LossKey> =
             own.map(|(slot, _)| slot.clone()).filter(|slot| slot.3.is_none()).collect();
         own.iter().for_each(|slot| drop(self.lost.remove(slot)));
     }
@@ -133,9 +133,9 @@ impl Losses {
 /// A person's edits, output and notes on a deleted task make one conflict, as far as they fit.
 fn gathered_by_task(
     writer: &Writer,
-    lost: impl Iterator<Item = (Slot, Fields)>,
-) -> Result<Vec<(Slot, Fields)>> {
-    let (mut gathered, mut places) = (Vec::<(Slot, Fields)>::new(), HashMap::new());
+    lost: impl Iterator<Item = (LossKey, Fields)>,
+) -> Result<Vec<(LossKey, Fields)>> {
+    let (mut gathered, mut places) = (Vec::<(LossKey, Fields)>::new(), HashMap::new());
     for ((key, kind, field, whose), mut lost) in lost {
         let task = key.task().filter(|_| kind == ConflictKind::Deleted);
         let (Some(task), Some(false)) = (task, task.map(|task| writer.has_task(task)).transpose()?)
@@ -163,6 +163,6 @@ fn gathered_by_task(
     Ok(gathered)
 }
 
-fn finishing_slot(task: Uuid) -> Slot {
+fn finishing_slot(task: Uuid) -> LossKey {
     (Key::new(Entity::Output, task), ConflictKind::FinishedTwice, "", None)
 }

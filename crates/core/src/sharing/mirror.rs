@@ -14,7 +14,7 @@ use crate::model::{
 
 /// What an entry may do to the published context.
 #[derive(Clone, Copy, PartialEq)]
-enum Effect {
+enum ContextEffect {
     /// Someone wrote it for the team.
     Publish,
     /// The window lists private items among the team's, so an edit there is no choice to share one.
@@ -88,15 +88,15 @@ impl<'a> Mirror<'a> {
                 .filter(|theirs| was.as_ref().is_some_and(|was| !was.adds_to(theirs)));
             let next = match (effect, is) {
                 (_, None) => None,
-                (Effect::Publish, Some(is))
+                (ContextEffect::Publish, Some(is))
                     if was.as_ref().is_none_or(|was| {
                         is.adds_to(was) && !inherits_privacy(self.share, &is, was)
                     }) =>
                 {
                     Some(is)
                 }
-                (Effect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
-                (Effect::Revert, Some(is)) if was.is_none() || published.is_some() => {
+                (ContextEffect::PublishIfNew, Some(is)) if was.is_none() => Some(is),
+                (ContextEffect::Revert, Some(is)) if was.is_none() || published.is_some() => {
                     self.without_private_words(writer.rows(), is, published.as_ref())?
                 }
                 (_, is) => is.filter(|_| published.is_some()),
@@ -110,7 +110,7 @@ impl<'a> Mirror<'a> {
         Ok(changes)
     }
 
-    fn effect_of(&self, rows: Rows, entry: &Entry) -> Result<Option<Effect>> {
+    fn effect_of(&self, rows: Rows, entry: &Entry) -> Result<Option<ContextEffect>> {
         // Linking a workflow to a project moves context about, and nobody has written any.
         let is_linking = |it: &Change| it.entity == Entity::Project || it.touches("project");
         if !self.is_for_team(rows, entry)? || entry.changes.iter().any(is_linking) {
@@ -119,16 +119,16 @@ impl<'a> Mirror<'a> {
         let (action, actor) = match entry.reverts.filter(|_| entry.action == Action::Redo) {
             Some(position) => match rows.entry_at(position)? {
                 Some(it) if self.is_for_team(rows, &it)? => (it.action, it.actor),
-                _ => return Ok(Some(Effect::Revert)),
+                _ => return Ok(Some(ContextEffect::Revert)),
             },
             None => (entry.action, entry.actor.clone()),
         };
         Ok(Some(match action {
-            Action::Undo => Effect::Revert,
-            _ if entry.workflow != self.workflow.uuid => Effect::Update,
-            Action::SaveContext if actor == Actor::Person => Effect::PublishIfNew,
-            Action::SaveContext | Action::SettleConflict => Effect::Publish,
-            _ => Effect::Update,
+            Action::Undo => ContextEffect::Revert,
+            _ if entry.workflow != self.workflow.uuid => ContextEffect::Update,
+            Action::SaveContext if actor == Actor::Person => ContextEffect::PublishIfNew,
+            Action::SaveContext | Action::SettleConflict => ContextEffect::Publish,
+            _ => ContextEffect::Update,
         }))
     }
 

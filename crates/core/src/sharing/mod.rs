@@ -26,4 +26,15 @@ mod take_back;
 mod wire;
 mod workers;
 
-pub use self::{conflict::*, outbox::*, receive::*, settle::*, share::*, status::*, take_back::*};
+pub use self::conflict::{ConflictView, Difference, conflicts};
+pub use self::outbox::{Outgoing, confirm_push, is_published, outgoing};
+pub use self::receive::{Commit, JoinTarget, Joining, Received, receive};
+pub use self::settle::{Settlement, settle_conflict};
+pub use self::share::{
+    Publication, note_repair, publication, share_anew, start_sharing, stop_sharing,
+};
+pub use self::status::{
+    Membership, RemoteLink, ShareStatus, SyncState, link, links, membership, note_branch,
+    note_person, note_trouble, share_status, share_statuses,
+};
+pub use self::take_back::take_back;

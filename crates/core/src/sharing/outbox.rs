@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::mirror::{self, Mirror};
 use super::record::shared_part;
-use super::wire::{self, FORMAT, Header, Operation};
+use super::wire::{self, FORMAT, LogHeader, Operation};
 use super::{context, paths, snapshot, workers};
 use crate::db::{Rows, Store, Writer};
 use crate::model::{
@@ -91,7 +91,7 @@ pub struct Outgoing {
     /// How many changes it tells of.
     pub changes: u32,
     entries: Vec<String>,
-    header: Header,
+    header: LogHeader,
 }
 
 /// `None` if the remote has everything.
@@ -149,7 +149,7 @@ pub fn is_published(store: &Store, workflow: Uuid, position: i64) -> Result<bool
 
 impl Share {
     /// Takes note of a commit's header, whoever pushed it.
-    pub(super) fn advance(&mut self, rows: Rows, header: &Header, commit: &str) -> Result<()> {
+    pub(super) fn advance(&mut self, rows: Rows, header: &LogHeader, commit: &str) -> Result<()> {
         let progress = &mut self.progress;
         if header.reserved_by.is_some() && header.reserved_by == progress.letter_request {
             rows.set_letter(self.workflow, Some(header.letters))?;
@@ -176,7 +176,7 @@ fn next_commit(rows: Rows, record: &Workflow, share: Share) -> Result<Option<Out
         snapshot::complete(rows, record, progress.starts_anew, first)?;
     }
     let portable = PortablePaths::of(rows, record)?;
-    let header = Header {
+    let header = LogHeader {
         format: FORMAT,
         workflow,
         number: progress.length + 1,
@@ -201,7 +201,7 @@ fn next_commit(rows: Rows, record: &Workflow, share: Share) -> Result<Option<Out
         }
         let by = agent.map(|agent| workers::publish(rows, &person, Some(&agent))).transpose()?;
         let action = wire::told_action(action);
-        wire::write_line(&mut content, &wire::Entry { id: uuid, at, action, by, changes })?;
+        wire::write_line(&mut content, &wire::LogEntry { id: uuid, at, action, by, changes })?;
         entries.push(uuid.to_string());
     }
     limits::check(Counted::CommitBytes, content.len())?;

@@ -6,9 +6,9 @@ use uuid::Uuid;
 
 use super::check::require;
 use super::deletions::Deletions;
-use super::incoming::News;
+use super::incoming::Incoming;
 use super::record::{Key, get, overlaid, put};
-use super::replay::{Replay, Step};
+use super::replay::{RecordEdit, Replay};
 use super::{context, outbox, paths, wire};
 use crate::caller::Caller;
 use crate::db::{Provenance, Store, Writer, with_large_cache};
@@ -29,7 +29,7 @@ pub struct Commit {
 
 /// The project that a teammate's workflow comes into.
 #[derive(Debug, Clone)]
-pub enum Place {
+pub enum JoinTarget {
     Project(ProjectFolder),
     /// That of another workflow.
     Beside(Uuid),
@@ -38,7 +38,7 @@ pub enum Place {
 /// For a workflow that this store does not have yet.
 #[derive(Debug, Clone)]
 pub struct Joining {
-    pub place: Place,
+    pub place: JoinTarget,
     pub route: Route,
     /// The git name of this store's person.
     pub person: String,
@@ -55,7 +55,7 @@ pub struct Received {
 }
 
 /// A fault of the remote's, as opposed to a failure here.
-type Blame = Option<Trouble>;
+type RemoteFault = Option<Trouble>;
 
 /// `commits` follow this copy's tip, oldest first. With `joining`, they start the log.
 pub fn receive(
@@ -90,7 +90,7 @@ pub fn receive(
             }
         }
     }
-    if let Some(Joining { place: Place::Project(folder), .. }) = joining {
+    if let Some(Joining { place: JoinTarget::Project(folder), .. }) = joining {
         note_repository(store, folder);
     }
     Ok(total)
@@ -100,7 +100,7 @@ fn take_in(
     writer: &mut Writer,
     commits: &[Commit],
     joining: Option<&Joining>,
-    blame: &mut Blame,
+    blame: &mut RemoteFault,
 ) -> Result<Received> {
     if let (None, Some(joining)) = (writer.workflow(writer.workflow)?, joining) {
         join(writer, joining)?;
@@ -117,7 +117,7 @@ fn take_in(
         false => Deletions::default(),
     };
     let pending = roll_back(writer)?;
-    let mut told = Told::after_rollback(writer, &pending);
+    let mut told = MergeHistory::after_rollback(writer, &pending);
 
     let uuids = pending.iter().map(|(entry, _)| entry.uuid).collect();
     let mut news = apply(writer, &mut share, &uuids, commits, blame).inspect_err(|error| {
@@ -166,8 +166,8 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
         return Err(Refusal::IdTaken { workflow_id: short_id(uuid) }.into());
     }
     let project = match place {
-        Place::Project(folder) => Some(find_or_create(writer, folder)?),
-        Place::Beside(other) => writer.workflow(*other)?.and_then(|other| other.project),
+        JoinTarget::Project(folder) => Some(find_or_create(writer, folder)?),
+        JoinTarget::Beside(other) => writer.workflow(*other)?.and_then(|other| other.project),
     };
     writer.insert(&Workflow {
         uuid,
@@ -190,7 +190,7 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
 }
 
 /// Empties the outbox, and leaves the rows as the tip has them. Returns its entries in order.
-fn roll_back(writer: &mut Writer) -> Result<Vec<(Pending, Vec<Step>)>> {
+fn roll_back(writer: &mut Writer) -> Result<Vec<(Pending, Vec<RecordEdit>)>> {
     let mut pending = Vec::new();
     for mut entry in writer.outbox(writer.workflow)?.into_iter().rev() {
         let mut steps = Vec::new();
@@ -202,7 +202,7 @@ fn roll_back(writer: &mut Writer) -> Result<Vec<(Pending, Vec<Step>)>> {
             if before.is_some() || key.entity != Entity::Workflow {
                 put(writer, key, before.clone())?;
             }
-            steps.push(Step { key, before, after });
+            steps.push(RecordEdit { key, before, after });
         }
         steps.reverse();
         pending.push((entry, steps));
@@ -217,9 +217,9 @@ fn apply(
     share: &mut Share,
     outbox: &HashSet<Uuid>,
     commits: &[Commit],
-    blame: &mut Blame,
-) -> Result<News> {
-    let mut news = News::default();
+    blame: &mut RemoteFault,
+) -> Result<Incoming> {
+    let mut news = Incoming::default();
     for commit in commits {
         let (header, entries) = wire::read(&commit.content).map_err(|trouble| {
             *blame = Some(trouble);
@@ -243,14 +243,14 @@ fn apply(
 
 /// What the history is to hold of a merge. Most of the outbox comes back just as it was rolled
 /// back, and that needs no telling.
-struct Told {
+struct MergeHistory {
     entries: Vec<(Option<Provenance>, Vec<Change>)>,
     /// Each record of the outbox, as it was before the merge.
     former: HashMap<Key, Option<Fields>>,
 }
 
-impl Told {
-    fn after_rollback(writer: &mut Writer, pending: &[(Pending, Vec<Step>)]) -> Self {
+impl MergeHistory {
+    fn after_rollback(writer: &mut Writer, pending: &[(Pending, Vec<RecordEdit>)]) -> Self {
         let steps = pending.iter().flat_map(|(_, steps)| steps);
         let former = steps.map(|step| (step.key, step.after.clone())).collect();
         Self { entries: vec![(None, writer.take_changes())], former }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use uuid::Uuid;
 
 use super::check::is_in_reach;
-use super::incoming::News;
-use super::links::Touched;
+use super::incoming::Incoming;
+use super::links::Relinks;
 use super::losses::Losses;
 use super::merge::{merge, worth_keeping};
 use super::record::{Key, get, put, set, uuid_in, value_of};
@@ -16,16 +16,16 @@ use crate::model::{Author, ConflictKind, Entity, Fields, GroupId, Result, Task, 
 use crate::rules::Block;
 
 /// One change, with the whole record as this copy had it on either side.
-pub(super) struct Step {
+pub(super) struct RecordEdit {
     pub key: Key,
     pub before: Option<Fields>,
     pub after: Option<Fields>,
 }
 
 pub(super) struct Replay<'a> {
-    news: &'a News,
+    news: &'a Incoming,
     losses: Losses,
-    touched: Touched,
+    touched: Relinks,
     /// This copy's groups that the team has made too, under the same name.
     aliases: HashMap<Uuid, Uuid>,
     /// What this copy made and the team had made first. Taking it back leaves theirs.
@@ -37,7 +37,7 @@ pub(super) struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub(super) fn on(news: &'a News) -> Self {
+    pub(super) fn on(news: &'a Incoming) -> Self {
         let mut losses = Losses::default();
         news.gone.iter().for_each(|(key, fields)| losses.see(*key, fields));
         let (touched, aliases, made_twice) = Default::default();
@@ -49,7 +49,7 @@ impl<'a> Replay<'a> {
         &mut self,
         writer: &mut Writer,
         agent: Option<&str>,
-        steps: Vec<Step>,
+        steps: Vec<RecordEdit>,
     ) -> Result<()> {
         self.is_agents = !Author::of(writer.rows(), agent)?.is_person;
         let agent = agent.map(|handle| writer.agent(handle)).transpose()?.flatten();
@@ -57,9 +57,9 @@ impl<'a> Replay<'a> {
         steps.into_iter().try_for_each(|step| self.step(writer, step))
     }
 
-    fn step(&mut self, writer: &mut Writer, mut step: Step) -> Result<()> {
+    fn step(&mut self, writer: &mut Writer, mut step: RecordEdit) -> Result<()> {
         self.follow_aliases(&mut step);
-        let Step { key, before, after } = step;
+        let RecordEdit { key, before, after } = step;
         self.losses.note_author(key, "");
         before.iter().chain(&after).for_each(|fields| self.losses.see(key, fields));
         match (before, after, get(writer, key)?) {
@@ -85,7 +85,7 @@ impl<'a> Replay<'a> {
         self.losses.record(writer, me)
     }
 
-    fn follow_aliases(&self, step: &mut Step) {
+    fn follow_aliases(&self, step: &mut RecordEdit) {
         step.key.uuid = self.aliases.get(&step.key.uuid).copied().unwrap_or(step.key.uuid);
         for fields in [&mut step.before, &mut step.after].into_iter().flatten() {
             if let Some(theirs) = uuid_in(fields, "group").and_then(|own| self.aliases.get(&own)) {
@@ -136,7 +136,8 @@ impl<'a> Replay<'a> {
                 {
                     self.aliases.insert(key.uuid, theirs.uuid);
                     set(&mut fields, "name", theirs.name.into());
-                    return self.step(writer, Step { key, before: None, after: Some(fields) });
+                    return self
+                        .step(writer, RecordEdit { key, before: None, after: Some(fields) });
                 }
                 let id = text("id").and_then(GroupId::parse);
                 if id.map(|id| writer.group_with_id(workflow, id)).transpose()?.flatten().is_some()

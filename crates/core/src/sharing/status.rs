@@ -44,7 +44,7 @@ pub struct ShareStatus {
 
 /// What a transport needs to know of a shared workflow.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Link {
+pub struct RemoteLink {
     pub workflow: Uuid,
     pub workflow_id: String,
     /// `None` if the project's folder is gone.
@@ -93,10 +93,10 @@ fn status_of(rows: Rows, workflow: Workflow, share: Share) -> Result<ShareStatus
     })
 }
 
-fn link_of(rows: Rows, share: Share) -> Result<Option<Link>> {
+fn link_of(rows: Rows, share: Share) -> Result<Option<RemoteLink>> {
     let Share { workflow: uuid, person, progress, .. } = share;
     let Some(workflow) = rows.workflow(uuid)? else { return Ok(None) };
-    Ok(Some(Link {
+    Ok(Some(RemoteLink {
         workflow: uuid,
         workflow_id: short_id(uuid),
         repository: repository_of(rows, &workflow)?,
@@ -130,7 +130,7 @@ pub fn share_status(store: &Store, caller: &Caller, workflow: &str) -> Result<Op
     })
 }
 
-pub fn links(store: &Store) -> Result<Vec<Link>> {
+pub fn links(store: &Store) -> Result<Vec<RemoteLink>> {
     store.read(|rows| {
         let active = rows.shares()?.into_iter().filter(|share| !share.is_stopped);
         active.filter_map(|share| link_of(rows, share).transpose()).collect()
@@ -138,7 +138,7 @@ pub fn links(store: &Store) -> Result<Vec<Link>> {
 }
 
 /// `None` unless it is shared.
-pub fn link(store: &Store, workflow: Uuid) -> Result<Option<Link>> {
+pub fn link(store: &Store, workflow: Uuid) -> Result<Option<RemoteLink>> {
     store.read(|rows| rows.active_share(workflow)?.map_or(Ok(None), |share| link_of(rows, share)))
 }
 

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::receive::Commit;
 use super::record::{Key, overlaid, value_of};
-use super::wire::{self, Operation, Verb, Worker};
+use super::wire::{self, LogActor, Operation, OperationKind};
 use super::workers;
 use crate::db::{Store, Writer};
 use crate::model::{Change, Fields, Invalid, Pending, Refusal, Result};
@@ -24,7 +24,7 @@ pub fn take_back(store: &mut Store, workflow: Uuid, log: &[Commit], kept: usize)
         };
         let waiting = writer.outbox(workflow)?;
         writer.drop_from_outbox(workflow, None)?;
-        let mut reader = Reader { me: &share.person, records: HashMap::new() };
+        let mut reader = LogReader { me: &share.person, records: HashMap::new() };
         for (at, commit) in log.iter().enumerate() {
             let entries = reader.entries(writer, commit)?;
             if at >= kept {
@@ -38,17 +38,18 @@ pub fn take_back(store: &mut Store, workflow: Uuid, log: &[Commit], kept: usize)
 }
 
 /// A log holds no former values, so they are found by reading it from its start.
-struct Reader<'a> {
+struct LogReader<'a> {
     me: &'a str,
     records: HashMap<Key, Fields>,
 }
 
-impl Reader<'_> {
+impl LogReader<'_> {
     fn entries(&mut self, writer: &mut Writer, commit: &Commit) -> Result<Vec<Pending>> {
         let (header, entries) = wire::read(&commit.content)
             .map_err(|trouble| Invalid::BrokenRule { rule: trouble.detail })?;
-        let pending = |wire::Entry { id, at, action, by, changes }| {
-            let by = by.unwrap_or(Worker { person: header.person.clone(), ..Worker::default() });
+        let pending = |wire::LogEntry { id, at, action, by, changes }| {
+            let by =
+                by.unwrap_or(LogActor { person: header.person.clone(), ..LogActor::default() });
             let agent = workers::adopt(writer, self.me, by)?;
             let changes = changes.into_iter().map(|operation| self.change(writer, operation));
             let changes = changes.collect::<Result<_>>()?;
@@ -62,8 +63,8 @@ impl Reader<'_> {
         let key = operation.key();
         let Operation { verb, entity, uuid, fields } = operation;
         let (before, after) = match (verb, self.records.remove(&key)) {
-            (Verb::Remove, now) => (now, None),
-            (Verb::Edit, Some(now)) => {
+            (OperationKind::Remove, now) => (now, None),
+            (OperationKind::Edit, Some(now)) => {
                 let former = |name: &String| (name.clone(), value_of(&now, name).clone());
                 let before = fields.keys().map(former).collect();
                 self.records.insert(key, overlaid(now, &fields));

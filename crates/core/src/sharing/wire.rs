@@ -12,7 +12,7 @@ pub(super) const FORMAT: u64 = 2;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Header {
+pub(super) struct LogHeader {
     pub format: u64,
     pub workflow: Uuid,
     /// Its place in the log, from 1. An ordinary commit on a log's branch repeats the one before.
@@ -28,20 +28,20 @@ pub(super) struct Header {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Entry {
+pub(super) struct LogEntry {
     pub id: Uuid,
     /// For display only.
     pub at: Timestamp,
     pub action: Action,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub by: Option<Worker>,
+    pub by: Option<LogActor>,
     pub changes: Vec<Operation>,
 }
 
 /// An agent or a person. It also stands for a task's `holder` and a note's `agent`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Worker {
+pub(super) struct LogActor {
     pub person: String,
     /// A handle, `@` and a tag.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -55,7 +55,7 @@ pub(super) struct Worker {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Verb {
+pub(super) enum OperationKind {
     Make,
     Edit,
     Remove,
@@ -66,7 +66,7 @@ pub(super) enum Verb {
 #[serde(deny_unknown_fields)]
 pub(super) struct Operation {
     #[serde(rename = "do")]
-    pub verb: Verb,
+    pub verb: OperationKind,
     pub entity: Entity,
     pub uuid: Uuid,
     #[serde(default, skip_serializing_if = "Fields::is_empty")]
@@ -76,11 +76,11 @@ pub(super) struct Operation {
 impl From<Change> for Operation {
     fn from(Change { entity, uuid, before, after }: Change) -> Self {
         let (verb, fields) = match (before, after) {
-            (None, after) => (Verb::Make, after.unwrap_or_default()),
-            (Some(_), Some(after)) => (Verb::Edit, after),
+            (None, after) => (OperationKind::Make, after.unwrap_or_default()),
+            (Some(_), Some(after)) => (OperationKind::Edit, after),
             (Some(mut before), None) => {
                 before.retain(|name, _| Some(name.as_str()) == Key::other_field(entity));
-                (Verb::Remove, before)
+                (OperationKind::Remove, before)
             }
         };
         Self { verb, entity, uuid, fields }
@@ -115,7 +115,7 @@ pub(super) fn write_line(content: &mut Vec<u8>, line: &impl Serialize) -> Result
     Ok(())
 }
 
-pub(super) fn read(content: &[u8]) -> Result<(Header, Vec<Entry>), Trouble> {
+pub(super) fn read(content: &[u8]) -> Result<(LogHeader, Vec<LogEntry>), Trouble> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,

@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use super::check::require;
 use super::record::set;
-use super::wire::{Operation, Verb, Worker};
+use super::wire::{LogActor, Operation, OperationKind};
 use crate::db::{Rows, Writer};
 use crate::model::{Agent, Entity, Heartbeat, Knowledge, Result, limits};
 
@@ -14,17 +14,21 @@ const NAME_CHARACTERS: usize = 200;
 fn field_of(operation: &Operation) -> Option<&'static str> {
     match operation.entity {
         Entity::Task => Some("holder"),
-        Entity::Note if operation.verb != Verb::Remove => Some("agent"),
+        Entity::Note if operation.verb != OperationKind::Remove => Some("agent"),
         _ => None,
     }
 }
 
 /// `name` is a handle, a client's name or, for the person `me`, nothing.
-pub(super) fn publish(rows: Rows, me: &str, name: Option<&str>) -> Result<Worker> {
+pub(super) fn publish(rows: Rows, me: &str, name: Option<&str>) -> Result<LogActor> {
     // A client names itself, at any length.
     let short = |name: &str| name.chars().take(NAME_CHARACTERS).collect::<String>();
     let Some(agent) = name.map(|name| rows.agent(name)).transpose()?.flatten() else {
-        return Ok(Worker { person: me.to_owned(), client: name.map(short), ..Worker::default() });
+        return Ok(LogActor {
+            person: me.to_owned(),
+            client: name.map(short),
+            ..LogActor::default()
+        });
     };
     let id = match (&agent.person, rows.agent_tag(&agent.handle)?) {
         (Some(_), _) => agent.handle,
@@ -35,7 +39,7 @@ pub(super) fn publish(rows: Rows, me: &str, name: Option<&str>) -> Result<Worker
             format!("{}@{tag}", agent.handle)
         }
     };
-    Ok(Worker {
+    Ok(LogActor {
         person: agent.person.unwrap_or_else(|| me.to_owned()),
         id: Some(id),
         label: agent.label,
@@ -55,8 +59,8 @@ pub(super) fn publish_in(rows: Rows, me: &str, operation: &mut Operation) -> Res
 }
 
 /// The reverse of [`publish`]. A teammate, or an agent of theirs, is stored when first met.
-pub(super) fn adopt(writer: &mut Writer, me: &str, worker: Worker) -> Result<Option<String>> {
-    let Worker { person, id, label, client } = worker;
+pub(super) fn adopt(writer: &mut Writer, me: &str, worker: LogActor) -> Result<Option<String>> {
+    let LogActor { person, id, label, client } = worker;
     limits::name(&person)?;
     [&label, &client]
         .iter()

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::files::TemplateFile;
-use super::format::{Role, Template, TemplateGroup, TemplateTask, Variable};
+use super::format::{Template, TemplateGroup, TemplateTask, TextRole, Variable};
 use super::placeholders::{FEATURE_NAME, escape, placeholder};
 use crate::db::{Rows, Store};
 use crate::model::{At, Counted, Error, Invalid, Result, Status, Wanted, Workflow, limits};
@@ -20,7 +20,7 @@ pub struct NewTemplate {
     /// Its title. The file's name is made from it.
     pub name: String,
     pub description: String,
-    pub words: Vec<Word>,
+    pub words: Vec<VariableWord>,
     /// Whether it may take the place of a template of the same name.
     pub replace: bool,
 }
@@ -29,7 +29,7 @@ pub struct NewTemplate {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
-pub struct Word {
+pub struct VariableWord {
     pub text: String,
     /// Several words may share one.
     pub variable: String,
@@ -113,7 +113,7 @@ fn keys_of(plan: &Snapshot) -> Vec<String> {
     tasks.map(|t| t.key.clone().filter(|key| uses[key] == 1).unwrap_or(t.id.to_string())).collect()
 }
 
-fn variables_of(words: &[Word]) -> Vec<Variable> {
+fn variables_of(words: &[VariableWord]) -> Vec<Variable> {
     let given = |text: &Option<String>| text.clone().filter(|text| !text.trim().is_empty());
     let mut variables: Vec<Variable> = Vec::new();
     for word in words {
@@ -132,7 +132,7 @@ struct Replacement<'a> {
     is_used: bool,
 }
 
-fn replace_words(template: &mut Template, words: &[Word], feature: &str) -> Result<()> {
+fn replace_words(template: &mut Template, words: &[VariableWord], feature: &str) -> Result<()> {
     if let Some(index) = words.iter().position(|word| word.text.trim().is_empty()) {
         let error = limits::empty(Wanted::Word);
         return Err(error.at(format_args!("words[{index}].text")));
@@ -143,8 +143,8 @@ fn replace_words(template: &mut Template, words: &[Word], feature: &str) -> Resu
         .collect();
     for (role, text) in template.texts() {
         *text = match role {
-            Role::Prose => with_placeholders(text, &mut replacements),
-            Role::Identifier => escape(text),
+            TextRole::Prose => with_placeholders(text, &mut replacements),
+            TextRole::Identifier => escape(text),
         };
     }
     let Some(index) = replacements[..words.len()].iter().position(|word| !word.is_used) else {

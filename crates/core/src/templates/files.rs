@@ -22,29 +22,29 @@ pub struct TemplateFile {
 }
 
 /// A file that is in the folder.
-pub(super) struct Saved {
+pub(super) struct FolderEntry {
     pub name: String,
     pub path: PathBuf,
     pub file_name: String,
 }
 
 /// By name. A folder that is not there holds none.
-pub(super) fn all_in(folder: &Path) -> Result<Vec<Saved>> {
+pub(super) fn all_in(folder: &Path) -> Result<Vec<FolderEntry>> {
     let entries = match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         entries => entries.map_err(cannot_read)?,
     };
     let saved = entries.flatten().filter_map(|entry| {
         let file_name = entry.file_name().into_string().ok()?;
-        Some(Saved { name: stem_of(&file_name)?.to_owned(), path: entry.path(), file_name })
+        Some(FolderEntry { name: stem_of(&file_name)?.to_owned(), path: entry.path(), file_name })
     });
-    let mut saved: Vec<Saved> = saved.collect();
+    let mut saved: Vec<FolderEntry> = saved.collect();
     saved.sort_by_cached_key(|saved| (saved.name.to_lowercase(), saved.file_name.clone()));
     Ok(saved)
 }
 
 /// The file of exactly that name, or else of that name in another spelling.
-pub(super) fn named<'a>(saved: &'a [Saved], written: &str) -> Option<&'a Saved> {
+pub(super) fn named<'a>(saved: &'a [FolderEntry], written: &str) -> Option<&'a FolderEntry> {
     let spellings = [fold(written), fold(&stem_for(written).unwrap_or_default())];
     let exact = saved.iter().find(|saved| saved.name == written || saved.file_name == written);
     exact.or_else(|| saved.iter().find(|saved| spellings.contains(&fold(&saved.name))))
@@ -54,7 +54,7 @@ fn cannot_read(error: io::Error) -> Error {
     Invalid::UnreadableTemplate { detail: error.to_string() }.into()
 }
 
-impl Saved {
+impl FolderEntry {
     fn bytes(&self) -> Result<Vec<u8>> {
         let metadata = fs::metadata(&self.path).map_err(cannot_read)?;
         // Opening a pipe would wait for ever.

@@ -8,7 +8,7 @@ use workflow_base::wording::excerpt;
 use super::format::{Template, Variable};
 use super::library::Library;
 use super::names::fold;
-use super::placeholders::{FEATURE_NAME, Piece, pieces};
+use super::placeholders::{FEATURE_NAME, TextPart, pieces};
 use crate::model::{At, Code, Counted, Error, Invalid, Language, Result, Warning, limits};
 use crate::rules::NewWorkflow;
 
@@ -16,13 +16,13 @@ use crate::rules::NewWorkflow;
 pub(crate) struct Filled {
     pub template: Template,
     pub warning: Option<Warning>,
-    pub source: Source,
+    pub source: TemplatePath,
 }
 
 /// A saved template's file.
-pub(crate) struct Source(Option<PathBuf>);
+pub(crate) struct TemplatePath(Option<PathBuf>);
 
-impl Source {
+impl TemplatePath {
     /// Lays the refusal of a template's task at the template, not at the caller's own `tasks`.
     pub(crate) fn blame(&self, error: Error) -> Error {
         let Some(path) = self.0.as_ref().filter(|_| error.code() != Code::Storage) else {
@@ -44,12 +44,12 @@ pub(crate) fn plan_for(data_folder: &Path, new: &NewWorkflow) -> Result<Option<F
     let language = new.language.unwrap_or_else(|| language_of(name, new));
     let (mut template, file) =
         Library::in_data_folder(data_folder).find(name, language).at("template")?;
-    let mut values = Values::of(&template.variables, new)?;
+    let mut values = VariableValues::of(&template.variables, new)?;
     for (_, text) in template.texts() {
         *text = values.fill(text).at("variables")?;
     }
     let warning = unknown_variables(&template.variables, new);
-    Ok(Some(Filled { template, warning, source: Source(file) }))
+    Ok(Some(Filled { template, warning, source: TemplatePath(file) }))
 }
 
 /// Variables' values are left out: they are often identifiers and commands.
@@ -63,13 +63,13 @@ fn language_of(template: &str, new: &NewWorkflow) -> Language {
     }
 }
 
-struct Values {
+struct VariableValues {
     by_folded_name: HashMap<String, String>,
     /// A long value in many places could otherwise outgrow the memory.
     bytes_written: usize,
 }
 
-impl Values {
+impl VariableValues {
     fn of(variables: &[Variable], new: &NewWorkflow) -> Result<Self> {
         let feature = limits::name(&new.feature_name).at("feature_name")?;
         let by_folded_name = HashMap::from([(fold(FEATURE_NAME), feature)]);
@@ -97,9 +97,9 @@ impl Values {
         let mut filled = String::with_capacity(text.len());
         for piece in pieces(text) {
             let part = match piece {
-                Piece::Text(text) => text,
+                TextPart::Text(text) => text,
                 // The template was checked to use only variables that it declares.
-                Piece::Variable(name) => &self.by_folded_name[&fold(name)],
+                TextPart::Variable(name) => &self.by_folded_name[&fold(name)],
             };
             self.bytes_written += part.len();
             limits::check(Counted::TemplateBytes, self.bytes_written)?;

@@ -97,7 +97,7 @@ fn minutes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D:
 
 /// Whether a text is for people to read, or is what tasks are linked and classed by.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum TextRole {
     Prose,
     Identifier,
 }
@@ -118,9 +118,10 @@ impl Template {
     }
 
     /// Every text in which variables are replaced.
-    pub(super) fn texts(&mut self) -> impl Iterator<Item = (Role, &mut String)> {
+    pub(super) fn texts(&mut self) -> impl Iterator<Item = (TextRole, &mut String)> {
         let groups = self.groups.iter_mut().flat_map(|g| [&mut g.name, &mut g.description]);
-        let own = groups.chain([&mut self.workflow_description]).map(|text| (Role::Prose, text));
+        let own =
+            groups.chain([&mut self.workflow_description]).map(|text| (TextRole::Prose, text));
         own.chain(self.tasks.iter_mut().flat_map(TemplateTask::texts))
     }
 
@@ -165,12 +166,14 @@ impl Variable {
 }
 
 impl TemplateTask {
-    fn texts(&mut self) -> impl Iterator<Item = (Role, &mut String)> {
+    fn texts(&mut self) -> impl Iterator<Item = (TextRole, &mut String)> {
         let lists = self.group.iter_mut().chain(&mut self.files).chain(&mut self.acceptance);
         let prose = [&mut self.name, &mut self.description].into_iter().chain(lists);
         let identifiers = [&mut self.key, &mut self.kind, &mut self.parent].into_iter().flatten();
         let identifiers = identifiers.chain(&mut self.dependencies);
-        prose.map(|text| (Role::Prose, text)).chain(identifiers.map(|t| (Role::Identifier, t)))
+        prose
+            .map(|text| (TextRole::Prose, text))
+            .chain(identifiers.map(|t| (TextRole::Identifier, t)))
     }
 }
 

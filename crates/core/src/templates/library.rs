@@ -8,7 +8,7 @@ use workflow_base::wording::{excerpt, nearest, quote};
 
 use super::built_in;
 use super::capture::SavedTemplate;
-use super::files::{self, Saved, TemplateFile};
+use super::files::{self, FolderEntry, TemplateFile};
 use super::format::{Template, Variable};
 use super::names::{EXTENSION, fold, stem_for};
 use crate::db::Store;
@@ -140,7 +140,7 @@ impl Library {
         if !replace && (earlier.is_some() || is_built_in) {
             return Err(name_taken(&template.title).followed_by(Remark::OrReplace).at("name"));
         }
-        let replaced = earlier.map(Saved::copy).transpose()?;
+        let replaced = earlier.map(FolderEntry::copy).transpose()?;
         let (name, file_name) = match earlier {
             Some(earlier) => (earlier.name.clone(), earlier.file_name.clone()),
             None => (stem.clone(), format!("{stem}.{EXTENSION}")),
@@ -174,12 +174,12 @@ impl Library {
     }
 
     /// A folder that cannot be read must not take the built-in ones away. The list reports it.
-    fn saved(&self) -> Vec<Saved> {
+    fn saved(&self) -> Vec<FolderEntry> {
         files::all_in(&self.folder).unwrap_or_default()
     }
 }
 
-fn unknown(written: &str, saved: &[Saved]) -> Error {
+fn unknown(written: &str, saved: &[FolderEntry]) -> Error {
     // A long list is shortened, so the likeliest come first.
     let near = nearest(written, saved, |file| &file.name);
     let others = saved.iter().filter(|file| near.iter().all(|near| near.path != file.path));

@@ -11,5 +11,9 @@ mod library;
 mod names;
 mod placeholders;
 
-pub(crate) use self::fill::*;
-pub use self::{capture::*, files::*, format::*, library::*};
+pub use self::capture::{NewTemplate, SavedTemplate, VariableWord, save_template};
+pub use self::files::TemplateFile;
+pub(crate) use self::fill::plan_for;
+pub(crate) use self::format::Template;
+pub use self::format::Variable;
+pub use self::library::{BrokenTemplate, Library, TemplateList, TemplateSummary, list_templates};

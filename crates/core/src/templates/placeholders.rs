@@ -6,7 +6,7 @@ const OPEN: &str = "{{";
 
 const ESCAPED_OPEN: &str = "{{{{";
 
-pub(super) enum Piece<'a> {
+pub(super) enum TextPart<'a> {
     Text(&'a str),
     Variable(&'a str),
 }
@@ -20,17 +20,17 @@ pub(super) fn is_name(name: &str) -> bool {
 }
 
 /// Braces around anything but a name, as in `{{ user.email }}`, are text.
-pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
+pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = TextPart<'_>> {
     std::iter::from_fn(move || {
         let piece;
         (piece, rest) = if let Some(after) = rest.strip_prefix(ESCAPED_OPEN) {
-            (Piece::Text(OPEN), after)
+            (TextPart::Text(OPEN), after)
         } else if let Some((name, after)) = leading_variable(rest) {
-            (Piece::Variable(name), after)
+            (TextPart::Variable(name), after)
         } else {
             let first = rest.chars().next()?.len_utf8();
             let end = rest[first..].find(OPEN).map_or(rest.len(), |at| first + at);
-            (Piece::Text(&rest[..end]), &rest[end..])
+            (TextPart::Text(&rest[..end]), &rest[end..])
         };
         Some(piece)
     })
@@ -44,8 +44,8 @@ fn leading_variable(text: &str) -> Option<(&str, &str)> {
 
 pub(super) fn variables_in(text: &str) -> impl Iterator<Item = &str> {
     pieces(text).filter_map(|piece| match piece {
-        Piece::Variable(name) => Some(name),
-        Piece::Text(_) => None,
+        TextPart::Variable(name) => Some(name),
+        TextPart::Text(_) => None,
     })
 }
 

@@ -9,7 +9,7 @@ const MOST_STEPS_TO_RESTORE: usize = 2_000_000;
 
 /// A task among all of the workflow's, by index.
 #[derive(Default)]
-pub(super) struct Node {
+pub(super) struct TaskNode {
     pub parent: Option<usize>,
     pub subtasks: Vec<usize>,
     pub edges: Vec<Edge>,
@@ -31,21 +31,21 @@ pub(super) enum Basis {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Visit {
+enum VisitState {
     Due,
     OnPath,
     Done,
 }
 
 /// Parents must be free of cycles already. An inferred edge never costs a stated one its place.
-pub(super) fn break_cycles(nodes: &mut [Node]) {
+pub(super) fn break_cycles(nodes: &mut [TaskNode]) {
     drop_weakest(nodes, Basis::Stated);
     restore_spared(nodes);
     drop_weakest(nodes, Basis::Inferred);
 }
 
 /// One drop may break the cycle for which an earlier edge was dropped too.
-fn restore_spared(nodes: &mut [Node]) {
+fn restore_spared(nodes: &mut [TaskNode]) {
     let mut steps_left = MOST_STEPS_TO_RESTORE;
     for task in 0..nodes.len() {
         for at in 0..nodes[task].edges.len() {
@@ -57,7 +57,7 @@ fn restore_spared(nodes: &mut [Node]) {
 }
 
 /// Whether `task` cannot finish before `other` starts. With no steps left, it is taken to be so.
-fn may_wait_for(nodes: &[Node], task: usize, other: usize, steps_left: &mut usize) -> bool {
+fn may_wait_for(nodes: &[TaskNode], task: usize, other: usize, steps_left: &mut usize) -> bool {
     let (mut due, mut seen) = (vec![Event::Finish(task)], HashSet::new());
     while let Some(event) = due.pop() {
         if event == Event::Start(other) || *steps_left == 0 {
@@ -73,7 +73,7 @@ fn may_wait_for(nodes: &[Node], task: usize, other: usize, steps_left: &mut usiz
 
 /// What `event` waits for in its place `at`: `Some(None)` for an edge that does not count.
 fn awaited(
-    nodes: &[Node],
+    nodes: &[TaskNode],
     event: Event<usize>,
     at: usize,
     weakest: Basis,
@@ -92,23 +92,23 @@ fn awaited(
 
 /// Stronger edges make no cycle by themselves, so each cycle has one of the `weakest`. Starting
 /// from the last task, the edge that closes one is mostly the one that points ahead.
-fn drop_weakest(nodes: &mut [Node], weakest: Basis) {
-    let mut visits = vec![Visit::Due; 2 * nodes.len()];
+fn drop_weakest(nodes: &mut [TaskNode], weakest: Basis) {
+    let mut visits = vec![VisitState::Due; 2 * nodes.len()];
     // How far each event has got through what it waits for.
     let mut cursors = vec![0; 2 * nodes.len()];
     for start in (0..nodes.len()).rev().map(Event::Finish) {
         let mut path = vec![start];
         while let Some(&event) = path.last() {
-            visits[event.slot()] = Visit::OnPath;
+            visits[event.slot()] = VisitState::OnPath;
             let Some(next) = awaited(nodes, event, cursors[event.slot()], weakest) else {
-                visits[event.slot()] = Visit::Done;
+                visits[event.slot()] = VisitState::Done;
                 path.pop();
                 continue;
             };
             match next.map(|next| (next, visits[next.slot()])) {
-                None | Some((_, Visit::Done)) => cursors[event.slot()] += 1,
-                Some((next, Visit::Due)) => path.push(next),
-                Some((_, Visit::OnPath)) => {
+                None | Some((_, VisitState::Done)) => cursors[event.slot()] += 1,
+                Some((next, VisitState::Due)) => path.push(next),
+                Some((_, VisitState::OnPath)) => {
                     while let Some(&event) = path.last() {
                         if let (Event::Start(task), at @ 1..) = (event, cursors[event.slot()])
                             && nodes[task].edges[at - 1].basis == weakest
@@ -116,7 +116,7 @@ fn drop_weakest(nodes: &mut [Node], weakest: Basis) {
                             nodes[task].edges[at - 1].is_dropped = true;
                             break;
                         }
-                        visits[event.slot()] = Visit::Due;
+                        visits[event.slot()] = VisitState::Due;
                         path.pop();
                     }
                 }

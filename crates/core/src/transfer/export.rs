@@ -41,7 +41,8 @@ fn whole(rows: Rows, workflow: Workflow, with_context: bool) -> Result<Plan> {
     for (task, other) in rows.dismissed(workflow.uuid)? {
         dismissed.entry(task).or_default().extend(at.get(&other));
     }
-    let (mut pauses, mut agents) = (pauses_in(rows, &workflow, &snapshot)?, Agents::default());
+    let (mut pauses, mut agents) =
+        (pauses_in(rows, &workflow, &snapshot)?, ExportedAgents::default());
     let paths = PortablePaths::of(rows, &workflow)?;
     let mut tasks = Vec::with_capacity(snapshot.nodes.len());
     for node in &snapshot.nodes {
@@ -100,7 +101,7 @@ fn task(
     snapshot: &Snapshot,
     node: &Node,
     paths: &PortablePaths,
-    agents: &mut Agents,
+    agents: &mut ExportedAgents,
 ) -> Result<PlanTask> {
     let task = node.task.clone();
     let dependencies = |is_inferred: bool| {
@@ -152,12 +153,12 @@ fn task(
 
 /// In the order in which they are first named.
 #[derive(Default)]
-struct Agents {
+struct ExportedAgents {
     listed: Vec<PlanAgent>,
     ids: HashMap<String, Option<String>>,
 }
 
-impl Agents {
+impl ExportedAgents {
     /// `None` for what is not a handle.
     fn id_of(&mut self, rows: Rows, handle: Option<&str>) -> Result<Option<String>> {
         let Some(handle) = handle else { return Ok(None) };

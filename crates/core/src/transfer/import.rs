@@ -1,11 +1,9 @@
 //! Imports plans as one change, or tells what that would do.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::mem::take;
 use std::path::Path;
 
-use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::Home;
 
@@ -13,8 +11,8 @@ use super::fit;
 use super::links::Index;
 use super::plan::{Plan, PlanAgent, PlanContext, PlanProject};
 use super::prepare::{Additions, Preparation};
-use super::recognise::{Known, earlier_import, take_likenesses};
-use super::report::{ImportReport, ImportedWorkflow};
+use super::recognise::{Recognised, earlier_import, take_likenesses};
+use super::report::{ImportProgress, ImportReport, ImportStage, ImportedWorkflow};
 use super::write::Saving;
 use crate::caller::Caller;
 use crate::context::checked;
@@ -42,34 +40,6 @@ pub struct Import {
     pub project: Option<ProjectFolder>,
     /// Makes new workflows even of plans that were imported before.
     pub as_new: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[serde(rename_all = "snake_case")]
-pub enum Stage {
-    Checking,
-    Saving,
-    Finishing,
-}
-
-/// How far an import has got. The counts are of records, and 0 until it is saving.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Step {
-    pub stage: Stage,
-    pub done: usize,
-    pub total: usize,
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.stage {
-            Stage::Checking => f.write_str("Checking"),
-            Stage::Saving => write!(f, "Saving {}%", 100 * self.done / self.total.max(1)),
-            Stage::Finishing => f.write_str("Finishing"),
-        }
-    }
 }
 
 #[derive(Clone)]
@@ -112,9 +82,9 @@ pub fn import(
     store: &mut Store,
     caller: &Caller,
     import: Import,
-    progress: &mut dyn FnMut(Step),
+    progress: &mut dyn FnMut(ImportProgress),
 ) -> Result<Outcome<ImportReport>> {
-    let step = Step { stage: Stage::Checking, done: 0, total: 0 };
+    let step = ImportProgress { stage: ImportStage::Checking, done: 0, total: 0 };
     progress(step);
     let project = import.project.clone().or_else(|| caller.project.clone());
     let mut folders = Vec::new();
@@ -122,7 +92,7 @@ pub fn import(
         store.write(caller, Action::Import, |writer| {
             let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
             let total = prepared.iter().map(Prepared::record_count).sum();
-            let step = Step { stage: Stage::Saving, done: 0, total };
+            let step = ImportProgress { stage: ImportStage::Saving, done: 0, total };
             let mut saving = Saving { step, report: progress };
             for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
                 told.workflow_id = Some(plan.workflow.id());
@@ -291,7 +261,7 @@ impl<'a> Importer<'a> {
             (None, Destination::Folder(folder)) => ProjectFiles::of(folder),
             (None, _) => ProjectFiles::new(None, None),
         };
-        let known = Known::of(rows, &mut plan, stored)?;
+        let known = Recognised::of(rows, &mut plan, stored)?;
         let additions = Preparation {
             rows,
             workflow: workflow.uuid,

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use workflow_base::wording::quote;
 
-use super::cycles::{Basis, Edge, Node, break_cycles};
+use super::cycles::{Basis, Edge, TaskNode, break_cycles};
 use super::plan::{PlanTask, Reference};
-use super::recognise::{Known, Standing};
+use super::recognise::{Recognised, Recognition};
 use crate::model::{Finding, FindingKind, limits};
 
 /// Finds a plan's tasks by what its references call them. The first of a repeated id wins.
@@ -52,20 +52,20 @@ fn written(reference: &Reference) -> String {
 
 /// The workflow's stored tasks, then the new ones.
 pub(super) struct Links<'a> {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<TaskNode>,
     /// By the plan's task: its node, unless it is passed over.
     pub node_of: Vec<Option<usize>>,
     /// Words for the description of a new task, by its place among those, about a link it lost.
     pub lost: Vec<(usize, String)>,
     tasks: &'a [PlanTask],
     index: &'a Index,
-    known: &'a Known,
-    labels: Vec<Label>,
+    known: &'a Recognised,
+    labels: Vec<TaskPosition>,
     findings: &'a mut Vec<Finding>,
 }
 
 #[derive(Clone, Copy)]
-enum Label {
+enum TaskPosition {
     Stored(usize),
     InPlan(usize),
 }
@@ -74,29 +74,29 @@ impl<'a> Links<'a> {
     pub(super) fn of(
         tasks: &'a [PlanTask],
         index: &'a Index,
-        known: &'a Known,
+        known: &'a Recognised,
         findings: &'a mut Vec<Finding>,
     ) -> Self {
         let stored = |node: &crate::rules::Node| {
             let edge = |&to| Edge { to, basis: Basis::Stored, is_dropped: false };
             let edges = node.dependencies.iter().map(edge).collect();
-            Node { parent: node.parent, subtasks: Vec::new(), edges }
+            TaskNode { parent: node.parent, subtasks: Vec::new(), edges }
         };
-        let mut nodes: Vec<Node> = known.stored.nodes.iter().map(stored).collect();
-        let mut labels: Vec<Label> = (0..nodes.len()).map(Label::Stored).collect();
-        let place = |(at, standing): (usize, &Standing)| match standing {
-            Standing::Stored(node) => {
-                labels[*node] = Label::InPlan(at);
+        let mut nodes: Vec<TaskNode> = known.stored.nodes.iter().map(stored).collect();
+        let mut labels: Vec<TaskPosition> = (0..nodes.len()).map(TaskPosition::Stored).collect();
+        let place = |(at, recognition): (usize, &Recognition)| match recognition {
+            Recognition::Stored(node) => {
+                labels[*node] = TaskPosition::InPlan(at);
                 Some(*node)
             }
-            Standing::New => {
-                nodes.push(Node::default());
-                labels.push(Label::InPlan(at));
+            Recognition::New => {
+                nodes.push(TaskNode::default());
+                labels.push(TaskPosition::InPlan(at));
                 Some(nodes.len() - 1)
             }
-            Standing::PassedOver => None,
+            Recognition::PassedOver => None,
         };
-        let node_of = known.standings.iter().enumerate().map(place).collect();
+        let node_of = known.recognitions.iter().enumerate().map(place).collect();
         let mut links =
             Self { nodes, node_of, lost: Vec::new(), tasks, index, known, labels, findings };
         links.attach_parents();
@@ -109,11 +109,11 @@ impl<'a> Links<'a> {
 
     fn label(&self, node: usize) -> String {
         match self.labels[node] {
-            Label::Stored(at) => {
+            TaskPosition::Stored(at) => {
                 let task = &self.known.stored.nodes[at].task;
                 Finding::label(Some(&task.id.to_string()), &task.name)
             }
-            Label::InPlan(at) => self.tasks[at].label(),
+            TaskPosition::InPlan(at) => self.tasks[at].label(),
         }
     }
 

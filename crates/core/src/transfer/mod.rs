@@ -15,4 +15,12 @@ mod recognise;
 mod report;
 mod write;
 
-pub use self::{export::*, files::*, import::*, parts::*, plan::*, project::*, report::*};
+pub use self::export::{export, export_all};
+pub use self::files::SourceFiles;
+pub use self::import::{Import, has_workflows, import, preview_import};
+pub use self::parts::{ImportPart, parts_of_import};
+pub use self::plan::{
+    Plan, PlanAgent, PlanContext, PlanGroup, PlanNote, PlanOutput, PlanProject, PlanTask, Reference,
+};
+pub use self::project::likely_project;
+pub use self::report::{ImportProgress, ImportReport, ImportStage, ImportedWorkflow, PreviewTask};

@@ -5,10 +5,10 @@ use std::mem::take;
 
 use uuid::Uuid;
 
-use super::cycles::{Basis, Node};
+use super::cycles::{Basis, TaskNode};
 use super::links::{Index, Links};
 use super::plan::{Plan, PlanGroup, PlanTask};
-use super::recognise::{Known, Standing};
+use super::recognise::{Recognised, Recognition};
 use crate::db::Rows;
 use crate::model::{
     Counted, Dependency, Finding, FindingKind, Group, GroupId, Letter, Note, NoteKind, Origin,
@@ -68,7 +68,7 @@ fn numbers(
 pub(super) struct Preparation<'a> {
     pub rows: Rows<'a>,
     pub workflow: Uuid,
-    pub known: &'a Known,
+    pub known: &'a Recognised,
     pub files: &'a ProjectFiles,
     /// Those that this import has given to a record already.
     pub uuids: &'a mut HashSet<Uuid>,
@@ -86,9 +86,9 @@ impl Preparation<'_> {
         let Links { nodes, node_of, lost, .. } = links;
         limits::check(Counted::TasksInWorkflow, nodes.len())?;
 
-        let standings = take(&mut plan.tasks).into_iter().zip(&self.known.standings);
+        let recognitions = take(&mut plan.tasks).into_iter().zip(&self.known.recognitions);
         let mut new: Vec<PlanTask> =
-            standings.filter(|(_, s)| **s == Standing::New).map(|(task, _)| task).collect();
+            recognitions.filter(|(_, s)| **s == Recognition::New).map(|(task, _)| task).collect();
         if !plan.is_own() {
             self.hand_down(plan, &nodes, &mut new);
             lost.iter().for_each(|(at, link)| remark(&mut new[*at], link));
@@ -151,7 +151,7 @@ impl Preparation<'_> {
     }
 
     /// Subtasks take their parent's group, and in some tools are over when it is.
-    fn hand_down(&self, plan: &mut Plan, nodes: &[Node], new: &mut [PlanTask]) {
+    fn hand_down(&self, plan: &mut Plan, nodes: &[TaskNode], new: &mut [PlanTask]) {
         let stored = &self.known.stored;
         let mut due: Vec<usize> =
             (0..nodes.len()).filter(|at| nodes[*at].parent.is_none()).collect();

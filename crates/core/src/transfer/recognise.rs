@@ -15,19 +15,19 @@ use crate::model::{
 use crate::rules::Snapshot;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum Recognition {
     New,
     /// The node that it is in the stored workflow.
     Stored(usize),
     PassedOver,
 }
 
-pub(super) struct Known {
+pub(super) struct Recognised {
     pub workflow: Option<Workflow>,
     /// Empty for a new workflow.
     pub stored: Snapshot,
     /// By the plan's task.
-    pub standings: Vec<Standing>,
+    pub recognitions: Vec<Recognition>,
     unlinked: HashSet<(Uuid, Uuid)>,
 }
 
@@ -150,7 +150,7 @@ fn has_changed(plan: &Plan, task: &PlanTask, stored: &Task) -> bool {
     }
 }
 
-impl Known {
+impl Recognised {
     pub(super) fn of(rows: Rows, plan: &mut Plan, workflow: Option<Workflow>) -> Result<Self> {
         let (mut deleted, mut unlinked) = (Vec::<Task>::new(), HashSet::new());
         let mut stored = Snapshot { nodes: Vec::new(), groups: Vec::new() };
@@ -174,20 +174,22 @@ impl Known {
         pairing.run(plan);
 
         let mut findings = Vec::new();
-        let standing = |(task, pair): (&PlanTask, Option<usize>)| {
-            let (standing, finding) = match pair.map(|at| (at, stored.nodes.get(at))) {
-                None if task.name.is_empty() => (Standing::PassedOver, Some(FindingKind::Nameless)),
-                None => (Standing::New, None),
-                Some((_, None)) => (Standing::PassedOver, Some(FindingKind::DeletedHere)),
+        let recognition = |(task, pair): (&PlanTask, Option<usize>)| {
+            let (recognition, finding) = match pair.map(|at| (at, stored.nodes.get(at))) {
+                None if task.name.is_empty() => {
+                    (Recognition::PassedOver, Some(FindingKind::Nameless))
+                }
+                None => (Recognition::New, None),
+                Some((_, None)) => (Recognition::PassedOver, Some(FindingKind::DeletedHere)),
                 Some((at, Some(node))) => (
-                    Standing::Stored(at),
+                    Recognition::Stored(at),
                     has_changed(plan, task, &node.task).then_some(FindingKind::Changed),
                 ),
             };
             findings.extend(finding.map(|kind| Finding::new(kind, &task.label(), "")));
-            standing
+            recognition
         };
-        let standings = plan.tasks.iter().zip(pairing.pairs).map(standing).collect();
+        let recognitions = plan.tasks.iter().zip(pairing.pairs).map(recognition).collect();
         // In our own export, a task that is missing may as well have been added here.
         let unpaired = stored.nodes.iter().zip(pairing.is_taken).filter(|(_, is_taken)| !is_taken);
         for task in unpaired.map(|(node, _)| &node.task) {
@@ -197,12 +199,15 @@ impl Known {
             }
         }
         plan.findings.extend(findings);
-        Ok(Self { workflow, stored, standings, unlinked })
+        Ok(Self { workflow, stored, recognitions, unlinked })
     }
 
     /// How many of the plan's tasks are stored already.
     pub(super) fn count(&self) -> usize {
-        self.standings.iter().filter(|standing| matches!(standing, Standing::Stored(_))).count()
+        self.recognitions
+            .iter()
+            .filter(|recognition| matches!(recognition, Recognition::Stored(_)))
+            .count()
     }
 
     /// Whether someone removed this dependency between two stored tasks.

@@ -1,6 +1,7 @@
-//! What an import did, or would do.
+//! What an import is doing, did or would do: as data, and in English.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use serde::Serialize;
 use uuid::Uuid;
@@ -8,7 +9,7 @@ use workflow_base::wording::{list, quote};
 
 use super::plan::Plan;
 use super::prepare::Additions;
-use super::recognise::Known;
+use super::recognise::Recognised;
 use crate::model::{Finding, SourceFormat, Status, Task, TaskId, Workflow, limits};
 
 const PREVIEWED_TASKS: usize = 500;
@@ -76,6 +77,34 @@ pub struct PreviewTask {
     pub inferred_dependencies: Vec<TaskId>,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+pub enum ImportStage {
+    Checking,
+    Saving,
+    Finishing,
+}
+
+/// How far an import has got. The counts are of records, and 0 until it is saving.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+pub struct ImportProgress {
+    pub stage: ImportStage,
+    pub done: usize,
+    pub total: usize,
+}
+
+impl fmt::Display for ImportProgress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.stage {
+            ImportStage::Checking => f.write_str("Checking"),
+            ImportStage::Saving => write!(f, "Saving {}%", 100 * self.done / self.total.max(1)),
+            ImportStage::Finishing => f.write_str("Finishing"),
+        }
+    }
+}
+
 impl ImportReport {
     /// Every finding in words. With several workflows, each names its own.
     pub fn warnings(&self) -> Vec<String> {
@@ -112,7 +141,7 @@ impl ImportedWorkflow {
 
     pub(super) fn of(
         workflow: &Workflow,
-        known: &Known,
+        known: &Recognised,
         added: &Additions,
         context_count: usize,
         project: Option<String>,
@@ -148,7 +177,7 @@ impl ImportedWorkflow {
     }
 }
 
-fn preview(known: &Known, added: &Additions) -> Vec<PreviewTask> {
+fn preview(known: &Recognised, added: &Additions) -> Vec<PreviewTask> {
     let all = known.stored.nodes.iter().map(|node| &node.task).chain(&added.tasks);
     let tasks: HashMap<Uuid, &Task> = all.map(|task| (task.uuid, task)).collect();
     let groups = known.stored.groups.iter().chain(&added.groups);

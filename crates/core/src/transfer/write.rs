@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::import::{Destination, Prepared, Stage, Step};
+use super::import::{Destination, Prepared};
 use super::plan::PlanAgent;
+use super::report::{ImportProgress, ImportStage};
 use crate::db::{Record, Writer};
 use crate::model::{Agent, Item, Result, Workflow};
 use crate::project::Project;
@@ -13,8 +14,8 @@ const RECORDS_BETWEEN_REPORTS: usize = 2_000;
 
 /// Counts records as they are saved, over all of an import's workflows.
 pub(super) struct Saving<'a> {
-    pub step: Step,
-    pub report: &'a mut dyn FnMut(Step),
+    pub step: ImportProgress,
+    pub report: &'a mut dyn FnMut(ImportProgress),
 }
 
 impl Saving<'_> {
@@ -31,7 +32,7 @@ impl Saving<'_> {
     }
 
     pub(super) fn finish(&mut self) {
-        (self.report)(Step { stage: Stage::Finishing, ..self.step });
+        (self.report)(ImportProgress { stage: ImportStage::Finishing, ..self.step });
     }
 }
 

@@ -89,7 +89,7 @@ pub struct Card {
     pub order: Option<i64>,
     pub kind: Option<String>,
     pub estimated_minutes: Option<u32>,
-    /// The unfinished tasks that hold up a waiting card.
+    /// The unfinished tasks that a waiting card waits for.
     pub waits_for: Vec<TaskId>,
     pub started_at: Option<Timestamp>,
     /// Who has an unfinished task.

@@ -16,7 +16,7 @@ const MOST_INHERITED: usize = 40;
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct Diagram {
     pub board: Board,
-    pub links: Vec<Link>,
+    pub links: Vec<DiagramLink>,
     /// The longest chain of unfinished work, first to last.
     pub critical_path: Vec<TaskId>,
 }
@@ -24,7 +24,7 @@ pub struct Diagram {
 /// `to` waits for `from`.
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Link {
+pub struct DiagramLink {
     pub from: TaskId,
     pub to: TaskId,
     /// It follows from one task being a subtask, and cannot be removed by itself: `to` is the
@@ -64,7 +64,7 @@ pub fn neighbourhood(
 }
 
 impl Snapshot {
-    fn links(&self, critical_path: &[usize]) -> Vec<Link> {
+    fn links(&self, critical_path: &[usize]) -> Vec<DiagramLink> {
         let mut successor = vec![None; self.nodes.len()];
         critical_path.windows(2).for_each(|pair| successor[pair[0]] = Some(pair[1]));
         let mut links = Vec::new();
@@ -81,7 +81,7 @@ impl Snapshot {
             for (from, is_implied) in
                 own.chain(inherited.chain(&node.subtasks).map(|&from| (from, true)))
             {
-                links.push(Link {
+                links.push(DiagramLink {
                     from: self.nodes[from].task.id,
                     to: node.task.id,
                     is_implied,

@@ -10,14 +10,14 @@ use crate::report::words::Words;
 const LISTED_TASKS: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Touched {
+pub(super) struct FileTouches {
     /// By any task, even if another then modified it.
     pub is_created: bool,
     tasks: Vec<TaskId>,
 }
 
 /// By path.
-pub(super) type Files<'a> = BTreeMap<&'a str, Touched>;
+pub(super) type Files<'a> = BTreeMap<&'a str, FileTouches>;
 
 pub(super) fn touched(full: &FullReport) -> Files<'_> {
     let mut files = Files::new();
@@ -35,7 +35,7 @@ pub(super) fn touched(full: &FullReport) -> Files<'_> {
     files
 }
 
-impl Touched {
+impl FileTouches {
     pub(super) fn change(&self, words: Words) -> String {
         if self.is_created { words.created() } else { words.modified() }
     }

@@ -61,7 +61,7 @@ fn page(page: Page, graph: Option<&str>, files: &Files) -> String {
         (!lines.is_empty()).then(|| section(&title, &lines.join("\n"), is_long))
     };
     let mut blocks = page.opening();
-    blocks.extend(list((words.holdups(), page.holdups())));
+    blocks.extend(list((words.stalls(), page.stalls())));
     blocks.extend(graph.map(String::from));
     let lists = [
         (words.tasks(), page.tasks()),

@@ -9,6 +9,7 @@ mod sketch;
 use std::path::Path;
 use std::str::FromStr;
 
+use serde::Deserialize;
 use workflow_base::wording::quote;
 use workflow_core::model::Language;
 use workflow_core::{Caller, Error, Result, Store, report, transfer, views};
@@ -16,7 +17,9 @@ use workflow_core::{Caller, Error, Result, Store, report, transfer, views};
 use crate::report::words::Words;
 use crate::{graph, json};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename = "ExportFormat", rename_all = "snake_case")]
 pub enum Format {
     Json,
     Markdown,

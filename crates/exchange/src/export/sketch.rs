@@ -17,14 +17,14 @@ const FEW_PARENTS: usize = 40;
 const FEW_LINKS: usize = 20;
 
 pub(super) struct Sketch {
-    pub nodes: Vec<Node>,
-    pub links: Vec<Link>,
+    pub nodes: Vec<SketchNode>,
+    pub links: Vec<SketchLink>,
     /// What is shown, unless it is everything.
     pub caption: Option<String>,
 }
 
 /// A task, or a whole group.
-pub(super) struct Node {
+pub(super) struct SketchNode {
     /// A task's id, or a group's progress.
     pub tag: String,
     pub name: String,
@@ -37,7 +37,7 @@ pub(super) struct Node {
 
 /// Between indexes of nodes.
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct SketchLink {
     pub from: usize,
     pub to: usize,
     pub kind: ArrowKind,
@@ -124,7 +124,7 @@ impl Sketch {
 }
 
 /// What is only inferred implies nothing that is stated.
-fn is_implied(link: &Link, leaving: &[Vec<Link>]) -> bool {
+fn is_implied(link: &SketchLink, leaving: &[Vec<SketchLink>]) -> bool {
     let (mut is_reached, mut waiting) = (vec![false; leaving.len()], vec![link.from]);
     while let Some(node) = waiting.pop().filter(|_| !is_reached[link.to]) {
         for step in &leaving[node] {
@@ -139,14 +139,14 @@ fn is_implied(link: &Link, leaving: &[Vec<Link>]) -> bool {
 }
 
 /// The index of the node that stands for each task that is drawn.
-type Places = HashMap<TaskId, usize>;
+type NodeIndexes = HashMap<TaskId, usize>;
 
-fn places(tasks: &[&TaskView]) -> Places {
+fn places(tasks: &[&TaskView]) -> NodeIndexes {
     tasks.iter().enumerate().map(|(at, task)| (task.id, at)).collect()
 }
 
 /// Puts each subtask, however deep, in its parent's place.
-fn with_subtasks(graph: &Graph, mut places: Places) -> Places {
+fn with_subtasks(graph: &Graph, mut places: NodeIndexes) -> NodeIndexes {
     let mut subtasks: HashMap<_, Vec<_>> = HashMap::new();
     for task in &graph.tasks {
         subtasks.entry(task.parent).or_default().push(task.id);
@@ -164,11 +164,11 @@ fn with_subtasks(graph: &Graph, mut places: Places) -> Places {
 fn of_tasks(
     graph: &Graph,
     tasks: &[&TaskView],
-    places: &Places,
+    places: &NodeIndexes,
     caption: Option<String>,
 ) -> Sketch {
     let (groups, critical) = (group_places(graph), critical_nodes(graph, places));
-    let node = |(at, task): (usize, &&TaskView)| Node {
+    let node = |(at, task): (usize, &&TaskView)| SketchNode {
         tag: task.id.to_string(),
         name: task.name.clone(),
         status: task.status,
@@ -202,7 +202,7 @@ fn of_groups(graph: &Graph, words: Words) -> Sketch {
         };
         let is_critical = critical.contains(&places[&tasks[0].id]);
         let tag = format!("{done}/{total}");
-        Node { tag, name, status, is_ready: false, is_critical, group: None }
+        SketchNode { tag, name, status, is_ready: false, is_critical, group: None }
     };
     let names = graph.groups.iter().map(|(_, name)| name.clone()).chain([words.no_group()]);
     let nodes = names.zip(&members).filter(|(_, tasks)| !tasks.is_empty()).map(node).collect();
@@ -211,14 +211,14 @@ fn of_groups(graph: &Graph, words: Words) -> Sketch {
 }
 
 /// One for each pair of nodes. It is inferred only if all that it stands for are.
-fn links(graph: &Graph, places: &Places) -> Vec<Link> {
+fn links(graph: &Graph, places: &NodeIndexes) -> Vec<SketchLink> {
     let steps: HashSet<_> = graph.critical_path.windows(2).map(|pair| (pair[0], pair[1])).collect();
     let mut links = BTreeMap::new();
     for arrow in arrows(graph) {
         if let (Some(&from), Some(&to)) = (places.get(&arrow.from), places.get(&arrow.to))
             && from != to
         {
-            let new = Link { from, to, kind: arrow.kind, is_critical: false };
+            let new = SketchLink { from, to, kind: arrow.kind, is_critical: false };
             let link = links.entry((from, to)).or_insert(new);
             link.kind = link.kind.min(arrow.kind);
             link.is_critical |= steps.contains(&(arrow.from, arrow.to));
@@ -231,7 +231,7 @@ pub(super) fn group_places(graph: &Graph) -> HashMap<GroupId, usize> {
     graph.groups.iter().enumerate().map(|(at, (id, _))| (*id, at)).collect()
 }
 
-fn critical_nodes(graph: &Graph, places: &Places) -> HashSet<usize> {
+fn critical_nodes(graph: &Graph, places: &NodeIndexes) -> HashSet<usize> {
     graph.critical_path.iter().filter_map(|task| places.get(task).copied()).collect()
 }
 

@@ -8,7 +8,7 @@ use workflow_core::transfer::{Plan, PlanNote, Reference};
 
 use super::object::{self, Object, has_any, label_of};
 use super::times::time;
-use super::values::{Values, criteria};
+use super::values::{TaskFiller, criteria};
 
 const NOT_WORK: [&str; 6] = ["agent", "message", "gate", "molecule", "rig", "event"];
 
@@ -87,7 +87,7 @@ fn add(plan: &mut Plan, record: Value) {
     task.acceptance = criteria(&fields.text(&["acceptance_criteria"]));
     task.notes = fields.items(&["comments"]).into_iter().map(comment).collect();
 
-    let mut values = Values { task: &mut task, findings: &mut plan.findings };
+    let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
     match status.as_str() {
         "hooked" => values.task.status = Some(Status::InProgress),
         other => values.status(other),
@@ -119,7 +119,7 @@ fn comment(written: Value) -> PlanNote {
 }
 
 /// Despite its name, `blocks` says that this issue waits for the other.
-fn add_link(values: &mut Values, mut link: Object) {
+fn add_link(values: &mut TaskFiller, mut link: Object) {
     let Some(other) = link.optional(&["depends_on_id", "id"]) else { return };
     match link.text(&["type", "dependency_type"]).as_str() {
         "" | "blocks" | "waits-for" => values.task.dependencies.push(Reference::Id(other)),

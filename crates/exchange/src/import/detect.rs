@@ -8,7 +8,7 @@ use workflow_core::model::{Finding, Language, NoPlan};
 use workflow_core::transfer::{Plan, SourceFiles};
 
 use super::object::{self, field, has_any};
-use super::table::{self, Header};
+use super::table::{self, TableHeader};
 use super::{Options, backlog_md, beads, go_server, markdown, shrimp, task_master};
 use crate::json;
 use crate::report::words::Words;
@@ -58,8 +58,8 @@ pub(super) fn plans_in(
 
     // A cell may hold a checklist, and a checklist may follow a table.
     let outline = markdown::Outline::of(&cleaned);
-    let line_of = |header: &Header| text[..header.offset].matches('\n').count() + 1;
-    let header = Header::find(text).filter(|header| match outline.first_item() {
+    let line_of = |header: &TableHeader| text[..header.offset].matches('\n').count() + 1;
+    let header = TableHeader::find(text).filter(|header| match outline.first_item() {
         Some(line) => {
             line_of(header) < line && header.is_of_spreadsheet() && may_be_in_row(text, line)
         }

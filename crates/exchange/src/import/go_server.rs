@@ -9,7 +9,7 @@ use workflow_core::transfer::{Plan, PlanContext, PlanGroup, PlanTask, Reference}
 
 use super::object::{Object, field, has_any, items_of, text_of};
 use super::times::time;
-use super::values::{Values, criteria, items};
+use super::values::{TaskFiller, criteria, items};
 
 const ID: &[&str] = &["workflow_id", "id"];
 const CONTEXT: [&str; 4] = ["file_summaries", "task_outputs", "db_schemas", "code_standards"];
@@ -134,7 +134,7 @@ fn add_tasks(plan: &mut Plan, tasks: Value, parent: Option<usize>) {
         task.acceptance = acceptance.iter().flat_map(|written| criteria(written)).collect();
         task.needs_review = fields.flag(&["needs_review"]);
 
-        let mut values = Values { task: &mut task, findings: &mut plan.findings };
+        let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
         values.status(&status);
         values.priority(&fields.text(&["priority"]));
         values.task.order = values.read("Order", &fields.text(&["order"]), |n| n.parse().ok());

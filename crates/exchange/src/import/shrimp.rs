@@ -7,7 +7,7 @@ use workflow_core::model::SourceFormat;
 use workflow_core::transfer::{Plan, PlanTask, Reference};
 
 use super::object::{Object, field, has_any};
-use super::values::Values;
+use super::values::TaskFiller;
 
 /// The types of file that a task changes. Early versions wrote them in Chinese.
 const CHANGED: [&str; 4] = ["TO_MODIFY", "CREATE", "待修改", "待建立"];
@@ -41,7 +41,7 @@ pub(super) fn read(document: Value) -> Plan {
         let ids = links.filter_map(|link| Object::of(link, "taskId").optional(&["taskId"]));
         task.dependencies = ids.map(Reference::Id).collect();
 
-        let mut values = Values { task: &mut task, findings: &mut plan.findings };
+        let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
         values.status(&fields.status());
         values.summary(&fields.text(&["summary"]));
         values.task.created_at = values.time("Created", &fields.text(&["createdAt"]));

@@ -9,7 +9,7 @@ use workflow_core::transfer::{Plan, Reference};
 
 use super::object::{Object, field, has_any, items_of};
 use super::times::time;
-use super::values::{Values, criteria, items};
+use super::values::{TaskFiller, criteria, items};
 
 /// What Task Master calls the tasks of a file from before tags, once it has converted it.
 const DEFAULT_TAG: &str = "master";
@@ -61,7 +61,7 @@ fn read_tag(name: &str, tag: Value) -> Plan {
     plan.description = about.text(&["description"]);
     plan.created_at = time(&about.text(&["created", "createdAt"]));
     let updated = time(&about.text(&["updated", "updatedAt", "lastModified"]));
-    let mut reader = Reader { plan, updated, sibling_count: 0 };
+    let mut reader = TagReader { plan, updated, sibling_count: 0 };
     for task in tag.items(&["tasks"]) {
         reader.add(task, None);
     }
@@ -72,7 +72,7 @@ fn read_tag(name: &str, tag: Value) -> Plan {
     reader.plan
 }
 
-struct Reader {
+struct TagReader {
     plan: Plan,
     /// Tasks mostly have no dates. This is the latest at which one can have been finished.
     updated: Option<Timestamp>,
@@ -85,7 +85,7 @@ fn dotted(id: &str) -> String {
     if is_numeric { id.replace('-', ".") } else { id.to_owned() }
 }
 
-impl Reader {
+impl TagReader {
     /// The parser bounds the depth.
     fn add(&mut self, task: Value, parent: Option<usize>) {
         let mut fields = Object::of(task, "title");
@@ -108,7 +108,7 @@ impl Reader {
         for written in fields.texts(&["dependencies", "dependsOn"]) {
             task.dependencies.extend(items(&written).map(|id| Reference::Id(dotted(id))));
         }
-        let mut values = Values { task: &mut task, findings: &mut self.plan.findings };
+        let mut values = TaskFiller { task: &mut task, findings: &mut self.plan.findings };
         values.status(&fields.status());
         values.priority(&fields.text(&["priority"]));
         values.task.created_at = values.time("Created", &fields.text(&["createdAt"]));

@@ -8,12 +8,12 @@ use workflow_core::transfer::PlanTask;
 use super::times::time;
 
 /// Fills in the fields of a task that has its id and name already. Blank values are absent.
-pub(super) struct Values<'a> {
+pub(super) struct TaskFiller<'a> {
     pub task: &'a mut PlanTask,
     pub findings: &'a mut Vec<Finding>,
 }
 
-impl Values<'_> {
+impl TaskFiller<'_> {
     pub(super) fn note(&mut self, kind: FindingKind, detail: &str) {
         self.findings.push(Finding::new(kind, &self.task.label(), detail));
     }

@@ -1,7 +1,7 @@
 //! The report as Markdown. Users' text is escaped, kept to one line, and never starts one.
 
 use workflow_core::model::Status;
-use workflow_core::report::{Holdup, Report, TaskLine};
+use workflow_core::report::{Report, Stall, TaskLine};
 
 use super::prose::{self, NOTHING, TimeTable};
 use super::words::Words;
@@ -19,7 +19,7 @@ impl Page<'_> {
     pub(super) fn write(self) -> String {
         let (mut blocks, words) = (self.opening(), self.words);
         let sections = [
-            (words.holdups(), self.holdups()),
+            (words.stalls(), self.stalls()),
             (words.bottlenecks(), self.bottlenecks()),
             (words.tasks(), self.tasks()),
             (words.decisions(), self.decisions()),
@@ -85,14 +85,14 @@ impl Page<'_> {
         figures
     }
 
-    pub(crate) fn holdups(self) -> Vec<String> {
-        let (holdups, words) = (&self.report.holdups, self.words);
-        let line = |holdup: &Holdup| {
-            let asks = holdup.question.as_deref().map(|question| words.asks(self.text(question)));
-            let (name, state) = (words.label(self.name(&holdup.name)), prose::held(holdup, words));
-            format!("- {} {name} {state}{}", holdup.id, asks.unwrap_or_default())
+    pub(crate) fn stalls(self) -> Vec<String> {
+        let (stalls, words) = (&self.report.stalls, self.words);
+        let line = |stall: &Stall| {
+            let asks = stall.question.as_deref().map(|question| words.asks(self.text(question)));
+            let (name, state) = (words.label(self.name(&stall.name)), prose::stalled(stall, words));
+            format!("- {} {name} {state}{}", stall.id, asks.unwrap_or_default())
         };
-        self.with_rest(holdups.items.iter().take(self.room.rows).map(line).collect(), holdups.count)
+        self.with_rest(stalls.items.iter().take(self.room.rows).map(line).collect(), stalls.count)
     }
 
     pub(crate) fn bottlenecks(self) -> Vec<String> {

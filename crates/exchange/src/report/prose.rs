@@ -1,6 +1,6 @@
 //! What the Markdown and the HTML report both say, as plain text that each then escapes.
 
-use workflow_core::report::{Holdup, HoldupKind, Report, Shortlist, Time, Worker};
+use workflow_core::report::{Report, Shortlist, Stall, StallKind, Time, Worker};
 use workflow_core::rules::Forecast;
 
 use super::words::Words;
@@ -18,11 +18,11 @@ pub(crate) fn basis(report: &Report, forecast: &Forecast, words: Words) -> Strin
     }
 }
 
-pub(crate) fn held(holdup: &Holdup, words: Words) -> String {
-    let time = words.duration(holdup.seconds);
-    match (holdup.kind, holdup.expected_seconds) {
-        (HoldupKind::Blocked, _) => words.blocked_for(time),
-        (HoldupKind::Review, _) => words.in_review_for(time),
+pub(crate) fn stalled(stall: &Stall, words: Words) -> String {
+    let time = words.duration(stall.seconds);
+    match (stall.kind, stall.expected_seconds) {
+        (StallKind::Blocked, _) => words.blocked_for(time),
+        (StallKind::Review, _) => words.in_review_for(time),
         (_, Some(expected)) => words.overrunning(time, words.duration(expected)),
         _ => words.lapsed(time),
     }

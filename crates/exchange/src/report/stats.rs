@@ -1,7 +1,7 @@
 //! The figures as JSON, in minutes. What is unknown or empty is left out.
 
 use serde_json::{Map, Value, json};
-use workflow_core::report::{Bottleneck, Holdup, Report, Shortlist, Time};
+use workflow_core::report::{Bottleneck, Report, Shortlist, Stall, Time};
 
 use super::{Room, is_guess, only_repeats_totals, served_in_all};
 
@@ -35,7 +35,7 @@ pub(super) fn write(report: &Report, room: Room) -> Value {
             with_time(json!({ "agent": room.worker(&row.worker) }), &row.time)
         });
     }
-    add_list(&mut stats, "holdups", &report.holdups, room, |held| holdup(held, room));
+    add_list(&mut stats, "holdups", &report.stalls, room, |it| stall(it, room));
     stats["bottlenecks"] = report.bottlenecks.iter().map(|task| bottleneck(task, room)).collect();
     if let Some(forecast) = &report.forecast {
         stats["forecast"] = json!({
@@ -87,15 +87,15 @@ fn with_time(mut row: Value, time: &Time) -> Value {
     row
 }
 
-fn holdup(holdup: &Holdup, room: Room) -> Value {
+fn stall(stall: &Stall, room: Room) -> Value {
     json!({
-        "id": holdup.id,
-        "name": room.name(&holdup.name),
-        "why": holdup.kind,
-        "minutes": minutes(holdup.seconds),
-        "expected": holdup.expected_seconds.map(minutes),
-        "agent": room.worker(&holdup.worker),
-        "question": holdup.question.as_deref().map(|question| room.text(question)),
+        "id": stall.id,
+        "name": room.name(&stall.name),
+        "why": stall.kind,
+        "minutes": minutes(stall.seconds),
+        "expected": stall.expected_seconds.map(minutes),
+        "agent": room.worker(&stall.worker),
+        "question": stall.question.as_deref().map(|question| room.text(question)),
     })
 }
 

@@ -65,7 +65,7 @@ phrases! {
     served(): "Tokens served", "已提供 token";
     tokens_in(tokens, calls): "about {tokens} in {calls}", "{calls}，约 {tokens} token";
 
-    holdups(): "Holding work up", "卡在哪里";
+    stalls(): "Holding work up", "卡在哪里";
     blocked_for(time): "blocked for {time}", "已受阻 {time}";
     in_review_for(time): "in review for {time}", "已待审核 {time}";
     overrunning(time, expected): "in progress for {time}, expected {expected}",

@@ -102,11 +102,11 @@ export const planning = {
       "Time worked runs from claim to completion, less any waits for you. No finished task here has enough of it yet.",
     servedByTool: "Tokens served, by tool",
     noneServed: "No agent has called about this workflow yet.",
-    holdups: "What holds work up",
-    noHoldups: "Nothing is holding work up.",
+    stalls: "What holds work up",
+    noStalls: "Nothing is holding work up.",
     waiting_one: "{{count}} task waits for it",
     waiting_other: "{{count}} tasks wait for it",
-    holdup: {
+    stall: {
       blocked: "Blocked for {{time}}",
       review: "In review for {{time}}",
       lapsed: "{{agent}} has stopped",

@@ -100,11 +100,11 @@ export const planning: typeof english = {
     noTimes: "工作用时从认领算到完成，不含等你处理的时间。这里还没有用时足够长的已完成任务。",
     servedByTool: "各工具提供的 token",
     noneServed: "还没有智能体就此工作流发起调用。",
-    holdups: "卡在哪里",
-    noHoldups: "没有任何事情拖住进度。",
+    stalls: "卡在哪里",
+    noStalls: "没有任何事情拖住进度。",
     waiting_one: "{{count}} 个任务在等它",
     waiting_other: "{{count}} 个任务在等它",
-    holdup: {
+    stall: {
       blocked: "已阻塞 {{time}}",
       review: "已待审核 {{time}}",
       lapsed: "{{agent}} 已停止",

@@ -9,7 +9,7 @@ use super::icons::{badge, icon};
 use super::label::wrapped;
 use super::layout::{Layout, NODE_WIDTH, Segment};
 use super::{escape, note};
-use crate::export::sketch::{self, Node, Sketch};
+use crate::export::sketch::{self, Sketch, SketchNode};
 use crate::graph::ArrowKind;
 use crate::report::words::Words;
 
@@ -161,7 +161,7 @@ impl Drawing<'_> {
         slots[at].x + (before - (count - 1.0) / 2.0) * (NODE_WIDTH / (count + 1.0)).min(20.0)
     }
 
-    fn node(&self, node: &Node, centre: f64) -> String {
+    fn node(&self, node: &SketchNode, centre: f64) -> String {
         let state = sketch::state(node.status, node.is_ready, self.words);
         let title = escape(&self.words.aside(&node.name, state));
         let group = node.group.map(|at| {

@@ -4,15 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::export::sketch::Link;
+use crate::export::sketch::SketchLink;
 
 /// The row of each node. No row is empty, and linked nodes never share one.
-pub(super) fn rows(count: usize, links: &[Link], columns: usize) -> Vec<usize> {
+pub(super) fn rows(count: usize, links: &[SketchLink], columns: usize) -> Vec<usize> {
     let order = order(count, links);
     let mut rank = vec![0; count];
     order.iter().enumerate().for_each(|(at, &node)| rank[node] = at);
     let (mut above, mut below) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for &Link { from, to, .. } in links {
+    for &SketchLink { from, to, .. } in links {
         let (upper, lower) = if rank[from] < rank[to] { (from, to) } else { (to, from) };
         above[lower].push(upper);
         below[upper].push(lower);
@@ -41,7 +41,7 @@ pub(super) fn rows(count: usize, links: &[Link], columns: usize) -> Vec<usize> {
 
 /// Each after those that it waits for, and otherwise as planned. Groups may wait for each other
 /// in a circle, which is then cut at the earliest.
-fn order(count: usize, links: &[Link]) -> Vec<usize> {
+fn order(count: usize, links: &[SketchLink]) -> Vec<usize> {
     let mut unmet = vec![0_usize; count];
     links.iter().for_each(|link| unmet[link.to] += 1);
     let mut left: BTreeSet<usize> = (0..count).collect();

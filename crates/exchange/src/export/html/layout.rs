@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::layers;
-use crate::export::sketch::{Link, Sketch};
+use crate::export::sketch::{Sketch, SketchLink};
 use crate::graph::ArrowKind;
 
 pub(super) const NODE_WIDTH: f64 = 168.0;
@@ -15,14 +15,14 @@ const SWEEPS: usize = 12;
 
 pub(super) struct Layout {
     /// The sketch's nodes in their order, then the lanes.
-    pub slots: Vec<Slot>,
+    pub slots: Vec<GridSlot>,
     /// Indexes of slots, from the left.
     pub rows: Vec<Vec<usize>>,
     pub segments: Vec<Segment>,
     pub width: f64,
 }
 
-pub(super) struct Slot {
+pub(super) struct GridSlot {
     pub row: usize,
     /// Of its centre.
     pub x: f64,
@@ -39,7 +39,7 @@ pub(super) struct Segment {
     pub is_critical: bool,
 }
 
-impl Slot {
+impl GridSlot {
     fn width(&self) -> f64 {
         if self.is_lane { LANE_WIDTH } else { NODE_WIDTH + NODE_GAP }
     }
@@ -78,7 +78,7 @@ impl Layout {
 
     fn add_slot(&mut self, row: usize, is_lane: bool) -> usize {
         self.rows[row].push(self.slots.len());
-        self.slots.push(Slot { row, x: 0.0, is_lane });
+        self.slots.push(GridSlot { row, x: 0.0, is_lane });
         self.slots.len() - 1
     }
 
@@ -87,9 +87,9 @@ impl Layout {
     }
 
     /// Links that leave one node, or reach one, share their lanes, so a fan takes only one.
-    fn route(&mut self, links: &[Link]) {
+    fn route(&mut self, links: &[SketchLink]) {
         let (mut lanes, mut segments) = (BTreeMap::new(), BTreeMap::new());
-        for &Link { from, to, kind, is_critical } in links {
+        for &SketchLink { from, to, kind, is_critical } in links {
             let leaving = links.iter().filter(|other| other.from == from).count();
             let reaching = links.iter().filter(|other| other.to == to).count();
             let fan = if leaving >= reaching { (Some(from), None) } else { (None, Some(to)) };

@@ -28,7 +28,7 @@ pub(super) fn write(full: &FullReport, words: Words) -> String {
         let listed = tasks::Listed::of(full);
         [
             overview::write(report, words),
-            sections::holdups(report, &listed, words),
+            sections::stalls(report, &listed, words),
             drawing::write(&full.graph, words),
             listed.table(words),
             sections::decisions(report, &listed, words),

@@ -8,17 +8,17 @@ use crate::export::files::touched;
 use crate::report::words::Words;
 use crate::report::{Room, prose};
 
-pub(super) fn holdups(report: &Report, listed: &Listed, words: Words) -> String {
-    let holdups = &report.holdups;
-    let rows = holdups.items.iter().map(|holdup| {
-        let question = holdup.question.as_deref().map(escape);
+pub(super) fn stalls(report: &Report, listed: &Listed, words: Words) -> String {
+    let stalls = &report.stalls;
+    let rows = stalls.items.iter().map(|stall| {
+        let question = stall.question.as_deref().map(escape);
         let question = question.map(|text| format!("<p class=\"summary\">{text}</p>"));
-        let name = escape(&holdup.name);
+        let name = escape(&stall.name);
         let task = format!("<span class=\"name\">{name}</span>{}", question.unwrap_or_default());
-        row(&[listed.link(holdup.id), task, prose::held(holdup, words)])
+        row(&[listed.link(stall.id), task, prose::stalled(stall, words)])
     });
     let rows = format!("<table class=\"holdups\">\n{}</table>\n", rows.collect::<String>());
-    list_section(&words.holdups(), &rows, holdups.items.len(), holdups.count as usize, words)
+    list_section(&words.stalls(), &rows, stalls.items.len(), stalls.count as usize, words)
 }
 
 pub(super) fn decisions(report: &Report, listed: &Listed, words: Words) -> String {

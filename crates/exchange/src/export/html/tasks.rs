@@ -15,14 +15,14 @@ const DEEPEST_INDENT: usize = 4;
 
 pub(super) struct Listed<'a> {
     full: &'a FullReport,
-    rows: Vec<Row>,
+    rows: Vec<TaskRow>,
     ids: HashSet<TaskId>,
     /// The last two are left out if no task has an estimate or a time.
     columns: usize,
 }
 
 #[derive(Clone, Copy)]
-struct Row {
+struct TaskRow {
     task: usize,
     /// One past the last is for tasks in no group.
     group: usize,
@@ -39,7 +39,7 @@ impl<'a> Listed<'a> {
             let group = task.group.map_or(groups.len(), |group| groups[&group]);
             match task.parent.filter(|parent| group_of[parent] == task.group) {
                 Some(parent) => subtasks.entry(parent).or_default().push(at),
-                None => waiting.push(Row { task: at, group, depth: 0 }),
+                None => waiting.push(TaskRow { task: at, group, depth: 0 }),
             }
         }
         waiting.sort_by_key(|row| row.group);
@@ -47,7 +47,7 @@ impl<'a> Listed<'a> {
         let mut rows = Vec::new();
         while let Some(row) = waiting.pop().filter(|_| rows.len() < MOST_ROWS) {
             let below = subtasks.remove(&tasks[row.task].id).unwrap_or_default().into_iter().rev();
-            waiting.extend(below.map(|task| Row { task, depth: row.depth + 1, ..row }));
+            waiting.extend(below.map(|task| TaskRow { task, depth: row.depth + 1, ..row }));
             rows.push(row);
         }
         let mut lines = rows.iter().map(|row| &full.report.tasks.items[row.task]);
@@ -70,7 +70,7 @@ impl<'a> Listed<'a> {
         let header = [words.id(), words.task(), words.state(), words.estimate(), words.time()];
         let header = &header[..self.columns];
         let graph = &self.full.graph;
-        let body = |rows: &[Row]| {
+        let body = |rows: &[TaskRow]| {
             let name = graph.groups.get(rows[0].group).map(|(_, name)| escape(name));
             let name = name.or_else(|| (!graph.groups.is_empty()).then(|| words.no_group()));
             let heading = name.map(|name| {
@@ -87,7 +87,7 @@ impl<'a> Listed<'a> {
         list_section(&words.tasks(), &table, self.rows.len(), graph.tasks.len(), words)
     }
 
-    fn row(&self, Row { task: at, depth, .. }: Row, words: Words) -> String {
+    fn row(&self, TaskRow { task: at, depth, .. }: TaskRow, words: Words) -> String {
         let task = &self.full.report.tasks.items[at];
         let name = if task.status == Status::Cancelled { "s" } else { "span" };
         let details = [("summary", escape(task.summary.trim())), ("by", self.byline(at, words))];

@@ -7,7 +7,7 @@ use crate::import::markdown::pattern;
 use crate::import::times::time;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum BodyPart {
     Description,
     Criteria,
     Plan,
@@ -16,7 +16,7 @@ enum Part {
     Comments,
 }
 
-impl Part {
+impl BodyPart {
     /// By its heading, or by the name in its marker.
     fn named(name: &str) -> Option<Self> {
         let name = name.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
@@ -38,7 +38,7 @@ pub(super) struct Criterion {
     pub is_met: Option<bool>,
 }
 
-pub(super) struct Body {
+pub(super) struct TaskBody {
     pub description: String,
     pub criteria: Vec<Criterion>,
     pub plan: String,
@@ -47,32 +47,36 @@ pub(super) struct Body {
     pub comments: Vec<PlanNote>,
 }
 
-impl Body {
+impl TaskBody {
     pub(super) fn of(text: &str) -> Self {
         let marker = pattern!(r"^\s*<!--\s*(?:SECTION:)?([A-Z_]+):(BEGIN|END)\s*-->\s*$");
         let lines: Vec<&str> = text.lines().collect();
         let (mut parts, mut criteria): ([Vec<&str>; 6], Vec<Criterion>) = Default::default();
-        let (mut part, mut is_wrapped, mut may_continue) = (Part::Description, false, false);
+        let (mut part, mut is_wrapped, mut may_continue) = (BodyPart::Description, false, false);
         for (line, kind) in lines.iter().copied().zip(lines::kinds(&lines)) {
             let continues = std::mem::take(&mut may_continue);
             if kind == Kind::Comment
                 && let Some(found) = marker.captures(line)
             {
-                if let Some(named) = Part::named(&found[1]) {
+                if let Some(named) = BodyPart::named(&found[1]) {
                     is_wrapped = &found[2] == "BEGIN";
-                    part = if is_wrapped { named } else { Part::Description };
+                    part = if is_wrapped { named } else { BodyPart::Description };
                 }
                 continue;
             }
             let text = if kind == Kind::Text { line } else { "" };
             if let Some((level, heading)) = lines::heading(text).filter(|_| !is_wrapped) {
-                match Part::named(heading).filter(|named| level <= 2 || *named == Part::Criteria) {
+                match BodyPart::named(heading)
+                    .filter(|named| level <= 2 || *named == BodyPart::Criteria)
+                {
                     Some(named) => {
                         part = named;
                         continue;
                     }
                     // Plans and notes have headings of their own, at any level.
-                    None if level <= 2 && part == Part::Criteria => part = Part::Description,
+                    None if level <= 2 && part == BodyPart::Criteria => {
+                        part = BodyPart::Description
+                    }
                     None => {}
                 }
             }
@@ -83,7 +87,8 @@ impl Body {
                     last.text.extend([" ", text.trim()]);
                 }
                 _ => {
-                    let part = if part == Part::Criteria { Part::Description } else { part };
+                    let part =
+                        if part == BodyPart::Criteria { BodyPart::Description } else { part };
                     parts[part as usize].push(line);
                     continue;
                 }
@@ -91,25 +96,25 @@ impl Body {
             may_continue = true;
         }
         criteria.retain(|criterion| !criterion.text.is_empty());
-        let text = |part: Part| joined(&parts[part as usize]);
+        let text = |part: BodyPart| joined(&parts[part as usize]);
         Self {
-            description: text(Part::Description),
+            description: text(BodyPart::Description),
             criteria,
-            plan: text(Part::Plan),
-            notes: text(Part::Notes),
-            summary: text(Part::Summary),
-            comments: comments(&parts[Part::Comments as usize]),
+            plan: text(BodyPart::Plan),
+            notes: text(BodyPart::Notes),
+            summary: text(BodyPart::Summary),
+            comments: comments(&parts[BodyPart::Comments as usize]),
         }
     }
 }
 
 /// The boxes in a plan or in notes are steps, and stay there.
-fn criterion(line: &str, part: Part) -> Option<Criterion> {
+fn criterion(line: &str, part: BodyPart) -> Option<Criterion> {
     let (text, is_met) = match (Checkbox::of(line), part) {
-        (Some(checkbox), Part::Criteria | Part::Description) => {
+        (Some(checkbox), BodyPart::Criteria | BodyPart::Description) => {
             (checkbox.text, Some(checkbox.is_ticked()))
         }
-        (None, Part::Criteria) => (after_bullet(line)?, None),
+        (None, BodyPart::Criteria) => (after_bullet(line)?, None),
         _ => return None,
     };
     Some(Criterion { text: pattern!(r"^#[0-9]+\s+").replace(text.trim(), "").into(), is_met })

@@ -15,17 +15,17 @@ use super::folder::is_called;
 use super::markdown::{cleaned, front_matter, pattern};
 use super::named_after;
 use super::object::Object;
-use body::Body;
+use body::TaskBody;
 use statuses::Statuses;
-use task::{Id, Shelf, TaskFile};
+use task::{Id, TaskFile, TaskFolder};
 
 /// Of two tasks with one id, references mean the one on the earlier shelf.
-const SHELVES: [(&str, Shelf); 5] = [
-    ("tasks", Shelf::Live),
-    ("completed", Shelf::Completed),
-    ("drafts", Shelf::Drafts),
-    ("archive/tasks", Shelf::Archive),
-    ("archive/drafts", Shelf::Archive),
+const SHELVES: [(&str, TaskFolder); 5] = [
+    ("tasks", TaskFolder::Live),
+    ("completed", TaskFolder::Completed),
+    ("drafts", TaskFolder::Drafts),
+    ("archive/tasks", TaskFolder::Archive),
+    ("archive/drafts", TaskFolder::Archive),
 ];
 const USUAL_NAMES: [&str; 2] = ["backlog", ".backlog"];
 const PROJECT_CONFIG: &str = "backlog.config.yml";
@@ -38,7 +38,7 @@ pub(super) fn read_task(text: &str, path: &Path) -> Option<Plan> {
     }
     let file = TaskFile::of(text, &stem).ok()?;
     let mut plan = Plan::from_tool(SourceFormat::BacklogMd, &file.task.name);
-    file.add_to(&mut plan, Shelf::Live, &Statuses::default());
+    file.add_to(&mut plan, TaskFolder::Live, &Statuses::default());
     Some(plan)
 }
 
@@ -47,12 +47,13 @@ pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<P
     let finder = Finder { files };
     let (root, shelves) = match finder.backlog_of(folder) {
         Some(root) => {
-            let shelf = |(name, shelf): &(&str, Shelf)| Some((finder.at(&root, name)?, *shelf));
+            let shelf =
+                |(name, shelf): &(&str, TaskFolder)| Some((finder.at(&root, name)?, *shelf));
             let shelves = SHELVES.iter().filter_map(shelf).collect();
             (root, shelves)
         }
         None if finder.holds_tasks(folder) => {
-            (folder.to_owned(), vec![(folder.to_owned(), Shelf::Live)])
+            (folder.to_owned(), vec![(folder.to_owned(), TaskFolder::Live)])
         }
         None => return Ok(None),
     };
@@ -184,7 +185,7 @@ fn name_milestones(plan: &mut Plan, finder: &Finder, root: &Path) {
         let (mut fields, mut group) = (front_matter::fields(matter), PlanGroup::default());
         let Some(title) = fields.optional(&["title"]) else { continue };
         titles.entry(Id::of(&fields.text(&["id"]))).or_insert(title.clone());
-        (group.name, group.description) = (title, Body::of(body).description);
+        (group.name, group.description) = (title, TaskBody::of(body).description);
         plan.groups.push(group);
     }
     for group in plan.tasks.iter_mut().filter_map(|task| task.group.as_mut()) {

@@ -5,16 +5,16 @@ use std::borrow::Cow;
 use workflow_core::model::{FindingKind, Status};
 use workflow_core::transfer::{Plan, PlanTask, Reference};
 
-use super::body::Body;
+use super::body::TaskBody;
 use super::statuses::Statuses;
 use crate::import::markdown::{front_matter, pattern};
 use crate::import::object::Object;
 use crate::import::times::time;
-use crate::import::values::{Values, items, status};
+use crate::import::values::{TaskFiller, items, status};
 
 /// The folder that a file lies in.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shelf {
+pub(super) enum TaskFolder {
     Live,
     Completed,
     Drafts,
@@ -93,16 +93,16 @@ impl<'a> TaskFile<'a> {
         Ok(Self { task, fields, body })
     }
 
-    pub(super) fn add_to(self, plan: &mut Plan, shelf: Shelf, statuses: &Statuses) {
+    pub(super) fn add_to(self, plan: &mut Plan, shelf: TaskFolder, statuses: &Statuses) {
         let Self { mut task, mut fields, body } = self;
         let written_status = fields.text(&["status"]);
-        if shelf == Shelf::Archive {
+        if shelf == TaskFolder::Archive {
             return plan.note(FindingKind::Deleted, &task.label(), "");
         }
-        if shelf == Shelf::Drafts || written_status.eq_ignore_ascii_case("draft") {
+        if shelf == TaskFolder::Drafts || written_status.eq_ignore_ascii_case("draft") {
             return plan.note(FindingKind::Draft, &task.label(), "");
         }
-        let body = Body::of(body);
+        let body = TaskBody::of(body);
         task.describe(&body.description);
         task.describe_as("Implementation plan", &body.plan);
         task.notes = body.comments;
@@ -114,8 +114,8 @@ impl<'a> TaskFile<'a> {
             task.dependencies.extend(items(&written).map(|id| Reference::Id(id.to_owned())));
         }
 
-        let mut values = Values { task: &mut task, findings: &mut plan.findings };
-        let by_shelf = (shelf == Shelf::Completed).then_some(Status::Completed);
+        let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
+        let by_shelf = (shelf == TaskFolder::Completed).then_some(Status::Completed);
         match by_shelf.or_else(|| statuses.by_place(&written_status)) {
             Some(placed) if status(&written_status).is_none() => {
                 values.task.status = Some(placed);

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use workflow_core::model::{FindingKind, SourceFormat};
 use workflow_core::transfer::{Plan, Reference};
 
-use super::order::{Order, Place};
+use super::order::{Order, OrderHint};
 use super::outline::Outline;
 use super::tasks::{self, numbered};
 use super::{numbering, pattern};
@@ -25,7 +25,7 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
         plan.note(FindingKind::NoBox, &tasks::at_line(*line, text), "");
     }
     if infers_order {
-        let places = vec![Place::default(); plan.tasks.len()];
+        let places = vec![OrderHint::default(); plan.tasks.len()];
         Order::of(&mut plan.tasks, &places).outermost();
     }
     plan

@@ -8,8 +8,8 @@ use workflow_core::model::limits::DEPENDENCIES_PER_TASK;
 use workflow_core::model::{FindingKind, Priority, SourceFormat, Status};
 use workflow_core::transfer::{Plan, PlanTask, Reference};
 
-use super::order::{Order, Place, Stage};
-use super::outline::{Item, Outline};
+use super::order::{Order, OrderHint, WorkBlock};
+use super::outline::{ListItem, Outline};
 use super::tasks::{self, numbered};
 use super::{numbering, pattern};
 use crate::import::object::{self, Object};
@@ -21,7 +21,7 @@ pub(super) fn is_plan(outline: &Outline, file: &Path) -> bool {
         r"^\W*[_*][^:：]+[:：]\s*[0-9][0-9., ，、-]*[_*]\s*$",
         r"|^[\W_]*(Requirements|需求)[*_]*[:：][*_ ]*[0-9]+\.[0-9]"
     );
-    let has_sign = |item: &Item| {
+    let has_sign = |item: &ListItem| {
         is_optional(item) || item.details.iter().any(|line| requirements.is_match(line))
     };
     let title = pattern!("(?i)^(implementation plan|实[施现]计划)");
@@ -51,7 +51,7 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
             task.priority = Some(Priority::Low);
             task.describe("Optional.");
         }
-        places.push(Place { parallel_in: parallel.map(|_| item.section), is_optional });
+        places.push(OrderHint { parallel_in: parallel.map(|_| item.section), is_optional });
     }
     tasks::nest_by_number(&mut plan, outline);
     resolve_headings(&mut plan.tasks);
@@ -64,7 +64,7 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
 }
 
 /// The star belongs after the box, and is also put after the number.
-fn is_optional(item: &Item) -> bool {
+fn is_optional(item: &ListItem) -> bool {
     item.checkbox.is_starred || pattern!(r"^[0-9.]+\*\s").is_match(&item.text)
 }
 
@@ -132,7 +132,7 @@ fn waves(outline: &Outline, plan: &mut Plan) -> Vec<Vec<usize>> {
 }
 
 /// Waves replace the sequence for the tasks that they list.
-fn infer_order(plan: &mut Plan, places: &[Place], waves: Vec<Vec<usize>>) {
+fn infer_order(plan: &mut Plan, places: &[OrderHint], waves: Vec<Vec<usize>>) {
     let mut order = Order::of(&mut plan.tasks, places);
     order.outermost();
     let mut wave_of = vec![None; places.len()];
@@ -149,7 +149,7 @@ fn infer_order(plan: &mut Plan, places: &[Place], waves: Vec<Vec<usize>>) {
     hold_checkpoints(order.tasks, places, &wave_of, &is_in_waves);
     order.sequence(waves.into_iter().map(|first| {
         let last = first.iter().copied().filter(|at| !places[*at].is_optional).collect();
-        Stage { first, last }
+        WorkBlock { first, last }
     }));
 }
 
@@ -157,7 +157,7 @@ fn infer_order(plan: &mut Plan, places: &[Place], waves: Vec<Vec<usize>>) {
 /// has its neighbour already, and the latest wave among the rest stands for the earlier ones.
 fn hold_checkpoints(
     tasks: &mut [PlanTask],
-    places: &[Place],
+    places: &[OrderHint],
     wave_of: &[Option<usize>],
     is_in_waves: &[bool],
 ) {

@@ -1,11 +1,11 @@
 //! Tells a list's numbering from the numbers that names begin with, as in `2.0 release notes`.
 
-use super::outline::{Item, Outline};
+use super::outline::{ListItem, Outline};
 use super::pattern;
 use super::tasks::numbered;
 
 /// `2.1a` is `[2, 1]`. Empty for an item with no number.
-fn parts(item: &Item) -> Vec<u32> {
+fn parts(item: &ListItem) -> Vec<u32> {
     numbered(&item.text).map_or(Vec::new(), |(id, _)| split(id))
 }
 

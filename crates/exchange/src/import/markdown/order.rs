@@ -10,7 +10,7 @@ const EDGES_PER_TASK: usize = 3;
 
 /// What the source says of a task's place among its siblings.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
+pub(super) struct OrderHint {
     /// Neighbours with the same one can run side by side.
     pub parallel_in: Option<usize>,
     /// Nothing waits for it.
@@ -19,16 +19,16 @@ pub(super) struct Place {
 
 /// Work as what comes before and after sees it.
 #[derive(Default)]
-pub(super) struct Stage {
+pub(super) struct WorkBlock {
     /// These wait for the stage before.
     pub first: Vec<usize>,
     /// The next stage waits for these.
     pub last: Vec<usize>,
 }
 
-impl Stage {
+impl WorkBlock {
     /// Puts `other` side by side with it.
-    pub(super) fn widen(&mut self, other: Stage) {
+    pub(super) fn widen(&mut self, other: WorkBlock) {
         self.first.extend(other.first);
         self.last.extend(other.last);
     }
@@ -36,7 +36,7 @@ impl Stage {
 
 pub(super) struct Order<'a> {
     pub tasks: &'a mut [PlanTask],
-    places: &'a [Place],
+    places: &'a [OrderHint],
     /// By task: what must be finished for it to count as done. That is itself, unless it would
     /// wait for an optional subtask.
     ends: Vec<Vec<usize>>,
@@ -44,7 +44,7 @@ pub(super) struct Order<'a> {
 
 impl<'a> Order<'a> {
     /// Puts the subtasks of each task in sequence. A parent must come before its subtasks.
-    pub(super) fn of(tasks: &'a mut [PlanTask], places: &'a [Place]) -> Self {
+    pub(super) fn of(tasks: &'a mut [PlanTask], places: &'a [OrderHint]) -> Self {
         let count = tasks.len();
         let mut order = Self { tasks, places, ends: vec![Vec::new(); count] };
         let (mut subtasks, mut holds_optional) = (vec![Vec::new(); count], vec![false; count]);
@@ -78,11 +78,11 @@ impl<'a> Order<'a> {
     }
 
     /// Puts tasks in sequence, save those that can run side by side.
-    pub(super) fn siblings(&mut self, siblings: &[usize]) -> Stage {
+    pub(super) fn siblings(&mut self, siblings: &[usize]) -> WorkBlock {
         let run = |at: &usize| self.places[*at].parallel_in;
         let runs = siblings.chunk_by(|one, next| run(one).is_some() && run(one) == run(next));
-        let stages: Vec<Stage> = runs
-            .map(|run| Stage {
+        let stages: Vec<WorkBlock> = runs
+            .map(|run| WorkBlock {
                 first: run.to_vec(),
                 last: run.iter().flat_map(|at| take(&mut self.ends[*at])).collect(),
             })
@@ -91,11 +91,11 @@ impl<'a> Order<'a> {
     }
 
     /// Makes each stage wait for the one before, and gives the whole as a stage.
-    pub(super) fn sequence(&mut self, stages: impl IntoIterator<Item = Stage>) -> Stage {
-        let (mut whole, mut waiting) = (Stage::default(), Vec::new());
+    pub(super) fn sequence(&mut self, stages: impl IntoIterator<Item = WorkBlock>) -> WorkBlock {
+        let (mut whole, mut waiting) = (WorkBlock::default(), Vec::new());
         for stage in stages {
             waiting.extend(stage.first);
-            // A stage that holds up nothing shares its wait with the next.
+            // A block that nothing waits for shares its wait with the next.
             if !stage.last.is_empty() {
                 self.follow(&mut whole, take(&mut waiting));
                 whole.last = stage.last;
@@ -107,7 +107,7 @@ impl<'a> Order<'a> {
 
     /// Between two wide stages, one task waits for all of the earlier and its fellows for that
     /// one, so that none starts too soon.
-    fn follow(&mut self, whole: &mut Stage, waiting: Vec<usize>) {
+    fn follow(&mut self, whole: &mut WorkBlock, waiting: Vec<usize>) {
         let before = whole.last.as_slice();
         if before.is_empty() {
             return whole.first.extend(waiting);

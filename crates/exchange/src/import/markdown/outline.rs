@@ -22,7 +22,7 @@ pub(super) struct Section<'a> {
     pub prose: Vec<&'a str>,
 }
 
-pub(super) struct Item<'a> {
+pub(super) struct ListItem<'a> {
     pub checkbox: Checkbox<'a>,
     /// With the lines onto which it is wrapped.
     pub text: Cow<'a, str>,
@@ -31,13 +31,13 @@ pub(super) struct Item<'a> {
     /// By indent. It comes earlier.
     pub parent: Option<usize>,
     pub line: usize,
-    label: Option<Label<'a>>,
+    label: Option<ListLabel<'a>>,
     depth: usize,
 }
 
 /// A short line or a plain bullet that items are listed under.
 #[derive(Clone, Copy, PartialEq)]
-struct Label<'a> {
+struct ListLabel<'a> {
     text: &'a str,
     /// In its section's prose.
     at: usize,
@@ -50,7 +50,7 @@ pub(in crate::import) struct Outline<'a> {
     pub(super) front_matter: &'a str,
     /// The first is what comes before any heading.
     pub(super) sections: Vec<Section<'a>>,
-    pub(super) items: Vec<Item<'a>>,
+    pub(super) items: Vec<ListItem<'a>>,
     pub(super) code_blocks: Vec<Vec<&'a str>>,
     /// Checkboxes in code and comments, each with its line.
     pub(super) hidden: Vec<(usize, Kind, &'a str)>,
@@ -100,7 +100,7 @@ impl<'a> Outline<'a> {
         std::iter::successors(Some(section), |at| self.sections[*at].parent)
     }
 
-    pub(super) fn outermost(&self) -> impl Iterator<Item = &Item<'a>> + Clone {
+    pub(super) fn outermost(&self) -> impl Iterator<Item = &ListItem<'a>> + Clone {
         self.items.iter().filter(|item| item.parent.is_none())
     }
 
@@ -148,7 +148,7 @@ struct Scanner<'a> {
     /// The items that may still get lines, outermost first.
     open: Vec<usize>,
     previous: Previous,
-    label: Option<Label<'a>>,
+    label: Option<ListLabel<'a>>,
     is_in_code: bool,
 }
 
@@ -244,7 +244,7 @@ impl<'a> Scanner<'a> {
         }
         let parent = self.open.last().copied();
         self.open.push(self.outline.items.len());
-        self.outline.items.push(Item {
+        self.outline.items.push(ListItem {
             checkbox,
             text: checkbox.text.into(),
             details: Vec::new(),
@@ -283,7 +283,7 @@ impl<'a> Scanner<'a> {
                 && !text.ends_with(['.', '。'])
                 && text.chars().nth(LABEL_CHARACTERS).is_none();
             let (at, depth) = (self.lines().len() - 1, bullet.map_or(0, |_| depth));
-            self.label = is_label.then_some(Label { text, at, depth });
+            self.label = is_label.then_some(ListLabel { text, at, depth });
         }
         self.previous = if opens { Previous::Opening } else { Previous::Other };
     }

@@ -6,7 +6,7 @@ use workflow_core::model::{Priority, SourceFormat};
 use workflow_core::transfer::{Plan, Reference};
 
 use super::mentions::{self, ID, Statements, rank, unwrapped};
-use super::order::{Order, Place, Stage};
+use super::order::{Order, OrderHint, WorkBlock};
 use super::outline::Outline;
 use super::pattern;
 use super::tasks::{self, plain};
@@ -121,7 +121,7 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
             in_order.last_mut().into_iter().for_each(|phase| phase.tasks.push(at));
         }
         let parallel_in = parts.is_parallel.then_some(item.section);
-        places.push(Place { parallel_in, is_optional: false });
+        places.push(OrderHint { parallel_in, is_optional: false });
         task_of.push(Some(at));
         items.push(item);
     }
@@ -175,7 +175,7 @@ fn infer_order(mut order: Order, phases: &[Phase], about_order: &[String]) {
     }
     let mut stages = Vec::new();
     for run in phases.chunk_by(|one, next| one.story.is_some() && next.story.is_some()) {
-        let (mut rounds, mut round_of) = (BTreeMap::<usize, Stage>::new(), HashMap::new());
+        let (mut rounds, mut round_of) = (BTreeMap::<usize, WorkBlock>::new(), HashMap::new());
         for phase in run {
             let earlier = awaited.remove(&phase.story.unwrap_or_default()).unwrap_or_default();
             // A story in two phases goes on where it left off.

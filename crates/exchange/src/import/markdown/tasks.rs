@@ -8,9 +8,9 @@ use workflow_core::model::{Finding, FindingKind, SourceFormat, Status};
 use workflow_core::transfer::{Plan, PlanGroup, PlanTask, Reference};
 
 use super::lines::{Kind, is_status_word, joined};
-use super::outline::{Item, Outline};
+use super::outline::{ListItem, Outline};
 use super::{front_matter, name, pattern};
-use crate::import::values::Values;
+use crate::import::values::TaskFiller;
 
 /// Headings that every plan has.
 pub(in crate::import) fn says_nothing(heading: &str) -> bool {
@@ -40,7 +40,7 @@ pub(in crate::import) fn struck(text: &str) -> Option<(&str, &str)> {
 pub(super) fn title_section(outline: &Outline) -> Option<usize> {
     let is_first_level = |at: &usize| outline.sections[*at].level == 1;
     let is_alone = (2..outline.sections.len()).all(|at| !is_first_level(&at));
-    let lies_under = |item: &Item| outline.enclosing(item.section).any(|at| at == 1);
+    let lies_under = |item: &ListItem| outline.enclosing(item.section).any(|at| at == 1);
     let is_on_top = outline.items.first().is_some_and(lies_under);
     Some(1).filter(|at| is_on_top && is_alone && is_first_level(at))
 }
@@ -127,7 +127,7 @@ pub(super) fn describe_sections(plan: &mut Plan, outline: &Outline, groups: &[Op
 /// blank nor a tick is unknown, unless `status` says what it means.
 pub(super) fn add<'a>(
     plan: &'a mut Plan,
-    item: &Item,
+    item: &ListItem,
     id: Option<&str>,
     text: &str,
     status: Option<Status>,
@@ -138,7 +138,7 @@ pub(super) fn add<'a>(
     name::give(&mut task, &plain(text));
     task.describe(remark);
     task.describe(&joined(&item.details));
-    let mut values = Values { task: &mut task, findings: &mut plan.findings };
+    let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
     match item.checkbox.mark {
         _ if item.checkbox.is_ticked() => values.task.status = Some(Status::Completed),
         _ if struck.is_some() || item.checkbox.is_struck => {

@@ -7,13 +7,13 @@ use workflow_core::transfer::{Plan, Reference};
 use super::columns::{Column, folded};
 use super::nesting::{self, Nesting};
 use super::numbers::whole;
-use super::references::Rows;
+use super::references::RowIndex;
 use super::row::Sheet;
-use super::{Header, Row, Table, joined};
-use crate::import::values::Values;
+use super::{Row, Table, TableHeader, joined};
+use crate::import::values::TaskFiller;
 
 /// A row, and the place of the task that was made of it.
-struct Made<'a> {
+struct RowTask<'a> {
     at: usize,
     sheet: &'a Sheet<'a>,
     row: &'a Row,
@@ -34,13 +34,13 @@ pub(super) fn add_tasks(plan: &mut Plan, tables: &[Table]) {
 }
 
 /// Its sections and comments are rows too.
-fn is_todoists(header: &Header) -> bool {
+fn is_todoists(header: &TableHeader) -> bool {
     [(Column::Type, "type"), (Column::Name, "content"), (Column::Level, "indent")]
         .into_iter()
         .all(|(column, spelling)| folded(header.label(column)) == spelling)
 }
 
-fn add_rows<'a>(plan: &mut Plan, table: &'a Table, sheet: &'a Sheet) -> Vec<Made<'a>> {
+fn add_rows<'a>(plan: &mut Plan, table: &'a Table, sheet: &'a Sheet) -> Vec<RowTask<'a>> {
     let is_todoists = is_todoists(&table.header);
     let (mut made, mut nesting, mut section) = (Vec::new(), Nesting::default(), None);
     for row in &table.rows {
@@ -68,13 +68,13 @@ fn add_rows<'a>(plan: &mut Plan, table: &'a Table, sheet: &'a Sheet) -> Vec<Made
         for line in &row.continued_on {
             plan.note(FindingKind::Continued, &format!("line {line}"), &task.label());
         }
-        let mut values = Values { task: &mut task, findings: &mut plan.findings };
+        let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
         let level = values.read(table.header.label(Column::Level), cell(Column::Level), whole);
         let at = match cell(Column::Subtask) {
             "" => nesting.add(&mut plan.tasks, task, level),
             _ => nesting.add_subtask(&mut plan.tasks, task, cell(Column::Name)),
         };
-        made.push(Made { at, sheet, row });
+        made.push(RowTask { at, sheet, row });
     }
     nesting.finish(&mut plan.tasks);
     made
@@ -89,19 +89,19 @@ fn pass_over(plan: &mut Plan, row: &Row, kind: FindingKind, detail: &str) {
     }
 }
 
-fn link(plan: &mut Plan, made: &[Made]) {
+fn link(plan: &mut Plan, made: &[RowTask]) {
     let ids = |column| made.iter().map(move |made| (made.at, made.sheet.cell(made.row, column)));
     let has_ids = made.iter().any(|made| made.sheet.header.place(Column::Id).is_some());
-    let known = Rows::of(&plan.tasks, ids(Column::OtherId), has_ids);
-    for Made { at, sheet, .. } in made {
+    let known = RowIndex::of(&plan.tasks, ids(Column::OtherId), has_ids);
+    for RowTask { at, sheet, .. } in made {
         let label = sheet.header.label(Column::Dependencies);
         known.resolve(&mut plan.tasks[*at], label, &mut plan.findings);
     }
     // A parent that has no row took its reference from its first subtask.
     plan.tasks.iter_mut().for_each(|task| known.resolve_parent(task));
-    for &Made { at, sheet, row } in made {
+    for &RowTask { at, sheet, row } in made {
         for cell in sheet.cells(row, Column::Blocks) {
-            let mut values = Values { task: &mut plan.tasks[at], findings: &mut plan.findings };
+            let mut values = TaskFiller { task: &mut plan.tasks[at], findings: &mut plan.findings };
             for waiting in known.places(cell, sheet.header.label(Column::Blocks), &mut values) {
                 plan.tasks[waiting].dependencies.push(Reference::At(at));
             }

@@ -9,14 +9,14 @@ use workflow_core::transfer::Plan;
 
 use super::columns::{self, Column};
 use super::shape::is_rule;
-use super::{Header, Row, Table, is_blank};
+use super::{Row, Table, TableHeader, is_blank};
 use crate::import::markdown::lines::{self, Kind};
 use crate::import::markdown::tasks::{plain, says_nothing, struck};
 use crate::import::markdown::{cleaned, pattern};
 
 /// A table of work, by its lines. The first two are its header and its rule.
-struct Found {
-    header: Header,
+struct TableLines {
+    header: TableHeader,
     lines: Range<usize>,
 }
 
@@ -27,14 +27,14 @@ fn cells(line: &str) -> StringRecord {
     cells.map(|cell| plain(cell.trim()).replace('\0', "|")).collect()
 }
 
-fn header(line: &str) -> Option<Header> {
+fn header(line: &str) -> Option<TableHeader> {
     let written = cells(line);
     let meanings = columns::meanings(&Vec::from_iter(&written))?;
     let cells = written.iter().map(str::to_owned).collect();
-    Some(Header { separator: b'|', row: 0, offset: 0, is_markdown: true, cells, meanings })
+    Some(TableHeader { separator: b'|', row: 0, offset: 0, is_markdown: true, cells, meanings })
 }
 
-fn find(lines: &[&str], kinds: &[Kind]) -> Vec<Found> {
+fn find(lines: &[&str], kinds: &[Kind]) -> Vec<TableLines> {
     let has_cells = |at: usize| kinds.get(at) == Some(&Kind::Text) && lines[at].contains('|');
     let is_ruled = |at: usize| has_cells(at + 1) && is_rule(&lines[at + 1].split('|').collect());
     // People leave blank lines and rules between rows too.
@@ -46,7 +46,7 @@ fn find(lines: &[&str], kinds: &[Kind]) -> Vec<Found> {
         };
         (has_cells(at) && is_row).then_some(at)
     };
-    let is_of_work = |header: &Header| {
+    let is_of_work = |header: &TableHeader| {
         let cells: Vec<&str> = header.cells.iter().map(String::as_str).collect();
         columns::are_of_work(&cells, &header.meanings)
     };
@@ -57,12 +57,12 @@ fn find(lines: &[&str], kinds: &[Kind]) -> Vec<Found> {
             end = row + 1;
         }
         let header = header(lines[start]).filter(is_of_work);
-        found.extend(header.map(|header| Found { header, lines: start..end }));
+        found.extend(header.map(|header| TableLines { header, lines: start..end }));
     }
     found
 }
 
-fn note_unread(plan: &mut Plan, table: &Found) {
+fn note_unread(plan: &mut Plan, table: &TableLines) {
     plan.note(FindingKind::UnreadTable, &format!("line {}", table.lines.start + 1), "");
 }
 
@@ -72,7 +72,7 @@ pub(in crate::import) fn list_unread(text: &str, plan: &mut Plan) {
     find(&lines, &lines::kinds(&lines)).iter().for_each(|table| note_unread(plan, table));
 }
 
-fn row(header: &Header, line: &str, at: usize) -> Row {
+fn row(header: &TableHeader, line: &str, at: usize) -> Row {
     let cells = cells(line);
     let name = header.place(Column::Name);
     let is_struck = name.and_then(|name| struck(cells.get(name)?)).is_some();
@@ -89,9 +89,9 @@ fn row(header: &Header, line: &str, at: usize) -> Row {
 }
 
 /// For each table, the lines of the headings that it lies under, outermost first.
-fn headings_over(tables: &[Found], headings: &[Option<(usize, &str)>]) -> Vec<Vec<usize>> {
+fn headings_over(tables: &[TableLines], headings: &[Option<(usize, &str)>]) -> Vec<Vec<usize>> {
     let (mut open, mut from) = (Vec::<usize>::new(), 0);
-    let over = |table: &Found| {
+    let over = |table: &TableLines| {
         for at in from..table.lines.start {
             let Some((level, _)) = headings[at] else { continue };
             open.retain(|above| headings[*above].is_some_and(|(own, _)| own < level));
@@ -111,7 +111,7 @@ fn group_name<'a>(headings: impl Iterator<Item = &'a str>) -> Option<String> {
 }
 
 /// The plan has no tasks yet. `first` is the header by which the text was recognised.
-pub(super) fn read(text: &str, first: &Header) -> Option<(Plan, Vec<Table>)> {
+pub(super) fn read(text: &str, first: &TableHeader) -> Option<(Plan, Vec<Table>)> {
     let text = cleaned(text);
     let lines: Vec<&str> = text.split('\n').collect();
     let mut kinds = lines::kinds(&lines);
@@ -139,7 +139,7 @@ pub(super) fn read(text: &str, first: &Header) -> Option<(Plan, Vec<Table>)> {
     let title = title.map_or("", |at| std::mem::take(&mut prose[at]).trim_start_matches('#'));
     let mut plan = Plan::from_tool(SourceFormat::Csv, &plain(title));
     let mut tables: Vec<Table> = Vec::new();
-    for (Found { header, lines: range }, over) in found.into_iter().zip(&over) {
+    for (TableLines { header, lines: range }, over) in found.into_iter().zip(&over) {
         let group = group_name(over[shared..].iter().filter_map(|at| Some(headings[*at]?.1)));
         // A heading stays in the description only to lead its own text.
         if let Some(&heading) = over[shared..].last()

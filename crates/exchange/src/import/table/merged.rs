@@ -9,10 +9,10 @@ use workflow_core::transfer::Plan;
 
 use super::columns::Column;
 use super::row::{is_nothing, is_total};
-use super::{Header, Row, Table};
+use super::{Row, Table, TableHeader};
 
 /// Whether it has nothing but more text for the row above.
-fn is_continuation(header: &Header, row: &Row) -> bool {
+fn is_continuation(header: &TableHeader, row: &Row) -> bool {
     use Column::{Acceptance, Description, Files, Notes};
     let mut filled = row.cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty());
     let is_text = |at: usize| {

@@ -27,7 +27,7 @@ const HEADER_WITHIN_ROWS: usize = 30;
 const HEADER_WITHIN_BYTES: usize = 64 * 1024;
 
 #[derive(Clone)]
-pub(super) struct Header {
+pub(super) struct TableHeader {
     separator: u8,
     row: usize,
     /// Where it begins in the text.
@@ -38,7 +38,7 @@ pub(super) struct Header {
 }
 
 struct Table {
-    header: Header,
+    header: TableHeader,
     rows: Vec<Row>,
 }
 
@@ -71,7 +71,7 @@ pub(super) fn has_rows(text: &str) -> bool {
     })
 }
 
-impl Header {
+impl TableHeader {
     /// The row in which most cells are headers that we know, under any separator.
     pub(super) fn find(text: &str) -> Option<Self> {
         let start = &text[..text.floor_char_boundary(HEADER_WITHIN_BYTES)];
@@ -154,7 +154,7 @@ fn is_blank(record: &StringRecord) -> bool {
 }
 
 /// The error says what is wrong with the file.
-pub(super) fn read(text: &str, header: &Header) -> Result<Plan, String> {
+pub(super) fn read(text: &str, header: &TableHeader) -> Result<Plan, String> {
     let in_markdown = header.is_markdown.then(|| markdown::read(text, header)).flatten();
     let (mut plan, mut tables) = in_markdown.map_or_else(|| spreadsheet::read(text, header), Ok)?;
     for table in &mut tables {

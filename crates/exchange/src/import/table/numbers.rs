@@ -35,13 +35,13 @@ pub(super) fn whole(written: &str) -> Option<i64> {
 
 /// How to read one column of estimates.
 #[derive(Default)]
-pub(super) struct Estimates {
+pub(super) struct EstimateFormat {
     decimal_mark: Option<char>,
     /// What a bare number counts, as `parse_minutes` spells it.
     unit: Option<&'static str>,
 }
 
-impl Estimates {
+impl EstimateFormat {
     pub(super) fn of<'a>(
         header: &str,
         separator: u8,

@@ -8,10 +8,10 @@ use workflow_core::model::{Finding, FindingKind};
 use workflow_core::transfer::{PlanTask, Reference};
 
 use crate::import::markdown::pattern;
-use crate::import::values::{Values, items, narrowed, without_zero_fraction};
+use crate::import::values::{TaskFiller, items, narrowed, without_zero_fraction};
 
 /// What the rows of a table can be called.
-pub(super) struct Rows {
+pub(super) struct RowIndex {
     names: HashMap<String, usize>,
     /// Jira names a row by its key, and its parent by another id.
     other_ids: HashMap<String, usize>,
@@ -21,7 +21,7 @@ pub(super) struct Rows {
     has_ranges: bool,
 }
 
-impl Rows {
+impl RowIndex {
     /// `other_ids` has each row's, with the place of its task.
     pub(super) fn of<'a>(
         tasks: &[PlanTask],
@@ -57,7 +57,7 @@ impl Rows {
     }
 
     /// The tasks that a cell names. One that is not there is listed, and kept as text.
-    pub(super) fn places(&self, cell: &str, label: &str, values: &mut Values) -> Vec<usize> {
+    pub(super) fn places(&self, cell: &str, label: &str, values: &mut TaskFiller) -> Vec<usize> {
         let references = self.all(cell, values.task, label, values.findings);
         let place = |reference| match reference {
             Reference::At(at) => Some(at),

@@ -6,10 +6,10 @@ use workflow_core::transfer::{PlanTask, Reference};
 
 use super::columns::{Column, folded};
 use super::dates::Dates;
-use super::numbers::{Estimates, whole};
-use super::{Header, Row, Table};
+use super::numbers::{EstimateFormat, whole};
+use super::{Row, Table, TableHeader};
 use crate::export::csv::unguarded;
-use crate::import::values::{self, Values, criteria, items, narrowed};
+use crate::import::values::{self, TaskFiller, criteria, items, narrowed};
 
 /// What people and programs write in a cell that has no value.
 const NOTHING: [&str; 12] =
@@ -21,12 +21,12 @@ const DATES: [Column; 4] = [Column::Created, Column::Started, Column::Finished, 
 
 /// What holds for all rows.
 pub(super) struct Sheet<'a> {
-    pub header: &'a Header,
+    pub header: &'a TableHeader,
     dates: Dates,
     is_finish_planned: bool,
     /// Trello's, which are groups and may name a status too.
     has_lists: bool,
-    estimates: Estimates,
+    estimates: EstimateFormat,
 }
 
 pub(super) fn yes_or_no(written: &str) -> Option<bool> {
@@ -71,7 +71,8 @@ impl<'a> Sheet<'a> {
         let cells = rows.iter().map(|row| sheet.cell(row, Column::Finished));
         sheet.is_finish_planned = sheet.dates.are_planned(sheet.label(Column::Finished), cells);
         let cells = rows.iter().map(|row| sheet.cell(row, Column::Estimate));
-        sheet.estimates = Estimates::of(sheet.label(Column::Estimate), header.separator, cells);
+        sheet.estimates =
+            EstimateFormat::of(sheet.label(Column::Estimate), header.separator, cells);
         sheet
     }
 
@@ -136,7 +137,7 @@ impl<'a> Sheet<'a> {
         };
         task.files = paths(cell(Column::Files));
 
-        let mut values = Values { task: &mut task, findings };
+        let mut values = TaskFiller { task: &mut task, findings };
         self.read_values(row, &mut values);
         self.read_output(row, &mut values);
         if is_archived.is_none() {
@@ -158,7 +159,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// The first column that has a value decides, and what the others add is kept as text.
-    fn read_status(&self, row: &Row, values: &mut Values) {
+    fn read_status(&self, row: &Row, values: &mut TaskFiller) {
         let columns = [Column::Status, Column::Done, Column::Progress].into_iter();
         let cells = columns.map(|column| (column, self.cell(row, column)));
         let mut cells = cells.filter(|(_, cell)| !cell.is_empty());
@@ -181,10 +182,11 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    fn read_values(&self, row: &Row, values: &mut Values) {
+    fn read_values(&self, row: &Row, values: &mut TaskFiller) {
         let cell = |column| self.cell(row, column);
-        let flag =
-            |values: &mut Values, column| values.read(self.label(column), cell(column), yes_or_no);
+        let flag = |values: &mut TaskFiller, column| {
+            values.read(self.label(column), cell(column), yes_or_no)
+        };
         self.read_status(row, values);
         values.priority(cell(Column::Priority));
         values.task.needs_review = flag(values, Column::NeedsReview).unwrap_or_default();
@@ -219,7 +221,7 @@ impl<'a> Sheet<'a> {
         updated.inspect(|time| values.updated_at(*time));
     }
 
-    fn read_output(&self, row: &Row, values: &mut Values) {
+    fn read_output(&self, row: &Row, values: &mut TaskFiller) {
         let cell = |column| self.cell(row, column);
         values.work_notes(cell(Column::Notes));
         values.summary(cell(Column::Summary));

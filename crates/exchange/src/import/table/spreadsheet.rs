@@ -7,7 +7,7 @@ use workflow_base::wording::quote;
 use workflow_core::model::{Finding, FindingKind, SourceFormat};
 use workflow_core::transfer::Plan;
 
-use super::{Header, Row, Table, is_blank, joined, reader};
+use super::{Row, Table, TableHeader, is_blank, joined, reader};
 
 /// A last row of our own. A quote that is never closed swallows it.
 const END: &str = "\u{1}";
@@ -17,7 +17,7 @@ fn line_of(record: &StringRecord) -> u64 {
 }
 
 /// The plan has no tasks yet. The error says what is wrong with the file.
-pub(super) fn read(text: &str, header: &Header) -> Result<(Plan, Vec<Table>), String> {
+pub(super) fn read(text: &str, header: &TableHeader) -> Result<(Plan, Vec<Table>), String> {
     let ending = format!("\n{END}");
     let records = reader(text.as_bytes().chain(ending.as_bytes()), header.separator).into_records();
     let mut records: Vec<StringRecord> =
@@ -48,7 +48,7 @@ pub(super) fn read(text: &str, header: &Header) -> Result<(Plan, Vec<Table>), St
 }
 
 /// A stray quote runs on to the next one, which may be rows further down.
-fn swallowed_rows(header: &Header, row: &StringRecord) -> Option<Finding> {
+fn swallowed_rows(header: &TableHeader, row: &StringRecord) -> Option<Finding> {
     let (separator, per_row) = (char::from(header.separator), header.cells.len() - 1);
     // In a sentence, a space follows a comma.
     let count = |text: &str| {

@@ -9,10 +9,10 @@ interface Props {
   openTask: (task: string) => void;
 }
 
-export function Holdups({ report: { holdups, bottlenecks }, openTask }: Props) {
+export function Stalls({ report: { stalls, bottlenecks }, openTask }: Props) {
   const lines = new Map<string, { name: string; state: State; why: string[] }>();
-  for (const { id, name, kind, seconds, expected_seconds, worker } of holdups.items) {
-    const why = t(`insights.holdup.${kind}`, {
+  for (const { id, name, kind, seconds, expected_seconds, worker } of stalls.items) {
+    const why = t(`insights.stall.${kind}`, {
       replace: {
         time: formatSeconds(seconds),
         expected: formatSeconds(expected_seconds ?? 0),
@@ -27,21 +27,21 @@ export function Holdups({ report: { holdups, bottlenecks }, openTask }: Props) {
     line.why.push(t("insights.waiting", { count: waiting }));
     lines.set(id, line);
   }
-  const more = holdups.count - holdups.items.length;
+  const more = stalls.count - stalls.items.length;
   return (
     <Chart
-      name="holdups"
-      title={t("insights.holdups")}
+      name="stalls"
+      title={t("insights.stalls")}
       isWide
-      empty={lines.size === 0 && t("insights.noHoldups")}
+      empty={lines.size === 0 && t("insights.noStalls")}
     >
-      <ul className="holdups">
+      <ul className="stalls">
         {[...lines].map(([id, { name, state, why }]) => (
           <li key={id}>
             <button type="button" className="entry" onClick={() => openTask(id)}>
               <StateIcon state={state} labelled />
               <span className="one-line fill">{name}</span>
-              <span className="holdup-why one-line">{why.join(" · ")}</span>
+              <span className="stall-why one-line">{why.join(" · ")}</span>
             </button>
           </li>
         ))}

@@ -9,7 +9,7 @@ use crate::rules::Snapshot;
 const MOST_STEPS: usize = 20_000_000;
 
 /// The plan's graph, finished tasks included, and the dependencies that are being tried on it.
-pub(super) struct Reach<'a> {
+pub(super) struct Reachability<'a> {
     plan: &'a Snapshot,
     /// By the slot of the event that waits.
     tried: Vec<Vec<Event<usize>>>,
@@ -19,7 +19,7 @@ pub(super) struct Reach<'a> {
     steps_left: usize,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     pub(super) fn of(plan: &'a Snapshot) -> Self {
         let slots = 2 * plan.nodes.len();
         let (tried, visits) = (vec![Vec::new(); slots], vec![0; slots]);

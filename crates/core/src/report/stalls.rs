@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use serde::Serialize;
 use workflow_base::wording::excerpt;
 
-use super::work::{Period, Work, Worker};
+use super::work::{Period, WorkLog, Worker};
 use super::{LISTED_ROWS, Shortlist};
 use crate::db::Rows;
 use crate::model::{Result, Status, TaskId, Workflow};
@@ -18,7 +18,7 @@ const ALLOWANCE_WITHOUT_ESTIMATE: u64 = 2;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
-pub enum HoldupKind {
+pub enum StallKind {
     Blocked,
     Review,
     /// Its agent has gone or fallen silent.
@@ -28,10 +28,10 @@ pub enum HoldupKind {
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
-pub struct Holdup {
+pub struct Stall {
     pub id: TaskId,
     pub name: String,
-    pub kind: HoldupKind,
+    pub kind: StallKind,
     /// How long it has waited for the person, or else has been in progress.
     pub seconds: u64,
     /// What an overrunning task should have taken.
@@ -44,11 +44,11 @@ pub struct Holdup {
 pub(super) fn find(
     rows: Rows,
     workflow: &Workflow,
-    work: &Work,
+    work: &WorkLog,
     estimates: &Estimates,
-) -> Result<Shortlist<Holdup>> {
+) -> Result<Shortlist<Stall>> {
     let lapsed: HashSet<_> = Leases::new(rows).lapsed_tasks(workflow.uuid)?.into_iter().collect();
-    let holdup = |at: usize| {
+    let stall = |at: usize| {
         let task = work.task(at);
         let waited = || {
             let start = work.paused_since(at).or(task.claimed_at).unwrap_or(task.created_at);
@@ -60,30 +60,28 @@ pub(super) fn find(
             _ => (estimates.whole[at], ALLOWANCE_WITHOUT_ESTIMATE),
         };
         let (kind, seconds) = match task.status {
-            Status::Blocked => (HoldupKind::Blocked, waited()),
-            Status::Review => (HoldupKind::Review, waited()),
-            Status::InProgress if lapsed.contains(&task.uuid) => (HoldupKind::Lapsed, worked),
-            Status::InProgress if worked > allowance * expected => {
-                (HoldupKind::Overrunning, worked)
-            }
+            Status::Blocked => (StallKind::Blocked, waited()),
+            Status::Review => (StallKind::Review, waited()),
+            Status::InProgress if lapsed.contains(&task.uuid) => (StallKind::Lapsed, worked),
+            Status::InProgress if worked > allowance * expected => (StallKind::Overrunning, worked),
             _ => return None,
         };
         Some((at, kind, seconds, expected))
     };
-    let mut found: Vec<_> = (0..work.plan.nodes.len()).filter_map(holdup).collect();
+    let mut found: Vec<_> = (0..work.plan.nodes.len()).filter_map(stall).collect();
     found.sort_by_key(|&(_, _, seconds, _)| Reverse(seconds));
     Shortlist::of(found, LISTED_ROWS).try_map(|(at, kind, seconds, expected)| {
         let task = work.task(at);
         let question = match kind {
-            HoldupKind::Blocked => Block::of(rows, task)?.and_then(|block| block.question()),
+            StallKind::Blocked => Block::of(rows, task)?.and_then(|block| block.question()),
             _ => None,
         };
-        Ok(Holdup {
+        Ok(Stall {
             id: task.id,
             name: task.name.clone(),
             kind,
             seconds,
-            expected_seconds: (kind == HoldupKind::Overrunning).then_some(expected),
+            expected_seconds: (kind == StallKind::Overrunning).then_some(expected),
             worker: work.worker(at).clone(),
             question: question.as_deref().map(excerpt),
         })
