@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use uuid::Uuid;
 use workflow_core::model::{Setting, Trouble};
-use workflow_core::sharing::{self, Link};
+use workflow_core::sharing::{self, RemoteLink};
 use workflow_core::{Result, Store, views};
 
 use crate::last_sync::LastSync;
@@ -85,12 +85,12 @@ struct Schedule<'a> {
 }
 
 impl Schedule<'_> {
-    fn wants_fetch(&self, link: &Link) -> bool {
+    fn wants_fetch(&self, link: &RemoteLink) -> bool {
         let is_old = LastSync::Fetch.age(self.folder, link.workflow) >= self.period;
         !self.is_last && (is_old || link.trouble.is_some())
     }
 
-    fn may_push(&self, link: &Link) -> bool {
+    fn may_push(&self, link: &RemoteLink) -> bool {
         self.is_last
             || link.has_claim
             || link.trouble.is_some()
@@ -98,7 +98,7 @@ impl Schedule<'_> {
     }
 
     /// After a failure it waits, unless someone has got through since.
-    fn is_due(&self, link: &Link, state: &RemoteState) -> bool {
+    fn is_due(&self, link: &RemoteLink, state: &RemoteState) -> bool {
         let wait = || self.period.min(LastSync::Fetch.age(self.folder, link.workflow));
         state.failed_at.is_none_or(|failed| failed.elapsed() >= wait())
             && (self.wants_fetch(link) || (link.has_pending && self.may_push(link)))
@@ -136,7 +136,7 @@ impl RemoteState {
 struct OpenStore {
     store: Store,
     version: Option<i64>,
-    links: Vec<Link>,
+    links: Vec<RemoteLink>,
     period: Duration,
 }
 
@@ -214,10 +214,10 @@ impl SyncWorker {
         *version = None;
         // Another process may have done it meanwhile.
         let links = sharing::links(store)?;
-        let is_due = |link: &&Link| {
+        let is_due = |link: &&RemoteLink| {
             due.contains(&link.workflow) && schedule.is_due(link, &states[&link.workflow])
         };
-        let (to_fetch, to_push): (Vec<&Link>, Vec<&Link>) =
+        let (to_fetch, to_push): (Vec<&RemoteLink>, Vec<&RemoteLink>) =
             links.iter().filter(is_due).partition(|link| schedule.wants_fetch(link));
         let batched = links.iter().filter(|link| !schedule.may_push(link));
         let request = Request {

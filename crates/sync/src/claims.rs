@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use workflow_core::model::{Trouble, TroubleKind};
 use workflow_core::ops::{self, Claimed};
-use workflow_core::sharing::{self, Link};
+use workflow_core::sharing::{self, RemoteLink};
 use workflow_core::{Caller, Result, Store, views};
 
 use crate::exchange::LONGEST_RACE;
@@ -110,7 +110,7 @@ fn end_of_race(start: Instant, end: Instant, timeout: Duration) -> Instant {
 
 fn push(
     store: &mut Store,
-    link: &Link,
+    link: &RemoteLink,
     claim: &Claimed,
     races_until: Instant,
     options: &GitOptions,

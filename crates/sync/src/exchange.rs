@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use uuid::Uuid;
 use workflow_core::model::{Trouble, TroubleKind};
-use workflow_core::sharing::{self, Joining, Link};
+use workflow_core::sharing::{self, Joining, RemoteLink};
 use workflow_core::{Store, views};
 
 use crate::last_sync::LastSync;
@@ -107,7 +107,7 @@ impl Exchange<'_> {
     }
 
     /// A first push must look for a log that is there already, and a new clone lacks the tip.
-    fn can_build_on(&self, link: &Link) -> Result<bool, Trouble> {
+    fn can_build_on(&self, link: &RemoteLink) -> Result<bool, Trouble> {
         link.tip.as_deref().map_or(Ok(false), |tip| self.repository.has_commit(tip))
     }
 

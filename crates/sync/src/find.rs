@@ -3,7 +3,7 @@
 use serde::Serialize;
 use workflow_core::model::Trouble;
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{self, Link};
+use workflow_core::sharing::{self, RemoteLink};
 use workflow_core::{Result, Store};
 
 use crate::{DEFAULT_REMOTE, GitOptions, Request, Round, Synced, sync};
@@ -28,7 +28,7 @@ pub fn find(
     rejoin: bool,
     options: &GitOptions,
 ) -> Result<Discovery> {
-    let is_asked_for = |link: &Link| {
+    let is_asked_for = |link: &RemoteLink| {
         link.repository.as_deref() == Some(project.main_checkout())
             && remote.is_none_or(|remote| link.route.remote == remote)
     };

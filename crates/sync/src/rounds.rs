@@ -8,7 +8,7 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_core::model::{Route, Trouble, TroubleKind, short_id};
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{self, Joining, Link, Membership, Place};
+use workflow_core::sharing::{self, JoinTarget, Joining, Membership, RemoteLink};
 use workflow_core::{Code, Result, Store};
 
 use crate::exchange::{Exchange, SyncCounts};
@@ -91,7 +91,7 @@ pub(crate) fn run_as_asked(
 
 #[derive(Default)]
 struct Remote {
-    links: Vec<Link>,
+    links: Vec<RemoteLink>,
     project: Option<ProjectFolder>,
 }
 
@@ -173,8 +173,8 @@ struct RemoteSync<'a> {
 
 impl RemoteSync<'_> {
     fn join_others(mut self, remote: Remote, name: String, round: &mut Round) -> Result<()> {
-        let beside = remote.links.first().map(|link| Place::Beside(link.workflow));
-        let Some(place) = remote.project.map(Place::Project).or(beside) else { return Ok(()) };
+        let beside = remote.links.first().map(|link| JoinTarget::Beside(link.workflow));
+        let Some(place) = remote.project.map(JoinTarget::Project).or(beside) else { return Ok(()) };
         let route = Route { remote: name, is_branch: false };
         let joining = Joining { place, route, person: self.repository.person() };
         let found: BTreeSet<Uuid> =
@@ -226,7 +226,7 @@ impl RemoteSync<'_> {
 /// Pushes first, and fetches only if that fails or `wants_news`. The store's lock must be held.
 pub(crate) fn exchange_one(
     store: &mut Store,
-    link: &Link,
+    link: &RemoteLink,
     wants_news: bool,
     races_until: Option<Instant>,
     options: &GitOptions,

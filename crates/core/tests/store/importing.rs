@@ -6,7 +6,7 @@ use proptest::option::weighted;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use workflow_core::model::{FindingKind, WorkflowFilter};
-use workflow_core::transfer::{self, ImportReport, Plan, Stage};
+use workflow_core::transfer::{self, ImportReport, ImportStage, Plan};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, Code, Outcome, ops};
 
@@ -319,7 +319,7 @@ fn a_long_ring_loses_one_edge_and_tells_its_progress() {
         outcome.value.warnings(),
         ["1 'T': dropped its dependency on 5000 'T', which would close a cycle."]
     );
-    let saving: Vec<_> = steps.iter().filter(|step| step.stage == Stage::Saving).collect();
+    let saving: Vec<_> = steps.iter().filter(|step| step.stage == ImportStage::Saving).collect();
     assert!(saving.len() > 2 && saving.is_sorted_by_key(|step| step.done));
     assert_eq!(steps.last().map(|step| (step.done, step.total)), Some((9_999, 9_999)));
 }

@@ -1,7 +1,7 @@
 //! The figures of a report, by a clock that moves only when told to.
 
 use serde_json::{Value, json};
-use workflow_core::report::{self, HoldupKind, Report, Worker};
+use workflow_core::report::{self, Report, StallKind, Worker};
 use workflow_core::{Caller, Timestamp, ops};
 
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from, id};
@@ -79,28 +79,28 @@ fn waiting_for_the_person_is_a_holdup_and_not_work() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A", "needs_review": true }]));
     let person = Caller::person(None);
     let waiting = |fixture: &Fixture| {
-        let holdup = report(fixture).holdups.items.pop().unwrap();
-        (holdup.kind, holdup.seconds / 60, holdup.question)
+        let stall = report(fixture).stalls.items.pop().unwrap();
+        (stall.kind, stall.seconds / 60, stall.question)
     };
     claim(&mut fixture, "1", "ann");
     fixture.wait(5 * MINUTE);
     update(&mut fixture, "1", json!({ "status": "blocked", "note": "Which?" }));
     fixture.wait(30 * MINUTE);
-    assert_eq!(waiting(&fixture), (HoldupKind::Blocked, 30, Some("Which?".into())));
+    assert_eq!(waiting(&fixture), (StallKind::Blocked, 30, Some("Which?".into())));
     update(&mut fixture, "1", json!({ "answer": "The first." }));
     fixture.wait(7 * MINUTE);
     finish(&mut fixture, "1");
     fixture.wait(600 * MINUTE);
-    assert_eq!(waiting(&fixture), (HoldupKind::Review, 600, None));
+    assert_eq!(waiting(&fixture), (StallKind::Review, 600, None));
 
     let approval =
         ops::approve_task(&mut fixture.store, &person, PLAN, "1", "").unwrap().position.unwrap();
     fixture.wait(10 * MINUTE);
     ops::undo(&mut fixture.store, approval).unwrap();
-    assert_eq!(waiting(&fixture), (HoldupKind::Review, 610, None));
+    assert_eq!(waiting(&fixture), (StallKind::Review, 610, None));
     ops::approve_task(&mut fixture.store, &person, PLAN, "1", "").unwrap();
     let insights = report::insights(&fixture.store, "Plan").unwrap();
-    assert_eq!((insights.report.time.seconds, insights.report.holdups.count), (12 * 60, 0));
+    assert_eq!((insights.report.time.seconds, insights.report.stalls.count), (12 * 60, 0));
     let spans = insights.timeline.items[0].spans.items.iter();
     assert_eq!(Vec::from_iter(spans.map(|span| (span.end.0 - span.start.0) / MINUTE)), [5, 7]);
 }
@@ -110,12 +110,12 @@ fn a_claim_overruns_then_lapses_and_the_next_holder_is_timed_from_its_own_claim(
     let mut fixture = Fixture::with_plan(json!([{ "name": "A", "estimated_minutes": 20 }]));
     claim(&mut fixture, "1", "ann");
     fixture.wait(19 * MINUTE);
-    assert_eq!(report(&fixture).holdups.count, 0);
+    assert_eq!(report(&fixture).stalls.count, 0);
     fixture.wait(2 * MINUTE);
-    let late = report(&fixture).holdups.items.remove(0);
-    assert_eq!((late.kind, late.expected_seconds), (HoldupKind::Overrunning, Some(1200)));
+    let late = report(&fixture).stalls.items.remove(0);
+    assert_eq!((late.kind, late.expected_seconds), (StallKind::Overrunning, Some(1200)));
     fixture.wait(DAY);
-    assert_eq!(report(&fixture).holdups.items[0].kind, HoldupKind::Lapsed);
+    assert_eq!(report(&fixture).stalls.items[0].kind, StallKind::Lapsed);
     claim(&mut fixture, "1", "bob");
     fixture.wait(3 * MINUTE);
     finish(&mut fixture, "1");

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, from_value, json};
 use workflow_core::model::Route;
-use workflow_core::sharing::{self, Commit, Joining, Place, Received};
+use workflow_core::sharing::{self, Commit, JoinTarget, Joining, Received};
 use workflow_core::{Store, ops, views};
 
 use crate::soundness::{assert_readable, assert_sound};
@@ -95,7 +95,8 @@ fn append(log: &mut Vec<Commit>, mut content: Vec<u8>) {
 fn receive(store: &mut Store, commits: &[Commit]) -> Received {
     let route = Route { remote: "origin".into(), is_branch: false };
     let workflow = WORKFLOW.parse().unwrap();
-    let joining = Joining { place: Place::Beside(Default::default()), route, person: "Bo".into() };
+    let joining =
+        Joining { place: JoinTarget::Beside(Default::default()), route, person: "Bo".into() };
     sharing::receive(store, workflow, commits, Some(&joining)).unwrap()
 }
 

@@ -14,7 +14,7 @@ use uuid::Uuid;
 use workflow_base::Home;
 use workflow_core::model::Route;
 use workflow_core::project::ProjectFolder;
-use workflow_core::sharing::{self, Commit, ConflictView, Joining, Place, Received};
+use workflow_core::sharing::{self, Commit, ConflictView, JoinTarget, Joining, Received};
 use workflow_core::{Caller, Store, ops, views};
 
 use crate::history::assert_history_tells_all;
@@ -81,7 +81,7 @@ impl Team {
 
     fn fetch(&mut self, copy: usize) -> Received {
         let joining = Joining {
-            place: Place::Project(self.project(copy)),
+            place: JoinTarget::Project(self.project(copy)),
             route: route(),
             person: PEOPLE[copy].into(),
         };
