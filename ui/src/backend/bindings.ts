@@ -30,7 +30,7 @@ export const commands = {
 	briefing: (workflow: WorkflowRef, task: string) => typedError<BriefingView, Failure>(__TAURI_INVOKE("briefing", { workflow, task })),
 	diagram: (workflow: WorkflowRef) => typedError<PackedDiagram, Failure>(__TAURI_INVOKE("diagram", { workflow })),
 	neighbourhood: (workflow: WorkflowRef, task: string, depth: number | null) => typedError<string[], Failure>(__TAURI_INVOKE("neighbourhood", { workflow, task, depth })),
-	editTasks: (workflow: WorkflowRef, edit: TaskEdit) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
+	editTasks: (workflow: WorkflowRef, edit: TaskCommand) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
 	/**  A release takes no `text`. */
@@ -92,8 +92,8 @@ export const commands = {
 	/**  It only reads files, and so is cheap enough to ask again and again. */
 	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
 	/**  Starts each of the client's entries and shakes hands with it. Null if there is none. */
-	checkClient: (place: ClientPlace) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
-	changeClient: (place: ClientPlace, wish: ClientWish, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
+	checkClient: (place: ClientTarget) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
+	changeClient: (place: ClientTarget, wish: ClientRequest, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
 	/**  As the sidecar itself lists them. */
 	toolSets: () => typedError<ToolSets, Problem>(__TAURI_INVOKE("tool_sets")),
 	searchPath: () => typedError<SearchPath, Problem>(__TAURI_INVOKE("search_path")),
@@ -223,7 +223,7 @@ export type Card = {
 	priority: Priority | null,
 	kind: string | null,
 	estimated_minutes: number | null,
-	/**  The unfinished tasks that hold up a waiting card. */
+	/**  The unfinished tasks that a waiting card waits for. */
 	waits_for: string[],
 	started_at: Timestamp | null,
 	/**  Who has an unfinished task. */
@@ -329,7 +329,7 @@ export type ClientChange = {
 };
 
 export type ClientListing = {
-	place: ClientPlace,
+	place: ClientTarget,
 	name: string,
 	is_found: boolean,
 	is_installed: boolean,
@@ -346,14 +346,14 @@ export type ClientListing = {
 	silence: NotStarted | null,
 };
 
+/**  What is null stays as the entry has it. */
+export type ClientRequest = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
+
 /**  A client, for the user or for one project. */
-export type ClientPlace = {
+export type ClientTarget = {
 	client: string,
 	project: string | null,
 };
-
-/**  What is null stays as the entry has it. */
-export type ClientWish = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
 
 /**  What kind of failure this is. */
 export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
@@ -426,6 +426,20 @@ export type Decision = "answer" | "approve" | "release" | "send_back";
 export type Described = {
 	name: string,
 	description: string,
+};
+
+/**  `to` waits for `from`. */
+export type DiagramLink = {
+	from: string,
+	to: string,
+	/**
+	 *  It follows from one task being a subtask, and cannot be removed by itself: `to` is the
+	 *  parent of `from`, or inherits the dependency from its own parent.
+	 */
+	is_implied: boolean,
+	is_critical: boolean,
+	/**  An import guessed it from the order of its source. */
+	is_inferred: boolean,
 };
 
 /**  Values are whole texts, with a list's items on lines of their own. */
@@ -648,24 +662,7 @@ export type HitKind = "workflow" | "task" |
 /**  A task's output, checkpoints, questions and answers. */
 "note" | "decision" | "file_summary" | "schema" | "standard";
 
-export type Holdup = {
-	id: string,
-	name: string,
-	kind: HoldupKind,
-	/**  How long it has waited for the person, or else has been in progress. */
-	seconds: number,
-	/**  What an overrunning task should have taken. */
-	expected_seconds: number | null,
-	worker: Worker,
-	/**  The start of what a blocked task asks. */
-	question: string | null,
-};
-
-export type HoldupKind = "blocked" | "review" | 
-/**  Its agent has gone or fallen silent. */
-"lapsed" | "overrunning";
-
-export type ImportAdvanced = Step;
+export type ImportAdvanced = ImportProgress;
 
 export type ImportDraft = {
 	/**  A file or a folder. */
@@ -690,11 +687,20 @@ export type ImportPreview = {
 	passed_over: FindingKind[],
 };
 
+/**  How far an import has got. The counts are of records, and 0 until it is saving. */
+export type ImportProgress = {
+	stage: ImportStage,
+	done: number,
+	total: number,
+};
+
 export type ImportReport = {
 	workflows: ImportedWorkflow[],
 	/**  Those that belong to no workflow. */
 	findings: Finding[],
 };
+
+export type ImportStage = "checking" | "saving" | "finishing";
 
 export type Imported = {
 	/**  What it made is the workflow to open. */
@@ -772,20 +778,6 @@ export type LastCall = {
 	at: Timestamp,
 };
 
-/**  `to` waits for `from`. */
-export type Link = {
-	from: string,
-	to: string,
-	/**
-	 *  It follows from one task being a subtask, and cannot be removed by itself: `to` is the
-	 *  parent of `from`, or inherits the dependency from its own parent.
-	 */
-	is_implied: boolean,
-	is_critical: boolean,
-	/**  An import guessed it from the order of its source. */
-	is_inferred: boolean,
-};
-
 /**  A question to answer, or a task to review. */
 export type Need = {
 	workflow_id: string,
@@ -826,7 +818,7 @@ export type NewTemplate = {
 	/**  Its title. The file's name is made from it. */
 	name?: string,
 	description?: string,
-	words?: Word[],
+	words?: VariableWord[],
 	/**  Whether it may take the place of a template of the same name. */
 	replace?: boolean,
 };
@@ -907,7 +899,7 @@ export type PackedCard = [string, string, Status, Column, string | null, string 
 
 export type PackedDiagram = {
 	board: PackedBoard,
-	links: Link[],
+	links: DiagramLink[],
 	critical_path: string[],
 };
 
@@ -1021,7 +1013,7 @@ export type Report = {
 	/**  The most time first. */
 	by_agent: Shortlist<AgentTime>,
 	/**  The longest first. */
-	holdups: Shortlist<Holdup>,
+	stalls: Shortlist<Stall>,
 	/**  The most awaited first. */
 	bottlenecks: Bottleneck[],
 	/**  For the agents now at work. `None` when no work is left. */
@@ -1045,6 +1037,10 @@ export type Review = {
 	capped: Capped[],
 	/**  How many suggested dependencies the person has turned down. */
 	dismissed: number,
+	/**  The forecast's minutes with every suggestion added. `None` if no dependency is suggested. */
+	minutes_if_applied: number | null,
+	/**  Work is left, none of it has an estimate, and no time has been measured. */
+	is_guess: boolean,
 };
 
 /**  The stored version that an edit started from. */
@@ -1169,7 +1165,22 @@ export type SourceFormat = "workflow_manager" | "task_master" | "beads" | "backl
 /**  Written by a newer release. */
 string;
 
-export type Stage = "checking" | "saving" | "finishing";
+export type Stall = {
+	id: string,
+	name: string,
+	kind: StallKind,
+	/**  How long it has waited for the person, or else has been in progress. */
+	seconds: number,
+	/**  What an overrunning task should have taken. */
+	expected_seconds: number | null,
+	worker: Worker,
+	/**  The start of what a blocked task asks. */
+	question: string | null,
+};
+
+export type StallKind = "blocked" | "review" | 
+/**  Its agent has gone or fallen silent. */
+"lapsed" | "overrunning";
 
 export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled" | "deferred";
 
@@ -1182,13 +1193,6 @@ export type StatusChoice = {
 export type StatusCount = {
 	status: Status,
 	count: number,
-};
-
-/**  How far an import has got. The counts are of records, and 0 until it is saving. */
-export type Step = {
-	stage: Stage,
-	done: number,
-	total: number,
 };
 
 export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
@@ -1263,16 +1267,17 @@ export type Synced = {
 	trouble: Trouble | null,
 };
 
-/**  A field with its value. A blank text empties the field. */
-export type TaskChange = { field: "name"; value: string } | { field: "description"; value: string } | { field: "type"; value: string } | { field: "key"; value: string } | { field: "priority"; value: Priority } | 
-/**  As people write it, such as `2h`. */
-{ field: "estimate"; value: string } | { field: "order"; value: string } | { field: "files"; value: string[] } | { field: "acceptance"; value: string[] } | { field: "group"; value?: string | null } | { field: "parent"; value?: string | null } | { field: "needs_review"; value: boolean } | 
-/**  A git name, or `me`. */
-{ field: "assignee"; value: string } | 
-/**  `in_progress` makes the task the person's, even if an agent holds it. */
-{ field: "status"; value: Status };
+/**
+ *  A blank text empties its field. A status is changed by itself, with no other field, and
+ *  `in_progress` makes the task the person's even if an agent holds it.
+ */
+export type TaskChange = {
+	/**  The two numbers as they were typed, such as `2h`. */
+	estimate_text?: string | null,
+	order_text?: string | null,
+} & TaskFields;
 
-export type TaskEdit = 
+export type TaskCommand = 
 /**  A text of several lines is a pasted list. */
 { kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | 
 /**  `to` is the id of another workflow of the project. */
@@ -1282,6 +1287,34 @@ export type TaskEstimate = {
 	task: string,
 	/**  For the whole task, even if it is under way. */
 	minutes: number,
+};
+
+/**  Absent fields are left as they are. A new task needs only `name`. */
+export type TaskFields = {
+	name?: string | null,
+	description?: string | null,
+	/**  Text with no field of its own. It joins the description. */
+	remarks?: string | null,
+	type?: string | null,
+	priority?: Priority | null,
+	order?: number | null,
+	estimated_minutes?: number | null,
+	/**  Tasks or groups that this task waits for. */
+	dependencies?: string[] | null,
+	files?: string[] | null,
+	acceptance?: string[] | null,
+	/**  An id or a name; an unknown name makes a group. */
+	group?: string | null,
+	parent?: string | null,
+	status?: Status | null,
+	/**  A completion then waits for the person's approval. No agent can clear it. */
+	needs_review?: boolean | null,
+	/**  A person's git name, or `me`. In a shared workflow only their agents take the task. */
+	assignee?: string | null,
+	/**  The caller's own name for the task, for other tasks to refer to. */
+	key?: string | null,
+	/**  Added with this task as their parent. */
+	subtasks?: TaskFields[],
 };
 
 /**  Long texts end with their full length. */
@@ -1306,20 +1339,12 @@ export type TaskOutput = {
 };
 
 export type TaskPanel = {
-	id: string,
-	name: string,
-	description: string,
-	status: Status,
 	column: Column,
-	priority: Priority,
 	/**  Set when a task that waits for this one lifts it above its own priority. */
 	inherited_priority: Priority | null,
-	kind: string | null,
-	estimated_minutes: number | null,
 	group_name: string | null,
-	files: string[],
-	acceptance: string[],
-	parent: Neighbour | null,
+	/**  Its parent. */
+	part_of: Neighbour | null,
 	subtasks: Neighbour[],
 	/**  Its own dependencies and those that it inherits. */
 	waits_for: Neighbour[],
@@ -1328,20 +1353,36 @@ export type TaskPanel = {
 	created_at: Timestamp,
 	started_at: Timestamp | null,
 	finished_at: Timestamp | null,
-	needs_review: boolean,
 	/**  Who has the task, or finished it. */
 	claim: ClaimView | null,
 	/**  What a blocked task asks. */
 	question: string | null,
 	/**  Oldest first. */
 	notes: NoteView[],
-	key: string | null,
-	order: number | null,
-	group: string | null,
-	/**  Those of `waits_for` that it names itself, and that can so be removed from it. */
-	dependencies: string[],
 	statuses: StatusChoice[],
-	assignee: string | null,
+} & TaskView;
+
+/**  A task in replies, with ids in place of uuids. The panel and the graph are built on it too. */
+export type TaskView = {
+	id: string,
+	name: string,
+	status: Status,
+	/**  Its own; a subtask also waits for its parent's. */
+	dependencies: string[],
+	/**  Those of them that an import guessed from the order of its source. */
+	inferred_dependencies?: string[],
+	type?: string | null,
+	priority?: Priority | null,
+	order?: number | null,
+	estimated_minutes?: number | null,
+	group?: string | null,
+	parent?: string | null,
+	key?: string | null,
+	description?: string,
+	files?: string[],
+	acceptance?: string[],
+	needs_review?: boolean,
+	assignee?: string | null,
 };
 
 /**  A file as it was before it was deleted or replaced, to be put back byte for byte. */
@@ -1448,6 +1489,16 @@ export type Variable = {
 	default: string | null,
 };
 
+/**  A word or phrase of the workflow that becomes a variable. */
+export type VariableWord = {
+	text?: string,
+	/**  Several words may share one. */
+	variable?: string,
+	/**  Left out, it is the variable's name. */
+	label?: string | null,
+	default?: string | null,
+};
+
 /**  What an empty argument was to hold. */
 export type Wanted = "name" | "file_name" | "answer" | "comment" | "note" | "rule" | "query" | "word" | "tasks";
 
@@ -1458,16 +1509,6 @@ export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finish
 { kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_held"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_held"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
 /**  A dump is full of statements that are harmless to pass over, so those share one warning. */
 { kind: "harmless_skipped"; skipped: SkippedStatement[] };
-
-/**  A word or phrase of the workflow that becomes a variable. */
-export type Word = {
-	text?: string,
-	/**  Several words may share one. */
-	variable?: string,
-	/**  Left out, it is the variable's name. */
-	label?: string | null,
-	default?: string | null,
-};
 
 export type WorkKind = "research" | "setup" | "database" | "backend" | "frontend" | "test" | "docs" | "release" | "fix" | "refactor" | "other";
 

@@ -39,7 +39,10 @@ type Throwing<C> = C extends (...args: infer A) => Promise<Reply<infer T>>
   : never;
 
 function allThrowing<C extends object>(all: C) {
-  const wrapped = Object.entries(all).map(([name, run]: [string, Fallible]) => [name, throwing(run)]);
+  const wrapped = Object.entries(all).map(([name, run]: [string, Fallible]) => [
+    name,
+    throwing(run),
+  ]);
   return Object.fromEntries(wrapped) as { [Name in keyof C]: Throwing<C[Name]> };
 }
 

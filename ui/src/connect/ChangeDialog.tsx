@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { useState } from "react";
-import { backend, type ClientListing, type ClientTarget, type ClientRequest } from "../backend";
+import { backend, type ClientListing, type ClientRequest, type ClientTarget } from "../backend";
 import { Problem } from "../components/notices";
 import { Explained, explain, explainProblem } from "../i18n/explain";
 import {

@@ -4,8 +4,8 @@ import {
   backend,
   type ClientChange,
   type ClientListing,
-  type ClientTarget,
   type ClientRequest,
+  type ClientTarget,
   isRefusal,
 } from "../backend";
 import { queryClient } from "../backend/queries";
@@ -29,7 +29,10 @@ export const waitingChange = new Signal<{ client: string } | null>(null);
 export const stopWaiting = () => waitingChange.set(null);
 
 /** Null if it was cancelled, or another change to that client took its place. */
-async function changeOnceQuit(place: ClientTarget, wish: ClientRequest): Promise<ClientChange | null> {
+async function changeOnceQuit(
+  place: ClientTarget,
+  wish: ClientRequest,
+): Promise<ClientChange | null> {
   const own = { client: place.client };
   if (waitingChange.get()?.client === own.client) stopWaiting();
   const attempt = () =>

@@ -1,5 +1,5 @@
 // What the graph shows of a plan, once groups are folded and tasks hidden.
-import type { Card, Diagram, Lane, DiagramLink, SuggestedDependency } from "../backend";
+import type { Card, Diagram, DiagramLink, Lane, SuggestedDependency } from "../backend";
 import { keyOfLane, nameOfLane } from "../board/layout";
 import { append } from "./layout/blocks";
 import type { Structure } from "./layout/shapes";
