@@ -55,10 +55,17 @@ impl Table {
         for row in self.rows {
             match row {
                 Row::Across(line) => *drawn += &line.draw(room, has_colour),
-                Row::Cells(cells) => {
-                    for ((cell, &width), &fit) in cells.iter().zip(&widths).zip(&self.fits) {
-                        let side = if fit == Fit::Number { Right } else { Left };
-                        *drawn += &pad_str(&cell.draw(width, has_colour), width, side, None);
+                Row::Cells(mut cells) => {
+                    // One long cell would otherwise cost every row its width in spaces.
+                    while cells.pop_if(|last| last.width == 0).is_some() {}
+                    let last = cells.len().saturating_sub(1);
+                    for (at, cell) in cells.iter().enumerate() {
+                        let (text, width) = (cell.draw(widths[at], has_colour), widths[at]);
+                        *drawn += &match self.fits[at] {
+                            Fit::Number => pad_str(&text, width, Right, None),
+                            _ if at == last => text.as_str().into(),
+                            _ => pad_str(&text, width, Left, None),
+                        };
                         *drawn += GAP;
                     }
                     drawn.truncate(drawn.trim_end_matches(' ').len());
