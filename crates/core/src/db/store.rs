@@ -24,8 +24,8 @@ use crate::project::{Listings, host_of};
 pub struct Store {
     /// Dropped before the connection, whose closing may delete the files that it knows.
     guard: Guard,
-    pub(crate) connection: Connection,
-    pub(crate) file: PathBuf,
+    pub(super) connection: Connection,
+    pub(super) file: PathBuf,
     host: Option<String>,
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
@@ -55,7 +55,7 @@ impl<T> Outcome<T> {
 /// The store's rows as one transaction sees them.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<'a> {
-    pub(crate) connection: &'a Connection,
+    pub(super) connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     pub(super) host: Option<&'a str>,
 
@@ -248,7 +248,7 @@ impl Drop for Store {
     }
 }
 
-pub(crate) fn name_store(error: Error, file: &Path) -> Error {
+pub(super) fn name_store(error: Error, file: &Path) -> Error {
     match error.code() {
         Code::Storage => error.followed_by(Remark::Store(file.display().to_string())),
         _ => error,
