@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use workflow_core::model::Cause;
+use workflow_core::model::{Cause, Counted, Invalid, TooLarge};
 use workflow_core::rules::TaskFields;
 use workflow_exchange::list::{read, read_typed};
 
@@ -54,7 +54,10 @@ fn a_spreadsheets_other_cells_become_the_description() {
 #[test]
 fn text_without_a_task_is_refused_unless_it_is_blank() {
     assert_eq!(names(" \n"), [""; 0]);
-    assert_eq!(read("# Only a heading").unwrap_err().cause(), Some(&Cause::NoTasksInList));
+    assert_eq!(read("# Only a heading").unwrap_err().cause(), &Invalid::NoTasksInList.into());
     let steep: String = (0..70).map(|depth| format!("{}x\n", " ".repeat(depth))).collect();
-    assert!(matches!(read(&steep).unwrap_err().cause(), Some(Cause::OverLimit { .. })));
+    assert!(matches!(
+        read(&steep).unwrap_err().cause(),
+        Cause::TooLarge(TooLarge::OverLimit { counted: Counted::Nesting, .. })
+    ));
 }

@@ -123,9 +123,9 @@ fn refuse_lost_rows(before: &BTreeMap<String, i64>, after: &BTreeMap<String, i64
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::db::connect;
+    use crate::db::connection::connect;
     use crate::rules::NewWorkflow;
-    use crate::{Caller, Store};
+    use crate::{Caller, Code, Store};
 
     const CURRENT: u32 = MIGRATIONS.len() as u32;
     const NEXT: u32 = CURRENT + 1;

@@ -3,7 +3,7 @@
 use workflow_base::Home;
 
 use crate::db::Store;
-use crate::model::{Entry, Mark, Result, Setting};
+use crate::model::{Mark, Result, Setting};
 use crate::project::ProjectFolder;
 use crate::rules::{MissingProject, missing, stored_at};
 
@@ -24,11 +24,6 @@ pub fn project_meant(store: &Store, written: &str, home: &Home) -> Result<Projec
 }
 
 /// Up to `limit` entries after `position`, oldest first.
-pub fn history_after(store: &Store, position: i64, limit: u32) -> Result<Vec<Entry>> {
-    store.read(|rows| rows.history_after(position, limit))
-}
-
-/// Like `history_after`, for those who only follow what changed.
 pub fn marks_after(store: &Store, position: i64, limit: u32) -> Result<Vec<Mark>> {
     store.read(|rows| rows.marks_after(position, limit))
 }

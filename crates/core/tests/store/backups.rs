@@ -110,9 +110,13 @@ fn the_store_and_its_backups_are_private() {
 #[cfg(unix)]
 #[test]
 fn a_rescue_is_made_once_and_named_by_every_failure_that_follows() {
+    use workflow_core::model::Remark;
+
     let Fixture { store, folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
     std::fs::remove_file(folder.path().join(Store::FILE_NAME)).unwrap();
-    let first = store.data_version().unwrap_err().to_string();
-    assert!(first.contains("-rescued-"), "{first}");
-    assert_eq!(store.data_version().unwrap_err().to_string(), first);
+    let first = store.data_version().unwrap_err();
+    let is_rescue =
+        |remark: &Remark| matches!(remark, Remark::Rescued(name) if name.contains("-rescued-"));
+    assert!(first.remarks().iter().any(is_rescue), "{first:?}");
+    assert_eq!(store.data_version(), Err(first));
 }

@@ -1,12 +1,14 @@
 //! What the person does in the window.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Caveat, GroupId, Status, TaskId};
+use workflow_core::model::{
+    Cause, Counted, GroupId, Invalid, Refusal, Status, TaskId, TooLarge, Wanted, Warning,
+};
 use workflow_core::ops::{self, Described, TaskChange, WorkflowEdit};
 use workflow_core::views::{self, Column};
 use workflow_core::{Caller, Store};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, history, id, ids, label, setting};
 
 fn column(store: &Store, column: Column) -> Vec<TaskId> {
     let cards = views::board(store, "Plan").unwrap().cards;
@@ -19,6 +21,10 @@ fn change(field: &str, value: Value) -> TaskChange {
 
 fn group(number: u32) -> GroupId {
     GroupId::parse(&number.to_string()).unwrap()
+}
+
+fn changed_meanwhile(subject: &str) -> Cause {
+    Refusal::ChangedMeanwhile { subject: subject.into() }.into()
 }
 
 /// A task of each kind: 1 ready, 2 waiting, 3 held, 4 asking, 5 in review, 6 done.
@@ -71,11 +77,11 @@ fn a_drop_lands_where_it_was_aimed_or_is_refused_as_foretold() {
 fn cards_move_together_or_not_at_all() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
     let to = |column: &str| from(json!({ "tasks": ids([1, 2]), "column": column }));
-    let waits = Cause::Waits { task: id(2), blockers: ids([1]) };
+    let waits = Refusal::Waits { task: id(2), blockers: ids([1]) }.into();
     assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &to("in_progress"))), waits);
     assert_eq!(column(&store, Column::Ready), ids([1]));
     // Finished together, neither is out of order.
-    assert_eq!(ops::move_cards(&mut store, "Plan", &to("done")).unwrap().caveats, []);
+    assert_eq!(ops::move_cards(&mut store, "Plan", &to("done")).unwrap().warnings, []);
     assert_eq!(column(&store, Column::Done), ids([1, 2, 6]));
 }
 
@@ -90,11 +96,15 @@ fn the_person_takes_a_task_over_and_its_agent_is_told() {
     set(&mut store, Status::InProgress);
     assert_eq!(views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().handle, handle);
 
-    assert_eq!(set(&mut store, Status::InProgress).caveats, [Caveat::AgentAtWork]);
+    assert_eq!(
+        set(&mut store, Status::InProgress).warnings,
+        [Warning::AgentAtWork { task: id(3), holder: handle.clone() }]
+    );
     assert_eq!(views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().client, None);
     let late =
         ops::complete_task(&mut store, &agent(), PLAN, "Held", &from(json!({ "agent": handle })));
-    assert!(late.unwrap_err().to_string().contains("is held by the user"));
+    let lost = Refusal::LostTo { task: id(3), holder: "the user".into(), is_finished: false };
+    assert_eq!(cause_of(late), lost.into());
 }
 
 #[test]
@@ -117,7 +127,7 @@ fn a_card_goes_to_any_place_among_its_equals() {
     ops::change_tasks(&mut store, "Plan", &ids([1]), &change("priority", json!("high")), None)
         .unwrap();
     let on_top = from(json!({ "tasks": ids([4]), "below": id(1) }));
-    assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &on_top)), Cause::Outranked);
+    assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &on_top)), Refusal::Outranked.into());
 }
 
 #[test]
@@ -141,18 +151,26 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
     ] {
         let outcome =
             ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, typed), None).unwrap();
-        assert_eq!((&first(&store)[shown_as], outcome.caveats), (&shown, vec![]));
+        assert_eq!((&first(&store)[shown_as], outcome.warnings), (&shown, vec![]));
         ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, blank), None).unwrap();
     }
     assert_eq!(first(&store), bare);
 
     for (field, typed, cause) in [
-        ("name", " ", Cause::Empty),
-        ("name", &"x".repeat(501), Cause::OverLimit { count: 501, limit: 500 }),
-        ("estimate", "soon", Cause::NotAnEstimate),
-        ("order", "1.5", Cause::NotAWholeNumber),
-        ("key", "task-9", Cause::ReservedName { name: "task-9".into() }),
-        ("parent", "task-1", Cause::Cycle { tasks: ids([1]) }),
+        ("name", " ", Cause::from(Invalid::Empty { wanted: Wanted::Name })),
+        (
+            "name",
+            &"x".repeat(501),
+            TooLarge::OverLimit { counted: Counted::NameCharacters, count: 501, limit: 500 }.into(),
+        ),
+        ("estimate", "soon", Invalid::NotAnEstimate { written: "soon".into() }.into()),
+        ("order", "1.5", Invalid::NotAWholeNumber { written: "1.5".into() }.into()),
+        ("key", "task-9", Invalid::ReservedName { name: "task-9".into() }.into()),
+        (
+            "parent",
+            "task-1",
+            Refusal::Cycle { tasks: ids([1]), path: vec!["task-1".into()] }.into(),
+        ),
     ] {
         assert_eq!(
             cause_of(ops::change_tasks(
@@ -181,7 +199,7 @@ fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
             Some(&change(field, json!(base))),
         )
     };
-    assert_eq!(cause_of(save("description", "")), Cause::ChangedMeanwhile);
+    assert_eq!(cause_of(save("description", "")), changed_meanwhile("task-1"));
     save("name", "A").unwrap();
     save("description", "Theirs").unwrap();
 }
@@ -192,12 +210,16 @@ fn a_link_is_refused_with_its_cycle_and_the_graph_knows_who_waits() {
         { "name": "1" }, { "name": "2", "dependencies": ["1"] }, { "name": "3", "parent": "2" },
         { "name": "4", "dependencies": ["2"] }, { "name": "5" },
     ]));
-    let Cause::Cycle { tasks } = cause_of(ops::add_dependency(&mut store, "Plan", id(1), id(4)))
+    let Cause::Refusal(Refusal::Cycle { tasks, .. }) =
+        cause_of(ops::add_dependency(&mut store, "Plan", id(1), id(4)))
     else {
         panic!()
     };
     assert_eq!(tasks, ids([1, 4, 2]));
-    assert_eq!(cause_of(ops::add_dependency(&mut store, "Plan", id(3), id(2))), Cause::Related);
+    assert_eq!(
+        cause_of(ops::add_dependency(&mut store, "Plan", id(3), id(2))),
+        Invalid::Related { task: id(3), depends_on: id(2) }.into()
+    );
     assert_eq!(ops::add_dependency(&mut store, "Plan", id(2), id(1)).unwrap().position, None);
 
     ops::add_dependency(&mut store, "Plan", id(5), id(1)).unwrap();
@@ -230,11 +252,11 @@ fn groups_keep_the_persons_order_for_agents_too() {
 
     assert_eq!(
         cause_of(ops::create_group(&mut store, "Plan", "a", "")),
-        Cause::NameTaken { name: "A".into() }
+        Refusal::NameTaken { name: "A".into() }.into()
     );
     assert_eq!(
         cause_of(ops::edit_group(&mut store, "Plan", group(1), Some("group-7"), None, None)),
-        Cause::ReservedName { name: "group-7".into() }
+        Invalid::ReservedName { name: "group-7".into() }.into()
     );
     let dissolved = ops::dissolve_group(&mut store, "Plan", group(2)).unwrap();
     assert_eq!((names(&store).as_str(), column(&store, Column::Ready).len()), ("CAD", 3));
@@ -279,7 +301,11 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
     ops::complete_task(store, &agent(), other, "1", &from(json!({ "notes": "Zyzzyva" }))).unwrap();
     ops::save_standard(store, &agent(), other, "S", &from(json!({ "content": "Zyzzyva" })))
         .unwrap();
-    assert_eq!(cause_of(ops::erase_workflow(store, person, "Zyzzyva")), Cause::NotArchived);
+    let workflow = label(store, "Zyzzyva");
+    assert_eq!(
+        cause_of(ops::erase_workflow(store, person, "Zyzzyva")),
+        Refusal::NotArchived { workflow }.into()
+    );
 
     let (board, archived) = (
         json!(views::board(store, "Plan").unwrap()),
@@ -287,7 +313,7 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
     );
     let purged = ops::erase_workflow(store, person, "Zyzzyva").unwrap().position;
     assert!(purged > archived.position);
-    assert_eq!(cause_of(ops::undo(store, purged.unwrap())), Cause::Irreversible);
+    assert_eq!(cause_of(ops::undo(store, purged.unwrap())), Invalid::Irreversible.into());
     assert_eq!(json!(views::board(store, "Plan").unwrap()), board);
     let Fixture { store, folder, .. } = fixture;
     drop(store);
@@ -341,9 +367,9 @@ fn deleting_many_hands_dependencies_only_to_what_stays() {
     let doomed: Vec<_> = (2..=221).filter(|number| *number != 21).map(id).collect();
     let position = ops::delete_tasks(&mut store, "Plan", &doomed).unwrap().position.unwrap();
     assert_eq!(views::task_panel(&store, "Plan", "21").unwrap().dependencies, ids([1]));
-    assert!(
-        views::history_after(&store, position - 1, 1).unwrap()[0].changes.len() < 2 * doomed.len()
-    );
+    let deletion = history(&store).pop().unwrap();
+    assert_eq!(deletion.position, position);
+    assert!(deletion.changes.len() < 2 * doomed.len());
 }
 
 #[test]
@@ -364,11 +390,11 @@ fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
     edit.base = Some(base("Plan"));
     assert_eq!(
         cause_of(ops::edit_workflow(&mut store, &agent(), PLAN, &edit)),
-        Cause::ChangedMeanwhile
+        changed_meanwhile("'Plan'")
     );
     let refused =
         ops::edit_group(&mut store, "Plan", group(1), None, Some("Mine"), Some(&base("G")));
-    assert_eq!(cause_of(refused), Cause::ChangedMeanwhile);
+    assert_eq!(cause_of(refused), changed_meanwhile("'G'"));
     ops::edit_group(&mut store, "Plan", group(1), Some("H"), None, Some(&base("G"))).unwrap();
 }
 
@@ -380,7 +406,7 @@ fn a_hold_is_released_without_words_but_a_question_is_not() {
     let mut release = |task| ops::lift_hold(&mut store, &Caller::person(None), PLAN, task);
     assert_eq!(release("Ready").unwrap().value.status, Status::Pending);
     assert_eq!(release("Held").unwrap().value.status, Status::InProgress);
-    assert_eq!(cause_of(release("Asking")), Cause::NeedsAnswer { task: id(4) });
+    assert_eq!(cause_of(release("Asking")), Refusal::NeedsAnswer { task: id(4) }.into());
 }
 
 #[test]

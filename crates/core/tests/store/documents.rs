@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use workflow_core::context::{DocumentKind, OpenDocument};
-use workflow_core::model::Cause;
+use workflow_core::model::{Invalid, Refusal, Wanted};
 use workflow_core::{Store, ops, views};
 
 use crate::support::{Fixture, PLAN, agent, cause_of, from};
@@ -68,7 +68,7 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
     ops::save_document(&mut store, "Plan", &rule("A", "One"), None).unwrap();
     ops::save_document(&mut store, "Plan", &rule("B", "Two"), None).unwrap();
     let base = open(&store, DocumentKind::Standard, "A").revision;
-    let taken = Cause::NameTaken { name: "B".into() };
+    let taken = Refusal::NameTaken { name: "B".into() }.into();
     assert_eq!(cause_of(ops::save_document(&mut store, "Plan", &rule("B", "Mine"), None)), taken);
     assert_eq!(
         cause_of(ops::save_document(&mut store, "Plan", &rule("B", "Mine"), Some(&base))),
@@ -76,14 +76,14 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
     );
     assert_eq!(
         cause_of(ops::save_document(&mut store, "Plan", &rule("A", " "), Some(&base))),
-        Cause::Empty
+        Invalid::Empty { wanted: Wanted::Rule }.into()
     );
 
     ops::save_standard(&mut store, &agent(), PLAN, "A", &from(json!({ "content": "Theirs" })))
         .unwrap();
     assert_eq!(
         cause_of(ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base))),
-        Cause::ChangedMeanwhile
+        Refusal::ChangedMeanwhile { subject: "'C'".into() }.into()
     );
     let base = open(&store, DocumentKind::Standard, "A").revision;
     ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base)).unwrap();

@@ -6,7 +6,7 @@ use workflow_core::model::Action;
 use workflow_core::{Caller, Store, db, ops, transfer, views};
 
 use crate::round_trip::import_of;
-use crate::support::{Fixture, PLAN, agent, from, seeded_runner};
+use crate::support::{Fixture, PLAN, agent, from, history, seeded_runner};
 
 const SECRET: &str = "zyzzyva";
 
@@ -141,6 +141,7 @@ fn the_backups_that_hold_it_are_named_before_and_after() {
     std::fs::copy(&holding[0], &left_by_a_kill).unwrap();
     let erased = ops::erase_workflow(store, person, "Later").unwrap();
     assert_eq!((&erased.value[..], left_by_a_kill.exists()), (&holding[..], false));
-    let last = views::history_after(store, erased.position.unwrap() - 1, 9).unwrap();
-    assert_eq!((last[0].action, last[0].changes.len()), (Action::PurgeWorkflow, 0));
+    let last = history(store).pop().unwrap();
+    assert_eq!(Some(last.position), erased.position);
+    assert_eq!((last.action, last.changes.len()), (Action::PurgeWorkflow, 0));
 }

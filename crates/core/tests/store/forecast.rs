@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::model::Cause;
+use workflow_core::model::Invalid;
 use workflow_core::project::ProjectFolder;
 use workflow_core::rules::{ClaimRequest, Forecast};
 use workflow_core::{Caller, ops, views};
@@ -43,7 +43,10 @@ fn more_agents_help_until_the_critical_path_is_all_that_is_left() {
     assert_eq!((one.work_minutes, one.critical_minutes, one.useful_agents), (135, 75, 2));
     assert_eq!(one.critical_path, ids([1, 2, 5]));
     let nobody = views::forecast(&fixture.store, &agent(), PLAN, Some(0));
-    assert_eq!(cause_of(nobody), Cause::OutOfRange { low: 1, high: 1_000 });
+    assert_eq!(
+        cause_of(nobody),
+        Invalid::OutOfRange { written: "0".into(), low: 1, high: 1_000 }.into()
+    );
 }
 
 #[test]

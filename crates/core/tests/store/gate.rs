@@ -46,7 +46,7 @@ fn assert_cannot_drop(plan: &mut Fixture, task: &str) {
     assert_conflict(plan.update(task, json!({ "status": "cancelled" })));
     assert_conflict(plan.edit(task, json!({ "task": { "status": "cancelled" } })));
     assert_conflict(plan.edit(task, json!({ "move_to": "Backlog" })));
-    assert_eq!(views::history_position(&plan.store,).unwrap(), position);
+    assert_eq!(views::history_position(&plan.store).unwrap(), position);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
-use workflow_core::model::{Action, Actor, Entity, Entry, Fields, Language};
+use workflow_core::model::{Action, Actor, Entity, Fields, Language};
 use workflow_core::{Caller, Store, ops, sample, views};
 
-use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from};
+use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from, history};
 
 /// Records rebuilt from the history alone.
 #[derive(Default, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Replay {
 /// Replaying the history gives the store's tasks, and reversing it gives nothing.
 pub fn assert_history_tells_all(store: &Store, workflow: &str) {
     let detail = views::detail(store, &agent(), Some(workflow), None, None).unwrap();
-    let mut entries: Vec<Entry> = views::history_after(store, 0, u32::MAX).unwrap();
+    let mut entries = history(store);
     // Tasks may have moved to and from a second workflow.
     let backlog = views::workflow_id(store, &agent(), Some("Backlog")).ok();
     entries.retain(|entry| Some(entry.workflow_id()) != backlog);
@@ -157,7 +157,7 @@ fn every_kind_of_write_leaves_one_entry_that_replays_and_reverses() {
         ops::archive_workflow(&mut store, &Caller::person(None), "Plan").unwrap();
     }
 
-    let entries = views::history_after(&store, 0, 100).unwrap();
+    let entries = history(&store);
     let actions: Vec<_> = entries.iter().map(|entry| entry.action).collect();
     use Action::*;
     assert_eq!(

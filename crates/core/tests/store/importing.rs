@@ -11,7 +11,7 @@ use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, Code, Outcome, ops};
 
 use crate::round_trip::import_of;
-use crate::support::{Fixture, PLAN, agent, from, seeded_runner, setting};
+use crate::support::{Fixture, PLAN, agent, from, history, seeded_runner, setting};
 
 fn empty() -> Fixture {
     Fixture::with_plan(json!([])).sibling()
@@ -260,9 +260,7 @@ fn an_import_of_several_workflows_is_undone_and_redone_as_one() {
     // Erasing one leaves none of its text in the other's history.
     ops::archive_workflow(&mut fixture.store, &agent(), "Second").unwrap();
     ops::erase_workflow(&mut fixture.store, &agent(), "Second").unwrap();
-    assert!(
-        !format!("{:?}", views::history_after(&fixture.store, 0, 99).unwrap()).contains("Second")
-    );
+    assert!(!format!("{:?}", history(&fixture.store)).contains("Second"));
     ops::undo(&mut fixture.store, position).unwrap();
     assert_eq!(fixture.import([listed(&["A", "B"])]).value.workflows[0].added_task_count, 2);
 }
@@ -302,7 +300,7 @@ fn too_many_tasks_are_refused_with_nothing_written_of_any_plan() {
     let import = import_of(vec![listed(&["A"]), huge]);
     let error = transfer::import(&mut fixture.store, &agent(), import, &mut |_| {}).unwrap_err();
     assert_eq!(
-        (error.code(), views::history_position(&fixture.store,).unwrap()),
+        (error.code(), views::history_position(&fixture.store).unwrap()),
         (Code::TooLarge, 0)
     );
 }

@@ -5,12 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::{Value, json};
 use workflow_core::caller::Cancellation;
-use workflow_core::model::Action;
+use workflow_core::model::{Action, Refusal};
 use workflow_core::rules::ClaimRequest;
 use workflow_core::{Caller, Code, ops, views};
 
 use crate::history::assert_history_tells_all;
-use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from};
+use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, cause_of, from, history, id};
 
 fn claim(fixture: &mut Fixture, caller: &Caller) -> String {
     ops::claim_task(&mut fixture.store, caller, PLAN, &ClaimRequest::default()).unwrap().value.agent
@@ -40,7 +40,7 @@ fn a_claim_lapses_an_hour_after_its_last_sign_of_life_and_writes_nothing() {
         assert!(has_lapsed(&fixture));
         update(&mut fixture, json!({ "agent": handle }));
     }
-    assert_eq!(views::history_position(&fixture.store,).unwrap(), position);
+    assert_eq!(views::history_position(&fixture.store).unwrap(), position);
 }
 
 #[test]
@@ -95,9 +95,11 @@ fn the_persons_claim_never_lapses() {
     let error =
         ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({ "task_id": "A" })))
             .unwrap_err();
-    assert!(
-        !has_lapsed(&fixture) && error.to_string().contains("with the user for 30 days"),
-        "{error}"
+    assert!(!has_lapsed(&fixture));
+    let (holder, age) = (Some("the user".into()), "30 days".into());
+    assert_eq!(
+        *error.cause(),
+        Refusal::InProgress { task: id(1), holder, may_be_caller: true, age }.into()
     );
 }
 
@@ -110,10 +112,13 @@ fn a_takeover_that_is_cancelled_during_its_commit_is_withdrawn() {
     let asked = Arc::new(AtomicUsize::new(0));
     let mut takeover: ClaimRequest = from(json!({ "task_id": "A", "takeover": true }));
     takeover.cancellation = Cancellation::when(move || asked.fetch_add(1, Ordering::Relaxed) > 0);
-    ops::claim_task(&mut fixture.store, &agent(), PLAN, &takeover).unwrap_err();
+    assert_eq!(
+        cause_of(ops::claim_task(&mut fixture.store, &agent(), PLAN, &takeover)),
+        Refusal::Cancelled.into()
+    );
     assert_eq!(json!(views::task_panel(&fixture.store, "Plan", "A").unwrap()), before);
 
-    let entries = views::history_after(&fixture.store, 1, 10).unwrap();
+    let entries = history(&fixture.store).split_off(1);
     let actions: Vec<_> = entries.iter().map(|entry| entry.action).collect();
     assert_eq!(actions, [Action::ClaimTask, Action::ClaimTask, Action::WithdrawClaim]);
     assert_eq!(entries[0].handle, Some(handle));

@@ -1,12 +1,12 @@
 //! A task moves to another workflow.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Status};
+use workflow_core::model::{CutLink, Invalid, Refusal, Status};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, Code, ops};
 
 use crate::history::assert_history_tells_all;
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, project_in};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, label, project_in};
 
 const BACKLOG: Option<&str> = Some("Backlog");
 
@@ -45,7 +45,10 @@ fn subtasks_notes_and_outputs_go_along_and_links_to_the_rest_are_cut() {
         Vec::from_iter(moved.task_ids),
         [(2, 2), (4, 3), (5, 4)].map(|(a, b)| (id(a), id(b)))
     );
-    assert_eq!(moved.cut_links, ["task-2 waited for task-1", "task-3 waited for task-2"]);
+    assert_eq!(
+        moved.cut_links,
+        [CutLink::Dependency(id(2), id(1)), CutLink::Dependency(id(3), id(2))]
+    );
 
     let after = both(&plan);
     let task = |id, name, status, dependencies: &[&str]| json!({ "id": id, "name": name, "status": status, "dependencies": dependencies, "group": "group-1", "parent": "task-2" });
@@ -86,7 +89,7 @@ fn a_question_moves_with_its_task_and_old_words_are_not_told_again() {
     let need = views::needs(&plan.store).unwrap().remove(0);
     assert_eq!((need.workflow_name.as_str(), need.text.as_deref()), ("Backlog", Some("A4?")));
     let told = ops::deliver_messages(&mut plan.store, &caller, 1_000).unwrap();
-    assert!(matches!(&told[..], [only] if only.ends_with("Unheard.")), "{told:?}");
+    assert!(matches!(&told[..], [only] if only.message.text == "Unheard."), "{told:?}");
     let answered =
         ops::answer_question(&mut plan.store, &Caller::person(None), BACKLOG, "PDF", "Yes.")
             .unwrap();
@@ -102,10 +105,11 @@ fn a_task_moves_only_to_an_open_workflow_of_its_project() {
     ops::archive_workflow(&mut plan.store, &agent(), "Backlog").unwrap();
     let position = views::history_position(&plan.store).unwrap();
 
+    let (foreign, backlog) = (label(&plan.store, "Foreign"), label(&plan.store, "Backlog"));
     let mut move_to = |workflow| plan.edit("Ship", json!({ "move_to": workflow }));
-    assert_eq!(cause_of(move_to("Foreign")), Cause::OtherProject);
-    assert_eq!(cause_of(move_to("Backlog")), Cause::Archived);
+    assert_eq!(cause_of(move_to("Foreign")), Invalid::OtherProject { workflow: foreign }.into());
+    assert_eq!(cause_of(move_to("Backlog")), Refusal::Archived { workflow: backlog }.into());
     assert_eq!(move_to("Nowhere").unwrap_err().code(), Code::NotFound);
     assert!(move_to("Plan").unwrap().moved.is_none());
-    assert_eq!(views::history_position(&plan.store,).unwrap(), position);
+    assert_eq!(views::history_position(&plan.store).unwrap(), position);
 }

@@ -21,8 +21,8 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     let worker = plan.claim("1");
     plan.update("1", json!({ "agent": worker, "status": "deferred", "note": "Later." })).unwrap();
     assert_eq!(offered(&mut plan), (None, false));
-    assert!(views::needs(&plan.store,).unwrap().is_empty());
-    assert_eq!(views::current_task(&plan.store, &agent(), PLAN).unwrap().in_flight, []);
+    assert!(views::needs(&plan.store).unwrap().is_empty());
+    assert!(views::current_task(&plan.store, &agent(), PLAN).unwrap().in_flight.is_empty());
     let cards = views::board(&plan.store, "Plan").unwrap().cards;
     let shown: Vec<_> = cards.iter().map(|it| (it.id, it.column, it.claim.is_some())).collect();
     assert_eq!(shown, [(id(2), Column::Waiting, false), (id(1), Column::Waiting, false)]);

@@ -2,7 +2,7 @@ use std::fs;
 
 use serde_json::json;
 use workflow_core::db::{self, Occasion};
-use workflow_core::model::{Action, Cause, Setting};
+use workflow_core::model::{Action, Setting, Storage};
 use workflow_core::{Code, Store, ops, views};
 
 use crate::support::{DAY, Fixture, PLAN, agent, cause_of, from};
@@ -88,11 +88,14 @@ fn a_bad_backup_changes_nothing() {
         fs::write(backups.join(name), bytes).unwrap();
     }
     for name in ["empty.db", "text.db", "cut.db", "foreign.db"] {
-        assert_eq!(cause_of(db::restore_backup(folder, name)), Cause::BadBackup, "{name}");
+        assert_eq!(
+            cause_of(db::restore_backup(folder, name)),
+            Storage::BadBackup { name: name.into() }.into()
+        );
     }
     assert_eq!(db::restore_backup(folder, "../workflow.db").unwrap_err().code(), Code::NotFound);
     assert_eq!(
-        (names(&fixture.store).as_str(), views::history_position(&fixture.store,).unwrap()),
+        (names(&fixture.store).as_str(), views::history_position(&fixture.store).unwrap()),
         ("A", 1)
     );
     assert!(fs::read_dir(backups).unwrap().all(|entry| entry.unwrap().path().is_file()));

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Status};
+use workflow_core::model::{Cause, Invalid, Refusal, Status, Wanted};
 use workflow_core::review::{self, GroupBasis};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Store, ops};
@@ -53,8 +53,11 @@ fn the_persons_choice_is_accepted_whole_or_not_at_all() {
         )
     };
     let circular = accept(json!([link(2, 1), link(1, 2)]), "Ends");
-    assert!(matches!(cause_of(circular), Cause::Cycle { .. }));
-    assert_eq!(cause_of(accept(json!([link(2, 1)]), " ")), Cause::Empty);
+    assert!(matches!(cause_of(circular), Cause::Refusal(Refusal::Cycle { .. })));
+    assert_eq!(
+        cause_of(accept(json!([link(2, 1)]), " ")),
+        Invalid::Empty { wanted: Wanted::Name }.into()
+    );
     let position = accept(json!([link(2, 1), link(3, 2)]), "Ends").unwrap().position.unwrap();
 
     assert_eq!(views::diagram(&store, "Plan").unwrap().critical_path, ids([1, 2, 3]));

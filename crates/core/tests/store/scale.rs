@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
-use workflow_core::model::limits;
+use workflow_core::model::{Cause, Counted, Refusal, TooLarge, limits};
+use workflow_core::ops;
 use workflow_core::review::{self, Capped};
 use workflow_core::views::{self, Offer};
-use workflow_core::{Code, ops};
 
-use crate::support::{Fixture, PLAN, agent, from, setting};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, setting};
 
 #[test]
 fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_refused() {
@@ -16,19 +16,18 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
         ops::add_tasks(store, &agent, PLAN, &from(json!({ "tasks": tasks }))).unwrap();
     }
 
-    let error =
-        ops::add_tasks(store, &agent, PLAN, &from(json!({ "task": { "name": "One more" } })))
-            .unwrap_err();
-    assert!(
-        error.code() == Code::TooLarge && error.to_string().contains("limit of 100000"),
-        "{error}"
+    let refused =
+        ops::add_tasks(store, &agent, PLAN, &from(json!({ "task": { "name": "One more" } })));
+    let counted = Counted::TasksInWorkflow;
+    assert_eq!(
+        cause_of(refused),
+        TooLarge::OverLimit { counted, count: 100_001, limit: 100_000 }.into()
     );
     let closing = setting(json!({ "dependencies": ["k100000"] }));
-    let error = ops::edit_task(store, &agent, PLAN, "k1", &closing).unwrap_err();
-    assert!(
-        error.code() == Code::Cycle && error.to_string().contains("100000 tasks in all"),
-        "{error}"
-    );
+    let cause = cause_of(ops::edit_task(store, &agent, PLAN, "k1", &closing));
+    let Cause::Refusal(Refusal::Cycle { tasks, path }) = cause else { panic!("{cause}") };
+    assert_eq!(tasks.len(), 100_000);
+    assert!(path.len() < 100, "only the first few are spelled out");
 
     ops::edit_task(store, &agent, PLAN, "k100000", &setting(json!({ "priority": "critical" })))
         .unwrap();

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::model::{Cause, Status, TaskId};
+use workflow_core::model::{Actor, Cause, Entry, Status, TaskId};
 use workflow_core::ops::{self, Edited, TaskChange, TaskEdit, Updated};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Result, Store, Timestamp, views};
@@ -156,9 +156,35 @@ pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
     numbers.map(id).into()
 }
 
-pub fn cause_of<T: std::fmt::Debug>(result: workflow_core::Result<T>) -> Cause {
-    let error = result.unwrap_err();
-    error.cause().cloned().unwrap_or_else(|| panic!("no cause for: {error}"))
+#[track_caller]
+pub fn cause_of<T: std::fmt::Debug>(result: Result<T>) -> Cause {
+    result.unwrap_err().cause().clone()
+}
+
+/// As errors name a workflow.
+pub fn label(store: &Store, name: &str) -> String {
+    format!("{} '{name}'", views::workflow_id(store, &agent(), Some(name)).unwrap())
+}
+
+/// The history as it is stored, oldest first.
+pub fn history(store: &Store) -> Vec<Entry> {
+    let connection = rusqlite::Connection::open(store.folder().join(Store::FILE_NAME)).unwrap();
+    let mut select = connection.prepare("SELECT * FROM history ORDER BY position").unwrap();
+    let entries = select.query_map([], |row| {
+        Ok(Entry {
+            position: row.get("position")?,
+            uuid: row.get("uuid")?,
+            at: row.get("at")?,
+            actor: row.get::<_, Option<String>>("agent")?.map_or(Actor::Person, Actor::Agent),
+            handle: row.get("handle")?,
+            workflow: row.get("workflow")?,
+            action: from(Value::String(row.get("action")?)),
+            reverts: row.get("reverts")?,
+            changes: from(row.get("changes")?),
+            person: row.get("person")?,
+        })
+    });
+    entries.unwrap().map(Result::unwrap).collect()
 }
 
 #[track_caller]

@@ -4,11 +4,11 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Language};
+use workflow_core::model::{Cause, Invalid, Language, NotFound, Refusal, Wanted};
 use workflow_core::templates::{self, SavedTemplate, TemplateList};
 use workflow_core::{ops, views};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, label};
 
 impl Fixture {
     fn save_as(&self, new: Value) -> workflow_core::Result<SavedTemplate> {
@@ -96,7 +96,11 @@ fn named_words_and_the_workflows_own_name_become_variables() {
 
     let mut new = json!({ "feature_name": "carts", "template": "service" });
     let refused = ops::create_workflow(&mut fixture.store, &agent(), &from(new.clone()));
-    assert_eq!(cause_of(refused), Cause::MissingVariables { names: vec!["Type".into()] });
+    assert_eq!(
+        cause_of(refused),
+        Invalid::MissingVariables { names: vec!["Type".into()], labels: vec!["The class".into()] }
+            .into()
+    );
     new["variables"] = json!({ "type": "Cart" });
     let task = fixture.made_from(new)["tasks"][0].take();
     assert_eq!(task["name"], "carts: CartService lists Carts, not Ordering or a Planet");
@@ -105,10 +109,13 @@ fn named_words_and_the_workflows_own_name_become_variables() {
 
     let refusal = |word| cause_of(fixture.save_as(json!({ "name": "B", "words": [word] })));
     let absent = json!({ "text": "Invoice", "variable": "x" });
-    assert_eq!(refusal(absent), Cause::WordNotFound { word: "Invoice".into() });
+    assert_eq!(refusal(absent), Invalid::WordNotFound { word: "Invoice".into() }.into());
     let spaced = json!({ "text": "Order", "variable": "a b" });
-    assert_eq!(refusal(spaced), Cause::NotAVariableName { name: "a b".into() });
-    assert_eq!(refusal(json!({ "text": " ", "variable": "x" })), Cause::Empty);
+    assert_eq!(refusal(spaced), Invalid::NotAVariableName { name: "a b".into() }.into());
+    assert_eq!(
+        refusal(json!({ "text": " ", "variable": "x" })),
+        Invalid::Empty { wanted: Wanted::Word }.into()
+    );
     assert_eq!(saved_names(&fixture.template_list()), ["service"]);
 }
 
@@ -132,11 +139,14 @@ fn any_name_gives_a_safe_file_in_the_folder_and_finds_it_again() {
         let plan = fixture.made_from(json!({ "feature_name": "X", "template": title }));
         assert_eq!(plan["task_count"], 1);
     }
-    assert_eq!(cause_of(fixture.save_as(json!({ "name": "../.." }))), Cause::Empty);
+    assert_eq!(
+        cause_of(fixture.save_as(json!({ "name": "../.." }))),
+        Invalid::Empty { wanted: Wanted::FileName }.into()
+    );
     assert_eq!(fs::read_dir(fixture.folder.path().join("templates")).unwrap().count(), 8);
 
     let outside = from(json!({ "file_name": "x/../../up.json", "bytes": [] }));
-    assert!(templates::list_templates(&fixture.store,).unwrap().restore(&outside, true).is_err());
+    assert!(templates::list_templates(&fixture.store).unwrap().restore(&outside, true).is_err());
 }
 
 #[test]
@@ -145,13 +155,16 @@ fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_u
     let library = templates::list_templates(&fixture.store).unwrap();
     let by_hand = "\u{feff}{ \"tasks\": [{ \"name\": \"Old\" }] }\r\n";
     let file = fixture.write_template("Hot Fix.JSON", by_hand);
-    let taken = Cause::NameTaken { name: "hotfix".into() };
+    let taken = Refusal::NameTaken { name: "hotfix".into() }.into();
     assert_eq!(cause_of(fixture.save_as(json!({ "name": "hotfix" }))), taken);
 
     let saved = fixture.save_as(json!({ "name": "hotfix", "replace": true })).unwrap();
     assert!(fs::read_to_string(&file).unwrap().contains("New"));
     let replaced = saved.replaced.unwrap();
-    assert!(matches!(cause_of(library.restore(&replaced, false)), Cause::NameTaken { .. }));
+    assert!(matches!(
+        cause_of(library.restore(&replaced, false)),
+        Cause::Refusal(Refusal::NameTaken { .. })
+    ));
     library.restore(&replaced, true).unwrap();
 
     let deleted = library.delete("hot-fix").unwrap();
@@ -164,7 +177,10 @@ fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_u
 fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Ours" }]));
     let library = templates::list_templates(&fixture.store).unwrap();
-    assert!(matches!(cause_of(library.delete("bugfix")), Cause::NoSuchTemplate { .. }));
+    assert_eq!(
+        cause_of(library.delete("bugfix")),
+        NotFound::BuiltInTemplate { name: "bugfix".into() }.into()
+    );
     assert!(fixture.save_as(json!({ "name": "Bug fix" })).is_err());
     fixture.save_as(json!({ "name": "Bug fix", "replace": true })).unwrap();
     assert_eq!(fixture.template_list().templates.len(), 5);
@@ -191,7 +207,10 @@ fn a_built_in_template_answers_to_its_titles_and_its_source_is_a_valid_file() {
         fixture.write_template(&format!("my-{}.json", en.name), source);
     }
     assert_eq!(saved_names(&fixture.template_list()).len(), 5);
-    assert_eq!(cause_of(fixture.save_as(json!({ "name": "Empty" }))), Cause::NoTasksToSave);
+    assert_eq!(
+        cause_of(fixture.save_as(json!({ "name": "Empty" }))),
+        Invalid::NoTasksToSave { workflow: label(&fixture.store, "Plan") }.into()
+    );
 }
 
 #[test]

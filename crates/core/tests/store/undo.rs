@@ -1,12 +1,12 @@
 use serde_json::{Value, json};
 use workflow_base::Home;
 use workflow_core::context::DocumentKind;
-use workflow_core::model::{Cause, Direction, GroupId, Setting};
+use workflow_core::model::{Cause, Direction, GroupId, Refusal, Setting};
 use workflow_core::ops::{self, TaskChange, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Outcome, Result, Store, views};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, setting};
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, label, setting};
 
 fn everything(store: &Store) -> Value {
     let detail = views::detail(store, &agent(), PLAN, None, None).unwrap();
@@ -174,14 +174,14 @@ fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     let edit = |store: &mut Store, fields| {
         at(ops::edit_task(store, &agent(), PLAN, "1", &setting(fields)))
     };
-    let overtaken = |subject: &str| Cause::Overtaken { subject: subject.into() };
+    let overtaken = |subject: &str| Refusal::Overtaken { subject: subject.into() }.into();
     let renamed = edit(&mut store, json!({ "name": "B" }));
     let raised = edit(&mut store, json!({ "priority": "high" }));
     let renamed_again = edit(&mut store, json!({ "name": "C" }));
     assert_eq!(cause_of(ops::undo(&mut store, renamed)), overtaken("task-1"));
     ops::undo(&mut store, raised).unwrap();
-    assert_eq!(cause_of(ops::undo(&mut store, raised)), Cause::AlreadyThatWay);
-    assert_eq!(cause_of(ops::redo(&mut store, renamed)), Cause::AlreadyThatWay);
+    assert_eq!(cause_of(ops::undo(&mut store, raised)), Refusal::AlreadyThatWay.into());
+    assert_eq!(cause_of(ops::redo(&mut store, renamed)), Refusal::AlreadyThatWay.into());
     ops::undo(&mut store, renamed_again).unwrap();
     ops::undo(&mut store, renamed).unwrap();
 
@@ -191,7 +191,10 @@ fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     assert_eq!(cause_of(ops::undo(&mut store, added)), overtaken("task-1"));
     ops::undo(&mut store, linked).unwrap();
     at(ops::add_dependency(&mut store, "Plan", id(2), id(1)));
-    assert!(matches!(cause_of(ops::redo(&mut store, linked)), Cause::Cycle { .. }));
+    assert!(matches!(
+        cause_of(ops::redo(&mut store, linked)),
+        Cause::Refusal(Refusal::Cycle { .. })
+    ));
 
     let listed = views::activity(&store, "Plan", None, 3).unwrap();
     let told: Vec<_> = listed.iter().map(|entry| (entry.reverses, entry.offers)).collect();
@@ -219,7 +222,8 @@ fn an_undone_id_is_never_given_out_again() {
 
     ops::undo(&mut fixture.store, 1).unwrap();
     assert_eq!(json!(views::board(&fixture.store, "Plan").unwrap().workflow.status), "archived");
-    assert_eq!(cause_of(ops::undo(&mut fixture.store, 4)), Cause::Archived);
+    let archived = Refusal::Archived { workflow: label(&fixture.store, "Plan") };
+    assert_eq!(cause_of(ops::undo(&mut fixture.store, 4)), archived.into());
     ops::redo(&mut fixture.store, 1).unwrap();
     assert_eq!(fixture.add("C"), "task-4");
 }
@@ -264,9 +268,15 @@ fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
     let asked = ask(&mut store, "One?");
     let answered = at(ops::answer_question(&mut store, me, PLAN, "A", "Yes"));
     ask(&mut store, "Two?");
-    assert!(matches!(cause_of(ops::undo(&mut store, asked)), Cause::Overtaken { .. }));
+    assert!(matches!(
+        cause_of(ops::undo(&mut store, asked)),
+        Cause::Refusal(Refusal::Overtaken { .. })
+    ));
     ops::answer_question(&mut store, me, PLAN, "A", "No").unwrap();
-    assert!(matches!(cause_of(ops::undo(&mut store, answered)), Cause::Overtaken { .. }));
+    assert!(matches!(
+        cause_of(ops::undo(&mut store, answered)),
+        Cause::Refusal(Refusal::Overtaken { .. })
+    ));
 
     let taken =
         ops::claim_task(&mut store, a, PLAN, &from(json!({ "task_id": "A", "takeover": true })))
@@ -275,7 +285,7 @@ fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
         .unwrap();
     assert!(matches!(
         cause_of(ops::undo(&mut store, taken.position.unwrap())),
-        Cause::Overtaken { .. }
+        Cause::Refusal(Refusal::Overtaken { .. })
     ));
 
     ops::save_standard(&mut store, a, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
@@ -285,7 +295,10 @@ fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
     link.project =
         ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).ok();
     ops::edit_workflow(&mut store, me, PLAN, &link).unwrap();
-    assert!(matches!(cause_of(ops::undo(&mut store, removed)), Cause::Overtaken { .. }));
+    assert!(matches!(
+        cause_of(ops::undo(&mut store, removed)),
+        Cause::Refusal(Refusal::Overtaken { .. })
+    ));
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde_json::{Value, json};
-use workflow_core::model::NoteKind;
 use workflow_core::model::Status::{self, Blocked, Completed, InProgress, Pending, Review};
+use workflow_core::model::{Author, Delivery, NoteKind};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, ops};
 
@@ -33,14 +33,13 @@ fn last_deed(plan: &Fixture) -> ChangeKind {
     views::activity(&plan.store, "Plan", None, 1).unwrap()[0].summary.kind
 }
 
-fn told(plan: &mut Fixture, handle: &str) -> Vec<String> {
+fn told(plan: &mut Fixture, handle: &str) -> Vec<Delivery> {
     ops::deliver_messages(&mut plan.store, &agent().with_handle(Some(handle)), 1_000).unwrap()
 }
 
 #[track_caller]
-fn assert_told(sentences: Vec<String>, texts: &[&str]) {
-    assert_eq!(sentences.len(), texts.len(), "{sentences:?}");
-    assert!(sentences.iter().zip(texts).all(|(said, text)| said.contains(text)), "{sentences:?}");
+fn assert_told(told: Vec<Delivery>, texts: &[&str]) {
+    assert_eq!(told.iter().map(|it| &it.message.text).collect::<Vec<_>>(), texts);
 }
 
 fn person() -> Caller {
@@ -83,7 +82,7 @@ fn an_answer_that_an_agent_passes_on_is_shown_as_that_everywhere() {
     assert_eq!(thread(&plan), json!({ "checkpoints": ["Dropping."], "answers": answers }));
     let note = &views::task_panel(&plan.store, "Plan", "1").unwrap().notes[1];
     assert_eq!((note.kind, note.is_by_agent), (NoteKind::Answer, true));
-    let in_flight = &views::current_task(&plan.store, &agent(), PLAN).unwrap().claims[0];
+    let in_flight = &views::current_task(&plan.store, &agent(), PLAN).unwrap().in_flight[0];
     assert_eq!(in_flight.relayed_by.as_deref(), Some("db"));
     assert_eq!(last_deed(&plan), ChangeKind::RelayedAnswer);
     assert_told(told(&mut plan, &asker), &[]);
@@ -98,9 +97,9 @@ fn the_asker_hears_of_an_answer_that_another_agent_passed_on() {
         plan.update("1", json!({ "agent": other, "answer": "Keep it." })).unwrap();
     }
     assert_eq!(thread(&plan)["answers"][0]["relayed_by"], json!(other));
-    let sentences = told(&mut plan, &asker);
-    assert!(sentences[0].contains(&other), "{sentences:?}");
-    assert_told(sentences, &["Keep it."]);
+    let heard = told(&mut plan, &asker);
+    assert_eq!(heard[0].author, Author { name: Some(other), is_person: false });
+    assert_told(heard, &["Keep it."]);
 }
 
 #[test]
@@ -134,7 +133,9 @@ fn no_tool_lifts_a_hold_however_often_it_is_told() {
     plan.create("Backlog", json!([]));
     let holder = plan.claim("2");
     plan.set_by_hand(2, Blocked);
-    assert_told(told(&mut plan, &holder), &["task-2"]);
+    let heard =
+        told(&mut plan, &holder).into_iter().map(|it| (it.message.kind, it.message.task.id));
+    assert_eq!(heard.collect::<Vec<_>>(), [(NoteKind::Hold, id(2))]);
     for _again in 0..2 {
         for status in Status::WORDS.iter().filter(|status| **status != "completed") {
             let update = json!({ "agent": holder, "status": status, "note": "Going on." });
@@ -195,10 +196,13 @@ fn words_with_an_approval_reach_the_agent_once_and_go_with_its_undo() {
     assert_told(told(&mut plan, &worker), &[]);
     ops::undo(&mut plan.store, heard).unwrap();
     let taken_back = told(&mut plan, &worker);
-    assert_ne!(taken_back, first);
+    assert_eq!((first[0].message.stands, taken_back[0].message.stands), (true, false));
     assert_told(taken_back, &["Use UTC from now on."]);
     ops::redo(&mut plan.store, heard).unwrap();
-    assert_eq!(told(&mut plan, &worker), first);
+    assert_eq!(
+        told(&mut plan, &worker).iter().map(|it| it.to_string()).collect::<Vec<_>>(),
+        [first[0].to_string()]
+    );
 }
 
 #[test]
@@ -244,7 +248,9 @@ fn a_call_with_no_handle_takes_no_other_agents_message() {
     };
     assert_told(deliver(&agent().through(Arc::default()), None), &[]);
     assert_told(deliver(&connection, Some(&second)), &[]);
-    assert_told(deliver(&connection, None), &[&first]);
+    let unnamed =
+        deliver(&connection, None).into_iter().map(|it| (it.is_addressed, it.message.agent));
+    assert_eq!(unnamed.collect::<Vec<_>>(), [(true, first.clone())]);
     assert_told(deliver(&connection, None), &[]);
     assert_told(deliver(&connection, Some(&first)), &["Use blue."]);
 }
@@ -257,6 +263,12 @@ fn messages_that_do_not_fit_a_reply_stay_due() {
         .iter()
         .for_each(|text| drop(ops::leave_note(&mut plan.store, "Plan", id(1), text).unwrap()));
     let replies = [(); 3].map(|()| told(&mut plan, &asker));
-    assert!(replies.iter().all(|reply| reply.concat().chars().count() < 4_000));
-    assert_told(replies.concat(), &["(5000 characters)", texts[1].trim(), "Last."]);
+    let length = |reply: &Vec<Delivery>| {
+        reply.iter().map(|it| it.to_string().chars().count()).sum::<usize>()
+    };
+    assert!(replies.iter().all(|reply| length(reply) < 4_000));
+    let mut heard = replies.concat();
+    let long = heard.remove(0);
+    assert!(long.is_cut && long.message.text.ends_with("(5000 characters)"), "{long:?}");
+    assert_told(heard, &[&texts[1], "Last."]);
 }

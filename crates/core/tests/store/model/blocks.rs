@@ -194,8 +194,8 @@ impl Run {
     pub(super) fn expect_words(&mut self, member: usize, briefing: String) {
         let handle = self.crew.members[member].handle.clone();
         let caller = self.crew.caller(member).with_handle(handle.as_deref());
-        let told =
-            ops::deliver_messages(&mut self.fixture.store, &caller, 100_000).unwrap().concat();
+        let told = ops::deliver_messages(&mut self.fixture.store, &caller, 100_000).unwrap();
+        let told: String = told.into_iter().map(|delivery| delivery.message.text).collect();
         let mut due = std::mem::take(&mut self.crew.members[member].due);
         due.retain(|words| !briefing.contains(words) || told.contains(words));
         let is_deleted = |words: &String| !told.contains(words) && !self.is_stored(words);

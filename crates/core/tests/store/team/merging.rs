@@ -1,7 +1,7 @@
 //! What becomes of changes that two people made apart.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, ConflictKind, Status};
+use workflow_core::model::{Cause, ConflictKind, NotFound, Refusal, Status};
 use workflow_core::ops::{self, TaskChange};
 use workflow_core::sharing::{self, ConflictView, Settlement};
 use workflow_core::{Store, db, transfer, views};
@@ -61,7 +61,7 @@ fn on_one_field_the_first_to_push_wins_even_if_it_was_written_earlier() {
     assert_eq!(team.tasks(BO)[0]["description"], "Bo's");
     let again =
         sharing::settle_conflict(&mut team.stores[BO], "Plan", &conflicts[0].id, Settlement::Keep);
-    assert_eq!(cause_of(again), Cause::SettledAlready);
+    assert_eq!(cause_of(again), NotFound::SettledAlready { id: conflicts[0].id.clone() }.into());
     ops::undo(&mut team.stores[ANN], position).unwrap();
     assert_eq!(team.ann_then_bo(), conflicts);
 }
@@ -78,7 +78,7 @@ fn the_later_edge_of_a_cycle_becomes_a_conflict() {
     );
     let refused =
         sharing::settle_conflict(&mut team.stores[ANN], "Plan", &conflicts[0].id, Settlement::Take);
-    assert!(matches!(cause_of(refused), Cause::Cycle { .. }));
+    assert!(matches!(cause_of(refused), Cause::Refusal(Refusal::Cycle { .. })));
     ops::remove_dependency(&mut team.stores[ANN], "Plan", id(2), id(1)).unwrap();
     take(&mut team, &conflicts[0]);
     assert_eq!(team.tasks(BO)[0]["dependencies"], json!(["task-2"]));
@@ -133,8 +133,9 @@ fn the_first_claim_stands_and_finished_work_beats_it() {
             PLAN,
             &from(json!({ "agent": label })),
         );
-        claimed.unwrap().value.provisional.unwrap()
+        claimed.unwrap().value
     });
+    assert!(claims.iter().all(|claim| claim.is_provisional));
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(
         [ANN, BO].map(|copy| ops::claim_stands(&mut team.stores[copy], &agent(), &claims[copy]).unwrap()),
@@ -145,7 +146,11 @@ fn the_first_claim_stands_and_finished_work_beats_it() {
     let note = from(json!({ "note": "Half done", "agent": claims[BO].agent }));
     let refusal =
         ops::update_progress(&mut team.stores[BO], &agent(), PLAN, "1", &note).unwrap_err();
-    assert!(refusal.to_string().contains("an agent of the teammate 'Ann'"), "{refusal}");
+    let holder = "'first', an agent of the teammate 'Ann'".into();
+    assert_eq!(
+        *refusal.cause(),
+        Refusal::LostTo { task: id(1), holder, is_finished: false }.into()
+    );
 
     ops::claim_task(&mut team.stores[ANN], &agent(), PLAN, &from(json!({}))).unwrap();
     ops::complete_task(
@@ -309,20 +314,20 @@ fn the_history_tells_once_of_a_conflict_and_how_it_was_settled() {
             let [entry] = Vec::from_iter(found)[..] else { panic!("{activity}") };
             entry.clone()
         };
-        let met = only(&|summary| summary["deed"] == "met_conflict");
+        let met = only(&|summary| summary["kind"] == "met_conflict");
         assert_eq!(
             json!([met["who"], met["summary"]["count"], met["offers"]]),
             json!([loser, 3, null])
         );
-        only(&|summary| summary["deed"] == "settled_conflict");
+        only(&|summary| summary["kind"] == "settled_conflict");
         let edited =
-            only(&|summary| summary["deed"] == "took_version" && summary["other"].is_null());
+            only(&|summary| summary["kind"] == "took_version" && summary["other"].is_null());
         assert_eq!(
             edited["summary"]["edits"],
             json!([{ "field": "priority", "before": "low", "after": "high" }])
         );
         only(&|summary| {
-            summary["deed"] == "took_version" && summary["other"]["name"] == "Check twice"
+            summary["kind"] == "took_version" && summary["other"]["name"] == "Check twice"
         });
     }
 }
@@ -398,8 +403,9 @@ fn an_agent_is_told_once_of_each_word_however_often_a_sync_replays_it() {
     assert_eq!(told(&mut team).len(), 1);
     ops::leave_note(&mut team.stores[ANN], "Plan", id(1), "Use blue.").unwrap();
     team.ann_then_bo();
-    let sentences = told(&mut team);
-    assert!(matches!(&sentences[..], [only] if only.contains("Ann") && only.ends_with("blue.")));
+    let heard: Vec<_> =
+        told(&mut team).into_iter().map(|it| (it.author.name, it.message.text)).collect();
+    assert_eq!(heard, [(Some("Ann".into()), "Use blue.".into())]);
     let briefed =
         views::task_record(&team.stores[BO], &agent(), PLAN, "1").unwrap().thread.from_user;
     assert_eq!(briefed, ["Use blue.", "From Bo."]);

@@ -1,7 +1,7 @@
 //! What is published, who is shown, and who is offered what.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Direction};
+use workflow_core::model::{Direction, Invalid, Notice, Refusal};
 use workflow_core::ops::{self, TaskChange};
 use workflow_core::sharing::{self, Membership, SyncState};
 use workflow_core::{Caller, Store, Timestamp, transfer, views};
@@ -13,10 +13,10 @@ fn save_standard(team: &mut Team, copy: usize, name: &str, standard: Value) {
     ops::save_standard(&mut team.stores[copy], &agent(), PLAN, name, &from(standard)).unwrap();
 }
 
-fn claim(team: &mut Team, copy: usize) -> Result<String, String> {
+fn claim(team: &mut Team, copy: usize) -> Result<String, Vec<Notice>> {
     let claimed =
         ops::claim_task(&mut team.stores[copy], &agent(), PLAN, &from(json!({}))).unwrap().value;
-    claimed.briefing.map(|briefing| briefing.task.name).ok_or_else(|| claimed.message.unwrap())
+    claimed.briefing.map(|briefing| briefing.task.name).ok_or(claimed.notices)
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn people_appear_by_name_and_only_ones_own_changes_can_be_undone() {
         views::task_panel(bo, "Plan", "1").unwrap().notes.into_iter().map(|n| n.author).collect();
     assert_eq!(authors, [Some("Ann".to_owned()), None]);
     assert_eq!(views::latest_to_reverse(bo, &agent(), PLAN, Direction::Undo).unwrap(), Some(own));
-    assert_eq!(cause_of(ops::undo(bo, activity[0].position)), Cause::Irreversible);
+    assert_eq!(cause_of(ops::undo(bo, activity[0].position)), Invalid::Irreversible.into());
     assert_eq!(
         sharing::share_status(bo, &agent(), "Plan").unwrap().unwrap().people,
         ["Bo", "Ann", "Cy"]
@@ -123,14 +123,14 @@ fn an_agent_takes_its_own_persons_tasks_and_unassigned_ones() {
     team.add(ANN, json!({ "name": "Her new part", "parent": "1" }));
     team.ann_then_bo();
     assert_eq!([(); 2].map(|()| claim(&mut team, BO).unwrap()), ["His", "Free"]);
-    assert_eq!(claim(&mut team, BO).unwrap_err(), "The ready tasks are all assigned to teammates.");
+    assert_eq!(claim(&mut team, BO).unwrap_err(), [Notice::AllAssigned]);
     let named = ops::claim_task(
         &mut team.stores[BO],
         &agent(),
         PLAN,
         &from(json!({ "task_id": "Her part" })),
     );
-    assert!(named.unwrap_err().to_string().contains("assigned to the teammate 'Ann'"));
+    assert_eq!(cause_of(named), Refusal::Assigned { task: id(4), assignee: "Ann".into() }.into());
     team.ann_then_bo();
     assert_eq!(claim(&mut team, ANN).unwrap(), "Her part");
 }
@@ -140,7 +140,7 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
     let mut team = Team::with_tasks(json!([{ "name": "One" }]));
     claim(&mut team, ANN).unwrap();
     team.ann_then_bo();
-    assert!(claim(&mut team, BO).is_err());
+    assert_eq!(claim(&mut team, BO), Err(vec![Notice::RestInFlight]));
     sharing::stop_sharing(&mut team.stores[BO], &agent(), "Plan").unwrap();
     assert_eq!(claim(&mut team, BO).unwrap(), "One", "a teammate's claim lapses");
     team.add(BO, json!({ "name": "Alone" }));
@@ -175,7 +175,7 @@ fn a_copy_adds_nothing_until_it_has_a_letter() {
         PLAN,
         &from(json!({ "task": { "name": "A" } })),
     );
-    assert_eq!(cause_of(early), Cause::NoLetterYet);
+    assert_eq!(cause_of(early), Refusal::NoLetterYet.into());
     team.sync(2);
     team.exchange(BO, false);
     team.fetch(BO);
@@ -200,10 +200,11 @@ fn an_agent_that_waits_is_told_of_a_claim_that_a_teammate_has_long_held() {
     let mut team = Team::with_tasks(json!([{ "name": "One" }]));
     claim(&mut team, ANN).unwrap();
     team.ann_then_bo();
-    assert!(!claim(&mut team, BO).unwrap_err().contains("takeover"));
+    assert_eq!(claim(&mut team, BO), Err(vec![Notice::RestInFlight]));
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.stores[BO] = Store::open(team.stores[BO].folder()).unwrap().with_clock(tomorrow);
-    assert!(claim(&mut team, BO).unwrap_err().contains("Teammates have long held task-1"));
+    let long_held = Notice::HeldByTeammates(vec![id(1)]);
+    assert_eq!(claim(&mut team, BO), Err(vec![Notice::RestInFlight, long_held]));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What the history says of a team's work, and what undo says of it.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Direction, Route};
+use workflow_core::model::{Cause, Direction, Invalid, Refusal, Route};
 use workflow_core::sharing::{self, Settlement};
 use workflow_core::{Caller, ops, views};
 
@@ -23,7 +23,7 @@ fn last_own(team: &Team, copy: usize) -> i64 {
 }
 
 fn by_teammate(subject: &str) -> Cause {
-    Cause::OvertakenByTeammate { subject: subject.into() }
+    Refusal::OvertakenByTeammate { subject: subject.into() }.into()
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn sharing_moving_and_stopping_are_told_once_and_are_no_change_to_undo_or_send()
     for line in activity {
         assert_eq!((line.who, line.offers, line.summary.subject.name), (None, None, "Plan".into()));
         assert_eq!(line.summary.workflow.unwrap().1, "Plan");
-        assert_eq!(cause_of(ops::undo(ann, line.position)), Cause::Irreversible);
+        assert_eq!(cause_of(ops::undo(ann, line.position)), Invalid::Irreversible.into());
     }
     assert_eq!(sharing::share_status(ann, &person, "Plan").unwrap().unwrap().pending, 0);
     assert!(sharing::outgoing(ann, workflow).unwrap().is_none());
@@ -100,7 +100,10 @@ fn undo_still_points_to_ones_own_later_change_where_that_is_the_way() {
     team.edit(BO, "1", json!({ "priority": "low" }));
     team.ann_then_bo();
     let ann = &mut team.stores[ANN];
-    assert_eq!(cause_of(ops::undo(ann, first)), Cause::Overtaken { subject: "task-1".into() });
+    assert_eq!(
+        cause_of(ops::undo(ann, first)),
+        Refusal::Overtaken { subject: "task-1".into() }.into()
+    );
     ops::undo(ann, second).unwrap();
     ops::undo(ann, first).unwrap();
 }
@@ -116,7 +119,7 @@ fn undo_does_not_blame_a_teammate_who_only_touched_the_task_that_waits() {
     team.ann_then_bo();
     assert_eq!(
         cause_of(ops::undo(&mut team.stores[ANN], added)),
-        Cause::Overtaken { subject: "task-1".into() }
+        Refusal::Overtaken { subject: "task-1".into() }.into()
     );
 }
 
