@@ -60,7 +60,7 @@ pub(crate) async fn dismiss(
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn insights(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Insights> {
-    pool.read(workflow, |store, id| report::insights(store, id)).await
+    pool.read(workflow, report::insights).await
 }
 
 /// One for each number of agents.

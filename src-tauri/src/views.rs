@@ -43,7 +43,7 @@ pub(crate) async fn waiting_since(
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
 ) -> Reply<Vec<(TaskId, Timestamp)>> {
-    pool.read(workflow, |store, id| views::waiting_since(store, id)).await
+    pool.read(workflow, views::waiting_since).await
 }
 
 #[tauri::command]

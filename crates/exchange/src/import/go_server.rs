@@ -237,7 +237,6 @@ fn add_context(plan: &mut Plan, fields: &mut Object) {
             fields: fields.texts(&["fields"]),
             methods: fields.texts(&["methods"]),
             dependencies: fields.texts(&["dependencies"]),
-            ..FileSummary::default()
         };
         fields.ignore(&["created_at", "updated_at"]);
         summary.description.extend(fields.rest().map(|(label, text)| format!("\n{label}: {text}")));
