@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 use workflow_core::model::{Status, TaskId};
-use workflow_core::ops::{self, TaskChange};
+use workflow_core::ops;
+use workflow_core::rules::TaskFields;
 use workflow_core::{Store, views};
 
 use crate::support::{Scratch, assert_mentions, with_plan};
@@ -97,8 +98,14 @@ fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
     let (scratch, mut holder) = with_plan(json!(["A"]));
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let (mut store, task) = by_hand(&scratch);
-    ops::change_tasks(&mut store, "Plan", &[task], &TaskChange::Status(Status::Blocked), None)
-        .unwrap();
+    ops::change_tasks(
+        &mut store,
+        "Plan",
+        &[task],
+        &TaskFields { status: Some(Status::Blocked), ..TaskFields::default() }.into(),
+        None,
+    )
+    .unwrap();
     assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
     let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
     let refusal = holder.refused("update_progress", word, "conflict");
@@ -150,7 +157,7 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
         &mut store,
         "Plan",
         &[task],
-        &TaskChange::Status(Status::Completed),
+        &TaskFields { status: Some(Status::Completed), ..TaskFields::default() }.into(),
         None,
     );
     let summary =

@@ -16,7 +16,7 @@ fn column(store: &Store, column: Column) -> Vec<TaskId> {
 }
 
 fn change(field: &str, value: Value) -> TaskChange {
-    from(json!({ "field": field, "value": value }))
+    from(json!({ field: value }))
 }
 
 fn group(number: u32) -> GroupId {
@@ -90,7 +90,8 @@ fn the_person_takes_a_task_over_and_its_agent_is_told() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
     let handle = views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().handle;
     let set = |store: &mut Store, status| {
-        ops::change_tasks(store, "Plan", &ids([3]), &TaskChange::Status(status), None).unwrap()
+        ops::change_tasks(store, "Plan", &ids([3]), &from(json!({ "status": status })), None)
+            .unwrap()
     };
     set(&mut store, Status::Blocked);
     set(&mut store, Status::InProgress);
@@ -141,13 +142,13 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
         ("description", json!("Why"), "description", json!("Why"), json!("")),
         ("type", json!(" docs "), "type", json!("docs"), json!(" ")),
         ("key", json!("a"), "key", json!("a"), json!("")),
-        ("estimate", json!("1 小时 30 分钟"), "estimated_minutes", json!(90), json!("")),
-        ("order", json!("-2"), "order", json!(-2), json!("")),
+        ("estimate_text", json!("1 小时 30 分钟"), "estimated_minutes", json!(90), json!("")),
+        ("order_text", json!("-2"), "order", json!(-2), json!("")),
         ("files", json!(["a\\b", ""]), "files", json!(["a/b"]), json!([])),
         ("acceptance", json!(["Works"]), "acceptance", json!(["Works"]), json!([])),
         ("needs_review", json!(true), "needs_review", json!(true), json!(false)),
-        ("parent", json!("task-2"), "parent", json!("task-2"), json!(null)),
-        ("group", json!("group-1"), "group", json!("group-1"), json!(null)),
+        ("parent", json!("task-2"), "parent", json!("task-2"), json!("")),
+        ("group", json!("group-1"), "group", json!("group-1"), json!("")),
     ] {
         let outcome =
             ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, typed), None).unwrap();
@@ -163,8 +164,8 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
             &"x".repeat(501),
             TooLarge::OverLimit { counted: Counted::NameCharacters, count: 501, limit: 500 }.into(),
         ),
-        ("estimate", "soon", Invalid::NotAnEstimate { written: "soon".into() }.into()),
-        ("order", "1.5", Invalid::NotAWholeNumber { written: "1.5".into() }.into()),
+        ("estimate_text", "soon", Invalid::NotAnEstimate { written: "soon".into() }.into()),
+        ("order_text", "1.5", Invalid::NotAWholeNumber { written: "1.5".into() }.into()),
         ("key", "task-9", Invalid::ReservedName { name: "task-9".into() }.into()),
         (
             "parent",
@@ -366,7 +367,7 @@ fn deleting_many_hands_dependencies_only_to_what_stays() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
     let doomed: Vec<_> = (2..=221).filter(|number| *number != 21).map(id).collect();
     let position = ops::delete_tasks(&mut store, "Plan", &doomed).unwrap().position.unwrap();
-    assert_eq!(views::task_panel(&store, "Plan", "21").unwrap().dependencies, ids([1]));
+    assert_eq!(views::task_panel(&store, "Plan", "21").unwrap().task.dependencies, ids([1]));
     let deletion = history(&store).pop().unwrap();
     assert_eq!(deletion.position, position);
     assert!(deletion.changes.len() < 2 * doomed.len());
@@ -401,8 +402,14 @@ fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
 #[test]
 fn a_hold_is_released_without_words_but_a_question_is_not() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    ops::change_tasks(&mut store, "Plan", &ids([1, 3]), &TaskChange::Status(Status::Blocked), None)
-        .unwrap();
+    ops::change_tasks(
+        &mut store,
+        "Plan",
+        &ids([1, 3]),
+        &from(json!({ "status": "blocked" })),
+        None,
+    )
+    .unwrap();
     let mut release = |task| ops::lift_hold(&mut store, &Caller::person(None), PLAN, task);
     assert_eq!(release("Ready").unwrap().value.status, Status::Pending);
     assert_eq!(release("Held").unwrap().value.status, Status::InProgress);

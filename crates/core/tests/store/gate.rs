@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use workflow_core::model::Status::{Cancelled, Completed, Pending};
-use workflow_core::ops::{self, TaskChange};
+use workflow_core::ops;
 use workflow_core::{Caller, views};
 
-use crate::support::{Fixture, PLAN, agent, assert_conflict, id};
+use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
 
 /// Each way in which the first task comes to have work on it that nobody has approved.
 const BEGINNINGS: [fn(&mut Fixture); 5] = [
@@ -60,7 +60,7 @@ fn work_that_needs_review_is_neither_dropped_nor_judged_by_other_words() {
         assert_conflict(plan.edit("Gate", json!({ "clear": ["acceptance"] })));
         plan.edit("Gate", json!({ "task": gate() })).unwrap();
 
-        let change = TaskChange::Acceptance(vec!["It compiles".into()]);
+        let change = from(json!({ "acceptance": vec!["It compiles"] }));
         ops::change_tasks(&mut plan.store, "Plan", &[id(1)], &change, None).unwrap();
         plan.set_by_hand(1, Cancelled);
     }

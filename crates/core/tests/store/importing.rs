@@ -286,10 +286,10 @@ fn texts_over_a_limit_are_kept_whole_elsewhere() {
     assert_eq!(kinds(&fixture.import([plan("csv", tasks)])), [FindingKind::TooLong; 2]);
     let [first, second] =
         ["1", "2"].map(|id| views::task_panel(&fixture.store, "Plan", id).unwrap());
-    assert_eq!((first.name.chars().count(), first.description), (500, name));
+    assert_eq!((first.task.name.chars().count(), first.task.description), (500, name));
     assert_eq!(first.group_name.unwrap(), "Group 7");
     let notes: String = second.notes.iter().map(|note| note.text.as_str()).collect();
-    assert_eq!(second.description + &notes, description);
+    assert_eq!(second.task.description + &notes, description);
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Project {
     }
 
     fn first_status(&self, workflow: &str) -> Status {
-        views::task_panel(&self.store, workflow, "1").unwrap().status
+        views::task_panel(&self.store, workflow, "1").unwrap().task.status
     }
 }
 

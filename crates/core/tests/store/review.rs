@@ -167,9 +167,9 @@ proptest! {
         drawn in prop::collection::vec((0..5usize, 0..8usize, 0..24usize, 0..24usize, any::<u8>()), 2..14)
     ) {
         let Fixture { mut store, folder: _folder, .. } = random_plan(&drawn);
-        let foreseen = review::appraise_plan(&store, &agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
+        let foreseen = review::review_plan(&store, &agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
         let applied = review::apply_review(&mut store, &agent(), PLAN, Some(2)).unwrap().value;
-        prop_assert!(foreseen.is_none_or(|minutes| minutes == applied.after.review.forecast.minutes));
+        prop_assert!(foreseen.is_none_or(|minutes| minutes == applied.after.forecast.minutes));
         let alone = views::forecast(&store, &agent(), PLAN, Some(1)).unwrap();
         // Tasks in a cycle would never become ready, and one agent would stop short of the work.
         prop_assert_eq!(alone.minutes, alone.work_minutes);

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::Home;
 use workflow_core::model::{Actor, Cause, Entry, Status, TaskId};
-use workflow_core::ops::{self, Edited, TaskChange, TaskEdit, Updated};
+use workflow_core::ops::{self, Edited, TaskEdit, Updated};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Result, Store, Timestamp, views};
 
@@ -95,7 +95,7 @@ impl Fixture {
 
     /// As the person does in the window. Returns the change's position.
     pub fn set_by_hand(&mut self, task: u32, status: Status) -> i64 {
-        let change = TaskChange::Status(status);
+        let change = from(json!({ "status": status }));
         ops::change_tasks(&mut self.store, "Plan", &[id(task)], &change, None)
             .unwrap()
             .position

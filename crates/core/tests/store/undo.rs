@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use workflow_base::Home;
 use workflow_core::context::DocumentKind;
 use workflow_core::model::{Cause, Direction, GroupId, Refusal, Setting};
-use workflow_core::ops::{self, TaskChange, WorkflowEdit};
+use workflow_core::ops::{self, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Outcome, Result, Store, views};
 
@@ -237,7 +237,7 @@ fn an_agent_whose_claim_is_undone_cannot_finish_over_the_next() {
         &mut store,
         "Plan",
         &ids([1]),
-        &TaskChange::Status(from(json!("in_progress"))),
+        &from(json!({ "status": "in_progress" })),
         None,
     )
     .unwrap();

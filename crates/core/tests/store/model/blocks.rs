@@ -6,7 +6,7 @@ use proptest::sample::Index;
 use serde_json::{Value, json};
 use workflow_core::context::TaskView;
 use workflow_core::model::{NoteKind, Status, TaskId};
-use workflow_core::ops::{self, TaskChange, Updated};
+use workflow_core::ops::{self, Updated};
 use workflow_core::{Result, transfer, views};
 
 use super::Run;
@@ -154,7 +154,7 @@ impl Run {
     pub(super) fn hold(&mut self, task: &Index) {
         let suits = |status| matches!(status, Status::Pending | Status::InProgress);
         let Some(task) = self.pick(task, suits) else { return };
-        let change = TaskChange::Status(Status::Blocked);
+        let change = from(json!({ "status": "blocked" }));
         ops::change_tasks(&mut self.fixture.store, "Plan", &[task.id], &change, None).unwrap();
         self.set_status(task.id, Status::Blocked);
     }

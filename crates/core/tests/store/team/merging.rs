@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use workflow_core::model::{Cause, ConflictKind, NotFound, Refusal, Status};
-use workflow_core::ops::{self, TaskChange};
+use workflow_core::ops;
 use workflow_core::sharing::{self, ConflictView, Settlement};
 use workflow_core::{Store, db, transfer, views};
 
@@ -98,11 +98,14 @@ fn a_deleted_task_stays_deleted_whoever_pushes_first() {
         );
         assert_eq!((conflicts[0].task_id, conflicts[0].name.as_str()), (Some(id(1)), "Form"));
         let child = views::task_panel(&team.stores[ANN], "Plan", &child).unwrap();
-        assert!(child.parent.is_none());
+        assert!(child.part_of.is_none());
 
         take(&mut team, &conflicts[0]);
         let revived = views::task_panel(&team.stores[BO], "Plan", "Form").unwrap();
-        assert_eq!((revived.id == id(1), revived.description.as_str()), (false, "Two fields"));
+        assert_eq!(
+            (revived.task.id == id(1), revived.task.description.as_str()),
+            (false, "Two fields")
+        );
     }
 }
 
@@ -174,7 +177,7 @@ fn each_copy_numbers_its_own_tasks_and_groups_of_one_name_become_one() {
     assert_eq!(team.ann_then_bo(), []);
     let groups = views::task_groups(&team.stores[BO], &agent(), PLAN).unwrap();
     assert_eq!(json!([groups.len(), groups[0].task_ids]), json!([1, ["task-3", "task-b1"]]));
-    assert_eq!(views::task_panel(&team.stores[ANN], "Plan", "B1").unwrap().name, "1");
+    assert_eq!(views::task_panel(&team.stores[ANN], "Plan", "B1").unwrap().task.name, "1");
 
     let (mut other, mut import) = (
         Store::open(&team.folder.path().join("other")).unwrap(),
@@ -194,7 +197,7 @@ fn a_key_or_a_group_shaped_like_a_lettered_id_is_still_a_name() {
     team.add(ANN, json!({ "name": "Next", "key": "task-v2", "group": "group-v2" }));
     team.add(ANN, json!({ "name": "Last", "dependencies": ["task-v2"], "group": "group-v2" }));
     let last = views::task_panel(&team.stores[ANN], "Plan", "Last").unwrap();
-    assert_eq!((last.dependencies, last.group_name), (vec![id(3)], Some("group-v2".into())));
+    assert_eq!((last.task.dependencies, last.group_name), (vec![id(3)], Some("group-v2".into())));
 }
 
 #[test]
@@ -250,9 +253,9 @@ fn work_on_a_deleted_task_is_one_conflict_and_comes_back_once_as_finished() {
     sharing::settle_conflict(&mut team.stores[BO], "Plan", &conflicts[0].id, Settlement::Take)
         .unwrap();
     take(&mut team, &conflicts[0]);
-    let task = views::task_panel(&team.stores[BO], "Plan", "Form").unwrap();
+    let panel = views::task_panel(&team.stores[BO], "Plan", "Form").unwrap();
     assert_eq!(
-        json!([task.status, task.description, task.output.unwrap().notes]),
+        json!([panel.task.status, panel.task.description, panel.output.unwrap().notes]),
         json!(["completed", "Started\n\nHalf done", "By Bo"])
     );
 }
@@ -365,7 +368,7 @@ fn no_agent_elsewhere_ends_a_hold_or_a_deferral_that_it_has_not_heard_of() {
             &mut team.stores[ANN],
             "Plan",
             &[id(1)],
-            &TaskChange::Status(status),
+            &from(json!({ "status": status })),
             None,
         )
         .unwrap();
@@ -375,8 +378,8 @@ fn no_agent_elsewhere_ends_a_hold_or_a_deferral_that_it_has_not_heard_of() {
         }
         complete(&mut team.stores[BO], "Did it.");
         assert_eq!(team.ann_then_bo().len(), 1);
-        let task = views::task_panel(&team.stores[BO], "Plan", "1").unwrap();
-        assert_eq!((task.status, task.output.unwrap().notes.as_str()), (status, "Did it."));
+        let panel = views::task_panel(&team.stores[BO], "Plan", "1").unwrap();
+        assert_eq!((panel.task.status, panel.output.unwrap().notes.as_str()), (status, "Did it."));
         assert_conflict(ops::complete_task(
             &mut team.stores[BO],
             &agent(),

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_core::model::{NoteKind, Status, TaskId};
-use workflow_core::ops::{self, TaskChange};
+use workflow_core::ops;
 use workflow_core::sharing::{self, Settlement, SyncState};
 use workflow_core::{Caller, Code, Result, Store, transfer, views};
 
@@ -167,15 +167,19 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
     let group_name = ["Front", "back", "Back"][b % 3];
     let mut change = |change| ops::change_tasks(store, "Plan", &[id], &change, None).map(drop);
     match kind {
-        0 => change(TaskChange::Name(text)),
-        1 | 2 => change(TaskChange::Description(text)),
-        3 => change(TaskChange::Acceptance([&task.acceptance[..], &[text]].concat())),
-        4 => change(TaskChange::Acceptance(task.acceptance.iter().skip(1).cloned().collect())),
-        5 => change(TaskChange::Parent(Some(other).filter(|_| b % 5 > 0))),
-        6 => change(TaskChange::Group(group)),
-        7 => change(TaskChange::Status(Status::WORDS[b % Status::WORDS.len()].parse()?)),
-        8 => change(TaskChange::Assignee(PEOPLE[b % 3].into())),
-        9 => change(TaskChange::NeedsReview(b % 2 == 0)),
+        0 => change(from(json!({ "name": text }))),
+        1 | 2 => change(from(json!({ "description": text }))),
+        3 => change(from(json!({ "acceptance": ([&task.acceptance[..], &[text]].concat()) }))),
+        4 => change(from(
+            json!({ "acceptance": task.acceptance.iter().skip(1).collect::<Vec<_>>() }),
+        )),
+        5 => change(from(
+            json!({ "parent": Some(other).filter(|_| b % 5 > 0).map(|id| id.to_string()).unwrap_or_default() }),
+        )),
+        6 => change(from(json!({ "group": group.map(|id| id.to_string()).unwrap_or_default() }))),
+        7 => change(from(json!({ "status": Status::WORDS[b % Status::WORDS.len()] }))),
+        8 => change(from(json!({ "assignee": PEOPLE[b % 3] }))),
+        9 => change(from(json!({ "needs_review": b % 2 == 0 }))),
         10 | 11 => ops::add_dependency(store, "Plan", id, other).map(drop),
         12 => {
             ops::remove_dependency(store, "Plan", id, *task.dependencies.first().unwrap_or(&other))
@@ -243,7 +247,7 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
             )
             .map(drop)
         }
-        28 => change(TaskChange::Status([Status::Blocked, Status::Deferred][b % 2])),
+        28 => change(from(json!({ "status": ([Status::Blocked, Status::Deferred][b % 2]) }))),
         29..=31 => {
             let waiting = tasks.iter().filter(|task| task.status == Status::Blocked);
             let Some(task) = waiting.cycle().nth(*a) else { return Ok(()) };

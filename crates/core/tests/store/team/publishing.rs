@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use workflow_core::model::{Direction, Invalid, Notice, Refusal};
-use workflow_core::ops::{self, TaskChange};
+use workflow_core::ops;
 use workflow_core::sharing::{self, Membership, SyncState};
 use workflow_core::{Caller, Store, Timestamp, transfer, views};
 
@@ -115,7 +115,7 @@ fn an_agent_takes_its_own_persons_tasks_and_unassigned_ones() {
             &mut team.stores[ANN],
             "Plan",
             &[id(task)],
-            &TaskChange::Assignee(name.into()),
+            &from(json!({ "assignee": name })),
             None,
         )
         .unwrap();
@@ -245,7 +245,7 @@ fn a_wait_from_before_sharing_is_no_work_in_a_teammates_reports() {
     ops::update_progress(&mut team.stores[ANN], &agent(), PLAN, "1", &asking).unwrap();
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.stores[ANN] = Store::open(team.stores[ANN].folder()).unwrap().with_clock(tomorrow);
-    let answer = TaskChange::Status("pending".parse().unwrap());
+    let answer = from(json!({ "status": "pending" }));
     ops::change_tasks(&mut team.stores[ANN], "Plan", &[id(1)], &answer, None).unwrap();
     let team = team.shared();
     let [hers, his] = [ANN, BO].map(|copy| {
