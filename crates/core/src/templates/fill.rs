@@ -29,7 +29,8 @@ impl Source {
             return error.at("template");
         };
         let (file, problem) = (path.display().to_string(), excerpt(&error.to_string()));
-        Error::from(Invalid::BrokenTemplate { file, problem, code: error.code() }).at("template")
+        let broken = Invalid::BrokenTemplate { file, problem, code: error.code() };
+        Error::from(broken).at(error.argument()).at("template")
     }
 }
 

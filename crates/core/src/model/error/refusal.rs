@@ -87,7 +87,7 @@ pub enum Refusal {
 
     /// It no longer waits for this answer or review.
     #[error("{task} is {status}, so it {}. Name a task whose status is {expected}.",
-            if *expected == Status::Review { "waits for no review" } else { "waits for no answer" })]
+            if *expected == Status::Review { "cannot be approved or sent back" } else { "waits for no answer" })]
     MovedOn { task: TaskId, status: Status, expected: Status },
     #[error("{task} waits for {}. Finish that first, or remove the dependency.", list(blockers))]
     Waits { task: TaskId, blockers: Vec<TaskId> },
