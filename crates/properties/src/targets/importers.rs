@@ -64,8 +64,7 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn read(input: &[u8]) -> Result<Import> {
-    let mut options = Options::default();
-    options.infer_order = Some(input.len().is_multiple_of(2));
+    let options = Options { infer_order: Some(input.len().is_multiple_of(2)) };
     if !input.contains(&FORM_FEED) {
         return import::read_stream(input, "plan", options);
     }
