@@ -56,7 +56,7 @@ pub(crate) async fn briefing(
     pool.read(workflow, move |store, id| {
         let budget = DEFAULT_BRIEFING_TOKENS;
         let briefing = views::task_briefing(store, &Caller::person(None), Some(id), &task, budget)?;
-        let text = workflow_exchange::briefing::reply(&briefing, |tool, _| tool).to_string();
+        let text = workflow_replies::briefing::text(&briefing);
         Ok(BriefingView { tokens: tokens::estimate(&text), text, budget })
     })
     .await

@@ -1,6 +1,7 @@
 //! Text, tokens, the home folder and private files. It knows no plan.
 
 pub mod home;
+mod object;
 pub mod platform;
 pub mod private;
 pub mod text;
@@ -9,4 +10,5 @@ pub mod tokens;
 pub mod wording;
 
 pub use home::Home;
+pub use object::IsEmpty;
 pub use time::Timestamp;

@@ -4,23 +4,23 @@ use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use serde_json::json;
+use workflow_base::object;
 use workflow_base::wording::{list, quote};
 use workflow_core::model::{Language, WorkflowFilter};
 use workflow_core::project::Launch;
 use workflow_core::rules::MissingProject;
-use workflow_core::views::{self, OtherWorkflow};
-use workflow_core::{Caller, Code, Error, Result, Store};
+use workflow_core::{Caller, Code, Error, Result, Store, views};
+use workflow_replies::Envelope;
+use workflow_replies::workflows::Guess;
 use workflow_sync::GitOptions;
 
 use crate::options::{Options, PROGRAM};
-use crate::output::{Report, Text, eprint_text, extend};
+use crate::output::{Report, Text, eprint_text};
 
 pub(crate) struct Cli {
     pub options: Options,
     pub launch: Launch,
-    /// The workflow that a read took by itself, and the other active ones.
-    pub other_workflows: OnceCell<(String, Vec<OtherWorkflow>)>,
+    pub guess: OnceCell<Guess>,
 }
 
 impl Cli {
@@ -30,7 +30,7 @@ impl Cli {
 
     /// `None` where no store was ever made. A damaged or lost one is an error.
     pub(crate) fn store_if_made(&self) -> Result<Option<Store>> {
-        Ok(Store::open_if_made(self.launch.data_folder())?.map(|s| s))
+        Store::open_if_made(self.launch.data_folder())
     }
 
     /// It makes none.
@@ -67,7 +67,10 @@ impl Cli {
             return views::workflow_id(store, &self.person(), named);
         }
         match views::other_workflows(store, &self.person()) {
-            Ok(choice) => Ok(self.other_workflows.get_or_init(|| choice).0.clone()),
+            Ok((id, others)) => {
+                Guess::of((id.clone(), others)).map(|guess| self.guess.set(guess));
+                Ok(id)
+            }
             Err(error) => self.no_workflow_named(store, error),
         }
     }
@@ -85,17 +88,13 @@ impl Cli {
 
     /// Prints a command's result, and names any workflows that it passed over.
     pub(crate) fn print(&self, mut report: Report) -> io::Result<()> {
-        let choice = self.other_workflows.get().filter(|(_, others)| !others.is_empty());
-        let Some((id, others)) = choice else { return report.print(self.options.json) };
-        extend(&mut report.json, json!({ "workflow_id": id, "other_workflows": others }));
+        let Some(guess) = self.guess.get() else { return report.print(self.options.json) };
+        report.json = Envelope::of_read(object! { ..reply: report.json, ..guess });
         let printed = report.print(self.options.json);
         if !self.options.json {
-            let label =
-                |it: &OtherWorkflow| format!("{} {}", it.workflow_id, quote(&it.feature_name));
-            eprint_text(Text::from_iter([format!(
-                "Also active here: {}.",
-                list(others.iter().map(label))
-            )]));
+            let others = guess.other_workflows.iter();
+            let others = list(others.map(|it| label(&it.workflow_id, &it.feature_name)));
+            eprint_text(Text::from_iter([format!("Also active here: {others}.")]));
         }
         printed
     }
@@ -107,7 +106,7 @@ impl Cli {
         }
         let active =
             views::list_workflows(store, &self.person(), Some(WorkflowFilter::Active), false)?;
-        let labels = active.iter().map(|w| format!("{} {}", w.workflow_id, quote(&w.feature_name)));
+        let labels = active.iter().map(|w| label(&w.workflow_id, &w.feature_name));
         let reason = match active.is_empty() {
             true => format!(
                 "No workflow is active here. See all with `{}`. {}",
@@ -184,6 +183,10 @@ impl Cli {
         };
         typed.iter().map(|path| found(path).unwrap_or_else(|| path.clone())).collect()
     }
+}
+
+pub(crate) fn label(workflow_id: &str, name: &str) -> String {
+    format!("{workflow_id} {}", quote(name))
 }
 
 pub(crate) fn language_of_locale() -> Language {

@@ -2,9 +2,10 @@
 
 use std::process::ExitCode;
 
-use serde_json::json;
 use workflow_core::model::{Cause, Invalid, Refusal, Setting, Storage};
 use workflow_core::{Code, Error, Store, db};
+use workflow_replies::Envelope;
+use workflow_replies::advice::{self, HOW_TO_START_AFRESH};
 
 use crate::cli::{Cli, shell_word};
 use crate::output::{Text, eprint_json, eprint_text};
@@ -61,12 +62,9 @@ pub(crate) fn report(error: &anyhow::Error, cli: &Cli) -> ExitCode {
 }
 
 fn print(message: &str, code: Option<Code>, as_json: bool) {
-    match (as_json, code) {
-        (true, Some(code)) => {
-            eprint_json(&json!({ "status": "error", "code": code, "message": message }))
-        }
-        (true, None) => eprint_json(&json!({ "status": "error", "message": message })),
-        (false, _) => eprint_text(Text::of_lines(&format!("error: {message}"))),
+    match as_json {
+        true => eprint_json(&Envelope::of_error(code, message)),
+        false => eprint_text(Text::of_lines(&format!("error: {message}"))),
     }
 }
 
@@ -93,8 +91,7 @@ pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
             lost_store("is damaged, and was left as it is", cli)
         }
         Cause::Storage(Storage::StoreMissing | Storage::StoreAbsent { .. }) => {
-            lost_store("is missing or empty", cli)
-                + " To start afresh instead, move its backups folder and every workflow.db file away."
+            format!("{} {HOW_TO_START_AFRESH}.", lost_store("is missing or empty", cli))
         }
         _ => with_typed_argument(error),
     }
@@ -122,7 +119,7 @@ fn lost_store(state: &str, cli: &Cli) -> String {
 }
 
 fn with_typed_argument(error: &Error) -> String {
-    let whole = workflow_replies::advice::error(error);
+    let whole = advice::error(error);
     let reason = whole.strip_prefix(&format!("{}: ", error.argument())).unwrap_or(&whole);
     let parts = error.argument().split('.').filter_map(typed).collect::<Vec<_>>();
     if parts.is_empty() { reason.to_owned() } else { format!("{}: {reason}", parts.join(", ")) }

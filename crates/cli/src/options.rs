@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, Parser};
-use workflow_mcp::ToolSet;
+use workflow_replies::ToolSet;
 
 pub(crate) const PROGRAM: &str = "workflow-manager";
 

@@ -11,9 +11,7 @@ use workflow_core::rules::TaskFields;
 pub(crate) const STANDARD_INPUT: &str = "-";
 
 pub(crate) fn named(name: &str) -> TaskFields {
-    let mut task = TaskFields::default();
-    task.name = Some(name.to_owned());
-    task
+    TaskFields { name: Some(name.to_owned()), ..TaskFields::default() }
 }
 
 /// In any encoding, since Windows PowerShell does not pipe UTF-8.

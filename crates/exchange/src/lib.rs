@@ -1,7 +1,5 @@
 //! Plans in other formats, one file for each.
 
-pub mod brief;
-pub mod briefing;
 pub mod export;
 pub mod graph;
 pub mod import;
@@ -10,3 +8,5 @@ pub mod list;
 mod marks;
 pub mod report;
 mod text;
+
+pub use text::one_line;

@@ -4,9 +4,9 @@ use std::io::BufRead;
 
 use serde_json::{Map, Value, json};
 use workflow_core::Result;
+use workflow_replies::ToolSet;
 
-use crate::ToolSet;
-use crate::tools::Tool;
+use crate::tool::Tool;
 use crate::transport::{Frame, decode, refusal};
 
 /// What becomes of one line of input.

@@ -1,8 +1,8 @@
 //! The MCP server: forgiving arguments in, lean replies out. The rules are the core's.
 
-mod announcement;
+mod answering;
 mod arguments;
-mod confirming;
+mod claim;
 #[cfg(feature = "inspection")]
 pub mod inspection;
 mod paging;
@@ -14,9 +14,10 @@ mod roots;
 mod server;
 mod service;
 mod stores;
+mod tool;
 mod tools;
 mod transport;
-mod waiting;
+mod usage;
 
 use std::io;
 use std::sync::Arc;
@@ -24,12 +25,12 @@ use std::sync::Arc;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use workflow_core::project::Launch;
+use workflow_replies::ToolSet;
 
-pub use announcement::OnStart;
-pub use tools::ToolSet;
+pub use usage::OnStart;
 
 /// Serves on standard input and output until the input closes.
-pub fn serve_stdio(launch: Launch, tools: ToolSet, on_start: OnStart) -> io::Result<()> {
+pub fn serve(launch: Launch, tools: ToolSet, on_start: OnStart) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let signals = Arc::new(transport::Signals::default());
     let transport = transport::stdio(signals.clone());

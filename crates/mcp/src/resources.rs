@@ -9,6 +9,7 @@ use workflow_core::model::Language;
 use workflow_core::templates::{Library, TemplateSummary};
 use workflow_core::views::WorkflowSummary;
 use workflow_core::{Caller, Code, Error, Result, Store, report};
+use workflow_replies::advice;
 
 use crate::paging::PAGE_TOKENS;
 
@@ -113,7 +114,7 @@ fn failure_entry(error: &Error) -> Resource {
     tracing::warn!("No report is listed: the store cannot be read.");
     Resource::new(format!("{REPORTS}unavailable"), "unavailable")
         .with_title("No reports: the store cannot be read")
-        .with_description(workflow_replies::advice::error(&error))
+        .with_description(advice::error(error))
 }
 
 pub(crate) fn report(

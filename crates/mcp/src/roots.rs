@@ -14,7 +14,7 @@ use rmcp::model::{
 use rmcp::service::{Peer, PeerRequestOptions, RequestContext};
 
 /// After that, rmcp tells the client that the request is cancelled.
-const PATIENCE: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(2);
 const QUESTION: &str = "roots";
 
 /// Those that came with a call.
@@ -43,7 +43,7 @@ pub(crate) async fn of(context: &RequestContext<RoleServer>) -> Vec<String> {
 
 pub(crate) async fn ask(peer: &Peer<RoleServer>) -> Vec<String> {
     let request = ServerRequest::ListRootsRequest(Default::default());
-    let asking = peer.send_request_with_option(request, PeerRequestOptions::with_timeout(PATIENCE));
+    let asking = peer.send_request_with_option(request, PeerRequestOptions::with_timeout(TIMEOUT));
     let Ok(asked) = asking.await else { return Vec::new() };
     match asked.await_response().await {
         Ok(ClientResult::ListRootsResult(listed)) => addresses(listed),

@@ -19,16 +19,17 @@ use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
 use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Caller, Code, Error, Store, db, ops};
+use workflow_replies::{Envelope, ToolSet, advice};
 
-use crate::announcement::{Announcement, OnStart};
 use crate::progress::Progress;
 use crate::prompts::{self, Request, Write};
 use crate::resources::{self, Address};
 use crate::roots::{self, Roots};
 use crate::stores::{Stores, Work};
-use crate::tools::{self, AGENT, Call, Tool, ToolSet};
+use crate::tool::{AGENT, Call, Tool};
 use crate::transport::Signals;
-use crate::{reply, waiting};
+use crate::usage::{OnStart, UsageLog};
+use crate::{answering, reply, tools};
 
 const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resume, call \
     workflow_get_current_task with no arguments. For new work, plan once: send all tasks, with \
@@ -48,7 +49,7 @@ pub(crate) struct Server {
     tools: ToolSet,
     presence: Arc<Presence>,
     signals: Arc<Signals>,
-    pub announcement: Announcement,
+    pub usage: UsageLog,
     /// Worked out at the first call, and again when the client's roots change or it is gone.
     project: Mutex<Option<Option<ProjectFolder>>>,
 }
@@ -63,7 +64,7 @@ impl Server {
         let launch = Arc::new(launch);
         Self {
             stores: Stores::new(launch.clone()),
-            announcement: Announcement::new(launch.clone(), on_start),
+            usage: UsageLog::new(launch.clone(), on_start),
             launch,
             tools,
             presence: Arc::default(),
@@ -96,7 +97,7 @@ impl Server {
     async fn find_project(&self, context: &RequestContext<RoleServer>) -> Option<ProjectFolder> {
         let roots =
             if self.launch.would_use_roots() { roots::of(context).await } else { Vec::new() };
-        context.client_info().inspect(|client| self.announcement.of_start(&client.name, &roots));
+        context.client_info().inspect(|client| self.usage.record_start(&client.name, &roots));
         self.launch.project(&roots)
     }
 
@@ -109,7 +110,7 @@ impl Server {
         tool: &'static Tool,
         given: Map<String, Value>,
         context: RequestContext<RoleServer>,
-    ) -> workflow_core::Result<Value> {
+    ) -> workflow_core::Result<Envelope> {
         let arguments = tool.read_arguments(given)?;
         let (caller, signals) = (self.caller(&context).await, self.signals.clone());
         let (progress, notifying) = Progress::of(&context);
@@ -123,11 +124,11 @@ impl Server {
             tools: self.tools,
             cancellation: cancellation.clone(),
             progress,
-            is_guess: false,
+            guess: None,
         };
-        let may_claim = call.may_claim(tool);
+        let may_claim = tool.may_claim(&call);
         let answering =
-            waiting::answer(&self.stores, tool, call, || self.signals.has_input_ended());
+            answering::answer(&self.stores, tool, call, || self.signals.has_input_ended());
         let (reply, ()) = tokio::join!(answering, notifying);
         if !may_claim {
             // Heeding it now spares the client a reply that it does not want.
@@ -136,7 +137,7 @@ impl Server {
         if reply.as_ref().is_err_and(|error| error.code() == Code::Storage) {
             return reply;
         }
-        self.announcement.of_call(&caller.actor);
+        self.usage.record_call(&caller.actor);
         match self.signals.is_cancelled(&context.id) {
             true => reply,
             false => self.with_messages(reply, caller).await,
@@ -146,15 +147,15 @@ impl Server {
     /// Adds whatever the person has written to the caller, to an error too.
     async fn with_messages(
         &self,
-        mut reply: workflow_core::Result<Value>,
+        mut reply: workflow_core::Result<Envelope>,
         caller: Caller,
-    ) -> workflow_core::Result<Value> {
+    ) -> workflow_core::Result<Envelope> {
         let deliver =
             move |store: &mut Store| ops::deliver_messages(store, &caller, MESSAGE_TOKENS);
         // They stay due, so a failure here must not cost the caller its reply.
         for message in self.stores.run(Work::QUICK_READ, deliver).await.unwrap_or_default() {
             match reply {
-                Ok(ref mut value) => reply::add_warning(value, message.to_string()),
+                Ok(ref mut envelope) => envelope.warnings.push(message.to_string()),
                 Err(error) => reply = Err(error.followed_by(message.to_string())),
             }
         }
@@ -225,8 +226,8 @@ pub(crate) fn identity() -> Implementation {
 /// Only a tool has a result in which to fail.
 fn protocol_error(error: Error) -> ErrorData {
     match error.code() {
-        Code::Storage => ErrorData::internal_error(workflow_replies::advice::error(&error), None),
-        _ => ErrorData::invalid_params(workflow_replies::advice::error(&error), None),
+        Code::Storage => ErrorData::internal_error(advice::error(&error), None),
+        _ => ErrorData::invalid_params(advice::error(&error), None),
     }
 }
 
@@ -311,7 +312,7 @@ impl ServerHandler for Server {
         read.map(Into::into).map_err(|error| match error.code() {
             // rmcp turns this code into the one that the client's protocol has for it.
             Code::NotFound => ErrorData::resource_not_found(
-                workflow_replies::advice::error(&error),
+                advice::error(&error),
                 Some(json!({ "uri": request.uri })),
             ),
             _ => protocol_error(error),
@@ -346,7 +347,7 @@ impl ServerHandler for Server {
     ) {
         let client = peer.peer_info().filter(|it| it.capabilities.roots.is_some());
         if let Some(client) = client.filter(|_| self.launch.would_use_roots()) {
-            self.announcement.of_start(&client.client_info.name, &roots::ask(&peer).await);
+            self.usage.record_start(&client.client_info.name, &roots::ask(&peer).await);
         }
     }
 

@@ -17,12 +17,12 @@ impl Service<RoleServer> for EveryRequest {
         mut context: RequestContext<RoleServer>,
     ) -> Result<ServerResult, ErrorData> {
         let (server, has_no_handshake) = (&self.0, roots::has_no_handshake(&context));
-        if !server.announcement.has_begun() {
+        if !server.usage.has_start() {
             let client = match &request {
                 ClientRequest::InitializeRequest(it) => Some(it.params.client_info.clone()),
                 _ => context.client_info(),
             };
-            client.inspect(|client| server.announcement.of_start(&client.name, &[]));
+            client.inspect(|client| server.usage.record_start(&client.name, &[]));
         }
         let wants_roots = server.launch.would_use_roots();
         let question = if wants_roots { roots::question_for(&request, &mut context) } else { None };

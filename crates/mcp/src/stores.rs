@@ -10,11 +10,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
-use serde_json::Value;
 use tokio::sync::Mutex;
 use workflow_core::ops::{self, Account, Meter};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::{Code, Error, Result, Store};
+use workflow_replies::Envelope;
 use workflow_sync::Background;
 
 /// Counts of tokens are saved this long after the first that is not, and when the sidecar ends.
@@ -74,17 +74,17 @@ impl Stores {
         self.background.get().map(Background::hurry);
     }
 
-    /// On a connection of its own, for work that waits for the network.
-    pub(crate) async fn run_apart<T: Send + 'static>(
+    /// For work that waits for the network.
+    pub(crate) async fn run_on_own_connection<T: Send + 'static>(
         &self,
         call: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let launch = self.launch.clone();
-        let apart = move || call(&mut Store::open_existing(launch.data_folder())?);
-        tokio::task::spawn_blocking(apart).await.unwrap_or_else(|_| Err(own_fault()))
+        let work = move || call(&mut Store::open_existing(launch.data_folder())?);
+        tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(own_fault()))
     }
 
-    pub(crate) fn count(&self, account: Account, tool: &'static str, reply: &Value) {
+    pub(crate) fn count(&self, account: Account, tool: &'static str, reply: &Envelope) {
         let is_first = self.meter.is_empty();
         self.meter.count(account, tool, reply);
         if is_first {
@@ -123,7 +123,7 @@ impl Stores {
             false => (&self.reading, self.main.clone()),
         };
         let (mut slot, launch) = (slot.clone().lock_owned().await, self.launch.clone());
-        let patiently = move || {
+        let blocking = move || {
             let reply = match &mut *slot {
                 Some(store) => call(store),
                 empty => {
@@ -132,7 +132,7 @@ impl Stores {
             };
             close_if_failed(&mut slot, &other, reply)
         };
-        tokio::task::spawn_blocking(patiently).await.unwrap_or_else(|_| Err(own_fault()))
+        tokio::task::spawn_blocking(blocking).await.unwrap_or_else(|_| Err(own_fault()))
     }
 
     /// `None` if the call would have to wait. The lock is fair, so none jumps the queue.

@@ -3,12 +3,14 @@
 use workflow_core::Error;
 use workflow_core::model::{
     Cause, Choices, Invalid, NoPlan, NotFound, Notice, Refusal, Storage, Trouble, TroubleKind,
-    Warning,
 };
 
 const HOW_TO_RESTORE: &str = "Restore a backup in the Workflow Manager window, or run \
     `workflow-manager restore FILE` with --data-dir set to the store's folder. \
     `workflow-manager backup --list` names the backups.";
+
+pub const HOW_TO_START_AFRESH: &str =
+    "To start afresh instead, move its backups folder and every workflow.db file away";
 
 /// It reads as "argument: cause. Fix."
 pub fn error(error: &Error) -> String {
@@ -17,10 +19,6 @@ pub fn error(error: &Error) -> String {
     let cause = [Some(error.cause().to_string()), way_out(error.cause())];
     let remarks = error.remarks().iter().map(ToString::to_string);
     joined(argument.into_iter().chain(cause.into_iter().flatten()).chain(remarks))
-}
-
-pub fn warnings(warnings: &[Warning]) -> Vec<String> {
-    warnings.iter().map(ToString::to_string).collect()
 }
 
 pub fn notices(notices: &[Notice]) -> String {
@@ -92,10 +90,9 @@ fn way_out(cause: &Cause) -> Option<String> {
         Cause::Storage(Storage::StoreDamaged { .. } | Storage::UnreadableRecord { .. }) => {
             HOW_TO_RESTORE.to_owned()
         }
-        Cause::Storage(Storage::StoreMissing) => format!(
-            "{HOW_TO_RESTORE} To start afresh instead, move its backups folder and every workflow.db \
-             file away, and restart the client."
-        ),
+        Cause::Storage(Storage::StoreMissing) => {
+            format!("{HOW_TO_RESTORE} {HOW_TO_START_AFRESH}, and restart the client.")
+        }
         _ => return None,
     })
 }

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, IsTerminal};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use serde_json::json;
 use workflow_core::Outcome;
 use workflow_core::model::{Priority, Status, TaskId, parse_minutes};
 use workflow_core::ops::{self, NewTasks};
 use workflow_core::rules::TaskFields;
+use workflow_replies::tasks;
 
 use crate::arguments::WORKFLOW_HELP;
 use crate::cli::Cli;
@@ -108,15 +108,11 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
     let Outcome { value: added, warnings, .. } =
         ops::add_tasks(&mut store, &cli.person(), Some(&id), &new)?;
 
-    let mut fields = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids });
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);
     if !added.dependencies.is_empty() {
-        let message =
-            added.dependencies.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-        text.line(format!("{message}."));
-        fields["message"] = message.into();
+        text.line(format!("{}.", tasks::dependencies(&added)));
     }
-    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
+    Ok(Report::of_change(text, tasks::added(added)).warn(&warnings))
 }
 
 impl Add {

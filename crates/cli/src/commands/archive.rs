@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
-use workflow_base::wording::quote;
+use workflow_base::object;
 use workflow_core::ops::{self, WorkflowEdit};
 use workflow_core::{Caller, Outcome, Store, views};
 
 use crate::arguments::WorkflowArg;
-use crate::cli::Cli;
+use crate::cli::{Cli, label};
 use crate::confirm::Confirmation;
-use crate::output::{Report, Text, counted, extend};
+use crate::output::{Report, Text, counted};
 use crate::render::activity;
 
 #[derive(Args)]
@@ -33,8 +32,7 @@ pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
 }
 
 pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
-    let mut edit = WorkflowEdit::default();
-    edit.unarchive = true;
+    let edit = WorkflowEdit { unarchive: true, ..WorkflowEdit::default() };
     let unarchive = |store: &mut Store, person: &Caller, id: &str| {
         ops::edit_workflow(store, person, Some(id), &edit)
     };
@@ -45,7 +43,7 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     let (mut store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, Some(&request.on.workflow))?;
     let erasure = ops::erasure(&store, &person, &id)?;
-    let label = format!("{id} {}", quote(&erasure.name));
+    let label = label(&id, &erasure.name);
     let unsent: Vec<String> = erasure.unsent.iter().map(activity::describe).collect();
 
     let mut effects = Text::from_iter([format!("This erases {label} with its history, for good.")]);
@@ -76,11 +74,10 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     let mut text = Text::from_iter([message.clone()]);
     list_backups(&mut text, &erased.value);
     let backups: Vec<_> = erased.value.iter().map(|file| file.to_string_lossy()).collect();
-    let mut fields = json!({ "workflow_id": id, "message": message, "backups": backups });
-    if erasure.unsent_count > 0 {
-        extend(&mut fields, json!({ "unsent": unsent, "unsent_count": erasure.unsent_count }));
-    }
-    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&erased.warnings)))
+    let unsent = (erasure.unsent_count > 0)
+        .then_some(object! { unsent, unsent_count: erasure.unsent_count });
+    let fields = object! { workflow_id: id, message, backups, ..unsent };
+    Ok(Report::of_change(text, fields).warn(&erased.warnings))
 }
 
 fn list_backups(text: &mut Text, backups: &[PathBuf]) {
@@ -101,14 +98,10 @@ fn change<T>(
     let mut store = cli.store()?;
     let id = cli.workflow_id(&store, Some(&on.workflow))?;
     let card = views::workflow_cards(&store)?.into_iter().find(|card| card.id == id);
-    let label = format!("{id} {}", quote(&card.map(|card| card.name).unwrap_or_default()));
+    let label = label(&id, &card.map(|card| card.name).unwrap_or_default());
     let outcome = make(&mut store, &cli.person(), &id)?;
     let (changed, state) = words(&id, &label);
     let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
-    let fields = json!({ "workflow_id": id, "message": message });
-    Ok(Report::of_change(
-        Text::from_iter([message]),
-        fields,
-        workflow_replies::advice::warnings(&outcome.warnings),
-    ))
+    let fields = object! { workflow_id: id, message: &message };
+    Ok(Report::of_change(Text::from_iter([&message]), fields).warn(&outcome.warnings))
 }

@@ -31,9 +31,5 @@ pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
         None => format!("{task} is anyone's."),
     };
     let fields = json!({ "task_id": task, "assignee": assignee });
-    Ok(Report::of_change(
-        Text::from_iter([message]),
-        fields,
-        workflow_replies::advice::warnings(&outcome.warnings),
-    ))
+    Ok(Report::of_change(Text::from_iter([message]), fields).warn(&outcome.warnings))
 }

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use workflow_base::object;
 use workflow_core::db::{self, Replaced};
 use workflow_core::project::Launch;
 use workflow_core::{Code, Error};
 
 use crate::cli::{Cli, shell_word};
-use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
+use crate::output::{Fit, Line, Report, Table, Text, Tone, in_words, local_time};
 
 #[derive(Args)]
 pub(crate) struct Backup {
@@ -43,31 +43,25 @@ pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
     };
     let file = file.display().to_string();
     let text = Text::from_iter([format!("Backed up to {file}")]);
-    Ok(Report::of_change(text, json!({ "file": file }), Vec::new()))
+    Ok(Report::of_change(text, object! { file }))
 }
 
 fn list(folder: &Path) -> Report {
     let columns =
         [("NAME", Fit::Whole), ("TAKEN", Fit::Whole), ("KIB", Fit::Number), ("OCCASION", Fit::Cut)];
     let (mut table, mut backups) = (Table::titled(&columns), Vec::new());
-    for backup in db::backups(folder) {
-        let mut fields = json!(backup);
-        fields["at"] = universal_time(backup.at).into();
-        fields["file"] = db::backup_file(folder, &backup.name).to_string_lossy().into();
-        table.row([
-            Line::from(backup.name),
-            local_time(backup.at).into(),
-            backup.bytes.div_ceil(1024).into(),
-            Tone::Faint.of(fields["occasion"].as_str().unwrap_or_default().replace('_', " ")),
-        ]);
-        backups.push(fields);
+    for db::Backup { name, at, bytes, occasion } in db::backups(folder) {
+        let (taken, kib) = (local_time(at).into(), bytes.div_ceil(1024).into());
+        table.row([Line::from(&name), taken, kib, Tone::Faint.of(in_words(occasion))]);
+        let file = db::backup_file(folder, &name).display().to_string();
+        backups.push(object! { name, at: at.rfc3339(), bytes, occasion, file });
     }
     let mut text = Text::default();
     match backups.is_empty() {
         true => text.line(format!("The store in {} has no backups.", folder.display())),
         false => text.table(table),
     }
-    Report::new(text, json!({ "backups": backups }))
+    Report::new(text, object! { backups })
 }
 
 pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
@@ -84,20 +78,19 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
     cli.remember_store();
 
     let mut text = Text::from_iter([format!("Restored {}.", file.display())]);
-    let mut fields = json!({ "file": file.to_string_lossy() });
-    match replaced {
+    let (backup, damaged) = match replaced {
         Replaced::BackedUp(name) => {
             let command = cli.suggest(&format!("restore {}", shell_word(&name)));
             text.line(format!("What the store held was backed up. Go back with `{command}`."));
-            fields["backup"] = db::backup_file(folder, &name).to_string_lossy().into();
+            (Some(db::backup_file(folder, &name).display().to_string()), None)
         }
         Replaced::SetAside(damaged) => {
             text.line(format!("The damaged store is kept as {}", damaged.display()));
-            fields["damaged"] = damaged.to_string_lossy().into();
+            (None, Some(damaged.display().to_string()))
         }
-        _ => {}
-    }
-    Ok(Report::of_change(text, fields, Vec::new()))
+        Replaced::Nothing => (None, None),
+    };
+    Ok(Report::of_change(text, object! { file: file.to_string_lossy(), backup?, damaged? }))
 }
 
 pub(crate) fn check(launch: &Launch) -> Result<Report> {
@@ -106,6 +99,5 @@ pub(crate) fn check(launch: &Launch) -> Result<Report> {
         true => ("sound", format!("The store in {folder} is sound.")),
         false => ("not_made_yet", format!("There is no store in {folder} yet.")),
     };
-    let json = json!({ "status": "success", "folder": folder, "health": health });
-    Ok(Report::new(Text::from_iter([line]), json))
+    Ok(Report::of_change(Text::from_iter([line]), object! { folder, health }))
 }

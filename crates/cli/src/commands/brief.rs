@@ -6,15 +6,13 @@ use workflow_clients::{Machine, installed_hook};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::views::{self, UnfinishedWorkflow};
 use workflow_core::{Caller, Store};
+use workflow_replies::brief;
 
 use crate::output::{Report, Text};
 
 pub(crate) fn run(launch: &Launch) -> Result<Report> {
     let workflows = unfinished(launch)?;
-    Ok(Report::new(
-        Text::of_lines(&workflow_exchange::brief::write(&workflows)),
-        json!({ "workflows": workflows.iter().map(fields).collect::<Value>() }),
-    ))
+    Ok(Report::new(Text::of_lines(&brief::text(&workflows)), brief::fields(&workflows)))
 }
 
 /// For a hook that was started without its arguments, which are so read from its settings.
@@ -22,10 +20,8 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
     let (project, machine) = (launch.project(&[]), Machine::current(launch.home().clone()));
     let hook = installed_hook(project.as_ref().map(ProjectFolder::root), &machine);
     let [store, project] = ["--data-dir", "--project"].map(|name| hook.as_ref()?.option(name));
-    let lines = workflow_exchange::brief::write(&unfinished(&Launch::of_process(
-        store.as_deref(),
-        project.as_deref(),
-    )?)?);
+    let launch = Launch::of_process(store.as_deref(), project.as_deref())?;
+    let lines = brief::text(&unfinished(&launch)?);
     // VS Code passes over plain text.
     let said = json!({ "hookEventName": input["hook_event_name"], "additionalContext": lines });
     let reply = (!lines.is_empty()).then(|| format!("{}\n", json!({ "hookSpecificOutput": said })));
@@ -37,15 +33,5 @@ fn unfinished(launch: &Launch) -> workflow_core::Result<Vec<UnfinishedWorkflow>>
     let store = Store::open_if_made(launch.data_folder())?;
     store.map_or(Ok(Vec::new()), |store| {
         views::unfinished_workflows(&store, &Caller::person(launch.project(&[])))
-    })
-}
-
-fn fields(workflow: &UnfinishedWorkflow) -> Value {
-    json!({
-        "workflow_id": workflow.workflow_id,
-        "feature_name": workflow.feature_name,
-        "progress": workflow.progress.to_string(),
-        "in_flight": workflow.in_flight,
-        "next": workflow.next,
     })
 }

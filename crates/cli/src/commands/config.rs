@@ -33,5 +33,5 @@ pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Report> {
         lines.push(format!("{} = {value}", setting.name()));
         json.insert(setting.name().to_owned(), value.into());
     }
-    Ok(Report::new(Text::from_iter(lines), json.into()))
+    Ok(Report::new(Text::from_iter(lines), json))
 }

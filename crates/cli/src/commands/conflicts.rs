@@ -6,7 +6,7 @@ use serde_json::json;
 use workflow_base::wording::quote;
 use workflow_core::model::ConflictKind;
 use workflow_core::sharing::{self, ConflictView, Settlement};
-use workflow_core::{Code, Error};
+use workflow_core::{Caller, Code, Error};
 
 use crate::cli::Cli;
 use crate::output::{Report, Text};
@@ -63,7 +63,7 @@ fn describe(conflict: &ConflictView, text: &mut Text) {
             (format!("{person} finished it too"), "adds this to its output")
         }
         ConflictKind::Renumbered => ("A copy of the store gave out its id first".to_owned(), ""),
-        _ => (format!("The edit by {person} came second"), "puts it in place"),
+        ConflictKind::Field => (format!("The edit by {person} came second"), "puts it in place"),
     };
     text.line(format!("{id}  {subject} in {}", quote(workflow_name)));
     text.line(match conflict.can_take {
@@ -84,7 +84,7 @@ fn describe(conflict: &ConflictView, text: &mut Text) {
 
 pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Report> {
     let mut store = cli.store()?;
-    let all = sharing::conflicts(&store, &workflow_core::Caller::person(None), None)?;
+    let all = sharing::conflicts(&store, &Caller::person(None), None)?;
     let found = all.into_iter().find(|open| open.id == conflict.trim()).ok_or_else(|| {
         let command = cli.suggest("conflicts");
         let reason = format!(
@@ -101,5 +101,5 @@ pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Rep
     let undo = cli.suggest(&format!("undo {}", outcome.position.unwrap_or_default()));
     let text = Text::from_iter([format!("Settled. {effect}. Take that back with `{undo}`.")]);
     let fields = json!({ "conflict": found.id, "workflow_id": found.workflow_id, "position": outcome.position });
-    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&outcome.warnings)))
+    Ok(Report::of_change(text, fields).warn(&outcome.warnings))
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 use workflow_base::wording::quote;
 use workflow_core::rules::NewWorkflow;
 use workflow_core::{Outcome, ops};
+use workflow_replies::{Audience, workflows};
 
 use crate::cli::Cli;
 use crate::output::{Report, Text, counted};
@@ -50,20 +50,11 @@ pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
         ops::create_workflow(&mut cli.store_made_if_missing()?, &cli.person(), &new)?;
 
     let (id, count) = (&created.workflow_id, created.task_ids.len());
-    let place = match &created.project {
-        Some(project) => format!("in the project {}", project.root().display()),
-        None => "in no project".to_owned(),
-    };
+    let place = workflows::place(&created, Audience::Person);
     let (name, tasks) = (quote(request.name.trim()), counted(count, "task"));
     let mut text = Text::from_iter([format!("Created {id} {name} with {tasks}, {place}.")]);
     if count == 0 {
         text.line(format!("Add one with `{}`.", cli.suggest(&format!("add {id} NAME"))));
     }
-    let fields = json!({
-        "message": format!("Saved {place}"),
-        "workflow_id": id,
-        "task_count": count,
-        "task_ids": created.task_ids,
-    });
-    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
+    Ok(Report::of_change(text, workflows::created(created, Audience::Person)).warn(&warnings))
 }

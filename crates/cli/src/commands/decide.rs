@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use clap::Subcommand;
-use serde_json::json;
+use workflow_base::object;
 use workflow_core::ops::{self, Decided};
 use workflow_core::{Caller, Outcome, Store};
+use workflow_replies::sentences;
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
@@ -71,19 +72,10 @@ pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
 }
 
 fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report {
-    let Decided { task_id, status, progress, unblocked, .. } = decided;
-    let json = json!({
-        "status": "success",
-        "task_id": task_id,
-        "task_status": status,
-        "progress": progress.to_string(),
-        "unblocked": unblocked,
-        "warnings": warnings,
-    });
-    Report {
-        text: changed(task_id, status, progress, &unblocked),
-        json,
-        warnings: workflow_replies::advice::warnings(&warnings),
-        document: None,
-    }
+    let Decided { task_id, status, progress, unblocked } = decided;
+    let (text, warnings) = (changed(task_id, status, progress, &unblocked), sentences(&warnings));
+    let progress = progress.to_string();
+    let fields =
+        object! { task_id, task_status: status, progress, unblocked, warnings: warnings.clone() };
+    Report { warnings, ..Report::of_change(text, fields) }
 }

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::Result;
-use serde_json::json;
 use workflow_core::views::{self, Offer};
 use workflow_core::{Caller, Store, sample};
+use workflow_replies::CLAIM_TOOL;
 
 use crate::cli::language_of_locale;
 use crate::output::Report;
@@ -16,7 +16,7 @@ use crate::render::board;
 pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
     let scratch = tempfile::tempdir()?;
     let mut store = Store::open(data_folder.unwrap_or(scratch.path()))?;
-    let id = sample::create_sample(&mut store, language_of_locale(), workflow_replies::CLAIM_TOOL)?;
+    let id = sample::create_sample(&mut store, language_of_locale(), CLAIM_TOOL)?;
     let caller = Caller::person(None);
 
     let mut text = board::draw(&views::board(&store, &id)?, |_| true);
@@ -26,5 +26,5 @@ pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
         text.gap();
         text.line(format!("Next: {} {}. {reason}", task.id, task.name));
     }
-    Ok(Report::new(text, json!(views::detail(&store, &caller, Some(&id), None, None)?)))
+    Ok(Report::new(text, views::detail(&store, &caller, Some(&id), None, None)?))
 }

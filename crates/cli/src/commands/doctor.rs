@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::json;
+use workflow_base::object;
 use workflow_clients::{Diagnosis, Health, Machine, NotStarted, ServerCommand, diagnose};
 use workflow_core::model::Trouble;
 use workflow_core::project::Launch;
 use workflow_core::{Store, db, sharing};
+use workflow_replies::{ReplyStatus, advice};
 use workflow_sync::{Variables, try_remote};
 
-use crate::output::{Report, Text};
+use crate::output::{Report, Text, counted, in_words};
 
 const INDENT: &str = "               ";
 
@@ -32,7 +34,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
             // It may have been given up. An entry that still needs it has the fault.
             Ok(false) if used.iter().any(|used| used == folder) => ("missing", None),
             Ok(false) => ("not_made_yet", None),
-            Err(error) => ("broken", Some(workflow_replies::advice::error(&error))),
+            Err(error) => ("broken", Some(advice::error(&error))),
         };
         faults += usize::from(problem.is_some());
         lines.push(heading(health, &format!("Store {}", folder.display())));
@@ -43,7 +45,8 @@ pub(crate) fn run(launch: &Launch) -> Report {
         }
         for (remote, workflows, trouble) in try_remotes(folder, &environments(&clients, &machine)) {
             let health = if trouble.is_some() { "broken" } else { "working" };
-            let problem = trouble.as_ref().map(|it| format!("As a client starts the server: {it}"));
+            let problem = trouble.as_ref().map(advice::trouble);
+            let problem = problem.map(|it| format!("As a client starts the server: {it}"));
             faults += usize::from(problem.is_some());
             lines.push(heading(health, &format!("Remote {remote} of {}", workflows.join(", "))));
             lines.extend(problem.iter().map(|problem| format!("{INDENT}{problem}")));
@@ -56,12 +59,12 @@ pub(crate) fn run(launch: &Launch) -> Report {
 
     lines.push(match faults {
         0 => "No faults.".to_owned(),
-        1 => "1 fault.".to_owned(),
-        _ => format!("{faults} faults."),
+        _ => format!("{}.", counted(faults, "fault")),
     });
-    let status = if faults == 0 { "success" } else { "error" };
-    let json = json!({ "status": status, "faults": faults, "clients": clients, "stores": stores, "remotes": remotes });
-    Report::new(Text::from_iter(lines), json)
+    let mut report =
+        Report::new(Text::from_iter(lines), object! { faults, clients: &clients, stores, remotes });
+    report.json.status = Some(if faults == 0 { ReplyStatus::Success } else { ReplyStatus::Error });
+    report
 }
 
 /// Those that the installed clients give a server, or else what any would.
@@ -106,7 +109,7 @@ fn describe(client: &Diagnosis) -> Vec<String> {
         format!(": version {}, {} tools{hook}", greeting.version, greeting.tool_count)
     }));
     let details = client.problem.iter().chain(&client.fix).flat_map(|text| text.lines());
-    let mut lines = vec![heading(json!(client.health).as_str().unwrap_or_default(), &subject)];
+    let mut lines = vec![heading(&in_words(client.health), &subject)];
     lines.extend(details.map(|line| format!("{INDENT}{line}")));
     let waiting = client.silence.iter().flat_map(|silence| explain(client, silence));
     let started =

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use clap::{Args, ValueHint};
-use serde_json::json;
 use workflow_core::context::Completion;
 use workflow_core::model::Status;
 use workflow_core::ops::{self, Completed};
 use workflow_core::{Outcome, views};
+use workflow_replies::{Audience, claims};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
@@ -40,32 +40,29 @@ pub(crate) struct Done {
 }
 
 pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
-    let mut completion = Completion::default();
-    completion.notes = request.notes.clone().unwrap_or_default();
-    completion.summary = request.summary.clone();
-    completion.decisions = request.decisions.clone();
-    completion.created_files = cli.project_paths(&request.created);
-    completion.modified_files = cli.project_paths(&request.modified);
-
+    let completion = Completion {
+        notes: request.notes.clone().unwrap_or_default(),
+        summary: request.summary.clone(),
+        decisions: request.decisions.clone(),
+        created_files: cli.project_paths(&request.created),
+        modified_files: cli.project_paths(&request.modified),
+        ..Completion::default()
+    };
     let (mut store, words) = (cli.store()?, [&request.on.workflow, &request.on.task]);
     let TaskTarget { workflow_id: id, task, .. } =
         cli.task_target(&store, &words, TrailingText::Nothing)?;
     let before = views::task_panel(&store, &id, task).ok().map(|task| task.status);
-    let Outcome { value: Completed { task_id, status, progress, unblocked, .. }, warnings, .. } =
+    let Outcome { value: done, warnings, .. } =
         ops::complete_task(&mut store, &cli.person(), Some(&id), task, &completion)?;
+    let Completed { task_id, status, progress, .. } = done;
 
     let mut text = match before == Some(status) {
         true => unchanged(task_id, status, progress),
-        false => changed(task_id, status, progress, &unblocked),
+        false => changed(task_id, status, progress, &done.unblocked),
     };
     if status == Status::Review {
         let command = cli.suggest(&format!("approve {id} {task_id}"));
         text.line(format!("Approve it with `{command}`."));
     }
-    let mut fields =
-        json!({ "task_id": task_id, "task_status": status, "progress": progress.to_string() });
-    if !unblocked.is_empty() {
-        fields["unblocked"] = json!(unblocked);
-    }
-    Ok(Report::of_change(text, fields, workflow_replies::advice::warnings(&warnings)))
+    Ok(Report::of_change(text, claims::completed(&done, Audience::Person)).warn(&warnings))
 }

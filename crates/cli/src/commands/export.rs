@@ -54,7 +54,7 @@ pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Report> {
             let file = db::write_file(launch.home(), launch.data_folder(), file, &document)?;
             let file = file.display().to_string();
             let text = Text::from_iter([format!("Exported to {file}")]);
-            Report::of_change(text, json!({ "file": file, "format": format.as_str() }), Vec::new())
+            Report::of_change(text, json!({ "file": file, "format": format.as_str() }))
         }
         None if as_json && format != Format::Json => {
             Report::new(Text::default(), json!({ "format": format.as_str(), "text": document }))

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use workflow_core::views;
 use workflow_exchange::graph::{Format, draw};
+use workflow_replies::tasks;
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
 use crate::output::{Report, Text, joined};
-use workflow_core::views;
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -34,5 +34,5 @@ pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Report> {
         text.gap();
         text.line(format!("Critical path: {}", joined(&graph.critical_path)));
     }
-    Ok(Report::new(text, json!({ "graph": drawn, "critical_path": graph.critical_path })))
+    Ok(Report::new(text, tasks::graph(&graph, &drawn)))
 }

@@ -12,7 +12,7 @@ use workflow_core::{Code, Error, ops, transfer};
 
 use crate::cli::Cli;
 use crate::errors::explain;
-use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time, universal_time};
+use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time};
 use crate::render::activity;
 
 const TERMINAL_LIMIT: u32 = 20;
@@ -82,7 +82,7 @@ fn fields(activity: &Activity) -> Value {
     let summary = &activity.summary;
     json!({
         "position": activity.position,
-        "at": universal_time(activity.at),
+        "at": activity.at.rfc3339(),
         "who": activity.who,
         "workflow_id": summary.workflow.as_ref().map(|(id, _)| id),
         "task_id": summary.subject.task,
@@ -169,11 +169,7 @@ pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Res
         format!("Take that back with `{}`.", cli.suggest(&format!("{opposite} {position}")));
     let id = workflow.map(|(id, _)| id);
     let fields = json!({ "position": position, "workflow_id": id, "message": message });
-    Ok(Report::of_change(
-        Text::from_iter([message, way_back]),
-        fields,
-        workflow_replies::advice::warnings(&outcome.warnings),
-    ))
+    Ok(Report::of_change(Text::from_iter([message, way_back]), fields).warn(&outcome.warnings))
 }
 
 fn refusal(error: Error, position: i64, direction: Direction, cli: &Cli) -> Error {

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::{Value, json};
 use workflow_base::wording::quote;
 use workflow_core::Store;
 use workflow_core::model::SourceFormat;
 use workflow_core::transfer::{self, ImportReport, ImportedWorkflow, SourceFiles};
 use workflow_exchange::import::{self, Options};
+use workflow_replies::importing;
 
 use crate::cli::Cli;
 use crate::output::{Fit, Line, ProgressLine, Report, Table, Text, Tone, counted, joined};
@@ -45,8 +45,8 @@ pub(crate) struct Import {
 
 pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
     let progress = ProgressLine::new("Reading");
-    let mut options = Options::default();
-    options.infer_order = (request.in_order || request.no_order).then_some(request.in_order);
+    let infer_order = (request.in_order || request.no_order).then_some(request.in_order);
+    let options = Options { infer_order };
     let mut plans = match request.path == Path::new("-") {
         true => import::read_stream(io::stdin(), "standard input", options)?,
         false => import::read(&SourceFiles::anywhere(), &request.path, options)?,
@@ -82,22 +82,9 @@ pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
              not read. To import for such a client, add {option}."
         )
     }));
-    let workflows: Value = report.workflows.iter().map(|w| fields(w, request.dry_run)).collect();
-    let json = json!({
-        "dry_run": request.dry_run,
-        "workflows": workflows,
-        "findings": report.findings,
-        "warnings": warnings,
-    });
-    Ok(Report::of_change(text, json, warnings))
-}
-
-fn fields(workflow: &ImportedWorkflow, with_preview: bool) -> Value {
-    let mut fields = json!(workflow);
-    if let (Some(fields), false) = (fields.as_object_mut(), with_preview) {
-        fields.shift_remove("preview");
-    }
-    fields
+    let printed =
+        Report::of_change(text, importing::for_script(&report, request.dry_run, &warnings));
+    Ok(Report { warnings, ..printed })
 }
 
 fn describe(report: &ImportReport, is_dry_run: bool) -> Text {

@@ -6,12 +6,13 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use workflow_base::object;
 use workflow_clients::{
     Client, ConfigChange, InstallOptions, InstallPlan, InstallTarget, Installation, Machine,
     Problem,
 };
 use workflow_core::project::Launch;
+use workflow_replies::{ReplyStatus, sentences};
 
 use crate::options::Options;
 use crate::output::{Report, Text, eprint_text};
@@ -64,7 +65,7 @@ fn client_parser() -> impl TypedValueParser<Value = Client> {
 }
 
 pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Result<Report> {
-    let (on, mut wanted) = (&request.on, InstallOptions::default());
+    let on = &request.on;
     // A project's own entry is started in the project, wherever that moves.
     let project =
         launch.project(&[]).filter(|_| options.project.is_some() && on.scope == Scope::User);
@@ -76,10 +77,9 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
         ("--project", project.map(|folder| folder.root().display().to_string())),
         ("--tools", options.tools.clone()),
     ];
-    wanted
-        .options
-        .extend(settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?))));
-    wanted.hook = (request.hook || request.no_hook).then_some(request.hook);
+    let given = settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
+    let hook = (request.hook || request.no_hook).then_some(request.hook);
+    let wanted = InstallOptions { options: given.collect(), hook };
 
     let installation = apply(on, launch, |target, machine| target.install(machine, &wanted))?;
     let mut closing_line = format!(
@@ -171,9 +171,7 @@ fn report(on: &ClientArgs, installation: &Installation, closing_line: &str) -> R
     let changes = installation.files.iter();
     let mut lines: Vec<_> = changes.flat_map(|change| describe(change, on.dry_run)).collect();
     lines.extend((!on.dry_run).then(|| closing_line.to_owned()));
-    let mut json = json!(installation);
-    json["status"] = "success".into();
-    json["dry_run"] = on.dry_run.into();
-    let warnings = installation.warnings.iter().map(ToString::to_string).collect();
-    Report { text: Text::from_iter(lines), json, warnings, document: None }
+    let fields = object! { ..installation, status: ReplyStatus::Success, dry_run: on.dry_run };
+    let warnings = sentences(&installation.warnings);
+    Report { warnings, ..Report::new(Text::from_iter(lines), fields) }
 }

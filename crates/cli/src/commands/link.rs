@@ -36,8 +36,8 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
         })?,
     };
     // From its new folder, the workflow is not yet in sight.
-    let (anywhere, mut edit) = (Caller::person(None), WorkflowEdit::default());
-    edit.project = Some(folder.clone());
+    let anywhere = Caller::person(None);
+    let edit = WorkflowEdit { project: Some(folder.clone()), ..WorkflowEdit::default() };
     let linked = ops::edit_workflow(&mut store, &anywhere, Some(&request.workflow), &edit)?;
 
     let (id, path) = (linked.value, folder.main_checkout().display().to_string());
@@ -49,11 +49,7 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
         None => format!("{id} is linked to {path} already."),
     };
     let fields = json!({ "workflow_id": id, "project": path, "message": message });
-    Ok(Report::of_change(
-        Text::from_iter([message]),
-        fields,
-        workflow_replies::advice::warnings(&linked.warnings),
-    ))
+    Ok(Report::of_change(Text::from_iter([message]), fields).warn(&linked.warnings))
 }
 
 /// A store that does not open is left for the command to report. It is returned so that it stays

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 use workflow_core::Timestamp;
 use workflow_core::model::{Status, WorkflowFilter, WorkflowStatus};
 use workflow_core::views::{self, WorkflowSummary};
 use workflow_exchange::import::go_server_files_to_offer;
+use workflow_replies::workflows;
 
 use crate::cli::{Cli, shell_word};
 use crate::options::KeywordParser;
@@ -43,17 +43,13 @@ pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
         ([], Some(status)) => text.line(format!("No {status} workflows here.")),
         _ => text.table(table(&workflows, request.all_projects || person.project.is_none())),
     }
-    let mut json = json!({ "workflows": workflows });
     let folder = cli.launch.data_folder();
-    if !go_server_files_to_offer(folder, store.as_ref())?.is_empty() {
+    let offer = (!go_server_files_to_offer(folder, store.as_ref())?.is_empty()).then(|| {
         let import = cli.suggest(&format!("import {}", shell_word(&folder.to_string_lossy())));
-        let offer = format!(
-            "The data folder holds the Go server's workflows. Import them with `{import}`."
-        );
-        text.line(&offer);
-        json["message"] = offer.into();
-    }
-    Ok(Report::new(text, json))
+        format!("The data folder holds the Go server's workflows. Import them with `{import}`.")
+    });
+    offer.iter().for_each(|offer| text.line(offer));
+    Ok(Report::new(text, workflows::list(workflows, offer)))
 }
 
 fn table(workflows: &[WorkflowSummary], spans_projects: bool) -> Table {

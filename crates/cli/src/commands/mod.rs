@@ -32,6 +32,7 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use workflow_core::model::Direction;
+use workflow_replies::ReplyStatus;
 
 use crate::arguments::WorkflowArg;
 use crate::cli::Cli;
@@ -264,7 +265,7 @@ impl Command {
 pub(crate) fn run(command: Option<Command>, cli: &Cli) -> Result<ExitCode> {
     let Some(command) = command else { return serve::run(cli, brief::for_hook) };
     let report = command.run(cli)?;
-    let code = if report.json["status"] == "error" { ExitCode::FAILURE } else { ExitCode::SUCCESS };
+    let has_failed = report.json.status == Some(ReplyStatus::Error);
     cli.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
-    Ok(code)
+    Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

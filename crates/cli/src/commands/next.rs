@@ -2,16 +2,14 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::{Value, json};
-use workflow_core::context::Briefing;
 use workflow_core::model::Status;
-use workflow_core::views::{self, Column, Current, InFlight, Offer};
-use workflow_core::{Caller, Store};
+use workflow_core::views::{self, Column, InFlight, Offer};
+use workflow_replies::{ToolSet, advice, current};
 
 use crate::cli::Cli;
-use crate::output::{Fit, Line, Report, Table, Text, Tone, extend};
+use crate::output::{Fit, Line, Report, Table, Text, Tone};
 use crate::render::board::{marked_id, status_label};
-use crate::render::task;
+use crate::render::task::{self, WHOLE_BRIEFING};
 
 #[derive(Args)]
 pub(crate) struct Next {
@@ -22,9 +20,13 @@ pub(crate) struct Next {
 pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
     let (store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, request.workflow.as_deref())?;
-    let current = views::current_task(&store, &person, Some(&id))?;
+    let mut current = views::current_task(&store, &person, Some(&id))?;
     if cli.options.json {
-        return Ok(Report::new(Text::default(), fields(&store, &person, &current)?));
+        if let Offer::Next { task, .. } = &mut current.offer {
+            let next = task.task.id.to_string();
+            *task = views::task_briefing(&store, &person, Some(&id), &next, WHOLE_BRIEFING)?;
+        }
+        return Ok(Report::new(Text::default(), current::reply(&current, ToolSet::Standard, None)));
     }
 
     let (mut text, why) = match &current.offer {
@@ -32,7 +34,7 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
             task::draw(&views::task_panel(&store, &id, &task.task.id.to_string())?),
             reason.to_string(),
         ),
-        Offer::Nothing { why } => (Text::default(), workflow_replies::advice::notices(why)),
+        Offer::Nothing { why } => (Text::default(), advice::notices(why)),
     };
     if !current.in_flight.is_empty() {
         text.heading("In flight");
@@ -42,37 +44,7 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
     text.line(
         Tone::Faint.of(format!("{}: {} done. ", current.feature_name, current.progress)).and(why),
     );
-    Ok(Report::new(text, Value::Null))
-}
-
-/// As `workflow_get_current_task` replies.
-fn fields(
-    store: &Store,
-    person: &Caller,
-    current: &Current<Briefing, workflow_core::views::InFlight>,
-) -> Result<Value> {
-    let mut json = json!({
-        "workflow_id": current.workflow_id,
-        "feature_name": current.feature_name,
-        "progress": current.progress.to_string(),
-    });
-    match &current.offer {
-        Offer::Next { task, reason } => {
-            json["reason"] = json!(reason.to_string());
-            let task = task.task.id.to_string();
-            extend(&mut json, task::briefing(store, person, &current.workflow_id, &task)?);
-        }
-        Offer::Nothing { why } => {
-            extend(
-                &mut json,
-                json!({ "reason": "", "task": null, "message": workflow_replies::advice::notices(why) }),
-            );
-        }
-    }
-    if !current.in_flight.is_empty() {
-        json["in_flight"] = json!(current.in_flight);
-    }
-    Ok(json)
+    Ok(Report::new(text, ()))
 }
 
 fn in_flight(tasks: &[InFlight]) -> Table {

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use serde_json::json;
 use workflow_core::db::HitKind;
-use workflow_core::views::{self, DEFAULT_RESULTS, Found, Hit, HitView, MOST_RESULTS, Piece};
+use workflow_core::views::{self, DEFAULT_RESULTS, Found, Hit, MOST_RESULTS, Piece};
+use workflow_replies::{Audience, search};
 
 use crate::cli::Cli;
-use crate::output::{Fit, Line, Report, Table, Text, Tone};
+use crate::output::{Fit, Line, Report, Table, Text, Tone, in_words};
 
 #[derive(Args)]
 pub(crate) struct Search {
@@ -40,22 +40,12 @@ pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
         true => text.line("Nothing found."),
         false => text.table(table(&found.hits)),
     }
-    let mut json = json!({ "results": found.hits.iter().map(HitView::from).collect::<Vec<_>>() });
-    let mut remarks = Vec::new();
-    remarks.extend(
-        (found.is_partial && !found.hits.is_empty())
-            .then_some("Nothing holds every word; these hold some."),
-    );
-    remarks.extend(found.has_more.then_some(match limit {
-        MOST_RESULTS => "More match: add a word.",
-        _ => "More match: add a word, or raise --limit.",
-    }));
+    let remarks = search::remarks(&found, limit, Audience::Person);
     if !remarks.is_empty() {
         text.gap();
-        text.line(remarks.join(" "));
-        json["message"] = remarks.join(" ").into();
+        text.line(remarks);
     }
-    Ok(Report::new(text, json))
+    Ok(Report::new(text, search::reply(&found, limit, Audience::Person)))
 }
 
 fn flags(hit: &Hit) -> impl Iterator<Item = &str> {
@@ -67,8 +57,7 @@ fn table(hits: &[Hit]) -> Table {
         [("WORKFLOW", Fit::Whole), ("KIND", Fit::Whole), ("WHERE", Fit::Cut), ("TEXT", Fit::Cut)];
     let mut table = Table::titled(&columns);
     for hit in hits {
-        let kind = json!(hit.kind).as_str().unwrap_or_default().replace('_', " ");
-        let kind = flags(hit).fold(kind, |kind, flag| format!("{kind}, {flag}"));
+        let kind = flags(hit).fold(in_words(hit.kind), |kind, flag| format!("{kind}, {flag}"));
         let place = if hit.kind == HitKind::Workflow { &hit.feature_name } else { &hit.reference };
         let workflow = if hit.project_wide { "(project)" } else { &hit.workflow_id };
         table.row([Line::from(workflow), Tone::Faint.of(kind), place.into(), snippet(hit)]);

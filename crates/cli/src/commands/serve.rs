@@ -24,7 +24,7 @@ pub(crate) fn run(
     tracing::info!("Serving the store in {}.", launch.data_folder().display());
     match hook_input() {
         Some(input) => answer_hook(&input, launch)?.print(false)?,
-        None => workflow_mcp::serve_stdio(launch.clone(), options.tool_set(), note_start)?,
+        None => workflow_mcp::serve(launch.clone(), options.tool_set(), note_start)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use workflow_base::object;
 use workflow_base::wording::quote;
 use workflow_core::model::ContextNames;
 use workflow_core::{Code, Error, sharing};
@@ -12,7 +12,7 @@ use workflow_sync::Preview;
 use crate::arguments::WorkflowArg;
 use crate::cli::{Cli, shell_word};
 use crate::confirm::Confirmation;
-use crate::output::{Report, Text, counted, extend};
+use crate::output::{Report, Text, counted};
 
 #[derive(Args)]
 pub(crate) struct Share {
@@ -56,9 +56,10 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     let agreed = &preview.publication.context;
     let (id, effects) =
         (&preview.publication.workflow_id, what_becomes_visible(&preview, &kept_back));
-    let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview, "kept_back": kept_back });
+    let fields =
+        object! { workflow_id: id, dry_run: request.dry_run, preview: &preview, kept_back };
     if request.dry_run {
-        return Ok(Report::of_change(effects, fields, Vec::new()));
+        return Ok(Report::of_change(effects, fields));
     }
     Confirmation { effects, question: "Share it?", declined: "Nothing was shared." }
         .ask(request.yes, cli)?;
@@ -67,12 +68,11 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     let is_branch =
         sharing::share_status(&store, &person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };
-    extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
-    if let Some(trouble) = synced.trouble {
+    if let Some(trouble) = &synced.trouble {
         let reason = format!(
             "{} is set to be shared, but is not published yet. {} To call it off: `{}`.",
             quote(&preview.publication.name),
-            advice::trouble(&trouble),
+            advice::trouble(trouble),
             cli.suggest(&format!("unshare {id}"))
         );
         return Err(Error::new(Code::Conflict, reason).into());
@@ -91,7 +91,8 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
             "Those who have it already stay on the old remote until they run `{command}`."
         ));
     }
-    Ok(Report::of_change(text, fields, Vec::new()))
+    let fields = object! { ..fields, remote: &preview.remote, r#ref: place, sync: synced };
+    Ok(Report::of_change(text, fields))
 }
 
 /// Leaves in the preview the context that goes out, and returns the names of the rest.
@@ -181,10 +182,7 @@ pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
         }),
     ];
     let way_back = format!("To go on: `{}`.", cli.suggest(&format!("share {id}")));
-    let fields = json!({ "workflow_id": id, "message": message });
-    Ok(Report::of_change(
-        Text::from_iter([message, way_back]),
-        fields,
-        warnings.into_iter().flatten().collect(),
-    ))
+    let (text, warnings) = (Text::from_iter([&message, &way_back]), warnings.into_iter().flatten());
+    Ok(Report::of_change(text, object! { workflow_id: id, message })
+        .warn(&Vec::from_iter(warnings)))
 }

@@ -4,14 +4,16 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use workflow_base::object;
 use workflow_core::model::{Status, TaskFilter};
 use workflow_core::{sharing, views};
+use workflow_replies::{Envelope, ToolSet, briefing};
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
-use crate::output::{Report, extend};
-use crate::render::{board, sync_status, task};
+use crate::output::Report;
+use crate::render::task::{self, WHOLE_BRIEFING};
+use crate::render::{board, sync_status};
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -41,14 +43,13 @@ pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
     let mut report = Report::default();
     match (task, cli.options.json) {
         (Some(task), true) => {
-            report.json = json!({ "workflow_id": id });
-            extend(&mut report.json, task::briefing(&store, &person, &id, task)?);
-            if let Some(output) = views::task_panel(&store, &id, task)?.output {
-                report.json["output"] = json!(output);
-            }
+            let whole = views::task_briefing(&store, &person, Some(&id), task, WHOLE_BRIEFING)?;
+            let briefing = briefing::reply(&whole, ToolSet::Standard);
+            let output = views::task_panel(&store, &id, task)?.output;
+            report.json = Envelope::of_read(object! { workflow_id: &id, ..briefing, output? });
         }
         (Some(task), false) => report.text = task::draw(&views::task_panel(&store, &id, task)?),
-        (None, true) => report.json = json!(detail()?),
+        (None, true) => report.json = Envelope::of_read(detail()?),
         (None, false) if request.status.is_none() && request.group.is_none() => {
             report.text = board::draw(&views::board(&store, &id)?, |_| true);
         }

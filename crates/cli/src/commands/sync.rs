@@ -2,14 +2,14 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::{Value, json};
-use workflow_base::wording::quote;
+use workflow_base::object;
+use workflow_core::Code;
 use workflow_core::sharing::{self, ShareStatus, SyncState};
-use workflow_replies::advice;
+use workflow_replies::{ReplyStatus, advice};
 use workflow_sync::{Request, Round, Synced};
 
-use crate::cli::{Cli, shell_word};
-use crate::output::{Report, Text, extend};
+use crate::cli::{Cli, label, shell_word};
+use crate::output::{Report, Text};
 use crate::render::sync_status;
 
 #[derive(Args)]
@@ -58,15 +58,12 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
     let (mut text, mut workflows, mut failures) = (Text::default(), Vec::new(), Vec::new());
     for status in statuses {
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
-        let label = format!("{} {}", status.workflow_id, quote(&status.name));
+        let label = label(&status.workflow_id, &status.name);
         text.line(format!("{label}: {}.", sync_status::describe(status, synced)));
         failures.extend(
             status.trouble.as_ref().map(|trouble| format!("{label}: {}", advice::trouble(trouble))),
         );
-        let mut fields = json!(synced);
-        fields = if fields.is_null() { json!({}) } else { fields };
-        extend(&mut fields, json!(status));
-        workflows.push(fields);
+        workflows.push(object! { ..synced, ..status });
     }
     let is_here = |synced: &&Synced| statuses.iter().any(|s| s.workflow_id == synced.workflow_id);
     for Synced { workflow_id, trouble, .. } in round.workflows.iter().filter(|s| !is_here(s)) {
@@ -117,17 +114,9 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
         text.line(format!("See the conflicts with `{}`.", cli.suggest("conflicts")));
     }
     let has_failed = !failures.is_empty() && !options.status;
-    let mut json = json!({
-        "status": if has_failed { "error" } else { "success" },
-        "workflows": Value::Array(workflows),
-        "unshared": round.unshared,
-        "erased": round.erased,
-    });
-    if has_failed {
-        extend(
-            &mut json,
-            json!({ "code": workflow_core::Code::Conflict, "message": failures.join(" ") }),
-        );
-    }
-    Report { text, json, warnings: failures, document: None }
+    let error = has_failed.then(|| object! { code: Code::Conflict, message: failures.join(" ") });
+    let fields = object! { workflows, unshared: &round.unshared, erased: &round.erased, ..error };
+    let mut report = Report { warnings: failures, ..Report::new(text, fields) };
+    report.json.status = Some(if has_failed { ReplyStatus::Error } else { ReplyStatus::Success });
+    report
 }

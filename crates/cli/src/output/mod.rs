@@ -9,19 +9,20 @@ mod time;
 use std::env;
 use std::io::{self, IsTerminal, Write};
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use workflow_replies::{Envelope, sentences};
 
 pub(crate) use line::{Line, Tone};
 pub(crate) use progress::ProgressLine;
 pub(crate) use table::{Fit, Table};
-pub(crate) use text::{Text, counted, joined};
-pub(crate) use time::{local_time, universal_time};
+pub(crate) use text::{Text, counted, in_words, joined};
+pub(crate) use time::local_time;
 
 /// A command's result, for a person and for a script.
 #[derive(Default)]
 pub(crate) struct Report {
     pub text: Text,
-    pub json: Value,
+    pub json: Envelope,
     /// They go to standard error beside the text. JSON holds its own.
     pub warnings: Vec<String>,
     /// A file's whole content, printed in place of the text or the JSON.
@@ -29,22 +30,21 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(text: Text, json: Value) -> Self {
-        Self { text, json, ..Self::default() }
+    pub(crate) fn new(text: Text, fields: impl Serialize) -> Self {
+        Self { text, json: Envelope::of_read(fields), ..Self::default() }
     }
 
     pub(crate) fn of_document(document: String) -> Self {
         Self { document: Some(document), ..Self::default() }
     }
 
-    /// For a change: as in a tool's reply, `fields` get `status`, and `warnings` if there are any.
-    pub(crate) fn of_change(text: Text, fields: Value, warnings: Vec<String>) -> Self {
-        let mut json = json!({ "status": "success" });
-        extend(&mut json, fields);
-        if !warnings.is_empty() {
-            json["warnings"] = json!(warnings);
-        }
-        Self { text, json, warnings, document: None }
+    pub(crate) fn of_change(text: Text, fields: impl Serialize) -> Self {
+        Self { text, json: Envelope::of_write(fields, Vec::new()), ..Self::default() }
+    }
+
+    pub(crate) fn warn(mut self, warnings: &[impl ToString]) -> Self {
+        self.json.warnings = sentences(warnings);
+        Self { warnings: self.json.warnings.clone(), ..self }
     }
 
     pub(crate) fn print(self, as_json: bool) -> io::Result<()> {
@@ -59,13 +59,6 @@ impl Report {
             eprint_text(Text::from_iter([format!("warning: {warning}")]));
         }
         printed
-    }
-}
-
-/// Adds the fields of one object to another.
-pub(crate) fn extend(object: &mut Value, more: Value) {
-    if let (Value::Object(fields), Value::Object(more)) = (object, more) {
-        fields.extend(more);
     }
 }
 
@@ -103,12 +96,12 @@ pub(crate) fn eprint_text(text: Text) {
     let _ = io::stderr().write_all(text.draw(usize::MAX, false).as_bytes());
 }
 
-pub(crate) fn eprint_json(json: &Value) {
+pub(crate) fn eprint_json(json: &Envelope) {
     let _ = io::stderr().write_all(json_line(json).as_bytes());
 }
 
 /// JSON may hold some characters bare that a terminal obeys. Escaped, they read back the same.
-fn json_line(json: &Value) -> String {
+fn json_line(json: &Envelope) -> String {
     escaped_line(&serde_json::to_string(json).unwrap_or_default())
 }
 

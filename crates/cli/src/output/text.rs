@@ -2,6 +2,10 @@
 
 use std::fmt::Display;
 
+use serde::Serialize;
+use serde_json::json;
+use workflow_replies::sentences;
+
 use super::line::{Line, Tone};
 use super::table::Table;
 
@@ -72,5 +76,10 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 
 /// All of them, with commas.
 pub(crate) fn joined(items: &[impl ToString]) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+    sentences(items).join(", ")
+}
+
+/// A variant as JSON names it, with spaces.
+pub(crate) fn in_words(variant: impl Serialize) -> String {
+    json!(variant).as_str().unwrap_or_default().replace('_', " ")
 }

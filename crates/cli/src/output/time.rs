@@ -8,8 +8,3 @@ pub(crate) fn local_time(at: Timestamp) -> String {
     let instant = jiff::Timestamp::from_millisecond(at.0).unwrap_or_default();
     TimeZone::system().to_datetime(instant).strftime("%Y-%m-%d %H:%M").to_string()
 }
-
-/// As the tools write `updated_at`.
-pub(crate) fn universal_time(at: Timestamp) -> String {
-    at.rfc3339()
-}

@@ -74,7 +74,7 @@ pub(crate) fn sentence(summary: &ChangeSummary) -> String {
         ChangeKind::TookVersion => {
             format!("settled a conflict over {subject}, taking the other version")
         }
-        _ => format!("made a change to {subject}"),
+        ChangeKind::Other => format!("made a change to {subject}"),
     };
     if matches!(summary.kind, ChangeKind::Completed | ChangeKind::Submitted)
         && summary.other.is_some()

@@ -13,7 +13,7 @@ pub(crate) fn describe(status: &ShareStatus, synced: Option<&Synced>) -> String 
         SyncState::Synced => "synced".to_owned(),
         SyncState::Pending => "pending".to_owned(),
         SyncState::Stopped => "no longer shared".to_owned(),
-        _ => "sync failed".to_owned(),
+        SyncState::Failed => "sync failed".to_owned(),
     }];
     phrases.extend(synced.filter(|synced| synced.was_repaired).map(|_| "repaired".to_owned()));
     let (received, sent) = synced.map_or((0, 0), |synced| (synced.received, synced.sent));

@@ -1,26 +1,13 @@
 //! One task in full, for `show` and `next`.
 
-use serde_json::Value;
 use workflow_core::model::{NoteKind, TaskOutput};
-use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
-use workflow_core::{Caller, Result, Store};
+use workflow_core::views::{Neighbour, NoteView, TaskPanel};
 
 use crate::output::{Fit, Line, Table, Text, Tone, local_time};
 use crate::render::board::{holder, marked_id, status_label};
 
 /// More tokens than a store could fill, since a script has no context window to spare.
-const WHOLE_BRIEFING: usize = u32::MAX as usize;
-
-/// As `workflow_get_task_context` replies.
-pub(crate) fn briefing(
-    store: &Store,
-    person: &Caller,
-    workflow: &str,
-    task: &str,
-) -> Result<Value> {
-    let briefing = views::task_briefing(store, person, Some(workflow), task, WHOLE_BRIEFING)?;
-    Ok(workflow_exchange::briefing::reply(&briefing, |tool, _| tool))
-}
+pub(crate) const WHOLE_BRIEFING: usize = u32::MAX as usize;
 
 pub(crate) fn draw(task: &TaskPanel) -> Text {
     let mut text = Text::default();
@@ -110,7 +97,7 @@ fn note(text: &mut Text, note: &NoteView) {
         NoteKind::Released => "Hold lifted",
         NoteKind::Withdrawn => "Question withdrawn",
         NoteKind::Left => return,
-        _ => "Noted",
+        NoteKind::Checkpoint => "Noted",
     };
     let author = note.author.as_deref().unwrap_or("you");
     text.heading(format!("{what} by {author}, {}", local_time(note.at)));

@@ -8,7 +8,7 @@ pub(crate) mod words;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use workflow_base::tokens::surely_fits;
 use workflow_base::wording::quote;
 use workflow_core::Error;
@@ -54,7 +54,7 @@ impl FromStr for Format {
 
 /// Lists and texts are shortened, and say so, as far as it takes to fit `tokens`.
 pub fn stats(report: &Report, tokens: usize) -> Value {
-    fitted(tokens, |room| stats::write(report, room))
+    fitted(tokens, |room| json!(stats::write(report, room)))
 }
 
 /// Fitted as [`stats`] is.
@@ -103,7 +103,7 @@ impl Room {
             Worker::Agent { handle, .. } => Some(handle.clone()),
             Worker::Teammate { name } => Some(self.name(name)),
             Worker::Person => Some("the user".to_owned()),
-            _ => None,
+            Worker::Unknown => None,
         }
     }
 }

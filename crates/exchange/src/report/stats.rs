@@ -1,107 +1,98 @@
 //! The figures as JSON, in minutes. What is unknown or empty is left out.
 
-use serde_json::{Map, Value, json};
-use workflow_core::report::{Bottleneck, Holdup, Report, Shortlist, Time};
+use serde::Serialize;
+use serde_json::{Map, Value};
+use workflow_base::object;
+use workflow_core::report::{Holdup, Report, Shortlist, Time};
 
 use super::{Room, is_guess, only_repeats_totals, served_in_all};
 
 /// The costliest few say where the tokens went.
 const LISTED_TOOLS: usize = 5;
 
-pub(super) fn write(report: &Report, room: Room) -> Value {
+pub(super) fn write(report: &Report, room: Room) -> impl Serialize {
+    let Report { throughput, time, by_type, by_agent, holdups, .. } = report;
     let counts = report.counts.iter().map(|of| (of.status.to_string(), of.count.into()));
-    let throughput = &report.throughput;
-    let mut stats = json!({
-        "workflow_id": report.workflow_id,
-        "feature_name": room.text(&report.feature_name),
-        "status": report.status,
-        "progress": report.progress.to_string(),
-        "counts": counts.collect::<Map<_, _>>(),
-        "throughput": {
-            "last_day": throughput.last_day,
-            "last_week": throughput.last_week,
-            "per_hour": throughput.per_hour.map(tenths),
-            "active_minutes": (report.time.measured > 0).then(|| minutes(throughput.active_seconds)),
-        },
-        "time": (report.time.completed > 0).then(|| with_time(json!({}), &report.time)),
+    let throughput = object! {
+        last_day: throughput.last_day,
+        last_week: throughput.last_week,
+        per_hour?: throughput.per_hour.map(tenths),
+        active_minutes?: (time.measured > 0).then(|| minutes(throughput.active_seconds)),
+    };
+    let types = by_type.items.iter().take(room.rows).map(|row| {
+        let kind = row.kind.as_deref().map(|kind| room.name(kind));
+        object! { r#type?: kind, ..time: times(&row.time) }
     });
-    if !only_repeats_totals(&report.by_type, |row| row.kind.is_none()) {
-        add_list(&mut stats, "by_type", &report.by_type, room, |row| {
-            with_time(json!({ "type": row.kind.as_deref().map(|kind| room.name(kind)) }), &row.time)
-        });
-    }
-    if !only_repeats_totals(&report.by_agent, |row| room.worker(&row.worker).is_none()) {
-        add_list(&mut stats, "by_agent", &report.by_agent, room, |row| {
-            with_time(json!({ "agent": room.worker(&row.worker) }), &row.time)
-        });
-    }
-    add_list(&mut stats, "holdups", &report.holdups, room, |held| holdup(held, room));
-    stats["bottlenecks"] = report.bottlenecks.iter().map(|task| bottleneck(task, room)).collect();
-    if let Some(forecast) = &report.forecast {
-        stats["forecast"] = json!({
-            "agents": forecast.agents,
-            "minutes": forecast.minutes,
-            "work_minutes": forecast.work_minutes,
-            "useful_agents": forecast.useful_agents,
-            "measured_tasks": Some(forecast.measured_tasks).filter(|count| *count > 0),
-            "given_estimate_percent": Some(forecast.given_estimate_percent).filter(|p| *p != 100),
-            "guess": is_guess(report, forecast).then_some(true),
-        });
-    }
+    let agents = by_agent.items.iter().take(room.rows);
+    let agents =
+        agents.map(|row| object! { agent?: room.worker(&row.worker), ..time: times(&row.time) });
+    let has_types = !only_repeats_totals(by_type, |row| row.kind.is_none());
+    let has_agents = !only_repeats_totals(by_agent, |row| room.worker(&row.worker).is_none());
+    let bottlenecks = report.bottlenecks.iter().map(|it| {
+        object! { id: it.id, name: room.name(&it.name), status: it.status, waiting: it.waiting }
+    });
+    let forecast = report.forecast.as_ref().map(|forecast| {
+        object! {
+            agents: forecast.agents,
+            minutes: forecast.minutes,
+            work_minutes: forecast.work_minutes,
+            useful_agents: forecast.useful_agents,
+            measured_tasks?: Some(forecast.measured_tasks).filter(|count| *count > 0),
+            given_estimate_percent?: Some(forecast.given_estimate_percent).filter(|p| *p != 100),
+            guess?: is_guess(report, forecast),
+        }
+    });
     let (calls, tokens) = served_in_all(report);
     let costliest = report.served.iter().take(LISTED_TOOLS);
     let costliest: Map<_, _> = costliest.map(|of| (of.tool.clone(), of.tokens.into())).collect();
-    stats["served"] = json!({ "calls": calls, "tokens": tokens, "costliest": costliest });
-    prune(&mut stats);
-    stats
-}
-
-fn add_list<T>(
-    stats: &mut Value,
-    name: &str,
-    list: &Shortlist<T>,
-    room: Room,
-    row: impl Fn(&T) -> Value,
-) {
-    stats[name] = list.items.iter().take(room.rows).map(row).collect();
-    if list.count as usize > list.items.len().min(room.rows) {
-        stats[format!("{name}_count")] = list.count.into();
+    object! {
+        workflow_id: &report.workflow_id,
+        feature_name: room.text(&report.feature_name),
+        status: report.status,
+        progress: report.progress.to_string(),
+        counts?: Map::from_iter(counts),
+        throughput,
+        time?: (time.completed > 0).then(|| times(time)),
+        by_type?: Vec::from_iter(types.filter(|_| has_types)),
+        by_type_count?: count_if_cut(by_type, room),
+        by_agent?: Vec::from_iter(agents.filter(|_| has_agents)),
+        by_agent_count?: count_if_cut(by_agent, room),
+        holdups?: Vec::from_iter(holdups.items.iter().take(room.rows).map(|it| holdup(it, room))),
+        holdups_count?: count_if_cut(holdups, room),
+        bottlenecks?: Vec::from_iter(bottlenecks),
+        forecast?,
+        served: object! { calls, tokens, costliest? },
     }
 }
 
-fn with_time(mut row: Value, time: &Time) -> Value {
-    row["completed"] = time.completed.into();
-    if time.measured < time.completed {
-        row["unmeasured"] = (time.completed - time.measured).into();
-    }
-    if let Some(median) = time.median_seconds {
-        (row["minutes"], row["median"]) = (minutes(time.seconds), minutes(median));
-    }
-    if let Some(comparison) = &time.against_estimate {
-        row["estimates"] = json!({
-            "tasks": comparison.tasks,
-            "estimated": minutes(comparison.estimated_seconds),
-            "actual": minutes(comparison.actual_seconds),
-        });
-    }
-    row
+fn count_if_cut<T>(list: &Shortlist<T>, room: Room) -> Option<u32> {
+    (list.count as usize > list.items.len().min(room.rows)).then_some(list.count)
 }
 
-fn holdup(holdup: &Holdup, room: Room) -> Value {
-    json!({
-        "id": holdup.id,
-        "name": room.name(&holdup.name),
-        "why": holdup.kind,
-        "minutes": minutes(holdup.seconds),
-        "expected": holdup.expected_seconds.map(minutes),
-        "agent": room.worker(&holdup.worker),
-        "question": holdup.question.as_deref().map(|question| room.text(question)),
-    })
+fn times(time: &Time) -> impl Serialize {
+    let estimates = time.against_estimate.as_ref().map(|it| {
+        let (estimated, actual) = (minutes(it.estimated_seconds), minutes(it.actual_seconds));
+        object! { tasks: it.tasks, estimated, actual }
+    });
+    object! {
+        completed: time.completed,
+        unmeasured?: (time.measured < time.completed).then(|| time.completed - time.measured),
+        minutes?: time.median_seconds.map(|_| minutes(time.seconds)),
+        median?: time.median_seconds.map(minutes),
+        estimates?,
+    }
 }
 
-fn bottleneck(task: &Bottleneck, room: Room) -> Value {
-    let Bottleneck { id, name, status, waiting, .. } = task;
-    json!({ "id": id, "name": room.name(name), "status": status, "waiting": waiting })
+fn holdup(holdup: &Holdup, room: Room) -> impl Serialize {
+    object! {
+        id: holdup.id,
+        name: room.name(&holdup.name),
+        why: holdup.kind,
+        minutes: minutes(holdup.seconds),
+        expected?: holdup.expected_seconds.map(minutes),
+        agent?: room.worker(&holdup.worker),
+        question?: holdup.question.as_deref().map(|question| room.text(question)),
+    }
 }
 
 fn minutes(seconds: u64) -> Value {
@@ -112,15 +103,4 @@ fn minutes(seconds: u64) -> Value {
 fn tenths(number: f64) -> Value {
     let rounded = (number * 10.0).round() / 10.0;
     if rounded.fract() == 0.0 { (rounded as u64).into() } else { rounded.into() }
-}
-
-fn prune(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(prune),
-        Value::Object(fields) => fields.retain(|_, field| {
-            prune(field);
-            !(field.is_null() || *field == json!([]) || *field == json!({}))
-        }),
-        _ => {}
-    }
 }

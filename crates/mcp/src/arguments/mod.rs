@@ -7,8 +7,7 @@ mod schema;
 mod task;
 
 use workflow_core::Result;
-
-use crate::ToolSet;
+use workflow_replies::ToolSet;
 
 pub(crate) use coerce::as_object;
 pub(crate) use reader::{Arguments, Prose};

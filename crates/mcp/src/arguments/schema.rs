@@ -2,10 +2,10 @@
 //! or formats; every array has `items` and every object `properties`.
 
 use serde_json::{Map, Value, json};
+use workflow_replies::ToolSet;
 
 use super::task::TASK_FIELDS;
 use super::{Field, Kind, field};
-use crate::ToolSet;
 
 const TABLE_FIELDS: &[Field] = &[
     field("columns", Kind::Texts),

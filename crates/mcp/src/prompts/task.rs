@@ -1,14 +1,15 @@
 //! Prompts about one task, which they read from the store.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
+use workflow_base::object;
 use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
 use workflow_core::model::{NoteKind, Status};
-use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
+use workflow_core::views::{self, Neighbour, TaskPanel};
 use workflow_core::{Code, Error, Result, Store};
 
 use super::Request;
 use crate::paging::{self, PAGE_TOKENS};
-use crate::reply::{joined, without_empty};
 
 pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
     let (workflow, task) = find(store, request)?;
@@ -24,9 +25,8 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
         &id.to_string(),
         DEFAULT_BRIEFING_TOKENS,
     )?;
-    let around = json!({ "subtasks": names(&task.subtasks), "waited_for_by": names(&task.frees) });
-    let facts = joined([json!(briefing), without_empty(around, &["subtasks", "waited_for_by"])]);
-    let facts = as_data(facts, "workflow_get_detail");
+    let (subtasks, waited_for_by) = (names(&task.subtasks), names(&task.frees));
+    let facts = as_data(object! { ..briefing, subtasks?, waited_for_by? }, "workflow_get_detail");
 
     let count = match request.arguments.get::<Option<u64>>("count")? {
         Some(count) => format!("exactly {count}"),
@@ -102,28 +102,21 @@ fn names(tasks: &[Neighbour]) -> Vec<String> {
 }
 
 /// What was done comes before what was asked, since a long record loses its end.
-fn record(task: &TaskPanel) -> Value {
+fn record(task: &TaskPanel) -> impl Serialize {
     let notes = task.notes.iter().filter(|note| note.kind != NoteKind::Left);
-    let told = |note: &NoteView| {
+    let thread = notes.map(|note| {
         let relayed_by = note.author.as_ref().filter(|_| note.is_by_agent);
         let relayed_by = relayed_by.filter(|_| note.kind == NoteKind::Answer);
-        let told = json!({ "kind": note.kind, "text": note.text, "relayed_by": relayed_by });
-        without_empty(told, &["relayed_by"])
-    };
-    let thread: Vec<_> = notes.map(told).collect();
-    let asked = json!({
-        "thread": thread,
-        "description": task.description,
-        "acceptance": task.acceptance,
-        "waited_for_by": names(&task.frees),
+        object! { kind: note.kind, text: &note.text, relayed_by? }
     });
-    let asked = without_empty(asked, &["thread", "description", "acceptance", "waited_for_by"]);
-    joined([json!({ "name": task.name }), json!(task.output), asked])
+    let TaskPanel { name, output, description, acceptance, .. } = task;
+    let (thread, waited_for_by) = (Vec::from_iter(thread), names(&task.frees));
+    object! { name, ..output, thread?, description?, acceptance?, waited_for_by? }
 }
 
 /// As one line of JSON, in which no text of the task can pass for the prompt's own.
-fn as_data(facts: Value, reader: &str) -> String {
-    let (facts, is_whole) = paging::first_page(facts, PAGE_TOKENS);
+fn as_data(facts: impl Serialize, reader: &str) -> String {
+    let (facts, is_whole) = paging::first_page(json!(facts), PAGE_TOKENS);
     let rest = match is_whole {
         true => String::new(),
         false => format!("\n\nThat is only the start: {reader} has more."),

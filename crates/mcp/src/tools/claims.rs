@@ -2,49 +2,40 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::context::Completion;
-use workflow_core::model::{Status, TaskId};
-use workflow_core::ops::{self, Claimed, Completed, LONGEST_WAIT_SECONDS};
+use workflow_core::model::Status;
+use workflow_core::ops::{self, Account, LONGEST_WAIT_SECONDS};
 use workflow_core::rules::ClaimRequest;
 use workflow_core::{Result, Store};
-
-use super::briefings::{MAX_TOKENS, briefing};
-use super::{Body, Call, Effect, Run, TASK, Tool, WORKFLOW, Written, written};
-use workflow_replies::{CLAIM_TOOL, advice};
+use workflow_replies::{CLAIM_TOOL, claims, sentences};
 
 use crate::arguments::{Field, Kind, field, word};
-use crate::paging::{self, PAGE_TOKENS};
-use crate::reply::{joined, without_empty};
+use crate::claim::Claim;
+use crate::tool::{AGENT, CLAIM_NEXT, Call, Draft, Effect, MAX_TOKENS, Run, TASK, Tool, WORKFLOW};
 
-pub(crate) const AGENT: Field = field("agent", Kind::Name).also(&["agent_id", "handle"]);
-pub(super) const CLAIM_NEXT: Field = field("claim_next", Kind::Flag);
 const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
 const SET_BY_PROGRESS: &[&str] =
     &["blocked", "in_progress", "review", "pending", "cancelled", "deferred"];
 
-pub(super) const CLAIM: Tool = Tool {
-    name: CLAIM_TOOL,
-    about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
-            briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
-            waits for work or the user's answer. takeover: take task_id from its holder.",
-    fields: &[
-        WORKFLOW,
-        TASK.optional(),
-        field("group_id", Kind::Name).also(&["group"]),
-        AGENT,
-        field("takeover", Kind::Flag),
-        WAIT_SECONDS,
-        MAX_TOKENS,
-    ],
-    example: "{}",
-    is_lean: true,
-    run: Run::Write(Effect::Claims, claim),
-};
-
 pub(super) const TOOLS: &[Tool] = &[
-    CLAIM,
+    Tool {
+        name: CLAIM_TOOL,
+        about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
+                briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
+                waits for work or the user's answer. takeover: take task_id from its holder.",
+        fields: &[
+            WORKFLOW,
+            TASK.optional(),
+            field("group_id", Kind::Name).also(&["group"]),
+            AGENT,
+            field("takeover", Kind::Flag),
+            WAIT_SECONDS,
+            MAX_TOKENS,
+        ],
+        example: "{}",
+        is_lean: true,
+        run: Run::Write(Effect::Claims, claim),
+    },
     Tool {
         name: "workflow_update_progress",
         about: "Save a checkpoint (note) and renew your hour-long claim. blocked: note asks the \
@@ -83,149 +74,42 @@ pub(super) const TOOLS: &[Tool] = &[
     },
 ];
 
-/// A claim, alone or after a completion.
-#[derive(Clone)]
-pub(crate) struct Claim {
-    pub completed: Option<Completed>,
-    pub claimed: Claimed,
-    /// What makes the same claim again, as the same agent.
-    pub request: ClaimRequest,
-    /// Those that go if the claim is withdrawn.
-    pub warnings: Vec<String>,
-    /// How long its caller would rather wait than hear that there is no task.
-    pub patience: Duration,
-}
-
-impl Claim {
-    pub(super) fn reply(&self, call: &Call) -> Value {
-        let claim = claim_reply(&self.claimed, self.request.will_wait, call);
-        match &self.completed {
-            Some(completed) => completion_reply(completed, Some(claim)),
-            None => claim,
-        }
-    }
-}
-
-fn claim(store: &mut Store, call: &Call) -> Result<Written> {
+fn claim(store: &mut Store, call: &Call) -> Result<Draft> {
     let asked: u64 = call.arguments.get(WAIT_SECONDS.name)?;
-    let mut request: ClaimRequest = call.arguments.all()?;
-    (request.will_wait, request.cancellation) = (asked > 0, call.cancellation.clone());
-    let mut outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
-    request.agent = Some(outcome.value.agent.clone());
-    let warnings = outcome.warnings.drain(..).map(|warning| warning.to_string()).collect();
-    let patience = Duration::from_secs(asked.min(LONGEST_WAIT_SECONDS));
-    let mut written = Written::of(outcome, |claimed| {
-        Body::Claim(Claim { completed: None, claimed, request, warnings, patience }.into())
-    });
-    if asked > LONGEST_WAIT_SECONDS {
-        written
-            .warnings
-            .push(format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
-    }
-    Ok(written)
-}
-
-fn claim_reply(claimed: &Claimed, has_waited: bool, call: &Call) -> Value {
-    let how_to_wait = match claimed.is_worth_waiting {
-        true if has_waited => " The wait ran out. Call again with your agent to wait longer.",
-        true => " To wait, call workflow_claim_task with your agent and wait_seconds.",
-        false => "",
+    let (will_wait, cancellation) = (asked > 0, call.cancellation.clone());
+    let request = ClaimRequest { will_wait, cancellation, ..call.arguments.all()? };
+    let outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
+    let account = Account::of_write(&outcome);
+    let claim = Claim {
+        completed: None,
+        request: ClaimRequest { agent: Some(outcome.value.agent.clone()), ..request },
+        claimed: outcome.value,
+        warnings: sentences(&outcome.warnings),
+        longest_wait: Duration::from_secs(asked.min(LONGEST_WAIT_SECONDS)),
     };
-    let standing = json!({
-        "agent": claimed.agent,
-        "progress": claimed.progress.to_string(),
-        "message": advice::notices(&claimed.notices) + how_to_wait,
-    });
-    let standing = without_empty(standing, &["message"]);
-    let Some(task) = &claimed.briefing else { return joined([standing, json!({ "task": null })]) };
-    let mut reply = joined([standing, briefing(task, call.tools)]);
-    if surely_fits(&reply, PAGE_TOKENS) {
-        return reply;
-    }
-    // A claim has no second page. A huge task gives way to the answers that follow it.
-    let fields = reply["task"].take();
-    let room = PAGE_TOKENS.saturating_sub(worst_case_json(&reply)).max(PAGE_TOKENS / 4);
-    let (start, is_whole) = paging::first_page(fields, room);
-    reply["task"] = start;
-    if !is_whole {
-        let reader = call.tools.choose("workflow_get_task_context", "workflow_get_detail");
-        reply["more"][reader] = json!([format!("the rest of {}", task.task.id)]);
-    }
-    // Only names of hundreds of characters in `more` can make it too long still.
-    paging::first_page(reply, PAGE_TOKENS + PAGE_TOKENS / 20).0
+    let too_long = (asked > LONGEST_WAIT_SECONDS)
+        .then(|| format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
+    Ok(Draft::of_claim(claim, account, Vec::from_iter(too_long)))
 }
 
-fn update(store: &mut Store, call: &Call) -> Result<Written> {
+fn update(store: &mut Store, call: &Call) -> Result<Draft> {
     let update = call.arguments.all()?;
-    written(
-        ops::update_progress(store, &call.caller, call.workflow(), call.task(), &update)?,
-        |done| {
-            let in_review = in_review(&done.workflow_id, done.task_id);
-            let message = match done.status {
-                Status::Blocked if done.is_on_hold => Some(
-                    "It is on hold, so stop work on it. Only the user can lift that. Claim another task.",
-                ),
-                Status::Blocked => Some(
-                    "It waits for the user. Ask them here and pass on their reply as answer. Or call \
-                 workflow_claim_task (agent, wait_seconds), which gives other work meanwhile, and \
-                 this task once it is answered.",
-                ),
-                Status::Review => Some(in_review.as_str()),
-                _ if done.was_withdrawn => Some(
-                    "The question was withdrawn, unanswered. If the user did answer, ask it again with \
-                 status blocked, then pass on their reply as answer.",
-                ),
-                Status::Pending if done.was_answered => {
-                    Some("Saved as the user's answer, passed on by you. Claim the task to go on.")
-                }
-                _ if done.was_answered => Some("Saved as the user's answer, passed on by you."),
-                _ => None,
-            };
-            let reply = json!({
-                "task_id": done.task_id,
-                "task_status": done.status,
-                "agent": done.agent,
-                "progress": done.progress.to_string(),
-                "unblocked": done.unblocked,
-                "message": message,
-            });
-            without_empty(reply, &["agent", "unblocked", "message"])
-        },
-    )
+    let outcome = ops::update_progress(store, &call.caller, call.workflow(), call.task(), &update)?;
+    Draft::of_write(outcome, claims::updated)
 }
 
-fn in_review(workflow: &str, task: TaskId) -> String {
-    format!(
-        "Tell the user that {task} waits for their review, under Needs you in the Workflow Manager \
-         window, or with their own `workflow-manager approve {workflow} {task}` or \
-         `workflow-manager send-back {workflow} {task} COMMENT`. No tool can approve it."
-    )
-}
-
-fn complete(store: &mut Store, call: &Call) -> Result<Written> {
-    let cancellation = call.cancellation.clone();
-    let completion = Completion { cancellation: cancellation.clone(), ..call.arguments.all()? };
-    let outcome =
+fn complete(store: &mut Store, call: &Call) -> Result<Draft> {
+    let completion =
+        Completion { cancellation: call.cancellation.clone(), ..call.arguments.all()? };
+    let mut outcome =
         ops::complete_task(store, &call.caller, call.workflow(), call.task(), &completion)?;
-    Ok(Written::of(outcome, |mut completed| {
-        let Some(claimed) = completed.next.take() else {
-            return Body::Fields(completion_reply(&completed, None));
-        };
-        let (agent, max_tokens) = (Some(claimed.agent.clone()), completion.max_tokens);
-        let request = ClaimRequest { agent, max_tokens, cancellation, ..ClaimRequest::default() };
-        let (completed, warnings, patience) = (Some(completed), Vec::new(), Duration::ZERO);
-        Body::Claim(Claim { completed, claimed, request, warnings, patience }.into())
-    }))
-}
-
-fn completion_reply(done: &Completed, next: Option<Value>) -> Value {
-    let reply = json!({
-        "task_id": done.task_id,
-        "task_status": (done.status != Status::Completed).then_some(done.status),
-        "message": (done.status == Status::Review).then(|| in_review(&done.workflow_id, done.task_id)),
-        "progress": done.progress.to_string(),
-        "unblocked": done.unblocked,
-        "next": next,
-    });
-    without_empty(reply, &["task_status", "message", "unblocked", "next"])
+    let Some(claimed) = outcome.value.next.take() else {
+        return Draft::of_write(outcome, |done| claims::completed(&done, call.audience()));
+    };
+    let Completion { max_tokens, cancellation, .. } = completion;
+    let (agent, account) = (Some(claimed.agent.clone()), Account::of_write(&outcome));
+    let request = ClaimRequest { agent, max_tokens, cancellation, ..ClaimRequest::default() };
+    let (completed, warnings, longest_wait) = (Some(outcome.value), Vec::new(), Duration::ZERO);
+    let claim = Claim { completed, claimed, request, warnings, longest_wait };
+    Ok(Draft::of_claim(claim, account, sentences(&outcome.warnings)))
 }

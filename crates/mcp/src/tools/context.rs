@@ -1,12 +1,11 @@
 //! Tools for cached context.
 
-use serde_json::{Value, json};
-
+use workflow_base::object;
 use workflow_core::{Error, Result, Store, ops, views};
+use workflow_replies::context;
 
-use super::{CURSOR, Call, Effect, Reach, Run, TASK, Tool, WORKFLOW, Written, written};
 use crate::arguments::{Field, Kind, field};
-use crate::reply::without_empty;
+use crate::tool::{CURSOR, Call, Draft, Effect, Extent, Run, TASK, Tool, WORKFLOW};
 
 const FILE_PATH: Field = field("file_path", Kind::Name).required().also(&["path", "file"]);
 
@@ -26,15 +25,9 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"file_path":"src/form.ts"}"#,
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
-            let path = call.arguments.text(FILE_PATH.name);
-            let saved = ops::save_file_summary(
-                store,
-                &call.caller,
-                call.workflow(),
-                path,
-                &call.arguments.all()?,
-            )?;
-            written(saved, |path| json!({ "file_path": path }))
+            let (path, given) = (call.arguments.text(FILE_PATH.name), call.arguments.all()?);
+            let saved = ops::save_file_summary(store, &call.caller, call.workflow(), path, &given)?;
+            Draft::of_write(saved, |file_path| object! { file_path })
         }),
     },
     Tool {
@@ -62,15 +55,9 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"name":"Style","content":"Use tabs."}"#,
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
-            let name = call.arguments.text("name");
-            let saved = ops::save_standard(
-                store,
-                &call.caller,
-                call.workflow(),
-                name,
-                &call.arguments.all()?,
-            )?;
-            written(saved, |name| json!({ "name": name }))
+            let (name, given) = (call.arguments.text("name"), call.arguments.all()?);
+            let saved = ops::save_standard(store, &call.caller, call.workflow(), name, &given)?;
+            Draft::of_write(saved, |name| object! { name })
         }),
     },
     Tool {
@@ -79,7 +66,9 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, CURSOR],
         example: "{}",
         is_lean: false,
-        run: Run::Read(Reach::Plan, whole_context),
+        run: Run::Read(Extent::Plan, |store, call| {
+            call.page(context::whole(&views::whole_context(store, &call.caller, call.workflow())?))
+        }),
     },
     Tool {
         name: "workflow_get_context_references",
@@ -87,8 +76,8 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, CURSOR],
         example: "{}",
         is_lean: false,
-        run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!(views::context_references(store, &call.caller, call.workflow())?))
+        run: Run::Read(Extent::Plan, |store, call| {
+            call.page(views::context_references(store, &call.caller, call.workflow())?)
         }),
     },
     Tool {
@@ -97,13 +86,9 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, FILE_PATH, CURSOR],
         example: r#"{"file_path":"src/form.ts"}"#,
         is_lean: false,
-        run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!(views::file_summary(
-                store,
-                &call.caller,
-                call.workflow(),
-                call.arguments.text(FILE_PATH.name)
-            )?))
+        run: Run::Read(Extent::Plan, |store, call| {
+            let path = call.arguments.text(FILE_PATH.name);
+            call.page(views::file_summary(store, &call.caller, call.workflow(), path)?)
         }),
     },
     Tool {
@@ -112,13 +97,14 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, TASK, CURSOR],
         example: r#"{"task_id":"task-1"}"#,
         is_lean: true,
-        run: Run::Read(Reach::Plan, |store, call| {
-            Ok(output(&views::task_record(store, &call.caller, call.workflow(), call.task())?))
+        run: Run::Read(Extent::Plan, |store, call| {
+            let record = views::task_record(store, &call.caller, call.workflow(), call.task())?;
+            call.page(context::record(&record))
         }),
     },
 ];
 
-fn add_schema(store: &mut Store, call: &Call) -> Result<Written> {
+fn add_schema(store: &mut Store, call: &Call) -> Result<Draft> {
     let given = &call.arguments;
     let lacks = |name, shape| {
         Error::invalid(format!("is required. Pass it as {shape}, or pass ddl alone.")).at(name)
@@ -128,38 +114,16 @@ fn add_schema(store: &mut Store, call: &Call) -> Result<Written> {
             Err(Error::invalid("cannot go with ddl. Send one of the two.").at("schema"))
         }
         (Some(ddl), _, false) => {
-            written(ops::save_ddl(store, &call.caller, call.workflow(), ddl)?, |saved| {
-                without_empty(
-                    json!({ "tables": saved.tables, "dropped": saved.dropped }),
-                    &["dropped"],
-                )
-            })
+            let saved = ops::save_ddl(store, &call.caller, call.workflow(), ddl)?;
+            Draft::of_write(saved, |saved| context::schemas_saved(saved.tables, saved.dropped))
         }
         (None, None, _) => Err(lacks("table_name", "a string")),
         (None, _, false) => {
             Err(lacks("schema", r#"an object, such as {"columns": ["id BIGINT"]}"#))
         }
-        (None, Some(table), true) => written(
+        (None, Some(table), true) => Draft::of_write(
             ops::save_schema(store, &call.caller, call.workflow(), table, &given.get("schema")?)?,
-            |table| json!({ "tables": [table] }),
+            |table| context::schemas_saved(vec![table], Vec::new()),
         ),
     }
-}
-
-fn output(output: &impl serde::Serialize) -> Value {
-    without_empty(json!(output), &["modified_files"])
-}
-
-fn whole_context(store: &Store, call: &Call) -> Result<Value> {
-    let context = views::whole_context(store, &call.caller, call.workflow())?;
-    let files: Value =
-        context.file_summaries.iter().map(|file| (&file.file_path, json!(file))).collect();
-    let outputs: Value =
-        context.task_outputs.iter().map(|o| (o.task_id.to_string(), output(o))).collect();
-    Ok(json!({
-        "file_summaries": files,
-        "task_outputs": outputs,
-        "db_schemas": context.db_schemas,
-        "code_standards": context.code_standards,
-    }))
 }

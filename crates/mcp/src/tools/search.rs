@@ -1,12 +1,10 @@
 //! The tool that finds things by their words.
 
-use serde_json::{Value, json};
-use workflow_core::views::{self, DEFAULT_RESULTS, HitView, MOST_RESULTS};
-use workflow_core::{Result, Store};
+use workflow_core::views::{self, DEFAULT_RESULTS};
+use workflow_replies::search;
 
-use super::{CURSOR, Call, Reach, Run, Tool, WORKFLOW};
 use crate::arguments::{Kind, field};
-use crate::reply::without_empty;
+use crate::tool::{CURSOR, Extent, Run, Tool, WORKFLOW};
 
 pub(super) const TOOLS: &[Tool] = &[Tool {
     name: "workflow_search",
@@ -19,20 +17,10 @@ pub(super) const TOOLS: &[Tool] = &[Tool {
     ],
     example: r#"{"query":"password"}"#,
     is_lean: true,
-    run: Run::Read(Reach::Plan, search),
+    run: Run::Read(Extent::Plan, |store, call| {
+        let limit: Option<usize> = call.arguments.get("limit")?;
+        let (query, limit) = (call.arguments.text("query"), limit.unwrap_or(DEFAULT_RESULTS));
+        let found = views::search(store, &call.caller, call.workflow(), query, limit)?;
+        call.page(search::reply(&found, limit, call.audience()))
+    }),
 }];
-
-fn search(store: &Store, call: &Call) -> Result<Value> {
-    let limit: Option<usize> = call.arguments.get("limit")?;
-    let (query, limit) = (call.arguments.text("query"), limit.unwrap_or(DEFAULT_RESULTS));
-    let found = views::search(store, &call.caller, call.workflow(), query, limit)?;
-    let remarks = [
-        (found.is_partial, "Nothing holds every word; these hold some."),
-        (found.has_more && limit < MOST_RESULTS, "More match: add a word, or raise limit."),
-        (found.has_more && limit >= MOST_RESULTS, "More match than one search lists: add a word."),
-    ];
-    let message: Vec<_> =
-        remarks.iter().filter(|(holds, _)| *holds).map(|(_, text)| *text).collect();
-    let results: Vec<HitView> = found.hits.iter().map(HitView::from).collect();
-    Ok(without_empty(json!({ "results": results, "message": message.join(" ") }), &["message"]))
-}

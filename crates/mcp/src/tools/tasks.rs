@@ -1,14 +1,12 @@
 //! Tools that shape a plan: its tasks, groups and dependency graph.
 
-use serde_json::{Value, json};
+use workflow_base::object;
 use workflow_core::{Result, Store, ops, views};
 use workflow_exchange::graph::{self, Format};
+use workflow_replies::tasks;
 
-use super::{CURSOR, Call, Effect, Reach, Run, TASK, Tool, WORKFLOW, Written, written};
-use crate::arguments::{Field, Kind, field, word};
-use crate::reply::without_empty;
-
-pub(super) const CLEAR: Field = field("clear", Kind::Names).about("Fields to empty");
+use crate::arguments::{Kind, field, word};
+use crate::tool::{CLEAR, CURSOR, Call, Draft, Effect, Extent, Run, TASK, Tool, WORKFLOW};
 
 pub(super) const TOOLS: &[Tool] = &[
     Tool {
@@ -41,15 +39,8 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"task_id":"task-2"}"#,
         is_lean: false,
         run: Run::Write(Effect::Replaces, |store, call| {
-            written(
-                ops::delete_task(store, &call.caller, call.workflow(), call.task())?,
-                |deleted| {
-                    without_empty(
-                        json!({ "task_id": deleted.task_id, "rewired": deleted.rewired }),
-                        &["rewired"],
-                    )
-                },
-            )
+            let outcome = ops::delete_task(store, &call.caller, call.workflow(), call.task())?;
+            Draft::of_write(outcome, tasks::deleted)
         }),
     },
     Tool {
@@ -58,7 +49,7 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, field("format", word!(Format)), field(TASK.name, TASK.kind), CURSOR],
         example: "{}",
         is_lean: false,
-        run: Run::Read(Reach::Plan, show_graph),
+        run: Run::Read(Extent::Plan, show_graph),
     },
     Tool {
         name: "workflow_create_task_group",
@@ -74,7 +65,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Write(Effect::Replaces, |store, call| {
             let grouped =
                 ops::group_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?;
-            written(grouped, |id| json!({ "group_id": id }))
+            Draft::of_write(grouped, |group_id| object! { group_id })
         }),
     },
     Tool {
@@ -83,49 +74,25 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, CURSOR],
         example: "{}",
         is_lean: false,
-        run: Run::Read(Reach::Plan, |store, call| {
-            Ok(json!({ "groups": views::task_groups(store, &call.caller, call.workflow())? }))
+        run: Run::Read(Extent::Plan, |store, call| {
+            call.page(object! { groups: views::task_groups(store, &call.caller, call.workflow())? })
         }),
     },
 ];
 
-fn add(store: &mut Store, call: &Call) -> Result<Written> {
-    written(
-        ops::add_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?,
-        |added| {
-            let reply = json!({ "task_id": added.task_ids.first(), "task_ids": added.task_ids, "message": added.dependencies.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ") });
-            without_empty(reply, &["message"])
-        },
-    )
+fn add(store: &mut Store, call: &Call) -> Result<Draft> {
+    let outcome = ops::add_tasks(store, &call.caller, call.workflow(), &call.arguments.all()?)?;
+    Draft::of_write(outcome, tasks::added)
 }
 
-fn edit(store: &mut Store, call: &Call) -> Result<Written> {
+fn edit(store: &mut Store, call: &Call) -> Result<Draft> {
     let edit = call.arguments.all()?;
-    written(ops::edit_task(store, &call.caller, call.workflow(), call.task(), &edit)?, |edited| {
-        let moved = edited.moved.as_ref();
-        let subtasks = moved.iter().flat_map(|moved| &moved.task_ids);
-        let subtasks = subtasks.filter(|(_, now)| **now != edited.task_id);
-        let subtasks: Vec<_> = subtasks.map(|(then, now)| format!("{then} is now {now}")).collect();
-        let reply = json!({
-            "task_id": edited.task_id,
-            "workflow_id": moved.map(|moved| &moved.workflow_id),
-            "subtasks": subtasks,
-            "cut_links": moved.map(|moved| Vec::from_iter(moved.cut_links.iter().map(ToString::to_string))),
-            "message": edited.dependencies.as_ref().map(ToString::to_string),
-            "unblocked": edited.unblocked,
-        });
-        without_empty(reply, &["workflow_id", "subtasks", "cut_links", "message", "unblocked"])
-    })
+    let outcome = ops::edit_task(store, &call.caller, call.workflow(), call.task(), &edit)?;
+    Draft::of_write(outcome, tasks::edited)
 }
 
-fn show_graph(store: &Store, call: &Call) -> Result<Value> {
-    let graph = views::dependency_graph(
-        store,
-        &call.caller,
-        call.workflow(),
-        call.arguments.optional(TASK.name),
-    )?;
-    Ok(
-        json!({ "graph": graph::draw(&graph, call.arguments.get("format")?), "critical_path": graph.critical_path }),
-    )
+fn show_graph(store: &Store, call: &Call) -> Result<Draft> {
+    let task = call.arguments.optional(TASK.name);
+    let graph = views::dependency_graph(store, &call.caller, call.workflow(), task)?;
+    call.page(tasks::graph(&graph, &graph::draw(&graph, call.arguments.get("format")?)))
 }

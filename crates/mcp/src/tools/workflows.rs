@@ -1,16 +1,17 @@
 //! Tools for whole workflows.
 
-use serde_json::{Value, json};
+use workflow_base::object;
 use workflow_core::model::{Granularity, Language, Status, TaskFilter, WorkflowFilter};
-use workflow_core::ops::{self, Created, WorkflowEdit};
+use workflow_core::ops::{self, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::rules::NewWorkflow;
 use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Error, Result, Store};
+use workflow_replies::workflows;
 
-use super::importing::{self, DRY_RUN, FROM_FILE, IN_ORDER, with_offer};
-use super::{CURSOR, Call, Effect, Reach, Run, Tool, WORKFLOW, Written, written};
+use super::importing::{self, DRY_RUN, FROM_FILE, IN_ORDER};
 use crate::arguments::{Field, Kind, field, word};
+use crate::tool::{CURSOR, Call, Draft, Effect, Extent, Run, Tool, WORKFLOW};
 
 const FEATURE_NAME: Field = field("feature_name", Kind::Title).also(&["name", "title"]);
 const DESCRIPTION: Field = field("description", Kind::Text);
@@ -55,8 +56,8 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: LIST_FIELDS,
         example: "{}",
         is_lean: false,
-        run: Run::Read(Reach::Plan, |store, call| {
-            with_offer(json!({ "workflows": list(store, call)? }), store, call)
+        run: Run::Read(Extent::Plan, |store, call| {
+            call.page(workflows::list(list(store, call)?, call.import_offer(store)?))
         }),
     },
     Tool {
@@ -65,7 +66,11 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: LIST_FIELDS,
         example: "{}",
         is_lean: true,
-        run: Run::Read(Reach::Plan, list_minimal),
+        run: Run::Read(Extent::Plan, |store, call| {
+            let all = list(store, call)?;
+            let lines = all.iter().map(workflows::minimal).collect();
+            call.page(workflows::list(lines, call.import_offer(store)?))
+        }),
     },
     Tool {
         name: "workflow_get_detail",
@@ -73,10 +78,10 @@ pub(super) const TOOLS: &[Tool] = &[
         fields: &[WORKFLOW, TASK_FILTER, field("group_id", Kind::Name).also(&["group"]), CURSOR],
         example: "{}",
         is_lean: true,
-        run: Run::Read(Reach::Plan, |store, call| {
+        run: Run::Read(Extent::Plan, |store, call| {
             let filter = call.arguments.optional(TASK_FILTER.name).map(str::parse).transpose()?;
             let group = call.arguments.optional("group_id");
-            Ok(json!(views::detail(store, &call.caller, call.workflow(), filter, group)?))
+            call.page(views::detail(store, &call.caller, call.workflow(), filter, group)?)
         }),
     },
     Tool {
@@ -93,12 +98,9 @@ pub(super) const TOOLS: &[Tool] = &[
         example: r#"{"description":"With passkeys"}"#,
         is_lean: false,
         run: Run::Write(Effect::Edits, |store, call| {
-            let mut edit: WorkflowEdit = call.arguments.all()?;
-            edit.project = project(call)?;
-            written(
-                ops::edit_workflow(store, &call.caller, call.workflow(), &edit)?,
-                |id| json!({ "workflow_id": id }),
-            )
+            let edit = WorkflowEdit { project: project(call)?, ..call.arguments.all()? };
+            let outcome = ops::edit_workflow(store, &call.caller, call.workflow(), &edit)?;
+            Draft::of_write(outcome, |workflow_id| object! { workflow_id })
         }),
     },
     Tool {
@@ -110,10 +112,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Write(Effect::Replaces, |store, call| {
             let archived =
                 ops::archive_workflow(store, &call.caller, call.arguments.text(WORKFLOW.name))?;
-            written(
-                archived,
-                |id| json!({ "workflow_id": id, "message": "Archived. workflow_edit with unarchive: true restores it." }),
-            )
+            Draft::of_write(archived, workflows::archived)
         }),
     },
 ];
@@ -125,7 +124,7 @@ fn project(call: &Call) -> Result<Option<ProjectFolder>> {
     folder.transpose().map_err(|error| error.at(PROJECT.name))
 }
 
-fn create(store: &mut Store, call: &Call) -> Result<Written> {
+fn create(store: &mut Store, call: &Call) -> Result<Draft> {
     let mut new: NewWorkflow = call.arguments.all()?;
     new.project = project(call)?;
     if let Some(file) = call.arguments.optional(FROM_FILE.name) {
@@ -135,65 +134,11 @@ fn create(store: &mut Store, call: &Call) -> Result<Written> {
         let reason = "previews only a from_file. Nothing was saved: leave it out to save the plan.";
         return Err(Error::invalid(reason).at(DRY_RUN.name));
     }
-    written(ops::create_workflow(store, &call.caller, &new)?, |created| {
-        let message = match &created.project {
-            Some(folder) => format!("Saved in the project {}", folder.root().display()),
-            None => "Saved with no project".to_owned(),
-        };
-        json!({
-            "message": message,
-            "workflow_id": created.workflow_id,
-            "task_count": created.task_ids.len(),
-            "task_ids": created.task_ids,
-            "next_steps": next_steps(&created, call),
-        })
-    })
-}
-
-pub(super) const ADVICE_TO_NAME: &str =
-    "Pass workflow_id in every later call that has no agent handle.";
-
-fn next_steps(created: &Created, call: &Call) -> Vec<String> {
-    let mut steps = vec![match created.next {
-        Some(task) => format!(
-            "{task} comes first. Call workflow_claim_task, do the task, then \
-             workflow_complete_task with notes and claim_next: true."
-        ),
-        None if !created.task_ids.is_empty() => {
-            "No task is ready. workflow_get_current_task says why.".to_owned()
-        }
-        None => "Add tasks with workflow_add_task; tasks takes a whole list.".to_owned(),
-    }];
-    steps.extend(created.must_be_named.then(|| ADVICE_TO_NAME.to_owned()));
-    if created.project.is_none() {
-        let ask = call.tools.choose(
-            "If this work has a project folder, ask the user for its path and set it with \
-             workflow_edit (project).",
-            "If this work has a project folder, ask the user for its path and pass it as project \
-             when you create a workflow.",
-        );
-        steps.push(ask.to_owned());
-    }
-    steps
+    let outcome = ops::create_workflow(store, &call.caller, &new)?;
+    Draft::of_write(outcome, |created| workflows::created(created, call.audience()))
 }
 
 fn list(store: &Store, call: &Call) -> Result<Vec<WorkflowSummary>> {
-    views::list_workflows(
-        store,
-        &call.caller,
-        call.arguments.get("status")?,
-        call.arguments.get("all_projects")?,
-    )
-}
-
-fn list_minimal(store: &Store, call: &Call) -> Result<Value> {
-    let line = |workflow: WorkflowSummary| {
-        json!({
-            "workflow_id": workflow.workflow_id,
-            "feature_name": workflow.feature_name,
-            "progress": workflow.counts.progress().to_string(),
-        })
-    };
-    let workflows: Value = list(store, call)?.into_iter().map(line).collect();
-    with_offer(json!({ "workflows": workflows }), store, call)
+    let given = &call.arguments;
+    views::list_workflows(store, &call.caller, given.get("status")?, given.get("all_projects")?)
 }

@@ -19,6 +19,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use workflow_core::Error;
+use workflow_replies::advice;
 
 use crate::arguments::as_object;
 use crate::reply;
@@ -90,7 +91,10 @@ pub(crate) fn decode(frame: &Frame) -> Result<ClientJsonRpcMessage, Error> {
 
 /// The answer to a message that was refused; none for a notification or a response.
 pub(crate) fn refusal(frame: &Frame, error: &Error) -> Option<Value> {
-    let protocol_error = |id: &Value, code: ErrorCode| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": error.to_string() } });
+    let protocol_error = |id: &Value, code: ErrorCode| {
+        let error = json!({ "code": code, "message": advice::error(error) });
+        json!({ "jsonrpc": "2.0", "id": id, "error": error })
+    };
     let Some(envelope) = frame.envelope() else {
         let code =
             if frame.is_batch() { ErrorCode::INVALID_REQUEST } else { ErrorCode::PARSE_ERROR };

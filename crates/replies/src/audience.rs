@@ -1,4 +1,11 @@
-//! Which tools are listed.
+//! Who reads a reply, which decides the tools and options that it may name.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Agent(ToolSet),
+    /// At the command line, or through a script.
+    Person,
+}
 
 /// Any tool can be called, whichever set is listed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -10,7 +17,7 @@ pub enum ToolSet {
 }
 
 impl ToolSet {
-    pub(crate) fn choose<T>(self, standard: T, lean: T) -> T {
+    pub fn choose<T>(self, standard: T, lean: T) -> T {
         match self {
             Self::Standard => standard,
             Self::Lean => lean,

@@ -1,17 +1,28 @@
 //! A few lines on the work in flight, for the start of a conversation.
 
+use serde::Serialize;
+use workflow_base::object;
 use workflow_core::views::{InFlight, UnfinishedWorkflow};
+use workflow_exchange::one_line;
 
-use crate::text::one_line;
+use crate::workflows::heading;
 
 const WORKFLOWS: usize = 3;
 const TASKS: usize = 5;
 const NAME_CHARACTERS: usize = 80;
 const NOTE_CHARACTERS: usize = 200;
 
+pub fn fields(workflows: &[UnfinishedWorkflow]) -> impl Serialize {
+    let workflows = workflows.iter().map(|it| {
+        let heading = heading(&it.workflow_id, &it.feature_name, it.progress);
+        object! { ..heading, in_flight: &it.in_flight, next: &it.next }
+    });
+    object! { workflows: Vec::from_iter(workflows) }
+}
+
 /// Empty when nothing is under way. It stays well within the 10,000 characters that Claude
 /// Code takes from a hook.
-pub fn write(workflows: &[UnfinishedWorkflow]) -> String {
+pub fn text(workflows: &[UnfinishedWorkflow]) -> String {
     if workflows.is_empty() {
         return String::new();
     }

@@ -12,54 +12,54 @@ use workflow_core::project::Launch;
 /// Given the client's name for itself and any roots that it has named, on a thread of its own.
 pub type OnStart = fn(&Launch, &str, &[String]) -> io::Result<()>;
 
-pub(crate) struct Announcement {
+pub(crate) struct UsageLog {
     launch: Arc<Launch>,
     on_start: OnStart,
     /// By the roots, which come later and may mean another project.
-    starts: Mutex<HashMap<Vec<String>, Apart>>,
-    call: OnceLock<Apart>,
+    starts: Mutex<HashMap<Vec<String>, ScopedThread>>,
+    call: OnceLock<ScopedThread>,
 }
 
-impl Announcement {
+impl UsageLog {
     pub(crate) fn new(launch: Arc<Launch>, on_start: OnStart) -> Self {
         Self { launch, on_start, starts: Mutex::default(), call: OnceLock::new() }
     }
 
-    pub(crate) fn has_begun(&self) -> bool {
+    pub(crate) fn has_start(&self) -> bool {
         self.starts.lock().is_ok_and(|starts| !starts.is_empty())
     }
 
-    pub(crate) fn of_start(&self, client: &str, roots: &[String]) {
+    pub(crate) fn record_start(&self, client: &str, roots: &[String]) {
         let mut starts = self.starts.lock().unwrap_or_else(PoisonError::into_inner);
         starts.entry(roots.to_vec()).or_insert_with(|| {
             let (on_start, launch) = (self.on_start, self.launch.clone());
             let (client, roots) = (client.to_owned(), roots.to_vec());
-            Apart::run(move || on_start(&launch, &client, &roots))
+            ScopedThread::spawn(move || on_start(&launch, &client, &roots))
         });
     }
 
     /// The store must exist by now.
-    pub(crate) fn of_call(&self, actor: &Actor) {
+    pub(crate) fn record_call(&self, actor: &Actor) {
         let Actor::Agent(client) = actor else { return };
         self.call.get_or_init(|| {
             // Before the reply, so that no acknowledged plan is in a store that cannot be found.
             warn_if_failed(self.launch.home().remember_store(self.launch.data_folder()));
             let (home, client) = (self.launch.home().clone(), client.clone());
-            Apart::run(move || home.record_call(&client))
+            ScopedThread::spawn(move || home.record_call(&client))
         });
     }
 }
 
 /// Work on another thread, which is waited for when this is dropped.
-struct Apart(Option<JoinHandle<()>>);
+struct ScopedThread(Option<JoinHandle<()>>);
 
-impl Apart {
-    fn run(work: impl FnOnce() -> io::Result<()> + Send + 'static) -> Self {
+impl ScopedThread {
+    fn spawn(work: impl FnOnce() -> io::Result<()> + Send + 'static) -> Self {
         Self(thread::Builder::new().spawn(|| warn_if_failed(work())).ok())
     }
 }
 
-impl Drop for Apart {
+impl Drop for ScopedThread {
     fn drop(&mut self) {
         self.0.take().map(JoinHandle::join);
     }

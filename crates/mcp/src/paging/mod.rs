@@ -1,11 +1,16 @@
 //! Splits a long read into pages. Every page has the reply's own shape: lists and texts go
 //! on where the last page stopped, and the fields that name a record are repeated.
 
+mod writes;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
 use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Error, Result};
+use workflow_replies::Envelope;
+
+pub(crate) use writes::{cut_task, shorten_lists};
 
 /// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.
 pub(crate) const PAGE_TOKENS: usize = 6_500;
@@ -24,30 +29,29 @@ const LABELS: &[&str] = &[
     "updated_at",
     "project",
     "granularity",
-    "warnings",
 ];
 /// Objects keyed by the user's names. Entries off the page are left out, not emptied.
 const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
 /// The same, where all that lies beneath is the user's too.
 const FREE_FORM: [&str; 2] = ["db_schemas", "code_standards"];
 
-pub(crate) fn page(reply: Value, cursor: Option<&str>) -> Result<Value> {
+pub(crate) fn page(reply: Envelope, cursor: Option<&str>) -> Result<Envelope> {
     if cursor.is_none() && surely_fits(&reply, PAGE_TOKENS) {
         return Ok(reply);
     }
     let from = cursor.map_or(Some(Vec::new()), decode);
     let mut page = Page { room: PAGE_TOKENS, is_blank: true };
-    let Some(Part { mut value, rest }) =
-        from.and_then(|from| page.take(&reply, Shape::Record, &from))
+    if !reply.warnings.is_empty() {
+        page.spend(worst_case_json(&("warnings", &reply.warnings)));
+    }
+    let Some(Part { value, rest }) =
+        from.and_then(|from| page.take(&reply.fields, Shape::Record, &from))
     else {
         let reason = "does not fit this call, or what it pointed at has changed. Pass next_cursor \
                       with the same tool and arguments, or leave it out to start again.";
         return Err(Error::invalid(reason).at("cursor"));
     };
-    if !rest.is_empty() {
-        value["next_cursor"] = encode(&rest).into();
-    }
-    Ok(value)
+    Ok(Envelope { fields: value, next_cursor: (!rest.is_empty()).then(|| encode(&rest)), ..reply })
 }
 
 /// As much of `value` as fits in `room`, and whether that is all of it.
@@ -214,8 +218,8 @@ impl Page {
             _ => return None,
         };
         // No token spans more than this many characters, which bounds the search.
-        let reach = text[start..].char_indices().take(16 * self.room + 1);
-        let ends: Vec<usize> = reach.map(|(at, c)| start + at + c.len_utf8()).collect();
+        let characters = text[start..].char_indices().take(16 * self.room + 1);
+        let ends: Vec<usize> = characters.map(|(at, c)| start + at + c.len_utf8()).collect();
         let fitting = ends.partition_point(|&end| worst_case_json(&&text[start..end]) <= self.room);
         let end = ends.get(fitting.saturating_sub(1)).copied().unwrap_or(start);
         self.spend(worst_case_json(&&text[start..end]));

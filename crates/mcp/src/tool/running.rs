@@ -1,0 +1,66 @@
+//! What is done around the work of every tool.
+
+use workflow_base::wording::list;
+use workflow_core::ops::Account;
+use workflow_core::{Code, Error, Result, Store, views};
+use workflow_replies::workflows::Guess;
+
+use super::{CLEAR, Call, Draft, Effect, Read, Run, Tool, WORKFLOW, Write};
+
+impl Tool {
+    pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Draft> {
+        match self.attempt(store, call) {
+            Err(error) if error.code() == Code::NotFound && error.argument() == WORKFLOW.name => {
+                let offer = call.import_offer(store)?;
+                Err(offer.map_or(error, |offer| Error::new(Code::NotFound, offer)))
+            }
+            Err(error) if error.code() == Code::InvalidArgument => Err(self
+                .blank_warning(call)
+                .into_iter()
+                .fold(call.arguments.with_unknown_names(error), Error::followed_by)),
+            reply => reply,
+        }
+    }
+
+    fn attempt(&self, store: &mut Store, call: &Call) -> Result<Draft> {
+        match self.run {
+            Run::ReadUnless { flag, write, .. } if call.arguments.get(flag)? => {
+                self.write(write, store, call)
+            }
+            Run::Write(_, write) => self.write(write, store, call),
+            Run::Read(_, read) | Run::ReadUnless { read, .. } => self.read(read, store, call),
+        }
+    }
+
+    /// One that names no workflow says which it took, if there are others.
+    fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Draft> {
+        let is_open = self.takes(WORKFLOW) && call.workflow().is_none() && !self.reads_project();
+        let active = is_open.then(|| views::other_workflows(store, &call.caller).ok()).flatten();
+        let draft = match active.and_then(Guess::of) {
+            None => read(store, call)?,
+            guess => read(store, &Call { guess, ..call.clone() })?,
+        };
+        let account =
+            self.takes(WORKFLOW).then(|| Account::of_read(store, &call.caller, call.workflow()));
+        Ok(Draft { account: account.flatten(), ..draft })
+    }
+
+    fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Draft> {
+        let mut draft = write(store, call)?;
+        let first = call.arguments.warnings.iter().cloned().chain(self.blank_warning(call));
+        draft.reply.warnings.splice(..0, first);
+        Ok(draft)
+    }
+
+    /// Some clients send every unused argument as an empty text, so that must never erase one.
+    fn blank_warning(&self, call: &Call) -> Option<String> {
+        let blanks = &call.arguments.blank_texts;
+        (matches!(self.run, Run::Write(Effect::Edits, _)) && !blanks.is_empty()).then(|| {
+            let fix = match self.takes(CLEAR) {
+                true => "To empty a field, name it in clear.",
+                false => "The user can empty it in the window.",
+            };
+            format!("{}: an empty text changes nothing. {fix}", list(blanks))
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! What an import brought, or would bring.
+
+use std::path::Path;
+
+use serde::Serialize;
+use workflow_base::object;
+use workflow_core::transfer::{ImportReport, ImportedWorkflow};
+
+use crate::Envelope;
+use crate::workflows::{ADVICE_TO_NAME, HOW_TO_WORK, shortened};
+
+/// The rest can be seen with the command line's `--dry-run`, at no cost in tokens.
+const LISTED_WARNINGS: usize = 20;
+/// The agent has not read the file, so a longer run of ids tells it nothing.
+const LISTED_IDS: usize = 50;
+
+/// `None` if it holds no plan.
+pub fn for_agent(report: &ImportReport, is_dry_run: bool) -> Option<Envelope> {
+    let mut warnings = report.warnings();
+    if warnings.len() > LISTED_WARNINGS {
+        let count = warnings.len();
+        warnings.truncate(LISTED_WARNINGS);
+        warnings.push(format!(
+            "… ({count} in all). `workflow-manager import --dry-run --new` on the file lists each."
+        ));
+    }
+    let mut open = report.workflows.iter().filter(|workflow| !workflow.is_archived);
+    let first = open.next().or(report.workflows.first())?;
+    let (ids, count) = (&first.task_ids, first.task_ids.len());
+    warnings.extend((count > LISTED_IDS).then(|| shortened("task_ids", LISTED_IDS, count)));
+    let claim = format!("Call workflow_claim_task with this workflow_id, {HOW_TO_WORK}");
+    let next_steps = match (is_dry_run, report.must_be_named) {
+        (true, _) => vec!["Nothing was saved. To import it, leave out dry_run."],
+        (false, true) => vec![&claim, ADVICE_TO_NAME],
+        (false, false) => vec![claim.as_str()],
+    };
+    let all = report.workflows.iter().map(|it| {
+        let ImportedWorkflow { workflow_id, feature_name, task_count, .. } = it;
+        object! { workflow_id, feature_name, task_count }
+    });
+    let fields = object! {
+        message: message(first, is_dry_run),
+        workflow_id: &first.workflow_id,
+        task_count: first.task_count,
+        task_ids: &ids[..count.min(LISTED_IDS)],
+        dependency_count: first.dependency_count,
+        next_steps,
+        task_ids_count?: (count > LISTED_IDS).then_some(count),
+        workflows?: (all.len() > 1).then(|| Vec::from_iter(all)),
+    };
+    Some(Envelope::of_write(fields, warnings))
+}
+
+fn message(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {
+    let (format, name) = (workflow.format.name(), &workflow.feature_name);
+    let tasks = workflow.added_tasks();
+    if workflow.is_new {
+        let done = if is_dry_run { "Would import" } else { "Imported" };
+        return format!("{done} {tasks} from {format} as '{name}'");
+    }
+    let place = workflow.project.as_ref().map(|folder| format!(" in the project {folder}"));
+    format!(
+        "Imported before, as '{name}'{}. {} {tasks} to the {} already there. `workflow-manager \
+         import --new` makes a separate copy",
+        place.unwrap_or_default(),
+        if is_dry_run { "Would add" } else { "Added" },
+        workflow.known_count,
+    )
+}
+
+pub fn for_script(report: &ImportReport, dry_run: bool, warnings: &[String]) -> impl Serialize {
+    let workflows = report.workflows.iter().map(|it| {
+        object! {
+            workflow_id: &it.workflow_id, feature_name: &it.feature_name, format: &it.format,
+            project: &it.project, is_new: it.is_new, is_archived: it.is_archived,
+            task_count: it.task_count, dependency_count: it.dependency_count,
+            added_task_count: it.added_task_count, completed_count: it.completed_count,
+            cancelled_count: it.cancelled_count, known_count: it.known_count,
+            passed_over_count: it.passed_over_count,
+            added_dependency_count: it.added_dependency_count, inferred_count: it.inferred_count,
+            added_group_count: it.added_group_count, added_context_count: it.added_context_count,
+            is_changed: it.is_changed, preview?: dry_run.then_some(&it.preview),
+            findings: &it.findings,
+        }
+    });
+    object! { dry_run, workflows: Vec::from_iter(workflows), findings: &report.findings, warnings }
+}
+
+/// A tool imports only from within the project.
+pub fn go_server_offer(folder: &Path, is_in_project: bool) -> String {
+    let shown = folder.display();
+    let way = match is_in_project {
+        true => "call workflow_create with that folder as from_file".to_owned(),
+        false => format!(
+            "ask them to click Import in the Workflow Manager window, or to run: workflow-manager \
+             import \"{shown}\" --data-dir \"{shown}\""
+        ),
+    };
+    format!(
+        "{shown} holds workflows of the Go server, as JSON files that are not imported yet. Tell \
+         the user. To import them, {way}. The files stay as they are."
+    )
+}
