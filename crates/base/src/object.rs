@@ -41,8 +41,8 @@ pub trait IsEmpty {
 }
 
 macro_rules! empty_when {
-    ($(<$($item:ident)?> $type:ty: $test:expr;)*) => {$(
-        impl<$($item)?> IsEmpty for $type {
+    ($([$($generics:tt)*] $type:ty: $test:expr;)*) => {$(
+        impl<$($generics)*> IsEmpty for $type {
             fn is_empty(&self) -> bool {
                 $test(self)
             }
@@ -51,15 +51,10 @@ macro_rules! empty_when {
 }
 
 empty_when! {
-    <T> Option<T>: Option::is_none;
-    <T> Vec<T>: Vec::is_empty;
-    <> String: String::is_empty;
-    <> Map<String, Value>: Map::is_empty;
-    <> bool: std::ops::Not::not;
-}
-
-impl<T: IsEmpty> IsEmpty for &T {
-    fn is_empty(&self) -> bool {
-        T::is_empty(self)
-    }
+    [T] Option<T>: Option::is_none;
+    [T] Vec<T>: Vec::is_empty;
+    [] String: String::is_empty;
+    [] Map<String, Value>: Map::is_empty;
+    [] bool: std::ops::Not::not;
+    [T: IsEmpty] &T: T::is_empty;
 }

@@ -20,6 +20,7 @@ use crate::output::{Report, Text, eprint_text};
 pub(crate) struct Cli {
     pub options: Options,
     pub launch: Launch,
+    /// Set by a read that names no workflow.
     pub guess: OnceCell<Guess>,
 }
 
@@ -67,10 +68,11 @@ impl Cli {
             return views::workflow_id(store, &self.person(), named);
         }
         match views::other_workflows(store, &self.person()) {
-            Ok((id, others)) => {
-                Guess::of((id.clone(), others)).map(|guess| self.guess.set(guess));
-                Ok(id)
-            }
+            Ok((workflow_id, other_workflows)) => Ok(self
+                .guess
+                .get_or_init(|| Guess { workflow_id, other_workflows })
+                .workflow_id
+                .clone()),
             Err(error) => self.no_workflow_named(store, error),
         }
     }
@@ -88,7 +90,8 @@ impl Cli {
 
     /// Prints a command's result, and names any workflows that it passed over.
     pub(crate) fn print(&self, mut report: Report) -> io::Result<()> {
-        let Some(guess) = self.guess.get() else { return report.print(self.options.json) };
+        let guess = self.guess.get().filter(|guess| !guess.other_workflows.is_empty());
+        let Some(guess) = guess else { return report.print(self.options.json) };
         report.json = Envelope::of_read(object! { ..reply: report.json, ..guess });
         let printed = report.print(self.options.json);
         if !self.options.json {
@@ -124,11 +127,8 @@ impl Cli {
             store.and_then(|store| views::missing_projects(&store).ok()).unwrap_or_default();
         if !missing.is_empty() {
             let fix = |it: &MissingProject| {
-                format!(
-                    "for {}, `{}`",
-                    it.folder,
-                    self.suggest(&format!("link {}", it.workflow_id))
-                )
+                let command = self.suggest(&format!("link {}", it.workflow_id));
+                format!("for {}, `{command}`", it.folder)
             };
             return format!(
                 "If a project was moved here, link it: {}. Or start a workflow with `{}`.",

@@ -1,9 +1,7 @@
 //! What a person can attach to a conversation: each workflow's report, and the templates.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rmcp::model::{
-    ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
-};
+use rmcp::model::{ListResourcesResult, Resource, ResourceTemplate};
 use workflow_base::wording::quote;
 use workflow_core::model::Language;
 use workflow_core::templates::{Library, TemplateSummary};
@@ -15,8 +13,8 @@ use crate::paging::PAGE_TOKENS;
 
 const REPORTS: &str = "workflow://reports/";
 const TEMPLATES: &str = "workflow://templates/";
-const MARKDOWN: &str = "text/markdown";
-const JSON: &str = "application/json";
+pub(crate) const MARKDOWN: &str = "text/markdown";
+pub(crate) const JSON: &str = "application/json";
 const PAGE_RESOURCES: usize = 100;
 /// What expanding a URI template encodes.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -117,25 +115,7 @@ fn failure_entry(error: &Error) -> Resource {
         .with_description(advice::error(error))
 }
 
-pub(crate) fn report(
-    store: &Store,
-    caller: &Caller,
-    workflow: &str,
-    uri: &str,
-) -> Result<ReadResourceResult> {
+pub(crate) fn report(store: &Store, caller: &Caller, workflow: &str) -> Result<String> {
     let report = report::report(store, caller, Some(workflow))?;
-    Ok(contents(workflow_exchange::report::markdown(&report, PAGE_TOKENS), uri, MARKDOWN))
-}
-
-pub(crate) fn template(
-    library: &Library,
-    name: &str,
-    language: Language,
-    uri: &str,
-) -> Result<ReadResourceResult> {
-    Ok(contents(library.source(name, language)?, uri, JSON))
-}
-
-fn contents(text: String, uri: &str, mime_type: &str) -> ReadResourceResult {
-    ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)])
+    Ok(workflow_exchange::report::markdown(&report, PAGE_TOKENS))
 }

@@ -6,8 +6,8 @@ use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, ErrorCode,
     GetPromptRequestParams, GetPromptResponse, Implementation, ListPromptsResult,
     ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ServerCapabilities,
-    ServerConfig,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents,
+    ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -18,12 +18,12 @@ use workflow_core::caller::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::templates::Library;
 use workflow_core::views::{self, WorkflowSummary};
-use workflow_core::{Caller, Code, Error, Store, db, ops};
+use workflow_core::{Caller, Code, Error, Result, Store, db, ops};
 use workflow_replies::{Envelope, ToolSet, advice};
 
 use crate::progress::Progress;
 use crate::prompts::{self, Request, Write};
-use crate::resources::{self, Address};
+use crate::resources::{self, Address, JSON, MARKDOWN};
 use crate::roots::{self, Roots};
 use crate::stores::{Stores, Work};
 use crate::tool::{AGENT, Call, Tool};
@@ -38,6 +38,8 @@ const INSTRUCTIONS: &str = "Keeps plans across conversations and agents. To resu
     null. Later tasks are briefed from your notes. On a long task, save checkpoints with \
     workflow_update_progress; its status blocked asks the user a question. Each subagent makes \
     its own claim.";
+
+type Context = RequestContext<RoleServer>;
 
 const SLOW_READ: Work = Work { writes: false, is_quick: false };
 /// What a page leaves of the promised 8,000 tokens, less a margin.
@@ -73,7 +75,7 @@ impl Server {
         }
     }
 
-    async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
+    async fn caller(&self, context: &Context) -> Caller {
         let mut project = self.project.lock().await;
         let is_gone =
             |found: &Option<ProjectFolder>| found.as_ref().is_some_and(ProjectFolder::is_gone);
@@ -86,7 +88,7 @@ impl Server {
     }
 
     /// The caller of a prompt or a resource, whose project may have moved here.
-    async fn reader(&self, context: &RequestContext<RoleServer>) -> workflow_core::Result<Caller> {
+    async fn reader(&self, context: &Context) -> Result<Caller> {
         let caller = self.caller(context).await;
         if let Some(folder) = &caller.project {
             self.stores.enter(folder).await?;
@@ -94,7 +96,7 @@ impl Server {
         Ok(caller)
     }
 
-    async fn find_project(&self, context: &RequestContext<RoleServer>) -> Option<ProjectFolder> {
+    async fn find_project(&self, context: &Context) -> Option<ProjectFolder> {
         let roots =
             if self.launch.would_use_roots() { roots::of(context).await } else { Vec::new() };
         context.client_info().inspect(|client| self.usage.record_start(&client.name, &roots));
@@ -102,15 +104,15 @@ impl Server {
     }
 
     fn listed(&self) -> impl Iterator<Item = &'static Tool> {
-        tools::all().filter(|tool| tool.is_listed_in(self.tools))
+        tools::all().filter(|tool| self.tools.choose(true, tool.is_lean))
     }
 
     async fn answer(
         &self,
         tool: &'static Tool,
         given: Map<String, Value>,
-        context: RequestContext<RoleServer>,
-    ) -> workflow_core::Result<Envelope> {
+        context: Context,
+    ) -> Result<Envelope> {
         let arguments = tool.read_arguments(given)?;
         let (caller, signals) = (self.caller(&context).await, self.signals.clone());
         let (progress, notifying) = Progress::of(&context);
@@ -145,11 +147,7 @@ impl Server {
     }
 
     /// Adds whatever the person has written to the caller, to an error too.
-    async fn with_messages(
-        &self,
-        mut reply: workflow_core::Result<Envelope>,
-        caller: Caller,
-    ) -> workflow_core::Result<Envelope> {
+    async fn with_messages(&self, mut reply: Result<Envelope>, caller: Caller) -> Result<Envelope> {
         let deliver =
             move |store: &mut Store| ops::deliver_messages(store, &caller, MESSAGE_TOKENS);
         // They stay due, so a failure here must not cost the caller its reply.
@@ -165,8 +163,8 @@ impl Server {
     async fn write_prompt(
         &self,
         request: GetPromptRequestParams,
-        context: &RequestContext<RoleServer>,
-    ) -> workflow_core::Result<String> {
+        context: &Context,
+    ) -> Result<String> {
         match prompts::find(&request.name, request.arguments.unwrap_or_default())? {
             (Write::Alone(write), arguments) => write(&arguments),
             (Write::FromStore(write), arguments) => {
@@ -178,10 +176,7 @@ impl Server {
 
     /// Clients list resources as they connect. That must not make a store, nor settle the project
     /// before the client is ready to name its roots.
-    async fn workflows_to_list(
-        &self,
-        context: &RequestContext<RoleServer>,
-    ) -> workflow_core::Result<Vec<WorkflowSummary>> {
+    async fn workflows_to_list(&self, context: &Context) -> Result<Vec<WorkflowSummary>> {
         if !self.launch.data_folder().join(Store::FILE_NAME).exists() {
             return db::check_store(self.launch.data_folder()).map(|_| Vec::new());
         }
@@ -195,23 +190,19 @@ impl Server {
             .await
     }
 
-    async fn read(
-        &self,
-        uri: String,
-        context: &RequestContext<RoleServer>,
-    ) -> workflow_core::Result<ReadResourceResult> {
-        match Address::parse(&uri)? {
-            Address::Template { name, language } => {
-                resources::template(&self.library(), &name, language, &uri)
-            }
+    async fn read(&self, uri: &str, context: &Context) -> Result<ReadResourceResult> {
+        let (text, mime_type) = match Address::parse(uri)? {
+            Address::Template { name, language } => (self.library().source(&name, language)?, JSON),
             Address::Report { workflow } => {
                 self.stores.save_counts();
                 let caller = self.reader(context).await?;
-                let read =
-                    move |store: &mut Store| resources::report(store, &caller, &workflow, &uri);
-                self.stores.run(SLOW_READ, read).await
+                let read = move |store: &mut Store| resources::report(store, &caller, &workflow);
+                (self.stores.run(SLOW_READ, read).await?, MARKDOWN)
             }
-        }
+        };
+        Ok(ReadResourceResult::new(vec![
+            ResourceContents::text(text, uri).with_mime_type(mime_type),
+        ]))
     }
 
     fn library(&self) -> Library {
@@ -243,7 +234,7 @@ impl ServerHandler for Server {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
         Ok(ListToolsResult::with_all_items(
             self.listed().map(|tool| tool.listing(self.tools)).collect(),
@@ -253,7 +244,7 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
         let Some(tool) = tools::all().find(|tool| tool.name == request.name) else {
             let near =
@@ -271,7 +262,7 @@ impl ServerHandler for Server {
     async fn list_prompts(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        _: Context,
     ) -> Result<ListPromptsResult, ErrorData> {
         Ok(ListPromptsResult::with_all_items(prompts::listing()))
     }
@@ -279,7 +270,7 @@ impl ServerHandler for Server {
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<GetPromptResponse, ErrorData> {
         let text = self.write_prompt(request, &context).await.map_err(protocol_error)?;
         Ok(prompts::message(text).into())
@@ -288,7 +279,7 @@ impl ServerHandler for Server {
     async fn list_resources(
         &self,
         request: Option<PaginatedRequestParams>,
-        context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
         let cursor = request.and_then(|request| request.cursor).filter(|cursor| !cursor.is_empty());
         let workflows = self.workflows_to_list(&context).await;
@@ -298,7 +289,7 @@ impl ServerHandler for Server {
     async fn list_resource_templates(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        _: Context,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
         Ok(ListResourceTemplatesResult::with_all_items(resources::patterns()))
     }
@@ -306,9 +297,9 @@ impl ServerHandler for Server {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        context: RequestContext<RoleServer>,
+        context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let read = self.read(request.uri.clone(), &context).await;
+        let read = self.read(&request.uri, &context).await;
         read.map(Into::into).map_err(|error| match error.code() {
             // rmcp turns this code into the one that the client's protocol has for it.
             Code::NotFound => ErrorData::resource_not_found(
@@ -323,7 +314,7 @@ impl ServerHandler for Server {
     async fn on_custom_request(
         &self,
         request: CustomRequest,
-        _: RequestContext<RoleServer>,
+        _: Context,
     ) -> Result<CustomResult, ErrorData> {
         let needed = match request.method.as_str() {
             "prompts/get" => "name, a string, and may have arguments, an object",

@@ -74,8 +74,8 @@ impl Stores {
         self.background.get().map(Background::hurry);
     }
 
-    /// For work that waits for the network.
-    pub(crate) async fn run_on_own_connection<T: Send + 'static>(
+    /// On a connection of its own, for work that waits for the network.
+    pub(crate) async fn run_separately<T: Send + 'static>(
         &self,
         call: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,
     ) -> Result<T> {

@@ -18,14 +18,15 @@ pub fn error(error: &Error) -> String {
         Some(error.argument()).filter(|name| !name.is_empty()).map(|name| format!("{name}:"));
     let cause = [Some(error.cause().to_string()), way_out(error.cause())];
     let remarks = error.remarks().iter().map(ToString::to_string);
-    joined(argument.into_iter().chain(cause.into_iter().flatten()).chain(remarks))
+    Vec::from_iter(argument.into_iter().chain(cause.into_iter().flatten()).chain(remarks)).join(" ")
 }
 
 pub fn notices(notices: &[Notice]) -> String {
-    joined(notices.iter().map(|notice| match notice {
+    let sentences = notices.iter().map(|notice| match notice {
         Notice::Refused(refusal) => error(refusal),
         other => other.to_string(),
-    }))
+    });
+    Vec::from_iter(sentences).join(" ")
 }
 
 pub fn trouble(trouble: &Trouble) -> String {
@@ -42,10 +43,6 @@ pub fn trouble(trouble: &Trouble) -> String {
         _ => return trouble.to_string(),
     };
     format!("{trouble} {repair} with `workflow-manager sync --repair`, or stop sharing.")
-}
-
-fn joined(sentences: impl Iterator<Item = String>) -> String {
-    sentences.collect::<Vec<_>>().join(" ")
 }
 
 fn way_out(cause: &Cause) -> Option<String> {
@@ -81,7 +78,7 @@ fn way_out(cause: &Cause) -> Option<String> {
             choices: choices @ (Choices::NoPlanYet | Choices::MissingProjects(_)),
         }) => {
             let sync = "One that teammates share comes with the command `workflow-manager sync`.";
-            joined(how_to_relink(choices).into_iter().chain([sync.to_owned()]))
+            how_to_relink(choices).map_or(sync.to_owned(), |relink| format!("{relink} {sync}"))
         }
         Cause::NotFound(
             NotFound::Workflow { choices, .. } | NotFound::ActiveWorkflow { choices, .. },

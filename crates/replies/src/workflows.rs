@@ -20,12 +20,6 @@ pub struct Guess {
     pub other_workflows: Vec<OtherWorkflow>,
 }
 
-impl Guess {
-    pub fn of((workflow_id, other_workflows): (String, Vec<OtherWorkflow>)) -> Option<Self> {
-        (!other_workflows.is_empty()).then_some(Self { workflow_id, other_workflows })
-    }
-}
-
 pub(crate) fn heading(workflow_id: &str, feature_name: &str, progress: Progress) -> impl Serialize {
     object! { workflow_id, feature_name, progress: progress.to_string() }
 }

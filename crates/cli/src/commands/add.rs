@@ -80,7 +80,6 @@ pub(crate) struct Add {
 }
 
 pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
-    let mut new = NewTasks::default();
     let with_options = |task| request.fill(task, cli);
     let (mut store, words) = (cli.store()?, (&request.workflow, &request.name));
     let is_typed = io::stdin().is_terminal();
@@ -95,18 +94,18 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
         }
         words => words,
     };
-    match name {
+    let (task, tasks) = match name {
         None if is_typed => {
             bail!(UsageError("Give the task's name, or pipe in a list of tasks.".to_owned()));
         }
         None | Some(STANDARD_INPUT) => {
-            new.tasks = piped_list()?.into_iter().map(with_options).collect();
+            (None, piped_list()?.into_iter().map(with_options).collect())
         }
-        Some(name) => new.task = Some(with_options(named(name))),
-    }
+        Some(name) => (Some(with_options(named(name))), Vec::new()),
+    };
     let id = cli.workflow_id_to_change(&store, workflow)?;
     let Outcome { value: added, warnings, .. } =
-        ops::add_tasks(&mut store, &cli.person(), Some(&id), &new)?;
+        ops::add_tasks(&mut store, &cli.person(), Some(&id), &NewTasks { task, tasks })?;
 
     let mut text = Text::from_iter([format!("Added {}.", span(&added.task_ids))]);
     if !added.dependencies.is_empty() {
@@ -117,21 +116,27 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
 
 impl Add {
     /// What a list says of a task counts over the options.
-    fn fill(&self, mut task: TaskFields, cli: &Cli) -> TaskFields {
+    fn fill(&self, task: TaskFields, cli: &Cli) -> TaskFields {
         let given = |items: Vec<String>| Some(items).filter(|items| !items.is_empty());
-        task.description =
-            task.description.filter(|own| !own.is_empty()).or(self.description.clone());
-        task.group = task.group.or(self.group.clone());
-        task.status = task.status.or(self.status);
-        task.dependencies = given(self.depends_on.clone());
-        task.files = given(cli.project_paths(&self.files));
-        task.acceptance = given(self.acceptance.clone());
-        task.needs_review = self.needs_review.then_some(true);
-        (task.priority, task.order, task.estimated_minutes) =
-            (self.priority, self.order, self.estimate);
-        (task.parent, task.kind, task.key) =
-            (self.parent.clone(), self.kind.clone(), self.key.clone());
-        task
+        TaskFields {
+            description: task
+                .description
+                .filter(|own| !own.is_empty())
+                .or(self.description.clone()),
+            group: task.group.or(self.group.clone()),
+            status: task.status.or(self.status),
+            dependencies: given(self.depends_on.clone()),
+            files: given(cli.project_paths(&self.files)),
+            acceptance: given(self.acceptance.clone()),
+            needs_review: self.needs_review.then_some(true),
+            priority: self.priority,
+            order: self.order,
+            estimated_minutes: self.estimate,
+            parent: self.parent.clone(),
+            kind: self.kind.clone(),
+            key: self.key.clone(),
+            ..task
+        }
     }
 }
 

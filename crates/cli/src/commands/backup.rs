@@ -69,10 +69,8 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
     let places = [request.file.clone(), db::backup_file(folder, &written)];
     let file = places.into_iter().find(|file| file.is_file()).ok_or_else(|| {
         let command = cli.suggest("backup --list");
-        Error::new(
-            Code::NotFound,
-            format!("{written} is neither a file nor a backup in `{command}`."),
-        )
+        let reason = format!("{written} is neither a file nor a backup in `{command}`.");
+        Error::new(Code::NotFound, reason)
     })?;
     let replaced = db::restore_file(folder, &file)?;
     cli.remember_store();

@@ -14,9 +14,9 @@ pub(crate) struct Config {
     /// lease_minutes: how long a claim lasts with no word from its agent.
     /// backups_kept: how many automatic backups stay.
     /// sync_seconds: how often shared workflows are asked for news
-    pub key: Option<String>,
+    key: Option<String>,
     /// The new value
-    pub value: Option<String>,
+    value: Option<String>,
 }
 
 pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Report> {

@@ -9,7 +9,7 @@ use workflow_clients::{Diagnosis, Health, Machine, NotStarted, ServerCommand, di
 use workflow_core::model::Trouble;
 use workflow_core::project::Launch;
 use workflow_core::{Store, db, sharing};
-use workflow_replies::{ReplyStatus, advice};
+use workflow_replies::advice;
 use workflow_sync::{Variables, try_remote};
 
 use crate::output::{Report, Text, counted, in_words};
@@ -61,10 +61,8 @@ pub(crate) fn run(launch: &Launch) -> Report {
         0 => "No faults.".to_owned(),
         _ => format!("{}.", counted(faults, "fault")),
     });
-    let mut report =
-        Report::new(Text::from_iter(lines), object! { faults, clients: &clients, stores, remotes });
-    report.json.status = Some(if faults == 0 { ReplyStatus::Success } else { ReplyStatus::Error });
-    report
+    let fields = object! { faults, clients: &clients, stores, remotes };
+    Report::of_attempt(Text::from_iter(lines), fields, faults > 0)
 }
 
 /// Those that the installed clients give a server, or else what any would.

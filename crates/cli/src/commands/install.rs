@@ -22,19 +22,19 @@ const QUIT_POLL: Duration = Duration::from_millis(300);
 #[derive(Args)]
 pub(crate) struct Install {
     #[command(flatten)]
-    pub on: ClientArgs,
+    on: ClientArgs,
 
     /// Claude Code only: also run `brief` when a conversation starts or is compacted
     #[arg(long, conflicts_with = "no_hook")]
-    pub hook: bool,
+    hook: bool,
 
     /// Take that hook out again
     #[arg(long)]
-    pub no_hook: bool,
+    no_hook: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Scope {
+enum Scope {
     /// In every project
     User,
     /// In the project named by --project, or else the one around the working directory
@@ -44,19 +44,19 @@ pub(crate) enum Scope {
 #[derive(Args)]
 pub(crate) struct ClientArgs {
     #[arg(value_parser = client_parser())]
-    pub client: Client,
+    client: Client,
 
     /// Where the client is to have the server
     #[arg(long, value_enum, default_value_t = Scope::User)]
-    pub scope: Scope,
+    scope: Scope,
 
     /// Show the change without making it
     #[arg(long)]
-    pub dry_run: bool,
+    dry_run: bool,
 
     /// If the client is running, wait for it to quit. In a terminal this is the default
     #[arg(long)]
-    pub wait: bool,
+    wait: bool,
 }
 
 fn client_parser() -> impl TypedValueParser<Value = Client> {
@@ -69,14 +69,10 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
     // A project's own entry is started in the project, wherever that moves.
     let project =
         launch.project(&[]).filter(|_| options.project.is_some() && on.scope == Scope::User);
-    let settings = [
-        (
-            "--data-dir",
-            options.data_dir.as_ref().map(|_| launch.data_folder().display().to_string()),
-        ),
-        ("--project", project.map(|folder| folder.root().display().to_string())),
-        ("--tools", options.tools.clone()),
-    ];
+    let store = options.data_dir.as_ref().map(|_| launch.data_folder().display().to_string());
+    let project = project.map(|folder| folder.root().display().to_string());
+    let settings =
+        [("--data-dir", store), ("--project", project), ("--tools", options.tools.clone())];
     let given = settings.into_iter().filter_map(|(name, value)| Some((name.into(), value?)));
     let hook = (request.hook || request.no_hook).then_some(request.hook);
     let wanted = InstallOptions { options: given.collect(), hook };

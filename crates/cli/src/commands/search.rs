@@ -48,16 +48,14 @@ pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
     Ok(Report::new(text, search::reply(&found, limit, Audience::Person)))
 }
 
-fn flags(hit: &Hit) -> impl Iterator<Item = &str> {
-    hit.stale.then_some("stale").into_iter().chain(hit.missing.then_some("missing"))
-}
-
 fn table(hits: &[Hit]) -> Table {
     let columns =
         [("WORKFLOW", Fit::Whole), ("KIND", Fit::Whole), ("WHERE", Fit::Cut), ("TEXT", Fit::Cut)];
     let mut table = Table::titled(&columns);
     for hit in hits {
-        let kind = flags(hit).fold(in_words(hit.kind), |kind, flag| format!("{kind}, {flag}"));
+        let flags =
+            hit.stale.then_some("stale").into_iter().chain(hit.missing.then_some("missing"));
+        let kind = flags.fold(in_words(hit.kind), |kind, flag| format!("{kind}, {flag}"));
         let place = if hit.kind == HitKind::Workflow { &hit.feature_name } else { &hit.reference };
         let workflow = if hit.project_wide { "(project)" } else { &hit.workflow_id };
         table.row([Line::from(workflow), Tone::Faint.of(kind), place.into(), snippet(hit)]);

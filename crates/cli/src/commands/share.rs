@@ -10,7 +10,7 @@ use workflow_replies::advice;
 use workflow_sync::Preview;
 
 use crate::arguments::WorkflowArg;
-use crate::cli::{Cli, shell_word};
+use crate::cli::{Cli, label, shell_word};
 use crate::confirm::Confirmation;
 use crate::output::{Report, Text, counted};
 
@@ -81,8 +81,8 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
         workflow_sync::DEFAULT_REMOTE => String::new(),
         _ => format!(" --remote {}", shell_word(&preview.address)),
     };
-    let mut text = Text::default();
-    text.line(format!("Shared {id} {} at {place}.", quote(&preview.publication.name)));
+    let shared = label(id, &preview.publication.name);
+    let mut text = Text::from_iter([format!("Shared {shared} at {place}.")]);
     text.line(format!("A teammate gets it with `workflow-manager sync{option}` in their clone."));
     if preview.is_moving {
         let command =
@@ -143,11 +143,8 @@ fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
             text.line(format!("    {name}{mark}"));
         }
     }
-    let since = if publication.route.is_some() {
-        "every change not sent yet"
-    } else {
-        "every later change"
-    };
+    let is_shared = publication.route.is_some();
+    let since = if is_shared { "every change not sent yet" } else { "every later change" };
     let email = email.as_ref().map(|email| format!(" <{email}>")).unwrap_or_default();
     text.line(format!("  {since}, with the context saved through it, by {person}{email}"));
     if preview.is_moving {
@@ -175,10 +172,8 @@ pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     let warnings = [
         (unsent > 0).then(|| format!("{} had not been sent.", counted(unsent, "change"))),
         (claims > 0).then(|| {
-            format!(
-                "Teammates are not told, and with {} open, work may be done twice.",
-                counted(claims, "claim")
-            )
+            let claims = counted(claims, "claim");
+            format!("Teammates are not told, and with {claims} open, work may be done twice.")
         }),
     ];
     let way_back = format!("To go on: `{}`.", cli.suggest(&format!("share {id}")));

@@ -5,7 +5,7 @@ use clap::Args;
 use workflow_base::object;
 use workflow_core::Code;
 use workflow_core::sharing::{self, ShareStatus, SyncState};
-use workflow_replies::{ReplyStatus, advice};
+use workflow_replies::advice;
 use workflow_sync::{Request, Round, Synced};
 
 use crate::cli::{Cli, label, shell_word};
@@ -96,16 +96,11 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
     }
     if !round.erased.is_empty() {
         let command = cli.suggest("sync --rejoin");
-        text.line(format!(
-            "Erased here, and left out: {}. To bring back: `{command}`.",
-            round.erased.join(", ")
-        ));
+        let erased = round.erased.join(", ");
+        text.line(format!("Erased here, and left out: {erased}. To bring back: `{command}`."));
     }
-    if statuses.is_empty()
-        && failures.is_empty()
-        && round.unshared.is_empty()
-        && round.erased.is_empty()
-    {
+    let is_quiet = failures.is_empty() && round.unshared.is_empty() && round.erased.is_empty();
+    if statuses.is_empty() && is_quiet {
         let what =
             if options.workflow.is_some() { "It is not shared" } else { "Nothing is shared here" };
         text.line(format!("{what}. Share a workflow with `{}`.", cli.suggest("share NAME")));
@@ -116,7 +111,5 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
     let has_failed = !failures.is_empty() && !options.status;
     let error = has_failed.then(|| object! { code: Code::Conflict, message: failures.join(" ") });
     let fields = object! { workflows, unshared: &round.unshared, erased: &round.erased, ..error };
-    let mut report = Report { warnings: failures, ..Report::new(text, fields) };
-    report.json.status = Some(if has_failed { ReplyStatus::Error } else { ReplyStatus::Success });
-    report
+    Report { warnings: failures, ..Report::of_attempt(text, fields, has_failed) }
 }

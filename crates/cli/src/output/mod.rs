@@ -10,7 +10,7 @@ use std::env;
 use std::io::{self, IsTerminal, Write};
 
 use serde::Serialize;
-use workflow_replies::{Envelope, sentences};
+use workflow_replies::{Envelope, ReplyStatus, sentences};
 
 pub(crate) use line::{Line, Tone};
 pub(crate) use progress::ProgressLine;
@@ -39,7 +39,13 @@ impl Report {
     }
 
     pub(crate) fn of_change(text: Text, fields: impl Serialize) -> Self {
-        Self { text, json: Envelope::of_write(fields, Vec::new()), ..Self::default() }
+        Self::of_attempt(text, fields, false)
+    }
+
+    /// For a command that has something to show even when it fails.
+    pub(crate) fn of_attempt(text: Text, fields: impl Serialize, has_failed: bool) -> Self {
+        let status = Some(if has_failed { ReplyStatus::Error } else { ReplyStatus::Success });
+        Self { text, json: Envelope { status, ..Envelope::of_read(fields) }, ..Self::default() }
     }
 
     pub(crate) fn warn(mut self, warnings: &[impl ToString]) -> Self {

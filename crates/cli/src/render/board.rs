@@ -94,11 +94,10 @@ fn state(card: &Card) -> Line {
         (Column::Waiting, _) if !card.waits_for.is_empty() => {
             Tone::Faint.of(format!("waits for {}", joined(&card.waits_for)))
         }
-        (Column::InProgress, Some(claim)) => words.and(format!(
-            ": {}{}",
-            holder(claim),
-            if claim.lapsed { " (stopped)" } else { "" }
-        )),
+        (Column::InProgress, Some(claim)) => {
+            let stopped = if claim.lapsed { " (stopped)" } else { "" };
+            words.and(format!(": {}{stopped}", holder(claim)))
+        }
         (Column::Ready, _) => {
             words.and(card.assignee.as_ref().map_or(String::new(), |to| format!(", for {to}")))
         }

@@ -76,11 +76,8 @@ fn neighbours(text: &mut Text, title: &str, tasks: &[Neighbour]) {
     }
     let mut table = Table::new(&[Fit::Whole, Fit::Cut, Fit::Whole]);
     for Neighbour { id, name, status, column, .. } in tasks {
-        table.row([
-            marked_id(*id, *status, *column),
-            Line::from(name),
-            status_label(*status, *column),
-        ]);
+        let (id, label) = (marked_id(*id, *status, *column), status_label(*status, *column));
+        table.row([id, Line::from(name), label]);
     }
     text.heading(title);
     text.table(table);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use heck::ToSnakeCase;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, Deserializer};
 use serde_json::{Map, Value};
 use workflow_base::wording::{list, nearest, quote};
 use workflow_core::model::{Counted, limits};
@@ -73,11 +73,11 @@ impl Arguments {
 
     /// All the arguments as one of the core's requests.
     pub(crate) fn all<T: DeserializeOwned>(&self) -> Result<T> {
-        T::deserialize(&self.values).map_err(|error| Error::invalid(error.to_string()))
+        typed(&self.values)
     }
 }
 
-fn typed<T: DeserializeOwned>(value: &Value) -> Result<T> {
+fn typed<'a, T: DeserializeOwned>(value: impl Deserializer<'a>) -> Result<T> {
     T::deserialize(value).map_err(|error| Error::invalid(error.to_string()))
 }
 
@@ -98,17 +98,11 @@ const LISTED_WARNINGS: usize = 10;
 impl Reader {
     fn warnings(self) -> Vec<String> {
         let total = self.unknown.len();
-        let mut warnings: Vec<String> = (self.unknown.into_iter().take(LISTED_WARNINGS))
-            .map(
-                |(warning, count)| {
-                    if count > 1 { format!("{warning} ({count} times)") } else { warning }
-                },
-            )
-            .collect();
-        if total > LISTED_WARNINGS {
-            warnings.push(format!("… ({total} unknown arguments in all)"));
-        }
-        warnings
+        let listed = self.unknown.into_iter().take(LISTED_WARNINGS);
+        let listed = listed.map(|(it, n)| if n > 1 { format!("{it} ({n} times)") } else { it });
+        let rest =
+            (total > LISTED_WARNINGS).then(|| format!("… ({total} unknown arguments in all)"));
+        listed.chain(rest).collect()
     }
 
     fn object(

@@ -60,17 +60,10 @@ pub(super) fn gather(
             let mut list = as_list(tasks.take(), true).map_err(|error| error.at("tasks"))?;
             for task in &mut list {
                 if let Ok(mut fields) = as_task(task.clone()) {
-                    let own: Vec<_> = fields
-                        .iter()
-                        .filter(|(_, v)| !is_absent(v))
-                        .map(|(k, _)| field_named(k))
-                        .collect();
-                    fields.extend(
-                        defaults
-                            .clone()
-                            .into_iter()
-                            .filter(|(key, _)| !own.contains(&field_named(key))),
-                    );
+                    let given = fields.iter().filter(|(_, value)| !is_absent(value));
+                    let own: Vec<_> = given.map(|(key, _)| field_named(key)).collect();
+                    let defaults = defaults.clone().into_iter();
+                    fields.extend(defaults.filter(|(key, _)| !own.contains(&field_named(key))));
                     *task = fields.into();
                 }
             }

@@ -3,30 +3,26 @@
 
 use std::time::Instant;
 
-use workflow_core::model::{Notice, short_id};
+use workflow_core::model::Notice;
 use workflow_core::{Caller, Result, Store, ops};
-use workflow_replies::sentences;
 use workflow_sync::{Verdict, confirm_claim};
 
 use super::Claim;
 use crate::stores::Stores;
 
 impl Claim {
-    pub(crate) async fn confirm(
-        &mut self,
+    pub(super) async fn confirmed(
+        self,
         stores: &Stores,
-        caller: &Caller,
+        caller: Caller,
         called: Instant,
-    ) -> Result<()> {
-        let (caller, claim) = (caller.clone(), self.clone());
-        match stores.run_on_own_connection(move |store| claim.settled(store, &caller, called)).await
-        {
-            Ok(settled) => *self = settled,
+    ) -> Result<Self> {
+        let claim = self.clone();
+        match stores.run_separately(move |store| claim.settled(store, &caller, called)).await {
             // The completion stands whatever becomes of the claim that follows it.
-            Err(error) if self.completed.is_some() => self.give_up(Notice::Refused(error)),
-            Err(error) => return Err(error),
+            Err(error) if self.completed.is_some() => Ok(self.given_up(Notice::Refused(error))),
+            settled => settled,
         }
-        Ok(())
     }
 
     fn settled(mut self, store: &mut Store, caller: &Caller, called: Instant) -> Result<Self> {
@@ -40,12 +36,9 @@ impl Claim {
             match verdict {
                 Verdict::Stands => {}
                 Verdict::Unconfirmed(warning) => self.warnings.push(warning),
-                Verdict::Outrun => self.give_up(Notice::Unconfirmed),
+                Verdict::Outrun => self = self.given_up(Notice::Unconfirmed),
                 Verdict::ClaimAgain => {
-                    let workflow = short_id(self.claimed.workflow);
-                    let again = ops::claim_task(store, caller, Some(&workflow), &self.request)?;
-                    self.warnings = sentences(&again.warnings);
-                    self.claimed = again.value;
+                    self = self.made_again(store, caller)?;
                     // The remote has just been asked, so nothing to claim is now the answer.
                     if self.claimed.is_provisional && self.claimed.briefing.is_some() {
                         continue;
@@ -56,9 +49,9 @@ impl Claim {
         }
     }
 
-    fn give_up(&mut self, why: Notice) {
+    fn given_up(mut self, why: Notice) -> Self {
         let claimed = &mut self.claimed;
         (claimed.briefing, claimed.notices, claimed.is_worth_waiting) = (None, vec![why], false);
-        self.warnings.clear();
+        Self { warnings: Vec::new(), ..self }
     }
 }

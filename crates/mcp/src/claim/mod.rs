@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use workflow_base::object;
-use workflow_core::ops::{Claimed, Completed};
+use workflow_core::model::short_id;
+use workflow_core::ops::{self, Claimed, Completed};
 use workflow_core::rules::ClaimRequest;
-use workflow_replies::{Audience, ToolSet, claims};
+use workflow_core::{Caller, Result, Store};
+use workflow_replies::{Audience, ToolSet, claims, sentences};
 
 use crate::paging;
 
@@ -27,6 +29,13 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
+    /// In the workflow that its first try settled on.
+    fn made_again(self, store: &mut Store, caller: &Caller) -> Result<Self> {
+        let workflow = short_id(self.claimed.workflow);
+        let again = ops::claim_task(store, caller, Some(&workflow), &self.request)?;
+        Ok(Self { claimed: again.value, warnings: sentences(&again.warnings), ..self })
+    }
+
     pub(crate) fn fields(&self, tools: ToolSet) -> Value {
         let mut next = json!(claims::claimed(&self.claimed, self.request.will_wait, tools));
         if let Some(briefing) = &self.claimed.briefing {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use tokio::time::sleep;
 use workflow_core::model::short_id;
-use workflow_core::{Caller, ops};
+use workflow_core::{Caller, Result, ops};
 
 use super::Claim;
 use crate::stores::{Stores, Work};
@@ -13,35 +13,42 @@ use crate::stores::{Stores, Work};
 const LOOK_EVERY: Duration = Duration::from_millis(40);
 
 impl Claim {
-    /// Whether to claim again: because there may be work, or for the last time.
-    pub(crate) async fn wait_for_work(
-        &self,
+    /// Confirms it where a remote must, and makes it again whenever there may be work.
+    pub(crate) async fn seen_through(
+        mut self,
         stores: &Stores,
         caller: &Caller,
         called: Instant,
         is_closing: impl Fn() -> bool,
-    ) -> bool {
-        let is_over = || called.elapsed() >= self.longest_wait;
-        if !self.claimed.is_worth_waiting || is_over() {
-            return false;
-        }
+    ) -> Result<Self> {
         loop {
-            sleep(LOOK_EVERY).await;
-            if self.request.cancellation.is_requested() || is_closing() {
-                return false;
-            }
             if self.claimed.is_provisional {
-                stores.hurry_sync();
+                self = self.confirmed(stores, caller.clone(), called).await?;
             }
-            let (caller, request) = (caller.clone(), self.request.clone());
-            let workflow = short_id(self.claimed.workflow);
-            let look = stores.run(Work::QUICK_READ, move |store| {
-                ops::must_wait(store, &caller, &workflow, &request)
-            });
-            // The claim itself reports whatever made the look fail.
-            if is_over() || look.await != Ok(true) {
-                return true;
+            stores.keep_in_sync();
+            if !self.claimed.is_worth_waiting || called.elapsed() >= self.longest_wait {
+                return Ok(self);
             }
+            loop {
+                sleep(LOOK_EVERY).await;
+                if self.request.cancellation.is_requested() || is_closing() {
+                    return Ok(self);
+                }
+                if self.claimed.is_provisional {
+                    stores.hurry_sync();
+                }
+                let (caller, request) = (caller.clone(), self.request.clone());
+                let workflow = short_id(self.claimed.workflow);
+                let look = stores.run(Work::QUICK_READ, move |store| {
+                    ops::must_wait(store, &caller, &workflow, &request)
+                });
+                // The claim itself reports whatever made the look fail.
+                if called.elapsed() >= self.longest_wait || look.await != Ok(true) {
+                    break;
+                }
+            }
+            let (work, caller) = (Work { writes: true, is_quick: true }, caller.clone());
+            self = stores.run(work, move |store| self.clone().made_again(store, &caller)).await?;
         }
     }
 }

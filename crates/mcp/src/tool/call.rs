@@ -13,7 +13,7 @@ use workflow_replies::workflows::Guess;
 use workflow_replies::{Audience, Envelope, ToolSet, importing};
 
 use super::arguments::IN_CURSOR;
-use super::{AGENT, CURSOR, Draft, TASK, WORKFLOW};
+use super::{CURSOR, Draft, TASK, WORKFLOW};
 use crate::arguments::Arguments;
 use crate::paging;
 use crate::progress::Progress;
@@ -30,14 +30,6 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// The same claim again, as the agent and in the workflow that its first try settled on.
-    pub(crate) fn continued(&self, workflow: &str, agent: &str) -> Self {
-        let mut call = self.clone();
-        call.arguments.set(WORKFLOW.name, workflow);
-        call.arguments.set(AGENT.name, agent);
-        call
-    }
-
     pub(crate) fn workflow(&self) -> Option<&str> {
         self.arguments.optional(WORKFLOW.name)
     }

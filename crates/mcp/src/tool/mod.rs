@@ -94,10 +94,6 @@ impl Tool {
         self.fields.iter().any(|field| field.name == wanted.name)
     }
 
-    pub(crate) fn is_listed_in(&self, tools: ToolSet) -> bool {
-        tools.choose(true, self.is_lean)
-    }
-
     /// Whether it reads what is the project's, whichever of its workflows is meant.
     fn reads_project(&self) -> bool {
         ["workflow_search", "workflow_get_file_summary"].contains(&self.name)

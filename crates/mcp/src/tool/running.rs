@@ -36,9 +36,12 @@ impl Tool {
     fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Draft> {
         let is_open = self.takes(WORKFLOW) && call.workflow().is_none() && !self.reads_project();
         let active = is_open.then(|| views::other_workflows(store, &call.caller).ok()).flatten();
-        let draft = match active.and_then(Guess::of) {
+        let draft = match active.filter(|(_, others)| !others.is_empty()) {
             None => read(store, call)?,
-            guess => read(store, &Call { guess, ..call.clone() })?,
+            Some((workflow_id, other_workflows)) => {
+                let guess = Some(Guess { workflow_id, other_workflows });
+                read(store, &Call { guess, ..call.clone() })?
+            }
         };
         let account =
             self.takes(WORKFLOW).then(|| Account::of_read(store, &call.caller, call.workflow()));

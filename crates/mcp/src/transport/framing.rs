@@ -92,14 +92,10 @@ impl Frame {
         }
     }
 
-    fn text(&self) -> &[u8] {
-        without_mark(&self.bytes)
-    }
-
     pub(super) fn within_limits(&self) -> Result<&[u8]> {
         limits::check(Counted::MessageBytes, self.length)?;
         limits::check(Counted::Nesting, self.deepest)?;
-        Ok(self.text())
+        Ok(without_mark(&self.bytes))
     }
 
     /// Short, however much padding the line has.
