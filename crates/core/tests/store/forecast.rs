@@ -16,8 +16,7 @@ fn task(name: &str, minutes: u32, dependencies: &[&str]) -> Value {
 }
 
 fn start(fixture: &mut Fixture, workflow: &str, task: &str) {
-    let mut request = ClaimRequest::default();
-    request.task_id = Some(task.to_owned());
+    let request = ClaimRequest { task_id: Some(task.to_owned()), ..Default::default() };
     ops::claim_task(&mut fixture.store, &agent(), Some(workflow), &request).unwrap();
 }
 

@@ -11,9 +11,7 @@ use crate::history::assert_history_tells_all;
 use crate::support::{Fixture, MINUTE, PLAN, agent, from, id, seeded_runner};
 
 pub fn import_of(plans: Vec<Plan>) -> Import {
-    let mut import = Import::default();
-    import.plans = plans;
-    import
+    Import { plans, ..Import::default() }
 }
 
 /// What the workflow looks like by every reader but the export itself. Handles and claims'
