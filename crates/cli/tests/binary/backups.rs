@@ -37,16 +37,12 @@ fn a_damaged_or_lost_store_is_an_error_that_names_the_way_back() {
             .unwrap();
 
         for command in [&["list"][..], &["search", "A"], &["history"], &["check"], &["backup"]] {
-            assert_mentions(
-                shell.refused(command, 1),
-                &[&format!("workflow-manager restore {name}")],
-            );
+            let refusal = shell.refused(command, 1);
+            assert_mentions(refusal, &[&format!("workflow-manager restore {name}")]);
         }
         let mut sidecar = scratch.in_project("shop");
-        assert_mentions(
-            sidecar.refused("list", json!({}), "storage"),
-            &["workflow-manager restore"],
-        );
+        let refusal = sidecar.refused("list", json!({}), "storage");
+        assert_mentions(refusal, &["workflow-manager restore"]);
         shell.run(&["restore", name]);
         assert_eq!(shell.json(&["check"])["health"], "sound");
         assert_eq!(sidecar.workflow_names(), json!(["Plan"]));
@@ -139,10 +135,8 @@ fn a_wrong_file_costs_the_store_nothing() {
     scratch.write("shop/notes.txt", "Dear diary");
     assert_mentions(shell.refused(&["restore", "notes.txt"], 1), &["not a store"]);
     assert_mentions(shell.refused(&["restore", "gone.db"], 1), &["backup --list"]);
-    assert_mentions(
-        shell.refused(&["restore", "../.workflow-manager/workflow.db"], 1),
-        &["itself"],
-    );
+    let refusal = shell.refused(&["restore", "../.workflow-manager/workflow.db"], 1);
+    assert_mentions(refusal, &["itself"]);
     assert_mentions(shell.refused(&["backup", "-o", "no/b.db"], 1), &["folder does not exist"]);
     assert_eq!(scratch.dump(), before);
 }

@@ -5,23 +5,10 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, Sidecar, assert_mentions, body, with_plan};
 
 fn fixture() -> (Scratch, Sidecar) {
-    let (scratch, mut sidecar) = with_plan(json!([
-        { "name": "Schema", "status": "completed" },
-        { "name": "Login", "dependencies": [1], "group": "Auth" },
-        { "name": "Logout", "dependencies": [2] },
-        "Twin",
-        "Twin",
-        { "name": "Dropped", "status": "cancelled" },
-        { "name": "Gone" },
-    ]));
-    sidecar.call("delete_task", json!({ "task_id": "Gone" }));
+    let (scratch, mut sidecar) = with_plan(json!(["Twin", "Twin"]));
     sidecar.call("create_task_group", json!({ "name": "Empty", "task_ids": [] }));
-    sidecar.call("add_code_standard", json!({ "name": "Auth", "content": "Hash passwords." }));
-    for path in ["web/index.ts", "api/index.ts"] {
-        sidecar.call("add_file_summary", json!({ "file_path": path }));
-    }
-    let old = sidecar.call("create", json!({ "feature_name": "Old", "tasks": ["Kept"] }));
-    sidecar.call("delete", json!({ "workflow_id": old["workflow_id"] }));
+    sidecar.call("create", json!({ "feature_name": "Old" }));
+    sidecar.call("delete", json!({ "workflow_id": "Old" }));
     (scratch, sidecar)
 }
 
@@ -39,318 +26,91 @@ fn plan(tasks: Value) -> Value {
 }
 
 #[test]
-fn invalid_arguments() {
-    assert_refused(
-        "invalid_argument",
-        &[
-            ("create", json!({}), &["feature_name: is required"]),
-            ("create", json!({ "feature_name": "  " }), &["feature_name: must not be empty"]),
-            ("create", json!({ "feature_name": { "a": 1 } }), &["feature_name:", "a string"]),
-            (
-                "create",
-                json!({ "feature_name": "X", "granularity": "tiny" }),
-                &["granularity:", "coarse, medium, fine"],
-            ),
-            (
-                "create",
-                json!({ "feature_name": "X", "goal": "make it fast" }),
-                &["'goal'", "would be lost"],
-            ),
-            (
-                "create",
-                json!({ "feature_name": "X", "project": "relative/path" }),
-                &["project:", "absolute"],
-            ),
-            (
-                "create",
-                json!({ "feature_name": "X", "project": "~" }),
-                &["project:", "home folder"],
-            ),
-            (
-                "create",
-                json!({ "feature_name": "X", "project": "~/absent" }),
-                &["project:", "not a folder"],
-            ),
-            ("create", json!("not an object"), &["arguments:", "an object"]),
-            ("create", json!([1]), &["arguments:", "a list"]),
-            ("create", plan(json!(["A", { "description": "No name" }])), &["tasks[1].name:"]),
-            ("create", plan(json!(["A", null, "B"])), &["tasks[1]:", "a task"]),
-            ("create", plan(json!("[{\"name\": \"A\"")), &["tasks:", "broken JSON"]),
-            (
-                "create",
-                plan(json!(["A", { "name": "B", "priority": "soon" }])),
-                &["tasks[1].priority:", "high"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "status": "maybe" }])),
-                &["tasks[0].status:", "completed"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "needs_review": "maybe" }])),
-                &["tasks[0].needs_review:"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "order": "first" }])),
-                &["tasks[0].order:", "whole number"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "estimated_minutes": -5 }])),
-                &["tasks[0].estimated_minutes:", "2h"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "estimated_minutes": "a while" }])),
-                &["tasks[0].estimated_minutes:"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "dependencies": [{}] }])),
-                &["tasks[0].dependencies[0]:"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "key": "k" }, { "name": "B", "key": "k" }])),
-                &["tasks[1].key:", "tasks[0]"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "subtasks": [{}] }])),
-                &["tasks[0].subtasks[0].name:"],
-            ),
-            (
-                "add_task",
-                json!({ "tasks": [{ "name": "A", "description": "Own" }], "description": "For them all" }),
-                &["would be lost"],
-            ),
-            ("add_task", json!({}), &["task:", "nothing to add"]),
-            (
-                "add_task",
-                json!({ "task": { "name": "A", "dependencies": ["Empty"] } }),
-                &["task.dependencies[0]:", "'Empty'"],
-            ),
-            ("edit_task", json!({ "task_id": 2 }), &["task:", "nothing to change"]),
-            (
-                "edit_task",
-                json!({ "task_id": 2, "clear": ["name"] }),
-                &["clear[0]:", "description"],
-            ),
-            ("edit_task", json!({ "task": { "name": "A" } }), &["task_id: is required"]),
-            ("complete_task", json!({ "notes": "Done." }), &["task_id: is required"]),
-            ("delete", json!({}), &["workflow_id: is required"]),
-            ("edit", json!({}), &["Nothing to change"]),
-            ("list", json!({ "status": "old" }), &["status:", "archived"]),
-            ("list", json!({ "all_projects": "perhaps" }), &["all_projects:", "true or false"]),
-            ("get_detail", json!({ "cursor": "nonsense" }), &["cursor:", "start again"]),
-            ("get_detail", json!({ "cursor": "p3-abc" }), &["cursor:"]),
-            (
-                "get_task_context",
-                json!({ "task_id": 2, "max_tokens": 0 }),
-                &["max_tokens:", "at least 1"],
-            ),
-            ("show_dependency_graph", json!({ "format": "png" }), &["format:", "mermaid"]),
-            ("create_task_group", json!({ "name": "G" }), &["task_ids: is required"]),
-            ("add_file_summary", json!({ "description": "No path" }), &["file_path: is required"]),
-            ("add_db_schema", json!({ "table_name": "t" }), &["schema: is required"]),
-            ("add_db_schema", json!({ "table_name": "t", "schema": {} }), &["schema: is empty"]),
-            (
-                "add_db_schema",
-                json!({ "table_name": "t", "schema": "id int" }),
-                &["schema:", "an object"],
-            ),
-            ("add_code_standard", json!({ "name": "N", "content": " " }), &["content:"]),
-        ],
-    );
+fn an_invalid_argument_is_named() {
+    #[rustfmt::skip]
+    assert_refused("invalid_argument", &[
+        ("create", json!({}), &["feature_name: is required"]),
+        ("create", json!({ "feature_name": "  " }), &["feature_name: must not be empty"]),
+        ("create", json!({ "feature_name": { "a": 1 } }), &["feature_name:", "a string"]),
+        ("create", json!({ "feature_name": "X", "granularity": "tiny" }), &["granularity:", "coarse, medium, fine"]),
+        ("create", json!({ "feature_name": "X", "goal": "make it fast" }), &["'goal'", "would be lost"]),
+        ("create", json!({ "feature_name": "X", "project": "relative/path" }), &["project:", "absolute"]),
+        ("create", json!({ "feature_name": "X", "project": "~" }), &["project:", "home folder"]),
+        ("create", json!({ "feature_name": "X", "project": "~/absent" }), &["project:", "not a folder"]),
+        ("create", json!("not an object"), &["arguments:", "an object"]),
+        ("create", json!([1]), &["arguments:", "a list"]),
+        ("create", plan(json!(["A", { "description": "No name" }])), &["tasks[1].name:"]),
+        ("create", plan(json!(["A", null, "B"])), &["tasks[1]:", "a task"]),
+        ("create", plan(json!("[{\"name\": \"A\"")), &["tasks:", "broken JSON"]),
+        ("create", plan(json!(["A", { "name": "B", "priority": "soon" }])), &["tasks[1].priority:", "high"]),
+        ("create", plan(json!([{ "name": "A", "status": "maybe" }])), &["tasks[0].status:", "completed"]),
+        ("create", plan(json!([{ "name": "A", "needs_review": "maybe" }])), &["tasks[0].needs_review:"]),
+        ("create", plan(json!([{ "name": "A", "order": "first" }])), &["tasks[0].order:", "whole number"]),
+        ("create", plan(json!([{ "name": "A", "estimated_minutes": -5 }])), &["tasks[0].estimated_minutes:", "2h"]),
+        ("create", plan(json!([{ "name": "A", "estimated_minutes": "a while" }])), &["tasks[0].estimated_minutes:"]),
+        ("create", plan(json!([{ "name": "A", "dependencies": [{}] }])), &["tasks[0].dependencies[0]:"]),
+        ("create", plan(json!([{ "name": "A", "key": "k" }, { "name": "B", "key": "k" }])), &["tasks[1].key:", "tasks[0]"]),
+        ("create", plan(json!([{ "name": "A", "subtasks": [{}] }])), &["tasks[0].subtasks[0].name:"]),
+        ("add_task", json!({ "tasks": [{ "name": "A", "description": "Own" }], "description": "For them all" }), &["would be lost"]),
+        ("add_task", json!({}), &["task:", "nothing to add"]),
+        ("add_task", json!({ "task": { "name": "A", "dependencies": ["Empty"] } }), &["task.dependencies[0]:", "'Empty'"]),
+        ("edit_task", json!({ "task_id": 2 }), &["task:", "nothing to change"]),
+        ("edit_task", json!({ "task_id": 2, "clear": ["name"] }), &["clear[0]:", "description"]),
+        ("edit_task", json!({ "task": { "name": "A" } }), &["task_id: is required"]),
+        ("complete_task", json!({ "notes": "Done." }), &["task_id: is required"]),
+        ("delete", json!({}), &["workflow_id: is required"]),
+        ("edit", json!({}), &["Nothing to change"]),
+        ("list", json!({ "status": "old" }), &["status:", "archived"]),
+        ("list", json!({ "all_projects": "perhaps" }), &["all_projects:", "true or false"]),
+        ("get_detail", json!({ "cursor": "nonsense" }), &["cursor:", "start again"]),
+        ("get_detail", json!({ "cursor": "p3-abc" }), &["cursor:"]),
+        ("get_task_context", json!({ "task_id": 2, "max_tokens": 0 }), &["max_tokens:", "at least 1"]),
+        ("show_dependency_graph", json!({ "format": "png" }), &["format:", "mermaid"]),
+        ("create_task_group", json!({ "name": "G" }), &["task_ids: is required"]),
+        ("add_file_summary", json!({ "description": "No path" }), &["file_path: is required"]),
+        ("add_db_schema", json!({ "table_name": "t" }), &["schema: is required"]),
+        ("add_db_schema", json!({ "table_name": "t", "schema": {} }), &["schema: is empty"]),
+        ("add_db_schema", json!({ "table_name": "t", "schema": "id int" }), &["schema:", "an object"]),
+        ("add_code_standard", json!({ "name": "N", "content": " " }), &["content:"]),
+    ]);
 }
 
 #[test]
-fn things_that_are_not_there() {
-    assert_refused(
-        "not_found",
-        &[
-            ("get_detail", json!({ "workflow_id": "Plna" }), &["workflow_id:", "'Plan'"]),
-            ("add_task", json!({ "workflow_id": "0123abcd", "task": "A" }), &["workflow_id:"]),
-            ("complete_task", json!({ "task_id": "task-99" }), &["task_id:", "task-6"]),
-            ("complete_task", json!({ "task_id": "Logni" }), &["task_id:", "task-2 'Login'"]),
-            ("complete_task", json!({ "task_id": "task-7" }), &["task-7 was deleted"]),
-            (
-                "create",
-                plan(json!(["A", "B", "C", { "name": "D", "dependencies": ["9"] }])),
-                &["tasks[3].dependencies[0]:", "1 to 4"],
-            ),
-            (
-                "create",
-                plan(
-                    json!([{ "name": "A", "key": "schema" }, { "name": "B", "dependencies": ["shema"] }]),
-                ),
-                &["key 'schema'"],
-            ),
-            (
-                "add_task",
-                json!({ "tasks": [{ "name": "A", "group": "Fresh" }, { "name": "B", "dependencies": ["task-8"] }] }),
-                &["tasks[1].dependencies[0]:"],
-            ),
-            ("add_task", json!({ "task": { "name": "A", "parent": "Nobody" } }), &["task.parent:"]),
-            (
-                "add_task",
-                json!({ "task": { "name": "A", "group": "group-9" } }),
-                &["task.group:", "group-1 'Auth'"],
-            ),
-            (
-                "create_task_group",
-                json!({ "name": "Fresh", "task_ids": [2, 99] }),
-                &["task_ids[1]:"],
-            ),
-            ("get_detail", json!({ "group_id": "Nothing" }), &["group_id:", "'Auth'"]),
-            ("get_task_output", json!({ "task_id": 2 }), &["task-2 is pending"]),
-            (
-                "get_file_summary",
-                json!({ "file_path": "ndex.ts" }),
-                &["file_path:", "'api/index.ts'"],
-            ),
-            (
-                "edit",
-                json!({ "feature_name": "Renamed", "remove": ["Empty", "Emty"] }),
-                &["remove[1]:"],
-            ),
-        ],
-    );
+fn each_class_of_refusal_has_its_code_and_names_its_argument() {
+    let task = |name| json!({ "task_id": name });
+    assert_refused("not_found", &[("complete_task", task("Twim"), &["task_id:", "task-1 'Twin'"])]);
+    assert_refused("ambiguous", &[("complete_task", task("Twin"), &["task-1", "task-2"])]);
+    let archived = json!({ "workflow_id": "Old", "task": "A" });
+    assert_refused("conflict", &[("add_task", archived, &["workflow_id:", "unarchive"])]);
+    let ring = |n| plan((1..=n).map(|at| json!({ "name": "A", "deps": [at % n + 1] })).collect());
+    assert_refused("cycle", &[("create", ring(1), &["tasks[0] 'A' → tasks[0] 'A'"])]);
+    assert_refused("cycle", &[("create", ring(3000), &["3000 tasks in all"])]);
 }
 
 #[test]
-fn names_that_fit_several_things() {
-    assert_refused(
-        "ambiguous",
-        &[
-            ("complete_task", json!({ "task_id": "Twin" }), &["task_id:", "task-4", "task-5"]),
-            (
-                "add_task",
-                json!({ "tasks": ["Login", { "name": "B", "dependencies": "Login" }] }),
-                &["tasks[1].dependencies[0]:", "task-2", "tasks[0]"],
-            ),
-            (
-                "get_file_summary",
-                json!({ "file_path": "index.ts" }),
-                &["'api/index.ts'", "'web/index.ts'"],
-            ),
-            ("edit", json!({ "remove": "Auth" }), &["remove[0]:", "'standard:Auth'", "group-1"]),
-        ],
-    );
-}
-
-#[test]
-fn cycles() {
-    let ring: Vec<_> = (1..=3000)
-        .map(|n| json!({ "name": format!("Step {n}"), "dependencies": [n % 3000 + 1] }))
-        .collect();
-    assert_refused(
-        "cycle",
-        &[
-            (
-                "create",
-                plan(
-                    json!([{ "name": "A", "dependencies": ["B"] }, { "name": "B", "dependencies": ["A"] }]),
-                ),
-                &["tasks[1].dependencies[0]:", "tasks[1] 'B' → tasks[0] 'A' → tasks[1] 'B'"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "dependencies": [1] }])),
-                &["tasks[0] 'A' → tasks[0] 'A'"],
-            ),
-            (
-                "create",
-                plan(json!([{ "name": "A", "parent": "B" }, { "name": "B", "parent": "A" }])),
-                &[".parent:"],
-            ),
-            ("create", plan(json!(ring)), &["3000 tasks in all"]),
-            (
-                "edit_task",
-                json!({ "task_id": 2, "task": { "name": "Renamed", "dependencies": [1, 3] } }),
-                &["task.dependencies[1]:", "task-2 'Renamed' → task-3 'Logout' → task-2"],
-            ),
-            ("edit_task", json!({ "task_id": 2, "task": { "parent": 2 } }), &["task.parent:"]),
-            (
-                "add_task",
-                json!({ "task": { "name": "Part", "parent": "Login", "dependencies": ["Logout"] } }),
-                &["task 'Part' → task-3 'Logout' → task-2 'Login'"],
-            ),
-        ],
-    );
-}
-
-#[test]
-fn changes_that_the_state_forbids() {
-    assert_refused(
-        "conflict",
-        &[
-            (
-                "edit_task",
-                json!({ "task_id": 1, "task": { "name": "A" } }),
-                &["task-1 is completed"],
-            ),
-            ("delete_task", json!({ "task_id": 1 }), &["task-1 is completed"]),
-            ("delete_task", json!({ "task_id": "Dropped" }), &["task-6 is cancelled"]),
-            ("complete_task", json!({ "task_id": "Dropped" }), &["task-6 is cancelled"]),
-            ("add_task", json!({ "workflow_id": "Old", "task": "A" }), &["archived", "unarchive"]),
-            ("edit", json!({ "workflow_id": "Old", "feature_name": "A" }), &["archived"]),
-        ],
-    );
-}
-
-#[test]
-fn input_over_the_limits() {
+fn input_over_a_limit_is_named_with_the_limit() {
     let (name, text) = ("名".repeat(501), "x".repeat(256 * 1024 + 1));
     let subtasks = (0..40).fold(json!([]), |inner, _| json!([{ "name": "A", "subtasks": inner }]));
     let nested = |depth| (0..depth).fold(json!(1), |inner, _| json!([inner]));
-    assert_refused(
-        "too_large",
-        &[
-            ("create", json!({ "feature_name": name }), &["feature_name:", "500"]),
-            (
-                "create",
-                json!({ "feature_name": "X", "description": text }),
-                &["description:", "256 KiB"],
-            ),
-            ("create", plan(json!(subtasks.to_string())), &["subtasks", "64"]),
-            ("create", plan(json!(["A", name])), &["tasks[1].name:", "500"]),
-            ("create", plan(json!(vec!["A"; 5001])), &["tasks:", "5000"]),
-            (
-                "add_task",
-                json!({ "task": { "name": "A", "dependencies": vec![1; 1001] } }),
-                &["task.dependencies:", "1000"],
-            ),
-            (
-                "add_task",
-                json!({ "task": { "name": "A", "acceptance": [text] } }),
-                &["task.acceptance:"],
-            ),
-            ("complete_task", json!({ "task_id": 2, "notes": text }), &["notes:", "256 KiB"]),
-            ("complete_task", json!({ "task_id": 2, "summary": text }), &["summary:"]),
-            ("create_task_group", json!({ "name": name, "task_ids": [2] }), &["name:", "500"]),
-            ("add_file_summary", json!({ "file_path": "a", "fields": [text] }), &["fields:"]),
-            ("add_code_standard", json!({ "name": "N", "content": text }), &["content:"]),
-            (
-                "add_db_schema",
-                json!({ "table_name": "t", "schema": { "columns": [text] } }),
-                &["schema:"],
-            ),
-            (
-                "add_db_schema",
-                json!({ "table_name": "t", "schema": json!({ "columns": nested(70) }).to_string() }),
-                &["schema:", "64"],
-            ),
-            ("create", json!({ "feature_name": "X", "tasks": nested(62) }), &["65 levels", "64"]),
-            (
-                "create",
-                json!({ "feature_name": "X", "description": "x".repeat(20 << 20) }),
-                &["8 MiB"],
-            ),
-        ],
-    );
+    #[rustfmt::skip]
+    assert_refused("too_large", &[
+        ("create", json!({ "feature_name": name }), &["feature_name:", "500"]),
+        ("create", json!({ "feature_name": "X", "description": text }), &["description:", "256 KiB"]),
+        ("create", plan(json!(subtasks.to_string())), &["subtasks", "64"]),
+        ("create", plan(json!(["A", name])), &["tasks[1].name:", "500"]),
+        ("create", plan(json!(vec!["A"; 5001])), &["tasks:", "5000"]),
+        ("add_task", json!({ "task": { "name": "A", "dependencies": vec![1; 1001] } }), &["task.dependencies:", "1000"]),
+        ("add_task", json!({ "task": { "name": "A", "acceptance": [text] } }), &["task.acceptance:"]),
+        ("complete_task", json!({ "task_id": 2, "notes": text }), &["notes:", "256 KiB"]),
+        ("complete_task", json!({ "task_id": 2, "summary": text }), &["summary:"]),
+        ("create_task_group", json!({ "name": name, "task_ids": [2] }), &["name:", "500"]),
+        ("add_file_summary", json!({ "file_path": "a", "fields": [text] }), &["fields:"]),
+        ("add_code_standard", json!({ "name": "N", "content": text }), &["content:"]),
+        ("add_db_schema", json!({ "table_name": "t", "schema": { "columns": [text] } }), &["schema:"]),
+        ("add_db_schema", json!({ "table_name": "t", "schema": json!({ "columns": nested(70) }).to_string() }), &["schema:", "64"]),
+        ("create", json!({ "feature_name": "X", "tasks": nested(62) }), &["65 levels", "64"]),
+        ("create", json!({ "feature_name": "X", "description": "x".repeat(20 << 20) }), &["8 MiB"]),
+    ]);
 }
 
 #[test]

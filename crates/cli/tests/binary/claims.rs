@@ -1,207 +1,11 @@
-//! Claims: who gets which task, and what happens when it changes hands.
+//! Claims across processes and worktrees, and the replies and advice that come with a claim.
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, keys, with_plan};
 
 fn claimed_name(sidecar: &mut Sidecar, arguments: Value) -> Value {
     sidecar.call("claim_task", arguments)["task"]["name"].take()
-}
-
-#[test]
-fn a_label_is_no_handle_and_a_handle_gets_its_task_again() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A", "B", "C", "D"]));
-    let claims: Value = ["claude", "claude", "agent-1"]
-        .map(|label| sidecar.call("claim_task", json!({ "agent": label })))
-        .into_iter()
-        .collect();
-    assert_eq!(pluck(&pluck(&claims, "task"), "name"), json!(["A", "B", "C"]));
-    assert_ne!(claims[0]["agent"], claims[1]["agent"]);
-
-    assert_eq!(sidecar.call("claim_task", json!({ "agent": claims[1]["agent"] })), claims[1]);
-    assert_eq!(sidecar.next_id(), "task-4");
-}
-
-#[test]
-fn a_handle_stands_in_for_the_workflow_even_with_no_project() {
-    let scratch = Scratch::new();
-    let mut desktop = scratch.without_project();
-    for name in ["One", "Two"] {
-        desktop.call("create", json!({ "feature_name": name, "tasks": [name, "Last"] }));
-    }
-    desktop.refused("claim_task", json!({}), "invalid_argument");
-    let agent = desktop.call("claim_task", json!({ "workflow_id": "One" }))["agent"].take();
-    desktop.call("update_progress", json!({ "agent": agent, "task_id": 1, "note": "Half way." }));
-    let done = desktop
-        .call("complete_task", json!({ "agent": agent, "task_id": "One", "claim_next": true }));
-    assert_eq!((&done["next"]["task"]["name"], &done["next"]["agent"]), (&json!("Last"), &agent));
-}
-
-#[test]
-fn claim_next_continues_as_the_holder_and_a_retry_takes_no_further_task() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A", "B", "C", "D"]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    for (task, next, is_holder) in [(1, "B", true), (4, "C", false)] {
-        let completion = json!({ "task_id": task, "notes": "Done.", "claim_next": true });
-        let first = sidecar.call("complete_task", completion.clone())["next"].take();
-        assert_eq!((&first["task"]["name"], first["agent"] == agent), (&json!(next), is_holder));
-        assert_eq!(sidecar.call("complete_task", completion)["next"], first);
-    }
-}
-
-#[test]
-fn a_finished_plan_says_so_at_once() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    let next =
-        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }))["next"].take();
-    for claim in [next, sidecar.call("claim_task", json!({ "wait_seconds": 50 }))] {
-        assert_eq!(
-            (&claim["task"], &claim["message"]),
-            (&json!(null), &json!("All tasks are finished."))
-        );
-    }
-}
-
-#[test]
-fn a_claim_stays_in_its_group_unless_something_critical_waits() {
-    let task =
-        |name, group, priority| json!({ "name": name, "group": group, "priority": priority });
-    let (_scratch, mut sidecar) = with_plan(json!([
-        task("A1", "A", "high"),
-        task("B1", "B", "high"),
-        task("A2", "A", "low"),
-        task("A3", "A", "low"),
-        task("C1", "C", "low"),
-    ]));
-    assert_eq!(claimed_name(&mut sidecar, json!({ "group_id": "C" })), "C1");
-    assert_eq!(claimed_name(&mut sidecar, json!({ "group_id": "C" })), json!(null));
-    assert_eq!(claimed_name(&mut sidecar, json!({})), "A1");
-    let after = |sidecar: &mut Sidecar, task| {
-        let done = sidecar.call("complete_task", json!({ "task_id": task, "claim_next": true }));
-        done["next"]["task"]["name"].clone()
-    };
-    assert_eq!(after(&mut sidecar, "A1"), "A2");
-    sidecar.call("edit_task", json!({ "task_id": "B1", "priority": "critical" }));
-    assert_eq!(after(&mut sidecar, "A2"), "B1");
-    assert_eq!(after(&mut sidecar, "B1"), "A3");
-}
-
-#[test]
-fn a_claim_passes_over_busy_files_while_another_task_is_among_the_next_fifty() {
-    for (busy, is_reached) in [(50, true), (51, false)] {
-        let mut tasks = vec![json!({ "name": "Held", "files": ["src/api/**"] })];
-        tasks.extend(vec![json!({ "name": "Busy", "files": ["src/api/users.ts"] }); busy]);
-        tasks.push(json!({ "name": "Free", "files": ["src/web/page.ts"] }));
-        let (_scratch, mut sidecar) = with_plan(json!(tasks));
-        assert_eq!(claimed_name(&mut sidecar, json!({})), "Held");
-        if is_reached {
-            assert_eq!(claimed_name(&mut sidecar, json!({})), "Free");
-        }
-        let claim = sidecar.call("claim_task", json!({}));
-        assert_eq!(claim["task"]["id"], "task-2");
-        assert_mentions(&claim["warnings"], &["task-1 is in progress", "src/api/**"]);
-    }
-}
-
-#[test]
-fn a_named_task_is_refused_with_what_stands_in_its_way() {
-    let (scratch, mut sidecar) = with_plan(json!([
-        "Held",
-        { "name": "Waiting", "dependencies": [1] },
-        { "name": "Done", "status": "completed" },
-        { "name": "Asked", "status": "blocked", "subtasks": ["Under"] },
-        { "name": "Shown", "status": "review" },
-    ]));
-    sidecar.call("claim_task", json!({ "agent": "api" }));
-    let before = scratch.dump();
-    for (task, takeover, parts) in [
-        ("Held", false, ["'api'", "takeover: true"]),
-        ("Waiting", true, ["not ready", "task-1 (in_progress)"]),
-        ("Done", true, ["completed", "Reopen"]),
-        ("Asked", true, ["user's answer", "workflow_update_progress"]),
-        ("Under", true, ["not ready", "task-4 (blocked)"]),
-        ("Shown", true, ["review", "another task"]),
-    ] {
-        let claim = json!({ "task_id": task, "takeover": takeover });
-        assert_mentions(sidecar.refused("claim_task", claim, "conflict"), &parts);
-    }
-    sidecar.refused("claim_task", json!({ "takeover": true }), "invalid_argument");
-    sidecar.refused("claim_task", json!({ "wait_seconds": -1 }), "invalid_argument");
-    sidecar.refused("claim_task", json!({ "group_id": "None" }), "not_found");
-    assert_eq!(scratch.dump(), before);
-}
-
-#[test]
-fn an_agent_that_was_taken_over_gets_a_conflict_and_its_notes_are_kept() {
-    let (scratch, mut first) = with_plan(json!(["A", "B"]));
-    let loser = first.call("claim_task", json!({}))["agent"].take();
-    let mut second = scratch.in_project("shop");
-    let taken = second.call("claim_task", json!({ "task_id": 1, "takeover": true }));
-    assert_mentions(&taken["message"], &[loser.as_str().unwrap(), "started this task"]);
-
-    first.refused(
-        "update_progress",
-        json!({ "task_id": 1, "agent": loser, "note": "Hm." }),
-        "conflict",
-    );
-    // With no handle, its sidecar gives it away.
-    for agent in [&loser, &Value::Null] {
-        let late = json!({ "task_id": 1, "agent": agent, "notes": "Mine.", "created_files": ["a.rs"], "claim_next": true });
-        let message = first.refused("complete_task", late, "conflict");
-        assert_mentions(message, &[taken["agent"].as_str().unwrap(), "kept as a checkpoint"]);
-    }
-    let again = second.call("claim_task", json!({ "agent": taken["agent"] }));
-    assert_eq!(again["checkpoints"], json!(["Mine.\n\nCreated: a.rs"]));
-    assert_eq!(pluck(&second.tasks(), "status"), json!(["in_progress", "pending"]));
-
-    second.call("complete_task", json!({ "task_id": 1, "notes": "Theirs." }));
-    first.refused(
-        "complete_task",
-        json!({ "task_id": 1, "agent": loser, "notes": "Later." }),
-        "conflict",
-    );
-    let output = second.call("get_task_output", json!({ "task_id": 1 }));
-    assert_eq!(
-        (&output["notes"], &output["checkpoints"][1]),
-        (&json!("Theirs."), &json!("Later."))
-    );
-}
-
-#[test]
-fn completing_another_sidecars_task_never_continues_as_its_agent() {
-    let (scratch, mut worker) = with_plan(json!(["A", "B", "C"]));
-    let holder = worker.call("claim_task", json!({}))["agent"].take();
-    let completion = json!({ "task_id": 1, "claim_next": true });
-    let mut stranger = scratch.in_project("shop");
-    let done = stranger.call("complete_task", completion.clone());
-    assert_mentions(&done["warnings"], &["was claimed by"]);
-    assert_eq!(done["next"]["task"]["name"], "B");
-    let own = worker.call("complete_task", completion)["next"].take();
-    assert_eq!((&own["agent"], &own["task"]["name"]), (&holder, &json!("C")));
-}
-
-#[test]
-fn a_killed_agents_task_is_offered_first_with_every_checkpoint() {
-    let (scratch, mut doomed) = with_plan(json!(["A"]));
-    let agent = doomed.call("claim_task", json!({}))["agent"].take();
-    let notes: Vec<_> = (1..=5).map(|step| format!("Step {step} is done.")).collect();
-    for note in notes.iter().flat_map(|note| [note, note]) {
-        doomed.call("update_progress", json!({ "task_id": 1, "agent": agent, "note": note }));
-    }
-    let mut heir = scratch.in_project("shop");
-    heir.call("add_task", json!({ "name": "Urgent", "priority": "critical" }));
-    assert_eq!(heir.next_id(), "task-2");
-
-    drop(doomed);
-    let current = heir.call("get_current_task", json!({}));
-    assert_eq!(
-        (&current["task"]["id"], &current["checkpoints"]),
-        (&json!("task-1"), &json!(notes))
-    );
-    let claim = heir.call("claim_task", json!({}));
-    assert_eq!((&claim["task"]["id"], &claim["checkpoints"]), (&json!("task-1"), &json!(notes)));
-    let returned = json!({ "task_id": 1, "agent": agent });
-    scratch.in_project("shop").refused("complete_task", returned, "conflict");
 }
 
 #[cfg(unix)]
@@ -229,49 +33,6 @@ fn a_handle_outlives_its_sidecar_and_a_lost_lock_is_taken_again() {
 }
 
 #[test]
-fn an_agent_that_splits_its_task_gets_the_parts_and_then_the_whole() {
-    let (_scratch, mut sidecar) = with_plan(json!(["Whole"]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    sidecar.call("add_task", json!({ "name": "Part", "parent": "Whole" }));
-    assert_eq!(claimed_name(&mut sidecar, json!({ "agent": agent })), "Part");
-    let done = sidecar.call("complete_task", json!({ "task_id": "Part", "claim_next": true }));
-    assert_eq!(done["next"]["task"]["name"], "Whole");
-}
-
-#[test]
-fn claim_next_only_names_what_its_agent_has_and_any_other_briefing_sends_it() {
-    let after = |name, dependencies: &[u8]| json!({ "name": name, "dependencies": dependencies });
-    let (_scratch, mut sidecar) =
-        with_plan(json!(["Mine", "Theirs", after("C", &[1, 2]), after("D", &[1, 2, 3])]));
-    let standard = |content| json!({ "name": "Style", "content": content });
-    sidecar.call("add_code_standard", standard("Tabs."));
-    let first = sidecar.call("claim_task", json!({}));
-    assert_eq!(first["code_standards"], json!({ "Style": "Tabs." }));
-    sidecar.call("complete_task", json!({ "task_id": "Theirs", "notes": "By another." }));
-
-    let finish = |sidecar: &mut Sidecar, task| {
-        let completion = json!({ "task_id": task, "notes": "By me.", "claim_next": true });
-        sidecar.call("complete_task", completion)["next"].take()
-    };
-    let next = finish(&mut sidecar, "Mine");
-    assert_eq!(next["dependency_outputs"], json!([{ "id": "task-2", "summary": "By another." }]));
-    assert_eq!(
-        (&next["already_sent"], &next["code_standards"]),
-        (&json!(["task-1", "Style"]), &json!(null))
-    );
-
-    sidecar.call("add_code_standard", standard("Spaces."));
-    sidecar.call("complete_task", json!({ "task_id": "Theirs", "summary": "Corrected." }));
-    let next = finish(&mut sidecar, "C");
-    assert_eq!(pluck(&next["dependency_outputs"], "summary"), json!(["Corrected."]));
-    assert_eq!(next["code_standards"], json!({ "Style": "Spaces." }));
-    assert_eq!(next["already_sent"], json!(["task-1", "task-3"]));
-
-    let again = sidecar.call("claim_task", json!({ "agent": first["agent"] }));
-    assert_eq!(pluck(&again["dependency_outputs"], "id"), json!(["task-1", "task-2", "task-3"]));
-}
-
-#[test]
 fn agents_in_different_worktrees_share_the_plan_and_its_claims() {
     let scratch = Scratch::new();
     let git = |arguments: &[&str]| {
@@ -296,27 +57,68 @@ fn agents_in_different_worktrees_share_the_plan_and_its_claims() {
 }
 
 #[test]
-fn a_task_that_was_split_is_neither_busy_nor_abandoned_and_its_parts_are_passed_on() {
-    let (scratch, mut splitter) = with_plan(
-        json!([{ "name": "Whole", "files": ["a.rs"] }, { "name": "After", "dependencies": [1] }]),
-    );
-    splitter.call("claim_task", json!({}));
-    splitter.call("add_task", json!({ "name": "Part", "parent": "Whole", "files": ["a.rs"] }));
-    drop(splitter);
+fn a_refusal_names_the_tool_or_the_argument_that_is_the_way_on() {
+    let (_scratch, mut sidecar) = with_plan(json!(["Held", "Asked", "Free", "Shown"]));
+    sidecar.call("claim_task", json!({ "agent": "api" }));
+    sidecar.call("update_progress", json!({ "task_id": 2, "status": "blocked", "note": "Which?" }));
+    sidecar.call("update_progress", json!({ "task_id": 4, "status": "review" }));
+    let ways_on = ["Which?", "as answer", "status in_progress", "checkpoint"];
+    for (tool, given, parts) in [
+        ("claim_task", json!({ "task_id": 1 }), &["'api'", "takeover: true"][..]),
+        ("claim_task", json!({ "task_id": 2 }), &["workflow_update_progress"]),
+        ("complete_task", json!({ "task_id": 2, "notes": "Did it." }), &ways_on),
+        ("delete_task", json!({ "task_id": 4 }), &["only the user", "workflow-manager approve"]),
+    ] {
+        assert_mentions(sidecar.refused(tool, given, "conflict"), parts);
+    }
+    let (done, invalid) = (json!({ "task_id": 3, "status": "done" }), "invalid_argument");
+    assert_mentions(sidecar.refused("update_progress", done, invalid), &["workflow_complete_task"]);
+    sidecar.refused("claim_task", json!({ "wait_seconds": -1 }), invalid);
+}
 
-    let mut heir = scratch.in_project("shop");
-    let current = heir.call("get_current_task", json!({}));
-    assert_eq!(
-        (&current["in_flight"][0]["waits_for"], &current["resume"]),
-        (&json!("task-3"), &json!(null))
-    );
-    assert_eq!(heir.call("claim_task", json!({}))["warnings"], json!(null));
-    let done = heir.call(
-        "complete_task",
-        json!({ "task_id": "Part", "notes": "The work.", "claim_next": true }),
-    );
-    assert_mentions(&done["next"]["message"], &["subtasks are finished"]);
-    heir.call("complete_task", json!({ "task_id": "Whole", "notes": "Checked." }));
-    let after = heir.call("claim_task", json!({}));
-    assert_eq!(pluck(&after["dependency_outputs"], "summary"), json!(["Checked.", "The work."]));
+#[test]
+fn a_reply_with_no_task_says_why_and_a_finished_plan_at_once() {
+    let (_scratch, mut sidecar) = with_plan(json!([{ "name": "A", "status": "in_progress" }]));
+    assert_mentions(&sidecar.call("claim_task", json!({}))["message"], &["task-1", "takeover"]);
+    for reply in [
+        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }))["next"].take(),
+        sidecar.call("claim_task", json!({ "wait_seconds": 50 })),
+        sidecar.call("get_current_task", json!({})),
+    ] {
+        let told = json!([reply["task"], reply["progress"], reply["message"]]);
+        assert_eq!(told, json!([null, "1/1", "All tasks are finished."]));
+    }
+}
+
+#[test]
+fn a_claims_reply_has_its_notices_its_warnings_and_each_part_of_its_briefing() {
+    let (scratch, mut sidecar) = with_plan(json!([
+        "Made", { "name": "Dropped", "status": "cancelled" },
+        { "name": "Whole", "dependencies": [1, 2], "subtasks": ["Part"] },
+    ]));
+    sidecar.call("edit", json!({ "description": "For 20 users." }));
+    sidecar.call("add_code_standard", json!({ "name": "Style", "content": "Tabs." }));
+    let first = sidecar.call("claim_task", json!({}));
+    let next =
+        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }))["next"].take();
+    assert_eq!([&next["agent"], &next["already_sent"][0]], [&first["agent"], &json!("task-1")]);
+    sidecar.call("update_progress", json!({ "task_id": "Part", "note": "Half." }));
+
+    let takeover = json!({ "task_id": "Part", "takeover": true, "agent": "owl-99" });
+    let taken = scratch.in_project("shop").call("claim_task", takeover);
+    assert_mentions(&taken["message"], &[first["agent"].as_str().unwrap()]);
+    assert_mentions(&taken["warnings"], &["'owl-99'", taken["agent"].as_str().unwrap()]);
+    let parts = "checkpoints parent_task dependency_outputs cancelled_dependencies code_standards workflow_description";
+    assert_mentions(keys(&taken).join(" "), &[parts]);
+}
+
+#[test]
+fn a_split_task_whose_agent_has_gone_is_not_offered_for_resuming() {
+    let (scratch, mut splitter) = with_plan(json!(["Whole"]));
+    splitter.call("claim_task", json!({}));
+    splitter.call("add_task", json!({ "name": "Part", "parent": "Whole" }));
+    drop(splitter);
+    let current = scratch.in_project("shop").call("get_current_task", json!({}));
+    let told = json!([current["in_flight"][0]["waits_for"], current["resume"], current["reason"]]);
+    assert_eq!(told, json!(["task-2", null, "The only ready task."]));
 }

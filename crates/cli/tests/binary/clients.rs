@@ -48,10 +48,8 @@ fn every_client_is_installed_tried_and_removed() {
     assert_eq!(pluck(&doctor(&scratch)["clients"], "health"), json!(vec!["not_found"; 8]));
     assert!(!scratch.store().exists());
     for client in Client::ALL {
-        assert_mentions(
-            scratch.run(&["install", client.id, "--tools", "lean"]),
-            &["Registered in", "lean"],
-        );
+        let printed = scratch.run(&["install", client.id, "--tools", "lean"]);
+        assert_mentions(printed, &["Registered in", "lean"]);
     }
     let report = doctor(&scratch);
     assert_eq!(pluck(&report["clients"], "health"), json!(vec!["waiting"; 8]));

@@ -117,10 +117,8 @@ fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
     let claude = start_claude_desktop(&scratch);
     let refused = scratch.command().args(INSTALL).output().unwrap();
     assert_mentions(String::from_utf8_lossy(&refused.stderr), &["is running", "Quit it"]);
-    assert_eq!(
-        (refused.status.code(), fs::read_to_string(&file).unwrap()),
-        (Some(1), "{}".to_owned())
-    );
+    assert_eq!(refused.status.code(), Some(1));
+    assert_eq!(fs::read_to_string(&file).unwrap(), "{}".to_owned());
 
     let mut waiting = scratch
         .command()

@@ -1,51 +1,12 @@
-//! Cached context and briefings.
+//! The arguments and replies of the tools for cached context, and the budget of a briefing.
 
 use std::fs;
 
 use serde_json::json;
 
-use crate::support::{Scratch, assert_mentions, keys, tokens, with_plan};
+use crate::support::{assert_mentions, keys, tokens, with_plan};
 
-#[test]
-fn a_briefing_holds_what_bears_on_the_task_and_nothing_else() {
-    let (_scratch, mut sidecar) = with_plan(json!([
-        "Base",
-        "Unrelated",
-        { "name": "查询orders表", "description": "See Cart.ts", "type": "backend", "files": ["api/*.rs"], "dependencies": [1] },
-    ]));
-    sidecar.call(
-        "complete_task",
-        json!({ "task_id": 1, "notes": "Made it.", "modified_files": ["base.rs"] }),
-    );
-    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Elsewhere." }));
-    for path in ["api/main.rs", "base.rs", "web/Cart.ts", "web/Other.ts"] {
-        sidecar.call("add_file_summary", json!({ "file_path": path }));
-    }
-    for table in ["orders", "order", "users"] {
-        sidecar
-            .call("add_db_schema", json!({ "table_name": table, "schema": { "columns": ["id"] } }));
-    }
-    for (name, scope) in [
-        ("all", json!(null)),
-        ("by type", json!("Backend")),
-        ("by glob", json!("**/*.rs")),
-        ("other", json!(["frontend", "*.css"])),
-    ] {
-        sidecar.call(
-            "add_code_standard",
-            json!({ "name": name, "content": "Rule", "applies_to": scope }),
-        );
-    }
-
-    let briefing = sidecar.call("get_task_context", json!({ "task_id": 3 }));
-    assert_eq!(
-        briefing["dependency_outputs"],
-        json!([{ "id": "task-1", "summary": "Made it.", "files": ["base.rs"] }])
-    );
-    assert_eq!(keys(&briefing["file_summaries"]), ["api/main.rs", "base.rs", "web/Cart.ts"]);
-    assert_eq!(keys(&briefing["db_schemas"]), ["orders"]);
-    assert_eq!(keys(&briefing["code_standards"]), ["all", "by glob", "by type"]);
-}
+const USER: &str = "import java.util.List;\nclass User {\n  String name = \"hunter2\";\n  void rename(String to) { name = to; }\n}\n";
 
 #[test]
 fn a_briefing_keeps_to_its_budget_and_names_the_rest() {
@@ -77,132 +38,102 @@ fn a_briefing_keeps_to_its_budget_and_names_the_rest() {
 }
 
 #[test]
-fn a_summary_is_found_by_any_spelling_of_its_path_and_replaced_whole() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    let file = scratch.write("shop/src/web/Controller.java", "class Controller {}");
-    sidecar.call(
-        "add_file_summary",
-        json!({ "file_path": file, "description": "Old", "fields": ["a"] }),
+fn a_tight_briefing_keeps_the_tasks_own_file_and_its_table() {
+    let (scratch, mut sidecar) = with_plan(
+        json!(["Base", { "name": "Fill orders", "files": ["Z.java"], "dependencies": [1] }]),
     );
-    sidecar.call(
-        "add_file_summary",
-        json!({ "file_path": "./src/x/../web/Controller.java", "description": "New" }),
-    );
-    for path in [json!("Controller.java"), json!("web\\Controller.java"), json!(file)] {
-        assert_eq!(
-            sidecar.call("get_file_summary", json!({ "file_path": path })),
-            json!({ "file_path": "src/web/Controller.java", "description": "New", "fields": [], "methods": [], "dependencies": [] }),
-        );
+    let members: String = (0..40).map(|at| format!("void step{at}(String input) {{}}\n")).collect();
+    for path in ["shop/A.java", "shop/Z.java"] {
+        scratch.write(path, &format!("class Steps {{ {members} }}"));
     }
+    sidecar.call("add_db_schema", json!({ "ddl": "CREATE TABLE orders (id int)" }));
+    sidecar.call("complete_task", json!({ "task_id": 1, "created_files": ["A.java"] }));
+    let briefing = sidecar.call("get_task_context", json!({ "task_id": 2, "max_tokens": 700 }));
+    assert_eq!(keys(&briefing["file_summaries"]), vec!["Z.java"]);
+    assert_eq!(keys(&briefing["db_schemas"]), vec!["orders"]);
+    assert_eq!(briefing["more"], json!({ "workflow_get_file_summary": ["A.java"] }));
 }
 
 #[test]
-fn a_summary_says_when_its_file_has_changed_or_gone() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    let file = scratch.write("shop/a.rs", "one");
-    let outside = scratch.write("elsewhere/b.rs", "one");
-    for path in [json!("a.rs"), json!("../elsewhere/b.rs"), json!(outside)] {
-        sidecar.call("add_file_summary", json!({ "file_path": path }));
-    }
-    fs::write(&outside, "never read").unwrap();
-    let mut flags = || {
-        let summary = sidecar.call("get_file_summary", json!({ "file_path": "a.rs" }));
-        let stale_files = sidecar.call("get_context_references", json!({}))["stale_files"].clone();
-        json!([summary["stale"], summary["missing"], stale_files])
+fn every_reply_with_a_summary_says_when_its_file_has_changed_or_gone() {
+    let (scratch, mut sidecar) = with_plan(json!(["Make", { "name": "Use", "dependencies": [1] }]));
+    let file = scratch.write("shop/User.java", USER);
+    sidecar.call("complete_task", json!({ "task_id": 1, "created_files": [&file] }));
+    let mut everywhere = || {
+        let holders = [
+            ("get_context", json!({})),
+            ("get_current_task", json!({})),
+            ("get_task_context", json!({ "task_id": 2 })),
+        ];
+        let mut all = holders
+            .map(|(tool, given)| sidecar.call(tool, given)["file_summaries"]["User.java"].take())
+            .to_vec();
+        all.push(sidecar.call("claim_task", json!({}))["file_summaries"]["User.java"].take());
+        sidecar.call("update_progress", json!({ "task_id": 2, "status": "pending" }));
+        all.push(sidecar.call("get_file_summary", json!({ "file_path": "User.java" })));
+        assert!(all.iter().all(|one| *one == all[0]), "{all:?}");
+        let found = sidecar.call("search", json!({ "query": "void" }))["results"][0].take();
+        assert_mentions(&found["snippet"], &[all[0]["methods"][1].as_str().unwrap()]);
+        assert_eq!((&found["stale"], &found["missing"]), (&all[0]["stale"], &all[0]["missing"]));
+        all.remove(0)
     };
-    fs::write(&file, "one").unwrap();
-    assert_eq!(flags(), json!([null, null, null]));
-    fs::write(&file, "three").unwrap();
-    assert_eq!(flags(), json!([true, null, ["a.rs"]]));
+    assert_eq!(
+        keys(&everywhere()),
+        ["file_path", "description", "fields", "methods", "dependencies"]
+    );
+
+    // The same size and time, as on a file system whose times move in long steps.
+    let time = file.metadata().unwrap().modified().unwrap();
+    fs::write(&file, USER.replace("rename", "rebind")).unwrap();
+    fs::File::options().write(true).open(&file).unwrap().set_modified(time).unwrap();
+    let changed = everywhere();
+    assert_eq!(changed["stale"], json!(true));
+    assert_eq!(changed["methods"], json!(["User:", "void rebind(String to)"]));
+
     fs::remove_file(&file).unwrap();
-    assert_eq!(flags(), json!([null, true, ["a.rs"]]));
+    assert_eq!(everywhere()["missing"], true);
 }
 
 #[test]
-fn context_belongs_to_the_project_and_a_workflow_brings_its_own_along() {
-    let scratch = Scratch::new();
-    let mut desktop = scratch.without_project();
-    for name in ["First", "Loose"] {
-        desktop.call("create", json!({ "feature_name": name }));
+fn what_is_saved_is_named_in_the_reply_and_among_the_references() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    scratch.write("shop/src/a.rs", "");
+    let saved = sidecar.call("add_file_summary", json!({ "file_path": "a.rs" }));
+    assert_eq!(saved["file_path"], "src/a.rs");
+    let mut ddl = |ddl| sidecar.call("add_db_schema", json!({ "ddl": ddl }));
+    let made = ddl("CREATE TABLE users (id INT); CREATE TABLE old (id INT);");
+    assert_eq!(made, json!({ "status": "success", "tables": ["users", "old"] }));
+    let dropped = ddl("DROP TABLE old;\nINSERT INTO a VALUES (1);\nINSERT INTO a VALUES (2);");
+    assert_eq!(dropped["dropped"], json!(["old"]));
+    assert_mentions(&dropped["warnings"], &["INSERT INTO a", "×2"]);
+    let standard = json!({ "name": "Style", "content": "PEP 8", "applies_to": "python" });
+    let reply = sidecar.call("add_code_standard", standard);
+    assert_mentions(&reply["warnings"], &["'python'", "*.py"]);
+
+    sidecar.call("edit", json!({ "remove": "standard:Style" }));
+    let names = sidecar.call("get_context_references", json!({}));
+    let names = ["files", "schemas", "standards"].map(|it| &names[format!("available_{it}")]);
+    assert_eq!(json!(names), json!([["src/a.rs"], ["users"], []]));
+    assert_eq!(keys(&sidecar.call("get_context", json!({}))["db_schemas"]), ["users"]);
+}
+
+#[test]
+fn a_call_that_gives_no_table_says_why_and_changes_nothing() {
+    let (scratch, mut sidecar) = with_plan(json!([]));
+    let before = scratch.dump();
+    for (arguments, code, parts) in [
+        (json!({ "ddl": "SELECT 1;" }), "invalid_argument", &["ddl", "CREATE TABLE", "SELECT"][..]),
+        (json!({ "ddl": "ALTER TABLE a ADD b INT" }), "invalid_argument", &["line 1", "not known"]),
+        (json!({ "ddl": "-- x\n".repeat(60_000) }), "too_large", &["ddl", "without its data"]),
+        (
+            json!({ "ddl": "CREATE TABLE a (b INT)", "schema": { "columns": ["c"] } }),
+            "invalid_argument",
+            &["one of the two"],
+        ),
+        (json!({}), "invalid_argument", &["table_name", "ddl"]),
+        (json!({ "table_name": "a" }), "invalid_argument", &["schema", "columns"]),
+    ] {
+        assert_mentions(sidecar.refused("add_db_schema", arguments, code), parts);
     }
-    let file = scratch.write("shop/src/a.rs", "");
-    desktop.call("add_file_summary", json!({ "workflow_id": "First", "file_path": file }));
-    desktop.call(
-        "add_code_standard",
-        json!({ "workflow_id": "First", "name": "Tabs", "content": "No" }),
-    );
-    desktop.call("edit", json!({ "workflow_id": "First", "project": scratch.folder("shop") }));
-    assert_eq!(
-        desktop.call("get_context_references", json!({ "workflow_id": "Loose" }))["available_files"],
-        json!([])
-    );
-
-    fs::write(file, "changed").unwrap();
-    assert_eq!(
-        desktop.call("get_file_summary", json!({ "workflow_id": "First", "file_path": "a.rs" }))["stale"],
-        true
-    );
-
-    let mut code = scratch.in_project("shop");
-    code.call("create", json!({ "feature_name": "Second" }));
-    code.call("edit", json!({ "workflow_id": "Second", "remove": "standard:Tabs" }));
-    let references = code.call("get_context_references", json!({ "workflow_id": "Second" }));
-    assert_eq!(
-        (&references["available_files"], &references["available_standards"]),
-        (&json!(["src/a.rs"]), &json!([]))
-    );
-}
-
-#[test]
-fn a_briefing_tells_what_the_task_is_part_of_and_where_notes_go_on() {
-    let (_scratch, mut sidecar) = with_plan(json!([
-        "Base",
-        { "name": "API", "description": "REST only.", "dependencies": [1], "subtasks": ["Read"] },
-    ]));
-    sidecar.call("edit", json!({ "description": "For 20 users." }));
-    sidecar.call("complete_task", json!({ "task_id": 1, "notes": "x".repeat(201) }));
-    let briefing = sidecar.call("get_task_context", json!({ "task_id": "Read" }));
-    assert_eq!(
-        briefing["parent_task"],
-        json!({ "id": "task-2", "name": "API", "description": "REST only." })
-    );
-    assert_eq!(briefing["workflow_description"], "For 20 users.");
-    assert_eq!(briefing["dependency_outputs"][0]["notes_continue"], true);
-}
-
-#[test]
-fn a_name_serves_unless_it_is_a_real_files_path() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    sidecar.call("add_file_summary", json!({ "file_path": "src/Controller.java" }));
-    let ending = json!({ "file_path": "Controller.java" });
-    assert_eq!(
-        sidecar.call("get_file_summary", ending.clone())["file_path"],
-        "src/Controller.java"
-    );
-    scratch.write("shop/Controller.java", "");
-    assert_eq!(sidecar.call("get_file_summary", ending)["file_path"], "Controller.java");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_store_or_a_link_out_of_the_project_is_never_read() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    let files =
-        ["shop/.workflow/workflow.db", "elsewhere/secret"].map(|name| scratch.write(name, "one"));
-    std::os::unix::fs::symlink(&files[1], scratch.home.join("shop/link")).unwrap();
-    for path in [".workflow/workflow.db", "link"] {
-        sidecar.call("add_file_summary", json!({ "file_path": path }));
-    }
-    files.iter().for_each(|file| fs::write(file, "changed").unwrap());
-    assert_eq!(sidecar.call("get_context_references", json!({}))["stale_files"], json!(null));
-}
-
-#[test]
-fn a_summary_written_ahead_of_its_file_goes_stale_when_the_file_appears() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    let path = json!({ "file_path": "a.rs" });
-    assert_mentions(&sidecar.call("add_file_summary", path.clone())["warnings"], &["not found"]);
-    assert_eq!(sidecar.call("get_file_summary", path.clone())["missing"], json!(null));
-    scratch.write("shop/a.rs", "");
-    assert_eq!(sidecar.call("get_file_summary", path)["stale"], true);
+    assert_eq!(scratch.dump(), before);
 }

@@ -50,10 +50,8 @@ fn a_file_gets_the_format_of_its_extension_and_a_pipe_the_one_named() {
     for (format, extension, start) in FORMATS {
         let name = format!("plan.{extension}");
         let file = shell.folder.join(&name);
-        assert_eq!(
-            shell.json(&["export", "Plan", "-o", &name]),
-            json!({ "status": "success", "file": file, "format": format })
-        );
+        let printed = shell.json(&["export", "Plan", "-o", &name]);
+        assert_eq!(printed, json!({ "status": "success", "file": file, "format": format }));
         let (written, piped) =
             (fs::read_to_string(file).unwrap(), shell.run(&["export", "--format", format]));
         assert!(written.starts_with(start) && piped.starts_with(start), "{written}\n{piped}");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_mentions, pluck, with_plan};
+use crate::support::{assert_mentions, pluck, with_plan};
 
 #[test]
 fn every_spelling_of_a_task_reads_the_same() {
@@ -115,10 +115,8 @@ fn unknown_arguments_are_named_and_their_prose_is_kept() {
         "complete_task",
         json!({ "task_id": 1, "notes": "Done.", "result": "All tests pass" }),
     );
-    assert_eq!(
-        sidecar.call("get_task_output", json!({ "task_id": 1 }))["notes"],
-        "Done.\n\nresult: All tests pass"
-    );
+    let reply = sidecar.call("get_task_output", json!({ "task_id": 1 }));
+    assert_eq!(reply["notes"], "Done.\n\nresult: All tests pass");
     assert_mentions(&sidecar.call("list", json!({ "verbose": true }))["warnings"], &["'verbose'"]);
 }
 
@@ -151,35 +149,9 @@ fn within_its_batch_a_key_wins_over_an_id_and_afterwards_means_nothing() {
         { "name": "Uses", "dependencies": ["task-1", 7] }, { "id": "task-1", "name": "New" }, { "id": 7, "name": "Seven" },
     ] }));
     assert_eq!(sidecar.tasks()[1]["dependencies"], json!(["task-3", "task-4"]));
-    assert_eq!(
-        sidecar.call("get_task_context", json!({ "task_id": "task-1" }))["task"]["name"],
-        "Old"
-    );
+    let reply = sidecar.call("get_task_context", json!({ "task_id": "task-1" }));
+    assert_eq!(reply["task"]["name"], "Old");
     sidecar.refused("get_task_context", json!({ "task_id": 7 }), "not_found");
-}
-
-#[test]
-fn a_workflow_answers_to_its_id_its_uuid_and_its_name() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.without_project();
-    let id = sidecar.call("create", json!({ "title": "Billing" }))["workflow_id"]
-        .as_str()
-        .unwrap()
-        .to_owned();
-    let uuid: String = scratch
-        .connect()
-        .query_row("SELECT lower(hex(uuid)) FROM workflows", [], |row| row.get(0))
-        .unwrap();
-    assert_eq!(id, uuid[..8]);
-    let dashed = [&uuid[..8], &uuid[8..12], &uuid[12..16], &uuid[16..20], &uuid[20..]].join("-");
-    for reference in [id.to_uppercase(), dashed, "Billing".to_owned()] {
-        assert_eq!(
-            sidecar.call("get_detail", json!({ "workflow_id": reference }))["workflow_id"],
-            id
-        );
-    }
-    sidecar.call("create", json!({ "title": "Billing", "description": "A second one" }));
-    sidecar.refused("get_detail", json!({ "workflow_id": "Billing" }), "ambiguous");
 }
 
 #[test]

@@ -61,10 +61,8 @@ fn the_usage_examples() {
         "name": "设计数据库表结构", "type": "database", "description": "设计 users 表，包含基本字段和索引",
         "priority": "high", "order": 1, "estimated_minutes": 30,
     });
-    assert_eq!(
-        server.call("add_task", json!({ "workflow_id": id, "task": task }))["task_id"],
-        "task-1"
-    );
+    let reply = server.call("add_task", json!({ "workflow_id": id, "task": task }));
+    assert_eq!(reply["task_id"], "task-1");
     let current = server.call("get_current_task", json!({ "workflow_id": id }));
     for (field, value) in task.as_object().unwrap() {
         assert_eq!(&current["task"][field], value);
@@ -125,10 +123,8 @@ fn the_recommended_flow_and_the_context_guide() {
     );
     assert_eq!(added["tables"], json!(["users"]));
 
-    assert_eq!(
-        server.call("get_current_task", json!({ "workflow_id": id }))["db_schemas"]["users"],
-        schema
-    );
+    let reply = server.call("get_current_task", json!({ "workflow_id": id }));
+    assert_eq!(reply["db_schemas"]["users"], schema);
     server.call("complete_task", json!({ "workflow_id": id, "task_id": "task1", "created_files": ["User.java"], "notes": "使用 Lombok 简化代码" }));
     let context = server.call("get_context", json!({ "workflow_id": id }));
     assert_eq!(context["task_outputs"]["task-1"]["notes"], "使用 Lombok 简化代码");

@@ -45,31 +45,8 @@ fn the_pages_of_a_read_stay_with_one_workflow() {
     let cursor = sidecar.call("get_detail", json!({}))["next_cursor"].take();
     sidecar.call("claim_task", json!({ "workflow_id": "Backlog" }));
     let page = sidecar.call("get_detail", json!({ "cursor": cursor }));
-    assert_eq!(
-        (&page["feature_name"], &page["tasks"][1]["name"]),
-        (&json!("Plan"), &json!("Long"))
-    );
-}
-
-#[test]
-fn a_completion_meant_for_a_plan_that_has_ended_does_not_finish_anothers_task() {
-    for (ending, code, named) in [
-        ("done Plan 1", "ambiguous", "'Plan'"),
-        ("archive Plan", "conflict", "'Plan'"),
-        ("archive Plan; purge Plan --yes", "not_found", "erased"),
-    ] {
-        let (scratch, mut first) = with_plan(json!(["A"]));
-        first.call("claim_task", json!({}));
-        let mut second = scratch.in_project("shop");
-        second.call("create", json!({ "feature_name": "Other", "tasks": ["B"] }));
-        second.call("claim_task", json!({ "workflow_id": "Other" }));
-        for command in ending.split(';') {
-            scratch.shell_in("shop").run(&command.split_whitespace().collect::<Vec<_>>());
-        }
-
-        assert_mentions(first.refused("complete_task", json!({ "task_id": 1 }), code), &[named]);
-        assert_eq!(second.tasks()[0]["status"], "in_progress");
-    }
+    assert_eq!(page["feature_name"], json!("Plan"));
+    assert_eq!(page["tasks"][1]["name"], json!("Long"));
 }
 
 #[test]

@@ -30,10 +30,8 @@ fn an_import_is_previewed_made_once_and_undone() {
     assert_mentions(shell.run(&["import", "Sprint.csv"]), &["Nothing is new", "--new"]);
 
     fs::write(&file, format!("{TABLE}3,C,,2\n")).unwrap();
-    assert_mentions(
-        shell.run(&["import", "Sprint.csv"]),
-        &["Added to", "1 task,", "2 tasks already"],
-    );
+    let printed = shell.run(&["import", "Sprint.csv"]);
+    assert_mentions(printed, &["Added to", "1 task,", "2 tasks already"]);
     assert_eq!(shell.tasks("Sprint"), "ABC");
     assert_mentions(shell.run(&["undo"]), &["an import: took 1 task out of 'Sprint'."]);
     assert_eq!(shell.tasks("Sprint"), "AB");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, with_plan};
 
 /// One call of each tool that writes, in an order in which all succeed.
 fn every_write(sidecar: &mut Sidecar, workflow: &str) {
@@ -76,52 +76,8 @@ fn adding_only_adds_whatever_mode_a_model_asks_for() {
     assert_ne!(again["workflow_id"], id);
 
     let after = sidecar.call("get_detail", json!({ "workflow_id": id }))["tasks"].take();
-    assert_eq!(
-        (json!(after.as_array().unwrap()[..3]), &after[3]["id"]),
-        (before, &json!("task-4"))
-    );
-}
-
-#[test]
-fn a_task_that_an_agent_deleted_is_brought_back_whole() {
-    let (scratch, mut sidecar) = with_plan(twin_tasks());
-    sidecar.call("update_progress", json!({ "task_id": 2, "note": "Half" }));
-    let before = sidecar.tasks();
-    sidecar.call("delete_task", json!({ "task_id": 2 }));
-    sidecar.close();
-    assert_mentions(scratch.shell_in("shop").run(&["undo"]), &["deleted task-2"]);
-
-    let mut sidecar = scratch.in_project("shop");
-    assert_eq!(sidecar.tasks(), before);
-    assert_eq!(
-        sidecar.call("get_task_output", json!({ "task_id": 2 }))["checkpoints"],
-        json!(["Half"])
-    );
-}
-
-#[test]
-fn a_status_or_a_parent_changes_no_id_and_no_other_field() {
-    let whole = json!({
-        "name": "Whole", "key": "w", "type": "api", "priority": "low", "order": 3, "minutes": 5,
-        "description": "D", "files": "a.rs", "acceptance": "Fast", "group": "G", "parent": 1, "dependencies": [3],
-    });
-    let (_scratch, mut sidecar) =
-        with_plan(json!(["Top", whole, { "name": "Sibling", "parent": 1 }]));
-    let mut expected = sidecar.tasks();
-    for (id, status) in [(json!(2), "blocked"), (json!("2"), "cancelled"), (json!("#2"), "pending")]
-    {
-        sidecar.call("update_progress", json!({ "task_id": id, "status": status, "note": status }));
-        expected[1]["status"] = status.into();
-        assert_eq!(sidecar.tasks(), expected);
-    }
-
-    let offered = sidecar.next_id();
-    sidecar.call("edit_task", json!({ "task_id": offered, "clear": "parent" }));
-    expected[2].as_object_mut().unwrap().shift_remove("parent");
-    assert_eq!(sidecar.tasks(), expected);
-    for id in pluck(&expected, "id").as_array().unwrap() {
-        assert_eq!(&sidecar.call("get_task_context", json!({ "task_id": id }))["task"]["id"], id);
-    }
+    assert_eq!(json!(after.as_array().unwrap()[..3]), before);
+    assert_eq!(after[3]["id"], json!("task-4"));
 }
 
 pub fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {

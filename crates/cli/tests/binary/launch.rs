@@ -100,14 +100,10 @@ fn the_disk_and_a_clients_own_folder_are_no_projects() {
         assert_eq!(project_of(scratch.command().current_dir(&folder)), json!(null), "{folder:?}");
     }
     let mut sidecar = scratch.without_project();
-    assert_mentions(
-        &sidecar.call("create", json!({ "feature_name": "Where" }))["next_steps"],
-        &["project folder"],
-    );
-    assert_mentions(
-        sidecar.refused("add_task", json!({ "task": "A" }), "invalid_argument"),
-        &["workflow_id:", "'Where'"],
-    );
+    let reply = sidecar.call("create", json!({ "feature_name": "Where" }));
+    assert_mentions(&reply["next_steps"], &["project folder"]);
+    let refusal = sidecar.refused("add_task", json!({ "task": "A" }), "invalid_argument");
+    assert_mentions(refusal, &["workflow_id:", "'Where'"]);
 }
 
 pub fn uri_of(folder: &std::path::Path) -> String {
@@ -207,10 +203,8 @@ fn a_moved_project_is_relinked_with_all_its_workflows() {
         desktop.call("create", json!({ "feature_name": name, "project": scratch.folder("old") }));
     }
     fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
-    assert_mentions(
-        scratch.in_project("new").refused("get_current_task", json!({}), "not_found"),
-        &["was moved here", "workflow_edit"],
-    );
+    let refusal = scratch.in_project("new").refused("get_current_task", json!({}), "not_found");
+    assert_mentions(refusal, &["was moved here", "workflow_edit"]);
     desktop.call("edit", json!({ "workflow_id": "One", "project": "~/new" }));
     assert_eq!(scratch.in_project("new").workflow_names(), json!(["Two", "One"]));
 }
@@ -299,9 +293,7 @@ fn roots_that_never_come_are_cancelled_and_the_working_directory_serves() {
     let question = sidecar.receive();
     let mut next = [sidecar.receive(), sidecar.receive()];
     next.sort_by_key(|message| message.get("result").is_some());
-    assert_eq!(
-        (&next[0]["method"], &next[0]["params"]["requestId"]),
-        (&json!("notifications/cancelled"), &question["id"])
-    );
+    assert_eq!(next[0]["method"], json!("notifications/cancelled"));
+    assert_eq!(next[0]["params"]["requestId"], question["id"]);
     assert!(body(&next[1])["message"].as_str().unwrap().ends_with("shop"));
 }

@@ -129,8 +129,6 @@ fn a_write_shortens_a_long_list_and_gives_its_count() {
     let mut tasks = vec![json!({ "name": "Leaf", "dependencies": [1] }); 3000];
     tasks.insert(0, json!("Root"));
     let reply = with_plan(json!(tasks)).1.call("complete_task", json!({ "task_id": 1 }));
-    assert_eq!(
-        (&reply["unblocked"][0], &reply["unblocked_count"]),
-        (&json!("task-2"), &json!(3000))
-    );
+    assert_eq!(reply["unblocked"][0], json!("task-2"));
+    assert_eq!(reply["unblocked_count"], json!(3000));
 }

@@ -1,169 +1,14 @@
-//! Questions, review and reopening, with the person at the command line.
+//! Questions, holds and reviews, with the person at the command line.
 
 use serde_json::{Value, json};
+use workflow_core::Store;
+use workflow_core::model::{Status, TaskId};
+use workflow_core::ops::{self, TaskChange};
 
-use crate::support::{Sidecar, assert_mentions, last_checkpoint, pluck, with_plan};
+use crate::support::{Sidecar, assert_mentions, last_checkpoint, with_plan};
 
 fn update(sidecar: &mut Sidecar, status: Option<&str>, note: &str) -> Value {
     sidecar.call("update_progress", json!({ "task_id": 1, "status": status, "note": note }))
-}
-
-fn relay(sidecar: &mut Sidecar, answer: &str) -> Value {
-    sidecar.call("update_progress", json!({ "task_id": 1, "answer": answer }))
-}
-
-#[test]
-fn an_agent_passes_on_an_answer() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    let unasked = json!({ "task_id": 1, "status": "blocked" });
-    assert_mentions(
-        sidecar.refused("update_progress", unasked, "invalid_argument"),
-        &["note:", "question"],
-    );
-    assert_eq!(update(&mut sidecar, Some("blocked"), "哪个端口？")["task_status"], "blocked");
-    for _retry in 0..2 {
-        assert_eq!(relay(&mut sidecar, "8080")["task_status"], "in_progress");
-    }
-    let claim = sidecar.call("claim_task", json!({ "agent": agent }));
-    assert_eq!(
-        claim["answers"],
-        json!([{ "question": "哪个端口？", "answer": "8080", "relayed_by": agent }])
-    );
-    assert_eq!(claim["checkpoints"], json!(null));
-}
-
-#[test]
-fn a_question_outlives_its_agent_and_the_answer_goes_to_the_next() {
-    for is_passed_on in [false, true] {
-        let (scratch, mut asker) = with_plan(json!(["A"]));
-        asker.call("claim_task", json!({}));
-        update(&mut asker, Some("blocked"), "Which port?");
-        drop(asker);
-
-        let mut heir = scratch.in_project("shop");
-        assert_mentions(&heir.call("claim_task", json!({}))["message"], &["1 to answer"]);
-        if is_passed_on {
-            assert_eq!(relay(&mut heir, "8080")["task_status"], "pending");
-        } else {
-            assert_mentions(
-                scratch.run(&["answer", "Plan", "A", "8080"]),
-                &["task-1 is now pending"],
-            );
-        }
-        assert_eq!(heir.call("claim_task", json!({}))["answers"][0]["answer"], "8080");
-    }
-}
-
-#[test]
-fn a_task_that_needs_review_is_completed_only_by_the_person() {
-    let (scratch, mut sidecar) = with_plan(
-        json!([{ "name": "A", "needs_review": true }, { "name": "B", "dependencies": [1] }]),
-    );
-    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-    let done = sidecar
-        .call("complete_task", json!({ "task_id": 1, "notes": "First try.", "claim_next": true }));
-    assert_eq!((&done["task_status"], &done["progress"]), (&json!("review"), &json!("0/2")));
-    assert_eq!(done["next"]["task"], json!(null));
-
-    assert_mentions(scratch.run(&["send-back", "Plan", "1", "- Add a test."]), &["in_progress"]);
-    let claim = sidecar.call("claim_task", json!({ "agent": agent }));
-    assert_eq!(claim["answers"], json!([{ "sent_back": true, "answer": "- Add a test." }]));
-    assert_eq!(claim["earlier_output"]["summary"], "First try.");
-
-    sidecar.call("complete_task", json!({ "task_id": 1, "notes": "Added it." }));
-    let approved: Value =
-        serde_json::from_str(&scratch.run(&["approve", "Plan", "1", "--json"])).unwrap();
-    assert_eq!(
-        (&approved["task_status"], &approved["unblocked"]),
-        (&json!("completed"), &json!(["task-2"]))
-    );
-    assert_eq!(
-        sidecar.call("get_task_output", json!({ "task_id": 1 }))["notes"],
-        "First try.\n\nAdded it."
-    );
-}
-
-#[test]
-fn no_tool_leaves_review_or_clears_the_need_for_it() {
-    let (scratch, mut sidecar) = with_plan(json!([
-        { "name": "Asked for", "needs_review": true, "status": "done" },
-        "Offered",
-        { "name": "Edited", "needs_review": true },
-    ]));
-    sidecar.call("update_progress", json!({ "task_id": 2, "status": "review" }));
-    sidecar.refused("edit_task", json!({ "task_id": 3, "needs_review": false }), "conflict");
-    sidecar.refused("edit_task", json!({ "task_id": 3, "clear": ["needs_review"] }), "conflict");
-    let edited = sidecar.call("edit_task", json!({ "task_id": 3, "status": "completed" }));
-    assert_mentions(&edited["warnings"], &["in review"]);
-
-    let before = scratch.dump();
-    for task in 1..=3 {
-        for status in ["pending", "in_progress", "blocked", "cancelled"] {
-            let moved = json!({ "task_id": task, "status": status });
-            assert_mentions(
-                sidecar.refused("update_progress", moved.clone(), "conflict"),
-                &["only the user"],
-            );
-            sidecar.refused("edit_task", moved, "conflict");
-        }
-        sidecar.attempt("edit_task", json!({ "task_id": task, "status": "completed" }));
-        sidecar.refused("delete_task", json!({ "task_id": task }), "conflict");
-        sidecar.refused("claim_task", json!({ "task_id": task, "takeover": true }), "conflict");
-    }
-    assert_eq!(scratch.dump(), before);
-    for task in 1..=3 {
-        sidecar.call("complete_task", json!({ "task_id": task, "notes": "More." }));
-    }
-    assert_eq!(pluck(&sidecar.tasks(), "status"), json!(vec!["review"; 3]));
-}
-
-#[test]
-fn a_task_is_given_back_cancelled_and_reopened_with_its_output_kept() {
-    let waiting = |name| json!({ "name": name, "dependencies": [1] });
-    let (_scratch, mut sidecar) = with_plan(json!(["A", waiting("B"), waiting("C")]));
-    sidecar.call("claim_task", json!({}));
-    update(&mut sidecar, Some("pending"), "Ran out of time.");
-    assert_eq!(sidecar.call("claim_task", json!({}))["checkpoints"], json!(["Ran out of time."]));
-    assert_eq!(
-        update(&mut sidecar, Some("cancelled"), "")["unblocked"],
-        json!(["task-2", "task-3"])
-    );
-    let late = json!({ "task_id": 1, "notes": "Did it anyway." });
-    assert_mentions(
-        sidecar.refused("complete_task", late.clone(), "conflict"),
-        &["cancelled", "checkpoint"],
-    );
-
-    update(&mut sidecar, Some("pending"), "");
-    sidecar.call("complete_task", late);
-    sidecar.call("claim_task", json!({}));
-    sidecar.refused("update_progress", json!({ "task_id": 1, "note": "More." }), "conflict");
-    assert_mentions(
-        &update(&mut sidecar, Some("pending"), "")["warnings"],
-        &["keep their status: task-2."],
-    );
-    assert_eq!(pluck(&sidecar.tasks(), "status"), json!(["pending", "in_progress", "pending"]));
-    let claim = sidecar.call("claim_task", json!({}));
-    assert_eq!(
-        (&claim["task"]["name"], &claim["earlier_output"]["summary"]),
-        (&json!("A"), &json!("Did it anyway."))
-    );
-    sidecar.call("delete_task", json!({ "task_id": 1 }));
-}
-
-#[test]
-fn progress_neither_starts_nor_completes_a_task() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
-    for (status, code, fix) in [
-        ("in_progress", "conflict", "Claim it"),
-        ("done", "invalid_argument", "workflow_complete_task"),
-    ] {
-        assert_mentions(
-            sidecar.refused("update_progress", json!({ "task_id": 1, "status": status }), code),
-            &[fix],
-        );
-    }
 }
 
 #[test]
@@ -199,17 +44,6 @@ fn the_lease_is_a_setting_that_running_sidecars_follow() {
 }
 
 #[test]
-fn a_retried_question_gets_its_answer_and_is_not_asked_again() {
-    let (scratch, mut sidecar) = with_plan(json!(["A"]));
-    sidecar.call("claim_task", json!({}));
-    update(&mut sidecar, Some("blocked"), "Which port?");
-    scratch.run(&["answer", "Plan", "1", "8080"]);
-    let retry = update(&mut sidecar, Some("blocked"), "Which port?");
-    assert_eq!(retry["task_status"], "in_progress");
-    assert_mentions(&retry["warnings"], &["8080"]);
-}
-
-#[test]
 fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
     for words in [0, 1_400, 30_000] {
         let (scratch, mut sidecar) =
@@ -236,30 +70,81 @@ fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
 }
 
 #[test]
-fn later_tasks_are_briefed_with_the_work_that_was_approved() {
-    let (scratch, mut sidecar) = with_plan(
-        json!(["Shown", { "name": "Redone", "needs_review": true }, { "name": "After", "dependencies": [1, 2] }]),
-    );
-    update(&mut sidecar, Some("review"), "Please look at the form.");
-    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Used MD5. ".repeat(30) }));
-    scratch.run(&["send-back", "Plan", "2", "Not MD5."]);
-    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Now Argon2." }));
-    for task in ["1", "2"] {
-        scratch.run(&["approve", "Plan", task]);
-    }
-    let outputs = sidecar.call("claim_task", json!({}))["dependency_outputs"].take();
-    assert_eq!(pluck(&outputs, "summary"), json!(["Please look at the form.", "Now Argon2."]));
+fn an_answer_says_where_its_task_went() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    assert_eq!(update(&mut sidecar, Some("blocked"), "Which port?")["task_status"], "blocked");
+    assert_mentions(scratch.run(&["answer", "Plan", "A", "8080"]), &["task-1", "pending"]);
+    update(&mut sidecar, Some("blocked"), "Which host?");
+    let relayed = sidecar.call("update_progress", json!({ "task_id": 1, "answer": "Ours." }));
+    assert_eq!(relayed["task_status"], "pending");
 }
 
 #[test]
-fn a_retried_completion_does_not_undo_a_send_back_that_its_agent_has_not_seen() {
-    let (scratch, mut sidecar) = with_plan(json!([{ "name": "A", "needs_review": true }]));
-    sidecar.call("claim_task", json!({}));
-    let completion = json!({ "task_id": 1, "notes": "Done." });
-    sidecar.call("complete_task", completion.clone());
-    scratch.run(&["send-back", "Plan", "1", "Add a test."]);
-    let retry = sidecar.call("complete_task", completion.clone());
-    assert_eq!(retry["task_status"], "in_progress");
-    assert_mentions(&retry["warnings"], &["Add a test."]);
-    assert_eq!(sidecar.call("complete_task", completion)["task_status"], "review");
+fn the_commands_for_a_review_run_as_given() {
+    let tasks =
+        json!([{ "name": "A", "needs_review": true }, { "name": "B", "dependencies": [1] }]);
+    let (scratch, mut sidecar) = with_plan(tasks);
+    let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+    let hand_in_and_read = |sidecar: &mut Sidecar, command| {
+        let done = sidecar.call("complete_task", json!({ "task_id": 1, "notes": command }));
+        assert_eq!([&done["task_status"], &done["progress"]], ["review", "0/2"]);
+        assert_mentions(&done["message"], &["No tool can approve it"]);
+        let quoted = done["message"].as_str().unwrap().split('`').find(|it| it.contains(command));
+        quoted.unwrap().to_owned()
+    };
+    let command = hand_in_and_read(&mut sidecar, "send-back");
+    let words = command.split(' ').skip(1).map(|it| if it == "COMMENT" { "- Half up" } else { it });
+    assert_mentions(scratch.run(&Vec::from_iter(words)), &["in_progress"]);
+    let again = sidecar.call("claim_task", json!({ "agent": agent }));
+    assert_eq!(again["earlier_output"]["summary"], "send-back");
+
+    let command = hand_in_and_read(&mut sidecar, "approve");
+    let approved = scratch.shell_in("shop").json(&Vec::from_iter(command.split(' ').skip(1)));
+    assert_eq!(
+        json!([approved["task_status"], approved["unblocked"]]),
+        json!(["completed", ["task-2"]])
+    );
+    let briefing = sidecar.call("claim_task", json!({}));
+    assert_eq!(briefing["dependency_outputs"][0]["reworked_for"], "- Half up");
+}
+
+#[test]
+fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
+    let (scratch, mut holder) = with_plan(json!(["A"]));
+    let agent = holder.call("claim_task", json!({}))["agent"].take();
+    let mut store = Store::open(scratch.store().parent().unwrap()).unwrap();
+    let task = TaskId::parse("1").unwrap();
+    ops::change_tasks(&mut store, "Plan", &[task], &TaskChange::Status(Status::Blocked), None)
+        .unwrap();
+    assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
+    let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
+    let refusal = holder.refused("update_progress", word, "conflict");
+    let command: Vec<_> = refusal.split('`').nth(1).unwrap().split(' ').skip(1).collect();
+    scratch.shell_in("shop").run(&command);
+    assert_eq!(holder.call("complete_task", json!({ "task_id": 1 }))["progress"], "1/1");
+}
+
+#[test]
+fn words_with_an_approval_are_in_the_agents_next_reply_whatever_it_is() {
+    let calls = [
+        ("claim_task", json!({}), "warnings"),
+        ("claim_task", json!({ "task_id": 3, "wait_seconds": 1 }), "warnings"),
+        ("update_progress", json!({ "task_id": 2, "note": "Going on." }), "warnings"),
+        ("complete_task", json!({ "task_id": 2 }), "warnings"),
+        ("get_current_task", json!({}), "warnings"),
+        ("search", json!({ "query": "unrelated" }), "warnings"),
+        ("get_task_output", json!({ "task_id": 9 }), "message"),
+    ];
+    for (at, (tool, mut arguments, field)) in calls.into_iter().enumerate() {
+        let waiting = json!({ "name": "C", "dependencies": [2] });
+        let (scratch, mut sidecar) =
+            with_plan(json!([{ "name": "A", "needs_review": true }, "B", waiting]));
+        let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }));
+        scratch.shell_in("shop").run(&["approve", "1", "Keep to UTC."]);
+        arguments["agent"] = if at % 2 == 0 { agent.clone() } else { Value::Null };
+        assert_mentions(&sidecar.attempt(tool, arguments)[field], &["Keep to UTC."]);
+        let next = sidecar.call("get_current_task", json!({ "agent": agent }));
+        assert_eq!(next["warnings"].is_null(), at != 1, "{tool}: {next}");
+    }
 }

@@ -1,193 +1,8 @@
-//! The rules of a plan, as an agent meets them.
+//! The arguments and replies of the tools that shape a plan.
 
 use serde_json::json;
 
-use crate::support::{Scratch, assert_mentions, pluck, with_plan};
-
-#[test]
-fn the_next_task_goes_by_inherited_priority_then_order_then_age() {
-    let (_scratch, mut sidecar) = with_plan(json!([
-        "Oldest",
-        "Newer",
-        { "name": "Ordered", "order": 5 },
-        { "name": "Lifted", "priority": "low" },
-        { "name": "Urgent", "priority": "critical", "dependencies": ["Lifted"] },
-    ]));
-    let expected = [
-        ("Lifted", "critical, inherited"),
-        ("Urgent", "Highest priority among the ready tasks: critical."),
-        ("Ordered", "Lowest order"),
-        ("Oldest", "Oldest"),
-        ("Newer", "The only ready task"),
-    ];
-    for (name, reason) in expected {
-        let current = sidecar.call("get_current_task", json!({}));
-        assert_eq!(current["task"]["name"], name);
-        assert_mentions(&current["reason"], &[reason]);
-        sidecar.call("complete_task", json!({ "task_id": name }));
-    }
-    assert_mentions(
-        sidecar.refused("add_task", json!({ "task": "More" }), "not_found"),
-        &["'Plan' (5/5 done)"],
-    );
-    let end = sidecar.call("get_current_task", json!({}));
-    assert_eq!(
-        (&end["task"], &end["progress"], &end["message"]),
-        (&json!(null), &json!("5/5"), &json!("All tasks are finished."))
-    );
-}
-
-#[test]
-fn a_new_conversation_resumes_with_no_arguments() {
-    let scratch = Scratch::new();
-    let mut today = scratch.without_project();
-    let tasks = json!(["Schema", { "name": "API", "dependencies": [1] }, { "name": "Page", "dependencies": [1] }]);
-    let id = today.call(
-        "create",
-        json!({ "feature_name": "Login", "tasks": tasks, "project": scratch.folder("shop") }),
-    )["workflow_id"]
-        .take();
-    let done = today.call(
-        "complete_task",
-        json!({ "workflow_id": id, "task_id": 1, "notes": "Added users. Decided on UUID keys." }),
-    );
-    assert_eq!(done["unblocked"], json!(["task-2", "task-3"]));
-    today.call(
-        "edit_task",
-        json!({ "workflow_id": id, "task_id": 2, "task": { "status": "in_progress" } }),
-    );
-    drop(today);
-
-    for mut tomorrow in [scratch.without_project(), scratch.in_project("shop")] {
-        let current = tomorrow.call("get_current_task", json!({}));
-        assert_eq!((&current["workflow_id"], &current["task"]["id"]), (&id, &json!("task-3")));
-        assert_eq!(pluck(&current["in_flight"], "name"), json!(["API"]));
-        assert_eq!(current["dependency_outputs"][0]["decisions"], json!(["Decided on UUID keys."]));
-    }
-}
-
-#[test]
-fn a_subtask_inherits_and_its_parent_comes_last() {
-    let (_scratch, mut sidecar) = with_plan(
-        json!(["Schema", { "name": "API", "group": "Backend", "dependencies": [1], "subtasks": ["Read"] }]),
-    );
-    let added = sidecar.call("add_task", json!({ "task": { "name": "Write", "parent": "API", "dependencies": ["API"], "priority": "critical" } }));
-    assert_mentions(&added["warnings"], &["Dropped the dependency of task-4 on task-2"]);
-    assert_eq!(pluck(&sidecar.tasks(), "group"), json!([null, "group-1", "group-1", "group-1"]));
-
-    for id in ["task-1", "task-4", "task-3"] {
-        assert_eq!(sidecar.next_id(), id);
-        sidecar.call("complete_task", json!({ "task_id": id, "notes": id }));
-    }
-    let last = sidecar.call("get_current_task", json!({}));
-    assert_eq!(last["task"]["id"], "task-2");
-    assert_eq!(pluck(&last["dependency_outputs"], "id"), json!(["task-3", "task-4", "task-1"]));
-}
-
-#[test]
-fn a_dependency_on_a_group_stands_for_the_tasks_now_in_it() {
-    let (_scratch, mut sidecar) = with_plan(json!([
-        { "name": "Ship", "dependencies": ["Build"] }, { "name": "A", "group": "Build" }, { "name": "B", "group": "build" },
-    ]));
-    sidecar.call("add_task", json!({ "task": { "name": "Later", "group": "group-1" } }));
-    assert_eq!(sidecar.tasks()[0]["dependencies"], json!(["task-2", "task-3"]));
-    assert_eq!(
-        pluck(&sidecar.call("get_detail", json!({ "group_id": "Build" }))["tasks"], "name"),
-        json!(["A", "B", "Later"])
-    );
-
-    sidecar.call("create_task_group", json!({ "name": "Other", "task_ids": "2, 3" }));
-    sidecar.call("edit", json!({ "remove": ["Build"] }));
-    assert_eq!(pluck(&sidecar.tasks(), "group"), json!([null, "group-2", "group-2", null]));
-    assert_eq!(
-        sidecar.call("create_task_group", json!({ "name": "Build", "task_ids": [] }))["group_id"],
-        "group-3"
-    );
-    assert_eq!(
-        pluck(&sidecar.call("get_task_groups", json!({}))["groups"], "status"),
-        json!(["pending", "pending"])
-    );
-}
-
-#[test]
-fn deleting_a_task_keeps_the_order_and_retires_its_id() {
-    let (_scratch, mut sidecar) = with_plan(json!([
-        "A", { "name": "C", "dependencies": ["B"] }, { "name": "Part", "parent": "B" }, { "name": "B", "dependencies": ["A"] },
-    ]));
-    assert_eq!(
-        sidecar.call("delete_task", json!({ "task_id": "B" }))["rewired"],
-        json!(["task-2"])
-    );
-    assert_eq!(
-        pluck(&sidecar.tasks(), "dependencies"),
-        json!([[], ["task-1", "task-3"], ["task-1"]])
-    );
-    assert_eq!(sidecar.call("add_task", json!({ "task": "D" }))["task_id"], "task-5");
-}
-
-#[test]
-fn a_completion_is_accepted_out_of_order_and_can_be_added_to() {
-    let (scratch, mut sidecar) = with_plan(json!(["A", { "name": "B", "dependencies": [1] }]));
-    let real = scratch.write("shop/src/real.ts", "");
-    let first = sidecar.call(
-        "complete_task",
-        json!({ "task_id": 2, "notes": "One.", "created_files": [real, "src/absent.ts"] }),
-    );
-    assert_mentions(&first["warnings"][0], &["out of order", "task-1"]);
-    assert_mentions(&first["warnings"][1], &["project: 'src/absent.ts'."]);
-
-    sidecar.call("complete_task", json!({ "task_id": 2, "notes": "Important: two.", "summary": "Both", "decisions": "Mine", "modified_files": "a.ts" }));
-    assert_eq!(
-        sidecar.call("get_task_output", json!({ "task_id": 2 })),
-        json!({
-            "task_id": "task-2", "summary": "Both", "key_decisions": ["Mine"], "notes": "One.\n\nImportant: two.",
-            "created_files": ["src/real.ts", "src/absent.ts"], "modified_files": ["a.ts"],
-        }),
-    );
-}
-
-#[test]
-fn a_cancelled_task_frees_those_that_wait_and_leaves_the_count() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A", { "name": "B", "dependencies": [1] }]));
-    assert_eq!(
-        sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }))["unblocked"],
-        json!(["task-2"])
-    );
-    assert_eq!(sidecar.call("complete_task", json!({ "task_id": 2 }))["progress"], "1/1");
-}
-
-#[test]
-fn workflows_are_listed_by_status_and_archiving_loses_nothing() {
-    let (_scratch, mut sidecar) = with_plan(json!([{ "name": "A", "status": "done" }]));
-    for name in ["Empty", "Shelved"] {
-        sidecar.call("create", json!({ "feature_name": name }));
-    }
-    sidecar.call("add_task", json!({ "workflow_id": "Shelved", "task": "Kept" }));
-    sidecar.call("delete", json!({ "workflow_id": "Shelved" }));
-    let cases = [
-        (json!(null), json!(["Empty", "Plan"])),
-        (json!("active"), json!(["Empty"])),
-        (json!("completed"), json!(["Plan"])),
-        (json!("archived"), json!(["Shelved"])),
-        (json!("all"), json!(["Shelved", "Empty", "Plan"])),
-    ];
-    for (status, names) in cases {
-        assert_eq!(
-            pluck(&sidecar.call("list", json!({ "status": status }))["workflows"], "feature_name"),
-            names
-        );
-    }
-    sidecar.call(
-        "edit",
-        json!({ "workflow_id": "Shelved", "unarchive": "true", "feature_name": "Back" }),
-    );
-    assert_eq!(
-        sidecar.call("get_current_task", json!({ "workflow_id": "Back" }))["task"]["name"],
-        "Kept"
-    );
-    let refusal = sidecar.refused("add_task", json!({ "task": "X" }), "ambiguous");
-    assert_mentions(refusal, &["'Back'", "'Empty'"]);
-}
+use crate::support::{assert_mentions, pluck, with_plan};
 
 #[test]
 fn tasks_are_listed_by_their_order_and_then_by_id() {
@@ -216,19 +31,6 @@ fn the_graph_follows_estimates_and_can_show_one_neighbourhood() {
 }
 
 #[test]
-fn the_subtasks_of_a_blocked_parent_wait_with_it() {
-    let (_scratch, mut sidecar) =
-        with_plan(json!([{ "name": "Parent", "status": "blocked", "subtasks": ["Part"] }]));
-    assert_eq!(sidecar.next_id(), json!(null));
-    let cancelled = sidecar.call("edit_task", json!({ "task_id": 1, "status": "cancelled" }));
-    assert_mentions(&cancelled["warnings"], &["task-2"]);
-    assert_eq!(pluck(&sidecar.tasks(), "status"), json!(["cancelled", "cancelled"]));
-    let late =
-        sidecar.call("add_task", json!({ "workflow_id": "Plan", "name": "Late", "parent": 1 }));
-    assert_mentions(&late["warnings"], &["task-1 is already cancelled"]);
-}
-
-#[test]
 fn a_whole_group_waits_for_another() {
     let (_scratch, mut sidecar) =
         with_plan(json!([{ "name": "A", "group": "Build" }, { "name": "B", "group": "Build" }]));
@@ -241,8 +43,50 @@ fn a_whole_group_waits_for_another() {
         "task-3 waits for task-1, task-2; task-4 waits for task-1, task-2"
     );
     assert_eq!(sidecar.call("complete_task", json!({ "task_id": "A" }))["unblocked"], json!(null));
-    assert_eq!(
-        sidecar.call("complete_task", json!({ "task_id": "B" }))["unblocked"],
-        json!(["task-3", "task-4"])
+    let reply = sidecar.call("complete_task", json!({ "task_id": "B" }));
+    assert_eq!(reply["unblocked"], json!(["task-3", "task-4"]));
+}
+
+#[test]
+fn each_change_to_a_plan_says_what_followed_from_it() {
+    let after = |name, other| json!({ "name": name, "dependencies": [other] });
+    let (scratch, mut sidecar) =
+        with_plan(json!(["A", after("B", 1), after("C", 2), after("D", 3)]));
+    for (tool, given, field, expected) in [
+        (
+            "create_task_group",
+            json!({ "name": "G", "task_ids": "2, 3" }),
+            "group_id",
+            json!("group-1"),
+        ),
+        (
+            "edit_task",
+            json!({ "task_id": 1, "status": "cancelled" }),
+            "unblocked",
+            json!(["task-2"]),
+        ),
+        (
+            "update_progress",
+            json!({ "task_id": 2, "status": "cancelled" }),
+            "unblocked",
+            json!(["task-3"]),
+        ),
+        ("add_task", json!({ "task": "E" }), "task_id", json!("task-5")),
+        ("delete_task", json!({ "task_id": "C" }), "rewired", json!(["task-4"])),
+    ] {
+        assert_eq!(sidecar.call(tool, given)[field], expected, "{tool}");
+    }
+    assert_mentions(scratch.shell_in("shop").run(&["undo"]), &["deleted task-3"]);
+    let grouped = sidecar.call("get_detail", json!({ "group_id": "G" }));
+    assert_eq!(pluck(&grouped["tasks"], "name"), json!(["B", "C"]));
+    assert_eq!(sidecar.call("get_task_groups", json!({}))["groups"][0]["status"], "pending");
+
+    sidecar.call("delete", json!({ "workflow_id": "Plan" }));
+    let archived = sidecar.call("list", json!({ "status": "archived" }));
+    assert_eq!(pluck(&archived["workflows"], "feature_name"), json!(["Plan"]));
+    sidecar.call(
+        "edit",
+        json!({ "workflow_id": "Plan", "unarchive": "true", "feature_name": "Back" }),
     );
+    assert_eq!(sidecar.workflow_names(), json!(["Back"]));
 }

@@ -21,10 +21,8 @@ fn initialize_echoes_each_version_that_it_knows() {
     let scratch = Scratch::new();
     for version in ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"] {
         let server = Sidecar::spawn(&mut scratch.command()).initialize(version, json!({}));
-        assert_eq!(
-            (&server["protocolVersion"], &server["serverInfo"]["name"]),
-            (&json!(version), &json!("workflow-manager"))
-        );
+        assert_eq!(server["protocolVersion"], json!(version));
+        assert_eq!(server["serverInfo"]["name"], json!("workflow-manager"));
     }
 }
 
@@ -54,10 +52,8 @@ fn the_newest_protocol_needs_no_handshake() {
         [(json!({ "feature_name": "X" }), "success"), (json!({}), "error"), (json!(7), "error")]
     {
         let reply = ask("tools/call", json!({ "name": "workflow_create", "arguments": arguments }));
-        assert_eq!(
-            (&body(&reply)["status"], &reply["result"]["resultType"]),
-            (&json!(status), &json!("complete"))
-        );
+        assert_eq!(body(&reply)["status"], json!(status));
+        assert_eq!(reply["result"]["resultType"], json!("complete"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck, tokens, with_plan};
+use crate::support::{Scratch, Sidecar, assert_mentions, tokens, with_plan};
 
 fn review(tasks: Value) -> Value {
     with_plan(tasks).1.call("review_plan", json!({}))
@@ -16,12 +16,6 @@ fn number(id: &Value) -> u32 {
 fn links(review: &Value) -> Vec<(u32, u32)> {
     let suggested = review["suggested_dependencies"].as_array().unwrap();
     suggested.iter().map(|link| (number(&link["task_id"]), number(&link["depends_on"]))).collect()
-}
-
-fn problems(review: &Value) -> Vec<(&str, Vec<u32>)> {
-    let numbers = |ids: &Value| ids.as_array().unwrap().iter().map(number).collect();
-    let problems = review["problems"].as_array().unwrap().iter();
-    problems.map(|found| (found["kind"].as_str().unwrap(), numbers(&found["task_ids"]))).collect()
 }
 
 fn shop() -> Value {
@@ -56,107 +50,12 @@ fn layers_are_ordered_within_each_subject_and_nothing_is_written() {
             { "name": "Coupon", "task_ids": ["task-5", "task-6", "task-7"] },
         ])
     );
-    assert_eq!(
-        (&review["problems"], &review["suggested_granularity"]),
-        (&json!([]), &json!("medium"))
-    );
+    assert_eq!(review["problems"], json!([]));
+    assert_eq!(review["suggested_granularity"], json!("medium"));
     assert_eq!(review["estimated_minutes"]["task-4"], 45);
     assert_eq!(review["forecast"]["agents"], 2);
     assert!(tokens(&review.to_string()) < 450, "{review}");
     assert_eq!(scratch.dump(), before);
-}
-
-#[test]
-fn a_chinese_plan_gets_the_same() {
-    let review = review(json!([
-        "编写单元测试",
-        "实现订单列表页面",
-        "开发订单接口",
-        "创建订单表",
-        "实现优惠券表单",
-        "开发优惠券接口",
-        "创建优惠券表",
-        "搭建项目脚手架",
-    ]));
-    assert_eq!(links(&review), SHOP_LINKS);
-    assert_eq!(pluck(&review["suggested_groups"], "name"), json!(["订单", "优惠券"]));
-}
-
-#[test]
-fn only_what_stands_between_brackets_is_a_remark() {
-    for table in ["a) Orders table", "Orders table (as for (old) coupons)", "订单表（旧）"] {
-        let tasks = json!([table, "Orders API", "Coupons table", "Coupons API"]);
-        assert_eq!(links(&review(tasks)), [(2, 1), (4, 3)], "{table}");
-    }
-}
-
-#[test]
-fn duplicates_are_found_behind_a_namesake_that_is_other_work() {
-    for (field, other, same) in [("type", "backend", "frontend"), ("files", "a.rs", "b.rs")] {
-        let tasks = [other, same, same].map(|value| json!({ "name": "Login", field: value }));
-        let review = review(json!(tasks));
-        assert_eq!(problems(&review).first(), Some(&("duplicate", vec![2, 3])), "{field}");
-    }
-}
-
-#[test]
-fn nothing_is_suggested_that_is_implied_or_circular_or_holds_up_begun_work() {
-    for (table, api, extra) in [
-        (json!({}), json!({ "dependencies": [3] }), json!({ "dependencies": [1] })),
-        (json!({ "dependencies": [3] }), json!({}), json!({ "dependencies": [2] })),
-        (json!({ "parent": "Orders API" }), json!({}), json!({})),
-        (json!({}), json!({ "status": "in_progress" }), json!({})),
-        (json!({}), json!({}), json!({ "parent": "Orders API", "status": "in_progress" })),
-        (json!({ "status": "completed" }), json!({}), json!({})),
-    ] {
-        let mut tasks = json!([table, api, extra, { "name": "Coupons table" }]);
-        for (at, name) in ["Orders table", "Orders API", "Paperwork"].into_iter().enumerate() {
-            tasks[at]["name"] = name.into();
-        }
-        assert_eq!(links(&review(tasks.clone())), [], "{tasks}");
-    }
-    assert_eq!(links(&review(json!(["Orders table", "Orders API", "Coupons table"]))), [(2, 1)]);
-}
-
-#[test]
-fn duplicates_and_oversized_vague_and_clashing_tasks_are_flagged() {
-    let many: Vec<String> = (0..11).map(|n| format!("lib/part{n}.ts")).collect();
-    let review = review(json!([
-        "Add password reset",
-        "Implement the password resets",
-        "Remove password reset",
-        { "name": "Billing", "estimated_minutes": "2 days" },
-        { "name": "Translations", "files": many },
-        "Fix stuff",
-        "优化一下代码",
-        { "name": "Cleanup", "description": "Drop the unused avatar uploader." },
-        { "name": "Taxes", "files": ["src/cart/total.ts"] },
-        { "name": "Shipping", "files": ["src/cart/*.ts"] },
-        { "name": "Gifts", "files": ["src/cart/gift.ts"], "dependencies": ["Shipping"] },
-        "实现导出报表",
-        "导出报表",
-    ]));
-    let expected = [
-        ("duplicate", vec![1, 2]),
-        ("duplicate", vec![12, 13]),
-        ("oversized", vec![4]),
-        ("too_broad", vec![5]),
-        ("same_files", vec![9, 10]),
-        ("vague", vec![6]),
-        ("vague", vec![7]),
-    ];
-    assert_eq!(problems(&review), expected);
-    assert_mentions(&review["problems"][4]["message"], &["src/cart/total.ts"]);
-}
-
-#[test]
-fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
-    let fitting = |count: usize, minutes: Option<u32>| {
-        let task = |n| json!({ "name": format!("Step {n}"), "estimated_minutes": minutes });
-        review((0..count).map(task).collect())["suggested_granularity"].take()
-    };
-    let fits = [fitting(4, None), fitting(20, None), fitting(4, Some(15)), fitting(20, Some(180))];
-    assert_eq!(fits, ["coarse", "fine", "fine", "coarse"]);
 }
 
 #[test]
@@ -186,10 +85,8 @@ fn applying_adds_the_suggestions_once_and_forecasts_the_new_plan() {
 #[test]
 fn a_forecast_from_an_estimate_is_no_guess() {
     let review = review(json!([{ "name": "Taxes", "estimated_minutes": 30 }, "Gifts"]));
-    assert_eq!(
-        (&review["forecast"]["minutes"], review["forecast"].get("guess")),
-        (&json!(90), None)
-    );
+    assert_eq!(review["forecast"]["minutes"], json!(90));
+    assert_eq!(review["forecast"].get("guess"), None);
 }
 
 #[test]
@@ -234,4 +131,16 @@ fn its_entry_in_the_tool_list_is_short() {
     let mut tools = reply["result"]["tools"].as_array().unwrap().iter();
     let entry = tools.find(|tool| tool["name"] == "workflow_review_plan").unwrap().to_string();
     assert!(tokens(&entry) <= 85, "{} tokens: {entry}", tokens(&entry));
+}
+
+#[test]
+fn a_problem_has_its_kind_its_tasks_and_a_sentence() {
+    let task = |name, file| json!({ "name": name, "files": [file] });
+    let long = json!({ "name": "Billing", "estimated_minutes": "2 days" });
+    let found =
+        review(json!([task("Taxes", "cart/total.ts"), task("Shipping", "cart/*.ts"), long]));
+    let (oversized, clash) = (&found["problems"][0], &found["problems"][1]);
+    assert_eq!([&oversized["kind"], &clash["kind"]], ["oversized", "same_files"]);
+    assert_eq!(clash["task_ids"], json!(["task-1", "task-2"]));
+    assert_mentions(&clash["message"], &["cart/total.ts"]);
 }

@@ -1,11 +1,10 @@
-//! Nothing stale passes for fresh, by any route to an agent.
+//! Nothing stale passes for fresh, when it comes by an import or from a teammate.
 
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::outlines::summary;
-use crate::support::{BINARY, Scratch, Sidecar, pluck, with_plan};
+use crate::support::{BINARY, Scratch, Sidecar, with_plan};
 
 const OLD: &str = "class Pay {\n  void charge() {}\n}\n";
 const NEW: &str = "class Pay {\n  void refund() {}\n}\n";
@@ -49,48 +48,6 @@ fn tasks() -> Value {
 }
 
 #[test]
-fn every_reply_with_a_schema_follows_a_migration_that_nobody_reported_or_says_stale() {
-    let (scratch, mut sidecar) = with_plan(tasks());
-    describe(&scratch, &mut sidecar);
-    for (migration, columns, stale) in
-        [(RENAME, ["id", "email"], json!(null)), (UNREADABLE, ["id", "mail"], json!(true))]
-    {
-        change_files(&scratch, migration);
-        for (tool, given) in [
-            ("get_context", json!({})),
-            ("get_task_context", json!({ "task_id": 1 })),
-            ("claim_task", json!({ "task_id": 1, "takeover": true })),
-        ] {
-            let table = sidecar.call(tool, given)["db_schemas"]["users"].take();
-            assert_eq!(
-                (pluck(&table["columns"], "name"), &table["stale"]),
-                (json!(columns), &stale)
-            );
-        }
-        let found = sidecar.call("search", json!({ "query": "users" }))["results"].take();
-        let hit = found.as_array().unwrap().iter().find(|hit| hit["kind"] == "schema").unwrap();
-        assert_eq!(hit["stale"], stale);
-        assert_eq!(hit["snippet"].as_str().unwrap().contains("email"), stale.is_null());
-        let named = sidecar.call("get_context_references", json!({}))["stale_schemas"].take();
-        assert_eq!(named, if stale.is_null() { json!(null) } else { json!(["users"]) });
-    }
-}
-
-#[test]
-fn undoing_a_newer_account_brings_back_the_stale_one_as_stale() {
-    let (scratch, mut sidecar) = with_plan(tasks());
-    describe(&scratch, &mut sidecar);
-    change_files(&scratch, UNREADABLE);
-    sidecar.call("add_file_summary", json!({ "file_path": "Pay.java", "methods": ["refund"] }));
-    sidecar.call("add_db_schema", json!({ "ddl": "CREATE TABLE users (id int, liam text)" }));
-    assert_eq!(briefed(&mut sidecar), json!([null, "refund", null, "liam"]));
-    for _ in 0..2 {
-        scratch.shell_in("shop").run(&["undo", "--workflow", "Plan"]);
-    }
-    assert_eq!(briefed(&mut sidecar), stale());
-}
-
-#[test]
 fn an_export_is_held_against_the_files_where_it_is_imported() {
     let (scratch, mut sidecar) = with_plan(tasks());
     describe(&scratch, &mut sidecar);
@@ -121,46 +78,8 @@ fn what_another_tool_wrote_of_a_file_is_not_taken_on_trust() {
     scratch.shell_in("shop").pipe(workflow.to_string(), &["import", "-"]);
     let mut sidecar = scratch.in_project("shop");
     assert_eq!(briefed(&mut sidecar), stale());
-    assert_eq!(summary(&mut sidecar, "Gone.java")["missing"], true);
-}
-
-#[test]
-fn nor_is_what_a_workflow_brings_to_its_project() {
-    let scratch = Scratch::new();
-    let mut desktop = scratch.without_project();
-    desktop.call("create", json!({ "feature_name": "Plan", "tasks": tasks() }));
-    let saved = [
-        (
-            "add_file_summary",
-            json!({ "workflow_id": "Plan", "file_path": "Pay.java", "methods": ["charge"] }),
-        ),
-        ("add_db_schema", json!({ "workflow_id": "Plan", "ddl": USERS })),
-    ];
-    for (tool, given) in saved {
-        desktop.call(tool, given);
-    }
-    change_files(&scratch, RENAME);
-    desktop.call("edit", json!({ "workflow_id": "Plan", "project": scratch.folder("shop") }));
-    assert_eq!(
-        briefed(&mut scratch.in_project("shop")),
-        json!([true, "void refund()", null, "email"])
-    );
-}
-
-/// Earlier formats hold a table's schema alone, and a summary with its stamp.
-#[test]
-fn context_as_earlier_releases_stored_it_is_held_against_the_files_too() {
-    let (scratch, mut sidecar) = with_plan(tasks());
-    describe(&scratch, &mut sidecar);
-    let strip = "UPDATE context_items
-                 SET body = json_remove(body, '$.table.\"$origin\"', '$.file.fingerprint')
-                 WHERE body LIKE '%$origin%' OR body LIKE '%fingerprint%'";
-    assert_eq!(scratch.connect().execute(strip, []).unwrap(), 2);
-    assert_eq!(briefed(&mut sidecar), fresh());
-    change_files(&scratch, RENAME);
-    assert_eq!(briefed(&mut sidecar), json!([true, "void refund()", null, "email"]));
-    change_files(&scratch, UNREADABLE);
-    assert_eq!(briefed(&mut sidecar), stale());
+    let reply = sidecar.call("get_file_summary", json!({ "file_path": "Gone.java" }));
+    assert_eq!(reply["missing"], true);
 }
 
 #[test]

@@ -2,82 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck, tokens};
+use crate::support::{Scratch, Sidecar, assert_mentions, tokens};
 
 const BUILT_IN: [&str; 5] = ["feature", "crud", "bugfix", "refactor", "release"];
 
 fn created(sidecar: &mut Sidecar, arguments: Value) -> Value {
     let workflow = sidecar.call("create", arguments)["workflow_id"].take();
     sidecar.call("get_detail", json!({ "workflow_id": workflow }))
-}
-
-fn is_chinese(text: &Value) -> bool {
-    text.as_str().unwrap().contains(|c| matches!(c, '\u{4e00}'..='\u{9fff}'))
-}
-
-/// A plan's tasks without their words.
-fn shape(plan: &Value) -> Value {
-    let mut tasks = plan["tasks"].clone();
-    for task in tasks.as_array_mut().unwrap() {
-        task["acceptance"] = task["acceptance"].as_array().unwrap().len().into();
-        (task["name"], task["description"]) = (Value::Null, Value::Null);
-    }
-    tasks
-}
-
-#[test]
-fn every_built_in_template_makes_the_same_whole_plan_in_both_languages() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.in_project("shop");
-    for template in BUILT_IN {
-        let plans = [("en", false), ("zh", true)].map(|(language, in_chinese)| {
-            let arguments =
-                json!({ "feature_name": "Gift cards", "template": template, "language": language });
-            let plan = created(&mut sidecar, arguments);
-            assert!(!plan.to_string().contains("{{") && plan.get("next_cursor").is_none());
-            assert_mentions(&plan["tasks"], &["Gift cards"]);
-            for task in plan["tasks"].as_array().unwrap() {
-                let texts = [&task["name"], &task["description"], &task["acceptance"][0]];
-                assert_eq!(texts.map(is_chinese), [in_chinese; 3], "{task}");
-                assert!(task["type"].is_string() && task["group"].is_string(), "{task}");
-            }
-            plan
-        });
-        assert_eq!(shape(&plans[0]), shape(&plans[1]), "{template}");
-        let ready = pluck(&plans[0]["tasks"], "dependencies");
-        assert_eq!(ready.as_array().unwrap().iter().filter(|d| **d == json!([])).count(), 1);
-    }
-}
-
-#[test]
-fn a_release_stops_for_the_person_before_anything_is_published() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.in_project("shop");
-    sidecar.call("create", json!({ "feature_name": "2.4.0", "template": "release" }));
-    let (mut claim, mut done) = (sidecar.call("claim_task", json!({})), Vec::new());
-    while !claim["task"].is_null() {
-        done.push(claim["task"]["key"].clone());
-        let step = json!({ "task_id": claim["task"]["id"], "claim_next": true });
-        claim = sidecar.call("complete_task", step)["next"].take();
-    }
-    assert_eq!(json!(done), json!(["scope", "notes", "bump", "build", "rehearse", "approve"]));
-}
-
-#[test]
-fn names_are_forgiving_and_the_language_follows_the_caller() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.in_project("shop");
-    for (template, feature, first) in [
-        ("bug fix", "Crash", "Reproduce: Crash"),
-        ("Bug-Fix", "The 登录 button does nothing on iOS", "Reproduce: The 登录"),
-        ("BUG_FIX", "OAuth token 过期", "复现问题：OAuth"),
-        ("缺陷修复", "NPE", "复现问题：NPE"),
-        ("bugfix", "ログイン失敗", "Reproduce: "),
-        ("CRUD module", "Order", "Define the Order model"),
-    ] {
-        let plan = created(&mut sidecar, json!({ "feature_name": feature, "template": template }));
-        assert_mentions(&plan["tasks"][0]["name"], &[first]);
-    }
 }
 
 #[test]
@@ -98,25 +29,6 @@ fn variables_come_in_any_shape_and_their_values_stay_text() {
     }
     let arguments = json!({ "feature_name": "X", "template": "crud", "variables": ["entiy=A"] });
     assert_mentions(&sidecar.call("create", arguments)["warnings"], &["'entiy'", "'entity'"]);
-}
-
-#[test]
-fn the_callers_tasks_follow_the_templates_and_a_retry_adds_nothing() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.in_project("shop");
-    let tasks = json!([
-        { "name": "Backport", "dependencies": ["verify"] },
-        { "name": "Tell support", "dependencies": [1], "group": "Repair" },
-    ]);
-    let call = json!({ "feature_name": "Crash", "description": "Since 2.3.", "template": "bugfix", "tasks": tasks });
-    let (first, retry) = (sidecar.call("create", call.clone()), sidecar.call("create", call));
-    assert_eq!((&first["task_count"], &first["task_ids"]), (&json!(8), &retry["task_ids"]));
-    assert_eq!(sidecar.workflow_names(), json!(["Crash"]));
-    let plan = sidecar.call("get_detail", json!({}));
-    assert_eq!(plan["tasks"][6]["dependencies"], json!(["task-6"]));
-    assert_eq!(plan["tasks"][7]["dependencies"], json!(["task-7"]));
-    assert_eq!(plan["tasks"][7]["group"], plan["tasks"][5]["group"]);
-    assert_mentions(&plan["description"], &["Since 2.3.", "at its cause"]);
 }
 
 #[test]
@@ -184,4 +96,16 @@ fn the_listing_names_the_built_in_templates_within_40_tokens() {
     properties.shift_remove("variables").unwrap();
     let cost = whole - tokens(&tool.to_string());
     assert!(cost <= 40, "{cost}");
+}
+
+#[test]
+fn a_whole_template_fits_one_page_in_the_language_that_is_asked_for() {
+    let scratch = Scratch::new();
+    let mut sidecar = scratch.in_project("shop");
+    for (template, language) in BUILT_IN.into_iter().flat_map(|it| [(it, "en"), (it, "zh")]) {
+        let given = json!({ "title": "X", "template": template, "language": language });
+        let plan = created(&mut sidecar, given);
+        assert!(plan.get("next_cursor").is_none());
+        assert_eq!(plan["tasks"][0]["name"].as_str().unwrap().is_ascii(), language == "en");
+    }
 }

@@ -144,10 +144,8 @@ fn what_format_6_took_for_the_users_word_is_shown_as_an_agents() {
     let answer = |task| json!({ "workflow_id": "Shop", "task_id": task, "answer": "Go on." });
     assert_eq!(sidecar.call("update_progress", answer("Ask"))["task_status"], "pending");
     sidecar.refused("update_progress", answer("Held"), "conflict");
-    assert_eq!(
-        scratch.shell_in(".").json(&["answer", "Shop", "Held", "Go"])["task_status"],
-        "pending"
-    );
+    let printed = scratch.shell_in(".").json(&["answer", "Shop", "Held", "Go"]);
+    assert_eq!(printed["task_status"], "pending");
 }
 
 #[test]

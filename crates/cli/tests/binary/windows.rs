@@ -2,7 +2,6 @@
 
 use serde_json::json;
 
-use crate::outlines::summary;
 use crate::support::{Scratch, Sidecar};
 
 fn stored_path(sidecar: &mut Sidecar, written: &str) -> serde_json::Value {
@@ -55,7 +54,8 @@ fn every_spelling_of_a_file_is_one_file() {
     ];
     for written in spellings {
         assert_eq!(stored_path(&mut sidecar, &written), "src/Cart.ts", "{written}");
-        assert_eq!(summary(&mut sidecar, &written)["description"], "The cart", "{written}");
+        let summary = sidecar.call("get_file_summary", json!({ "file_path": written }));
+        assert_eq!(summary["description"], "The cart", "{written}");
     }
     assert_eq!(stored_path(&mut sidecar, r"SRC\Planned.ts"), "src/Planned.ts");
 }

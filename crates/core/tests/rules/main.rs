@@ -1,0 +1,21 @@
+//! The core's rules, by value, on real SQLite files in a scratch home folder.
+
+#[macro_use]
+mod support;
+
+mod briefings;
+mod claims;
+mod ddl;
+mod handles;
+mod messages;
+mod outlines;
+mod paths;
+mod person;
+mod planning;
+mod refusals;
+mod retries;
+mod review;
+mod search;
+mod staleness;
+mod templates;
+mod workflows;

@@ -1,0 +1,103 @@
+//! What the review of a plan finds.
+
+use workflow_core::model::{Granularity, TaskId};
+use workflow_core::review::{self, Appraisal, PlanProblem};
+
+use crate::support::*;
+
+fn appraise(tasks: Value) -> Appraisal {
+    let (_scratch, sidecar) = with_plan(tasks);
+    let appraisal = sidecar.read(|store, by, plan| review::appraise_plan(store, by, plan, None));
+    drop(sidecar);
+    appraisal
+}
+
+/// Each task that should wait, with what it should wait for.
+fn links(appraisal: &Appraisal) -> Vec<Vec<TaskId>> {
+    appraisal.review.suggested_dependencies.iter().map(|it| vec![it.task, it.depends_on]).collect()
+}
+
+#[test]
+fn the_layers_of_a_chinese_plan_are_ordered_within_each_subject() {
+    let plan = appraise(json!([
+        "编写单元测试",
+        "实现订单列表页面",
+        "开发订单接口",
+        "创建订单表",
+        "实现优惠券表单",
+        "开发优惠券接口",
+        "创建优惠券表",
+        "搭建项目脚手架",
+    ]));
+    assert_eq!(links(&plan), [[1, 8], [2, 3], [3, 4], [4, 8], [5, 6], [6, 7], [7, 8]].map(ids));
+    assert_eq!(each!(plan.review.suggested_groups, name), ["订单", "优惠券"]);
+}
+
+#[test]
+fn only_what_stands_between_brackets_is_a_remark() {
+    for table in ["a) Orders table", "Orders table (as for (old) coupons)", "订单表（旧）"] {
+        let plan = appraise(json!([table, "Orders API", "Coupons table", "Coupons API"]));
+        assert_eq!(links(&plan), [[2, 1], [4, 3]].map(ids), "{table}");
+    }
+}
+
+#[test]
+fn duplicates_are_found_behind_a_namesake_that_is_other_work() {
+    let types =
+        ["backend", "frontend", "frontend"].map(|it| json!({ "name": "Login", "type": it }));
+    for tasks in [types, ["a.rs", "b.rs", "b.rs"].map(|file| touching("Login", &[file]))] {
+        let first = appraise(json!(tasks)).review.problems.remove(0);
+        assert_eq!(first, PlanProblem::Duplicate { task: id(3), of: id(2) }, "{tasks:?}");
+    }
+}
+
+#[test]
+fn nothing_is_suggested_that_is_implied_or_circular_or_holds_up_begun_work() {
+    for mut tasks in [
+        json!([{}, { "dependencies": [3] }, { "dependencies": [1] }, {}]),
+        json!([{ "dependencies": [3] }, {}, { "dependencies": [2] }, {}]),
+        json!([{ "parent": "Orders API" }, {}, {}, {}]),
+        json!([{}, { "status": "in_progress" }, {}, {}]),
+        json!([{}, {}, { "parent": "Orders API", "status": "in_progress" }, {}]),
+        json!([{ "status": "completed" }, {}, {}, {}]),
+    ] {
+        for (at, name) in
+            ["Orders table", "Orders API", "Paperwork", "Coupons table"].iter().enumerate()
+        {
+            tasks[at]["name"] = json!(name);
+        }
+        assert!(links(&appraise(tasks.clone())).is_empty(), "{tasks}");
+    }
+    let plain = appraise(json!(["Orders table", "Orders API", "Coupons table"]));
+    assert_eq!(links(&plain), [ids([2, 1])]);
+}
+
+#[test]
+fn duplicates_and_oversized_vague_and_clashing_tasks_are_flagged() {
+    let many: Vec<String> = (0..11).map(|n| format!("lib/part{n}.ts")).collect();
+    let plan = appraise(json!([
+        "Add password reset", "Implement the password resets", "Remove password reset",
+        { "name": "Billing", "estimated_minutes": 960 }, { "name": "Translations", "files": many },
+        "Fix stuff", "优化一下代码", { "name": "Cleanup", "description": "Drop the unused avatar uploader." },
+        touching("Taxes", &["src/cart/total.ts"]), touching("Shipping", &["src/cart/*.ts"]),
+        { "name": "Gifts", "files": ["src/cart/gift.ts"], "dependencies": ["Shipping"] },
+        "实现导出报表", "导出报表",
+    ]));
+    let (found, problems) = (json!(plan.review.problems), plan.review.problems);
+    let kinds =
+        ["duplicate", "duplicate", "oversized", "too_broad", "same_files", "vague", "vague"];
+    assert_eq!(Vec::from_iter(found.as_array().unwrap().iter().map(|it| &it["kind"])), kinds);
+    let tasks = [ids([1, 2]), ids([12, 13]), ids([4]), ids([5]), ids([9, 10]), ids([6]), ids([7])];
+    assert_eq!(each!(problems, tasks()), tasks);
+    assert_eq!(found[4]["file"], "src/cart/total.ts");
+}
+
+#[test]
+fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
+    use Granularity::{Coarse, Fine};
+    let fits = [(4, None), (20, None), (4, Some(15)), (20, Some(180))].map(|(count, minutes)| {
+        let task = |n| json!({ "name": format!("Step {n}"), "estimated_minutes": minutes });
+        appraise((0..count).map(task).collect()).review.suggested_granularity
+    });
+    assert_eq!(fits, [Coarse, Fine, Fine, Coarse]);
+}
