@@ -183,10 +183,8 @@ fn history_tells_who_did_what_across_the_project() {
     shell.run(&["create", "Other"]);
     shell.run(&["add", "Plan", "B"]);
     shell.run(&["undo"]);
-    assert_mentions(
-        shell.run(&["history"]),
-        &["builder  claimed task-1 'A'", "(undone) added task-2 'B'", "undid: added task-2"],
-    );
+    let parts = ["builder  claimed task-1 'A'", "(undone) added task-2 'B'", "undid: added task-2"];
+    assert_mentions(shell.run(&["history"]), &parts);
     let positions = |options: &[&str]| {
         pluck(&shell.json(&[&["history"], options].concat())["history"], "position")
     };

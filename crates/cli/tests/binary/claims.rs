@@ -101,7 +101,7 @@ fn a_claims_reply_has_its_notices_its_warnings_and_each_part_of_its_briefing() {
     let first = sidecar.call("claim_task", json!({}));
     let next =
         sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }))["next"].take();
-    assert_eq!([&next["agent"], &next["already_sent"][0]], [&first["agent"], &json!("task-1")]);
+    assert_eq!([&next["agent"], &next["already_sent"][0]], [&first["agent"], &json!("Style")]);
     sidecar.call("update_progress", json!({ "task_id": "Part", "note": "Half." }));
 
     let takeover = json!({ "task_id": "Part", "takeover": true, "agent": "owl-99" });

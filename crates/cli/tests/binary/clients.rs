@@ -106,10 +106,8 @@ fn a_projects_entry_is_working_once_the_clients_roots_name_the_project() {
     sidecar.request("tools/list", json!({}));
     sidecar.close();
     let own = doctor(&scratch)["clients"][4].take();
-    assert_eq!(
-        json!([own["project"], own["health"], own["is_found"]]),
-        json!([shop, "working", true])
-    );
+    let expected = json!([shop, "working", true]);
+    assert_eq!(json!([own["project"], own["health"], own["is_found"]]), expected);
 }
 
 #[test]

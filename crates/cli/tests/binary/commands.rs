@@ -72,10 +72,8 @@ fn install_writes_an_entry_that_serves_the_go_servers_folder() {
     let mut running = Sidecar::start(command.arg("-data-dir").arg(&data));
     running.call("create", json!({ "feature_name": "X" }));
     assert!(data.join("workflow.db").exists());
-    assert_mentions(
-        succeeded(scratch.command().args(INSTALL).output().unwrap()),
-        &["Already registered"],
-    );
+    let parts = ["Already registered"];
+    assert_mentions(succeeded(scratch.command().args(INSTALL).output().unwrap()), &parts);
 }
 
 #[test]
@@ -140,10 +138,8 @@ fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
 #[test]
 fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
     let scratch = Scratch::new();
-    assert_mentions(
-        succeeded(scratch.command().arg("demo").output().unwrap()),
-        &["Sample: checkout  4/13", "waits for task-5", "Next: task-8"],
-    );
+    let parts = ["Sample: checkout  4/13", "waits for task-5", "Next: task-8"];
+    assert_mentions(succeeded(scratch.command().arg("demo").output().unwrap()), &parts);
     assert_mentions(
         succeeded(scratch.command().arg("demo").env("LANG", "zh_CN.UTF-8").output().unwrap()),
         &["示例"],

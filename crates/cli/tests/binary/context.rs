@@ -19,10 +19,8 @@ fn a_briefing_keeps_to_its_budget_and_names_the_rest() {
             json!({ "task_id": id, "notes": "Wrote the handler and its tests. ".repeat(8) }),
         );
     }
-    sidecar.call(
-        "add_code_standard",
-        json!({ "name": "Style", "content": "Name things well. ".repeat(900) }),
-    );
+    let given = json!({ "name": "Style", "content": "Name things well. ".repeat(900) });
+    sidecar.call("add_code_standard", given);
 
     for budget in [500, 1_500] {
         let briefing =
@@ -77,10 +75,8 @@ fn every_reply_with_a_summary_says_when_its_file_has_changed_or_gone() {
         assert_eq!((&found["stale"], &found["missing"]), (&all[0]["stale"], &all[0]["missing"]));
         all.remove(0)
     };
-    assert_eq!(
-        keys(&everywhere()),
-        ["file_path", "description", "fields", "methods", "dependencies"]
-    );
+    let expected = ["file_path", "description", "fields", "methods", "dependencies"];
+    assert_eq!(keys(&everywhere()), expected);
 
     // The same size and time, as on a file system whose times move in long steps.
     let time = file.metadata().unwrap().modified().unwrap();

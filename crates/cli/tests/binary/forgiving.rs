@@ -106,15 +106,12 @@ fn unknown_arguments_are_named_and_their_prose_is_kept() {
     for _retry in 0..2 {
         sidecar.call("edit_task", json!({ "task_id": 1, "details": "使用现有的表" }));
     }
-    assert_eq!(
-        pluck(&sidecar.tasks(), "description"),
-        json!(["Start.\n\ndetails: 使用现有的表", "Do it.\n\ntestStrategy: Run the suite"])
-    );
+    let expected =
+        json!(["Start.\n\ndetails: 使用现有的表", "Do it.\n\ntestStrategy: Run the suite"]);
+    assert_eq!(pluck(&sidecar.tasks(), "description"), expected);
 
-    sidecar.call(
-        "complete_task",
-        json!({ "task_id": 1, "notes": "Done.", "result": "All tests pass" }),
-    );
+    let given = json!({ "task_id": 1, "notes": "Done.", "result": "All tests pass" });
+    sidecar.call("complete_task", given);
     let reply = sidecar.call("get_task_output", json!({ "task_id": 1 }));
     assert_eq!(reply["notes"], "Done.\n\nresult: All tests pass");
     assert_mentions(&sidecar.call("list", json!({ "verbose": true }))["warnings"], &["'verbose'"]);

@@ -141,10 +141,8 @@ fn the_task_list_that_it_warns_against_and_the_lean_tools() {
     let mut server = Restarting::new();
     let tasks: Vec<_> = (1..=15).map(|n| json!({ "name": format!("任务{n}"), "description": "...", "dependencies": if n > 1 { vec![n - 1] } else { vec![] } })).collect();
     let id = &server.create(json!({ "feature_name": "用户管理", "tasks": tasks }));
-    server.call(
-        "add_file_summary",
-        json!({ "workflow_id": id, "file_path": "Controller.java", "description": "接口" }),
-    );
+    let given = json!({ "workflow_id": id, "file_path": "Controller.java", "description": "接口" });
+    server.call("add_file_summary", given);
 
     assert_eq!(
         server.call("get_current_task_minimal", json!({ "workflow_id": id })),

@@ -14,10 +14,8 @@ fn an_import_is_previewed_made_once_and_undone() {
     let scratch = Scratch::new();
     let (file, shell) = (scratch.write("shop/Sprint.csv", TABLE), scratch.shell_in("shop"));
     let preview = shell.run(&["import", "Sprint.csv", "--dry-run"]);
-    assert_mentions(
-        preview,
-        &["Would import 'Sprint' from CSV", "2 tasks (1 completed)", "task-2"],
-    );
+    let parts = ["Would import 'Sprint' from CSV", "2 tasks (1 completed)", "task-2"];
+    assert_mentions(preview, &parts);
     assert!(!scratch.store().exists());
 
     let made = shell.json(&["import", "Sprint.csv"]);

@@ -220,10 +220,8 @@ fn a_store_inside_its_project_moves_with_it() {
     sidecar.call("create", json!({ "feature_name": "Kept" }));
     sidecar.close();
     fs::rename(scratch.home.join("old"), scratch.home.join("new")).unwrap();
-    assert_eq!(
-        start("~/new/.workflow").call("get_detail", json!({}))["project"],
-        json!(scratch.home.join("new"))
-    );
+    let expected = json!(scratch.home.join("new"));
+    assert_eq!(start("~/new/.workflow").call("get_detail", json!({}))["project"], expected);
 }
 
 #[test]

@@ -40,10 +40,8 @@ fn it_lists_the_working_loop_and_nothing_it_says_names_another_tool() {
     call("add_code_standard", json!({ "name": "Style", "content": long }));
     call("add_file_summary", json!({ "file_path": "a.rs", "description": long }));
     let claim = call("claim_task", json!({}));
-    assert_eq!(
-        claim["more"]["workflow_claim_task with a higher max_tokens"],
-        json!(["a.rs", "Style"])
-    );
+    let expected = json!(["a.rs", "Style"]);
+    assert_eq!(claim["more"]["workflow_claim_task with a higher max_tokens"], expected);
     said.extend([
         claim,
         call("claim_task", json!({})),

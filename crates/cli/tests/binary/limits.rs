@@ -128,10 +128,8 @@ fn a_message_holds_8_mib() {
     send_message_of(&mut capped, 8 * MIB);
     assert_eq!(capped.tasks()[1]["name"], "Last");
     let text = "x".repeat(255 * KIB);
-    capped.call(
-        "add_task",
-        json!({ "tasks": vec![json!({ "name": "T", "description": text }); 32] }),
-    );
+    let given = json!({ "tasks": vec![json!({ "name": "T", "description": text }); 32] });
+    capped.call("add_task", given);
     assert_eq!(capped.tasks().iter().filter(|task| task["description"] == text).count(), 32);
 }
 
@@ -252,10 +250,8 @@ fn files_of_the_size_of_a_text_are_claimed_and_briefed_whatever_they_spell() {
     ];
     for files in spellings {
         let mut capped = Capped::to(USUAL_MEMORY);
-        capped.call(
-            "add_code_standard",
-            json!({ "name": "S", "content": "C", "applies_to": "*.go" }),
-        );
+        let given = json!({ "name": "S", "content": "C", "applies_to": "*.go" });
+        capped.call("add_code_standard", given);
         capped
             .call("add_task", json!({ "tasks": vec![json!({ "name": "T", "files": files }); 2] }));
         for task in ["task-2", "task-3"] {
@@ -311,10 +307,8 @@ fn a_task_waits_for_1000_others() {
             json!({ "task_id": 1, "dependencies": dependencies }),
         );
     }
-    capped.call(
-        "add_task",
-        json!({ "name": "B", "dependencies": ids(1_000), "subtasks": vec!["S"; 4_000] }),
-    );
+    let given = json!({ "name": "B", "dependencies": ids(1_000), "subtasks": vec!["S"; 4_000] });
+    capped.call("add_task", given);
     assert_eq!(capped.tasks()[4_001]["dependencies"], ids(1_000));
     // Its subtasks do not each list them again.
     assert_eq!(capped.run(&["show"]).matches("waits for task-4002\n").count(), 4_000);
@@ -346,10 +340,8 @@ fn check_largest_workflow(shape: fn(usize) -> Value) {
     assert_eq!(tasks.len(), MOST);
     for (stored, n) in tasks.iter().zip(1..).skip(1) {
         let links = json!([stored["parent"], stored["dependencies"][0]]).to_string();
-        assert_eq!(
-            links.replace("task-", "k"),
-            json!([shape(n)["parent"], shape(n)["dependencies"]]).to_string()
-        );
+        let expected = json!([shape(n)["parent"], shape(n)["dependencies"]]).to_string();
+        assert_eq!(links.replace("task-", "k"), expected);
     }
     assert_mentions(capped.run(&["show"]), &["task-100000"]);
     assert_eq!(capped.call("get_current_task", json!({}))["task"]["id"], "task-1");

@@ -100,10 +100,8 @@ fn the_commands_for_a_review_run_as_given() {
 
     let command = hand_in_and_read(&mut sidecar, "approve");
     let approved = scratch.shell_in("shop").json(&Vec::from_iter(command.split(' ').skip(1)));
-    assert_eq!(
-        json!([approved["task_status"], approved["unblocked"]]),
-        json!(["completed", ["task-2"]])
-    );
+    let expected = json!(["completed", ["task-2"]]);
+    assert_eq!(json!([approved["task_status"], approved["unblocked"]]), expected);
     let briefing = sidecar.call("claim_task", json!({}));
     assert_eq!(briefing["dependency_outputs"][0]["reworked_for"], "- Half up");
 }

@@ -35,10 +35,8 @@ fn the_newest_protocol_needs_no_handshake() {
         -32022
     );
     let mut ask = |method, params| sidecar.request(method, modern(params, "2026-07-28"));
-    assert_mentions(
-        &ask("server/discover", json!({}))["result"],
-        &["2026-07-28", "workflow_create"],
-    );
+    let parts = ["2026-07-28", "workflow_create"];
+    assert_mentions(&ask("server/discover", json!({}))["result"], &parts);
     for method in ["tools/list", "prompts/list"] {
         let list = &ask(method, json!({}))["result"];
         assert!(

@@ -33,18 +33,14 @@ fn the_stats_are_lean_and_in_minutes() {
     assert_eq!(stats["time"]["estimates"], estimates);
     assert_eq!(stats["by_agent"][0]["agent"], format!("ann ({})", agent.as_str().unwrap()));
     assert_mentions(&stats["holdups"], &["task-3", "blocked", "REST?"]);
-    assert_eq!(
-        stats["bottlenecks"],
-        json!([{ "id": "task-3", "name": "API", "status": "blocked", "waiting": 1 }])
-    );
+    let expected = json!([{ "id": "task-3", "name": "API", "status": "blocked", "waiting": 1 }]);
+    assert_eq!(stats["bottlenecks"], expected);
     assert!(stats["forecast"]["minutes"].as_u64() > Some(0));
     assert!(tokens(&stats.to_string()) <= 350, "{stats}");
 
     let written = sidecar.call("report", json!({ "format": "MD" }));
-    assert_mentions(
-        &written["report"],
-        &["# Plan", "2 of 4 tasks", "1 completed with no measured"],
-    );
+    let parts = ["# Plan", "2 of 4 tasks", "1 completed with no measured"];
+    assert_mentions(&written["report"], &parts);
     let refusal = sidecar.refused("report", json!({ "format": "pdf" }), "invalid_argument");
     assert_mentions(refusal, &["format", "stats, markdown"]);
 }
@@ -119,10 +115,8 @@ fn the_forecast_says_what_it_rests_on() {
 #[test]
 fn seconds_of_work_give_a_time_but_no_rate() {
     let (stats, written) = reports_after(12, None);
-    assert_eq!(
-        stats["throughput"],
-        json!({ "last_day": 1, "last_week": 1, "active_minutes": 0.2 })
-    );
+    let expected = json!({ "last_day": 1, "last_week": 1, "active_minutes": 0.2 });
+    assert_eq!(stats["throughput"], expected);
     assert!(written.contains("12 s for 1 task") && !written.contains("an hour"), "{written}");
 }
 

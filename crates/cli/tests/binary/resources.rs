@@ -67,10 +67,8 @@ fn a_damaged_store_or_a_broken_file_leaves_the_templates_listed() {
     let failure = &sidecar.request("resources/list", json!({}))["result"]["resources"][5];
     assert_mentions(failure, &["cannot be read", "damaged", "workflow-manager restore"]);
     assert_mentions(&read(&mut sidecar, "workflow://reports/a")["error"], &["-32603", "damaged"]);
-    assert_mentions(
-        &read(&mut sidecar, "workflow://templates/cut")["error"],
-        &["cut.json", "line"],
-    );
+    let parts = ["cut.json", "line"];
+    assert_mentions(&read(&mut sidecar, "workflow://templates/cut")["error"], &parts);
 }
 
 #[test]
@@ -81,10 +79,8 @@ fn a_long_list_comes_in_pages() {
     }
     let first = sidecar.request("resources/list", json!({}))["result"].take();
     let second = sidecar.request("resources/list", json!({ "cursor": first["nextCursor"] }));
-    assert_eq!(
-        pluck(&second["result"]["resources"], "name"),
-        json!(["Plan 4", "Plan 3", "Plan 2", "Plan 1", "Plan 0", "Plan"])
-    );
+    let expected = json!(["Plan 4", "Plan 3", "Plan 2", "Plan 1", "Plan 0", "Plan"]);
+    assert_eq!(pluck(&second["result"]["resources"], "name"), expected);
     assert!(second["result"].get("nextCursor").is_none());
     assert_eq!(
         sidecar.request("resources/list", json!({ "cursor": "x" }))["error"]["code"],

@@ -11,10 +11,8 @@ fn with_work_in_flight() -> (Scratch, Sidecar) {
         sidecar.call("update_progress", json!({ "task_id": 1, "note": note }));
     }
     sidecar.call("claim_task", json!({}));
-    sidecar.call(
-        "update_progress",
-        json!({ "task_id": 2, "status": "blocked", "note": "Live or test?" }),
-    );
+    let given = json!({ "task_id": 2, "status": "blocked", "note": "Live or test?" });
+    sidecar.call("update_progress", given);
     (scratch, sidecar)
 }
 
@@ -34,10 +32,8 @@ fn one_call_shows_each_held_task_and_a_way_to_take_it_up_that_works() {
         ])
     );
     assert_eq!(current["task"]["name"], "Page");
-    assert_mentions(
-        &current["resume"],
-        &["workflow_claim_task", "takeover: true", "workflow_update_progress"],
-    );
+    let parts = ["workflow_claim_task", "takeover: true", "workflow_update_progress"];
+    assert_mentions(&current["resume"], &parts);
     let resumed = sidecar.call("claim_task", json!({ "task_id": "task-1", "takeover": true }));
     assert_eq!(resumed["checkpoints"], json!(["Wrote the routes.", "Tests are next."]));
 }
@@ -69,10 +65,8 @@ fn brief_tells_of_this_projects_work_and_of_agents_that_stopped() {
 #[test]
 fn brief_is_silent_with_no_work_and_makes_no_store() {
     let empty = Scratch::new();
-    assert_eq!(
-        [empty.run(&["brief"]), empty.run(&["config"])],
-        ["", "lease_minutes = 60\nbackups_kept = 10\nsync_seconds = 30\n"]
-    );
+    let expected = ["", "lease_minutes = 60\nbackups_kept = 10\nsync_seconds = 30\n"];
+    assert_eq!([empty.run(&["brief"]), empty.run(&["config"])], expected);
     assert_eq!(std::fs::read_dir(&empty.home).unwrap().count(), 0);
 
     let (scratch, mut sidecar) = with_plan(json!(["A"]));

@@ -18,16 +18,12 @@ fn each_kind_is_found_with_the_way_to_fetch_it() {
         with_plan(json!([{ "name": "Tame", "description": "The aardvark" }, "Feed"]));
     let id = sidecar.call("get_detail", json!({}))["workflow_id"].take();
     sidecar.call("update_progress", json!({ "task_id": 2, "note": "Half the capybara" }));
-    sidecar.call(
-        "complete_task",
-        json!({ "task_id": 1, "notes": "Fed a badger. We decided on a dingo." }),
-    );
+    let given = json!({ "task_id": 1, "notes": "Fed a badger. We decided on a dingo." });
+    sidecar.call("complete_task", given);
     sidecar
         .call("add_file_summary", json!({ "file_path": "src/zoo.rs", "methods": ["feed_emu()"] }));
-    sidecar.call(
-        "add_db_schema",
-        json!({ "table_name": "cages", "schema": { "columns": { "ferret": "int" } } }),
-    );
+    let given = json!({ "table_name": "cages", "schema": { "columns": { "ferret": "int" } } });
+    sidecar.call("add_db_schema", given);
     sidecar.call("add_code_standard", json!({ "name": "Manners", "content": "Greet the gecko" }));
     for (query, kind, reference, snippet) in [
         ("aardvark", "task", "task-1", "Tame: The aardvark"),

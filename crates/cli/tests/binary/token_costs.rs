@@ -90,10 +90,8 @@ fn a_claim_keeps_to_its_budget_in_any_language_and_keeps_the_newest_checkpoints(
             let note = format!("{step}: {}", sentence.repeat(3));
             sidecar.call("complete_task", json!({ "task_id": step, "notes": note }));
             sidecar.call("update_progress", json!({ "task_id": "Last", "note": note }));
-            sidecar.call(
-                "add_code_standard",
-                json!({ "name": format!("Rule {step}"), "content": note }),
-            );
+            let given = json!({ "name": format!("Rule {step}"), "content": note });
+            sidecar.call("add_code_standard", given);
         }
         let agent = sidecar.call("claim_task", json!({}))["agent"].take();
         for budget in [400, 800, 1_500] {

@@ -63,10 +63,8 @@ fn claim_next_only_names_what_its_agent_has_and_any_other_briefing_sends_it() {
     sidecar.complete("Theirs", notes("By another."));
 
     let next = sidecar.go_on("Mine", notes("By me.")).briefing.unwrap();
-    assert_eq!(
-        json!(next.dependency_outputs),
-        json!([{ "id": "task-2", "summary": "By another." }])
-    );
+    let expected = json!([{ "id": "task-2", "summary": "By another." }]);
+    assert_eq!(json!(next.dependency_outputs), expected);
     assert_eq!(next.already_sent, ["task-1", "Style"]);
     assert!(next.code_standards.is_empty());
 
@@ -153,10 +151,8 @@ fn a_standard_for_a_word_that_reaches_no_task_says_so() {
     let (scratch, mut sidecar) = with_plan(json!([{ "name": "A", "type": "Billing" }]));
     scratch.write("shop/vendor/a.py", "");
     let mut save = |scopes: &[&str]| sidecar.standard("Style", "PEP 8", scopes).warnings;
-    assert_eq!(
-        save(&["python", "billing"]),
-        [Warning::IdleScopes { scopes: vec!["python".into()] }]
-    );
+    let expected = [Warning::IdleScopes { scopes: vec!["python".into()] }];
+    assert_eq!(save(&["python", "billing"]), expected);
     assert_eq!(save(&["billing", "test", "vendor", "*.rs", ".go", "later/"]), []);
 }
 
@@ -200,8 +196,6 @@ fn context_belongs_to_the_project_and_a_workflow_brings_its_own_along() {
     code.create("Second", json!([]));
     code.naming("Second").edit_workflow(json!({ "remove": ["standard:Tabs"] })).unwrap();
     let names = code.read(views::context_references);
-    assert_eq!(
-        json!([names.available_files, names.available_standards]),
-        json!([["src/a.rs"], []])
-    );
+    let expected = json!([["src/a.rs"], []]);
+    assert_eq!(json!([names.available_files, names.available_standards]), expected);
 }

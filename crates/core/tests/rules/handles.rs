@@ -81,10 +81,8 @@ fn a_dead_agents_handle_is_never_lent_to_a_call_without_one() {
 fn a_handle_that_the_store_never_gave_out_is_said_to_start_a_new_agent() {
     let (_scratch, mut sidecar) = with_plan(json!(["A", "B"]));
     let Done { value, warnings } = sidecar.claim_as("owl-99");
-    assert_eq!(
-        warnings,
-        [Warning::UnknownHandle { written: "owl-99".into(), handle: value.agent }]
-    );
+    let expected = [Warning::UnknownHandle { written: "owl-99".into(), handle: value.agent }];
+    assert_eq!(warnings, expected);
     assert_eq!(sidecar.claim_as("tester-2").warnings, []);
 }
 

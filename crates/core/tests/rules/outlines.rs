@@ -142,10 +142,8 @@ fn a_completed_tasks_files_are_outlined_for_the_projects_next_workflow() {
     assert_eq!(names.available_files, ["Listed.java", "Made.java"]);
     assert!(names.stale_files.is_empty());
     let claim = next.claim();
-    assert_eq!(
-        claim.brief().file_summaries["Made.java"].summary.methods,
-        ["Made:", "void later()"]
-    );
+    let expected = ["Made:", "void later()"];
+    assert_eq!(claim.brief().file_summaries["Made.java"].summary.methods, expected);
 }
 
 #[test]

@@ -50,10 +50,8 @@ fn another_agent_passes_on_an_answer_and_does_not_withdraw_the_question() {
         refused!(other.try_update(1, note), Refusal::AwaitsAnswer { .. });
         other.update(1, json!({ "agent": agent, "answer": "No." }));
         let task = json!(asker.current().in_flight[0]);
-        assert_eq!(
-            [&task["answer"], &task["relayed_by"]],
-            ["No.", agent.as_deref().unwrap_or("tests")]
-        );
+        let expected = ["No.", agent.as_deref().unwrap_or("tests")];
+        assert_eq!([&task["answer"], &task["relayed_by"]], expected);
     }
 }
 
@@ -107,10 +105,8 @@ fn a_task_that_needs_review_is_completed_only_by_the_person() {
     let claim = sidecar.claim_as(&agent).value;
     assert_eq!(claim.notices, [Notice::SentBack]);
     let again = claim.briefing.unwrap();
-    assert_eq!(
-        json!(again.thread.answers),
-        json!([{ "sent_back": true, "answer": "- Add a test." }])
-    );
+    let expected = json!([{ "sent_back": true, "answer": "- Add a test." }]);
+    assert_eq!(json!(again.thread.answers), expected);
     assert_eq!(again.earlier_output.unwrap().summary, "First try.");
 
     sidecar.complete(1, notes("Added it."));
