@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::moving::git;
 use crate::support::{Scratch, Sidecar, assert_mentions, keys, with_plan};
 
 fn claimed_name(sidecar: &mut Sidecar, arguments: Value) -> Value {
@@ -35,15 +36,9 @@ fn a_handle_outlives_its_sidecar_and_a_lost_lock_is_taken_again() {
 #[test]
 fn agents_in_different_worktrees_share_the_plan_and_its_claims() {
     let scratch = Scratch::new();
-    let git = |arguments: &[&str]| {
-        let mut git = scratch.program("git");
-        git.env("PATH", std::env::var_os("PATH").unwrap()).current_dir(scratch.folder("repo"));
-        git.args(["-c", "user.name=Tests", "-c", "user.email=tests@example.com"]);
-        assert!(git.args(arguments).output().unwrap().status.success());
-    };
-    git(&["init"]);
-    git(&["commit", "--allow-empty", "-m", "Start"]);
-    git(&["worktree", "add", "../feature"]);
+    for arguments in ["init", "commit --allow-empty -m Start", "worktree add ../feature"] {
+        git(&scratch.shell_in("repo"), arguments);
+    }
 
     let (mut main, mut feature) = (scratch.in_project("repo"), scratch.in_project("feature"));
     let tasks = json!([
@@ -108,6 +103,7 @@ fn a_claims_reply_has_its_notices_its_warnings_and_each_part_of_its_briefing() {
     let taken = scratch.in_project("shop").call("claim_task", takeover);
     assert_mentions(&taken["message"], &[first["agent"].as_str().unwrap()]);
     assert_mentions(&taken["warnings"], &["'owl-99'", taken["agent"].as_str().unwrap()]);
+    assert_eq!(taken["parent_task"], json!({ "id": "task-3", "name": "Whole" }));
     let parts = "checkpoints parent_task dependency_outputs cancelled_dependencies code_standards workflow_description";
     assert_mentions(keys(&taken).join(" "), &[parts]);
 }

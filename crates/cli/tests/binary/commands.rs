@@ -58,7 +58,7 @@ fn install_writes_an_entry_that_serves_the_go_servers_folder() {
     let file =
         config_file(&scratch, &json!({ "mcpServers": { "workflow-manager": old } }).to_string());
 
-    let printed = succeeded(scratch.command().args(INSTALL).arg("--json").output().unwrap());
+    let printed = scratch.run(&["install", "claude-desktop", "--json"]);
     assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["files"][0]["changed"], true);
     assert!(!printed.contains("secret"));
     let entry = entry_in(&file);
@@ -72,8 +72,7 @@ fn install_writes_an_entry_that_serves_the_go_servers_folder() {
     let mut running = Sidecar::start(command.arg("-data-dir").arg(&data));
     running.call("create", json!({ "feature_name": "X" }));
     assert!(data.join("workflow.db").exists());
-    let parts = ["Already registered"];
-    assert_mentions(succeeded(scratch.command().args(INSTALL).output().unwrap()), &parts);
+    assert_mentions(scratch.run(&INSTALL), &["Already registered"]);
 }
 
 #[test]
@@ -92,7 +91,7 @@ fn a_dry_run_and_a_refused_install_change_nothing() {
     let scratch = Scratch::new();
     let file = config_file(&scratch, "{}");
     assert_mentions(
-        succeeded(scratch.command().args(INSTALL).arg("--dry-run").output().unwrap()),
+        scratch.run(&["install", "claude-desktop", "--dry-run"]),
         &["Would register", "\"command\""],
     );
     assert_eq!(fs::read_to_string(&file).unwrap(), "{}");
@@ -102,10 +101,7 @@ fn a_dry_run_and_a_refused_install_change_nothing() {
     assert_eq!(refused.status.code(), Some(1));
     assert_mentions(String::from_utf8_lossy(&refused.stderr), &["line 3", "untouched"]);
     assert!(!scratch.home.join(".workflow-manager").exists());
-    assert_eq!(
-        scratch.command().args(["install", "notepad"]).output().unwrap().status.code(),
-        Some(2)
-    );
+    scratch.shell_in(".").refused(&["install", "notepad"], 2);
 }
 
 #[test]
@@ -139,7 +135,7 @@ fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
 fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
     let scratch = Scratch::new();
     let parts = ["Sample: checkout  4/13", "waits for task-5", "Next: task-8"];
-    assert_mentions(succeeded(scratch.command().arg("demo").output().unwrap()), &parts);
+    assert_mentions(scratch.run(&["demo"]), &parts);
     assert_mentions(
         succeeded(scratch.command().arg("demo").env("LANG", "zh_CN.UTF-8").output().unwrap()),
         &["示例"],
@@ -147,9 +143,7 @@ fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
     assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
 
     for _twice in 0..2 {
-        let printed = succeeded(
-            scratch.command().args(["demo", "--json", "-data-dir", "~/data"]).output().unwrap(),
-        );
+        let printed = scratch.run(&["demo", "--json", "-data-dir", "~/data"]);
         assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["task_count"], 13);
     }
     assert_eq!(
@@ -185,11 +179,7 @@ fn each_command_has_help_with_an_example() {
 #[test]
 fn the_sample_never_stands_in_the_way_of_resuming_and_is_made_only_once() {
     let scratch = Scratch::new();
-    let demo = || {
-        succeeded(
-            scratch.command().args(["demo", "-data-dir", "~/.workflow-manager"]).output().unwrap(),
-        )
-    };
+    let demo = || scratch.run(&["demo", "-data-dir", "~/.workflow-manager"]);
     let mut sidecar = scratch.without_project();
     sidecar.call("create", json!({ "feature_name": "Mine", "tasks": ["A"] }));
     demo();

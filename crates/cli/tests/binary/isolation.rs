@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use crate::moving::git;
 use crate::support::{Scratch, Sidecar, assert_mentions, with_plan};
 
 /// One call of each tool that writes, in an order in which all succeed.
@@ -96,14 +97,12 @@ fn working_a_plan_writes_nothing_in_a_checkout_a_worktree_or_a_bare_repository()
     for arguments in [
         "init",
         "add a.rs",
-        "-c user.name=Tests -c user.email=tests@example.com commit -m Start",
+        "commit -m Start",
         "worktree add ../linked",
         "clone --bare . ../bare.git",
         "-C ../bare.git worktree add ../of-bare",
     ] {
-        let mut git = scratch.program("git");
-        git.env("PATH", std::env::var_os("PATH").unwrap()).current_dir(scratch.folder("code/main"));
-        assert!(git.args(arguments.split(' ')).output().unwrap().status.success(), "{arguments}");
+        git(&scratch.shell_in("code/main"), arguments);
     }
     let before = files_in(&scratch.folder("code"));
     for place in ["main", "linked", "of-bare"] {

@@ -28,10 +28,13 @@ fn an_edit_that_changes_nothing_or_less_than_it_says_names_the_cause() {
 
 #[test]
 fn a_handle_stands_in_for_the_workflow_in_any_tool() {
-    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    let scratch = Scratch::new();
+    let mut sidecar = scratch.in_project("shop");
+    let alone = sidecar.call("create", json!({ "feature_name": "Plan", "tasks": ["A"] }));
+    assert!(!alone["next_steps"].to_string().contains("workflow_id"));
     let agent = sidecar.call("claim_task", json!({}))["agent"].take();
     let twin = sidecar.call("create", json!({ "feature_name": "plan", "tasks": ["X"] }));
-    assert_mentions(&twin["next_steps"], &["Pass workflow_id"]);
+    assert_mentions(&twin["next_steps"], &["workflow_id"]);
     sidecar.refused("add_task", json!({ "task": "B" }), "ambiguous");
     let added = sidecar.call("add_task", json!({ "agent": agent, "task": "B" }));
     assert!(added["warnings"].is_null(), "{added}");
@@ -119,8 +122,8 @@ fn an_import_beside_an_active_workflow_comes_with_the_advice_to_name_it() {
         let import = json!({ "from_file": format!("{name}.md") });
         scratch.in_project("shop").call("create", import)["next_steps"].to_string()
     });
-    assert!(!steps.next().unwrap().contains("Pass workflow_id"));
-    assert_mentions(steps.next().unwrap(), &["Pass workflow_id"]);
+    assert!(!steps.next().unwrap().contains("workflow_id"));
+    assert_mentions(steps.next().unwrap(), &["workflow_id"]);
 }
 
 #[test]

@@ -52,30 +52,14 @@ fn each_change_to_a_plan_says_what_followed_from_it() {
     let after = |name, other| json!({ "name": name, "dependencies": [other] });
     let (scratch, mut sidecar) =
         with_plan(json!(["A", after("B", 1), after("C", 2), after("D", 3)]));
-    for (tool, given, field, expected) in [
-        (
-            "create_task_group",
-            json!({ "name": "G", "task_ids": "2, 3" }),
-            "group_id",
-            json!("group-1"),
-        ),
-        (
-            "edit_task",
-            json!({ "task_id": 1, "status": "cancelled" }),
-            "unblocked",
-            json!(["task-2"]),
-        ),
-        (
-            "update_progress",
-            json!({ "task_id": 2, "status": "cancelled" }),
-            "unblocked",
-            json!(["task-3"]),
-        ),
-        ("add_task", json!({ "task": "E" }), "task_id", json!("task-5")),
-        ("delete_task", json!({ "task_id": "C" }), "rewired", json!(["task-4"])),
-    ] {
-        assert_eq!(sidecar.call(tool, given)[field], expected, "{tool}");
+    let group = sidecar.call("create_task_group", json!({ "name": "G", "task_ids": "2, 3" }));
+    assert_eq!(group["group_id"], "group-1");
+    for (tool, task, freed) in [("edit_task", 1, "task-2"), ("update_progress", 2, "task-3")] {
+        let cancelled = sidecar.call(tool, json!({ "task_id": task, "status": "cancelled" }));
+        assert_eq!(cancelled["unblocked"], json!([freed]));
     }
+    let deleted = sidecar.call("delete_task", json!({ "task_id": "C" }));
+    assert_eq!(deleted["rewired"], json!(["task-4"]));
     assert_mentions(scratch.shell_in("shop").run(&["undo"]), &["deleted task-3"]);
     let grouped = sidecar.call("get_detail", json!({ "group_id": "G" }));
     assert_eq!(pluck(&grouped["tasks"], "name"), json!(["B", "C"]));

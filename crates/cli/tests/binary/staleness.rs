@@ -1,10 +1,9 @@
 //! Nothing stale passes for fresh, when it comes by an import or from a teammate.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Scratch, Sidecar, with_plan};
+use crate::moving::{clone, remote};
+use crate::support::{Scratch, Sidecar, with_plan};
 
 const OLD: &str = "class Pay {\n  void charge() {}\n}\n";
 const NEW: &str = "class Pay {\n  void refund() {}\n}\n";
@@ -85,32 +84,17 @@ fn what_another_tool_wrote_of_a_file_is_not_taken_on_trust() {
 #[test]
 fn what_is_stale_is_stale_for_a_teammate_with_the_same_files() {
     let [ann, bo] = [Scratch::new(), Scratch::new()];
-    let command = |person: &Scratch, program: &str| {
-        let mut command = person.program(program);
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("GIT_CONFIG_NOSYSTEM", "1");
-        command.current_dir(person.folder("shop"));
-        command
-    };
-    let run = |mut command: Command, arguments: &[&str]| {
-        let output = command.args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    };
-    let remote = ann.folder("shop.git");
-    run(command(&ann, "git"), &["init", "--quiet", "--bare", remote.to_str().unwrap()]);
-    for (person, name) in [(&ann, "Ann"), (&bo, "Bo")] {
-        person
-            .write("./.gitconfig", &format!("[user]\nname = {name}\nemail = {name}@example.com\n"));
-        run(command(person, "git"), &["clone", "--quiet", remote.to_str().unwrap(), "."]);
-    }
+    let origin = remote(&ann, "shop");
+    let [hers, his] = [&ann, &bo].map(|person| clone(person, &origin, "shop"));
     let mut sidecar = ann.in_project("shop");
     sidecar.call("create", json!({ "feature_name": "Plan", "tasks": tasks() }));
     describe(&ann, &mut sidecar);
     sidecar.close();
     bo.write("shop/db/1_users.sql", USERS);
     [&ann, &bo].into_iter().for_each(|person| change_files(person, UNREADABLE));
-    run(command(&ann, BINARY), &["share", "Plan", "--yes"]);
-    run(command(&bo, BINARY), &["sync"]);
-    let mut sidecar = Sidecar::start(&mut command(&bo, BINARY));
+    hers.run(&["share", "Plan", "--yes"]);
+    his.run(&["sync"]);
+    let mut sidecar = bo.in_project("shop");
     assert_eq!(briefed(&mut sidecar), stale());
 
     // The version that Ann described, in a checkout with other line ends.

@@ -31,7 +31,8 @@ fn the_holder_is_not_told_of_an_answer_that_it_passed_on_or_was_briefed_with() {
     let agent = holder.start();
     holder.ask(1, "Which?");
     holder.update(1, json!({ "agent": agent, "answer": "This one." }));
-    assert_eq!((holder.ask(1, "When?").warnings, holder.messages(Some(&agent))), (vec![], vec![]));
+    assert_eq!(holder.ask(1, "When?").warnings, []);
+    assert_eq!(holder.messages(Some(&agent)), []);
     scratch.person().decide(ops::answer_question, 1, "Now.");
     holder.claim_as(&agent);
     assert_eq!(holder.complete(1, json!({ "agent": agent })).warnings, []);

@@ -73,9 +73,8 @@ fn nothing_outside_the_project_is_opened_nor_is_a_pipe() {
     symlink("/dev/zero", shop.join("zero.java")).unwrap();
     // Opening a pipe would wait for ever for its writer.
     let mut mkfifo = std::process::Command::new("mkfifo");
-    assert!(
-        mkfifo.current_dir(&shop).args(["pipe.java", ".gitignore"]).status().unwrap().success()
-    );
+    let made = mkfifo.current_dir(&shop).args(["pipe.java", ".gitignore"]).status();
+    assert!(made.unwrap().success());
 
     for path in paths.into_iter().chain([secret.to_str().unwrap(), "Secret.java"]) {
         assert_eq!(sidecar.try_file(path).unwrap_err().code(), workflow_core::Code::NotFound);

@@ -158,11 +158,8 @@ fn tasks_overlap_by_the_files_that_their_paths_mean() {
             let is_clash = |it: &PlanProblem| matches!(it, PlanProblem::SameFiles { .. });
             assert_eq!(review.review.problems.iter().any(is_clash), overlaps, "{name}");
             let [_, second, third] = ["first", "second", "third"].map(|it| sidecar.claim_as(it));
-            assert_eq!(
-                [second.name() == "Free", !third.warnings.is_empty()],
-                [overlaps; 2],
-                "{name}"
-            );
+            assert_eq!(second.name() == "Free", overlaps, "{name}");
+            assert_eq!(!third.warnings.is_empty(), overlaps, "{name}");
             sidecar.archive(&name);
         }
     }

@@ -7,9 +7,7 @@ use crate::support::*;
 
 fn appraise(tasks: Value) -> Appraisal {
     let (_scratch, sidecar) = with_plan(tasks);
-    let appraisal = sidecar.read(|store, by, plan| review::appraise_plan(store, by, plan, None));
-    drop(sidecar);
-    appraisal
+    sidecar.read(|store, by, plan| review::appraise_plan(store, by, plan, None))
 }
 
 /// Each task that should wait, with what it should wait for.
