@@ -64,11 +64,11 @@ fn a_dependency_on_a_group_stands_for_the_tasks_now_in_it() {
     assert_eq!(listed(&sidecar, None, Some("Build")), ["A", "B", "Later"]);
 
     let other = sidecar.call(json!({ "name": "Other", "task_ids": [2, 3] }), ops::group_tasks);
-    let other = Some(other.unwrap().value);
+    let other = other.unwrap().value;
     sidecar.edit_workflow(json!({ "remove": ["Build"] })).unwrap();
-    assert_eq!(each!(sidecar.tasks(), group), [None, other, other, None]);
+    assert_eq!(each!(sidecar.tasks(), group), [None, Some(other), Some(other), None]);
     let again = sidecar.call(json!({ "name": "Build" }), ops::group_tasks).unwrap();
-    assert_eq!([other.unwrap(), again.value].map(|it| it.to_string()), ["group-2", "group-3"]);
+    assert_eq!([other, again.value].map(|it| it.to_string()), ["group-2", "group-3"]);
     assert_eq!(each!(sidecar.read(views::task_groups), status), [GroupStatus::Pending; 2]);
 }
 
