@@ -94,9 +94,9 @@ fn a_claims_reply_has_its_notices_its_warnings_and_each_part_of_its_briefing() {
     sidecar.call("edit", json!({ "description": "For 20 users." }));
     sidecar.call("add_code_standard", json!({ "name": "Style", "content": "Tabs." }));
     let first = sidecar.call("claim_task", json!({}));
-    let next =
-        sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }))["next"].take();
-    assert_eq!([&next["agent"], &next["already_sent"][0]], [&first["agent"], &json!("Style")]);
+    let done = json!({ "task_id": 1, "notes": "Made.", "claim_next": true });
+    let next = sidecar.call("complete_task", done)["next"].take();
+    assert_eq!([&next["agent"], &next["already_sent"][0]], [&first["agent"], &json!("task-1")]);
     sidecar.call("update_progress", json!({ "task_id": "Part", "note": "Half." }));
 
     let takeover = json!({ "task_id": "Part", "takeover": true, "agent": "owl-99" });

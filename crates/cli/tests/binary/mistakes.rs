@@ -122,8 +122,8 @@ fn an_import_beside_an_active_workflow_comes_with_the_advice_to_name_it() {
         let import = json!({ "from_file": format!("{name}.md") });
         scratch.in_project("shop").call("create", import)["next_steps"].to_string()
     });
-    assert!(!steps.next().unwrap().contains("workflow_id"));
-    assert_mentions(steps.next().unwrap(), &["workflow_id"]);
+    assert!(!steps.next().unwrap().contains("Pass workflow_id"));
+    assert_mentions(steps.next().unwrap(), &["Pass workflow_id"]);
 }
 
 #[test]
