@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
+use workflow_base::object;
 use workflow_base::wording::quote;
 use workflow_core::model::ContextNames;
 use workflow_core::{Code, Error, sharing};
@@ -10,9 +10,9 @@ use workflow_replies::advice;
 use workflow_sync::Preview;
 
 use crate::arguments::WorkflowArg;
-use crate::cli::{Cli, shell_word};
+use crate::cli::{Cli, label, shell_word};
 use crate::confirm::Confirmation;
-use crate::output::{Report, Text, counted, extend};
+use crate::output::{Report, Text, counted};
 
 #[derive(Args)]
 pub(crate) struct Share {
@@ -56,9 +56,10 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     let agreed = &preview.publication.context;
     let (id, effects) =
         (&preview.publication.workflow_id, what_becomes_visible(&preview, &kept_back));
-    let mut fields = json!({ "workflow_id": id, "dry_run": request.dry_run, "preview": preview, "kept_back": kept_back });
+    let fields =
+        object! { workflow_id: id, dry_run: request.dry_run, preview: &preview, kept_back };
     if request.dry_run {
-        return Ok(Report::of_change(effects, fields, Vec::new()));
+        return Ok(Report::of_change(effects, fields));
     }
     Confirmation { effects, question: "Share it?", declined: "Nothing was shared." }
         .ask(request.yes, cli)?;
@@ -67,12 +68,11 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     let is_branch =
         sharing::share_status(&store, &person, id)?.is_some_and(|status| status.route.is_branch);
     let place = if is_branch { &preview.branch } else { &preview.own_ref };
-    extend(&mut fields, json!({ "remote": preview.remote, "ref": place, "sync": synced }));
-    if let Some(trouble) = synced.trouble {
+    if let Some(trouble) = &synced.trouble {
         let reason = format!(
             "{} is set to be shared, but is not published yet. {} To call it off: `{}`.",
             quote(&preview.publication.name),
-            advice::trouble(&trouble),
+            advice::trouble(trouble),
             cli.suggest(&format!("unshare {id}"))
         );
         return Err(Error::new(Code::Conflict, reason).into());
@@ -81,8 +81,8 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
         workflow_sync::DEFAULT_REMOTE => String::new(),
         _ => format!(" --remote {}", shell_word(&preview.address)),
     };
-    let mut text = Text::default();
-    text.line(format!("Shared {id} {} at {place}.", quote(&preview.publication.name)));
+    let shared = label(id, &preview.publication.name);
+    let mut text = Text::from_iter([format!("Shared {shared} at {place}.")]);
     text.line(format!("A teammate gets it with `workflow-manager sync{option}` in their clone."));
     if preview.is_moving {
         let command =
@@ -91,7 +91,8 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
             "Those who have it already stay on the old remote until they run `{command}`."
         ));
     }
-    Ok(Report::of_change(text, fields, Vec::new()))
+    let fields = object! { ..fields, remote: &preview.remote, r#ref: place, sync: synced };
+    Ok(Report::of_change(text, fields))
 }
 
 /// Leaves in the preview the context that goes out, and returns the names of the rest.
@@ -142,11 +143,8 @@ fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
             text.line(format!("    {name}{mark}"));
         }
     }
-    let since = if publication.route.is_some() {
-        "every change not sent yet"
-    } else {
-        "every later change"
-    };
+    let is_shared = publication.route.is_some();
+    let since = if is_shared { "every change not sent yet" } else { "every later change" };
     let email = email.as_ref().map(|email| format!(" <{email}>")).unwrap_or_default();
     text.line(format!("  {since}, with the context saved through it, by {person}{email}"));
     if preview.is_moving {
@@ -174,17 +172,12 @@ pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     let warnings = [
         (unsent > 0).then(|| format!("{} had not been sent.", counted(unsent, "change"))),
         (claims > 0).then(|| {
-            format!(
-                "Teammates are not told, and with {} open, work may be done twice.",
-                counted(claims, "claim")
-            )
+            let claims = counted(claims, "claim");
+            format!("Teammates are not told, and with {claims} open, work may be done twice.")
         }),
     ];
     let way_back = format!("To go on: `{}`.", cli.suggest(&format!("share {id}")));
-    let fields = json!({ "workflow_id": id, "message": message });
-    Ok(Report::of_change(
-        Text::from_iter([message, way_back]),
-        fields,
-        warnings.into_iter().flatten().collect(),
-    ))
+    let (text, warnings) = (Text::from_iter([&message, &way_back]), warnings.into_iter().flatten());
+    Ok(Report::of_change(text, object! { workflow_id: id, message })
+        .warn(&Vec::from_iter(warnings)))
 }
