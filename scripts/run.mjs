@@ -1,11 +1,13 @@
 // The project's commands. Plain JavaScript with no packages, because it installs them.
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { bundle } from "./bundle/main.mjs";
 import { fuzz, lintFuzz } from "./fuzz.mjs";
 import { checkLayers } from "./layers.mjs";
 import { lintOtherSystems, testUnderWine } from "./other-systems.mjs";
+import { testQuickly } from "./quick-tests.mjs";
 import { setUp } from "./setup.mjs";
-import { run, Stop, say, tool } from "./shell.mjs";
+import { root, run, Stop, say, tool } from "./shell.mjs";
 import { inTarget } from "./workspace.mjs";
 
 const isLinux = process.platform === "linux";
@@ -66,6 +68,14 @@ function test() {
   run(...tool("vitest", ["run", "--exclude", "**/*.window.test.ts", ...extra]));
 }
 
+function testQuick() {
+  setUp(["compiler", "window", "git"]);
+  // The app embeds the page, but no test here looks at it, and a new one would rebuild the app.
+  if (!existsSync(join(root, "ui", "dist", "index.html"))) buildUi();
+  process.env.WORKFLOW_BINARIES = inTarget("debug");
+  return testQuickly(WORKSPACE, extra);
+}
+
 function lint() {
   setUp(["compiler", "window", "linters"]);
   checkLayers();
@@ -118,10 +128,11 @@ function benchWindow() {
   onVirtualDisplay(tool("tsx", ["scripts/bench/window/main.ts", ...extra]));
 }
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => void | Promise<void>>} */
 const commands = {
   start,
   test,
+  "test-quick": testQuick,
   lint,
   "test-wine": () => testUnderWine(extra),
   "lint-systems": lintOtherSystems,
@@ -136,7 +147,7 @@ const commands = {
 try {
   const command = commands[process.argv[2] ?? ""];
   if (!command) throw new Stop(`Name one of: ${Object.keys(commands).join(", ")}.`);
-  command();
+  await command();
 } catch (error) {
   if (!(error instanceof Stop)) throw error;
   console.error(`\n${error.message}`);
