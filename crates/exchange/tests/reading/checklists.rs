@@ -2,9 +2,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use workflow_core::model::FindingKind::*;
+use workflow_core::model::NoPlan;
 use workflow_exchange::import::{Options, read_stream};
 
-use crate::support::{column, imported, imported_ordered, links, names_after, refusal, task};
+use crate::support::{
+    column, found_instead, imported, imported_ordered, links, names_after, refusal, task,
+};
 
 const MOVE: &str = "\
 # Moving house
@@ -202,9 +205,9 @@ fn importing_again_adds_only_the_inserted_item() {
 
 #[test]
 fn a_text_with_no_item_says_why() {
-    assert!(refusal("# Notes\n\n- milk\n- bread\n").contains("has no checklist item"));
-    assert!(refusal("- milk\n").contains("workflow-manager create NAME - < FILE"));
-    assert!(refusal("- [ ]\n- [x]\n").contains("has no name"));
+    assert_eq!(found_instead("# Notes\n\n- milk\n- bread\n"), NoPlan::OtherText);
+    assert_eq!(found_instead("- milk\n"), NoPlan::OtherText);
+    assert!(refusal("- [ ]\n- [x]\n").to_string().contains("has no name"));
 }
 
 const PIECES: [&str; 30] = [

@@ -190,7 +190,7 @@ fn a_file_with_no_tasks_says_why() {
         ("Some thoughts.\nNo plan yet.", "has no checklist item"),
         ("PK\u{3}\u{4}\0\0\u{8}\0\0\0\u{1}\u{2}", "Save the sheet as CSV"),
     ] {
-        let error = refusal(text);
+        let error = refusal(text).to_string();
         assert!(error.contains("plan.txt") || why.starts_with("Update"), "{error}");
         assert!(error.contains(why), "{error}");
     }
@@ -246,7 +246,7 @@ fn a_damaged_export_is_refused_briefly_and_by_its_line() {
         let plans = json!([{ "tasks": [{ field: long }] }]);
         let text = json!({ "format": "workflow-manager", "version": 1, "workflows": plans });
         for before in ["", "// Edited\n"] {
-            let error = refusal(format!("{before}{text}"));
+            let error = refusal(format!("{before}{text}")).to_string();
             assert!(error.len() < 1_000 && error.contains("at line 1"), "{field}: {}", error.len());
         }
     }

@@ -2,9 +2,9 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workflow_core::model::FindingKind;
+use workflow_core::model::{Cause, FindingKind, Invalid, NoPlan};
 use workflow_core::transfer::{self, ImportReport, SourceFiles};
-use workflow_core::{Caller, Result, Store};
+use workflow_core::{Caller, Error, Result, Store};
 use workflow_exchange::import::{self, Options};
 
 pub struct Desk {
@@ -80,12 +80,21 @@ pub fn names_after(texts: &[&str]) -> Value {
 }
 
 #[track_caller]
-pub fn refusal(bytes: impl AsRef<[u8]>) -> String {
+pub fn refusal(bytes: impl AsRef<[u8]>) -> Error {
     let mut desk = Desk::new();
     desk.write("plan.txt", bytes);
-    let error = desk.import("plan.txt").unwrap_err().to_string();
-    assert!(!transfer::has_workflows(&desk.store,).unwrap());
+    let error = desk.import("plan.txt").unwrap_err();
+    assert!(!transfer::has_workflows(&desk.store).unwrap());
     error
+}
+
+/// What the bytes are taken for, where that is no plan.
+#[track_caller]
+pub fn found_instead(bytes: impl AsRef<[u8]>) -> NoPlan {
+    match refusal(bytes).cause() {
+        Cause::Invalid(Invalid::NoPlanFound { found, .. }) => *found,
+        other => panic!("{other:?}"),
+    }
 }
 
 pub fn column(workflow: &Value, field: &str) -> Value {

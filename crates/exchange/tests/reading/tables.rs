@@ -1,7 +1,8 @@
 use serde_json::{Value, json};
 use workflow_core::model::FindingKind::*;
+use workflow_core::model::NoPlan;
 
-use crate::support::{column, imported, links, refusal};
+use crate::support::{column, found_instead, imported, links, refusal};
 
 const ROWS: [[&str; 5]; 3] = [
     ["编号", "任务名称", "状态", "前置任务", "预估工时"],
@@ -76,7 +77,9 @@ fn day_and_month_are_told_apart_by_another_row_or_not_at_all() {
 fn a_cell_may_hold_a_checklist_but_a_quote_must_close() {
     let (plan, _) = imported("Name,Acceptance\nA,\"- [ ] Fast\n- [x] Safe\"\n");
     assert_eq!(column(&plan, "acceptance"), json!([["Fast", "Safe"]]));
-    assert!(refusal("Name,Status\nA,done\n\"B,done\nC,done\n").contains("quote on line 3"));
+    assert!(
+        refusal("Name,Status\nA,done\n\"B,done\nC,done\n").to_string().contains("quote on line 3")
+    );
 }
 
 /// The estimates that a column gives. Each that is missing has a finding.
@@ -203,7 +206,7 @@ fn a_dependency_may_have_a_lag_or_be_a_range() {
 #[test]
 fn rows_with_no_header_ask_for_one() {
     for text in ["Buy milk,done\n", "Buy milk,done\nCook,todo\n", "A;done\nB;todo\nC;doing\n"] {
-        assert!(refusal(text).contains("Add a header row"), "{text}");
+        assert_eq!(found_instead(text), NoPlan::NoHeader, "{text}");
     }
     assert_eq!(column(&imported("Todo,Owner\nA,me\n").0, "name"), json!(["A"]));
 }
@@ -217,7 +220,7 @@ fn a_markdown_table_is_read_only_if_it_lists_work() {
         "# Tool\n\nIt has an id, name, status\n\nAnd more.\n".to_owned(),
         "Fields:\n- `id`, `title`, `status`\n- `[x]` marks what is done.\n".to_owned(),
     ] {
-        assert!(refusal(&text).contains("No tasks were found"), "{text}");
+        assert!(refusal(&text).to_string().contains("No tasks were found"), "{text}");
     }
     let tasks = |name| format!("| Task | Owner |\n|---|---|\n| {name} | me |\n");
     let text =

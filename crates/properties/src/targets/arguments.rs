@@ -16,7 +16,7 @@ pub const ARGUMENTS: Target = Target {
     name: "arguments",
     check,
     seeds,
-    sources: &["mcp/src/arguments", "mcp/src/tools", "core/src/plan/vocabulary.rs"],
+    sources: &["mcp/src/arguments", "mcp/src/tools", "core/src/model/vocabulary.rs"],
 };
 
 const PROSE: &str = "words that must not be lost";

@@ -15,7 +15,7 @@ use crate::stores::{Original, Scratch, agent};
 use crate::{Target, is_one_in, literals};
 
 const SOURCES: &[&str] =
-    &["core/src/plan/ids.rs", "core/src/plan/vocabulary.rs", "cli/tests/binary/forgiving.rs"];
+    &["core/src/model/ids.rs", "core/src/model/vocabulary.rs", "cli/tests/binary/forgiving.rs"];
 
 pub const IDS: Target = Target { name: "ids", check, seeds, sources: SOURCES };
 

@@ -15,7 +15,7 @@ pub const IMPORTERS: Target = Target {
     name: "importers",
     check,
     seeds,
-    sources: &["exchange/src/import", "exchange/tests/reading", "core/src/plan/vocabulary.rs"],
+    sources: &["exchange/src/import", "exchange/tests/reading", "core/src/model/vocabulary.rs"],
 };
 
 const FORM_FEED: u8 = 0x0c;
