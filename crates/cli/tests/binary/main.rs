@@ -47,6 +47,7 @@ mod search;
 mod served;
 mod shell;
 mod staleness;
+mod stall;
 mod support;
 mod team;
 mod templates;

@@ -1,21 +1,48 @@
 //! `wait_seconds`, and requests that are cancelled.
 
-use serde_json::{Value, json};
+use std::fs;
 
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck, with_plan};
+use serde_json::{Value, json};
+use workflow_core::model::TaskId;
+use workflow_core::{Store, ops};
+
+use crate::stall::Stall;
+use crate::support::{Scratch, Sidecar, assert_mentions, eventually, pluck, with_plan};
+
+/// Only its log tells when a call that gets no reply has ended.
+fn logging_sidecar(scratch: &Scratch) -> Sidecar {
+    let log = fs::File::create(scratch.home.join("log")).unwrap();
+    let mut command = scratch.command();
+    Sidecar::start(
+        command.current_dir(scratch.folder("shop")).env("LOG_LEVEL", "debug").stderr(log),
+    )
+}
+
+fn calls_ended(scratch: &Scratch, tool: &str) -> usize {
+    let log = fs::read(scratch.home.join("log")).unwrap();
+    String::from_utf8_lossy(&log).matches(&format!("Called. tool=\"workflow_{tool}\"")).count()
+}
 
 /// The first sidecar holds A, for which B waits.
 fn with_nothing_ready() -> (Scratch, Sidecar, Sidecar) {
     let (scratch, mut worker) = with_plan(json!(["A", { "name": "B", "dependencies": [1] }]));
     worker.call("claim_task", json!({}));
-    let idle = scratch.in_project("shop");
+    let idle = logging_sidecar(&scratch);
     (scratch, worker, idle)
 }
 
-/// Writes run in order, so once a later one is answered, the claim is waiting.
-fn begin_waiting(sidecar: &mut Sidecar, mut claim: Value) -> u64 {
+/// The claim is waiting once its agent has checked in, and a later write is answered before it.
+fn begin_waiting(scratch: &Scratch, sidecar: &mut Sidecar, mut claim: Value) -> u64 {
+    let store = scratch.connect();
+    let watch = "CREATE TABLE check_ins (handle);
+        CREATE TRIGGER watch BEFORE INSERT ON agents
+        BEGIN INSERT INTO check_ins VALUES (new.handle); END";
+    store.execute_batch(watch).unwrap();
     claim["wait_seconds"] = 50.into();
     let request = sidecar.begin_call("claim_task", claim);
+    eventually("the claim's first look", || {
+        store.prepare("SELECT * FROM check_ins").unwrap().exists([]).unwrap()
+    });
     sidecar.call("add_code_standard", json!({ "name": "Style", "content": "Be brief." }));
     request
 }
@@ -31,8 +58,8 @@ fn cancel(sidecar: &mut Sidecar, request: u64) {
 
 #[test]
 fn another_agents_work_wakes_a_claim_that_holds_up_no_other_call() {
-    let (_scratch, mut worker, mut idle) = with_nothing_ready();
-    begin_waiting(&mut idle, json!({ "agent": "second" }));
+    let (scratch, mut worker, mut idle) = with_nothing_ready();
+    begin_waiting(&scratch, &mut idle, json!({ "agent": "second" }));
     assert_eq!(idle.next_id(), json!(null));
     worker.call("complete_task", json!({ "task_id": 1, "notes": "Made A." }));
     let claim = idle.reply();
@@ -45,8 +72,8 @@ fn another_agents_work_wakes_a_claim_that_holds_up_no_other_call() {
 
 #[test]
 fn so_does_work_through_the_same_sidecar_and_a_named_task_that_becomes_ready() {
-    let (_scratch, mut worker, _idle) = with_nothing_ready();
-    let waiting = begin_waiting(&mut worker, json!({ "task_id": "B" }));
+    let (scratch, mut worker, _idle) = with_nothing_ready();
+    let waiting = begin_waiting(&scratch, &mut worker, json!({ "task_id": "B" }));
     worker.begin_call("complete_task", json!({ "task_id": 1 }));
     let replies = [worker.receive(), worker.receive()];
     let claim = crate::support::body(replies.iter().find(|reply| reply["id"] == waiting).unwrap());
@@ -55,16 +82,16 @@ fn so_does_work_through_the_same_sidecar_and_a_named_task_that_becomes_ready() {
 
 #[test]
 fn so_does_an_agents_death() {
-    let (_scratch, worker, mut idle) = with_nothing_ready();
-    begin_waiting(&mut idle, json!({}));
+    let (scratch, worker, mut idle) = with_nothing_ready();
+    begin_waiting(&scratch, &mut idle, json!({}));
     drop(worker);
     assert_eq!(idle.reply()["task"]["name"], "A");
 }
 
 #[test]
 fn so_does_the_end_of_the_plan() {
-    let (_scratch, mut worker, mut idle) = with_nothing_ready();
-    begin_waiting(&mut idle, json!({}));
+    let (scratch, mut worker, mut idle) = with_nothing_ready();
+    begin_waiting(&scratch, &mut idle, json!({}));
     worker.call("complete_task", json!({ "task_id": 2 }));
     worker.call("complete_task", json!({ "task_id": 1 }));
     assert_eq!(idle.reply()["message"], "All tasks are finished.");
@@ -78,7 +105,7 @@ fn the_persons_answer_wakes_the_agent_that_asked_and_is_in_its_briefing() {
         "update_progress",
         json!({ "task_id": 1, "status": "blocked", "note": "JWT or cookies?" }),
     );
-    begin_waiting(&mut sidecar, json!({ "agent": agent }));
+    begin_waiting(&scratch, &mut sidecar, json!({ "agent": agent }));
     scratch.run(&["answer", "Plan", "1", "Cookies."]);
     let claim = sidecar.reply();
     assert_eq!((&claim["agent"], &claim["task"]["status"]), (&agent, &json!("in_progress")));
@@ -99,59 +126,84 @@ fn a_wait_that_runs_out_is_no_failure_and_one_over_the_limit_is_told_so() {
 
 #[test]
 fn a_claim_that_is_cancelled_while_it_waits_claims_nothing() {
-    let (_scratch, mut worker, mut idle) = with_nothing_ready();
-    let request = begin_waiting(&mut idle, json!({}));
+    let (scratch, mut worker, mut idle) = with_nothing_ready();
+    let request = begin_waiting(&scratch, &mut idle, json!({}));
     cancel(&mut idle, request);
     worker.call("complete_task", json!({ "task_id": 1 }));
-    // This wait outlasts many of the looks that the cancelled one would have taken.
-    idle.call("create_task_group", json!({ "name": "Empty", "task_ids": [] }));
-    idle.call("claim_task", json!({ "group_id": "Empty", "wait_seconds": 1 }));
-    assert_eq!(pluck(&worker.tasks(), "status"), json!(["completed", "pending"]));
+    eventually("the end of the claim", || calls_ended(&scratch, "claim_task") == 1);
+    assert_eq!(pluck(&idle.tasks(), "status"), json!(["completed", "pending"]));
 }
 
 #[test]
 fn a_request_that_is_cancelled_behind_the_write_lock_claims_nothing() {
-    let (scratch, mut sidecar) = with_plan(json!(["A", "B", "C"]));
+    let (scratch, _) = with_plan(json!(["A", "B", "C"]));
+    let mut sidecar = logging_sidecar(&scratch);
+    assert_eq!(sidecar.next_id(), "task-1");
     let holder = scratch.connect();
     holder.execute_batch("BEGIN IMMEDIATE").unwrap();
     for (tool, arguments) in
         [("claim_task", json!({})), ("complete_task", json!({ "task_id": 3, "claim_next": true }))]
     {
         let request = sidecar.begin_call(tool, arguments);
+        assert_eq!(sidecar.next_id(), "task-1", "a read overtakes it");
         cancel(&mut sidecar, request);
     }
+    let ended = || ["claim_task", "complete_task"].map(|tool| calls_ended(&scratch, tool));
+    assert_eq!(ended(), [0, 0]);
     holder.execute_batch("COMMIT").unwrap();
     sidecar.call("edit", json!({ "description": "Runs after both." }));
+    eventually("the end of both", || ended() == [1, 1]);
     assert_eq!(pluck(&sidecar.tasks(), "status"), json!(["pending", "pending", "completed"]));
 }
 
 #[test]
 fn closing_the_input_ends_a_wait_with_an_answer() {
-    let (_scratch, _worker, mut idle) = with_nothing_ready();
-    begin_waiting(&mut idle, json!({}));
+    let (scratch, _worker, mut idle) = with_nothing_ready();
+    begin_waiting(&scratch, &mut idle, json!({}));
     drop(idle.child.stdin.take());
     assert_eq!(idle.reply()["task"], json!(null));
     idle.close();
 }
 
-/// A reply that crosses the cancellation is beyond any server's help, and counts as sent.
-#[test]
-fn whenever_a_cancellation_lands_a_task_is_claimed_only_if_the_reply_is_sent() {
-    let (_scratch, mut sidecar) = with_plan(json!(vec!["Task"; 150]));
-    let mut answered = 0;
-    for delay in 0..150 {
-        let request = sidecar.begin_call("claim_task", json!({}));
-        std::thread::sleep(std::time::Duration::from_micros(delay * 30));
+/// An agent holds A, has a note to hear, and claims B. Its cancellation is sent while the server is
+/// inside the write `event`. Returns whether the claim was answered, and the last thing recorded.
+fn cancel_during(event: &str) -> (bool, String) {
+    // A stall that ended too soon is made longer.
+    for steps in (0..5).map(|round| 1_000_000 << (2 * round)) {
+        let (scratch, _) = with_plan(json!(["A", "B"]));
+        let mut sidecar = logging_sidecar(&scratch);
+        let agent = sidecar.call("claim_task", json!({}))["agent"].take();
+        let mut store = Store::open(scratch.store().parent().unwrap()).unwrap();
+        ops::leave_note(&mut store, "Plan", TaskId::parse("1").unwrap(), "Use blue.").unwrap();
+        let stall = Stall::after(&scratch, event, steps);
+
+        let request = sidecar.begin_call("claim_task", json!({ "agent": agent, "task_id": "B" }));
+        stall.await_writer();
         sidecar.send(cancellation(request));
-        let later = sidecar.begin_call("edit", json!({ "description": "Runs after it." }));
-        while sidecar.receive()["id"] != later {
-            answered += 1;
+        let has_overlapped = stall.is_uncommitted();
+
+        eventually("the end of both claims", || calls_ended(&scratch, "claim_task") == 2);
+        let later = sidecar.begin_call("list", json!({}));
+        let is_answered = sidecar.receive()["id"] != later;
+        stall.remove();
+        let status = if is_answered { "in_progress" } else { "pending" };
+        assert_eq!(scratch.in_project("shop").tasks()[1]["status"], status);
+        if has_overlapped {
+            let sql = "SELECT action FROM history ORDER BY position DESC";
+            return (is_answered, scratch.connect().query_row(sql, [], |row| row.get(0)).unwrap());
         }
     }
-    assert_eq!(
-        sidecar.call("list", json!({}))["workflows"][0]["counts"]["in_progress"]
-            .as_u64()
-            .unwrap_or(0),
-        answered
-    );
+    panic!("the cancellation never came during {event}");
+}
+
+#[test]
+fn a_claim_that_is_cancelled_while_it_is_written_is_withdrawn_and_not_answered() {
+    let written = "INSERT ON history WHEN new.action = 'claim_task'";
+    assert_eq!(cancel_during(written), (false, "withdraw_claim".into()));
+}
+
+/// Messages are fetched for the reply once the claim is committed.
+#[test]
+fn a_claim_that_is_cancelled_too_late_to_be_withdrawn_is_answered() {
+    assert_eq!(cancel_during("UPDATE OF told ON inbox"), (true, "claim_task".into()));
 }

@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
 
 use serde_json::json;
 
 use super::{Host, Person, eventually, write_script};
-use crate::support::{BINARY, assert_mentions};
+use crate::stall::Stall;
+use crate::support::{BINARY, assert_mentions, body};
 
 /// A push goes through, and then the line is down for as long as `~/down` exists.
 pub const LOSES_REPLY: &str = r#"
@@ -18,6 +20,43 @@ case " $* " in
   *" push "*) git "$@" >/dev/null 2>&1; touch ~/down; echo "fatal: the remote end hung up" >&2; exit 128 ;;
 esac
 exec git "$@""#;
+
+/// Where a script stops until the test lets it go on.
+struct Gate {
+    folder: PathBuf,
+}
+
+impl Gate {
+    fn shut(person: &Person) -> Self {
+        Self { folder: person.scratch.folder("gate") }
+    }
+
+    fn script(&self) -> String {
+        let folder = self.folder.display();
+        format!(
+            "touch '{folder}/reached' 2>/dev/null; while [ -d '{folder}' ]; do sleep 0.02; done"
+        )
+    }
+
+    #[track_caller]
+    fn await_arrival(&self) {
+        eventually("a script at the gate", || self.folder.join("reached").exists());
+    }
+
+    fn open(self) {
+        fs::remove_dir_all(self.folder).unwrap();
+    }
+}
+
+fn begin_sync(person: &Person) -> Child {
+    person.program(BINARY, &["sync"]).stdout(Stdio::null()).spawn().unwrap()
+}
+
+#[track_caller]
+fn kill(mut sync: Child) {
+    sync.kill().unwrap();
+    assert_eq!(sync.wait().unwrap().signal(), Some(9), "it had ended already");
+}
 
 /// Each adds a task and a note, so that the second to sync has to merge.
 fn diverge(ann: &Person, bo: &Person, round: usize) {
@@ -46,50 +85,90 @@ fn assert_nothing_lost_or_repeated(host: &Host, ann: &Person, bo: &Person, round
     assert_eq!([told(ann), told(bo)], [2 * rounds; 2]);
 }
 
-#[test]
-fn a_sync_that_is_killed_before_or_after_any_call_of_git_loses_and_repeats_nothing() {
+/// Kills one sync at its first call of git, another at its second, and so on.
+fn kill_at_each_call_of_git(before_the_kill: &str) {
     let host = Host::new();
     let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
-    let mut rounds = 0;
-    for before_the_kill in ["", r#"git "$@";"#] {
-        for call in 1.. {
-            diverge(&ann, &bo, rounds);
-            rounds += 1;
-            fs::write(bo.scratch.home.join("calls"), "").unwrap();
-            bo.wrap_git(&format!(
-                r#"echo >> ~/calls
-                if [ $(wc -l < ~/calls) -eq {call} ]; then {before_the_kill} kill -9 $PPID; exit 1; fi
-                exec git "$@""#
-            ));
-            let was_killed = bo.attempt(&["sync"]).status.code().is_none();
-            bo.unwrap_git();
-            assert_nothing_lost_or_repeated(&host, &ann, &bo, rounds);
-            if !was_killed {
-                assert!(call > 8, "a sync has more steps than {call}");
-                break;
-            }
+    for call in 1.. {
+        diverge(&ann, &bo, call);
+        fs::write(bo.scratch.home.join("calls"), "").unwrap();
+        bo.wrap_git(&format!(
+            r#"echo >> ~/calls
+            if [ $(wc -l < ~/calls) -eq {call} ]; then {before_the_kill} kill -9 $PPID; exit 1; fi
+            exec git "$@""#
+        ));
+        let was_killed = bo.attempt(&["sync"]).status.code().is_none();
+        bo.unwrap_git();
+        assert_nothing_lost_or_repeated(&host, &ann, &bo, call);
+        if !was_killed {
+            assert!(call > 8, "a sync has more steps than {call}");
+            break;
         }
     }
 }
 
 #[test]
-fn a_sync_that_is_killed_at_any_moment_loses_and_repeats_nothing() {
-    const ROUNDS: usize = 16;
+fn a_sync_that_is_killed_before_any_call_of_git_loses_and_repeats_nothing() {
+    kill_at_each_call_of_git("");
+}
+
+#[test]
+fn a_sync_that_is_killed_after_any_call_of_git_loses_and_repeats_nothing() {
+    kill_at_each_call_of_git(r#"git "$@";"#);
+}
+
+#[test]
+fn a_sync_that_is_killed_while_git_transfers_loses_and_repeats_nothing() {
     let host = Host::new();
     let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
-    let mut whole = Duration::MAX;
-    for round in 0..ROUNDS {
+    let packer = bo.scratch.home.join("pack");
+    let hooks = ["pre-receive", "post-receive"].map(|name| host.remote.join("hooks").join(name));
+    write_script(&packer, r#"exec "$@""#);
+    bo.git(&["config", "--global", "uploadpack.packObjectsHook", packer.to_str().unwrap()]);
+    for (round, hook) in [&packer].into_iter().chain(&hooks).enumerate() {
         diverge(&ann, &bo, round);
-        let (start, mut sync) =
-            (Instant::now(), bo.program(BINARY, &["sync"]).stdout(Stdio::null()).spawn().unwrap());
-        if round > 0 {
-            std::thread::sleep(whole.mul_f64(round as f64 / ROUNDS as f64));
-            sync.kill().unwrap();
-        }
-        sync.wait().unwrap();
-        whole = if round == 0 { start.elapsed() } else { whole };
+        let gate = Gate::shut(&bo);
+        write_script(hook, &format!("{}\nexec \"$@\"", gate.script()));
+        let sync = begin_sync(&bo);
+        gate.await_arrival();
+        kill(sync);
+        gate.open();
         assert_nothing_lost_or_repeated(&host, &ann, &bo, round + 1);
     }
+}
+
+#[test]
+fn a_sync_that_is_killed_while_it_writes_to_the_store_loses_and_repeats_nothing() {
+    const FOR_MINUTES: u64 = 1_000_000_000;
+    let host = Host::new();
+    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let kill_in = |stall: Stall, sync| {
+        kill(sync);
+        assert!(stall.is_uncommitted());
+        stall.remove();
+    };
+    // The merge is a sync's first write. Its cache is too large for the stall to show in the log.
+    diverge(&ann, &bo, 0);
+    let (stall, sync) =
+        (Stall::after(&bo.scratch, "INSERT ON tasks", FOR_MINUTES), begin_sync(&bo));
+    let mut probe = bo.scratch.connect();
+    probe.busy_handler(None::<fn(i32) -> bool>).unwrap();
+    eventually("the merge", || probe.execute_batch("BEGIN IMMEDIATE; COMMIT").is_err());
+    kill_in(stall, sync);
+    assert_eq!(bo.names(), json!(["First", "Bo 0"]));
+    assert_nothing_lost_or_repeated(&host, &ann, &bo, 1);
+
+    // Its last write notes that the push went through.
+    diverge(&ann, &bo, 1);
+    let gate = Gate::shut(&bo);
+    write_script(&host.remote.join("hooks/post-receive"), &gate.script());
+    let sync = begin_sync(&bo);
+    gate.await_arrival();
+    let stall = Stall::after(&bo.scratch, "DELETE ON outbox", FOR_MINUTES);
+    gate.open();
+    stall.await_writer();
+    kill_in(stall, sync);
+    assert_nothing_lost_or_repeated(&host, &ann, &bo, 2);
 }
 
 #[test]
@@ -216,11 +295,15 @@ fn only_a_claim_waits_for_a_remote_that_hangs_and_git_is_ended_with_its_children
     // The child holds a pipe open for as long as it lives.
     let pipe = ann.scratch.home.join("pipe");
     assert!(ann.program("mkfifo", &[pipe.to_str().unwrap()]).status().unwrap().success());
-    ann.wrap_git(r#"case " $* " in *" push "*|*" fetch "*) sleep 600 > ~/pipe & wait ;; esac; exec git "$@""#);
+    ann.wrap_git(r#"case " $* " in *" push "*|*" fetch "*) touch ~/hanging; sleep 600 > ~/pipe & wait ;; esac; exec git "$@""#);
     let mut sidecar = ann.sidecar();
     sidecar.begin_call("claim_task", json!({}));
+    eventually("git hanging", || ann.scratch.home.join("hanging").exists());
     let mut pipe = fs::File::open(pipe).unwrap();
-    sidecar.call("add_task", json!({ "task": "Answered first" }));
+    let added = sidecar.begin_call("add_task", json!({ "task": "Answered first" }));
+    let first = sidecar.receive();
+    assert_eq!(first["id"], added, "the claim is still waiting");
+    assert_ne!(body(&first)["status"], "error");
     let claim = sidecar.reply();
     assert_eq!(claim["task"]["name"], "First");
     assert_mentions(&claim["warnings"], &["has not heard of this claim", "no answer"]);
@@ -228,18 +311,36 @@ fn only_a_claim_waits_for_a_remote_that_hangs_and_git_is_ended_with_its_children
     std::io::copy(&mut pipe, &mut std::io::sink()).unwrap();
 }
 
+/// The second shows that it waits only by trying the lock file, which takes inotify to see.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_sync_waits_for_the_one_that_is_running() {
+    use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+
     let host = Host::new();
     let [ann] = host.team(["Ann"], json!(["First"]));
-    ann.wrap_git(
-        r#"case " $* " in *" fetch "*) echo in >> ~/calls; sleep 0.5; echo out >> ~/calls ;; esac; exec git "$@""#,
-    );
-    let calls = || fs::read_to_string(ann.scratch.home.join("calls")).unwrap_or_default();
-    let mut first = ann.program(BINARY, &["sync"]).stdout(Stdio::null()).spawn().unwrap();
-    eventually("the first fetch", || !calls().is_empty());
-    ann.sync();
-    assert!(first.wait().unwrap().success());
+    let gate = Gate::shut(&ann);
+    ann.wrap_git(&format!(
+        r#"case " $* " in *" fetch "*) echo in >> ~/calls; {}; echo out >> ~/calls ;; esac; exec git "$@""#,
+        gate.script()
+    ));
+    let calls = || fs::read_to_string(ann.scratch.home.join("calls")).unwrap();
+    let first = begin_sync(&ann);
+    gate.await_arrival();
+
+    let tries = inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).unwrap();
+    let lock = ann.scratch.store().with_file_name("sync/lock");
+    inotify::add_watch(&tries, lock, WatchFlags::CLOSE_WRITE).unwrap();
+    let second = begin_sync(&ann);
+    eventually("the second at the lock, or past it", || {
+        rustix::io::read(&tries, &mut [0; 256]).is_ok() || calls() != "in\n"
+    });
+    assert_eq!(calls(), "in\n");
+
+    gate.open();
+    for mut sync in [first, second] {
+        assert!(sync.wait().unwrap().success());
+    }
     assert_eq!(calls(), "in\nout\nin\nout\n");
 }
 

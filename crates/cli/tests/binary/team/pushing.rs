@@ -1,6 +1,7 @@
 //! Where pushes go, how many there are and how large.
 
 use std::fs;
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
@@ -63,20 +64,21 @@ fn changes_are_batched_and_a_claim_takes_them_along_at_once() {
         marks.flatten().map(|it| it.path()).find(|it| it.extension() == Some("pushed".as_ref()));
     let pushed = fs::File::options().write(true).open(pushed.unwrap()).unwrap();
     // However slow this machine is, the last push has only just been.
-    let hold_clock = || pushed.set_modified(std::time::SystemTime::now()).unwrap();
+    let hold_clock = || pushed.set_modified(SystemTime::now()).unwrap();
     ann.run(&["config", "sync_seconds", "86400"]);
     hold_clock();
     let (before, mut sidecar) = (commits(), ann.sidecar());
     for number in 0..7 {
         hold_clock();
         sidecar.call("add_task", json!({ "task": format!("Task {number}") }));
-        std::thread::sleep(std::time::Duration::from_millis(300));
+        std::thread::sleep(Duration::from_millis(300));
     }
     assert_eq!(commits(), before);
     sidecar.call("claim_task", json!({}));
     assert_eq!(json!([commits() - before, ann.status()["pending"]]), json!([1, 0]));
 
     sidecar.call("add_task", json!({ "task": "Last" }));
+    pushed.set_modified(SystemTime::now() - Duration::from_secs(10)).unwrap();
     eventually("the batch", || commits() == before + 2);
 }
 
