@@ -10,6 +10,25 @@ const SCRATCH_BYTES = 2 ** 30;
 /** Many tests wait for a child or a lock, and leave their core idle. */
 const THREADS = 2 * availableParallelism();
 
+/**
+ * Tests whose point is their size, by test program. Together they take longer than all the others,
+ * so they run only if a filter matches them, and in `npm test`.
+ * @type {Record<string, string[]>}
+ */
+const LARGE = {
+  store: ["scale::", "reports::a_long_chain", "team::three_copies"],
+  export: ["the_longest_chain"],
+  binary: [
+    "limits::",
+    "crowd::they_drain",
+    "faults::the_log_stays_small",
+    "team::agents::four_copies",
+    "team::pushing::a_large_entry",
+    "team::random::",
+    "any_call_of_git",
+  ],
+};
+
 /** @typedef {{ name: string, program: string, args: string[], cwd: string }} Suite */
 
 /**
@@ -27,6 +46,9 @@ function rustSuites(cargoArgs, filter) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   if (status !== 0) throw new Stop("The tests do not build.");
+  /** @param {string} name */
+  const chosen = (name) =>
+    filter ? [filter] : (LARGE[name] ?? []).flatMap((test) => ["--skip", test]);
   return stdout
     .split("\n")
     .filter((line) => line.startsWith("{"))
@@ -36,7 +58,7 @@ function rustSuites(cargoArgs, filter) {
     .map(({ target, executable, manifest_path }) => ({
       name: target.name,
       program: executable,
-      args: ["--quiet", `--test-threads=${THREADS}`, filter],
+      args: ["--quiet", `--test-threads=${THREADS}`, ...chosen(target.name)],
       cwd: dirname(manifest_path),
     }));
 }
@@ -116,5 +138,5 @@ export async function testQuickly(cargoArgs, [filter = "", ...more]) {
   if (failed.length > 0) throw new Stop(`Failed: ${failed.join(", ")}.`);
   const passed = results.reduce((sum, result) => sum + result.passed, 0);
   if (passed === 0) throw new Stop(`No test matches '${filter}'.`);
-  say(`${passed} tests passed.`);
+  say(`${passed} tests passed.${filter ? "" : " `npm test` adds the largest, and the window's."}`);
 }
