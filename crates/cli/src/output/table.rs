@@ -63,7 +63,7 @@ impl Table {
                         let (text, width) = (cell.draw(widths[at], has_colour), widths[at]);
                         *drawn += &match self.fits[at] {
                             Fit::Number => pad_str(&text, width, Right, None),
-                            _ if at == last => text.as_str().into(),
+                            _ if at == last => text.as_ref().into(),
                             _ => pad_str(&text, width, Left, None),
                         };
                         *drawn += GAP;
