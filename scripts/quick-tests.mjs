@@ -1,6 +1,14 @@
 // The Rust and unit tests, side by side. Cargo would run one test program after another.
 import { execFile, spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, statfsSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
 import { root, Stop, say, tool } from "./shell.mjs";
@@ -83,6 +91,8 @@ function scratchInMemory() {
   const { bavail, bsize } = statfsSync(MEMORY);
   if (bavail * bsize < SCRATCH_BYTES) return null;
   const folder = mkdtempSync(join(MEMORY, "workflow-tests-"));
+  // Under root, a test of permissions runs the program as another user.
+  chmodSync(folder, 0o755);
   writeFileSync(join(folder, "probe"), "#!/bin/sh\n", { mode: 0o700 });
   if (spawnSync(join(folder, "probe")).status === 0) return folder;
   rmSync(folder, { recursive: true });
