@@ -5,7 +5,7 @@ use serde::Serialize;
 use specta::Type;
 use workflow_core::Timestamp;
 use workflow_core::model::{GroupId, Priority, Status, TaskId};
-use workflow_core::views::{Board, Card, ClaimView, Column, Diagram, Link};
+use workflow_core::views::{Board, Card, ClaimView, Column, Diagram, DiagramLink};
 
 #[derive(Serialize, Type)]
 pub(crate) struct PackedBoard {
@@ -17,7 +17,7 @@ pub(crate) struct PackedBoard {
 #[derive(Serialize, Type)]
 pub(crate) struct PackedDiagram {
     board: PackedBoard,
-    links: Vec<Link>,
+    links: Vec<DiagramLink>,
     critical_path: Vec<TaskId>,
 }
 
@@ -63,7 +63,7 @@ impl From<Board> for PackedBoard {
 }
 
 impl From<Diagram> for PackedDiagram {
-    fn from(Diagram { board, links, critical_path, .. }: Diagram) -> Self {
+    fn from(Diagram { board, links, critical_path }: Diagram) -> Self {
         Self { board: board.into(), links, critical_path }
     }
 }

@@ -1,6 +1,6 @@
 //! Commands that share workflows, find those of others and settle conflicts.
 //!
-//! One that waits for a remote holds up no other: its connection is out of the pool meanwhile, and
+//! One that waits for a remote delays no other: its connection is out of the pool meanwhile, and
 //! is in no transaction.
 
 use tauri::State;

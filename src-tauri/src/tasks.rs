@@ -12,7 +12,7 @@ use crate::replies::{Reply, Saved, WorkflowRef};
 
 #[derive(Deserialize, Type)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(crate) enum TaskEdit {
+pub(crate) enum TaskCommand {
     /// A text of several lines is a pasted list.
     Add {
         text: String,
@@ -21,8 +21,8 @@ pub(crate) enum TaskEdit {
     },
     Change {
         tasks: Vec<TaskId>,
-        change: TaskChange,
-        base: Option<TaskChange>,
+        change: Box<TaskChange>,
+        base: Option<Box<TaskChange>>,
     },
     Move {
         cards: CardMove,
@@ -49,12 +49,12 @@ pub(crate) enum TaskEdit {
     },
 }
 
-impl TaskEdit {
+impl TaskCommand {
     fn apply(self, store: &mut Store, id: &str) -> Result<Outcome<Option<String>>> {
         let outcome = match self {
             Self::Add { text, group, parent } => return add(store, id, &text, group, parent),
             Self::Change { tasks, change, base } => {
-                ops::change_tasks(store, id, &tasks, &change, base.as_ref())
+                ops::change_tasks(store, id, &tasks, &change, base.as_deref())
             }
             Self::Move { cards } => ops::move_cards(store, id, &cards),
             Self::Delete { tasks } => ops::delete_tasks(store, id, &tasks),
@@ -78,12 +78,12 @@ fn add(
     group: Option<GroupId>,
     parent: Option<TaskId>,
 ) -> Result<Outcome<Option<String>>> {
-    let mut new = NewTasks::default();
-    new.tasks = workflow_exchange::list::read_typed(text)?;
-    for task in &mut new.tasks {
+    let mut tasks = workflow_exchange::list::read_typed(text)?;
+    for task in &mut tasks {
         task.group = task.group.take().or(group.map(|id| id.to_string()));
         task.parent = parent.map(|id| id.to_string());
     }
+    let new = NewTasks { tasks, ..NewTasks::default() };
     let added = ops::add_tasks(store, &Caller::person(None), Some(workflow), &new)?;
     Ok(added.map(|added| added.task_ids.first().map(TaskId::to_string)))
 }
@@ -93,7 +93,7 @@ fn add(
 pub(crate) async fn edit_tasks(
     pool: State<'_, Pool>,
     workflow: WorkflowRef,
-    edit: TaskEdit,
+    edit: TaskCommand,
 ) -> Reply<Saved> {
     pool.write(workflow.store, move |store| edit.apply(store, &workflow.id)).await
 }

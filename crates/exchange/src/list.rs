@@ -9,19 +9,19 @@ use crate::marks::{indent, without_box, without_marker};
 /// One task a line. A heading starts a group, an indented line is a subtask, a ticked box is a
 /// task already done, and whatever follows a tab is the description. Blank text has no tasks.
 pub fn read(text: &str) -> Result<Vec<TaskFields>> {
-    let mut outline = Outline::default();
+    let mut reader = ListReader::default();
     let text = text.trim_start_matches('\u{feff}');
     for line in text.split(['\n', '\r', '\u{2028}']).filter(|line| !is_decoration(line)) {
         match heading(line) {
-            Some(name) => outline.start_group(name),
-            None => outline.add(line)?,
+            Some(name) => reader.start_group(name),
+            None => reader.add(line)?,
         }
     }
-    outline.close_down_to(0);
-    if outline.tasks.is_empty() && !text.trim().is_empty() {
+    reader.close_down_to(0);
+    if reader.tasks.is_empty() && !text.trim().is_empty() {
         return Err(Error::from(Invalid::NoTasksInList).at("list"));
     }
-    Ok(outline.tasks)
+    Ok(reader.tasks)
 }
 
 /// What was typed to add a task. One line is a name, whatever it starts with; more are a list.
@@ -29,9 +29,7 @@ pub fn read_typed(text: &str) -> Result<Vec<TaskFields>> {
     if text.trim().contains(['\n', '\r']) {
         return read(text);
     }
-    let mut task = TaskFields::default();
-    task.name = Some(text.to_owned());
-    Ok(vec![task])
+    Ok(vec![TaskFields { name: Some(text.to_owned()), ..TaskFields::default() }])
 }
 
 /// Blank, a rule, or a code fence.
@@ -46,14 +44,14 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 #[derive(Default)]
-struct Outline {
+struct ListReader {
     tasks: Vec<TaskFields>,
     /// The tasks that may still get subtasks, outermost first, each with its indent.
     open: Vec<(usize, TaskFields)>,
     group: Option<String>,
 }
 
-impl Outline {
+impl ListReader {
     fn start_group(&mut self, name: &str) {
         self.close_down_to(0);
         self.group = Some(name.to_owned());
@@ -63,11 +61,13 @@ impl Outline {
         let (text, is_done) = without_box(without_marker(line.trim()));
         let mut cells = text.split('\t').map(str::trim).filter(|cell| !cell.is_empty());
         let Some(name) = cells.next() else { return Ok(()) };
-        let mut task = TaskFields::default();
-        task.name = Some(name.to_owned());
-        task.description = Some(cells.collect::<Vec<_>>().join("\n"));
-        task.status = is_done.then_some(Status::Completed);
-        task.group = self.group.clone();
+        let task = TaskFields {
+            name: Some(name.to_owned()),
+            description: Some(cells.collect::<Vec<_>>().join("\n")),
+            status: is_done.then_some(Status::Completed),
+            group: self.group.clone(),
+            ..TaskFields::default()
+        };
         self.close_down_to(indent(line));
         self.open.push((indent(line), task));
         limits::check(Counted::Nesting, self.open.len()).map_err(|error| error.at("list"))

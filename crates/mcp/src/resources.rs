@@ -1,21 +1,20 @@
 //! What a person can attach to a conversation: each workflow's report, and the templates.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use rmcp::model::{
-    ListResourcesResult, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
-};
+use rmcp::model::{ListResourcesResult, Resource, ResourceTemplate};
 use workflow_base::wording::quote;
 use workflow_core::model::Language;
 use workflow_core::templates::{Library, TemplateSummary};
 use workflow_core::views::WorkflowSummary;
 use workflow_core::{Caller, Code, Error, Result, Store, report};
+use workflow_replies::advice;
 
 use crate::paging::PAGE_TOKENS;
 
 const REPORTS: &str = "workflow://reports/";
 const TEMPLATES: &str = "workflow://templates/";
-const MARKDOWN: &str = "text/markdown";
-const JSON: &str = "application/json";
+pub(crate) const MARKDOWN: &str = "text/markdown";
+pub(crate) const JSON: &str = "application/json";
 const PAGE_RESOURCES: usize = 100;
 /// What expanding a URI template encodes.
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -113,28 +112,10 @@ fn failure_entry(error: &Error) -> Resource {
     tracing::warn!("No report is listed: the store cannot be read.");
     Resource::new(format!("{REPORTS}unavailable"), "unavailable")
         .with_title("No reports: the store cannot be read")
-        .with_description(workflow_replies::advice::error(&error))
+        .with_description(advice::error(error))
 }
 
-pub(crate) fn report(
-    store: &Store,
-    caller: &Caller,
-    workflow: &str,
-    uri: &str,
-) -> Result<ReadResourceResult> {
+pub(crate) fn report(store: &Store, caller: &Caller, workflow: &str) -> Result<String> {
     let report = report::report(store, caller, Some(workflow))?;
-    Ok(contents(workflow_exchange::report::markdown(&report, PAGE_TOKENS), uri, MARKDOWN))
-}
-
-pub(crate) fn template(
-    library: &Library,
-    name: &str,
-    language: Language,
-    uri: &str,
-) -> Result<ReadResourceResult> {
-    Ok(contents(library.source(name, language)?, uri, JSON))
-}
-
-fn contents(text: String, uri: &str, mime_type: &str) -> ReadResourceResult {
-    ReadResourceResult::new(vec![ResourceContents::text(text, uri).with_mime_type(mime_type)])
+    Ok(workflow_exchange::report::markdown(&report, PAGE_TOKENS))
 }

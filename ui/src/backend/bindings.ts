@@ -30,7 +30,7 @@ export const commands = {
 	briefing: (workflow: WorkflowRef, task: string) => typedError<BriefingView, Failure>(__TAURI_INVOKE("briefing", { workflow, task })),
 	diagram: (workflow: WorkflowRef) => typedError<PackedDiagram, Failure>(__TAURI_INVOKE("diagram", { workflow })),
 	neighbourhood: (workflow: WorkflowRef, task: string, depth: number | null) => typedError<string[], Failure>(__TAURI_INVOKE("neighbourhood", { workflow, task, depth })),
-	editTasks: (workflow: WorkflowRef, edit: TaskEdit) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
+	editTasks: (workflow: WorkflowRef, edit: TaskCommand) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
 	/**  A release takes no `text`. */
@@ -92,8 +92,8 @@ export const commands = {
 	/**  It only reads files, and so is cheap enough to ask again and again. */
 	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
 	/**  Starts each of the client's entries and shakes hands with it. Null if there is none. */
-	checkClient: (place: ClientPlace) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
-	changeClient: (place: ClientPlace, wish: ClientWish, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
+	checkClient: (place: ClientTarget) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
+	changeClient: (place: ClientTarget, wish: ClientRequest, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
 	/**  As the sidecar itself lists them. */
 	toolSets: () => typedError<ToolSets, Problem>(__TAURI_INVOKE("tool_sets")),
 	searchPath: () => typedError<SearchPath, Problem>(__TAURI_INVOKE("search_path")),
@@ -152,6 +152,8 @@ export type AgentTimeline = {
 	/**  Its latest, oldest first. They overlap where it held several tasks. */
 	spans: Shortlist<WorkSpan>,
 };
+
+export type Ambiguous = { kind: "tasks"; written: string; candidates: string[] } | { kind: "workflows"; written: string; candidates: string[] } | { kind: "files"; written: string; paths: string[] } | { kind: "things"; written: string; candidates: string[] } | { kind: "active_workflows"; count: number; project: string | null; choices: Choices } | { kind: "finished_workflow"; task: string; finished: string; active: string[] };
 
 export type Backup = {
 	name: string,
@@ -221,7 +223,7 @@ export type Card = {
 	priority: Priority | null,
 	kind: string | null,
 	estimated_minutes: number | null,
-	/**  The unfinished tasks that hold up a waiting card. */
+	/**  The unfinished tasks that a waiting card waits for. */
 	waits_for: string[],
 	started_at: Timestamp | null,
 	/**  Who has an unfinished task. */
@@ -257,51 +259,54 @@ export type CatalogueEntry = {
 	applies_to_nothing: boolean,
 };
 
-/**  Why something was refused, for the failures that a person can meet. */
-export type Cause = { kind: "empty" } | { kind: "over_limit"; count: number; limit: number } | { kind: "not_an_estimate" } | { kind: "not_a_whole_number" } | { kind: "out_of_range"; low: number; high: number } | { kind: "name_taken"; name: string } | 
-/**  It would be read as an id. */
-{ kind: "reserved_name"; name: string } | { kind: "not_a_folder" } | { kind: "folder_too_wide" } | { kind: "no_store_in_folder" } | { kind: "no_tasks_in_list" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_project" } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "archived" } | { kind: "not_archived" } | 
-/**  A task moves only among the workflows of one project. */
-{ kind: "other_project" } | 
-/**  Each task waits for the next, and the last for the first. */
-{ kind: "cycle"; tasks: string[] } | 
-/**  One task is above the other, which already fixes their order. */
-{ kind: "related" } | 
-/**  What was edited is no longer what the editor started from. */
-{ kind: "changed_meanwhile" } | 
-/**  The task no longer waits for this answer or review. */
-{ kind: "moved_on"; task: string } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | 
-/**  Order counts only among tasks of one priority. */
-{ kind: "outranked" } | 
-/**  A later change stands in the way of an undo or a redo. */
-{ kind: "overtaken"; subject: string } | { kind: "already_that_way" } | { kind: "irreversible" } | { kind: "store_missing" } | { kind: "store_damaged" } | { kind: "store_too_new" } | { kind: "store_foreign" } | { kind: "cannot_write" } | { kind: "store_locked" } | { kind: "disk_full" } | 
-/**  Its file system cannot keep a write-ahead log. */
-{ kind: "unsuitable_disk" } | { kind: "bad_backup" } | { kind: "no_such_template"; name: string } | 
-/**  `problem` is in English, and names the line or the field. */
-{ kind: "broken_template"; file: string; problem: string } | { kind: "missing_variables"; names: string[] } | { kind: "not_a_variable_name"; name: string } | 
-/**  It was to become a variable, and is not in the workflow. */
-{ kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save" } | { kind: "no_such_file"; file: string } | 
-/**  `problem` is in English, and follows the file's name. */
-{ kind: "unreadable_file"; file: string; problem: string } | 
-/**  It is in no format that is known, or is a folder with none of their files. */
-{ kind: "no_plan_found"; file: string; found: NoPlan } | 
-/**  It was read, and every record was passed over, if it had any. */
-{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new" } | { kind: "not_shared" } | 
-/**  The copy has joined a shared workflow, and cannot add to it before its first push. */
-{ kind: "no_letter_yet" } | 
-/**  The conflict is no longer there. */
-{ kind: "settled_already" } | 
-/**  A conflict's losing side no longer fits the plan. */
-{ kind: "nothing_to_take" } | 
-/**  The workflow's project is no git repository, or it has no project. */
-{ kind: "no_repository" } | { kind: "no_such_remote"; name: string; known: string[] } | { kind: "no_git" } | 
-/**  An address that would be stored holds what may be a password or a token. */
-{ kind: "credentials_in_address" } | 
-/**  What stands in the way of an undo or a redo is a teammate's, and cannot be undone here. */
-{ kind: "overtaken_by_teammate"; subject: string };
+export type Cause = Invalid | NotFound | Ambiguous | Refusal | TooLarge | Storage;
 
-/**  What a person should know about a change that was made. */
-export type Caveat = "agent_at_work" | "out_of_order" | "subtasks_went_along" | "links_cut" | "subtasks_kept" | "started_dependents" | "parent_finished" | "dependency_dropped" | "context_stays" | "context_replaced" | "file_not_found";
+export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
+/**  Its subject is the workflow. */
+"applied_review" | 
+/**  Its subject is the workflow, and its count that of the tasks added. */
+"imported" | 
+/**  Its subject is the workflow. */
+"shared" | 
+/**  By keeping the plan as it was. */
+"settled_conflict" | "other" | 
+/**  A change lost to a teammate's, and is not in the plan. */
+"met_conflict" | 
+/**  Settled a conflict the other way. */
+"took_version" | 
+/**  Its subject is the workflow. */
+"stopped_sharing" | 
+/**  Its subject is the workflow. */
+"repaired_log" | 
+/**  Seen only where the workflow has come back since. */
+"erased_workflow" | 
+/**  An agent said what the person had answered. */
+"relayed_answer" | "withdrew_question" | 
+/**  To another workflow. */
+"moved_out" | "moved_in";
+
+export type ChangeSummary = {
+	kind: ChangeKind,
+	/**  The first of the things that it was done to, and how many there were. */
+	subject: Subject,
+	count: number,
+	/**
+	 *  The other end of a dependency, the task that was claimed on completing this one, or the one
+	 *  that was made of a conflict.
+	 */
+	other: Subject | null,
+	/**  Those of the subject. */
+	edits: FieldEdit[],
+	/**  The start of a note, a question or an answer. */
+	text: string | null,
+	/**  The id and name of the workflow, unless the change was to the whole store. */
+	workflow: [string, string] | null,
+};
+
+/**  The workflows that a caller could name. */
+export type Choices = ({ among: string[] }) & { missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; missing_projects?: never } | "no_plan_yet" | 
+/**  A new plan would be the wrong advice in a project whose folder has moved here. */
+({ missing_projects: string[] }) & { among?: never; nearest?: never };
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -324,7 +329,7 @@ export type ClientChange = {
 };
 
 export type ClientListing = {
-	place: ClientPlace,
+	place: ClientTarget,
 	name: string,
 	is_found: boolean,
 	is_installed: boolean,
@@ -341,16 +346,16 @@ export type ClientListing = {
 	silence: NotStarted | null,
 };
 
+/**  What is null stays as the entry has it. */
+export type ClientRequest = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
+
 /**  A client, for the user or for one project. */
-export type ClientPlace = {
+export type ClientTarget = {
 	client: string,
 	project: string | null,
 };
 
-/**  What is null stays as the entry has it. */
-export type ClientWish = { kind: "install"; tools: string | null; data_folder: string | null; hook: boolean | null } | { kind: "remove" };
-
-/**  What kind of failure this is. Front ends branch on this, never on the message. */
+/**  What kind of failure this is. */
 export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
 
 export type Column = 
@@ -403,6 +408,11 @@ export type ContextNames = {
 	standards: string[],
 };
 
+export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "picked_files";
+
+/**  A link to a task that stayed behind in a move, by the ids before it. */
+export type CutLink = ({ parent: [string, string] }) & { dependency?: never } | ({ dependency: [string, string] }) & { parent?: never };
+
 /**  What some DDL does to a project's tables. */
 export type DdlEffect = {
 	tables: string[],
@@ -412,34 +422,24 @@ export type DdlEffect = {
 
 export type Decision = "answer" | "approve" | "release" | "send_back";
 
-export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
-/**  Its subject is the workflow. */
-"applied_review" | 
-/**  Its subject is the workflow, and its count that of the tasks added. */
-"imported" | 
-/**  Its subject is the workflow. */
-"shared" | 
-/**  By keeping the plan as it was. */
-"settled_conflict" | "other" | 
-/**  A change lost to a teammate's, and is not in the plan. */
-"met_conflict" | 
-/**  Settled a conflict the other way. */
-"took_version" | 
-/**  Its subject is the workflow. */
-"stopped_sharing" | 
-/**  Its subject is the workflow. */
-"repaired_log" | 
-/**  Seen only where the workflow has come back since. */
-"erased_workflow" | 
-/**  An agent said what the person had answered. */
-"relayed_answer" | "withdrew_question" | 
-/**  To another workflow. */
-"moved_out" | "moved_in";
-
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
 	name: string,
 	description: string,
+};
+
+/**  `to` waits for `from`. */
+export type DiagramLink = {
+	from: string,
+	to: string,
+	/**
+	 *  It follows from one task being a subtask, and cannot be removed by itself: `to` is the
+	 *  parent of `from`, or inherits the dependency from its own parent.
+	 */
+	is_implied: boolean,
+	is_critical: boolean,
+	/**  An import guessed it from the order of its source. */
+	is_inferred: boolean,
 };
 
 /**  Values are whole texts, with a list's items on lines of their own. */
@@ -623,6 +623,9 @@ export type Found = {
 	has_more: boolean,
 };
 
+/**  One that has a schema language of its own, with where it keeps its SQL. */
+export type Framework = "rails" | "prisma" | "django" | "alembic" | "laravel";
+
 export type Granularity = "coarse" | "medium" | "fine";
 
 /**  One field of a schema, such as its columns. */
@@ -659,24 +662,7 @@ export type HitKind = "workflow" | "task" |
 /**  A task's output, checkpoints, questions and answers. */
 "note" | "decision" | "file_summary" | "schema" | "standard";
 
-export type Holdup = {
-	id: string,
-	name: string,
-	kind: HoldupKind,
-	/**  How long it has waited for the person, or else has been in progress. */
-	seconds: number,
-	/**  What an overrunning task should have taken. */
-	expected_seconds: number | null,
-	worker: Worker,
-	/**  The start of what a blocked task asks. */
-	question: string | null,
-};
-
-export type HoldupKind = "blocked" | "review" | 
-/**  Its agent has gone or fallen silent. */
-"lapsed" | "overrunning";
-
-export type ImportAdvanced = Step;
+export type ImportAdvanced = ImportProgress;
 
 export type ImportDraft = {
 	/**  A file or a folder. */
@@ -701,11 +687,20 @@ export type ImportPreview = {
 	passed_over: FindingKind[],
 };
 
+/**  How far an import has got. The counts are of records, and 0 until it is saving. */
+export type ImportProgress = {
+	stage: ImportStage,
+	done: number,
+	total: number,
+};
+
 export type ImportReport = {
 	workflows: ImportedWorkflow[],
 	/**  Those that belong to no workflow. */
 	findings: Finding[],
 };
+
+export type ImportStage = "checking" | "saving" | "finishing";
 
 export type Imported = {
 	/**  What it made is the workflow to open. */
@@ -757,6 +752,12 @@ export type Insights = {
 /**  What a person should know about a change that can still be made. */
 export type InstallWarning = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
 
+export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | 
+/**  `problem` is the reader's, in English. */
+{ kind: "unreadable_file"; file: string; problem: string } | { kind: "no_plan_found"; file: string; found: NoPlan } | 
+/**  It was read, and every record was passed over, if it had any. */
+{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new"; version: number; known: number } | { kind: "credentials_in_address" } | { kind: "broken_rule"; rule: string } | { kind: "shared_cycle" } | { kind: "unreadable_commit" } | { kind: "unshared_record" } | { kind: "foreign_record" } | { kind: "malformed_record" };
+
 export type Lane = {
 	group: string | null,
 	name: string | null,
@@ -775,20 +776,6 @@ export type Language = "en" | "zh";
 export type LastCall = {
 	client: string,
 	at: Timestamp,
-};
-
-/**  `to` waits for `from`. */
-export type Link = {
-	from: string,
-	to: string,
-	/**
-	 *  It follows from one task being a subtask, and cannot be removed by itself: `to` is the
-	 *  parent of `from`, or inherits the dependency from its own parent.
-	 */
-	is_implied: boolean,
-	is_critical: boolean,
-	/**  An import guessed it from the order of its source. */
-	is_inferred: boolean,
 };
 
 /**  A question to answer, or a task to review. */
@@ -831,7 +818,7 @@ export type NewTemplate = {
 	/**  Its title. The file's name is made from it. */
 	name?: string,
 	description?: string,
-	words?: Word[],
+	words?: VariableWord[],
 	/**  Whether it may take the place of a template of the same name. */
 	replace?: boolean,
 };
@@ -847,6 +834,10 @@ export type NoPlan = "empty_file" | "empty_beads" |
 "workbook" | "database" | 
 /**  One of our own. */
 "store" | "not_text";
+
+export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | 
+/**  `whose` is a handle or a task's id. */
+{ kind: "erased_workflow"; whose: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
 
 /**  What helps to find out why a client has not started the server. */
 export type NotStarted = {
@@ -908,7 +899,7 @@ export type PackedCard = [string, string, Status, Column, string | null, string 
 
 export type PackedDiagram = {
 	board: PackedBoard,
-	links: Link[],
+	links: DiagramLink[],
 	critical_path: string[],
 };
 
@@ -995,6 +986,16 @@ export type Reason =
 /**  What it waits for sets up the whole project. */
 { kind: "set_up" };
 
+export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_archived"; workflow: string } | { kind: "name_taken"; name: string } | 
+/**  What was edited is no longer what the editor started from. */
+{ kind: "changed_meanwhile"; subject: string } | 
+/**  Each task waits for the next, and the last for the first. `path` labels the first few. */
+{ kind: "cycle"; tasks: string[]; path: string[] } | 
+/**  The person may have ended it while its agent worked, so reopening is not the first advice. */
+{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: string | null; may_be_caller: boolean; age: string } | { kind: "lost_to"; task: string; holder: string; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
+/**  It no longer waits for this answer or review. */
+{ kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
+
 export type Report = {
 	workflow_id: string,
 	feature_name: string,
@@ -1012,7 +1013,7 @@ export type Report = {
 	/**  The most time first. */
 	by_agent: Shortlist<AgentTime>,
 	/**  The longest first. */
-	holdups: Shortlist<Holdup>,
+	stalls: Shortlist<Stall>,
 	/**  The most awaited first. */
 	bottlenecks: Bottleneck[],
 	/**  For the agents now at work. `None` when no work is left. */
@@ -1036,6 +1037,10 @@ export type Review = {
 	capped: Capped[],
 	/**  How many suggested dependencies the person has turned down. */
 	dismissed: number,
+	/**  The forecast's minutes with every suggestion added. `None` if no dependency is suggested. */
+	minutes_if_applied: number | null,
+	/**  Work is left, none of it has an estimate, and no time has been measured. */
+	is_guess: boolean,
 };
 
 /**  The stored version that an edit started from. */
@@ -1061,7 +1066,7 @@ export type SaveAs = {
 export type Saved = {
 	/**  The id or name of what was made. */
 	made: string | null,
-	caveats: Caveat[],
+	warnings: Warning[],
 	/**  Its place in the history, and what it did. Null if nothing changed. */
 	position: number | null,
 	summary: ChangeSummary | null,
@@ -1160,7 +1165,22 @@ export type SourceFormat = "workflow_manager" | "task_master" | "beads" | "backl
 /**  Written by a newer release. */
 string;
 
-export type Stage = "checking" | "saving" | "finishing";
+export type Stall = {
+	id: string,
+	name: string,
+	kind: StallKind,
+	/**  How long it has waited for the person, or else has been in progress. */
+	seconds: number,
+	/**  What an overrunning task should have taken. */
+	expected_seconds: number | null,
+	worker: Worker,
+	/**  The start of what a blocked task asks. */
+	question: string | null,
+};
+
+export type StallKind = "blocked" | "review" | 
+/**  Its agent has gone or fallen silent. */
+"lapsed" | "overrunning";
 
 export type Status = "pending" | "in_progress" | "blocked" | "review" | "completed" | "cancelled" | "deferred";
 
@@ -1175,12 +1195,9 @@ export type StatusCount = {
 	count: number,
 };
 
-/**  How far an import has got. The counts are of records, and 0 until it is saving. */
-export type Step = {
-	stage: Stage,
-	done: number,
-	total: number,
-};
+export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
+/**  A file that the person asked for. */
+{ kind: "cannot_write"; file: string; detail: string } | { kind: "failed"; detail: string } | { kind: "bad_backup"; name: string } | { kind: "bad_backup"; file: string; detail: string } | { kind: "not_overwritten"; detail: string };
 
 export type StoreChanged = {
 	store: string,
@@ -1213,24 +1230,6 @@ export type StoreSettings = {
 	lease_minutes: number,
 	backups_kept: number,
 	sync_seconds: number,
-};
-
-export type ChangeSummary = {
-	kind: ChangeKind,
-	/**  The first of the things that it was done to, and how many there were. */
-	subject: Subject,
-	count: number,
-	/**
-	 *  The other end of a dependency, the task that was claimed on completing this one, or the one
-	 *  that was made of a conflict.
-	 */
-	other: Subject | null,
-	/**  Those of the subject. */
-	edits: FieldEdit[],
-	/**  The start of a note, a question or an answer. */
-	text: string | null,
-	/**  The id and name of the workflow, unless the change was to the whole store. */
-	workflow: [string, string] | null,
 };
 
 export type Subject = {
@@ -1268,16 +1267,17 @@ export type Synced = {
 	trouble: Trouble | null,
 };
 
-/**  A field with its value. A blank text empties the field. */
-export type TaskChange = { field: "name"; value: string } | { field: "description"; value: string } | { field: "type"; value: string } | { field: "key"; value: string } | { field: "priority"; value: Priority } | 
-/**  As people write it, such as `2h`. */
-{ field: "estimate"; value: string } | { field: "order"; value: string } | { field: "files"; value: string[] } | { field: "acceptance"; value: string[] } | { field: "group"; value?: string | null } | { field: "parent"; value?: string | null } | { field: "needs_review"; value: boolean } | 
-/**  A git name, or `me`. */
-{ field: "assignee"; value: string } | 
-/**  `in_progress` makes the task the person's, even if an agent holds it. */
-{ field: "status"; value: Status };
+/**
+ *  A blank text empties its field. A status is changed by itself, with no other field, and
+ *  `in_progress` makes the task the person's even if an agent holds it.
+ */
+export type TaskChange = {
+	/**  The two numbers as they were typed, such as `2h`. */
+	estimate_text?: string | null,
+	order_text?: string | null,
+} & TaskFields;
 
-export type TaskEdit = 
+export type TaskCommand = 
 /**  A text of several lines is a pasted list. */
 { kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | 
 /**  `to` is the id of another workflow of the project. */
@@ -1287,6 +1287,34 @@ export type TaskEstimate = {
 	task: string,
 	/**  For the whole task, even if it is under way. */
 	minutes: number,
+};
+
+/**  Absent fields are left as they are. A new task needs only `name`. */
+export type TaskFields = {
+	name?: string | null,
+	description?: string | null,
+	/**  Text with no field of its own. It joins the description. */
+	remarks?: string | null,
+	type?: string | null,
+	priority?: Priority | null,
+	order?: number | null,
+	estimated_minutes?: number | null,
+	/**  Tasks or groups that this task waits for. */
+	dependencies?: string[] | null,
+	files?: string[] | null,
+	acceptance?: string[] | null,
+	/**  An id or a name; an unknown name makes a group. */
+	group?: string | null,
+	parent?: string | null,
+	status?: Status | null,
+	/**  A completion then waits for the person's approval. No agent can clear it. */
+	needs_review?: boolean | null,
+	/**  A person's git name, or `me`. In a shared workflow only their agents take the task. */
+	assignee?: string | null,
+	/**  The caller's own name for the task, for other tasks to refer to. */
+	key?: string | null,
+	/**  Added with this task as their parent. */
+	subtasks?: TaskFields[],
 };
 
 /**  Long texts end with their full length. */
@@ -1311,20 +1339,12 @@ export type TaskOutput = {
 };
 
 export type TaskPanel = {
-	id: string,
-	name: string,
-	description: string,
-	status: Status,
 	column: Column,
-	priority: Priority,
 	/**  Set when a task that waits for this one lifts it above its own priority. */
 	inherited_priority: Priority | null,
-	kind: string | null,
-	estimated_minutes: number | null,
 	group_name: string | null,
-	files: string[],
-	acceptance: string[],
-	parent: Neighbour | null,
+	/**  Its parent. */
+	part_of: Neighbour | null,
 	subtasks: Neighbour[],
 	/**  Its own dependencies and those that it inherits. */
 	waits_for: Neighbour[],
@@ -1333,20 +1353,36 @@ export type TaskPanel = {
 	created_at: Timestamp,
 	started_at: Timestamp | null,
 	finished_at: Timestamp | null,
-	needs_review: boolean,
 	/**  Who has the task, or finished it. */
 	claim: ClaimView | null,
 	/**  What a blocked task asks. */
 	question: string | null,
 	/**  Oldest first. */
 	notes: NoteView[],
-	key: string | null,
-	order: number | null,
-	group: string | null,
-	/**  Those of `waits_for` that it names itself, and that can so be removed from it. */
-	dependencies: string[],
 	statuses: StatusChoice[],
-	assignee: string | null,
+} & TaskView;
+
+/**  A task in replies, with ids in place of uuids. The panel and the graph are built on it too. */
+export type TaskView = {
+	id: string,
+	name: string,
+	status: Status,
+	/**  Its own; a subtask also waits for its parent's. */
+	dependencies: string[],
+	/**  Those of them that an import guessed from the order of its source. */
+	inferred_dependencies?: string[],
+	type?: string | null,
+	priority?: Priority | null,
+	order?: number | null,
+	estimated_minutes?: number | null,
+	group?: string | null,
+	parent?: string | null,
+	key?: string | null,
+	description?: string,
+	files?: string[],
+	acceptance?: string[],
+	needs_review?: boolean,
+	assignee?: string | null,
 };
 
 /**  A file as it was before it was deleted or replaced, to be put back byte for byte. */
@@ -1411,6 +1447,8 @@ export type Time = {
  */
 export type Timestamp = number;
 
+export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number };
+
 export type ToolSets = {
 	standard: ServerInfo,
 	lean: ServerInfo,
@@ -1452,7 +1490,7 @@ export type Variable = {
 };
 
 /**  A word or phrase of the workflow that becomes a variable. */
-export type Word = {
+export type VariableWord = {
 	text?: string,
 	/**  Several words may share one. */
 	variable?: string,
@@ -1460,6 +1498,17 @@ export type Word = {
 	label?: string | null,
 	default?: string | null,
 };
+
+/**  What an empty argument was to hold. */
+export type Wanted = "name" | "file_name" | "answer" | "comment" | "note" | "rule" | "query" | "word" | "tasks";
+
+export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finished_workflow"; workflow_id: string; active: string[] } | { kind: "same_workflow_name"; other: string } | { kind: "unknown_variables"; names: string[]; known: string[] } | 
+/**  Each pair is the older task's label and the new task. */
+{ kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: string } | { kind: "changed_hands"; task: string; holder: string } | 
+/**  `workflow` is the name of the other task's, if that is another. */
+{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_held"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_held"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
+/**  A dump is full of statements that are harmless to pass over, so those share one warning. */
+{ kind: "harmless_skipped"; skipped: SkippedStatement[] };
 
 export type WorkKind = "research" | "setup" | "database" | "backend" | "frontend" | "test" | "docs" | "release" | "fix" | "refactor" | "other";
 

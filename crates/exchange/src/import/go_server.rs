@@ -9,7 +9,7 @@ use workflow_core::transfer::{Plan, PlanContext, PlanGroup, PlanTask, Reference}
 
 use super::object::{Object, field, has_any, items_of, text_of};
 use super::times::time;
-use super::values::{Values, criteria, items};
+use super::values::{TaskFiller, criteria, items};
 
 const ID: &[&str] = &["workflow_id", "id"];
 const CONTEXT: [&str; 4] = ["file_summaries", "task_outputs", "db_schemas", "code_standards"];
@@ -134,7 +134,7 @@ fn add_tasks(plan: &mut Plan, tasks: Value, parent: Option<usize>) {
         task.acceptance = acceptance.iter().flat_map(|written| criteria(written)).collect();
         task.needs_review = fields.flag(&["needs_review"]);
 
-        let mut values = Values { task: &mut task, findings: &mut plan.findings };
+        let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
         values.status(&status);
         values.priority(&fields.text(&["priority"]));
         values.task.order = values.read("Order", &fields.text(&["order"]), |n| n.parse().ok());
@@ -207,9 +207,11 @@ fn add_outputs(plan: &mut Plan, outputs: Value) {
 fn add_groups(plan: &mut Plan, groups: Value) {
     let (places, mut names) = (places(plan), HashMap::new());
     for (id, mut fields) in records(groups, &["id", "group_id"], "name") {
-        let mut group = PlanGroup::default();
-        group.name = fields.optional(&["name"]).or(id.clone()).unwrap_or_default();
-        group.description = fields.text(&["description"]);
+        let group = PlanGroup {
+            name: fields.optional(&["name"]).or(id.clone()).unwrap_or_default(),
+            description: fields.text(&["description"]),
+            ..PlanGroup::default()
+        };
         for member in fields.texts(&["task_ids", "tasks"]) {
             if let Some(&at) = places.get(&member) {
                 plan.tasks[at].group.get_or_insert(group.name.clone());
@@ -229,12 +231,13 @@ fn add_context(plan: &mut Plan, fields: &mut Object) {
     let summaries =
         records(fields.take(&["file_summaries"]), &["file_path", "path"], "description");
     for (path, mut fields) in summaries {
-        let mut summary = FileSummary::default();
-        summary.file_type = fields.optional(&["file_type", "type"]);
-        summary.description = fields.text(&["description", "summary"]);
-        summary.fields = fields.texts(&["fields"]);
-        summary.methods = fields.texts(&["methods"]);
-        summary.dependencies = fields.texts(&["dependencies"]);
+        let mut summary = FileSummary {
+            file_type: fields.optional(&["file_type", "type"]),
+            description: fields.text(&["description", "summary"]),
+            fields: fields.texts(&["fields"]),
+            methods: fields.texts(&["methods"]),
+            dependencies: fields.texts(&["dependencies"]),
+        };
         fields.ignore(&["created_at", "updated_at"]);
         summary.description.extend(fields.rest().map(|(label, text)| format!("\n{label}: {text}")));
         plan.context.push(PlanContext::file(path.unwrap_or_default(), summary));
@@ -254,9 +257,10 @@ fn add_context(plan: &mut Plan, fields: &mut Object) {
         other => other,
     };
     for (name, mut fields) in records(standards, &["name"], "content") {
-        let mut standard = Standard::default();
-        standard.applies_to = fields.texts(&["applies_to"]);
-        standard.content = fields.text(&["content"]);
+        let mut standard = Standard {
+            applies_to: fields.texts(&["applies_to"]),
+            content: fields.text(&["content"]),
+        };
         standard.content.extend(fields.rest().map(|(label, text)| format!("\n{label}: {text}")));
         if !standard.content.is_empty() {
             let name = name.unwrap_or_else(|| "Code standards".to_owned());

@@ -1,21 +1,22 @@
 //! Prompts about one task, which they read from the store.
 
-use serde_json::{Value, json};
-use workflow_core::context::DEFAULT_BRIEFING_TOKENS;
+use serde::Serialize;
+use serde_json::json;
+use workflow_base::object;
+use workflow_core::context::{DEFAULT_BRIEFING_TOKENS, TaskView};
 use workflow_core::model::{NoteKind, Status};
-use workflow_core::views::{self, Neighbour, NoteView, TaskPanel};
+use workflow_core::views::{self, Neighbour, TaskPanel};
 use workflow_core::{Code, Error, Result, Store};
 
 use super::Request;
 use crate::paging::{self, PAGE_TOKENS};
-use crate::reply::{joined, without_empty};
 
 pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
-    let (workflow, task) = find(store, request)?;
-    let id = task.id;
+    let (workflow, panel) = find(store, request)?;
+    let (task, id) = (&panel.task, panel.task.id);
     if task.status.is_finished() || task.status == Status::Review {
         let fix = "Reopen it first, or choose an unfinished task.";
-        return Err(refusal(&task, &format!("so no work is left to split. {fix}")));
+        return Err(refusal(task, &format!("so no work is left to split. {fix}")));
     }
     let briefing = views::task_briefing(
         store,
@@ -24,15 +25,14 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
         &id.to_string(),
         DEFAULT_BRIEFING_TOKENS,
     )?;
-    let around = json!({ "subtasks": names(&task.subtasks), "waited_for_by": names(&task.frees) });
-    let facts = joined([json!(briefing), without_empty(around, &["subtasks", "waited_for_by"])]);
-    let facts = as_data(facts, "workflow_get_detail");
+    let (subtasks, waited_for_by) = (names(&panel.subtasks), names(&panel.frees));
+    let facts = as_data(object! { ..briefing, subtasks?, waited_for_by? }, "workflow_get_detail");
 
     let count = match request.arguments.get::<Option<u64>>("count")? {
         Some(count) => format!("exactly {count}"),
         None => "2 to 7".to_owned(),
     };
-    let existing = match task.subtasks.len() {
+    let existing = match panel.subtasks.len() {
         0 => "",
         _ => " It has subtasks already: add only what they leave out.",
     };
@@ -57,19 +57,19 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
 }
 
 pub(super) fn summarize(store: &Store, request: &Request) -> Result<String> {
-    let (workflow, task) = find(store, request)?;
-    let id = task.id;
+    let (workflow, panel) = find(store, request)?;
+    let (task, id) = (&panel.task, panel.task.id);
     let caution = match task.status {
         Status::Completed | Status::Review => String::new(),
         Status::Cancelled => {
-            return Err(refusal(&task, "so it takes no summary. Choose another task."));
+            return Err(refusal(task, "so it takes no summary. Choose another task."));
         }
         status => format!(
             "\n\n{id} is still {status}, and that call completes it. If its work is not done, \
              save what you wrote as the note of workflow_update_progress instead."
         ),
     };
-    let facts = as_data(record(&task), "workflow_get_task_output");
+    let facts = as_data(record(&panel), "workflow_get_task_output");
     Ok(format!(
         "Summarise {id} of my Workflow Manager plan for the agents that will build on it.\n\n\
          {facts}\n\n\
@@ -92,7 +92,7 @@ fn find(store: &Store, request: &Request) -> Result<(String, TaskPanel)> {
     Ok((workflow, task))
 }
 
-fn refusal(task: &TaskPanel, rest: &str) -> Error {
+fn refusal(task: &TaskView, rest: &str) -> Error {
     let reason = format!("{} has the status {}, {rest}", task.id, task.status);
     Error::new(Code::Conflict, reason).at("task_id")
 }
@@ -102,28 +102,21 @@ fn names(tasks: &[Neighbour]) -> Vec<String> {
 }
 
 /// What was done comes before what was asked, since a long record loses its end.
-fn record(task: &TaskPanel) -> Value {
-    let notes = task.notes.iter().filter(|note| note.kind != NoteKind::Left);
-    let told = |note: &NoteView| {
+fn record(panel: &TaskPanel) -> impl Serialize {
+    let notes = panel.notes.iter().filter(|note| note.kind != NoteKind::Left);
+    let thread = notes.map(|note| {
         let relayed_by = note.author.as_ref().filter(|_| note.is_by_agent);
         let relayed_by = relayed_by.filter(|_| note.kind == NoteKind::Answer);
-        let told = json!({ "kind": note.kind, "text": note.text, "relayed_by": relayed_by });
-        without_empty(told, &["relayed_by"])
-    };
-    let thread: Vec<_> = notes.map(told).collect();
-    let asked = json!({
-        "thread": thread,
-        "description": task.description,
-        "acceptance": task.acceptance,
-        "waited_for_by": names(&task.frees),
+        object! { kind: note.kind, text: &note.text, relayed_by? }
     });
-    let asked = without_empty(asked, &["thread", "description", "acceptance", "waited_for_by"]);
-    joined([json!({ "name": task.name }), json!(task.output), asked])
+    let TaskPanel { task: TaskView { name, description, acceptance, .. }, output, .. } = panel;
+    let (thread, waited_for_by) = (Vec::from_iter(thread), names(&panel.frees));
+    object! { name, ..output, thread?, description?, acceptance?, waited_for_by? }
 }
 
 /// As one line of JSON, in which no text of the task can pass for the prompt's own.
-fn as_data(facts: Value, reader: &str) -> String {
-    let (facts, is_whole) = paging::first_page(facts, PAGE_TOKENS);
+fn as_data(facts: impl Serialize, reader: &str) -> String {
+    let (facts, is_whole) = paging::first_page(json!(facts), PAGE_TOKENS);
     let rest = match is_whole {
         true => String::new(),
         false => format!("\n\nThat is only the start: {reader} has more."),
