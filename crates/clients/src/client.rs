@@ -154,7 +154,7 @@ impl Client {
         variables: VariableSyntax::Editor,
         ..USUAL
     };
-    pub const ANTIGRAVITY: Self = Self {
+    const ANTIGRAVITY: Self = Self {
         id: "antigravity",
         name: "Antigravity",
         config_files: |machine| vec![machine.in_home(".gemini/config/mcp_config.json")],

@@ -42,11 +42,7 @@ impl InstallTarget {
     }
 
     /// The file that an entry starts. The error is its command, where there is no such file.
-    pub(crate) fn program_of(
-        &self,
-        entry: &ServerEntry,
-        machine: &Machine,
-    ) -> Result<PathBuf, String> {
+    fn program_of(&self, entry: &ServerEntry, machine: &Machine) -> Result<PathBuf, String> {
         let command = self.expanded(&entry.command, machine);
         let folder = self.working_folder(entry, machine).filter(|_| command.contains(['/', '\\']));
         let path = folder.unwrap_or_default().join(&command);
@@ -84,7 +80,7 @@ impl InstallTarget {
     }
 
     /// Whether it holds a variable that only the running client has a value for.
-    pub(crate) fn is_unfilled(&self, expanded: &str) -> bool {
+    fn is_unfilled(&self, expanded: &str) -> bool {
         self.client.variables != VariableSyntax::None && expanded.contains("${")
     }
 

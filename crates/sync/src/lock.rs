@@ -24,7 +24,7 @@ pub(crate) fn workflow_file(data_folder: &Path, workflow: Uuid, ending: &str) ->
 pub(crate) struct Lock(File);
 
 impl Lock {
-    pub(crate) fn if_free(data_folder: &Path) -> Result<Option<Self>> {
+    fn if_free(data_folder: &Path) -> Result<Option<Self>> {
         let folder = sync_folder(data_folder);
         let attempt = || -> io::Result<Option<Self>> {
             private::create_folder(&folder)?;

@@ -112,8 +112,17 @@ fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let mut store = Store::open(scratch.store().parent().unwrap()).unwrap();
     let task = TaskId::parse("1").unwrap();
-    ops::change_tasks(&mut store, "Plan", &[task], &TaskChange::Status(Status::Blocked), None)
-        .unwrap();
+    ops::change_tasks(
+        &mut store,
+        "Plan",
+        &[task],
+        &TaskChange::from(workflow_core::rules::TaskFields {
+            status: Some(Status::Blocked),
+            ..Default::default()
+        }),
+        None,
+    )
+    .unwrap();
     assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
     let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
     let refusal = holder.refused("update_progress", word, "conflict");

@@ -167,7 +167,7 @@ pub fn backup_file(folder: &Path, name: &str) -> PathBuf {
 }
 
 /// Whether `file` is the store in `folder`, by any path, or one that SQLite keeps beside it.
-pub fn is_own_file(folder: &Path, file: &Path) -> bool {
+pub(crate) fn is_own_file(folder: &Path, file: &Path) -> bool {
     let real = |path: &Path| dunce::canonicalize(path).ok();
     let Ok(file) = dunce::canonicalize(file).or_else(|_| std::path::absolute(file)) else {
         return false;

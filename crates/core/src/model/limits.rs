@@ -5,11 +5,11 @@ use crate::model::{Counted, Invalid, TooLarge, Wanted};
 
 pub const MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 
-pub const NESTING: usize = 64;
+pub(crate) const NESTING: usize = 64;
 
 pub const NAME_CHARACTERS: usize = 500;
 
-pub const TEXT_BYTES: usize = 256 * 1024;
+pub(crate) const TEXT_BYTES: usize = 256 * 1024;
 
 pub const TASKS_PER_CALL: usize = 5_000;
 
@@ -17,7 +17,7 @@ pub const TASKS_PER_WORKFLOW: usize = 100_000;
 
 pub const DEPENDENCIES_PER_TASK: usize = 1_000;
 
-pub const IMPORT_BYTES: u64 = 256 * 1024 * 1024;
+pub(crate) const IMPORT_BYTES: u64 = 256 * 1024 * 1024;
 
 /// Of an id, a note or a position that comes from outside. It leaves room to count on.
 pub(crate) const HIGHEST_NUMBER: u32 = 1_000_000_000;
@@ -29,7 +29,7 @@ pub const COMMIT_BYTES: u64 = 256 * 1024 * 1024;
 
 const FILES_PER_PICK: usize = 2_000;
 /// A larger file is hashed, and not outlined.
-pub const OUTLINED_BYTES: u64 = 2 * 1024 * 1024;
+pub(crate) const OUTLINED_BYTES: u64 = 2 * 1024 * 1024;
 
 /// Of a task's `files`, how many are held against other globs, each of which costs a comparison.
 pub(crate) const COMPARED_FILES: usize = 200;

@@ -134,7 +134,7 @@ impl Status {
     }
 
     /// Started, and not finished.
-    pub fn is_in_flight(self) -> bool {
+    pub(crate) fn is_in_flight(self) -> bool {
         matches!(self, Self::InProgress | Self::Blocked | Self::Review)
     }
 

@@ -114,12 +114,7 @@ type ByPath = HashMap<(PathBuf, String), Arc<Listing>>;
 pub(crate) struct Listings(Arc<Mutex<ByPath>>);
 
 impl Listings {
-    pub(crate) fn get_or_read(
-        &self,
-        root: &Path,
-        path: &str,
-        read: impl FnOnce() -> Listing,
-    ) -> Arc<Listing> {
+    fn get_or_read(&self, root: &Path, path: &str, read: impl FnOnce() -> Listing) -> Arc<Listing> {
         let key = (root.to_owned(), path.to_owned());
         self.by_path().entry(key).or_insert_with(|| Arc::new(read())).clone()
     }

@@ -52,7 +52,7 @@ impl Conflict {
     }
 
     /// Nothing, for a record that is gone or is another workflow's.
-    pub(super) fn record_now(&self, rows: Rows) -> Result<Option<Fields>> {
+    fn record_now(&self, rows: Rows) -> Result<Option<Fields>> {
         let (uuid, workflow) = (self.record, self.workflow);
         let is_task = rows.is_task_of(workflow, uuid)?;
         match self.entity {

@@ -153,10 +153,9 @@ fn tasks_overlap_by_the_files_that_their_paths_mean() {
         for files in [[one, two], [two, one]] {
             let (name, [a, b]) = (format!("{files:?}"), files.map(|it| touching(it, &[it])));
             sidecar.create(&name, json!([a, b, "Free"]));
-            let review =
-                sidecar.read(|store, by, plan| review::appraise_plan(store, by, plan, None));
+            let review = sidecar.read(|store, by, plan| review::review_plan(store, by, plan, None));
             let is_clash = |it: &PlanProblem| matches!(it, PlanProblem::SameFiles { .. });
-            assert_eq!(review.review.problems.iter().any(is_clash), overlaps, "{name}");
+            assert_eq!(review.problems.iter().any(is_clash), overlaps, "{name}");
             let [_, second, third] = ["first", "second", "third"].map(|it| sidecar.claim_as(it));
             assert_eq!(second.name() == "Free", overlaps, "{name}");
             assert_eq!(!third.warnings.is_empty(), overlaps, "{name}");

@@ -183,7 +183,10 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
     sidecar.complete(1, json!({ "agent": agent, "notes": "Fixed it." }));
     let (store, task) = (&mut person.store, id(1));
     ops::leave_note(store, "Plan", task, "Leave max_uses alone.").unwrap();
-    let approval = TaskChange::Status(Status::Completed);
+    let approval = TaskChange::from(workflow_core::rules::TaskFields {
+        status: Some(Status::Completed),
+        ..Default::default()
+    });
     let position = ops::change_tasks(store, "Plan", &[task], &approval, None).unwrap().position;
     let summary = views::entry_summary(store, position.unwrap()).unwrap().unwrap();
     assert_eq!(summary.kind, ChangeKind::Approved);

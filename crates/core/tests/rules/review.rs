@@ -1,18 +1,18 @@
 //! What the review of a plan finds.
 
 use workflow_core::model::{Granularity, TaskId};
-use workflow_core::review::{self, Appraisal, PlanProblem};
+use workflow_core::review::{self, PlanProblem, Review};
 
 use crate::support::*;
 
-fn appraise(tasks: Value) -> Appraisal {
+fn appraise(tasks: Value) -> Review {
     let (_scratch, sidecar) = with_plan(tasks);
-    sidecar.read(|store, by, plan| review::appraise_plan(store, by, plan, None))
+    sidecar.read(|store, by, plan| review::review_plan(store, by, plan, None))
 }
 
 /// Each task that should wait, with what it should wait for.
-fn links(appraisal: &Appraisal) -> Vec<Vec<TaskId>> {
-    appraisal.review.suggested_dependencies.iter().map(|it| vec![it.task, it.depends_on]).collect()
+fn links(appraisal: &Review) -> Vec<Vec<TaskId>> {
+    appraisal.suggested_dependencies.iter().map(|it| vec![it.task, it.depends_on]).collect()
 }
 
 #[test]
@@ -28,7 +28,7 @@ fn the_layers_of_a_chinese_plan_are_ordered_within_each_subject() {
         "搭建项目脚手架",
     ]));
     assert_eq!(links(&plan), [[1, 8], [2, 3], [3, 4], [4, 8], [5, 6], [6, 7], [7, 8]].map(ids));
-    assert_eq!(each!(plan.review.suggested_groups, name), ["订单", "优惠券"]);
+    assert_eq!(each!(plan.suggested_groups, name), ["订单", "优惠券"]);
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn duplicates_are_found_behind_a_namesake_that_is_other_work() {
     let types =
         ["backend", "frontend", "frontend"].map(|it| json!({ "name": "Login", "type": it }));
     for tasks in [types, ["a.rs", "b.rs", "b.rs"].map(|file| touching("Login", &[file]))] {
-        let first = appraise(json!(tasks)).review.problems.remove(0);
+        let first = appraise(json!(tasks)).problems.remove(0);
         assert_eq!(first, PlanProblem::Duplicate { task: id(3), of: id(2) }, "{tasks:?}");
     }
 }
@@ -81,7 +81,7 @@ fn duplicates_and_oversized_vague_and_clashing_tasks_are_flagged() {
         { "name": "Gifts", "files": ["src/cart/gift.ts"], "dependencies": ["Shipping"] },
         "实现导出报表", "导出报表",
     ]));
-    let (found, problems) = (json!(plan.review.problems), plan.review.problems);
+    let (found, problems) = (json!(plan.problems), plan.problems);
     let kinds =
         ["duplicate", "duplicate", "oversized", "too_broad", "same_files", "vague", "vague"];
     assert_eq!(Vec::from_iter(found.as_array().unwrap().iter().map(|it| &it["kind"])), kinds);
@@ -95,7 +95,7 @@ fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
     use Granularity::{Coarse, Fine};
     let fits = [(4, None), (20, None), (4, Some(15)), (20, Some(180))].map(|(count, minutes)| {
         let task = |n| json!({ "name": format!("Step {n}"), "estimated_minutes": minutes });
-        appraise((0..count).map(task).collect()).review.suggested_granularity
+        appraise((0..count).map(task).collect()).suggested_granularity
     });
     assert_eq!(fits, [Coarse, Fine, Fine, Coarse]);
 }

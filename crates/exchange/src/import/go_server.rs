@@ -14,7 +14,7 @@ use super::values::{TaskFiller, criteria, items};
 const ID: &[&str] = &["workflow_id", "id"];
 const CONTEXT: [&str; 4] = ["file_summaries", "task_outputs", "db_schemas", "code_standards"];
 
-pub(super) fn is_workflow(value: &Value) -> bool {
+fn is_workflow(value: &Value) -> bool {
     has_any(value, &["feature_name"])
         || (has_any(value, &["tasks"]) && has_any(value, &["task_outputs", "workflow_id"]))
 }

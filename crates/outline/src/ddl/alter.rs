@@ -15,7 +15,7 @@ const OTHER_ACTIONS: &str = "algorithm analyze attach auto_increment character c
     row_format set truncate validate";
 
 impl ClauseReader<'_> {
-    pub fn alter_table(&self, mut tokens: Tokens) -> Result<Statement> {
+    pub(crate) fn alter_table(&self, mut tokens: Tokens) -> Result<Statement> {
         let if_exists = tokens.eat("if exists");
         tokens.eat("only");
         let table = self.table_name(&mut tokens)?;

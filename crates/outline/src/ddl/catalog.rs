@@ -79,7 +79,7 @@ impl Catalog {
     }
 
     /// Makes an empty table if the name is unknown, and says whether it did.
-    pub fn assume(&mut self, name: &str) -> bool {
+    pub(crate) fn assume(&mut self, name: &str) -> bool {
         let is_unknown = self.slot(name).is_none();
         if is_unknown {
             self.set(name.to_owned(), Some(Table::of(name.to_owned(), Schema::new())));

@@ -32,7 +32,7 @@ impl Statement {
         }
     }
 
-    pub fn optional_if(self, if_exists: bool) -> Self {
+    pub(crate) fn optional_if(self, if_exists: bool) -> Self {
         if if_exists { Self::Optional(Box::new(self)) } else { self }
     }
 }

@@ -23,7 +23,7 @@ impl ClauseReader<'_> {
         Ok(self.table_at(&tokens.path()?))
     }
 
-    pub fn table_at(&self, path: &[String]) -> String {
+    pub(crate) fn table_at(&self, path: &[String]) -> String {
         match path {
             // In MySQL the qualifier is the database, which differs between installations.
             // So does a placeholder.
@@ -39,7 +39,7 @@ impl ClauseReader<'_> {
     }
 
     /// The comment beside the element, or else the one above it.
-    pub fn remark_on(&self, element: Tokens, next: Option<&Tokens>) -> Option<String> {
+    pub(crate) fn remark_on(&self, element: Tokens, next: Option<&Tokens>) -> Option<String> {
         self.remark_beside(element, next).or_else(|| {
             let start = element.0.first()?.span.start;
             let position = self.captions.binary_search_by_key(&start, |(at, _)| *at).ok()?;
@@ -58,7 +58,7 @@ impl ClauseReader<'_> {
     }
 
     /// A column or a table's constraint.
-    pub fn element(
+    pub(crate) fn element(
         &self,
         mut tokens: Tokens,
         remark: Option<String>,

@@ -31,7 +31,7 @@ pub(super) struct Definition {
 
 impl Definition {
     /// From a saved `type`, all of which is kept.
-    pub fn of_text(text: &str) -> Result<Self> {
+    pub(crate) fn of_text(text: &str) -> Result<Self> {
         let dialect = if text.contains('`') { Dialect::Sqlite } else { Dialect::Postgres };
         let tokens = tokenize(text, dialect).map_err(|_| SkipReason::UnfamiliarSchema)?;
         let mut tokens = Tokens(&tokens);

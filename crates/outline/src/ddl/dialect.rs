@@ -39,7 +39,7 @@ impl Dialect {
         likeliest.map_or(Self::Postgres, |(dialect, _)| *dialect)
     }
 
-    pub fn for_tokenizer(self) -> &'static dyn sqlparser::dialect::Dialect {
+    pub(crate) fn for_tokenizer(self) -> &'static dyn sqlparser::dialect::Dialect {
         match self {
             Self::MySql => &MySqlDialect {},
             Self::Postgres => &PostgreSqlDialect {},

@@ -21,7 +21,7 @@ pub(super) enum Renaming {
 }
 
 impl Renaming {
-    pub fn of_columns(table: &str, changes: &[TableChange]) -> Vec<Self> {
+    pub(crate) fn of_columns(table: &str, changes: &[TableChange]) -> Vec<Self> {
         let renaming = |change: &TableChange| match change {
             TableChange::RenameColumn { from, to }
             | TableChange::ReplaceColumn { name: from, column: ColumnSpec { name: to, .. } }
@@ -46,7 +46,7 @@ impl Table {
         format!("{table}_{}_{suffix}", columns.replace(", ", "_"))
     }
 
-    pub fn add_index(&mut self, index: IndexSpec) -> Result<()> {
+    pub(crate) fn add_index(&mut self, index: IndexSpec) -> Result<()> {
         let columns = index.columns.join(", ");
         let is_unnamed = |name: &String| *name == self.default_name(&columns, "key");
         let is_plain_unique = index.is_unique
@@ -76,7 +76,7 @@ impl Table {
         })
     }
 
-    pub fn add_relation(&mut self, relation: Relation) -> Result<()> {
+    pub(crate) fn add_relation(&mut self, relation: Relation) -> Result<()> {
         let columns = relation.columns.join(", ");
         let usual = self.default_name(&columns, "fkey");
         let mut row = SchemaRow::new(columns.clone());
@@ -88,13 +88,13 @@ impl Table {
         })
     }
 
-    pub fn add_check(&mut self, name: Option<String>, rule: &str) -> Result<()> {
+    pub(crate) fn add_check(&mut self, name: Option<String>, rule: &str) -> Result<()> {
         let mut row = SchemaRow::new(name.unwrap_or_default());
         row.set(CHECK, rule);
         self.checks.put(row, |old| old.text(CHECK) == rule)
     }
 
-    pub fn rename_constraint(&mut self, from: &str, to: String) -> Result<()> {
+    pub(crate) fn rename_constraint(&mut self, from: &str, to: String) -> Result<()> {
         if let Ok(row) = self.indexes.named(from).or_else(|_| self.checks.named(from)) {
             row.name = to;
             return Ok(());
@@ -112,7 +112,7 @@ impl Table {
     }
 
     /// Whether there was one of that name, given or default.
-    pub fn drop_constraint(&mut self, name: &str) -> bool {
+    pub(crate) fn drop_constraint(&mut self, name: &str) -> bool {
         if let Some(position) = self.relation_named(name) {
             self.relations.rows.remove(position);
             return true;
@@ -143,7 +143,7 @@ impl Table {
         folded.is_some_and(|(column, kind)| self.unfold(&column, kind))
     }
 
-    pub fn drop_primary_key(&mut self) -> bool {
+    pub(crate) fn drop_primary_key(&mut self) -> bool {
         let is_key = |row: &&SchemaRow| {
             Definition::of_text(row.text(TYPE)).is_ok_and(|d| d.has(PRIMARY_KEY))
         };
@@ -159,7 +159,7 @@ impl Table {
     }
 
     /// MySQL takes the column out of an index; the others drop the whole index.
-    pub fn drop_keys_on(&mut self, column: &str, narrows_indexes: bool) {
+    pub(crate) fn drop_keys_on(&mut self, column: &str, narrows_indexes: bool) {
         let mentions = |text: &str| with_word_replaced(text, column, "") != text;
         for row in self.indexes.rows.iter_mut().filter(|_| narrows_indexes) {
             let others: Vec<_> =
@@ -174,7 +174,7 @@ impl Table {
         self.checks.remove(|row| mentions(row.text(CHECK)));
     }
 
-    pub fn rename_in_keys(&mut self, from: &str, to: &str) {
+    pub(crate) fn rename_in_keys(&mut self, from: &str, to: &str) {
         let rename = |text: &mut String| *text = with_word_replaced(text, from, to);
         for row in self.indexes.rows.iter_mut().chain(&mut self.checks.rows) {
             let cells = row
@@ -217,7 +217,7 @@ impl Table {
     }
 
     /// An index that was given no name is called after its table.
-    pub fn may_own(&self, index: &str) -> bool {
+    pub(crate) fn may_own(&self, index: &str) -> bool {
         let table = self.name.rsplit('.').next().unwrap_or_default().to_lowercase();
         self.indexes.position(index).is_ok_and(|at| at.is_some())
             || index.to_lowercase().starts_with(&format!("{table}_"))

@@ -141,7 +141,11 @@ impl ClauseReader<'_> {
         Ok(Statement::Create { table, like, if_absent, changes })
     }
 
-    pub fn table_options(&self, mut tokens: Tokens, changes: &mut Vec<TableChange>) -> Result<()> {
+    pub(crate) fn table_options(
+        &self,
+        mut tokens: Tokens,
+        changes: &mut Vec<TableChange>,
+    ) -> Result<()> {
         while let Some(word) = tokens.item() {
             if word.is_at("as select") {
                 return Err(ColumnsFromQuery);

@@ -62,7 +62,7 @@ impl Table {
     }
 
     /// Takes from an earlier version what was written of the table and of each column that stays.
-    pub fn keep_notes_of(&mut self, earlier: &Self) {
+    pub(crate) fn keep_notes_of(&mut self, earlier: &Self) {
         fn keep<'a>(cells: &mut Schema, notes: impl Iterator<Item = (&'a String, &'a Value)>) {
             for (heading, note) in notes.filter(|(_, note)| note.is_string()) {
                 cells.entry(heading).or_insert_with(|| note.clone());
@@ -206,7 +206,11 @@ impl Table {
         })
     }
 
-    pub fn redefine(&mut self, name: &str, edit: impl FnOnce(&mut Definition)) -> Result<()> {
+    pub(crate) fn redefine(
+        &mut self,
+        name: &str,
+        edit: impl FnOnce(&mut Definition),
+    ) -> Result<()> {
         let row = self.columns.named(name)?;
         let has_rival = row.cells.keys().any(|heading| is_among(heading, RIVALS_OF_TYPE));
         let is_structured = row.cells.get(TYPE).is_some_and(|value| !value.is_string());

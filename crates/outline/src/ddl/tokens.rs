@@ -45,7 +45,7 @@ impl<'a> Tokens<'a> {
     }
 
     /// Reads the words of `phrase` if all of them are next.
-    pub fn eat(&mut self, phrase: &str) -> bool {
+    pub(crate) fn eat(&mut self, phrase: &str) -> bool {
         let mut ahead = *self;
         let is_next = phrase.split(' ').all(|word| ahead.eat_any(word));
         if is_next {
@@ -54,11 +54,11 @@ impl<'a> Tokens<'a> {
         is_next
     }
 
-    pub fn eat_any(&mut self, words: &str) -> bool {
+    pub(crate) fn eat_any(&mut self, words: &str) -> bool {
         self.is_at(words) && self.item().is_some()
     }
 
-    pub fn eat_token(&mut self, token: &Token) -> bool {
+    pub(crate) fn eat_token(&mut self, token: &Token) -> bool {
         self.peek() == Some(token) && self.item().is_some()
     }
 
@@ -134,7 +134,7 @@ impl<'a> Tokens<'a> {
         Ok(parts)
     }
 
-    pub fn last_line(self) -> u64 {
+    pub(crate) fn last_line(self) -> u64 {
         self.0.last().map_or(0, |token| token.span.end.line)
     }
 

@@ -10,7 +10,7 @@ const MAX_DEPTH: usize = 12;
 
 impl SignatureWriter<'_> {
     /// `reactive`, `z.string().min(…)` or `memo(Button)`.
-    pub fn call_text(&self, call: Node) -> String {
+    pub(crate) fn call_text(&self, call: Node) -> String {
         // With no name of its own, an export is known by what is passed.
         let is_export = call.parent().is_some_and(|parent| parent.kind() == "export_statement");
         let text = self.path(call, is_export, 0).unwrap_or_else(|| ELLIPSIS.to_owned());

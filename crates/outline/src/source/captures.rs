@@ -197,11 +197,11 @@ impl<'tree> Captures<'tree> {
         }
     }
 
-    pub fn declaration(&self, node: Node) -> Option<&Declaration<'tree>> {
+    pub(crate) fn declaration(&self, node: Node) -> Option<&Declaration<'tree>> {
         self.declarations.get(&node.id())
     }
 
-    pub fn treatment(&self, node: Node) -> Option<Treatment> {
+    pub(crate) fn treatment(&self, node: Node) -> Option<Treatment> {
         self.treatments.get(&node.id()).copied()
     }
 }

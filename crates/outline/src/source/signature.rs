@@ -16,7 +16,7 @@ pub(super) struct SignatureWriter<'a> {
 }
 
 impl<'a> SignatureWriter<'a> {
-    pub fn can_write(&self, node: Node) -> bool {
+    pub(crate) fn can_write(&self, node: Node) -> bool {
         node.end_byte() <= self.captures.known_until && !self.quoted.contains(node.start_byte())
     }
 
@@ -24,7 +24,7 @@ impl<'a> SignatureWriter<'a> {
         self.code.get(node.byte_range()).unwrap_or_default()
     }
 
-    pub fn is_unindented(&self, node: Node) -> bool {
+    pub(crate) fn is_unindented(&self, node: Node) -> bool {
         let line_start = node.start_byte().saturating_sub(node.start_position().column);
         !self.code.as_bytes().get(line_start).is_some_and(u8::is_ascii_whitespace)
     }
@@ -36,7 +36,7 @@ impl<'a> SignatureWriter<'a> {
     }
 
     /// `path` is written in place of the declaration's name.
-    pub fn signature(
+    pub(crate) fn signature(
         &self,
         node: Node,
         declaration: &Declaration,

@@ -16,7 +16,12 @@ pub const ARGUMENTS: Target = Target {
     name: "arguments",
     check,
     seeds,
-    sources: &["mcp/src/arguments", "mcp/src/tools", "core/src/model/vocabulary.rs"],
+    sources: &[
+        "mcp/src/arguments",
+        "mcp/src/tool",
+        "mcp/src/tools",
+        "core/src/model/vocabulary.rs",
+    ],
 };
 
 const PROSE: &str = "words that must not be lost";

@@ -16,7 +16,7 @@ const SELECT: &str = "SELECT position, uuid, at, agent, workflow, action, change
 
 /// A merge's own entries only keep the history exact, except for one that raises conflicts: these
 /// bear its time, which tells them from older ones that it rolled back and made again.
-pub(crate) const IS_TOLD: &str = r#"(action <> 'merge'
+const IS_TOLD: &str = r#"(action <> 'merge'
     OR instr(changes, '"entity":"conflict"') AND instr(changes, '"at":' || at))"#;
 
 /// Work done in this store, as opposed to what a sync brought or the sharing itself.

@@ -26,7 +26,7 @@ pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<
     }
 }
 
-pub(super) fn refuse_if_asking(rows: Rows, task: &Task) -> Result<()> {
+fn refuse_if_asking(rows: Rows, task: &Task) -> Result<()> {
     if Block::of(rows, task)?.and_then(|block| block.question()).is_none() {
         return Ok(());
     }

@@ -8,7 +8,7 @@ use crate::db::Rows;
 use crate::model::{At, Invalid, Result, Status, TaskId, Workflow};
 use crate::rules::Snapshot;
 
-pub const MOST_AGENTS: u32 = 1_000;
+pub(crate) const MOST_AGENTS: u32 = 1_000;
 
 /// Minutes are working time from now, and assume that the person answers and reviews at once.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]

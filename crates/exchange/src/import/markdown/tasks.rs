@@ -74,7 +74,7 @@ pub(super) fn at_line(line: usize, text: &str) -> String {
     Finding::label(Some(&format!("line {line}")), text)
 }
 
-pub(super) fn add_paragraph(text: &mut String, paragraph: &str) {
+fn add_paragraph(text: &mut String, paragraph: &str) {
     if !paragraph.is_empty() {
         text.extend([if text.is_empty() { "" } else { "\n\n" }, paragraph]);
     }

@@ -12,7 +12,7 @@ const RULES: [&str; 8] = ["--", "==", "**", "##", "~~", "__", "──", "══"
 
 impl RawStatement {
     /// Each description, with the place where what it describes starts.
-    pub fn captions(&self) -> Vec<(Location, String)> {
+    pub(crate) fn captions(&self) -> Vec<(Location, String)> {
         let lines: Vec<_> = self.sql.lines().collect();
         let sql_on = |line: u64| lines.get((line as usize).wrapping_sub(1)).copied().unwrap_or("");
         let is_blank = |line: u64| {
