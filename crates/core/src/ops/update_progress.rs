@@ -7,7 +7,7 @@ use super::keep_notes::keep_notes;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Actor, Agent, At, Cause, Counted, Invalid, NoteKind, Progress, Refusal, Remark, Result,
+    Action, Actor, Agent, At, Counted, Invalid, NoteKind, Progress, Refusal, Remark, Result,
     Status, Task, TaskId, Warning, limits,
 };
 use crate::rules::{
@@ -61,6 +61,7 @@ pub fn update_progress(
     limits::check(Counted::TextBytes, update.note.len()).at("note")?;
     limits::check(Counted::TextBytes, update.answer.len()).at("answer")?;
     let agent = update.agent.as_deref();
+    let mut is_blocked = false;
     let written = store.write(caller, Action::UpdateProgress, |writer| {
         let rows = writer.rows();
         let Target { workflow, identity } =
@@ -68,7 +69,7 @@ pub fn update_progress(
         let task = find_task(rows, &workflow, task)?;
 
         check_move(caller, &task, update)?;
-        check_block(rows, caller, &identity, &task, update)?;
+        check_block(rows, caller, &identity, &task, update).inspect_err(|_| is_blocked = true)?;
         let ownership = Ownership::of(rows, caller, &identity, &task)?;
         let has_lapsed = matches!(ownership, Ownership::Free) && task.holder.is_some();
         let mut agent = speaker(writer, caller, &task, &identity, ownership, update)?;
@@ -102,11 +103,9 @@ pub fn update_progress(
             workflow_id: workflow.id(),
         })
     });
-    written.map_err(|error| match error.cause() {
-        Cause::Refusal(
-            Refusal::OnHold { .. } | Refusal::AwaitsAnswer { .. } | Refusal::NoOpenQuestion { .. },
-        ) => keep_notes(store, caller, (workflow, task, agent), &update.note, error),
-        _ => error,
+    written.map_err(|error| match is_blocked {
+        true => keep_notes(store, caller, (workflow, task, agent), &update.note, error),
+        false => error,
     })
 }
 
