@@ -14,10 +14,8 @@ fn an_import_is_previewed_made_once_and_undone() {
     let scratch = Scratch::new();
     let (file, shell) = (scratch.write("shop/Sprint.csv", TABLE), scratch.shell_in("shop"));
     let preview = shell.run(&["import", "Sprint.csv", "--dry-run"]);
-    assert_mentions(
-        preview,
-        &["Would import 'Sprint' from CSV", "2 tasks (1 completed)", "task-2"],
-    );
+    let parts = ["Would import 'Sprint' from CSV", "2 tasks (1 completed)", "task-2"];
+    assert_mentions(preview, &parts);
     assert!(!scratch.store().exists());
 
     let made = shell.json(&["import", "Sprint.csv"]);
@@ -30,10 +28,8 @@ fn an_import_is_previewed_made_once_and_undone() {
     assert_mentions(shell.run(&["import", "Sprint.csv"]), &["Nothing is new", "--new"]);
 
     fs::write(&file, format!("{TABLE}3,C,,2\n")).unwrap();
-    assert_mentions(
-        shell.run(&["import", "Sprint.csv"]),
-        &["Added to", "1 task,", "2 tasks already"],
-    );
+    let printed = shell.run(&["import", "Sprint.csv"]);
+    assert_mentions(printed, &["Added to", "1 task,", "2 tasks already"]);
     assert_eq!(shell.tasks("Sprint"), "ABC");
     assert_mentions(shell.run(&["undo"]), &["an import: took 1 task out of 'Sprint'."]);
     assert_eq!(shell.tasks("Sprint"), "AB");
