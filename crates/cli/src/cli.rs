@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use workflow_base::home::OWN_DATA_FOLDER;
 use workflow_base::object;
 use workflow_base::wording::{list, quote};
 use workflow_core::model::{Language, WorkflowFilter};
@@ -150,8 +151,10 @@ impl Cli {
 
     /// For one who named no data folder, and may have meant the project's own.
     pub(crate) fn option_for_own_folder(&self, is_meant: impl Fn(&Path) -> bool) -> Option<String> {
-        let own = self.launch.unused_own_folder().filter(|_| self.options.data_dir.is_none())?;
-        is_meant(&own).then(|| format!("--data-dir {}", shell_word(&own.to_string_lossy())))
+        let project = self.launch.project(&[]).filter(|_| self.options.data_dir.is_none())?;
+        let own = project.root().join(OWN_DATA_FOLDER);
+        (own.is_dir() && is_meant(&own))
+            .then(|| format!("--data-dir {}", shell_word(&own.to_string_lossy())))
     }
 
     /// A command to suggest. Pasted, it reaches the same store.

@@ -25,7 +25,7 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     // Format 1 knows nothing of review or claims, and would complete tasks past both.
     Migration { sql: include_str!("migrations/002_claims.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/003_undo.sql"), oldest_writer: 2 },
-    Migration { sql: include_str!("migrations/004_asides.sql"), oldest_writer: 2 },
+    Migration { sql: include_str!("migrations/004_local_rows.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/005_imports.sql"), oldest_writer: 2 },
     Migration { sql: include_str!("migrations/006_sharing.sql"), oldest_writer: 2 },
     // Format 6 cannot read `deferred`, and would take a checkpoint for the person's answer.

@@ -61,12 +61,6 @@ impl Launch {
         &self.data_folder
     }
 
-    /// The project's own data folder, where it has one and this process uses another.
-    pub fn unused_own_folder(&self) -> Option<PathBuf> {
-        let own = self.project(&[])?.root().join(OWN_DATA_FOLDER);
-        (own.is_dir() && host_of(&own) != host_of(&self.data_folder)).then_some(own)
-    }
-
     /// Whether a client's roots could change [`Launch::project`], and so are worth asking for.
     pub fn would_use_roots(&self) -> bool {
         self.stated.is_none()

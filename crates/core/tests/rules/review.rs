@@ -5,7 +5,7 @@ use workflow_core::review::{self, PlanProblem, Review};
 
 use crate::support::*;
 
-fn appraise(tasks: Value) -> Review {
+fn reviewed(tasks: Value) -> Review {
     let (_scratch, sidecar) = with_plan(tasks);
     sidecar.read(|store, by, plan| review::review_plan(store, by, plan, None))
 }
@@ -17,7 +17,7 @@ fn links(appraisal: &Review) -> Vec<Vec<TaskId>> {
 
 #[test]
 fn the_layers_of_a_chinese_plan_are_ordered_within_each_subject() {
-    let plan = appraise(json!([
+    let plan = reviewed(json!([
         "编写单元测试",
         "实现订单列表页面",
         "开发订单接口",
@@ -34,7 +34,7 @@ fn the_layers_of_a_chinese_plan_are_ordered_within_each_subject() {
 #[test]
 fn only_what_stands_between_brackets_is_a_remark() {
     for table in ["a) Orders table", "Orders table (as for (old) coupons)", "订单表（旧）"] {
-        let plan = appraise(json!([table, "Orders API", "Coupons table", "Coupons API"]));
+        let plan = reviewed(json!([table, "Orders API", "Coupons table", "Coupons API"]));
         assert_eq!(links(&plan), [[2, 1], [4, 3]].map(ids), "{table}");
     }
 }
@@ -44,7 +44,7 @@ fn duplicates_are_found_behind_a_namesake_that_is_other_work() {
     let types =
         ["backend", "frontend", "frontend"].map(|it| json!({ "name": "Login", "type": it }));
     for tasks in [types, ["a.rs", "b.rs", "b.rs"].map(|file| touching("Login", &[file]))] {
-        let first = appraise(json!(tasks)).problems.remove(0);
+        let first = reviewed(json!(tasks)).problems.remove(0);
         assert_eq!(first, PlanProblem::Duplicate { task: id(3), of: id(2) }, "{tasks:?}");
     }
 }
@@ -64,16 +64,16 @@ fn nothing_is_suggested_that_is_implied_or_circular_or_holds_up_begun_work() {
         {
             tasks[at]["name"] = json!(name);
         }
-        assert!(links(&appraise(tasks.clone())).is_empty(), "{tasks}");
+        assert!(links(&reviewed(tasks.clone())).is_empty(), "{tasks}");
     }
-    let plain = appraise(json!(["Orders table", "Orders API", "Coupons table"]));
+    let plain = reviewed(json!(["Orders table", "Orders API", "Coupons table"]));
     assert_eq!(links(&plain), [ids([2, 1])]);
 }
 
 #[test]
 fn duplicates_and_oversized_vague_and_clashing_tasks_are_flagged() {
     let many: Vec<String> = (0..11).map(|n| format!("lib/part{n}.ts")).collect();
-    let plan = appraise(json!([
+    let plan = reviewed(json!([
         "Add password reset", "Implement the password resets", "Remove password reset",
         { "name": "Billing", "estimated_minutes": 960 }, { "name": "Translations", "files": many },
         "Fix stuff", "优化一下代码", { "name": "Cleanup", "description": "Drop the unused avatar uploader." },
@@ -95,7 +95,7 @@ fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
     use Granularity::{Coarse, Fine};
     let fits = [(4, None), (20, None), (4, Some(15)), (20, Some(180))].map(|(count, minutes)| {
         let task = |n| json!({ "name": format!("Step {n}"), "estimated_minutes": minutes });
-        appraise((0..count).map(task).collect()).suggested_granularity
+        reviewed((0..count).map(task).collect()).suggested_granularity
     });
     assert_eq!(fits, [Coarse, Fine, Fine, Coarse]);
 }
