@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 /// Milliseconds since the Unix epoch. Time is for display and housekeeping; history is
 /// ordered by position.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(transparent)]
 pub struct Timestamp(pub i64);

@@ -27,11 +27,10 @@ pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Report> {
     let store = Store::open_if_made(launch.data_folder())?;
     let (mut lines, mut json) = (Vec::new(), Map::new());
     for setting in named.as_ref().map_or(Setting::ALL, std::slice::from_ref) {
-        let value = store
-            .as_ref()
-            .map_or(Ok(setting.default_value()), |store| views::setting(store, setting))?;
-        lines.push(format!("{} = {value}", setting.name()));
-        json.insert(setting.name().to_owned(), value.into());
+        let value =
+            store.as_ref().map_or(Ok(setting.default), |store| views::setting(store, setting))?;
+        lines.push(format!("{} = {value}", setting.name));
+        json.insert(setting.name.to_owned(), value.into());
     }
     Ok(Report::new(Text::from_iter(lines), json))
 }

@@ -28,7 +28,7 @@ impl Caller {
     }
 
     pub(crate) fn sidecar(&self) -> Option<Uuid> {
-        self.presence.as_ref().map(|presence| presence.id())
+        self.presence.as_ref().map(|presence| presence.id)
     }
 
     pub(crate) fn session(&self) -> Option<&Session> {

@@ -23,7 +23,7 @@ const SETTLING_TIME: Duration = Duration::from_secs(60);
 /// One process's proof of life. Claims made through it lapse as soon as it is dropped.
 #[derive(Debug)]
 pub struct Presence {
-    id: Uuid,
+    pub(super) id: Uuid,
     pub(crate) session: Session,
     /// One for each store that it has claimed in.
     locks: Mutex<Vec<(PathBuf, File)>>,
@@ -36,10 +36,6 @@ impl Default for Presence {
 }
 
 impl Presence {
-    pub(crate) fn id(&self) -> Uuid {
-        self.id
-    }
-
     /// Takes the lock at the first claim, and again if its file was removed or replaced.
     pub(crate) fn lock(&self, data_folder: &Path) -> Result<Uuid> {
         let path = lock_file(data_folder, self.id);

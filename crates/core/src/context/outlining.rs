@@ -1,5 +1,7 @@
 //! Summaries that nobody has to write: those of a completed task's files.
 
+use workflow_outline::can_outline;
+
 use super::sources::{FileSummaryView, Sources};
 use crate::db::{Rows, Writer};
 use crate::model::{
@@ -24,7 +26,7 @@ pub(crate) fn outline_files<'a>(
     paths: impl Iterator<Item = &'a String>,
 ) -> Result<()> {
     let owner = workflow.context_owner();
-    let paths = paths.filter(|written| sources.is_source(written));
+    let paths = paths.filter(|written| can_outline(written));
     let present = paths.filter_map(|written| match &sources.files.resolve(written, &[])[..] {
         [only] if sources.files.has(only) => Some(only.clone()),
         _ => None,

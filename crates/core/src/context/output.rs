@@ -96,7 +96,7 @@ pub(crate) fn add_to_output(writer: &mut Writer, task: Uuid, second: Output) -> 
     append_paragraph(&mut notes, summary.as_deref().unwrap_or_default());
     let completion =
         Completion { notes, decisions, created_files, modified_files, ..Completion::default() };
-    merge(&mut output, &completion, &ProjectFiles::new(None, None))?;
+    merge(&mut output, &completion, &ProjectFiles::default())?;
     writer.put(before.as_ref(), &output)
 }
 
@@ -118,7 +118,7 @@ pub(crate) fn record_output(
     let named = completion.created_files.iter().chain(&completion.modified_files);
     let sources = match named.clone().chain(&task.files).next().is_some() {
         true => Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str)),
-        false => Sources::in_files(rows, ProjectFiles::new(None, None)),
+        false => Sources::in_files(rows, ProjectFiles::default()),
     };
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));

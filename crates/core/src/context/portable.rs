@@ -36,7 +36,7 @@ impl Body {
 
 /// Those of `items` that one of `tasks` would be briefed with, or has touched. No file is read.
 pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Result<Vec<Item>> {
-    let (sources, mut used) = (Sources::in_files(rows, ProjectFiles::new(None, None)), Vec::new());
+    let (sources, mut used) = (Sources::in_files(rows, ProjectFiles::default()), Vec::new());
     items.sort_by(|one, other| one.name.cmp(&other.name));
     for task in tasks {
         if items.is_empty() {

@@ -1,7 +1,7 @@
 //! Judges which context bears on a task.
 
 use globset::{Glob, GlobSet};
-use workflow_outline::Schema;
+use workflow_outline::{Schema, can_outline};
 
 use super::mentions::{has_word, is_compound, names_of_table, paths_in};
 use super::scopes;
@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
             let Some(matcher) = matcher(&pattern) else { continue };
             found.extend(summarised.iter().filter(|path| matcher.is_match(path)).cloned());
             let listed = files.list(fixed_folder(&pattern));
-            let matching = listed.filter(|path| matcher.is_match(path) && sources.is_source(path));
+            let matching = listed.filter(|path| matcher.is_match(path) && can_outline(path));
             let matching: Vec<String> = matching.take(FEW_FILES + 1).collect();
             found.extend(Some(matching).filter(|few| few.len() <= FEW_FILES).into_iter().flatten());
         }
@@ -140,7 +140,7 @@ pub(super) fn files_meant(
     let path = sources.files.normalise(written);
     let name = ProjectFiles::name_of(&path);
     let is_namesake = |other: &String| ProjectFiles::name_of(other).eq_ignore_ascii_case(name);
-    if !sources.is_source(&path) && !summarised.iter().any(is_namesake) {
+    if !can_outline(&path) && !summarised.iter().any(is_namesake) {
         return None;
     }
     let mut found = sources.resolve(written, summarised);

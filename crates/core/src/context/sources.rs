@@ -65,10 +65,6 @@ impl Sources {
         Self { files: files.sharing(rows.listings), migrations: OnceCell::new() }
     }
 
-    pub(crate) fn is_source(&self, path: &str) -> bool {
-        can_outline(path)
-    }
-
     /// The files that `written` means. One of the sorted paths that are `summarised` is itself.
     pub(super) fn resolve(&self, written: &str, summarised: &[String]) -> Vec<String> {
         let path = self.files.normalise(written);
@@ -80,7 +76,7 @@ impl Sources {
 
     /// Whether it is among the sorted paths that are `summarised`, or can be outlined.
     pub(super) fn can_tell_of(&self, path: &String, summarised: &[String]) -> bool {
-        summarised.binary_search(path).is_ok() || (self.is_source(path) && self.files.has(path))
+        summarised.binary_search(path).is_ok() || (can_outline(path) && self.files.has(path))
     }
 
     fn read(&self, path: &str) -> Option<Reading> {
@@ -88,7 +84,7 @@ impl Sources {
         let outline = match &content {
             Some(content) => cached(path, &stamp, || outline(path, content).into()),
             None => FileSummary {
-                description: format!("{} bytes; a file over 2 MiB is not outlined.", stamp.size()),
+                description: format!("{} bytes; a file over 2 MiB is not outlined.", stamp.size),
                 ..FileSummary::default()
             },
         };
@@ -175,7 +171,7 @@ impl Sources {
 fn cached(path: &str, stamp: &FileStamp, outline: impl FnOnce() -> FileSummary) -> FileSummary {
     static RECENT: Mutex<VecDeque<(String, FileSummary)>> = Mutex::new(VecDeque::new());
     let recent = || RECENT.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = [stamp.hash(), path].concat();
+    let key = [stamp.sha256.as_str(), path].concat();
     if let Some((_, known)) = recent().iter().find(|(other, _)| *other == key) {
         return known.clone();
     }

@@ -291,8 +291,8 @@ fn add(
 
 pub(super) fn backups_kept(connection: &Connection) -> Result<u32> {
     let (setting, sql) = (Setting::BACKUPS_KEPT, "SELECT value FROM main.meta WHERE name = ?1");
-    let kept = connection.query_row(sql, [setting.name()], |row| row.get(0)).optional()?;
-    Ok(kept.unwrap_or(setting.default_value()))
+    let kept = connection.query_row(sql, [setting.name], |row| row.get(0)).optional()?;
+    Ok(kept.unwrap_or(setting.default))
 }
 
 fn automatic_backups(folder: &Path) -> Vec<PathBuf> {

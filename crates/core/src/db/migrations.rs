@@ -32,12 +32,6 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     Migration { sql: include_str!("migrations/007_words.sql"), oldest_writer: 7 },
 ];
 
-fn raise_oldest_writer(connection: &Connection, format: u32) -> Result<()> {
-    let sql = "INSERT INTO meta VALUES ('oldest_writer', ?1)
-               ON CONFLICT DO UPDATE SET value = max(value, ?1)";
-    Ok(connection.execute(sql, [format]).map(drop)?)
-}
-
 /// The schema version of a store that this release may use; 0 for an empty file.
 pub(super) fn inspect(connection: &Connection) -> Result<usize> {
     let (application, version, is_empty): (i32, u32, bool) = connection.query_row(
@@ -94,7 +88,9 @@ pub(super) fn migrate(
         transaction.execute_batch(migration.sql)?;
     }
     refuse_lost_rows(&before, &row_counts(&transaction)?)?;
-    raise_oldest_writer(&transaction, last.oldest_writer)?;
+    let sql = "INSERT INTO meta VALUES ('oldest_writer', ?1)
+               ON CONFLICT DO UPDATE SET value = max(value, ?1)";
+    transaction.execute(sql, [last.oldest_writer])?;
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", migrations.len() as u32)?;
     Ok(transaction.commit()?)

@@ -1,6 +1,6 @@
 //! Begins and ends transactions.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, Params};
 
 use super::connection::without_waiting;
 use crate::model::Result;
@@ -24,13 +24,13 @@ impl<'a> Transaction<'a> {
     /// One that [`lock_at_once`] has begun is carried on.
     fn begin(connection: &'a Connection, sql: &str) -> Result<Self> {
         if connection.is_autocommit() {
-            run(connection, sql)?;
+            run(connection, sql, [])?;
         }
         Ok(Self(connection))
     }
 
     pub(super) fn commit(self) -> Result<()> {
-        run(self.0, "COMMIT")
+        run(self.0, "COMMIT", [])
     }
 }
 
@@ -40,17 +40,17 @@ impl Drop for Transaction<'_> {
     }
 }
 
-fn run(connection: &Connection, sql: &str) -> Result<()> {
-    connection.prepare_cached(sql)?.execute([])?;
+pub(super) fn run(connection: &Connection, sql: &str, params: impl Params) -> Result<()> {
+    connection.prepare_cached(sql)?.execute(params)?;
     Ok(())
 }
 
 pub(super) fn roll_back(connection: &Connection) {
     if !connection.is_autocommit() {
-        let _ = run(connection, "ROLLBACK");
+        let _ = run(connection, "ROLLBACK", []);
     }
 }
 
 pub(super) fn lock_at_once(connection: &mut Connection) -> bool {
-    without_waiting(connection, |connection| run(connection, BEGIN_WRITING)).is_ok()
+    without_waiting(connection, |connection| run(connection, BEGIN_WRITING, [])).is_ok()
 }

@@ -221,6 +221,18 @@ impl Entry {
     pub fn workflow_id(&self) -> String {
         short_id(self.workflow)
     }
+
+    /// `Undo` or `Redo`, given the latest of them. `None` for what cannot be reversed.
+    pub(crate) fn next_reversal(&self, latest: Option<Action>) -> Option<Action> {
+        let is_known = self.changes.iter().all(|change| change.entity != Entity::Unknown);
+        let is_own = self.person.is_none() && self.action != Action::Merge;
+        let can_be_reversed =
+            is_known && is_own && self.reverts.is_none() && !self.changes.is_empty();
+        can_be_reversed.then_some(match latest {
+            Some(Action::Undo) => Action::Redo,
+            _ => Action::Undo,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -242,17 +254,3 @@ impl Direction {
 }
 
 pub(crate) type RequestDigest = [u8; 16];
-
-impl Entry {
-    /// `Undo` or `Redo`, given the latest of them. `None` for what cannot be reversed.
-    pub(crate) fn next_reversal(&self, latest: Option<Action>) -> Option<Action> {
-        let is_known = self.changes.iter().all(|change| change.entity != Entity::Unknown);
-        let is_own = self.person.is_none() && self.action != Action::Merge;
-        let can_be_reversed =
-            is_known && is_own && self.reverts.is_none() && !self.changes.is_empty();
-        can_be_reversed.then_some(match latest {
-            Some(Action::Undo) => Action::Redo,
-            _ => Action::Undo,
-        })
-    }
-}

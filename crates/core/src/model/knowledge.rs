@@ -10,17 +10,9 @@ const DIGEST_BYTES: usize = 6;
 
 /// Digests of pieces of context, oldest first. A piece that has changed is a new one.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Knowledge(Vec<u8>);
+pub(crate) struct Knowledge(pub Vec<u8>);
 
 impl Knowledge {
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(bytes)
-    }
-
-    pub(crate) fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-
     pub(crate) fn has(&self, piece: &impl Serialize) -> bool {
         self.holds(&digest(piece))
     }

@@ -28,35 +28,9 @@ pub enum NoteKind {
 }
 
 impl NoteKind {
-    pub(crate) const ALL: [Self; 9] = [
-        Self::Checkpoint,
-        Self::Question,
-        Self::Answer,
-        Self::SentBack,
-        Self::Left,
-        Self::Hold,
-        Self::Released,
-        Self::Withdrawn,
-        Self::Approved,
-    ];
-
     /// Whether it ends the questions and holds before it.
     pub(crate) fn closes(self) -> bool {
         matches!(self, Self::Answer | Self::Released | Self::Withdrawn)
-    }
-
-    pub(crate) fn as_str(self) -> &'static str {
-        match self {
-            Self::Checkpoint => "checkpoint",
-            Self::Question => "question",
-            Self::Answer => "answer",
-            Self::SentBack => "sent_back",
-            Self::Left => "left",
-            Self::Hold => "hold",
-            Self::Released => "released",
-            Self::Withdrawn => "withdrawn",
-            Self::Approved => "approved",
-        }
     }
 }
 

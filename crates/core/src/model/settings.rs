@@ -11,8 +11,8 @@ use super::error::{Error, Result};
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {
     /// At most 16 bytes, which also make its UUID in the history.
-    pub(crate) name: &'static str,
-    pub(crate) default: u32,
+    pub name: &'static str,
+    pub default: u32,
     allowed: RangeInclusive<u32>,
 }
 
@@ -43,16 +43,8 @@ impl Setting {
         })
     }
 
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
     pub(crate) fn name_in_history(uuid: Uuid) -> String {
         String::from_utf8_lossy(uuid.as_bytes()).trim_end_matches('\0').to_owned()
-    }
-
-    pub fn default_value(&self) -> u32 {
-        self.default
     }
 
     pub(crate) fn parse(&self, written: &str) -> Result<u32> {

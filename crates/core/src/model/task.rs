@@ -11,7 +11,7 @@ use super::ids::TaskId;
 use super::origin::Origin;
 use super::vocabulary::{Priority, Status};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Task {
     pub uuid: Uuid,
     pub workflow: Uuid,
@@ -53,31 +53,7 @@ fn true_or_null<S: serde::Serializer>(flag: &bool, serializer: S) -> Result<S::O
 
 impl Task {
     pub(crate) fn blank(workflow: Uuid, id: TaskId, now: Timestamp) -> Self {
-        Self {
-            uuid: Uuid::now_v7(),
-            workflow,
-            id,
-            key: None,
-            name: String::new(),
-            description: String::new(),
-            kind: None,
-            priority: None,
-            order: None,
-            estimated_minutes: None,
-            files: Vec::new(),
-            acceptance: Vec::new(),
-            group: None,
-            parent: None,
-            status: Status::Pending,
-            created_at: now,
-            started_at: None,
-            finished_at: None,
-            needs_review: false,
-            holder: None,
-            claimed_at: None,
-            origin: None,
-            assignee: None,
-        }
+        Self { uuid: Uuid::now_v7(), workflow, id, created_at: now, ..Self::default() }
     }
 
     /// Whether its dependency on `other` is an import's guess.
@@ -100,11 +76,6 @@ impl Task {
     /// Sorts tasks as they are offered, given each one's urgency. The store's indexes agree.
     pub(crate) fn offer_order(&self, urgency: Option<Priority>) -> impl Ord + use<> {
         (Reverse(urgency), self.order.is_none(), self.order, self.id)
-    }
-
-    /// Sorts tasks as a plan lists them.
-    pub(crate) fn listing_order(&self) -> impl Ord + use<> {
-        self.offer_order(None)
     }
 
     /// Whether a completion has taken it as far as one can.

@@ -69,7 +69,9 @@ words! {
 }
 
 words! {
+    #[derive(Default)]
     Status, "status" {
+        #[default]
         Pending = "pending" | ["todo", "to_do", "open", "new", "backlog", "not_started", "待办", "待处理", "待處理", "未开始", "待开始", "待执行", "未完成", "planned", "not_done", "incomplete"],
         InProgress = "in_progress" | ["inprogress", "doing", "started", "wip", "active", "进行中", "处理中", "执行中", "進行中", "开发中", "working_on_it"],
         Blocked = "blocked" | ["on_hold", "paused", "暂停", "已暂停", "挂起", "阻塞", "已阻塞", "受阻", "被阻擋", "被阻挡", "stuck"],

@@ -109,7 +109,7 @@ impl Counts {
 }
 
 /// Completed tasks out of all that are not cancelled. Displays as `3/15`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct Progress {
     pub done: u32,

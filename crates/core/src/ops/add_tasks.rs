@@ -230,7 +230,7 @@ fn cycle_through(
     for task in &above {
         if rows.has_dependents(*task)? {
             // The plan had no cycle, so nothing that the parent's start waits for leads back.
-            return find_cycle_past(rows, starts, &above);
+            return find_cycle_past(rows, starts, &above, |_| true);
         }
     }
     // Nothing depends on the parent or a task above it, so the old plan has no way back in.

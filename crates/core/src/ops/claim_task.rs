@@ -18,7 +18,7 @@ use crate::rules::{
 /// Clients give up on a call after a minute.
 pub const LONGEST_WAIT_SECONDS: u64 = 50;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Claimed {
     pub workflow: Uuid,
     /// The handle by which to continue as this agent.
@@ -88,12 +88,8 @@ pub(super) fn claim(
         workflow: workflow.uuid,
         agent: agent.handle.clone(),
         progress: rows.counts(workflow.uuid)?.progress(),
-        briefing: None,
-        notices: Vec::new(),
-        is_worth_waiting: false,
         is_provisional: rows.is_shared(workflow.uuid)?,
-        granted: None,
-        awaited: Vec::new(),
+        ..Claimed::default()
     };
     match offer(rows, workflow, Some(&agent), request)? {
         Offer::Never(why) => claimed.notices = why,

@@ -128,10 +128,8 @@ fn check_words(text: &str, wanted: Wanted) -> Result<()> {
 }
 
 fn expect(task: &Task, expected: Status) -> Result<()> {
-    match task.status == expected {
-        true => Ok(()),
-        false => {
-            Err(Refusal::MovedOn { task: task.id, status: task.status, expected }).at("task_id")
-        }
+    if task.status == expected {
+        return Ok(());
     }
+    Err(Refusal::MovedOn { task: task.id, status: task.status, expected }).at("task_id")
 }

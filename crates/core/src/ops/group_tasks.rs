@@ -5,7 +5,7 @@ use serde::Deserialize;
 use crate::caller::Caller;
 use crate::db::{Outcome, Store};
 use crate::model::{Action, At, Counted, Group, GroupId, Result, limits};
-use crate::rules::{find_or_create_group, move_to_group, only_task, open_workflow, task_matches};
+use crate::rules::{find_or_create_group, move_to_group, only_task, open_workflow};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -32,9 +32,8 @@ pub fn group_tasks(
             writer.update(&group, &Group { description, ..group.clone() })?;
         }
         for (index, reference) in new.task_ids.iter().enumerate() {
-            let found = task_matches(rows, &workflow, reference)?;
-            let task = only_task(rows, &workflow, reference, found)
-                .at(format_args!("task_ids[{index}]"))?;
+            let task =
+                only_task(rows, &workflow, reference).at(format_args!("task_ids[{index}]"))?;
             move_to_group(writer, task, Some(group.uuid))?;
         }
         Ok(group.id)

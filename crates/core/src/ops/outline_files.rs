@@ -1,5 +1,7 @@
 //! Outlines the files that a person picks or refreshes.
 
+use workflow_outline::can_outline;
+
 use crate::caller::Caller;
 use crate::context::{Sources, stored};
 use crate::db::{Outcome, Store};
@@ -81,7 +83,7 @@ fn picked_files(sources: &Sources, picked: &[String]) -> Result<Vec<String>> {
         if files.has(&path) {
             paths.push(path);
         } else if files.has_folder(&path) {
-            paths.extend(files.list(&path).filter(|path| sources.is_source(path)));
+            paths.extend(files.list(&path).filter(|path| can_outline(path)));
         } else {
             return Err(NotFound::OutsideProject { path: written.clone() }.into());
         }

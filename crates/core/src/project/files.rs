@@ -22,6 +22,8 @@ const TIME_STEP: Duration = Duration::from_secs(2);
 /// Enough to tell two versions of a file apart, and too few to confirm a guess at a secret in it.
 const FINGERPRINT_DIGITS: usize = 6;
 
+/// The default has no project, and so no files.
+#[derive(Default)]
 pub(crate) struct ProjectFiles {
     root: Option<PathBuf>,
     /// The project's folder in the main checkout, from which its worktrees can be found.
@@ -39,20 +41,11 @@ impl FileStamp {
         let is_settled = age.is_some_and(|age| age > TIME_STEP);
         Self { size, modified_ns: if is_settled { modified_ns } else { 0 }, sha256 }
     }
-
-    pub(crate) fn size(&self) -> u64 {
-        self.size
-    }
-
-    pub(crate) fn hash(&self) -> &str {
-        &self.sha256
-    }
 }
 
 impl ProjectFiles {
     pub(crate) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
-        let (every_root, bytes_read, listings, every_folder) = Default::default();
-        Self { root, main, every_root, bytes_read, listings, every_folder }
+        Self { root, main, ..Self::default() }
     }
 
     pub(crate) fn sharing(self, listings: &Listings) -> Self {

@@ -15,8 +15,7 @@ pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Res
     {
         return Ok(task);
     }
-    let found = task_matches(rows, workflow, reference).at("task_id")?;
-    rows.task(only_task(rows, workflow, reference, found).at("task_id")?)
+    rows.task(only_task(rows, workflow, reference).at("task_id")?)
 }
 
 /// In id order, each once.
@@ -35,18 +34,17 @@ pub(crate) fn task_matches(
     workflow: &Workflow,
     reference: &str,
 ) -> Result<Vec<TaskLink>> {
-    match task_by_id_or_key(rows, workflow, reference)? {
-        found if !found.is_empty() => Ok(found),
-        _ => match rows.tasks_with_name(workflow.uuid, reference.trim())? {
-            // `b1` for `task-b1`.
-            found if found.is_empty() => {
-                let id = TaskId::parse(&format!("task-{}", reference.trim()));
-                let task = id.map(|id| rows.task_with_id(workflow.uuid, id)).transpose()?;
-                Ok(task.flatten().into_iter().collect())
-            }
-            found => Ok(found),
-        },
+    let mut found = task_by_id_or_key(rows, workflow, reference)?;
+    if found.is_empty() {
+        found = rows.tasks_with_name(workflow.uuid, reference.trim())?;
     }
+    // `b1` for `task-b1`.
+    if found.is_empty()
+        && let Some(id) = TaskId::parse(&format!("task-{}", reference.trim()))
+    {
+        found.extend(rows.task_with_id(workflow.uuid, id)?);
+    }
+    Ok(found)
 }
 
 pub(crate) fn task_by_id_or_key(
@@ -61,16 +59,11 @@ pub(crate) fn task_by_id_or_key(
     }
 }
 
-pub(crate) fn only_task(
-    rows: Rows,
-    workflow: &Workflow,
-    reference: &str,
-    found: Vec<TaskLink>,
-) -> Result<Uuid> {
-    match &found[..] {
+pub(crate) fn only_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Uuid> {
+    match &task_matches(rows, workflow, reference)?[..] {
         [task] => Ok(task.uuid),
         [] => Err(no_such_task(rows, workflow, reference, Vec::new())?),
-        _ => {
+        found => {
             let candidates = found.iter().map(TaskLink::label).collect();
             Err(Ambiguous::Tasks { written: reference.to_owned(), candidates }.into())
         }

@@ -31,7 +31,7 @@ pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Res
 /// when the caller works in that project.
 pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<ProjectFiles> {
     let Some(project) = rows.project(workflow.project)? else {
-        return Ok(ProjectFiles::new(None, None));
+        return Ok(ProjectFiles::default());
     };
     let worktree = caller.project.as_ref().filter(|own| project.is_at(own));
     let elsewhere = || {

@@ -120,7 +120,7 @@ fn add_as_task(writer: &mut Writer, conflict: &Conflict) -> Result<()> {
         task.uuid = conflict.uuid;
     }
     (task.group, task.parent) = former_place(writer, conflict)?;
-    fields.apply(&Caller::person(None), &mut task, &ProjectFiles::new(None, None), writer.now)?;
+    fields.apply(&Caller::person(None), &mut task, &ProjectFiles::default(), writer.now)?;
     writer.insert(&task)?;
     if output == Output::default() { Ok(()) } else { add_to_output(writer, task.uuid, output) }
 }

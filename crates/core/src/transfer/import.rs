@@ -259,7 +259,7 @@ impl<'a> Importer<'a> {
         let files = match (&stored, &destination) {
             (Some(stored), _) => files_of(rows, self.caller, stored)?,
             (None, Destination::Folder(folder)) => ProjectFiles::of(folder),
-            (None, _) => ProjectFiles::new(None, None),
+            (None, _) => ProjectFiles::default(),
         };
         let known = Recognised::of(rows, &mut plan, stored)?;
         let additions = Preparation {

@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
-use uuid::Uuid;
 
 use crate::caller::Caller;
 use crate::context::{
     Briefing, FileSummaryView, Sources, Thread, brief, file_meant, summary_or_outline,
 };
-use crate::db::{Rows, Store};
+use crate::db::Store;
 use crate::model::{
     At, Body, Code, FileState, Item, NotFound, Output, Result, Standard, Status, TaskId, TaskOutput,
 };
@@ -25,7 +24,7 @@ pub struct Context {
     pub code_standards: BTreeMap<String, Standard>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct References {
     pub available_files: Vec<String>,
     pub available_task_outputs: Vec<TaskId>,
@@ -71,12 +70,8 @@ pub fn context_references(
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let sources = Sources::of(rows, caller, &workflow)?;
         let mut names = References {
-            available_files: Vec::new(),
             available_task_outputs: rows.tasks_with_output(workflow.uuid)?,
-            available_schemas: Vec::new(),
-            available_standards: Vec::new(),
-            stale_files: Vec::new(),
-            stale_schemas: Vec::new(),
+            ..References::default()
         };
         for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
             match body {
@@ -148,36 +143,19 @@ pub fn file_summary(
     path: &str,
 ) -> Result<FileSummaryView> {
     store.read(|rows| {
-        let Scope { owner, sources } = Scope::of(rows, caller, workflow)?;
+        let (owner, sources) = match (workflow_to_read(rows, caller, workflow), &caller.project) {
+            (Ok(workflow), _) => (workflow.context_owner(), Sources::of(rows, caller, &workflow)?),
+            // Summaries and files are the project's, so a caller that has one needs no workflow.
+            (Err(error), Some(folder)) if workflow.is_none() && error.code() != Code::Storage => {
+                let owner = of_caller(rows, caller)?.unwrap_or_default();
+                (owner, Sources::in_files(rows, ProjectFiles::of(folder)))
+            }
+            (Err(error), _) => return Err(error),
+        };
         let sources = sources.in_worktree_of([path]);
         let found = file_meant(rows, owner, &sources, path).at("file_path")?;
         summary_or_outline(rows, owner, &sources, &found)?
             .ok_or(NotFound::Summary { path: found })
             .at("file_path")
     })
-}
-
-/// Whose summaries and files a call is about.
-struct Scope {
-    owner: Uuid,
-    sources: Sources,
-}
-
-impl Scope {
-    /// They are the project's, so a caller that has one needs no workflow.
-    fn of(rows: Rows, caller: &Caller, named: Option<&str>) -> Result<Self> {
-        match (workflow_to_read(rows, caller, named), &caller.project) {
-            (Ok(workflow), _) => Ok(Self {
-                owner: workflow.context_owner(),
-                sources: Sources::of(rows, caller, &workflow)?,
-            }),
-            (Err(error), Some(folder)) if named.is_none() && error.code() != Code::Storage => {
-                Ok(Self {
-                    owner: of_caller(rows, caller)?.unwrap_or_default(),
-                    sources: Sources::in_files(rows, ProjectFiles::of(folder)),
-                })
-            }
-            (Err(error), _) => Err(error),
-        }
-    }
 }

@@ -46,12 +46,8 @@ pub fn current_task_alone(
 ) -> Result<Current<TaskView, TaskId>> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        current(
-            rows,
-            &workflow,
-            |next| TaskView::of(rows, &next.task),
-            |tasks| Ok(TaskLink::ids(tasks)),
-        )
+        let view = |next: &Scheduled| TaskView::of(rows, &next.task);
+        current(rows, &workflow, view, |tasks| Ok(TaskLink::ids(tasks)))
     })
 }
 

@@ -117,7 +117,7 @@ pub fn document_tokens(
 ) -> Result<usize> {
     read_in(store, workflow, |rows, workflow| {
         // It is asked at every key, so the project's files are left out of it.
-        let sources = Sources::in_files(rows, ProjectFiles::new(None, None));
+        let sources = Sources::in_files(rows, ProjectFiles::default());
         let stored = Stored::under(rows, &workflow, draft, base)?.map(|it| it.content(&sources));
         Ok(draft.content(stored.as_ref())?.tokens())
     })

@@ -80,5 +80,9 @@ pub fn forecast(
     workflow: Option<&str>,
     agents: Option<u32>,
 ) -> Result<Forecast> {
-    store.read(|rows| Forecast::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?;
+        let plan = Snapshot::in_brief(rows, &workflow)?;
+        Forecast::of(&plan, &Estimates::of(rows, &workflow, &plan)?, agents)
+    })
 }

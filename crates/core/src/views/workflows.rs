@@ -117,7 +117,7 @@ pub fn detail(
             group.map(|name| find_group(rows, &workflow, name)).transpose().at("group_id")?;
         let plan = Snapshot::load(rows, &workflow)?;
         let (mut nodes, mut tasks) = (Vec::from_iter(&plan.nodes), Vec::new());
-        nodes.sort_by_key(|node| node.task.listing_order());
+        nodes.sort_by_key(|node| node.task.offer_order(None));
         for node in nodes {
             let in_group = group.as_ref().is_none_or(|group| node.task.group == Some(group.uuid));
             let passes = |filter| match filter {

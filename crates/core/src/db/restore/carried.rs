@@ -60,7 +60,7 @@ impl Carried {
 
     pub(super) fn write(&self, writer: &Writer) -> Result<()> {
         if let Some(kept) = self.backups_kept {
-            let setting = params![Setting::BACKUPS_KEPT.name(), kept];
+            let setting = params![Setting::BACKUPS_KEPT.name, kept];
             writer.execute("REPLACE INTO main.meta VALUES (?1, ?2)", setting)?;
         }
         // Handles count on from the last row, so one stands in for the agents that were lost.

@@ -26,7 +26,7 @@ impl Rows<'_> {
                     workflow: row.get(3)?,
                     group: row.get(4)?,
                     heartbeat: Heartbeat { sidecar: row.get(5)?, seen: row.get(6)? },
-                    knows: Knowledge::from_bytes(row.get(7)?),
+                    knows: Knowledge(row.get(7)?),
                     person: row.get(8)?,
                 })
             },
@@ -94,7 +94,7 @@ impl Writer<'_> {
                 agent.group,
                 agent.heartbeat.sidecar,
                 agent.heartbeat.seen,
-                agent.knows.as_bytes(),
+                agent.knows.0,
                 agent.person,
             ],
         )

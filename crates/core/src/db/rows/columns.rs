@@ -4,8 +4,10 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, Value
 use rusqlite::{OptionalExtension, Params, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::json;
 
 use crate::db::store::Rows;
+use crate::db::transaction::run;
 use crate::model::{
     Granularity, GroupId, Kind, Letter, NoteKind, Priority, Result, Status, TaskId,
 };
@@ -14,8 +16,7 @@ type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
 
 impl Rows<'_> {
     pub(in crate::db) fn execute(self, sql: &str, params: impl Params) -> Result<()> {
-        self.connection.prepare_cached(sql)?.execute(params)?;
-        Ok(())
+        run(self.connection, sql, params)
     }
 
     pub(in crate::db) fn one<T>(
@@ -116,9 +117,9 @@ column!(Status, Status::as_str, |word: String| word.parse().ok());
 
 column!(Granularity, Granularity::as_str, |word: String| word.parse().ok());
 
-column!(NoteKind, NoteKind::as_str, |word: String| NoteKind::ALL
-    .into_iter()
-    .find(|kind| kind.as_str() == word));
+column!(NoteKind, |kind| json!(kind).as_str().map(str::to_owned), |word: String| {
+    serde_json::from_value(word.into()).ok()
+});
 
 column!(Kind, Kind::as_str, |word: String| Kind::ALL
     .into_iter()

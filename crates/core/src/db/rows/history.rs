@@ -245,24 +245,7 @@ impl Rows<'_> {
             |row| Ok((row.get(0)?, json_column(row, 1)?)),
         )
     }
-}
 
-pub(crate) enum Steps {
-    Told,
-    OwnChanges,
-}
-
-/// An entry, as far as undo and redo are concerned.
-pub(crate) struct Step {
-    pub(crate) position: i64,
-    pub(crate) workflow: Uuid,
-    /// The change that it makes, undoes or makes again.
-    pub(crate) change: i64,
-    /// What could be asked for just after it.
-    pub(crate) offers: Direction,
-}
-
-impl Rows<'_> {
     /// Goes back from below `before` until `pick` gives something.
     pub(crate) fn find_step<T>(
         self,
@@ -287,4 +270,19 @@ impl Rows<'_> {
         }
         Ok(None)
     }
+}
+
+pub(crate) enum Steps {
+    Told,
+    OwnChanges,
+}
+
+/// An entry, as far as undo and redo are concerned.
+pub(crate) struct Step {
+    pub(crate) position: i64,
+    pub(crate) workflow: Uuid,
+    /// The change that it makes, undoes or makes again.
+    pub(crate) change: i64,
+    /// What could be asked for just after it.
+    pub(crate) offers: Direction,
 }

@@ -10,7 +10,7 @@ use super::terms::indexed;
 use super::{KINDS, SearchIndex};
 use crate::db::first_column;
 use crate::db::store::{Rows, Store};
-use crate::db::transaction::Transaction;
+use crate::db::transaction::{Transaction, run};
 use crate::model::{Action, Change, Entity, Result};
 
 pub(super) const SCHEMA: &str = include_str!("index.sql");
@@ -101,16 +101,11 @@ impl SearchIndex {
                 }
             };
             sources.into_iter().try_for_each(|source| self.take_in(rows, source))?;
-            self.run("DELETE FROM bookmark", [])?;
+            run(&self.0, "DELETE FROM bookmark", [])?;
             let last = rows.last_bookmark()?;
-            last.map_or(Ok(()), |last| self.run("INSERT INTO bookmark VALUES (?1, ?2)", last))
+            last.map_or(Ok(()), |last| run(&self.0, "INSERT INTO bookmark VALUES (?1, ?2)", last))
         })?;
         transaction.commit()
-    }
-
-    fn run(&self, sql: &str, parameters: impl rusqlite::Params) -> Result<()> {
-        self.0.prepare_cached(sql)?.execute(parameters)?;
-        Ok(())
     }
 
     fn bookmark(&self) -> Result<Option<Bookmark>> {
@@ -128,8 +123,8 @@ impl SearchIndex {
         let ids = statement.query_map([source.record()], first_column)?;
         // One by one: a statement that may change several rows makes FTS5 flush each time.
         for id in ids.collect::<rusqlite::Result<Vec<i64>>>()? {
-            self.run("DELETE FROM words WHERE rowid = ?1", [id])?;
-            self.run("DELETE FROM entries WHERE id = ?1", [id])?;
+            run(&self.0, "DELETE FROM words WHERE rowid = ?1", [id])?;
+            run(&self.0, "DELETE FROM entries WHERE id = ?1", [id])?;
         }
         Ok(())
     }
@@ -138,10 +133,10 @@ impl SearchIndex {
         for entry in source.entries(rows)? {
             let kind = KINDS.iter().position(|kind| *kind == entry.kind).unwrap_or_default() as u8;
             let sql = "INSERT INTO entries (record, kind, scope) VALUES (?1, ?2, ?3)";
-            self.run(sql, params![source.record(), kind, entry.scope])?;
+            run(&self.0, sql, params![source.record(), kind, entry.scope])?;
             let (title, body) = (indexed(entry.searched_title()), indexed(&entry.body));
             let sql = "INSERT INTO words (rowid, title, body) VALUES (?1, ?2, ?3)";
-            self.run(sql, params![self.0.last_insert_rowid(), title, body])?;
+            run(&self.0, sql, params![self.0.last_insert_rowid(), title, body])?;
         }
         Ok(())
     }

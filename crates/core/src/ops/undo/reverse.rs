@@ -24,7 +24,7 @@ fn require(writer: &Writer, holds: bool, entity: Entity, uuid: Uuid) -> Result<(
 }
 
 fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
-    require(writer, writer.task_if_present(task)?.is_some(), Entity::Task, task)
+    require(writer, writer.has_task(task)?, Entity::Task, task)
 }
 
 /// The record as it was before `change`, provided that `now` is what the change left.

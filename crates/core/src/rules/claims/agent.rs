@@ -93,22 +93,21 @@ impl Identity {
     }
 
     pub(crate) fn into_agent(self, writer: &mut Writer, caller: &Caller) -> Result<Agent> {
-        match self {
-            Self::Handle(agent) => Ok(agent),
-            Self::Label(label) => {
-                let client = match &caller.actor {
-                    Actor::Agent(client) => Some(client.clone()),
-                    Actor::Person => None,
-                };
-                let agent = Agent::new(writer, label, client)?;
-                if let Some(label) = agent.label.as_ref().filter(|it| has_shape_of_handle(it)) {
-                    writer.warn(Warning::UnknownHandle {
-                        written: label.clone(),
-                        handle: agent.handle.clone(),
-                    });
-                }
-                Ok(agent)
-            }
+        let label = match self {
+            Self::Handle(agent) => return Ok(agent),
+            Self::Label(label) => label,
+        };
+        let client = match &caller.actor {
+            Actor::Agent(client) => Some(client.clone()),
+            Actor::Person => None,
+        };
+        let agent = Agent::new(writer, label, client)?;
+        if let Some(label) = agent.label.as_ref().filter(|it| has_shape_of_handle(it)) {
+            writer.warn(Warning::UnknownHandle {
+                written: label.clone(),
+                handle: agent.handle.clone(),
+            });
         }
+        Ok(agent)
     }
 }

@@ -102,9 +102,8 @@ pub(crate) fn first_lapsed(
     workflow: Uuid,
     group: Option<Uuid>,
 ) -> Result<Option<Scheduled>> {
-    let lapsed = Leases::new(rows).lapsed_tasks(workflow)?;
     let mut open = Vec::new();
-    for task in lapsed {
+    for task in Leases::new(rows).lapsed_tasks(workflow)? {
         let held = rows.scheduled(task)?;
         if rows.other_assignee(&held.task)?.is_none() {
             open.push(held);

@@ -19,7 +19,7 @@ pub(crate) fn find_cycle(
     starts: impl IntoIterator<Item = Uuid>,
     in_scope: impl Fn(Uuid) -> bool,
 ) -> Result<Option<Vec<Uuid>>> {
-    search(rows, starts, HashMap::new(), in_scope)
+    find_cycle_past(rows, starts, &[], in_scope)
 }
 
 /// The same where no cycle can pass through the start of any task in `cleared`.
@@ -27,17 +27,10 @@ pub(crate) fn find_cycle_past(
     rows: Rows,
     starts: impl IntoIterator<Item = Uuid>,
     cleared: &[Uuid],
-) -> Result<Option<Vec<Uuid>>> {
-    let visits = cleared.iter().map(|task| (Event::Start(*task), Visit::Done)).collect();
-    search(rows, starts, visits, |_| true)
-}
-
-fn search(
-    rows: Rows,
-    starts: impl IntoIterator<Item = Uuid>,
-    mut visits: HashMap<Event<Uuid>, Visit>,
     in_scope: impl Fn(Uuid) -> bool,
 ) -> Result<Option<Vec<Uuid>>> {
+    let mut visits: HashMap<_, _> =
+        cleared.iter().map(|task| (Event::Start(*task), Visit::Done)).collect();
     let mut unvisited: Vec<_> = starts.into_iter().map(Event::Finish).collect();
     // Each step of the path holds its event and the events that it has yet to follow.
     let mut path: Vec<(Event<Uuid>, Vec<Event<Uuid>>)> = Vec::new();

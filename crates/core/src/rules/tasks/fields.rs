@@ -115,7 +115,7 @@ pub(crate) fn files_for<'a>(
 ) -> Result<ProjectFiles> {
     match tasks.into_iter().any(|task| task.files.is_some()) {
         true => files_of(rows, caller, workflow),
-        false => Ok(ProjectFiles::new(None, None)),
+        false => Ok(ProjectFiles::default()),
     }
 }
 

@@ -4,8 +4,7 @@ use serde::Serialize;
 
 use super::estimates::{Estimates, in_minutes};
 use super::simulation::Simulation;
-use crate::db::Rows;
-use crate::model::{At, Invalid, Result, Status, TaskId, Workflow};
+use crate::model::{At, Invalid, Result, Status, TaskId};
 use crate::rules::Snapshot;
 
 pub(crate) const MOST_AGENTS: u32 = 1_000;
@@ -32,11 +31,6 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    pub(crate) fn read(rows: Rows, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
-        let plan = Snapshot::in_brief(rows, workflow)?;
-        Self::of(&plan, &Estimates::of(rows, workflow, &plan)?, agents)
-    }
-
     pub(crate) fn of(plan: &Snapshot, estimates: &Estimates, agents: Option<u32>) -> Result<Self> {
         let agents = match agents {
             None => plan.agents_at_work().clamp(1, MOST_AGENTS),

@@ -90,13 +90,6 @@ pub fn entry_summary(store: &Store, position: i64) -> Result<Option<ChangeSummar
     })
 }
 
-/// A change is never guessed in a workflow that the caller only sees.
-fn own_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
-    let mut workflows = visible_workflows(rows, caller)?;
-    workflows.retain(|workflow| workflow.project.is_some() == caller.project.is_some());
-    Ok(workflows)
-}
-
 /// Like `activity`, over all the workflows that the caller sees.
 pub fn project_activity(
     store: &Store,
@@ -138,7 +131,11 @@ pub fn latest_to_reverse(
     store.read(|rows| {
         let workflows = match workflow {
             Some(_) => vec![workflow_to_read(rows, caller, workflow)?],
-            None => own_workflows(rows, caller)?,
+            None => {
+                // A change is never guessed in a workflow that the caller only sees.
+                let seen = visible_workflows(rows, caller)?.into_iter();
+                seen.filter(|it| it.project.is_some() == caller.project.is_some()).collect()
+            }
         };
         let mut is_archived: HashMap<Uuid, bool> =
             workflows.iter().map(|workflow| (workflow.uuid, workflow.archived)).collect();
