@@ -1,10 +1,9 @@
 //! Who is calling, and the process and connection that the call comes through.
 
-mod cancellation;
 mod identity;
 mod presence;
 mod session;
 mod standby;
 
 pub(crate) use self::standby::*;
-pub use self::{cancellation::*, identity::*, presence::*};
+pub use self::{identity::*, presence::*};

@@ -1,16 +1,20 @@
 //! Checks and finds a project's file summaries, schemas and standards.
 
-use serde_json::{Map, Value};
+use std::collections::BTreeSet;
 
-use super::lookup::fits_several;
+use serde_json::{Map, Value};
+use uuid::Uuid;
+use workflow_base::wording::{nearest, quote};
+
 use super::relevance::files_meant;
-use super::sources::Sources;
+use super::sources::{FileSummaryView, Sources};
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    At, Body, Counted, FileSummary, Invalid, Item, Kind, Result, Standard, StoredSummary, Wanted,
-    Warning, Workflow, limits,
+    Ambiguous, At, Body, Counted, Error, FileSummary, Invalid, Item, Kind, NotFound, Result,
+    Standard, StoredSummary, Wanted, Warning, Workflow, limits,
 };
+use crate::project::ProjectFiles;
 
 /// An item's name and body within their limits, without blank list items.
 pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
@@ -119,4 +123,53 @@ pub(crate) fn matching_items(
         (Sources::of(rows, caller, workflow)?, rows.context_names(owner, kind)?);
     let paths = files_meant(&sources, written, &summarised).into_iter().flatten();
     paths.filter_map(|path| rows.context_item(owner, kind, &path).transpose()).collect()
+}
+
+pub(crate) fn summary_or_outline(
+    rows: Rows,
+    owner: Uuid,
+    sources: &Sources,
+    path: &str,
+) -> Result<Option<FileSummaryView>> {
+    let item = rows.context_item(owner, Kind::File, path)?;
+    Ok(match item.map(|item| item.body) {
+        Some(Body::File(stored)) => Some(sources.view(path.to_owned(), stored)),
+        _ => sources.outline(path),
+    })
+}
+
+pub(crate) fn file_meant(
+    rows: Rows,
+    owner: Uuid,
+    sources: &Sources,
+    written: &str,
+) -> Result<String> {
+    let (files, summarised) = (&sources.files, rows.context_names(owner, Kind::File)?);
+    let path = match &sources.resolve(written, &summarised)[..] {
+        [only] if files.has(only) || summarised.contains(only) => return Ok(only.clone()),
+        [only] => only.clone(),
+        several => return Err(fits_several(written, several)),
+    };
+    let (nearest, written) = (
+        || nearest_files(&path, summarised.into_iter().chain(files.list("")).collect()),
+        written.to_owned(),
+    );
+
+    Err(Error::from(match written {
+        path if !files.has_root() => NotFound::FileWithoutProject { path, nearest: nearest() },
+        shown if files.has_folder(&path) => NotFound::FolderAsFile { path: shown },
+        shown if files.lacks(&path) => NotFound::File { path: shown, nearest: nearest() },
+        path => NotFound::UnopenedFile { path },
+    }))
+}
+
+pub(super) fn fits_several(written: &str, paths: &[String]) -> Error {
+    Ambiguous::Files { written: written.to_owned(), paths: paths.to_vec() }.into()
+}
+
+/// By the file's own name, since the folders before it would outweigh it.
+fn nearest_files(path: &str, known: BTreeSet<String>) -> Vec<String> {
+    let name_of = ProjectFiles::name_of;
+    let near = nearest(name_of(path), Vec::from_iter(known), |other| name_of(other));
+    near.iter().map(|path| quote(path)).collect()
 }

@@ -3,14 +3,12 @@
 
 mod briefing;
 mod budget;
-mod ddl;
 mod document;
 mod editor;
 mod grid;
 mod inheritance;
 mod items;
 mod joining;
-mod lookup;
 mod mentions;
 mod outlining;
 mod output;
@@ -21,12 +19,9 @@ mod selection;
 mod sources;
 mod tables;
 mod task;
-mod team;
 
 pub use self::{
-    briefing::*, ddl::*, document::*, editor::*, grid::*, inheritance::*, output::*, sources::*,
+    briefing::*, document::*, editor::*, grid::*, inheritance::*, output::*, sources::*, tables::*,
     task::*,
 };
-pub(crate) use self::{
-    items::*, joining::*, lookup::*, outlining::*, portable::*, tables::*, team::*,
-};
+pub(crate) use self::{items::*, joining::*, outlining::*, portable::*};

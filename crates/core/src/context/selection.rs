@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use workflow_outline::Schema;
 
-use super::lookup::summary_or_outline;
+use super::items::summary_or_outline;
+use super::portable::teams_version;
 use super::relevance::{Subject, files_meant};
 use super::sources::{FileSummaryView, Sources};
-use super::team::teams_version;
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{Body, Kind, Result, Task, Workflow};

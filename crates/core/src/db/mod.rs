@@ -7,7 +7,6 @@ mod failure;
 mod guard;
 mod header;
 mod integrity;
-mod lost;
 mod migrations;
 mod outfile;
 mod parts;

@@ -11,10 +11,11 @@ use workflow_base::Timestamp;
 
 use super::backup::DailyBackup;
 use super::guard::{FileStatus, Guard};
+use super::integrity::refuse_lost_store;
 use super::search::SearchIndex;
 use super::transaction::{self, Transaction};
 use super::writer::Writer;
-use super::{connection, lost, migrations, parts};
+use super::{connection, migrations, parts};
 use crate::caller::Caller;
 use crate::model::{Action, Code, Error, Remark, Result, Storage, Warning};
 use crate::project::{Listings, host_of};
@@ -76,7 +77,7 @@ impl Store {
     /// Opens the store in `folder`, creating or migrating it as needed.
     pub fn open(folder: &Path) -> Result<Self> {
         let file = folder.join(Self::FILE_NAME);
-        lost::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
+        refuse_lost_store(&file)?;
         parts::create_if_missing(folder, &file)?;
         Self::open_existing(folder)
     }
@@ -84,7 +85,7 @@ impl Store {
     /// Like [`Store::open`], but `None` where no store was ever made.
     pub fn open_if_made(folder: &Path) -> Result<Option<Self>> {
         let file = folder.join(Self::FILE_NAME);
-        lost::refuse_lost_store(&file).map_err(|error| name_store(error, &file))?;
+        refuse_lost_store(&file)?;
         file.exists().then(|| Self::open_existing(folder)).transpose()
     }
 
@@ -95,9 +96,8 @@ impl Store {
             return Err(Storage::StoreAbsent { file: file.display().to_string() }.into());
         }
         let seen = FileStatus::of(&file);
-        let connection = lost::refuse_lost_store(&file)
-            .and_then(|()| connection::open(&file))
-            .map_err(|error| name_store(error, &file))?;
+        refuse_lost_store(&file)?;
+        let connection = connection::open(&file).map_err(|error| name_store(error, &file))?;
         Ok(Self::on(connection, folder, seen))
     }
 
@@ -105,7 +105,7 @@ impl Store {
     /// would have to do, wait for or report.
     pub fn open_at_once(folder: &Path) -> Option<Self> {
         let file = folder.join(Self::FILE_NAME);
-        lost::refuse_lost_store(&file).ok()?;
+        refuse_lost_store(&file).ok()?;
         let seen = FileStatus::of(&file);
         Some(Self::on(connection::open_at_once(&file)?, folder, seen))
     }

@@ -6,9 +6,7 @@ use serde_json::{Map, Value};
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
-use super::agent::Actor;
-use super::error::Result;
-use super::ids::short_id;
+use super::{Actor, Result, short_id};
 
 /// One committed write.
 #[derive(Debug, Clone)]

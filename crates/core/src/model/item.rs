@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::schema::StoredSchema;
-use super::summary::StoredSummary;
+use super::{StoredSchema, StoredSummary};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Kind {

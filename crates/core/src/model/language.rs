@@ -2,10 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::model::Invalid;
 use serde::{Deserialize, Serialize};
 
-use super::error::{Error, Result};
+use super::{Error, Invalid, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]

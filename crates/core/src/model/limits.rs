@@ -1,7 +1,6 @@
 //! The sizes past which input is refused with `too_large`.
 
-use super::error::{At, Error, Result};
-use crate::model::{Counted, Invalid, TooLarge, Wanted};
+use super::{At, Counted, Error, Invalid, Result, TooLarge, Wanted};
 
 pub const MESSAGE_BYTES: usize = 8 * 1024 * 1024;
 

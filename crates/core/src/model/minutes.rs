@@ -1,8 +1,6 @@
 //! An estimate as people write it.
 
-use crate::model::Invalid;
-
-use super::error::Result;
+use super::{Invalid, Result};
 
 pub(super) const LONGEST_ESTIMATE_MINUTES: f64 = 1_000_000.0;
 

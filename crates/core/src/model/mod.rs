@@ -8,11 +8,10 @@ mod finding;
 mod history;
 mod ids;
 mod item;
-mod knowledge;
 mod language;
 pub mod limits;
 mod minutes;
-mod no_plan;
+
 mod note;
 mod notice;
 mod origin;
@@ -23,7 +22,6 @@ mod share;
 mod summary;
 mod task;
 mod trouble;
-mod usage;
 mod vocabulary;
 mod warning;
 mod words;
@@ -32,8 +30,7 @@ mod workflow;
 
 pub use self::{
     agent::*, conflict::*, error::*, finding::*, history::*, ids::*, item::*, language::*,
-    minutes::*, no_plan::*, note::*, notice::*, origin::*, output::*, settings::*, share::*,
-    summary::*, task::*, trouble::*, usage::*, vocabulary::*, warning::*, work_kind::*,
-    workflow::*,
+    minutes::*, note::*, notice::*, origin::*, output::*, settings::*, share::*, summary::*,
+    task::*, trouble::*, vocabulary::*, warning::*, work_kind::*, workflow::*,
 };
-pub(crate) use self::{digest::*, knowledge::*, schema::*, words::*};
+pub(crate) use self::{digest::*, schema::*, words::*};

@@ -2,11 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::model::{Invalid, NotFound};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::error::{Error, Result};
+use super::{Error, Invalid, NotFound, Result};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setting {

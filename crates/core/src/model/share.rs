@@ -8,10 +8,7 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
-use super::history::{Action, Change};
-use super::ids::Letter;
-use super::item::{Body, Item, Kind};
-use super::trouble::Trouble;
+use super::{Action, Body, Change, Item, Kind, Letter, Trouble};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Share {

@@ -7,9 +7,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 use workflow_base::wording::quote;
 
-use super::ids::TaskId;
-use super::origin::Origin;
-use super::vocabulary::{Priority, Status};
+use super::{Origin, Priority, Status, TaskId};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Task {

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::model::Invalid;
 use serde::{Deserialize, Serialize};
 
-use super::error::{Error, Result};
+use super::{Error, Invalid, Result};
 
 macro_rules! words {
     ($(#[$meta:meta])* $name:ident, $what:literal {

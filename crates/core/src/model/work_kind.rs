@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use workflow_base::Timestamp;
 
-use super::vocabulary::Granularity;
-use super::words::{normalised, split_words, without_remarks};
+use super::{Granularity, normalised, split_words, without_remarks};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]

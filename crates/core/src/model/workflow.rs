@@ -1,4 +1,4 @@
-//! Workflows and groups as the store keeps them, and how far their tasks have come.
+//! Workflows and groups as the store keeps them, how far they have come and what they have cost.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,9 +8,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 use workflow_base::wording::quote;
 
-use super::ids::{GroupId, short_id};
-use super::origin::Source;
-use super::vocabulary::{Granularity, GroupStatus, Status, WorkflowStatus};
+use super::{Granularity, GroupId, GroupStatus, Source, Status, WorkflowStatus, short_id};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Workflow {
@@ -120,4 +118,14 @@ impl fmt::Display for Progress {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.done, self.total)
     }
+}
+
+/// The replies of one tool about one workflow.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+pub struct Served {
+    pub tool: String,
+    pub calls: u32,
+    /// By the estimate, which leans high.
+    pub tokens: usize,
 }

@@ -3,7 +3,6 @@
 mod claims;
 mod graph;
 mod lookup;
-mod paths;
 mod projects;
 mod retry;
 mod sharing;
@@ -12,4 +11,4 @@ mod tasks;
 mod time;
 
 pub use self::{claims::*, projects::*, tasks::*, time::*};
-pub(crate) use self::{graph::*, lookup::*, paths::*, retry::*, sharing::*, target::*};
+pub(crate) use self::{graph::*, lookup::*, retry::*, sharing::*, target::*};

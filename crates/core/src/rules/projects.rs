@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{Result, Workflow};
-use crate::project::{Fingerprint, Project, ProjectFiles, ProjectFolder};
+use crate::project::{Fingerprint, Project, ProjectFiles, ProjectFolder, leads_outside};
 
 /// The folder's project, if the store has met it.
 pub(crate) fn stored_at(rows: Rows, folder: &ProjectFolder) -> Result<Option<Uuid>> {
@@ -68,4 +68,32 @@ pub(crate) fn missing(rows: Rows) -> Result<Vec<MissingProject>> {
 /// One that was taken at another folder, before a relink or its undo, says nothing.
 pub(crate) fn fingerprint_of(rows: Rows, project: &Project) -> Result<Option<Fingerprint>> {
     Ok(rows.fingerprint(project.uuid)?.filter(|taken| project.folders.contains(&taken.folder)))
+}
+
+/// Which paths may leave this machine. One outside the project means nothing on another, and tells
+/// of the person's own files. It goes by spelling alone, and never asks the file system.
+pub(crate) struct PortablePaths {
+    /// Each ends with `/`. `None` for a workflow with no project, which has no outside.
+    folders: Option<Vec<String>>,
+}
+
+impl PortablePaths {
+    pub(crate) fn of(rows: Rows, workflow: &Workflow) -> Result<Self> {
+        let folders = rows.project(workflow.project)?.map(|project| {
+            project.folders.iter().map(|folder| folder.replace('\\', "/") + "/").collect()
+        });
+        Ok(Self { folders })
+    }
+
+    /// `None` outside the project. One that was stored before there was a project becomes relative.
+    pub(crate) fn portable(&self, path: &str) -> Option<String> {
+        let Some(folders) = &self.folders else { return Some(path.to_owned()) };
+        let path = path.replace('\\', "/");
+        let path = folders.iter().find_map(|folder| path.strip_prefix(folder)).unwrap_or(&path);
+        (!leads_outside(path)).then(|| path.to_owned())
+    }
+
+    pub(crate) fn portable_of(&self, paths: &[String]) -> Vec<String> {
+        paths.iter().filter_map(|path| self.portable(path)).collect()
+    }
 }

@@ -14,8 +14,6 @@ mod search;
 mod store;
 mod workflows;
 
-pub use crate::db::HitKind;
-
 pub use self::{
     board::*, context::*, current::*, diagram::*, documents::*, graph::*, history::*, in_flight::*,
     needs::*, panel::*, search::*, store::*, workflows::*,

@@ -4,8 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::store::Rows;
-use crate::db::writer::Writer;
+use crate::db::{Rows, Writer};
 use crate::model::{Agent, Heartbeat, Knowledge, Result, Task};
 
 /// Spelled as the index `tasks_in_flight` is, or SQLite would not use it.

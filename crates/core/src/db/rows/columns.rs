@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::db::store::Rows;
+use crate::db::Rows;
 use crate::db::transaction::run;
 use crate::model::{
     Granularity, GroupId, Kind, Letter, NoteKind, Priority, Result, Status, TaskId,

@@ -4,8 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::{Json, first_column, json_column};
-use crate::db::store::Rows;
-use crate::db::writer::{Record, Writer};
+use crate::db::{Record, Rows, Writer};
 use crate::model::{Conflict, Entity, Result};
 
 impl Rows<'_> {

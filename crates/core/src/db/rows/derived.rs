@@ -18,8 +18,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::store::Rows;
-use crate::db::writer::Writer;
+use crate::db::{Rows, Writer};
 use crate::model::{Counts, Priority, Result, Status, Task, TaskId};
 
 const SUBTASKS: &str = "SELECT uuid FROM tasks WHERE parent = ?1";

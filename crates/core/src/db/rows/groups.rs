@@ -3,8 +3,7 @@
 use rusqlite::{Params, params};
 use uuid::Uuid;
 
-use crate::db::store::Rows;
-use crate::db::writer::{Record, Writer};
+use crate::db::{Record, Rows, Writer};
 use crate::model::{Entity, Group, GroupId, Result};
 
 impl Rows<'_> {

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::columns::{first_column, json_column};
-use crate::db::store::Rows;
+use crate::db::Rows;
 use crate::model::{
     Action, Actor, Change, Direction, Entry, Mark, RequestDigest, Result, Task, short_id,
 };

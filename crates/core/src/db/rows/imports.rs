@@ -4,8 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::{first_column, json_column};
-use crate::db::store::{Rows, Store};
-use crate::db::writer::Writer;
+use crate::db::{Rows, Store, Writer};
 use crate::model::{Origin, Result};
 
 /// Pages that a transaction cannot keep in memory are written to the log again and again.

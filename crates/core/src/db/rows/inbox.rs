@@ -4,7 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::store::Rows;
+use crate::db::Rows;
 use crate::model::{Message, Note, NoteKind, Result, TaskLink};
 
 const COLUMNS: &str = "note, agent, workflow, task, kind, author, text, stands, told";

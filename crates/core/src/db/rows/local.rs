@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::params;
 use uuid::Uuid;
 
-use crate::db::store::Rows;
+use crate::db::Rows;
 use crate::model::{Result, Served};
 
 impl Rows<'_> {

@@ -4,8 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::store::Rows;
-use crate::db::writer::{Record, Writer};
+use crate::db::{Record, Rows, Writer};
 use crate::model::{Entity, Result, Setting, StoredSetting};
 
 impl Rows<'_> {

@@ -5,8 +5,7 @@ use uuid::Uuid;
 
 use super::agents::IN_PROGRESS;
 use super::columns::{Json, first_column, json_column, optional_json_column};
-use crate::db::store::Rows;
-use crate::db::writer::{Record, Writer};
+use crate::db::{Record, Rows, Writer};
 use crate::model::{Dependency, Entity, Priority, Result, Scheduled, Task, TaskId, TaskLink};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,

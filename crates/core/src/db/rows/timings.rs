@@ -4,7 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::store::Rows;
+use crate::db::Rows;
 use crate::model::{Granularity, Result, Timing, WorkKind};
 
 /// No index orders tasks by their finish, so this bounds the cost in a store of any size.

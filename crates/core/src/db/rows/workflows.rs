@@ -7,8 +7,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::columns::{Json, first_column, optional_json_column};
-use crate::db::store::Rows;
-use crate::db::writer::{Record, Writer};
+use crate::db::{Record, Rows, Writer};
 use crate::model::{Entity, GroupId, Letter, Refusal, Result, TaskId, Workflow};
 
 impl Rows<'_> {

@@ -1,4 +1,4 @@
-//! Which agent a call comes from.
+//! Which agent a call comes from, and whether its task was reworded while it worked.
 
 use uuid::Uuid;
 
@@ -6,8 +6,8 @@ use super::lease::Leases;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Knowledge, Result, Warning, has_shape_of_handle,
-    limits,
+    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Knowledge, Result, Status, Task, Warning,
+    has_shape_of_handle, limits,
 };
 
 impl Agent {
@@ -52,6 +52,21 @@ impl Agent {
     /// Whether it is known to be running behind another sidecar than the caller's.
     pub(crate) fn is_elsewhere(&self, rows: Rows, caller: &Caller) -> bool {
         self.heartbeat.sidecar != caller.sidecar() && Leases::new(rows).is_alive(self.heartbeat)
+    }
+
+    /// The task alone is learnt too, to tell a changed wording from one that was forgotten.
+    pub(crate) fn learn_wording(&mut self, task: &Task) {
+        self.knows.learn(&task.uuid);
+        self.knows.learn(&wording(task));
+    }
+
+    /// Once for each wording. `is_done` says that the agent is completing the task.
+    pub(crate) fn hear_of_edits(&mut self, writer: &mut Writer, task: &Task, is_done: bool) {
+        let is_at_work = matches!(task.status, Status::InProgress | Status::Blocked);
+        if is_at_work && self.knows.has(&task.uuid) && !self.knows.has(&wording(task)) {
+            self.learn_wording(task);
+            writer.warn(Warning::Reworded { task: task.id, name: task.name.clone(), is_done });
+        }
     }
 }
 
@@ -110,4 +125,12 @@ impl Identity {
         }
         Ok(agent)
     }
+}
+
+fn wording(task: &Task) -> (Uuid, &str, &str, &[String]) {
+    (task.uuid, &task.name, &task.description, &task.acceptance)
+}
+
+pub(crate) fn is_reworded(before: &Task, after: &Task) -> bool {
+    wording(before) != wording(after)
 }

@@ -12,11 +12,10 @@ mod offer;
 mod ownership;
 mod person;
 mod review_gate;
-mod rewording;
 mod status;
 
 pub use self::offer::*;
 pub(crate) use self::{
     agent::*, block::*, choice::*, lease::*, notes::*, ownership::*, person::*, review_gate::*,
-    rewording::*, status::*,
+    status::*,
 };
