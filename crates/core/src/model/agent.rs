@@ -28,7 +28,7 @@ pub fn has_shape_of_handle(text: &str) -> bool {
         .is_some_and(|(word, number)| HANDLE_WORDS.contains(&word) && number.parse::<u64>().is_ok())
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Agent {
     pub handle: String,
     pub label: Option<String>,

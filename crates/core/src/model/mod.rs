@@ -11,7 +11,6 @@ mod item;
 mod language;
 pub mod limits;
 mod minutes;
-
 mod note;
 mod notice;
 mod origin;

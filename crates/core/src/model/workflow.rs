@@ -40,7 +40,7 @@ impl Workflow {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Group {
     pub uuid: Uuid,
     pub workflow: Uuid,

@@ -66,7 +66,7 @@ pub struct Board {
     pub cards: Vec<Card>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct Lane {
     pub group: Option<GroupId>,
@@ -150,12 +150,7 @@ impl Board {
             });
         }
         if plan.nodes.iter().any(|node| node.group.is_none()) {
-            lanes.push(Lane {
-                group: None,
-                name: None,
-                description: String::new(),
-                progress: ungrouped,
-            });
+            lanes.push(Lane { progress: ungrouped, ..Lane::default() });
         }
 
         let mut order: Vec<usize> = (0..plan.nodes.len()).collect();

@@ -222,7 +222,7 @@ pub enum Framework {
     Laravel,
 }
 
-/// What a source turned out to be, where it holds no plan.
+// What a source turned out to be, where it holds no plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]

@@ -6,24 +6,16 @@ use super::lease::Leases;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Knowledge, Result, Status, Task, Warning,
-    has_shape_of_handle, limits,
+    Actor, Agent, At, HANDLE_WORDS, Heartbeat, Result, Status, Task, Warning, has_shape_of_handle,
+    limits,
 };
 
 impl Agent {
     /// The agent is stored by its first [`Agent::check_in`].
     fn new(writer: &Writer, label: Option<String>, client: Option<String>) -> Result<Self> {
         let word = HANDLE_WORDS[usize::from(Uuid::new_v4().as_bytes()[0]) % HANDLE_WORDS.len()];
-        Ok(Self {
-            handle: format!("{word}-{}", writer.agent_count()? + 1),
-            label,
-            client,
-            workflow: writer.workflow,
-            group: None,
-            heartbeat: Heartbeat::default(),
-            knows: Knowledge::default(),
-            person: None,
-        })
+        let handle = format!("{word}-{}", writer.agent_count()? + 1);
+        Ok(Self { handle, label, client, workflow: writer.workflow, ..Self::default() })
     }
 
     /// Stores one that worked in another store. No sidecar here is its, so its claims have lapsed.

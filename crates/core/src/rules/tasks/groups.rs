@@ -20,14 +20,8 @@ pub(crate) fn find_or_create_group(
         return Ok(group);
     }
     let id = writer.reserve_group_id(workflow.uuid)?;
-    let group = Group {
-        uuid: Uuid::now_v7(),
-        workflow: workflow.uuid,
-        id,
-        name,
-        description: String::new(),
-        position: None,
-    };
+    let group =
+        Group { uuid: Uuid::now_v7(), workflow: workflow.uuid, id, name, ..Group::default() };
     writer.insert(&group)?;
     Ok(group)
 }
