@@ -1,21 +1,21 @@
 //! The fixed words of a plan, and the other ways that people, models and other tools write them.
 
-use std::fmt;
 use std::str::FromStr;
 
-use crate::model::Invalid;
 use serde::{Deserialize, Serialize};
 
 use super::error::{Error, Result};
 
+/// An enum that is read from its words and their synonyms. It needs serde's derives in scope.
+#[macro_export]
 macro_rules! words {
     ($(#[$meta:meta])* $name:ident, $what:literal {
         $($(#[$variant_meta:meta])* $variant:ident = $word:literal | [$($synonym:literal),*],)+
     }) => {
-        $(#[$meta])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
         #[cfg_attr(feature = "bindings", derive(specta::Type))]
         #[serde(rename_all = "snake_case")]
+        $(#[$meta])*
         pub enum $name {
             $($(#[$variant_meta])* $variant,)+
         }
@@ -30,17 +30,17 @@ macro_rules! words {
             }
         }
 
-        impl FromStr for $name {
-            type Err = Error;
+        impl std::str::FromStr for $name {
+            type Err = $crate::model::Error;
 
-            fn from_str(written: &str) -> Result<Self> {
+            fn from_str(written: &str) -> Result<Self, Self::Err> {
                 // Stored words are read by the thousand, and need no tidying.
                 $(if written == $word {
                     return Ok(Self::$variant);
                 })+
                 match written.trim().to_lowercase().replace([' ', '-'], "_").as_str() {
                     $($word $(| $synonym)* => Ok(Self::$variant),)+
-                    _ => Err(Error::from(Invalid::UnknownWord {
+                    _ => Err(Self::Err::from($crate::model::Invalid::UnknownWord {
                         written: written.to_owned(),
                         what: $what,
                         words: Self::WORDS,
@@ -49,8 +49,8 @@ macro_rules! words {
             }
         }
 
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.write_str(self.as_str())
             }
         }

@@ -7,35 +7,27 @@ mod markdown;
 mod sketch;
 
 use std::path::Path;
-use std::str::FromStr;
 
-use serde::Deserialize;
-use workflow_base::wording::quote;
+use serde::{Deserialize, Serialize};
 use workflow_core::model::Language;
-use workflow_core::{Caller, Error, Result, Store, report, transfer, views};
+use workflow_core::{Caller, Result, Store, report, transfer, views};
 
 use crate::report::words::Words;
 use crate::{graph, json};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
-#[serde(rename = "ExportFormat", rename_all = "snake_case")]
-pub enum Format {
-    Json,
-    Markdown,
-    Html,
-    Csv,
-    Mermaid,
-    Dot,
+workflow_core::words! {
+    #[serde(rename = "ExportFormat")]
+    Format, "export format" {
+        Json = "json" | [],
+        Markdown = "markdown" | ["md"],
+        Html = "html" | ["htm"],
+        Csv = "csv" | [],
+        Mermaid = "mermaid" | ["mmd"],
+        Dot = "dot" | ["gv", "graphviz"],
+    }
 }
 
 impl Format {
-    pub const WORDS: &[&str] = &["json", "markdown", "html", "csv", "mermaid", "dot"];
-
-    pub fn as_str(self) -> &'static str {
-        Self::WORDS[self as usize]
-    }
-
     /// Without the dot.
     pub fn extension(self) -> &'static str {
         match self {
@@ -48,26 +40,6 @@ impl Format {
     /// By its extension.
     pub fn of_file(path: &Path) -> Option<Self> {
         path.extension()?.to_str()?.parse().ok()
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self> {
-        match written.trim().to_lowercase().as_str() {
-            "json" => Ok(Self::Json),
-            "markdown" | "md" => Ok(Self::Markdown),
-            "html" | "htm" => Ok(Self::Html),
-            "csv" => Ok(Self::Csv),
-            "mermaid" | "mmd" => Ok(Self::Mermaid),
-            "dot" | "gv" | "graphviz" => Ok(Self::Dot),
-            _ => Err(Error::invalid(format!(
-                "{} is not an export format. Use one of: {}.",
-                quote(written),
-                Self::WORDS.join(", ")
-            ))),
-        }
     }
 }
 

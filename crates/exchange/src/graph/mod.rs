@@ -5,46 +5,19 @@ pub(crate) mod mermaid;
 mod text;
 
 use std::collections::{HashMap, HashSet};
-use std::str::FromStr;
 
-use serde::Deserialize;
-use workflow_base::wording::quote;
-use workflow_core::Error;
+use serde::{Deserialize, Serialize};
 use workflow_core::context::TaskView;
 use workflow_core::model::{GroupId, TaskId};
 use workflow_core::views::Graph;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    #[default]
-    Text,
-    Mermaid,
-    Dot,
-}
-
-impl Format {
-    pub const WORDS: &[&str] = &["text", "mermaid", "dot"];
-
-    pub fn as_str(self) -> &'static str {
-        Self::WORDS[self as usize]
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self, Error> {
-        match written.trim().to_lowercase().as_str() {
-            "text" | "ascii" => Ok(Self::Text),
-            "mermaid" => Ok(Self::Mermaid),
-            "dot" | "graphviz" => Ok(Self::Dot),
-            _ => Err(Error::invalid(format!(
-                "{} is not a graph format. Use one of: {}.",
-                quote(written),
-                Self::WORDS.join(", ")
-            ))),
-        }
+workflow_core::words! {
+    #[derive(Default)]
+    Format, "graph format" {
+        #[default]
+        Text = "text" | ["ascii"],
+        Mermaid = "mermaid" | [],
+        Dot = "dot" | ["graphviz"],
     }
 }
 

@@ -5,13 +5,9 @@ pub(crate) mod prose;
 mod stats;
 pub(crate) mod words;
 
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use workflow_base::tokens::surely_fits;
-use workflow_base::wording::quote;
-use workflow_core::Error;
 use workflow_core::model::Language;
 use workflow_core::report::{Report, Shortlist, Worker};
 use workflow_core::rules::Forecast;
@@ -20,35 +16,12 @@ use crate::text::one_line;
 use markdown::Page;
 use words::Words;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    #[default]
-    Stats,
-    Markdown,
-}
-
-impl Format {
-    pub const WORDS: &[&str] = &["stats", "markdown"];
-
-    pub fn as_str(self) -> &'static str {
-        Self::WORDS[self as usize]
-    }
-}
-
-impl FromStr for Format {
-    type Err = Error;
-
-    fn from_str(written: &str) -> Result<Self, Error> {
-        match written.trim().to_lowercase().as_str() {
-            "stats" | "statistics" | "json" | "统计" => Ok(Self::Stats),
-            "markdown" | "md" | "text" => Ok(Self::Markdown),
-            _ => Err(Error::invalid(format!(
-                "{} is not a report format. Use one of: {}.",
-                quote(written),
-                Self::WORDS.join(", ")
-            ))),
-        }
+workflow_core::words! {
+    #[derive(Default)]
+    Format, "report format" {
+        #[default]
+        Stats = "stats" | ["statistics", "json", "统计"],
+        Markdown = "markdown" | ["md", "text"],
     }
 }
 

@@ -14,7 +14,8 @@ use crate::model::{Finding, LONGEST_ESTIMATE_MINUTES, NoPlan, TaskId, Warning};
 pub enum Invalid {
     #[error("must not be empty. {wanted}")]
     Empty { wanted: Wanted },
-    #[error("{} is not a {what}. Use one of: {}.", quote(written), words.join(", "))]
+    #[error("{} is not {} {what}. Use one of: {}.", quote(written),
+            if what.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" }, words.join(", "))]
     UnknownWord { written: String, what: &'static str, words: &'static [&'static str] },
     #[error("{} is not a language here. Use en or zh.", quote(written))]
     UnknownLanguage { written: String },
