@@ -32,7 +32,7 @@ pub(super) fn is_in_reach(number: u32, last: u32) -> bool {
     number <= HIGHEST_NUMBER.max(last.saturating_add(limits::TASKS_PER_WORKFLOW as u32))
 }
 
-fn check_names<'a>(names: impl IntoIterator<Item = &'a Option<String>>) -> Result<()> {
+pub(super) fn check_names<'a>(names: impl IntoIterator<Item = &'a Option<String>>) -> Result<()> {
     names.into_iter().try_for_each(|name| limits::optional_name(name.as_deref()).map(drop))
 }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use uuid::Uuid;
 use workflow_base::Timestamp;
+use workflow_base::wording::plain;
 
 use super::record::value_of;
 use crate::caller::Caller;
@@ -78,7 +79,7 @@ impl Conflict {
                 let task = rows.task_if_present(task)?;
                 task.filter(|task| task.workflow == self.workflow).map(|task| task.name)
             }
-            None => now.as_ref().map(|now| workflow_base::wording::plain(value_of(now, "name"))),
+            None => now.as_ref().map(|now| plain(value_of(now, "name"))),
         };
         let is_present = name_now.is_some();
         let difference = |(field, lost): (&String, &Value)| {
@@ -122,10 +123,8 @@ fn shown(rows: Rows, field: &str, value: &Value) -> Result<String> {
             Ok(Body::File(stored)) => texts_in(&serde_json::to_value(stored.summary)?),
             Err(_) => String::new(),
         },
-        (.., Value::Array(items)) => {
-            items.iter().map(workflow_base::wording::plain).collect::<Vec<_>>().join("\n")
-        }
-        _ => workflow_base::wording::plain(value),
+        (.., Value::Array(items)) => items.iter().map(plain).collect::<Vec<_>>().join("\n"),
+        _ => plain(value),
     })
 }
 

@@ -11,8 +11,11 @@ use super::replay::RecordEdit;
 use crate::db::{Rows, Writer};
 use crate::model::{Change, Entity, Result, Task, record_from};
 
-/// Oldest first, the last removal of each shared record, with the UUID of its entry.
-fn removals(rows: Rows, workflow: Uuid) -> Result<Vec<(Uuid, Change)>> {
+/// With the UUID of its entry.
+type Removal = (Uuid, Change);
+
+/// Oldest first, the last removal of each shared record.
+fn removals(rows: Rows, workflow: Uuid) -> Result<Vec<Removal>> {
     let (mut last, mut seen) = (Vec::new(), HashSet::new());
     for (entry, change) in rows.removals(workflow)?.into_iter().rev() {
         if seen.insert(Key::of(&change)) {
@@ -24,28 +27,27 @@ fn removals(rows: Rows, workflow: Uuid) -> Result<Vec<(Uuid, Change)>> {
 }
 
 /// What this copy has deleted, or has seen deleted.
-#[derive(Default)]
-pub(super) struct Deletions(Vec<(Uuid, Change)>);
+pub(super) fn known(writer: &Writer) -> Result<Vec<Removal>> {
+    let mut removals = removals(writer.rows(), writer.workflow)?;
+    // The rest were brought back, here or in another workflow.
+    removals.retain(|(_, change)| matches!(get(writer, Key::of(change)), Ok(None)));
+    Ok(removals)
+}
 
-impl Deletions {
-    pub(super) fn of(writer: &Writer) -> Result<Self> {
-        let mut removals = removals(writer.rows(), writer.workflow)?;
-        // The rest were brought back, here or in another workflow.
-        removals.retain(|(_, change)| matches!(get(writer, Key::of(change)), Ok(None)));
-        Ok(Self(removals))
-    }
-
-    /// The steps that delete again what `news`, a whole log, still has for want of their entries.
-    pub(super) fn lost_from(self, writer: &Writer, news: &Incoming) -> Result<Vec<RecordEdit>> {
-        let mut steps = Vec::new();
-        for (entry, change) in self.0 {
-            let key = Key::of(&change);
-            if !news.ids.contains(&entry) && get(writer, key)?.is_some() {
-                steps.push(RecordEdit { key, before: change.before, after: None });
-            }
+/// The steps that delete again what `news`, a whole log, still has for want of their entries.
+pub(super) fn redo(
+    writer: &Writer,
+    known: Vec<Removal>,
+    news: &Incoming,
+) -> Result<Vec<RecordEdit>> {
+    let mut steps = Vec::new();
+    for (entry, change) in known {
+        let key = Key::of(&change);
+        if !news.ids.contains(&entry) && get(writer, key)?.is_some() {
+            steps.push(RecordEdit { key, before: change.before, after: None });
         }
-        Ok(steps)
     }
+    Ok(steps)
 }
 
 /// For a log that starts anew with `snapshot`: each deleted task is made, with nothing but its id,

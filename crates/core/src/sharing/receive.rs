@@ -5,11 +5,10 @@ use std::collections::{HashMap, HashSet};
 use uuid::Uuid;
 
 use super::check::require;
-use super::deletions::Deletions;
 use super::incoming::Incoming;
 use super::record::{Key, get, overlaid, put};
 use super::replay::{RecordEdit, Replay};
-use super::{context, outbox, paths, wire};
+use super::{context, deletions, outbox, paths, wire};
 use crate::caller::Caller;
 use crate::db::{Provenance, Store, Writer, with_large_cache};
 use crate::model::{
@@ -112,10 +111,7 @@ fn take_in(
     }
     outbox::collect(writer, &workflow, &mut share)?;
     let former_items = writer.shared_items(workflow.uuid)?;
-    let deletions = match share.progress.starts_anew {
-        true => Deletions::of(writer)?,
-        false => Deletions::default(),
-    };
+    let deleted = if share.progress.starts_anew { deletions::known(writer)? } else { Vec::new() };
     let pending = roll_back(writer)?;
     let mut told = MergeHistory::after_rollback(writer, &pending);
 
@@ -138,7 +134,7 @@ fn take_in(
         // One that has come to nothing is published all the same, for a restored store to know.
         writer.add_to_outbox(workflow.uuid, &Pending { changes: told.hide(writer), ..entry })?;
     }
-    replay.entry(writer, None, deletions.lost_from(writer, &news)?)?;
+    replay.entry(writer, None, deletions::redo(writer, deleted, &news)?)?;
     Pending::beside(writer.rows(), Action::DeleteTask, told.hide(writer))?
         .add_unless_idle(writer)?;
     if replay.has_twin {

@@ -6,8 +6,8 @@ use uuid::Uuid;
 
 use crate::db::{Record, Rows, Writer};
 use crate::model::{
-    Change, Conflict, Dependency, Entity, Error, Fields, Group, Invalid, Note, Output, Result,
-    SharedItem, Task, Workflow, fields_of, record_from,
+    Change, Conflict, Dependency, Entity, Fields, Group, Invalid, Note, Output, Result, SharedItem,
+    Task, Workflow, fields_of, record_from,
 };
 
 /// What travels of each kind of record. A workflow's project and archiving are each person's own.
@@ -121,32 +121,23 @@ pub(super) fn shared_part(mut change: Change) -> Option<Change> {
     (!is_idle).then_some(change)
 }
 
-pub(super) trait Shared: Record + DeserializeOwned {
-    fn load(rows: Rows, key: Key) -> Result<Option<Self>>;
-}
+type Load<R> = fn(Rows, Key) -> Result<Option<R>>;
 
 macro_rules! shared {
     ($($entity:ident: $record:ty = $load:expr,)+) => {
-        $(impl Shared for $record {
-            fn load(rows: Rows, key: Key) -> Result<Option<Self>> {
-                let load: fn(Rows, Key) -> Result<Option<Self>> = $load;
-                load(rows, key)
-            }
-        })+
-
         /// A record's shared fields, without the empty ones.
         pub(super) fn get(writer: &Writer, key: Key) -> Result<Option<Fields>> {
             match key.entity {
-                $(Entity::$entity => get_as::<$record>(writer, key),)+
-                _ => Err(not_for_sharing()),
+                $(Entity::$entity => get_as::<$record>(writer, key, $load),)+
+                _ => Err(Invalid::UnsharedRecord.into()),
             }
         }
 
         /// Makes a record have these shared fields, or removes it. It checks no rule.
         pub(super) fn put(writer: &mut Writer, key: Key, fields: Option<Fields>) -> Result<()> {
             match key.entity {
-                $(Entity::$entity => put_as::<$record>(writer, key, fields),)+
-                _ => Err(not_for_sharing()),
+                $(Entity::$entity => put_as::<$record>(writer, key, fields, $load),)+
+                _ => Err(Invalid::UnsharedRecord.into()),
             }
         }
     };
@@ -166,14 +157,9 @@ shared! {
     Conflict: Conflict = |rows, key| rows.conflict(key.uuid),
 }
 
-fn not_for_sharing() -> Error {
-    Invalid::UnsharedRecord.into()
-}
-
 /// Whatever a log says, it reaches no record of another workflow.
-fn get_as<R: Shared>(writer: &Writer, key: Key) -> Result<Option<Fields>> {
-    let record = R::load(writer.rows(), key)?;
-    let mut fields = record.as_ref().map(fields_of).transpose()?;
+fn get_as<R: Record>(writer: &Writer, key: Key, load: Load<R>) -> Result<Option<Fields>> {
+    let mut fields = load(writer.rows(), key)?.as_ref().map(fields_of).transpose()?;
     let is_ours = match (&fields, key.entity, key.task()) {
         (_, Entity::Workflow, _) => key.uuid == writer.workflow,
         (None, ..) => true,
@@ -192,8 +178,11 @@ fn get_as<R: Shared>(writer: &Writer, key: Key) -> Result<Option<Fields>> {
     Ok(fields)
 }
 
-fn put_as<R: Shared>(writer: &mut Writer, key: Key, fields: Option<Fields>) -> Result<()> {
-    match (R::load(writer.rows(), key)?, fields) {
+fn put_as<R>(writer: &mut Writer, key: Key, fields: Option<Fields>, load: Load<R>) -> Result<()>
+where
+    R: Record + DeserializeOwned,
+{
+    match (load(writer.rows(), key)?, fields) {
         (now, Some(fields)) => writer.put(now.as_ref(), &typed(writer, key, fields)?),
         (Some(now), None) => writer.delete(&now),
         (None, None) => Ok(()),
@@ -201,7 +190,11 @@ fn put_as<R: Shared>(writer: &mut Writer, key: Key, fields: Option<Fields>) -> R
 }
 
 /// The record that these shared fields make in this store.
-pub(super) fn typed<R: Shared>(writer: &Writer, key: Key, mut fields: Fields) -> Result<R> {
+pub(super) fn typed<R: DeserializeOwned>(
+    writer: &Writer,
+    key: Key,
+    mut fields: Fields,
+) -> Result<R> {
     let (name, owner) = match key.entity {
         Entity::Dependency | Entity::Output => ("task", key.uuid),
         _ => ("workflow", writer.workflow),

@@ -39,7 +39,7 @@ pub fn settle_conflict(
         let mut open = writer.conflicts(workflow.uuid)?.into_iter();
         let conflict = open
             .find(|open| open.id() == conflict.trim())
-            .ok_or_else(|| Error::from(NotFound::SettledAlready { id: conflict.to_owned() }))?;
+            .ok_or_else(|| NotFound::SettledAlready { id: conflict.to_owned() })?;
         if settlement == Settlement::Take {
             take(writer, workflow, &conflict)?;
         }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use uuid::Uuid;
 
-use super::check::require;
+use super::check::{check_names, require};
 use super::record::set;
 use super::wire::{LogActor, Operation, OperationKind};
 use crate::db::{Rows, Writer};
@@ -62,9 +62,7 @@ pub(super) fn publish_in(rows: Rows, me: &str, operation: &mut Operation) -> Res
 pub(super) fn adopt(writer: &mut Writer, me: &str, worker: LogActor) -> Result<Option<String>> {
     let LogActor { person, id, label, client } = worker;
     limits::name(&person)?;
-    [&label, &client]
-        .iter()
-        .try_for_each(|name| limits::optional_name(name.as_deref()).map(drop))?;
+    check_names([&label, &client])?;
     let handle = match id {
         None if person == me => return Ok(client),
         None => format!("{}@{person}", client.as_deref().unwrap_or("person")),
