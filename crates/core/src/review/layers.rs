@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::findings::Reason;
 use super::profile::Profile;
 use super::stage::WorkStage::{self, *};
+use super::stage::named_by;
 use super::suggestions::Candidate;
 use super::vocabulary::{Cue, NameWord};
 
@@ -53,7 +54,7 @@ fn builds_on(task: &Profile, first: WorkStage) -> bool {
         Endpoint => Service,
         Frontend => Endpoint,
         // "Order API tests" do not wait for the page.
-        Test => WorkStage::named_in(&task.phrase).max().unwrap_or(Frontend),
+        Test => task.phrase.iter().filter_map(named_by).max().unwrap_or(Frontend),
         _ => return false,
     };
     (Table..=highest).contains(&first) && first != Other

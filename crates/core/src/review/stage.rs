@@ -75,11 +75,6 @@ impl WorkStage {
             Other | Review => WorkKind::Other,
         }
     }
-
-    /// The layers that a name speaks of, as "Order API tests" does of one.
-    pub(super) fn named_in(name: &[NameWord]) -> impl Iterator<Item = Self> {
-        name.iter().filter_map(named_by)
-    }
 }
 
 fn layer_of(word: &NameWord) -> Option<WorkStage> {
@@ -93,7 +88,8 @@ fn layer_of(word: &NameWord) -> Option<WorkStage> {
     }
 }
 
-fn named_by(word: &NameWord) -> Option<WorkStage> {
+/// The layer that a word speaks of, as one in "Order API tests" does.
+pub(super) fn named_by(word: &NameWord) -> Option<WorkStage> {
     layer_of(word).or_else(|| match WorkKind::of(None, &word.written) {
         WorkKind::Frontend => Some(Frontend),
         WorkKind::Backend => Some(Endpoint),

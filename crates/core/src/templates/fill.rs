@@ -3,10 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use workflow_base::wording::excerpt;
-
 use super::format::{Template, Variable};
-use super::library::Library;
+use super::library::{Library, broken_at};
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, TextPart, pieces};
 use crate::model::{At, Code, Counted, Error, Invalid, Language, Result, Warning, limits};
@@ -28,9 +26,7 @@ impl TemplatePath {
         let Some(path) = self.0.as_ref().filter(|_| error.code() != Code::Storage) else {
             return error.at("template");
         };
-        let (file, problem) = (path.display().to_string(), excerpt(&error.to_string()));
-        let broken = Invalid::BrokenTemplate { file, problem, code: error.code() };
-        Error::from(broken).at(error.argument()).at("template")
+        broken_at(path, &error, error.code()).at(error.argument()).at("template")
     }
 }
 

@@ -71,11 +71,6 @@ impl BrokenTemplate {
         let (file, problem) = (path.display().to_string(), excerpt(&error.to_string()));
         Self { name: name.to_owned(), file, problem }
     }
-
-    fn into_error(self) -> Error {
-        let Self { file, problem, .. } = self;
-        Invalid::BrokenTemplate { file, problem, code: Code::InvalidArgument }.into()
-    }
 }
 
 pub fn list_templates(store: &Store) -> Result<Library> {
@@ -160,7 +155,7 @@ impl Library {
         let (saved, known) = (self.saved(), built_in::find(written));
         let by_name = files::named(&saved, written).or_else(|| files::named(&saved, known?.name));
         if let Some(file) = by_name {
-            let broken = |error| BrokenTemplate::of(&file.name, &file.path, &error).into_error();
+            let broken = |error| broken_at(&file.path, &error, Code::InvalidArgument);
             return Ok((file.template().map_err(broken)?, Some(file.path.clone())));
         }
         if let Some(known) = known {
@@ -177,6 +172,11 @@ impl Library {
     fn saved(&self) -> Vec<FolderEntry> {
         files::all_in(&self.folder).unwrap_or_default()
     }
+}
+
+pub(super) fn broken_at(path: &Path, error: &Error, code: Code) -> Error {
+    let BrokenTemplate { file, problem, .. } = BrokenTemplate::of("", path, error);
+    Invalid::BrokenTemplate { file, problem, code }.into()
 }
 
 fn unknown(written: &str, saved: &[FolderEntry]) -> Error {

@@ -26,10 +26,8 @@ pub struct SourceFiles {
 
 fn failure(path: &Path, error: &io::Error) -> Error {
     if error.kind() != io::ErrorKind::NotFound {
-        return SourceFiles::unreadable(
-            path,
-            &format!("cannot be read: {error}. Check its permissions."),
-        );
+        let problem = format!("cannot be read: {error}. Check its permissions.");
+        return SourceFiles::unreadable(path, &problem);
     }
     NotFound::NoSuchFile { file: path.display().to_string() }.into()
 }
@@ -50,7 +48,7 @@ impl SourceFiles {
         written: &str,
         home: &Home,
     ) -> Result<(Self, PathBuf)> {
-        let project = project.ok_or_else(|| Error::from(Invalid::ImportWithoutProject))?;
+        let project = project.ok_or(Invalid::ImportWithoutProject)?;
         let expanded = home.expand(&plain_path(written), Some(project.root()))?;
         let (root, inside) = ProjectFiles::of(project)
             .locate(&expanded.to_string_lossy())
@@ -92,10 +90,7 @@ impl SourceFiles {
         let real = self.resolve(path)?;
         let metadata = real.metadata().map_err(|error| failure(path, &error))?;
         if !metadata.is_file() {
-            return Err(SourceFiles::unreadable(
-                path,
-                "is not a regular file. Save the plan to one.",
-            ));
+            return Err(Self::unreadable(path, "is not a regular file. Save the plan to one."));
         }
         // Closing a handle on a store would drop this process's locks on it.
         if real.file_name().is_some_and(|name| name.to_string_lossy().starts_with(Store::FILE_NAME))
@@ -112,7 +107,7 @@ impl SourceFiles {
         let read = stream.take(limits::IMPORT_BYTES + 1).read_to_end(&mut bytes);
         read.map_err(|error| failure(name, &error))?;
         self.bytes_read.update(|read| read + bytes.len() as u64);
-        limits::check(Counted::ImportBytes, (self.bytes_read.get()) as usize)?;
+        limits::check(Counted::ImportBytes, self.bytes_read.get() as usize)?;
         let decoded = text::decode(&bytes).ok_or_else(|| match &bytes[..] {
             [b'P', b'K', 3, 4, ..] | [0xd0, 0xcf, 0x11, 0xe0, ..] => NoPlan::Workbook.at(name),
             [b'S', b'Q', b'L', b'i', b't', b'e', ..] => NoPlan::Database.at(name),

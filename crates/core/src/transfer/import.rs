@@ -102,7 +102,7 @@ pub fn import(
                 }
                 plan.write(writer, &mut saving)?;
             }
-            saving.finish();
+            (saving.report)(ImportProgress { stage: ImportStage::Finishing, ..saving.step });
             writer.settle()?;
             report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
             Ok(report)

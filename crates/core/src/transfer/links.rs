@@ -60,14 +60,9 @@ pub(super) struct Links<'a> {
     tasks: &'a [PlanTask],
     index: &'a Index,
     known: &'a Recognised,
-    labels: Vec<TaskPosition>,
+    /// By node: its place among the plan's tasks, unless it is only stored.
+    in_plan: Vec<Option<usize>>,
     findings: &'a mut Vec<Finding>,
-}
-
-#[derive(Clone, Copy)]
-enum TaskPosition {
-    Stored(usize),
-    InPlan(usize),
 }
 
 impl<'a> Links<'a> {
@@ -83,22 +78,22 @@ impl<'a> Links<'a> {
             TaskNode { parent: node.parent, subtasks: Vec::new(), edges }
         };
         let mut nodes: Vec<TaskNode> = known.stored.nodes.iter().map(stored).collect();
-        let mut labels: Vec<TaskPosition> = (0..nodes.len()).map(TaskPosition::Stored).collect();
+        let mut in_plan = vec![None; nodes.len()];
         let place = |(at, recognition): (usize, &Recognition)| match recognition {
             Recognition::Stored(node) => {
-                labels[*node] = TaskPosition::InPlan(at);
+                in_plan[*node] = Some(at);
                 Some(*node)
             }
             Recognition::New => {
                 nodes.push(TaskNode::default());
-                labels.push(TaskPosition::InPlan(at));
+                in_plan.push(Some(at));
                 Some(nodes.len() - 1)
             }
             Recognition::PassedOver => None,
         };
         let node_of = known.recognitions.iter().enumerate().map(place).collect();
         let mut links =
-            Self { nodes, node_of, lost: Vec::new(), tasks, index, known, labels, findings };
+            Self { nodes, node_of, lost: Vec::new(), tasks, index, known, in_plan, findings };
         links.attach_parents();
         (0..tasks.len()).for_each(|at| links.add_edges(at));
         break_cycles(&mut links.nodes);
@@ -108,13 +103,11 @@ impl<'a> Links<'a> {
     }
 
     fn label(&self, node: usize) -> String {
-        match self.labels[node] {
-            TaskPosition::Stored(at) => {
-                let task = &self.known.stored.nodes[at].task;
-                Finding::label(Some(&task.id.to_string()), &task.name)
-            }
-            TaskPosition::InPlan(at) => self.tasks[at].label(),
+        if let Some(at) = self.in_plan[node] {
+            return self.tasks[at].label();
         }
+        let task = &self.known.stored.nodes[node].task;
+        Finding::label(Some(&task.id.to_string()), &task.name)
     }
 
     fn note(&mut self, kind: FindingKind, node: usize, detail: &str) {

@@ -202,14 +202,6 @@ impl Recognised {
         Ok(Self { workflow, stored, recognitions, unlinked })
     }
 
-    /// How many of the plan's tasks are stored already.
-    pub(super) fn count(&self) -> usize {
-        self.recognitions
-            .iter()
-            .filter(|recognition| matches!(recognition, Recognition::Stored(_)))
-            .count()
-    }
-
     /// Whether someone removed this dependency between two stored tasks.
     pub(super) fn was_unlinked(&self, task: usize, depends_on: usize) -> bool {
         let uuid = |at: usize| self.stored.nodes.get(at).map(|node| node.task.uuid);

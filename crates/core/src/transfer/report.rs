@@ -9,7 +9,7 @@ use workflow_base::wording::{list, quote};
 
 use super::plan::Plan;
 use super::prepare::Additions;
-use super::recognise::Recognised;
+use super::recognise::{Recognised, Recognition};
 use crate::model::{Finding, SourceFormat, Status, Task, TaskId, Workflow, limits};
 
 const PREVIEWED_TASKS: usize = 500;
@@ -150,6 +150,7 @@ impl ImportedWorkflow {
         let stored = &known.stored.nodes;
         let stored_dependencies: usize = stored.iter().map(|node| node.dependencies.len()).sum();
         let added_as = |status| added.tasks.iter().filter(|task| task.status == status).count();
+        let is_stored = |it: &&Recognition| matches!(it, Recognition::Stored(_));
         Self {
             workflow_id: known.workflow.as_ref().map(Workflow::id),
             feature_name: workflow.name.clone(),
@@ -162,7 +163,7 @@ impl ImportedWorkflow {
             added_task_count: added.tasks.len(),
             completed_count: added_as(Status::Completed),
             cancelled_count: added_as(Status::Cancelled),
-            known_count: known.count(),
+            known_count: known.recognitions.iter().filter(is_stored).count(),
             passed_over_count: plan.findings.iter().filter(|f| f.kind.is_passed_over()).count(),
             added_dependency_count: added.dependencies.len(),
             inferred_count: added.inferred_count,

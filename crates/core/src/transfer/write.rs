@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::import::{Destination, Prepared};
-use super::plan::PlanAgent;
-use super::report::{ImportProgress, ImportStage};
+use super::plan::{PlanAgent, PlanProject};
+use super::report::ImportProgress;
 use crate::db::{Record, Writer};
 use crate::model::{Agent, Item, Result, Workflow};
 use crate::project::Project;
@@ -29,10 +29,6 @@ impl Saving<'_> {
             }
         }
         Ok(())
-    }
-
-    pub(super) fn finish(&mut self) {
-        (self.report)(ImportProgress { stage: ImportStage::Finishing, ..self.step });
     }
 }
 
@@ -85,15 +81,11 @@ fn project_for(writer: &mut Writer, destination: Destination) -> Result<Option<u
     Ok(match destination {
         Destination::NoProject => None,
         Destination::Folder(folder) => Some(find_or_create(writer, &folder)?),
-        Destination::Elsewhere(listed) => match writer.project_at(&listed.folder)? {
+        Destination::Elsewhere(PlanProject { name, folder }) => match writer.project_at(&folder)? {
             Some(known) => Some(known),
             None => {
                 let uuid = uuid::Uuid::now_v7();
-                writer.insert(&Project {
-                    uuid,
-                    name: listed.name,
-                    folders: vec![listed.folder],
-                })?;
+                writer.insert(&Project { uuid, name, folders: vec![folder] })?;
                 Some(uuid)
             }
         },
