@@ -40,14 +40,12 @@ pub(crate) fn read(text: &str, file: &Path) -> Result<Option<Vec<Plan>>> {
 }
 
 pub(crate) fn workflows(text: &str, file: &Path) -> Result<Vec<Plan>> {
-    serde_json::from_str(text).map(|whole: ExportFile<Vec<Plan>>| whole.workflows).map_err(
-        |error| {
-            // It quotes the value, whatever its length.
-            let (said, place) =
-                (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-            let problem = one_line(said.trim_end_matches(&place), PROBLEM_CHARACTERS);
-            let problem = format!("is a damaged export: {problem}{place}. Export it again.");
-            SourceFiles::unreadable(file, &problem)
-        },
-    )
+    let whole: ExportFile<Vec<Plan>> = serde_json::from_str(text).map_err(|error| {
+        let place = format!(" at line {} column {}", error.line(), error.column());
+        // It quotes the value, whatever its length.
+        let problem = one_line(error.to_string().trim_end_matches(&place), PROBLEM_CHARACTERS);
+        let problem = format!("is a damaged export: {problem}{place}. Export it again.");
+        SourceFiles::unreadable(file, &problem)
+    })?;
+    Ok(whole.workflows)
 }

@@ -112,12 +112,8 @@ fn graph(graph: &Graph, words: Words) -> Option<String> {
         let reason = words.no_graph(words.task_count(graph.tasks.len() as u32));
         section(&words.graph(), &reason, false)
     };
-    Some(
-        sketch::choices(graph, MOST_NODES, words)
-            .into_iter()
-            .find_map(drawn)
-            .unwrap_or_else(left_out),
-    )
+    let choices = sketch::choices(graph, MOST_NODES, words);
+    Some(choices.into_iter().find_map(drawn).unwrap_or_else(left_out))
 }
 
 /// From the top down, because a pull request is narrow and may be long.

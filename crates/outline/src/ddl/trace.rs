@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::Schema;
 use super::order::place_of;
 use super::rows::{SchemaRow, TYPE};
+use super::script::is_in_word;
 use super::steps::{ScriptSteps, TableEffect};
 use super::table::Table;
 
@@ -76,7 +77,8 @@ impl Scripts {
         let (scripts, saved) = (self.effects_on(name), Table::of(name.to_owned(), saved.clone()));
         let is_made = scripts.first().is_some_and(|effects| makes_table(effects));
         // Scripts that only alter a table start from the saved one.
-        let mut replay = TableReplay::from((!is_made).then(|| saved.clone()));
+        let mut replay =
+            TableReplay { table: (!is_made).then(|| saved.clone()), ..TableReplay::default() };
         let (shape, mut matched) = (saved.shape(), (!is_made).then_some(0));
         let mut is_latest = true;
         for (at, effects) in scripts.iter().enumerate() {
@@ -89,7 +91,7 @@ impl Scripts {
         let is_certain = replay.rivals.is_empty() && replay.unread.is_empty();
         let latest = is_certain.then(|| {
             let mut rest = match matched.filter(|_| !is_latest) {
-                Some(_) => TableReplay::from(Some(saved.clone())),
+                Some(_) => TableReplay { table: Some(saved.clone()), ..TableReplay::default() },
                 None => TableReplay { former: Some(saved.clone()), ..TableReplay::default() },
             };
             let start = matched.filter(|_| !is_latest).unwrap_or(0);
@@ -135,10 +137,6 @@ struct TableReplay<'a> {
 }
 
 impl<'a> TableReplay<'a> {
-    fn from(table: Option<Table>) -> Self {
-        Self { table, ..Self::default() }
-    }
-
     /// Returns whether it may have changed the table. Most renames are of other tables.
     fn run(&mut self, effects: &[&'a TableEffect]) -> bool {
         let mut has_changed =
@@ -180,21 +178,16 @@ fn makes_table(effects: &[&TableEffect]) -> bool {
     effects.iter().any(|effect| matches!(effect, TableEffect::Make(_)))
 }
 
-fn is_break(c: char) -> bool {
-    !c.is_alphanumeric() && c != '_'
-}
-
 fn names(text: &str, table: &str) -> bool {
-    let is_word = |c| !is_break(c);
     text.match_indices(table).any(|(at, found)| {
-        !text[..at].ends_with(is_word) && !text[at + found.len()..].starts_with(is_word)
+        !text[..at].ends_with(is_in_word) && !text[at + found.len()..].starts_with(is_in_word)
     })
 }
 
 /// A schema that a model wrote may say less of a column's type than its SQL does, but nothing else.
 fn contradicts(table: &Table, saved: &Table) -> bool {
     let words = |column: &SchemaRow| -> HashSet<String> {
-        let words = column.text(TYPE).split(is_break).filter(|word| !word.is_empty());
+        let words = column.text(TYPE).split(|c| !is_in_word(c)).filter(|word| !word.is_empty());
         words.map(|word| word.to_lowercase().replace("integer", "int")).collect()
     };
     let (columns, saved) = (&table.columns, &saved.columns.rows);

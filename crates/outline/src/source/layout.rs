@@ -29,7 +29,7 @@ pub(super) struct Extracted {
 pub(super) fn lay_out(extracted: Extracted, language: &Language, lines: &str) -> Outline {
     let Extracted { mut found, remark, gap } = extracted;
     list_empty_objects_as_fields(&mut found);
-    let headings = Headings::of(&found);
+    let headings = headings(&found);
     let mut seen = HashSet::new();
     let types = found.scopes.iter().filter(|scope| scope.role != Role::Group);
     let types = types.map(|scope| scope.signature.clone()).filter(|text| seen.insert(text.clone()));
@@ -37,8 +37,9 @@ pub(super) fn lay_out(extracted: Extracted, language: &Language, lines: &str) ->
 
     let mut omissions = Omissions::default();
     let types = omissions.fit(types.collect(), MAX_TYPES_BYTES, "type");
-    let fields = omissions.fit(headings.over(&found.fields), MAX_FIELDS_BYTES, "field");
-    let methods = omissions.fit(headings.over(&found.methods), MAX_METHODS_BYTES, "method");
+    let fields = omissions.fit(under_headings(&found.fields, &headings), MAX_FIELDS_BYTES, "field");
+    let methods =
+        omissions.fit(under_headings(&found.methods, &headings), MAX_METHODS_BYTES, "method");
     let imports = omissions.fit(imports, MAX_IMPORTS_BYTES, "import");
 
     let sentences = [
@@ -59,47 +60,38 @@ fn list_empty_objects_as_fields(found: &mut Declarations) {
     found.fields.extend(empty.map(as_field));
 }
 
-struct Headings<'a> {
-    /// By scope: its name, or its path where two scopes share the name.
-    of_scopes: Vec<&'a str>,
+/// By scope: its name, or its path where two scopes share the name.
+fn headings<'a>(found: &'a Declarations) -> Vec<&'a str> {
+    let mut paths: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for scope in &found.scopes {
+        paths.entry(&scope.name).or_default().insert(&scope.path);
+    }
+    let heading = |s: &'a Scope| if paths[&*s.name].len() > 1 { &*s.path } else { &*s.name };
+    found.scopes.iter().map(heading).collect()
 }
 
-impl<'a> Headings<'a> {
-    fn of(found: &'a Declarations) -> Self {
-        let mut paths: HashMap<&str, HashSet<&str>> = HashMap::new();
-        for scope in &found.scopes {
-            paths.entry(&scope.name).or_default().insert(&scope.path);
-        }
-        let heading = |s: &'a Scope| if paths[&*s.name].len() > 1 { &*s.path } else { &*s.name };
-        Self { of_scopes: found.scopes.iter().map(heading).collect() }
-    }
-
-    fn of_member(&self, member: &'a Member) -> Option<&'a str> {
-        match &member.owner {
+/// The file's own members first, then each owner's under its name.
+fn under_headings(members: &[Member], headings: &[&str]) -> Vec<String> {
+    let mut sections = vec![Vec::new()];
+    let mut positions = HashMap::new();
+    let mut seen = HashSet::new();
+    for member in members {
+        let heading = match &member.owner {
             Owner::File => None,
-            Owner::Scope(index) => Some(self.of_scopes[*index]),
-            Owner::Named(name) => Some(name),
+            Owner::Scope(index) => Some(headings[*index]),
+            Owner::Named(name) => Some(name.as_str()),
+        };
+        let position = heading.map_or(0, |heading| {
+            *positions.entry(heading).or_insert_with(|| {
+                sections.push(vec![format!("{heading}:")]);
+                sections.len() - 1
+            })
+        });
+        if seen.insert((position, &member.signature)) {
+            sections[position].push(member.signature.clone());
         }
     }
-
-    /// The file's own members first, then each owner's under its name.
-    fn over(&self, members: &'a [Member]) -> Vec<String> {
-        let mut sections = vec![Vec::new()];
-        let mut positions = HashMap::new();
-        let mut seen = HashSet::new();
-        for member in members {
-            let position = self.of_member(member).map_or(0, |heading| {
-                *positions.entry(heading).or_insert_with(|| {
-                    sections.push(vec![format!("{heading}:")]);
-                    sections.len() - 1
-                })
-            });
-            if seen.insert((position, &member.signature)) {
-                sections[position].push(member.signature.clone());
-            }
-        }
-        sections.concat()
-    }
+    sections.concat()
 }
 
 #[derive(Default)]

@@ -118,7 +118,8 @@ fn read_tree(code: &str, grammar: &Grammar, time: Duration) -> Extracted {
     };
     let root = parsed.tree.root_node();
     let captures = Captures::of(query, root, code, time);
-    let quoted = if root.has_error() { Quoted::of(code, grammar.quotes) } else { Quoted::none() };
+    let quoted =
+        if root.has_error() { Quoted::of(code, grammar.quotes) } else { Quoted::default() };
     let writer = SignatureWriter { code, captures: &captures, quoted: &quoted };
     let found = declarations::find(root, &writer);
     let gap = if parsed.is_cut_short || captures.is_cut_short {

@@ -3,13 +3,10 @@
 
 use std::ops::Range;
 
+#[derive(Default)]
 pub(super) struct Quoted(Vec<Range<usize>>);
 
 impl Quoted {
-    pub fn none() -> Self {
-        Self(Vec::new())
-    }
-
     pub fn of(code: &str, quotes: &[u8]) -> Self {
         let mut ranges: Vec<Range<usize>> = Vec::new();
         let mut open: Option<(u8, usize)> = None;

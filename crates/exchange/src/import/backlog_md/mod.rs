@@ -7,7 +7,7 @@ mod task;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use workflow_core::model::{Finding, FindingKind, SourceFormat};
+use workflow_core::model::{FindingKind, SourceFormat};
 use workflow_core::transfer::{Plan, PlanGroup, Reference, SourceFiles};
 use workflow_core::{Code, Result};
 
@@ -59,7 +59,8 @@ pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<P
     };
     let mut config = finder.config(&root, folder);
     let mut plan = Plan::from_tool(SourceFormat::BacklogMd, &config.text(&["project_name"]));
-    let statuses = Statuses::of(config.texts(&["statuses"]), config.text(&["default_status"]));
+    let columns = config.texts(&["statuses"]);
+    let statuses = Statuses { columns, default: config.text(&["default_status"]) };
     for (folder, shelf) in shelves {
         for path in finder.markdown_in(&folder) {
             let text = match finder.text(&path) {
@@ -71,7 +72,7 @@ pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<P
                 Ok(file) => file.add_to(&mut plan, shelf, &statuses),
                 Err(problem) => {
                     let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy();
-                    plan.findings.push(Finding::new(FindingKind::Unreadable, &name, problem));
+                    plan.note(FindingKind::Unreadable, &name, problem);
                 }
             }
         }
@@ -182,11 +183,11 @@ fn name_milestones(plan: &mut Plan, finder: &Finder, root: &Path) {
     for path in folders.iter().flatten().flat_map(|folder| finder.markdown_in(folder)) {
         let text = finder.text(&path).unwrap_or_default();
         let Some((matter, body)) = front_matter::split(&text) else { continue };
-        let (mut fields, mut group) = (front_matter::fields(matter), PlanGroup::default());
+        let mut fields = front_matter::fields(matter);
         let Some(title) = fields.optional(&["title"]) else { continue };
         titles.entry(Id::of(&fields.text(&["id"]))).or_insert(title.clone());
-        (group.name, group.description) = (title, TaskBody::of(body).description);
-        plan.groups.push(group);
+        let description = TaskBody::of(body).description;
+        plan.groups.push(PlanGroup { name: title, description, ..PlanGroup::default() });
     }
     for group in plan.tasks.iter_mut().filter_map(|task| task.group.as_mut()) {
         titles.get(&Id::of(group)).inspect(|title| group.clone_from(title));

@@ -6,15 +6,11 @@ use crate::import::values::status;
 
 #[derive(Default)]
 pub(super) struct Statuses {
-    columns: Vec<String>,
-    default: String,
+    pub columns: Vec<String>,
+    pub default: String,
 }
 
 impl Statuses {
-    pub(super) fn of(columns: Vec<String>, default: String) -> Self {
-        Self { columns, default }
-    }
-
     /// `None` where the board does not tell, as for a column after Done.
     pub(super) fn by_place(&self, written: &str) -> Option<Status> {
         let place = |name: &str| {

@@ -2,7 +2,7 @@
 
 use super::is_among;
 
-pub(super) fn is_in_word(character: char) -> bool {
+pub(crate) fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 

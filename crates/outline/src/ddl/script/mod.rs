@@ -9,6 +9,7 @@ mod scanner;
 use std::borrow::Cow;
 
 pub(super) use blocks::with_blocks_opened;
+pub(super) use lexical::is_in_word;
 pub(super) use scanner::split;
 
 const OPENING_WORDS: usize = 4;
