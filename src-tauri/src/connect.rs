@@ -83,34 +83,23 @@ impl ClientTarget {
 }
 
 impl From<ClientStatus> for ClientListing {
-    fn from(
-        ClientStatus {
-            target,
-            is_found,
-            entries,
-            is_installed,
-            has_hook,
-            problem,
-            started_at,
-            silence,
-            ..
-        }: ClientStatus,
-    ) -> Self {
+    fn from(status: ClientStatus) -> Self {
+        let ClientStatus { target, entries, problem, .. } = status;
         let (client, project) = (target.client, target.project.as_deref().map(name_of));
         Self {
             place: ClientTarget { client: client.id.to_owned(), project },
             name: client.name.to_owned(),
-            is_found,
-            is_installed,
+            is_found: status.is_found,
+            is_installed: status.is_installed,
             takes_projects: client.has_projects(),
             takes_hook: client.has_hook(),
-            has_hook,
+            has_hook: status.has_hook,
             commands: entries.iter().map(|entry| entry.command_line()).collect(),
             tools: entries.iter().find_map(|entry| entry.option("--tools")),
             is_beyond_repair: problem.as_ref().is_some_and(Problem::outlasts_install),
             problem,
-            started_at,
-            silence,
+            started_at: status.started_at,
+            silence: status.silence,
         }
     }
 }

@@ -5,7 +5,7 @@ use workflow_core::context::{DdlEffect, Document, DocumentKind, OpenDocument, Re
 use workflow_core::views::{self, CatalogueEntry, Found};
 use workflow_core::{Caller, ops};
 
-use crate::pool::{Pool, nothing_made};
+use crate::pool::Pool;
 use crate::replies::{Reply, Saved, WorkflowRef};
 
 #[tauri::command]
@@ -69,10 +69,7 @@ pub(crate) async fn delete_document(
     kind: DocumentKind,
     name: String,
 ) -> Reply<Saved> {
-    pool.write(workflow.store, move |store| {
-        ops::delete_document(store, &workflow.id, kind, &name).map(nothing_made)
-    })
-    .await
+    pool.change(workflow, move |store, id| ops::delete_document(store, id, kind, &name)).await
 }
 
 #[tauri::command]
@@ -96,10 +93,7 @@ pub(crate) async fn refresh_summaries(
     workflow: WorkflowRef,
     path: Option<String>,
 ) -> Reply<Saved> {
-    pool.write(workflow.store, move |store| {
-        ops::refresh_summaries(store, &workflow.id, path.as_deref()).map(nothing_made)
-    })
-    .await
+    pool.change(workflow, move |store, id| ops::refresh_summaries(store, id, path.as_deref())).await
 }
 
 #[tauri::command]

@@ -64,23 +64,27 @@ pub(crate) async fn pick_paths(
     picked.into_iter().flat_map(FilePath::into_path).map(|path| name_of(&path)).collect()
 }
 
-/// `None` if the person cancels.
-pub(crate) async fn ask_where_to_save(
-    window: &WebviewWindow,
-    title: &str,
-    name: &str,
-    extension: &str,
-) -> Option<PathBuf> {
-    let (tell, answer) = oneshot::channel();
-    let name = name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), " ");
-    let name: String =
-        name.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
-    let dialog = window.dialog().file().set_parent(window).set_title(title);
-    dialog
-        .add_filter(extension.to_uppercase(), &[extension])
-        .set_file_name(format!("{name}.{extension}"))
-        .save_file(|file| drop(tell.send(file)));
-    chosen(answer).await
+/// What the save dialog is called, and the name that it proposes.
+#[derive(Deserialize, Type)]
+pub(crate) struct SaveAs {
+    title: String,
+    name: String,
+}
+
+impl SaveAs {
+    /// `None` if the person cancels.
+    pub(crate) async fn ask(self, window: &WebviewWindow, extension: &str) -> Option<PathBuf> {
+        let (tell, answer) = oneshot::channel();
+        let name = self.name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), " ");
+        let name: String =
+            name.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(60).collect();
+        let dialog = window.dialog().file().set_parent(window).set_title(self.title);
+        dialog
+            .add_filter(extension.to_uppercase(), &[extension])
+            .set_file_name(format!("{name}.{extension}"))
+            .save_file(|file| drop(tell.send(file)));
+        chosen(answer).await
+    }
 }
 
 /// A system that shows no notifications is no fault: the sidebar counts what waits.

@@ -3,23 +3,14 @@
 
 use std::path::Path;
 
-use serde::Deserialize;
-use specta::Type;
 use tauri::{State, WebviewWindow};
 use workflow_core::model::Language;
 use workflow_core::{Caller, db};
 use workflow_exchange::export::{self, Format};
 
-use crate::desktop::ask_where_to_save;
+use crate::desktop::SaveAs;
 use crate::pool::{Pool, name_of, off_the_ui_thread};
 use crate::replies::{Reply, WorkflowRef};
-
-/// What the save dialog is called, and the name that it proposes.
-#[derive(Deserialize, Type)]
-pub(crate) struct SaveAs {
-    title: String,
-    name: String,
-}
 
 #[tauri::command]
 #[specta::specta]
@@ -32,8 +23,7 @@ pub(crate) async fn export_workflow(
     save_as: SaveAs,
 ) -> Reply<Option<String>> {
     let home = pool.home.clone();
-    let asked = ask_where_to_save(&window, &save_as.title, &save_as.name, format.extension());
-    let Some(file) = asked.await else { return Ok(None) };
+    let Some(file) = save_as.ask(&window, format.extension()).await else { return Ok(None) };
     pool.run(workflow.store.clone(), move |store| {
         let text =
             export::write(store, &Caller::person(None), Some(&workflow.id), format, language)?;
@@ -51,8 +41,7 @@ pub(crate) async fn export_everything(
     save_as: SaveAs,
 ) -> Reply<Option<String>> {
     let home = pool.home.clone();
-    let asked = ask_where_to_save(&window, &save_as.title, &save_as.name, Format::Json.extension());
-    let Some(file) = asked.await else { return Ok(None) };
+    let Some(file) = save_as.ask(&window, Format::Json.extension()).await else { return Ok(None) };
     pool.run(store.clone(), move |open| {
         let text = export::write_everything(open)?;
         Ok(Some(name_of(&db::write_file(&home, Path::new(&store), &file, &text)?)))
@@ -69,8 +58,7 @@ pub(crate) async fn save_svg(
     save_as: SaveAs,
 ) -> Reply<Option<String>> {
     let home = pool.home.clone();
-    let asked = ask_where_to_save(&window, &save_as.title, &save_as.name, "svg");
-    let Some(file) = asked.await else { return Ok(None) };
+    let Some(file) = save_as.ask(&window, "svg").await else { return Ok(None) };
     off_the_ui_thread(move || {
         Ok(Some(name_of(&db::write_file(&home, &home.default_data_folder(), &file, &svg)?)))
     })

@@ -9,7 +9,7 @@ use workflow_core::review::{self, Accepted, Review};
 use workflow_core::rules::Forecast;
 use workflow_core::{Caller, views};
 
-use crate::pool::{Pool, nothing_made};
+use crate::pool::Pool;
 use crate::replies::{Reply, Saved, WorkflowRef};
 
 #[derive(Deserialize, Type)]
@@ -35,10 +35,7 @@ pub(crate) async fn accept_suggestions(
     workflow: WorkflowRef,
     accepted: Accepted,
 ) -> Reply<Saved> {
-    pool.write(workflow.store, move |store| {
-        review::accept_suggestions(store, &workflow.id, &accepted).map(nothing_made)
-    })
-    .await
+    pool.change(workflow, move |store, id| review::accept_suggestions(store, id, &accepted)).await
 }
 
 #[tauri::command]

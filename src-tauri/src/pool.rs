@@ -80,6 +80,15 @@ impl Pool {
     ) -> Reply<Saved> {
         self.run(folder, |store| work(store).map(|outcome| Saved::of(store, outcome))).await
     }
+
+    /// A write that makes nothing. `work` gets the workflow's id.
+    pub(crate) async fn change<T>(
+        &self,
+        workflow: WorkflowRef,
+        work: impl FnOnce(&mut Store, &str) -> Result<Outcome<T>> + Send + 'static,
+    ) -> Reply<Saved> {
+        self.write(workflow.store, move |store| work(store, &workflow.id).map(nothing_made)).await
+    }
 }
 
 pub(crate) fn nothing_made<T>(outcome: Outcome<T>) -> Outcome<Option<String>> {

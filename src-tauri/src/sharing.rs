@@ -9,7 +9,7 @@ use workflow_core::sharing::{self, Settlement};
 use workflow_core::{Caller, ops};
 use workflow_sync::{Discovery, GitOptions, Preview, Request, Synced};
 
-use crate::pool::{Pool, nothing_made};
+use crate::pool::Pool;
 use crate::replies::{Reply, Saved, WorkflowRef};
 
 /// It uses no network. With no `remote`, it is the one used before, or else `origin`.
@@ -96,8 +96,8 @@ pub(crate) async fn settle_conflict(
     conflict: String,
     settlement: Settlement,
 ) -> Reply<Saved> {
-    pool.write(workflow.store, move |store| {
-        sharing::settle_conflict(store, &workflow.id, &conflict, settlement).map(nothing_made)
+    pool.change(workflow, move |store, id| {
+        sharing::settle_conflict(store, id, &conflict, settlement)
     })
     .await
 }

@@ -129,15 +129,14 @@ pub(crate) async fn decide(
     decision: Decision,
     text: String,
 ) -> Reply<Saved> {
-    pool.write(store, move |store| {
-        let (person, workflow) = (&Caller::person(None), Some(workflow.as_str()));
-        let outcome = match decision {
+    pool.change(WorkflowRef { store, id: workflow }, move |store, id| {
+        let (person, workflow) = (&Caller::person(None), Some(id));
+        match decision {
             Decision::Answer => ops::answer_question(store, person, workflow, &task, &text),
             Decision::Approve => ops::approve_task(store, person, workflow, &task, &text),
             Decision::Release => ops::lift_hold(store, person, workflow, &task),
             Decision::SendBack => ops::send_back(store, person, workflow, &task, &text),
-        };
-        outcome.map(nothing_made)
+        }
     })
     .await
 }

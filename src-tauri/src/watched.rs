@@ -1,7 +1,6 @@
 //! What has changed in one store since it was last looked at.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::Serialize;
 use specta::Type;
@@ -10,15 +9,13 @@ use workflow_core::model::{Action, TaskId};
 use workflow_core::sharing::{self, ShareStatus, SyncState};
 use workflow_core::{Result, Store, Timestamp, views};
 
-use crate::pool::name_of;
-
 const ENTRIES_PER_READ: u32 = 500;
 /// A store is listed at a sidecar's first call, so its first entries precede the survey.
 const LOOK_BACK: i64 = 20;
 
 #[derive(Clone, Default, Serialize, Type, Event)]
 pub(crate) struct StoreChanged {
-    store: String,
+    pub store: String,
     /// The store itself appeared, vanished, failed, was restored or had a setting changed.
     is_whole: bool,
     /// It may have another history now, in which a position names another change.
@@ -40,10 +37,6 @@ impl StoreChanged {
     /// Whatever is opened in its place may be another file.
     pub(crate) fn failed() -> Self {
         Self { is_replaced: true, ..Self::whole() }
-    }
-
-    pub(crate) fn of(self, folder: &Path) -> Self {
-        Self { store: name_of(folder), ..self }
     }
 
     pub(crate) fn is_news(&self) -> bool {

@@ -12,7 +12,7 @@ use tauri_specta::Event;
 use workflow_base::home::LastCall;
 use workflow_core::{Result, Timestamp, db};
 
-use crate::pool::Pool;
+use crate::pool::{Pool, name_of};
 use crate::syncs::Syncs;
 use crate::watched::{StoreChanged, Watched};
 
@@ -120,6 +120,7 @@ impl Watcher {
 }
 
 /// Sending fails only while the window closes.
-fn announce(app: &AppHandle, folder: &Path, change: StoreChanged) {
-    let _ = change.of(folder).emit(app);
+fn announce(app: &AppHandle, folder: &Path, mut change: StoreChanged) {
+    change.store = name_of(folder);
+    let _ = change.emit(app);
 }
