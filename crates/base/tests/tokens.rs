@@ -33,7 +33,11 @@ fn the_estimate_holds_on_code_however_it_is_laid_out() {
 
 #[test]
 fn the_estimate_holds_on_plans_and_schemas() {
-    assert_estimates_hold(sections(include_str!("texts/plans.txt")));
+    assert_estimates_hold([
+        ("English plan", include_str!("../../core/src/sample/en.json")),
+        ("Chinese plan", include_str!("../../core/src/sample/zh.json")),
+        ("schema", include_str!("../../core/src/db/migrations/001_initial.sql")),
+    ]);
 }
 
 #[test]
