@@ -1,4 +1,6 @@
-use std::fs;
+#[path = "../../../core/tests/rules/scratch.rs"]
+mod scratch;
+
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -8,6 +10,7 @@ use rusqlite::types::Value as Cell;
 use serde_json::{Value, json};
 
 use crate::shell::Shell;
+pub use scratch::Scratch;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_workflow-manager");
 
@@ -20,30 +23,7 @@ pub fn tokens(text: &str) -> usize {
     tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
 }
 
-pub struct Scratch {
-    pub home: PathBuf,
-    _guard: tempfile::TempDir,
-}
-
 impl Scratch {
-    pub fn new() -> Self {
-        let guard = tempfile::tempdir().unwrap();
-        Self { home: dunce::canonicalize(guard.path()).unwrap(), _guard: guard }
-    }
-
-    pub fn folder(&self, name: &str) -> PathBuf {
-        let folder = name.split('/').fold(self.home.clone(), |path, part| path.join(part));
-        fs::create_dir_all(&folder).unwrap();
-        folder
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> PathBuf {
-        let (folder, file) = name.rsplit_once('/').unwrap();
-        let file = self.folder(folder).join(file);
-        fs::write(&file, text).unwrap();
-        file
-    }
-
     /// A program with this home and no other environment, started in no project.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
@@ -94,24 +74,7 @@ impl Scratch {
 
     /// Every row in the default store, but for the count of tokens served, which any reply moves.
     pub fn dump(&self) -> Vec<Vec<Cell>> {
-        let connection = self.connect();
-        let rows = |sql: &str| -> Vec<Vec<Cell>> {
-            let mut statement = connection.prepare(sql).unwrap();
-            let columns = statement.column_count();
-            let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
-            rows.unwrap().map(Result::unwrap).collect()
-        };
-        let tables = rows(
-            "SELECT 'SELECT * FROM ' || name FROM sqlite_schema
-             WHERE type = 'table' AND name <> 'served'",
-        );
-        tables
-            .iter()
-            .flat_map(|row| match &row[0] {
-                Cell::Text(select) => rows(select),
-                other => panic!("{other:?}"),
-            })
-            .collect()
+        self.rows_except(&["served"])
     }
 }
 

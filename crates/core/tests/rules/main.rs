@@ -15,6 +15,7 @@ mod planning;
 mod refusals;
 mod retries;
 mod review;
+mod scratch;
 mod search;
 mod staleness;
 mod templates;

@@ -1,6 +1,4 @@
-use std::fs;
 use std::ops::Deref;
-use std::path::PathBuf;
 
 use rusqlite::types::Value as Cell;
 use serde::de::DeserializeOwned;
@@ -13,6 +11,8 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::views::{Current, Hit, InFlight, Offer, TaskRecord};
 use workflow_core::{Caller, Home, Outcome, Result, Store};
 pub use workflow_core::{ops, views};
+
+pub use crate::scratch::Scratch;
 
 /// The error of a call that must fail with a cause of this pattern.
 macro_rules! refused {
@@ -40,30 +40,7 @@ macro_rules! each {
     };
 }
 
-pub struct Scratch {
-    pub home: PathBuf,
-    _guard: tempfile::TempDir,
-}
-
 impl Scratch {
-    pub fn new() -> Self {
-        let guard = tempfile::tempdir().unwrap();
-        Self { home: dunce::canonicalize(guard.path()).unwrap(), _guard: guard }
-    }
-
-    pub fn folder(&self, name: &str) -> PathBuf {
-        let folder = name.split('/').fold(self.home.clone(), |path, part| path.join(part));
-        fs::create_dir_all(&folder).unwrap();
-        folder
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> PathBuf {
-        let (folder, file) = name.rsplit_once('/').unwrap();
-        let file = self.folder(folder).join(file);
-        fs::write(&file, text).unwrap();
-        file
-    }
-
     /// Gives the project `shop` a small class at each path.
     pub fn classes(&self, paths: &[&str]) {
         for path in paths {
@@ -102,19 +79,7 @@ impl Scratch {
 
     /// Every row in the store.
     pub fn dump(&self) -> Vec<Vec<Cell>> {
-        let connection = self.connect();
-        let rows = |sql: &str| -> Vec<Vec<Cell>> {
-            let mut statement = connection.prepare(sql).unwrap();
-            let columns = statement.column_count();
-            let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
-            rows.unwrap().map(Result::unwrap).collect()
-        };
-        let all_of = |table: Vec<Cell>| match &table[0] {
-            Cell::Text(name) => rows(&format!("SELECT * FROM {name}")),
-            other => panic!("{other:?}"),
-        };
-        let tables = rows("SELECT name FROM sqlite_schema WHERE type = 'table'");
-        tables.into_iter().flat_map(all_of).collect()
+        self.rows_except(&[])
     }
 }
 

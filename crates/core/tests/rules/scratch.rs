@@ -1,0 +1,49 @@
+//! A scratch home folder. The command line's tests use it too. Each suite adds its own `connect`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use rusqlite::types::Value as Cell;
+
+pub struct Scratch {
+    pub home: PathBuf,
+    _guard: tempfile::TempDir,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let guard = tempfile::tempdir().unwrap();
+        Self { home: dunce::canonicalize(guard.path()).unwrap(), _guard: guard }
+    }
+
+    pub fn folder(&self, name: &str) -> PathBuf {
+        let folder = name.split('/').fold(self.home.clone(), |path, part| path.join(part));
+        fs::create_dir_all(&folder).unwrap();
+        folder
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
+        let (folder, file) = name.rsplit_once('/').unwrap();
+        let file = self.folder(folder).join(file);
+        fs::write(&file, text).unwrap();
+        file
+    }
+
+    /// Every row of the store's tables, but for those named.
+    pub fn rows_except(&self, left_out: &[&str]) -> Vec<Vec<Cell>> {
+        let connection = self.connect();
+        let rows = |sql: &str| -> Vec<Vec<Cell>> {
+            let mut statement = connection.prepare(sql).unwrap();
+            let columns = statement.column_count();
+            let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
+            rows.unwrap().map(Result::unwrap).collect()
+        };
+        let all_of = |table: Vec<Cell>| match &table[0] {
+            Cell::Text(name) if left_out.contains(&name.as_str()) => Vec::new(),
+            Cell::Text(name) => rows(&format!("SELECT * FROM {name}")),
+            other => panic!("{other:?}"),
+        };
+        let tables = rows("SELECT name FROM sqlite_schema WHERE type = 'table'");
+        tables.into_iter().flat_map(all_of).collect()
+    }
+}
