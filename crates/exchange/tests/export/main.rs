@@ -3,6 +3,7 @@
 mod graphs;
 mod html;
 mod markdown;
+mod report;
 mod sheet;
 
 use serde_json::{Value, json};

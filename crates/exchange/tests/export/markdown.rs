@@ -33,7 +33,7 @@ fn it_has_progress_the_graph_decisions_files_and_times_in_both_languages() {
 }
 
 /// The document's markup, and its text.
-fn parsed(markdown: &str) -> (Vec<String>, String) {
+pub fn parsed(markdown: &str) -> (Vec<String>, String) {
     let (mut markup, mut text) = (Vec::new(), String::new());
     for event in Parser::new_ext(markdown, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
         match event {

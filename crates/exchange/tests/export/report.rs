@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI64, Ordering};
 
-use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::tokens::surely_fits;
 use workflow_core::report::{self, Report};
 use workflow_core::{Caller, Store, Timestamp, ops};
 use workflow_exchange::report::{markdown, stats};
+
+use crate::markdown::parsed;
 
 fn from<T: DeserializeOwned>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
@@ -43,19 +44,6 @@ fn report_with(text: &str, threes: usize) -> Report {
         ops::complete_task(&mut store, caller, plan, &done, &output).unwrap();
     }
     report::report(&store, caller, plan).unwrap()
-}
-
-/// The document's markup, and its text.
-fn parsed(markdown: &str) -> (Vec<String>, String) {
-    let (mut markup, mut text) = (Vec::new(), String::new());
-    for event in Parser::new_ext(markdown, Options::all() - Options::ENABLE_SMART_PUNCTUATION) {
-        match event {
-            Event::Text(part) => text += &part,
-            Event::Start(Tag::Heading { level, .. }) => markup.push(level.to_string()),
-            other => markup.push(format!("{other:?}")),
-        }
-    }
-    (markup, text)
 }
 
 #[test]
