@@ -1,6 +1,9 @@
 //! The core's rules, by value, on real SQLite files in a scratch home folder.
 
 #[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+#[macro_use]
 mod support;
 
 mod briefings;

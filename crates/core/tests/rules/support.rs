@@ -12,18 +12,8 @@ use workflow_core::views::{Current, Hit, InFlight, Offer, TaskRecord};
 use workflow_core::{Caller, Home, Outcome, Result, Store};
 pub use workflow_core::{ops, views};
 
+pub use crate::common::{id, ids};
 pub use crate::scratch::Scratch;
-
-/// The error of a call that must fail with a cause of this pattern.
-macro_rules! refused {
-    ($result:expr, $class:ident::$($pattern:tt)+) => {{
-        use workflow_core::model::{$class, Cause};
-        let error = $result.map(drop).unwrap_err();
-        let fits = matches!(error.cause(), Cause::$class(it) if matches!(it, $class::$($pattern)+));
-        assert!(fits, "{error:?}");
-        error
-    }};
-}
 
 /// One of a write's warnings must have this pattern.
 macro_rules! warned {
@@ -393,14 +383,6 @@ pub fn touching(name: &str, files: &[&str]) -> Value {
 
 pub fn notes(text: &str) -> Value {
     json!({ "notes": text })
-}
-
-pub fn id(number: u32) -> TaskId {
-    TaskId::parse(&number.to_string()).unwrap()
-}
-
-pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
-    numbers.map(id).into()
 }
 
 pub fn keys<T>(map: &std::collections::BTreeMap<String, T>) -> Vec<&str> {

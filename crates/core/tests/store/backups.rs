@@ -2,9 +2,10 @@ use std::fs;
 
 use serde_json::json;
 use workflow_core::model::Setting;
-use workflow_core::{Store, ops, views};
+use workflow_core::{Store, ops};
 
-use crate::support::{DAY, Fixture, PLAN, agent};
+use crate::in_plan;
+use crate::support::{DAY, Fixture};
 
 fn backups(fixture: &mut Fixture) -> Vec<String> {
     fixture.reopen();
@@ -22,7 +23,7 @@ fn the_first_write_of_a_day_takes_a_backup_that_opens_as_a_store() {
     fixture.reopen();
     fixture.add("Later that day");
     fixture.wait(DAY);
-    views::detail(&fixture.store, &agent(), PLAN, None, None).unwrap();
+    in_plan::detail(&fixture.store);
     assert_eq!(backups(&mut fixture), ["workflow-2030-01-01.db"]);
 
     let restored = tempfile::tempdir().unwrap();
@@ -31,9 +32,7 @@ fn the_first_write_of_a_day_takes_a_backup_that_opens_as_a_store() {
         restored.path().join("workflow.db"),
     )
     .unwrap();
-    let tasks = views::detail(&Store::open(restored.path()).unwrap(), &agent(), PLAN, None, None)
-        .unwrap()
-        .tasks;
+    let tasks = in_plan::detail(&Store::open(restored.path()).unwrap()).tasks;
     assert_eq!(tasks.iter().map(|task| &task.name).collect::<Vec<_>>(), ["First"]);
 }
 

@@ -8,7 +8,8 @@ use workflow_core::ops::{self, Described, TaskChange, WorkflowEdit};
 use workflow_core::views::{self, Column};
 use workflow_core::{Caller, Store};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, history, id, ids, label, setting};
+use crate::in_plan;
+use crate::support::{Fixture, PLAN, agent, cause_of, from, history, id, ids, label};
 
 fn column(store: &Store, column: Column) -> Vec<TaskId> {
     let cards = views::board(store, "Plan").unwrap().cards;
@@ -34,8 +35,7 @@ fn with_every_column() -> Fixture {
         { "name": "Asking" }, { "name": "Review", "status": "review" }, { "name": "Done", "status": "completed" },
     ]));
     let question = from(json!({ "status": "blocked", "note": "Which?" }));
-    ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({ "task_id": "Held" })))
-        .unwrap();
+    in_plan::claim(&mut fixture.store, json!({ "task_id": "Held" })).unwrap();
     ops::update_progress(&mut fixture.store, &agent(), PLAN, "Asking", &question).unwrap();
     fixture
 }
@@ -90,8 +90,7 @@ fn the_person_takes_a_task_over_and_its_agent_is_told() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
     let handle = views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().handle;
     let set = |store: &mut Store, status| {
-        ops::change_tasks(store, "Plan", &ids([3]), &from(json!({ "status": status })), None)
-            .unwrap()
+        in_plan::change_by_hand(store, &ids([3]), json!({ "status": status })).unwrap()
     };
     set(&mut store, Status::Blocked);
     set(&mut store, Status::InProgress);
@@ -102,8 +101,7 @@ fn the_person_takes_a_task_over_and_its_agent_is_told() {
         [Warning::AgentAtWork { task: id(3), holder: handle.clone() }]
     );
     assert_eq!(views::task_panel(&store, "Plan", "Held").unwrap().claim.unwrap().client, None);
-    let late =
-        ops::complete_task(&mut store, &agent(), PLAN, "Held", &from(json!({ "agent": handle })));
+    let late = in_plan::complete(&mut store, "Held", json!({ "agent": handle }));
     let lost = Refusal::LostTo { task: id(3), holder: "the user".into(), is_finished: false };
     assert_eq!(cause_of(late), lost.into());
 }
@@ -125,8 +123,7 @@ fn a_card_goes_to_any_place_among_its_equals() {
         outcome.position.map(|position| ops::undo(&mut store, position).unwrap());
     }
 
-    ops::change_tasks(&mut store, "Plan", &ids([1]), &change("priority", json!("high")), None)
-        .unwrap();
+    in_plan::change_by_hand(&mut store, &ids([1]), json!({ "priority": "high" })).unwrap();
     let on_top = from(json!({ "tasks": ids([4]), "below": id(1) }));
     assert_eq!(cause_of(ops::move_cards(&mut store, "Plan", &on_top)), Refusal::Outranked.into());
 }
@@ -135,8 +132,7 @@ fn a_card_goes_to_any_place_among_its_equals() {
 fn every_field_is_set_and_emptied_even_on_a_finished_task() {
     let tasks = json!([{ "name": "A", "status": "completed" }, { "name": "B", "group": "G" }]);
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(tasks);
-    let first =
-        |store: &Store| json!(views::detail(store, &agent(), PLAN, None, None).unwrap().tasks[0]);
+    let first = |store: &Store| json!(in_plan::detail(store).tasks[0]);
     let bare = first(&store);
     for (field, typed, shown_as, shown, blank) in [
         ("description", json!("Why"), "description", json!("Why"), json!("")),
@@ -151,9 +147,9 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
         ("group", json!("group-1"), "group", json!("group-1"), json!("")),
     ] {
         let outcome =
-            ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, typed), None).unwrap();
+            in_plan::change_by_hand(&mut store, &ids([1]), json!({ field: typed })).unwrap();
         assert_eq!((&first(&store)[shown_as], outcome.warnings), (&shown, vec![]));
-        ops::change_tasks(&mut store, "Plan", &ids([1]), &change(field, blank), None).unwrap();
+        in_plan::change_by_hand(&mut store, &ids([1]), json!({ field: blank })).unwrap();
     }
     assert_eq!(first(&store), bare);
 
@@ -174,13 +170,7 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
         ),
     ] {
         assert_eq!(
-            cause_of(ops::change_tasks(
-                &mut store,
-                "Plan",
-                &ids([1]),
-                &change(field, json!(typed)),
-                None
-            )),
+            cause_of(in_plan::change_by_hand(&mut store, &ids([1]), json!({ field: typed }))),
             cause
         );
     }
@@ -189,8 +179,7 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
 #[test]
 fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    ops::edit_task(&mut store, &agent(), PLAN, "A", &setting(json!({ "description": "Theirs" })))
-        .unwrap();
+    in_plan::edit(&mut store, "A", json!({ "task": { "description": "Theirs" } })).unwrap();
     let mut save = |field, base| {
         ops::change_tasks(
             &mut store,
@@ -271,17 +260,9 @@ fn a_copy_has_the_plan_and_none_of_the_work() {
         { "name": "A", "group": "G", "priority": "high" }, { "name": "B", "dependencies": ["A"] },
         { "name": "C", "parent": "B", "needs_review": true },
     ]));
-    ops::save_standard(&mut store, &agent(), PLAN, "Rule", &from(json!({ "content": "Do" })))
-        .unwrap();
-    let fresh = views::detail(&store, &agent(), PLAN, None, None).unwrap();
-    ops::complete_task(
-        &mut store,
-        &agent(),
-        PLAN,
-        "A",
-        &from(json!({ "notes": "Done", "claim_next": true })),
-    )
-    .unwrap();
+    in_plan::save_standard(&mut store, "Rule", json!({ "content": "Do" })).unwrap();
+    let fresh = in_plan::detail(&store);
+    in_plan::complete(&mut store, "A", json!({ "notes": "Done", "claim_next": true })).unwrap();
 
     let copy = ops::duplicate_workflow(&mut store, "Plan", "Again").unwrap().value;
     let copied = views::detail(&store, &agent(), Some(&copy), None, None).unwrap();
@@ -325,8 +306,7 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
 #[test]
 fn what_needs_the_person_comes_with_its_words() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    ops::complete_task(&mut store, &agent(), PLAN, "Review", &from(json!({ "notes": "Built." })))
-        .unwrap();
+    in_plan::complete(&mut store, "Review", json!({ "notes": "Built." })).unwrap();
     ops::leave_note(&mut store, "Plan", id(4), "Thinking").unwrap();
     let needs = |store: &Store| -> Value {
         views::needs(store).unwrap().iter().map(|n| json!([n.task_id, n.status, n.text])).collect()
@@ -344,11 +324,11 @@ fn work_that_is_handed_in_again_waits_from_then_and_shows_its_last_comment() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Page", "needs_review": true }]));
     let (mut earlier_comment, mut starts) = (None, Vec::new());
     for comment in ["Too wide", "Too narrow", "Too tall"] {
-        let completion = from(json!({ "notes": format!("Try {}", starts.len()) }));
-        ops::complete_task(&mut fixture.store, &agent(), PLAN, "Page", &completion).unwrap();
+        let completion = json!({ "notes": format!("Try {}", starts.len()) });
+        in_plan::complete(&mut fixture.store, "Page", completion).unwrap();
         fixture.wait(1000 * (1 + starts.len() as i64));
         let store = &mut fixture.store;
-        ops::change_tasks(store, "Plan", &ids([1]), &change("type", json!(comment)), None).unwrap();
+        in_plan::change_by_hand(store, &ids([1]), json!({ "type": comment })).unwrap();
         let shown = views::needs(store).unwrap().remove(0).sent_back.map(|note| note.text);
         assert_eq!(shown.as_deref(), earlier_comment.replace(comment));
         starts.push(views::waiting_since(store, "Plan").unwrap()[0].1.0);
@@ -377,15 +357,8 @@ fn deleting_many_hands_dependencies_only_to_what_stays() {
 fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "A", "group": "G" }]));
-    ops::edit_workflow(&mut store, &agent(), PLAN, &from(json!({ "description": "Theirs" })))
-        .unwrap();
-    ops::group_tasks(
-        &mut store,
-        &agent(),
-        PLAN,
-        &from(json!({ "name": "G", "description": "Theirs" })),
-    )
-    .unwrap();
+    in_plan::edit_workflow(&mut store, json!({ "description": "Theirs" })).unwrap();
+    in_plan::group(&mut store, json!({ "name": "G", "description": "Theirs" })).unwrap();
     let base = |name: &str| Described { name: name.into(), description: String::new() };
     let mut edit: WorkflowEdit = from(json!({ "description": "Mine" }));
     edit.base = Some(base("Plan"));
@@ -402,14 +375,7 @@ fn a_description_is_not_saved_over_one_that_changed_meanwhile() {
 #[test]
 fn a_hold_is_released_without_words_but_a_question_is_not() {
     let Fixture { mut store, folder: _folder, .. } = with_every_column();
-    ops::change_tasks(
-        &mut store,
-        "Plan",
-        &ids([1, 3]),
-        &from(json!({ "status": "blocked" })),
-        None,
-    )
-    .unwrap();
+    in_plan::change_by_hand(&mut store, &ids([1, 3]), json!({ "status": "blocked" })).unwrap();
     let mut release = |task| ops::lift_hold(&mut store, &Caller::person(None), PLAN, task);
     assert_eq!(release("Ready").unwrap().value.status, Status::Pending);
     assert_eq!(release("Held").unwrap().value.status, Status::InProgress);
@@ -419,8 +385,7 @@ fn a_hold_is_released_without_words_but_a_question_is_not() {
 #[test]
 fn an_agent_can_tell_the_persons_note_from_a_checkpoint() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    ops::update_progress(&mut store, &agent(), PLAN, "A", &from(json!({ "note": "Half way." })))
-        .unwrap();
+    in_plan::update(&mut store, "A", json!({ "note": "Half way." })).unwrap();
     ops::leave_note(&mut store, "Plan", id(1), "Mind the cache.").unwrap();
     let record = views::task_record(&store, &Caller::person(None), Some("Plan"), "1").unwrap();
     assert_eq!(record.thread.checkpoints, ["Half way.", "Mind the cache."]);

@@ -2,21 +2,14 @@
 
 use serde_json::json;
 use workflow_core::model::{Framework, Invalid, Remark, Warning};
-use workflow_core::{Caller, Result, Store, ops};
+use workflow_core::{Result, ops};
 
-use crate::support::cause_of;
+use crate::support::{Fixture, PLAN, agent, cause_of};
 
 /// The warnings or the error of each script, saved in turn.
 fn answers<const N: usize>(scripts: [&str; N]) -> [Result<Vec<Warning>>; N] {
-    let folder = tempfile::tempdir().unwrap();
-    let mut store = Store::open(folder.path()).unwrap();
-    let agent = Caller::agent("tests", None);
-    let plan = json!({"feature_name": "Plan", "tasks": [{"name": "One"}]});
-    ops::create_workflow(&mut store, &agent, &serde_json::from_value(plan).unwrap()).unwrap();
-    scripts.map(|script| {
-        let saved = ops::save_ddl(&mut store, &agent, Some("Plan"), script);
-        saved.map(|outcome| outcome.warnings)
-    })
+    let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "One" }]));
+    scripts.map(|script| Ok(ops::save_ddl(&mut store, &agent(), PLAN, script)?.warnings))
 }
 
 #[test]

@@ -5,7 +5,8 @@ use workflow_core::context::{DocumentKind, OpenDocument};
 use workflow_core::model::{Invalid, Refusal, Wanted};
 use workflow_core::{Store, ops, views};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from};
+use crate::in_plan;
+use crate::support::{Fixture, cause_of, from};
 
 fn open(store: &Store, kind: DocumentKind, name: &str) -> OpenDocument {
     views::document(store, "Plan", kind, name).unwrap().unwrap()
@@ -14,12 +15,12 @@ fn open(store: &Store, kind: DocumentKind, name: &str) -> OpenDocument {
 /// What an agent reads after the person has edited a schema's grids.
 fn edited(schema: Value, edit: impl FnOnce(&mut Value)) -> Value {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([]));
-    ops::save_schema(&mut store, &agent(), PLAN, "t", &from(schema)).unwrap();
+    in_plan::save_schema(&mut store, "t", schema).unwrap();
     let OpenDocument { document, revision, .. } = open(&store, DocumentKind::Table, "t");
     let mut draft = json!(document);
     edit(&mut draft["grids"]);
     ops::save_document(&mut store, "Plan", &from(draft), Some(&revision)).unwrap();
-    json!(views::whole_context(&store, &agent(), PLAN).unwrap().db_schemas["t"])
+    json!(in_plan::context(&store).db_schemas["t"])
 }
 
 #[test]
@@ -79,15 +80,14 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
         Invalid::Empty { wanted: Wanted::Rule }.into()
     );
 
-    ops::save_standard(&mut store, &agent(), PLAN, "A", &from(json!({ "content": "Theirs" })))
-        .unwrap();
+    in_plan::save_standard(&mut store, "A", json!({ "content": "Theirs" })).unwrap();
     assert_eq!(
         cause_of(ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base))),
         Refusal::ChangedMeanwhile { subject: "'C'".into() }.into()
     );
     let base = open(&store, DocumentKind::Standard, "A").revision;
     ops::save_document(&mut store, "Plan", &rule("C", "Mine"), Some(&base)).unwrap();
-    let standards = views::whole_context(&store, &agent(), PLAN).unwrap().code_standards;
+    let standards = in_plan::context(&store).code_standards;
     assert_eq!(json!(standards), json!({ "B": { "content": "Two" }, "C": { "content": "Mine" } }));
 }
 
@@ -95,16 +95,8 @@ fn a_document_is_renamed_but_never_over_another_or_over_an_unseen_change() {
 fn the_catalogue_is_searched_by_its_texts_and_costs_what_a_draft_does() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "Login" }]));
-    ops::complete_task(&mut store, &agent(), PLAN, "1", &from(json!({ "notes": "决定用 JWT" })))
-        .unwrap();
-    ops::save_file_summary(
-        &mut store,
-        &agent(),
-        PLAN,
-        "src/a.rs",
-        &from(json!({ "description": "Signs a jwt" })),
-    )
-    .unwrap();
+    in_plan::complete(&mut store, "1", json!({ "notes": "决定用 JWT" })).unwrap();
+    in_plan::summarise(&mut store, "src/a.rs", json!({ "description": "Signs a jwt" })).unwrap();
     let found = |search| -> Vec<String> {
         views::catalogue(&store, "Plan", search)
             .unwrap()

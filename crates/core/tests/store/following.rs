@@ -3,13 +3,12 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use workflow_base::Home;
 use workflow_core::context::DocumentKind;
-use workflow_core::project::ProjectFolder;
 use workflow_core::views::{self, CatalogueEntry};
 use workflow_core::{Caller, Store, ops};
 
-const PLAN: Option<&str> = Some("Plan");
+use crate::support::{PLAN, from, project_in};
+
 const USERS: &str = "CREATE TABLE users (id int, mail text);";
 const RENAME: &str = "ALTER TABLE users RENAME COLUMN mail TO email;";
 
@@ -22,14 +21,11 @@ struct Project {
 impl Project {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (root, home) = (folder.path().join("shop"), Home::new(folder.path().join("home")));
-        fs::create_dir(&root).unwrap();
-        let agent =
-            Caller::agent("tests", ProjectFolder::named(root.to_str().unwrap(), &home).ok());
+        let agent = Caller::agent("tests", Some(project_in(folder.path())));
         let mut store = Store::open(&folder.path().join("data")).unwrap();
         let tasks = json!([{ "name": "One", "type": "billing", "files": ["web/a.ts"] }]);
         let plan = json!({ "feature_name": "Plan", "tasks": tasks });
-        ops::create_workflow(&mut store, &agent, &serde_json::from_value(plan).unwrap()).unwrap();
+        ops::create_workflow(&mut store, &agent, &from(plan)).unwrap();
         let project = Self { store, agent, folder };
         project.write(files);
         project
@@ -66,8 +62,7 @@ impl Project {
         let open = views::document(&self.store, "Plan", kind, name).unwrap().unwrap();
         let mut draft = json!(open.document);
         change(&mut draft);
-        let draft = serde_json::from_value(draft).unwrap();
-        ops::save_document(&mut self.store, "Plan", &draft, Some(&open.revision)).unwrap();
+        ops::save_document(&mut self.store, "Plan", &from(draft), Some(&open.revision)).unwrap();
     }
 
     fn note(&mut self, column: usize, note: &str) {
@@ -90,8 +85,7 @@ impl Project {
     }
 
     fn summarise(&mut self, path: &str, written: Value) {
-        let written = serde_json::from_value(written).unwrap();
-        ops::save_file_summary(&mut self.store, &self.agent, PLAN, path, &written).unwrap();
+        ops::save_file_summary(&mut self.store, &self.agent, PLAN, path, &from(written)).unwrap();
     }
 
     /// Its marks, description and last method.
@@ -203,14 +197,8 @@ fn ddl_may_be_sent_before_or_after_its_file_and_an_old_one_brings_nothing_back()
 fn a_written_schema_is_stale_once_a_file_contradicts_it_and_a_note_does_not_clear_that() {
     let mut project = Project::with(&[]);
     let written = json!({ "columns": [{ "name": "id", "type": "INTEGER" }, { "name": "mail" }] });
-    ops::save_schema(
-        &mut project.store,
-        &project.agent,
-        PLAN,
-        "users",
-        written.as_object().unwrap(),
-    )
-    .unwrap();
+    ops::save_schema(&mut project.store, &project.agent, PLAN, "users", &from(written.clone()))
+        .unwrap();
     project.write(&[("1.sql", "CREATE TABLE users (id int primary key, mail text)")]);
     assert_eq!(project.table("users"), written);
     project.write(&[("2.sql", "ALTER TABLE users ALTER id TYPE uuid")]);
@@ -289,13 +277,7 @@ fn a_standards_scopes_are_read_as_lists_and_idle_ones_are_shown() {
     for (line, is_briefed, idle, applies_to_nothing) in cases {
         let draft =
             json!({ "kind": "standard", "name": line, "content": "Rule", "applies_to": [line] });
-        ops::save_document(
-            &mut project.store,
-            "Plan",
-            &serde_json::from_value(draft).unwrap(),
-            None,
-        )
-        .unwrap();
+        ops::save_document(&mut project.store, "Plan", &from(draft), None).unwrap();
         let briefing =
             views::task_briefing(&project.store, &project.agent, PLAN, "1", 1_500).unwrap();
         assert_eq!(briefing.code_standards.contains_key(line), is_briefed, "{line}");

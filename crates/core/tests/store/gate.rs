@@ -5,6 +5,7 @@ use workflow_core::model::Status::{Cancelled, Completed, Pending};
 use workflow_core::ops;
 use workflow_core::{Caller, views};
 
+use crate::in_plan;
 use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
 
 /// Each way in which the first task comes to have work on it that nobody has approved.
@@ -141,7 +142,7 @@ fn a_decision_of_rejected_work_stands_only_if_it_is_given_again() {
         plan.complete("Gate", json!({ "decisions": ["Allow empty text", "Cents"] })).unwrap();
         ops::send_back(&mut plan.store, &Caller::person(None), PLAN, "Gate", "Refuse it.").unwrap();
         plan.complete("Gate", json!({ "notes": "Mended.", "decisions": again })).unwrap();
-        let output = views::task_record(&plan.store, &agent(), PLAN, "Gate").unwrap().output;
+        let output = in_plan::record(&plan.store, "Gate").output;
         assert_eq!(output.key_decisions, again);
         assert!(output.notes.contains("Allow empty text"));
     }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use workflow_core::model::{Action, Actor, Entity, Fields, Language};
 use workflow_core::{Caller, Store, ops, sample, views};
 
+use crate::in_plan;
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from, history};
 
 /// Records rebuilt from the history alone.
@@ -112,47 +113,25 @@ fn every_kind_of_write_leaves_one_entry_that_replays_and_reverses() {
     let Fixture { mut store, folder: _folder, .. } =
         Fixture::with_plan(json!([{ "name": "A", "description": "Old", "files": ["a"] }]));
     let agent = agent();
-    ops::add_tasks(
+    in_plan::add(
         &mut store,
-        &agent,
-        PLAN,
-        &from(json!({ "tasks": [{ "name": "B", "dependencies": ["A"] }, { "name": "C" }] })),
+        json!({ "tasks": [{ "name": "B", "dependencies": ["A"] }, { "name": "C" }] }),
     )
     .unwrap();
-    ops::edit_task(
+    in_plan::edit(
         &mut store,
-        &agent,
-        PLAN,
         "A",
-        &from(json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] })),
+        json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] }),
     )
     .unwrap();
-    ops::group_tasks(
-        &mut store,
-        &agent,
-        PLAN,
-        &from(json!({ "name": "G", "task_ids": ["B", "C"] })),
-    )
-    .unwrap();
-    ops::complete_task(&mut store, &agent, PLAN, "Z", &from(json!({ "notes": "Done." }))).unwrap();
+    in_plan::group(&mut store, json!({ "name": "G", "task_ids": ["B", "C"] })).unwrap();
+    in_plan::complete(&mut store, "Z", json!({ "notes": "Done." })).unwrap();
     ops::delete_task(&mut store, &agent, PLAN, "B").unwrap();
-    ops::save_file_summary(
-        &mut store,
-        &agent,
-        PLAN,
-        "a",
-        &from(json!({ "description": "A file" })),
-    )
-    .unwrap();
-    ops::save_schema(&mut store, &agent, PLAN, "t", &from(json!({ "columns": ["id"] }))).unwrap();
-    ops::save_standard(&mut store, &agent, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
-    ops::edit_workflow(
-        &mut store,
-        &agent,
-        PLAN,
-        &from(json!({ "description": "New", "remove": ["t", "G"] })),
-    )
-    .unwrap();
+    in_plan::summarise(&mut store, "a", json!({ "description": "A file" })).unwrap();
+    in_plan::save_schema(&mut store, "t", json!({ "columns": ["id"] })).unwrap();
+    in_plan::save_standard(&mut store, "s", json!({ "content": "Rule" })).unwrap();
+    in_plan::edit_workflow(&mut store, json!({ "description": "New", "remove": ["t", "G"] }))
+        .unwrap();
     for _again in 0..2 {
         ops::archive_workflow(&mut store, &Caller::person(None), "Plan").unwrap();
     }
@@ -221,17 +200,13 @@ fn a_repeat_is_a_retry_for_five_minutes_and_only_from_an_agent() {
 #[test]
 fn finished_work_is_still_there_years_later() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
-    let completion = from(json!({ "notes": "Kept" }));
-    ops::complete_task(&mut fixture.store, &agent(), PLAN, "A", &completion).unwrap();
+    in_plan::complete(&mut fixture.store, "A", json!({ "notes": "Kept" })).unwrap();
     for year in 0..12 {
         fixture.wait(365 * DAY);
         let later = from(json!({ "feature_name": format!("Year {year}") }));
         ops::create_workflow(&mut fixture.store, &agent(), &later).unwrap();
         fixture.reopen();
     }
-    assert_eq!(
-        views::task_record(&fixture.store, &agent(), PLAN, "A").unwrap().output.notes,
-        "Kept"
-    );
+    assert_eq!(in_plan::record(&fixture.store, "A").output.notes, "Kept");
     assert_eq!(views::activity(&fixture.store, "Plan", None, 10).unwrap().len(), 2);
 }

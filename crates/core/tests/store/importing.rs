@@ -10,8 +10,9 @@ use workflow_core::transfer::{self, ImportReport, ImportStage, Plan};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, Code, Outcome, ops};
 
+use crate::in_plan;
 use crate::round_trip::import_of;
-use crate::support::{Fixture, PLAN, agent, from, history, seeded_runner, setting};
+use crate::support::{Fixture, PLAN, agent, from, history, seeded_runner};
 
 fn empty() -> Fixture {
     Fixture::with_plan(json!([])).sibling()
@@ -37,7 +38,7 @@ impl Fixture {
     }
 
     fn field(&self, name: &str) -> Value {
-        let tasks = views::detail(&self.store, &agent(), PLAN, None, None).unwrap().tasks;
+        let tasks = in_plan::detail(&self.store).tasks;
         tasks.iter().map(|task| json!(task)[name].clone()).collect()
     }
 
@@ -108,9 +109,9 @@ fn any_tangle_becomes_a_plan_that_can_be_finished_with_every_edge_accounted_for(
         assert_eq!(fixture.import([plan("csv", tasks(true))]).position, None);
 
         for _ in &tangle {
-            let claimed = ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
+            let claimed = in_plan::claim(&mut fixture.store, json!({})).unwrap().value;
             let task = claimed.briefing.expect("a cycle is left").task.id.to_string();
-            ops::complete_task(&mut fixture.store, &agent(), PLAN, &task, &from(json!({}))).unwrap();
+            in_plan::complete(&mut fixture.store, &task, json!({})).unwrap();
         }
         Ok(())
     });
@@ -149,9 +150,8 @@ fn a_second_import_adds_what_is_new_and_leaves_what_was_done_here() {
     source.tasks[3] = from(json!({ "id": "4", "name": "D", "dependencies": ["1"] }));
     fixture.import([source.clone()]);
     let store = &mut fixture.store;
-    ops::edit_task(store, &agent(), PLAN, "1", &setting(json!({ "name": "Renamed here" })))
-        .unwrap();
-    ops::edit_task(store, &agent(), PLAN, "4", &setting(json!({ "dependencies": [] }))).unwrap();
+    in_plan::edit(store, "1", json!({ "task": { "name": "Renamed here" } })).unwrap();
+    in_plan::edit(store, "4", json!({ "task": { "dependencies": [] } })).unwrap();
     ops::delete_task(store, &agent(), PLAN, "2").unwrap();
 
     source.tasks[2] =

@@ -3,21 +3,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use workflow_core::caller::Cancellation;
 use workflow_core::model::{Action, Refusal};
 use workflow_core::rules::ClaimRequest;
 use workflow_core::{Caller, Code, ops, views};
 
 use crate::history::assert_history_tells_all;
+use crate::in_plan;
 use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, cause_of, from, history, id};
 
 fn claim(fixture: &mut Fixture, caller: &Caller) -> String {
     ops::claim_task(&mut fixture.store, caller, PLAN, &ClaimRequest::default()).unwrap().value.agent
-}
-
-fn update(fixture: &mut Fixture, update: Value) {
-    ops::update_progress(&mut fixture.store, &agent(), PLAN, "1", &from(update)).unwrap();
 }
 
 fn has_lapsed(fixture: &Fixture) -> bool {
@@ -38,7 +35,7 @@ fn a_claim_lapses_an_hour_after_its_last_sign_of_life_and_writes_nothing() {
         assert!(!has_lapsed(&fixture));
         fixture.wait(1);
         assert!(has_lapsed(&fixture));
-        update(&mut fixture, json!({ "agent": handle }));
+        fixture.update("1", json!({ "agent": handle })).unwrap();
     }
     assert_eq!(views::history_position(&fixture.store).unwrap(), position);
 }
@@ -72,7 +69,7 @@ fn time_spent_waiting_for_the_person_does_not_count() {
     for status in ["blocked", "review"] {
         let mut fixture = with_one_task();
         claim(&mut fixture, &agent());
-        update(&mut fixture, json!({ "status": status, "note": "Well?" }));
+        fixture.update("1", json!({ "status": status, "note": "Well?" })).unwrap();
         fixture.wait(DAY);
         assert!(!has_lapsed(&fixture));
         let decide = |fixture: &mut Fixture, caller| match status {
@@ -92,9 +89,7 @@ fn the_persons_claim_never_lapses() {
     let mut fixture = with_one_task();
     claim(&mut fixture, &Caller::person(None));
     fixture.wait(30 * DAY);
-    let error =
-        ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({ "task_id": "A" })))
-            .unwrap_err();
+    let error = in_plan::claim(&mut fixture.store, json!({ "task_id": "A" })).unwrap_err();
     assert!(!has_lapsed(&fixture));
     let (holder, age) = (Some("the user".into()), "30 days".into());
     assert_eq!(

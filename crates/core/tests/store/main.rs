@@ -1,5 +1,9 @@
 //! The core on a real SQLite file.
 
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+
 mod backups;
 mod by_hand;
 mod ddl;
@@ -10,6 +14,7 @@ mod forecast;
 mod gate;
 mod history;
 mod importing;
+mod in_plan;
 mod inference;
 mod leases;
 mod model;

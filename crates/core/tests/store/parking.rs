@@ -6,11 +6,12 @@ use workflow_core::model::TaskId;
 use workflow_core::ops;
 use workflow_core::views::{self, Column};
 
-use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
+use crate::in_plan;
+use crate::support::{Fixture, PLAN, agent, assert_conflict, id};
 
 /// What a new agent gets, and whether it would do well to wait.
 fn offered(plan: &mut Fixture) -> (Option<TaskId>, bool) {
-    let claimed = ops::claim_task(&mut plan.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed = in_plan::claim(&mut plan.store, json!({})).unwrap().value;
     (claimed.briefing.map(|briefing| briefing.task.id), claimed.is_worth_waiting)
 }
 
@@ -27,8 +28,7 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     let shown: Vec<_> = cards.iter().map(|it| (it.id, it.column, it.claim.is_some())).collect();
     assert_eq!(shown, [(id(2), Column::Waiting, false), (id(1), Column::Waiting, false)]);
 
-    let named = from(json!({ "task_id": "1", "takeover": true }));
-    assert_conflict(ops::claim_task(&mut plan.store, &agent(), PLAN, &named));
+    assert_conflict(in_plan::claim(&mut plan.store, json!({ "task_id": "1", "takeover": true })));
     assert_conflict(plan.complete("1", json!({ "agent": worker, "notes": "Did it anyway." })));
     for status in ["in_progress", "blocked", "review"] {
         assert_conflict(plan.update("1", json!({ "status": status, "note": "Now?" })));
@@ -37,8 +37,7 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     assert_eq!(plan.statuses(), [Deferred, Pending]);
 
     plan.update("1", json!({ "status": "pending" })).unwrap();
-    let briefing =
-        ops::claim_task(&mut plan.store, &agent(), PLAN, &from(json!({}))).unwrap().value.briefing;
+    let briefing = in_plan::claim(&mut plan.store, json!({})).unwrap().value.briefing;
     assert_eq!(briefing.unwrap().thread.checkpoints, ["Later.", "Did it anyway."]);
 }
 
@@ -79,8 +78,8 @@ fn work_that_is_added_under_a_parked_task_stays_parked() {
         { "name": "Dropped", "status": "cancelled", "subtasks": part },
     ]));
     assert_eq!(plan.statuses(), [Deferred, Cancelled].repeat(3));
-    let late = from(json!({ "task": { "name": "Late", "parent": "Parked" } }));
-    ops::add_tasks(&mut plan.store, &agent(), PLAN, &late).unwrap();
+    let late = json!({ "task": { "name": "Late", "parent": "Parked" } });
+    in_plan::add(&mut plan.store, late).unwrap();
     assert_eq!(offered(&mut plan), (None, false));
 }
 

@@ -1,23 +1,20 @@
 //! The figures of a report, by a clock that moves only when told to.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use workflow_core::report::{self, Report, StallKind, Worker};
 use workflow_core::{Caller, Timestamp, ops};
 
-use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, from, id};
+use crate::in_plan;
+use crate::support::{DAY, Fixture, MINUTE, PLAN, agent, id};
 
 /// Returns the agent's handle.
 fn claim(fixture: &mut Fixture, task: &str, who: &str) -> String {
-    let request = from(json!({ "task_id": task, "agent": who, "takeover": true }));
-    ops::claim_task(&mut fixture.store, &agent(), PLAN, &request).unwrap().value.agent
+    let request = json!({ "task_id": task, "agent": who, "takeover": true });
+    in_plan::claim(&mut fixture.store, request).unwrap().value.agent
 }
 
 fn finish(fixture: &mut Fixture, task: &str) {
-    ops::complete_task(&mut fixture.store, &agent(), PLAN, task, &from(json!({}))).unwrap();
-}
-
-fn update(fixture: &mut Fixture, task: &str, update: Value) {
-    ops::update_progress(&mut fixture.store, &agent(), PLAN, task, &from(update)).unwrap();
+    in_plan::complete(&mut fixture.store, task, json!({})).unwrap();
 }
 
 fn report(fixture: &Fixture) -> Report {
@@ -84,10 +81,10 @@ fn waiting_for_the_person_is_a_holdup_and_not_work() {
     };
     claim(&mut fixture, "1", "ann");
     fixture.wait(5 * MINUTE);
-    update(&mut fixture, "1", json!({ "status": "blocked", "note": "Which?" }));
+    fixture.update("1", json!({ "status": "blocked", "note": "Which?" })).unwrap();
     fixture.wait(30 * MINUTE);
     assert_eq!(waiting(&fixture), (StallKind::Blocked, 30, Some("Which?".into())));
-    update(&mut fixture, "1", json!({ "answer": "The first." }));
+    fixture.update("1", json!({ "answer": "The first." })).unwrap();
     fixture.wait(7 * MINUTE);
     finish(&mut fixture, "1");
     fixture.wait(600 * MINUTE);
@@ -126,8 +123,7 @@ fn a_claim_overruns_then_lapses_and_the_next_holder_is_timed_from_its_own_claim(
 fn a_parents_time_does_not_count_its_subtasks_again() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Whole" }]));
     claim(&mut fixture, "1", "ann");
-    let part = from(json!({ "task": { "name": "Part", "parent": "1" } }));
-    ops::add_tasks(&mut fixture.store, &agent(), PLAN, &part).unwrap();
+    in_plan::add(&mut fixture.store, json!({ "task": { "name": "Part", "parent": "1" } })).unwrap();
     claim(&mut fixture, "2", "bob");
     for (minutes, task) in [(30, "2"), (4, "1")] {
         fixture.wait(minutes * MINUTE);
@@ -149,7 +145,7 @@ fn each_waiting_task_counts_once_however_it_waits() {
         { "name": "Freed", "dependencies": ["7"] },
         { "name": "Asks", "subtasks": [{ "name": "Held" }] },
     ]));
-    update(&mut fixture, "9", json!({ "status": "blocked", "note": "Why?" }));
+    fixture.update("9", json!({ "status": "blocked", "note": "Why?" })).unwrap();
     let found: Vec<_> = report(&fixture).bottlenecks.iter().map(|b| (b.id, b.waiting)).collect();
     assert_eq!(found, [(id(1), 4), (id(5), 2), (id(9), 1)]);
 }
@@ -162,7 +158,7 @@ fn the_burn_up_follows_scope_and_completions_until_now() {
     fixture.wait(MINUTE);
     fixture.add("C");
     fixture.wait(MINUTE);
-    update(&mut fixture, "2", json!({ "status": "cancelled" }));
+    fixture.update("2", json!({ "status": "cancelled" })).unwrap();
     fixture.wait(MINUTE);
     let points = report::insights(&fixture.store, "Plan").unwrap().burn_up;
     let minute = |at: Timestamp| (at.0 - points[0].at.0) / MINUTE;
@@ -181,8 +177,8 @@ fn a_long_chain_gives_exact_counts_and_bounded_series() {
             let before = if n == 0 { (5_000 * batch).to_string() } else { format!("k{}", n - 1) };
             json!({ "name": "Link", "key": format!("k{n}"), "dependencies": [before] })
         };
-        let tasks = from(json!({ "tasks": Vec::from_iter((0..5_000).map(link)) }));
-        ops::add_tasks(&mut fixture.store, &agent(), PLAN, &tasks).unwrap();
+        let tasks = json!({ "tasks": Vec::from_iter((0..5_000).map(link)) });
+        in_plan::add(&mut fixture.store, tasks).unwrap();
     }
     let mut regular = "regular".to_owned();
     for task in (1..=250).map(|number| number.to_string()) {

@@ -5,15 +5,11 @@ use workflow_core::db::{self, Occasion};
 use workflow_core::model::{Action, Setting, Storage};
 use workflow_core::{Code, Store, ops, views};
 
-use crate::support::{DAY, Fixture, PLAN, agent, cause_of, from};
+use crate::in_plan;
+use crate::support::{DAY, Fixture, cause_of};
 
 fn names(store: &Store) -> String {
-    views::detail(store, &agent(), PLAN, None, None)
-        .unwrap()
-        .tasks
-        .into_iter()
-        .map(|t| t.name)
-        .collect()
+    in_plan::detail(store).tasks.into_iter().map(|t| t.name).collect()
 }
 
 fn newest(fixture: &Fixture, occasion: Occasion) -> String {
@@ -26,8 +22,7 @@ fn a_restore_reaches_open_connections_reissues_no_id_and_can_be_reversed() {
         Fixture::with_plan(json!([{ "name": "A", "group": "G" }, { "name": "B", "parent": "A" }]));
     let backup = db::back_up(&fixture.store).unwrap();
     fixture.add("C");
-    let handle =
-        ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value.agent;
+    let handle = in_plan::claim(&mut fixture.store, json!({})).unwrap().value.agent;
     let position = views::history_position(&fixture.store).unwrap();
 
     db::restore_backup(fixture.folder.path(), &backup).unwrap();
@@ -35,7 +30,7 @@ fn a_restore_reaches_open_connections_reissues_no_id_and_can_be_reversed() {
     let marks = views::marks_after(&fixture.store, position, 10).unwrap();
     assert_eq!(marks.iter().map(|mark| mark.action).collect::<Vec<_>>(), [Action::RestoreBackup]);
     assert_eq!(fixture.add("D"), "task-4");
-    let next = ops::claim_task(&mut fixture.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
+    let next = in_plan::claim(&mut fixture.store, json!({})).unwrap().value;
     assert_eq!((handle.ends_with("-1"), next.agent.ends_with("-2")), (true, true));
     assert_eq!(next.briefing.unwrap().task.name, "B");
 
@@ -58,8 +53,7 @@ fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
 
         db::restore_backup(folder.path(), &backup).unwrap();
         let mut store = Store::open(folder.path()).unwrap();
-        let added =
-            ops::add_tasks(&mut store, &agent(), PLAN, &from(json!({ "task": { "name": "C" } })));
+        let added = in_plan::add(&mut store, json!({ "task": { "name": "C" } }));
         assert_eq!(
             (names(&store).as_str(), json!(added.unwrap().value.task_ids)),
             ("AC", json!(["task-1003"]))

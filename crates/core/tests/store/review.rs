@@ -1,11 +1,12 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Invalid, Refusal, Status, Wanted};
+use workflow_core::model::{Invalid, Status, Wanted};
 use workflow_core::review::{self, GroupBasis};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Store, ops};
 
+use crate::in_plan;
 use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids};
 
 fn named(names: &[&str]) -> Fixture {
@@ -13,7 +14,7 @@ fn named(names: &[&str]) -> Fixture {
 }
 
 fn detail(store: &Store) -> Value {
-    json!(views::detail(store, &agent(), PLAN, None, None).unwrap())
+    json!(in_plan::detail(store))
 }
 
 #[test]
@@ -53,7 +54,7 @@ fn the_persons_choice_is_accepted_whole_or_not_at_all() {
         )
     };
     let circular = accept(json!([link(2, 1), link(1, 2)]), "Ends");
-    assert!(matches!(cause_of(circular), Cause::Refusal(Refusal::Cycle { .. })));
+    refused!(circular, Refusal::Cycle { .. });
     assert_eq!(
         cause_of(accept(json!([link(2, 1)]), " ")),
         Invalid::Empty { wanted: Wanted::Name }.into()

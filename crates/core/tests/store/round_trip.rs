@@ -8,7 +8,8 @@ use workflow_core::transfer::{self, Import, Plan};
 use workflow_core::{Caller, Store, ops, report, review, views};
 
 use crate::history::assert_history_tells_all;
-use crate::support::{Fixture, MINUTE, PLAN, agent, from, id, seeded_runner};
+use crate::in_plan;
+use crate::support::{Fixture, MINUTE, PLAN, agent, id, seeded_runner};
 
 pub fn import_of(plans: Vec<Plan>) -> Import {
     Import { plans, ..Import::default() }
@@ -17,7 +18,7 @@ pub fn import_of(plans: Vec<Plan>) -> Import {
 /// What the workflow looks like by every reader but the export itself. Handles and claims'
 /// liveness belong to one store.
 fn as_read(store: &Store) -> Value {
-    let mut detail = json!(views::detail(store, &agent(), PLAN, None, None).unwrap());
+    let mut detail = json!(in_plan::detail(store));
     detail["updated_at"].take();
     let panel = |task: &Value| {
         let mut panel =
@@ -27,7 +28,7 @@ fn as_read(store: &Store) -> Value {
     };
     let panels: Value = detail["tasks"].as_array().unwrap().iter().map(panel).collect();
     let report = report::report(store, &agent(), PLAN).unwrap();
-    let context = format!("{:?}", views::whole_context(store, &agent(), PLAN).unwrap());
+    let context = format!("{:?}", in_plan::context(store));
     json!([detail, panels, context, report.time, report.tasks])
 }
 
@@ -80,13 +81,10 @@ fn any_texts_and_context_come_back_the_same() {
         let store = &mut fixture.store;
         let done =
             json!({ "notes": text, "summary": name, "decisions": [name], "created_files": [name] });
-        ops::complete_task(store, &agent(), PLAN, "1", &from(done)).unwrap();
-        let summary = from(json!({ "description": text, "fields": [name] }));
-        ops::save_file_summary(store, &agent(), PLAN, &name, &summary).unwrap();
-        ops::save_schema(store, &agent(), PLAN, &name, &from(json!({ "columns": [text, 1.5] })))
-            .unwrap();
-        ops::save_standard(store, &agent(), PLAN, &name, &from(json!({ "content": name })))
-            .unwrap();
+        in_plan::complete(store, "1", done).unwrap();
+        in_plan::summarise(store, &name, json!({ "description": text, "fields": [name] })).unwrap();
+        in_plan::save_schema(store, &name, json!({ "columns": [text, 1.5] })).unwrap();
+        in_plan::save_standard(store, &name, json!({ "content": name })).unwrap();
         ops::create_group(store, "Plan", "Empty", &text).unwrap();
         review::set_dismissed(store, "Plan", id(2), id(1), true).unwrap();
         ops::delete_task(store, &agent(), PLAN, &(3 + deleted.index(tasks.len() - 2)).to_string())
@@ -100,8 +98,7 @@ fn any_texts_and_context_come_back_the_same() {
 #[test]
 fn a_copy_gives_out_no_id_again_and_its_claims_have_lapsed() {
     let mut original = Fixture::with_plan(json!([{ "name": "A" }, { "name": "B" }]));
-    ops::claim_task(&mut original.store, &agent(), PLAN, &from(json!({ "agent": "builder" })))
-        .unwrap();
+    in_plan::claim(&mut original.store, json!({ "agent": "builder" })).unwrap();
     ops::delete_task(&mut original.store, &agent(), PLAN, "2").unwrap();
     let (mut copy, plans) = (original.sibling(), transfer::export_all(&original.store).unwrap());
     transfer::import(&mut copy.store, &Caller::person(None), import_of(plans), &mut |_| {})
@@ -110,6 +107,6 @@ fn a_copy_gives_out_no_id_again_and_its_claims_have_lapsed() {
     assert_eq!(copy.add("C"), "task-3");
     let claim = json!(views::task_panel(&copy.store, "Plan", "1").unwrap().claim);
     assert_eq!((&claim["label"], &claim["lapsed"]), (&json!("builder"), &json!(true)));
-    let claimed = ops::claim_task(&mut copy.store, &agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed = in_plan::claim(&mut copy.store, json!({})).unwrap().value;
     assert_eq!(claimed.briefing.unwrap().task.id, id(1));
 }

@@ -4,7 +4,8 @@ use workflow_core::ops;
 use workflow_core::review::{self, Capped};
 use workflow_core::views::{self, Offer};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, setting};
+use crate::in_plan;
+use crate::support::{Fixture, PLAN, agent, cause_of, setting};
 
 #[test]
 fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_refused() {
@@ -13,11 +14,10 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
     for first in (1..=limits::TASKS_PER_WORKFLOW).step_by(limits::TASKS_PER_CALL) {
         let link = |n: usize| json!({ "name": "Link", "key": format!("k{n}"), "dependencies": (n > 1).then(|| [format!("k{}", n - 1)]) });
         let tasks: Value = (first..first + limits::TASKS_PER_CALL).map(link).collect();
-        ops::add_tasks(store, &agent, PLAN, &from(json!({ "tasks": tasks }))).unwrap();
+        in_plan::add(store, json!({ "tasks": tasks })).unwrap();
     }
 
-    let refused =
-        ops::add_tasks(store, &agent, PLAN, &from(json!({ "task": { "name": "One more" } })));
+    let refused = in_plan::add(store, json!({ "task": { "name": "One more" } }));
     let counted = Counted::TasksInWorkflow;
     assert_eq!(
         cause_of(refused),
@@ -29,8 +29,7 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
     assert_eq!(tasks.len(), 100_000);
     assert!(path.len() < 100, "only the first few are spelled out");
 
-    ops::edit_task(store, &agent, PLAN, "k100000", &setting(json!({ "priority": "critical" })))
-        .unwrap();
+    in_plan::edit(store, "k100000", json!({ "task": { "priority": "critical" } })).unwrap();
     assert_eq!(
         json!(views::task_panel(store, "Plan", "k1").unwrap().inherited_priority),
         "critical"

@@ -6,10 +6,13 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use workflow_base::Home;
-use workflow_core::model::{Actor, Cause, Entry, Status, TaskId};
+use workflow_core::model::{Actor, Cause, Entry, Status};
 use workflow_core::ops::{self, Edited, TaskEdit, Updated};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Result, Store, Timestamp, views};
+
+pub use crate::common::{id, ids};
+use crate::in_plan;
 
 pub const MINUTE: i64 = 60_000;
 pub const DAY: i64 = 24 * 60 * MINUTE;
@@ -31,14 +34,9 @@ impl Fixture {
     pub fn with_plan(tasks: Value) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let time = Arc::new(Time { of_day: 1_893_499_200_000.into(), awake: 0.into() });
-        let mut store = open(folder.path(), &time);
-        ops::create_workflow(
-            &mut store,
-            &agent(),
-            &from(json!({ "feature_name": "Plan", "tasks": tasks })),
-        )
-        .unwrap();
-        Self { store, folder, time }
+        let mut fixture = Self { store: open(folder.path(), &time), folder, time };
+        fixture.create("Plan", tasks);
+        fixture
     }
 
     /// Another, empty store on the same clock.
@@ -69,28 +67,26 @@ impl Fixture {
 
     /// Those of "Plan", by id.
     pub fn statuses(&self) -> Vec<Status> {
-        let tasks = views::detail(&self.store, &agent(), PLAN, None, None).unwrap().tasks;
+        let tasks = in_plan::detail(&self.store).tasks;
         tasks.iter().map(|task| task.status).collect()
     }
 
     /// Returns the handle of a new agent.
     pub fn claim(&mut self, task: &str) -> String {
-        let request = from(json!({ "task_id": task, "takeover": true }));
-        ops::claim_task(&mut self.store, &agent(), PLAN, &request).unwrap().value.agent
+        let request = json!({ "task_id": task, "takeover": true });
+        in_plan::claim(&mut self.store, request).unwrap().value.agent
     }
 
     pub fn update(&mut self, task: &str, update: Value) -> Result<Updated> {
-        Ok(ops::update_progress(&mut self.store, &agent(), PLAN, task, &from(update))?.value)
+        Ok(in_plan::update(&mut self.store, task, update)?.value)
     }
 
     pub fn complete(&mut self, task: &str, completion: Value) -> Result<Status> {
-        Ok(ops::complete_task(&mut self.store, &agent(), PLAN, task, &from(completion))?
-            .value
-            .status)
+        Ok(in_plan::complete(&mut self.store, task, completion)?.value.status)
     }
 
     pub fn edit(&mut self, task: &str, edit: Value) -> Result<Edited> {
-        Ok(ops::edit_task(&mut self.store, &agent(), PLAN, task, &from(edit))?.value)
+        Ok(in_plan::edit(&mut self.store, task, edit)?.value)
     }
 
     /// As the person does in the window. Returns the change's position.
@@ -103,12 +99,7 @@ impl Fixture {
     }
 
     pub fn add(&mut self, name: &str) -> String {
-        let added = ops::add_tasks(
-            &mut self.store,
-            &agent(),
-            PLAN,
-            &from(json!({ "task": { "name": name } })),
-        );
+        let added = in_plan::add(&mut self.store, json!({ "task": { "name": name } }));
         added.unwrap().value.task_ids[0].to_string()
     }
 }
@@ -146,14 +137,6 @@ pub fn from<T: DeserializeOwned>(value: Value) -> T {
 
 pub fn setting(fields: Value) -> TaskEdit {
     from(json!({ "task": fields }))
-}
-
-pub fn id(number: u32) -> TaskId {
-    TaskId::parse(&number.to_string()).unwrap()
-}
-
-pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
-    numbers.map(id).into()
 }
 
 #[track_caller]

@@ -4,11 +4,12 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, Invalid, Language, NotFound, Refusal, Wanted};
+use workflow_core::model::{Invalid, Language, NotFound, Refusal, Wanted};
 use workflow_core::templates::{self, SavedTemplate, TemplateList};
 use workflow_core::{ops, views};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, label};
+use crate::in_plan;
+use crate::support::{Fixture, agent, cause_of, from, label};
 
 impl Fixture {
     fn save_as(&self, new: Value) -> workflow_core::Result<SavedTemplate> {
@@ -49,13 +50,12 @@ fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
           "description": "Show {{name}}, {{{ raw }}}, {{{{x}}}} and {{feature_name}} in Vue",
           "subtasks": [{ "name": "1" }] },
     ]));
-    let again = from(json!({ "task": { "name": "Last", "dependencies": ["task-3"] } }));
-    ops::add_tasks(&mut fixture.store, &agent(), PLAN, &again).unwrap();
-    let group = from(json!({ "name": "Data", "description": "Tables first" }));
-    ops::group_tasks(&mut fixture.store, &agent(), PLAN, &group).unwrap();
+    let again = json!({ "task": { "name": "Last", "dependencies": ["task-3"] } });
+    in_plan::add(&mut fixture.store, again).unwrap();
+    let group = json!({ "name": "Data", "description": "Tables first" });
+    in_plan::group(&mut fixture.store, group).unwrap();
     let fresh = fixture.detail_of("Plan");
-    let notes = from(json!({ "notes": "A private note" }));
-    ops::complete_task(&mut fixture.store, &agent(), PLAN, "db", &notes).unwrap();
+    in_plan::complete(&mut fixture.store, "db", json!({ "notes": "A private note" })).unwrap();
 
     let saved = fixture.save_as(json!({ "name": "My API" })).unwrap();
     assert!(!fs::read_to_string(&saved.file).unwrap().contains("private"));
@@ -68,8 +68,7 @@ fn a_cancelled_task_does_not_come_back_as_work() {
     let mut fixture = Fixture::with_plan(json!([
         { "name": "Dropped" }, { "name": "First" }, { "name": "Last", "dependencies": ["1", "2"] },
     ]));
-    let cancelled = from(json!({ "status": "cancelled" }));
-    ops::update_progress(&mut fixture.store, &agent(), PLAN, "1", &cancelled).unwrap();
+    in_plan::update(&mut fixture.store, "1", json!({ "status": "cancelled" })).unwrap();
     fixture.save_as(json!({ "name": "Mine" })).unwrap();
     let tasks = &fixture.made_from(json!({ "feature_name": "Copy", "template": "mine" }))["tasks"];
     assert_eq!(
@@ -161,10 +160,7 @@ fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_u
     let saved = fixture.save_as(json!({ "name": "hotfix", "replace": true })).unwrap();
     assert!(fs::read_to_string(&file).unwrap().contains("New"));
     let replaced = saved.replaced.unwrap();
-    assert!(matches!(
-        cause_of(library.restore(&replaced, false)),
-        Cause::Refusal(Refusal::NameTaken { .. })
-    ));
+    refused!(library.restore(&replaced, false), Refusal::NameTaken { .. });
     library.restore(&replaced, true).unwrap();
 
     let deleted = library.delete("hot-fix").unwrap();

@@ -1,21 +1,22 @@
 use serde_json::{Value, json};
 use workflow_base::Home;
 use workflow_core::context::DocumentKind;
-use workflow_core::model::{Cause, Direction, GroupId, Refusal, Setting};
+use workflow_core::model::{Direction, GroupId, Refusal, Setting};
 use workflow_core::ops::{self, WorkflowEdit};
 use workflow_core::project::ProjectFolder;
 use workflow_core::{Caller, Code, Outcome, Result, Store, views};
 
-use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, label, setting};
+use crate::in_plan;
+use crate::support::{Fixture, PLAN, agent, cause_of, from, id, ids, label};
 
 fn everything(store: &Store) -> Value {
-    let detail = views::detail(store, &agent(), PLAN, None, None).unwrap();
+    let detail = in_plan::detail(store);
     let panels = detail.tasks.iter().map(|task| {
         let mut panel = json!(views::task_panel(store, "Plan", &task.id.to_string()).unwrap());
         panel["notes"].as_array_mut().unwrap().retain(|note| note["kind"] != "left");
         panel
     });
-    let context = views::whole_context(store, &agent(), PLAN).unwrap();
+    let context = in_plan::context(store);
     json!([
         detail,
         panels.collect::<Value>(),
@@ -45,65 +46,35 @@ fn every_kind_of_change_is_told_undone_and_redone() {
     type Step<'a> = &'a dyn Fn(&mut Store) -> i64;
     let steps: &[(&str, &str, Step)] = &[
         ("added", "C", &|s| {
-            at(ops::add_tasks(
+            at(in_plan::add(
                 s,
-                a,
-                PLAN,
-                &from(
-                    json!({ "tasks": [{ "name": "C", "dependencies": ["B"] }, { "name": "D", "dependencies": ["C"] }] }),
-                ),
+                json!({ "tasks": [{ "name": "C", "dependencies": ["B"] }, { "name": "D", "dependencies": ["C"] }] }),
             ))
         }),
         ("edited", "A", &|s| {
-            at(ops::edit_task(
-                s,
-                a,
-                PLAN,
-                "A",
-                &setting(json!({ "priority": "high", "files": ["x"] })),
-            ))
+            at(in_plan::edit(s, "A", json!({ "task": { "priority": "high", "files": ["x"] } })))
         }),
         ("linked", "D", &|s| at(ops::add_dependency(s, "Plan", id(4), id(1)))),
         ("unlinked", "D", &|s| at(ops::remove_dependency(s, "Plan", id(4), id(1)))),
-        ("claimed", "A", &|s| at(ops::claim_task(s, a, PLAN, &from(json!({}))))),
-        ("noted", "A", &|s| {
-            at(ops::update_progress(s, a, PLAN, "A", &from(json!({ "note": "Half" }))))
-        }),
+        ("claimed", "A", &|s| at(in_plan::claim(s, json!({})))),
+        ("noted", "A", &|s| at(in_plan::update(s, "A", json!({ "note": "Half" })))),
         ("asked", "A", &|s| {
-            at(ops::update_progress(
-                s,
-                a,
-                PLAN,
-                "A",
-                &from(json!({ "note": "Which?", "status": "blocked" })),
-            ))
+            at(in_plan::update(s, "A", json!({ "note": "Which?", "status": "blocked" })))
         }),
         ("answered", "A", &|s| at(ops::answer_question(s, me, PLAN, "A", "This"))),
         ("completed", "A", &|s| {
-            at(ops::complete_task(
-                s,
-                a,
-                PLAN,
-                "A",
-                &from(json!({ "notes": "Done", "claim_next": true })),
-            ))
+            at(in_plan::complete(s, "A", json!({ "notes": "Done", "claim_next": true })))
         }),
-        ("submitted", "B", &|s| {
-            at(ops::complete_task(s, a, PLAN, "B", &from(json!({ "notes": "Look" }))))
-        }),
+        ("submitted", "B", &|s| at(in_plan::complete(s, "B", json!({ "notes": "Look" })))),
         ("sent_back", "B", &|s| at(ops::send_back(s, me, PLAN, "B", "More"))),
-        ("submitted", "B", &|s| {
-            at(ops::complete_task(s, a, PLAN, "B", &from(json!({ "notes": "Again" }))))
-        }),
+        ("submitted", "B", &|s| at(in_plan::complete(s, "B", json!({ "notes": "Again" })))),
         ("approved", "B", &|s| at(ops::approve_task(s, me, PLAN, "B", ""))),
-        ("edited_output", "B", &|s| {
-            at(ops::complete_task(s, a, PLAN, "B", &from(json!({ "summary": "Short" }))))
-        }),
+        ("edited_output", "B", &|s| at(in_plan::complete(s, "B", json!({ "summary": "Short" })))),
         ("removed_output", "B", &|s| {
             at(ops::delete_document(s, "Plan", DocumentKind::Output, "task-2"))
         }),
         ("created_group", "H", &|s| {
-            at(ops::group_tasks(s, a, PLAN, &from(json!({ "name": "H", "task_ids": ["C"] }))))
+            at(in_plan::group(s, json!({ "name": "H", "task_ids": ["C"] })))
         }),
         ("edited_group", "I", &|s| at(ops::edit_group(s, "Plan", group, Some("I"), None, None))),
         ("reordered_groups", "I", &|s| at(ops::move_group(s, "Plan", group, GroupId::parse("1")))),
@@ -114,29 +85,25 @@ fn every_kind_of_change_is_told_undone_and_redone() {
         ("deleted", "C", &|s| at(ops::delete_task(s, a, PLAN, "C"))),
         ("deleted", "B", &|s| at(ops::delete_tasks(s, "Plan", &ids([1, 2])))),
         ("saved_context", "f", &|s| {
-            at(ops::save_file_summary(s, a, PLAN, "f", &from(json!({ "description": "One" }))))
+            at(in_plan::summarise(s, "f", json!({ "description": "One" })))
         }),
         ("saved_context", "f", &|s| {
-            at(ops::save_file_summary(s, a, PLAN, "f", &from(json!({ "description": "Two" }))))
+            at(in_plan::summarise(s, "f", json!({ "description": "Two" })))
         }),
         ("saved_context", "t", &|s| {
-            at(ops::save_schema(
+            at(in_plan::save_schema(
                 s,
-                a,
-                PLAN,
                 "t",
-                &from(json!({ "columns": [{ "name": "", "default": null }] })),
+                json!({ "columns": [{ "name": "", "default": null }] }),
             ))
         }),
         ("saved_context", "s", &|s| {
-            at(ops::save_standard(s, a, PLAN, "s", &from(json!({ "content": "Rule" }))))
+            at(in_plan::save_standard(s, "s", json!({ "content": "Rule" })))
         }),
-        ("removed_context", "t", &|s| {
-            at(ops::edit_workflow(s, a, PLAN, &from(json!({ "remove": ["t"] }))))
-        }),
+        ("removed_context", "t", &|s| at(in_plan::edit_workflow(s, json!({ "remove": ["t"] })))),
         ("linked_project", &project_name, &|s| at(ops::edit_workflow(s, a, PLAN, &link))),
         ("edited_workflow", "Plan", &|s| {
-            at(ops::edit_workflow(s, a, PLAN, &from(json!({ "description": "Why" }))))
+            at(in_plan::edit_workflow(s, json!({ "description": "Why" })))
         }),
         ("changed_setting", "lease_minutes", &|s| {
             at(ops::change_setting(s, &Setting::LEASE_MINUTES, "5"))
@@ -146,7 +113,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
         }),
         ("archived_workflow", "Plan", &|s| at(ops::archive_workflow(s, a, "Plan"))),
         ("restored_workflow", "Plan", &|s| {
-            at(ops::edit_workflow(s, a, PLAN, &from(json!({ "unarchive": true }))))
+            at(in_plan::edit_workflow(s, json!({ "unarchive": true })))
         }),
     ];
     for (kind, subject, step) in steps {
@@ -171,9 +138,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
 #[test]
 fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    let edit = |store: &mut Store, fields| {
-        at(ops::edit_task(store, &agent(), PLAN, "1", &setting(fields)))
-    };
+    let edit = |store: &mut Store, fields| at(in_plan::edit(store, "1", json!({ "task": fields })));
     let overtaken = |subject: &str| Refusal::Overtaken { subject: subject.into() }.into();
     let renamed = edit(&mut store, json!({ "name": "B" }));
     let raised = edit(&mut store, json!({ "priority": "high" }));
@@ -185,16 +150,12 @@ fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     ops::undo(&mut store, renamed_again).unwrap();
     ops::undo(&mut store, renamed).unwrap();
 
-    let added =
-        at(ops::add_tasks(&mut store, &agent(), PLAN, &from(json!({ "task": { "name": "D" } }))));
+    let added = at(in_plan::add(&mut store, json!({ "task": { "name": "D" } })));
     let linked = at(ops::add_dependency(&mut store, "Plan", id(1), id(2)));
     assert_eq!(cause_of(ops::undo(&mut store, added)), overtaken("task-1"));
     ops::undo(&mut store, linked).unwrap();
     at(ops::add_dependency(&mut store, "Plan", id(2), id(1)));
-    assert!(matches!(
-        cause_of(ops::redo(&mut store, linked)),
-        Cause::Refusal(Refusal::Cycle { .. })
-    ));
+    refused!(ops::redo(&mut store, linked), Refusal::Cycle { .. });
 
     let listed = views::activity(&store, "Plan", None, 3).unwrap();
     let told: Vec<_> = listed.iter().map(|entry| (entry.reverses, entry.offers)).collect();
@@ -231,74 +192,40 @@ fn an_undone_id_is_never_given_out_again() {
 #[test]
 fn an_agent_whose_claim_is_undone_cannot_finish_over_the_next() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    let first = ops::claim_task(&mut store, &agent(), PLAN, &from(json!({}))).unwrap();
+    let first = in_plan::claim(&mut store, json!({})).unwrap();
     ops::undo(&mut store, first.position.unwrap()).unwrap();
-    ops::change_tasks(
-        &mut store,
-        "Plan",
-        &ids([1]),
-        &from(json!({ "status": "in_progress" })),
-        None,
-    )
-    .unwrap();
-    let late = ops::complete_task(
-        &mut store,
-        &agent(),
-        PLAN,
-        "A",
-        &from(json!({ "agent": first.value.agent })),
-    );
+    in_plan::change_by_hand(&mut store, &ids([1]), json!({ "status": "in_progress" })).unwrap();
+    let late = in_plan::complete(&mut store, "A", json!({ "agent": first.value.agent }));
     assert_eq!(late.unwrap_err().code(), Code::Conflict);
 }
 
 #[test]
 fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
     let Fixture { mut store, folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
-    let (a, me) = (&agent(), &Caller::person(None));
+    let me = &Caller::person(None);
     let ask = |store: &mut Store, note| {
-        at(ops::update_progress(
-            store,
-            a,
-            PLAN,
-            "A",
-            &from(json!({ "note": note, "status": "blocked" })),
-        ))
+        at(in_plan::update(store, "A", json!({ "note": note, "status": "blocked" })))
     };
-    ops::claim_task(&mut store, a, PLAN, &from(json!({}))).unwrap();
+    in_plan::claim(&mut store, json!({})).unwrap();
     let asked = ask(&mut store, "One?");
     let answered = at(ops::answer_question(&mut store, me, PLAN, "A", "Yes"));
     ask(&mut store, "Two?");
-    assert!(matches!(
-        cause_of(ops::undo(&mut store, asked)),
-        Cause::Refusal(Refusal::Overtaken { .. })
-    ));
+    refused!(ops::undo(&mut store, asked), Refusal::Overtaken { .. });
     ops::answer_question(&mut store, me, PLAN, "A", "No").unwrap();
-    assert!(matches!(
-        cause_of(ops::undo(&mut store, answered)),
-        Cause::Refusal(Refusal::Overtaken { .. })
-    ));
+    refused!(ops::undo(&mut store, answered), Refusal::Overtaken { .. });
 
-    let taken =
-        ops::claim_task(&mut store, a, PLAN, &from(json!({ "task_id": "A", "takeover": true })))
-            .unwrap();
-    ops::complete_task(&mut store, a, PLAN, "A", &from(json!({ "agent": taken.value.agent })))
-        .unwrap();
-    assert!(matches!(
-        cause_of(ops::undo(&mut store, taken.position.unwrap())),
-        Cause::Refusal(Refusal::Overtaken { .. })
-    ));
+    let taken = in_plan::claim(&mut store, json!({ "task_id": "A", "takeover": true })).unwrap();
+    in_plan::complete(&mut store, "A", json!({ "agent": taken.value.agent })).unwrap();
+    refused!(ops::undo(&mut store, taken.position.unwrap()), Refusal::Overtaken { .. });
 
-    ops::save_standard(&mut store, a, PLAN, "s", &from(json!({ "content": "Rule" }))).unwrap();
+    in_plan::save_standard(&mut store, "s", json!({ "content": "Rule" })).unwrap();
     let removed = at(ops::delete_document(&mut store, "Plan", DocumentKind::Standard, "s"));
     let project = tempfile::tempdir().unwrap();
     let mut link: WorkflowEdit = from(json!({}));
     link.project =
         ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).ok();
     ops::edit_workflow(&mut store, me, PLAN, &link).unwrap();
-    assert!(matches!(
-        cause_of(ops::undo(&mut store, removed)),
-        Cause::Refusal(Refusal::Overtaken { .. })
-    ));
+    refused!(ops::undo(&mut store, removed), Refusal::Overtaken { .. });
 }
 
 #[test]
@@ -315,13 +242,7 @@ fn an_edit_deep_in_a_long_text_is_told_from_where_it_differs() {
         ),
     ] {
         let [_, edited] = [before, after].map(|text| {
-            at(ops::edit_task(
-                &mut store,
-                &agent(),
-                PLAN,
-                "1",
-                &setting(json!({ "description": text })),
-            ))
+            at(in_plan::edit(&mut store, "1", json!({ "task": { "description": text } })))
         });
         let edit = views::entry_summary(&store, edited).unwrap().unwrap().edits.remove(0);
         assert_eq!([edit.before, edit.after], told);

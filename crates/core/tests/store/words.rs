@@ -8,6 +8,7 @@ use workflow_core::model::{Author, Delivery, NoteKind};
 use workflow_core::views::{self, ChangeKind};
 use workflow_core::{Caller, ops};
 
+use crate::in_plan;
 use crate::support::{Fixture, PLAN, agent, assert_conflict, from, id};
 
 const QUESTION: &str = "May I drop the table?";
@@ -15,14 +16,13 @@ const QUESTION: &str = "May I drop the table?";
 /// An agent holds the first task, and has asked about it.
 fn asking() -> (Fixture, String) {
     let mut plan = Fixture::with_plan(json!([{ "name": "Drop" }, { "name": "Other" }]));
-    let request = from(json!({ "agent": "db" }));
-    let asker = ops::claim_task(&mut plan.store, &agent(), PLAN, &request).unwrap().value.agent;
+    let asker = in_plan::claim(&mut plan.store, json!({ "agent": "db" })).unwrap().value.agent;
     plan.update("1", json!({ "agent": asker, "status": "blocked", "note": QUESTION })).unwrap();
     (plan, asker)
 }
 
 fn thread(plan: &Fixture) -> Value {
-    json!(views::task_record(&plan.store, &agent(), PLAN, "1").unwrap().thread)
+    json!(in_plan::record(&plan.store, "1").thread)
 }
 
 fn asked(plan: &Fixture) -> Vec<Option<String>> {
@@ -150,8 +150,8 @@ fn no_tool_lifts_a_hold_however_often_it_is_told() {
         assert_conflict(plan.update("1", json!({ "status": "deferred" })));
         assert_conflict(ops::delete_task(&mut plan.store, &agent(), PLAN, "2"));
         assert_conflict(plan.edit("1", json!({ "move_to": "Backlog" })));
-        let takeover = from(json!({ "task_id": "2", "takeover": true }));
-        assert_conflict(ops::claim_task(&mut plan.store, &agent(), PLAN, &takeover));
+        let takeover = json!({ "task_id": "2", "takeover": true });
+        assert_conflict(in_plan::claim(&mut plan.store, takeover));
         assert!(
             plan.update("2", json!({ "agent": holder, "note": "Waiting." })).unwrap().is_on_hold
         );
@@ -213,8 +213,7 @@ fn what_an_agent_was_told_outlasts_any_amount_of_other_context() {
     ops::leave_note(&mut plan.store, "Plan", id(1), "Back it up first.").unwrap();
     for number in 0..150 {
         let task = plan.add(&format!("Chore {number}"));
-        let claim = from(json!({ "agent": asker, "task_id": task }));
-        ops::claim_task(&mut plan.store, &agent(), PLAN, &claim).unwrap();
+        in_plan::claim(&mut plan.store, json!({ "agent": asker, "task_id": task })).unwrap();
         plan.complete(&task, json!({ "agent": asker, "notes": task })).unwrap();
     }
     plan.reopen();

@@ -10,6 +10,7 @@ use workflow_core::ops::{self, Updated};
 use workflow_core::{Result, transfer, views};
 
 use super::Run;
+use crate::in_plan;
 use crate::support::{PLAN, agent, from};
 
 impl Run {
@@ -135,8 +136,7 @@ impl Run {
             return self.expect_conflict(result, "hold kept");
         }
         assert!(result.unwrap().was_answered);
-        let record =
-            views::task_record(&self.fixture.store, &agent(), PLAN, &task.id.to_string()).unwrap();
+        let record = in_plan::record(&self.fixture.store, &task.id.to_string());
         assert_eq!(
             record.thread.answers.last().unwrap().relayed_by,
             self.crew.members[member].handle

@@ -6,6 +6,7 @@ use workflow_core::model::{ContextNames, Direction};
 use workflow_core::{Caller, Store, ops, sharing, views};
 
 use super::{ANN, BO, Team, route};
+use crate::in_plan;
 use crate::support::{agent, from};
 
 /// Ann and Bo each have the workflow "Own" beside it. Bo has not joined yet.
@@ -41,11 +42,7 @@ impl Team {
     }
 
     fn standards(&self, copy: usize) -> Value {
-        let all = json!(
-            views::whole_context(&self.stores[copy], &agent(), Some("Plan"))
-                .unwrap()
-                .code_standards
-        );
+        let all = json!(in_plan::context(&self.stores[copy]).code_standards);
         let all = all.as_object().unwrap().iter();
         all.map(|(name, standard)| (name.clone(), standard["content"].clone())).collect()
     }
@@ -65,13 +62,7 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
         team.save(BO, "Own", name, "SECRET");
     }
     let mut team = team.shared();
-    ops::add_tasks(
-        &mut team.stores[BO],
-        &agent(),
-        Some("Plan"),
-        &from(json!({ "task": { "name": "Two" } })),
-    )
-    .unwrap();
+    in_plan::add(&mut team.stores[BO], json!({ "task": { "name": "Two" } })).unwrap();
     team.save(ANN, "Plan", "Tabs", "Revised");
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
     assert!(!team.published().contains("SECRET"));
@@ -83,7 +74,7 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
         json!([["Pay", "Tabs", "Tests"], ["Tabs"]])
     );
     let agreed = ContextNames { standards: ["Tests".into()].into(), ..ContextNames::default() };
-    sharing::start_sharing(&mut team.stores[BO], team.workflow, route(), "Bo", &agreed).unwrap();
+    team.share_with(BO, &agreed);
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised", "Tests": "SECRET" }));
 }
 
@@ -138,8 +129,7 @@ fn the_teams_words_come_back_when_an_item_is_removed_from_this_store_alone() {
 
         assert_eq!(team.teams_standards(), json!({ "Edited": "Public", "Unwanted": "Public" }));
         assert_eq!(team.standards(BO), team.standards(ANN));
-        let tables =
-            views::whole_context(&team.stores[BO], &agent(), Some("Plan")).unwrap().db_schemas;
+        let tables = in_plan::context(&team.stores[BO]).db_schemas;
         assert_eq!(json!(tables)["users"]["description"], "Public");
         assert!(!team.published().contains("SECRET"));
     }
@@ -207,38 +197,28 @@ fn an_edit_in_the_window_leaves_a_private_item_private() {
 fn an_agents_save_publishes_neither_what_was_kept_back_nor_private_notes() {
     let mut team = before_sharing();
     team.save(ANN, "Own", "Pay", "SECRET");
-    sharing::start_sharing(
-        &mut team.stores[ANN],
-        team.workflow,
-        route(),
-        "Ann",
-        &ContextNames::default(),
-    )
-    .unwrap();
-    let revised = from(json!({ "content": "SECRET, revised" }));
-    let saved =
-        ops::save_standard(&mut team.stores[ANN], &agent(), Some("Plan"), "Pay", &revised).unwrap();
+    team.share_with(ANN, &ContextNames::default());
+    let revised = json!({ "content": "SECRET, revised" });
+    let saved = in_plan::save_standard(&mut team.stores[ANN], "Pay", revised).unwrap();
     assert_eq!(saved.warnings.len(), 1);
     for (table, note, warnings) in [("kept", "SECRET", 1), ("rewritten", "For all", 0)] {
         let store = &mut team.stores[ANN];
         let private = json!({ "description": "SECRET", "columns": ["id"] });
         ops::save_schema(store, &agent(), Some("Own"), table, &from(private)).unwrap();
         let altered = json!({ "description": note, "columns": ["id", "name"] });
-        let saved = ops::save_schema(store, &agent(), Some("Plan"), table, &from(altered)).unwrap();
+        let saved = in_plan::save_schema(store, table, altered).unwrap();
         assert_eq!(saved.warnings.len(), warnings, "{table}");
     }
-    let again = from(json!({ "description": "For all", "columns": ["id"] }));
-    let saved =
-        ops::save_schema(&mut team.stores[ANN], &agent(), Some("Plan"), "rewritten", &again)
-            .unwrap();
+    let again = json!({ "description": "For all", "columns": ["id"] });
+    let saved = in_plan::save_schema(&mut team.stores[ANN], "rewritten", again).unwrap();
     assert!(saved.warnings.is_empty());
     assert_eq!(team.teams_standards(), json!({}));
-    let tables = views::whole_context(&team.stores[2], &agent(), Some("Plan")).unwrap().db_schemas;
+    let tables = in_plan::context(&team.stores[2]).db_schemas;
     assert_eq!(Vec::from_iter(tables.keys()), ["rewritten"]);
     assert!(!team.published().contains("SECRET"));
 
     let agreed = ContextNames { standards: ["Pay".into()].into(), ..ContextNames::default() };
-    sharing::start_sharing(&mut team.stores[ANN], team.workflow, route(), "Ann", &agreed).unwrap();
+    team.share_with(ANN, &agreed);
     team.save(ANN, "Plan", "Pay", "Open");
     assert_eq!(team.teams_standards(), json!({ "Pay": "Open" }));
 }
@@ -299,9 +279,7 @@ fn refreshing_a_summary_neither_publishes_it_nor_cuts_it_off_from_the_team() {
     describe(&mut team.stores[BO], "Plan", "teams.rs", "Revised");
     team.teams_standards();
     assert!(!team.published().contains("SECRET"));
-    let hers = json!(
-        views::whole_context(&team.stores[ANN], &agent(), Some("Plan")).unwrap().file_summaries
-    );
+    let hers = json!(in_plan::context(&team.stores[ANN]).file_summaries);
     assert!(hers.to_string().contains("Revised"), "{hers}");
 }
 
@@ -311,14 +289,7 @@ fn what_is_saved_while_sharing_is_stopped_waits_for_consent() {
     team.save(ANN, "Plan", "Before", "Public");
     sharing::stop_sharing(&mut team.stores[ANN], &agent(), "Plan").unwrap();
     team.save(ANN, "Plan", "Meanwhile", "SECRET");
-    sharing::start_sharing(
-        &mut team.stores[ANN],
-        team.workflow,
-        route(),
-        "Ann",
-        &Default::default(),
-    )
-    .unwrap();
+    team.share_with(ANN, &Default::default());
     team.save(ANN, "Plan", "After", "Public");
     assert_eq!(team.teams_standards(), json!({ "After": "Public", "Before": "Public" }));
 }

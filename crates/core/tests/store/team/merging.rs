@@ -1,13 +1,14 @@
 //! What becomes of changes that two people made apart.
 
 use serde_json::{Value, json};
-use workflow_core::model::{Cause, ConflictKind, NotFound, Refusal, Status};
+use workflow_core::model::{ConflictKind, NotFound, Refusal, Status};
 use workflow_core::ops;
 use workflow_core::sharing::{self, ConflictView, Settlement};
 use workflow_core::{Store, db, transfer, views};
 
 use super::{ANN, BO, Team};
-use crate::support::{PLAN, agent, assert_conflict, cause_of, from, id};
+use crate::in_plan;
+use crate::support::{PLAN, agent, assert_conflict, cause_of, id};
 
 fn two_tasks() -> Team {
     Team::with_tasks(json!([{ "name": "Form", "acceptance": ["a", "b"] }, { "name": "Check" }]))
@@ -29,7 +30,7 @@ fn take(team: &mut Team, conflict: &ConflictView) -> i64 {
 }
 
 fn complete(store: &mut Store, notes: &str) {
-    ops::complete_task(store, &agent(), PLAN, "1", &from(json!({ "notes": notes }))).unwrap();
+    in_plan::complete(store, "1", json!({ "notes": notes })).unwrap();
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn the_later_edge_of_a_cycle_becomes_a_conflict() {
     );
     let refused =
         sharing::settle_conflict(&mut team.stores[ANN], "Plan", &conflicts[0].id, Settlement::Take);
-    assert!(matches!(cause_of(refused), Cause::Refusal(Refusal::Cycle { .. })));
+    refused!(refused, Refusal::Cycle { .. });
     ops::remove_dependency(&mut team.stores[ANN], "Plan", id(2), id(1)).unwrap();
     take(&mut team, &conflicts[0]);
     assert_eq!(team.tasks(BO)[0]["dependencies"], json!(["task-2"]));
@@ -120,22 +121,14 @@ fn a_task_finished_twice_keeps_both_accounts() {
         json!([["notes", "By Ann", "By Bo"]])
     );
     take(&mut team, &conflicts[0]);
-    assert_eq!(
-        views::task_record(&team.stores[BO], &agent(), PLAN, "1").unwrap().output.notes,
-        "By Ann\n\nBy Bo"
-    );
+    assert_eq!(in_plan::record(&team.stores[BO], "1").output.notes, "By Ann\n\nBy Bo");
 }
 
 #[test]
 fn the_first_claim_stands_and_finished_work_beats_it() {
     let mut team = two_tasks();
     let claims = [(ANN, "first"), (BO, "second")].map(|(copy, label)| {
-        let claimed = ops::claim_task(
-            &mut team.stores[copy],
-            &agent(),
-            PLAN,
-            &from(json!({ "agent": label })),
-        );
+        let claimed = in_plan::claim(&mut team.stores[copy], json!({ "agent": label }));
         claimed.unwrap().value
     });
     assert!(claims.iter().all(|claim| claim.is_provisional));
@@ -146,24 +139,16 @@ fn the_first_claim_stands_and_finished_work_beats_it() {
     );
     let claim = views::task_panel(&team.stores[BO], "Plan", "1").unwrap().claim.unwrap();
     assert_eq!((claim.label.as_deref(), claim.lapsed), (Some("first · Ann"), false));
-    let note = from(json!({ "note": "Half done", "agent": claims[BO].agent }));
-    let refusal =
-        ops::update_progress(&mut team.stores[BO], &agent(), PLAN, "1", &note).unwrap_err();
+    let note = json!({ "note": "Half done", "agent": claims[BO].agent });
+    let refusal = in_plan::update(&mut team.stores[BO], "1", note).unwrap_err();
     let holder = "'first', an agent of the teammate 'Ann'".into();
     assert_eq!(
         *refusal.cause(),
         Refusal::LostTo { task: id(1), holder, is_finished: false }.into()
     );
 
-    ops::claim_task(&mut team.stores[ANN], &agent(), PLAN, &from(json!({}))).unwrap();
-    ops::complete_task(
-        &mut team.stores[BO],
-        &agent(),
-        PLAN,
-        "2",
-        &from(json!({ "notes": "Done" })),
-    )
-    .unwrap();
+    in_plan::claim(&mut team.stores[ANN], json!({})).unwrap();
+    in_plan::complete(&mut team.stores[BO], "2", json!({ "notes": "Done" })).unwrap();
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["status"], "completed");
 }
@@ -185,10 +170,7 @@ fn each_copy_numbers_its_own_tasks_and_groups_of_one_name_become_one() {
     );
     import.plans = vec![transfer::export(&team.stores[ANN], &agent(), PLAN).unwrap()];
     transfer::import(&mut other, &agent(), import, &mut drop).unwrap();
-    assert_eq!(
-        json!(views::detail(&other, &agent(), PLAN, None, None).unwrap().tasks),
-        team.tasks(ANN)
-    );
+    assert_eq!(json!(in_plan::detail(&other).tasks), team.tasks(ANN));
 }
 
 #[test]
@@ -340,13 +322,11 @@ fn a_conflict_goes_by_its_subjects_present_name() {
     let mut team = two_tasks();
     for (copy, text) in [(ANN, "Hers"), (BO, "His")] {
         team.edit(copy, "1", json!({ "description": text }));
-        let edit = from(json!({ "description": text }));
-        ops::edit_workflow(&mut team.stores[copy], &agent(), PLAN, &edit).unwrap();
+        in_plan::edit_workflow(&mut team.stores[copy], json!({ "description": text })).unwrap();
     }
     team.ann_then_bo();
     team.edit(ANN, "1", json!({ "name": "Renamed" }));
-    let rename = from(json!({ "feature_name": "Later" }));
-    ops::edit_workflow(&mut team.stores[ANN], &agent(), PLAN, &rename).unwrap();
+    in_plan::edit_workflow(&mut team.stores[ANN], json!({ "feature_name": "Later" })).unwrap();
     let conflicts = sharing::conflicts(&team.stores[ANN], &agent(), None).unwrap();
     assert_eq!(Vec::from_iter(conflicts.iter().map(|it| &it.name)), ["Later", "Renamed"]);
 }
@@ -362,41 +342,25 @@ fn no_agent_elsewhere_ends_a_hold_or_a_deferral_that_it_has_not_heard_of() {
         updates.iter().flat_map(|it| [(it, Status::Blocked), (it, Status::Deferred)])
     {
         let mut team = two_tasks();
-        ops::claim_task(&mut team.stores[BO], &agent(), PLAN, &from(json!({}))).unwrap();
+        in_plan::claim(&mut team.stores[BO], json!({})).unwrap();
         [BO, ANN].into_iter().for_each(|copy| drop(team.sync(copy)));
-        ops::change_tasks(
-            &mut team.stores[ANN],
-            "Plan",
-            &[id(1)],
-            &from(json!({ "status": status })),
-            None,
-        )
-        .unwrap();
+        in_plan::change_by_hand(&mut team.stores[ANN], &[id(1)], json!({ "status": status }))
+            .unwrap();
         for update in *updates {
-            ops::update_progress(&mut team.stores[BO], &agent(), PLAN, "1", &from(update.clone()))
-                .unwrap();
+            in_plan::update(&mut team.stores[BO], "1", update.clone()).unwrap();
         }
         complete(&mut team.stores[BO], "Did it.");
         assert_eq!(team.ann_then_bo().len(), 1);
         let panel = views::task_panel(&team.stores[BO], "Plan", "1").unwrap();
         assert_eq!((panel.task.status, panel.output.unwrap().notes.as_str()), (status, "Did it."));
-        assert_conflict(ops::complete_task(
-            &mut team.stores[BO],
-            &agent(),
-            PLAN,
-            "1",
-            &from(json!({})),
-        ));
+        assert_conflict(in_plan::complete(&mut team.stores[BO], "1", json!({})));
     }
 }
 
 #[test]
 fn an_agent_is_told_once_of_each_word_however_often_a_sync_replays_it() {
     let mut team = two_tasks();
-    let handle = ops::claim_task(&mut team.stores[BO], &agent(), PLAN, &from(json!({})))
-        .unwrap()
-        .value
-        .agent;
+    let handle = in_plan::claim(&mut team.stores[BO], json!({})).unwrap().value.agent;
     let told = |team: &mut Team| {
         ops::deliver_messages(&mut team.stores[BO], &agent().with_handle(Some(&handle)), 1_000)
             .unwrap()
@@ -409,7 +373,6 @@ fn an_agent_is_told_once_of_each_word_however_often_a_sync_replays_it() {
     let heard: Vec<_> =
         told(&mut team).into_iter().map(|it| (it.author.name, it.message.text)).collect();
     assert_eq!(heard, [(Some("Ann".into()), "Use blue.".into())]);
-    let briefed =
-        views::task_record(&team.stores[BO], &agent(), PLAN, "1").unwrap().thread.from_user;
+    let briefed = in_plan::record(&team.stores[BO], "1").thread.from_user;
     assert_eq!(briefed, ["Use blue.", "From Bo."]);
 }

@@ -12,13 +12,14 @@ use std::cell::Cell;
 use serde_json::{Value, json};
 use uuid::Uuid;
 use workflow_base::Home;
-use workflow_core::model::Route;
+use workflow_core::model::{ContextNames, Route};
 use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{self, Commit, ConflictView, JoinTarget, Joining, Received};
-use workflow_core::{Caller, Store, ops, views};
+use workflow_core::{Caller, Store, ops};
 
 use crate::history::assert_history_tells_all;
-use crate::support::{PLAN, agent, from, seeded_runner, setting};
+use crate::in_plan;
+use crate::support::{PLAN, agent, from, seeded_runner};
 use model::{PEOPLE, Weather};
 
 const ANN: usize = 0;
@@ -53,14 +54,12 @@ impl Team {
     /// As `share` does, with all the context that it lists.
     fn share(&mut self, copy: usize) {
         let listed = sharing::publication(&self.stores[copy], &agent(), "Plan").unwrap().context;
-        sharing::start_sharing(
-            &mut self.stores[copy],
-            self.workflow,
-            route(),
-            PEOPLE[copy],
-            &listed,
-        )
-        .unwrap();
+        self.share_with(copy, &listed);
+    }
+
+    fn share_with(&mut self, copy: usize, agreed: &ContextNames) {
+        let store = &mut self.stores[copy];
+        sharing::start_sharing(store, self.workflow, route(), PEOPLE[copy], agreed).unwrap();
     }
 
     fn shared(mut self) -> Self {
@@ -142,17 +141,16 @@ impl Team {
     }
 
     fn edit(&mut self, copy: usize, task: &str, fields: Value) {
-        ops::edit_task(&mut self.stores[copy], &agent(), PLAN, task, &setting(fields)).unwrap();
+        in_plan::edit(&mut self.stores[copy], task, json!({ "task": fields })).unwrap();
     }
 
     fn add(&mut self, copy: usize, task: Value) -> String {
-        let added =
-            ops::add_tasks(&mut self.stores[copy], &agent(), PLAN, &from(json!({ "task": task })));
+        let added = in_plan::add(&mut self.stores[copy], json!({ "task": task }));
         added.unwrap().value.task_ids[0].to_string()
     }
 
     fn tasks(&self, copy: usize) -> Value {
-        json!(views::detail(&self.stores[copy], &agent(), PLAN, None, None).unwrap().tasks)
+        json!(in_plan::detail(&self.stores[copy]).tasks)
     }
 
     fn published(&self) -> String {

@@ -6,16 +6,16 @@ use workflow_core::ops;
 use workflow_core::sharing::{self, Membership, SyncState};
 use workflow_core::{Caller, Store, Timestamp, transfer, views};
 
-use super::{ANN, BO, Team, route};
+use super::{ANN, BO, Team};
+use crate::in_plan;
 use crate::support::{DAY, PLAN, agent, cause_of, from, id};
 
 fn save_standard(team: &mut Team, copy: usize, name: &str, standard: Value) {
-    ops::save_standard(&mut team.stores[copy], &agent(), PLAN, name, &from(standard)).unwrap();
+    in_plan::save_standard(&mut team.stores[copy], name, standard).unwrap();
 }
 
 fn claim(team: &mut Team, copy: usize) -> Result<String, Vec<Notice>> {
-    let claimed =
-        ops::claim_task(&mut team.stores[copy], &agent(), PLAN, &from(json!({}))).unwrap().value;
+    let claimed = in_plan::claim(&mut team.stores[copy], json!({})).unwrap().value;
     claimed.briefing.map(|briefing| briefing.task.name).ok_or(claimed.notices)
 }
 
@@ -29,12 +29,10 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
     for (path, text) in
         [("src/a.rs", "Used"), ("src/b.rs", "SECRET later"), ("/etc/keys.rs", "SECRET")]
     {
-        ops::save_file_summary(ann, &agent(), PLAN, path, &from(json!({ "description": text })))
-            .unwrap();
+        in_plan::summarise(ann, path, json!({ "description": text })).unwrap();
     }
     for (table, text) in [("orders", "Used"), ("salaries", "SECRET")] {
-        ops::save_schema(ann, &agent(), PLAN, table, &from(json!({ "description": text })))
-            .unwrap();
+        in_plan::save_schema(ann, table, json!({ "description": text })).unwrap();
     }
     save_standard(&mut team, ANN, "Rust", json!({ "content": "Used", "applies_to": ["*.rs"] }));
     save_standard(&mut team, ANN, "Css", json!({ "content": "SECRET", "applies_to": ["*.css"] }));
@@ -79,8 +77,7 @@ fn people_appear_by_name_and_only_ones_own_changes_can_be_undone() {
     let mut team = Team::with_tasks(json!([{ "name": "One" }]));
     ops::leave_note(&mut team.stores[BO], "Plan", id(1), "Mine").unwrap();
     let own = views::history_position(&team.stores[BO]).unwrap();
-    ops::claim_task(&mut team.stores[ANN], &agent(), PLAN, &from(json!({ "agent": "api" })))
-        .unwrap();
+    in_plan::claim(&mut team.stores[ANN], json!({ "agent": "api" })).unwrap();
     ops::leave_note(&mut team.stores[ANN], "Plan", id(1), "Hers").unwrap();
     team.ann_then_bo();
 
@@ -111,25 +108,14 @@ fn an_agent_takes_its_own_persons_tasks_and_unassigned_ones() {
     let tasks = json!([{ "name": "Hers", "subtasks": [{ "name": "Her part" }] }, { "name": "His" }, { "name": "Free" }]);
     let mut team = Team::with_tasks(tasks);
     for (task, name) in [(1, "me"), (2, "bo")] {
-        ops::change_tasks(
-            &mut team.stores[ANN],
-            "Plan",
-            &[id(task)],
-            &from(json!({ "assignee": name })),
-            None,
-        )
-        .unwrap();
+        in_plan::change_by_hand(&mut team.stores[ANN], &[id(task)], json!({ "assignee": name }))
+            .unwrap();
     }
     team.add(ANN, json!({ "name": "Her new part", "parent": "1" }));
     team.ann_then_bo();
     assert_eq!([(); 2].map(|()| claim(&mut team, BO).unwrap()), ["His", "Free"]);
     assert_eq!(claim(&mut team, BO).unwrap_err(), [Notice::AllAssigned]);
-    let named = ops::claim_task(
-        &mut team.stores[BO],
-        &agent(),
-        PLAN,
-        &from(json!({ "task_id": "Her part" })),
-    );
+    let named = in_plan::claim(&mut team.stores[BO], json!({ "task_id": "Her part" }));
     assert_eq!(cause_of(named), Refusal::Assigned { task: id(4), assignee: "Ann".into() }.into());
     team.ann_then_bo();
     assert_eq!(claim(&mut team, ANN).unwrap(), "Her part");
@@ -147,8 +133,7 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
     assert!(sharing::outgoing(&mut team.stores[BO], team.workflow).unwrap().is_none());
     assert_eq!(sharing::share_statuses(&team.stores[BO],).unwrap()[0].state, SyncState::Stopped);
 
-    sharing::start_sharing(&mut team.stores[BO], team.workflow, route(), "Bo", &Default::default())
-        .unwrap();
+    team.share_with(BO, &Default::default());
     assert_eq!(team.ann_then_bo(), []);
     assert_eq!(team.tasks(ANN)[1]["id"], "task-b1");
     ops::archive_workflow(&mut team.stores[BO], &agent(), "Plan").unwrap();
@@ -159,22 +144,10 @@ fn a_stopped_copy_is_whole_and_its_own_and_can_go_on_later() {
 #[test]
 fn a_copy_adds_nothing_until_it_has_a_letter() {
     let mut team = Team::before_sharing(json!({ "feature_name": "Plan" }));
-    sharing::start_sharing(
-        &mut team.stores[ANN],
-        team.workflow,
-        route(),
-        "Ann",
-        &Default::default(),
-    )
-    .unwrap();
+    team.share_with(ANN, &Default::default());
     team.sync(ANN);
     team.fetch(BO);
-    let early = ops::add_tasks(
-        &mut team.stores[BO],
-        &agent(),
-        PLAN,
-        &from(json!({ "task": { "name": "A" } })),
-    );
+    let early = in_plan::add(&mut team.stores[BO], json!({ "task": { "name": "A" } }));
     assert_eq!(cause_of(early), Refusal::NoLetterYet.into());
     team.sync(2);
     team.exchange(BO, false);
@@ -214,8 +187,8 @@ fn paths_outside_the_project_stay_with_whoever_wrote_them() {
     for hears_reply in [true, false] {
         let mut team = Team::with_tasks(json!([{ "name": "One", "files": files }]));
         team.add(ANN, json!({ "name": "Two", "files": files }));
-        let done = from(json!({ "notes": "Done", "modified_files": files }));
-        ops::complete_task(&mut team.stores[ANN], &agent(), PLAN, "2", &done).unwrap();
+        let done = json!({ "notes": "Done", "modified_files": files });
+        in_plan::complete(&mut team.stores[ANN], "2", done).unwrap();
         team.exchange(ANN, hears_reply);
         team.sync(BO);
         assert_eq!(team.tasks(BO)[0]["files"], json!(["src/a.rs"]));
@@ -226,13 +199,7 @@ fn paths_outside_the_project_stay_with_whoever_wrote_them() {
         assert!(!team.published().contains("SECRET"));
         assert_eq!(team.tasks(ANN)[0]["files"], json!([&["src/b.rs"][..], &outside].concat()));
         assert_eq!(team.tasks(ANN)[1]["files"], json!(files));
-        assert_eq!(
-            views::task_record(&team.stores[ANN], &agent(), PLAN, "2")
-                .unwrap()
-                .output
-                .modified_files,
-            files
-        );
+        assert_eq!(in_plan::record(&team.stores[ANN], "2").output.modified_files, files);
     }
 }
 
@@ -241,8 +208,8 @@ fn a_wait_from_before_sharing_is_no_work_in_a_teammates_reports() {
     let mut team =
         Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
     claim(&mut team, ANN).unwrap();
-    let asking = from(json!({ "status": "blocked", "note": "Which?" }));
-    ops::update_progress(&mut team.stores[ANN], &agent(), PLAN, "1", &asking).unwrap();
+    let asking = json!({ "status": "blocked", "note": "Which?" });
+    in_plan::update(&mut team.stores[ANN], "1", asking).unwrap();
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.stores[ANN] = Store::open(team.stores[ANN].folder()).unwrap().with_clock(tomorrow);
     let answer = from(json!({ "status": "pending" }));

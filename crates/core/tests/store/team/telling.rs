@@ -6,6 +6,7 @@ use workflow_core::sharing::{self, Settlement};
 use workflow_core::{Caller, ops, views};
 
 use super::{ANN, BO, Team, route};
+use crate::in_plan;
 use crate::support::{PLAN, agent, cause_of, from, id};
 
 fn one_task() -> Team {
@@ -57,7 +58,7 @@ fn a_stopped_copy_counts_the_claims_that_were_open_on_either_side() {
     let mut team =
         Team::with_tasks(json!([{ "name": "Form" }, { "name": "Check" }, { "name": "Ship" }]));
     for copy in [ANN, BO] {
-        ops::claim_task(&mut team.stores[copy], &agent(), PLAN, &from(json!({}))).unwrap();
+        in_plan::claim(&mut team.stores[copy], json!({})).unwrap();
         team.ann_then_bo();
     }
     sharing::stop_sharing(&mut team.stores[ANN], &agent(), "Plan").unwrap();
@@ -151,8 +152,7 @@ fn shared_context_is_credited_to_whoever_saved_it() {
         activity.iter().map(|it| json!([it.summary.subject.name, it.is_by_agent])).collect();
     assert_eq!(saved, json!([["Names", true], ["Tabs", false]]));
 
-    let his = from(json!({ "content": "His" }));
-    ops::save_standard(&mut team.stores[BO], &agent(), PLAN, "Tabs", &his).unwrap();
+    in_plan::save_standard(&mut team.stores[BO], "Tabs", json!({ "content": "His" })).unwrap();
     team.ann_then_bo();
     assert_eq!(cause_of(ops::undo(&mut team.stores[ANN], own)), by_teammate("'Tabs'"));
 }
