@@ -10,6 +10,7 @@ use workflow_clients::Client;
 
 use crate::launch::uri_of;
 use crate::protocol::modern;
+use crate::shell::printed;
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions, pluck, tokens};
 
 /// The exit code must agree with the report.
@@ -48,8 +49,8 @@ fn every_client_is_installed_tried_and_removed() {
     assert_eq!(pluck(&doctor(&scratch)["clients"], "health"), json!(vec!["not_found"; 8]));
     assert!(!scratch.store().exists());
     for client in Client::ALL {
-        let printed = scratch.run(&["install", client.id, "--tools", "lean"]);
-        assert_mentions(printed, &["Registered in", "lean"]);
+        let shown = scratch.run(&["install", client.id, "--tools", "lean"]);
+        assert_mentions(shown, &["Registered in", "lean"]);
     }
     let report = doctor(&scratch);
     assert_eq!(pluck(&report["clients"], "health"), json!(vec!["waiting"; 8]));
@@ -119,15 +120,7 @@ fn the_installed_copy_is_upgraded_twice_under_servers_that_go_on() {
         let upgrade = scratch.folder(release).join(program.file_name().unwrap());
         let bytes = [fs::read(BINARY).unwrap(), release.into()].concat();
         write_program(&upgrade, &bytes);
-        assert!(
-            scratch
-                .program(&upgrade)
-                .args(["install", "cursor"])
-                .output()
-                .unwrap()
-                .status
-                .success()
-        );
+        printed(scratch.program(&upgrade).args(["install", "cursor"]).output().unwrap());
         assert!(fs::read(&program).unwrap() == bytes);
     }
     servers.push(Sidecar::start(&mut scratch.program(&program)));
@@ -227,16 +220,7 @@ fn doctor_does_not_lend_an_entry_its_own_environment() {
     let scratch = Scratch::new();
     scratch.run(&["install", "cursor"]);
     let elsewhere = scratch.folder("elsewhere");
-    assert!(
-        scratch
-            .command()
-            .arg("doctor")
-            .env("WORKFLOW_DATA_DIR", &elsewhere)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
+    printed(scratch.command().arg("doctor").env("WORKFLOW_DATA_DIR", &elsewhere).output().unwrap());
     assert_eq!(fs::read_dir(elsewhere).unwrap().count(), 0);
 }
 

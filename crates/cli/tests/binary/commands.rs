@@ -3,13 +3,13 @@
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Output, Stdio};
+use std::process::Stdio;
 
 use serde_json::{Value, json};
 use workflow_base::Home;
 use workflow_clients::{Client, Machine};
 
-use crate::shell::commands_in_help;
+use crate::shell::{commands_in_help, printed};
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions};
 
 const INSTALL: [&str; 2] = ["install", "claude-desktop"];
@@ -27,11 +27,6 @@ fn entry_in(file: &PathBuf) -> Value {
     serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap()["mcpServers"]["workflow-manager"].take()
 }
 
-fn succeeded(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 /// Any program that stays alive will do, at a path that marks Claude Desktop on each system.
 fn start_claude_desktop(scratch: &Scratch) -> Sidecar {
     let path = match std::env::consts::OS {
@@ -43,9 +38,7 @@ fn start_claude_desktop(scratch: &Scratch) -> Sidecar {
     fs::remove_file(&program).unwrap();
     if fs::hard_link(BINARY, &program).is_err() {
         // A copy made by this process could be held open by another test's fork.
-        assert!(
-            std::process::Command::new("cp").arg(BINARY).arg(&program).status().unwrap().success()
-        );
+        printed(std::process::Command::new("cp").arg(BINARY).arg(&program).output().unwrap());
     }
     Sidecar::start(&mut scratch.program(program))
 }
@@ -58,9 +51,9 @@ fn install_writes_an_entry_that_serves_the_go_servers_folder() {
     let file =
         config_file(&scratch, &json!({ "mcpServers": { "workflow-manager": old } }).to_string());
 
-    let printed = scratch.run(&["install", "claude-desktop", "--json"]);
-    assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["files"][0]["changed"], true);
-    assert!(!printed.contains("secret"));
+    let shown = scratch.run(&["install", "claude-desktop", "--json"]);
+    assert_eq!(serde_json::from_str::<Value>(&shown).unwrap()["files"][0]["changed"], true);
+    assert!(!shown.contains("secret"));
     let entry = entry_in(&file);
     assert_eq!((&entry["args"], &entry["env"]), (&old["args"], &old["env"]));
 
@@ -82,7 +75,7 @@ fn install_passes_on_its_own_folder_options() {
         &scratch,
         r#"{"mcpServers":{"workflow-manager":{"command":"go","args":["-data-dir=/old"]}}}"#,
     );
-    succeeded(scratch.command().args(INSTALL).args(["-data-dir", "~/new"]).output().unwrap());
+    printed(scratch.command().args(INSTALL).args(["-data-dir", "~/new"]).output().unwrap());
     assert_eq!(entry_in(&file)["args"], json!(["--data-dir", scratch.home.join("new")]));
 }
 
@@ -126,7 +119,7 @@ fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
     assert_mentions(request, &["Waiting"]);
     config_file(&scratch, r#"{"savedOnQuit":true}"#);
     claude.close();
-    succeeded(waiting.wait_with_output().unwrap());
+    printed(waiting.wait_with_output().unwrap());
     assert!(entry_in(&file)["command"].is_string());
     assert_mentions(fs::read_to_string(&file).unwrap(), &["savedOnQuit"]);
 }
@@ -137,14 +130,14 @@ fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
     let parts = ["Sample: checkout  4/13", "waits for task-5", "Next: task-8"];
     assert_mentions(scratch.run(&["demo"]), &parts);
     assert_mentions(
-        succeeded(scratch.command().arg("demo").env("LANG", "zh_CN.UTF-8").output().unwrap()),
+        printed(scratch.command().arg("demo").env("LANG", "zh_CN.UTF-8").output().unwrap()),
         &["示例"],
     );
     assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
 
     for _twice in 0..2 {
-        let printed = scratch.run(&["demo", "--json", "-data-dir", "~/data"]);
-        assert_eq!(serde_json::from_str::<Value>(&printed).unwrap()["task_count"], 13);
+        let shown = scratch.run(&["demo", "--json", "-data-dir", "~/data"]);
+        assert_eq!(serde_json::from_str::<Value>(&shown).unwrap()["task_count"], 13);
     }
     assert_eq!(
         Sidecar::start(scratch.command().args(["-data-dir", "~/data"])).workflow_names(),

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::shell::Shell;
+use crate::shell::{Shell, printed};
 use crate::support::{Scratch, Sidecar, assert_mentions, pluck};
 
 pub fn git(shell: &Shell, arguments: &str) {
     let mut git = shell.scratch.program("git");
     git.args(["-c", "user.name=Tests", "-c", "user.email=tests@example.com"]);
-    let output = git.current_dir(&shell.folder).args(arguments.split(' ')).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    printed(git.current_dir(&shell.folder).args(arguments.split(' ')).output().unwrap());
 }
 
 fn repository<'a>(scratch: &'a Scratch, name: &str) -> Shell<'a> {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use rusqlite::types::Value as Cell;
 use serde_json::{Value, json};
 
-use crate::shell::Shell;
+use crate::shell::{Shell, printed};
 pub use scratch::Scratch;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_workflow-manager");
@@ -39,9 +39,7 @@ impl Scratch {
 
     /// What a subcommand prints. It must succeed.
     pub fn run(&self, arguments: &[&str]) -> String {
-        let output = self.command().args(arguments).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap()
+        printed(self.command().args(arguments).output().unwrap())
     }
 
     /// A person's terminal in a project's folder.

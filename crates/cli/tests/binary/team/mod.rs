@@ -25,6 +25,7 @@ use std::process::{Command, Output};
 
 use serde_json::{Value, json};
 
+use crate::shell::printed;
 use crate::support::{BINARY, Scratch, Sidecar, eventually};
 
 struct Person {
@@ -121,12 +122,6 @@ impl Person {
     fn unwrap_git(&self) {
         let _ = fs::remove_file(self.scratch.home.join("bin/git"));
     }
-}
-
-#[track_caller]
-fn printed(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 struct Host {
