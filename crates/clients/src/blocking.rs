@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::client::joined;
+use crate::client::{joined, json};
 use crate::config::ConfigFile;
-use crate::format::{ConfigFormat, JsonFormat, Syntax};
+use crate::format::Syntax;
 use crate::{Client, InstallTarget, Machine, SERVER_NAME};
 
 pub(crate) struct BlockingSetting {
@@ -23,12 +23,8 @@ struct Settings {
 impl Settings {
     /// A file that cannot be read switches nothing off.
     fn read(file: PathBuf) -> Self {
-        let syntax = Syntax::CommentsAndCommas;
-        let format = ConfigFormat::Json(JsonFormat { key: "", syntax, names_type: false });
-        Self {
-            root: ConfigFile::read(&file, format).map(|read| read.root).unwrap_or_default(),
-            file,
-        }
+        let read = ConfigFile::read(&file, json("", Syntax::CommentsAndCommas, false));
+        Self { root: read.map(|read| read.root).unwrap_or_default(), file }
     }
 
     /// Its name may be a path with dots.

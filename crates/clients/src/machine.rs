@@ -29,6 +29,7 @@ pub enum System {
     Windows,
 }
 
+/// It is not `Debug`, since environments hold keys.
 #[derive(Clone)]
 pub struct Machine {
     pub system: System,
@@ -38,17 +39,6 @@ pub struct Machine {
     /// `%LOCALAPPDATA%` on Windows. Elsewhere it is the same folder.
     pub(crate) local_settings: PathBuf,
     variables: BTreeMap<String, OsString>,
-}
-
-/// Environments hold keys.
-impl std::fmt::Debug for Machine {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter
-            .debug_struct("Machine")
-            .field("system", &self.system)
-            .field("home", &self.home)
-            .finish_non_exhaustive()
-    }
 }
 
 impl Machine {
