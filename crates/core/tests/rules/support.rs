@@ -1,6 +1,4 @@
-use std::fs;
 use std::ops::Deref;
-use std::path::PathBuf;
 
 use rusqlite::types::Value as Cell;
 use serde::de::DeserializeOwned;
@@ -14,16 +12,8 @@ use workflow_core::views::{Current, Hit, InFlight, Offer, TaskRecord};
 use workflow_core::{Caller, Home, Outcome, Result, Store};
 pub use workflow_core::{ops, views};
 
-/// The error of a call that must fail with a cause of this pattern.
-macro_rules! refused {
-    ($result:expr, $class:ident::$($pattern:tt)+) => {{
-        use workflow_core::model::{$class, Cause};
-        let error = $result.map(drop).unwrap_err();
-        let fits = matches!(error.cause(), Cause::$class(it) if matches!(it, $class::$($pattern)+));
-        assert!(fits, "{error:?}");
-        error
-    }};
-}
+pub use crate::common::{id, ids};
+pub use crate::scratch::Scratch;
 
 /// One of a write's warnings must have this pattern.
 macro_rules! warned {
@@ -40,30 +30,7 @@ macro_rules! each {
     };
 }
 
-pub struct Scratch {
-    pub home: PathBuf,
-    _guard: tempfile::TempDir,
-}
-
 impl Scratch {
-    pub fn new() -> Self {
-        let guard = tempfile::tempdir().unwrap();
-        Self { home: dunce::canonicalize(guard.path()).unwrap(), _guard: guard }
-    }
-
-    pub fn folder(&self, name: &str) -> PathBuf {
-        let folder = name.split('/').fold(self.home.clone(), |path, part| path.join(part));
-        fs::create_dir_all(&folder).unwrap();
-        folder
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> PathBuf {
-        let (folder, file) = name.rsplit_once('/').unwrap();
-        let file = self.folder(folder).join(file);
-        fs::write(&file, text).unwrap();
-        file
-    }
-
     /// Gives the project `shop` a small class at each path.
     pub fn classes(&self, paths: &[&str]) {
         for path in paths {
@@ -102,19 +69,7 @@ impl Scratch {
 
     /// Every row in the store.
     pub fn dump(&self) -> Vec<Vec<Cell>> {
-        let connection = self.connect();
-        let rows = |sql: &str| -> Vec<Vec<Cell>> {
-            let mut statement = connection.prepare(sql).unwrap();
-            let columns = statement.column_count();
-            let rows = statement.query_map([], |row| (0..columns).map(|at| row.get(at)).collect());
-            rows.unwrap().map(Result::unwrap).collect()
-        };
-        let all_of = |table: Vec<Cell>| match &table[0] {
-            Cell::Text(name) => rows(&format!("SELECT * FROM {name}")),
-            other => panic!("{other:?}"),
-        };
-        let tables = rows("SELECT name FROM sqlite_schema WHERE type = 'table'");
-        tables.into_iter().flat_map(all_of).collect()
+        self.rows_except(&[])
     }
 }
 
@@ -428,14 +383,6 @@ pub fn touching(name: &str, files: &[&str]) -> Value {
 
 pub fn notes(text: &str) -> Value {
     json!({ "notes": text })
-}
-
-pub fn id(number: u32) -> TaskId {
-    TaskId::parse(&number.to_string()).unwrap()
-}
-
-pub fn ids<const N: usize>(numbers: [u32; N]) -> Vec<TaskId> {
-    numbers.map(id).into()
 }
 
 pub fn keys<T>(map: &std::collections::BTreeMap<String, T>) -> Vec<&str> {
