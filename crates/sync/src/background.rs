@@ -125,10 +125,9 @@ impl RemoteState {
         }
         drop(registration);
         if has_worker(store.folder(), workflow) {
-            Ok(())
-        } else {
-            sharing::note_trouble(store, workflow, trouble)
+            return Ok(());
         }
+        sharing::note_trouble(store, workflow, trouble)
     }
 }
 
@@ -228,8 +227,8 @@ impl SyncWorker {
         let mut ended = rounds::run(store, &request, options)?.workflows;
         for link in to_push {
             if ended.iter().all(|synced| synced.workflow != link.workflow) {
-                let (counts, result) = exchange_one(store, link, false, None, options);
-                ended.push(conclude(link.workflow, counts, result)?);
+                let (synced, result) = exchange_one(store, link, false, None, options);
+                ended.push(conclude(link.workflow, synced, result)?);
             }
         }
         // A sync that the end of the process cut short says nothing about the remote.

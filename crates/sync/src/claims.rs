@@ -115,12 +115,12 @@ fn push(
     races_until: Instant,
     options: &GitOptions,
 ) -> Result<Option<SyncFailure>> {
-    let (counts, result) =
+    let (synced, result) =
         exchange_one(store, link, claim.briefing.is_none(), Some(races_until), options);
     if matches!(result, Err(SyncFailure::Outrun)) {
         return Ok(result.err());
     }
-    let trouble = conclude(link.workflow, counts, result)?.trouble;
+    let trouble = conclude(link.workflow, synced, result)?.trouble;
     if trouble.is_none() {
         sharing::note_trouble(store, link.workflow, None)?;
     }

@@ -9,21 +9,13 @@ use workflow_core::{Store, views};
 
 use crate::last_sync::LastSync;
 use crate::repository::{Repository, Tips, remote_ref};
-use crate::{GitOptions, SyncFailure};
+use crate::{GitOptions, SyncFailure, Synced};
 
 /// A remote that is busy with another push refuses much as one that forbids it.
 const TRIES_WHEN_REFUSED: usize = 3;
 /// How long a race for the remote's tip is kept up for.
 pub(crate) const LONGEST_RACE: Duration = Duration::from_secs(30);
 const LONGEST_PAUSE: Duration = Duration::from_millis(400);
-
-#[derive(Debug, Default, Clone, Copy)]
-pub(crate) struct SyncCounts {
-    pub received: u32,
-    pub sent: u32,
-    pub conflicts: u32,
-    pub was_repaired: bool,
-}
 
 pub(crate) struct Exchange<'a> {
     pub store: &'a mut Store,
@@ -37,7 +29,7 @@ pub(crate) struct Exchange<'a> {
     pub may_push: bool,
     /// In place of [`LONGEST_RACE`].
     pub races_until: Option<Instant>,
-    pub counts: SyncCounts,
+    pub synced: &'a mut Synced,
 }
 
 impl Exchange<'_> {
@@ -68,7 +60,7 @@ impl Exchange<'_> {
             else {
                 sharing::confirm_push(self.store, &outgoing, &commit, is_branch)?;
                 LastSync::Push.record(self.store.folder(), self.workflow);
-                self.counts.sent += outgoing.changes;
+                self.synced.sent += outgoing.changes;
                 self.tips.as_mut().map(|tips| tips.insert((self.workflow, is_branch), commit));
                 // What was written meanwhile is left to the next sync, or this one might never end.
                 if sharing::is_published(self.store, self.workflow, position)? {
@@ -133,7 +125,7 @@ impl Exchange<'_> {
                 }
                 result => return result,
             }
-            self.counts.was_repaired = true;
+            self.synced.was_repaired = true;
             *self.tips = Some(self.repository.fetch()?);
         }
         self.take_news()
@@ -165,8 +157,8 @@ impl Exchange<'_> {
         while !rest.is_empty() {
             let commits = self.repository.load(rest)?;
             let received = sharing::receive(self.store, self.workflow, &commits, joining)?;
-            self.counts.received += received.changes;
-            self.counts.conflicts += received.conflicts;
+            self.synced.received += received.changes;
+            self.synced.conflicts += received.conflicts;
             received.trouble.map_or(Ok(()), Err)?;
             rest = &rest[commits.len()..];
         }

@@ -129,7 +129,7 @@ impl Repository {
                            --no-recurse-submodules --no-filter --refmap= --";
             let words = options.split_whitespace().chain([&*self.remote, &own, &branches]);
             self.git.run_remote(&words.collect::<Vec<_>>())
-        }).map_err(trouble)?;
+        })?;
         if !fetched.succeeded {
             return Err(trouble(Error::of_fetch(fetched.message)));
         }
@@ -164,8 +164,8 @@ impl Repository {
     }
 
     /// A git that was killed leaves lock files on our refs. Under the store's lock they are nobody's.
-    fn unlocking(&self, run: impl Fn() -> Result<Output, Error>) -> Result<Output, Error> {
-        let output = run()?;
+    fn unlocking(&self, run: impl Fn() -> Result<Output, Error>) -> Result<Output, Trouble> {
+        let output = run().map_err(trouble)?;
         if output.succeeded || !output.message.contains(&self.private) {
             return Ok(output);
         }
@@ -176,7 +176,7 @@ impl Repository {
         {
             let _ = std::fs::remove_file(file.path());
         }
-        run()
+        run().map_err(trouble)
     }
 
     fn run(&self, arguments: &[&str], input: &[&[u8]]) -> Result<Output, Trouble> {
@@ -285,7 +285,7 @@ impl Repository {
         stream.push(b"\nget-mark :1\ndone\n");
         let made = self
             .unlocking(|| self.git.run(&["fast-import", "--quiet", "--force", "--done"], &stream));
-        Ok(text_of(made.map_err(trouble)?)?.trim().to_owned())
+        Ok(text_of(made?)?.trim().to_owned())
     }
 
     /// Moves `target` on the remote to `commit`, provided that it is at `expected`. The inner

@@ -11,7 +11,7 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{self, JoinTarget, Joining, Membership, RemoteLink};
 use workflow_core::{Code, Result, Store};
 
-use crate::exchange::{Exchange, SyncCounts};
+use crate::exchange::Exchange;
 use crate::last_sync::LastSync;
 use crate::lock::Lock;
 use crate::repository::{Repository, Tips};
@@ -39,7 +39,7 @@ pub struct Request {
     pub(crate) batched: Vec<Uuid>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 pub struct Synced {
     #[serde(skip)]
@@ -144,7 +144,7 @@ pub(crate) fn run(store: &mut Store, request: &Request, options: &GitOptions) ->
             Err(trouble) => {
                 for link in &remote.links {
                     let failure = Err(trouble.clone().into());
-                    round.workflows.push(conclude(link.workflow, SyncCounts::default(), failure)?);
+                    round.workflows.push(conclude(link.workflow, Synced::default(), failure)?);
                 }
                 round.trouble = round.trouble.or(remote.links.is_empty().then_some(trouble));
             }
@@ -194,8 +194,8 @@ impl RemoteSync<'_> {
     }
 
     fn exchange(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
-        let (Self { store, repository, options, tips, request }, counts) =
-            (self, SyncCounts::default());
+        let Self { store, repository, options, tips, request } = self;
+        let mut synced = Synced::default();
         let (may_repair, is_new) = (request.repair || request.is_moving, joining.is_some());
         let may_push = !request.batched.contains(&workflow);
         let mut exchange = Exchange {
@@ -207,19 +207,18 @@ impl RemoteSync<'_> {
             may_repair,
             may_push,
             races_until: None,
-            counts,
+            synced: &mut synced,
         };
         let result =
             joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
-        let counts = exchange.counts;
-        if counts.was_repaired && !request.is_moving {
+        if synced.was_repaired && !request.is_moving {
             sharing::note_repair(store, workflow)?;
         }
         if result.is_ok() {
             LastSync::Fetch.record(store.folder(), workflow);
         }
-        let is_new = is_new && sharing::link(store, workflow)?.is_some();
-        Ok(Synced { is_new, ..conclude(workflow, counts, result)? })
+        synced.is_new = is_new && sharing::link(store, workflow)?.is_some();
+        conclude(workflow, synced, result)
     }
 }
 
@@ -230,8 +229,8 @@ pub(crate) fn exchange_one(
     wants_news: bool,
     races_until: Option<Instant>,
     options: &GitOptions,
-) -> (SyncCounts, Result<(), SyncFailure>) {
-    let mut counts = SyncCounts::default();
+) -> (Synced, Result<(), SyncFailure>) {
+    let mut synced = Synced::default();
     let mut attempt = || {
         let repository = &open(store, link.repository.clone(), &link.route.remote, options)?;
         // A push that finds nothing to send would say nothing of whether the trouble is over.
@@ -247,19 +246,17 @@ pub(crate) fn exchange_one(
             may_repair,
             may_push,
             races_until,
-            counts,
+            synced: &mut synced,
         };
-        let result = exchange.run();
-        counts = exchange.counts;
-        result
+        exchange.run()
     };
     let result = attempt();
-    (counts, result)
+    (synced, result)
 }
 
 pub(crate) fn conclude(
     workflow: Uuid,
-    SyncCounts { received, sent, conflicts, was_repaired }: SyncCounts,
+    synced: Synced,
     result: Result<(), SyncFailure>,
 ) -> Result<Synced> {
     let trouble = match result {
@@ -273,15 +270,5 @@ pub(crate) fn conclude(
             Some(Trouble::new(TroubleKind::Other, workflow_replies::advice::error(&error)))
         }
     };
-    let workflow_id = short_id(workflow);
-    Ok(Synced {
-        workflow,
-        workflow_id,
-        is_new: false,
-        received,
-        sent,
-        conflicts,
-        was_repaired,
-        trouble,
-    })
+    Ok(Synced { workflow, workflow_id: short_id(workflow), trouble, ..synced })
 }
