@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::{Host, eventually};
+use super::{eventually, sync_in_turn, team};
 use crate::support::{Sidecar, assert_mentions, pluck};
 
 #[test]
 fn a_claim_is_on_the_remote_before_its_reply_and_the_loser_gets_the_next_task() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["One", "Two", "Three", "Four", "Five"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["One", "Two", "Three", "Four", "Five"]));
     // So that only claims fetch.
     for person in [&ann, &bo] {
         person.run(&["config", "sync_seconds", "86400"]);
@@ -39,8 +38,7 @@ fn a_claim_is_on_the_remote_before_its_reply_and_the_loser_gets_the_next_task() 
 
 #[test]
 fn offline_a_claim_is_granted_with_a_warning() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["One", "Two"]));
+    let (host, [ann]) = team(["Ann"], json!(["One", "Two"]));
     let mut sidecar = ann.sidecar();
     host.while_away(|| {
         let claim = sidecar.call("claim_task", json!({}));
@@ -56,9 +54,8 @@ fn offline_a_claim_is_granted_with_a_warning() {
 
 #[test]
 fn sidecars_sync_by_themselves_and_a_waiting_agent_hears_of_a_teammates_work() {
-    let host = Host::new();
-    let [ann, bo] =
-        host.team(["Ann", "Bo"], json!(["One", { "name": "Two", "dependencies": [1] }]));
+    let (_host, [ann, bo]) =
+        team(["Ann", "Bo"], json!(["One", { "name": "Two", "dependencies": [1] }]));
     let (mut hers, mut his) = (ann.sidecar(), bo.sidecar());
     hers.call("claim_task", json!({}));
     assert_eq!(his.call("claim_task", json!({}))["task"], json!(null));
@@ -116,8 +113,7 @@ fn all_at_once<T: Send + 'static, R: Send + 'static>(inputs: Vec<T>, job: fn(T) 
 #[test]
 fn four_copies_with_two_agents_each_drain_200_tasks_each_claimed_once() {
     let task = |at: usize| json!({ "name": format!("Task {at}"), "dependencies": Vec::from_iter(at.checked_sub(19).filter(|at| *at > 0)) });
-    let host = Host::new();
-    let people = host.team(["Ann", "Bo", "Cy", "Di"], (1..=200).map(task).collect());
+    let (host, people) = team(["Ann", "Bo", "Cy", "Di"], (1..=200).map(task).collect());
     let sidecars: Vec<_> = people.iter().flat_map(|it| [it.sidecar(), it.sidecar()]).collect();
     // Agents that finish at once push without a gap, and could keep another copy out altogether.
     // So all eight first race for a task each, and only then for the rest.
@@ -125,7 +121,7 @@ fn four_copies_with_two_agents_each_drain_200_tasks_each_claimed_once() {
     let distinct: BTreeSet<String> = given.iter().flatten().map(Value::to_string).collect();
     assert_eq!((given.concat().len(), distinct.len()), (200, 200));
 
-    people.iter().chain(&people).for_each(|person| drop(person.sync()));
+    sync_in_turn(people.iter().chain(&people));
     for person in &people {
         assert_eq!(pluck(&person.tasks(), "status"), json!(vec!["completed"; 200]));
         assert_eq!(person.status()["conflicts"], 0);
@@ -137,8 +133,7 @@ fn four_copies_with_two_agents_each_drain_200_tasks_each_claimed_once() {
 
 #[test]
 fn a_backup_that_is_restored_into_an_empty_folder_catches_up_by_itself() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["One"]));
+    let (_host, [ann, bo]) = team(["Ann", "Bo"], json!(["One"]));
     bo.run(&["backup", "-o", "../plans.db"]);
     std::fs::remove_dir_all(bo.scratch.store().parent().unwrap()).unwrap();
     ann.run(&["add", "Plan", "Two"]);
@@ -150,8 +145,7 @@ fn a_backup_that_is_restored_into_an_empty_folder_catches_up_by_itself() {
 
 #[test]
 fn an_answer_that_the_claim_itself_fetches_comes_before_a_new_task() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["One", "Two"]));
+    let (_host, [ann, bo]) = team(["Ann", "Bo"], json!(["One", "Two"]));
     bo.run(&["config", "sync_seconds", "86400"]);
     let mut his = bo.sidecar();
     let agent = his.call("claim_task", json!({}))["agent"].take();
@@ -159,8 +153,7 @@ fn an_answer_that_the_claim_itself_fetches_comes_before_a_new_task() {
         "update_progress",
         json!({ "task_id": 1, "status": "blocked", "note": "Which?", "agent": agent }),
     );
-    bo.sync();
-    ann.sync();
+    sync_in_turn([&bo, &ann]);
     ann.run(&["answer", "Plan", "1", "That one"]);
     ann.sync();
     let claim = his.call("claim_task", json!({ "agent": agent }));

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Host;
+use super::{Host, sync_in_turn, team};
 use crate::support::assert_mentions;
 
 #[test]
@@ -34,8 +34,7 @@ fn a_workflow_is_shared_after_saying_what_to_whom_and_a_teammate_finds_it() {
 
 #[test]
 fn a_conflict_is_shown_with_both_sides_and_settled_for_all() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["Form"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["Form"]));
     host.while_away(|| {
         for (person, text) in [(&ann, "Hers"), (&bo, "His\n\u{1b}[2Jtoo")] {
             person.sidecar().call("edit_task", json!({ "task_id": 1, "description": text }));
@@ -49,17 +48,14 @@ fn a_conflict_is_shown_with_both_sides_and_settled_for_all() {
     assert_mentions(&shown, &["task-1 'Form'", "kept: Hers", "lost: His", "The edit by Bo"]);
     assert!(!shown.contains('\u{1b}'));
     bo.run(&["settle", &shown[..8], "take"]);
-    for person in [&bo, &ann] {
-        person.sync();
-    }
+    sync_in_turn([&bo, &ann]);
     assert_eq!(ann.tasks()[0]["description"], "His\n\u{1b}[2Jtoo");
     assert_mentions(ann.refused(&["settle", &shown[..8], "keep"]), &["may have settled it"]);
 }
 
 #[test]
 fn a_copy_that_is_stopped_or_erased_is_left_alone_until_asked_for() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["Form"]));
+    let (_host, [ann, bo]) = team(["Ann", "Bo"], json!(["Form"]));
     bo.run(&["unshare", "Plan"]);
     bo.run(&["add", "Plan", "His"]);
     ann.run(&["add", "Plan", "Hers"]);
@@ -78,8 +74,8 @@ fn a_copy_that_is_stopped_or_erased_is_left_alone_until_asked_for() {
 
 #[test]
 fn an_imported_copy_is_merged_in_and_gets_a_letter() {
-    let host = Host::new();
-    let ([ann], bo) = (host.team(["Ann"], json!(["Form"])), host.person("Bo"));
+    let (host, [ann]) = team(["Ann"], json!(["Form"]));
+    let bo = host.person("Bo");
     let file = bo.scratch.home.join("plan.json");
     ann.run(&["export", "Plan", "-o", file.to_str().unwrap()]);
     bo.run(&["import", file.to_str().unwrap()]);
@@ -107,8 +103,7 @@ fn another_remote_serves_and_a_wrong_one_is_refused_before_anything_is_shared() 
     ann.run(&["share", "Plan", "--yes"]);
     let address = other.remote.to_str().unwrap();
     let cy = host.person("Cy");
-    cy.sync();
-    ann.sync();
+    sync_in_turn([&cy, &ann]);
     let told = ann.run(&["share", "Plan", "--remote", address, "--dry-run"]);
     assert_mentions(told, &["everything that went to the old remote"]);
     let moved = ann.run(&["share", "Plan", "--remote", address, "--yes"]);
@@ -117,9 +112,7 @@ fn another_remote_serves_and_a_wrong_one_is_refused_before_anything_is_shared() 
     assert_eq!(other.tip(), host.tip());
     bo.run(&["sync", "--remote", address]);
     bo.run(&["add", "Plan", "His"]);
-    for person in [&bo, &ann] {
-        person.sync();
-    }
+    sync_in_turn([&bo, &ann]);
     assert_eq!(ann.names(), json!(["Form", "His"]));
     assert_ne!(other.tip(), host.tip());
 
@@ -144,8 +137,8 @@ fn an_address_with_credentials_is_neither_stored_nor_repeated() {
 
 #[test]
 fn a_sync_in_one_project_brings_nothing_new_into_another() {
-    let (host, other) = (Host::new(), Host::new());
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["Form"]));
+    let (_host, [ann, bo]) = team(["Ann", "Bo"], json!(["Form"]));
+    let other = Host::new();
     ann.run(&["create", "Second", "Form"]);
     ann.run(&["share", "Second", "--yes"]);
     ann.run(&["add", "Plan", "Hers"]);

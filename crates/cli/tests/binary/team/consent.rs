@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Host, Person};
+use super::{Host, Person, before_sharing, sync_in_turn, team};
 use crate::support::assert_mentions;
 
 fn save(person: &Person, through: &str, name: &str, content: &str) {
@@ -18,9 +18,7 @@ fn published(host: &Host) -> String {
 
 #[test]
 fn a_script_shares_only_with_yes() {
-    let host = Host::new();
-    let ann = host.person("Ann");
-    ann.run(&["create", "Plan", "Form"]);
+    let (host, ann) = before_sharing("Form");
     assert_mentions(ann.refused(&["share", "Plan"]), &["Everyone who can read", "--yes"]);
     let refusal: Value = serde_json::from_str(&ann.refused(&["share", "Plan", "--json"])).unwrap();
     assert_eq!(refusal["code"], "conflict");
@@ -33,9 +31,7 @@ fn a_script_shares_only_with_yes() {
 #[cfg(target_os = "linux")]
 #[test]
 fn at_a_terminal_the_answer_decides() {
-    let host = Host::new();
-    let ann = host.person("Ann");
-    ann.run(&["create", "Plan", "Form"]);
+    let (host, ann) = before_sharing("Form");
     for (answer, is_shared) in [("", false), ("no", false), ("y", true)] {
         let typed = r#"echo "$1" | script -qec "'$0' share Plan" /dev/null"#;
         let output = ann.program("sh", &["-c", typed, crate::support::BINARY, answer]).output();
@@ -47,8 +43,8 @@ fn at_a_terminal_the_answer_decides() {
 
 #[test]
 fn context_goes_out_when_it_is_saved_through_the_workflow_or_listed_and_agreed_to() {
-    let host = Host::new();
-    let ([ann], bo) = (host.team(["Ann"], json!(["Form"])), host.person("Bo"));
+    let (host, [ann]) = team(["Ann"], json!(["Form"]));
+    let bo = host.person("Bo");
     bo.run(&["create", "Own", "One"]);
     for name in ["Pay", "Tests"] {
         save(&bo, "Own", name, &format!("Hush {name}"));
@@ -58,9 +54,7 @@ fn context_goes_out_when_it_is_saved_through_the_workflow_or_listed_and_agreed_t
     save(&bo, "Plan", "Tabs", "For all");
     save(&bo, "Own", "Later", "Hush later");
     bo.sidecar().call("edit", json!({ "workflow_id": "Own", "remove": ["Tabs"] }));
-    for person in [&bo, &ann] {
-        person.sync();
-    }
+    sync_in_turn([&bo, &ann]);
     assert!(!published(&host).contains("Hush"));
     assert_mentions(ann.sidecar().call("get_context", json!({})), &["For all"]);
 
@@ -77,9 +71,7 @@ fn context_goes_out_when_it_is_saved_through_the_workflow_or_listed_and_agreed_t
 
 #[test]
 fn what_was_declined_stays_back_when_a_workflow_is_shared_again() {
-    let host = Host::new();
-    let ann = host.person("Ann");
-    ann.run(&["create", "Plan", "Form"]);
+    let (host, ann) = before_sharing("Form");
     for (name, content) in [("Pay", "Hush"), ("Tabs", "For all")] {
         save(&ann, "Plan", name, content);
     }

@@ -9,7 +9,7 @@ use std::process::{Child, Stdio};
 
 use serde_json::json;
 
-use super::{Host, Person, eventually, write_script};
+use super::{Host, Person, eventually, sync_in_turn, team, team_on, write_script};
 use crate::stall::Stall;
 use crate::support::{BINARY, assert_mentions, body};
 
@@ -69,9 +69,7 @@ fn diverge(ann: &Person, bo: &Person, round: usize) {
 
 #[track_caller]
 fn assert_nothing_lost_or_repeated(host: &Host, ann: &Person, bo: &Person, rounds: usize) {
-    for person in [bo, ann] {
-        person.sync();
-    }
+    sync_in_turn([bo, ann]);
     assert_eq!(ann.tasks(), bo.tasks());
     assert_eq!(ann.tasks().as_array().unwrap().len(), 1 + 2 * rounds);
     assert_eq!(ann.json(&["conflicts"]), bo.json(&["conflicts"]));
@@ -87,8 +85,7 @@ fn assert_nothing_lost_or_repeated(host: &Host, ann: &Person, bo: &Person, round
 
 /// Kills one sync at its first call of git, another at its second, and so on.
 fn kill_at_each_call_of_git(before_the_kill: &str) {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     for call in 1.. {
         diverge(&ann, &bo, call);
         fs::write(bo.scratch.home.join("calls"), "").unwrap();
@@ -119,8 +116,7 @@ fn a_sync_that_is_killed_after_any_call_of_git_loses_and_repeats_nothing() {
 
 #[test]
 fn a_sync_that_is_killed_while_git_transfers_loses_and_repeats_nothing() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     let packer = bo.scratch.home.join("pack");
     let hooks = ["pre-receive", "post-receive"].map(|name| host.remote.join("hooks").join(name));
     write_script(&packer, r#"exec "$@""#);
@@ -140,8 +136,7 @@ fn a_sync_that_is_killed_while_git_transfers_loses_and_repeats_nothing() {
 #[test]
 fn a_sync_that_is_killed_while_it_writes_to_the_store_loses_and_repeats_nothing() {
     const FOR_MINUTES: u64 = 1_000_000_000;
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     let kill_in = |stall: Stall, sync| {
         kill(sync);
         assert!(stall.is_uncommitted());
@@ -184,9 +179,7 @@ fn a_push_whose_reply_is_lost_is_not_repeated_and_later_edits_follow_it() {
     ann.run(&["create", "Plan", "First"]);
     unheard(&ann, &["share", "Plan", "--yes"]);
     unheard(&bo, &["sync"]);
-    for person in [&ann, &bo] {
-        person.sync();
-    }
+    sync_in_turn([&ann, &bo]);
     diverge(&ann, &bo, 0);
     unheard(&bo, &["sync"]);
     bo.sidecar().call("edit_task", json!({ "task_id": "task-b1", "name": "Renamed since" }));
@@ -196,8 +189,7 @@ fn a_push_whose_reply_is_lost_is_not_repeated_and_later_edits_follow_it() {
 
 #[test]
 fn lock_files_that_a_killed_git_left_on_our_refs_are_cleared() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     for name in bo.git(&["for-each-ref", "--format=%(refname)"]).lines() {
         fs::write(bo.clone.join(".git").join(format!("{name}.lock")), "").unwrap();
     }
@@ -246,7 +238,7 @@ fn a_host_that_takes_only_branches_gets_one_and_a_reader_still_gets_news() {
     let host = Host::new();
     let hook = host.remote.join("hooks/update");
     write_script(&hook, r#"case "$1" in refs/heads/*) ;; *) echo "Only branches"; exit 1 ;; esac"#);
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team_on(host, ["Ann", "Bo"], json!(["First"]));
     assert!(host.refs().starts_with("refs/heads/workflow-manager/"), "{}", host.refs());
     diverge(&ann, &bo, 0);
 
@@ -259,8 +251,7 @@ fn a_host_that_takes_only_branches_gets_one_and_a_reader_still_gets_news() {
 
 #[test]
 fn git_never_asks_and_no_credential_is_shown() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (_host, [ann]) = team(["Ann"], json!(["First"]));
     let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://secret@{}/shop.git", server.local_addr().unwrap());
     std::thread::spawn(move || {
@@ -290,8 +281,7 @@ fn git_never_asks_and_no_credential_is_shown() {
 
 #[test]
 fn only_a_claim_waits_for_a_remote_that_hangs_and_git_is_ended_with_its_children() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (_host, [ann]) = team(["Ann"], json!(["First"]));
     // The child holds a pipe open for as long as it lives.
     let pipe = ann.scratch.home.join("pipe");
     assert!(ann.program("mkfifo", &[pipe.to_str().unwrap()]).status().unwrap().success());
@@ -317,8 +307,7 @@ fn only_a_claim_waits_for_a_remote_that_hangs_and_git_is_ended_with_its_children
 fn a_sync_waits_for_the_one_that_is_running() {
     use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (_host, [ann]) = team(["Ann"], json!(["First"]));
     let gate = Gate::shut(&ann);
     ann.wrap_git(&format!(
         r#"case " $* " in *" fetch "*) echo in >> ~/calls; {}; echo out >> ~/calls ;; esac; exec git "$@""#,
@@ -346,8 +335,7 @@ fn a_sync_waits_for_the_one_that_is_running() {
 
 #[test]
 fn work_on_a_workflow_that_is_not_shared_starts_no_sync() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (host, [ann]) = team(["Ann"], json!(["First"]));
     ann.run(&["config", "sync_seconds", "86400"]);
     for person in [ann, host.person("Bo")] {
         person.wrap_git("touch ~/called");

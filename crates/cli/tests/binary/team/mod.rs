@@ -124,6 +124,31 @@ impl Person {
     }
 }
 
+fn sync_in_turn<'a>(people: impl IntoIterator<Item = &'a Person>) {
+    people.into_iter().for_each(|person| drop(person.sync()));
+}
+
+/// The first shares a workflow of these tasks, and the others join it.
+fn team<const N: usize>(names: [&str; N], tasks: Value) -> (Host, [Person; N]) {
+    team_on(Host::new(), names, tasks)
+}
+
+fn team_on<const N: usize>(host: Host, names: [&str; N], tasks: Value) -> (Host, [Person; N]) {
+    let people = names.map(|name| host.person(name));
+    people[0].sidecar().call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
+    people[0].run(&["share", "Plan", "--yes"]);
+    sync_in_turn(people.iter().skip(1).chain(&people));
+    (host, people)
+}
+
+/// Ann has a workflow of one task, and has yet to share it.
+fn before_sharing(task: &str) -> (Host, Person) {
+    let host = Host::new();
+    let ann = host.person("Ann");
+    ann.run(&["create", "Plan", task]);
+    (host, ann)
+}
+
 struct Host {
     scratch: Scratch,
     remote: PathBuf,
@@ -145,15 +170,6 @@ impl Host {
 
     fn person(&self, name: &str) -> Person {
         Person::new(name, &self.remote)
-    }
-
-    /// The first shares a workflow of these tasks, and the others join it.
-    fn team<const N: usize>(&self, names: [&str; N], tasks: Value) -> [Person; N] {
-        let people = names.map(|name| self.person(name));
-        people[0].sidecar().call("create", json!({ "feature_name": "Plan", "tasks": tasks }));
-        people[0].run(&["share", "Plan", "--yes"]);
-        people.iter().skip(1).chain(&people).for_each(|person| drop(person.sync()));
-        people
     }
 
     fn refs(&self) -> String {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Host, eventually, printed, write_script};
+use super::{Host, eventually, printed, team, write_script};
 use crate::support::{BINARY, Sidecar, assert_mentions};
 
 /// Everything at or below `path` that the group or others have any right to.
@@ -52,8 +52,7 @@ fn what_they_keep_in_a_data_folder_is_the_owners_alone_even_if_the_folder_is_not
 
 #[test]
 fn a_sync_that_works_and_one_that_fails_log_no_task_text() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["Hush one"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["Hush one"]));
     bo.run(&["add", "Plan", "Hush two"]);
     bo.sync();
     let log = ann.scratch.home.join("log");
@@ -72,8 +71,7 @@ fn a_sync_that_works_and_one_that_fails_log_no_task_text() {
 #[test]
 fn escapes_from_git_a_remote_a_teammate_or_a_server_stay_text() {
     const LOUD: &str = "\u{1b}]0;x\u{7}\u{9b}2J\u{202e}loud";
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     bo.git(&["config", "user.name", LOUD]);
     bo.run(&["add", "Plan", "Second"]);
     bo.sync();

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
-use super::{Host, eventually, write_script};
+use super::{Host, eventually, sync_in_turn, team, write_script};
 use crate::support::assert_mentions;
 
 #[test]
@@ -27,9 +27,7 @@ fn the_log_is_kept_where_the_remote_fetches_from_whatever_a_persons_own_pushes_d
         assert_eq!(shared["preview"]["address"], own, "{way}");
         bo.sync();
         bo.run(&["add", "Plan", "Second"]);
-        for person in [&bo, &ann] {
-            person.sync();
-        }
+        sync_in_turn([&bo, &ann]);
         assert_eq!((ann.names(), fork.refs()), (json!(["First", "Second"]), String::new()));
     }
 }
@@ -56,8 +54,7 @@ fn a_first_push_that_fails_by_chance_makes_no_branch() {
 
 #[test]
 fn changes_are_batched_and_a_claim_takes_them_along_at_once() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (host, [ann]) = team(["Ann"], json!(["First"]));
     let commits = || host.git(&["rev-list", "--count", &host.refs()]).parse::<usize>().unwrap();
     let marks = fs::read_dir(ann.scratch.home.join(".workflow-manager/sync")).unwrap();
     let pushed =

@@ -5,7 +5,7 @@ use workflow_core::Store;
 
 use super::faults::LOSES_REPLY;
 use super::model::{self, PEOPLE, Weather};
-use super::{Host, Person};
+use super::{Host, Person, team};
 
 struct Team {
     stores: [Store; 3],
@@ -39,8 +39,7 @@ fn three_copies_end_equal_and_acyclic_with_no_text_lost() {
     let config =
         Config { cases, max_shrink_iters: 0, failure_persistence: None, ..Config::default() };
     let check = |steps: Vec<model::Step>| {
-        let host = Host::new();
-        let people = host.team(PEOPLE, model::first_plan()["tasks"].take());
+        let (host, people) = team(PEOPLE, model::first_plan()["tasks"].take());
         let stores =
             people.each_ref().map(|it| Store::open(it.scratch.store().parent().unwrap()).unwrap());
         model::run(&mut Team { stores, people, host }, &steps);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Host, Person};
+use super::{Host, Person, sync_in_turn, team};
 use crate::support::assert_mentions;
 
 fn add(person: &Person, name: &str) {
@@ -41,13 +41,10 @@ fn plant(host: &Host, person: &Person, file: &str, content: &str) {
 #[test]
 fn a_missing_or_rewound_ref_is_put_back_by_whoever_repairs_it() {
     for kind in ["missing", "rewound"] {
-        let host = Host::new();
-        let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+        let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
         let early = host.tip();
         add(&ann, "Sent");
-        for person in [&ann, &bo] {
-            person.sync();
-        }
+        sync_in_turn([&ann, &bo]);
         match kind {
             "missing" => host.git(&["update-ref", "-d", &host.refs()]),
             _ => host.git(&["update-ref", &host.refs(), &early]),
@@ -63,8 +60,7 @@ fn a_missing_or_rewound_ref_is_put_back_by_whoever_repairs_it() {
 
 #[test]
 fn a_log_that_went_another_way_is_merged_with_no_text_lost() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     let early = host.tip();
     for (person, name) in [(&ann, "Hers"), (&bo, "His")] {
         host.git(&["update-ref", &host.refs(), &early]);
@@ -80,8 +76,7 @@ fn a_log_that_went_another_way_is_merged_with_no_text_lost() {
 
 #[test]
 fn lost_commits_that_nobody_contested_come_back_as_they_were_and_once() {
-    let host = Host::new();
-    let [ann, bo, cy] = host.team(["Ann", "Bo", "Cy"], json!(["First", "Second", "Third"]));
+    let (host, [ann, bo, cy]) = team(["Ann", "Bo", "Cy"], json!(["First", "Second", "Third"]));
     let early = host.tip();
     let mut agent = ann.sidecar();
     agent.call("edit_task", json!({ "task_id": 1, "task": { "name": "Renamed" } }));
@@ -89,8 +84,7 @@ fn lost_commits_that_nobody_contested_come_back_as_they_were_and_once() {
     agent.close();
     ann.sync();
     cy.run(&["done", "Plan", "3"]);
-    cy.sync();
-    ann.sync();
+    sync_in_turn([&cy, &ann]);
     host.git(&["update-ref", &host.refs(), &early]);
     add(&bo, "His");
     bo.sync();
@@ -119,18 +113,15 @@ fn clone_again(host: &Host, person: &Person) {
 #[test]
 fn a_repair_by_a_clone_that_lacks_the_lost_commits_keeps_what_they_deleted_deleted() {
     for repairs in [0, 1] {
-        let host = Host::new();
         let tasks = json!(["First", "Second", { "name": "Third", "dependencies": [1, 2] }]);
-        let people = host.team(["Ann", "Bo", "Cy"], tasks);
+        let (host, people) = team(["Ann", "Bo", "Cy"], tasks);
         let [ann, bo, cy] = &people;
         let early = host.tip();
         let mut agent = ann.sidecar();
         agent.call("delete_task", json!({ "task_id": 2 }));
         agent.call("edit_task", json!({ "task_id": 3, "dependencies": [] }));
         agent.close();
-        for person in [ann, bo] {
-            person.sync();
-        }
+        sync_in_turn([ann, bo]);
         host.git(&["update-ref", &host.refs(), &early]);
         add(cy, "His");
         cy.sync();
@@ -146,8 +137,7 @@ fn a_repair_by_a_clone_that_lacks_the_lost_commits_keeps_what_they_deleted_delet
 
 #[test]
 fn a_teammate_who_missed_a_deletion_is_asked_when_the_log_starts_anew() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First", "Second"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First", "Second"]));
     ann.sidecar().call("delete_task", json!({ "task_id": 2 }));
     ann.sync();
     host.git(&["update-ref", "-d", &host.refs()]);
@@ -161,8 +151,7 @@ fn a_teammate_who_missed_a_deletion_is_asked_when_the_log_starts_anew() {
 
 #[test]
 fn a_log_that_no_clone_has_any_more_is_published_from_the_store() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     add(&bo, "His");
     host.git(&["update-ref", "-d", &host.refs()]);
     clone_again(&host, &ann);
@@ -176,8 +165,7 @@ fn a_log_that_no_clone_has_any_more_is_published_from_the_store() {
 #[test]
 fn an_invalid_commit_is_taken_off_and_all_before_it_stays() {
     for file in ["changes.jsonl", "README.md"] {
-        let host = Host::new();
-        let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+        let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
         add(&ann, "Sent");
         ann.sync();
         plant(&host, &host.person("Cy"), file, "Hello");
@@ -193,8 +181,7 @@ fn an_invalid_commit_is_taken_off_and_all_before_it_stays() {
 
 #[test]
 fn a_newer_release_stops_the_sync_and_no_repair_overrules_it() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["First"]));
+    let (host, [ann]) = team(["Ann"], json!(["First"]));
     plant(&host, &host.person("Cy"), "changes.jsonl", "{\"format\":99}\n");
     let tip = host.tip();
     add(&ann, "Pending");
@@ -207,8 +194,7 @@ fn a_newer_release_stops_the_sync_and_no_repair_overrules_it() {
 
 #[test]
 fn the_projects_own_history_pushed_over_the_log_is_mended_by_one_repair() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["First"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["First"]));
     ann.git(&["commit", "--quiet", "--allow-empty", "-m", "Code"]);
     ann.git(&["push", "--quiet", "--force", "origin", &format!("HEAD:{}", host.refs())]);
     add(&bo, "Pending");

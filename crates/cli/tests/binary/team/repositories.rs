@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Host, Person, printed};
+use super::{Host, Person, before_sharing, printed};
 use crate::support::{BINARY, Sidecar, assert_mentions};
 
 /// Ann shares a workflow, and Bo joins it and adds to it.
@@ -66,9 +66,7 @@ fn the_options_of_a_persons_own_pushes_are_not_sent() {
 
 #[test]
 fn the_preview_names_the_address_as_git_rewrites_it() {
-    let host = Host::new();
-    let ann = host.person("Ann");
-    ann.run(&["create", "Plan", "First"]);
+    let (_host, ann) = before_sharing("First");
     ann.git(&["config", "url./srv/public/.insteadOf", "work:"]);
     ann.git(&["remote", "set-url", "origin", "work:shop.git"]);
     let mut preview = ann.program(BINARY, &["share", "Plan", "--dry-run", "--json"]);

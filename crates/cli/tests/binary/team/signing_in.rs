@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Host, Person, eventually, printed, write_script};
+use super::{Host, Person, eventually, printed, team, write_script};
 use crate::support::{BINARY, Sidecar, assert_mentions};
 
 /// Her remote lets in only an ssh for which the shell's `condition` holds.
@@ -46,8 +46,7 @@ fn remote_in_doctor(mut doctor: Command) -> (Value, bool) {
 
 #[test]
 fn a_server_signs_in_as_the_last_sync_did_and_doctor_says_when_it_cannot() {
-    let host = Host::new();
-    let [ann, bo] = host.team(["Ann", "Bo"], json!(["One", "Two", "Three", "Four"]));
+    let (host, [ann, bo]) = team(["Ann", "Bo"], json!(["One", "Two", "Three", "Four"]));
     behind_ssh(&host, &ann, HAS_AGENT);
     let (mut sidecar, mut teammate) = (ann.sidecar(), bo.sidecar());
     for (session, [hers, his]) in [("monday", ["One", "Two"]), ("tuesday", ["Three", "Four"])] {
@@ -67,8 +66,7 @@ fn a_server_signs_in_as_the_last_sync_did_and_doctor_says_when_it_cannot() {
 
 #[test]
 fn codex_is_told_to_pass_the_agent_on_and_doctor_tries_with_that() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["One"]));
+    let (host, [ann]) = team(["Ann"], json!(["One"]));
     behind_ssh(&host, &ann, HAS_AGENT);
     let agent = log_in(&ann, "monday");
     let doctor = || remote_in_doctor(with(&ann, "SSH_AUTH_SOCK", &agent, &[])).0;
@@ -80,8 +78,7 @@ fn codex_is_told_to_pass_the_agent_on_and_doctor_tries_with_that() {
 
 #[test]
 fn a_proxy_that_is_out_of_date_is_dropped_and_no_password_is_kept() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["One"]));
+    let (host, [ann]) = team(["Ann"], json!(["One"]));
     let kept = || -> String {
         let files = fs::read_dir(ann.scratch.home.join(".workflow-manager/sign-in")).unwrap();
         files.map(|file| fs::read_to_string(file.unwrap().path()).unwrap()).collect()
@@ -103,8 +100,7 @@ fn a_proxy_that_is_out_of_date_is_dropped_and_no_password_is_kept() {
 
 #[test]
 fn a_process_that_cannot_sign_in_stops_no_other_and_has_its_claim_carried() {
-    let host = Host::new();
-    let [ann] = host.team(["Ann"], json!(["One"]));
+    let (host, [ann]) = team(["Ann"], json!(["One"]));
     // So that a process which waits after a failure waits for good.
     ann.run(&["config", "sync_seconds", "86400"]);
     behind_ssh(&host, &ann, r#"[ -n "$TOKEN" ]"#);
