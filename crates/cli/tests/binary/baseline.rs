@@ -5,10 +5,9 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, Sidecar};
 
 fn schemas(mut sidecar: Sidecar) -> Value {
-    let listed = sidecar.request("tools/list", json!({}));
     let schema =
         |tool: &Value| (tool["name"].as_str().unwrap().into(), tool["inputSchema"].clone());
-    Value::Object(listed["result"]["tools"].as_array().unwrap().iter().map(schema).collect())
+    Value::Object(sidecar.tools().iter().map(schema).collect())
 }
 
 /// What a call that fitted `then` could trip on `now`.

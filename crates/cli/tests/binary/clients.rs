@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 use workflow_clients::Client;
@@ -11,7 +11,7 @@ use workflow_clients::Client;
 use crate::launch::uri_of;
 use crate::protocol::modern;
 use crate::shell::printed;
-use crate::support::{BINARY, Scratch, Sidecar, assert_mentions, pluck, tokens};
+use crate::support::{BINARY, Scratch, Sidecar, assert_mentions, number, pluck, tokens};
 
 /// The exit code must agree with the report.
 fn doctor(scratch: &Scratch) -> Value {
@@ -23,9 +23,7 @@ fn doctor(scratch: &Scratch) -> Value {
 
 /// Returns the installed copy.
 fn install(scratch: &Scratch, client: &str) -> PathBuf {
-    let mut installed: Value =
-        serde_json::from_str(&scratch.run(&["install", client, "--json"])).unwrap();
-    serde_json::from_value(installed["sidecar"].take()).unwrap()
+    serde_json::from_value(scratch.json(&["install", client])["sidecar"].take()).unwrap()
 }
 
 /// Linux runs no file that a fork of this process still has open, so there another process makes it.
@@ -55,10 +53,8 @@ fn every_client_is_installed_tried_and_removed() {
     let report = doctor(&scratch);
     assert_eq!(pluck(&report["clients"], "health"), json!(vec!["waiting"; 8]));
     let greeting = &report["clients"][4]["greeting"];
-    let listed = Sidecar::start(scratch.command().args(["--tools", "lean"]))
-        .request("tools/list", json!({}));
-    let share = greeting["tool_tokens"].as_f64().unwrap()
-        / tokens(&listed["result"]["tools"].to_string()) as f64;
+    let listed = json!(crate::lean::start(&scratch).tools());
+    let share = greeting["tool_tokens"].as_f64().unwrap() / tokens(&listed.to_string()) as f64;
     assert!(greeting["tool_count"] == 11 && (0.9..1.1).contains(&share), "{greeting}: {share}");
     assert_mentions(scratch.run(&["doctor"]), &["waiting        Codex: version", "No faults."]);
     for (client, diagnosis) in Client::ALL.iter().zip(report["clients"].as_array().unwrap()) {
@@ -140,21 +136,15 @@ fn a_hook_that_is_started_without_its_arguments_briefs_from_its_own_store() {
     let with_store = ["--data-dir", store.to_str().unwrap()];
     scratch.run(&[&["install", "claude-code", "--hook"], &with_store[..]].concat());
     let said = |line_end: &str| {
-        let mut hook = scratch.command();
-        hook.current_dir(&shop).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut hook = hook.spawn().unwrap();
         let input =
             json!({ "session_id": "1", "hook_event_name": "SessionStart", "source": "startup" });
-        hook.stdin.take().unwrap().write_all(format!("{input}{line_end}").as_bytes()).unwrap();
-        let output = hook.wait_with_output().unwrap();
-        assert!(output.status.success());
-        output.stdout
+        scratch.shell_in("shop").pipe(format!("{input}{line_end}"), &[])
     };
-    assert_eq!(said("\n"), b"");
+    assert_eq!(said("\n"), "");
     Sidecar::start(scratch.command().args(with_store).current_dir(&shop))
         .call("create", json!({ "feature_name": "Cart", "tasks": ["Totals"] }));
     for line_end in ["\n", ""] {
-        let reply: Value = serde_json::from_slice(&said(line_end)).unwrap();
+        let reply: Value = serde_json::from_str(&said(line_end)).unwrap();
         assert_eq!(reply["hookSpecificOutput"]["hookEventName"], "SessionStart");
         assert_mentions(&reply["hookSpecificOutput"]["additionalContext"], &["Cart", "Totals"]);
     }
@@ -234,17 +224,12 @@ fn doctor_finds_damage_that_a_handshake_passes_by() {
     assert_eq!(doctor(&scratch)["stores"][0]["health"], "sound");
 
     let store = scratch.connect();
-    let offset: i64 = store
-        .query_row(
-            "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'history'",
-            [],
-            |row| row.get(0),
-        )
-        .unwrap();
+    let sql = "SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE name = 'history'";
+    let offset = number(&store, sql);
     store.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
     drop(store);
     let mut file = fs::OpenOptions::new().write(true).open(scratch.store()).unwrap();
-    file.seek(SeekFrom::Start(offset as u64)).unwrap();
+    file.seek(SeekFrom::Start(offset.into())).unwrap();
     file.write_all(&[0xFF; 64]).unwrap();
     assert_mentions(&doctor(&scratch)["stores"][0]["problem"], &["damaged", "Restore a backup"]);
 }

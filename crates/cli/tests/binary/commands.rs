@@ -90,9 +90,7 @@ fn a_dry_run_and_a_refused_install_change_nothing() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "{}");
 
     config_file(&scratch, "{\n  \"a\": 1\n  \"b\": 2\n}");
-    let refused = scratch.command().args(INSTALL).output().unwrap();
-    assert_eq!(refused.status.code(), Some(1));
-    assert_mentions(String::from_utf8_lossy(&refused.stderr), &["line 3", "untouched"]);
+    assert_mentions(scratch.shell_in(".").refused(&INSTALL, 1), &["line 3", "untouched"]);
     assert!(!scratch.home.join(".workflow-manager").exists());
     scratch.shell_in(".").refused(&["install", "notepad"], 2);
 }
@@ -102,19 +100,12 @@ fn install_asks_for_claude_to_be_quit_and_then_keeps_what_it_saved() {
     let scratch = Scratch::new();
     let file = config_file(&scratch, "{}");
     let claude = start_claude_desktop(&scratch);
-    let refused = scratch.command().args(INSTALL).output().unwrap();
-    assert_mentions(String::from_utf8_lossy(&refused.stderr), &["is running", "Quit it"]);
-    assert_eq!(refused.status.code(), Some(1));
+    assert_mentions(scratch.shell_in(".").refused(&INSTALL, 1), &["is running", "Quit it"]);
     assert_eq!(fs::read_to_string(&file).unwrap(), "{}".to_owned());
 
-    let mut waiting = scratch
-        .command()
-        .args(INSTALL)
-        .arg("--wait")
-        .stderr(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut install = scratch.shell_in(".").command(&INSTALL);
+    let mut waiting =
+        install.arg("--wait").stderr(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let request = BufReader::new(waiting.stderr.take().unwrap()).lines().next().unwrap().unwrap();
     assert_mentions(request, &["Waiting"]);
     config_file(&scratch, r#"{"savedOnQuit":true}"#);
@@ -136,8 +127,7 @@ fn the_demo_is_kept_only_in_a_data_folder_that_was_named() {
     assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
 
     for _twice in 0..2 {
-        let shown = scratch.run(&["demo", "--json", "-data-dir", "~/data"]);
-        assert_eq!(serde_json::from_str::<Value>(&shown).unwrap()["task_count"], 13);
+        assert_eq!(scratch.json(&["demo", "-data-dir", "~/data"])["task_count"], 13);
     }
     assert_eq!(
         Sidecar::start(scratch.command().args(["-data-dir", "~/data"])).workflow_names(),

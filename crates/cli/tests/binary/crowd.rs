@@ -6,7 +6,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar};
+use crate::support::{Scratch, Sidecar, number};
 
 const SIDECARS: usize = 16;
 const TASKS: usize = 1_000;
@@ -91,8 +91,7 @@ fn they_drain_a_graph_with_each_task_done_once_and_none_before_its_dependencies(
     assert_eq!(shares.iter().sum::<usize>(), TASKS);
     assert!(shares.iter().filter(|share| **share > 0).count() > SIDECARS / 2, "{shares:?}");
 
-    let count =
-        |sql| scratch.connect().query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap() as usize;
+    let count = |sql| number(&scratch.connect(), sql) as usize;
     assert_eq!(count("SELECT count(*) FROM tasks WHERE status = 'completed'"), TASKS);
     assert_eq!(count("SELECT count(*) FROM history WHERE action = 'complete_task'"), TASKS);
 }

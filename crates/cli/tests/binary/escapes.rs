@@ -72,11 +72,7 @@ fn terminal_with_odd_plan() -> Terminal {
     terminal.scratch.write(&format!("{ODD}/{ODD}.json"), &tags.to_string());
 
     let mut sidecar = Sidecar::spawn(&mut terminal.program(BINARY, &[]));
-    let client = json!({ "name": ODD, "version": "1" });
-    sidecar.request(
-        "initialize",
-        json!({ "protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client }),
-    );
+    sidecar.initialize_as(ODD, "2025-11-25", json!({}));
     let task = json!({ "name": ODD, "description": ODD, "group": ODD, "type": ODD, "acceptance": ODD, "files": ODD });
     sidecar
         .call("create", json!({ "feature_name": ODD, "description": ODD, "tasks": vec![task; 5] }));

@@ -26,9 +26,7 @@ fn every_write(sidecar: &mut Sidecar, workflow: &str) {
         ("edit", json!({ "description": "New", "remove": "Back" })),
         ("delete", json!({})),
     ];
-    let listed = sidecar.request("tools/list", json!({}))["result"]["tools"].take();
-    let writers =
-        listed.as_array().unwrap().iter().filter(|t| t["annotations"]["readOnlyHint"] != true);
+    let writers = sidecar.tools().into_iter().filter(|t| t["annotations"]["readOnlyHint"] != true);
     assert_eq!(writers.count(), writes.len() + 1);
 
     sidecar.call("create", json!({ "feature_name": workflow, "tasks": twin_tasks() }));

@@ -60,9 +60,7 @@ fn what_cannot_be_resolved_is_refused_and_never_becomes_a_folder() {
         (["--no-such", "x"], "--no-such"),
     ];
     for (arguments, cause) in cases {
-        let output = scratch.command().args(arguments).output().unwrap();
-        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{arguments:?}");
-        assert_mentions(String::from_utf8_lossy(&output.stderr), &[cause]);
+        assert_mentions(scratch.shell_in(".").refused(&arguments, 2), &[cause]);
     }
     assert_eq!(fs::read_dir(&scratch.home).unwrap().count(), 0);
 }

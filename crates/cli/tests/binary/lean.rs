@@ -52,11 +52,10 @@ fn it_lists_the_working_loop_and_nothing_it_says_names_another_tool() {
         call("complete_task", json!({ "task_id": 2, "claim_next": true })),
     ]);
 
-    let every_tool =
-        scratch.without_project().request("tools/list", json!({}))["result"]["tools"].take();
+    let every_tool = scratch.without_project().tools();
     let text = json!(said).to_string();
     let words: Vec<_> = text.split(|c: char| !c.is_ascii_lowercase() && c != '_').collect();
-    for tool in pluck(&every_tool, "name").as_array().unwrap().iter().filter_map(Value::as_str) {
+    for tool in every_tool.iter().filter_map(|tool| tool["name"].as_str()) {
         assert!(names.iter().any(|name| name == tool) || !words.contains(&tool), "{tool}");
     }
 }

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+use crate::shell::printed;
 use crate::support::{BINARY, Scratch, Sidecar, assert_mentions, pluck};
 
 const KIB: usize = 1024;
@@ -54,10 +55,7 @@ impl Capped {
     }
 
     fn run(&self, arguments: &[&str]) -> String {
-        let output = self.command(arguments).output().unwrap();
-        let error = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{arguments:?}: {} {error}", output.status);
-        String::from_utf8(output.stdout).unwrap()
+        printed(self.command(arguments).output().unwrap())
     }
 
     /// Every task of `Plan`, in one piece.
@@ -67,14 +65,9 @@ impl Capped {
     }
 
     /// What each page of a read holds at `pointer`.
-    fn pages(&mut self, tool: &str, mut arguments: Value, pointer: &str) -> Vec<Value> {
-        let mut parts = Vec::new();
-        loop {
-            let page = self.call(tool, arguments.clone());
-            parts.extend(page.pointer(pointer).cloned());
-            let Some(cursor) = page.get("next_cursor") else { return parts };
-            arguments["cursor"] = cursor.clone();
-        }
+    fn pages(&mut self, tool: &str, pointer: &str) -> Vec<Value> {
+        let pages = self.sidecar.pages(tool, json!({}));
+        pages.iter().filter_map(|page| page.pointer(pointer).cloned()).collect()
     }
 
     /// `send` must be refused with a short message that names the limit, must change nothing, and
@@ -149,7 +142,7 @@ fn a_message_nests_64_deep() {
         capped.assert_refusal(64, |capped| send(capped, depth));
     }
     send(&mut capped, 64);
-    let saved = capped.pages("get_context", json!({}), "/db_schemas/t/columns");
+    let saved = capped.pages("get_context", "/db_schemas/t/columns");
     assert_eq!(json!(saved).to_string(), format!("[{}]", columns(64)));
 
     // Every page would have to repeat the names on the way down.
@@ -162,7 +155,7 @@ fn a_message_nests_64_deep() {
         json!({ "table_name": "t", "schema": named(500, 60) }),
     );
     capped.call("add_db_schema", json!({ "table_name": "t", "schema": named(500, 2) }));
-    assert_eq!(capped.pages("get_context", json!({}), "/db_schemas/t"), [named(500, 2)]);
+    assert_eq!(capped.pages("get_context", "/db_schemas/t"), [named(500, 2)]);
 }
 
 /// A write in which `HERE` stands for the value, then a read and the place of the value in it.
@@ -222,7 +215,7 @@ fn a_name_holds_500_characters() {
     // Each takes four bytes, and as many tokens.
     let name = |characters| "𠮷".repeat(characters);
     for (tool, written, reader, pointer) in NAMES {
-        let read = with_largest(tool, written, 500, name).pages(reader, json!({}), pointer);
+        let read = with_largest(tool, written, 500, name).pages(reader, pointer);
         assert_eq!(read, [name(500)], "{tool} {written}");
     }
 }
@@ -267,22 +260,14 @@ fn a_call_adds_5000_tasks() {
     let mut capped = Capped::to(USUAL_MEMORY);
     let names = |count: usize| (0..count).map(|n| n.to_string()).collect::<Value>();
     for count in [5_001, 100_000] {
-        capped.assert_refuses(5_000, "add_task", json!({ "tasks": names(count) }));
-        capped.assert_refuses(
-            5_000,
-            "create",
-            json!({ "feature_name": "B", "tasks": names(count) }),
-        );
-        capped.assert_refuses(
-            5_000,
-            "add_task",
-            json!({ "name": "B", "subtasks": names(count - 1) }),
-        );
-        capped.assert_refuses(
-            5_000,
-            "create_task_group",
-            json!({ "name": "G", "task_ids": names(count) }),
-        );
+        for (tool, arguments) in [
+            ("add_task", json!({ "tasks": names(count) })),
+            ("create", json!({ "feature_name": "B", "tasks": names(count) })),
+            ("add_task", json!({ "name": "B", "subtasks": names(count - 1) })),
+            ("create_task_group", json!({ "name": "G", "task_ids": names(count) })),
+        ] {
+            capped.assert_refuses(5_000, tool, arguments);
+        }
     }
     let a_full_message = json!({ "tasks": vec!["T"; 2_000_000] });
     Capped::to(LARGE_MEMORY).assert_refuses(5_000, "add_task", a_full_message);
@@ -296,16 +281,12 @@ fn a_task_waits_for_1000_others() {
     capped.call("add_task", json!({ "tasks": vec!["T"; 4_000], "group": "All" }));
     let ids = |count: usize| (1..=count).map(|n| format!("task-{n}")).collect::<Value>();
     for dependencies in [ids(1_001), ids(200_000), json!(vec!["All"; 1_000])] {
-        capped.assert_refuses(
-            1_000,
-            "add_task",
-            json!({ "name": "B", "dependencies": dependencies }),
-        );
-        capped.assert_refuses(
-            1_000,
-            "edit_task",
-            json!({ "task_id": 1, "dependencies": dependencies }),
-        );
+        for (tool, arguments) in [
+            ("add_task", json!({ "name": "B", "dependencies": dependencies })),
+            ("edit_task", json!({ "task_id": 1, "dependencies": dependencies })),
+        ] {
+            capped.assert_refuses(1_000, tool, arguments);
+        }
     }
     let given = json!({ "name": "B", "dependencies": ids(1_000), "subtasks": vec!["S"; 4_000] });
     capped.call("add_task", given);

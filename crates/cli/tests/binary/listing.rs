@@ -7,13 +7,11 @@ use serde_json::{Value, json};
 use crate::support::{Scratch, tokens};
 
 fn tools() -> Vec<Value> {
-    let reply = Scratch::new().without_project().request("tools/list", json!({}));
-    reply["result"]["tools"].as_array().unwrap().clone()
+    Scratch::new().without_project().tools()
 }
 
 fn lean_tools() -> Vec<Value> {
-    let reply = crate::lean::start(&Scratch::new()).request("tools/list", json!({}));
-    reply["result"]["tools"].as_array().unwrap().clone()
+    crate::lean::start(&Scratch::new()).tools()
 }
 
 fn assert_generated(file: &str, fresh: &str) {

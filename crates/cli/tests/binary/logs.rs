@@ -40,7 +40,7 @@ fn log_at(level: &str) -> String {
     sidecar.call("complete_task", json!({ "task_id": 1, "notes": PRIVATE }));
 
     scratch.write(".workflow-manager/workflow.db.search", &PRIVATE.repeat(100));
-    for tool in sidecar.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
+    for tool in sidecar.tools() {
         let (all, schema) = (filled(&tool["inputSchema"]), &tool["inputSchema"]);
         let required =
             schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str);

@@ -4,12 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Sidecar, pluck, with_plan};
 
-fn pages(sidecar: &mut Sidecar, tool: &str, mut arguments: Value) -> Vec<Value> {
-    let mut pages = vec![sidecar.call(tool, arguments.clone())];
-    while let Some(cursor) = pages[pages.len() - 1].get("next_cursor") {
-        arguments["cursor"] = cursor.clone();
-        pages.push(sidecar.call(tool, arguments.clone()));
-    }
+fn pages(sidecar: &mut Sidecar, tool: &str, arguments: Value) -> Vec<Value> {
+    let pages = sidecar.pages(tool, arguments);
     assert!(pages.len() > 1, "{tool} fitted on one page");
     pages
 }

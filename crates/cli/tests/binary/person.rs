@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use workflow_core::Store;
 use workflow_core::model::{Status, TaskId};
 use workflow_core::ops::{self, TaskChange};
+use workflow_core::rules::TaskFields;
 
 use crate::support::{Sidecar, assert_mentions, last_checkpoint, with_plan};
 
@@ -23,9 +24,7 @@ fn a_command_that_does_not_fit_says_why_and_changes_nothing() {
         (&["config", "lease"], "Use: lease_minutes"),
         (&["config", "lease_minutes", "0"], "from 1 to 10080"),
     ] {
-        let output = scratch.command().args(arguments).output().unwrap();
-        assert_eq!(output.status.code(), Some(1));
-        assert_mentions(String::from_utf8_lossy(&output.stderr), &[message]);
+        assert_mentions(scratch.shell_in(".").refused(arguments, 1), &[message]);
     }
     assert_eq!(scratch.dump(), before);
 }
@@ -112,17 +111,8 @@ fn a_hold_is_told_in_a_refusal_and_lifted_by_the_command_that_it_names() {
     let agent = holder.call("claim_task", json!({}))["agent"].take();
     let mut store = Store::open(scratch.store().parent().unwrap()).unwrap();
     let task = TaskId::parse("1").unwrap();
-    ops::change_tasks(
-        &mut store,
-        "Plan",
-        &[task],
-        &TaskChange::from(workflow_core::rules::TaskFields {
-            status: Some(Status::Blocked),
-            ..Default::default()
-        }),
-        None,
-    )
-    .unwrap();
+    let hold = TaskFields { status: Some(Status::Blocked), ..Default::default() };
+    ops::change_tasks(&mut store, "Plan", &[task], &TaskChange::from(hold), None).unwrap();
     assert_eq!(holder.call("get_current_task", json!({}))["in_flight"][0]["on_hold"], true);
     let word = json!({ "task_id": 1, "agent": agent, "answer": "Go on." });
     let refusal = holder.refused("update_progress", word, "conflict");

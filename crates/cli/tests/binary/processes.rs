@@ -14,7 +14,7 @@ fn sidecars_that_start_together_on_no_store_lose_no_write_and_share_no_id() {
         sidecar.begin_call("create", json!({ "feature_name": "Race" }));
     }
     let workflows: BTreeSet<_> =
-        sidecars.iter_mut().map(|s| body(&s.receive())["workflow_id"].to_string()).collect();
+        sidecars.iter_mut().map(|s| s.reply()["workflow_id"].to_string()).collect();
     assert!(workflows.len() == 1 && !workflows.contains("null"), "{workflows:?}");
 
     let mut acknowledged = BTreeSet::new();
@@ -24,8 +24,7 @@ fn sidecars_that_start_together_on_no_store_lose_no_write_and_share_no_id() {
         }
         for (worker, sidecar) in sidecars.iter_mut().enumerate() {
             acknowledged.insert(
-                json!([body(&sidecar.receive())["task_id"], format!("{worker}/{round}")])
-                    .to_string(),
+                json!([sidecar.reply()["task_id"], format!("{worker}/{round}")]).to_string(),
             );
         }
     }

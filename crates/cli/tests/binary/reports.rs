@@ -76,8 +76,7 @@ fn a_large_plan_with_long_names_fits_one_reply() {
 
 #[test]
 fn it_costs_the_tool_list_at_most_60_tokens() {
-    let listed = Scratch::new().without_project().request("tools/list", json!({}));
-    let mut tools = listed["result"]["tools"].as_array().unwrap().iter();
+    let mut tools = Scratch::new().without_project().tools().into_iter();
     let cost = tokens(&tools.find(|tool| tool["name"] == "workflow_report").unwrap().to_string());
     assert!(cost <= 60, "{cost}");
 }

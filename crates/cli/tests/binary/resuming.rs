@@ -57,8 +57,7 @@ fn brief_tells_of_this_projects_work_and_of_agents_that_stopped() {
     );
     drop(sidecar);
     assert_mentions(brief(), &["That agent has stopped", "Next: task-1"]);
-    let json: serde_json::Value =
-        serde_json::from_str(&scratch.run(&["brief", "--project", "~/shop", "--json"])).unwrap();
+    let json = scratch.json(&["brief", "--project", "~/shop"]);
     assert_eq!(json["workflows"][0]["in_flight"][0]["lapsed"], true);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, Sidecar, assert_mentions, tokens, with_plan};
+use crate::support::{Scratch, assert_mentions, tokens, with_plan};
 
 fn review(tasks: Value) -> Value {
     with_plan(tasks).1.call("review_plan", json!({}))
@@ -98,15 +98,6 @@ fn an_empty_plan_has_every_field() {
     assert_eq!(review["forecast"]["minutes"], 0);
 }
 
-fn all_links(sidecar: &mut Sidecar, first_page: Value) -> Vec<(u32, u32)> {
-    let (mut page, mut all) = (first_page, Vec::new());
-    loop {
-        all.extend(links(&page));
-        let Some(cursor) = page.get("next_cursor") else { return all };
-        page = sidecar.call("review_plan", json!({ "cursor": cursor }));
-    }
-}
-
 #[test]
 fn a_large_plan_is_paged_and_says_what_is_capped() {
     let task = |n: usize| {
@@ -114,10 +105,10 @@ fn a_large_plan_is_paged_and_says_what_is_capped() {
         json!({ "name": format!("Part{n}"), "description": description })
     };
     let (_scratch, mut sidecar) = with_plan((0..1_200).map(task).collect());
-    let first = sidecar.call("review_plan", json!({}));
-    assert_mentions(&first["capped"], &["suggested_dependencies", "first 50 of 1200"]);
+    let pages = sidecar.pages("review_plan", json!({}));
+    assert_mentions(&pages[0]["capped"], &["suggested_dependencies", "first 50 of 1200"]);
     let expected: Vec<_> = (1..=500).map(|n| (2 * n, 2 * n - 1)).collect();
-    assert_eq!(all_links(&mut sidecar, first), expected);
+    assert_eq!(Vec::from_iter(pages.iter().flat_map(links)), expected);
 
     for count in [500, 100] {
         let applied = sidecar.call("review_plan", json!({ "apply": true }));
@@ -127,8 +118,7 @@ fn a_large_plan_is_paged_and_says_what_is_capped() {
 
 #[test]
 fn its_entry_in_the_tool_list_is_short() {
-    let reply = Scratch::new().without_project().request("tools/list", json!({}));
-    let mut tools = reply["result"]["tools"].as_array().unwrap().iter();
+    let mut tools = Scratch::new().without_project().tools().into_iter();
     let entry = tools.find(|tool| tool["name"] == "workflow_review_plan").unwrap().to_string();
     assert!(tokens(&entry) <= 85, "{} tokens: {entry}", tokens(&entry));
 }

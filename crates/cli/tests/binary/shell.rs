@@ -57,7 +57,8 @@ impl Shell<'_> {
 
 #[track_caller]
 pub fn printed(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{}: {error}", output.status);
     String::from_utf8(output.stdout).unwrap()
 }
 

@@ -42,6 +42,10 @@ impl Scratch {
         printed(self.command().args(arguments).output().unwrap())
     }
 
+    pub fn json(&self, arguments: &[&str]) -> Value {
+        self.shell_in(".").json(arguments)
+    }
+
     /// A person's terminal in a project's folder.
     pub fn shell_in(&self, project: &str) -> Shell<'_> {
         Shell { scratch: self, folder: self.folder(project) }
@@ -184,6 +188,20 @@ impl Sidecar {
         reply["message"].as_str().unwrap().to_owned()
     }
 
+    pub fn pages(&mut self, tool: &str, mut arguments: Value) -> Vec<Value> {
+        let mut pages = vec![self.call(tool, arguments.clone())];
+        while let Some(cursor) = pages[pages.len() - 1].get("next_cursor") {
+            arguments["cursor"] = cursor.clone();
+            pages.push(self.call(tool, arguments.clone()));
+        }
+        pages
+    }
+
+    pub fn tools(&mut self) -> Vec<Value> {
+        serde_json::from_value(self.request("tools/list", json!({}))["result"]["tools"].take())
+            .unwrap()
+    }
+
     pub fn tasks(&mut self) -> Value {
         by_id(self.call("get_detail", json!({}))["tasks"].take())
     }
@@ -227,6 +245,10 @@ pub fn by_id(mut tasks: Value) -> Value {
     let id = |task: &Value| workflow_core::model::TaskId::parse(task["id"].as_str().unwrap());
     tasks.as_array_mut().unwrap().sort_by_key(id);
     tasks
+}
+
+pub fn number(connection: &rusqlite::Connection, sql: &str) -> u32 {
+    connection.query_row(sql, [], |row| row.get(0)).unwrap()
 }
 
 pub fn keys(object: &Value) -> Vec<&str> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_mentions, by_id, pluck};
+use crate::support::{Scratch, assert_mentions, by_id, number, pluck};
 
 /// A dump of each earlier format, and what its release read from it.
 const EARLIER: [(u32, &str, &str); 5] = [
@@ -20,10 +20,6 @@ fn with_store(dump: &str) -> Scratch {
     scratch
 }
 
-fn count(connection: &rusqlite::Connection, sql: &str) -> u32 {
-    connection.query_row(sql, [], |row| row.get(0)).unwrap()
-}
-
 #[test]
 fn an_earlier_store_reads_as_it_did_and_is_backed_up_first() {
     EARLIER.into_iter().for_each(check_upgrade);
@@ -31,7 +27,7 @@ fn an_earlier_store_reads_as_it_did_and_is_backed_up_first() {
 
 fn check_upgrade((format, dump, replies): (u32, &str, &str)) {
     let scratch = with_store(dump);
-    let entries = count(&scratch.connect(), "SELECT count(*) FROM history");
+    let entries = number(&scratch.connect(), "SELECT count(*) FROM history");
     let mut sidecar = scratch.without_project();
     let then: Value = serde_json::from_str(replies).unwrap();
     for (tool, reply) in then.as_object().unwrap() {
@@ -40,15 +36,15 @@ fn check_upgrade((format, dump, replies): (u32, &str, &str)) {
         now.get_mut("tasks").into_iter().for_each(|tasks| *tasks = by_id(tasks.take()));
         assert_eq!(&now, reply, "{tool}");
     }
-    assert_eq!(count(&scratch.connect(), "SELECT count(*) FROM history"), entries);
+    assert_eq!(number(&scratch.connect(), "SELECT count(*) FROM history"), entries);
 
     let mut backups = std::fs::read_dir(scratch.folder(".workflow-manager/backups")).unwrap();
     let backup = backups.find_map(|file| {
         Some(file.ok()?.path()).filter(|path| path.to_string_lossy().contains("before-format"))
     });
     let backup = rusqlite::Connection::open(backup.unwrap()).unwrap();
-    assert_eq!(count(&backup, "PRAGMA user_version"), format);
-    assert_eq!(count(&backup, "SELECT count(*) FROM history"), entries);
+    assert_eq!(number(&backup, "PRAGMA user_version"), format);
+    assert_eq!(number(&backup, "SELECT count(*) FROM history"), entries);
 }
 
 /// Whether `now` says all that `then` did. Later releases may add fields.

@@ -62,9 +62,9 @@ pub fn among_writers(seed: u64, kills: usize) -> Tally {
                     random: random.fork(),
                 };
                 scope.spawn(move || {
-                    let mut spans = Spans::default();
+                    let (mut import, mut backup) = (Span::default(), Span::default());
                     while so_far() < goal {
-                        writer.work(&mut spans);
+                        writer.work(&mut import, &mut backup);
                     }
                 });
             }
@@ -73,18 +73,12 @@ pub fn among_writers(seed: u64, kills: usize) -> Tally {
         let ledger: Ledger = ledger.into_inner().unwrap();
         ledger.assert_kept(&scratch.store());
         // Those that nobody was told of must be whole too.
-        for backup in backups(&scratch) {
+        for backup in scratch.json(&["backup", "-l"])["backups"].as_array().unwrap() {
             whole_batches(backup["file"].as_str().unwrap().as_ref());
         }
         tally.lock().unwrap().acknowledged += ledger.batches.len() + ledger.completed.len();
     }
     tally.into_inner().unwrap()
-}
-
-fn backups(scratch: &Scratch) -> Vec<Value> {
-    let mut listed: Value =
-        serde_json::from_str(&scratch.run(&["backup", "-l", "--json"])).unwrap();
-    serde_json::from_value(listed["backups"].take()).unwrap()
 }
 
 /// Leaves the log for the product to recover.
@@ -156,12 +150,6 @@ impl Span {
     }
 }
 
-#[derive(Default)]
-struct Spans {
-    import: Span,
-    backup: Span,
-}
-
 struct Writer<'a> {
     scratch: &'a Scratch,
     ledger: &'a Mutex<Ledger>,
@@ -170,10 +158,10 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn work(&mut self, spans: &mut Spans) {
+    fn work(&mut self, import: &mut Span, backup: &mut Span) {
         match self.random.u8(..4) {
-            0 => self.import(&mut spans.import),
-            1 => self.back_up(&mut spans.backup),
+            0 => self.import(import),
+            1 => self.back_up(backup),
             _ => self.call_tools(),
         }
     }
