@@ -28,57 +28,30 @@ fn installed(client: Client, is_in_project: bool) -> (Scratch, InstallTarget) {
 #[test]
 fn each_is_named_with_its_file_and_an_install_warns_of_it_and_leaves_it() {
     let (gemini, claude, code) = (Client::GEMINI, Client::CLAUDE_CODE, Client::VS_CODE);
+    let (of_gemini, switches) = (".gemini/settings.json", ".gemini/mcp-server-enablement.json");
+    let (of_claude, of_code) = (".claude/settings.json", ".config/Code/User/settings.json");
+    let (shared, local) = ("shop/.claude/settings.json", "shop/.claude/settings.local.json");
     let cases = [
         (
             gemini,
             false,
-            ".gemini/settings.json",
+            of_gemini,
             json!({ "mcp": { "excluded": ["Workflow-Manager"] } }),
             "mcp.excluded",
         ),
-        (gemini, true, ".gemini/settings.json", json!({ "mcp": { "allowed": [] } }), "mcp.allowed"),
-        (
-            gemini,
-            false,
-            ".gemini/mcp-server-enablement.json",
-            json!({ US: { "enabled": false } }),
-            US,
-        ),
+        (gemini, true, of_gemini, json!({ "mcp": { "allowed": [] } }), "mcp.allowed"),
+        (gemini, false, switches, json!({ US: { "enabled": false } }), US),
         (
             claude,
             false,
-            ".claude/settings.json",
+            of_claude,
             json!({ "deniedMcpServers": [{ "serverName": US }] }),
             "deniedMcpServers",
         ),
-        (
-            claude,
-            true,
-            "shop/.claude/settings.local.json",
-            json!({ "disabledMcpjsonServers": [US] }),
-            "disabledMcpjsonServers",
-        ),
-        (
-            claude,
-            false,
-            ".claude/settings.json",
-            json!({ "disableAllHooks": true }),
-            "disableAllHooks",
-        ),
-        (
-            claude,
-            true,
-            "shop/.claude/settings.json",
-            json!({ "disableAllHooks": true }),
-            "disableAllHooks",
-        ),
-        (
-            code,
-            true,
-            ".config/Code/User/settings.json",
-            json!({ "chat.mcp.access": "none" }),
-            "chat.mcp.access",
-        ),
+        (claude, true, local, json!({ "disabledMcpjsonServers": [US] }), "disabledMcpjsonServers"),
+        (claude, false, of_claude, json!({ "disableAllHooks": true }), "disableAllHooks"),
+        (claude, true, shared, json!({ "disableAllHooks": true }), "disableAllHooks"),
+        (code, true, of_code, json!({ "chat.mcp.access": "none" }), "chat.mcp.access"),
     ];
     for (client, is_in_project, name, settings, setting) in cases {
         let (scratch, target) = installed(client, is_in_project);

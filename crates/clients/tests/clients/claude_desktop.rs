@@ -252,14 +252,8 @@ fn a_go_entry_under_another_name_is_inherited_from_and_kept() {
     let scratch = Scratch::with_config(json!({ "mcpServers": { "tasks": go } }).to_string());
     assert!(scratch.install().unwrap().warnings[0].to_string().contains("'tasks'"));
     let servers = scratch.servers(LINUX_FILE);
-    assert_eq!(
-        (
-            &servers["tasks"],
-            &servers["workflow-manager"]["args"],
-            &servers["workflow-manager"]["env"]
-        ),
-        (&go, &go["args"], &go["env"])
-    );
+    let ours = &servers["workflow-manager"];
+    assert_eq!((&servers["tasks"], &ours["args"], &ours["env"]), (&go, &go["args"], &go["env"]));
 }
 
 #[test]

@@ -40,21 +40,13 @@ impl Run {
         let person = &Caller::person(None);
         match step {
             Step::Add(tasks) => self.edit(|store| {
-                ops::add_tasks(store, person, PLAN, &from(json!({ "tasks": tasks }))).map(drop)
+                ops::add_tasks(store, person, PLAN, &from(json!({ "tasks": tasks })))
             }),
-            Step::Edit(task, fields, clear) => self.edit(|store| {
-                ops::edit_task(
-                    store,
-                    person,
-                    PLAN,
-                    task,
-                    &from(json!({ "task": fields, "clear": clear })),
-                )
-                .map(drop)
-            }),
-            Step::Delete(task) => {
-                self.edit(|store| ops::delete_task(store, person, PLAN, task).map(drop))
+            Step::Edit(task, fields, clear) => {
+                let edit = from(json!({ "task": fields, "clear": clear }));
+                self.edit(|store| ops::edit_task(store, person, PLAN, task, &edit))
             }
+            Step::Delete(task) => self.edit(|store| ops::delete_task(store, person, PLAN, task)),
             Step::Claim(member) => self.claim(*member),
             Step::ClaimNamed { member, task, takeover } => {
                 self.claim_named(*member, task, *takeover)
@@ -94,7 +86,7 @@ impl Run {
         }
     }
 
-    fn edit(&mut self, edit: impl FnOnce(&mut Store) -> Result<()>) {
+    fn edit<T>(&mut self, edit: impl FnOnce(&mut Store) -> Result<T>) {
         if let Err(error) = edit(&mut self.fixture.store) {
             assert!(
                 matches!(error.code(), Code::Cycle | Code::NotFound | Code::Conflict),
@@ -183,12 +175,8 @@ impl Run {
     fn claim_named(&mut self, member: usize, task: &Index, takeover: bool) {
         let Some(task) = self.pick(task, |status| !status.is_finished()) else { return };
         let request = json!({ "agent": self.crew.members[member].handle, "task_id": task.id, "takeover": takeover });
-        let result = ops::claim_task(
-            &mut self.fixture.store,
-            &self.crew.caller(member),
-            PLAN,
-            &from(request),
-        );
+        let caller = self.crew.caller(member);
+        let result = ops::claim_task(&mut self.fixture.store, &caller, PLAN, &from(request));
         let may_take =
             takeover || self.crew.holder(task.id) == Some(member) || self.crew.has_lapsed(&task);
         if self.plan.ready().contains(&task.id) || (task.status == Status::InProgress && may_take) {
@@ -208,13 +196,8 @@ impl Run {
         let (agent, notes) =
             (self.crew.members[member].handle.clone(), format!("Step {}", self.step));
         let completion = from(json!({ "agent": agent, "notes": notes, "claim_next": claim_next }));
-        let result = ops::complete_task(
-            &mut self.fixture.store,
-            &self.crew.caller(member),
-            PLAN,
-            &task.id.to_string(),
-            &completion,
-        );
+        let (caller, id) = (self.crew.caller(member), task.id.to_string());
+        let result = ops::complete_task(&mut self.fixture.store, &caller, PLAN, &id, &completion);
         if is_barred || self.crew.is_displaced(member, &task) {
             self.crew.checkpoints.entry(task.id).or_default().push(notes);
             return self.expect_conflict(result, "completion refused");

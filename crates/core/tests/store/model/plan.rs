@@ -101,8 +101,7 @@ impl Plan {
     }
 
     fn subtree_urgency(&self, task: &TaskView) -> Option<Priority> {
-        let beneath = self.0.values().filter(|t| self.lineage(t).any(|above| above.id == task.id));
-        beneath.map(|task| self.urgency(task)).max().flatten()
+        self.family(task.id).into_iter().map(|task| self.urgency(task)).max().flatten()
     }
 
     pub fn in_offer_order(&self, tasks: impl IntoIterator<Item = TaskId>) -> Vec<&TaskView> {

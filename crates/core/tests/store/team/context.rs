@@ -28,6 +28,11 @@ impl Team {
             .unwrap();
     }
 
+    fn describe_table(&mut self, copy: usize, through: &str, name: &str, text: &str) {
+        let schema = from(json!({ "description": text }));
+        ops::save_schema(&mut self.stores[copy], &agent(), Some(through), name, &schema).unwrap();
+    }
+
     fn remove(&mut self, copy: usize, through: &str, name: &str) {
         let edit = from(json!({ "remove": [name] }));
         ops::edit_workflow(&mut self.stores[copy], &agent(), Some(through), &edit).unwrap();
@@ -82,8 +87,7 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
 fn a_shared_workflow_is_briefed_with_the_teams_words_beside_private_ones() {
     let mut team = before_sharing();
     let save = |team: &mut Team, copy: usize, through: &str, text: &str| {
-        let schema = from(json!({ "description": text }));
-        ops::save_schema(&mut team.stores[copy], &agent(), Some(through), "one", &schema).unwrap();
+        team.describe_table(copy, through, "one", text);
         team.save(copy, through, "Tabs", text);
     };
     let briefed = |team: &mut Team, copy: usize| {
@@ -113,14 +117,9 @@ fn a_shared_workflow_is_briefed_with_the_teams_words_beside_private_ones() {
 fn the_teams_words_come_back_when_an_item_is_removed_from_this_store_alone() {
     for through in ["Own", "Plan"] {
         let mut team = before_sharing();
-        let describe = |team: &mut Team, copy: usize, through: &str, text: &str| {
-            let schema = from(json!({ "description": text }));
-            ops::save_schema(&mut team.stores[copy], &agent(), Some(through), "users", &schema)
-                .unwrap();
-        };
-        describe(&mut team, BO, "Own", "SECRET");
+        team.describe_table(BO, "Own", "users", "SECRET");
         let mut team = team.shared();
-        describe(&mut team, ANN, "Plan", "Public");
+        team.describe_table(ANN, "Plan", "users", "Public");
         ["Edited", "Unwanted"].iter().for_each(|name| team.save(ANN, "Plan", name, "Public"));
         team.teams_standards();
         team.save(BO, "Own", "Edited", "SECRET");

@@ -165,35 +165,30 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
     let groups = views::task_groups(store, agent, PLAN)?;
     let group = groups.get(b % groups.len().max(1)).map(|group| group.id);
     let group_name = ["Front", "back", "Back"][b % 3];
-    let mut change = |change| ops::change_tasks(store, "Plan", &[id], &change, None).map(drop);
+    let mut change =
+        |fields| ops::change_tasks(store, "Plan", &[id], &from(fields), None).map(drop);
     match kind {
-        0 => change(from(json!({ "name": text }))),
-        1 | 2 => change(from(json!({ "description": text }))),
-        3 => change(from(json!({ "acceptance": ([&task.acceptance[..], &[text]].concat()) }))),
-        4 => change(from(
-            json!({ "acceptance": task.acceptance.iter().skip(1).collect::<Vec<_>>() }),
-        )),
-        5 => change(from(
+        0 => change(json!({ "name": text })),
+        1 | 2 => change(json!({ "description": text })),
+        3 => change(json!({ "acceptance": ([&task.acceptance[..], &[text]].concat()) })),
+        4 => change(json!({ "acceptance": task.acceptance.iter().skip(1).collect::<Vec<_>>() })),
+        5 => change(
             json!({ "parent": Some(other).filter(|_| b % 5 > 0).map(|id| id.to_string()).unwrap_or_default() }),
-        )),
-        6 => change(from(json!({ "group": group.map(|id| id.to_string()).unwrap_or_default() }))),
-        7 => change(from(json!({ "status": Status::WORDS[b % Status::WORDS.len()] }))),
-        8 => change(from(json!({ "assignee": PEOPLE[b % 3] }))),
-        9 => change(from(json!({ "needs_review": b % 2 == 0 }))),
+        ),
+        6 => change(json!({ "group": group.map(|id| id.to_string()).unwrap_or_default() })),
+        7 => change(json!({ "status": Status::WORDS[b % Status::WORDS.len()] })),
+        8 => change(json!({ "assignee": PEOPLE[b % 3] })),
+        9 => change(json!({ "needs_review": b % 2 == 0 })),
         10 | 11 => ops::add_dependency(store, "Plan", id, other).map(drop),
         12 => {
             ops::remove_dependency(store, "Plan", id, *task.dependencies.first().unwrap_or(&other))
                 .map(drop)
         }
-        13 => ops::add_tasks(
-            store,
-            agent,
-            PLAN,
-            &from(json!({ "task": { "name": text, "parent": name } })),
-        )
-        .map(drop),
-        14 => {
-            let task = json!({ "name": text, "dependencies": [name], "group": group_name });
+        13 | 14 => {
+            let task = match kind {
+                13 => json!({ "name": text, "parent": name }),
+                _ => json!({ "name": text, "dependencies": [name], "group": group_name }),
+            };
             ops::add_tasks(store, agent, PLAN, &from(json!({ "task": task }))).map(drop)
         }
         15 | 16 if task.id != tasks[0].id => ops::delete_tasks(store, "Plan", &[id]).map(drop),
@@ -203,14 +198,10 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
             ops::complete_task(store, agent, PLAN, name, &from(json!({ "notes": text }))).map(drop)
         }
         20 => ops::leave_note(store, "Plan", id, &text).map(drop),
-        21 => ops::update_progress(
-            store,
-            agent,
-            PLAN,
-            name,
-            &from(json!({ "note": text, "status": "blocked" })),
-        )
-        .map(drop),
+        21 => {
+            let question = from(json!({ "note": text, "status": "blocked" }));
+            ops::update_progress(store, agent, PLAN, name, &question).map(drop)
+        }
         22 => {
             let standard = from(json!({ "content": text }));
             ops::save_standard(store, agent, PLAN, ["Tabs", "Tests"][b % 2], &standard).map(drop)
@@ -239,15 +230,10 @@ fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usiz
         27 => {
             let conflicts = sharing::conflicts(store, agent, PLAN)?;
             let Some(conflict) = conflicts.get(a % conflicts.len().max(1)) else { return Ok(()) };
-            sharing::settle_conflict(
-                store,
-                "Plan",
-                &conflict.id,
-                [Settlement::Keep, Settlement::Take][b % 2],
-            )
-            .map(drop)
+            let settlement = [Settlement::Keep, Settlement::Take][b % 2];
+            sharing::settle_conflict(store, "Plan", &conflict.id, settlement).map(drop)
         }
-        28 => change(from(json!({ "status": ([Status::Blocked, Status::Deferred][b % 2]) }))),
+        28 => change(json!({ "status": ([Status::Blocked, Status::Deferred][b % 2]) })),
         29..=31 => {
             let waiting = tasks.iter().filter(|task| task.status == Status::Blocked);
             let Some(task) = waiting.cycle().nth(*a) else { return Ok(()) };
