@@ -3,6 +3,7 @@ import { ArrowRight, Bot, GitCompareArrows, Redo2, Undo2, User } from "lucide-re
 import { Fragment } from "react";
 import type { Activity, FieldEdit, Subject } from "../backend";
 import { Ago } from "../components/Ago";
+import { Button } from "../components/Button";
 import { isField } from "../i18n/explain";
 import { editsToShow, nameOf, partsOf, shownValue } from "../i18n/history";
 import { reverse } from "../state/changes";
@@ -60,15 +61,10 @@ export function ActivityRow({ store, entry, openTask }: Props) {
       <Ago at={at} />
       <span className="activity-action">
         {offers && Offer && (
-          <button
-            type="button"
-            className="button quiet"
-            data-stop
-            onClick={() => reverse({ store, position }, offers)}
-          >
+          <Button look="quiet" data-stop onClick={() => reverse({ store, position }, offers)}>
             <Offer size={14} />
             {t(`command.${offers}`)}
-          </button>
+          </Button>
         )}
       </span>
     </div>

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { ArrowUp } from "lucide-react";
 import { useState } from "react";
 import { useActivity } from "../backend/queries";
+import { Button } from "../components/Button";
 import { Failed, Loading } from "../components/Placeholder";
 import { VirtualList } from "../components/VirtualList";
 import { explain } from "../i18n/explain";
@@ -36,14 +37,13 @@ export function ActivityView({ plan, openTask }: ViewProps) {
         {(entry) => <ActivityRow store={plan.ref.store} entry={entry} openTask={openTask} />}
       </VirtualList>
       {held && held.since !== updated_at && (
-        <button
-          type="button"
-          className="button accent activity-newer"
+        <Button
+          look="accent activity-newer"
           onClick={() => document.querySelector(".activity")?.scrollTo(0, 0)}
         >
           <ArrowUp size={14} />
           {t("activity.newer")}
-        </button>
+        </Button>
       )}
     </>
   );

@@ -49,37 +49,21 @@ function allThrowing<C extends object>(all: C) {
 function unpack({ board, cards }: PackedBoard): Board {
   return {
     ...board,
-    cards: cards.map(
-      ([
-        id,
-        name,
-        status,
-        column,
-        group,
-        parent,
-        priority,
-        kind,
-        estimated_minutes,
-        waits_for,
-        started_at,
-        claim,
-        assignee,
-      ]) => ({
-        id,
-        name,
-        status,
-        column,
-        group,
-        parent,
-        priority,
-        kind,
-        estimated_minutes,
-        waits_for,
-        started_at,
-        claim,
-        assignee,
-      }),
-    ),
+    cards: cards.map((card) => ({
+      id: card[0],
+      name: card[1],
+      status: card[2],
+      column: card[3],
+      group: card[4],
+      parent: card[5],
+      priority: card[6],
+      kind: card[7],
+      estimated_minutes: card[8],
+      waits_for: card[9],
+      started_at: card[10],
+      claim: card[11],
+      assignee: card[12],
+    })),
   };
 }
 

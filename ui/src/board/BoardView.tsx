@@ -4,6 +4,7 @@ import { useDeferredValue, useMemo, useRef, useState } from "react";
 import type { Lane } from "../backend";
 import { command } from "../commands/catalogue";
 import { useCommands } from "../commands/registry";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { Placeholder } from "../components/Placeholder";
 import { SearchBox } from "../components/SearchBox";
@@ -126,9 +127,8 @@ export function BoardView(props: ViewProps & Selecting) {
           change={(text) => setFilter({ ...typedFilter, text })}
           enterResults={() => handle.current?.enter()}
         />
-        <button
-          type="button"
-          className="button quiet compact"
+        <Button
+          look="quiet compact"
           data-tip={t("board.filter")}
           aria-label={t("board.filter")}
           aria-haspopup="menu"
@@ -140,7 +140,7 @@ export function BoardView(props: ViewProps & Selecting) {
           <ListFilter size={14} />
           <span>{t("board.filter")}</span>
           {chosen > 0 && chosen}
-        </button>
+        </Button>
         {hasGroups && <CommandButton command={toggleLanes} />}
         {!plan.isArchived && <CommandButton command={addTask} look="plain" />}
       </Toolbar>

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { TriangleAlert } from "lucide-react";
 import { Component, type ErrorInfo, type ReactNode } from "react";
+import { Button } from "./Button";
 import { CopyButton } from "./CopyButton";
 import { Placeholder } from "./Placeholder";
 
@@ -53,9 +54,9 @@ export class Boundary extends Component<Props, State> {
           <code>{String(error)}</code>
         </p>
         <div className="actions">
-          <button type="button" className="button" data-action="back" onClick={goBack}>
+          <Button data-action="back" onClick={goBack}>
             {t(back ? "crash.back" : "app.retry")}
-          </button>
+          </Button>
           <CopyButton text={details.join("\n\n")} label={t("crash.copy")} />
         </div>
       </Placeholder>,

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { Check, Copy } from "lucide-react";
 import { useState } from "react";
+import { Button } from "./Button";
 
 const COPIED_MS = 2000;
 
@@ -12,9 +13,9 @@ export function CopyButton({ text, label = t("app.copy") }: { text: string; labe
     setTimeout(() => setIsCopied(false), COPIED_MS);
   };
   return (
-    <button type="button" className="button" onClick={copy}>
+    <Button onClick={copy}>
       {isCopied ? <Check size={14} /> : <Copy size={14} />}
       {isCopied ? t("app.copied") : label}
-    </button>
+    </Button>
   );
 }

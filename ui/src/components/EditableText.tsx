@@ -15,6 +15,7 @@ import { offerBack } from "../overlays/toast";
 import { complain } from "../state/changes";
 import { textDrafts, useDraft } from "../state/drafts";
 import { afterPress } from "./afterPress";
+import { TextButton } from "./Button";
 import { IconButton } from "./buttons";
 import { focusAtEnd, GrowingText } from "./GrowingText";
 import { Clash, Problem } from "./notices";
@@ -159,9 +160,7 @@ export function EditableText<T>(props: Props<T>) {
       {draft && !isOpen && !clashes && !draft.error && !draft.isSaving && (
         <p className="editable-unsaved">
           {t("edit.unsaved")}
-          <button type="button" className="text-button" onClick={() => commit()}>
-            {t("app.save")}
-          </button>
+          <TextButton onClick={() => commit()}>{t("app.save")}</TextButton>
         </p>
       )}
     </div>

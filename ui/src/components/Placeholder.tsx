@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "./Button";
 import "./placeholder.css";
 
 interface Props {
@@ -42,9 +43,7 @@ export function Failed({ title, message, retry, children }: FailedProps) {
   return (
     <Placeholder icon={TriangleAlert} title={title}>
       <p role="alert">{message}</p>
-      <button type="button" className="button" onClick={() => retry()}>
-        {t("app.retry")}
-      </button>
+      <Button onClick={() => retry()}>{t("app.retry")}</Button>
       {children}
     </Placeholder>
   );

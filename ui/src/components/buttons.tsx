@@ -3,6 +3,7 @@ import type { ComponentProps } from "react";
 import type { Choice } from "../commands/catalogue";
 import { capsOf } from "../commands/keys";
 import { openMenu } from "../overlays/menu";
+import { Button } from "./Button";
 
 interface IconButtonProps extends ComponentProps<"button"> {
   icon: LucideIcon;
@@ -11,15 +12,9 @@ interface IconButtonProps extends ComponentProps<"button"> {
 
 export function IconButton({ icon: Icon, label, ...rest }: IconButtonProps) {
   return (
-    <button
-      type="button"
-      className="button quiet square"
-      title={label}
-      aria-label={label}
-      {...rest}
-    >
+    <Button look="quiet square" title={label} aria-label={label} {...rest}>
       <Icon size={14} />
-    </button>
+    </Button>
   );
 }
 

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { GitCompareArrows, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { Button } from "./Button";
 import "./notices.css";
 
 /** Why an edit was refused, beside what was typed. */
@@ -30,12 +31,8 @@ export function Clash({ children, keepMine, takeTheirs }: ClashProps) {
       </p>
       <div className="clash-theirs">{children}</div>
       <div className="actions">
-        <button type="button" className="button" onClick={takeTheirs}>
-          {t("edit.useTheirs")}
-        </button>
-        <button type="button" className="button" onClick={keepMine}>
-          {t("edit.keepMine")}
-        </button>
+        <Button onClick={takeTheirs}>{t("edit.useTheirs")}</Button>
+        <Button onClick={keepMine}>{t("edit.keepMine")}</Button>
       </div>
     </div>
   );

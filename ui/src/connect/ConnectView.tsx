@@ -3,6 +3,7 @@ import { Plug } from "lucide-react";
 import { useState } from "react";
 import logo from "../../../src-tauri/icons/icon.svg";
 import type { ClientListing, StoreListing } from "../backend";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { Failed, Loading } from "../components/Placeholder";
 import { appCommands } from "../frame/commands";
@@ -53,14 +54,9 @@ function Welcome({ stores, desktop, found, showAll }: WelcomeProps) {
           <div className="connect-found">
             <span className="muted">{t("connect.alsoFound")}</span>
             {found.map((client) => (
-              <button
-                key={keyOf(client)}
-                type="button"
-                className="button"
-                onClick={() => openChange(client, "install")}
-              >
+              <Button key={keyOf(client)} onClick={() => openChange(client, "install")}>
                 {client.name}
-              </button>
+              </Button>
             ))}
           </div>
         )}
@@ -71,10 +67,10 @@ function Welcome({ stores, desktop, found, showAll }: WelcomeProps) {
         </div>
         <div className="actions">
           <CommandButton command={findShared} look="quiet" />
-          <button type="button" className="button quiet" onClick={showAll}>
+          <Button look="quiet" onClick={showAll}>
             <Plug size={14} />
             {t("connect.allClients")}
-          </button>
+          </Button>
         </div>
       </div>
     </div>

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { CircleCheck, CircleDashed, Clock, LoaderCircle, TriangleAlert } from "lucide-react";
 import { useState } from "react";
 import type { ClientChange, ClientListing, ServerInfo } from "../backend";
+import { Button } from "../components/Button";
 import { Path } from "../components/Path";
 import { FirstPrompt, MustQuit, Notice, Started, wordsOf } from "./parts";
 import { useHealth } from "./queries";
@@ -41,9 +42,9 @@ export function InstallPanel({ client }: { client: ClientListing }) {
         </Notice>
       )}
       {(step === "offered" || step === "failed") && (
-        <button type="button" className="button primary" onClick={install}>
+        <Button look="primary" onClick={install}>
           {t("connect.install")}
-        </button>
+        </Button>
       )}
       {(step === "installing" || step === "checking") && (
         <p className="install-busy">

@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { Power, TriangleAlert } from "lucide-react";
 import { useEffect } from "react";
+import { Button } from "../components/Button";
 import { useSignal } from "../state/signal";
 import { openChange } from "./ChangeDialog";
 import { useClients } from "./queries";
@@ -26,9 +27,7 @@ export function RepairNotice() {
       <div className="repair-notice" data-waiting role="status">
         <Power size={14} />
         <p>{t("connect.quitTitle")}</p>
-        <button type="button" className="button" onClick={stopWaiting}>
-          {t("app.cancel")}
-        </button>
+        <Button onClick={stopWaiting}>{t("app.cancel")}</Button>
       </div>
     );
   const broken = clients?.find(
@@ -40,9 +39,7 @@ export function RepairNotice() {
     <div className="repair-notice" role="status">
       <TriangleAlert size={14} />
       <p>{t("client.needsRepair", { client: broken.name })}</p>
-      <button type="button" className="button" onClick={() => openChange(broken, "repair")}>
-        {t("client.action.repair")}
-      </button>
+      <Button onClick={() => openChange(broken, "repair")}>{t("client.action.repair")}</Button>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { t } from "i18next";
 import type { ClientListing, NotStarted } from "../backend";
+import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { Path } from "../components/Path";
 import { Modal } from "../overlays/Modal";
@@ -11,9 +12,9 @@ export function SilenceButton({ client }: { client: ClientListing }) {
   if (!silence?.is_long) return null;
   const open = () => openOverlay(<SilenceDialog client={client} silence={silence} />);
   return (
-    <button type="button" className="button" data-action="why" onClick={open}>
+    <Button data-action="why" onClick={open}>
       {t("silence.why")}
-    </button>
+    </Button>
   );
 }
 

@@ -2,6 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { t } from "i18next";
 import { SquareTerminal } from "lucide-react";
 import { backend } from "../backend";
+import { Button } from "../components/Button";
 import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
 
@@ -32,9 +33,9 @@ export function TerminalCard() {
           {error && <Problem text={explain(error)} />}
         </div>
         {now && !now.found && (
-          <button type="button" className="button" onClick={() => change.mutate(!now.is_added)}>
+          <Button onClick={() => change.mutate(!now.is_added)}>
             {t(now.is_added ? "client.action.remove" : "terminal.add")}
-          </button>
+          </Button>
         )}
       </div>
     </div>

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { type LucideIcon, Power } from "lucide-react";
 import type { ReactNode } from "react";
 import type { InstallWarning, LastCall, Timestamp } from "../backend";
+import { Button } from "../components/Button";
 import { CopyButton } from "../components/CopyButton";
 import { useAgo } from "../i18n/time";
 
@@ -32,11 +33,7 @@ export function MustQuit({ cancel }: { cancel?: () => void }) {
   return (
     <Notice tone="attention" icon={Power} title={t("connect.quitTitle")}>
       <p>{t("connect.quitBody")}</p>
-      {cancel && (
-        <button type="button" className="button" onClick={cancel}>
-          {t("app.cancel")}
-        </button>
-      )}
+      {cancel && <Button onClick={cancel}>{t("app.cancel")}</Button>}
     </Notice>
   );
 }

@@ -5,6 +5,7 @@ import type { CatalogueEntry, DocumentKind } from "../backend";
 import { useCatalogue } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { useCommands } from "../commands/registry";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { SearchBox } from "../components/SearchBox";
@@ -112,15 +113,13 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
           enterResults={() => document.querySelector<HTMLElement>(".entry")?.focus()}
         />
         {!plan.isArchived && (
-          <button
-            type="button"
-            className="button"
+          <Button
             aria-haspopup="menu"
             onClick={(event) => openMenu(event, t("command.newDocument"), readers, makers)}
           >
             <Plus size={14} />
             {t("context.new")}
-          </button>
+          </Button>
         )}
       </Toolbar>
       {isEmpty ? (
@@ -138,16 +137,15 @@ export function ContextView({ plan, picked: chosen, setPicked }: Props) {
         <div className="context">
           <div className="context-list">
             <header>
-              <button
-                type="button"
-                className="button quiet shelf"
+              <Button
+                look="quiet shelf"
                 aria-haspopup="menu"
                 onClick={(event) => openMenu(event, t("context.shelves"), shelves())}
               >
                 {t(`context.shelf.${shelf}`)}
                 <span className="count">{entries.length}</span>
                 <ChevronDown size={14} />
-              </button>
+              </Button>
               <span className="count">
                 {t("context.aboutTokens", { tokens: formatNumber(tokens) })}
               </span>

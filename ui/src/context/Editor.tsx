@@ -7,6 +7,7 @@ import { useDocument } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { chordOf } from "../commands/keys";
 import { useCommands } from "../commands/registry";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { Clash, Problem } from "../components/notices";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
@@ -133,18 +134,17 @@ export function Editor({ plan, picked: { kind, name }, entry, setPicked }: Props
         </span>
         {!plan.isArchived && (draft || !stored) && (
           <>
-            <button type="button" className="button quiet" onClick={discard}>
+            <Button look="quiet" onClick={discard}>
               {t("context.discard")}
-            </button>
-            <button
-              type="button"
-              className="button accent"
+            </Button>
+            <Button
+              look="accent"
               aria-busy={isSaving}
               disabled={Boolean(clashes)}
               onClick={saveIt.run}
             >
               {t("app.save")}
-            </button>
+            </Button>
           </>
         )}
         {!plan.isArchived && stored && !draft && <CommandButton command={remove} />}

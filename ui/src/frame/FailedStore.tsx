@@ -3,6 +3,7 @@ import { DatabaseZap } from "lucide-react";
 import type { StoreListing } from "../backend";
 import { refreshStore } from "../backend/live";
 import { useBackups } from "../backend/queries";
+import { Button } from "../components/Button";
 import { Path } from "../components/Path";
 import { Placeholder } from "../components/Placeholder";
 import { explainFailure } from "../i18n/explain";
@@ -22,14 +23,8 @@ export function FailedStore({ store }: { store: StoreListing }) {
         <Path path={folder} />
       </p>
       <div className="actions">
-        <button type="button" className="button" onClick={() => refreshStore(folder)}>
-          {t("app.retry")}
-        </button>
-        {!is_default && (
-          <button type="button" className="button" onClick={() => forgetStore(folder)}>
-            {t("store.forget")}
-          </button>
-        )}
+        <Button onClick={() => refreshStore(folder)}>{t("app.retry")}</Button>
+        {!is_default && <Button onClick={() => forgetStore(folder)}>{t("store.forget")}</Button>}
       </div>
       <Backups store={store} />
     </Placeholder>

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { LoaderCircle, RefreshCwOff, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Command } from "../commands/catalogue";
+import { Button } from "../components/Button";
 import { CommandButton, IconButton, MenuButton } from "../components/buttons";
 import { explainCycle } from "../i18n/explain";
 import type { RefusedCycle } from "../task/link";
@@ -80,15 +81,14 @@ export function GraphTools({
               </span>
               <span className="count">{t("graph.depth")}</span>
               {DEPTHS.map((depth) => (
-                <button
+                <Button
                   key={depth}
-                  type="button"
-                  className="button quiet"
+                  look="quiet"
                   aria-pressed={depth === focus.depth}
                   onClick={() => refocus({ ...focus, depth })}
                 >
                   {depth ?? t("app.all")}
-                </button>
+                </Button>
               ))}
               <IconButton icon={X} label={t("graph.leaveFocus")} onClick={() => refocus(null)} />
             </div>

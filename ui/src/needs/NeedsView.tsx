@@ -3,6 +3,7 @@ import { Bot, Inbox, TriangleAlert, User } from "lucide-react";
 import { useMemo, useRef, useSyncExternalStore } from "react";
 import type { StoreListing } from "../backend";
 import { Ago } from "../components/Ago";
+import { Button } from "../components/Button";
 import { StateIcon } from "../components/icons";
 import { Path } from "../components/Path";
 import { Loading, Placeholder } from "../components/Placeholder";
@@ -68,13 +69,9 @@ export function NeedsView({ stores }: { stores: StoreListing[] }) {
       ) : needs.length === 0 && failed ? (
         <Placeholder icon={TriangleAlert} title={t("needs.unknownTitle")}>
           <p>{t("needs.unknownBody")}</p>
-          <button
-            type="button"
-            className="button"
-            onClick={() => go({ view: "failed-store", store: failed.folder })}
-          >
+          <Button onClick={() => go({ view: "failed-store", store: failed.folder })}>
             {t("needs.showStore")}
-          </button>
+          </Button>
         </Placeholder>
       ) : needs.length === 0 ? (
         <Placeholder icon={Inbox} title={t("needs.emptyTitle")}>

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { Boundary } from "../components/Boundary";
+import { Button } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { useSignal } from "../state/signal";
 import { Modal } from "./Modal";
@@ -54,11 +55,7 @@ function ToastView({ toast }: { toast: Toast }) {
         <p>{text}</p>
         {detail && <p className="toast-detail">{detail}</p>}
       </div>
-      {action && (
-        <button type="button" className="button" onClick={action.run}>
-          {action.label}
-        </button>
-      )}
+      {action && <Button onClick={action.run}>{action.label}</Button>}
       <IconButton icon={X} label={t("app.dismiss")} onClick={dismiss} />
     </div>
   );

@@ -1,9 +1,11 @@
 // The fields, buttons and behaviour of a dialog that is filled in and sent.
+
 import { t } from "i18next";
 import { FolderOpen, LoaderCircle } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { backend } from "../backend";
 import { chordOf } from "../commands/keys";
+import { Button } from "../components/Button";
 import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
 
@@ -61,19 +63,18 @@ export function FormFooter(props: FooterProps) {
   return (
     <footer>
       <div className="form-problem fill">{error ? <Problem text={error} /> : children}</div>
-      <button type="button" className="button" data-first onClick={cancel}>
+      <Button data-first onClick={cancel}>
         {cancelLabel ?? t("app.cancel")}
-      </button>
-      <button
-        type="button"
-        className={isDangerous ? "button danger" : "button accent"}
+      </Button>
+      <Button
+        look={isDangerous ? "danger" : "accent"}
         disabled={isDisabled}
         aria-busy={isBusy}
         onClick={submit}
       >
         {isBusy && <LoaderCircle size={14} className="spinning" />}
         {action}
-      </button>
+      </Button>
     </footer>
   );
 }
@@ -118,16 +119,10 @@ export function FormField({ field, value, change, onKey, takesFocus }: FieldProp
           <input {...shared} placeholder={placeholder} onFocus={(event) => event.target.select()} />
         )}
         {isFolder && (
-          <button
-            type="button"
-            className="button"
-            aria-label={t("app.browse")}
-            data-tip={t("app.browse")}
-            onClick={browse}
-          >
+          <Button aria-label={t("app.browse")} data-tip={t("app.browse")} onClick={browse}>
             <FolderOpen size={14} />
             <span className="browse-label">{t("app.browse")}</span>
-          </button>
+          </Button>
         )}
       </div>
       {hint && <p className="field-hint">{hint}</p>}

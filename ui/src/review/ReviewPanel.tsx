@@ -3,6 +3,7 @@ import { t } from "i18next";
 import { Check, CircleCheck, CornerDownRight, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Review, SuggestedDependency } from "../backend";
+import { TextButton } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { Failed, Loading } from "../components/Placeholder";
 import { explain } from "../i18n/explain";
@@ -117,9 +118,7 @@ function Findings({ review, ...props }: Omit<Props, "query" | "close"> & { revie
       {review.dismissed > 0 && (
         <p className="review-note">
           {t("review.dismissed", { count: review.dismissed })}{" "}
-          <button type="button" className="text-button" onClick={() => bringBack(plan)}>
-            {t("review.bringBack")}
-          </button>
+          <TextButton onClick={() => bringBack(plan)}>{t("review.bringBack")}</TextButton>
         </p>
       )}
       <Part title={t("review.problems")} items={problems}>
@@ -175,16 +174,14 @@ function Part<T>({ title, items, acceptAll, children }: PartProps<T>) {
         <h3>{title}</h3>
         <span className="count fill">{items.length}</span>
         {acceptAll && items.length > 1 && (
-          <button type="button" className="text-button" onClick={acceptAll}>
-            {t("review.acceptAll")}
-          </button>
+          <TextButton onClick={acceptAll}>{t("review.acceptAll")}</TextButton>
         )}
       </header>
       <ul>{items.slice(0, shown).map(children)}</ul>
       {items.length > shown && (
-        <button type="button" className="text-button" onClick={() => setShown(items.length)}>
+        <TextButton onClick={() => setShown(items.length)}>
           {t("app.showMore", { hidden: items.length - shown })}
-        </button>
+        </TextButton>
       )}
     </section>
   );

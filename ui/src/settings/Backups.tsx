@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { StoreListing } from "../backend";
 import { useBackups, useRecommendedBackup } from "../backend/queries";
 import { command } from "../commands/catalogue";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { Problem } from "../components/notices";
 import { explain } from "../i18n/explain";
@@ -42,20 +43,19 @@ export function Backups({ store: { folder, failure } }: { store: StoreListing })
             <span>{formatDate(backup.at)}</span>
             <span className="muted fill one-line">{t(`store.occasion.${backup.occasion}`)}</span>
             <span className="count">{formatSize(backup.bytes)}</span>
-            <button
-              type="button"
-              className={backup.name === cure ? "button accent" : "button quiet"}
+            <Button
+              look={backup.name === cure ? "accent" : "quiet"}
               onClick={() => restore(folder, backup, failure !== null)}
             >
               {t("store.restore")}
-            </button>
+            </Button>
           </li>
         ))}
       </ul>
       {shown.length < backups.length && (
-        <button type="button" className="button quiet" onClick={() => setShowsAll(true)}>
+        <Button look="quiet" onClick={() => setShowsAll(true)}>
           {t("app.showMore", { hidden: backups.length - shown.length })}
-        </button>
+        </Button>
       )}
     </div>
   );

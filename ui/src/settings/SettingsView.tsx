@@ -4,6 +4,7 @@ import { useId } from "react";
 import { backend, type StoreListing, type StoreSettings } from "../backend";
 import { useStoreSettings } from "../backend/queries";
 import { type Choice, command } from "../commands/catalogue";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { EditableText } from "../components/EditableText";
 import { Problem } from "../components/notices";
@@ -88,9 +89,9 @@ function StoreCard({ store }: { store: StoreListing }) {
           />
         )}
         {!is_default && (
-          <button type="button" className="button quiet" onClick={() => forgetStore(folder)}>
+          <Button look="quiet" onClick={() => forgetStore(folder)}>
             {t("store.forget")}
-          </button>
+          </Button>
         )}
       </div>
       {!failure && <Setting store={folder} name="lease_minutes" />}

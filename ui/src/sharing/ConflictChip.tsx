@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { GitCompareArrows } from "lucide-react";
 import type { WorkflowRef } from "../backend";
+import { Button } from "../components/Button";
 import { showConflicts, useConflicts } from "./conflicts";
 import "./sharing.css";
 
@@ -9,13 +10,9 @@ export function ConflictChip({ workflow }: { workflow: WorkflowRef }) {
   const count = useConflicts(workflow).length;
   if (count === 0) return null;
   return (
-    <button
-      type="button"
-      className="button quiet conflict-chip"
-      onClick={() => showConflicts(workflow)}
-    >
+    <Button look="quiet conflict-chip" onClick={() => showConflicts(workflow)}>
       <GitCompareArrows size={14} />
       {t("conflict.count", { count })}
-    </button>
+    </Button>
   );
 }

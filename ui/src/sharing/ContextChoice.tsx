@@ -1,7 +1,9 @@
 // The project's context that a workflow uses and the team lacks, for the person to choose from.
+
 import { t } from "i18next";
 import { type KeyboardEventHandler, useState } from "react";
 import type { ContextNames, Publication } from "../backend";
+import { TextButton } from "../components/Button";
 
 const KINDS = ["standards", "tables", "files"] as const;
 const NAMES_SHOWN = 8;
@@ -82,9 +84,9 @@ function OfKind({ kind, publication, choice, onKey }: Props & { kind: Kind }) {
         </label>
       ))}
       {shown.length < names.length && (
-        <button type="button" className="text-button" onClick={() => setShowsAll(true)}>
+        <TextButton onClick={() => setShowsAll(true)}>
           {t("app.showMore", { hidden: names.length - shown.length })}
-        </button>
+        </TextButton>
       )}
     </fieldset>
   );

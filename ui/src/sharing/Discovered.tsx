@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { useEffect, useRef } from "react";
 import type { Discovery, Synced } from "../backend";
 import { useStores } from "../backend/queries";
+import { Button } from "../components/Button";
 import { openWorkflow } from "../frame/route";
 import { closeOverlay } from "../overlays/overlay";
 import { TroubleNotice } from "./marks";
@@ -90,11 +91,7 @@ function Row({ kind, name, told, action }: RowProps) {
         </h3>
         <p className="field-hint">{told}</p>
       </div>
-      {action && (
-        <button type="button" className="button" onClick={action[1]}>
-          {action[0]}
-        </button>
-      )}
+      {action && <Button onClick={action[1]}>{action[0]}</Button>}
     </li>
   );
 }

@@ -1,4 +1,5 @@
 import { t } from "i18next";
+import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import type { Plan } from "../workflow/plan";
 import { shareCommand } from "./commands";
@@ -16,9 +17,8 @@ export function ShareButton({ plan }: { plan: Plan }) {
     return !plan.isArchived && <CommandButton command={shareCommand(plan)} look="compact" />;
   const told = share?.trouble ? failedBecause(share.trouble) : t(`sync.state.${state}`);
   return (
-    <button
-      type="button"
-      className="button quiet compact sync-chip"
+    <Button
+      look="quiet compact sync-chip"
       data-sync={state}
       data-tip={told}
       aria-label={told}
@@ -26,6 +26,6 @@ export function ShareButton({ plan }: { plan: Plan }) {
       onClick={() => openStatus(plan.ref)}
     >
       <SyncLabel state={state} />
-    </button>
+    </Button>
   );
 }

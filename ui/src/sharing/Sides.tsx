@@ -1,6 +1,8 @@
 // The two sides of one conflict, and the buttons that settle it.
+
 import { t } from "i18next";
 import type { Difference } from "../backend";
+import { Button } from "../components/Button";
 import { isField } from "../i18n/explain";
 import { shownValue } from "../i18n/history";
 import { type ListedConflict, settlementsOf, wordingOf } from "./conflicts";
@@ -28,15 +30,9 @@ export function Sides({ conflict }: { conflict: ListedConflict }) {
       })}
       <div className="actions">
         {settlementsOf(conflict).map(({ settlement, label, run }) => (
-          <button
-            key={settlement}
-            type="button"
-            className="button"
-            data-settle={settlement}
-            onClick={run}
-          >
+          <Button key={settlement} data-settle={settlement} onClick={run}>
             <span className="one-line">{label}</span>
-          </button>
+          </Button>
         ))}
       </div>
     </div>

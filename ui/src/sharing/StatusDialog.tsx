@@ -5,6 +5,7 @@ import { backend, type ShareStatus, type WorkflowRef } from "../backend";
 import { refreshStore } from "../backend/live";
 import { useSharePreview } from "../backend/queries";
 import { Ago } from "../components/Ago";
+import { Button, TextButton } from "../components/Button";
 import { openForm } from "../overlays/form";
 import { Modal } from "../overlays/Modal";
 import { closeOverlay, openOverlay } from "../overlays/overlay";
@@ -78,29 +79,27 @@ function StatusDialog({ workflow }: { workflow: WorkflowRef }) {
       </div>
       {isShared(share) && (
         <footer>
-          <button type="button" className="button quiet" onClick={stop}>
+          <Button look="quiet" onClick={stop}>
             {t("command.stopSharing")}
-          </button>
+          </Button>
           <span className="fill" />
-          <button
-            type="button"
-            className={repair ? "button" : "button accent"}
+          <Button
+            look={repair ? undefined : "accent"}
             data-first
             aria-busy={isSyncing}
             onClick={() => syncNow(workflow)}
           >
             {isSyncing && <LoaderCircle size={14} className="spinning" />}
             {t("command.syncNow")}
-          </button>
+          </Button>
           {repair && (
-            <button
-              type="button"
-              className="button accent"
+            <Button
+              look="accent"
               aria-busy={isSyncing}
               onClick={() => syncNow(workflow, { repair })}
             >
               {t("sync.repair")}
-            </button>
+            </Button>
           )}
         </footer>
       )}
@@ -135,9 +134,9 @@ function Standing({ workflow, share }: { workflow: WorkflowRef; share: ShareStat
       {conflicts > 0 &&
         fact(
           t("sync.conflicts"),
-          <button type="button" className="text-button" onClick={() => showConflicts(workflow)}>
+          <TextButton onClick={() => showConflicts(workflow)}>
             {t("sync.toSettle", { count: conflicts })}
-          </button>,
+          </TextButton>,
         )}
       {unshared > 0 &&
         fact(

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { Choice } from "../commands/catalogue";
 import { command } from "../commands/catalogue";
 import { useCommands } from "../commands/registry";
+import { TextButton } from "../components/Button";
 import { Holder, isOwnClaim } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { formatDate } from "../i18n/time";
@@ -91,11 +92,7 @@ export function Facts(props: TaskProps) {
         task.claim && task.status !== "cancelled" && (
           <>
             <Holder claim={task.claim} showsAge={task.column !== "done"} />
-            {mayTakeOver && (
-              <button type="button" className="text-button" onClick={takeOver.run}>
-                {takeOver.label}
-              </button>
-            )}
+            {mayTakeOver && <TextButton onClick={takeOver.run}>{takeOver.label}</TextButton>}
             {task.claim.lapsed && <span className="task-aside">{t("claim.handedOn")}</span>}
           </>
         ),

@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Neighbour } from "../backend";
+import { TextButton } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { Composer } from "../components/Composer";
 import { StateIcon, stateOf } from "../components/icons";
@@ -99,13 +100,9 @@ function List({ tasks, openTask, end }: ListProps) {
         </div>
       ))}
       {tasks.length > limit && (
-        <button
-          type="button"
-          className="text-button"
-          onClick={() => setLimit(limit + SHOWN_PER_STEP)}
-        >
+        <TextButton onClick={() => setLimit(limit + SHOWN_PER_STEP)}>
           {t("app.showMore", { hidden: tasks.length - limit })}
-        </button>
+        </TextButton>
       )}
     </>
   );

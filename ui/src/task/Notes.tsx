@@ -2,6 +2,7 @@ import { t } from "i18next";
 import { useState } from "react";
 import type { NoteView } from "../backend";
 import { Ago } from "../components/Ago";
+import { TextButton } from "../components/Button";
 import { Composer } from "../components/Composer";
 import { RichText } from "../components/RichText";
 import { keyOf } from "../state/drafts";
@@ -32,13 +33,9 @@ export function Notes({ plan, task }: TaskProps) {
         ))}
       </ol>
       {hidden > 0 && (
-        <button
-          type="button"
-          className="text-button"
-          onClick={() => setLimit(limit + 5 * SHOWN_PER_STEP)}
-        >
+        <TextButton onClick={() => setLimit(limit + 5 * SHOWN_PER_STEP)}>
           {t("app.showMore", { hidden })}
-        </button>
+        </TextButton>
       )}
     </Section>
   );

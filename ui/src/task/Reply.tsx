@@ -2,6 +2,7 @@ import { t } from "i18next";
 import type { KeyboardEvent, ReactNode } from "react";
 import { backend, type Decision, type Status, type WorkflowRef } from "../backend";
 import { chordOf } from "../commands/keys";
+import { Button } from "../components/Button";
 import { GrowingText } from "../components/GrowingText";
 import { Keys } from "../components/Keys";
 import { Problem } from "../components/notices";
@@ -55,15 +56,14 @@ export function Reply({ workflow, task, status, hasQuestion, children }: Props) 
     if (chord === "escape" && isBlank) event.currentTarget.blur();
   };
   const action = (decision: Decision, isLikely: boolean, isPossible = isLikely) => (
-    <button
-      type="button"
-      className={isLikely ? "button accent" : "button"}
+    <Button
+      look={isLikely ? "accent" : undefined}
       disabled={!isPossible}
       aria-busy={draft?.isSaving}
       onClick={() => send(decision)}
     >
       {t(`reply.${decision}`)}
-    </button>
+    </Button>
   );
 
   return (

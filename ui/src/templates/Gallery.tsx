@@ -4,6 +4,7 @@ import { Trash2 } from "lucide-react";
 import { useState } from "react";
 import { backend, type TemplateSummary } from "../backend";
 import { useTemplates } from "../backend/queries";
+import { TextButton } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { Problem } from "../components/notices";
 import { Failed, Loading } from "../components/Placeholder";
@@ -76,13 +77,11 @@ export function Gallery({ store, ...start }: Props) {
             {deleted && (
               <p className="gallery-note" role="status">
                 {t("template.deleted", { name: deleted.title })}{" "}
-                <button
-                  type="button"
-                  className="text-button"
+                <TextButton
                   onClick={() => submission.run(() => deleted.undo().then(() => setDeleted(null)))}
                 >
                   {t("command.undo")}
-                </button>
+                </TextButton>
               </p>
             )}
             <p className="gallery-note gallery-tip">{t("template.tip")}</p>

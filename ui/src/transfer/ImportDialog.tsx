@@ -3,6 +3,7 @@ import { LoaderCircle } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { ImportDraft, ImportPreview, StoreListing } from "../backend";
 import { useImportPreview } from "../backend/queries";
+import { Button } from "../components/Button";
 import { Placeholder } from "../components/Placeholder";
 import { lastPartOf } from "../components/paths";
 import { openWorkflow } from "../frame/route";
@@ -133,9 +134,7 @@ function ImportDialog({ stores, source }: { stores: StoreListing[]; source: Sour
       {submission.isBusy && running ? (
         <footer>
           <ImportProgress running={running} />
-          <button type="button" className="button" onClick={closeOverlay}>
-            {t("importing.background")}
-          </button>
+          <Button onClick={closeOverlay}>{t("importing.background")}</Button>
         </footer>
       ) : (
         <FormFooter

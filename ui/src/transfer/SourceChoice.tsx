@@ -1,6 +1,7 @@
 import { t } from "i18next";
 import { FileText, FolderOpen, Import, TriangleAlert } from "lucide-react";
 import { backend, failureOf } from "../backend";
+import { Button } from "../components/Button";
 import { lastPartOf } from "../components/paths";
 import { explain } from "../i18n/explain";
 import { Rows, rowsOfFindings } from "./rows";
@@ -61,10 +62,10 @@ export function SourceChoice({ refused, choose }: Props) {
             <FileText size={14} />
             {t("importing.chooseFile")}
           </button>
-          <button type="button" className="button" onClick={() => browse("folder")}>
+          <Button onClick={() => browse("folder")}>
             <FolderOpen size={14} />
             {t("importing.chooseFolder")}
-          </button>
+          </Button>
         </div>
       </div>
       {passedOver.length > 0 ? (

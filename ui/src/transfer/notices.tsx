@@ -1,9 +1,11 @@
 // What the sidebar says about imports.
+
 import { t } from "i18next";
 import type { StoreListing } from "../backend";
 import { useGoServerFiles } from "../backend/queries";
 import { command } from "../commands/catalogue";
 import { useCommands } from "../commands/registry";
+import { Button } from "../components/Button";
 import { lastPartOf } from "../components/paths";
 import { useSignal } from "../state/signal";
 import { openImport } from "./ImportDialog";
@@ -29,9 +31,7 @@ export function GoServerOffer({ stores, store }: { stores: StoreListing[]; store
           folder: lastPartOf(folder),
         })}
       </p>
-      <button type="button" className="button" onClick={() => offer.run()}>
-        {t("command.importPlan")}
-      </button>
+      <Button onClick={() => offer.run()}>{t("command.importPlan")}</Button>
     </div>
   );
 }

@@ -1,7 +1,9 @@
 // The dialogs that make a workflow.
+
 import { t } from "i18next";
 import { LayoutTemplate } from "lucide-react";
 import { backend, type StoreListing } from "../backend";
+import { Button } from "../components/Button";
 import { currentRoute } from "../frame/route";
 import { openForm } from "../overlays/form";
 import { openOverlay } from "../overlays/overlay";
@@ -60,9 +62,8 @@ export function newWorkflow(stores: StoreListing[]) {
       },
     },
     aside: ({ store, name, project }, cancel) => (
-      <button
-        type="button"
-        className="button quiet use-template"
+      <Button
+        look="quiet use-template"
         onClick={() => {
           cancel();
           openOverlay(<Gallery store={store} name={name} project={project} />);
@@ -70,7 +71,7 @@ export function newWorkflow(stores: StoreListing[]) {
       >
         <LayoutTemplate size={14} />
         {t("template.use")}
-      </button>
+      </Button>
     ),
     action: t("app.create"),
     submit: async ({ store, ...draft }) => ({
