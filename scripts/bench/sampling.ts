@@ -8,8 +8,8 @@ interface Phase {
 }
 
 export interface SamplingRule {
-  warmUp: Phase;
-  timed: Phase;
+  warmUp: Phase | number;
+  timed: Phase | number;
 }
 
 /** Milliseconds, by what was timed. */
@@ -42,7 +42,9 @@ export async function sample<Round>(rule: SamplingRule, round: () => Promise<Rou
   return repeat(rule.timed, round);
 }
 
-async function repeat<Round>({ least, most, seconds }: Phase, round: () => Promise<Round>) {
+async function repeat<Round>(phase: Phase | number, round: () => Promise<Round>) {
+  const { least, most, seconds } =
+    typeof phase === "number" ? { least: phase, most: phase, seconds: 0 } : phase;
   const deadline = performance.now() + seconds * 1000;
   const rounds: Round[] = [];
   while (rounds.length < least || (rounds.length < most && performance.now() < deadline)) {

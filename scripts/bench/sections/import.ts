@@ -13,10 +13,7 @@ import { atMostTimes } from "../verdicts";
 
 const [FEW, MANY] = [10_000, 100_000];
 const SMALL_RUNS = MANY / FEW;
-const RULE = {
-  warmUp: { least: 0, most: 0, seconds: 0 },
-  timed: { least: 3, most: 3, seconds: 0 },
-};
+const RULE = { warmUp: 0, timed: 3 };
 
 export async function measureImport(sidecar: Sidecar, plan: Plan): Promise<Row[]> {
   const rows: Row[] = [];

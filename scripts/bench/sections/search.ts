@@ -12,11 +12,8 @@ const ENTRIES = 100_000;
 const RARE = { english: "quokka", chinese: "袋鼠" };
 /** Every task holds each character of the rare Chinese word, though not the word. */
 const CHINESE = "把鼠标和包装袋送到仓库。";
-const RULE = {
-  warmUp: { least: 20, most: 20, seconds: 0 },
-  timed: { least: 200, most: 200, seconds: 0 },
-};
-const FEW = { warmUp: { least: 1, most: 1, seconds: 0 }, timed: { least: 9, most: 9, seconds: 0 } };
+const RULE = { warmUp: 20, timed: 200 };
+const FEW = { warmUp: 1, timed: 9 };
 
 export async function measureSearch(sidecar: Sidecar, plan: Plan): Promise<Row[]> {
   progress(`search: ${sidecar.name}`);

@@ -13,10 +13,7 @@ import { atMost, fasterThanPeers } from "../verdicts";
 
 // Servers take turns, so that a slow spell of the machine does not fall on one alone.
 const TURNS = 10;
-const TURN: SamplingRule = {
-  warmUp: { least: 1, most: 1, seconds: 0 },
-  timed: { least: 1, most: 10, seconds: 0.5 },
-};
+const TURN: SamplingRule = { warmUp: 1, timed: { least: 1, most: 10, seconds: 0.5 } };
 
 type Start = Times<"ready" | "answered">;
 

@@ -11,10 +11,7 @@ import type { Row } from "../table";
 import { atMostTimes } from "../verdicts";
 
 const [FEW, MANY] = [500, 50_000];
-const RULE = {
-  warmUp: { least: 3, most: 3, seconds: 0 },
-  timed: { least: 30, most: 30, seconds: 0 },
-};
+const RULE = { warmUp: 3, timed: 30 };
 const MEASURES = { send: "send", receive: "receive", merge: "receive one, merge and send one" };
 
 function run(home: ScratchHome, program: string, args: string[], input = "") {
