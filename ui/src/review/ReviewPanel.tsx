@@ -3,7 +3,7 @@ import { t } from "i18next";
 import { Check, CircleCheck, CornerDownRight, TriangleAlert, X } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Review, SuggestedDependency } from "../backend";
-import { TextButton } from "../components/Button";
+import { ShowMore, TextButton } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { Failed, Loading } from "../components/Placeholder";
 import { explain } from "../i18n/explain";
@@ -178,11 +178,7 @@ function Part<T>({ title, items, acceptAll, children }: PartProps<T>) {
         )}
       </header>
       <ul>{items.slice(0, shown).map(children)}</ul>
-      {items.length > shown && (
-        <TextButton onClick={() => setShown(items.length)}>
-          {t("app.showMore", { hidden: items.length - shown })}
-        </TextButton>
-      )}
+      <ShowMore hidden={items.length - shown} show={() => setShown(items.length)} />
     </section>
   );
 }

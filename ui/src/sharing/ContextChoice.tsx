@@ -3,7 +3,7 @@
 import { t } from "i18next";
 import { type KeyboardEventHandler, useState } from "react";
 import type { ContextNames, Publication } from "../backend";
-import { TextButton } from "../components/Button";
+import { ShowMore } from "../components/Button";
 
 const KINDS = ["standards", "tables", "files"] as const;
 const NAMES_SHOWN = 8;
@@ -83,11 +83,7 @@ function OfKind({ kind, publication, choice, onKey }: Props & { kind: Kind }) {
           {publication.replacing[kind].includes(name) ? t("share.replacing", { name }) : name}
         </label>
       ))}
-      {shown.length < names.length && (
-        <TextButton onClick={() => setShowsAll(true)}>
-          {t("app.showMore", { hidden: names.length - shown.length })}
-        </TextButton>
-      )}
+      <ShowMore hidden={names.length - shown.length} show={() => setShowsAll(true)} />
     </fieldset>
   );
 }

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Neighbour } from "../backend";
-import { TextButton } from "../components/Button";
+import { ShowMore } from "../components/Button";
 import { IconButton } from "../components/buttons";
 import { Composer } from "../components/Composer";
 import { StateIcon, stateOf } from "../components/icons";
@@ -99,11 +99,7 @@ function List({ tasks, openTask, end }: ListProps) {
           {end?.(id)}
         </div>
       ))}
-      {tasks.length > limit && (
-        <TextButton onClick={() => setLimit(limit + SHOWN_PER_STEP)}>
-          {t("app.showMore", { hidden: tasks.length - limit })}
-        </TextButton>
-      )}
+      <ShowMore hidden={tasks.length - limit} show={() => setLimit(limit + SHOWN_PER_STEP)} />
     </>
   );
 }

@@ -2,7 +2,7 @@ import { t } from "i18next";
 import { useState } from "react";
 import type { NoteView } from "../backend";
 import { Ago } from "../components/Ago";
-import { TextButton } from "../components/Button";
+import { ShowMore } from "../components/Button";
 import { Composer } from "../components/Composer";
 import { RichText } from "../components/RichText";
 import { keyOf } from "../state/drafts";
@@ -32,11 +32,7 @@ export function Notes({ plan, task }: TaskProps) {
           <Note key={note.number} note={note} />
         ))}
       </ol>
-      {hidden > 0 && (
-        <TextButton onClick={() => setLimit(limit + 5 * SHOWN_PER_STEP)}>
-          {t("app.showMore", { hidden })}
-        </TextButton>
-      )}
+      <ShowMore hidden={hidden} show={() => setLimit(limit + 5 * SHOWN_PER_STEP)} />
     </Section>
   );
 }
