@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { planOf, tasksOf, test, texts } from "./fixtures";
 
 const workflow_id = "Plan";
 
@@ -10,9 +10,10 @@ test("an agent's deletion is told, undone and redone", async ({ app, agent }) =>
   );
   await app.click('[data-tab="activity"]');
   await agent.call("workflow_delete_task", { workflow_id, task_id: "B" });
-  await expect
-    .poll(() => app.texts(".activity-sentence"))
-    .toEqual(["claude-ai deleted B", "claude-ai created the workflow Plan"]);
+  await texts(app, ".activity-sentence").toEqual([
+    "claude-ai deleted B",
+    "claude-ai created the workflow Plan",
+  ]);
 
   await app.click('[data-kind="deleted"] .button');
   await app.waitFor('[data-kind="deleted"][data-undone]');
@@ -22,9 +23,9 @@ test("an agent's deletion is told, undone and redone", async ({ app, agent }) =>
   await agent.call("workflow_edit_task", { workflow_id, task_id: "B", priority: "high" });
   await app.waitFor('[data-kind="edited"]');
   await app.click("[data-undone] .button");
-  await expect
-    .poll(() => app.texts(".toast[data-error]"))
-    .toEqual(["task-2 has changed since. Undo the later change first."]);
+  await texts(app, ".toast[data-error]").toEqual([
+    "task-2 has changed since. Undo the later change first.",
+  ]);
   await app.click('[data-kind="edited"] .button');
   await app.waitFor('[data-kind="edited"][data-undone]');
   await app.click('[data-kind="deleted"][data-undone] .button');

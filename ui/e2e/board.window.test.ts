@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { column, focusedCard, planOf, tasksOf, test } from "./fixtures";
+import { column, focusedCard, planOf, showPlan, tasksOf, test, texts } from "./fixtures";
 
 test("the sample opens, folds, archives and comes back", async ({ app }) => {
   await app.click('[aria-label="Try a sample workflow"]');
@@ -8,13 +8,13 @@ test("the sample opens, folds, archives and comes back", async ({ app }) => {
   await app.click('[data-lane="group-1"] h3 button');
   await expect.poll(column(app, "done")).toEqual(["task-1", "task-2", "task-3", "task-4"]);
   await app.click('[aria-label="Group lanes"]');
-  await expect.poll(() => app.texts(".lane h3")).toEqual([]);
+  await texts(app, ".lane h3").toEqual([]);
   expect(await app.texts(".board-head .count")).toEqual(["5", "1", "1", "2", "4"]);
 
   await app.command("Archive");
-  await expect.poll(() => app.texts(".sidebar summary")).toEqual(["Archive1"]);
+  await texts(app, ".sidebar summary").toEqual(["Archive1"]);
   await app.click('[aria-label="Restore"]');
-  await expect.poll(() => app.texts(".sidebar summary, .banner")).toEqual([]);
+  await texts(app, ".sidebar summary, .banner").toEqual([]);
 });
 
 test("an agent's writes take neither the view nor the focus", async ({ app, agent }) => {
@@ -33,9 +33,9 @@ test("an agent's writes take neither the view nor the focus", async ({ app, agen
   expect([await app.texts("h1"), await focusedCard(app)]).toEqual([["First"], "task-2"]);
 
   await agent.call("workflow_delete_task", { workflow_id, task_id: "B" });
-  await expect.poll(() => app.texts(".task-panel h2")).toEqual(["This task was deleted."]);
+  await texts(app, ".task-panel h2").toEqual(["This task was deleted."]);
   await app.browser.keys("Escape");
-  await expect.poll(() => app.texts(".task-panel")).toEqual([]);
+  await texts(app, ".task-panel").toEqual([]);
 });
 
 test("the board ends up true after a burst of writes", async ({ app, agent }) => {
@@ -43,7 +43,7 @@ test("the board ends up true after a burst of writes", async ({ app, agent }) =>
   await app.waitFor("h2=No tasks yet");
   for (let n = 1; n <= 200; n++)
     await agent.call("workflow_add_task", { workflow_id, task: `Step ${n}` });
-  await expect.poll(() => app.texts(".board-head .count")).toEqual(["0", "200", "0", "0", "0"]);
+  await texts(app, ".board-head .count").toEqual(["0", "200", "0", "0", "0"]);
 });
 
 test("new work unfolds a finished lane", async ({ app, agent }) => {
@@ -70,7 +70,7 @@ test("a dragged card changes status, group and order, and a refusal shows before
   await agent.call("workflow_create", planOf(tasks));
 
   await app.drag(await app.pointOf(card(3)), await app.pointOf(cell("group-1", "in_progress")));
-  await expect.poll(() => app.texts(".drag-refusal")).toEqual(["task-3 still waits for task-1."]);
+  await texts(app, ".drag-refusal").toEqual(["task-3 still waits for task-1."]);
   await app.drop();
   await app.waitFor(".toast[data-error]");
   expect(await tasksOf(agent, "status")).toEqual(Array(4).fill("pending"));
@@ -85,7 +85,7 @@ test("a dragged card changes status, group and order, and a refusal shows before
   await agent.call("workflow_add_task", { workflow_id: "Plan", name: "Meanwhile" });
   await app.waitFor(card(5));
   await app.drop();
-  await expect.poll(() => app.texts(`${cell("group-2", "done")} .card-id`)).toEqual(["task-1"]);
+  await texts(app, `${cell("group-2", "done")} .card-id`).toEqual(["task-1"]);
   expect(await tasksOf(agent, "status")).toEqual(["completed", ...Array(4).fill("pending")]);
   expect(await app.texts(".task-panel")).toEqual([]);
 });
@@ -96,8 +96,7 @@ test("many cards are filtered, selected and changed as one", async ({ app, agent
     { name: "Api two", type: "api" },
     { name: "Page", type: "web" },
   ];
-  await agent.call("workflow_create", planOf(tasks));
-  await app.waitFor(".card");
+  await showPlan(app, agent, tasks);
   await app.press("Control+a");
   await app.waitFor("strong=3 selected");
   await app.click('[aria-label="Filter"]');
@@ -111,7 +110,7 @@ test("many cards are filtered, selected and changed as one", async ({ app, agent
   await expect.poll(() => tasksOf(agent, "priority")).toEqual(["high", "high", undefined]);
   await app.drag(await app.pointOf(card(1)), await app.pointOf(cell("all", "in_progress")));
   await app.drop();
-  await expect.poll(() => app.texts(".card .holder-name")).toEqual(["You", "You"]);
+  await texts(app, ".card .holder-name").toEqual(["You", "You"]);
   await app.press("Delete");
   await app.waitFor("h2=No task matches");
   await app.press("Control+z");
@@ -134,9 +133,7 @@ test("a task is added in place, whatever an agent does to the lanes meanwhile", 
   const long = "x".repeat(501);
   await app.paste(long);
   await app.press("Enter");
-  await expect
-    .poll(() => app.texts(".composer .problem"))
-    .toEqual([expect.stringContaining("500")]);
+  await texts(app, ".composer .problem").toEqual([expect.stringContaining("500")]);
   expect(await app.textIn(".composer textarea")).toBe(long);
 });
 
@@ -151,14 +148,12 @@ test("groups are made, renamed, reordered and dissolved", async ({ app, agent })
   await app.waitFor(".card");
   await app.command("New group");
   await app.fill("one", "Enter");
-  await expect
-    .poll(() => app.texts(".modal .problem"))
-    .toEqual(["“One” is in use. Choose another name."]);
+  await texts(app, ".modal .problem").toEqual(["“One” is in use. Choose another name."]);
   await app.press(" more", "Enter");
   await app.closed();
   await choose("group-2", "Move up");
   await expect.poll(groups).toEqual(["one more", "One"]);
-  await expect.poll(() => app.texts(".lane h3")).toEqual(["one more", "One0/1", "No group"]);
+  await texts(app, ".lane h3").toEqual(["one more", "One0/1", "No group"]);
   await choose("group-2", "Rename");
   await app.fill("First", "Enter");
   await app.closed();
@@ -175,8 +170,7 @@ test("a large board draws only what is in view, and holds still while lanes abov
     name: `T${n}`,
     group: `G${Math.floor(n / 50)}`,
   }));
-  await agent.call("workflow_create", planOf(tasks));
-  await app.waitFor(".card");
+  await showPlan(app, agent, tasks);
   await app.press("t");
   await app.pick("task-1500");
   const before = await app.pointOf(card(1500));
@@ -186,7 +180,7 @@ test("a large board draws only what is in view, and holds still while lanes abov
     workflow_id: "Plan",
     tasks: ["X", "Y"].map((name) => ({ name, group: "G0" })),
   });
-  await expect.poll(() => app.texts(".board-head .count")).toContain("2002");
+  await texts(app, ".board-head .count").toContain("2002");
   expect(await app.pointOf(card(1500))).toEqual(before);
 });
 
@@ -232,15 +226,13 @@ test("a task is parked with its subtasks, and moved to another workflow", async 
   await agent.call("workflow_create", { feature_name: "Backlog" });
   await app.command("Set status");
   await app.pick("Deferred");
-  await expect
-    .poll(() => app.texts('[data-column="waiting"] .card-note'))
-    .toEqual(["Deferred", "Deferred"]);
+  await texts(app, '[data-column="waiting"] .card-note').toEqual(["Deferred", "Deferred"]);
   expect(await app.texts(".sidebar .chip")).toEqual([]);
 
   await app.command("Move to another workflow");
   await app.pick("Backlog");
   await expect.poll(() => tasksOf(agent, "status", "Backlog")).toEqual(["deferred", "deferred"]);
-  await expect.poll(() => app.texts(".card-name")).toEqual(["Import"]);
+  await texts(app, ".card-name").toEqual(["Import"]);
   await app.press("Control+z");
   await expect.poll(() => tasksOf(agent, "name")).toEqual(["Export", "Import", "CSV"]);
 });

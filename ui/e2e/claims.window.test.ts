@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Agent } from "./agent";
-import { column, planOf, tasksOf, test } from "./fixtures";
+import { column, planOf, tasksOf, test, texts } from "./fixtures";
 
 const workflow_id = "Plan";
 
@@ -14,19 +14,17 @@ test("a card shows its holder and age, and that the holder has stopped", async (
   const label = "<b>api</b> {{name}}";
   const claim = await worker.call("workflow_claim_task", { workflow_id, agent: label });
   await worker.call("workflow_update_progress", { agent: claim.agent, task_id: 1, note: "Half." });
-  await expect
-    .poll(() => app.texts(".card :is(.holder-name, .holder-age)"))
-    .toEqual([label, "for <1 min"]);
+  await texts(app, ".card :is(.holder-name, .holder-age)").toEqual([label, "for <1 min"]);
   await app.click('[data-card="task-1"]');
-  await expect.poll(() => app.texts(".notes .markdown")).toEqual(["Half."]);
+  await texts(app, ".notes .markdown").toEqual(["Half."]);
   expect(await app.texts('[data-card="task-2"] .next')).toEqual(["Next"]);
 
   await worker.close();
-  await expect.poll(() => app.texts(".card .holder-age")).toEqual(["stopped"]);
+  await texts(app, ".card .holder-age").toEqual(["stopped"]);
   expect(await app.texts('[data-card="task-1"] .next')).toEqual(["Next"]);
 
   const heir = await agent.call("workflow_claim_task", { workflow_id });
-  await expect.poll(() => app.texts(".card .holder-name")).toEqual([heir.agent]);
+  await texts(app, ".card .holder-name").toEqual([heir.agent]);
 });
 
 test("an answer typed in the panel wakes the agent that asked", async ({ app, agent }) => {
@@ -40,13 +38,13 @@ test("an answer typed in the panel wakes the agent that asked", async ({ app, ag
   });
   const waiting = agent.call("workflow_claim_task", { ...asked, wait_seconds: 50 });
   await app.click('[data-column="you"] .card');
-  await expect.poll(() => app.texts(".reply .markdown")).toEqual(["Which port?"]);
+  await texts(app, ".reply .markdown").toEqual(["Which port?"]);
 
   await app.click(".reply textarea");
   for (const key of ["808", "ArrowLeft", "Escape", "0"]) await app.browser.keys(key);
   await app.click("button=Answer");
   expect((await waiting).answers).toEqual([{ question: "Which port?", answer: "8008" }]);
-  await expect.poll(() => app.texts(".reply")).toEqual([]);
+  await texts(app, ".reply").toEqual([]);
 });
 
 test("a task in review is sent back, then approved", async ({ app, agent }) => {
@@ -77,7 +75,7 @@ test("a blocked card is let go without words, and an approval keeps its comment"
   );
   await app.click('.sidebar [data-tip="Needs you"]');
   await app.click("button=Unblock");
-  await expect.poll(() => app.texts(".need h2")).toEqual(["B"]);
+  await texts(app, ".need h2").toEqual(["B"]);
   await app.retype(".reply textarea", "Rename it later");
   await app.click("button=Approve");
   await expect.poll(() => tasksOf(agent, "status")).toEqual(["pending", "completed"]);
@@ -86,5 +84,5 @@ test("a blocked card is let go without words, and an approval keeps its comment"
   ]);
   await app.waitFor("h2=Nothing needs you");
   await app.press("Control+z");
-  await expect.poll(() => app.texts(".toast p")).toEqual(["Undone: Approved “B”, in “Plan”"]);
+  await texts(app, ".toast p").toEqual(["Undone: Approved “B”, in “Plan”"]);
 });

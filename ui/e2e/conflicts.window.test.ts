@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { chip, seenBy, shared, test, texts, workflow_id } from "./sharingFixtures";
+import { texts } from "./fixtures";
+import { chip, seenBy, shared, test, workflow_id } from "./sharingFixtures";
 
 test("a conflict appears under Needs you, and settling it reaches the teammate", async ({
   app,

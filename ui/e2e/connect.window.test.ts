@@ -3,9 +3,8 @@ import { chmodSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { Agent } from "./agent";
-import { planOf, test } from "./fixtures";
+import { opened, planOf, test, texts } from "./fixtures";
 import { binary } from "./scratch";
-import { AppWindow } from "./window";
 
 const COPY = ".workflow-manager/bin/workflow-manager";
 const CONFIRM = ".modal footer .button:last-child";
@@ -20,12 +19,6 @@ function pathOfDriverAlone(home) {
   const driver = execFileSync("sh", ["-c", "command -v WebKitWebDriver"], { encoding: "utf8" });
   execFileSync("ln", ["-s", driver.trim(), folder]);
   return folder;
-}
-
-async function opened(home, env = {}) {
-  const app = await AppWindow.open(home, env);
-  onTestFinished(() => app.close());
-  return app;
 }
 
 test("a client that was found is installed after its change is shown, and removed", async ({
@@ -50,7 +43,7 @@ test("a client that was found is installed after its change is shown, and remove
   expect(servers).toEqual({ other: { command: "x" }, ...JSON.parse(`{${promised}}`) });
 
   await app.click(row("vscode", ' [data-action="remove"]'));
-  await expect.poll(() => app.texts(".file-change del")).toEqual([promised]);
+  await texts(app, ".file-change del").toEqual([promised]);
   await app.click(CONFIRM);
   await app.waitFor(row("vscode", '[data-health="found"]'));
   expect(read(home, file)).toBe(mine);
@@ -69,7 +62,7 @@ test("Claude Code is installed into one project, with the hook only when ticked"
   await app.retype(".modal .field input", "shop");
   await expect.poll(shown(app, ".modal .problem")).toContain("is not a project’s folder");
   await app.retype(".modal .field input", shop);
-  await expect.poll(() => app.texts(".file-change figcaption")).toEqual([`${shop}/.mcp.json`]);
+  await texts(app, ".file-change figcaption").toEqual([`${shop}/.mcp.json`]);
   await app.click('[name="hook"]');
   await expect.poll(shown(app, ".file-change ins")).toContain("SessionStart");
   await app.click(CONFIRM);
@@ -118,7 +111,7 @@ test("an entry that vanished or points nowhere is noticed at opening, and repair
   await app.click(".repair-notice .button");
   await expect.poll(shown(app, ".modal")).toContain("The entry is missing from");
   await app.click(CONFIRM);
-  await expect.poll(() => app.texts(".repair-notice")).toEqual([]);
+  await texts(app, ".repair-notice").toEqual([]);
   const entry = JSON.parse(read(home, ".cursor/mcp.json")).mcpServers["workflow-manager"];
   const cursor = await Agent.start(home, entry);
   onTestFinished(() => cursor.close());

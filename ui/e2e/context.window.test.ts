@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, test } from "./fixtures";
+import { planOf, test, texts } from "./fixtures";
 
 const workflow_id = "Plan";
 
@@ -47,9 +47,7 @@ test("each kind of context is made here and read back through MCP, then edited a
 
   await start("New schema");
   await app.press("users", "Control+s");
-  await expect
-    .poll(() => app.texts(".problem"))
-    .toEqual(["Add at least one column, index or relation."]);
+  await texts(app, ".problem").toEqual(["Add at least one column, index or relation."]);
   await app.click('[aria-label="Add a row to Columns"]');
   await app.press("id", "Tab", "uuid", "Enter", "email");
   await save("users");
@@ -76,7 +74,7 @@ test("each kind of context is made here and read back through MCP, then edited a
     "Control+s",
   );
   await expect.poll(cost).toBeGreaterThan(first);
-  await expect.poll(() => app.texts(".editor-tokens")).toEqual([`about ${await cost()} tokens`]);
+  await texts(app, ".editor-tokens").toEqual([`about ${await cost()} tokens`]);
   expect((await agent.call("workflow_get_task_context", { task_id: 1 })).code_standards).toEqual({
     Style: "Names explain themselves, and comments say why",
   });
@@ -84,7 +82,7 @@ test("each kind of context is made here and read back through MCP, then edited a
   await app.click('[aria-label="Delete this context"]');
   await expect.poll(read("code_standards")).toEqual({});
   await app.press("/", "jwt");
-  await expect.poll(() => app.texts(".entry-name")).toEqual(["A"]);
+  await texts(app, ".entry-name").toEqual(["A"]);
 });
 
 test("a document that an agent rewrites under the editor is shown beside the draft", async ({

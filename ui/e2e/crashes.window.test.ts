@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, test } from "./fixtures";
+import { showPlan, test, texts } from "./fixtures";
 import { IN_CHROMIUM } from "./window";
 
 /** The page throws when it next draws an element of this class. */
@@ -35,11 +35,10 @@ test.for([
 ])(
   "a fault in drawing $part spares the rest, and has details and a way back",
   async ({ part, opens, stays, back }, { app, agent }) => {
-    await agent.call("workflow_create", planOf(["One"]));
-    await app.waitFor(".card");
+    await showPlan(app, agent, ["One"]);
     await breakDrawingOf(app, part);
     await app.click(opens);
-    await expect.poll(() => app.texts(".crash")).toEqual([`Error: Cannot draw ${part}`]);
+    await texts(app, ".crash").toEqual([`Error: Cannot draw ${part}`]);
     await app.waitFor(stays);
     await app.click("button=Copy details");
     expect(await app.browser.execute(() => window.copied)).toMatch(/Cannot draw .*Mozilla/s);

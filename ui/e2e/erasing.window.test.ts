@@ -1,5 +1,6 @@
 import { expect } from "vitest";
-import { shared, test, texts } from "./sharingFixtures";
+import { texts } from "./fixtures";
+import { shared, test } from "./sharingFixtures";
 
 test("erasing first names the unsent changes, and the backups that hold the workflow", async ({
   app,

@@ -10,7 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import { expect } from "vitest";
 import type { Agent } from "./agent";
-import { column, planOf, tasksOf, test } from "./fixtures";
+import { column, planOf, tasksOf, test, texts } from "./fixtures";
 import type { ScratchHome } from "./scratch";
 import type { AppWindow } from "./window";
 
@@ -79,7 +79,7 @@ test.for(["panel", "graph", "editor"] as const)(
     await app.click(".modal .danger");
     await app.closed();
     await app.click('.sidebar-row[data-tip="Plan"]');
-    await expect.poll(() => app.texts(".card-name")).toEqual(["after", "second"]);
+    await texts(app, ".card-name").toEqual(["after", "second"]);
   },
 );
 
@@ -119,11 +119,11 @@ test("a deleted store's latest work is offered first, though no backup was taken
   agent,
 }) => {
   await workPastBackup(home, agent);
-  await expect.poll(() => app.texts(".card-name")).toEqual(["after", "second"]);
+  await texts(app, ".card-name").toEqual(["after", "second"]);
   FAULTS.deleted(join(dataOf(home), "workflow.db"));
   await app.click('.backups li:first-child[data-occasion="rescued"] .accent');
   await app.click(".modal .danger");
-  await expect.poll(() => app.texts(".card-name")).toEqual(["after", "second"]);
+  await texts(app, ".card-name").toEqual(["after", "second"]);
 });
 
 test("a plan that can no longer be read is not shown as it last was", async ({ home, app }) => {
@@ -138,7 +138,7 @@ test("a plan that can no longer be read is not shown as it last was", async ({ h
   renameSync(data, `${data}-moved`);
   renameSync(dirname(copy), data);
   await expect.poll(alertOf(app)).toContain("could not be read");
-  await expect.poll(() => app.texts(".card, .sidebar-warning")).toEqual([]);
+  await texts(app, ".card, .sidebar-warning").toEqual([]);
 });
 
 test("a restore ends undo, and keeps text that was being typed", async ({ home, app, agent }) => {
@@ -150,7 +150,7 @@ test("a restore ends undo, and keeps text that was being typed", async ({ home, 
   await app.retype(".task-name textarea", "unsaved");
 
   home.run("restore", backup);
-  await expect.poll(() => app.texts(".card-name")).toEqual(["before"]);
+  await texts(app, ".card-name").toEqual(["before"]);
   expect(await app.textIn(".task-name textarea")).toBe("unsaved");
   await app.command("Undo");
   await expect

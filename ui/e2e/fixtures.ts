@@ -1,4 +1,4 @@
-import { test as base } from "vitest";
+import { test as base, expect, onTestFinished } from "vitest";
 import { Agent } from "./agent";
 import { ScratchHome } from "./scratch";
 import { AppWindow } from "./window";
@@ -28,12 +28,28 @@ export const test = base.extend<Fixtures>({
   },
 });
 
+/** A window with variables of its own, or for a home that the test has prepared. */
+export async function opened(home: ScratchHome, env: Record<string, string> = {}) {
+  const app = await AppWindow.open(home, env);
+  onTestFinished(() => app.close());
+  return app;
+}
+
+/** Expects the text of everything that matches, sooner or later. */
+export const texts = (app: AppWindow, selector: string) => expect.poll(() => app.texts(selector));
+
 /** The ids of the cards in a column. */
 export function column(app: AppWindow, name: string) {
   return () => app.texts(`[data-column="${name}"] .card-id`);
 }
 
 export const planOf = (tasks: unknown[]) => ({ feature_name: "Plan", tasks });
+
+/** An agent makes a plan of these tasks, and the window shows its board. */
+export async function showPlan(app: AppWindow, agent: Agent, tasks: unknown[]) {
+  await agent.call("workflow_create", planOf(tasks));
+  await app.waitFor(".card");
+}
 
 /** One field of each task, as an agent reads it, by id. */
 export async function tasksOf(agent: Agent, field: string, workflow_id = "Plan") {

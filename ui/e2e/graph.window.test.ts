@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { planOf, tasksOf, test, texts } from "./fixtures";
 
 const node = (number) => `[data-node="task-${number}"]`;
 const SETTLED = '.graph[data-settled="true"]';
@@ -34,9 +34,9 @@ test("an edge is drawn and removed by hand, and a cycle is refused and shown", a
 }) => {
   await openGraph(app, agent, CHAIN);
   await drawEdge(app, 3, 1);
-  await expect
-    .poll(() => app.texts(".graph-cycle"))
-    .toEqual([expect.stringContaining("task-1 → task-2 → task-3 → task-1")]);
+  await texts(app, ".graph-cycle").toEqual([
+    expect.stringContaining("task-1 → task-2 → task-3 → task-1"),
+  ]);
   expect(await marked(app, '[data-tone="cycle"]')()).toEqual(["task-1", "task-2", "task-3"]);
   expect(await app.texts('.link[data-tone="cycle"]')).toHaveLength(3);
   expect(await tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], ["task-2"], []]);
@@ -79,7 +79,7 @@ test("the graph marks the critical path, dims, focuses and folds, and a status m
   await expect.poll(marked(app, "")).toEqual(["task-2", "task-3", "task-4"]);
 
   await app.click(`${SETTLED} .box-name[data-group="group-1"]`);
-  await expect.poll(() => app.texts(".folded")).toEqual(["One1/2"]);
+  await texts(app, ".folded").toEqual(["One1/2"]);
   expect(await app.texts(".link")).toHaveLength(1);
 });
 

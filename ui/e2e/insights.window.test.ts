@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, test } from "./fixtures";
+import { showPlan, test, texts } from "./fixtures";
 
 const workflow_id = "Plan";
 
@@ -8,11 +8,10 @@ test("the forecast follows the chosen number of agents, and the charts follow an
   agent,
 }) => {
   const tasks = ["A", "B", "C"].map((name) => ({ name, estimated_minutes: 60 }));
-  await agent.call(
-    "workflow_create",
-    planOf([...tasks, { name: "Last", estimated_minutes: 60, dependencies: [1] }]),
-  );
-  await app.waitFor(".card");
+  await showPlan(app, agent, [
+    ...tasks,
+    { name: "Last", estimated_minutes: 60, dependencies: [1] },
+  ]);
   await app.press("5");
   const forecast = () => app.texts(".forecast-line > *");
   await expect.poll(forecast).toEqual(["About 4 h", "2 h at best, with 2 agents."]);
@@ -20,16 +19,16 @@ test("the forecast follows the chosen number of agents, and the charts follow an
   await expect.poll(forecast).toEqual(["About 2 h", "More agents would not finish sooner."]);
 
   const claim = await agent.call("workflow_claim_task", { workflow_id, agent: "<i>api</i>" });
-  await expect.poll(() => app.texts(".timeline-name")).toEqual(["<i>api</i>"]);
+  await texts(app, ".timeline-name").toEqual(["<i>api</i>"]);
   await agent.call("workflow_update_progress", {
     task_id: 1,
     agent: claim.agent,
     status: "blocked",
     note: "Which?",
   });
-  await expect
-    .poll(() => app.texts(".stall-why"))
-    .toEqual([expect.stringMatching(/^Blocked for .* · 1 task waits for it$/)]);
+  await texts(app, ".stall-why").toEqual([
+    expect.stringMatching(/^Blocked for .* · 1 task waits for it$/),
+  ]);
   await agent.call("workflow_report", { workflow_id });
   await agent.call("workflow_complete_task", { workflow_id, task_id: 2 });
   await app.waitFor('[data-chart="burn-up"] [aria-label="1 of 4 tasks done"]');

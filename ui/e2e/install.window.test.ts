@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { expect, onTestFinished } from "vitest";
 import { Agent } from "./agent";
-import { column, test } from "./fixtures";
+import { column, opened, test, texts } from "./fixtures";
 import { binary } from "./scratch";
 import { AppWindow } from "./window";
 
@@ -63,8 +63,8 @@ test("install, plan, work, close everything and resume", async ({ home }) => {
   });
   await expect.poll(column(app, "done")).toEqual(["task-1"]);
   await app.waitFor('[data-column="ready"] [data-card="task-2"] .next');
-  await expect.poll(() => app.texts(".task-items li")).toEqual(["Decided on UUID keys."]);
-  await expect.poll(() => app.texts(".sidebar [aria-current]")).toEqual(["Login1/3"]);
+  await texts(app, ".task-items li").toEqual(["Decided on UUID keys."]);
+  await texts(app, ".sidebar [aria-current]").toEqual(["Login1/3"]);
 
   await claude.close();
   await app.close();
@@ -77,7 +77,7 @@ test("install, plan, work, close everything and resume", async ({ home }) => {
   });
   for (const task_id of ["task-2", "task-3"])
     await claude.call("workflow_complete_task", { workflow_id, task_id });
-  await expect.poll(() => app.texts(".workflow-outlook")).toEqual(["All done"]);
+  await texts(app, ".workflow-outlook").toEqual(["All done"]);
 });
 
 test("the Go server's data folder is kept, and its plans are shown", async ({ home, app }) => {
@@ -92,7 +92,7 @@ test("the Go server's data folder is kept, and its plans are shown", async ({ ho
   onTestFinished(() => claude.close());
   await claude.call("workflow_create", { feature_name: "Cart", tasks: ["Totals"] });
   await expect.poll(column(app, "ready")).toEqual(["task-1"]);
-  await expect.poll(() => app.texts(".sidebar h2")).toEqual(["shop"]);
+  await texts(app, ".sidebar h2").toEqual(["shop"]);
 });
 
 test("a running Claude Desktop is asked to quit, and a lost entry is noticed", async ({
@@ -127,12 +127,10 @@ test("it waits for Claude itself to start the server, and after a while helps to
 
   home.ageInstalls();
   await app.click('.install[data-health="waiting"] [data-action="why"]');
-  await expect
-    .poll(() => app.texts(".silence .path"))
-    .toEqual([
-      join(home.folder, ".config/Claude/logs/mcp-server-workflow-manager.log"),
-      home.claudeConfig,
-    ]);
+  await texts(app, ".silence .path").toEqual([
+    join(home.folder, ".config/Claude/logs/mcp-server-workflow-manager.log"),
+    home.claudeConfig,
+  ]);
   const [offered] = await app.texts(".silence pre");
   await app.press("Escape");
 
@@ -153,7 +151,7 @@ test("an install that waits for Claude Desktop outlives its screen, until it is 
   await app.waitFor(".card");
   await app.waitFor(".repair-notice[data-waiting]");
   claude.kill();
-  await expect.poll(() => app.texts(".toast p")).toContain("Installed into Claude Desktop");
+  await texts(app, ".toast p").toContain("Installed into Claude Desktop");
   expect(await app.texts(".repair-notice")).toEqual([]);
   const installed = home.readClaudeConfig();
   expect(entryIn(home).command).toContain(".workflow-manager/bin");
@@ -198,8 +196,7 @@ test("the backup's path wraps between its parts, in a fixed-width font even in C
   home,
 }) => {
   home.writeClaudeConfig('{ "theme": "dark" }');
-  const app = await AppWindow.open(home, home.chineseLocale());
-  onTestFinished(() => app.close());
+  const app = await opened(home, home.chineseLocale());
   await app.click(".primary");
   await app.waitFor(".notice code");
   const [backup] = await app.texts(".notice code");

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { column, focusedCard, planOf, tasksOf, test } from "./fixtures";
+import { column, focusedCard, showPlan, tasksOf, test, texts } from "./fixtures";
 
 test("a plan is made, moved, linked, edited and undone by keyboard alone", async ({
   app,
@@ -14,9 +14,7 @@ test("a plan is made, moved, linked, edited and undone by keyboard alone", async
   await expect.poll(column(app, "ready")).toEqual(["task-2", "task-3", "task-1"]);
 
   await app.press("m", "ArrowLeft");
-  await expect
-    .poll(() => app.texts(".drag-refusal"))
-    .toEqual([expect.stringContaining("nothing to wait for")]);
+  await texts(app, ".drag-refusal").toEqual([expect.stringContaining("nothing to wait for")]);
   await app.press("ArrowRight", "ArrowRight");
   await app.waitFor('.cell[data-drop="allowed"]');
   await app.press("Enter");
@@ -58,8 +56,7 @@ test("keys act on the task in the panel, and the cursor outlives its card", asyn
   app,
   agent,
 }) => {
-  await agent.call("workflow_create", planOf(["A", "B", "C", "D"]));
-  await app.waitFor(".card");
+  await showPlan(app, agent, ["A", "B", "C", "D"]);
   await app.press("ArrowDown", "x", "t");
   await app.pick("task-3");
   await expect.poll(() => focusedCard(app)).toBe("task-3");
@@ -74,8 +71,7 @@ test("an open picker takes in what arrives, below the line that Enter would take
   agent,
 }) => {
   const lines = (selector) => expect.poll(() => app.texts(`${selector} .choice-text`));
-  await agent.call("workflow_create", planOf(["Read the log"]));
-  await app.waitFor(".card");
+  await showPlan(app, agent, ["Read the log"]);
   await app.press("t");
   await app.waitFor(".picker-query input:focus");
   await app.press("log");

@@ -2,9 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { opened, planOf, tasksOf, test, texts } from "./fixtures";
 import { binary } from "./scratch";
-import { AppWindow } from "./window";
 
 /** A session bus of the test's own, and all that is said on it. */
 async function startBus(home) {
@@ -37,8 +36,7 @@ test("a question is announced, answered by keyboard, and reaches the agent that 
   agent,
 }) => {
   const bus = await startBus(home);
-  const app = await AppWindow.open(home, bus.env);
-  onTestFinished(() => app.close());
+  const app = await opened(home, bus.env);
   await agent.call("workflow_create", planOf(["Port"]));
 
   const { agent: handle } = await agent.call("workflow_claim_task", { workflow_id: "Plan" });
@@ -67,7 +65,7 @@ test("a question is announced, answered by keyboard, and reaches the agent that 
   expect((await waiting).answers).toEqual([
     { question: "Is <b>80</b> free?", answer: "Take 8080" },
   ]);
-  await expect.poll(() => app.texts(".need h2")).toEqual(["Page"]);
+  await texts(app, ".need h2").toEqual(["Page"]);
   await app.press("ArrowDown", "Tab", "Tab", "Enter");
   await app.waitFor("h2=Nothing needs you");
   expect(await tasksOf(agent, "status", "Other")).toEqual(["completed"]);
@@ -90,9 +88,10 @@ test("a review has an age, and shows the comment that it was sent back with", as
   await app.waitFor("h2=Nothing needs you");
 
   await handIn("Narrowed.");
-  await expect
-    .poll(() => app.texts(".need .notes :is(.one-line, .markdown)"))
-    .toEqual(["You sent it back", "Too wide"]);
+  await texts(app, ".need .notes :is(.one-line, .markdown)").toEqual([
+    "You sent it back",
+    "Too wide",
+  ]);
   await app.waitFor(".need > header time");
 });
 
@@ -110,9 +109,7 @@ test("a review shows the decisions that its notes leave out, and the files", asy
   });
   await app.waitFor(".card");
   await app.press("i");
-  await expect
-    .poll(() => app.texts(".need-facts :is(li, .path)"))
-    .toEqual(["No <b>dialog</b>", "web/page.tsx"]);
+  await texts(app, ".need-facts :is(li, .path)").toEqual(["No <b>dialog</b>", "web/page.tsx"]);
 });
 
 test("a review takes its place by when it was handed in, not by when it was begun", async ({
@@ -124,15 +121,14 @@ test("a review takes its place by when it was handed in, not by when it was begu
   await call("claim_task", { task_id: 1 });
   await call("update_progress", { task_id: 2, status: "blocked", note: "Which?" });
   await call("complete_task", { task_id: 1, notes: "Built." });
-  await expect.poll(() => app.texts(".sidebar .chip")).toEqual(["2"]);
+  await texts(app, ".sidebar .chip").toEqual(["2"]);
   await app.press("i");
-  await expect.poll(() => app.texts(".need h2")).toEqual(["Port", "Page"]);
+  await texts(app, ".need h2").toEqual(["Port", "Page"]);
 });
 
 test("a second launch hands over to the first and ends", async ({ home }) => {
   const bus = await startBus(home);
-  const app = await AppWindow.open(home, bus.env);
-  onTestFinished(() => app.close());
+  await opened(home, bus.env);
   const { DISPLAY, XAUTHORITY } = process.env;
   const second = spawn(binary("workflow-manager-app"), {
     env: { ...home.env, ...bus.env, DISPLAY, XAUTHORITY },
@@ -152,13 +148,13 @@ test("words with an approval reach the agent, and one undo takes both back", asy
   await app.click('[data-column="you"] .card');
   await app.retype(".reply textarea", "Keep to UTC");
   await app.command("Approve");
-  await expect.poll(() => app.texts(".notes .one-line")).toEqual(["You approved it"]);
+  await texts(app, ".notes .one-line").toEqual(["You approved it"]);
   const claim = await agent.call("workflow_claim_task", { agent: handle });
   expect(claim.warnings).toEqual([expect.stringContaining("Keep to UTC")]);
 
   await app.click(".toast .button");
   await expect.poll(() => tasksOf(agent, "status")).toEqual(["review", "in_progress"]);
-  await expect.poll(() => app.texts(".notes .one-line")).toEqual([]);
+  await texts(app, ".notes .one-line").toEqual([]);
 });
 
 test("an answer that an agent passed on, and a withdrawn question, are shown as that", async ({
@@ -175,12 +171,10 @@ test("an answer that an agent passed on, and a withdrawn question, are shown as 
   ])
     await agent.call("workflow_update_progress", { agent: claim.agent, task_id: 1, ...update });
   await app.click('[data-column="in_progress"] .card');
-  await expect
-    .poll(() => app.texts(".notes .one-line"))
-    .toEqual([
-      "api withdrew the question, unanswered",
-      "api asked",
-      "api passed this on as the answer",
-      "api asked",
-    ]);
+  await texts(app, ".notes .one-line").toEqual([
+    "api withdrew the question, unanswered",
+    "api asked",
+    "api passed this on as the answer",
+    "api asked",
+  ]);
 });

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect } from "vitest";
-import { planOf, test } from "./fixtures";
+import { planOf, test, texts } from "./fixtures";
 import { MIGRATION } from "./plans";
 
 async function openContext(app, agent, home) {
@@ -23,9 +23,7 @@ test("files and a folder are picked and outlined, and one outside the project is
   await app.command("Add files");
   await app.choosePath("Files to outline", file);
   await app.waitFor('.entry[aria-current][data-tip="main.py"]');
-  await expect
-    .poll(() => app.texts(".document textarea"))
-    .toContainEqual(expect.stringContaining("run(port"));
+  await texts(app, ".document textarea").toContainEqual(expect.stringContaining("run(port"));
 
   await app.click("button=New");
   await app.click("span=Add a folder…");
@@ -37,9 +35,9 @@ test("files and a folder are picked and outlined, and one outside the project is
   await app.click("button=New");
   await app.click("span=Add files…");
   await app.choosePath("Files to outline", home.write("elsewhere/secret.py", "x = 1"));
-  await expect
-    .poll(() => app.texts('.toast[data-error="true"]'))
-    .toEqual([expect.stringContaining("outside the project")]);
+  await texts(app, '.toast[data-error="true"]').toEqual([
+    expect.stringContaining("outside the project"),
+  ]);
   expect(await read("available_files")()).toEqual(["main.py"]);
 });
 
@@ -60,7 +58,7 @@ test("a file that changes is flagged by itself, and Refresh keeps the written de
   await app.waitFor('.entry[data-tip="c.go"]');
   for (const name of ["a.go", "b.go"]) home.write(`shop/${name}`, "package p\nfunc Newer() {}\n");
   rmSync(`${home.folder}/shop/c.go`);
-  await expect.poll(() => app.texts(".entry .chip")).toEqual(["Stale", "Stale", "Missing"]);
+  await texts(app, ".entry .chip").toEqual(["Stale", "Stale", "Missing"]);
 
   await app.click(".editor .banner .button");
   await expect.poll(read("stale_files")).toEqual(["b.go", "c.go"]);
@@ -85,14 +83,12 @@ test("pasted DDL shows what it will do, and what is refused stays in the box", a
   const read = await openContext(app, agent, home);
   await app.command("Paste DDL");
   await app.fill("SELECT 1", "Control+Enter");
-  await expect
-    .poll(() => app.texts(".form-problem"))
-    .toEqual([expect.stringContaining("No table")]);
+  await texts(app, ".form-problem").toEqual([expect.stringContaining("No table")]);
   expect(await app.textIn(".form textarea")).toBe("SELECT 1");
 
   await app.press("Control+a");
   await app.paste(MIGRATION);
-  await expect.poll(() => app.texts(".ddl-tables > *")).toEqual(["1 table", "coupons"]);
+  await texts(app, ".ddl-tables > *").toEqual(["1 table", "coupons"]);
   expect(await app.texts('.ddl-preview [data-harmless="false"] > span')).toEqual([
     "Line 6",
     "Its table is not known",
@@ -141,7 +137,7 @@ test("an edit leaves a stale summary stale, and a table follows its files or is 
   home.write("shop/db/2.sql", "ALTER TABLE users RENAME mail TO email;");
   await expect.poll(cells).toContain("email");
   home.write("shop/db/3.sql", "DROP TABLE users;");
-  await expect.poll(() => app.texts(".entry .chip")).toEqual(["Stale", "Stale"]);
+  await texts(app, ".entry .chip").toEqual(["Stale", "Stale"]);
   expect(await app.texts(".editor .banner")).toEqual([expect.stringContaining("Paste its DDL")]);
   expect(await read("stale_schemas")()).toEqual(["users"]);
 });
@@ -155,10 +151,8 @@ test("a standard that applies to nothing is flagged until its scope is mended", 
   await app.command("New standard");
   await app.waitFor(".document :focus");
   await app.press("Style", "Tab", "Short names", "Tab", "python", "Control+s");
-  await expect.poll(() => app.texts(".entry .chip")).toEqual(["Unused"]);
-  await expect
-    .poll(() => app.texts(".editor .banner"))
-    .toEqual([expect.stringContaining("“python”")]);
+  await texts(app, ".entry .chip").toEqual(["Unused"]);
+  await texts(app, ".editor .banner").toEqual([expect.stringContaining("“python”")]);
   await app.retype(".document .field:last-child textarea", "backend, *.py", "Control+s");
-  await expect.poll(() => app.texts(".entry .chip, .editor .banner")).toEqual([]);
+  await texts(app, ".entry .chip, .editor .banner").toEqual([]);
 });

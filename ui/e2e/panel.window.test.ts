@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { planOf, tasksOf, test, texts } from "./fixtures";
 
 const workflow_id = "Plan";
 const field = (label) => `.task-panel textarea[aria-label="${label}"]`;
@@ -82,7 +82,7 @@ test("a refused edit says why and keeps its text, even through a restart of the 
 }) => {
   await openFirst(app, agent, ["A", "B"]);
   await app.retype(field("Estimate"), "soon", "Enter");
-  await expect.poll(() => app.texts(".problem")).toEqual([expect.stringContaining("such as 45")]);
+  await texts(app, ".problem").toEqual([expect.stringContaining("such as 45")]);
   await app.click('[data-card="task-2"]');
   await expect.poll(() => app.textIn(field("Name"))).toBe("B");
   await app.browser.refresh();
@@ -104,7 +104,7 @@ test("an agent's edit never disturbs the typing, and a clash shows both", async 
   expect(await app.texts(".clash")).toEqual([]);
 
   await edit({ description: "Their words" });
-  await expect.poll(() => app.texts(".clash-theirs")).toEqual(["Their words"]);
+  await texts(app, ".clash-theirs").toEqual(["Their words"]);
   await app.press("Control+Enter");
   expect([await app.textIn(field("Description")), await tasksOf(agent, "description")]).toEqual([
     "Mine",

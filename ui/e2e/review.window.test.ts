@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { planOf, tasksOf, test, texts } from "./fixtures";
 
 const SUGGESTED = '.graph[data-settled="true"] .link[data-suggested]';
 
@@ -36,9 +36,9 @@ test("a dashed edge is accepted or dismissed, and an agent's review honours the 
   await app.click('[aria-label="Fit the graph"]');
   const before = await places(app);
   await app.clickAt(await app.pointOf('[data-link="task-1>task-2"]', [0.3, 0.5]));
-  await expect
-    .poll(() => app.texts(".finding[aria-current]"))
-    .toEqual([expect.stringContaining("Add the invoice endpoint")]);
+  await texts(app, ".finding[aria-current]").toEqual([
+    expect.stringContaining("Add the invoice endpoint"),
+  ]);
   await app.click(".link-accept");
   await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], [], []]);
   await expect.poll(suggested).toBe(2);

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { test } from "./fixtures";
+import { test, texts } from "./fixtures";
 
 test("markup in a plan stays text", async ({ app, agent }) => {
   const name = '<img src=x onerror="document.title=1"> {{x}} $t(app.name)';
@@ -9,7 +9,7 @@ test("markup in a plan stays text", async ({ app, agent }) => {
     tasks: [{ name, description, group: name }],
   });
   await app.click(".card");
-  await expect.poll(() => app.texts(".markdown strong")).toEqual(["bold"]);
+  await texts(app, ".markdown strong").toEqual(["bold"]);
   expect(await app.texts("h1, .lane .one-line:not(.fill), .card-name")).toEqual([
     name,
     name,

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { Agent } from "./agent";
-import { planOf, test } from "./fixtures";
+import { showPlan, test, texts } from "./fixtures";
 import { binary } from "./scratch";
 
 async function search(app, text) {
@@ -15,8 +15,7 @@ test("the palette finds tasks, notes and context in every store, and goes there 
   agent,
   home,
 }) => {
-  await agent.call("workflow_create", planOf(["Feed <img src=x> the okapi"]));
-  await app.waitFor(".card");
+  await showPlan(app, agent, ["Feed <img src=x> the okapi"]);
   const args = ["-data-dir", home.subfolder("other")];
   const other = await Agent.start(home, { command: binary("workflow-manager"), args });
   await other.call("workflow_create", { feature_name: "Zoo", tasks: ["Cages", "Keys"] });
@@ -34,9 +33,7 @@ test("the palette finds tasks, notes and context in every store, and goes there 
   await app.waitFor('.sidebar [data-tip="Zoo"]');
 
   await search(app, "okapi");
-  await expect
-    .poll(() => app.texts(".hit-title"))
-    .toEqual(["Feed <img src=x> the okapi", "Manners"]);
+  await texts(app, ".hit-title").toEqual(["Feed <img src=x> the okapi", "Manners"]);
   expect(await app.texts(".hit mark")).toEqual(["okapi", "okapi"]);
   await app.press("ArrowDown", "Enter");
   await app.waitFor('.entry[aria-current][data-tip="Manners"]');
@@ -45,8 +42,8 @@ test("the palette finds tasks, notes and context in every store, and goes there 
   await search(app, "用户");
   await app.waitFor('[data-highlighted] [data-hit="note"]');
   await app.press("Enter");
-  await expect.poll(() => app.texts(".task-output")).toEqual([expect.stringContaining("一把钥匙")]);
+  await texts(app, ".task-output").toEqual([expect.stringContaining("一把钥匙")]);
 
   await search(app, 'zebra"');
-  await expect.poll(() => app.texts(".picker-note")).toEqual(["Nothing matches."]);
+  await texts(app, ".picker-note").toEqual(["Nothing matches."]);
 });

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect } from "vitest";
-import { column, planOf } from "./fixtures";
-import { chip, seenBy, shared, test, texts, workflow_id } from "./sharingFixtures";
+import { column, planOf, texts } from "./fixtures";
+import { chip, seenBy, shared, test, workflow_id } from "./sharingFixtures";
 import { AppWindow } from "./window";
 
 test("a workflow is shared from the dialog, and changes then travel by themselves", async ({

@@ -13,7 +13,6 @@ export const test = base.extend({
 
 export const workflow_id = "Plan";
 export const chip = (state) => `.sync-chip[data-sync="${state}"]`;
-export const texts = (app, selector) => expect.poll(() => app.texts(selector));
 
 /** One field of each task, as Bo has it once he has synced. */
 export function seenBy(bo, field) {

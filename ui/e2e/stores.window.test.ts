@@ -2,9 +2,8 @@ import { renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { Agent } from "./agent";
-import { column, planOf, tasksOf, test } from "./fixtures";
+import { column, opened, planOf, showPlan, tasksOf, test, texts } from "./fixtures";
 import { binary, ScratchHome } from "./scratch";
-import { AppWindow } from "./window";
 
 test("a store that goes missing is shown as missing, and returns", async ({ home, app }) => {
   const data = join(home.folder, "data");
@@ -43,9 +42,7 @@ test("a damaged store is shown as damaged, and its backup restores it", async ({
     writeFileSync(join(`${data}-away`, `workflow.db${part}`), "Not a database. ".repeat(500));
   renameSync(`${data}-away`, data);
 
-  await expect
-    .poll(() => app.texts('main [role="alert"]'))
-    .toEqual([expect.stringContaining("is damaged")]);
+  await texts(app, 'main [role="alert"]').toEqual([expect.stringContaining("is damaged")]);
 
   await app.click(".backups li .button");
   await app.click(".modal .danger");
@@ -57,11 +54,10 @@ test("settings reach the store, and a restore reaches a running agent", async ({
   app,
   agent,
 }) => {
-  await agent.call("workflow_create", planOf(["A"]));
-  await app.waitFor(".card");
+  await showPlan(app, agent, ["A"]);
   await app.press("Control+,");
   await app.retype('[aria-label="Lease, in minutes"]', "0", "Enter");
-  await expect.poll(() => app.texts(".problem")).toEqual(["Give a whole number from 1 to 10080."]);
+  await texts(app, ".problem").toEqual(["Give a whole number from 1 to 10080."]);
   await app.press("Backspace", "15", "Enter");
   await expect.poll(() => home.run("config", "lease_minutes")).toBe("lease_minutes = 15\n");
 
@@ -89,16 +85,15 @@ test("the chosen language and theme apply at once and are remembered", async ({ 
   await app.click('[data-choice="zh"]');
   await app.waitFor("h1=设置");
   await app.retype('[aria-label="认领时限（分钟）"]', "x", "Enter");
-  await expect.poll(() => app.texts(".problem")).toEqual(["请填写 1 到 10080 之间的整数。"]);
+  await texts(app, ".problem").toEqual(["请填写 1 到 10080 之间的整数。"]);
   await app.browser.refresh();
   await expect.poll(look).toEqual(["zh-Hans", "rgb(19, 20, 24)"]);
 });
 
 test("the window follows a Chinese system", async ({ home }) => {
-  const app = await AppWindow.open(home, home.chineseLocale());
-  onTestFinished(() => app.close());
+  const app = await opened(home, home.chineseLocale());
   await app.click('[aria-label="试试示例工作流"]');
-  await expect.poll(() => app.texts("h1")).toEqual(["示例：下单结算"]);
+  await texts(app, "h1").toEqual(["示例：下单结算"]);
   expect(await app.texts(".card .next")).toEqual(["下一个"]);
 });
 

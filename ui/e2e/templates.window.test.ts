@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { tasksOf, test } from "./fixtures";
+import { tasksOf, test, texts } from "./fixtures";
 
 test("a built-in template is chosen, previewed and filled in by keyboard", async ({
   app,
@@ -8,15 +8,13 @@ test("a built-in template is chosen, previewed and filled in by keyboard", async
   await app.command("New from a template");
   await app.waitFor(".gallery input:focus");
   await app.press("Enter");
-  await expect.poll(() => app.texts(".form-problem")).toEqual(["Name cannot be empty."]);
+  await texts(app, ".form-problem").toEqual(["Name cannot be empty."]);
   await app.press("<b>Crash</b>", "Shift+Tab", "ArrowDown", "ArrowDown");
-  await expect
-    .poll(() => app.texts('.gallery [aria-selected="true"] .one-line'))
-    .toEqual(["Bug fix"]);
+  await texts(app, '.gallery [aria-selected="true"] .one-line').toEqual(["Bug fix"]);
   const previewed = await app.texts(".gallery-tasks li");
   expect(previewed.join()).toContain("<b>Crash</b>");
   await app.press("Tab", "Enter");
-  await expect.poll(() => app.texts("h1")).toEqual(["<b>Crash</b>"]);
+  await texts(app, "h1").toEqual(["<b>Crash</b>"]);
   expect(await tasksOf(agent, "name", "<b>Crash</b>")).toEqual(previewed);
 });
 
@@ -33,9 +31,7 @@ test("a workflow is saved as a template that an agent uses, and its deletion is 
   await app.waitFor(".card");
   await app.command("Save as a template");
   await app.fill("Module", "Tab", "Tab", "receipt = entity", "Control+Enter");
-  await expect
-    .poll(() => app.texts(".form-problem"))
-    .toEqual(["“receipt” is nowhere in this workflow."]);
+  await texts(app, ".form-problem").toEqual(["“receipt” is nowhere in this workflow."]);
   await app.press("Control+a", "invoice = entity", "Control+Enter");
   await app.waitFor(".toast");
 

@@ -1,9 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
-import { column, planOf, tasksOf, test } from "./fixtures";
+import { expect } from "vitest";
+import { column, opened, planOf, tasksOf, test, texts } from "./fixtures";
 import { BEADS, CHECKLIST, chooseFile, DELETED_ISSUE, goWorkflow } from "./sources";
-import { AppWindow } from "./window";
 
 const ACTION = ".modal footer .accent";
 const read = (file) => readFileSync(file, "utf8");
@@ -30,7 +29,7 @@ test("a plan is previewed with its findings, imported as one change, and undone"
     "Makes the workflow “cart”",
     "4 tasks (1 completed) · 2 dependencies",
   ]);
-  await expect.poll(() => app.texts(".import-name")).toHaveLength(4);
+  await texts(app, ".import-name").toHaveLength(4);
   await app.click('[data-list="repairs"]');
   await expect
     .poll(async () => (await app.texts(".import-finding")).sort())
@@ -39,18 +38,14 @@ test("a plan is previewed with its findings, imported as one change, and undone"
       expect.stringMatching(/^shop-4.*shop-404' is dropped/),
     ]);
   await app.press("ArrowRight");
-  await expect
-    .poll(() => app.texts(".import-finding"))
-    .toEqual([
-      expect.stringMatching(/^shop-5.*not a task \(message\)/),
-      expect.stringMatching(/^shop-9.*deleted or archived/),
-    ]);
+  await texts(app, ".import-finding").toEqual([
+    expect.stringMatching(/^shop-5.*not a task \(message\)/),
+    expect.stringMatching(/^shop-9.*deleted or archived/),
+  ]);
   expect(await sidebar(app)()).toEqual([]);
 
   await app.retype(".import-side input", "Plan", "Enter");
-  await expect
-    .poll(() => app.texts(".toast p"))
-    .toEqual([expect.stringContaining("mported 4 tasks")]);
+  await texts(app, ".toast p").toEqual([expect.stringContaining("mported 4 tasks")]);
   await expect.poll(column(app, "done")).toEqual(["task-1"]);
   expect(await tasksOf(agent, "name")).toEqual(
     ["Design", "Build", "Price", "Ship"].map((verb) => `${verb} the cart`),
@@ -78,14 +73,14 @@ test("importing again adds only what is new, unless a copy is asked for", async 
 
   await preview(app, file);
   expect(await summary(app)()).toEqual(["Nothing is new for “Launch”", "3 tasks already here"]);
-  await expect.poll(() => app.texts(`${ACTION}:focus`)).toEqual(["Open the workflow"]);
+  await texts(app, `${ACTION}:focus`).toEqual(["Open the workflow"]);
   await app.press("Enter");
   await app.closed();
   expect(await names()).toHaveLength(3);
 
   appendFileSync(file, "- [ ] Tell everyone\n");
   await preview(app, file);
-  await expect.poll(() => app.texts(".import-name")).toEqual(["Tell everyone"]);
+  await texts(app, ".import-name").toEqual(["Tell everyone"]);
   await app.click(ACTION);
   await app.closed();
   expect(await names()).toHaveLength(4);
@@ -105,29 +100,27 @@ test("a checklist's order is a choice, and is marked as inferred wherever it sho
   home,
 }) => {
   await preview(app, home.write("todo.md", CHECKLIST));
-  await expect.poll(() => app.texts(".import-name")).toContain("Write the <b>landing</b> page");
+  await texts(app, ".import-name").toContain("Write the <b>landing</b> page");
   expect(await app.texts(".import-task .inferred")).toEqual([]);
   await app.click('[name="in-order"]');
-  await expect
-    .poll(() => app.texts(".import-task .inferred"))
-    .toEqual(["after task-1 · inferred", "after task-2 · inferred"]);
+  await texts(app, ".import-task .inferred").toEqual([
+    "after task-1 · inferred",
+    "after task-2 · inferred",
+  ]);
   await app.press("Enter");
   await expect.poll(column(app, "waiting")).toEqual(["task-3"]);
 
   await app.click('[data-tab="graph"]');
-  await expect.poll(() => app.texts(".link[data-inferred]")).toHaveLength(2);
+  await texts(app, ".link[data-inferred]").toHaveLength(2);
   expect(await app.texts(".graph-legend")).toEqual(["Inferred"]);
   await app.click('.graph[data-settled="true"] [data-node="task-2"]');
-  await expect
-    .poll(() => app.texts(".task-link:has(.inferred) .count"))
-    .toEqual(["task-1", "task-3"]);
+  await texts(app, ".task-link:has(.inferred) .count").toEqual(["task-1", "task-3"]);
 });
 
 test("a source with no tasks is refused with the reason, in the person's language", async ({
   home,
 }) => {
-  const app = await AppWindow.open(home, home.chineseLocale());
-  onTestFinished(() => app.close());
+  const app = await opened(home, home.chineseLocale());
   await app.click('.sidebar [aria-label="导入"]');
   await chooseFile(app, home.write("notes.md", "Only thoughts.\n"));
   await expect.poll(refusal(app)).toMatch(/^没有找到任务。.*清单项/);
@@ -135,9 +128,7 @@ test("a source with no tasks is refused with the reason, in the person's languag
   await expect.poll(refusal(app)).toContain("另存为 CSV");
   await chooseFile(app, home.write("issues.jsonl", DELETED_ISSUE));
   await expect.poll(refusal(app)).toContain("所有记录都被跳过");
-  await expect
-    .poll(() => app.texts(".import-finding"))
-    .toEqual([expect.stringMatching(/^shop-9.*已删除/)]);
+  await texts(app, ".import-finding").toEqual([expect.stringMatching(/^shop-9.*已删除/)]);
   expect(await sidebar(app)()).toEqual([]);
 });
 
@@ -154,7 +145,7 @@ test("a project's folder gives each of its plans, and one undo takes all back", 
   await expect.poll(summary(app)).toContain("Makes 2 workflows");
   expect(await app.textIn(".import-side .field:has(.button) input")).toBe(`${home.folder}/shop`);
   await app.click(ACTION);
-  await expect.poll(() => app.texts(".toast p")).toEqual(["Imported 7 tasks into 2 workflows"]);
+  await texts(app, ".toast p").toEqual(["Imported 7 tasks into 2 workflows"]);
   await expect.poll(sidebar(app)).toHaveLength(2);
   await app.click(".toast .button:not(.square)");
   await expect.poll(sidebar(app)).toEqual([]);
@@ -164,14 +155,13 @@ test("the Go server's files are offered, in the default folder and in one that i
   home,
 }) => {
   const file = home.write(".workflow-manager/workflows/orders.json", goWorkflow("Orders"));
-  const app = await AppWindow.open(home);
-  onTestFinished(() => app.close());
-  await expect.poll(() => app.texts(".go-offer")).toEqual([expect.stringContaining("1 file")]);
+  const app = await opened(home);
+  await texts(app, ".go-offer").toEqual([expect.stringContaining("1 file")]);
   await app.command("Import the Go");
   await expect.poll(summary(app)).toContain("Makes the workflow “Orders”");
   await app.click(ACTION);
   await expect.poll(column(app, "ready")).toEqual(["task-2"]);
-  await expect.poll(() => app.texts(".go-offer")).toEqual([]);
+  await texts(app, ".go-offer").toEqual([]);
   expect(read(file)).toBe(goWorkflow("Orders"));
 
   home.write("data/billing.json", goWorkflow("Billing"));
@@ -206,7 +196,7 @@ test("a long import shows its progress, and goes on once its dialog is closed", 
   await app.fill("Enter");
   await app.waitFor("h1=Settings");
   await app.waitFor('.sidebar [data-tip="long"]');
-  await expect.poll(() => app.texts(".import-running")).toEqual([]);
+  await texts(app, ".import-running").toEqual([]);
   const shares = await app.browser.execute(() => [...window.shares]);
   expect(shares.filter((share) => share > 0 && share < 1).length).toBeGreaterThan(1);
   expect(await app.texts("h1")).toEqual(["Settings"]);
@@ -224,7 +214,7 @@ test("each export is written where the person says, and JSON is recognised again
   const saveAs = async (name) => {
     const file = join(home.folder, name);
     await app.choosePath("Export", file);
-    await expect.poll(() => app.texts(".toast p")).toEqual([`Saved to ${file}`]);
+    await texts(app, ".toast p").toEqual([`Saved to ${file}`]);
     return read(file);
   };
   for (const [format, name, pattern] of [

@@ -1,18 +1,11 @@
 import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
-import { expect, onTestFinished, test } from "vitest";
+import { expect } from "vitest";
 import { Agent } from "./agent";
-import { ScratchHome } from "./scratch";
+import { test } from "./fixtures";
 
-function scratchHome() {
-  const home = new ScratchHome();
-  onTestFinished(() => home.remove());
-  return home;
-}
-
-test("the official SDK plans, works and resumes in a new connection", async () => {
-  const home = scratchHome();
+test("the official SDK plans, works and resumes in a new connection", async ({ home }) => {
   const today = await Agent.start(home);
   expect((await today.client.listTools()).tools).toHaveLength(28);
   const prompt = await today.client.getPrompt({
@@ -42,8 +35,7 @@ test("the official SDK plans, works and resumes in a new connection", async () =
   await tomorrow.close();
 });
 
-test("the project follows the SDK's roots as they change", async () => {
-  const home = scratchHome();
+test("the project follows the SDK's roots as they change", async ({ home }) => {
   let folder = home.subfolder("商店 one");
   const client = new Client(
     { name: "editor", version: "1" },

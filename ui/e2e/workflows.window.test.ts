@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { expect } from "vitest";
-import { planOf, tasksOf, test } from "./fixtures";
+import { planOf, tasksOf, test, texts } from "./fixtures";
 
 const listed = (agent, field) => async () =>
   (await agent.call("workflow_list", { status: "all" })).workflows.map(
@@ -15,7 +15,7 @@ test("a workflow is made from a pasted list, renamed, duplicated, archived and e
   await app.fill("Tab");
   await app.paste("# Data\n- [x] Tables\n- Keys\n  - Rotate\n");
   await app.press("Control+Enter");
-  await expect.poll(() => app.texts(".modal .problem")).toEqual(["Name cannot be empty."]);
+  await texts(app, ".modal .problem").toEqual(["Name cannot be empty."]);
   await app.press("Shift+Tab", "Draft", "Enter");
   await app.waitFor("h1=Draft");
   expect(await tasksOf(agent, "status", "Draft")).toEqual(["completed", "pending", "pending"]);
@@ -25,9 +25,7 @@ test("a workflow is made from a pasted list, renamed, duplicated, archived and e
   await app.fill("Plan");
   await agent.call("workflow_edit", { workflow_id: "Draft", feature_name: "Theirs" });
   await app.press("Enter");
-  await expect
-    .poll(() => app.texts(".modal .problem"))
-    .toEqual([expect.stringContaining("Theirs")]);
+  await texts(app, ".modal .problem").toEqual([expect.stringContaining("Theirs")]);
   await app.press("Enter");
   await app.closed();
   await app.command("Duplicate");
@@ -52,18 +50,16 @@ test("a project folder is set, missed when it moves, and relinked", async ({
   await app.waitFor(".card");
   await app.command("Set project");
   await app.fill(`${folder}-not`, "Enter");
-  await expect
-    .poll(() => app.texts(".modal .problem"))
-    .toEqual([expect.stringContaining("not a folder")]);
+  await texts(app, ".modal .problem").toEqual([expect.stringContaining("not a folder")]);
   await app.press(...Array(4).fill("Backspace"), "Enter");
-  await expect.poll(() => app.texts(".sidebar h2")).toEqual(["shop"]);
+  await texts(app, ".sidebar h2").toEqual(["shop"]);
 
   renameSync(folder, `${folder}-moved`);
   await agent.call("workflow_add_task", { workflow_id: "Plan", name: "B" });
   await app.click('[aria-label="Relink"]');
   await app.fill("End", "-moved", "Enter");
   await expect.poll(listed(agent, "project")).toEqual([`${folder}-moved`]);
-  await expect.poll(() => app.texts(".banner")).toEqual([]);
+  await texts(app, ".banner").toEqual([]);
 });
 
 test("a copied prompt names what an agent needs to find the task", async ({ app, agent }) => {
