@@ -1,7 +1,9 @@
 // The project's context that a workflow uses and the team lacks, for the person to choose from.
+
 import { t } from "i18next";
 import { type KeyboardEventHandler, useState } from "react";
 import type { ContextNames, Publication } from "../backend";
+import { ShowMore } from "../components/Button";
 
 const KINDS = ["standards", "tables", "files"] as const;
 const NAMES_SHOWN = 8;
@@ -81,11 +83,7 @@ function OfKind({ kind, publication, choice, onKey }: Props & { kind: Kind }) {
           {publication.replacing[kind].includes(name) ? t("share.replacing", { name }) : name}
         </label>
       ))}
-      {shown.length < names.length && (
-        <button type="button" className="text-button" onClick={() => setShowsAll(true)}>
-          {t("app.showMore", { hidden: names.length - shown.length })}
-        </button>
-      )}
+      <ShowMore hidden={names.length - shown.length} show={() => setShowsAll(true)} />
     </fieldset>
   );
 }
