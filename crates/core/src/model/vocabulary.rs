@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Invalid, Result};
+use super::{Error, Result};
 
 /// An enum that is read from its words and their synonyms. It needs serde's derives in scope.
 #[macro_export]
