@@ -264,7 +264,7 @@ pub enum NoPlan {
     /// One of our own.
     #[error("is a store. Export its workflows as JSON, and import that.")]
     Store,
-    #[error("is not text. Import JSON, Markdown or CSV.")]
+    #[error("is not text: it holds a NUL. Save it as JSON, Markdown or CSV, in UTF-8.")]
     NotText,
 }
 
