@@ -163,12 +163,12 @@ pub(crate) async fn check_client(
 pub(crate) async fn change_client(
     home: State<'_, Home>,
     place: ClientTarget,
-    wish: ClientRequest,
+    request: ClientRequest,
     is_dry_run: bool,
 ) -> Result<ClientChange, Problem> {
     off_the_ui_thread(&home, move |machine| {
         let target = place.target(machine)?;
-        let plan = match wish {
+        let plan = match request {
             ClientRequest::Remove => target.uninstall(machine)?,
             ClientRequest::Install { tools, data_folder, hook } => {
                 let mut wanted = InstallOptions { hook, ..InstallOptions::default() };

@@ -10,7 +10,7 @@ use workflow_base::Home;
 use workflow_core::model::{FindingKind, cannot_write};
 use workflow_core::transfer::{self, Import, ImportProgress, ImportReport, SourceFiles};
 use workflow_core::{Caller, Result, Store, db, ops, views};
-use workflow_exchange::import::{self, Options, go_server_files_to_offer, infers_order};
+use workflow_exchange::import::{self, ReadOptions, go_server_files_to_offer, infers_order};
 
 use crate::pool::{Pool, name_of, off_the_ui_thread};
 use crate::replies::{Reply, Saved};
@@ -60,7 +60,7 @@ pub(crate) struct FilesDragged {
 
 impl ImportDraft {
     fn read(&self, store: &Store, home: &Home) -> Result<Import> {
-        let options = Options { infer_order: self.in_order };
+        let options = ReadOptions { infer_order: self.in_order };
         let mut plans = import::read(&SourceFiles::anywhere(), Path::new(&self.path), options)?;
         (plans.name, plans.as_new) = (Some(self.name.clone()), self.as_new);
         plans.project = match self.project.as_deref().map(str::trim) {
@@ -127,8 +127,7 @@ pub(crate) async fn run_import(
         let all = &outcome.value.workflows;
         let changed_workflows = all.iter().filter(|one| one.is_changed).count();
         let added_tasks = all.iter().map(|one| one.added_task_count).sum();
-        let lead = all.iter().min_by_key(|one| (!one.is_changed, one.is_archived));
-        let lead = lead.and_then(|one| one.workflow_id.clone());
+        let lead = outcome.value.lead().and_then(|one| one.workflow_id.clone());
         Ok(Imported {
             saved: Saved::of(store, outcome.map(|_| lead)),
             changed_workflows,

@@ -30,7 +30,7 @@ pub(crate) async fn list_templates(
     store: String,
     language: Language,
 ) -> Reply<TemplateList> {
-    pool.run(store, move |store| templates::list_templates(store)?.list(language)).await
+    pool.run(store, move |store| templates::Library::of(store).list(language)).await
 }
 
 #[tauri::command]
@@ -67,7 +67,7 @@ pub(crate) async fn delete_template(
     store: String,
     name: String,
 ) -> Reply<TemplateFile> {
-    pool.run(store, move |store| templates::list_templates(store)?.delete(&name)).await
+    pool.run(store, move |store| templates::Library::of(store).delete(&name)).await
 }
 
 #[tauri::command]
@@ -78,5 +78,5 @@ pub(crate) async fn restore_template(
     file: TemplateFile,
     replace: bool,
 ) -> Reply<()> {
-    pool.run(store, move |store| templates::list_templates(store)?.restore(&file, replace)).await
+    pool.run(store, move |store| templates::Library::of(store).restore(&file, replace)).await
 }

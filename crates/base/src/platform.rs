@@ -17,6 +17,16 @@ pub fn time_awake() -> std::time::Duration {
     std::time::Duration::from_nanos(zeitstempel::now_awake())
 }
 
+/// For a process that lives long, before it starts a thread. glibc gives each thread a heap of its
+/// own, and each would grow to hold SQLite's caches, which pass from thread to thread.
+pub fn use_one_heap() {
+    // SAFETY: it only sets a limit of the allocator, and no other thread runs yet.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// On Windows, agents work in Git Bash, which writes `C:/x` as `/c/x`.
 pub fn from_git_bash(path: &str) -> Option<String> {
     let (drive, rest) = path.strip_prefix('/').filter(|_| cfg!(windows))?.split_once('/')?;

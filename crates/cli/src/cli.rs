@@ -4,19 +4,20 @@ use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use serde_json::json;
 use workflow_base::home::OWN_DATA_FOLDER;
 use workflow_base::object;
 use workflow_base::wording::{list, quote};
+use workflow_core::model::short_id;
 use workflow_core::model::{Language, WorkflowFilter};
 use workflow_core::project::Launch;
 use workflow_core::rules::MissingProject;
 use workflow_core::{Caller, Code, Error, Result, Store, views};
-use workflow_replies::Envelope;
 use workflow_replies::workflows::Guess;
 use workflow_sync::GitOptions;
 
 use crate::options::{Options, PROGRAM};
-use crate::output::{Report, Text, eprint_text};
+use crate::output::{Printout, Text, eprint_text};
 
 pub(crate) struct Cli {
     pub options: Options,
@@ -65,16 +66,13 @@ impl Cli {
 
     /// The id of the workflow that was named, or else of the one that a read means.
     pub(crate) fn workflow_id(&self, store: &Store, named: Option<&str>) -> Result<String> {
-        if named.is_some() {
-            return views::workflow_id(store, &self.person(), named);
-        }
-        match views::other_workflows(store, &self.person()) {
-            Ok((workflow_id, other_workflows)) => Ok(self
-                .guess
-                .get_or_init(|| Guess { workflow_id, other_workflows })
-                .workflow_id
-                .clone()),
-            Err(error) => self.no_workflow_named(store, error),
+        match views::workflow_and_others(store, &self.person(), named) {
+            Ok((workflow, others)) => {
+                Guess::among(workflow, others).map(|guess| self.guess.set(guess));
+                Ok(short_id(workflow))
+            }
+            Err(error) if named.is_none() => self.no_workflow_named(store, error),
+            Err(error) => Err(error),
         }
     }
 
@@ -90,11 +88,10 @@ impl Cli {
     }
 
     /// Prints a command's result, and names any workflows that it passed over.
-    pub(crate) fn print(&self, mut report: Report) -> io::Result<()> {
-        let guess = self.guess.get().filter(|guess| !guess.other_workflows.is_empty());
-        let Some(guess) = guess else { return report.print(self.options.json) };
-        report.json = Envelope::of_read(object! { ..reply: report.json, ..guess });
-        let printed = report.print(self.options.json);
+    pub(crate) fn print(&self, mut printout: Printout) -> io::Result<()> {
+        let Some(guess) = self.guess.get() else { return printout.print(self.options.json) };
+        printout.json.fields = json!(object! { ..reply: printout.json.fields, ..guess });
+        let printed = printout.print(self.options.json);
         if !self.options.json {
             let others = guess.other_workflows.iter();
             let others = list(others.map(|it| label(&it.workflow_id, &it.feature_name)));

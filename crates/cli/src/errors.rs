@@ -118,11 +118,10 @@ fn lost_store(state: &str, cli: &Cli) -> String {
     format!("The store {} {state}. {fix}", folder.join(Store::FILE_NAME).display())
 }
 
-fn with_typed_argument(error: &Error) -> String {
-    let whole = advice::error(error);
-    let reason = whole.strip_prefix(&format!("{}: ", error.argument())).unwrap_or(&whole);
+pub(crate) fn with_typed_argument(error: &Error) -> String {
+    let reason = advice::reason(error);
     let parts = error.argument().split('.').filter_map(typed).collect::<Vec<_>>();
-    if parts.is_empty() { reason.to_owned() } else { format!("{}: {reason}", parts.join(", ")) }
+    if parts.is_empty() { reason } else { format!("{}: {reason}", parts.join(", ")) }
 }
 
 /// `part` is one step of an argument's path, such as `tasks[2]`.

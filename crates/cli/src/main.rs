@@ -15,7 +15,6 @@ mod task_list;
 use std::process::ExitCode;
 
 use workflow_core::project::Launch;
-use workflow_replies::advice;
 
 use cli::Cli;
 use commands::CommandLine;
@@ -30,7 +29,9 @@ fn main() -> ExitCode {
     logging::start();
     let launch = match Launch::of_process(options.data_dir.as_deref(), options.project.as_deref()) {
         Ok(launch) => launch,
-        Err(error) => return errors::usage_error(&advice::error(&error), options.json),
+        Err(error) => {
+            return errors::usage_error(&errors::with_typed_argument(&error), options.json);
+        }
     };
     let cli = Cli { options, launch, guess: Default::default() };
     commands::run(command, &cli).unwrap_or_else(|error| errors::report(&error, &cli))

@@ -8,7 +8,7 @@ use workflow_core::Result;
 use workflow_core::model::Invalid;
 use workflow_core::transfer::{Plan, SourceFiles};
 
-use crate::text::one_line;
+use workflow_base::wording::one_line;
 
 pub(crate) const FORMAT: &str = "workflow-manager";
 /// Rises only with a change that an older release would misread. A new field is no such change.

@@ -7,6 +7,3 @@ pub mod json;
 pub mod list;
 mod marks;
 pub mod report;
-mod text;
-
-pub use text::one_line;

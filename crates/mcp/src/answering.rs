@@ -35,7 +35,7 @@ pub(crate) async fn answer(
         Some(it) => draft.claim = Some(it.seen_through(stores, &caller, called, is_closing).await?),
         None => stores.keep_in_sync(),
     }
-    let (account, reply) = (draft.account, draft.finish(tools));
-    account.inspect(|account| stores.count(*account, tool.name, &reply));
+    let (workflow, reply) = (draft.workflow, draft.finish(tools));
+    workflow.inspect(|workflow| stores.count(*workflow, tool.name, &reply));
     Ok(reply)
 }

@@ -31,6 +31,7 @@ pub use usage::OnStart;
 
 /// Serves on standard input and output until the input closes.
 pub fn serve(launch: Launch, tools: ToolSet, on_start: OnStart) -> io::Result<()> {
+    workflow_base::platform::use_one_heap();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let signals = Arc::new(transport::Signals::default());
     let transport = transport::stdio(signals.clone());

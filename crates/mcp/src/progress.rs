@@ -8,9 +8,9 @@ use rmcp::service::RequestContext;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 #[derive(Clone)]
-pub(crate) struct Progress(Option<UnboundedSender<String>>);
+pub(crate) struct ProgressSender(Option<UnboundedSender<String>>);
 
-impl Progress {
+impl ProgressSender {
     /// The future sends what is told, and ends when every copy of `Self` is gone.
     pub(crate) fn of(
         context: &RequestContext<RoleServer>,

@@ -10,20 +10,20 @@ use workflow_core::{Caller, Code, Error, Result, Store};
 
 use crate::arguments::{Arguments, Field, Kind, Prose, field, word};
 
-struct Template {
+struct PromptDefinition {
     name: &'static str,
     about: &'static str,
     fields: &'static [Field],
-    write: Write,
+    write: PromptWriter,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Write {
+pub(crate) enum PromptWriter {
     Alone(fn(&Arguments) -> Result<String>),
-    FromStore(fn(&Store, &Request) -> Result<String>),
+    FromStore(fn(&Store, &PromptRequest) -> Result<String>),
 }
 
-pub(crate) struct Request {
+pub(crate) struct PromptRequest {
     pub caller: Caller,
     pub arguments: Arguments,
 }
@@ -33,8 +33,8 @@ const WORKFLOW: Field =
 /// It comes first, since some clients pass a prompt's arguments by position.
 const TASK: Field = field("task_id", Kind::Name).required().about("The task's id, key or name");
 
-const TEMPLATES: &[Template] = &[
-    Template {
+const TEMPLATES: &[PromptDefinition] = &[
+    PromptDefinition {
         name: "generate_tasks",
         about: "Break a feature into tasks and save them as a workflow",
         fields: &[
@@ -43,29 +43,29 @@ const TEMPLATES: &[Template] = &[
             field("granularity", word!(Granularity))
                 .about("Task size: coarse, medium (default) or fine"),
         ],
-        write: Write::Alone(|arguments| {
+        write: PromptWriter::Alone(|arguments| {
             let (feature, description) =
                 (arguments.text("feature_name"), arguments.text("description"));
             Ok(generate_tasks(feature, description, arguments.get("granularity")?))
         }),
     },
-    Template {
+    PromptDefinition {
         name: "resume_work",
         about: "Take up a saved plan where it stopped",
         fields: &[WORKFLOW],
-        write: Write::Alone(|arguments| Ok(resume_work(arguments.optional(WORKFLOW.name)))),
+        write: PromptWriter::Alone(|arguments| Ok(resume_work(arguments.optional(WORKFLOW.name)))),
     },
-    Template {
+    PromptDefinition {
         name: "expand_task",
         about: "Split a task into subtasks and save them",
         fields: &[TASK, WORKFLOW, field("count", Kind::Count).about("How many subtasks")],
-        write: Write::FromStore(task::expand),
+        write: PromptWriter::FromStore(task::expand),
     },
-    Template {
+    PromptDefinition {
         name: "summarize_task",
         about: "Write a task's summary and decisions for the tasks that follow it",
         fields: &[TASK, WORKFLOW],
-        write: Write::FromStore(task::summarize),
+        write: PromptWriter::FromStore(task::summarize),
     },
 ];
 
@@ -75,13 +75,13 @@ pub(crate) fn listing() -> Vec<Prompt> {
             .with_description(field.about)
             .with_required(field.is_required)
     };
-    let prompt = |Template { name, about, fields, .. }: &Template| {
+    let prompt = |PromptDefinition { name, about, fields, .. }: &PromptDefinition| {
         Prompt::new(*name, Some(*about), Some(fields.iter().map(argument).collect()))
     };
     TEMPLATES.iter().map(prompt).collect()
 }
 
-pub(crate) fn find(name: &str, arguments: Map<String, Value>) -> Result<(Write, Arguments)> {
+pub(crate) fn find(name: &str, arguments: Map<String, Value>) -> Result<(PromptWriter, Arguments)> {
     let Some(template) = TEMPLATES.iter().find(|template| template.name == name) else {
         let known = list(TEMPLATES.iter().map(|template| template.name));
         let reason = format!("There is no prompt {}. Use one of: {known}.", quote(name));

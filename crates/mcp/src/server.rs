@@ -21,8 +21,8 @@ use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Caller, Code, Error, Result, Store, db, ops};
 use workflow_replies::{Envelope, ToolSet, advice};
 
-use crate::progress::Progress;
-use crate::prompts::{self, Request, Write};
+use crate::progress::ProgressSender;
+use crate::prompts::{self, PromptRequest, PromptWriter};
 use crate::resources::{self, Address, JSON, MARKDOWN};
 use crate::roots::{self, Roots};
 use crate::stores::{Stores, Work};
@@ -115,7 +115,7 @@ impl Server {
     ) -> Result<Envelope> {
         let arguments = tool.read_arguments(given)?;
         let (caller, signals) = (self.caller(&context).await, self.signals.clone());
-        let (progress, notifying) = Progress::of(&context);
+        let (progress, notifying) = ProgressSender::of(&context);
         let request = context.id.clone();
         let cancellation = Cancellation::when(move || signals.heed_cancellation(&request));
         let caller = caller.with_handle(arguments.optional(AGENT.name));
@@ -166,9 +166,9 @@ impl Server {
         context: &Context,
     ) -> Result<String> {
         match prompts::find(&request.name, request.arguments.unwrap_or_default())? {
-            (Write::Alone(write), arguments) => write(&arguments),
-            (Write::FromStore(write), arguments) => {
-                let request = Request { caller: self.reader(context).await?, arguments };
+            (PromptWriter::Alone(write), arguments) => write(&arguments),
+            (PromptWriter::FromStore(write), arguments) => {
+                let request = PromptRequest { caller: self.reader(context).await?, arguments };
                 self.stores.run(SLOW_READ, move |store| write(store, &request)).await
             }
         }

@@ -11,7 +11,8 @@ use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 use tokio::sync::Mutex;
-use workflow_core::ops::{self, Account, Meter};
+use uuid::Uuid;
+use workflow_core::ops::{self, Meter};
 use workflow_core::project::{Launch, ProjectFolder};
 use workflow_core::{Code, Error, Result, Store};
 use workflow_replies::Envelope;
@@ -84,9 +85,9 @@ impl Stores {
         tokio::task::spawn_blocking(work).await.unwrap_or_else(|_| Err(own_fault()))
     }
 
-    pub(crate) fn count(&self, account: Account, tool: &'static str, reply: &Envelope) {
+    pub(crate) fn count(&self, workflow: Uuid, tool: &'static str, reply: &Envelope) {
         let is_first = self.meter.is_empty();
-        self.meter.count(account, tool, reply);
+        self.meter.count(workflow, tool, reply);
         if is_first {
             // Weak, so that the stores close with the server.
             let (meter, slots) =

@@ -6,7 +6,7 @@ use serde_json::Value;
 use workflow_core::model::{Language, TaskId};
 use workflow_core::{Code, Error, Store, report, sharing, transfer, views};
 use workflow_exchange::export::{self, Format};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 
 use crate::stores::{agent, exported};
 
@@ -62,7 +62,7 @@ pub(crate) fn assert_readable(store: &Store, workflow: &str) {
     Format::WORDS[1..].iter().for_each(|word| drop(write(word.parse().unwrap())));
 
     let text = write(Format::Json);
-    let mut again = import::read_stream(text.as_bytes(), "export", Options::default()).unwrap();
+    let mut again = import::read_stream(text.as_bytes(), "export", ReadOptions::default()).unwrap();
     again.as_new = true;
     let copy = transfer::preview_import(store, &caller, again).unwrap().workflows.remove(0);
     let dependencies = tasks.iter().map(|task| task.dependencies.len()).sum();

@@ -9,21 +9,33 @@ const HOW_TO_RESTORE: &str = "Restore a backup in the Workflow Manager window, o
     `workflow-manager restore FILE` with --data-dir set to the store's folder. \
     `workflow-manager backup --list` names the backups.";
 
+const TAKE_OVER: &str = "claim it with task_id and takeover: true.";
+
 pub const HOW_TO_START_AFRESH: &str =
     "To start afresh instead, move its backups folder and every workflow.db file away";
 
 /// It reads as "argument: cause. Fix."
 pub fn error(error: &Error) -> String {
-    let argument =
-        Some(error.argument()).filter(|name| !name.is_empty()).map(|name| format!("{name}:"));
+    match error.argument() {
+        "" => reason(error),
+        argument => format!("{argument}: {}", reason(error)),
+    }
+}
+
+/// The same without the argument.
+pub fn reason(error: &Error) -> String {
     let cause = [Some(error.cause().to_string()), way_out(error.cause())];
     let remarks = error.remarks().iter().map(ToString::to_string);
-    Vec::from_iter(argument.into_iter().chain(cause.into_iter().flatten()).chain(remarks)).join(" ")
+    Vec::from_iter(cause.into_iter().flatten().chain(remarks)).join(" ")
 }
 
 pub fn notices(notices: &[Notice]) -> String {
     let sentences = notices.iter().map(|notice| match notice {
         Notice::Refused(refusal) => error(refusal),
+        Notice::HeldByTeammates(_) => {
+            format!("{notice} If the user says that work has stopped, {TAKE_OVER}")
+        }
+        Notice::Unclaimed(_) => format!("{notice} If nobody is at work on one, {TAKE_OVER}"),
         other => other.to_string(),
     });
     Vec::from_iter(sentences).join(" ")
@@ -47,6 +59,16 @@ pub fn trouble(trouble: &Trouble) -> String {
 
 fn way_out(cause: &Cause) -> Option<String> {
     Some(match cause {
+        Cause::Refusal(Refusal::Archived { .. }) => {
+            "Only if the user wants it back, edit the workflow with unarchive: true.".to_owned()
+        }
+        Cause::Refusal(Refusal::Assigned { .. }) => {
+            "Leave task_id out, or pass takeover: true if the user wants you to do it.".to_owned()
+        }
+        Cause::Refusal(Refusal::InProgress { may_be_caller, .. }) => format!(
+            "{}If that work has stopped, pass takeover: true. Otherwise leave task_id out.",
+            if *may_be_caller { "If that is you, pass your handle as agent. " } else { "" }
+        ),
         Cause::Refusal(Refusal::OnHold { workflow_id, task }) => format!(
             "Only the user can lift that, in the window or with their own `workflow-manager answer \
              {workflow_id} {task} TEXT`. Go on with another task."

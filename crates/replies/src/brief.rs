@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use workflow_base::object;
+use workflow_base::wording::one_line;
 use workflow_core::views::{InFlight, UnfinishedWorkflow};
-use workflow_exchange::one_line;
 
 use crate::workflows::heading;
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use workflow_base::object;
-use workflow_core::model::{Status, TaskId};
+use workflow_core::model::{Status, TaskId, Trouble};
 use workflow_core::ops::{Claimed, Completed, Updated};
 
 use crate::{Audience, ToolSet, advice, briefing};
@@ -20,6 +20,11 @@ pub fn claimed(claimed: &Claimed, has_waited: bool, tools: ToolSet) -> impl Seri
         task?: claimed.briefing.is_none().then_some(()),
         ..briefing: claimed.briefing.as_ref().map(|task| briefing::reply(task, tools)),
     }
+}
+
+pub fn unconfirmed(task: TaskId, trouble: &Trouble) -> String {
+    let why = advice::trouble(trouble);
+    format!("The team has not heard of this claim, so a teammate may start {task} too. {why}")
 }
 
 pub fn updated(done: Updated) -> impl Serialize {

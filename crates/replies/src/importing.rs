@@ -4,6 +4,8 @@ use std::path::Path;
 
 use serde::Serialize;
 use workflow_base::object;
+use workflow_base::wording::{counted, list, quote};
+use workflow_core::model::Finding;
 use workflow_core::transfer::{ImportReport, ImportedWorkflow};
 
 use crate::Envelope;
@@ -16,7 +18,7 @@ const LISTED_IDS: usize = 50;
 
 /// `None` if it holds no plan.
 pub fn for_agent(report: &ImportReport, is_dry_run: bool) -> Option<Envelope> {
-    let mut warnings = report.warnings();
+    let mut warnings = warnings(report);
     if warnings.len() > LISTED_WARNINGS {
         let count = warnings.len();
         warnings.truncate(LISTED_WARNINGS);
@@ -24,8 +26,7 @@ pub fn for_agent(report: &ImportReport, is_dry_run: bool) -> Option<Envelope> {
             "… ({count} in all). `workflow-manager import --dry-run --new` on the file lists each."
         ));
     }
-    let mut open = report.workflows.iter().filter(|workflow| !workflow.is_archived);
-    let first = open.next().or(report.workflows.first())?;
+    let first = report.lead()?;
     let (ids, count) = (&first.task_ids, first.task_ids.len());
     warnings.extend((count > LISTED_IDS).then(|| shortened("task_ids", LISTED_IDS, count)));
     let claim = format!("Call workflow_claim_task with this workflow_id, {HOW_TO_WORK}");
@@ -51,9 +52,39 @@ pub fn for_agent(report: &ImportReport, is_dry_run: bool) -> Option<Envelope> {
     Some(Envelope::of_write(fields, warnings))
 }
 
+/// Every finding in words. With several workflows, each names its own.
+pub fn warnings(report: &ImportReport) -> Vec<String> {
+    let mut warnings: Vec<String> = report.findings.iter().map(Finding::to_string).collect();
+    for workflow in &report.workflows {
+        let prefix = match report.workflows.len() {
+            1 => String::new(),
+            _ => format!("In {}, ", quote(&workflow.feature_name)),
+        };
+        if workflow.inferred_count > 0 {
+            let are = if workflow.inferred_count == 1 { "is" } else { "are" };
+            warnings.push(format!(
+                "{prefix}{} of the dependencies {are} inferred from the source's order, and \
+                     {are} marked so.",
+                workflow.inferred_count
+            ));
+        }
+        warnings.extend(workflow.findings.iter().map(|finding| format!("{prefix}{finding}")));
+    }
+    warnings
+}
+
+/// Such as `5 tasks (2 completed, 1 cancelled)`.
+pub fn added_tasks(workflow: &ImportedWorkflow) -> String {
+    let counts = [(workflow.completed_count, "completed"), (workflow.cancelled_count, "cancelled")];
+    let parts = counts.iter().filter(|(count, _)| *count > 0);
+    let parts = list(parts.map(|(count, status)| format!("{count} {status}")));
+    let aside = if parts.is_empty() { parts } else { format!(" ({parts})") };
+    counted(workflow.added_task_count, "task") + &aside
+}
+
 fn message(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {
     let (format, name) = (workflow.format.name(), &workflow.feature_name);
-    let tasks = workflow.added_tasks();
+    let tasks = added_tasks(workflow);
     if workflow.is_new {
         let done = if is_dry_run { "Would import" } else { "Imported" };
         return format!("{done} {tasks} from {format} as '{name}'");

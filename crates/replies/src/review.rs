@@ -28,8 +28,7 @@ pub fn applied(Applied { dependencies, groups, mut after }: Applied) -> impl Ser
 }
 
 pub fn reply(review: Review) -> impl Serialize {
-    let Review { minutes_if_applied, is_guess, .. } = review;
-    let Review { mut forecast, estimates, suggested_granularity, .. } = review;
+    let Review { mut forecast, estimates, suggested_granularity, minutes_if_applied, .. } = review;
     let mut capped = sentences(&review.capped);
     for (name, count, most) in [
         ("estimated_minutes", estimates.len(), MOST_ESTIMATES),
@@ -48,7 +47,7 @@ pub fn reply(review: Review) -> impl Serialize {
         measured_tasks?: Some(forecast.measured_tasks).filter(|count| *count > 0),
         given_estimate_percent?: Some(forecast.given_estimate_percent).filter(|it| *it != 100),
         minutes_if_applied?,
-        guess?: is_guess,
+        guess?: forecast.is_guess,
     };
     let estimates = estimates.iter().take(MOST_ESTIMATES);
     let estimated_minutes =

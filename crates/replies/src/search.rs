@@ -2,13 +2,19 @@
 
 use serde::Serialize;
 use workflow_base::object;
-use workflow_core::views::{Found, HitView, MOST_RESULTS};
+use workflow_core::views::{Found, Hit, MOST_RESULTS};
 
 use crate::{Audience, those_that_apply};
 
 pub fn reply(found: &Found, limit: usize, audience: Audience) -> impl Serialize {
-    let results: Vec<_> = found.hits.iter().map(HitView::from).collect();
-    object! { results, message?: remarks(found, limit, audience) }
+    let results = found.hits.iter().map(|hit| {
+        let Hit { kind, project_wide, stale, missing, .. } = *hit;
+        object! {
+            kind, workflow_id: &hit.workflow_id, project_wide?, r#ref: &hit.reference,
+            snippet: hit.snippet(), stale?, missing?,
+        }
+    });
+    object! { results: Vec::from_iter(results), message?: remarks(found, limit, audience) }
 }
 
 pub fn remarks(found: &Found, limit: usize, audience: Audience) -> String {

@@ -1,8 +1,10 @@
 //! Whole workflows: making, listing and archiving them.
 
 use serde::Serialize;
+use uuid::Uuid;
 use workflow_base::object;
 use workflow_core::model::Progress;
+use workflow_core::model::short_id;
 use workflow_core::ops::Created;
 use workflow_core::views::{OtherWorkflow, WorkflowSummary};
 
@@ -18,6 +20,13 @@ pub(crate) const ADVICE_TO_NAME: &str =
 pub struct Guess {
     pub workflow_id: String,
     pub other_workflows: Vec<OtherWorkflow>,
+}
+
+impl Guess {
+    pub fn among(taken: Uuid, other_workflows: Vec<OtherWorkflow>) -> Option<Self> {
+        let workflow_id = short_id(taken);
+        (!other_workflows.is_empty()).then_some(Self { workflow_id, other_workflows })
+    }
 }
 
 pub(crate) fn heading(workflow_id: &str, feature_name: &str, progress: Progress) -> impl Serialize {

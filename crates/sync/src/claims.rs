@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use workflow_core::model::{Trouble, TroubleKind};
+use workflow_core::model::{TaskId, Trouble, TroubleKind};
 use workflow_core::ops::{self, Claimed};
 use workflow_core::sharing::{self, RemoteLink};
 use workflow_core::{Caller, Result, Store, views};
@@ -22,8 +22,8 @@ const LONGEST_CALL: Duration = Duration::from_secs(56);
 pub enum Verdict {
     /// The remote has the claim, or nothing more to offer than was found.
     Stands,
-    /// It is granted all the same, with this warning.
-    Unconfirmed(String),
+    /// It is granted all the same, though the team has not heard of it.
+    Unconfirmed(TaskId, Trouble),
     /// A teammate was first, or has freed a task.
     ClaimAgain,
     /// The time ran out, and nothing is claimed.
@@ -95,10 +95,7 @@ pub fn confirm_claim(
         (Some(_), Some(SyncFailure::Outrun)) => {
             ops::withdraw_claim(store, caller, claim).map(|()| Verdict::Outrun)?
         }
-        (Some(task), Some(SyncFailure::Trouble(trouble))) => Verdict::Unconfirmed(format!(
-            "The team has not heard of this claim, so a teammate may start {task} too. {}",
-            workflow_replies::advice::trouble(&trouble)
-        )),
+        (Some(task), Some(SyncFailure::Trouble(trouble))) => Verdict::Unconfirmed(task, trouble),
         _ => Verdict::Stands,
     })
 }

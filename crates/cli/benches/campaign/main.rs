@@ -114,5 +114,5 @@ fn a_million_calls() {
     workload::assert_store_grows_in_step(&samples, 1.1);
     assert!(samples.iter().all(|sample| sample.log_bytes <= 2 * workload::LOG_LIMIT));
     // By the third sample, SQLite's caches are full.
-    assert!(samples[9].resident_kib * 10 <= samples[2].resident_kib * 11);
+    assert!((1..=samples[2].heap_kib * 11 / 10).contains(&samples[9].heap_kib));
 }

@@ -14,7 +14,7 @@ use crate::arguments::WORKFLOW_HELP;
 use crate::cli::Cli;
 use crate::errors::UsageError;
 use crate::options::KeywordParser;
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
 #[derive(Args)]
@@ -79,7 +79,7 @@ pub(crate) struct Add {
     status: Option<Status>,
 }
 
-pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Printout> {
     let with_options = |task| request.fill(task, cli);
     let (mut store, words) = (cli.store()?, (&request.workflow, &request.name));
     let is_typed = io::stdin().is_terminal();
@@ -111,7 +111,7 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Report> {
     if !added.dependencies.is_empty() {
         text.line(format!("{}.", tasks::dependencies(&added)));
     }
-    Ok(Report::of_change(text, tasks::added(added)).warn(&warnings))
+    Ok(Printout::of_change(text, tasks::added(added)).warn(&warnings))
 }
 
 impl Add {

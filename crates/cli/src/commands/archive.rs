@@ -11,7 +11,7 @@ use workflow_core::{Caller, Outcome, Store, views};
 use crate::arguments::WorkflowArg;
 use crate::cli::{Cli, label};
 use crate::confirm::Confirmation;
-use crate::output::{Report, Text, counted};
+use crate::output::{Printout, Text, counted};
 use crate::render::activity;
 
 #[derive(Args)]
@@ -24,14 +24,14 @@ pub(crate) struct Purge {
     yes: bool,
 }
 
-pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(on: &WorkflowArg, cli: &Cli) -> Result<Printout> {
     change(on, cli, ops::archive_workflow, |id, label| {
         let command = cli.suggest(&format!("unarchive {id}"));
         (format!("Archived {label}. Bring it back with `{command}`."), "is archived already")
     })
 }
 
-pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Printout> {
     let edit = WorkflowEdit { unarchive: true, ..WorkflowEdit::default() };
     let unarchive = |store: &mut Store, person: &Caller, id: &str| {
         ops::edit_workflow(store, person, Some(id), &edit)
@@ -39,7 +39,7 @@ pub(crate) fn unarchive(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     change(on, cli, unarchive, |_, label| (format!("Brought back {label}."), "is not archived"))
 }
 
-pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
+pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Printout> {
     let (mut store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, Some(&request.on.workflow))?;
     let erasure = ops::erasure(&store, &person, &id)?;
@@ -77,7 +77,7 @@ pub(crate) fn purge(request: &Purge, cli: &Cli) -> Result<Report> {
     let unsent = (erasure.unsent_count > 0)
         .then_some(object! { unsent, unsent_count: erasure.unsent_count });
     let fields = object! { workflow_id: id, message, backups, ..unsent };
-    Ok(Report::of_change(text, fields).warn(&erased.warnings))
+    Ok(Printout::of_change(text, fields).warn(&erased.warnings))
 }
 
 fn list_backups(text: &mut Text, backups: &[PathBuf]) {
@@ -94,7 +94,7 @@ fn change<T>(
     cli: &Cli,
     make: impl FnOnce(&mut Store, &Caller, &str) -> workflow_core::Result<Outcome<T>>,
     words: impl FnOnce(&str, &str) -> (String, &'static str),
-) -> Result<Report> {
+) -> Result<Printout> {
     let mut store = cli.store()?;
     let id = cli.workflow_id(&store, Some(&on.workflow))?;
     let card = views::workflow_cards(&store)?.into_iter().find(|card| card.id == id);
@@ -103,5 +103,5 @@ fn change<T>(
     let (changed, state) = words(&id, &label);
     let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
     let fields = object! { workflow_id: id, message: &message };
-    Ok(Report::of_change(Text::from_iter([&message]), fields).warn(&outcome.warnings))
+    Ok(Printout::of_change(Text::from_iter([&message]), fields).warn(&outcome.warnings))
 }

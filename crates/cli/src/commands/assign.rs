@@ -8,7 +8,7 @@ use workflow_core::{ops, views};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
 #[derive(Args)]
 pub(crate) struct Assign {
@@ -18,7 +18,7 @@ pub(crate) struct Assign {
     person: Option<String>,
 }
 
-pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Printout> {
     let mut store = cli.store()?;
     let TaskTarget { workflow_id: id, task, text: person } =
         cli.task_target(&store, &[&on.workflow, &on.task, person], TrailingText::Optional)?;
@@ -32,5 +32,5 @@ pub(crate) fn run(Assign { on, person }: &Assign, cli: &Cli) -> Result<Report> {
         None => format!("{task} is anyone's."),
     };
     let fields = json!({ "task_id": task, "assignee": assignee });
-    Ok(Report::of_change(Text::from_iter([message]), fields).warn(&outcome.warnings))
+    Ok(Printout::of_change(Text::from_iter([message]), fields).warn(&outcome.warnings))
 }

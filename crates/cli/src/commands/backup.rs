@@ -10,7 +10,7 @@ use workflow_core::project::Launch;
 use workflow_core::{Code, Error};
 
 use crate::cli::{Cli, shell_word};
-use crate::output::{Fit, Line, Report, Table, Text, Tone, in_words, local_time};
+use crate::output::{Fit, Line, Printout, Table, Text, Tone, in_words, local_time};
 
 #[derive(Args)]
 pub(crate) struct Backup {
@@ -29,7 +29,7 @@ pub(crate) struct Restore {
     file: PathBuf,
 }
 
-pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Printout> {
     let folder = cli.launch.data_folder();
     if request.list {
         return Ok(list(folder));
@@ -43,10 +43,10 @@ pub(crate) fn run(request: &Backup, cli: &Cli) -> Result<Report> {
     };
     let file = file.display().to_string();
     let text = Text::from_iter([format!("Backed up to {file}")]);
-    Ok(Report::of_change(text, object! { file }))
+    Ok(Printout::of_change(text, object! { file }))
 }
 
-fn list(folder: &Path) -> Report {
+fn list(folder: &Path) -> Printout {
     let columns =
         [("NAME", Fit::Whole), ("TAKEN", Fit::Whole), ("KIB", Fit::Number), ("OCCASION", Fit::Cut)];
     let (mut table, mut backups) = (Table::titled(&columns), Vec::new());
@@ -61,10 +61,10 @@ fn list(folder: &Path) -> Report {
         true => text.line(format!("The store in {} has no backups.", folder.display())),
         false => text.table(table),
     }
-    Report::new(text, object! { backups })
+    Printout::new(text, object! { backups })
 }
 
-pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
+pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Printout> {
     let (folder, written) = (cli.launch.data_folder(), request.file.to_string_lossy());
     let places = [request.file.clone(), db::backup_file(folder, &written)];
     let file = places.into_iter().find(|file| file.is_file()).ok_or_else(|| {
@@ -88,14 +88,14 @@ pub(crate) fn restore(request: &Restore, cli: &Cli) -> Result<Report> {
         }
         Replaced::Nothing => (None, None),
     };
-    Ok(Report::of_change(text, object! { file: file.to_string_lossy(), backup?, damaged? }))
+    Ok(Printout::of_change(text, object! { file: file.to_string_lossy(), backup?, damaged? }))
 }
 
-pub(crate) fn check(launch: &Launch) -> Result<Report> {
+pub(crate) fn check(launch: &Launch) -> Result<Printout> {
     let folder = launch.data_folder().to_string_lossy();
     let (health, line) = match db::check_store(launch.data_folder())? {
         true => ("sound", format!("The store in {folder} is sound.")),
         false => ("not_made_yet", format!("There is no store in {folder} yet.")),
     };
-    Ok(Report::of_change(Text::from_iter([line]), object! { folder, health }))
+    Ok(Printout::of_change(Text::from_iter([line]), object! { folder, health }))
 }

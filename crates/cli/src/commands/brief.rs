@@ -8,15 +8,15 @@ use workflow_core::views::{self, UnfinishedWorkflow};
 use workflow_core::{Caller, Store};
 use workflow_replies::brief;
 
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
-pub(crate) fn run(launch: &Launch) -> Result<Report> {
+pub(crate) fn run(launch: &Launch) -> Result<Printout> {
     let workflows = unfinished(launch)?;
-    Ok(Report::new(Text::of_lines(&brief::text(&workflows)), brief::fields(&workflows)))
+    Ok(Printout::new(Text::of_lines(&brief::text(&workflows)), brief::fields(&workflows)))
 }
 
 /// For a hook that was started without its arguments, which are so read from its settings.
-pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
+pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Printout> {
     let (project, machine) = (launch.project(&[]), Machine::current(launch.home().clone()));
     let hook = installed_hook(project.as_ref().map(ProjectFolder::root), &machine);
     let [store, project] = ["--data-dir", "--project"].map(|name| hook.as_ref()?.option(name));
@@ -25,7 +25,7 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Report> {
     // VS Code passes over plain text.
     let said = json!({ "hookEventName": input["hook_event_name"], "additionalContext": lines });
     let reply = (!lines.is_empty()).then(|| format!("{}\n", json!({ "hookSpecificOutput": said })));
-    Ok(Report::of_document(reply.unwrap_or_default()))
+    Ok(Printout::of_document(reply.unwrap_or_default()))
 }
 
 /// A hook runs in every project, so this makes no store where there is none.

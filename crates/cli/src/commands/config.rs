@@ -7,7 +7,7 @@ use workflow_core::model::Setting;
 use workflow_core::project::Launch;
 use workflow_core::{Store, ops, views};
 
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
 #[derive(Args)]
 pub(crate) struct Config {
@@ -19,7 +19,7 @@ pub(crate) struct Config {
     value: Option<String>,
 }
 
-pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Report> {
+pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Printout> {
     let named = request.key.as_deref().map(Setting::named).transpose()?;
     if let (Some(setting), Some(value)) = (&named, &request.value) {
         ops::change_setting(&mut Store::open(launch.data_folder())?, setting, value)?;
@@ -32,5 +32,5 @@ pub(crate) fn run(request: &Config, launch: &Launch) -> Result<Report> {
         lines.push(format!("{} = {value}", setting.name));
         json.insert(setting.name.to_owned(), value.into());
     }
-    Ok(Report::new(Text::from_iter(lines), json))
+    Ok(Printout::new(Text::from_iter(lines), json))
 }

@@ -9,7 +9,7 @@ use workflow_core::sharing::{self, ConflictView, Settlement};
 use workflow_core::{Caller, Code, Error};
 
 use crate::cli::Cli;
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
 #[derive(Args)]
 pub(crate) struct Conflicts {
@@ -27,7 +27,7 @@ pub(crate) struct Settle {
     how: String,
 }
 
-pub(crate) fn run(request: &Conflicts, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Conflicts, cli: &Cli) -> Result<Printout> {
     let workflow = request.workflow.as_deref();
     let conflicts = match cli.store_to_read(workflow)? {
         Some(store) => sharing::conflicts(&store, &cli.person(), workflow)?,
@@ -42,7 +42,7 @@ pub(crate) fn run(request: &Conflicts, cli: &Cli) -> Result<Report> {
         true => "No conflicts here.".to_owned(),
         false => format!("Settle each with `{}`, or take.", cli.suggest("settle ID keep")),
     });
-    Ok(Report::new(text, json!({ "conflicts": conflicts })))
+    Ok(Printout::new(text, json!({ "conflicts": conflicts })))
 }
 
 fn describe(conflict: &ConflictView, text: &mut Text) {
@@ -82,7 +82,7 @@ fn describe(conflict: &ConflictView, text: &mut Text) {
     }
 }
 
-pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Report> {
+pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Printout> {
     let mut store = cli.store()?;
     let all = sharing::conflicts(&store, &Caller::person(None), None)?;
     let found = all.into_iter().find(|open| open.id == conflict.trim()).ok_or_else(|| {
@@ -101,5 +101,5 @@ pub(crate) fn settle(Settle { conflict, how }: &Settle, cli: &Cli) -> Result<Rep
     let undo = cli.suggest(&format!("undo {}", outcome.position.unwrap_or_default()));
     let text = Text::from_iter([format!("Settled. {effect}. Take that back with `{undo}`.")]);
     let fields = json!({ "conflict": found.id, "workflow_id": found.workflow_id, "position": outcome.position });
-    Ok(Report::of_change(text, fields).warn(&outcome.warnings))
+    Ok(Printout::of_change(text, fields).warn(&outcome.warnings))
 }

@@ -8,7 +8,7 @@ use workflow_core::{Outcome, ops};
 use workflow_replies::{Audience, workflows};
 
 use crate::cli::Cli;
-use crate::output::{Report, Text, counted};
+use crate::output::{Printout, Text, counted};
 use crate::task_list::{STANDARD_INPUT, named, piped_list};
 
 #[derive(Args)]
@@ -37,7 +37,7 @@ fn variable(written: &str) -> Result<(String, String), &'static str> {
     Ok((name.trim().to_owned(), value.to_owned()))
 }
 
-pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Printout> {
     let mut new = NewWorkflow::default();
     new.feature_name = request.name.clone();
     new.description = request.description.clone().unwrap_or_default();
@@ -56,5 +56,5 @@ pub(crate) fn run(request: &Create, cli: &Cli) -> Result<Report> {
     if count == 0 {
         text.line(format!("Add one with `{}`.", cli.suggest(&format!("add {id} NAME"))));
     }
-    Ok(Report::of_change(text, workflows::created(created, Audience::Person)).warn(&warnings))
+    Ok(Printout::of_change(text, workflows::created(created, Audience::Person)).warn(&warnings))
 }

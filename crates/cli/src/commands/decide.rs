@@ -10,7 +10,7 @@ use workflow_replies::sentences;
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
 use crate::help::Help;
-use crate::output::Report;
+use crate::output::Printout;
 use crate::render::status::changed;
 
 #[derive(Subcommand)]
@@ -52,7 +52,7 @@ pub(crate) enum Decision {
 type Decide =
     fn(&mut Store, &Caller, Option<&str>, &str, &str) -> workflow_core::Result<Outcome<Decided>>;
 
-pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Printout> {
     let (on, text, rest, decide): (_, _, _, Decide) = match decision {
         Decision::Answer { on, text } => {
             (on, text, TrailingText::Required("your answer"), ops::answer_question)
@@ -68,14 +68,14 @@ pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Report> {
     let TaskTarget { workflow_id, task, text } =
         cli.task_target(&store, &[&on.workflow, &on.task, text], rest)?;
     let (person, text) = (cli.person(), text.unwrap_or_default());
-    Ok(report(decide(&mut store, &person, Some(&workflow_id), task, text)?))
+    Ok(printout(decide(&mut store, &person, Some(&workflow_id), task, text)?))
 }
 
-fn report(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Report {
+fn printout(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Printout {
     let Decided { task_id, status, progress, unblocked } = decided;
     let (text, warnings) = (changed(task_id, status, progress, &unblocked), sentences(&warnings));
     let progress = progress.to_string();
     let fields =
         object! { task_id, task_status: status, progress, unblocked, warnings: warnings.clone() };
-    Report { warnings, ..Report::of_change(text, fields) }
+    Printout { warnings, ..Printout::of_change(text, fields) }
 }

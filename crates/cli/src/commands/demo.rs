@@ -8,12 +8,12 @@ use workflow_core::{Caller, Store, sample};
 use workflow_replies::CLAIM_TOOL;
 
 use crate::cli::language_of_locale;
-use crate::output::Report;
+use crate::output::Printout;
 use crate::render::board;
 
 /// With no data folder the store is thrown away, so that agents never mistake the sample for
 /// the user's own work.
-pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
+pub(crate) fn run(data_folder: Option<&Path>) -> Result<Printout> {
     let scratch = tempfile::tempdir()?;
     let mut store = Store::open(data_folder.unwrap_or(scratch.path()))?;
     let id = sample::create_sample(&mut store, language_of_locale(), CLAIM_TOOL)?;
@@ -26,5 +26,5 @@ pub(crate) fn run(data_folder: Option<&Path>) -> Result<Report> {
         text.gap();
         text.line(format!("Next: {} {}. {reason}", task.id, task.name));
     }
-    Ok(Report::new(text, views::detail(&store, &caller, Some(&id), None, None)?))
+    Ok(Printout::new(text, views::detail(&store, &caller, Some(&id), None, None)?))
 }

@@ -12,11 +12,11 @@ use workflow_core::{Store, db, sharing};
 use workflow_replies::advice;
 use workflow_sync::{Variables, try_remote};
 
-use crate::output::{Report, Text, counted, in_words};
+use crate::output::{Printout, Text, counted, in_words};
 
 const INDENT: &str = "               ";
 
-pub(crate) fn run(launch: &Launch) -> Report {
+pub(crate) fn run(launch: &Launch) -> Printout {
     let (home, project) = (launch.home(), launch.project(&[]));
     let machine = Machine::current(home.clone());
     let clients = diagnose(&machine, project.as_ref().map(|p| p.root()));
@@ -62,7 +62,7 @@ pub(crate) fn run(launch: &Launch) -> Report {
         _ => format!("{}.", counted(faults, "fault")),
     });
     let fields = object! { faults, clients: &clients, stores, remotes };
-    Report::of_attempt(Text::from_iter(lines), fields, faults > 0)
+    Printout::of_attempt(Text::from_iter(lines), fields, faults > 0)
 }
 
 /// Those that the installed clients give a server, or else what any would.

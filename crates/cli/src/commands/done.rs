@@ -10,7 +10,7 @@ use workflow_replies::{Audience, claims};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
-use crate::output::Report;
+use crate::output::Printout;
 use crate::render::status::{changed, unchanged};
 
 #[derive(Args)]
@@ -39,7 +39,7 @@ pub(crate) struct Done {
     modified: Vec<String>,
 }
 
-pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Printout> {
     let completion = Completion {
         notes: request.notes.clone().unwrap_or_default(),
         summary: request.summary.clone(),
@@ -64,5 +64,5 @@ pub(crate) fn run(request: &Done, cli: &Cli) -> Result<Report> {
         let command = cli.suggest(&format!("approve {id} {task_id}"));
         text.line(format!("Approve it with `{command}`."));
     }
-    Ok(Report::of_change(text, claims::completed(&done, Audience::Person)).warn(&warnings))
+    Ok(Printout::of_change(text, claims::completed(&done, Audience::Person)).warn(&warnings))
 }

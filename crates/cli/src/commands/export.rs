@@ -12,7 +12,7 @@ use workflow_exchange::export::{self, Format};
 use crate::cli::{Cli, language_of_locale};
 use crate::errors::UsageError;
 use crate::options::KeywordParser;
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
 #[derive(Args)]
 pub(crate) struct Export {
@@ -36,7 +36,7 @@ pub(crate) struct Export {
     language: Option<Language>,
 }
 
-pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Printout> {
     let as_json = cli.options.json;
     let file = request.output.as_deref().filter(|file| *file != Path::new("-"));
     let format = format(request, file, as_json)?;
@@ -54,12 +54,12 @@ pub(crate) fn run(request: &Export, cli: &Cli) -> Result<Report> {
             let file = db::write_file(launch.home(), launch.data_folder(), file, &document)?;
             let file = file.display().to_string();
             let text = Text::from_iter([format!("Exported to {file}")]);
-            Report::of_change(text, json!({ "file": file, "format": format.as_str() }))
+            Printout::of_change(text, json!({ "file": file, "format": format.as_str() }))
         }
         None if as_json && format != Format::Json => {
-            Report::new(Text::default(), json!({ "format": format.as_str(), "text": document }))
+            Printout::new(Text::default(), json!({ "format": format.as_str(), "text": document }))
         }
-        None => Report::of_document(document),
+        None => Printout::of_document(document),
     })
 }
 

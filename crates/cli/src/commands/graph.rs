@@ -8,7 +8,7 @@ use workflow_replies::tasks;
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
-use crate::output::{Report, Text, joined};
+use crate::output::{Printout, Text, joined};
 
 #[derive(Args)]
 pub(crate) struct Graph {
@@ -24,7 +24,7 @@ pub(crate) struct Graph {
     format: Format,
 }
 
-pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Printout> {
     let store = cli.store()?;
     let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
     let graph = views::dependency_graph(&store, &cli.person(), Some(&id), task)?;
@@ -34,5 +34,5 @@ pub(crate) fn run(request: &Graph, cli: &Cli) -> Result<Report> {
         text.gap();
         text.line(format!("Critical path: {}", joined(&graph.critical_path)));
     }
-    Ok(Report::new(text, tasks::graph(&graph, &drawn)))
+    Ok(Printout::new(text, tasks::graph(&graph, &drawn)))
 }

@@ -12,7 +12,7 @@ use workflow_core::{Code, Error, ops, transfer};
 
 use crate::cli::Cli;
 use crate::errors::explain;
-use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time};
+use crate::output::{Fit, Line, Printout, Table, Text, Tone, local_time};
 use crate::render::activity;
 
 const TERMINAL_LIMIT: u32 = 20;
@@ -45,7 +45,7 @@ pub(crate) struct Reverse {
     workflow: Option<String>,
 }
 
-pub(crate) fn run(request: &History, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &History, cli: &Cli) -> Result<Printout> {
     let limit =
         request.limit.unwrap_or(if cli.is_interactive() { TERMINAL_LIMIT } else { u32::MAX });
     let workflow = request.workflow.as_deref().or(request.workflow_option.as_deref());
@@ -75,7 +75,7 @@ pub(crate) fn run(request: &History, cli: &Cli) -> Result<Report> {
         }
     }
     let history: Value = changes.iter().map(fields).collect();
-    Ok(Report::new(text, json!({ "history": history, "has_more": has_more })))
+    Ok(Printout::new(text, json!({ "history": history, "has_more": has_more })))
 }
 
 fn fields(activity: &Activity) -> Value {
@@ -121,7 +121,7 @@ fn table(changes: &[Activity]) -> Table {
     table
 }
 
-pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Result<Report> {
+pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Result<Printout> {
     let (verb, done, opposite) = match direction {
         Direction::Undo => ("undo", "Undid", "redo"),
         Direction::Redo => ("redo", "Redid", "undo"),
@@ -169,7 +169,7 @@ pub(crate) fn reverse(request: &Reverse, direction: Direction, cli: &Cli) -> Res
         format!("Take that back with `{}`.", cli.suggest(&format!("{opposite} {position}")));
     let id = workflow.map(|(id, _)| id);
     let fields = json!({ "position": position, "workflow_id": id, "message": message });
-    Ok(Report::of_change(Text::from_iter([message, way_back]), fields).warn(&outcome.warnings))
+    Ok(Printout::of_change(Text::from_iter([message, way_back]), fields).warn(&outcome.warnings))
 }
 
 fn refusal(error: Error, position: i64, direction: Direction, cli: &Cli) -> Error {

@@ -9,11 +9,11 @@ use workflow_base::wording::quote;
 use workflow_core::Store;
 use workflow_core::model::SourceFormat;
 use workflow_core::transfer::{self, ImportReport, ImportedWorkflow, SourceFiles};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 use workflow_replies::importing;
 
 use crate::cli::Cli;
-use crate::output::{Fit, Line, ProgressLine, Report, Table, Text, Tone, counted, joined};
+use crate::output::{Fit, Line, Printout, ProgressLine, Table, Text, Tone, counted, joined};
 
 const PREVIEWED_TASKS: usize = 20;
 
@@ -43,10 +43,10 @@ pub(crate) struct Import {
     new: bool,
 }
 
-pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Printout> {
     let progress = ProgressLine::new("Reading");
     let infer_order = (request.in_order || request.no_order).then_some(request.in_order);
-    let options = Options { infer_order };
+    let options = ReadOptions { infer_order };
     let mut plans = match request.path == Path::new("-") {
         true => import::read_stream(io::stdin(), "standard input", options)?,
         false => import::read(&SourceFiles::anywhere(), &request.path, options)?,
@@ -73,7 +73,7 @@ pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
     if let Some(position) = position {
         text.line(format!("Take it back with `{}`.", cli.suggest(&format!("undo {position}"))));
     }
-    let mut warnings = report.warnings();
+    let mut warnings = importing::warnings(&report);
     let is_from_go =
         report.workflows.iter().any(|workflow| workflow.format == SourceFormat::GoServer);
     warnings.extend(cli.option_for_own_folder(|_| is_from_go).map(|option| {
@@ -83,8 +83,8 @@ pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Report> {
         )
     }));
     let printed =
-        Report::of_change(text, importing::for_script(&report, request.dry_run, &warnings));
-    Ok(Report { warnings, ..printed })
+        Printout::of_change(text, importing::for_script(&report, request.dry_run, &warnings));
+    Ok(Printout { warnings, ..printed })
 }
 
 fn describe(report: &ImportReport, is_dry_run: bool) -> Text {
@@ -134,7 +134,8 @@ fn totals(workflow: &ImportedWorkflow) -> String {
     let links = workflow.added_dependency_count;
     let (groups, items) = (workflow.added_group_count, workflow.added_context_count);
     let parts = [
-        (workflow.added_task_count > 0 || workflow.is_new).then(|| workflow.added_tasks()),
+        (workflow.added_task_count > 0 || workflow.is_new)
+            .then(|| importing::added_tasks(workflow)),
         with(links, if links == 1 { "dependency" } else { "dependencies" })
             .map(|text| text + &aside(workflow.inferred_count, "inferred")),
         (groups > 0).then(|| counted(groups, "group")),

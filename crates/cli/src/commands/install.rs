@@ -15,7 +15,7 @@ use workflow_core::project::Launch;
 use workflow_replies::{ReplyStatus, sentences};
 
 use crate::options::Options;
-use crate::output::{Report, Text, eprint_text};
+use crate::output::{Printout, Text, eprint_text};
 
 const QUIT_POLL: Duration = Duration::from_millis(300);
 
@@ -64,7 +64,7 @@ fn client_parser() -> impl TypedValueParser<Value = Client> {
         .try_map(|id| Client::with_id(&id).ok_or("unknown client"))
 }
 
-pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Result<Report> {
+pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Result<Printout> {
     let on = &request.on;
     // A project's own entry is started in the project, wherever that moves.
     let project =
@@ -90,12 +90,12 @@ pub(crate) fn run(request: &Install, options: &Options, launch: &Launch) -> Resu
              install with --scope project."
         );
     }
-    Ok(report(on, &installation, &closing_line))
+    Ok(printout(on, &installation, &closing_line))
 }
 
-pub(crate) fn uninstall(on: &ClientArgs, launch: &Launch) -> Result<Report> {
+pub(crate) fn uninstall(on: &ClientArgs, launch: &Launch) -> Result<Printout> {
     let removal = apply(on, launch, InstallTarget::uninstall)?;
-    Ok(report(on, &removal, "Your plans are kept."))
+    Ok(printout(on, &removal, "Your plans are kept."))
 }
 
 fn apply(
@@ -163,11 +163,11 @@ fn describe(change: &ConfigChange, is_dry_run: bool) -> Vec<String> {
     lines
 }
 
-fn report(on: &ClientArgs, installation: &Installation, closing_line: &str) -> Report {
+fn printout(on: &ClientArgs, installation: &Installation, closing_line: &str) -> Printout {
     let changes = installation.files.iter();
     let mut lines: Vec<_> = changes.flat_map(|change| describe(change, on.dry_run)).collect();
     lines.extend((!on.dry_run).then(|| closing_line.to_owned()));
     let fields = object! { ..installation, status: ReplyStatus::Success, dry_run: on.dry_run };
     let warnings = sentences(&installation.warnings);
-    Report { warnings, ..Report::new(Text::from_iter(lines), fields) }
+    Printout { warnings, ..Printout::new(Text::from_iter(lines), fields) }
 }

@@ -13,7 +13,7 @@ use workflow_core::{Caller, Store, views};
 
 use crate::cli::Cli;
 use crate::errors::UsageError;
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 
 #[derive(Args)]
 pub(crate) struct Link {
@@ -24,7 +24,7 @@ pub(crate) struct Link {
     folder: Option<PathBuf>,
 }
 
-pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Printout> {
     let (mut store, launch) = (cli.store()?, &cli.launch);
     let folder = match &request.folder {
         Some(typed) => {
@@ -49,7 +49,7 @@ pub(crate) fn run(request: &Link, cli: &Cli) -> Result<Report> {
         None => format!("{id} is linked to {path} already."),
     };
     let fields = json!({ "workflow_id": id, "project": path, "message": message });
-    Ok(Report::of_change(Text::from_iter([message]), fields).warn(&linked.warnings))
+    Ok(Printout::of_change(Text::from_iter([message]), fields).warn(&linked.warnings))
 }
 
 /// A store that does not open is left for the command to report. It is returned so that it stays

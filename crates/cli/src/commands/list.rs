@@ -10,7 +10,7 @@ use workflow_replies::workflows;
 
 use crate::cli::{Cli, shell_word};
 use crate::options::KeywordParser;
-use crate::output::{Fit, Line, Report, Table, Text, Tone, local_time};
+use crate::output::{Fit, Line, Printout, Table, Text, Tone, local_time};
 
 #[derive(Args)]
 pub(crate) struct List {
@@ -23,7 +23,7 @@ pub(crate) struct List {
     all_projects: bool,
 }
 
-pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &List, cli: &Cli) -> Result<Printout> {
     let person = cli.person();
     let store = cli.store_if_made()?;
     let listed = |status| match &store {
@@ -49,7 +49,7 @@ pub(crate) fn run(request: &List, cli: &Cli) -> Result<Report> {
         format!("The data folder holds the Go server's workflows. Import them with `{import}`.")
     });
     offer.iter().for_each(|offer| text.line(offer));
-    Ok(Report::new(text, workflows::list(workflows, offer)))
+    Ok(Printout::new(text, workflows::list(workflows, offer)))
 }
 
 fn table(workflows: &[WorkflowSummary], spans_projects: bool) -> Table {

@@ -38,7 +38,7 @@ use crate::arguments::WorkflowArg;
 use crate::cli::Cli;
 use crate::help::{self, Help};
 use crate::options::{Options, PROGRAM, with_two_dashes};
-use crate::output::Report;
+use crate::output::Printout;
 
 /// Plans that outlive a conversation. With no command, serves MCP on standard input and output.
 #[derive(Parser)]
@@ -220,7 +220,7 @@ impl Command {
         !is_for_store && !matches!(self, Install(_) | Uninstall(_) | Doctor | Demo | Completions(_))
     }
 
-    fn run(&self, cli: &Cli) -> Result<Report> {
+    fn run(&self, cli: &Cli) -> Result<Printout> {
         let Cli { options, launch, .. } = cli;
         let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
         match self {
@@ -264,8 +264,8 @@ impl Command {
 
 pub(crate) fn run(command: Option<Command>, cli: &Cli) -> Result<ExitCode> {
     let Some(command) = command else { return serve::run(cli, brief::for_hook) };
-    let report = command.run(cli)?;
-    let has_failed = report.json.status == Some(ReplyStatus::Error);
-    cli.print(report).map_err(|error| anyhow!("Cannot print: {error}."))?;
+    let printout = command.run(cli)?;
+    let has_failed = printout.json.status == Some(ReplyStatus::Error);
+    cli.print(printout).map_err(|error| anyhow!("Cannot print: {error}."))?;
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

@@ -7,7 +7,7 @@ use workflow_core::views::{self, Column, InFlight, Offer};
 use workflow_replies::{ToolSet, advice, current};
 
 use crate::cli::Cli;
-use crate::output::{Fit, Line, Report, Table, Text, Tone};
+use crate::output::{Fit, Line, Printout, Table, Text, Tone};
 use crate::render::board::{marked_id, status_label};
 use crate::render::task::{self, WHOLE_BRIEFING};
 
@@ -17,7 +17,7 @@ pub(crate) struct Next {
     workflow: Option<String>,
 }
 
-pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Printout> {
     let (store, person) = (cli.store()?, cli.person());
     let id = cli.workflow_id(&store, request.workflow.as_deref())?;
     let mut current = views::current_task(&store, &person, Some(&id))?;
@@ -26,7 +26,10 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
             let next = task.task.id.to_string();
             *task = views::task_briefing(&store, &person, Some(&id), &next, WHOLE_BRIEFING)?;
         }
-        return Ok(Report::new(Text::default(), current::reply(&current, ToolSet::Standard, None)));
+        return Ok(Printout::new(
+            Text::default(),
+            current::reply(&current, ToolSet::Standard, None),
+        ));
     }
 
     let (mut text, why) = match &current.offer {
@@ -44,7 +47,7 @@ pub(crate) fn run(request: &Next, cli: &Cli) -> Result<Report> {
     text.line(
         Tone::Faint.of(format!("{}: {} done. ", current.feature_name, current.progress)).and(why),
     );
-    Ok(Report::new(text, ()))
+    Ok(Printout::new(text, ()))
 }
 
 fn in_flight(tasks: &[InFlight]) -> Table {

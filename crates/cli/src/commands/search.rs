@@ -7,7 +7,7 @@ use workflow_core::views::{self, DEFAULT_RESULTS, Found, Hit, MOST_RESULTS, Piec
 use workflow_replies::{Audience, search};
 
 use crate::cli::Cli;
-use crate::output::{Fit, Line, Report, Table, Text, Tone, in_words};
+use crate::output::{Fit, Line, Printout, Table, Text, Tone, in_words};
 
 #[derive(Args)]
 pub(crate) struct Search {
@@ -25,7 +25,7 @@ pub(crate) struct Search {
     limit: Option<u8>,
 }
 
-pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Printout> {
     let usual = if cli.is_interactive() { DEFAULT_RESULTS } else { MOST_RESULTS };
     let (limit, workflow) = (request.limit.map_or(usual, usize::from), request.workflow.as_deref());
     let found = match cli.store_to_read(workflow)? {
@@ -45,7 +45,7 @@ pub(crate) fn run(request: &Search, cli: &Cli) -> Result<Report> {
         text.gap();
         text.line(remarks);
     }
-    Ok(Report::new(text, search::reply(&found, limit, Audience::Person)))
+    Ok(Printout::new(text, search::reply(&found, limit, Audience::Person)))
 }
 
 fn table(hits: &[Hit]) -> Table {

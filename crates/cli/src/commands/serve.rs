@@ -9,11 +9,11 @@ use workflow_clients::{Client, Machine};
 use workflow_core::project::{Launch, ProjectFolder};
 
 use crate::cli::Cli;
-use crate::output::{Report, Text, eprint_text};
+use crate::output::{Printout, Text, eprint_text};
 
 pub(crate) fn run(
     Cli { options, launch, .. }: &Cli,
-    answer_hook: fn(&Value, &Launch) -> Result<Report>,
+    answer_hook: fn(&Value, &Launch) -> Result<Printout>,
 ) -> Result<ExitCode> {
     if io::stdin().is_terminal() {
         eprint_text(Text::from_iter([

@@ -12,7 +12,7 @@ use workflow_sync::Preview;
 use crate::arguments::WorkflowArg;
 use crate::cli::{Cli, label, shell_word};
 use crate::confirm::Confirmation;
-use crate::output::{Report, Text, counted};
+use crate::output::{Printout, Text, counted};
 
 #[derive(Args)]
 pub(crate) struct Share {
@@ -48,7 +48,7 @@ pub(crate) struct Share {
     yes: bool,
 }
 
-pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Printout> {
     let (mut store, person) = (cli.store()?, cli.person());
     let mut preview =
         workflow_sync::preview(&store, &person, &request.workflow, request.remote.as_deref())?;
@@ -59,7 +59,7 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
     let fields =
         object! { workflow_id: id, dry_run: request.dry_run, preview: &preview, kept_back };
     if request.dry_run {
-        return Ok(Report::of_change(effects, fields));
+        return Ok(Printout::of_change(effects, fields));
     }
     Confirmation { effects, question: "Share it?", declined: "Nothing was shared." }
         .ask(request.yes, cli)?;
@@ -92,7 +92,7 @@ pub(crate) fn run(request: &Share, cli: &Cli) -> Result<Report> {
         ));
     }
     let fields = object! { ..fields, remote: &preview.remote, r#ref: place, sync: synced };
-    Ok(Report::of_change(text, fields))
+    Ok(Printout::of_change(text, fields))
 }
 
 /// Leaves in the preview the context that goes out, and returns the names of the rest.
@@ -160,7 +160,7 @@ fn what_becomes_visible(preview: &Preview, kept_back: &[String]) -> Text {
     text
 }
 
-pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
+pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Printout> {
     let (mut store, person) = (cli.store()?, cli.person());
     let id = sharing::stop_sharing(&mut store, &person, &on.workflow)?;
     let status = sharing::share_status(&store, &person, &id)?;
@@ -178,6 +178,6 @@ pub(crate) fn stop(on: &WorkflowArg, cli: &Cli) -> Result<Report> {
     ];
     let way_back = format!("To go on: `{}`.", cli.suggest(&format!("share {id}")));
     let (text, warnings) = (Text::from_iter([&message, &way_back]), warnings.into_iter().flatten());
-    Ok(Report::of_change(text, object! { workflow_id: id, message })
+    Ok(Printout::of_change(text, object! { workflow_id: id, message })
         .warn(&Vec::from_iter(warnings)))
 }

@@ -11,7 +11,7 @@ use workflow_replies::{Envelope, ToolSet, briefing};
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
-use crate::output::Report;
+use crate::output::Printout;
 use crate::render::task::{self, WHOLE_BRIEFING};
 use crate::render::{board, sync_status};
 
@@ -33,36 +33,37 @@ pub(crate) struct Show {
     group: Option<String>,
 }
 
-pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Printout> {
     let (store, person) = (cli.store()?, cli.person());
     let (id, task) = cli.workflow_and_task(&store, &request.workflow, &request.task)?;
     let detail =
         || views::detail(&store, &person, Some(&id), request.status, request.group.as_deref());
 
     // A plan can be large, so only the form that is wanted is read.
-    let mut report = Report::default();
+    let mut printout = Printout::default();
     match (task, cli.options.json) {
         (Some(task), true) => {
             let whole = views::task_briefing(&store, &person, Some(&id), task, WHOLE_BRIEFING)?;
             let briefing = briefing::reply(&whole, ToolSet::Standard);
             let output = views::task_panel(&store, &id, task)?.output;
-            report.json = Envelope::of_read(object! { workflow_id: &id, ..briefing, output? });
+            printout.json = Envelope::of_read(object! { workflow_id: &id, ..briefing, output? });
         }
-        (Some(task), false) => report.text = task::draw(&views::task_panel(&store, &id, task)?),
-        (None, true) => report.json = Envelope::of_read(detail()?),
+        (Some(task), false) => printout.text = task::draw(&views::task_panel(&store, &id, task)?),
+        (None, true) => printout.json = Envelope::of_read(detail()?),
         (None, false) if request.status.is_none() && request.group.is_none() => {
-            report.text = board::draw(&views::board(&store, &id)?, |_| true);
+            printout.text = board::draw(&views::board(&store, &id)?, |_| true);
         }
         (None, false) => {
             let shown: HashSet<_> = detail()?.tasks.iter().map(|task| task.id).collect();
-            report.text = board::draw(&views::board(&store, &id)?, |card| shown.contains(&card.id));
+            printout.text =
+                board::draw(&views::board(&store, &id)?, |card| shown.contains(&card.id));
         }
     }
     if task.is_none()
         && let Some(status) = sharing::share_status(&store, &person, &id)?
     {
-        report.text.gap();
-        report.text.line(format!("Sharing: {}.", sync_status::describe(&status, None)));
+        printout.text.gap();
+        printout.text.line(format!("Sharing: {}.", sync_status::describe(&status, None)));
     }
-    Ok(report)
+    Ok(printout)
 }

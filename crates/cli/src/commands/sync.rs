@@ -9,7 +9,7 @@ use workflow_replies::advice;
 use workflow_sync::{Request, Round, Synced};
 
 use crate::cli::{Cli, label, shell_word};
-use crate::output::{Report, Text};
+use crate::output::{Printout, Text};
 use crate::render::sync_status;
 
 #[derive(Args)]
@@ -34,7 +34,7 @@ pub(crate) struct Sync {
     status: bool,
 }
 
-pub(crate) fn run(options: &Sync, cli: &Cli) -> Result<Report> {
+pub(crate) fn run(options: &Sync, cli: &Cli) -> Result<Printout> {
     let (named, project) = (options.workflow.as_deref(), cli.person().project);
     let may_join = named.is_none() && project.is_some() && !options.status;
     let mut store = if may_join { cli.store_made_if_missing()? } else { cli.store()? };
@@ -51,10 +51,10 @@ pub(crate) fn run(options: &Sync, cli: &Cli) -> Result<Report> {
         Some(id) => status.workflow_id == *id,
         None => options.status || status.state != SyncState::Stopped,
     });
-    Ok(report(&round, &statuses, options, cli))
+    Ok(printout(&round, &statuses, options, cli))
 }
 
-fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) -> Report {
+fn printout(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) -> Printout {
     let (mut text, mut workflows, mut failures) = (Text::default(), Vec::new(), Vec::new());
     for status in statuses {
         let synced = round.workflows.iter().find(|synced| synced.workflow_id == status.workflow_id);
@@ -111,5 +111,5 @@ fn report(round: &Round, statuses: &[ShareStatus], options: &Sync, cli: &Cli) ->
     let has_failed = !failures.is_empty() && !options.status;
     let error = has_failed.then(|| object! { code: Code::Conflict, message: failures.join(" ") });
     let fields = object! { workflows, unshared: &round.unshared, erased: &round.erased, ..error };
-    Report { warnings: failures, ..Report::of_attempt(text, fields, has_failed) }
+    Printout { warnings: failures, ..Printout::of_attempt(text, fields, has_failed) }
 }

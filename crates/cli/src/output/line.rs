@@ -1,6 +1,5 @@
 //! One line for a person. Whatever goes in is made safe, so no name can steer the terminal.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
@@ -32,7 +31,7 @@ impl Tone {
         let (style, plain) = (self.style(), text.to_string().replace(is_terminal_control, " "));
         let styled =
             if plain.is_empty() { String::new() } else { format!("{style}{plain}{style:#}") };
-        Line { width: console::measure_text_width(&plain), plain, styled }
+        Line { plain, styled }
     }
 }
 
@@ -47,8 +46,6 @@ pub(super) fn is_terminal_control(c: char) -> bool {
 /// One line, or one cell of a table. Anything that displays converts to it.
 #[derive(Clone, Default)]
 pub(crate) struct Line {
-    /// In a terminal's columns.
-    pub(super) width: usize,
     plain: String,
     styled: String,
 }
@@ -61,17 +58,11 @@ impl<T: Display> From<T> for Line {
 
 impl Line {
     pub(crate) fn and(self, more: impl Into<Self>) -> Self {
-        let Self { width, plain, styled } = more.into();
-        Self {
-            width: self.width + width,
-            plain: self.plain + &plain,
-            styled: self.styled + &styled,
-        }
+        let Self { plain, styled } = more.into();
+        Self { plain: self.plain + &plain, styled: self.styled + &styled }
     }
 
-    /// Ends with `…` if anything had to go.
-    pub(super) fn draw(&self, room: usize, has_colour: bool) -> Cow<'_, str> {
-        let text = if has_colour { &self.styled } else { &self.plain };
-        if self.width > room { console::truncate_str(text, room, "…") } else { text.into() }
+    pub(super) fn draw(&self, has_colour: bool) -> &str {
+        if has_colour { &self.styled } else { &self.plain }
     }
 }

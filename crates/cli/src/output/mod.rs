@@ -15,12 +15,13 @@ use workflow_replies::{Envelope, ReplyStatus, sentences};
 pub(crate) use line::{Line, Tone};
 pub(crate) use progress::ProgressLine;
 pub(crate) use table::{Fit, Table};
-pub(crate) use text::{Text, counted, in_words, joined};
+pub(crate) use text::{Text, in_words, joined};
 pub(crate) use time::local_time;
+pub(crate) use workflow_base::wording::counted;
 
 /// A command's result, for a person and for a script.
 #[derive(Default)]
-pub(crate) struct Report {
+pub(crate) struct Printout {
     pub text: Text,
     pub json: Envelope,
     /// They go to standard error beside the text. JSON holds its own.
@@ -29,7 +30,7 @@ pub(crate) struct Report {
     pub document: Option<String>,
 }
 
-impl Report {
+impl Printout {
     pub(crate) fn new(text: Text, fields: impl Serialize) -> Self {
         Self { text, json: Envelope::of_read(fields), ..Self::default() }
     }
@@ -74,8 +75,8 @@ fn write_text(text: Text) -> io::Result<()> {
     let has_colour = terminal.is_some()
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb");
-    let width = terminal.and_then(|it| it.size_checked()).map(|(_, columns)| columns.into());
-    write_out(&text.draw(width.unwrap_or(usize::MAX), has_colour))
+    let width = terminal.and_then(|it| it.size_checked()).map(|(_, columns)| columns);
+    write_out(&text.draw(width, has_colour))
 }
 
 /// A pipe or a file gets the exact bytes.
@@ -99,7 +100,7 @@ fn write_out(drawn: &str) -> io::Result<()> {
 
 /// To standard error, which may be closed too.
 pub(crate) fn eprint_text(text: Text) {
-    let _ = io::stderr().write_all(text.draw(usize::MAX, false).as_bytes());
+    let _ = io::stderr().write_all(text.draw(None, false).as_bytes());
 }
 
 pub(crate) fn eprint_json(json: &Envelope) {

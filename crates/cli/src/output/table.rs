@@ -1,13 +1,13 @@
 //! Columns that line up in any script.
 
-use console::Alignment::{Left, Right};
-use console::pad_str;
+use comfy_table::presets::NOTHING;
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Row, Width};
 
 use super::line::{Line, Tone};
 
-const GAP: &str = "  ";
+const GAP: u16 = 2;
 /// Any narrower, a cell would tell nothing, so the line wraps instead.
-const NARROWEST: usize = 8;
+const NARROWEST: u16 = 8;
 
 /// How a column takes its place.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,76 +20,61 @@ pub(crate) enum Fit {
     Cut,
 }
 
-enum Row {
-    Cells(Vec<Line>),
-    Across(Line),
-}
-
 pub(crate) struct Table {
     fits: Vec<Fit>,
-    rows: Vec<Row>,
+    rows: Vec<Vec<Line>>,
+    /// Each with the number of rows above it.
+    between: Vec<(usize, Line)>,
 }
 
 impl Table {
     pub(crate) fn new(fits: &[Fit]) -> Self {
-        Self { fits: fits.to_vec(), rows: Vec::new() }
+        Self { fits: fits.to_vec(), rows: Vec::new(), between: Vec::new() }
     }
 
     pub(crate) fn titled(columns: &[(&str, Fit)]) -> Self {
-        let titles = columns.iter().map(|(title, _)| Tone::Strong.of(title)).collect();
-        Self { fits: columns.iter().map(|(_, fit)| *fit).collect(), rows: vec![Row::Cells(titles)] }
+        let (titles, fits) = columns.iter().map(|(it, fit)| (Tone::Strong.of(it), *fit)).unzip();
+        Self { fits, rows: vec![titles], between: Vec::new() }
     }
 
     /// Cells past the last column are left out.
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Line>) {
-        self.rows.push(Row::Cells(cells.into_iter().take(self.fits.len()).collect()));
+        self.rows.push(cells.into_iter().take(self.fits.len()).collect());
     }
 
     /// A line between rows, such as a heading, that has no part in the columns.
     pub(crate) fn across(&mut self, line: impl Into<Line>) {
-        self.rows.push(Row::Across(line.into()));
+        self.between.push((self.rows.len(), line.into()));
     }
 
-    pub(super) fn draw(self, room: usize, has_colour: bool, drawn: &mut String) {
-        let widths = self.widths(room);
-        for row in self.rows {
-            match row {
-                Row::Across(line) => *drawn += &line.draw(room, has_colour),
-                Row::Cells(mut cells) => {
-                    // One long cell would otherwise cost every row its width in spaces.
-                    while cells.pop_if(|last| last.width == 0).is_some() {}
-                    let last = cells.len().saturating_sub(1);
-                    for (at, cell) in cells.iter().enumerate() {
-                        let (text, width) = (cell.draw(widths[at], has_colour), widths[at]);
-                        *drawn += &match self.fits[at] {
-                            Fit::Number => pad_str(&text, width, Right, None),
-                            _ if at == last => text.as_ref().into(),
-                            _ => pad_str(&text, width, Left, None),
-                        };
-                        *drawn += GAP;
-                    }
-                    drawn.truncate(drawn.trim_end_matches(' ').len());
+    pub(super) fn draw(self, room: Option<u16>, has_colour: bool) -> Vec<String> {
+        let mut table = comfy_table::Table::new();
+        // No cell holds a line break, so each is one word, and is cut where its column ends.
+        table.load_style(NOTHING).set_delimiter('\n');
+        if let Some(room) = room {
+            table.set_content_arrangement(ContentArrangement::Dynamic).set_width(room + GAP);
+        }
+        for cells in &self.rows {
+            let mut row = Row::from(cells.iter().map(|cell| cell.draw(has_colour)));
+            row.max_height(1);
+            table.add_row(row);
+        }
+        let widths = table.column_max_content_widths();
+        for ((column, fit), width) in table.column_iter_mut().zip(self.fits).zip(widths) {
+            column.set_padding((0, GAP)).set_constraint(match fit {
+                Fit::Cut if width > NARROWEST => {
+                    ColumnConstraint::LowerBoundary(Width::Fixed(NARROWEST + GAP))
                 }
-            }
-            drawn.push('\n');
-        }
-    }
-
-    /// The widest of the columns that may be cut gives way first.
-    fn widths(&self, room: usize) -> Vec<usize> {
-        let mut widths = vec![0; self.fits.len()];
-        for row in &self.rows {
-            let Row::Cells(cells) = row else { continue };
-            widths.iter_mut().zip(cells).for_each(|(width, cell)| *width = cell.width.max(*width));
-        }
-        let needed = widths.iter().sum::<usize>() + GAP.len() * widths.len().saturating_sub(1);
-        for _ in room..needed {
-            let may_give = widths.iter_mut().zip(&self.fits).filter(|(_, fit)| **fit == Fit::Cut);
-            match may_give.map(|(width, _)| width).max() {
-                Some(widest) if *widest > NARROWEST => *widest -= 1,
-                _ => break,
+                _ => ColumnConstraint::ContentWidth,
+            });
+            if fit == Fit::Number {
+                column.set_cell_alignment(CellAlignment::Right);
             }
         }
-        widths
+        let rows = table.lines().enumerate().map(|(at, row)| (at, row.trim_end().to_owned()));
+        let between = self.between.iter().map(|(at, line)| (*at, line.draw(has_colour).to_owned()));
+        let mut lines: Vec<_> = between.chain(rows).collect();
+        lines.sort_by_key(|(at, _)| *at);
+        lines.into_iter().map(|(_, line)| line).collect()
     }
 }

@@ -9,14 +9,14 @@ use workflow_replies::sentences;
 use super::line::{Line, Tone};
 use super::table::Table;
 
-enum Block {
+enum Piece {
     Line(Line),
     Table(Table),
 }
 
 /// Lines, which are never cut, and tables, which are fitted to a terminal.
 #[derive(Default)]
-pub(crate) struct Text(Vec<Block>);
+pub(crate) struct Text(Vec<Piece>);
 
 impl Text {
     /// Keeps the line breaks of `text`. So a name goes in through [`Text::line`] instead.
@@ -25,7 +25,7 @@ impl Text {
     }
 
     pub(crate) fn line(&mut self, line: impl Into<Line>) {
-        self.0.push(Block::Line(line.into()));
+        self.0.push(Piece::Line(line.into()));
     }
 
     /// A user's text of many lines. The indent tells it from ours.
@@ -48,15 +48,17 @@ impl Text {
     }
 
     pub(crate) fn table(&mut self, table: Table) {
-        self.0.push(Block::Table(table));
+        self.0.push(Piece::Table(table));
     }
 
-    pub(super) fn draw(self, room: usize, has_colour: bool) -> String {
+    pub(super) fn draw(self, room: Option<u16>, has_colour: bool) -> String {
         let mut drawn = String::new();
         for block in self.0 {
             match block {
-                Block::Line(line) => drawn.extend([&*line.draw(usize::MAX, has_colour), "\n"]),
-                Block::Table(table) => table.draw(room, has_colour, &mut drawn),
+                Piece::Line(line) => drawn.extend([line.draw(has_colour), "\n"]),
+                Piece::Table(table) => {
+                    drawn.extend(table.draw(room, has_colour).into_iter().map(|line| line + "\n"));
+                }
             }
         }
         drawn
@@ -65,13 +67,8 @@ impl Text {
 
 impl<L: Into<Line>> FromIterator<L> for Text {
     fn from_iter<I: IntoIterator<Item = L>>(lines: I) -> Self {
-        Self(lines.into_iter().map(|line| Block::Line(line.into())).collect())
+        Self(lines.into_iter().map(|line| Piece::Line(line.into())).collect())
     }
-}
-
-/// "1 task", "2 tasks".
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// All of them, with commas.

@@ -14,8 +14,8 @@ pub(crate) struct Session(Mutex<Memory>);
 struct Memory {
     /// The tasks that were claimed through it, under the workflow in which each id last was.
     claims: Vec<(Uuid, HashSet<TaskId>)>,
-    /// The handles of the agents that have called through it.
-    agents: HashSet<String>,
+    /// The first two agents that have called through it. The store knows the rest.
+    agents: Vec<String>,
     /// The messages that went out in a reply that may have gone to another of those agents.
     shown: HashSet<(i64, bool)>,
 }
@@ -49,15 +49,18 @@ impl Session {
     }
 
     pub(crate) fn note_agent(&self, handle: &str) {
-        self.memory().agents.insert(handle.to_owned());
+        let agents = &mut self.memory().agents;
+        if agents.len() < 2 && agents.iter().all(|known| known != handle) {
+            agents.push(handle.to_owned());
+        }
     }
 
-    pub(crate) fn agent_count(&self) -> usize {
-        self.memory().agents.len()
+    pub(crate) fn has_any_agent(&self) -> bool {
+        !self.memory().agents.is_empty()
     }
 
-    pub(crate) fn has_agent(&self, handle: &str) -> bool {
-        self.memory().agents.contains(handle)
+    pub(crate) fn has_several_agents(&self) -> bool {
+        self.memory().agents.len() > 1
     }
 
     pub(crate) fn has_shown(&self, message: &Message) -> bool {

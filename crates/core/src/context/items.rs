@@ -17,7 +17,7 @@ use crate::model::{
 use crate::project::ProjectFiles;
 
 /// An item's name and body within their limits, without blank list items.
-pub(crate) fn checked(name: &str, body: &Body) -> Result<(String, Body)> {
+pub(crate) fn checked_item(name: &str, body: &Body) -> Result<(String, Body)> {
     match body {
         Body::File(stored) => {
             let summary = &stored.summary;

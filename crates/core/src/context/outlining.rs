@@ -11,7 +11,7 @@ use crate::model::{
 /// Other writers wait meanwhile. The rest are outlined when they are asked for.
 const FILES_PER_COMPLETION: usize = 100;
 
-pub(crate) fn stored(item: &Item) -> Option<&StoredSummary> {
+pub(crate) fn stored_summary(item: &Item) -> Option<&StoredSummary> {
     match &item.body {
         Body::File(stored) => Some(stored),
         _ => None,
@@ -34,7 +34,7 @@ pub(crate) fn outline_files<'a>(
     for path in present.take(FILES_PER_COMPLETION) {
         let path = &path;
         let before = writer.context_item(owner, Kind::File, path)?;
-        let written = match before.as_ref().and_then(stored) {
+        let written = match before.as_ref().and_then(stored_summary) {
             None => FileSummary::default(),
             Some(old) if old.is_automatic() && sources.state(path, old) == FileState::Stale => {
                 old.written()
@@ -56,7 +56,7 @@ pub(crate) fn learn_outlines<'a>(
 ) -> Result<()> {
     for path in paths.take(FILES_PER_COMPLETION) {
         let item = rows.context_item(workflow.context_owner(), Kind::File, path)?;
-        if let Some(stored) = item.as_ref().and_then(stored).filter(|s| s.is_automatic()) {
+        if let Some(stored) = item.as_ref().and_then(stored_summary).filter(|s| s.is_automatic()) {
             knows.learn(&FileSummaryView::of(path.clone(), stored.summary.clone()));
         }
     }

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::relevance::Subject;
+use super::relevance::Topic;
 use super::sources::Sources;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
@@ -45,7 +45,7 @@ pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Resul
         if items.is_empty() {
             break;
         }
-        let subject = Subject::of(task);
+        let subject = Topic::of(task);
         let summarised = items.iter().filter(|item| item.body.kind() == Kind::File);
         let summarised: Vec<String> = summarised.map(|item| item.name.clone()).collect();
         let mut files = subject.files(&sources, &summarised);

@@ -18,13 +18,13 @@ const FILES_OF_A_FOLDER: usize = 200;
 const WILD: [char; 3] = ['*', '?', '{'];
 
 /// What a task is about.
-pub(super) struct Subject<'a> {
+pub(super) struct Topic<'a> {
     task: &'a Task,
     text: String,
     lowercase: String,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Topic<'a> {
     pub(super) fn of(task: &'a Task) -> Self {
         let text = format!("{}\n{}\n{}", task.name, task.description, task.acceptance.join("\n"));
         Self { task, lowercase: text.to_lowercase(), text }

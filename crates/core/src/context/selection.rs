@@ -6,7 +6,7 @@ use workflow_outline::Schema;
 
 use super::items::summary_or_outline;
 use super::portable::teams_version;
-use super::relevance::{Subject, files_meant};
+use super::relevance::{Topic, files_meant};
 use super::sources::{FileSummaryView, Sources};
 use crate::caller::Caller;
 use crate::db::Rows;
@@ -38,7 +38,7 @@ impl Selection {
         max_tokens: usize,
     ) -> Result<Self> {
         let (subject, owner, mut chosen) =
-            (Subject::of(task), workflow.context_owner(), Self::default());
+            (Topic::of(task), workflow.context_owner(), Self::default());
         let (summarised, others): (Vec<_>, Vec<_>) =
             rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
         let summarised: Vec<String> = summarised.into_iter().map(|(_, path)| path).collect();
@@ -71,7 +71,7 @@ impl Selection {
         }
 
         // The parent's text is in the briefing, and so should the tables be that it names.
-        let parent = parent.map(Subject::of);
+        let parent = parent.map(Topic::of);
         let share = rows.active_share(workflow.uuid)?;
         for (kind, name) in others {
             let is_named = kind == Kind::Table

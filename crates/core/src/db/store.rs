@@ -59,7 +59,6 @@ pub(crate) struct Rows<'a> {
     pub(super) connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     pub(super) host: Option<&'a str>,
-
     pub(crate) listings: &'a Listings,
     /// The data folder.
     pub(crate) folder: &'a Path,
@@ -159,7 +158,6 @@ impl Store {
         Ok(Rows {
             connection: &self.connection,
             host: self.host.as_deref(),
-
             listings: &self.listings,
             folder: self.folder(),
             now: (self.clock)(),
@@ -198,14 +196,16 @@ impl Store {
             let transaction = Transaction::for_writing(&self.connection)?;
             self.guard.check(&self.connection)?;
             let mut writer = Writer::new(self.rows()?, action);
-            let (value, now) = (change(&mut writer)?, writer.now);
-            let outcome = writer.finish(&caller.actor, value)?;
+            let (result, now) = (change(&mut writer), writer.now);
+            if let (Err(error), false) = (&result, writer.commits_on_error) {
+                return Err(error.clone());
+            }
+            let outcome = writer.finish(&caller.actor)?;
             self.guard.check(&self.connection)?;
             transaction.commit()?;
-            Ok((outcome, now))
+            result.map(|value| (outcome.map(|()| value), now))
         };
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
-
         self.daily_backup.start_if_due(&self.file, now);
         Ok(outcome)
     }

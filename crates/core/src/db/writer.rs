@@ -8,7 +8,7 @@ use workflow_base::Timestamp;
 
 use super::store::{Outcome, Rows};
 use crate::db::{PackedChanges, Unsettled};
-use crate::model::{Action, Actor, Change, Entity, Entry, RequestDigest, Result, Warning};
+use crate::model::{Action, Actor, Change, Entity, Entry, Error, RequestDigest, Result, Warning};
 
 /// Something that the store keeps and the history describes.
 pub(crate) trait Record: Serialize + PartialEq {
@@ -35,15 +35,16 @@ pub(crate) struct Writer<'a> {
     packed: PackedChanges,
     changes: Vec<Change>,
     /// The entries so far of a change to several workflows.
-    closed: Vec<Draft>,
+    closed: Vec<PendingEntry>,
     warnings: Vec<Warning>,
     /// The position of an entry that is appended though it has no changes.
     forced_position: Option<i64>,
     pub(super) unsettled: Unsettled,
+    pub(super) commits_on_error: bool,
 }
 
 #[derive(Default)]
-struct Draft {
+struct PendingEntry {
     workflow: Uuid,
     /// In place of the write's.
     action: Option<Action>,
@@ -84,9 +85,9 @@ impl<'a> Writer<'a> {
             changes: Vec::new(),
             closed: Vec::new(),
             warnings: Vec::new(),
-
             forced_position: None,
             unsettled: Unsettled::default(),
+            commits_on_error: false,
         }
     }
 
@@ -116,8 +117,22 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// `None` is no record.
+    pub(crate) fn replace<R: Record>(&mut self, now: Option<&R>, then: Option<&R>) -> Result<()> {
+        match then {
+            Some(then) => self.put(now, then),
+            None => now.map_or(Ok(()), |now| self.delete(now)),
+        }
+    }
+
     pub(crate) fn warn(&mut self, warning: Warning) {
         self.warnings.push(warning);
+    }
+
+    /// Returns `error`. The write that fails with it is committed all the same.
+    pub(crate) fn commit_despite(&mut self, error: Error) -> Error {
+        self.commits_on_error = true;
+        error
     }
 
     pub(crate) fn has_changes(&self) -> bool {
@@ -145,7 +160,13 @@ impl<'a> Writer<'a> {
     fn close_entry(&mut self) {
         let (changes, workflow, reverts) = (self.take_changes(), self.workflow, self.reverts);
         let packed = std::mem::take(&mut self.packed);
-        self.closed.push(Draft { workflow, reverts, packed, changes, ..Draft::default() });
+        self.closed.push(PendingEntry {
+            workflow,
+            reverts,
+            packed,
+            changes,
+            ..PendingEntry::default()
+        });
     }
 
     /// For a merge, which decides itself how its changes are told. It must [`Writer::file`] all
@@ -157,14 +178,19 @@ impl<'a> Writer<'a> {
     pub(crate) fn file(&mut self, changes: Vec<Change>, provenance: Option<Provenance>) {
         if !changes.is_empty() {
             let workflow = self.workflow;
-            self.closed.push(Draft { workflow, changes, provenance, ..Draft::default() });
+            self.closed.push(PendingEntry {
+                workflow,
+                changes,
+                provenance,
+                ..PendingEntry::default()
+            });
         }
     }
 
     /// An entry for something that was done, though it changed no record.
     pub(crate) fn file_event(&mut self, action: Action) {
         let (workflow, action) = (self.workflow, Some(action));
-        self.closed.push(Draft { workflow, action, ..Draft::default() });
+        self.closed.push(PendingEntry { workflow, action, ..PendingEntry::default() });
     }
 
     /// The position that the last entry filed so far will have.
@@ -180,14 +206,14 @@ impl<'a> Writer<'a> {
     }
 
     /// Brings derived values up to date and appends the history entries, if anything changed.
-    pub(super) fn finish<T>(mut self, actor: &Actor, value: T) -> Result<Outcome<T>> {
+    pub(super) fn finish(mut self, actor: &Actor) -> Result<Outcome<()>> {
         if self.has_open_entry() || self.forced_position.is_some() {
             self.close_entry();
         }
         self.settle()?;
         let is_batch = self.closed.len() > 1 && self.action != Action::Merge;
         let mut position = None;
-        for Draft { workflow, action, reverts, packed, changes, provenance } in self.closed {
+        for PendingEntry { workflow, action, reverts, packed, changes, provenance } in self.closed {
             let mut entry = Entry {
                 position: self.forced_position.take().unwrap_or_default(),
                 uuid: Uuid::now_v7(),
@@ -211,6 +237,6 @@ impl<'a> Writer<'a> {
         if let Some(first) = position.filter(|_| is_batch) {
             self.rows.mark_as_batch(first)?;
         }
-        Ok(Outcome { value, workflow: self.workflow, warnings: self.warnings, position })
+        Ok(Outcome { value: (), workflow: self.workflow, warnings: self.warnings, position })
     }
 }

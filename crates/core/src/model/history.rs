@@ -186,7 +186,7 @@ pub(crate) fn record_from<R: DeserializeOwned>(uuid: Uuid, mut fields: Fields) -
 }
 
 /// The record that a change made or removed.
-pub(crate) fn whole<R: DeserializeOwned>(change: &Change) -> Result<R> {
+pub(crate) fn record_in<R: DeserializeOwned>(change: &Change) -> Result<R> {
     let fields: Option<&Fields> = change.before.as_ref().or(change.after.as_ref());
     record_from(change.uuid, fields.cloned().unwrap_or_default())
 }
@@ -206,13 +206,13 @@ impl Entry {
     /// The records of one kind that this entry made, as they were then.
     pub(crate) fn made<R: DeserializeOwned>(&self, entity: Entity) -> Result<Vec<R>> {
         let made = self.changes.iter().filter(|c| c.entity == entity && c.before.is_none());
-        made.map(whole).collect()
+        made.map(record_in).collect()
     }
 
     /// Those that it removed.
     pub(crate) fn removed<R: DeserializeOwned>(&self, entity: Entity) -> Result<Vec<R>> {
         let removed = self.changes.iter().filter(|c| c.entity == entity && c.after.is_none());
-        removed.map(whole).collect()
+        removed.map(record_in).collect()
     }
 
     /// The id by which callers know this entry's workflow.

@@ -61,17 +61,15 @@ pub enum Notice {
                 _ => format!("{questions} to answer and {reviews} to review"),
             })]
     NeedsUser { questions: u32, reviews: u32 },
-    #[error("Teammates have long held {}, and their claims never lapse here. If the user says that \
-             work has stopped, claim it with task_id and takeover: true.", list(.0))]
+    #[error("Teammates have long held {}, and their claims never lapse here.", list(.0))]
     HeldByTeammates(Vec<TaskId>),
-    #[error("In progress with no claim: {}. If nobody is at work on one, claim it with task_id and \
-             takeover: true.", list(.0))]
+    #[error("In progress with no claim: {}.", list(.0))]
     Unclaimed(Vec<TaskId>),
     #[error("The user has replied on {task}, which {handle} holds. If that is you, claim again with \
              agent {handle}.")]
     RepliedToOther { task: TaskId, handle: String },
     #[error("The remote did not confirm in time, so nothing was claimed. Claim again.")]
-    Unconfirmed,
+    NotConfirmedInTime,
 
     // What was written, in words, so that a link that was written backwards is noticed.
     #[error("{task} waits for {}", list(dependencies))]

@@ -52,7 +52,8 @@ pub fn add_tasks(
             }
             None => {
                 let (single, list) = (new.task.as_ref(), &new.tasks);
-                let tasks = add(writer, caller, &workflow, single, list, Numbering::Continues)?;
+                let tasks =
+                    insert_tasks(writer, caller, &workflow, single, list, Numbering::Continues)?;
                 warn_of_oversights(writer, &tasks)?;
                 tasks
             }
@@ -84,22 +85,26 @@ pub(super) enum Numbering {
     Continues,
 }
 
-struct Draft<'a> {
+struct TaskToAdd<'a> {
     fields: &'a TaskFields,
     argument: String,
     nested_in: Option<usize>,
 }
 
 /// Nested subtasks come after all top-level tasks, which so keep their positions.
-fn flatten<'a>(single: Option<&'a TaskFields>, list: &'a [TaskFields]) -> Result<Vec<Draft<'a>>> {
+fn flatten<'a>(
+    single: Option<&'a TaskFields>,
+    list: &'a [TaskFields],
+) -> Result<Vec<TaskToAdd<'a>>> {
     let listed = list.iter().enumerate().map(|(index, fields)| (fields, format!("tasks[{index}]")));
     let top_level = single.map(|fields| (fields, "task".to_owned())).into_iter().chain(listed);
-    let mut drafts: Vec<Draft> =
-        top_level.map(|(fields, argument)| Draft { fields, argument, nested_in: None }).collect();
+    let mut drafts: Vec<TaskToAdd> = top_level
+        .map(|(fields, argument)| TaskToAdd { fields, argument, nested_in: None })
+        .collect();
     let mut next = 0;
-    while let Some(Draft { fields, argument, .. }) = drafts.get(next) {
+    while let Some(TaskToAdd { fields, argument, .. }) = drafts.get(next) {
         let (fields, argument) = (*fields, argument.clone());
-        drafts.extend(fields.subtasks.iter().enumerate().map(|(index, fields)| Draft {
+        drafts.extend(fields.subtasks.iter().enumerate().map(|(index, fields)| TaskToAdd {
             fields,
             argument: format!("{argument}.subtasks[{index}]"),
             nested_in: Some(next),
@@ -110,7 +115,7 @@ fn flatten<'a>(single: Option<&'a TaskFields>, list: &'a [TaskFields]) -> Result
     Ok(drafts)
 }
 
-pub(super) fn add(
+pub(super) fn insert_tasks(
     writer: &mut Writer,
     caller: &Caller,
     workflow: &Workflow,
@@ -129,7 +134,7 @@ pub(super) fn add(
     for (draft, id) in
         drafts.iter().zip(writer.reserve_task_ids(workflow.uuid, drafts.len() as u32)?)
     {
-        let Draft { fields, argument, nested_in } = draft;
+        let TaskToAdd { fields, argument, nested_in } = draft;
         let mut task = Task::blank(workflow.uuid, id, writer.now);
         fields.apply(caller, &mut task, &files, writer.now).at(argument)?;
         batch.enter(&task, fields.key.as_deref(), argument).at(argument)?;
@@ -148,7 +153,7 @@ pub(super) fn add(
 
     // References are resolved before any task is stored, so that none hits a new task's id.
     let mut targets = Vec::with_capacity(drafts.len());
-    for (index, Draft { fields, argument, nested_in }) in drafts.iter().enumerate() {
+    for (index, TaskToAdd { fields, argument, nested_in }) in drafts.iter().enumerate() {
         tasks[index].parent = match (nested_in, &fields.parent) {
             (Some(outer), _) => Some(tasks[*outer].uuid),
             (None, Some(parent)) => {

@@ -4,15 +4,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use workflow_base::wording::quote;
 
-use super::edit_task::edit;
+use super::edit_task::edit_fields;
 use crate::caller::Caller;
 use crate::context::TaskView;
 use crate::db::{Outcome, Store};
 use crate::model::{Action, At, Error, Invalid, Refusal, Result, TaskId, parse_minutes};
 use crate::rules::{TaskFields, find_tasks, move_by_hand, refuse_cycle, write_in};
 
-/// A blank text empties its field. A status is changed by itself, with no other field, and
-/// `in_progress` makes the task the person's even if an agent holds it.
+/// A blank text empties its field. The status `in_progress` makes the task the person's, even if
+/// an agent holds it.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(default)]
@@ -100,14 +100,14 @@ pub(crate) fn changed_meanwhile(what: impl std::fmt::Display) -> Error {
 pub fn change_tasks(
     store: &mut Store,
     workflow: &str,
-    tasks: &[TaskId],
+    ids: &[TaskId],
     change: &TaskChange,
     base: Option<&TaskChange>,
 ) -> Result<Outcome<()>> {
     let (mut fields, clear) = change.as_edit()?;
     let status = fields.status.take();
     write_in(store, workflow, Action::EditTask, |writer, workflow| {
-        let tasks = find_tasks(writer.rows(), workflow, tasks)?;
+        let tasks = find_tasks(writer.rows(), workflow, ids)?;
         for task in &tasks {
             if let Some(base) = base
                 && !base.describes(&TaskView::of(writer.rows(), task)?)?
@@ -115,17 +115,16 @@ pub fn change_tasks(
                 return Err(changed_meanwhile(task.id));
             }
         }
-        if let Some(status) = status {
-            return move_by_hand(writer, &tasks, status);
-        }
         let mut relinked = Vec::new();
-        for task in &tasks {
+        for task in tasks.iter().filter(|_| fields != TaskFields::default() || !clear.is_empty()) {
             // An earlier step may have taken it along as a subtask.
             let task = writer.task(task.uuid)?;
             let (_, linker) =
-                edit(writer, &Caller::person(None), workflow, &task, &fields, &clear)?;
+                edit_fields(writer, &Caller::person(None), workflow, &task, &fields, &clear)?;
             relinked.extend(linker.map(|_| task.uuid));
         }
-        refuse_cycle(writer.rows(), relinked)
+        refuse_cycle(writer.rows(), relinked)?;
+        let Some(status) = status else { return Ok(()) };
+        move_by_hand(writer, &find_tasks(writer.rows(), workflow, ids)?, status)
     })
 }

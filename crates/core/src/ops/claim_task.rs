@@ -11,7 +11,7 @@ use crate::model::{
     Workflow,
 };
 use crate::rules::{
-    Choice, ClaimRequest, Identity, Offer, Purpose, Target, blockers_of, find_target, offer,
+    Availability, Choice, ClaimRequest, Identity, Purpose, Target, blockers_of, find_target, offer,
     open_target, refuse_archived, save_task,
 };
 
@@ -71,7 +71,7 @@ pub fn must_wait(
         let Target { workflow, identity } =
             find_target(rows, caller, Some(workflow), request.agent.as_deref(), Purpose::Claim)?;
         refuse_archived(&workflow)?;
-        Ok(matches!(offer(rows, &workflow, identity.agent(), request)?, Offer::Later(_)))
+        Ok(matches!(offer(rows, &workflow, identity.agent(), request)?, Availability::Later(_)))
     })
 }
 
@@ -92,12 +92,12 @@ pub(super) fn claim(
         ..Claimed::default()
     };
     match offer(rows, workflow, Some(&agent), request)? {
-        Offer::Never(why) => claimed.notices = why,
-        Offer::Later(why) => {
+        Availability::Never(why) => claimed.notices = why,
+        Availability::Later(why) => {
             (claimed.notices, claimed.is_worth_waiting) = (why, true);
             claimed.notices.extend(answered_nearby(rows, caller, workflow, &agent)?);
         }
-        Offer::Task(choice) => {
+        Availability::Task(choice) => {
             let Choice { task: before, overlap } = *choice;
             let mut task = before.clone();
             // The reply that first gave it this task may have been lost, so all is sent again.

@@ -37,9 +37,9 @@ pub fn complete_task(
     task: &str,
     completion: &Completion,
 ) -> Result<Outcome<Completed>> {
-    let written = store.write(caller, Action::CompleteTask, |writer| {
+    let mut outcome = store.write(caller, Action::CompleteTask, |writer| {
         let (workflow, task, identity) = resolve(writer, caller, workflow, task, completion)?;
-        let ownership = authorise(writer.rows(), caller, &identity, &task)?;
+        let ownership = authorise(writer, caller, &identity, &task, completion)?;
         let mut author = credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
         let status = record(writer, caller, &workflow, &task, &mut author, completion)?;
         Ok(Completed {
@@ -50,14 +50,7 @@ pub fn complete_task(
             next: go_on(writer, caller, &workflow, &task, author, completion)?,
             workflow_id: workflow.id(),
         })
-    });
-    let mut outcome = match written {
-        Err(refusal) if refusal.code() == Code::Conflict => {
-            let call = (workflow, task, completion.agent.as_deref());
-            return Err(keep_notes(store, caller, call, &completion.as_checkpoint()?, refusal));
-        }
-        written => written?,
-    };
+    })?;
     if let Some(next) = &outcome.value.next
         && withdraw_if_cancelled(store, caller, next, &completion.cancellation)?
     {
@@ -90,7 +83,9 @@ fn resolve(
                     _ => return Err(error),
                 }
             }
-
+            Err(error) if error.code() == Code::Conflict => {
+                return Err(error.followed_by(Remark::NotesNotSaved));
+            }
             Err(error) => return Err(error),
         };
     let task = find_task(rows, &workflow, reference)?;
@@ -130,26 +125,42 @@ fn refuse_finished_plan(
     Err(Ambiguous::FinishedWorkflow { task: task.id, finished, active }).at("workflow_id")
 }
 
-fn authorise(rows: Rows, caller: &Caller, identity: &Identity, task: &Task) -> Result<Ownership> {
+fn authorise(
+    writer: &mut Writer,
+    caller: &Caller,
+    identity: &Identity,
+    task: &Task,
+    completion: &Completion,
+) -> Result<Ownership> {
+    let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
+    let Err(refusal) = may_finish(writer.rows(), caller, &ownership, task) else {
+        return Ok(ownership);
+    };
+    if let Ownership::Holder(agent) | Ownership::Displaced { caller: agent, .. } = ownership {
+        writer.handle = Some(agent.handle);
+    }
+    Err(keep_notes(writer, caller, task, &completion.as_checkpoint()?, refusal))
+}
+
+fn may_finish(rows: Rows, caller: &Caller, ownership: &Ownership, task: &Task) -> Result<()> {
     if task.status == Status::Cancelled {
         return Err(already_finished(task));
     }
-    let ownership = Ownership::of(rows, caller, identity, task)?;
-    if let Ownership::Displaced { caller: agent, holder } = &ownership {
+    if let Ownership::Displaced { caller: agent, holder } = ownership {
         // An agent that has held the task did mean it.
         let left = rows.notes_of_kind(task.uuid, NoteKind::Left)?;
         let has_held = left.iter().any(|note| note.agent.as_ref() == Some(&agent.handle));
         let meant = other_claims(rows, agent, task)?.filter(|_| !has_held).map(Remark::HeldTasks);
         return Err(meant.into_iter().fold(lost_to(holder, task), Error::followed_by));
     }
-    if caller.actor != Actor::Person && !task.is_done() {
-        refuse_to_hand_in(rows, caller, task, task.status_when_done())?;
+    if caller.actor == Actor::Person || task.is_done() {
+        return Ok(());
     }
-    Ok(ownership)
+    refuse_to_hand_in(rows, caller, task, task.status_when_done())
 }
 
 /// Who a completion comes from.
-struct Author {
+struct Sender {
     /// `None` for a call that has no handle and needs none.
     agent: Option<Agent>,
     /// The task is to be credited to it.
@@ -166,7 +177,7 @@ fn credit(
     said: Identity,
     ownership: Ownership,
     completion: &Completion,
-) -> Result<Author> {
+) -> Result<Sender> {
     let adds_notes = task.is_done() && completion.adds_to(writer.rows(), task)?;
     let (identity, is_finisher) = match ownership {
         Ownership::Holder(holder) => {
@@ -198,7 +209,7 @@ fn credit(
     let claims_next = completion.claim_next && !completion.cancellation.is_requested();
     let needs_agent = identity.agent().is_some() || claims_next;
     let agent = needs_agent.then(|| identity.into_agent(writer, caller)).transpose()?;
-    Ok(Author { agent, is_finisher, claims_next })
+    Ok(Sender { agent, is_finisher, claims_next })
 }
 
 /// Returns the task's new status.
@@ -207,7 +218,7 @@ fn record(
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
-    author: &mut Author,
+    author: &mut Sender,
     completion: &Completion,
 ) -> Result<Status> {
     let (mut done, earlier_output) = (task.clone(), writer.output(task.uuid)?);
@@ -266,7 +277,7 @@ fn go_on(
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
-    author: Author,
+    author: Sender,
     completion: &Completion,
 ) -> Result<Option<Claimed>> {
     let Some(mut agent) = author.agent else { return Ok(None) };

@@ -8,39 +8,22 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::tokens::estimate_json;
 
-use crate::caller::Caller;
-use crate::db::{Outcome, Store};
+use crate::db::Store;
 use crate::model::Result;
-use crate::rules::workflow_to_read;
-
-/// The workflow that a reply is counted under.
-#[derive(Debug, Clone, Copy)]
-pub struct Account(Uuid);
-
-impl Account {
-    pub fn of_write<T>(outcome: &Outcome<T>) -> Self {
-        Self(outcome.workflow)
-    }
-
-    /// `None` if the read means no workflow.
-    pub fn of_read(store: &Store, caller: &Caller, workflow: Option<&str>) -> Option<Self> {
-        store.read(|rows| Ok(Self(workflow_to_read(rows, caller, workflow)?.uuid))).ok()
-    }
-}
 
 /// Calls and tokens, by workflow and tool.
-type Counts = HashMap<(Uuid, &'static str), (u32, u32)>;
+type Tally = HashMap<(Uuid, &'static str), (u32, u32)>;
 
 /// The counts that are not saved yet.
 #[derive(Default)]
-pub struct Meter(Mutex<Counts>);
+pub struct Meter(Mutex<Tally>);
 
 impl Meter {
-    fn counts(&self) -> MutexGuard<'_, Counts> {
+    fn counts(&self) -> MutexGuard<'_, Tally> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn count(&self, Account(workflow): Account, tool: &'static str, reply: &impl Serialize) {
+    pub fn count(&self, workflow: Uuid, tool: &'static str, reply: &impl Serialize) {
         let cost = estimate_json(reply) as u32;
         let mut counts = self.counts();
         let (calls, tokens) = counts.entry((workflow, tool)).or_default();

@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use super::add_tasks::{Numbering, add, replay};
+use super::add_tasks::{Numbering, insert_tasks, replay};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
@@ -11,8 +11,8 @@ use crate::model::{
 use crate::ops::note_repository;
 use crate::project::ProjectFolder;
 use crate::rules::{
-    NewWorkflow, TaskFields, earlier_attempt, find_or_create, find_or_create_group, must_be_named,
-    own_active_workflows,
+    NewWorkflow, TaskFields, earlier_attempt, find_or_create_group, find_or_create_project,
+    must_be_named, own_active_workflows,
 };
 use crate::templates::{Template, plan_for};
 
@@ -38,7 +38,8 @@ pub fn create_workflow(
         let earlier = earlier_attempt(writer, caller, Action::CreateWorkflow, new)?;
         let (workflow, tasks) = match (replay(writer, earlier.as_ref())?, earlier) {
             (Some(tasks), Some(entry)) => (entry.workflow, tasks),
-            _ => create(writer, caller, new).map(|(workflow, tasks)| (workflow.uuid, tasks))?,
+            _ => insert_workflow(writer, caller, new)
+                .map(|(workflow, tasks)| (workflow.uuid, tasks))?,
         };
         writer.workflow = workflow;
         writer.settle()?;
@@ -66,7 +67,7 @@ fn warn_of_namesake(writer: &mut Writer, made: Uuid, active: &[Workflow]) {
     }
 }
 
-pub(crate) fn create(
+pub(crate) fn insert_workflow(
     writer: &mut Writer,
     caller: &Caller,
     new: &NewWorkflow,
@@ -80,7 +81,11 @@ pub(crate) fn create(
         uuid: unused_uuid(writer.rows())?,
         name: limits::name(&new.feature_name).at("feature_name")?,
         description: limits::text(&description).at("description")?,
-        project: caller.project.as_ref().map(|at| find_or_create(writer, at)).transpose()?,
+        project: caller
+            .project
+            .as_ref()
+            .map(|at| find_or_create_project(writer, at))
+            .transpose()?,
         granularity: new.granularity.or(template.and_then(|template| template.granularity)),
         archived: false,
         sample: new.sample.is_some(),
@@ -95,7 +100,7 @@ pub(crate) fn create(
         tasks = add_template(writer, caller, &workflow, filled.template)
             .map_err(|error| filled.source.blame(error))?;
     }
-    tasks.extend(add(writer, caller, &workflow, None, &new.tasks, Numbering::Starts)?);
+    tasks.extend(insert_tasks(writer, caller, &workflow, None, &new.tasks, Numbering::Starts)?);
     Ok((workflow, tasks))
 }
 
@@ -112,7 +117,7 @@ fn add_template(
         writer.update(&group, &Group { description, ..group.clone() })?;
     }
     let tasks: Vec<TaskFields> = template.tasks.into_iter().map(Into::into).collect();
-    add(writer, caller, workflow, None, &tasks, Numbering::Starts)
+    insert_tasks(writer, caller, workflow, None, &tasks, Numbering::Starts)
 }
 
 /// The id starts with a letter, so that no model or client mistakes it for a number.

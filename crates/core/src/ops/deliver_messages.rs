@@ -5,7 +5,7 @@ use workflow_base::wording::excerpt;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
-use crate::model::{Author, Delivery, Message, Result};
+use crate::model::{Agent, Author, Delivery, Message, Result};
 use crate::rules::Identity;
 
 /// What the caller is due, oldest first, in about `tokens`. The rest stays due.
@@ -17,14 +17,14 @@ pub fn deliver_messages(
     caller: &Caller,
     tokens: usize,
 ) -> Result<Vec<Delivery>> {
-    let session = caller.session().filter(|session| session.agent_count() > 0);
+    let session = caller.session().filter(|session| session.has_any_agent());
     if session.is_none() && caller.handle.is_none() {
         return Ok(Vec::new());
     }
     let (mut deliveries, mut told, mut room) = (Vec::new(), Vec::new(), tokens);
     store.read(|rows| {
         let identity = Identity::of(rows, caller.handle.as_deref())?;
-        let unsure = session.filter(|it| identity.agent().is_none() && it.agent_count() > 1);
+        let unsure = session.filter(|it| identity.agent().is_none() && it.has_several_agents());
         for message in due(rows, caller, &identity)? {
             if unsure.is_some_and(|session| session.has_shown(&message)) {
                 continue;
@@ -65,8 +65,11 @@ fn due(rows: Rows, caller: &Caller, identity: &Identity) -> Result<Vec<Message>>
     }
     let mut messages = Vec::new();
     for handle in rows.agents_with_messages()? {
-        if caller.session().is_some_and(|session| session.has_agent(&handle))
-            && rows.agent(&handle)?.is_some_and(|agent| identity.may_be(caller, &agent))
+        let is_here =
+            |agent: &Agent| agent.heartbeat.sidecar.is_some_and(|it| Some(it) == caller.sidecar());
+        if rows
+            .agent(&handle)?
+            .is_some_and(|agent| is_here(&agent) && identity.may_be(caller, &agent))
         {
             messages.extend(rows.messages_for(&handle)?);
         }

@@ -10,10 +10,10 @@ use crate::model::{
     Workflow,
 };
 use crate::rules::{
-    AwaitedReviews, Batch, Linker, Purpose, Target, TaskFields, assign, describe_dependencies,
-    files_for, find_cycle, find_or_create_group, find_task, hand_down, is_reworded, move_to_group,
-    open_target, refuse_new_acceptance, save_task, set_status, warn_if_claimed_elsewhere,
-    warn_if_parent_is_finished,
+    AwaitedReviews, Batch, Identity, Linker, Purpose, Target, TaskFields, assign, assign_subtasks,
+    describe_dependencies, files_for, find_cycle, find_or_create_group, find_task, is_reworded,
+    move_to_group, open_target, refuse_new_acceptance, save_task, set_status,
+    warn_if_claimed_elsewhere, warn_if_parent_is_finished,
 };
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -40,57 +40,29 @@ pub fn edit_task(
     caller: &Caller,
     workflow: Option<&str>,
     task: &str,
-    TaskEdit { task: fields, clear, move_to }: &TaskEdit,
+    edit: &TaskEdit,
 ) -> Result<Outcome<Edited>> {
     store.write(caller, Action::EditTask, |writer| {
         let rows = writer.rows();
         let Target { mut workflow, identity } =
             open_target(writer, caller, workflow, None, Purpose::Write)?;
-        let mut before = find_task(rows, &workflow, task)?;
-        refuse_finished(&before)?;
-        if *fields == TaskFields::default() && clear.is_empty() && move_to.is_none() {
-            return Err(Invalid::NoTaskEdit).at("task");
-        }
-        if !fields.subtasks.is_empty() {
-            return Err(Invalid::SubtasksInEdit { task: before.id }).at("task.subtasks");
-        }
-        let to = move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
+        let mut task = find_task(rows, &workflow, task)?;
+        authorise(&task, edit)?;
+
+        let to = edit.move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
         let mut moved = None;
         if let Some(to) = to.transpose().at("move_to")?.filter(|to| *to != workflow) {
-            let done = relocate(writer, caller, &[before.clone()], &to).at("move_to")?;
-            before = find_task(rows, &to, &done.task_ids[&before.id].to_string())?;
+            let done = relocate(writer, caller, &[task.clone()], &to).at("move_to")?;
+            task = find_task(rows, &to, &done.task_ids[&task.id].to_string())?;
             (workflow, moved) = (to, Some(done));
         }
+        let task = record(writer, caller, &identity, &workflow, &task, edit)?;
 
-        let sets_dependencies =
-            fields.dependencies.is_some() || clear.iter().any(|f| f == "dependencies");
-        let sets_parent = fields.parent.is_some() || clear.iter().any(|f| f == "parent");
-        let relinked = (sets_dependencies || sets_parent).then_some(before.uuid);
-        let relinked = relinked.into_iter().chain(before.parent.filter(|_| sets_parent));
-        let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, relinked)?;
-        let others = TaskFields { status: None, ..fields.clone() };
-        let (after, linker) = edit(writer, caller, &workflow, &before, &others, clear)?;
-        if let Some(linker) = linker
-            && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
-        {
-            let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
-            return Err(linker.refuse(rows, &cycle, &Batch::default(), argument_of)?);
-        }
-        reviews.require(rows, &[]).at("task")?;
-        if let Some(status) = fields.status_for(caller, &after) {
-            if Some(status) != fields.status {
-                writer.warn(Warning::SentToReview { task: after.id });
-            }
-            if status != after.status {
-                warn_if_claimed_elsewhere(writer, caller, &after)?;
-            }
-            set_status(writer, caller, &identity, &after, status).at("task.status")?;
-        }
         let unblocked = writer.settle()?;
         Ok(Edited {
-            task_id: after.id,
-            dependencies: match sets_dependencies {
-                true => describe_dependencies(rows, &after)?,
+            task_id: task.id,
+            dependencies: match edit.sets_dependencies() {
+                true => describe_dependencies(rows, &task)?,
                 false => None,
             },
             unblocked: moved.as_ref().map_or(unblocked, |moved| moved.unblocked.clone()),
@@ -99,9 +71,65 @@ pub fn edit_task(
     })
 }
 
-/// All but the status. Returns the task as it now is and, if it has new links, their linker. The caller must then look
-/// for a cycle, which costs as much for many tasks as for one.
-pub(super) fn edit(
+impl TaskEdit {
+    fn clears(&self, field: &str) -> bool {
+        self.clear.iter().any(|cleared| cleared == field)
+    }
+
+    fn sets_dependencies(&self) -> bool {
+        self.task.dependencies.is_some() || self.clears("dependencies")
+    }
+}
+
+fn authorise(task: &Task, edit: &TaskEdit) -> Result<()> {
+    refuse_finished(task)?;
+    if edit.task == TaskFields::default() && edit.clear.is_empty() && edit.move_to.is_none() {
+        return Err(Invalid::NoTaskEdit).at("task");
+    }
+    if !edit.task.subtasks.is_empty() {
+        return Err(Invalid::SubtasksInEdit { task: task.id }).at("task.subtasks");
+    }
+    Ok(())
+}
+
+/// A cycle, or a review that is skipped, shows only in the links that result.
+fn record(
+    writer: &mut Writer,
+    caller: &Caller,
+    identity: &Identity,
+    workflow: &Workflow,
+    before: &Task,
+    edit: &TaskEdit,
+) -> Result<Task> {
+    let (rows, fields) = (writer.rows(), &edit.task);
+    let sets_parent = fields.parent.is_some() || edit.clears("parent");
+    let relinked = (edit.sets_dependencies() || sets_parent).then_some(before.uuid);
+    let relinked = relinked.into_iter().chain(before.parent.filter(|_| sets_parent));
+    let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, relinked)?;
+    let others = TaskFields { status: None, ..fields.clone() };
+    let (after, linker) = edit_fields(writer, caller, workflow, before, &others, &edit.clear)?;
+    if let Some(linker) = linker
+        && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
+    {
+        let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
+        return Err(linker.refuse(rows, &cycle, &Batch::default(), argument_of)?);
+    }
+    reviews.require(rows, &[]).at("task")?;
+    if let Some(status) = fields.status_for(caller, &after) {
+        if Some(status) != fields.status {
+            writer.warn(Warning::SentToReview { task: after.id });
+        }
+        if status != after.status {
+            warn_if_claimed_elsewhere(writer, caller, &after)?;
+        }
+        set_status(writer, caller, identity, &after, status).at("task.status")?;
+    }
+    Ok(after)
+}
+
+/// All but the status. Returns the task as it now is and, if it has new links, their linker. The
+/// caller must then look for a cycle, which costs as much for many tasks as for one.
+pub(super) fn edit_fields(
     writer: &mut Writer,
     caller: &Caller,
     workflow: &Workflow,
@@ -118,7 +146,7 @@ pub(super) fn edit(
         }
     }
     set_fields(writer, caller, workflow, fields, before, &mut after).at("task")?;
-    let linker = relink(writer, workflow, before, &after, dependencies)?;
+    let linker = set_links(writer, workflow, before, &after, dependencies)?;
     Ok((after, linker))
 }
 
@@ -178,12 +206,12 @@ fn set_fields(
     }
     save_task(writer, before, &Task { group: before.group, ..after.clone() })?;
     if after.assignee != before.assignee {
-        hand_down(writer, after.uuid, &before.assignee)?;
+        assign_subtasks(writer, after.uuid, &before.assignee)?;
     }
     move_to_group(writer, after.uuid, after.group)
 }
 
-fn relink(
+fn set_links(
     writer: &mut Writer,
     workflow: &Workflow,
     before: &Task,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use workflow_base::wording::{nearest, quote};
 
 use super::change_tasks::Described;
-use super::enter_project::relink;
+use super::link_project::link_project;
 use crate::caller::Caller;
 use crate::context::matching_items;
 use crate::db::{Outcome, Store, Writer};
@@ -74,7 +74,7 @@ pub fn edit_workflow(
         }
         writer.update(&before, &after)?;
         if let Some(folder) = &edit.project {
-            relink(writer, &after, folder, found.as_ref())?;
+            link_project(writer, &after, folder, found.as_ref())?;
         }
         Ok(after.id())
     })?;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, backups_holding, erase_for_good, unsent_positions};
 use crate::model::{Refusal, Result, Workflow};
-use crate::rules::{stop, workflow_to_read};
+use crate::rules::{stop_share, workflow_to_read};
 use crate::views::{Activity, ChangeKind, activity};
 
 const MOST_UNSENT_NAMED: usize = 10;
@@ -62,7 +62,7 @@ pub fn erase_workflow(
     store.read(|rows| archived(rows, caller, workflow))?;
     let outcome = erase_for_good(store, caller, |writer| {
         let workflow = archived(writer.rows(), caller, workflow)?.uuid;
-        stop(writer, workflow).map(|()| workflow)
+        stop_share(writer, workflow).map(|()| workflow)
     })?;
     Ok(outcome.map(|workflow| backups_holding(store, workflow)))
 }

@@ -1,6 +1,8 @@
-//! Every write, each in the file of its name. One reads from top to bottom: it gathers and checks
-//! what it can without the lock, resolves what the call means, authorises it, and records it.
+//! The writes to a plan, each in the file of its name or of its close kin. One reads from top to
+//! bottom: it gathers and checks what it can without the lock, resolves what the call means,
+//! authorises it, and records it.
 
+mod add_files;
 mod add_tasks;
 mod change_setting;
 mod change_tasks;
@@ -20,9 +22,9 @@ mod enter_project;
 mod erase_workflow;
 mod group_tasks;
 mod keep_notes;
+mod link_project;
 mod move_cards;
 mod move_tasks;
-mod outline_files;
 mod save_context;
 mod save_ddl;
 mod save_document;
@@ -31,10 +33,10 @@ mod update_progress;
 mod withdraw_claim;
 
 pub use self::{
-    add_tasks::*, change_setting::*, change_tasks::*, claim_task::*, complete_task::*,
-    count_tokens::*, create_workflow::*, decide::*, delete_tasks::*, deliver_messages::*,
-    duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*, edit_workflow::*,
-    enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*, move_tasks::*,
-    outline_files::*, save_context::*, save_ddl::*, save_document::*, undo::*, update_progress::*,
+    add_files::*, add_tasks::*, change_setting::*, change_tasks::*, claim_task::*,
+    complete_task::*, count_tokens::*, create_workflow::*, decide::*, delete_tasks::*,
+    deliver_messages::*, duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*,
+    edit_workflow::*, enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*,
+    move_tasks::*, save_context::*, save_ddl::*, save_document::*, undo::*, update_progress::*,
     withdraw_claim::*,
 };

@@ -3,7 +3,9 @@
 use serde_json::{Map, Value};
 
 use crate::caller::Caller;
-use crate::context::{Sources, checked, path_to_save, sources_with_scripts, warn_if_kept_back};
+use crate::context::{
+    Sources, checked_item, path_to_save, sources_with_scripts, warn_if_kept_back,
+};
 use crate::db::{Outcome, Store};
 use crate::model::{
     Action, Body, FileSummary, Item, Result, Standard, StoredSchema, StoredSummary, Warning,
@@ -55,7 +57,7 @@ fn save_item(
     name: &str,
     body: &Body,
 ) -> Result<Outcome<String>> {
-    let (name, body) = checked(name, body)?;
+    let (name, body) = checked_item(name, body)?;
     store.write(caller, Action::SaveContext, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
         let sources = Sources::of(writer.rows(), caller, &workflow)?;

@@ -4,7 +4,7 @@ use workflow_outline::SkippedStatement;
 
 use crate::caller::Caller;
 use crate::context::{
-    DdlEffect, Sources, Tables, checked, sources_with_scripts, warn_if_kept_back,
+    DdlEffect, Sources, Tables, checked_item, sources_with_scripts, warn_if_kept_back,
 };
 use crate::db::{Outcome, Store};
 use crate::model::{
@@ -53,7 +53,7 @@ pub fn save_ddl(
             if is_made || current.is_none_or(|current| !current.stale) {
                 sources.stamp_table(&name, &mut table);
             }
-            let (name, body) = checked(&name, &Body::Table(table)).at("ddl")?;
+            let (name, body) = checked_item(&name, &Body::Table(table)).at("ddl")?;
             let item = Item::over(before, owner, name, body);
             warn_if_kept_back(writer, &workflow, before, &item)?;
             writer.put(before, &item)?;

@@ -5,7 +5,7 @@ use workflow_base::wording::quote;
 use super::change_tasks::changed_meanwhile;
 use crate::caller::Caller;
 use crate::context::{
-    Content, Document, DocumentKind, Revision, Sources, Stored, checked, path_to_save,
+    Content, Document, DocumentKind, Revision, Sources, Stored, checked_item, path_to_save,
     sources_with_scripts,
 };
 use crate::db::{Outcome, Store, Writer};
@@ -38,7 +38,7 @@ pub fn save_document(
                     Some(Stored::Item(item)) => Some(item),
                     _ => None,
                 };
-                let (mut name, body) = checked(&name, &body)?;
+                let (mut name, body) = checked_item(&name, &body)?;
                 if let Body::File(_) = body {
                     name = path_to_save(writer, workflow, &sources, &name)?;
                 }

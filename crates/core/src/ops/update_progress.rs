@@ -61,16 +61,12 @@ pub fn update_progress(
     limits::check(Counted::TextBytes, update.note.len()).at("note")?;
     limits::check(Counted::TextBytes, update.answer.len()).at("answer")?;
     let agent = update.agent.as_deref();
-    let mut is_blocked = false;
-    let written = store.write(caller, Action::UpdateProgress, |writer| {
+    store.write(caller, Action::UpdateProgress, |writer| {
         let rows = writer.rows();
         let Target { workflow, identity } =
             open_target(writer, caller, workflow, agent, Purpose::Report(task))?;
         let task = find_task(rows, &workflow, task)?;
-
-        check_move(caller, &task, update)?;
-        check_block(rows, caller, &identity, &task, update).inspect_err(|_| is_blocked = true)?;
-        let ownership = Ownership::of(rows, caller, &identity, &task)?;
+        let ownership = authorise(writer, caller, &identity, &task, update)?;
         let has_lapsed = matches!(ownership, Ownership::Free) && task.holder.is_some();
         let mut agent = speaker(writer, caller, &task, &identity, ownership, update)?;
 
@@ -102,11 +98,25 @@ pub fn update_progress(
             unblocked,
             workflow_id: workflow.id(),
         })
-    });
-    written.map_err(|error| match is_blocked {
-        true => keep_notes(store, caller, (workflow, task, agent), &update.note, error),
-        false => error,
     })
+}
+
+fn authorise(
+    writer: &mut Writer,
+    caller: &Caller,
+    identity: &Identity,
+    task: &Task,
+    update: &ProgressUpdate,
+) -> Result<Ownership> {
+    check_move(caller, task, update)?;
+    let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
+    let Err(refusal) = check_block(writer.rows(), caller, identity, task, update) else {
+        return Ok(ownership);
+    };
+    if let Ownership::Holder(agent) = ownership {
+        writer.handle = Some(agent.handle);
+    }
+    Err(keep_notes(writer, caller, task, &update.note, refusal))
 }
 
 fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<()> {

@@ -4,7 +4,6 @@ use super::Claimed;
 use crate::caller::{Caller, Cancellation};
 use crate::db::{Store, Writer};
 use crate::model::{Action, Agent, Knowledge, NoteKind, Result, Status, Task};
-use crate::rules::merging;
 
 /// Whether a provisional claim has come through a sync. If not, it is withdrawn.
 pub fn claim_stands(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<bool> {
@@ -19,7 +18,6 @@ pub fn claim_stands(store: &mut Store, caller: &Caller, claim: &Claimed) -> Resu
     })?;
     if !stands {
         withdraw_claim(store, caller, claim)?;
-        merging(store, claim.workflow, |writer, _| forget_briefing(writer, &claim.agent))?;
     }
     Ok(stands)
 }
@@ -35,27 +33,26 @@ pub(super) fn withdraw_if_cancelled(
     if is_due { withdraw_claim(store, caller, claim).map(|()| true) } else { Ok(false) }
 }
 
+/// Its briefing was never sent, so the agent knows nothing from it.
 pub fn withdraw_claim(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<()> {
-    let Some((before, after)) = claim.granted.as_deref() else { return Ok(()) };
+    if claim.briefing.is_none() {
+        return Ok(());
+    }
     let withdraw = |writer: &mut Writer| {
-        writer.workflow = after.workflow;
-        if writer.task_if_present(after.uuid)?.as_ref() != Some(after) {
-            return Ok(());
+        writer.workflow = claim.workflow;
+        if let Some((before, after)) = claim.granted.as_deref()
+            && writer.task_if_present(after.uuid)?.as_ref() == Some(after)
+        {
+            writer.update(after, before)?;
+            let left = writer.last_note(after.uuid)?.filter(|note| note.kind == NoteKind::Left);
+            if let Some(left) = left.filter(|note| note.agent == before.holder) {
+                writer.delete(&left)?;
+            }
         }
-        writer.update(after, before)?;
-        let left = writer.last_note(after.uuid)?.filter(|note| note.kind == NoteKind::Left);
-        if let Some(left) = left.filter(|note| note.agent == before.holder) {
-            writer.delete(&left)?;
+        match writer.agent(&claim.agent)? {
+            Some(agent) => writer.save_agent(&Agent { knows: Knowledge::default(), ..agent }),
+            None => Ok(()),
         }
-        forget_briefing(writer, &claim.agent)
     };
     store.write(caller, Action::WithdrawClaim, withdraw).map(drop)
-}
-
-/// It was never sent.
-fn forget_briefing(writer: &mut Writer, handle: &str) -> Result<()> {
-    match writer.agent(handle)? {
-        Some(agent) => writer.save_agent(&Agent { knows: Knowledge::default(), ..agent }),
-        None => Ok(()),
-    }
 }

@@ -37,14 +37,14 @@ impl Launch {
             let folder = absolute(&home.expand(&plain_path(written), workspace)?)?;
             ProjectFolder::named(&folder.to_string_lossy(), &home)
         };
-        let from_option = project.map(named).transpose().at("--project")?;
+        let from_option = project.map(named).transpose().at("project")?;
         let workspace = from_option.as_ref().map(ProjectFolder::root).or(workspace);
         let data_folder = match data_dir {
             Some(written) => home
                 .expand(written, workspace)
                 .map_err(Error::from)
                 .and_then(|f| absolute(&f))
-                .at("-data-dir")?,
+                .at("data_dir")?,
             None => home.default_data_folder(),
         };
         let from_data_folder =

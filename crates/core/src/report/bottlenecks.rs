@@ -73,28 +73,11 @@ struct Flow {
 
 impl Flow {
     fn of(plan: &Snapshot) -> Self {
-        let slots = 2 * plan.nodes.len();
-        let (mut after, mut unmet) = (vec![Vec::new(); slots], vec![0_u32; slots]);
+        let mut after = vec![Vec::new(); 2 * plan.nodes.len()];
         for event in plan.events() {
-            for before in plan.before(event) {
-                if !matches!(before, Event::Finish(at) if !plan.is_unfinished(at)) {
-                    after[before.slot()].push(event.slot());
-                    unmet[event.slot()] += 1;
-                }
-            }
+            plan.unmet_before(event).for_each(|before| after[before.slot()].push(event.slot()));
         }
-        let mut order: Vec<usize> = (0..slots).filter(|&slot| unmet[slot] == 0).collect();
-        let mut next = 0;
-        while let Some(&slot) = order.get(next) {
-            for &later in &after[slot] {
-                unmet[later] -= 1;
-                if unmet[later] == 0 {
-                    order.push(later);
-                }
-            }
-            next += 1;
-        }
-        Self { after, order }
+        Self { after, order: plan.events_in_order().into_iter().map(Event::slot).collect() }
     }
 
     /// Counting every task's waiters would cost the square of the plan. So where there are more

@@ -11,8 +11,6 @@ mod tasks;
 mod times;
 mod work;
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 use workflow_base::Timestamp;
 
@@ -130,8 +128,7 @@ impl Report {
         let statuses = Status::WORDS.iter().filter_map(|word| word.parse().ok());
         let by_status = statuses.map(|status| StatusCount { status, count: counts.of(status) });
         let forecast = Forecast::of(work.plan, &estimates, None)?;
-        let mut served = rows.served(workflow.uuid)?;
-        served.sort_by_key(|served| Reverse(served.tokens));
+        let served = rows.served(workflow.uuid)?;
         Ok(Self {
             workflow_id: workflow.id(),
             status: counts.workflow_status(&workflow),

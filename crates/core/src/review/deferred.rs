@@ -2,14 +2,12 @@
 
 use super::findings::PlanProblem;
 use super::profile::Profiles;
-use super::reachability::ranks;
 use crate::model::{Event, Status};
 use crate::rules::Snapshot;
 
 /// By node, whether it cannot be finished until a deferred task is brought back.
 pub(super) fn held_up(plan: &Snapshot) -> Vec<bool> {
-    let (ranks, mut events) = (ranks(plan), plan.events().collect::<Vec<_>>());
-    events.sort_by_key(|event| ranks[event.slot()]);
+    let events = plan.events_in_order();
     let mut is_held = vec![false; events.len()];
     for event @ (Event::Start(at) | Event::Finish(at)) in events {
         is_held[event.slot()] =

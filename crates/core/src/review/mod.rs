@@ -63,8 +63,6 @@ pub struct Review {
     pub dismissed: usize,
     /// The forecast's minutes with every suggestion added. `None` if no dependency is suggested.
     pub minutes_if_applied: Option<u32>,
-    /// Work is left, none of it has an estimate, and no time has been measured.
-    pub is_guess: bool,
 }
 
 /// What a rule found, and whether it stopped before the end.
@@ -106,7 +104,6 @@ impl Review {
         let dependencies = suggestions::find(&profiles, &dismissed);
         let groups = groups::find(&profiles);
         let computed = sizing::computed_estimates(&plan, &estimates);
-        let unfinished = (0..plan.nodes.len()).filter(|&at| plan.is_unfinished(at)).count();
         let capped = [
             (Capped::Tasks, profiles.is_capped),
             (Capped::Problems, problems.is_capped),
@@ -119,9 +116,6 @@ impl Review {
             suggested_groups: groups.items,
             suggested_granularity: granularity,
             minutes_if_applied: None,
-            is_guess: unfinished > 0
-                && computed.len() == unfinished
-                && estimates.measured_tasks == 0,
             estimates: computed,
             forecast,
             capped: capped.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),

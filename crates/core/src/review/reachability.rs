@@ -63,22 +63,11 @@ impl<'a> Reachability<'a> {
     }
 }
 
-/// By slot, a place for each event that is after all that it waits for, and otherwise in id order.
+/// By slot, each event's place in [`Snapshot::events_in_order`].
 pub(super) fn ranks(plan: &Snapshot) -> Vec<usize> {
-    let mut ranks = vec![usize::MAX; 2 * plan.nodes.len()];
-    let mut is_entered = vec![false; ranks.len()];
-    let mut stack: Vec<_> = (0..plan.nodes.len()).rev().map(Event::Finish).collect();
-    let mut next = 0;
-    while let Some(&event) = stack.last() {
-        if !std::mem::replace(&mut is_entered[event.slot()], true) {
-            stack.extend(plan.before(event).filter(|before| !is_entered[before.slot()]));
-            continue;
-        }
-        stack.pop();
-        if ranks[event.slot()] == usize::MAX {
-            ranks[event.slot()] = next;
-            next += 1;
-        }
+    let mut ranks = vec![0; 2 * plan.nodes.len()];
+    for (rank, event) in plan.events_in_order().into_iter().enumerate() {
+        ranks[event.slot()] = rank;
     }
     ranks
 }

@@ -1,9 +1,6 @@
 //! The plan as it would be with every suggestion added.
 
-use std::cmp::Reverse;
-
 use super::Review;
-use super::reachability::ranks;
 use crate::model::{Event, TaskId};
 use crate::rules::Snapshot;
 
@@ -24,10 +21,8 @@ pub(super) fn suppose_applied(plan: &mut Snapshot, review: &Review) {
             }
         }
     }
-    let (ranks, mut events) = (ranks(plan), plan.events().collect::<Vec<_>>());
-    events.sort_by_key(|event| Reverse(ranks[event.slot()]));
     let mut urgencies: Vec<_> = plan.nodes.iter().flat_map(|node| [node.urgency; 2]).collect();
-    for event in events {
+    for event in plan.events_in_order().into_iter().rev() {
         for before in plan.unmet_before(event) {
             urgencies[before.slot()] = urgencies[before.slot()].max(urgencies[event.slot()]);
         }

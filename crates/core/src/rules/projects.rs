@@ -15,11 +15,11 @@ pub(crate) fn stored_at(rows: Rows, folder: &ProjectFolder) -> Result<Option<Uui
 }
 
 /// The caller's project, if it has one and the store has met it.
-pub(crate) fn of_caller(rows: Rows, caller: &Caller) -> Result<Option<Uuid>> {
+pub(crate) fn project_of_caller(rows: Rows, caller: &Caller) -> Result<Option<Uuid>> {
     caller.project.as_ref().map_or(Ok(None), |folder| stored_at(rows, folder))
 }
 
-pub(crate) fn find_or_create(writer: &mut Writer, folder: &ProjectFolder) -> Result<Uuid> {
+pub(crate) fn find_or_create_project(writer: &mut Writer, folder: &ProjectFolder) -> Result<Uuid> {
     if let Some(known) = stored_at(writer.rows(), folder)? {
         return Ok(known);
     }
@@ -50,7 +50,7 @@ pub struct MissingProject {
 }
 
 /// Those with a workflow that is not archived, and the newest such workflow of each.
-pub(crate) fn missing(rows: Rows) -> Result<Vec<MissingProject>> {
+pub(crate) fn missing_projects_in(rows: Rows) -> Result<Vec<MissingProject>> {
     let (mut seen, mut missing) = (HashSet::new(), Vec::new());
     for workflow in rows.all_workflows()? {
         if !workflow.archived

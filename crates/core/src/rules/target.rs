@@ -6,7 +6,7 @@ use uuid::Uuid;
 use workflow_base::wording::{nearest, quote};
 
 use super::lookup::task_matches;
-use super::projects::{MissingProject, missing, of_caller};
+use super::projects::{MissingProject, missing_projects_in, project_of_caller};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
@@ -161,7 +161,7 @@ pub(crate) fn refuse_archived(workflow: &Workflow) -> Result<()> {
 /// Claude Desktop must find the plans that it made for any folder.
 pub(crate) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
     match caller.project {
-        Some(_) => rows.workflows_seen_from(of_caller(rows, caller)?),
+        Some(_) => rows.workflows_seen_from(project_of_caller(rows, caller)?),
         None => rows.all_workflows(),
     }
 }
@@ -249,7 +249,7 @@ fn workflow_of_claim(rows: Rows, caller: &Caller, task: &str) -> Result<Option<W
     Ok(None)
 }
 
-pub(crate) fn is_own(caller: &Caller, workflow: &Workflow) -> bool {
+pub(crate) fn is_in_callers_project(caller: &Caller, workflow: &Workflow) -> bool {
     caller.project.is_none() || workflow.project.is_some()
 }
 
@@ -257,7 +257,8 @@ pub(crate) fn is_own(caller: &Caller, workflow: &Workflow) -> bool {
 /// gets the one touched last, as a claim does, so that finishing a plan does not end in an error.
 fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Workflow> {
     let (active, completed) = active_and_completed(rows, caller)?;
-    let mut own: Vec<Workflow> = active.iter().filter(|w| is_own(caller, w)).cloned().collect();
+    let mut own: Vec<Workflow> =
+        active.iter().filter(|w| is_in_callers_project(caller, w)).cloned().collect();
     let project = caller.project.as_ref().map(|folder| folder.root().display().to_string());
     let is_read = matches!(purpose, Purpose::Read);
     if !is_read && caller.project.is_none() {
@@ -277,7 +278,8 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     let completed = latest_first(completed, |it| rows.updated_at(it))?;
     if matches!(purpose, Purpose::Read | Purpose::Claim)
         && active.is_empty()
-        && let Some(last) = completed.iter().find(|workflow| is_own(caller, workflow))
+        && let Some(last) =
+            completed.iter().find(|workflow| is_in_callers_project(caller, workflow))
     {
         return Ok(last.clone());
     }
@@ -315,7 +317,7 @@ pub(crate) fn latest_first<T: Ord + Copy>(
 }
 
 fn no_plan_yet(rows: Rows) -> Result<Choices> {
-    let missing = missing(rows)?;
+    let missing = missing_projects_in(rows)?;
     if missing.is_empty() {
         return Ok(Choices::NoPlanYet);
     }

@@ -10,7 +10,7 @@ use crate::context::Completion;
 use crate::db::Store;
 use crate::model::{Action, FileSummary, Language, Result, Standard};
 use crate::ops::{
-    Account, Meter, ProgressUpdate, WorkflowEdit, claim_task, complete_task, create, edit_workflow,
+    Meter, ProgressUpdate, WorkflowEdit, claim_task, complete_task, edit_workflow, insert_workflow,
     save_file_summary, save_schema, save_standard, update_progress,
 };
 use crate::rules::{ClaimRequest, NewWorkflow};
@@ -71,7 +71,7 @@ fn start_sample(store: &mut Store, new: &NewWorkflow) -> Result<(String, bool)> 
         let mut existing = writer.all_workflows()?.into_iter();
         match existing.find(|known| known.sample && known.name == new.feature_name) {
             Some(known) => Ok((known.id(), false)),
-            None => Ok((create(writer, caller, new)?.0.id(), true)),
+            None => Ok((insert_workflow(writer, caller, new)?.0.id(), true)),
         }
     });
     Ok(outcome?.value)
@@ -95,11 +95,7 @@ impl Agents {
                 let request =
                     ClaimRequest { task_id: Some(task.clone()), agent, ..Default::default() };
                 let claimed = claim_task(store, caller, workflow, &request)?;
-                self.served.count(
-                    Account::of_write(&claimed),
-                    self.claim_tool,
-                    &claimed.value.briefing,
-                );
+                self.served.count(claimed.workflow, self.claim_tool, &claimed.value.briefing);
                 let handle = claimed.value.agent;
                 self.handles.extend([(label.clone(), handle.clone()), (task.clone(), handle)]);
             }

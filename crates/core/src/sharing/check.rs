@@ -5,7 +5,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::record::{Key, typed, value_of};
-use crate::context::checked;
+use crate::context::checked_item;
 use crate::db::Writer;
 use crate::model::limits::{self, HIGHEST_NUMBER};
 use crate::model::{
@@ -85,7 +85,7 @@ pub(super) fn check(
         }
         Entity::SharedItem => {
             let item: SharedItem = typed(writer, key, fields)?;
-            checked(&item.name, &item.body)?;
+            checked_item(&item.name, &item.body)?;
             let body = item.body.portable(&item.name);
             let due = body.map(|body| SharedItem::new(item.workflow, item.name.clone(), body));
             require(due == Some(item), "shared context is written, and lies in the project")

@@ -12,6 +12,7 @@ mod incoming;
 mod links;
 mod losses;
 mod merge;
+mod merging;
 mod mirror;
 mod outbox;
 mod paths;

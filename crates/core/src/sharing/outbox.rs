@@ -3,6 +3,7 @@
 
 use uuid::Uuid;
 
+use super::merging::merging;
 use super::mirror::{self, Mirror};
 use super::record::shared_part;
 use super::wire::{self, FORMAT, LogHeader, Operation};
@@ -12,7 +13,7 @@ use crate::model::{
     Action, Actor, Change, Counted, Entry, Letter, Pending, Refusal, Result, Share, Workflow,
     limits,
 };
-use crate::rules::{PortablePaths, merging};
+use crate::rules::PortablePaths;
 
 /// A commit takes no further entry past this size.
 const FULL_COMMIT_BYTES: usize = 32 * 1024 * 1024;

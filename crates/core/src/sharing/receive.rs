@@ -17,7 +17,7 @@ use crate::model::{
 };
 use crate::ops::note_repository;
 use crate::project::ProjectFolder;
-use crate::rules::{PortablePaths, find_or_create};
+use crate::rules::{PortablePaths, find_or_create_project};
 
 #[derive(Debug, Clone)]
 pub struct Commit {
@@ -162,7 +162,7 @@ fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Resu
         return Err(Refusal::IdTaken { workflow_id: short_id(uuid) }.into());
     }
     let project = match place {
-        JoinTarget::Project(folder) => Some(find_or_create(writer, folder)?),
+        JoinTarget::Project(folder) => Some(find_or_create_project(writer, folder)?),
         JoinTarget::Beside(other) => writer.workflow(*other)?.and_then(|other| other.project),
     };
     writer.insert(&Workflow {

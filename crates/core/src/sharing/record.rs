@@ -182,11 +182,9 @@ fn put_as<R>(writer: &mut Writer, key: Key, fields: Option<Fields>, load: Load<R
 where
     R: Record + DeserializeOwned,
 {
-    match (load(writer.rows(), key)?, fields) {
-        (now, Some(fields)) => writer.put(now.as_ref(), &typed(writer, key, fields)?),
-        (Some(now), None) => writer.delete(&now),
-        (None, None) => Ok(()),
-    }
+    let now = load(writer.rows(), key)?;
+    let then = fields.map(|fields| typed(writer, key, fields)).transpose()?;
+    writer.replace(now.as_ref(), then.as_ref())
 }
 
 /// The record that these shared fields make in this store.

@@ -8,7 +8,7 @@ use super::check::check;
 use super::context::save_in_project;
 use super::record::{Key, get, overlaid, put, uuid_in, value_of};
 use crate::caller::Caller;
-use crate::context::{add_to_output, checked};
+use crate::context::{add_to_output, checked_item};
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
     Action, Body, Conflict, ConflictKind, Entity, Error, NotFound, Output, Refusal, Result, Task,
@@ -59,7 +59,7 @@ fn take(writer: &mut Writer, workflow: &Workflow, conflict: &Conflict) -> Result
         (_, Entity::SharedItem) => {
             let body = serde_json::from_value(value_of(lost, "body").clone()).ok();
             let body = body.and_then(|body: Body| body.portable(&conflict.name));
-            let (name, body) = checked(&conflict.name, &body.ok_or_else(nothing_to_take)?)?;
+            let (name, body) = checked_item(&conflict.name, &body.ok_or_else(nothing_to_take)?)?;
             save_in_project(writer, workflow, name, body)
         }
         (ConflictKind::Deleted, _) => add_as_task(writer, conflict),

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use serde::Serialize;
 use uuid::Uuid;
 
+use super::merging::merging;
 use super::{context, outbox, snapshot};
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
 use crate::model::{
     Action, ContextNames, Refusal, Result, Route, Share, SyncProgress, Workflow, limits,
 };
-use crate::rules::{merging, refuse_archived, stop, workflow_to_read};
+use crate::rules::{refuse_archived, stop_share, workflow_to_read};
 
 impl Share {
     pub(super) fn new(workflow: Uuid, route: Route, person: &str) -> Result<Self> {
@@ -142,7 +143,7 @@ pub fn stop_sharing(store: &mut Store, caller: &Caller, workflow: &str) -> Resul
         if !writer.share(workflow.uuid)?.ok_or(Refusal::NotShared)?.is_stopped {
             writer.file_event(Action::StopSharing);
         }
-        stop(writer, workflow.uuid).map(|()| workflow.id())
+        stop_share(writer, workflow.uuid).map(|()| workflow.id())
     });
     Ok(outcome?.value)
 }

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
+use super::merging::merging;
 use super::receive::Commit;
 use super::record::{Key, overlaid, value_of};
 use super::wire::{self, LogActor, Operation, OperationKind};
 use super::workers;
 use crate::db::{Store, Writer};
 use crate::model::{Change, Fields, Invalid, Pending, Refusal, Result};
-use crate::rules::merging;
 
 /// `log` is all that this copy has, oldest first, and the remote still has the first `kept`.
 /// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same

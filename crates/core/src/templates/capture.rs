@@ -11,7 +11,7 @@ use super::placeholders::{FEATURE_NAME, escape, placeholder};
 use crate::db::{Rows, Store};
 use crate::model::{At, Counted, Error, Invalid, Result, Status, Wanted, Workflow, limits};
 use crate::rules::{Snapshot, read_in};
-use crate::templates::list_templates;
+use crate::templates::Library;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -57,7 +57,7 @@ pub fn save_template(store: &Store, workflow: &str, new: &NewTemplate) -> Result
     template.variables = variables_of(&new.words);
     replace_words(&mut template, &new.words, &feature)?;
     template.check()?;
-    list_templates(store)?.save(&template, new.replace)
+    Library::of(store).save(&template, new.replace)
 }
 
 fn structure_of(rows: Rows, workflow: Workflow) -> Result<Template> {

@@ -73,11 +73,11 @@ impl BrokenTemplate {
     }
 }
 
-pub fn list_templates(store: &Store) -> Result<Library> {
-    store.read(|rows| Ok(Library::in_data_folder(rows.folder)))
-}
-
 impl Library {
+    pub fn of(store: &Store) -> Self {
+        Self::in_data_folder(store.folder())
+    }
+
     /// Needs no store, and makes nothing.
     pub fn in_data_folder(folder: &Path) -> Self {
         Self { folder: folder.join("templates") }

@@ -16,4 +16,4 @@ pub use self::files::TemplateFile;
 pub(crate) use self::fill::plan_for;
 pub(crate) use self::format::Template;
 pub use self::format::Variable;
-pub use self::library::{BrokenTemplate, Library, TemplateList, TemplateSummary, list_templates};
+pub use self::library::{BrokenTemplate, Library, TemplateList, TemplateSummary};

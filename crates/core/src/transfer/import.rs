@@ -15,7 +15,7 @@ use super::recognise::{Recognised, earlier_import, take_likenesses};
 use super::report::{ImportProgress, ImportReport, ImportStage, ImportedWorkflow};
 use super::write::Saving;
 use crate::caller::Caller;
-use crate::context::checked;
+use crate::context::checked_item;
 use crate::db::{Outcome, Rows, Store, with_large_cache};
 use crate::model::{
     Action, Actor, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
@@ -299,7 +299,7 @@ fn new_context(
     let mut new = Vec::new();
     for mut item in take(&mut plan.context) {
         let label = Finding::label(None, &item.name);
-        match checked(&item.name, &item.body) {
+        match checked_item(&item.name, &item.body) {
             Ok((name, _)) if matches!(item.body, Body::File(_)) => {
                 item.name = files.normalise(&name)
             }

@@ -1,11 +1,10 @@
-//! What an import is doing, did or would do: as data, and in English.
+//! What an import is doing, did or would do.
 
 use std::collections::HashMap;
 use std::fmt;
 
 use serde::Serialize;
 use uuid::Uuid;
-use workflow_base::wording::{list, quote};
 
 use super::plan::Plan;
 use super::prepare::Additions;
@@ -106,39 +105,13 @@ impl fmt::Display for ImportProgress {
 }
 
 impl ImportReport {
-    /// Every finding in words. With several workflows, each names its own.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings: Vec<String> = self.findings.iter().map(Finding::to_string).collect();
-        for workflow in &self.workflows {
-            let prefix = match self.workflows.len() {
-                1 => String::new(),
-                _ => format!("In {}, ", quote(&workflow.feature_name)),
-            };
-            if workflow.inferred_count > 0 {
-                let are = if workflow.inferred_count == 1 { "is" } else { "are" };
-                warnings.push(format!(
-                    "{prefix}{} of the dependencies {are} inferred from the source's order, and \
-                     {are} marked so.",
-                    workflow.inferred_count
-                ));
-            }
-            warnings.extend(workflow.findings.iter().map(|finding| format!("{prefix}{finding}")));
-        }
-        warnings
+    /// The one to go on with: the first that changed, and is not archived, if there is such a one.
+    pub fn lead(&self) -> Option<&ImportedWorkflow> {
+        self.workflows.iter().min_by_key(|one| (one.is_archived, !one.is_changed))
     }
 }
 
 impl ImportedWorkflow {
-    /// Such as `5 tasks (2 completed, 1 cancelled)`.
-    pub fn added_tasks(&self) -> String {
-        let counts = [(self.completed_count, "completed"), (self.cancelled_count, "cancelled")];
-        let parts = counts.iter().filter(|(count, _)| *count > 0);
-        let parts = list(parts.map(|(count, status)| format!("{count} {status}")));
-        let aside = if parts.is_empty() { parts } else { format!(" ({parts})") };
-        let count = self.added_task_count;
-        format!("{count} task{}{aside}", if count == 1 { "" } else { "s" })
-    }
-
     pub(super) fn of(
         workflow: &Workflow,
         known: &Recognised,

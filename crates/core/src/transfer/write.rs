@@ -8,7 +8,7 @@ use super::report::ImportProgress;
 use crate::db::{Record, Writer};
 use crate::model::{Agent, Item, Result, Workflow};
 use crate::project::Project;
-use crate::rules::find_or_create;
+use crate::rules::find_or_create_project;
 
 const RECORDS_BETWEEN_REPORTS: usize = 2_000;
 
@@ -80,7 +80,7 @@ impl Prepared {
 fn project_for(writer: &mut Writer, destination: Destination) -> Result<Option<uuid::Uuid>> {
     Ok(match destination {
         Destination::NoProject => None,
-        Destination::Folder(folder) => Some(find_or_create(writer, &folder)?),
+        Destination::Folder(folder) => Some(find_or_create_project(writer, &folder)?),
         Destination::Elsewhere(PlanProject { name, folder }) => match writer.project_at(&folder)? {
             Some(known) => Some(known),
             None => {

@@ -14,7 +14,7 @@ use crate::model::{
     At, Body, Code, FileState, Item, NotFound, Output, Result, Standard, Status, TaskId, TaskOutput,
 };
 use crate::project::ProjectFiles;
-use crate::rules::{find_task, of_caller, workflow_to_read};
+use crate::rules::{find_task, project_of_caller, workflow_to_read};
 
 #[derive(Debug, Clone, Default)]
 pub struct Context {
@@ -147,7 +147,7 @@ pub fn file_summary(
             (Ok(workflow), _) => (workflow.context_owner(), Sources::of(rows, caller, &workflow)?),
             // Summaries and files are the project's, so a caller that has one needs no workflow.
             (Err(error), Some(folder)) if workflow.is_none() && error.code() != Code::Storage => {
-                let owner = of_caller(rows, caller)?.unwrap_or_default();
+                let owner = project_of_caller(rows, caller)?.unwrap_or_default();
                 (owner, Sources::in_files(rows, ProjectFiles::of(folder)))
             }
             (Err(error), _) => return Err(error),

@@ -5,14 +5,14 @@ use workflow_base::Home;
 use crate::db::Store;
 use crate::model::{Mark, Result, Setting};
 use crate::project::ProjectFolder;
-use crate::rules::{MissingProject, missing, stored_at};
+use crate::rules::{MissingProject, missing_projects_in, stored_at};
 
 pub fn setting(store: &Store, setting: &Setting) -> Result<u32> {
     store.read(|rows| setting.value(rows))
 }
 
 pub fn missing_projects(store: &Store) -> Result<Vec<MissingProject>> {
-    store.read(missing)
+    store.read(missing_projects_in)
 }
 
 /// The project that a person means by a folder: the one that the store knows there, or else the

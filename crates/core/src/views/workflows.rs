@@ -1,6 +1,7 @@
 //! Workflows, tasks and groups as agents read them. Empty optional fields are left out.
 
 use serde::Serialize;
+use uuid::Uuid;
 
 use crate::caller::Caller;
 use crate::context::TaskView;
@@ -10,8 +11,8 @@ use crate::model::{
     WorkflowFilter, WorkflowStatus,
 };
 use crate::rules::{
-    Purpose, Snapshot, active_and_completed, find_group, find_target, is_own, latest_first,
-    visible_workflows, workflow_to_read,
+    Purpose, Snapshot, active_and_completed, find_group, find_target, is_in_callers_project,
+    latest_first, visible_workflows, workflow_to_read,
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -153,20 +154,27 @@ pub struct OtherWorkflow {
     pub progress: String,
 }
 
-/// The id of the workflow that a read takes when it names none, and the active ones that it
-/// passes over, the one last worked on first.
-pub fn other_workflows(store: &Store, caller: &Caller) -> Result<(String, Vec<OtherWorkflow>)> {
+/// The workflow that a read means. If it names none, also the active ones that it passes over, the
+/// one last worked on first.
+pub fn workflow_and_others(
+    store: &Store,
+    caller: &Caller,
+    named: Option<&str>,
+) -> Result<(Uuid, Vec<OtherWorkflow>)> {
     store.read(|rows| {
-        let taken = workflow_to_read(rows, caller, None)?;
+        let taken = workflow_to_read(rows, caller, named)?;
+        if named.is_some() {
+            return Ok((taken.uuid, Vec::new()));
+        }
         let (mut others, _) = active_and_completed(rows, caller)?;
-        others.retain(|other| other.uuid != taken.uuid && is_own(caller, other));
+        others.retain(|other| other.uuid != taken.uuid && is_in_callers_project(caller, other));
         let listed = |other: Workflow| {
             let progress = rows.counts(other.uuid)?.progress().to_string();
             Ok(OtherWorkflow { workflow_id: other.id(), feature_name: other.name, progress })
         };
         let others = latest_first(others, |other| rows.last_worked(other))?;
         let others = others.into_iter().take(OTHERS_LISTED).map(listed);
-        Ok((taken.id(), others.collect::<Result<_>>()?))
+        Ok((taken.uuid, others.collect::<Result<_>>()?))
     })
 }
 

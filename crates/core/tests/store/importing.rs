@@ -33,7 +33,7 @@ impl Fixture {
         let (person, import) = (Caller::person(None), import_of(plans.into()));
         let preview = transfer::preview_import(&self.store, &person, import.clone()).unwrap();
         let outcome = transfer::import(&mut self.store, &person, import, &mut |_| {}).unwrap();
-        assert_eq!(preview.warnings(), outcome.value.warnings());
+        assert_eq!(findings(&preview), findings(&outcome.value));
         outcome
     }
 
@@ -45,6 +45,11 @@ impl Fixture {
     fn open_workflows(&self) -> usize {
         views::list_workflows(&self.store, &agent(), None, true).unwrap().len()
     }
+}
+
+pub fn findings(report: &ImportReport) -> Vec<String> {
+    let of_workflows = report.workflows.iter().flat_map(|it| &it.findings);
+    report.findings.iter().chain(of_workflows).map(ToString::to_string).collect()
 }
 
 fn kinds(outcome: &Outcome<ImportReport>) -> Vec<FindingKind> {
@@ -66,7 +71,7 @@ fn each_repair_is_made_and_listed() {
         ]),
     )]);
     assert_eq!(
-        outcome.value.warnings(),
+        findings(&outcome.value),
         [
             "3 'Twin': an earlier task has the id 3 too. Both are kept.",
             "y: passed over, since it has no name.",
@@ -161,7 +166,7 @@ fn a_second_import_adds_what_is_new_and_leaves_what_was_done_here() {
     use FindingKind::{Changed, DeletedHere, NowWaits};
     assert_eq!(kinds(&outcome), [DeletedHere, Changed, NowWaits, NowWaits]);
     assert_eq!(
-        outcome.value.warnings()[2],
+        findings(&outcome.value)[2],
         "3 'Renamed there': was here already, and now also waits for 5 'E'."
     );
     assert_eq!(fixture.field("name"), json!(["Renamed here", "C", "D", "E"]));
@@ -177,7 +182,7 @@ fn a_task_put_in_between_is_the_only_new_one_though_the_ids_shift() {
     fixture.import([listed(&["A", "B", "C"])]);
     let outcome = fixture.import([listed(&["A", "New", "B", "C"])]);
     let told = "2 'New': is task-4 here, since its own number was given out before.";
-    assert_eq!(outcome.value.warnings(), [told]);
+    assert_eq!(findings(&outcome.value), [told]);
     assert_eq!(fixture.field("name"), json!(["A", "B", "C", "New"]));
 }
 
@@ -185,7 +190,7 @@ fn a_task_put_in_between_is_the_only_new_one_though_the_ids_shift() {
 fn a_task_that_left_the_source_is_listed_and_stays() {
     let mut fixture = empty();
     fixture.import([listed(&["A", "B"])]);
-    let warnings = fixture.import([listed(&["A"])]).value.warnings();
+    let warnings = findings(&fixture.import([listed(&["A"])]).value);
     assert_eq!(warnings, ["task-2 'B': is no longer in the source, and stays here."]);
     assert_eq!(fixture.field("name"), json!(["A", "B"]));
 }
@@ -314,7 +319,7 @@ fn a_long_ring_loses_one_edge_and_tells_its_progress() {
         transfer::import(&mut fixture.store, &agent(), import, &mut |step| steps.push(step))
             .unwrap();
     assert_eq!(
-        outcome.value.warnings(),
+        findings(&outcome.value),
         ["1 'T': dropped its dependency on 5000 'T', which would close a cycle."]
     );
     let saving: Vec<_> = steps.iter().filter(|step| step.stage == ImportStage::Saving).collect();

@@ -49,8 +49,8 @@ impl Project {
 
     fn read(&self, caller: &Caller) -> (String, Vec<String>) {
         let taken = views::current_task(&self.store, caller, None).unwrap();
-        let (id, others) = views::other_workflows(&self.store, caller).unwrap();
-        assert_eq!(id, taken.workflow_id);
+        let (id, others) = views::workflow_and_others(&self.store, caller, None).unwrap();
+        assert_eq!(workflow_core::model::short_id(id), taken.workflow_id);
         (taken.feature_name, others.into_iter().map(|other| other.feature_name).collect())
     }
 

@@ -8,6 +8,7 @@ use workflow_core::transfer::{self, Import, Plan};
 use workflow_core::{Caller, Store, ops, report, review, views};
 
 use crate::history::assert_history_tells_all;
+use crate::importing::findings;
 use crate::in_plan;
 use crate::support::{Fixture, MINUTE, PLAN, agent, id, seeded_runner};
 
@@ -40,14 +41,14 @@ pub fn assert_survives_export(original: &Fixture) {
     let report = transfer::import(&mut copy.store, &Caller::person(None), import(), &mut |_| {})
         .unwrap()
         .value;
-    assert_eq!(report.warnings(), [""; 0]);
+    assert_eq!(findings(&report), [""; 0]);
     assert_eq!(transfer::export(&copy.store, &agent(), PLAN).unwrap(), exported);
     assert_eq!(as_read(&copy.store), as_read(&original.store));
     assert_history_tells_all(&copy.store, "Plan");
 
     let again =
         transfer::import(&mut copy.store, &Caller::person(None), import(), &mut |_| {}).unwrap();
-    assert_eq!((again.position, again.value.warnings()), (None, vec![]));
+    assert_eq!((again.position, findings(&again.value)), (None, vec![]));
 }
 
 fn text() -> impl Strategy<Value = String> {

@@ -17,7 +17,7 @@ impl Fixture {
     }
 
     fn template_list(&self) -> TemplateList {
-        templates::list_templates(&self.store).unwrap().list(Language::En).unwrap()
+        templates::Library::of(&self.store).list(Language::En).unwrap()
     }
 
     fn write_template(&self, file: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
@@ -145,13 +145,13 @@ fn any_name_gives_a_safe_file_in_the_folder_and_finds_it_again() {
     assert_eq!(fs::read_dir(fixture.folder.path().join("templates")).unwrap().count(), 8);
 
     let outside = from(json!({ "file_name": "x/../../up.json", "bytes": [] }));
-    assert!(templates::list_templates(&fixture.store).unwrap().restore(&outside, true).is_err());
+    assert!(templates::Library::of(&fixture.store).restore(&outside, true).is_err());
 }
 
 #[test]
 fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_undone() {
     let fixture = Fixture::with_plan(json!([{ "name": "New" }]));
-    let library = templates::list_templates(&fixture.store).unwrap();
+    let library = templates::Library::of(&fixture.store);
     let by_hand = "\u{feff}{ \"tasks\": [{ \"name\": \"Old\" }] }\r\n";
     let file = fixture.write_template("Hot Fix.JSON", by_hand);
     let taken = Refusal::NameTaken { name: "hotfix".into() }.into();
@@ -172,7 +172,7 @@ fn a_name_in_use_is_replaced_only_on_request_and_both_that_and_deleting_can_be_u
 #[test]
 fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
     let mut fixture = Fixture::with_plan(json!([{ "name": "Ours" }]));
-    let library = templates::list_templates(&fixture.store).unwrap();
+    let library = templates::Library::of(&fixture.store);
     assert_eq!(
         cause_of(library.delete("bugfix")),
         NotFound::BuiltInTemplate { name: "bugfix".into() }.into()
@@ -194,7 +194,7 @@ fn a_saved_template_may_take_the_place_of_a_built_in_one_until_it_is_deleted() {
 #[test]
 fn a_built_in_template_answers_to_its_titles_and_its_source_is_a_valid_file() {
     let fixture = Fixture::with_plan(json!([]));
-    let library = templates::list_templates(&fixture.store).unwrap();
+    let library = templates::Library::of(&fixture.store);
     let [english, chinese] = [Language::En, Language::Zh].map(|l| library.list(l).unwrap());
     for (en, zh) in english.templates.iter().zip(&chinese.templates) {
         let source = library.source(&en.title, Language::Zh).unwrap();

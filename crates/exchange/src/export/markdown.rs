@@ -8,10 +8,10 @@ use workflow_core::views::Graph;
 use super::files::{self, Files};
 use super::sketch::{self, Sketch};
 use crate::graph::mermaid;
-use crate::report::Room;
+use crate::report::Caps;
 use crate::report::markdown::Page;
 use crate::report::words::Words;
-use crate::text::one_line;
+use workflow_base::wording::one_line;
 
 /// GitHub takes 65,536 characters. The rest is left for the author's own words.
 const MOST_CHARACTERS: usize = 60_000;
@@ -26,22 +26,22 @@ const NODE_CHARACTERS: usize = 60;
 const MOST_OPEN_LINES: usize = 20;
 const MOST_OPEN_NODES: usize = 20;
 
-const ROOMS: [Room; 8] = [
-    Room { tasks: 1000, rows: 20, characters: 700 },
-    Room { tasks: 500, rows: 20, characters: 150 },
-    Room { tasks: 250, rows: 20, characters: 100 },
-    Room { tasks: 120, rows: 20, characters: 80 },
-    Room { tasks: 60, rows: 10, characters: 60 },
-    Room { tasks: 30, rows: 10, characters: 50 },
-    Room { tasks: 10, rows: 5, characters: 40 },
-    Room { tasks: 3, rows: 3, characters: 20 },
+const CAPS: [Caps; 8] = [
+    Caps { tasks: 1000, rows: 20, characters: 700 },
+    Caps { tasks: 500, rows: 20, characters: 150 },
+    Caps { tasks: 250, rows: 20, characters: 100 },
+    Caps { tasks: 120, rows: 20, characters: 80 },
+    Caps { tasks: 60, rows: 10, characters: 60 },
+    Caps { tasks: 30, rows: 10, characters: 50 },
+    Caps { tasks: 10, rows: 5, characters: 40 },
+    Caps { tasks: 3, rows: 3, characters: 20 },
 ];
 
 pub(super) fn write(full: &FullReport, words: Words) -> String {
     let (graph, files) = (graph(&full.graph, words), files::touched(full));
     let mut text = String::new();
-    for room in ROOMS {
-        text = page(Page { report: &full.report, room, words }, graph.as_deref(), &files);
+    for caps in CAPS {
+        text = page(Page { report: &full.report, caps, words }, graph.as_deref(), &files);
         if length(&text) <= MOST_CHARACTERS {
             break;
         }
@@ -83,7 +83,7 @@ fn section(title: &str, body: &str, is_folded: bool) -> String {
 
 fn file_table(page: Page, files: &Files) -> Vec<String> {
     let words = page.words;
-    let rows = files.iter().take(page.room.tasks).map(|(path, file)| {
+    let rows = files.iter().take(page.caps.tasks).map(|(path, file)| {
         vec![path_cell(page, path), file.change(words), file.tasks(words, ToString::to_string)]
     });
     page.table(&[words.file(), words.change(), words.tasks()], rows.collect(), files.len() as u32)
@@ -91,7 +91,7 @@ fn file_table(page: Page, files: &Files) -> Vec<String> {
 
 /// As code, which needs no escapes, unless the path would end the span or the cell.
 fn path_cell(page: Page, path: &str) -> String {
-    if path.contains(['`', '|']) { page.text(path) } else { format!("`{}`", page.room.text(path)) }
+    if path.contains(['`', '|']) { page.text(path) } else { format!("`{}`", page.caps.text(path)) }
 }
 
 fn graph(graph: &Graph, words: Words) -> Option<String> {

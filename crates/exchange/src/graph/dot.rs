@@ -1,7 +1,7 @@
 use workflow_core::context::TaskView;
 use workflow_core::views::Graph;
 
-use super::{ArrowKind, arrows, members, one_line, state};
+use super::{ArrowKind, arrows, members, state, without_controls};
 
 pub(super) fn lines(graph: &Graph) -> Vec<String> {
     let mut lines = vec![
@@ -34,5 +34,5 @@ fn node(graph: &Graph, task: &TaskView) -> String {
 
 /// Graphviz reads HTML entities even in a plain label.
 fn escape(text: &str) -> String {
-    one_line(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    without_controls(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

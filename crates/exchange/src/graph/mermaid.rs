@@ -1,7 +1,7 @@
 use workflow_core::context::TaskView;
 use workflow_core::views::Graph;
 
-use super::{ArrowKind, arrows, members, one_line, state};
+use super::{ArrowKind, arrows, members, state, without_controls};
 
 pub(super) fn lines(graph: &Graph) -> Vec<String> {
     let mut lines = vec!["flowchart LR".to_owned()];
@@ -35,7 +35,7 @@ fn node(graph: &Graph, task: &TaskView) -> String {
 
 /// Inside quotes Mermaid still reads HTML, Markdown, maths, entities and `%%` directives.
 pub(crate) fn escape(text: &str) -> String {
-    let line = one_line(text);
+    let line = without_controls(text);
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let is_markup = |at: usize, c: char| match c {
         '"' | '#' | '&' | '<' | '>' | '`' | '%' | '\\' | '*' | '_' | '$' | ':' => true,

@@ -31,7 +31,7 @@ pub fn draw(graph: &Graph, format: Format) -> String {
 }
 
 /// Also without the two characters that would make a drawing's SVG invalid.
-fn one_line(text: &str) -> String {
+fn without_controls(text: &str) -> String {
     let is_unfit = |c| matches!(c, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}');
     text.replace(|c: char| c.is_control() || is_unfit(c), " ")
 }

@@ -1,14 +1,14 @@
 use workflow_core::context::TaskView;
 use workflow_core::views::Graph;
 
-use super::{ArrowKind, dependencies, one_line, state};
+use super::{ArrowKind, dependencies, state, without_controls};
 
 pub(super) fn lines(graph: &Graph) -> Vec<String> {
     graph.tasks.iter().map(|task| line(graph, task)).collect()
 }
 
 fn line(graph: &Graph, task: &TaskView) -> String {
-    let mut line = format!("{} [{}] {}", task.id, state(graph, task), one_line(&task.name));
+    let mut line = format!("{} [{}] {}", task.id, state(graph, task), without_controls(&task.name));
     if let Some(parent) = task.parent {
         line += &format!(" (subtask of {parent})");
     }

@@ -9,7 +9,7 @@ use workflow_core::transfer::{Plan, SourceFiles};
 
 use super::object::{self, field, has_any};
 use super::table::{self, TableHeader};
-use super::{Options, backlog_md, beads, go_server, markdown, shrimp, task_master};
+use super::{ReadOptions, backlog_md, beads, go_server, markdown, shrimp, task_master};
 use crate::json;
 use crate::report::words::Words;
 
@@ -17,7 +17,7 @@ use crate::report::words::Words;
 pub(super) fn plans_in(
     text: &str,
     file: &Path,
-    options: Options,
+    options: ReadOptions,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Plan>> {
     let text = unfenced(text).unwrap_or(text);

@@ -25,7 +25,7 @@ use detect::plans_in;
 use folder::DataFolder;
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
+pub struct ReadOptions {
     /// Whether tasks wait for those before them, in a source that does not say what waits for
     /// what. Left out, it is as [`infers_order`] says.
     pub infer_order: Option<bool>,
@@ -40,14 +40,14 @@ pub fn infers_order(format: SourceFormat) -> Option<bool> {
     }
 }
 
-impl Options {
+impl ReadOptions {
     fn infers_order_in(self, format: SourceFormat) -> bool {
         infers_order(format).is_some_and(|usual| self.infer_order.unwrap_or(usual))
     }
 }
 
 /// A file, or a folder that holds plans where their tools keep them.
-pub fn read(files: &SourceFiles, path: &Path, options: Options) -> Result<Import> {
+pub fn read(files: &SourceFiles, path: &Path, options: ReadOptions) -> Result<Import> {
     let (path, mut findings) = (files.resolve(path)?, Vec::new());
     let plans = match path.is_dir() {
         true => read_folder(files, &path, options, &mut findings)?,
@@ -57,7 +57,7 @@ pub fn read(files: &SourceFiles, path: &Path, options: Options) -> Result<Import
 }
 
 /// The same from a pipe. Errors call it `name`, and so is a plan with no title of its own.
-pub fn read_stream(stream: impl Read, name: &str, options: Options) -> Result<Import> {
+pub fn read_stream(stream: impl Read, name: &str, options: ReadOptions) -> Result<Import> {
     let (name, mut findings) = (Path::new(name), Vec::new());
     let text = SourceFiles::anywhere().text_from(stream, name)?;
     let plans = plans_in(&text, name, options, &mut findings)?;
@@ -77,7 +77,7 @@ pub fn go_server_files_to_offer(data_folder: &Path, store: Option<&Store>) -> Re
 fn read_file(
     files: &SourceFiles,
     file: &Path,
-    options: Options,
+    options: ReadOptions,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Plan>> {
     let plans = plans_in(&files.text(file)?, file, options, findings)?;
@@ -87,7 +87,7 @@ fn read_file(
 fn read_folder(
     files: &SourceFiles,
     folder: &Path,
-    options: Options,
+    options: ReadOptions,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Plan>> {
     let (mut plans, mut first_error) = (Vec::new(), None);

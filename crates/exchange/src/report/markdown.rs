@@ -5,13 +5,13 @@ use workflow_core::report::{Report, Stall, TaskLine};
 
 use super::prose::{self, NOTHING, TimeTable};
 use super::words::Words;
-use super::{Room, served_in_all};
+use super::{Caps, served_in_all};
 
 /// Each section is a list of lines, and is empty if it has nothing to say.
 #[derive(Clone, Copy)]
 pub(crate) struct Page<'a> {
     pub report: &'a Report,
-    pub room: Room,
+    pub caps: Caps,
     pub words: Words,
 }
 
@@ -76,7 +76,7 @@ impl Page<'_> {
         if let Some(forecast) = &report.forecast {
             let (left, agents) =
                 (words.minutes(forecast.minutes), words.agent_count(forecast.agents));
-            let basis = prose::basis(report, forecast, words);
+            let basis = prose::basis(forecast, words);
             figures.push((words.forecast(), words.time_left(left, agents, basis)));
         }
         if let (calls @ 1.., tokens) = served_in_all(report) {
@@ -92,7 +92,7 @@ impl Page<'_> {
             let (name, state) = (words.label(self.name(&stall.name)), prose::stalled(stall, words));
             format!("- {} {name} {state}{}", stall.id, asks.unwrap_or_default())
         };
-        self.with_rest(stalls.items.iter().take(self.room.rows).map(line).collect(), stalls.count)
+        self.with_rest(stalls.items.iter().take(self.caps.rows).map(line).collect(), stalls.count)
     }
 
     pub(crate) fn bottlenecks(self) -> Vec<String> {
@@ -115,7 +115,7 @@ impl Page<'_> {
                 self.text(&task.summary),
             ]
         };
-        let mut rows: Vec<_> = tasks.items.iter().take(self.room.tasks).map(row).collect();
+        let mut rows: Vec<_> = tasks.items.iter().take(self.caps.tasks).map(row).collect();
         let mut header =
             vec![words.task(), words.state(), words.estimate(), words.time(), words.result()];
         for column in (0..header.len()).rev() {
@@ -130,7 +130,7 @@ impl Page<'_> {
     /// Those of the tasks that are shown.
     fn decisions(self) -> Vec<String> {
         let tasks = &self.report.tasks.items;
-        self.decisions_of(&tasks[..tasks.len().min(self.room.tasks)])
+        self.decisions_of(&tasks[..tasks.len().min(self.caps.tasks)])
     }
 
     pub(crate) fn decisions_of(self, tasks: &[TaskLine]) -> Vec<String> {
@@ -140,12 +140,12 @@ impl Page<'_> {
             task.decisions.items.iter().map(line)
         });
         let count = tasks.iter().map(|task| task.decisions.count).sum();
-        self.with_rest(lines.take(self.room.tasks).collect(), count)
+        self.with_rest(lines.take(self.caps.tasks).collect(), count)
     }
 
     /// Each with its title.
     pub(crate) fn time_tables(self) -> impl Iterator<Item = (String, Vec<String>)> {
-        prose::time_tables(self.report, self.room, self.words).into_iter().map(move |table| {
+        prose::time_tables(self.report, self.caps, self.words).into_iter().map(move |table| {
             let TimeTable { title, header, mut rows, count } = table;
             rows.iter_mut().for_each(|cells| cells[0] = escape(&cells[0]));
             (title, self.table(&header, rows, count))
@@ -174,11 +174,11 @@ impl Page<'_> {
     }
 
     fn name(self, name: &str) -> String {
-        escape(&self.room.name(name))
+        escape(&self.caps.name(name))
     }
 
     pub(crate) fn text(self, text: &str) -> String {
-        escape(&self.room.text(text))
+        escape(&self.caps.text(text))
     }
 }
 

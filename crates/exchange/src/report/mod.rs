@@ -10,11 +10,10 @@ use serde_json::{Value, json};
 use workflow_base::tokens::surely_fits;
 use workflow_core::model::Language;
 use workflow_core::report::{Report, Shortlist, Worker};
-use workflow_core::rules::Forecast;
 
-use crate::text::one_line;
 use markdown::Page;
 use words::Words;
+use workflow_base::wording::one_line;
 
 workflow_core::words! {
     #[derive(Default)]
@@ -27,22 +26,22 @@ workflow_core::words! {
 
 /// Lists and texts are shortened, and say so, as far as it takes to fit `tokens`.
 pub fn stats(report: &Report, tokens: usize) -> Value {
-    fitted(tokens, |room| json!(stats::write(report, room)))
+    fitted(tokens, |caps| json!(stats::write(report, caps)))
 }
 
 /// Fitted as [`stats`] is.
 pub fn markdown(report: &Report, tokens: usize) -> String {
-    fitted(tokens, |room| Page { report, room, words: Words(Language::En) }.write())
+    fitted(tokens, |caps| Page { report, caps, words: Words(Language::En) }.write())
 }
 
 /// A report changes from one call to the next, so it could not be read in pages.
-fn fitted<T: Serialize>(tokens: usize, write: impl Fn(Room) -> T) -> T {
-    let mut fitting = ROOMS.into_iter().map(&write).filter(|text| surely_fits(text, tokens));
-    fitting.next().unwrap_or_else(|| write(LEAST_ROOM))
+fn fitted<T: Serialize>(tokens: usize, write: impl Fn(Caps) -> T) -> T {
+    let mut fitting = CAPS.into_iter().map(&write).filter(|text| surely_fits(text, tokens));
+    fitting.next().unwrap_or_else(|| write(LEAST_CAPS))
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct Caps {
     pub tasks: usize,
     /// Of any other list.
     pub rows: usize,
@@ -50,16 +49,16 @@ pub(crate) struct Room {
     pub characters: usize,
 }
 
-const ROOMS: [Room; 5] = [
-    Room { tasks: 100, rows: 20, characters: 150 },
-    Room { tasks: 60, rows: 10, characters: 80 },
-    Room { tasks: 40, rows: 10, characters: 60 },
-    Room { tasks: 25, rows: 5, characters: 50 },
-    Room { tasks: 10, rows: 5, characters: 40 },
+const CAPS: [Caps; 5] = [
+    Caps { tasks: 100, rows: 20, characters: 150 },
+    Caps { tasks: 60, rows: 10, characters: 80 },
+    Caps { tasks: 40, rows: 10, characters: 60 },
+    Caps { tasks: 25, rows: 5, characters: 50 },
+    Caps { tasks: 10, rows: 5, characters: 40 },
 ];
-const LEAST_ROOM: Room = Room { tasks: 3, rows: 3, characters: 20 };
+const LEAST_CAPS: Caps = Caps { tasks: 3, rows: 3, characters: 20 };
 
-impl Room {
+impl Caps {
     pub(crate) fn name(self, text: &str) -> String {
         one_line(text, self.characters)
     }
@@ -84,15 +83,6 @@ impl Room {
 /// A lone row with no name would only repeat the totals.
 fn only_repeats_totals<T>(list: &Shortlist<T>, is_nameless: impl Fn(&T) -> bool) -> bool {
     list.count == 1 && list.items.iter().all(is_nameless)
-}
-
-/// Whether the forecast is known to rest on no estimate and no measured time.
-fn is_guess(report: &Report, forecast: &Forecast) -> bool {
-    let tasks = &report.tasks;
-    let mut unfinished = tasks.items.iter().filter(|task| !task.status.is_finished());
-    forecast.measured_tasks == 0
-        && tasks.items.len() == tasks.count as usize
-        && unfinished.all(|task| task.estimated_minutes.is_none())
 }
 
 /// The calls and the tokens of all tools.

@@ -4,14 +4,14 @@ use workflow_core::report::{Report, Shortlist, Stall, StallKind, Time, Worker};
 use workflow_core::rules::Forecast;
 
 use super::words::Words;
-use super::{Room, is_guess, only_repeats_totals};
+use super::{Caps, only_repeats_totals};
 
 pub(crate) const NOTHING: &str = "–";
 
-pub(crate) fn basis(report: &Report, forecast: &Forecast, words: Words) -> String {
+pub(crate) fn basis(forecast: &Forecast, words: Words) -> String {
     let measured = words.measured_count(forecast.measured_tasks);
     match (forecast.measured_tasks, forecast.given_estimate_percent) {
-        _ if is_guess(report, forecast) => words.guess(),
+        _ if forecast.is_guess => words.guess(),
         (0, _) => words.uncorrected(),
         (_, 100) => words.rescaled(measured),
         (_, percent) => words.rescaled_to(measured, percent),
@@ -37,15 +37,15 @@ pub(crate) struct TimeTable {
 }
 
 /// By type and by agent, without one that has nothing to say.
-pub(crate) fn time_tables(report: &Report, room: Room, words: Words) -> Vec<TimeTable> {
+pub(crate) fn time_tables(report: &Report, caps: Caps, words: Words) -> Vec<TimeTable> {
     let titles = (words.time_by_type(), words.kind());
-    let by_type = time_table(titles, &report.by_type, room, words, |row| {
-        (row.kind.as_deref().map(|kind| room.name(kind)), &row.time)
+    let by_type = time_table(titles, &report.by_type, caps, words, |row| {
+        (row.kind.as_deref().map(|kind| caps.name(kind)), &row.time)
     });
     let titles = (words.time_by_agent(), words.agent());
-    let by_agent = time_table(titles, &report.by_agent, room, words, |row| match &row.worker {
+    let by_agent = time_table(titles, &report.by_agent, caps, words, |row| match &row.worker {
         Worker::Person => (Some(words.person()), &row.time),
-        worker => (room.worker(worker), &row.time),
+        worker => (caps.worker(worker), &row.time),
     });
     by_type.into_iter().chain(by_agent).collect()
 }
@@ -53,7 +53,7 @@ pub(crate) fn time_tables(report: &Report, room: Room, words: Words) -> Vec<Time
 fn time_table<T>(
     (title, subject): (String, String),
     list: &Shortlist<T>,
-    room: Room,
+    caps: Caps,
     words: Words,
     parts: impl Fn(&T) -> (Option<String>, &Time),
 ) -> Option<TimeTable> {
@@ -87,6 +87,6 @@ fn time_table<T>(
         words.median(),
         words.against_estimate(),
     ];
-    let rows = list.items.iter().take(room.rows).map(row).collect();
+    let rows = list.items.iter().take(caps.rows).map(row).collect();
     Some(TimeTable { title, header, rows, count: list.count })
 }

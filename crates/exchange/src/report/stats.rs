@@ -5,12 +5,12 @@ use serde_json::{Map, Value};
 use workflow_base::object;
 use workflow_core::report::{Report, Shortlist, Stall, Time};
 
-use super::{Room, is_guess, only_repeats_totals, served_in_all};
+use super::{Caps, only_repeats_totals, served_in_all};
 
 /// The costliest few say where the tokens went.
 const LISTED_TOOLS: usize = 5;
 
-pub(super) fn write(report: &Report, room: Room) -> impl Serialize {
+pub(super) fn write(report: &Report, caps: Caps) -> impl Serialize {
     let Report { throughput, time, by_type, by_agent, stalls, .. } = report;
     let counts = report.counts.iter().map(|of| (of.status.to_string(), of.count.into()));
     let throughput = object! {
@@ -19,17 +19,17 @@ pub(super) fn write(report: &Report, room: Room) -> impl Serialize {
         per_hour?: throughput.per_hour.map(tenths),
         active_minutes?: (time.measured > 0).then(|| minutes(throughput.active_seconds)),
     };
-    let types = by_type.items.iter().take(room.rows).map(|row| {
-        let kind = row.kind.as_deref().map(|kind| room.name(kind));
+    let types = by_type.items.iter().take(caps.rows).map(|row| {
+        let kind = row.kind.as_deref().map(|kind| caps.name(kind));
         object! { r#type?: kind, ..time: times(&row.time) }
     });
-    let agents = by_agent.items.iter().take(room.rows);
+    let agents = by_agent.items.iter().take(caps.rows);
     let agents =
-        agents.map(|row| object! { agent?: room.worker(&row.worker), ..time: times(&row.time) });
+        agents.map(|row| object! { agent?: caps.worker(&row.worker), ..time: times(&row.time) });
     let has_types = !only_repeats_totals(by_type, |row| row.kind.is_none());
-    let has_agents = !only_repeats_totals(by_agent, |row| room.worker(&row.worker).is_none());
+    let has_agents = !only_repeats_totals(by_agent, |row| caps.worker(&row.worker).is_none());
     let bottlenecks = report.bottlenecks.iter().map(|it| {
-        object! { id: it.id, name: room.name(&it.name), status: it.status, waiting: it.waiting }
+        object! { id: it.id, name: caps.name(&it.name), status: it.status, waiting: it.waiting }
     });
     let forecast = report.forecast.as_ref().map(|forecast| {
         object! {
@@ -39,7 +39,7 @@ pub(super) fn write(report: &Report, room: Room) -> impl Serialize {
             useful_agents: forecast.useful_agents,
             measured_tasks?: Some(forecast.measured_tasks).filter(|count| *count > 0),
             given_estimate_percent?: Some(forecast.given_estimate_percent).filter(|p| *p != 100),
-            guess?: is_guess(report, forecast),
+            guess?: forecast.is_guess,
         }
     });
     let (calls, tokens) = served_in_all(report);
@@ -47,26 +47,26 @@ pub(super) fn write(report: &Report, room: Room) -> impl Serialize {
     let costliest: Map<_, _> = costliest.map(|of| (of.tool.clone(), of.tokens.into())).collect();
     object! {
         workflow_id: &report.workflow_id,
-        feature_name: room.text(&report.feature_name),
+        feature_name: caps.text(&report.feature_name),
         status: report.status,
         progress: report.progress.to_string(),
         counts?: Map::from_iter(counts),
         throughput,
         time?: (time.completed > 0).then(|| times(time)),
         by_type?: Vec::from_iter(types.filter(|_| has_types)),
-        by_type_count?: count_if_cut(by_type, room),
+        by_type_count?: count_if_cut(by_type, caps),
         by_agent?: Vec::from_iter(agents.filter(|_| has_agents)),
-        by_agent_count?: count_if_cut(by_agent, room),
-        holdups?: Vec::from_iter(stalls.items.iter().take(room.rows).map(|it| stall(it, room))),
-        holdups_count?: count_if_cut(stalls, room),
+        by_agent_count?: count_if_cut(by_agent, caps),
+        holdups?: Vec::from_iter(stalls.items.iter().take(caps.rows).map(|it| stall(it, caps))),
+        holdups_count?: count_if_cut(stalls, caps),
         bottlenecks?: Vec::from_iter(bottlenecks),
         forecast?,
         served: object! { calls, tokens, costliest? },
     }
 }
 
-fn count_if_cut<T>(list: &Shortlist<T>, room: Room) -> Option<u32> {
-    (list.count as usize > list.items.len().min(room.rows)).then_some(list.count)
+fn count_if_cut<T>(list: &Shortlist<T>, caps: Caps) -> Option<u32> {
+    (list.count as usize > list.items.len().min(caps.rows)).then_some(list.count)
 }
 
 fn times(time: &Time) -> impl Serialize {
@@ -83,15 +83,15 @@ fn times(time: &Time) -> impl Serialize {
     }
 }
 
-fn stall(stall: &Stall, room: Room) -> impl Serialize {
+fn stall(stall: &Stall, caps: Caps) -> impl Serialize {
     object! {
         id: stall.id,
-        name: room.name(&stall.name),
+        name: caps.name(&stall.name),
         why: stall.kind,
         minutes: minutes(stall.seconds),
         expected?: stall.expected_seconds.map(minutes),
-        agent?: room.worker(&stall.worker),
-        question?: stall.question.as_deref().map(|question| room.text(question)),
+        agent?: caps.worker(&stall.worker),
+        question?: stall.question.as_deref().map(|question| caps.text(question)),
     }
 }
 

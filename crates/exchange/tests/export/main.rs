@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use workflow_core::model::Language;
 use workflow_core::{Caller, Store, ops, transfer, views};
 use workflow_exchange::export::{self, Format};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 
 const AWKWARD: &str =
     "a\"]; </style></svg><script>x</script> | `c` **d** ![e](f) &lt; %%{g} ``` \\ 界面 🚀 end";
@@ -26,7 +26,8 @@ impl Stored {
     fn of(mut workflow: Value) -> Self {
         workflow["uuid"] = "0193f2a0-7c00-7000-8000-000000000001".into();
         let text = json!({ "format": "workflow-manager", "version": 1, "workflows": [workflow] });
-        let plans = import::read_stream(text.to_string().as_bytes(), "plan", Options::default());
+        let plans =
+            import::read_stream(text.to_string().as_bytes(), "plan", ReadOptions::default());
         let folder = tempfile::tempdir().unwrap();
         let mut store = Store::open(folder.path()).unwrap();
         transfer::import(&mut store, &Caller::person(None), plans.unwrap(), &mut |_| {}).unwrap();
@@ -138,7 +139,7 @@ fn a_report_is_not_imported_and_points_to_json() {
         for language in [Language::En, Language::Zh] {
             for format in [Format::Markdown, Format::Html] {
                 let text = stored.written_in(format, language);
-                let read = import::read_stream(text.as_bytes(), "report", Options::default());
+                let read = import::read_stream(text.as_bytes(), "report", ReadOptions::default());
                 assert!(read.unwrap_err().to_string().contains("as JSON"), "{text}");
             }
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::json;
 use workflow_core::transfer::Reference;
 use workflow_exchange::export::Format;
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 
 use crate::{AWKWARD, Stored};
 
@@ -33,7 +33,8 @@ fn no_cell_is_a_formula_and_each_is_imported_as_it_was() {
         for column in ["Name", "Type", "Group", "Agent", "Summary", "Decisions", "Created files"] {
             assert_eq!(row[column], format!("'{text}"), "{column}");
         }
-        let read = import::read_stream(written.as_bytes(), "plan.csv", Options::default()).unwrap();
+        let read =
+            import::read_stream(written.as_bytes(), "plan.csv", ReadOptions::default()).unwrap();
         let tasks = &read.plans[0].tasks;
         assert_eq!(tasks[0].name, text);
         assert_eq!(tasks[0].output.as_ref().unwrap().decisions, [text]);
@@ -53,6 +54,6 @@ fn a_text_is_cut_to_what_a_cell_holds_and_says_so() {
 fn acceptance_keeps_its_own_numbers() {
     let items = ["1. Fast", "[x] Safe"];
     let written = Stored::numbered(1, |_| json!({ "acceptance": items })).written(Format::Csv);
-    let read = import::read_stream(written.as_bytes(), "plan.csv", Options::default()).unwrap();
+    let read = import::read_stream(written.as_bytes(), "plan.csv", ReadOptions::default()).unwrap();
     assert_eq!(read.plans[0].tasks[0].acceptance, items);
 }

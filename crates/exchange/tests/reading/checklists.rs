@@ -3,7 +3,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 use workflow_core::model::FindingKind::*;
 use workflow_core::model::NoPlan;
-use workflow_exchange::import::{Options, read_stream};
+use workflow_exchange::import::{ReadOptions, read_stream};
 
 use crate::support::{
     column, found_instead, imported, imported_ordered, links, names_after, refusal, task,
@@ -248,7 +248,7 @@ proptest! {
 
     #[test]
     fn no_text_panics(pieces in prop::collection::vec(prop::sample::select(&PIECES[..]), 0..60)) {
-        let _ = read_stream(pieces.concat().as_bytes(), "plan", Options::default());
+        let _ = read_stream(pieces.concat().as_bytes(), "plan", ReadOptions::default());
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use workflow_core::model::{Cause, FindingKind, Invalid, NoPlan};
 use workflow_core::transfer::{self, ImportReport, SourceFiles};
 use workflow_core::{Caller, Error, Result, Store};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 
 pub struct Desk {
     pub store: Store,
@@ -32,7 +32,7 @@ impl Desk {
     }
 
     pub fn import_ordered(&mut self, name: &str, infer: Option<bool>) -> Result<ImportReport> {
-        let options = Options { infer_order: infer };
+        let options = ReadOptions { infer_order: infer };
         let plans = import::read(&SourceFiles::anywhere(), &self.path(name), options)?;
         Ok(transfer::import(&mut self.store, &Caller::person(None), plans, &mut |_| {})?.value)
     }

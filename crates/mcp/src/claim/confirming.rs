@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use workflow_core::model::Notice;
 use workflow_core::{Caller, Result, Store, ops};
+use workflow_replies::claims;
 use workflow_sync::{Verdict, confirm_claim};
 
 use super::Claim;
@@ -35,8 +36,10 @@ impl Claim {
             }
             match verdict {
                 Verdict::Stands => {}
-                Verdict::Unconfirmed(warning) => self.warnings.push(warning),
-                Verdict::Outrun => self = self.given_up(Notice::Unconfirmed),
+                Verdict::Unconfirmed(task, trouble) => {
+                    self.unconfirmed = Some(claims::unconfirmed(task, &trouble));
+                }
+                Verdict::Outrun => self = self.given_up(Notice::NotConfirmedInTime),
                 Verdict::ClaimAgain => {
                     self = self.made_again(store, caller)?;
                     // The remote has just been asked, so nothing to claim is now the answer.

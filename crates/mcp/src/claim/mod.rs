@@ -24,6 +24,8 @@ pub(crate) struct Claim {
     pub request: ClaimRequest,
     /// Those that go if the claim is withdrawn.
     pub warnings: Vec<String>,
+    /// That a teammate may start the task too. Unlike the others, it is never cut.
+    pub unconfirmed: Option<String>,
     /// How long its caller would rather wait than hear that there is no task.
     pub longest_wait: Duration,
 }

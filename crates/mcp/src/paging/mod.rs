@@ -10,7 +10,7 @@ use workflow_base::tokens::{surely_fits, worst_case_json};
 use workflow_core::{Error, Result};
 use workflow_replies::Envelope;
 
-pub(crate) use writes::{cut_task, shorten_lists};
+pub(crate) use writes::{cut_task, shorten_beside_briefing, shorten_write};
 
 /// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.
 pub(crate) const PAGE_TOKENS: usize = 6_500;
@@ -44,7 +44,7 @@ pub(crate) fn page(reply: Envelope, cursor: Option<&str>) -> Result<Envelope> {
     if !reply.warnings.is_empty() {
         page.spend(worst_case_json(&("warnings", &reply.warnings)));
     }
-    let Some(Part { value, rest }) =
+    let Some(Slice { value, rest }) =
         from.and_then(|from| page.take(&reply.fields, Shape::Record, &from))
     else {
         let reason = "does not fit this call, or what it pointed at has changed. Pass next_cursor \
@@ -65,19 +65,19 @@ pub(crate) fn first_page(value: Value, room: usize) -> (Value, bool) {
 
 /// One level of a cursor. The mark finds the place again when earlier items have moved.
 #[derive(Clone, Copy)]
-struct Step {
+struct Level {
     index: usize,
     mark: u32,
 }
 
-fn encode(steps: &[Step]) -> String {
+fn encode(steps: &[Level]) -> String {
     steps.iter().map(|step| format!("p{}-{:x}", step.index, step.mark)).collect()
 }
 
-fn decode(cursor: &str) -> Option<Vec<Step>> {
+fn decode(cursor: &str) -> Option<Vec<Level>> {
     let step = |text: &str| {
         let (index, mark) = text.split_once('-')?;
-        Some(Step { index: index.parse().ok()?, mark: u32::from_str_radix(mark, 16).ok()? })
+        Some(Level { index: index.parse().ok()?, mark: u32::from_str_radix(mark, 16).ok()? })
     };
     cursor.trim().strip_prefix('p')?.split('p').map(step).collect()
 }
@@ -96,12 +96,12 @@ enum Shape {
 }
 
 /// A field of an object, or an item of a list.
-struct Entry<'a> {
+struct Member<'a> {
     name: Option<&'a str>,
     value: &'a Value,
 }
 
-impl Entry<'_> {
+impl Member<'_> {
     fn mark(&self) -> u32 {
         let first_field = self.value.as_object().and_then(|fields| fields.values().next());
         self.name.map_or_else(|| mark(&first_field.unwrap_or(self.value).to_string()), mark)
@@ -128,9 +128,9 @@ impl Entry<'_> {
 }
 
 /// What fitted of a value, and where the rest starts; `rest` is empty if all of it fitted.
-struct Part {
+struct Slice {
     value: Value,
-    rest: Vec<Step>,
+    rest: Vec<Level>,
 }
 
 struct Page {
@@ -145,29 +145,31 @@ impl Page {
     }
 
     /// `None` when the cursor does not fit the value.
-    fn take(&mut self, value: &Value, shape: Shape, from: &[Step]) -> Option<Part> {
-        let entries: Vec<Entry> = match value {
+    fn take(&mut self, value: &Value, shape: Shape, from: &[Level]) -> Option<Slice> {
+        let entries: Vec<Member> = match value {
             Value::String(text) => return self.take_text(text, from),
-            Value::Array(items) => items.iter().map(|value| Entry { name: None, value }).collect(),
+            Value::Array(items) => items.iter().map(|value| Member { name: None, value }).collect(),
             Value::Object(fields) => {
-                fields.iter().map(|(name, value)| Entry { name: Some(name), value }).collect()
+                fields.iter().map(|(name, value)| Member { name: Some(name), value }).collect()
             }
-            atom => return from.is_empty().then(|| Part { value: atom.clone(), rest: Vec::new() }),
+            atom => {
+                return from.is_empty().then(|| Slice { value: atom.clone(), rest: Vec::new() });
+            }
         };
         let (taken, rest) = self.take_entries(&entries, shape, from)?;
         let value = match value {
             Value::Array(_) => taken.into_iter().flatten().collect(),
             _ => assemble(&entries, taken, shape).into(),
         };
-        Some(Part { value, rest })
+        Some(Slice { value, rest })
     }
 
     fn take_entries(
         &mut self,
-        entries: &[Entry],
+        entries: &[Member],
         shape: Shape,
-        from: &[Step],
-    ) -> Option<(Vec<Option<Value>>, Vec<Step>)> {
+        from: &[Level],
+    ) -> Option<(Vec<Option<Value>>, Vec<Level>)> {
         let (first, mut from) = match from.split_first() {
             Some((step, deeper)) => (locate(entries, *step)?, deeper),
             None => (0, from),
@@ -184,7 +186,7 @@ impl Page {
             if taken[index].is_some() {
                 continue;
             }
-            let here = || Step { index, mark: entry.mark() };
+            let here = || Level { index, mark: entry.mark() };
             let tokens = entry.overhead() + worst_case_json(entry.value);
             if from.is_empty() && tokens <= self.room {
                 self.spend(tokens);
@@ -205,13 +207,13 @@ impl Page {
     }
 
     /// A record or a text is kept whole if the next page could hold it.
-    fn is_worth_splitting(&self, entry: &Entry, outer: Shape, tokens: usize) -> bool {
+    fn is_worth_splitting(&self, entry: &Member, outer: Shape, tokens: usize) -> bool {
         let is_collection = entry.value.is_array() || entry.shape_within(outer) != Shape::Record;
         (outer == Shape::Record && entry.name.is_some() && is_collection)
             || (self.room >= PAGE_TOKENS / 2 && tokens > PAGE_TOKENS)
     }
 
-    fn take_text(&mut self, text: &str, from: &[Step]) -> Option<Part> {
+    fn take_text(&mut self, text: &str, from: &[Level]) -> Option<Slice> {
         let start = match from {
             [] => 0,
             [step] if mark(text.get(..step.index)?) == step.mark => step.index,
@@ -223,25 +225,25 @@ impl Page {
         let fitting = ends.partition_point(|&end| worst_case_json(&&text[start..end]) <= self.room);
         let end = ends.get(fitting.saturating_sub(1)).copied().unwrap_or(start);
         self.spend(worst_case_json(&&text[start..end]));
-        let rest = (end < text.len()).then(|| Step { index: end, mark: mark(&text[..end]) });
-        Some(Part { value: text[start..end].into(), rest: rest.into_iter().collect() })
+        let rest = (end < text.len()).then(|| Level { index: end, mark: mark(&text[..end]) });
+        Some(Slice { value: text[start..end].into(), rest: rest.into_iter().collect() })
     }
 }
 
-fn locate(entries: &[Entry], step: Step) -> Option<usize> {
+fn locate(entries: &[Member], step: Level) -> Option<usize> {
     let is_there =
         |index: &usize| entries.get(*index).is_some_and(|entry| entry.mark() == step.mark);
     std::iter::once(step.index).chain(0..entries.len()).find(is_there)
 }
 
 /// A record keeps all its fields on every page: those off the page are empty.
-fn assemble(entries: &[Entry], taken: Vec<Option<Value>>, shape: Shape) -> Map<String, Value> {
+fn assemble(entries: &[Member], taken: Vec<Option<Value>>, shape: Shape) -> Map<String, Value> {
     let emptied = |value: &Value| match value {
         Value::Array(_) => Value::Array(Vec::new()),
         Value::Object(_) => Value::Object(Map::new()),
         _ => Value::from(""),
     };
-    let field = |(entry, taken): (&Entry, Option<Value>)| {
+    let field = |(entry, taken): (&Member, Option<Value>)| {
         let value = taken.or_else(|| (shape == Shape::Record).then(|| emptied(entry.value)))?;
         Some((entry.name?.to_owned(), value))
     };

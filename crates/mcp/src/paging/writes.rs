@@ -13,20 +13,26 @@ const LIST_TOKENS: usize = PAGE_TOKENS / 4;
 /// The same beside a briefing, which is already cut to a page.
 const LIST_TOKENS_BESIDE_BRIEFING: usize = 200;
 
-pub(crate) fn shorten_lists(reply: &mut Envelope) {
+pub(crate) fn shorten_write(reply: &mut Envelope) {
+    shorten_lists(reply, LIST_TOKENS, true);
+}
+
+/// A claim's own lists are the briefing's, and stay. Those of a completion before it do not.
+pub(crate) fn shorten_beside_briefing(reply: &mut Envelope, follows_completion: bool) {
+    shorten_lists(reply, LIST_TOKENS_BESIDE_BRIEFING, follows_completion);
+}
+
+fn shorten_lists(reply: &mut Envelope, room: usize, has_own_lists: bool) {
     if surely_fits(reply, PAGE_TOKENS) {
         return;
     }
     let Envelope { fields: Value::Object(fields), warnings, .. } = reply else { return };
-    let is_claim = fields.contains_key("task");
-    let has_briefing = is_claim || fields.contains_key("next");
-    let room = if has_briefing { LIST_TOKENS_BESIDE_BRIEFING } else { LIST_TOKENS };
     let warning_count = warnings.len();
     if shorten(warnings, room) {
         warnings.push(format!("… ({warning_count} warnings in all)"));
     }
     let mut counts = Vec::new();
-    for (name, value) in fields.iter_mut().filter(|_| !is_claim) {
+    for (name, value) in fields.iter_mut().filter(|_| has_own_lists) {
         let Value::Array(items) = value else { continue };
         let count = items.len();
         if shorten(items, room) {

@@ -8,10 +8,10 @@ use workflow_core::model::{NoteKind, Status};
 use workflow_core::views::{self, Neighbour, TaskPanel};
 use workflow_core::{Code, Error, Result, Store};
 
-use super::Request;
+use super::PromptRequest;
 use crate::paging::{self, PAGE_TOKENS};
 
-pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
+pub(super) fn expand(store: &Store, request: &PromptRequest) -> Result<String> {
     let (workflow, panel) = find(store, request)?;
     let (task, id) = (&panel.task, panel.task.id);
     if task.status.is_finished() || task.status == Status::Review {
@@ -56,7 +56,7 @@ pub(super) fn expand(store: &Store, request: &Request) -> Result<String> {
     ))
 }
 
-pub(super) fn summarize(store: &Store, request: &Request) -> Result<String> {
+pub(super) fn summarize(store: &Store, request: &PromptRequest) -> Result<String> {
     let (workflow, panel) = find(store, request)?;
     let (task, id) = (&panel.task, panel.task.id);
     let caution = match task.status {
@@ -85,7 +85,7 @@ pub(super) fn summarize(store: &Store, request: &Request) -> Result<String> {
     ))
 }
 
-fn find(store: &Store, request: &Request) -> Result<(String, TaskPanel)> {
+fn find(store: &Store, request: &PromptRequest) -> Result<(String, TaskPanel)> {
     let workflow =
         views::workflow_id(store, &request.caller, request.arguments.optional("workflow_id"))?;
     let task = views::task_panel(store, &workflow, request.arguments.text("task_id"))?;

@@ -16,7 +16,7 @@ use super::arguments::IN_CURSOR;
 use super::{CURSOR, Draft, TASK, WORKFLOW};
 use crate::arguments::Arguments;
 use crate::paging;
-use crate::progress::Progress;
+use crate::progress::ProgressSender;
 
 #[derive(Clone)]
 pub(crate) struct Call {
@@ -25,7 +25,7 @@ pub(crate) struct Call {
     pub tools: ToolSet,
     pub arguments: Arguments,
     pub cancellation: Cancellation,
-    pub progress: Progress,
+    pub progress: ProgressSender,
     pub guess: Option<Guess>,
 }
 
@@ -51,7 +51,7 @@ impl Call {
         if let (Some(guess), Some(cursor)) = (&self.guess, &mut reply.next_cursor) {
             *cursor = format!("{}{IN_CURSOR}{cursor}", guess.workflow_id);
         }
-        Ok(Draft { reply, claim: None, account: None })
+        Ok(Draft { reply, claim: None, workflow: None })
     }
 
     /// Until a store has a workflow, a call that finds none says what the Go server left beside it.

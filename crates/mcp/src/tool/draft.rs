@@ -1,7 +1,7 @@
 //! A reply that may still change.
 
 use serde::Serialize;
-use workflow_core::ops::Account;
+use uuid::Uuid;
 use workflow_core::{Outcome, Result};
 use workflow_replies::{Envelope, ToolSet, sentences};
 
@@ -13,7 +13,7 @@ pub(crate) struct Draft {
     /// It becomes the reply's fields once it is confirmed, or has waited long enough.
     pub claim: Option<Claim>,
     /// The workflow that the call was about.
-    pub account: Option<Account>,
+    pub workflow: Option<Uuid>,
 }
 
 impl Draft {
@@ -21,13 +21,13 @@ impl Draft {
         outcome: Outcome<T>,
         fields: impl FnOnce(T) -> F,
     ) -> Result<Self> {
-        let account = Some(Account::of_write(&outcome));
         let reply = Envelope::of_write(fields(outcome.value), sentences(&outcome.warnings));
-        Ok(Self { reply, claim: None, account })
+        Ok(Self { reply, claim: None, workflow: Some(outcome.workflow) })
     }
 
-    pub(crate) fn of_claim(claim: Claim, account: Account, warnings: Vec<String>) -> Self {
-        Self { reply: Envelope::of_write((), warnings), claim: Some(claim), account: Some(account) }
+    pub(crate) fn of_claim(claim: Claim, warnings: Vec<String>) -> Self {
+        let workflow = Some(claim.claimed.workflow);
+        Self { reply: Envelope::of_write((), warnings), claim: Some(claim), workflow }
     }
 
     pub(crate) fn finish(self, tools: ToolSet) -> Envelope {
@@ -35,9 +35,10 @@ impl Draft {
         if let Some(claim) = self.claim {
             reply.fields = claim.fields(tools);
             reply.warnings.extend(claim.warnings);
-        }
-        if reply.status.is_some() {
-            paging::shorten_lists(&mut reply);
+            paging::shorten_beside_briefing(&mut reply, claim.completed.is_some());
+            reply.warnings.extend(claim.unconfirmed);
+        } else if reply.status.is_some() {
+            paging::shorten_write(&mut reply);
         }
         reply
     }

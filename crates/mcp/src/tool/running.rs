@@ -1,7 +1,6 @@
 //! What is done around the work of every tool.
 
 use workflow_base::wording::list;
-use workflow_core::ops::Account;
 use workflow_core::{Code, Error, Result, Store, views};
 use workflow_replies::workflows::Guess;
 
@@ -34,18 +33,16 @@ impl Tool {
 
     /// One that names no workflow says which it took, if there are others.
     fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Draft> {
-        let is_open = self.takes(WORKFLOW) && call.workflow().is_none() && !self.reads_project();
-        let active = is_open.then(|| views::other_workflows(store, &call.caller).ok()).flatten();
-        let draft = match active.filter(|(_, others)| !others.is_empty()) {
-            None => read(store, call)?,
-            Some((workflow_id, other_workflows)) => {
-                let guess = Some(Guess { workflow_id, other_workflows });
-                read(store, &Call { guess, ..call.clone() })?
-            }
+        let meant = || views::workflow_and_others(store, &call.caller, call.workflow()).ok();
+        // The read itself says why it means no workflow.
+        let Some((workflow, others)) = self.takes(WORKFLOW).then(meant).flatten() else {
+            return read(store, call);
         };
-        let account =
-            self.takes(WORKFLOW).then(|| Account::of_read(store, &call.caller, call.workflow()));
-        Ok(Draft { account: account.flatten(), ..draft })
+        let draft = match Guess::among(workflow, others).filter(|_| !self.reads_project()) {
+            None => read(store, call)?,
+            guess => read(store, &Call { guess, ..call.clone() })?,
+        };
+        Ok(Draft { workflow: Some(workflow), ..draft })
     }
 
     fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Draft> {

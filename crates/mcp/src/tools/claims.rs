@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use workflow_core::context::Completion;
 use workflow_core::model::Status;
-use workflow_core::ops::{self, Account, LONGEST_WAIT_SECONDS};
+use workflow_core::ops::{self, LONGEST_WAIT_SECONDS};
 use workflow_core::rules::ClaimRequest;
 use workflow_core::{Result, Store};
 use workflow_replies::{CLAIM_TOOL, claims, sentences};
@@ -79,9 +79,9 @@ fn claim(store: &mut Store, call: &Call) -> Result<Draft> {
     let (will_wait, cancellation) = (asked > 0, call.cancellation.clone());
     let request = ClaimRequest { will_wait, cancellation, ..call.arguments.all()? };
     let outcome = ops::claim_task(store, &call.caller, call.workflow(), &request)?;
-    let account = Account::of_write(&outcome);
     let claim = Claim {
         completed: None,
+        unconfirmed: None,
         request: ClaimRequest { agent: Some(outcome.value.agent.clone()), ..request },
         claimed: outcome.value,
         warnings: sentences(&outcome.warnings),
@@ -89,7 +89,7 @@ fn claim(store: &mut Store, call: &Call) -> Result<Draft> {
     };
     let too_long = (asked > LONGEST_WAIT_SECONDS)
         .then(|| format!("wait_seconds: one call waits at most {LONGEST_WAIT_SECONDS}."));
-    Ok(Draft::of_claim(claim, account, Vec::from_iter(too_long)))
+    Ok(Draft::of_claim(claim, Vec::from_iter(too_long)))
 }
 
 fn update(store: &mut Store, call: &Call) -> Result<Draft> {
@@ -107,9 +107,9 @@ fn complete(store: &mut Store, call: &Call) -> Result<Draft> {
         return Draft::of_write(outcome, |done| claims::completed(&done, call.audience()));
     };
     let Completion { max_tokens, cancellation, .. } = completion;
-    let (agent, account) = (Some(claimed.agent.clone()), Account::of_write(&outcome));
+    let agent = Some(claimed.agent.clone());
     let request = ClaimRequest { agent, max_tokens, cancellation, ..ClaimRequest::default() };
     let (completed, warnings, longest_wait) = (Some(outcome.value), Vec::new(), Duration::ZERO);
-    let claim = Claim { completed, claimed, request, warnings, longest_wait };
-    Ok(Draft::of_claim(claim, account, sentences(&outcome.warnings)))
+    let claim = Claim { completed, claimed, request, warnings, unconfirmed: None, longest_wait };
+    Ok(Draft::of_claim(claim, sentences(&outcome.warnings)))
 }

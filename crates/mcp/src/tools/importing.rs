@@ -1,10 +1,9 @@
 //! `workflow_create` with `from_file`.
 
-use workflow_core::ops::Account;
 use workflow_core::rules::NewWorkflow;
 use workflow_core::transfer::{self, SourceFiles};
 use workflow_core::{Error, Result, Store};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 use workflow_replies::importing;
 
 use crate::arguments::{Field, Kind, field};
@@ -26,7 +25,7 @@ pub(super) fn create(
         return Err(Error::invalid(reason).at(FROM_FILE.name));
     }
     let project = new.project.clone().or_else(|| call.caller.project.clone());
-    let options = Options { infer_order: call.arguments.get(IN_ORDER.name)? };
+    let options = ReadOptions { infer_order: call.arguments.get(IN_ORDER.name)? };
     call.progress.tell("Reading");
     let mut plans = SourceFiles::in_project(project.as_ref(), file, call.launch.home())
         .and_then(|(files, path)| import::read(&files, &path, options))
@@ -37,16 +36,15 @@ pub(super) fn create(
         plan.granularity = new.granularity.or(plan.granularity);
     }
     let is_dry_run = call.arguments.get(DRY_RUN.name)?;
-    let (report, account) = match is_dry_run {
+    let (report, workflow) = match is_dry_run {
         true => (transfer::preview_import(store, &call.caller, plans)?, None),
         false => {
             let imported =
                 transfer::import(store, &call.caller, plans, &mut |step| call.progress.tell(step))?;
-            let account = Account::of_write(&imported);
-            (imported.value, Some(account))
+            (imported.value, Some(imported.workflow))
         }
     };
     let reply = importing::for_agent(&report, is_dry_run)
         .ok_or_else(|| Error::invalid("holds no plan.").at(FROM_FILE.name))?;
-    Ok(Draft { reply, claim: None, account })
+    Ok(Draft { reply, claim: None, workflow })
 }

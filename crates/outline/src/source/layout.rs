@@ -1,6 +1,7 @@
 //! Declarations as an outline of bounded size.
 
 use std::collections::{HashMap, HashSet};
+use workflow_base::wording::counted;
 
 use super::captures::Role;
 use super::declarations::{Declarations, Member, Owner, Scope};
@@ -12,10 +13,6 @@ const MAX_TYPES_BYTES: usize = 4000;
 const MAX_FIELDS_BYTES: usize = 8000;
 const MAX_METHODS_BYTES: usize = 16000;
 const MAX_IMPORTS_BYTES: usize = 3000;
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 #[derive(Default)]
 pub(super) struct Extracted {

@@ -20,10 +20,11 @@ use std::time::{Duration, Instant};
 
 use captures::Captures;
 use languages::{Grammar, Language, Parsing};
-use layout::{Extracted, counted};
+use layout::Extracted;
 use quoted::Quoted;
 use signature::SignatureWriter;
 use workflow_base::text::{decode, with_unix_newlines};
+use workflow_base::wording::counted;
 
 /// For parsing, and again for the query. Only code that confuses the parser comes near it.
 const TIME_PER_STAGE: Duration = Duration::from_secs(3);

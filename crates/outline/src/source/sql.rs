@@ -2,8 +2,9 @@
 
 use super::captures::Role;
 use super::declarations::{Declarations, Member, Owner, Scope};
-use super::layout::{Extracted, counted};
+use super::layout::Extracted;
 use crate::ddl::overview;
+use workflow_base::wording::counted;
 
 pub(super) fn read(script: &str) -> Extracted {
     let overview = overview(script);

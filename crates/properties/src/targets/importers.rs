@@ -5,7 +5,7 @@ use workflow_core::model::{Cause, Language};
 use workflow_core::transfer::{self, Import, ImportReport, SourceFiles};
 use workflow_core::{Outcome, Result, Store, ops, sample};
 use workflow_exchange::export::{self, Format};
-use workflow_exchange::import::{self, Options};
+use workflow_exchange::import::{self, ReadOptions};
 
 use crate::soundness::{assert_is_refusal, assert_readable, assert_sound};
 use crate::stores::{EMPTY, Scratch, agent, exported, write};
@@ -64,7 +64,7 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn read(input: &[u8]) -> Result<Import> {
-    let options = Options { infer_order: Some(input.len().is_multiple_of(2)) };
+    let options = ReadOptions { infer_order: Some(input.len().is_multiple_of(2)) };
     if !input.contains(&FORM_FEED) {
         return import::read_stream(input, "plan", options);
     }

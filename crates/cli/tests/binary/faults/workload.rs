@@ -1,7 +1,6 @@
 //! One sidecar at steady work, while a second reads beside it.
 
 use std::fs;
-use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
@@ -19,7 +18,7 @@ pub struct Sample {
     pub log_bytes: u64,
     pub store_bytes: u64,
     #[allow(dead_code, reason = "only the long run lasts until the caches are full")]
-    pub resident_kib: u64,
+    pub heap_kib: u64,
 }
 
 pub fn log_bytes(scratch: &Scratch) -> u64 {
@@ -43,7 +42,7 @@ pub fn run(calls: usize, samples: usize) -> Vec<Sample> {
             calls: (index + 1) * tasks * CALLS_A_TASK,
             log_bytes,
             store_bytes: store_bytes.into(),
-            resident_kib: if cfg!(unix) { resident_kib(sidecar.child.id()) } else { 0 },
+            heap_kib: heap_kib(sidecar.child.id()),
         }
     };
     thread::scope(|scope| {
@@ -81,14 +80,11 @@ fn work_a_task(sidecar: &mut Sidecar, number: usize) {
     sidecar.call("get_task_output", json!({ "workflow_id": "Plan", "task_id": id }));
 }
 
-fn resident_kib(process: u32) -> u64 {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok();
-    let told = status.and_then(|status| Some(status.split_once("VmRSS:")?.1.to_owned()));
-    let told = told.unwrap_or_else(|| {
-        let output = Command::new("ps").args(["-o", "rss=", "-p", &process.to_string()]).output();
-        String::from_utf8(output.unwrap().stdout).unwrap()
-    });
-    told.split_whitespace().next().unwrap().parse().unwrap()
+/// Without the program's own pages, which Linux drops whenever it wants the room. 0 elsewhere.
+fn heap_kib(process: u32) -> u64 {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap_or_default();
+    let told = status.split_once("RssAnon:").and_then(|(_, rest)| rest.split_whitespace().next());
+    told.map_or(0, |kib| kib.parse().unwrap())
 }
 
 /// The last stretch of work adds about as much as the second did. The first has fixed costs.

@@ -32,7 +32,7 @@ impl Rows<'_> {
         )
     }
 
-    pub(crate) fn agent_count(self) -> Result<i64> {
+    pub(crate) fn last_agent_number(self) -> Result<i64> {
         self.one("SELECT coalesce(max(number), 0) FROM agents", [], first_column)
     }
 

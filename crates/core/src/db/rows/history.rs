@@ -251,7 +251,7 @@ impl Rows<'_> {
         self,
         before: i64,
         among: Steps,
-        mut pick: impl FnMut(Step) -> Option<T>,
+        mut pick: impl FnMut(UndoStep) -> Option<T>,
     ) -> Result<Option<T>> {
         let condition = match among {
             Steps::Told => IS_TOLD.to_owned(),
@@ -264,7 +264,7 @@ impl Rows<'_> {
         for row in self.connection.prepare(&sql)?.query_map([before], |row| row.try_into())? {
             let (position, workflow, change, is_undo): (_, _, _, bool) = row?;
             let offers = if is_undo { Direction::Redo } else { Direction::Undo };
-            if let Some(found) = pick(Step { position, workflow, change, offers }) {
+            if let Some(found) = pick(UndoStep { position, workflow, change, offers }) {
                 return Ok(Some(found));
             }
         }
@@ -278,7 +278,7 @@ pub(crate) enum Steps {
 }
 
 /// An entry, as far as undo and redo are concerned.
-pub(crate) struct Step {
+pub(crate) struct UndoStep {
     pub(crate) position: i64,
     pub(crate) workflow: Uuid,
     /// The change that it makes, undoes or makes again.

@@ -24,13 +24,13 @@ pub enum HitKind {
 
 /// The record whose entries are indexed together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Source {
+pub(crate) enum IndexedRecord {
     Workflow(Uuid),
     Task(Uuid),
     Item(Uuid),
 }
 
-pub(crate) struct Entry {
+pub(crate) struct IndexEntry {
     pub kind: HitKind,
     /// The workflow or the project that it belongs to.
     pub scope: Uuid,
@@ -40,21 +40,21 @@ pub(crate) struct Entry {
     pub body: String,
 }
 
-impl Entry {
+impl IndexEntry {
     /// A note is shown under its task's name, but is not found by it.
     pub(crate) fn searched_title(&self) -> &str {
         if matches!(self.kind, HitKind::Note | HitKind::Decision) { "" } else { &self.title }
     }
 }
 
-impl Source {
+impl IndexedRecord {
     pub(crate) fn record(self) -> Uuid {
         let (Self::Workflow(uuid) | Self::Task(uuid) | Self::Item(uuid)) = self;
         uuid
     }
 
     /// None for a record that is gone.
-    pub(crate) fn entries(self, rows: Rows) -> Result<Vec<Entry>> {
+    pub(crate) fn entries(self, rows: Rows) -> Result<Vec<IndexEntry>> {
         Ok(match self {
             Self::Workflow(uuid) => rows.workflow(uuid)?.into_iter().map(of_workflow).collect(),
             Self::Item(uuid) => {
@@ -73,9 +73,9 @@ fn lines<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
     texts.collect::<Vec<_>>().join("\n")
 }
 
-fn of_workflow(workflow: Workflow) -> Entry {
+fn of_workflow(workflow: Workflow) -> IndexEntry {
     let (scope, reference) = (workflow.uuid, workflow.id());
-    Entry {
+    IndexEntry {
         kind: HitKind::Workflow,
         scope,
         reference,
@@ -84,7 +84,7 @@ fn of_workflow(workflow: Workflow) -> Entry {
     }
 }
 
-fn of_task(rows: Rows, task: &Task) -> Result<Vec<Entry>> {
+fn of_task(rows: Rows, task: &Task) -> Result<Vec<IndexEntry>> {
     let output = rows.output(task.uuid)?.unwrap_or_else(|| Output::empty(task.uuid));
     let thread = rows.notes(task.uuid)?;
     let told = [&task.description].into_iter().chain(&task.acceptance).chain(&task.files);
@@ -95,7 +95,7 @@ fn of_task(rows: Rows, task: &Task) -> Result<Vec<Entry>> {
         (HitKind::Note, lines(noted.chain(output.files()))),
     ];
     let said = bodies.into_iter().filter(|(kind, body)| *kind == HitKind::Task || !body.is_empty());
-    let entry = |(kind, body)| Entry {
+    let entry = |(kind, body)| IndexEntry {
         kind,
         scope: task.workflow,
         reference: task.id.to_string(),
@@ -117,11 +117,11 @@ pub(crate) fn text_of_table(schema: &Schema) -> String {
     lines([&keys, &texts_in(&json!(schema))])
 }
 
-fn of_item(Item { owner, name, body, .. }: Item) -> Entry {
+fn of_item(Item { owner, name, body, .. }: Item) -> IndexEntry {
     let (kind, body) = match body {
         Body::File(stored) => (HitKind::FileSummary, text_of(&stored.summary)),
         Body::Table(stored) => (HitKind::Schema, text_of_table(&stored.schema)),
         Body::Standard(standard) => (HitKind::Standard, standard.content),
     };
-    Entry { kind, scope: owner, reference: name.clone(), title: name, body }
+    IndexEntry { kind, scope: owner, reference: name.clone(), title: name, body }
 }

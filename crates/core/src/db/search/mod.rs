@@ -34,7 +34,7 @@ pub(crate) struct SearchIndex(Connection);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Match {
-    pub source: Source,
+    pub source: IndexedRecord,
     pub kind: HitKind,
 }
 
@@ -72,9 +72,9 @@ impl SearchIndex {
             let (record, number): (Uuid, u8) = row.try_into()?;
             let kind = KINDS[usize::from(number) % KINDS.len()];
             let source = match kind {
-                HitKind::Workflow => Source::Workflow(record),
-                HitKind::Task | HitKind::Note | HitKind::Decision => Source::Task(record),
-                _ => Source::Item(record),
+                HitKind::Workflow => IndexedRecord::Workflow(record),
+                HitKind::Task | HitKind::Note | HitKind::Decision => IndexedRecord::Task(record),
+                _ => IndexedRecord::Item(record),
             };
             Ok(Match { source, kind })
         })?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::{OptionalExtension, params};
 use uuid::Uuid;
 
-use super::entry::Source;
+use super::entry::IndexedRecord;
 use super::terms::indexed;
 use super::{KINDS, SearchIndex};
 use crate::db::first_column;
@@ -34,12 +34,12 @@ impl Rows<'_> {
         self.bookmark_at(self.last_position()?)
     }
 
-    fn every_source(self) -> Result<Vec<Source>> {
+    fn every_source(self) -> Result<Vec<IndexedRecord>> {
         let mut sources = Vec::new();
         for (table, source) in [
-            ("workflows", Source::Workflow as fn(Uuid) -> Source),
-            ("tasks", Source::Task),
-            ("context_items", Source::Item),
+            ("workflows", IndexedRecord::Workflow as fn(Uuid) -> IndexedRecord),
+            ("tasks", IndexedRecord::Task),
+            ("context_items", IndexedRecord::Item),
         ] {
             let records =
                 self.all(&format!("SELECT uuid FROM {table} ORDER BY rowid"), [], first_column)?;
@@ -49,7 +49,7 @@ impl Rows<'_> {
     }
 
     /// `None` where the history cannot tell, because entries were removed.
-    fn sources_changed_since(self, bookmark: Bookmark) -> Result<Option<Vec<Source>>> {
+    fn sources_changed_since(self, bookmark: Bookmark) -> Result<Option<Vec<IndexedRecord>>> {
         if self.bookmark_at(bookmark.0)? != Some(bookmark) {
             return Ok(None);
         }
@@ -69,12 +69,12 @@ impl Rows<'_> {
     }
 }
 
-fn source_of(change: &Change) -> Option<Source> {
+fn source_of(change: &Change) -> Option<IndexedRecord> {
     match change.entity {
-        Entity::Workflow => Some(Source::Workflow(change.uuid)),
-        Entity::Task | Entity::Output => Some(Source::Task(change.uuid)),
-        Entity::Note => change.refers_to("task").map(Source::Task),
-        Entity::ContextItem => Some(Source::Item(change.uuid)),
+        Entity::Workflow => Some(IndexedRecord::Workflow(change.uuid)),
+        Entity::Task | Entity::Output => Some(IndexedRecord::Task(change.uuid)),
+        Entity::Note => change.refers_to("task").map(IndexedRecord::Task),
+        Entity::ContextItem => Some(IndexedRecord::Item(change.uuid)),
         _ => None,
     }
 }
@@ -118,7 +118,7 @@ impl SearchIndex {
         Ok(statement.query_row([], |row| row.try_into()).optional()?)
     }
 
-    fn forget(&self, source: Source) -> Result<()> {
+    fn forget(&self, source: IndexedRecord) -> Result<()> {
         let mut statement = self.0.prepare_cached("SELECT id FROM entries WHERE record = ?1")?;
         let ids = statement.query_map([source.record()], first_column)?;
         // One by one: a statement that may change several rows makes FTS5 flush each time.
@@ -129,7 +129,7 @@ impl SearchIndex {
         Ok(())
     }
 
-    fn take_in(&self, rows: Rows, source: Source) -> Result<()> {
+    fn take_in(&self, rows: Rows, source: IndexedRecord) -> Result<()> {
         for entry in source.entries(rows)? {
             let kind = KINDS.iter().position(|kind| *kind == entry.kind).unwrap_or_default() as u8;
             let sql = "INSERT INTO entries (record, kind, scope) VALUES (?1, ?2, ?3)";

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use workflow_base::home::STORE_FILE;
+use workflow_base::home::{self, STORE_FILE};
 use workflow_base::wording::{list, quote};
 
 use super::{Choices, Code, Error};
@@ -75,10 +75,9 @@ pub enum Invalid {
     #[error("This workflow has no project folder to take files from. Set one first.")]
     NoProject,
 
-    #[error("The home folder is unknown. Set HOME (USERPROFILE on Windows).")]
+    #[error("{}", home::Error::Unknown)]
     NoHome,
-    #[error("{} holds a variable that has no value here. Write the absolute path instead.",
-            quote(written))]
+    #[error("{}", home::Error::Unexpanded(written.clone()))]
     UnexpandedVariable { written: String },
     #[error("{detail}. Give an absolute path.")]
     BadPath { detail: String },

@@ -10,8 +10,7 @@ use crate::model::{Status, TaskId};
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Refusal {
-    #[error("{workflow} is archived, so stop work on it. Only if the user wants it back, edit the \
-             workflow with unarchive: true.")]
+    #[error("{workflow} is archived, so stop work on it.")]
     Archived { workflow: String },
     #[error("{workflow} is not archived. Archive it first.")]
     NotArchived { workflow: String },
@@ -44,13 +43,11 @@ pub enum Refusal {
     #[error("{task} is not ready: it waits for {}. Finish that first, or leave task_id out.",
             list(blockers.iter().map(|(id, status)| format!("{id} ({status})"))))]
     NotReady { task: TaskId, blockers: Vec<(TaskId, Status)> },
-    #[error("{task} is assigned to the teammate {}. Leave task_id out, or pass takeover: true if \
-             the user wants you to do it.", quote(assignee))]
+    #[error("{task} is assigned to the teammate {}.", quote(assignee))]
     Assigned { task: TaskId, assignee: String },
-    #[error("{task} has been in progress with {}{} for {age}.{} If that work has stopped, pass \
-             takeover: true. Otherwise leave task_id out.", holder.as_deref().unwrap_or("no claim"),
-            if holder.is_some() && !may_be_caller { "," } else { "" },
-            if *may_be_caller { " If that is you, pass your handle as agent." } else { "" })]
+    #[error("{task} has been in progress with {}{} for {age}.",
+            holder.as_deref().unwrap_or("no claim"),
+            if holder.is_some() && !may_be_caller { "," } else { "" })]
     InProgress { task: TaskId, holder: Option<String>, may_be_caller: bool, age: String },
     #[error("{task} {} by {holder}. Leave it and claim another task.",
             if *is_finished { "was finished" } else { "is held" })]
@@ -97,6 +94,9 @@ pub enum Refusal {
     NeedsAnswer { task: TaskId },
     #[error("{task} is in review. Send it back with a comment.")]
     NeedsComment { task: TaskId },
+    #[error("{task} is finished. Reopen it first.")]
+    #[serde(rename = "finished")]
+    NeedsReopening { task: TaskId },
     #[error("Priority comes before order. Change the task's priority to put it there.")]
     Outranked,
 

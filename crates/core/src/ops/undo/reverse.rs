@@ -11,7 +11,7 @@ use crate::caller::Caller;
 use crate::db::{Record, Writer};
 use crate::model::{
     Change, Dependency, Entity, Fields, Group, Item, Note, NoteKind, Result, Setting, Status, Task,
-    fields_of, record_from, whole,
+    fields_of, record_from, record_in,
 };
 use crate::project::Project;
 use crate::rules::{
@@ -61,14 +61,6 @@ fn differing<'a>(change: &Change, now: &'a Fields) -> Vec<&'a str> {
     now.iter().filter(differs).map(|(name, _)| name.as_str()).collect()
 }
 
-fn replace<R: Record>(writer: &mut Writer, now: Option<&R>, then: Option<&R>) -> Result<()> {
-    match (now, then) {
-        (_, Some(then)) => writer.put(now, then),
-        (Some(now), None) => writer.delete(now),
-        (None, None) => Ok(()),
-    }
-}
-
 /// For a record that has to fit in with no other.
 fn revert<R: Record + DeserializeOwned>(
     writer: &mut Writer,
@@ -76,7 +68,7 @@ fn revert<R: Record + DeserializeOwned>(
     now: Option<R>,
 ) -> Result<()> {
     let then = as_before(writer, change, now.as_ref())?;
-    replace(writer, now.as_ref(), then.as_ref())
+    writer.replace(now.as_ref(), then.as_ref())
 }
 
 /// What can be checked only once every change of an entry is reversed.
@@ -170,7 +162,7 @@ impl Reversal {
 
     /// One that is already as it was needs nothing.
     fn dependency(&mut self, writer: &mut Writer, change: &Change) -> Result<()> {
-        let edge: Dependency = whole(change)?;
+        let edge: Dependency = record_in(change)?;
         match (change.before.is_some(), writer.has_dependency(edge)?) {
             (true, false) => {
                 require_task(writer, edge.task)?;
@@ -222,7 +214,7 @@ impl Reversal {
 
 /// Notes are never edited. One that comes back takes a new number if its own is in use.
 fn note(writer: &mut Writer, change: &Change, alongside: &HashSet<Uuid>) -> Result<()> {
-    let mut note: Note = whole(change)?;
+    let mut note: Note = record_in(change)?;
     require_task(writer, note.task)?;
     let notes = writer.notes(note.task)?;
     let stored = notes.iter().find(|other| other.uuid == note.uuid);
@@ -255,7 +247,7 @@ fn group(writer: &mut Writer, change: &Change) -> Result<()> {
         None => writer.counts(change.uuid)?.total() == 0,
     };
     require(writer, fits, Entity::Group, change.uuid)?;
-    replace(writer, now.as_ref(), then.as_ref())
+    writer.replace(now.as_ref(), then.as_ref())
 }
 
 /// Returns the item as it now is.
@@ -267,7 +259,7 @@ fn context_item(writer: &mut Writer, change: &Change) -> Result<Option<Item>> {
     {
         require(writer, other.uuid == then.uuid, Entity::ContextItem, other.uuid)?;
     }
-    replace(writer, now.as_ref(), then.as_ref()).map(|()| then)
+    writer.replace(now.as_ref(), then.as_ref()).map(|()| then)
 }
 
 /// A project that was made stays: other workflows may have joined it, and an empty one shows
@@ -282,5 +274,5 @@ fn project(writer: &mut Writer, change: &Change) -> Result<()> {
         let is_free = writer.project_at(folder)?.is_none_or(|other| other == change.uuid);
         require(writer, is_free, Entity::Project, change.uuid)?;
     }
-    replace(writer, now.as_ref(), then.as_ref())
+    writer.replace(now.as_ref(), then.as_ref())
 }

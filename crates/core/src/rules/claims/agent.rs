@@ -14,7 +14,7 @@ impl Agent {
     /// The agent is stored by its first [`Agent::check_in`].
     fn new(writer: &Writer, label: Option<String>, client: Option<String>) -> Result<Self> {
         let word = HANDLE_WORDS[usize::from(Uuid::new_v4().as_bytes()[0]) % HANDLE_WORDS.len()];
-        let handle = format!("{word}-{}", writer.agent_count()? + 1);
+        let handle = format!("{word}-{}", writer.last_agent_number()? + 1);
         Ok(Self { handle, label, client, workflow: writer.workflow, ..Self::default() })
     }
 

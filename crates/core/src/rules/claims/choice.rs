@@ -167,26 +167,26 @@ impl Busy {
     fn among(&self, counts: impl Fn(&TaskFiles) -> bool) -> Rivals<'_> {
         let tasks = self.tasks.iter().filter(|own| counts(own));
         let entries = tasks.flat_map(|own| own.files.iter().map(|file| (&own.task, &**file)));
-        let entries: Vec<Entry> = entries.collect();
+        let entries: Vec<ListedPath> = entries.collect();
         let names = file_names(entries.iter().map(|(_, file)| *file));
         Rivals { files: &self.files, entries, names, resolved: OnceCell::new() }
     }
 }
 
 /// A path, folder or glob, with the task that lists it.
-type Entry<'a> = (&'a Task, &'a str);
+type ListedPath<'a> = (&'a Task, &'a str);
 
 struct Rivals<'a> {
     files: &'a ProjectFiles,
-    entries: Vec<Entry<'a>>,
+    entries: Vec<ListedPath<'a>>,
     /// Of the files, if there is no folder or glob among them.
     names: Option<HashSet<String>>,
-    resolved: OnceCell<Footprint<Entry<'a>>>,
+    resolved: OnceCell<Footprint<ListedPath<'a>>>,
 }
 
 impl<'a> Rivals<'a> {
     /// An entry that could name the same file as one of `own`.
-    fn sharing(&self, own: &[String]) -> Option<Entry<'a>> {
+    fn sharing(&self, own: &[String]) -> Option<ListedPath<'a>> {
         let own = own.iter().take(limits::COMPARED_FILES).map(String::as_str);
         // Files of other names differ wherever they lie, which spares most claims a look for them.
         let names = self.names.as_ref().zip(file_names(own.clone()));
@@ -204,7 +204,7 @@ impl<'a> Rivals<'a> {
     }
 
     /// An entry of which `file` is the ending, or the other way round, where both are only planned.
-    fn planning(&self, file: &str) -> Option<Entry<'a>> {
+    fn planning(&self, file: &str) -> Option<ListedPath<'a>> {
         let means = |ending: &str, path: &str| {
             let path = [self.files.normalise(path)];
             self.files.resolve(ending, &path) == path

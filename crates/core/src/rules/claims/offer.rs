@@ -17,7 +17,7 @@ use crate::model::{
 use crate::rules::blockers_of;
 use crate::rules::lookup::{find_group, find_task};
 
-pub(crate) enum Offer {
+pub(crate) enum Availability {
     Task(Box<Choice>),
     Later(Vec<Notice>),
     Never(Vec<Notice>),
@@ -28,7 +28,7 @@ pub(crate) fn offer(
     workflow: &Workflow,
     agent: Option<&Agent>,
     request: &ClaimRequest,
-) -> Result<Offer> {
+) -> Result<Availability> {
     let group = request.group_id.as_deref().map(|group| find_group(rows, workflow, group));
     let group = group.transpose().at("group_id")?;
     if let Some(reference) = &request.task_id {
@@ -39,12 +39,12 @@ pub(crate) fn offer(
         return Err(Invalid::TakeoverWithoutTask).at("takeover");
     }
     match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid))? {
-        Some(choice) => Ok(Offer::Task(choice.into())),
+        Some(choice) => Ok(Availability::Task(choice.into())),
         None => offer_nothing(rows, workflow, group),
     }
 }
 
-fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Result<Offer> {
+fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Result<Availability> {
     let owner: Uuid = group.as_ref().map_or(workflow.uuid, |group| group.uuid);
     let counts = rows.counts(owner)?;
     let mut why = match (&group, counts.is_complete()) {
@@ -57,14 +57,14 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
         && !all.has_work_in_flight()
         && !rows.has_ready_task(workflow.uuid)?;
     if counts.is_complete() || is_parked {
-        return Ok(Offer::Never(why));
+        return Ok(Availability::Never(why));
     }
     let held = held_long_by_teammates(rows, workflow.uuid)?;
     why.extend((!held.is_empty()).then_some(Notice::HeldByTeammates(held)));
     // With no claim to lapse, such a task could keep agents waiting for ever.
     let unclaimed = TaskLink::ids(&rows.unclaimed_in_progress(workflow.uuid)?);
     why.extend((!unclaimed.is_empty()).then_some(Notice::Unclaimed(unclaimed)));
-    Ok(Offer::Later(why))
+    Ok(Availability::Later(why))
 }
 
 /// For longer than a lease.
@@ -90,10 +90,11 @@ fn offer_named(
     task: Task,
     agent: Option<&Agent>,
     request: &ClaimRequest,
-) -> Result<Offer> {
+) -> Result<Availability> {
     let (id, status) = (task.id, task.status);
     // To a caller that waits, it is an answer and no failure.
-    let refuse = |offer: fn(Vec<Notice>) -> Offer, refusal: Refusal| match request.will_wait {
+    let refuse = |offer: fn(Vec<Notice>) -> Availability, refusal: Refusal| match request.will_wait
+    {
         true => Ok(offer(vec![Notice::Refused(refusal.into())])),
         false => Err(refusal.into()),
     };
@@ -104,22 +105,22 @@ fn offer_named(
         return Err(Refusal::Assigned { task: id, assignee: assignee.to_owned() }.into());
     }
     if let Some(block) = Block::of(rows, &task)? {
-        return refuse(Offer::Later, block.refusal(&task));
+        return refuse(Availability::Later, block.refusal(&task));
     }
     match status {
         Status::Completed | Status::Cancelled => {
-            refuse(Offer::Never, Refusal::ClaimOfFinished { task: id, status })
+            refuse(Availability::Never, Refusal::ClaimOfFinished { task: id, status })
         }
-        Status::Review => refuse(Offer::Later, Refusal::AwaitsReview { task: id }),
-        Status::Deferred => refuse(Offer::Never, Refusal::Deferred { task: id }),
+        Status::Review => refuse(Availability::Later, Refusal::AwaitsReview { task: id }),
+        Status::Deferred => refuse(Availability::Never, Refusal::Deferred { task: id }),
         Status::Pending if !rows.is_free(task.uuid)? => {
             let blockers =
                 blockers_of(rows, task.uuid)?.iter().map(|it| (it.id, it.status)).collect();
-            refuse(Offer::Later, Refusal::NotReady { task: id, blockers })
+            refuse(Availability::Later, Refusal::NotReady { task: id, blockers })
         }
         Status::InProgress if !is_own && !request.takeover => match rows.holder_of(&task)? {
             Some(holder) if Leases::new(rows).has_left(&holder, &task)? => {
-                Ok(Offer::Task(Choice::of(rows, task, agent)?.into()))
+                Ok(Availability::Task(Choice::of(rows, task, agent)?.into()))
             }
             holder => Err(Error::from(Refusal::InProgress {
                 task: id,
@@ -128,7 +129,7 @@ fn offer_named(
                 age: age(task.claimed_at.or(task.started_at).unwrap_or(rows.now), rows.now),
             })),
         },
-        _ => Ok(Offer::Task(Choice::of(rows, task, agent)?.into())),
+        _ => Ok(Availability::Task(Choice::of(rows, task, agent)?.into())),
     }
 }
 

@@ -19,8 +19,8 @@ pub(crate) fn check_move_by_hand(rows: Rows, task: &Task, to: Status) -> Result<
         (_, Status::InProgress) => {
             refuse_if_asking(rows, task).and_then(|()| refuse_if_waiting(rows, task))
         }
-        (status, Status::Blocked | Status::Review) if status.is_finished() => {
-            Err(Refusal::Finished { task: task.id, status }.into())
+        (from, Status::Blocked | Status::Review) if from.is_finished() => {
+            Err(Refusal::NeedsReopening { task: task.id }.into())
         }
         _ => Ok(()),
     }

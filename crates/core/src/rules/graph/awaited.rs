@@ -37,11 +37,11 @@ pub(crate) fn blockers_of(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
 pub(crate) struct Blockers {
     /// For each task that was read, the nearest obstacle at or above it.
     nearest: HashMap<Uuid, Option<usize>>,
-    obstacles: Vec<Obstacle>,
+    obstacles: Vec<StuckTask>,
 }
 
 /// A task that holds up all beneath it: it is blocked or deferred, or has unmet dependencies.
-struct Obstacle {
+struct StuckTask {
     task: TaskLink,
     unmet: Vec<TaskLink>,
     above: Option<usize>,
@@ -69,7 +69,7 @@ impl Blockers {
         for uuid in unread.into_iter().rev() {
             let (task, unmet) = (rows.task_link(uuid)?, unfinished(rows.dependencies_of(uuid)?));
             if task.status.pauses_subtasks() || !unmet.is_empty() {
-                self.obstacles.push(Obstacle { task, unmet, above });
+                self.obstacles.push(StuckTask { task, unmet, above });
                 above = Some(self.obstacles.len() - 1);
             }
             self.nearest.insert(uuid, above);

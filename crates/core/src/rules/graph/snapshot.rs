@@ -1,6 +1,7 @@
 //! A whole workflow in memory, for the views that show all of it.
 
 use std::collections::HashMap;
+use std::mem::replace;
 
 use uuid::Uuid;
 
@@ -78,6 +79,22 @@ impl Snapshot {
 
     pub(crate) fn events(&self) -> impl Iterator<Item = Event<usize>> + use<> {
         (0..self.nodes.len()).flat_map(|at| [Event::Start(at), Event::Finish(at)])
+    }
+
+    /// Each after all that it waits for, and otherwise in id order.
+    pub(crate) fn events_in_order(&self) -> Vec<Event<usize>> {
+        let slots = 2 * self.nodes.len();
+        let (mut is_entered, mut is_placed) = (vec![false; slots], vec![false; slots]);
+        let mut stack: Vec<_> = (0..self.nodes.len()).rev().map(Event::Finish).collect();
+        let mut order = Vec::with_capacity(slots);
+        while let Some(&event) = stack.last() {
+            if !replace(&mut is_entered[event.slot()], true) {
+                stack.extend(self.before(event).filter(|before| !is_entered[before.slot()]));
+            } else if stack.pop().is_some() && !replace(&mut is_placed[event.slot()], true) {
+                order.push(event);
+            }
+        }
+        order
     }
 
     /// The events that an event waits for directly.

@@ -43,7 +43,11 @@ fn teammate_meant(writer: &mut Writer, share: Share, name: String) -> String {
 }
 
 /// Unfinished subtasks that had the task's former assignee follow it to the new one.
-pub(crate) fn hand_down(writer: &mut Writer, task: Uuid, former: &Option<String>) -> Result<()> {
+pub(crate) fn assign_subtasks(
+    writer: &mut Writer,
+    task: Uuid,
+    former: &Option<String>,
+) -> Result<()> {
     let assignee = writer.task(task)?.assignee;
     let mut due = writer.subtasks(task)?;
     while let Some(link) = due.pop() {

@@ -28,6 +28,8 @@ pub struct Forecast {
     pub measured_tasks: u32,
     /// Given estimates count for this share of what they say: 10 where work is ten times faster.
     pub given_estimate_percent: u32,
+    /// Work is left, none of it has an estimate, and no time has been measured.
+    pub is_guess: bool,
 }
 
 impl Forecast {
@@ -44,6 +46,9 @@ impl Forecast {
         let path = plan.critical_path(estimates);
         let critical_seconds = path.iter().map(|&at| estimates.left[at]).sum();
         let simulation = Simulation::of(plan, estimates);
+        let tasks = plan.nodes.iter().map(|node| &node.task);
+        let left = tasks.filter(|task| !task.status.is_finished());
+        let longest_given = left.map(|task| task.estimated_minutes).max();
         Ok(Self {
             agents,
             minutes: in_minutes(simulation.run(agents as usize).seconds),
@@ -53,6 +58,7 @@ impl Forecast {
             useful_agents: useful_agents(&simulation, estimates) as u32,
             measured_tasks: estimates.measured_tasks as u32,
             given_estimate_percent: (100.0 * estimates.factor_for_given).round() as u32,
+            is_guess: longest_given == Some(None) && estimates.measured_tasks == 0,
         })
     }
 }

@@ -18,7 +18,7 @@ pub(super) struct Simulation<'a> {
     places: Vec<usize>,
 }
 
-pub(super) struct Run {
+pub(super) struct Simulated {
     pub seconds: u64,
     pub most_at_once: usize,
 }
@@ -50,7 +50,7 @@ impl<'a> Simulation<'a> {
         Self { plan, seconds: &estimates.left, followers, awaited_counts, in_order, places }
     }
 
-    pub(super) fn run(&self, agents: usize) -> Run {
+    pub(super) fn run(&self, agents: usize) -> Simulated {
         let last_group = self.plan.nodes.iter().filter_map(|node| node.group).max();
         let mut ready = Ready {
             all: BTreeSet::new(),
@@ -60,7 +60,7 @@ impl<'a> Simulation<'a> {
         let first = self.plan.events().filter(|event| self.awaited_counts[event.slot()] == 0);
         self.pass(first.collect(), &mut ready);
 
-        let mut run = Run { seconds: 0, most_at_once: 0 };
+        let mut run = Simulated { seconds: 0, most_at_once: 0 };
         let mut running = BinaryHeap::new();
         // The group of each idle agent's last task. Those who have just finished claim first.
         let mut idle: Vec<Option<usize>> = Vec::new();

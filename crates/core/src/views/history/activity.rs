@@ -12,7 +12,7 @@ use super::summary::ChangeSummary;
 use crate::caller::Caller;
 use crate::db::{Rows, Steps, Store};
 use crate::model::{
-    Action, Actor, Conflict, Direction, Entity, Entry, Result, Workflow, short_id, whole,
+    Action, Actor, Conflict, Direction, Entity, Entry, Result, Workflow, record_in, short_id,
 };
 use crate::rules::{read_in, visible_workflows, workflow_to_read};
 
@@ -60,7 +60,7 @@ impl Entry {
                 && change.before.is_none()
         });
         let Some(raised) = raised else { return Ok(self.person.clone()) };
-        let loser = whole::<Conflict>(raised)?.person;
+        let loser = record_in::<Conflict>(raised)?.person;
         let is_own = rows.share(self.workflow)?.is_some_and(|share| share.person == loser);
         Ok(Some(loser).filter(|_| !is_own))
     }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 use self::query::Query;
 use crate::caller::Caller;
 use crate::context::Sources;
-use crate::db::{HitKind, Match, Rows, Source, Store, search_index, text_of, text_of_table};
+use crate::db::{HitKind, IndexedRecord, Match, Rows, Store, search_index, text_of, text_of_table};
 use crate::model::{Actor, At, Body, Counted, Result, TaskId, Wanted, Workflow, limits};
 use crate::rules::{visible_workflows, workflow_to_read};
 
@@ -53,30 +53,6 @@ impl Hit {
             (false, true) => title,
             (false, false) => format!("{title}: {excerpt}"),
         }
-    }
-}
-
-/// A hit as agents and scripts read it.
-#[derive(Debug, Clone, Serialize)]
-pub struct HitView {
-    pub kind: HitKind,
-    pub workflow_id: String,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub project_wide: bool,
-    #[serde(rename = "ref")]
-    pub reference: String,
-    pub snippet: String,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub stale: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub missing: bool,
-}
-
-impl From<&Hit> for HitView {
-    fn from(hit: &Hit) -> Self {
-        let Hit { kind, project_wide, stale, missing, .. } = *hit;
-        let (workflow_id, reference) = (hit.workflow_id.clone(), hit.reference.clone());
-        Self { kind, workflow_id, project_wide, reference, snippet: hit.snippet(), stale, missing }
     }
 }
 
@@ -137,12 +113,13 @@ impl Scope {
         for workflow in searched {
             if let Some(id) = task {
                 let task = rows.task_with_id(workflow.uuid, id)?;
-                found.extend(
-                    task.map(|task| Match { source: Source::Task(task.uuid), kind: HitKind::Task }),
-                );
+                found.extend(task.map(|task| Match {
+                    source: IndexedRecord::Task(task.uuid),
+                    kind: HitKind::Task,
+                }));
             } else if workflow.id().eq_ignore_ascii_case(typed) {
                 found.push(Match {
-                    source: Source::Workflow(workflow.uuid),
+                    source: IndexedRecord::Workflow(workflow.uuid),
                     kind: HitKind::Workflow,
                 });
             }
@@ -207,7 +184,7 @@ fn hits_of(
     matches: &[Match],
 ) -> Result<Vec<(Closeness, Hit)>> {
     let typed = typed.trim().trim_matches(['"', '\'']).to_lowercase();
-    let mut hits: Vec<(Source, Closeness, Hit)> = Vec::new();
+    let mut hits: Vec<(IndexedRecord, Closeness, Hit)> = Vec::new();
     let mut projects = HashMap::new();
     for &Match { source, kind } in matches {
         // It may have changed or gone since it was indexed, a moment ago.
@@ -217,7 +194,7 @@ fn hits_of(
         };
         let Some(workflow) = scope.workflows.get(&entry.scope) else { continue };
         let (mut stale, mut missing, mut has_changed) = (false, false, false);
-        if let (Source::Item(uuid), HitKind::FileSummary | HitKind::Schema) = (source, kind)
+        if let (IndexedRecord::Item(uuid), HitKind::FileSummary | HitKind::Schema) = (source, kind)
             && let Some(item) = rows.context_item_with_uuid(uuid)?
         {
             let sources = match projects.entry(entry.scope) {

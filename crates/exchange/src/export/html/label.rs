@@ -1,7 +1,7 @@
 //! Fits names into boxes. SVG does not wrap, and the reader's font is unknown, so widths are
 //! estimates that lean wide.
 
-use crate::text::one_line;
+use workflow_base::wording::one_line;
 
 /// More than any box shows.
 const LONGEST: usize = 200;

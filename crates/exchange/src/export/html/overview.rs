@@ -50,8 +50,8 @@ fn figures(report: &Report, words: Words) -> String {
         figures += &figure(&words.against_estimate(), &format!("{}%", both.percent()), &detail);
     }
     if let Some(forecast) = &report.forecast {
-        let detail = words
-            .left_for(words.agent_count(forecast.agents), prose::basis(report, forecast, words));
+        let detail =
+            words.left_for(words.agent_count(forecast.agents), prose::basis(forecast, words));
         figures += &figure(&words.remaining(), &words.minutes(forecast.minutes), &detail);
     }
     figures

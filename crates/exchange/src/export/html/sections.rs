@@ -6,7 +6,7 @@ use super::tasks::Listed;
 use super::{MOST_ROWS, escape, list_section, note, row, table};
 use crate::export::files::touched;
 use crate::report::words::Words;
-use crate::report::{Room, prose};
+use crate::report::{Caps, prose};
 
 pub(super) fn stalls(report: &Report, listed: &Listed, words: Words) -> String {
     let stalls = &report.stalls;
@@ -56,7 +56,7 @@ pub(super) fn files(full: &FullReport, listed: &Listed, words: Words) -> String 
 }
 
 pub(super) fn times(report: &Report, words: Words) -> String {
-    let room = Room { tasks: MOST_ROWS, rows: MOST_ROWS, characters: usize::MAX };
+    let caps = Caps { tasks: MOST_ROWS, rows: MOST_ROWS, characters: usize::MAX };
     let section = |mut times: prose::TimeTable| {
         times.rows.iter_mut().for_each(|cells| cells[0] = escape(&cells[0]));
         let rows: String = times.rows.iter().map(|cells| row(cells)).collect();
@@ -69,5 +69,5 @@ pub(super) fn times(report: &Report, words: Words) -> String {
             table("times", &times.header, &rows)
         )
     };
-    prose::time_tables(report, room, words).into_iter().map(section).collect()
+    prose::time_tables(report, caps, words).into_iter().map(section).collect()
 }

@@ -19,8 +19,8 @@ use body::TaskBody;
 use statuses::Statuses;
 use task::{Id, TaskFile, TaskFolder};
 
-/// Of two tasks with one id, references mean the one on the earlier shelf.
-const SHELVES: [(&str, TaskFolder); 5] = [
+/// Of two tasks with one id, references mean the one in the earlier folder.
+const TASK_FOLDERS: [(&str, TaskFolder); 5] = [
     ("tasks", TaskFolder::Live),
     ("completed", TaskFolder::Completed),
     ("drafts", TaskFolder::Drafts),
@@ -45,12 +45,12 @@ pub(super) fn read_task(text: &str, path: &Path) -> Option<Plan> {
 /// `folder` is a project, its backlog, or a folder of task files. `None` if it is none of them.
 pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<Plan>> {
     let finder = Finder { files };
-    let (root, shelves) = match finder.backlog_of(folder) {
+    let (root, task_folders) = match finder.backlog_of(folder) {
         Some(root) => {
-            let shelf =
-                |(name, shelf): &(&str, TaskFolder)| Some((finder.at(&root, name)?, *shelf));
-            let shelves = SHELVES.iter().filter_map(shelf).collect();
-            (root, shelves)
+            let place =
+                |(name, place): &(&str, TaskFolder)| Some((finder.at(&root, name)?, *place));
+            let task_folders = TASK_FOLDERS.iter().filter_map(place).collect();
+            (root, task_folders)
         }
         None if finder.holds_tasks(folder) => {
             (folder.to_owned(), vec![(folder.to_owned(), TaskFolder::Live)])
@@ -61,7 +61,7 @@ pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<P
     let mut plan = Plan::from_tool(SourceFormat::BacklogMd, &config.text(&["project_name"]));
     let columns = config.texts(&["statuses"]);
     let statuses = Statuses { columns, default: config.text(&["default_status"]) };
-    for (folder, shelf) in shelves {
+    for (folder, place) in task_folders {
         for path in finder.markdown_in(&folder) {
             let text = match finder.text(&path) {
                 Err(error) if error.code() == Code::TooLarge => return Err(error),
@@ -69,7 +69,7 @@ pub(super) fn read_folder(files: &SourceFiles, folder: &Path) -> Result<Option<P
             };
             let stem = path.file_stem().unwrap_or_default().to_string_lossy();
             match text.as_deref().map_err(String::as_str).and_then(|t| TaskFile::of(t, &stem)) {
-                Ok(file) => file.add_to(&mut plan, shelf, &statuses),
+                Ok(file) => file.add_to(&mut plan, place, &statuses),
                 Err(problem) => {
                     let name = path.strip_prefix(&root).unwrap_or(&path).to_string_lossy();
                     plan.note(FindingKind::Unreadable, &name, problem);
@@ -136,8 +136,8 @@ impl Finder<'_> {
     }
 
     fn is_backlog(&self, folder: &Path) -> bool {
-        let mut shelves = SHELVES.iter().filter_map(|(name, _)| self.at(folder, name));
-        shelves.any(|shelf| self.holds_tasks(&shelf))
+        let mut task_folders = TASK_FOLDERS.iter().filter_map(|(name, _)| self.at(folder, name));
+        task_folders.any(|place| self.holds_tasks(&place))
             || USUAL_NAMES.iter().any(|name| is_called(folder, name))
                 && self.own_config(folder).is_some()
     }

@@ -93,13 +93,13 @@ impl<'a> TaskFile<'a> {
         Ok(Self { task, fields, body })
     }
 
-    pub(super) fn add_to(self, plan: &mut Plan, shelf: TaskFolder, statuses: &Statuses) {
+    pub(super) fn add_to(self, plan: &mut Plan, place: TaskFolder, statuses: &Statuses) {
         let Self { mut task, mut fields, body } = self;
         let written_status = fields.text(&["status"]);
-        if shelf == TaskFolder::Archive {
+        if place == TaskFolder::Archive {
             return plan.note(FindingKind::Deleted, &task.label(), "");
         }
-        if shelf == TaskFolder::Drafts || written_status.eq_ignore_ascii_case("draft") {
+        if place == TaskFolder::Drafts || written_status.eq_ignore_ascii_case("draft") {
             return plan.note(FindingKind::Draft, &task.label(), "");
         }
         let body = TaskBody::of(body);
@@ -115,8 +115,8 @@ impl<'a> TaskFile<'a> {
         }
 
         let mut values = TaskFiller { task: &mut task, findings: &mut plan.findings };
-        let by_shelf = (shelf == TaskFolder::Completed).then_some(Status::Completed);
-        match by_shelf.or_else(|| statuses.by_place(&written_status)) {
+        let by_folder = (place == TaskFolder::Completed).then_some(Status::Completed);
+        match by_folder.or_else(|| statuses.by_place(&written_status)) {
             Some(placed) if status(&written_status).is_none() => {
                 values.task.status = Some(placed);
                 values.task.describe_as("Status in the source", &written_status);

@@ -21,7 +21,7 @@ use std::path::Path;
 use workflow_core::model::SourceFormat;
 use workflow_core::transfer::Plan;
 
-use super::Options;
+use super::ReadOptions;
 pub(super) use outline::Outline;
 
 /// A pattern that is compiled on first use.
@@ -46,7 +46,7 @@ pub(super) fn cleaned(text: &str) -> Cow<'_, str> {
 }
 
 /// `None` if the text has no checklist item.
-pub(super) fn read(mut outline: Outline, file: &Path, options: Options) -> Option<Plan> {
+pub(super) fn read(mut outline: Outline, file: &Path, options: ReadOptions) -> Option<Plan> {
     outline.first_item()?;
     if spec_kit::is_plan(&outline) {
         return Some(spec_kit::read(&outline, options.infers_order_in(SourceFormat::SpecKit)));

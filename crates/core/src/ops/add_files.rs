@@ -3,7 +3,7 @@
 use workflow_outline::can_outline;
 
 use crate::caller::Caller;
-use crate::context::{Sources, stored};
+use crate::context::{Sources, stored_summary};
 use crate::db::{Outcome, Store};
 use crate::model::{
     Action, At, Body, Counted, FileState, FileSummary, Invalid, Item, Kind, NotFound, Result,
@@ -50,7 +50,7 @@ pub fn refresh_summaries(
         let mut items = rows.context_items(workflow.context_owner())?;
         items.retain(|item| path.is_none_or(|path| item.name == path));
         let refresh = |item: Item| {
-            let old = stored(&item).filter(|old| {
+            let old = stored_summary(&item).filter(|old| {
                 sources.state(&item.name, old) == FileState::Stale
                     && sources.can_refresh(&item.name, old)
             })?;
