@@ -37,6 +37,8 @@ fn an_invalid_argument_is_named() {
         ("create", json!({ "feature_name": "X", "project": "relative/path" }), &["project:", "absolute"]),
         ("create", json!({ "feature_name": "X", "project": "~" }), &["project:", "home folder"]),
         ("create", json!({ "feature_name": "X", "project": "~/absent" }), &["project:", "not a folder"]),
+        ("create", json!({ "feature_name": "X", "template": "crud", "variables": ["Order"] }), &["[0]", "name=value"]),
+        ("create", json!({ "feature_name": "X", "template": "crud", "language": "fr" }), &["language", "en or zh"]),
         ("create", json!("not an object"), &["arguments:", "an object"]),
         ("create", json!([1]), &["arguments:", "a list"]),
         ("create", plan(json!(["A", { "description": "No name" }])), &["tasks[1].name:"]),
@@ -68,7 +70,10 @@ fn an_invalid_argument_is_named() {
         ("show_dependency_graph", json!({ "format": "png" }), &["format:", "mermaid"]),
         ("create_task_group", json!({ "name": "G" }), &["task_ids: is required"]),
         ("add_file_summary", json!({ "description": "No path" }), &["file_path: is required"]),
-        ("add_db_schema", json!({ "table_name": "t" }), &["schema: is required"]),
+        ("add_db_schema", json!({}), &["table_name", "ddl"]),
+        ("add_db_schema", json!({ "ddl": "SELECT 1;" }), &["ddl:", "CREATE TABLE", "SELECT"]),
+        ("add_db_schema", json!({ "ddl": "CREATE TABLE a (b INT)", "schema": { "columns": ["c"] } }), &["one of the two"]),
+        ("add_db_schema", json!({ "table_name": "t" }), &["schema: is required", "columns"]),
         ("add_db_schema", json!({ "table_name": "t", "schema": {} }), &["schema: is empty"]),
         ("add_db_schema", json!({ "table_name": "t", "schema": "id int" }), &["schema:", "an object"]),
         ("add_code_standard", json!({ "name": "N", "content": " " }), &["content:"]),
@@ -111,18 +116,6 @@ fn input_over_a_limit_is_named_with_the_limit() {
         ("create", json!({ "feature_name": "X", "tasks": nested(62) }), &["65 levels", "64"]),
         ("create", json!({ "feature_name": "X", "description": "x".repeat(20 << 20) }), &["8 MiB"]),
     ]);
-}
-
-#[test]
-fn input_at_the_limits_is_taken() {
-    let (name, text) = ("名".repeat(500), "x".repeat(256 * 1024));
-    let mut tasks = vec![json!("A"); 4999];
-    tasks.push(json!({ "name": name, "description": text, "dependencies": (1..=1000).collect::<Vec<_>>() }));
-    let reply = Scratch::new()
-        .without_project()
-        .call("create", json!({ "feature_name": name, "tasks": tasks }));
-    assert_eq!((&reply["task_count"], &reply["task_ids_count"]), (&json!(5000), &json!(5000)));
-    assert_mentions(&reply["warnings"], &["task_ids shows the first", "of 5000"]);
 }
 
 #[test]

@@ -121,6 +121,10 @@ fn errors_speak_of_what_a_person_types() {
     check(&["show", "Plam"], "not_found", "'Plan'");
     check(&["add", "Plan", "C", "--after", "9"], "not_found", "--depends-on: no task '9'");
     check(&["done", "Plan", "B"], "conflict", "Reopen it in the window");
+    check(&["answer", "Plan", "1", "Yes"], "conflict", "task-1");
+    check(&["approve", "Plan", "1"], "conflict", "task-1");
+    check(&["send-back", "Plan", "1", " "], "invalid_argument", "empty");
+    check(&["config", "lease"], "not_found", "lease_minutes");
     check(&["purge", "Plan"], "conflict", "workflow-manager archive");
     shell.run(&["archive", "Plan"]);
     check(&["done", "Plan", "A"], "conflict", "workflow-manager unarchive");

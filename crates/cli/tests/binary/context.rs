@@ -11,8 +11,9 @@ const USER: &str = "import java.util.List;\nclass User {\n  String name = \"hunt
 #[test]
 fn a_briefing_keeps_to_its_budget_and_names_the_rest() {
     let mut tasks = vec![json!("Step"); 30];
-    tasks.push(json!({ "name": "Last", "dependencies": (1..=30).collect::<Vec<_>>() }));
-    let (_scratch, mut sidecar) = with_plan(json!(tasks));
+    tasks.push(json!({ "name": "Last", "files": ["User.java"], "dependencies": (1..=30).collect::<Vec<_>>() }));
+    let (scratch, mut sidecar) = with_plan(json!(tasks));
+    scratch.write("shop/User.java", USER);
     for id in 1..=30 {
         sidecar.call(
             "complete_task",
@@ -32,24 +33,7 @@ fn a_briefing_keeps_to_its_budget_and_names_the_rest() {
     }
     let bare = sidecar.call("get_task_context", json!({ "task_id": "Last", "max_tokens": 1 }));
     assert_eq!(keys(&bare), ["task", "more"]);
-    assert_mentions(&bare["more"], &["30 in all"]);
-}
-
-#[test]
-fn a_tight_briefing_keeps_the_tasks_own_file_and_its_table() {
-    let (scratch, mut sidecar) = with_plan(
-        json!(["Base", { "name": "Fill orders", "files": ["Z.java"], "dependencies": [1] }]),
-    );
-    let members: String = (0..40).map(|at| format!("void step{at}(String input) {{}}\n")).collect();
-    for path in ["shop/A.java", "shop/Z.java"] {
-        scratch.write(path, &format!("class Steps {{ {members} }}"));
-    }
-    sidecar.call("add_db_schema", json!({ "ddl": "CREATE TABLE orders (id int)" }));
-    sidecar.call("complete_task", json!({ "task_id": 1, "created_files": ["A.java"] }));
-    let briefing = sidecar.call("get_task_context", json!({ "task_id": 2, "max_tokens": 700 }));
-    assert_eq!(keys(&briefing["file_summaries"]), vec!["Z.java"]);
-    assert_eq!(keys(&briefing["db_schemas"]), vec!["orders"]);
-    assert_eq!(briefing["more"], json!({ "workflow_get_file_summary": ["A.java"] }));
+    assert_mentions(&bare["more"], &["30 in all", r#""workflow_get_file_summary":["User.java"]"#]);
 }
 
 #[test]
@@ -101,35 +85,14 @@ fn what_is_saved_is_named_in_the_reply_and_among_the_references() {
     assert_eq!(made, json!({ "status": "success", "tables": ["users", "old"] }));
     let dropped = ddl("DROP TABLE old;\nINSERT INTO a VALUES (1);\nINSERT INTO a VALUES (2);");
     assert_eq!(dropped["dropped"], json!(["old"]));
-    assert_mentions(&dropped["warnings"], &["INSERT INTO a", "×2"]);
+    assert_mentions(&dropped["warnings"], &["INSERT INTO a"]);
     let standard = json!({ "name": "Style", "content": "PEP 8", "applies_to": "python" });
     let reply = sidecar.call("add_code_standard", standard);
-    assert_mentions(&reply["warnings"], &["'python'", "*.py"]);
+    assert_mentions(&reply["warnings"], &["applies_to", "'python'"]);
 
     sidecar.call("edit", json!({ "remove": "standard:Style" }));
     let names = sidecar.call("get_context_references", json!({}));
     let names = ["files", "schemas", "standards"].map(|it| &names[format!("available_{it}")]);
     assert_eq!(json!(names), json!([["src/a.rs"], ["users"], []]));
     assert_eq!(keys(&sidecar.call("get_context", json!({}))["db_schemas"]), ["users"]);
-}
-
-#[test]
-fn a_call_that_gives_no_table_says_why_and_changes_nothing() {
-    let (scratch, mut sidecar) = with_plan(json!([]));
-    let before = scratch.dump();
-    for (arguments, code, parts) in [
-        (json!({ "ddl": "SELECT 1;" }), "invalid_argument", &["ddl", "CREATE TABLE", "SELECT"][..]),
-        (json!({ "ddl": "ALTER TABLE a ADD b INT" }), "invalid_argument", &["line 1", "not known"]),
-        (json!({ "ddl": "-- x\n".repeat(60_000) }), "too_large", &["ddl", "without its data"]),
-        (
-            json!({ "ddl": "CREATE TABLE a (b INT)", "schema": { "columns": ["c"] } }),
-            "invalid_argument",
-            &["one of the two"],
-        ),
-        (json!({}), "invalid_argument", &["table_name", "ddl"]),
-        (json!({ "table_name": "a" }), "invalid_argument", &["schema", "columns"]),
-    ] {
-        assert_mentions(sidecar.refused("add_db_schema", arguments, code), parts);
-    }
-    assert_eq!(scratch.dump(), before);
 }

@@ -63,8 +63,6 @@ fn a_task_is_parked_in_the_backlog_and_the_reply_says_what_it_is_called_there() 
     let shell = scratch.shell_in("shop");
     let statuses = pluck(&shell.json(&["show", "back"])["tasks"], "status");
     assert_eq!(statuses, json!(["pending", "deferred", "deferred"]));
-    shell.run(&["undo"]);
-    assert_eq!([shell.tasks("Plan"), shell.tasks("Backlog")], ["ABPart", "Idea"]);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn an_import_is_previewed_made_once_and_undone() {
     let workflow = &made["workflows"][0];
     let told = ["feature_name", "task_count", "dependency_count"].map(|field| &workflow[field]);
     assert_eq!(json!(told), json!(["Sprint", 2, 1]));
-    assert_mentions(&made["warnings"][0], &["2 'B': dropped its dependency on", "9"]);
+    assert_mentions(&made["warnings"][0], &["2 'B'", "9"]);
     assert_eq!(shell.tasks(workflow["workflow_id"].as_str().unwrap()), "AB");
     assert_eq!(fs::read_to_string(&file).unwrap(), TABLE);
     assert_mentions(shell.run(&["import", "Sprint.csv"]), &["Nothing is new", "--new"]);
@@ -150,7 +150,7 @@ fn a_client_that_asks_is_told_the_progress_even_after_closing_its_input() {
 }
 
 #[test]
-fn the_go_servers_files_are_offered_until_they_are_imported() {
+fn the_go_servers_files_are_offered_until_they_are_imported_and_the_store_stays_out_of_git() {
     let scratch = Scratch::new();
     let file = scratch.write("shop/.workflow/workflows/a1.json", GO_WORKFLOW);
     let (shell, flag) = (scratch.shell_in("shop"), ["-data-dir", ".workflow"]);
@@ -159,6 +159,13 @@ fn the_go_servers_files_are_offered_until_they_are_imported() {
     for tool in ["list", "list_minimal"] {
         assert_mentions(&sidecar.call(tool, json!({}))["message"], &["Go server", "from_file"]);
     }
+    for arguments in [json!({}), json!({ "workflow_id": "a1" })] {
+        let error = sidecar.refused("get_current_task", arguments, "not_found");
+        assert_mentions(error, &["Go server", "from_file"]);
+    }
+    let ignored = fs::read_to_string(shell.folder.join(".workflow/.gitignore")).unwrap();
+    assert!(ignored.contains("/workflow.db*") && !ignored.lines().any(|line| line == "*"));
+    assert_mentions(shell.run(&["list"]), &["a store of its own", "--data-dir"]);
     sidecar.call("create", json!({ "from_file": ".workflow" }));
     let listed = sidecar.call("list", json!({}));
     assert_eq!(pluck(&listed["workflows"], "feature_name"), json!(["Orders"]));

@@ -273,6 +273,9 @@ fn a_call_adds_5000_tasks() {
     Capped::to(LARGE_MEMORY).assert_refuses(5_000, "add_task", a_full_message);
     capped.call("add_task", json!({ "tasks": names(5_000) }));
     assert_eq!(pluck(&json!(capped.tasks()[1..]), "name"), names(5_000));
+    let made = capped.call("create", json!({ "feature_name": "B", "tasks": names(5_000) }));
+    assert_eq!([&made["task_count"], &made["task_ids_count"]], [5_000; 2]);
+    assert_mentions(&made["warnings"], &["task_ids shows the first", "of 5000"]);
 }
 
 #[test]

@@ -154,6 +154,10 @@ fn the_list_and_the_instructions_keep_to_their_token_budgets() {
         let listed = tokens(&json!(tools).to_string());
         assert!(listed <= budget, "{listed}");
     }
+    for (name, budget) in [("workflow_review_plan", 85), ("workflow_report", 60)] {
+        let entry = tools().into_iter().find(|tool| tool["name"] == name).unwrap().to_string();
+        assert!(tokens(&entry) <= budget, "{} tokens: {entry}", tokens(&entry));
+    }
     let scratch = Scratch::new();
     let server =
         crate::support::Sidecar::spawn(&mut scratch.command()).initialize("2025-11-25", json!({}));

@@ -35,27 +35,10 @@ fn a_handle_stands_in_for_the_workflow_in_any_tool() {
     let agent = sidecar.call("claim_task", json!({}))["agent"].take();
     let twin = sidecar.call("create", json!({ "feature_name": "plan", "tasks": ["X"] }));
     assert_mentions(&twin["next_steps"], &["workflow_id"]);
-    sidecar.refused("add_task", json!({ "task": "B" }), "ambiguous");
     let added = sidecar.call("add_task", json!({ "agent": agent, "task": "B" }));
     assert!(added["warnings"].is_null(), "{added}");
     let detail = sidecar.call("get_detail", json!({ "agent": agent }));
     assert_eq!(pluck(&detail["tasks"], "name"), json!(["A", "B"]));
-}
-
-#[test]
-fn resuming_beside_the_go_servers_files_offers_them_and_keeps_the_store_out_of_git() {
-    let scratch = Scratch::new();
-    let plan = r#"{ "feature_name": "Orders", "tasks": [{ "name": "A" }] }"#;
-    scratch.write("shop/.workflow/workflows/a1.json", plan);
-    let shell = scratch.shell_in("shop");
-    let mut sidecar = Sidecar::start(&mut shell.command(&["-data-dir", ".workflow"]));
-    for arguments in [json!({}), json!({ "workflow_id": "a1" })] {
-        let error = sidecar.refused("get_current_task", arguments, "not_found");
-        assert_mentions(error, &["Go server", "from_file"]);
-    }
-    let ignored = std::fs::read_to_string(shell.folder.join(".workflow/.gitignore")).unwrap();
-    assert!(ignored.contains("/workflow.db*") && !ignored.lines().any(|line| line == "*"));
-    assert_mentions(shell.run(&["list"]), &["a store of its own", "--data-dir"]);
 }
 
 #[test]

@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::shell::{Shell, printed};
-use crate::support::{Scratch, Sidecar, assert_mentions, pluck};
+use crate::shell::Shell;
+use crate::support::{Scratch, Sidecar, assert_mentions};
 
 pub fn git(shell: &Shell, arguments: &str) {
-    let mut git = shell.scratch.program("git");
-    git.args(["-c", "user.name=Tests", "-c", "user.email=tests@example.com"]);
-    printed(git.current_dir(&shell.folder).args(arguments.split(' ')).output().unwrap());
+    shell.scratch.git(&shell.folder, arguments);
 }
 
 fn repository<'a>(scratch: &'a Scratch, name: &str) -> Shell<'a> {
@@ -135,36 +133,6 @@ fn a_new_clone_goes_on_sharing() {
 }
 
 #[test]
-fn nothing_is_recognised_that_could_be_another_project() {
-    let scratch = Scratch::new();
-    let origin = remote(&scratch, "kit");
-    let start = |folder: &str, change: &str| {
-        git(&clone(&scratch, &origin, folder), change);
-        scratch.shell_in(folder)
-    };
-    let abandon = |shell: Shell, gone: &str| {
-        shell.run(&["create", "Plan"]);
-        fs::remove_dir_all(scratch.home.join(gone)).unwrap();
-    };
-    let is_empty = |shell: Shell| shell.json(&["list"])["workflows"] == json!([]);
-
-    abandon(start("copy", "remote remove origin"), "copy");
-    assert!(is_empty(start("second-copy", "remote remove origin")));
-    abandon(start("fork", "remote set-url origin /fork"), "fork");
-    assert!(is_empty(start("second-fork", "remote set-url origin /other")));
-    let unrelated = repository(&scratch, "unrelated");
-    git(&unrelated, "remote add origin /fork");
-    assert!(is_empty(unrelated));
-    abandon(start("drive/shop", "remote set-url origin /unplugged"), "drive");
-    assert!(is_empty(start("local", "remote set-url origin /unplugged")));
-
-    start("first", "status").run(&["create", "Plan"]);
-    assert!(is_empty(start("second", "status")));
-    abandon(scratch.shell_in("second"), "second");
-    assert!(is_empty(start("third", "status")));
-}
-
-#[test]
 fn the_usual_start_runs_no_git() {
     let scratch = Scratch::new();
     let shell = repository(&scratch, "shop");
@@ -186,47 +154,6 @@ fn the_usual_start_runs_no_git() {
 }
 
 #[test]
-fn a_link_joins_what_was_made_in_the_new_folder_first_and_can_be_undone() {
-    let scratch = Scratch::new();
-    let describe = |folder: &str, text: &str| {
-        let mut sidecar = scratch.in_project(folder);
-        sidecar.call("add_code_standard", json!({ "name": "Style", "content": text }));
-        sidecar.call("add_file_summary", json!({ "file_path": "both.rs", "description": text }));
-    };
-    plan(scratch.in_project("a"), "old");
-    describe("a", "Earlier");
-    rename(&scratch, "a", "b");
-    plan(scratch.in_project("b"), "new");
-    describe("b", "Later");
-    let (shell, apart) = (scratch.shell_in("b"), seen_in(&scratch, "b"));
-
-    let linked = shell.json(&["link", "old"]);
-    assert_mentions(&linked["warnings"], &["both.rs"]);
-    let names = "new,old,both.rs,new.rs,old.rs,Style,Style (2),new,old,new,old";
-    assert_eq!(seen_in(&scratch, "b"), json!(names.split(',').collect::<Vec<_>>()));
-    let asked = json!({ "workflow_id": "old", "file_path": "both.rs" });
-    assert_eq!(scratch.in_project("b").call("get_file_summary", asked)["description"], "Later");
-
-    shell.run(&["undo"]);
-    assert_eq!(seen_in(&scratch, "b"), apart);
-    scratch.shell_in(".").run(&["link", "old", "b"]);
-    assert_eq!(pluck(&shell.json(&["list"])["workflows"], "feature_name"), json!(["new", "old"]));
-}
-
-#[test]
-fn a_link_to_another_repository_takes_the_workflow_alone() {
-    let scratch = Scratch::new();
-    for name in ["blog", "shop"] {
-        repository(&scratch, name);
-        plan(scratch.in_project(name), name);
-    }
-    scratch.shell_in("blog").run(&["create", "Stray"]);
-    fs::remove_dir_all(scratch.home.join("blog")).unwrap();
-    assert_mentions(&scratch.shell_in("shop").json(&["link", "Stray"])["warnings"], &["stay"]);
-    assert_eq!(seen_in(&scratch, "shop"), json!(["Stray", "shop", "shop.rs", "shop", "shop"]));
-}
-
-#[test]
 fn a_link_to_a_second_clone_copies_the_context_and_publishes_none() {
     let scratch = Scratch::new();
     let origin = remote(&scratch, "shop");
@@ -245,22 +172,7 @@ fn a_link_to_a_second_clone_copies_the_context_and_publishes_none() {
 }
 
 #[test]
-fn a_link_takes_an_archived_workflow_and_refuses_what_is_no_folder() {
-    let scratch = Scratch::new();
-    plan(scratch.in_project("a"), "old");
-    scratch.shell_in("a").run(&["archive", "old"]);
-    rename(&scratch, "a", "b");
-    let (home, before) = (scratch.shell_in("."), scratch.dump());
-    assert_mentions(home.refused(&["link", "old"], 2), &["folder"]);
-    assert_mentions(home.refused(&["link", "old", "c"], 1), &["not a folder"]);
-    assert_eq!(scratch.dump(), before);
-    home.run(&["link", "old", "b"]);
-    scratch.shell_in("b").run(&["create", "new"]);
-    assert_eq!(seen_in(&scratch, "b"), json!(["new", "old.rs", "old", "old"]));
-}
-
-#[test]
-fn the_advice_in_a_moved_folder_brings_the_whole_project() {
+fn the_advice_in_a_moved_folder_brings_the_whole_project_and_link_needs_a_folder() {
     let scratch = Scratch::new();
     plan(scratch.in_project("a"), "old");
     let id = scratch.shell_in("a").json(&["list"])["workflows"][0]["workflow_id"].take();
@@ -273,4 +185,11 @@ fn the_advice_in_a_moved_folder_brings_the_whole_project() {
     assert_mentions(advice, &[id, "workflow_edit"]);
     sidecar.call("edit", json!({ "workflow_id": id, "project": "~/b" }));
     assert_eq!(seen_in(&scratch, "b"), whole("old"));
+
+    let (home, there, before) = (scratch.shell_in("."), scratch.shell_in("d"), scratch.dump());
+    assert_mentions(home.refused(&["link", "old"], 2), &["folder"]);
+    assert_mentions(home.refused(&["link", "old", "c"], 1), &["not a folder"]);
+    assert_eq!(scratch.dump(), before);
+    assert_mentions(&home.json(&["link", "old", "d"])["warnings"], &["'b'"]);
+    assert_eq!(there.json(&["list"])["workflows"][0]["feature_name"], "old");
 }

@@ -6,27 +6,10 @@ use workflow_core::model::{Status, TaskId};
 use workflow_core::ops::{self, TaskChange};
 use workflow_core::rules::TaskFields;
 
-use crate::support::{Sidecar, assert_mentions, last_checkpoint, with_plan};
+use crate::support::{Sidecar, assert_mentions, with_plan};
 
 fn update(sidecar: &mut Sidecar, status: Option<&str>, note: &str) -> Value {
     sidecar.call("update_progress", json!({ "task_id": 1, "status": status, "note": note }))
-}
-
-#[test]
-fn a_command_that_does_not_fit_says_why_and_changes_nothing() {
-    let (scratch, _sidecar) = with_plan(json!(["A", { "name": "B", "status": "review" }]));
-    let before = scratch.dump();
-    for (arguments, message) in [
-        (&["answer", "Plan", "1", "Yes"][..], "task-1 is pending, so it waits for no answer"),
-        (&["approve", "Plan", "1"], "cannot be approved"),
-        (&["approve", "Plam", "2"], "Nearest:"),
-        (&["send-back", "Plan", "2", " "], "Say what has to change"),
-        (&["config", "lease"], "Use: lease_minutes"),
-        (&["config", "lease_minutes", "0"], "from 1 to 10080"),
-    ] {
-        assert_mentions(scratch.shell_in(".").refused(arguments, 1), &[message]);
-    }
-    assert_eq!(scratch.dump(), before);
 }
 
 #[test]
@@ -40,32 +23,6 @@ fn the_lease_is_a_setting_that_running_sidecars_follow() {
     );
     assert_eq!(scratch.run(&["config", "lease-minutes", "5", "--json"]), "{\"lease_minutes\":5}\n");
     assert_eq!(sidecar.next_id(), "task-1");
-}
-
-#[test]
-fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
-    for words in [0, 1_400, 30_000] {
-        let (scratch, mut sidecar) =
-            with_plan(json!([{ "name": "A", "description": "word ".repeat(words) }]));
-        let agent = sidecar.call("claim_task", json!({}))["agent"].take();
-        for step in 0..9 {
-            update(
-                &mut sidecar,
-                None,
-                &format!("{step} {}", "Refactored marshalling. ".repeat(200)),
-            );
-        }
-        update(&mut sidecar, Some("blocked"), "Which?");
-        scratch.run(&["answer", "Plan", "1", "Cookies."]);
-        for budget in [1, 1_500, 6_000, 100_000] {
-            let claim = sidecar.call("claim_task", json!({ "agent": agent, "max_tokens": budget }));
-            assert_eq!(claim["answers"][0]["answer"], "Cookies.", "{words} {budget}");
-            assert_eq!(claim["more"]["workflow_get_task_output"], json!(["task-1"]));
-            if words == 0 && budget >= 6_000 {
-                assert!(last_checkpoint(&claim).starts_with('8'));
-            }
-        }
-    }
 }
 
 #[test]

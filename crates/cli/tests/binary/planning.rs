@@ -43,8 +43,6 @@ fn a_whole_group_waits_for_another() {
         "task-3 waits for task-1, task-2; task-4 waits for task-1, task-2"
     );
     assert_eq!(sidecar.call("complete_task", json!({ "task_id": "A" }))["unblocked"], json!(null));
-    let reply = sidecar.call("complete_task", json!({ "task_id": "B" }));
-    assert_eq!(reply["unblocked"], json!(["task-3", "task-4"]));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, assert_mentions, tokens, with_plan};
+use crate::support::{assert_mentions, tokens, with_plan};
 
 #[test]
 fn the_stats_are_lean_and_in_minutes() {
@@ -72,13 +72,6 @@ fn a_large_plan_with_long_names_fits_one_reply() {
     assert!(stats.get("next_cursor").is_none() && written.get("next_cursor").is_none());
     assert_eq!(stats["holdups_count"], 300);
     assert_mentions(&written["report"], &["of 300."]);
-}
-
-#[test]
-fn it_costs_the_tool_list_at_most_60_tokens() {
-    let mut tools = Scratch::new().without_project().tools().into_iter();
-    let cost = tokens(&tools.find(|tool| tool["name"] == "workflow_report").unwrap().to_string());
-    assert!(cost <= 60, "{cost}");
 }
 
 /// The stats and the Markdown when the first of three untyped tasks took `seconds`.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::moving::{clone, remote};
-use crate::support::{Scratch, Sidecar, with_plan};
+use crate::support::{Scratch, Sidecar};
 
 const OLD: &str = "class Pay {\n  void charge() {}\n}\n";
 const NEW: &str = "class Pay {\n  void refund() {}\n}\n";
@@ -44,23 +44,6 @@ fn stale() -> Value {
 
 fn tasks() -> Value {
     json!([{ "name": "Bill users", "files": ["Pay.java"] }])
-}
-
-#[test]
-fn an_export_is_held_against_the_files_where_it_is_imported() {
-    let (scratch, mut sidecar) = with_plan(tasks());
-    describe(&scratch, &mut sidecar);
-    change_files(&scratch, UNREADABLE);
-    let export = scratch.shell_in("shop").run(&["export", "Plan", "--format", "json"]);
-
-    let other = Scratch::new();
-    other.write("shop/Pay.java", OLD);
-    other.write("shop/db/1_users.sql", USERS);
-    other.shell_in("shop").pipe(export, &["import", "-"]);
-    let mut sidecar = other.in_project("shop");
-    assert_eq!(briefed(&mut sidecar), fresh());
-    change_files(&other, UNREADABLE);
-    assert_eq!(briefed(&mut sidecar), stale());
 }
 
 #[test]

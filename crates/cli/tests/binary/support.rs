@@ -2,7 +2,7 @@
 mod scratch;
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,15 +24,6 @@ pub fn tokens(text: &str) -> usize {
 }
 
 impl Scratch {
-    /// A program with this home and no other environment, started in no project.
-    pub fn program(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
-        command.env_clear().current_dir(&self.home);
-        command.env("HOME", &self.home).env("USERPROFILE", &self.home);
-        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
-        command
-    }
-
     pub fn command(&self) -> Command {
         self.program(binary())
     }

@@ -29,60 +29,9 @@ fn variables_come_in_any_shape_and_their_values_stay_text() {
     }
     let arguments = json!({ "feature_name": "X", "template": "crud", "variables": ["entiy=A"] });
     assert_mentions(&sidecar.call("create", arguments)["warnings"], &["'entiy'", "'entity'"]);
-}
-
-#[test]
-fn a_refusal_names_the_cause_and_the_fix_and_makes_nothing() {
-    let scratch = Scratch::new();
-    let mut sidecar = scratch.in_project("shop");
-    let save = |name: &str, text: &str| {
-        scratch.write(&format!(".workflow-manager/templates/{name}.json"), text)
-    };
-    save(
-        "deploy",
-        r#"{"variables":[{"name":"host","label":"Server"}],"tasks":[{"name":"{{host}}"}]}"#,
-    );
-    save("typo", "{\"tasks\": [\n{\"name\": \"A\", \"dependancies\": []}]}");
-    save(
-        "loop",
-        r#"{"tasks":[{"name":"A","dependencies":["B"]},{"name":"B","dependencies":["A"]}]}"#,
-    );
-    let swollen = json!({ "variables": [{ "name": "x" }], "tasks": [{ "name": "A", "description": "{{x}}".repeat(50_000) }] });
-    save("swollen", &swollen.to_string());
-
-    let invalid = "invalid_argument";
-    for (mut arguments, code, parts) in [
-        (json!({ "template": "deplyo" }), "not_found", ["bugfix, refactor", "Saved: 'deploy'"]),
-        (json!({ "template": "../workflow.db" }), "not_found", ["template: no", "Built in"]),
-        (json!({ "template": "deploy" }), invalid, ["variables: ", "'host' ('Server')"]),
-        (json!({ "template": "deploy", "variables": ["hots=a"] }), invalid, ["needs", "'hots'"]),
-        (json!({ "template": "crud", "variables": ["Order"] }), invalid, ["[0]", "name=value"]),
-        (json!({ "variables": ["a=b"] }), invalid, ["variables: ", "Pass template"]),
-        (json!({ "template": "crud", "language": "fr" }), invalid, ["language", "en or zh"]),
-        (json!({ "template": "typo" }), invalid, ["typo.json", "line 2"]),
-        (
-            json!({ "template": "loop" }),
-            "cycle",
-            ["template.tasks[1].dependencies[0]", "loop.json"],
-        ),
-        (
-            json!({ "template": "swollen", "variables": { "x": "y".repeat(200_000) } }),
-            "too_large",
-            ["variables: ", "limit"],
-        ),
-        (
-            json!({ "template": "crud", "tasks": [{ "name": "A", "dependencies": ["tabel"] }] }),
-            "not_found",
-            ["tasks[0].dependencies[0]", "'tabel'"],
-        ),
-    ] {
-        arguments["feature_name"] = "X".into();
-        assert_mentions(sidecar.refused("create", arguments, code), &parts);
-    }
-    assert_eq!(sidecar.workflow_names(), json!([]));
     let arguments =
-        json!({ "feature_name": "X", "template": "deploy", "variables": { "host": 7 } });
-    assert_eq!(created(&mut sidecar, arguments)["tasks"][0]["name"], "7");
+        json!({ "feature_name": "X", "template": "crud", "variables": { "entity": 7 } });
+    assert_eq!(created(&mut sidecar, arguments)["tasks"][1]["name"], "Create the 7 table");
 }
 
 #[test]

@@ -187,7 +187,7 @@ fn context_belongs_to_the_project_and_a_workflow_brings_its_own_along() {
     let file = scratch.write("shop/src/a.rs", "");
     desktop.naming("First").summarise(file.display(), json!({}));
     desktop.standard("Tabs", "No", &[]);
-    desktop.link(scratch.project("shop"));
+    scratch.link("First", "shop");
     assert!(desktop.naming("Loose").read(views::context_references).available_files.is_empty());
     scratch.write("shop/src/a.rs", "changed");
     assert!(desktop.naming("First").file("a.rs").stale);
@@ -198,4 +198,40 @@ fn context_belongs_to_the_project_and_a_workflow_brings_its_own_along() {
     let names = code.read(views::context_references);
     let expected = json!([["src/a.rs"], []]);
     assert_eq!(json!([names.available_files, names.available_standards]), expected);
+}
+
+#[test]
+fn a_tight_briefing_keeps_the_tasks_own_file_and_its_table() {
+    let task = json!({ "name": "Fill orders", "files": ["Z.java"], "dependencies": [1] });
+    let (scratch, mut sidecar) = with_plan(json!(["Base", task]));
+    let members: String = (0..40).map(|at| format!("void step{at}(String input) {{}}\n")).collect();
+    for path in ["shop/A.java", "shop/Z.java"] {
+        scratch.write(path, &format!("class Steps {{ {members} }}"));
+    }
+    sidecar.ddl("CREATE TABLE orders (id int)");
+    sidecar.complete(1, json!({ "created_files": ["A.java"] }));
+    let tight = sidecar.briefing_within(2, 700);
+    assert_eq!([keys(&tight.file_summaries), keys(&tight.db_schemas)], [["Z.java"], ["orders"]]);
+    let left_out = json!({ "task_outputs": [], "file_summaries": ["A.java"], "standards_and_schemas": [], "plan": [] });
+    assert_eq!(json!(tight.left_out), left_out);
+}
+
+#[test]
+fn the_last_answer_and_checkpoint_are_briefed_under_any_budget() {
+    for words in [0, 1_400, 30_000] {
+        let (scratch, mut sidecar) =
+            with_plan(json!([{ "name": "A", "description": "word ".repeat(words) }]));
+        let (agent, long) = (sidecar.start(), "Refactored marshalling. ".repeat(200));
+        (0..9).for_each(|step| _ = sidecar.update(1, json!({ "note": format!("{step} {long}") })));
+        sidecar.ask(1, "Which?");
+        scratch.person().decide(ops::answer_question, 1, "Cookies.");
+        for budget in [1, 1_500, 6_000, 100_000] {
+            let claim = sidecar.claim_with(json!({ "agent": agent, "max_tokens": budget }));
+            let thread = &claim.brief().thread;
+            assert_eq!(thread.answers[0].answer, "Cookies.", "{words} {budget}");
+            assert_eq!(claim.brief().left_out.task_outputs, ["task-1"]);
+            let has_last = thread.checkpoints.last().is_some_and(|it| it.starts_with('8'));
+            assert!(has_last || words > 0 || budget < 6_000);
+        }
+    }
 }

@@ -6,6 +6,7 @@ mod common;
 #[macro_use]
 mod support;
 
+mod backups;
 mod briefings;
 mod claims;
 mod ddl;
@@ -16,6 +17,7 @@ mod paths;
 mod person;
 mod planning;
 mod refusals;
+mod relinking;
 mod retries;
 mod review;
 mod scratch;

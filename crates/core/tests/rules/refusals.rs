@@ -1,6 +1,8 @@
 //! Each refusal has its cause, names its argument and leaves every row as it was.
 
-use workflow_core::Error;
+use workflow_core::model::{Choices, Counted, Setting, Wanted};
+use workflow_core::{Caller, Code, Error};
+use workflow_outline::SkipReason;
 
 use crate::support::*;
 
@@ -122,5 +124,70 @@ fn a_finished_task_and_an_archived_workflow_stay_as_they_are() {
         refused!(it.try_complete(6, json!({})), Refusal::Finished { status: Cancelled, .. });
         refused!(it.naming("Old").try_add(json!("A")), Refusal::Archived { .. });
         refused!(it.edit_workflow(json!({ "feature_name": "A" })), Refusal::Archived { .. });
+    });
+}
+
+#[test]
+fn ddl_that_gives_no_table_says_why() {
+    changing_nothing(|it| {
+        let error = refused!(it.send(ops::save_ddl, "ALTER TABLE a ADD b INT"), Invalid::NoTables);
+        assert!(
+            matches!(error.remarks(), [Remark::Warning(Warning::StatementSkipped { skipped })] if (skipped.line, skipped.reason) == (1, SkipReason::UnknownTable))
+        );
+        let long = it.send(ops::save_ddl, &"-- x\n".repeat(60_000));
+        at!("ddl", long, TooLarge::OverLimit { counted: Counted::DdlBytes, .. });
+    });
+}
+
+#[test]
+fn a_decision_or_a_setting_that_does_not_fit_says_why() {
+    use Status::{Blocked, Pending, Review};
+    changing_nothing(|Client { store, .. }| {
+        let (by, plan) = (&Caller::person(None), Some("Plan"));
+        let answered = ops::answer_question(store, by, plan, "2", "Yes");
+        refused!(answered, Refusal::MovedOn { status: Pending, expected: Blocked, .. });
+        let approved = ops::approve_task(store, by, plan, "2", "");
+        refused!(approved, Refusal::MovedOn { status: Pending, expected: Review, .. });
+        let misspelt = ops::approve_task(store, by, Some("Plam"), "2", "");
+        refused!(misspelt, NotFound::Workflow { choices: Choices::Nearest(_), .. });
+        let sent_back = ops::send_back(store, by, plan, "2", " ");
+        refused!(sent_back, Invalid::Empty { wanted: Wanted::Comment });
+        refused!(Setting::named("lease"), NotFound::Setting { known, .. } if known[0] == "lease_minutes");
+        let lease = ops::change_setting(store, &Setting::LEASE_MINUTES, "0");
+        refused!(lease, Invalid::OutOfRange { low: 1, high: 10_080, .. });
+    });
+}
+
+#[test]
+fn a_template_that_cannot_be_filled_says_why() {
+    changing_nothing(|it| {
+        let folder = it.store.folder().join("templates");
+        std::fs::create_dir(&folder).unwrap();
+        let save = |name, text: &str| std::fs::write(folder.join(name), text).unwrap();
+        let host = json!({ "variables": [{ "name": "host", "label": "Server" }], "tasks": [{ "name": "A", "description": "{{host}}".repeat(25_000) }] });
+        save("deploy.json", &host.to_string());
+        save("typo.json", "{\"tasks\": [\n{\"name\": \"A\", \"dependancies\": []}]}");
+        let ring =
+            json!([{ "name": "A", "dependencies": ["B"] }, { "name": "B", "dependencies": ["A"] }]);
+        save("loop.json", &json!({ "tasks": ring }).to_string());
+        let tasks = json!([{ "name": "A", "dependencies": ["tabel"] }]);
+        let own = it.try_create(json!({ "feature_name": "X", "template": "crud", "tasks": tasks }));
+        at!("tasks[0].dependencies[0]", own, NotFound::Task { written, .. } if written == "tabel");
+
+        let mut fill = |name: Option<&str>, values| {
+            it.try_create(json!({ "feature_name": "X", "template": name, "variables": values }))
+        };
+        for name in ["deplyo", "../workflow.db"] {
+            at!("template", fill(Some(name), json!({})), NotFound::NoSuchTemplate { built_in, saved, .. } if built_in.contains(&"bugfix") && has(saved, "'deploy'"));
+        }
+        let error = refused!(fill(Some("deploy"), json!({ "hots": "a" })), Invalid::MissingVariables { names, labels } if *names == ["host"] && *labels == ["Server"]);
+        let unknown =
+            Warning::UnknownVariables { names: vec!["hots".into()], known: vec!["host".into()] };
+        assert_eq!((error.argument(), error.remarks()), ("variables", &[unknown.into()][..]));
+        at!("variables", fill(None, json!({ "a": "b" })), Invalid::VariablesWithoutTemplate);
+        let swollen = fill(Some("deploy"), json!({ "host": "y".repeat(200_000) }));
+        at!("variables", swollen, TooLarge::OverLimit { .. });
+        refused!(fill(Some("typo"), json!({})), Invalid::BrokenTemplate { file, problem, code: Code::InvalidArgument } if file.ends_with("typo.json") && problem.contains("line 2"));
+        at!("template.tasks[1].dependencies[0]", fill(Some("loop"), json!({})), Invalid::BrokenTemplate { file, code: Code::Cycle, .. } if file.ends_with("loop.json"));
     });
 }

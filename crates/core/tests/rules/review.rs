@@ -99,3 +99,32 @@ fn the_granularity_follows_the_estimates_or_else_the_number_of_tasks() {
     });
     assert_eq!(fits, [Coarse, Fine, Fine, Coarse]);
 }
+
+#[test]
+fn applying_orders_the_layers_within_each_subject_and_forecasts_the_new_plan() {
+    let (_scratch, mut sidecar) = with_plan(json!([
+        "Write tests",
+        "Build the order page",
+        "Implement the orders API",
+        "Create the orders table",
+        "Build the coupon form",
+        "Implement the coupon API",
+        "Create the coupons table",
+        "Set up the project",
+    ]));
+    let plan = sidecar.read(|store, by, plan| review::review_plan(store, by, plan, Some(8)));
+    assert_eq!(links(&plan), [[1, 8], [2, 3], [3, 4], [4, 8], [5, 6], [6, 7], [7, 8]].map(ids));
+    assert_eq!(each!(plan.suggested_groups, name), ["Order", "Coupon"]);
+    assert_eq!(each!(plan.suggested_groups, tasks), [[2, 3, 4], [5, 6, 7]].map(ids));
+    assert_eq!(plan.problems, []);
+    let applied = review::apply_review(&mut sidecar.store, &sidecar.caller, None, Some(8));
+    let after = applied.unwrap().value.after;
+    assert!(after.suggested_dependencies.is_empty() && after.suggested_groups.is_empty());
+    assert_eq!((after.forecast.minutes, sidecar.next_id()), (225, id(8)));
+}
+
+#[test]
+fn a_forecast_from_an_estimate_is_no_guess() {
+    let plan = reviewed(json!([{ "name": "Taxes", "estimated_minutes": 30 }, "Gifts"]));
+    assert_eq!((plan.forecast.minutes, plan.is_guess), (90, false));
+}

@@ -1,7 +1,8 @@
 //! A scratch home folder. The command line's tests use it too. Each suite adds its own `connect`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use rusqlite::types::Value as Cell;
 
@@ -27,6 +28,22 @@ impl Scratch {
         let file = self.folder(folder).join(file);
         fs::write(&file, text).unwrap();
         file
+    }
+
+    /// A program with this home and no other environment, started in no project.
+    pub fn program(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.env_clear().current_dir(&self.home);
+        command.env("HOME", &self.home).env("USERPROFILE", &self.home);
+        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
+        command
+    }
+
+    pub fn git(&self, folder: &Path, arguments: &str) {
+        let mut git = self.program("git");
+        git.args(["-c", "user.name=Tests", "-c", "user.email=tests@example.com"]);
+        let output = git.current_dir(folder).args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
     }
 
     /// Every row of the store's tables, but for those named.

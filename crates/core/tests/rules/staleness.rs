@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use workflow_core::transfer;
+
 use crate::support::*;
 
 const USERS: &str = "CREATE TABLE users (id int, mail text);";
@@ -97,7 +99,7 @@ fn what_a_workflow_brings_to_its_project_is_not_taken_on_trust() {
     desktop.naming("Plan").summarise("Pay.java", json!({ "methods": ["charge"] }));
     desktop.ddl(USERS);
     change_files(&scratch, RENAME);
-    desktop.link(scratch.project("shop"));
+    scratch.link("Plan", "shop");
     assert_eq!(briefed(&scratch.sidecar()), json!([true, "void refund()", false, "email"]));
 }
 
@@ -114,4 +116,18 @@ fn context_as_earlier_releases_stored_it_is_held_against_the_files_too() {
     assert_eq!(briefed(&sidecar), json!([true, "void refund()", false, "email"]));
     change_files(&scratch, UNREADABLE);
     assert_eq!(briefed(&sidecar), json!([true, "void refund()", true, "mail"]));
+}
+
+#[test]
+fn an_export_is_held_against_the_files_where_it_is_imported() {
+    let ((scratch, sidecar), other) = (described(), Scratch::new());
+    other.write("shop/Pay.java", &fs::read_to_string(scratch.home.join("shop/Pay.java")).unwrap());
+    other.write("shop/db/1_users.sql", USERS);
+    change_files(&scratch, UNREADABLE);
+    let plans = vec![from(json!(sidecar.read(transfer::export)))];
+    let (import, mut theirs) = (transfer::Import { plans, ..Default::default() }, other.person());
+    transfer::import(&mut theirs.store, &theirs.caller, import, &mut |_| {}).unwrap();
+    assert_eq!(briefed(&theirs), json!([false, "charge: once", false, "mail"]));
+    change_files(&other, UNREADABLE);
+    assert_eq!(briefed(&theirs), json!([true, "void refund()", true, "mail"]));
 }

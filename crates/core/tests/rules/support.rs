@@ -63,6 +63,12 @@ impl Scratch {
         Client { store: self.store(), caller, workflow: Some("Plan".into()) }
     }
 
+    /// The person puts a workflow in a project.
+    pub fn link(&self, workflow: &str, project: &str) -> Outcome<String> {
+        let edit = ops::WorkflowEdit { project: Some(self.project(project)), ..Default::default() };
+        ops::edit_workflow(&mut self.store(), &Caller::person(None), Some(workflow), &edit).unwrap()
+    }
+
     pub fn connect(&self) -> rusqlite::Connection {
         rusqlite::Connection::open(self.home.join("data/workflow.db")).unwrap()
     }
@@ -161,12 +167,6 @@ impl Client {
 
     pub fn create(&mut self, name: &str, tasks: Value) -> Done<Created> {
         self.try_create(json!({ "feature_name": name, "tasks": tasks })).unwrap()
-    }
-
-    /// Gives its workflow a project.
-    pub fn link(&mut self, project: ProjectFolder) {
-        let edit = ops::WorkflowEdit { project: Some(project), ..Default::default() };
-        ops::edit_workflow(&mut self.store, &self.caller, self.workflow.as_deref(), &edit).unwrap();
     }
 
     pub fn edit_workflow(&mut self, given: Value) -> Result<Done<String>> {
