@@ -93,7 +93,7 @@ export const commands = {
 	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
 	/**  Starts each of the client's entries and shakes hands with it. Null if there is none. */
 	checkClient: (place: ClientTarget) => typedError<ServerInfo | null, Problem>(__TAURI_INVOKE("check_client", { place })),
-	changeClient: (place: ClientTarget, wish: ClientRequest, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, wish, isDryRun })),
+	changeClient: (place: ClientTarget, request: ClientRequest, isDryRun: boolean) => typedError<ClientChange, Problem>(__TAURI_INVOKE("change_client", { place, request, isDryRun })),
 	/**  As the sidecar itself lists them. */
 	toolSets: () => typedError<ToolSets, Problem>(__TAURI_INVOKE("tool_sets")),
 	searchPath: () => typedError<SearchPath, Problem>(__TAURI_INVOKE("search_path")),
@@ -613,6 +613,8 @@ export type Forecast = {
 	measured_tasks: number,
 	/**  Given estimates count for this share of what they say: 10 where work is ten times faster. */
 	given_estimate_percent: number,
+	/**  Work is left, none of it has an estimate, and no time has been measured. */
+	is_guess: boolean,
 };
 
 export type Found = {
@@ -994,7 +996,7 @@ export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_arch
 /**  The person may have ended it while its agent worked, so reopening is not the first advice. */
 { kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: string | null; may_be_caller: boolean; age: string } | { kind: "lost_to"; task: string; holder: string; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
 /**  It no longer waits for this answer or review. */
-{ kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
+{ kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
 
 export type Report = {
 	workflow_id: string,
@@ -1039,8 +1041,6 @@ export type Review = {
 	dismissed: number,
 	/**  The forecast's minutes with every suggestion added. `None` if no dependency is suggested. */
 	minutes_if_applied: number | null,
-	/**  Work is left, none of it has an estimate, and no time has been measured. */
-	is_guess: boolean,
 };
 
 /**  The stored version that an edit started from. */
@@ -1268,8 +1268,8 @@ export type Synced = {
 };
 
 /**
- *  A blank text empties its field. A status is changed by itself, with no other field, and
- *  `in_progress` makes the task the person's even if an agent holds it.
+ *  A blank text empties its field. The status `in_progress` makes the task the person's, even if
+ *  an agent holds it.
  */
 export type TaskChange = {
 	/**  The two numbers as they were typed, such as `2h`. */

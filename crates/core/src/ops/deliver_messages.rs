@@ -5,7 +5,7 @@ use workflow_base::wording::excerpt;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
-use crate::model::{Agent, Author, Delivery, Message, Result};
+use crate::model::{Author, Delivery, Message, Result};
 use crate::rules::Identity;
 
 /// What the caller is due, oldest first, in about `tokens`. The rest stays due.
@@ -65,12 +65,7 @@ fn due(rows: Rows, caller: &Caller, identity: &Identity) -> Result<Vec<Message>>
     }
     let mut messages = Vec::new();
     for handle in rows.agents_with_messages()? {
-        let is_here =
-            |agent: &Agent| agent.heartbeat.sidecar.is_some_and(|it| Some(it) == caller.sidecar());
-        if rows
-            .agent(&handle)?
-            .is_some_and(|agent| is_here(&agent) && identity.may_be(caller, &agent))
-        {
+        if rows.agent(&handle)?.is_some_and(|agent| identity.may_be(caller, &agent)) {
             messages.extend(rows.messages_for(&handle)?);
         }
     }

@@ -126,5 +126,5 @@ fn applying_orders_the_layers_within_each_subject_and_forecasts_the_new_plan() {
 #[test]
 fn a_forecast_from_an_estimate_is_no_guess() {
     let plan = reviewed(json!([{ "name": "Taxes", "estimated_minutes": 30 }, "Gifts"]));
-    assert_eq!((plan.forecast.minutes, plan.is_guess), (90, false));
+    assert_eq!((plan.forecast.minutes, plan.forecast.is_guess), (90, false));
 }
