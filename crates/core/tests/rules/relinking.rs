@@ -8,7 +8,7 @@ use crate::support::*;
 
 /// The core starts git with this process's environment. So the calling test is run again with a
 /// scratch home and nothing else, and only there does it get a folder to work in.
-fn apart() -> Option<Scratch> {
+fn in_own_process() -> Option<Scratch> {
     let scratch = Scratch::new();
     if env::var_os("IS_APART").is_some() {
         return Some(scratch);
@@ -55,7 +55,7 @@ fn seen_in(scratch: &Scratch, folder: &str) -> String {
 
 #[test]
 fn nothing_is_recognised_that_could_be_another_project() {
-    let Some(scratch) = apart() else { return };
+    let Some(scratch) = in_own_process() else { return };
     ["kit", "unrelated"].iter().for_each(|name| repository(&scratch, name));
     scratch.git(&scratch.folder("unrelated"), "remote add origin /fork");
     let clone = format!("clone {} .", scratch.folder("kit").display());
@@ -106,7 +106,7 @@ fn a_link_joins_what_was_made_in_the_new_folder_first_and_can_be_undone() {
 
 #[test]
 fn a_link_to_another_repository_takes_the_workflow_alone() {
-    let Some(scratch) = apart() else { return };
+    let Some(scratch) = in_own_process() else { return };
     for name in ["blog", "shop"] {
         repository(&scratch, name);
         plan(&scratch, name, name);

@@ -32,7 +32,11 @@ impl Scratch {
 
     /// A program with this home and no other environment, started in no project.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
+        // Left to look for it, Rust would fork this large process, which is slow.
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let mut places = std::env::split_paths(&path).map(|folder| folder.join(&program));
+        let found = places.find(|place| place.is_file());
+        let mut command = Command::new(found.as_deref().unwrap_or(program.as_ref()));
         command.env_clear().current_dir(&self.home);
         command.env("HOME", &self.home).env("USERPROFILE", &self.home);
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
