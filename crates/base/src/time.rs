@@ -22,6 +22,10 @@ impl Timestamp {
         format!("{:.0}", self.instant())
     }
 
+    pub fn serialize_as_rfc3339<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&self.rfc3339())
+    }
+
     fn instant(self) -> jiff::Timestamp {
         jiff::Timestamp::from_millisecond(self.0).unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use workflow_base::object;
 use workflow_core::model::{Status, TaskId, Trouble};
-use workflow_core::ops::{Claimed, Completed, Updated};
+use workflow_core::ops::{Claimed, Completed, Decided, Updated};
 
 use crate::{Audience, ToolSet, advice, briefing};
 
@@ -67,6 +67,11 @@ pub fn completed(done: &Completed, audience: Audience) -> impl Serialize + use<>
         progress: done.progress.to_string(),
         unblocked?: done.unblocked.clone(),
     }
+}
+
+pub fn decided(done: &Decided, warnings: &[String]) -> impl Serialize {
+    let Decided { task_id, status, progress, unblocked } = done;
+    object! { task_id, task_status: status, progress: progress.to_string(), unblocked, warnings }
 }
 
 fn in_review(workflow: &str, task: TaskId) -> String {

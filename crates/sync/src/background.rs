@@ -13,7 +13,7 @@ use workflow_core::{Result, Store, views};
 
 use crate::last_sync::LastSync;
 use crate::lock::{Lock, has_worker, register_worker, sync_folder};
-use crate::rounds::{self, conclude, exchange_one};
+use crate::rounds::{self, conclude, reconcile_one};
 use crate::{GitOptions, Request, Synced};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -227,7 +227,7 @@ impl SyncWorker {
         let mut ended = rounds::run(store, &request, options)?.workflows;
         for link in to_push {
             if ended.iter().all(|synced| synced.workflow != link.workflow) {
-                let (synced, result) = exchange_one(store, link, false, None, options);
+                let (synced, result) = reconcile_one(store, link, false, None, options);
                 ended.push(conclude(link.workflow, synced, result)?);
             }
         }

@@ -7,9 +7,9 @@ use workflow_core::ops::{self, Claimed};
 use workflow_core::sharing::{self, RemoteLink};
 use workflow_core::{Caller, Result, Store, views};
 
-use crate::exchange::LONGEST_RACE;
 use crate::lock::{LOOK_EVERY, Lock, has_worker};
-use crate::rounds::{conclude, exchange_one};
+use crate::reconcile::LONGEST_RACE;
+use crate::rounds::{conclude, reconcile_one};
 use crate::{GitOptions, SyncFailure};
 
 const TIMEOUT: Duration = Duration::from_secs(8);
@@ -113,7 +113,7 @@ fn push(
     options: &GitOptions,
 ) -> Result<Option<SyncFailure>> {
     let (synced, result) =
-        exchange_one(store, link, claim.briefing.is_none(), Some(races_until), options);
+        reconcile_one(store, link, claim.briefing.is_none(), Some(races_until), options);
     if matches!(result, Err(SyncFailure::Outrun)) {
         return Ok(result.err());
     }

@@ -4,11 +4,11 @@
 mod address;
 mod background;
 mod claims;
-mod exchange;
 mod find;
 mod last_sync;
 mod lock;
 mod probe;
+mod reconcile;
 mod repository;
 mod rounds;
 mod share;

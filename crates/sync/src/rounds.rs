@@ -11,9 +11,9 @@ use workflow_core::project::ProjectFolder;
 use workflow_core::sharing::{self, JoinTarget, Joining, Membership, RemoteLink};
 use workflow_core::{Code, Result, Store};
 
-use crate::exchange::Exchange;
 use crate::last_sync::LastSync;
 use crate::lock::Lock;
+use crate::reconcile::Reconciler;
 use crate::repository::{Repository, Tips};
 use crate::share::{DEFAULT_REMOTE, checked_repository};
 use crate::{GitOptions, SyncFailure};
@@ -55,8 +55,7 @@ pub struct Synced {
     pub trouble: Option<Trouble>,
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
-#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[derive(Debug, Clone, Default)]
 pub struct Round {
     pub workflows: Vec<Synced>,
     /// The ids of those that a remote has, and that are here without being shared.
@@ -135,7 +134,7 @@ pub(crate) fn run(store: &mut Store, request: &Request, options: &GitOptions) ->
                 let mut remote_sync =
                     RemoteSync { store, repository, options, tips: Some(tips), request };
                 for link in &remote.links {
-                    round.workflows.push(remote_sync.exchange(link.workflow, None)?);
+                    round.workflows.push(remote_sync.reconcile(link.workflow, None)?);
                 }
                 if may_join {
                     remote_sync.join_others(remote, name, &mut round)?;
@@ -184,7 +183,7 @@ impl RemoteSync<'_> {
                 Membership::Unshared => round.unshared.push(short_id(workflow)),
                 Membership::Erased if !self.request.rejoin => round.erased.push(short_id(workflow)),
                 Membership::Unknown | Membership::Erased => {
-                    round.workflows.push(self.exchange(workflow, Some(joining.clone()))?);
+                    round.workflows.push(self.reconcile(workflow, Some(joining.clone()))?);
                 }
                 _ if remote.links.iter().any(|link| link.workflow == workflow) => {}
                 _ => round.elsewhere.push(short_id(workflow)),
@@ -193,12 +192,12 @@ impl RemoteSync<'_> {
         Ok(())
     }
 
-    fn exchange(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
+    fn reconcile(&mut self, workflow: Uuid, joining: Option<Joining>) -> Result<Synced> {
         let Self { store, repository, options, tips, request } = self;
         let mut synced = Synced::default();
         let (may_repair, is_new) = (request.repair || request.is_moving, joining.is_some());
         let may_push = !request.batched.contains(&workflow);
-        let mut exchange = Exchange {
+        let mut reconciler = Reconciler {
             store,
             repository,
             options,
@@ -209,8 +208,9 @@ impl RemoteSync<'_> {
             races_until: None,
             synced: &mut synced,
         };
-        let result =
-            joining.map_or(Ok(()), |joining| exchange.join(joining)).and_then(|()| exchange.run());
+        let result = joining
+            .map_or(Ok(()), |joining| reconciler.join(joining))
+            .and_then(|()| reconciler.run());
         if synced.was_repaired && !request.is_moving {
             sharing::note_repair(store, workflow)?;
         }
@@ -223,7 +223,7 @@ impl RemoteSync<'_> {
 }
 
 /// Pushes first, and fetches only if that fails or `wants_news`. The store's lock must be held.
-pub(crate) fn exchange_one(
+pub(crate) fn reconcile_one(
     store: &mut Store,
     link: &RemoteLink,
     wants_news: bool,
@@ -237,7 +237,7 @@ pub(crate) fn exchange_one(
         let looks_first = wants_news || link.trouble.is_some();
         let tips = &mut looks_first.then(|| repository.fetch()).transpose()?;
         let (workflow, may_repair, may_push) = (link.workflow, false, true);
-        let mut exchange = Exchange {
+        let mut reconciler = Reconciler {
             store,
             repository,
             options,
@@ -248,7 +248,7 @@ pub(crate) fn exchange_one(
             races_until,
             synced: &mut synced,
         };
-        exchange.run()
+        reconciler.run()
     };
     let result = attempt();
     (synced, result)

@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use clap::Subcommand;
-use workflow_base::object;
 use workflow_core::ops::{self, Decided};
 use workflow_core::{Caller, Outcome, Store};
-use workflow_replies::sentences;
+use workflow_replies::{claims, sentences};
 
 use crate::arguments::{TaskArgs, TaskTarget, TrailingText};
 use crate::cli::Cli;
@@ -72,10 +71,8 @@ pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Printout> {
 }
 
 fn printout(Outcome { value: decided, warnings, .. }: Outcome<Decided>) -> Printout {
-    let Decided { task_id, status, progress, unblocked } = decided;
-    let (text, warnings) = (changed(task_id, status, progress, &unblocked), sentences(&warnings));
-    let progress = progress.to_string();
-    let fields =
-        object! { task_id, task_status: status, progress, unblocked, warnings: warnings.clone() };
-    Printout { warnings, ..Printout::of_change(text, fields) }
+    let text = changed(decided.task_id, decided.status, decided.progress, &decided.unblocked);
+    let warnings = sentences(&warnings);
+    let printed = Printout::of_change(text, claims::decided(&decided, &warnings));
+    Printout { warnings, ..printed }
 }

@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 use clap::Args;
-use workflow_core::Timestamp;
 use workflow_core::model::{Status, WorkflowFilter, WorkflowStatus};
 use workflow_core::views::{self, WorkflowSummary};
 use workflow_exchange::import::go_server_files_to_offer;
@@ -65,13 +64,12 @@ fn table(workflows: &[WorkflowSummary], spans_projects: bool) -> Table {
     }
     let mut table = Table::titled(&columns);
     for workflow in workflows {
-        let updated = workflow.updated_at.parse::<jiff::Timestamp>().unwrap_or_default();
         table.row([
             Line::from(&workflow.workflow_id),
             Line::from(&workflow.feature_name),
             workflow.counts.progress().into(),
             status(workflow),
-            Tone::Faint.of(local_time(Timestamp(updated.as_millisecond()))),
+            Tone::Faint.of(local_time(workflow.updated_at)),
             Tone::Faint.of(workflow.project.as_deref().unwrap_or_default()),
         ]);
     }

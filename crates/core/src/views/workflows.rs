@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use uuid::Uuid;
+use workflow_base::Timestamp;
 
 use crate::caller::Caller;
 use crate::context::TaskView;
@@ -23,7 +24,8 @@ pub struct WorkflowSummary {
     pub status: WorkflowStatus,
     pub task_count: u32,
     pub counts: Counts,
-    pub updated_at: String,
+    #[serde(serialize_with = "Timestamp::serialize_as_rfc3339")]
+    pub updated_at: Timestamp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub granularity: Option<Granularity>,
     /// The project's folder.
@@ -41,7 +43,7 @@ impl WorkflowSummary {
             status: counts.workflow_status(workflow),
             task_count: counts.total(),
             counts,
-            updated_at: rows.updated_at(workflow.uuid)?.rfc3339(),
+            updated_at: rows.updated_at(workflow.uuid)?,
             granularity: workflow.granularity,
             project: rows.project(workflow.project)?.and_then(|mut project| project.folders.pop()),
         })

@@ -177,6 +177,16 @@ fn every_field_is_set_and_emptied_even_on_a_finished_task() {
 }
 
 #[test]
+fn a_status_is_set_along_with_other_fields_and_a_finished_task_is_reopened_first() {
+    let mut fixture = Fixture::with_plan(json!([{ "name": "A" }]));
+    let mut change = |given| in_plan::change_by_hand(&mut fixture.store, &ids([1]), given);
+    change(json!({ "status": "completed", "name": "B" })).unwrap();
+    refused!(change(json!({ "status": "blocked", "name": "C" })), Refusal::NeedsReopening { .. });
+    let task = in_plan::detail(&fixture.store).tasks.remove(0);
+    assert_eq!((task.name.as_str(), task.status), ("B", Status::Completed));
+}
+
+#[test]
 fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
     let Fixture { mut store, folder: _folder, .. } = Fixture::with_plan(json!([{ "name": "A" }]));
     in_plan::edit(&mut store, "A", json!({ "task": { "description": "Theirs" } })).unwrap();

@@ -139,3 +139,14 @@ fn a_few_seconds_of_measured_work_hardly_move_the_forecast() {
     // Uncorrected, 5 × 75 + 60 = 435 minutes are left.
     assert_eq!((after.measured_tasks, after.given_estimate_percent, after.minutes), (2, 92, 401));
 }
+
+#[test]
+fn it_is_a_guess_while_work_is_left_and_none_of_that_has_an_estimate() {
+    let mut fixture = Fixture::with_plan(json!([task("A", 10, &[]), { "name": "B" }]));
+    let mut guesses = vec![forecast(&fixture, 1).is_guess];
+    for task in ["1", "2"] {
+        fixture.update(task, json!({ "status": "cancelled" })).unwrap();
+        guesses.push(forecast(&fixture, 1).is_guess);
+    }
+    assert_eq!(guesses, [false, true, false]);
+}

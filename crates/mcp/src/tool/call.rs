@@ -12,7 +12,7 @@ use workflow_exchange::import::go_server_files_to_offer;
 use workflow_replies::workflows::Guess;
 use workflow_replies::{Audience, Envelope, ToolSet, importing};
 
-use super::arguments::IN_CURSOR;
+use super::fields::IN_CURSOR;
 use super::{CURSOR, Draft, TASK, WORKFLOW};
 use crate::arguments::Arguments;
 use crate::paging;

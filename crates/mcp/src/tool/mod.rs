@@ -1,17 +1,17 @@
 //! What a tool is, and what its declaration tells clients and the server.
 
-mod arguments;
 mod call;
 mod draft;
+mod fields;
 mod running;
 
 use rmcp::model::ToolAnnotations;
 use workflow_core::{Result, Store};
 use workflow_replies::ToolSet;
 
-pub(crate) use arguments::{AGENT, CLAIM_NEXT, CLEAR, CURSOR, MAX_TOKENS, TASK, WORKFLOW};
 pub(crate) use call::Call;
 pub(crate) use draft::Draft;
+pub(crate) use fields::{AGENT, CLAIM_NEXT, CLEAR, CURSOR, MAX_TOKENS, TASK, WORKFLOW};
 
 use crate::arguments::{Field, object_schema};
 use crate::stores::Work;

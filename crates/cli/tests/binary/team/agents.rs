@@ -38,10 +38,14 @@ fn a_claim_is_on_the_remote_before_its_reply_and_the_loser_gets_the_next_task() 
 
 #[test]
 fn offline_a_claim_is_granted_with_a_warning() {
-    let (host, [ann]) = team(["Ann"], json!(["One", "Two"]));
+    let (host, [ann]) =
+        team(["Ann"], json!([{ "name": "One", "description": "长句。".repeat(25_000) }, "Two"]));
     let mut sidecar = ann.sidecar();
     host.while_away(|| {
-        let claim = sidecar.call("claim_task", json!({}));
+        // Beside a huge task, the warning about these leaves no room for another.
+        let unknown = ('a'..'k').map(|name| (format!("{name}{}", "长".repeat(60)), json!(1)));
+        let claim = sidecar.call("claim_task", unknown.collect());
+        assert_mentions(&claim["warnings"], &["warnings in all"]);
         assert_mentions(&claim["warnings"], &["a teammate may start task-1", "cannot be reached"]);
         let done = sidecar.call("complete_task", json!({ "task_id": 1, "claim_next": true }));
         assert_eq!(done["next"]["task"]["name"], "Two");

@@ -17,7 +17,7 @@ const TRIES_WHEN_REFUSED: usize = 3;
 pub(crate) const LONGEST_RACE: Duration = Duration::from_secs(30);
 const LONGEST_PAUSE: Duration = Duration::from_millis(400);
 
-pub(crate) struct Exchange<'a> {
+pub(crate) struct Reconciler<'a> {
     pub store: &'a mut Store,
     pub repository: &'a Repository,
     pub options: &'a GitOptions,
@@ -32,7 +32,7 @@ pub(crate) struct Exchange<'a> {
     pub synced: &'a mut Synced,
 }
 
-impl Exchange<'_> {
+impl Reconciler<'_> {
     pub(crate) fn run(&mut self) -> Result<(), SyncFailure> {
         let (position, started) = (views::history_position(self.store)?, Instant::now());
         let (mut failures, mut tries_branch, mut needs_news) = (Vec::new(), false, true);
