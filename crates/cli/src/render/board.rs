@@ -2,10 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use workflow_base::wording::list;
 use workflow_core::model::{GroupId, Status, TaskId, WorkflowStatus};
 use workflow_core::views::{Board, Card, ClaimView, Column};
 
-use crate::output::{Fit, Line, Table, Text, Tone, joined};
+use crate::output::{Fit, Line, Table, Text, Tone};
 
 /// Subtasks further down stand at this depth.
 const DEEPEST_INDENT: usize = 6;
@@ -92,7 +93,8 @@ fn state(card: &Card) -> Line {
     let words = status_label(card.status, card.column);
     match (card.column, &card.claim) {
         (Column::Waiting, _) if !card.waits_for.is_empty() => {
-            Tone::Faint.of(format!("waits for {}", joined(&card.waits_for)))
+            // Shortened, since every row is laid out as wide as the widest.
+            Tone::Faint.of(format!("waits for {}", list(&card.waits_for)))
         }
         (Column::InProgress, Some(claim)) => {
             let stopped = if claim.lapsed { " (stopped)" } else { "" };
