@@ -15,15 +15,6 @@ async fn chosen(answer: oneshot::Receiver<Option<FilePath>>) -> Option<PathBuf> 
     answer.await.ok()??.into_path().ok()
 }
 
-/// Null if the person cancels.
-#[tauri::command]
-#[specta::specta]
-pub(crate) async fn pick_folder(window: WebviewWindow) -> Option<String> {
-    let (tell, answer) = oneshot::channel();
-    window.dialog().file().set_parent(&window).pick_folder(|folder| drop(tell.send(folder)));
-    chosen(answer).await.map(|folder| name_of(&folder))
-}
-
 /// One file, or else one folder. Null if the person cancels.
 #[tauri::command]
 #[specta::specta]

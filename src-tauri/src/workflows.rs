@@ -29,6 +29,8 @@ pub(crate) enum WorkflowChange {
     Describe { name: Option<String>, description: Option<String>, base: Described },
     LinkProject { folder: String },
     Duplicate { name: String },
+    Archive,
+    Restore,
     Purge,
     CreateGroup { name: String, description: String },
     EditGroup { group: GroupId, name: Option<String>, description: Option<String>, base: Described },
@@ -39,17 +41,20 @@ pub(crate) enum WorkflowChange {
 impl WorkflowChange {
     fn apply(self, store: &mut Store, id: &str, home: &Home) -> Result<Outcome<Option<String>>> {
         let person = &Caller::person(None);
+        let edit = |store: &mut Store, edit: WorkflowEdit| {
+            ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
+        };
         match self {
-            Self::Describe { name, description, base } => {
-                let (feature_name, base) = (name, Some(base));
-                let edit = WorkflowEdit { feature_name, description, base, ..Default::default() };
-                ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
+            Self::Describe { name: feature_name, description, base } => {
+                let base = Some(base);
+                edit(store, WorkflowEdit { feature_name, description, base, ..Default::default() })
             }
             Self::LinkProject { folder } => {
                 let project = Some(views::project_meant(store, &folder, home)?);
-                let edit = WorkflowEdit { project, ..Default::default() };
-                ops::edit_workflow(store, person, Some(id), &edit).map(nothing_made)
+                edit(store, WorkflowEdit { project, ..Default::default() })
             }
+            Self::Archive => ops::archive_workflow(store, person, id).map(nothing_made),
+            Self::Restore => edit(store, WorkflowEdit { unarchive: true, ..Default::default() }),
             Self::Duplicate { name } => Ok(ops::duplicate_workflow(store, id, &name)?.map(Some)),
             Self::Purge => ops::erase_workflow(store, person, id).map(nothing_made),
             Self::CreateGroup { name, description } => {
@@ -132,30 +137,4 @@ pub(crate) async fn create_sample(pool: State<'_, Pool>, language: Language) -> 
         })
         .await?;
     Ok(WorkflowRef { store, id })
-}
-
-#[tauri::command]
-#[specta::specta]
-pub(crate) async fn archive_workflow(
-    pool: State<'_, Pool>,
-    store: String,
-    workflow: String,
-) -> Reply<Saved> {
-    let archive =
-        move |store: &mut Store| ops::archive_workflow(store, &Caller::person(None), &workflow);
-    pool.write(store, move |store| archive(store).map(nothing_made)).await
-}
-
-#[tauri::command]
-#[specta::specta]
-pub(crate) async fn restore_workflow(
-    pool: State<'_, Pool>,
-    store: String,
-    workflow: String,
-) -> Reply<Saved> {
-    let edit = WorkflowEdit { unarchive: true, ..WorkflowEdit::default() };
-    pool.write(store, move |store| {
-        ops::edit_workflow(store, &Caller::person(None), Some(&workflow), &edit).map(nothing_made)
-    })
-    .await
 }

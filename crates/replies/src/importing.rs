@@ -99,22 +99,9 @@ fn message(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {
     )
 }
 
-pub fn for_script(report: &ImportReport, dry_run: bool, warnings: &[String]) -> impl Serialize {
-    let workflows = report.workflows.iter().map(|it| {
-        object! {
-            workflow_id: &it.workflow_id, feature_name: &it.feature_name, format: &it.format,
-            project: &it.project, is_new: it.is_new, is_archived: it.is_archived,
-            task_count: it.task_count, dependency_count: it.dependency_count,
-            added_task_count: it.added_task_count, completed_count: it.completed_count,
-            cancelled_count: it.cancelled_count, known_count: it.known_count,
-            passed_over_count: it.passed_over_count,
-            added_dependency_count: it.added_dependency_count, inferred_count: it.inferred_count,
-            added_group_count: it.added_group_count, added_context_count: it.added_context_count,
-            is_changed: it.is_changed, preview?: dry_run.then_some(&it.preview),
-            findings: &it.findings,
-        }
-    });
-    object! { dry_run, workflows: Vec::from_iter(workflows), findings: &report.findings, warnings }
+pub fn for_script(mut report: ImportReport, dry_run: bool, warnings: &[String]) -> impl Serialize {
+    report.workflows.iter_mut().filter(|_| !dry_run).for_each(|it| it.preview.clear());
+    object! { dry_run, ..report, warnings }
 }
 
 /// A tool imports only from within the project.

@@ -22,8 +22,6 @@ export const commands = {
 	changeWorkflow: (workflow: WorkflowRef, change: WorkflowChange) => typedError<Saved, Failure>(__TAURI_INVOKE("change_workflow", { workflow, change })),
 	erasure: (workflow: WorkflowRef) => typedError<Erasure, Failure>(__TAURI_INVOKE("erasure", { workflow })),
 	createSample: (language: Language) => typedError<WorkflowRef, Failure>(__TAURI_INVOKE("create_sample", { language })),
-	archiveWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("archive_workflow", { store, workflow })),
-	restoreWorkflow: (store: string, workflow: string) => typedError<Saved, Failure>(__TAURI_INVOKE("restore_workflow", { store, workflow })),
 	board: (workflow: WorkflowRef) => typedError<PackedBoard, Failure>(__TAURI_INVOKE("board", { workflow })),
 	taskPanel: (workflow: WorkflowRef, task: string) => typedError<TaskPanel, Failure>(__TAURI_INVOKE("task_panel", { workflow, task })),
 	waitingSince: (workflow: WorkflowRef) => typedError<([string, Timestamp])[], Failure>(__TAURI_INVOKE("waiting_since", { workflow })),
@@ -78,8 +76,6 @@ export const commands = {
 	exportWorkflow: (workflow: WorkflowRef, format: ExportFormat, language: Language, saveAs: SaveAs) => typedError<string | null, Failure>(__TAURI_INVOKE("export_workflow", { workflow, format, language, saveAs })),
 	exportEverything: (store: string, saveAs: SaveAs) => typedError<string | null, Failure>(__TAURI_INVOKE("export_everything", { store, saveAs })),
 	saveSvg: (svg: string, saveAs: SaveAs) => typedError<string | null, Failure>(__TAURI_INVOKE("save_svg", { svg, saveAs })),
-	/**  Null if the person cancels. */
-	pickFolder: () => __TAURI_INVOKE<string | null>("pick_folder"),
 	/**  One file, or else one folder. Null if the person cancels. */
 	pickPath: (title: string, wantsFolder: boolean) => __TAURI_INVOKE<string | null>("pick_path", { title, wantsFolder }),
 	/**  Files, or else folders, starting in `within`. Empty if the person cancels. */
@@ -304,9 +300,9 @@ export type ChangeSummary = {
 };
 
 /**  The workflows that a caller could name. */
-export type Choices = ({ among: string[] }) & { missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; missing_projects?: never } | "no_plan_yet" | 
+export type Choices = ({ among: string[] }) & { archived?: never; missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; archived?: never; missing_projects?: never } | "no_plan_yet" | ({ archived: string[] }) & { among?: never; missing_projects?: never; nearest?: never } | 
 /**  A new plan would be the wrong advice in a project whose folder has moved here. */
-({ missing_projects: string[] }) & { among?: never; nearest?: never };
+({ missing_projects: string[] }) & { among?: never; archived?: never; nearest?: never };
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -738,7 +734,7 @@ export type ImportedWorkflow = {
 	added_context_count: number,
 	/**  Whether the import changes it at all. */
 	is_changed: boolean,
-	/**  The first tasks added, in the source's order. */
+	/**  The first tasks that would be added, in the source's order. Empty once they are. */
 	preview: PreviewTask[],
 	findings: Finding[],
 };
@@ -1542,7 +1538,7 @@ export type WorkflowCard = {
 };
 
 /**  What is null stays as it is. */
-export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null; base: Described } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null; base: Described } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
+export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null; base: Described } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "archive" } | { kind: "restore" } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null; base: Described } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
 
 export type WorkflowDraft = {
 	name: string,

@@ -78,7 +78,6 @@ export const backend = {
   },
   // These cannot fail, so their replies are bare.
   blankDocument: commands.blankDocument,
-  pickFolder: commands.pickFolder,
   pickPath: commands.pickPath,
   pickPaths: commands.pickPaths,
   notify: commands.notify,

@@ -100,7 +100,7 @@ export function FormField({ field, value, change, onKey, takesFocus }: FieldProp
     onKeyDown: onKey,
     onChange: (event: { target: { value: string } }) => change(event.target.value),
   };
-  const browse = async () => change((await backend.pickFolder()) ?? value);
+  const browse = async () => change((await backend.pickPath(label, true)) ?? value);
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>

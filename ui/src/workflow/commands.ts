@@ -1,9 +1,7 @@
 import { t } from "i18next";
-import { backend } from "../backend";
 import { type Choice, type Command, command, offered } from "../commands/catalogue";
 import { pick } from "../overlays/picker";
 import { sharingMenu } from "../sharing/commands";
-import { attempt } from "../state/changes";
 import { saveAsTemplate } from "../templates/saving";
 import { pickExport } from "../transfer/exporting";
 import { erase } from "./erasing";
@@ -12,7 +10,6 @@ import type { Plan } from "./plan";
 import { copyPrompt } from "./prompts";
 
 export function workflowCommands(plan: Plan) {
-  const { store, id } = plan.ref;
   return {
     prompt: command("copyWorkflowPrompt", () => copyPrompt(plan)),
     edit: command("editWorkflow", () => editWorkflow(plan)),
@@ -21,8 +18,8 @@ export function workflowCommands(plan: Plan) {
     duplicate: command("duplicate", () => duplicate(plan)),
     template: command("saveTemplate", () => saveAsTemplate(plan)),
     export: command("exportWorkflow", () => pickExport(plan)),
-    archive: command("archive", () => attempt(store, backend.archiveWorkflow(store, id))),
-    restore: command("restore", () => attempt(store, backend.restoreWorkflow(store, id))),
+    archive: command("archive", () => plan.attemptOnWorkflow({ kind: "archive" })),
+    restore: command("restore", () => plan.attemptOnWorkflow({ kind: "restore" })),
     purge: command("purge", () => erase(plan)),
   };
 }

@@ -83,7 +83,7 @@ pub(crate) fn run(request: &Import, cli: &Cli) -> Result<Printout> {
         )
     }));
     let printed =
-        Printout::of_change(text, importing::for_script(&report, request.dry_run, &warnings));
+        Printout::of_change(text, importing::for_script(report, request.dry_run, &warnings));
     Ok(Printout { warnings, ..printed })
 }
 

@@ -52,7 +52,9 @@ impl Table {
         // No cell holds a line break, so each is one word, and is cut where its column ends.
         table.load_style(NOTHING).set_delimiter('\n');
         if let Some(room) = room {
-            table.set_content_arrangement(ContentArrangement::Dynamic).set_width(room + GAP);
+            table
+                .set_content_arrangement(ContentArrangement::Dynamic)
+                .set_width(room.saturating_add(GAP));
         }
         for cells in &self.rows {
             let mut row = Row::from(cells.iter().map(|cell| cell.draw(has_colour)));

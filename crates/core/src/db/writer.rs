@@ -35,7 +35,7 @@ pub(crate) struct Writer<'a> {
     packed: PackedChanges,
     changes: Vec<Change>,
     /// The entries so far of a change to several workflows.
-    closed: Vec<PendingEntry>,
+    closed: Vec<NewEntry>,
     warnings: Vec<Warning>,
     /// The position of an entry that is appended though it has no changes.
     forced_position: Option<i64>,
@@ -44,7 +44,7 @@ pub(crate) struct Writer<'a> {
 }
 
 #[derive(Default)]
-struct PendingEntry {
+struct NewEntry {
     workflow: Uuid,
     /// In place of the write's.
     action: Option<Action>,
@@ -160,13 +160,7 @@ impl<'a> Writer<'a> {
     fn close_entry(&mut self) {
         let (changes, workflow, reverts) = (self.take_changes(), self.workflow, self.reverts);
         let packed = std::mem::take(&mut self.packed);
-        self.closed.push(PendingEntry {
-            workflow,
-            reverts,
-            packed,
-            changes,
-            ..PendingEntry::default()
-        });
+        self.closed.push(NewEntry { workflow, reverts, packed, changes, ..NewEntry::default() });
     }
 
     /// For a merge, which decides itself how its changes are told. It must [`Writer::file`] all
@@ -178,19 +172,14 @@ impl<'a> Writer<'a> {
     pub(crate) fn file(&mut self, changes: Vec<Change>, provenance: Option<Provenance>) {
         if !changes.is_empty() {
             let workflow = self.workflow;
-            self.closed.push(PendingEntry {
-                workflow,
-                changes,
-                provenance,
-                ..PendingEntry::default()
-            });
+            self.closed.push(NewEntry { workflow, changes, provenance, ..NewEntry::default() });
         }
     }
 
     /// An entry for something that was done, though it changed no record.
     pub(crate) fn file_event(&mut self, action: Action) {
         let (workflow, action) = (self.workflow, Some(action));
-        self.closed.push(PendingEntry { workflow, action, ..PendingEntry::default() });
+        self.closed.push(NewEntry { workflow, action, ..NewEntry::default() });
     }
 
     /// The position that the last entry filed so far will have.
@@ -213,7 +202,7 @@ impl<'a> Writer<'a> {
         self.settle()?;
         let is_batch = self.closed.len() > 1 && self.action != Action::Merge;
         let mut position = None;
-        for PendingEntry { workflow, action, reverts, packed, changes, provenance } in self.closed {
+        for NewEntry { workflow, action, reverts, packed, changes, provenance } in self.closed {
             let mut entry = Entry {
                 position: self.forced_position.take().unwrap_or_default(),
                 uuid: Uuid::now_v7(),

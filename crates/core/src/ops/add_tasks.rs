@@ -85,26 +85,22 @@ pub(super) enum Numbering {
     Continues,
 }
 
-struct TaskToAdd<'a> {
+struct NewTask<'a> {
     fields: &'a TaskFields,
     argument: String,
     nested_in: Option<usize>,
 }
 
 /// Nested subtasks come after all top-level tasks, which so keep their positions.
-fn flatten<'a>(
-    single: Option<&'a TaskFields>,
-    list: &'a [TaskFields],
-) -> Result<Vec<TaskToAdd<'a>>> {
+fn flatten<'a>(single: Option<&'a TaskFields>, list: &'a [TaskFields]) -> Result<Vec<NewTask<'a>>> {
     let listed = list.iter().enumerate().map(|(index, fields)| (fields, format!("tasks[{index}]")));
     let top_level = single.map(|fields| (fields, "task".to_owned())).into_iter().chain(listed);
-    let mut drafts: Vec<TaskToAdd> = top_level
-        .map(|(fields, argument)| TaskToAdd { fields, argument, nested_in: None })
-        .collect();
+    let mut drafts: Vec<NewTask> =
+        top_level.map(|(fields, argument)| NewTask { fields, argument, nested_in: None }).collect();
     let mut next = 0;
-    while let Some(TaskToAdd { fields, argument, .. }) = drafts.get(next) {
+    while let Some(NewTask { fields, argument, .. }) = drafts.get(next) {
         let (fields, argument) = (*fields, argument.clone());
-        drafts.extend(fields.subtasks.iter().enumerate().map(|(index, fields)| TaskToAdd {
+        drafts.extend(fields.subtasks.iter().enumerate().map(|(index, fields)| NewTask {
             fields,
             argument: format!("{argument}.subtasks[{index}]"),
             nested_in: Some(next),
@@ -134,7 +130,7 @@ pub(super) fn insert_tasks(
     for (draft, id) in
         drafts.iter().zip(writer.reserve_task_ids(workflow.uuid, drafts.len() as u32)?)
     {
-        let TaskToAdd { fields, argument, nested_in } = draft;
+        let NewTask { fields, argument, nested_in } = draft;
         let mut task = Task::blank(workflow.uuid, id, writer.now);
         fields.apply(caller, &mut task, &files, writer.now).at(argument)?;
         batch.enter(&task, fields.key.as_deref(), argument).at(argument)?;
@@ -153,7 +149,7 @@ pub(super) fn insert_tasks(
 
     // References are resolved before any task is stored, so that none hits a new task's id.
     let mut targets = Vec::with_capacity(drafts.len());
-    for (index, TaskToAdd { fields, argument, nested_in }) in drafts.iter().enumerate() {
+    for (index, NewTask { fields, argument, nested_in }) in drafts.iter().enumerate() {
         tasks[index].parent = match (nested_in, &fields.parent) {
             (Some(outer), _) => Some(tasks[*outer].uuid),
             (None, Some(parent)) => {

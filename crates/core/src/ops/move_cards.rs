@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store};
 use crate::model::{Action, GroupId, Refusal, Result, Status, Task, TaskId, Workflow};
 use crate::rules::{
     Place, check_move_by_hand, find_group, find_tasks, move_by_hand, move_to_group,
-    refuse_archived, refuse_if_waiting, workflow_to_read, write_in,
+    refuse_if_waiting, unarchived_workflow, write_in,
 };
 use crate::views::Column;
 
@@ -78,11 +77,7 @@ impl CardMove {
 
 /// Fails as `move_cards` would, and changes nothing.
 pub fn check_card_move(store: &Store, workflow: &str, card_move: &CardMove) -> Result<()> {
-    store.read(|rows| {
-        let workflow = workflow_to_read(rows, &Caller::person(None), Some(workflow))?;
-        refuse_archived(&workflow)?;
-        card_move.check(rows, &workflow).map(drop)
-    })
+    store.read(|rows| card_move.check(rows, &unarchived_workflow(rows, workflow)?).map(drop))
 }
 
 /// All or nothing.

@@ -127,6 +127,12 @@ fn warn_if_left_behind(writer: &mut Writer, caller: &Caller, workflow: &Workflow
     Ok(())
 }
 
+/// The one that the person names, if it is not archived.
+pub(crate) fn unarchived_workflow(rows: Rows, named: &str) -> Result<Workflow> {
+    let workflow = workflow_to_read(rows, &Caller::person(None), Some(named))?;
+    refuse_archived(&workflow).map(|()| workflow)
+}
+
 /// A read by the person, of any workflow.
 pub(crate) fn read_in<T>(
     store: &Store,
@@ -217,7 +223,8 @@ pub(crate) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Re
                     near.push(workflow.label());
                 }
             }
-            let choices = if near.is_empty() { no_plan_yet(rows)? } else { Choices::Nearest(near) };
+            let choices =
+                if near.is_empty() { no_open_plan(rows, caller)? } else { Choices::Nearest(near) };
             Err(NotFound::Workflow { written: reference.to_owned(), choices }.into())
         }
         _ => {
@@ -262,7 +269,7 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     let project = caller.project.as_ref().map(|folder| folder.root().display().to_string());
     let is_read = matches!(purpose, Purpose::Read);
     if !is_read && caller.project.is_none() {
-        let choices = choices(rows, active.iter().chain(&completed))?;
+        let choices = choices(rows, caller, active.iter().chain(&completed))?;
         return Err(Invalid::WorkflowRequired { choices }.into());
     }
     match own.len() {
@@ -270,7 +277,7 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
         1 => return Ok(own.remove(0)),
         _ if is_read => return Ok(latest_first(own, |it| rows.last_worked(it))?.remove(0)),
         count => {
-            let choices = choices(rows, &own)?;
+            let choices = choices(rows, caller, &own)?;
             return Err(Ambiguous::ActiveWorkflows { count, project, choices }.into());
         }
     }
@@ -283,7 +290,7 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     {
         return Ok(last.clone());
     }
-    let choices = choices(rows, active.iter().chain(&completed))?;
+    let choices = choices(rows, caller, active.iter().chain(&completed))?;
     Err(NotFound::ActiveWorkflow { project, choices }.into())
 }
 
@@ -316,10 +323,16 @@ pub(crate) fn latest_first<T: Ord + Copy>(
     Ok(dated.into_iter().map(|(_, workflow)| workflow).collect())
 }
 
-fn no_plan_yet(rows: Rows) -> Result<Choices> {
+fn no_open_plan(rows: Rows, caller: &Caller) -> Result<Choices> {
+    let archived = visible_workflows(rows, caller)?.into_iter().filter(|it| it.archived);
+    let archived: Vec<_> = archived.map(|it| it.label()).collect();
     let missing = missing_projects_in(rows)?;
     if missing.is_empty() {
-        return Ok(Choices::NoPlanYet);
+        return Ok(if archived.is_empty() {
+            Choices::NoPlanYet
+        } else {
+            Choices::Archived(archived)
+        });
     }
     let gone = |it: &MissingProject| {
         format!("{} (workflow {} {})", it.folder, it.workflow_id, quote(&it.workflow_name))
@@ -327,7 +340,11 @@ fn no_plan_yet(rows: Rows) -> Result<Choices> {
     Ok(Choices::MissingProjects(missing.iter().map(gone).collect()))
 }
 
-fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) -> Result<Choices> {
+fn choices<'a>(
+    rows: Rows,
+    caller: &Caller,
+    workflows: impl IntoIterator<Item = &'a Workflow>,
+) -> Result<Choices> {
     let label = |workflow: &Workflow| {
         let progress = rows.counts(workflow.uuid)?.progress();
         let in_flight = match &rows.tasks_in_flight(workflow.uuid)?[..] {
@@ -339,7 +356,7 @@ fn choices<'a>(rows: Rows, workflows: impl IntoIterator<Item = &'a Workflow>) ->
     };
     let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
     Ok(match labels.is_empty() {
-        true => no_plan_yet(rows)?,
+        true => no_open_plan(rows, caller)?,
         false => Choices::Among(labels),
     })
 }

@@ -1,5 +1,7 @@
 //! Which workflow a call means, and which are listed.
 
+use workflow_core::model::Choices;
+
 use crate::support::*;
 
 fn names_both(text: impl std::fmt::Debug, names: [&str; 2]) -> bool {
@@ -116,4 +118,12 @@ fn a_workflow_answers_to_its_id_its_uuid_and_its_name() {
     }
     sidecar.create("Plan", json!(["A"]));
     refused!(sidecar.try_claim(json!({})), Ambiguous::Workflows { .. });
+}
+
+#[test]
+fn a_call_that_finds_only_archived_workflows_names_them() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    sidecar.archive("Plan");
+    let none = views::current_task(&sidecar.store, &sidecar.caller, None);
+    refused!(none, NotFound::ActiveWorkflow { choices: Choices::Archived(it), .. } if it.len() == 1);
 }

@@ -119,6 +119,8 @@ pub enum Choices {
     Nearest(Vec<String>),
     #[error("There is no plan yet. Create a workflow first.")]
     NoPlanYet,
+    #[error("These are archived: {}. For new work, create a workflow.", list(.0))]
+    Archived(Vec<String>),
     /// A new plan would be the wrong advice in a project whose folder has moved here.
     #[error("There is no plan in this folder, and these projects' folders are gone: {}.", list(.0))]
     MissingProjects(Vec<String>),
