@@ -29,8 +29,7 @@ const PAGE_BYTES: u32 = 2048;
 
 const CACHED_STATEMENTS: usize = 128;
 
-pub(super) fn open(file: &Path) -> Result<Connection> {
-    let mut connection = connect(file)?;
+pub(super) fn prepare(mut connection: Connection, file: &Path) -> Result<Connection> {
     // Nothing may write, not even the switch to WAL, before the file is known to be ours.
     let version = migrations::inspect(&connection)?;
     // A young store that has lost its log is blank. It may also have just been made by another.
@@ -64,8 +63,7 @@ fn is_doubtful(connection: &Connection, file: &Path) -> bool {
     part(file, DOUBT).exists() || fs::metadata(file).is_ok_and(|found| found.len() < promised)
 }
 
-pub(super) fn open_at_once(file: &Path) -> Option<Connection> {
-    let mut connection = connect(file).ok()?;
+pub(super) fn prepare_at_once(mut connection: Connection, file: &Path) -> Option<Connection> {
     let is_ready = without_waiting(&mut connection, |connection| {
         let is_current = migrations::inspect(connection)? >= MIGRATIONS.len();
         let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use rusqlite::Connection;
 use workflow_base::platform::{self, file_number_at};
 
+use super::connection::{connect, without_waiting};
 use super::header::Header;
 use super::parts::{self, DOUBT, part};
 use super::{backup, transaction};
@@ -39,7 +40,8 @@ impl FileStatus {
 }
 
 /// A process's connections to one file all use the log index that the first of them opened.
-struct SharedIndex {
+#[derive(Default)]
+pub(super) struct SharedIndex {
     store: Number,
     index: Number,
 }
@@ -48,6 +50,26 @@ struct SharedIndex {
 fn opened() -> MutexGuard<'static, BTreeMap<PathBuf, Weak<SharedIndex>>> {
     static OPENED: Mutex<BTreeMap<PathBuf, Weak<SharedIndex>>> = Mutex::new(BTreeMap::new());
     OPENED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Connections open and close in turn, or one could take over a log index from another that is
+/// closing, and be guarded as if it had the one on disk.
+fn turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A new connection, and the log index that it has taken over from another, if any.
+pub(super) fn connect_in_turn(file: &Path) -> Result<(Connection, Option<Arc<SharedIndex>>)> {
+    let _turn = turn();
+    let inherited = opened().get(file).and_then(Weak::upgrade);
+    let mut connection = connect(file)?;
+    if inherited.is_some() {
+        // The first read takes it over. A failure comes again at the next.
+        let read = |it: &Connection| Ok(it.execute_batch("PRAGMA schema_version")?);
+        let _ = without_waiting(&mut connection, read);
+    }
+    Ok((connection, inherited))
 }
 
 pub(super) fn was_open(file: &Path) -> bool {
@@ -65,11 +87,11 @@ pub(super) struct Guard {
 
 impl Guard {
     /// `seen` is from before the connection was opened, and the connection has since read.
-    pub(super) fn new(file: &Path, seen: FileStatus) -> Self {
+    pub(super) fn new(file: &Path, seen: FileStatus, inherited: Option<Arc<SharedIndex>>) -> Self {
         let [log, index] = parts::log_files(file);
         let mut opened = opened();
-        let shared = opened.get(file).and_then(Weak::upgrade).filter(|s| s.store == seen.number);
-        let shared = shared.unwrap_or_else(|| {
+        let shared = inherited.or_else(|| opened.get(file)?.upgrade());
+        let shared = shared.filter(|it| it.store == seen.number).unwrap_or_else(|| {
             Arc::new(SharedIndex { store: seen.number, index: file_number_at(&index) })
         });
         opened.insert(file.to_owned(), Arc::downgrade(&shared));
@@ -81,6 +103,12 @@ impl Guard {
             index: (index, shared),
             rescued: OnceCell::new(),
         }
+    }
+
+    pub(super) fn close_in_turn(&mut self, connection: Connection) {
+        let _turn = turn();
+        self.index.1 = Arc::default();
+        drop(connection);
     }
 
     /// On a failure the transaction is rolled back, and what can still be read is saved.

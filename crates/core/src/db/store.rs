@@ -10,7 +10,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::backup::DailyBackup;
-use super::guard::{FileStatus, Guard};
+use super::guard::{FileStatus, Guard, connect_in_turn};
 use super::integrity::refuse_lost_store;
 use super::search::SearchIndex;
 use super::transaction::{self, Transaction};
@@ -23,7 +23,6 @@ use crate::project::{Listings, host_of};
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
 pub struct Store {
-    /// Dropped before the connection, whose closing may delete the files that it knows.
     guard: Guard,
     pub(super) connection: Connection,
     pub(super) file: PathBuf,
@@ -96,8 +95,10 @@ impl Store {
         }
         let seen = FileStatus::of(&file);
         refuse_lost_store(&file)?;
-        let connection = connection::open(&file).map_err(|error| name_store(error, &file))?;
-        Ok(Self::on(connection, folder, seen))
+        let named = |error| name_store(error, &file);
+        let (connection, inherited) = connect_in_turn(&file).map_err(named)?;
+        let connection = connection::prepare(connection, &file).map_err(named)?;
+        Ok(Self::on(connection, folder, Guard::new(&file, seen, inherited)))
     }
 
     /// Opens a store that is there and up to date. `None` for whatever else [`Store::open`]
@@ -106,15 +107,16 @@ impl Store {
         let file = folder.join(Self::FILE_NAME);
         refuse_lost_store(&file).ok()?;
         let seen = FileStatus::of(&file);
-        Some(Self::on(connection::open_at_once(&file)?, folder, seen))
+        let (connection, inherited) = connect_in_turn(&file).ok()?;
+        let connection = connection::prepare_at_once(connection, &file)?;
+        Some(Self::on(connection, folder, Guard::new(&file, seen, inherited)))
     }
 
-    fn on(connection: Connection, folder: &Path, seen: FileStatus) -> Self {
-        let file = folder.join(Self::FILE_NAME);
+    fn on(connection: Connection, folder: &Path, guard: Guard) -> Self {
         Self {
             connection,
-            guard: Guard::new(&file, seen),
-            file,
+            guard,
+            file: folder.join(Self::FILE_NAME),
             host: host_of(folder).map(|host| host.to_string_lossy().into_owned()),
             clock: Arc::new(Timestamp::now),
             waking_clock: Arc::new(workflow_base::platform::time_awake),
@@ -244,6 +246,9 @@ impl Drop for Store {
         self.daily_backup.finish();
         if self.guard.check(&self.connection).is_ok() {
             connection::tidy_on_close(&self.connection);
+        }
+        if let Ok(stand_in) = Connection::open_in_memory() {
+            self.guard.close_in_turn(std::mem::replace(&mut self.connection, stand_in));
         }
     }
 }
