@@ -734,7 +734,7 @@ export type ImportedWorkflow = {
 	added_context_count: number,
 	/**  Whether the import changes it at all. */
 	is_changed: boolean,
-	/**  The first tasks that would be added, in the source's order. Empty once they are. */
+	/**  The first tasks added, in the source's order. */
 	preview: PreviewTask[],
 	findings: Finding[],
 };
