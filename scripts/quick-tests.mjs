@@ -24,7 +24,7 @@ const THREADS = 2 * availableParallelism();
  * @type {Record<string, string[]>}
  */
 const LARGE = {
-  store: ["scale::", "reports::a_long_chain", "team::three_copies"],
+  rules: ["scale::", "reports::a_long_chain", "team::three_copies"],
   export: ["the_longest_chain"],
   binary: [
     "limits::",

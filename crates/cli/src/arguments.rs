@@ -93,6 +93,10 @@ impl Cli {
             }
             ([task, text @ ..], _) => (*task, text.first().copied()),
         };
-        Ok(TaskTarget { workflow_id: self.workflow_id_to_change(store, named)?, task, text })
+        Ok(TaskTarget {
+            workflow_id: views::workflow_id_to_change(store, &self.person(), named)?,
+            task,
+            text,
+        })
     }
 }

@@ -4,14 +4,10 @@ use std::cell::OnceCell;
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
-use serde_json::json;
 use workflow_base::home::OWN_DATA_FOLDER;
-use workflow_base::object;
 use workflow_base::wording::{list, quote};
-use workflow_core::model::short_id;
-use workflow_core::model::{Language, WorkflowFilter};
+use workflow_core::model::{Language, MissingProject, short_id};
 use workflow_core::project::Launch;
-use workflow_core::rules::MissingProject;
 use workflow_core::{Caller, Code, Error, Result, Store, views};
 use workflow_replies::workflows::Guess;
 use workflow_sync::GitOptions;
@@ -66,57 +62,21 @@ impl Cli {
 
     /// The id of the workflow that was named, or else of the one that a read means.
     pub(crate) fn workflow_id(&self, store: &Store, named: Option<&str>) -> Result<String> {
-        match views::workflow_and_others(store, &self.person(), named) {
-            Ok((workflow, others)) => {
-                Guess::among(workflow, others).map(|guess| self.guess.set(guess));
-                Ok(short_id(workflow))
-            }
-            Err(error) if named.is_none() => self.no_workflow_named(store, error),
-            Err(error) => Err(error),
-        }
-    }
-
-    pub(crate) fn workflow_id_to_change(
-        &self,
-        store: &Store,
-        named: Option<&str>,
-    ) -> Result<String> {
-        match views::workflow_id_to_change(store, &self.person(), named) {
-            Err(error) if named.is_none() => self.no_workflow_named(store, error),
-            found => found,
-        }
+        let (workflow, others) = views::workflow_and_others(store, &self.person(), named)?;
+        Guess::among(workflow, others).map(|guess| self.guess.set(guess));
+        Ok(short_id(workflow))
     }
 
     /// Prints a command's result, and names any workflows that it passed over.
     pub(crate) fn print(&self, mut printout: Printout) -> io::Result<()> {
-        let Some(guess) = self.guess.get() else { return printout.print(self.options.json) };
-        printout.json.fields = json!(object! { ..reply: printout.json.fields, ..guess });
+        printout.json = printout.json.guessing(self.guess.get().cloned());
         let printed = printout.print(self.options.json);
-        if !self.options.json {
+        if let Some(guess) = self.guess.get().filter(|_| !self.options.json) {
             let others = guess.other_workflows.iter();
             let others = list(others.map(|it| label(&it.workflow_id, &it.feature_name)));
             eprint_text(Text::from_iter([format!("Also active here: {others}.")]));
         }
         printed
-    }
-
-    /// The core's refusal of a call that names no workflow, in a person's words.
-    fn no_workflow_named(&self, store: &Store, error: Error) -> Result<String> {
-        if error.code() == Code::Storage {
-            return Err(error);
-        }
-        let active =
-            views::list_workflows(store, &self.person(), Some(WorkflowFilter::Active), false)?;
-        let labels = active.iter().map(|w| label(&w.workflow_id, &w.feature_name));
-        let reason = match active.is_empty() {
-            true => format!(
-                "No workflow is active here. See all with `{}`. {}",
-                self.suggest("list --all-projects --status all"),
-                self.how_to_start()
-            ),
-            false => format!("Name the workflow. Active here: {}.", list(labels)),
-        };
-        Err(Error::new(error.code(), reason))
     }
 
     pub(crate) fn how_to_start(&self) -> String {

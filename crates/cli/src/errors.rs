@@ -2,7 +2,10 @@
 
 use std::process::ExitCode;
 
-use workflow_core::model::{Cause, Invalid, Refusal, Setting, Storage};
+use workflow_base::wording::list;
+use workflow_core::model::{
+    Ambiguous, Cause, Choices, Invalid, NotFound, Refusal, Setting, Storage,
+};
 use workflow_core::{Code, Error, Store, db};
 use workflow_replies::Envelope;
 use workflow_replies::advice::{self, HOW_TO_START_AFRESH};
@@ -78,6 +81,11 @@ pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
             "Only an archived workflow can be purged. Archive it with `{}`.",
             cli.suggest("archive WORKFLOW")
         ),
+        Cause::Ambiguous(Ambiguous::ActiveWorkflows { choices, .. })
+        | Cause::Invalid(Invalid::WorkflowRequired { choices })
+        | Cause::NotFound(NotFound::ActiveWorkflow { choices, .. }) => {
+            no_workflow_named(choices, cli)
+        }
         // Only `done` meets it.
         Cause::Refusal(Refusal::Finished { task, .. }) => format!(
             "{task} is cancelled, so it cannot be completed. Any notes were kept on it. Reopen it \
@@ -94,6 +102,17 @@ pub(crate) fn explain(error: &Error, cli: &Cli) -> String {
             format!("{} {HOW_TO_START_AFRESH}.", lost_store("is missing or empty", cli))
         }
         _ => with_typed_argument(error),
+    }
+}
+
+fn no_workflow_named(choices: &Choices, cli: &Cli) -> String {
+    match choices {
+        Choices::Among(workflows) => format!("Name the workflow: {}.", list(workflows)),
+        _ => format!(
+            "No workflow is active here. See all with `{}`. {}",
+            cli.suggest("list --all-projects --status all"),
+            cli.how_to_start()
+        ),
     }
 }
 

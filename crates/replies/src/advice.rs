@@ -2,7 +2,8 @@
 
 use workflow_core::Error;
 use workflow_core::model::{
-    Cause, Choices, Invalid, NoPlan, NotFound, Notice, Refusal, Storage, Trouble, TroubleKind,
+    AgentName, Cause, Choices, Invalid, NoPlan, NotFound, Notice, Refusal, Storage, Trouble,
+    TroubleKind,
 };
 
 const HOW_TO_RESTORE: &str = "Restore a backup in the Workflow Manager window, or run \
@@ -65,9 +66,12 @@ fn way_out(cause: &Cause) -> Option<String> {
         Cause::Refusal(Refusal::Assigned { .. }) => {
             "Leave task_id out, or pass takeover: true if the user wants you to do it.".to_owned()
         }
-        Cause::Refusal(Refusal::InProgress { may_be_caller, .. }) => format!(
+        Cause::Refusal(Refusal::InProgress { holder, .. }) => format!(
             "{}If that work has stopped, pass takeover: true. Otherwise leave task_id out.",
-            if *may_be_caller { "If that is you, pass your handle as agent. " } else { "" }
+            match holder {
+                Some(AgentName::Own { .. }) => "If that is you, pass your handle as agent. ",
+                _ => "",
+            }
         ),
         Cause::Refusal(Refusal::OnHold { workflow_id, task }) => format!(
             "Only the user can lift that, in the window or with their own `workflow-manager answer \
@@ -97,7 +101,8 @@ fn way_out(cause: &Cause) -> Option<String> {
         }
         Cause::NotFound(NotFound::ActiveWorkflow {
             project: Some(_),
-            choices: choices @ (Choices::NoPlanYet | Choices::MissingProjects(_)),
+            choices:
+                choices @ (Choices::NoPlanYet | Choices::Archived(_) | Choices::MissingProjects(_)),
         }) => {
             let sync = "One that teammates share comes with the command `workflow-manager sync`.";
             how_to_relink(choices).map_or(sync.to_owned(), |relink| format!("{relink} {sync}"))

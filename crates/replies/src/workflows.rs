@@ -16,7 +16,7 @@ pub(crate) const ADVICE_TO_NAME: &str =
     "Pass workflow_id in every later call that has no agent handle.";
 
 /// The workflow that a read took by itself, among several that are active.
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct Guess {
     pub workflow_id: String,
     pub other_workflows: Vec<OtherWorkflow>,

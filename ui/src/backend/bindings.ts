@@ -138,6 +138,15 @@ export type Activity = {
 	offers: Direction | null,
 };
 
+/**  Whom an error or a warning speaks of. */
+export type AgentName = "user" | ({ own: {
+	handle: string,
+	label: string | null,
+} }) & { teammate?: never } | ({ teammate: {
+	person: string,
+	agent: string | null,
+} }) & { own?: never };
+
 export type AgentTime = {
 	worker: Worker,
 	time: Time,
@@ -300,9 +309,9 @@ export type ChangeSummary = {
 };
 
 /**  The workflows that a caller could name. */
-export type Choices = ({ among: string[] }) & { archived?: never; missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; archived?: never; missing_projects?: never } | "no_plan_yet" | ({ archived: string[] }) & { among?: never; missing_projects?: never; nearest?: never } | 
+export type Choices = ({ among: WorkflowChoice[] }) & { archived?: never; missing_projects?: never; nearest?: never } | ({ nearest: string[] }) & { among?: never; archived?: never; missing_projects?: never } | "no_plan_yet" | ({ archived: string[] }) & { among?: never; missing_projects?: never; nearest?: never } | 
 /**  A new plan would be the wrong advice in a project whose folder has moved here. */
-({ missing_projects: string[] }) & { among?: never; archived?: never; nearest?: never };
+({ missing_projects: MissingProject[] }) & { among?: never; archived?: never; nearest?: never };
 
 /**  Who has a task, and since when. */
 export type ClaimView = {
@@ -750,11 +759,11 @@ export type Insights = {
 /**  What a person should know about a change that can still be made. */
 export type InstallWarning = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
 
-export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | 
+export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | { kind: "cannot_read"; file: string; detail: string } | 
 /**  `problem` is the reader's, in English. */
 { kind: "unreadable_file"; file: string; problem: string } | { kind: "no_plan_found"; file: string; found: NoPlan } | 
 /**  It was read, and every record was passed over, if it had any. */
-{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new"; version: number; known: number } | { kind: "credentials_in_address" } | { kind: "broken_rule"; rule: string } | { kind: "shared_cycle" } | { kind: "unreadable_commit" } | { kind: "unshared_record" } | { kind: "foreign_record" } | { kind: "malformed_record" };
+{ kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new"; version: number; known: number } | { kind: "credentials_in_address" } | { kind: "broken_rule"; rule: LogRule } | { kind: "shared_cycle" } | { kind: "unreadable_commit"; line: number } | { kind: "commit_too_new"; format: number; known: number } | { kind: "unshared_record" } | { kind: "foreign_record" } | { kind: "malformed_record" };
 
 export type Lane = {
 	group: string | null,
@@ -774,6 +783,15 @@ export type Language = "en" | "zh";
 export type LastCall = {
 	client: string,
 	at: Timestamp,
+};
+
+export type LogRule = "one_workflow" | "workflow_first" | "workflow_uuid" | "next_commit" | "letters" | "commit_person" | "agent_id" | "agent_person" | "known_fields" | "record_exists" | "time_range" | "number_range" | "trimmed_name" | "fixed_id" | "unique_task" | "unique_group" | "key_is_no_id" | "finishing_time" | "own_group" | "own_task" | "no_cycle" | "unique_note" | "note_number" | "portable_context" | "nothing_dangles" | "no_orphans";
+
+/**  A project whose folder is gone, with one of its workflows. */
+export type MissingProject = {
+	folder: string,
+	workflow_id: string,
+	workflow_name: string,
 };
 
 /**  A question to answer, or a task to review. */
@@ -831,11 +849,9 @@ export type NoPlan = "empty_file" | "empty_beads" |
 /**  Or an archive, which a workbook is too. */
 "workbook" | "database" | 
 /**  One of our own. */
-"store" | "not_text";
+"store" | "special_file" | "not_text";
 
-export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | 
-/**  `whose` is a handle or a task's id. */
-{ kind: "erased_workflow"; whose: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
+export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | { kind: "erased_workflow"; handle: string } | { kind: "erased_workflow_of_task"; task: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
 
 /**  What helps to find out why a client has not started the server. */
 export type NotStarted = {
@@ -990,7 +1006,7 @@ export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_arch
 /**  Each task waits for the next, and the last for the first. `path` labels the first few. */
 { kind: "cycle"; tasks: string[]; path: string[] } | 
 /**  The person may have ended it while its agent worked, so reopening is not the first advice. */
-{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: string | null; may_be_caller: boolean; age: string } | { kind: "lost_to"; task: string; holder: string; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
+{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: AgentName | null; since: Timestamp; now: Timestamp } | { kind: "lost_to"; task: string; holder: AgentName; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
 /**  It no longer waits for this answer or review. */
 { kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
 
@@ -1193,7 +1209,7 @@ export type StatusCount = {
 
 export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
 /**  A file that the person asked for. */
-{ kind: "cannot_write"; file: string; detail: string } | { kind: "failed"; detail: string } | { kind: "bad_backup"; name: string } | { kind: "bad_backup"; file: string; detail: string } | { kind: "not_overwritten"; detail: string };
+{ kind: "cannot_write"; file: string; detail: string } | { kind: "cannot_write"; file: string } | { kind: "failed"; detail: string } | { kind: "bad_backup"; name: string } | { kind: "bad_backup"; file: string; detail: string } | { kind: "not_overwritten"; detail: string };
 
 export type StoreChanged = {
 	store: string,
@@ -1500,7 +1516,7 @@ export type Wanted = "name" | "file_name" | "answer" | "comment" | "note" | "rul
 
 export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finished_workflow"; workflow_id: string; active: string[] } | { kind: "same_workflow_name"; other: string } | { kind: "unknown_variables"; names: string[]; known: string[] } | 
 /**  Each pair is the older task's label and the new task. */
-{ kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: string } | { kind: "changed_hands"; task: string; holder: string } | 
+{ kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: AgentName } | { kind: "changed_hands"; task: string; holder: AgentName } | 
 /**  `workflow` is the name of the other task's, if that is another. */
 { kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_held"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_held"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
 /**  A dump is full of statements that are harmless to pass over, so those share one warning. */
@@ -1539,6 +1555,12 @@ export type WorkflowCard = {
 
 /**  What is null stays as it is. */
 export type WorkflowChange = { kind: "describe"; name: string | null; description: string | null; base: Described } | { kind: "link_project"; folder: string } | { kind: "duplicate"; name: string } | { kind: "archive" } | { kind: "restore" } | { kind: "purge" } | { kind: "create_group"; name: string; description: string } | { kind: "edit_group"; group: string; name: string | null; description: string | null; base: Described } | { kind: "move_group"; group: string; before: string | null } | { kind: "dissolve_group"; group: string };
+
+export type WorkflowChoice = {
+	label: string,
+	progress: Progress,
+	in_flight: string[],
+};
 
 export type WorkflowDraft = {
 	name: string,

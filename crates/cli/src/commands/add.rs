@@ -4,10 +4,10 @@ use std::io::{self, BufRead, IsTerminal};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueHint};
-use workflow_core::Outcome;
 use workflow_core::model::{Priority, Status, TaskId, parse_minutes};
 use workflow_core::ops::{self, NewTasks};
 use workflow_core::rules::TaskFields;
+use workflow_core::{Outcome, views};
 use workflow_replies::tasks;
 
 use crate::arguments::WORKFLOW_HELP;
@@ -103,7 +103,7 @@ pub(crate) fn run(request: &Add, cli: &Cli) -> Result<Printout> {
         }
         Some(name) => (Some(with_options(named(name))), Vec::new()),
     };
-    let id = cli.workflow_id_to_change(&store, workflow)?;
+    let id = views::workflow_id_to_change(&store, &cli.person(), workflow)?;
     let Outcome { value: added, warnings, .. } =
         ops::add_tasks(&mut store, &cli.person(), Some(&id), &NewTasks { task, tasks })?;
 

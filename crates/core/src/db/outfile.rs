@@ -44,10 +44,10 @@ pub fn fill_file(
 /// The error's own text may name the temporary file.
 fn failed(file: &Path) -> impl Fn(io::Error) -> Error {
     move |error| {
-        let detail = match error.kind() {
-            io::ErrorKind::NotFound => "its folder does not exist".to_owned(),
-            kind => kind.to_string(),
-        };
-        Storage::CannotSave { file: file.display().to_string(), detail }.into()
+        let file = file.display().to_string();
+        match error.kind() {
+            io::ErrorKind::NotFound => Storage::NoFolderToSaveIn { file }.into(),
+            kind => Storage::CannotSave { file, detail: kind.to_string() }.into(),
+        }
     }
 }

@@ -72,18 +72,32 @@ impl Agent {
         self.client.is_none() && self.person.is_none()
     }
 
-    pub(crate) fn name(&self) -> String {
-        if let Some(person) = &self.person {
-            let agent =
-                self.client.as_ref().map(|_| format!("{}, an agent of ", quote(self.own_name())));
-            return format!("{}the teammate {}", agent.unwrap_or_default(), quote(person));
-        }
-        match (&self.client, &self.label) {
-            (None, _) => "the user".to_owned(),
-            (_, Some(label)) => format!("{} ({})", self.handle, quote(label)),
-            (_, None) => self.handle.clone(),
+    pub(crate) fn name(&self) -> AgentName {
+        match (self.person.clone(), &self.client) {
+            (Some(person), client) => {
+                let agent = client.as_ref().map(|_| self.own_name().to_owned());
+                AgentName::Teammate { person, agent }
+            }
+            (None, None) => AgentName::User,
+            (None, _) => AgentName::Own { handle: self.handle.clone(), label: self.label.clone() },
         }
     }
+}
+
+/// Whom an error or a warning speaks of.
+#[rustfmt::skip]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[serde(rename_all = "snake_case")]
+pub enum AgentName {
+    #[error("the user")]
+    User,
+    #[error("{handle}{}", label.as_ref().map(|it| format!(" ({})", quote(it))).unwrap_or_default())]
+    Own { handle: String, label: Option<String> },
+    #[error("{}the teammate {}",
+            agent.as_ref().map(|it| format!("{}, an agent of ", quote(it))).unwrap_or_default(),
+            quote(person))]
+    Teammate { person: String, agent: Option<String> },
 }
 
 /// A teammate's agent is stored as `fox-3@tag`, and known to its own machine as `fox-3`.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
-use workflow_base::wording::quote;
+use workflow_base::wording::{one_line, quote};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -105,15 +105,10 @@ pub struct Finding {
 
 const SHOWN_CHARACTERS: usize = 240;
 
-fn one_short_line(text: &str) -> String {
-    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
-    let shown: String = characters.by_ref().take(SHOWN_CHARACTERS).collect();
-    if characters.next().is_some() { shown + "…" } else { shown }
-}
-
 impl Finding {
     pub fn new(kind: FindingKind, subject: &str, detail: &str) -> Self {
-        Self { kind, subject: one_short_line(subject), detail: one_short_line(detail) }
+        let [subject, detail] = [subject, detail].map(|text| one_line(text, SHOWN_CHARACTERS));
+        Self { kind, subject, detail }
     }
 
     /// A record by its id, if it has one, and its name.

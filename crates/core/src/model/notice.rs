@@ -4,7 +4,7 @@ use std::fmt;
 
 use workflow_base::wording::{list, quote};
 
-use super::{Author, Error, GroupId, Message, NoteKind, Priority, TaskId};
+use super::{AgentName, Author, Error, GroupId, Message, NoteKind, Priority, TaskId};
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -26,8 +26,8 @@ pub enum Notice {
     #[error("Its subtasks are finished. Check the whole, then complete it.")]
     SubtasksFinished,
     #[error("{} started this task. Look for that work before you redo it.",
-            .0.as_deref().unwrap_or("Someone"))]
-    StartedBy(Option<String>),
+            .0.as_ref().map_or("Someone".to_owned(), AgentName::to_string))]
+    StartedBy(Option<AgentName>),
     #[error("The user sent this back: see answers. When you complete it again, give a summary and \
              decisions for the whole task: they replace the earlier ones.")]
     SentBack,

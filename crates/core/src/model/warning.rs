@@ -5,7 +5,7 @@ use serde::Serialize;
 use workflow_base::wording::{excerpt, list, quote};
 use workflow_outline::{SkipReason, SkippedStatement};
 
-use super::{Status, TaskId};
+use super::{AgentName, Status, TaskId};
 
 const LISTED_STATEMENTS: usize = 8;
 
@@ -63,10 +63,10 @@ pub enum Warning {
             quote(written))]
     UnknownHandle { written: String, handle: String },
     #[error("{task} was claimed by {holder}, which may still be at work on it.")]
-    AgentAtWork { task: TaskId, holder: String },
+    AgentAtWork { task: TaskId, holder: AgentName },
     #[error("{task} has changed hands, and was last claimed by {holder}. If that is not you, it may \
              still be at work.")]
-    ChangedHands { task: TaskId, holder: String },
+    ChangedHands { task: TaskId, holder: AgentName },
     /// `workflow` is the name of the other task's, if that is another.
     #[error("{other}{} is in progress and also touches {}. Read such a file again before each edit.",
             workflow.as_ref().map(|name| format!(" of {}", quote(name))).unwrap_or_default(),

@@ -133,13 +133,12 @@ fn authorise(
     completion: &Completion,
 ) -> Result<Ownership> {
     let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
-    let Err(refusal) = may_finish(writer.rows(), caller, &ownership, task) else {
-        return Ok(ownership);
-    };
-    if let Ownership::Holder(agent) | Ownership::Displaced { caller: agent, .. } = ownership {
-        writer.handle = Some(agent.handle);
+    match may_finish(writer.rows(), caller, &ownership, task) {
+        Ok(()) => Ok(ownership),
+        Err(refusal) => {
+            Err(keep_notes(writer, caller, ownership, task, &completion.as_checkpoint()?, refusal))
+        }
     }
-    Err(keep_notes(writer, caller, task, &completion.as_checkpoint()?, refusal))
 }
 
 fn may_finish(rows: Rows, caller: &Caller, ownership: &Ownership, task: &Task) -> Result<()> {

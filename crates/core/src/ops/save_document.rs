@@ -112,7 +112,7 @@ fn save_output(
     let task = find_task(writer.rows(), workflow, &limits::name(task).at("task_id")?)?;
     let (name, before) = (task.id.to_string(), writer.output(task.uuid)?);
     if before.is_some() && base.is_none_or(|base| base.name != name) {
-        return Err(changed_meanwhile(format_args!("The output of {name}")));
+        return Err(changed_meanwhile(task.id));
     }
     let files = files_of(writer.rows(), &Caller::person(None), workflow)?;
     let paths = |given| limits::texts(given).map(|paths| files.normalise_all(&paths));

@@ -110,13 +110,10 @@ fn authorise(
 ) -> Result<Ownership> {
     check_move(caller, task, update)?;
     let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
-    let Err(refusal) = check_block(writer.rows(), caller, identity, task, update) else {
-        return Ok(ownership);
-    };
-    if let Ownership::Holder(agent) = ownership {
-        writer.handle = Some(agent.handle);
+    match check_block(writer.rows(), caller, identity, task, update) {
+        Ok(()) => Ok(ownership),
+        Err(refusal) => Err(keep_notes(writer, caller, ownership, task, &update.note, refusal)),
     }
-    Err(keep_notes(writer, caller, task, &update.note, refusal))
 }
 
 fn check_move(caller: &Caller, task: &Task, update: &ProgressUpdate) -> Result<()> {

@@ -10,5 +10,6 @@ mod target;
 mod tasks;
 mod time;
 
-pub use self::{claims::*, projects::*, tasks::*, time::*};
+pub use self::{claims::*, tasks::*, time::*};
 pub(crate) use self::{graph::*, lookup::*, retry::*, sharing::*, target::*};
+pub(crate) use projects::*;

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{Result, Workflow};
+use crate::model::{MissingProject, Result, Workflow};
 use crate::project::{Fingerprint, Project, ProjectFiles, ProjectFolder, leads_outside};
 
 /// The folder's project, if the store has met it.
@@ -39,14 +39,6 @@ pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Resu
         ProjectFiles::new(folder.clone(), folder)
     };
     Ok(worktree.map_or_else(elsewhere, ProjectFiles::of).sharing(rows.listings))
-}
-
-/// A project whose folder is gone, with one of its workflows.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct MissingProject {
-    pub folder: String,
-    pub workflow_id: String,
-    pub workflow_name: String,
 }
 
 /// Those with a workflow that is not archived, and the newest such workflow of each.

@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use uuid::Uuid;
-use workflow_base::wording::{nearest, quote};
+use workflow_base::wording::nearest;
 
 use super::lookup::task_matches;
-use super::projects::{MissingProject, missing_projects_in, project_of_caller};
+use super::projects::{missing_projects_in, project_of_caller};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Actor, Ambiguous, At, Choices, Error, Invalid, NotFound, Refusal, Result, TaskId,
-    Warning, Workflow,
+    Action, Actor, Ambiguous, At, Choices, Invalid, NotFound, Refusal, Result, TaskId, Warning,
+    Workflow, WorkflowChoice,
 };
 use crate::project::ProjectFolder;
 use crate::rules::Identity;
@@ -44,7 +44,8 @@ pub(crate) fn find_target(
             return named_workflow(rows, caller, named).inspect(|it| caller.turn_to(it.uuid));
         }
         if let Some(agent) = identity.agent() {
-            return rows.workflow(agent.workflow)?.ok_or_else(|| erased(&agent.handle));
+            let erased = || NotFound::ErasedWorkflow { handle: agent.handle.clone() }.into();
+            return rows.workflow(agent.workflow)?.ok_or_else(erased);
         }
         if let (Purpose::Report(task), Some(_)) = (purpose, &caller.project)
             && let Some(claimed) = workflow_of_claim(rows, caller, task)?
@@ -234,10 +235,6 @@ pub(crate) fn named_workflow(rows: Rows, caller: &Caller, reference: &str) -> Re
     }
 }
 
-fn erased(whose: &str) -> Error {
-    NotFound::ErasedWorkflow { whose: whose.to_owned() }.into()
-}
-
 /// The workflow in which the caller's connection last claimed `task`.
 fn workflow_of_claim(rows: Rows, caller: &Caller, task: &str) -> Result<Option<Workflow>> {
     let Some(session) = caller.session() else { return Ok(None) };
@@ -250,7 +247,7 @@ fn workflow_of_claim(rows: Rows, caller: &Caller, task: &str) -> Result<Option<W
             (None, None) => continue,
         };
         if let Some(id) = ids.iter().find(|id| session.has_claimed(uuid, **id)) {
-            return workflow.map(Some).ok_or_else(|| erased(&format!("your {id}")));
+            return workflow.map(Some).ok_or(NotFound::ErasedWorkflowOfTask { task: *id }.into());
         }
     }
     Ok(None)
@@ -324,20 +321,13 @@ pub(crate) fn latest_first<T: Ord + Copy>(
 }
 
 fn no_open_plan(rows: Rows, caller: &Caller) -> Result<Choices> {
+    let missing = missing_projects_in(rows)?;
+    if !missing.is_empty() {
+        return Ok(Choices::MissingProjects(missing));
+    }
     let archived = visible_workflows(rows, caller)?.into_iter().filter(|it| it.archived);
     let archived: Vec<_> = archived.map(|it| it.label()).collect();
-    let missing = missing_projects_in(rows)?;
-    if missing.is_empty() {
-        return Ok(if archived.is_empty() {
-            Choices::NoPlanYet
-        } else {
-            Choices::Archived(archived)
-        });
-    }
-    let gone = |it: &MissingProject| {
-        format!("{} (workflow {} {})", it.folder, it.workflow_id, quote(&it.workflow_name))
-    };
-    Ok(Choices::MissingProjects(missing.iter().map(gone).collect()))
+    Ok(if archived.is_empty() { Choices::NoPlanYet } else { Choices::Archived(archived) })
 }
 
 fn choices<'a>(
@@ -345,18 +335,11 @@ fn choices<'a>(
     caller: &Caller,
     workflows: impl IntoIterator<Item = &'a Workflow>,
 ) -> Result<Choices> {
-    let label = |workflow: &Workflow| {
+    let choice = |workflow: &Workflow| {
         let progress = rows.counts(workflow.uuid)?.progress();
-        let in_flight = match &rows.tasks_in_flight(workflow.uuid)?[..] {
-            [] => String::new(),
-            [only] => format!("; in flight: {}", only.label()),
-            [first, rest @ ..] => format!("; in flight: {} and {} more", first.label(), rest.len()),
-        };
-        Ok(format!("{} ({progress} done{in_flight})", workflow.label()))
+        let in_flight = rows.tasks_in_flight(workflow.uuid)?.iter().map(|it| it.label()).collect();
+        Ok(WorkflowChoice { label: workflow.label(), progress, in_flight })
     };
-    let labels = workflows.into_iter().map(label).collect::<Result<Vec<_>>>()?;
-    Ok(match labels.is_empty() {
-        true => no_open_plan(rows, caller)?,
-        false => Choices::Among(labels),
-    })
+    let among = workflows.into_iter().map(choice).collect::<Result<Vec<_>>>()?;
+    if among.is_empty() { no_open_plan(rows, caller) } else { Ok(Choices::Among(among)) }
 }

@@ -9,21 +9,21 @@ use crate::context::checked_item;
 use crate::db::Writer;
 use crate::model::limits::{self, HIGHEST_NUMBER};
 use crate::model::{
-    At, Conflict, Counted, Entity, Fields, Group, Invalid, Note, Output, Result, SharedItem, TIMES,
-    Task, TaskId, Workflow,
+    At, Conflict, Counted, Entity, Fields, Group, Invalid, LogRule, Note, Output, Result,
+    SharedItem, TIMES, Task, TaskId, Workflow,
 };
 
-pub(super) fn require(holds: bool, rule: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Invalid::BrokenRule { rule: rule.to_owned() }.into()) }
+pub(super) fn require(holds: bool, rule: LogRule) -> Result<()> {
+    if holds { Ok(()) } else { Err(Invalid::BrokenRule { rule }.into()) }
 }
 
 pub(super) fn check_times(times: impl IntoIterator<Item = Timestamp>) -> Result<()> {
     let is_sane = times.into_iter().all(|time| TIMES.contains(&time));
-    require(is_sane, "a time lies in the years 0 to 9999")
+    require(is_sane, LogRule::TimeRange)
 }
 
 fn check_number(number: u32) -> Result<()> {
-    require((1..=2 * HIGHEST_NUMBER).contains(&number), "a number lies between 1 and two billion")
+    require((1..=2 * HIGHEST_NUMBER).contains(&number), LogRule::NumberRange)
 }
 
 /// Whether a count that stands at `last` may go on from `number`. After a leap to the highest
@@ -50,7 +50,7 @@ pub(super) fn check(
 ) -> Result<()> {
     let Some(then) = then else { return check_removal(writer, key) };
     let keeps_id = now.is_none_or(|now| value_of(now, "id") == value_of(then, "id"));
-    require(keeps_id, "an id never changes")?;
+    require(keeps_id, LogRule::FixedId)?;
     let (is_new, fields) = (now.is_none(), then.clone());
     if let Some(task) = key.task().filter(|_| key.entity != Entity::Task) {
         require_task(writer, task)?;
@@ -76,10 +76,10 @@ pub(super) fn check(
         Entity::Note => {
             let note: Note = typed(writer, key, fields)?;
             let is_free = is_new && !writer.has_note_numbered(note.task, note.number)?;
-            require(is_free, "a note is written once, under a number of its own")?;
+            require(is_free, LogRule::UniqueNote)?;
             check_number(note.number)?;
             let last = writer.last_note(note.task)?.map_or(0, |last| last.number);
-            require(is_in_reach(note.number, last), "a note's number leaves room to count on")?;
+            require(is_in_reach(note.number, last), LogRule::NoteNumber)?;
             check_times([note.at])?;
             limits::check(Counted::TextBytes, note.text.len()).at("note")
         }
@@ -88,7 +88,7 @@ pub(super) fn check(
             checked_item(&item.name, &item.body)?;
             let body = item.body.portable(&item.name);
             let due = body.map(|body| SharedItem::new(item.workflow, item.name.clone(), body));
-            require(due == Some(item), "shared context is written, and lies in the project")
+            require(due == Some(item), LogRule::PortableContext)
         }
         _ => {
             let conflict: Conflict = typed(writer, key, fields)?;
@@ -100,11 +100,11 @@ pub(super) fn check(
 }
 
 pub(super) fn require_task(writer: &Writer, task: Uuid) -> Result<()> {
-    require(writer.is_task_of(writer.workflow, task)?, "a link leads to a task of this workflow")
+    require(writer.is_task_of(writer.workflow, task)?, LogRule::OwnTask)
 }
 
 fn check_described(name: &str, description: &str) -> Result<()> {
-    require(limits::name(name).at("name")? == name, "a name has no space around it")?;
+    require(limits::name(name).at("name")? == name, LogRule::TrimmedName)?;
     limits::check(Counted::TextBytes, description.len()).at("description")
 }
 
@@ -116,7 +116,7 @@ fn check_group(writer: &Writer, group: &Group) -> Result<()> {
         writer.group_with_name(group.workflow, &group.name)?,
     ];
     let is_unique = twins.iter().flatten().all(|twin| twin.uuid == group.uuid);
-    require(is_unique, "each group has its own id and name")
+    require(is_unique, LogRule::UniqueGroup)
 }
 
 fn check_task(writer: &Writer, task: &Task, is_new: bool) -> Result<()> {
@@ -129,15 +129,15 @@ fn check_task(writer: &Writer, task: &Task, is_new: bool) -> Result<()> {
     let times = [Some(task.created_at), task.started_at, task.claimed_at, task.finished_at];
     let pauses = task.origin.iter().flat_map(|origin| &origin.pauses);
     check_times(times.into_iter().chain(pauses.flat_map(|p| [p.start, p.end])).flatten())?;
-    require(task.key.as_deref().and_then(TaskId::parse_plain).is_none(), "a key is no id")?;
+    require(task.key.as_deref().and_then(TaskId::parse_plain).is_none(), LogRule::KeyIsNoId)?;
     let is_consistent = task.status.is_finished() == task.finished_at.is_some();
-    require(is_consistent, "a task has a finishing time exactly when it is finished")?;
+    require(is_consistent, LogRule::FinishingTime)?;
     if task.group.is_some() {
         let is_ours = writer.group(task.group)?.is_some_and(|g| g.workflow == task.workflow);
-        require(is_ours, "a task's group is one of this workflow")?;
+        require(is_ours, LogRule::OwnGroup)?;
     }
     let is_taken = is_new && writer.task_with_id(task.workflow, task.id)?.is_some();
-    require(!is_taken, "each task has its own id")
+    require(!is_taken, LogRule::UniqueTask)
 }
 
 fn check_removal(writer: &Writer, key: Key) -> Result<()> {
@@ -152,5 +152,5 @@ fn check_removal(writer: &Writer, key: Key) -> Result<()> {
         }
         _ => true,
     };
-    require(is_bare, "nothing is left hanging on a record that is removed")
+    require(is_bare, LogRule::NothingDangles)
 }

@@ -10,7 +10,9 @@ use super::record::{Key, get, overlaid, put, shared_fields, value_of};
 use super::wire::{self, LogHeader, Operation, OperationKind};
 use super::workers;
 use crate::db::{Provenance, Writer};
-use crate::model::{Actor, Change, Entity, Fields, GroupId, Letter, Result, Share, TaskId, limits};
+use crate::model::{
+    Actor, Change, Entity, Fields, GroupId, Letter, LogRule, Result, Share, TaskId, limits,
+};
 
 /// What the team did since this copy's tip.
 #[derive(Default)]
@@ -36,10 +38,10 @@ impl Incoming {
         header: &LogHeader,
         entries: Vec<wire::LogEntry>,
     ) -> Result<()> {
-        require(header.workflow == share.workflow, "a log is of one workflow")?;
-        require(header.number == share.progress.length + 1, "each commit has the next number")?;
-        require(header.letters <= Letter::LAST, "there are 18,277 letters")?;
-        require(limits::name(&header.person)? == header.person, "a commit names its person")?;
+        require(header.workflow == share.workflow, LogRule::OneWorkflow)?;
+        require(header.number == share.progress.length + 1, LogRule::NextCommit)?;
+        require(header.letters <= Letter::LAST, LogRule::Letters)?;
+        require(limits::name(&header.person)? == header.person, LogRule::CommitPerson)?;
         for wire::LogEntry { id, at, action, by, changes } in entries {
             check_times([at])?;
             let is_own = outbox.contains(&id);
@@ -73,14 +75,14 @@ impl Incoming {
     ) -> Result<()> {
         let (key, shared) = (operation.key(), shared_fields(operation.entity));
         let is_known = operation.fields.keys().all(|name| shared.contains(&name.as_str()));
-        require(is_known, "a record has only the fields of its format")?;
+        require(is_known, LogRule::KnownFields)?;
         workers::adopt_in(writer, &share.person, &mut operation)?;
         let now = get(writer, key)?;
         let then = match (operation.verb, &now) {
             (OperationKind::Make, _) => Some(overlaid(Fields::new(), &operation.fields)),
             (OperationKind::Edit, Some(now)) => Some(overlaid(now.clone(), &operation.fields)),
             (OperationKind::Remove, Some(_)) => None,
-            (_, None) => return require(false, "only a record that is there can be changed"),
+            (_, None) => return require(false, LogRule::RecordExists),
         };
         check(writer, key, now.as_ref(), then.as_ref())?;
         self.touched.note(key, now.as_ref(), then.as_ref());

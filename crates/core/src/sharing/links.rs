@@ -11,7 +11,7 @@ use super::losses::Losses;
 use super::record::{Key, uuid_in};
 use crate::db::{Rows, Writer};
 use crate::model::{
-    ConflictKind, Counted, Dependency, Entity, Fields, Invalid, Result, Task, limits,
+    ConflictKind, Counted, Dependency, Entity, Fields, Invalid, LogRule, Result, Task, limits,
 };
 use crate::rules::find_cycle;
 
@@ -71,9 +71,9 @@ impl Relinks {
         }
         for (task, _) in &self.removed {
             let is_bare = writer.has_task(*task)? || writer.some_subtasks(*task)?.is_empty();
-            require(is_bare, "a task that is removed leaves no subtask")?;
+            require(is_bare, LogRule::NoOrphans)?;
         }
-        require(self.cycle(writer.rows())?.is_none(), "no task waits for itself")?;
+        require(self.cycle(writer.rows())?.is_none(), LogRule::NoCycle)?;
 
         let count = writer.counts(writer.workflow)?.total();
         limits::check(Counted::TasksInSharedWorkflow, count as usize)

@@ -12,8 +12,8 @@ use super::{context, deletions, outbox, paths, wire};
 use crate::caller::Caller;
 use crate::db::{Provenance, Store, Writer, with_large_cache};
 use crate::model::{
-    Action, Change, Code, Entity, Error, Fields, Invalid, Pending, Refusal, Result, Route, Share,
-    Trouble, TroubleKind, Workflow, short_id,
+    Action, Cause, Change, Entity, Fields, Invalid, LogRule, Pending, Refusal, Result, Route,
+    Share, Trouble, TroubleKind, Workflow, short_id,
 };
 use crate::ops::note_repository;
 use crate::project::ProjectFolder;
@@ -116,10 +116,13 @@ fn take_in(
     let mut told = MergeHistory::after_rollback(writer, &pending);
 
     let uuids = pending.iter().map(|(entry, _)| entry.uuid).collect();
-    let mut news = apply(writer, &mut share, &uuids, commits, blame).inspect_err(|error| {
-        if error.code() != Code::Storage {
-            blame.get_or_insert_with(|| Trouble::new(TroubleKind::Invalid, error.to_string()));
-        }
+    let mut news = apply(writer, &mut share, &uuids, commits).inspect_err(|error| {
+        let kind = match error.cause() {
+            Cause::Storage(_) => return,
+            Cause::Invalid(Invalid::CommitTooNew { .. }) => TroubleKind::TooNew,
+            _ => TroubleKind::Invalid,
+        };
+        *blame = Some(Trouble::new(kind, error.to_string()));
     })?;
     let entries = std::mem::take(&mut news.entries);
     let is_told = |(from, changes): &&(Option<Provenance>, Vec<Change>)| {
@@ -157,7 +160,7 @@ fn take_in(
 fn join(writer: &mut Writer, Joining { place, route, person }: &Joining) -> Result<()> {
     let uuid = writer.workflow;
     // To the history, that stands for the whole store.
-    require(!uuid.is_nil(), "a workflow's UUID is not nil")?;
+    require(!uuid.is_nil(), LogRule::WorkflowUuid)?;
     if writer.workflow_with_prefix(uuid.as_fields().0)?.is_some() {
         return Err(Refusal::IdTaken { workflow_id: short_id(uuid) }.into());
     }
@@ -213,18 +216,14 @@ fn apply(
     share: &mut Share,
     outbox: &HashSet<Uuid>,
     commits: &[Commit],
-    blame: &mut RemoteFault,
 ) -> Result<Incoming> {
     let mut news = Incoming::default();
     for commit in commits {
-        let (header, entries) = wire::read(&commit.content).map_err(|trouble| {
-            *blame = Some(trouble);
-            Error::from(Invalid::UnreadableCommit)
-        })?;
+        let (header, entries) = wire::read(&commit.content)?;
         if commit.parent.is_none() {
             let first = entries.first().and_then(|entry| entry.changes.first());
             let starts_well = first.is_some_and(|first| first.entity == Entity::Workflow);
-            require(starts_well, "a log starts with its workflow")?;
+            require(starts_well, LogRule::WorkflowFirst)?;
             // Ids with no letter are for the copy that starts the log.
             if !outbox.contains(&entries[0].id) {
                 share.progress.letter_request.get_or_insert_with(Uuid::new_v4);

@@ -10,7 +10,7 @@ use super::record::{Key, overlaid, value_of};
 use super::wire::{self, LogActor, Operation, OperationKind};
 use super::workers;
 use crate::db::{Store, Writer};
-use crate::model::{Change, Fields, Invalid, Pending, Refusal, Result};
+use crate::model::{Change, Fields, Pending, Refusal, Result};
 
 /// `log` is all that this copy has, oldest first, and the remote still has the first `kept`.
 /// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same
@@ -45,8 +45,7 @@ struct LogReader<'a> {
 
 impl LogReader<'_> {
     fn entries(&mut self, writer: &mut Writer, commit: &Commit) -> Result<Vec<Pending>> {
-        let (header, entries) = wire::read(&commit.content)
-            .map_err(|trouble| Invalid::BrokenRule { rule: trouble.detail })?;
+        let (header, entries) = wire::read(&commit.content)?;
         let pending = |wire::LogEntry { id, at, action, by, changes }| {
             let by =
                 by.unwrap_or(LogActor { person: header.person.clone(), ..LogActor::default() });

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::record::{Key, uuid_in};
-use crate::model::{Action, Change, Entity, Fields, Letter, Result, Trouble, TroubleKind};
+use crate::model::{Action, Change, Entity, Fields, Invalid, Letter, Result};
 
 pub(super) const FORMAT: u64 = 2;
 
@@ -115,21 +115,18 @@ pub(super) fn write_line(content: &mut Vec<u8>, line: &impl Serialize) -> Result
     Ok(())
 }
 
-pub(super) fn read(content: &[u8]) -> Result<(LogHeader, Vec<LogEntry>), Trouble> {
+pub(super) fn read(content: &[u8]) -> Result<(LogHeader, Vec<LogEntry>), Invalid> {
     #[derive(Deserialize)]
     struct Version {
         format: u64,
     }
     // The message of a parser would quote the untrusted text.
-    let unreadable = |line: usize| {
-        move |_| Trouble::new(TroubleKind::Invalid, format!("Line {line} cannot be read."))
-    };
+    let unreadable = |line| move |_| Invalid::UnreadableCommit { line };
     let mut lines = content.split(|byte| *byte == b'\n').filter(|line| !line.is_empty());
     let first = lines.next().unwrap_or_default();
     let Version { format } = serde_json::from_slice(first).map_err(unreadable(1))?;
     if format > FORMAT {
-        let detail = format!("It is in format {format}, and this release reads {FORMAT}.");
-        return Err(Trouble::new(TroubleKind::TooNew, detail));
+        return Err(Invalid::CommitTooNew { format, known: FORMAT });
     }
     let header = serde_json::from_slice(first).map_err(unreadable(1))?;
     let entries =

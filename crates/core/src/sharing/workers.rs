@@ -7,7 +7,7 @@ use super::check::{check_names, require};
 use super::record::set;
 use super::wire::{LogActor, Operation, OperationKind};
 use crate::db::{Rows, Writer};
-use crate::model::{Agent, Entity, Heartbeat, Knowledge, Result, limits};
+use crate::model::{Agent, Entity, Heartbeat, Knowledge, LogRule, Result, limits};
 
 const NAME_CHARACTERS: usize = 200;
 
@@ -69,7 +69,7 @@ pub(super) fn adopt(writer: &mut Writer, me: &str, worker: LogActor) -> Result<O
         Some(id) => {
             let (handle, tag) = id.split_once('@').unwrap_or_default();
             let is_id = !tag.is_empty() && id.chars().count() <= 3 * limits::NAME_CHARACTERS;
-            require(is_id, "an agent's id has a handle and a tag")?;
+            require(is_id, LogRule::AgentId)?;
             if writer.agent_tag(handle)?.as_deref() == Some(tag) {
                 return Ok(Some(handle.to_owned()));
             }
@@ -95,7 +95,7 @@ pub(super) fn adopt_in(writer: &mut Writer, me: &str, operation: &mut Operation)
     let named = field_of(operation).and_then(|field| operation.fields.get_mut(field));
     if let Some(value) = named.filter(|value| !value.is_null()) {
         let worker = serde_json::from_value(value.take()).ok();
-        require(worker.is_some(), "a holder or an author names its person")?;
+        require(worker.is_some(), LogRule::AgentPerson)?;
         *value = adopt(writer, me, worker.unwrap_or_default())?.into();
     }
     Ok(())

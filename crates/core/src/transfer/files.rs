@@ -25,11 +25,11 @@ pub struct SourceFiles {
 }
 
 fn failure(path: &Path, error: &io::Error) -> Error {
-    if error.kind() != io::ErrorKind::NotFound {
-        let problem = format!("cannot be read: {error}. Check its permissions.");
-        return SourceFiles::unreadable(path, &problem);
+    let file = path.display().to_string();
+    match error.kind() {
+        io::ErrorKind::NotFound => NotFound::NoSuchFile { file }.into(),
+        _ => Invalid::CannotRead { file, detail: error.to_string() }.into(),
     }
-    NotFound::NoSuchFile { file: path.display().to_string() }.into()
 }
 
 fn outside(path: &str) -> Error {
@@ -90,7 +90,7 @@ impl SourceFiles {
         let real = self.resolve(path)?;
         let metadata = real.metadata().map_err(|error| failure(path, &error))?;
         if !metadata.is_file() {
-            return Err(Self::unreadable(path, "is not a regular file. Save the plan to one."));
+            return Err(NoPlan::SpecialFile.at(path));
         }
         // Closing a handle on a store would drop this process's locks on it.
         if real.file_name().is_some_and(|name| name.to_string_lossy().starts_with(Store::FILE_NAME))

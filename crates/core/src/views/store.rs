@@ -3,9 +3,9 @@
 use workflow_base::Home;
 
 use crate::db::Store;
-use crate::model::{Mark, Result, Setting};
+use crate::model::{Mark, MissingProject, Result, Setting};
 use crate::project::ProjectFolder;
-use crate::rules::{MissingProject, missing_projects_in, stored_at};
+use crate::rules::{missing_projects_in, stored_at};
 
 pub fn setting(store: &Store, setting: &Setting) -> Result<u32> {
     store.read(|rows| setting.value(rows))

@@ -12,7 +12,7 @@ fn a_briefing_holds_what_bears_on_the_task_and_nothing_else() {
         sidecar.summarise(path, json!({}));
     }
     for table in ["orders", "order", "users"] {
-        sidecar.table(table, json!({ "columns": ["id"] }));
+        sidecar.save_schema(table, json!({ "columns": ["id"] }));
     }
     sidecar.standard("all", "Rule", &[]);
     sidecar.standard("by type", "Rule", &["Backend"]);

@@ -91,7 +91,7 @@ fn a_named_task_is_refused_with_what_stands_in_its_way() {
     let before = scratch.dump();
     let mut claim =
         |task| sidecar.try_claim(json!({ "task_id": task, "takeover": task != "Held" }));
-    refused!(claim("Held"), Refusal::InProgress { holder: Some(it), .. } if it.contains("'api'"));
+    refused!(claim("Held"), Refusal::InProgress { holder: Some(it), .. } if is_labelled(it, "api"));
     for (task, blocker) in
         [("Waiting", (id(1), Status::InProgress)), ("Under", (id(4), Status::Blocked))]
     {
@@ -110,14 +110,15 @@ fn an_agent_that_was_taken_over_gets_a_conflict_and_its_notes_are_kept() {
     let (scratch, mut first) = with_plan(json!(["A", "B"]));
     let (loser, mut second) = (first.start(), scratch.sidecar());
     let taken = second.claim_with(json!({ "task_id": 1, "takeover": true }));
-    assert_eq!(taken.notices, [Notice::StartedBy(Some(loser.clone()))]);
+    assert_eq!(taken.notices, [Notice::StartedBy(Some(named(&loser)))]);
 
     refused!(first.try_update(1, json!({ "agent": loser, "note": "Hm." })), Refusal::LostTo { .. });
     // With no handle, its sidecar gives it away.
     for agent in [Some(&loser), None] {
         let late = json!({ "agent": agent, "notes": "Mine.", "created_files": ["a.rs"], "claim_next": true });
         let late = first.try_complete(1, late);
-        let error = refused!(late, Refusal::LostTo { holder, .. } if *holder == taken.agent);
+        let error =
+            refused!(late, Refusal::LostTo { holder, .. } if *holder == named(&taken.agent));
         assert_eq!(error.remarks(), [Remark::NotesKept]);
     }
     let again = second.claim_as(&taken.agent);
@@ -136,7 +137,7 @@ fn completing_another_sidecars_task_never_continues_as_its_agent() {
     let (scratch, mut worker) = with_plan(json!(["A", "B", "C"]));
     let (holder, mut stranger) = (worker.start(), scratch.sidecar());
     let done = stranger.complete(1, json!({ "claim_next": true }));
-    assert_eq!(done.warnings, [Warning::AgentAtWork { task: id(1), holder: holder.clone() }]);
+    assert_eq!(done.warnings, [Warning::AgentAtWork { task: id(1), holder: named(&holder) }]);
     assert_eq!(done.value.next.unwrap().name(), "B");
     let own = worker.go_on(1, json!({}));
     assert_eq!((&own.agent, own.name()), (&holder, "C"));

@@ -19,13 +19,13 @@ fn after_a_takeover_on_one_sidecar_the_two_agents_never_get_one_task() {
         assert_eq!(own.agent, taker);
         if first == second {
             let [late, retry] = [late, retry].map(Result::unwrap);
-            warned!(late, ChangedHands { holder, .. } if holder.contains(&taker));
+            warned!(late, ChangedHands { holder, .. } if matches!(holder, AgentName::Own { handle, .. } if *handle == taker));
             let next = late.value.next.unwrap();
             assert_eq!(retry.value.next.unwrap().told(), next.told());
             assert_ne!(own.name(), next.name());
         } else {
             for attempt in [late, retry] {
-                refused!(attempt, Refusal::LostTo { holder, .. } if holder.contains(&taker));
+                refused!(attempt, Refusal::LostTo { holder, .. } if matches!(holder, AgentName::Own { handle, .. } if *handle == taker));
             }
             assert_eq!(own.name(), "B");
         }
@@ -51,7 +51,7 @@ fn another_label_is_warned_off_a_held_task() {
     let (_scratch, mut sidecar) = with_plan(json!(["A"]));
     sidecar.claim_as("worker");
     let released = sidecar.update(1, json!({ "agent": "main", "status": "pending" }));
-    warned!(released, AgentAtWork { holder, .. } if holder.contains("'worker'"));
+    warned!(released, AgentAtWork { holder, .. } if is_labelled(holder, "worker"));
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_dead_agents_handle_is_never_lent_to_a_call_without_one() {
 #[test]
 fn a_handle_that_the_store_never_gave_out_is_said_to_start_a_new_agent() {
     let (_scratch, mut sidecar) = with_plan(json!(["A", "B"]));
-    let Done { value, warnings } = sidecar.claim_as("owl-99");
+    let Done { value, warnings, .. } = sidecar.claim_as("owl-99");
     let expected = [Warning::UnknownHandle { written: "owl-99".into(), handle: value.agent }];
     assert_eq!(warnings, expected);
     assert_eq!(sidecar.claim_as("tester-2").warnings, []);

@@ -17,7 +17,7 @@ fn the_holder_hears_once_of_an_answer_that_was_given_elsewhere() {
             false => drop(holder.update(1, step.clone())),
         }
         let caller = holder.caller.clone().with_handle(Some(&agent));
-        let due = ops::deliver_messages(&mut holder.store, &caller, 1_000).unwrap();
+        let due = ops::deliver_messages(&mut holder, &caller, 1_000).unwrap();
         assert_eq!(each!(due, message.text), ["2.0"]);
         assert_eq!((due[0].message.kind, due[0].author.is_person), (NoteKind::Answer, false));
         assert_eq!(holder.complete(1, step).warnings, vec![]);

@@ -181,7 +181,7 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
     person.decide(ops::send_back, 1, "A typo.");
     assert_eq!(sidecar.claim_as(&agent).notices, [Notice::SentBack]);
     sidecar.complete(1, json!({ "agent": agent, "notes": "Fixed it." }));
-    let (store, task) = (&mut person.store, id(1));
+    let (store, task) = (&mut person, id(1));
     ops::leave_note(store, "Plan", task, "Leave max_uses alone.").unwrap();
     let approval = TaskChange::from(workflow_core::rules::TaskFields {
         status: Some(Status::Completed),

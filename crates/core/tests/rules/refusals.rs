@@ -47,11 +47,11 @@ fn has(labels: &[String], part: &str) -> bool {
 #[test]
 fn a_name_that_means_nothing_comes_back_with_what_is_near() {
     changing_nothing(|it| {
-        let detail = |plan, group| views::detail(&it.store, &it.caller, plan, None, group);
+        let detail = |plan, group| views::detail(it, &it.caller, plan, None, group);
         at!("workflow_id", detail(Some("Plna"), None), NotFound::Workflow { choices, .. } if choices.to_string().contains("'Plan'"));
         at!("group_id", detail(None, Some("Nothing")), NotFound::Group { groups, .. } if has(groups, "'Auth'"));
         at!("file_path", it.try_file("ndex.ts"), NotFound::File { nearest, .. } if has(nearest, "'api/index.ts'"));
-        let record = views::task_record(&it.store, &it.caller, None, "2");
+        let record = views::task_record(it, &it.caller, None, "2");
         refused!(record, NotFound::Output { task, status: Status::Pending } if *task == id(2));
         let mut complete = |task| it.try_complete(task, json!({}));
         at!("task_id", complete("task-99"), NotFound::Task { nearest, .. } if has(nearest, "task-6"));

@@ -28,7 +28,7 @@ fn repository(scratch: &Scratch, name: &str) {
 fn enter(scratch: &Scratch, folder: &str) -> Client {
     let mut person = scratch.sidecar_in(None);
     person.caller = Caller::person(Some(scratch.project(folder)));
-    ops::enter_project(&mut person.store, &scratch.project(folder)).unwrap();
+    ops::enter_project(&mut person, &scratch.project(folder)).unwrap();
     person
 }
 

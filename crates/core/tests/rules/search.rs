@@ -37,7 +37,7 @@ fn chinese_words_code_and_stray_signs_find_what_they_mean() {
             assert_eq!(snippets(&sidecar, query), expected, "{query}");
         }
     }
-    let search = |query: &str| views::search(&sidecar.store, &sidecar.caller, None, query, 10);
+    let search = |query: &str| views::search(&sidecar, &sidecar.caller, None, query, 10);
     assert_eq!(refused!(search(" "), Invalid::Empty { .. }).argument(), "query");
     refused!(search(&"a".repeat(501)), TooLarge::OverLimit { limit: 500, .. });
 }
@@ -55,7 +55,7 @@ fn the_best_come_first_and_a_search_says_what_it_is_short_of() {
 
     for (query, limit, is_partial) in [("token", 1, false), ("how does a refresh work?", 10, true)]
     {
-        let found = views::search(&sidecar.store, &sidecar.caller, None, query, limit).unwrap();
+        let found = views::search(&sidecar, &sidecar.caller, None, query, limit).unwrap();
         assert_eq!(each!(found.hits, reference), ["task-3"]);
         assert_eq!((found.is_partial, found.has_more), (is_partial, !is_partial));
     }

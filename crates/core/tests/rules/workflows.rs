@@ -58,7 +58,7 @@ fn a_completion_meant_for_a_plan_that_has_ended_does_not_finish_anothers_task() 
     person.archive("Plan");
     refused!(complete(), Refusal::Archived { workflow } if workflow.contains("'Plan'"));
     ops::erase_workflow(&mut person.store, &person.caller, "Plan").unwrap();
-    refused!(complete(), NotFound::ErasedWorkflow { .. });
+    refused!(complete(), NotFound::ErasedWorkflowOfTask { .. });
     assert_eq!(second.tasks()[0].status, Status::InProgress);
 }
 
@@ -98,8 +98,7 @@ fn workflows_are_listed_by_status_and_archiving_loses_nothing() {
         (Some("archived"), &["Shelved"]),
         (Some("all"), &["Shelved", "Empty", "Plan"]),
     ] {
-        let listed =
-            views::list_workflows(&sidecar.store, &sidecar.caller, from(json!(status)), false);
+        let listed = views::list_workflows(&sidecar, &sidecar.caller, from(json!(status)), false);
         assert_eq!(each!(listed.unwrap(), feature_name), names);
     }
     let edit = json!({ "workflow_id": "Shelved", "unarchive": true, "feature_name": "Back" });
@@ -124,6 +123,6 @@ fn a_workflow_answers_to_its_id_its_uuid_and_its_name() {
 fn a_call_that_finds_only_archived_workflows_names_them() {
     let (_scratch, mut sidecar) = with_plan(json!(["A"]));
     sidecar.archive("Plan");
-    let none = views::current_task(&sidecar.store, &sidecar.caller, None);
+    let none = views::current_task(&sidecar, &sidecar.caller, None);
     refused!(none, NotFound::ActiveWorkflow { choices: Choices::Archived(it), .. } if it.len() == 1);
 }

@@ -44,6 +44,9 @@ pub(crate) fn page(reply: Envelope, cursor: Option<&str>) -> Result<Envelope> {
     if !reply.warnings.is_empty() {
         page.spend(worst_case_json(&("warnings", &reply.warnings)));
     }
+    if !reply.other_workflows.is_empty() {
+        page.spend(worst_case_json(&(&reply.workflow_id, &reply.other_workflows)));
+    }
     let Some(Slice { value, rest }) =
         from.and_then(|from| page.take(&reply.fields, Shape::Record, &from))
     else {

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use workflow_base::object;
 use workflow_core::caller::Cancellation;
 use workflow_core::project::Launch;
 use workflow_core::transfer::SourceFiles;
@@ -45,7 +44,7 @@ impl Call {
     /// The page of a read that was asked for. A guessed workflow is named in the cursor too, since
     /// work in another may change the guess before the next page.
     pub(crate) fn page(&self, fields: impl Serialize) -> Result<Draft> {
-        let whole = Envelope::of_read(object! { ..guess: &self.guess, ..fields });
+        let whole = Envelope::of_read(fields).guessing(self.guess.clone());
         let whole = Envelope { warnings: self.arguments.warnings.clone(), ..whole };
         let mut reply = paging::page(whole, self.arguments.optional(CURSOR.name))?;
         if let (Some(guess), Some(cursor)) = (&self.guess, &mut reply.next_cursor) {

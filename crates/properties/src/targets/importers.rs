@@ -54,7 +54,7 @@ fn seeds() -> Vec<Vec<u8>> {
         *uuid = Some(format!("00000000-0000-4000-8000-{number:012}").parse().unwrap());
     }
     texts.push(workflow_exchange::json::write(&[plan]).unwrap());
-    let shared = include_str!("../../../core/tests/store/team/format-1.json").parse::<Value>();
+    let shared = include_str!("../../../core/tests/rules/team/format-1.json").parse::<Value>();
     let document =
         json!({ "format": "workflow-manager", "version": 1, "workflows": [shared.unwrap()] });
     texts.push(document.to_string());

@@ -16,11 +16,11 @@ pub const SYNC_ENTRIES: Target = Target {
     name: "sync_entries",
     check,
     seeds,
-    sources: &["core/src/sharing", "core/tests/store/team/untrusted.rs"],
+    sources: &["core/src/sharing", "core/tests/rules/team/untrusted.rs"],
 };
 
 /// It has each kind of record.
-const LOG: &str = include_str!("../../../core/tests/store/team/format-1.jsonl");
+const LOG: &str = include_str!("../../../core/tests/rules/team/format-1.jsonl");
 const WORKFLOW: &str = "b441ce8a-8f40-45b4-9f06-435701645904";
 
 static MEMBER: LazyLock<Original> = LazyLock::new(|| {

@@ -132,6 +132,7 @@ export const changes = {
     word_not_found: "“{{word}}” is nowhere in this workflow.",
     no_tasks_to_save: "A template needs at least one task.",
     no_such_file: "{{file}} is not there. It may have been moved.",
+    cannot_read: "The file cannot be read. Check its permissions.",
     unreadable_file: "{{file}} {{problem}}",
     no_plan_found: "No tasks were found. {{why}}",
     no_tasks_in_plan: "No tasks were found. {{why}}",

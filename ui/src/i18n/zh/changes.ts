@@ -124,6 +124,7 @@ export const changes: typeof english = {
     word_not_found: "此工作流中没有“{{word}}”。",
     no_tasks_to_save: "模板至少需要一个任务。",
     no_such_file: "找不到 {{file}}，它可能已被移走。",
+    cannot_read: "无法读取此文件，请检查它的权限。",
     unreadable_file: "无法读取此文件。详情：{{file}} {{problem}}",
     no_plan_found: "没有找到任务。{{why}}",
     no_tasks_in_plan: "没有找到任务。{{why}}",

@@ -6,7 +6,7 @@ mod consent;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]
-#[path = "../../../../core/tests/store/team/model.rs"]
+#[path = "../../../../core/tests/rules/team/model.rs"]
 mod model;
 #[cfg(unix)]
 mod privacy;

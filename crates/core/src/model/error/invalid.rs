@@ -6,7 +6,7 @@ use serde::Serialize;
 use workflow_base::home::{self, STORE_FILE};
 use workflow_base::wording::{list, quote};
 
-use super::{Choices, Code, Error};
+use super::{Choices, Code, Error, LogRule};
 use crate::model::{Finding, LONGEST_ESTIMATE_MINUTES, TaskId, Warning};
 
 #[rustfmt::skip]
@@ -141,6 +141,8 @@ pub enum Invalid {
     #[error("no project is known, and only its files are read. Pass project too.")]
     #[serde(rename = "no_project")]
     ImportWithoutProject,
+    #[error("{file} cannot be read: {detail}. Check its permissions.")]
+    CannotRead { file: String, detail: String },
     /// `problem` is the reader's, in English.
     #[error("{file} {problem}")]
     UnreadableFile { file: String, problem: String },
@@ -157,11 +159,13 @@ pub enum Invalid {
              out, or run `git remote add NAME ADDRESS` and give that name.")]
     CredentialsInAddress,
     #[error("It breaks a rule: {rule}.")]
-    BrokenRule { rule: String },
+    BrokenRule { rule: LogRule },
     #[error("The shared plan has a cycle of its own.")]
     SharedCycle,
-    #[error("A commit cannot be read.")]
-    UnreadableCommit,
+    #[error("Line {line} cannot be read.")]
+    UnreadableCommit { line: usize },
+    #[error("It is in format {format}, and this release reads {known}.")]
+    CommitTooNew { format: u64, known: u64 },
     #[error("It changes a kind of record that is never shared.")]
     UnsharedRecord,
     #[error("It changes a record of another workflow in this store.")]
@@ -263,6 +267,8 @@ pub enum NoPlan {
     /// One of our own.
     #[error("is a store. Export its workflows as JSON, and import that.")]
     Store,
+    #[error("is not a regular file. Save the plan to one.")]
+    SpecialFile,
     #[error("is not text: it holds a NUL. Save it as JSON, Markdown or CSV, in UTF-8.")]
     NotText,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use workflow_base::wording::{list, quote};
 
-use crate::model::{Status, TaskId};
+use crate::model::{Progress, Status, TaskId};
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -16,10 +16,10 @@ pub enum NotFound {
     Workflow { written: String, choices: Choices },
     #[error("left out, and no workflow is active{}. {choices}", in_project(project))]
     ActiveWorkflow { project: Option<String>, choices: Choices },
-    /// `whose` is a handle or a task's id.
-    #[error("left out, and the workflow of {whose} has been erased, so stop work on it. To work on \
-             another, name it.")]
-    ErasedWorkflow { whose: String },
+    #[error("left out, and the workflow of {handle} {IS_ERASED}")]
+    ErasedWorkflow { handle: String },
+    #[error("left out, and the workflow of your {task} {IS_ERASED}")]
+    ErasedWorkflowOfTask { task: TaskId },
     #[error("no task {} in the workflow {}. {}", quote(written), quote(workflow),
             listed("Use a task's id, key or exact name. Nearest", nearest, "It has no tasks yet: add one first."))]
     Task { written: String, workflow: String, nearest: Vec<String> },
@@ -114,7 +114,7 @@ pub enum Ambiguous {
 #[serde(rename_all = "snake_case")]
 pub enum Choices {
     #[error("Pass the id or name of one of these: {}.", list(.0))]
-    Among(Vec<String>),
+    Among(Vec<WorkflowChoice>),
     #[error("Nearest: {}.", list(.0))]
     Nearest(Vec<String>),
     #[error("There is no plan yet. Create a workflow first.")]
@@ -123,8 +123,34 @@ pub enum Choices {
     Archived(Vec<String>),
     /// A new plan would be the wrong advice in a project whose folder has moved here.
     #[error("There is no plan in this folder, and these projects' folders are gone: {}.", list(.0))]
-    MissingProjects(Vec<String>),
+    MissingProjects(Vec<MissingProject>),
 }
+
+#[rustfmt::skip]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[error("{label} ({progress} done{})", match &in_flight[..] {
+            [] => String::new(),
+            [only] => format!("; in flight: {only}"),
+            [first, rest @ ..] => format!("; in flight: {first} and {} more", rest.len()),
+        })]
+pub struct WorkflowChoice {
+    pub label: String,
+    pub progress: Progress,
+    pub in_flight: Vec<String>,
+}
+
+/// A project whose folder is gone, with one of its workflows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+#[error("{folder} (workflow {workflow_id} {})", quote(workflow_name))]
+pub struct MissingProject {
+    pub folder: String,
+    pub workflow_id: String,
+    pub workflow_name: String,
+}
+
+const IS_ERASED: &str = "has been erased, so stop work on it. To work on another, name it.";
 
 fn in_project(folder: &Option<String>) -> String {
     folder.as_ref().map(|folder| format!(" in the project {folder}")).unwrap_or_default()

@@ -2,6 +2,7 @@
 //! command: a front end adds those, or words the cause itself.
 
 mod invalid;
+mod log_rule;
 mod lookup;
 mod refusal;
 mod size;
@@ -12,7 +13,7 @@ use std::fmt;
 use serde::Serialize;
 use workflow_base::wording::list;
 
-pub use self::{invalid::*, lookup::*, refusal::*, size::*, storage::*};
+pub use self::{invalid::*, log_rule::*, lookup::*, refusal::*, size::*, storage::*};
 use super::{TaskId, Warning};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -1,9 +1,10 @@
-//! What the plan's state does not allow. Agents are named as [`crate::model::Agent::name`] does.
+//! What the plan's state does not allow.
 
 use serde::Serialize;
-use workflow_base::wording::{list, quote};
+use workflow_base::Timestamp;
+use workflow_base::wording::{age, list, quote};
 
-use crate::model::{Status, TaskId};
+use crate::model::{AgentName, Status, TaskId};
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -45,13 +46,15 @@ pub enum Refusal {
     NotReady { task: TaskId, blockers: Vec<(TaskId, Status)> },
     #[error("{task} is assigned to the teammate {}.", quote(assignee))]
     Assigned { task: TaskId, assignee: String },
-    #[error("{task} has been in progress with {}{} for {age}.",
-            holder.as_deref().unwrap_or("no claim"),
-            if holder.is_some() && !may_be_caller { "," } else { "" })]
-    InProgress { task: TaskId, holder: Option<String>, may_be_caller: bool, age: String },
+    #[error("{task} has been in progress with {} for {}.", match holder {
+                None => "no claim".to_owned(),
+                Some(holder @ AgentName::Teammate { .. }) => format!("{holder},"),
+                Some(holder) => holder.to_string(),
+            }, age(*since, *now))]
+    InProgress { task: TaskId, holder: Option<AgentName>, since: Timestamp, now: Timestamp },
     #[error("{task} {} by {holder}. Leave it and claim another task.",
             if *is_finished { "was finished" } else { "is held" })]
-    LostTo { task: TaskId, holder: String, is_finished: bool },
+    LostTo { task: TaskId, holder: AgentName, is_finished: bool },
     #[error("The request was cancelled, so nothing was claimed.")]
     Cancelled,
 

@@ -51,6 +51,9 @@ pub enum Storage {
     #[error("Cannot write {file}: {detail}.")]
     #[serde(rename = "cannot_write")]
     CannotSave { file: String, detail: String },
+    #[error("Cannot write {file}: its folder does not exist.")]
+    #[serde(rename = "cannot_write")]
+    NoFolderToSaveIn { file: String },
     #[error("The store could not be read or written. Try again, then check its disk. ({detail}.)")]
     Failed { detail: String },
     #[error("The backup {} is damaged or is not a store, so nothing was changed. Choose another.",

@@ -2,7 +2,6 @@
 
 use serde::Deserialize;
 use uuid::Uuid;
-use workflow_base::wording::age;
 
 use super::block::Block;
 use super::choice::{Choice, choose, first_lapsed};
@@ -124,9 +123,9 @@ fn offer_named(
             }
             holder => Err(Error::from(Refusal::InProgress {
                 task: id,
-                may_be_caller: holder.as_ref().is_some_and(|holder| holder.person.is_none()),
                 holder: holder.map(|holder| holder.name()),
-                age: age(task.claimed_at.or(task.started_at).unwrap_or(rows.now), rows.now),
+                since: task.claimed_at.or(task.started_at).unwrap_or(rows.now),
+                now: rows.now,
             })),
         },
         _ => Ok(Availability::Task(Choice::of(rows, task, agent)?.into())),

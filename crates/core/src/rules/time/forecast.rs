@@ -48,7 +48,8 @@ impl Forecast {
         let simulation = Simulation::of(plan, estimates);
         let tasks = plan.nodes.iter().map(|node| &node.task);
         let left = tasks.filter(|task| !task.status.is_finished());
-        let longest_given = left.map(|task| task.estimated_minutes).max();
+        let given: Vec<_> = left.map(|task| task.estimated_minutes).collect();
+        let lacks_estimates = !given.is_empty() && given.iter().all(Option::is_none);
         Ok(Self {
             agents,
             minutes: in_minutes(simulation.run(agents as usize).seconds),
@@ -58,7 +59,7 @@ impl Forecast {
             useful_agents: useful_agents(&simulation, estimates) as u32,
             measured_tasks: estimates.measured_tasks as u32,
             given_estimate_percent: (100.0 * estimates.factor_for_given).round() as u32,
-            is_guess: longest_given == Some(None) && estimates.measured_tasks == 0,
+            is_guess: lacks_estimates && estimates.measured_tasks == 0,
         })
     }
 }
