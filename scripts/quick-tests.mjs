@@ -16,7 +16,9 @@ import { root, Stop, say, tool } from "./shell.mjs";
 const MEMORY = "/dev/shm";
 const SCRATCH_BYTES = 2 ** 30;
 /** Many tests wait for a child or a lock, and leave their core idle. */
-const THREADS = 2 * availableParallelism();
+const THREADS = 4 * availableParallelism();
+/** Of each property, unless a filter chooses it. */
+const FEW_CASES = "10";
 
 /**
  * Tests whose point is their size, by test program. Together they take longer than all the others,
@@ -131,7 +133,12 @@ export async function testQuickly(cargoArgs, [filter = "", ...more]) {
   if (more.length > 0) throw new Stop("Give one filter: part of a test's name or of its file's.");
   const queue = [...rustSuites(cargoArgs, filter), unitSuite(filter)];
   const scratch = scratchInMemory();
-  const env = { ...process.env, NO_COLOR: "1", ...(scratch && { TMPDIR: scratch }) };
+  const env = {
+    ...(!filter && { PROPTEST_CASES: FEW_CASES }),
+    ...process.env,
+    NO_COLOR: "1",
+    ...(scratch && { TMPDIR: scratch }),
+  };
   // Ctrl+C reaches the suites too, and the scratch folder is removed once they have ended.
   process.once("SIGINT", () => queue.splice(0));
   /** @type {Awaited<ReturnType<typeof runSuite>>[]} */
@@ -148,5 +155,5 @@ export async function testQuickly(cargoArgs, [filter = "", ...more]) {
   if (failed.length > 0) throw new Stop(`Failed: ${failed.join(", ")}.`);
   const passed = results.reduce((sum, result) => sum + result.passed, 0);
   if (passed === 0) throw new Stop(`No test matches '${filter}'.`);
-  say(`${passed} tests passed.${filter ? "" : " `npm test` adds the largest, and the window's."}`);
+  say(`${passed} tests passed.${filter ? "" : " `npm test` adds the largest, more cases, and the window's."}`);
 }

@@ -268,6 +268,7 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
     while !holds() {
         assert!(start.elapsed() < Duration::from_secs(90), "never saw {what}");
-        std::thread::sleep(Duration::from_millis(100));
+        // A look may start a process, so a long wait looks less often.
+        std::thread::sleep((start.elapsed() / 5).max(Duration::from_millis(10)));
     }
 }

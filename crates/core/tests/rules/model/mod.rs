@@ -290,7 +290,8 @@ impl Run {
 
 #[test]
 fn scheduling_derived_values_and_the_history_follow_the_model() {
-    let mut runner = seeded_runner(60);
+    const CASES: u32 = 60;
+    let mut runner = seeded_runner(CASES);
     let seen = RefCell::new(BTreeMap::<&str, usize>::new());
     let runs = (
         prop::collection::vec(steps::loose_fields(), 3..13),
@@ -334,5 +335,7 @@ fn scheduling_derived_values_and_the_history_follow_the_model() {
 
     let seen = seen.into_inner();
     let common: BTreeSet<_> = seen.iter().filter(|(_, count)| **count >= 10).collect();
-    assert_eq!(common.len(), 24, "every rule must come up often: {seen:?}");
+    if runner.config().cases >= CASES {
+        assert_eq!(common.len(), 24, "every rule must come up often: {seen:?}");
+    }
 }
