@@ -155,5 +155,5 @@ export async function testQuickly(cargoArgs, [filter = "", ...more]) {
   if (failed.length > 0) throw new Stop(`Failed: ${failed.join(", ")}.`);
   const passed = results.reduce((sum, result) => sum + result.passed, 0);
   if (passed === 0) throw new Stop(`No test matches '${filter}'.`);
-  say(`${passed} tests passed.${filter ? "" : " `npm test` adds the largest, more cases, and the window's."}`);
+  say(`${passed} tests passed.${filter ? "" : " `npm test` runs all, with more cases."}`);
 }

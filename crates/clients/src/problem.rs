@@ -12,8 +12,8 @@ use crate::format::SyntaxError;
 #[serde(tag = "code", rename_all = "snake_case")]
 pub enum Problem {
     #[error(
-        "{client} is running, and would overwrite the change. Quit it fully, from its tray or \
-         menu bar icon too, then install again."
+        "{client} is running, and would overwrite the change. Quit it fully first, from its tray \
+         or menu bar icon too."
     )]
     ClientRunning { client: String },
     #[error(

@@ -6,14 +6,14 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use workflow_core::Result;
 use workflow_core::model::Invalid;
-use workflow_core::transfer::{Plan, SourceFiles};
+use workflow_core::transfer::Plan;
 
 use workflow_base::wording::one_line;
 
 pub(crate) const FORMAT: &str = "workflow-manager";
 /// Rises only with a change that an older release would misread. A new field is no such change.
 const VERSION: u32 = 2;
-const PROBLEM_CHARACTERS: usize = 300;
+const DETAIL_CHARACTERS: usize = 300;
 
 #[derive(Serialize, Deserialize)]
 struct ExportFile<Plans> {
@@ -43,9 +43,9 @@ pub(crate) fn workflows(text: &str, file: &Path) -> Result<Vec<Plan>> {
     let whole: ExportFile<Vec<Plan>> = serde_json::from_str(text).map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         // It quotes the value, whatever its length.
-        let problem = one_line(error.to_string().trim_end_matches(&place), PROBLEM_CHARACTERS);
-        let problem = format!("is a damaged export: {problem}{place}. Export it again.");
-        SourceFiles::unreadable(file, &problem)
+        let detail =
+            one_line(error.to_string().trim_end_matches(&place), DETAIL_CHARACTERS) + &place;
+        Invalid::DamagedExport { file: file.display().to_string(), detail }
     })?;
     Ok(whole.workflows)
 }

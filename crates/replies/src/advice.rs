@@ -33,7 +33,7 @@ pub fn reason(error: &Error) -> String {
 pub fn notices(notices: &[Notice]) -> String {
     let sentences = notices.iter().map(|notice| match notice {
         Notice::Refused(refusal) => error(refusal),
-        Notice::HeldByTeammates(_) => {
+        Notice::ClaimedByTeammates(_) => {
             format!("{notice} If the user says that work has stopped, {TAKE_OVER}")
         }
         Notice::Unclaimed(_) => format!("{notice} If nobody is at work on one, {TAKE_OVER}"),

@@ -78,8 +78,8 @@ pub fn added_tasks(workflow: &ImportedWorkflow) -> String {
     let counts = [(workflow.completed_count, "completed"), (workflow.cancelled_count, "cancelled")];
     let parts = counts.iter().filter(|(count, _)| *count > 0);
     let parts = list(parts.map(|(count, status)| format!("{count} {status}")));
-    let aside = if parts.is_empty() { parts } else { format!(" ({parts})") };
-    counted(workflow.added_task_count, "task") + &aside
+    let bracketed = if parts.is_empty() { parts } else { format!(" ({parts})") };
+    counted(workflow.added_task_count, "task") + &bracketed
 }
 
 fn message(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {

@@ -72,8 +72,11 @@ fn next_steps(created: &Created, tools: ToolSet) -> Vec<String> {
     steps
 }
 
-pub fn archived(workflow_id: String) -> impl Serialize {
-    object! { workflow_id, message: "Archived. workflow_edit with unarchive: true restores it." }
+pub const HOW_TO_UNARCHIVE: &str = "Archived. workflow_edit with unarchive: true restores it.";
+
+/// For archiving it, and for bringing it back.
+pub fn archived(workflow_id: String, message: &str) -> impl Serialize {
+    object! { workflow_id, message }
 }
 
 /// `offer` tells of files that could be imported.

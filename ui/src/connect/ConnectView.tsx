@@ -19,11 +19,11 @@ import "./connect.css";
 export function ConnectView({ stores }: { stores: StoreListing[] }) {
   const { data: clients, error, refetch } = useClients(true);
   const [wantsAll, setWantsAll] = useState(false);
-  const isUnderWay =
+  const hasStarted =
     stores.some(({ workflows }) => workflows.length > 0) ||
     clients?.slice(1).some(({ is_installed }) => is_installed);
   // Once the list has been shown it stays, even when its last client is removed.
-  if (isUnderWay && !wantsAll) setWantsAll(true);
+  if (hasStarted && !wantsAll) setWantsAll(true);
   if (!clients && error)
     return <Failed title={t("problem.title")} message={explain(error)} retry={refetch} />;
   const [desktop, ...others] = clients ?? [];

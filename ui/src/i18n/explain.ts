@@ -7,7 +7,6 @@ import {
   problemOf,
   type Warning,
 } from "../backend";
-import { lastPartOf } from "../components/paths";
 import { en } from "./en";
 
 const NAMED_TASKS = 4;
@@ -41,7 +40,6 @@ export function explainCause(cause: Cause, argument = ""): string | undefined {
     field: isField(name) ? t(`field.${name}`) : t("field.any"),
     ...(cause.kind === "waits" && { blockers: shortened(cause.blockers).join(", ") }),
     ...(cause.kind === "missing_variables" && { names: cause.names.join(", ") }),
-    ...(cause.kind === "unreadable_file" && { file: lastPartOf(cause.file) }),
     ...(cause.kind === "no_plan_found" && { why: t(`importing.noPlan.${cause.found}`) }),
     ...(cause.kind === "no_tasks_in_plan" && {
       why: t(cause.passed_over.length > 0 ? "importing.allPassedOver" : "importing.emptyPlan"),

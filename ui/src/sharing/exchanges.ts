@@ -18,20 +18,20 @@ import { failedBecause, wordsFor } from "./trouble";
 /** Where a teammate looks unless told otherwise. */
 const USUAL_REMOTE = "origin";
 
-const underWay = new Signal<string[]>([]);
+const syncing = new Signal<string[]>([]);
 
 export function useIsSyncing(workflow: WorkflowRef) {
-  return useSignal(underWay).includes(keyOf(workflow));
+  return useSignal(syncing).includes(keyOf(workflow));
 }
 
 /** Nothing if it was refused, which is then told. */
 async function exchange(workflow: WorkflowRef, work: () => Promise<Synced | null>) {
   const key = keyOf(workflow);
-  underWay.set([...underWay.get(), key]);
+  syncing.set([...syncing.get(), key]);
   const synced = await work().catch(complain);
   await refreshStore(workflow.store);
-  const keys = underWay.get();
-  underWay.set(keys.toSpliced(keys.indexOf(key), 1));
+  const keys = syncing.get();
+  syncing.set(keys.toSpliced(keys.indexOf(key), 1));
   return synced || null;
 }
 
@@ -61,7 +61,7 @@ export async function share(
 }
 
 export async function syncNow(workflow: WorkflowRef, { repair = false } = {}) {
-  if (underWay.get().includes(keyOf(workflow))) return;
+  if (syncing.get().includes(keyOf(workflow))) return;
   const synced = await exchange(workflow, () => backend.syncNow(workflow, repair));
   if (!synced) return;
   const { trouble, received, sent, was_repaired } = synced;

@@ -102,6 +102,6 @@ fn change<T>(
     let outcome = make(&mut store, &cli.person(), &id)?;
     let (changed, state) = words(&id, &label);
     let message = if outcome.position.is_some() { changed } else { format!("{label} {state}.") };
-    let fields = object! { workflow_id: id, message: &message };
+    let fields = workflow_replies::workflows::archived(id, &message);
     Ok(Printout::of_change(Text::from_iter([&message]), fields).warn(&outcome.warnings))
 }

@@ -130,14 +130,15 @@ fn headline(workflow: &ImportedWorkflow, is_dry_run: bool) -> String {
 
 fn totals(workflow: &ImportedWorkflow) -> String {
     let with = |count: usize, words: &str| (count > 0).then(|| format!("{count} {words}"));
-    let aside = |count, words| with(count, words).map(|t| format!(" ({t})")).unwrap_or_default();
+    let bracketed =
+        |count, words| with(count, words).map(|t| format!(" ({t})")).unwrap_or_default();
     let links = workflow.added_dependency_count;
     let (groups, items) = (workflow.added_group_count, workflow.added_context_count);
     let parts = [
         (workflow.added_task_count > 0 || workflow.is_new)
             .then(|| importing::added_tasks(workflow)),
         with(links, if links == 1 { "dependency" } else { "dependencies" })
-            .map(|text| text + &aside(workflow.inferred_count, "inferred")),
+            .map(|text| text + &bracketed(workflow.inferred_count, "inferred")),
         (groups > 0).then(|| counted(groups, "group")),
         (items > 0).then(|| counted(items, "context item")),
         (workflow.known_count > 0)

@@ -120,12 +120,8 @@ fn apply(
 
     let sidecar = std::env::current_exe()?;
     match plan()?.apply(&machine, &sidecar) {
-        Err(Problem::ClientRunning { .. }) if on.wait || io::stderr().is_terminal() => {
-            eprint_text(Text::from_iter([format!(
-                "{} is running, and would overwrite the change. Quit it fully, from its tray or \
-                 menu bar icon too. Waiting…",
-                client.name
-            )]));
+        Err(running @ Problem::ClientRunning { .. }) if on.wait || io::stderr().is_terminal() => {
+            eprint_text(Text::from_iter([format!("{running} Waiting…")]));
             while client.must_quit_first(&machine) {
                 std::thread::sleep(QUIT_POLL);
             }

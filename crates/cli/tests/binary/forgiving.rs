@@ -118,37 +118,13 @@ fn unknown_arguments_are_named_and_their_prose_is_kept() {
 }
 
 #[test]
-fn a_task_answers_to_its_id_then_its_key_then_its_name() {
+fn a_task_and_its_key_may_be_given_as_numbers() {
     let (_scratch, mut sidecar) =
-        with_plan(json!([{ "name": "3" }, { "name": "api" }, { "name": "Third", "key": "api" }]));
-    for reference in [
-        json!("task-3"),
-        json!("TASK3"),
-        json!(3),
-        json!(3.0),
-        json!("3.0"),
-        json!("#3"),
-        json!("api"),
-        json!("Third"),
-    ] {
-        assert_eq!(
-            sidecar.call("get_task_context", json!({ "taskId": reference }))["task"]["id"],
-            "task-3",
-            "{reference}"
-        );
+        with_plan(json!([{ "name": "A", "dependencies": [7] }, { "id": 7, "name": "B" }]));
+    for reference in [json!(1), json!(1.0), json!("1.0")] {
+        let read = sidecar.call("get_task_context", json!({ "taskId": reference }));
+        assert_eq!(read["task"]["dependencies"], json!(["task-2"]), "{reference}");
     }
-}
-
-#[test]
-fn within_its_batch_a_key_wins_over_an_id_and_afterwards_means_nothing() {
-    let (_scratch, mut sidecar) = with_plan(json!(["Old"]));
-    sidecar.call("add_task", json!({ "tasks": [
-        { "name": "Uses", "dependencies": ["task-1", 7] }, { "id": "task-1", "name": "New" }, { "id": 7, "name": "Seven" },
-    ] }));
-    assert_eq!(sidecar.tasks()[1]["dependencies"], json!(["task-3", "task-4"]));
-    let reply = sidecar.call("get_task_context", json!({ "task_id": "task-1" }));
-    assert_eq!(reply["task"]["name"], "Old");
-    sidecar.refused("get_task_context", json!({ "task_id": 7 }), "not_found");
 }
 
 #[test]

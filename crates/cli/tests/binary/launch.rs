@@ -147,24 +147,6 @@ fn a_clients_roots_name_the_project() {
     assert!(body(&sidecar.receive())["message"].as_str().unwrap().ends_with("my shop"));
 }
 
-#[test]
-fn projects_in_one_store_do_not_mix() {
-    let scratch = Scratch::new();
-    scratch.without_project().call("create", json!({ "feature_name": "Loose" }));
-    let [mut shop, mut blog] = ["shop", "blog"].map(|name| scratch.in_project(name));
-    shop.call("create", json!({ "feature_name": "Cart", "tasks": ["In the shop"] }));
-    blog.refused("get_current_task", json!({}), "not_found");
-    blog.call("create", json!({ "feature_name": "Feed", "tasks": ["In the blog"] }));
-
-    assert_eq!(shop.tasks()[0]["name"], "In the shop");
-    assert_eq!(shop.workflow_names(), json!(["Cart", "Loose"]));
-    assert_eq!(scratch.without_project().workflow_names(), json!(["Feed", "Cart", "Loose"]));
-    assert_eq!(
-        shop.call("list", json!({ "all_projects": true }))["workflows"].as_array().unwrap().len(),
-        3
-    );
-}
-
 /// The files that `git worktree add` leaves.
 fn link_worktree(scratch: &Scratch, git_folder: &str, worktree: &str) {
     let common = scratch.write(&format!("{git_folder}/worktrees/{worktree}/commondir"), "../..\n");
@@ -186,6 +168,8 @@ fn a_repository_is_one_project_from_any_subfolder_or_worktree() {
     {
         assert_eq!(scratch.in_project(folder).workflow_names(), names, "{folder}");
     }
+    let everywhere = scratch.in_project("other").call("list", json!({ "all_projects": true }));
+    assert_eq!(everywhere["workflows"][0]["feature_name"], "Shared");
 
     link_worktree(&scratch, "bare.git", "one");
     link_worktree(&scratch, "bare.git", "two");

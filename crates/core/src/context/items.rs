@@ -9,7 +9,7 @@ use workflow_base::wording::{nearest, quote};
 use super::relevance::files_meant;
 use super::sources::{FileSummaryView, Sources};
 use crate::caller::Caller;
-use crate::db::{Rows, Writer};
+use crate::db::Rows;
 use crate::model::{
     Ambiguous, At, Body, Counted, Error, FileSummary, Invalid, Item, Kind, NotFound, Result,
     Standard, StoredSummary, Wanted, Warning, Workflow, limits,
@@ -56,35 +56,36 @@ pub(crate) fn checked_item(name: &str, body: &Body) -> Result<(String, Body)> {
     }
 }
 
-/// The path under which a summary of `written` is stored.
+/// The path under which a summary of `written` is stored, and what its writer should know of that.
 pub(crate) fn path_to_save(
-    writer: &mut Writer,
+    rows: Rows,
     workflow: &Workflow,
     sources: &Sources,
     written: &str,
-) -> Result<String> {
+) -> Result<(String, Vec<Warning>)> {
+    let mut warnings = Vec::new();
     let files = &sources.files;
     let mut path = files.in_real_case(files.normalise(written));
     if !files.has(&path)
-        && writer.context_item(workflow.context_owner(), Kind::File, &path)?.is_none()
+        && rows.context_item(workflow.context_owner(), Kind::File, &path)?.is_none()
     {
-        let planned = writer.listed_files(workflow.uuid)?;
+        let planned = rows.listed_files(workflow.uuid)?;
         let planned: Vec<String> = planned.iter().map(|path| files.normalise(path)).collect();
         match &files.resolve(written, &planned)[..] {
             [only] if *only == path => {}
             [only] => {
-                writer.warn(Warning::PathCompleted { path: only.clone() });
+                warnings.push(Warning::PathCompleted { path: only.clone() });
                 path.clone_from(only);
             }
             several => return Err(fits_several(written, several).at("file_path")),
         }
     }
     if files.lacks(&path) {
-        writer.warn(Warning::FileNotFound { path: path.clone() });
+        warnings.push(Warning::FileNotFound { path: path.clone() });
     } else if files.has_root() && !files.has(&path) {
-        writer.warn(Warning::FileNeverOpened { path: path.clone() });
+        warnings.push(Warning::FileNeverOpened { path: path.clone() });
     }
-    Ok(path)
+    Ok((path, warnings))
 }
 
 /// Bounds what paging cannot split: the names of fields, and how deep they lie.

@@ -8,7 +8,7 @@ use crate::model::{
     Body, FileState, FileSummary, Item, Kind, Knowledge, Result, StoredSummary, Workflow,
 };
 
-/// Other writers wait meanwhile. The rest are outlined when they are asked for.
+/// The reply waits meanwhile. The rest are outlined when they are asked for.
 const FILES_PER_COMPLETION: usize = 100;
 
 pub(crate) fn stored_summary(item: &Item) -> Option<&StoredSummary> {
@@ -18,33 +18,67 @@ pub(crate) fn stored_summary(item: &Item) -> Option<&StoredSummary> {
     }
 }
 
-/// What someone wrote is left as it is, and so shows as stale if its file has changed.
-pub(crate) fn outline_files<'a>(
+/// A summary that was made before the write lock was taken, and the item that it replaces.
+pub(crate) struct Outlined {
+    before: Option<Item>,
+    after: Item,
+}
+
+impl Outlined {
+    pub(crate) fn new(
+        workflow: &Workflow,
+        path: String,
+        before: Option<Item>,
+        summary: StoredSummary,
+    ) -> Self {
+        let after =
+            Item::over(before.as_ref(), workflow.context_owner(), path, Body::File(summary));
+        Self { before, after }
+    }
+}
+
+/// Returns the paths that were saved: not those whose summary or project has changed meanwhile.
+pub(crate) fn save_outlines(
     writer: &mut Writer,
+    workflow: &Workflow,
+    outlines: Vec<Outlined>,
+) -> Result<Vec<String>> {
+    let (owner, mut saved) = (workflow.context_owner(), Vec::new());
+    for Outlined { before, after } in outlines {
+        if after.owner == owner && writer.context_item(owner, Kind::File, &after.name)? == before {
+            writer.put(before.as_ref(), &after)?;
+            saved.push(after.name);
+        }
+    }
+    Ok(saved)
+}
+
+/// What someone wrote is left as it is, and so shows as stale if its file has changed.
+pub(super) fn outline_files<'a>(
+    rows: Rows,
     workflow: &Workflow,
     sources: &Sources,
     paths: impl Iterator<Item = &'a String>,
-) -> Result<()> {
-    let owner = workflow.context_owner();
+) -> Result<Vec<Outlined>> {
     let paths = paths.filter(|written| can_outline(written));
     let present = paths.filter_map(|written| match &sources.files.resolve(written, &[])[..] {
         [only] if sources.files.has(only) => Some(only.clone()),
         _ => None,
     });
+    let mut outlines = Vec::new();
     for path in present.take(FILES_PER_COMPLETION) {
-        let path = &path;
-        let before = writer.context_item(owner, Kind::File, path)?;
+        let before = rows.context_item(workflow.context_owner(), Kind::File, &path)?;
         let written = match before.as_ref().and_then(stored_summary) {
             None => FileSummary::default(),
-            Some(old) if old.is_automatic() && sources.state(path, old) == FileState::Stale => {
+            Some(old) if old.is_automatic() && sources.state(&path, old) == FileState::Stale => {
                 old.written()
             }
             Some(_) => continue,
         };
-        let body = Body::File(sources.summarise(path, written));
-        writer.put(before.as_ref(), &Item::over(before.as_ref(), owner, path.clone(), body))?;
+        let summary = sources.summarise(&path, written);
+        outlines.push(Outlined::new(workflow, path, before, summary));
     }
-    Ok(())
+    Ok(outlines)
 }
 
 /// An agent needs no outline of a file that it has just worked on.

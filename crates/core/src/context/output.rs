@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
+use super::outlining::outline_files;
 use crate::caller::{Caller, Cancellation};
-use crate::context::{DependencyOutput, Sources, learn_outlines, outline_files};
+use crate::context::{DependencyOutput, Outlined, Sources, learn_outlines, save_outlines};
 use crate::db::{Rows, Writer};
 use crate::model::{
     Agent, At, Counted, NoteKind, Output, Result, Task, Warning, Workflow, append_paragraph,
     key_decisions, limits, summary_of,
 };
-use crate::project::ProjectFiles;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -71,7 +71,7 @@ fn retire_decisions(output: &mut Output, standing: &[String]) {
     }
 }
 
-fn merge(output: &mut Output, completion: &Completion, files: &ProjectFiles) -> Result<()> {
+fn merge(output: &mut Output, completion: &Completion) -> Result<()> {
     append_paragraph(&mut output.notes, &completion.notes);
     limits::check(Counted::TextBytes, output.notes.len()).at("notes")?;
     if let Some(summary) = &completion.summary {
@@ -82,9 +82,6 @@ fn merge(output: &mut Output, completion: &Completion, files: &ProjectFiles) -> 
         given => limits::texts(given).at("decisions")?,
     };
     add_new(&mut output.decisions, decisions);
-    let paths = |given| limits::texts(given).map(|paths| files.normalise_all(&paths));
-    add_new(&mut output.created_files, paths(&completion.created_files).at("created_files")?);
-    add_new(&mut output.modified_files, paths(&completion.modified_files).at("modified_files")?);
     Ok(())
 }
 
@@ -94,9 +91,9 @@ pub(crate) fn add_to_output(writer: &mut Writer, task: Uuid, second: Output) -> 
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task));
     let Output { summary, mut notes, decisions, created_files, modified_files, .. } = second;
     append_paragraph(&mut notes, summary.as_deref().unwrap_or_default());
-    let completion =
-        Completion { notes, decisions, created_files, modified_files, ..Completion::default() };
-    merge(&mut output, &completion, &ProjectFiles::default())?;
+    merge(&mut output, &Completion { notes, decisions, ..Completion::default() })?;
+    add_new(&mut output.created_files, created_files);
+    add_new(&mut output.modified_files, modified_files);
     writer.put(before.as_ref(), &output)
 }
 
@@ -105,21 +102,55 @@ fn add_new(items: &mut Vec<String>, additions: Vec<String>) {
     items.extend(additions.into_iter().filter(|item| seen.insert(item.clone())));
 }
 
+/// What the project's folder says of the files that a completion and its task name.
+#[derive(Default)]
+pub(crate) struct ReportedFiles {
+    pub task: Uuid,
+    created: Vec<String>,
+    modified: Vec<String>,
+    /// Those of `created` that are not there.
+    absent: Vec<String>,
+    outlines: Vec<Outlined>,
+}
+
+impl ReportedFiles {
+    pub(crate) fn of(
+        rows: Rows,
+        caller: &Caller,
+        workflow: &Workflow,
+        task: &Task,
+        completion: &Completion,
+    ) -> Result<Self> {
+        let named = completion.created_files.iter().chain(&completion.modified_files);
+        if named.clone().chain(&task.files).next().is_none() {
+            return Ok(Self { task: task.uuid, ..Self::default() });
+        }
+        let sources =
+            Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str));
+        let files = &sources.files;
+        let written = limits::texts(&completion.created_files).at("created_files")?;
+        let created = files.normalise_all(&written);
+        let modified =
+            files.normalise_all(&limits::texts(&completion.modified_files).at("modified_files")?);
+        let absent = written.iter().flat_map(|path| files.resolve(path, &[]));
+        let absent = absent.filter(|path| files.lacks(path)).collect();
+        let earlier = rows.output(task.uuid)?;
+        let paths = created.iter().chain(&modified).chain(earlier.iter().flat_map(Output::files));
+        let outlines = outline_files(rows, workflow, &sources, paths.chain(&task.files))?;
+        Ok(Self { task: task.uuid, created, modified, absent, outlines })
+    }
+}
+
 /// Adds a completion to the task's output. `is_new` says that it has just moved the task on.
 pub(crate) fn record_output(
     writer: &mut Writer,
-    caller: &Caller,
     workflow: &Workflow,
     task: &Task,
     completion: &Completion,
+    files: ReportedFiles,
     is_new: bool,
 ) -> Result<()> {
     let rows = writer.rows();
-    let named = completion.created_files.iter().chain(&completion.modified_files);
-    let sources = match named.clone().chain(&task.files).next().is_some() {
-        true => Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str)),
-        false => Sources::in_files(rows, ProjectFiles::default()),
-    };
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
     let is_rework = is_new && before.is_some();
@@ -130,16 +161,15 @@ pub(crate) fn record_output(
     if is_rework && !rows.notes_of_kind(task.uuid, NoteKind::SentBack)?.is_empty() {
         retire_decisions(&mut output, &completion.decisions);
     }
-    merge(&mut output, completion, &sources.files)?;
+    merge(&mut output, completion)?;
+    add_new(&mut output.created_files, files.created);
+    add_new(&mut output.modified_files, files.modified);
     writer.put(before.as_ref(), &output)?;
     if is_new || before.as_ref() != Some(&output) {
-        outline_files(writer, workflow, &sources, output.files().chain(&task.files))?;
+        save_outlines(writer, workflow, files.outlines)?;
     }
-    let created = limits::texts(&completion.created_files)?;
-    let created = created.iter().flat_map(|path| sources.files.resolve(path, &[]));
-    let paths: Vec<_> = created.filter(|path| sources.files.lacks(path)).collect();
-    if !paths.is_empty() {
-        writer.warn(Warning::CreatedFilesAbsent { paths });
+    if !files.absent.is_empty() {
+        writer.warn(Warning::CreatedFilesAbsent { paths: files.absent });
     }
     Ok(())
 }

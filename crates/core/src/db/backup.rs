@@ -108,7 +108,7 @@ pub(super) fn inspect(file: &Path) -> Result<Connection> {
 
 /// The backups that hold a workflow, newest first, then the files that a restore set aside. One
 /// that cannot be read may hold it.
-pub(crate) fn backups_holding(store: &Store, workflow: Uuid) -> Vec<PathBuf> {
+pub(crate) fn backups_containing(store: &Store, workflow: Uuid) -> Vec<PathBuf> {
     let data_folder = store.folder();
     let folder = data_folder.join(FOLDER);
     remove_leftovers(data_folder);

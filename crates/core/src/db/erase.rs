@@ -40,9 +40,9 @@ pub(crate) fn erase_for_good(
     store.connection.execute_batch(scrub::AFTER)?;
     let outcome = outcome?;
     let index = wipe_search_index(store);
-    connection::empty_log(&mut store.connection).and(index).map_err(|error| {
-        name_store(Storage::NotOverwritten { detail: error.to_string() }.into(), &store.file)
-    })?;
+    connection::empty_log(&mut store.connection)
+        .and(index)
+        .map_err(|problem| name_store(Storage::NotOverwritten { problem }.into(), &store.file))?;
     Ok(outcome)
 }
 

@@ -62,7 +62,7 @@ pub enum Notice {
             })]
     NeedsUser { questions: u32, reviews: u32 },
     #[error("Teammates have long held {}, and their claims never lapse here.", list(.0))]
-    HeldByTeammates(Vec<TaskId>),
+    ClaimedByTeammates(Vec<TaskId>),
     #[error("In progress with no claim: {}.", list(.0))]
     Unclaimed(Vec<TaskId>),
     #[error("The user has replied on {task}, which {handle} holds. If that is you, claim again with \

@@ -86,12 +86,12 @@ impl Task {
         if self.needs_review { Status::Review } else { Status::Completed }
     }
 
-    pub(crate) fn is_held_by(&self, handle: &str) -> bool {
+    pub(crate) fn is_claimed_by(&self, handle: &str) -> bool {
         self.holder.as_deref() == Some(handle)
     }
 
     pub(crate) fn hand_to(&mut self, handle: &str, now: Timestamp) {
-        if !self.is_held_by(handle) {
+        if !self.is_claimed_by(handle) {
             (self.holder, self.claimed_at) = (Some(handle.to_owned()), Some(now));
         }
     }

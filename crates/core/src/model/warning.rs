@@ -75,11 +75,11 @@ pub enum Warning {
     #[error("{task} now waits for {}. Claim that by its task_id to do it first.", list(blockers))]
     NowWaits { task: TaskId, blockers: Vec<TaskId> },
     #[error("You also hold {}. Finish it, or give it back with status pending.", list(tasks))]
-    AlsoHeld { tasks: Vec<TaskId> },
+    AlsoClaimed { tasks: Vec<TaskId> },
     #[error("The claim on {task} has lapsed. To keep other agents off it, claim it.")]
     ClaimLapsed { task: TaskId },
     #[error("{task} is {status}, so you do not hold it. Claim a task before you work on it.")]
-    NotHeld { task: TaskId, status: Status },
+    NotClaimed { task: TaskId, status: Status },
     #[error("{task} {} was reworded since your briefing. {}", quote(name), if *is_done {
                 "Read it again, and reopen it with status pending if your work falls short."
             } else {

@@ -38,7 +38,7 @@ struct Meaning {
     as_type: Option<WorkKind>,
     only_as_head: bool,
     alone: Option<WorkKind>,
-    is_aside: bool,
+    is_filler: bool,
 }
 
 static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
@@ -55,7 +55,7 @@ static MEANINGS: LazyLock<HashMap<&str, Meaning>> = LazyLock::new(|| {
                 "noun" => meaning.as_noun = kind,
                 "head" => (meaning.as_noun, meaning.only_as_head) = (kind, true),
                 "alone" => meaning.alone = kind,
-                "aside" => meaning.is_aside = true,
+                "filler" => meaning.is_filler = true,
                 _ => {}
             }
         }
@@ -114,7 +114,8 @@ impl WorkKind {
     fn of_lone_word(phrase: &[&str]) -> Option<Self> {
         let is_version = |word: &str| word.trim_start_matches('v').starts_with(char::is_numeric);
         let before_target = phrase.iter().take_while(|word| !["到", "至"].contains(word));
-        let mut telling = before_target.filter(|word| !meaning(word).is_aside && !is_version(word));
+        let mut telling =
+            before_target.filter(|word| !meaning(word).is_filler && !is_version(word));
         meaning(telling.next()?).alone.filter(|_| telling.next().is_none())
     }
 

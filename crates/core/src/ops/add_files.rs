@@ -3,11 +3,10 @@
 use workflow_outline::can_outline;
 
 use crate::caller::Caller;
-use crate::context::{Sources, stored_summary};
+use crate::context::{Outlined, Sources, save_outlines, stored_summary};
 use crate::db::{Outcome, Store};
 use crate::model::{
-    Action, At, Body, Counted, FileState, FileSummary, Invalid, Item, Kind, NotFound, Result,
-    limits,
+    Action, At, Counted, FileState, FileSummary, Invalid, Item, Kind, NotFound, Result, limits,
 };
 use crate::rules::{read_in, write_in};
 
@@ -17,25 +16,20 @@ pub fn add_files(
     workflow: &str,
     picked: &[String],
 ) -> Result<Outcome<Vec<String>>> {
-    // Parsing takes long, so it is done before the write lock is taken.
     let outlines = read_in(store, workflow, |rows, workflow| {
         let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
         let known = rows.context_names(workflow.context_owner(), Kind::File)?;
         let mut paths = picked_files(&sources, picked)?;
         paths.retain(|path| known.binary_search(path).is_err());
         limits::check(Counted::PickedFiles, paths.len()).at("files")?;
-        let outline = |path: String| (sources.summarise(&path, FileSummary::default()), path);
+        let outline = |path: String| {
+            let summary = sources.summarise(&path, FileSummary::default());
+            Outlined::new(&workflow, path, None, summary)
+        };
         Ok(paths.into_iter().map(outline).collect::<Vec<_>>())
     })?;
     write_in(store, workflow, Action::SaveContext, |writer, workflow| {
-        let (owner, mut added) = (workflow.context_owner(), Vec::new());
-        for (outline, path) in outlines {
-            if writer.context_item(owner, Kind::File, &path)?.is_none() {
-                writer.insert(&Item::over(None, owner, path.clone(), Body::File(outline)))?;
-                added.push(path);
-            }
-        }
-        Ok(added)
+        save_outlines(writer, workflow, outlines)
     })
 }
 
@@ -55,20 +49,12 @@ pub fn refresh_summaries(
                     && sources.can_refresh(&item.name, old)
             })?;
             let fresh = sources.summarise(&item.name, sources.lasting_part(&item.name, old));
-            Some((Item { body: Body::File(fresh), ..item.clone() }, item))
+            Some(Outlined::new(&workflow, item.name.clone(), Some(item), fresh))
         };
         Ok(items.into_iter().filter_map(refresh).collect::<Vec<_>>())
     })?;
-    write_in(store, workflow, Action::SaveContext, |writer, _| {
-        let mut count = 0;
-        for (after, before) in &fresh {
-            // An agent may have written a new one meanwhile.
-            if writer.context_item_with_uuid(before.uuid)?.as_ref() == Some(before) {
-                writer.update(before, after)?;
-                count += 1;
-            }
-        }
-        Ok(count)
+    write_in(store, workflow, Action::SaveContext, |writer, workflow| {
+        Ok(save_outlines(writer, workflow, fresh)?.len())
     })
 }
 

@@ -101,8 +101,8 @@ pub(super) fn claim(
             let Choice { task: before, overlap } = *choice;
             let mut task = before.clone();
             // The reply that first gave it this task may have been lost, so all is sent again.
-            let known = if task.is_held_by(&agent.handle) { Known::Resent } else { known };
-            if !task.is_held_by(&agent.handle) {
+            let known = if task.is_claimed_by(&agent.handle) { Known::Resent } else { known };
+            if !task.is_claimed_by(&agent.handle) {
                 claimed.notices.extend(take(writer, &agent, &mut task)?);
                 overlap.into_iter().for_each(|warning| writer.warn(warning));
                 claimed.granted = Some(Box::new((before, task.clone())));
@@ -136,7 +136,7 @@ pub(super) fn claim(
     if claimed.is_provisional && claimed.granted.is_some() && request.task_id.is_none() {
         let awaited = rows.tasks_waiting_for_person(workflow.uuid)?.into_iter();
         claimed.awaited =
-            awaited.filter(|it| it.is_held_by(&agent.handle)).map(|it| it.uuid).collect();
+            awaited.filter(|it| it.is_claimed_by(&agent.handle)).map(|it| it.uuid).collect();
     }
     Ok(claimed)
 }
@@ -185,14 +185,14 @@ fn warn_if_waiting(writer: &mut Writer, task: &Task) -> Result<()> {
 
 pub(super) fn warn_of_other_claims(writer: &mut Writer, agent: &Agent, task: &Task) -> Result<()> {
     if let Some(tasks) = other_claims(writer.rows(), agent, task)? {
-        writer.warn(Warning::AlsoHeld { tasks });
+        writer.warn(Warning::AlsoClaimed { tasks });
     }
     Ok(())
 }
 
 /// The ids of what the agent is at work on besides `task`.
 pub(super) fn other_claims(rows: Rows, agent: &Agent, task: &Task) -> Result<Option<Vec<TaskId>>> {
-    let mut others = rows.tasks_held_by(task.workflow, &agent.handle)?;
+    let mut others = rows.tasks_claimed_by(task.workflow, &agent.handle)?;
     others.retain(|other| other.task.uuid != task.uuid && !other.has_open_subtasks);
     Ok((!others.is_empty()).then(|| others.iter().map(|other| other.task.id).collect()))
 }

@@ -4,7 +4,7 @@ use super::claim_task::{Claimed, claim, other_claims, warn_of_other_claims};
 use super::keep_notes::keep_notes;
 use super::withdraw_claim::withdraw_if_cancelled;
 use crate::caller::Caller;
-use crate::context::{Completion, Known, record_output, remember_own_output};
+use crate::context::{Completion, Known, ReportedFiles, record_output, remember_own_output};
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
     Action, Actor, Agent, Ambiguous, At, Code, Entry, Error, Message, NoteKind, Progress, Remark,
@@ -12,8 +12,8 @@ use crate::model::{
 };
 use crate::rules::{
     Block, ClaimRequest, Identity, Ownership, Purpose, Target, already_finished, earlier_attempt,
-    find_task, lost_to, open_target, own_active_workflows, refuse_to_hand_in, save_task,
-    warn_if_out_of_order,
+    find_target, find_task, lost_to, open_target, own_active_workflows, refuse_to_hand_in,
+    save_task, warn_if_out_of_order,
 };
 
 #[derive(Debug, Clone)]
@@ -37,17 +37,18 @@ pub fn complete_task(
     task: &str,
     completion: &Completion,
 ) -> Result<Outcome<Completed>> {
+    let files = store.read(|rows| gather(rows, caller, workflow, task, completion)).ok();
     let mut outcome = store.write(caller, Action::CompleteTask, |writer| {
         let (workflow, task, identity) = resolve(writer, caller, workflow, task, completion)?;
         let ownership = authorise(writer, caller, &identity, &task, completion)?;
-        let mut author = credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
-        let status = record(writer, caller, &workflow, &task, &mut author, completion)?;
+        let mut sender = credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
+        let status = record(writer, caller, &workflow, &task, &mut sender, completion, files)?;
         Ok(Completed {
             task_id: task.id,
             status,
             unblocked: writer.settle()?,
             progress: writer.counts(workflow.uuid)?.progress(),
-            next: go_on(writer, caller, &workflow, &task, author, completion)?,
+            next: go_on(writer, caller, &workflow, &task, sender, completion)?,
             workflow_id: workflow.id(),
         })
     })?;
@@ -57,6 +58,19 @@ pub fn complete_task(
         outcome.value.next = None;
     }
     Ok(outcome)
+}
+
+/// Reads and outlines files while no lock is held. A call that fails here is refused by the write.
+fn gather(
+    rows: Rows,
+    caller: &Caller,
+    named: Option<&str>,
+    reference: &str,
+    completion: &Completion,
+) -> Result<ReportedFiles> {
+    let agent = completion.agent.as_deref().or(caller.handle.as_deref());
+    let workflow = find_target(rows, caller, named, agent, Purpose::Report(reference))?.workflow;
+    ReportedFiles::of(rows, caller, &workflow, &find_task(rows, &workflow, reference)?, completion)
 }
 
 /// The workflow, the task and the agent that a completion means. A retry with no handle comes from
@@ -148,8 +162,9 @@ fn may_finish(rows: Rows, caller: &Caller, ownership: &Ownership, task: &Task) -
     if let Ownership::Displaced { caller: agent, holder } = ownership {
         // An agent that has held the task did mean it.
         let left = rows.notes_of_kind(task.uuid, NoteKind::Left)?;
-        let has_held = left.iter().any(|note| note.agent.as_ref() == Some(&agent.handle));
-        let meant = other_claims(rows, agent, task)?.filter(|_| !has_held).map(Remark::HeldTasks);
+        let has_claimed = left.iter().any(|note| note.agent.as_ref() == Some(&agent.handle));
+        let meant =
+            other_claims(rows, agent, task)?.filter(|_| !has_claimed).map(Remark::OtherClaims);
         return Err(meant.into_iter().fold(lost_to(holder, task), Error::followed_by));
     }
     if caller.actor == Actor::Person || task.is_done() {
@@ -182,7 +197,8 @@ fn credit(
         Ownership::Holder(holder) => {
             let may_be_another = said.agent().is_none()
                 && task.is_done()
-                && (adds_notes || !writer.tasks_held_by(task.workflow, &holder.handle)?.is_empty());
+                && (adds_notes
+                    || !writer.tasks_claimed_by(task.workflow, &holder.handle)?.is_empty());
             if may_be_another { (said, false) } else { (Identity::Handle(holder), true) }
         }
         Ownership::Free => {
@@ -217,12 +233,13 @@ fn record(
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
-    author: &mut Sender,
+    sender: &mut Sender,
     completion: &Completion,
+    files: Option<ReportedFiles>,
 ) -> Result<Status> {
     let (mut done, earlier_output) = (task.clone(), writer.output(task.uuid)?);
     let mut rejection = None;
-    if let Some(agent) = &mut author.agent {
+    if let Some(agent) = &mut sender.agent {
         rejection = unread_rejection(writer, agent, task, completion)?;
         agent.hear_of_edits(writer, task, true);
     }
@@ -237,14 +254,17 @@ fn record(
             warn_if_out_of_order(writer, task)?;
             done.move_to(task.status_when_done(), writer.now);
         }
-        if let Some(finisher) = author.agent.as_ref().filter(|_| author.is_finisher) {
+        if let Some(finisher) = sender.agent.as_ref().filter(|_| sender.is_finisher) {
             done.hand_to(&finisher.handle, writer.now);
         }
         save_task(writer, task, &done)?;
-        record_output(writer, caller, workflow, task, completion, done.status != task.status)?;
+        // The plan may have changed since, so that the call means another task.
+        let again = || ReportedFiles::of(writer.rows(), caller, workflow, task, completion);
+        let files = files.filter(|files| files.task == task.uuid).map_or_else(again, Ok)?;
+        record_output(writer, workflow, task, completion, files, done.status != task.status)?;
     }
     // Anyone on its sidecar may have added to a finished task without a handle.
-    if let Some(agent) = &mut author.agent
+    if let Some(agent) = &mut sender.agent
         && (!task.is_done() || completion.agent.as_ref() == Some(&agent.handle))
     {
         remember_own_output(writer, agent, workflow, task, earlier_output)?;
@@ -276,14 +296,14 @@ fn go_on(
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
-    author: Sender,
+    sender: Sender,
     completion: &Completion,
 ) -> Result<Option<Claimed>> {
-    let Some(mut agent) = author.agent else { return Ok(None) };
+    let Some(mut agent) = sender.agent else { return Ok(None) };
     if !task.status.is_finished() {
         (agent.workflow, agent.group) = (workflow.uuid, task.group);
     }
-    if !author.claims_next {
+    if !sender.claims_next {
         warn_of_other_claims(writer, &agent, task)?;
         return agent.check_in(writer, caller).map(|()| None);
     }

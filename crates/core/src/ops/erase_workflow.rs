@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::caller::Caller;
-use crate::db::{Outcome, Rows, Store, backups_holding, erase_for_good, unsent_positions};
+use crate::db::{Outcome, Rows, Store, backups_containing, erase_for_good, unsent_positions};
 use crate::model::{Refusal, Result, Workflow};
 use crate::rules::{stop_share, workflow_to_read};
 use crate::views::{Activity, ChangeKind, activity};
@@ -47,7 +47,7 @@ pub fn erasure(store: &Store, caller: &Caller, workflow: &str) -> Result<Erasure
         was_shared: own.is_some(),
         unsent_count,
         unsent,
-        backups: backups_holding(store, workflow.uuid),
+        backups: backups_containing(store, workflow.uuid),
         name: workflow.name,
     })
 }
@@ -64,7 +64,7 @@ pub fn erase_workflow(
         let workflow = archived(writer.rows(), caller, workflow)?.uuid;
         stop_share(writer, workflow).map(|()| workflow)
     })?;
-    Ok(outcome.map(|workflow| backups_holding(store, workflow)))
+    Ok(outcome.map(|workflow| backups_containing(store, workflow)))
 }
 
 fn archived(rows: Rows, caller: &Caller, workflow: &str) -> Result<Workflow> {

@@ -3,14 +3,10 @@
 use serde_json::{Map, Value};
 
 use crate::caller::Caller;
-use crate::context::{
-    Sources, checked_item, path_to_save, sources_with_scripts, warn_if_kept_back,
-};
-use crate::db::{Outcome, Store};
-use crate::model::{
-    Action, Body, FileSummary, Item, Result, Standard, StoredSchema, StoredSummary, Warning,
-};
-use crate::rules::open_workflow;
+use crate::context::{Sources, checked_item, path_to_save, warn_if_kept_back};
+use crate::db::{Outcome, Rows, Store};
+use crate::model::{Action, Body, FileSummary, Item, Result, Standard, StoredSummary, Warning};
+use crate::rules::{Purpose, find_target, open_workflow};
 
 /// Replaces the summary of a path. What it leaves empty is filled from the file's outline.
 /// Returns the path as stored.
@@ -32,11 +28,7 @@ pub fn save_schema(
     table: &str,
     schema: &Map<String, Value>,
 ) -> Result<Outcome<String>> {
-    let mut stored = StoredSchema::from(schema.clone());
-    if let Some(sources) = sources_with_scripts(store, caller, workflow) {
-        sources.stamp_table(table.trim(), &mut stored);
-    }
-    save_item(store, caller, workflow, table, &Body::Table(stored))
+    save_item(store, caller, workflow, table, &Body::Table(schema.clone().into()))
 }
 
 /// Replaces the standard of that name. Returns the name.
@@ -58,29 +50,44 @@ fn save_item(
     body: &Body,
 ) -> Result<Outcome<String>> {
     let (name, body) = checked_item(name, body)?;
+    let (name, body, warnings) = store.read(|rows| gather(rows, caller, workflow, name, body))?;
     store.write(caller, Action::SaveContext, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
-        let sources = Sources::of(writer.rows(), caller, &workflow)?;
-        let sources = sources.in_worktree_of([name.as_str()]);
-        let (name, body) = match body {
-            Body::File(written) => {
-                let path = path_to_save(writer, &workflow, &sources, &name)?;
-                let stored = sources.summarise(&path, written.summary);
-                (path, Body::File(stored))
-            }
-            body => (name, body),
-        };
+        warnings.into_iter().for_each(|warning| writer.warn(warning));
         let owner = workflow.context_owner();
         let before = writer.context_item(owner, body.kind(), &name)?;
         let item = Item::over(before.as_ref(), owner, name, body);
         warn_if_kept_back(writer, &workflow, before.as_ref(), &item)?;
         writer.put(before.as_ref(), &item)?;
-        if let Body::Standard(standard) = &item.body {
-            let idle = standard.idle_scopes(writer.rows(), &workflow, &sources.files)?;
-            if !idle.is_empty() {
-                writer.warn(Warning::IdleScopes { scopes: idle });
-            }
-        }
         Ok(item.name)
+    })
+}
+
+/// Holds the item against the project's files, while no lock is held.
+fn gather(
+    rows: Rows,
+    caller: &Caller,
+    named: Option<&str>,
+    name: String,
+    body: Body,
+) -> Result<(String, Body, Vec<Warning>)> {
+    let agent = caller.handle.as_deref();
+    let workflow = find_target(rows, caller, named, agent, Purpose::Write)?.workflow;
+    let sources = Sources::of(rows, caller, &workflow)?.in_worktree_of([name.as_str()]);
+    Ok(match body {
+        Body::File(written) => {
+            let (path, warnings) = path_to_save(rows, &workflow, &sources, &name)?;
+            let stored = sources.summarise(&path, written.summary);
+            (path, Body::File(stored), warnings)
+        }
+        Body::Table(mut schema) => {
+            sources.stamp_table(&name, &mut schema);
+            (name, Body::Table(schema), Vec::new())
+        }
+        Body::Standard(standard) => {
+            let scopes = standard.idle_scopes(rows, &workflow, &sources.files)?;
+            let idle = (!scopes.is_empty()).then_some(Warning::IdleScopes { scopes });
+            (name, Body::Standard(standard), Vec::from_iter(idle))
+        }
     })
 }

@@ -40,7 +40,9 @@ pub fn save_document(
                 };
                 let (mut name, body) = checked_item(&name, &body)?;
                 if let Body::File(_) = body {
-                    name = path_to_save(writer, workflow, &sources, &name)?;
+                    let (path, warnings) = path_to_save(writer.rows(), workflow, &sources, &name)?;
+                    warnings.into_iter().for_each(|warning| writer.warn(warning));
+                    name = path;
                 }
                 let body = stamped(&sources, &name, body, before.as_ref());
                 let item = Item::over(before.as_ref(), workflow.context_owner(), name, body);

@@ -83,7 +83,7 @@ pub fn update_progress(
         }
         let is_idle = matches!(task.status, Status::Pending | Status::Deferred);
         if agent.is_some() && update.status.is_none() && is_idle {
-            writer.warn(Warning::NotHeld { task: task.id, status: task.status });
+            writer.warn(Warning::NotClaimed { task: task.id, status: task.status });
         }
         let mut unblocked = writer.settle()?;
         unblocked.retain(|id| *id != task.id);

@@ -9,7 +9,9 @@ use crate::model::{Action, Agent, Knowledge, NoteKind, Result, Status, Task};
 pub fn claim_stands(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<bool> {
     let Some(briefing) = &claim.briefing else { return Ok(true) };
     let is_at_work = |task: Option<Task>| {
-        task.is_some_and(|task| task.is_held_by(&claim.agent) && task.status == Status::InProgress)
+        task.is_some_and(|task| {
+            task.is_claimed_by(&claim.agent) && task.status == Status::InProgress
+        })
     };
     let stands = store.read(|rows| {
         let awaited = claim.awaited.iter().map(|task| rows.task_if_present(*task));

@@ -42,7 +42,7 @@ impl ProjectFolder {
     /// any but their `own` project's stands for its repository, as it would at start-up.
     pub fn meant_by_agent(written: &str, own: Option<&Self>, home: &Home) -> Result<Self> {
         let named = Self::named(written, home)?;
-        Ok(match checkout_holding(&named.root, home) {
+        Ok(match checkout_containing(&named.root, home) {
             Some(checkout) if own != Some(&named) => Self::at(checkout.to_owned(), home),
             _ => named,
         })
@@ -52,7 +52,7 @@ impl ProjectFolder {
     /// else the folder itself. `None` where that says nothing about the user's work.
     pub fn around(written: &str, home: &Home) -> Option<Self> {
         let start = Self::named(written, home).ok()?.root;
-        match checkout_holding(&start, home) {
+        match checkout_containing(&start, home) {
             Some(checkout) => Some(Self::at(checkout.to_owned(), home)),
             None => (!is_install_folder(&start)).then(|| Self::at(start, home)),
         }
@@ -60,11 +60,11 @@ impl ProjectFolder {
 
     /// The repository that holds a file or a folder, if one does.
     pub(crate) fn repository_of(path: &Path, home: &Home) -> Option<Self> {
-        checkout_holding(path, home).map(|checkout| Self::at(checkout.to_owned(), home))
+        checkout_containing(path, home).map(|checkout| Self::at(checkout.to_owned(), home))
     }
 
     fn at(root: PathBuf, home: &Home) -> Self {
-        let found = checkout_holding(&root, home);
+        let found = checkout_containing(&root, home);
         let checkout = found.unwrap_or(&root);
         let inside = root.strip_prefix(checkout).unwrap_or(Path::new(""));
         let same_place = |folder: &Path| folder.iter().chain(inside).collect::<PathBuf>();
@@ -158,7 +158,7 @@ fn is_too_wide(folder: &Path, home: &Home) -> bool {
 }
 
 /// The search stops below the home folder, which some people keep in git.
-fn checkout_holding<'a>(folder: &'a Path, home: &Home) -> Option<&'a Path> {
+fn checkout_containing<'a>(folder: &'a Path, home: &Home) -> Option<&'a Path> {
     folder
         .ancestors()
         .take_while(|ancestor| !is_too_wide(ancestor, home))

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Review;
-use super::findings::{SuggestedDependency, SuggestedGroup};
+use super::results::{SuggestedDependency, SuggestedGroup};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{Action, At, Counted, Result, TaskId, Workflow, limits};

@@ -1,12 +1,12 @@
 //! Open tasks that wait for deferred ones.
 
-use super::findings::PlanProblem;
 use super::profile::Profiles;
+use super::results::PlanProblem;
 use crate::model::{Event, Status};
 use crate::rules::Snapshot;
 
 /// By node, whether it cannot be finished until a deferred task is brought back.
-pub(super) fn held_up(plan: &Snapshot) -> Vec<bool> {
+pub(super) fn delayed(plan: &Snapshot) -> Vec<bool> {
     let events = plan.events_in_order();
     let mut is_held = vec![false; events.len()];
     for event @ (Event::Start(at) | Event::Finish(at)) in events {

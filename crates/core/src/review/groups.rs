@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use super::RuleOutput;
-use super::findings::{GroupBasis, SuggestedGroup};
+use super::lexicon::{NameWord, spelled_out};
 use super::parts::{self, LARGEST, SMALLEST, is_in_chinese};
 use super::profile::{Profile, Profiles};
 use super::reachability::ranks;
-use super::vocabulary::{NameWord, spelled_out};
+use super::results::{GroupBasis, SuggestedGroup};
 use crate::model::{Event, GroupId, WorkKind};
 
 const NAME_CHARACTERS: usize = 60;

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::findings::Reason;
+use super::lexicon::{Cue, NameWord};
 use super::profile::Profile;
+use super::results::Reason;
 use super::stage::WorkStage::{self, *};
 use super::stage::named_by;
 use super::suggestions::Candidate;
-use super::vocabulary::{Cue, NameWord};
 
 /// Names that share only a part of their subjects are seldom about the same work.
 pub(super) fn by_layer(tasks: &[&Profile]) -> Vec<Candidate> {

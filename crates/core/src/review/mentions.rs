@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::findings::Reason;
+use super::lexicon::{WordClass, words};
 use super::profile::{MOST_NAME_WORDS, Profile, Profiles};
+use super::results::Reason;
 use super::suggestions::Candidate;
-use super::vocabulary::{WordClass, words};
 use crate::model::{TaskId, normalised};
 
 const SPEAKERS: [&str; 5] = ["this task ", "this ", "it ", "本任务", "此任务"];

@@ -5,20 +5,20 @@
 mod apply;
 mod deferred;
 mod dismissal;
-mod findings;
 mod groups;
 mod layers;
+mod lexicon;
 mod mentions;
 mod parts;
 mod problems;
 mod profile;
 mod reachability;
+mod results;
 mod set_up;
 mod shared_files;
 mod sizing;
 mod stage;
 mod suggestions;
-mod vocabulary;
 mod what_if;
 
 use std::collections::HashSet;
@@ -36,12 +36,12 @@ pub use self::apply::{
     Accepted, AcceptedDependency, AcceptedGroup, Applied, accept_suggestions, apply_review,
 };
 pub use self::dismissal::{forget_dismissals, set_dismissed};
-pub use self::findings::{
+pub use self::results::{
     Capped, GroupBasis, PlanProblem, Reason, SuggestedDependency, SuggestedGroup, TaskEstimate,
 };
 
 /// The most suggested dependencies, suggested groups or problems in one review.
-const MOST_FINDINGS: usize = 500;
+const MOST_RESULTS: usize = 500;
 
 /// Pairs of a task and what it would wait for.
 type Dismissed = HashSet<(Uuid, Uuid)>;
@@ -73,8 +73,8 @@ struct RuleOutput<T> {
 
 impl<T> RuleOutput<T> {
     fn first_of(mut items: Vec<T>, has_stopped_early: bool) -> Self {
-        let is_capped = has_stopped_early || items.len() > MOST_FINDINGS;
-        items.truncate(MOST_FINDINGS);
+        let is_capped = has_stopped_early || items.len() > MOST_RESULTS;
+        items.truncate(MOST_RESULTS);
         Self { items, is_capped }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use super::lexicon::spelled_out;
 use super::profile::Profile;
 use super::stage::WorkStage::{self, *};
-use super::vocabulary::spelled_out;
 use crate::model::is_chinese;
 
 pub(super) const SMALLEST: usize = 3;

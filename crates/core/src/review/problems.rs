@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::findings::PlanProblem;
+use super::lexicon::{Cue, WordClass, words};
 use super::profile::{Profile, Profiles};
+use super::results::PlanProblem;
 use super::stage::WorkStage;
-use super::vocabulary::{Cue, WordClass, words};
 use super::{RuleOutput, deferred, shared_files};
 use crate::model::{Granularity, WorkKind};
 use crate::project::ProjectFiles;

@@ -1,7 +1,7 @@
 //! What the rules know of each task's name.
 
+use super::lexicon::{Cue, NameWord, WordClass, subjects, words};
 use super::stage::WorkStage;
-use super::vocabulary::{Cue, NameWord, WordClass, subjects, words};
 use crate::model::{Status, Task, TaskId, WorkKind, without_remarks};
 use crate::rules::{Node, Snapshot};
 

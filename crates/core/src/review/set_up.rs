@@ -1,10 +1,10 @@
 //! Puts the task that sets up a new project before all that is built in it.
 
-use super::findings::Reason;
+use super::lexicon::{Cue, words};
 use super::profile::Profile;
+use super::results::Reason;
 use super::stage::WorkStage;
 use super::suggestions::Candidate;
-use super::vocabulary::{Cue, words};
 use crate::model::WorkKind;
 
 const STARTS: &str = "set setup initialize initialise init initialization scaffold scaffolding \
@@ -15,7 +15,7 @@ const PROJECTS: &str = "project repository repo monorepo codebase 项目 工程"
 const GROUNDS: &str = "app application workspace environment structure skeleton foundation \
                        infrastructure 环境 结构 架构 框架 骨架 脚手架 基础设施";
 
-const ASIDES: &str = "up the a new initial base basic core git hub github development dev package \
+const FILLERS: &str = "up the a new initial base basic core git hub github development dev package \
                       directory folder configuration server backend 基础 开发";
 
 /// What a project is made with, unlike a service that it uses. `FastAPI` is read as two words.
@@ -65,7 +65,7 @@ fn scope_of(name: &str) -> Option<SetUpScope> {
     let is_in = |list: &str, word: &str| list.split(' ').any(|listed| listed == word);
     let has_one_of = |part: &[&str], list| part.iter().any(|word| is_in(list, word));
     let is_listed =
-        |word: &&str| [STARTS, PROJECTS, GROUNDS, ASIDES, STACKS].iter().any(|l| is_in(l, word));
+        |word: &&str| [STARTS, PROJECTS, GROUNDS, FILLERS, STACKS].iter().any(|l| is_in(l, word));
     let parts = phrase.split(|word| WorkKind::joins(word));
     let scopes = parts.filter(|part| part.iter().all(is_listed)).map(|part| {
         let project = has_one_of(part, PROJECTS).then_some(SetUpScope::Project);

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::findings::PlanProblem;
 use super::profile::Profiles;
 use super::reachability::{Reachability, ranks};
-use super::{MOST_FINDINGS, RuleOutput};
+use super::results::PlanProblem;
+use super::{MOST_RESULTS, RuleOutput};
 use crate::model::Event;
 use crate::project::{Footprint, ProjectFiles};
 
@@ -84,7 +84,7 @@ fn search(
                     other: plan.nodes[then].task.id,
                     file: if is_own { file } else { other_file }.to_owned(),
                 });
-                if problems.len() > MOST_FINDINGS {
+                if problems.len() > MOST_RESULTS {
                     return None;
                 }
             }

@@ -1,6 +1,6 @@
 //! The size of a plan's tasks: the granularity that fits, and estimates for those with none.
 
-use super::findings::TaskEstimate;
+use super::results::TaskEstimate;
 use crate::model::{Granularity, Status};
 use crate::rules::{Estimates, Node, Snapshot, in_minutes};
 

@@ -2,7 +2,7 @@
 
 use WorkStage::*;
 
-use super::vocabulary::{Cue, NameWord, WordClass, words};
+use super::lexicon::{Cue, NameWord, WordClass, words};
 use crate::model::{Task, WorkKind};
 
 /// In the order in which work is usually done.

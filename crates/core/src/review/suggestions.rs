@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::findings::{Reason, SuggestedDependency};
 use super::profile::{Profile, Profiles};
 use super::reachability::Reachability;
-use super::{Dismissed, MOST_FINDINGS, RuleOutput, deferred, layers, mentions, set_up};
+use super::results::{Reason, SuggestedDependency};
+use super::{Dismissed, MOST_RESULTS, RuleOutput, deferred, layers, mentions, set_up};
 use crate::model::limits::DEPENDENCIES_PER_TASK;
 use crate::model::{Event, Status};
 use crate::rules::Snapshot;
@@ -42,7 +42,7 @@ impl Candidate {
 
 pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> RuleOutput<SuggestedDependency> {
     let plan = profiles.plan;
-    let (has_begun, is_waiting) = (begun_tasks(plan), deferred::held_up(plan));
+    let (has_begun, is_waiting) = (begun_tasks(plan), deferred::delayed(plan));
     let is_allowed = |&Candidate { task, depends_on, .. }: &Candidate| {
         !has_begun[task]
             && plan.is_unfinished(depends_on)
@@ -60,7 +60,7 @@ pub(super) fn find(profiles: &Profiles, dismissed: &Dismissed) -> RuleOutput<Sug
     for candidate in stated.into_iter().chain(guessed).filter(is_allowed) {
         match candidate.can_be_added(&mut reach) {
             Some(false) => {}
-            Some(true) if kept.len() < MOST_FINDINGS => {
+            Some(true) if kept.len() < MOST_RESULTS => {
                 reach.link(candidate.task, candidate.depends_on);
                 kept.push(candidate);
             }

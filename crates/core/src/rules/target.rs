@@ -272,7 +272,15 @@ fn implied_workflow(rows: Rows, caller: &Caller, purpose: Purpose) -> Result<Wor
     match own.len() {
         0 => {}
         1 => return Ok(own.remove(0)),
-        _ if is_read => return Ok(latest_first(own, |it| rows.last_worked(it))?.remove(0)),
+        _ if is_read => {
+            // Another conversation's work must not turn this one's `task-1` into another task.
+            let claimed_in = caller.session().map(|it| it.workflows()).unwrap_or_default();
+            let at = claimed_in.iter().find_map(|uuid| own.iter().position(|it| it.uuid == *uuid));
+            return Ok(match at {
+                Some(at) => own.remove(at),
+                None => latest_first(own, |it| rows.last_worked(it))?.remove(0),
+            });
+        }
         count => {
             let choices = choices(rows, caller, &own)?;
             return Err(Ambiguous::ActiveWorkflows { count, project, choices }.into());

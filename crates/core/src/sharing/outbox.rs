@@ -3,9 +3,9 @@
 
 use uuid::Uuid;
 
-use super::merging::merging;
 use super::mirror::{self, Mirror};
 use super::record::shared_part;
+use super::sync_write::sync_write;
 use super::wire::{self, FORMAT, LogHeader, Operation};
 use super::{context, paths, snapshot, workers};
 use crate::db::{Rows, Store, Writer};
@@ -108,7 +108,7 @@ pub fn outgoing(store: &mut Store, workflow: Uuid) -> Result<Option<Outgoing>> {
     if is_idle {
         return Ok(None);
     }
-    merging(store, workflow, |writer, workflow| {
+    sync_write(store, workflow, |writer, workflow| {
         let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
         collect(writer, workflow, &mut share)?;
         writer.save_share(&share)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::merging::merging;
+use super::sync_write::sync_write;
 use super::{context, outbox, snapshot};
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
@@ -86,7 +86,7 @@ pub fn start_sharing(
     person: &str,
     agreed: &ContextNames,
 ) -> Result<()> {
-    merging(store, workflow, |writer, workflow| {
+    sync_write(store, workflow, |writer, workflow| {
         let fresh = Share::new(workflow.uuid, route, person)?;
         let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
         if route_now.is_none_or(|route| route.remote != fresh.progress.route.remote) {
@@ -126,7 +126,7 @@ pub fn start_sharing(
 /// For a log with which this copy has no commit in common. The whole workflow is then merged
 /// into whatever the remote has, and where the two differ, this copy's text becomes a conflict.
 pub fn share_anew(store: &mut Store, workflow: Uuid) -> Result<()> {
-    merging(store, workflow, |writer, workflow| {
+    sync_write(store, workflow, |writer, workflow| {
         let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
         outbox::collect(writer, workflow, &mut share)?;
         snapshot::start_over(writer, workflow, &mut share)?;
@@ -150,7 +150,7 @@ pub fn stop_sharing(store: &mut Store, caller: &Caller, workflow: &str) -> Resul
 
 /// Says in the history that the workflow's log was mended.
 pub fn note_repair(store: &mut Store, workflow: Uuid) -> Result<()> {
-    merging(store, workflow, |writer, _| {
+    sync_write(store, workflow, |writer, _| {
         writer.file_event(Action::RepairLog);
         Ok(())
     })

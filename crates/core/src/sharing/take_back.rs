@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use uuid::Uuid;
 
-use super::merging::merging;
 use super::receive::Commit;
 use super::record::{Key, overlaid, value_of};
+use super::sync_write::sync_write;
 use super::wire::{self, LogActor, Operation, OperationKind};
 use super::workers;
 use crate::db::{Store, Writer};
@@ -16,7 +16,7 @@ use crate::model::{Change, Fields, Pending, Refusal, Result};
 /// The plan does not change. Each entry keeps its UUID, so a teammate who takes back the same
 /// commits does not make them twice.
 pub fn take_back(store: &mut Store, workflow: Uuid, log: &[Commit], kept: usize) -> Result<()> {
-    merging(store, workflow, |writer, _| {
+    sync_write(store, workflow, |writer, _| {
         let mut share = writer.active_share(workflow)?.ok_or(Refusal::NotShared)?;
         let is_own = log.last().map(|last| &last.id) == share.progress.tip.as_ref();
         let Some(base) = log.get(..kept).and_then(<[_]>::last).filter(|_| is_own) else {

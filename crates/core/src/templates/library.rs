@@ -175,8 +175,8 @@ impl Library {
 }
 
 pub(super) fn broken_at(path: &Path, error: &Error, code: Code) -> Error {
-    let BrokenTemplate { file, problem, .. } = BrokenTemplate::of("", path, error);
-    Invalid::BrokenTemplate { file, problem, code }.into()
+    Invalid::BrokenTemplate { file: path.display().to_string(), problem: error.clone(), code }
+        .into()
 }
 
 fn unknown(written: &str, saved: &[FolderEntry]) -> Error {

@@ -56,12 +56,6 @@ impl SourceFiles {
         Ok((Self { root: Some(root), ..Self::default() }, inside))
     }
 
-    /// `problem` follows the file's name, and ends with the fix.
-    pub fn unreadable(file: &Path, problem: &str) -> Error {
-        let (file, problem) = (file.display().to_string(), problem.to_owned());
-        Invalid::UnreadableFile { file, problem }.into()
-    }
-
     /// Where `path` leads, unless a link takes it out of bounds.
     pub fn resolve(&self, path: &Path) -> Result<PathBuf> {
         let real = dunce::canonicalize(path).map_err(|error| failure(path, &error))?;
@@ -90,7 +84,7 @@ impl SourceFiles {
         let real = self.resolve(path)?;
         let metadata = real.metadata().map_err(|error| failure(path, &error))?;
         if !metadata.is_file() {
-            return Err(NoPlan::SpecialFile.at(path));
+            return Err(Invalid::SpecialFile { file: path.display().to_string() }.into());
         }
         // Closing a handle on a store would drop this process's locks on it.
         if real.file_name().is_some_and(|name| name.to_string_lossy().starts_with(Store::FILE_NAME))

@@ -243,7 +243,7 @@ fn an_agent_whose_task_was_ended_under_it_is_told_to_stop() {
     person.complete(2, json!({}));
     other.delete(3).unwrap();
 
-    warned!(sidecar.update(5, released), NotHeld { status: Status::Pending, .. });
+    warned!(sidecar.update(5, released), NotClaimed { status: Status::Pending, .. });
     refused!(sidecar.try_update(1, cancelled.clone()), Refusal::Finished { .. });
     refused!(sidecar.try_complete(1, cancelled), Refusal::Finished { .. });
     refused!(sidecar.try_update(2, completed), Refusal::Finished { .. });

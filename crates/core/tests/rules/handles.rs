@@ -92,7 +92,7 @@ fn completing_one_of_two_held_tasks_recalls_the_other() {
     let agent = sidecar.start();
     sidecar.claim_with(json!({ "agent": agent, "task_id": 2 }));
     let mut complete = |task| sidecar.complete(task, json!({ "agent": agent })).warnings;
-    assert_eq!(complete(2), [Warning::AlsoHeld { tasks: ids([1]) }]);
+    assert_eq!(complete(2), [Warning::AlsoClaimed { tasks: ids([1]) }]);
     assert_eq!(complete(1), []);
 }
 
@@ -101,7 +101,10 @@ fn completing_anothers_task_recalls_ones_own_unless_it_was_taken_over() {
     let (scratch, mut sidecar) = with_plan(json!(["A", "B", "C"]));
     let [agent, _] = [sidecar.start(), sidecar.start()];
     let mistaken = sidecar.try_complete(2, json!({ "agent": agent }));
-    assert_eq!(refused!(mistaken, Refusal::LostTo { .. }).remarks(), [Remark::HeldTasks(ids([1]))]);
+    assert_eq!(
+        refused!(mistaken, Refusal::LostTo { .. }).remarks(),
+        [Remark::OtherClaims(ids([1]))]
+    );
 
     sidecar.claim_with(json!({ "agent": agent, "task_id": 3 }));
     let mut taker = scratch.sidecar();

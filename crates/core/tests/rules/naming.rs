@@ -1,4 +1,4 @@
-//! Which workflow a call means.
+//! Which workflow and which task a call means.
 
 use crate::support::*;
 
@@ -42,6 +42,54 @@ fn among_several_a_read_takes_the_one_last_worked_on_and_a_change_must_name_its_
     assert_eq!(code(fresh.try_add(json!("Idea"))), Code::Ambiguous);
     assert_eq!(code(fresh.try_claim(json!({}))), Code::Ambiguous);
     assert_eq!(code(complete(&mut fresh, 1, "Done.")), Code::Ambiguous);
+}
+
+#[test]
+fn a_read_stays_where_its_connection_has_claimed_while_others_work_elsewhere() {
+    let (scratch, mut first) = with_plan(json!(["A"]));
+    let mut second = scratch.sidecar();
+    first.claim();
+    create(&mut second, "Backlog", 1);
+    second.claim_with(json!({ "workflow_id": "Backlog" }));
+    assert_eq!(read(&first), ("Plan".into(), vec!["Backlog".into()]));
+    assert_eq!(read(&scratch.sidecar()).0, "Backlog");
+}
+
+#[test]
+fn projects_in_one_store_do_not_mix() {
+    let scratch = Scratch::new();
+    let [mut loose, mut shop, mut blog] =
+        [None, Some("shop"), Some("blog")].map(|it| scratch.sidecar_in(it));
+    create(&mut loose, "Loose", 0);
+    create(&mut shop, "Cart", 1);
+    refused!(views::current_task(&blog, &blog.caller, None), NotFound::ActiveWorkflow { .. });
+    create(&mut blog, "Feed", 1);
+
+    let listed = |by: &Client, of_all_projects| {
+        each!(views::list_workflows(by, &by.caller, None, of_all_projects).unwrap(), feature_name)
+    };
+    assert_eq!(shop.tasks()[0].name, "Cart 1");
+    assert_eq!(listed(&shop, false), ["Cart", "Loose"]);
+    assert_eq!([listed(&loose, false), listed(&shop, true)], [["Feed", "Cart", "Loose"]; 2]);
+}
+
+#[test]
+fn a_task_answers_to_its_id_then_its_key_then_its_name() {
+    let (_scratch, sidecar) = with_plan(json!(["3", "api", { "name": "Third", "key": "api" }]));
+    for reference in ["task-3", "TASK3", "3", "#3", "api", "Third"] {
+        assert_eq!(sidecar.briefing(reference).task.id, id(3), "{reference}");
+    }
+}
+
+#[test]
+fn within_its_batch_a_key_wins_over_an_id_and_afterwards_means_nothing() {
+    let (_scratch, mut sidecar) = with_plan(json!(["Old"]));
+    sidecar.add(json!([
+        { "name": "Uses", "dependencies": ["task-1", 7] }, { "key": "task-1", "name": "New" }, { "key": "7", "name": "Seven" },
+    ]));
+    assert_eq!(sidecar.tasks()[1].dependencies, ids([3, 4]));
+    assert_eq!(sidecar.briefing("task-1").task.name, "Old");
+    refused!(sidecar.delete(7), NotFound::Task { .. });
 }
 
 #[test]

@@ -172,3 +172,18 @@ fn a_projects_context_needs_no_open_workflow() {
     assert_eq!(sidecar.file("Pay.java").summary.description, "Charge");
     assert_eq!(each!(sidecar.search("charge"), reference), ["Pay.java"]);
 }
+
+#[test]
+fn a_completion_outlines_its_files_before_it_takes_the_lock() {
+    let (scratch, mut sidecar) = with_plan(json!(["A"]));
+    scratch.classes(&["A.java"]);
+    // It asks for a cancellation under the lock, before it records anything.
+    let file = scratch.home.join("shop/A.java");
+    let mut completion: workflow_core::context::Completion =
+        from(json!({ "created_files": ["A.java"], "claim_next": true }));
+    completion.cancellation = workflow_core::caller::Cancellation::when(move || {
+        std::fs::write(&file, "class Later {}").is_err()
+    });
+    ops::complete_task(&mut sidecar.store, &sidecar.caller, None, "1", &completion).unwrap();
+    assert!(sidecar.file("A.java").stale, "it was read under the lock");
+}

@@ -187,7 +187,7 @@ fn a_template_that_cannot_be_filled_says_why() {
         at!("variables", fill(None, json!({ "a": "b" })), Invalid::VariablesWithoutTemplate);
         let swollen = fill(Some("deploy"), json!({ "host": "y".repeat(200_000) }));
         at!("variables", swollen, TooLarge::OverLimit { .. });
-        refused!(fill(Some("typo"), json!({})), Invalid::BrokenTemplate { file, problem, code: Code::InvalidArgument } if file.ends_with("typo.json") && problem.contains("line 2"));
+        refused!(fill(Some("typo"), json!({})), Invalid::BrokenTemplate { file, problem, code: Code::InvalidArgument } if file.ends_with("typo.json") && problem.to_string().contains("line 2"));
         at!("template.tasks[1].dependencies[0]", fill(Some("loop"), json!({})), Invalid::BrokenTemplate { file, code: Code::Cycle, .. } if file.ends_with("loop.json"));
     });
 }

@@ -122,7 +122,7 @@ fn flowchart(sketch: &Sketch, graph: &Graph, words: Words) -> String {
     let mut groups: BTreeMap<Option<usize>, Vec<String>> = BTreeMap::new();
     for (at, node) in sketch.nodes.iter().enumerate() {
         let state = sketch::state(node.status, node.is_ready, words);
-        let text = words.aside(format!("{} {}", node.tag, label(&node.name)), state);
+        let text = words.with_note(format!("{} {}", node.tag, label(&node.name)), state);
         let class = match (node.is_critical, node.status.is_finished()) {
             (true, _) => ":::critical",
             (false, true) => ":::finished",

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::Value;
 use workflow_core::Result;
-use workflow_core::model::{Finding, Language, NoPlan};
-use workflow_core::transfer::{Plan, SourceFiles};
+use workflow_core::model::{Finding, Invalid, Language, NoPlan};
+use workflow_core::transfer::Plan;
 
 use super::object::{self, field, has_any};
 use super::table::{self, TableHeader};
@@ -25,7 +25,6 @@ pub(super) fn plans_in(
         let is_beads = file.extension().is_some_and(|extension| extension == "jsonl");
         return Err(if is_beads { NoPlan::EmptyBeads } else { NoPlan::EmptyFile }.at(file));
     }
-    let broken = |problem: String| SourceFiles::unreadable(file, &problem);
     if let Some(plans) = json::read(text, file)? {
         return Ok(plans);
     }
@@ -36,14 +35,13 @@ pub(super) fn plans_in(
                 return from_json(document, file, findings);
             }
             Ok(_) => {}
-            Err(error) => json_error = Some(error),
+            Err(error) => json_error = Some(error.to_string()),
         }
     }
     if let Some(plan) = beads::read_lines(text) {
         return Ok(vec![plan]);
     }
-    let not_json =
-        |error| broken(format!("is not valid JSON: {error}. Repair it, or save it again."));
+    let not_json = |detail| Invalid::NotJson { file: file.display().to_string(), detail }.into();
     if let Some(error) = json_error.take_if(|_| !text.trim_start().starts_with('[')) {
         return Err(not_json(error));
     }
@@ -66,7 +64,7 @@ pub(super) fn plans_in(
         None => header.has_several_columns() || header.is_near_top(),
     });
     if let Some(header) = header {
-        return Ok(vec![table::read(text, &header).map_err(broken)?]);
+        return Ok(vec![table::read(text, &header, file)?]);
     }
     match (markdown::read(outline, file, options), json_error) {
         (Some(mut plan), _) => {

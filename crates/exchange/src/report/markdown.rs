@@ -98,7 +98,8 @@ impl Page<'_> {
     pub(crate) fn bottlenecks(self) -> Vec<String> {
         let words = self.words;
         let lines = self.report.bottlenecks.iter().map(|task| {
-            let name = words.label(words.aside(self.name(&task.name), words.status(task.status)));
+            let name =
+                words.label(words.with_note(self.name(&task.name), words.status(task.status)));
             format!("- {} {name} {}", task.id, words.waiting(words.task_count(task.waiting)))
         });
         lines.collect()

@@ -67,7 +67,7 @@ fn time_table<T>(
         let against = time.against_estimate.as_ref().map(|both| {
             let [actual, estimated] =
                 [both.actual_seconds, both.estimated_seconds].map(|s| words.duration(s));
-            words.aside(words.actual_of(actual, estimated), format!("{}%", both.percent()))
+            words.with_note(words.actual_of(actual, estimated), format!("{}%", both.percent()))
         });
         let cells = [
             name,

@@ -24,7 +24,7 @@ macro_rules! phrases {
 phrases! {
     language_tag(): "en", "zh-Hans";
     label(text): "{text}:", "{text}：";
-    aside(text, aside): "{text} ({aside})", "{text}（{aside}）";
+    with_note(text, note): "{text} ({note})", "{text}（{note}）";
     sentences(first, second): "{first} {second}", "{first}{second}";
     comma(): ", ", "、";
     first_of(shown, count): "The first {shown} of {count}.", "共 {count} 项，这里列出前 {shown} 项。";

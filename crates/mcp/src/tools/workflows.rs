@@ -112,7 +112,7 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Write(Effect::Replaces, |store, call| {
             let archived =
                 ops::archive_workflow(store, &call.caller, call.arguments.text(WORKFLOW.name))?;
-            Draft::of_write(archived, workflows::archived)
+            Draft::of_write(archived, |id| workflows::archived(id, workflows::HOW_TO_UNARCHIVE))
         }),
     },
 ];

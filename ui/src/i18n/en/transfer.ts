@@ -29,7 +29,6 @@ export const transfer = {
       workbook: "This is a workbook or an archive. Save the sheet as CSV, or unpack it.",
       database: "This is a database. Export it first: with beads, run “bd export”.",
       store: "This is a store. Open it with “Add a store”, or import its export.",
-      special_file: "That is not a regular file. Save the plan to one.",
       not_text: "The file is not text. Save it as JSON, Markdown or CSV, in UTF-8.",
     },
     emptyPlan: "The plan’s list of tasks is empty. Check that it is the right file.",

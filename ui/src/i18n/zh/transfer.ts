@@ -28,7 +28,6 @@ export const transfer: typeof english = {
       workbook: "这是工作簿或压缩包，请把表格另存为 CSV，或先解压。",
       database: "这是数据库文件，请先导出。如果使用 beads，请运行“bd export”。",
       store: "这是本应用的数据库，请用“添加数据库”打开，或导入它的导出文件。",
-      special_file: "这不是普通文件，请把计划另存为普通文件。",
       not_text: "这不是文本文件，请以 UTF-8 编码另存为 JSON、Markdown 或 CSV。",
     },
     emptyPlan: "计划的任务列表为空，请确认文件是否正确。",

@@ -193,7 +193,7 @@ impl Rows<'_> {
     }
 
     /// Those in progress, in the order in which they were claimed.
-    pub(crate) fn tasks_held_by(self, workflow: Uuid, handle: &str) -> Result<Vec<Scheduled>> {
+    pub(crate) fn tasks_claimed_by(self, workflow: Uuid, handle: &str) -> Result<Vec<Scheduled>> {
         let condition = format!("workflow = ?1 AND {IN_PROGRESS} AND holder = ?2");
         let mut held = self.all(&select(&condition), params![workflow, handle], read_scheduled)?;
         held.sort_by_key(|held| (held.task.claimed_at, held.task.id));

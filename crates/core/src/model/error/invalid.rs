@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 use workflow_base::home::{self, STORE_FILE};
-use workflow_base::wording::{list, quote};
+use workflow_base::wording::{excerpt, list, quote};
 
 use super::{Choices, Code, Error, LogRule};
 use crate::model::{Finding, LONGEST_ESTIMATE_MINUTES, TaskId, Warning};
@@ -103,8 +103,8 @@ pub enum Invalid {
     #[serde(rename = "cannot_write")]
     NotARegularFile { file: String },
 
-    #[error("{file} is broken. Correct it and try again: {problem}")]
-    BrokenTemplate { file: String, problem: String, code: Code },
+    #[error("{file} is broken. Correct it and try again: {}", excerpt(&problem.to_string()))]
+    BrokenTemplate { file: String, #[cfg_attr(feature = "bindings", specta(type = String))] problem: Error, code: Code },
     #[error("It cannot be read: {detail}.")]
     UnreadableTemplate { detail: String },
     #[error("It is not a regular file.")]
@@ -143,9 +143,16 @@ pub enum Invalid {
     ImportWithoutProject,
     #[error("{file} cannot be read: {detail}. Check its permissions.")]
     CannotRead { file: String, detail: String },
-    /// `problem` is the reader's, in English.
-    #[error("{file} {problem}")]
-    UnreadableFile { file: String, problem: String },
+    #[error("{file} is not a regular file. Save the plan to one.")]
+    SpecialFile { file: String },
+    #[error("{file} is not valid JSON: {detail}. Repair it, or save it again.")]
+    NotJson { file: String, detail: String },
+    #[error("{file} is a damaged export: {detail}. Export it again.")]
+    DamagedExport { file: String, detail: String },
+    #[error("{file} is not a table: {detail}.")]
+    NotATable { file: String, detail: String },
+    #[error("{file} opens a quote on line {line} and never closes it. Close or double it.")]
+    OpenQuote { file: String, line: u32 },
     #[error("No tasks were found: {file} {found}")]
     NoPlanFound { file: String, found: NoPlan },
     /// It was read, and every record was passed over, if it had any.
@@ -267,8 +274,6 @@ pub enum NoPlan {
     /// One of our own.
     #[error("is a store. Export its workflows as JSON, and import that.")]
     Store,
-    #[error("is not a regular file. Save the plan to one.")]
-    SpecialFile,
     #[error("is not text: it holds a NUL. Save it as JSON, Markdown or CSV, in UTF-8.")]
     NotText,
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use workflow_base::wording::{list, quote};
 
-use crate::model::{Progress, Status, TaskId};
+use crate::model::{Progress, Status, TaskId, Trouble, TroubleKind};
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -76,7 +76,7 @@ pub enum NotFound {
 
     #[error("No conflict {}. Someone may have settled it.", quote(id))]
     SettledAlready { id: String },
-    #[error("git could not be started ({detail}). Install git 2.29 or later.")]
+    #[error("{}", Trouble::new(TroubleKind::NoGit, detail))]
     NoGit { detail: String },
     #[error("Workflows are shared through a project's git remote, and git finds no repository in \
              {folder} ({detail}).")]

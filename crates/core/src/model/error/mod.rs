@@ -1,5 +1,5 @@
-//! Failures as data. Each cause has its English sentence beside it, which names no tool and no
-//! command: a front end adds those, or words the cause itself.
+//! Failures as data. Each cause has its English sentence beside it, which names none of our
+//! tools and commands: a front end adds those, or words the cause itself.
 
 mod invalid;
 mod log_rule;
@@ -64,7 +64,7 @@ pub enum Remark {
     #[error("Nothing was saved.")]
     NothingSaved,
     #[error("Or did you mean {}, which you hold?", list(.0))]
-    HeldTasks(Vec<TaskId>),
+    OtherClaims(Vec<TaskId>),
     #[error("To make a new group, give it a name.")]
     NameNewGroup,
     #[error("A new task is named by its key.")]
@@ -171,6 +171,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Within another's cause, it goes to the window as its sentence.
+impl Serialize for Error {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
 
 /// [`Error::at`] for results.
 pub(crate) trait At<T> {

@@ -63,8 +63,8 @@ pub enum Storage {
     #[serde(rename = "bad_backup")]
     UnreadableBackup { file: String, detail: String },
     #[error("The workflow is erased, but its text is not yet overwritten in the store's files. That \
-             is made up for when another is erased. {detail}")]
-    NotOverwritten { detail: String },
+             is made up for when another is erased. {problem}")]
+    NotOverwritten { #[cfg_attr(feature = "bindings", specta(type = String))] problem: Error },
 }
 
 pub fn cannot_write(path: &Path) -> impl Fn(io::Error) -> Error {

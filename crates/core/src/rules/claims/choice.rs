@@ -69,7 +69,7 @@ pub(super) fn choose(
 ) -> Result<Option<Choice>> {
     if let Some(agent) = agent {
         // An agent that has split its task goes on to the parts.
-        let mut held = rows.tasks_held_by(workflow, &agent.handle)?.into_iter();
+        let mut held = rows.tasks_claimed_by(workflow, &agent.handle)?.into_iter();
         if let Some(own) = held.find(|held| !held.has_open_subtasks) {
             return Ok(Some(Choice { task: own.task, overlap: None }));
         }
@@ -148,7 +148,7 @@ impl Busy {
         if own.files.is_empty() {
             return Ok(None);
         }
-        let is_own = |other: &Task| agent.is_some_and(|agent| other.is_held_by(&agent.handle));
+        let is_own = |other: &Task| agent.is_some_and(|agent| other.is_claimed_by(&agent.handle));
         let mut tasks = rows.tasks_in_progress_with_files(own.task.workflow)?;
         tasks.retain(|other| other.uuid != own.task.uuid && !is_own(other));
         if tasks.is_empty() {

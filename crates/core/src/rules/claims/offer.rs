@@ -58,8 +58,8 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
     if counts.is_complete() || is_parked {
         return Ok(Availability::Never(why));
     }
-    let held = held_long_by_teammates(rows, workflow.uuid)?;
-    why.extend((!held.is_empty()).then_some(Notice::HeldByTeammates(held)));
+    let held = old_claims_of_teammates(rows, workflow.uuid)?;
+    why.extend((!held.is_empty()).then_some(Notice::ClaimedByTeammates(held)));
     // With no claim to lapse, such a task could keep agents waiting for ever.
     let unclaimed = TaskLink::ids(&rows.unclaimed_in_progress(workflow.uuid)?);
     why.extend((!unclaimed.is_empty()).then_some(Notice::Unclaimed(unclaimed)));
@@ -67,7 +67,7 @@ fn offer_nothing(rows: Rows, workflow: &Workflow, group: Option<Group>) -> Resul
 }
 
 /// For longer than a lease.
-fn held_long_by_teammates(rows: Rows, workflow: Uuid) -> Result<Vec<TaskId>> {
+fn old_claims_of_teammates(rows: Rows, workflow: Uuid) -> Result<Vec<TaskId>> {
     let mut held = Vec::new();
     if !rows.is_shared(workflow)? {
         return Ok(held);
@@ -97,7 +97,7 @@ fn offer_named(
         true => Ok(offer(vec![Notice::Refused(refusal.into())])),
         false => Err(refusal.into()),
     };
-    let is_own = agent.is_some_and(|agent| task.is_held_by(&agent.handle));
+    let is_own = agent.is_some_and(|agent| task.is_claimed_by(&agent.handle));
     if let Some(assignee) = rows.other_assignee(&task)?
         && !(request.takeover || is_own || status.is_finished())
     {

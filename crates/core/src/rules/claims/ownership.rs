@@ -30,7 +30,7 @@ impl Ownership {
         identity: &Identity,
         task: &Task,
     ) -> Result<Self> {
-        if let Some(agent) = identity.agent().filter(|agent| task.is_held_by(&agent.handle)) {
+        if let Some(agent) = identity.agent().filter(|agent| task.is_claimed_by(&agent.handle)) {
             return Ok(Self::Holder(agent.clone()));
         }
         let Some(holder) = rows.holder_of(task)? else { return Ok(Self::Free) };

@@ -173,7 +173,7 @@ fn an_agent_that_waits_is_told_of_a_claim_that_a_teammate_has_long_held() {
     let tomorrow = || Timestamp(Timestamp::now().0 + DAY);
     team.copies[BO] =
         Client::in_plan(Store::open(team.copies[BO].folder()).unwrap().with_clock(tomorrow));
-    let long_held = Notice::HeldByTeammates(vec![id(1)]);
+    let long_held = Notice::ClaimedByTeammates(vec![id(1)]);
     assert_eq!(claim(&mut team, BO), Err(vec![Notice::RestInFlight, long_held]));
 }
 

@@ -163,7 +163,7 @@ impl Drawing<'_> {
 
     fn node(&self, node: &SketchNode, centre: f64) -> String {
         let state = sketch::state(node.status, node.is_ready, self.words);
-        let title = escape(&self.words.aside(&node.name, state));
+        let title = escape(&self.words.with_note(&node.name, state));
         let group = node.group.map(|at| {
             let room = HEADING_EMS - TAG_CHARACTER_EMS * node.tag.len() as f64;
             let name = escape(&wrapped(&self.graph.groups[at].1, room, 1).concat());

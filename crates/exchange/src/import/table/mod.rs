@@ -14,8 +14,10 @@ mod shape;
 mod spreadsheet;
 
 use std::io::Read;
+use std::path::Path;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
+use workflow_core::Result;
 use workflow_core::transfer::Plan;
 
 use columns::Column;
@@ -153,10 +155,10 @@ fn is_blank(record: &StringRecord) -> bool {
     record.iter().all(|cell| cell.chars().all(|c| c.is_whitespace() || "-:".contains(c)))
 }
 
-/// The error says what is wrong with the file.
-pub(super) fn read(text: &str, header: &TableHeader) -> Result<Plan, String> {
+pub(super) fn read(text: &str, header: &TableHeader, file: &Path) -> Result<Plan> {
     let in_markdown = header.is_markdown.then(|| markdown::read(text, header)).flatten();
-    let (mut plan, mut tables) = in_markdown.map_or_else(|| spreadsheet::read(text, header), Ok)?;
+    let (mut plan, mut tables) =
+        in_markdown.map_or_else(|| spreadsheet::read(text, header, file), Ok)?;
     for table in &mut tables {
         contents::correct_meanings(table, &mut plan);
         merged::join_continuations(table);

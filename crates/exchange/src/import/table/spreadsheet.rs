@@ -1,9 +1,12 @@
 //! The one table of a CSV or TSV file, and the title above it.
 
 use std::io::Read;
+use std::path::Path;
 
 use csv::StringRecord;
 use workflow_base::wording::quote;
+use workflow_core::Result;
+use workflow_core::model::Invalid;
 use workflow_core::model::{Finding, FindingKind, SourceFormat};
 use workflow_core::transfer::Plan;
 
@@ -16,17 +19,16 @@ fn line_of(record: &StringRecord) -> u64 {
     record.position().map_or(0, csv::Position::line)
 }
 
-/// The plan has no tasks yet. The error says what is wrong with the file.
-pub(super) fn read(text: &str, header: &TableHeader) -> Result<(Plan, Vec<Table>), String> {
+/// The plan has no tasks yet.
+pub(super) fn read(text: &str, header: &TableHeader, file: &Path) -> Result<(Plan, Vec<Table>)> {
+    let file = || file.display().to_string();
     let ending = format!("\n{END}");
     let records = reader(text.as_bytes().chain(ending.as_bytes()), header.separator).into_records();
-    let mut records: Vec<StringRecord> =
-        records.collect::<Result<_, _>>().map_err(|error| format!("is not a table: {error}."))?;
+    let mut records: Vec<StringRecord> = records
+        .collect::<Result<_, _>>()
+        .map_err(|error| Invalid::NotATable { file: file(), detail: error.to_string() })?;
     if let Some(last) = records.pop().filter(|last| last != vec![END]) {
-        let line = line_of(&last);
-        return Err(format!(
-            "opens a quote on line {line} and never closes it. Close or double it."
-        ));
+        return Err(Invalid::OpenQuote { file: file(), line: line_of(&last) as u32 }.into());
     }
     let mut rows = records.split_off((header.row + 1).min(records.len()));
     records.truncate(header.row);

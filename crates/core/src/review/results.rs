@@ -1,11 +1,11 @@
-//! What a review finds, as data, and each finding's sentence for a model.
+//! What a review finds, as data, and each result's sentence for a model.
 
 use std::fmt;
 
 use serde::Serialize;
 use workflow_base::wording::quote;
 
-use super::MOST_FINDINGS;
+use super::MOST_RESULTS;
 use super::profile::MOST_TASKS_READ;
 use crate::model::{TaskId, WorkKind};
 
@@ -185,6 +185,6 @@ impl fmt::Display for Capped {
             Self::SuggestedDependencies => "suggested_dependencies",
             Self::SuggestedGroups => "suggested_groups",
         };
-        write!(f, "{list} may lack some: it stops at {MOST_FINDINGS}, or sooner in a dense plan.")
+        write!(f, "{list} may lack some: it stops at {MOST_RESULTS}, or sooner in a dense plan.")
     }
 }

@@ -42,7 +42,7 @@ pub(super) struct NameWord {
 
 static CLASSES: LazyLock<HashMap<String, WordClass>> = LazyLock::new(|| {
     let mut classes = HashMap::new();
-    for line in include_str!("vocabulary.txt").lines() {
+    for line in include_str!("lexicon.txt").lines() {
         let mut words = line.split_whitespace();
         let class = match words.next() {
             Some("filler") => WordClass::Filler,
@@ -65,7 +65,7 @@ static CUES: LazyLock<HashMap<String, Cue>> = LazyLock::new(|| {
 });
 
 static ENGLISH: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    let lines = include_str!("vocabulary.txt").lines().filter_map(|l| l.strip_prefix("same "));
+    let lines = include_str!("lexicon.txt").lines().filter_map(|l| l.strip_prefix("same "));
     lines.flat_map(str::split_whitespace).filter_map(|pair| pair.split_once('=')).collect()
 });
 

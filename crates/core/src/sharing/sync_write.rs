@@ -6,7 +6,7 @@ use crate::caller::Caller;
 use crate::db::{Store, Writer};
 use crate::model::{Action, Refusal, Result, Workflow};
 
-pub(super) fn merging<T>(
+pub(super) fn sync_write<T>(
     store: &mut Store,
     workflow: Uuid,
     change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
