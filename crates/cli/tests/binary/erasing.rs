@@ -137,19 +137,3 @@ fn unsent_changes_are_named_first_and_go_with_the_conflicts_and_the_teammates() 
     ann.run(&["archive", "Plan"]);
     assert_eq!(ann.json(&["purge", "Plan", "--yes"]).get("unsent"), None);
 }
-
-#[test]
-fn a_moved_task_and_its_history_outlast_the_workflow_that_it_left_or_joined() {
-    for (from, to, left) in [("Plan", SECRET, "B"), (SECRET, "Plan", "ABC")] {
-        let (scratch, mut sidecar) = with_plan(json!(["A", "B"]));
-        sidecar.call("create", json!({ "feature_name": SECRET, "tasks": ["C"] }));
-        sidecar.call("edit_task", json!({ "workflow_id": from, "task_id": 1, "move_to": to }));
-        let shell = scratch.shell_in("shop");
-        let told = || pluck(&shell.json(&["history", "Plan"])["history"], "position");
-        let before = told();
-        shell.run(&["archive", SECRET]);
-        shell.run(&["purge", SECRET, "--yes"]);
-        assert_eq!((shell.tasks("Plan").as_str(), told()), (left, before));
-        assert_eq!(files_holding(&scratch, SECRET), [""; 0]);
-    }
-}

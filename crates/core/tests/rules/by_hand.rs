@@ -26,8 +26,8 @@ fn changed_meanwhile(subject: &str) -> Cause {
 /// A task of each kind: 1 ready, 2 waiting, 3 held, 4 asking, 5 in review, 6 done.
 fn with_every_column() -> Fixture {
     let mut fixture = Fixture::with_plan(json!([
-        { "name": "Ready" }, { "name": "Waiting", "dependencies": ["Ready"] }, { "name": "Held" },
-        { "name": "Asking" }, { "name": "Review", "status": "review" }, { "name": "Done", "status": "completed" },
+        "Ready", { "name": "Waiting", "dependencies": ["Ready"] }, "Held",
+        "Asking", { "name": "Review", "status": "review" }, { "name": "Done", "status": "completed" },
     ]));
     let question = from(json!({ "status": "blocked", "note": "Which?" }));
     fixture.claim_with(json!({ "task_id": "Held" }));
@@ -198,8 +198,8 @@ fn an_edit_never_overwrites_what_its_editor_has_not_seen() {
 #[test]
 fn a_link_is_refused_with_its_cycle_and_the_graph_knows_who_waits() {
     let mut plan = Fixture::with_plan(json!([
-        { "name": "1" }, { "name": "2", "dependencies": ["1"] }, { "name": "3", "parent": "2" },
-        { "name": "4", "dependencies": ["2"] }, { "name": "5" },
+        "1", { "name": "2", "dependencies": ["1"] }, { "name": "3", "parent": "2" },
+        { "name": "4", "dependencies": ["2"] }, "5",
     ]));
     let Cause::Refusal(Refusal::Cycle { tasks, .. }) =
         cause_of(ops::add_dependency(&mut plan, "Plan", id(1), id(4)))
@@ -298,10 +298,7 @@ fn a_purge_leaves_no_word_of_an_archived_workflow_and_touches_no_other() {
     assert!(purged > archived.position);
     assert_eq!(cause_of(ops::undo(store, purged.unwrap())), Invalid::Irreversible.into());
     assert_eq!(json!(views::board(store, "Plan").unwrap()), board);
-    let Fixture { client: store, folder, .. } = fixture;
-    drop(store);
-    let bytes = std::fs::read(folder.path().join(Store::FILE_NAME)).unwrap();
-    assert!(!String::from_utf8_lossy(&bytes).contains("Zyzzyva"));
+    assert!(!fixture.leaves_on_disk("Zyzzyva"));
 }
 
 #[test]

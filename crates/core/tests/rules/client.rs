@@ -201,9 +201,15 @@ impl Client {
         op(&mut self.store, &self.caller, self.workflow.as_deref(), &task, words).unwrap().value
     }
 
+    /// Undoes the latest change, or redoes the one last undone.
+    pub fn reverse(&mut self, direction: Direction) {
+        let last = self.read(|s, by, plan| views::latest_to_reverse(s, by, plan, direction));
+        let reverse = if direction == Direction::Undo { ops::undo } else { ops::redo };
+        reverse(self, last.unwrap()).unwrap();
+    }
+
     pub fn undo(&mut self) {
-        let last = self.read(|s, by, plan| views::latest_to_reverse(s, by, plan, Direction::Undo));
-        ops::undo(&mut self.store, last.unwrap()).unwrap();
+        self.reverse(Direction::Undo);
     }
 
     /// What is due to a call with this `agent`.

@@ -19,35 +19,18 @@ fn erase(store: &mut Store, workflow: &str) {
 fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
     let steps = prop::collection::vec((any::<bool>(), 0..5, 1..12u32, 1..900usize), 20..90);
     let check = |steps: Vec<(bool, i32, u32, usize)>| {
-        let Fixture { client: mut store, folder, .. } = Fixture::with_plan(json!([]));
-        ops::create_workflow(&mut store, &agent(), &from(json!({ "feature_name": SECRET })))
-            .unwrap();
+        let mut store = Fixture::with_plan(json!([]));
+        store.create(SECRET, json!([]));
         for (is_secret, step, task, length) in steps {
             let name = if is_secret { SECRET } else { "Plan" };
-            let (caller, at, task) = (&agent(), Some(name), &task.to_string());
-            let text = format!("{name} ").repeat(length);
-            let added =
-                json!({ "task": { "name": format!("{name} {length}"), "description": text } });
+            let (store, text) = (store.naming(name), format!("{name} ").repeat(length));
+            let added = json!({ "name": format!("{name} {length}"), "description": text });
             // Some name a task that is not there.
             let _ = match step {
-                0 | 1 => ops::add_tasks(&mut store, caller, at, &from(added)).map(drop),
-                2 => ops::edit_task(
-                    &mut store,
-                    caller,
-                    at,
-                    task,
-                    &from(json!({ "task": { "description": text } })),
-                )
-                .map(drop),
-                3 => ops::delete_task(&mut store, caller, at, task).map(drop),
-                _ => ops::complete_task(
-                    &mut store,
-                    caller,
-                    at,
-                    task,
-                    &from(json!({ "notes": text })),
-                )
-                .map(drop),
+                0 | 1 => store.try_add(added).map(drop),
+                2 => store.try_edit(task, json!({ "task": { "description": text } })).map(drop),
+                3 => store.delete(task).map(drop),
+                _ => store.try_complete(task, notes(&text)).map(drop),
             };
         }
         let kept = |store: &Store| {
@@ -59,10 +42,8 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
         let before = kept(&store);
         erase(&mut store, SECRET);
         prop_assert_eq!(kept(&store), before);
-        prop_assert!(db::check_store(folder.path()).unwrap());
-        drop(store);
-        let bytes = std::fs::read(folder.path().join(Store::FILE_NAME)).unwrap();
-        prop_assert!(!String::from_utf8_lossy(&bytes).contains(SECRET));
+        prop_assert!(db::check_store(store.folder.path()).unwrap());
+        prop_assert!(!store.leaves_on_disk(SECRET));
         Ok(())
     };
     seeded_runner(12).run(&steps, check).unwrap();
@@ -71,8 +52,7 @@ fn no_byte_is_left_whatever_was_edited_or_deleted_before() {
 #[test]
 fn a_table_that_is_added_later_is_erased_too() {
     let mut fixture = Fixture::with_plan(json!(["A"]));
-    let other = json!({ "feature_name": "Other", "tasks": [{ "name": "B" }] });
-    ops::create_workflow(&mut fixture, &agent(), &from(other)).unwrap();
+    fixture.create("Other", json!(["B"]));
     let file = rusqlite::Connection::open(fixture.folder.path().join(Store::FILE_NAME)).unwrap();
     file.execute_batch(
         "CREATE TABLE patches (task BLOB REFERENCES tasks (uuid), text TEXT);
@@ -107,15 +87,11 @@ fn a_workflow_that_comes_back_gives_out_no_id_twice() {
 #[test]
 fn an_agent_keeps_its_label_where_it_also_worked_and_gets_it_back_with_a_restore() {
     let mut fixture = Fixture::with_plan(json!(["A", "B"]));
-    let (store, other) = (&mut fixture, Some("Other"));
-    let new = json!({ "feature_name": "Other", "tasks": [{ "name": "C" }] });
-    ops::create_workflow(store, &agent(), &from(new)).unwrap();
-    let mut claim = |at, name: &str| {
-        ops::claim_task(store, &agent(), at, &from(json!({ "agent": name }))).unwrap().value.agent
-    };
-    let both = claim(other, "Both");
-    claim(PLAN, &both);
-    claim(PLAN, "Only");
+    let store = &mut fixture;
+    store.create("Other", json!(["C"]));
+    let both = store.claim_with(json!({ "workflow_id": "Other", "agent": "Both" })).value.agent;
+    store.claim_as(&both);
+    store.claim_as("Only");
     let backup = db::back_up(store).unwrap();
     let last_doer =
         |store: &Store, at| views::activity(store, at, None, 1).unwrap().remove(0).who.unwrap();
@@ -143,4 +119,18 @@ fn the_backups_that_hold_it_are_named_before_and_after() {
     let last = history(store).pop().unwrap();
     assert_eq!(Some(last.position), erased.position);
     assert_eq!((last.action, last.changes.len()), (Action::PurgeWorkflow, 0));
+}
+
+#[test]
+fn a_moved_task_and_its_history_outlast_the_workflow_that_it_left_or_joined() {
+    for (from, to, left) in [("Plan", SECRET, "B"), (SECRET, "Plan", "ABC")] {
+        let mut plan = Fixture::with_plan(json!(["A", "B"]));
+        plan.create(SECRET, json!(["C"]));
+        plan.edit(1, json!({ "workflow_id": from, "move_to": to }));
+        let told = |plan: &Store| each!(views::activity(plan, "Plan", None, 99).unwrap(), position);
+        let before = told(&plan);
+        erase(&mut plan, SECRET);
+        assert_eq!((each!(plan.tasks(), name).concat(), told(&plan)), (left.into(), before));
+        assert!(!plan.leaves_on_disk(SECRET));
+    }
 }

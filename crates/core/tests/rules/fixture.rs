@@ -55,6 +55,13 @@ impl Fixture {
         self.client.store = open(self.folder.path(), &self.time);
     }
 
+    /// Whether any file in its folder, but for backups, has these bytes once it is closed.
+    pub fn leaves_on_disk(self, text: &str) -> bool {
+        drop(self.client);
+        let files = std::fs::read_dir(&self.folder).unwrap().map(|it| it.unwrap().path());
+        files.flat_map(std::fs::read).any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+    }
+
     /// Returns the change's position.
     pub fn set_by_hand(&mut self, task: u32, status: Status) -> i64 {
         self.change_by_hand(&[id(task)], json!({ "status": status })).unwrap().position.unwrap()

@@ -1,7 +1,5 @@
-use workflow_base::Home;
 use workflow_core::model::Invalid;
-use workflow_core::project::ProjectFolder;
-use workflow_core::rules::{ClaimRequest, Forecast};
+use workflow_core::rules::Forecast;
 
 use crate::support::*;
 
@@ -13,16 +11,10 @@ fn task(name: &str, minutes: u32, dependencies: &[&str]) -> Value {
     json!({ "name": name, "estimated_minutes": minutes, "dependencies": dependencies })
 }
 
-fn start(fixture: &mut Fixture, workflow: &str, task: &str) {
-    let request = ClaimRequest { task_id: Some(task.to_owned()), ..Default::default() };
-    ops::claim_task(fixture, &agent(), Some(workflow), &request).unwrap();
-}
-
 fn work_on(fixture: &mut Fixture, workflow: &str, task: usize, milliseconds: i64) {
-    let task = format!("task-{task}");
-    start(fixture, workflow, &task);
+    fixture.claim_with(json!({ "workflow_id": workflow, "task_id": task }));
     fixture.wait(milliseconds);
-    ops::complete_task(fixture, &agent(), Some(workflow), &task, &from(json!({}))).unwrap();
+    fixture.complete(task, json!({ "workflow_id": workflow }));
 }
 
 #[test]
@@ -70,8 +62,8 @@ fn subtasks_wait_for_their_parents_dependencies_and_the_parent_for_them() {
 #[test]
 fn time_spent_is_taken_off_but_an_overdue_task_is_not_done() {
     let mut fixture = Fixture::with_plan(json!([task("A", 100, &[]), task("B", 100, &[])]));
-    start(&mut fixture, "Plan", "A");
-    start(&mut fixture, "Plan", "B");
+    fixture.take("A");
+    fixture.take("B");
     fixture.wait(40 * MINUTE);
     let at_work = views::forecast(&fixture, &agent(), PLAN, None).unwrap();
     assert_eq!((at_work.agents, at_work.minutes, at_work.work_minutes), (2, 60, 120));
@@ -85,8 +77,8 @@ fn a_task_without_an_estimate_counts_by_its_kind_and_the_granularity() {
     assert_eq!(forecast(&fixture, 2).critical_path, ids([2]));
     assert_eq!(views::board(&fixture, "Plan").unwrap().remaining_minutes, 30 + 75);
 
-    let fine = json!({ "feature_name": "Fine", "granularity": "fine", "tasks": [{ "name": "Orders API" }] });
-    ops::create_workflow(&mut fixture, &agent(), &from(fine)).unwrap();
+    let fine = json!({ "feature_name": "Fine", "granularity": "fine", "tasks": ["Orders API"] });
+    fixture.try_create(fine).unwrap();
     let board = views::board(&fixture, "Fine").unwrap();
     assert_eq!((board.remaining_minutes, board.cards[0].estimated_minutes), (25, None));
 }
@@ -94,10 +86,7 @@ fn a_task_without_an_estimate_counts_by_its_kind_and_the_granularity() {
 #[test]
 fn a_projects_measured_times_correct_its_next_plan_and_no_other() {
     let mut fixture = Fixture::with_plan(json!(["Elsewhere"]));
-    let folder = tempfile::tempdir().unwrap();
-    let project =
-        ProjectFolder::named(folder.path().to_str().unwrap(), &Home::new(fixture.folder.path()));
-    let in_project = Caller::agent("tests", Some(project.unwrap()));
+    let in_project = Caller::agent("tests", Some(project_in(fixture.folder.path())));
     let earlier: Value = (0..30).map(|n| task(&format!("Step {n}"), 60, &[])).collect();
     for (name, tasks) in [
         ("Earlier", earlier),

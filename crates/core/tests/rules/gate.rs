@@ -100,7 +100,7 @@ fn nothing_that_waits_for_a_review_is_freed() {
     for begin in BEGINNINGS {
         let mut plan = with_backlog(json!([
             { "name": "Top", "subtasks": [gate()] },
-            { "name": "Next", "dependencies": ["Gate"], "subtasks": [{ "name": "Part" }] },
+            { "name": "Next", "dependencies": ["Gate"], "subtasks": ["Part"] },
             { "name": "Last", "dependencies": ["Next"] },
             { "name": "Release", "dependencies": ["Top"] },
             { "name": "Docs", "subtasks": [{ "name": "Page", "dependencies": ["Gate"] }] },

@@ -111,7 +111,7 @@ fn every_kind_of_write_leaves_one_entry_that_replays_and_reverses() {
     let mut plan =
         Fixture::with_plan(json!([{ "name": "A", "description": "Old", "files": ["a"] }]));
     let agent = agent();
-    plan.add(json!([{ "name": "B", "dependencies": ["A"] }, { "name": "C" }]));
+    plan.add(json!([{ "name": "B", "dependencies": ["A"] }, "C"]));
     plan.edit("A", json!({ "task": { "name": "Z", "files": [] }, "clear": ["description"] }));
     plan.group(json!({ "name": "G", "task_ids": ["B", "C"] })).unwrap();
     plan.complete("Z", json!({ "notes": "Done." }));

@@ -44,7 +44,7 @@ fn an_untouched_built_in_template_needs_nothing() {
             {
                 let new =
                     json!({ "feature_name": name, "template": template, "language": language });
-                ops::create_workflow(&mut fixture, &agent(), &from(new.clone())).unwrap();
+                fixture.try_create(new.clone()).unwrap();
                 let review = review::review_plan(&fixture, &agent(), Some(name), None).unwrap();
                 assert_eq!(
                     (review.suggested_dependencies, review.problems),

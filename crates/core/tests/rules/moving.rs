@@ -10,9 +10,9 @@ const BACKLOG: Option<&str> = Some("Backlog");
 
 fn plans() -> Fixture {
     let mut plan = Fixture::with_plan(json!([
-        { "name": "Base" },
+        "Base",
         { "name": "Export", "key": "x", "group": "Data", "dependencies": ["Base"], "subtasks": [
-            { "name": "CSV" }, { "name": "PDF", "dependencies": ["CSV"] },
+            "CSV", { "name": "PDF", "dependencies": ["CSV"] },
         ] },
         { "name": "Ship", "dependencies": ["Export"] },
     ]));

@@ -19,7 +19,7 @@ fn a_deferred_task_is_offered_to_nobody_and_holds_up_what_waits_for_it() {
     plan.update("1", json!({ "agent": worker, "status": "deferred", "note": "Later." }));
     assert_eq!(offered(&mut plan), (None, false));
     assert!(views::needs(&plan).unwrap().is_empty());
-    assert!(views::current_task(&plan, &agent(), PLAN).unwrap().in_flight.is_empty());
+    assert!(plan.current().in_flight.is_empty());
     let cards = views::board(&plan, "Plan").unwrap().cards;
     let shown: Vec<_> = cards.iter().map(|it| (it.id, it.column, it.claim.is_some())).collect();
     assert_eq!(shown, [(id(2), Column::Waiting, false), (id(1), Column::Waiting, false)]);
@@ -47,8 +47,8 @@ fn open_subtasks_go_with_their_parent_in_one_change_and_come_back_with_it() {
     for (way, aside) in (0..3).flat_map(|way| [(way, Cancelled), (way, Deferred)]) {
         let mut plan = Fixture::with_plan(json!([{ "name": "Top", "subtasks": [
             { "name": "Done", "status": "completed" },
-            { "name": "Dropped before" },
-            { "name": "Middle", "subtasks": [{ "name": "Leaf" }] },
+            "Dropped before",
+            { "name": "Middle", "subtasks": ["Leaf"] },
         ] }]));
         plan.set_by_hand(3, aside);
         plan.take("Leaf");
@@ -68,7 +68,7 @@ fn open_subtasks_go_with_their_parent_in_one_change_and_come_back_with_it() {
 
 #[test]
 fn work_that_is_added_under_a_parked_task_stays_parked() {
-    let part = json!([{ "name": "Part", "subtasks": [{ "name": "Leaf" }] }]);
+    let part = json!([{ "name": "Part", "subtasks": ["Leaf"] }]);
     let mut plan = Fixture::with_plan(json!([
         { "name": "Parked", "status": "deferred", "subtasks": part },
         { "name": "Dropped", "status": "cancelled", "subtasks": part },
@@ -81,7 +81,7 @@ fn work_that_is_added_under_a_parked_task_stays_parked() {
 #[test]
 fn a_deferred_task_is_on_the_critical_path_only_while_it_is_waited_for() {
     let mut plan = Fixture::with_plan(json!([
-        { "name": "A" }, { "name": "B", "dependencies": ["A"] }, { "name": "C", "dependencies": ["B"] },
+        "A", { "name": "B", "dependencies": ["A"] }, { "name": "C", "dependencies": ["B"] },
     ]));
     let mut path_after = |task, status| {
         plan.set_by_hand(task, status);

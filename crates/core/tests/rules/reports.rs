@@ -133,15 +133,15 @@ fn a_parents_time_does_not_count_its_subtasks_again() {
 #[test]
 fn each_waiting_task_counts_once_however_it_waits() {
     let mut fixture = Fixture::with_plan(json!([
-        { "name": "Root" },
+        "Root",
         { "name": "Left", "dependencies": ["1"] },
         { "name": "Right", "dependencies": ["1"] },
-        { "name": "Join", "dependencies": ["2", "3", "5"], "subtasks": [{ "name": "Part" }] },
-        { "name": "Side" },
-        { "name": "Alone" },
+        { "name": "Join", "dependencies": ["2", "3", "5"], "subtasks": ["Part"] },
+        "Side",
+        "Alone",
         { "name": "Skipped", "dependencies": ["1"], "status": "cancelled" },
         { "name": "Freed", "dependencies": ["7"] },
-        { "name": "Asks", "subtasks": [{ "name": "Held" }] },
+        { "name": "Asks", "subtasks": ["Held"] },
     ]));
     fixture.update("9", json!({ "status": "blocked", "note": "Why?" }));
     let found: Vec<_> = report(&fixture).bottlenecks.iter().map(|b| (b.id, b.waiting)).collect();
@@ -169,7 +169,7 @@ fn the_burn_up_follows_scope_and_completions_until_now() {
 
 #[test]
 fn a_long_chain_gives_exact_counts_and_bounded_series() {
-    let mut fixture = Fixture::with_plan(json!(vec![json!({ "name": "Loose" }); 5_000]));
+    let mut fixture = Fixture::with_plan(json!(vec![json!("Loose"); 5_000]));
     for batch in 1..5 {
         let link = |n: usize| {
             let before = if n == 0 { (5_000 * batch).to_string() } else { format!("k{}", n - 1) };

@@ -50,7 +50,7 @@ fn a_damaged_or_missing_store_is_restored_and_what_was_there_is_kept() {
 
         db::restore_backup(folder.path(), &backup).unwrap();
         let mut store = Client::in_plan(Store::open(folder.path()).unwrap());
-        let added = store.try_add(json!({ "name": "C" }));
+        let added = store.try_add(json!("C"));
         assert_eq!(
             (names(&store).as_str(), json!(added.unwrap().value.task_ids)),
             ("AC", json!(["task-1003"]))

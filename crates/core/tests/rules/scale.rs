@@ -14,7 +14,7 @@ fn a_chain_of_the_largest_size_is_scheduled_without_recursion_and_one_more_is_re
         store.add(tasks);
     }
 
-    let refused = store.try_add(json!({ "name": "One more" }));
+    let refused = store.try_add(json!("One more"));
     let counted = Counted::TasksInWorkflow;
     assert_eq!(
         cause_of(refused),

@@ -124,7 +124,7 @@ fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
           "order": 3, "estimated_minutes": 20, "files": ["db/*"], "acceptance": ["It runs"] },
         { "name": "Twin", "dependencies": ["db"], "needs_review": true, "group": "API",
           "description": "Show {{name}}, {{{ raw }}}, {{{{x}}}} and {{feature_name}} in Vue",
-          "subtasks": [{ "name": "1" }] },
+          "subtasks": ["1"] },
     ]));
     fixture.add(after("Last", &[3]));
     let group = json!({ "name": "Data", "description": "Tables first" });
@@ -141,7 +141,7 @@ fn a_saved_workflow_keeps_its_structure_and_drops_its_progress() {
 #[test]
 fn a_cancelled_task_does_not_come_back_as_work() {
     let mut fixture = Fixture::with_plan(json!([
-        { "name": "Dropped" }, { "name": "First" }, { "name": "Last", "dependencies": ["1", "2"] },
+        "Dropped", "First", { "name": "Last", "dependencies": ["1", "2"] },
     ]));
     fixture.update("1", json!({ "status": "cancelled" }));
     fixture.save_as(json!({ "name": "Mine" })).unwrap();
@@ -169,7 +169,7 @@ fn named_words_and_the_workflows_own_name_become_variables() {
     assert_eq!((listed.title.as_str(), listed.variables.len()), ("Service", 2));
 
     let mut new = json!({ "feature_name": "carts", "template": "service" });
-    let refused = ops::create_workflow(&mut fixture, &agent(), &from(new.clone()));
+    let refused = fixture.try_create(new.clone());
     assert_eq!(
         cause_of(refused),
         Invalid::MissingVariables { names: vec!["Type".into()], labels: vec!["The class".into()] }

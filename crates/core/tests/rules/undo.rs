@@ -1,8 +1,6 @@
-use workflow_base::Home;
 use workflow_core::context::DocumentKind;
 use workflow_core::model::{Direction, GroupId, Refusal, Setting};
 use workflow_core::ops::WorkflowEdit;
-use workflow_core::project::ProjectFolder;
 
 use crate::support::*;
 
@@ -33,12 +31,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
     let Fixture { client: mut store, folder, .. } = Fixture::with_plan(json!([
         { "name": "A", "group": "G" }, { "name": "B", "dependencies": ["A"], "needs_review": true },
     ]));
-    let project = tempfile::tempdir().unwrap();
-    let project =
-        ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).unwrap();
-    let project_name = project.root().file_name().unwrap().to_str().unwrap().to_owned();
-    let mut link = from::<WorkflowEdit>(json!({}));
-    link.project = Some(project);
+    let link = WorkflowEdit { project: Some(project_in(folder.path())), ..Default::default() };
     let (a, me, group) = (&agent(), &Caller::person(None), GroupId::parse("2").unwrap());
     type Step<'a> = &'a dyn Fn(&mut Client) -> i64;
     let steps: &[(&str, &str, Step)] = &[
@@ -85,7 +78,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
         }),
         ("saved_context", "s", &|s| at(s.try_save_standard("s", json!({ "content": "Rule" })))),
         ("removed_context", "t", &|s| at(s.edit_workflow(json!({ "remove": ["t"] })))),
-        ("linked_project", &project_name, &|s| at(ops::edit_workflow(s, a, PLAN, &link))),
+        ("linked_project", "shop", &|s| at(ops::edit_workflow(s, a, PLAN, &link))),
         ("edited_workflow", "Plan", &|s| at(s.edit_workflow(json!({ "description": "Why" })))),
         ("changed_setting", "lease_minutes", &|s| {
             at(ops::change_setting(s, &Setting::LEASE_MINUTES, "5"))
@@ -130,7 +123,7 @@ fn an_undo_is_refused_only_by_a_change_that_builds_on_it() {
     ops::undo(&mut plan, renamed_again).unwrap();
     ops::undo(&mut plan, renamed).unwrap();
 
-    let added = at(plan.try_add(json!({ "name": "D" })));
+    let added = at(plan.try_add(json!("D")));
     let linked = at(ops::add_dependency(&mut plan, "Plan", id(1), id(2)));
     assert_eq!(cause_of(ops::undo(&mut plan, added)), overtaken("task-1"));
     ops::undo(&mut plan, linked).unwrap();
@@ -200,10 +193,7 @@ fn a_field_that_has_come_back_to_its_value_does_not_let_an_old_undo_through() {
 
     store.save_standard("s", json!({ "content": "Rule" }));
     let removed = at(ops::delete_document(&mut store, "Plan", DocumentKind::Standard, "s"));
-    let project = tempfile::tempdir().unwrap();
-    let mut link: WorkflowEdit = from(json!({}));
-    link.project =
-        ProjectFolder::named(project.path().to_str().unwrap(), &Home::new(folder.path())).ok();
+    let link = WorkflowEdit { project: Some(project_in(folder.path())), ..Default::default() };
     ops::edit_workflow(&mut store, me, PLAN, &link).unwrap();
     refused!(ops::undo(&mut store, removed), Refusal::Overtaken { .. });
 }

@@ -79,7 +79,7 @@ fn an_answer_that_an_agent_passes_on_is_shown_as_that_everywhere() {
     assert_eq!(thread(&plan), json!({ "checkpoints": ["Dropping."], "answers": answers }));
     let note = &views::task_panel(&plan, "Plan", "1").unwrap().notes[1];
     assert_eq!((note.kind, note.is_by_agent), (NoteKind::Answer, true));
-    let in_flight = &views::current_task(&plan, &agent(), PLAN).unwrap().in_flight[0];
+    let in_flight = &plan.current().in_flight[0];
     assert_eq!(in_flight.relayed_by.as_deref(), Some("db"));
     assert_eq!(last_deed(&plan), ChangeKind::RelayedAnswer);
     assert_told(told(&mut plan, &asker), &[]);

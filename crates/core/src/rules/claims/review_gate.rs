@@ -10,6 +10,7 @@ use crate::db::Rows;
 use crate::model::{
     Actor, Event, NoteKind, Refusal, Result, Status, Task, TaskId, TaskLink, short_id,
 };
+use crate::rules::directly_before;
 
 /// Whether there is work on it that the person has yet to approve.
 fn awaits_approval(rows: Rows, task: &Task) -> Result<bool> {
@@ -139,11 +140,8 @@ fn reviews_before(rows: Rows, task: Uuid, gone: &HashSet<Uuid>) -> Result<BTreeS
     let (mut reviews, mut ahead) = (BTreeSet::new(), vec![Event::Finish(task)]);
     let mut seen = HashSet::from([Event::Finish(task)]);
     while let Some(event) = ahead.pop() {
-        let (awaited, start) = match event {
-            Event::Start(at) => (rows.dependencies_of(at)?, rows.parent_of(at)?),
-            Event::Finish(at) => (rows.subtasks(at)?, Some(at)),
-        };
-        ahead.extend(start.map(Event::Start).filter(|start| seen.insert(*start)));
+        let (awaited, start) = directly_before(rows, event)?;
+        ahead.extend(start.filter(|start| seen.insert(*start)));
         for other in awaited.iter().filter(|it| !it.status.is_finished()) {
             if !gone.contains(&other.uuid) && seen.insert(Event::Finish(other.uuid)) {
                 reviews.extend(awaits_approval(rows, &rows.task(other.uuid)?)?.then_some(other.id));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use uuid::Uuid;
 
 use crate::db::Rows;
-use crate::model::{Event, Refusal, Result, TaskId};
+use crate::model::{Event, Refusal, Result, TaskId, TaskLink};
 
 enum Visit {
     OnPath(usize),
@@ -44,23 +44,26 @@ pub(crate) fn find_cycle_past(
             Some(Visit::OnPath(depth)) => return Ok(Some(tasks_of(&path[*depth..]))),
             None if in_scope(event.task()) => {
                 visits.insert(event, Visit::OnPath(path.len()));
-                path.push((event, awaited_events(rows, event)?));
+                let (tasks, start) = directly_before(rows, event)?;
+                let finishes = tasks.iter().map(|task| Event::Finish(task.uuid));
+                path.push((event, finishes.chain(start).collect()));
             }
             _ => {}
         }
     }
 }
 
-fn awaited_events(rows: Rows, event: Event<Uuid>) -> Result<Vec<Event<Uuid>>> {
-    let (finishes, start) = match event {
-        Event::Start(task) => (rows.dependencies_of(task)?, rows.parent_of(task)?),
-        Event::Finish(task) => (rows.subtasks(task)?, Some(task)),
-    };
-    Ok(finishes
-        .iter()
-        .map(|task| Event::Finish(task.uuid))
-        .chain(start.map(Event::Start))
-        .collect())
+/// What must come before `event`: the finishing of these tasks, and perhaps the start of one.
+pub(crate) fn directly_before(
+    rows: Rows,
+    event: Event<Uuid>,
+) -> Result<(Vec<TaskLink>, Option<Event<Uuid>>)> {
+    Ok(match event {
+        Event::Start(task) => {
+            (rows.dependencies_of(task)?, rows.parent_of(task)?.map(Event::Start))
+        }
+        Event::Finish(task) => (rows.subtasks(task)?, Some(Event::Start(task))),
+    })
 }
 
 fn tasks_of<T>(path: &[(Event<Uuid>, T)]) -> Vec<Uuid> {

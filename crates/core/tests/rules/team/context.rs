@@ -9,8 +9,7 @@ use crate::support::*;
 
 /// Ann and Bo each have the workflow "Own" beside it. Bo has not joined yet.
 fn before_sharing() -> Team {
-    let mut team =
-        Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
+    let mut team = Team::before_sharing(json!({ "feature_name": "Plan", "tasks": ["One"] }));
     for copy in [ANN, BO] {
         let creator = Caller::person(Some(team.project(copy)));
         let own = from(json!({ "feature_name": "Own" }));
@@ -36,14 +35,6 @@ impl Team {
         ops::edit_workflow(&mut self.copies[copy], &agent(), Some(through), &edit).unwrap();
     }
 
-    fn reverse(&mut self, copy: usize, direction: Direction) {
-        let store = &mut self.copies[copy];
-        let last =
-            views::latest_to_reverse(store, &agent(), Some("Plan"), direction).unwrap().unwrap();
-        let reverse = if direction == Direction::Undo { ops::undo } else { ops::redo };
-        reverse(store, last).unwrap();
-    }
-
     fn standards(&self, copy: usize) -> Value {
         let all = json!(self.copies[copy].context().code_standards);
         let all = all.as_object().unwrap().iter();
@@ -65,7 +56,7 @@ fn a_joiners_own_context_goes_out_only_as_far_as_they_agree() {
         team.save(BO, "Own", name, "SECRET");
     }
     let mut team = team.shared();
-    team.copies[BO].add(json!({ "name": "Two" }));
+    team.copies[BO].add(json!("Two"));
     team.save(ANN, "Plan", "Tabs", "Revised");
     assert_eq!(team.teams_standards(), json!({ "Tabs": "Revised" }));
     assert!(!team.published().contains("SECRET"));
@@ -89,9 +80,7 @@ fn a_shared_workflow_is_briefed_with_the_teams_words_beside_private_ones() {
         team.save(copy, through, "Tabs", text);
     };
     let briefed = |team: &mut Team, copy: usize| {
-        let it = json!(
-            views::task_briefing(&team.copies[copy], &agent(), Some("Plan"), "1", 2_000).unwrap()
-        );
+        let it = json!(team.copies[copy].briefing_within("1", 2_000));
         json!([it["code_standards"], it["db_schemas"]])
     };
     let table = |text: &str| json!({ "description": text });
@@ -175,13 +164,8 @@ fn an_edit_in_the_window_leaves_a_private_item_private() {
             ops::save_document(store, "Plan", &from(draft), None).unwrap();
         }
     }
-    let person = Caller::person(None);
-    for direction in [Direction::Undo, Direction::Redo] {
-        let last =
-            views::latest_to_reverse(store, &person, Some("Plan"), direction).unwrap().unwrap();
-        let reverse = if direction == Direction::Undo { ops::undo } else { ops::redo };
-        reverse(store, last).unwrap();
-    }
+    store.undo();
+    store.reverse(Direction::Redo);
     assert_eq!(
         team.teams_standards(),
         json!({ "Teams": "Public, mended", "New": "Public, mended", "Namesake": "Public" })
@@ -233,7 +217,7 @@ fn an_undo_brings_back_for_the_team_only_what_the_team_has_had() {
                 assert_eq!(team.teams_standards(), expected);
             }
         };
-        let undo = |team: &mut Team| team.reverse(ANN, Direction::Undo);
+        let undo = |team: &mut Team| team.copies[ANN].reverse(Direction::Undo);
         step(
             &|team| team.save(ANN, "Plan", "Pay", "Open"),
             json!({ "Pay": "Open", "Tabs": "First" }),
@@ -243,7 +227,7 @@ fn an_undo_brings_back_for_the_team_only_what_the_team_has_had() {
         step(&undo, json!({ "Tabs": "First" }));
         step(&|team| team.save(ANN, "Plan", "Tabs", "Second"), json!({ "Tabs": "Second" }));
         step(&undo, json!({ "Tabs": "First" }));
-        step(&|team| team.reverse(ANN, Direction::Redo), json!({ "Tabs": "Second" }));
+        step(&|team| team.copies[ANN].reverse(Direction::Redo), json!({ "Tabs": "Second" }));
         step(&|team| team.remove(ANN, "Plan", "Tabs"), json!({}));
         step(&undo, json!({ "Tabs": "Second" }));
         assert_eq!(team.teams_standards(), json!({ "Tabs": "Second" }));

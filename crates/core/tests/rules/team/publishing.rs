@@ -34,7 +34,7 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
     save_standard(&mut team, ANN, "Rust", json!({ "content": "Used", "applies_to": ["*.rs"] }));
     save_standard(&mut team, ANN, "Css", json!({ "content": "SECRET", "applies_to": ["*.css"] }));
     let creator = Caller::person(Some(team.project(ANN)));
-    let other = json!({ "feature_name": "SECRET", "tasks": [{ "name": "SECRET" }] });
+    let other = json!({ "feature_name": "SECRET", "tasks": ["SECRET"] });
     ops::create_workflow(&mut team.copies[ANN], &creator, &from(other)).unwrap();
 
     let told = sharing::publication(&team.copies[ANN], &creator, "Plan").unwrap();
@@ -56,7 +56,7 @@ fn only_the_present_plan_and_the_context_that_it_uses_are_published() {
     }
     let folder = team.folder.path().file_name().unwrap().to_str().unwrap();
     assert!(!team.published().contains("SECRET") && !team.published().contains(folder));
-    let briefing = views::task_briefing(&team.copies[BO], &agent(), PLAN, "1", 5_000).unwrap();
+    let briefing = team.copies[BO].briefing_within("1", 5_000);
     assert_eq!(json!(briefing).to_string().matches("Used").count(), 3);
 
     ops::edit_workflow(&mut team.copies[ANN], &creator, PLAN, &from(json!({ "unarchive": true })))
@@ -102,7 +102,7 @@ fn people_appear_by_name_and_only_ones_own_changes_can_be_undone() {
 
 #[test]
 fn an_agent_takes_its_own_persons_tasks_and_unassigned_ones() {
-    let tasks = json!([{ "name": "Hers", "subtasks": [{ "name": "Her part" }] }, { "name": "His" }, { "name": "Free" }]);
+    let tasks = json!([{ "name": "Hers", "subtasks": ["Her part"] }, { "name": "His" }, { "name": "Free" }]);
     let mut team = Team::with_tasks(tasks);
     for (task, name) in [(1, "me"), (2, "bo")] {
         team.copies[ANN].change_by_hand(&[id(task)], json!({ "assignee": name })).unwrap();
@@ -143,7 +143,7 @@ fn a_copy_adds_nothing_until_it_has_a_letter() {
     team.share_with(ANN, &Default::default());
     team.sync(ANN);
     team.fetch(BO);
-    let early = team.copies[BO].try_add(json!({ "name": "A" }));
+    let early = team.copies[BO].try_add(json!("A"));
     assert_eq!(cause_of(early), Refusal::NoLetterYet.into());
     team.sync(2);
     team.exchange(BO, false);
@@ -153,7 +153,7 @@ fn a_copy_adds_nothing_until_it_has_a_letter() {
 
 #[test]
 fn sharing_that_was_called_off_before_its_first_push_leaves_the_past_private() {
-    let plan = json!({ "feature_name": "Plan", "tasks": [{ "name": "SECRET" }] });
+    let plan = json!({ "feature_name": "Plan", "tasks": ["SECRET"] });
     let mut team = Team::before_sharing(plan);
     save_standard(&mut team, ANN, "Tabs", json!({ "content": "SECRET" }));
     team.share(ANN);
@@ -202,8 +202,7 @@ fn paths_outside_the_project_stay_with_whoever_wrote_them() {
 
 #[test]
 fn a_wait_from_before_sharing_is_no_work_in_a_teammates_reports() {
-    let mut team =
-        Team::before_sharing(json!({ "feature_name": "Plan", "tasks": [{ "name": "One" }] }));
+    let mut team = Team::before_sharing(json!({ "feature_name": "Plan", "tasks": ["One"] }));
     claim(&mut team, ANN).unwrap();
     let asking = json!({ "status": "blocked", "note": "Which?" });
     team.copies[ANN].update("1", asking);
