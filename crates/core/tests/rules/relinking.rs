@@ -25,6 +25,14 @@ fn repository(scratch: &Scratch, name: &str) {
     scratch.git(&scratch.folder(name), &format!("commit --allow-empty -m {name}"));
 }
 
+/// On Windows, what git started stays in its folder for a moment, which cannot go meanwhile.
+fn remove(scratch: &Scratch, folder: &str) {
+    let pause = |_: &_| thread::sleep(std::time::Duration::from_millis(50));
+    assert!(
+        (0..200).any(|_| fs::remove_dir_all(scratch.home.join(folder)).inspect_err(pause).is_ok())
+    );
+}
+
 fn enter(scratch: &Scratch, folder: &str) -> Client {
     let mut person = scratch.sidecar_in(None);
     person.caller = Caller::person(Some(scratch.project(folder)));
@@ -76,7 +84,7 @@ fn nothing_is_recognised_that_could_be_another_project() {
         if gone.is_some() || folder == "first" {
             enter(&scratch, folder).create("Plan", json!([]));
         }
-        gone.inspect(|gone| fs::remove_dir_all(scratch.home.join(gone)).unwrap());
+        gone.inspect(|gone| remove(&scratch, gone));
     }
     // The drive is back, and the clone is not on it.
     scratch.folder("drive");
