@@ -6,7 +6,7 @@ use crate::caller::Caller;
 use crate::context::{Sources, checked_item, path_to_save, warn_if_kept_back};
 use crate::db::{Outcome, Rows, Store};
 use crate::model::{Action, Body, FileSummary, Item, Result, Standard, StoredSummary, Warning};
-use crate::rules::{Purpose, find_target, open_workflow};
+use crate::rules::{open_workflow, workflow_to_change};
 
 /// Replaces the summary of a path. What it leaves empty is filled from the file's outline.
 /// Returns the path as stored.
@@ -71,8 +71,7 @@ fn gather(
     name: String,
     body: Body,
 ) -> Result<(String, Body, Vec<Warning>)> {
-    let agent = caller.handle.as_deref();
-    let workflow = find_target(rows, caller, named, agent, Purpose::Write)?.workflow;
+    let workflow = workflow_to_change(rows, caller, named)?;
     let sources = Sources::of(rows, caller, &workflow)?.in_worktree_of([name.as_str()]);
     Ok(match body {
         Body::File(written) => {

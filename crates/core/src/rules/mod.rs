@@ -11,5 +11,4 @@ mod tasks;
 mod time;
 
 pub use self::{claims::*, tasks::*, time::*};
-pub(crate) use self::{graph::*, lookup::*, retry::*, sharing::*, target::*};
-pub(crate) use projects::*;
+pub(crate) use self::{graph::*, lookup::*, projects::*, retry::*, sharing::*, target::*};

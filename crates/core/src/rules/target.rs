@@ -67,6 +67,15 @@ pub(crate) fn workflow_to_read(
     Ok(find_target(rows, caller, named, caller.handle.as_deref(), Purpose::Read)?.workflow)
 }
 
+/// The one that a write will mean, for a read ahead of it.
+pub(crate) fn workflow_to_change(
+    rows: Rows,
+    caller: &Caller,
+    named: Option<&str>,
+) -> Result<Workflow> {
+    Ok(find_target(rows, caller, named, caller.handle.as_deref(), Purpose::Write)?.workflow)
+}
+
 /// Files this write under its workflow, archived or not, and signs it with any handle.
 fn file_under_target(
     writer: &mut Writer,

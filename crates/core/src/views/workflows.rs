@@ -12,8 +12,8 @@ use crate::model::{
     WorkflowFilter, WorkflowStatus,
 };
 use crate::rules::{
-    Purpose, Snapshot, active_and_completed, find_group, find_target, is_in_callers_project,
-    latest_first, visible_workflows, workflow_to_read,
+    Snapshot, active_and_completed, find_group, is_in_callers_project, latest_first,
+    visible_workflows, workflow_to_change, workflow_to_read,
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -186,8 +186,7 @@ pub fn workflow_id_to_change(
     caller: &Caller,
     named: Option<&str>,
 ) -> Result<String> {
-    let agent = caller.handle.as_deref();
-    store.read(|rows| Ok(find_target(rows, caller, named, agent, Purpose::Write)?.workflow.id()))
+    store.read(|rows| Ok(workflow_to_change(rows, caller, named)?.id()))
 }
 
 /// The id of the workflow that a read means, whether it names one or not.

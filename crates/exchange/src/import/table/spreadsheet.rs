@@ -6,8 +6,7 @@ use std::path::Path;
 use csv::StringRecord;
 use workflow_base::wording::quote;
 use workflow_core::Result;
-use workflow_core::model::Invalid;
-use workflow_core::model::{Finding, FindingKind, SourceFormat};
+use workflow_core::model::{Finding, FindingKind, Invalid, SourceFormat};
 use workflow_core::transfer::Plan;
 
 use super::{Row, Table, TableHeader, is_blank, joined, reader};
