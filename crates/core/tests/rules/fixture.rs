@@ -55,11 +55,14 @@ impl Fixture {
         self.client.store = open(self.folder.path(), &self.time);
     }
 
-    /// Whether any file in its folder, but for backups, has these bytes once it is closed.
+    /// Whether any file under its folder, but for backups, has this text in any case once it is closed.
     pub fn leaves_on_disk(self, text: &str) -> bool {
         drop(self.client);
-        let files = std::fs::read_dir(&self.folder).unwrap().map(|it| it.unwrap().path());
-        files.flat_map(std::fs::read).any(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+        let mut walk = ignore::WalkBuilder::new(&self.folder);
+        walk.standard_filters(false).filter_entry(|it| it.file_name() != "backups");
+        let mut files = walk.build().flat_map(|it| std::fs::read(it.unwrap().path()));
+        let text = text.to_lowercase();
+        files.any(|bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains(&text))
     }
 
     /// Returns the change's position.
