@@ -79,6 +79,11 @@ pub fn list(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
     }
 }
 
+/// One slip of the keys apart. Short words are that close by chance.
+pub fn is_typo(typed: &str, word: &str) -> bool {
+    word.len() > 4 && typed.len().abs_diff(word.len()) < 2 && strsim::osa_distance(typed, word) == 1
+}
+
 /// The few candidates whose text is most like `wanted`, best first.
 pub fn nearest<T>(
     wanted: &str,

@@ -118,6 +118,21 @@ fn unknown_arguments_are_named_and_their_prose_is_kept() {
 }
 
 #[test]
+fn a_misspelt_argument_is_refused_and_nothing_is_saved() {
+    let (_scratch, mut sidecar) = with_plan(json!(["A"]));
+    let before = sidecar.tasks();
+    for (tool, given, meant) in [
+        ("add_task", json!({ "task": { "name": "B", "needs_reveiw": true } }), "needs_review"),
+        ("add_task", json!({ "tasks": ["B"], "workflw_id": "other" }), "workflow_id"),
+        ("add_task", json!({ "name": "B", "dependOn": [1] }), "dependencies"),
+        ("complete_task", json!({ "task_id": 1, "modifed_files": ["a.ts"] }), "modified_files"),
+    ] {
+        assert_mentions(sidecar.refused(tool, given, "invalid_argument"), &[meant]);
+    }
+    assert_eq!(sidecar.tasks(), before);
+}
+
+#[test]
 fn a_task_and_its_key_may_be_given_as_numbers() {
     let (_scratch, mut sidecar) =
         with_plan(json!([{ "name": "A", "dependencies": [7] }, { "id": 7, "name": "B" }]));

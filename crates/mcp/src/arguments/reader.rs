@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use heck::ToSnakeCase;
 use serde::de::{DeserializeOwned, Deserializer};
 use serde_json::{Map, Value};
-use workflow_base::wording::{list, nearest, quote};
+use workflow_base::wording::{is_typo, list, nearest, quote};
 use workflow_core::model::{Counted, limits};
 use workflow_core::{Error, Result};
 
@@ -119,6 +119,7 @@ impl Reader {
             self.blank_texts.extend(texts.find(|it| it.answers_to(&name)).map(|it| it.name));
         }
         let (mut known, mut strays) = sort_by_field(fields, given);
+        strays.keys().try_for_each(|name| refuse_typo(fields, name))?;
         if takes("task") {
             task::gather(&mut known, &mut strays, takes("tasks"))?;
         }
@@ -259,6 +260,18 @@ fn sort_by_field(
         }
     }
     (known, strays)
+}
+
+/// Going on without it would drop what the caller meant, such as a review or a dependency.
+fn refuse_typo(fields: &[Field], name: &str) -> Result<()> {
+    let typed = name.to_snake_case();
+    let is_meant = |it: &&Field| it.aliases.iter().chain([&it.name]).any(|it| is_typo(&typed, it));
+    match fields.iter().find(is_meant) {
+        Some(meant) if !fields.iter().any(|field| field.answers_to(&typed)) => Err(Error::invalid(
+            format!("{} is not an argument here. Write {}.", quote(name), meant.name),
+        )),
+        _ => Ok(()),
+    }
 }
 
 fn missing(field: &Field, strays: &Map<String, Value>) -> Error {
