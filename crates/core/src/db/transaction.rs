@@ -1,5 +1,7 @@
 //! Begins and ends transactions.
 
+use std::time::Instant;
+
 use rusqlite::{Connection, Params};
 
 use super::connection::without_waiting;
@@ -7,7 +9,10 @@ use crate::model::Result;
 
 /// Rolls back unless committed. Unlike rusqlite's own, it does not compile its statements anew
 /// for every call.
-pub(crate) struct Transaction<'a>(&'a Connection);
+pub(crate) struct Transaction<'a> {
+    connection: &'a Connection,
+    locked_at: Option<Instant>,
+}
 
 /// A deferred transaction that went on to write could fail at once on a busy store.
 const BEGIN_WRITING: &str = "BEGIN IMMEDIATE";
@@ -18,7 +23,9 @@ impl<'a> Transaction<'a> {
     }
 
     pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
-        Self::begin(connection, BEGIN_WRITING)
+        let mut transaction = Self::begin(connection, BEGIN_WRITING)?;
+        transaction.locked_at = Some(Instant::now());
+        Ok(transaction)
     }
 
     /// One that [`lock_at_once`] has begun is carried on.
@@ -26,17 +33,20 @@ impl<'a> Transaction<'a> {
         if connection.is_autocommit() {
             run(connection, sql, [])?;
         }
-        Ok(Self(connection))
+        Ok(Self { connection, locked_at: None })
     }
 
     pub(super) fn commit(self) -> Result<()> {
-        run(self.0, "COMMIT", [])
+        run(self.connection, "COMMIT", [])
     }
 }
 
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
-        roll_back(self.0);
+        roll_back(self.connection);
+        if let Some(since) = self.locked_at {
+            tracing::info!("Held the write lock for {} µs.", since.elapsed().as_micros());
+        }
     }
 }
 
