@@ -127,7 +127,7 @@ export class Client {
     await this.ended;
   }
 
-  private request<Result>(method: string, params: object): Promise<Reply<Result>> {
+  request<Result>(method: string, params: object): Promise<Reply<Result>> {
     const line = encode({ id: ++this.lastId, method, params });
     return new Promise((resolve, reject) => {
       const stopWaiting = () => {

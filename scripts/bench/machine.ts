@@ -1,5 +1,5 @@
 // What the operating system says about this machine and its processes.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { arch, availableParallelism, cpus, loadavg, release, type } from "node:os";
 import { output } from "../shell.mjs";
 
@@ -35,4 +35,9 @@ export function residentMegabytes(pid: number | undefined, when: "now" | "peak" 
     ? readFileSync(status, "utf8").match(line)?.[1]
     : when === "now" && output("ps", ["-o", "rss=", "-p", String(pid)]);
   return kibibytes ? (Number(kibibytes) * 1024) / 1e6 : null;
+}
+
+/** Starts the process's peak again from its present size. Only Linux can. */
+export function resetPeakMemory(pid: number | undefined) {
+  if (process.platform === "linux") writeFileSync(`/proc/${pid}/clear_refs`, "5");
 }

@@ -1,4 +1,4 @@
-// `npm run bench`: drives the release sidecar and its peers over stdio, and prints one table.
+// `npm run bench`: drives the release sidecar and its peers over stdio, and prints the tables.
 import { buildBareCommit, buildSidecar } from "./build";
 import { cacheFolder } from "./folders";
 import { currentLoad, describeMachine } from "./machine";
@@ -17,6 +17,7 @@ import { measureSearch } from "./sections/search";
 import { measureStart } from "./sections/start";
 import { measureSync } from "./sections/sync";
 import { measureTools } from "./sections/tools";
+import { measureWidth } from "./sections/width";
 import { installPeers, NO_PEERS } from "./servers/peers";
 import { Sidecar } from "./servers/sidecar";
 import { markdownTable, type Row } from "./table";
@@ -52,12 +53,16 @@ async function bench() {
   for (const [section, measure] of measures) {
     if (sections.includes(section)) rows.set(section, await measure());
   }
+  // These have columns of their own.
+  const reports: string[] = [];
+  if (sections.includes("width")) reports.push(await measureWidth(sidecar, plan, options));
   progress("Done.");
 
   const servers = [sidecar, ...peers.all].map((server) => server.name);
   const inTableOrder = sections.flatMap((section) => rows.get(section) ?? []);
   console.log([describeMachine(cacheFolder, loadAtStart), ...peers.skipped].join(" "));
-  console.log(`\n${markdownTable(servers, inTableOrder)}`);
+  if (rows.size > 0) console.log(`\n${markdownTable(servers, inTableOrder)}`);
+  for (const report of reports) console.log(`\n${report}`);
 }
 
 await runBenchmark(bench);

@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Stop } from "../shell.mjs";
 import { SHAPES } from "./shapes";
+import { SETTING_NAMES } from "./width/settings";
 
 export const SECTIONS = [
   "tools",
@@ -18,13 +19,19 @@ export const SECTIONS = [
   "durable",
   "import",
   "sync",
+  "width",
 ] as const;
 export type SectionName = (typeof SECTIONS)[number];
+
+const DEADLINE_SECONDS = 20;
 
 export const USAGE = `Usage: npm run bench -- [OPTIONS]
 
   --only A,B          Only these sections: ${SECTIONS.join(", ")}
   --shapes A,B        Only these graphs in the scale section: ${Object.keys(SHAPES).join(", ")}
+  --rows A,B          Only the rows of the width section whose names hold one of these
+  --settings A,B      Only these columns of the width section: ${SETTING_NAMES.join(", ")}
+  --deadline SECONDS  How long one of those rows may take (default ${DEADLINE_SECONDS})
   --no-peers          Measure the sidecar alone
   --sidecar PATH      Use this sidecar instead of building one
   --bare-commit PATH  Use this build of the bare_commit example
@@ -38,6 +45,9 @@ export function readOptions(args: string[]) {
     help: values.help ?? false,
     sections: choose(values.only, SECTIONS),
     shapes: choose(values.shapes, Object.keys(SHAPES)),
+    rows: values.rows?.split(",") ?? [""],
+    settings: choose(values.settings, SETTING_NAMES),
+    deadlineSeconds: seconds(values.deadline ?? String(DEADLINE_SECONDS)),
     withPeers: !values["no-peers"],
     sidecar: existingFile(values.sidecar),
     bareCommit: existingFile(values["bare-commit"]),
@@ -45,12 +55,17 @@ export function readOptions(args: string[]) {
   };
 }
 
+export type Options = ReturnType<typeof readOptions>;
+
 function parse(args: string[]) {
   const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
   const options = {
     help: flag,
     only: text,
     shapes: text,
+    rows: text,
+    settings: text,
+    deadline: text,
     "no-peers": flag,
     sidecar: text,
     "bare-commit": text,
@@ -68,6 +83,11 @@ function choose<Name extends string>(list: string | undefined, all: readonly Nam
   const unknown = wanted.find((name) => !all.includes(name as Name));
   if (unknown !== undefined) throw new Stop(`'${unknown}' is not one of: ${all.join(", ")}.`);
   return all.filter((name) => wanted.includes(name));
+}
+
+function seconds(text: string) {
+  if (!(Number(text) > 0)) throw new Stop(`'${text}' is not a number of seconds.`);
+  return Number(text);
 }
 
 function existingFile(path: string | undefined) {

@@ -1,0 +1,76 @@
+// Untimed steps that give a row something to work on.
+import { copiedTask } from "../plan";
+import type { Scene } from "./case";
+import { fileOfTask, openTasks, taskFields, taskId, WORKFLOW } from "./tasks";
+
+const MOST_TASKS_IN_A_CALL = 5000;
+
+/** As many tasks as the plan has, or as a call may hold. */
+export const batchSize = (tasks: number) => Math.min(tasks, MOST_TASKS_IN_A_CALL);
+
+export function batch({ stage: { plan, setting } }: Scene) {
+  return openTasks(plan, batchSize(setting.tasks), setting.files);
+}
+
+export function checklist(scene: Scene) {
+  return batch(scene)
+    .map(({ name }) => `- [ ] ${name}\n`)
+    .join("");
+}
+
+/** Like the plan's own tasks, and ready, since it waits for two that are done. */
+export function newTask({ stage: { plan, setting }, round }: Scene, title = "Follow-up") {
+  const fields = taskFields(plan, round, setting.files);
+  return { ...fields, name: `${title} ${round}`, dependencies: [taskId(1), taskId(2)] };
+}
+
+/** Adds a task that is the next to be claimed, and another that waits for it. */
+export async function readyTask(scene: Scene, fields = {}) {
+  const first = { ...newTask(scene), priority: "critical", ...fields };
+  const second = { ...newTask(scene, "Check follow-up"), dependencies: [first.name] };
+  const workflow_id = scene.stage.workflowId;
+  const { task_id } = await scene.session.call("add_task", { workflow_id, tasks: [first, second] });
+  return { workflow_id, task_id };
+}
+
+export async function claimedTask(scene: Scene, fields = {}) {
+  const task = await readyTask(scene, fields);
+  return { ...task, agent: (await scene.session.call("claim_task", task)).agent };
+}
+
+/** Another agent is at work, so that a claim has files to keep clear of. */
+export async function besideAnAgent(scene: Scene) {
+  if (scene.round === 0) await claimedTask(scene, { name: "Work in flight" });
+}
+
+export async function blockedTask(scene: Scene) {
+  const held = await claimedTask(scene);
+  await scene.session.call("update_progress", { ...held, status: "blocked", note: "Which site?" });
+  return held;
+}
+
+export async function taskInReview(scene: Scene) {
+  const held = await claimedTask(scene, { needs_review: true });
+  await scene.session.call("complete_task", { ...held, notes: noteOf(scene) });
+  return held;
+}
+
+/** Tasks that leave a plan review something to suggest. */
+export async function unlinkedTasks(scene: Scene) {
+  const description = `After ${scene.stage.openTask}.`;
+  const task = { name: `Publish the stock report ${scene.round}`, description };
+  await scene.session.call("add_task", { workflow_id: scene.stage.workflowId, task });
+}
+
+export async function archivedPlan({ session }: Scene) {
+  await session.run(["archive", WORKFLOW]);
+  return WORKFLOW;
+}
+
+export const noteOf = ({ stage, round }: Scene) => copiedTask(stage.plan, round).note;
+
+/** Paths of files that the plan names, as an agent reports them. */
+export function reportedFiles({ stage, round }: Scene, count: number) {
+  const path = (_: unknown, at: number) => fileOfTask(round * count + at, stage.setting.files).path;
+  return Array.from({ length: count }, path);
+}
