@@ -101,7 +101,10 @@ function screenshots() {
 function bench() {
   setUp(["compiler", "git", "npm"]);
   // It runs Cargo itself, since its options say which builds are needed.
-  run(...tool("tsx", ["scripts/bench/main.ts", ...extra]));
+  const command = tool("tsx", ["scripts/bench/main.ts", ...extra]);
+  if (!isLinux || !extra.some((arg) => /^--app(=|$)/.test(arg))) return run(...command);
+  setUp(["window-tests"]);
+  onVirtualDisplay(command);
 }
 
 function faults() {

@@ -8,6 +8,7 @@ import { progress } from "./progress";
 import { runBenchmark } from "./run";
 import { measureContext } from "./sections/context";
 import { measureDurable } from "./sections/durable";
+import { measureExtremes } from "./sections/extremes";
 import { measureImport } from "./sections/import";
 import { measureLarge } from "./sections/large";
 import { measurePlan } from "./sections/plan";
@@ -56,6 +57,7 @@ async function bench() {
   // These have columns of their own.
   const reports: string[] = [];
   if (sections.includes("width")) reports.push(await measureWidth(sidecar, plan, options));
+  if (sections.includes("extremes")) reports.push(await measureExtremes(sidecar, plan, options));
   progress("Done.");
 
   const servers = [sidecar, ...peers.all].map((server) => server.name);

@@ -20,6 +20,7 @@ export const SECTIONS = [
   "import",
   "sync",
   "width",
+  "extremes",
 ] as const;
 export type SectionName = (typeof SECTIONS)[number];
 
@@ -29,11 +30,12 @@ export const USAGE = `Usage: npm run bench -- [OPTIONS]
 
   --only A,B          Only these sections: ${SECTIONS.join(", ")}
   --shapes A,B        Only these graphs in the scale section: ${Object.keys(SHAPES).join(", ")}
-  --rows A,B          Only the rows of the width section whose names hold one of these
+  --rows A,B          Only the rows of width and extremes whose names hold one of these
   --settings A,B      Only these columns of the width section: ${SETTING_NAMES.join(", ")}
   --deadline SECONDS  How long one of those rows may take (default ${DEADLINE_SECONDS})
   --no-peers          Measure the sidecar alone
   --sidecar PATH      Use this sidecar instead of building one
+  --app PATH          Also time the queries of this build of the app, in the width section (Linux)
   --bare-commit PATH  Use this build of the bare_commit example
   --plan FILE         Use this plan instead of scripts/bench/plan.json
 
@@ -50,6 +52,7 @@ export function readOptions(args: string[]) {
     deadlineSeconds: seconds(values.deadline ?? String(DEADLINE_SECONDS)),
     withPeers: !values["no-peers"],
     sidecar: existingFile(values.sidecar),
+    app: existingFile(values.app),
     bareCommit: existingFile(values["bare-commit"]),
     planFile: existingFile(values.plan) ?? fileURLToPath(new URL("plan.json", import.meta.url)),
   };
@@ -68,6 +71,7 @@ function parse(args: string[]) {
     deadline: text,
     "no-peers": flag,
     sidecar: text,
+    app: text,
     "bare-commit": text,
     plan: text,
   };

@@ -3,40 +3,48 @@ import type { Options } from "../options";
 import type { Plan } from "../plan";
 import { progress } from "../progress";
 import type { Sidecar } from "../servers/sidecar";
-import { labelOf } from "../width/case";
-import { COMMAND_CASES } from "../width/commands";
-import { measure, type Outcome } from "../width/measure";
-import { cell, report } from "../width/report";
-import { SETTINGS, type SettingName } from "../width/settings";
+import { isChosen, labelOf } from "../width/case";
+import { CASES } from "../width/cases";
+import { measure } from "../width/measure";
+import { announce, report } from "../width/report";
+import { isLinux } from "../width/session";
+import { SETTINGS } from "../width/settings";
 import { Stage } from "../width/stage";
 import { checks, type Outcomes } from "../width/targets";
-import { TOOL_CASES } from "../width/tools";
+
+const LEGEND =
+  "Width: the median time of a warm call, peak memory, and the longest hold of the write lock.";
 
 export async function measureWidth({ program }: Sidecar, plan: Plan, options: Options) {
-  const rows = [...TOOL_CASES, ...COMMAND_CASES]
-    .filter((row) => options.rows.some((part) => labelOf(row).includes(part)))
+  const { app, settings, deadlineSeconds } = options;
+  const chosen = CASES.filter((row) => isChosen(row, options.rows));
+  if (chosen.length === 0) return "No row of the width section has such a name.";
+  const rows = chosen
+    .filter(({ kind }) => kind !== "window" || (isLinux && app))
     .map((row) => ({ row, outcomes: {} as Outcomes }));
-  if (rows.length === 0) return "No row of the width section has such a name.";
+  const skipped = chosen.length - rows.length;
+  const note = `${skipped} rows of window queries were skipped: they need Linux and --app.`;
+  if (rows.length === 0) return note;
 
-  for (const name of options.settings) {
+  for (const name of settings) {
     progress(`width: ${SETTINGS[name].label}`);
-    const stage = new Stage(program, plan, SETTINGS[name]);
+    const stage = new Stage(program, plan, SETTINGS[name], app);
     for (const { row, outcomes } of rows) {
-      const outcome = await measure(row, stage, options);
-      progress(`  ${labelOf(row)}: ${"fault" in outcome ? outcome.fault : cell(outcome)}`);
-      outcomes[name] = outcome;
+      outcomes[name] = await measure(row, stage, deadlineSeconds);
+      announce(row, outcomes[name]);
     }
+    await stage.closeWindow();
     stage.home.remove();
   }
 
-  const column = (name: string) => SETTINGS[name as SettingName].label;
   const results = rows.map(({ row, outcomes }) => ({
     label: labelOf(row),
-    outcomes: Object.entries(outcomes).map(([name, outcome]): [string, Outcome] => [
-      column(name),
-      outcome,
-    ]),
+    outcomes: settings.map((name) => outcomes[name]),
     checks: checks(row, outcomes),
   }));
-  return report(options.settings.map(column), results);
+  const table = report(
+    settings.map((name) => SETTINGS[name].label),
+    results,
+  );
+  return `${LEGEND}${skipped > 0 ? ` ${note}` : ""}\n\n${table}`;
 }

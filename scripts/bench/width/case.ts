@@ -20,7 +20,6 @@ export interface Timing {
   megabytes: number | null;
   /** The longest hold of the write lock, or 0. */
   lockMs: number;
-  wasRefused?: boolean;
 }
 
 export interface Traits {
@@ -38,6 +37,8 @@ export interface Case extends Traits {
   kind: "tool" | "command" | "request" | "window";
   name: string;
   variant: string;
+  /** Comes first in an extreme, in processes of its own whose memory is not capped. */
+  setUp?(scene: Scene): Promise<unknown>;
   /** Does what must come first, untimed, and returns the part to time. */
   prepare(scene: Scene): Promise<() => Promise<Timing>>;
 }
@@ -51,6 +52,10 @@ export async function given<Value>(value: Given<Value>, scene: Scene): Promise<V
 
 export function labelOf({ kind, name, variant }: Case) {
   return `${kind} ${name}${variant && `, ${variant}`}`;
+}
+
+export function isChosen(row: Case, parts: string[]) {
+  return parts.some((part) => labelOf(row).includes(part));
 }
 
 type Arguments = Record<string, unknown>;

@@ -1,6 +1,6 @@
 // Times one row in one setting.
 import { median, sample } from "../sampling";
-import type { Case, Timing } from "./case";
+import type { Case, Scene, Timing } from "./case";
 import { follow, gitMilliseconds } from "./logs";
 import { gitTraceOf } from "./project";
 import { Session } from "./session";
@@ -26,51 +26,81 @@ export interface Figures {
 /** Figures, or why there are none. */
 export type Outcome = Figures | { fault: string };
 
-export interface Limits {
-  deadlineSeconds: number;
-  capBytes?: number;
-}
+type Round = Timing & { callMs: number };
 
 class Late extends Error {}
 
-export async function measure(row: Case, stage: Stage, limits: Limits): Promise<Outcome> {
-  const newSession = () => new Session(stage.program, stage.home, limits.capBytes);
-  let session = newSession();
+export async function measure(row: Case, stage: Stage, deadlineSeconds: number): Promise<Outcome> {
+  await stage.seeded();
+  const session = new Session(stage.program, stage.home);
   let rounds = 0;
-  async function round() {
-    if (rounds === 0 || row.once) {
+  async function next() {
+    // Queries change nothing, so they share a window, which would take seconds to open for each.
+    const staysOpen = row.kind === "window" && stage.hasWindow;
+    if ((rounds === 0 || row.once) && !staysOpen) {
       await session.kill();
       await stage.reset(row.state);
-      session = newSession();
     }
-    const preparing = row.prepare({ stage, session, round: rounds++ });
-    const timed = await within(PREPARATION_SECONDS, "not prepared", preparing);
-    const traced = follow(gitTraceOf(stage.home));
-    const timing = await within(limits.deadlineSeconds, "not finished", timed());
-    if (row.expect && !row.expect.test(timing.text))
-      throw new Error(`Expected ${row.expect} in: ${timing.text.slice(0, 300)}`);
-    // A sidecar may also run git in the background, beside a call that waits for none.
-    const [callMs, gitMs] = [timing.slowestCallMs ?? timing.ms, gitMilliseconds(traced())];
-    return { ...timing, text: "", callMs: gitMs < callMs ? callMs - gitMs : callMs };
+    return timeRound(row, { stage, session, round: rounds++ }, deadlineSeconds);
   }
-  // A setting that cannot be seeded ends the run.
-  await stage.reset();
   try {
     const start = performance.now();
-    const first = await round();
-    const seconds = SECONDS_FOR_A_ROW - (performance.now() - start) / 1000;
+    const first = await next();
     const least = row.once || first.ms > SLOW_MS ? 0 : 1;
+    const seconds = SECONDS_FOR_A_ROW - (performance.now() - start) / 1000;
     const timed = { least, most: MOST_WARM_ROUNDS, seconds };
-    return summarise(first, await sample({ warmUp: 0, timed }, round));
+    return summarise(first, await sample({ warmUp: 0, timed }, next));
   } catch (error) {
-    const { message } = error as Error;
-    return { fault: error instanceof Late ? message : `failed: ${message}` };
+    await stage.closeWindow();
+    return faultOf(error);
   } finally {
     await session.kill();
   }
 }
 
-type Round = Timing & { callMs: number };
+/** One cold round. The input may be refused, but only as too large. */
+export async function measureOnce(
+  row: Case,
+  stage: Stage,
+  deadlineSeconds: number,
+  capBytes: number,
+): Promise<Outcome> {
+  await stage.reset();
+  const free = new Session(stage.program, stage.home);
+  const capped = new Session(stage.program, stage.home, capBytes);
+  const start = performance.now();
+  try {
+    await untimed(row.setUp?.({ stage, session: free, round: 0 }));
+    await free.close();
+    return summarise(
+      await timeRound(row, { stage, session: capped, round: 0 }, deadlineSeconds),
+      [],
+    );
+  } catch (error) {
+    if (!(error as Error).message.includes('"code":"too_large"')) return faultOf(error);
+    // Any step may be the one that is refused, so they all count.
+    const ms = performance.now() - start;
+    return { ms, firstMs: ms, callMs: ms, megabytes: null, lockMs: 0, wasRefused: true };
+  } finally {
+    await Promise.all([free.kill(), capped.kill()]);
+  }
+}
+
+async function timeRound(row: Case, scene: Scene, deadlineSeconds: number): Promise<Round> {
+  const timed = await untimed(row.prepare(scene));
+  const traced = follow(gitTraceOf(scene.stage.home));
+  const timing = await within(deadlineSeconds, "not finished", timed());
+  if (row.expect && !row.expect.test(timing.text))
+    throw new Error(`Expected ${row.expect} in: ${timing.text.slice(0, 300)}`);
+  // A sidecar may also run git in the background, beside a call that waits for none.
+  const [callMs, gitMs] = [timing.slowestCallMs ?? timing.ms, gitMilliseconds(traced())];
+  return { ...timing, text: "", callMs: gitMs < callMs ? callMs - gitMs : callMs };
+}
+
+function faultOf(error: unknown) {
+  const { message } = error as Error;
+  return { fault: error instanceof Late ? message : `failed: ${message}` };
+}
 
 function summarise(first: Round, later: Round[]): Figures {
   const typical = (figure: "ms" | "callMs" | "lockMs") =>
@@ -83,11 +113,14 @@ function summarise(first: Round, later: Round[]): Figures {
     megabytes: peaks.length > 0 ? Math.max(...peaks) : null,
     // Other writers wait for a cold call too.
     lockMs: Math.max(first.lockMs, typical("lockMs")),
-    wasRefused: first.wasRefused,
   };
 }
 
-async function within<Value>(seconds: number, fault: string, work: Promise<Value>) {
+function untimed<Value>(work: Value) {
+  return within(PREPARATION_SECONDS, "not prepared", work);
+}
+
+async function within<Value>(seconds: number, fault: string, work: Value) {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new Late(`${fault} in ${seconds} s`)), seconds * 1000);

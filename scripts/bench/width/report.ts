@@ -1,20 +1,27 @@
 // A section's table, and then its missed targets.
 import { milliseconds, rounded } from "../format";
+import { progress } from "../progress";
 import { markdownTable } from "../table";
+import { type Case, labelOf } from "./case";
 import type { Outcome } from "./measure";
 import type { Check } from "./targets";
 
 export interface Result {
   label: string;
   /** By column. */
-  outcomes: [string, Outcome][];
+  outcomes: (Outcome | undefined)[];
   checks: Check[];
 }
 
 /** A first call is shown if it is slower than the later ones by this factor, and this much. */
 const COLD = { times: 2, ms: 20 };
 
-export function cell(outcome: Outcome) {
+/** For whoever watches a long run. */
+export function announce(row: Case, outcome: Outcome) {
+  progress(`  ${labelOf(row)}: ${"fault" in outcome ? outcome.fault : cell(outcome)}`);
+}
+
+function cell(outcome: Outcome) {
   if ("fault" in outcome) return outcome.fault.split(":")[0] ?? "";
   const { ms, firstMs, megabytes, lockMs, wasRefused } = outcome;
   const isCold = firstMs > ms * COLD.times && firstMs > ms + COLD.ms;
@@ -29,7 +36,9 @@ export function report(columns: string[], results: Result[]) {
   const isMissed = ({ excess }: Check) => excess > 1;
   const rows = results.map(({ label, outcomes, checks }) => ({
     measure: label,
-    cells: Object.fromEntries(outcomes.map(([column, outcome]) => [column, cell(outcome)])),
+    cells: Object.fromEntries(
+      outcomes.map((outcome, at) => [columns[at], outcome && cell(outcome)]),
+    ),
     verdict: { target: `${checks.length} checked`, met: !checks.some(isMissed) },
   }));
   const missed = results

@@ -111,6 +111,7 @@ export class Session {
       await once(command, "close");
     }
     await (await this.client?.catch(() => undefined))?.kill();
+    this.client = undefined;
   }
 
   private capped(args: string[]): [string, ...string[]] {

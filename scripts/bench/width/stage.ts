@@ -11,6 +11,7 @@ import { Session } from "./session";
 import type { Setting } from "./settings";
 import { mirror } from "./snapshot";
 import { openTasks, planInProgress, taskId, WORKFLOW } from "./tasks";
+import type { QueriedWindow } from "./window";
 
 /** Each task is claimed, noted and completed. With the summaries, that is 30,000 entries. */
 const YEAR = { workflows: 300, projects: 20, tasksInEach: 30 };
@@ -22,11 +23,13 @@ export class Stage {
   readonly home = new ScratchHome();
   workflowId = "";
   private readonly states = new Map<State, Promise<void>>();
+  private opened?: Promise<QueriedWindow>;
 
   constructor(
     readonly program: string,
     readonly plan: Plan,
     readonly setting: Setting,
+    private readonly app = "",
   ) {}
 
   /** One near the end, which has both dependencies and dependents. */
@@ -48,10 +51,32 @@ export class Stage {
     return file;
   }
 
-  /** No process may have the store open. */
-  async reset(state: State = "private") {
+  get hasWindow() {
+    return this.opened !== undefined;
+  }
+
+  window() {
+    // Loaded late, since WebDriver makes this process larger, and so slower to spawn others.
+    this.opened ??= import("./window").then(({ QueriedWindow }) =>
+      QueriedWindow.open(this, this.app),
+    );
+    return this.opened;
+  }
+
+  async closeWindow() {
+    const window = await this.opened?.catch(() => undefined);
+    this.opened = undefined;
+    await window?.close();
+  }
+
+  async seeded(state: State = "private") {
     if (!this.states.has(state)) this.states.set(state, this.make(state));
     await this.states.get(state);
+  }
+
+  /** No process may have the store open. */
+  async reset(state: State = "private") {
+    await this.seeded(state);
     for (const [live, saved] of this.folders(state)) mirror(saved, live);
   }
 

@@ -27,7 +27,11 @@ export function newTask({ stage: { plan, setting }, round }: Scene, title = "Fol
 /** Adds a task that is the next to be claimed, and another that waits for it. */
 export async function readyTask(scene: Scene, fields = {}) {
   const first = { ...newTask(scene), priority: "critical", ...fields };
-  const second = { ...newTask(scene, "Check follow-up"), dependencies: [first.name] };
+  const second = {
+    ...newTask(scene, "Check follow-up"),
+    priority: "low",
+    dependencies: [first.name],
+  };
   const workflow_id = scene.stage.workflowId;
   const { task_id } = await scene.session.call("add_task", { workflow_id, tasks: [first, second] });
   return { workflow_id, task_id };

@@ -77,9 +77,9 @@ const PLANNING: Case[] = [
   tool("add_task", "one", (s) => ({ task: steps.newTask(s) })),
   tool("add_task", "up to 5,000", (s) => ({ tasks: steps.batch(s) }), BATCH),
   tool("edit_task", "text", (s) => ({ ...openTask(s), task: { name: `Recount ${s.round}` } })),
-  tool("edit_task", "a new dependency", async (s) => ({
-    ...openTask(s),
-    task: { dependencies: [(await steps.readyTask(s)).task_id] },
+  tool("edit_task", "a dependency on the long chain", async (s) => ({
+    ...(await steps.readyTask(s, { priority: "low" })),
+    task: { dependencies: [s.stage.endOfChain] },
   })),
   tool(
     "edit_task",

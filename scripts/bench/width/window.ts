@@ -1,0 +1,83 @@
+// The real window, and how a query of its page is timed. It needs WebKitWebDriver, and so Linux.
+import { copyFileSync, mkdirSync, readlinkSync } from "node:fs";
+import { join } from "node:path";
+import { descendants } from "../../../ui/e2e/processes";
+import { ScratchHome } from "../../../ui/e2e/scratch";
+import { AppWindow } from "../../../ui/e2e/window";
+import { resetPeakMemory, residentMegabytes } from "../machine";
+import type { Timing } from "./case";
+import type { Stage } from "./stage";
+
+const APP = "workflow-manager-app";
+const POLL_MS = 20;
+
+type Answer = { text: string; ms: number } | { failure: string };
+
+interface Page {
+  __TAURI_INTERNALS__: { invoke(command: string, args: object): Promise<unknown> };
+  benchAnswer?: Answer;
+}
+
+export class QueriedWindow {
+  private constructor(
+    private readonly window: AppWindow,
+    private readonly pid: number,
+  ) {}
+
+  static async open({ home, program }: Stage, app: string) {
+    // The app looks for the sidecar beside itself.
+    const folder = join(home.path, "programs");
+    mkdirSync(folder, { recursive: true });
+    copyFileSync(app, join(folder, APP));
+    copyFileSync(program, join(folder, "workflow-manager"));
+    process.env.WORKFLOW_BINARIES = folder;
+    // The stage's variables replace all that this one gives.
+    const unused = new ScratchHome();
+    unused.remove();
+    const window = await AppWindow.open(unused, { ...home.env, USERPROFILE: home.path });
+    const pid = descendants(window.driver.pid).find(
+      ({ pid }) => readlinkSync(`/proc/${pid}/exe`) === join(folder, APP),
+    )?.pid;
+    if (pid) return new QueriedWindow(window, pid);
+    await window.close();
+    throw new Error("The app's process was not found.");
+  }
+
+  /** The time is the page's, in whole milliseconds, until it has parsed the reply. */
+  async invoke(command: string, args: object): Promise<Timing> {
+    const { browser } = this.window;
+    resetPeakMemory(this.pid);
+    // The answer is polled for, so that the driver is free to close a window that gives none.
+    await browser.execute(
+      (command, json) => {
+        const page = window as unknown as Page;
+        page.benchAnswer = undefined;
+        const start = performance.now();
+        page.__TAURI_INTERNALS__.invoke(command, JSON.parse(json)).then(
+          (reply) => {
+            const ms = performance.now() - start;
+            page.benchAnswer = { ms, text: JSON.stringify(reply).slice(0, 10_000) };
+          },
+          (error) => {
+            page.benchAnswer = { failure: JSON.stringify(error) };
+          },
+        );
+      },
+      command,
+      JSON.stringify(args),
+    );
+    for (;;) {
+      await browser.pause(POLL_MS);
+      const answer = await browser.execute(() => (window as unknown as Page).benchAnswer);
+      if (!answer) continue;
+      if ("failure" in answer) throw new Error(`${command} failed: ${answer.failure}`);
+      const megabytes = residentMegabytes(this.pid, "peak");
+      // The app logs no holds of the lock. A time of 0 would drop out of every ratio.
+      return { text: answer.text, ms: Math.max(answer.ms, 1), megabytes, lockMs: 0 };
+    }
+  }
+
+  close() {
+    return this.window.close();
+  }
+}
