@@ -5,7 +5,7 @@ mod ddl;
 mod source;
 
 pub use ddl::{
-    Ddl, Schema, Script, Scripts, SkipReason, SkippedStatement, TableMatch, TableTrace, is_script,
-    read_ddl,
+    Ddl, DdlLimit, Schema, Script, Scripts, SkipReason, SkippedStatement, TableMatch, TableTrace,
+    is_script, read_ddl,
 };
 pub use source::{Outline, can_outline, outline};

@@ -1,5 +1,7 @@
 //! The actions of `ALTER TABLE`.
 
+use std::sync::Arc;
+
 use super::Result;
 use super::SkipReason::{NotAboutShape, Unparsed};
 use super::change::{ColumnEdit, Statement, TableChange};
@@ -22,7 +24,7 @@ impl ClauseReader<'_> {
         let (actions, mut changes) = (tokens.list(), Vec::new());
         for (position, action) in actions.iter().enumerate() {
             let remark = self.remark_on(*action, actions.get(position + 1));
-            self.action(*action, remark, &mut changes)?;
+            self.action(*action, remark.map(Arc::from), &mut changes)?;
         }
         match changes.is_empty() {
             true if actions.is_empty() => Err(Unparsed),
@@ -34,7 +36,7 @@ impl ClauseReader<'_> {
     fn action(
         &self,
         mut tokens: Tokens,
-        remark: Option<String>,
+        remark: Option<Arc<str>>,
         changes: &mut Vec<TableChange>,
     ) -> Result<()> {
         if tokens.eat("add partition") || tokens.eat("drop partition") {

@@ -1,27 +1,41 @@
 //! The tables as a script leaves them, laid over those saved earlier.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::SkipReason::{Absent, AlreadyExists, UnknownPart, UnknownTable};
 use super::change::{Statement, TableChange};
 use super::keys::Renaming;
+use super::limits::work;
 use super::table::Table;
 use super::{Result, Schema};
 
 /// Longer names of indexes are not searched for a table's name to the end.
 const MAX_NAME_WORDS: usize = 12;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    Slot(usize),
+    Saved(usize),
+}
+
 #[derive(Default)]
 pub(super) struct Catalog {
     saved: Vec<Table>,
+    saved_positions: HashMap<String, Vec<usize>>,
+    /// The tables that have, or once had, a name among their `Table::mentions`.
+    mentions: HashMap<String, BTreeSet<Place>>,
+    /// Of the tables that `finish` would give, as is their number.
+    bytes: usize,
+    count: usize,
     /// Each name that the script has touched, in order, with its table unless that is gone.
     slots: Vec<(String, Option<Table>)>,
     /// By name in lower case, as are the two below.
     positions: HashMap<String, usize>,
     /// What each table was when it was last dropped or renamed.
     former: HashMap<String, Table>,
-    /// Tables that are gone only because the statement to make them anew was skipped.
-    spared: HashSet<String>,
+    /// Tables that are gone only because the statement to make them anew was skipped, with
+    /// their sizes.
+    spared: HashMap<String, usize>,
     /// Tables that the script makes, and whose later columns may have saved notes too.
     remade: HashSet<String>,
     renamings: Vec<Renaming>,
@@ -29,24 +43,39 @@ pub(super) struct Catalog {
 
 impl Catalog {
     pub fn new(saved: &[(String, Schema)]) -> Self {
-        let saved = saved.iter().map(|(name, schema)| Table::of(name.clone(), schema.clone()));
-        Self { saved: saved.collect(), ..Self::default() }
+        let mut catalog = Self::default();
+        for (at, (name, schema)) in saved.iter().enumerate() {
+            let table = Table::of(name.clone(), schema.clone());
+            catalog.saved_positions.entry(name.to_ascii_lowercase()).or_default().push(at);
+            table.mentions().for_each(|name| catalog.note_mention(name, Place::Saved(at)));
+            catalog.saved.push(table);
+        }
+        catalog
     }
 
-    pub fn finish(mut self) -> (Vec<(String, Schema)>, Vec<String>) {
-        self.repoint_saved_tables();
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The tables that the script makes or changes, and the saved ones that it removes.
+    pub fn finish(mut self) -> (Vec<Table>, Vec<String>) {
         let (mut tables, mut dropped) = (Vec::new(), Vec::new());
-        for (name, table) in &self.slots {
-            let saved_name = self.saved(name).map(|saved| saved.name.clone());
+        for (name, table) in std::mem::take(&mut self.slots) {
+            let saved_name = self.saved(&name).map(|saved| saved.name.clone());
             let key = name.to_lowercase();
-            let is_spared = self.spared.contains(&key);
-            let former = self.former.get(&key).filter(|_| is_spared && saved_name.is_none());
-            match table.as_ref().or(former).cloned() {
+            let is_spared = self.spared.contains_key(&key);
+            let former = self.former.remove(&key).filter(|_| is_spared && saved_name.is_none());
+            match table.or(former) {
                 Some(mut table) => {
                     if self.remade.contains(&key) {
                         self.keep_notes(&mut table);
                     }
-                    tables.push((saved_name.unwrap_or(table.name.clone()), table.into_schema()));
+                    table.name = saved_name.unwrap_or(table.name);
+                    tables.push(table);
                 }
                 None if is_spared => {}
                 None => dropped.extend(saved_name),
@@ -56,26 +85,45 @@ impl Catalog {
     }
 
     /// Those that the script has not touched. A table that was made anew keeps the references to it.
-    fn repoint_saved_tables(&mut self) {
-        let mut renamings = std::mem::take(&mut self.renamings);
-        renamings
-            .retain(|it| !matches!(it, Renaming::Table { from, .. } if self.table(from).is_ok()));
-        let untouched = self.saved.iter().filter(|it| self.slot(&it.name).is_none());
-        let untouched: Vec<Table> = untouched.filter(|_| !renamings.is_empty()).cloned().collect();
-        for mut table in untouched {
-            if renamings.iter().filter(|renaming| table.follow(renaming)).count() > 0 {
-                self.set(table.name.clone(), Some(table));
+    pub fn repoint_saved_tables(&mut self) {
+        let mut followers = BTreeSet::new();
+        for renaming in std::mem::take(&mut self.renamings) {
+            if matches!(&renaming, Renaming::Table { from, .. } if self.table(from).is_ok()) {
+                continue;
             }
+            for place in self.mentioning(renaming.target()) {
+                if let Place::Saved(at) = place
+                    && self.slot(&self.saved[at].name).is_none()
+                    && self.saved[at].follow(&renaming)
+                {
+                    self.note_mention(renaming.new_target(), place);
+                    followers.insert(at);
+                }
+            }
+        }
+        for at in followers {
+            self.set(self.saved[at].name.clone(), Some(self.saved[at].clone()));
         }
     }
 
     /// Those of these tables that the script has removed so far stay as they were.
     pub fn spare(&mut self, names: Vec<String>) {
         for name in names {
+            let key = name.to_lowercase();
             if self.slot(&name).is_some_and(Option::is_none) {
-                self.spared.insert(name.to_lowercase());
+                let bytes = self.former.get(&key).map_or(0, Table::bytes);
+                self.unspare(&key);
+                (self.bytes, self.count) = (self.bytes + bytes, self.count + 1);
+                self.spared.insert(key, bytes);
             }
         }
+    }
+
+    /// Whether it was spared.
+    fn unspare(&mut self, key: &str) -> bool {
+        let Some(bytes) = self.spared.remove(key) else { return false };
+        (self.bytes, self.count) = (self.bytes - bytes, self.count - 1);
+        true
     }
 
     /// Makes an empty table if the name is unknown, and says whether it did.
@@ -97,7 +145,7 @@ impl Catalog {
                 let mut table = Table::of(name, Schema::new());
                 if let Some(model) = like {
                     let model = self.table(&model)?;
-                    (table.columns, table.indexes) = (model.columns, model.indexes);
+                    (table.columns, table.indexes) = (model.columns.clone(), model.indexes.clone());
                 }
                 changes.into_iter().try_for_each(|change| table.apply(change))?;
                 self.keep_notes(&mut table);
@@ -107,10 +155,12 @@ impl Catalog {
             }
             Statement::Alter { table, changes } => self.alter(&table, changes),
             Statement::Rename(pairs) => {
-                for (position, (from, _)) in pairs.iter().enumerate() {
-                    if !pairs[..position].iter().any(|(_, earlier)| earlier == from) {
+                let mut new_names = HashSet::new();
+                for (from, to) in &pairs {
+                    if !new_names.contains(from) {
                         self.table(from)?;
                     }
+                    new_names.insert(to);
                 }
                 let mut renames = pairs.into_iter();
                 renames.try_for_each(|(from, to)| {
@@ -144,9 +194,9 @@ impl Catalog {
             Statement::Drop(tables) => {
                 let mut is_any_found = false;
                 for name in tables {
-                    is_any_found |= self.spared.remove(&name.to_lowercase());
+                    is_any_found |= self.unspare(&name.to_lowercase());
                     if let Ok(table) = self.table(&name) {
-                        self.set(table.name, None);
+                        self.set(table.name.clone(), None);
                         is_any_found = true;
                     }
                 }
@@ -163,22 +213,57 @@ impl Catalog {
     }
 
     fn alter(&mut self, name: &str, changes: Vec<TableChange>) -> Result<()> {
-        let mut table = self.table(name)?;
-        let old_name = table.name.clone();
+        let old_name = self.table(name)?.name.clone();
         let mut renamings = Renaming::of_columns(&old_name, &changes);
-        changes.into_iter().try_for_each(|change| table.apply(change))?;
-        if table.name != old_name {
-            self.keep_notes(&mut table);
-            renamings.push(Renaming::Table { from: old_name.clone(), to: table.name.clone() });
+        let renames = changes.iter().any(|change| matches!(change, TableChange::RenameTable(_)));
+        match self.positions.get(&name.to_lowercase()).copied() {
+            Some(at) if !renames => {
+                for name in changes.iter().filter_map(TableChange::mention) {
+                    self.note_mention(name, Place::Slot(at));
+                }
+                self.in_place(at, |table| table.apply_all(changes)).ok_or(UnknownTable)??;
+            }
+            _ => {
+                let mut table = self.table(name)?.clone();
+                changes.into_iter().try_for_each(|change| table.apply(change))?;
+                if table.name != old_name {
+                    self.keep_notes(&mut table);
+                    renamings
+                        .push(Renaming::Table { from: old_name.clone(), to: table.name.clone() });
+                }
+                self.set(old_name, None);
+                self.set(table.name.clone(), Some(table));
+            }
         }
-        self.set(old_name, None);
-        self.set(table.name.clone(), Some(table));
         for renaming in renamings {
-            let tables = self.slots.iter_mut().filter_map(|(_, table)| table.as_mut());
-            tables.for_each(|table| _ = table.follow(&renaming));
+            for place in self.mentioning(renaming.target()) {
+                if let Place::Slot(at) = place
+                    && self.in_place(at, |table| table.follow(&renaming)) == Some(true)
+                {
+                    self.note_mention(renaming.new_target(), place);
+                }
+            }
             self.renamings.push(renaming);
         }
-        Ok(())
+        work::check()
+    }
+
+    fn in_place<T>(&mut self, at: usize, change: impl FnOnce(&mut Table) -> T) -> Option<T> {
+        let table = self.slots[at].1.as_mut()?;
+        self.bytes -= table.bytes();
+        let result = change(table);
+        self.bytes += table.bytes();
+        Some(result)
+    }
+
+    fn note_mention(&mut self, name: &str, place: Place) {
+        self.mentions.entry(name.to_ascii_lowercase()).or_default().insert(place);
+    }
+
+    /// None once the steps are used up, since one statement may ask many times.
+    fn mentioning(&self, name: &str) -> Vec<Place> {
+        let places = self.mentions.get(&name.to_ascii_lowercase()).into_iter().flatten().copied();
+        places.take_while(|_| work::check().is_ok()).inspect(|_| work::spend(100)).collect()
     }
 
     /// A table that takes the place of a saved one keeps what people wrote of that.
@@ -191,30 +276,34 @@ impl Catalog {
     fn owner_of(&self, path: &str) -> Option<String> {
         let (schema, index) = path.rsplit_once('.').unwrap_or(("", path));
         let has_index = |table: &&Table| table.indexes.position(index).is_ok_and(|at| at.is_some());
-        let touched = self.slots.iter().filter_map(|(_, table)| table.as_ref()).filter(has_index);
-        let saved = self.saved.iter().filter(has_index).filter(|t| self.slot(&t.name).is_none());
+        let table_at = |place| match place {
+            Place::Slot(at) => self.slots[at].1.as_ref(),
+            Place::Saved(at) => Some(&self.saved[at]).filter(|it| self.slot(&it.name).is_none()),
+        };
+        let owners = self.mentioning(index).into_iter().filter_map(table_at).filter(has_index);
         let is_elsewhere = |table: &&Table| {
             !table.name.rsplit_once('.').map_or("", |(own, _)| own).eq_ignore_ascii_case(schema)
         };
-        if let Some(table) = touched.chain(saved).min_by_key(is_elsewhere) {
+        if let Some(table) = owners.min_by_key(is_elsewhere) {
             return Some(table.name.clone());
         }
         // One that was given no name is called after its table.
         let words: Vec<_> = index.split('_').take(MAX_NAME_WORDS).collect();
         let runs = (1..=words.len()).flat_map(|length| words.windows(length));
-        runs.filter_map(|run| self.table(&run.join("_")).ok())
+        runs.take_while(|_| work::check().is_ok())
+            .inspect(|_| work::spend(200))
+            .filter_map(|run| self.table(&run.join("_")).ok().cloned())
             .find_map(|mut table| table.drop_constraint(index).then_some(table.name))
     }
 
-    /// A copy, so that a statement that fails half way changes nothing.
-    fn table(&self, name: &str) -> Result<Table> {
-        self.slot(name).map_or_else(|| self.saved(name).cloned(), Clone::clone).ok_or(UnknownTable)
+    fn table(&self, name: &str) -> Result<&Table> {
+        self.slot(name).map_or_else(|| self.saved(name), Option::as_ref).ok_or(UnknownTable)
     }
 
     /// SQL writes one name in any letter case.
     fn saved(&self, name: &str) -> Option<&Table> {
-        let alike = || self.saved.iter().find(|table| table.name.eq_ignore_ascii_case(name));
-        self.saved.iter().find(|table| table.name == name).or_else(alike)
+        let alike = self.saved_positions.get(&name.to_ascii_lowercase())?;
+        alike.iter().map(|at| &self.saved[*at]).min_by_key(|table| table.name != name)
     }
 
     fn slot(&self, name: &str) -> Option<&Option<Table>> {
@@ -223,13 +312,18 @@ impl Catalog {
 
     fn set(&mut self, name: String, table: Option<Table>) {
         let key = name.to_lowercase();
-        self.spared.remove(&key);
+        self.unspare(&key);
         let position = *self.positions.entry(key.clone()).or_insert(self.slots.len());
-        match self.slots.get_mut(position) {
-            Some(slot) => {
-                self.former.extend(std::mem::replace(&mut slot.1, table).map(|old| (key, old)))
-            }
-            None => self.slots.push((name, table)),
+        if position == self.slots.len() {
+            self.slots.push((name, None));
+        }
+        if let Some(table) = &table {
+            table.mentions().for_each(|name| self.note_mention(name, Place::Slot(position)));
+            (self.bytes, self.count) = (self.bytes + table.bytes(), self.count + 1);
+        }
+        if let Some(old) = std::mem::replace(&mut self.slots[position].1, table) {
+            (self.bytes, self.count) = (self.bytes - old.bytes(), self.count - 1);
+            self.former.insert(key, old);
         }
     }
 }

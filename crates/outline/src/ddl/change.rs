@@ -1,5 +1,7 @@
 //! What a statement asks for, in terms that all dialects share.
 
+use std::sync::Arc;
+
 use super::column::Definition;
 
 pub(super) enum Statement {
@@ -102,7 +104,8 @@ pub(super) enum ColumnEdit {
 pub(super) struct ColumnSpec {
     pub name: String,
     pub definition: Definition,
-    pub description: Option<String>,
+    /// Columns that are added together share one comment.
+    pub description: Option<Arc<str>>,
     pub position: Option<Position>,
 }
 

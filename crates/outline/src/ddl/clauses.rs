@@ -1,10 +1,13 @@
 //! The parts that `CREATE TABLE` and `ALTER TABLE` share: columns, keys and constraints.
 
+use std::sync::Arc;
+
 use sqlparser::tokenizer::{Location, Token};
 
 use super::change::{ColumnSpec, IndexSpec, Position, Relation, TableChange};
 use super::column::{self, COMMON_TYPES, Definition};
 use super::dialect::Dialect;
+use super::limits::work;
 use super::script::is_among;
 use super::tokens::Tokens;
 use super::{Result, SkipReason};
@@ -61,7 +64,7 @@ impl ClauseReader<'_> {
     pub(crate) fn element(
         &self,
         mut tokens: Tokens,
-        remark: Option<String>,
+        remark: Option<Arc<str>>,
         changes: &mut Vec<TableChange>,
     ) -> Result<()> {
         let is_column = tokens.eat("column");
@@ -96,7 +99,7 @@ impl ClauseReader<'_> {
     pub fn column(
         &self,
         mut tokens: Tokens,
-        remark: Option<String>,
+        remark: Option<Arc<str>>,
     ) -> Result<(ColumnSpec, Option<Relation>)> {
         let name = tokens.name()?;
         let data_type = column::data_type(&mut tokens)?;
@@ -104,13 +107,14 @@ impl ClauseReader<'_> {
         let mut column = ColumnSpec { name, definition, description: remark, position: None };
         let (mut relation, mut label) = (None, None);
         while let Some(mut clause) = column::next_constraint(&mut tokens) {
+            work::check()?;
             let constraint = label.take();
             if column::lacks_comma(clause) {
                 return Err(SkipReason::Unparsed);
             } else if clause.eat("constraint") {
                 label = Some(clause.name()?);
             } else if clause.eat("comment") {
-                column.description = Some(clause.string().ok_or(SkipReason::Unparsed)?);
+                column.description = Some(clause.string().ok_or(SkipReason::Unparsed)?.into());
             } else if clause.eat("first") {
                 column.position = Some(Position::First);
             } else if clause.eat("after") {

@@ -4,6 +4,7 @@ use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::Token;
 
 use super::dialect::Dialect;
+use super::limits::work;
 use super::tokens::{Tokens, tokenize};
 use super::{Result, SkipReason};
 
@@ -52,13 +53,15 @@ impl Definition {
     }
 
     pub fn add(&mut self, constraint: String) {
+        work::spend(self.constraints.len() * (5 + constraint.len() / 16));
         if !self.constraints.contains(&constraint) {
             self.constraints.push(constraint);
         }
     }
 
     pub fn text(&self) -> String {
-        let is_implied = |constraint: &str| constraint == NOT_NULL && self.has(PRIMARY_KEY);
+        let is_key = self.has(PRIMARY_KEY);
+        let is_implied = |constraint: &str| constraint == NOT_NULL && is_key;
         let constraints = self.constraints.iter().filter(|constraint| !is_implied(constraint));
         let words = [&self.data_type].into_iter().chain(constraints).map(String::as_str);
         words.collect::<Vec<_>>().join(" ").trim().to_owned()

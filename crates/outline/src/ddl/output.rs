@@ -3,6 +3,8 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::DdlLimit;
+
 pub type Schema = Map<String, Value>;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -52,4 +54,5 @@ pub enum SkipReason {
     AlreadyExists,
     /// The saved schema is written so that the change would lose or contradict some of it.
     UnfamiliarSchema,
+    OverLimit(DdlLimit),
 }

@@ -1,12 +1,14 @@
 //! The tables and columns of a script, for the outline of its file. It holds no values.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::catalog::Catalog;
 use super::change::{Statement, TableChange};
 use super::column::Definition;
-use super::rows::{SchemaRow, SchemaRows, TYPE};
+use super::limits::{DdlLimit, MAX_RESULT_BYTES, work};
+use super::rows::{SchemaRow, TYPE};
 use super::script::is_among;
+use super::table::Table;
 use super::{SkipReason, statement, statements_of};
 
 /// The words that may follow the first in a type. Any other could be a stray value.
@@ -17,7 +19,8 @@ pub(crate) struct Overview {
     pub tables: Vec<TableOverview>,
     /// Those that neither make a table nor change its columns.
     pub other_statements: usize,
-    pub first_unread_line: Option<usize>,
+    /// Why tables or columns may be missing.
+    pub gap: Option<String>,
 }
 
 pub(crate) struct TableOverview {
@@ -28,6 +31,7 @@ pub(crate) struct TableOverview {
 }
 
 pub(crate) fn overview(text: &str) -> Overview {
+    work::start(work::for_script(text.len()));
     let (pieces, dialect) = statements_of(text);
     let (mut catalog, mut altered) = (Catalog::new(&[]), HashSet::new());
     let mut overview = Overview::default();
@@ -43,13 +47,29 @@ pub(crate) fn overview(text: &str) -> Overview {
             catalog.apply(read).map(|()| shows)
         });
         overview.other_statements += usize::from(shown != Ok(true));
-        if shown == Err(SkipReason::Unparsed) {
-            overview.first_unread_line.get_or_insert(piece.line);
+        let line = piece.line;
+        let fits = work::check().and(DdlLimit::Size.check(catalog.bytes(), MAX_RESULT_BYTES));
+        if let Err(SkipReason::OverLimit(limit)) = fits {
+            overview.gap = Some(format!("stopped at line {line}, as {}", limit.text()));
+            break;
         }
+        overview.gap = overview.gap.or_else(|| match shown {
+            Err(SkipReason::Unparsed) => Some(format!("unread statement at line {line}")),
+            Err(SkipReason::OverLimit(limit)) => {
+                Some(format!("unread statement at line {line}, as {}", limit.text()))
+            }
+            _ => None,
+        });
     }
-    for (name, schema) in catalog.finish().0 {
-        let columns =
-            SchemaRows::read(schema.get("columns")).rows.iter().map(name_and_type).collect();
+    // Most columns are of a few types.
+    let mut types = HashMap::new();
+    for Table { name, columns, .. } in catalog.finish().0 {
+        let shown = |column: &SchemaRow| {
+            let written = column.text(TYPE);
+            let short = types.entry(written.to_owned()).or_insert_with(|| short_type(written));
+            format!("{} {short}", column.name).trim_end().to_owned()
+        };
+        let columns = columns.iter().map(shown).collect();
         overview.tables.push(TableOverview { is_altered: altered.contains(&name), name, columns });
     }
     overview
@@ -69,11 +89,11 @@ fn shapes_columns(statement: &Statement) -> bool {
 }
 
 /// A type keeps its size, but not the members of an enum.
-fn name_and_type(column: &SchemaRow) -> String {
-    let data_type = Definition::of_text(column.text(TYPE)).unwrap_or_default().data_type;
+fn short_type(written: &str) -> String {
+    let data_type = Definition::of_text(written).unwrap_or_default().data_type;
     let end = data_type.find([' ', '(', '\'']).unwrap_or(data_type.len());
     let (base, mut rest) = data_type.split_at(end);
-    let mut text = format!("{} {base}", column.name);
+    let mut text = base.to_owned();
     while !rest.is_empty() {
         if let Some(inside) = rest.strip_prefix('(') {
             let size = inside
@@ -92,5 +112,5 @@ fn name_and_type(column: &SchemaRow) -> String {
             rest = after;
         }
     }
-    text.trim_end().to_owned()
+    text
 }

@@ -1,20 +1,35 @@
 //! One section of a schema, such as its columns, as rows. A model may have saved it as a list of
 //! objects, a list of texts or a map by name; it is written back the same way.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
+use super::limits::work;
 use super::{Result, Schema, SkipReason};
 
 const NAME: &str = "name";
 pub(super) const TYPE: &str = "type";
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct SchemaRows {
-    pub rows: Vec<SchemaRow>,
+    /// Shared with the copies of the table. Only `replace` changes them.
+    rows: Vec<Arc<SchemaRow>>,
+    /// Of the rows' names, which are far slower to search.
+    hashes: Vec<u32>,
+    bytes: usize,
+    /// While a statement is being applied, what would take back each of its changes.
+    undo: Option<Vec<Replacement>>,
     is_map: bool,
     /// Whether new rows should be texts, like the others.
     has_texts: bool,
     is_unreadable: bool,
+}
+
+struct Replacement {
+    at: usize,
+    removes: bool,
+    row: Option<Arc<SchemaRow>>,
 }
 
 #[derive(Clone, Default)]
@@ -24,11 +39,29 @@ pub(super) struct SchemaRow {
     pub cells: Schema,
     pub is_text: bool,
     /// As it was saved, with the name and cells that it was read as.
-    saved: Option<(Value, String, Schema)>,
+    saved: Option<Arc<(Value, String, Schema)>>,
+    /// About what it takes as JSON.
+    bytes: usize,
 }
 
 pub(super) fn is_same(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b)
+}
+
+fn hash_of(name: &str) -> u32 {
+    name.bytes().fold(0, |hash, byte| hash.wrapping_mul(131) ^ u32::from(byte.to_ascii_lowercase()))
+}
+
+fn bytes_of(cells: &Schema) -> usize {
+    fn of(value: &Value) -> usize {
+        3 + match value {
+            Value::String(text) => text.len(),
+            Value::Array(items) => items.iter().map(of).sum(),
+            Value::Object(cells) => bytes_of(cells),
+            _ => 2,
+        }
+    }
+    cells.iter().map(|(heading, value)| heading.len() + 3 + of(value)).sum()
 }
 
 impl SchemaRow {
@@ -36,8 +69,16 @@ impl SchemaRow {
         Self { name, ..Self::default() }
     }
 
+    fn shared(mut self) -> Arc<Self> {
+        self.bytes = r#"{"name":""},"#.len() + self.name.len() + bytes_of(&self.cells);
+        work::spend(300 + 4 * self.bytes);
+        Arc::new(self)
+    }
+
     pub fn text(&self, heading: &str) -> &str {
-        self.cells.get(heading).and_then(Value::as_str).unwrap_or_default()
+        // A row has too few cells for hashing to pay.
+        let cell = self.cells.iter().find(|(own, _)| *own == heading);
+        cell.and_then(|(_, cell)| cell.as_str()).unwrap_or_default()
     }
 
     /// An empty text removes the cell.
@@ -68,7 +109,7 @@ impl SchemaRow {
             _ => return None,
         }
         row.is_text = saved.is_string();
-        row.saved = Some((saved.clone(), row.name.clone(), row.cells.clone()));
+        row.saved = Some(Arc::new((saved.clone(), row.name.clone(), row.cells.clone())));
         Some(row)
     }
 
@@ -76,7 +117,7 @@ impl SchemaRow {
         let is_text = if self.saved.is_some() { self.is_text } else { prefers_text };
         let fits_text = self.cells.keys().all(|heading| heading == TYPE)
             && (is_in_map || !self.name.contains(' '));
-        match &self.saved {
+        match self.saved.as_deref() {
             Some((saved, name, cells)) if *name == self.name && *cells == self.cells => {
                 saved.clone()
             }
@@ -88,6 +129,23 @@ impl SchemaRow {
                 [name].into_iter().chain(self.cells.clone()).collect()
             }
         }
+    }
+}
+
+impl Clone for SchemaRows {
+    fn clone(&self) -> Self {
+        work::spend(50 + 25 * self.rows.len());
+        Self { rows: self.rows.clone(), hashes: self.hashes.clone(), undo: None, ..*self }
+    }
+}
+
+impl std::ops::Index<usize> for SchemaRows {
+    type Output = SchemaRow;
+
+    fn index(&self, at: usize) -> &SchemaRow {
+        let row = &self.rows[at];
+        work::spend(25 + row.bytes / 4);
+        row
     }
 }
 
@@ -105,12 +163,10 @@ impl SchemaRows {
         };
         let Some(rows) = rows else { return Self::unreadable() };
         let has_texts = rows.iter().any(|row| row.is_text);
-        Self {
-            rows,
-            is_map: section.is_some_and(Value::is_object),
-            has_texts,
-            is_unreadable: false,
-        }
+        let is_map = section.is_some_and(Value::is_object);
+        let mut read = Self { is_map, has_texts, ..Self::default() };
+        rows.into_iter().for_each(|row| read.insert(read.len(), row));
+        read
     }
 
     /// A section that is left as it is.
@@ -137,34 +193,99 @@ impl SchemaRows {
         schema.insert(heading.to_owned(), section);
     }
 
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &SchemaRow> {
+        (0..self.len()).map(|at| &self[at])
+    }
+
+    /// The positions of the rows of that name, in any letter case.
+    pub fn alike(&self, name: &str) -> impl Iterator<Item = usize> {
+        // `contains` compares many at once.
+        const RUN: usize = 64;
+        work::spend(self.len() / 8);
+        let hash = hash_of(name);
+        let runs = self.hashes.chunks(RUN).enumerate().filter(move |(_, run)| run.contains(&hash));
+        runs.flat_map(|(number, run)| number * RUN..number * RUN + run.len())
+            .filter(move |at| self.hashes[*at] == hash && is_same(&self[*at].name, name))
+    }
+
     pub fn position(&self, name: &str) -> Result<Option<usize>> {
         if self.is_unreadable {
             return Err(SkipReason::UnfamiliarSchema);
         }
-        let find = |is_it: &dyn Fn(&str) -> bool| self.rows.iter().position(|row| is_it(&row.name));
-        Ok(find(&|own| own == name).or_else(|| find(&|own| is_same(own, name))))
+        Ok(self.alike(name).min_by_key(|at| self.rows[*at].name != name))
     }
 
-    pub fn named(&mut self, name: &str) -> Result<&mut SchemaRow> {
-        let position = self.position(name)?.ok_or(SkipReason::UnknownPart)?;
-        Ok(&mut self.rows[position])
+    pub fn named(&self, name: &str) -> Result<usize> {
+        self.position(name)?.ok_or(SkipReason::UnknownPart)
     }
 
     /// Takes the place of the row that it `replaces`, keeping that one's other cells.
-    pub fn put(&mut self, row: SchemaRow, replaces: impl Fn(&SchemaRow) -> bool) -> Result<()> {
+    pub fn put(&mut self, row: SchemaRow, replaces: Option<usize>) -> Result<()> {
         let is_taken = self.position(&row.name)?.is_some();
-        match self.rows.iter_mut().find(|old| replaces(old)) {
-            Some(old) => old.cells.extend(row.cells),
+        match replaces {
+            Some(at) => self.edit(at, |old| old.cells.extend(row.cells)),
             None if self.is_map && is_taken => return Err(SkipReason::UnfamiliarSchema),
-            None => self.rows.push(row),
+            None => self.insert(self.len(), row),
         }
         Ok(())
     }
 
+    pub fn insert(&mut self, at: usize, row: SchemaRow) {
+        self.replace(Replacement { at, removes: false, row: Some(row.shared()) });
+    }
+
+    pub fn edit(&mut self, at: usize, edit: impl FnOnce(&mut SchemaRow)) {
+        let mut row = self[at].clone();
+        edit(&mut row);
+        self.replace(Replacement { at, removes: true, row: Some(row.shared()) });
+    }
+
+    pub fn edit_each(&mut self, needs: impl Fn(&SchemaRow) -> bool, edit: impl Fn(&mut SchemaRow)) {
+        for at in 0..self.len() {
+            if needs(&self[at]) {
+                self.edit(at, &edit);
+            }
+        }
+    }
+
+    pub fn remove_at(&mut self, at: usize) {
+        self.replace(Replacement { at, removes: true, row: None });
+    }
+
     /// Whether there was any such row.
     pub fn remove(&mut self, is_unwanted: impl Fn(&SchemaRow) -> bool) -> bool {
-        let before = self.rows.len();
-        self.rows.retain(|row| !is_unwanted(row));
-        self.rows.len() < before
+        let unwanted: Vec<_> = (0..self.len()).filter(|at| is_unwanted(&self[*at])).collect();
+        unwanted.iter().rev().for_each(|at| self.remove_at(*at));
+        !unwanted.is_empty()
+    }
+
+    fn replace(&mut self, Replacement { at, removes, row }: Replacement) {
+        let (range, adds) = (at..at + usize::from(removes), row.is_some());
+        work::spend(if adds == removes { 0 } else { (self.len() - at) / 4 });
+        self.bytes += row.as_ref().map_or(0, |row| row.bytes);
+        self.hashes.splice(range.clone(), row.as_ref().map(|row| hash_of(&row.name)));
+        let old = self.rows.splice(range, row).next();
+        self.bytes -= old.as_ref().map_or(0, |row| row.bytes);
+        if let Some(undo) = &mut self.undo {
+            undo.push(Replacement { at, removes: adds, row: old });
+        }
+    }
+
+    pub fn begin(&mut self) {
+        self.undo = Some(Vec::new());
+    }
+
+    /// Keeps the changes since `begin`, or takes them back.
+    pub fn end(&mut self, keeps: bool) {
+        let undo = self.undo.take().filter(|_| !keeps).unwrap_or_default();
+        undo.into_iter().rev().for_each(|replacement| self.replace(replacement));
     }
 }

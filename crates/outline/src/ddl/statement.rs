@@ -73,7 +73,8 @@ fn read_alone(piece: &RawStatement, dialect: Dialect) -> Result<Statement> {
     let object = words.find(|word| !word.is_empty()).unwrap_or_default();
     let is_other = is_among(verb, "create alter drop") && is_among(object, OTHER_OBJECTS);
     let unread = if is_other { NotAboutShape } else { Unparsed };
-    let tokens = tokenize(&piece.sql, dialect).map_err(|_| unread)?;
+    let tokens = tokenize(&piece.sql, dialect)
+        .map_err(|reason| if is_other { NotAboutShape } else { reason })?;
     let reader = ClauseReader { dialect, remarks: &piece.remarks, captions: &piece.captions() };
     let mut tokens = Tokens(&tokens);
     if tokens.eat("create") {
@@ -129,7 +130,7 @@ impl ClauseReader<'_> {
                 like = Some(self.table_name(&mut element)?);
             } else if !is_option {
                 let remark = self.remark_on(element, elements.get(position + 1));
-                self.element(element, remark, &mut changes)?;
+                self.element(element, remark.map(Into::into), &mut changes)?;
             }
         }
         self.table_options(tokens, &mut changes)?;

@@ -1,15 +1,19 @@
 //! A project's script as what it does to each table, so that one table can be traced alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use super::change::{Statement, TableChange};
 use super::keys::Renaming;
+use super::limits::work;
+use super::script::is_in_word;
 use super::table::Table;
 use super::{Result, Schema, Script, SkipReason, SkippedStatement, statement, statements_of};
 
 const CACHED_SCRIPTS: usize = 10_000;
+/// A longer text that cannot be read is quoted by its hash, as it may concern every table.
+const MAX_QUOTED_BYTES: usize = 4096;
 
 pub(super) struct ScriptStep {
     /// In lower case. Without one, it may concern any table.
@@ -28,26 +32,67 @@ pub(super) enum TableEffect {
     /// The index's name, since the statement does not give its table.
     AlterIndex(String, TableChange),
     Repoint(Renaming),
-    /// A text that may do anything to the tables that its first `head` bytes name. In lower case.
+    /// A text that may do anything to the tables that its `head` names. In lower case.
     Unread {
-        text: String,
-        head: usize,
+        head: String,
+        quote: String,
     },
 }
 
+impl TableEffect {
+    /// What it may add to `Table::mentions`.
+    pub fn mentions(&self) -> Vec<&str> {
+        match self {
+            Self::Make(table) => table.mentions().collect(),
+            Self::Alter(changes, _) => changes.iter().filter_map(TableChange::mention).collect(),
+            Self::AlterIndex(_, change) => change.mention().into_iter().collect(),
+            Self::Repoint(renaming) => vec![renaming.new_target()],
+            Self::Drop { .. } | Self::Unread { .. } => Vec::new(),
+        }
+    }
+}
+
+/// What a step is looked up by.
+#[derive(Hash)]
+pub(super) enum Key {
+    Table,
+    /// One of `Table::mentions`.
+    Mention,
+    /// The start of an index's name, which may be its table's.
+    IndexStart,
+    /// A word in a text that cannot be read.
+    Word,
+}
+
+impl Key {
+    pub fn of(self, name: &str) -> u64 {
+        work::spend(50 + name.len());
+        let mut hasher = DefaultHasher::new();
+        (self, name.to_lowercase()).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
 #[derive(Default)]
-pub(super) struct ScriptSteps(pub Vec<ScriptStep>);
+pub(super) struct ScriptSteps {
+    pub all: Vec<ScriptStep>,
+    /// Each with the position of its step.
+    pub keys: Vec<(u64, usize)>,
+    /// While it is being read: the tables that it makes, as the steps so far leave them.
+    made: HashMap<String, Table>,
+}
 
 impl ScriptSteps {
     /// A project's scripts are read for every briefing that has a table, and seldom change.
+    /// Only the last version of each is kept.
     pub fn of(script: &Script) -> Arc<Self> {
-        static READ: LazyLock<Mutex<HashMap<u64, Arc<ScriptSteps>>>> =
-            LazyLock::new(Mutex::default);
+        type ByPath = HashMap<String, (u64, Arc<ScriptSteps>)>;
+        static READ: LazyLock<Mutex<ByPath>> = LazyLock::new(Mutex::default);
         let read = || READ.lock().unwrap_or_else(PoisonError::into_inner);
         let mut hasher = DefaultHasher::new();
-        (&script.path, &script.text).hash(&mut hasher);
-        let key = hasher.finish();
-        if let Some(known) = read().get(&key) {
+        script.text.hash(&mut hasher);
+        let version = hasher.finish();
+        if let Some((_, known)) = read().get(&script.path).filter(|it| it.0 == version) {
             return known.clone();
         }
         let steps = Arc::new(Self::read(script));
@@ -55,16 +100,30 @@ impl ScriptSteps {
         if read.len() >= CACHED_SCRIPTS {
             read.clear();
         }
-        read.insert(key, steps.clone());
+        read.insert(script.path.clone(), (version, steps.clone()));
         steps
     }
 
+    /// A script that takes too many steps is like one in another language.
     fn read(script: &Script) -> Self {
-        let mut steps = Self::default();
-        if !script.path.to_lowercase().ends_with(".sql") {
+        let is_sql = script.path.to_lowercase().ends_with(".sql");
+        let mut steps = is_sql.then(|| Self::read_sql(script)).flatten().unwrap_or_else(|| {
+            let mut steps = Self::default();
             steps.add_unread(&script.text.replace('\r', ""), &[]);
-            return steps;
+            steps
+        });
+        for (at, step) in steps.all.iter().enumerate() {
+            steps.keys.extend(step.keys().into_iter().map(|key| (key, at)));
         }
+        steps.keys.sort_unstable();
+        steps
+    }
+
+    fn read_sql(script: &Script) -> Option<Self> {
+        // Less for a short script, or many would add up. Here it changes only the tables it makes.
+        let bytes = script.text.len();
+        work::start(work::for_script(bytes).min(work::for_bytes(2 * bytes + 1000)));
+        let mut steps = Self::default();
         let (pieces, dialect) = statements_of(&script.text);
         for piece in pieces {
             let read = statement::read(&piece, dialect);
@@ -77,25 +136,38 @@ impl ScriptSteps {
                 steps
                     .add_unread(&piece.sql, if creates { &["(", "select", " like "] } else { &[] });
             }
+            work::check().ok()?;
         }
         // A table that is set aside and made anew keeps the references to it.
-        let is_set_aside = |step: &ScriptStep| match &step.effect {
-            TableEffect::Repoint(Renaming::Table { from, .. }) => steps.made_table(from).is_some(),
-            _ => false,
-        };
-        let mut are_set_aside = steps.0.iter().map(is_set_aside).collect::<Vec<_>>().into_iter();
-        steps.0.retain(|_| are_set_aside.next() == Some(false));
-        steps
+        let made = std::mem::take(&mut steps.made);
+        steps.all.retain(|step| {
+            !matches!(&step.effect, TableEffect::Repoint(Renaming::Table { from, .. })
+                if made.contains_key(&from.to_lowercase()))
+        });
+        Some(steps)
     }
 
     fn add_unread(&mut self, text: &str, ends_of_head: &[&str]) {
         let text = text.to_lowercase();
-        let head = ends_of_head.iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
-        self.push(None, TableEffect::Unread { text, head });
+        let end = ends_of_head.iter().filter_map(|end| text.find(end)).min().unwrap_or(text.len());
+        let head = text[..end].to_owned();
+        let quote = if text.len() > MAX_QUOTED_BYTES { lasting_hash(&text) } else { text };
+        self.push(None, TableEffect::Unread { head, quote });
     }
 
     fn push(&mut self, table: Option<&str>, effect: TableEffect) {
-        self.0.push(ScriptStep { table: table.map(str::to_lowercase), effect });
+        let table = table.map(str::to_lowercase);
+        if let Some(name) = &table {
+            let made = match (&effect, self.made.remove(name)) {
+                (TableEffect::Make(made), _) => Some((**made).clone()),
+                (TableEffect::Alter(changes, _), Some(mut made)) => {
+                    made.catch_up(changes).ok().map(|()| made)
+                }
+                _ => None,
+            };
+            self.made.extend(made.map(|made| (name.clone(), made)));
+        }
+        self.all.push(ScriptStep { table, effect });
     }
 
     fn add(&mut self, statement: Statement, sql: &str, if_exists: bool) -> Result<()> {
@@ -140,7 +212,7 @@ impl ScriptSteps {
 
     /// SQLite changes a table by making another, and giving it the name of the first.
     fn rename(&mut self, from: String, to: String) -> Result<()> {
-        let made = self.made_table(&from);
+        let made = self.made.remove(&from.to_lowercase());
         self.push(Some(&from), TableEffect::Drop { if_exists: false });
         let is_made = made.is_some();
         let mut table = made.unwrap_or_else(|| Table::of(from.clone(), Schema::new()));
@@ -152,18 +224,27 @@ impl ScriptSteps {
         self.push(None, TableEffect::Repoint(Renaming::Table { from, to }));
         Ok(())
     }
+}
 
-    /// The table as the steps so far leave it, if they make it.
-    fn made_table(&self, name: &str) -> Option<Table> {
-        let name = name.to_lowercase();
-        let own = self.0.iter().filter(|step| step.table.as_ref() == Some(&name));
-        own.fold(None, |table, step| match &step.effect {
-            TableEffect::Make(made) => Some((**made).clone()),
-            TableEffect::Alter(changes, _) => {
-                let mut table = table?;
-                table.catch_up(changes).ok().map(|()| table)
+impl ScriptStep {
+    fn keys(&self) -> Vec<u64> {
+        match (&self.table, &self.effect) {
+            (_, TableEffect::Repoint(renaming)) => vec![Key::Mention.of(renaming.target())],
+            (_, TableEffect::AlterIndex(index, _)) => {
+                let starts = index.match_indices('_').map(|(at, _)| &index[..at]);
+                starts.map(|it| Key::IndexStart.of(it)).chain([Key::Mention.of(index)]).collect()
             }
-            _ => None,
-        })
+            (_, TableEffect::Unread { head, .. }) => {
+                let words: HashSet<_> = head.split(|c| !is_in_word(c)).chain([""]).collect();
+                words.into_iter().map(|word| Key::Word.of(word)).collect()
+            }
+            (table, _) => table.iter().map(|table| Key::Table.of(table)).collect(),
+        }
     }
+}
+
+/// FNV-1a. It ends up stored, and the standard library's may change with its version.
+fn lasting_hash(text: &str) -> String {
+    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    format!("{:x}", text.bytes().fold(0xcbf2_9ce4_8422_2325, step))
 }

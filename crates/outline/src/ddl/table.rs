@@ -1,10 +1,11 @@
 //! A table's schema while it is being changed, and the changes to its columns.
 
-use serde_json::{Value, json};
+use std::sync::Arc;
 
-use super::SkipReason::{AlreadyExists, UnfamiliarSchema, UnknownPart, Unparsed};
+use super::SkipReason::{AlreadyExists, OverLimit, UnfamiliarSchema, UnknownPart};
 use super::change::{ColumnEdit, ColumnSpec, Position, TableChange};
 use super::column::{self, Definition, NOT_NULL, PRIMARY_KEY, UNIQUE};
+use super::limits::{DdlLimit, MAX_COLUMNS, work};
 use super::rows::{SchemaRow, SchemaRows, TYPE};
 use super::script::is_among;
 use super::{Result, Schema};
@@ -16,13 +17,11 @@ const USUAL_HEADINGS: &str =
 /// Cells in which a model says what we fold into `type`. Changing one would contradict the other.
 const RIVALS_OF_TYPE: &str = "nullable null notnull not_null required default defaultvalue \
     default_value length size constraints datatype data_type";
-/// PostgreSQL allows 1,600 and MySQL 4,096.
-const MAX_COLUMNS: usize = 4096;
 
 #[derive(Clone)]
 pub(super) struct Table {
     pub name: String,
-    schema: Schema,
+    schema: Arc<Schema>,
     columns_heading: &'static str,
     pub columns: SchemaRows,
     pub indexes: SchemaRows,
@@ -39,41 +38,70 @@ impl Table {
                 .map(|h| SchemaRows::read(schema.get(h)));
         let are_elsewhere =
             heading.is_none() && !schema.keys().all(|k| is_among(k, USUAL_HEADINGS));
-        if are_elsewhere || columns.rows.iter().any(|column| column.name.is_empty()) {
+        if are_elsewhere || columns.iter().any(|column| column.name.is_empty()) {
             columns = SchemaRows::unreadable();
         }
-        Self { name, schema, columns_heading, columns, indexes, relations, checks }
+        Self { name, schema: schema.into(), columns_heading, columns, indexes, relations, checks }
     }
 
-    pub fn into_schema(mut self) -> Schema {
-        self.columns.write(self.columns_heading, &mut self.schema);
-        self.indexes.write("indexes", &mut self.schema);
-        self.relations.write("relations", &mut self.schema);
-        self.checks.write("checks", &mut self.schema);
-        self.schema
+    pub fn into_schema(self) -> Schema {
+        let mut schema = Arc::unwrap_or_clone(self.schema);
+        self.columns.write(self.columns_heading, &mut schema);
+        self.indexes.write("indexes", &mut schema);
+        self.relations.write("relations", &mut schema);
+        self.checks.write("checks", &mut schema);
+        schema
     }
 
-    /// All of it but the notes.
-    pub fn shape(&self) -> Value {
-        let columns = self.columns.rows.iter().map(|row| (&row.name, row.cells.get(TYPE)));
-        let keys = [&self.indexes, &self.relations, &self.checks]
-            .map(|keys| keys.rows.iter().map(|row| (&row.name, &row.cells)).collect::<Vec<_>>());
-        json!([columns.collect::<Vec<_>>(), keys])
+    fn sections(&self) -> [&SchemaRows; 4] {
+        [&self.columns, &self.indexes, &self.relations, &self.checks]
+    }
+
+    fn sections_mut(&mut self) -> [&mut SchemaRows; 4] {
+        [&mut self.columns, &mut self.indexes, &mut self.relations, &mut self.checks]
+    }
+
+    /// About what its name and rows take as JSON.
+    pub fn bytes(&self) -> usize {
+        self.name.len() + self.sections().map(SchemaRows::bytes).iter().sum::<usize>()
+    }
+
+    /// Whether they differ in nothing but the notes.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let (own, others) = (self.sections(), other.sections());
+        let pairs = |section: usize| own[section].iter().zip(others[section].iter());
+        own.map(SchemaRows::len) == others.map(SchemaRows::len)
+            && pairs(0).all(|(a, b)| a.name == b.name && a.cells.get(TYPE) == b.cells.get(TYPE))
+            && (1..own.len()).flat_map(pairs).all(|(a, b)| a.name == b.name && a.cells == b.cells)
     }
 
     /// Takes from an earlier version what was written of the table and of each column that stays.
     pub(crate) fn keep_notes_of(&mut self, earlier: &Self) {
-        fn keep<'a>(cells: &mut Schema, notes: impl Iterator<Item = (&'a String, &'a Value)>) {
-            for (heading, note) in notes.filter(|(_, note)| note.is_string()) {
-                cells.entry(heading).or_insert_with(|| note.clone());
+        fn keep(cells: &mut Schema, earlier: &Schema, is_note: impl Fn(&str) -> bool) {
+            for (heading, note) in earlier {
+                work::spend(100 + note.as_str().map_or(0, str::len));
+                if note.is_string() && is_note(heading) {
+                    cells.entry(heading).or_insert_with(|| note.clone());
+                }
             }
         }
-        keep(&mut self.schema, earlier.schema.iter().filter(|(it, _)| is_among(it, TABLE_NOTES)));
-        for old in earlier.columns.rows.iter().filter(|old| old.cells.keys().any(|it| it != TYPE)) {
-            let Ok(column) = self.columns.named(&old.name) else { continue };
+        keep(Arc::make_mut(&mut self.schema), &earlier.schema, |it| is_among(it, TABLE_NOTES));
+        for old in earlier.columns.iter().filter(|old| old.cells.keys().any(|it| it != TYPE)) {
+            let Ok(at) = self.columns.named(&old.name) else { continue };
             let is_note = |heading: &str| heading != TYPE && !is_among(heading, RIVALS_OF_TYPE);
-            keep(&mut column.cells, old.cells.iter().filter(|(heading, _)| is_note(heading)));
+            self.columns.edit(at, |column| keep(&mut column.cells, &old.cells, is_note));
         }
+    }
+
+    /// Makes all of the changes or none.
+    pub fn apply_all(&mut self, mut changes: Vec<TableChange>) -> Result<()> {
+        // Notes cannot be taken back, but nor can they fail.
+        changes.sort_by_key(|change| matches!(change, TableChange::Note { .. }));
+        let name = self.name.clone();
+        self.sections_mut().into_iter().for_each(SchemaRows::begin);
+        let applied = changes.into_iter().try_for_each(|change| self.apply(change));
+        self.sections_mut().into_iter().for_each(|rows| rows.end(applied.is_ok()));
+        applied.inspect_err(|_| self.name = name)
     }
 
     /// Makes the changes of a migration, but those that have been made already.
@@ -89,6 +117,7 @@ impl Table {
                 }
                 _ => false,
             };
+            work::check()?;
             if !is_made {
                 self.apply(change.clone())?;
             }
@@ -105,16 +134,14 @@ impl Table {
             TableChange::DropColumn { name, if_exists, narrows_indexes } => {
                 match self.columns.position(&name)? {
                     Some(position) => {
-                        self.columns.rows.remove(position);
+                        self.columns.remove_at(position);
                         self.drop_keys_on(&name, narrows_indexes);
                     }
                     None if if_exists => {}
                     None => return Err(UnknownPart),
                 }
             }
-            TableChange::DescribeColumn { name, text } => {
-                describe(self.columns.named(&name)?, &text)
-            }
+            TableChange::DescribeColumn { name, text } => self.describe_column(&name, &text)?,
             TableChange::AddIndex(index) => self.add_index(index)?,
             TableChange::AddRelation(relation) => self.add_relation(relation)?,
             TableChange::AddCheck { name, rule } => self.add_check(name, &rule)?,
@@ -128,10 +155,10 @@ impl Table {
                 self.drop_primary_key().then_some(()).ok_or(UnknownPart)?
             }
             TableChange::Note { heading, text } if text.is_empty() => {
-                self.schema.shift_remove(heading);
+                Arc::make_mut(&mut self.schema).shift_remove(heading);
             }
             TableChange::Note { heading, text } => {
-                drop(self.schema.insert(heading.into(), text.into()))
+                drop(Arc::make_mut(&mut self.schema).insert(heading.into(), text.into()))
             }
             // A table stays in its schema.
             TableChange::RenameTable(name) => match self.name.split_once('.') {
@@ -139,23 +166,28 @@ impl Table {
                 _ => self.name = name,
             },
         }
-        Ok(())
+        work::check()
     }
 
     fn add_column(&mut self, column: ColumnSpec, if_absent: bool) -> Result<()> {
         match self.columns.position(&column.name)? {
             Some(_) if if_absent => return Ok(()),
-            Some(position) if self.columns.rows[position].name == column.name => {
+            Some(position) if self.columns[position].name == column.name => {
                 return Err(AlreadyExists);
             }
-            _ if self.columns.rows.len() >= MAX_COLUMNS => return Err(Unparsed),
+            _ if self.columns.len() >= MAX_COLUMNS => return Err(OverLimit(DdlLimit::Columns)),
             _ => {}
         }
         let mut row = SchemaRow::new(column.name);
         row.set(TYPE, &column.definition.text());
         describe(&mut row, &column.description.unwrap_or_default());
-        self.columns.rows.push(row);
-        self.move_column(self.columns.rows.len() - 1, column.position)
+        self.columns.insert(self.columns.len(), row);
+        self.move_column(self.columns.len() - 1, column.position)
+    }
+
+    fn describe_column(&mut self, name: &str, text: &str) -> Result<()> {
+        self.columns.edit(self.columns.named(name)?, |column| describe(column, text));
+        Ok(())
     }
 
     /// The keys on the column stay, as they do in MySQL, and so does its description.
@@ -169,21 +201,22 @@ impl Table {
             *old = new;
         })?;
         if let Some(text) = column.description {
-            describe(self.columns.named(name)?, &text);
+            self.describe_column(name, &text)?;
         }
-        let position = self.columns.position(name)?.ok_or(UnknownPart)?;
+        let position = self.columns.named(name)?;
         self.rename_column(name, &column.name)?;
         self.move_column(position, column.position)
     }
 
     fn move_column(&mut self, from: usize, position: Option<Position>) -> Result<()> {
         let Some(position) = position else { return Ok(()) };
-        let row = self.columns.rows.remove(from);
+        let row = self.columns[from].clone();
+        self.columns.remove_at(from);
         let to = match position {
             Position::First => 0,
             Position::After(name) => self.columns.position(&name)?.map_or(from, |at| at + 1),
         };
-        self.columns.rows.insert(to, row);
+        self.columns.insert(to, row);
         Ok(())
     }
 
@@ -211,7 +244,8 @@ impl Table {
         name: &str,
         edit: impl FnOnce(&mut Definition),
     ) -> Result<()> {
-        let row = self.columns.named(name)?;
+        let at = self.columns.named(name)?;
+        let row = &self.columns[at];
         let has_rival = row.cells.keys().any(|heading| is_among(heading, RIVALS_OF_TYPE));
         let is_structured = row.cells.get(TYPE).is_some_and(|value| !value.is_string());
         if has_rival || is_structured || (row.is_text && !column::is_sql(row.text(TYPE))) {
@@ -225,16 +259,16 @@ impl Table {
         if was_key && !was_required {
             definition.add(NOT_NULL.to_owned());
         }
-        row.set(TYPE, &definition.text());
+        self.columns.edit(at, |row| row.set(TYPE, &definition.text()));
         Ok(())
     }
 
     fn rename_column(&mut self, from: &str, to: &str) -> Result<()> {
-        let position = self.columns.position(from)?.ok_or(UnknownPart)?;
+        let position = self.columns.named(from)?;
         if self.columns.position(to)?.is_some_and(|other| other != position) {
             return Err(AlreadyExists);
         }
-        self.columns.rows[position].name = to.to_owned();
+        self.columns.edit(position, |column| column.name = to.to_owned());
         self.rename_in_keys(from, to);
         Ok(())
     }

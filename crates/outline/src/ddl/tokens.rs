@@ -4,11 +4,14 @@ use sqlparser::keywords::Keyword;
 use sqlparser::tokenizer::{Token, TokenWithSpan, Tokenizer};
 
 use super::dialect::Dialect;
+use super::limits::{DdlLimit, MAX_NAME_BYTES, MAX_STATEMENT_BYTES, work};
 use super::script::is_among;
 use super::{Result, SkipReason};
 
 /// Fails too if the parentheses do not pair up.
 pub(super) fn tokenize(sql: &str, dialect: Dialect) -> Result<Vec<TokenWithSpan>> {
+    DdlLimit::Statement.check(sql.len(), MAX_STATEMENT_BYTES)?;
+    work::spend(300 + 60 * sql.len());
     let tokens = Tokenizer::new(dialect.for_tokenizer(), sql).tokenize_with_location();
     let mut tokens = tokens.map_err(|_| SkipReason::Unparsed)?;
     tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
@@ -118,11 +121,15 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn name(&mut self) -> Result<String> {
-        let Some(Token::Word(word)) = self.peek() else {
-            return self.string().ok_or(SkipReason::Unparsed);
+        let mut ahead = *self;
+        let name = match self.peek() {
+            Some(Token::Word(word)) => ahead.item().map(|_| word.value.clone()),
+            _ => ahead.string(),
         };
-        self.item();
-        Ok(word.value.clone())
+        let name = name.ok_or(SkipReason::Unparsed)?;
+        DdlLimit::Name.check(name.len(), MAX_NAME_BYTES)?;
+        *self = ahead;
+        Ok(name)
     }
 
     /// The parts of `a.b.c`.

@@ -27,6 +27,6 @@ pub(super) fn read(script: &str) -> Extracted {
     Extracted {
         found,
         remark: (overview.other_statements > 0).then(|| counted(overview.other_statements, noun)),
-        gap: overview.first_unread_line.map(|line| format!("unread statement at line {line}")),
+        gap: overview.gap,
     }
 }

@@ -68,13 +68,14 @@ fn statements_in_block(block: &RawStatement) -> Option<Vec<RawStatement>> {
     let body = &quoted[tag.len()..closing(quoted, tag, false)? - tag.len()];
     let mut flow = ControlFlow::default();
     let mut statements = Vec::new();
+    let lines_before = block.line - 1 + head.matches('\n').count();
     for mut piece in split(body, Dialect::Postgres) {
         let control = piece.sql.len() - flow.pass(&piece.sql).len();
         piece.drop_start(control);
-        piece.line += block.line - 1 + head.matches('\n').count();
+        piece.line += lines_before;
         let verb = words(&piece.sql).next().unwrap_or_default();
         if is_among(verb, "create alter drop comment") {
-            piece.runs = flow.branches.iter().copied().max().unwrap_or_default();
+            piece.runs = flow.runs();
         } else if !is_among(verb, "raise") && holds_table_statement(&piece.sql) {
             piece.runs = Runs::Unknowably;
         } else {
@@ -91,7 +92,7 @@ fn statements_in_block(block: &RawStatement) -> Option<Vec<RawStatement>> {
 /// Where a block's statements stand among its `IF`, `LOOP` and `EXCEPTION`.
 #[derive(Default)]
 struct ControlFlow {
-    /// One for each construct that is open.
+    /// For each construct that is open, the least certain of it and those around it.
     branches: Vec<Runs>,
     catches_errors: bool,
 }
@@ -130,8 +131,12 @@ impl ControlFlow {
         }
     }
 
+    fn runs(&self) -> Runs {
+        self.branches.last().copied().unwrap_or_default()
+    }
+
     fn enter<'a>(&mut self, runs: Runs, rest: &'a str) -> &'a str {
-        self.branches.push(runs);
+        self.branches.push(runs.max(self.runs()));
         rest
     }
 

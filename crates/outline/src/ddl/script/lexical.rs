@@ -1,6 +1,7 @@
 //! Where words, quotes and statements start and end in raw text.
 
 use super::is_among;
+use crate::ddl::limits::work;
 
 pub(crate) fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
@@ -15,9 +16,11 @@ pub(super) fn dollar_tag(text: &str) -> Option<&str> {
 pub(super) fn name_with_placeholder(text: &str) -> Option<usize> {
     let mut rest = text.trim_start_matches(is_in_word);
     let mut length = None;
+    work::spend(3 * (text.len() - rest.len()));
     while let Some(inside) = rest.strip_prefix("${") {
         let end = inside.trim_start_matches(|c| is_in_word(c) || ":.-".contains(c));
         rest = end.strip_prefix('}')?.trim_start_matches(is_in_word);
+        work::spend(20 + 3 * (inside.len() - rest.len()));
         length = Some(text.len() - rest.len());
     }
     length

@@ -82,7 +82,7 @@ impl RawStatement {
 
 /// Whether `word` is one of the space-separated `words`, in any letter case.
 pub(super) fn is_among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    words.as_bytes().split(|byte| *byte == b' ').any(|it| it.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Only what is inside code fences, on the same lines, if the text is Markdown.

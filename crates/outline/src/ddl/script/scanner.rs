@@ -5,6 +5,7 @@ use super::lexical::{
 };
 use super::{RawStatement, is_among};
 use crate::ddl::dialect::Dialect;
+use crate::ddl::limits::work;
 
 /// As dbmate, goose, sql-migrate, MyBatis and Play mark the halves, without spaces or punctuation.
 const UP_MARKS: &str = "migrateup gooseup up ups";
@@ -70,7 +71,10 @@ impl<'a> StatementScanner<'a> {
     fn step(&mut self, next: char) {
         let (rest, is_mysql) = (self.rest, self.dialect == Dialect::MySql);
         let is_between = self.open.piece.sql.is_empty();
+        work::spend(self.delimiter.len() / 8);
         match next {
+            // Quotes that never close send it over the same text again and again.
+            _ if work::check().is_err() => self.give_up_quote(rest.len()),
             _ if self.open.blocks == 0 && rest.starts_with(self.delimiter) => {
                 self.advance(self.delimiter.len());
                 self.end_statement();
@@ -144,6 +148,7 @@ impl<'a> StatementScanner<'a> {
             self.advance(self.rest.find("\n\\.").map_or(self.rest.len(), |end| end + 3));
         }
         if !open.piece.sql.is_empty() {
+            work::spend(1500);
             self.pieces.push(open.piece);
         }
     }
@@ -180,6 +185,7 @@ impl<'a> StatementScanner<'a> {
             }
         }
         let Some(end) = self.rest[2..].find("*/") else {
+            work::spend(2 * self.rest.len());
             return self.give_up_quote(next_statement(self.rest).unwrap_or(self.rest.len()));
         };
         let (text, stands_alone) = (&self.rest[2..end + 2], self.is_line_blank);
@@ -217,6 +223,7 @@ impl<'a> StatementScanner<'a> {
     fn quoted(&mut self, quote: &str, has_escapes: bool) {
         let end = closing(self.rest, quote, has_escapes);
         let inside = &self.rest[..end.unwrap_or(self.rest.len())];
+        work::spend(4 * inside.len());
         // Data and routines may quote whole statements. Elsewhere that means a quote is missing.
         let is_data = self.open.first_words.first().is_some_and(|w| !is_among(w, "create alter"));
         let ends_cleanly = !self.rest[inside.len()..].starts_with(is_in_word);
@@ -237,7 +244,9 @@ impl<'a> StatementScanner<'a> {
     fn word(&mut self) {
         let rest = self.rest;
         let ends = |&(at, c): &(usize, char)| {
-            !(is_in_word(c) || c == '$') || (at > 0 && rest[at..].starts_with(self.delimiter))
+            work::spend(self.delimiter.len() / 8);
+            !(is_in_word(c) || c == '$')
+                || (at > 0 && (rest[at..].starts_with(self.delimiter) || work::check().is_err()))
         };
         let word = &rest[..rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at)];
         if self.open.piece.sql.is_empty() && word.eq_ignore_ascii_case("delimiter") {
