@@ -154,10 +154,36 @@ fn what_does_not_fit_is_counted() {
 
 #[test]
 fn a_huge_file_is_outlined_as_far_as_it_is_parsed() {
-    let source = format!("def first(): pass\nx = [{}]\ndef last(): pass", "1,".repeat(500_000));
+    let source = format!("def first(): pass\nx = [{}]\ndef last(): pass", "1,\n".repeat(250_000));
     let outline = outline("a.py", source.as_bytes());
-    assert_eq!(outline.description, "3 lines. Partial outline: too complex to parse to the end.");
+    let gap = "Partial outline: too complex to parse to the end in 400,000 steps";
+    assert_eq!(outline.description, format!("250003 lines. {gap}."));
     assert_eq!(outline.methods, ["first()"]);
+}
+
+#[test]
+fn only_the_start_of_a_bundle_is_parsed() {
+    let gap = "Partial outline: minified or over 1 MiB, so parsed for 40,000 steps only.";
+    for (count, end) in [(12_000, ""), (60_000, "\n")] {
+        let source: String =
+            (0..count).map(|n| format!("function f{n}(a){{return a}}{end}")).collect();
+        let bundle = outline("bundle.js", source.as_bytes());
+        assert!(bundle.description.contains(gap), "{}", bundle.description);
+        assert_eq!(bundle.methods[..2], ["f0(a)", "f1(a)"]);
+    }
+    let source = format!("const image = '{}';\nfunction last() {{}}", "A".repeat(1_500_000));
+    let with_data = outline("a.js", source.as_bytes());
+    assert_eq!(with_data.description, "2 lines.");
+    assert_eq!(with_data.methods, ["last()"]);
+}
+
+#[test]
+fn a_long_name_is_not_copied_whole_for_each_member() {
+    let members: String = (0..10_000).map(|n| format!("int a{n};\n")).collect();
+    let source = format!("class {} {{\n{members}}}", "A".repeat(500_000));
+    let outline = outline("A.java", source.as_bytes());
+    assert_eq!(outline.fields[..2], [format!("{} [cut]:", "A".repeat(600)), "int a0".to_owned()]);
+    assert!(outline.description.ends_with("2 long lines cut."), "{}", outline.description);
 }
 
 #[test]

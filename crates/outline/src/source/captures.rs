@@ -1,12 +1,13 @@
 //! What a language's query says about the nodes of a tree. `docs/outlines.md` lists the captures.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tree_sitter::{
     Node, Query, QueryCursor, QueryCursorOptions, QueryCursorState, QueryMatch, StreamingIterator,
 };
 
+use super::budget::OUT_OF_TIME;
 use super::parse::until;
 use super::{MAX_DEPTH, calls};
 
@@ -117,18 +118,23 @@ pub(super) fn is_known_capture(name: &str) -> bool {
 pub(super) struct Captures<'tree> {
     declarations: HashMap<usize, Declaration<'tree>>,
     treatments: HashMap<usize, Treatment>,
-    pub is_cut_short: bool,
+    /// The limit at which the query stopped.
+    pub cut: Option<&'static str>,
     /// Marks may be missing from this offset on, so nothing there is safe to write.
     pub known_until: usize,
 }
 
+/// `nodes` are in the order of their ids.
+pub(super) fn includes(nodes: &[Node], node: Node) -> bool {
+    nodes.binary_search_by_key(&node.id(), Node::id).is_ok()
+}
+
 impl<'tree> Captures<'tree> {
-    pub fn of(query: &Query, root: Node<'tree>, code: &str, time: Duration) -> Self {
+    pub fn of(query: &Query, root: Node<'tree>, code: &str, deadline: Instant) -> Self {
         let meanings: Vec<_> = query.capture_names().iter().map(|n| capture_named(n)).collect();
         let mut captures = Self::default();
         let mut cursor = QueryCursor::new();
         cursor.set_max_start_depth(Some(MAX_DEPTH as u32)).set_match_limit(MAX_OPEN_MATCHES);
-        let deadline = Instant::now() + time;
         let mut is_late = false;
         let mut progress = |_: &QueryCursorState| {
             let flow = until(deadline);
@@ -141,10 +147,11 @@ impl<'tree> Captures<'tree> {
             captures.add(query, found, &meanings, code);
         }
         drop(matches);
-        captures.is_cut_short = is_late;
+        captures.cut = is_late.then_some(OUT_OF_TIME);
         if cursor.did_exceed_match_limit() {
             // There is no telling which matches were dropped.
-            (captures.is_cut_short, captures.known_until) = (true, 0);
+            captures.cut = Some("too complex to parse, with over 512 patterns open at once");
+            captures.known_until = 0;
         } else if !is_late {
             captures.known_until = usize::MAX;
         }

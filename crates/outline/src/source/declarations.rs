@@ -1,9 +1,11 @@
 //! One pass over a tree that picks the declarations outside bodies, and finds their owners.
 
+use std::time::Instant;
+
 use tree_sitter::Node;
 
-use super::captures::{Declaration, Placement, Role, Treatment};
-use super::signature::SignatureWriter;
+use super::captures::{Declaration, Placement, Role, Treatment, includes};
+use super::signature::{SignatureWriter, bounded};
 use super::{MAX_DEPTH, imports};
 
 /// A prefix is copied for each declaration under it.
@@ -64,11 +66,16 @@ struct Inherited<'a> {
     members: &'a [Node<'a>],
 }
 
-pub(super) fn find<'a>(root: Node<'a>, writer: &SignatureWriter<'a>) -> Declarations {
+/// Also says whether it got to the end in time.
+pub(super) fn find<'a>(
+    root: Node<'a>,
+    writer: &SignatureWriter<'a>,
+    deadline: Instant,
+) -> (Declarations, bool) {
     let mut found = Declarations::default();
     let mut cursor = root.walk();
     let mut places = vec![Inherited::default()];
-    while let Some(place) = places.last_mut() {
+    while let Some(place) = places.last_mut().filter(|_| Instant::now() < deadline) {
         let inner = found.visit(cursor.node(), place, writer);
         if places.len() < MAX_DEPTH && cursor.goto_first_child() {
             places.push(inner);
@@ -78,7 +85,7 @@ pub(super) fn find<'a>(root: Node<'a>, writer: &SignatureWriter<'a>) -> Declarat
             cursor.goto_parent();
         }
     }
-    found
+    (found, places.is_empty())
 }
 
 impl Declarations {
@@ -105,7 +112,7 @@ impl Declarations {
     ) -> Inherited<'a> {
         place.follows_error |= node.is_error() && node.parent().and_then(|p| p.parent()).is_some();
         let mut inner = place.clone();
-        if place.members.binary_search_by_key(&node.id(), Node::id).is_ok() {
+        if includes(place.members, node) {
             let mut open = Inherited { scope: place.scope, ..Inherited::default() };
             // It holds members, or is one.
             let is_member = writer.captures.declaration(node).is_some();
@@ -130,7 +137,7 @@ impl Declarations {
             }
             let members = &declaration.members;
             let visibility = match treatment {
-                _ if members.contains(&node) => Visibility::Open,
+                _ if includes(members, node) => Visibility::Open,
                 Some(Treatment::Constructor) => Visibility::Constructor,
                 // `self.a = self.b = 0`
                 _ if declaration.placement == Placement::InConstructor => Visibility::Constructor,
@@ -189,7 +196,7 @@ impl Declarations {
                 let name = name.unwrap_or_else(|| signature(None));
                 let outer = place.scope.map(|outer| &self.scopes[outer]);
                 let path = match outer.filter(|outer| outer.role == Role::Type) {
-                    Some(outer) => format!("{}.{name}", outer.path),
+                    Some(outer) => bounded(format!("{}.{name}", outer.path)),
                     None => name.clone(),
                 };
                 let signature = signature((role == Role::Type).then_some(&path));

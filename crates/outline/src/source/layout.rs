@@ -8,7 +8,7 @@ use super::declarations::{Declarations, Member, Owner, Scope};
 use super::languages::Language;
 use super::{Outline, imports};
 
-const MAX_ENTRY_BYTES: usize = 600;
+pub(super) const MAX_ENTRY_BYTES: usize = 600;
 const MAX_TYPES_BYTES: usize = 4000;
 const MAX_FIELDS_BYTES: usize = 8000;
 const MAX_METHODS_BYTES: usize = 16000;

@@ -2,6 +2,7 @@
 //! file in `queries/`.
 
 mod branches;
+mod budget;
 mod call_text;
 mod calls;
 mod captures;
@@ -16,8 +17,7 @@ mod signature;
 mod sql;
 mod vue;
 
-use std::time::{Duration, Instant};
-
+use budget::{Budget, OUT_OF_TIME, TIME_PER_FILE};
 use captures::Captures;
 use languages::{Grammar, Language, Parsing};
 use layout::Extracted;
@@ -26,8 +26,6 @@ use signature::SignatureWriter;
 use workflow_base::text::{decode, with_unix_newlines};
 use workflow_base::wording::counted;
 
-/// For parsing, and again for the query. Only code that confuses the parser comes near it.
-const TIME_PER_STAGE: Duration = Duration::from_secs(3);
 /// Nothing is declared deeper in a syntax tree, and queries slow down with depth.
 const MAX_DEPTH: usize = 120;
 
@@ -53,11 +51,12 @@ pub fn outline(path: &str, bytes: &[u8]) -> Outline {
     };
     // Code copied from a web page comes with no-break spaces.
     let text = with_unix_newlines(&text).replace('\u{a0}', " ");
-    let lines = counted(text.lines().count(), "line");
+    let lines = text.lines().count();
+    let (budget, lines) = (Budget::of(text.len(), lines, TIME_PER_FILE), counted(lines, "line"));
     match Language::of(path) {
         _ if text.trim().is_empty() => plain("Empty file.".to_owned()),
         None => plain(format!("Text file, {lines}; no outline for this kind of file.")),
-        Some(language) => outline_code(language, &text, &lines, TIME_PER_STAGE),
+        Some(language) => outline_code(language, &text, &lines, &budget),
     }
 }
 
@@ -65,29 +64,33 @@ fn plain(description: String) -> Outline {
     Outline { description, ..Outline::default() }
 }
 
-fn outline_code(language: &Language, text: &str, lines: &str, time: Duration) -> Outline {
-    let mut extracted = read(language, text, time);
+fn outline_code(language: &Language, text: &str, lines: &str, budget: &Budget) -> Outline {
+    let mut extracted = read(language, text, budget);
     if let Some(line) = branches::first_conflict(text) {
         // Markers that break nothing are in a string or a comment, or outside the code.
-        if extracted.gap.is_some() {
+        if extracted.gap.is_some() && budget.allows_another_reading() {
             let sides = branches::variants(text, branches::conflict_marker);
-            extracted = read_all(sides, time, |side| read(language, side, time));
+            extracted = read_all(sides, budget, |side| read(language, side, budget));
         }
-        extracted.gap = Some(format!("merge conflict markers from line {line}"));
+        let markers = format!("merge conflict markers from line {line}");
+        extracted.gap = Some(match budget.allows_another_reading() {
+            true => markers,
+            false => format!("{markers}, and {OUT_OF_TIME}"),
+        });
     }
     layout::lay_out(extracted, language, lines)
 }
 
-fn read(language: &Language, text: &str, time: Duration) -> Extracted {
+fn read(language: &Language, text: &str, budget: &Budget) -> Extracted {
     match language.code {
-        Parsing::WholeFile(grammar) => read_tree(text, grammar, time),
+        Parsing::WholeFile(grammar) => read_tree(text, grammar, budget),
         Parsing::Conditional(grammar) => {
             let choices = branches::variants(text, branches::directive);
-            read_all(choices, time, |code| read_tree(code, grammar, time))
+            read_all(choices, budget, |code| read_tree(code, grammar, budget))
         }
         Parsing::Prepared(prepare) => {
             let (code, grammar) = prepare(text);
-            read_tree(&code, grammar, time)
+            read_tree(&code, grammar, budget)
         }
         Parsing::Sql => sql::read(text),
     }
@@ -95,13 +98,13 @@ fn read(language: &Language, text: &str, time: Duration) -> Extracted {
 
 fn read_all(
     choices: branches::Variants,
-    time: Duration,
+    budget: &Budget,
     read: impl Fn(&str) -> Extracted,
 ) -> Extracted {
-    let (started, mut all) = (Instant::now(), Extracted::default());
+    let mut all = Extracted::default();
     let mut is_complete = choices.are_complete;
     for (position, text) in choices.texts.iter().enumerate() {
-        if position > 0 && started.elapsed() >= time {
+        if position > 0 && !budget.allows_another_reading() {
             is_complete = false;
             break;
         }
@@ -113,21 +116,21 @@ fn read_all(
     all
 }
 
-fn read_tree(code: &str, grammar: &Grammar, time: Duration) -> Extracted {
-    let Some((query, parsed)) = grammar.query().zip(parse::parse(code, grammar, time)) else {
-        return Extracted { gap: Some("too complex to parse".to_owned()), ..Extracted::default() };
+fn read_tree(code: &str, grammar: &Grammar, budget: &Budget) -> Extracted {
+    let query = budget.free_of_charge(|| grammar.query());
+    let Some((query, parsed)) = query.zip(parse::parse(code, grammar, budget)) else {
+        return Extracted { gap: Some(OUT_OF_TIME.to_owned()), ..Extracted::default() };
     };
     let root = parsed.tree.root_node();
-    let captures = Captures::of(query, root, code, time);
+    let captures = Captures::of(query, root, code, budget.deadline(70));
     let quoted =
         if root.has_error() { Quoted::of(code, grammar.quotes) } else { Quoted::default() };
     let writer = SignatureWriter { code, captures: &captures, quoted: &quoted };
-    let found = declarations::find(root, &writer);
-    let gap = if parsed.is_cut_short || captures.is_cut_short {
-        Some("too complex to parse to the end".to_owned())
-    } else {
+    let (found, is_whole) = declarations::find(root, &writer, budget.deadline(100));
+    let cut = captures.cut.or(parsed.cut).or((!is_whole).then_some(OUT_OF_TIME));
+    let gap = cut.map(str::to_owned).or_else(|| {
         parse::first_error_line(root).map(|line| format!("syntax error near line {line}"))
-    };
+    });
     Extracted { found, remark: None, gap }
 }
 
@@ -139,7 +142,8 @@ mod tests {
     fn running_out_of_time_is_said() {
         let language = Language::of("a.py").unwrap();
         let code = "def f(): pass\n".repeat(5000);
-        let outline = outline_code(language, &code, "5000 lines", Duration::ZERO);
+        let budget = Budget::of(code.len(), 5000, std::time::Duration::ZERO);
+        let outline = outline_code(language, &code, "5000 lines", &budget);
         assert!(
             outline.description.contains("Partial outline: too complex"),
             "{}",

@@ -2,44 +2,51 @@
 
 use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
+use super::budget::{Budget, OUT_OF_TIME};
 use super::languages::Grammar;
 
 const CHUNK_BYTES: usize = 4096;
-/// The parser reports once in a hundred steps, and a step adds a node or two to the tree.
-const MAX_REPORTS: usize = 4000;
+const STEPS_PER_REPORT: usize = 100;
 
 pub(super) struct Parsed {
     pub tree: Tree,
-    pub is_cut_short: bool,
+    /// The limit at which it stopped.
+    pub cut: Option<&'static str>,
 }
 
 /// A cancelled parse gives no tree, so at a limit the parser is told that the file ends.
 /// It is cancelled only if that does not stop it either.
-pub(super) fn parse(code: &str, grammar: &Grammar, time: Duration) -> Option<Parsed> {
+pub(super) fn parse(code: &str, grammar: &Grammar, budget: &Budget) -> Option<Parsed> {
     let mut parser = Parser::new();
     parser.set_language(&(grammar.parser)()).ok()?;
-    let started = Instant::now();
-    let (mut served, mut end) = (0, code.len());
-    let reports = Cell::new(0);
+    let (soft_end, hard_end) = (budget.deadline(55), budget.deadline(80));
+    let (mut served, mut end, mut cut) = (0, code.len(), None);
+    let (steps, mut is_withdrawn) = (Cell::new(0), false);
     let mut read = |offset: usize, _| {
-        if started.elapsed() >= time || reports.get() > MAX_REPORTS {
+        if served < end && (steps.get() > budget.steps || Instant::now() >= soft_end) {
             end = served;
+            cut = Some(if steps.get() > budget.steps { budget.out_of_steps } else { OUT_OF_TIME });
+        }
+        // A token may be sought to the end of the file again and again, between two reports.
+        if Instant::now() >= hard_end {
+            (end, is_withdrawn) = (0, true);
         }
         let chunk_end = code.ceil_char_boundary(offset + CHUNK_BYTES).min(end);
         served = served.max(chunk_end);
         code.as_bytes().get(offset..chunk_end).unwrap_or_default()
     };
     let mut progress = |_: &ParseState| {
-        reports.update(|count| count + 1);
-        until(started + time * 3 / 2)
+        steps.update(|count| count + STEPS_PER_REPORT);
+        until(hard_end)
     };
     let options = ParseOptions::new().progress_callback(&mut progress);
     let tree = parser.parse_with_options(&mut read, None, Some(options))?;
-    Some(Parsed { tree, is_cut_short: end < code.len() })
+    // With text withdrawn in the midst of a string, the tree may take it for code.
+    (!is_withdrawn).then_some(Parsed { tree, cut })
 }
 
 pub(super) fn until(deadline: Instant) -> ControlFlow<()> {

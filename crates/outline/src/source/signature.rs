@@ -3,11 +3,23 @@
 
 use tree_sitter::Node;
 
-use super::captures::{Captures, Declaration, Role, Treatment};
+use super::captures::{Captures, Declaration, Role, Treatment, includes};
+use super::layout::MAX_ENTRY_BYTES;
 use super::quoted::Quoted;
 use super::{MAX_DEPTH, imports};
 
 pub(super) const ELLIPSIS: &str = "…";
+/// Of a line before it is tidied, which is then still too long for an entry.
+const MAX_LINE_BYTES: usize = 4 * MAX_ENTRY_BYTES;
+
+/// Names are copied for each member, so they keep little more than an entry can show. The layout
+/// cuts the rest, and says so.
+pub(super) fn bounded(text: String) -> String {
+    match text.ceil_char_boundary(MAX_ENTRY_BYTES + 1) {
+        end if end < text.len() => [&text[..end], ELLIPSIS].concat(),
+        _ => text,
+    }
+}
 
 pub(super) struct SignatureWriter<'a> {
     pub code: &'a str,
@@ -63,7 +75,7 @@ impl<'a> SignatureWriter<'a> {
         let mut depth = 0;
         // The depths at which the list being written has had a member.
         let mut lists: Vec<usize> = Vec::new();
-        loop {
+        while line.text.len() < MAX_LINE_BYTES {
             let node = cursor.node();
             let before = node.start_byte().checked_sub(1).and_then(|i| self.code.as_bytes().get(i));
             line.wants_space |= before.is_some_and(u8::is_ascii_whitespace);
@@ -81,7 +93,7 @@ impl<'a> SignatureWriter<'a> {
                 || self.quoted.contains(node.start_byte());
             match (treatment, renamed) {
                 _ if node.is_missing() => {}
-                _ if members.contains(&node) => line.follows_gap = true,
+                _ if includes(members, node) => line.follows_gap = true,
                 (Some(Treatment::Omit), _) => line.follows_gap = true,
                 _ if role == Some(Role::QuotedImport) => {
                     line.push(
@@ -152,7 +164,7 @@ impl SignatureLine {
         if would_merge || (self.wants_space && !clings) {
             self.text.push(' ');
         }
-        self.text.push_str(token);
+        self.text.push_str(&token[..token.ceil_char_boundary(MAX_LINE_BYTES)]);
         (self.wants_space, self.follows_gap) = (false, false);
     }
 
@@ -165,6 +177,6 @@ impl SignatureLine {
 
     fn finish(self) -> String {
         let text = self.text.trim_end_matches([';', ',', ':', ' ']);
-        self.lead + &text.replace(" = …", "=…").replace("= | ", "= ").replace(": | ", ": ")
+        bounded(self.lead + &text.replace(" = …", "=…").replace("= | ", "= ").replace(": | ", ": "))
     }
 }
