@@ -28,7 +28,7 @@ export async function measureExtremes({ program }: Sidecar, plan: Plan, options:
     for (const row of rows) {
       const outcome = await measureOnce(row, stage, options.deadlineSeconds, CAP_BYTES);
       rmSync(join(stage.home.project, EXTRA), { recursive: true, force: true });
-      announce(row, outcome);
+      announce(row, setting, outcome);
       const check =
         "fault" in outcome
           ? faultCheck(COLUMN, outcome.fault)

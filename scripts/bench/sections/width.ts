@@ -8,7 +8,7 @@ import { CASES } from "../width/cases";
 import { measure } from "../width/measure";
 import { announce, report } from "../width/report";
 import { isLinux } from "../width/session";
-import { SETTINGS } from "../width/settings";
+import { SETTINGS, type SettingName } from "../width/settings";
 import { Stage } from "../width/stage";
 import { checks, type Outcomes } from "../width/targets";
 
@@ -26,13 +26,25 @@ export async function measureWidth({ program }: Sidecar, plan: Plan, options: Op
   const note = `${skipped} rows of window queries were skipped: they need Linux and --app.`;
   if (rows.length === 0) return note;
 
+  const stages = new Map<SettingName, Stage>();
   for (const name of settings) {
-    progress(`width: ${SETTINGS[name].label}`);
+    progress(`width: seeding ${SETTINGS[name].label}`);
     const stage = new Stage(program, plan, SETTINGS[name], app);
-    for (const { row, outcomes } of rows) {
-      outcomes[name] = await measure(row, stage, deadlineSeconds);
-      announce(row, outcomes[name]);
-    }
+    await stage.reset();
+    stages.set(name, stage);
+  }
+  async function time({ row, outcomes }: (typeof rows)[number], name: SettingName, stage: Stage) {
+    outcomes[name] = await measure(row, stage, deadlineSeconds);
+    announce(row, stage.setting, outcomes[name]);
+  }
+  // A row's settings follow each other, so that whatever else the machine is doing slows them alike.
+  for (const entry of rows.filter(({ row }) => row.kind !== "window")) {
+    for (const [name, stage] of stages) await time(entry, name, stage);
+  }
+  // Only one window is open at a time.
+  for (const [name, stage] of stages) {
+    for (const entry of rows.filter(({ row }) => row.kind === "window"))
+      await time(entry, name, stage);
     await stage.closeWindow();
     stage.home.remove();
   }

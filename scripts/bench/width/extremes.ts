@@ -72,27 +72,42 @@ const DUMP = [
     (scene) => addTask(writeDump(scene))(scene),
     tool("get_task_context", "names a 1 GiB file", { task_id: TASK }, BRIEFED),
     tool("claim_task", "names a 1 GiB file", { task_id: TASK }, BRIEFED),
-    tool("complete_task", "names a 1 GiB file", { task_id: TASK, notes: "Loaded dump.sql." }),
   ),
-  tool("complete_task", "reports a 1 GiB file, with claim_next", async (scene) => ({
+  tool(
+    "complete_task",
+    "the next task names a 1 GiB file",
+    async (scene) => {
+      const held = await claimedTask(scene);
+      await readyTask({ ...scene, round: 1 }, writeDump(scene));
+      return { ...held, notes: "The database is ready.", claim_next: true };
+    },
+    { expect: /dump\.sql/ },
+  ),
+  tool("complete_task", "reports a 1 GiB file", async (scene) => ({
     ...(await claimedTask(scene, writeDump(scene))),
     notes: "Loaded dump.sql.",
     modified_files: [`${EXTRA}/dump.sql`],
-    claim_next: true,
   })),
 ];
 
-const BUNDLES = tool("complete_task", "twenty 2 MB bundles", async (scene) => {
-  const created_files = times(20, (bundle) => {
-    const code = (at: number) => `function f${bundle}_${at}(a,b){return a.map(c=>c*b+${at})}`;
-    const path = `${EXTRA}/bundle${bundle}.js`;
-    // Just under the 2 MiB past which a file is not outlined.
-    const text = times(45_000, code).join(";");
-    scene.stage.home.write(path, text.slice(0, text.lastIndexOf(";", 2_000_000)));
-    return path;
-  });
-  return { ...(await claimedTask(scene)), notes: "Built the bundles.", created_files };
-});
+const BUNDLES = tool(
+  "complete_task",
+  "twenty 2 MB bundles, with claim_next",
+  async (scene) => {
+    const created_files = times(20, (bundle) => {
+      const code = (at: number) => `function f${bundle}_${at}(a,b){return a.map(c=>c*b+${at})}`;
+      const path = `${EXTRA}/bundle${bundle}.js`;
+      // Just under the 2 MiB past which a file is not outlined.
+      const text = times(45_000, code).join(";");
+      scene.stage.home.write(path, text.slice(0, text.lastIndexOf(";", 2_000_000)));
+      return path;
+    });
+    const held = await claimedTask(scene);
+    await readyTask({ ...scene, round: 1 }, { dependencies: [held.task_id] });
+    return { ...held, notes: "Built the bundles.", created_files, claim_next: true };
+  },
+  { expect: /bundle0/ },
+);
 
 const TWO_GROUPS = {
   feature_name: "Two groups",

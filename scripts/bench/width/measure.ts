@@ -31,7 +31,6 @@ type Round = Timing & { callMs: number };
 class Late extends Error {}
 
 export async function measure(row: Case, stage: Stage, deadlineSeconds: number): Promise<Outcome> {
-  await stage.seeded();
   const session = new Session(stage.program, stage.home);
   let rounds = 0;
   async function next() {

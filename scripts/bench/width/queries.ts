@@ -2,6 +2,7 @@
 import { dataFolder } from "../servers/sidecar";
 import { type Case, type Given, given, type Scene } from "./case";
 import { sourceFile, tableDdl } from "./project";
+import { archivedPlan } from "./steps";
 
 /** They write, or they ask the system or the person for something. */
 export const NOT_QUERIES = `
@@ -15,6 +16,9 @@ export const NOT_QUERIES = `
   .trim()
   .split(/\s+/);
 
+/** The page's clock counts whole milliseconds, so a quick query is repeated for this long. */
+const REPEATED_MS = 30;
+
 /** Each is given `store`, `workflow` and `task`, and ignores those that it does not take. */
 function query(name: string, variant = "", args: Given<object> = {}, expect?: RegExp): Case {
   async function prepare(scene: Scene) {
@@ -22,7 +26,7 @@ function query(name: string, variant = "", args: Given<object> = {}, expect?: Re
     const store = dataFolder(stage.home);
     const common = { store, workflow: { store, id: stage.workflowId }, task: stage.openTask };
     const [window, sent] = [await stage.window(), { ...common, ...(await given(args, scene)) }];
-    return () => window.invoke(name, sent);
+    return () => window.invoke(name, sent, scene.round === 0 ? 0 : REPEATED_MS);
   }
   return { kind: "window", name, variant, prepare, expect };
 }
@@ -51,7 +55,6 @@ export const WINDOW_CASES: Case[] = [
   query("store_settings"),
   query("backups", "", {}, /\.db/),
   query("recommended_backup", "", {}, /\.db/),
-  query("erasure", "", {}, /Warehouse/),
   query("board"),
   query("task_panel"),
   query("waiting_since", "", {}, /task-/),
@@ -87,4 +90,6 @@ export const WINDOW_CASES: Case[] = [
   ),
   query("tool_sets"),
   query("search_path"),
+  // Last, since the plan stays archived.
+  query("erasure", "", (scene) => archivedPlan(scene).then(() => ({})), /Warehouse/),
 ];

@@ -4,6 +4,7 @@ import { progress } from "../progress";
 import { markdownTable } from "../table";
 import { type Case, labelOf } from "./case";
 import type { Outcome } from "./measure";
+import type { Setting } from "./settings";
 import type { Check } from "./targets";
 
 export interface Result {
@@ -17,8 +18,8 @@ export interface Result {
 const COLD = { times: 2, ms: 20 };
 
 /** For whoever watches a long run. */
-export function announce(row: Case, outcome: Outcome) {
-  progress(`  ${labelOf(row)}: ${"fault" in outcome ? outcome.fault : cell(outcome)}`);
+export function announce(row: Case, { label }: Setting, outcome: Outcome) {
+  progress(`${labelOf(row)} (${label}): ${"fault" in outcome ? outcome.fault : cell(outcome)}`);
 }
 
 function cell(outcome: Outcome) {

@@ -18,4 +18,5 @@ export const SETTINGS = {
 } satisfies Record<string, Setting>;
 
 export type SettingName = keyof typeof SETTINGS;
-export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+/** In running order. Those that are compared with each other come together. */
+export const SETTING_NAMES: SettingName[] = ["year", "50", "500", "5000", "50000", "project"];

@@ -69,14 +69,10 @@ export class Stage {
     await window?.close();
   }
 
-  async seeded(state: State = "private") {
+  /** Seeds the state if it is new. No process may have the store open. */
+  async reset(state: State = "private") {
     if (!this.states.has(state)) this.states.set(state, this.make(state));
     await this.states.get(state);
-  }
-
-  /** No process may have the store open. */
-  async reset(state: State = "private") {
-    await this.seeded(state);
     for (const [live, saved] of this.folders(state)) mirror(saved, live);
   }
 

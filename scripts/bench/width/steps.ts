@@ -1,7 +1,7 @@
 // Untimed steps that give a row something to work on.
 import { copiedTask } from "../plan";
 import type { Scene } from "./case";
-import { fileOfTask, openTasks, taskFields, taskId, WORKFLOW } from "./tasks";
+import { DONE_SHARE, fileOfTask, openTasks, taskFields, taskId, WORKFLOW } from "./tasks";
 
 const MOST_TASKS_IN_A_CALL = 5000;
 
@@ -59,11 +59,22 @@ export async function taskInReview(scene: Scene) {
   return held;
 }
 
-/** Tasks that leave a plan review something to suggest. */
-export async function unlinkedTasks(scene: Scene) {
-  const description = `After ${scene.stage.openTask}.`;
-  const task = { name: `Publish the stock report ${scene.round}`, description };
-  await scene.session.call("add_task", { workflow_id: scene.stage.workflowId, task });
+/** Leaves the plan's review a dependency to suggest, among the first open tasks. */
+export async function hintAtDependency({ stage, session }: Scene) {
+  const done = stage.setting.tasks * DONE_SHARE;
+  const task = { description: `After ${taskId(done + 1)}.`, dependencies: [] };
+  const task_id = taskId(done + 2);
+  await session.call("edit_task", { workflow_id: stage.workflowId, task_id, task });
+}
+
+/** A new plan whose groups and dependencies are all left to its review. */
+export async function unlinkedPlan(scene: Scene) {
+  const tasks = batch(scene).map(({ name, description, files }, index) => ({
+    name,
+    description: index % 5 === 0 ? description : `${description} After ${taskId(index)}.`,
+    files,
+  }));
+  return (await scene.session.call("create", { feature_name: "Unlinked", tasks })).workflow_id;
 }
 
 export async function archivedPlan({ session }: Scene) {

@@ -3,7 +3,7 @@ import { copiedTask, type Plan } from "../plan";
 import { sourceFile } from "./project";
 
 export const WORKFLOW = "Warehouse";
-const DONE_SHARE = 0.3;
+export const DONE_SHARE = 0.3;
 const AGENTS = 4;
 const MINUTE_MS = 60_000;
 /** By a task's place in each hundred. */

@@ -5,6 +5,7 @@ import * as steps from "./steps";
 import { taskId } from "./tasks";
 
 const BRIEFED = /"task":\{/;
+const APPLIED = /"applied":\{"dependencies":[1-9]/;
 const BATCH = { once: true, changes: steps.batchSize };
 const WHOLE_PLAN = { once: true, changes: (tasks: number) => tasks };
 
@@ -107,10 +108,16 @@ const PLANNING: Case[] = [
     }),
     BATCH,
   ),
-  tool("review_plan", "apply", (s) => steps.unlinkedTasks(s).then(() => ({ apply: true })), {
-    ...WHOLE_PLAN,
-    expect: /"applied":\{"dependencies":[1-9]/,
+  tool("review_plan", "apply one", (s) => steps.hintAtDependency(s).then(() => ({ apply: true })), {
+    once: true,
+    expect: APPLIED,
   }),
+  tool(
+    "review_plan",
+    "apply to up to 5,000 unlinked tasks",
+    async (s) => ({ workflow_id: await steps.unlinkedPlan(s), apply: true }),
+    { ...BATCH, expect: APPLIED },
+  ),
 ];
 
 const WORKING: Case[] = [

@@ -9,7 +9,7 @@ import type { Timing } from "./case";
 import type { Stage } from "./stage";
 
 const APP = "workflow-manager-app";
-const POLL_MS = 20;
+const POLL_MS = 40;
 
 type Answer = { text: string; ms: number } | { failure: string };
 
@@ -43,28 +43,32 @@ export class QueriedWindow {
     throw new Error("The app's process was not found.");
   }
 
-  /** The time is the page's, in whole milliseconds, until it has parsed the reply. */
-  async invoke(command: string, args: object): Promise<Timing> {
+  /** The mean time until the page has the reply, over as many calls as fill `repeatedMs`. */
+  async invoke(command: string, args: object, repeatedMs: number): Promise<Timing> {
     const { browser } = this.window;
     resetPeakMemory(this.pid);
     // The answer is polled for, so that the driver is free to close a window that gives none.
     await browser.execute(
-      (command, json) => {
+      (command, json, repeatedMs) => {
         const page = window as unknown as Page;
         page.benchAnswer = undefined;
-        const start = performance.now();
-        page.__TAURI_INTERNALS__.invoke(command, JSON.parse(json)).then(
-          (reply) => {
-            const ms = performance.now() - start;
-            page.benchAnswer = { ms, text: JSON.stringify(reply).slice(0, 10_000) };
-          },
-          (error) => {
+        setTimeout(async () => {
+          const start = performance.now();
+          try {
+            for (let calls = 1; !page.benchAnswer; calls++) {
+              const reply = await page.__TAURI_INTERNALS__.invoke(command, JSON.parse(json));
+              const ms = performance.now() - start;
+              if (ms < repeatedMs) continue;
+              page.benchAnswer = { ms: ms / calls, text: JSON.stringify(reply).slice(0, 10_000) };
+            }
+          } catch (error) {
             page.benchAnswer = { failure: JSON.stringify(error) };
-          },
-        );
+          }
+        });
       },
       command,
       JSON.stringify(args),
+      repeatedMs,
     );
     for (;;) {
       await browser.pause(POLL_MS);
@@ -72,8 +76,8 @@ export class QueriedWindow {
       if (!answer) continue;
       if ("failure" in answer) throw new Error(`${command} failed: ${answer.failure}`);
       const megabytes = residentMegabytes(this.pid, "peak");
-      // The app logs no holds of the lock. A time of 0 would drop out of every ratio.
-      return { text: answer.text, ms: Math.max(answer.ms, 1), megabytes, lockMs: 0 };
+      // The app logs no holds of the lock.
+      return { ...answer, megabytes, lockMs: 0 };
     }
   }
 
