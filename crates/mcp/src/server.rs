@@ -21,6 +21,7 @@ use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Caller, Code, Error, Result, Store, db, ops};
 use workflow_replies::{Envelope, ToolSet, advice};
 
+use crate::paging::Readings;
 use crate::progress::ProgressSender;
 use crate::prompts::{self, PromptRequest, PromptWriter};
 use crate::resources::{self, Address, JSON, MARKDOWN};
@@ -51,6 +52,7 @@ pub(crate) struct Server {
     tools: ToolSet,
     presence: Arc<Presence>,
     signals: Arc<Signals>,
+    readings: Arc<Readings>,
     pub usage: UsageLog,
     /// Worked out at the first call, and again when the client's roots change or it is gone.
     project: Mutex<Option<Option<ProjectFolder>>>,
@@ -71,6 +73,7 @@ impl Server {
             tools,
             presence: Arc::default(),
             signals,
+            readings: Arc::default(),
             project: Mutex::default(),
         }
     }
@@ -127,6 +130,8 @@ impl Server {
             cancellation: cancellation.clone(),
             progress,
             guess: None,
+            readings: self.readings.clone(),
+            request: 0,
         };
         let may_claim = tool.may_claim(&call);
         let answering =

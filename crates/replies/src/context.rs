@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use workflow_base::object;
 use workflow_core::model::TaskOutput;
-use workflow_core::views::{Context, TaskRecord};
+use workflow_core::views::{Listed, TaskRecord};
 
 pub fn schemas_saved(tables: Vec<String>, dropped: Vec<String>) -> impl Serialize {
     object! { tables, dropped? }
@@ -20,11 +20,19 @@ fn output(output: &TaskOutput) -> impl Serialize {
     object! { task_id, summary, key_decisions, notes, created_files, modified_files? }
 }
 
-pub fn whole(context: &Context) -> impl Serialize {
-    let Context { file_summaries, task_outputs, db_schemas, code_standards } = context;
-    let file_summaries: Value =
-        file_summaries.iter().map(|it| (&it.file_path, json!(it))).collect();
-    let task_outputs: Value =
-        task_outputs.iter().map(|it| (it.task_id.to_string(), json!(output(it)))).collect();
-    object! { file_summaries, task_outputs, db_schemas, code_standards }
+/// Before any item is read into it.
+pub fn whole() -> Value {
+    json!({ "file_summaries": {}, "task_outputs": {}, "db_schemas": {}, "code_standards": {} })
+}
+
+/// The field of a long reply that an item belongs in, its key if that is an object, and its value.
+pub fn placed(item: Listed) -> (&'static str, Option<String>, Value) {
+    match item {
+        Listed::Task(task) => ("tasks", None, json!(task)),
+        Listed::Group(group) => ("groups", None, json!(group)),
+        Listed::File(file) => ("file_summaries", Some(file.file_path.clone()), json!(file)),
+        Listed::Output(it) => ("task_outputs", Some(it.task_id.to_string()), json!(output(&it))),
+        Listed::Table(name, schema) => ("db_schemas", Some(name), schema.into()),
+        Listed::Standard(name, standard) => ("code_standards", Some(name), json!(standard)),
+    }
 }

@@ -413,7 +413,7 @@ export type ContextNames = {
 	standards: string[],
 };
 
-export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "picked_files";
+export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "dependencies_in_call" | "picked_files";
 
 /**  A link to a task that stayed behind in a move, by the ids before it. */
 export type CutLink = ({ parent: [string, string] }) & { dependency?: never } | ({ dependency: [string, string] }) & { parent?: never };
@@ -424,6 +424,8 @@ export type DdlEffect = {
 	dropped: string[],
 	skipped: SkippedStatement[],
 };
+
+export type DdlLimit = "columns" | "name" | "statement" | "tables" | "size" | "work";
 
 export type Decision = "answer" | "approve" | "release" | "send_back";
 
@@ -1160,7 +1162,7 @@ export type SkipReason =
 /**  A column, index or constraint that the table does not have. */
 "unknown_part" | "already_exists" | 
 /**  The saved schema is written so that the change would lose or contradict some of it. */
-"unfamiliar_schema";
+"unfamiliar_schema" | { over_limit: DdlLimit };
 
 export type SkippedStatement = {
 	line: number,
@@ -1457,7 +1459,7 @@ export type Time = {
  */
 export type Timestamp = number;
 
-export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number };
+export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number } | { kind: "ddl_over_limit"; limit: DdlLimit };
 
 export type ToolSets = {
 	standard: ServerInfo,

@@ -62,7 +62,11 @@ function Preview({ plan, ddl }: { plan: Plan; ddl: string }) {
               <li key={`${one.line} ${one.statement}`} data-harmless={one.is_harmless}>
                 <span className="count">{t("ddl.line", { line: one.line })}</span>
                 <code className="one-line">{one.statement}</code>
-                <span className="ddl-reason">{t(`ddl.reason.${one.reason}`)}</span>
+                <span className="ddl-reason">
+                  {typeof one.reason === "string"
+                    ? t(`ddl.reason.${one.reason}`)
+                    : t(`ddl.limit.${one.reason.over_limit}`)}
+                </span>
               </li>
             ))}
             {skipped.length > MOST_LISTED && (

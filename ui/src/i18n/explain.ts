@@ -32,8 +32,12 @@ export function explainCycle(tasks: string[]): string {
 
 /** Nothing for a kind that has no sentence here. */
 export function explainCause(cause: Cause, argument = ""): string | undefined {
-  if (!isIn(en.cause, cause.kind)) return undefined;
   if (cause.kind === "cycle") return explainCycle(cause.tasks);
+  if (cause.kind === "ddl_over_limit") return t(`ddl.limit.${cause.limit}`);
+  if (cause.kind === "over_limit" && cause.counted === "dependencies_in_call") {
+    return t("cause.too_many_links", { replace: cause });
+  }
+  if (!isIn(en.cause, cause.kind)) return undefined;
   const name = argument.split(".").at(-1) ?? "";
   const values = {
     ...cause,

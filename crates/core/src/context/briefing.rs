@@ -13,6 +13,7 @@ use super::task::{TaskView, Thread};
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{Knowledge, Result, Task, TaskId, Workflow, limits};
+use crate::project::Disk;
 
 pub const DEFAULT_BRIEFING_TOKENS: usize = 1_500;
 
@@ -76,38 +77,30 @@ pub struct LeftOut {
     pub plan: Vec<String>,
 }
 
-/// What a briefing does with context that its agent already has.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Known {
-    OnlyNamed,
-    Resent,
-}
-
 pub(crate) fn brief(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
     max_tokens: usize,
 ) -> Result<Briefing> {
-    Ok(gather(rows, caller, workflow, task, max_tokens)?.within(max_tokens))
+    Ok(gather(rows, disk, caller, workflow, task, max_tokens)?.within(max_tokens))
 }
 
-/// A briefing for a claim. What it holds is added to what the agent `knows`.
+/// A briefing for a claim. It only names what the agent `knows`.
 pub(crate) fn brief_agent(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
     max_tokens: usize,
-    knows: &mut Knowledge,
-    known: Known,
+    knows: &Knowledge,
 ) -> Result<Briefing> {
     let brief_within = |budget| -> Result<Briefing> {
-        let mut whole = gather(rows, caller, workflow, task, budget)?;
-        if known == Known::OnlyNamed {
-            whole.name_only(knows);
-        }
+        let mut whole = gather(rows, disk, caller, workflow, task, budget)?;
+        whole.name_only(knows);
         Ok(whole.within(budget))
     };
     // A claim's reply has no second page, so the cap on replies bounds any budget.
@@ -117,12 +110,12 @@ pub(crate) fn brief_agent(
         budget = budget.saturating_sub(limits::WHOLE_REPLY_TOKENS / 8);
         briefing = brief_within(budget)?;
     }
-    briefing.teach(knows);
     Ok(briefing)
 }
 
 fn gather(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     workflow: &Workflow,
     task: &Task,
@@ -135,7 +128,7 @@ fn gather(
         files.splice(..0, parent.files.iter().cloned());
     }
     let selection =
-        Selection::of(rows, caller, workflow, (task, parent.as_ref()), &files, max_tokens)?;
+        Selection::of(rows, disk, caller, workflow, (task, parent.as_ref()), &files, max_tokens)?;
     left_out.file_summaries = selection.further_files;
 
     let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
@@ -177,7 +170,7 @@ impl Briefing {
         self.already_sent = names;
     }
 
-    fn teach(&self, knows: &mut Knowledge) {
+    pub(crate) fn teach(&self, knows: &mut Knowledge) {
         self.parent_task.iter().for_each(|parent| knows.learn(parent));
         self.dependency_outputs.iter().for_each(|output| knows.learn(output));
         self.code_standards.iter().for_each(|standard| knows.learn(&standard));

@@ -24,6 +24,7 @@ pub struct OpenDocument {
     pub revision: Revision,
 }
 
+#[derive(PartialEq)]
 pub(crate) enum Stored {
     Item(Item),
     Output(TaskId, Output),
@@ -42,6 +43,10 @@ impl Stored {
         let task = find_task(rows, workflow, name)?;
         let output = rows.output(task.uuid)?;
         Ok(output.map(|output| Self::Output(task.id, output)))
+    }
+
+    pub(crate) fn item(&self) -> Option<&Item> {
+        if let Self::Item(item) = self { Some(item) } else { None }
     }
 
     /// What `draft` is to replace.

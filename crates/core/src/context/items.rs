@@ -8,7 +8,7 @@ use workflow_base::wording::{nearest, quote};
 
 use super::relevance::files_meant;
 use super::sources::{FileSummaryView, Sources};
-use crate::caller::Caller;
+use super::summarised::Summarised;
 use crate::db::Rows;
 use crate::model::{
     Ambiguous, At, Body, Counted, Error, FileSummary, Invalid, Item, Kind, NotFound, Result,
@@ -107,23 +107,31 @@ fn check_shape(schema: &Map<String, Value>) -> Result<()> {
     Ok(())
 }
 
-/// The items that `written` could mean: the one of that name, or the summaries of the files
-/// that it means.
-pub(crate) fn matching_items(
+/// For each of `names`, the items that it could mean: those of that name, and the summaries of the
+/// files that it means. A prefix such as `table:` settles a tie.
+pub(crate) fn matching_items<'a>(
     rows: Rows,
-    caller: &Caller,
+    sources: &Sources,
     workflow: &Workflow,
-    kind: Kind,
-    written: &str,
-) -> Result<Vec<Item>> {
+    names: impl Iterator<Item = &'a str>,
+) -> Result<Vec<Vec<Item>>> {
     let owner = workflow.context_owner();
-    if kind != Kind::File {
-        return Ok(rows.context_item(owner, kind, written.trim())?.into_iter().collect());
-    }
-    let (sources, summarised) =
-        (Sources::of(rows, caller, workflow)?, rows.context_names(owner, kind)?);
-    let paths = files_meant(&sources, written, &summarised).into_iter().flatten();
-    paths.filter_map(|path| rows.context_item(owner, kind, &path).transpose()).collect()
+    let summarised = Summarised::of(rows.context_names(owner, Kind::File)?);
+    let matching = |written: &str| {
+        let mut items = Vec::new();
+        for kind in Kind::ALL {
+            let prefixed = written.strip_prefix(kind.as_str()).and_then(|it| it.strip_prefix(':'));
+            let names = match (kind, prefixed.unwrap_or(written)) {
+                (Kind::File, path) => files_meant(sources, path, &summarised).unwrap_or_default(),
+                (_, name) => vec![name.trim().to_owned()],
+            };
+            for name in names {
+                items.extend(rows.context_item(owner, kind, &name)?);
+            }
+        }
+        Ok(items)
+    };
+    names.map(matching).collect()
 }
 
 pub(crate) fn summary_or_outline(
@@ -145,14 +153,20 @@ pub(crate) fn file_meant(
     sources: &Sources,
     written: &str,
 ) -> Result<String> {
-    let (files, summarised) = (&sources.files, rows.context_names(owner, Kind::File)?);
+    let (files, summarised) =
+        (&sources.files, Summarised::of(rows.context_names(owner, Kind::File)?));
     let path = match &sources.resolve(written, &summarised)[..] {
         [only] if files.has(only) || summarised.contains(only) => return Ok(only.clone()),
         [only] => only.clone(),
         several => return Err(fits_several(written, several)),
     };
     let (nearest, written) = (
-        || nearest_files(&path, summarised.into_iter().chain(files.list("")).collect()),
+        || {
+            nearest_files(
+                &path,
+                summarised.starting_with("").iter().cloned().chain(files.list("")).collect(),
+            )
+        },
         written.to_owned(),
     );
 

@@ -5,6 +5,7 @@ mod briefing;
 mod budget;
 mod document;
 mod editor;
+mod globs;
 mod grid;
 mod inheritance;
 mod items;
@@ -17,6 +18,7 @@ mod relevance;
 mod scopes;
 mod selection;
 mod sources;
+mod summarised;
 mod tables;
 mod task;
 

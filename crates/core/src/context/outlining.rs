@@ -19,6 +19,7 @@ pub(crate) fn stored_summary(item: &Item) -> Option<&StoredSummary> {
 }
 
 /// A summary that was made before the write lock was taken, and the item that it replaces.
+#[derive(Clone)]
 pub(crate) struct Outlined {
     before: Option<Item>,
     after: Item,
@@ -66,7 +67,8 @@ pub(super) fn outline_files<'a>(
         _ => None,
     });
     let mut outlines = Vec::new();
-    for path in present.take(FILES_PER_COMPLETION) {
+    for path in present.take(FILES_PER_COMPLETION).take_while(|_| !sources.files.has_read_enough())
+    {
         let before = rows.context_item(workflow.context_owner(), Kind::File, &path)?;
         let written = match before.as_ref().and_then(stored_summary) {
             None => FileSummary::default(),

@@ -11,6 +11,7 @@ use crate::model::{
     Agent, At, Counted, NoteKind, Output, Result, Task, Warning, Workflow, append_paragraph,
     key_decisions, limits, summary_of,
 };
+use crate::project::Disk;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -103,7 +104,7 @@ fn add_new(items: &mut Vec<String>, additions: Vec<String>) {
 }
 
 /// What the project's folder says of the files that a completion and its task name.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct ReportedFiles {
     pub task: Uuid,
     created: Vec<String>,
@@ -116,6 +117,7 @@ pub(crate) struct ReportedFiles {
 impl ReportedFiles {
     pub(crate) fn of(
         rows: Rows,
+        disk: &Disk,
         caller: &Caller,
         workflow: &Workflow,
         task: &Task,
@@ -126,12 +128,12 @@ impl ReportedFiles {
             return Ok(Self { task: task.uuid, ..Self::default() });
         }
         let sources =
-            Sources::of(rows, caller, workflow)?.in_worktree_of(named.map(String::as_str));
+            Sources::of(rows, disk, caller, workflow)?.in_worktree_of(named.map(String::as_str));
         let files = &sources.files;
         let written = limits::texts(&completion.created_files).at("created_files")?;
-        let created = files.normalise_all(&written);
-        let modified =
-            files.normalise_all(&limits::texts(&completion.modified_files).at("modified_files")?);
+        let kept = |paths: &[String]| Vec::from_iter(paths.iter().map(|path| files.to_keep(path)));
+        let created = kept(&written);
+        let modified = kept(&limits::texts(&completion.modified_files).at("modified_files")?);
         let absent = written.iter().flat_map(|path| files.resolve(path, &[]));
         let absent = absent.filter(|path| files.lacks(path)).collect();
         let earlier = rows.output(task.uuid)?;

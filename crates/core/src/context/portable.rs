@@ -1,14 +1,17 @@
 //! The context that can travel with a shared workflow, and which of it the workflow uses. Where the
 //! project's own words differ from the team's, its agents must know.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use uuid::Uuid;
 
 use super::relevance::Topic;
 use super::sources::Sources;
-use crate::caller::Caller;
+use super::summarised::Summarised;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Body, Item, Kind, Output, Result, Share, SharedItem, StoredSummary, Task, Warning, Workflow,
+    Body, Item, Kind, Output, Result, Scheduled, Share, SharedItem, StoredSummary, Warning,
+    Workflow,
 };
 use crate::project::{ProjectFiles, leads_outside};
 
@@ -22,44 +25,47 @@ impl Body {
             Self::File(StoredSummary { fingerprint, ..StoredSummary::of(stored.written()) })
         })
     }
+}
 
-    /// The reverse: a summary is filled out from this machine's file, if it is of that.
-    pub(crate) fn settled_in(self, rows: Rows, workflow: &Workflow, name: &str) -> Result<Self> {
-        let Self::File(stored) = self else { return Ok(self) };
-        let sources = Sources::of(rows, &Caller::person(None), workflow)?;
-        let here = sources.summarise(name, stored.written());
+impl Sources {
+    /// The reverse: a teammate's summary is filled out from this machine's file, if it is of that.
+    pub(crate) fn settled(&self, path: &str, theirs: &StoredSummary) -> Option<StoredSummary> {
         // One that names no version is of none, as if written ahead of its file.
-        let version = stored.fingerprint.as_deref().unwrap_or_default();
-        Ok(Self::File(match here.fingerprint.as_deref() == Some(version) {
-            true => StoredSummary { fingerprint: stored.fingerprint, ..here },
-            false => stored,
-        }))
+        let version = theirs.fingerprint.as_deref().unwrap_or_default();
+        (self.files.fingerprint(path)? == version).then(|| StoredSummary {
+            fingerprint: theirs.fingerprint.clone(),
+            ..self.summarise(path, theirs.written())
+        })
     }
 }
 
-/// Those of `items` that one of `tasks` would be briefed with, or has touched. No file is read.
-pub(crate) fn used_by(rows: Rows, tasks: &[Task], mut items: Vec<Item>) -> Result<Vec<Item>> {
-    let (sources, mut used) = (Sources::in_files(rows, ProjectFiles::default()), Vec::new());
-    items.sort_by(|one, other| one.name.cmp(&other.name));
-    for task in tasks {
-        if items.is_empty() {
-            break;
-        }
-        let subject = Topic::of(task);
-        let summarised = items.iter().filter(|item| item.body.kind() == Kind::File);
-        let summarised: Vec<String> = summarised.map(|item| item.name.clone()).collect();
-        let mut files = subject.files(&sources, &summarised);
-        let touched = subject.touched(&sources, &files);
+/// The items of its project that a workflow's tasks would be briefed with, or have touched. No file
+/// is read.
+pub(crate) fn used_by(rows: Rows, workflow: &Workflow) -> Result<HashSet<Uuid>> {
+    let mut items = rows.context_items(workflow.context_owner())?;
+    items.retain(|item| item.body.portable(&item.name).is_some());
+    let files = items.extract_if(.., |item| item.body.kind() == Kind::File);
+    let files: HashMap<String, Uuid> = files.map(|item| (item.name, item.uuid)).collect();
+    let (sources, mut used) = (Sources::in_files(ProjectFiles::default()), HashSet::new());
+    if files.is_empty() && items.is_empty() {
+        return Ok(used);
+    }
+    let summarised = Summarised::of(files.keys().cloned().collect());
+    for Scheduled { task, .. } in rows.all_scheduled(workflow.uuid)? {
+        let subject = Topic::of(&task);
+        let mut paths = subject.files(&sources, &summarised);
+        let touched = subject.touched(&sources, &paths);
         let output = rows.output(task.uuid)?;
-        files.extend(output.iter().flat_map(Output::files).map(|p| sources.files.normalise(p)));
-        let files: HashSet<String> = files.into_iter().collect();
-        used.extend(items.extract_if(.., |item| match &item.body {
-            Body::File(_) => files.contains(&item.name),
+        paths.extend(output.iter().flat_map(Output::files).map(|p| sources.files.normalise(p)));
+        used.extend(paths.iter().filter_map(|path| files.get(path)));
+        let others = items.extract_if(.., |item| match &item.body {
             Body::Table(table) => {
                 subject.names_table(&item.name) || subject.describes(&table.schema)
             }
             Body::Standard(standard) => subject.is_under(standard, &touched, &sources.files),
-        }));
+            Body::File(_) => false,
+        });
+        used.extend(others.map(|item| item.uuid));
     }
     Ok(used)
 }

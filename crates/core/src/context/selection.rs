@@ -8,15 +8,14 @@ use super::items::summary_or_outline;
 use super::portable::teams_version;
 use super::relevance::{Topic, files_meant};
 use super::sources::{FileSummaryView, Sources};
+use super::summarised::Summarised;
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{Body, Kind, Result, Task, Workflow};
+use crate::project::Disk;
 
 /// No summary costs fewer, which bounds how many are worth reading for a budget.
 const LEAST_SUMMARY_TOKENS: usize = 30;
-
-/// A claim holds the write lock while its files are parsed.
-const MOST_BYTES_READ: u64 = 1024 * 1024;
 
 #[derive(Default)]
 pub(super) struct Selection {
@@ -31,6 +30,7 @@ pub(super) struct Selection {
 impl Selection {
     pub(super) fn of(
         rows: Rows,
+        disk: &Disk,
         caller: &Caller,
         workflow: &Workflow,
         (task, parent): (&Task, Option<&Task>),
@@ -41,15 +41,15 @@ impl Selection {
             (Topic::of(task), workflow.context_owner(), Self::default());
         let (summarised, others): (Vec<_>, Vec<_>) =
             rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
-        let summarised: Vec<String> = summarised.into_iter().map(|(_, path)| path).collect();
 
         let names_files =
             !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files();
         if !names_files && others.is_empty() {
             return Ok(chosen);
         }
-        let (sources, mut touched) = (Sources::of(rows, caller, workflow)?, Vec::new());
+        let (sources, mut touched) = (Sources::of(rows, disk, caller, workflow)?, Vec::new());
         if names_files {
+            let summarised = Summarised::of(summarised.into_iter().map(|(_, path)| path).collect());
             let own_files = subject.files(&sources, &summarised);
             if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
                 touched = subject.touched(&sources, &own_files);
@@ -60,7 +60,7 @@ impl Selection {
                 if !seen.insert(path.clone()) {
                     continue;
                 }
-                if chosen.files.len() > most || sources.files.bytes_read() > MOST_BYTES_READ {
+                if chosen.files.len() > most || sources.files.has_read_enough() {
                     chosen.further_files.push(path);
                     continue;
                 }

@@ -7,10 +7,11 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use workflow_outline::{Scripts, can_outline, outline};
 
+use super::summarised::Summarised;
 use crate::caller::Caller;
 use crate::db::Rows;
 use crate::model::{FileStamp, FileState, FileSummary, Part, Result, StoredSummary, Workflow};
-use crate::project::ProjectFiles;
+use crate::project::{Disk, ProjectFiles};
 use crate::rules::files_of;
 
 const CACHED_OUTLINES: usize = 256;
@@ -52,8 +53,13 @@ struct Reading {
 }
 
 impl Sources {
-    pub(crate) fn of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<Self> {
-        Ok(Self::in_files(rows, files_of(rows, caller, workflow)?))
+    pub(crate) fn of(
+        rows: Rows,
+        disk: &Disk,
+        caller: &Caller,
+        workflow: &Workflow,
+    ) -> Result<Self> {
+        Ok(Self::in_files(files_of(rows, disk, caller, workflow)?))
     }
 
     /// The same project in the worktree that the first absolute one of `paths` lies in.
@@ -61,22 +67,17 @@ impl Sources {
         Self { files: self.files.in_worktree_of(paths), ..self }
     }
 
-    pub(crate) fn in_files(rows: Rows, files: ProjectFiles) -> Self {
-        Self { files: files.sharing(rows.listings), migrations: OnceCell::new() }
+    pub(crate) fn in_files(files: ProjectFiles) -> Self {
+        Self { files, migrations: OnceCell::new() }
     }
 
-    /// The files that `written` means. One of the sorted paths that are `summarised` is itself.
-    pub(super) fn resolve(&self, written: &str, summarised: &[String]) -> Vec<String> {
+    /// The files that `written` means. A path that is `summarised` is itself.
+    pub(super) fn resolve(&self, written: &str, summarised: &Summarised) -> Vec<String> {
         let path = self.files.normalise(written);
-        match summarised.binary_search(&path) {
-            Ok(_) => vec![path],
-            Err(_) => self.files.resolve(written, summarised),
+        match summarised.contains(&path) {
+            true => vec![path],
+            false => self.files.resolve(written, &summarised.namesakes_of(&path)),
         }
-    }
-
-    /// Whether it is among the sorted paths that are `summarised`, or can be outlined.
-    pub(super) fn can_tell_of(&self, path: &String, summarised: &[String]) -> bool {
-        summarised.binary_search(path).is_ok() || (can_outline(path) && self.files.has(path))
     }
 
     fn read(&self, path: &str) -> Option<Reading> {

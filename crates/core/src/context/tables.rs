@@ -1,5 +1,7 @@
 //! Schemas from SQL, and saved ones held against a project's SQL files as they are now.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use workflow_base::text::decode;
 use workflow_outline::{
@@ -7,10 +9,8 @@ use workflow_outline::{
 };
 
 use super::sources::Sources;
-use crate::caller::Caller;
-use crate::db::{Rows, Store};
+use crate::db::Rows;
 use crate::model::{At, Body, Counted, Item, Kind, Result, StoredSchema, limits, short_digest};
-use crate::rules::workflow_to_read;
 
 /// A saved table as it is to be shown.
 #[derive(Clone)]
@@ -26,18 +26,6 @@ impl CurrentTable {
     }
 }
 
-/// For a write, which must not walk the project while it holds the lock. If there is no such
-/// workflow, the write says so.
-pub(crate) fn sources_with_scripts(
-    store: &Store,
-    caller: &Caller,
-    workflow: Option<&str>,
-) -> Option<Sources> {
-    let sources =
-        store.read(|rows| Sources::of(rows, caller, &workflow_to_read(rows, caller, workflow)?));
-    sources.ok().inspect(|sources| _ = sources.migrations())
-}
-
 impl Sources {
     fn migrations(&self) -> Option<&Scripts> {
         let read = || {
@@ -45,7 +33,7 @@ impl Sources {
             let script = |path: String| {
                 Some(Script { text: decode(&self.files.content(&path)?)?.into_owned(), path })
             };
-            let paths = self.files.list("").filter(|path| is_script(path));
+            let paths = self.files.list_where("", is_script);
             Some(Scripts::read(paths.filter_map(script).collect()))
         };
         self.migrations.get_or_init(read).as_ref()
@@ -96,26 +84,28 @@ impl From<Ddl> for DdlEffect {
 /// The tables that a project has saved, each with the version that DDL is to change.
 pub(crate) struct Tables {
     all: Vec<(Item, CurrentTable)>,
+    by_lowercase: HashMap<String, Vec<usize>>,
 }
 
 impl Tables {
     pub(crate) fn of(rows: Rows, owner: uuid::Uuid, sources: &Sources) -> Result<Self> {
-        let mut all = Vec::new();
+        let (mut all, mut by_lowercase) = (Vec::new(), HashMap::<_, Vec<_>>::new());
         for name in rows.context_names(owner, Kind::Table)? {
             if let Some(item) = rows.context_item(owner, Kind::Table, &name)?
                 && let Body::Table(stored) = &item.body
             {
                 let current = sources.table(&name, stored.clone());
+                by_lowercase.entry(name.to_ascii_lowercase()).or_default().push(all.len());
                 all.push((item, current));
             }
         }
-        Ok(Self { all })
+        Ok(Self { all, by_lowercase })
     }
 
     /// SQL writes one name in any letter case.
     pub(crate) fn named(&self, name: &str) -> Option<&(Item, CurrentTable)> {
-        let alike = || self.all.iter().find(|(item, _)| item.name.eq_ignore_ascii_case(name));
-        self.all.iter().find(|(item, _)| item.name == name).or_else(alike)
+        let alike = self.by_lowercase.get(&name.to_ascii_lowercase())?.iter();
+        alike.map(|at| &self.all[*at]).min_by_key(|(item, _)| item.name != name)
     }
 
     /// DDL is written for the tables as they are shown. But it may be the very migration that

@@ -1,5 +1,6 @@
 //! Opens durable connections to the store.
 
+use std::cell::Cell;
 use std::fs;
 use std::path::Path;
 use std::time::Duration;
@@ -63,23 +64,25 @@ fn is_doubtful(connection: &Connection, file: &Path) -> bool {
     part(file, DOUBT).exists() || fs::metadata(file).is_ok_and(|found| found.len() < promised)
 }
 
-pub(super) fn prepare_at_once(mut connection: Connection, file: &Path) -> Option<Connection> {
-    let is_ready = without_waiting(&mut connection, |connection| {
-        let is_current = migrations::inspect(connection)? >= MIGRATIONS.len();
+pub(super) fn prepare_at_once(connection: Connection, file: &Path) -> Option<Connection> {
+    let is_ready = without_waiting(|| -> Result<bool> {
+        let is_current = migrations::inspect(&connection)? >= MIGRATIONS.len();
         let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
         connection.execute_batch(SETTINGS)?;
-        Ok(is_current && mode == "wal" && !is_doubtful(connection, file))
+        Ok(is_current && mode == "wal" && !is_doubtful(&connection, file))
     });
     is_ready.ok()?.then_some(connection)
 }
 
-pub(super) fn without_waiting<T>(
-    connection: &mut Connection,
-    attempt: impl FnOnce(&Connection) -> Result<T>,
-) -> Result<T> {
-    connection.busy_handler(None::<fn(i32) -> bool>)?;
-    let result = attempt(connection);
-    connection.busy_handler(Some(wait_for_lock))?;
+thread_local! {
+    static MAY_WAIT: Cell<bool> = const { Cell::new(true) };
+}
+
+/// `attempt` fails at once where it meets a lock.
+pub(super) fn without_waiting<T>(attempt: impl FnOnce() -> T) -> T {
+    let outer = MAY_WAIT.replace(false);
+    let result = attempt();
+    MAY_WAIT.set(outer);
     result
 }
 
@@ -124,6 +127,9 @@ pub(crate) fn empty_log(connection: &mut Connection) -> Result<()> {
 
 /// SQLite's own back-off sleeps up to 100 ms, which starves one writer among many.
 fn wait_for_lock(attempts: i32) -> bool {
+    if !MAY_WAIT.get() {
+        return false;
+    }
     std::thread::sleep(Duration::from_millis(attempts.clamp(1, 10).unsigned_abs().into()));
     attempts < LOCK_ATTEMPTS
 }

@@ -25,7 +25,7 @@ const TOMBSTONES: [&str; 3] = ["agents", "shares", "erased_counters"];
 pub(crate) fn erase_for_good(
     store: &mut Store,
     caller: &Caller,
-    choose: impl FnOnce(&mut Writer) -> Result<Uuid>,
+    choose: impl FnOnce(&mut Writer) -> Result<Uuid> + Send,
 ) -> Result<Outcome<Uuid>> {
     // A program that would keep the text from being overwritten is met before anything is lost.
     connection::empty_log(&mut store.connection).map_err(|error| name_store(error, &store.file))?;

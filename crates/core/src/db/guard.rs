@@ -63,11 +63,10 @@ fn turn() -> MutexGuard<'static, ()> {
 pub(super) fn connect_in_turn(file: &Path) -> Result<(Connection, Option<Arc<SharedIndex>>)> {
     let _turn = turn();
     let inherited = opened().get(file).and_then(Weak::upgrade);
-    let mut connection = connect(file)?;
+    let connection = connect(file)?;
     if inherited.is_some() {
         // The first read takes it over. A failure comes again at the next.
-        let read = |it: &Connection| Ok(it.execute_batch("PRAGMA schema_version")?);
-        let _ = without_waiting(&mut connection, read);
+        let _ = without_waiting(|| connection.execute_batch("PRAGMA schema_version"));
     }
     Ok((connection, inherited))
 }

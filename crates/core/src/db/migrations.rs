@@ -30,6 +30,7 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     Migration { sql: include_str!("migrations/006_sharing.sql"), oldest_writer: 2 },
     // Format 6 cannot read `deferred`, and would take a checkpoint for the person's answer.
     Migration { sql: include_str!("migrations/007_words.sql"), oldest_writer: 7 },
+    Migration { sql: include_str!("migrations/008_indexes.sql"), oldest_writer: 7 },
 ];
 
 /// The schema version of a store that this release may use; 0 for an empty file.

@@ -1,6 +1,6 @@
 //! The connection to a store, and the transactions in which everything is read and written.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,12 +13,12 @@ use super::backup::DailyBackup;
 use super::guard::{FileStatus, Guard, connect_in_turn};
 use super::integrity::refuse_lost_store;
 use super::search::SearchIndex;
-use super::transaction::{self, Transaction};
+use super::transaction::Transaction;
 use super::writer::Writer;
-use super::{connection, migrations, parts};
+use super::{connection, failure, migrations, parts};
 use crate::caller::Caller;
 use crate::model::{Action, Code, Error, Remark, Result, Storage, Warning};
-use crate::project::{Listings, host_of};
+use crate::project::{Unlocked, host_of};
 
 /// One connection to the store in a data folder. Any number may be open at once, in any
 /// number of processes: SQLite is the only lock.
@@ -30,8 +30,18 @@ pub struct Store {
     pub(super) clock: Arc<dyn Fn() -> Timestamp + Send + Sync>,
     waking_clock: Arc<dyn Fn() -> Duration + Send + Sync>,
     daily_backup: DailyBackup,
-    listings: Listings,
+    patience: Cell<Patience>,
     pub(super) search_index: RefCell<Option<SearchIndex>>,
+}
+
+impl Unlocked for Store {}
+
+/// What a write does when another holds the lock.
+#[derive(Clone, Copy, PartialEq)]
+enum Patience {
+    Waits,
+    GivesUp,
+    HasGivenUp,
 }
 
 /// The result of a committed write, with anything the caller should know about it.
@@ -58,7 +68,6 @@ pub(crate) struct Rows<'a> {
     pub(super) connection: &'a Connection,
     /// The project folder that holds this store as its `.workflow`, if one does.
     pub(super) host: Option<&'a str>,
-    pub(crate) listings: &'a Listings,
     /// The data folder.
     pub(crate) folder: &'a Path,
     pub(crate) now: Timestamp,
@@ -121,7 +130,7 @@ impl Store {
             clock: Arc::new(Timestamp::now),
             waking_clock: Arc::new(workflow_base::platform::time_awake),
             daily_backup: DailyBackup::default(),
-            listings: Listings::default(),
+            patience: Cell::new(Patience::Waits),
             search_index: RefCell::default(),
         }
     }
@@ -156,11 +165,9 @@ impl Store {
     /// Checks that the store is still one that this release may use.
     fn rows(&self) -> Result<Rows<'_>> {
         migrations::check_compatible(&self.connection)?;
-        self.listings.clear();
         Ok(Rows {
             connection: &self.connection,
             host: self.host.as_deref(),
-            listings: &self.listings,
             folder: self.folder(),
             now: (self.clock)(),
             awake: (self.waking_clock)().as_millis() as i64,
@@ -169,16 +176,16 @@ impl Store {
 
     /// Runs `query` on one snapshot. It never waits for a writer.
     pub(crate) fn read<T>(&self, query: impl FnOnce(Rows) -> Result<T>) -> Result<T> {
-        self.within(Transaction::for_reading, query)
+        self.within(|| Transaction::for_reading(&self.connection), query)
     }
 
     fn within<'a, T>(
         &'a self,
-        begin: fn(&'a Connection) -> Result<Transaction<'a>>,
+        begin: impl FnOnce() -> Result<Transaction<'a>>,
         work: impl FnOnce(Rows) -> Result<T>,
     ) -> Result<T> {
         let attempt = || {
-            let transaction = begin(&self.connection)?;
+            let transaction = begin()?;
             self.guard.check(&self.connection)?;
             let value = work(self.rows()?)?;
             transaction.commit()?;
@@ -188,14 +195,15 @@ impl Store {
     }
 
     /// The one write path: rows and their history entry are committed together or not at all.
+    /// `change` is `Send` so that it can reach no file: see [`crate::project::Disk`].
     pub(crate) fn write<T>(
         &mut self,
         caller: &Caller,
         action: Action,
-        change: impl FnOnce(&mut Writer) -> Result<T>,
+        change: impl FnOnce(&mut Writer) -> Result<T> + Send,
     ) -> Result<Outcome<T>> {
         let attempt = || {
-            let transaction = Transaction::for_writing(&self.connection)?;
+            let transaction = self.lock()?;
             self.guard.check(&self.connection)?;
             let mut writer = Writer::new(self.rows()?, action);
             let (result, now) = (change(&mut writer), writer.now);
@@ -205,6 +213,7 @@ impl Store {
             let outcome = writer.finish(&caller.actor)?;
             self.guard.check(&self.connection)?;
             transaction.commit()?;
+            self.patience.set(Patience::Waits);
             result.map(|value| (outcome.map(|()| value), now))
         };
         let (outcome, now) = attempt().map_err(|error| name_store(error, &self.file))?;
@@ -215,17 +224,27 @@ impl Store {
     /// For counters and the like, which leave no entry in the history.
     pub(crate) fn write_without_history<T>(
         &mut self,
-        change: impl FnOnce(Rows) -> Result<T>,
+        change: impl FnOnce(Rows) -> Result<T> + Send,
     ) -> Result<T> {
-        self.within(Transaction::for_writing, change)
+        self.within(|| self.lock(), change)
     }
 
-    /// Runs `write` only if the write lock can be had without waiting. Its first transaction
-    /// starts with that lock.
-    pub fn if_unlocked<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        let value = transaction::lock_at_once(&mut self.connection).then(|| write(self));
-        transaction::roll_back(&self.connection);
-        value
+    fn lock(&self) -> Result<Transaction<'_>> {
+        let begin = || Transaction::for_writing(&self.connection).map(Transaction::timed);
+        match self.patience.get() {
+            Patience::Waits => begin(),
+            Patience::GivesUp => connection::without_waiting(begin)
+                .inspect_err(|_| self.patience.set(Patience::HasGivenUp)),
+            Patience::HasGivenUp => Err(failure::locked()),
+        }
+    }
+
+    /// `None` if `work` would have had to wait for the write lock. It has then changed nothing, since
+    /// once it has committed a change it does wait.
+    pub fn if_unlocked<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let outer = self.patience.replace(Patience::GivesUp);
+        let value = work(self);
+        (self.patience.replace(outer) != Patience::HasGivenUp).then_some(value)
     }
 
     /// The data folder.

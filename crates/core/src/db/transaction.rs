@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use rusqlite::{Connection, Params};
 
-use super::connection::without_waiting;
 use crate::model::Result;
 
 /// Rolls back unless committed. Unlike rusqlite's own, it does not compile its statements anew
@@ -14,26 +13,22 @@ pub(crate) struct Transaction<'a> {
     locked_at: Option<Instant>,
 }
 
-/// A deferred transaction that went on to write could fail at once on a busy store.
-const BEGIN_WRITING: &str = "BEGIN IMMEDIATE";
-
 impl<'a> Transaction<'a> {
     pub(super) fn for_reading(connection: &'a Connection) -> Result<Self> {
-        Self::begin(connection, "BEGIN")
-    }
-
-    pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
-        let mut transaction = Self::begin(connection, BEGIN_WRITING)?;
-        transaction.locked_at = Some(Instant::now());
-        Ok(transaction)
-    }
-
-    /// One that [`lock_at_once`] has begun is carried on.
-    fn begin(connection: &'a Connection, sql: &str) -> Result<Self> {
-        if connection.is_autocommit() {
-            run(connection, sql, [])?;
-        }
+        run(connection, "BEGIN", [])?;
         Ok(Self { connection, locked_at: None })
+    }
+
+    /// A deferred transaction that went on to write could fail at once on a busy store.
+    pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
+        run(connection, "BEGIN IMMEDIATE", [])?;
+        Ok(Self { connection, locked_at: None })
+    }
+
+    /// It logs how long it lasted.
+    pub(super) fn timed(mut self) -> Self {
+        self.locked_at = Some(Instant::now());
+        self
     }
 
     pub(super) fn commit(self) -> Result<()> {
@@ -59,8 +54,4 @@ pub(super) fn roll_back(connection: &Connection) {
     if !connection.is_autocommit() {
         let _ = run(connection, "ROLLBACK", []);
     }
-}
-
-pub(super) fn lock_at_once(connection: &mut Connection) -> bool {
-    without_waiting(connection, |connection| run(connection, BEGIN_WRITING, [])).is_ok()
 }

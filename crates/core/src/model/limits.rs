@@ -16,6 +16,9 @@ pub const TASKS_PER_WORKFLOW: usize = 100_000;
 
 pub const DEPENDENCIES_PER_TASK: usize = 1_000;
 
+/// A group that waits for a group makes one for each pair of their tasks.
+pub const DEPENDENCIES_PER_CALL: usize = 20_000;
+
 pub(crate) const IMPORT_BYTES: u64 = 256 * 1024 * 1024;
 
 /// Of an id, a note or a position that comes from outside. It leaves room to count on.
@@ -27,8 +30,12 @@ pub(crate) const PEOPLE_PER_WORKFLOW: usize = 1_000;
 pub const COMMIT_BYTES: u64 = 256 * 1024 * 1024;
 
 const FILES_PER_PICK: usize = 2_000;
-/// A larger file is hashed, and not outlined.
+
+/// A larger file is not read.
 pub(crate) const OUTLINED_BYTES: u64 = 2 * 1024 * 1024;
+
+/// Past this, a briefing or a completion leaves its further files until they are asked for.
+pub(crate) const OUTLINED_BYTES_PER_CALL: u64 = 1024 * 1024;
 
 /// Of a task's `files`, how many are held against other globs, each of which costs a comparison.
 pub(crate) const COMPARED_FILES: usize = 200;
@@ -54,6 +61,7 @@ pub fn check(counted: Counted, count: usize) -> Result<()> {
         // Each copy keeps to the limit, so several that add at once can pass it together.
         Counted::TasksInSharedWorkflow => 2 * TASKS_PER_WORKFLOW,
         Counted::Dependencies => DEPENDENCIES_PER_TASK,
+        Counted::DependenciesInCall => DEPENDENCIES_PER_CALL,
         Counted::PickedFiles => FILES_PER_PICK,
     };
     if count <= limit { Ok(()) } else { Err(TooLarge::OverLimit { counted, count, limit }.into()) }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 use workflow_base::wording::quote;
 
-use super::{Origin, Priority, Status, TaskId};
+use super::{Origin, Priority, Status, TaskFilter, TaskId};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Task {
@@ -123,6 +123,13 @@ impl Scheduled {
 
     pub(crate) fn is_ready(&self) -> bool {
         self.task.status == Status::Pending && self.is_free()
+    }
+
+    pub(crate) fn passes(&self, filter: TaskFilter) -> bool {
+        match filter {
+            TaskFilter::Status(status) => self.task.status == status,
+            TaskFilter::Ready => self.is_ready(),
+        }
     }
 }
 

@@ -150,6 +150,7 @@ fn why(reason: SkipReason) -> &'static str {
         SkipReason::UnfamiliarSchema => {
             "it does not fit the saved schema. Send the whole CREATE TABLE"
         }
+        SkipReason::OverLimit(limit) => limit.text(),
         SkipReason::NotAboutShape | SkipReason::Rollback | SkipReason::Absent => {
             "it shapes no table"
         }

@@ -8,6 +8,7 @@ use crate::db::{Outcome, Store};
 use crate::model::{
     Action, At, Counted, FileState, FileSummary, Invalid, Item, Kind, NotFound, Result, limits,
 };
+use crate::project::Disk;
 use crate::rules::{read_in, write_in};
 
 /// Outlines files, and the source files in folders. Returns those that had no summary yet.
@@ -17,7 +18,7 @@ pub fn add_files(
     picked: &[String],
 ) -> Result<Outcome<Vec<String>>> {
     let outlines = read_in(store, workflow, |rows, workflow| {
-        let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
         let known = rows.context_names(workflow.context_owner(), Kind::File)?;
         let mut paths = picked_files(&sources, picked)?;
         paths.retain(|path| known.binary_search(path).is_err());
@@ -40,7 +41,7 @@ pub fn refresh_summaries(
     path: Option<&str>,
 ) -> Result<Outcome<usize>> {
     let fresh = read_in(store, workflow, |rows, workflow| {
-        let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
         let mut items = rows.context_items(workflow.context_owner())?;
         items.retain(|item| path.is_none_or(|path| item.name == path));
         let refresh = |item: Item| {

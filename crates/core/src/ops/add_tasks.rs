@@ -12,10 +12,11 @@ use crate::model::{
     Action, At, Counted, Entity, Entry, Invalid, Notice, Result, Status, Task, TaskId, Warning,
     Workflow, limits,
 };
+use crate::project::KeptPaths;
 use crate::rules::{
-    Batch, Linker, TaskFields, assign, describe_dependencies, earlier_attempt, files_for,
-    find_cycle, find_cycle_past, find_or_create_group, is_untouched, lineage, open_workflow,
-    record_hold, warn_if_parent_is_finished, warn_of_oversights,
+    Batch, Linker, TaskFields, assign, check_link_count, describe_dependencies, earlier_attempt,
+    find_cycle, find_cycle_past, find_or_create_group, gather_paths, is_untouched, lineage,
+    open_workflow, record_hold, warn_if_parent_is_finished, warn_of_oversights,
 };
 
 const DESCRIBED_TASKS: usize = 5;
@@ -41,6 +42,7 @@ pub fn add_tasks(
     workflow: Option<&str>,
     new: &NewTasks,
 ) -> Result<Outcome<Added>> {
+    let paths = gather_paths(store, caller, workflow, new.task.iter().chain(&new.tasks))?;
     store.write(caller, Action::AddTasks, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
         let request = &(workflow.uuid, new);
@@ -51,9 +53,9 @@ pub fn add_tasks(
                 return Err(Invalid::NoTasksToAdd).at("task");
             }
             None => {
-                let (single, list) = (new.task.as_ref(), &new.tasks);
+                let given = (new.task.as_ref(), &new.tasks[..]);
                 let tasks =
-                    insert_tasks(writer, caller, &workflow, single, list, Numbering::Continues)?;
+                    insert_tasks(writer, caller, &workflow, given, &paths, Numbering::Continues)?;
                 warn_of_oversights(writer, &tasks)?;
                 tasks
             }
@@ -115,8 +117,8 @@ pub(super) fn insert_tasks(
     writer: &mut Writer,
     caller: &Caller,
     workflow: &Workflow,
-    single: Option<&TaskFields>,
-    list: &[TaskFields],
+    (single, list): (Option<&TaskFields>, &[TaskFields]),
+    paths: &KeptPaths,
     numbering: Numbering,
 ) -> Result<Vec<Task>> {
     let rows = writer.rows();
@@ -124,7 +126,6 @@ pub(super) fn insert_tasks(
     let total = rows.counts(workflow.uuid)?.total() as usize + drafts.len();
     limits::check(Counted::TasksInWorkflow, total).at("tasks")?;
 
-    let files = files_for(rows, caller, workflow, drafts.iter().map(|draft| draft.fields))?;
     let mut batch = Batch::default();
     let mut tasks = Vec::with_capacity(drafts.len());
     for (draft, id) in
@@ -132,7 +133,7 @@ pub(super) fn insert_tasks(
     {
         let NewTask { fields, argument, nested_in } = draft;
         let mut task = Task::blank(workflow.uuid, id, writer.now);
-        fields.apply(caller, &mut task, &files, writer.now).at(argument)?;
+        fields.apply(caller, &mut task, paths, writer.now).at(argument)?;
         batch.enter(&task, fields.key.as_deref(), argument).at(argument)?;
         if let Some(group) = &fields.group {
             task.group =
@@ -173,6 +174,7 @@ pub(super) fn insert_tasks(
         }
         warn_if_parent_is_finished(writer, task)?;
     }
+    check_link_count(rows, targets.iter().map(|targets| (1, &targets[..]))).at("tasks")?;
     let mut linker = Linker::default();
     for ((task, targets), draft) in tasks.iter().zip(&targets).zip(&drafts) {
         if !targets.is_empty() {

@@ -8,8 +8,11 @@ use super::edit_task::edit_fields;
 use crate::caller::Caller;
 use crate::context::TaskView;
 use crate::db::{Outcome, Store};
-use crate::model::{Action, At, Error, Invalid, Refusal, Result, TaskId, parse_minutes};
-use crate::rules::{TaskFields, find_tasks, move_by_hand, refuse_cycle, write_in};
+use crate::model::{Action, At, Cause, Error, Invalid, Refusal, Result, TaskId, parse_minutes};
+use crate::rules::{
+    Batch, TaskFields, check_link_count, find_tasks, gather_paths, move_by_hand, refuse_cycle,
+    write_in,
+};
 
 /// A blank text empties its field. The status `in_progress` makes the task the person's, even if
 /// an agent holds it.
@@ -95,6 +98,10 @@ pub(crate) fn changed_meanwhile(what: impl std::fmt::Display) -> Error {
     Refusal::ChangedMeanwhile { subject: what.to_string() }.into()
 }
 
+pub(super) fn is_changed_meanwhile(error: &Error) -> bool {
+    matches!(error.cause(), Cause::Refusal(Refusal::ChangedMeanwhile { .. }))
+}
+
 /// All or nothing. `base` is the value that an editor started from: if a task has another by
 /// now, the change is refused.
 pub fn change_tasks(
@@ -106,6 +113,7 @@ pub fn change_tasks(
 ) -> Result<Outcome<()>> {
     let (mut fields, clear) = change.as_edit()?;
     let status = fields.status.take();
+    let paths = gather_paths(store, &Caller::person(None), Some(workflow), [&fields])?;
     write_in(store, workflow, Action::EditTask, |writer, workflow| {
         let tasks = find_tasks(writer.rows(), workflow, ids)?;
         for task in &tasks {
@@ -115,12 +123,24 @@ pub fn change_tasks(
                 return Err(changed_meanwhile(task.id));
             }
         }
+        if let Some(references) = fields.dependencies.as_ref().filter(|_| tasks.len() > 1) {
+            let targets =
+                Batch::default().targets(writer.rows(), workflow, references).at("task")?;
+            check_link_count(writer.rows(), [(tasks.len(), &targets[..])])?;
+        }
         let mut relinked = Vec::new();
         for task in tasks.iter().filter(|_| fields != TaskFields::default() || !clear.is_empty()) {
             // An earlier step may have taken it along as a subtask.
             let task = writer.task(task.uuid)?;
-            let (_, linker) =
-                edit_fields(writer, &Caller::person(None), workflow, &task, &fields, &clear)?;
+            let (_, linker) = edit_fields(
+                writer,
+                &Caller::person(None),
+                workflow,
+                &task,
+                &fields,
+                &clear,
+                &paths,
+            )?;
             relinked.extend(linker.map(|_| task.uuid));
         }
         refuse_cycle(writer.rows(), relinked)?;

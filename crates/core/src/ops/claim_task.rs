@@ -2,17 +2,18 @@
 
 use uuid::Uuid;
 
-use super::withdraw_claim::withdraw_if_cancelled;
+use super::brief_claim::{ToBrief, brief_claim};
 use crate::caller::Caller;
-use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, Known, brief_agent};
+use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
     Action, Agent, Notice, Progress, Refusal, Result, Status, Task, TaskId, TaskLink, Warning,
     Workflow,
 };
+use crate::project::Disk;
 use crate::rules::{
-    Availability, Choice, ClaimRequest, Identity, Purpose, Target, blockers_of, find_target, offer,
-    open_target, refuse_archived, save_task,
+    Availability, ClaimRequest, Footprints, Identity, Purpose, Target, blockers_of, find_target,
+    offer, open_target, refuse_archived, save_task,
 };
 
 /// Clients give up on a call after a minute.
@@ -36,6 +37,7 @@ pub struct Claimed {
     pub(super) granted: Option<Box<(Task, Task)>>,
     /// The agent's tasks that wait for a person. One that a sync finds answered comes first.
     pub(super) awaited: Vec<Uuid>,
+    pub(super) to_brief: Option<Box<ToBrief>>,
 }
 
 pub fn claim_task(
@@ -44,19 +46,22 @@ pub fn claim_task(
     workflow: Option<&str>,
     request: &ClaimRequest,
 ) -> Result<Outcome<Claimed>> {
-    let outcome = store.write(caller, Action::ClaimTask, |writer| {
-        if request.cancellation.is_requested() {
-            return Err(Refusal::Cancelled.into());
-        }
-        let Target { workflow, identity } =
-            open_target(writer, caller, workflow, request.agent.as_deref(), Purpose::Claim)?;
-        let agent = identity.into_agent(writer, caller)?;
-        claim(writer, caller, &workflow, agent, request, Known::Resent)
+    let disk = Disk::beside(store);
+    let mut outcome = Footprints::supply(store, &disk, |store, footprints| {
+        store.write(caller, Action::ClaimTask, |writer| {
+            if request.cancellation.is_requested() {
+                return Err(Refusal::Cancelled.into());
+            }
+            let Target { workflow, identity } =
+                open_target(writer, caller, workflow, request.agent.as_deref(), Purpose::Claim)?;
+            let agent = identity.into_agent(writer, caller)?;
+            claim(writer, caller, &workflow, agent, request, footprints)
+        })
     })?;
-    match withdraw_if_cancelled(store, caller, &outcome.value, &request.cancellation)? {
-        true => Err(Refusal::Cancelled.into()),
-        false => Ok(outcome),
-    }
+    let claimed = &mut outcome.value;
+    let warning = brief_claim(store, &disk, caller, claimed, false, &request.cancellation)?;
+    outcome.warnings.splice(..0, warning);
+    Ok(outcome)
 }
 
 /// Whether to go on waiting: `claim_task` would still find nothing, though that
@@ -71,17 +76,19 @@ pub fn must_wait(
         let Target { workflow, identity } =
             find_target(rows, caller, Some(workflow), request.agent.as_deref(), Purpose::Claim)?;
         refuse_archived(&workflow)?;
-        Ok(matches!(offer(rows, &workflow, identity.agent(), request)?, Availability::Later(_)))
+        let offered = offer(rows, &workflow, identity.agent(), request, &mut Footprints::default());
+        Ok(matches!(offered?, Availability::Later(_)))
     })
 }
 
+/// The part under the lock. [`brief_claim`] must follow.
 pub(super) fn claim(
     writer: &mut Writer,
     caller: &Caller,
     workflow: &Workflow,
     mut agent: Agent,
     request: &ClaimRequest,
-    known: Known,
+    footprints: &mut Footprints,
 ) -> Result<Claimed> {
     let rows = writer.rows();
     let mut claimed = Claimed {
@@ -91,21 +98,17 @@ pub(super) fn claim(
         is_provisional: rows.is_shared(workflow.uuid)?,
         ..Claimed::default()
     };
-    match offer(rows, workflow, Some(&agent), request)? {
+    match offer(rows, workflow, Some(&agent), request, footprints)? {
         Availability::Never(why) => claimed.notices = why,
         Availability::Later(why) => {
             (claimed.notices, claimed.is_worth_waiting) = (why, true);
             claimed.notices.extend(answered_nearby(rows, caller, workflow, &agent)?);
         }
-        Availability::Task(choice) => {
-            let Choice { task: before, overlap } = *choice;
-            let mut task = before.clone();
-            // The reply that first gave it this task may have been lost, so all is sent again.
-            let known = if task.is_claimed_by(&agent.handle) { Known::Resent } else { known };
+        Availability::Task(before) => {
+            let mut task = (*before).clone();
             if !task.is_claimed_by(&agent.handle) {
                 claimed.notices.extend(take(writer, &agent, &mut task)?);
-                overlap.into_iter().for_each(|warning| writer.warn(warning));
-                claimed.granted = Some(Box::new((before, task.clone())));
+                claimed.granted = Some(Box::new((*before, task.clone())));
             }
             if claimed.granted.as_deref().is_none_or(|(before, _)| before.status != Status::Pending)
             {
@@ -116,20 +119,10 @@ pub(super) fn claim(
             }
             (agent.workflow, agent.group) = (workflow.uuid, task.group);
             caller.session().inspect(|session| session.note_claim(workflow.uuid, task.id));
-            let budget = request.max_tokens.unwrap_or(DEFAULT_BRIEFING_TOKENS);
-            let briefing =
-                brief_agent(rows, caller, workflow, &task, budget, &mut agent.knows, known)?;
             agent.learn_wording(&task);
-            let is_whole = !briefing.left_out.task_outputs.contains(&task.id.to_string());
-            if is_whole && !briefing.thread.is_empty() {
-                rows.mark_briefed(&agent.handle, workflow.uuid, task.uuid)?;
-            }
-            let was_sent_back =
-                briefing.thread.answers.last().is_some_and(|answer| answer.sent_back);
-            if was_sent_back && claimed.notices.is_empty() {
-                claimed.notices.push(Notice::SentBack);
-            }
-            claimed.briefing = Some(briefing);
+            let max_tokens = request.max_tokens.unwrap_or(DEFAULT_BRIEFING_TOKENS);
+            let (workflow, knows) = (workflow.clone(), agent.knows.clone());
+            claimed.to_brief = Some(Box::new(ToBrief { workflow, task, knows, max_tokens }));
         }
     }
     agent.check_in(writer, caller)?;

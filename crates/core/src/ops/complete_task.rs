@@ -1,19 +1,21 @@
 //! Completes a task, and lets its agent go on to the next.
 
+use super::brief_claim::brief_claim;
+use super::change_tasks::changed_meanwhile;
 use super::claim_task::{Claimed, claim, other_claims, warn_of_other_claims};
 use super::keep_notes::keep_notes;
-use super::withdraw_claim::withdraw_if_cancelled;
 use crate::caller::Caller;
-use crate::context::{Completion, Known, ReportedFiles, record_output, remember_own_output};
+use crate::context::{Completion, ReportedFiles, record_output, remember_own_output};
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, Actor, Agent, Ambiguous, At, Code, Entry, Error, Message, NoteKind, Progress, Remark,
-    Result, Status, Task, TaskId, Warning, Workflow,
+    Action, Actor, Agent, Ambiguous, At, Code, Entry, Error, Message, NoteKind, Notice, Progress,
+    Remark, Result, Status, Task, TaskId, Warning, Workflow,
 };
+use crate::project::Disk;
 use crate::rules::{
-    Block, ClaimRequest, Identity, Ownership, Purpose, Target, already_finished, earlier_attempt,
-    find_target, find_task, lost_to, open_target, own_active_workflows, refuse_to_hand_in,
-    save_task, warn_if_out_of_order,
+    Block, ClaimRequest, Footprints, Identity, Ownership, Purpose, Target, already_finished,
+    earlier_attempt, find_target, find_task, lost_to, open_target, own_active_workflows,
+    refuse_to_hand_in, save_task, warn_if_out_of_order,
 };
 
 #[derive(Debug, Clone)]
@@ -37,40 +39,52 @@ pub fn complete_task(
     task: &str,
     completion: &Completion,
 ) -> Result<Outcome<Completed>> {
-    let files = store.read(|rows| gather(rows, caller, workflow, task, completion)).ok();
-    let mut outcome = store.write(caller, Action::CompleteTask, |writer| {
-        let (workflow, task, identity) = resolve(writer, caller, workflow, task, completion)?;
-        let ownership = authorise(writer, caller, &identity, &task, completion)?;
-        let mut sender = credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
-        let status = record(writer, caller, &workflow, &task, &mut sender, completion, files)?;
-        Ok(Completed {
-            task_id: task.id,
-            status,
-            unblocked: writer.settle()?,
-            progress: writer.counts(workflow.uuid)?.progress(),
-            next: go_on(writer, caller, &workflow, &task, sender, completion)?,
-            workflow_id: workflow.id(),
+    let disk = Disk::beside(store);
+    // A call that fails here is refused by the write, which says why or keeps its notes.
+    let files = store.read(|rows| gather(rows, &disk, caller, workflow, task, completion));
+    let mut outcome = Footprints::supply(store, &disk, |store, footprints| {
+        store.write(caller, Action::CompleteTask, |writer| {
+            let (workflow, task, identity) = resolve(writer, caller, workflow, task, completion)?;
+            let ownership = authorise(writer, caller, &identity, &task, completion)?;
+            let mut sender =
+                credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
+            let status = record(writer, caller, &workflow, &task, &mut sender, completion, &files)?;
+            Ok(Completed {
+                task_id: task.id,
+                status,
+                unblocked: writer.settle()?,
+                progress: writer.counts(workflow.uuid)?.progress(),
+                next: go_on(writer, caller, &workflow, &task, sender, completion, footprints)?,
+                workflow_id: workflow.id(),
+            })
         })
     })?;
-    if let Some(next) = &outcome.value.next
-        && withdraw_if_cancelled(store, caller, next, &completion.cancellation)?
-    {
-        outcome.value.next = None;
+    // The completion stands whatever becomes of the claim.
+    if let Some(next) = &mut outcome.value.next {
+        match brief_claim(store, &disk, caller, next, true, &completion.cancellation) {
+            Ok(warning) => outcome.warnings.extend(warning),
+            Err(_) if completion.cancellation.is_requested() => outcome.value.next = None,
+            Err(error) => next.notices = vec![Notice::Refused(error)],
+        }
     }
     Ok(outcome)
 }
 
-/// Reads and outlines files while no lock is held. A call that fails here is refused by the write.
+/// Reads and outlines files while no lock is held.
 fn gather(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     named: Option<&str>,
     reference: &str,
     completion: &Completion,
 ) -> Result<ReportedFiles> {
     let agent = completion.agent.as_deref().or(caller.handle.as_deref());
-    let workflow = find_target(rows, caller, named, agent, Purpose::Report(reference))?.workflow;
-    ReportedFiles::of(rows, caller, &workflow, &find_task(rows, &workflow, reference)?, completion)
+    let target = |purpose| find_target(rows, caller, named, agent, purpose);
+    // As in `resolve`, a retry may find that no workflow is active any more.
+    let workflow = target(Purpose::Report(reference)).or_else(|_| target(Purpose::Claim))?.workflow;
+    let task = find_task(rows, &workflow, reference)?;
+    ReportedFiles::of(rows, disk, caller, &workflow, &task, completion)
 }
 
 /// The workflow, the task and the agent that a completion means. A retry with no handle comes from
@@ -235,7 +249,7 @@ fn record(
     task: &Task,
     sender: &mut Sender,
     completion: &Completion,
-    files: Option<ReportedFiles>,
+    files: &Result<ReportedFiles>,
 ) -> Result<Status> {
     let (mut done, earlier_output) = (task.clone(), writer.output(task.uuid)?);
     let mut rejection = None;
@@ -258,9 +272,10 @@ fn record(
             done.hand_to(&finisher.handle, writer.now);
         }
         save_task(writer, task, &done)?;
-        // The plan may have changed since, so that the call means another task.
-        let again = || ReportedFiles::of(writer.rows(), caller, workflow, task, completion);
-        let files = files.filter(|files| files.task == task.uuid).map_or_else(again, Ok)?;
+        let files = files.clone()?;
+        if files.task != task.uuid {
+            return Err(changed_meanwhile(task.id));
+        }
         record_output(writer, workflow, task, completion, files, done.status != task.status)?;
     }
     // Anyone on its sidecar may have added to a finished task without a handle.
@@ -298,6 +313,7 @@ fn go_on(
     task: &Task,
     sender: Sender,
     completion: &Completion,
+    footprints: &mut Footprints,
 ) -> Result<Option<Claimed>> {
     let Some(mut agent) = sender.agent else { return Ok(None) };
     if !task.status.is_finished() {
@@ -308,5 +324,5 @@ fn go_on(
         return agent.check_in(writer, caller).map(|()| None);
     }
     let request = ClaimRequest { max_tokens: completion.max_tokens, ..ClaimRequest::default() };
-    claim(writer, caller, workflow, agent, &request, Known::OnlyNamed).map(Some)
+    claim(writer, caller, workflow, agent, &request, footprints).map(Some)
 }

@@ -36,8 +36,8 @@ impl Meter {
 
     /// Counts that cannot be saved are dropped.
     pub fn save(&self, store: &mut Store) -> Result<()> {
-        let counts = std::mem::take(&mut *self.counts());
         store.write_without_history(|rows| {
+            let counts = std::mem::take(&mut *self.counts());
             counts.into_iter().try_for_each(|((workflow, tool), (calls, tokens))| {
                 rows.add_served(workflow, tool, calls, tokens)
             })

@@ -6,15 +6,16 @@ use super::add_tasks::{Numbering, insert_tasks, replay};
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, At, Group, Result, Task, TaskId, Warning, Workflow, append_paragraph, limits, short_id,
+    Action, At, Error, Group, Result, Task, TaskId, Warning, Workflow, append_paragraph, limits,
+    short_id,
 };
 use crate::ops::note_repository;
-use crate::project::ProjectFolder;
+use crate::project::{Disk, KeptPaths, ProjectFiles, ProjectFolder};
 use crate::rules::{
     NewWorkflow, TaskFields, earlier_attempt, find_or_create_group, find_or_create_project,
-    must_be_named, own_active_workflows,
+    listed_paths, must_be_named, own_active_workflows,
 };
-use crate::templates::{Template, plan_for};
+use crate::templates::{Filled, Template, plan_for};
 
 #[derive(Debug, Clone)]
 pub struct Created {
@@ -34,11 +35,12 @@ pub fn create_workflow(
 ) -> Result<Outcome<Created>> {
     let project = new.project.clone().or_else(|| caller.project.clone());
     let (asker, caller) = (caller, &Caller { project, ..caller.clone() });
+    let gathered = Gathered::of(store, caller, new)?;
     let outcome = store.write(caller, Action::CreateWorkflow, |writer| {
         let earlier = earlier_attempt(writer, caller, Action::CreateWorkflow, new)?;
         let (workflow, tasks) = match (replay(writer, earlier.as_ref())?, earlier) {
             (Some(tasks), Some(entry)) => (entry.workflow, tasks),
-            _ => insert_workflow(writer, caller, new)
+            _ => insert_workflow(writer, caller, new, gathered)
                 .map(|(workflow, tasks)| (workflow.uuid, tasks))?,
         };
         writer.workflow = workflow;
@@ -67,12 +69,32 @@ fn warn_of_namesake(writer: &mut Writer, made: Uuid, active: &[Workflow]) {
     }
 }
 
+/// What a new workflow needs from the disk.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    filled: Option<Filled>,
+    paths: KeptPaths,
+}
+
+impl Gathered {
+    fn of(store: &Store, caller: &Caller, new: &NewWorkflow) -> Result<Self> {
+        let filled = plan_for(store, new)?;
+        let of_template = filled.iter().flat_map(|filled| &filled.template.tasks);
+        let written = of_template.flat_map(|task| &task.files).chain(listed_paths(&new.tasks));
+        let paths = KeptPaths::gather(written, || {
+            let files = |folder| ProjectFiles::of(&Disk::beside(store), folder);
+            Ok::<_, Error>(caller.project.as_ref().map(files).unwrap_or_default())
+        })?;
+        Ok(Self { filled, paths })
+    }
+}
+
 pub(crate) fn insert_workflow(
     writer: &mut Writer,
     caller: &Caller,
     new: &NewWorkflow,
+    Gathered { filled, paths }: Gathered,
 ) -> Result<(Workflow, Vec<Task>)> {
-    let filled = plan_for(writer.folder, new)?;
     let template = filled.as_ref().map(|filled| &filled.template);
     // A template's description holds rules for its tasks, so the caller's does not displace it.
     let mut description = new.description.clone();
@@ -97,10 +119,17 @@ pub(crate) fn insert_workflow(
     let mut tasks = Vec::new();
     if let Some(filled) = filled {
         filled.warning.into_iter().for_each(|warning| writer.warn(warning));
-        tasks = add_template(writer, caller, &workflow, filled.template)
+        tasks = add_template(writer, caller, &workflow, filled.template, &paths)
             .map_err(|error| filled.source.blame(error))?;
     }
-    tasks.extend(insert_tasks(writer, caller, &workflow, None, &new.tasks, Numbering::Starts)?);
+    tasks.extend(insert_tasks(
+        writer,
+        caller,
+        &workflow,
+        (None, &new.tasks),
+        &paths,
+        Numbering::Starts,
+    )?);
     Ok((workflow, tasks))
 }
 
@@ -109,6 +138,7 @@ fn add_template(
     caller: &Caller,
     workflow: &Workflow,
     template: Template,
+    paths: &KeptPaths,
 ) -> Result<Vec<Task>> {
     for (index, listed) in template.groups.iter().enumerate() {
         let at = |field| format!("groups[{index}].{field}");
@@ -117,7 +147,7 @@ fn add_template(
         writer.update(&group, &Group { description, ..group.clone() })?;
     }
     let tasks: Vec<TaskFields> = template.tasks.into_iter().map(Into::into).collect();
-    insert_tasks(writer, caller, workflow, None, &tasks, Numbering::Starts)
+    insert_tasks(writer, caller, workflow, (None, &tasks), paths, Numbering::Starts)
 }
 
 /// The id starts with a letter, so that no model or client mistakes it for a number.

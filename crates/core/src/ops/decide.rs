@@ -102,7 +102,7 @@ fn decide(
     workflow: Option<&str>,
     task: &str,
     action: Action,
-    change: impl FnOnce(&mut Writer, &Task) -> Result<Status>,
+    change: impl FnOnce(&mut Writer, &Task) -> Result<Status> + Send,
 ) -> Result<Outcome<Decided>> {
     if caller.actor != Actor::Person {
         return Err(Refusal::NotThePerson.into());

@@ -7,7 +7,9 @@ use uuid::Uuid;
 use super::edit_task::refuse_finished;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
-use crate::model::{Action, At, Dependency, Result, Task, TaskId, TaskLink, Warning, limits};
+use crate::model::{
+    Action, At, Counted, Dependency, Result, Task, TaskId, TaskLink, Warning, limits,
+};
 use crate::rules::{
     Ancestry, AwaitedReviews, Purpose, Target, all_dependencies_of, find_task, find_tasks,
     open_target, refuse_anothers_block, refuse_to_drop, warn_if_claimed_elsewhere, write_in,
@@ -78,6 +80,8 @@ fn delete(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<Deleted> 
     let subtasks = rows.subtasks(task.uuid)?;
     let dependents = rows.dependents_of(task.uuid)?;
     let (mut ancestry, inherited) = (Ancestry::default(), all_dependencies_of(rows, task.uuid)?);
+    let handed_on = dependents.len() * (subtasks.len() + inherited.len());
+    limits::check(Counted::DependenciesInCall, handed_on + subtasks.len() * dependencies.len())?;
     for dependent in &dependents {
         let mut awaited = subtasks.clone();
         for (holder, dependency) in &inherited {

@@ -9,9 +9,10 @@ use crate::model::{
     Action, Actor, At, Dependency, Invalid, Notice, Refusal, Result, Status, Task, TaskId, Warning,
     Workflow,
 };
+use crate::project::KeptPaths;
 use crate::rules::{
     AwaitedReviews, Batch, Identity, Linker, Purpose, Target, TaskFields, assign, assign_subtasks,
-    describe_dependencies, files_for, find_cycle, find_or_create_group, find_task, is_reworded,
+    describe_dependencies, find_cycle, find_or_create_group, find_task, gather_paths, is_reworded,
     move_to_group, open_target, refuse_new_acceptance, save_task, set_status,
     warn_if_claimed_elsewhere, warn_if_parent_is_finished,
 };
@@ -42,6 +43,7 @@ pub fn edit_task(
     task: &str,
     edit: &TaskEdit,
 ) -> Result<Outcome<Edited>> {
+    let paths = gather_paths(store, caller, workflow, [&edit.task])?;
     store.write(caller, Action::EditTask, |writer| {
         let rows = writer.rows();
         let Target { mut workflow, identity } =
@@ -56,7 +58,7 @@ pub fn edit_task(
             task = find_task(rows, &to, &done.task_ids[&task.id].to_string())?;
             (workflow, moved) = (to, Some(done));
         }
-        let task = record(writer, caller, &identity, &workflow, &task, edit)?;
+        let task = record(writer, caller, &identity, &workflow, &task, edit, &paths)?;
 
         let unblocked = writer.settle()?;
         Ok(Edited {
@@ -100,6 +102,7 @@ fn record(
     workflow: &Workflow,
     before: &Task,
     edit: &TaskEdit,
+    paths: &KeptPaths,
 ) -> Result<Task> {
     let (rows, fields) = (writer.rows(), &edit.task);
     let sets_parent = fields.parent.is_some() || edit.clears("parent");
@@ -107,7 +110,8 @@ fn record(
     let relinked = relinked.into_iter().chain(before.parent.filter(|_| sets_parent));
     let reviews = AwaitedReviews::of(rows, caller, workflow.uuid, relinked)?;
     let others = TaskFields { status: None, ..fields.clone() };
-    let (after, linker) = edit_fields(writer, caller, workflow, before, &others, &edit.clear)?;
+    let (after, linker) =
+        edit_fields(writer, caller, workflow, before, &others, &edit.clear, paths)?;
     if let Some(linker) = linker
         && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
     {
@@ -136,6 +140,7 @@ pub(super) fn edit_fields(
     before: &Task,
     fields: &TaskFields,
     clear: &[String],
+    paths: &KeptPaths,
 ) -> Result<(Task, Option<Linker>)> {
     let mut after = before.clone();
     let mut dependencies = fields.dependencies.as_deref();
@@ -145,6 +150,7 @@ pub(super) fn edit_fields(
             _ => clear_field(caller, &mut after, field).at(format_args!("clear[{index}]"))?,
         }
     }
+    fields.apply(caller, &mut after, paths, writer.now).at("task")?;
     set_fields(writer, caller, workflow, fields, before, &mut after).at("task")?;
     let linker = set_links(writer, workflow, before, &after, dependencies)?;
     Ok((after, linker))
@@ -186,7 +192,6 @@ fn set_fields(
     after: &mut Task,
 ) -> Result<()> {
     let rows = writer.rows();
-    fields.apply(caller, after, &files_for(rows, caller, workflow, [fields])?, writer.now)?;
     if let Some(parent) = &fields.parent {
         let parent = rows.task(Batch::default().task(rows, workflow, parent).at("parent")?)?;
         if after.parent.replace(parent.uuid) != Some(parent.uuid) {

@@ -6,12 +6,12 @@ use workflow_base::wording::{nearest, quote};
 use super::change_tasks::Described;
 use super::link_project::link_project;
 use crate::caller::Caller;
-use crate::context::matching_items;
-use crate::db::{Outcome, Store, Writer};
-use crate::model::{Action, Ambiguous, At, Invalid, Kind, NotFound, Result, Workflow, limits};
+use crate::context::{Placed, Sources, matching_items};
+use crate::db::{Outcome, Rows, Store, Writer};
+use crate::model::{Action, Ambiguous, At, Invalid, Item, NotFound, Result, Workflow, limits};
 use crate::ops::note_repository;
-use crate::project::{Fingerprint, ProjectFolder};
-use crate::rules::{any_workflow, dissolve, group_if_known, refuse_archived};
+use crate::project::{Disk, Fingerprint, ProjectFolder};
+use crate::rules::{any_workflow, dissolve, group_if_known, refuse_archived, workflow_to_change};
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]
 #[serde(default)]
@@ -48,7 +48,9 @@ pub fn edit_workflow(
     workflow: Option<&str>,
     edit: &WorkflowEdit,
 ) -> Result<Outcome<String>> {
-    let found = edit.project.as_ref().and_then(|folder| Fingerprint::take(folder, None));
+    let disk = Disk::beside(store);
+    let found = edit.project.as_ref().and_then(|folder| Fingerprint::take(&disk, folder, None));
+    let (removed, placed) = store.read(|rows| gather(rows, &disk, caller, workflow, edit))?;
     let outcome = store.write(caller, Action::EditWorkflow, |writer| {
         let before = any_workflow(writer, caller, workflow)?;
         if *edit == WorkflowEdit::default() {
@@ -69,12 +71,12 @@ pub fn edit_workflow(
         if let Some(description) = &edit.description {
             after.description = limits::text(description).at("description")?;
         }
-        for (index, name) in edit.remove.iter().enumerate() {
-            remove(writer, caller, &before, name).at(format_args!("remove[{index}]"))?;
+        for (index, (name, items)) in edit.remove.iter().zip(removed).enumerate() {
+            remove(writer, &before, name, items).at(format_args!("remove[{index}]"))?;
         }
         writer.update(&before, &after)?;
         if let Some(folder) = &edit.project {
-            link_project(writer, &after, folder, found.as_ref())?;
+            link_project(writer, &after, folder, found.as_ref(), placed)?;
         }
         Ok(after.id())
     })?;
@@ -82,15 +84,26 @@ pub fn edit_workflow(
     Ok(outcome)
 }
 
-/// Removes the one cached item or group that `written` names. A prefix settles a tie.
-fn remove(writer: &mut Writer, caller: &Caller, workflow: &Workflow, written: &str) -> Result<()> {
+/// The items that each name in `remove` could mean, and what would go along to a project.
+fn gather(
+    rows: Rows,
+    disk: &Disk,
+    caller: &Caller,
+    named: Option<&str>,
+    edit: &WorkflowEdit,
+) -> Result<(Vec<Vec<Item>>, Placed)> {
+    let workflow = workflow_to_change(rows, caller, named)?;
+    let names = edit.remove.iter().map(String::as_str);
+    let sources = Sources::of(rows, disk, caller, &workflow)?;
+    let placed = edit.project.as_ref().map(|folder| Placed::of(rows, disk, workflow.uuid, folder));
+    Ok((matching_items(rows, &sources, &workflow, names)?, placed.transpose()?.unwrap_or_default()))
+}
+
+/// Removes the one cached item or group that `written` names.
+fn remove(writer: &mut Writer, workflow: &Workflow, written: &str, meant: Vec<Item>) -> Result<()> {
     let rows = writer.rows();
-    let prefixed = |prefix: &str| written.strip_prefix(prefix)?.strip_prefix(':');
-    let mut items = Vec::new();
-    for kind in Kind::ALL {
-        let name = prefixed(kind.as_str()).unwrap_or(written);
-        items.extend(matching_items(rows, caller, workflow, kind, name)?);
-    }
+    let items = meant.iter().filter_map(|item| rows.context_item_with_uuid(item.uuid).transpose());
+    let items = items.collect::<Result<Vec<_>>>()?;
     match (&items[..], group_if_known(rows, workflow, written)?) {
         ([item], None) => writer.delete(item),
         ([], Some(group)) => dissolve(writer, &group),

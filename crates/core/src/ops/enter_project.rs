@@ -5,7 +5,7 @@ use workflow_base::Home;
 use crate::caller::Caller;
 use crate::db::{Rows, Store, Writer};
 use crate::model::{Action, Result};
-use crate::project::{Fingerprint, Project, ProjectFolder};
+use crate::project::{Disk, Fingerprint, Project, ProjectFolder};
 use crate::rules::{fingerprint_of, stored_at};
 use crate::views::project_meant;
 
@@ -24,7 +24,7 @@ pub fn enter_project(store: &mut Store, folder: &ProjectFolder) -> Result<()> {
         note_repository(store, folder);
         return Ok(());
     };
-    let Some(moved) = moved_to(folder, &known) else { return Ok(()) };
+    let Some(moved) = moved_to(&Disk::beside(store), folder, &known) else { return Ok(()) };
     // Filed under no workflow, so that it is never what an undo takes for the latest change.
     let follow = |writer: &mut Writer| {
         let is_as_read = writer.project(Some(moved.uuid))?.as_ref() == Some(moved);
@@ -49,7 +49,7 @@ pub fn note_repository(store: &mut Store, folder: &ProjectFolder) {
     let Ok(Some((project, earlier))) = store.read(stored) else { return };
     let earlier = earlier.filter(|earlier| earlier.folder == folder.identity());
     if !earlier.as_ref().is_some_and(|earlier| earlier.is_current(folder))
-        && let Some(taken) = Fingerprint::take(folder, earlier.as_ref())
+        && let Some(taken) = Fingerprint::take(&Disk::beside(store), folder, earlier.as_ref())
     {
         store.if_unlocked(|store| {
             store.write_without_history(|r| r.save_fingerprint(project, &taken))
@@ -67,6 +67,7 @@ fn fingerprints(rows: Rows) -> Result<Vec<(Project, Fingerprint)>> {
 
 /// The only project with the folder's repository, if its own folder is gone.
 fn moved_to<'a>(
+    disk: &Disk,
     folder: &ProjectFolder,
     known: &'a [(Project, Fingerprint)],
 ) -> Option<&'a Project> {
@@ -74,7 +75,8 @@ fn moved_to<'a>(
     if gone.is_empty() {
         return None;
     }
-    let here = Fingerprint::unless(folder, None, |own| !gone.iter().any(|it| it.has_remotes(own)))?;
+    let here =
+        Fingerprint::unless(disk, folder, None, |own| !gone.iter().any(|it| it.has_remotes(own)))?;
     match known.iter().filter(|(_, taken)| taken.is_same_as(&here)).collect::<Vec<_>>()[..] {
         [(project, taken)] if taken.is_gone() => Some(project),
         _ => None,

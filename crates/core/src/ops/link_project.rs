@@ -2,7 +2,7 @@
 
 use uuid::Uuid;
 
-use crate::context::hand_over;
+use crate::context::{Placed, hand_over};
 use crate::db::Writer;
 use crate::model::{Item, Result, Warning, Workflow};
 use crate::project::{Fingerprint, Project, ProjectFolder};
@@ -15,13 +15,14 @@ pub(super) fn link_project(
     workflow: &Workflow,
     folder: &ProjectFolder,
     found: Option<&Fingerprint>,
+    placed: Placed,
 ) -> Result<()> {
     let move_alone = |writer: &mut Writer, project| {
         writer.update(workflow, &Workflow { project: Some(project), ..workflow.clone() })
     };
     let Some(own) = writer.project(workflow.project)? else {
         let project = find_or_create_project(writer, folder)?;
-        hand_over(writer, workflow.uuid, project, folder)?;
+        hand_over(writer, workflow.uuid, project, placed)?;
         return move_alone(writer, project);
     };
     let earlier = fingerprint_of(writer.rows(), &own)?;
@@ -32,7 +33,7 @@ pub(super) fn link_project(
         Some(there) if own.has_moved() && is_akin != Some(false) => {
             writer.update(&there, &Project { folders: Vec::new(), ..there.clone() })?;
             writer.update(&own, &Project::at(own.uuid, folder))?;
-            for_no_workflow(writer, |writer| absorb(writer, own.uuid, there.uuid, folder))
+            for_no_workflow(writer, |writer| absorb(writer, own.uuid, there.uuid))
         }
         _ => {
             let project = find_or_create_project(writer, folder)?;
@@ -71,9 +72,9 @@ fn copy_context(writer: &mut Writer, from: Uuid, to: Uuid) -> Result<()> {
 }
 
 /// Gives `project` all that was made in `later`, at its new folder, before it got there.
-fn absorb(writer: &mut Writer, project: Uuid, later: Uuid, folder: &ProjectFolder) -> Result<()> {
+fn absorb(writer: &mut Writer, project: Uuid, later: Uuid) -> Result<()> {
     for workflow in writer.all_workflows()?.iter().filter(|w| w.project == Some(later)) {
         writer.update(workflow, &Workflow { project: Some(project), ..workflow.clone() })?;
     }
-    hand_over(writer, later, project, folder)
+    hand_over(writer, later, project, Placed::default())
 }

@@ -4,6 +4,7 @@
 
 mod add_files;
 mod add_tasks;
+mod brief_claim;
 mod change_setting;
 mod change_tasks;
 mod claim_task;

@@ -6,6 +6,7 @@ use crate::caller::Caller;
 use crate::context::{Sources, checked_item, path_to_save, warn_if_kept_back};
 use crate::db::{Outcome, Rows, Store};
 use crate::model::{Action, Body, FileSummary, Item, Result, Standard, StoredSummary, Warning};
+use crate::project::Disk;
 use crate::rules::{open_workflow, workflow_to_change};
 
 /// Replaces the summary of a path. What it leaves empty is filled from the file's outline.
@@ -50,7 +51,8 @@ fn save_item(
     body: &Body,
 ) -> Result<Outcome<String>> {
     let (name, body) = checked_item(name, body)?;
-    let (name, body, warnings) = store.read(|rows| gather(rows, caller, workflow, name, body))?;
+    let (name, body, warnings) =
+        store.read(|rows| gather(rows, &Disk::beside(store), caller, workflow, name, body))?;
     store.write(caller, Action::SaveContext, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
         warnings.into_iter().for_each(|warning| writer.warn(warning));
@@ -66,13 +68,14 @@ fn save_item(
 /// Holds the item against the project's files, while no lock is held.
 fn gather(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     named: Option<&str>,
     name: String,
     body: Body,
 ) -> Result<(String, Body, Vec<Warning>)> {
     let workflow = workflow_to_change(rows, caller, named)?;
-    let sources = Sources::of(rows, caller, &workflow)?.in_worktree_of([name.as_str()]);
+    let sources = Sources::of(rows, disk, caller, &workflow)?.in_worktree_of([name.as_str()]);
     Ok(match body {
         Body::File(written) => {
             let (path, warnings) = path_to_save(rows, &workflow, &sources, &name)?;

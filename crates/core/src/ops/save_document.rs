@@ -6,13 +6,14 @@ use super::change_tasks::changed_meanwhile;
 use crate::caller::Caller;
 use crate::context::{
     Content, Document, DocumentKind, Revision, Sources, Stored, checked_item, path_to_save,
-    sources_with_scripts,
 };
-use crate::db::{Outcome, Store, Writer};
+use crate::db::{Outcome, Rows, Store, Writer};
 use crate::model::{
-    Action, At, Body, FileState, Item, NotFound, Output, Result, StoredSummary, Workflow, limits,
+    Action, At, Body, FileState, Item, NotFound, Output, Result, StoredSummary, Warning, Workflow,
+    limits,
 };
-use crate::rules::{files_of, find_task, name_taken, write_in};
+use crate::project::Disk;
+use crate::rules::{find_task, name_taken, unarchived_workflow, write_in};
 
 /// Makes a document or, given its `base`, edits or renames one. Returns its name as stored.
 pub fn save_document(
@@ -21,43 +22,57 @@ pub fn save_document(
     draft: &Document,
     base: Option<&Revision>,
 ) -> Result<Outcome<String>> {
-    let person = &Caller::person(None);
-    let is_table = draft.kind() == DocumentKind::Table;
-    let sources = is_table.then(|| sources_with_scripts(store, person, Some(workflow))).flatten();
+    let (stored, edited, warnings) = store.read(|rows| {
+        let workflow = unarchived_workflow(rows, workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
+        gather(rows, &sources.in_worktree_of([draft.name()]), &workflow, draft, base)
+    })?;
     write_in(store, workflow, Action::SaveContext, |writer, workflow| {
-        let sources = sources.map_or_else(|| Sources::of(writer.rows(), person, workflow), Ok)?;
-        let sources = sources.in_worktree_of([draft.name()]);
-        let stored = Stored::under(writer.rows(), workflow, draft, base)?;
-        let open = stored.as_ref().map(|stored| stored.open(&sources)).transpose()?;
-        if open.map(|open| open.revision).as_ref() != base {
+        if Stored::under(writer.rows(), workflow, draft, base)? != stored {
             return Err(changed_meanwhile(quote(draft.name())));
         }
-        match draft.content(stored.as_ref().map(|it| it.content(&sources)).as_ref())? {
+        warnings.into_iter().for_each(|warning| writer.warn(warning));
+        match edited {
             Content::Item(name, body) => {
-                let before = match stored {
-                    Some(Stored::Item(item)) => Some(item),
-                    _ => None,
-                };
-                let (mut name, body) = checked_item(&name, &body)?;
-                if let Body::File(_) = body {
-                    let (path, warnings) = path_to_save(writer.rows(), workflow, &sources, &name)?;
-                    warnings.into_iter().for_each(|warning| writer.warn(warning));
-                    name = path;
-                }
-                let body = stamped(&sources, &name, body, before.as_ref());
-                let item = Item::over(before.as_ref(), workflow.context_owner(), name, body);
+                let before = stored.as_ref().and_then(Stored::item);
+                let item = Item::over(before, workflow.context_owner(), name, body);
                 let namesake = writer.context_item(item.owner, item.body.kind(), &item.name)?;
                 if namesake.is_some_and(|other| other.uuid != item.uuid) {
                     return Err(name_taken(&item.name).at("name"));
                 }
-                writer.put(before.as_ref(), &item)?;
-                Ok(item.name)
+                writer.put(before, &item).map(|()| item.name)
             }
-            Content::Output(_, output) => {
-                save_output(writer, workflow, draft.name(), &output, base)
-            }
+            Content::Output(_, output) => save_output(writer, workflow, draft.name(), output, base),
         }
     })
+}
+
+/// What the draft replaces, and what it is to be saved as.
+fn gather(
+    rows: Rows,
+    sources: &Sources,
+    workflow: &Workflow,
+    draft: &Document,
+    base: Option<&Revision>,
+) -> Result<(Option<Stored>, Content, Vec<Warning>)> {
+    let stored = Stored::under(rows, workflow, draft, base)?;
+    let open = stored.as_ref().map(|stored| stored.open(sources)).transpose()?;
+    if open.map(|open| open.revision).as_ref() != base {
+        return Err(changed_meanwhile(quote(draft.name())));
+    }
+    let mut warnings = Vec::new();
+    let edited = match draft.content(stored.as_ref().map(|it| it.content(sources)).as_ref())? {
+        Content::Item(name, body) => {
+            let (mut name, body) = checked_item(&name, &body)?;
+            if let Body::File(_) = body {
+                (name, warnings) = path_to_save(rows, workflow, sources, &name)?;
+            }
+            let body = stamped(sources, &name, body, stored.as_ref().and_then(Stored::item));
+            Content::Item(name, body)
+        }
+        Content::Output(task, output) => Content::Output(task, checked_output(sources, output)?),
+    };
+    Ok((stored, edited, warnings))
 }
 
 pub fn delete_document(
@@ -104,11 +119,25 @@ fn stamped(sources: &Sources, name: &str, draft: Body, before: Option<&Item>) ->
     }
 }
 
+fn checked_output(sources: &Sources, draft: Output) -> Result<Output> {
+    let paths = |given| -> Result<Vec<String>> {
+        Ok(limits::texts(given)?.iter().map(|path| sources.files.to_keep(path)).collect())
+    };
+    Ok(Output {
+        task: draft.task,
+        summary: draft.summary.as_deref().map(limits::text).transpose().at("summary")?,
+        decisions: limits::texts(&draft.decisions).at("decisions")?,
+        created_files: paths(&draft.created_files).at("created_files")?,
+        modified_files: paths(&draft.modified_files).at("modified_files")?,
+        notes: limits::text(&draft.notes).at("notes")?,
+    })
+}
+
 fn save_output(
     writer: &mut Writer,
     workflow: &Workflow,
     task: &str,
-    draft: &Output,
+    output: Output,
     base: Option<&Revision>,
 ) -> Result<String> {
     let task = find_task(writer.rows(), workflow, &limits::name(task).at("task_id")?)?;
@@ -116,16 +145,5 @@ fn save_output(
     if before.is_some() && base.is_none_or(|base| base.name != name) {
         return Err(changed_meanwhile(task.id));
     }
-    let files = files_of(writer.rows(), &Caller::person(None), workflow)?;
-    let paths = |given| limits::texts(given).map(|paths| files.normalise_all(&paths));
-    let output = Output {
-        task: task.uuid,
-        summary: draft.summary.as_deref().map(limits::text).transpose().at("summary")?,
-        decisions: limits::texts(&draft.decisions).at("decisions")?,
-        created_files: paths(&draft.created_files).at("created_files")?,
-        modified_files: paths(&draft.modified_files).at("modified_files")?,
-        notes: limits::text(&draft.notes).at("notes")?,
-    };
-    writer.put(before.as_ref(), &output)?;
-    Ok(name)
+    writer.put(before.as_ref(), &Output { task: task.uuid, ..output }).map(|()| name)
 }

@@ -1,7 +1,7 @@
 //! Takes back a claim of which its agent is never told.
 
 use super::Claimed;
-use crate::caller::{Caller, Cancellation};
+use crate::caller::Caller;
 use crate::db::{Store, Writer};
 use crate::model::{Action, Agent, Knowledge, NoteKind, Result, Status, Task};
 
@@ -24,20 +24,9 @@ pub fn claim_stands(store: &mut Store, caller: &Caller, claim: &Claimed) -> Resu
     Ok(stands)
 }
 
-/// Returns whether it did so: the request may have been cancelled while it was being committed.
-pub(super) fn withdraw_if_cancelled(
-    store: &mut Store,
-    caller: &Caller,
-    claim: &Claimed,
-    cancellation: &Cancellation,
-) -> Result<bool> {
-    let is_due = claim.granted.is_some() && cancellation.is_requested();
-    if is_due { withdraw_claim(store, caller, claim).map(|()| true) } else { Ok(false) }
-}
-
 /// Its briefing was never sent, so the agent knows nothing from it.
 pub fn withdraw_claim(store: &mut Store, caller: &Caller, claim: &Claimed) -> Result<()> {
-    if claim.briefing.is_none() {
+    if claim.briefing.is_none() && claim.granted.is_none() {
         return Ok(());
     }
     let withdraw = |writer: &mut Writer| {

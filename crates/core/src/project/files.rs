@@ -4,15 +4,16 @@ use std::cell::{Cell, OnceCell};
 use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::rc::Rc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use sha2::{Digest, Sha256};
 use workflow_base::home::STORE_FILE;
 use workflow_base::platform;
 
+use super::disk::Disk;
 use super::folder::{ProjectFolder, starts_with_drive};
-use super::listing::{Listing, Listings};
+use super::listing::Tree;
 use super::worktrees::worktrees_of;
 use crate::model::{FileStamp, FileState, limits};
 
@@ -22,6 +23,9 @@ const TIME_STEP: Duration = Duration::from_secs(2);
 /// Enough to tell two versions of a file apart, and too few to confirm a guess at a secret in it.
 const FINGERPRINT_DIGITS: usize = 6;
 
+/// Of a file that is too large to outline, this much stands for the whole.
+const SAMPLE_BYTES: u64 = 64 * 1024;
+
 /// The default has no project, and so no files.
 #[derive(Default)]
 pub(crate) struct ProjectFiles {
@@ -30,30 +34,22 @@ pub(crate) struct ProjectFiles {
     main: Option<PathBuf>,
     every_root: OnceCell<Vec<PathBuf>>,
     bytes_read: Cell<u64>,
-    pub(super) listings: Listings,
-    pub(super) every_folder: OnceCell<Vec<Arc<Listing>>>,
-}
-
-impl FileStamp {
-    fn of(metadata: &Metadata, sha256: String) -> Self {
-        let (size, modified_ns) = size_and_time(metadata);
-        let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
-        let is_settled = age.is_some_and(|age| age > TIME_STEP);
-        Self { size, modified_ns: if is_settled { modified_ns } else { 0 }, sha256 }
-    }
+    disk: Option<Disk>,
 }
 
 impl ProjectFiles {
-    pub(crate) fn new(root: Option<PathBuf>, main: Option<PathBuf>) -> Self {
+    /// A project in its main checkout.
+    pub(crate) fn at(disk: &Disk, root: Option<PathBuf>) -> Self {
+        Self { main: root.clone(), root, disk: Some(disk.clone()), ..Self::default() }
+    }
+
+    pub(crate) fn of(disk: &Disk, folder: &ProjectFolder) -> Self {
+        Self { disk: Some(disk.clone()), ..Self::unlisted(folder) }
+    }
+
+    fn unlisted(folder: &ProjectFolder) -> Self {
+        let (root, main) = (Some(folder.root().to_owned()), Some(folder.identity().into()));
         Self { root, main, ..Self::default() }
-    }
-
-    pub(crate) fn sharing(self, listings: &Listings) -> Self {
-        Self { listings: listings.clone(), ..self }
-    }
-
-    pub(crate) fn of(folder: &ProjectFolder) -> Self {
-        Self::new(Some(folder.root().to_owned()), Some(folder.identity().into()))
     }
 
     /// Subagents in worktrees of their own share one sidecar, and name their own copies.
@@ -67,7 +63,7 @@ impl ProjectFiles {
     /// The same project in the worktree that the first absolute one of `paths` lies in.
     pub(crate) fn in_worktree_of<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Self {
         let root = paths.into_iter().find_map(|path| Some(self.split(&tidy(path))?.0.clone()));
-        Self { root: root.or(self.root.clone()), every_folder: OnceCell::new(), ..self }
+        Self { root: root.or(self.root.clone()), ..self }
     }
 
     /// On any system, since a path may come from another one.
@@ -110,8 +106,8 @@ impl ProjectFiles {
     }
 
     /// The worktree that a path lies in by its spelling, and the whole path. `None` outside.
-    pub(crate) fn locate(self, written: &str) -> Option<(PathBuf, PathBuf)> {
-        let files = self.in_worktree_of([format!("{written}/*").as_str()]);
+    pub(crate) fn locate(folder: &ProjectFolder, written: &str) -> Option<(PathBuf, PathBuf)> {
+        let files = Self::unlisted(folder).in_worktree_of([format!("{written}/*").as_str()]);
         let path = files.inside(&files.normalise_folder(written))?;
         Some((files.root?, path))
     }
@@ -123,16 +119,21 @@ impl ProjectFiles {
         inside.trim_end_matches('/').to_owned()
     }
 
-    /// Paths to keep for [`Self::resolve`]. An exact one starts with `./` while nothing is there,
+    /// A path to keep for [`Self::resolve`]. An exact one starts with `./` while nothing is there,
     /// or it would later pass for the ending of another.
-    pub(crate) fn normalise_all(&self, written: &[String]) -> Vec<String> {
-        let kept = |written: &String| match self.normalise(written) {
+    pub(crate) fn to_keep(&self, written: &str) -> String {
+        match self.normalise(written) {
             path if is_exact(written) && !is_glob(&path) && self.lacks(&path) => {
                 format!("./{path}")
             }
             path => path,
-        };
-        written.iter().map(kept).collect()
+        }
+    }
+
+    /// Whether a path that is not yet there may turn out to be the ending of a longer one.
+    pub(crate) fn is_loose(&self, written: &str) -> bool {
+        let path = self.normalise(written);
+        !is_exact(written) && !is_glob(&path) && (!self.has_root() || self.lacks(&path))
     }
 
     /// The files that `written` means, for summaries, briefings and overlap alike.
@@ -142,7 +143,7 @@ impl ProjectFiles {
     /// are of files that may be planned or gone; and failing those too, it is itself.
     pub(crate) fn resolve(&self, written: &str, known: &[String]) -> Vec<String> {
         let path = self.normalise(written);
-        if is_exact(written) || is_glob(&path) || (self.has_root() && !self.lacks(&path)) {
+        if !self.is_loose(written) {
             return vec![self.in_real_case(path)];
         }
         let (name, lowercase) = (Self::name_of(&path), path.to_lowercase());
@@ -182,6 +183,11 @@ impl ProjectFiles {
         self.root.as_deref()
     }
 
+    pub(super) fn tree(&self) -> Option<(&Path, Rc<Tree>)> {
+        let root = self.root()?;
+        Some((root, self.disk.as_ref()?.tree_at(root)))
+    }
+
     pub(crate) fn has_folder(&self, path: &str) -> bool {
         self.resolved(path).is_some_and(|folder| folder.is_dir())
     }
@@ -195,24 +201,21 @@ impl ProjectFiles {
             return Some(FileStamp { size: self.namesakes(path), ..FileStamp::default() });
         }
         let (file, metadata) = self.regular_file(path)?;
-        Some(FileStamp::of(&metadata, hash(&file)?))
+        Some(stamp_and_content(&file, &metadata)?.0)
     }
 
     /// A file's stamp and, unless it is too large to outline, the very content that it is of.
     pub(crate) fn read(&self, path: &str) -> Option<(FileStamp, Option<Vec<u8>>)> {
         let (file, metadata) = self.regular_file(path)?;
-        if metadata.len() > limits::OUTLINED_BYTES {
-            return Some((FileStamp::of(&metadata, hash(&file)?), None));
-        }
-        let content = content_of(&file, &metadata)?;
-        self.bytes_read.update(|bytes| bytes + metadata.len());
-        Some((FileStamp::of(&metadata, format!("{:x}", Sha256::digest(&content))), Some(content)))
+        let (stamp, content) = stamp_and_content(&file, &metadata)?;
+        self.bytes_read.update(|bytes| bytes + content.as_ref().map_or(0, |it| it.len() as u64));
+        Some((stamp, content))
     }
 
     /// `None` also for a file that is too large to outline.
     pub(crate) fn content(&self, path: &str) -> Option<Vec<u8>> {
         let (file, metadata) = self.regular_file(path)?;
-        (metadata.len() <= limits::OUTLINED_BYTES).then(|| content_of(&file, &metadata))?
+        (metadata.len() <= limits::OUTLINED_BYTES).then(|| start_of(&file, metadata.len()))?
     }
 
     /// What another machine can know a file's content by, whatever line ends its checkout has.
@@ -229,11 +232,18 @@ impl ProjectFiles {
         Some(hash)
     }
 
-    pub(crate) fn bytes_read(&self) -> u64 {
-        self.bytes_read.get()
+    /// Whether the call has read as much as one may outline unasked.
+    pub(crate) fn has_read_enough(&self) -> bool {
+        self.bytes_read.get() > limits::OUTLINED_BYTES_PER_CALL
     }
 
     pub(crate) fn state(&self, path: &str, then: &FileStamp) -> FileState {
+        let is_untouched = |now: Metadata| {
+            then.modified_ns > 0 && (now.len(), modified_ns(&now)) == (then.size, then.modified_ns)
+        };
+        if self.inside(path).and_then(|file| file.metadata().ok()).is_some_and(is_untouched) {
+            return FileState::Unchanged;
+        }
         let Some((file, metadata)) = self.regular_file(path) else {
             return match then.sha256.is_empty() {
                 true if self.namesakes(path) > then.size => FileState::Stale,
@@ -241,10 +251,9 @@ impl ProjectFiles {
                 false => FileState::Missing,
             };
         };
-        let (size, modified_ns) = size_and_time(&metadata);
-        let is_same = size == then.size
-            && ((modified_ns == then.modified_ns && modified_ns > 0)
-                || hash(&file).as_ref() == Some(&then.sha256));
+        let is_same = metadata.len() == then.size
+            && then.size <= limits::OUTLINED_BYTES
+            && stamp_and_content(&file, &metadata).is_some_and(|now| now.0.sha256 == then.sha256);
         if is_same { FileState::Unchanged } else { FileState::Stale }
     }
 
@@ -273,7 +282,7 @@ impl ProjectFiles {
     }
 }
 
-fn is_exact(written: &str) -> bool {
+pub(crate) fn is_exact(written: &str) -> bool {
     let path = written.trim().replace('\\', "/");
     path.starts_with("./") || ProjectFiles::is_absolute(&path)
 }
@@ -282,25 +291,39 @@ fn is_glob(path: &str) -> bool {
     path.contains(['*', '?', '{'])
 }
 
-fn ends_with(path: &str, ending: &str) -> bool {
+pub(crate) fn ends_with(path: &str, ending: &str) -> bool {
     path.strip_suffix(ending).is_some_and(|before| before.is_empty() || before.ends_with('/'))
 }
 
-fn content_of(file: &Path, metadata: &Metadata) -> Option<Vec<u8>> {
-    let mut content = Vec::with_capacity(metadata.len() as usize);
-    File::open(file).ok()?.take(metadata.len()).read_to_end(&mut content).ok()?;
+fn start_of(file: &Path, bytes: u64) -> Option<Vec<u8>> {
+    let mut content = Vec::with_capacity(bytes as usize);
+    File::open(file).ok()?.take(bytes).read_to_end(&mut content).ok()?;
     Some(content)
 }
 
-fn size_and_time(metadata: &Metadata) -> (u64, u64) {
-    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-    (metadata.len(), modified.map_or(0, |age| age.as_nanos() as u64))
+/// A file too large to outline is never read whole: here its size and time tell whether it has
+/// changed, and on another machine its size and start.
+fn stamp_and_content(file: &Path, metadata: &Metadata) -> Option<(FileStamp, Option<Vec<u8>>)> {
+    let size = metadata.len();
+    let (modified_ns, hash, content) = if size > limits::OUTLINED_BYTES {
+        let hash = Sha256::new_with_prefix(size.to_le_bytes());
+        (modified_ns(metadata), hash.chain_update(start_of(file, SAMPLE_BYTES)?).finalize(), None)
+    } else {
+        let content = start_of(file, size)?;
+        (settled_time(metadata), Sha256::digest(&content), Some(content))
+    };
+    Some((FileStamp { size, modified_ns, sha256: format!("{hash:x}") }, content))
 }
 
-fn hash(file: &Path) -> Option<String> {
-    let mut hasher = Sha256::new();
-    std::io::copy(&mut File::open(file).ok()?, &mut hasher).ok()?;
-    Some(format!("{:x}", hasher.finalize()))
+fn modified_ns(metadata: &Metadata) -> u64 {
+    let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+    modified.map_or(0, |age| age.as_nanos() as u64)
+}
+
+/// When it was modified, or 0 if so lately that it could change again and keep that time.
+pub(super) fn settled_time(metadata: &Metadata) -> u64 {
+    let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+    if age.is_some_and(|age| age > TIME_STEP) { modified_ns(metadata) } else { 0 }
 }
 
 /// The rest of a tidy path that lies in `root`.
@@ -367,7 +390,7 @@ mod tests {
             (r"\\?\C:\long\shop", r"c:\long\shop\src\a.ts"),
         ];
         for (root, written) in cases {
-            let split = ProjectFiles::new(Some(root.into()), None)
+            let split = ProjectFiles { root: Some(root.into()), ..Default::default() }
                 .split(&super::tidy(written))
                 .map(|it| it.1);
             assert_eq!(split.as_deref(), Some("src/a.ts"), "{written}");

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::disk::Disk;
 use super::folder::ProjectFolder;
 use super::worktrees::configuration_of;
 
@@ -25,13 +26,18 @@ pub(crate) struct Fingerprint {
 
 impl Fingerprint {
     /// It runs git. `None` outside a repository, and before its first commit.
-    pub(crate) fn take(folder: &ProjectFolder, earlier: Option<&Self>) -> Option<Self> {
-        Self::unless(folder, earlier, |_| false)
+    pub(crate) fn take(
+        disk: &Disk,
+        folder: &ProjectFolder,
+        earlier: Option<&Self>,
+    ) -> Option<Self> {
+        Self::unless(disk, folder, earlier, |_| false)
     }
 
     /// The first commit takes a walk through the whole history, which is spared where the remotes
     /// are those of `earlier`, or make it `pointless`.
     pub(crate) fn unless(
+        _: &Disk,
         folder: &ProjectFolder,
         earlier: Option<&Self>,
         pointless: impl Fn(&BTreeSet<String>) -> bool,

@@ -2,12 +2,15 @@
 //!
 //! In doubt they overlap: that costs a claim only its first choice.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::ops::{Bound, RangeInclusive};
 
 use crate::model::limits;
 
-/// Past this many alternatives, the rest of a pattern's braces match anything.
-const ALTERNATIVES: usize = 64;
+/// Past its share of these, a pattern's braces match anything.
+const ALTERNATIVES_IN_ALL: usize = 4_096;
+const SHARE: RangeInclusive<usize> = 4..=64;
 
 const WILD: [char; 2] = ['*', '?'];
 
@@ -16,84 +19,121 @@ const FILES: &str = "makefile dockerfile containerfile gemfile rakefile procfile
                      justfile vagrantfile license readme codeowners .env .gitignore \
                      .gitattributes .dockerignore .editorconfig";
 
-/// Entries of `files`, each with whatever it belongs to. Most name one file, and are looked up.
+/// How many more pairs of paths may be compared. Patterns that start alike cannot be looked up.
+pub(crate) struct Comparisons(Cell<usize>);
+
+impl Comparisons {
+    pub(crate) fn at_most(count: usize) -> Self {
+        Self(Cell::new(count))
+    }
+
+    pub(crate) fn spend(&self, count: usize) -> bool {
+        self.0.update(|left| left.saturating_sub(count));
+        !self.are_spent()
+    }
+
+    /// Then an overlap may have been missed.
+    pub(crate) fn are_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+}
+
+/// By their segments before any wildcard. Two can meet only if one's start begins the other's.
+type ByStart<T> = BTreeMap<String, Vec<(Vec<String>, T)>>;
+
+/// Entries of `files`, each with whatever it belongs to.
 pub(crate) struct Footprint<T> {
-    files: HashMap<Vec<String>, T>,
-    patterns: Vec<(Vec<String>, T)>,
+    files: ByStart<T>,
+    patterns: ByStart<T>,
+    most_alternatives: usize,
 }
 
 impl<T: Copy> Footprint<T> {
     pub(crate) fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
-        let mut footprint = Self { files: HashMap::new(), patterns: Vec::new() };
+        let entries = Vec::from_iter(entries);
+        let braced = entries.iter().filter(|(written, _)| written.contains('{')).count();
+        let most = (ALTERNATIVES_IN_ALL / braced.max(1)).clamp(*SHARE.start(), *SHARE.end());
+        let (mut files, mut patterns) = (ByStart::new(), ByStart::new());
         for (written, owner) in entries {
-            for path in alternatives(written) {
-                if is_one_file(&path) {
-                    footprint.files.entry(path).or_insert(owner);
-                } else {
-                    footprint.patterns.push((path, owner));
-                }
+            for path in alternatives(written, most) {
+                let kind = if is_one_file(&path) { &mut files } else { &mut patterns };
+                kind.entry(start_of(&path)).or_default().push((path, owner));
             }
         }
-        footprint
+        Self { files, patterns, most_alternatives: most }
     }
 
-    /// The owner of an entry that overlaps `written`.
-    pub(crate) fn overlap_with(&self, written: &str) -> Option<T> {
-        alternatives(written).find_map(|path| {
-            let among_files = match is_one_file(&path) {
-                true => self.files.get(&path),
-                false => self
-                    .files
-                    .iter()
-                    .find(|(file, _)| paths_meet(&path, file))
-                    .map(|(_, owner)| owner),
-            };
-            let among_patterns =
-                || self.patterns.iter().find(|(other, _)| paths_meet(&path, other));
-            among_files.copied().or_else(|| Some(among_patterns()?.1))
+    /// The owner of an entry that overlaps one of `other`'s.
+    pub(crate) fn overlap_with<U>(&self, other: &Footprint<U>, budget: &Comparisons) -> Option<T> {
+        let theirs = other.files.iter().chain(&other.patterns);
+        let theirs = theirs.flat_map(|(start, all)| all.iter().map(move |(path, _)| (start, path)));
+        theirs.take_while(|_| budget.spend(1)).find_map(|(start, path)| {
+            let first_among = |own| meeting(own, start, path, budget).next();
+            first_among(&self.files).or_else(|| first_among(&self.patterns))
         })
+    }
+
+    /// Whether an entry overlaps `written`.
+    pub(crate) fn overlaps(&self, written: &str) -> bool {
+        let other = Footprint::of([(written, ())]);
+        self.overlap_with(&other, &Comparisons::at_most(usize::MAX)).is_some()
     }
 
     /// Whether an entry covers `path`, which is known to be a file.
     pub(crate) fn covers_file(&self, path: &str) -> bool {
         let path: Vec<String> = path.to_lowercase().split('/').map(str::to_owned).collect();
-        self.files.contains_key(&path)
-            || self.patterns.iter().any(|(other, _)| paths_meet(&path, other))
+        self.files.contains_key(&start_of(&path))
+            || self.patterns.values().flatten().any(|(other, _)| paths_meet(&path, other))
     }
 
     /// The owners of the patterns that overlap `written`, and of the file that it names. Asked of
     /// every entry, that finds each overlapping pair from one side at least.
-    pub(crate) fn all_overlaps_with(&self, written: &str) -> Vec<T> {
+    pub(crate) fn all_overlaps_with(&self, written: &str, budget: &Comparisons) -> Vec<T> {
         let mut owners = Vec::new();
-        for path in alternatives(written) {
-            owners.extend(self.files.get(&path));
-            let meeting = self.patterns.iter().filter(|(other, _)| paths_meet(&path, other));
-            owners.extend(meeting.map(|(_, owner)| owner));
+        for path in alternatives(written, self.most_alternatives) {
+            let start = start_of(&path);
+            let same = self.files.get(&start).filter(|_| is_one_file(&path));
+            owners.extend(same.map(|all| all[0].1));
+            owners.extend(meeting(&self.patterns, &start, &path, budget));
         }
         owners
     }
+}
 
-    /// The last names of its entries, if each is one file.
-    pub(crate) fn file_names(&self) -> Option<HashSet<String>> {
-        let names = self.files.keys().filter_map(|path| path.last().cloned());
-        self.patterns.is_empty().then(|| names.collect())
-    }
+fn meeting<'a, T: Copy>(
+    all: &'a ByStart<T>,
+    start: &'a str,
+    path: &'a [String],
+    budget: &'a Comparisons,
+) -> impl Iterator<Item = T> {
+    let ends = std::iter::once(0).chain(start.match_indices('/').map(|(at, _)| at + 1));
+    let shorter = ends.filter(|end| *end < start.len()).filter_map(|end| all.get(&start[..end]));
+    let rest = all.range::<str, _>((Bound::Included(start), Bound::Unbounded));
+    let longer = rest.take_while(move |(other, _)| other.starts_with(start)).map(|(_, it)| it);
+    let near = shorter.chain(longer).flatten().take_while(|_| budget.spend(1));
+    near.filter(|(other, _)| paths_meet(path, other)).map(|(_, owner)| *owner)
+}
 
-    pub(crate) fn pattern_count(&self) -> usize {
-        self.patterns.len()
-    }
+fn start_of(path: &[String]) -> String {
+    path.iter().take_while(|it| !it.contains(WILD)).flat_map(|it| [it, "/"]).collect()
+}
+
+/// The last name of an entry that is one file, in lower case.
+pub(crate) fn file_name_of(written: &str) -> Option<String> {
+    let name = Some(written).filter(|it| !it.contains(['*', '?', '{']))?.rsplit('/').next()?;
+    Some(name.to_lowercase()).filter(|name| is_file(name))
 }
 
 /// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.
-fn alternatives(written: &str) -> impl Iterator<Item = Vec<String>> {
-    without_braces(written.to_lowercase()).into_iter().map(|path| segments(&path))
+fn alternatives(written: &str, most: usize) -> impl Iterator<Item = Vec<String>> {
+    without_braces(written.to_lowercase(), most).into_iter().map(|path| segments(&path))
 }
 
 fn is_one_file(path: &[String]) -> bool {
     !path.iter().any(|segment| segment.contains(WILD))
 }
 
-fn without_braces(pattern: String) -> Vec<String> {
+fn without_braces(pattern: String, most: usize) -> Vec<String> {
     let (mut open, mut done) = (vec![pattern], Vec::new());
     while let Some(pattern) = open.pop() {
         let innermost = pattern.find('}').and_then(|end| Some((pattern[..end].rfind('{')?, end)));
@@ -104,14 +144,38 @@ fn without_braces(pattern: String) -> Vec<String> {
         let (before, inside, after) =
             (&pattern[..start], &pattern[start + 1..end], &pattern[end + 1..]);
         let alternatives = open.len() + done.len() + inside.split(',').count();
-        if alternatives > ALTERNATIVES || pattern.len() > limits::PATH_BYTES {
-            let folder = before[..before.find('{').unwrap_or(start)].rsplit_once('/');
-            done.push(folder.map_or("**".to_owned(), |(folder, _)| format!("{folder}/**")));
+        if alternatives > most || pattern.len() > limits::PATH_BYTES {
+            done.push(widened(&pattern));
         } else {
             open.extend(inside.split(',').map(|choice| format!("{before}{choice}{after}")));
         }
     }
     done
+}
+
+/// With a wildcard in place of its braces.
+fn widened(pattern: &str) -> String {
+    let (mut wide, mut depth) = (String::new(), 0_usize);
+    for character in pattern.chars() {
+        match character {
+            '{' => depth += 1,
+            '}' if depth > 0 => {
+                depth -= 1;
+                wide.extend((!wide.ends_with('*')).then_some('*'));
+            }
+            // It may stand for any number of folders.
+            '/' | '*' if depth > 0 => {
+                return format!("{}**", &wide[..wide.rfind('/').map_or(0, |at| at + 1)]);
+            }
+            _ if depth > 0 => {}
+            _ => wide.push(character),
+        }
+    }
+    wide
+}
+
+fn is_file(name: &str) -> bool {
+    name.trim_start_matches('.').contains('.') || FILES.split(' ').any(|file| file == name)
 }
 
 /// A last segment with no extension may be a folder, and stands for all inside it too.
@@ -122,10 +186,7 @@ fn segments(path: &str) -> Vec<String> {
     if matches!(&segments[..], [only] if only.starts_with('*')) {
         segments.insert(0, "**".to_owned());
     }
-    let is_file = |name: &String| {
-        name.trim_start_matches('.').contains('.') || FILES.split(' ').any(|file| file == name)
-    };
-    if !segments.last().is_some_and(is_file) {
+    if !segments.last().is_some_and(|name| is_file(name)) {
         segments.push("**".to_owned());
     }
     segments
@@ -196,11 +257,14 @@ mod tests {
             ("app/[id]/page.tsx", "app/[id]/page.tsx", true),
             ("app/[id]/page.tsx", "app/i/page.tsx", false),
             ("源码/*.rs", "源码/用户.rs", true),
-            (&explosive, "src/x.ts", true),
+            (&explosive, &format!("src/{}/x.ts", "ab".repeat(20)), true),
             (&explosive, "docs/x.md", false),
+            (&format!("{explosive}/one/*.ts"), "src/*/one/x.ts", true),
+            (&format!("{explosive}/one/*.ts"), "src/*/two/x.ts", false),
+            (&format!("{explosive}{{,/c}}/one/*.ts"), "src/*/c/one/x.ts", true),
         ];
         for (one, two, expected) in cases {
-            let overlaps = |a, b| Footprint::of([(a, ())]).overlap_with(b).is_some();
+            let overlaps = |a, b| Footprint::of([(a, ())]).overlaps(b);
             assert_eq!(
                 (overlaps(one, two), overlaps(two, one)),
                 (expected, expected),

@@ -7,9 +7,11 @@ use super::results::{SuggestedDependency, SuggestedGroup};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{Action, At, Counted, Result, TaskId, Workflow, limits};
-use crate::ops::insert_dependency;
+use crate::ops::{changed_meanwhile, insert_dependency};
+use crate::project::Disk;
 use crate::rules::{
-    find_or_create_group, find_task, move_to_group, open_workflow, refuse_cycle, write_in,
+    find_or_create_group, find_task, move_to_group, open_workflow, refuse_cycle,
+    workflow_to_change, write_in,
 };
 
 /// The suggestions that the person chose, and perhaps changed.
@@ -51,21 +53,30 @@ pub fn apply_review(
     workflow: Option<&str>,
     agents: Option<u32>,
 ) -> Result<Outcome<Applied>> {
-    store.write(caller, Action::ApplyReview, |writer| {
+    let disk = Disk::beside(store);
+    let review = |store: &Store, named: Option<&str>| {
+        store.read(|rows| {
+            let workflow = workflow_to_change(rows, caller, named)?;
+            Ok((Review::read(rows, &disk, &workflow, agents)?, workflow.id()))
+        })
+    };
+    let (before, id) = review(store, workflow)?;
+    let outcome = store.write(caller, Action::ApplyReview, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
-        let before = Review::read(writer.rows(), &workflow, agents)?;
-        Accepted::all_of(&before).apply(writer, &workflow)?;
-        if !writer.has_changes() {
-            return Ok(Applied { dependencies: Vec::new(), groups: Vec::new(), after: before });
+        if workflow.id() != id {
+            return Err(changed_meanwhile(workflow.label()));
         }
-        // The order of the offer, which the forecast follows, is derived.
-        writer.settle()?;
-        Ok(Applied {
+        Accepted::all_of(&before).apply(writer, &workflow)
+    })?;
+    let applied = match outcome.position {
+        None => Applied { dependencies: Vec::new(), groups: Vec::new(), after: before },
+        Some(_) => Applied {
             dependencies: before.suggested_dependencies,
             groups: before.suggested_groups,
-            after: Review::read(writer.rows(), &workflow, agents)?,
-        })
-    })
+            after: review(store, Some(&id))?.0,
+        },
+    };
+    Ok(outcome.map(|()| applied))
 }
 
 /// All or nothing, by the rules of adding each by hand.

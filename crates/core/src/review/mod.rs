@@ -30,6 +30,7 @@ use self::profile::Profiles;
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
 use crate::model::{Granularity, Result, Workflow};
+use crate::project::Disk;
 use crate::rules::{Estimates, Forecast, Snapshot, files_of, minutes_to_finish, workflow_to_read};
 
 pub use self::apply::{
@@ -86,11 +87,13 @@ pub fn review_plan(
     workflow: Option<&str>,
     agents: Option<u32>,
 ) -> Result<Review> {
-    store.read(|rows| Review::read(rows, &workflow_to_read(rows, caller, workflow)?, agents))
+    store.read(|rows| {
+        Review::read(rows, &Disk::beside(store), &workflow_to_read(rows, caller, workflow)?, agents)
+    })
 }
 
 impl Review {
-    fn read(rows: Rows, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
+    fn read(rows: Rows, disk: &Disk, workflow: &Workflow, agents: Option<u32>) -> Result<Self> {
         let dismissed = rows.dismissed(workflow.uuid)?;
         let mut plan = Snapshot::load(rows, workflow)?;
         let estimates = Estimates::of(rows, workflow, &plan)?;
@@ -98,7 +101,7 @@ impl Review {
 
         let profiles = Profiles::of(&plan);
         let granularity = sizing::fitting_granularity(&plan, workflow.granularity);
-        let files = files_of(rows, &Caller::person(None), workflow)?;
+        let files = files_of(rows, disk, &Caller::person(None), workflow)?;
         let problems =
             problems::find(&profiles, &files, workflow.granularity.unwrap_or(granularity));
         let dependencies = suggestions::find(&profiles, &dismissed);

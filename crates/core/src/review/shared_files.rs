@@ -7,9 +7,8 @@ use super::reachability::{Reachability, ranks};
 use super::results::PlanProblem;
 use super::{MOST_RESULTS, RuleOutput};
 use crate::model::Event;
-use crate::project::{Footprint, ProjectFiles};
+use crate::project::{Comparisons, Footprint, ProjectFiles, file_name_of};
 
-/// A folder or a glob cannot be looked up, and is compared with every other entry.
 const MOST_COMPARISONS: usize = 2_000_000;
 
 /// About what a look for a path in the project costs, in comparisons.
@@ -37,7 +36,7 @@ fn listing(profiles: &Profiles, files: &ProjectFiles) -> (TasksByFile, bool) {
     for file in written.keys() {
         namesakes.entry(ProjectFiles::name_of(file)).or_default().push(files.normalise(file));
     }
-    let has_patterns = Footprint::of(written.keys().map(|&file| (file, ()))).pattern_count() > 0;
+    let has_patterns = written.keys().any(|file| file_name_of(file).is_none());
     let (mut listing, mut cost) = (TasksByFile::new(), 0);
     for (file, tasks) in written {
         let planned = &namesakes[ProjectFiles::name_of(file)];
@@ -61,14 +60,13 @@ fn search(
     problems: &mut Vec<PlanProblem>,
 ) -> Option<()> {
     let footprint = Footprint::of(listing.keys().map(|file| (&**file, file)));
-    let (plan, mut comparisons_left) = (profiles.plan, MOST_COMPARISONS);
+    let (plan, budget) = (profiles.plan, Comparisons::at_most(MOST_COMPARISONS));
     let (ranks, mut reach, mut seen) = (ranks(plan), Reachability::of(plan), HashSet::new());
     let rank = |task: usize| ranks[Event::Finish(task).slot()];
     for (file, own) in listing {
-        comparisons_left = comparisons_left.checked_sub(footprint.pattern_count())?;
-        for other_file in footprint.all_overlaps_with(file) {
+        for other_file in footprint.all_overlaps_with(file, &budget) {
             let mut tasks = [&own[..], &listing[other_file]].concat();
-            comparisons_left = comparisons_left.checked_sub(tasks.len())?;
+            budget.spend(tasks.len()).then_some(())?;
             tasks.sort_by_key(|&task| rank(task));
             tasks.dedup();
             // They all run one after another exactly if each waits for the one before it.
@@ -90,5 +88,5 @@ fn search(
             }
         }
     }
-    Some(())
+    (!budget.are_spent()).then_some(())
 }

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{MissingProject, Result, Workflow};
-use crate::project::{Fingerprint, Project, ProjectFiles, ProjectFolder, leads_outside};
+use crate::project::{Disk, Fingerprint, Project, ProjectFiles, ProjectFolder, leads_outside};
 
 /// The folder's project, if the store has met it.
 pub(crate) fn stored_at(rows: Rows, folder: &ProjectFolder) -> Result<Option<Uuid>> {
@@ -29,16 +29,19 @@ pub(crate) fn find_or_create_project(writer: &mut Writer, folder: &ProjectFolder
 
 /// The files that a workflow can see: those of its own project, in the caller's worktree
 /// when the caller works in that project.
-pub(crate) fn files_of(rows: Rows, caller: &Caller, workflow: &Workflow) -> Result<ProjectFiles> {
+pub(crate) fn files_of(
+    rows: Rows,
+    disk: &Disk,
+    caller: &Caller,
+    workflow: &Workflow,
+) -> Result<ProjectFiles> {
     let Some(project) = rows.project(workflow.project)? else {
         return Ok(ProjectFiles::default());
     };
-    let worktree = caller.project.as_ref().filter(|own| project.is_at(own));
-    let elsewhere = || {
-        let folder = project.folder_on_disk();
-        ProjectFiles::new(folder.clone(), folder)
-    };
-    Ok(worktree.map_or_else(elsewhere, ProjectFiles::of).sharing(rows.listings))
+    Ok(match caller.project.as_ref().filter(|own| project.is_at(own)) {
+        Some(worktree) => ProjectFiles::of(disk, worktree),
+        None => ProjectFiles::at(disk, project.folder_on_disk()),
+    })
 }
 
 /// Those with a workflow that is not archived, and the newest such workflow of each.

@@ -157,7 +157,7 @@ pub(crate) fn write_in<T>(
     store: &mut Store,
     workflow: &str,
     action: Action,
-    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
+    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T> + Send,
 ) -> Result<Outcome<T>> {
     let person = &Caller::person(None);
     store.write(person, action, |writer| {

@@ -71,7 +71,7 @@ fn start_sample(store: &mut Store, new: &NewWorkflow) -> Result<(String, bool)> 
         let mut existing = writer.all_workflows()?.into_iter();
         match existing.find(|known| known.sample && known.name == new.feature_name) {
             Some(known) => Ok((known.id(), false)),
-            None => Ok((insert_workflow(writer, caller, new)?.0.id(), true)),
+            None => Ok((insert_workflow(writer, caller, new, Default::default())?.0.id(), true)),
         }
     });
     Ok(outcome?.value)

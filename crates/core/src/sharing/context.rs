@@ -1,13 +1,16 @@
 //! The context that is published with a workflow: what a person may agree to, and what the project
 //! gets from the team. What is saved through the workflow goes out by way of `mirror`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use uuid::Uuid;
 
-use crate::context::used_by;
-use crate::db::{Rows, Writer};
+use super::sync_write::sync_write;
+use crate::caller::Caller;
+use crate::context::{Outlined, Sources, save_outlines, stored_summary};
+use crate::db::{Rows, Store, Writer};
 use crate::model::{Body, ContextNames, Item, Kind, Result, SharedItem, Workflow};
+use crate::project::Disk;
 
 impl SharedItem {
     /// Puts it in the place of whatever the workflow has under its name.
@@ -16,11 +19,12 @@ impl SharedItem {
     }
 }
 
-/// The project's items that the workflow uses and that `published` lacks or has in other words;
+/// The project's items that are `used` by the workflow and that `published` lacks or has in other words;
 /// and then the latter alone.
 pub(super) fn unpublished(
     rows: Rows,
     workflow: &Workflow,
+    used: &HashSet<Uuid>,
     published: Vec<SharedItem>,
 ) -> Result<(ContextNames, ContextNames)> {
     let published: BTreeMap<_, _> = published.into_iter().map(|item| (item.uuid, item)).collect();
@@ -28,17 +32,13 @@ pub(super) fn unpublished(
     for item in rows.context_items(workflow.context_owner())? {
         let Some(own) = SharedItem::of(workflow, &item) else { continue };
         match published.get(&own.uuid) {
-            None => new.push(item),
+            None => new.extend(used.contains(&item.uuid).then_some(item)),
             Some(theirs) if own.adds_to(theirs) => differing.add(item),
             Some(_) => {}
         }
     }
     let mut all = differing.clone();
-    if !new.is_empty() {
-        let tasks: Vec<_> =
-            rows.all_scheduled(workflow.uuid)?.into_iter().map(|found| found.task).collect();
-        used_by(rows, &tasks, new)?.into_iter().for_each(|item| all.add(item));
-    }
+    new.into_iter().for_each(|item| all.add(item));
     Ok((all, differing))
 }
 
@@ -114,6 +114,31 @@ pub(super) fn save_in_project(
 ) -> Result<()> {
     let owner = workflow.context_owner();
     let own = writer.context_item(owner, body.kind(), &name)?;
-    let body = body.settled_in(writer.rows(), workflow, &name)?;
     writer.put(own.as_ref(), &Item::over(own.as_ref(), owner, name, body))
+}
+
+/// Holds the summaries that teammates have sent against this machine's files. Until then each use
+/// of one reads its file.
+pub(super) fn settle_summaries(store: &mut Store, workflow: Uuid) -> Result<()> {
+    let settled = store.read(|rows| {
+        let Some(workflow) = rows.workflow(workflow)? else { return Ok(Vec::new()) };
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
+        let settle = |item: Item| {
+            let theirs = stored_summary(&item).filter(|it| it.stamp.is_none())?;
+            let summary = sources.settled(&item.name, theirs)?;
+            Some(Outlined::new(&workflow, item.name.clone(), Some(item), summary))
+        };
+        let mut settled = Vec::new();
+        for SharedItem { name, body, .. } in rows.shared_items(workflow.uuid)? {
+            let own = rows.context_item(workflow.context_owner(), body.kind(), &name)?;
+            let is_theirs = |own: &Item| own.body.portable(&name).as_ref() == Some(&body);
+            settled.extend(own.filter(is_theirs).and_then(settle));
+        }
+        Ok(settled)
+    })?;
+    if settled.is_empty() {
+        return Ok(());
+    }
+    sync_write(store, workflow, |writer, workflow| save_outlines(writer, workflow, settled))
+        .map(drop)
 }

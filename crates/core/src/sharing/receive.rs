@@ -89,6 +89,9 @@ pub fn receive(
             }
         }
     }
+    if total.changes > 0 {
+        context::settle_summaries(store, workflow)?;
+    }
     if let Some(Joining { place: JoinTarget::Project(folder), .. }) = joining {
         note_repository(store, folder);
     }

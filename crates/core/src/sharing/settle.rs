@@ -15,7 +15,7 @@ use crate::model::{
     Workflow, record_from,
 };
 use crate::ops::insert_dependency;
-use crate::project::ProjectFiles;
+use crate::project::KeptPaths;
 use crate::rules::{TaskFields, move_by_hand, refuse_cycle, write_in};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -120,7 +120,7 @@ fn add_as_task(writer: &mut Writer, conflict: &Conflict) -> Result<()> {
         task.uuid = conflict.uuid;
     }
     (task.group, task.parent) = former_place(writer, conflict)?;
-    fields.apply(&Caller::person(None), &mut task, &ProjectFiles::default(), writer.now)?;
+    fields.apply(&Caller::person(None), &mut task, &KeptPaths::default(), writer.now)?;
     writer.insert(&task)?;
     if output == Output::default() { Ok(()) } else { add_to_output(writer, task.uuid, output) }
 }

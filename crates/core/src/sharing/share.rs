@@ -8,6 +8,7 @@ use uuid::Uuid;
 use super::sync_write::sync_write;
 use super::{context, outbox, snapshot};
 use crate::caller::Caller;
+use crate::context::used_by;
 use crate::db::{Rows, Store};
 use crate::model::{
     Action, ContextNames, Refusal, Result, Route, Share, SyncProgress, Workflow, limits,
@@ -61,7 +62,8 @@ pub fn publication(store: &Store, caller: &Caller, workflow: &str) -> Result<Pub
             true => Vec::new(),
             false => rows.shared_items(workflow.uuid)?,
         };
-        let (context, replacing) = context::unpublished(rows, &workflow, published)?;
+        let (context, replacing) =
+            context::unpublished(rows, &workflow, &used_by(rows, &workflow)?, published)?;
         Ok(Publication {
             workflow: workflow.uuid,
             workflow_id: workflow.id(),
@@ -86,6 +88,8 @@ pub fn start_sharing(
     person: &str,
     agreed: &ContextNames,
 ) -> Result<()> {
+    let used =
+        store.read(|rows| used_by(rows, &rows.workflow(workflow)?.ok_or(Refusal::NotShared)?))?;
     sync_write(store, workflow, |writer, workflow| {
         let fresh = Share::new(workflow.uuid, route, person)?;
         let route_now = writer.active_share(workflow.uuid)?.map(|share| share.progress.route);
@@ -113,7 +117,8 @@ pub fn start_sharing(
         }
         context::publish_agreed(writer, workflow, agreed)?;
         let published = writer.shared_items(workflow.uuid)?;
-        (share.progress.withheld, _) = context::unpublished(writer.rows(), workflow, published)?;
+        (share.progress.withheld, _) =
+            context::unpublished(writer.rows(), workflow, &used, published)?;
         outbox::queue_context(writer)?;
         share.progress.cursor = writer.filed_up_to()?;
         if share.progress.tip.is_none() {

@@ -169,7 +169,7 @@ pub fn note_branch(store: &mut Store, workflow: Uuid, is_branch: bool) -> Result
     amend_share(store, workflow, |share| share.progress.route.is_branch = is_branch)
 }
 
-fn amend_share(store: &mut Store, workflow: Uuid, amend: impl Fn(&mut Share)) -> Result<()> {
+fn amend_share(store: &mut Store, workflow: Uuid, amend: impl Fn(&mut Share) + Sync) -> Result<()> {
     let amended = |rows: Rows| {
         let Some(before) = rows.share(workflow)? else { return Ok(None) };
         let mut after = before.clone();

@@ -9,7 +9,7 @@ use crate::model::{Action, Refusal, Result, Workflow};
 pub(super) fn sync_write<T>(
     store: &mut Store,
     workflow: Uuid,
-    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T>,
+    change: impl FnOnce(&mut Writer, &Workflow) -> Result<T> + Send,
 ) -> Result<T> {
     let outcome = store.write(&Caller::person(None), Action::Merge, |writer| {
         writer.workflow = workflow;

@@ -1,12 +1,13 @@
 //! Fills in a template's variables for a new workflow.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::format::{Template, Variable};
 use super::library::{Library, broken_at};
 use super::names::fold;
 use super::placeholders::{FEATURE_NAME, TextPart, pieces};
+use crate::db::Store;
 use crate::model::{At, Code, Counted, Error, Invalid, Language, Result, Warning, limits};
 use crate::rules::NewWorkflow;
 
@@ -31,7 +32,7 @@ impl TemplatePath {
 }
 
 /// `None` if `new` names no template.
-pub(crate) fn plan_for(data_folder: &Path, new: &NewWorkflow) -> Result<Option<Filled>> {
+pub(crate) fn plan_for(store: &Store, new: &NewWorkflow) -> Result<Option<Filled>> {
     let Some(name) = new.template.as_deref() else {
         return match new.variables.is_empty() {
             true => Ok(None),
@@ -40,7 +41,7 @@ pub(crate) fn plan_for(data_folder: &Path, new: &NewWorkflow) -> Result<Option<F
     };
     let language = new.language.unwrap_or_else(|| language_of(name, new));
     let (mut template, file) =
-        Library::in_data_folder(data_folder).find(name, language).at("template")?;
+        Library::in_data_folder(store.folder()).find(name, language).at("template")?;
     let mut values = VariableValues::of(&template.variables, new)?;
     for (_, text) in template.texts() {
         *text = values.fill(text).at("variables")?;

@@ -13,7 +13,7 @@ mod placeholders;
 
 pub use self::capture::{NewTemplate, SavedTemplate, VariableWord, save_template};
 pub use self::files::TemplateFile;
-pub(crate) use self::fill::plan_for;
+pub(crate) use self::fill::{Filled, plan_for};
 pub(crate) use self::format::Template;
 pub use self::format::Variable;
 pub use self::library::{BrokenTemplate, Library, TemplateList, TemplateSummary};

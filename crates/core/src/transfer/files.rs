@@ -50,8 +50,7 @@ impl SourceFiles {
     ) -> Result<(Self, PathBuf)> {
         let project = project.ok_or(Invalid::ImportWithoutProject)?;
         let expanded = home.expand(&plain_path(written), Some(project.root()))?;
-        let (root, inside) = ProjectFiles::of(project)
-            .locate(&expanded.to_string_lossy())
+        let (root, inside) = ProjectFiles::locate(project, &expanded.to_string_lossy())
             .ok_or_else(|| outside(written))?;
         Ok((Self { root: Some(root), ..Self::default() }, inside))
     }

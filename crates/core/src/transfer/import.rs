@@ -2,14 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
-use std::path::Path;
 
 use uuid::Uuid;
-use workflow_base::Home;
 
 use super::fit;
 use super::links::Index;
-use super::plan::{Plan, PlanAgent, PlanContext, PlanProject};
+use super::place::{Destination, Place};
+use super::plan::{Plan, PlanAgent, PlanContext};
 use super::prepare::{Additions, Preparation};
 use super::recognise::{Recognised, earlier_import, take_likenesses};
 use super::report::{ImportProgress, ImportReport, ImportStage, ImportedWorkflow};
@@ -18,11 +17,11 @@ use crate::caller::Caller;
 use crate::context::checked_item;
 use crate::db::{Outcome, Rows, Store, with_large_cache};
 use crate::model::{
-    Action, Actor, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
+    Action, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
 };
 use crate::ops::{note_repository, unused_uuid};
-use crate::project::{ProjectFiles, ProjectFolder};
-use crate::rules::{files_of, must_be_named, stored_at};
+use crate::project::{KeptPaths, ProjectFolder};
+use crate::rules::must_be_named;
 
 /// Room after a name for a format and a number.
 const SUFFIX_CHARACTERS: usize = 30;
@@ -42,32 +41,6 @@ pub struct Import {
     pub as_new: bool,
 }
 
-#[derive(Clone)]
-pub(super) enum Destination {
-    NoProject,
-    Folder(ProjectFolder),
-    /// A project whose folder is not on this machine. The person can relink it.
-    Elsewhere(PlanProject),
-}
-
-impl Destination {
-    fn folder(&self) -> Option<String> {
-        match self {
-            Self::NoProject => None,
-            Self::Folder(folder) => Some(folder.identity()),
-            Self::Elsewhere(project) => Some(project.folder.clone()),
-        }
-    }
-
-    fn stored(&self, rows: Rows) -> Result<Option<Uuid>> {
-        match self {
-            Self::NoProject => Ok(None),
-            Self::Folder(folder) => stored_at(rows, folder),
-            Self::Elsewhere(project) => rows.project_at(&project.folder),
-        }
-    }
-}
-
 pub(super) struct Prepared {
     pub stored: Option<Workflow>,
     pub workflow: Workflow,
@@ -82,15 +55,15 @@ pub fn import(
     store: &mut Store,
     caller: &Caller,
     import: Import,
-    progress: &mut dyn FnMut(ImportProgress),
+    progress: &mut (dyn FnMut(ImportProgress) + Send),
 ) -> Result<Outcome<ImportReport>> {
     let step = ImportProgress { stage: ImportStage::Checking, done: 0, total: 0 };
     progress(step);
     let project = import.project.clone().or_else(|| caller.project.clone());
-    let mut folders = Vec::new();
+    let (places, mut folders) = (Place::of_each(store, caller, &import)?, Vec::new());
     let outcome = with_large_cache(store, |store| {
         store.write(caller, Action::Import, |writer| {
-            let (prepared, mut report) = Importer::run(writer.rows(), caller, import)?;
+            let (prepared, mut report) = Importer::run(writer.rows(), import, places)?;
             let total = prepared.iter().map(Prepared::record_count).sum();
             let step = ImportProgress { stage: ImportStage::Saving, done: 0, total };
             let mut saving = Saving { step, report: progress };
@@ -114,7 +87,8 @@ pub fn import(
 
 /// What `import` would report. New workflows have no id yet.
 pub fn preview_import(store: &Store, caller: &Caller, import: Import) -> Result<ImportReport> {
-    store.read(|rows| Ok(Importer::run(rows, caller, import)?.1))
+    let places = Place::of_each(store, caller, &import)?;
+    store.read(|rows| Ok(Importer::run(rows, import, places)?.1))
 }
 
 /// Whether any workflow, archived or not, has been made or imported.
@@ -124,7 +98,6 @@ pub fn has_workflows(store: &Store) -> Result<bool> {
 
 struct Importer<'a> {
     rows: Rows<'a>,
-    caller: &'a Caller,
     import: Import,
     is_single: bool,
     /// Those of workflows and tasks that an earlier plan of this import has taken.
@@ -136,38 +109,17 @@ struct Importer<'a> {
 impl<'a> Importer<'a> {
     fn run(
         rows: Rows<'a>,
-        caller: &'a Caller,
         mut import: Import,
+        places: Vec<Place>,
     ) -> Result<(Vec<Prepared>, ImportReport)> {
         import.name = limits::optional_name(import.name.as_deref()).map_err(|e| e.at("name"))?;
         let (plans, findings) = (take(&mut import.plans), take(&mut import.findings));
         let (uuids, names) = Default::default();
-        let mut importer = Self { rows, caller, import, is_single: plans.len() == 1, uuids, names };
-        let results = plans.into_iter().map(|plan| importer.prepare(plan));
+        let mut importer = Self { rows, import, is_single: plans.len() == 1, uuids, names };
+        let results =
+            plans.into_iter().zip(places).map(|(plan, place)| importer.prepare(plan, place));
         let (prepared, workflows) = results.collect::<Result<(Vec<_>, Vec<_>)>>()?;
         Ok((prepared, ImportReport { workflows, findings, must_be_named: false }))
-    }
-
-    /// A lone workflow goes where the caller is. Those of a whole store go back to their own
-    /// projects, but only for the person: a file must not lead an agent to another folder.
-    fn destination(&self, plan: &Plan) -> Destination {
-        let is_person = self.caller.actor == Actor::Person;
-        let here =
-            self.caller.project.clone().filter(|_| self.is_single || !plan.is_own() || !is_person);
-        if let Some(folder) = self.import.project.clone().or(here) {
-            return Destination::Folder(folder);
-        }
-        let Some(own) = plan.project.as_ref().filter(|_| is_person) else {
-            return Destination::NoProject;
-        };
-        if ProjectFiles::is_absolute(&own.folder) && !is_on_this_machine(&own.folder) {
-            let (name, folder) = (fit::name(&own.name), own.folder.clone());
-            return Destination::Elsewhere(PlanProject { name, folder });
-        }
-        let folder = Home::of_user()
-            .map_err(Into::into)
-            .and_then(|home| ProjectFolder::named(&own.folder, &home));
-        folder.map_or(Destination::NoProject, Destination::Folder)
     }
 
     fn earlier_workflow(&self, plan: &Plan, project: Option<Uuid>) -> Result<Option<Workflow>> {
@@ -232,7 +184,7 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn prepare(&mut self, mut plan: Plan) -> Result<(Prepared, ImportedWorkflow)> {
+    fn prepare(&mut self, mut plan: Plan, place: Place) -> Result<(Prepared, ImportedWorkflow)> {
         let rows = self.rows;
         self.rename(&mut plan);
         fit::fit(&mut plan);
@@ -241,7 +193,7 @@ impl<'a> Importer<'a> {
             take_likenesses(&mut plan.tasks, &index);
             fit::times(&mut plan, rows.now);
         }
-        let destination = self.destination(&plan);
+        let Place { destination, mut paths } = place;
         let project = destination.stored(rows)?;
         let stored = self.earlier_workflow(&plan, project)?;
         if stored.is_none() && !self.is_single && !plan.is_own() {
@@ -256,21 +208,19 @@ impl<'a> Importer<'a> {
         };
         self.uuids.insert(workflow.uuid);
 
-        let files = match (&stored, &destination) {
-            (Some(stored), _) => files_of(rows, self.caller, stored)?,
-            (None, Destination::Folder(folder)) => ProjectFiles::of(folder),
-            (None, _) => ProjectFiles::default(),
-        };
+        if stored.as_ref().is_some_and(|stored| stored.project.is_none()) {
+            paths = KeptPaths::default();
+        }
         let known = Recognised::of(rows, &mut plan, stored)?;
         let additions = Preparation {
             rows,
             workflow: workflow.uuid,
             known: &known,
-            files: &files,
+            paths: &paths,
             uuids: &mut self.uuids,
         }
         .run(&mut plan, &index)?;
-        let context = new_context(rows, &mut plan, workflow.context_owner(), &files)?;
+        let context = new_context(rows, &mut plan, workflow.context_owner(), &paths)?;
 
         let project = match known.workflow {
             Some(_) => rows.project(workflow.project)?.and_then(|mut known| known.folders.pop()),
@@ -284,25 +234,18 @@ impl<'a> Importer<'a> {
     }
 }
 
-/// A network path is not asked after, which would contact its server.
-fn is_on_this_machine(folder: &str) -> bool {
-    folder.starts_with("//") || Path::new(folder).exists()
-}
-
 /// The project's own context is never overwritten.
 fn new_context(
     rows: Rows,
     plan: &mut Plan,
     owner: Uuid,
-    files: &ProjectFiles,
+    paths: &KeptPaths,
 ) -> Result<Vec<PlanContext>> {
     let mut new = Vec::new();
     for mut item in take(&mut plan.context) {
         let label = Finding::label(None, &item.name);
         match checked_item(&item.name, &item.body) {
-            Ok((name, _)) if matches!(item.body, Body::File(_)) => {
-                item.name = files.normalise(&name)
-            }
+            Ok(_) if matches!(item.body, Body::File(_)) => item.name = paths.normalised(&item.name),
             Ok((name, _)) => item.name = name,
             Err(error) => {
                 plan.note(FindingKind::Unreadable, &label, &error.to_string());

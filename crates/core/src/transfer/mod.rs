@@ -8,6 +8,7 @@ mod fit;
 mod import;
 mod links;
 mod parts;
+mod place;
 mod plan;
 mod prepare;
 mod project;

@@ -14,7 +14,7 @@ use crate::model::{
     Counted, Dependency, Finding, FindingKind, Group, GroupId, Letter, Note, NoteKind, Origin,
     Output, Result, Status, Task, TaskId, key_decisions, limits,
 };
-use crate::project::ProjectFiles;
+use crate::project::KeptPaths;
 
 /// A larger number is more likely a date or a ticket than a place in a plan.
 const HIGHEST_KEPT_NUMBER: u32 = 1_000_000;
@@ -69,7 +69,7 @@ pub(super) struct Preparation<'a> {
     pub rows: Rows<'a>,
     pub workflow: Uuid,
     pub known: &'a Recognised,
-    pub files: &'a ProjectFiles,
+    pub paths: &'a KeptPaths,
     /// Those that this import has given to a record already.
     pub uuids: &'a mut HashSet<Uuid>,
 }
@@ -241,10 +241,10 @@ impl Preparation<'_> {
                 None => task.key = task.key.take().or(Some(written)),
             }
         }
-        task.files = self.files.normalise_all(&task.files);
+        task.files = self.paths.of(&task.files);
         if let Some(output) = &mut task.output {
-            output.created_files = self.files.normalise_all(&output.created_files);
-            output.modified_files = self.files.normalise_all(&output.modified_files);
+            output.created_files = self.paths.of(&output.created_files);
+            output.modified_files = self.paths.of(&output.modified_files);
             if output.decisions.is_empty() {
                 output.decisions = key_decisions(&output.notes);
             }

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::import::{Destination, Prepared};
+use super::import::Prepared;
+use super::place::Destination;
 use super::plan::{PlanAgent, PlanProject};
 use super::report::ImportProgress;
 use crate::db::{Record, Writer};
@@ -15,7 +16,7 @@ const RECORDS_BETWEEN_REPORTS: usize = 2_000;
 /// Counts records as they are saved, over all of an import's workflows.
 pub(super) struct Saving<'a> {
     pub step: ImportProgress,
-    pub report: &'a mut dyn FnMut(ImportProgress),
+    pub report: &'a mut (dyn FnMut(ImportProgress) + Send),
 }
 
 impl Saving<'_> {

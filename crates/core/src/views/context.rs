@@ -1,28 +1,18 @@
 //! Cached context as agents read it.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
-use serde_json::{Map, Value};
 
+use super::unread::{Key, Unread};
 use crate::caller::Caller;
 use crate::context::{
     Briefing, FileSummaryView, Sources, Thread, brief, file_meant, summary_or_outline,
 };
 use crate::db::Store;
 use crate::model::{
-    At, Body, Code, FileState, Item, NotFound, Output, Result, Standard, Status, TaskId, TaskOutput,
+    At, Body, Code, FileState, Item, Kind, NotFound, Output, Result, Status, TaskId, TaskOutput,
 };
-use crate::project::ProjectFiles;
+use crate::project::{Disk, ProjectFiles};
 use crate::rules::{find_task, project_of_caller, workflow_to_read};
-
-#[derive(Debug, Clone, Default)]
-pub struct Context {
-    pub file_summaries: Vec<FileSummaryView>,
-    pub task_outputs: Vec<TaskOutput>,
-    pub db_schemas: BTreeMap<String, Map<String, Value>>,
-    pub code_standards: BTreeMap<String, Standard>,
-}
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct References {
@@ -38,26 +28,16 @@ pub struct References {
     pub stale_schemas: Vec<String>,
 }
 
-pub fn whole_context(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Context> {
+/// The file summaries, then the task outputs, schemas and standards.
+pub fn whole_context(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Unread> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        let sources = Sources::of(rows, caller, &workflow)?;
-        let outputs = rows.outputs(workflow.uuid)?.into_iter();
-        let mut context = Context {
-            task_outputs: outputs.map(|(id, output)| TaskOutput::of(id, output)).collect(),
-            ..Context::default()
-        };
-        for Item { name, body, .. } in rows.context_items(workflow.context_owner())? {
-            match body {
-                Body::File(stored) => context.file_summaries.push(sources.view(name, stored)),
-                Body::Table(stored) => {
-                    let schema = sources.table(&name, stored).into_schema();
-                    context.db_schemas.insert(name, schema);
-                }
-                Body::Standard(standard) => drop(context.code_standards.insert(name, standard)),
-            }
-        }
-        Ok(context)
+        let items = |kind| rows.context_uuids(workflow.context_owner(), kind);
+        let [files, tables, standards] = [Kind::File, Kind::Table, Kind::Standard].map(items);
+        let outputs = rows.tasks_with_output(workflow.uuid)?.into_iter().map(Key::Output);
+        let others = tables?.into_iter().chain(standards?).map(Key::Item);
+        let keys = files?.into_iter().map(Key::Item).chain(outputs).chain(others).collect();
+        Ok(Unread { workflow: workflow.uuid, keys })
     })
 }
 
@@ -68,7 +48,7 @@ pub fn context_references(
 ) -> Result<References> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        let sources = Sources::of(rows, caller, &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), caller, &workflow)?;
         let mut names = References {
             available_task_outputs: rows.tasks_with_output(workflow.uuid)?,
             ..References::default()
@@ -130,7 +110,14 @@ pub fn task_briefing(
 ) -> Result<Briefing> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        brief(rows, caller, &workflow, &find_task(rows, &workflow, task)?, max_tokens)
+        brief(
+            rows,
+            &Disk::beside(store),
+            caller,
+            &workflow,
+            &find_task(rows, &workflow, task)?,
+            max_tokens,
+        )
     })
 }
 
@@ -144,11 +131,14 @@ pub fn file_summary(
 ) -> Result<FileSummaryView> {
     store.read(|rows| {
         let (owner, sources) = match (workflow_to_read(rows, caller, workflow), &caller.project) {
-            (Ok(workflow), _) => (workflow.context_owner(), Sources::of(rows, caller, &workflow)?),
+            (Ok(workflow), _) => (
+                workflow.context_owner(),
+                Sources::of(rows, &Disk::beside(store), caller, &workflow)?,
+            ),
             // Summaries and files are the project's, so a caller that has one needs no workflow.
             (Err(error), Some(folder)) if workflow.is_none() && error.code() != Code::Storage => {
                 let owner = project_of_caller(rows, caller)?.unwrap_or_default();
-                (owner, Sources::in_files(rows, ProjectFiles::of(folder)))
+                (owner, Sources::in_files(ProjectFiles::of(&Disk::beside(store), folder)))
             }
             (Err(error), _) => return Err(error),
         };

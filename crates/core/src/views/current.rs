@@ -5,6 +5,7 @@ use crate::caller::Caller;
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, TaskView, brief};
 use crate::db::{Rows, Store};
 use crate::model::{Notice, Progress, Result, Scheduled, Status, TaskId, TaskLink, Workflow};
+use crate::project::Disk;
 use crate::rules::{first_two, why_nothing, workflow_to_read};
 
 /// Where a workflow stands. `T` is how much is told of the next task, and `F` of those in flight.
@@ -32,8 +33,16 @@ pub fn current_task(
 ) -> Result<Current<Briefing, InFlight>> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        let brief =
-            |next: &Scheduled| brief(rows, caller, &workflow, &next.task, DEFAULT_BRIEFING_TOKENS);
+        let brief = |next: &Scheduled| {
+            brief(
+                rows,
+                &Disk::beside(store),
+                caller,
+                &workflow,
+                &next.task,
+                DEFAULT_BRIEFING_TOKENS,
+            )
+        };
         current(rows, &workflow, brief, |tasks| describe_in_flight(rows, tasks))
     })
 }

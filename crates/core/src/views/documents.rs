@@ -8,7 +8,7 @@ use crate::context::{
 };
 use crate::db::Store;
 use crate::model::{Body, FileState, Result, texts_in};
-use crate::project::ProjectFiles;
+use crate::project::{Disk, ProjectFiles};
 use crate::rules::read_in;
 
 #[derive(Debug, Clone, Serialize)]
@@ -35,7 +35,7 @@ pub struct CatalogueEntry {
 pub fn catalogue(store: &Store, workflow: &str, search: &str) -> Result<Vec<CatalogueEntry>> {
     let search = search.to_lowercase();
     read_in(store, workflow, |rows, workflow| {
-        let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
         let tasks = rows.task_links(workflow.uuid)?;
         let items = rows.context_items(workflow.context_owner())?.into_iter().map(Content::from);
         let outputs = rows.outputs(workflow.uuid)?.into_iter();
@@ -103,7 +103,7 @@ pub fn document(
     name: &str,
 ) -> Result<Option<OpenDocument>> {
     read_in(store, workflow, |rows, workflow| {
-        let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
         Stored::find(rows, &workflow, kind, name)?.map(|it| it.open(&sources)).transpose()
     })
 }
@@ -117,7 +117,7 @@ pub fn document_tokens(
 ) -> Result<usize> {
     read_in(store, workflow, |rows, workflow| {
         // It is asked at every key, so the project's files are left out of it.
-        let sources = Sources::in_files(rows, ProjectFiles::default());
+        let sources = Sources::in_files(ProjectFiles::default());
         let stored = Stored::under(rows, &workflow, draft, base)?.map(|it| it.content(&sources));
         Ok(draft.content(stored.as_ref())?.tokens())
     })
@@ -126,7 +126,7 @@ pub fn document_tokens(
 /// What `save_ddl` would do.
 pub fn preview_ddl(store: &Store, workflow: &str, ddl: &str) -> Result<DdlEffect> {
     read_in(store, workflow, |rows, workflow| {
-        let sources = Sources::of(rows, &Caller::person(None), &workflow)?;
+        let sources = Sources::of(rows, &Disk::beside(store), &Caller::person(None), &workflow)?;
         Tables::of(rows, workflow.context_owner(), &sources)?.read(ddl).map(DdlEffect::from)
     })
 }

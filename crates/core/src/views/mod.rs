@@ -12,9 +12,10 @@ mod needs;
 mod panel;
 mod search;
 mod store;
+mod unread;
 mod workflows;
 
 pub use self::{
     board::*, context::*, current::*, diagram::*, documents::*, graph::*, history::*, in_flight::*,
-    needs::*, panel::*, search::*, store::*, workflows::*,
+    needs::*, panel::*, search::*, store::*, unread::*, workflows::*,
 };

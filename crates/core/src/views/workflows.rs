@@ -4,6 +4,7 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
+use super::unread::{Key, Listed, Unread};
 use crate::caller::Caller;
 use crate::context::TaskView;
 use crate::db::{Rows, Store};
@@ -11,9 +12,10 @@ use crate::model::{
     At, Counts, Granularity, Group, GroupId, GroupStatus, Result, TaskFilter, TaskId, Workflow,
     WorkflowFilter, WorkflowStatus,
 };
+use crate::project::Disk;
 use crate::rules::{
-    Snapshot, active_and_completed, find_group, is_in_callers_project, latest_first,
-    visible_workflows, workflow_to_change, workflow_to_read,
+    active_and_completed, find_group, is_in_callers_project, latest_first, visible_workflows,
+    workflow_to_change, workflow_to_read,
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -69,19 +71,18 @@ pub struct Detail {
     pub groups: Vec<GroupView>,
 }
 
-fn group_views(rows: Rows, workflow: &Workflow) -> Result<Vec<GroupView>> {
-    let view = |group: Group| {
+impl GroupView {
+    pub(super) fn of(rows: Rows, group: Group) -> Result<Self> {
         let counts = rows.counts(group.uuid)?;
-        Ok(GroupView {
+        Ok(Self {
             id: group.id,
             name: group.name,
             status: counts.group_status(),
             progress: counts.progress().to_string(),
             description: group.description,
-            task_ids: rows.tasks_in_group(group.uuid)?.iter().map(|task| task.id).collect(),
+            task_ids: rows.ids_in_group(group.uuid)?,
         })
-    };
-    rows.groups(workflow.uuid)?.into_iter().map(view).collect()
+    }
 }
 
 /// Newest first. With no filter, all but the archived.
@@ -107,6 +108,18 @@ pub fn list_workflows(
     })
 }
 
+/// With its lists empty, and their items: the tasks, then the groups.
+pub fn start_detail(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    filter: Option<TaskFilter>,
+    group: Option<&str>,
+) -> Result<(Detail, Unread)> {
+    store
+        .read(|rows| Detail::start(rows, &workflow_to_read(rows, caller, workflow)?, filter, group))
+}
+
 pub fn detail(
     store: &Store,
     caller: &Caller,
@@ -116,33 +129,44 @@ pub fn detail(
 ) -> Result<Detail> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
-        let group =
-            group.map(|name| find_group(rows, &workflow, name)).transpose().at("group_id")?;
-        let plan = Snapshot::load(rows, &workflow)?;
-        let (mut nodes, mut tasks) = (Vec::from_iter(&plan.nodes), Vec::new());
-        nodes.sort_by_key(|node| node.task.offer_order(None));
-        for node in nodes {
-            let in_group = group.as_ref().is_none_or(|group| node.task.group == Some(group.uuid));
-            let passes = |filter| match filter {
-                TaskFilter::Status(status) => node.task.status == status,
-                TaskFilter::Ready => node.ready,
-            };
-            if in_group && filter.is_none_or(passes) {
-                tasks.push(TaskView::of_node(&plan, node));
+        let (mut detail, mut unread) = Detail::start(rows, &workflow, filter, group)?;
+        unread.read_from(rows, &Disk::beside(store), caller, |item| {
+            match item {
+                Listed::Task(task) => detail.tasks.push(task),
+                Listed::Group(group) => detail.groups.push(group),
+                _ => {}
             }
-        }
-        let mut groups = group_views(rows, &workflow)?;
-        groups.retain(|view| group.as_ref().is_none_or(|group| group.id == view.id));
-        Ok(Detail { workflow: WorkflowSummary::of(rows, &workflow)?, tasks, groups })
+            true
+        })?;
+        Ok(detail)
     })
 }
 
-pub fn task_groups(
-    store: &Store,
-    caller: &Caller,
-    workflow: Option<&str>,
-) -> Result<Vec<GroupView>> {
-    store.read(|rows| group_views(rows, &workflow_to_read(rows, caller, workflow)?))
+impl Detail {
+    fn start(
+        rows: Rows,
+        workflow: &Workflow,
+        filter: Option<TaskFilter>,
+        group: Option<&str>,
+    ) -> Result<(Self, Unread)> {
+        let group =
+            group.map(|name| find_group(rows, workflow, name)).transpose().at("group_id")?;
+        let tasks = rows.ids_in_order(workflow.uuid, group.as_ref().map(|it| it.uuid), filter)?;
+        let groups = group.map_or_else(|| rows.groups(workflow.uuid), |only| Ok(vec![only]))?;
+        let keys = tasks.into_iter().map(|id| Key::Task(id, filter));
+        let keys = keys.chain(groups.iter().map(|group| Key::Group(group.uuid))).collect();
+        let summary = WorkflowSummary::of(rows, workflow)?;
+        let detail = Self { workflow: summary, tasks: Vec::new(), groups: Vec::new() };
+        Ok((detail, Unread { workflow: workflow.uuid, keys }))
+    }
+}
+
+pub fn task_groups(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<Unread> {
+    store.read(|rows| {
+        let workflow = workflow_to_read(rows, caller, workflow)?.uuid;
+        let keys = rows.groups(workflow)?.iter().map(|group| Key::Group(group.uuid)).collect();
+        Ok(Unread { workflow, keys })
+    })
 }
 
 /// With no project a caller sees every plan of the store, and needs only the likely ones.

@@ -233,7 +233,11 @@ fn groups_keep_the_persons_order_for_agents_too() {
     let tasks = json!([{ "name": "1", "group": "A" }, { "name": "2", "group": "B" }, { "name": "3", "group": "C" }]);
     let mut plan = Fixture::with_plan(tasks);
     let names = |store: &Store| -> String {
-        views::task_groups(store, &agent(), PLAN).unwrap().into_iter().map(|g| g.name).collect()
+        crate::long_views::task_groups(store, &agent(), PLAN)
+            .unwrap()
+            .into_iter()
+            .map(|g| g.name)
+            .collect()
     };
     ops::move_group(&mut plan, "Plan", group(3), Some(group(1))).unwrap();
     ops::move_group(&mut plan, "Plan", group(1), None).unwrap();
@@ -268,7 +272,7 @@ fn a_copy_has_the_plan_and_none_of_the_work() {
     let copy = ops::duplicate_workflow(&mut plan, "Plan", "Again").unwrap().value;
     let copied = views::detail(&plan, &agent(), Some(&copy), None, None).unwrap();
     assert_eq!(json!([copied.tasks, copied.groups]), json!([fresh.tasks, fresh.groups]));
-    let context = views::whole_context(&plan, &agent(), Some(&copy)).unwrap();
+    let context = crate::long_views::whole_context(&plan, &agent(), Some(&copy)).unwrap();
     assert_eq!((context.task_outputs.len(), context.code_standards.len()), (0, 1));
     assert_eq!(views::board(&plan, &copy).unwrap().next, Some(id(1)));
 }

@@ -7,7 +7,7 @@ use workflow_core::Outcome;
 use workflow_core::context::{Briefing, DEFAULT_BRIEFING_TOKENS, FileSummaryView, TaskView};
 use workflow_core::model::{Direction, GroupId, NoteKind, TaskId};
 use workflow_core::ops::{Added, Claimed, Completed, Created, Decided, Deleted, Edited, Updated};
-use workflow_core::views::{Context, Current, Detail, Hit, InFlight, Offer, TaskRecord};
+use workflow_core::views::{Current, Detail, Hit, InFlight, Offer, TaskRecord};
 
 use crate::support::*;
 
@@ -240,8 +240,8 @@ impl Client {
         self.read(|store, by, plan| views::detail(store, by, plan, None, None))
     }
 
-    pub fn context(&self) -> Context {
-        self.read(views::whole_context)
+    pub fn context(&self) -> crate::long_views::Context {
+        self.read(crate::long_views::whole_context)
     }
 
     pub fn statuses(&self) -> Vec<Status> {

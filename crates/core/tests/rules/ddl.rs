@@ -12,7 +12,7 @@ fn migrations_build_on_the_tables_that_are_saved() {
     assert_eq!(sidecar.send(ops::save_ddl, first).unwrap().tables, ["users", "old"]);
     let second = "ALTER TABLE USERS ADD COLUMN age INT;\nALTER TABLE users RENAME COLUMN mail TO email;\nDROP TABLE old;";
     assert_eq!(sidecar.send(ops::save_ddl, second).unwrap().dropped, ["old"]);
-    let saved = sidecar.read(views::whole_context).db_schemas;
+    let saved = sidecar.read(crate::long_views::whole_context).db_schemas;
     assert_eq!(keys(&saved), vec!["users"]);
     assert_eq!(columns(&saved["users"]), vec!["id", "email", "age"]);
     assert_eq!(sidecar.claim().brief().db_schemas, saved);

@@ -93,7 +93,7 @@ pub fn assert_history_tells_all(store: &Store, workflow: &str) {
         let stored = task["dependencies"].as_array().unwrap();
         assert!(awaited.len() == stored.len() && awaited.iter().all(|id| stored.contains(id)));
     }
-    let context = views::whole_context(store, &agent(), Some(workflow)).unwrap();
+    let context = crate::long_views::whole_context(store, &agent(), Some(workflow)).unwrap();
     assert_eq!(replay.all(Entity::Output).count(), context.task_outputs.len());
     assert_eq!(replay.all(Entity::Note).count(), notes);
     let items =

@@ -20,6 +20,7 @@ mod history;
 mod importing;
 mod inference;
 mod leases;
+mod long_views;
 mod messages;
 mod model;
 mod moving;

@@ -84,7 +84,7 @@ fn nothing_outside_the_project_is_opened_nor_is_a_pipe() {
     for path in paths {
         sidecar.summarise(path, json!({}));
     }
-    assert!(!format!("{:?}", sidecar.read(views::whole_context)).contains("leaked"));
+    assert!(!format!("{:?}", sidecar.read(crate::long_views::whole_context)).contains("leaked"));
 }
 
 #[cfg(unix)]

@@ -69,7 +69,10 @@ fn a_dependency_on_a_group_stands_for_the_tasks_now_in_it() {
     assert_eq!(each!(sidecar.tasks(), group), [None, Some(other), Some(other), None]);
     let again = sidecar.call(json!({ "name": "Build" }), ops::group_tasks).unwrap();
     assert_eq!([other, again.value].map(|it| it.to_string()), ["group-2", "group-3"]);
-    assert_eq!(each!(sidecar.read(views::task_groups), status), [GroupStatus::Pending; 2]);
+    assert_eq!(
+        each!(sidecar.read(crate::long_views::task_groups), status),
+        [GroupStatus::Pending; 2]
+    );
     assert_eq!(
         [2, 3].map(|it| sidecar.complete(it, json!({})).value.unblocked),
         [ids([]), ids([1])]

@@ -67,7 +67,8 @@ fn every_read_of_a_schema_follows_a_migration_that_nobody_reported_or_says_stale
     for (migration, column, is_stale) in [(RENAME, "email", false), (UNREADABLE, "mail", true)] {
         change_files(&scratch, migration);
         let claim = sidecar.claim_with(json!({ "task_id": 1, "takeover": true }));
-        let (context, briefing) = (sidecar.read(views::whole_context), sidecar.briefing(1));
+        let (context, briefing) =
+            (sidecar.read(crate::long_views::whole_context), sidecar.briefing(1));
         for tables in [&context.db_schemas, &briefing.db_schemas, &claim.brief().db_schemas] {
             assert_eq!(columns(&tables["users"]), ["id", column]);
             assert_eq!(tables["users"].get("stale"), is_stale.then_some(&json!(true)));

@@ -58,6 +58,11 @@ impl Arguments {
         self.values.insert(name.to_owned(), value.into());
     }
 
+    /// The others, in the order of their names.
+    pub(crate) fn without(&self, names: &[&str]) -> BTreeMap<&String, &Value> {
+        self.values.iter().filter(|(name, _)| !names.contains(&name.as_str())).collect()
+    }
+
     pub(crate) fn longest_list(&self) -> usize {
         self.values.values().filter_map(Value::as_array).map(Vec::len).max().unwrap_or_default()
     }

@@ -1,15 +1,17 @@
 //! Splits a long read into pages. Every page has the reply's own shape: lists and texts go
 //! on where the last page stopped, and the fields that name a record are repeated.
 
+mod readings;
 mod writes;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde_json::{Map, Value};
-use workflow_base::tokens::{surely_fits, worst_case_json};
+use workflow_base::tokens::{surely_fits, worst_case_json, worst_case_up_to};
 use workflow_core::{Error, Result};
 use workflow_replies::Envelope;
 
+pub(crate) use readings::{Reading, Readings};
 pub(crate) use writes::{cut_task, shorten_beside_briefing, shorten_write};
 
 /// The promise is 8,000 tokens; the gap covers the error of counting without a tokenizer.
@@ -35,10 +37,22 @@ const KEYED: [&str; 2] = ["file_summaries", "task_outputs"];
 /// The same, where all that lies beneath is the user's too.
 const FREE_FORM: [&str; 2] = ["db_schemas", "code_standards"];
 
-pub(crate) fn page(reply: Envelope, cursor: Option<&str>) -> Result<Envelope> {
+/// A text is split between runs of this many characters.
+const RUN_CHARACTERS: usize = 128;
+/// So much of the text before a cursor must be as it was.
+const MARKED_BYTES: usize = 4096;
+
+/// `reply` with a page of `reading` for its fields.
+pub(crate) fn page(
+    reply: Envelope,
+    reading: &mut Reading,
+    cursor: Option<&str>,
+) -> Result<Envelope> {
+    let mut reply = Envelope { fields: reading.fields.take(), ..reply };
     if cursor.is_none() && surely_fits(&reply, PAGE_TOKENS) {
         return Ok(reply);
     }
+    reading.fields = reply.fields.take();
     let from = cursor.map_or(Some(Vec::new()), decode);
     let mut page = Page { room: PAGE_TOKENS, is_blank: true };
     if !reply.warnings.is_empty() {
@@ -48,13 +62,19 @@ pub(crate) fn page(reply: Envelope, cursor: Option<&str>) -> Result<Envelope> {
         page.spend(worst_case_json(&(&reply.workflow_id, &reply.other_workflows)));
     }
     let Some(Slice { value, rest }) =
-        from.and_then(|from| page.take(&reply.fields, Shape::Record, &from))
+        from.and_then(|from| page.take(&reading.fields, Shape::Record, &from))
     else {
         let reason = "does not fit this call, or what it pointed at has changed. Pass next_cursor \
                       with the same tool and arguments, or leave it out to start again.";
         return Err(Error::invalid(reason).at("cursor"));
     };
-    Ok(Envelope { fields: value, next_cursor: (!rest.is_empty()).then(|| encode(&rest)), ..reply })
+    let next_cursor = (!rest.is_empty()).then(|| format!("{:x}{}", reading.id, encode(&rest)));
+    Ok(Envelope { fields: value, next_cursor, ..reply })
+}
+
+/// The id of the reading that a cursor points into.
+pub(crate) fn reading_of(cursor: &str) -> Option<u32> {
+    u32::from_str_radix(cursor.trim().split('p').next()?, 16).ok()
 }
 
 /// As much of `value` as fits in `room`, and whether that is all of it.
@@ -82,7 +102,7 @@ fn decode(cursor: &str) -> Option<Vec<Level>> {
         let (index, mark) = text.split_once('-')?;
         Some(Level { index: index.parse().ok()?, mark: u32::from_str_radix(mark, 16).ok()? })
     };
-    cursor.trim().strip_prefix('p')?.split('p').map(step).collect()
+    cursor.trim().split_once('p')?.1.split('p').map(step).collect()
 }
 
 fn mark(identity: &(impl Hash + ?Sized)) -> u32 {
@@ -136,6 +156,9 @@ struct Slice {
     rest: Vec<Level>,
 }
 
+/// Some members, what fitted of each, and where the rest starts.
+type Taken<'a> = (Vec<Member<'a>>, Vec<Option<Value>>, Vec<Level>);
+
 struct Page {
     room: usize,
     /// Nothing but repeated fields yet. A blank page takes something, whatever it costs.
@@ -149,34 +172,41 @@ impl Page {
 
     /// `None` when the cursor does not fit the value.
     fn take(&mut self, value: &Value, shape: Shape, from: &[Level]) -> Option<Slice> {
-        let entries: Vec<Member> = match value {
-            Value::String(text) => return self.take_text(text, from),
-            Value::Array(items) => items.iter().map(|value| Member { name: None, value }).collect(),
+        match value {
+            Value::String(text) => self.take_text(text, from),
+            Value::Array(items) => {
+                let members = items.iter().map(|value| Member { name: None, value });
+                let (_, taken, rest) = self.take_members(members, false, shape, from)?;
+                Some(Slice { value: taken.into_iter().flatten().collect(), rest })
+            }
             Value::Object(fields) => {
-                fields.iter().map(|(name, value)| Member { name: Some(name), value }).collect()
+                let members = fields.iter().map(|(name, value)| Member { name: Some(name), value });
+                let (seen, taken, rest) =
+                    self.take_members(members, shape == Shape::Record, shape, from)?;
+                Some(Slice { value: assemble(&seen, taken, shape).into(), rest })
             }
-            atom => {
-                return from.is_empty().then(|| Slice { value: atom.clone(), rest: Vec::new() });
-            }
-        };
-        let (taken, rest) = self.take_entries(&entries, shape, from)?;
-        let value = match value {
-            Value::Array(_) => taken.into_iter().flatten().collect(),
-            _ => assemble(&entries, taken, shape).into(),
-        };
-        Some(Slice { value, rest })
+            atom => from.is_empty().then(|| Slice { value: atom.clone(), rest: Vec::new() }),
+        }
     }
 
-    fn take_entries(
+    /// A record is on every page with all its fields. Of any other collection, no more members are
+    /// looked at than could fit.
+    fn take_members<'a>(
         &mut self,
-        entries: &[Member],
+        members: impl Iterator<Item = Member<'a>>,
+        is_record: bool,
         shape: Shape,
         from: &[Level],
-    ) -> Option<(Vec<Option<Value>>, Vec<Level>)> {
+    ) -> Option<Taken<'a>> {
+        let mut entries: Vec<Member> = members.collect();
         let (first, mut from) = match from.split_first() {
-            Some((step, deeper)) => (locate(entries, *step)?, deeper),
+            Some((step, deeper)) => (locate(&entries, *step)?, deeper),
             None => (0, from),
         };
+        let passed = if is_record { 0 } else { first };
+        if !is_record {
+            entries = entries.drain(first..).take(self.room / 2 + 2).collect();
+        }
         let mut taken = vec![None; entries.len()];
         for (entry, slot) in
             entries.iter().zip(&mut taken).filter(|(e, _)| e.is_repeated_within(shape))
@@ -184,13 +214,13 @@ impl Page {
             self.spend(entry.overhead() + worst_case_json(entry.value));
             *slot = Some(entry.value.clone());
         }
-        for (index, entry) in entries.iter().enumerate().skip(first) {
+        for (index, entry) in entries.iter().enumerate().skip(first - passed) {
             let from = std::mem::take(&mut from);
             if taken[index].is_some() {
                 continue;
             }
-            let here = || Level { index, mark: entry.mark() };
-            let tokens = entry.overhead() + worst_case_json(entry.value);
+            let here = || Level { index: passed + index, mark: entry.mark() };
+            let tokens = entry.overhead() + worst_case_up_to(entry.value, PAGE_TOKENS);
             if from.is_empty() && tokens <= self.room {
                 self.spend(tokens);
                 taken[index] = Some(entry.value.clone());
@@ -199,14 +229,16 @@ impl Page {
                 let part = self.take(entry.value, entry.shape_within(shape), from)?;
                 taken[index] = Some(part.value);
                 if !part.rest.is_empty() {
-                    return Some((taken, [vec![here()], part.rest].concat()));
+                    let rest = [vec![here()], part.rest].concat();
+                    return Some((entries, taken, rest));
                 }
             } else {
-                return Some((taken, vec![here()]));
+                let rest = vec![here()];
+                return Some((entries, taken, rest));
             }
             self.is_blank = false;
         }
-        Some((taken, Vec::new()))
+        Some((entries, taken, Vec::new()))
     }
 
     /// A record or a text is kept whole if the next page could hold it.
@@ -217,18 +249,27 @@ impl Page {
     }
 
     fn take_text(&mut self, text: &str, from: &[Level]) -> Option<Slice> {
+        let mark_at = |end: usize| {
+            let before = text.get(..end)?.as_bytes();
+            Some(mark(&before[end.saturating_sub(MARKED_BYTES)..]))
+        };
         let start = match from {
             [] => 0,
-            [step] if mark(text.get(..step.index)?) == step.mark => step.index,
+            [step] if mark_at(step.index)? == step.mark => step.index,
             _ => return None,
         };
-        // No token spans more than this many characters, which bounds the search.
-        let characters = text[start..].char_indices().take(16 * self.room + 1);
-        let ends: Vec<usize> = characters.map(|(at, c)| start + at + c.len_utf8()).collect();
-        let fitting = ends.partition_point(|&end| worst_case_json(&&text[start..end]) <= self.room);
-        let end = ends.get(fitting.saturating_sub(1)).copied().unwrap_or(start);
-        self.spend(worst_case_json(&&text[start..end]));
-        let rest = (end < text.len()).then(|| Level { index: end, mark: mark(&text[..end]) });
+        let mut end = start;
+        while end < text.len() {
+            let rest = &text[end..];
+            let run = rest.char_indices().nth(RUN_CHARACTERS).map_or(rest, |(at, _)| &rest[..at]);
+            let tokens = worst_case_json(&run);
+            if tokens > self.room && end > start {
+                break;
+            }
+            self.spend(tokens);
+            end += run.len();
+        }
+        let rest = (end < text.len()).then_some(Level { index: end, mark: mark_at(end)? });
         Some(Slice { value: text[start..end].into(), rest: rest.into_iter().collect() })
     }
 }

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::json;
 use workflow_core::caller::Cancellation;
 use workflow_core::project::Launch;
 use workflow_core::transfer::SourceFiles;
+use workflow_core::views::Unread;
 use workflow_core::{Caller, Result, Store};
 use workflow_exchange::import::go_server_files_to_offer;
 use workflow_replies::workflows::Guess;
@@ -14,7 +16,7 @@ use workflow_replies::{Audience, Envelope, ToolSet, importing};
 use super::fields::IN_CURSOR;
 use super::{CURSOR, Draft, TASK, WORKFLOW};
 use crate::arguments::Arguments;
-use crate::paging;
+use crate::paging::{self, PAGE_TOKENS, Reading, Readings};
 use crate::progress::ProgressSender;
 
 #[derive(Clone)]
@@ -26,6 +28,9 @@ pub(crate) struct Call {
     pub cancellation: Cancellation,
     pub progress: ProgressSender,
     pub guess: Option<Guess>,
+    pub readings: Arc<Readings>,
+    /// A digest of what a read asks for, which is the same for each of its pages.
+    pub request: u64,
 }
 
 impl Call {
@@ -41,14 +46,47 @@ impl Call {
         Audience::Agent(self.tools)
     }
 
-    /// The page of a read that was asked for. A guessed workflow is named in the cursor too, since
-    /// work in another may change the guess before the next page.
+    /// The page of a read that was asked for.
     pub(crate) fn page(&self, fields: impl Serialize) -> Result<Draft> {
-        let whole = Envelope::of_read(fields).guessing(self.guess.clone());
-        let whole = Envelope { warnings: self.arguments.warnings.clone(), ..whole };
-        let mut reply = paging::page(whole, self.arguments.optional(CURSOR.name))?;
-        if let (Some(guess), Some(cursor)) = (&self.guess, &mut reply.next_cursor) {
-            *cursor = format!("{}{IN_CURSOR}{cursor}", guess.workflow_id);
+        self.page_of(Reading::new(json!(fields), None))
+    }
+
+    /// The same where the items of its lists are read as the pages need them.
+    pub(crate) fn page_with(
+        &self,
+        store: &Store,
+        fields: impl Serialize,
+        unread: Unread,
+    ) -> Result<Draft> {
+        let mut reading = Reading::new(json!(fields), Some(unread));
+        // The cursor is of a reading that is gone, and may point anywhere.
+        let tokens = if self.cursor().is_some() { usize::MAX } else { PAGE_TOKENS };
+        reading.extend(store, &self.caller, tokens)?;
+        self.page_of(reading)
+    }
+
+    /// `None` unless its cursor is of a reading that is still kept.
+    pub(super) fn next_page(&self, store: &Store) -> Option<Result<Draft>> {
+        let mut reading = self.readings.take(self.request, paging::reading_of(self.cursor()?)?)?;
+        Some(reading.extend(store, &self.caller, PAGE_TOKENS).and_then(|()| self.page_of(reading)))
+    }
+
+    fn cursor(&self) -> Option<&str> {
+        self.arguments.optional(CURSOR.name)
+    }
+
+    /// A guessed workflow is named in the cursor too, since work in another may change the guess
+    /// before the next page.
+    fn page_of(&self, mut reading: Reading) -> Result<Draft> {
+        let mut around = Envelope { fields: reading.fields.take(), ..Envelope::default() }
+            .guessing(self.guess.clone());
+        (reading.fields, around.warnings) = (around.fields.take(), self.arguments.warnings.clone());
+        let mut reply = paging::page(around, &mut reading, self.cursor())?;
+        if let Some(cursor) = &mut reply.next_cursor {
+            self.readings.keep(self.request, reading);
+            if let Some(guess) = &self.guess {
+                *cursor = format!("{}{IN_CURSOR}{cursor}", guess.workflow_id);
+            }
         }
         Ok(Draft { reply, claim: None, workflow: None })
     }

@@ -1,10 +1,12 @@
 //! What is done around the work of every tool.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use workflow_base::wording::list;
 use workflow_core::{Code, Error, Result, Store, views};
 use workflow_replies::workflows::Guess;
 
-use super::{CLEAR, Call, Draft, Effect, Read, Run, Tool, WORKFLOW, Write};
+use super::{AGENT, CLEAR, CURSOR, Call, Draft, Effect, Read, Run, Tool, WORKFLOW, Write};
 
 impl Tool {
     pub(crate) fn call(&self, store: &mut Store, call: &Call) -> Result<Draft> {
@@ -35,14 +37,15 @@ impl Tool {
     fn read(&self, read: Read, store: &Store, call: &Call) -> Result<Draft> {
         let meant = || views::workflow_and_others(store, &call.caller, call.workflow()).ok();
         // The read itself says why it means no workflow.
-        let Some((workflow, others)) = self.takes(WORKFLOW).then(meant).flatten() else {
-            return read(store, call);
-        };
-        let draft = match Guess::among(workflow, others).filter(|_| !self.reads_project()) {
-            None => read(store, call)?,
-            guess => read(store, &Call { guess, ..call.clone() })?,
-        };
-        Ok(Draft { workflow: Some(workflow), ..draft })
+        let (workflow, others) = self.takes(WORKFLOW).then(meant).flatten().unzip();
+        let guess = workflow.zip(others).and_then(|(it, others)| Guess::among(it, others));
+        let asked = call.arguments.without(&[WORKFLOW.name, CURSOR.name, AGENT.name]);
+        let request =
+            BuildHasherDefault::<DefaultHasher>::new().hash_one((self.name, workflow, asked));
+        let call =
+            &Call { guess: guess.filter(|_| !self.reads_project()), request, ..call.clone() };
+        let draft = call.next_page(store).unwrap_or_else(|| read(store, call))?;
+        Ok(Draft { workflow, ..draft })
     }
 
     fn write(&self, write: Write, store: &mut Store, call: &Call) -> Result<Draft> {

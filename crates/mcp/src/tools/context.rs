@@ -67,7 +67,8 @@ pub(super) const TOOLS: &[Tool] = &[
         example: "{}",
         is_lean: false,
         run: Run::Read(Extent::Plan, |store, call| {
-            call.page(context::whole(&views::whole_context(store, &call.caller, call.workflow())?))
+            let unread = views::whole_context(store, &call.caller, call.workflow())?;
+            call.page_with(store, context::whole(), unread)
         }),
     },
     Tool {

@@ -1,5 +1,6 @@
 //! Tools that shape a plan: its tasks, groups and dependency graph.
 
+use serde_json::json;
 use workflow_base::object;
 use workflow_core::{Result, Store, ops, views};
 use workflow_exchange::graph::{self, Format};
@@ -75,7 +76,8 @@ pub(super) const TOOLS: &[Tool] = &[
         example: "{}",
         is_lean: false,
         run: Run::Read(Extent::Plan, |store, call| {
-            call.page(object! { groups: views::task_groups(store, &call.caller, call.workflow())? })
+            let unread = views::task_groups(store, &call.caller, call.workflow())?;
+            call.page_with(store, json!({ "groups": [] }), unread)
         }),
     },
 ];

@@ -81,7 +81,9 @@ pub(super) const TOOLS: &[Tool] = &[
         run: Run::Read(Extent::Plan, |store, call| {
             let filter = call.arguments.optional(TASK_FILTER.name).map(str::parse).transpose()?;
             let group = call.arguments.optional("group_id");
-            call.page(views::detail(store, &call.caller, call.workflow(), filter, group)?)
+            let (detail, unread) =
+                views::start_detail(store, &call.caller, call.workflow(), filter, group)?;
+            call.page_with(store, detail, unread)
         }),
     },
     Tool {

@@ -44,6 +44,14 @@ export const library = {
       already_exists: "It is there already",
       unfamiliar_schema: "Does not fit the saved schema",
     },
+    limit: {
+      columns: "A table can have at most 4,096 columns",
+      name: "A name can have at most 1,000 bytes",
+      statement: "A statement can have at most 512 KiB",
+      tables: "At most 5,000 tables can be saved at once",
+      size: "At most 4 MiB of tables can be saved at once",
+      work: "Too much to read at once: paste it in parts",
+    },
   },
   template: {
     title: "New workflow from a template",

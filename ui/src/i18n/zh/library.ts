@@ -45,6 +45,14 @@ export const library: typeof english = {
       already_exists: "已经存在",
       unfamiliar_schema: "与已保存的表结构不符",
     },
+    limit: {
+      columns: "一张表最多 4,096 列",
+      name: "名称最多 1,000 字节",
+      statement: "一条语句最多 512 KiB",
+      tables: "一次最多保存 5,000 张表",
+      size: "一次最多保存 4 MiB 的表结构",
+      work: "内容太多，请分几次粘贴",
+    },
   },
   template: {
     title: "从模板新建工作流",

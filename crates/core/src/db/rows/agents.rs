@@ -4,7 +4,7 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::first_column;
-use crate::db::{Rows, Writer};
+use crate::db::Rows;
 use crate::model::{Agent, Heartbeat, Knowledge, Result, Task};
 
 /// Spelled as the index `tasks_in_flight` is, or SQLite would not use it.
@@ -75,10 +75,8 @@ impl Rows<'_> {
     pub(crate) fn holder_of(self, task: &Task) -> Result<Option<Agent>> {
         task.holder.as_deref().map_or(Ok(None), |handle| self.agent(handle))
     }
-}
 
-impl Writer<'_> {
-    pub(crate) fn save_agent(&mut self, agent: &Agent) -> Result<()> {
+    pub(crate) fn save_agent(self, agent: &Agent) -> Result<()> {
         self.execute(
             "INSERT INTO agents
                 (handle, label, client, workflow, task_group, sidecar, seen, knows, person)

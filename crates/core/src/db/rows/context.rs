@@ -70,6 +70,11 @@ impl Rows<'_> {
         self.all(sql, [owner], |row| row.try_into())
     }
 
+    pub(crate) fn context_uuids(self, owner: Uuid, kind: Kind) -> Result<Vec<Uuid>> {
+        let sql = "SELECT uuid FROM context_items WHERE owner = ?1 AND kind = ?2 ORDER BY name";
+        self.all(sql, params![owner, kind], first_column)
+    }
+
     pub(crate) fn context_names(self, owner: Uuid, kind: Kind) -> Result<Vec<String>> {
         let sql = "SELECT name FROM context_items WHERE owner = ?1 AND kind = ?2 ORDER BY name";
         self.all(sql, params![owner, kind], first_column)

@@ -123,7 +123,7 @@ impl Rows<'_> {
         })
     }
 
-    /// Newest first. It scans, since an index by workflow would cost every write a page.
+    /// Newest first.
     pub(crate) fn history_before(
         self,
         workflow: Uuid,

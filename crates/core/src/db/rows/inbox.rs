@@ -35,17 +35,23 @@ impl Rows<'_> {
         self.execute(sql, params![message.number, message.stands])
     }
 
-    /// A briefing has held all of a task's notes. Its agent must hear if one is taken back.
-    pub(crate) fn mark_briefed(self, agent: &str, workflow: Uuid, task: Uuid) -> Result<()> {
+    /// A briefing has held a task's notes up to `last`. Its agent must hear if one is taken back.
+    pub(crate) fn mark_briefed(
+        self,
+        agent: &str,
+        workflow: Uuid,
+        task: Uuid,
+        last: u32,
+    ) -> Result<()> {
         let sql = format!(
             "INSERT INTO inbox ({COLUMNS})
              SELECT uuid, ?1, ?2, task, kind, agent, text, 1, 1 FROM task_notes
-             WHERE task = ?3 AND (kind IN ('answer', 'sent_back', 'approved')
+             WHERE task = ?3 AND number <= ?4 AND (kind IN ('answer', 'sent_back', 'approved')
                  OR kind = 'checkpoint' AND {})
              ON CONFLICT DO UPDATE SET told = 1",
             is_person("task_notes.agent")
         );
-        self.execute(&sql, params![agent, workflow, task])
+        self.execute(&sql, params![agent, workflow, task, last])
     }
 
     /// A person's note, or an answer, is for the agent of this machine that has its task. One that

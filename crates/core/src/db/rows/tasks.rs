@@ -1,12 +1,16 @@
 //! Rows of tasks and dependencies.
 
+use std::collections::HashMap;
+
 use rusqlite::{Params, Row, params};
 use uuid::Uuid;
 
 use super::agents::IN_PROGRESS;
 use super::columns::{Json, first_column, json_column, optional_json_column};
 use crate::db::{Record, Rows, Writer};
-use crate::model::{Dependency, Entity, Priority, Result, Scheduled, Task, TaskId, TaskLink};
+use crate::model::{
+    Dependency, Entity, Priority, Result, Scheduled, Task, TaskFilter, TaskId, TaskLink,
+};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
     estimated_minutes, created_at, started_at, finished_at, key, type, name,
@@ -116,7 +120,47 @@ impl Rows<'_> {
     }
 
     pub(crate) fn whole_task_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<Task>> {
-        Ok(self.tasks_where("workflow = ?1 AND number = ?2", params![workflow, id])?.pop())
+        Ok(self.scheduled_with_id(workflow, id)?.map(|found| found.task))
+    }
+
+    pub(crate) fn scheduled_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<Scheduled>> {
+        self.optional(
+            &select("workflow = ?1 AND number = ?2"),
+            params![workflow, id],
+            read_scheduled,
+        )
+    }
+
+    /// By `order`, then by id. With no filter it reads indexes alone.
+    pub(crate) fn ids_in_order(
+        self,
+        workflow: Uuid,
+        group: Option<Uuid>,
+        filter: Option<TaskFilter>,
+    ) -> Result<Vec<TaskId>> {
+        let owner = if group.is_some() { "task_group" } else { "workflow" };
+        let state = match filter {
+            None => "true".to_owned(),
+            Some(TaskFilter::Ready) => READY.to_owned(),
+            Some(TaskFilter::Status(status)) => format!("status = '{}'", status.as_str()),
+        };
+        let sql =
+            format!("SELECT number FROM tasks WHERE {owner} = ?1 AND {state} ORDER BY number");
+        let mut ids: Vec<TaskId> = self.all(&sql, [group.unwrap_or(workflow)], first_column)?;
+        let sql =
+            "SELECT number, sort_order FROM tasks WHERE workflow = ?1 AND sort_order IS NOT NULL";
+        let orders = self.all(sql, [workflow], |row| <(TaskId, i64)>::try_from(row))?;
+        let orders: HashMap<TaskId, i64> = orders.into_iter().collect();
+        ids.sort_by_cached_key(|id| orders.get(id).map_or((true, 0), |order| (false, *order)));
+        Ok(ids)
+    }
+
+    pub(crate) fn ids_in_group(self, group: Uuid) -> Result<Vec<TaskId>> {
+        self.all(
+            "SELECT number FROM tasks WHERE task_group = ?1 ORDER BY number",
+            [group],
+            first_column,
+        )
     }
 
     pub(crate) fn task_with_id(self, workflow: Uuid, id: TaskId) -> Result<Option<TaskLink>> {

@@ -1,6 +1,7 @@
 //! Input that is past a limit.
 
 use serde::Serialize;
+use workflow_outline::DdlLimit;
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -9,6 +10,8 @@ use serde::Serialize;
 pub enum TooLarge {
     #[error("{count} {} is over the limit of {limit}. {}", counted.words().0, counted.words().1)]
     OverLimit { counted: Counted, count: usize, limit: usize },
+    #[error("is over a limit: {}. Send only the tables that the work needs, or send it in parts.", limit.text())]
+    DdlOverLimit { limit: DdlLimit },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -30,6 +33,7 @@ pub enum Counted {
     TasksInSharedWorkflow,
     TasksInTemplate,
     Dependencies,
+    DependenciesInCall,
     PickedFiles,
 }
 
@@ -53,6 +57,7 @@ impl Counted {
             Self::TasksInSharedWorkflow => ("tasks in one shared workflow", "Delete some."),
             Self::TasksInTemplate => ("tasks in one template", "Split the plan."),
             Self::Dependencies => ("dependencies on one task", "Gather them under a parent task and depend on that."),
+            Self::DependenciesInCall => ("dependencies made by one change", "Where many tasks wait for many, keep one task between them: it waits for the earlier ones, and the later ones wait for it."),
             Self::PickedFiles => ("files", "Pick a smaller folder."),
         }
     }

@@ -6,6 +6,7 @@
 mod agent;
 mod block;
 mod choice;
+mod collisions;
 mod lease;
 mod notes;
 mod offer;
@@ -16,6 +17,6 @@ mod status;
 
 pub use self::offer::*;
 pub(crate) use self::{
-    agent::*, block::*, choice::*, lease::*, notes::*, ownership::*, person::*, review_gate::*,
+    agent::*, block::*, collisions::*, lease::*, notes::*, ownership::*, person::*, review_gate::*,
     status::*,
 };

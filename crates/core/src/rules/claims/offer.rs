@@ -4,7 +4,8 @@ use serde::Deserialize;
 use uuid::Uuid;
 
 use super::block::Block;
-use super::choice::{Choice, choose, first_lapsed};
+use super::choice::{choose, first_lapsed};
+use super::collisions::Footprints;
 use super::lease::{Leases, lease_milliseconds};
 
 use crate::caller::Cancellation;
@@ -17,7 +18,7 @@ use crate::rules::blockers_of;
 use crate::rules::lookup::{find_group, find_task};
 
 pub(crate) enum Availability {
-    Task(Box<Choice>),
+    Task(Box<Task>),
     Later(Vec<Notice>),
     Never(Vec<Notice>),
 }
@@ -27,6 +28,7 @@ pub(crate) fn offer(
     workflow: &Workflow,
     agent: Option<&Agent>,
     request: &ClaimRequest,
+    footprints: &mut Footprints,
 ) -> Result<Availability> {
     let group = request.group_id.as_deref().map(|group| find_group(rows, workflow, group));
     let group = group.transpose().at("group_id")?;
@@ -37,8 +39,8 @@ pub(crate) fn offer(
     if request.takeover {
         return Err(Invalid::TakeoverWithoutTask).at("takeover");
     }
-    match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid))? {
-        Some(choice) => Ok(Availability::Task(choice.into())),
+    match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid), footprints)? {
+        Some(task) => Ok(Availability::Task(task.into())),
         None => offer_nothing(rows, workflow, group),
     }
 }
@@ -119,7 +121,7 @@ fn offer_named(
         }
         Status::InProgress if !is_own && !request.takeover => match rows.holder_of(&task)? {
             Some(holder) if Leases::new(rows).has_left(&holder, &task)? => {
-                Ok(Availability::Task(Choice::of(rows, task, agent)?.into()))
+                Ok(Availability::Task(task.into()))
             }
             holder => Err(Error::from(Refusal::InProgress {
                 task: id,
@@ -128,7 +130,7 @@ fn offer_named(
                 now: rows.now,
             })),
         },
-        _ => Ok(Availability::Task(Choice::of(rows, task, agent)?.into())),
+        _ => Ok(Availability::Task(task.into())),
     }
 }
 

@@ -9,8 +9,8 @@ use super::ancestry::Ancestry;
 use super::cycles::{SHOWN_STEPS, ids_of};
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Ambiguous, At, Dependency, Error, Group, Invalid, Notice, Refusal, Remark, Result, Task,
-    TaskId, TaskLink, Warning, Workflow, limits,
+    Ambiguous, At, Counted, Dependency, Error, Group, Invalid, Notice, Refusal, Remark, Result,
+    Task, TaskId, TaskLink, Warning, Workflow, limits,
 };
 use crate::rules::lookup::{group_if_known, no_such_task, task_by_id_or_key};
 
@@ -129,6 +129,30 @@ impl Batch {
     }
 }
 
+/// Refuses lists of targets that come to too many dependencies, before any is written. Each is given
+/// with the number of tasks that are to wait for it.
+pub(crate) fn check_link_count<'a>(
+    rows: Rows,
+    lists: impl IntoIterator<Item = (usize, &'a [Awaited])>,
+) -> Result<()> {
+    let mut total = 0;
+    for (waiting, targets) in lists {
+        let (mut count, mut groups) = (0, HashSet::new());
+        for target in targets {
+            count += match target {
+                Awaited::Task(_) => 1,
+                Awaited::Group(it) if groups.insert(it.uuid) => {
+                    rows.counts(it.uuid)?.total() as usize
+                }
+                Awaited::Group(_) => 0,
+            };
+        }
+        // One task with too many is refused for that, which says more.
+        total += waiting * count.min(limits::DEPENDENCIES_PER_TASK);
+    }
+    limits::check(Counted::DependenciesInCall, total)
+}
+
 /// Writes dependencies, and remembers which argument asked for each.
 #[derive(Default)]
 pub(crate) struct Linker {
@@ -161,7 +185,7 @@ impl Linker {
 
         let present: HashSet<Uuid> =
             writer.dependencies_of(task.uuid)?.iter().map(|t| t.uuid).collect();
-        for &depends_on in present.iter().filter(|old| !wanted.contains(old)) {
+        for &depends_on in present.difference(&wanted.iter().copied().collect()) {
             writer.delete(&Dependency { task: task.uuid, depends_on })?;
         }
         for &depends_on in wanted.iter().filter(|new| !present.contains(new)) {

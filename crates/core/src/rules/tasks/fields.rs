@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use workflow_base::Timestamp;
 
 use crate::caller::Caller;
-use crate::db::Rows;
+use crate::db::Store;
 use crate::model::{
-    Actor, At, Granularity, Language, Priority, Refusal, Result, Status, Task, TaskId, Workflow,
+    Actor, At, Granularity, Language, Priority, Refusal, Result, Status, Task, TaskId,
     append_paragraph, limits,
 };
-use crate::project::{ProjectFiles, ProjectFolder};
-use crate::rules::projects::files_of;
+use crate::project::{Disk, KeptPaths, ProjectFolder};
+use crate::rules::{files_of, workflow_to_change};
 
 /// Absent fields are left as they are. A new task needs only `name`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl TaskFields {
         &self,
         caller: &Caller,
         task: &mut Task,
-        files: &ProjectFiles,
+        paths: &KeptPaths,
         now: Timestamp,
     ) -> Result<()> {
         if self.name.is_some() || task.name.is_empty() {
@@ -73,8 +73,8 @@ impl TaskFields {
         task.priority = self.priority.or(task.priority);
         task.order = self.order.or(task.order);
         task.estimated_minutes = self.estimated_minutes.or(task.estimated_minutes);
-        if let Some(paths) = &self.files {
-            task.files = files.normalise_all(&limits::texts(paths).at("files")?);
+        if let Some(written) = &self.files {
+            task.files = paths.of(&limits::texts(written).at("files")?);
         }
         if let Some(criteria) = &self.acceptance {
             task.acceptance = limits::texts(criteria).at("acceptance")?;
@@ -106,17 +106,29 @@ impl TaskFields {
     }
 }
 
-/// What [`TaskFields::apply`] needs. Tasks that name no files spare the look for their project.
-pub(crate) fn files_for<'a>(
-    rows: Rows,
-    caller: &Caller,
-    workflow: &Workflow,
-    tasks: impl IntoIterator<Item = &'a TaskFields>,
-) -> Result<ProjectFiles> {
-    match tasks.into_iter().any(|task| task.files.is_some()) {
-        true => files_of(rows, caller, workflow),
-        false => Ok(ProjectFiles::default()),
+/// The paths that tasks and their subtasks list.
+pub(crate) fn listed_paths<'a>(tasks: impl IntoIterator<Item = &'a TaskFields>) -> Vec<&'a String> {
+    let (mut unread, mut paths) = (Vec::from_iter(tasks), Vec::new());
+    while let Some(task) = unread.pop() {
+        paths.extend(task.files.iter().flatten());
+        unread.extend(&task.subtasks);
     }
+    paths
+}
+
+/// What [`TaskFields::apply`] needs, in the workflow that a write will mean.
+pub(crate) fn gather_paths<'a>(
+    store: &Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    tasks: impl IntoIterator<Item = &'a TaskFields>,
+) -> Result<KeptPaths> {
+    KeptPaths::gather(listed_paths(tasks), || {
+        store.read(|rows| {
+            let workflow = workflow_to_change(rows, caller, workflow)?;
+            files_of(rows, &Disk::beside(store), caller, &workflow)
+        })
+    })
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -15,6 +15,7 @@ use crate::caller::Caller;
 use crate::context::Sources;
 use crate::db::{HitKind, IndexedRecord, Match, Rows, Store, search_index, text_of, text_of_table};
 use crate::model::{Actor, At, Body, Counted, Result, TaskId, Wanted, Workflow, limits};
+use crate::project::Disk;
 use crate::rules::{visible_workflows, workflow_to_read};
 
 pub use self::snippet::*;
@@ -159,9 +160,10 @@ pub fn search(
         (query, is_partial) = (loose, !matches.is_empty());
     }
     matches.retain(|found| !named.contains(found));
+    let disk = Disk::beside(store);
     store.read(|rows| {
-        let mut hits = hits_of(rows, caller, &scope, &query, typed, &named)?;
-        let mut others = hits_of(rows, caller, &scope, &query, typed, &matches)?;
+        let mut hits = hits_of(rows, &disk, caller, &scope, &query, typed, &named)?;
+        let mut others = hits_of(rows, &disk, caller, &scope, &query, typed, &matches)?;
         others.sort_by_key(|(closeness, _)| Reverse(*closeness));
         hits.append(&mut others);
         let mut hits: Vec<Hit> = hits.into_iter().map(|(_, hit)| hit).collect();
@@ -177,6 +179,7 @@ type Closeness = (usize, bool);
 
 fn hits_of(
     rows: Rows,
+    disk: &Disk,
     caller: &Caller,
     scope: &Scope,
     query: &Query,
@@ -199,7 +202,7 @@ fn hits_of(
         {
             let sources = match projects.entry(entry.scope) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(Sources::of(rows, caller, workflow)?),
+                Entry::Vacant(new) => new.insert(Sources::of(rows, disk, caller, workflow)?),
             };
             let body;
             (body, stale, missing) = as_it_is(sources, item.name, item.body);

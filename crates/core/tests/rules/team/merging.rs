@@ -162,7 +162,7 @@ fn each_copy_numbers_its_own_tasks_and_groups_of_one_name_become_one() {
         [0, 1, 2].map(|copy| team.add(copy, json!({ "name": copy.to_string(), "group": "Docs" })));
     assert_eq!(ids, ["task-3", "task-b1", "task-c1"]);
     assert_eq!(team.ann_then_bo(), []);
-    let groups = team.copies[BO].read(views::task_groups);
+    let groups = team.copies[BO].read(crate::long_views::task_groups);
     assert_eq!(json!([groups.len(), groups[0].task_ids]), json!([1, ["task-3", "task-b1"]]));
     assert_eq!(views::task_panel(&team.copies[ANN], "Plan", "B1").unwrap().task.name, "1");
 

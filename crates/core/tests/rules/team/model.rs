@@ -159,10 +159,9 @@ fn assert_acyclic(state: &Value) {
 
 fn edit(store: &mut Store, Step { kind, picks: [a, b], .. }: &Step, number: usize) -> Result<()> {
     let (agent, text) = (&Caller::agent("tests", None), format!("«{number}»"));
-    let tasks = views::detail(store, agent, PLAN, None, None)?.tasks;
+    let views::Detail { tasks, groups, .. } = views::detail(store, agent, PLAN, None, None)?;
     let (task, other) = (&tasks[a % tasks.len()], tasks[b % tasks.len()].id);
     let (id, name): (TaskId, _) = (task.id, &task.id.to_string());
-    let groups = views::task_groups(store, agent, PLAN)?;
     let group = groups.get(b % groups.len().max(1)).map(|group| group.id);
     let group_name = ["Front", "back", "Back"][b % 3];
     let mut change =

@@ -1,0 +1,86 @@
+//! Briefs a claim once it is committed, so that no other agent waits while files are read.
+
+use super::claim_task::Claimed;
+use super::withdraw_claim::withdraw_claim;
+use crate::caller::{Caller, Cancellation};
+use crate::context::{Briefing, brief_agent};
+use crate::db::{Rows, Store};
+use crate::model::{Knowledge, NotFound, Notice, Refusal, Result, Task, Warning, Workflow};
+use crate::project::Disk;
+use crate::rules::warning_of_shared_file;
+
+#[derive(Debug, Clone)]
+pub(super) struct ToBrief {
+    pub workflow: Workflow,
+    pub task: Task,
+    pub knows: Knowledge,
+    pub max_tokens: usize,
+}
+
+/// An agent that `goes_on` from its last task is only told the names of what it knows. A claim that
+/// cannot be briefed, or was cancelled meanwhile, is withdrawn.
+pub(super) fn brief_claim(
+    store: &mut Store,
+    disk: &Disk,
+    caller: &Caller,
+    claimed: &mut Claimed,
+    goes_on: bool,
+    cancellation: &Cancellation,
+) -> Result<Option<Warning>> {
+    let Some(to_brief) = claimed.to_brief.take() else { return Ok(None) };
+    let ToBrief { workflow, task, knows, max_tokens } = &*to_brief;
+    let is_new = claimed.granted.is_some();
+    let read = store.read(|rows| {
+        if !rows.is_task_of(workflow.uuid, task.uuid)? {
+            return Err(NotFound::DeletedTask { task: task.id }.into());
+        }
+        // The reply that first gave it a task may have been lost, so all is sent again.
+        let named = if goes_on && is_new { knows } else { &Knowledge::default() };
+        let briefing = brief_agent(rows, disk, caller, workflow, task, *max_tokens, named)?;
+        let warning = is_new.then(|| warning_of_shared_file(rows, disk, workflow, task));
+        let is_whole = !briefing.left_out.task_outputs.contains(&task.id.to_string());
+        let last_note =
+            (is_whole && !briefing.thread.is_empty()).then(|| rows.last_note(task.uuid));
+        let last_note = last_note.transpose()?.flatten().map(|note| note.number);
+        match is_new && cancellation.is_requested() {
+            true => Err(Refusal::Cancelled.into()),
+            false => Ok((briefing, warning.transpose()?.flatten(), last_note)),
+        }
+    });
+    let (briefing, warning, last_note) = match read {
+        Ok(read) => read,
+        Err(error) => return withdraw_claim(store, caller, claimed).and(Err(error)),
+    };
+    if let Err(error) = remember(store, &claimed.agent, &to_brief, &briefing, last_note) {
+        tracing::debug!("A briefing may be sent again. {error}");
+    }
+    let was_sent_back = briefing.thread.answers.last().is_some_and(|answer| answer.sent_back);
+    if was_sent_back && claimed.notices.is_empty() {
+        claimed.notices.push(Notice::SentBack);
+    }
+    claimed.briefing = Some(briefing);
+    Ok(warning)
+}
+
+/// Notes what the agent has now been sent. Only the person's words are worth waiting for the lock.
+fn remember(
+    store: &mut Store,
+    handle: &str,
+    ToBrief { workflow, task, knows, .. }: &ToBrief,
+    briefing: &Briefing,
+    last_note: Option<u32>,
+) -> Result<()> {
+    let mut taught = knows.clone();
+    briefing.teach(&mut taught);
+    let save = |rows: Rows| {
+        let Some(mut agent) = rows.agent(handle)? else { return Ok(()) };
+        briefing.teach(&mut agent.knows);
+        rows.save_agent(&agent)?;
+        last_note.map_or(Ok(()), |last| rows.mark_briefed(handle, workflow.uuid, task.uuid, last))
+    };
+    match last_note {
+        Some(_) => store.write_without_history(save),
+        None if taught.0 == knows.0 => Ok(()),
+        None => store.if_unlocked(|store| store.write_without_history(save)).unwrap_or(Ok(())),
+    }
+}
