@@ -35,7 +35,7 @@ export function explainCause(cause: Cause, argument = ""): string | undefined {
   if (cause.kind === "cycle") return explainCycle(cause.tasks);
   if (cause.kind === "ddl_over_limit") return t(`ddl.limit.${cause.limit}`);
   if (cause.kind === "over_limit" && cause.counted === "dependencies_in_call") {
-    return t("cause.too_many_links", { replace: cause });
+    return t("failure.tooManyLinks", { replace: cause });
   }
   if (!isIn(en.cause, cause.kind)) return undefined;
   const name = argument.split(".").at(-1) ?? "";

@@ -75,12 +75,12 @@ export const changes = {
   failure: {
     gone: "It is no longer there. Someone may have deleted it.",
     other: "That did not work: {{message}}",
+    tooManyLinks:
+      "That would make {{count}} dependencies, where {{limit}} is the most at once. Keep one task between the two sets of tasks.",
   },
   cause: {
     empty: "{{field}} cannot be empty.",
     over_limit: "{{field}} is over the limit: {{count}}, where {{limit}} is the most. Shorten it.",
-    too_many_links:
-      "That would make {{count}} dependencies, where {{limit}} is the most at once. Keep one task between the two sets of tasks.",
     not_an_estimate: "Give minutes, such as 45, or a time, such as 2 h.",
     not_a_whole_number: "Give a whole number, such as 3.",
     out_of_range: "Give a whole number from {{low}} to {{high}}.",

@@ -72,12 +72,12 @@ export const changes: typeof english = {
   failure: {
     gone: "它已不存在，可能已被删除。",
     other: "操作未成功：{{message}}",
+    tooManyLinks:
+      "这会产生 {{count}} 条依赖，一次最多 {{limit}} 条。请在两批任务之间保留一个任务。",
   },
   cause: {
     empty: "{{field}}不能为空。",
     over_limit: "{{field}}超出上限（{{count}}，最多 {{limit}}），请缩减。",
-    too_many_links:
-      "这会产生 {{count}} 条依赖，一次最多 {{limit}} 条。请在两批任务之间保留一个任务。",
     not_an_estimate: "请填写分钟数（如 45）或时长（如 2 小时）。",
     not_a_whole_number: "请填写整数，如 3。",
     out_of_range: "请填写 {{low}} 到 {{high}} 之间的整数。",
