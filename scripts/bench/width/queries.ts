@@ -73,7 +73,7 @@ export const WINDOW_CASES: Case[] = [
   query("insights"),
   query("forecasts", "1 to 8 agents", { agents: [1, 2, 3, 4, 5, 6, 7, 8] }),
   query("list_templates", "", { language: "en" }, /crud/),
-  query("preview_share", "", {}, /origin/),
+  query("preview_share", "", {}, /Warehouse/),
   query("activity", "the last 100", { limit: 100 }, /"position"/),
   query("preview_import", "", importDraft, /Copy/),
   query("go_server_files"),
