@@ -35,8 +35,7 @@ export async function measure(row: Case, stage: Stage, deadlineSeconds: number):
   let rounds = 0;
   async function next() {
     // Queries change nothing, so they share a window, which would take seconds to open for each.
-    const staysOpen = row.kind === "window" && stage.hasWindow;
-    if ((rounds === 0 || row.once) && !staysOpen) {
+    if ((rounds === 0 || row.once) && !(await stage.keepsWindow())) {
       await session.kill();
       await stage.reset(row.state);
     }

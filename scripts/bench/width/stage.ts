@@ -51,7 +51,9 @@ export class Stage {
     return file;
   }
 
-  get hasWindow() {
+  /** Whether a window is open that the next row can use. One that it cannot is closed. */
+  async keepsWindow() {
+    if ((await this.opened)?.hasGrown) await this.closeWindow();
     return this.opened !== undefined;
   }
 

@@ -1,7 +1,7 @@
 // The real window, and how a query of its page is timed. It needs WebKitWebDriver, and so Linux.
 import { copyFileSync, mkdirSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
-import { descendants } from "../../../ui/e2e/processes";
+import { descendants, running } from "../../../ui/e2e/processes";
 import { ScratchHome } from "../../../ui/e2e/scratch";
 import { AppWindow } from "../../../ui/e2e/window";
 import { resetPeakMemory, residentMegabytes } from "../machine";
@@ -10,6 +10,8 @@ import type { Stage } from "./stage";
 
 const APP = "workflow-manager-app";
 const POLL_MS = 40;
+const MOST_GROWTH = 1.1;
+const SETTLING = { stepMs: 300, mostSteps: 30 };
 
 type Answer = { text: string; ms: number } | { failure: string };
 
@@ -19,6 +21,8 @@ interface Page {
 }
 
 export class QueriedWindow {
+  private megabytesAtRest = 0;
+
   private constructor(
     private readonly window: AppWindow,
     private readonly pid: number,
@@ -38,9 +42,25 @@ export class QueriedWindow {
     const pid = descendants(window.driver.pid).find(
       ({ pid }) => readlinkSync(`/proc/${pid}/exe`) === join(folder, APP),
     )?.pid;
-    if (pid) return new QueriedWindow(window, pid);
+    if (pid) return new QueriedWindow(window, pid).settled();
     await window.close();
     throw new Error("The app's process was not found.");
+  }
+
+  /** Waits for the page's own first queries. */
+  private async settled() {
+    for (let step = 0; step < SETTLING.mostSteps; step++) {
+      const before = running(this.pid)?.ticks ?? 0;
+      await this.window.browser.pause(SETTLING.stepMs);
+      if ((running(this.pid)?.ticks ?? 0) - before <= 1) break;
+    }
+    this.megabytesAtRest = residentMegabytes(this.pid) ?? 0;
+    return this;
+  }
+
+  /** Memory that the app keeps after one row would count as the next one's. */
+  get hasGrown() {
+    return (residentMegabytes(this.pid) ?? 0) > this.megabytesAtRest * MOST_GROWTH;
   }
 
   /** The mean time until the page has the reply, over as many calls as fill `repeatedMs`. */
