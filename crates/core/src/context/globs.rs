@@ -1,18 +1,15 @@
 //! The files that a task's folders and globs stand for.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use globset::{Glob, GlobSet};
 use workflow_outline::can_outline;
 
 use super::summarised::Summarised;
-use crate::model::limits;
-use crate::project::ProjectFiles;
+use crate::project::{Globs, ProjectFiles, WILD, alternatives_for_each};
 
 /// A folder or glob that holds more source files than this says little about any one of them.
 const FEW_FILES: usize = 6;
-
-pub(super) const WILD: [char; 3] = ['*', '?', '{'];
 
 /// For each pattern in turn, the matches that are summarised, then the others if they are few.
 /// Patterns that start in one folder share one pass over it.
@@ -21,30 +18,28 @@ pub(super) fn files_matching(
     files: &ProjectFiles,
     summarised: &Summarised,
 ) -> Vec<String> {
-    let mut by_folder = BTreeMap::<&str, Vec<(usize, Glob)>>::new();
+    let most = alternatives_for_each(patterns.iter().map(String::as_str));
+    let mut by_folder = BTreeMap::<&str, Globs>::new();
     for (at, pattern) in patterns.iter().enumerate() {
-        let folder = fixed_folder(pattern);
-        if let Some(glob) = glob_of(pattern)
-            && (files.has_folder(folder) || !summarised.starting_with(folder).is_empty())
-        {
-            by_folder.entry(folder).or_default().push((at, glob));
-        }
+        by_folder.entry(fixed_folder(pattern)).or_default().add(at, pattern, most);
     }
     let mut found = vec![[Vec::new(), Vec::new()]; patterns.len()];
-    for (folder, globs) in by_folder {
-        let Ok(set) = GlobSet::new(globs.iter().map(|(_, glob)| glob)) else { continue };
-        let matching = |path: &str| set.matches(path).into_iter().map(|at| globs[at].0);
+    for (folder, mut globs) in by_folder.into_iter().filter(|(_, globs)| !globs.is_empty()) {
         for path in summarised.starting_with(folder) {
-            matching(path).for_each(|at| found[at][0].push(path.clone()));
+            globs.owners_of(path).into_iter().for_each(|at| found[at][0].push(path.clone()));
         }
-        let mut undecided = globs.len();
-        for path in files.list_where(folder, |path| set.is_match(path) && can_outline(path)) {
-            for at in matching(&path) {
-                let few = &mut found[at][1];
-                undecided -= usize::from(few.len() == FEW_FILES);
-                few.extend((few.len() <= FEW_FILES).then(|| path.clone()));
+        let globs = RefCell::new(globs);
+        let owners_of = |path: &str| globs.borrow_mut().owners_of(path);
+        for path in
+            files.list_where(folder, |path| !owners_of(path).is_empty() && can_outline(path))
+        {
+            for at in owners_of(&path) {
+                found[at][1].push(path.clone());
+                if found[at][1].len() > FEW_FILES {
+                    globs.borrow_mut().remove(at);
+                }
             }
-            if undecided == 0 {
+            if globs.borrow().is_empty() {
                 break;
             }
         }
@@ -55,19 +50,6 @@ pub(super) fn files_matching(
             .chain(Some(others).filter(|it| it.len() <= FEW_FILES).into_iter().flatten())
     };
     found.into_iter().flat_map(told).collect()
-}
-
-/// For a glob, or for all that is in a folder.
-fn glob_of(pattern: &str) -> Option<Glob> {
-    // The library recurses over nested braces.
-    if pattern.len() > limits::PATH_BYTES || pattern.matches('{').count() > limits::NESTING {
-        return None;
-    }
-    match pattern.contains(WILD) {
-        true => Glob::new(pattern).ok(),
-        false if ProjectFiles::name_of(pattern).contains('.') => None,
-        false => Glob::new(&format!("{}/**", globset::escape(pattern))).ok(),
-    }
 }
 
 /// The folder in which all of a pattern's matches lie.

@@ -2,13 +2,13 @@
 
 use workflow_outline::{Schema, can_outline};
 
-use super::globs::{WILD, files_matching};
+use super::globs::files_matching;
 use super::mentions::{has_word, names_of_table, paths_in};
 use super::scopes;
 use super::sources::Sources;
 use super::summarised::Summarised;
 use crate::model::{Standard, Task, WorkKind, limits};
-use crate::project::{Footprint, ProjectFiles};
+use crate::project::{Footprint, ProjectFiles, WILD};
 
 /// Enough of a folder's files to tell which standards apply in it.
 const FILES_OF_A_FOLDER: usize = 200;

@@ -13,6 +13,7 @@ use workflow_base::platform;
 
 use super::disk::Disk;
 use super::folder::{ProjectFolder, starts_with_drive};
+use super::globs::WILD;
 use super::listing::Tree;
 use super::worktrees::worktrees_of;
 use crate::model::{FileStamp, FileState, limits};
@@ -288,7 +289,7 @@ pub(crate) fn is_exact(written: &str) -> bool {
 }
 
 fn is_glob(path: &str) -> bool {
-    path.contains(['*', '?', '{'])
+    path.contains(WILD)
 }
 
 pub(crate) fn ends_with(path: &str, ending: &str) -> bool {

@@ -5,6 +5,7 @@ mod files;
 mod fingerprint;
 mod folder;
 mod folder_cache;
+mod globs;
 mod kept_paths;
 mod launch;
 mod listing;
@@ -12,5 +13,7 @@ mod overlap;
 mod record;
 mod worktrees;
 
-pub(crate) use self::{disk::*, files::*, fingerprint::*, kept_paths::*, overlap::*, record::*};
+pub(crate) use self::{
+    disk::*, files::*, fingerprint::*, globs::*, kept_paths::*, overlap::*, record::*,
+};
 pub use self::{folder::*, launch::*};

@@ -51,8 +51,7 @@ pub(crate) struct Footprint<T> {
 impl<T: Copy> Footprint<T> {
     pub(crate) fn of<'a>(entries: impl IntoIterator<Item = (&'a str, T)>) -> Self {
         let entries = Vec::from_iter(entries);
-        let braced = entries.iter().filter(|(written, _)| written.contains('{')).count();
-        let most = (ALTERNATIVES_IN_ALL / braced.max(1)).clamp(*SHARE.start(), *SHARE.end());
+        let most = alternatives_for_each(entries.iter().map(|(written, _)| *written));
         let (mut files, mut patterns) = (ByStart::new(), ByStart::new());
         for (written, owner) in entries {
             for path in alternatives(written, most) {
@@ -124,17 +123,28 @@ pub(crate) fn file_name_of(written: &str) -> Option<String> {
     Some(name.to_lowercase()).filter(|name| is_file(name))
 }
 
+pub(crate) fn alternatives_for_each<'a>(entries: impl Iterator<Item = &'a str>) -> usize {
+    let braced = entries.filter(|written| written.contains('{')).count();
+    (ALTERNATIVES_IN_ALL / braced.max(1)).clamp(*SHARE.start(), *SHARE.end())
+}
+
 /// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.
 fn alternatives(written: &str, most: usize) -> impl Iterator<Item = Vec<String>> {
-    without_braces(written.to_lowercase(), most).into_iter().map(|path| segments(&path))
+    let paths = without_braces(written.to_lowercase(), most, |rest| Some(widened(rest)));
+    paths.into_iter().map(|path| segments(&path))
 }
 
 fn is_one_file(path: &[String]) -> bool {
     !path.iter().any(|segment| segment.contains(WILD))
 }
 
-fn without_braces(pattern: String, most: usize) -> Vec<String> {
-    let (mut open, mut done) = (vec![pattern], Vec::new());
+/// `for_rest` stands in for those past the `most`.
+pub(super) fn without_braces(
+    pattern: String,
+    most: usize,
+    for_rest: fn(&str) -> Option<String>,
+) -> Vec<String> {
+    let (mut open, mut done, mut count) = (vec![pattern], Vec::new(), 1);
     while let Some(pattern) = open.pop() {
         let innermost = pattern.find('}').and_then(|end| Some((pattern[..end].rfind('{')?, end)));
         let Some((start, end)) = innermost else {
@@ -143,9 +153,9 @@ fn without_braces(pattern: String, most: usize) -> Vec<String> {
         };
         let (before, inside, after) =
             (&pattern[..start], &pattern[start + 1..end], &pattern[end + 1..]);
-        let alternatives = open.len() + done.len() + inside.split(',').count();
-        if alternatives > most || pattern.len() > limits::PATH_BYTES {
-            done.push(widened(&pattern));
+        count += inside.matches(',').count();
+        if count > most || pattern.len() > limits::PATH_BYTES {
+            done.extend(for_rest(&pattern));
         } else {
             open.extend(inside.split(',').map(|choice| format!("{before}{choice}{after}")));
         }

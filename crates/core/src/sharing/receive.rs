@@ -53,6 +53,8 @@ pub struct Received {
     pub trouble: Option<Trouble>,
 }
 
+type ReadCommit<'a> = (&'a Commit, Result<(wire::LogHeader, Vec<wire::LogEntry>), Invalid>);
+
 /// A fault of the remote's, as opposed to a failure here.
 type RemoteFault = Option<Trouble>;
 
@@ -67,10 +69,11 @@ pub fn receive(
     while !commits.is_empty() {
         let (batch, rest) = commits.split_at(size.min(commits.len()));
         let mut blame = None;
+        let read = batch.iter().map(|commit| (commit, wire::read(&commit.content))).collect();
         let write = |store: &mut Store| {
             store.write(&Caller::person(None), Action::Merge, |writer| {
                 writer.workflow = workflow;
-                take_in(writer, batch, joining, &mut blame)
+                take_in(writer, read, joining, &mut blame)
             })
         };
         match (with_large_cache(store, write), blame) {
@@ -100,7 +103,7 @@ pub fn receive(
 
 fn take_in(
     writer: &mut Writer,
-    commits: &[Commit],
+    commits: Vec<ReadCommit>,
     joining: Option<&Joining>,
     blame: &mut RemoteFault,
 ) -> Result<Received> {
@@ -109,7 +112,7 @@ fn take_in(
     }
     let workflow = writer.workflow(writer.workflow)?.ok_or(Refusal::NotShared)?;
     let mut share = writer.active_share(workflow.uuid)?.ok_or(Refusal::NotShared)?;
-    if share.progress.tip != commits[0].parent {
+    if share.progress.tip != commits[0].0.parent {
         return Err(Refusal::RestoredDuringSync.into());
     }
     outbox::collect(writer, &workflow, &mut share)?;
@@ -218,11 +221,11 @@ fn apply(
     writer: &mut Writer,
     share: &mut Share,
     outbox: &HashSet<Uuid>,
-    commits: &[Commit],
+    commits: Vec<ReadCommit>,
 ) -> Result<Incoming> {
     let mut news = Incoming::default();
-    for commit in commits {
-        let (header, entries) = wire::read(&commit.content)?;
+    for (commit, read) in commits {
+        let (header, entries) = read?;
         if commit.parent.is_none() {
             let first = entries.first().and_then(|entry| entry.changes.first());
             let starts_well = first.is_some_and(|first| first.entity == Entity::Workflow);

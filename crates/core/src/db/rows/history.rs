@@ -1,6 +1,7 @@
 //! Rows of the history.
 
 use rusqlite::{Row, params};
+use serde::Deserialize;
 use serde_json::Value;
 use uuid::Uuid;
 use workflow_base::Timestamp;
@@ -8,7 +9,7 @@ use workflow_base::Timestamp;
 use super::columns::{first_column, json_column};
 use crate::db::Rows;
 use crate::model::{
-    Action, Actor, Change, Direction, Entry, Mark, RequestDigest, Result, Task, short_id,
+    Action, Actor, Change, Direction, Entity, Entry, Mark, RequestDigest, Result, Task, short_id,
 };
 
 const SELECT: &str = "SELECT position, uuid, at, agent, workflow, action, changes, handle, reverts,
@@ -235,7 +236,7 @@ impl Rows<'_> {
     pub(crate) fn changes_around_pauses(
         self,
         workflow: Uuid,
-    ) -> Result<Vec<(Timestamp, Vec<Change>)>> {
+    ) -> Result<Vec<(Timestamp, Vec<StatusChange>)>> {
         self.all(
             r#"SELECT at, changes FROM history
                WHERE workflow = ?1 AND action <> 'merge'
@@ -270,6 +271,20 @@ impl Rows<'_> {
         }
         Ok(None)
     }
+}
+
+/// A [`Change`] with no field but `status`. One entry can hold a whole plan.
+#[derive(Deserialize)]
+pub(crate) struct StatusChange {
+    pub entity: Entity,
+    pub uuid: Uuid,
+    pub before: Option<StatusField>,
+    pub after: Option<StatusField>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct StatusField {
+    pub status: Option<String>,
 }
 
 pub(crate) enum Steps {

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
-use crate::db::Rows;
-use crate::model::{Entity, Fields, Result, Status, Workflow};
+use crate::db::{Rows, StatusField};
+use crate::model::{Entity, Result, Status, Workflow};
 use crate::rules::Snapshot;
 
 /// A time in which a task was blocked or in review.
@@ -20,8 +20,8 @@ pub(crate) fn pauses_in(
     workflow: &Workflow,
     plan: &Snapshot,
 ) -> Result<HashMap<Uuid, Vec<Wait>>> {
-    let status_in = |fields: &Option<Fields>| -> Option<Status> {
-        fields.as_ref()?.get("status")?.as_str()?.parse().ok()
+    let status_in = |fields: &Option<StatusField>| -> Option<Status> {
+        fields.as_ref()?.status.as_ref()?.parse().ok()
     };
     let mut all: HashMap<Uuid, Vec<Wait>> = HashMap::new();
     for task in plan.nodes.iter().map(|node| &node.task) {
