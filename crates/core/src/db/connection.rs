@@ -22,13 +22,35 @@ const LOCK_ATTEMPTS: i32 = 60_000;
 const EMPTYING_ATTEMPTS: u32 = 200;
 
 /// Without a limit, the log would stay as large as the largest import. It starts over at 2 MB.
+/// And once one statement's journal outgrows 64 KiB, SQLite would write that of every later statement
+/// in the transaction to a file.
 const SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;
-                        PRAGMA journal_size_limit = 4194304;";
+                        PRAGMA journal_size_limit = 4194304; PRAGMA temp_store = MEMORY;";
 
 /// A commit writes each of its ten or so pages whole, for a few changed bytes in most.
 const PAGE_BYTES: u32 = 2048;
 
 const CACHED_STATEMENTS: usize = 128;
+
+const USUAL_CACHE_KIB: i64 = 2_000;
+const LARGE_CACHE_KIB: i64 = 256 * 1024;
+
+/// Pages that a transaction cannot keep in memory are written to the log again and again. The memory
+/// is taken only as needed, and given back when this is dropped.
+pub(super) struct LargeCache<'a>(&'a Connection);
+
+impl<'a> LargeCache<'a> {
+    pub(super) fn on(connection: &'a Connection) -> Self {
+        let _ = connection.pragma_update(None, "cache_size", -LARGE_CACHE_KIB);
+        Self(connection)
+    }
+}
+
+impl Drop for LargeCache<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.pragma_update(None, "cache_size", -USUAL_CACHE_KIB);
+    }
+}
 
 pub(super) fn prepare(mut connection: Connection, file: &Path) -> Result<Connection> {
     // Nothing may write, not even the switch to WAL, before the file is known to be ours.

@@ -12,10 +12,12 @@ use crate::db::first_column;
 use crate::model::Result;
 
 /// To be run around the transaction. Only with foreign keys off does SQLite empty a table by
-/// wiping its pages whole.
-pub(crate) const BEFORE: &str = "PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF;";
+/// wiping its pages whole. The copy of a table may not fit in memory.
+pub(crate) const BEFORE: &str =
+    "PRAGMA secure_delete = ON; PRAGMA foreign_keys = OFF; PRAGMA temp_store = FILE;";
 
-pub(crate) const AFTER: &str = "PRAGMA secure_delete = OFF; PRAGMA foreign_keys = ON;";
+pub(crate) const AFTER: &str =
+    "PRAGMA secure_delete = OFF; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;";
 
 const FILLER_BYTES: i64 = 256 * 1024;
 

@@ -6,9 +6,12 @@ use serde::Serialize;
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
+use super::connection::LargeCache;
 use super::store::{Outcome, Rows};
 use crate::db::{PackedChanges, Unsettled};
 use crate::model::{Action, Actor, Change, Entity, Entry, Error, RequestDigest, Result, Warning};
+
+const STEPS_OF_A_LARGE_WRITE: usize = 500;
 
 /// Something that the store keeps and the history describes.
 pub(crate) trait Record: Serialize + PartialEq {
@@ -41,6 +44,8 @@ pub(crate) struct Writer<'a> {
     forced_position: Option<i64>,
     pub(super) unsettled: Unsettled,
     pub(super) commits_on_error: bool,
+    steps: usize,
+    large_cache: Option<LargeCache<'a>>,
 }
 
 #[derive(Default)]
@@ -88,11 +93,21 @@ impl<'a> Writer<'a> {
             forced_position: None,
             unsettled: Unsettled::default(),
             commits_on_error: false,
+            steps: 0,
+            large_cache: None,
         }
     }
 
     pub(crate) fn rows(&self) -> Rows<'a> {
         self.rows
+    }
+
+    /// Counts one row's worth of work.
+    pub(super) fn step(&mut self) {
+        self.steps += 1;
+        if self.steps == STEPS_OF_A_LARGE_WRITE {
+            self.large_cache = Some(LargeCache::on(self.rows.connection));
+        }
     }
 
     pub(crate) fn insert<R: Record>(&mut self, record: &R) -> Result<()> {
@@ -105,6 +120,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn put<R: Record>(&mut self, before: Option<&R>, after: &R) -> Result<()> {
         if before != Some(after) {
+            self.step();
             after.save(before, self)?;
             self.changes.push(Change::between(R::ENTITY, after.uuid(), before, Some(after))?);
         }
@@ -112,6 +128,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn delete<R: Record>(&mut self, record: &R) -> Result<()> {
+        self.step();
         record.erase(self)?;
         self.changes.push(Change::between(R::ENTITY, record.uuid(), Some(record), None)?);
         Ok(())

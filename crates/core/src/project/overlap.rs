@@ -39,7 +39,7 @@ impl Comparisons {
 }
 
 /// By their segments before any wildcard. Two can meet only if one's start begins the other's.
-type ByStart<T> = BTreeMap<String, Vec<(Vec<String>, T)>>;
+type ByStart<T> = BTreeMap<String, Vec<(Vec<Segment>, T)>>;
 
 /// Entries of `files`, each with whatever it belongs to.
 pub(crate) struct Footprint<T> {
@@ -80,7 +80,7 @@ impl<T: Copy> Footprint<T> {
 
     /// Whether an entry covers `path`, which is known to be a file.
     pub(crate) fn covers_file(&self, path: &str) -> bool {
-        let path: Vec<String> = path.to_lowercase().split('/').map(str::to_owned).collect();
+        let path: Vec<_> = path.to_lowercase().split('/').map(Segment::of).collect();
         self.files.contains_key(&start_of(&path))
             || self.patterns.values().flatten().any(|(other, _)| paths_meet(&path, other))
     }
@@ -102,7 +102,7 @@ impl<T: Copy> Footprint<T> {
 fn meeting<'a, T: Copy>(
     all: &'a ByStart<T>,
     start: &'a str,
-    path: &'a [String],
+    path: &'a [Segment],
     budget: &'a Comparisons,
 ) -> impl Iterator<Item = T> {
     let ends = std::iter::once(0).chain(start.match_indices('/').map(|(at, _)| at + 1));
@@ -113,8 +113,8 @@ fn meeting<'a, T: Copy>(
     near.filter(|(other, _)| paths_meet(path, other)).map(|(_, owner)| *owner)
 }
 
-fn start_of(path: &[String]) -> String {
-    path.iter().take_while(|it| !it.contains(WILD)).flat_map(|it| [it, "/"]).collect()
+fn start_of(path: &[Segment]) -> String {
+    path.iter().map_while(Segment::plain).flat_map(|it| [it, "/"]).collect()
 }
 
 /// The last name of an entry that is one file, in lower case.
@@ -129,13 +129,13 @@ pub(crate) fn alternatives_for_each<'a>(entries: impl Iterator<Item = &'a str>) 
 }
 
 /// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.
-fn alternatives(written: &str, most: usize) -> impl Iterator<Item = Vec<String>> {
+fn alternatives(written: &str, most: usize) -> impl Iterator<Item = Vec<Segment>> {
     let paths = without_braces(written.to_lowercase(), most, |rest| Some(widened(rest)));
     paths.into_iter().map(|path| segments(&path))
 }
 
-fn is_one_file(path: &[String]) -> bool {
-    !path.iter().any(|segment| segment.contains(WILD))
+fn is_one_file(path: &[Segment]) -> bool {
+    path.iter().all(|segment| segment.plain().is_some())
 }
 
 /// `for_rest` stands in for those past the `most`.
@@ -189,43 +189,64 @@ fn is_file(name: &str) -> bool {
 }
 
 /// A last segment with no extension may be a folder, and stands for all inside it too.
-fn segments(path: &str) -> Vec<String> {
-    let mut segments: Vec<String> =
-        path.split('/').filter(|part| !matches!(*part, "" | ".")).map(str::to_owned).collect();
+fn segments(path: &str) -> Vec<Segment> {
+    let mut names: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
     // People write `*.py` for such files in any folder.
-    if matches!(&segments[..], [only] if only.starts_with('*')) {
-        segments.insert(0, "**".to_owned());
+    if matches!(names[..], [only] if only.starts_with('*')) {
+        names.insert(0, "**");
     }
-    if !segments.last().is_some_and(|name| is_file(name)) {
-        segments.push("**".to_owned());
+    if !names.last().is_some_and(|name| is_file(name)) {
+        names.push("**");
     }
-    segments
+    names.into_iter().map(Segment::of).collect()
 }
 
-fn paths_meet(one: &[String], two: &[String]) -> bool {
-    let is_deep = |segment: &String| segment == "**";
-    let fixed = |(a, b): &(&String, &String)| !is_deep(a) && !is_deep(b);
-    let heads = one.iter().zip(two).take_while(fixed).all(|(a, b)| names_meet(a, b));
+fn paths_meet(one: &[Segment], two: &[Segment]) -> bool {
+    let is_deep = |segment: &Segment| matches!(segment, Segment::Deep);
+    let fixed = |(a, b): &(&Segment, &Segment)| !is_deep(a) && !is_deep(b);
+    let heads = one.iter().zip(two).take_while(fixed).all(|(a, b)| a.meets(b));
     let tails =
-        || one.iter().rev().zip(two.iter().rev()).take_while(fixed).all(|(a, b)| names_meet(a, b));
-    let can_stretch = |short: &[String], long: &[String]| {
+        || one.iter().rev().zip(two.iter().rev()).take_while(fixed).all(|(a, b)| a.meets(b));
+    let can_stretch = |short: &[Segment], long: &[Segment]| {
         short.iter().any(is_deep) || short.len() >= long.iter().filter(|s| !is_deep(s)).count()
     };
-    heads && can_stretch(one, two) && can_stretch(two, one) && tails()
+    heads && tails() && can_stretch(one, two) && can_stretch(two, one)
 }
 
 /// Square brackets are plain text, since web frameworks put them in file names.
-fn names_meet(one: &str, two: &str) -> bool {
-    fn ends(name: &str) -> Option<(&str, &str)> {
-        Some((&name[..name.find(WILD)?], &name[name.rfind(WILD)? + 1..]))
+enum Segment {
+    Plain(String),
+    /// What comes before its first wildcard, and after its last.
+    Wild(String, String),
+    /// Any number of folders.
+    Deep,
+}
+
+impl Segment {
+    fn of(name: &str) -> Self {
+        match name.find(WILD).zip(name.rfind(WILD)) {
+            _ if name == "**" => Self::Deep,
+            Some((first, last)) => Self::Wild(name[..first].into(), name[last + 1..].into()),
+            None => Self::Plain(name.into()),
+        }
     }
-    match (ends(one), ends(two)) {
-        (None, None) => one == two,
-        (Some((head, tail)), None) => two.starts_with(head) && two.ends_with(tail),
-        (None, Some(_)) => names_meet(two, one),
-        (Some((head, tail)), Some((other_head, other_tail))) => {
-            (head.starts_with(other_head) || other_head.starts_with(head))
-                && (tail.ends_with(other_tail) || other_tail.ends_with(tail))
+
+    fn plain(&self) -> Option<&str> {
+        if let Self::Plain(name) = self { Some(name) } else { None }
+    }
+
+    fn meets(&self, other: &Self) -> bool {
+        use Segment::*;
+        match (self, other) {
+            (Plain(one), Plain(two)) => one == two,
+            (Wild(head, tail), Plain(name)) | (Plain(name), Wild(head, tail)) => {
+                name.ends_with(tail) && name.starts_with(head)
+            }
+            (Wild(head, tail), Wild(other_head, other_tail)) => {
+                (tail.ends_with(other_tail) || other_tail.ends_with(tail))
+                    && (head.starts_with(other_head) || other_head.starts_with(head))
+            }
+            (Deep, _) | (_, Deep) => true,
         }
     }
 }

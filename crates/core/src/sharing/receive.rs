@@ -10,7 +10,7 @@ use super::record::{Key, get, overlaid, put};
 use super::replay::{RecordEdit, Replay};
 use super::{context, deletions, outbox, paths, wire};
 use crate::caller::Caller;
-use crate::db::{Provenance, Store, Writer, with_large_cache};
+use crate::db::{Provenance, Store, Writer};
 use crate::model::{
     Action, Cause, Change, Entity, Fields, Invalid, LogRule, Pending, Refusal, Result, Route,
     Share, Trouble, TroubleKind, Workflow, short_id,
@@ -70,13 +70,11 @@ pub fn receive(
         let (batch, rest) = commits.split_at(size.min(commits.len()));
         let mut blame = None;
         let read = batch.iter().map(|commit| (commit, wire::read(&commit.content))).collect();
-        let write = |store: &mut Store| {
-            store.write(&Caller::person(None), Action::Merge, |writer| {
-                writer.workflow = workflow;
-                take_in(writer, read, joining, &mut blame)
-            })
-        };
-        match (with_large_cache(store, write), blame) {
+        let outcome = store.write(&Caller::person(None), Action::Merge, |writer| {
+            writer.workflow = workflow;
+            take_in(writer, read, joining, &mut blame)
+        });
+        match (outcome, blame) {
             (Ok(outcome), _) => {
                 total.changes += outcome.value.changes;
                 total.conflicts += outcome.value.conflicts;

@@ -15,7 +15,7 @@ use super::report::{ImportProgress, ImportReport, ImportStage, ImportedWorkflow}
 use super::write::Saving;
 use crate::caller::Caller;
 use crate::context::checked_item;
-use crate::db::{Outcome, Rows, Store, with_large_cache};
+use crate::db::{Outcome, Rows, Store};
 use crate::model::{
     Action, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
 };
@@ -61,25 +61,23 @@ pub fn import(
     progress(step);
     let project = import.project.clone().or_else(|| caller.project.clone());
     let (places, mut folders) = (Place::of_each(store, caller, &import)?, Vec::new());
-    let outcome = with_large_cache(store, |store| {
-        store.write(caller, Action::Import, |writer| {
-            let (prepared, mut report) = Importer::run(writer.rows(), import, places)?;
-            let total = prepared.iter().map(Prepared::record_count).sum();
-            let step = ImportProgress { stage: ImportStage::Saving, done: 0, total };
-            let mut saving = Saving { step, report: progress };
-            for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
-                told.workflow_id = Some(plan.workflow.id());
-                caller.turn_to(plan.workflow.uuid);
-                if let Destination::Folder(folder) = &plan.destination {
-                    folders.push(folder.clone());
-                }
-                plan.write(writer, &mut saving)?;
+    let outcome = store.write(caller, Action::Import, |writer| {
+        let (prepared, mut report) = Importer::run(writer.rows(), import, places)?;
+        let total = prepared.iter().map(Prepared::record_count).sum();
+        let step = ImportProgress { stage: ImportStage::Saving, done: 0, total };
+        let mut saving = Saving { step, report: progress };
+        for (plan, told) in prepared.into_iter().zip(&mut report.workflows) {
+            told.workflow_id = Some(plan.workflow.id());
+            caller.turn_to(plan.workflow.uuid);
+            if let Destination::Folder(folder) = &plan.destination {
+                folders.push(folder.clone());
             }
-            (saving.report)(ImportProgress { stage: ImportStage::Finishing, ..saving.step });
-            writer.settle()?;
-            report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
-            Ok(report)
-        })
+            plan.write(writer, &mut saving)?;
+        }
+        (saving.report)(ImportProgress { stage: ImportStage::Finishing, ..saving.step });
+        writer.settle()?;
+        report.must_be_named = must_be_named(writer.rows(), caller, project.as_ref())?;
+        Ok(report)
     })?;
     folders.iter().for_each(|folder| note_repository(store, folder));
     Ok(outcome)

@@ -103,7 +103,7 @@ pub fn needs(store: &Store) -> Result<Vec<Need>> {
 /// dear for `needs`.
 pub fn waiting_since(store: &Store, workflow: &str) -> Result<Vec<(TaskId, Timestamp)>> {
     read_in(store, workflow, |rows, workflow| {
-        let pauses = pauses_in(rows, &workflow, &Snapshot::load(rows, &workflow)?)?;
+        let pauses = pauses_in(rows, &workflow, &Snapshot::in_brief(rows, &workflow)?)?;
         let since = |task: Task| {
             let last = pauses.get(&task.uuid)?.last()?;
             last.end.is_none().then_some((task.id, last.start))

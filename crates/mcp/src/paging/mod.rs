@@ -220,8 +220,11 @@ impl Page {
                 continue;
             }
             let here = || Level { index: passed + index, mark: entry.mark() };
-            let tokens = entry.overhead() + worst_case_up_to(entry.value, PAGE_TOKENS);
-            if from.is_empty() && tokens <= self.room {
+            let tokens = match from {
+                [] => entry.overhead() + worst_case_up_to(entry.value, PAGE_TOKENS),
+                _ => usize::MAX,
+            };
+            if tokens <= self.room {
                 self.spend(tokens);
                 taken[index] = Some(entry.value.clone());
             } else if self.is_blank || self.is_worth_splitting(entry, shape, tokens) {

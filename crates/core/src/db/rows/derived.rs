@@ -72,6 +72,7 @@ impl Writer<'_> {
     pub(crate) fn settle(&mut self) -> Result<Vec<TaskId>> {
         let mut became_ready = Vec::new();
         while let Some(uuid) = self.unsettled.take() {
+            self.step();
             let Some(task) = self.recompute(uuid)? else { continue };
             if task.stored == task.due {
                 continue;

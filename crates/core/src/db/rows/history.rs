@@ -3,6 +3,7 @@
 use rusqlite::{Row, params};
 use serde::Deserialize;
 use serde_json::Value;
+use serde_json::value::RawValue;
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
@@ -34,6 +35,10 @@ fn action_named(name: String) -> Action {
 }
 
 fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
+    read_entry_with(row, json_column(row, 6)?)
+}
+
+fn read_entry_with(row: &Row, changes: Vec<Change>) -> rusqlite::Result<Entry> {
     Ok(Entry {
         position: row.get(0)?,
         uuid: row.get(1)?,
@@ -44,7 +49,7 @@ fn read_entry(row: &Row) -> rusqlite::Result<Entry> {
         person: row.get(9)?,
         workflow: row.get(4)?,
         action: action_named(row.get(5)?),
-        changes: json_column(row, 6)?,
+        changes,
     })
 }
 
@@ -125,17 +130,37 @@ impl Rows<'_> {
     }
 
     /// Newest first.
-    pub(crate) fn history_before(
+    pub(crate) fn positions_before(
         self,
         workflow: Uuid,
         position: i64,
         limit: u32,
-    ) -> Result<Vec<Entry>> {
+    ) -> Result<Vec<i64>> {
         let sql = format!(
-            "{SELECT} WHERE workflow = ?1 AND position < ?2 AND {IS_TOLD}
+            "SELECT position FROM history WHERE workflow = ?1 AND position < ?2 AND {IS_TOLD}
              ORDER BY position DESC LIMIT ?3"
         );
-        self.all(&sql, params![workflow, position, limit], read_entry)
+        self.all(&sql, params![workflow, position, limit], first_column)
+    }
+
+    /// With only the changes that `keeps` wants. It sees them one by one, since an entry can hold a
+    /// whole plan.
+    pub(crate) fn thinned_entry_at(
+        self,
+        position: i64,
+        mut keeps: impl FnMut(Action, &Change) -> bool,
+    ) -> Result<Option<Entry>> {
+        let mut statement =
+            self.connection.prepare_cached(&format!("{SELECT} WHERE position = ?1"))?;
+        let mut found = statement.query([position])?;
+        let Some(row) = found.next()? else { return Ok(None) };
+        let mut entry = read_entry_with(row, Vec::new())?;
+        let text = row.get_ref(6)?.as_str().map_err(rusqlite::Error::from)?;
+        for change in serde_json::from_str::<Vec<&RawValue>>(text)? {
+            let change = serde_json::from_str(change.get())?;
+            entry.changes.extend(keeps(entry.action, &change).then_some(change));
+        }
+        Ok(Some(entry))
     }
 
     /// Oldest first, this store's own entries that changed the workflow or any context.

@@ -4,11 +4,8 @@ use rusqlite::params;
 use uuid::Uuid;
 
 use super::columns::{first_column, json_column};
-use crate::db::{Rows, Store, Writer};
+use crate::db::{Rows, Writer};
 use crate::model::{Origin, Result};
-
-/// Pages that a transaction cannot keep in memory are written to the log again and again.
-const LARGE_CACHE_KIB: i64 = 256 * 1024;
 
 impl Rows<'_> {
     pub(crate) fn origins(self, workflow: Uuid) -> Result<Vec<Origin>> {
@@ -55,38 +52,5 @@ impl Writer<'_> {
              WHERE workflow = ?1",
             params![workflow, task, group],
         )
-    }
-}
-
-/// For one write that may be very large. The memory is taken only as needed, and given back.
-pub(crate) fn with_large_cache<T>(
-    store: &mut Store,
-    work: impl FnOnce(&mut Store) -> Result<T>,
-) -> Result<T> {
-    let usual: i64 = store.connection.pragma_query_value(None, "cache_size", first_column)?;
-    store.connection.pragma_update(None, "cache_size", -LARGE_CACHE_KIB)?;
-    // Once one statement's journal outgrows 64 KiB, SQLite would write that of every later
-    // statement in the transaction to a file.
-    store.connection.pragma_update(None, "temp_store", "MEMORY")?;
-    let result = work(store);
-    // The work may be committed, so a failure here must not pass for its own.
-    let _ = store.connection.pragma_update(None, "cache_size", usual);
-    let _ = store.connection.pragma_update(None, "temp_store", "DEFAULT");
-    result
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_large_write_keeps_its_statement_journals_in_memory() {
-        let folder = tempfile::tempdir().unwrap();
-        let mut store = Store::open(folder.path()).unwrap();
-        let setting = |store: &mut Store| -> Result<i64> {
-            Ok(store.connection.pragma_query_value(None, "temp_store", first_column)?)
-        };
-        assert_eq!(with_large_cache(&mut store, setting).unwrap(), 2);
-        assert_eq!(setting(&mut store).unwrap(), 0);
     }
 }

@@ -18,4 +18,4 @@ mod tasks;
 mod timings;
 mod workflows;
 
-pub(crate) use self::{columns::*, derived::*, history::*, imports::*};
+pub(crate) use self::{columns::*, derived::*, history::*};

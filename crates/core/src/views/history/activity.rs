@@ -8,7 +8,7 @@ use uuid::Uuid;
 use workflow_base::Timestamp;
 
 use super::names::Names;
-use super::summary::ChangeSummary;
+use super::summary::{ChangeSummary, Gist};
 use crate::caller::Caller;
 use crate::db::{Rows, Steps, Store};
 use crate::model::{
@@ -33,8 +33,9 @@ pub struct Activity {
 }
 
 impl Activity {
-    fn of(rows: Rows, names: &mut Names, entry: &Entry) -> Result<Self> {
-        let original = entry.reverts.map(|at| rows.entry_at(at)).transpose()?.flatten();
+    fn of(rows: Rows, names: &mut Names, gist: &Gist) -> Result<Self> {
+        let entry = &gist.entry;
+        let original = entry.reverts.map(|at| Gist::at(rows, at)).transpose()?.flatten();
         let agent = entry.handle.as_deref().map(|handle| rows.agent(handle)).transpose()?.flatten();
         let latest = rows.last_reversing_action(entry.position)?;
         Ok(Self {
@@ -46,7 +47,7 @@ impl Activity {
             },
             is_by_agent: entry.actor != Actor::Person,
             reverses: Direction::of(entry.action),
-            summary: ChangeSummary::of(names, original.as_ref().unwrap_or(entry))?,
+            summary: ChangeSummary::of(names, original.as_ref().unwrap_or(gist))?,
             offers: entry.next_reversal(latest).and_then(Direction::of),
         })
     }
@@ -75,18 +76,17 @@ pub fn activity(
 ) -> Result<Vec<Activity>> {
     read_in(store, workflow, |rows, Workflow { uuid: workflow, .. }| {
         let mut names = Names::new(rows, workflow);
-        let entries = rows.history_before(workflow, before.unwrap_or(i64::MAX), limit)?;
-        entries.iter().map(|entry| Activity::of(rows, &mut names, entry)).collect()
+        let positions = rows.positions_before(workflow, before.unwrap_or(i64::MAX), limit)?;
+        let entries = positions.into_iter().filter_map(|at| Gist::at(rows, at).transpose());
+        entries.map(|gist| Activity::of(rows, &mut names, &gist?)).collect()
     })
 }
 
 /// What the entry at `position` did.
 pub fn entry_summary(store: &Store, position: i64) -> Result<Option<ChangeSummary>> {
     store.read(|rows| {
-        let entry = rows.entry_at(position)?;
-        entry
-            .map(|entry| ChangeSummary::of(&mut Names::new(rows, entry.workflow), &entry))
-            .transpose()
+        let gist = Gist::at(rows, position)?;
+        gist.map(|it| ChangeSummary::of(&mut Names::new(rows, it.entry.workflow), &it)).transpose()
     })
 }
 

@@ -1,6 +1,6 @@
 //! Finds the gist of an entry, for a front end to put into a sentence.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -9,12 +9,13 @@ use workflow_base::wording::excerpt;
 
 use super::edits::FieldEdit;
 use super::names::{Names, Subject};
+use crate::db::Rows;
 use crate::model::{Action, Actor, Change, Entity, Entry, Result};
 
 /// Fields that change along with a status, and say nothing by themselves.
 const BOOKKEEPING: [&str; 4] = ["started_at", "finished_at", "holder", "claimed_at"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
@@ -188,6 +189,35 @@ impl Change {
     }
 }
 
+/// Enough for a task and all its links.
+const CHANGES_KEPT: usize = 2_500;
+
+/// An entry with only the changes that could be told of, and counts of them all.
+pub(super) struct Gist {
+    pub entry: Entry,
+    tasks: usize,
+    subjects: HashMap<ChangeKind, HashSet<(Entity, Uuid)>>,
+}
+
+impl Gist {
+    pub(super) fn at(rows: Rows, position: i64) -> Result<Option<Self>> {
+        let (mut tasks, mut subjects) = (0, HashMap::<_, HashSet<_>>::new());
+        let (mut seen, mut best) = (0, u8::MAX);
+        let entry = rows.thinned_entry_at(position, |action, change| {
+            tasks += usize::from(change.entity == Entity::Task);
+            if let Some((rank, kind)) = change.kind(action).filter(|(rank, _)| *rank <= best) {
+                subjects.entry(kind).or_default().insert(change.about());
+                if rank < best {
+                    (seen, best) = (0, rank);
+                }
+            }
+            seen += 1;
+            seen <= CHANGES_KEPT || change.entity == Entity::Unknown
+        })?;
+        Ok(entry.map(|entry| Self { entry, tasks, subjects }))
+    }
+}
+
 fn workflow_of(names: &mut Names, entry: &Entry) -> Result<Option<(String, String)>> {
     if entry.workflow.is_nil() {
         return Ok(None);
@@ -196,25 +226,23 @@ fn workflow_of(names: &mut Names, entry: &Entry) -> Result<Option<(String, Strin
 }
 
 impl ChangeSummary {
-    pub(super) fn of(names: &mut Names, entry: &Entry) -> Result<Self> {
+    pub(super) fn of(names: &mut Names, gist: &Gist) -> Result<Self> {
+        let entry = &gist.entry;
         let told = || entry.changes.iter().filter_map(|c| Some((c.kind(entry.action)?, c)));
         let Some(((_, kind), lead)) = told().min_by_key(|((rank, _), _)| *rank) else {
             return Self::of_event(names, entry);
         };
-        let about = |change: &Change| match kind {
+        let (entity, uuid) = match kind {
             ChangeKind::AppliedReview | ChangeKind::Imported | ChangeKind::Shared => {
                 (Entity::Workflow, entry.workflow)
             }
-            _ => change.about(),
+            _ => lead.about(),
         };
-        let (entity, uuid) = about(lead);
         let mut summary = Self::plain(kind, names.of(entity, uuid)?);
-        let alike = told().filter(|((_, other), _)| *other == kind).map(|(_, c)| about(c));
         summary.count = match kind {
-            ChangeKind::Imported => {
-                entry.changes.iter().filter(|c| c.entity == Entity::Task).count()
-            }
-            _ => alike.collect::<HashSet<_>>().len(),
+            ChangeKind::Imported => gist.tasks,
+            ChangeKind::AppliedReview | ChangeKind::Shared => 1,
+            _ => gist.subjects.get(&kind).map_or(0, HashSet::len),
         };
 
         let other = match kind {
