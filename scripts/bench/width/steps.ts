@@ -67,6 +67,14 @@ export async function hintAtDependency({ stage, session }: Scene) {
   await session.call("edit_task", { workflow_id: stage.workflowId, task_id, task });
 }
 
+/** A link between two tasks that each have half of the chain before them and half after. */
+export function linkInChain({ stage: { plan, setting } }: Scene) {
+  const stride = 2 * plan.tasks.length;
+  const first = Math.ceil(setting.tasks / 2 / stride) * stride + 1;
+  const dependencies = [first - 1 - plan.tasks.length, first - stride].map(taskId);
+  return { task_id: taskId(first), task: { dependencies } };
+}
+
 /** A new plan whose groups and dependencies are all left to its review. */
 export async function unlinkedPlan(scene: Scene) {
   const tasks = batch(scene).map(({ name, description, files }, index) => ({

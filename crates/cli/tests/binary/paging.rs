@@ -128,3 +128,54 @@ fn a_write_shortens_a_long_list_and_gives_its_count() {
     assert_eq!(reply["unblocked"][0], json!("task-2"));
     assert_eq!(reply["unblocked_count"], json!(3000));
 }
+
+#[test]
+fn no_write_between_two_pages_makes_a_reader_skip_or_repeat_a_task() {
+    let (_scratch, mut sidecar) = with_plan(json!(vec!["Step"; 1500]));
+    let (mut arguments, mut seen) = (json!({}), Vec::<Value>::new());
+    for round in 1.. {
+        let page = sidecar.call("get_detail", arguments);
+        seen.extend(page["tasks"].as_array().unwrap().iter().map(|task| task["id"].clone()));
+        let Some(cursor) = page.get("next_cursor") else {
+            assert!(round > 3);
+            break;
+        };
+        arguments = json!({ "cursor": cursor });
+        // One that is unread moves to the front, and the very one that would come next goes.
+        sidecar.call("edit_task", json!({ "task_id": 1501 - round, "task": { "order": -round } }));
+        let last: u32 = seen.last().unwrap().as_str().unwrap()[5..].parse().unwrap();
+        sidecar.call("delete_task", json!({ "task_id": last + 1 }));
+        sidecar.call("add_task", json!({ "task": { "name": format!("New {round}"), "order": 1 } }));
+    }
+    let numbers: Vec<u32> =
+        seen.iter().map(|id| id.as_str().unwrap()[5..].parse().unwrap()).collect();
+    assert!(numbers.is_sorted_by(|a, b| a < b), "one came twice");
+    let kept = sidecar.pages("get_detail", json!({}));
+    let kept = pluck(&items_at(&kept, "/tasks"), "id");
+    let is_old = |id: &&Value| id.as_str().unwrap()[5..].parse::<u32>().unwrap() <= 1500;
+    assert!(kept.as_array().unwrap().iter().filter(is_old).all(|id| seen.contains(id)));
+}
+
+#[test]
+fn a_graph_is_of_one_moment_on_all_its_pages() {
+    let (_scratch, mut sidecar) = with_plan(json!(vec!["A step of the plan"; 1500]));
+    let whole = text_at(&pages(&mut sidecar, "show_dependency_graph", json!({})), "/graph");
+    let mut read = vec![sidecar.call("show_dependency_graph", json!({}))];
+    while let Some(cursor) = read.last().unwrap().get("next_cursor").cloned() {
+        sidecar.call("complete_task", json!({ "task_id": read.len() }));
+        read.push(sidecar.call("show_dependency_graph", json!({ "cursor": cursor })));
+    }
+    assert!(text_at(&read, "/graph") == whole);
+}
+
+#[test]
+fn a_cursor_can_be_repeated_and_outlives_its_server() {
+    let (scratch, mut sidecar) = with_plan(json!(vec!["Step"; 1000]));
+    let all = pages(&mut sidecar, "get_detail", json!({}));
+    let cursor = json!({ "cursor": sidecar.call("get_detail", json!({}))["next_cursor"] });
+    for _ in 0..2 {
+        assert_eq!(sidecar.call("get_detail", cursor.clone())["tasks"], all[1]["tasks"]);
+    }
+    let mut next = Sidecar::start(scratch.command().current_dir(scratch.folder("shop")));
+    assert_eq!(next.call("get_detail", cursor)["tasks"], all[1]["tasks"]);
+}

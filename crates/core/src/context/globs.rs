@@ -20,22 +20,19 @@ pub(super) fn files_matching(
 ) -> Vec<String> {
     let most = alternatives_for_each(patterns.iter().map(String::as_str));
     let mut by_folder = BTreeMap::<&str, Globs>::new();
-    for (at, pattern) in patterns.iter().enumerate() {
+    for (at, pattern) in patterns.iter().enumerate().filter(|_| files.has_root()) {
         by_folder.entry(fixed_folder(pattern)).or_default().add(at, pattern, most);
     }
-    let mut found = vec![[Vec::new(), Vec::new()]; patterns.len()];
-    for (folder, mut globs) in by_folder.into_iter().filter(|(_, globs)| !globs.is_empty()) {
-        for path in summarised.starting_with(folder) {
-            globs.owners_of(path).into_iter().for_each(|at| found[at][0].push(path.clone()));
-        }
+    let mut found = vec![Vec::new(); patterns.len()];
+    for (folder, globs) in by_folder.into_iter().filter(|(_, globs)| !globs.is_empty()) {
         let globs = RefCell::new(globs);
         let owners_of = |path: &str| globs.borrow_mut().owners_of(path);
         for path in
             files.list_where(folder, |path| !owners_of(path).is_empty() && can_outline(path))
         {
             for at in owners_of(&path) {
-                found[at][1].push(path.clone());
-                if found[at][1].len() > FEW_FILES {
+                found[at].push(path.clone());
+                if found[at].len() > FEW_FILES {
                     globs.borrow_mut().remove(at);
                 }
             }
@@ -44,12 +41,11 @@ pub(super) fn files_matching(
             }
         }
     }
-    let told = |[summarised, others]: [Vec<String>; 2]| {
-        summarised
-            .into_iter()
-            .chain(Some(others).filter(|it| it.len() <= FEW_FILES).into_iter().flatten())
+    let told = |(pattern, others): (&String, Vec<String>)| {
+        let few = Some(others).filter(|it| it.len() <= FEW_FILES).into_iter().flatten();
+        summarised.matching(pattern, fixed_folder(pattern), most).into_iter().chain(few)
     };
-    found.into_iter().flat_map(told).collect()
+    patterns.iter().zip(found).flat_map(told).collect()
 }
 
 /// The folder in which all of a pattern's matches lie.

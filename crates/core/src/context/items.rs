@@ -69,7 +69,7 @@ pub(crate) fn path_to_save(
     if !files.has(&path)
         && rows.context_item(workflow.context_owner(), Kind::File, &path)?.is_none()
     {
-        let planned = rows.listed_files(workflow.uuid)?;
+        let planned = rows.listed_files(workflow.uuid, ProjectFiles::name_of(&path))?;
         let planned: Vec<String> = planned.iter().map(|path| files.normalise(path)).collect();
         match &files.resolve(written, &planned)[..] {
             [only] if *only == path => {}
@@ -116,7 +116,7 @@ pub(crate) fn matching_items<'a>(
     names: impl Iterator<Item = &'a str>,
 ) -> Result<Vec<Vec<Item>>> {
     let owner = workflow.context_owner();
-    let summarised = Summarised::of(rows.context_names(owner, Kind::File)?);
+    let summarised = Summarised::in_store(rows, owner)?;
     let matching = |written: &str| {
         let mut items = Vec::new();
         for kind in Kind::ALL {
@@ -153,8 +153,7 @@ pub(crate) fn file_meant(
     sources: &Sources,
     written: &str,
 ) -> Result<String> {
-    let (files, summarised) =
-        (&sources.files, Summarised::of(rows.context_names(owner, Kind::File)?));
+    let (files, summarised) = (&sources.files, Summarised::in_store(rows, owner)?);
     let path = match &sources.resolve(written, &summarised)[..] {
         [only] if files.has(only) || summarised.contains(only) => return Ok(only.clone()),
         [only] => only.clone(),

@@ -24,7 +24,7 @@ impl Standard {
         idle.retain(|scope| !files.has_folder(scope) && !files.has(scope));
         if !idle.is_empty() {
             let (types, paths) =
-                (rows.task_types(workflow.uuid)?, rows.listed_files(workflow.uuid)?);
+                (rows.task_types(workflow.uuid)?, rows.listed_files(workflow.uuid, "")?);
             let tops = paths.iter().filter_map(|path| path.split('/').find(|part| *part != "."));
             let known = types.iter().flat_map(|kind| listed_in(kind)).chain(tops);
             let known: Vec<String> = known.map(str::to_lowercase).collect();

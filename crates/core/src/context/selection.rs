@@ -39,17 +39,18 @@ impl Selection {
     ) -> Result<Self> {
         let (subject, owner, mut chosen) =
             (Topic::of(task), workflow.context_owner(), Self::default());
-        let (summarised, others): (Vec<_>, Vec<_>) =
-            rows.context_index(owner)?.into_iter().partition(|(kind, _)| *kind == Kind::File);
+        if !rows.has_context(owner)? && inherited.is_empty() && !subject.may_name_files() {
+            return Ok(chosen);
+        }
+        let (summarised, mut others) = (Summarised::in_store(rows, owner)?, Vec::new());
+        for kind in [Kind::Standard, Kind::Table] {
+            others.extend(rows.context_names(owner, kind)?.into_iter().map(|name| (kind, name)));
+        }
 
         let names_files =
             !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files();
-        if !names_files && others.is_empty() {
-            return Ok(chosen);
-        }
         let (sources, mut touched) = (Sources::of(rows, disk, caller, workflow)?, Vec::new());
         if names_files {
-            let summarised = Summarised::of(summarised.into_iter().map(|(_, path)| path).collect());
             let own_files = subject.files(&sources, &summarised);
             if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
                 touched = subject.touched(&sources, &own_files);

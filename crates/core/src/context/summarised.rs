@@ -1,15 +1,22 @@
 //! The paths that have a summary, found without going through them all.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use uuid::Uuid;
 
 use super::mentions::{has_word, is_compound, words_in};
-use crate::project::ProjectFiles;
+use crate::db::Rows;
+use crate::model::Result;
+use crate::project::{Globs, ProjectFiles};
 
 pub(super) struct Summarised {
     /// Sorted.
     paths: Vec<String>,
     /// By the longest word in the stem of their name, which any text that names them must have.
     by_word: HashMap<String, Vec<usize>>,
+    /// The tasks of a plan often list the same globs.
+    by_glob: Mutex<HashMap<String, Vec<usize>>>,
 }
 
 fn stem_of(name: &str) -> &str {
@@ -22,13 +29,29 @@ fn word_of(path: &str) -> String {
 }
 
 impl Summarised {
+    /// The last one is kept, since a sidecar asks about one project again and again.
+    pub(super) fn in_store(rows: Rows, owner: Uuid) -> Result<Arc<Self>> {
+        static LAST: Mutex<Option<(String, Arc<Summarised>)>> = Mutex::new(None);
+        let paths = rows.summarised_paths(owner)?;
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, same)) = last.as_ref().filter(|(then, _)| *then == paths) {
+            return Ok(same.clone());
+        }
+        let new = Arc::new(Self::of(serde_json::from_str(&paths)?));
+        Ok(last.insert((paths, new)).1.clone())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.paths.is_empty()
+    }
+
     pub(super) fn of(mut paths: Vec<String>) -> Self {
         paths.sort_unstable();
         let mut by_word = HashMap::<String, Vec<usize>>::with_capacity(paths.len());
         for (at, path) in paths.iter().enumerate() {
             by_word.entry(word_of(path)).or_default().push(at);
         }
-        Self { paths, by_word }
+        Self { paths, by_word, by_glob: Mutex::default() }
     }
 
     pub(super) fn contains(&self, path: &String) -> bool {
@@ -38,6 +61,26 @@ impl Summarised {
     pub(super) fn starting_with(&self, start: &str) -> &[String] {
         let rest = &self.paths[self.paths.partition_point(|path| path.as_str() < start)..];
         &rest[..rest.partition_point(|path| path.starts_with(start))]
+    }
+
+    /// Those that a glob or a folder holds. They all start with `folder`.
+    pub(super) fn matching(
+        &self,
+        pattern: &str,
+        folder: &str,
+        most_alternatives: usize,
+    ) -> Vec<String> {
+        let near = self.starting_with(folder);
+        if near.is_empty() {
+            return Vec::new();
+        }
+        let mut known = self.by_glob.lock().unwrap_or_else(PoisonError::into_inner);
+        let places = known.entry(format!("{most_alternatives} {pattern}")).or_insert_with(|| {
+            let mut glob = Globs::default();
+            glob.add(0, pattern, most_alternatives);
+            (0..near.len()).filter(|at| !glob.owners_of(&near[*at]).is_empty()).collect()
+        });
+        places.iter().map(|at| near[*at].clone()).collect()
     }
 
     /// Those with the same last name, in any letter case.

@@ -11,6 +11,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use super::header::Header;
 use super::migrations::{self, MIGRATIONS};
 use super::parts::{DOUBT, is_in_use, part};
+use super::transaction::after_commit;
 use super::{backup, failure, integrity};
 use crate::db::first_column;
 use crate::model::{Result, Storage};
@@ -118,6 +119,7 @@ pub(crate) fn connect(file: &Path) -> Result<Connection> {
         return Err(failure::damaged());
     }
     connection.busy_handler(Some(wait_for_lock))?;
+    connection.wal_hook(Some(after_commit))?;
     connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
     Ok(connection)
 }

@@ -1,7 +1,9 @@
 //! Begins and ends transactions.
 
+use std::cell::Cell;
 use std::time::Instant;
 
+use rusqlite::hooks::Wal;
 use rusqlite::{Connection, Params};
 
 use crate::model::Result;
@@ -10,24 +12,46 @@ use crate::model::Result;
 /// for every call.
 pub(crate) struct Transaction<'a> {
     connection: &'a Connection,
-    locked_at: Option<Instant>,
+}
+
+/// SQLite's own default.
+const LOG_PAGES_BEFORE_CHECKPOINT: i32 = 1_000;
+
+thread_local! {
+    static LOCKED_AT: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+fn log_release() {
+    if let Some(since) = LOCKED_AT.take() {
+        tracing::info!("Held the write lock for {} µs.", since.elapsed().as_micros());
+    }
+}
+
+/// What SQLite does after a commit by default, once the time under the lock has been taken: other
+/// writers do not wait for a checkpoint.
+pub(super) fn after_commit(log: &mut Wal, pages: i32) -> rusqlite::Result<()> {
+    log_release();
+    if pages >= LOG_PAGES_BEFORE_CHECKPOINT {
+        let _ = log.checkpoint();
+    }
+    Ok(())
 }
 
 impl<'a> Transaction<'a> {
     pub(super) fn for_reading(connection: &'a Connection) -> Result<Self> {
         run(connection, "BEGIN", [])?;
-        Ok(Self { connection, locked_at: None })
+        Ok(Self { connection })
     }
 
     /// A deferred transaction that went on to write could fail at once on a busy store.
     pub(super) fn for_writing(connection: &'a Connection) -> Result<Self> {
         run(connection, "BEGIN IMMEDIATE", [])?;
-        Ok(Self { connection, locked_at: None })
+        Ok(Self { connection })
     }
 
-    /// It logs how long it lasted.
-    pub(super) fn timed(mut self) -> Self {
-        self.locked_at = Some(Instant::now());
+    /// The log then says how long it held the lock.
+    pub(super) fn timed(self) -> Self {
+        LOCKED_AT.set(Some(Instant::now()));
         self
     }
 
@@ -39,9 +63,7 @@ impl<'a> Transaction<'a> {
 impl Drop for Transaction<'_> {
     fn drop(&mut self) {
         roll_back(self.connection);
-        if let Some(since) = self.locked_at {
-            tracing::info!("Held the write lock for {} µs.", since.elapsed().as_micros());
-        }
+        log_release();
     }
 }
 

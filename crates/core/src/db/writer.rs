@@ -120,18 +120,26 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn put<R: Record>(&mut self, before: Option<&R>, after: &R) -> Result<()> {
         if before != Some(after) {
-            self.step();
             after.save(before, self)?;
-            self.changes.push(Change::between(R::ENTITY, after.uuid(), before, Some(after))?);
+            self.note(Change::between(R::ENTITY, after.uuid(), before, Some(after))?)?;
         }
         Ok(())
     }
 
     pub(crate) fn delete<R: Record>(&mut self, record: &R) -> Result<()> {
-        self.step();
         record.erase(self)?;
-        self.changes.push(Change::between(R::ENTITY, record.uuid(), Some(record), None)?);
-        Ok(())
+        self.note(Change::between(R::ENTITY, record.uuid(), Some(record), None)?)
+    }
+
+    /// A large write keeps its changes as text, unless it is a merge, which takes them again.
+    fn note(&mut self, change: Change) -> Result<()> {
+        self.step();
+        self.changes.push(change);
+        if self.large_cache.is_none() || self.action == Action::Merge {
+            return Ok(());
+        }
+        let changes = self.take_changes();
+        self.packed.add(&changes)
     }
 
     /// `None` is no record.
@@ -158,12 +166,6 @@ impl<'a> Writer<'a> {
 
     fn has_open_entry(&self) -> bool {
         !self.changes.is_empty() || !self.packed.is_empty()
-    }
-
-    /// For a very large write. The changes so far can then no longer be taken.
-    pub(crate) fn pack_changes(&mut self) -> Result<()> {
-        let changes = self.take_changes();
-        self.packed.add(&changes)
     }
 
     /// Files the changes from here on under `workflow`, in an entry of their own.

@@ -14,9 +14,10 @@ use crate::model::{
 };
 use crate::project::KeptPaths;
 use crate::rules::{
-    Batch, Linker, TaskFields, assign, check_link_count, describe_dependencies, earlier_attempt,
-    find_cycle, find_cycle_past, find_or_create_group, gather_paths, is_untouched, lineage,
-    open_workflow, record_hold, warn_if_parent_is_finished, warn_of_oversights,
+    Batch, Linker, TaskFields, assign, check_link_count, describe_dependencies, digest_of,
+    earlier_attempt, find_cycle, find_cycle_anywhere, find_cycle_past, find_or_create_group,
+    gather_paths, is_untouched, lineage, open_workflow, record_hold, warn_if_parent_is_finished,
+    warn_of_oversights,
 };
 
 const DESCRIBED_TASKS: usize = 5;
@@ -43,9 +44,10 @@ pub fn add_tasks(
     new: &NewTasks,
 ) -> Result<Outcome<Added>> {
     let paths = gather_paths(store, caller, workflow, new.task.iter().chain(&new.tasks))?;
+    let digest = digest_of(new)?;
     store.write(caller, Action::AddTasks, |writer| {
         let workflow = open_workflow(writer, caller, workflow)?;
-        let request = &(workflow.uuid, new);
+        let request = &(workflow.uuid, digest);
         let earlier = earlier_attempt(writer, caller, Action::AddTasks, request)?;
         let tasks = match replay(writer, earlier.as_ref())? {
             Some(tasks) => tasks,
@@ -227,7 +229,7 @@ fn cycle_through(
         _ if !has_edges => return find_cycle(rows, starts, is_new),
         [] => return find_cycle(rows, starts, is_new),
         [parent] => parent,
-        _ => return find_cycle(rows, starts, |_| true),
+        _ => return find_cycle_anywhere(rows, starts),
     };
     let above = lineage(rows, parent)?;
     for task in &above {

@@ -12,8 +12,8 @@ use crate::model::{
 use crate::ops::note_repository;
 use crate::project::{Disk, KeptPaths, ProjectFiles, ProjectFolder};
 use crate::rules::{
-    NewWorkflow, TaskFields, earlier_attempt, find_or_create_group, find_or_create_project,
-    listed_paths, must_be_named, own_active_workflows,
+    NewWorkflow, TaskFields, digest_of, earlier_attempt, find_or_create_group,
+    find_or_create_project, listed_paths, must_be_named, own_active_workflows,
 };
 use crate::templates::{Filled, Template, plan_for};
 
@@ -35,9 +35,9 @@ pub fn create_workflow(
 ) -> Result<Outcome<Created>> {
     let project = new.project.clone().or_else(|| caller.project.clone());
     let (asker, caller) = (caller, &Caller { project, ..caller.clone() });
-    let gathered = Gathered::of(store, caller, new)?;
+    let (gathered, digest) = (Gathered::of(store, caller, new)?, digest_of(new)?);
     let outcome = store.write(caller, Action::CreateWorkflow, |writer| {
-        let earlier = earlier_attempt(writer, caller, Action::CreateWorkflow, new)?;
+        let earlier = earlier_attempt(writer, caller, Action::CreateWorkflow, &digest)?;
         let (workflow, tasks) = match (replay(writer, earlier.as_ref())?, earlier) {
             (Some(tasks), Some(entry)) => (entry.workflow, tasks),
             _ => insert_workflow(writer, caller, new, gathered)

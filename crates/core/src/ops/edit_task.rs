@@ -12,8 +12,8 @@ use crate::model::{
 use crate::project::KeptPaths;
 use crate::rules::{
     AwaitedReviews, Batch, Identity, Linker, Purpose, Target, TaskFields, assign, assign_subtasks,
-    describe_dependencies, find_cycle, find_or_create_group, find_task, gather_paths, is_reworded,
-    move_to_group, open_target, refuse_new_acceptance, save_task, set_status,
+    describe_dependencies, find_cycle_anywhere, find_or_create_group, find_task, gather_paths,
+    is_reworded, move_to_group, open_target, refuse_new_acceptance, save_task, set_status,
     warn_if_claimed_elsewhere, warn_if_parent_is_finished,
 };
 
@@ -113,7 +113,7 @@ fn record(
     let (after, linker) =
         edit_fields(writer, caller, workflow, before, &others, &edit.clear, paths)?;
     if let Some(linker) = linker
-        && let Some(cycle) = find_cycle(rows, [after.uuid], |_| true)?
+        && let Some(cycle) = find_cycle_anywhere(rows, [after.uuid])?
     {
         let argument_of = |uuid| (uuid == after.uuid).then(|| "task".to_owned());
         return Err(linker.refuse(rows, &cycle, &Batch::default(), argument_of)?);

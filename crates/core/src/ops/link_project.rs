@@ -41,7 +41,7 @@ pub(super) fn link_project(
             if is_akin == Some(true) {
                 return for_no_workflow(writer, |writer| copy_context(writer, own.uuid, project));
             }
-            if !writer.context_index(own.uuid)?.is_empty() {
+            if writer.has_context(own.uuid)? {
                 writer.warn(Warning::ContextStays { project: own.name });
             }
             Ok(())

@@ -237,14 +237,19 @@ impl Segment {
 
     fn meets(&self, other: &Self) -> bool {
         use Segment::*;
+        // Nearly all differ within a byte or two, which is not worth a call of `memcmp`.
+        let start_alike = |a: &str, b: &str| a.bytes().zip(b.bytes()).all(|(a, b)| a == b);
+        let end_alike =
+            |a: &str, b: &str| a.bytes().rev().zip(b.bytes().rev()).all(|(a, b)| a == b);
         match (self, other) {
-            (Plain(one), Plain(two)) => one == two,
+            (Plain(one), Plain(two)) => one.len() == two.len() && end_alike(one, two),
             (Wild(head, tail), Plain(name)) | (Plain(name), Wild(head, tail)) => {
-                name.ends_with(tail) && name.starts_with(head)
+                name.len() >= head.len().max(tail.len())
+                    && end_alike(name, tail)
+                    && start_alike(name, head)
             }
             (Wild(head, tail), Wild(other_head, other_tail)) => {
-                (tail.ends_with(other_tail) || other_tail.ends_with(tail))
-                    && (head.starts_with(other_head) || other_head.starts_with(head))
+                end_alike(tail, other_tail) && start_alike(head, other_head)
             }
             (Deep, _) | (_, Deep) => true,
         }

@@ -27,15 +27,19 @@ pub(crate) fn earlier_attempt(
         return Ok(None);
     }
     let project = caller.project.as_ref().map(|folder| folder.identity());
-    let mut digest = RequestDigest::default();
-    let hash = Sha256::digest(serde_json::to_vec(&(action, project, request))?);
-    digest.copy_from_slice(&hash[..size_of::<RequestDigest>()]);
+    let digest = digest_of(&(action, project, request))?;
     writer.request = Some(digest);
 
     let Some(entry) = writer.last_entry_for(digest)? else { return Ok(None) };
 
     let is_open = writer.workflow(entry.workflow)?.is_some_and(|workflow| !workflow.archived);
     Ok((is_recent(entry.at, writer.now) && is_open).then_some(entry))
+}
+
+/// It can stand for a request that is too long to be hashed under the lock.
+pub(crate) fn digest_of(request: &impl Serialize) -> Result<RequestDigest> {
+    let hash = Sha256::digest(serde_json::to_vec(request)?);
+    Ok(std::array::from_fn(|at| hash[at]))
 }
 
 /// Whether a request made `then` could still be being retried.

@@ -23,7 +23,6 @@ impl Saving<'_> {
     fn insert_all<R: Record>(&mut self, writer: &mut Writer, records: Vec<R>) -> Result<()> {
         for record in records {
             writer.insert(&record)?;
-            writer.pack_changes()?;
             self.step.done += 1;
             if self.step.done.is_multiple_of(RECORDS_BETWEEN_REPORTS) {
                 (self.report)(self.step);

@@ -20,7 +20,7 @@ pub struct Graph {
     pub critical_path: Vec<TaskId>,
 }
 
-/// The whole graph, or one task with the tasks linked directly to it.
+/// The whole graph, or one task with the tasks linked directly to it. Long texts are left out.
 pub fn dependency_graph(
     store: &Store,
     caller: &Caller,
@@ -30,8 +30,9 @@ pub fn dependency_graph(
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let centre = around.map(|task| find_task(rows, &workflow, task)).transpose()?;
-        let plan = Snapshot::load(rows, &workflow)?;
-        let centre = centre.and_then(|task| plan.nodes.iter().position(|node| node.task == task));
+        let plan = Snapshot::in_brief(rows, &workflow)?;
+        let centre =
+            centre.and_then(|task| plan.nodes.iter().position(|node| node.task.id == task.id));
         let links_to = |from: usize, to: usize| {
             plan.nodes[from].dependencies.contains(&to) || plan.nodes[from].parent == Some(to)
         };

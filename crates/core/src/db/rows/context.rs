@@ -38,10 +38,11 @@ impl Rows<'_> {
         self.all(&format!("SELECT number {OUTPUTS_OF_WORKFLOW}"), [workflow], first_column)
     }
 
-    /// Every entry of the `files` of a workflow's tasks.
-    pub(crate) fn listed_files(self, workflow: Uuid) -> Result<Vec<String>> {
-        let sql = "SELECT DISTINCT value FROM tasks, json_each(files) WHERE workflow = ?1";
-        self.all(sql, [workflow], first_column)
+    /// The entries of the `files` of a workflow's tasks: at least those that hold `part` in any case.
+    pub(crate) fn listed_files(self, workflow: Uuid, part: &str) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT value FROM tasks, json_each(files) WHERE workflow = ?1 AND files LIKE ?2";
+        let plain = part.replace(|c: char| !c.is_ascii_alphanumeric() && c != '.', "%");
+        self.all(sql, params![workflow, format!("%{plain}%")], first_column)
     }
 
     fn items_where(self, condition: &str, params: impl Params) -> Result<Vec<Item>> {
@@ -65,14 +66,23 @@ impl Rows<'_> {
         Ok(self.items_where("uuid = ?1", [item])?.pop())
     }
 
-    pub(crate) fn context_index(self, owner: Uuid) -> Result<Vec<(Kind, String)>> {
-        let sql = "SELECT kind, name FROM context_items WHERE owner = ?1 ORDER BY kind, name";
-        self.all(sql, [owner], |row| row.try_into())
+    pub(crate) fn has_context(self, owner: Uuid) -> Result<bool> {
+        self.one(
+            "SELECT EXISTS (SELECT 1 FROM context_items WHERE owner = ?1)",
+            [owner],
+            first_column,
+        )
     }
 
     pub(crate) fn context_uuids(self, owner: Uuid, kind: Kind) -> Result<Vec<Uuid>> {
         let sql = "SELECT uuid FROM context_items WHERE owner = ?1 AND kind = ?2 ORDER BY name";
         self.all(sql, params![owner, kind], first_column)
+    }
+
+    /// The paths that have a summary, as one text, which is quick to read and to compare.
+    pub(crate) fn summarised_paths(self, owner: Uuid) -> Result<String> {
+        let sql = "SELECT json_group_array(name) FROM context_items WHERE owner = ?1 AND kind = ?2";
+        self.one(sql, params![owner, Kind::File], first_column)
     }
 
     pub(crate) fn context_names(self, owner: Uuid, kind: Kind) -> Result<Vec<String>> {

@@ -71,6 +71,8 @@ impl Writer<'_> {
     /// Returns the tasks that became ready. The graph must be free of cycles by now.
     pub(crate) fn settle(&mut self) -> Result<Vec<TaskId>> {
         let mut became_ready = Vec::new();
+        // Urgency runs from later tasks to earlier ones, so a new plan settles in one pass.
+        self.unsettled.queue.make_contiguous().reverse();
         while let Some(uuid) = self.unsettled.take() {
             self.step();
             let Some(task) = self.recompute(uuid)? else { continue };

@@ -264,7 +264,7 @@ impl Rows<'_> {
     ) -> Result<Vec<(Timestamp, Vec<StatusChange>)>> {
         self.all(
             r#"SELECT at, changes FROM history
-               WHERE workflow = ?1 AND action <> 'merge'
+               WHERE workflow = ?1 AND action NOT IN ('merge', 'save_context')
                  AND (instr(changes, '"status":"blocked"') OR instr(changes, '"status":"review"'))
                ORDER BY position"#,
             [workflow],

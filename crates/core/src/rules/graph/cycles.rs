@@ -1,11 +1,15 @@
 //! Finds a cycle among the stored links, reading only what the changed tasks can reach.
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
 use crate::db::Rows;
 use crate::model::{Event, Refusal, Result, TaskId, TaskLink};
+
+/// About two milliseconds of searching.
+const FEW_STEPS: usize = 500;
 
 enum Visit {
     OnPath(usize),
@@ -22,7 +26,47 @@ pub(crate) fn find_cycle(
     find_cycle_past(rows, starts, &[], in_scope)
 }
 
-/// The same where no cycle can pass through the start of any task in `cleared`.
+/// A cycle through any of `starts`. It lies both among what they wait for and among what waits for
+/// them, and one of the two is most often small.
+pub(crate) fn find_cycle_anywhere(
+    rows: Rows,
+    starts: impl IntoIterator<Item = Uuid>,
+) -> Result<Option<Vec<Uuid>>> {
+    let (starts, steps) = (Vec::from_iter(starts), Cell::new(0));
+    let is_near = |_| steps.replace(steps.get() + 1) < FEW_STEPS;
+    let found = find_cycle(rows, starts.clone(), is_near)?;
+    if found.is_some() || steps.get() <= FEW_STEPS {
+        return Ok(found);
+    }
+    let later = few_after(rows, &starts)?;
+    find_cycle(rows, starts, |task| later.as_ref().is_none_or(|later| later.contains(&task)))
+}
+
+/// These tasks and all that may wait for them, unless they are many.
+fn few_after(rows: Rows, starts: &[Uuid]) -> Result<Option<HashSet<Uuid>>> {
+    let mut unvisited = Vec::from_iter(starts.iter().copied().map(Event::Start));
+    let mut seen = HashSet::new();
+    while let Some(event) = unvisited.pop() {
+        if seen.len() + unvisited.len() > FEW_STEPS {
+            return Ok(None);
+        }
+        match event {
+            _ if !seen.insert(event) => {}
+            Event::Start(task) => {
+                unvisited.push(Event::Finish(task));
+                unvisited.extend(rows.subtasks(task)?.iter().map(|it| Event::Start(it.uuid)));
+            }
+            Event::Finish(task) => {
+                unvisited.extend(rows.parent_of(task)?.map(Event::Finish));
+                let dependents = rows.first_dependents_of(task, FEW_STEPS + 1)?;
+                unvisited.extend(dependents.iter().map(|it| Event::Start(it.uuid)));
+            }
+        }
+    }
+    Ok(Some(seen.into_iter().map(Event::task).collect()))
+}
+
+/// Like [`find_cycle`], where no cycle can pass through the start of any task in `cleared`.
 pub(crate) fn find_cycle_past(
     rows: Rows,
     starts: impl IntoIterator<Item = Uuid>,
@@ -77,7 +121,7 @@ fn tasks_of<T>(path: &[(Event<Uuid>, T)]) -> Vec<Uuid> {
 
 /// Fails if the links now stored make a cycle through any of `tasks`.
 pub(crate) fn refuse_cycle(rows: Rows, tasks: impl IntoIterator<Item = Uuid>) -> Result<()> {
-    let Some(cycle) = find_cycle(rows, tasks, |_| true)? else { return Ok(()) };
+    let Some(cycle) = find_cycle_anywhere(rows, tasks)? else { return Ok(()) };
     let tasks = ids_of(rows, &cycle)?;
     let path = tasks.iter().take(SHOWN_STEPS).map(TaskId::to_string).collect();
     Err(Refusal::Cycle { tasks, path }.into())
