@@ -82,7 +82,9 @@ const PLANNING: Case[] = [
     ...(await steps.readyTask(s, { priority: "low" })),
     task: { dependencies: [s.stage.endOfChain] },
   })),
-  tool("edit_task", "a dependency in the middle of the long chain", steps.linkInChain, { once: true }),
+  tool("edit_task", "a dependency in the middle of the long chain", steps.linkInChain, {
+    once: true,
+  }),
   tool(
     "edit_task",
     "a priority that the long chain inherits",

@@ -9,6 +9,9 @@ use crate::model::{
     TaskLink, Workflow,
 };
 
+/// On each side of a misspelt name, in the order of the alphabet. The write lock may be held meanwhile.
+const NAMES_COMPARED: usize = 1_000;
+
 pub(crate) fn find_task(rows: Rows, workflow: &Workflow, reference: &str) -> Result<Task> {
     if let Some(id) = TaskId::parse(reference)
         && let Some(task) = rows.whole_task_with_id(workflow.uuid, id)?
@@ -77,9 +80,12 @@ pub(crate) fn no_such_task(
     reference: &str,
     also: Vec<(String, String)>,
 ) -> Result<Error> {
-    let mut tasks = rows.task_links(workflow.uuid)?;
-
-    let nearest = match TaskId::parse(reference) {
+    let id = TaskId::parse(reference);
+    let mut tasks = match id {
+        Some(id) => rows.tasks_around("number", workflow.uuid, &id, 3)?,
+        None => rows.tasks_around("name", workflow.uuid, &reference, NAMES_COMPARED)?,
+    };
+    let nearest = match id {
         Some(id) if !tasks.is_empty() => {
             let last = rows.last_task_id(workflow.uuid)?;
             if id.letter() == last.letter() && id.number() > 0 && id <= last && also.is_empty() {

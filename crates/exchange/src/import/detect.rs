@@ -66,7 +66,7 @@ pub(super) fn plans_in(
     if let Some(header) = header {
         return Ok(vec![table::read(text, &header, file)?]);
     }
-    match (markdown::read(outline, file, options), json_error) {
+    match (markdown::read(outline, file, options).transpose()?, json_error) {
         (Some(mut plan), _) => {
             table::list_unread(&cleaned, &mut plan);
             Ok(vec![plan])

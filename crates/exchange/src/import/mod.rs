@@ -7,6 +7,7 @@ mod folder;
 mod go_server;
 mod markdown;
 mod object;
+mod ranges;
 mod shrimp;
 mod table;
 mod task_master;

@@ -81,6 +81,8 @@ export const changes = {
   cause: {
     empty: "{{field}} cannot be empty.",
     over_limit: "{{field}} is over the limit: {{count}}, where {{limit}} is the most. Shorten it.",
+    ranges_over_limit:
+      "Its ranges of tasks stand for more than {{limit}} dependencies. Put one task between the two sets of tasks.",
     not_an_estimate: "Give minutes, such as 45, or a time, such as 2 h.",
     not_a_whole_number: "Give a whole number, such as 3.",
     out_of_range: "Give a whole number from {{low}} to {{high}}.",

@@ -78,6 +78,7 @@ export const changes: typeof english = {
   cause: {
     empty: "{{field}}不能为空。",
     over_limit: "{{field}}超出上限（{{count}}，最多 {{limit}}），请缩减。",
+    ranges_over_limit: "其中的任务范围代表的依赖超过 {{limit}} 条。请在两批任务之间加一个任务。",
     not_an_estimate: "请填写分钟数（如 45）或时长（如 2 小时）。",
     not_a_whole_number: "请填写整数，如 3。",
     out_of_range: "请填写 {{low}} 到 {{high}} 之间的整数。",

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rusqlite::{Params, Row, params};
+use rusqlite::{Params, Row, ToSql, params};
 use uuid::Uuid;
 
 use super::agents::IN_PROGRESS;
@@ -186,6 +186,26 @@ impl Rows<'_> {
 
     pub(crate) fn task_links(self, workflow: Uuid) -> Result<Vec<TaskLink>> {
         self.links_where("workflow = ?1", [workflow])
+    }
+
+    /// Up to `count` on each side of `value`, in the order of an indexed column.
+    pub(crate) fn tasks_around(
+        self,
+        column: &'static str,
+        workflow: Uuid,
+        value: &dyn ToSql,
+        count: usize,
+    ) -> Result<Vec<TaskLink>> {
+        let side = |sign, direction| {
+            let order = format!("ORDER BY {column} {direction} LIMIT {count}");
+            self.links_where(
+                &format!("workflow = ?1 AND {column} {sign} ?2 {order}"),
+                params![workflow, value],
+            )
+        };
+        let mut tasks = [side("<", "DESC")?, side(">=", "ASC")?].concat();
+        tasks.sort_by_key(|task| task.id);
+        Ok(tasks)
     }
 
     pub(crate) fn all_scheduled(self, workflow: Uuid) -> Result<Vec<Scheduled>> {

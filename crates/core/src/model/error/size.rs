@@ -12,6 +12,8 @@ pub enum TooLarge {
     OverLimit { counted: Counted, count: usize, limit: usize },
     #[error("is over a limit: {}. Send only the tables that the work needs, or send it in parts.", limit.text())]
     DdlOverLimit { limit: DdlLimit },
+    #[error("its ranges of tasks stand for more than {limit} dependencies. {}", Counted::DependenciesInCall.words().1)]
+    RangesOverLimit { limit: usize },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

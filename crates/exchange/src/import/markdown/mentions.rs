@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use workflow_core::Result;
 use workflow_core::model::FindingKind;
-use workflow_core::model::limits::DEPENDENCIES_PER_TASK;
 use workflow_core::transfer::{Plan, Reference};
 
 use super::lines::after_bullet;
 use super::pattern;
+use crate::import::ranges::RangeBudget;
 
 pub(super) const ID: &str = r"T-?[0-9]{2,9}(?:\.[0-9]+)?[a-z]?";
 const THROUGH: &str = r"(?: ?(?:[-–—~…]|\.{2,3}) ?| to | through )";
@@ -84,8 +85,7 @@ pub(super) struct Statements<'a> {
     plan: &'a mut Plan,
     /// The first of a repeated id wins.
     by_rank: BTreeMap<(u64, String), usize>,
-    /// By task: how many it was refused.
-    excess: BTreeMap<usize, u64>,
+    budget: RangeBudget,
 }
 
 impl<'a> Statements<'a> {
@@ -93,7 +93,7 @@ impl<'a> Statements<'a> {
         let ranked = plan.tasks.iter().enumerate().rev();
         let mut by_rank = BTreeMap::new();
         by_rank.extend(ranked.filter_map(|(at, task)| Some((rank(task.id.as_ref()?), at))));
-        Self { plan, by_rank, excess: BTreeMap::new() }
+        Self { budget: RangeBudget::for_tasks(plan.tasks.len()), plan, by_rank }
     }
 
     /// A sentence with no subject speaks of `owner`, the task that the line is part of.
@@ -154,7 +154,10 @@ impl<'a> Statements<'a> {
             let (one, other) = (rank(from.as_str()), rank(to.as_str()));
             let within = self.by_rank.range(one.clone().min(other.clone())..=one.max(other));
             let count = references.len();
-            references.extend(within.map(|(_, at)| Reference::At(*at)));
+            // An id that is written out costs nothing, since it stands for no more than itself.
+            let within =
+                within.enumerate().take_while(|(nth, _)| *nth == 0 || self.budget.spend(1));
+            references.extend(within.map(|(_, (_, at))| Reference::At(*at)));
             if references.len() == count {
                 references.push(Reference::Id(found[0].to_owned()));
             }
@@ -162,19 +165,14 @@ impl<'a> Statements<'a> {
         references
     }
 
-    /// Ranges can say more than could be held, so the limit is kept here already.
     fn add(&mut self, waiting: &[Reference], awaited: &str) {
         let others = self.expand(awaited);
+        if !self.budget.spend(waiting.len().saturating_sub(1) * others.len()) {
+            return;
+        }
         for reference in waiting {
             match reference {
-                Reference::At(at) => {
-                    let own = &mut self.plan.tasks[*at].dependencies;
-                    let room = (DEPENDENCIES_PER_TASK - own.len()).min(others.len());
-                    own.extend_from_slice(&others[..room]);
-                    if room < others.len() {
-                        *self.excess.entry(*at).or_default() += (others.len() - room) as u64;
-                    }
-                }
+                Reference::At(at) => self.plan.tasks[*at].dependencies.extend_from_slice(&others),
                 Reference::Id(id) => {
                     let problem = format!("it is to wait for {awaited}, but is no task here");
                     self.plan.note(FindingKind::Unreadable, id, &problem);
@@ -183,10 +181,7 @@ impl<'a> Statements<'a> {
         }
     }
 
-    pub(super) fn finish(self) {
-        for (at, count) in self.excess {
-            let label = self.plan.tasks[at].label();
-            self.plan.note(FindingKind::TooManyDependencies, &label, &count.to_string());
-        }
+    pub(super) fn finish(self) -> Result<()> {
+        self.budget.check()
     }
 }

@@ -18,6 +18,7 @@ pub(super) mod tasks;
 use std::borrow::Cow;
 use std::path::Path;
 
+use workflow_core::Result;
 use workflow_core::model::SourceFormat;
 use workflow_core::transfer::Plan;
 
@@ -46,14 +47,18 @@ pub(super) fn cleaned(text: &str) -> Cow<'_, str> {
 }
 
 /// `None` if the text has no checklist item.
-pub(super) fn read(mut outline: Outline, file: &Path, options: ReadOptions) -> Option<Plan> {
+pub(super) fn read(
+    mut outline: Outline,
+    file: &Path,
+    options: ReadOptions,
+) -> Option<Result<Plan>> {
     outline.first_item()?;
     if spec_kit::is_plan(&outline) {
         return Some(spec_kit::read(&outline, options.infers_order_in(SourceFormat::SpecKit)));
     }
     outline.promote_labels();
-    Some(match kiro::is_plan(&outline, file) {
+    Some(Ok(match kiro::is_plan(&outline, file) {
         true => kiro::read(&outline, options.infers_order_in(SourceFormat::Kiro)),
         false => checklist::read(&outline, options.infers_order_in(SourceFormat::Checklist)),
-    })
+    }))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use workflow_core::Result;
 use workflow_core::model::{Priority, SourceFormat};
 use workflow_core::transfer::{Plan, Reference};
 
@@ -85,7 +86,7 @@ fn priority(heading: &str) -> Option<Priority> {
     Some(found[1].parse().unwrap_or(Priority::Low))
 }
 
-pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
+pub(super) fn read(outline: &Outline, infers_order: bool) -> Result<Plan> {
     let mut plan = tasks::begin(outline, SourceFormat::SpecKit);
     let phases = phases(outline);
     let heading = |at: usize| outline.sections[at].heading;
@@ -134,11 +135,11 @@ pub(super) fn read(outline: &Outline, infers_order: bool) -> Plan {
     }
     let about_order = unwrapped(lines_about_order(outline).into_iter());
     about_order.iter().for_each(|line| statements.read(line, None));
-    statements.finish();
+    statements.finish()?;
     if infers_order {
         infer_order(Order::of(&mut plan.tasks, &places), &in_order, &about_order);
     }
-    plan
+    Ok(plan)
 }
 
 /// Elsewhere, the same words tell of a way in which the work might go.

@@ -1,5 +1,6 @@
 //! Puts the rows of a file's tables together as one plan.
 
+use workflow_core::Result;
 use workflow_core::model::limits::start_for_name;
 use workflow_core::model::{Finding, FindingKind};
 use workflow_core::transfer::{Plan, Reference};
@@ -19,7 +20,7 @@ struct RowTask<'a> {
     row: &'a Row,
 }
 
-pub(super) fn add_tasks(plan: &mut Plan, tables: &[Table]) {
+pub(super) fn add_tasks(plan: &mut Plan, tables: &[Table]) -> Result<()> {
     let sheets: Vec<Sheet> = tables.iter().map(Sheet::of).collect();
     let (mut made, mut ranges) = (Vec::new(), Vec::new());
     for (table, sheet) in tables.iter().zip(&sheets) {
@@ -27,10 +28,11 @@ pub(super) fn add_tasks(plan: &mut Plan, tables: &[Table]) {
         made.extend(add_rows(plan, table, sheet));
         ranges.push(start..plan.tasks.len());
     }
-    link(plan, &made);
+    link(plan, &made)?;
     for (sheet, range) in sheets.iter().zip(ranges) {
         plan.findings.extend(sheet.reading_of_dates(&plan.tasks[range]));
     }
+    Ok(())
 }
 
 /// Its sections and comments are rows too.
@@ -89,7 +91,7 @@ fn pass_over(plan: &mut Plan, row: &Row, kind: FindingKind, detail: &str) {
     }
 }
 
-fn link(plan: &mut Plan, made: &[RowTask]) {
+fn link(plan: &mut Plan, made: &[RowTask]) -> Result<()> {
     let ids = |column| made.iter().map(move |made| (made.at, made.sheet.cell(made.row, column)));
     let has_ids = made.iter().any(|made| made.sheet.header.place(Column::Id).is_some());
     let known = RowIndex::of(&plan.tasks, ids(Column::OtherId), has_ids);
@@ -110,4 +112,5 @@ fn link(plan: &mut Plan, made: &[RowTask]) {
     for column in [Column::Id, Column::OtherId] {
         nesting::by_number(&mut plan.tasks, ids(column));
     }
+    known.budget.check()
 }

@@ -164,6 +164,6 @@ pub(super) fn read(text: &str, header: &TableHeader, file: &Path) -> Result<Plan
         merged::join_continuations(table);
         merged::fill_groups(table, &mut plan);
     }
-    assembly::add_tasks(&mut plan, &tables);
+    assembly::add_tasks(&mut plan, &tables)?;
     Ok(plan)
 }

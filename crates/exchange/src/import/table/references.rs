@@ -8,6 +8,7 @@ use workflow_core::model::{Finding, FindingKind};
 use workflow_core::transfer::{PlanTask, Reference};
 
 use crate::import::markdown::pattern;
+use crate::import::ranges::RangeBudget;
 use crate::import::values::{TaskFiller, items, narrowed, without_zero_fraction};
 
 /// What the rows of a table can be called.
@@ -19,6 +20,7 @@ pub(super) struct RowIndex {
     numbered: Vec<usize>,
     /// Where ids look like `3-5`, one that is missing is no range.
     has_ranges: bool,
+    pub budget: RangeBudget,
 }
 
 impl RowIndex {
@@ -36,6 +38,7 @@ impl RowIndex {
             other_ids: others.map(|(at, id)| (Reference::folded(id), at)).collect(),
             numbered: other_ids.filter(|_| !has_ids).map(|(at, _)| at).collect(),
             has_ranges: !ids.into_iter().any(|(_, id)| pattern!("^[0-9]+-[0-9]+$").is_match(id)),
+            budget: RangeBudget::for_tasks(tasks.len()),
         }
     }
 
@@ -91,7 +94,7 @@ impl RowIndex {
             && ["", prefix].contains(&&range[3])
             && (1..DEPENDENCIES_PER_TASK).contains(&to.checked_sub(from)?);
         find(from).and(find(to)).filter(|_| fits)?;
-        Some((from..=to).filter_map(find).collect())
+        Some((from..=to).take_while(|_| self.budget.spend(1)).filter_map(find).collect())
     }
 
     /// MS Project's `1FS+2d`, and whether it joins a finish to a start as our dependencies do.
