@@ -78,13 +78,15 @@ fn opened_whole(store: &[u8], reads: &str) -> Scratch {
     scratch
 }
 
+/// The two hold the same.
 #[test]
-fn a_store_of_format_7_opens_whole_with_what_its_agent_has_yet_to_hear() {
-    let scratch =
-        opened_whole(include_bytes!("stores/format-7.db"), include_str!("stores/format-7.json"));
-    let claim = scratch.without_project().call("claim_task", json!({ "agent": "ape-1" }));
-    assert_eq!(claim["task"]["name"], "Currency");
-    assert_mentions(claim, &["Keep to UTC", "Euros"]);
+fn a_store_of_format_7_or_8_opens_whole_with_what_its_agent_has_yet_to_hear() {
+    for store in [&include_bytes!("stores/format-7.db")[..], include_bytes!("stores/format-8.db")] {
+        let scratch = opened_whole(store, include_str!("stores/format-7.json"));
+        let claim = scratch.without_project().call("claim_task", json!({ "agent": "ape-1" }));
+        assert_eq!(claim["task"]["name"], "Currency");
+        assert_mentions(claim, &["Keep to UTC", "Euros"]);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The writes to a plan, each in the file of its name or of its close kin. One reads from top to
 //! bottom: it gathers and checks what it can without the lock, resolves what the call means,
-//! authorises it, and records it.
+//! authorises it, and records it. What its reply needs from the disk is read after the commit.
 
 mod add_files;
 mod add_tasks;

@@ -1,5 +1,5 @@
 //! What each folder held when this process last read it. Asking whether a folder has changed
-//! costs a fifth of reading it.
+//! costs a fraction of reading it.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -99,7 +99,7 @@ pub fn needs(store: &Store) -> Result<Vec<Need>> {
     })
 }
 
-/// When each task that needs the person began to wait. It scans the history, which is too
+/// When each task that needs the person began to wait. It scans the workflow's history, which is too
 /// dear for `needs`.
 pub fn waiting_since(store: &Store, workflow: &str) -> Result<Vec<(TaskId, Timestamp)>> {
     read_in(store, workflow, |rows, workflow| {

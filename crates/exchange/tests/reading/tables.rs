@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 use workflow_core::model::FindingKind::*;
-use workflow_core::model::NoPlan;
+use workflow_core::model::{NoPlan, TooLarge};
 
-use crate::support::{column, found_instead, imported, links, refusal};
+use crate::support::{Desk, column, found_instead, imported, links, refusal};
 
 const ROWS: [[&str; 5]; 3] = [
     ["编号", "任务名称", "状态", "前置任务", "预估工时"],
@@ -201,6 +201,34 @@ fn a_dependency_may_have_a_lag_or_be_a_range() {
     assert_eq!(plan["tasks"][4]["description"], "Dependency in the source: '3-9'");
     let (plan, findings) = imported("ID,Name,Depends on\n1,A,\n1-2,B,\n2,C,1-2\n3,D,1-3\n");
     assert_eq!((links(&plan, "dependencies"), findings), (vec!["C>B".to_owned()], vec![Dangling]));
+}
+
+#[test]
+fn ranges_that_multiply_are_refused_in_a_table_and_in_a_sentence() {
+    let rows = |awaited: &str| -> String {
+        let row = |n| format!("{n},Step {n},{}\n", if n > 200 { awaited } else { "" });
+        "ID,Name,Depends on\n".to_owned() + &(1..=400).map(row).collect::<String>()
+    };
+    let boxes = |said: &str| -> String {
+        let items: String = (1..=400).map(|n| format!("- [ ] T{n:03} Step {n}\n")).collect();
+        format!("{items}\n## Dependencies\n\n- {said}\n")
+    };
+    let mut desk = Desk::new();
+    for (name, wide, narrow) in [
+        ("plan.csv", rows("1-200"), rows("1-10")),
+        (
+            "tasks.md",
+            boxes("T201-T400 depend on T001-T200"),
+            boxes("T201-T400 depend on T001-T010"),
+        ),
+    ] {
+        desk.write(name, wide);
+        let refused = TooLarge::RangesOverLimit { limit: 24_000 }.into();
+        assert_eq!(*desk.import(name).unwrap_err().cause(), refused);
+        desk.write(name, narrow);
+        let report = desk.import_ordered(name, Some(false)).unwrap();
+        assert_eq!(links(&desk.result(&report).0, "dependencies").len(), 2_000);
+    }
 }
 
 #[test]
