@@ -7,7 +7,8 @@ import type { Task } from "../plan";
 import type { Links } from "../shapes";
 import { type Session, startIn, type TaskServer, unlessEmpty, withId } from "./server";
 
-const MOST_TASKS_IN_A_CALL = 5000;
+/** Their dependencies too must be within the limit of one call. */
+const TASKS_IN_A_CALL = 2500;
 const MOST_WRITES_TO_WRAP_THE_LOG = 2000;
 
 type LinkedTask = Pick<Task, "title" | "description"> & Links;
@@ -44,8 +45,8 @@ export class Sidecar implements TaskServer {
       const workflow_id = await createEmptyWorkflow(client, `Seeded ${ids.length + 1}`);
       // The keys let a task name others in its own call.
       const keyed = tasks.map((task, index) => ({ key: taskId(index + 1), ...fieldsOf(task) }));
-      for (let from = 0; from < keyed.length; from += MOST_TASKS_IN_A_CALL) {
-        const batch = keyed.slice(from, from + MOST_TASKS_IN_A_CALL);
+      for (let from = 0; from < keyed.length; from += TASKS_IN_A_CALL) {
+        const batch = keyed.slice(from, from + TASKS_IN_A_CALL);
         await client.call("workflow_add_task", { workflow_id, tasks: batch });
       }
       ids.push(workflow_id);
