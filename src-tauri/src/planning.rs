@@ -69,9 +69,7 @@ pub(crate) async fn forecasts(
     agents: Vec<u32>,
 ) -> Reply<Vec<Forecast>> {
     pool.read(workflow, move |store, id| {
-        let forecast =
-            |agents| views::forecast(store, &Caller::person(None), Some(id), Some(agents));
-        agents.into_iter().map(forecast).collect()
+        views::forecasts(store, &Caller::person(None), Some(id), agents.into_iter().map(Some))
     })
     .await
 }

@@ -87,6 +87,10 @@ test("pasted DDL shows what it will do, and what is refused stays in the box", a
   expect(await app.textIn(".form textarea")).toBe("SELECT 1");
 
   await app.press("Control+a");
+  await app.paste(`CREATE TABLE ${"t".repeat(1001)} (id int);`);
+  await texts(app, ".ddl-reason").toEqual(["A name can have at most 1,000 bytes"]);
+
+  await app.press("Control+a");
   await app.paste(MIGRATION);
   await texts(app, ".ddl-tables > *").toEqual(["1 table", "coupons"]);
   expect(await app.texts('.ddl-preview [data-harmless="false"] > span')).toEqual([

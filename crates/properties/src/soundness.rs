@@ -57,7 +57,7 @@ pub(crate) fn assert_readable(store: &Store, workflow: &str) {
     report::insights(store, workflow).unwrap();
     views::activity(store, workflow, None, 20).unwrap();
     sharing::conflicts(store, &caller, named).unwrap();
-    views::forecast(store, &caller, named, Some(2)).unwrap();
+    views::forecasts(store, &caller, named, [Some(2)]).unwrap().remove(0);
     let write = |format| export::write(store, &caller, named, format, Language::En).unwrap();
     Format::WORDS[1..].iter().for_each(|word| drop(write(word.parse().unwrap())));
 

@@ -413,7 +413,7 @@ export type ContextNames = {
 	standards: string[],
 };
 
-export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "dependencies_in_call" | "picked_files";
+export type Counted = "message_bytes" | "nesting" | "name_characters" | "query_characters" | "field_name_characters" | "text_bytes" | "ddl_bytes" | "import_bytes" | "template_bytes" | "commit_bytes" | "tasks_in_call" | "tasks_in_workflow" | "tasks_in_shared_workflow" | "tasks_in_template" | "dependencies" | "dependencies_in_call" | "dependencies_handed_on" | "picked_files";
 
 /**  A link to a task that stayed behind in a move, by the ids before it. */
 export type CutLink = ({ parent: [string, string] }) & { dependency?: never } | ({ dependency: [string, string] }) & { parent?: never };
@@ -1459,7 +1459,7 @@ export type Time = {
  */
 export type Timestamp = number;
 
-export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number } | { kind: "ddl_over_limit"; limit: DdlLimit };
+export type TooLarge = { kind: "over_limit"; counted: Counted; count: number; limit: number } | { kind: "ddl_over_limit"; limit: DdlLimit } | { kind: "ranges_over_limit"; limit: number };
 
 export type ToolSets = {
 	standard: ServerInfo,

@@ -34,7 +34,7 @@ export function explainCycle(tasks: string[]): string {
 export function explainCause(cause: Cause, argument = ""): string | undefined {
   if (cause.kind === "cycle") return explainCycle(cause.tasks);
   if (cause.kind === "ddl_over_limit") return t(`ddl.limit.${cause.limit}`);
-  if (cause.kind === "over_limit" && cause.counted === "dependencies_in_call") {
+  if (cause.kind === "over_limit" && cause.counted.startsWith("dependencies_")) {
     return t("failure.tooManyLinks", { replace: cause });
   }
   if (!isIn(en.cause, cause.kind)) return undefined;

@@ -61,7 +61,7 @@ pub fn check(counted: Counted, count: usize) -> Result<()> {
         // Each copy keeps to the limit, so several that add at once can pass it together.
         Counted::TasksInSharedWorkflow => 2 * TASKS_PER_WORKFLOW,
         Counted::Dependencies => DEPENDENCIES_PER_TASK,
-        Counted::DependenciesInCall => DEPENDENCIES_PER_CALL,
+        Counted::DependenciesInCall | Counted::DependenciesHandedOn => DEPENDENCIES_PER_CALL,
         Counted::PickedFiles => FILES_PER_PICK,
     };
     if count <= limit { Ok(()) } else { Err(TooLarge::OverLimit { counted, count, limit }.into()) }

@@ -7,7 +7,7 @@ use crate::context::{Briefing, brief_agent};
 use crate::db::{Rows, Store};
 use crate::model::{Knowledge, NotFound, Notice, Refusal, Result, Task, Warning, Workflow};
 use crate::project::Disk;
-use crate::rules::warning_of_shared_file;
+use crate::rules::warnings_of_shared_files;
 
 #[derive(Debug, Clone)]
 pub(super) struct ToBrief {
@@ -26,8 +26,8 @@ pub(super) fn brief_claim(
     claimed: &mut Claimed,
     goes_on: bool,
     cancellation: &Cancellation,
-) -> Result<Option<Warning>> {
-    let Some(to_brief) = claimed.to_brief.take() else { return Ok(None) };
+) -> Result<Vec<Warning>> {
+    let Some(to_brief) = claimed.to_brief.take() else { return Ok(Vec::new()) };
     let ToBrief { workflow, task, knows, max_tokens } = &*to_brief;
     let is_new = claimed.granted.is_some();
     let read = store.read(|rows| {
@@ -37,17 +37,17 @@ pub(super) fn brief_claim(
         // The reply that first gave it a task may have been lost, so all is sent again.
         let named = if goes_on && is_new { knows } else { &Knowledge::default() };
         let briefing = brief_agent(rows, disk, caller, workflow, task, *max_tokens, named)?;
-        let warning = is_new.then(|| warning_of_shared_file(rows, disk, workflow, task));
+        let warnings = is_new.then(|| warnings_of_shared_files(rows, disk, workflow, task));
         let is_whole = !briefing.left_out.task_outputs.contains(&task.id.to_string());
         let last_note =
             (is_whole && !briefing.thread.is_empty()).then(|| rows.last_note(task.uuid));
         let last_note = last_note.transpose()?.flatten().map(|note| note.number);
         match is_new && cancellation.is_requested() {
             true => Err(Refusal::Cancelled.into()),
-            false => Ok((briefing, warning.transpose()?.flatten(), last_note)),
+            false => Ok((briefing, warnings.transpose()?.unwrap_or_default(), last_note)),
         }
     });
-    let (briefing, warning, last_note) = match read {
+    let (briefing, warnings, last_note) = match read {
         Ok(read) => read,
         Err(error) => return withdraw_claim(store, caller, claimed).and(Err(error)),
     };
@@ -59,7 +59,7 @@ pub(super) fn brief_claim(
         claimed.notices.push(Notice::SentBack);
     }
     claimed.briefing = Some(briefing);
-    Ok(warning)
+    Ok(warnings)
 }
 
 /// Notes what the agent has now been sent. Only the person's words are worth waiting for the lock.

@@ -59,8 +59,8 @@ pub fn claim_task(
         })
     })?;
     let claimed = &mut outcome.value;
-    let warning = brief_claim(store, &disk, caller, claimed, false, &request.cancellation)?;
-    outcome.warnings.splice(..0, warning);
+    let warnings = brief_claim(store, &disk, caller, claimed, false, &request.cancellation)?;
+    outcome.warnings.splice(..0, warnings);
     Ok(outcome)
 }
 

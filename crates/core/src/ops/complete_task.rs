@@ -62,7 +62,7 @@ pub fn complete_task(
     // The completion stands whatever becomes of the claim.
     if let Some(next) = &mut outcome.value.next {
         match brief_claim(store, &disk, caller, next, true, &completion.cancellation) {
-            Ok(warning) => outcome.warnings.extend(warning),
+            Ok(warnings) => outcome.warnings.extend(warnings),
             Err(_) if completion.cancellation.is_requested() => outcome.value.next = None,
             Err(error) => next.notices = vec![Notice::Refused(error)],
         }

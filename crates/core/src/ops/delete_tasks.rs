@@ -81,7 +81,7 @@ fn delete(writer: &mut Writer, caller: &Caller, task: &Task) -> Result<Deleted> 
     let dependents = rows.dependents_of(task.uuid)?;
     let (mut ancestry, inherited) = (Ancestry::default(), all_dependencies_of(rows, task.uuid)?);
     let handed_on = dependents.len() * (subtasks.len() + inherited.len());
-    limits::check(Counted::DependenciesInCall, handed_on + subtasks.len() * dependencies.len())?;
+    limits::check(Counted::DependenciesHandedOn, handed_on + subtasks.len() * dependencies.len())?;
     for dependent in &dependents {
         let mut awaited = subtasks.clone();
         for (holder, dependency) in &inherited {

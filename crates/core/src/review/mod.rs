@@ -80,7 +80,7 @@ impl<T> RuleOutput<T> {
     }
 }
 
-/// It only reads. `agents` is as in `forecast`.
+/// It only reads. `agents` is as in `forecasts`.
 pub fn review_plan(
     store: &Store,
     caller: &Caller,

@@ -74,16 +74,16 @@ impl Graph {
     }
 }
 
-/// Without `agents`, for as many as there are tasks in progress, and at least one.
-pub fn forecast(
+/// One for each number of agents. `None` is as many as there are tasks in progress, and at least one.
+pub fn forecasts(
     store: &Store,
     caller: &Caller,
     workflow: Option<&str>,
-    agents: Option<u32>,
-) -> Result<Forecast> {
+    agents: impl IntoIterator<Item = Option<u32>>,
+) -> Result<Vec<Forecast>> {
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let plan = Snapshot::in_brief(rows, &workflow)?;
-        Forecast::of(&plan, &Estimates::of(rows, &workflow, &plan)?, agents)
+        Forecast::for_each(&plan, &Estimates::of(rows, &workflow, &plan)?, agents)
     })
 }

@@ -65,6 +65,14 @@ fn a_claim_passes_over_busy_files_while_another_task_is_among_the_next_fifty() {
 }
 
 #[test]
+fn a_claim_is_warned_of_up_to_three_tasks_on_its_files() {
+    let mut tasks = vec![touching("Wide", &["**/*"])];
+    tasks.extend(vec![touching("Same", &["src/a.ts"]); 4]);
+    let (_scratch, mut sidecar) = with_plan(json!(tasks));
+    assert_eq!([(); 5].map(|()| sidecar.claim().warnings.len()), [0, 1, 2, 3, 3]);
+}
+
+#[test]
 fn a_subtask_with_no_files_is_warned_of_by_its_parents_but_not_among_siblings() {
     let (scratch, mut sidecar) = with_plan(json!([
         { "name": "Rename", "priority": "high", "files": ["web/cart.ts"] },

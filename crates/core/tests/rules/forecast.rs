@@ -4,7 +4,7 @@ use workflow_core::rules::Forecast;
 use crate::support::*;
 
 fn forecast(fixture: &Fixture, agents: u32) -> Forecast {
-    views::forecast(fixture, &agent(), PLAN, Some(agents)).unwrap()
+    views::forecasts(fixture, &agent(), PLAN, [Some(agents)]).unwrap().remove(0)
 }
 
 fn task(name: &str, minutes: u32, dependencies: &[&str]) -> Value {
@@ -30,7 +30,7 @@ fn more_agents_help_until_the_critical_path_is_all_that_is_left() {
     let one = forecast(&fixture, 1);
     assert_eq!((one.work_minutes, one.critical_minutes, one.useful_agents), (135, 75, 2));
     assert_eq!(one.critical_path, ids([1, 2, 5]));
-    let nobody = views::forecast(&fixture, &agent(), PLAN, Some(0));
+    let nobody = views::forecasts(&fixture, &agent(), PLAN, [Some(0)]);
     assert_eq!(
         cause_of(nobody),
         Invalid::OutOfRange { written: "0".into(), low: 1, high: 1_000 }.into()
@@ -65,7 +65,7 @@ fn time_spent_is_taken_off_but_an_overdue_task_is_not_done() {
     fixture.take("A");
     fixture.take("B");
     fixture.wait(40 * MINUTE);
-    let at_work = views::forecast(&fixture, &agent(), PLAN, None).unwrap();
+    let at_work = views::forecasts(&fixture, &agent(), PLAN, [None]).unwrap().remove(0);
     assert_eq!((at_work.agents, at_work.minutes, at_work.work_minutes), (2, 60, 120));
     fixture.wait(DAY);
     assert_eq!(forecast(&fixture, 2).minutes, 10);
@@ -96,8 +96,9 @@ fn a_projects_measured_times_correct_its_next_plan_and_no_other() {
         let new = from(json!({ "feature_name": name, "tasks": tasks }));
         ops::create_workflow(&mut fixture, &in_project, &new).unwrap();
     }
-    let of =
-        |fixture: &Fixture, name| views::forecast(fixture, &agent(), Some(name), None).unwrap();
+    let of = |fixture: &Fixture, name| {
+        views::forecasts(fixture, &agent(), Some(name), [None]).unwrap().remove(0)
+    };
 
     work_on(&mut fixture, "Earlier", 1, 6 * MINUTE);
     assert!((30..55).contains(&of(&fixture, "Computed").minutes), "one time moves it a little");

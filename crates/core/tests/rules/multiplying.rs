@@ -6,9 +6,8 @@ use workflow_core::views::ChangeKind;
 
 use crate::support::*;
 
-fn too_many(count: usize) -> Cause {
-    let (counted, limit) = (Counted::DependenciesInCall, limits::DEPENDENCIES_PER_CALL);
-    TooLarge::OverLimit { counted, count, limit }.into()
+fn too_many(counted: Counted) -> Cause {
+    TooLarge::OverLimit { counted, count: 20_200, limit: limits::DEPENDENCIES_PER_CALL }.into()
 }
 
 fn group(name: &str, size: usize, awaited: &[&str]) -> Vec<Value> {
@@ -19,16 +18,22 @@ fn group(name: &str, size: usize, awaited: &[&str]) -> Vec<Value> {
 fn many_tasks_wait_for_many_only_through_one_between_them() {
     let (scratch, mut sidecar) = with_plan(json!(group("Early", 200, &[])));
     let before = scratch.dump();
-    assert_eq!(cause_of(sidecar.try_add(json!(group("Late", 101, &["Early"])))), too_many(20_200));
+    assert_eq!(
+        cause_of(sidecar.try_add(json!(group("Late", 101, &["Early"])))),
+        too_many(Counted::DependenciesInCall)
+    );
     assert_eq!(scratch.dump(), before);
 
     sidecar.add(json!({ "name": "Gate", "dependencies": ["Early"] }));
     let late = sidecar.add(json!(group("Late", 101, &["Gate"]))).value.task_ids;
     let before = scratch.dump();
-    assert_eq!(cause_of(sidecar.delete("Gate")), too_many(20_200));
+    assert_eq!(cause_of(sidecar.delete("Gate")), too_many(Counted::DependenciesHandedOn));
     let by_hand = sidecar.change_by_hand(&late, json!({ "dependencies": ["Early"] }));
-    assert_eq!(cause_of(by_hand), too_many(20_200));
+    assert_eq!(cause_of(by_hand), too_many(Counted::DependenciesInCall));
     assert_eq!(scratch.dump(), before);
+
+    let joined = sidecar.add(json!({ "name": "Late comer", "group": "Early" }));
+    warned!(joined, GroupGrew { waiting, .. } if *waiting == ids([201]));
 }
 
 #[test]

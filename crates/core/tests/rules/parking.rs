@@ -85,7 +85,7 @@ fn a_deferred_task_is_on_the_critical_path_only_while_it_is_waited_for() {
     ]));
     let mut path_after = |task, status| {
         plan.set_by_hand(task, status);
-        views::forecast(&plan, &agent(), PLAN, None).unwrap().critical_path
+        views::forecasts(&plan, &agent(), PLAN, [None]).unwrap().remove(0).critical_path
     };
     assert_eq!(path_after(2, Deferred), [id(1), id(2), id(3)]);
     assert_eq!(path_after(3, Deferred), [id(1)]);

@@ -287,7 +287,7 @@ proptest! {
         let foreseen = review::review_plan(&plan, &agent(), PLAN, Some(2)).unwrap().minutes_if_applied;
         let applied = review::apply_review(&mut plan, &agent(), PLAN, Some(2)).unwrap().value;
         prop_assert!(foreseen.is_none_or(|minutes| minutes == applied.after.forecast.minutes));
-        let alone = views::forecast(&plan, &agent(), PLAN, Some(1)).unwrap();
+        let alone = views::forecasts(&plan, &agent(), PLAN, [Some(1)]).unwrap().remove(0);
         // Tasks in a cycle would never become ready, and one agent would stop short of the work.
         prop_assert_eq!(alone.minutes, alone.work_minutes);
         let cards = views::board(&plan, "Plan").unwrap().cards;

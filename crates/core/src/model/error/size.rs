@@ -36,6 +36,7 @@ pub enum Counted {
     TasksInTemplate,
     Dependencies,
     DependenciesInCall,
+    DependenciesHandedOn,
     PickedFiles,
 }
 
@@ -60,6 +61,7 @@ impl Counted {
             Self::TasksInTemplate => ("tasks in one template", "Split the plan."),
             Self::Dependencies => ("dependencies on one task", "Gather them under a parent task and depend on that."),
             Self::DependenciesInCall => ("dependencies made by one change", "Where many tasks wait for many, keep one task between them: it waits for the earlier ones, and the later ones wait for it."),
+            Self::DependenciesHandedOn => ("dependencies that other tasks would take over from it", "Keep it. Or clear its dependencies first, if what waits for it need not wait for them."),
             Self::PickedFiles => ("files", "Pick a smaller folder."),
         }
     }

@@ -15,6 +15,8 @@ use crate::rules::files_of;
 const COMPARISONS_UNDER_LOCK: usize = 30_000;
 const COMPARISONS_FOR_WARNING: usize = 2_000_000;
 
+const MOST_WARNINGS: usize = 3;
+
 /// The second is for a claim that came in while the first lists were looked up.
 const LOOKUPS_PER_CLAIM: u32 = 2;
 
@@ -178,27 +180,31 @@ impl Footprints {
 }
 
 /// For the agent that has just claimed `task`.
-pub(crate) fn warning_of_shared_file(
+pub(crate) fn warnings_of_shared_files(
     rows: Rows,
     disk: &Disk,
     workflow: &Workflow,
     task: &Task,
-) -> Result<Option<Warning>> {
+) -> Result<Vec<Warning>> {
     let own = TaskFiles::of(rows, task.clone())?;
     // The parts of one task are meant to run side by side.
     let is_rival = |other: &TaskFiles| other.source != own.source;
     let Some(rivals) = Rivals::of(rows, task, &own.files, task.holder.as_deref(), is_rival)? else {
-        return Ok(None);
+        return Ok(Vec::new());
     };
     let files = files_of(rows, disk, &Caller::person(None), workflow)?;
     let (own, budget) =
         (Resolved::of(compared(&own.files), &files), Comparisons::at_most(COMPARISONS_FOR_WARNING));
+    let mut warnings = Vec::new();
     for TaskFiles { task: other, files: list, .. } in rivals.0 {
         if let Some(at) = Resolved::of(&list, &files).sharing(&own, &budget) {
             let elsewhere = rows.workflow(other.workflow)?.filter(|it| it.uuid != task.workflow);
             let (workflow, path) = (elsewhere.map(|it| it.name), list[at].clone());
-            return Ok(Some(Warning::SharedFile { other: other.id, workflow, path }));
+            warnings.push(Warning::SharedFile { other: other.id, workflow, path });
+        }
+        if warnings.len() == MOST_WARNINGS {
+            break;
         }
     }
-    Ok(None)
+    Ok(warnings)
 }

@@ -7,7 +7,8 @@ use uuid::Uuid;
 use crate::db::{Rows, Writer};
 use crate::model::{Dependency, Result, Task, Warning};
 
-/// Of a larger group, or of more dependents, nothing is said: an add must not grow with the plan.
+/// So many of a group stand for the whole, and no more dependents are looked at: an add must not grow
+/// with the plan.
 const MOST_READ: usize = 50;
 
 pub(crate) fn warn_of_oversights(writer: &mut Writer, added: &[Task]) -> Result<()> {
@@ -47,10 +48,9 @@ fn warn_of_group_dependents(
     new: &HashSet<Uuid>,
 ) -> Result<()> {
     let rows = writer.rows();
-    let mut members = rows.first_in_group(group, MOST_READ + 1)?;
-    let is_whole = members.len() <= MOST_READ;
+    let mut members = rows.first_in_group(group, MOST_READ)?;
     members.retain(|member| !new.contains(member));
-    if !is_whole || members.len() < 2 {
+    if members.len() < 2 {
         return Ok(());
     }
     let mut waiting = Vec::new();
@@ -72,8 +72,12 @@ fn warn_of_group_dependents(
 }
 
 fn waits_for_all(rows: Rows, task: Uuid, others: &[Uuid]) -> Result<bool> {
-    let awaited: HashSet<Uuid> = rows.dependencies_of(task)?.iter().map(|link| link.uuid).collect();
-    Ok(others.iter().all(|other| awaited.contains(other)))
+    for &depends_on in others {
+        if !rows.has_dependency(Dependency { task, depends_on })? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn is_awaited_by_any(rows: Rows, depends_on: Uuid, tasks: &[&Task]) -> Result<bool> {

@@ -34,15 +34,23 @@ pub struct Forecast {
 
 impl Forecast {
     pub(crate) fn of(plan: &Snapshot, estimates: &Estimates, agents: Option<u32>) -> Result<Self> {
-        let agents = match agents {
-            None => plan.agents_at_work().clamp(1, MOST_AGENTS),
-            Some(agents @ 1..=MOST_AGENTS) => agents,
+        Ok(Self::for_each(plan, estimates, [agents])?.remove(0))
+    }
+
+    pub(crate) fn for_each(
+        plan: &Snapshot,
+        estimates: &Estimates,
+        agents: impl IntoIterator<Item = Option<u32>>,
+    ) -> Result<Vec<Self>> {
+        let checked = |agents| match agents {
+            None => Ok(plan.agents_at_work().clamp(1, MOST_AGENTS)),
+            Some(agents @ 1..=MOST_AGENTS) => Ok(agents),
             Some(agents) => {
                 let written = agents.to_string();
-                return Err(Invalid::OutOfRange { written, low: 1, high: MOST_AGENTS })
-                    .at("agents");
+                Err(Invalid::OutOfRange { written, low: 1, high: MOST_AGENTS }).at("agents")
             }
         };
+        let agents = agents.into_iter().map(checked).collect::<Result<Vec<u32>>>()?;
         let path = plan.critical_path(estimates);
         let critical_seconds = path.iter().map(|&at| estimates.left[at]).sum();
         let simulation = Simulation::of(plan, estimates);
@@ -50,17 +58,19 @@ impl Forecast {
         let left = tasks.filter(|task| !task.status.is_finished());
         let given: Vec<_> = left.map(|task| task.estimated_minutes).collect();
         let lacks_estimates = !given.is_empty() && given.iter().all(Option::is_none);
-        Ok(Self {
+        let useful_agents = useful_agents(&simulation, estimates) as u32;
+        let forecast = |agents| Self {
             agents,
             minutes: in_minutes(simulation.run(agents as usize).seconds),
             work_minutes: estimates.minutes_left(),
             critical_path: plan.ids(&path),
             critical_minutes: in_minutes(critical_seconds),
-            useful_agents: useful_agents(&simulation, estimates) as u32,
+            useful_agents,
             measured_tasks: estimates.measured_tasks as u32,
             given_estimate_percent: (100.0 * estimates.factor_for_given).round() as u32,
             is_guess: lacks_estimates && estimates.measured_tasks == 0,
-        })
+        };
+        Ok(agents.into_iter().map(forecast).collect())
     }
 }
 
