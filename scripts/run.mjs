@@ -98,11 +98,25 @@ function screenshots() {
   onVirtualDisplay(tool("tsx", ["scripts/screenshots.ts", ...extra]));
 }
 
+function buildReleaseApp() {
+  setUp(["compiler", "window", "window-tests"]);
+  buildUi();
+  const app = ["--features", "embedded-ui", "-p", "workflow-manager-app"];
+  run("cargo", ["build", "--locked", "--release", ...app]);
+  return inTarget("release", "workflow-manager-app");
+}
+
 function bench() {
-  setUp(["compiler", "git", "npm"]);
-  // It runs Cargo itself, since its options say which builds are needed.
-  const command = tool("tsx", ["scripts/bench/main.ts", ...extra]);
-  if (!isLinux || !extra.some((arg) => /^--app(=|$)/.test(arg))) return run(...command);
+  setUp(["compiler", "git", "npm", "bench"]);
+  /** @param {string} name */
+  const has = (name) => extra.some((arg) => arg.split("=")[0] === name);
+  const timesWidth = !has("--help") && (!has("--only") || /\bwidth\b/.test(extra.join(" ")));
+  // A sidecar that is given may be of another version than the app that would be built.
+  const buildsApp = isLinux && timesWidth && !has("--app") && !has("--sidecar");
+  const app = buildsApp ? ["--app", buildReleaseApp()] : [];
+  // It builds the sidecar itself, since its options say which builds are needed.
+  const command = tool("tsx", ["scripts/bench/main.ts", ...extra, ...app]);
+  if (!buildsApp && !(isLinux && has("--app"))) return run(...command);
   setUp(["window-tests"]);
   onVirtualDisplay(command);
 }
@@ -122,11 +136,8 @@ function faults() {
 function benchWindow() {
   if (!isLinux)
     throw new Stop("The window's benchmark needs WebKitWebDriver, so it runs on Linux.");
-  setUp(["compiler", "window", "window-tests"]);
-  buildUi();
-  const release = ["build", "--locked", "--release"];
-  run("cargo", [...release, "-p", "workflow-manager"]);
-  run("cargo", [...release, "--features", "embedded-ui", "-p", "workflow-manager-app"]);
+  buildReleaseApp();
+  run("cargo", ["build", "--locked", "--release", "-p", "workflow-manager"]);
   process.env.WORKFLOW_BINARIES = inTarget("release");
   onVirtualDisplay(tool("tsx", ["scripts/bench/window/main.ts", ...extra]));
 }

@@ -5,7 +5,7 @@ import { output, run, Stop, say } from "./shell.mjs";
 
 /**
  * @typedef {"compiler" | "window" | "git" | "window-tests" | "chromium" | "faults" | "wine"
- *   | "resource-compiler"} Need
+ *   | "resource-compiler" | "bench"} Need
  */
 /** @typedef {{ program: string, commands: string[][], packages: Record<Need, string> }} Manager */
 
@@ -23,6 +23,7 @@ const MANAGERS = [
       faults: "util-linux strace bindfs faketime",
       wine: "wine wine64 gcc-mingw-w64-x86-64-win32",
       "resource-compiler": "llvm",
+      bench: "time util-linux",
     },
   },
   {
@@ -38,6 +39,7 @@ const MANAGERS = [
       faults: "util-linux strace bindfs libfaketime",
       wine: "wine mingw64-gcc",
       "resource-compiler": "llvm",
+      bench: "time util-linux",
     },
   },
   {
@@ -52,6 +54,7 @@ const MANAGERS = [
       faults: "util-linux strace bindfs libfaketime",
       wine: "wine mingw-w64-gcc",
       "resource-compiler": "llvm",
+      bench: "time util-linux",
     },
   },
 ];
@@ -84,6 +87,7 @@ const LINUX_NEEDS = {
     isPresent: () => ["wine", "x86_64-w64-mingw32-gcc"].every(isOnPath),
   },
   "resource-compiler": { what: "llvm-rc", isPresent: () => isOnPath("llvm-rc") },
+  bench: { what: "GNU time and prlimit", isPresent: () => ["time", "prlimit"].every(isOnPath) },
   faults: {
     what: "unshare, strace, bindfs and libfaketime",
     isPresent: () => ["unshare", "strace", "bindfs", "faketime"].every(isOnPath),

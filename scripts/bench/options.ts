@@ -35,7 +35,7 @@ export const USAGE = `Usage: npm run bench -- [OPTIONS]
   --deadline SECONDS  How long one of those rows may take (default ${DEADLINE_SECONDS})
   --no-peers          Measure the sidecar alone
   --sidecar PATH      Use this sidecar instead of building one
-  --app PATH          Also time the queries of this build of the app, in the width section (Linux)
+  --app PATH          Use this app for the width section (Linux). With --sidecar, none is built
   --bare-commit PATH  Use this build of the bare_commit example
   --plan FILE         Use this plan instead of scripts/bench/plan.json
 

@@ -23,7 +23,7 @@ export async function measureWidth({ program }: Sidecar, plan: Plan, options: Op
     .filter(({ kind }) => kind !== "window" || (isLinux && app))
     .map((row) => ({ row, outcomes: {} as Outcomes }));
   const skipped = chosen.length - rows.length;
-  const note = `${skipped} rows of window queries were skipped: they need Linux and --app.`;
+  const note = `${skipped} rows of window queries were skipped: they need Linux and an app.`;
   if (rows.length === 0) return note;
 
   const stages = new Map<SettingName, Stage>();
