@@ -94,6 +94,8 @@ fn refill(store: &mut Store, copy: &ScratchCopy, carried: &mut Carried) -> Resul
     migrations::refuse_newer(&store.connection)?;
     // Damage in pages that no row uses would outlast the refill.
     refuse_damage(&store.connection)?;
+    // The journal of a statement that copies a table may not fit in memory.
+    store.connection.pragma_update(None, "temp_store", "FILE")?;
     let attach = "ATTACH CAST(?1 AS TEXT) AS restored";
     store.connection.execute(attach, [copy.file().as_os_str().as_encoded_bytes()])?;
     let file = store.file.clone();

@@ -99,8 +99,7 @@ impl Writer<'_> {
         if stored.waiting != due.waiting {
             self.unsettled.add(rows.all(SUBTASKS, [uuid], first_column)?);
         } else if stored.urgency != due.urgency && due.open_subtasks {
-            let sql = "SELECT uuid FROM tasks WHERE parent = ?1 AND finished_at IS NULL";
-            self.unsettled.add(rows.all(sql, [uuid], first_column)?);
+            self.unsettled.add(rows.beneath(uuid, Links::ToUnfinished)?);
         }
         if stored.subtree_urgency != due.subtree_urgency {
             let unmet = rows.all(UNMET, [uuid], first_column)?;
@@ -161,7 +160,33 @@ impl Writer<'_> {
     }
 }
 
+/// Which of a task's links a walk through the graph follows.
+#[derive(Clone, Copy)]
+pub(crate) enum Links {
+    All,
+    ToUnfinished,
+}
+
 impl Rows<'_> {
+    /// A task's own dependencies. No task's row is read.
+    pub(crate) fn awaited(self, task: Uuid, which: Links) -> Result<Vec<Uuid>> {
+        let sql = match which {
+            Links::All => "SELECT depends_on FROM dependencies WHERE task = ?1",
+            Links::ToUnfinished => UNMET,
+        };
+        self.all(sql, [task], first_column)
+    }
+
+    pub(crate) fn beneath(self, task: Uuid, which: Links) -> Result<Vec<Uuid>> {
+        let sql = match which {
+            Links::All => SUBTASKS,
+            Links::ToUnfinished => {
+                "SELECT uuid FROM tasks WHERE parent = ?1 AND finished_at IS NULL"
+            }
+        };
+        self.all(sql, [task], first_column)
+    }
+
     fn recompute(self, task: Uuid) -> Result<Option<Recomputed>> {
         self.optional(
             "SELECT t.number, t.status, t.parent, t.priority,

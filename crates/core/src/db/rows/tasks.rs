@@ -250,6 +250,15 @@ impl Rows<'_> {
         self.one(sql, [workflow], first_column)
     }
 
+    /// The same of one task, at less cost than reading it.
+    pub(crate) fn is_for_review(self, task: Uuid) -> Result<bool> {
+        self.one(
+            "SELECT needs_review OR status = 'review' FROM tasks WHERE uuid = ?1",
+            [task],
+            first_column,
+        )
+    }
+
     pub(crate) fn tasks_waiting_for_person(self, workflow: Uuid) -> Result<Vec<Task>> {
         let condition = "workflow = ?1 AND status <> 'pending' AND finished_at IS NULL
                          AND status IN ('blocked', 'review')";

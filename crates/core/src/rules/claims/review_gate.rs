@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use uuid::Uuid;
 
 use crate::caller::Caller;
-use crate::db::Rows;
+use crate::db::{Links, Rows};
 use crate::model::{
     Actor, Event, NoteKind, Refusal, Result, Status, Task, TaskId, TaskLink, short_id,
 };
@@ -140,12 +140,16 @@ fn reviews_before(rows: Rows, task: Uuid, gone: &HashSet<Uuid>) -> Result<BTreeS
     let (mut reviews, mut ahead) = (BTreeSet::new(), vec![Event::Finish(task)]);
     let mut seen = HashSet::from([Event::Finish(task)]);
     while let Some(event) = ahead.pop() {
-        let (awaited, start) = directly_before(rows, event)?;
+        let (awaited, start) = directly_before(rows, event, Links::ToUnfinished)?;
         ahead.extend(start.filter(|start| seen.insert(*start)));
-        for other in awaited.iter().filter(|it| !it.status.is_finished()) {
-            if !gone.contains(&other.uuid) && seen.insert(Event::Finish(other.uuid)) {
-                reviews.extend(awaits_approval(rows, &rows.task(other.uuid)?)?.then_some(other.id));
-                ahead.push(Event::Finish(other.uuid));
+        for other in awaited {
+            if gone.contains(&other) || !seen.insert(Event::Finish(other)) {
+                continue;
+            }
+            ahead.push(Event::Finish(other));
+            if rows.is_for_review(other)? {
+                let other = rows.task(other)?;
+                reviews.extend(awaits_approval(rows, &other)?.then_some(other.id));
             }
         }
     }

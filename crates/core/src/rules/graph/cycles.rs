@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use uuid::Uuid;
 
-use crate::db::Rows;
-use crate::model::{Event, Refusal, Result, TaskId, TaskLink};
+use crate::db::{Links, Rows};
+use crate::model::{Event, Refusal, Result, TaskId};
 
 /// About two milliseconds of searching.
 const FEW_STEPS: usize = 500;
@@ -54,7 +54,7 @@ fn few_after(rows: Rows, starts: &[Uuid]) -> Result<Option<HashSet<Uuid>>> {
             _ if !seen.insert(event) => {}
             Event::Start(task) => {
                 unvisited.push(Event::Finish(task));
-                unvisited.extend(rows.subtasks(task)?.iter().map(|it| Event::Start(it.uuid)));
+                unvisited.extend(rows.beneath(task, Links::All)?.into_iter().map(Event::Start));
             }
             Event::Finish(task) => {
                 unvisited.extend(rows.parent_of(task)?.map(Event::Finish));
@@ -88,8 +88,8 @@ pub(crate) fn find_cycle_past(
             Some(Visit::OnPath(depth)) => return Ok(Some(tasks_of(&path[*depth..]))),
             None if in_scope(event.task()) => {
                 visits.insert(event, Visit::OnPath(path.len()));
-                let (tasks, start) = directly_before(rows, event)?;
-                let finishes = tasks.iter().map(|task| Event::Finish(task.uuid));
+                let (tasks, start) = directly_before(rows, event, Links::All)?;
+                let finishes = tasks.into_iter().map(Event::Finish);
                 path.push((event, finishes.chain(start).collect()));
             }
             _ => {}
@@ -101,12 +101,11 @@ pub(crate) fn find_cycle_past(
 pub(crate) fn directly_before(
     rows: Rows,
     event: Event<Uuid>,
-) -> Result<(Vec<TaskLink>, Option<Event<Uuid>>)> {
+    which: Links,
+) -> Result<(Vec<Uuid>, Option<Event<Uuid>>)> {
     Ok(match event {
-        Event::Start(task) => {
-            (rows.dependencies_of(task)?, rows.parent_of(task)?.map(Event::Start))
-        }
-        Event::Finish(task) => (rows.subtasks(task)?, Some(Event::Start(task))),
+        Event::Start(task) => (rows.awaited(task, which)?, rows.parent_of(task)?.map(Event::Start)),
+        Event::Finish(task) => (rows.beneath(task, which)?, Some(Event::Start(task))),
     })
 }
 

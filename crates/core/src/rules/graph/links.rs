@@ -7,7 +7,7 @@ use workflow_base::wording::quote;
 
 use super::ancestry::Ancestry;
 use super::cycles::{SHOWN_STEPS, ids_of};
-use crate::db::{Rows, Writer};
+use crate::db::{Links, Rows, Writer};
 use crate::model::{
     Ambiguous, At, Counted, Dependency, Error, Group, Invalid, Notice, Refusal, Remark, Result,
     Task, TaskId, TaskLink, Warning, Workflow, limits,
@@ -183,8 +183,7 @@ impl Linker {
         }
         limits::check_dependency_count(wanted.len())?;
 
-        let present: HashSet<Uuid> =
-            writer.dependencies_of(task.uuid)?.iter().map(|t| t.uuid).collect();
+        let present: HashSet<Uuid> = writer.awaited(task.uuid, Links::All)?.into_iter().collect();
         for &depends_on in present.difference(&wanted.iter().copied().collect()) {
             writer.delete(&Dependency { task: task.uuid, depends_on })?;
         }
