@@ -17,7 +17,7 @@ pub(crate) struct Globs {
 }
 
 impl Globs {
-    /// The path of one file is no pattern, and the alternatives past the most match nothing.
+    /// The path of one file is no pattern, and nor is a glob with too many alternatives.
     pub(crate) fn add(&mut self, owner: usize, pattern: &str, most_alternatives: usize) {
         let pattern = match pattern.contains(WILD) {
             _ if pattern.len() > limits::PATH_BYTES => return,
@@ -25,7 +25,7 @@ impl Globs {
             false if pattern.rsplit('/').next().is_some_and(|name| name.contains('.')) => return,
             false => format!("{pattern}/**"),
         };
-        for glob in without_braces(pattern, most_alternatives, |_| None) {
+        for glob in without_braces(pattern, most_alternatives).unwrap_or_default() {
             // Square brackets are plain text, since web frameworks put them in file names.
             let glob = glob.replace('[', r"\[").replace('{', r"\{").replace('!', r"\!");
             let (folders, name) = match glob.rsplit_once('/') {

@@ -130,7 +130,8 @@ pub(crate) fn alternatives_for_each<'a>(entries: impl Iterator<Item = &'a str>) 
 
 /// The segments of each `{a,b}` alternative. Case is ignored, as macOS and Windows ignore it.
 fn alternatives(written: &str, most: usize) -> impl Iterator<Item = Vec<Segment>> {
-    let paths = without_braces(written.to_lowercase(), most, |rest| Some(widened(rest)));
+    let paths = without_braces(written.to_lowercase(), most)
+        .unwrap_or_else(|| vec![widened(&written.to_lowercase())]);
     paths.into_iter().map(|path| segments(&path))
 }
 
@@ -138,13 +139,9 @@ fn is_one_file(path: &[Segment]) -> bool {
     path.iter().all(|segment| segment.plain().is_some())
 }
 
-/// `for_rest` stands in for those past the `most`.
-pub(super) fn without_braces(
-    pattern: String,
-    most: usize,
-    for_rest: fn(&str) -> Option<String>,
-) -> Vec<String> {
-    let (mut open, mut done, mut count) = (vec![pattern], Vec::new(), 1);
+/// `None` past the `most` alternatives.
+pub(super) fn without_braces(whole: String, most: usize) -> Option<Vec<String>> {
+    let (mut open, mut done, mut count) = (vec![whole.clone()], Vec::new(), 1);
     while let Some(pattern) = open.pop() {
         let innermost = pattern.find('}').and_then(|end| Some((pattern[..end].rfind('{')?, end)));
         let Some((start, end)) = innermost else {
@@ -155,12 +152,11 @@ pub(super) fn without_braces(
             (&pattern[..start], &pattern[start + 1..end], &pattern[end + 1..]);
         count += inside.matches(',').count();
         if count > most || pattern.len() > limits::PATH_BYTES {
-            done.extend(for_rest(&pattern));
-        } else {
-            open.extend(inside.split(',').map(|choice| format!("{before}{choice}{after}")));
+            return None;
         }
+        open.extend(inside.split(',').map(|choice| format!("{before}{choice}{after}")));
     }
-    done
+    Some(done)
 }
 
 /// With a wildcard in place of its braces.

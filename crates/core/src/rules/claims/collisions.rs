@@ -13,7 +13,8 @@ use crate::rules::files_of;
 
 /// A few milliseconds' worth. Past it, a claim takes the first task as if none were clear.
 const COMPARISONS_UNDER_LOCK: usize = 30_000;
-const COMPARISONS_FOR_WARNING: usize = 2_000_000;
+/// For each task that is in progress.
+const COMPARISONS_FOR_WARNING: usize = 500_000;
 
 const MOST_WARNINGS: usize = 3;
 
@@ -193,10 +194,10 @@ pub(crate) fn warnings_of_shared_files(
         return Ok(Vec::new());
     };
     let files = files_of(rows, disk, &Caller::person(None), workflow)?;
-    let (own, budget) =
-        (Resolved::of(compared(&own.files), &files), Comparisons::at_most(COMPARISONS_FOR_WARNING));
+    let own = Resolved::of(compared(&own.files), &files);
     let mut warnings = Vec::new();
     for TaskFiles { task: other, files: list, .. } in rivals.0 {
+        let budget = Comparisons::at_most(COMPARISONS_FOR_WARNING);
         if let Some(at) = Resolved::of(&list, &files).sharing(&own, &budget) {
             let elsewhere = rows.workflow(other.workflow)?.filter(|it| it.uuid != task.workflow);
             let (workflow, path) = (elsewhere.map(|it| it.name), list[at].clone());
