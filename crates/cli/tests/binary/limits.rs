@@ -297,9 +297,13 @@ fn a_task_waits_for_1000_others() {
     // Its subtasks do not each list them again.
     assert_eq!(capped.run(&["show"]).matches("waits for task-4002\n").count(), 4_000);
 
-    // Deleting B would hand them on to a task that has one of its own.
-    capped.call("add_task", json!({ "name": "C", "dependencies": ["B", "task-2000"] }));
-    capped.assert_refuses(1_000, "delete_task", json!({ "task_id": "B" }));
+    // Deleting B would hand them on to each subtask.
+    capped.assert_refuses(20_000, "delete_task", json!({ "task_id": "B" }));
+
+    // Deleting C would hand them on to a task that has one of its own.
+    capped.call("add_task", json!({ "name": "C", "dependencies": ids(1_000) }));
+    capped.call("add_task", json!({ "name": "D", "dependencies": ["C", "task-2000"] }));
+    capped.assert_refuses(1_000, "delete_task", json!({ "task_id": "C" }));
 }
 
 /// Fills a workflow with tasks of the keys `k2`, `k3`, …, and works on it from both ends.
