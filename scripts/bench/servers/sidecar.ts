@@ -8,7 +8,7 @@ import type { Links } from "../shapes";
 import { type Session, startIn, type TaskServer, unlessEmpty, withId } from "./server";
 
 /** Their dependencies too must be within the limit of one call. */
-const TASKS_IN_A_CALL = 2500;
+const TASKS_IN_A_CALL = 500;
 const MOST_WRITES_TO_WRAP_THE_LOG = 2000;
 
 type LinkedTask = Pick<Task, "title" | "description"> & Links;
