@@ -8,7 +8,7 @@ use super::scopes;
 use super::sources::Sources;
 use super::summarised::Summarised;
 use crate::model::{Standard, Task, WorkKind, limits};
-use crate::project::{Footprint, ProjectFiles, WILD};
+use crate::project::{Footprint, ProjectFiles, is_glob};
 
 /// Enough of a folder's files to tell which standards apply in it.
 const FILES_OF_A_FOLDER: usize = 200;
@@ -85,7 +85,7 @@ impl<'a> Topic<'a> {
             let as_extension = scope.starts_with('.').then(|| format!("*{scope}"));
             let footprint =
                 Footprint::of([scope].into_iter().chain(as_extension.as_deref()).map(|s| (s, ())));
-            let mut paths = touched.iter().filter(|path| is_path || !path.contains(WILD));
+            let mut paths = touched.iter().filter(|path| is_path || !is_glob(path));
             let is_covered = |path: &String| {
                 footprint.overlaps(path) && (footprint.covers_file(path) || !files.has(path))
             };

@@ -39,7 +39,8 @@ impl Selection {
     ) -> Result<Self> {
         let (subject, owner, mut chosen) =
             (Topic::of(task), workflow.context_owner(), Self::default());
-        if !rows.has_context(owner)? && inherited.is_empty() && !subject.may_name_files() {
+        let may_name_files = !inherited.is_empty() || subject.may_name_files();
+        if !may_name_files && !rows.has_context(owner)? {
             return Ok(chosen);
         }
         let (summarised, mut others) = (Summarised::in_store(rows, owner)?, Vec::new());
@@ -47,10 +48,8 @@ impl Selection {
             others.extend(rows.context_names(owner, kind)?.into_iter().map(|name| (kind, name)));
         }
 
-        let names_files =
-            !summarised.is_empty() || !inherited.is_empty() || subject.may_name_files();
         let (sources, mut touched) = (Sources::of(rows, disk, caller, workflow)?, Vec::new());
-        if names_files {
+        if may_name_files || !summarised.is_empty() {
             let own_files = subject.files(&sources, &summarised);
             if others.iter().any(|(kind, _)| *kind == Kind::Standard) {
                 touched = subject.touched(&sources, &own_files);

@@ -13,7 +13,7 @@ use workflow_base::platform;
 
 use super::disk::Disk;
 use super::folder::{ProjectFolder, starts_with_drive};
-use super::globs::WILD;
+use super::globs::is_glob;
 use super::listing::Tree;
 use super::worktrees::worktrees_of;
 use crate::model::{FileStamp, FileState, limits};
@@ -286,10 +286,6 @@ impl ProjectFiles {
 pub(crate) fn is_exact(written: &str) -> bool {
     let path = written.trim().replace('\\', "/");
     path.starts_with("./") || ProjectFiles::is_absolute(&path)
-}
-
-fn is_glob(path: &str) -> bool {
-    path.contains(WILD)
 }
 
 pub(crate) fn ends_with(path: &str, ending: &str) -> bool {

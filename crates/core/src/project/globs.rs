@@ -7,6 +7,10 @@ use crate::model::limits;
 
 pub(crate) const WILD: [char; 3] = ['*', '?', '{'];
 
+pub(crate) fn is_glob(path: &str) -> bool {
+    path.contains(WILD)
+}
+
 /// Nothing is compiled, which would cost more than most matching does.
 #[derive(Default)]
 pub(crate) struct Globs {
@@ -19,7 +23,7 @@ pub(crate) struct Globs {
 impl Globs {
     /// The path of one file is no pattern, and nor is a glob with too many alternatives.
     pub(crate) fn add(&mut self, owner: usize, pattern: &str, most_alternatives: usize) {
-        let pattern = match pattern.contains(WILD) {
+        let pattern = match is_glob(pattern) {
             _ if pattern.len() > limits::PATH_BYTES => return,
             true => pattern.to_owned(),
             false if pattern.rsplit('/').next().is_some_and(|name| name.contains('.')) => return,

@@ -6,6 +6,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::ops::{Bound, RangeInclusive};
 
+use super::globs::is_glob;
 use crate::model::limits;
 
 /// Past its share of these, a pattern's braces match anything.
@@ -119,7 +120,7 @@ fn start_of(path: &[Segment]) -> String {
 
 /// The last name of an entry that is one file, in lower case.
 pub(crate) fn file_name_of(written: &str) -> Option<String> {
-    let name = Some(written).filter(|it| !it.contains(['*', '?', '{']))?.rsplit('/').next()?;
+    let name = Some(written).filter(|it| !is_glob(it))?.rsplit('/').next()?;
     Some(name.to_lowercase()).filter(|name| is_file(name))
 }
 

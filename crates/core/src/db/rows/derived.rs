@@ -21,11 +21,7 @@ use super::columns::first_column;
 use crate::db::{Rows, Writer};
 use crate::model::{Counts, Priority, Result, Status, Task, TaskId};
 
-const SUBTASKS: &str = "SELECT uuid FROM tasks WHERE parent = ?1";
-
 const DEPENDENTS: &str = "SELECT task FROM dependencies WHERE depends_on = ?1";
-
-const UNMET: &str = "SELECT depends_on FROM dependencies WHERE task = ?1 AND NOT met";
 
 #[derive(Default)]
 pub(crate) struct Unsettled {
@@ -97,12 +93,12 @@ impl Writer<'_> {
             params![uuid, due.waiting, due.open_subtasks, due.urgency, due.subtree_urgency],
         )?;
         if stored.waiting != due.waiting {
-            self.unsettled.add(rows.all(SUBTASKS, [uuid], first_column)?);
+            self.unsettled.add(rows.beneath(uuid, Links::All)?);
         } else if stored.urgency != due.urgency && due.open_subtasks {
             self.unsettled.add(rows.beneath(uuid, Links::ToUnfinished)?);
         }
         if stored.subtree_urgency != due.subtree_urgency {
-            let unmet = rows.all(UNMET, [uuid], first_column)?;
+            let unmet = rows.awaited(uuid, Links::ToUnfinished)?;
             if !unmet.is_empty() {
                 let sql = "UPDATE dependencies SET urgency = ?2 WHERE task = ?1 AND NOT met";
                 rows.execute(sql, params![uuid, due.subtree_urgency])?;
@@ -136,7 +132,7 @@ impl Writer<'_> {
         }
         let (Some(before), Some(after)) = (before, after) else { return Ok(()) };
         if before.status.pauses_subtasks() != after.status.pauses_subtasks() {
-            let subtasks = self.all(SUBTASKS, [after.uuid], first_column)?;
+            let subtasks = self.beneath(after.uuid, Links::All)?;
             self.unsettled.add(subtasks);
         }
         if before.status.is_finished() != after.status.is_finished() {
@@ -172,14 +168,16 @@ impl Rows<'_> {
     pub(crate) fn awaited(self, task: Uuid, which: Links) -> Result<Vec<Uuid>> {
         let sql = match which {
             Links::All => "SELECT depends_on FROM dependencies WHERE task = ?1",
-            Links::ToUnfinished => UNMET,
+            Links::ToUnfinished => {
+                "SELECT depends_on FROM dependencies WHERE task = ?1 AND NOT met"
+            }
         };
         self.all(sql, [task], first_column)
     }
 
     pub(crate) fn beneath(self, task: Uuid, which: Links) -> Result<Vec<Uuid>> {
         let sql = match which {
-            Links::All => SUBTASKS,
+            Links::All => "SELECT uuid FROM tasks WHERE parent = ?1",
             Links::ToUnfinished => {
                 "SELECT uuid FROM tasks WHERE parent = ?1 AND finished_at IS NULL"
             }

@@ -4,6 +4,7 @@ mod agents;
 mod columns;
 mod conflicts;
 mod context;
+mod dependencies;
 mod derived;
 mod groups;
 mod history;

@@ -1,4 +1,4 @@
-//! Rows of tasks and dependencies.
+//! Rows of tasks.
 
 use std::collections::HashMap;
 
@@ -8,9 +8,7 @@ use uuid::Uuid;
 use super::agents::IN_PROGRESS;
 use super::columns::{Json, first_column, json_column, optional_json_column};
 use crate::db::{Record, Rows, Writer};
-use crate::model::{
-    Dependency, Entity, Priority, Result, Scheduled, Task, TaskFilter, TaskId, TaskLink,
-};
+use crate::model::{Entity, Priority, Result, Scheduled, Task, TaskFilter, TaskId, TaskLink};
 
 const COLUMNS: &str = "uuid, workflow, number, status, priority, sort_order, parent, task_group,
     estimated_minutes, created_at, started_at, finished_at, key, type, name,
@@ -23,8 +21,6 @@ const READY: &str = "status = 'pending' AND waiting = 0 AND open_subtasks = 0";
 /// The rule of `Rows::other_assignee`, for many tasks at once.
 const NOT_ANOTHERS: &str = "(assignee IS NULL OR NOT EXISTS (SELECT 1 FROM shares
     WHERE shares.workflow = tasks.workflow AND NOT stopped AND person <> assignee COLLATE NOCASE))";
-
-const DEPENDENTS: &str = "dependencies CROSS JOIN tasks ON uuid = task WHERE depends_on = ?1";
 
 const OFFER_ORDER: &str = "ORDER BY urgency DESC, sort_order IS NULL, sort_order, number";
 
@@ -77,7 +73,7 @@ impl Rows<'_> {
     }
 
     /// In id order. Setting up SQLite's own sorter costs more than most of these queries.
-    fn links_from(self, source: &str, params: impl Params) -> Result<Vec<TaskLink>> {
+    pub(super) fn links_from(self, source: &str, params: impl Params) -> Result<Vec<TaskLink>> {
         let sql = format!("SELECT uuid, number, name, status FROM {source}");
         let mut links = self.all(&sql, params, |row| {
             let (uuid, id, name, status) = row.try_into()?;
@@ -316,47 +312,6 @@ impl Rows<'_> {
     pub(crate) fn parent_of(self, task: Uuid) -> Result<Option<Uuid>> {
         self.one("SELECT parent FROM tasks WHERE uuid = ?1", [task], first_column)
     }
-
-    pub(crate) fn dependencies_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_from(
-            "dependencies CROSS JOIN tasks ON uuid = depends_on WHERE task = ?1",
-            [task],
-        )
-    }
-
-    pub(crate) fn dependents_of(self, task: Uuid) -> Result<Vec<TaskLink>> {
-        self.links_from(DEPENDENTS, [task])
-    }
-
-    pub(crate) fn first_dependents_of(self, task: Uuid, limit: usize) -> Result<Vec<TaskLink>> {
-        self.links_from(&format!("{DEPENDENTS} LIMIT {limit}"), [task])
-    }
-
-    pub(crate) fn has_dependency(self, edge: Dependency) -> Result<bool> {
-        let sql = "SELECT EXISTS (SELECT 1 FROM dependencies WHERE task = ?1 AND depends_on = ?2)";
-        self.one(sql, [edge.task, edge.depends_on], first_column)
-    }
-
-    pub(crate) fn dependency_count(self, task: Uuid) -> Result<usize> {
-        let sql = "SELECT count(*) FROM dependencies WHERE task = ?1";
-        self.one(sql, [task], first_column).map(|count: u32| count as usize)
-    }
-
-    pub(crate) fn has_dependents(self, task: Uuid) -> Result<bool> {
-        self.one(
-            "SELECT EXISTS (SELECT 1 FROM dependencies WHERE depends_on = ?1)",
-            [task],
-            first_column,
-        )
-    }
-
-    pub(crate) fn all_dependencies(self, workflow: Uuid) -> Result<Vec<Dependency>> {
-        self.all(
-            "SELECT task, depends_on FROM tasks JOIN dependencies ON task = uuid WHERE workflow = ?1",
-            [workflow],
-            |row| Ok(Dependency { task: row.get(0)?, depends_on: row.get(1)? }),
-        )
-    }
 }
 
 impl Task {
@@ -441,29 +396,5 @@ impl Record for Task {
     fn erase(&self, writer: &mut Writer) -> Result<()> {
         writer.execute("DELETE FROM tasks WHERE uuid = ?1", [self.uuid])?;
         writer.task_changed(Some(self), None)
-    }
-}
-
-impl Record for Dependency {
-    const ENTITY: Entity = Entity::Dependency;
-
-    fn uuid(&self) -> Uuid {
-        self.task
-    }
-
-    fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
-        writer.unsettled.add([self.task, self.depends_on]);
-        writer.execute(
-            "INSERT INTO dependencies VALUES (?1, ?2,
-                (SELECT finished_at IS NOT NULL FROM tasks WHERE uuid = ?2),
-                (SELECT subtree_urgency FROM tasks WHERE uuid = ?1))",
-            [self.task, self.depends_on],
-        )
-    }
-
-    fn erase(&self, writer: &mut Writer) -> Result<()> {
-        writer.unsettled.add([self.task, self.depends_on]);
-        let sql = "DELETE FROM dependencies WHERE task = ?1 AND depends_on = ?2";
-        writer.execute(sql, [self.task, self.depends_on])
     }
 }
