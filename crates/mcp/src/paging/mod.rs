@@ -193,20 +193,17 @@ impl Page {
     /// looked at than could fit.
     fn take_members<'a>(
         &mut self,
-        members: impl Iterator<Item = Member<'a>>,
+        members: impl Iterator<Item = Member<'a>> + Clone,
         is_record: bool,
         shape: Shape,
         from: &[Level],
     ) -> Option<Taken<'a>> {
-        let mut entries: Vec<Member> = members.collect();
         let (first, mut from) = match from.split_first() {
-            Some((step, deeper)) => (locate(&entries, *step)?, deeper),
+            Some((step, deeper)) => (locate(members.clone(), *step)?, deeper),
             None => (0, from),
         };
-        let passed = if is_record { 0 } else { first };
-        if !is_record {
-            entries = entries.drain(first..).take(self.room / 2 + 2).collect();
-        }
+        let (passed, most) = if is_record { (0, usize::MAX) } else { (first, self.room / 2 + 2) };
+        let entries: Vec<Member> = members.skip(passed).take(most).collect();
         let mut taken = vec![None; entries.len()];
         for (entry, slot) in
             entries.iter().zip(&mut taken).filter(|(e, _)| e.is_repeated_within(shape))
@@ -277,10 +274,12 @@ impl Page {
     }
 }
 
-fn locate(entries: &[Member], step: Level) -> Option<usize> {
-    let is_there =
-        |index: &usize| entries.get(*index).is_some_and(|entry| entry.mark() == step.mark);
-    std::iter::once(step.index).chain(0..entries.len()).find(is_there)
+fn locate<'a>(mut members: impl Iterator<Item = Member<'a>> + Clone, step: Level) -> Option<usize> {
+    let is_marked = |member: Member| member.mark() == step.mark;
+    if members.clone().nth(step.index).is_some_and(is_marked) {
+        return Some(step.index);
+    }
+    members.position(is_marked)
 }
 
 /// A record keeps all its fields on every page: those off the page are empty.
