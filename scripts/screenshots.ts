@@ -20,6 +20,7 @@ const LOOKS = (["light", "dark"] as const).flatMap((theme) =>
 
 const README_PICTURES: Partial<Record<string, string>> = {
   panel: "docs/images/board.png",
+  "changes-comment": "docs/images/changes.png",
   graph: "docs/images/graph.png",
 };
 

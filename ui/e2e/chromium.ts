@@ -104,7 +104,7 @@ export class ChromiumPage {
     ]);
     // The app's own page must not act too, so its window turns to a file that runs nothing.
     const inert = readdirSync(join(DIST, "assets")).find((file) => file.endsWith(".css"));
-    await app.url(`tauri://localhost/assets/${inert}`);
+    await app.url(new URL(`/assets/${inert}`, await app.getUrl()).href);
 
     const args = [
       "--headless",

@@ -1,6 +1,7 @@
 // A walk through every view: empty, with the sample, and crowded. Screenshots and the
 // accessibility test both take it.
 import type { Agent } from "./agent";
+import { changesTour } from "./changesTour";
 import { addCrowdedPlan, addDraftPlan, addLostStore, addOrdinaryPlans, MIGRATION } from "./plans";
 import type { ScratchHome } from "./scratch";
 import { sharingTour } from "./sharingTour";
@@ -147,7 +148,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.click('[data-list="repairs"]');
   await stop("import-repairs", ".import-finding");
   await closeDialog();
-  await needs();
+  await changesTour(app, home, stop);
 
   await app.press("Shift+N");
   await stop("new-workflow", ".form input:focus");

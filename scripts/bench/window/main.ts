@@ -6,6 +6,7 @@ import { currentLoad, describeMachine } from "../machine";
 import { progress } from "../progress";
 import { markdownTable, type Row } from "../table";
 import { measureBoard } from "./board";
+import { measureDiff } from "./diff";
 import { measureGraph } from "./graph";
 import { measureIdle } from "./idle";
 import { measureBurst, measureWrites } from "./live";
@@ -16,6 +17,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<Row[]>> = {
   burst: measureBurst,
   board: measureBoard,
   graph: measureGraph,
+  diff: measureDiff,
   idle: measureIdle,
 };
 
@@ -33,7 +35,7 @@ for (const name of wanted) {
     await app.browser.setTimeout({ script: 120_000 });
     // tsx wraps each named function in a helper, which the page must have too.
     await app.browser.execute("window.__name = (value) => value");
-    rows.push(...(await measure({ app, agent })));
+    rows.push(...(await measure({ app, agent, home })));
   } finally {
     await agent.close();
     await app.close();

@@ -1,5 +1,6 @@
 // What every section needs: plans to look at, and the time until something is painted.
 import type { Agent } from "../../../ui/e2e/agent";
+import type { ScratchHome } from "../../../ui/e2e/scratch";
 import type { AppWindow } from "../../../ui/e2e/window";
 import { milliseconds } from "../format";
 import { median } from "../sampling";
@@ -9,6 +10,7 @@ import type { Verdict } from "../verdicts";
 export interface Bench {
   app: AppWindow;
   agent: Agent;
+  home: ScratchHome;
 }
 
 export const COLUMN = "Measured";

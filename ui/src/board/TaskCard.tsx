@@ -4,6 +4,7 @@ import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { CardFlags, CardTrust } from "../evidence/badges";
 import { formatMinutesBriefly, useAgo } from "../i18n/time";
 import { ConflictMark } from "../sharing/marks";
 import "./card.css";
@@ -46,12 +47,14 @@ export const TaskCard = memo(
               <span>{t("board.next")}</span>
             </span>
           )}
+          {card.status === "completed" && <CardTrust card={card} />}
           {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
         </span>
         <span className="card-name" data-tip={card.name}>
           {hasConflict && <ConflictMark />}
           {card.name}
         </span>
+        {card.status === "completed" && <CardFlags card={card} />}
         {!isDone && (
           <span className="card-facts">
             {card.parent && (
@@ -78,6 +81,7 @@ export const TaskCard = memo(
         {!isDone && card.column !== "ready" && (
           <span className="card-note">
             <Note card={card} />
+            {card.status === "review" && <CardFlags card={card} />}
           </span>
         )}
       </button>

@@ -4,6 +4,7 @@ import {
   Archive,
   ArchiveRestore,
   ArrowDown,
+  ArrowLeft,
   ArrowUp,
   ArrowUpDown,
   BookOpen,
@@ -17,6 +18,7 @@ import {
   ClipboardPaste,
   Cloud,
   CloudOff,
+  Columns2,
   Columns3,
   Copy,
   CopyPlus,
@@ -28,6 +30,7 @@ import {
   EyeOff,
   FileBraces,
   FileCode,
+  FileDiff,
   FilePlus,
   FileSpreadsheet,
   FileText,
@@ -35,6 +38,7 @@ import {
   FolderInput,
   FolderOpen,
   FolderPlus,
+  GitBranch,
   GitCompareArrows,
   History,
   Import,
@@ -56,12 +60,14 @@ import {
   Plus,
   Redo2,
   RefreshCw,
+  RotateCcw,
   Route,
   Rows3,
   Ruler,
   Search,
   Settings,
   Share,
+  ShieldCheck,
   Sparkles,
   SquareCheck,
   SunMoon,
@@ -85,7 +91,7 @@ import {
 import type { ReactNode } from "react";
 
 /** Where two actions share a key, the earlier section has it. */
-export const SECTIONS = ["view", "task", "workflow", "go", "app"] as const;
+export const SECTIONS = ["view", "diff", "task", "workflow", "go", "app"] as const;
 export type Section = (typeof SECTIONS)[number];
 
 interface Kind {
@@ -129,6 +135,17 @@ export const CATALOGUE = {
   saveDocument: { section: "view", icon: Check, keys: ["mod+s"] },
   deleteDocument: { section: "view", icon: Trash2, isDangerous: true },
 
+  commentOnLine: { section: "diff", icon: MessageSquare, keys: ["c"] },
+  nextFile: { section: "diff", icon: ArrowDown, keys: ["n"] },
+  previousFile: { section: "diff", icon: ArrowUp, keys: ["p"] },
+  findFile: { section: "diff", icon: Search, keys: ["t"] },
+  splitDiff: { section: "diff", icon: Columns2, keys: ["s"] },
+  sinceReview: { section: "diff", icon: History, keys: ["v"] },
+  showUnattributed: { section: "diff", icon: Users },
+  foldFiles: { section: "diff", icon: ChevronsDownUp },
+  unfoldFiles: { section: "diff", icon: ChevronsUpDown },
+  closeChanges: { section: "diff", icon: ArrowLeft, keys: ["escape"] },
+
   editTask: { section: "task", icon: Pencil, keys: ["e"] },
   setStatus: { section: "task", icon: CircleDot, keys: ["s"] },
   setPriority: { section: "task", icon: ChevronsUp, keys: ["p"] },
@@ -144,6 +161,8 @@ export const CATALOGUE = {
   addNote: { section: "task", icon: MessageSquare },
   answer: { section: "task", icon: MessageSquare, keys: ["r"] },
   sendBack: { section: "task", icon: MessageSquare, keys: ["r"] },
+  reopen: { section: "task", icon: RotateCcw, keys: ["r"] },
+  showChanges: { section: "task", icon: FileDiff, keys: ["d"] },
   approve: { section: "task", icon: Check },
   settle: { section: "task", icon: GitCompareArrows },
   takeOver: { section: "task", icon: User },
@@ -167,6 +186,8 @@ export const CATALOGUE = {
   copyWorkflowPrompt: { section: "workflow", icon: Copy },
   editWorkflow: { section: "workflow", icon: Pencil },
   linkProject: { section: "workflow", icon: FolderOpen },
+  checks: { section: "workflow", icon: ShieldCheck },
+  showUnmerged: { section: "workflow", icon: GitBranch },
   newGroup: { section: "workflow", icon: Layers },
   groupActions: { section: "workflow", icon: Layers },
   copyGroupPrompt: { section: "workflow", icon: Copy },

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { createContext, useContext, useEffect, useEffectEvent } from "react";
 import { Signal } from "../state/signal";
 import { type Command, offered, SECTIONS } from "./catalogue";
 import { chordOf, isTyping } from "./keys";
@@ -11,9 +11,13 @@ const sources = new Set<() => Command[]>();
 /** Counts how often a part of the page that offers commands was drawn, perhaps with new ones. */
 export const redraws = new Signal(0);
 
+/** A view that another covers keeps its state, and offers nothing. */
+export const IsCovered = createContext(false);
+
 /** Offers commands while a component is mounted. `list` is asked only when they are wanted. */
 export function useCommands(list: () => Parameters<typeof offered<Command>>[0]) {
-  const current = useEffectEvent(list);
+  const isCovered = useContext(IsCovered);
+  const current = useEffectEvent(() => (isCovered ? [] : list()));
   useEffect(() => {
     const source = () => offered(current());
     sources.add(source);

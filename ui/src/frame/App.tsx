@@ -2,10 +2,11 @@ import { t } from "i18next";
 import { useEffect } from "react";
 import { useLiveUpdates } from "../backend/live";
 import { useStores } from "../backend/queries";
-import { runCommandOfKey, useCommands } from "../commands/registry";
+import { IsCovered, runCommandOfKey, useCommands } from "../commands/registry";
 import { Boundary } from "../components/Boundary";
 import { Failed, Loading } from "../components/Placeholder";
 import { ConnectView } from "../connect/ConnectView";
+import { ChangesView } from "../evidence/ChangesView";
 import { chosenLanguage } from "../i18n";
 import { explain } from "../i18n/explain";
 import { NeedsView } from "../needs/NeedsView";
@@ -21,12 +22,21 @@ import { DropTarget } from "../transfer/DropTarget";
 import { WorkflowView } from "../workflow/WorkflowView";
 import { appCommands } from "./commands";
 import { FailedStore } from "./FailedStore";
-import { currentRoute, go, isOccupied, openWorkflow, startingRoute } from "./route";
+import {
+  closeChanges,
+  currentRoute,
+  go,
+  isOccupied,
+  openWorkflow,
+  shownChanges,
+  startingRoute,
+} from "./route";
 import "./frame.css";
 
 export function App() {
   const { data: stores, error, refetch } = useStores();
   const route = useSignal(currentRoute);
+  const changes = useSignal(shownChanges);
   const language = useSignal(chosenLanguage);
   const noteChange = useNotifications(stores);
 
@@ -63,18 +73,29 @@ export function App() {
     <div className="frame">
       <Sidebar stores={stores} route={route} />
       <main>
-        <Boundary
-          resetKey={route}
-          back={() => go({ view: route.view === "needs" ? "settings" : "needs" })}
-        >
-          {route.view === "connect" && <ConnectView stores={stores} />}
-          {route.view === "needs" && <NeedsView stores={stores} />}
-          {route.view === "settings" && <SettingsView stores={stores} />}
-          {route.view === "workflow" && (
-            <WorkflowView key={keyOf(route.workflow, language)} route={route} />
-          )}
-          {failed && <FailedStore store={failed} />}
-        </Boundary>
+        <div className="view" inert={changes !== null}>
+          <IsCovered value={changes !== null}>
+            <Boundary
+              resetKey={route}
+              back={() => go({ view: route.view === "needs" ? "settings" : "needs" })}
+            >
+              {route.view === "connect" && <ConnectView stores={stores} />}
+              {route.view === "needs" && <NeedsView stores={stores} />}
+              {route.view === "settings" && <SettingsView stores={stores} />}
+              {route.view === "workflow" && (
+                <WorkflowView key={keyOf(route.workflow, language)} route={route} />
+              )}
+              {failed && <FailedStore store={failed} />}
+            </Boundary>
+          </IsCovered>
+        </div>
+        {changes && (
+          <div className="changes">
+            <Boundary resetKey={changes} back={closeChanges}>
+              <ChangesView key={keyOf(changes.workflow, changes.task, language)} {...changes} />
+            </Boundary>
+          </div>
+        )}
       </main>
       <Overlays />
       <DropTarget stores={stores} />

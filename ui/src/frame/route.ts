@@ -1,3 +1,4 @@
+import { flushSync } from "react-dom";
 import type { StoreListing, WorkflowRef } from "../backend";
 import type { Picked } from "../context/kinds";
 import { allWorkflows } from "../sidebar/sections";
@@ -28,7 +29,30 @@ const lastWorkflow = remembered<WorkflowRef | null>("workflow", null, isWorkflow
 /** Null until the stores have been read, and whenever the window is to choose for itself. */
 export const currentRoute = new Signal<Route | null>(null);
 
+export interface ShownChanges {
+  workflow: WorkflowRef;
+  task: string;
+  /** The one to turn to. */
+  file?: string;
+}
+
+/** They cover the route's view, which is as it was left when they close. */
+export const shownChanges = new Signal<ShownChanges | null>(null);
+
+let opener: Element | null = null;
+
+export function openChanges({ store, id }: WorkflowRef, task: string, file?: string) {
+  opener = document.activeElement;
+  shownChanges.set({ workflow: { store, id }, task, file });
+}
+
+export function closeChanges() {
+  flushSync(() => shownChanges.set(null));
+  if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+}
+
 export function go(route: Route) {
+  shownChanges.set(null);
   currentRoute.set(route);
   if (route.view === "workflow") lastWorkflow.set(route.workflow);
 }
@@ -51,6 +75,7 @@ export function startingRoute(stores: StoreListing[]): Route {
 
 /** Whether the person is at something that a new workflow must not push aside. */
 export function isOccupied(stores: StoreListing[], route: Route | null): boolean {
+  if (shownChanges.get()) return true;
   if (route?.view !== "workflow") return route?.view === "needs" || route?.view === "settings";
   const workflows = stores.find(({ folder }) => folder === route.workflow.store)?.workflows;
   return workflows?.find(({ id }) => id === route.workflow.id)?.status !== "archived";

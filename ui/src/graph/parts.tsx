@@ -5,6 +5,7 @@ import { Check, ChevronDown, ChevronRight, X } from "lucide-react";
 import { createContext, memo, useContext } from "react";
 import { COLUMNS } from "../board/layout";
 import { Fraction, PriorityIcon, StateIcon, stateOf } from "../components/icons";
+import { CardFlags, CardTrust } from "../evidence/badges";
 import { ConflictMark } from "../sharing/marks";
 import type { BoxNode, FoldedNode, LinkEdge, TaskNode } from "./elements";
 import "./parts.css";
@@ -48,6 +49,7 @@ function Handles({ isConnectable }: { isConnectable: boolean }) {
 const Task = memo(function Task({ data, isConnectable }: NodeProps<TaskNode>) {
   const { card, isNext, hasConflict } = data;
   const isFar = useContext(IsFar);
+  const isDone = card.status === "completed";
   return (
     <div
       className="node"
@@ -62,6 +64,8 @@ const Task = memo(function Task({ data, isConnectable }: NodeProps<TaskNode>) {
           <span className="node-line">
             <StateIcon state={stateOf(card)} labelled />
             <span className="one-line fill">{card.id}</span>
+            {(isDone || card.status === "review") && <CardFlags card={card} />}
+            {isDone && <CardTrust card={card} />}
             {isNext && <span className="chip next">{t("board.next")}</span>}
             {card.priority && card.column !== "done" && <PriorityIcon priority={card.priority} />}
           </span>

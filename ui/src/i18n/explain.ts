@@ -11,7 +11,7 @@ import { en } from "./en";
 
 const NAMED_TASKS = 4;
 
-function isIn<T extends object>(catalogue: T, key: string): key is string & keyof T {
+export function isIn<T extends object>(catalogue: T, key: string): key is string & keyof T {
   return Object.hasOwn(catalogue, key);
 }
 

@@ -11,6 +11,7 @@ import { EstimatesByType, TokensServed } from "./bars";
 import { ForecastChart } from "./ForecastChart";
 import { Stalls } from "./Stalls";
 import { Timeline } from "./Timeline";
+import { TrustChart } from "./TrustChart";
 import "./insights.css";
 
 export default function InsightsView({ plan, openTask }: ViewProps) {
@@ -32,6 +33,7 @@ export default function InsightsView({ plan, openTask }: ViewProps) {
       <div className="insights-grid">
         <BurnUp points={burn_up} />
         <ForecastChart plan={plan} now={report.forecast} />
+        <TrustChart report={report} />
         <Timeline timeline={timeline} openTask={openTask} />
         <EstimatesByType types={report.by_type.items} />
         <TokensServed served={report.served} />

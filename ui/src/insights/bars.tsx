@@ -12,7 +12,7 @@ interface Row {
   aside: string;
 }
 
-function Bars({ rows }: { rows: Row[] }) {
+export function Bars({ rows }: { rows: Row[] }) {
   const shown = rows.slice(0, MOST_ROWS);
   const most = Math.max(1, ...shown.flatMap(({ bars }) => bars.map(({ amount }) => amount)));
   return (

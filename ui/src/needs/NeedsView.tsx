@@ -2,6 +2,8 @@ import { t } from "i18next";
 import { Bot, Inbox, TriangleAlert, User } from "lucide-react";
 import { useMemo, useRef, useSyncExternalStore } from "react";
 import type { StoreListing } from "../backend";
+import { command } from "../commands/catalogue";
+import { useCommands } from "../commands/registry";
 import { Ago } from "../components/Ago";
 import { Button } from "../components/Button";
 import { StateIcon } from "../components/icons";
@@ -9,7 +11,8 @@ import { Path } from "../components/Path";
 import { Loading, Placeholder } from "../components/Placeholder";
 import { RichText } from "../components/RichText";
 import { VirtualList } from "../components/VirtualList";
-import { currentRoute, go, openWorkflow } from "../frame/route";
+import { Summary } from "../evidence/Summary";
+import { currentRoute, go, openChanges, openWorkflow } from "../frame/route";
 import { ConflictCard } from "../sharing/Conflict";
 import { type Bundle, bundled, bundleKeyOf, isOf, useConflictCommands } from "../sharing/conflicts";
 import { textDrafts } from "../state/drafts";
@@ -100,10 +103,21 @@ export function NeedsView({ stores }: { stores: StoreListing[] }) {
 }
 
 function NeedCard({ need }: { need: ListedNeed }) {
-  const { workflow, task_id, status, text, asker, asked_at, acceptance, sent_back } = need;
+  const { workflow, task_id, status, text, asker, asked_at, acceptance, sent_back, evidence } =
+    need;
   const isReview = status === "review";
+  const card = useRef<HTMLElement>(null);
+  useCommands(() => {
+    const chosen =
+      document.activeElement?.closest(".need") ?? document.querySelector(".need:has(.evidence)");
+    return [
+      isReview &&
+        chosen === card.current &&
+        command("showChanges", () => openChanges(workflow, task_id)),
+    ];
+  });
   return (
-    <article className="need" data-need={task_id}>
+    <article ref={card} className="need" data-need={task_id}>
       <header>
         <span className="chip attention">
           <StateIcon state={isReview ? "review" : "blocked"} />
@@ -123,6 +137,7 @@ function NeedCard({ need }: { need: ListedNeed }) {
         {asked_at !== null && <Ago at={asked_at} />}
       </header>
       <Reply workflow={workflow} task={task_id} status={status} hasQuestion={text !== null}>
+        {evidence && <Summary workflow={workflow} task={task_id} evidence={evidence} />}
         {sent_back && (
           <ol className="notes">
             <Note note={sent_back} />
@@ -130,7 +145,7 @@ function NeedCard({ need }: { need: ListedNeed }) {
         )}
         {text && <RichText text={text} />}
         <Facts title={t("field.decisions")} items={need.decisions} />
-        <Files paths={[...new Set(need.files)]} />
+        {(!evidence || evidence.not_measured) && <Files paths={[...new Set(need.files)]} />}
         <Facts title={t("field.acceptance")} items={acceptance} />
       </Reply>
     </article>

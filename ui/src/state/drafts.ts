@@ -1,4 +1,4 @@
-import { useSyncExternalStore } from "react";
+import { useMemo, useSyncExternalStore } from "react";
 import type { WorkflowRef } from "../backend";
 import { Signal } from "./signal";
 
@@ -48,6 +48,9 @@ export class Drafts<T extends object> {
     this.keep(next);
   }
 
+  /** A new map after each change. */
+  snapshot = this.all.get;
+
   hasAnyUnder(prefix: string): boolean {
     return [...this.all.get().keys()].some((key) => key.startsWith(prefix));
   }
@@ -57,6 +60,15 @@ export class Drafts<T extends object> {
 
 export function useDraft<T extends object>(drafts: Drafts<T>, key: string): T | undefined {
   return useSyncExternalStore(drafts.subscribe, () => drafts.get(key));
+}
+
+export function draftsUnder<T>(all: ReadonlyMap<string, T>, prefix: string): T[] {
+  return [...all].flatMap(([key, draft]) => (key.startsWith(prefix) ? [draft] : []));
+}
+
+export function useDraftsUnder<T extends object>(drafts: Drafts<T>, prefix: string): T[] {
+  const all = useSyncExternalStore(drafts.subscribe, drafts.snapshot);
+  return useMemo(() => draftsUnder(all, prefix), [all, prefix]);
 }
 
 export function useHasDrafts<T extends object>(drafts: Drafts<T>, prefix: string): boolean {

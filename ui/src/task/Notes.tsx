@@ -5,6 +5,8 @@ import { Ago } from "../components/Ago";
 import { ShowMore } from "../components/Button";
 import { Composer } from "../components/Composer";
 import { RichText } from "../components/RichText";
+import { CommentPlace } from "../evidence/CommentPlace";
+import { placeOf } from "../evidence/comments";
 import { keyOf } from "../state/drafts";
 import type { TaskProps } from "./fields";
 import { Section } from "./Section";
@@ -48,6 +50,12 @@ export function Note({ note }: { note: NoteView }) {
         <Ago at={note.at} />
       </header>
       {note.text && <RichText text={note.text} />}
+      {note.comments.map((comment) => (
+        <div key={placeOf(comment)} className="note-comment">
+          <CommentPlace comment={comment} />
+          <RichText text={comment.text} />
+        </div>
+      ))}
     </li>
   );
 }

@@ -10,11 +10,12 @@ import { TaskConflicts } from "../sharing/Conflict";
 import { useSignal } from "../state/signal";
 import { Briefing } from "./Briefing";
 import { taskToEdit } from "./commands";
+import { Evidence } from "./Evidence";
 import { Facts, SmallPrint } from "./Facts";
 import { ListField, type TaskProps, TextField } from "./fields";
 import { Links } from "./Links";
 import { Notes } from "./Notes";
-import { Reply, sendReply } from "./Reply";
+import { Reply, replyCommands } from "./Reply";
 import { Section } from "./Section";
 
 interface Props extends TaskProps {
@@ -36,17 +37,12 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
 
   const { description = "", acceptance = [], files = [], output } = task;
   const isReview = task.status === "review";
+  const asked = task.question ? "question" : "hold";
+  const awaited = isReview ? "review" : task.status === "completed" ? "reopen" : asked;
   useCommands(() =>
     plan.isArchived
       ? []
-      : [
-          task.column === "you" &&
-            command(isReview ? "sendBack" : "answer", () =>
-              root.current?.querySelector<HTMLElement>(".reply textarea")?.focus(),
-            ),
-          isReview && command("approve", () => sendReply(plan.ref, task.id, "approve")),
-          command("editOutput", editOutput),
-        ],
+      : [...replyCommands(plan.ref, task, root.current), command("editOutput", editOutput)],
   );
   return (
     <div ref={root} className="task-details">
@@ -58,20 +54,13 @@ export function TaskDetails({ plan, task, openTask, editOutput }: Props) {
           status={task.status}
           hasQuestion={task.question !== null}
         >
-          <h3>
-            {t(
-              isReview
-                ? "reply.reviewTitle"
-                : task.question
-                  ? "reply.questionTitle"
-                  : "reply.holdTitle",
-            )}
-          </h3>
+          <h3>{t(`reply.${awaited}Title`)}</h3>
           {!isReview && task.question && <RichText text={task.question} />}
           {isReview && output && <RichText text={output.summary} />}
         </Reply>
       )}
       <TaskConflicts workflow={plan.ref} task={task.id} />
+      <Evidence {...props} />
       <Facts {...props} />
       <Section title={t("field.description")}>
         <TextField

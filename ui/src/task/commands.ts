@@ -1,6 +1,7 @@
 import { t } from "i18next";
+import type { Status } from "../backend";
 import { type Command, command, offered } from "../commands/catalogue";
-import { openWorkflow } from "../frame/route";
+import { openChanges, openWorkflow } from "../frame/route";
 import { openForm } from "../overlays/form";
 import { pick } from "../overlays/picker";
 import { isShared, shareOf } from "../sharing/status";
@@ -21,6 +22,8 @@ import { link } from "./link";
 
 /** The task whose name is to get the focus, once its panel shows it. */
 export const taskToEdit = new Signal<string | null>(null);
+
+const BEGUN: Status[] = ["in_progress", "review", "completed"];
 
 function askForText(plan: Plan, tasks: string[], field: "type" | "estimated_minutes") {
   const placeholder = t(field === "type" ? "task.typePlaceholder" : "task.estimatePlaceholder");
@@ -52,8 +55,10 @@ export function pickDependency(plan: Plan, task: string, present: string[] = [])
 
 /** What can be done to one task or to many, in the sections of a menu. */
 export function taskMenu(plan: Plan, tasks: string[]): Command[][] {
-  if (tasks.length === 0 || plan.isArchived) return [];
   const only = tasks.length === 1 && tasks[0];
+  const isBegun = only && BEGUN.includes(plan.card(only)?.status ?? "pending");
+  const changes = isBegun && command("showChanges", () => openChanges(plan.ref, only));
+  if (tasks.length === 0 || plan.isArchived) return changes ? [[changes]] : [];
   const edit = (task: string) => {
     taskToEdit.set(task);
     openWorkflow(plan.ref, task);
@@ -67,6 +72,7 @@ export function taskMenu(plan: Plan, tasks: string[]): Command[][] {
         command("assign", () => pick(t("field.assignee"), () => assigneeChoices(plan, tasks))),
     ]),
     offered([
+      changes,
       only && command("editTask", () => edit(only)),
       only && command("addDependency", () => pickDependency(plan, only)),
       !only && command("setType", () => askForText(plan, tasks, "type")),

@@ -2,6 +2,8 @@ import { t } from "i18next";
 import { CommandButton, MenuButton } from "../components/buttons";
 import { Fraction } from "../components/icons";
 import { PlainText } from "../components/RichText";
+import { useMarks } from "../evidence/Marks";
+import { UnmergedChip } from "../evidence/UnmergedChip";
 import { formatRoughMinutes } from "../i18n/time";
 import { ConflictChip } from "../sharing/ConflictChip";
 import { ShareButton } from "../sharing/ShareButton";
@@ -12,9 +14,10 @@ export function WorkflowHeader({ plan }: { plan: Plan }) {
   const { board, isArchived } = plan;
   const { name, status, progress, project_is_lost, project_folder } = board.workflow;
   const commands = workflowCommands(plan);
+  const { unmerged } = useMarks();
   const outlook =
     status === "completed"
-      ? t("board.allDone")
+      ? unmerged.size === 0 && t("board.allDone")
       : board.remaining_minutes > 0 &&
         t("board.remaining", {
           time: formatRoughMinutes(board.remaining_minutes),
@@ -40,6 +43,7 @@ export function WorkflowHeader({ plan }: { plan: Plan }) {
             {outlook && <span className="workflow-outlook count">{outlook}</span>}
           </div>
         )}
+        <UnmergedChip plan={plan} />
         <ConflictChip workflow={plan.ref} />
         <ShareButton plan={plan} />
         {!isArchived && (

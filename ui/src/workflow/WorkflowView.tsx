@@ -12,6 +12,7 @@ import { Boundary } from "../components/Boundary";
 import { Failed, Loading, Placeholder } from "../components/Placeholder";
 import { ContextView } from "../context/ContextView";
 import type { Picked } from "../context/kinds";
+import { MarksOf } from "../evidence/Marks";
 import { FailedStore } from "../frame/FailedStore";
 import { openWorkflow, type WorkflowRoute } from "../frame/route";
 import { explain } from "../i18n/explain";
@@ -126,7 +127,7 @@ function Workspace({ route, board, diagram, tab, setTab, picked, setPicked }: Wo
 
   const shared = { plan, open, openTask };
   return (
-    <>
+    <MarksOf workflow={workflow}>
       <Tabs.Root className="page workflow" value={tab} onValueChange={setTab}>
         <WorkflowHeader plan={plan} />
         <div className="workflow-tools">
@@ -181,6 +182,6 @@ function Workspace({ route, board, diagram, tab, setTab, picked, setPicked }: Wo
           />
         </Boundary>
       )}
-    </>
+    </MarksOf>
   );
 }

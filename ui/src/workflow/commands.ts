@@ -1,4 +1,5 @@
 import { t } from "i18next";
+import { openChecks } from "../checks/ChecksDialog";
 import { type Choice, type Command, command, offered } from "../commands/catalogue";
 import { pick } from "../overlays/picker";
 import { sharingMenu } from "../sharing/commands";
@@ -14,6 +15,7 @@ export function workflowCommands(plan: Plan) {
     prompt: command("copyWorkflowPrompt", () => copyPrompt(plan)),
     edit: command("editWorkflow", () => editWorkflow(plan)),
     project: command("linkProject", () => linkProject(plan)),
+    checks: command("checks", () => openChecks(plan.ref)),
     newGroup: command("newGroup", () => newGroup(plan)),
     duplicate: command("duplicate", () => duplicate(plan)),
     template: command("saveTemplate", () => saveAsTemplate(plan)),
@@ -29,7 +31,7 @@ export function workflowMenu(plan: Plan): Command[][] {
   return plan.isArchived
     ? [[all.restore, all.duplicate, all.template, all.export], sharingMenu(plan), [all.purge]]
     : [
-        [all.edit, all.project, all.newGroup],
+        [all.edit, all.project, all.checks, all.newGroup],
         [all.prompt, all.duplicate, all.template, all.export],
         sharingMenu(plan),
         [all.archive],

@@ -157,6 +157,11 @@ export const changes = {
     credentials_in_address:
       "Leave out the part before the “@”, which would be stored. Or add the address to the repository with “git remote add”.",
     export_too_new: "A newer Workflow Manager wrote this export. Update the app to import it.",
+    not_finished: "{{task}} is not finished, so it cannot be reopened.",
+    no_project_folder:
+      "Checks run in the project’s folder. Set that first, in the workflow’s menu.",
+    bad_command: "Give the command as one line.",
+    checks_unreadable: "{{file}} cannot be read. Repair or delete it. ({{detail}})",
   } satisfies Sentences<Cause>,
   warning: {
     agent_at_work: "An agent or a teammate held it, and may still be at work.",
@@ -170,5 +175,8 @@ export const changes = {
     context_stays: "File summaries, schemas and standards stay with the earlier project.",
     context_replaced: "This workflow’s context replaced some of the project’s.",
     file_not_found: "The file was not found in the project.",
+    reported_unchanged: "Some of the reported files did not change.",
+    missing_code: "The checkout lacks the code of a task that this one builds on.",
+    not_measured: "Its changes were not measured.",
   } satisfies Sentences<Warning>,
 };

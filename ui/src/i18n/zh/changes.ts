@@ -145,6 +145,10 @@ export const changes: typeof english = {
     credentials_in_address:
       "请去掉“@”之前的部分，以免它被保存。也可以先用“git remote add”把该地址添加到仓库。",
     export_too_new: "此文件由更新版本的 Workflow Manager 导出，请先更新应用。",
+    not_finished: "{{task}} 尚未完成，无法重新打开。",
+    no_project_folder: "检查在项目文件夹中运行，请先在工作流菜单中设置它。",
+    bad_command: "请把命令写成一行。",
+    checks_unreadable: "无法读取 {{file}}，请修复或删除它。（{{detail}}）",
   },
   warning: {
     agent_at_work: "它原由智能体或队友认领，对方可能仍在处理。",
@@ -158,5 +162,8 @@ export const changes: typeof english = {
     context_stays: "文件摘要、表结构和规范仍留在原项目中。",
     context_replaced: "项目中的部分上下文已被此工作流中的版本替换。",
     file_not_found: "项目中没有找到该文件。",
+    reported_unchanged: "报告的文件中有些并没有改动。",
+    missing_code: "工作区缺少它所依赖的任务的代码。",
+    not_measured: "未能测量它的改动。",
   },
 };

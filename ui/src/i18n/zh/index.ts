@@ -1,5 +1,6 @@
 import { changes } from "./changes";
 import { connect } from "./connect";
+import { evidence } from "./evidence";
 import { frame } from "./frame";
 import { library } from "./library";
 import { plan } from "./plan";
@@ -13,6 +14,7 @@ export const zh = {
   ...connect,
   ...plan,
   ...changes,
+  ...evidence,
   ...library,
   ...planning,
   ...sharing,

@@ -1,0 +1,300 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { focusedCard, planOf, tasksOf, test, texts } from "./fixtures";
+import { Checkout, numbered } from "./repository";
+
+const TOKEN = "export function token() {\n  return random(4);\n}\n";
+const ADDED = ".diff-code-insert";
+const REMOVED = ".diff-code-delete";
+const REPLY = ".changes-footer .button";
+
+/** An agent in a new repository has made a plan of these tasks, and the window shows it. */
+async function project(app, home, tasks, files = { "src/token.ts": TOKEN }) {
+  const main = Checkout.create(home, "shop", files);
+  const agent = await main.agent();
+  onTestFinished(() => agent.close());
+  await agent.call("workflow_create", planOf(tasks));
+  await app.waitFor(".card");
+  const call = (tool, args) => agent.call(`workflow_${tool}`, { workflow_id: "Plan", ...args });
+  const complete = (args) => call("complete_task", { task_id: 1, notes: "Done.", ...args });
+  const work = async (edits, report) => {
+    const { agent: handle } = await call("claim_task");
+    main.write(edits);
+    await complete({ agent: handle, ...report });
+    return handle;
+  };
+  return { main, agent, call, complete, work };
+}
+
+async function openChanges(app, status) {
+  await app.click(`.card[data-status="${status}"]`);
+  await app.click('.task-panel [data-action="changes"]');
+  await app.waitFor(".diff-scroller:focus");
+}
+
+test("line comments reach the agent that waits, and the second round shows what changed since", async ({
+  app,
+  home,
+}) => {
+  const { main, call, complete, work } = await project(app, home, [
+    { name: "Reset", needs_review: true },
+  ]);
+  const agent = await work(
+    { "src/token.ts": TOKEN.replace("4", "8"), "src/mail.ts": "send();\n" },
+    { modified_files: ["src/token.ts"] },
+  );
+  const waiting = call("claim_task", { agent, wait_seconds: 50 });
+
+  await app.press("i");
+  await texts(app, ".need .change-total").toEqual(["2 files+2−1"]);
+  await texts(app, '.need [data-finding="unreported"] .path').toEqual(["src/mail.ts"]);
+  await app.press("d");
+  await texts(app, ADDED).toEqual(["send();", "  return random(8);"]);
+  await texts(app, `${ADDED} .token.keyword`).toEqual(["return"]);
+  await texts(app, ".diff-code-edit").toEqual(["4", "8"]);
+
+  await app.press("n", "n", "j", "j", "Enter", "Why was this wrong?", "Escape");
+  await app.press("j", "c", "Use 32");
+  await call("add_task", { name: "Later", status: "deferred" });
+  await app.press(" bytes.", "Escape", "Escape");
+  await texts(app, ".need .actions .button").toEqual(["Send back (2)", "Approve"]);
+  await app.click('.need [data-action="changes"]');
+  await expect.poll(() => app.textIn('[aria-label="Comment on line 2"]')).toBe("Use 32 bytes.");
+  await texts(app, REPLY).toEqual(["Send back (2)", "Approve"]);
+  await app.click(`${REPLY}.accent`);
+
+  const place = { path: "src/token.ts", line: 2 };
+  expect((await waiting).comments).toEqual([
+    {
+      ...place,
+      removed: true,
+      quote: expect.stringContaining("random(4)"),
+      text: "Why was this wrong?",
+    },
+    { ...place, quote: expect.stringContaining("random(8)"), text: "Use 32 bytes." },
+  ]);
+  await app.waitFor("h2=Nothing needs you");
+
+  main.write({ "src/token.ts": TOKEN.replace("4", "32") });
+  await complete({ agent });
+  await texts(app, ".need .note-comment .path").toEqual(["src/token.ts:2", "src/token.ts:2"]);
+  await app.command("Show changes");
+  await texts(app, REMOVED).toEqual(["  return random(4);"]);
+  await app.click('[data-scope="since"]');
+  await texts(app, REMOVED).toEqual(["  return random(8);"]);
+  expect(await app.texts(ADDED)).toEqual(["  return random(32);"]);
+  expect(await app.texts(REPLY)).toEqual(["Send back", "Approve"]);
+  await app.command("Approve");
+  await app.waitFor("h2=Nothing needs you");
+  await app.click('.sidebar [data-tip="Plan"]');
+  await texts(app, '[data-card="task-1"] .card-line .badge').toEqual(["Approved"]);
+});
+
+test("a completed task is reopened with a comment on an unfolded line", async ({ app, home }) => {
+  const before = numbered(60, (line) => `step(${line});`);
+  const { agent, call, work } = await project(app, home, ["Steps"], { "steps.js": before });
+  const handle = await work({ "steps.js": before.replace("step(30);", "first();\nsecond();") });
+  await texts(app, ".card .badge").toEqual(["Reported"]);
+  await app.click(".card");
+  await app.press("d");
+  await texts(app, ".gap span:not(:empty, .gap-steps)").toEqual([
+    "26 unchanged lines",
+    "The rest of the file",
+  ]);
+
+  await app.press("Delete", "Escape");
+  expect(await focusedCard(app)).toBe("task-1");
+  await app.press("d");
+  await app.waitFor(".diff-scroller:focus");
+  await app.press("s");
+  await texts(app, ".diff-line-compare .diff-code").toEqual(["step(30);", "first();"]);
+  await app.click('[aria-label="Show the 20 lines before"]');
+  await texts(app, ".gap span:not(:empty, .gap-steps)").toContain("6 unchanged lines");
+  await app.command("Fold all files");
+  await texts(app, ".diff-code").toEqual([]);
+  await app.click(".file-head button");
+  await app.browser.execute(() => document.querySelector(".diff-scroller").scrollBy(0, 300));
+  await app.click('[aria-label="Show the next 20 lines"]');
+  await app.click('.diff-gutter[data-change-key="N34"]');
+  await app.press("Drop this.", "Control+Enter");
+  await texts(app, REPLY).toEqual(["Reopen (1)"]);
+  await app.press("r", "One more thing", "Control+Enter");
+
+  await texts(app, ".task-panel .note-comment :is(code, .markdown)").toEqual([
+    "steps.js:35",
+    "step(34);",
+    "Drop this.",
+  ]);
+  expect(await tasksOf(agent, "status")).toEqual(["in_progress"]);
+  expect((await call("claim_task", { agent: handle })).comments).toEqual([
+    { path: "steps.js", line: 35, quote: "step(34);", text: "Drop this." },
+  ]);
+});
+
+test("a proposed check runs only when asked, refuses an agent, and then marks its work", async ({
+  app,
+  home,
+}) => {
+  const { main, call, complete } = await project(app, home, ["Fix"], {
+    Makefile: "test:\n\t@touch ../ran\n\t@sh tests/all.sh\n",
+    "tests/all.sh": "echo '<b>1 failed</b>'; exit 1\n",
+    "src/token.ts": TOKEN,
+  });
+  await app.command("Checks");
+  await texts(app, ".checks-caution").toEqual([expect.stringContaining("outside any sandbox")]);
+  await app.click('[data-list="proposed"] .button');
+  await texts(app, '[data-list="checks"] code').toEqual(["make test"]);
+  await app.retype(".new-check input", "lint", "Tab", "true", "Tab", "90", "Enter");
+  await texts(app, '[data-list="checks"] .count').toEqual(["up to 10 min", "up to 2 min"]);
+  await app.click('[aria-label="Remove lint"]');
+  await texts(app, '[data-list="checks"] code').toEqual(["make test"]);
+  expect(existsSync(join(home.folder, "ran"))).toBe(false);
+  await app.dismissToast();
+  await app.click('[data-action="run"]');
+  await texts(app, ".check-run[open] pre").toEqual([expect.stringContaining("<b>1 failed</b>")]);
+  expect(existsSync(join(home.folder, "ran"))).toBe(true);
+  await app.press("Escape");
+  await app.closed();
+
+  const { agent } = await call("claim_task");
+  main.write({ "src/token.ts": TOKEN.replace("4", "8") });
+  await expect(complete({ agent })).rejects.toThrow("check_failed");
+  await openChanges(app, "in_progress");
+  await texts(app, '[data-fact="refused"]').toEqual([expect.stringContaining("once")]);
+  expect(await app.texts(".check-run[open] pre")).toEqual([
+    expect.stringContaining("<b>1 failed</b>"),
+  ]);
+
+  main.write({ "tests/all.sh": "echo passed\n" });
+  await complete({ agent });
+  await texts(app, ".changes-header .badge").toEqual(["Checked", "Changed tests"]);
+  await texts(app, ".file-head:has(.badge) .file-path").toEqual(["tests/all.sh"]);
+  await app.press("Escape");
+  await texts(app, ".card .badge").toEqual(["Checked", "Changed tests"]);
+  await app.press("2");
+  await texts(app, ".node .badge").toEqual(["Changed tests", "Checked"]);
+  await app.press("5");
+  await texts(app, '[data-chart="trust"] :is(th, .bar-line)').toEqual([
+    "Approved",
+    "0",
+    "Checked",
+    "1",
+    "Reported",
+    "0",
+  ]);
+});
+
+test("work in a worktree is unmerged until the command that is shown has run", async ({
+  app,
+  home,
+}) => {
+  const { main, call, complete } = await project(app, home, ["Reset"]);
+  const side = main.worktree("reset");
+  const { agent } = await call("claim_task", { worktree: side.folder });
+  side.commit({ "src/mail.ts": "send();\n" });
+  await complete({ agent });
+  await texts(app, ".card .badge").toEqual(["Reported", "Unmerged"]);
+  expect(await app.texts(".unmerged-chip, .workflow-outlook")).toEqual(["1 unmerged"]);
+
+  await app.click(".unmerged-chip");
+  await app.pick("Reset");
+  await texts(app, '[data-fact="place"] :is(.chip, .path)').toEqual(["reset", side.folder]);
+  await app.waitFor(".merge-command");
+  const [command] = await app.texts(".merge-command");
+  await app.press("Escape");
+  main.git(...command.split(" ").slice(1));
+  await texts(app, ".card .badge").toEqual(["Reported"]);
+  expect(await app.texts(".unmerged-chip")).toEqual([]);
+});
+
+test("markup in a diff or a path stays text, and hidden characters are spelled out", async ({
+  app,
+  home,
+}) => {
+  const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
+  const path = "<b>a b</b> <img src=x>.html";
+  const { work } = await project(app, home, ["Page"]);
+  await work(
+    { [path]: `${markup}\ndiff --git a/x b/x\n@@ -1 +1 @@\nif (admin\u202e) {\n` },
+    { modified_files: ["src/token.ts"] },
+  );
+  await openChanges(app, "completed");
+  await app.waitFor(".token.tag");
+  expect(await app.texts(ADDED)).toEqual([
+    markup,
+    "diff --git a/x b/x",
+    "@@ -1 +1 @@",
+    "if (admin‹U+202E›) {",
+  ]);
+  expect(await app.texts(".file-path")).toEqual([path]);
+  expect(await app.texts(".changes .differences .path")).toEqual([path, "src/token.ts"]);
+  expect(await app.texts("main :is(img, b)")).toEqual([]);
+});
+
+test("files without lines, and tasks without a diff, say why", async ({ app, home }) => {
+  const { call, complete, work } = await project(app, home, ["Tidy", "Think", "Talk"], {
+    "gone.txt": "old\n",
+    "src/token.ts": TOKEN,
+  });
+  await work({
+    "gone.txt": null,
+    "logo.png": new Uint8Array([0, 1, 2]),
+    "src/token.ts": null,
+    "src/secret.ts": TOKEN,
+  });
+  await openChanges(app, "completed");
+  await texts(app, ".file-head .chip").toEqual(["Deleted", "New", "Renamed from src/token.ts"]);
+  expect(await app.texts(`${REMOVED}, .file-remarks`)).toEqual([
+    "old",
+    "A binary file, so there are no lines to show.",
+    "Renamed, with no line changed.",
+  ]);
+  await app.click('.changes [data-action="checks"]');
+  await app.waitFor(".checks-caution");
+  await app.press("Escape");
+  await app.closed();
+
+  await complete({ task_id: 3 });
+  const { agent } = await call("claim_task");
+  await complete({ agent, task_id: 2 });
+  for (const [task, title] of [
+    ["task-2", "No file changed"],
+    ["task-3", "Not measured"],
+  ]) {
+    await app.press("Escape");
+    await app.click(`[data-card="${task}"][data-status="completed"]`);
+    await app.press("d");
+    await texts(app, ".changes .placeholder h2").toEqual([title]);
+  }
+});
+
+test("a long diff draws only what is in view, and keeps a comment whose line has changed", async ({
+  app,
+  home,
+}) => {
+  const { main, call, complete, work } = await project(app, home, [
+    { name: "Table", needs_review: true },
+  ]);
+  const agent = await work({
+    "a.ts": numbered(5000, (line) => `row(${line});`),
+    "z.ts": "last();\n",
+  });
+  await openChanges(app, "review");
+  await texts(app, ADDED).toContain("row(1);");
+  expect((await app.texts(ADDED)).length).toBeLessThan(200);
+  await app.press("t");
+  await app.pick("z.ts");
+  await texts(app, ADDED).toContain("row(5000);");
+  await app.press("j", "c", "Rename it", "Escape");
+
+  await app.click(`${REPLY}:last-child`);
+  await texts(app, ".task-panel .reply .button").toEqual(["Reopen (1)"]);
+  await call("update_progress", { agent, task_id: 1, status: "pending" });
+  await call("claim_task", { agent });
+  main.write({ "z.ts": "final();\n" });
+  await complete({ agent });
+  await openChanges(app, "review");
+  await texts(app, ".stray-comments code").toEqual(["z.ts:1", "last();"]);
+  expect(await app.textIn(".stray-comments textarea")).toBe("Rename it");
+});
