@@ -69,8 +69,14 @@ export async function changesTour(app: AppWindow, home: ScratchHome, stop: Stop)
   const agent = await main.agent();
   const call = (tool: string, args: object) =>
     agent.call(`workflow_${tool}`, { workflow_id, ...args });
+  const handles = new Map<number, unknown>();
   const work = async (task_id: number, where: Checkout, files: Files, notes: string) => {
-    const claim = await call("claim_task", { task_id, worktree: where.folder });
+    const claim = await call("claim_task", {
+      agent: handles.get(task_id),
+      task_id,
+      worktree: where.folder,
+    });
+    handles.set(task_id, claim.agent);
     where.commit(files);
     const modified_files = Object.keys(files).slice(0, 2);
     await call("complete_task", { agent: claim.agent, task_id, notes, modified_files });
@@ -90,14 +96,13 @@ export async function changesTour(app: AppWindow, home: ScratchHome, stop: Stop)
       "Added the table.",
     );
     await work(2, main.worktree("mail"), { "src/mail/send.ts": "export {};\n" }, "It is sent.");
-    const side = main.worktree("expiry");
     const files = {
       "src/auth/reset.ts": EXPIRING,
       "tests/reset.test.ts":
         'test("an old link is refused", async () => {\n  await expect(resetAfter(31)).rejects.toThrow("expired");\n});\n',
       "public/expired.png": new Uint8Array([137, 80, 78, 71, 0]),
     };
-    await work(3, side, files, "A link now expires after 30 minutes.");
+    await work(3, main, files, "A link now expires after 30 minutes.");
     await work(
       4,
       main.worktree("limit"),
@@ -109,7 +114,7 @@ export async function changesTour(app: AppWindow, home: ScratchHome, stop: Stop)
     await review(app, stop);
     await work(
       3,
-      side,
+      main,
       { "src/auth/reset.ts": EXPIRING.replace("(8)", "(32)") },
       "Tokens have 32 bytes.",
     );
@@ -137,7 +142,6 @@ async function review(app: AppWindow, stop: Stop) {
   await stop("changes-panel", ".evidence-files li");
   await app.press("d");
   await stop("changes", ".diff .token");
-  await app.click(".file-list li:nth-child(2) button");
   await app.click('.diff-gutter[data-change-key="I12"]');
   await app.paste("Use 32 bytes.");
   await stop("changes-comment", ".file-comments");

@@ -47,6 +47,7 @@ export const TaskCard = memo(
               <span>{t("board.next")}</span>
             </span>
           )}
+          {card.status === "review" && <CardFlags card={card} />}
           {card.status === "completed" && <CardTrust card={card} />}
           {!isDone && card.priority && <PriorityIcon priority={card.priority} />}
         </span>
@@ -81,7 +82,6 @@ export const TaskCard = memo(
         {!isDone && card.column !== "ready" && (
           <span className="card-note">
             <Note card={card} />
-            {card.status === "review" && <CardFlags card={card} />}
           </span>
         )}
       </button>

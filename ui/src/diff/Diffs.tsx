@@ -42,7 +42,7 @@ export function Diffs(props: Props) {
   const { blocks, folded, setFolded, unfold } = useBlocks(workflow, files, isSplit);
   const prefix = commentsKey(workflow, task);
   const places = usePlaces(prefix);
-  const { cursor, setCursor, onKey } = useCursor(scroller, blocks, (block, row) => {
+  const { cursor, setCursor, onKey } = useCursor(scroller, blocks, isSplit, (block, row) => {
     if (block.kind === "head") toggle(block.file);
     else if (block.kind === "lines") comment(block, row);
     else if (block.kind === "gap" && block.file.old_blob) {

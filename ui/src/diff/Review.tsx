@@ -121,6 +121,7 @@ export function Review({ workflow, task, changes, file }: Props) {
             status={status}
             hasQuestion={false}
             isUnderDiff
+            hasLines={files.some(({ patch }) => patch)}
             onSent={closeChanges}
           />
         </footer>

@@ -8,9 +8,16 @@ import { AT_CURSOR, type Cursor, firstInView, isInView, stepFrom } from "./curso
 export function useCursor(
   scroller: RefObject<HTMLElement | null>,
   blocks: Block[],
+  isSplit: boolean,
   act: (block: Block, row: number) => void,
 ) {
   const [cursor, setCursor] = useState<(Cursor & { isByKey?: boolean }) | null>(null);
+  const [wasSplit, setWasSplit] = useState(isSplit);
+  if (wasSplit !== isSplit) {
+    // The two views order a block's lines differently.
+    setWasSplit(isSplit);
+    setCursor(cursor && { key: cursor.key, row: 0 });
+  }
   const index = blocks.findIndex(({ key }) => key === cursor?.key);
   const block = blocks[index];
 

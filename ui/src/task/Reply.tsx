@@ -20,6 +20,8 @@ interface Props {
   hasQuestion: boolean;
   /** It stands under the task's diff, from where a completed task can be reopened too. */
   isUnderDiff?: boolean;
+  /** That diff has lines to comment on. */
+  hasLines?: boolean;
   onSent?: () => void;
   /** What is being replied to. */
   children?: ReactNode;
@@ -71,7 +73,7 @@ export function replyCommands(
 
 /** It stays while the task moves on if it holds text, so that nothing typed is lost. */
 export function Reply(props: Props) {
-  const { workflow, task, status, hasQuestion, isUnderDiff, onSent, children } = props;
+  const { workflow, task, status, hasQuestion, isUnderDiff, hasLines, onSent, children } = props;
   const key = replyKey(workflow, task);
   const draft = useDraft(textDrafts, key);
   const text = draft?.text ?? "";
@@ -81,7 +83,7 @@ export function Reply(props: Props) {
   if (!isReview && status !== "blocked" && text === "" && !comments && !isUnderDiff) return null;
 
   const written = isReview ? "send_back" : isDone ? "reopen" : "answer";
-  const about = comments ? "comments" : isUnderDiff ? "lines" : written;
+  const about = comments ? "comments" : hasLines ? "lines" : written;
   const hint = t(`reply.${about === "answer" && !hasQuestion ? "hold" : about}Hint`);
   const isBlank = text.trim() === "" && comments === 0;
   const send = (decision: Decision) => sendReply(workflow, task, decision, onSent);

@@ -166,7 +166,7 @@ export const evidence = {
     show: "Show",
     outcome: {
       passed: "passed in {{time}}",
-      failed: "failed after {{time}}",
+      failed: "failed in {{time}}",
       timedOut: "timed out after {{time}}",
     },
     underASecond: "under 1 s",
