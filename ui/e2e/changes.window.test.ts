@@ -1,37 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
-import { focusedCard, planOf, tasksOf, test, texts } from "./fixtures";
-import { Checkout, numbered } from "./repository";
-
-const TOKEN = "export function token() {\n  return random(4);\n}\n";
-const ADDED = ".diff-code-insert";
-const REMOVED = ".diff-code-delete";
-const REPLY = ".changes-footer .button";
-
-/** An agent in a new repository has made a plan of these tasks, and the window shows it. */
-async function project(app, home, tasks, files = { "src/token.ts": TOKEN }) {
-  const main = Checkout.create(home, "shop", files);
-  const agent = await main.agent();
-  onTestFinished(() => agent.close());
-  await agent.call("workflow_create", planOf(tasks));
-  await app.waitFor(".card");
-  const call = (tool, args) => agent.call(`workflow_${tool}`, { workflow_id: "Plan", ...args });
-  const complete = (args) => call("complete_task", { task_id: 1, notes: "Done.", ...args });
-  const work = async (edits, report) => {
-    const { agent: handle } = await call("claim_task");
-    main.write(edits);
-    await complete({ agent: handle, ...report });
-    return handle;
-  };
-  return { main, agent, call, complete, work };
-}
-
-async function openChanges(app, status) {
-  await app.click(`.card[data-status="${status}"]`);
-  await app.click('.task-panel [data-action="changes"]');
-  await app.waitFor(".diff-scroller:focus");
-}
+import { expect } from "vitest";
+import { ADDED, openChanges, project, REMOVED, REPLY, TOKEN } from "./changesFixtures";
+import { focusedCard, tasksOf, test, texts } from "./fixtures";
+import { numbered } from "./repository";
 
 test("line comments reach the agent that waits, and the second round shows what changed since", async ({
   app,
@@ -206,95 +178,4 @@ test("work in a worktree is unmerged until the command that is shown has run", a
   main.git(...command.split(" ").slice(1));
   await texts(app, ".card .badge").toEqual(["Reported"]);
   expect(await app.texts(".unmerged-chip")).toEqual([]);
-});
-
-test("markup in a diff or a path stays text, and hidden characters are spelled out", async ({
-  app,
-  home,
-}) => {
-  const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
-  const path = "<b>a b</b> <img src=x>.html";
-  const { work } = await project(app, home, ["Page"]);
-  await work(
-    { [path]: `${markup}\ndiff --git a/x b/x\n@@ -1 +1 @@\nif (admin\u202e) {\n` },
-    { modified_files: ["src/token.ts"] },
-  );
-  await openChanges(app, "completed");
-  await app.waitFor(".token.tag");
-  expect(await app.texts(ADDED)).toEqual([
-    markup,
-    "diff --git a/x b/x",
-    "@@ -1 +1 @@",
-    "if (admin‹U+202E›) {",
-  ]);
-  expect(await app.texts(".file-path")).toEqual([path]);
-  expect(await app.texts(".changes .differences .path")).toEqual([path, "src/token.ts"]);
-  expect(await app.texts("main :is(img, b)")).toEqual([]);
-});
-
-test("files without lines, and tasks without a diff, say why", async ({ app, home }) => {
-  const { call, complete, work } = await project(app, home, ["Tidy", "Think", "Talk"], {
-    "gone.txt": "old\n",
-    "src/token.ts": TOKEN,
-  });
-  await work({
-    "gone.txt": null,
-    "logo.png": new Uint8Array([0, 1, 2]),
-    "src/token.ts": null,
-    "src/secret.ts": TOKEN,
-  });
-  await openChanges(app, "completed");
-  await texts(app, ".file-head .chip").toEqual(["Deleted", "New", "Renamed from src/token.ts"]);
-  expect(await app.texts(`${REMOVED}, .file-remarks`)).toEqual([
-    "old",
-    "A binary file, so there are no lines to show.",
-    "Renamed, with no line changed.",
-  ]);
-  await app.click('.changes [data-action="checks"]');
-  await app.waitFor(".checks-caution");
-  await app.press("Escape");
-  await app.closed();
-
-  await complete({ task_id: 3 });
-  const { agent } = await call("claim_task");
-  await complete({ agent, task_id: 2 });
-  for (const [task, title] of [
-    ["task-2", "No file changed"],
-    ["task-3", "Not measured"],
-  ]) {
-    await app.press("Escape");
-    await app.click(`[data-card="${task}"][data-status="completed"]`);
-    await app.press("d");
-    await texts(app, ".changes .placeholder h2").toEqual([title]);
-  }
-});
-
-test("a long diff draws only what is in view, and keeps a comment whose line has changed", async ({
-  app,
-  home,
-}) => {
-  const { main, call, complete, work } = await project(app, home, [
-    { name: "Table", needs_review: true },
-  ]);
-  const agent = await work({
-    "a.ts": numbered(5000, (line) => `row(${line});`),
-    "z.ts": "last();\n",
-  });
-  await openChanges(app, "review");
-  await texts(app, ADDED).toContain("row(1);");
-  expect((await app.texts(ADDED)).length).toBeLessThan(200);
-  await app.press("t");
-  await app.pick("z.ts");
-  await texts(app, ADDED).toContain("row(5000);");
-  await app.press("j", "c", "Rename it", "Escape");
-
-  await app.click(`${REPLY}:last-child`);
-  await texts(app, ".task-panel .reply .button").toEqual(["Reopen (1)"]);
-  await call("update_progress", { agent, task_id: 1, status: "pending" });
-  await call("claim_task", { agent });
-  main.write({ "z.ts": "final();\n" });
-  await complete({ agent });
-  await openChanges(app, "review");
-  await texts(app, ".stray-comments code").toEqual(["z.ts:1", "last();"]);
-  expect(await app.textIn(".stray-comments textarea")).toBe("Rename it");
 });
