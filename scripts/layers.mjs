@@ -10,6 +10,7 @@ const CORE = [
   ["caller"],
   ["db"],
   ["rules"],
+  ["evidence"],
   ["context"],
   ["templates"],
   ["views"],
@@ -20,7 +21,8 @@ const CORE = [
 /** The same for crates. */
 const CRATES = [
   ["base"],
-  ["git", "outline", "clients"],
+  ["git", "outline", "clients", "checks"],
+  ["checkout"],
   ["core"],
   ["exchange"],
   ["replies"],

@@ -1,6 +1,6 @@
 //! What differs between operating systems.
 
-pub use system::{file_number, sync_folder_of};
+pub use system::{file_number, last_change, sync_folder_of};
 pub(crate) use system::{private_file_options, private_folder_builder};
 
 /// Whether the names that Windows reserves cannot be opened as files here.
@@ -64,6 +64,7 @@ mod system {
     use std::fs::{DirBuilder, File, Metadata, OpenOptions};
     use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
     use std::path::Path;
+    use std::time::{Duration, SystemTime};
 
     pub(crate) fn private_folder_builder() -> DirBuilder {
         let mut builder = DirBuilder::new();
@@ -79,6 +80,14 @@ mod system {
 
     pub fn file_number(file: &Metadata) -> (u64, u64) {
         (file.dev(), file.ino())
+    }
+
+    /// A move counts, and so does a copy that keeps the old time.
+    pub fn last_change(file: &Metadata) -> Option<SystemTime> {
+        Some(
+            SystemTime::UNIX_EPOCH
+                + Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec() as u32),
+        )
     }
 
     /// Makes a new name outlast a power cut. Not every file system can.
@@ -104,6 +113,11 @@ mod system {
     /// One number serves for all, since a file that SQLite has open cannot be replaced.
     pub fn file_number(_: &Metadata) -> (u64, u64) {
         (0, 0)
+    }
+
+    /// A copy keeps the old time of change, and has a new one of creation.
+    pub fn last_change(file: &Metadata) -> Option<std::time::SystemTime> {
+        file.modified().ok().max(file.created().ok())
     }
 
     /// NTFS keeps a journal of names.

@@ -80,10 +80,14 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn text(mut self) -> Result<String, Error> {
+    fn bytes(mut self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         self.stdout.read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes)
+    }
+
+    pub fn text(self) -> Result<String, Error> {
+        Ok(String::from_utf8_lossy(&self.bytes()?).into_owned())
     }
 
     pub fn checked(self) -> Result<Self, Error> {
@@ -94,10 +98,22 @@ impl Output {
 /// Asks about the person's own history in `folder`, with no use of the network. It gives what git
 /// printed, trimmed.
 pub fn query(folder: &Path, arguments: &[&str]) -> Result<String, Error> {
-    let git = Git::new(folder, &GitOptions::unattended(), Environment::default());
+    let printed = local(folder, &[], arguments, &[])?;
+    Ok(String::from_utf8_lossy(&printed).trim().to_owned())
+}
+
+/// The same with further variables and an input, and what it printed as it is.
+pub fn local(
+    folder: &Path,
+    variables: &[(OsString, OsString)],
+    arguments: &[&str],
+    input: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let git = Git::new(folder, &GitOptions::local(), Environment::default());
     let mut command = git.command(arguments);
     command.env("GIT_NO_LAZY_FETCH", "1").env_remove(NO_REPLACE_OBJECTS);
-    Ok(git.run_once(command, &[], false)?.checked()?.text()?.trim().to_owned())
+    command.envs(variables.iter().cloned());
+    git.run_once(command, &[input], false)?.checked()?.bytes()
 }
 
 impl Git {

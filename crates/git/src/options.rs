@@ -7,6 +7,8 @@ use crate::Variables;
 
 /// Enough for the first fetch of a large plan over a poor line.
 const LONGEST_COMMAND: Duration = Duration::from_secs(120);
+/// A call waits for it, and clients give up after a minute.
+const LONGEST_LOCAL_COMMAND: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct GitOptions {
@@ -31,6 +33,10 @@ impl GitOptions {
             deadline: Arc::default(),
             ends_at: None,
         }
+    }
+
+    pub(crate) fn local() -> Self {
+        Self { longest_command: LONGEST_LOCAL_COMMAND, ..Self::unattended() }
     }
 
     /// Git may ask for credentials, and the person ends it if they wish.
