@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** The tour of every view and dialog, and the main flows. */
-const ALSO_IN_CHROMIUM = "{accessibility,board,crashes,graph,install,sharing}";
+const ALSO_IN_CHROMIUM = "{accessibility,board,changes,crashes,graph,install,sharing}";
 
 export default defineConfig({
   test: {

@@ -3,8 +3,8 @@
 use tauri_specta::{Builder, collect_commands, collect_events};
 
 use crate::{
-    connect, context, desktop, exporting, history, importing, links, planning, sharing, stores,
-    tasks, templates, views, watched, watcher, workflows,
+    connect, context, desktop, evidence, exporting, history, importing, links, planning, sharing,
+    stores, tasks, templates, views, watched, watcher, workflows,
 };
 
 pub(crate) fn builder() -> Builder<tauri::Wry> {
@@ -32,6 +32,14 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             tasks::edit_tasks,
             tasks::check_move,
             tasks::decide,
+            evidence::task_marks,
+            evidence::unmerged,
+            evidence::task_changes,
+            evidence::old_source,
+            evidence::project_checks,
+            evidence::add_check,
+            evidence::remove_check,
+            evidence::run_checks,
             context::catalogue,
             context::open_document,
             context::blank_document,

@@ -6,6 +6,7 @@ mod bindings;
 mod connect;
 mod context;
 mod desktop;
+mod evidence;
 mod exporting;
 mod history;
 mod importing;

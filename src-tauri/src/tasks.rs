@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::model::{GroupId, TaskId};
-use workflow_core::ops::{self, CardMove, NewTasks, TaskChange};
+use workflow_core::model::{GroupId, LineComment, TaskId};
+use workflow_core::ops::{self, CardMove, Feedback, NewTasks, TaskChange};
 use workflow_core::{Caller, Outcome, Result, Store};
 
 use crate::pool::{Pool, nothing_made};
@@ -115,10 +115,11 @@ pub(crate) enum Decision {
     Answer,
     Approve,
     Release,
+    Reopen,
     SendBack,
 }
 
-/// A release takes no `text`.
+/// A release takes no `text`. `comments` go with a task that is sent back or reopened.
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn decide(
@@ -128,14 +129,17 @@ pub(crate) async fn decide(
     task: String,
     decision: Decision,
     text: String,
+    comments: Vec<LineComment>,
 ) -> Reply<Saved> {
     pool.change(WorkflowRef { store, id: workflow }, move |store, id| {
         let (person, workflow) = (&Caller::person(None), Some(id));
+        let feedback = Feedback { text: &text, comments: &comments };
         match decision {
             Decision::Answer => ops::answer_question(store, person, workflow, &task, &text),
             Decision::Approve => ops::approve_task(store, person, workflow, &task, &text),
             Decision::Release => ops::lift_hold(store, person, workflow, &task),
-            Decision::SendBack => ops::send_back(store, person, workflow, &task, &text),
+            Decision::SendBack => ops::send_back(store, person, workflow, &task, feedback),
+            Decision::Reopen => ops::reopen_task(store, person, workflow, &task, feedback),
         }
     })
     .await

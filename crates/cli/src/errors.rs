@@ -17,6 +17,7 @@ const USAGE_ERROR: u8 = 2;
 
 /// A tool's argument, and what a person types in its place. Others become `--their-name`.
 const TYPED_AS: &[(&str, &str)] = &[
+    ("command", "COMMAND"),
     ("workflow_id", ""),
     ("task_id", ""),
     ("task", ""),

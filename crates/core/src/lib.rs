@@ -6,6 +6,7 @@
 pub mod caller;
 pub mod context;
 pub mod db;
+pub mod evidence;
 pub mod model;
 pub mod ops;
 pub mod project;

@@ -75,7 +75,7 @@ impl Stores {
         self.background.get().map(Background::hurry);
     }
 
-    /// On a connection of its own, for work that waits for the network.
+    /// On a connection of its own, for work that waits for the network or for checks.
     pub(crate) async fn run_separately<T: Send + 'static>(
         &self,
         call: impl FnOnce(&mut Store) -> Result<T> + Send + 'static,

@@ -5,6 +5,7 @@ use workflow_base::object;
 use workflow_base::wording::one_line;
 use workflow_core::views::{InFlight, UnfinishedWorkflow};
 
+use crate::evidence;
 use crate::workflows::heading;
 
 const WORKFLOWS: usize = 3;
@@ -15,7 +16,7 @@ const NOTE_CHARACTERS: usize = 200;
 pub fn fields(workflows: &[UnfinishedWorkflow]) -> impl Serialize {
     let workflows = workflows.iter().map(|it| {
         let heading = heading(&it.workflow_id, &it.feature_name, it.progress);
-        object! { ..heading, in_flight: &it.in_flight, next: &it.next }
+        object! { ..heading, in_flight: &it.in_flight, next: &it.next, unmerged?: Vec::from_iter(it.unmerged.iter().map(evidence::unmerged)) }
     });
     object! { workflows: Vec::from_iter(workflows) }
 }
@@ -32,6 +33,9 @@ pub fn text(workflows: &[UnfinishedWorkflow]) -> String {
         lines.push(format!("{name} ({}): {} done", workflow.workflow_id, workflow.progress));
         lines.extend(workflow.in_flight.iter().take(TASKS).map(task_line));
         lines.extend(and_more(workflow.in_flight.len(), TASKS, "- ", "in flight"));
+        if !workflow.unmerged.is_empty() {
+            lines.push(format!("- Unmerged: {}", evidence::unmerged_in_words(&workflow.unmerged)));
+        }
         if let Some(next) = &workflow.next {
             lines.push(format!("- Next: {} {}", next.id, quoted(&next.name, NAME_CHARACTERS)));
         }

@@ -3,20 +3,45 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 use workflow_base::object;
-use workflow_core::model::TaskOutput;
+use workflow_core::model::{Evidence, TaskOutput};
 use workflow_core::views::{Listed, TaskRecord};
+
+use crate::evidence;
 
 pub fn schemas_saved(tables: Vec<String>, dropped: Vec<String>) -> impl Serialize {
     object! { tables, dropped? }
 }
 
 pub fn record(record: &TaskRecord) -> impl Serialize {
-    object! { ..output: output(&record.output), ..thread: &record.thread }
+    let TaskOutput { trust, evidence, .. } = &record.output;
+    let unclaimed = record.is_done.then(Evidence::unclaimed);
+    object! {
+        ..output: output(&record.output), ..thread: &record.thread,
+        trust?: record.is_done.then_some(*trust),
+        evidence?: evidence.as_deref().or(unclaimed.as_ref()).map(evidence::reply),
+    }
+}
+
+/// For a script, which gets every field.
+pub fn in_full(output: TaskOutput) -> impl Serialize {
+    let TaskOutput {
+        task_id,
+        summary,
+        key_decisions,
+        notes,
+        created_files,
+        modified_files,
+        trust,
+        evidence,
+    } = output;
+    let evidence = evidence.as_deref().map(evidence::reply);
+    object! { task_id, summary, key_decisions, notes, created_files, modified_files, trust, evidence? }
 }
 
 fn output(output: &TaskOutput) -> impl Serialize {
-    let TaskOutput { task_id, summary, key_decisions, notes, created_files, modified_files } =
-        output;
+    let TaskOutput {
+        task_id, summary, key_decisions, notes, created_files, modified_files, ..
+    } = output;
     object! { task_id, summary, key_decisions, notes, created_files, modified_files? }
 }
 

@@ -8,6 +8,7 @@ pub mod claims;
 pub mod context;
 pub mod current;
 mod envelope;
+pub mod evidence;
 pub mod importing;
 pub mod review;
 pub mod search;

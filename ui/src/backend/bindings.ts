@@ -31,8 +31,17 @@ export const commands = {
 	editTasks: (workflow: WorkflowRef, edit: TaskCommand) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
-	/**  A release takes no `text`. */
-	decide: (store: string, workflow: string, task: string, decision: Decision, text: string) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text })),
+	/**  A release takes no `text`. `comments` go with a task that is sent back or reopened. */
+	decide: (store: string, workflow: string, task: string, decision: Decision, text: string, comments: LineComment[]) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text, comments })),
+	taskMarks: (workflow: WorkflowRef) => typedError<TaskMark[], Failure>(__TAURI_INVOKE("task_marks", { workflow })),
+	unmerged: (workflow: WorkflowRef) => typedError<Unmerged[], Failure>(__TAURI_INVOKE("unmerged", { workflow })),
+	taskChanges: (workflow: WorkflowRef, task: string) => typedError<TaskChanges, Failure>(__TAURI_INVOKE("task_changes", { workflow, task })),
+	oldSource: (workflow: WorkflowRef, blob: string) => typedError<string | null, Failure>(__TAURI_INVOKE("old_source", { workflow, blob })),
+	/**  `None` for a workflow with no project folder. */
+	projectChecks: (workflow: WorkflowRef) => typedError<ProjectChecks | null, Failure>(__TAURI_INVOKE("project_checks", { workflow })),
+	addCheck: (workflow: WorkflowRef, name: string, command: string, timeoutSeconds: number | null) => typedError<null, Failure>(__TAURI_INVOKE("add_check", { workflow, name, command, timeoutSeconds })),
+	removeCheck: (workflow: WorkflowRef, name: string) => typedError<null, Failure>(__TAURI_INVOKE("remove_check", { workflow, name })),
+	runChecks: (workflow: WorkflowRef) => typedError<CheckRun[], Failure>(__TAURI_INVOKE("run_checks", { workflow })),
 	catalogue: (workflow: WorkflowRef, search: string) => typedError<CatalogueEntry[], Failure>(__TAURI_INVOKE("catalogue", { workflow, search })),
 	openDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<OpenDocument | null, Failure>(__TAURI_INVOKE("open_document", { workflow, kind, name })),
 	blankDocument: (kind: DocumentKind) => __TAURI_INVOKE<Document>("blank_document", { kind }),
@@ -266,6 +275,12 @@ export type CatalogueEntry = {
 
 export type Cause = Invalid | NotFound | Ambiguous | Refusal | TooLarge | Storage;
 
+export type ChangeCount = {
+	files: number,
+	added: number,
+	removed: number,
+};
+
 export type ChangeKind = "created_workflow" | "edited_workflow" | "archived_workflow" | "restored_workflow" | "linked_project" | "added" | "edited" | "reordered" | "deleted" | "linked" | "unlinked" | "claimed" | "noted" | "asked" | "answered" | "completed" | "submitted" | "approved" | "sent_back" | "created_group" | "edited_group" | "reordered_groups" | "dissolved_group" | "saved_context" | "removed_context" | "edited_output" | "removed_output" | "changed_setting" | 
 /**  Its subject is the workflow. */
 "applied_review" | 
@@ -306,6 +321,43 @@ export type ChangeSummary = {
 	text: string | null,
 	/**  The id and name of the workflow, unless the change was to the whole store. */
 	workflow: [string, string] | null,
+};
+
+export type ChangedFile = {
+	path: string,
+	kind: FileChangeKind,
+	/**  The path before a rename. */
+	from: string | null,
+	/**  Both are 0 unless `content` is text. */
+	added: number,
+	removed: number,
+	content: FileContent,
+	role: FileRole | null,
+	/**
+	 *  The start of the new content's id in git: enough to know it again, and too little to
+	 *  confirm a guess at a secret in it.
+	 */
+	blob: string,
+};
+
+/**  A verdict with what stays on this machine. */
+export type CheckRun = {
+	command: string,
+	output: string,
+} & CheckVerdict;
+
+export type CheckVerdict = {
+	name: string,
+	passed: boolean,
+	milliseconds: number,
+	/**  It was ended at its deadline. */
+	timed_out: boolean,
+};
+
+export type CheckView = {
+	name: string,
+	command: string,
+	timeout_seconds: number,
 };
 
 /**  The workflows that a caller could name. */
@@ -361,7 +413,7 @@ export type ClientTarget = {
 };
 
 /**  What kind of failure this is. */
-export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "too_large" | "storage";
+export type Code = "invalid_argument" | "not_found" | "ambiguous" | "cycle" | "conflict" | "check_failed" | "too_large" | "storage";
 
 export type Column = 
 /**  For other tasks, or deferred. */
@@ -427,7 +479,7 @@ export type DdlEffect = {
 
 export type DdlLimit = "columns" | "name" | "statement" | "tables" | "size" | "work";
 
-export type Decision = "answer" | "approve" | "release" | "send_back";
+export type Decision = "answer" | "approve" | "release" | "reopen" | "send_back";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -492,6 +544,39 @@ export type Erasure = {
 	backups: string[],
 };
 
+export type Evidence = {
+	/**  Names what this machine keeps of it. */
+	id: string,
+	/**  Where this is set, only `checks` and `warnings` say anything. */
+	not_measured: NotMeasured | null,
+	/**  Only the files that the task listed or reported were compared. */
+	outside_git: boolean,
+	/**  It was done in a linked worktree, and not in the main checkout. */
+	in_worktree: boolean,
+	branch: string | null,
+	/**  `HEAD` at its first claim, and at the hand-in. */
+	base: string | null,
+	commit: string | null,
+	/**  Some of `changes` were in no commit. */
+	uncommitted: boolean,
+	/**  By path from the repository's root. Lists hold their first few hundred entries. */
+	changes: ChangedFile[],
+	/**  Of all changes, listed or not. */
+	total: ChangeCount,
+	/**  Changed, though the agent named other files and not these. */
+	unreported: string[],
+	/**  Reported, though the task did not change them. */
+	unchanged: string[],
+	/**  Changed while others were at work in the same checkout, and nobody's alone. */
+	unattributed: string[],
+	/**  By this task, or among the unattributed. */
+	changed_tests: boolean,
+	changed_build: boolean,
+	checks: CheckVerdict[],
+	/**  Those that its agent got as it handed the task in. */
+	warnings: Warning[],
+};
+
 export type ExportFormat = "json" | "markdown" | "html" | "csv" | "mermaid" | "dot";
 
 export type Failure = {
@@ -518,6 +603,25 @@ export type FileChange = {
 	after: string | null,
 	backup: string | null,
 };
+
+export type FileChangeKind = "added" | "modified" | "deleted" | "renamed";
+
+export type FileContent = "text" | "binary" | 
+/**  Too large to read, so its size and time were compared. */
+"large" | "submodule" | 
+/**  Outside git, and not listed by the task: its time alone shows that it changed. */
+"unread";
+
+/**  One file of a diff, as a person reads it. */
+export type FileDiff = {
+	/**  Its part of the patch. `None` for what is not text, or was too long to keep. */
+	patch: string | null,
+	/**  Names the file as it was before, for as long as git has it. */
+	old_blob: string | null,
+} & ChangedFile;
+
+/**  A change to such a file can turn a check green by itself. */
+export type FileRole = "test" | "build";
 
 /**  Files from another program, over the window or let go on it. None once they have left. */
 export type FilesDragged = {
@@ -761,7 +865,7 @@ export type Insights = {
 /**  What a person should know about a change that can still be made. */
 export type InstallWarning = { code: "not_found"; client: string } | { code: "in_project"; client: string } | { code: "predecessor_kept"; name: string; client: string } | { code: "arguments_dropped"; arguments: string } | { code: "unusable_store"; folder: string; client: string; target: string } | { code: "newer_copy"; version: string } | { code: "not_ours"; file: string } | { code: "shared_entry"; file: string; client: string } | { code: "barred"; client: string; file: string; setting: string };
 
-export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | { kind: "cannot_read"; file: string; detail: string } | { kind: "special_file"; file: string } | { kind: "not_json"; file: string; detail: string } | { kind: "damaged_export"; file: string; detail: string } | { kind: "not_a_table"; file: string; detail: string } | { kind: "open_quote"; file: string; line: number } | { kind: "no_plan_found"; file: string; found: NoPlan } | 
+export type Invalid = { kind: "empty"; wanted: Wanted } | { kind: "unknown_word"; written: string; what: string; words: string[] } | { kind: "unknown_language"; written: string } | { kind: "not_an_estimate"; written: string } | { kind: "not_a_whole_number"; written: string } | { kind: "out_of_range"; written: string; low: number; high: number } | { kind: "reserved_name"; name: string } | { kind: "workflow_required"; choices: Choices } | { kind: "no_workflow_edit" } | { kind: "other_project"; workflow: string } | { kind: "no_tasks_to_add" } | { kind: "no_tasks_in_list" } | { kind: "no_task_edit" } | { kind: "subtasks_in_edit"; task: string } | { kind: "cannot_clear"; field: string } | { kind: "key_taken"; key: string; other: string } | { kind: "empty_group"; name: string } | { kind: "related"; task: string; depends_on: string } | { kind: "takeover_without_task" } | { kind: "not_a_worktree"; written: string; known: string[] } | { kind: "no_project_folder" } | { kind: "bad_command" } | { kind: "completed_as_progress" } | { kind: "no_question" } | { kind: "irreversible" } | { kind: "empty_schema" } | { kind: "no_tables" } | { kind: "no_tables"; framework: Framework } | { kind: "no_project" } | { kind: "no_home" } | { kind: "unexpanded_variable"; written: string } | { kind: "bad_path"; detail: string } | { kind: "not_a_folder"; written: string } | { kind: "folder_too_wide"; written: string } | { kind: "no_store_in_folder"; written: string } | { kind: "restore_from_store"; file: string } | { kind: "cannot_write"; file: string } | { kind: "broken_template"; file: string; problem: string; code: Code } | { kind: "unreadable_template"; detail: string } | { kind: "irregular_template" } | { kind: "unknown_encoding" } | { kind: "bad_json"; detail: string } | { kind: "not_a_template_file"; name: string } | { kind: "variables_without_template" } | { kind: "missing_variables"; names: string[]; labels: string[] } | { kind: "undeclared_variable"; placeholder: string } | { kind: "not_a_variable_name"; name: string } | { kind: "name_taken"; name: string } | { kind: "variable_in_default"; name: string } | { kind: "word_not_found"; word: string } | { kind: "no_tasks_to_save"; workflow: string } | { kind: "outside_project"; path: string } | { kind: "cannot_read"; file: string; detail: string } | { kind: "special_file"; file: string } | { kind: "not_json"; file: string; detail: string } | { kind: "damaged_export"; file: string; detail: string } | { kind: "not_a_table"; file: string; detail: string } | { kind: "open_quote"; file: string; line: number } | { kind: "no_plan_found"; file: string; found: NoPlan } | 
 /**  It was read, and every record was passed over, if it had any. */
 { kind: "no_tasks_in_plan"; file: string; passed_over: Finding[] } | { kind: "export_too_new"; version: number; known: number } | { kind: "credentials_in_address" } | { kind: "broken_rule"; rule: LogRule } | { kind: "shared_cycle" } | { kind: "unreadable_commit"; line: number } | { kind: "commit_too_new"; format: number; known: number } | { kind: "unshared_record" } | { kind: "foreign_record" } | { kind: "malformed_record" };
 
@@ -783,6 +887,17 @@ export type Language = "en" | "zh";
 export type LastCall = {
 	client: string,
 	at: Timestamp,
+};
+
+/**  What the person wrote on one line of a task's diff. */
+export type LineComment = {
+	path: string,
+	/**  In the new file, or in the old one if the line was `removed`. */
+	line: number,
+	removed?: boolean,
+	/**  The line's text. */
+	quote: string,
+	text: string,
 };
 
 export type LogRule = "one_workflow" | "workflow_first" | "workflow_uuid" | "next_commit" | "letters" | "commit_person" | "agent_id" | "agent_person" | "known_fields" | "record_exists" | "time_range" | "number_range" | "trimmed_name" | "fixed_id" | "unique_task" | "unique_group" | "key_is_no_id" | "finishing_time" | "own_group" | "own_task" | "no_cycle" | "unique_note" | "note_number" | "portable_context" | "nothing_dangles" | "no_orphans";
@@ -819,6 +934,7 @@ export type Need = {
 	decisions: string[],
 	/**  Those that it created or modified. */
 	files: string[],
+	evidence: Evidence | null,
 };
 
 export type Neighbour = {
@@ -851,7 +967,9 @@ export type NoPlan = "empty_file" | "empty_beads" |
 /**  One of our own. */
 "store" | "not_text";
 
-export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | { kind: "erased_workflow"; handle: string } | { kind: "erased_workflow_of_task"; task: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
+export type NotFound = { kind: "workflow"; written: string; choices: Choices } | { kind: "active_workflow"; project: string | null; choices: Choices } | { kind: "erased_workflow"; handle: string } | { kind: "erased_workflow_of_task"; task: string } | { kind: "task"; written: string; workflow: string; nearest: string[] } | { kind: "deleted_task"; task: string } | { kind: "group"; written: string; groups: string[] } | { kind: "output"; task: string; status: Status } | { kind: "changes"; task: string; reason: NotMeasured | null } | { kind: "patch"; task: string } | { kind: "check"; name: string; known: string[] } | { kind: "to_remove"; written: string; nearest: string[] } | { kind: "document"; name: string } | { kind: "summary"; path: string } | { kind: "file"; path: string; nearest: string[] } | { kind: "file_without_project"; path: string; nearest: string[] } | { kind: "folder_as_file"; path: string } | { kind: "unopened_file"; path: string } | { kind: "outside_project"; path: string } | { kind: "no_source_files" } | { kind: "no_such_file"; file: string } | { kind: "no_such_template"; name: string; built_in: string[]; saved: string[] } | { kind: "no_such_template"; name: string; saved: string[] } | { kind: "no_such_template"; name: string } | { kind: "change"; position: number } | { kind: "setting"; written: string; known: string[] } | { kind: "backup"; name: string } | { kind: "store"; folder: string } | { kind: "settled_already"; id: string } | { kind: "no_git"; detail: string } | { kind: "no_repository"; folder: string; detail: string } | { kind: "no_such_remote"; name: string; known: string[] };
+
+export type NotMeasured = "no_claim" | "folder_gone" | "other_worktree" | "too_many_files" | "no_git" | "git_failed" | "not_saved";
 
 /**  What helps to find out why a client has not started the server. */
 export type NotStarted = {
@@ -889,6 +1007,7 @@ export type NoteView = {
 	is_by_agent: boolean,
 	at: Timestamp,
 	text: string,
+	comments: LineComment[],
 };
 
 export type Occasion = "daily" | 
@@ -975,6 +1094,20 @@ export type Progress = {
 	total: number,
 };
 
+export type ProjectChecks = {
+	folder: string,
+	checks: CheckView[],
+	/**  What its build files suggest, and it does not have. */
+	proposed: ProposedCheck[],
+};
+
+export type ProposedCheck = {
+	name: string,
+	command: string,
+	/**  The file that suggests it. */
+	source: string,
+};
+
 /**  What sharing a workflow makes visible. */
 export type Publication = {
 	workflow_id: string,
@@ -1006,7 +1139,7 @@ export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_arch
 /**  Each task waits for the next, and the last for the first. `path` labels the first few. */
 { kind: "cycle"; tasks: string[]; path: string[] } | 
 /**  The person may have ended it while its agent worked, so reopening is not the first advice. */
-{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: AgentName | null; since: Timestamp; now: Timestamp } | { kind: "lost_to"; task: string; holder: AgentName; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | 
+{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: AgentName | null; since: Timestamp; now: Timestamp } | { kind: "lost_to"; task: string; holder: AgentName; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | { kind: "check_failed"; task: string; failed: string[]; output: string; is_shared: boolean; tries_left: number } | { kind: "checks_running"; task: string } | { kind: "not_finished"; task: string; status: Status } | 
 /**  It no longer waits for this answer or review. */
 { kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
 
@@ -1019,6 +1152,10 @@ export type Report = {
 	progress: Progress,
 	/**  Statuses that no task has are left out. */
 	counts: StatusCount[],
+	trust: TrustCounts,
+	/**  Completed, and not in the main checkout. The oldest first. */
+	unmerged: Unmerged[],
+	unmerged_count: number,
 	throughput: Throughput,
 	/**  Of all completed tasks. */
 	time: Time,
@@ -1207,7 +1344,7 @@ export type StatusCount = {
 	count: number,
 };
 
-export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
+export type Storage = { kind: "store_missing" } | { kind: "store_missing"; file: string } | { kind: "store_damaged"; detail: string } | { kind: "checks_unreadable"; file: string; detail: string } | { kind: "unreadable_record"; detail: string } | { kind: "store_replaced" } | { kind: "store_too_new"; needed: number; known: number } | { kind: "store_foreign" } | { kind: "upgrade_loses_rows"; table: string } | { kind: "store_locked"; detail: string } | { kind: "disk_full"; detail: string } | { kind: "unsuitable_disk"; detail: string } | { kind: "cannot_write"; detail: string } | { kind: "cannot_write"; file: string; detail: string } | 
 /**  A file that the person asked for. */
 { kind: "cannot_write"; file: string; detail: string } | { kind: "cannot_write"; file: string } | { kind: "failed"; detail: string } | { kind: "bad_backup"; name: string } | { kind: "bad_backup"; file: string; detail: string } | { kind: "not_overwritten"; problem: string };
 
@@ -1289,6 +1426,24 @@ export type TaskChange = {
 	order_text?: string | null,
 } & TaskFields;
 
+export type TaskChanges = {
+	trust: Trust,
+	/**  `None` before its first hand-in, and for what `NotMeasured::NoClaim` says. */
+	evidence: Evidence | null,
+	/**  The patch is on this machine. That of a teammate's task, or an imported one, is not. */
+	is_kept: boolean,
+	worktree: string | null,
+	worktree_is_gone: boolean,
+	files: FileDiff[],
+	/**  From the previous hand-in to this one. `None` in the first round. */
+	since: FileDiff[] | null,
+	unattributed: FileDiff[],
+	checks: CheckRun[],
+	/**  Of a task in progress: how often its checks have refused it, and their last run. */
+	failures: number,
+	failing: CheckRun[],
+};
+
 export type TaskCommand = 
 /**  A text of several lines is a pasted list. */
 { kind: "add"; text: string; group: string | null; parent: string | null } | { kind: "change"; tasks: string[]; change: TaskChange; base: TaskChange | null } | { kind: "move"; cards: CardMove } | { kind: "delete"; tasks: string[] } | 
@@ -1337,8 +1492,24 @@ export type TaskLine = {
 	estimated_minutes: number | null,
 	/**  This and the rest are only for a task that is completed or in review. */
 	seconds: number | null,
+	/**  Only for one that is completed. */
+	trust: Trust | null,
+	changed_tests_or_build: boolean,
 	summary: string,
 	decisions: Shortlist<string>,
+};
+
+/**  For a task that is done. One with no mark is reported, and was not measured. */
+export type TaskMark = {
+	task_id: string,
+	trust: Trust,
+	is_measured: boolean,
+	total: ChangeCount,
+	changed_tests: boolean,
+	changed_build: boolean,
+	has_failed_check: boolean,
+	/**  Something differs from its agent's report, or that agent was warned. */
+	has_findings: boolean,
 };
 
 export type TaskOutput = {
@@ -1348,6 +1519,8 @@ export type TaskOutput = {
 	notes: string,
 	created_files: string[],
 	modified_files: string[],
+	trust: Trust,
+	evidence: Evidence | null,
 };
 
 export type TaskPanel = {
@@ -1487,10 +1660,36 @@ export type TroubleKind = "no_git" |
 /**  A commit breaks the format or a rule. */
 "invalid" | string;
 
+/**  What a finished task's "done" rests on. */
+export type Trust = 
+/**  The word of whoever finished it. */
+"reported" | 
+/**  The project's checks passed on its files. */
+"checked" | 
+/**  The person accepted it in review. */
+"approved";
+
+/**  Of the completed tasks. */
+export type TrustCounts = {
+	reported: number,
+	checked: number,
+	approved: number,
+};
+
 export type TypeTime = {
 	/**  As its first task writes it; case does not tell types apart. */
 	kind: string | null,
 	time: Time,
+};
+
+/**  A task whose code is not in a checkout. */
+export type Unmerged = {
+	task_id: string,
+	branch: string | null,
+	/**  Where it was done, if that is still there. */
+	worktree: string | null,
+	/**  Run in that checkout, it brings the code in. `None` if this machine does not have it. */
+	command: string | null,
 };
 
 export type Variable = {
@@ -1518,7 +1717,7 @@ export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finish
 /**  Each pair is the older task's label and the new task. */
 { kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: AgentName } | { kind: "changed_hands"; task: string; holder: AgentName } | 
 /**  `workflow` is the name of the other task's, if that is another. */
-{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_claimed"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_claimed"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
+{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_claimed"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_claimed"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "reported_unchanged"; paths: string[] } | { kind: "reported_late"; task: string; paths: string[] } | { kind: "missing_code"; tasks: string[] } | { kind: "left_on_branch"; branch: string } | { kind: "not_measured"; reason: NotMeasured } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
 /**  A dump is full of statements that are harmless to pass over, so those share one warning. */
 { kind: "harmless_skipped"; skipped: SkippedStatement[] };
 

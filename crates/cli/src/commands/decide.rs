@@ -1,4 +1,4 @@
-//! `workflow-manager answer`, `approve` and `send-back`.
+//! `workflow-manager answer`, `approve`, `send-back` and `reopen`.
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -46,6 +46,17 @@ pub(crate) enum Decision {
         #[arg(allow_hyphen_values = true)]
         comment: Option<String>,
     },
+
+    /// Send back a task that is finished
+    #[command(override_usage = "workflow-manager reopen [OPTIONS] [WORKFLOW] <TASK> [COMMENT]")]
+    #[command(heading = "Decide", examples = &["reopen Login task-3 \"The test is gone\""])]
+    Reopen {
+        #[command(flatten)]
+        on: TaskArgs,
+        /// What has to change. With it, the task comes back to you for review
+        #[arg(allow_hyphen_values = true)]
+        comment: Option<String>,
+    },
 }
 
 type Decide =
@@ -59,8 +70,18 @@ pub(crate) fn run(decision: &Decision, cli: &Cli) -> Result<Printout> {
         Decision::Approve { on, comment } => {
             (on, comment, TrailingText::Optional, ops::approve_task)
         }
-        Decision::SendBack { on, comment } => {
-            (on, comment, TrailingText::Required("what has to change"), ops::send_back)
+        Decision::SendBack { on, comment } => (
+            on,
+            comment,
+            TrailingText::Required("what has to change"),
+            |store, person, workflow, task, text| {
+                ops::send_back(store, person, workflow, task, text.into())
+            },
+        ),
+        Decision::Reopen { on, comment } => {
+            (on, comment, TrailingText::Optional, |store, person, workflow, task, text| {
+                ops::reopen_task(store, person, workflow, task, text.into())
+            })
         }
     };
     let mut store = cli.store()?;

@@ -19,7 +19,7 @@ pub(crate) fn run(data_folder: Option<&Path>) -> Result<Printout> {
     let id = sample::create_sample(&mut store, language_of_locale(), CLAIM_TOOL)?;
     let caller = Caller::person(None);
 
-    let mut text = board::draw(&views::board(&store, &id)?, |_| true);
+    let mut text = board::draw(&store, &id, |_| true)?;
     if let Offer::Next { task, reason } =
         views::current_task_alone(&store, &caller, Some(&id))?.offer
     {

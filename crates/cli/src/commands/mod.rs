@@ -11,6 +11,7 @@ mod conflicts;
 mod create;
 mod decide;
 mod demo;
+mod diff;
 mod doctor;
 mod done;
 mod export;
@@ -26,6 +27,7 @@ mod serve;
 mod share;
 mod show;
 mod sync;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -151,6 +153,15 @@ pub(crate) enum Command {
     #[command(heading = "Work", examples = &["redo"])]
     Redo(history::Reverse),
 
+    /// Print what a task really changed, as a patch
+    #[command(override_usage = "workflow-manager diff [OPTIONS] [WORKFLOW] <TASK>")]
+    #[command(heading = "Decide", examples = &["diff Login task-3"])]
+    Diff(diff::Diff),
+
+    /// Run this project's checks, or edit them. They gate an agent's completion
+    #[command(heading = "Decide", examples = &["verify --add test \"npm test\"", "verify"])]
+    Verify(verify::Verify),
+
     #[command(flatten)]
     Decide(decide::Decision),
 
@@ -217,7 +228,11 @@ impl Command {
     fn works_in_project(&self) -> bool {
         use Command::*;
         let is_for_store = matches!(self, Backup(_) | Restore(_) | Check | Config(_) | Link(_));
-        !is_for_store && !matches!(self, Install(_) | Uninstall(_) | Doctor | Demo | Completions(_))
+        !is_for_store
+            && !matches!(
+                self,
+                Install(_) | Uninstall(_) | Doctor | Demo | Completions(_) | Verify(_)
+            )
     }
 
     fn run(&self, cli: &Cli) -> Result<Printout> {
@@ -231,6 +246,8 @@ impl Command {
             Self::Add(request) => add::run(request, cli),
             Self::Done(request) => done::run(request, cli),
             Self::Decide(decision) => decide::run(decision, cli),
+            Self::Diff(request) => diff::run(request, cli),
+            Self::Verify(request) => verify::run(request, cli),
             Self::Graph(request) => graph::run(request, cli),
             Self::Search(request) => search::run(request, cli),
             Self::History(request) => history::run(request, cli),

@@ -7,7 +7,7 @@ use clap::Args;
 use workflow_base::object;
 use workflow_core::model::{Status, TaskFilter};
 use workflow_core::{sharing, views};
-use workflow_replies::{Envelope, ToolSet, briefing};
+use workflow_replies::{Envelope, ToolSet, briefing, context};
 
 use crate::cli::Cli;
 use crate::options::KeywordParser;
@@ -45,18 +45,17 @@ pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Printout> {
         (Some(task), true) => {
             let whole = views::task_briefing(&store, &person, Some(&id), task, WHOLE_BRIEFING)?;
             let briefing = briefing::reply(&whole, ToolSet::Standard);
-            let output = views::task_panel(&store, &id, task)?.output;
+            let output = views::task_panel(&store, &id, task)?.output.map(context::in_full);
             printout.json = Envelope::of_read(object! { workflow_id: &id, ..briefing, output? });
         }
         (Some(task), false) => printout.text = task::draw(&views::task_panel(&store, &id, task)?),
         (None, true) => printout.json = Envelope::of_read(detail()?),
         (None, false) if request.status.is_none() && request.group.is_none() => {
-            printout.text = board::draw(&views::board(&store, &id)?, |_| true);
+            printout.text = board::draw(&store, &id, |_| true)?;
         }
         (None, false) => {
             let shown: HashSet<_> = detail()?.tasks.iter().map(|task| task.id).collect();
-            printout.text =
-                board::draw(&views::board(&store, &id)?, |card| shown.contains(&card.id));
+            printout.text = board::draw(&store, &id, |card| shown.contains(&card.id))?;
         }
     }
     if task.is_none()

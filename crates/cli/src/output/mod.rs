@@ -27,7 +27,7 @@ pub(crate) struct Printout {
     /// They go to standard error beside the text. JSON holds its own.
     pub warnings: Vec<String>,
     /// A file's whole content, printed in place of the text or the JSON.
-    pub document: Option<String>,
+    pub document: Option<Vec<u8>>,
 }
 
 impl Printout {
@@ -35,8 +35,8 @@ impl Printout {
         Self { text, json: Envelope::of_read(fields), ..Self::default() }
     }
 
-    pub(crate) fn of_document(document: String) -> Self {
-        Self { document: Some(document), ..Self::default() }
+    pub(crate) fn of_document(document: impl Into<Vec<u8>>) -> Self {
+        Self { document: Some(document.into()), ..Self::default() }
     }
 
     pub(crate) fn of_change(text: Text, fields: impl Serialize) -> Self {
@@ -55,13 +55,11 @@ impl Printout {
     }
 
     pub(crate) fn print(self, as_json: bool) -> io::Result<()> {
-        if let Some(document) = self.document {
-            return write_document(&document);
-        }
-        if as_json {
-            return write_out(&json_line(&self.json));
-        }
-        let printed = write_text(self.text);
+        let printed = match self.document {
+            Some(document) => write_document(&document),
+            None if as_json => return write_out(json_line(&self.json)),
+            None => write_text(self.text),
+        };
         for warning in self.warnings {
             eprint_text(Text::from_iter([format!("warning: {warning}")]));
         }
@@ -76,23 +74,24 @@ fn write_text(text: Text) -> io::Result<()> {
         && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
         && env::var_os("TERM").is_none_or(|name| name != "dumb");
     let width = terminal.and_then(|it| it.size_checked()).map(|(_, columns)| columns);
-    write_out(&text.draw(width, has_colour))
+    write_out(text.draw(width, has_colour))
 }
 
 /// A pipe or a file gets the exact bytes.
-fn write_document(document: &str) -> io::Result<()> {
+fn write_document(document: &[u8]) -> io::Result<()> {
     if !io::stdout().is_terminal() {
         return write_out(document);
     }
+    let document = String::from_utf8_lossy(document);
     let lines = document.trim_start_matches('\u{feff}').lines();
-    write_out(&lines.map(escaped_line).collect::<String>())
+    write_out(lines.map(escaped_line).collect::<String>())
 }
 
 /// A reader that has had enough, such as `head`, is no failure.
-fn write_out(drawn: &str) -> io::Result<()> {
+fn write_out(drawn: impl AsRef<[u8]>) -> io::Result<()> {
     // It turns colours into calls for the Windows consoles that need them, and changes nothing else.
     let mut stream = anstream::AutoStream::always(io::stdout());
-    match stream.write_all(drawn.as_bytes()).and_then(|()| stream.flush()) {
+    match stream.write_all(drawn.as_ref()).and_then(|()| stream.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result,
     }
@@ -115,7 +114,7 @@ fn json_line(json: &Envelope) -> String {
 fn escaped_line(bare: &str) -> String {
     let mut line = String::with_capacity(bare.len() + 1);
     for c in bare.chars() {
-        match line::is_terminal_control(c) {
+        match line::is_terminal_control(c) && c != '\t' {
             true => line += &format!("\\u{:04x}", u32::from(c)),
             false => line.push(c),
         }

@@ -3,15 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use workflow_base::wording::list;
-use workflow_core::model::{GroupId, Status, TaskId, WorkflowStatus};
-use workflow_core::views::{Board, Card, ClaimView, Column};
+use workflow_core::evidence::Unmerged;
+use workflow_core::model::{GroupId, Status, TaskId, Trust, WorkflowStatus};
+use workflow_core::views::{self, Card, ClaimView, Column, TaskMark};
+use workflow_core::{Result, Store};
 
 use crate::output::{Fit, Line, Table, Text, Tone};
+use crate::render::evidence;
 
 /// Subtasks further down stand at this depth.
 const DEEPEST_INDENT: usize = 6;
 
-pub(crate) fn draw(board: &Board, is_shown: impl Fn(&Card) -> bool) -> Text {
+pub(crate) fn draw(store: &Store, id: &str, is_shown: impl Fn(&Card) -> bool) -> Result<Text> {
+    let (board, unmerged) = (views::board(store, id)?, views::unmerged(store, id)?);
+    let marks =
+        HashMap::from_iter(views::task_marks(store, id)?.into_iter().map(|it| (it.task_id, it)));
     let workflow = &board.workflow;
     let archived = if workflow.status == WorkflowStatus::Archived { "  archived" } else { "" };
     let mut text = Text::from_iter([Tone::Strong
@@ -39,11 +45,25 @@ pub(crate) fn draw(board: &Board, is_shown: impl Fn(&Card) -> bool) -> Text {
         for (depth, card) in outline(cards) {
             let indent = "  ".repeat(depth.min(DEEPEST_INDENT));
             let name = format!("{indent}{}", card.name).into();
-            table.row([marked_id(card.id, card.status, card.column), name, state(card)]);
+            table.row([
+                marked_id(card.id, card.status, card.column),
+                name,
+                state(card, &marks, &unmerged),
+            ]);
         }
     }
     text.table(table);
-    text
+    if !unmerged.is_empty() {
+        text.heading("Not in the main checkout yet");
+    }
+    for it in &unmerged {
+        let place = it.branch.as_ref().or(it.worktree.as_ref()).map(|place| format!("  ({place})"));
+        text.line(
+            Line::from(format!("  {}  {}", it.task_id, it.fix()))
+                .and(Tone::Faint.of(place.unwrap_or_default())),
+        );
+    }
+    Ok(text)
 }
 
 /// By `order` and then by id, each subtask under its parent if that is among them, with its depth.
@@ -89,7 +109,7 @@ fn look(status: Status, column: Column) -> (&'static str, &'static str, Tone) {
     }
 }
 
-fn state(card: &Card) -> Line {
+fn state(card: &Card, marks: &HashMap<TaskId, TaskMark>, unmerged: &[Unmerged]) -> Line {
     let words = status_label(card.status, card.column);
     match (card.column, &card.claim) {
         (Column::Waiting, _) if !card.waits_for.is_empty() => {
@@ -102,6 +122,19 @@ fn state(card: &Card) -> Line {
         }
         (Column::Ready, _) => {
             words.and(card.assignee.as_ref().map_or(String::new(), |to| format!(", for {to}")))
+        }
+        _ if card.status == Status::Completed => {
+            let none = TaskMark::of(card.id, Trust::Reported, None);
+            let is_unmerged = unmerged.iter().any(|it| it.task_id == card.id);
+            let mark = evidence::mark(marks.get(&card.id).unwrap_or(&none));
+            words.and(format!(": {mark}")).and(Tone::Attention.of(if is_unmerged {
+                ", unmerged"
+            } else {
+                ""
+            }))
+        }
+        _ if marks.get(&card.id).is_some_and(|it| it.has_failed_check) => {
+            words.and(": checks failed")
         }
         _ => words,
     }

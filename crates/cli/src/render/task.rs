@@ -1,10 +1,11 @@
 //! One task in full, for `show` and `next`.
 
-use workflow_core::model::{NoteKind, TaskOutput};
-use workflow_core::views::{Neighbour, NoteView, TaskPanel};
+use workflow_core::model::{NoteKind, Status, TaskOutput};
+use workflow_core::views::{Neighbour, NoteView, TaskMark, TaskPanel};
 
 use crate::output::{Fit, Line, Table, Text, Tone, local_time};
 use crate::render::board::{holder, marked_id, status_label};
+use crate::render::evidence;
 
 /// More tokens than a store could fill, since a script has no context window to spare.
 pub(crate) const WHOLE_BRIEFING: usize = u32::MAX as usize;
@@ -42,6 +43,7 @@ fn facts(panel: &TaskPanel) -> Table {
             "Priority",
             Some(format!("{}{}", task.priority.unwrap_or_default(), lifted.unwrap_or_default())),
         ),
+        ("Trust", (task.status == Status::Completed).then(|| trust(panel))),
         ("Claimed by", agent),
         ("Assigned to", task.assignee.clone()),
         ("Group", panel.group_name.clone()),
@@ -60,6 +62,13 @@ fn facts(panel: &TaskPanel) -> Table {
         table.row([Tone::Faint.of(format!("  {title}")), value.into()]);
     }
     table
+}
+
+fn trust(TaskPanel { task, output, .. }: &TaskPanel) -> String {
+    let (trust, measured) =
+        output.as_ref().map(|it| (it.trust, it.evidence.as_deref())).unwrap_or_default();
+    evidence::mark(&TaskMark::of(task.id, trust, measured))
+        + if measured.is_none() { ", not measured" } else { "" }
 }
 
 fn section(text: &mut Text, title: &str, body: &str) {
@@ -105,6 +114,7 @@ fn note(text: &mut Text, note: &NoteView) {
     let author = note.author.as_deref().unwrap_or("you");
     text.heading(format!("{what} by {author}, {}", local_time(note.at)));
     text.indented(&note.text);
+    note.comments.iter().for_each(|comment| text.indented(&comment.to_string()));
 }
 
 fn output(text: &mut Text, output: &TaskOutput) {
@@ -114,6 +124,9 @@ fn output(text: &mut Text, output: &TaskOutput) {
     }
     section(text, "Notes", &output.notes);
     bullets(text, "Decisions", &output.key_decisions);
-    bullets(text, "Created", &output.created_files);
-    bullets(text, "Modified", &output.modified_files);
+    if output.evidence.as_ref().is_none_or(|it| it.not_measured.is_some()) {
+        bullets(text, "Created", &output.created_files);
+        bullets(text, "Modified", &output.modified_files);
+    }
+    output.evidence.iter().for_each(|measured| evidence::draw(text, measured));
 }

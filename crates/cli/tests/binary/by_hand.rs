@@ -87,7 +87,7 @@ fn a_piped_list_keeps_its_groups_and_subtasks_in_any_encoding() {
         shell.run(&["show"]).replace(id.as_str().unwrap(), "ID"),
         "Plan  1/3  ID\n\n后端  1/3\n  \
          [ ] task-1  建表     ready\n  \
-         [x] task-3    Index  done\n  \
+         [x] task-3    Index  done: reported\n  \
          [ ] task-2  Test     ready\n"
     );
     assert_mentions(shell.refused(&["add", "Plan", "-"], 1), &["Standard input", "empty"]);

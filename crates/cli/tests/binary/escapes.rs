@@ -78,6 +78,7 @@ fn terminal_with_odd_plan() -> Terminal {
         .call("create", json!({ "feature_name": ODD, "description": ODD, "tasks": vec![task; 5] }));
     for (task, status) in [(1, "blocked"), (2, "review"), (3, "review")] {
         sidecar.call("claim_task", json!({ "task_id": task, "agent": ODD }));
+        terminal.scratch.write(&format!("{ODD}/{task}{ODD}.txt"), ODD);
         sidecar.call("update_progress", json!({ "task_id": task, "status": status, "note": ODD }));
     }
     sidecar.call("add_file_summary", json!({ "file_path": ODD, "description": ODD }));
@@ -101,6 +102,10 @@ const ECHOING: &str = "
     history
     done ODD 4 --notes ODD --decision ODD --created ODD
     show ODD 4
+    show ODD 2
+    verify --add ODD true
+    verify --list
+    verify
     undo
     redo
     create newODD --template bugfix --var ODD=ODD
@@ -129,6 +134,8 @@ const ECHOING: &str = "
 const SILENT: &str = "
     answer ODD 1 ODD
     approve ODD 2
+    diff ODD 2 --unattributed
+    reopen ODD 2 ODD
     send-back ODD 3 ODD
     add ODD ODD --key ODD
     config lease_minutes 5
@@ -151,6 +158,8 @@ const FAILING: &str = "
     export ODD --output ODD/ODD.json
     restore ODDs
     config ODD
+    diff ODD ODDs
+    verify --remove ODDs
     share ODD --remote ODDs
     settle ODD keep";
 

@@ -27,6 +27,7 @@ fn worked_on() -> Scratch {
         { "name": "@home 🚀", "dependencies": ["1", "2"], "order": 7 },
     ]));
     sidecar.call("claim_task", json!({ "task_id": "1", "agent": "builder" }));
+    scratch.write("shop/src/a.rs", "");
     sidecar.call(
         "complete_task",
         json!({ "workflow_id": "Plan", "task_id": "1", "summary": "-2 queries", "notes": "备注",
@@ -90,8 +91,10 @@ fn csv_comes_back_with_its_tasks_links_and_results() {
     shell.run(&["export", "-o", "Again.csv"]);
     assert_eq!(shell.json(&["import", "Again.csv"])["warnings"], json!([]));
 
-    let [before, after] =
+    let [mut before, after] =
         ["Plan", "Again"].map(|name| workflows(&shell, &[name])[0]["tasks"].take());
+    // A spreadsheet has no column for it.
+    before[0]["output"].as_object_mut().unwrap().shift_remove("evidence").unwrap();
     let fields = "id key name status type priority order estimated_minutes files acceptance \
                   needs_review group parent dependencies output";
     for field in fields.split(' ') {
@@ -136,7 +139,7 @@ fn a_refusal_names_the_fix_and_writes_nothing() {
     ] {
         assert_mentions(shell.refused(&[&["export"], arguments].concat(), code), &[words]);
     }
-    assert_eq!(fs::read_dir(&shell.folder).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(&shell.folder).unwrap().count(), 1, "only src");
     assert_mentions(shell.run(&["check"]), &["is sound"]);
 }
 

@@ -80,7 +80,8 @@ fn the_usage_examples() {
     assert_eq!(done, json!({ "status": "success", "task_id": "task-1", "progress": "1/1" }));
     assert_eq!(
         server.call("get_task_output", json!({ "workflow_id": id, "task_id": "task-1" })),
-        json!({ "task_id": "task-1", "summary": notes, "key_decisions": [], "notes": notes, "created_files": files }),
+        json!({ "task_id": "task-1", "summary": notes, "key_decisions": [], "notes": notes, "created_files": files,
+                "trust": "reported", "evidence": { "not_measured": "it was not claimed in a project's folder, or was completed by hand" } }),
     );
 }
 

@@ -11,6 +11,8 @@ mod context;
 mod crowd;
 mod erasing;
 mod escapes;
+#[cfg(unix)]
+mod evidence;
 mod exporting;
 mod faults;
 mod forgiving;

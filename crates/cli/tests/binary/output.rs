@@ -163,6 +163,16 @@ mod on_a_terminal {
     }
 
     #[test]
+    fn nor_does_a_diff_which_keeps_its_tabs() {
+        let (scratch, mut sidecar) = with_plan(json!([{ "name": "Edit", "files": ["a.go"] }]));
+        sidecar.call("claim_task", json!({}));
+        scratch.write("shop/a.go", "\todd\u{1b}[31m\u{202e}\n");
+        sidecar.call("complete_task", json!({ "task_id": 1 }));
+        let (shown, _) = screen(scratch.shell_in("shop").command(&["diff", "1"]), 80);
+        assert_mentions(shown, &["+\todd\\u001b[31m\\u202e\n"]);
+    }
+
+    #[test]
     fn add_does_not_wait_for_a_list_that_nobody_is_sending() {
         let (scratch, _sidecar) = with_plan(json!([]));
         let (shown, code) = screen(scratch.shell_in("shop").command(&["add", "Plan"]), 80);

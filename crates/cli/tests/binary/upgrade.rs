@@ -78,6 +78,18 @@ fn opened_whole(store: &[u8], reads: &str) -> Scratch {
     scratch
 }
 
+/// It has a task that was checked, and one that was sent back with a comment on a line.
+#[test]
+fn a_store_of_format_9_opens_whole_with_its_evidence() {
+    let scratch =
+        opened_whole(include_bytes!("stores/format-9.db"), include_str!("stores/format-9.json"));
+    let claim = scratch.without_project().call("claim_task", json!({ "workflow_id": "Shop" }));
+    assert_eq!(
+        claim["comments"],
+        json!([{ "path": "tax.js", "line": 1, "quote": "rate = 0.2", "text": "Read it from the settings." }])
+    );
+}
+
 /// The two hold the same.
 #[test]
 fn a_store_of_format_7_or_8_opens_whole_with_what_its_agent_has_yet_to_hear() {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
+use std::time::Instant;
 
 use uuid::Uuid;
 
@@ -18,15 +19,17 @@ pub struct Caller {
     pub project: Option<ProjectFolder>,
     pub(crate) presence: Option<Arc<Presence>>,
     pub(crate) handle: Option<String>,
+    /// How long it can wait for a project's checks. Without it, none is started.
+    pub(crate) waits_until: Option<Instant>,
 }
 
 impl Caller {
     pub fn agent(client: impl Into<String>, project: Option<ProjectFolder>) -> Self {
-        Self { actor: Actor::Agent(client.into()), project, presence: None, handle: None }
+        Self { actor: Actor::Agent(client.into()), ..Self::person(project) }
     }
 
     pub fn person(project: Option<ProjectFolder>) -> Self {
-        Self { actor: Actor::Person, project, presence: None, handle: None }
+        Self { actor: Actor::Person, project, presence: None, handle: None, waits_until: None }
     }
 
     pub(crate) fn sidecar(&self) -> Option<Uuid> {
@@ -45,6 +48,10 @@ impl Caller {
     /// Ties this caller's claims to a process, so that they lapse when it ends.
     pub fn through(self, presence: Arc<Presence>) -> Self {
         Self { presence: Some(presence), ..self }
+    }
+
+    pub fn waiting_until(self, deadline: Instant) -> Self {
+        Self { waits_until: Some(deadline), ..self }
     }
 
     /// What the call said in `agent`: a handle or a label.

@@ -1,6 +1,7 @@
 //! What one connection remembers of its own calls, for those that carry no handle.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use uuid::Uuid;
@@ -18,6 +19,8 @@ struct Memory {
     agents: Vec<String>,
     /// The messages that went out in a reply that may have gone to another of those agents.
     shown: HashSet<(i64, bool)>,
+    /// By handle, where an agent last said that it works.
+    worktrees: HashMap<String, PathBuf>,
 }
 
 impl Session {
@@ -53,6 +56,14 @@ impl Session {
         if agents.len() < 2 && agents.iter().all(|known| known != handle) {
             agents.push(handle.to_owned());
         }
+    }
+
+    pub(crate) fn note_worktree(&self, handle: &str, folder: PathBuf) {
+        self.memory().worktrees.insert(handle.to_owned(), folder);
+    }
+
+    pub(crate) fn worktree_of(&self, handle: &str) -> Option<PathBuf> {
+        self.memory().worktrees.get(handle).cloned()
     }
 
     pub(crate) fn has_any_agent(&self) -> bool {

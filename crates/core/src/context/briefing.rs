@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
+use uuid::Uuid;
 use workflow_base::tokens::surely_fits;
 
 use super::inheritance::{DependencyOutput, Inheritance};
@@ -12,6 +13,7 @@ use super::sources::FileSummaryView;
 use super::task::{TaskView, Thread};
 use crate::caller::Caller;
 use crate::db::Rows;
+use crate::evidence::{Site, Unmerged, missing_code};
 use crate::model::{Knowledge, Result, Task, TaskId, Workflow, limits};
 use crate::project::Disk;
 
@@ -27,6 +29,9 @@ pub struct Briefing {
     /// When not all fit, the newest are kept.
     #[serde(flatten)]
     pub thread: Thread,
+    /// Like the task, it is there whatever the budget.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing_code: Vec<MissingCode>,
     /// What was recorded before the task was reopened or sent back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub earlier_output: Option<DependencyOutput>,
@@ -54,6 +59,28 @@ pub struct Briefing {
     /// The order in which summaries are given room.
     #[serde(skip)]
     pub(super) files_by_need: Vec<String>,
+}
+
+/// A task whose changes are not in the caller's checkout.
+#[derive(Debug, Clone, Serialize)]
+pub struct MissingCode {
+    pub task_id: TaskId,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
+    /// A command where one will do.
+    pub fix: String,
+    #[serde(skip)]
+    pub(crate) evidence: Uuid,
+}
+
+impl From<Unmerged> for MissingCode {
+    fn from(unmerged: Unmerged) -> Self {
+        let fix = unmerged.fix();
+        let Unmerged { task_id, branch, worktree, evidence, .. } = unmerged;
+        Self { task_id, branch, worktree, fix, evidence }
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -132,7 +159,10 @@ fn gather(
     left_out.file_summaries = selection.further_files;
 
     let own_output = if task.status.is_finished() { None } else { rows.output(task.uuid)? };
+    let site = Site::of(rows, disk, caller, workflow)?.filter(|_| !task.status.is_finished());
+    let missing = site.map(|site| missing_code(rows, &site, task)).transpose()?;
     Ok(Briefing {
+        missing_code: missing.into_iter().flatten().map(MissingCode::from).collect(),
         task: TaskView::of(rows, task)?,
         thread: Thread::of(rows, task.uuid)?,
         earlier_output: own_output.and_then(|output| DependencyOutput::of(task.id, output)),

@@ -70,6 +70,7 @@ impl Briefing {
         let last_answer = self.thread.answers.last().map(Answer::shortened);
         let own_notes_were_cut = [
             room.next_field().keep_newest(&mut self.thread.answers),
+            room.next_field().keep_newest(&mut self.thread.comments),
             room.next_field().keep_newest(&mut self.thread.checkpoints),
             self.thread.question.take_if(|question| !room.next_field().take(question)).is_some(),
             self.earlier_output.take_if(|output| !room.next_field().take(output)).is_some(),

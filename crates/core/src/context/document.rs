@@ -130,8 +130,15 @@ impl Document {
             Self::Output { name, summary, decisions, notes, created_files, modified_files } => {
                 let summary = Some(summary).filter(|summary| !summary.trim().is_empty());
                 let task = Default::default();
-                let output =
-                    Output { task, summary, decisions, created_files, modified_files, notes };
+                let output = Output {
+                    task,
+                    summary,
+                    decisions,
+                    created_files,
+                    modified_files,
+                    notes,
+                    ..Output::default()
+                };
                 Content::Output(TaskId::parse(&name).unwrap_or(TaskId::new(0)), output)
             }
         })
@@ -172,7 +179,7 @@ impl Content {
             }
             Self::Item(name, Body::Table(table)) => json!({ name: table.schema }),
             Self::Item(name, Body::Standard(standard)) => json!({ name: standard }),
-            Self::Output(task, output) => json!(TaskOutput::of(task, output)),
+            Self::Output(task, output) => json!(TaskOutput::of(task, output.without_evidence())),
         }
     }
 

@@ -66,7 +66,7 @@ impl Stored {
                 Content::Item(name.clone(), Body::Table(sources.table(name, stored.clone()).stored))
             }
             Self::Item(item) => item.clone().into(),
-            Self::Output(task, output) => Content::Output(*task, output.clone()),
+            Self::Output(task, output) => Content::Output(*task, output.clone().without_evidence()),
         }
     }
 

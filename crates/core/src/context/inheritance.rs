@@ -12,6 +12,8 @@ use crate::model::{Author, NoteKind, Output, Result, Status, Task, TaskId, TaskO
 use crate::rules::awaited_by;
 
 const CANCELLED_NAMED: usize = 8;
+/// With more, a sweeping change would not fit in any briefing.
+const FILES_NAMED: usize = 40;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct DependencyOutput {
@@ -21,6 +23,9 @@ pub struct DependencyOutput {
     pub decisions: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
+    /// Where `files` names only the first.
+    #[serde(rename = "files_count", skip_serializing_if = "Option::is_none")]
+    pub file_count: Option<usize>,
     /// The summary is only a part of the task's notes.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub notes_continue: bool,
@@ -77,7 +82,7 @@ impl Inheritance {
 impl DependencyOutput {
     /// `None` for an output that says nothing.
     pub(crate) fn of(id: TaskId, output: Output) -> Option<Self> {
-        if output == Output::empty(output.task) {
+        if output.says_nothing() {
             return None;
         }
         let output = TaskOutput::of(id, output);
@@ -85,12 +90,15 @@ impl DependencyOutput {
         let mut files = [output.created_files, output.modified_files].concat();
         let mut seen = HashSet::new();
         files.retain(|path| seen.insert(path.clone()));
+        let file_count = Some(files.len()).filter(|count| *count > FILES_NAMED);
+        files.truncate(FILES_NAMED);
         Some(Self {
             id,
             notes_continue: notes != output.summary && notes.contains(&output.summary),
             summary: output.summary,
             decisions: output.key_decisions,
             files,
+            file_count,
             reworked_for: None,
             from_user: None,
         })
@@ -102,7 +110,7 @@ impl DependencyOutput {
         let is_users = matches!(last.kind, NoteKind::Checkpoint | NoteKind::Approved)
             && Author::of(rows, last.agent.as_deref())?.is_person;
         Ok(Self {
-            reworked_for: comment.map(|comment| excerpt(&comment.text)),
+            reworked_for: comment.map(|comment| excerpt(&comment.whole_text())),
             from_user: is_users.then(|| excerpt(&last.text)),
             ..self
         })

@@ -7,11 +7,12 @@ use super::outlining::outline_files;
 use crate::caller::{Caller, Cancellation};
 use crate::context::{DependencyOutput, Outlined, Sources, learn_outlines, save_outlines};
 use crate::db::{Rows, Writer};
+use crate::evidence::FileLists;
 use crate::model::{
     Agent, At, Counted, NoteKind, Output, Result, Task, Warning, Workflow, append_paragraph,
     key_decisions, limits, summary_of,
 };
-use crate::project::Disk;
+use crate::project::{Disk, ends_with};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -122,18 +123,28 @@ impl ReportedFiles {
         workflow: &Workflow,
         task: &Task,
         completion: &Completion,
+        measured: Option<&FileLists>,
     ) -> Result<Self> {
-        let named = completion.created_files.iter().chain(&completion.modified_files);
+        let written = limits::texts(&completion.created_files).at("created_files")?;
+        let changed = limits::texts(&completion.modified_files).at("modified_files")?;
+        let named = written
+            .iter()
+            .chain(&changed)
+            .chain(measured.iter().flat_map(|it| it.created.iter().chain(&it.modified)));
         if named.clone().chain(&task.files).next().is_none() {
             return Ok(Self { task: task.uuid, ..Self::default() });
         }
         let sources =
             Sources::of(rows, disk, caller, workflow)?.in_worktree_of(named.map(String::as_str));
+        if let Some(FileLists { created, modified }) = measured {
+            let paths = created.iter().chain(modified).chain(&task.files);
+            let outlines = outline_files(rows, workflow, &sources, paths)?;
+            return Ok(Self { task: task.uuid, outlines, ..Self::default() });
+        }
         let files = &sources.files;
-        let written = limits::texts(&completion.created_files).at("created_files")?;
         let kept = |paths: &[String]| Vec::from_iter(paths.iter().map(|path| files.to_keep(path)));
         let created = kept(&written);
-        let modified = kept(&limits::texts(&completion.modified_files).at("modified_files")?);
+        let modified = kept(&changed);
         let absent = written.iter().flat_map(|path| files.resolve(path, &[]));
         let absent = absent.filter(|path| files.lacks(path)).collect();
         let earlier = rows.output(task.uuid)?;
@@ -143,7 +154,8 @@ impl ReportedFiles {
     }
 }
 
-/// Adds a completion to the task's output. `is_new` says that it has just moved the task on.
+/// Adds a completion to the task's output. `is_new` says that it has just moved the task on, and
+/// `measure` then adds what was found.
 pub(crate) fn record_output(
     writer: &mut Writer,
     workflow: &Workflow,
@@ -151,11 +163,12 @@ pub(crate) fn record_output(
     completion: &Completion,
     files: ReportedFiles,
     is_new: bool,
+    measure: impl FnOnce(&mut Writer, &mut Output),
 ) -> Result<()> {
     let rows = writer.rows();
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
-    let is_rework = is_new && before.is_some();
+    let is_rework = is_new && before.as_ref().is_some_and(|it| !it.says_nothing());
     // The start of the notes would then tell of the work that was rejected.
     if is_rework && !completion.notes.trim().is_empty() {
         output.summary = Some(summary_of(&completion.notes));
@@ -164,14 +177,34 @@ pub(crate) fn record_output(
         retire_decisions(&mut output, &completion.decisions);
     }
     merge(&mut output, completion)?;
-    add_new(&mut output.created_files, files.created);
-    add_new(&mut output.modified_files, files.modified);
+    if !files.absent.is_empty() {
+        writer.warn(Warning::CreatedFilesAbsent { paths: files.absent });
+    }
+    // What is reported later does not join what was measured.
+    match output
+        .evidence
+        .as_ref()
+        .filter(|it| !is_new && it.not_measured.is_none() && !it.outside_git)
+    {
+        Some(_) => {
+            let mut paths = [files.created, files.modified].concat();
+            paths.retain(|path| {
+                !output.files().any(|known| ends_with(known, path.trim_start_matches("./")))
+            });
+            (!paths.is_empty())
+                .then(|| writer.warn(Warning::ReportedLate { task: task.id, paths }));
+        }
+        None => {
+            add_new(&mut output.created_files, files.created);
+            add_new(&mut output.modified_files, files.modified);
+        }
+    }
+    if is_new {
+        measure(writer, &mut output);
+    }
     writer.put(before.as_ref(), &output)?;
     if is_new || before.as_ref() != Some(&output) {
         save_outlines(writer, workflow, files.outlines)?;
-    }
-    if !files.absent.is_empty() {
-        writer.warn(Warning::CreatedFilesAbsent { paths: files.absent });
     }
     Ok(())
 }

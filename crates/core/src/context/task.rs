@@ -5,7 +5,7 @@ use uuid::Uuid;
 use workflow_base::wording::excerpt;
 
 use crate::db::Rows;
-use crate::model::{GroupId, Note, NoteKind, Priority, Result, Status, Task, TaskId};
+use crate::model::{GroupId, LineComment, Note, NoteKind, Priority, Result, Status, Task, TaskId};
 use crate::rules::{Node, Snapshot, with_authors};
 
 /// A task in replies, with ids in place of uuids. The panel and the graph are built on it too.
@@ -101,6 +101,7 @@ pub struct Answer {
     pub question: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sent_back: bool,
+    /// Empty where a task was sent back with `comments` alone.
     pub answer: String,
     /// The agent on whose word it rests, if the person did not write it here.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,6 +128,9 @@ pub struct Thread {
     pub from_user: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<Answer>,
+    /// On the lines of its diff, from the last time that it was sent back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub comments: Vec<LineComment>,
     /// The start of each question that was closed with no answer.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub withdrawn_questions: Vec<String>,
@@ -138,8 +142,11 @@ pub struct Thread {
 impl Thread {
     pub(crate) fn of(rows: Rows, task: Uuid) -> Result<Self> {
         let mut thread = Self::default();
-        for (Note { kind, text, .. }, author) in with_authors(rows, task)? {
+        for (Note { kind, text, comments, .. }, author) in with_authors(rows, task)? {
             let question = thread.question.take_if(|_| kind.closes());
+            if kind == NoteKind::SentBack {
+                thread.comments = comments;
+            }
             match kind {
                 NoteKind::Checkpoint | NoteKind::Approved => {
                     thread.from_user.extend(author.is_person.then(|| excerpt(&text)));

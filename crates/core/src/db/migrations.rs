@@ -31,6 +31,8 @@ pub(super) const MIGRATIONS: &[Migration] = &[
     // Format 6 cannot read `deferred`, and would take a checkpoint for the person's answer.
     Migration { sql: include_str!("migrations/007_words.sql"), oldest_writer: 7 },
     Migration { sql: include_str!("migrations/008_indexes.sql"), oldest_writer: 7 },
+    // Format 8 would complete a task without its checks, and drop its evidence.
+    Migration { sql: include_str!("migrations/009_evidence.sql"), oldest_writer: 9 },
 ];
 
 /// The schema version of a store that this release may use; 0 for an empty file.

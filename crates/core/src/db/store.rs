@@ -247,6 +247,15 @@ impl Store {
         (self.patience.replace(outer) != Patience::HasGivenUp).then_some(value)
     }
 
+    /// For work that starts another program, and so is none for [`Store::if_unlocked`].
+    pub(crate) fn require_patience(&self) -> Result<()> {
+        if self.patience.get() == Patience::Waits {
+            return Ok(());
+        }
+        self.patience.set(Patience::HasGivenUp);
+        Err(failure::locked())
+    }
+
     /// The data folder.
     pub fn folder(&self) -> &Path {
         self.file.parent().unwrap_or(&self.file)

@@ -154,6 +154,10 @@ impl<'a> Writer<'a> {
         self.warnings.push(warning);
     }
 
+    pub(crate) fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
     /// Returns `error`. The write that fails with it is committed all the same.
     pub(crate) fn commit_despite(&mut self, error: Error) -> Error {
         self.commits_on_error = true;

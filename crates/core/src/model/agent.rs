@@ -1,6 +1,6 @@
 //! Who makes changes: the person, or an agent that is known by its handle.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 use workflow_base::wording::quote;
@@ -86,7 +86,7 @@ impl Agent {
 
 /// Whom an error or a warning speaks of.
 #[rustfmt::skip]
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum AgentName {

@@ -40,6 +40,9 @@ pub(crate) const OUTLINED_BYTES_PER_CALL: u64 = 1024 * 1024;
 /// Of a task's `files`, how many are held against other globs, each of which costs a comparison.
 pub(crate) const COMPARED_FILES: usize = 200;
 
+/// Of a task's changes, how many its evidence and its output name. Its patch holds them all.
+pub(crate) const LISTED_CHANGES: usize = 500;
+
 /// No system opens a longer path, so one is kept as text and never resolved or expanded.
 pub(crate) const PATH_BYTES: usize = 4096;
 

@@ -4,6 +4,7 @@ mod agent;
 mod conflict;
 mod digest;
 mod error;
+mod evidence;
 mod finding;
 mod history;
 mod ids;
@@ -28,8 +29,8 @@ mod work_kind;
 mod workflow;
 
 pub use self::{
-    agent::*, conflict::*, error::*, finding::*, history::*, ids::*, item::*, language::*,
-    minutes::*, note::*, notice::*, origin::*, output::*, settings::*, share::*, summary::*,
-    task::*, trouble::*, vocabulary::*, warning::*, work_kind::*, workflow::*,
+    agent::*, conflict::*, error::*, evidence::*, finding::*, history::*, ids::*, item::*,
+    language::*, minutes::*, note::*, notice::*, origin::*, output::*, settings::*, share::*,
+    summary::*, task::*, trouble::*, vocabulary::*, warning::*, work_kind::*, workflow::*,
 };
 pub(crate) use self::{digest::*, schema::*, words::*};

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
-use super::TaskLink;
+use super::{LineComment, TaskLink};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -46,6 +46,18 @@ pub(crate) struct Note {
     pub at: Timestamp,
     #[serde(default)]
     pub text: String,
+    /// On the diff of a task that was sent back.
+    #[serde(default)]
+    pub comments: Vec<LineComment>,
+}
+
+impl Note {
+    /// With a line for each comment.
+    pub(crate) fn whole_text(&self) -> String {
+        let text = Some(self.text.clone()).filter(|text| !text.is_empty());
+        Vec::from_iter(text.into_iter().chain(self.comments.iter().map(ToString::to_string)))
+            .join("\n")
+    }
 }
 
 /// A note that an agent has not been told of, or that was taken back after it was told.

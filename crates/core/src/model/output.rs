@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::{TaskId, summary_of};
+use super::{Evidence, TaskId, Trust, summary_of};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -15,11 +15,23 @@ pub(crate) struct Output {
     pub created_files: Vec<String>,
     pub modified_files: Vec<String>,
     pub notes: String,
+    /// Of its last hand-in.
+    pub evidence: Option<Box<Evidence>>,
+    /// Set while the task is done, on more than a report.
+    pub trust: Option<Trust>,
 }
 
 impl Output {
     pub(crate) fn empty(task: Uuid) -> Self {
         Self { task, ..Self::default() }
+    }
+
+    pub(crate) fn without_evidence(self) -> Self {
+        Self { evidence: None, trust: None, ..self }
+    }
+
+    pub(crate) fn says_nothing(&self) -> bool {
+        self.clone().without_evidence() == Self::empty(self.task)
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &String> {
@@ -36,6 +48,8 @@ pub struct TaskOutput {
     pub notes: String,
     pub created_files: Vec<String>,
     pub modified_files: Vec<String>,
+    pub trust: Trust,
+    pub evidence: Option<Box<Evidence>>,
 }
 
 impl TaskOutput {
@@ -47,6 +61,8 @@ impl TaskOutput {
             notes: output.notes,
             created_files: output.created_files,
             modified_files: output.modified_files,
+            trust: output.trust.unwrap_or_default(),
+            evidence: output.evidence,
         }
     }
 }

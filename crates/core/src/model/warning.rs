@@ -1,16 +1,16 @@
 //! What a caller should know about a change that was made. As with an error, the sentence names no
 //! tool and no command.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use workflow_base::wording::{excerpt, list, quote};
 use workflow_outline::{SkipReason, SkippedStatement};
 
-use super::{AgentName, Status, TaskId};
+use super::{AgentName, NotMeasured, Status, TaskId};
 
 const LISTED_STATEMENTS: usize = 8;
 
 #[rustfmt::skip]
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Warning {
@@ -99,6 +99,18 @@ pub enum Warning {
     CompletedAlready { task: TaskId, name: String, workflow: String },
     #[error("created_files: recorded, but not found in the project: {}.", quoted(paths))]
     CreatedFilesAbsent { paths: Vec<String> },
+    #[error("Reported, but not changed by this task since its claim: {}.", quoted(paths))]
+    ReportedUnchanged { paths: Vec<String> },
+    #[error("{task} was handed in without {}. If you have changed more since, reopen it with status \
+             pending, claim it and complete it again.", quoted(paths))]
+    ReportedLate { task: TaskId, paths: Vec<String> },
+    #[error("It was done without the code of {}, which is not in its checkout.", list(tasks))]
+    MissingCode { tasks: Vec<TaskId> },
+    #[error("Commits of this task are on the branch {}, which the checkout has left. They were \
+             neither measured nor checked.", quote(branch))]
+    LeftOnBranch { branch: String },
+    #[error("Saved, but its changes were not measured: {reason}.")]
+    NotMeasured { reason: NotMeasured },
 
     #[error("file_path: saved as {}, the one file that ends so. Start a new file's path with ./",
             quote(path))]
@@ -126,7 +138,7 @@ pub enum Warning {
 }
 
 /// A link to a task that stayed behind in a move, by the ids before it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum CutLink {

@@ -1,11 +1,12 @@
-//! Briefs a claim once it is committed, so that no other agent waits while files are read.
+//! Briefs a claim and notes the files that it starts from, once it is committed, so that no other agent waits while files are read.
 
 use super::claim_task::Claimed;
 use super::withdraw_claim::withdraw_claim;
 use crate::caller::{Caller, Cancellation};
 use crate::context::{Briefing, brief_agent};
 use crate::db::{Rows, Store};
-use crate::model::{Knowledge, NotFound, Notice, Refusal, Result, Task, Warning, Workflow};
+use crate::evidence::{Seen, note_claim};
+use crate::model::{Knowledge, NotFound, Notice, Refusal, Result, Status, Task, Warning, Workflow};
 use crate::project::Disk;
 use crate::rules::warnings_of_shared_files;
 
@@ -24,19 +25,21 @@ pub(super) fn brief_claim(
     disk: &Disk,
     caller: &Caller,
     claimed: &mut Claimed,
+    seen: Option<Seen>,
     goes_on: bool,
     cancellation: &Cancellation,
 ) -> Result<Vec<Warning>> {
     let Some(to_brief) = claimed.to_brief.take() else { return Ok(Vec::new()) };
     let ToBrief { workflow, task, knows, max_tokens } = &*to_brief;
     let is_new = claimed.granted.is_some();
+    let there = seen.as_ref().map_or(caller.clone(), |seen| seen.site.caller(caller));
     let read = store.read(|rows| {
         if !rows.is_task_of(workflow.uuid, task.uuid)? {
             return Err(NotFound::DeletedTask { task: task.id }.into());
         }
         // The reply that first gave it a task may have been lost, so all is sent again.
         let named = if goes_on && is_new { knows } else { &Knowledge::default() };
-        let briefing = brief_agent(rows, disk, caller, workflow, task, *max_tokens, named)?;
+        let briefing = brief_agent(rows, disk, &there, workflow, task, *max_tokens, named)?;
         let warnings = is_new.then(|| warnings_of_shared_files(rows, disk, workflow, task));
         let is_whole = !briefing.left_out.task_outputs.contains(&task.id.to_string());
         let last_note =
@@ -51,6 +54,17 @@ pub(super) fn brief_claim(
         Ok(read) => read,
         Err(error) => return withdraw_claim(store, caller, claimed).and(Err(error)),
     };
+    if let Some(Seen { site, files }) = seen {
+        let is_new = claimed.granted.as_ref().is_some_and(|it| it.0.status != Status::InProgress);
+        note_claim(
+            store,
+            &site,
+            task,
+            is_new,
+            files,
+            briefing.missing_code.iter().map(|it| it.evidence),
+        );
+    }
     if let Err(error) = remember(store, &claimed.agent, &to_brief, &briefing, last_note) {
         tracing::debug!("A briefing may be sent again. {error}");
     }

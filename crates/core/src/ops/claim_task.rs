@@ -3,9 +3,11 @@
 use uuid::Uuid;
 
 use super::brief_claim::{ToBrief, brief_claim};
+use super::claim_site::{find_site, lacking_code};
 use crate::caller::Caller;
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS};
 use crate::db::{Outcome, Rows, Store, Writer};
+use crate::evidence::Seen;
 use crate::model::{
     Action, Agent, Notice, Progress, Refusal, Result, Status, Task, TaskId, TaskLink, Warning,
     Workflow,
@@ -47,6 +49,10 @@ pub fn claim_task(
     request: &ClaimRequest,
 ) -> Result<Outcome<Claimed>> {
     let disk = Disk::beside(store);
+    let site = find_site(store, &disk, caller, workflow, request)?;
+    let lacking =
+        store.read(|rows| lacking_code(rows, site.as_ref(), caller, workflow, request, None));
+    let request = &ClaimRequest { lacking: lacking.unwrap_or_default(), ..request.clone() };
     let mut outcome = Footprints::supply(store, &disk, |store, footprints| {
         store.write(caller, Action::ClaimTask, |writer| {
             if request.cancellation.is_requested() {
@@ -59,7 +65,17 @@ pub fn claim_task(
         })
     })?;
     let claimed = &mut outcome.value;
-    let warnings = brief_claim(store, &disk, caller, claimed, false, &request.cancellation)?;
+    if let (Some(site), Some(session), Some(_)) = (&site, caller.session(), &request.worktree) {
+        session.note_worktree(&claimed.agent, site.folder.root().to_owned());
+    }
+    // A task that the agent held already stays where it is, unless the call says otherwise.
+    let held = claimed
+        .to_brief
+        .as_ref()
+        .filter(|_| request.worktree.is_none() && claimed.granted.is_none());
+    let seen = held.and_then(|it| site.as_ref()?.of_last_claim(it.task.uuid)).or(site);
+    let seen = seen.map(|site| Seen { site, files: None });
+    let warnings = brief_claim(store, &disk, caller, claimed, seen, false, &request.cancellation)?;
     outcome.warnings.splice(..0, warnings);
     Ok(outcome)
 }

@@ -2,14 +2,17 @@
 
 use super::brief_claim::brief_claim;
 use super::change_tasks::changed_meanwhile;
+use super::claim_site::lacking_code;
 use super::claim_task::{Claimed, claim, other_claims, warn_of_other_claims};
+use super::hand_in::{Examined, Verdict};
 use super::keep_notes::keep_notes;
 use crate::caller::Caller;
 use crate::context::{Completion, ReportedFiles, record_output, remember_own_output};
 use crate::db::{Outcome, Rows, Store, Writer};
+use crate::evidence::FileLists;
 use crate::model::{
-    Action, Actor, Agent, Ambiguous, At, Code, Entry, Error, Message, NoteKind, Notice, Progress,
-    Remark, Result, Status, Task, TaskId, Warning, Workflow,
+    Action, Actor, Agent, Ambiguous, At, Code, Entry, Error, Message, NoteKind, Notice, Output,
+    Progress, Remark, Result, Status, Task, TaskId, Warning, Workflow,
 };
 use crate::project::Disk;
 use crate::rules::{
@@ -40,28 +43,52 @@ pub fn complete_task(
     completion: &Completion,
 ) -> Result<Outcome<Completed>> {
     let disk = Disk::beside(store);
+    let reported = FileLists {
+        created: completion.created_files.clone(),
+        modified: completion.modified_files.clone(),
+    };
+    let examined = Examined::of(store, &disk, caller, &reported, |rows| {
+        let (Target { workflow, identity }, task) = find(rows, caller, workflow, task, completion)?;
+        may_finish(rows, caller, &Ownership::of(rows, caller, &identity, &task)?, &task)?;
+        Ok(Some((workflow, task)))
+    })?;
+    let verdict = examined.verdict();
     // A call that fails here is refused by the write, which says why or keeps its notes.
-    let files = store.read(|rows| gather(rows, &disk, caller, workflow, task, completion));
-    let mut outcome = Footprints::supply(store, &disk, |store, footprints| {
+    let mut next = ClaimRequest { max_tokens: completion.max_tokens, ..ClaimRequest::default() };
+    let files = store.read(|rows| {
+        let (Target { workflow, .. }, task) = find(rows, caller, workflow, task, completion)?;
+        let site = examined.site().filter(|_| completion.claim_next);
+        let asking = ClaimRequest { agent: task.holder.clone(), ..ClaimRequest::default() };
+        next.lacking =
+            lacking_code(rows, site, caller, Some(&workflow.id()), &asking, Some(task.uuid))?;
+        let there = examined.site().map_or(caller.clone(), |site| site.caller(caller));
+        ReportedFiles::of(rows, &disk, &there, &workflow, &task, completion, verdict.lists())
+    });
+    let written = Footprints::supply(store, &disk, |store, footprints| {
         store.write(caller, Action::CompleteTask, |writer| {
             let (workflow, task, identity) = resolve(writer, caller, workflow, task, completion)?;
-            let ownership = authorise(writer, caller, &identity, &task, completion)?;
+            let ownership = authorise(writer, caller, &identity, &task, completion, &verdict)?;
             let mut sender =
                 credit(writer, caller, &workflow, &task, identity, ownership, completion)?;
-            let status = record(writer, caller, &workflow, &task, &mut sender, completion, &files)?;
+            sender.claims_next &= !verdict.has_failed();
+            let gathered = (&files, &verdict);
+            let status =
+                record(writer, caller, &workflow, &task, &mut sender, completion, gathered)?;
             Ok(Completed {
                 task_id: task.id,
                 status,
                 unblocked: writer.settle()?,
                 progress: writer.counts(workflow.uuid)?.progress(),
-                next: go_on(writer, caller, &workflow, &task, sender, completion, footprints)?,
+                next: go_on(writer, caller, &workflow, &task, sender, &next, footprints)?,
                 workflow_id: workflow.id(),
             })
         })
-    })?;
+    });
+    let (mut outcome, seen) = examined.settle(store, written)?;
     // The completion stands whatever becomes of the claim.
     if let Some(next) = &mut outcome.value.next {
-        match brief_claim(store, &disk, caller, next, true, &completion.cancellation) {
+        let seen = seen.or_else(|| next.site_of_agent(store, &disk, caller));
+        match brief_claim(store, &disk, caller, next, seen, true, &completion.cancellation) {
             Ok(warnings) => outcome.warnings.extend(warnings),
             Err(_) if completion.cancellation.is_requested() => outcome.value.next = None,
             Err(error) => next.notices = vec![Notice::Refused(error)],
@@ -70,21 +97,19 @@ pub fn complete_task(
     Ok(outcome)
 }
 
-/// Reads and outlines files while no lock is held.
-fn gather(
+/// What a completion means, as far as a read can tell.
+fn find(
     rows: Rows,
-    disk: &Disk,
     caller: &Caller,
     named: Option<&str>,
     reference: &str,
     completion: &Completion,
-) -> Result<ReportedFiles> {
+) -> Result<(Target, Task)> {
     let agent = completion.agent.as_deref().or(caller.handle.as_deref());
     let target = |purpose| find_target(rows, caller, named, agent, purpose);
     // As in `resolve`, a retry may find that no workflow is active any more.
-    let workflow = target(Purpose::Report(reference)).or_else(|_| target(Purpose::Claim))?.workflow;
-    let task = find_task(rows, &workflow, reference)?;
-    ReportedFiles::of(rows, disk, caller, &workflow, &task, completion)
+    let target = target(Purpose::Report(reference)).or_else(|_| target(Purpose::Claim))?;
+    find_task(rows, &target.workflow, reference).map(|task| (target, task))
 }
 
 /// The workflow, the task and the agent that a completion means. A retry with no handle comes from
@@ -159,9 +184,10 @@ fn authorise(
     identity: &Identity,
     task: &Task,
     completion: &Completion,
+    verdict: &Verdict,
 ) -> Result<Ownership> {
     let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
-    match may_finish(writer.rows(), caller, &ownership, task) {
+    match may_finish(writer.rows(), caller, &ownership, task).and_then(|()| verdict.allow(task)) {
         Ok(()) => Ok(ownership),
         Err(refusal) => {
             Err(keep_notes(writer, caller, ownership, task, &completion.as_checkpoint()?, refusal))
@@ -249,7 +275,7 @@ fn record(
     task: &Task,
     sender: &mut Sender,
     completion: &Completion,
-    files: &Result<ReportedFiles>,
+    (files, verdict): (&Result<ReportedFiles>, &Verdict),
 ) -> Result<Status> {
     let (mut done, earlier_output) = (task.clone(), writer.output(task.uuid)?);
     let mut rejection = None;
@@ -266,7 +292,7 @@ fn record(
     } else {
         if !task.is_done() {
             warn_if_out_of_order(writer, task)?;
-            done.move_to(task.status_when_done(), writer.now);
+            done.move_to(verdict.status(task.status_when_done()), writer.now);
         }
         if let Some(finisher) = sender.agent.as_ref().filter(|_| sender.is_finisher) {
             done.hand_to(&finisher.handle, writer.now);
@@ -276,7 +302,16 @@ fn record(
         if files.task != task.uuid {
             return Err(changed_meanwhile(task.id));
         }
-        record_output(writer, workflow, task, completion, files, done.status != task.status)?;
+        let measure = |writer: &mut Writer, output: &mut Output| verdict.apply(writer, output);
+        record_output(
+            writer,
+            workflow,
+            task,
+            completion,
+            files,
+            done.status != task.status,
+            measure,
+        )?;
     }
     // Anyone on its sidecar may have added to a finished task without a handle.
     if let Some(agent) = &mut sender.agent
@@ -312,7 +347,7 @@ fn go_on(
     workflow: &Workflow,
     task: &Task,
     sender: Sender,
-    completion: &Completion,
+    request: &ClaimRequest,
     footprints: &mut Footprints,
 ) -> Result<Option<Claimed>> {
     let Some(mut agent) = sender.agent else { return Ok(None) };
@@ -323,6 +358,5 @@ fn go_on(
         warn_of_other_claims(writer, &agent, task)?;
         return agent.check_in(writer, caller).map(|()| None);
     }
-    let request = ClaimRequest { max_tokens: completion.max_tokens, ..ClaimRequest::default() };
-    claim(writer, caller, workflow, agent, &request, footprints).map(Some)
+    claim(writer, caller, workflow, agent, request, footprints).map(Some)
 }

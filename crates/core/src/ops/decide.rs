@@ -1,13 +1,16 @@
-//! What only the person does: answer a question, approve a task, or send it back.
+//! What only the person does: answer a question, approve a task, send it back or reopen it.
+
+use workflow_base::wording::excerpt;
 
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
-    Action, Actor, At, Counted, NoteKind, Progress, Refusal, Result, Status, Task, TaskId, Wanted,
-    limits,
+    Action, Actor, At, Counted, LineComment, Note, NoteKind, Progress, Refusal, Result, Status,
+    Task, TaskId, Wanted, limits,
 };
 use crate::rules::{
-    add_note, approve, find_task, open_workflow, release, resume, warn_if_out_of_order, write_in,
+    Identity, Leases, add_note, approve, find_task, next_note, open_workflow, release, resume,
+    set_status, warn_if_out_of_order, warn_of_started_dependents, write_in,
 };
 
 #[derive(Debug, Clone)]
@@ -70,16 +73,89 @@ pub fn send_back(
     caller: &Caller,
     workflow: Option<&str>,
     task: &str,
-    comment: &str,
+    feedback: Feedback,
 ) -> Result<Outcome<Decided>> {
-    check_words(comment, Wanted::Comment).at("comment")?;
+    feedback.check()?;
+    if feedback.is_empty() {
+        return Err(limits::empty(Wanted::Comment)).at("comment");
+    }
     decide(store, caller, workflow, task, Action::SendBack, |writer, task| {
         expect(task, Status::Review)?;
-        add_note(writer, caller, task.uuid, NoteKind::SentBack, comment)?;
-        let reviewed = Task { needs_review: true, ..task.clone() };
-        writer.update(task, &reviewed)?;
+        let reviewed = feedback.leave_on(writer, task)?;
         resume(writer, &reviewed)
     })
+}
+
+/// Sends back a finished task: to its agent if that is still at work, or else to whichever claims
+/// it. With no feedback it is simply pending again.
+pub fn reopen_task(
+    store: &mut Store,
+    caller: &Caller,
+    workflow: Option<&str>,
+    task: &str,
+    feedback: Feedback,
+) -> Result<Outcome<Decided>> {
+    feedback.check()?;
+    let action = if feedback.is_empty() { Action::EditTask } else { Action::SendBack };
+    decide(store, caller, workflow, task, action, |writer, task| {
+        if !task.status.is_finished() {
+            return Err(Refusal::NotFinished { task: task.id, status: task.status }).at("task_id");
+        }
+        let holder =
+            writer.holder_of(task)?.filter(|it| it.client.is_some() && !feedback.is_empty());
+        let has_lapsed = holder.map(|it| Leases::new(writer.rows()).has_lapsed(it.heartbeat));
+        let task =
+            &if feedback.is_empty() { task.clone() } else { feedback.leave_on(writer, task)? };
+        if has_lapsed.transpose()? == Some(false) && task.status == Status::Completed {
+            warn_of_started_dependents(writer, task)?;
+            return resume(writer, task);
+        }
+        set_status(writer, caller, &Identity::Label(None), task, Status::Pending)
+            .map(|()| Status::Pending)
+    })
+}
+
+/// What the person wants changed.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Feedback<'a> {
+    pub text: &'a str,
+    pub comments: &'a [LineComment],
+}
+
+impl<'a> From<&'a str> for Feedback<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text, comments: &[] }
+    }
+}
+
+impl Feedback<'_> {
+    fn is_empty(self) -> bool {
+        self.text.trim().is_empty() && self.comments.is_empty()
+    }
+
+    fn check(self) -> Result<()> {
+        let bytes =
+            self.comments.iter().map(|comment| comment.to_string().len() + 1).sum::<usize>();
+        limits::check(Counted::TextBytes, self.text.len() + bytes).at("comment")?;
+        self.comments
+            .iter()
+            .try_for_each(|it| check_words(&it.text, Wanted::Comment))
+            .at("comments")
+    }
+
+    /// Returns the task, which now needs review.
+    fn leave_on(self, writer: &mut Writer, task: &Task) -> Result<Task> {
+        // A minified file's line would fill the agent's briefing.
+        let comment =
+            |it: &LineComment| LineComment { quote: excerpt(it.quote.trim()), ..it.clone() };
+        let comments = self.comments.iter().map(comment).collect();
+        writer.insert(&Note {
+            comments,
+            ..next_note(writer, task.uuid, NoteKind::SentBack, self.text)?
+        })?;
+        let reviewed = Task { needs_review: true, ..task.clone() };
+        writer.update(task, &reviewed).map(|()| reviewed)
+    }
 }
 
 /// A checkpoint, which goes to the task's agent and into its next briefing.

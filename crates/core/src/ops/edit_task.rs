@@ -2,19 +2,21 @@
 
 use serde::Deserialize;
 
+use super::hand_in::Examined;
 use super::move_tasks::{Moved, destination, relocate};
 use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
+use crate::evidence::FileLists;
 use crate::model::{
     Action, Actor, At, Dependency, Invalid, Notice, Refusal, Result, Status, Task, TaskId, Warning,
     Workflow,
 };
-use crate::project::KeptPaths;
+use crate::project::{Disk, KeptPaths};
 use crate::rules::{
     AwaitedReviews, Batch, Identity, Linker, Purpose, Target, TaskFields, assign, assign_subtasks,
-    describe_dependencies, find_cycle_anywhere, find_or_create_group, find_task, gather_paths,
-    is_reworded, move_to_group, open_target, refuse_new_acceptance, save_task, set_status,
-    warn_if_claimed_elsewhere, warn_if_parent_is_finished,
+    describe_dependencies, find_cycle_anywhere, find_or_create_group, find_target, find_task,
+    gather_paths, is_reworded, move_to_group, open_target, refuse_new_acceptance, save_task,
+    set_status, warn_if_claimed_elsewhere, warn_if_parent_is_finished,
 };
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -44,12 +46,30 @@ pub fn edit_task(
     edit: &TaskEdit,
 ) -> Result<Outcome<Edited>> {
     let paths = gather_paths(store, caller, workflow, [&edit.task])?;
-    store.write(caller, Action::EditTask, |writer| {
+    let hands_in = matches!(edit.task.status, Some(Status::Completed | Status::Review));
+    let examined =
+        Examined::of(store, &Disk::beside(store), caller, &FileLists::default(), |rows| {
+            if !hands_in {
+                return Ok(None);
+            }
+            let workflow =
+                find_target(rows, caller, workflow, caller.handle.as_deref(), Purpose::Write)?
+                    .workflow;
+            find_task(rows, &workflow, task).map(|task| Some((workflow, task)))
+        })?;
+    let verdict = examined.verdict();
+    let status = edit.task.status.map(|wanted| verdict.status(wanted));
+    let edit = &TaskEdit { task: TaskFields { status, ..edit.task.clone() }, ..edit.clone() };
+    let written = store.write(caller, Action::EditTask, |writer| {
         let rows = writer.rows();
         let Target { mut workflow, identity } =
             open_target(writer, caller, workflow, None, Purpose::Write)?;
         let mut task = find_task(rows, &workflow, task)?;
         authorise(&task, edit)?;
+        let hands_in = hands_in && !task.is_done();
+        if hands_in {
+            verdict.allow(&task)?;
+        }
 
         let to = edit.move_to.as_ref().map(|named| destination(rows, caller, &workflow, named));
         let mut moved = None;
@@ -59,6 +79,9 @@ pub fn edit_task(
             (workflow, moved) = (to, Some(done));
         }
         let task = record(writer, caller, &identity, &workflow, &task, edit, &paths)?;
+        if hands_in {
+            verdict.record(writer, task.uuid)?;
+        }
 
         let unblocked = writer.settle()?;
         Ok(Edited {
@@ -70,7 +93,8 @@ pub fn edit_task(
             unblocked: moved.as_ref().map_or(unblocked, |moved| moved.unblocked.clone()),
             moved,
         })
-    })
+    });
+    examined.settle(store, written).map(|(outcome, _)| outcome)
 }
 
 impl TaskEdit {

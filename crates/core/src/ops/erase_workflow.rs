@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, backups_containing, erase_for_good, unsent_positions};
+use crate::evidence::Records;
 use crate::model::{Refusal, Result, Workflow};
 use crate::rules::{stop_share, workflow_to_read};
 use crate::views::{Activity, ChangeKind, activity};
@@ -52,18 +53,20 @@ pub fn erasure(store: &Store, caller: &Caller, workflow: &str) -> Result<Erasure
     })
 }
 
-/// Erases an archived workflow with its history, from every byte of the store and its index.
+/// Erases an archived workflow with its history and its patches, from every byte of the store and its index.
 /// Its project's context stays. Returns the backups that still hold it.
 pub fn erase_workflow(
     store: &mut Store,
     caller: &Caller,
     workflow: &str,
 ) -> Result<Outcome<Vec<PathBuf>>> {
-    store.read(|rows| archived(rows, caller, workflow))?;
+    let measured =
+        store.read(|rows| rows.evidence_only_of(archived(rows, caller, workflow)?.uuid))?;
     let outcome = erase_for_good(store, caller, |writer| {
         let workflow = archived(writer.rows(), caller, workflow)?.uuid;
         stop_share(writer, workflow).map(|()| workflow)
     })?;
+    Records::beside(store.folder()).erase(&measured);
     Ok(outcome.map(|workflow| backups_containing(store, workflow)))
 }
 

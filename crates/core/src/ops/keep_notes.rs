@@ -14,7 +14,7 @@ pub(super) fn keep_notes(
     text: &str,
     refusal: Error,
 ) -> Error {
-    if refusal.code() != Code::Conflict || text.trim().is_empty() {
+    if !matches!(refusal.code(), Code::Conflict | Code::CheckFailed) || text.trim().is_empty() {
         return refusal;
     }
     if let Ownership::Holder(agent) | Ownership::Displaced { caller: agent, .. } = ownership {

@@ -7,6 +7,7 @@ mod add_tasks;
 mod brief_claim;
 mod change_setting;
 mod change_tasks;
+mod claim_site;
 mod claim_task;
 mod complete_task;
 mod count_tokens;
@@ -22,6 +23,7 @@ mod edit_workflow;
 mod enter_project;
 mod erase_workflow;
 mod group_tasks;
+mod hand_in;
 mod keep_notes;
 mod link_project;
 mod move_cards;
@@ -37,7 +39,7 @@ pub use self::{
     add_files::*, add_tasks::*, change_setting::*, change_tasks::*, claim_task::*,
     complete_task::*, count_tokens::*, create_workflow::*, decide::*, delete_tasks::*,
     deliver_messages::*, duplicate_workflow::*, edit_dependency::*, edit_group::*, edit_task::*,
-    edit_workflow::*, enter_project::*, erase_workflow::*, group_tasks::*, move_cards::*,
-    move_tasks::*, save_context::*, save_ddl::*, save_document::*, undo::*, update_progress::*,
-    withdraw_claim::*,
+    edit_workflow::*, enter_project::*, erase_workflow::*, group_tasks::*,
+    hand_in::waits_for_checks, move_cards::*, move_tasks::*, save_context::*, save_ddl::*,
+    save_document::*, undo::*, update_progress::*, withdraw_claim::*,
 };

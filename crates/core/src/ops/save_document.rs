@@ -130,6 +130,7 @@ fn checked_output(sources: &Sources, draft: Output) -> Result<Output> {
         created_files: paths(&draft.created_files).at("created_files")?,
         modified_files: paths(&draft.modified_files).at("modified_files")?,
         notes: limits::text(&draft.notes).at("notes")?,
+        ..Output::default()
     })
 }
 
@@ -145,5 +146,8 @@ fn save_output(
     if before.is_some() && base.is_none_or(|base| base.name != name) {
         return Err(changed_meanwhile(task.id));
     }
-    writer.put(before.as_ref(), &Output { task: task.uuid, ..output }).map(|()| name)
+    let Output { evidence, trust, .. } = before.clone().unwrap_or_default();
+    writer
+        .put(before.as_ref(), &Output { task: task.uuid, evidence, trust, ..output })
+        .map(|()| name)
 }

@@ -3,17 +3,20 @@
 
 use serde::Deserialize;
 
+use super::hand_in::{Examined, Verdict};
 use super::keep_notes::keep_notes;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
+use crate::evidence::FileLists;
 use crate::model::{
     Action, Actor, Agent, At, Counted, Invalid, NoteKind, Progress, Refusal, Remark, Result,
     Status, Task, TaskId, Warning, limits,
 };
+use crate::project::Disk;
 use crate::rules::{
-    Block, Identity, Ownership, Purpose, Target, add_note, already_finished, find_task, is_recent,
-    lost_to, open_target, refuse_anothers_block, refuse_if_deferred, refuse_in_review, resume,
-    save_task, set_status,
+    Block, Identity, Ownership, Purpose, Target, add_note, already_finished, find_target,
+    find_task, is_recent, lost_to, open_target, refuse_anothers_block, refuse_if_deferred,
+    refuse_in_review, resume, save_task, set_status,
 };
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -61,12 +64,23 @@ pub fn update_progress(
     limits::check(Counted::TextBytes, update.note.len()).at("note")?;
     limits::check(Counted::TextBytes, update.answer.len()).at("answer")?;
     let agent = update.agent.as_deref();
-    store.write(caller, Action::UpdateProgress, |writer| {
+    let examined =
+        Examined::of(store, &Disk::beside(store), caller, &FileLists::default(), |rows| {
+            if update.status != Some(Status::Review) {
+                return Ok(None);
+            }
+            let agent = agent.or(caller.handle.as_deref());
+            let workflow =
+                find_target(rows, caller, workflow, agent, Purpose::Report(task))?.workflow;
+            find_task(rows, &workflow, task).map(|task| Some((workflow, task)))
+        })?;
+    let verdict = examined.verdict();
+    let written = store.write(caller, Action::UpdateProgress, |writer| {
         let rows = writer.rows();
         let Target { workflow, identity } =
             open_target(writer, caller, workflow, agent, Purpose::Report(task))?;
         let task = find_task(rows, &workflow, task)?;
-        let ownership = authorise(writer, caller, &identity, &task, update)?;
+        let ownership = authorise(writer, caller, &identity, &task, update, &verdict)?;
         let has_lapsed = matches!(ownership, Ownership::Free) && task.holder.is_some();
         let mut agent = speaker(writer, caller, &task, &identity, ownership, update)?;
 
@@ -78,6 +92,9 @@ pub fn update_progress(
         record(writer, caller, &identity, &task, update)?;
 
         let now = rows.task(task.uuid)?;
+        if now.is_done() && !task.is_done() {
+            verdict.record(writer, task.uuid)?;
+        }
         if has_lapsed && [task.status, now.status] == [Status::InProgress; 2] {
             writer.warn(Warning::ClaimLapsed { task: task.id });
         }
@@ -98,7 +115,8 @@ pub fn update_progress(
             unblocked,
             workflow_id: workflow.id(),
         })
-    })
+    });
+    examined.settle(store, written).map(|(outcome, _)| outcome)
 }
 
 fn authorise(
@@ -107,10 +125,13 @@ fn authorise(
     identity: &Identity,
     task: &Task,
     update: &ProgressUpdate,
+    verdict: &Verdict,
 ) -> Result<Ownership> {
     check_move(caller, task, update)?;
     let ownership = Ownership::of(writer.rows(), caller, identity, task)?;
-    match check_block(writer.rows(), caller, identity, task, update) {
+    let hands_in = update.status == Some(Status::Review);
+    let allowed = check_block(writer.rows(), caller, identity, task, update);
+    match allowed.and_then(|()| if hands_in { verdict.allow(task) } else { Ok(()) }) {
         Ok(()) => Ok(ownership),
         Err(refusal) => Err(keep_notes(writer, caller, ownership, task, &update.note, refusal)),
     }

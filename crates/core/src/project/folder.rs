@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use workflow_base::{Home, platform};
 
-use super::worktrees::{main_checkout, submodule_folder};
+use super::worktrees::{main_checkout, submodule_folder, worktrees_of};
 use crate::model::{Invalid, Result};
 
 /// A folder that exists and may be a project's root.
@@ -19,6 +19,8 @@ pub struct ProjectFolder {
     /// project under either name or both, and each checkout looks first for the one that it had.
     known_as: Vec<PathBuf>,
     repository: Option<PathBuf>,
+    /// The top of the work tree that `root` lies in.
+    checkout: Option<PathBuf>,
 }
 
 impl ProjectFolder {
@@ -76,7 +78,34 @@ impl ProjectFolder {
             known_as.reverse();
         }
         let repository = found.map(|_| main);
-        Self { root, identity, known_as, repository }
+        let checkout = found.map(Path::to_owned);
+        Self { root, identity, known_as, repository, checkout }
+    }
+
+    /// `None` once it is gone.
+    pub(crate) fn if_there(folder: &Path, home: &Home) -> Option<Self> {
+        existing_folder(folder).map(|root| Self::at(root, home))
+    }
+
+    /// The top of each of its repository's work trees, the main one first.
+    pub(crate) fn worktrees(&self) -> Vec<PathBuf> {
+        self.repository
+            .iter()
+            .flat_map(|main| [vec![main.clone()], worktrees_of(main)].concat())
+            .collect()
+    }
+
+    /// The same project in the work tree that holds `path`, if that is one of its repository's.
+    pub(crate) fn in_worktree_at(&self, path: &Path, home: &Home) -> Option<Self> {
+        let path = path.ancestors().find_map(existing_folder)?;
+        let holders = self.worktrees().into_iter().filter(|top| path.starts_with(top));
+        // A worktree can lie inside the main checkout, so the deepest wins.
+        let top = holders.max_by_key(|top| top.as_os_str().len())?;
+        Self::if_there(&top.join(self.root.strip_prefix(self.checkout()?).ok()?), home)
+    }
+
+    pub(crate) fn checkout(&self) -> Option<&Path> {
+        self.checkout.as_deref()
     }
 
     /// It may have become a repository since.

@@ -7,6 +7,7 @@ use super::{Report, Shortlist, tasks};
 use crate::caller::Caller;
 use crate::db::Store;
 use crate::model::Result;
+use crate::project::Disk;
 use crate::rules::{Estimates, PortablePaths, Snapshot, workflow_to_read};
 use crate::views::Graph;
 
@@ -39,7 +40,7 @@ pub fn full_report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Re
         let paths = PortablePaths::of(rows, &workflow)?;
         let task = |at: usize| {
             let output = tasks::result_of(rows, &work, at)?;
-            let decisions = Shortlist::of(output.key_decisions, usize::MAX);
+            let decisions = Shortlist::of(output.key_decisions.clone(), usize::MAX);
             let stored = work.task(at);
             let done = TaskWork {
                 worker: work.worker(at).clone(),
@@ -47,12 +48,12 @@ pub fn full_report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Re
                 created_files: paths.portable_of(&output.created_files),
                 modified_files: paths.portable_of(&output.modified_files),
             };
-            let summary = marked_if_cut(output.summary, &output.notes);
-            Ok((tasks::line(&work, at, summary, decisions), done))
+            let summary = marked_if_cut(output.summary.clone(), &output.notes);
+            Ok((tasks::line(&work, at, &output, summary, decisions), done))
         };
         let (lines, done) = (0..plan.nodes.len()).map(task).collect::<Result<_>>()?;
         let tasks = Shortlist::of(lines, usize::MAX);
-        let report = Report { tasks, ..Report::of(rows, workflow, &work)? };
+        let report = Report { tasks, ..Report::of(rows, &Disk::beside(store), workflow, &work)? };
         Ok(FullReport { report, graph, work: done })
     })
 }

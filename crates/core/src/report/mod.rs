@@ -17,7 +17,9 @@ use workflow_base::Timestamp;
 use self::work::WorkLog;
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
-use crate::model::{Progress, Result, Served, Status, Workflow, WorkflowStatus};
+use crate::evidence::{Unmerged, unmerged_in};
+use crate::model::{Progress, Result, Served, Status, Trust, Workflow, WorkflowStatus};
+use crate::project::Disk;
 use crate::rules::{Estimates, Forecast, Snapshot, read_in, workflow_to_read};
 
 pub use self::bottlenecks::Bottleneck;
@@ -62,6 +64,10 @@ pub struct Report {
     pub progress: Progress,
     /// Statuses that no task has are left out.
     pub counts: Vec<StatusCount>,
+    pub trust: TrustCounts,
+    /// Completed, and not in the main checkout. The oldest first.
+    pub unmerged: Vec<Unmerged>,
+    pub unmerged_count: u32,
     pub throughput: Throughput,
     /// Of all completed tasks.
     pub time: Time,
@@ -79,6 +85,15 @@ pub struct Report {
     pub served: Vec<Served>,
     /// In id order.
     pub tasks: Shortlist<TaskLine>,
+}
+
+/// Of the completed tasks.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "bindings", derive(specta::Type))]
+pub struct TrustCounts {
+    pub reported: u32,
+    pub checked: u32,
+    pub approved: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -103,7 +118,7 @@ pub fn report(store: &Store, caller: &Caller, workflow: Option<&str>) -> Result<
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let plan = Snapshot::in_brief(rows, &workflow)?;
         let work = WorkLog::of(rows, &workflow, &plan)?;
-        Report::of(rows, workflow, &work)
+        Report::of(rows, &Disk::beside(store), workflow, &work)
     })
 }
 
@@ -115,13 +130,13 @@ pub fn insights(store: &Store, workflow: &str) -> Result<Insights> {
         Ok(Insights {
             burn_up: charts::burn_up(&plan, rows.now),
             timeline: charts::timeline(&work),
-            report: Report::of(rows, workflow, &work)?,
+            report: Report::of(rows, &Disk::beside(store), workflow, &work)?,
         })
     })
 }
 
 impl Report {
-    fn of(rows: Rows, workflow: Workflow, work: &WorkLog) -> Result<Self> {
+    fn of(rows: Rows, disk: &Disk, workflow: Workflow, work: &WorkLog) -> Result<Self> {
         let counts = rows.counts(workflow.uuid)?;
         let estimates = Estimates::of(rows, &workflow, work.plan)?;
         let progress = counts.progress();
@@ -129,7 +144,18 @@ impl Report {
         let by_status = statuses.map(|status| StatusCount { status, count: counts.of(status) });
         let forecast = Forecast::of(work.plan, &estimates, None)?;
         let served = rows.served(workflow.uuid)?;
+        let [checked, approved] =
+            [Trust::Checked, Trust::Approved].map(|it| rows.completed_with(workflow.uuid, it));
+        let (checked, approved) = (checked?, approved?);
+        let unmerged = Shortlist::of(unmerged_in(rows, disk, &workflow)?, LISTED_ROWS);
         Ok(Self {
+            trust: TrustCounts {
+                reported: counts.of(Status::Completed) - checked - approved,
+                checked,
+                approved,
+            },
+            unmerged: unmerged.items,
+            unmerged_count: unmerged.count,
             workflow_id: workflow.id(),
             status: counts.workflow_status(&workflow),
             at: rows.now,

@@ -6,7 +6,7 @@ use workflow_base::wording::excerpt;
 use super::Shortlist;
 use super::work::WorkLog;
 use crate::db::Rows;
-use crate::model::{Result, Status, TaskId, TaskOutput};
+use crate::model::{Result, Status, TaskId, TaskOutput, Trust};
 
 const LISTED_TASKS: usize = 100;
 
@@ -22,15 +22,24 @@ pub struct TaskLine {
     pub estimated_minutes: Option<u32>,
     /// This and the rest are only for a task that is completed or in review.
     pub seconds: Option<u64>,
+    /// Only for one that is completed.
+    pub trust: Option<Trust>,
+    pub changed_tests_or_build: bool,
     pub summary: String,
     pub decisions: Shortlist<String>,
 }
 
 pub(super) fn lines(rows: Rows, work: &WorkLog) -> Result<Shortlist<TaskLine>> {
     Shortlist::of((0..work.plan.nodes.len()).collect(), LISTED_TASKS).try_map(|at| {
-        let TaskOutput { summary, key_decisions, .. } = result_of(rows, work, at)?;
-        let decisions = key_decisions.iter().map(|decision| excerpt(decision)).collect();
-        Ok(line(work, at, excerpt(&summary), Shortlist::of(decisions, LISTED_DECISIONS)))
+        let output = result_of(rows, work, at)?;
+        let decisions = output.key_decisions.iter().map(|decision| excerpt(decision)).collect();
+        Ok(line(
+            work,
+            at,
+            &output,
+            excerpt(&output.summary),
+            Shortlist::of(decisions, LISTED_DECISIONS),
+        ))
     })
 }
 
@@ -44,6 +53,7 @@ pub(super) fn result_of(rows: Rows, work: &WorkLog, at: usize) -> Result<TaskOut
 pub(super) fn line(
     work: &WorkLog,
     at: usize,
+    output: &TaskOutput,
     summary: String,
     decisions: Shortlist<String>,
 ) -> TaskLine {
@@ -54,6 +64,11 @@ pub(super) fn line(
         status: task.status,
         estimated_minutes: task.estimated_minutes,
         seconds: work.seconds(at).filter(|_| task.is_done()),
+        trust: (task.status == Status::Completed).then_some(output.trust),
+        changed_tests_or_build: output
+            .evidence
+            .iter()
+            .any(|it| it.changed_tests || it.changed_build),
         summary,
         decisions,
     }

@@ -184,9 +184,16 @@ pub(crate) fn visible_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workf
 
 /// Those of the caller's project alone, or else those with none. The sample is nobody's work.
 pub(crate) fn own_active_workflows(rows: Rows, caller: &Caller) -> Result<Vec<Workflow>> {
-    let (mut active, _) = active_and_completed(rows, caller)?;
-    active.retain(|w| !w.sample && w.project.is_some() == caller.project.is_some());
-    Ok(active)
+    Ok(own_workflows(rows, caller)?.0)
+}
+
+/// The active ones, and the completed.
+pub(crate) fn own_workflows(rows: Rows, caller: &Caller) -> Result<(Vec<Workflow>, Vec<Workflow>)> {
+    let (mut active, mut completed) = active_and_completed(rows, caller)?;
+    for list in [&mut active, &mut completed] {
+        list.retain(|w| !w.sample && w.project.is_some() == caller.project.is_some());
+    }
+    Ok((active, completed))
 }
 
 /// Whether the caller's later writes would not imply a workflow that it has made in `project`.

@@ -81,7 +81,7 @@ pub(super) fn check(
             let last = writer.last_note(note.task)?.map_or(0, |last| last.number);
             require(is_in_reach(note.number, last), LogRule::NoteNumber)?;
             check_times([note.at])?;
-            limits::check(Counted::TextBytes, note.text.len()).at("note")
+            limits::check(Counted::TextBytes, note.whole_text().len()).at("note")
         }
         Entity::SharedItem => {
             let item: SharedItem = typed(writer, key, fields)?;

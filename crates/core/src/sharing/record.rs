@@ -39,8 +39,16 @@ pub(super) fn shared_fields(entity: Entity) -> &'static [&'static str] {
             "assignee",
         ],
         Entity::Dependency => &["depends_on"],
-        Entity::Output => &["summary", "decisions", "created_files", "modified_files", "notes"],
-        Entity::Note => &["task", "number", "kind", "agent", "at", "text"],
+        Entity::Output => &[
+            "summary",
+            "decisions",
+            "created_files",
+            "modified_files",
+            "notes",
+            "evidence",
+            "trust",
+        ],
+        Entity::Note => &["task", "number", "kind", "agent", "at", "text", "comments"],
         Entity::SharedItem => &["name", "body"],
         Entity::Conflict => {
             &["kind", "entity", "record", "task", "task_id", "name", "lost", "person", "at"]

@@ -112,7 +112,13 @@ fn task(
     let mut notes = Vec::new();
     for note in rows.notes(task.uuid)? {
         let author = agents.id_of(rows, note.agent.as_deref())?.or(note.agent);
-        notes.push(PlanNote { kind: Some(note.kind), author, at: Some(note.at), text: note.text });
+        notes.push(PlanNote {
+            kind: Some(note.kind),
+            author,
+            at: Some(note.at),
+            text: note.text,
+            comments: note.comments,
+        });
     }
     Ok(PlanTask {
         id: Some(task.id.to_string()),
@@ -145,6 +151,8 @@ fn task(
             decisions: output.decisions,
             created_files: paths.portable_of(&output.created_files),
             modified_files: paths.portable_of(&output.modified_files),
+            trust: output.trust,
+            evidence: output.evidence,
         }),
         imported_as: task.origin.and_then(|origin| origin.likeness),
         ..PlanTask::default()

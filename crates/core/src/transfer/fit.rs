@@ -53,7 +53,12 @@ fn in_parts(note: PlanNote) -> impl Iterator<Item = PlanNote> {
     std::iter::from_fn(move || {
         let mut note = next.take()?;
         let text = overflow(&mut note.text);
-        next = (!text.is_empty()).then(|| PlanNote { text, author: note.author.clone(), ..note });
+        next = (!text.is_empty()).then(|| PlanNote {
+            text,
+            author: note.author.clone(),
+            comments: Vec::new(),
+            ..note
+        });
         Some(note)
     })
 }

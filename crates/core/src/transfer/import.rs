@@ -17,7 +17,7 @@ use crate::caller::Caller;
 use crate::context::checked_item;
 use crate::db::{Outcome, Rows, Store};
 use crate::model::{
-    Action, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
+    Action, Actor, Body, Finding, FindingKind, Result, Workflow, append_paragraph, limits,
 };
 use crate::ops::{note_repository, unused_uuid};
 use crate::project::{KeptPaths, ProjectFolder};
@@ -54,11 +54,18 @@ pub(super) struct Prepared {
 pub fn import(
     store: &mut Store,
     caller: &Caller,
-    import: Import,
+    mut import: Import,
     progress: &mut (dyn FnMut(ImportProgress) + Send),
 ) -> Result<Outcome<ImportReport>> {
     let step = ImportProgress { stage: ImportStage::Checking, done: 0, total: 0 };
     progress(step);
+    // An agent could write itself any evidence.
+    let tasks = import.plans.iter_mut().flat_map(|plan| &mut plan.tasks);
+    for output in
+        tasks.filter_map(|task| task.output.as_mut()).filter(|_| caller.actor != Actor::Person)
+    {
+        (output.evidence, output.trust) = (None, None);
+    }
     let project = import.project.clone().or_else(|| caller.project.clone());
     let (places, mut folders) = (Place::of_each(store, caller, &import)?, Vec::new());
     let outcome = store.write(caller, Action::Import, |writer| {

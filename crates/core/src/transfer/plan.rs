@@ -8,8 +8,9 @@ use workflow_base::time::as_text;
 
 use super::fit::shortened;
 use crate::model::{
-    Body, FileSummary, Finding, FindingKind, Granularity, GroupId, Likeness, NoteKind, Pause,
-    Priority, Source, SourceFormat, Standard, Status, StoredSummary, TaskId,
+    Body, Evidence, FileSummary, Finding, FindingKind, Granularity, GroupId, Likeness, LineComment,
+    NoteKind, Pause, Priority, Source, SourceFormat, Standard, Status, StoredSummary, TaskId,
+    Trust,
 };
 
 const MADE_NAME_CHARACTERS: usize = 120;
@@ -153,6 +154,7 @@ sparse! {
         #[serde(with = "as_text")]
         pub at: Option<Timestamp>,
         pub text: String,
+        pub comments: Vec<LineComment>,
     }
 }
 
@@ -163,6 +165,8 @@ sparse! {
         pub decisions: Vec<String>,
         pub created_files: Vec<String>,
         pub modified_files: Vec<String>,
+        pub trust: Option<Trust>,
+        pub evidence: Option<Box<Evidence>>,
     }
 }
 

@@ -288,6 +288,7 @@ impl Preparation<'_> {
             agent: note.author,
             at: note.at.unwrap_or(now),
             text: note.text,
+            comments: note.comments,
         }));
         additions.outputs.extend(task.output.map(|output| Output {
             task: uuid,
@@ -296,6 +297,8 @@ impl Preparation<'_> {
             created_files: output.created_files,
             modified_files: output.modified_files,
             notes: output.notes,
+            evidence: output.evidence,
+            trust: output.trust,
         }));
     }
 }

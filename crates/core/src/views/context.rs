@@ -81,6 +81,8 @@ pub struct TaskRecord {
     pub output: TaskOutput,
     #[serde(flatten)]
     pub thread: Thread,
+    #[serde(skip)]
+    pub is_done: bool,
 }
 
 pub fn task_record(
@@ -97,7 +99,7 @@ pub fn task_record(
         }
 
         let output = TaskOutput::of(task.id, output.unwrap_or_else(|| Output::empty(task.uuid)));
-        Ok(TaskRecord { output, thread })
+        Ok(TaskRecord { output, thread, is_done: task.is_done() })
     })
 }
 

@@ -10,8 +10,13 @@ use workflow_base::wording::{age, excerpt, list};
 use crate::caller::Caller;
 use crate::context::Thread;
 use crate::db::{Rows, Store};
+use crate::evidence::{Unmerged, unmerged_in};
 use crate::model::{Progress, Result, Status, Task, TaskId, TaskLink, short_id};
-use crate::rules::{Block, Blockers, Leases, first_offered, own_active_workflows};
+use crate::project::Disk;
+use crate::rules::{Block, Blockers, Leases, first_offered, own_workflows};
+
+/// A completed workflow is looked through for unmerged work for a month.
+const RECENT_MILLISECONDS: i64 = 30 * 24 * 60 * 60 * 1000;
 
 /// Who has a task, and since when.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -103,7 +108,12 @@ pub(crate) fn describe_in_flight(rows: Rows, tasks: &[TaskLink]) -> Result<Vec<I
                 .filter(|claim| claim.client.is_some() && claim.person.is_none())
                 .map(|claim| claim.handle),
             waits_for: blockers.as_deref().map(|tasks| list(TaskLink::ids(tasks))),
-            answer: answer.map(|last| excerpt(&last.answer)),
+            answer: answer.map(|last| excerpt(&last.answer)).map(
+                |said| match &thread.comments[..] {
+                    [first, ..] if said.is_empty() => excerpt(&first.to_string()),
+                    _ => said,
+                },
+            ),
             relayed_by: answer.and_then(|last| last.relayed_by.clone()),
             on_hold: block.as_ref().is_some_and(|block| block.is_hold),
             checkpoint: thread.checkpoints.last().map(|text| excerpt(text)),
@@ -123,14 +133,27 @@ pub struct UnfinishedWorkflow {
     pub in_flight: Vec<InFlight>,
     /// What a claim would get.
     pub next: Option<TaskLink>,
+    pub unmerged: Vec<Unmerged>,
 }
 
-/// The project's own workflows that have work left: those with tasks in flight first, and
+/// The project's own workflows that have work left, or to merge: those with tasks in flight first, and
 /// then the one touched last. With no project, the workflows that have none.
 pub fn unfinished_workflows(store: &Store, caller: &Caller) -> Result<Vec<UnfinishedWorkflow>> {
     store.read(|rows| {
         let mut all = Vec::new();
-        for workflow in own_active_workflows(rows, caller)? {
+        let (active, completed) = own_workflows(rows, caller)?;
+        let mut recent = Vec::new();
+        for workflow in completed {
+            recent.extend(
+                (rows.now.0 - rows.updated_at(workflow.uuid)?.0 < RECENT_MILLISECONDS)
+                    .then_some(workflow),
+            );
+        }
+        for (at, workflow) in active.iter().cloned().chain(recent).enumerate() {
+            let unmerged = unmerged_in(rows, &Disk::beside(store), &workflow)?;
+            if at >= active.len() && unmerged.is_empty() {
+                continue;
+            }
             let next = first_offered(rows, &workflow)?;
             let summary = UnfinishedWorkflow {
                 workflow_id: workflow.id(),
@@ -138,6 +161,7 @@ pub fn unfinished_workflows(store: &Store, caller: &Caller) -> Result<Vec<Unfini
                 in_flight: describe_in_flight(rows, &rows.tasks_in_flight(workflow.uuid)?)?,
                 next: next.map(|next| rows.task_link(next.task.uuid)).transpose()?,
                 feature_name: workflow.name,
+                unmerged,
             };
             all.push((rows.updated_at(workflow.uuid)?, summary));
         }

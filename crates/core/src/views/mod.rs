@@ -1,6 +1,7 @@
 //! Every read. None waits for a writer, and none changes anything.
 
 mod board;
+mod changes;
 mod context;
 mod current;
 mod diagram;
@@ -16,6 +17,6 @@ mod unread;
 mod workflows;
 
 pub use self::{
-    board::*, context::*, current::*, diagram::*, documents::*, graph::*, history::*, in_flight::*,
-    needs::*, panel::*, search::*, store::*, unread::*, workflows::*,
+    board::*, changes::*, context::*, current::*, diagram::*, documents::*, graph::*, history::*,
+    in_flight::*, needs::*, panel::*, search::*, store::*, unread::*, workflows::*,
 };

@@ -5,7 +5,9 @@ use workflow_base::Timestamp;
 
 use super::panel::NoteView;
 use crate::db::{Rows, Store};
-use crate::model::{NoteKind, Output, Result, Status, Task, TaskId, TaskOutput, Workflow};
+use crate::model::{
+    Evidence, NoteKind, Output, Result, Status, Task, TaskId, TaskOutput, Workflow,
+};
 use crate::rules::{Block, Snapshot, pauses_in, read_in};
 
 /// A question to answer, or a task to review.
@@ -35,6 +37,7 @@ pub struct Need {
     pub decisions: Vec<String>,
     /// Those that it created or modified.
     pub files: Vec<String>,
+    pub evidence: Option<Box<Evidence>>,
 }
 
 impl Need {
@@ -50,6 +53,9 @@ impl Need {
             output.decisions.iter().filter(|decision| !output.notes.contains(*decision)).cloned()
         });
         let decisions = decisions.collect();
+        let evidence = output.as_ref().and_then(|output| output.evidence.clone());
+        // A task that was put up for review without a completion has said its piece in a note.
+        let output = output.filter(|output| !output.notes.is_empty() || output.summary.is_some());
         let (text, note) = match (block, output) {
             (Some(block), _) => {
                 let note = notes.iter().find(|note| Some(note.number) == block.last_note());
@@ -79,6 +85,7 @@ impl Need {
             is_sample: workflow.sample,
             decisions,
             files,
+            evidence,
             task_name: task.name,
             acceptance: if is_question { Vec::new() } else { task.acceptance },
         })

@@ -9,8 +9,8 @@ use super::in_flight::ClaimView;
 use crate::context::TaskView;
 use crate::db::{Rows, Store};
 use crate::model::{
-    Author, Cause, Code, Note, NoteKind, Priority, Result, Status, Task, TaskId, TaskLink,
-    TaskOutput,
+    Author, Cause, Code, LineComment, Note, NoteKind, Priority, Result, Status, Task, TaskId,
+    TaskLink, TaskOutput,
 };
 use crate::rules::{
     Block, Leases, all_dependencies_of, check_move_by_hand, find_task, read_in, with_authors,
@@ -144,17 +144,13 @@ pub struct NoteView {
     pub is_by_agent: bool,
     pub at: Timestamp,
     pub text: String,
+    pub comments: Vec<LineComment>,
 }
 
 impl NoteView {
     pub(crate) fn all_of(rows: Rows, task: Uuid) -> Result<Vec<Self>> {
-        let view = |(Note { number, kind, at, text, .. }, Author { name, is_person })| Self {
-            number,
-            kind,
-            author: name,
-            is_by_agent: !is_person,
-            at,
-            text,
+        let view = |(Note { number, kind, at, text, comments, .. }, Author { name, is_person })| {
+            Self { number, kind, author: name, is_by_agent: !is_person, at, text, comments }
         };
         Ok(with_authors(rows, task)?.into_iter().map(view).collect())
     }

@@ -334,7 +334,7 @@ fn work_that_is_handed_in_again_waits_from_then_and_shows_its_last_comment() {
         let shown = views::needs(store).unwrap().remove(0).sent_back.map(|note| note.text);
         assert_eq!(shown.as_deref(), earlier_comment.replace(comment));
         starts.push(views::waiting_since(store, "Plan").unwrap()[0].1.0);
-        ops::send_back(store, &Caller::person(None), PLAN, "Page", comment).unwrap();
+        crate::support::send_back(store, &Caller::person(None), PLAN, "Page", comment).unwrap();
         assert_eq!(views::waiting_since(store, "Plan").unwrap(), []);
         fixture.wait(60_000);
     }

@@ -190,7 +190,7 @@ impl Client {
         self.update(task, json!({ "status": "blocked", "note": question }))
     }
 
-    /// With `ops::answer_question`, `ops::approve_task` or `ops::send_back`.
+    /// With `ops::answer_question`, `ops::approve_task` or `crate::support::send_back`.
     pub fn decide(
         &mut self,
         op: impl FnOnce(&mut Store, &Caller, Option<&str>, &str, &str) -> Result<Outcome<Decided>>,

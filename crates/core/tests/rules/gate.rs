@@ -14,7 +14,7 @@ const BEGINNINGS: [fn(&mut Fixture); 5] = [
     },
     |plan| {
         plan.complete("Gate", json!({}));
-        ops::send_back(plan, &Caller::person(None), PLAN, "Gate", "Again.").unwrap();
+        crate::support::send_back(plan, &Caller::person(None), PLAN, "Gate", "Again.").unwrap();
     },
     |plan| {
         plan.take("Gate");
@@ -138,7 +138,8 @@ fn a_decision_of_rejected_work_stands_only_if_it_is_given_again() {
     for again in [vec![], vec!["Cents"], vec!["Refuse empty text"]] {
         let mut plan = Fixture::with_plan(json!([gate()]));
         plan.complete("Gate", json!({ "decisions": ["Allow empty text", "Cents"] }));
-        ops::send_back(&mut plan, &Caller::person(None), PLAN, "Gate", "Refuse it.").unwrap();
+        crate::support::send_back(&mut plan, &Caller::person(None), PLAN, "Gate", "Refuse it.")
+            .unwrap();
         plan.complete("Gate", json!({ "notes": "Mended.", "decisions": again }));
         let output = plan.record("Gate").output;
         assert_eq!(output.key_decisions, again);

@@ -71,7 +71,7 @@ fn time_spent_waiting_for_the_person_does_not_count() {
         assert!(!has_lapsed(&fixture));
         let decide = |fixture: &mut Fixture, caller| match status {
             "blocked" => ops::answer_question(fixture, caller, PLAN, "1", "Go on."),
-            _ => ops::send_back(fixture, caller, PLAN, "1", "Go on."),
+            _ => crate::support::send_back(fixture, caller, PLAN, "1", "Go on."),
         };
         let not_the_person = agent();
         assert_eq!(decide(&mut fixture, &not_the_person).unwrap_err().code(), Code::Conflict);

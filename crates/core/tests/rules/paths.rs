@@ -123,7 +123,6 @@ fn a_completion_finds_its_files_by_their_endings() {
     let (scratch, mut sidecar) = with_plan(json!(["One", "Two"]));
     scratch.write("shop/src/api/cart.ts", "export function total() {}");
     let mut complete = |task: u32, file: &str| {
-        sidecar.claim();
         sidecar.complete(task, json!({ "notes": "Done.", "created_files": [file] }))
     };
     assert_eq!(complete(1, "cart.ts").warnings, []);

@@ -101,7 +101,10 @@ fn a_task_that_needs_review_is_completed_only_by_the_person() {
     assert_eq!((done.status, done.progress.to_string()), (Status::Review, "0/2".into()));
     assert!(done.next.unwrap().briefing.is_none());
 
-    assert_eq!(person.decide(ops::send_back, 1, "- Add a test.").status, Status::InProgress);
+    assert_eq!(
+        person.decide(crate::support::send_back, 1, "- Add a test.").status,
+        Status::InProgress
+    );
     let claim = sidecar.claim_as(&agent).value;
     assert_eq!(claim.notices, [Notice::SentBack]);
     let again = claim.briefing.unwrap();
@@ -162,7 +165,7 @@ fn later_tasks_are_briefed_with_the_work_that_was_approved() {
     let mut person = scratch.person();
     sidecar.update(1, json!({ "status": "review", "note": "Please look at the form." }));
     sidecar.complete(2, json!({ "notes": "Used MD5. ".repeat(30), "decisions": ["Round down"] }));
-    person.decide(ops::send_back, 2, "Not MD5.");
+    person.decide(crate::support::send_back, 2, "Not MD5.");
     sidecar.complete(2, json!({ "notes": "Now Argon2.", "decisions": ["Round half up"] }));
     for task in [1, 2] {
         person.decide(ops::approve_task, task, "");
@@ -178,7 +181,7 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
     let (scratch, mut sidecar) = with_plan(json!([for_review("A"), after("B", &[1])]));
     let (agent, mut person) = (sidecar.start(), scratch.person());
     sidecar.complete(1, json!({ "agent": agent, "notes": "Made the table." }));
-    person.decide(ops::send_back, 1, "A typo.");
+    person.decide(crate::support::send_back, 1, "A typo.");
     assert_eq!(sidecar.claim_as(&agent).notices, [Notice::SentBack]);
     sidecar.complete(1, json!({ "agent": agent, "notes": "Fixed it." }));
     let (store, task) = (&mut person, id(1));
@@ -196,4 +199,37 @@ fn after_rework_a_later_task_learns_that_there_is_more_and_what_the_user_added()
         "reworked_for": "A typo.", "from_user": "Leave max_uses alone.",
     }]);
     assert_eq!(json!(sidecar.claim().brief().dependency_outputs), expected);
+}
+
+#[test]
+fn comments_on_lines_reach_the_agent_with_their_place_once_and_are_undone_with_their_note() {
+    use workflow_core::model::{Direction, LineComment};
+    let (scratch, mut sidecar) = with_plan(json!([for_review("A"), "B"]));
+    let (agent, mut person) = (sidecar.start(), scratch.person());
+    let on = |line, text: &str| LineComment {
+        path: "a.rs".into(),
+        line,
+        removed: line == 9,
+        quote: "  x()".into(),
+        text: text.into(),
+    };
+    let send = |person: &mut Client, comments: &[LineComment]| {
+        let feedback = ops::Feedback { text: "", comments };
+        ops::send_back(&mut person.store, &Caller::person(None), PLAN, "1", feedback)
+    };
+    sidecar.complete(1, notes("First."));
+    refused!(send(&mut person, &[]), Invalid::Empty { .. });
+    refused!(send(&mut person, &[on(1, " ")]), Invalid::Empty { .. });
+    send(&mut person, &[on(3, "Use 32."), on(9, "Keep it.")]).unwrap();
+    let expected = json!([
+        { "path": "a.rs", "line": 3, "quote": "x()", "text": "Use 32." },
+        { "path": "a.rs", "line": 9, "removed": true, "quote": "x()", "text": "Keep it." },
+    ]);
+    assert_eq!(json!(sidecar.claim_as(&agent).brief().thread.comments), expected);
+
+    sidecar.complete(1, notes("Second."));
+    person.decide(crate::support::send_back, 1, "Nearly.");
+    assert_eq!(sidecar.claim_as(&agent).brief().thread.comments, []);
+    person.reverse(Direction::Undo);
+    assert_eq!(json!(sidecar.record(1).thread.comments), expected);
 }

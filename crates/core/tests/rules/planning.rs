@@ -138,7 +138,13 @@ fn a_completion_is_accepted_out_of_order_and_can_be_added_to() {
         "task_id": "task-2", "summary": "Both", "key_decisions": ["Mine"], "notes": "One.\n\nImportant: two.",
         "created_files": ["src/real.ts", "src/absent.ts"], "modified_files": ["a.ts"],
     });
-    assert_eq!(json!(sidecar.record(2)), expected);
+    let mut record = json!(sidecar.record(2));
+    let [trust, evidence] = ["trust", "evidence"]
+        .map(|name| record.as_object_mut().unwrap().shift_remove(name).unwrap());
+    assert_eq!(
+        (record, trust, &evidence["warnings"]),
+        (expected, json!("reported"), &json!(first.warnings))
+    );
 }
 
 #[test]

@@ -150,7 +150,7 @@ fn a_decision_or_a_setting_that_does_not_fit_says_why() {
         refused!(approved, Refusal::MovedOn { status: Pending, expected: Review, .. });
         let misspelt = ops::approve_task(store, by, Some("Plam"), "2", "");
         refused!(misspelt, NotFound::Workflow { choices: Choices::Nearest(_), .. });
-        let sent_back = ops::send_back(store, by, plan, "2", " ");
+        let sent_back = crate::support::send_back(store, by, plan, "2", " ");
         refused!(sent_back, Invalid::Empty { wanted: Wanted::Comment });
         refused!(Setting::named("lease"), NotFound::Setting { known, .. } if known[0] == "lease_minutes");
         let lease = ops::change_setting(store, &Setting::LEASE_MINUTES, "0");

@@ -68,7 +68,7 @@ fn a_retried_completion_does_not_undo_a_send_back_that_its_agent_has_not_seen() 
     let (scratch, mut sidecar) = with_plan(json!([for_review("A")]));
     sidecar.claim();
     sidecar.complete(1, notes("Done."));
-    scratch.person().decide(ops::send_back, 1, "Add a test.");
+    scratch.person().decide(crate::support::send_back, 1, "Add a test.");
     let retry = sidecar.complete(1, notes("Done."));
     assert_eq!(retry.status, Status::InProgress);
     assert_eq!(retry.warnings, [Warning::SentBack { comment: "Add a test.".into() }]);

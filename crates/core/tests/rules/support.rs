@@ -212,3 +212,14 @@ pub fn history(store: &Store) -> Vec<Entry> {
 pub fn assert_conflict<T>(result: Result<T>) {
     assert_eq!(result.map(drop).unwrap_err().code(), Code::Conflict);
 }
+
+/// In the form of the person's other decisions.
+pub fn send_back(
+    store: &mut workflow_core::Store,
+    caller: &workflow_core::Caller,
+    workflow: Option<&str>,
+    task: &str,
+    text: &str,
+) -> workflow_core::Result<workflow_core::Outcome<workflow_core::ops::Decided>> {
+    workflow_core::ops::send_back(store, caller, workflow, task, text.into())
+}

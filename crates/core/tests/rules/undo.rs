@@ -55,7 +55,7 @@ fn every_kind_of_change_is_told_undone_and_redone() {
             at(s.try_complete("A", json!({ "notes": "Done", "claim_next": true })))
         }),
         ("submitted", "B", &|s| at(s.try_complete("B", json!({ "notes": "Look" })))),
-        ("sent_back", "B", &|s| at(ops::send_back(s, me, PLAN, "B", "More"))),
+        ("sent_back", "B", &|s| at(crate::support::send_back(s, me, PLAN, "B", "More"))),
         ("submitted", "B", &|s| at(s.try_complete("B", json!({ "notes": "Again" })))),
         ("approved", "B", &|s| at(ops::approve_task(s, me, PLAN, "B", ""))),
         ("edited_output", "B", &|s| at(s.try_complete("B", json!({ "summary": "Short" })))),

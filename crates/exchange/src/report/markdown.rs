@@ -53,6 +53,10 @@ impl Page<'_> {
         let others = others.map(|of| words.and_with_status(of.count, words.status(of.status)));
         let completed = words.completed_of(progress.done, words.task_count(progress.total));
         let mut figures = vec![(words.progress(), completed + &others.collect::<String>())];
+        figures.extend(
+            (progress.done > 0).then(|| (words.trust(), prose::trust_counts(report, words))),
+        );
+        figures.extend(prose::unmerged(report, words).map(|tasks| (words.unmerged(), tasks)));
         if time.measured > 0 {
             let mut text =
                 words.time_for(words.duration(time.seconds), words.task_count(time.measured));
@@ -110,7 +114,10 @@ impl Page<'_> {
         let row = |task: &TaskLine| {
             vec![
                 format!("{} {}", task.id, self.name(&task.name)),
-                words.status(task.status),
+                match prose::trust(task, words) {
+                    Some(trust) => words.with_note(words.status(task.status), trust),
+                    None => words.status(task.status),
+                },
                 task.estimated_minutes.map_or(NOTHING.to_owned(), |minutes| words.minutes(minutes)),
                 task.seconds.map_or(NOTHING.to_owned(), |seconds| words.duration(seconds)),
                 self.text(&task.summary),

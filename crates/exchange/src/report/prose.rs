@@ -1,6 +1,7 @@
 //! What the Markdown and the HTML report both say, as plain text that each then escapes.
 
-use workflow_core::report::{Report, Shortlist, Stall, StallKind, Time, Worker};
+use workflow_core::model::Trust;
+use workflow_core::report::{Report, Shortlist, Stall, StallKind, TaskLine, Time, Worker};
 use workflow_core::rules::Forecast;
 
 use super::words::Words;
@@ -16,6 +17,31 @@ pub(crate) fn basis(forecast: &Forecast, words: Words) -> String {
         (_, 100) => words.rescaled(measured),
         (_, percent) => words.rescaled_to(measured, percent),
     }
+}
+
+/// What a completed task's "done" rests on.
+pub(crate) fn trust(task: &TaskLine, words: Words) -> Option<String> {
+    let trust = match task.trust? {
+        Trust::Reported => words.reported(),
+        Trust::Checked => words.checked(),
+        Trust::Approved => words.approved(),
+    };
+    Some(if task.changed_tests_or_build { words.changed_tests(trust) } else { trust })
+}
+
+pub(crate) fn trust_counts(report: &Report, words: Words) -> String {
+    words.trust_counts(report.trust.approved, report.trust.checked, report.trust.reported)
+}
+
+/// The ids of the first few.
+pub(crate) fn unmerged(report: &Report, words: Words) -> Option<String> {
+    let ids = Vec::from_iter(report.unmerged.iter().map(|it| it.task_id.to_string()))
+        .join(&words.comma());
+    let ids = match report.unmerged_count as usize - report.unmerged.len() {
+        0 => ids,
+        more => words.and_more(ids, more),
+    };
+    (report.unmerged_count > 0).then(|| words.with_note(ids, words.not_in_main()))
 }
 
 pub(crate) fn stalled(stall: &Stall, words: Words) -> String {

@@ -36,6 +36,15 @@ phrases! {
     progress(): "Progress", "进度";
     completed_of(done, tasks): "{done} of {tasks} completed", "共 {tasks}，已完成 {done} 个";
     and_with_status(count, status): ", {count} {status}", "，{status} {count} 个";
+    trust(): "Completed tasks", "已完成的任务";
+    trust_counts(approved, checked, reported): "{approved} approved, {checked} checked, {reported} only reported",
+        "{approved} 个已批准，{checked} 个通过检查，{reported} 个仅有汇报";
+    reported(): "reported", "仅有汇报";
+    checked(): "checked", "通过检查";
+    approved(): "approved", "已批准";
+    changed_tests(trust): "{trust}; changed tests or build files", "{trust}；改动了测试或构建文件";
+    unmerged(): "Unmerged", "未合并";
+    not_in_main(): "completed, and not in the main checkout", "已完成，但尚未进入主工作区";
     time(): "Time", "用时";
     time_for(time, tasks): "{time} for {tasks}", "{tasks}共用 {time}";
     and_unmeasured(count): ", and {count} completed with no measured time",

@@ -93,7 +93,7 @@ fn it_invents_no_finish_time_and_marks_a_summary_that_was_cut() {
     let output = json!({ "notes": "word ".repeat(50) });
     let plan = Stored::numbered(1, |_| json!({ "status": "completed", "output": output }));
     let page = plan.written(Format::Html);
-    assert!(!page.contains("class=\"by\""));
+    assert_mentions(&page, &["<p class=\"by\">reported</p>"]);
     assert_mentions(&page, &["word…</p>"]);
 }
 

@@ -15,7 +15,7 @@ fn it_has_progress_the_graph_decisions_files_and_times_in_both_languages() {
         &[
             "- **Progress:** 1 of 4 tasks completed, 2 pending, 1 blocked\n",
             "## Graph\n\n```mermaid\nflowchart TD\n",
-            "| task-1 Login | completed | 1 h | 1 h 30 min | Login |\n",
+            "| task-1 Login | completed (reported) | 1 h | 1 h 30 min | Login |\n",
             "## Decisions\n\n- task-1: Login\n",
             "| `Login` | created | task-1 |\n",
             "## Time by agent\n",
@@ -26,7 +26,7 @@ fn it_has_progress_the_graph_decisions_files_and_times_in_both_languages() {
         &[
             "共 4 个任务，已完成 1 个",
             "-.->|推断|",
-            "| 已完成 | 1 小时 | 1 小时 30 分 |",
+            "| 已完成（仅有汇报） | 1 小时 | 1 小时 30 分 |",
             "## 涉及的文件",
         ],
     );

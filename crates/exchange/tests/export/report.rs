@@ -54,7 +54,7 @@ fn it_tells_the_figures_in_words() {
         "- **Estimates:** 1 task took 1 h 30 min against 1 h estimated (150%)",
         "- task-2 Login: blocked for 1 h 30 min. Asks: Login",
         "- task-2 Login (blocked): 1 task waiting",
-        "| task-1 Login | completed | 1 h | 1 h 30 min | Login |",
+        "| task-1 Login | completed (reported) | 1 h | 1 h 30 min | Login |",
         "| Login0 | 1 | 1 | 1 h 30 min | 1 h 30 min | 1 h 30 min of 1 h (150%) |",
     ] {
         assert!(written.lines().any(|written| written == line), "{line}\n{written}");

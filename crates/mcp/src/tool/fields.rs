@@ -9,6 +9,7 @@ use crate::arguments::{Arguments, Field, Kind, Prose, field};
 
 pub(crate) const WORKFLOW: Field = field("workflow_id", Kind::Name).also(&["workflow"]);
 pub(crate) const TASK: Field = field("task_id", Kind::Name).required().also(&["id"]);
+pub(crate) const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
 pub(crate) const CURSOR: Field = field("cursor", Kind::Name).also(&["next_cursor"]);
 pub(crate) const AGENT: Field = field("agent", Kind::Name).also(&["agent_id", "handle"]);
 pub(crate) const CLAIM_NEXT: Field = field("claim_next", Kind::Flag);

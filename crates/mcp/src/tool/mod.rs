@@ -11,7 +11,9 @@ use workflow_replies::ToolSet;
 
 pub(crate) use call::Call;
 pub(crate) use draft::Draft;
-pub(crate) use fields::{AGENT, CLAIM_NEXT, CLEAR, CURSOR, MAX_TOKENS, TASK, WORKFLOW};
+pub(crate) use fields::{
+    AGENT, CLAIM_NEXT, CLEAR, CURSOR, MAX_TOKENS, TASK, WAIT_SECONDS, WORKFLOW,
+};
 
 use crate::arguments::{Field, object_schema};
 use crate::stores::Work;

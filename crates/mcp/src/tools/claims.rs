@@ -9,11 +9,12 @@ use workflow_core::rules::ClaimRequest;
 use workflow_core::{Result, Store};
 use workflow_replies::{CLAIM_TOOL, claims, sentences};
 
-use crate::arguments::{Field, Kind, field, word};
+use crate::arguments::{Kind, field, word};
 use crate::claim::Claim;
-use crate::tool::{AGENT, CLAIM_NEXT, Call, Draft, Effect, MAX_TOKENS, Run, TASK, Tool, WORKFLOW};
+use crate::tool::{
+    AGENT, CLAIM_NEXT, Call, Draft, Effect, MAX_TOKENS, Run, TASK, Tool, WAIT_SECONDS, WORKFLOW,
+};
 
-const WAIT_SECONDS: Field = field("wait_seconds", Kind::Seconds).also(&["wait"]);
 const SET_BY_PROGRESS: &[&str] =
     &["blocked", "in_progress", "review", "pending", "cancelled", "deferred"];
 
@@ -22,13 +23,15 @@ pub(super) const TOOLS: &[Tool] = &[
         name: CLAIM_TOOL,
         about: "Start the next ready task, or task_id, so no other agent gets it. Returns its \
                 briefing and your handle: pass that as agent from then on. wait_seconds (max 50) \
-                waits for work or the user's answer. takeover: take task_id from its holder.",
+                waits for work or the user's answer. takeover: take task_id from its holder. \
+                worktree: your folder, if you work in one.",
         fields: &[
             WORKFLOW,
             TASK.optional(),
             field("group_id", Kind::Name).also(&["group"]),
             AGENT,
             field("takeover", Kind::Flag),
+            field("worktree", Kind::Name),
             WAIT_SECONDS,
             MAX_TOKENS,
         ],
@@ -67,6 +70,7 @@ pub(super) const TOOLS: &[Tool] = &[
             AGENT,
             CLAIM_NEXT,
             MAX_TOKENS.unlisted(),
+            WAIT_SECONDS.unlisted(),
         ],
         example: r#"{"task_id":"task-1","notes":"Added the form."}"#,
         is_lean: true,

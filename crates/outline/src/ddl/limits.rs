@@ -13,7 +13,7 @@ pub(super) const MAX_STATEMENT_BYTES: usize = 512 * 1024;
 pub(super) const MAX_TABLES: usize = 5000;
 pub(super) const MAX_RESULT_BYTES: usize = 4 * 1024 * 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
 #[serde(rename_all = "snake_case")]
 pub enum DdlLimit {

@@ -338,7 +338,9 @@ fn work_on_a_workflow_that_is_not_shared_starts_no_sync() {
     let (host, [ann]) = team(["Ann"], json!(["First"]));
     ann.run(&["config", "sync_seconds", "86400"]);
     for person in [ann, host.person("Bo")] {
-        person.wrap_git("touch ~/called");
+        person.wrap_git(
+            r#"case "$*" in *" fetch "*|*" push "*|*" ls-remote "*) touch ~/called;; esac"#,
+        );
         let mut sidecar = person.sidecar();
         sidecar.call("create", json!({ "feature_name": "Own", "tasks": ["One", "Two"] }));
         sidecar.call("claim_task", json!({ "workflow_id": "Own" }));

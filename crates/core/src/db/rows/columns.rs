@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::db::Rows;
 use crate::db::transaction::run;
 use crate::model::{
-    Granularity, GroupId, Kind, Letter, NoteKind, Priority, Result, Status, TaskId,
+    Granularity, GroupId, Kind, Letter, NoteKind, Priority, Result, Status, TaskId, Trust,
 };
 
 type ReadRow<T> = fn(&Row) -> rusqlite::Result<T>;
@@ -117,9 +117,17 @@ column!(Status, Status::as_str, |word: String| word.parse().ok());
 
 column!(Granularity, Granularity::as_str, |word: String| word.parse().ok());
 
-column!(NoteKind, |kind| json!(kind).as_str().map(str::to_owned), |word: String| {
+column!(NoteKind, as_word, from_word);
+
+column!(Trust, as_word, from_word);
+
+fn as_word(variant: impl Serialize) -> Option<String> {
+    json!(variant).as_str().map(str::to_owned)
+}
+
+fn from_word<T: DeserializeOwned>(word: String) -> Option<T> {
     serde_json::from_value(word.into()).ok()
-});
+}
 
 column!(Kind, Kind::as_str, |word: String| Kind::ALL
     .into_iter()

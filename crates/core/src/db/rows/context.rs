@@ -3,11 +3,12 @@
 use rusqlite::{Params, Row, params};
 use uuid::Uuid;
 
-use super::columns::{Json, first_column, json_column};
+use super::columns::{Json, first_column, json_column, optional_json_column};
 use crate::db::{Record, Rows, Writer};
 use crate::model::{Entity, Item, Kind, Output, Result, TaskId};
 
-const OUTPUT_COLUMNS: &str = "task, summary, decisions, created_files, modified_files, notes";
+const OUTPUT_COLUMNS: &str =
+    "task, summary, decisions, created_files, modified_files, notes, evidence, trust";
 
 const OUTPUTS_OF_WORKFLOW: &str =
     "FROM tasks JOIN task_outputs ON task = uuid WHERE workflow = ?1 ORDER BY number";
@@ -20,6 +21,8 @@ fn read_output(row: &Row) -> rusqlite::Result<Output> {
         created_files: json_column(row, 3)?,
         modified_files: json_column(row, 4)?,
         notes: row.get(5)?,
+        evidence: optional_json_column(row, 6)?,
+        trust: row.get(7)?,
     })
 }
 
@@ -31,7 +34,7 @@ impl Rows<'_> {
 
     pub(crate) fn outputs(self, workflow: Uuid) -> Result<Vec<(TaskId, Output)>> {
         let sql = format!("SELECT {OUTPUT_COLUMNS}, number {OUTPUTS_OF_WORKFLOW}");
-        self.all(&sql, [workflow], |row| Ok((row.get(6)?, read_output(row)?)))
+        self.all(&sql, [workflow], |row| Ok((row.get(8)?, read_output(row)?)))
     }
 
     pub(crate) fn tasks_with_output(self, workflow: Uuid) -> Result<Vec<TaskId>> {
@@ -101,7 +104,7 @@ impl Record for Output {
     fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
         writer.execute(
             &format!(
-                "REPLACE INTO task_outputs ({OUTPUT_COLUMNS}) VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+                "REPLACE INTO task_outputs ({OUTPUT_COLUMNS}) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)"
             ),
             params![
                 self.task,
@@ -109,7 +112,9 @@ impl Record for Output {
                 Json(&self.decisions),
                 Json(&self.created_files),
                 Json(&self.modified_files),
-                self.notes
+                self.notes,
+                self.evidence.as_ref().map(Json),
+                self.trust
             ],
         )
     }

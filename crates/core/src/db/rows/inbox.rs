@@ -75,7 +75,8 @@ impl Rows<'_> {
             is_person("?4")
         );
         // An imported agent has the nil sidecar, and never calls.
-        let values = params![note.uuid, note.task, note.kind, note.agent, note.text, Uuid::nil()];
+        let values =
+            params![note.uuid, note.task, note.kind, note.agent, note.whole_text(), Uuid::nil()];
         self.execute(&sql, values)
     }
 

@@ -6,6 +6,7 @@ mod conflicts;
 mod context;
 mod dependencies;
 mod derived;
+mod evidence;
 mod groups;
 mod history;
 mod imports;

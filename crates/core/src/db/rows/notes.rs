@@ -3,17 +3,18 @@
 use rusqlite::{Params, params};
 use uuid::Uuid;
 
+use super::columns::Json;
 use crate::db::{Record, Rows, Writer};
 use crate::model::{Entity, Note, NoteKind, Result};
 
 impl Rows<'_> {
     fn notes_where(self, condition: &str, params: impl Params) -> Result<Vec<Note>> {
         let sql = format!(
-            "SELECT uuid, task, number, kind, agent, at, text FROM task_notes WHERE {condition}"
+            "SELECT uuid, task, number, kind, agent, at, text, comments FROM task_notes WHERE {condition}"
         );
         self.all(&sql, params, |row| {
-            let (uuid, task, number, kind, agent, at, text) = row.try_into()?;
-            Ok(Note { uuid, task, number, kind, agent, at, text })
+            let (uuid, task, number, kind, agent, at, text, Json(comments)) = row.try_into()?;
+            Ok(Note { uuid, task, number, kind, agent, at, text, comments })
         })
     }
 
@@ -53,9 +54,18 @@ impl Record for Note {
 
     fn save(&self, _: Option<&Self>, writer: &mut Writer) -> Result<()> {
         writer.execute(
-            "INSERT INTO task_notes (uuid, task, number, kind, agent, at, text)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)",
-            params![self.uuid, self.task, self.number, self.kind, self.agent, self.at, self.text],
+            "INSERT INTO task_notes (uuid, task, number, kind, agent, at, text, comments)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)",
+            params![
+                self.uuid,
+                self.task,
+                self.number,
+                self.kind,
+                self.agent,
+                self.at,
+                self.text,
+                Json(&self.comments)
+            ],
         )?;
         writer.post(self)
     }

@@ -58,6 +58,13 @@ pub enum Invalid {
     Related { task: TaskId, depends_on: TaskId },
     #[error("needs task_id. Name the task to take over, or leave takeover out.")]
     TakeoverWithoutTask,
+    #[error("{} is not a worktree of the workflow's project. {}", quote(written),
+            if known.is_empty() { "Leave worktree out.".to_owned() } else { format!("Its worktrees: {}.", list(known)) })]
+    NotAWorktree { written: String, known: Vec<String> },
+    #[error("Checks belong to a project, and there is none here. Go to its folder, or name it.")]
+    NoProjectFolder,
+    #[error("must be one line for the shell, such as npm test. Join several with &&.")]
+    BadCommand,
     #[error("completed is not set here.")]
     CompletedAsProgress,
     #[error("is required with blocked. Write your question for the user.")]

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use workflow_base::wording::{list, quote};
 
-use crate::model::{Progress, Status, TaskId, Trouble, TroubleKind};
+use crate::model::{NotMeasured, Progress, Status, TaskId, Trouble, TroubleKind};
 
 #[rustfmt::skip]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, thiserror::Error)]
@@ -30,6 +30,15 @@ pub enum NotFound {
     Group { written: String, groups: Vec<String> },
     #[error("{task} is {status} and has no output. Completing a task records one.")]
     Output { task: TaskId, status: Status },
+    #[error("{}", match reason {
+                Some(reason) => format!("The changes of {task} were not measured: {reason}."),
+                None => format!("{task} has not been handed in yet. Its changes are measured then."),
+            })]
+    Changes { task: TaskId, reason: Option<NotMeasured> },
+    #[error("The patch of {task} is not on this machine. Patches stay where the work was done.")]
+    Patch { task: TaskId },
+    #[error("no check {}. {}", quote(name), listed("The project has", known, "The project has none."))]
+    Check { name: String, known: Vec<String> },
     #[error("no file summary, table, standard or group {}. {}", quote(written),
             listed("Nearest", nearest, "There is nothing to remove."))]
     ToRemove { written: String, nearest: Vec<String> },

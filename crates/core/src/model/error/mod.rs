@@ -28,6 +28,7 @@ pub enum Code {
     Ambiguous,
     Cycle,
     Conflict,
+    CheckFailed,
     TooLarge,
     Storage,
 }
@@ -124,6 +125,7 @@ impl Error {
             Cause::NotFound(_) => Code::NotFound,
             Cause::Ambiguous(_) => Code::Ambiguous,
             Cause::Refusal(Refusal::Cycle { .. }) => Code::Cycle,
+            Cause::Refusal(Refusal::CheckFailed { .. }) => Code::CheckFailed,
             Cause::Refusal(_) => Code::Conflict,
             Cause::TooLarge(_) => Code::TooLarge,
             Cause::Storage(_) => Code::Storage,

@@ -85,6 +85,23 @@ pub enum Refusal {
     #[error("Only the user can decide this. Ask them to.")]
     NotThePerson,
 
+    #[error("{task} is not done: {} failed{}.{}\n{output}\n", list(failed.iter().map(|name| format!("the check {}", quote(name)))),
+            if *is_shared { ", in a checkout where other agents are at work. If the cause is theirs, \
+                             try again later" } else { "" },
+            match (is_shared, tries_left) {
+                (true, _) => String::new(),
+                (_, 0) => " That was the third time, so it now waits for the user's review. Go on with \
+                           another task.".to_owned(),
+                (_, 1) => " Fix that and try again. One more failure sends it to the user.".to_owned(),
+                _ => " Fix that and try again.".to_owned(),
+            })]
+    CheckFailed { task: TaskId, failed: Vec<String>, output: String, is_shared: bool, tries_left: u32 },
+    #[error("The checks of {task} are still running. Change nothing, and make the same call again to \
+             wait for them.")]
+    ChecksRunning { task: TaskId },
+    #[error("{task} is {status}, and only a finished task can be reopened.")]
+    NotFinished { task: TaskId, status: Status },
+
     /// It no longer waits for this answer or review.
     #[error("{task} is {status}, so it {}. Name a task whose status is {expected}.",
             if *expected == Status::Review { "cannot be approved or sent back" } else { "waits for no answer" })]

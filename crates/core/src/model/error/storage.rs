@@ -20,6 +20,8 @@ pub enum Storage {
     StoreAbsent { file: String },
     #[error("The store is damaged and was left as it is. ({detail}.)")]
     StoreDamaged { detail: String },
+    #[error("The project's checks in {file} cannot be read or saved ({detail}). Mend or delete that file.")]
+    ChecksUnreadable { file: String, detail: String },
     #[error("A stored record is unreadable ({detail}).")]
     UnreadableRecord { detail: String },
     #[error("The store was deleted, moved or replaced while it was open, so this call did nothing. \

@@ -31,7 +31,7 @@ impl<'a> Leases<'a> {
         })
     }
 
-    fn has_lapsed(&mut self, heartbeat: Heartbeat) -> Result<bool> {
+    pub(crate) fn has_lapsed(&mut self, heartbeat: Heartbeat) -> Result<bool> {
         let lease = match self.lease_milliseconds {
             Some(lease) => lease,
             None => lease_milliseconds(self.rows)?,

@@ -17,6 +17,6 @@ mod status;
 
 pub use self::offer::*;
 pub(crate) use self::{
-    agent::*, block::*, collisions::*, lease::*, notes::*, ownership::*, person::*, review_gate::*,
-    status::*,
+    agent::*, block::*, choice::*, collisions::*, lease::*, notes::*, ownership::*, person::*,
+    review_gate::*, status::*,
 };

@@ -62,7 +62,12 @@ pub(super) fn append(
     agent: Option<String>,
     text: &str,
 ) -> Result<()> {
+    writer.insert(&Note { agent, ..next_note(writer, task, kind, text)? })
+}
+
+/// The person's, and not yet saved.
+pub(crate) fn next_note(writer: &Writer, task: Uuid, kind: NoteKind, text: &str) -> Result<Note> {
     let number = writer.last_note(task)?.map_or(1, |last| last.number + 1);
-    let (uuid, at) = (Uuid::now_v7(), writer.now);
-    writer.insert(&Note { uuid, task, number, kind, agent, at, text: text.to_owned() })
+    let (uuid, at, text) = (Uuid::now_v7(), writer.now, text.to_owned());
+    Ok(Note { uuid, task, number, kind, agent: None, at, text, comments: Vec::new() })
 }

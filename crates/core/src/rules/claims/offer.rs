@@ -1,5 +1,7 @@
 //! What a claim can have now, or else why not. It only reads.
 
+use std::collections::HashSet;
+
 use serde::Deserialize;
 use uuid::Uuid;
 
@@ -39,7 +41,8 @@ pub(crate) fn offer(
     if request.takeover {
         return Err(Invalid::TakeoverWithoutTask).at("takeover");
     }
-    match choose(rows, workflow.uuid, agent, group.as_ref().map(|group| group.uuid), footprints)? {
+    let only = group.as_ref().map(|group| group.uuid);
+    match choose(rows, workflow.uuid, agent, only, &request.lacking, footprints)? {
         Some(task) => Ok(Availability::Task(task.into())),
         None => offer_nothing(rows, workflow, group),
     }
@@ -146,6 +149,11 @@ pub struct ClaimRequest {
     /// Takes the named task even though another agent is at work on it.
     pub takeover: bool,
     pub max_tokens: Option<usize>,
+    /// Where the agent works, if not where its server does.
+    pub worktree: Option<String>,
+    /// Finished tasks whose code is not there. A task that waits for none of them comes first.
+    #[serde(skip)]
+    pub lacking: HashSet<Uuid>,
     /// The caller will try again, so a named task that cannot start yet is no failure.
     #[serde(skip)]
     pub will_wait: bool,

@@ -6,7 +6,7 @@ use super::notes::append;
 
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
-use crate::model::{Agent, Error, NoteKind, Refusal, Result, Task};
+use crate::model::{Agent, Error, NoteKind, Output, Refusal, Result, Task};
 
 pub(crate) enum Ownership {
     /// The caller is the agent that holds the task, or that finished it.
@@ -60,6 +60,13 @@ impl Ownership {
 /// to complete it over the head of the next.
 pub(crate) fn save_task(writer: &mut Writer, before: &Task, after: &Task) -> Result<()> {
     writer.update(before, after)?;
+    // Its files may change again, so what it was trusted for no longer holds.
+    if before.is_done()
+        && !after.is_done()
+        && let Some(output) = writer.output(after.uuid)?
+    {
+        writer.update(&output, &Output { trust: None, ..output.clone() })?;
+    }
     if before.holder.is_some() && before.holder != after.holder && !before.status.is_finished() {
         append(writer, after.uuid, NoteKind::Left, before.holder.clone(), "")?;
     }

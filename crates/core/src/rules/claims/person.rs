@@ -8,7 +8,7 @@ use super::status::{move_with_subtasks, warn_of_move};
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Agent, NoteKind, Output, Refusal, Result, Status, Task, TaskLink, key_decisions,
+    Agent, NoteKind, Output, Refusal, Result, Status, Task, TaskLink, Trust, key_decisions,
 };
 use crate::rules::blockers_of;
 
@@ -89,13 +89,17 @@ pub(crate) fn approve(writer: &mut Writer, task: &Task) -> Result<Status> {
     let mut approved = task.clone();
     approved.move_to(Status::Completed, writer.now);
     writer.update(task, &approved)?;
+    let before = writer.output(task.uuid)?;
+    let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
     // A task put up for review without a completion has said its piece in a note.
-    if writer.output(task.uuid)?.is_none()
+    if output.notes.is_empty()
+        && output.summary.is_none()
         && let Some(last) = writer.notes_of_kind(task.uuid, NoteKind::Checkpoint)?.pop()
     {
-        let decisions = key_decisions(&last.text);
-        writer.insert(&Output { notes: last.text, decisions, ..Output::empty(task.uuid) })?;
+        output.decisions.extend(key_decisions(&last.text));
+        output.notes = last.text;
     }
+    writer.put(before.as_ref(), &Output { trust: Some(Trust::Approved), ..output })?;
     Ok(approved.status)
 }
 

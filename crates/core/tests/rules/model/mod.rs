@@ -231,7 +231,7 @@ impl Run {
             self.crew.checkpoints.entry(task.id).or_default().push(words);
             return self.set_status(task.id, Status::Completed);
         } else {
-            ops::send_back(store, person, PLAN, id, &words).unwrap();
+            crate::support::send_back(store, person, PLAN, id, &words).unwrap();
             self.plan.0.get_mut(&task.id).unwrap().needs_review = true;
         }
         self.resume(&task);

@@ -4,6 +4,7 @@ use workflow_core::model::Status;
 use workflow_core::report::Report;
 
 use super::icons::badge;
+use super::note;
 use crate::report::prose::{self, NOTHING};
 use crate::report::words::Words;
 
@@ -26,9 +27,19 @@ pub(super) fn write(report: &Report, words: Words) -> String {
     let legend: String = statuses.filter_map(count).map(entry).collect();
     format!(
         "<section class=\"overview\">\n<dl>\n{}</dl>\n<div class=\"bar\">{bar}</div>\n\
-         <ul class=\"legend\">{legend}</ul>\n</section>\n",
-        figures(report, words)
+         <ul class=\"legend\">{legend}</ul>\n{}</section>\n",
+        figures(report, words),
+        trust(report, words)
     )
+}
+
+fn trust(report: &Report, words: Words) -> String {
+    let counts =
+        (report.progress.done > 0).then(|| (words.trust(), prose::trust_counts(report, words)));
+    let unmerged = prose::unmerged(report, words).map(|tasks| (words.unmerged(), tasks));
+    let line =
+        |(label, text): (String, String)| note(&format!("<b>{}</b> {text}", words.label(label)));
+    counts.into_iter().chain(unmerged).map(line).collect()
 }
 
 fn figures(report: &Report, words: Words) -> String {

@@ -8,6 +8,7 @@ use workflow_core::report::{FullReport, Worker};
 use super::icons::badge;
 use super::{MOST_ROWS, cells, escape, list_section, table};
 use crate::export::sketch::group_places;
+use crate::report::prose;
 use crate::report::words::Words;
 
 /// Deeper subtasks would leave their names no room.
@@ -111,7 +112,7 @@ impl<'a> Listed<'a> {
         format!("<tr id=\"{}\">{}</tr>\n", task.id, cells(&contents[..self.columns]))
     }
 
-    /// Who has or had the task, and when it was finished.
+    /// Who has or had the task, when it was finished, and on what word.
     fn byline(&self, at: usize, words: Words) -> String {
         let work = &self.full.work[at];
         let worker = match &work.worker {
@@ -121,6 +122,7 @@ impl<'a> Listed<'a> {
             Worker::Unknown => None,
         };
         let finished = work.finished_at.map(|at| at.format(&words.date_pattern()));
-        worker.into_iter().chain(finished).collect::<Vec<_>>().join(" · ")
+        let trust = prose::trust(&self.full.report.tasks.items[at], words);
+        worker.into_iter().chain(finished).chain(trust).collect::<Vec<_>>().join(" · ")
     }
 }
