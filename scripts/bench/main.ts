@@ -1,6 +1,6 @@
 // `npm run bench`: drives the release sidecar and its peers over stdio, and prints the tables.
 import { buildBareCommit, buildSidecar } from "./build";
-import { cacheFolder } from "./folders";
+import { cacheFolder, cloneProjectsFrom } from "./folders";
 import { currentLoad, describeMachine } from "./machine";
 import { readOptions, type SectionName, USAGE } from "./options";
 import { readPlan } from "./plan";
@@ -8,6 +8,7 @@ import { progress } from "./progress";
 import { runBenchmark } from "./run";
 import { measureContext } from "./sections/context";
 import { measureDurable } from "./sections/durable";
+import { measureEvidence } from "./sections/evidence";
 import { measureExtremes } from "./sections/extremes";
 import { measureImport } from "./sections/import";
 import { measureLarge } from "./sections/large";
@@ -29,6 +30,7 @@ async function bench() {
   const options = readOptions(process.argv.slice(2));
   if (options.help) return console.log(USAGE);
   const { sections } = options;
+  cloneProjectsFrom(options.repository);
   const plan = readPlan(options.planFile);
   const sidecar = new Sidecar(options.sidecar ?? buildSidecar());
   const bareCommit = sections.includes("durable") ? (options.bareCommit ?? buildBareCommit()) : "";
@@ -41,6 +43,7 @@ async function bench() {
     ["durable", () => measureDurable(sidecar, bareCommit, plan)],
     ["large", () => measureLarge(sidecar, peers.driven, plan)],
     ["scale", () => measureScale(sidecar, options.shapes, plan)],
+    ["evidence", () => measureEvidence(sidecar, plan, options.repository !== undefined)],
     ["search", () => measureSearch(sidecar, plan)],
     ["import", () => measureImport(sidecar, plan)],
     ["sync", () => measureSync(sidecar, plan)],

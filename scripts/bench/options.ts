@@ -17,6 +17,7 @@ export const SECTIONS = [
   "scale",
   "search",
   "durable",
+  "evidence",
   "import",
   "sync",
   "width",
@@ -37,6 +38,7 @@ export const USAGE = `Usage: npm run bench -- [OPTIONS]
   --sidecar PATH      Use this sidecar instead of building one
   --app PATH          Use this app for the width section (Linux). With --sidecar, none is built
   --bare-commit PATH  Use this build of the bare_commit example
+  --repository DIR    Make each project a clone of this git repository, and edit it in each task
   --plan FILE         Use this plan instead of scripts/bench/plan.json
 
 Peers and scratch stores go in WORKFLOW_BENCH_CACHE, or else ~/.cache/workflow-manager-bench.`;
@@ -54,6 +56,7 @@ export function readOptions(args: string[]) {
     sidecar: existingFile(values.sidecar),
     app: existingFile(values.app),
     bareCommit: existingFile(values["bare-commit"]),
+    repository: existingFile(values.repository),
     planFile: existingFile(values.plan) ?? fileURLToPath(new URL("plan.json", import.meta.url)),
   };
 }
@@ -73,6 +76,7 @@ function parse(args: string[]) {
     sidecar: text,
     app: text,
     "bare-commit": text,
+    repository: text,
     plan: text,
   };
   try {

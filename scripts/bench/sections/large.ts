@@ -36,7 +36,7 @@ async function timeCalls(server: TaskServer, plan: Plan) {
   await server.seed(home, copiedTasks(plan, OPEN_TASKS));
   const session = await server.open(home);
   let added = 0;
-  const rounds = await sample(RULE, () => timeRound(session, followUp(plan, ++added)));
+  const rounds = await sample(RULE, () => timeRound(session, followUp(plan, ++added), home));
   await session.close();
   progress(`large: ${server.name}, ${rounds.length} rounds`);
   return medians(rounds);

@@ -53,7 +53,7 @@ async function ourCost(sidecar: Sidecar, plan: Plan) {
   const home = new ScratchHome();
   const client = await sidecar.start(home);
   const calls = record(client);
-  await workThrough(client, await createPlan(client, plan));
+  await workThrough(client, await createPlan(client, plan), async () => home.work());
   await client.closeInput();
 
   const reader = await sidecar.start(home);

@@ -95,6 +95,9 @@ const WRITES: Case[] = [
   command("answer", "", onTask(steps.blockedTask, "The northern one.")),
   command("approve", "", onTask(steps.taskInReview, "Good.")),
   command("send-back", "", onTask(steps.taskInReview, "Add a test.")),
+  command("reopen", "", onTask(steps.measuredTask, "Add a test.")),
+  command("diff", "", onTask(steps.measuredTask), { expect: /edit_/ }),
+  command("verify", "list", ["--list"]),
   command("import", "", ({ stage }) => [stage.planFile("Copy"), "--new"], WHOLE_PLAN),
   command("import", "dry run", ({ stage }) => [stage.planFile("Copy"), "--new", "--dry-run"], {
     changes: WHOLE_PLAN.changes,

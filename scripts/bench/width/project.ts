@@ -1,5 +1,4 @@
 // A project's folder: a git repository of source files, with a bare repository as its remote.
-import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ScratchHome } from "../folders";
@@ -27,28 +26,24 @@ export function tableDdl(name: string) {
   return `CREATE TABLE ${name} (id bigint PRIMARY KEY, sku text NOT NULL UNIQUE, amount integer);\n`;
 }
 
-export function git(home: ScratchHome, ...args: string[]) {
-  execFileSync("git", args, { cwd: home.project, env: home.env, stdio: "pipe" });
-}
-
 export function makeRepository(home: ScratchHome, person: string, remote: string) {
   const config = `[user]\nname = ${person}\nemail = ${person}@example.com\n[gc]\nauto = 0\n`;
   writeFileSync(join(home.path, ".gitconfig"), config);
-  git(home, "init");
-  git(home, "remote", "add", "origin", remote);
+  home.git("init");
+  home.git("remote", "add", "origin", remote);
 }
 
 export function makeProject(home: ScratchHome, files: number) {
   makeRepository(home, "Ana", remoteOf(home));
-  git(home, "init", "--bare", remoteOf(home));
+  home.git("init", "--bare", remoteOf(home));
   for (let number = 0; number < files; number++) {
     home.write(sourceFile(number).path, sourceText(number));
   }
   home.write(".gitignore", "node_modules/\ndist/\n");
   home.write("db/migrations/001_stock.sql", tableDdl("products") + tableDdl("movements"));
   // Straight into one pack, as in a clone, instead of a loose object for each file.
-  git(home, "-c", "core.bigFileThreshold=1", "add", "--all");
-  git(home, "commit", "--quiet", "--message", "Add the sources");
-  git(home, "config", "--global", "trace2.perfBrief", "true");
-  git(home, "config", "--global", "trace2.perfTarget", gitTraceOf(home));
+  home.git("-c", "core.bigFileThreshold=1", "add", "--all");
+  home.git("commit", "--quiet", "--message", "Add the sources");
+  home.git("config", "--global", "trace2.perfBrief", "true");
+  home.git("config", "--global", "trace2.perfTarget", gitTraceOf(home));
 }

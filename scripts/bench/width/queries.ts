@@ -2,7 +2,7 @@
 import { dataFolder } from "../servers/sidecar";
 import { type Case, type Given, given, type Scene } from "./case";
 import { sourceFile, tableDdl } from "./project";
-import { archivedPlan } from "./steps";
+import { archivedPlan, measuredTask } from "./steps";
 
 /** They write, or they ask the system or the person for something. */
 export const NOT_QUERIES = `
@@ -12,7 +12,7 @@ export const NOT_QUERIES = `
   create_from_template save_template delete_template restore_template
   share stop_sharing sync_now find_shared settle_conflict reverse run_import
   export_workflow export_everything save_svg pick_path pick_paths notify set_frame_theme
-  change_client set_search_path open_link`
+  add_check remove_check run_checks change_client set_search_path open_link`
   .trim()
   .split(/\s+/);
 
@@ -59,6 +59,21 @@ export const WINDOW_CASES: Case[] = [
   query("task_panel"),
   query("waiting_since", "", {}, /task-/),
   query("briefing"),
+  query("task_marks", "", (scene) => measuredTask(scene), /task-/),
+  query("unmerged"),
+  query(
+    "task_changes",
+    "",
+    async (scene) => ({ task: (await measuredTask(scene)).task_id }),
+    /edit_/,
+  ),
+  query(
+    "old_source",
+    "",
+    ({ stage }) => ({ blob: stage.home.git("rev-parse", `HEAD:${FILE.name}`).trim() }),
+    /move1/,
+  ),
+  query("project_checks", "", {}, /"checks"/),
   query("diagram"),
   query("neighbourhood", "any depth", ({ stage }) => ({ task: stage.endOfChain }), /task-/),
   query("check_move", "", moveToDone),

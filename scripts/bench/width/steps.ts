@@ -59,6 +59,16 @@ export async function taskInReview(scene: Scene) {
   return held;
 }
 
+/** A task that has edited a few files, and is completed. */
+export async function measuredTask(scene: Scene) {
+  const held = await claimedTask(scene);
+  scene.stage.home.findSources();
+  scene.stage.home.work();
+  await scene.session.call("complete_task", { ...held, notes: noteOf(scene) });
+  scene.stage.home.git("checkout", "--quiet", ".");
+  return held;
+}
+
 /** Leaves the plan's review a dependency to suggest, among the first open tasks. */
 export async function hintAtDependency({ stage, session }: Scene) {
   const done = stage.setting.tasks * DONE_SHARE;
