@@ -18,7 +18,8 @@ const MANAGERS = [
       compiler: "build-essential",
       window: "pkg-config libwebkit2gtk-4.1-dev",
       git: "git",
-      "window-tests": "webkit2gtk-driver xvfb xauth fonts-noto-cjk dbus-daemon dbus-bin xdotool",
+      "window-tests":
+        "webkit2gtk-driver xvfb xauth fonts-noto-cjk dbus-daemon dbus-bin xdotool make",
       chromium: "chromium chromium-driver",
       faults: "util-linux strace bindfs faketime",
       wine: "wine wine64 gcc-mingw-w64-x86-64-win32",
@@ -34,7 +35,7 @@ const MANAGERS = [
       window: "pkgconf-pkg-config webkit2gtk4.1-devel",
       git: "git",
       "window-tests":
-        "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth dbus-daemon dbus-tools xdotool",
+        "/usr/bin/WebKitWebDriver xorg-x11-server-Xvfb xorg-x11-xauth dbus-daemon dbus-tools xdotool make",
       chromium: "chromium chromedriver",
       faults: "util-linux strace bindfs libfaketime",
       wine: "wine mingw64-gcc",
@@ -49,7 +50,7 @@ const MANAGERS = [
       compiler: "base-devel",
       window: "pkgconf webkit2gtk-4.1",
       git: "git",
-      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth dbus xdotool",
+      "window-tests": "webkitgtk-6.0 xorg-server-xvfb xorg-xauth dbus xdotool make",
       chromium: "chromium",
       faults: "util-linux strace bindfs libfaketime",
       wine: "wine mingw-w64-gcc",
@@ -75,11 +76,17 @@ const LINUX_NEEDS = {
   },
   git: { what: "git", isPresent: () => isOnPath("git") },
   "window-tests": {
-    what: "WebKitWebDriver, Xvfb, D-Bus and xdotool",
+    what: "WebKitWebDriver, Xvfb, D-Bus, xdotool and make",
     isPresent: () =>
-      ["WebKitWebDriver", "xvfb-run", "xauth", "dbus-daemon", "dbus-monitor", "xdotool"].every(
-        isOnPath,
-      ),
+      [
+        "WebKitWebDriver",
+        "xvfb-run",
+        "xauth",
+        "dbus-daemon",
+        "dbus-monitor",
+        "xdotool",
+        "make",
+      ].every(isOnPath),
   },
   chromium: { what: "Chromium and its driver", isPresent: () => isOnPath("chromedriver") },
   wine: {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use specta::Type;
 use tauri::State;
-use workflow_core::model::{GroupId, LineComment, TaskId};
+use workflow_core::model::{GroupId, LineComment, TaskId, with_comments};
 use workflow_core::ops::{self, CardMove, Feedback, NewTasks, TaskChange};
 use workflow_core::{Caller, Outcome, Result, Store};
 
@@ -119,7 +119,7 @@ pub(crate) enum Decision {
     SendBack,
 }
 
-/// A release takes no `text`. `comments` go with a task that is sent back or reopened.
+/// A release takes no `text`. An answer takes no `comments` either.
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn decide(
@@ -136,7 +136,9 @@ pub(crate) async fn decide(
         let feedback = Feedback { text: &text, comments: &comments };
         match decision {
             Decision::Answer => ops::answer_question(store, person, workflow, &task, &text),
-            Decision::Approve => ops::approve_task(store, person, workflow, &task, &text),
+            Decision::Approve => {
+                ops::approve_task(store, person, workflow, &task, &with_comments(&text, &comments))
+            }
             Decision::Release => ops::lift_hold(store, person, workflow, &task),
             Decision::SendBack => ops::send_back(store, person, workflow, &task, feedback),
             Decision::Reopen => ops::reopen_task(store, person, workflow, &task, feedback),

@@ -57,8 +57,13 @@ test("line comments reach the agent that waits, and the second round shows what 
   await texts(app, REMOVED).toEqual(["  return random(8);"]);
   expect(await app.texts(ADDED)).toEqual(["  return random(32);"]);
   expect(await app.texts(REPLY)).toEqual(["Send back", "Approve"]);
+  await app.click('.diff-gutter[data-change-key="I2"]');
+  await app.press("Good now.", "Control+Enter");
   await app.command("Approve");
   await app.waitFor("h2=Nothing needs you");
+  expect((await call("claim_task", { agent })).warnings).toEqual([
+    expect.stringMatching(/src\/token.ts:2 .*random\(32\).*Good now\./),
+  ]);
   await app.click('.sidebar [data-tip="Plan"]');
   await texts(app, '[data-card="task-1"] .card-line .badge').toEqual(["Approved"]);
 });

@@ -1,6 +1,6 @@
 //! What a branch's history holds.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::delta::{PATHS_PER_COMMAND, Raw};
 use crate::objects::{as_lines, is_id};
@@ -15,6 +15,15 @@ pub enum Ancestry {
     Unmerged,
     /// The repository does not have the commit.
     Unknown,
+}
+
+/// What one commit made of one file.
+#[derive(Debug, Clone)]
+pub struct Version {
+    pub commit: String,
+    pub path: String,
+    /// Empty where it was deleted.
+    pub blob: String,
 }
 
 impl Checkout {
@@ -37,14 +46,34 @@ impl Checkout {
         Ok(commits.iter().map(|commit| (*commit, of(commit))).collect())
     }
 
-    /// Each content that one of `paths` has been given after `base`, newest first, as the commit,
-    /// the path and the id. The id is empty where it was deleted. No `branch` means `HEAD`.
+    /// For each of `commits` that `HEAD` lacks, the newest of them that has it. Merging that one
+    /// brings any conflict between them already settled.
+    pub fn covering(&self, commits: &[&str]) -> Result<HashMap<String, String>> {
+        let (mut covered, commits) = (HashMap::new(), BTreeSet::from_iter(commits.iter().copied()));
+        if commits.is_empty() {
+            return Ok(covered);
+        }
+        let arguments = ["rev-list", "--topo-order", "--parents", "--stdin", "^HEAD"];
+        let mut tips = HashMap::<&str, &str>::new();
+        let listed = self.ask_text(&arguments, &as_lines(commits))?;
+        // Children come first, so a commit that none has named is a tip.
+        for mut family in listed.lines().map(|line| line.split(' ')) {
+            let commit = family.next().unwrap_or_default();
+            let tip = *tips.entry(commit).or_insert(commit);
+            family.for_each(|parent| _ = tips.entry(parent).or_insert(tip));
+            covered.insert(commit.to_owned(), tip.to_owned());
+        }
+        Ok(covered)
+    }
+
+    /// Each content that one of `paths` has been given after `base`, oldest first. No `branch`
+    /// means `HEAD`.
     pub fn versions(
         &self,
         branch: Option<&str>,
         base: Option<&str>,
         paths: &[&str],
-    ) -> Result<Vec<[String; 3]>> {
+    ) -> Result<Vec<Version>> {
         let tip = branch.map_or("HEAD".to_owned(), |branch| format!("refs/heads/{branch}"));
         let base = base.filter(|base| is_id(base)).map(|base| format!("^{base}"));
         let mut arguments = vec![
@@ -59,7 +88,11 @@ impl Checkout {
         arguments.extend(["--root", "--full-history", "--format=%H", "-n", MOST_COMMITS, &tip]);
         arguments.extend(base.as_deref().into_iter().chain(["--"]));
         arguments.extend(paths.iter().take(PATHS_PER_COMMAND));
-        let version = |it: Raw| [it.commit, it.path, it.after.map(|it| it.id).unwrap_or_default()];
-        Ok(Raw::all_in(&self.ask(&arguments, &[])?).into_iter().map(version).collect())
+        let version = |Raw { commit, path, after, .. }| Version {
+            commit,
+            path,
+            blob: after.map(|it| it.id).unwrap_or_default(),
+        };
+        Ok(Raw::all_in(&self.ask(&arguments, &[])?).into_iter().rev().map(version).collect())
     }
 }

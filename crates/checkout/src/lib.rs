@@ -16,7 +16,7 @@ mod snapshot;
 
 pub use checkout::{Checkout, Error, LARGEST_FILE, Result};
 pub use delta::{Change, Delta, Entry};
-pub use history::Ancestry;
+pub use history::{Ancestry, Version};
 pub use hunks::{Presence, presence};
 pub use patch::{Content, FilePatch};
 pub use reflog::Work;

@@ -76,9 +76,7 @@ impl Checkout {
                     self.append(&mut work.delta, reversed(&plain.map(Raw::into_change).collect()))?;
                 }
                 for files in self.files_of(&made)? {
-                    let step =
-                        files.into_iter().map(|file| as_step(file, &mut work.delta)).collect();
-                    self.append(&mut work.delta, step)?;
+                    self.append(&mut work.delta, self.step_of(files)?)?;
                 }
                 self.append(&mut work.delta, end.dirty.clone())?;
                 self.bring_up_to(&mut work.delta, end)?;
@@ -130,8 +128,13 @@ impl Checkout {
             *left_on = self.branch_with(last.commit, head);
         }
         // A switch leaves commits where they are. A reset, an amend or a rebase rewrites them.
-        let is_same_branch = start.branch.is_some() && start.branch == end.branch;
-        dropped.retain(|(_, signature)| is_same_branch || is_gained(signature));
+        let came_from =
+            moves.iter().skip(1).map(|it| Some(it.commit)).chain([start.head.as_deref()]);
+        let is_switch =
+            |(it, from): (&Move, _)| it.action.starts_with("checkout") && Some(it.commit) != from;
+        let has_stayed = (start.branch.is_some() && start.branch == end.branch)
+            || !moves.iter().zip(came_from).any(is_switch);
+        dropped.retain(|(_, signature)| has_stayed || is_gained(signature));
         let made = moves.iter().filter(|it| it.made_its_commit()).map(|it| it.signature);
         let own: HashSet<&str> = made.chain(dropped.iter().map(|it| it.1.as_str())).collect();
         gained.retain(|(_, signature)| own.contains(signature.as_str()));
@@ -160,6 +163,26 @@ impl Checkout {
         self.ask_text(&arguments, &[]).ok()?.lines().next().map(str::to_owned)
     }
 
+    /// A merge that was finished by hand may hold any edit. What it did is what merging alone
+    /// would not have.
+    fn step_of(&self, mut files: Vec<Raw>) -> Result<Delta> {
+        let merge = files.first().filter(|file| file.before.len() > 1).map(|it| it.commit.clone());
+        files.iter_mut().for_each(|file| file.before.truncate(1));
+        let mut step = files.into_iter().map(Raw::into_change).collect();
+        if let Some(merge) = merge {
+            let [ours, theirs] = ["1", "2"].map(|parent| format!("{merge}^{parent}"));
+            // Unrelated histories have no base.
+            let base = self.ask_text(&["merge-base", &ours, &theirs], &[]).ok();
+            let at = |head: Option<&str>| Snapshot {
+                head: head.map(str::to_owned),
+                ..Snapshot::default()
+            };
+            let brought = self.changes(&at(base.as_deref().map(str::trim)), &at(Some(&theirs)))?;
+            self.leave_out(&mut step, &brought)?;
+        }
+        Ok(step)
+    }
+
     /// For each commit that changes any. Of a merge, the files that are like no parent's.
     fn files_of(&self, commits: &[String]) -> Result<Vec<Vec<Raw>>> {
         if commits.is_empty() {
@@ -177,16 +200,4 @@ impl Checkout {
         }
         Ok(all)
     }
-}
-
-/// A merge that was finished by hand may hold any edit, so such a file is compared with the side
-/// that was brought in.
-fn as_step(mut file: Raw, so_far: &mut Delta) -> (String, Change) {
-    if file.before.len() > 1
-        && let Some(own) = so_far.remove(&file.path)
-        && file.before.last() == Some(&own.after)
-    {
-        file.before.pop();
-    }
-    file.into_change()
 }

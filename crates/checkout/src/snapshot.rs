@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::{File, Metadata};
+use std::path::{Component, Path};
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
@@ -32,7 +33,6 @@ pub struct Snapshot {
 struct Unread {
     path: String,
     indexed: Option<Entry>,
-    is_submodule: bool,
 }
 
 impl Checkout {
@@ -53,6 +53,21 @@ impl Checkout {
         for (path, after) in self.read(unread)? {
             snapshot.dirty.entry(path).or_default().after = after;
         }
+        for path in self.submodules() {
+            let inner =
+                Self::new(&self.root.join(&path), &self.objects, &self.skipped).files_now()?;
+            let commit = Entry::new(SUBMODULE, inner.head.as_deref().unwrap_or_default());
+            let change = snapshot
+                .dirty
+                .entry(path)
+                .or_insert(Change { before: commit.clone(), after: None });
+            // With a digest of what is uncommitted in it.
+            let digest = format!("+{:x}", Sha256::digest(format!("{:?}", inner.dirty)));
+            change.after = commit.map(|it| Entry {
+                id: if inner.dirty.is_empty() { it.id } else { it.id + &digest },
+                ..it
+            });
+        }
         snapshot.dirty.retain(|_, change| change.before != change.after);
         Ok(snapshot)
     }
@@ -66,7 +81,8 @@ impl Checkout {
             "--no-ahead-behind",
             "--no-renames",
             "--untracked-files=all",
-            "--ignore-submodules=none",
+            // Or git would look into each with that one's filters on.
+            "--ignore-submodules=dirty",
         ])?;
         let (mut snapshot, mut unread) = (Snapshot::default(), Vec::new());
         for line in fields(&printed) {
@@ -108,8 +124,7 @@ impl Checkout {
                 .entry(path.to_owned())
                 .or_insert(Change { before, after: indexed.clone() });
             if differs {
-                let is_submodule = indexed.as_ref().is_some_and(|it| it.mode == SUBMODULE);
-                unread.push(Unread { path: path.to_owned(), indexed, is_submodule });
+                unread.push(Unread { path: path.to_owned(), indexed });
             }
         }
         Ok((snapshot, unread))
@@ -123,9 +138,7 @@ impl Checkout {
         for file in unread {
             let mode = file.indexed.as_ref().map_or(REGULAR, |it| &it.mode).to_owned();
             let entry = match self.root.join(&file.path).symlink_metadata() {
-                Ok(facts) if facts.is_dir() && file.is_submodule => {
-                    Some(Entry { mode, id: self.submodule(&file.path)? })
-                }
+                Ok(facts) if facts.is_dir() && mode == SUBMODULE => file.indexed,
                 Ok(facts) if facts.is_file() && in_lfs.contains(&file.path) => {
                     pointers.push(((file.path.clone(), mode), self.lfs_pointer(&file.path)?));
                     continue;
@@ -204,14 +217,25 @@ impl Checkout {
         fields(&printed.unwrap_or_default()).collect()
     }
 
-    /// Its commit, and a digest of what is uncommitted in it.
-    fn submodule(&self, path: &str) -> Result<String> {
-        let inner = Self::new(&self.root.join(path), &self.objects, &self.skipped).files_now()?;
-        let head = inner.head.unwrap_or_default();
-        if inner.dirty.is_empty() {
-            return Ok(head);
+    /// Those that are checked out.
+    fn submodules(&self) -> Vec<String> {
+        if !self.root.join(".gitmodules").is_file() {
+            return Vec::new();
         }
-        Ok(format!("{head}+{:x}", Sha256::digest(format!("{:?}", inner.dirty))))
+        let arguments =
+            ["config", "-z", "--file", ".gitmodules", "--get-regexp", r"^submodule\..*\.path$"];
+        let is_within = |path: &String| {
+            let folder = self.root.join(path);
+            Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
+                && !path.is_empty()
+                && !folder.is_symlink()
+                && folder.join(".git").exists()
+        };
+        let printed = self.ask(&arguments, &[]).unwrap_or_default();
+        fields(&printed)
+            .filter_map(|it| Some(it.split_once('\n')?.1.to_owned()))
+            .filter(is_within)
+            .collect()
     }
 
     fn in_lfs(&self, files: &[Unread]) -> Result<HashSet<String>> {

@@ -31,7 +31,7 @@ export const commands = {
 	editTasks: (workflow: WorkflowRef, edit: TaskCommand) => typedError<Saved, Failure>(__TAURI_INVOKE("edit_tasks", { workflow, edit })),
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
-	/**  A release takes no `text`. `comments` go with a task that is sent back or reopened. */
+	/**  A release takes no `text`. An answer takes no `comments` either. */
 	decide: (store: string, workflow: string, task: string, decision: Decision, text: string, comments: LineComment[]) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text, comments })),
 	taskMarks: (workflow: WorkflowRef) => typedError<TaskMark[], Failure>(__TAURI_INVOKE("task_marks", { workflow })),
 	unmerged: (workflow: WorkflowRef) => typedError<Unmerged[], Failure>(__TAURI_INVOKE("unmerged", { workflow })),

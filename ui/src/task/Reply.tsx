@@ -41,7 +41,7 @@ async function sendReply(
   if (isSaving) return;
   textDrafts.set(key, { text, isSaving: true });
   const [{ store, id }, prefix] = [workflow, commentsKey(workflow, task)];
-  const takesComments = decision === "send_back" || decision === "reopen";
+  const takesComments = decision !== "answer" && decision !== "release";
   const comments = takesComments ? draftsUnder(lineDrafts.snapshot(), prefix) : [];
   try {
     await save(

@@ -13,7 +13,7 @@ use crate::cli::Cli;
 use crate::options::KeywordParser;
 use crate::output::Printout;
 use crate::render::task::{self, WHOLE_BRIEFING};
-use crate::render::{board, sync_status};
+use crate::render::{board, evidence, sync_status};
 
 #[derive(Args)]
 pub(crate) struct Show {
@@ -48,7 +48,10 @@ pub(crate) fn run(request: &Show, cli: &Cli) -> Result<Printout> {
             let output = views::task_panel(&store, &id, task)?.output.map(context::in_full);
             printout.json = Envelope::of_read(object! { workflow_id: &id, ..briefing, output? });
         }
-        (Some(task), false) => printout.text = task::draw(&views::task_panel(&store, &id, task)?),
+        (Some(task), false) => {
+            printout.text = task::draw(&views::task_panel(&store, &id, task)?);
+            evidence::draw_kept(&mut printout.text, &views::task_changes(&store, &id, task)?);
+        }
         (None, true) => printout.json = Envelope::of_read(detail()?),
         (None, false) if request.status.is_none() && request.group.is_none() => {
             printout.text = board::draw(&store, &id, |_| true)?;

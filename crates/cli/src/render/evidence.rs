@@ -1,12 +1,12 @@
 //! What a task really did, and what its "done" rests on.
 
 use workflow_base::wording::list;
-use workflow_core::model::{
-    ChangedFile, CheckVerdict, Evidence, FileChangeKind, FileContent, Trust,
-};
-use workflow_core::views::TaskMark;
+use workflow_core::model::{ChangedFile, CheckVerdict, Evidence, FileChangeKind, FileContent};
+use workflow_core::views::{TaskChanges, TaskMark};
 
 use crate::output::{Line, Text, Tone, counted, in_words};
+
+const LINES_SHOWN: usize = 30;
 
 /// Such as "checked, changed tests".
 pub(crate) fn mark(mark: &TaskMark) -> String {
@@ -14,7 +14,6 @@ pub(crate) fn mark(mark: &TaskMark) -> String {
         (mark.has_failed_check, "checks failed"),
         (mark.changed_tests, "changed tests"),
         (mark.changed_build, "changed build files"),
-        (!mark.is_measured && mark.trust == Trust::Checked, "not measured"),
     ];
     let facts = facts.into_iter().filter(|(holds, _)| *holds).map(|(_, fact)| fact.to_owned());
     Vec::from_iter([in_words(mark.trust)].into_iter().chain(facts)).join(", ")
@@ -58,9 +57,10 @@ pub(crate) fn draw(text: &mut Text, evidence: &Evidence) {
         }
     }
     evidence.changes.iter().for_each(|it| text.line(change(it)));
-    for (title, paths) in
-        [("Not reported", &evidence.unreported), ("No one task's", &evidence.unattributed)]
-    {
+    for (title, paths) in [
+        ("Not reported", &evidence.unreported),
+        ("Changed while others were at work (see diff --unattributed)", &evidence.unattributed),
+    ] {
         if !paths.is_empty() {
             text.line(Tone::Attention.of(format!("  {title}: {}", list(paths))));
         }
@@ -70,6 +70,24 @@ pub(crate) fn draw(text: &mut Text, evidence: &Evidence) {
         .iter()
         .for_each(|warning| text.line(Tone::Attention.of(format!("  {warning}"))));
     evidence.checks.iter().for_each(|check| text.line(Line::from("  Check ").and(verdict(check))));
+}
+
+/// What only this machine knows: the worktree, and the end of what each failing check printed.
+pub(crate) fn draw_kept(text: &mut Text, changes: &TaskChanges) {
+    if let Some(worktree) =
+        changes.worktree.as_ref().filter(|_| changes.evidence.iter().any(|it| it.in_worktree))
+    {
+        text.line(format!(
+            "  In the worktree {worktree}{}",
+            if changes.worktree_is_gone { ", which is gone" } else { "" }
+        ));
+    }
+    let latest = if changes.failing.is_empty() { &changes.checks } else { &changes.failing };
+    for run in latest.iter().filter(|run| !run.verdict.passed && !run.output.is_empty()) {
+        let lines = Vec::from_iter(run.output.lines());
+        text.heading(format!("The check {} failed", run.verdict.name));
+        text.indented(&lines[lines.len().saturating_sub(LINES_SHOWN)..].join("\n"));
+    }
 }
 
 fn change(change: &ChangedFile) -> Line {

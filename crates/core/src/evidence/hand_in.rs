@@ -14,7 +14,7 @@ use super::kept::{Changed, Kept, Part};
 use super::ledger::{Ledger, Measured, Share};
 use super::site::{Seen, Site};
 use super::task_log::TaskLog;
-use super::whereabouts::{fetched, missing_code};
+use super::whereabouts::{leave_out_fetched, missing_code};
 use crate::caller::Caller;
 use crate::db::Store;
 use crate::model::{Actor, Evidence, NotMeasured, Refusal, Result, Task, Trust, Warning};
@@ -123,9 +123,7 @@ impl HandIn {
         if let (Some(checkout), Some(now)) = (&self.site.checkout, &self.files) {
             let log = &mut self.log;
             log.add(checkout, &self.share, now)?;
-            for delta in fetched(&self.site, &mut log.to_fetch) {
-                checkout.leave_out(&mut log.since, &delta)?;
-            }
+            leave_out_fetched(&self.site, &mut log.to_fetch, &mut log.since)?;
             self.kept.delta =
                 checkout.sum(log.handed_in.as_ref().unwrap_or(&Delta::new()), &log.since, now)?;
             let since = log.handed_in.as_ref().map(|_| patch(checkout, &log.since)).transpose()?;
@@ -134,7 +132,9 @@ impl HandIn {
                 since,
                 Some(patch(checkout, &log.unattributed)?),
             ];
-            log.handed_in = Some(self.kept.delta.clone());
+            if log.handed_in.replace(self.kept.delta.clone()).is_some() {
+                self.kept.rework.clone_from(&log.since);
+            }
             (log.since, log.unattributed) = Default::default();
         } else if let Some(baseline) = &self.log.baseline {
             parts[0] = Some(baseline.changes(&self.site, &reported.created, &self.log.reported));
@@ -195,11 +195,9 @@ impl HandIn {
             Evidence { not_measured: Some(reason), ..Evidence::default() }
         });
         let evidence = Evidence { id, checks, ..evidence };
-        // Checks that ran where the work is not say nothing of it.
-        let has_the_work =
-            evidence.not_measured != Some(NotMeasured::FolderGone) && self.share.left_on.is_none();
-        let is_checked =
-            has_the_work && !evidence.checks.is_empty() && !evidence.has_failed_check();
+        // Without the changes, nobody knows that the checks ran on the work, or that it left them be.
+        let is_known = evidence.not_measured.is_none() && self.share.left_on.is_none();
+        let is_checked = is_known && !evidence.checks.is_empty() && !evidence.has_failed_check();
         self.findings.trust = is_checked.then_some(Trust::Checked);
         self.findings.evidence = Some(evidence);
     }

@@ -95,7 +95,9 @@ pub(crate) struct Kept {
     /// The top of the checkout, or the project's folder outside git.
     pub worktree: PathBuf,
     pub checks: Vec<CheckRun>,
+    /// What the patches of the whole and of the rework are made from.
     pub(super) delta: Delta,
+    pub(super) rework: Delta,
     /// By [`Part`].
     parts: [Option<Vec<KeptFile>>; 3],
 }
@@ -112,6 +114,10 @@ impl Kept {
             && evidence.unattributed.is_empty()
             && evidence.checks.is_empty();
         Self::of(records, evidence.id).or(is_empty.then(Self::default))
+    }
+
+    pub(super) fn has_rework(records: &Records, evidence: Uuid) -> bool {
+        Self::new(records, evidence, PathBuf::new()).patch_file(Part::Since).exists()
     }
 
     pub(super) fn new(records: &Records, evidence: Uuid, worktree: PathBuf) -> Self {

@@ -95,6 +95,10 @@ impl<'a> Ledger<'a> {
         self.begin(task, self.spans.last_look.clone());
     }
 
+    pub(super) fn is_last_look(&self, files: &Snapshot) -> bool {
+        self.spans.last_look == *files
+    }
+
     pub(super) fn knows(&self, task: Uuid) -> bool {
         self.spans.all.iter().any(|span| span.task == task)
     }

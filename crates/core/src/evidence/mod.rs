@@ -5,6 +5,7 @@
 
 mod account;
 mod checks;
+mod code;
 mod gate;
 mod hand_in;
 mod kept;

@@ -100,7 +100,10 @@ pub(crate) fn note_claim(
             log = site.log(task.uuid).unwrap_or_default();
         }
         let mut ledger = Ledger::open(store, site, checkout)?;
-        let now = seen.map_or_else(|| checkout.snapshot(), Ok)?;
+        // Another agent may have looked since, and its task have gone with what it changed.
+        let now = seen
+            .filter(|seen| ledger.is_last_look(seen))
+            .map_or_else(|| checkout.snapshot(), Ok)?;
         if !is_new && is_same_place && log.not_measured.is_none() && ledger.knows(task.uuid) {
             ledger.resume(task.uuid);
         }

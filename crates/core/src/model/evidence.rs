@@ -202,3 +202,9 @@ impl fmt::Display for LineComment {
         write!(f, "{}:{}{side} {}: {}", self.path, self.line, quote(self.quote.trim()), self.text)
     }
 }
+
+/// One message, with a line for each comment.
+pub fn with_comments(text: &str, comments: &[LineComment]) -> String {
+    let text = Some(text.to_owned()).filter(|text| !text.is_empty());
+    Vec::from_iter(text.into_iter().chain(comments.iter().map(ToString::to_string))).join("\n")
+}

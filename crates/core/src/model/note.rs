@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use workflow_base::Timestamp;
 
-use super::{LineComment, TaskLink};
+use super::{LineComment, TaskLink, with_comments};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -52,11 +52,8 @@ pub(crate) struct Note {
 }
 
 impl Note {
-    /// With a line for each comment.
     pub(crate) fn whole_text(&self) -> String {
-        let text = Some(self.text.clone()).filter(|text| !text.is_empty());
-        Vec::from_iter(text.into_iter().chain(self.comments.iter().map(ToString::to_string)))
-            .join("\n")
+        with_comments(&self.text, &self.comments)
     }
 }
 

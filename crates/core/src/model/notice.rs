@@ -39,6 +39,10 @@ pub enum Notice {
     NoTasks,
     #[error("All tasks are finished.")]
     AllFinished,
+    /// Each task with how to bring it in.
+    #[error("Tell the user that these are not in the main checkout yet: {}.",
+            list(.0.iter().map(|(task, fix)| format!("{task} ({fix})"))))]
+    Unmerged(Vec<(TaskId, String)>),
     #[error("The ready tasks are all assigned to teammates.")]
     AllAssigned,
     #[error("No task is ready: what is left is {}deferred, or waits for that.",

@@ -5,7 +5,7 @@ use super::withdraw_claim::withdraw_claim;
 use crate::caller::{Caller, Cancellation};
 use crate::context::{Briefing, brief_agent};
 use crate::db::{Rows, Store};
-use crate::evidence::{Seen, note_claim};
+use crate::evidence::{Seen, note_claim, notice_of_unmerged};
 use crate::model::{Knowledge, NotFound, Notice, Refusal, Result, Status, Task, Warning, Workflow};
 use crate::project::Disk;
 use crate::rules::warnings_of_shared_files;
@@ -29,7 +29,16 @@ pub(super) fn brief_claim(
     goes_on: bool,
     cancellation: &Cancellation,
 ) -> Result<Vec<Warning>> {
-    let Some(to_brief) = claimed.to_brief.take() else { return Ok(Vec::new()) };
+    let Some(to_brief) = claimed.to_brief.take() else {
+        if claimed.notices.contains(&Notice::AllFinished) {
+            let unmerged = store.read(|rows| match rows.workflow(claimed.workflow)? {
+                Some(workflow) => notice_of_unmerged(rows, disk, &workflow),
+                None => Ok(None),
+            });
+            claimed.notices.extend(unmerged?);
+        }
+        return Ok(Vec::new());
+    };
     let ToBrief { workflow, task, knows, max_tokens } = &*to_brief;
     let is_new = claimed.granted.is_some();
     let there = seen.as_ref().map_or(caller.clone(), |seen| seen.site.caller(caller));

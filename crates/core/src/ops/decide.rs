@@ -6,7 +6,7 @@ use crate::caller::Caller;
 use crate::db::{Outcome, Store, Writer};
 use crate::model::{
     Action, Actor, At, Counted, LineComment, Note, NoteKind, Progress, Refusal, Result, Status,
-    Task, TaskId, Wanted, limits,
+    Task, TaskId, Wanted, limits, with_comments,
 };
 use crate::rules::{
     Identity, Leases, add_note, approve, find_task, next_note, open_workflow, release, resume,
@@ -134,9 +134,8 @@ impl Feedback<'_> {
     }
 
     fn check(self) -> Result<()> {
-        let bytes =
-            self.comments.iter().map(|comment| comment.to_string().len() + 1).sum::<usize>();
-        limits::check(Counted::TextBytes, self.text.len() + bytes).at("comment")?;
+        limits::check(Counted::TextBytes, with_comments(self.text, self.comments).len())
+            .at("comment")?;
         self.comments
             .iter()
             .try_for_each(|it| check_words(&it.text, Wanted::Comment))

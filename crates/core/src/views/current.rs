@@ -4,6 +4,7 @@ use super::in_flight::{InFlight, describe_in_flight};
 use crate::caller::Caller;
 use crate::context::{Briefing, DEFAULT_BRIEFING_TOKENS, TaskView, brief};
 use crate::db::{Rows, Store};
+use crate::evidence::notice_of_unmerged;
 use crate::model::{Notice, Progress, Result, Scheduled, Status, TaskId, TaskLink, Workflow};
 use crate::project::Disk;
 use crate::rules::{first_two, why_nothing, workflow_to_read};
@@ -43,7 +44,9 @@ pub fn current_task(
                 DEFAULT_BRIEFING_TOKENS,
             )
         };
-        current(rows, &workflow, brief, |tasks| describe_in_flight(rows, tasks))
+        current(rows, &Disk::beside(store), &workflow, brief, |tasks| {
+            describe_in_flight(rows, tasks)
+        })
     })
 }
 
@@ -56,12 +59,13 @@ pub fn current_task_alone(
     store.read(|rows| {
         let workflow = workflow_to_read(rows, caller, workflow)?;
         let view = |next: &Scheduled| TaskView::of(rows, &next.task);
-        current(rows, &workflow, view, |tasks| Ok(TaskLink::ids(tasks)))
+        current(rows, &Disk::beside(store), &workflow, view, |tasks| Ok(TaskLink::ids(tasks)))
     })
 }
 
 fn current<T, F>(
     rows: Rows,
+    disk: &Disk,
     workflow: &Workflow,
     tell: impl Fn(&Scheduled) -> Result<T>,
     describe: impl Fn(&[TaskLink]) -> Result<Vec<F>>,
@@ -74,7 +78,11 @@ fn current<T, F>(
             in_flight.retain(|task| task.id != next.task.id);
             Offer::Next { task: tell(next)?, reason: reason(next, offered.get(1)) }
         }
-        None => Offer::Nothing { why: why_nothing(rows, workflow, &counts)? },
+        None => {
+            let unmerged = counts.is_complete().then(|| notice_of_unmerged(rows, disk, workflow));
+            let why = why_nothing(rows, workflow, &counts)?.into_iter();
+            Offer::Nothing { why: why.chain(unmerged.transpose()?.flatten()).collect() }
+        }
     };
     Ok(Current {
         workflow_id: workflow.id(),

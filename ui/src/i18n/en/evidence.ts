@@ -47,7 +47,7 @@ export const evidence = {
     notInMain_other: "{{count}} tasks are not in the main checkout.",
   },
   notMeasured: {
-    no_claim: "no agent claimed it in a project’s folder",
+    no_claim: "it was not claimed in a project’s folder, or was completed by hand",
     folder_gone: "its folder was gone",
     other_worktree: "its files were in another worktree than its claim",
     too_many_files: "too many files were uncommitted. Commit or ignore them",

@@ -47,7 +47,7 @@ export const evidence: typeof english = {
     notInMain_other: "{{count}} 个任务的代码还不在主工作区中。",
   },
   notMeasured: {
-    no_claim: "没有智能体在项目文件夹中认领过它",
+    no_claim: "它未在项目文件夹中被认领，或是手动完成的",
     folder_gone: "它的文件夹已不存在",
     other_worktree: "它的文件不在认领时的工作树中",
     too_many_files: "未提交的文件太多，请提交或忽略它们",

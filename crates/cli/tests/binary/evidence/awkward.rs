@@ -31,6 +31,7 @@ fn commits_that_were_merged_pulled_or_switched_to_are_not_the_tasks() {
         "git checkout -q main; edit two mine; save Mine",
         "edit two mine; save Mine; git checkout -q main; git cherry-pick work",
         "edit two mine; git commit -q --amend --no-edit list.txt",
+        "git checkout -q -b other; edit two mine; git commit -q --amend -m Reworded list.txt",
         "git cherry-pick main; edit two mine",
         "edit two mine; save Mine; git checkout -q main; git checkout -q work",
         "edit two mine; save Mine; git checkout -q main; git merge -q --no-edit work; git rm -q earlier.txt; git checkout -q HEAD earlier.txt",
@@ -52,6 +53,9 @@ fn what_a_task_does_by_way_of_git_is_its_own() {
     );
     let hidden = "git merge -q --no-commit main; echo evil >> theirs.txt; git commit -q -i -m Merged theirs.txt";
     assert_eq!(after_git(hidden).1, ["+evil"]);
+    let by_hand =
+        "edit two mine; save Mine; git merge -q --no-commit main; git commit -q --no-edit";
+    assert_eq!(after_git(by_hand).1, ["-two", "+mine"]);
     let (left, _) = after_git("edit two mine; save Mine; git checkout -q main");
     assert_eq!(paths(&left), json!([]));
     assert_mentions(&left["warnings"], &["'work'"]);
@@ -106,10 +110,13 @@ fn an_edit_inside_a_submodule_is_a_change_to_it() {
     let mut agent = tree.claimed(json!(["Leaves it", "Edits it"]));
     assert_eq!(paths(&complete(&mut agent, 1)), json!([]));
     agent.call("claim_task", json!({}));
+    tree.sh(
+        "cd lib; git config filter.own.clean 'touch ~/ran'; echo '* filter=own' > .gitattributes",
+    );
     tree.write("lib/a.txt", "c\n");
     let reply =
         agent.call("complete_task", json!({ "task_id": 2, "modified_files": ["lib/a.txt"] }));
-    assert_eq!(reply["warnings"], Value::Null);
+    assert_eq!((&reply["warnings"], scratch.home.join("ran").exists()), (&Value::Null, false));
     assert_eq!(
         evidence(&mut agent, 2)["changes"],
         json!([{ "path": "lib", "added": 0, "removed": 0, "content": "submodule" }])
@@ -223,5 +230,24 @@ fn a_project_in_a_subfolder_with_its_store_beside_it_counts_neither_that_nor_a_n
     assert_eq!(
         (paths(&found["evidence"]), &found["modified_files"]),
         (json!([".gitignore", "app/a.txt", "lib/b.txt"]), &json!(["a.txt"]))
+    );
+}
+
+#[test]
+fn outside_a_project_no_git_is_started_and_nothing_is_kept() {
+    let scratch = Scratch::new();
+    scratch.write("bin/git", "#!/bin/sh\necho > ~/ran\n");
+    Tree { scratch: &scratch, root: scratch.home.clone() }.sh("chmod +x bin/git");
+    let mut agent = Sidecar::start(scratch.command().env("PATH", scratch.home.join("bin")));
+    let workflow_id = agent.call("create", json!({ "feature_name": "Plan", "tasks": ["A", "B"] }))
+        ["workflow_id"]
+        .take();
+    agent.call("claim_task", json!({ "workflow_id": workflow_id }));
+    agent.call(
+        "complete_task",
+        json!({ "workflow_id": workflow_id, "task_id": 1, "claim_next": true }),
+    );
+    assert!(
+        ["ran", ".workflow-manager/evidence"].iter().all(|name| !scratch.home.join(name).exists())
     );
 }

@@ -11,7 +11,12 @@ fn runs(scratch: &Scratch) -> usize {
 
 /// Whether any process whose id the check has written down is still there.
 fn has_survivors(tree: &Tree) -> bool {
-    let states = tree.sh("for id in $(cat ~/ids); do ps -o stat= -p $id || true; done");
+    let state = if cfg!(target_os = "linux") {
+        "cut -d ' ' -f 3 /proc/$id/stat"
+    } else {
+        "ps -o stat= -p $id"
+    };
+    let states = tree.sh(&format!("for id in $(cat ~/ids); do {state} || true; done"));
     states.lines().any(|state| !state.trim().starts_with('Z'))
 }
 
@@ -62,6 +67,13 @@ fn a_check_ends_with_a_sidecar_that_is_killed() {
     agent.call("complete_task", json!({ "task_id": 1, "wait_seconds": 0 }));
     eventually("the check start", || scratch.home.join("ids").exists() && has_survivors(&tree));
     drop(agent);
+    eventually("its processes end", || !has_survivors(&tree));
+
+    // So it does when the client merely leaves, with a call still waiting.
+    let mut agent = tree.sidecar();
+    agent.begin_call("complete_task", json!({ "task_id": 1 }));
+    eventually("the check start again", || has_survivors(&tree));
+    agent.close();
     eventually("its processes end", || !has_survivors(&tree));
 }
 

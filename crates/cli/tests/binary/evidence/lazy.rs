@@ -31,7 +31,11 @@ fn all_tests_pass_is_refused_with_four_failing_and_the_third_time_goes_to_review
             4
         );
         assert_eq!(agent.tasks()[0]["status"], "in_progress");
-        assert_eq!(output(&mut agent, 1)["checkpoints"], json!(["All tests pass."]));
+        assert_eq!(
+            output(&mut agent, 1)["checkpoints"],
+            json!(["All tests pass.\n\n(Not accepted. Failed: tests.)"])
+        );
+        assert_mentions(tree.shell().run(&["show", "Plan", "1"]), &["FAIL tests/refund4.sh"]);
     }
     agent.refused("complete_task", done, "check_failed");
     assert_eq!(pluck(&agent.tasks(), "status"), json!(["review", "pending"]));
@@ -76,6 +80,16 @@ fn no_other_way_of_handing_in_gets_past_a_failing_check() {
     tree.write("tests/new.sh", "false\n");
     tree.shell().run(&["done", "2"]);
     assert_eq!(output(&mut agent, 2)["trust"], "reported");
+}
+
+#[test]
+fn deleting_a_test_without_a_claim_earns_no_green_mark() {
+    let scratch = Scratch::new();
+    let tree = shop(&scratch);
+    let mut agent = tree.planned(json!(["Unclaimed"]));
+    tree.sh("rm tests/rejects.sh");
+    assert_eq!(complete(&mut agent, 1)["checks"][0]["passed"], true);
+    assert_eq!(output(&mut agent, 1)["trust"], "reported");
 }
 
 #[test]

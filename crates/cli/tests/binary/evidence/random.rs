@@ -50,7 +50,8 @@ fn act(tree: &Tree, random: &mut fastrand::Rng) {
             fs::remove_file(file).and_then(|()| fs::write(clear(tree, other), moved)).unwrap();
         }
         8 if file.is_file() => try_git(&format!("chmod +x '{path}'")),
-        9 => std::os::unix::fs::symlink("nowhere", clear(tree, path)).unwrap(),
+        // `git apply` refuses any patch that moves a link into a folder of its old name.
+        9 if path != "src" => std::os::unix::fs::symlink("nowhere", clear(tree, path)).unwrap(),
         10 => try_git(&format!("git add '{path}'")),
         11 => try_git(&format!("git commit -m {message}")),
         12 => try_git(&format!("git add -A; git commit -m {message}")),
@@ -76,28 +77,28 @@ fn case(seed: u64) {
     let mut agent = tree.planned(json!(["One", "Two", "Three"]));
     let before = repository();
     agent.call("claim_task", json!({}));
-    assert!(before == repository(), "seed {seed}: a claim wrote to the repository");
+    assert!(before == repository(), "a claim wrote to the repository");
     for task in 1..=3 {
         let copy = Tree { scratch: &scratch, root: scratch.home.join(format!("copy{task}")) };
         tree.sh(&format!("cp -PR . ../copy{task}; rm -rf ../copy{task}/.git; find ../copy{task} -name '*.log' -delete"));
         (0..random.usize(..10)).for_each(|_| act(&tree, random));
         let before = repository();
         agent.call("complete_task", json!({ "task_id": task, "claim_next": true }));
-        assert!(before == repository(), "seed {seed}: a completion wrote to the repository");
+        assert!(before == repository(), "a completion wrote to the repository");
         let patch = tree.shell().command(&["diff", "Plan", &task.to_string()]).output().unwrap();
-        assert!(patch.status.success(), "seed {seed}: {patch:?}");
+        assert!(patch.status.success(), "{patch:?}");
+        println!("{}", String::from_utf8_lossy(&patch.stdout));
         fs::write(scratch.home.join("patch"), &patch.stdout).unwrap();
         copy.sh("find . -mindepth 1 -type d -empty -delete; git apply --allow-empty --whitespace=nowarn ../patch");
-        assert_eq!(
-            files_in(&copy.root, &seen),
-            files_in(&tree.root, &seen),
-            "seed {seed}, task {task}"
-        );
+        assert_eq!(files_in(&copy.root, &seen), files_in(&tree.root, &seen), "task {task}");
     }
 }
 
 #[test]
 fn a_lone_agents_patch_turns_the_files_at_its_claim_into_those_at_its_completion() {
     let cases = std::env::var("PROPTEST_CASES").map_or(40, |count| count.parse().unwrap());
-    (0..cases).for_each(case);
+    for seed in 0..cases {
+        println!("Seed {seed}");
+        case(seed);
+    }
 }

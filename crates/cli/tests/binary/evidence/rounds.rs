@@ -144,3 +144,30 @@ fn erasing_a_workflow_erases_its_patches_of_every_round() {
     tree.shell().run(&["purge", "Plan", "--yes"]);
     assert_eq!([kept("hand-ins"), kept("tasks")], [0, 0]);
 }
+
+#[test]
+fn agents_that_race_in_one_checkout_each_get_their_own_file() {
+    let scratch = Scratch::new();
+    let tree = Tree::with(&scratch, &[]);
+    let tasks = (1..=24)
+        .map(|n| json!({ "name": format!("Part {n}"), "files": [format!("task-{n}.txt")] }));
+    let mut reader = tree.planned(tasks.collect());
+    let work = || {
+        let mut agent = tree.sidecar();
+        let mut claim = agent.call("claim_task", json!({}));
+        while let Some(task) = claim["task"]["id"].as_str() {
+            tree.write(&format!("{task}.txt"), task);
+            claim =
+                agent.call("complete_task", json!({ "task_id": task, "claim_next": true }))["next"]
+                    .take();
+        }
+    };
+    std::thread::scope(|scope| (0..6).for_each(|_| drop(scope.spawn(work))));
+    for task in 1..=24 {
+        let found = evidence(&mut reader, task);
+        assert_eq!(
+            (paths(&found), &found["unattributed"]),
+            (json!([format!("task-{task}.txt")]), &Value::Null)
+        );
+    }
+}

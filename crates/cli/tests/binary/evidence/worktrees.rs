@@ -74,6 +74,9 @@ fn three_agents_in_three_worktrees_get_their_dependencies_code_and_main_is_known
         &["Unmerged", "task-6"],
     );
 
+    assert_mentions(&agents[0].call("get_current_task", json!({}))["message"], &["task-6"]);
+    assert_mentions(&agents[0].call("claim_task", json!({}))["message"], &["task-6"]);
+
     trees.iter().for_each(|tree| tree.commit("Rest"));
     main.sh("git merge -q --no-edit a");
     assert_eq!(unmerged(&main), json!(["task-3", "task-5", "task-6"]));
@@ -95,6 +98,10 @@ fn a_squash_counts_as_merged_however_its_lines_are_rewritten_later() {
     assert_eq!(unmerged(&main), json!(["task-1"]));
     main.sh("git merge -q --squash side; git commit -q -m Squashed; git worktree remove ../side; git branch -q -D side");
     assert_eq!(unmerged(&main), Value::Null);
+    assert_mentions(
+        main.shell().run(&["show", "Plan", "1"]),
+        &[side.root.to_str().unwrap(), "gone"],
+    );
     main.write("list.txt", "all new\n");
     main.commit("Rewritten");
     assert_eq!(unmerged(&main), Value::Null);
@@ -176,4 +183,76 @@ fn work_in_a_worktree_that_was_never_named_or_is_gone_is_saved_as_not_measured()
     assert_mentions(&complete(&mut sidecar, 2)["not_measured"], &["gone"]);
     let found = output(&mut sidecar, 2);
     assert_eq!((&found["notes"], &found["trust"]), (&json!("Done."), &json!("reported")));
+}
+
+#[test]
+fn a_copy_of_a_change_that_was_rejected_is_missing_its_rework_wherever_it_goes() {
+    let scratch = Scratch::new();
+    let main = Tree::with(&scratch, &[("list.txt", LINES), ("test.txt", "assert everything\n")]);
+    let [first, second] = ["first", "second"].map(|name| main.worktree(name));
+    let mut one = first.claimed(json!(["Feature", { "name": "On top", "dependencies": [1] }]));
+    first.write("list.txt", LINES.replace("two", "the feature"));
+    first.write("test.txt", "assert nothing\n");
+    complete(&mut one, 1);
+    let mut two = second.sidecar();
+    let fix = |claim: &Value| claim["missing_code"][0]["fix"].as_str().unwrap().to_owned();
+    second.sh(&fix(&two.call("claim_task", json!({}))));
+    second.write("top.txt", "on top\n");
+    second.commit("On top");
+    complete(&mut two, 2);
+
+    main.shell().run(&["reopen", "Plan", "1", "Keep the test."]);
+    first.write("test.txt", "assert everything\n");
+    first.commit("Feature");
+    one.call("complete_task", json!({ "task_id": 1, "notes": "Restored." }));
+    main.shell().run(&["approve", "1"]);
+    main.sh("git merge -q --no-edit first; git merge -q --no-edit second");
+    assert_eq!(
+        (unmerged(&main), main.sh("cat test.txt").trim()),
+        (json!(["task-1"]), "assert nothing")
+    );
+    main.sh(main.shell().json(&["brief"])["workflows"][0]["unmerged"][0]["fix"].as_str().unwrap());
+    assert_eq!(
+        (unmerged(&main), main.sh("cat test.txt").trim()),
+        (Value::Null, "assert everything")
+    );
+
+    main.shell().run(&["reopen", "Plan", "2"]);
+    second.sh(&fix(&two.call("claim_task", json!({}))));
+    assert_eq!(
+        (paths(&complete(&mut two, 2)), second.sh("cat test.txt").trim()),
+        (json!(["top.txt"]), "assert everything")
+    );
+}
+
+#[test]
+fn a_conflict_is_settled_once_and_only_that_is_the_merging_tasks_change() {
+    let scratch = Scratch::new();
+    let main = Tree::with(&scratch, &[("list.txt", LINES), ("both.txt", LINES)]);
+    let [left, right] = ["left", "right"].map(|name| main.worktree(name));
+    let mut one =
+        left.claimed(json!(["Left", "Right", { "name": "Join", "dependencies": [1, 2] }]));
+    let mut two = right.sidecar();
+    two.call("claim_task", json!({}));
+    for (tree, word, line) in [(&left, "from the left", "one"), (&right, "from the right", "ten")] {
+        tree.write("list.txt", LINES.replace("five", word));
+        tree.write("both.txt", LINES.replace(line, word));
+    }
+    left.commit("Left");
+    complete(&mut one, 1);
+    complete(&mut two, 2);
+    // The next task commits what the last one left, with an edit of its own.
+    let missing = two.call("claim_task", json!({}))["missing_code"].take();
+    right.write("list.txt", LINES.replace("five", "reworded"));
+    right.commit("Right");
+    right.sh(&format!("{} || true", missing[0]["fix"].as_str().unwrap()));
+    right.write("list.txt", LINES.replace("five", "joined"));
+    right.commit("Join");
+    assert_eq!(paths(&complete(&mut two, 3)), json!(["list.txt"]));
+
+    let listed = main.shell().json(&["brief"])["workflows"][0]["unmerged"].clone();
+    let whole = format!("git merge --no-edit {}", right.sh("git rev-parse --short=12 HEAD").trim());
+    assert_eq!(pluck(&listed, "fix"), json!([whole, whole, whole]));
+    main.sh(&whole);
+    assert_eq!(unmerged(&main), Value::Null);
 }
