@@ -95,7 +95,10 @@ impl Checkout {
         if let Some(known) = self.their_objects.get() {
             return Ok(known);
         }
-        let folder = self.ask_text(&["rev-parse", "--git-path", "objects"], &[])?;
+        let folder = match self.root.join(".git/objects").is_dir() {
+            true => ".git/objects".to_owned(),
+            false => self.ask_text(&["rev-parse", "--git-path", "objects"], &[])?,
+        };
         let folder = self.root.join(folder.trim_end_matches('\n')).display().to_string();
         Ok(self.their_objects.get_or_init(|| c_quoted(&folder)))
     }

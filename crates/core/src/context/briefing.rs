@@ -1,6 +1,6 @@
 //! What an agent needs to start a task without reading anything else, within a budget.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -192,6 +192,10 @@ impl Briefing {
             !is_known
         };
         self.parent_task.take_if(|parent| !is_new(knows.has(parent), &parent.id));
+        // A task's name stands for its files too.
+        let known = self.dependency_outputs.iter().filter(|output| knows.has(output));
+        let implied: HashSet<String> = known.flat_map(|output| output.files.clone()).collect();
+        self.file_summaries.retain(|path, summary| !(implied.contains(path) && knows.has(summary)));
         self.dependency_outputs.retain(|output| is_new(knows.has(output), &output.id));
         self.code_standards.retain(|name, rule| is_new(knows.has(&(name, rule)), name));
         self.file_summaries.retain(|path, summary| is_new(knows.has(summary), path));

@@ -106,7 +106,7 @@ fn an_agent_is_not_sent_the_outline_of_what_it_has_just_written() {
     scratch.classes(&["Made.java"]);
     let next = sidecar.go_on(1, json!({ "agent": agent, "created_files": ["Made.java"] }));
     assert!(next.brief().file_summaries.is_empty());
-    assert_eq!(next.brief().already_sent, ["task-1", "Made.java"]);
+    assert_eq!(next.brief().already_sent, ["task-1"]);
 }
 
 #[test]
