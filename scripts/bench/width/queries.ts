@@ -59,7 +59,7 @@ export const WINDOW_CASES: Case[] = [
   query("task_panel"),
   query("waiting_since", "", {}, /task-/),
   query("briefing"),
-  query("task_marks", "", (scene) => measuredTask(scene), /task-/),
+  query("task_marks", "", (scene) => measuredTask(scene, "Marked"), /task-/),
   query("unmerged"),
   query(
     "task_changes",

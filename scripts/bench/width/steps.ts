@@ -19,16 +19,17 @@ export function checklist(scene: Scene) {
 }
 
 /** Like the plan's own tasks, and ready, since it waits for two that are done. */
-export function newTask({ stage: { plan, setting }, round }: Scene, title = "Follow-up") {
+export function newTask({ stage: { plan, setting }, round }: Scene) {
   const fields = taskFields(plan, round, setting.files);
-  return { ...fields, name: `${title} ${round}`, dependencies: [taskId(1), taskId(2)] };
+  return { ...fields, name: `Follow-up ${round}`, dependencies: [taskId(1), taskId(2)] };
 }
 
 /** Adds a task that is the next to be claimed, and another that waits for it. */
 export async function readyTask(scene: Scene, fields = {}) {
   const first = { ...newTask(scene), priority: "critical", ...fields };
   const second = {
-    ...newTask(scene, "Check follow-up"),
+    ...newTask(scene),
+    name: `Check ${first.name}`,
     priority: "low",
     dependencies: [first.name],
   };
@@ -60,8 +61,8 @@ export async function taskInReview(scene: Scene) {
 }
 
 /** A task that has edited a few files, and is completed. */
-export async function measuredTask(scene: Scene) {
-  const held = await claimedTask(scene);
+export async function measuredTask(scene: Scene, title = "Measured") {
+  const held = await claimedTask(scene, { name: `${title} ${scene.round}` });
   scene.stage.home.findSources();
   scene.stage.home.work();
   await scene.session.call("complete_task", { ...held, notes: noteOf(scene) });
