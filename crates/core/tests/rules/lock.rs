@@ -1,8 +1,9 @@
 //! Files are read while no write lock is held, and what changes meanwhile is not lost.
 
-use std::fs::File;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
+#[cfg(unix)]
+use std::{fs::File, time::SystemTime};
 
 use workflow_core::caller::Cancellation;
 use workflow_core::rules::ClaimRequest;
