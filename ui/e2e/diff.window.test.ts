@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { ADDED, openChanges, project, REMOVED, REPLY, TOKEN } from "./changesFixtures";
+import { ADDED, openChanges, project, REMOVED, TOKEN } from "./changesFixtures";
 import { planOf, test, texts } from "./fixtures";
 import { Checkout, numbered } from "./repository";
 import { ScratchHome } from "./scratch";
@@ -84,9 +84,9 @@ test("a long diff draws only what is in view, and keeps a comment whose line has
   await texts(app, ADDED).toContain("row(5000);");
   await app.press("j", "c", "Rename it", "Escape");
 
-  await app.click(`${REPLY}:last-child`);
-  await texts(app, ".task-panel .reply .button").toEqual(["Reopen (1)"]);
-  await call("update_progress", { agent, task_id: 1, status: "pending" });
+  await app.press("Escape");
+  await texts(app, ".task-panel .reply .button").toContain("Send back (1)");
+  home.run("send-back", "Plan", "task-1", "Once more.");
   await call("claim_task", { agent });
   main.write({ "z.ts": "final();\n" });
   await complete({ agent });
