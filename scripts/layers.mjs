@@ -15,19 +15,19 @@ const CORE = [
   ["templates"],
   ["views"],
   ["ops"],
-  ["report", "review", "sample", "sharing", "transfer"],
+  ["report", "review", "run", "sample", "sharing", "transfer"],
 ];
 
 /** The same for crates. */
 const CRATES = [
-  ["base"],
-  ["git", "outline", "clients", "checks"],
+  ["base", "process"],
+  ["git", "outline", "clients", "checks", "agents"],
   ["checkout"],
   ["core"],
   ["exchange"],
   ["replies"],
   ["sync"],
-  ["mcp"],
+  ["mcp", "runner"],
   ["cli", "properties"],
 ];
 

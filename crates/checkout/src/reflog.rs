@@ -173,11 +173,8 @@ impl Checkout {
             let [ours, theirs] = ["1", "2"].map(|parent| format!("{merge}^{parent}"));
             // Unrelated histories have no base.
             let base = self.ask_text(&["merge-base", &ours, &theirs], &[]).ok();
-            let at = |head: Option<&str>| Snapshot {
-                head: head.map(str::to_owned),
-                ..Snapshot::default()
-            };
-            let brought = self.changes(&at(base.as_deref().map(str::trim)), &at(Some(&theirs)))?;
+            let base = Snapshot::at(base.as_deref().map(str::trim));
+            let brought = self.changes(&base, &Snapshot::at(Some(&theirs)))?;
             self.leave_out(&mut step, &brought)?;
         }
         Ok(step)

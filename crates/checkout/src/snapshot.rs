@@ -35,6 +35,13 @@ struct Unread {
     indexed: Option<Entry>,
 }
 
+impl Snapshot {
+    /// A commit's files.
+    pub fn at(commit: Option<&str>) -> Self {
+        Self { head: commit.map(str::to_owned), ..Self::default() }
+    }
+}
+
 impl Checkout {
     pub fn snapshot(&self) -> Result<Snapshot> {
         let (last_move, files) = std::thread::scope(|scope| {

@@ -45,6 +45,11 @@ impl CheckList {
         Self { home: home.clone(), folder: folder.to_owned(), file }
     }
 
+    /// The same project's commands for a new worktree.
+    pub fn for_set_up(self) -> Self {
+        Self { file: self.file.with_extension("set-up.json"), ..self }
+    }
+
     pub fn read(&self) -> io::Result<Vec<Check>> {
         match fs::read(&self.file) {
             Ok(bytes) => {

@@ -13,6 +13,7 @@ pub mod project;
 pub mod report;
 pub mod review;
 pub mod rules;
+pub mod run;
 pub mod sample;
 pub mod sharing;
 pub mod templates;

@@ -116,6 +116,19 @@ pub fn local(
     git.run_once(command, &[input], false)?.checked()?.bytes()
 }
 
+/// For a command that changes a checkout or a branch, and whose failure may be an answer.
+pub fn change(
+    folder: &Path,
+    variables: &[(&str, &str)],
+    arguments: &[&str],
+    input: &[u8],
+) -> Result<Output, Error> {
+    let git = Git::new(folder, &GitOptions::for_checkouts(), Environment::default());
+    let mut command = git.command(arguments);
+    command.envs(variables.iter().copied());
+    git.run_once(command, &[input], false)
+}
+
 impl Git {
     /// Unattended, it borrows the variables that last reached `remote`.
     pub fn for_remote(folder: &Path, remote: &str, options: &GitOptions) -> Self {

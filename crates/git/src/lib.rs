@@ -5,7 +5,7 @@ mod environment;
 mod error;
 mod options;
 
-pub use command::{Git, Output, local, query};
+pub use command::{Git, Output, change, local, query};
 pub use environment::{Variables, remote_key};
 pub use error::{Error, without_credentials};
 pub use options::GitOptions;

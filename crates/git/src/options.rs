@@ -9,6 +9,8 @@ use crate::Variables;
 const LONGEST_COMMAND: Duration = Duration::from_secs(120);
 /// A call waits for it, and clients give up after a minute.
 const LONGEST_LOCAL_COMMAND: Duration = Duration::from_secs(30);
+/// A large checkout may have to fetch its large files.
+const LONGEST_CHECKOUT: Duration = Duration::from_secs(20 * 60);
 
 #[derive(Clone)]
 pub struct GitOptions {
@@ -37,6 +39,10 @@ impl GitOptions {
 
     pub(crate) fn local() -> Self {
         Self { longest_command: LONGEST_LOCAL_COMMAND, ..Self::unattended() }
+    }
+
+    pub(crate) fn for_checkouts() -> Self {
+        Self { longest_command: LONGEST_CHECKOUT, ..Self::unattended() }
     }
 
     /// Git may ask for credentials, and the person ends it if they wish.

@@ -16,6 +16,7 @@ use tokio::sync::Mutex;
 use workflow_base::wording::{list, nearest, quote};
 use workflow_core::caller::{Cancellation, Presence};
 use workflow_core::project::{Launch, ProjectFolder};
+use workflow_core::run::Worker;
 use workflow_core::templates::Library;
 use workflow_core::views::{self, WorkflowSummary};
 use workflow_core::{Caller, Code, Error, Result, Store, db, ops};
@@ -50,6 +51,7 @@ pub(crate) struct Server {
     pub launch: Arc<Launch>,
     stores: Stores,
     tools: ToolSet,
+    worker: Option<Worker>,
     presence: Arc<Presence>,
     signals: Arc<Signals>,
     readings: Arc<Readings>,
@@ -65,12 +67,13 @@ impl Server {
         signals: Arc<Signals>,
         on_start: OnStart,
     ) -> Self {
-        let launch = Arc::new(launch);
+        let (launch, worker) = (Arc::new(launch), Worker::of_process());
         Self {
             stores: Stores::new(launch.clone()),
             usage: UsageLog::new(launch.clone(), on_start),
             launch,
-            tools,
+            tools: if worker.is_some() { ToolSet::Worker } else { tools },
+            worker,
             presence: Arc::default(),
             signals,
             readings: Arc::default(),
@@ -107,7 +110,8 @@ impl Server {
     }
 
     fn listed(&self) -> impl Iterator<Item = &'static Tool> {
-        tools::all().filter(|tool| self.tools.choose(true, tool.is_lean))
+        let is_listed = |tool: &&Tool| self.tools != ToolSet::Lean || tool.is_lean;
+        tools::callable(self.tools).into_iter().filter(is_listed)
     }
 
     async fn answer(
@@ -121,12 +125,16 @@ impl Server {
         let (progress, notifying) = ProgressSender::of(&context);
         let request = context.id.clone();
         let cancellation = Cancellation::when(move || signals.heed_cancellation(&request));
-        let caller = caller.with_handle(arguments.optional(AGENT.name));
+        let caller = match &self.worker {
+            Some(worker) => worker.caller(caller),
+            None => caller.with_handle(arguments.optional(AGENT.name)),
+        };
         let call = Call {
             caller: caller.clone(),
             arguments,
             launch: self.launch.clone(),
             tools: self.tools,
+            worker: self.worker.clone(),
             cancellation: cancellation.clone(),
             progress,
             guess: None,
@@ -229,9 +237,12 @@ fn protocol_error(error: Error) -> ErrorData {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let offers =
-            ServerCapabilities::builder().enable_tools().enable_prompts().enable_resources();
-        ServerConfig::new(offers.build())
+        let tools = ServerCapabilities::builder().enable_tools();
+        // A worker's prompt holds its instructions.
+        if self.worker.is_some() {
+            return ServerConfig::new(tools.build()).with_server_info(identity());
+        }
+        ServerConfig::new(tools.enable_prompts().enable_resources().build())
             .with_server_info(identity())
             .with_instructions(INSTRUCTIONS)
     }
@@ -251,7 +262,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let Some(tool) = tools::all().find(|tool| tool.name == request.name) else {
+        let mut callable = tools::callable(self.tools).into_iter();
+        let Some(tool) = callable.find(|tool| tool.name == request.name) else {
             let near =
                 list(nearest(&request.name, self.listed().map(|tool| tool.name), |name| name));
             let message = format!("There is no tool {}. Nearest: {near}.", quote(&request.name));

@@ -14,13 +14,15 @@ pub enum ToolSet {
     Standard,
     /// The working loop alone, with its commonest arguments. Replies name no other tool.
     Lean,
+    /// For an agent of a run, which can call no others.
+    Worker,
 }
 
 impl ToolSet {
     pub fn choose<T>(self, standard: T, lean: T) -> T {
         match self {
             Self::Standard => standard,
-            Self::Lean => lean,
+            Self::Lean | Self::Worker => lean,
         }
     }
 }

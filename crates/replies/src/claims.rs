@@ -81,3 +81,13 @@ fn in_review(workflow: &str, task: TaskId) -> String {
          `workflow-manager send-back {workflow} {task} COMMENT`. No tool can approve it."
     )
 }
+
+/// To an agent of a run.
+pub fn handed_in(task_id: TaskId) -> impl Serialize {
+    object! { task_id, message: "Handed in. End your turn now. If it cannot land, you will hear why." }
+}
+
+pub fn reported_by_worker(Updated { task_id, status, .. }: Updated) -> impl Serialize {
+    let waits = "It waits for the user. End your turn now: their reply starts your next.";
+    object! { task_id, task_status: status, message?: (status == Status::Blocked).then_some(waits) }
+}

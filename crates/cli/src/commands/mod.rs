@@ -21,7 +21,9 @@ mod import;
 mod install;
 mod link;
 mod list;
+mod merge;
 mod next;
+mod run;
 mod search;
 mod serve;
 mod share;
@@ -34,6 +36,8 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use workflow_core::model::Direction;
+use workflow_core::run::Worker;
+use workflow_core::{Code, Error};
 use workflow_replies::ReplyStatus;
 
 use crate::arguments::WorkflowArg;
@@ -153,6 +157,18 @@ pub(crate) enum Command {
     #[command(heading = "Work", examples = &["redo"])]
     Redo(history::Reverse),
 
+    /// Have agents work the plan in parallel. Only checked work lands, on a branch of its own
+    #[command(heading = "Run", examples = &[
+        "run Login --agents 4 --budget 20",
+        "run --setup \"npm ci\"",
+        "run --tell task-3 \"Use bcrypt.\"",
+    ])]
+    Run(Box<run::Run>),
+
+    /// Merge a run's branch into yours, or open a pull request for it
+    #[command(heading = "Run", examples = &["merge Login", "merge Login --pr"])]
+    Merge(merge::Merge),
+
     /// Print what a task really changed, as a patch
     #[command(override_usage = "workflow-manager diff [OPTIONS] [WORKFLOW] <TASK>")]
     #[command(heading = "Decide", examples = &["diff Login task-3"])]
@@ -235,6 +251,15 @@ impl Command {
             )
     }
 
+    /// Anything else would let a run's agent get round its checks, or speak for the person.
+    fn is_open_to_worker(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            List(_) | Show(_) | Next(_) | Add(_) | Diff(_) | Graph(_) | Search(_) | History(_)
+        )
+    }
+
     fn run(&self, cli: &Cli) -> Result<Printout> {
         let Cli { options, launch, .. } = cli;
         let _store = self.works_in_project().then(|| link::enter_project(launch)).transpose()?;
@@ -247,6 +272,8 @@ impl Command {
             Self::Done(request) => done::run(request, cli),
             Self::Decide(decision) => decide::run(decision, cli),
             Self::Diff(request) => diff::run(request, cli),
+            Self::Run(request) => run::run(request, cli),
+            Self::Merge(request) => merge::run(request, cli),
             Self::Verify(request) => verify::run(request, cli),
             Self::Graph(request) => graph::run(request, cli),
             Self::Search(request) => search::run(request, cli),
@@ -281,7 +308,22 @@ impl Command {
 
 pub(crate) fn run(command: Option<Command>, cli: &Cli) -> Result<ExitCode> {
     let Some(command) = command else { return serve::run(cli, brief::for_hook) };
-    let printout = command.run(cli)?;
+    if let Command::Run(request) = &command
+        && let Some(marker) = &request.guard
+    {
+        workflow_runner::guard(marker);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let printout = match Worker::of_process() {
+        // A worker has its briefing, and must not be told of other tasks to claim.
+        Some(_) if matches!(command, Command::Brief) => Printout::of_document(""),
+        Some(_) if !command.is_open_to_worker() => {
+            let reason = "An agent of a run can only read the plan and add tasks. To hand yours in, \
+                call workflow_complete_task, or else exit with 0.";
+            return Err(Error::new(Code::Conflict, reason).into());
+        }
+        _ => command.run(cli)?,
+    };
     let has_failed = printout.json.status == Some(ReplyStatus::Error);
     cli.print(printout).map_err(|error| anyhow!("Cannot print: {error}."))?;
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -62,6 +62,10 @@ impl Line {
         Self { plain: self.plain + &plain, styled: self.styled + &styled }
     }
 
+    pub(crate) fn plain(self) -> String {
+        self.plain
+    }
+
     pub(super) fn draw(&self, has_colour: bool) -> &str {
         if has_colour { &self.styled } else { &self.plain }
     }

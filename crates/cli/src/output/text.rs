@@ -47,6 +47,10 @@ impl Text {
         self.line(Tone::Strong.of(title));
     }
 
+    pub(crate) fn append(&mut self, more: Self) {
+        self.0.extend(more.0);
+    }
+
     pub(crate) fn table(&mut self, table: Table) {
         self.0.push(Piece::Table(table));
     }

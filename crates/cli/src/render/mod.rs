@@ -3,6 +3,7 @@
 pub(crate) mod activity;
 pub(crate) mod board;
 pub(crate) mod evidence;
+pub(crate) mod run;
 pub(crate) mod status;
 pub(crate) mod sync_status;
 pub(crate) mod task;

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::presence::Presence;
 use super::session::Session;
-use crate::model::Actor;
+use crate::model::{Actor, Landing};
 use crate::project::ProjectFolder;
 
 /// Who is asking, and from which project.
@@ -21,6 +21,10 @@ pub struct Caller {
     pub(crate) handle: Option<String>,
     /// How long it can wait for a project's checks. Without it, none is started.
     pub(crate) waits_until: Option<Instant>,
+    /// A run has made its own checks of what it hands in.
+    pub(crate) landing: Option<Arc<Landing>>,
+    /// Its claim lasts as long as its run does, whatever becomes of its own process.
+    pub(crate) is_worker: bool,
 }
 
 impl Caller {
@@ -29,7 +33,9 @@ impl Caller {
     }
 
     pub fn person(project: Option<ProjectFolder>) -> Self {
-        Self { actor: Actor::Person, project, presence: None, handle: None, waits_until: None }
+        let (presence, handle, waits_until, landing) = Default::default();
+        let (actor, is_worker) = (Actor::Person, false);
+        Self { actor, project, presence, handle, waits_until, landing, is_worker }
     }
 
     pub(crate) fn sidecar(&self) -> Option<Uuid> {

@@ -91,7 +91,7 @@ pub(crate) fn is_running(data_folder: &Path, sidecar: Uuid) -> bool {
 
 /// The probe is shared, so two that probe at once do not take each other for the owner. In
 /// doubt the owner counts as running, and its lease decides.
-fn is_locked(path: &Path) -> bool {
+pub fn is_locked(path: &Path) -> bool {
     match File::open(path).map(|file| file.try_lock_shared()) {
         Ok(Ok(())) => false,
         Ok(Err(TryLockError::WouldBlock | TryLockError::Error(_))) => true,

@@ -45,6 +45,13 @@ impl Completion {
             || (self.summary.is_some() && self.summary != saved.summary))
     }
 
+    /// For a task that is handed in again before anything was recorded.
+    pub fn add(&mut self, later: Self) {
+        append_paragraph(&mut self.notes, &later.notes);
+        self.summary = self.summary.take().or(later.summary);
+        add_new(&mut self.decisions, later.decisions);
+    }
+
     pub(crate) fn as_checkpoint(&self) -> Result<String> {
         let mut text = self.notes.clone();
         append_paragraph(&mut text, self.summary.as_deref().unwrap_or_default());

@@ -1,6 +1,7 @@
 //! The person's side of a project's checks. Nothing that an agent can call leads here.
 
 use std::io;
+use std::path::Path;
 
 use serde::Serialize;
 use workflow_base::Home;
@@ -8,7 +9,7 @@ use workflow_checkout::Checkout;
 use workflow_checks::{Check, CheckList, ProposedCheck, Variables, proposals};
 
 use super::records::Records;
-use super::runs::Job;
+use super::runs::{Job, run_each};
 use super::site::Site;
 use crate::caller::Caller;
 use crate::db::Store;
@@ -58,6 +59,30 @@ impl Checks {
 
     pub fn folder(&self) -> &ProjectFolder {
         &self.folder
+    }
+
+    /// The same project's command for a new worktree, which is kept and run like a check.
+    pub fn for_set_up(self) -> Self {
+        Self { list: self.list.for_set_up(), ..self }
+    }
+
+    pub fn commands(&self) -> Result<Vec<String>> {
+        let checks = self.list.read().map_err(self.unreadable())?;
+        Ok(checks.into_iter().map(|check| check.command).collect())
+    }
+
+    /// Runs them in one of a run's worktrees, with the variable `marker` set.
+    pub fn run_in(
+        &self,
+        folder: &Path,
+        marker: &str,
+        is_abandoned: &dyn Fn() -> bool,
+    ) -> Result<Vec<CheckRun>> {
+        let mut checks = self.list.read().map_err(self.unreadable())?;
+        for check in &mut checks {
+            check.environment.insert(marker.to_owned(), "1".to_owned());
+        }
+        Ok(run_each(&checks, folder, is_abandoned))
     }
 
     fn unreadable(&self) -> impl Fn(io::Error) -> Error {
@@ -119,7 +144,7 @@ impl Checks {
     }
 
     /// Runs them afresh. An agent's hand-in of the same files then has their result.
-    pub fn run(self, data_folder: &std::path::Path) -> Result<Vec<CheckRun>> {
+    pub fn run(self, data_folder: &Path) -> Result<Vec<CheckRun>> {
         let checks = self.list.read().map_err(self.unreadable())?;
         let records = Records::beside(data_folder);
         let top = self.folder.checkout().filter(|_| !checks.is_empty() && data_folder.is_dir());

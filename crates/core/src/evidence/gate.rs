@@ -91,7 +91,7 @@ impl HandIn {
         let refusal = Some(Refusal::CheckFailed {
             task: task.id,
             failed: failed.iter().map(|run| run.verdict.name.clone()).collect(),
-            output: Vec::from_iter(failed.iter().take(3).map(|run| end_of(run))).join("\n\n"),
+            output: output_of_failed(&self.kept.checks),
             is_shared,
             tries_left,
         });
@@ -113,6 +113,12 @@ pub(super) fn not_run(output: String) -> CheckRun {
         timed_out: false,
     };
     CheckRun { verdict, command: String::new(), output }
+}
+
+/// The end of what the first few printed, as an agent is shown it.
+pub fn output_of_failed(runs: &[CheckRun]) -> String {
+    let failed = runs.iter().filter(|run| !run.verdict.passed);
+    Vec::from_iter(failed.take(3).map(end_of)).join("\n\n")
 }
 
 fn end_of(CheckRun { verdict, command, output }: &CheckRun) -> String {

@@ -10,7 +10,7 @@ pub(crate) use super::account::FileLists;
 use super::account::{Account, mark_roles};
 use super::checks::unreadable;
 use super::gate::not_run;
-use super::kept::{Changed, Kept, Part};
+use super::kept::{Changed, FileDiff, Kept, Part};
 use super::ledger::{Ledger, Measured, Share};
 use super::site::{Seen, Site};
 use super::task_log::TaskLog;
@@ -59,7 +59,8 @@ impl HandIn {
         let (site, mut log, mut obstacle) = locate(own, task, reported);
         let list = CheckList::of(&site.home, site.folder.main_checkout());
         let checks = if caller.actor == Actor::Person { Ok(Vec::new()) } else { list.read() };
-        if checks.as_ref().is_ok_and(|it| !it.is_empty()) && caller.waits_until.is_none() {
+        let may_run_checks = caller.waits_until.is_some() || caller.landing.is_some();
+        if checks.as_ref().is_ok_and(|it| !it.is_empty()) && !may_run_checks {
             return Err(Refusal::ChecksRunning { task: task.id }.into());
         }
         if site.is_in_git() {
@@ -85,10 +86,11 @@ impl HandIn {
 
         obstacle = hand_in.look(store, task, obstacle).err().map(Into::into).or(obstacle);
         let is_exempt = obstacle.is_none() && hand_in.is_untouched(reported);
-        hand_in.kept.checks = match &checks {
-            Ok(checks) if checks.is_empty() || is_exempt => Vec::new(),
-            Ok(checks) => hand_in.check(store, caller, task, checks),
-            Err(error) => vec![not_run(unreadable(&list, error).to_string())],
+        hand_in.kept.checks = match (&caller.landing, &checks) {
+            (Some(landing), _) => landing.checks.clone(),
+            (_, Ok(checks)) if checks.is_empty() || is_exempt => Vec::new(),
+            (_, Ok(checks)) => hand_in.check(store, caller, task, checks),
+            (_, Err(error)) => vec![not_run(unreadable(&list, error).to_string())],
         };
         hand_in.judge(task);
         if hand_in.findings.refusal.is_none() {
@@ -96,6 +98,11 @@ impl HandIn {
             let measured =
                 obstacle.map_or_else(|| Ok(hand_in.measure(store, task, reported, &checks)?), Err);
             hand_in.conclude(id, measured);
+        }
+        if let Some(landing) = &caller.landing {
+            let Findings { evidence, trust, .. } = &mut hand_in.findings;
+            evidence.iter_mut().for_each(|it| it.branch.clone_from(&landing.branch));
+            *trust = landing.is_approved.then_some(Trust::Approved).or(*trust);
         }
         Ok(hand_in)
     }
@@ -243,6 +250,17 @@ fn locate(own: Site, task: &Task, reported: &FileLists) -> (Site, TaskLog, Optio
             (other, log, obstacle.or(Some(NotMeasured::OtherWorktree)))
         }
         _ => (site, log, obstacle),
+    }
+}
+
+impl Site {
+    /// What differs between two commits of its repository.
+    pub(crate) fn diff(&self, from: &str, to: &str) -> Result<Vec<FileDiff>, NotMeasured> {
+        let checkout = self.checkout.as_ref().ok_or(NotMeasured::NoGit)?;
+        let [from, to] = [from, to].map(|commit| Snapshot::at(Some(commit)));
+        let mut files = patch(checkout, &checkout.changes(&from, &to)?)?;
+        mark_roles(&mut files, &[]);
+        Ok(FileDiff::all_of(&files))
     }
 }
 

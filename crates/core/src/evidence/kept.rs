@@ -70,6 +70,24 @@ pub struct FileDiff {
     pub old_blob: Option<String>,
 }
 
+impl FileDiff {
+    fn of(change: &ChangedFile, text: &[u8], old_blob: &Option<String>) -> Self {
+        let patch = decode(text).filter(|it| change.content == FileContent::Text && !it.is_empty());
+        Self { change: change.clone(), patch: patch.map(String::from), old_blob: old_blob.clone() }
+    }
+
+    /// The files that do not fit in one patch keep their counts.
+    pub(super) fn all_of(files: &[Changed]) -> Vec<Self> {
+        let mut bytes = 0;
+        let diff = |Changed { change, text, old_blob }: &Changed| {
+            let text = if bytes + text.len() <= PATCH_BYTES { &text[..] } else { &[] };
+            bytes += text.len();
+            Self::of(change, text, old_blob)
+        };
+        files.iter().map(diff).collect()
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     /// From the task's first claim.
@@ -187,12 +205,8 @@ impl Kept {
 
     pub(crate) fn diffs(&self, part: Part) -> Vec<FileDiff> {
         let patch = self.patch(part);
-        let diff = |((change, text), file): ((&ChangedFile, &[u8]), &KeptFile)| FileDiff {
-            change: change.clone(),
-            patch: decode(text)
-                .filter(|it| change.content == FileContent::Text && !it.is_empty())
-                .map(String::from),
-            old_blob: file.old_blob.clone(),
+        let diff = |((change, text), file): ((&ChangedFile, &[u8]), &KeptFile)| {
+            FileDiff::of(change, text, &file.old_blob)
         };
         self.files(part, &patch).zip(self.listed(part)).map(diff).collect()
     }

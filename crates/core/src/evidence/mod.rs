@@ -23,7 +23,9 @@ pub use workflow_checks::{ProposedCheck, Variables, of_login_shell, of_process};
 
 pub use self::{
     checks::*,
+    gate::output_of_failed,
     kept::{FileDiff, Part},
+    roles::is_build_file,
     whereabouts::*,
 };
 pub(crate) use self::{hand_in::*, kept::Kept, records::*, site::*, task_log::note_claim};

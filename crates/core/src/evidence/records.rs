@@ -7,7 +7,7 @@ use std::{fs, io};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use uuid::Uuid;
-use workflow_base::private;
+use workflow_base::{Home, private};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// Git renews the time of an object that a snapshot meets again.
@@ -21,7 +21,7 @@ impl Records {
         Self(dunce::canonicalize(data_folder).unwrap_or_else(|_| data_folder.to_owned()))
     }
 
-    pub(super) fn data_folder(&self) -> &Path {
+    pub(crate) fn data_folder(&self) -> &Path {
         &self.0
     }
 
@@ -44,6 +44,17 @@ impl Records {
 
     pub(super) fn hand_in(&self, evidence: Uuid) -> PathBuf {
         self.folder("hand-ins").join(evidence.to_string())
+    }
+
+    /// Where the runs of this store's workflows are kept. It is in the home folder, so that no
+    /// restored or cloned store brings a command, and no worktree lies inside a project.
+    pub(crate) fn runs(&self, home: &Home) -> PathBuf {
+        home.default_data_folder().join("runs").join(workflow_checks::key_of(&self.0))
+    }
+
+    /// All that a workflow's run keeps, but for its worktrees.
+    pub(crate) fn run(&self, home: &Home, workflow_id: &str) -> PathBuf {
+        self.runs(home).join(workflow_id).join("records")
     }
 
     /// Each id is a task's or a hand-in's.
@@ -77,11 +88,11 @@ fn remove_unused(folder: &Path) {
 }
 
 /// `None` too for one that is damaged: what it told of is then not measured.
-pub(super) fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
+pub(crate) fn read<T: DeserializeOwned>(file: &Path) -> Option<T> {
     serde_json::from_slice(&fs::read(file).ok()?).ok()
 }
 
-pub(super) fn write(file: &Path, record: &impl Serialize) -> io::Result<()> {
+pub(crate) fn write(file: &Path, record: &impl Serialize) -> io::Result<()> {
     private::create_folder(file.parent().unwrap_or(file))?;
     private::replace(file, &serde_json::to_string(record)?)
 }

@@ -81,6 +81,10 @@ const BUILD_FOLDERS: [&str; 4] = [".github/workflows/", ".cargo/", ".ci/", ".mvn
 /// Rust keeps tests among the code.
 const INLINE_TESTS: [&str; 5] = ["test]", "(test)]", "#[ignore", "assert!(", "assert_"];
 
+pub fn is_build_file(path: &str) -> bool {
+    role_of(path, &[], &[]) == Some(FileRole::Build)
+}
+
 pub(super) fn role_of(path: &str, patch: &[u8], checks: &[Check]) -> Option<FileRole> {
     let (lower, name) = (path.to_lowercase(), path.rsplit('/').next().unwrap_or(path));
     let is_named = |known: &&str| {

@@ -1,7 +1,7 @@
 //! Runs a project's checks for a hand-in, in the background, since they may outlast the call.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -37,6 +37,24 @@ struct Saved {
     ended: SystemTime,
 }
 
+pub(super) fn run_each(
+    checks: &[Check],
+    folder: &Path,
+    is_abandoned: &dyn Fn() -> bool,
+) -> Vec<CheckRun> {
+    let run = |check: &Check| {
+        let Finished { ending, took, output } = workflow_checks::run(check, folder, is_abandoned);
+        let verdict = CheckVerdict {
+            name: check.name.clone(),
+            passed: ending == Ending::Passed,
+            milliseconds: took.as_millis() as u32,
+            timed_out: ending == Ending::TimedOut,
+        };
+        CheckRun { verdict, command: check.command.clone(), output }
+    };
+    checks.iter().take_while(|_| !is_abandoned()).map(run).collect()
+}
+
 impl Job {
     /// With a `checkout` to compare files in, an earlier result may serve.
     pub(super) fn run(
@@ -49,18 +67,7 @@ impl Job {
         if let Some(runs) = checkout.and_then(|checkout| self.earlier_result(checkout)) {
             return runs;
         }
-        let run = |check: &Check| {
-            let Finished { ending, took, output } =
-                workflow_checks::run(check, &self.folder, is_abandoned);
-            let verdict = CheckVerdict {
-                name: check.name.clone(),
-                passed: ending == Ending::Passed,
-                milliseconds: took.as_millis() as u32,
-                timed_out: ending == Ending::TimedOut,
-            };
-            CheckRun { verdict, command: check.command.clone(), output }
-        };
-        let runs = Vec::from_iter(self.checks.iter().take_while(|_| !is_abandoned()).map(run));
+        let runs = run_each(&self.checks, &self.folder, is_abandoned);
         if let Some(files) = self.files.clone().filter(|_| !is_abandoned()) {
             let saved = Saved {
                 checks: self.checks.clone(),

@@ -28,6 +28,9 @@ pub fn has_shape_of_handle(text: &str) -> bool {
         .is_some_and(|(word, number)| HANDLE_WORDS.contains(&word) && number.parse::<u64>().is_ok())
 }
 
+/// The client through which a run's agents work.
+pub(crate) const RUN_CLIENT: &str = "workflow-manager-run";
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Agent {
     pub handle: String,
@@ -66,6 +69,11 @@ impl Agent {
     /// As its own machine shows it.
     fn own_name(&self) -> &str {
         self.label.as_deref().unwrap_or(without_tag(&self.handle))
+    }
+
+    /// No run will come for one that was imported.
+    pub(crate) fn is_of_run(&self) -> bool {
+        self.client.as_deref() == Some(RUN_CLIENT) && self.heartbeat.sidecar != Some(Uuid::nil())
     }
 
     pub(crate) fn is_the_user(&self) -> bool {

@@ -182,6 +182,16 @@ pub struct CheckRun {
     pub output: String,
 }
 
+/// What a run has found of the work that it hands in.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Landing {
+    /// They passed on these very files.
+    pub checks: Vec<CheckRun>,
+    /// The run's, if the work is on it.
+    pub branch: Option<String>,
+    pub is_approved: bool,
+}
+
 /// What the person wrote on one line of a task's diff.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]

@@ -109,6 +109,8 @@ pub enum Warning {
     #[error("Commits of this task are on the branch {}, which the checkout has left. They were \
              neither measured nor checked.", quote(branch))]
     LeftOnBranch { branch: String },
+    #[error("{task} is completed once its run has landed it.")]
+    LandsNext { task: TaskId },
     #[error("Saved, but its changes were not measured: {reason}.")]
     NotMeasured { reason: NotMeasured },
 

@@ -83,7 +83,7 @@ impl Counts {
     }
 
     /// Whether any task is started and not finished.
-    pub(crate) fn has_work_in_flight(&self) -> bool {
+    pub fn has_work_in_flight(&self) -> bool {
         self.0.keys().any(|status| status.is_in_flight())
     }
 

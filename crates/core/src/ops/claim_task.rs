@@ -75,7 +75,8 @@ pub fn claim_task(
         .filter(|_| request.worktree.is_none() && claimed.granted.is_none());
     let seen = held.and_then(|it| site.as_ref()?.of_last_claim(it.task.uuid)).or(site);
     let seen = seen.map(|site| Seen { site, files: None });
-    let warnings = brief_claim(store, &disk, caller, claimed, seen, false, &request.cancellation)?;
+    let ClaimRequest { goes_on, cancellation, .. } = request;
+    let warnings = brief_claim(store, &disk, caller, claimed, seen, *goes_on, cancellation)?;
     outcome.warnings.splice(..0, warnings);
     Ok(outcome)
 }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use workflow_base::Home;
 
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, backups_containing, erase_for_good, unsent_positions};
 use crate::evidence::Records;
-use crate::model::{Refusal, Result, Workflow};
+use crate::model::{Refusal, Result, Workflow, short_id};
 use crate::rules::{stop_share, workflow_to_read};
 use crate::views::{Activity, ChangeKind, activity};
 
@@ -66,7 +67,11 @@ pub fn erase_workflow(
         let workflow = archived(writer.rows(), caller, workflow)?.uuid;
         stop_share(writer, workflow).map(|()| workflow)
     })?;
-    Records::beside(store.folder()).erase(&measured);
+    let records = Records::beside(store.folder());
+    records.erase(&measured);
+    if let Ok(home) = Home::of_user() {
+        let _ = std::fs::remove_dir_all(records.run(&home, &short_id(outcome.value)));
+    }
     Ok(outcome.map(|workflow| backups_containing(store, workflow)))
 }
 

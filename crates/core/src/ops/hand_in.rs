@@ -7,7 +7,7 @@ use super::change_tasks::changed_meanwhile;
 use crate::caller::Caller;
 use crate::db::{Outcome, Rows, Store, Writer};
 use crate::evidence::{FileLists, Findings, HandIn, Seen, Site};
-use crate::model::{Cause, Evidence, Output, Refusal, Result, Status, Task, Workflow};
+use crate::model::{Cause, Evidence, Output, Refusal, Result, Status, Task, Trust, Workflow};
 use crate::project::Disk;
 
 /// A task as it was examined.
@@ -92,7 +92,11 @@ impl Verdict {
 
     /// Where a task goes that was meant for `wanted`.
     pub(super) fn status(&self, wanted: Status) -> Status {
-        if self.has_failed() { Status::Review } else { wanted }
+        match self.findings.trust {
+            Some(Trust::Approved) => Status::Completed,
+            _ if self.has_failed() => Status::Review,
+            _ => wanted,
+        }
     }
 
     pub(super) fn lists(&self) -> Option<&FileLists> {

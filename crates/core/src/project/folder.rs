@@ -104,7 +104,7 @@ impl ProjectFolder {
         Self::if_there(&top.join(self.root.strip_prefix(self.checkout()?).ok()?), home)
     }
 
-    pub(crate) fn checkout(&self) -> Option<&Path> {
+    pub fn checkout(&self) -> Option<&Path> {
         self.checkout.as_deref()
     }
 

@@ -14,7 +14,8 @@ const TABLE_FIELDS: &[Field] = &[
 ];
 
 pub(crate) fn object_schema(fields: &[Field], tools: ToolSet) -> Map<String, Value> {
-    let listed = || fields.iter().filter(|field| field.listed_in.contains(&tools));
+    let set = tools.choose(ToolSet::Standard, ToolSet::Lean);
+    let listed = || fields.iter().filter(|field| field.listed_in.contains(&set));
     let properties: Map<_, _> =
         listed().map(|field| (field.name.to_owned(), property(field, tools))).collect();
     let required: Vec<_> =

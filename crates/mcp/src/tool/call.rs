@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 use workflow_core::caller::Cancellation;
 use workflow_core::project::Launch;
+use workflow_core::run::Worker;
 use workflow_core::transfer::SourceFiles;
 use workflow_core::views::Unread;
 use workflow_core::{Caller, Result, Store};
@@ -24,6 +25,7 @@ pub(crate) struct Call {
     pub caller: Caller,
     pub launch: Arc<Launch>,
     pub tools: ToolSet,
+    pub worker: Option<Worker>,
     pub arguments: Arguments,
     pub cancellation: Cancellation,
     pub progress: ProgressSender,
@@ -35,7 +37,8 @@ pub(crate) struct Call {
 
 impl Call {
     pub(crate) fn workflow(&self) -> Option<&str> {
-        self.arguments.optional(WORKFLOW.name)
+        let own = self.worker.as_ref().map(|worker| worker.workflow_id.as_str());
+        own.or(self.arguments.optional(WORKFLOW.name))
     }
 
     pub(crate) fn task(&self) -> &str {

@@ -31,18 +31,20 @@ pub(super) const TOOLS: &[Tool] = &[
             call.page(current::minimal(&found))
         }),
     },
-    Tool {
-        name: "workflow_get_task_context",
-        about: "Get any task's briefing: checkpoints, dependencies' outputs and the context it needs.",
-        fields: &[WORKFLOW, TASK, MAX_TOKENS, CURSOR],
-        example: r#"{"task_id":"task-1"}"#,
-        is_lean: false,
-        run: Run::Read(Extent::OneTask, |store, call| {
-            let budget: Option<usize> = call.arguments.get(MAX_TOKENS.name)?;
-            let budget = budget.unwrap_or(DEFAULT_BRIEFING_TOKENS);
-            let found =
-                views::task_briefing(store, &call.caller, call.workflow(), call.task(), budget)?;
-            call.page(briefing::reply(&found, call.tools))
-        }),
-    },
+    GET_TASK_CONTEXT,
 ];
+
+pub(super) const GET_TASK_CONTEXT: Tool = Tool {
+    name: "workflow_get_task_context",
+    about: "Get any task's briefing: checkpoints, dependencies' outputs and the context it needs.",
+    fields: &[WORKFLOW, TASK, MAX_TOKENS, CURSOR],
+    example: r#"{"task_id":"task-1"}"#,
+    is_lean: false,
+    run: Run::Read(Extent::OneTask, |store, call| {
+        let budget: Option<usize> = call.arguments.get(MAX_TOKENS.name)?;
+        let budget = budget.unwrap_or(DEFAULT_BRIEFING_TOKENS);
+        let found =
+            views::task_briefing(store, &call.caller, call.workflow(), call.task(), budget)?;
+        call.page(briefing::reply(&found, call.tools))
+    }),
+};

@@ -92,18 +92,20 @@ pub(super) const TOOLS: &[Tool] = &[
             call.page(views::file_summary(store, &call.caller, call.workflow(), path)?)
         }),
     },
-    Tool {
-        name: "workflow_get_task_output",
-        about: "Get a task's whole notes, decisions, files and checkpoints.",
-        fields: &[WORKFLOW, TASK, CURSOR],
-        example: r#"{"task_id":"task-1"}"#,
-        is_lean: true,
-        run: Run::Read(Extent::Plan, |store, call| {
-            let record = views::task_record(store, &call.caller, call.workflow(), call.task())?;
-            call.page(context::record(&record))
-        }),
-    },
+    GET_TASK_OUTPUT,
 ];
+
+pub(super) const GET_TASK_OUTPUT: Tool = Tool {
+    name: "workflow_get_task_output",
+    about: "Get a task's whole notes, decisions, files and checkpoints.",
+    fields: &[WORKFLOW, TASK, CURSOR],
+    example: r#"{"task_id":"task-1"}"#,
+    is_lean: true,
+    run: Run::Read(Extent::Plan, |store, call| {
+        let record = views::task_record(store, &call.caller, call.workflow(), call.task())?;
+        call.page(context::record(&record))
+    }),
+};
 
 fn add_schema(store: &mut Store, call: &Call) -> Result<Draft> {
     let given = &call.arguments;

@@ -8,9 +8,16 @@ mod report;
 mod review;
 mod search;
 mod tasks;
+mod worker;
 mod workflows;
 
+use workflow_replies::ToolSet;
+
 use crate::tool::Tool;
+
+pub(crate) fn callable(tools: ToolSet) -> Vec<&'static Tool> {
+    if tools == ToolSet::Worker { worker::TOOLS.iter().collect() } else { all().collect() }
+}
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Tool> {
     [

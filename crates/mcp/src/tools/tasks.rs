@@ -87,6 +87,12 @@ fn add(store: &mut Store, call: &Call) -> Result<Draft> {
     Draft::of_write(outcome, tasks::added)
 }
 
+/// Its arguments are the task's fields.
+pub(super) fn add_one(store: &mut Store, call: &Call) -> Result<Draft> {
+    let new = ops::NewTasks { task: Some(call.arguments.all()?), tasks: Vec::new() };
+    Draft::of_write(ops::add_tasks(store, &call.caller, call.workflow(), &new)?, tasks::added)
+}
+
 fn edit(store: &mut Store, call: &Call) -> Result<Draft> {
     let edit = call.arguments.all()?;
     let outcome = ops::edit_task(store, &call.caller, call.workflow(), call.task(), &edit)?;

@@ -99,6 +99,8 @@ pub enum Refusal {
     #[error("The checks of {task} are still running. Change nothing, and make the same call again to \
              wait for them.")]
     ChecksRunning { task: TaskId },
+    #[error("You have no task now, so end your turn.")]
+    WorkerHasNoTask,
     #[error("{task} is {status}, and only a finished task can be reopened.")]
     NotFinished { task: TaskId, status: Status },
 

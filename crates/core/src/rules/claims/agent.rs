@@ -31,14 +31,22 @@ impl Agent {
 
     /// Stores a sign of life, which renews all its claims, and signs the write as its own.
     pub(crate) fn check_in(&mut self, writer: &mut Writer, caller: &Caller) -> Result<()> {
-        let sidecar = caller.presence.as_ref().map(|presence| presence.lock(writer.folder));
-        self.heartbeat = Heartbeat { sidecar: sidecar.transpose()?, seen: writer.awake };
+        self.show_life(writer.rows(), caller)?;
         if self.workflow != writer.workflow {
             (self.workflow, self.group) = (writer.workflow, None);
         }
         writer.handle = Some(self.handle.clone());
         caller.session().inspect(|session| session.note_agent(&self.handle));
         writer.save_agent(self)
+    }
+
+    pub(crate) fn show_life(&mut self, rows: Rows, caller: &Caller) -> Result<()> {
+        if !caller.is_worker {
+            let sidecar = caller.presence.as_ref().map(|presence| presence.lock(rows.folder));
+            self.heartbeat.sidecar = sidecar.transpose()?;
+        }
+        self.heartbeat.seen = rows.awake;
+        Ok(())
     }
 
     /// Whether it is known to be running behind another sidecar than the caller's.

@@ -180,6 +180,30 @@ impl Footprints {
     }
 }
 
+/// The files of the tasks that a run has under way, or has just chosen.
+pub(crate) struct FilesInUse {
+    files: ProjectFiles,
+    lists: Vec<Resolved>,
+}
+
+impl FilesInUse {
+    pub(crate) fn new(files: ProjectFiles) -> Self {
+        Self { files, lists: Vec::new() }
+    }
+
+    pub(crate) fn add(&mut self, list: &[String]) {
+        self.lists.push(Resolved::of(compared(list), &self.files));
+    }
+
+    pub(crate) fn has_any_of(&self, list: &[String]) -> bool {
+        let (own, budget) = (
+            Resolved::of(compared(list), &self.files),
+            Comparisons::at_most(COMPARISONS_FOR_WARNING),
+        );
+        self.lists.iter().any(|other| other.sharing(&own, &budget).is_some())
+    }
+}
+
 /// For the agent that has just claimed `task`.
 pub(crate) fn warnings_of_shared_files(
     rows: Rows,

@@ -154,6 +154,9 @@ pub struct ClaimRequest {
     /// Finished tasks whose code is not there. A task that waits for none of them comes first.
     #[serde(skip)]
     pub lacking: HashSet<Uuid>,
+    /// The agent remembers its last task, so what it knows is only named.
+    #[serde(skip)]
+    pub goes_on: bool,
     /// The caller will try again, so a named task that cannot start yet is no failure.
     #[serde(skip)]
     pub will_wait: bool,

@@ -8,7 +8,7 @@ use super::status::{move_with_subtasks, warn_of_move};
 use crate::caller::Caller;
 use crate::db::{Rows, Writer};
 use crate::model::{
-    Agent, NoteKind, Output, Refusal, Result, Status, Task, TaskLink, Trust, key_decisions,
+    Agent, NoteKind, Output, Refusal, Result, Status, Task, TaskLink, Trust, Warning, key_decisions,
 };
 use crate::rules::blockers_of;
 
@@ -84,10 +84,14 @@ fn start(writer: &mut Writer, task: &Task, person: &mut Option<Agent>) -> Result
     save_task(writer, &before, &taken)
 }
 
-/// Returns the new status.
+/// Returns the new status. A run's task goes back to the run, which completes it once it has landed.
 pub(crate) fn approve(writer: &mut Writer, task: &Task) -> Result<Status> {
     let mut approved = task.clone();
     approved.move_to(Status::Completed, writer.now);
+    if writer.holder_of(task)?.is_some_and(|holder| holder.is_of_run()) {
+        approved.move_to(Status::InProgress, writer.now);
+        writer.warn(Warning::LandsNext { task: task.id });
+    }
     writer.update(task, &approved)?;
     let before = writer.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));

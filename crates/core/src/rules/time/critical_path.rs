@@ -35,6 +35,20 @@ impl Snapshot {
         path.reverse();
         path
     }
+
+    /// For each node, the seconds of the longest chain of work that starts with its own.
+    pub(crate) fn chains_ahead(&self, estimates: &Estimates) -> Vec<u64> {
+        let mut ahead = vec![0; 2 * self.nodes.len()];
+        for event in self.events_in_order().into_iter().rev() {
+            if let Event::Finish(at) = event {
+                ahead[event.slot()] += estimates.left[at];
+            }
+            for before in self.unmet_before(event) {
+                ahead[before.slot()] = ahead[before.slot()].max(ahead[event.slot()]);
+            }
+        }
+        (0..self.nodes.len()).map(|at| ahead[Event::Finish(at).slot()]).collect()
+    }
 }
 
 /// The first of the events with the longest way.

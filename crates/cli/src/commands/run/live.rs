@@ -1,0 +1,145 @@
+//! Shows a run while it goes on: a line that stays for each event, and at a terminal a live line for
+//! each agent.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use workflow_core::Store;
+use workflow_runner::{Decision, Run, RunRequest, Runs, Stage};
+
+use crate::cli::Cli;
+use crate::output::{Line, Text, eprint_text};
+use crate::render::run::{doing, news_of_run, news_of_task, spent};
+
+pub(super) struct Live<'a> {
+    cli: &'a Cli,
+    store: Option<Store>,
+    /// It draws at a terminal only.
+    lines: MultiProgress,
+    bars: Vec<ProgressBar>,
+    told: HashSet<String>,
+    /// The request for permission that a key answers.
+    asking: Option<Arc<Mutex<Option<String>>>>,
+}
+
+impl<'a> Live<'a> {
+    pub(super) fn new(runs: &Runs, cli: &'a Cli, waits: bool) -> Self {
+        let is_attended =
+            waits && !cli.options.json && io::stdin().is_terminal() && io::stderr().is_terminal();
+        let asking = is_attended.then(|| hear_keys(runs.clone()));
+        Self {
+            cli,
+            store: cli.store().ok(),
+            lines: MultiProgress::new(),
+            bars: Vec::new(),
+            told: HashSet::new(),
+            asking,
+        }
+    }
+
+    pub(super) fn show(&mut self, run: &Run) {
+        if self.cli.options.json {
+            return;
+        }
+        let asked =
+            run.tasks.iter().filter_map(|it| it.permission.as_ref()).min_by_key(|it| it.since);
+        let mut news = Vec::new();
+        for task in &run.tasks {
+            // At a terminal, one request is shown at a time, so that a key can only mean that one.
+            let permission =
+                task.permission.as_ref().filter(|it| self.asking.is_none() || Some(*it) == asked);
+            let key = format!(
+                "{} {:?} {:?} {} {:?}",
+                task.task_id,
+                task.stage,
+                task.since,
+                task.tries,
+                permission.map(|it| &it.id)
+            );
+            let is_quiet = task.permission.is_some() != permission.is_some()
+                || (task.stage.is_active() && permission.is_none() && task.stage != Stage::Working);
+            if !is_quiet && self.told.insert(key) {
+                news.push(news_of_task(
+                    run,
+                    task,
+                    self.store.as_ref(),
+                    self.asking.is_some(),
+                    self.cli,
+                ));
+            }
+        }
+        for line in news_of_run(run, self.cli).into_iter().filter(|it| self.told.insert(it.clone()))
+        {
+            news.push(Text::of_lines(&line));
+        }
+        if !news.is_empty() {
+            self.lines.suspend(|| news.into_iter().for_each(eprint_text));
+        }
+        if let Some(mut asking) = self.asking.as_ref().and_then(|it| it.lock().ok()) {
+            *asking = asked.map(|it| it.id.clone());
+        }
+        self.draw(run);
+    }
+
+    fn draw(&mut self, run: &Run) {
+        let active = Vec::from_iter(run.tasks.iter().filter(|task| task.stage.is_active()));
+        for bar in self.bars.split_off(self.bars.len().min(active.len() + 1)) {
+            bar.finish_and_clear();
+            self.lines.remove(&bar);
+        }
+        while self.bars.len() <= active.len() && !self.lines.is_hidden() {
+            let template = if self.bars.is_empty() {
+                "{wide_msg:.dim}"
+            } else {
+                "{spinner:.cyan} {elapsed:>4} {wide_msg}"
+            };
+            let style = ProgressStyle::with_template(template).expect("a valid template");
+            let bar = self.lines.add(ProgressBar::new_spinner().with_style(style));
+            if !self.bars.is_empty() {
+                bar.enable_steady_tick(Duration::from_millis(250));
+            }
+            self.bars.push(bar);
+        }
+        let Some((total, bars)) = self.bars.split_first() else { return };
+        let landed = run.tasks.iter().filter(|task| task.stage == Stage::Landed).count();
+        total.set_message(format!(
+            "{landed} landed{}. Ctrl-C stops the run, and keeps all work.",
+            spent(run.usage, ", ")
+        ));
+        for (bar, task) in bars.iter().zip(active) {
+            let age = workflow_core::Timestamp::now().0 - task.started_at.0;
+            bar.set_elapsed(Duration::from_millis(age.max(0) as u64));
+            bar.set_message(
+                Line::from(format!("{} {} · {}", task.task_id, task.name, doing(task))).plain(),
+            );
+        }
+    }
+}
+
+impl Drop for Live<'_> {
+    fn drop(&mut self) {
+        self.bars.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+fn hear_keys(runs: Runs) -> Arc<Mutex<Option<String>>> {
+    let asking = Arc::new(Mutex::new(None));
+    let shown = asking.clone();
+    std::thread::spawn(move || {
+        for line in io::stdin().lines().map_while(Result::ok) {
+            let decision = match line.trim().to_lowercase().as_str() {
+                "y" | "yes" => Decision::Once,
+                "a" => Decision::ForRun,
+                "n" | "no" => Decision::Denied,
+                _ => continue,
+            };
+            if let Some(permission) = shown.lock().ok().and_then(|mut it| it.take()) {
+                let _ = runs.send(&RunRequest::Decide { permission, decision });
+            }
+        }
+    });
+    asking
+}
