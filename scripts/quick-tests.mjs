@@ -39,6 +39,9 @@ const LARGE = {
   ],
 };
 
+/** They need a display or the real agent programs, which `npm test` provides. */
+const NEED_SETTING_UP = ["**/*.window.test.ts", "ui/e2e/agents.test.ts"];
+
 /** @typedef {{ name: string, program: string, args: string[], cwd: string }} Suite */
 
 /**
@@ -81,9 +84,10 @@ function rustSuites(cargoArgs, filter) {
 function unitSuite(filter) {
   const namesFile = ["ui", "scripts"]
     .flatMap((folder) => readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }))
-    .some((file) => /(?<!\.window)\.test\.ts$/.test(file) && file.includes(filter));
+    .some((file) => /(?<!\.window|e2e.agents)\.test\.ts$/.test(file) && file.includes(filter));
   const chosen = namesFile ? [filter] : ["-t", filter.replace(/\W/g, "\\$&")];
-  const [program, args] = tool("vitest", ["run", "--exclude", "**/*.window.test.ts"]);
+  const excluded = NEED_SETTING_UP.flatMap((files) => ["--exclude", files]);
+  const [program, args] = tool("vitest", ["run", ...excluded]);
   return { name: "vitest", program, args: filter ? [...args, ...chosen] : args, cwd: root };
 }
 

@@ -1,6 +1,7 @@
 // The project's commands. Plain JavaScript with no packages, because it installs them.
 import { copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { installAgentPrograms } from "./agent-programs.mjs";
 import { bundle } from "./bundle/main.mjs";
 import { fuzz, lintFuzz } from "./fuzz.mjs";
 import { checkLayers } from "./layers.mjs";
@@ -63,7 +64,11 @@ function start() {
 function test() {
   buildForTests();
   run("cargo", ["test", ...WORKSPACE]);
-  if (isLinux) return onVirtualDisplay(tool("vitest", ["run", ...extra]));
+  if (isLinux) {
+    process.env.WORKFLOW_AGENT_PROGRAMS = inTarget("agent-programs");
+    installAgentPrograms(process.env.WORKFLOW_AGENT_PROGRAMS);
+    return onVirtualDisplay(tool("vitest", ["run", ...extra]));
+  }
   say("The tests in the real window need WebKitWebDriver, so they run on Linux only.");
   run(...tool("vitest", ["run", "--exclude", "**/*.window.test.ts", ...extra]));
 }

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { output, root, run, Stop, say } from "./shell.mjs";
+import { npm, output, root, run, Stop, say } from "./shell.mjs";
 import { installSystemPackages } from "./system-packages.mjs";
 
 /** @typedef {import("./system-packages.mjs").Need | "linters" | "npm"} Need */
@@ -42,10 +42,6 @@ function installNpmPackages() {
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted) return;
 
   say("Installing the npm packages.");
-  const args = ["ci", "--include=dev", "--ignore-scripts"];
-  // On Windows `npm` is a shell script, so it is run as npm ran us.
-  const npm = process.env.npm_execpath;
-  if (npm?.endsWith("npm-cli.js")) run(process.execPath, [npm, ...args]);
-  else run("npm", args);
+  npm(["ci", "--include=dev", "--ignore-scripts"]);
   writeFileSync(stamp, wanted);
 }

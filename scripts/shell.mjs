@@ -23,6 +23,14 @@ export function run(program, args) {
     throw new Stop(`Failed: ${[program, ...args].join(" ")}\n${error?.message ?? ""}`.trim());
 }
 
+/** @param {string[]} args */
+export function npm(args) {
+  // On Windows `npm` is a shell script, so it is run as npm ran us.
+  const cli = process.env.npm_execpath;
+  if (cli?.endsWith("npm-cli.js")) run(process.execPath, [cli, ...args]);
+  else run("npm", args);
+}
+
 /**
  * What a program prints, or null if it is missing or fails.
  * @param {string} program
