@@ -80,10 +80,11 @@ impl Conversation for Claude {
         self.pipes.send(json!({ "type": "user", "message": { "role": "user", "content": text } }));
     }
 
-    fn interrupt(&mut self) {
+    fn interrupt(&mut self) -> bool {
         let request = json!({ "subtype": "interrupt" });
         self.pipes
             .send(json!({ "type": "control_request", "request_id": "stop", "request": request }));
+        true
     }
 
     fn decide(&mut self, id: &str, refusal: Option<&str>) {
@@ -196,14 +197,28 @@ impl Reader {
         let models = |name| line[name].as_object().map(|it| Vec::from_iter(it.values()));
         let total = line["total_cost_usd"].as_f64();
         // The total may count on from an earlier process, so it serves only where nothing else does.
-        let cost_usd = match models("model_usage_since_last_result") {
+        let usage = match models("model_usage_since_last_result") {
             Some(models) => {
-                Some(models.iter().filter_map(|it| it["costUSD"].as_f64()).fold(0.0, |a, b| a + b))
+                let all = |name| models.iter().map(move |model| &model[name]);
+                let counts = [
+                    "inputTokens",
+                    "outputTokens",
+                    "cacheReadInputTokens",
+                    "cacheCreationInputTokens",
+                ];
+                Usage {
+                    tokens: Some(counts.into_iter().flat_map(all).filter_map(Value::as_u64).sum()),
+                    cost_usd: Some(
+                        all("costUSD").filter_map(Value::as_f64).fold(0.0, |a, b| a + b),
+                    ),
+                }
             }
-            None => total.map(|total| (total - self.cost_so_far).max(0.0)),
+            None => Usage {
+                tokens: Some(tokens_in(&line["usage"])),
+                cost_usd: total.map(|total| (total - self.cost_so_far).max(0.0)),
+            },
         };
         self.cost_so_far = total.unwrap_or(self.cost_so_far);
-        let tokens = Some(tokens_in(&line["usage"]));
         let sizes = models("modelUsage")
             .into_iter()
             .flatten()
@@ -221,7 +236,6 @@ impl Reader {
             _ => TurnEnd::Failed(text(&json!([line["result"], line["errors"]])).trim().to_owned()),
         };
         self.asked.clear();
-        let spent = Event::Spent(Usage { tokens, cost_usd });
-        self.events.extend([spent, Event::Filled(filled), Event::TurnEnded(end)]);
+        self.events.extend([Event::Spent(usage), Event::Filled(filled), Event::TurnEnded(end)]);
     }
 }

@@ -53,8 +53,8 @@ impl Conversation for Plain {
         }
     }
 
-    fn interrupt(&mut self) {
-        self.ending = self.turn.take().map(|_| TurnEnd::Done).or(self.ending.take());
+    fn interrupt(&mut self) -> bool {
+        false
     }
 
     fn decide(&mut self, _: &str, _: Option<&str>) {}

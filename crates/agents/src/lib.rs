@@ -78,7 +78,8 @@ pub trait Conversation {
     /// Begins a turn, which [`Event::TurnEnded`] ends.
     fn prompt(&mut self, text: &str);
 
-    fn interrupt(&mut self);
+    /// Asks it to end its turn. If it cannot be asked, this is false, and it has to be dropped.
+    fn interrupt(&mut self) -> bool;
 
     /// Answers an [`Event::Asks`]. A `refusal` is the reason to give the agent.
     fn decide(&mut self, id: &str, refusal: Option<&str>);

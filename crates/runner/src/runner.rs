@@ -23,6 +23,8 @@ pub(crate) const TICK: Duration = Duration::from_millis(100);
 /// Where an agent does not say when its limit ends. It doubles while the limit lasts.
 const FIRST_PAUSE_SECONDS: i64 = 60;
 const MOST_DOUBLINGS: u32 = 5;
+/// The reply that passes a share is paid for and thrown away, so small ones would be wasteful.
+const LEAST_SHARE_USD: f64 = 0.5;
 
 pub(crate) struct Runner<'a> {
     pub runs: &'a Runs,
@@ -56,11 +58,14 @@ pub(crate) struct State {
     pub decisions: HashMap<String, Decision>,
     pub allowed: Vec<Act>,
     pub pauses_in_a_row: u32,
+    /// Of the budget, what each agent at work may yet spend.
+    pub shares: HashMap<TaskId, f64>,
 }
 
 impl State {
     pub(crate) fn of(record: Record) -> Self {
-        let (active, queue, ending, decisions, allowed, pauses_in_a_row) = Default::default();
+        let (active, queue, ending, decisions, allowed, pauses_in_a_row, shares) =
+            Default::default();
         Self {
             record,
             is_unsaved: true,
@@ -71,6 +76,7 @@ impl State {
             decisions,
             allowed,
             pauses_in_a_row,
+            shares,
         }
     }
 
@@ -89,9 +95,40 @@ impl State {
         self.pauses_in_a_row = MOST_DOUBLINGS.min(self.pauses_in_a_row + u32::from(is_first));
     }
 
-    pub(crate) fn budget_left(&self) -> Option<f64> {
+    /// Work that was handed in still lands.
+    pub(crate) fn is_over_budget(&self) -> bool {
+        self.budget_left().is_some_and(|left| left <= 0.0)
+    }
+
+    /// Whether another agent may start.
+    pub(crate) fn may_spend(&self) -> bool {
+        self.record.run.paused_until.is_none() && self.unshared().is_none_or(|it| it > 0.0)
+    }
+
+    /// Whether a task's agent may begin a turn. It says what it has spent only when that ends, so a
+    /// process that `is_new` is given a share of the budget to keep to.
+    pub(crate) fn lets_spend(&mut self, task: TaskId, is_new: bool) -> bool {
+        if !is_new {
+            return self.record.run.paused_until.is_none() && !self.is_over_budget();
+        }
+        self.shares.remove(&task);
+        let may_spend = self.may_spend();
+        if let Some(unshared) = self.unshared().filter(|_| may_spend) {
+            let takers =
+                (self.record.run.options.agents as usize).saturating_sub(self.shares.len());
+            self.shares
+                .insert(task, (unshared / takers.max(1) as f64).max(LEAST_SHARE_USD).min(unshared));
+        }
+        may_spend
+    }
+
+    fn budget_left(&self) -> Option<f64> {
         let run = &self.record.run;
         run.options.budget_usd.map(|budget| budget - run.usage.cost_usd.unwrap_or_default())
+    }
+
+    fn unshared(&self) -> Option<f64> {
+        self.budget_left().map(|left| left - self.shares.values().sum::<f64>())
     }
 }
 

@@ -233,19 +233,12 @@ impl Scheduler<'_, '_> {
 
     fn schedule(&mut self) -> Result<()> {
         let runner = self.runner;
-        let (jobs, active, is_paused) = {
+        let (jobs, active, may_spend) = {
             let state = runner.lock();
-            (
-                state.record.jobs.clone(),
-                state.active.clone(),
-                state.record.run.paused_until.is_some(),
-            )
+            (state.record.jobs.clone(), state.active.clone(), state.may_spend())
         };
-        let mut room = if is_paused {
-            0
-        } else {
-            (runner.options.agents as usize).saturating_sub(active.len())
-        };
+        let agents = if may_spend { runner.options.agents as usize } else { 0 };
+        let mut room = agents.saturating_sub(active.len());
         for (task, job) in jobs.iter().filter(|(task, _)| !active.contains(task)) {
             let tenure = runner.claims.tenure(self.store, *task, job.agent.handle.as_deref())?;
             let needs_agent = job.step.given(tenure) == Step::Work;
@@ -305,6 +298,7 @@ impl Scheduler<'_, '_> {
             progress if progress.done + counts.of(Status::Deferred) == progress.total => {
                 Phase::Finished
             }
+            _ if runner.lock().is_over_budget() => Phase::OverBudget,
             _ if is_paused || (awaits && runner.waits) => {
                 self.syncs.as_ref().inspect(|syncs| syncs.hurry());
                 return Ok(());

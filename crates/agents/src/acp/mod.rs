@@ -12,10 +12,10 @@ use std::time::Duration;
 use agent_client_protocol::schema::ProtocolVersion;
 use agent_client_protocol::v1::ConnectionTo;
 use agent_client_protocol::v1::schema::{
-    CancelNotification, EnvVariable, InitializeRequest, LoadSessionRequest, McpServer,
-    McpServerStdio, NewSessionRequest, PermissionOptionKind, PromptRequest,
-    RequestPermissionOutcome, RequestPermissionRequest, RequestPermissionResponse,
-    SelectedPermissionOutcome, SessionId, SessionNotification, SetSessionModeRequest,
+    EnvVariable, InitializeRequest, LoadSessionRequest, McpServer, McpServerStdio,
+    NewSessionRequest, PermissionOptionKind, PromptRequest, RequestPermissionOutcome,
+    RequestPermissionRequest, RequestPermissionResponse, SelectedPermissionOutcome, SessionId,
+    SessionNotification, SetSessionModeRequest,
 };
 use agent_client_protocol::{
     Agent, Client, Error, Lines, on_receive_notification, on_receive_request,
@@ -27,13 +27,8 @@ use self::updates::Updates;
 use crate::pipes::Pipes;
 use crate::{Conversation, Event, Start, ToolServer};
 
-enum Order {
-    Prompt(String),
-    Interrupt,
-}
-
 /// It answers a request with an option of that kind, or else as cancelled.
-type Answer = Box<dyn FnOnce(Option<PermissionOptionKind>) + Send>;
+type Answer = Box<dyn FnOnce(PermissionOptionKind) + Send>;
 
 struct Shared {
     updates: Updates,
@@ -45,7 +40,7 @@ struct Session(Arc<Mutex<Shared>>);
 
 struct Acp {
     pipes: Pipes,
-    orders: UnboundedSender<Order>,
+    prompts: UnboundedSender<String>,
     events: Receiver<Event>,
     session: Session,
 }
@@ -56,7 +51,7 @@ pub(crate) fn open(
     mode: Option<&'static str>,
     start: &Start,
 ) -> io::Result<Box<dyn Conversation>> {
-    let ((heard, lines), (orders, ordered), (told, events)) =
+    let ((heard, lines), (prompts, prompted), (told, events)) =
         (unbounded(), unbounded(), mpsc::channel());
     // Some agents log to their output.
     let pipes = Pipes::of(command, start, move |line| {
@@ -84,7 +79,7 @@ pub(crate) fn open(
                 async move |request: RequestPermissionRequest, responder, _| {
                     let RequestPermissionRequest { tool_call, options, .. } = request;
                     let answer = move |kind| {
-                        let option = options.into_iter().find(|it| Some(it.kind) == kind);
+                        let option = options.into_iter().find(|it| it.kind == kind);
                         let outcome = option.map_or(RequestPermissionOutcome::Cancelled, |it| {
                             RequestPermissionOutcome::Selected(SelectedPermissionOutcome::new(
                                 it.option_id,
@@ -100,13 +95,13 @@ pub(crate) fn open(
                 on_receive_request!(),
             )
             .connect_with(Lines::new(Box::pin(input), lines), async |agent| {
-                talking.talk(agent, &start, mode, ordered).await
+                talking.talk(agent, &start, mode, prompted).await
             });
         if let Err(error) = futures::executor::block_on(connection) {
             own.lock().updates.end_turn(Err(error));
         }
     });
-    Ok(Box::new(Acp { pipes, orders, events, session }))
+    Ok(Box::new(Acp { pipes, prompts, events, session }))
 }
 
 fn server_of(ToolServer { name, program, arguments, variables }: &ToolServer) -> McpServer {
@@ -126,7 +121,7 @@ impl Session {
         agent: ConnectionTo<Agent>,
         start: &Start,
         mode: Option<&'static str>,
-        mut orders: UnboundedReceiver<Order>,
+        mut prompts: UnboundedReceiver<String>,
     ) -> Result<(), Error> {
         let Some(id) = Self::begin(&agent, start).await? else {
             self.lock().updates.tell(Event::Forgot);
@@ -136,24 +131,11 @@ impl Session {
             agent.send_request(SetSessionModeRequest::new(id.clone(), mode)).block_task().await?;
         }
         self.lock().updates.tell(Event::Opened(id.to_string()));
-        while let Some(order) = orders.next().await {
-            match order {
-                Order::Prompt(text) => {
-                    self.lock().updates.begin_turn();
-                    let (session, prompt) =
-                        (self.clone(), PromptRequest::new(id.clone(), vec![text.into()]));
-                    let reply = agent.send_request(prompt).block_task();
-                    agent.spawn(async move {
-                        let reply = reply.await;
-                        session.lock().updates.end_turn(reply);
-                        Ok(())
-                    })?;
-                }
-                Order::Interrupt => {
-                    agent.send_notification(CancelNotification::new(id.clone()))?;
-                    self.lock().asked.drain().for_each(|(_, answer)| answer(None));
-                }
-            }
+        while let Some(text) = prompts.next().await {
+            self.lock().updates.begin_turn();
+            let prompt = PromptRequest::new(id.clone(), vec![text.into()]);
+            let reply = agent.send_request(prompt).block_task().await;
+            self.lock().updates.end_turn(reply);
         }
         Ok(())
     }
@@ -176,18 +158,19 @@ impl Session {
 
 impl Conversation for Acp {
     fn prompt(&mut self, text: &str) {
-        let _ = self.orders.unbounded_send(Order::Prompt(text.to_owned()));
+        let _ = self.prompts.unbounded_send(text.to_owned());
     }
 
-    fn interrupt(&mut self) {
-        let _ = self.orders.unbounded_send(Order::Interrupt);
+    /// Gemini CLI forgets the whole of a turn that is cancelled, and nothing of one that is cut off.
+    fn interrupt(&mut self) -> bool {
+        false
     }
 
     /// Never "always", which some agents write to the person's own settings.
     fn decide(&mut self, id: &str, refusal: Option<&str>) {
         use PermissionOptionKind::{AllowOnce, RejectOnce};
         if let Some(answer) = self.session.lock().asked.remove(id) {
-            answer(Some(if refusal.is_some() { RejectOnce } else { AllowOnce }));
+            answer(if refusal.is_some() { RejectOnce } else { AllowOnce });
         }
     }
 

@@ -38,6 +38,8 @@ mod reports;
 mod resources;
 mod resuming;
 mod review;
+#[cfg(unix)]
+mod runs;
 mod search;
 mod served;
 mod shell;
@@ -47,6 +49,8 @@ mod support;
 mod team;
 mod templates;
 mod token_costs;
+#[cfg(unix)]
+mod tree;
 mod upgrade;
 mod waiting;
 #[cfg(windows)]

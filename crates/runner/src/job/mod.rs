@@ -68,6 +68,7 @@ pub(crate) fn run(runner: &Runner, id: TaskId, has_agent: bool) {
         }
         state.queue.retain(|task| *task != id);
         state.active.remove(&id);
+        state.shares.remove(&id);
         state.has_news = true;
     });
     runner.changed.notify_all();

@@ -14,7 +14,7 @@ use crate::problem::{Problem, Result};
 use crate::prompts;
 use crate::record::Step;
 use crate::runner::TICK;
-use crate::state::{Phase, Setback, Stage, TranscriptEntry};
+use crate::state::{Setback, Stage, TranscriptEntry};
 
 /// For an interrupted agent to say what it has spent.
 const GRACE: Duration = Duration::from_secs(3);
@@ -34,17 +34,14 @@ enum Ending {
 impl Job<'_> {
     pub(super) fn work(&mut self) -> Result<Flow> {
         let runner = self.runner;
-        let (task, is_paused) = {
-            let record = &mut runner.lock().record;
-            (record.task(self.id).clone(), record.run.paused_until.is_some())
-        };
+        let task = runner.lock().record.task(self.id).clone();
         if let Some(setback) = task.setback.filter(|_| task.tries > TRIES) {
             let (handle, question) =
                 (self.handle().unwrap_or_default(), prompts::to_person(&setback, TRIES));
             runner.claims.ask(&mut self.store, self.id, &handle, &question)?;
             return Ok(Flow::Leave);
         }
-        if is_paused || !self.has_agent {
+        if !self.has_agent || !runner.lock().lets_spend(self.id, self.conversation.is_none()) {
             return Ok(Flow::Leave);
         }
         // One from a turn that was cut short may not be the agent's last word.
@@ -115,11 +112,7 @@ impl Job<'_> {
             server: Some(server),
             scratch: runner.runs.file(&format!("server-{}.json", job.worktree)),
             resumes: job.agent.conversation,
-            // Each gets a share, and another when that is spent, so that together they keep to it.
-            budget_usd: runner
-                .lock()
-                .budget_left()
-                .map(|left| left / f64::from(runner.options.agents)),
+            budget_usd: runner.lock().shares.get(&self.id).copied(),
         };
         start.open().map_err(|why| self.unready(why))
     }
@@ -139,6 +132,8 @@ impl Job<'_> {
             if event.is_some() || !requests.is_empty() {
                 heard = Instant::now();
             }
+            // The end of a turn follows what it has cost.
+            let has_spent = matches!(event, Some(Event::Spent(_) | Event::Filled(_)));
             match event {
                 Some(Event::TurnEnded(end)) => {
                     let is_usable = matches!(end, TurnEnd::Done | TurnEnd::HandedIn(_));
@@ -174,13 +169,16 @@ impl Job<'_> {
             let is_own = matches!(tenure, Tenure::Own { .. });
             let has_word =
                 std::mem::replace(&mut version, now) != now && is_own && self.hear_person()?;
-            let is_over = self.runner.is_ending() || !(is_own || tenure == Tenure::Asking);
+            let is_over = self.runner.is_ending()
+                || !(is_own || tenure == Tenure::Asking)
+                || (self.runner.lock().is_over_budget() && !has_spent);
             if is_over || has_word || heard.elapsed() > patience {
-                cut = Some((
-                    if is_over || has_word { Ending::Interrupted } else { Ending::Stalled },
-                    Instant::now(),
-                ));
-                conversation.interrupt();
+                let ending =
+                    if is_over || has_word { Ending::Interrupted } else { Ending::Stalled };
+                if !conversation.interrupt() {
+                    return Ok((ending, false));
+                }
+                cut = Some((ending, Instant::now()));
             }
         }
     }
@@ -214,10 +212,10 @@ impl Job<'_> {
                     record.run.usage = record.run.usage + usage;
                     record.task(id).usage = record.task(id).usage + usage;
                 })?;
-                let mut state = runner.lock();
-                if state.budget_left().is_some_and(|left| left <= 0.0) {
-                    state.end(Phase::OverBudget, None);
-                }
+                let spend = |share: &mut f64| {
+                    *share = (*share - usage.cost_usd.unwrap_or_default()).max(0.0)
+                };
+                runner.lock().shares.entry(id).and_modify(spend);
             }
             _ => runner.note(|state| state.record.task(id).active_at = Timestamp::now()),
         }
