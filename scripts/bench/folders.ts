@@ -36,7 +36,8 @@ const EDITED_FILES = 3;
 export class ScratchHome {
   readonly path: string;
   readonly project: string;
-  private sources: string[] = [];
+  /** The tracked source files, as of the clone or `findSources`. */
+  sources: string[] = [];
   private edits = 0;
 
   constructor() {

@@ -1,6 +1,7 @@
 // What the operating system says about this machine and its processes.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { arch, availableParallelism, cpus, loadavg, release, type } from "node:os";
+import { descendants } from "../../ui/e2e/processes";
 import { output } from "../shell.mjs";
 
 export function currentLoad() {
@@ -40,4 +41,17 @@ export function residentMegabytes(pid: number | undefined, when: "now" | "peak" 
 /** Starts the process's peak again from its present size. Only Linux can. */
 export function resetPeakMemory(pid: number | undefined) {
   if (process.platform === "linux") writeFileSync(`/proc/${pid}/clear_refs`, "5");
+}
+
+/** Of a process and all that it has started, running or ended. Only Linux tells. */
+export function processorSeconds(pid: number | undefined) {
+  if (process.platform !== "linux") return null;
+  const ticks = [pid, ...descendants(pid).map((child) => child.pid)].flatMap((each) => {
+    const fields = readFileSync(`/proc/${each}/stat`, "utf8")
+      .replace(/^.*\) /s, "")
+      .split(" ");
+    // User and system time, its own and then that of the children that it has collected.
+    return fields.slice(11, 15).map(Number);
+  });
+  return ticks.reduce((sum, count) => sum + count, 0) / 100;
 }

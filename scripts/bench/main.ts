@@ -13,6 +13,7 @@ import { measureExtremes } from "./sections/extremes";
 import { measureImport } from "./sections/import";
 import { measureLarge } from "./sections/large";
 import { measurePlan } from "./sections/plan";
+import { measureRun } from "./sections/run";
 import { measureScale } from "./sections/scale";
 import { measureScenario } from "./sections/scenario";
 import { measureSearch } from "./sections/search";
@@ -47,6 +48,7 @@ async function bench() {
     ["search", () => measureSearch(sidecar, plan)],
     ["import", () => measureImport(sidecar, plan)],
     ["sync", () => measureSync(sidecar, plan)],
+    ["run", () => measureRun(sidecar, plan)],
     ["tools", () => measureTools(sidecar, peers.all)],
     ["plan", () => measurePlan(sidecar, peers.driven, plan)],
     ["context", () => measureContext(sidecar, plan)],

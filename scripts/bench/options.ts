@@ -20,6 +20,7 @@ export const SECTIONS = [
   "evidence",
   "import",
   "sync",
+  "run",
   "width",
   "extremes",
 ] as const;

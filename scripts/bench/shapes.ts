@@ -70,7 +70,7 @@ export function randomGraph(size: number, seed: number): Graph {
 }
 
 /** A linear congruential generator, of which only the good, high bits matter. */
-function seededIntegers(seed: number) {
+export function seededIntegers(seed: number) {
   let state = Math.imul(seed, 0x9e3779b9);
   return (first: number, last: number) => {
     state = (Math.imul(state, 1_664_525) + 1_013_904_223) >>> 0;

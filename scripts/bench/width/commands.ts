@@ -146,6 +146,23 @@ const SHARING: Case[] = [
   ),
 ];
 
+const ERRAND = "Errand";
+const RUN_ERRAND = [ERRAND, "--command", "echo done > errand.txt", "--yes", "--json"];
+
+/** A run does all that a plan has left, so it gets one of a single task, beside the large one. */
+const onErrand = (earlier: string[][], args: string[]) => (scene: Scene) => {
+  // A reset does not take back what an earlier round merged.
+  rmSync(join(scene.stage.home.project, "errand.txt"), { force: true });
+  return after([["create", ERRAND, "Write it down"], ...earlier], args)(scene);
+};
+const afterRun = (args: string[]) => onErrand([["run", ...RUN_ERRAND]], args);
+
+const RUNS: Case[] = [
+  command("run", "a plan of one task", onErrand([], RUN_ERRAND), { once: true, ...NAMES_TASK }),
+  command("run", "status", afterRun([ERRAND, "--status"]), { once: true, ...NAMES_TASK }),
+  command("merge", "", afterRun([ERRAND]), { once: true }),
+];
+
 const UPKEEP: Case[] = [
   command("backup", "", []),
   command("backup", "list", ["--list"]),
@@ -163,5 +180,5 @@ const UPKEEP: Case[] = [
   command("purge", "", async (scene) => [await steps.archivedPlan(scene), "--yes"], WHOLE_STORE),
 ];
 
-// Installs come last, since they change files that a reset does not put back.
-export const COMMAND_CASES = [...READS, ...WRITES, ...SHARING, ...UPKEEP, ...SETTING_UP];
+// Merges and installs come last, since they change files that a reset does not put back.
+export const COMMAND_CASES = [...READS, ...WRITES, ...SHARING, ...UPKEEP, ...RUNS, ...SETTING_UP];

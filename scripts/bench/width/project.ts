@@ -26,9 +26,13 @@ export function tableDdl(name: string) {
   return `CREATE TABLE ${name} (id bigint PRIMARY KEY, sku text NOT NULL UNIQUE, amount integer);\n`;
 }
 
-export function makeRepository(home: ScratchHome, person: string, remote: string) {
+export function nameAuthor(home: ScratchHome, person: string) {
   const config = `[user]\nname = ${person}\nemail = ${person}@example.com\n[gc]\nauto = 0\n`;
   writeFileSync(join(home.path, ".gitconfig"), config);
+}
+
+export function makeRepository(home: ScratchHome, person: string, remote: string) {
+  nameAuthor(home, person);
   home.git("init");
   home.git("remote", "add", "origin", remote);
 }

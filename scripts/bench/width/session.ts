@@ -46,6 +46,11 @@ export class Session {
     this.commandLog = join(home.path, "command.log");
   }
 
+  /** Of the latest command. */
+  get commandPid() {
+    return this.command?.pid;
+  }
+
   sidecar() {
     const [program, ...args] = this.capped([]);
     const { project: cwd, env } = this.home;
