@@ -7,8 +7,9 @@ use std::time::Duration;
 use super::{Git, Repository, fields};
 use crate::problem::{Problem, Result};
 
-/// By this, evidence knows a commit as the task's own, made on top of what others landed.
-const REFLOG_ACTION: &str = "commit (merge)";
+/// What the reflog says of a commit, by which evidence tells a task's own from those that landed.
+const MADE: &str = "commit (merge)";
+const BROUGHT_IN: &str = "reset";
 
 impl Repository {
     pub(crate) fn worktree(&self, top: &Path) -> Git {
@@ -45,14 +46,14 @@ impl Git {
     }
 
     /// Leaves only ignored files beside those of `commit`.
-    pub(crate) fn restore(&self, commit: &str) -> Result<()> {
+    pub(crate) fn restore(&self, commit: &str, branch: &str) -> Result<()> {
         self.run(&["read-tree", "-u", "--reset", commit])?;
-        self.move_head(commit)?;
+        self.move_head(commit, if self.is_ancestor(commit, branch) { BROUGHT_IN } else { MADE })?;
         self.run(&["clean", "-ffdq"]).map(drop)
     }
 
-    fn move_head(&self, commit: &str) -> Result<()> {
-        self.run(&["update-ref", "--no-deref", "-m", REFLOG_ACTION, "HEAD", commit]).map(drop)
+    fn move_head(&self, commit: &str, why: &str) -> Result<()> {
+        self.run(&["update-ref", "--no-deref", "-m", why, "HEAD", commit]).map(drop)
     }
 
     /// Makes all its work one commit, on the last of the branch that it has. Returns both.
@@ -85,7 +86,7 @@ impl Git {
         let commit = self.commit(&self.run(&["write-tree"])?, &[&base], message)?;
         // An agent may have left a merge of its own half done.
         self.run(&["merge", "--quit"])?;
-        self.move_head(&commit).map(|()| (base, commit))
+        self.move_head(&commit, MADE).map(|()| (base, commit))
     }
 
     pub(crate) fn changed_between(&self, from: &str, to: &str) -> Result<Vec<String>> {

@@ -74,7 +74,7 @@ impl Job<'_> {
         }
         // Whatever the checks leave behind is no part of the work.
         self.save(|job| job.restore = Some(commit.clone()))?;
-        git.restore(&commit)?;
+        self.reset_to(&commit)?;
         let checks = match self.set_up() {
             // It worked before, so this work has broken it.
             Err(problem @ (Problem::SetUpFailed { .. } | Problem::SetUpNotIgnored { .. })) => {

@@ -20,7 +20,7 @@ impl Job<'_> {
         }
         let has_begun = self.record().has_begun;
         if !has_begun {
-            self.git.restore(&runner.repository.tip()?)?;
+            self.reset_to(&runner.repository.tip()?)?;
             runner.runs.plan.forget_hand_in(id);
             if self.hold_if_code_is_missing()? {
                 return Ok(Flow::Leave);
@@ -130,7 +130,7 @@ impl Job<'_> {
                 return Err(Problem::SetUpNotIgnored { paths });
             }
             // It may have rewritten a lock file.
-            self.git.restore(&head)?;
+            self.reset_to(&head)?;
         }
         runner.save(|record| record.worktrees.entry(number).or_default().set_up_at = Some(head))
     }
@@ -152,9 +152,13 @@ impl Job<'_> {
         Ok(())
     }
 
+    pub(super) fn reset_to(&self, commit: &str) -> Result<()> {
+        self.git.restore(commit, &self.runner.repository.reference())
+    }
+
     pub(super) fn restore(&self) -> Result<()> {
         let Some(commit) = self.record().restore else { return Ok(()) };
-        self.git.restore(&commit)?;
+        self.reset_to(&commit)?;
         self.save(|job| job.restore = None)
     }
 }

@@ -193,6 +193,14 @@ fn an_agents_own_commits_and_branches_land_as_one_commit() {
 }
 
 #[test]
+fn a_task_that_changes_nothing_is_not_credited_with_what_landed_meanwhile() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A", "B"]));
+    assert_eq!(project.run(&race(WRITE, "true", "false"), &[])["exit"], 0);
+    assert_eq!((project.landed(), project.changed_lines("2", &[])), (vec![1], vec![]));
+}
+
+#[test]
 fn a_command_that_fails_is_tried_again_with_its_output_and_cannot_complete_its_own_task() {
     let scratch = Scratch::new();
     let project = Project::new(&scratch, json!(["A"]));

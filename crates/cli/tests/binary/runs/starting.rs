@@ -83,7 +83,6 @@ fn a_worker_is_listed_a_few_tools_and_can_call_no_other() {
     let tools = json!(worker.tools());
     assert_eq!(tools.as_array().unwrap().len(), 5);
     assert!(crate::support::tokens(&tools.to_string()) <= 700);
-    println!("{}", crate::support::tokens(&tools.to_string()));
     worker.begin_call("claim_task", json!({}));
     assert!(worker.receive().get("error").is_some());
     worker.refused("complete_task", json!({ "notes": "Done.", "task_id": 1 }), "conflict");
