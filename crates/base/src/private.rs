@@ -1,7 +1,7 @@
 //! Files and folders that only their owner can read, for all that is kept beside a store. The data
 //! folder itself may be the user's own, and open to others.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -39,7 +39,18 @@ pub fn file_options() -> OpenOptions {
 
 /// By rename, so that another process never reads half of it.
 pub fn replace(file: &Path, text: &str) -> io::Result<()> {
+    replace_with(file, |partial| partial.write_all(text.as_bytes()))
+}
+
+/// Whole after a power cut, too.
+pub fn replace_durably(file: &Path, text: &str) -> io::Result<()> {
+    replace_with(file, |partial| {
+        partial.write_all(text.as_bytes()).and_then(|()| partial.sync_data())
+    })
+}
+
+fn replace_with(file: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let partial = file.with_extension(format!("{}.partial", std::process::id()));
-    file_options().truncate(true).open(&partial)?.write_all(text.as_bytes())?;
+    write(&mut file_options().truncate(true).open(&partial)?)?;
     fs::rename(partial, file)
 }

@@ -41,7 +41,7 @@ impl Repository {
     /// The person's commit, and the run's.
     fn to_merge(&self) -> Result<(String, String)> {
         let (head, tip) = (self.commit_of("HEAD")?, self.tip().or(Err(Problem::NothingToMerge))?);
-        if self.is_ancestor(&tip, &head) { Err(Problem::NothingToMerge) } else { Ok((head, tip)) }
+        if self.has_all_of(&head, &tip)? { Err(Problem::NothingToMerge) } else { Ok((head, tip)) }
     }
 }
 

@@ -9,6 +9,7 @@ mod git;
 mod guard;
 mod job;
 mod machine;
+mod pool;
 mod preview;
 mod problem;
 mod prompts;
@@ -18,6 +19,7 @@ mod runs;
 mod scheduler;
 mod state;
 mod transcript;
+mod work;
 
 pub use workflow_agents::{Act, ActKind, AgentChoice, AgentStatus, Unready, Usage};
 
@@ -28,7 +30,7 @@ pub use self::{
     preview::RunPreview,
     problem::Problem,
     runs::{Runs, live_runs, run_stamps},
-    scheduler::Outcome,
     state::*,
     transcript::Transcript,
+    work::Outcome,
 };

@@ -19,6 +19,21 @@ use crate::state::{DEFAULT_AGENTS, DEFAULT_STALL_SECONDS, MOST_AGENTS, Phase, Ru
 
 const SET_UP: &str = "set-up";
 const SET_UP_SECONDS: u32 = 30 * 60;
+/// Of the package managers that install into the project's folder.
+const LOCK_FILES: [(&str, &str); 7] = [
+    ("package-lock.json", "npm ci"),
+    ("pnpm-lock.yaml", "pnpm install --frozen-lockfile"),
+    ("yarn.lock", "yarn install"),
+    ("bun.lock", "bun install"),
+    ("uv.lock", "uv sync"),
+    ("poetry.lock", "poetry install"),
+    ("composer.lock", "composer install"),
+];
+
+fn proposed_set_up(project: &Path) -> Option<String> {
+    let found = LOCK_FILES.iter().filter(|(file, _)| project.join(file).is_file());
+    found.map(|(_, command)| command.to_string()).reduce(|all, next| format!("{all} && {next}"))
+}
 
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "bindings", derive(specta::Type))]
@@ -35,6 +50,8 @@ pub struct RunPreview {
     pub reviews: u32,
     pub checks: Option<ProjectChecks>,
     pub set_up: Option<String>,
+    /// Where there is none: what the project's lock file suggests.
+    pub proposed_set_up: Option<String>,
     /// Files in the person's checkout, which agents will not see.
     pub uncommitted: u32,
     /// Others have written some of what agents will be told to do.
@@ -63,6 +80,7 @@ impl Runs {
         let options = last.as_ref().map_or(usual, |it| it.run.options.clone());
         let last = last.filter(|it| it.run.phase != Phase::Merged);
         let set_up = self.checks().ok().map(|it| it.for_set_up().commands()).transpose()?;
+        let set_up = set_up.and_then(|mut commands| commands.pop());
         let mut preview = RunPreview {
             name: left.name,
             folder: self.plan.folder.as_ref().map(|it| it.root().display().to_string()),
@@ -72,7 +90,13 @@ impl Runs {
             tasks: left.tasks.len() as u32,
             reviews: left.reviews,
             checks: self.checks().ok().map(|it| it.view()).transpose()?,
-            set_up: set_up.and_then(|mut it| it.pop()),
+            proposed_set_up: self
+                .plan
+                .folder
+                .as_ref()
+                .filter(|_| set_up.is_none())
+                .and_then(|it| proposed_set_up(it.root())),
+            set_up,
             uncommitted: 0,
             imported: left.is_imported,
             shared: left.is_shared,
@@ -81,6 +105,7 @@ impl Runs {
             problem: None,
         };
         let mut look = || {
+            self.refuse_if_damaged()?;
             let repository = self.repository()?;
             preview.from = Some(short(
                 &last.as_ref().map_or_else(|| repository.head(), |it| Ok(it.base.clone()))?,

@@ -7,7 +7,7 @@ use workflow_core::context::{Briefing, Completion};
 use workflow_core::model::TaskId;
 use workflow_replies::{ToolSet, briefing};
 
-use crate::state::Setback;
+use crate::state::{Setback, TRIES};
 
 pub(crate) const GO_ON: &str = "Go on with your task from where you were.";
 pub(crate) const BEGUN: &str =
@@ -61,13 +61,17 @@ pub(crate) fn to_agent(setback: &Setback) -> String {
     format!("{setback}\n{next}")
 }
 
-pub(crate) fn to_person(setback: &Setback, tries: u32) -> String {
+pub(crate) fn to_person(setback: &Setback) -> String {
+    let question = match setback {
+        Setback::CheckFailed { was_failing: true, .. } => "The checks fail without this task's work too. If \
+            a new worktree lacks packages, give the project a set-up command. If the cause is in the \
+            code, commit the fix. Then answer, or tell the agent to mend it.".to_owned(),
+        _ => format!("This went back to its agent {TRIES} times, and still cannot land. What should the agent do?"),
+    };
     let (what, facts) = setback.parts();
     // Indented, it is shown as it is, whatever it holds.
     let facts: String = facts.lines().map(|line| format!("\n    {line}")).collect();
-    format!(
-        "This went back to its agent {tries} times, and still cannot land. What should the agent do?\n\n{what}\n{facts}"
-    )
+    format!("{question}\n\n{what}\n{facts}")
 }
 
 impl Setback {
@@ -77,7 +81,7 @@ impl Setback {
                 format!("There is a conflict with work that landed meanwhile, in {}.", list(paths)),
                 detail,
             ),
-            Self::CheckFailed { names, output } => {
+            Self::CheckFailed { names, output, .. } => {
                 let names = list(names.iter().map(|name| format!("the check {}", quote(name))));
                 (format!("Merged with all that has landed, the work fails {names}."), output)
             }

@@ -82,8 +82,8 @@ pub(crate) struct Agent {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Slot {
-    /// The commit whose build files it was set up for.
-    pub set_up_at: Option<String>,
+    /// The commit whose build files it was set up for, and the command.
+    pub set_up: Option<(String, Vec<String>)>,
     /// The ignored files that were copied in.
     pub included: Vec<String>,
     /// The last to work here, which may go on with another task of that group.

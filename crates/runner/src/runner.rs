@@ -58,6 +58,8 @@ pub(crate) struct State {
     pub decisions: HashMap<String, Decision>,
     pub allowed: Vec<Act>,
     pub pauses_in_a_row: u32,
+    /// The last commit of the branch that is known to pass the checks.
+    pub passed: Option<String>,
     /// Of the budget, what each agent at work may yet spend.
     pub shares: HashMap<TaskId, f64>,
 }
@@ -77,6 +79,7 @@ impl State {
             allowed,
             pauses_in_a_row,
             shares,
+            passed: None,
         }
     }
 

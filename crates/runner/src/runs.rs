@@ -116,8 +116,22 @@ impl Runs {
         record_in(&self.plan.records)
     }
 
+    /// Starting afresh would lose track of work that has not landed.
+    pub(crate) fn refuse_if_damaged(&self) -> Result<()> {
+        let (file, worktrees) = (self.file(STATE), self.worktrees_folder());
+        if self.record().is_some() || !file.exists() {
+            return Ok(());
+        }
+        let detail = format!(
+            "The run's record is damaged. Work that has not landed is in {}. To start those tasks afresh, delete {}.",
+            worktrees.display(),
+            file.display()
+        );
+        Err(Problem::Other { detail })
+    }
+
     pub(crate) fn save(&self, record: &Record) -> io::Result<()> {
-        private::replace(&self.file(STATE), &serde_json::to_string(record)?)
+        private::replace_durably(&self.file(STATE), &serde_json::to_string(record)?)
     }
 
     pub(crate) fn create_folders(&self) -> io::Result<()> {

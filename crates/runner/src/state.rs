@@ -7,6 +7,8 @@ use workflow_core::model::TaskId;
 
 use crate::problem::Problem;
 
+/// How often a task goes back to its agent before the person is asked.
+pub const TRIES: u32 = 3;
 pub const DEFAULT_AGENTS: u32 = 3;
 pub const MOST_AGENTS: u32 = 16;
 /// Longer than the ten minutes that Claude Code gives a command.
@@ -134,6 +136,8 @@ pub enum Setback {
     CheckFailed {
         names: Vec<String>,
         output: String,
+        /// The branch fails them without this work too, so the person is asked at once.
+        was_failing: bool,
     },
     /// Its turn ended with no hand-in and no question.
     NoHandIn {
@@ -224,6 +228,16 @@ pub enum RunRequest {
 impl Run {
     pub fn task(&self, id: TaskId) -> Option<&RunTask> {
         self.tasks.iter().find(|it| it.task_id == id)
+    }
+}
+
+impl RunTask {
+    /// The setback after which it is no use to try again unasked.
+    pub(crate) fn failure(&self) -> Option<&Setback> {
+        let is_last = |it: &&Setback| {
+            self.tries > TRIES || matches!(it, Setback::CheckFailed { was_failing: true, .. })
+        };
+        self.setback.as_ref().filter(is_last)
     }
 }
 

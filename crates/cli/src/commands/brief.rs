@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use workflow_clients::{Machine, installed_hook};
 use workflow_core::project::{Launch, ProjectFolder};
+use workflow_core::run::Worker;
 use workflow_core::views::{self, UnfinishedWorkflow};
 use workflow_core::{Caller, Store};
 use workflow_replies::brief;
@@ -30,7 +31,9 @@ pub(crate) fn for_hook(input: &Value, launch: &Launch) -> Result<Printout> {
 
 /// A hook runs in every project, so this makes no store where there is none.
 fn unfinished(launch: &Launch) -> workflow_core::Result<Vec<UnfinishedWorkflow>> {
-    let store = Store::open_if_made(launch.data_folder())?;
+    // An agent of a run has its briefing, and must not be told of other tasks to claim.
+    let store =
+        Store::open_if_made(launch.data_folder())?.filter(|_| Worker::of_process().is_none());
     store.map_or(Ok(Vec::new()), |store| {
         views::unfinished_workflows(&store, &Caller::person(launch.project(&[])))
     })

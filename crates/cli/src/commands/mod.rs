@@ -256,7 +256,15 @@ impl Command {
         use Command::*;
         matches!(
             self,
-            List(_) | Show(_) | Next(_) | Add(_) | Diff(_) | Graph(_) | Search(_) | History(_)
+            Brief
+                | List(_)
+                | Show(_)
+                | Next(_)
+                | Add(_)
+                | Diff(_)
+                | Graph(_)
+                | Search(_)
+                | History(_)
         )
     }
 
@@ -314,16 +322,12 @@ pub(crate) fn run(command: Option<Command>, cli: &Cli) -> Result<ExitCode> {
         workflow_runner::guard(marker);
         return Ok(ExitCode::SUCCESS);
     }
-    let printout = match Worker::of_process() {
-        // A worker has its briefing, and must not be told of other tasks to claim.
-        Some(_) if matches!(command, Command::Brief) => Printout::of_document(""),
-        Some(_) if !command.is_open_to_worker() => {
-            let reason = "An agent of a run can only read the plan and add tasks. To hand yours in, \
-                call workflow_complete_task, or else exit with 0.";
-            return Err(Error::new(Code::Conflict, reason).into());
-        }
-        _ => command.run(cli)?,
-    };
+    if Worker::of_process().is_some() && !command.is_open_to_worker() {
+        let reason = "An agent of a run can only read the plan and add tasks. To hand yours in, call \
+            workflow_complete_task, or else exit with 0.";
+        return Err(Error::new(Code::Conflict, reason).into());
+    }
+    let printout = command.run(cli)?;
     let has_failed = printout.json.status == Some(ReplyStatus::Error);
     cli.print(printout).map_err(|error| anyhow!("Cannot print: {error}."))?;
     Ok(if has_failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })

@@ -78,6 +78,12 @@ pub(crate) fn account(
             counted(preview.uncommitted as usize, "uncommitted change")
         ));
     }
+    if let Some(command) = &preview.proposed_set_up {
+        let set_up = cli.suggest(&format!("run --setup {}", shell_word(command)));
+        warn(format!(
+            "A new worktree has none of your installed packages. To install them: {set_up}"
+        ));
+    }
     if checks.is_empty() {
         warn("The project has no checks, so work will land unchecked. To add one:".to_owned());
         let proposed =
@@ -202,7 +208,7 @@ pub(crate) fn news_of_run(run: &Run, cli: &Cli) -> Vec<String> {
     let held = run.held.iter().map(|held| {
         let commands: String = held.commands.iter().map(|it| format!("\n  {it}")).collect();
         format!(
-            "{} is held: the run lacks the code of {}. Commit that on {}, and the run takes it in.{commands}",
+            "{} is held: the run lacks the code of {}. Once that is committed on {}, the run takes it in.{commands}",
             held.task_id, list(&held.lacks), held.branch
         )
     });

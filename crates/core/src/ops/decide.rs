@@ -101,8 +101,9 @@ pub fn reopen_task(
         if !task.status.is_finished() {
             return Err(Refusal::NotFinished { task: task.id, status: task.status }).at("task_id");
         }
-        let holder =
-            writer.holder_of(task)?.filter(|it| it.client.is_some() && !feedback.is_empty());
+        // A run gives it to whichever agent is free.
+        let holder = writer.holder_of(task)?.filter(|it| it.client.is_some() && !it.is_of_run());
+        let holder = holder.filter(|_| !feedback.is_empty());
         let has_lapsed = holder.map(|it| Leases::new(writer.rows()).has_lapsed(it.heartbeat));
         let task =
             &if feedback.is_empty() { task.clone() } else { feedback.leave_on(writer, task)? };

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::plan::RunPlan;
 use crate::caller::{Caller, Presence};
 use crate::context::Completion;
-use crate::db::Store;
-use crate::model::{Delivery, Landing, RUN_CLIENT, Result, Status, TaskId, Trust};
+use crate::db::{Rows, Store};
+use crate::model::{Delivery, Landing, RUN_CLIENT, Result, Status, Task, TaskId, Trust};
 use crate::ops::{self, Claimed, ProgressUpdate};
 use crate::rules::{Block, ClaimRequest, Leases};
 
@@ -40,6 +40,19 @@ pub struct RunClaims {
     pub caller: Caller,
 }
 
+/// A workflow has one runner at most, so no other can be at work on such a task.
+fn is_runs(rows: Rows, task: &Task) -> Result<bool> {
+    Ok(rows.holder_of(task)?.is_some_and(|holder| holder.is_of_run() && holder.person.is_none()))
+}
+
+/// In progress, with an agent that has gone or is a run's own, as after an undo of its completion.
+pub(super) fn is_left_to_run(rows: Rows, task: &Task) -> Result<bool> {
+    let Some(holder) = rows.holder_of(task)?.filter(|_| task.status == Status::InProgress) else {
+        return Ok(false);
+    };
+    Ok(is_runs(rows, task)? || Leases::new(rows).has_left(&holder, task)?)
+}
+
 impl RunClaims {
     pub fn new(plan: &RunPlan) -> Self {
         let caller = Caller::agent(RUN_CLIENT, plan.folder.clone());
@@ -56,10 +69,7 @@ impl RunClaims {
                 return Ok(Tenure::Lost);
             };
             let is_own = handle.is_some_and(|handle| task.is_claimed_by(handle));
-            let has_left = match rows.holder_of(&task)? {
-                Some(holder) => Leases::new(rows).has_left(&holder, &task)?,
-                None => task.status == Status::Pending,
-            };
+            let has_left = task.status == Status::Pending || is_left_to_run(rows, &task)?;
             Ok(match task.status {
                 Status::Completed => Tenure::Completed,
                 Status::InProgress if is_own => Tenure::Own {
@@ -89,6 +99,7 @@ impl RunClaims {
         goes_on: bool,
     ) -> Result<Claimed> {
         let request = ClaimRequest {
+            takeover: self.plan.read_task(store, task, |rows, _, task| is_runs(rows, &task))?,
             task_id: Some(task.to_string()),
             agent: handle.map(str::to_owned),
             worktree: Some(worktree.to_string_lossy().into_owned()),

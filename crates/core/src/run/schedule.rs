@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
+use super::claims::is_left_to_run;
 use super::plan::RunPlan;
 use crate::caller::Caller;
 use crate::db::Store;
 use crate::model::{GroupId, Result, TaskId};
 use crate::project::Disk;
-use crate::rules::{Estimates, FilesInUse, Leases, Snapshot, files_of};
+use crate::rules::{Estimates, FilesInUse, Snapshot, files_of, refuse_archived};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct ReadyTask {
@@ -35,7 +36,15 @@ impl RunPlan {
     /// paid for, then in the plan's order.
     pub fn next_tasks(&self, store: &Store, load: &Workload) -> Result<Vec<ReadyTask>> {
         self.read(store, |rows, workflow| {
-            let lapsed = Leases::new(rows).lapsed_tasks(workflow.uuid)?;
+            refuse_archived(&workflow)?;
+            let mut lapsed = Vec::new();
+            for link in rows
+                .tasks_in_flight(workflow.uuid)?
+                .iter()
+                .filter(|it| !load.passed_over.contains(&it.id))
+            {
+                lapsed.extend(is_left_to_run(rows, &rows.task(link.uuid)?)?.then_some(link.uuid));
+            }
             if load.room == 0 || (lapsed.is_empty() && !rows.has_ready_task(workflow.uuid)?) {
                 return Ok(Vec::new());
             }

@@ -45,13 +45,14 @@ impl Worker {
 
     fn task(&self, store: &Store) -> Result<Task> {
         read_in(store, &self.workflow_id, |rows, workflow| {
-            for link in rows.tasks_in_flight(workflow.uuid)? {
-                let task = rows.task(link.uuid)?;
-                if task.is_claimed_by(&self.handle) && task.status != Status::Review {
-                    return Ok(task);
-                }
-            }
-            Err(Refusal::WorkerHasNoTask.into())
+            let in_flight = rows.tasks_in_flight(workflow.uuid)?.into_iter();
+            let mut own = in_flight.map(|link| rows.task(link.uuid)).collect::<Result<Vec<_>>>()?;
+            own.retain(|task| task.is_claimed_by(&self.handle) && task.status != Status::Review);
+            // An undo may have given it an earlier task back.
+            Ok(own
+                .into_iter()
+                .max_by_key(|task| task.claimed_at)
+                .ok_or(Refusal::WorkerHasNoTask)?)
         })
     }
 

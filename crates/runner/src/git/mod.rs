@@ -10,13 +10,12 @@ use workflow_git::Output;
 pub(crate) use self::repository::*;
 use crate::problem::Result;
 
-/// Evidence reads the reflog, and an automatic stash or a watcher would outlast a step.
-const SETTINGS: [&str; 6] = [
-    "-c",
+const SETTINGS: [&str; 4] = [
+    // Evidence reads the reflog.
     "core.logAllRefUpdates=true",
-    "-c",
+    // Work is on the disk before the plan says that it has landed.
+    "core.fsync=committed,reference",
     "merge.autoStash=false",
-    "-c",
     "submodule.recurse=false",
 ];
 
@@ -49,7 +48,7 @@ impl Git {
     ) -> Result<Output> {
         let marker = self.marker.as_deref().map(|marker| (marker, "1"));
         let variables = Vec::from_iter(variables.iter().copied().chain(marker));
-        let arguments = [&SETTINGS, arguments].concat();
+        let arguments = [SETTINGS.map(|it| ["-c", it]).as_flattened(), arguments].concat();
         Ok(workflow_git::change(&self.top, &variables, &arguments, input.as_bytes())?)
     }
 

@@ -90,14 +90,21 @@ impl Repository {
         }
     }
 
-    /// Makes the branch. One that has nothing of its own starts again from the person's commit.
-    pub(crate) fn open_branch(&self) -> Result<()> {
+    /// Whether `head` has all that `tip` does, even by a squash or a rebase.
+    pub(crate) fn has_all_of(&self, head: &str, tip: &str) -> Result<bool> {
+        if self.is_ancestor(tip, head) {
+            return Ok(true);
+        }
+        let merged = self.merge_trees(head, tip)?;
+        Ok(merged.is_clean && merged.tree == self.tree_of(head)?)
+    }
+
+    /// Makes the branch. One that has nothing of its own starts again from the person's commit, and
+    /// this is then true.
+    pub(crate) fn open_branch(&self) -> Result<bool> {
         self.remove_stale_lock(&format!("{}.lock", self.reference()));
         let (head, tip) = (self.commit_of("HEAD")?, self.tip().unwrap_or_default());
-        if tip.is_empty() || self.is_ancestor(&tip, &head) {
-            self.advance(&tip, &head)?;
-        }
-        Ok(())
+        Ok((tip.is_empty() || self.has_all_of(&head, &tip)?) && self.advance(&tip, &head)?)
     }
 
     /// Merges the person's new commits into the branch.

@@ -1,7 +1,7 @@
 //! The merge queue: one task at a time is merged with the run's branch, checked, and put on it.
 
 use workflow_core::evidence::output_of_failed;
-use workflow_core::model::{CheckRun, Landing, Status, TaskId};
+use workflow_core::model::{CheckRun, CheckVerdict, Landing, Status, TaskId};
 use workflow_core::run::Tenure;
 
 use super::{Flow, Job};
@@ -16,6 +16,10 @@ struct Candidate {
     tip: String,
     commit: String,
     checks: Vec<CheckRun>,
+}
+
+fn failed_of(checks: &[CheckRun]) -> Vec<String> {
+    checks.iter().filter(|it| !it.verdict.passed).map(|it| it.verdict.name.clone()).collect()
 }
 
 impl Job<'_> {
@@ -75,30 +79,52 @@ impl Job<'_> {
         // Whatever the checks leave behind is no part of the work.
         self.save(|job| job.restore = Some(commit.clone()))?;
         self.reset_to(&commit)?;
-        let checks = match self.set_up() {
-            // It worked before, so this work has broken it.
+        let checks = self.run_checks()?;
+        let (names, output) = (failed_of(&checks), output_of_failed(&checks));
+        if names.is_empty() {
+            return Ok(self.may_go_on().then_some(Candidate { tip, commit, checks }));
+        }
+        let was_failing = self.may_go_on() && self.fails_already(&tip, &names)?;
+        if self.may_go_on() {
+            self.set_back(Setback::CheckFailed { names, output, was_failing }, |_| ())?;
+        }
+        Ok(None)
+    }
+
+    /// A set-up that fails now counts as a check, since it has worked before.
+    fn run_checks(&self) -> Result<Vec<CheckRun>> {
+        let runner = self.runner;
+        match self.set_up() {
             Err(problem @ (Problem::SetUpFailed { .. } | Problem::SetUpNotIgnored { .. })) => {
-                let setback = Setback::CheckFailed {
-                    names: vec!["set-up".to_owned()],
-                    output: problem.to_string(),
+                let verdict = CheckVerdict {
+                    name: "set-up".to_owned(),
+                    passed: false,
+                    milliseconds: 0,
+                    timed_out: false,
                 };
-                return self.set_back(setback, |_| ()).map(|_| None);
+                Ok(vec![CheckRun {
+                    verdict,
+                    command: runner.set_up.commands()?.concat(),
+                    output: problem.to_string(),
+                }])
             }
             done => done.and_then(|()| {
                 Ok(runner.checks.run_in(&self.folder, &runner.marker, &|| !self.may_go_on())?)
-            })?,
-        };
-        let names = Vec::from_iter(
-            checks.iter().filter(|it| !it.verdict.passed).map(|it| it.verdict.name.clone()),
-        );
-        if !self.may_go_on() {
-            return Ok(None);
+            }),
         }
-        if !names.is_empty() {
-            let setback = Setback::CheckFailed { names, output: output_of_failed(&checks) };
-            return self.set_back(setback, |_| ()).map(|_| None);
+    }
+
+    /// Only a commit that no check has seen can: the one that the run began from, or one that it took in.
+    fn fails_already(&self, tip: &str, names: &[String]) -> Result<bool> {
+        if self.runner.lock().passed.as_deref() == Some(tip) {
+            return Ok(false);
         }
-        Ok(Some(Candidate { tip, commit, checks }))
+        self.reset_to(tip)?;
+        let failing = failed_of(&self.run_checks()?);
+        if failing.is_empty() {
+            self.runner.lock().passed = Some(tip.to_owned());
+        }
+        Ok(names.iter().all(|name| failing.contains(name)))
     }
 
     fn put_on_branch(
@@ -127,6 +153,7 @@ impl Job<'_> {
         }
         (landing.branch, landing.is_approved) = (Some(repository.branch.clone()), is_approved);
         self.save(|job| job.step = Step::Complete { commit: commit.clone(), is_empty, landing })?;
+        self.runner.lock().passed = Some(commit.clone());
         // If the branch has moved meanwhile, the next step finds that it has not landed.
         repository.advance(&tip, &commit).map(|_| Flow::GoOn)
     }

@@ -25,9 +25,6 @@ use crate::record::{self, Step};
 use crate::runner::Runner;
 use crate::state::{Phase, Setback, TranscriptEntry};
 
-/// How often a task goes back to its agent before the person is asked.
-pub(crate) const TRIES: u32 = 3;
-
 /// Whether the thread goes on to the task's next step.
 #[derive(PartialEq)]
 enum Flow {

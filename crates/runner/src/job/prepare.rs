@@ -10,7 +10,7 @@ use super::{Flow, Job};
 use crate::git::short;
 use crate::problem::{Problem, Result};
 use crate::record::Step;
-use crate::state::{HeldTask, Stage};
+use crate::state::{HeldTask, Stage, TranscriptEntry};
 
 impl Job<'_> {
     pub(super) fn prepare(&mut self) -> Result<Flow> {
@@ -27,6 +27,14 @@ impl Job<'_> {
             }
         }
         let (tenure, worktree) = (self.tenure()?, self.git.top.display().to_string());
+        let (base, had_failed) = {
+            let record = &runner.lock().record;
+            (record.base.clone(), record.run.task(id).is_some_and(|it| it.stage == Stage::Failed))
+        };
+        // The person may have committed what it needs. If that cannot be merged, the checks say again what is wrong.
+        if had_failed && let Err(problem) = runner.repository.take_in(&base) {
+            self.log(TranscriptEntry::Output { text: problem.to_string(), failed: true });
+        }
         runner.save(|record| {
             let job = record.job(id);
             job.step = job.step.given(tenure);
@@ -101,15 +109,17 @@ impl Job<'_> {
         })
     }
 
-    /// For a worktree that holds only a commit. It is done again once the build files have changed.
+    /// For a worktree that holds only a commit. It is done again once the build files or the command have changed.
     pub(super) fn set_up(&self) -> Result<()> {
         let (runner, number, head) =
             (self.runner, self.record().worktree, self.git.commit_of("HEAD")?);
-        let last = runner.lock().record.worktrees.entry(number).or_default().set_up_at.clone();
+        let last = runner.lock().record.worktrees.entry(number).or_default().set_up.clone();
+        let commands = runner.set_up.commands()?;
         match &last {
             None => self.copy_included(number)?,
-            Some(_) if runner.set_up.commands()?.is_empty() => return Ok(()),
-            Some(last)
+            Some(_) if commands.is_empty() => return Ok(()),
+            Some((_, last)) if *last != commands => {}
+            Some((last, _))
                 if self.git.changed_between(last, &head)?.iter().any(|it| is_build_file(it)) => {}
             Some(_) => return Ok(()),
         }
@@ -132,7 +142,9 @@ impl Job<'_> {
             // It may have rewritten a lock file.
             self.reset_to(&head)?;
         }
-        runner.save(|record| record.worktrees.entry(number).or_default().set_up_at = Some(head))
+        runner.save(|record| {
+            record.worktrees.entry(number).or_default().set_up = Some((head, commands))
+        })
     }
 
     fn copy_included(&self, number: u32) -> Result<()> {

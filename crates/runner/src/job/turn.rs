@@ -9,7 +9,7 @@ use workflow_core::context::Completion;
 use workflow_core::run::{Tenure, Worker};
 
 use super::permissions::Request;
-use super::{Flow, Job, TRIES};
+use super::{Flow, Job};
 use crate::problem::{Problem, Result};
 use crate::prompts;
 use crate::record::Step;
@@ -35,9 +35,9 @@ impl Job<'_> {
     pub(super) fn work(&mut self) -> Result<Flow> {
         let runner = self.runner;
         let task = runner.lock().record.task(self.id).clone();
-        if let Some(setback) = task.setback.filter(|_| task.tries > TRIES) {
+        if let Some(setback) = task.failure() {
             let (handle, question) =
-                (self.handle().unwrap_or_default(), prompts::to_person(&setback, TRIES));
+                (self.handle().unwrap_or_default(), prompts::to_person(setback));
             runner.claims.ask(&mut self.store, self.id, &handle, &question)?;
             return Ok(Flow::Leave);
         }

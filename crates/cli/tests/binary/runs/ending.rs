@@ -141,3 +141,28 @@ fn erasing_a_workflow_takes_its_transcripts_along() {
     project.shell().run(&["purge", "Plan", "--yes"]);
     assert_eq!(found(), 0);
 }
+
+#[test]
+fn a_branch_that_was_squashed_in_has_nothing_to_merge_and_starts_again() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A", "B"]));
+    project.run(WRITE, &[]);
+    project.sh(&format!("git merge -q --squash {}; git commit -qm Squashed", project.branch));
+    assert_eq!(project.spawn(&["merge", "Plan"]).outcome()["exit"], 1);
+    project.shell().run(&["add", "Plan", "C", "--depends-on", "1"]);
+    project.run(WRITE, &[]);
+    assert_eq!(
+        (project.landed(), project.files_on_branch()),
+        (vec![3], "1.txt 2.txt 3.txt list.txt".to_owned())
+    );
+}
+
+#[test]
+fn a_damaged_record_is_named_and_left_as_it_is() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!([{ "name": "A", "needs_review": true }]));
+    project.run(WRITE, &[]);
+    project.sh("echo '{' > $(ls ~/.workflow-manager/runs/*/*/records/state.json)");
+    assert_mentions(&project.run(WRITE, &[])["message"], &["state.json", "worktrees"]);
+    assert_eq!(project.worktrees(), 1);
+}

@@ -209,3 +209,50 @@ fn a_command_that_fails_is_tried_again_with_its_output_and_cannot_complete_its_o
     assert_eq!(task_in(&outcome, 1)["setback"]["kind"], "agent_failed");
     assert_mentions(project.read("prompt-1-2"), &["can only read the plan"]);
 }
+
+#[test]
+fn checks_that_fail_without_the_work_go_to_the_person_at_once() {
+    let scratch = Scratch::new();
+    let project = Project::of(Tree::with(&scratch, &[(".gitignore", "deps\n")]), json!(["A"]));
+    project.add_check("ls deps fix", &[]);
+    let outcome = project.run(WRITE, &[]);
+    assert_eq!(
+        (&task_in(&outcome, 1)["setback"]["was_failing"], project.read("turns-1").len()),
+        (&json!(true), 1)
+    );
+
+    project.shell().run(&["run", "--setup", "echo > deps"]);
+    project.write("fix", "\n");
+    project.commit("Fix");
+    project.shell().run(&["answer", "Plan", "1", "Try again."]);
+    assert_eq!(project.run("true", &[])["exit"], 0);
+    assert_eq!(
+        (project.files_on_branch(), project.changed_lines("1", &[])),
+        (".gitignore 1.txt fix".to_owned(), vec!["+1".to_owned()])
+    );
+}
+
+#[test]
+fn a_landed_task_that_is_reopened_or_undone_is_worked_again() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A", "B"]));
+    let running = project.start(
+        "if [ $n = 1 ]; then await prompt-2-1; else await go; fi; echo $turn >> $n.txt",
+        &[],
+    );
+    project.await_stage(2, "working");
+    project.await_stage(1, "landed");
+    let history = project.shell().json(&["history", "Plan", "--limit", "1"]);
+    project.shell().run(&["undo", &history["history"][0]["position"].to_string()]);
+    project.await_file("prompt-1-2");
+    project.await_stage(1, "landed");
+    project.shell().run(&["reopen", "Plan", "1", "Add a line."]);
+    project.await_stage(1, "review");
+    assert_mentions(project.read("prompt-1-3"), &["Add a line."]);
+    project.shell().run(&["approve", "Plan", "1"]);
+    project.signal("go");
+    assert_eq!(
+        (&running.outcome()["exit"], project.on_branch("1.txt")),
+        (&json!(0), "1\n2\n3\n".to_owned())
+    );
+}

@@ -128,3 +128,38 @@ fn a_parent_follows_its_subtasks_and_a_deferred_task_is_not_waited_for() {
     let outcome = project.start(WRITE, &[]).outcome();
     assert_eq!((&outcome["phase"], project.landed()), (&json!("finished"), vec![2, 1]));
 }
+
+#[test]
+fn a_teammates_code_holds_up_its_dependent_until_it_is_pulled() {
+    let (scratch, other) = (Scratch::new(), Scratch::new());
+    let project = Project::new(&scratch, json!(["A", { "name": "B", "dependencies": [1] }, "C"]));
+    let remote = scratch.home.join("remote.git").display().to_string();
+    project.sh(&format!(
+        "git init -q --bare {remote}; git remote add origin {remote}; git push -q origin main"
+    ));
+    project.shell().run(&["share", "Plan", "--yes"]);
+    let clone = Tree::empty(&other);
+    clone.sh(&format!(
+        "git config user.name Teammate; git remote add origin {remote}; git pull -q origin main"
+    ));
+    clone.shell().run(&["sync"]);
+    let mut theirs = clone.sidecar();
+    theirs.call("claim_task", json!({ "task_id": 1 }));
+    clone.write("1.txt", "theirs\n");
+    clone.commit("A");
+    theirs.call("complete_task", json!({ "task_id": 1, "notes": "Done." }));
+    clone.shell().run(&["sync"]);
+
+    let script = format!("[ $n != 2 ] || cp 1.txt seen; {WRITE}");
+    let outcome = project.run(&script, &[]);
+    assert_eq!(project.landed(), [3], "{outcome}");
+    assert_eq!(project.run(&script, &[])["held"][0]["lacks"], json!(["task-1"]));
+    clone.sh("git push -q origin main");
+    project.sh("git pull -q origin main");
+    assert_eq!(
+        (&project.run(&script, &[])["exit"], project.on_branch("seen")),
+        (&json!(0), "theirs\n".to_owned())
+    );
+    clone.shell().run(&["sync"]);
+    assert_eq!(clone.shell().json(&["list"])["workflows"][0]["status"], "completed");
+}
