@@ -177,8 +177,8 @@ onLinux("claude", () => {
       One: writeAndHandIn("one.txt", "1\n"),
       Two: [{ read: "hello.txt" }, { read: "one.txt" }, ...writeAndHandIn("two.txt", "2\n")],
     });
-    // It runs out in the second reply of the second task. More agents would each get a share.
-    const short = await project.run("--agents", "1", "--budget", String(4.5 * REPLY_USD));
+    // It runs out in the second reply of the second task.
+    const short = await project.run("--budget", String(4.5 * REPLY_USD));
     expect([short.code, short.summary?.completed]).toEqual([1, ["task-1"]]);
     expect(short.summary?.cost_usd).toBeCloseTo(5 * REPLY_USD, 6);
     expect([(await project.status()).phase, model.requests.length]).toEqual(["over_budget", 5]);
