@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use workflow_base::wording::end_of;
 use workflow_process::{Child, OutputEnd, as_text, shell};
 
 use crate::pipes::feed;
@@ -13,6 +14,8 @@ use crate::{Conversation, Event, Start, TurnEnd};
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 /// Of its output, as the task's notes.
 const NOTE_CHARACTERS: usize = 2_000;
+/// By which shells say that they cannot find or run a program.
+const NO_PROGRAM: [i32; 3] = [126, 127, 9009];
 
 pub(crate) struct Plain {
     line: String,
@@ -24,6 +27,7 @@ pub(crate) struct Plain {
 struct Turn {
     child: Child,
     output: OutputEnd,
+    errors: OutputEnd,
     pieces: Receiver<Vec<u8>>,
 }
 
@@ -33,15 +37,18 @@ impl Plain {
     }
 
     fn begin(&self, prompt: &str) -> io::Result<Turn> {
-        let (mut command, (reader, writer)) = (shell(&self.line), io::pipe()?);
+        let (mut command, output, errors) = (shell(&self.line), io::pipe()?, io::pipe()?);
         self.start.prepare(&mut command);
-        command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+        command.stdin(Stdio::piped()).stdout(output.1).stderr(errors.1);
         let mut child = Child::spawn(command)?;
         let _ = feed(&mut child).send(prompt.to_owned());
         // A flood of output waits for its reader, and so fills no memory.
         let (sender, pieces) = mpsc::sync_channel(64);
-        let output = OutputEnd::of(reader, move |piece| drop(sender.send(piece.to_vec())));
-        Ok(Turn { child, output, pieces })
+        let [output, errors] =
+            [(output.0, sender.clone()), (errors.0, sender)].map(|(pipe, sender)| {
+                OutputEnd::of(pipe, move |piece| drop(sender.send(piece.to_vec())))
+            });
+        Ok(Turn { child, output, errors, pieces })
     }
 }
 
@@ -49,7 +56,7 @@ impl Conversation for Plain {
     fn prompt(&mut self, text: &str) {
         match self.begin(text) {
             Ok(turn) => self.turn = Some(turn),
-            Err(error) => self.ending = Some(TurnEnd::Exited(error.to_string())),
+            Err(error) => self.ending = Some(TurnEnd::CannotStart(error.to_string())),
         }
     }
 
@@ -70,17 +77,17 @@ impl Conversation for Plain {
             }
             return (!pieces.is_empty()).then(|| said(pieces));
         };
-        let Turn { child, output, pieces } = self.turn.take()?;
+        let Turn { child, output, errors, pieces } = self.turn.take()?;
         drop(child);
         let last = std::iter::from_fn(|| pieces.recv_timeout(LOOK_EVERY).ok()).take(128).collect();
-        let output = output.text();
-        let start = output.char_indices().nth_back(NOTE_CHARACTERS).map_or(0, |(at, _)| at);
-        let end = output[start..].to_owned();
-        self.ending = Some(match status.success() {
-            true => TurnEnd::HandedIn(end),
-            false => {
-                TurnEnd::Failed(format!("{end}\nIt ended with {status}.").trim_start().to_owned())
-            }
+        drop(pieces);
+        let [output, errors] = [output, errors].map(|it| end_of(&it.text(), NOTE_CHARACTERS));
+        self.ending = Some(match status.code() {
+            Some(0) => TurnEnd::HandedIn(output),
+            Some(code) if NO_PROGRAM.contains(&code) => TurnEnd::CannotStart(errors),
+            _ => TurnEnd::Failed(
+                format!("{output}\n{errors}\nIt ended with {status}.").trim_start().to_owned(),
+            ),
         });
         Some(said(last))
     }

@@ -42,6 +42,7 @@ pub enum TurnEnd {
     /// It has spent what it was given.
     OutOfBudget,
     SignedOut,
+    CannotStart(String),
     Failed(String),
     /// The program is gone, with its last words.
     Exited(String),

@@ -63,6 +63,14 @@ pub fn one_line(text: &str, limit: usize) -> String {
     }
 }
 
+/// Its last `limit` characters, after `…` if there were more.
+pub fn end_of(text: &str, limit: usize) -> String {
+    match text.char_indices().nth_back(limit) {
+        Some((at, cut)) => format!("…{}", &text[at + cut.len_utf8()..]),
+        None => text.to_owned(),
+    }
+}
+
 /// "1 task", "2 tasks".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

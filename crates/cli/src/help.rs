@@ -4,8 +4,16 @@ use clap::Command;
 
 use crate::options::PROGRAM;
 
-const HEADINGS: [&str; 7] =
-    ["Set up", "Plan", "Work", "Decide", "Import and export", "Share", "Look after the store"];
+const HEADINGS: [&str; 8] = [
+    "Set up",
+    "Plan",
+    "Work",
+    "Run",
+    "Decide",
+    "Import and export",
+    "Share",
+    "Look after the store",
+];
 /// Above the display orders that clap gives by itself, so a command with no heading is in no group.
 const FIRST_ORDER: usize = 1000;
 

@@ -94,7 +94,7 @@ impl Runs {
                 .plan
                 .folder
                 .as_ref()
-                .filter(|_| set_up.is_none())
+                .filter(|_| set_up.is_none() && last.is_none())
                 .and_then(|it| proposed_set_up(it.root())),
             set_up,
             uncommitted: 0,

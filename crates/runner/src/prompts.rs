@@ -17,6 +17,7 @@ pub(crate) const NOBODY_TO_ASK: &str =
     "Nobody is there to allow this. Do without it, or ask a question and end your turn.";
 
 const SUBJECT_CHARACTERS: usize = 60;
+const BODY_CHARACTERS: usize = 1_000;
 
 /// For a conversation's first turn.
 pub(crate) fn rules(checks: &[String], has_tools: bool) -> String {
@@ -38,8 +39,12 @@ pub(crate) fn rules(checks: &[String], has_tools: bool) -> String {
         }
 }
 
-pub(crate) fn task(briefing: &Briefing) -> String {
-    format!("Your task:\n{}", briefing::text_for(briefing, ToolSet::Worker))
+pub(crate) fn task(briefing: &Briefing, has_tools: bool) -> String {
+    let briefing = match has_tools {
+        true => briefing::text_for(briefing, ToolSet::Worker),
+        false => serde_json::to_string(briefing).unwrap_or_default(),
+    };
+    format!("Your task:\n{briefing}")
 }
 
 pub(crate) fn to_agent(setback: &Setback) -> String {
@@ -109,8 +114,8 @@ pub(crate) fn commit_message(
     name: &str,
     said: &Completion,
 ) -> String {
-    // A command's output is no message, and may hold anything.
-    let summary = said.summary.as_deref().map(|it| one_line(it, 500) + "\n\n").unwrap_or_default();
+    let summary = one_line(said.summary.as_deref().unwrap_or(&said.notes), BODY_CHARACTERS);
+    let summary = if summary.is_empty() { summary } else { summary + "\n\n" };
     let subject = one_line(name, SUBJECT_CHARACTERS);
     format!("{task}: {subject}\n\n{summary}Workflow: {workflow}\n")
 }

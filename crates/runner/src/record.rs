@@ -38,13 +38,17 @@ pub(crate) struct Job {
     pub worktree: u32,
     /// It has been claimed, so its worktree may hold work.
     pub has_begun: bool,
-    pub was_prompted: bool,
+    /// For the person, whose word gives it its tries back.
+    pub has_waited: bool,
     /// The worktree's files are not to be trusted until they are this commit's again.
     pub restore: Option<String>,
     pub step: Step,
     pub agent: Agent,
-    /// What its agent is to be told.
-    pub news: Vec<String>,
+    /// What its agent is to be told: why the task came back, and the person's words.
+    pub setback: Option<String>,
+    pub words: Vec<String>,
+    /// How many of those words its last prompt had. `None` before its first.
+    pub told: Option<usize>,
     /// What its agent has said in handing it in.
     pub said: Completion,
     /// The files in which git has left conflict markers.
@@ -59,8 +63,11 @@ pub(crate) enum Step {
     Land {
         is_approved: bool,
     },
-    /// It lands if the person approves it, and is worked on again if they send it back.
-    Review,
+    /// It lands if the person approves the commit that was `shown`, and is worked on again if they
+    /// send it back.
+    Review {
+        shown: String,
+    },
     /// If `commit` is on the branch, only the plan has yet to hear of it.
     Complete {
         commit: String,
@@ -90,14 +97,22 @@ pub(crate) struct Slot {
     pub idle: Option<(GroupId, Agent)>,
 }
 
+impl Job {
+    /// For a turn that has shown that its prompt was read.
+    pub(crate) fn forget_what_was_told(&mut self) {
+        self.words.drain(..self.told.replace(0).unwrap_or_default());
+        self.setback = None;
+    }
+}
+
 impl Step {
     /// With the person's verdict on a review.
     pub(crate) fn given(&self, tenure: Tenure) -> Self {
         match (self, tenure) {
-            (Self::Review, Tenure::Own { is_approved: true, .. }) => {
+            (Self::Review { .. }, Tenure::Own { is_approved: true, .. }) => {
                 Self::Land { is_approved: true }
             }
-            (Self::Review, _) => Self::Work,
+            (Self::Review { .. }, _) => Self::Work,
             _ => self.clone(),
         }
     }
@@ -155,6 +170,16 @@ impl Record {
 }
 
 impl RunTask {
+    pub(crate) fn stage_while_idle(&self, tenure: Tenure) -> Stage {
+        match tenure {
+            Tenure::Asking if self.failure().is_some() => Stage::Failed,
+            Tenure::Asking | Tenure::OnHold => Stage::Blocked,
+            Tenure::InReview => Stage::Review,
+            Tenure::Completed | Tenure::Lost => Stage::Dropped,
+            Tenure::Own { .. } | Tenure::Free | Tenure::Waiting => Stage::Interrupted,
+        }
+    }
+
     /// Returns whether it was not there already.
     pub(crate) fn reach(&mut self, stage: Stage) -> bool {
         let is_new = self.stage != stage;

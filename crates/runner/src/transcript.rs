@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use workflow_base::private;
+use workflow_base::wording::end_of;
 use workflow_core::model::TaskId;
 
 use crate::runs::Runs;
@@ -52,9 +53,7 @@ impl Runs {
             if text.trim().is_empty() || file.metadata()?.len() > LONGEST_WITH_OUTPUT {
                 return Ok(());
             }
-            if let Some((start, _)) = text.char_indices().nth_back(OUTPUT_CHARACTERS) {
-                text.replace_range(..start, "…");
-            }
+            *text = end_of(text, OUTPUT_CHARACTERS);
         }
         file.write_all((serde_json::to_string(&entry)? + "\n").as_bytes())
     }

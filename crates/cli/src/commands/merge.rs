@@ -52,6 +52,12 @@ pub(crate) fn run(request: &Merge, cli: &Cli) -> Result<Printout> {
     }
     let merged = runs.merge(&store).map_err(Error::from)?;
     let mut text = Text::from_iter([format!("Merged {branch} into {}.", merged.into)]);
+    for task in runs.current().into_iter().flat_map(|run| run.tasks) {
+        let kept = task.worktree.map(|folder| {
+            format!("The work on {} has not landed, and is kept in {folder}", task.task_id)
+        });
+        kept.into_iter().for_each(|line| text.line(line));
+    }
     if !merged.is_checked {
         let verify = cli.suggest("verify");
         text.line(format!(

@@ -132,17 +132,19 @@ pub(crate) fn doing(task: &RunTask) -> String {
         Stage::Blocked => "waits for you".to_owned(),
         Stage::Review => "waits for your review".to_owned(),
         Stage::Failed => "cannot land".to_owned(),
+        Stage::Interrupted => "waits to go on".to_owned(),
+        Stage::Dropped => "left the run, and has not landed".to_owned(),
         Stage::Landed if task.commit.is_none() => "done, with no changes".to_owned(),
         stage => in_words(stage),
     }
 }
 
-/// Where it stands, and what the person can do about that. `has_keys` says that a key answers a request.
+/// Where it stands, and what the person can do about that. `can_type` says that they can reply by typing.
 pub(crate) fn news_of_task(
     run: &Run,
     task: &RunTask,
     store: Option<&Store>,
-    has_keys: bool,
+    can_type: bool,
     cli: &Cli,
 ) -> Text {
     let (mut text, id, workflow) = (Text::default(), task.task_id, &run.workflow_id);
@@ -161,9 +163,9 @@ pub(crate) fn news_of_task(
     match (&task.permission, task.stage) {
         (Some(asked), _) => {
             text.indented(&act(&asked.act));
-            text.indented(&match has_keys {
+            text.indented(&match can_type {
                 true => {
-                    "Type y to allow it once, a to allow it for this run, or n, and then Enter."
+                    "Reply y to allow it once, a for this run, or else n or what to do instead."
                         .to_owned()
                 }
                 false => {
@@ -175,11 +177,15 @@ pub(crate) fn news_of_task(
             let needs = store.and_then(|store| views::needs(store).ok()).unwrap_or_default();
             let need = needs.into_iter().find(|it| it.workflow_id == *workflow && it.task_id == id);
             text.indented(&need.and_then(|it| it.text).unwrap_or_default());
-            text.indented(&format!("It goes on at {}.", command("answer", &format!("{id} TEXT"))));
+            let how = if can_type { "Reply here, or" } else { "Reply" };
+            text.indented(&format!("{how} with {}.", command("answer", &format!("{id} TEXT"))));
         }
         (_, Stage::Review) => {
             let [diff, approve] = ["diff", "approve"].map(|verb| command(verb, &id.to_string()));
-            text.indented(&format!("See {diff}, then {approve} or send-back."));
+            text.indented(&match can_type {
+                true => format!("See {diff}. Then reply y to approve it, or else what to change."),
+                false => format!("See {diff}, then {approve} or send-back."),
+            });
         }
         (_, Stage::Working) => {
             let why = task.setback.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -187,7 +193,9 @@ pub(crate) fn news_of_task(
                 .take(1)
                 .for_each(|line| text.indented(&format!("Try {}. {line}", task.tries + 1)));
         }
-        (_, Stage::Interrupted | Stage::Dropped) => {
+        (_, Stage::Interrupted | Stage::Dropped)
+            if run.phase != Phase::Running || task.stage == Stage::Dropped =>
+        {
             task.worktree
                 .iter()
                 .for_each(|folder| text.indented(&format!("Its work is kept in {folder}")));

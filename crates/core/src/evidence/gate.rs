@@ -122,8 +122,7 @@ pub fn output_of_failed(runs: &[CheckRun]) -> String {
 }
 
 fn end_of(CheckRun { verdict, command, output }: &CheckRun) -> String {
-    let start = output.char_indices().nth_back(OUTPUT_CHARACTERS).map(|(at, _)| at);
-    let end = start.map_or(output.clone(), |start| format!("…{}", &output[start..]));
+    let end = workflow_base::wording::end_of(output, OUTPUT_CHARACTERS);
     let seconds = verdict.milliseconds / 1000;
     let deadline = if verdict.timed_out {
         format!("\n(Ended at its time limit, after {seconds} s.)")

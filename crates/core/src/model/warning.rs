@@ -109,8 +109,11 @@ pub enum Warning {
     #[error("Commits of this task are on the branch {}, which the checkout has left. They were \
              neither measured nor checked.", quote(branch))]
     LeftOnBranch { branch: String },
-    #[error("{task} is completed once its run has landed it.")]
+    #[error("{task} is approved, and is completed once its run has landed it.")]
     LandsNext { task: TaskId },
+    #[error("A run was at work on {task}, and what is in its worktree will not land. Reopen it to \
+             have the run go on.")]
+    NotLanded { task: TaskId },
     #[error("Saved, but its changes were not measured: {reason}.")]
     NotMeasured { reason: NotMeasured },
 

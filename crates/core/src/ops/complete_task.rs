@@ -18,7 +18,7 @@ use crate::project::Disk;
 use crate::rules::{
     Block, ClaimRequest, Footprints, Identity, Ownership, Purpose, Target, already_finished,
     earlier_attempt, find_target, find_task, lost_to, open_target, own_active_workflows,
-    refuse_to_hand_in, save_task, warn_if_out_of_order,
+    refuse_to_hand_in, save_task, warn_if_not_landed, warn_if_out_of_order,
 };
 
 #[derive(Debug, Clone)]
@@ -298,6 +298,9 @@ fn record(
             done.hand_to(&finisher.handle, writer.now);
         }
         save_task(writer, task, &done)?;
+        if !task.is_done() && caller.landing.is_none() {
+            warn_if_not_landed(writer, task)?;
+        }
         let files = files.clone()?;
         if files.task != task.uuid {
             return Err(changed_meanwhile(task.id));

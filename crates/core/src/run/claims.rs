@@ -53,6 +53,10 @@ pub(super) fn is_left_to_run(rows: Rows, task: &Task) -> Result<bool> {
     Ok(is_runs(rows, task)? || Leases::new(rows).has_left(&holder, task)?)
 }
 
+pub(super) fn is_approved(rows: Rows, task: &Task) -> Result<bool> {
+    Ok(rows.output(task.uuid)?.and_then(|output| output.trust) == Some(Trust::Approved))
+}
+
 impl RunClaims {
     pub fn new(plan: &RunPlan) -> Self {
         let caller = Caller::agent(RUN_CLIENT, plan.folder.clone());
@@ -74,8 +78,7 @@ impl RunClaims {
                 Status::Completed => Tenure::Completed,
                 Status::InProgress if is_own => Tenure::Own {
                     needs_review: task.needs_review,
-                    is_approved: rows.output(task.uuid)?.and_then(|it| it.trust)
-                        == Some(Trust::Approved),
+                    is_approved: is_approved(rows, &task)?,
                 },
                 Status::Review if is_own => Tenure::InReview,
                 Status::Blocked if Block::of(rows, &task)?.is_some_and(|it| it.is_hold) => {

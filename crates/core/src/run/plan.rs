@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use workflow_base::Home;
 
+use super::claims::is_approved;
 use crate::caller::Caller;
 use crate::db::{Rows, Store};
 use crate::evidence::{FileDiff, Records, Site, Unmerged, missing_code};
@@ -81,9 +82,13 @@ impl RunPlan {
             let all = rows.all_scheduled_in_brief(workflow.uuid)?.into_iter().map(|it| it.task);
             let is_left = |it: &Task| !it.status.is_finished() && it.status != Status::Deferred;
             let left = Vec::from_iter(all.filter(is_left));
+            let mut reviews = 0;
+            for task in left.iter().filter(|task| task.needs_review) {
+                reviews += u32::from(!is_approved(rows, task)?);
+            }
             Ok(Remainder {
                 tasks: left.iter().map(|task| task.id).collect(),
-                reviews: left.iter().filter(|task| task.needs_review).count() as u32,
+                reviews,
                 is_imported: workflow.origin.is_some() || !rows.origins(workflow.uuid)?.is_empty(),
                 is_shared: rows.share(workflow.uuid)?.is_some(),
                 is_archived: workflow.archived,

@@ -145,7 +145,10 @@ impl Repository {
         let output = self.attempt(&[], &merge, "")?;
         match output.message {
             _ if output.succeeded => Ok(()),
-            detail if detail.contains("overwritten") => Err(Problem::Uncommitted { detail }),
+            detail if detail.contains("overwritten") => {
+                let facts = detail.split(". Please").next().unwrap_or_default();
+                Err(Problem::Uncommitted { detail: facts.replace(":.", ":") })
+            }
             detail => Err(Problem::Git { detail }),
         }
     }

@@ -120,12 +120,30 @@ impl Git {
         status.is_ok_and(|it| it.is_empty()) && self.is_ancestor("HEAD", commit)
     }
 
-    /// Those of `paths` that still have the markers of one of our merges, which name commits.
-    pub(crate) fn with_markers(&self, paths: &[String]) -> Vec<String> {
-        let is_marker = |line: &[u8]| {
-            let name = line.strip_prefix(b"<<<<<<< ").or(line.strip_prefix(b">>>>>>> "));
-            name.and_then(|it| it.get(..40)).is_some_and(|it| it.iter().all(u8::is_ascii_hexdigit))
-        };
+    pub(crate) fn subjects_touching(
+        &self,
+        from: &str,
+        to: &str,
+        paths: &[String],
+    ) -> Result<String> {
+        let wanted = format!("{from}..{to}\n--\n{}\n", paths.join("\n"));
+        self.feed(
+            &[
+                "--literal-pathspecs",
+                "log",
+                "--stdin",
+                "--no-show-signature",
+                "-n10",
+                "--format=%s",
+            ],
+            &wanted,
+        )
+    }
+
+    /// Those of `paths` that still have a marker of a merge with `branch`.
+    pub(crate) fn with_markers(&self, paths: &[String], branch: &str) -> Vec<String> {
+        let markers = ["<<<<<<< HEAD".to_owned(), format!(">>>>>>> {branch}")];
+        let is_marker = |line: &[u8]| markers.iter().any(|it| line.starts_with(it.as_bytes()));
         let has_marker = |path: &&String| {
             fs::read(self.top.join(path))
                 .is_ok_and(|it| it.split(|byte| *byte == b'\n').any(is_marker))

@@ -25,7 +25,7 @@ fn failed_of(checks: &[CheckRun]) -> Vec<String> {
 impl Job<'_> {
     pub(super) fn land(&mut self, is_approved: bool) -> Result<Flow> {
         let (runner, id, job) = (self.runner, self.id, self.record());
-        let paths = self.git.with_markers(&job.conflicted);
+        let paths = self.git.with_markers(&job.conflicted, &runner.repository.reference());
         if !paths.is_empty() {
             let detail = "Git's markers are still there.".to_owned();
             return self.set_back(Setback::Conflict { paths, detail }, |_| ());
@@ -62,13 +62,16 @@ impl Job<'_> {
         runner.reach(self.id, Stage::Checking);
         let (tip, mut commit) = (runner.repository.tip()?, work.to_owned());
         if tip != base {
-            let merged = git.merge_trees(work, &tip)?;
+            // By their names, which label the markers.
+            let merged = git.merge_trees("HEAD", &runner.repository.reference())?;
+            if runner.repository.tip()? != tip {
+                return Ok(None);
+            }
             commit = git.commit(&merged.tree, &[&tip], message)?;
             if !merged.is_clean {
-                let (paths, detail) = (
-                    merged.conflicts,
-                    merged.messages.replace(work, "yours").replace(&tip, "theirs"),
-                );
+                let landed = git.subjects_touching(base, &tip, &merged.conflicts)?;
+                let (paths, detail) =
+                    (merged.conflicts, format!("{}Landed there:\n{landed}", merged.messages));
                 let setback = Setback::Conflict { paths: paths.clone(), detail };
                 self.set_back(setback, |job| {
                     (job.conflicted, job.restore) = (paths, Some(commit))
@@ -79,6 +82,10 @@ impl Job<'_> {
         // Whatever the checks leave behind is no part of the work.
         self.save(|job| job.restore = Some(commit.clone()))?;
         self.reset_to(&commit)?;
+        // What has changed nothing is only reported, as outside a run.
+        if git.tree_of(&commit)? == git.tree_of(&tip)? {
+            return Ok(Some(Candidate { commit: tip.clone(), tip, checks: Vec::new() }));
+        }
         let checks = self.run_checks()?;
         let (names, output) = (failed_of(&checks), output_of_failed(&checks));
         if names.is_empty() {
@@ -132,9 +139,7 @@ impl Job<'_> {
         Candidate { tip, commit, checks }: Candidate,
         was_approved: bool,
     ) -> Result<Flow> {
-        let (repository, is_empty) =
-            (&self.runner.repository, self.git.tree_of(&commit)? == self.git.tree_of(&tip)?);
-        let commit = if is_empty { tip.clone() } else { commit };
+        let (repository, is_empty) = (&self.runner.repository, commit == tip);
         self.save(|job| job.restore = Some(commit.clone()))?;
         self.wait_for_branch()?;
         if self.hear_person()? {
@@ -153,7 +158,9 @@ impl Job<'_> {
         }
         (landing.branch, landing.is_approved) = (Some(repository.branch.clone()), is_approved);
         self.save(|job| job.step = Step::Complete { commit: commit.clone(), is_empty, landing })?;
-        self.runner.lock().passed = Some(commit.clone());
+        if !is_empty {
+            self.runner.lock().passed = Some(commit.clone());
+        }
         // If the branch has moved meanwhile, the next step finds that it has not landed.
         repository.advance(&tip, &commit).map(|_| Flow::GoOn)
     }
@@ -204,7 +211,8 @@ impl Job<'_> {
         let handle = job.agent.handle.unwrap_or_default();
         let status = claims.complete(&mut self.store, self.id, &handle, &job.said, landing)?;
         if status == Status::Review {
-            self.save(|job| (job.step, job.said.notes) = (Step::Review, String::new()))?;
+            let shown = self.git.commit_of("HEAD")?;
+            self.save(|job| (job.step, job.said.notes) = (Step::Review { shown }, String::new()))?;
         }
         Ok(status)
     }

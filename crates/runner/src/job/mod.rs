@@ -98,7 +98,7 @@ impl<'a> Job<'a> {
                 Step::Complete { commit, is_empty, landing } => {
                     self.complete(commit, is_empty, landing)?
                 }
-                Step::Review => Flow::Leave,
+                Step::Review { .. } => Flow::Leave,
             };
         }
         Ok(())
@@ -176,7 +176,7 @@ impl<'a> Job<'a> {
             self.log(TranscriptEntry::Told { text: message.text.clone() });
         }
         if !messages.is_empty() {
-            self.save(|job| job.news.extend(messages.iter().map(Delivery::to_string)))?;
+            self.save(|job| job.words.extend(messages.iter().map(Delivery::to_string)))?;
         }
         Ok(!messages.is_empty())
     }
@@ -186,7 +186,7 @@ impl<'a> Job<'a> {
         self.runner.save(|record| {
             let job = record.job(self.id);
             job.step = Step::Work;
-            job.news.push(prompts::to_agent(&setback));
+            job.setback = Some(prompts::to_agent(&setback));
             also(job);
             let task = record.task(self.id);
             (task.tries, task.setback) = (task.tries + 1, Some(setback.clone()));

@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::PoisonError;
 
+use workflow_base::wording::end_of;
 use workflow_core::evidence::is_build_file;
 use workflow_core::run::Tenure;
 
@@ -11,6 +12,8 @@ use crate::git::short;
 use crate::problem::{Problem, Result};
 use crate::record::Step;
 use crate::state::{HeldTask, Stage, TranscriptEntry};
+
+const OUTPUT_CHARACTERS: usize = 2_000;
 
 impl Job<'_> {
     pub(super) fn prepare(&mut self) -> Result<Flow> {
@@ -28,18 +31,26 @@ impl Job<'_> {
         }
         let (tenure, worktree) = (self.tenure()?, self.git.top.display().to_string());
         let (base, had_failed) = {
-            let record = &runner.lock().record;
-            (record.base.clone(), record.run.task(id).is_some_and(|it| it.stage == Stage::Failed))
+            let record = &mut runner.lock().record;
+            (record.base.clone(), record.job(id).has_waited && record.task(id).failure().is_some())
         };
         // The person may have committed what it needs. If that cannot be merged, the checks say again what is wrong.
         if had_failed && let Err(problem) = runner.repository.take_in(&base) {
             self.log(TranscriptEntry::Output { text: problem.to_string(), failed: true });
         }
+        let job = self.record();
+        let step = match (job.step.given(tenure), &job.step) {
+            // An approval is of the files that were shown.
+            (Step::Land { .. }, Step::Review { shown }) => Step::Land {
+                is_approved: self.git.commit_of("HEAD")? == *shown && self.git.is_within(shown),
+            },
+            (step, _) => step,
+        };
         runner.save(|record| {
-            let job = record.job(id);
-            job.step = job.step.given(tenure);
+            record.job(id).step = step;
+            let has_waited = std::mem::take(&mut record.job(id).has_waited);
             let task = record.task(id);
-            if !has_begun || matches!(task.stage, Stage::Failed | Stage::Blocked | Stage::Review) {
+            if !has_begun || has_waited {
                 (task.tries, task.setback) = (0, None);
             }
             task.worktree = Some(worktree);
@@ -67,7 +78,7 @@ impl Job<'_> {
             let job = record.job(id);
             (job.worktree, job.has_begun, job.step, job.restore) =
                 (number, false, Step::Work, None);
-            job.agent.conversation = None;
+            (job.agent.conversation, job.setback) = (None, None);
             number
         })?;
         self.git = runner.repository.worktree(&runner.worktree(number));
@@ -128,11 +139,9 @@ impl Job<'_> {
             return Ok(());
         }
         if let Some(failed) = runs.iter().find(|run| !run.verdict.passed) {
-            let start = failed.output.char_indices().nth_back(2_000).map_or(0, |(at, _)| at);
-            return Err(Problem::SetUpFailed {
-                command: failed.command.clone(),
-                output: failed.output[start..].to_owned(),
-            });
+            let (command, output) =
+                (failed.command.clone(), end_of(&failed.output, OUTPUT_CHARACTERS));
+            return Err(Problem::SetUpFailed { command, output });
         }
         if !runs.is_empty() {
             let paths = self.git.untracked()?;

@@ -12,7 +12,7 @@ use super::permissions::Request;
 use super::{Flow, Job};
 use crate::problem::{Problem, Result};
 use crate::prompts;
-use crate::record::Step;
+use crate::record::{self, Step};
 use crate::runner::TICK;
 use crate::state::{Setback, Stage, TranscriptEntry};
 
@@ -39,22 +39,25 @@ impl Job<'_> {
             let (handle, question) =
                 (self.handle().unwrap_or_default(), prompts::to_person(setback));
             runner.claims.ask(&mut self.store, self.id, &handle, &question)?;
+            self.save(|job| job.has_waited = true)?;
             return Ok(Flow::Leave);
+        }
+        // A turn may have been cut short after it handed in.
+        self.hear_person()?;
+        if self.take_hand_in(None)? {
+            return Ok(Flow::GoOn);
         }
         if !self.has_agent || !runner.lock().lets_spend(self.id, self.conversation.is_none()) {
             return Ok(Flow::Leave);
         }
-        // One from a turn that was cut short may not be the agent's last word.
-        self.take_hand_in(None)?;
-        self.hear_person()?;
-        let (prompt, told) = (self.prompt()?, self.record().news.len());
+        let prompt = self.prompt()?;
         if !self.may_go_on() {
             return Ok(Flow::Leave);
         }
         let mut conversation = self.conversation.take().map_or_else(|| self.open(), Ok)?;
         runner.reach(self.id, Stage::Working);
         self.log(TranscriptEntry::Prompt { text: prompt.clone() });
-        self.save(|job| job.was_prompted = true)?;
+        self.save(|job| job.told = Some(job.words.len()))?;
         conversation.prompt(&prompt);
         let (ending, is_usable) = self.follow(conversation.as_mut())?;
         self.conversation = is_usable.then_some(conversation);
@@ -62,7 +65,7 @@ impl Job<'_> {
             let task = state.record.task(self.id);
             (task.act, task.permission) = (None, None);
         });
-        self.judge(ending, told)
+        self.judge(ending)
     }
 
     /// A new process is sent the briefing, in case its conversation has lost it.
@@ -76,9 +79,9 @@ impl Job<'_> {
         if job.agent.conversation.is_none() {
             parts.push(prompts::rules(&self.runner.checks.commands()?, has_tools));
         }
-        parts.extend(self.briefing.take().as_ref().map(prompts::task));
-        parts.extend((is_new && job.was_prompted).then(|| prompts::BEGUN.to_owned()));
-        parts.extend(job.news);
+        parts.extend(self.briefing.take().map(|it| prompts::task(&it, has_tools)));
+        parts.extend((is_new && job.told.is_some()).then(|| prompts::BEGUN.to_owned()));
+        parts.extend(job.setback.into_iter().chain(job.words));
         Ok(if parts.is_empty() { prompts::GO_ON.to_owned() } else { parts.join("\n\n") })
     }
 
@@ -222,8 +225,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// `told` is how much of the news the turn's prompt had.
-    fn judge(&mut self, ending: Ending, told: usize) -> Result<Flow> {
+    fn judge(&mut self, ending: Ending) -> Result<Flow> {
         let (end, last_words) = match ending {
             Ending::ByAgent { end, last_words } => (end, last_words),
             Ending::Forgot => {
@@ -241,9 +243,12 @@ impl Job<'_> {
         match end {
             TurnEnd::Limited(until) => self.runner.note(|state| state.pause(until)),
             TurnEnd::SignedOut => return Err(self.unready(self.runner.options.agent.signed_out())),
+            TurnEnd::CannotStart(detail) => {
+                return Err(self.unready(Unready::CannotStart { detail }));
+            }
             TurnEnd::Done | TurnEnd::HandedIn(_) => {
                 self.runner.lock().pauses_in_a_row = 0;
-                self.save(|job| drop(job.news.drain(..told)))?;
+                self.save(record::Job::forget_what_was_told)?;
             }
             _ => {}
         }
@@ -252,9 +257,7 @@ impl Job<'_> {
         }
         let printed = if let TurnEnd::HandedIn(notes) = &end { Some(notes.clone()) } else { None };
         if self.take_hand_in(printed)? {
-            return self
-                .save(|job| job.step = Step::Land { is_approved: false })
-                .map(|()| Flow::GoOn);
+            return Ok(Flow::GoOn);
         }
         match end {
             // Its question may have been answered already.
@@ -271,7 +274,14 @@ impl Job<'_> {
         let plan = &self.runner.runs.plan;
         let of_command = || printed.map(|notes| Completion { notes, ..Completion::default() });
         let Some(said) = plan.hand_in(self.id).or_else(of_command) else { return Ok(false) };
-        self.save(|job| job.said.add(said))?;
+        self.save(|job| {
+            job.said.add(said);
+            job.forget_what_was_told();
+            // Words of the person's that it has not heard come first.
+            if job.words.is_empty() {
+                job.step = Step::Land { is_approved: false };
+            }
+        })?;
         plan.forget_hand_in(self.id);
         Ok(true)
     }

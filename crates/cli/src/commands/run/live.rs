@@ -3,13 +3,13 @@
 
 use std::collections::HashSet;
 use std::io::{self, IsTerminal};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use workflow_core::Store;
-use workflow_runner::{Decision, Run, RunRequest, Runs, Stage};
+use workflow_runner::{Run, Runs, Stage};
 
+use super::replies::{Shown, listen};
 use crate::cli::Cli;
 use crate::output::{Line, Text, eprint_text};
 use crate::render::run::{doing, news_of_run, news_of_task, spent};
@@ -21,52 +21,41 @@ pub(super) struct Live<'a> {
     lines: MultiProgress,
     bars: Vec<ProgressBar>,
     told: HashSet<String>,
-    /// The request for permission that a key answers.
-    asking: Option<Arc<Mutex<Option<String>>>>,
+    /// Where the person can reply by typing.
+    shown: Option<Shown>,
 }
 
 impl<'a> Live<'a> {
     pub(super) fn new(runs: &Runs, cli: &'a Cli, waits: bool) -> Self {
         let is_attended =
             waits && !cli.options.json && io::stdin().is_terminal() && io::stderr().is_terminal();
-        let asking = is_attended.then(|| hear_keys(runs.clone()));
-        Self {
-            cli,
-            store: cli.store().ok(),
-            lines: MultiProgress::new(),
-            bars: Vec::new(),
-            told: HashSet::new(),
-            asking,
-        }
+        let lines = MultiProgress::new();
+        let shown = cli
+            .store()
+            .ok()
+            .filter(|_| is_attended)
+            .map(|store| listen(runs.clone(), store, lines.clone()));
+        Self { cli, store: cli.store().ok(), lines, bars: Vec::new(), told: HashSet::new(), shown }
     }
 
     pub(super) fn show(&mut self, run: &Run) {
         if self.cli.options.json {
             return;
         }
-        let asked =
-            run.tasks.iter().filter_map(|it| it.permission.as_ref()).min_by_key(|it| it.since);
         let mut news = Vec::new();
         for task in &run.tasks {
-            // At a terminal, one request is shown at a time, so that a key can only mean that one.
-            let permission =
-                task.permission.as_ref().filter(|it| self.asking.is_none() || Some(*it) == asked);
+            let permission = task.permission.as_ref().map(|it| &it.id);
             let key = format!(
-                "{} {:?} {:?} {} {:?}",
-                task.task_id,
-                task.stage,
-                task.since,
-                task.tries,
-                permission.map(|it| &it.id)
+                "{} {:?} {:?} {} {permission:?}",
+                task.task_id, task.stage, task.since, task.tries
             );
-            let is_quiet = task.permission.is_some() != permission.is_some()
-                || (task.stage.is_active() && permission.is_none() && task.stage != Stage::Working);
-            if !is_quiet && self.told.insert(key) {
+            let is_passing = task.stage.is_active() && task.stage != Stage::Working;
+            if self.told.insert(key) && !is_passing {
                 news.push(news_of_task(
                     run,
                     task,
                     self.store.as_ref(),
-                    self.asking.is_some(),
+                    self.shown.is_some(),
                     self.cli,
                 ));
             }
@@ -78,8 +67,8 @@ impl<'a> Live<'a> {
         if !news.is_empty() {
             self.lines.suspend(|| news.into_iter().for_each(eprint_text));
         }
-        if let Some(mut asking) = self.asking.as_ref().and_then(|it| it.lock().ok()) {
-            *asking = asked.map(|it| it.id.clone());
+        if let Some(mut shown) = self.shown.as_ref().and_then(|it| it.lock().ok()) {
+            shown.clone_from(&run.tasks);
         }
         self.draw(run);
     }
@@ -90,7 +79,7 @@ impl<'a> Live<'a> {
             bar.finish_and_clear();
             self.lines.remove(&bar);
         }
-        while self.bars.len() <= active.len() && !self.lines.is_hidden() {
+        while self.bars.len() <= active.len() && io::stderr().is_terminal() {
             let template = if self.bars.is_empty() {
                 "{wide_msg:.dim}"
             } else {
@@ -106,7 +95,7 @@ impl<'a> Live<'a> {
         let Some((total, bars)) = self.bars.split_first() else { return };
         let landed = run.tasks.iter().filter(|task| task.stage == Stage::Landed).count();
         total.set_message(format!(
-            "{landed} landed{}. Ctrl-C stops the run, and keeps all work.",
+            "{landed} landed{}. Enter to type a reply. Ctrl-C stops, and keeps all work.",
             spent(run.usage, ", ")
         ));
         for (bar, task) in bars.iter().zip(active) {
@@ -123,23 +112,4 @@ impl Drop for Live<'_> {
     fn drop(&mut self) {
         self.bars.iter().for_each(ProgressBar::finish_and_clear);
     }
-}
-
-fn hear_keys(runs: Runs) -> Arc<Mutex<Option<String>>> {
-    let asking = Arc::new(Mutex::new(None));
-    let shown = asking.clone();
-    std::thread::spawn(move || {
-        for line in io::stdin().lines().map_while(Result::ok) {
-            let decision = match line.trim().to_lowercase().as_str() {
-                "y" | "yes" => Decision::Once,
-                "a" => Decision::ForRun,
-                "n" | "no" => Decision::Denied,
-                _ => continue,
-            };
-            if let Some(permission) = shown.lock().ok().and_then(|mut it| it.take()) {
-                let _ = runs.send(&RunRequest::Decide { permission, decision });
-            }
-        }
-    });
-    asking
 }

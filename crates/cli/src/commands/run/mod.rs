@@ -1,6 +1,7 @@
 //! `workflow-manager run`.
 
 mod live;
+mod replies;
 mod steer;
 
 use anyhow::{Result, bail};

@@ -110,7 +110,7 @@ impl Steering {
                 format!("The workflow has not been run. Start with `{}`.", cli.suggest("run")),
             )
         };
-        let outcome = runs.outcome(store, runs.current().ok_or_else(never)?)?;
+        let outcome = runs.outcome(store, runs.as_it_stands(store)?.ok_or_else(never)?)?;
         Ok(Printout::new(summary(&outcome, runs, store, cli), outcome))
     }
 

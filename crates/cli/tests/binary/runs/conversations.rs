@@ -212,3 +212,17 @@ fn an_agent_that_is_signed_out_midway_stops_the_run_at_no_cost_in_tries() {
         (&json!("signed_out"), &json!(0))
     );
 }
+
+#[test]
+fn a_hand_in_counts_though_the_runner_is_killed_before_the_turn_ends() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A"]));
+    let running = start(&project, "hand_in; touch ~/handed; sleep 600", &[]);
+    project.await_file("handed");
+    drop(running);
+    assert_eq!(
+        (&start(&project, "false", &[]).outcome()["exit"], project.read("turns-1").len()),
+        (&json!(0), 1)
+    );
+    assert_eq!(project.output(1)["notes"], "Turn 1.");
+}

@@ -102,8 +102,8 @@ fn no_agent_or_check_outlives_a_killed_runner() {
     let scratch = Scratch::new();
     let project = Project::new(&scratch, json!(["A", "B"]));
     project.add_check("setsid sleep 600 & touch ~/checking; sleep 600", &[]);
-    let running =
-        project.start("[ $n = 1 ] || { setsid sleep 600 & touch ~/working; sleep 600; }", &[]);
+    let running = project
+        .start("touch $n; [ $n = 1 ] || { setsid sleep 600 & touch ~/working; sleep 600; }", &[]);
     ["checking", "working"].iter().for_each(|name| project.await_file(name));
     drop(running);
     eventually("every process end", || processes(&scratch).is_empty());

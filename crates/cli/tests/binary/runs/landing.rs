@@ -70,7 +70,7 @@ fn a_conflict_goes_back_to_its_agent_until_the_markers_are_gone() {
         ("start\ntwo\none\n".to_owned(), vec![1, 2])
     );
     assert_eq!(project.changed_lines("2", &[]), ["+two"]);
-    assert_mentions(project.read("prompt-2-2"), &["CONFLICT (content)", "list.txt"]);
+    assert_mentions(project.read("prompt-2-2"), &["CONFLICT (content)", "list.txt", "task-1: A"]);
 }
 
 #[test]
@@ -196,8 +196,10 @@ fn an_agents_own_commits_and_branches_land_as_one_commit() {
 fn a_task_that_changes_nothing_is_not_credited_with_what_landed_meanwhile() {
     let scratch = Scratch::new();
     let project = Project::new(&scratch, json!(["A", "B"]));
+    project.add_check("true", &[]);
     assert_eq!(project.run(&race(WRITE, "true", "false"), &[])["exit"], 0);
     assert_eq!((project.landed(), project.changed_lines("2", &[])), (vec![1], vec![]));
+    assert_eq!([1, 2].map(|task| project.output(task)["trust"] == "checked"), [true, false]);
 }
 
 #[test]
@@ -207,7 +209,7 @@ fn a_command_that_fails_is_tried_again_with_its_output_and_cannot_complete_its_o
     let outcome = project.run("echo half > half; \"$SIDECAR\" done 1", &[]);
     assert_eq!((&outcome["failed"], project.landed()), (&json!(["task-1"]), vec![]));
     assert_eq!(task_in(&outcome, 1)["setback"]["kind"], "agent_failed");
-    assert_mentions(project.read("prompt-1-2"), &["can only read the plan"]);
+    assert_eq!(project.read("prompt-1-4").matches("can only read the plan").count(), 1);
 }
 
 #[test]
@@ -255,4 +257,41 @@ fn a_landed_task_that_is_reopened_or_undone_is_worked_again() {
         (&running.outcome()["exit"], project.on_branch("1.txt")),
         (&json!(0), "1\n2\n3\n".to_owned())
     );
+}
+
+#[test]
+fn an_approval_is_of_the_files_that_were_shown() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!([{ "name": "A", "needs_review": true }]));
+    let worktree = task_in(&project.run(WRITE, &[]), 1)["worktree"].take();
+    fs::write(format!("{}/1.txt", worktree.as_str().unwrap()), "edited\n").unwrap();
+    project.shell().run(&["approve", "Plan", "1"]);
+    assert_eq!(task_in(&project.status(), 1)["stage"], "interrupted");
+    assert_eq!(task_in(&project.run(WRITE, &[]), 1)["stage"], "review");
+    assert_eq!(
+        (project.landed(), project.changed_lines("1", &[])),
+        (vec![], vec!["+edited".to_owned()])
+    );
+}
+
+#[test]
+fn completing_a_runs_task_by_hand_warns_that_its_work_does_not_land() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A"]));
+    project.run("touch half; false", &[]);
+    assert_mentions(&project.shell().json(&["done", "Plan", "1"])["warnings"], &["will not land"]);
+    assert_eq!(task_in(&project.status(), 1)["stage"], "dropped");
+}
+
+#[test]
+fn a_command_that_is_not_there_stops_the_run_and_costs_no_task_its_tries() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A", "B"]));
+    let outcome = project.spawn(&["run", "--yes", "--command", "nope.sh"]).outcome();
+    assert_eq!(
+        (&outcome["problem"]["why"]["kind"], &outcome["failed"]),
+        (&json!("cannot_start"), &json!([]))
+    );
+    assert_eq!(project.run(&format!("{WRITE}; echo noise >&2"), &[])["exit"], 0);
+    assert_eq!(project.output(1)["notes"], "Wrote 1.");
 }

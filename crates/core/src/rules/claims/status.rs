@@ -149,7 +149,9 @@ pub(crate) fn descendants(rows: Rows, task: Uuid) -> Result<Vec<TaskLink>> {
 pub(super) fn warn_of_move(writer: &mut Writer, task: &Task, to: Status) -> Result<()> {
     match to {
         _ if task.status == to => Ok(()),
-        Status::Completed => warn_if_out_of_order(writer, task),
+        Status::Completed => {
+            warn_if_not_landed(writer, task).and_then(|()| warn_if_out_of_order(writer, task))
+        }
         _ if task.status.is_finished() && !to.is_finished() => {
             warn_of_started_dependents(writer, task)
         }
@@ -176,6 +178,16 @@ pub(crate) fn warn_of_started_dependents(writer: &mut Writer, reopened: &Task) -
             task: reopened.id,
             started: TaskLink::ids(&started),
         });
+    }
+    Ok(())
+}
+
+/// For a task that anyone but its run has just completed. `task` is as it was before.
+pub(crate) fn warn_if_not_landed(writer: &mut Writer, task: &Task) -> Result<()> {
+    if writer.holder_of(task)?.is_some_and(|holder| holder.is_of_run())
+        && writer.task_link(task.uuid)?.status == Status::Completed
+    {
+        writer.warn(Warning::NotLanded { task: task.id });
     }
     Ok(())
 }
