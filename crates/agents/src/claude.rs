@@ -48,7 +48,6 @@ struct Reader {
     error: Option<String>,
     resets_at: Option<Timestamp>,
     context: f64,
-    cost_so_far: f64,
 }
 
 pub(crate) fn open(mut command: Command, start: &Start) -> io::Result<Box<dyn Conversation>> {
@@ -195,7 +194,6 @@ impl Reader {
 
     fn read_result(&mut self, line: &Value) {
         let models = |name| line[name].as_object().map(|it| Vec::from_iter(it.values()));
-        let total = line["total_cost_usd"].as_f64();
         // The total may count on from an earlier process, so it serves only where nothing else does.
         let usage = match models("model_usage_since_last_result") {
             Some(models) => {
@@ -215,10 +213,9 @@ impl Reader {
             }
             None => Usage {
                 tokens: Some(tokens_in(&line["usage"])),
-                cost_usd: total.map(|total| (total - self.cost_so_far).max(0.0)),
+                cost_usd: line["total_cost_usd"].as_f64(),
             },
         };
-        self.cost_so_far = total.unwrap_or(self.cost_so_far);
         let sizes = models("modelUsage")
             .into_iter()
             .flatten()

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use crate::checkout::fields;
 use crate::delta::{PATHS_PER_COMMAND, Raw};
 use crate::objects::{as_lines, is_id};
 use crate::{Checkout, Result};
@@ -64,6 +65,23 @@ impl Checkout {
             covered.insert(commit.to_owned(), tip.to_owned());
         }
         Ok(covered)
+    }
+
+    /// The files that `HEAD` may have changed since any of `bases`. `None` if git cannot say.
+    pub fn touched_since(&self, bases: &[&str]) -> Option<HashSet<String>> {
+        let mut oldest = bases.first().filter(|_| bases.iter().all(|it| is_id(it)))?.to_string();
+        for more in bases.chunks(PATHS_PER_COMMAND) {
+            let arguments = [&["merge-base", "--octopus", &oldest], more].concat();
+            oldest = self.ask_text(&arguments, &[]).ok()?.trim().to_owned();
+        }
+        let since = format!("{oldest}..HEAD");
+        let arguments =
+            ["log", "--name-only", "-z", "--no-renames", "--root", "--format=", &since, "--"];
+        Some(
+            fields(&self.ask(&arguments, &[]).ok()?)
+                .map(|it| it.trim_start_matches('\n').to_owned())
+                .collect(),
+        )
     }
 
     /// Each content that one of `paths` has been given after `base`, oldest first. No `branch`

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use workflow_base::wording::{list, one_line, quote};
-use workflow_core::context::{Briefing, Completion};
+use workflow_core::context::Briefing;
 use workflow_core::model::TaskId;
 use workflow_replies::{ToolSet, briefing};
 
@@ -12,9 +12,10 @@ use crate::state::{Setback, TRIES};
 pub(crate) const GO_ON: &str = "Go on with your task from where you were.";
 pub(crate) const BEGUN: &str =
     "Work on this task has begun already. What was done is in this folder.";
-pub(crate) const DENIED: &str = "The user said no. Do without it, or ask them a question.";
+pub(crate) const DENIED: &str =
+    "The user has denied your request. Do without it, or ask them a question.";
 pub(crate) const NOBODY_TO_ASK: &str =
-    "Nobody is there to allow this. Do without it, or ask a question and end your turn.";
+    "Nobody is there to allow your request. Do without it, or ask a question and end your turn.";
 
 const SUBJECT_CHARACTERS: usize = 60;
 const BODY_CHARACTERS: usize = 1_000;
@@ -108,13 +109,8 @@ impl fmt::Display for Setback {
     }
 }
 
-pub(crate) fn commit_message(
-    workflow: &str,
-    task: TaskId,
-    name: &str,
-    said: &Completion,
-) -> String {
-    let summary = one_line(said.summary.as_deref().unwrap_or(&said.notes), BODY_CHARACTERS);
+pub(crate) fn commit_message(workflow: &str, task: TaskId, name: &str, summary: &str) -> String {
+    let summary = one_line(summary, BODY_CHARACTERS);
     let summary = if summary.is_empty() { summary } else { summary + "\n\n" };
     let subject = one_line(name, SUBJECT_CHARACTERS);
     format!("{task}: {subject}\n\n{summary}Workflow: {workflow}\n")

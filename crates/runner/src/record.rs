@@ -49,8 +49,10 @@ pub(crate) struct Job {
     pub words: Vec<String>,
     /// How many of those words its last prompt had. `None` before its first.
     pub told: Option<usize>,
-    /// What its agent has said in handing it in.
+    /// What its agent has said in handing it in, and the plan does not have yet.
     pub said: Completion,
+    /// Of its first hand-in, for the commit's message.
+    pub summary: String,
     /// The files in which git has left conflict markers.
     pub conflicted: Vec<String>,
 }

@@ -108,12 +108,9 @@ impl State {
         self.record.run.paused_until.is_none() && self.unshared().is_none_or(|it| it > 0.0)
     }
 
-    /// Whether a task's agent may begin a turn. It says what it has spent only when that ends, so a
-    /// process that `is_new` is given a share of the budget to keep to.
-    pub(crate) fn lets_spend(&mut self, task: TaskId, is_new: bool) -> bool {
-        if !is_new {
-            return self.record.run.paused_until.is_none() && !self.is_over_budget();
-        }
+    /// Whether a task's agent may begin a turn. It says what it has spent only when that ends, so it
+    /// is given a share of the budget to keep to.
+    pub(crate) fn lets_spend(&mut self, task: TaskId) -> bool {
         self.shares.remove(&task);
         let may_spend = self.may_spend();
         if let Some(unshared) = self.unshared().filter(|_| may_spend) {

@@ -7,13 +7,13 @@ use serde::Serialize;
 use workflow_base::Timestamp;
 use workflow_core::Store;
 use workflow_core::model::TaskId;
-use workflow_core::run::RunClaims;
+use workflow_core::run::{RunClaims, Tenure};
 
 use crate::git::Repository;
 use crate::guard::{Guard, marker_of_git};
 use crate::machine::Machine;
 use crate::problem::Result;
-use crate::record::Record;
+use crate::record::{Record, Step};
 use crate::runner::{Runner, State};
 use crate::runs::Runs;
 use crate::scheduler::Scheduler;
@@ -33,18 +33,29 @@ pub struct Outcome {
 impl Runs {
     /// With what the person has done to its tasks while no runner was there to see it.
     pub fn as_it_stands(&self, store: &Store) -> workflow_core::Result<Option<Run>> {
-        let Some((mut run, record)) = self.current().zip(self.record()) else { return Ok(None) };
-        let claims = RunClaims::new(&self.plan);
-        for task in run.tasks.iter_mut().filter(|_| run.phase != Phase::Running) {
-            if let Some(job) = record.jobs.get(&task.task_id) {
-                task.stage = task.stage_while_idle(claims.tenure(
-                    store,
-                    task.task_id,
-                    job.agent.handle.as_deref(),
-                )?);
-            }
+        let Some((run, mut record)) = self.current().zip(self.record()) else { return Ok(None) };
+        record.run = run;
+        if record.run.phase != Phase::Running {
+            self.catch_up(store, &mut record)?;
         }
-        Ok(Some(run))
+        Ok(Some(record.run))
+    }
+
+    fn catch_up(
+        &self,
+        store: &Store,
+        Record { run, jobs, .. }: &mut Record,
+    ) -> workflow_core::Result<()> {
+        let claims = RunClaims::new(&self.plan);
+        for task in &mut run.tasks {
+            let Some(job) = jobs.get(&task.task_id) else { continue };
+            let stage = match claims.tenure(store, task.task_id, job.agent.handle.as_deref())? {
+                Tenure::Completed if matches!(job.step, Step::Complete { .. }) => Stage::Landed,
+                tenure => task.stage_while_idle(tenure),
+            };
+            (task.stage, task.act, task.permission) = (stage, None, None);
+        }
+        Ok(())
     }
 
     pub fn outcome(&self, store: &Store, run: Run) -> workflow_core::Result<Outcome> {
@@ -69,7 +80,8 @@ impl Runs {
         self.take_requests();
         let mut repository = self.repository()?;
         repository.git.marker = Some(marker_of_git(&marker));
-        let record = self.take_up(&repository, options, &marker)?;
+        let mut record = self.take_up(&repository, options, &marker)?;
+        self.catch_up(store, &mut record)?;
         self.save(&record)?;
         let program = std::env::current_exe()?;
         let _guard = cfg!(unix).then(|| Guard::start(&program, &marker)).transpose()?;
@@ -127,9 +139,6 @@ impl Runs {
                 (base, run.started_at, run.usage) =
                     (earlier.base, earlier.run.started_at, earlier.run.usage);
             }
-        }
-        for task in run.tasks.iter_mut().filter(|task| task.stage.is_active()) {
-            task.reach(Stage::Interrupted);
         }
         Ok(Record { run, marker: marker.to_owned(), base, jobs, worktrees })
     }

@@ -9,7 +9,7 @@ use crate::context::{DependencyOutput, Outlined, Sources, learn_outlines, save_o
 use crate::db::{Rows, Writer};
 use crate::evidence::FileLists;
 use crate::model::{
-    Agent, At, Counted, NoteKind, Output, Result, Task, Warning, Workflow, append_paragraph,
+    Agent, At, Counted, NoteKind, Output, Result, Task, Trust, Warning, Workflow, append_paragraph,
     key_decisions, limits, summary_of,
 };
 use crate::project::{Disk, ends_with};
@@ -175,7 +175,9 @@ pub(crate) fn record_output(
     let rows = writer.rows();
     let before = rows.output(task.uuid)?;
     let mut output = before.clone().unwrap_or_else(|| Output::empty(task.uuid));
-    let is_rework = is_new && before.as_ref().is_some_and(|it| !it.says_nothing());
+    // What was approved stands, when a run comes to land it.
+    let is_overruled = |it: &Output| !it.says_nothing() && it.trust != Some(Trust::Approved);
+    let is_rework = is_new && before.as_ref().is_some_and(is_overruled);
     // The start of the notes would then tell of the work that was rejected.
     if is_rework && !completion.notes.trim().is_empty() {
         output.summary = Some(summary_of(&completion.notes));

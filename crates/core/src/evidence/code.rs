@@ -1,5 +1,7 @@
 //! One task's changes, held against the files and the history of one checkout.
 
+use std::collections::HashSet;
+
 use workflow_checkout::{Ancestry, Checkout, Presence, Version, presence};
 
 use super::kept::{Kept, Part};
@@ -148,8 +150,18 @@ impl Code {
         files.iter().map(first_with).collect()
     }
 
-    pub(super) fn was_ever_in(&self, checkout: &Checkout) -> bool {
-        let had = self.in_history(checkout, None, Presence::Present);
+    /// No file but those `touched` has a history worth reading.
+    pub(super) fn was_ever_in(
+        &self,
+        checkout: &Checkout,
+        touched: Option<&HashSet<String>>,
+    ) -> bool {
+        let is_touched =
+            |all: &HashSet<String>| self.files().iter().any(|(it, _)| all.contains(&it.path));
+        let had = match touched.is_none_or(is_touched) {
+            true => self.in_history(checkout, None, Presence::Present),
+            false => vec![None; self.found.len()],
+        };
         let best = self
             .found
             .iter()

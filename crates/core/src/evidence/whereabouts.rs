@@ -83,8 +83,14 @@ fn suspects<T>(site: &Site, tasks: Vec<(T, Evidence)>) -> Vec<(T, Code, Option<A
 
 fn absent(site: &Site, tasks: Vec<(TaskId, Evidence)>) -> Vec<Unmerged> {
     let Some(checkout) = &site.checkout else { return Vec::new() };
+    let suspects = suspects(site, tasks);
+    // A run leaves many, and git is asked about each whose files have a history.
+    let bases: Option<Vec<&str>> =
+        suspects.iter().map(|(_, code, _)| code.evidence.base.as_deref()).collect();
+    let touched =
+        bases.filter(|it| it.len() > TASKS_LISTED).and_then(|it| checkout.touched_since(&it));
     let lacking =
-        suspects(site, tasks).into_iter().filter(|(_, code, _)| !code.was_ever_in(checkout));
+        suspects.into_iter().filter(|(_, code, _)| !code.was_ever_in(checkout, touched.as_ref()));
     let ways = Vec::from_iter(
         lacking.map(|(task, code, ancestry)| (task, code.way_in(checkout, ancestry), code)),
     );

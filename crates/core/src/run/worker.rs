@@ -10,7 +10,8 @@ use crate::context::Completion;
 use crate::db::{Outcome, Store};
 use crate::evidence::{read, write};
 use crate::model::{
-    At, Counted, RUN_CLIENT, Refusal, Result, Status, Task, TaskId, cannot_write, limits,
+    At, Counted, Error, RUN_CLIENT, Refusal, Result, Status, Task, TaskId, Warning, cannot_write,
+    limits,
 };
 use crate::ops::{self, ProgressUpdate, Updated};
 use crate::rules::{read_in, refuse_to_hand_in};
@@ -74,8 +75,15 @@ impl Worker {
         ops::update_progress(store, caller, Some(&self.workflow_id), &task, &update)
     }
 
-    pub fn hand_in(&self, store: &Store, caller: &Caller, said: Completion) -> Result<TaskId> {
+    /// It is refused once if the task was reworded while the agent worked.
+    pub fn hand_in(&self, store: &mut Store, caller: &Caller, said: Completion) -> Result<TaskId> {
         let task = self.task(store)?;
+        let warnings = self.report(store, caller, "", false)?.warnings;
+        if let Some(reworded) =
+            warnings.into_iter().find(|it| matches!(it, Warning::Reworded { .. }))
+        {
+            return Err(Error::from(Refusal::NotHandedIn).followed_by(reworded));
+        }
         store.read(|rows| refuse_to_hand_in(rows, caller, &task, task.status_when_done()))?;
         // Whatever the completion would refuse is refused now, while its agent can mend it.
         limits::check(Counted::TextBytes, said.notes.len()).at("notes")?;

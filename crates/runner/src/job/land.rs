@@ -30,7 +30,8 @@ impl Job<'_> {
             let detail = "Git's markers are still there.".to_owned();
             return self.set_back(Setback::Conflict { paths, detail }, |_| ());
         }
-        let message = prompts::commit_message(runner.runs.workflow_id(), id, &job.name, &job.said);
+        let message =
+            prompts::commit_message(runner.runs.workflow_id(), id, &job.name, &job.summary);
         let included =
             runner.lock().record.worktrees.entry(job.worktree).or_default().included.clone();
         let (base, work) = match self.git.seal(&runner.repository.reference(), &message, &included)
@@ -206,13 +207,11 @@ impl Job<'_> {
     fn hand_in(&mut self, landing: Landing) -> Result<Status> {
         self.restore()?;
         let (job, claims) = (self.record(), &self.runner.claims);
-        // Its worktree may go to another task as soon as this one is completed.
-        self.conversation = None;
         let handle = job.agent.handle.unwrap_or_default();
         let status = claims.complete(&mut self.store, self.id, &handle, &job.said, landing)?;
         if status == Status::Review {
             let shown = self.git.commit_of("HEAD")?;
-            self.save(|job| (job.step, job.said.notes) = (Step::Review { shown }, String::new()))?;
+            self.save(|job| (job.step, job.said) = (Step::Review { shown }, Default::default()))?;
         }
         Ok(status)
     }

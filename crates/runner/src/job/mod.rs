@@ -11,7 +11,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use workflow_agents::Conversation;
 use workflow_core::Store;
 use workflow_core::context::Briefing;
 use workflow_core::model::{Delivery, NoteKind, TaskId};
@@ -41,9 +40,12 @@ struct Job<'a> {
     folder: PathBuf,
     /// Whether it counts among the agents at work.
     has_agent: bool,
-    conversation: Option<Box<dyn Conversation>>,
+    /// Its conversation is sure to have the briefing.
+    is_briefed: bool,
     /// From a claim, and not yet sent.
     briefing: Option<Briefing>,
+    /// What its agent was told of the last request that was denied in this turn.
+    refusal: Cell<Option<&'static str>>,
     /// It is worked out again when the store's version has moved.
     tenure: Cell<Option<(i64, Tenure)>>,
 }
@@ -82,8 +84,9 @@ impl<'a> Job<'a> {
             folder: runner.repository.project_in(&git.top),
             git,
             has_agent,
-            conversation: None,
+            is_briefed: false,
             briefing: None,
+            refusal: Cell::default(),
             tenure: Cell::default(),
         })
     }
@@ -101,11 +104,13 @@ impl<'a> Job<'a> {
                 Step::Review { .. } => Flow::Leave,
             };
         }
-        Ok(())
+        // The person may edit the files while the task waits.
+        self.restore()
     }
 
+    /// Blank once it has landed, or was found held.
     fn record(&self) -> record::Job {
-        self.runner.lock().record.job(self.id).clone()
+        self.runner.lock().record.jobs.get(&self.id).cloned().unwrap_or_default()
     }
 
     fn save<T>(&self, change: impl FnOnce(&mut record::Job) -> T) -> Result<T> {
@@ -117,7 +122,7 @@ impl<'a> Job<'a> {
     }
 
     fn handle(&self) -> Option<String> {
-        self.runner.lock().record.job(self.id).agent.handle.clone()
+        self.record().agent.handle
     }
 
     fn tenure(&self) -> Result<Tenure> {

@@ -53,6 +53,7 @@ impl Job<'_> {
             if let Some(decision) = decided.or(refusal.map(|_| Decision::Denied)) {
                 self.log(TranscriptEntry::Decided { act, decision });
             }
+            self.refusal.set(refusal.or(self.refusal.get()));
             agent.decide(&request.id, refusal);
             requests.pop_front();
         }

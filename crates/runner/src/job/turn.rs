@@ -1,4 +1,5 @@
 //! One turn of a task's agent. It is judged by the store and the hand-in, never by the model's words.
+//! The agent's process lasts only as long, so nothing of it can change the files while they land.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -47,31 +48,32 @@ impl Job<'_> {
         if self.take_hand_in(None)? {
             return Ok(Flow::GoOn);
         }
-        if !self.has_agent || !runner.lock().lets_spend(self.id, self.conversation.is_none()) {
+        if !self.has_agent || !runner.lock().lets_spend(self.id) {
             return Ok(Flow::Leave);
         }
         let prompt = self.prompt()?;
         if !self.may_go_on() {
             return Ok(Flow::Leave);
         }
-        let mut conversation = self.conversation.take().map_or_else(|| self.open(), Ok)?;
+        let mut conversation = self.open()?;
         runner.reach(self.id, Stage::Working);
         self.log(TranscriptEntry::Prompt { text: prompt.clone() });
         self.save(|job| job.told = Some(job.words.len()))?;
+        self.refusal.take();
         conversation.prompt(&prompt);
-        let (ending, is_usable) = self.follow(conversation.as_mut())?;
-        self.conversation = is_usable.then_some(conversation);
+        let ending = self.follow(conversation.as_mut())?;
+        drop(conversation);
         runner.note(|state| {
+            state.shares.remove(&self.id);
             let task = state.record.task(self.id);
             (task.act, task.permission) = (None, None);
         });
         self.judge(ending)
     }
 
-    /// A new process is sent the briefing, in case its conversation has lost it.
     fn prompt(&mut self) -> Result<String> {
         let (has_tools, job) = (self.runner.options.agent.converses(), self.record());
-        let is_new = self.conversation.is_none() || !has_tools;
+        let is_new = !self.is_briefed || job.agent.conversation.is_none();
         if is_new && self.briefing.is_none() {
             self.claim()?;
         }
@@ -124,8 +126,7 @@ impl Job<'_> {
         Problem::Agent { agent: self.runner.options.agent.title(), why }
     }
 
-    /// Also says whether the conversation can take another turn.
-    fn follow(&mut self, conversation: &mut dyn Conversation) -> Result<(Ending, bool)> {
+    fn follow(&mut self, conversation: &mut dyn Conversation) -> Result<Ending> {
         let patience = Duration::from_secs(self.runner.options.stall_seconds.into());
         let (mut heard, mut version) = (Instant::now(), self.store.data_version()?);
         let (mut requests, mut last_words) = (VecDeque::new(), String::new());
@@ -139,13 +140,9 @@ impl Job<'_> {
             let has_spent = matches!(event, Some(Event::Spent(_) | Event::Filled(_)));
             match event {
                 Some(Event::TurnEnded(end)) => {
-                    let is_usable = matches!(end, TurnEnd::Done | TurnEnd::HandedIn(_));
-                    return Ok((
-                        cut.map_or(Ending::ByAgent { end, last_words }, |it| it.0),
-                        is_usable,
-                    ));
+                    return Ok(cut.map_or(Ending::ByAgent { end, last_words }, |it| it.0));
                 }
-                Some(Event::Forgot) => return Ok((Ending::Forgot, false)),
+                Some(Event::Forgot) => return Ok(Ending::Forgot),
                 Some(Event::Asks { id, act, paths }) => {
                     requests.push_back(Request { id, act: self.as_shown(act), paths });
                 }
@@ -158,7 +155,7 @@ impl Job<'_> {
                 None => {}
             }
             if let Some((ending, _)) = cut.take_if(|(_, since)| since.elapsed() > GRACE) {
-                return Ok((ending, false));
+                return Ok(ending);
             }
             if cut.is_some() {
                 continue;
@@ -179,7 +176,7 @@ impl Job<'_> {
                 let ending =
                     if is_over || has_word { Ending::Interrupted } else { Ending::Stalled };
                 if !conversation.interrupt() {
-                    return Ok((ending, false));
+                    return Ok(ending);
                 }
                 cut = Some((ending, Instant::now()));
             }
@@ -233,7 +230,6 @@ impl Job<'_> {
             }
             Ending::Interrupted => return Ok(Flow::GoOn),
             Ending::Stalled => {
-                self.conversation = None;
                 return self.set_back(
                     Setback::Stalled { seconds: self.runner.options.stall_seconds },
                     |_| (),
@@ -247,7 +243,7 @@ impl Job<'_> {
                 return Err(self.unready(Unready::CannotStart { detail }));
             }
             TurnEnd::Done | TurnEnd::HandedIn(_) => {
-                self.runner.lock().pauses_in_a_row = 0;
+                (self.runner.lock().pauses_in_a_row, self.is_briefed) = (0, true);
                 self.save(record::Job::forget_what_was_told)?;
             }
             _ => {}
@@ -262,7 +258,16 @@ impl Job<'_> {
         match end {
             // Its question may have been answered already.
             TurnEnd::Done if self.hear_person()? => Ok(Flow::GoOn),
-            TurnEnd::Done => self.set_back(Setback::NoHandIn { last_words }, |_| ()),
+            // Codex ends its turn at a denial, and is not told why.
+            TurnEnd::Done if self.refusal.get() == Some(prompts::DENIED) => {
+                self.save(|job| job.setback = Some(prompts::DENIED.to_owned())).map(|()| Flow::GoOn)
+            }
+            TurnEnd::Done => {
+                let why = self.refusal.get().map(str::to_owned);
+                self.set_back(Setback::NoHandIn { last_words }, |job| {
+                    job.setback = why.or(job.setback.take())
+                })
+            }
             TurnEnd::Failed(output) | TurnEnd::Exited(output) => {
                 self.set_back(Setback::AgentFailed { output }, |_| ())
             }
@@ -276,6 +281,9 @@ impl Job<'_> {
         let Some(said) = plan.hand_in(self.id).or_else(of_command) else { return Ok(false) };
         self.save(|job| {
             job.said.add(said);
+            if job.summary.is_empty() {
+                job.summary = job.said.summary.clone().unwrap_or_else(|| job.said.notes.clone());
+            }
             job.forget_what_was_told();
             // Words of the person's that it has not heard come first.
             if job.words.is_empty() {

@@ -25,7 +25,7 @@ pub(super) fn listen(runs: Runs, mut store: Store, lines: MultiProgress) -> Show
             if line.trim().is_empty() {
                 let _ = lines.clear();
                 lines.set_draw_target(ProgressDrawTarget::hidden());
-                eprint!("> ");
+                eprintln!("Your reply:");
                 line = typed.next().unwrap_or_default();
                 lines.set_draw_target(ProgressDrawTarget::stderr());
             }

@@ -226,3 +226,54 @@ fn a_hand_in_counts_though_the_runner_is_killed_before_the_turn_ends() {
     );
     assert_eq!(project.output(1)["notes"], "Turn 1.");
 }
+
+#[test]
+fn nothing_that_an_agent_left_running_changes_the_files_while_they_are_checked() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A"]));
+    project.add_check("touch ~/checking; sleep 0.3; [ ! -e late ]", &[]);
+    let outcome = start(
+        &project,
+        "{ await checking; touch late; } > /dev/null 2>&1 & hand_in",
+        &["--no-wait"],
+    )
+    .outcome();
+    assert_eq!((&outcome["exit"], &task_in(&outcome, 1)["tries"]), (&json!(0), &json!(0)));
+}
+
+#[test]
+fn a_task_that_was_reworded_meanwhile_is_not_handed_in_unawares() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!(["A"]));
+    let running = start(&project, "await go; hand_in; hand_in", &[]);
+    project.await_file("prompt-1-1");
+    project
+        .sidecar()
+        .call("edit_task", json!({ "task_id": 1, "task": { "description": "In blue." } }));
+    project.signal("go");
+    assert_eq!(running.outcome()["exit"], 0);
+    let refused =
+        Vec::from_iter(project.read("replies").lines().map(|it| it.contains(r#""isError":true"#)));
+    assert_eq!(refused, [true, false]);
+}
+
+#[test]
+fn the_decisions_that_were_approved_stand_when_the_work_lands() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, json!([{ "name": "A", "needs_review": true }]));
+    let turn = r#"echo $turn > a; call complete_task '{"notes":"Round '$turn'.","decisions":["Way '$turn'"]}'"#;
+    for verdict in [&["send-back", "Plan", "1", "No."][..], &["approve", "Plan", "1"]] {
+        start(&project, turn, &["--no-wait"]).outcome();
+        project.shell().run(verdict);
+    }
+    assert_eq!(start(&project, turn, &[]).outcome()["exit"], 0);
+    let output = project.output(1);
+    assert_eq!(
+        (&output["summary"], &output["key_decisions"]),
+        (&json!("Round 2."), &json!(["Way 2"]))
+    );
+    assert_mentions(
+        project.sh(&format!("git log -1 --format=%b {}", project.branch)),
+        &["Round 1."],
+    );
+}

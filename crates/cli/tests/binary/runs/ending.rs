@@ -80,7 +80,7 @@ fn a_merge_never_overwrites_uncommitted_or_ignored_work() {
         "start\nrun\n1\nmine\n* main\n"
     );
     assert_eq!((&project.status()["phase"], &merge()["exit"]), (&json!("merged"), &json!(1)));
-    assert_eq!(project.shell().json(&["show", "Plan"]).get("unmerged"), None);
+    assert_eq!(project.shell().json(&["brief"])["workflows"], json!([]));
 }
 
 #[test]
@@ -165,4 +165,25 @@ fn a_damaged_record_is_named_and_left_as_it_is() {
     project.sh("echo '{' > $(ls ~/.workflow-manager/runs/*/*/records/state.json)");
     assert_mentions(&project.run(WRITE, &[])["message"], &["state.json", "worktrees"]);
     assert_eq!(project.worktrees(), 1);
+}
+
+#[test]
+fn of_many_unmerged_tasks_those_that_were_picked_and_rewritten_count_as_merged() {
+    let scratch = Scratch::new();
+    let project = Project::new(&scratch, (1..=12).map(|n| json!(format!("T{n}"))).collect());
+    let outcome = project.run(WRITE, &[]);
+    for task in [3, 7] {
+        project.sh(&format!(
+            "git cherry-pick -x {}",
+            task_in(&outcome, task)["commit"].as_str().unwrap()
+        ));
+        project.write(&format!("{task}.txt"), "rewritten\n");
+        project.commit("Rewrite");
+    }
+    let unmerged = crate::support::pluck(
+        &project.shell().json(&["brief"])["workflows"][0]["unmerged"],
+        "task_id",
+    );
+    let rest = (1..=12).filter(|n| ![3, 7].contains(n)).map(|n| format!("task-{n}"));
+    assert_eq!(unmerged, json!(Vec::from_iter(rest)));
 }

@@ -101,6 +101,8 @@ pub enum Refusal {
     ChecksRunning { task: TaskId },
     #[error("You have no task now, so end your turn.")]
     WorkerHasNoTask,
+    #[error("Nothing was handed in.")]
+    NotHandedIn,
     #[error("{task} is {status}, and only a finished task can be reopened.")]
     NotFinished { task: TaskId, status: Status },
 
