@@ -67,6 +67,8 @@ pub(crate) fn open(mut command: Command, start: &Start) -> io::Result<Box<dyn Co
         .arg("--add-dir")
         .arg(&start.folder)
         .env("CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD", "1");
+    // It would end its turn to wait for one, and they end with the turn.
+    command.env("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1");
     command.args(start.resumes.iter().map(|id| format!("--resume={id}")));
     command.args(start.budget_usd.map(|dollars| format!("--max-budget-usd={dollars}")));
     let (sender, lines) = mpsc::channel();
