@@ -22,6 +22,7 @@ const README_PICTURES: Partial<Record<string, string>> = {
   panel: "docs/images/board.png",
   "changes-comment": "docs/images/changes.png",
   graph: "docs/images/graph.png",
+  run: "docs/images/run.png",
 };
 
 async function shoot(look: (typeof LOOKS)[number], fileFor: (stop: string) => string | undefined) {

@@ -3,8 +3,8 @@
 use tauri_specta::{Builder, collect_commands, collect_events};
 
 use crate::{
-    connect, context, desktop, evidence, exporting, history, importing, links, planning, sharing,
-    stores, tasks, templates, views, watched, watcher, workflows,
+    connect, context, desktop, evidence, exporting, history, importing, links, planning, runs,
+    sharing, stores, tasks, templates, tray, views, watched, watcher, workflows,
 };
 
 pub(crate) fn builder() -> Builder<tauri::Wry> {
@@ -40,6 +40,17 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             evidence::add_check,
             evidence::remove_check,
             evidence::run_checks,
+            runs::live_runs,
+            runs::last_run,
+            runs::list_agents,
+            runs::preview_run,
+            runs::start_run,
+            runs::ask_runner,
+            runs::transcript,
+            runs::run_changes,
+            runs::run_report,
+            runs::merge_run,
+            runs::open_pull_request,
             context::catalogue,
             context::open_document,
             context::blank_document,
@@ -79,6 +90,7 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             desktop::pick_paths,
             desktop::notify,
             desktop::set_frame_theme,
+            tray::show_in_tray,
             connect::last_call,
             connect::list_clients,
             connect::check_client,
@@ -91,6 +103,7 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
         .events(collect_events![
             watched::StoreChanged,
             watcher::ClientCalled,
+            watcher::RunChanged,
             importing::ImportAdvanced,
             importing::FilesDragged
         ])

@@ -2,6 +2,7 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod badge;
 mod bindings;
 mod connect;
 mod context;
@@ -16,12 +17,14 @@ mod page_data;
 mod planning;
 mod pool;
 mod replies;
+mod runs;
 mod sharing;
 mod sidecar;
 mod stores;
 mod syncs;
 mod tasks;
 mod templates;
+mod tray;
 mod views;
 mod watched;
 mod watcher;
@@ -54,6 +57,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .invoke_handler(bindings.invoke_handler())
         .on_window_event(importing::tell_of_drags)
         .on_window_event(syncs::hurry_on_focus)
+        .on_window_event(tray::hide_while_running)
+        .on_menu_event(tray::follow_menu)
         .setup(move |app| {
             bindings.mount_events(app);
             sidecar::keep_up_to_date(home);
@@ -64,10 +69,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if let Err(error) = page_data::keep_private(&app) {
         eprintln!("The window's own folder could not be made private: {error}");
     }
-    app.run(|app, event| {
-        if let RunEvent::Exit = event {
+    app.run(|app, event| match event {
+        RunEvent::Exit => {
+            tray::remove();
             app.state::<syncs::Syncs>().end_all();
         }
+        // A click in the Dock, while the window is hidden.
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => desktop::bring_to_front(app),
+        _ => {}
     });
     Ok(())
 }

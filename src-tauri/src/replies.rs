@@ -5,6 +5,7 @@ use specta::Type;
 use workflow_core::model::{Cause, Warning};
 use workflow_core::views::{self, ChangeSummary};
 use workflow_core::{Code, Error, Outcome, Store};
+use workflow_runner::Problem;
 
 #[derive(Debug, Serialize, Type)]
 pub(crate) struct Failure {
@@ -12,6 +13,7 @@ pub(crate) struct Failure {
     message: String,
     argument: String,
     cause: Option<Cause>,
+    run_problem: Option<Box<Problem>>,
 }
 
 impl From<Error> for Failure {
@@ -21,7 +23,14 @@ impl From<Error> for Failure {
             message: workflow_replies::advice::error(&error),
             argument: error.argument().to_owned(),
             cause: Some(error.cause().clone()).filter(|cause| !matches!(cause, Cause::Other(..))),
+            run_problem: None,
         }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self { run_problem: Some(Box::new(problem.clone())), ..Error::from(problem).into() }
     }
 }
 
@@ -48,7 +57,7 @@ impl Saved {
 }
 
 /// A store is named by its data folder.
-#[derive(Serialize, Deserialize, Type)]
+#[derive(Clone, Serialize, Deserialize, Type)]
 pub(crate) struct WorkflowRef {
     pub store: String,
     pub id: String,

@@ -111,7 +111,7 @@ pub(crate) async fn check_move(
 
 #[derive(Deserialize, Type)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Decision {
+pub(crate) enum ReplyKind {
     Answer,
     Approve,
     Release,
@@ -127,7 +127,7 @@ pub(crate) async fn decide(
     store: String,
     workflow: String,
     task: String,
-    decision: Decision,
+    decision: ReplyKind,
     text: String,
     comments: Vec<LineComment>,
 ) -> Reply<Saved> {
@@ -135,13 +135,13 @@ pub(crate) async fn decide(
         let (person, workflow) = (&Caller::person(None), Some(id));
         let feedback = Feedback { text: &text, comments: &comments };
         match decision {
-            Decision::Answer => ops::answer_question(store, person, workflow, &task, &text),
-            Decision::Approve => {
+            ReplyKind::Answer => ops::answer_question(store, person, workflow, &task, &text),
+            ReplyKind::Approve => {
                 ops::approve_task(store, person, workflow, &task, &with_comments(&text, &comments))
             }
-            Decision::Release => ops::lift_hold(store, person, workflow, &task),
-            Decision::SendBack => ops::send_back(store, person, workflow, &task, feedback),
-            Decision::Reopen => ops::reopen_task(store, person, workflow, &task, feedback),
+            ReplyKind::Release => ops::lift_hold(store, person, workflow, &task),
+            ReplyKind::SendBack => ops::send_back(store, person, workflow, &task, feedback),
+            ReplyKind::Reopen => ops::reopen_task(store, person, workflow, &task, feedback),
         }
     })
     .await

@@ -13,14 +13,20 @@ use workflow_base::home::LastCall;
 use workflow_core::{Result, Timestamp, db};
 
 use crate::pool::{Pool, name_of};
+use crate::replies::WorkflowRef;
 use crate::syncs::Syncs;
 use crate::watched::{StoreChanged, Watched};
 
 const TICK: Duration = Duration::from_millis(50);
 const TICKS_PER_SURVEY: u32 = 10;
+const TICKS_PER_LOOK_AT_RUNS: u32 = 2;
 
 #[derive(Clone, Serialize, Type, Event)]
 pub(crate) struct ClientCalled(LastCall);
+
+/// The state of a workflow's run or one of its transcripts has changed.
+#[derive(Clone, Serialize, Type, Event)]
+pub(crate) struct RunChanged(WorkflowRef);
 
 struct Watcher {
     app: AppHandle,
@@ -28,6 +34,8 @@ struct Watcher {
     syncs: Syncs,
     stores: HashMap<PathBuf, Result<Watched>>,
     last_call: Option<LastCall>,
+    /// By store and workflow.
+    run_stamps: HashMap<(String, String), u64>,
 }
 
 /// The running watcher.
@@ -37,7 +45,14 @@ pub(crate) struct WatcherHandle(Arc<Mutex<Watcher>>);
 impl WatcherHandle {
     pub(crate) fn start(app: AppHandle, pool: Pool, syncs: Syncs) -> Self {
         let started = Timestamp::now();
-        let watcher = Watcher { app, pool, syncs, stores: HashMap::new(), last_call: None };
+        let watcher = Watcher {
+            app,
+            pool,
+            syncs,
+            stores: HashMap::new(),
+            last_call: None,
+            run_stamps: HashMap::new(),
+        };
         let watch = Self(Arc::new(Mutex::new(watcher)));
         let running = watch.clone();
         std::thread::spawn(move || {
@@ -49,6 +64,9 @@ impl WatcherHandle {
                     watcher.poll(Watched::lapses);
                 }
                 watcher.poll(|watched| watched.news(started));
+                if tick % TICKS_PER_LOOK_AT_RUNS == 0 {
+                    watcher.look_at_runs();
+                }
                 drop(watcher);
                 std::thread::sleep(TICK);
             }
@@ -101,6 +119,23 @@ impl Watcher {
             .iter()
             .filter(|(_, watched)| watched.as_ref().is_ok_and(Watched::shares_anything));
         self.syncs.keep_to(&sharing.map(|(folder, _)| folder.as_path()).collect::<Vec<_>>());
+    }
+
+    /// A runner writes files of its own, so that a busy agent never takes the store's lock.
+    fn look_at_runs(&mut self) {
+        let in_store = |folder: &PathBuf| {
+            let store = name_of(folder);
+            let stamps = workflow_runner::run_stamps(folder).into_iter();
+            stamps.map(move |(id, stamp)| ((store.clone(), id), stamp))
+        };
+        let now = self.stores.keys().flat_map(in_store).collect();
+        let mut before = std::mem::replace(&mut self.run_stamps, now);
+        let moved =
+            self.run_stamps.iter().filter(|&(run, &stamp)| before.remove(run) != Some(stamp));
+        let moved: Vec<_> = moved.map(|(run, _)| run.clone()).collect();
+        for (store, id) in moved.into_iter().chain(before.into_keys()) {
+            let _ = RunChanged(WorkflowRef { store, id }).emit(&self.app);
+        }
     }
 
     fn poll(&mut self, look: impl Fn(&mut Watched) -> Result<StoreChanged>) {

@@ -151,7 +151,7 @@ test("a proposed check runs only when asked, refuses an agent, and then marks it
   await texts(app, ".card .badge").toEqual(["Checked", "Changed tests"]);
   await app.press("2");
   await texts(app, ".node .badge").toEqual(["Changed tests", "Checked"]);
-  await app.press("5");
+  await app.press("6");
   await texts(app, '[data-chart="trust"] :is(th, .bar-line)').toEqual([
     "Approved",
     "0",

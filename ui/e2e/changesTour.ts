@@ -171,7 +171,7 @@ async function lookAround(app: AppWindow, stop: Stop) {
   await stop("changes-unmeasured", ".changes .placeholder h2");
   await app.press("Escape", "Escape", "2");
   await stop("trust-graph", '.graph[data-settled="true"] .node .badge');
-  await app.press("5");
+  await app.press("6");
   await app.waitFor('[data-chart="trust"] .bars');
   await app.browser.execute(() => document.querySelector('[data-chart="trust"]')?.scrollIntoView());
   await stop("trust-insights", '[data-chart="trust"] .bars');

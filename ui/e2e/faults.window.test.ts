@@ -34,7 +34,7 @@ const VIEWS = {
     text: async (app: AppWindow) => (await app.texts(".node-name")).join(),
   },
   editor: {
-    open: (app: AppWindow) => app.press("3"),
+    open: (app: AppWindow) => app.press("4"),
     text: (app: AppWindow) => app.textIn(".editor .field:nth-child(2) textarea"),
   },
 };

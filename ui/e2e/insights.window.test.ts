@@ -12,7 +12,7 @@ test("the forecast follows the chosen number of agents, and the charts follow an
     ...tasks,
     { name: "Last", estimated_minutes: 60, dependencies: [1] },
   ]);
-  await app.press("5");
+  await app.press("6");
   const forecast = () => app.texts(".forecast-line > *");
   await expect.poll(forecast).toEqual(["About 4 h", "2 h at best, with 2 agents."]);
   await app.click('[aria-label="One agent more"]');

@@ -46,7 +46,7 @@ test("a plan is made, moved, linked, edited and undone by keyboard alone", async
   await app.pick("task-3");
   await app.waitFor(".graph-cycle");
 
-  await app.press("4");
+  await app.press("5");
   await app.waitFor(".activity-row");
   await app.press("ArrowDown", "Enter");
   await expect.poll(() => tasksOf(agent, "dependencies")).toEqual([[], ["task-1"], []]);

@@ -12,7 +12,8 @@ export const NOT_QUERIES = `
   create_from_template save_template delete_template restore_template
   share stop_sharing sync_now find_shared settle_conflict reverse run_import
   export_workflow export_everything save_svg pick_path pick_paths notify set_frame_theme
-  add_check remove_check run_checks change_client set_search_path open_link`
+  add_check remove_check run_checks change_client set_search_path open_link
+  list_agents start_run ask_runner merge_run open_pull_request show_in_tray`
   .trim()
   .split(/\s+/);
 

@@ -82,6 +82,7 @@ export const backend = {
   pickPaths: commands.pickPaths,
   notify: commands.notify,
   setFrameTheme: commands.setFrameTheme,
+  showInTray: commands.showInTray,
   lastCall: commands.lastCall,
   openLink: commands.openLink,
 };

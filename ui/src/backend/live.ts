@@ -1,7 +1,16 @@
 // Keeps every query true to the stores.
 import { useEffect, useEffectEvent } from "react";
-import { events, type StoreChanged } from ".";
-import { contextKey, LAST_CALL, planKey, queryClient, STORES, storeKey } from "./queries";
+import { events, type StoreChanged, type WorkflowRef } from ".";
+import {
+  contextKey,
+  LAST_CALL,
+  LIVE_RUNS,
+  planKey,
+  queryClient,
+  runKey,
+  STORES,
+  storeKey,
+} from "./queries";
 
 const SHORTEST_REST_MS = 50;
 const LONGEST_REST_MS = 1000;
@@ -23,6 +32,10 @@ export async function refreshStore(store: string) {
   await new Promise((resolve) => setTimeout(resolve));
 }
 
+export async function refreshRun(workflow: WorkflowRef) {
+  await Promise.all([LIVE_RUNS, runKey(workflow)].map(refresh));
+}
+
 const outdated = new Map<string, unknown[]>();
 let isCatchingUp = false;
 
@@ -42,7 +55,7 @@ async function catchUp(keys: unknown[][]) {
 }
 
 function keysOf({ store, is_whole, workflows }: StoreChanged): unknown[][] {
-  if (is_whole) return [STORES, storeKey(store)];
+  if (is_whole) return [STORES, LIVE_RUNS, storeKey(store)];
   if (workflows.length === 0) return [STORES];
   return [STORES, contextKey(store), ...workflows.map((id) => planKey({ store, id }))];
 }
@@ -55,6 +68,7 @@ export function useLiveUpdates(onChange: (change: StoreChanged) => void) {
         void catchUp(keysOf(payload));
         report(payload);
       }),
+      events.runChanged.listen(({ payload }) => void catchUp([LIVE_RUNS, runKey(payload)])),
       events.clientCalled.listen(({ payload }) => queryClient.setQueryData(LAST_CALL, payload)),
     ];
     // Anything written before the listeners were ready sent its event to nobody.

@@ -20,9 +20,11 @@ export const queryClient = new QueryClient({
 
 export const STORES = ["stores"];
 export const LAST_CALL = ["last-call"];
+export const LIVE_RUNS = ["live-runs"];
 
 export const storeKey = (store: string) => ["store", store];
 export const planKey = ({ store, id }: WorkflowRef) => [...storeKey(store), "plan", id];
+export const runKey = ({ store, id }: WorkflowRef) => [...storeKey(store), "run", id];
 /** Workflows of one project share their context, so a change to any of them can touch it. */
 export const contextKey = (store: string) => [...storeKey(store), "context"];
 

@@ -6,6 +6,7 @@ import { Holder } from "../components/Holder";
 import { PriorityIcon, StateIcon, stateOf } from "../components/icons";
 import { CardFlags, CardTrust } from "../evidence/badges";
 import { formatMinutesBriefly, useAgo } from "../i18n/time";
+import { doingOf, Quiet, StageIcon, useActiveTask } from "../run/Doing";
 import { ConflictMark } from "../sharing/marks";
 import "./card.css";
 
@@ -93,6 +94,18 @@ export const TaskCard = memo(
 
 function Note({ card }: { card: Card }) {
   const [blocker, ...others] = card.waits_for;
+  const task = useActiveTask(card.id);
+  if (task) {
+    return (
+      <>
+        <StageIcon task={task} />
+        <span className="run-doing one-line fill" data-asks={task.permission !== null}>
+          {doingOf(task)}
+        </span>
+        <Quiet task={task} />
+      </>
+    );
+  }
   if (card.claim) return <Holder claim={card.claim} />;
   if (blocker) {
     return (

@@ -13,6 +13,8 @@ interface Props {
   send: (text: string) => Promise<unknown>;
   /** It takes the focus once it is asked for. Until then it is there only if it holds text. */
   isWanted: boolean;
+  /** It is there even when it is empty and not asked for. */
+  stays?: boolean;
   close: (isByKey: boolean) => void;
 }
 
@@ -20,7 +22,7 @@ interface Props {
 let sending: Promise<unknown> = Promise.resolve();
 
 /** A line that sends on Enter and is at once ready for the next. */
-export function Composer({ draftKey, label, send, isWanted, close }: Props) {
+export function Composer({ draftKey, label, send, isWanted, stays, close }: Props) {
   const draft = useDraft(textDrafts, draftKey);
   const text = draft?.text ?? "";
 
@@ -28,7 +30,7 @@ export function Composer({ draftKey, label, send, isWanted, close }: Props) {
   useEffect(() => {
     if (isWanted) focusAtEnd(field.current);
   }, [isWanted]);
-  if (!isWanted && !draft) return null;
+  if (!isWanted && !stays && !draft) return null;
 
   const onKey = (event: KeyboardEvent<HTMLElement>) => {
     const chord = chordOf(event);

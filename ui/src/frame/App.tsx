@@ -1,5 +1,6 @@
 import { t } from "i18next";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
+import type { StoreListing } from "../backend";
 import { useLiveUpdates } from "../backend/live";
 import { useStores } from "../backend/queries";
 import { IsCovered, runCommandOfKey, useCommands } from "../commands/registry";
@@ -13,6 +14,7 @@ import { NeedsView } from "../needs/NeedsView";
 import { useNotifications } from "../needs/useNotifications";
 import { Overlays } from "../overlays/Overlays";
 import { overlay } from "../overlays/overlay";
+import { useRunNotifications } from "../run/useRunNotifications";
 import { SettingsView } from "../settings/SettingsView";
 import { Sidebar } from "../sidebar/Sidebar";
 import { forgetChanges } from "../state/changes";
@@ -31,7 +33,17 @@ import {
   shownChanges,
   startingRoute,
 } from "./route";
+import { useTray } from "./useTray";
 import "./frame.css";
+
+const MergeView = lazy(() => import("../run/MergeView"));
+
+/** A component of its own, so that a busy run does not draw the whole window again. */
+function OutsideTheWindow({ stores }: { stores: StoreListing[] }) {
+  useRunNotifications(stores);
+  useTray(stores);
+  return null;
+}
 
 export function App() {
   const { data: stores, error, refetch } = useStores();
@@ -92,11 +104,18 @@ export function App() {
         {changes && (
           <div className="changes">
             <Boundary resetKey={changes} back={closeChanges}>
-              <ChangesView key={keyOf(changes.workflow, changes.task, language)} {...changes} />
+              {changes.task === null ? (
+                <Suspense fallback={<Loading />}>
+                  <MergeView key={keyOf(changes.workflow, language)} workflow={changes.workflow} />
+                </Suspense>
+              ) : (
+                <ChangesView key={keyOf(changes.workflow, changes.task, language)} {...changes} />
+              )}
             </Boundary>
           </div>
         )}
       </main>
+      <OutsideTheWindow stores={stores} />
       <Overlays />
       <DropTarget stores={stores} />
     </div>

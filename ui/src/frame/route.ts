@@ -5,6 +5,13 @@ import { allWorkflows } from "../sidebar/sections";
 import { remembered } from "../state/remembered";
 import { Signal } from "../state/signal";
 
+/** What the Run tab shows. */
+export interface RunAim {
+  task?: string;
+  /** The choices for a new run, in place of the last run. */
+  isLaunching?: boolean;
+}
+
 export interface WorkflowRoute {
   view: "workflow";
   workflow: WorkflowRef;
@@ -12,6 +19,7 @@ export interface WorkflowRoute {
   task?: string;
   /** The piece of context to turn to. */
   document?: Picked;
+  run?: RunAim;
 }
 
 export type Route =
@@ -36,14 +44,25 @@ export interface ShownChanges {
   file?: string;
 }
 
+/** All that a run has landed. */
+interface ShownRun {
+  workflow: WorkflowRef;
+  task: null;
+}
+
 /** They cover the route's view, which is as it was left when they close. */
-export const shownChanges = new Signal<ShownChanges | null>(null);
+export const shownChanges = new Signal<ShownChanges | ShownRun | null>(null);
 
 let opener: Element | null = null;
 
 export function openChanges({ store, id }: WorkflowRef, task: string, file?: string) {
   opener = document.activeElement;
   shownChanges.set({ workflow: { store, id }, task, file });
+}
+
+export function openRunChanges(workflow: WorkflowRef) {
+  opener = document.activeElement;
+  shownChanges.set({ workflow, task: null });
 }
 
 export function closeChanges() {
@@ -59,6 +78,10 @@ export function go(route: Route) {
 
 export function openWorkflow({ store, id }: WorkflowRef, task?: string) {
   go({ view: "workflow", workflow: { store, id }, task });
+}
+
+export function openRun({ store, id }: WorkflowRef, run: RunAim = {}) {
+  go({ view: "workflow", workflow: { store, id }, run });
 }
 
 /** Where the window opens: where it was left, else the latest work, else first run. */

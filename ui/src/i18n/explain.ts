@@ -7,6 +7,7 @@ import {
   problemOf,
   type Warning,
 } from "../backend";
+import { inOneLine, wordProblem } from "../run/wording";
 import { en } from "./en";
 
 const NAMED_TASKS = 4;
@@ -52,7 +53,9 @@ export function explainCause(cause: Cause, argument = ""): string | undefined {
   return t(`cause.${cause.kind}`, { replace: values });
 }
 
-export function explainFailure({ cause, code, argument, message }: Failure): string {
+export function explainFailure(failure: Failure): string {
+  const { cause, code, argument, message, run_problem } = failure;
+  if (run_problem) return inOneLine(wordProblem(run_problem));
   const worded = cause && explainCause(cause, argument);
   return worded ?? (code === "not_found" ? t("failure.gone") : t("failure.other", { message }));
 }

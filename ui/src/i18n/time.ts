@@ -9,6 +9,7 @@ function formatsFor(locale: string) {
     locale,
     relative: new Intl.RelativeTimeFormat(locale, { style: "short" }),
     absolute: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }),
+    clock: new Intl.DateTimeFormat(locale, { timeStyle: "short" }),
     number: new Intl.NumberFormat(locale, { maximumFractionDigits: 1 }),
   };
 }
@@ -50,7 +51,13 @@ export function formatDate(time: number): string {
   return formats().absolute.format(time);
 }
 
-function useMinutesSince(time: number): number {
+/** With its date, unless that is today's. */
+export function formatTime(time: number): string {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  return isToday ? formats().clock.format(time) : formatDate(time);
+}
+
+export function useMinutesSince(time: number): number {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), MINUTE / 2);

@@ -13,6 +13,7 @@ import { RichText } from "../components/RichText";
 import { VirtualList } from "../components/VirtualList";
 import { Summary } from "../evidence/Summary";
 import { currentRoute, go, openChanges, openWorkflow } from "../frame/route";
+import { PermissionCard } from "../run/Permission";
 import { ConflictCard } from "../sharing/Conflict";
 import { type Bundle, bundled, bundleKeyOf, isOf, useConflictCommands } from "../sharing/conflicts";
 import { textDrafts } from "../state/drafts";
@@ -20,7 +21,7 @@ import { useSignal } from "../state/signal";
 import { Note } from "../task/Notes";
 import { Reply } from "../task/Reply";
 import { NeedTitle } from "./NeedTitle";
-import { isConflict, type Listed, type ListedNeed, useDatedNeeds } from "./needs";
+import { isConflict, isPermission, type Listed, type ListedNeed, useDatedNeeds } from "./needs";
 import "./needs.css";
 
 /** The task's panel has the rest. */
@@ -92,6 +93,8 @@ export function NeedsView({ stores }: { stores: StoreListing[] }) {
           {({ items: [need, ...others] }) =>
             isConflict(need) ? (
               <ConflictCard conflict={need} others={others.filter(isConflict)} />
+            ) : isPermission(need) ? (
+              <PermissionCard need={need} />
             ) : (
               <NeedCard need={need} />
             )

@@ -1,5 +1,6 @@
 import type { Need, StoreListing, WorkflowRef } from "../backend";
 import { useWaitingSince } from "../backend/queries";
+import { type ListedPermission, usePermissions } from "../run/permissions";
 import { allConflicts, type ListedConflict } from "../sharing/conflicts";
 import { shareIn } from "../sharing/status";
 import { keyOf } from "../state/drafts";
@@ -12,15 +13,18 @@ export interface ListedNeed extends Need {
   isByPerson: boolean;
 }
 
-export type Listed = ListedNeed | ListedConflict;
+/** What the stores hold. A request for permission is its runner's. */
+export type Stored = ListedNeed | ListedConflict;
+export type Listed = Stored | ListedPermission;
 
 export const isConflict = (listed: Listed) => "differences" in listed;
+export const isPermission = (listed: Listed) => "permission" in listed;
 
 const waitsFrom = (one: Listed) => (isConflict(one) ? one.at : one.since);
 const oldestFirst = (a: Listed, b: Listed) => waitsFrom(a) - waitsFrom(b);
 
 /** Of all stores, the one that has waited longest first. */
-export function allNeeds(stores: StoreListing[]): Listed[] {
+export function allNeeds(stores: StoreListing[]): Stored[] {
   const listed = stores.flatMap(({ folder, needs }) =>
     needs.map((need) => {
       const workflow = { store: folder, id: need.workflow_id };
@@ -31,13 +35,19 @@ export function allNeeds(stores: StoreListing[]): Listed[] {
   return [...listed, ...allConflicts(stores)].sort(oldestFirst);
 }
 
+export function useNeedCount(stores: StoreListing[]): number {
+  const asked = usePermissions(stores)?.length ?? 0;
+  return stores.reduce((sum, { needs, conflicts }) => sum + needs.length + conflicts.length, asked);
+}
+
 /** A hold has no note to date it by, and a review's may be older than the hand-in. */
-const isUndated = (one: Listed): one is ListedNeed =>
+const isUndated = (one: Stored): one is ListedNeed =>
   !isConflict(one) && (one.status === "review" || one.asked_at === null);
 
 /** All needs, with the times that only the history has. Until it is read, their order is a guess. */
 export function useDatedNeeds(stores: StoreListing[]) {
   const all = allNeeds(stores);
+  const permissions = usePermissions(stores) ?? [];
   const workflows = new Map(
     all.filter(isUndated).map(({ workflow }) => [keyOf(workflow), workflow]),
   );
@@ -47,5 +57,5 @@ export function useDatedNeeds(stores: StoreListing[]) {
     const at = isUndated(need) && timesIn.get(keyOf(need.workflow))?.get(need.task_id);
     return at ? { ...need, asked_at: at, since: at } : need;
   });
-  return { needs: dated.sort(oldestFirst), isDated: times !== null };
+  return { needs: [...dated, ...permissions].sort(oldestFirst), isDated: times !== null };
 }

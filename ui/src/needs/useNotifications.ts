@@ -3,18 +3,22 @@ import { useEffect, useRef } from "react";
 import { backend, type StoreChanged, type StoreListing } from "../backend";
 import { currentRoute } from "../frame/route";
 import { keyOf } from "../state/drafts";
-import { allNeeds, isConflict, type Listed } from "./needs";
+import { allNeeds, isConflict, type Stored } from "./needs";
 
 const BODY_CHARACTERS = 200;
 
-function wordsOf(need: Listed) {
+export function notify(title: string, body: string) {
+  void backend.notify(title, [...body].slice(0, BODY_CHARACTERS).join(""));
+}
+
+function wordsOf(need: Stored) {
   if (isConflict(need)) return { title: t("conflict.notify", { name: need.name }), text: null };
   const { status, task_name: name, text } = need;
   const title = t(status === "review" ? "needs.notifyReview" : "needs.notifyQuestion", { name });
   return { title, text };
 }
 
-function announce([first, ...others]: Listed[]) {
+function announce([first, ...others]: Stored[]) {
   const isInView = currentRoute.get()?.view === "needs" && document.hasFocus();
   if (!first || isInView) return;
   const { title, text } = wordsOf(first);
@@ -22,7 +26,7 @@ function announce([first, ...others]: Listed[]) {
     others.length > 0
       ? t("needs.notifyMore", { more: others.length })
       : (text ?? first.workflow_name);
-  void backend.notify(title, [...body].slice(0, BODY_CHARACTERS).join(""));
+  notify(title, body);
 }
 
 /** Announces what agents newly ask, and new conflicts. Returns what must be told of every change to a store. */
@@ -33,7 +37,7 @@ export function useNotifications(stores: StoreListing[] | undefined) {
   useEffect(() => {
     if (!stores) return;
     const needs = allNeeds(stores);
-    const mark = (need: Listed) =>
+    const mark = (need: Stored) =>
       isConflict(need) ? need.key : `${need.key}${need.status}${need.text}`;
     const before = seen.current;
     seen.current = new Set(needs.map(mark));

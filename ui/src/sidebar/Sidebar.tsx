@@ -11,6 +11,7 @@ import { lastPartOf } from "../components/paths";
 import { RepairNotice } from "../connect/RepairNotice";
 import { appCommands } from "../frame/commands";
 import { go, type Route } from "../frame/route";
+import { useNeedCount } from "../needs/needs";
 import { SharedMark } from "../sharing/marks";
 import { shareIn } from "../sharing/status";
 import { GoServerOffer, RunningImport } from "../transfer/notices";
@@ -18,15 +19,12 @@ import { type Listed, sectionsOf } from "./sections";
 import "./sidebar.css";
 
 const placeOf = (route: Route) =>
-  JSON.stringify({ ...route, task: undefined, document: undefined });
+  JSON.stringify({ ...route, task: undefined, document: undefined, run: undefined });
 
 export function Sidebar({ stores, route }: { stores: StoreListing[]; route: Route }) {
   const { projects, archived } = sectionsOf(stores);
   const failed = stores.filter(({ failure }) => failure);
-  const needs = stores.reduce(
-    (sum, { needs, conflicts }) => sum + needs.length + conflicts.length,
-    0,
-  );
+  const needs = useNeedCount(stores);
   const hasCalled = useLastCall() !== null;
   const connection = t(hasCalled ? "sidebar.connected" : "sidebar.notConnected");
   const showsArchived =

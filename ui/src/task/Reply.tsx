@@ -1,6 +1,6 @@
 import { t } from "i18next";
 import type { KeyboardEvent, ReactNode } from "react";
-import { backend, type Decision, type Status, type TaskPanel, type WorkflowRef } from "../backend";
+import { backend, type ReplyKind, type Status, type TaskPanel, type WorkflowRef } from "../backend";
 import { command } from "../commands/catalogue";
 import { chordOf } from "../commands/keys";
 import { Button } from "../components/Button";
@@ -33,7 +33,7 @@ export const replyKey = (workflow: WorkflowRef, task: string) => keyOf(workflow,
 async function sendReply(
   workflow: WorkflowRef,
   task: string,
-  decision: Decision,
+  decision: ReplyKind,
   onSent?: () => void,
 ) {
   const key = replyKey(workflow, task);
@@ -86,7 +86,7 @@ export function Reply(props: Props) {
   const about = comments ? "comments" : hasLines ? "lines" : written;
   const hint = t(`reply.${about === "answer" && !hasQuestion ? "hold" : about}Hint`);
   const isBlank = text.trim() === "" && comments === 0;
-  const send = (decision: Decision) => sendReply(workflow, task, decision, onSent);
+  const send = (decision: ReplyKind) => sendReply(workflow, task, decision, onSent);
   const onKey = (event: KeyboardEvent<HTMLElement>) => {
     const chord = chordOf(event);
     if (chord === "mod+enter" && !isBlank) void send(written);
@@ -94,7 +94,7 @@ export function Reply(props: Props) {
     if (isUnderDiff) document.querySelector<HTMLElement>(".diff-scroller")?.focus();
     else if (text.trim() === "") event.currentTarget.blur();
   };
-  const action = (decision: Decision, isLikely: boolean, isPossible = isLikely) => (
+  const action = (decision: ReplyKind, isLikely: boolean, isPossible = isLikely) => (
     <Button
       look={isLikely ? "accent" : undefined}
       disabled={!isPossible}

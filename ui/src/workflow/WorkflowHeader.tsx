@@ -5,6 +5,7 @@ import { PlainText } from "../components/RichText";
 import { useMarks } from "../evidence/Marks";
 import { UnmergedChip } from "../evidence/UnmergedChip";
 import { formatRoughMinutes } from "../i18n/time";
+import { RunControls } from "../run/RunControls";
 import { ConflictChip } from "../sharing/ConflictChip";
 import { ShareButton } from "../sharing/ShareButton";
 import { workflowCommands, workflowMenu } from "./commands";
@@ -49,6 +50,7 @@ export function WorkflowHeader({ plan }: { plan: Plan }) {
         {!isArchived && (
           <CommandButton command={{ ...commands.prompt, label: t("prompt.copy") }} look="compact" />
         )}
+        <RunControls plan={plan} />
         <MenuButton label={t("workflow.menu")} sections={() => workflowMenu(plan)} />
       </header>
       {isArchived && (

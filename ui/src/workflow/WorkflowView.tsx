@@ -14,9 +14,11 @@ import { ContextView } from "../context/ContextView";
 import type { Picked } from "../context/kinds";
 import { MarksOf } from "../evidence/Marks";
 import { FailedStore } from "../frame/FailedStore";
-import { openWorkflow, type WorkflowRoute } from "../frame/route";
+import { openWorkflow, type RunAim, type WorkflowRoute } from "../frame/route";
 import { explain } from "../i18n/explain";
 import { pick } from "../overlays/picker";
+import { ActiveTasksOf } from "../run/Doing";
+import { RunView } from "../run/RunView";
 import { taskChoices } from "../task/choices";
 import { taskMenu } from "../task/commands";
 import { TaskPanel } from "../task/TaskPanel";
@@ -33,6 +35,7 @@ const InsightsView = lazy(() => import("../insights/InsightsView"));
 const TABS = [
   ["board", "showBoard"],
   ["graph", "showGraph"],
+  ["run", "showRun"],
   ["context", "showContext"],
   ["activity", "showActivity"],
   ["insights", "showInsights"],
@@ -40,15 +43,21 @@ const TABS = [
 
 type Tab = (typeof TABS)[number][0];
 
+/** These show a selection of their own beside a list, and have no room for a task's panel. */
+const hasNoPanel = (tab: Tab) => tab === "context" || tab === "run";
+
 export function WorkflowView({ route }: { route: WorkflowRoute }) {
   const [tab, setTab] = useState<Tab>("board");
   const [followed, setFollowed] = useState<WorkflowRoute | null>(null);
   const [picked, setPicked] = useState<Picked | null>(null);
+  const [aim, setAim] = useState<RunAim>({});
   if (route !== followed) {
     setFollowed(route);
     if (route.document) setPicked(route.document);
+    if (route.run) setAim({ task: aim.task, ...route.run });
     if (route.document) setTab("context");
-    else if (route.task && tab === "context") setTab("board");
+    else if (route.run) setTab("run");
+    else if (route.task && hasNoPanel(tab)) setTab("board");
   }
   const { data, error, refetch } = usePlanReading(route.workflow, tab === "graph");
   const store = useStores().data?.find(({ folder }) => folder === route.workflow.store);
@@ -60,7 +69,7 @@ export function WorkflowView({ route }: { route: WorkflowRoute }) {
     return <Placeholder icon={SearchX} title={t("workflow.gone")} isPage />;
   if (error) return <Failed title={t("board.failed")} message={explain(error)} retry={refetch} />;
   if (!data) return <Loading />;
-  return <Workspace {...data} {...{ route, tab, setTab, picked, setPicked }} />;
+  return <Workspace {...data} {...{ route, tab, setTab, picked, setPicked, aim, setAim }} />;
 }
 
 interface WorkspaceProps {
@@ -72,15 +81,18 @@ interface WorkspaceProps {
   setTab: (tab: Tab) => void;
   picked: Picked | null;
   setPicked: (picked: Picked | null) => void;
+  aim: RunAim;
+  setAim: (aim: RunAim) => void;
 }
 
-function Workspace({ route, board, diagram, tab, setTab, picked, setPicked }: WorkspaceProps) {
+function Workspace(props: WorkspaceProps) {
+  const { route, board, diagram, tab, setTab, picked, setPicked, aim, setAim } = props;
   const { workflow, task } = route;
   const plan = useMemo(() => new Plan(workflow, board), [workflow, board]);
   const [slot, setSlot] = useState<HTMLElement | null>(null);
   const [checked, setChecked] = useState<string[]>([]);
   const [isReviewing, setIsReviewing] = useState(false);
-  const open = tab === "context" ? undefined : task;
+  const open = hasNoPanel(tab) ? undefined : task;
   const selection = useMemo(() => {
     const present = checked.length > 0 && new Set(board.cards.map(({ id }) => id));
     return present && tab === "board" ? checked.filter((id) => present.has(id)) : [];
@@ -144,13 +156,16 @@ function Workspace({ route, board, diagram, tab, setTab, picked, setPicked }: Wo
           <Tabs.Panel key={tab} value={tab} className="workflow-body" tabIndex={-1}>
             <Boundary back={() => setTab(tab === "board" ? "activity" : "board")}>
               {tab === "board" && (
-                <BoardView {...shared} checked={selection} setChecked={setChecked} />
+                <ActiveTasksOf workflow={workflow}>
+                  <BoardView {...shared} checked={selection} setChecked={setChecked} />
+                </ActiveTasksOf>
               )}
               {tab === "graph" && (
                 <Suspense fallback={<Loading />}>
                   <GraphView {...shared} diagram={diagram} review={canReview ? review : null} />
                 </Suspense>
               )}
+              {tab === "run" && <RunView {...{ plan, aim, setAim }} />}
               {tab === "context" && (
                 <ContextView plan={plan} picked={picked} setPicked={setPicked} />
               )}

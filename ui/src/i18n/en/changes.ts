@@ -178,5 +178,6 @@ export const changes = {
     reported_unchanged: "Some of the reported files did not change.",
     missing_code: "The checkout lacks the code of a task that this one builds on.",
     not_measured: "Its changes were not measured.",
+    lands_next: "The run completes it once its work has landed.",
   } satisfies Sentences<Warning>,
 };

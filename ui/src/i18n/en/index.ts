@@ -5,6 +5,7 @@ import { frame } from "./frame";
 import { library } from "./library";
 import { plan } from "./plan";
 import { planning } from "./planning";
+import { run } from "./run";
 import { sharing } from "./sharing";
 import { stores } from "./stores";
 import { transfer } from "./transfer";
@@ -17,6 +18,7 @@ export const en = {
   ...evidence,
   ...library,
   ...planning,
+  ...run,
   ...sharing,
   ...stores,
   ...transfer,

@@ -2,6 +2,7 @@ export const plan = {
   tab: {
     board: "Board",
     graph: "Graph",
+    run: "Run",
     context: "Context",
     activity: "Activity",
     insights: "Insights",

@@ -165,5 +165,6 @@ export const changes: typeof english = {
     reported_unchanged: "报告的文件中有些并没有改动。",
     missing_code: "工作区缺少它所依赖的任务的代码。",
     not_measured: "未能测量它的改动。",
+    lands_next: "它的工作合入后，运行会把它标为完成。",
   },
 };

@@ -4,6 +4,7 @@ export const plan: typeof english = {
   tab: {
     board: "看板",
     graph: "依赖图",
+    run: "运行",
     context: "上下文",
     activity: "动态",
     insights: "洞察",

@@ -1,0 +1,61 @@
+import { t } from "i18next";
+import { LoaderCircle, Square } from "lucide-react";
+import type { WorkflowRef } from "../backend";
+import { useCommands } from "../commands/registry";
+import { Button } from "../components/Button";
+import { CommandButton } from "../components/buttons";
+import { openRun } from "../frame/route";
+import type { Plan } from "../workflow/plan";
+import { runCommands } from "./commands";
+import { hasAgent } from "./Doing";
+import { useRun } from "./queries";
+import { stopRun, useIsUnderWay } from "./requests";
+import { formatCost } from "./wording";
+import "./parts.css";
+
+export function StopButton({ workflow }: { workflow: WorkflowRef }) {
+  const isStopping = useIsUnderWay(workflow, "stop");
+  return (
+    <Button data-action="stop" aria-busy={isStopping} onClick={() => stopRun(workflow)}>
+      {isStopping ? (
+        <LoaderCircle size={14} className="spinning" />
+      ) : (
+        <Square size={10} fill="currentColor" />
+      )}
+      {t(isStopping ? "run.stopping" : "run.stop")}
+    </Button>
+  );
+}
+
+/** The run in the workflow's header: its agents and cost, and Run, Stop and Merge. */
+export function RunControls({ plan }: { plan: Plan }) {
+  const { data: run, isPending } = useRun(plan.ref);
+  const commands = runCommands(plan, run ?? null);
+  useCommands(() => Object.values(commands));
+  if (isPending) return null;
+  const { launch, stop, merge } = commands;
+  const figures = run?.phase === "running" && [
+    run.paused_until === null
+      ? t("run.agents", { count: run.tasks.filter(hasAgent).length })
+      : t("run.paused"),
+    run.cost_usd !== null && formatCost(run.cost_usd),
+  ];
+  return (
+    <div className="run-controls">
+      {figures && (
+        <Button look="quiet run-figures" onClick={() => openRun(plan.ref)}>
+          <span className="run-light" data-paused={run.paused_until !== null} />
+          {figures.filter(Boolean).join(" · ")}
+        </Button>
+      )}
+      {stop && <StopButton workflow={plan.ref} />}
+      {launch && <CommandButton command={launch} look="plain" />}
+      {merge && (
+        <CommandButton
+          command={{ ...merge, label: t("run.merge") }}
+          look={run?.phase === "finished" ? "accent" : "plain"}
+        />
+      )}
+    </div>
+  );
+}
