@@ -47,6 +47,7 @@ pub(crate) fn builder() -> Builder<tauri::Wry> {
             runs::start_run,
             runs::ask_runner,
             runs::transcript,
+            runs::can_merge_run,
             runs::run_changes,
             runs::run_report,
             runs::merge_run,

@@ -106,6 +106,12 @@ pub(crate) async fn transcript(
 
 #[tauri::command]
 #[specta::specta]
+pub(crate) async fn can_merge_run(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<bool> {
+    with_runs(&pool, workflow, |runs, _| Ok(runs.has_work_to_merge())).await
+}
+
+#[tauri::command]
+#[specta::specta]
 pub(crate) async fn run_changes(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<RunChanges> {
     with_runs(&pool, workflow, |runs, store| runs.changes(store)).await
 }

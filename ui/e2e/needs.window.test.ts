@@ -1,35 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { expect, onTestFinished } from "vitest";
+import { startBus } from "./bus";
 import { opened, planOf, tasksOf, test, texts } from "./fixtures";
 import { binary } from "./scratch";
-
-/** A session bus of the test's own, and all that is said on it. */
-async function startBus(home) {
-  const address = `unix:path=${home.folder}/bus`;
-  const env = { ...home.env, PATH: process.env.PATH, DBUS_SESSION_BUS_ADDRESS: address };
-  const config = `${home.folder}/bus.conf`;
-  const policy =
-    '<allow own="*"/><allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/>';
-  writeFileSync(
-    config,
-    `<busconfig><listen>${address}</listen><policy context="default">${policy}</policy></busconfig>`,
-  );
-  let heard = "";
-  for (const [program, ...args] of [
-    ["dbus-daemon", `--config-file=${config}`, "--print-address"],
-    ["dbus-monitor", "--session"],
-  ]) {
-    const child = spawn(program, args, { env, stdio: ["ignore", "pipe", "ignore"] });
-    onTestFinished(() => void child.kill());
-    child.stdout.on("data", (text) => {
-      heard += text;
-    });
-    await once(child.stdout, "data");
-  }
-  return { env: { DBUS_SESSION_BUS_ADDRESS: address }, heard: () => heard };
-}
 
 test("a question is announced, answered by keyboard, and reaches the agent that waits", async ({
   home,

@@ -3,6 +3,7 @@
 import type { Agent } from "./agent";
 import { changesTour } from "./changesTour";
 import { addCrowdedPlan, addDraftPlan, addLostStore, addOrdinaryPlans, MIGRATION } from "./plans";
+import { runTour } from "./runTour";
 import type { ScratchHome } from "./scratch";
 import { sharingTour } from "./sharingTour";
 import { BEADS, chooseFile, DELETED_ISSUE } from "./sources";
@@ -149,6 +150,7 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await stop("import-repairs", ".import-finding");
   await closeDialog();
   await changesTour(app, home, stop);
+  await runTour(app, home, stop);
 
   await app.press("Shift+N");
   await stop("new-workflow", ".form input:focus");
@@ -158,6 +160,8 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.dismissToast();
   await tab("graph");
   await stop("empty-graph", ".placeholder h2");
+  await tab("run");
+  await stop("empty-run", ".placeholder h2");
   await tab("context");
   await stop("empty-context", ".placeholder .actions");
   await tab("insights");

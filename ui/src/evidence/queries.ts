@@ -3,6 +3,8 @@ import { useEffect } from "react";
 import { backend, type TaskMark, type WorkflowRef } from "../backend";
 import { planKey } from "../backend/queries";
 
+export const UNMERGED = ["unmerged"];
+
 const SOON_MS = 5000;
 const SELDOM_MS = 60_000;
 
@@ -20,7 +22,7 @@ export function useUnmerged(workflow: WorkflowRef, marks: TaskMark[] | undefined
   const enabled = withCode.length > 0;
   const approved = withCode.filter(({ trust }) => trust === "approved");
   const { data, refetch } = useQuery({
-    queryKey: ["unmerged", workflow.store, workflow.id, withCode.length, approved.length],
+    queryKey: [...UNMERGED, workflow.store, workflow.id, withCode.length, approved.length],
     queryFn: () => backend.unmerged(workflow),
     enabled,
     placeholderData: keepPreviousData,

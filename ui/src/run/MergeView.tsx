@@ -13,6 +13,7 @@ import { RichText } from "../components/RichText";
 import { Diffs } from "../diff/Diffs";
 import { byFolder } from "../diff/FileList";
 import { Total } from "../evidence/badges";
+import { UNMERGED } from "../evidence/queries";
 import { closeChanges, shownChanges } from "../frame/route";
 import { explain } from "../i18n/explain";
 import { toast } from "../overlays/toast";
@@ -118,7 +119,7 @@ async function merge(workflow: WorkflowRef) {
   const detail = is_checked ? undefined : t("merging.unchecked");
   toast({ text: t("merging.merged", { into }), detail });
   // A merge writes nothing to the store.
-  await queryClient.invalidateQueries({ queryKey: ["unmerged"] });
+  await queryClient.invalidateQueries({ queryKey: UNMERGED });
 }
 
 async function openPullRequest(workflow: WorkflowRef) {

@@ -12,9 +12,9 @@ import type { Phase, Run } from "../backend";
 import { CommandButton } from "../components/buttons";
 import { formatTime } from "../i18n/time";
 import type { Plan } from "../workflow/plan";
-import { runCommands } from "./commands";
 import { StopButton } from "./RunControls";
 import { Trouble } from "./Trouble";
+import { useRunActions } from "./useRunActions";
 import { landedOf, sentences, wordProblem } from "./wording";
 
 const ICONS: Record<Exclude<Phase, "running">, LucideIcon> = {
@@ -29,7 +29,7 @@ const ICONS: Record<Exclude<Phase, "running">, LucideIcon> = {
 
 export function RunBanner({ plan, run }: { plan: Plan; run: Run }) {
   const { phase, problem, paused_until } = run;
-  const { launch, merge, goOn } = runCommands(plan, run);
+  const { launch, merge, goOn } = useRunActions(plan, run);
   const Icon = phase !== "running" && ICONS[phase];
   const kept = run.tasks.filter(({ worktree }) => worktree).length;
   const isOver = phase === "finished" || phase === "merged";
@@ -52,7 +52,7 @@ export function RunBanner({ plan, run }: { plan: Plan; run: Run }) {
               {sentences(
                 t("run.landed", { count: landedOf(run).length }),
                 kept > 0 && t("run.keptCount", { count: kept }),
-                t(`run.endedBody.${phase}`),
+                (phase !== "finished" || merge) && t(`run.endedBody.${phase}`),
               )}
             </p>
           </div>

@@ -6,10 +6,10 @@ import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { openRun } from "../frame/route";
 import type { Plan } from "../workflow/plan";
-import { runCommands } from "./commands";
 import { hasAgent } from "./Doing";
 import { useRun } from "./queries";
 import { stopRun, useIsUnderWay } from "./requests";
+import { useRunActions } from "./useRunActions";
 import { formatCost } from "./wording";
 import "./parts.css";
 
@@ -30,7 +30,7 @@ export function StopButton({ workflow }: { workflow: WorkflowRef }) {
 /** The run in the workflow's header: its agents and cost, and Run, Stop and Merge. */
 export function RunControls({ plan }: { plan: Plan }) {
   const { data: run, isPending } = useRun(plan.ref);
-  const commands = runCommands(plan, run ?? null);
+  const commands = useRunActions(plan, run);
   useCommands(() => Object.values(commands));
   if (isPending) return null;
   const { launch, stop, merge } = commands;

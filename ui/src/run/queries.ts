@@ -1,6 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
-import { backend, type LiveRun, type RunTask, type Transcript, type WorkflowRef } from "../backend";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import {
+  backend,
+  type LiveRun,
+  type Run,
+  type RunTask,
+  type Transcript,
+  type WorkflowRef,
+} from "../backend";
 import { LIVE_RUNS, queryClient, runKey } from "../backend/queries";
+import { UNMERGED } from "../evidence/queries";
 
 // The person's checkout changes with no word from the store.
 const CHECKOUT_MS = 3000;
@@ -47,13 +55,28 @@ export function useTranscript(workflow: WorkflowRef, { task_id, started_at }: Ru
   });
 }
 
+/** Whether the run's branch has work that the person's lacks. They may have merged it themselves. */
+export function useCanMerge(workflow: WorkflowRef, run: Run | null | undefined): boolean {
+  const commits = run?.tasks.filter(({ commit }) => commit).length ?? 0;
+  const enabled = commits > 0 && run?.phase !== "merged";
+  const { data } = useQuery({
+    queryKey: [...UNMERGED, workflow.store, workflow.id, "run", commits],
+    queryFn: () => backend.canMergeRun(workflow),
+    enabled,
+    placeholderData: keepPreviousData,
+    refetchInterval: ({ state }) => (state.data ?? true) && CHECKOUT_MS,
+    gcTime: 0,
+  });
+  return enabled && data === true;
+}
+
 /** Under no run's key: it runs git, and is read again only when more has `landed`. */
 export function useRunChanges(workflow: WorkflowRef, landed: number | undefined) {
   return useQuery({
     queryKey: ["run-changes", workflow.store, workflow.id, landed],
     queryFn: () => backend.runChanges(workflow),
     enabled: landed !== undefined,
-    placeholderData: (earlier) => earlier,
+    placeholderData: keepPreviousData,
     gcTime: 0,
   });
 }

@@ -2,13 +2,14 @@ import type { Run } from "../backend";
 import { command } from "../commands/catalogue";
 import { openRun, openRunChanges } from "../frame/route";
 import type { Plan } from "../workflow/plan";
+import { useCanMerge } from "./queries";
 import { goOn, stopRun } from "./requests";
 
 /** What can be done with a workflow's run as it stands. The rest are false. */
-export function runCommands(plan: Plan, run: Run | null) {
+export function useRunActions(plan: Plan, run: Run | null | undefined) {
   const { done, total } = plan.board.workflow.progress;
   const isRunning = run?.phase === "running";
-  const hasCode = run?.phase !== "merged" && run?.tasks.some(({ commit }) => commit);
+  const canMerge = useCanMerge(plan.ref, run);
   return {
     launch:
       !isRunning &&
@@ -17,6 +18,6 @@ export function runCommands(plan: Plan, run: Run | null) {
       command("run", () => openRun(plan.ref, { isLaunching: true })),
     stop: isRunning && command("stopRun", () => stopRun(plan.ref)),
     goOn: isRunning && run.paused_until !== null && command("goOn", () => goOn(plan.ref)),
-    merge: Boolean(hasCode) && command("reviewRun", () => openRunChanges(plan.ref)),
+    merge: canMerge && command("reviewRun", () => openRunChanges(plan.ref)),
   };
 }

@@ -1,0 +1,266 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished } from "vitest";
+import { startBus } from "./bus";
+import { opened, test, texts } from "./fixtures";
+import { numbered } from "./repository";
+import { gateIn, type ScriptedTask, scriptedProject } from "./runFixtures";
+import type { ScratchHome } from "./scratch";
+import type { AppWindow } from "./window";
+
+const START = '[data-action="start"]:enabled';
+const LANDED = '[data-section="landed"] .run-row-name';
+const entries = (kind: string) => `.transcript [data-kind="${kind}"]`;
+
+/** The window shows the Run tab of a new plan. */
+async function project(app: AppWindow, home: ScratchHome, tasks: ScriptedTask[]) {
+  const files = { Makefile: "test:\n\t@test ! -e broken\n" };
+  const made = await scriptedProject(home, { folder: "shop", name: "Plan", files, tasks });
+  onTestFinished(made.end);
+  await app.waitFor(".card");
+  await app.click('.run-controls [aria-label="Run"]');
+  await app.waitFor(".launch");
+  return made;
+}
+
+async function useCommand(app: AppWindow, line: string) {
+  await app.click('[data-agent="other"]');
+  await app.browser.$(".launch select").selectByAttribute("value", "command");
+  await app.click(".launch .field:has(select) + .field input");
+  await app.paste(line);
+}
+
+test("a plain command works a plan from Run to Merge, which spares uncommitted work", async ({
+  app,
+  home,
+}) => {
+  const { main, id } = await project(app, home, [
+    { name: "First" },
+    { name: "Second", dependencies: ["task-1"] },
+  ]);
+  await texts(app, '[data-caution="checks"]').toEqual([expect.stringContaining("no checks")]);
+  await app.click('[data-caution="checks"] .button');
+  await texts(app, ".launch-checks code").toEqual(["make test"]);
+  await useCommand(app, 'seen=$(ls); echo "$seen" > "$WORKFLOW_TASK_ID.txt"; echo Listed.');
+  await app.retype(".launch-figures > :last-child input", "lots");
+  await app.click(START);
+  await texts(app, ".launch [role=alert]").toEqual([expect.stringContaining("number above 0")]);
+  await app.retype(".launch-figures > :last-child input", "5");
+  await texts(app, '[data-caution="budget"]').toEqual([expect.stringContaining("reports no cost")]);
+  await app.doubleClickAt(await app.pointOf(START));
+
+  await app.waitFor('[data-phase="finished"]');
+  await texts(app, LANDED).toEqual(["Second", "First"]);
+  expect(await app.texts(".toast")).toEqual([]);
+  expect(existsSync(join(main.folder, "task-1.txt"))).toBe(false);
+
+  main.write({ "task-1.txt": "Mine.\n" });
+  await app.click('.run-controls [aria-label="Merge"]');
+  await texts(app, ".merging .file-head .file-path").toEqual(["task-1.txt", "task-2.txt"]);
+  await app.click('[data-action="merge"]');
+  await texts(app, ".merging [role=alert] p").toEqual([expect.stringContaining("uncommitted")]);
+  expect(readFileSync(join(main.folder, "task-1.txt"), "utf8")).toBe("Mine.\n");
+
+  main.write({ "task-1.txt": null });
+  await app.doubleClickAt(await app.pointOf('[data-action="merge"]'));
+  await app.waitFor('[data-phase="merged"]');
+  await texts(app, ".toast").toEqual([expect.stringContaining("Merged into main.")]);
+  expect(readFileSync(join(main.folder, "task-2.txt"), "utf8")).toContain("task-1.txt");
+  expect(main.git("branch", "--list", `workflow/${id}`)).toBe("");
+  expect(main.git("worktree", "list").split("\n")).toHaveLength(1);
+  await texts(app, ".run-controls .button, .unmerged-chip").toEqual([]);
+});
+
+test("requests for permission are announced, counted, shown whole and decided", async ({
+  home,
+}) => {
+  const bus = await startBus(home);
+  const app = await opened(home, bus.env);
+  const long = `echo <b>a</b>\n${numbered(40, (line) => `echo ${line}`)}echo \u202eend`;
+  const { open } = await project(app, home, [
+    {
+      name: "Port",
+      steps: [
+        { until: "away" },
+        { ask: long },
+        { ask: "make lint" },
+        { ask: "make lint" },
+        { ask: "make docs" },
+        { write: "port.txt", text: "80\n" },
+        { spend: 0.25 },
+        { done: "Chosen." },
+      ],
+    },
+  ]);
+  await app.click(START);
+  await app.waitFor('[data-section="agents"]');
+  await app.press("1");
+  open("away");
+  await expect.poll(bus.heard).toContain("Permission needed: Port");
+  await texts(app, ".card .run-doing").toEqual(["Asks for permission"]);
+  await texts(app, ".sidebar .chip").toEqual(["1"]);
+  const item = bus.heard().match(/org\.kde\.StatusNotifierItem-[\d-]+/)?.[0];
+  const tooltip = () => {
+    const get = ["org.freedesktop.DBus.Properties.Get", "string:org.kde.StatusNotifierItem"];
+    const args = [
+      "--print-reply",
+      `--dest=${item}`,
+      "/StatusNotifierItem",
+      ...get,
+      "string:ToolTip",
+    ];
+    return execFileSync("dbus-send", args, {
+      env: { ...bus.env, PATH: process.env.PATH },
+    }).toString();
+  };
+  await expect.poll(tooltip).toContain("1 thing needs you");
+
+  await app.press("i");
+  await texts(app, ".need pre").toEqual([long.replace("\u202e", "‹U+202E›")]);
+  await app.browser.execute(() => document.querySelector(".needs")?.scrollTo(0, 1e6));
+  await app.click('[data-action="deny"]');
+  await texts(app, ".need pre").toEqual(["make lint"]);
+  // The second click must not answer the request that takes its place.
+  await app.doubleClickAt(await app.pointOf('[data-action="allowForRun"]'));
+  await texts(app, ".need pre").toEqual(["make docs"]);
+  await app.click(".need h2 button");
+  await app.waitFor(".run .permission");
+  await app.command("Allow once");
+  await app.press("1");
+  await expect.poll(bus.heard).toContain("The run has finished: Plan");
+  await expect.poll(tooltip).toContain("Nothing needs you");
+
+  await app.press("3");
+  await texts(app, entries("output")).toEqual(
+    ["deny", "allow", "allow", "allow"].map((answer) => `The answer was ${answer}.`),
+  );
+  await texts(app, ".run-task header p").toEqual(["task-1 · 100K tokens · $0.25"]);
+});
+
+test("a transcript follows its end only from there, and its agent is told, stopped and answered", async ({
+  app,
+  home,
+}) => {
+  const lines = (from: number) =>
+    Array.from({ length: 50 }, (_, at) => ({ say: `Line ${from + at}` }));
+  const { open } = await project(app, home, [
+    {
+      name: "Talk",
+      steps: [
+        { say: "<img src=x> stays text" },
+        ...lines(1),
+        { until: "more" },
+        ...lines(51),
+        { until: "ask" },
+        { question: "Which port?" },
+        { write: "broken", text: "" },
+        { done: "Talked." },
+      ],
+    },
+  ]);
+  const scroll = () =>
+    app.browser.execute(() => {
+      const box = document.querySelector(".transcript > section") as HTMLElement;
+      return {
+        top: box.scrollTop,
+        left: Math.round(box.scrollHeight - box.scrollTop - box.clientHeight),
+      };
+    });
+  await app.waitFor(START);
+  await app.press("Control+Enter");
+  await texts(app, entries("said")).toHaveLength(51);
+  expect((await app.texts(entries("said")))[0]).toBe("<img src=x> stays text");
+  await expect.poll(scroll).toMatchObject({ left: 0 });
+  await app.browser.execute(() => document.querySelector(".transcript > section")?.scrollTo(0, 40));
+  await app.waitFor(".transcript-end");
+  open("more");
+  await texts(app, entries("said")).toHaveLength(101);
+  expect(await scroll()).toMatchObject({ top: 40 });
+  await app.click(".transcript-end");
+
+  await app.press("r");
+  await app.waitFor(".run-task textarea:focus");
+  await app.press("Be <i>brief</i>", "Enter");
+  await texts(app, `${entries("told")} p`).toEqual([expect.stringContaining("Be <i>brief</i>")]);
+  await expect.poll(scroll).toMatchObject({ left: 0 });
+
+  await app.command("Stop this agent");
+  await texts(app, '[data-section="you"] .run-doing').toEqual(["Waits for you"]);
+  open("ask");
+  await app.click(".run-asking .accent");
+  await texts(app, ".run-asking .markdown").toEqual(["Which port?"]);
+  await app.retype(".run-asking textarea", "80", "Control+Enter");
+  await app.waitFor('[data-phase="finished"]');
+});
+
+test("a run pauses at a limit, stops, outlives its window and is taken up", async ({ home }) => {
+  const bus = await startBus(home);
+  let app = await opened(home, bus.env);
+  const { open } = await project(app, home, [
+    {
+      name: "Slow",
+      steps: [
+        { write: "half.txt", text: "Half.\n" },
+        { until: "limit" },
+        { limit: 3600 },
+        { say: "Back." },
+        { until: "rest" },
+        { done: "Whole." },
+      ],
+    },
+  ]);
+  await app.click(START);
+  await texts(app, ".run-doing").toEqual(["Editing half.txt"]);
+  await app.press("1");
+  open("limit");
+  await expect.poll(bus.heard).toContain("Paused at a usage limit: Plan");
+  await app.click(".run-figures");
+  await app.click('[data-phase="paused"] [aria-label="Go on now"]');
+  await texts(app, entries("said")).toEqual(["Back."]);
+
+  await app.doubleClickAt(await app.pointOf('.run-controls [data-action="stop"]'));
+  await app.waitFor('[data-phase="stopped"]');
+  const [kept = ""] = await app.texts(".run-kept .path");
+  expect(readFileSync(join(kept, "half.txt"), "utf8")).toBe("Half.\n");
+  await app.click('[aria-label="Take up the run"]');
+  await app.click(START);
+  await app.waitFor('[data-section="agents"]');
+
+  await app.close();
+  app = await opened(home);
+  await texts(app, ".run-figures").toEqual([expect.stringContaining("1 agent")]);
+  open("rest");
+  await app.press("3");
+  await texts(app, LANDED).toEqual(["Slow"]);
+});
+
+test("what keeps a run from starting is said with its remedy, and a pull request is opened", async ({
+  app,
+  home,
+}) => {
+  home.write("scripted/signed-out", "");
+  const { main, id } = await project(app, home, [
+    { name: "Only", steps: [{ write: "only.txt", text: "Only.\n" }, { done: "Written." }] },
+  ]);
+  await texts(app, ".launch .command-line code").toEqual(["claude auth login"]);
+  await app.waitFor('[data-action="start"]:disabled');
+  rmSync(gateIn(home, "signed-out"));
+  await app.click(".agents-title button");
+  await app.retype(".launch-fields > .field:last-child input", "echo no way; false");
+  await app.click(START);
+  await texts(app, ".trouble .output").toEqual([expect.stringContaining("no way")]);
+
+  await app.click('[aria-label="Take up the run"]');
+  await app.retype(".launch-fields > .field:last-child input", "true");
+  await app.click(START);
+  await app.waitFor('[data-phase="finished"]');
+  const remote = home.subfolder("remote.git");
+  main.git("init", "--quiet", "--bare", remote);
+  main.git("remote", "add", "origin", remote);
+  chmodSync(home.write(".local/bin/gh", "#!/bin/sh\necho https://example.com/pull/1\n"), 0o755);
+  await app.command("Review and merge");
+  await app.click('[data-action="pull"]');
+  await texts(app, ".toast").toEqual([expect.stringContaining("https://example.com/pull/1")]);
+  expect(main.git("--git-dir", remote, "show", `workflow/${id}:only.txt`)).toBe("Only.");
+});
