@@ -51,6 +51,19 @@ const moveToDone = ({ stage }: Scene) => ({
   cards: { tasks: [stage.openTask], column: "done", lane: null, above: null, below: null },
 });
 
+/** Of a plan of one task beside the large one, which is run before the first round. */
+function afterRun(name: string, expect: RegExp, args: object = {}) {
+  let id = "";
+  async function ranErrand({ stage, session, round }: Scene) {
+    if (round === 0) {
+      id = (await session.json("create", `Errand for ${name}`, "Write it down")).workflow_id;
+      await session.run(["run", id, "--command", "echo done > errand.md", "--yes"]);
+    }
+    return { workflow: { store: dataFolder(stage.home), id }, ...args };
+  }
+  return query(name, "", ranErrand, expect);
+}
+
 export const WINDOW_CASES: Case[] = [
   query("list_stores", "", {}, /"workflows":\[\{/),
   query("store_settings"),
@@ -75,6 +88,13 @@ export const WINDOW_CASES: Case[] = [
     /move1/,
   ),
   query("project_checks", "", {}, /"checks"/),
+  query("preview_run", "", {}, /"branch"/),
+  query("live_runs"),
+  afterRun("last_run", /landed/),
+  afterRun("transcript", /Write it down/, { task: "task-1", from: 0 }),
+  afterRun("can_merge_run", /true/),
+  afterRun("run_changes", /errand\.md/),
+  query("run_report", "", {}, /Warehouse/),
   query("diagram"),
   query("neighbourhood", "any depth", ({ stage }) => ({ task: stage.endOfChain }), /task-/),
   query("check_move", "", moveToDone),

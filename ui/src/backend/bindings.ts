@@ -32,7 +32,7 @@ export const commands = {
 	/**  Fails as the move would, so that the board can say why before the drop. */
 	checkMove: (workflow: WorkflowRef, cards: CardMove) => typedError<null, Failure>(__TAURI_INVOKE("check_move", { workflow, cards })),
 	/**  A release takes no `text`. An answer takes no `comments` either. */
-	decide: (store: string, workflow: string, task: string, decision: Decision, text: string, comments: LineComment[]) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text, comments })),
+	decide: (store: string, workflow: string, task: string, decision: ReplyKind, text: string, comments: LineComment[]) => typedError<Saved, Failure>(__TAURI_INVOKE("decide", { store, workflow, task, decision, text, comments })),
 	taskMarks: (workflow: WorkflowRef) => typedError<TaskMark[], Failure>(__TAURI_INVOKE("task_marks", { workflow })),
 	unmerged: (workflow: WorkflowRef) => typedError<Unmerged[], Failure>(__TAURI_INVOKE("unmerged", { workflow })),
 	taskChanges: (workflow: WorkflowRef, task: string) => typedError<TaskChanges, Failure>(__TAURI_INVOKE("task_changes", { workflow, task })),
@@ -42,6 +42,22 @@ export const commands = {
 	addCheck: (workflow: WorkflowRef, name: string, command: string, timeoutSeconds: number | null) => typedError<null, Failure>(__TAURI_INVOKE("add_check", { workflow, name, command, timeoutSeconds })),
 	removeCheck: (workflow: WorkflowRef, name: string) => typedError<null, Failure>(__TAURI_INVOKE("remove_check", { workflow, name })),
 	runChecks: (workflow: WorkflowRef) => typedError<CheckRun[], Failure>(__TAURI_INVOKE("run_checks", { workflow })),
+	/**  Of all stores. */
+	liveRuns: () => typedError<LiveRun[], Failure>(__TAURI_INVOKE("live_runs")),
+	lastRun: (workflow: WorkflowRef) => typedError<Run | null, Failure>(__TAURI_INVOKE("last_run", { workflow })),
+	listAgents: () => typedError<AgentStatus[], Failure>(__TAURI_INVOKE("list_agents")),
+	previewRun: (workflow: WorkflowRef) => typedError<RunPreview, Failure>(__TAURI_INVOKE("preview_run", { workflow })),
+	/**  `set_up` is the project's command for a new worktree, if the person has changed it. */
+	startRun: (workflow: WorkflowRef, options: RunOptions, setUp: string | null) => typedError<null, Failure>(__TAURI_INVOKE("start_run", { workflow, options, setUp })),
+	askRunner: (workflow: WorkflowRef, request: RunRequest) => typedError<null, Failure>(__TAURI_INVOKE("ask_runner", { workflow, request })),
+	/**  `from` is 0, or an earlier reply's `next`. */
+	transcript: (workflow: WorkflowRef, task: string, from: number) => typedError<Transcript, Failure>(__TAURI_INVOKE("transcript", { workflow, task, from })),
+	canMergeRun: (workflow: WorkflowRef) => typedError<boolean, Failure>(__TAURI_INVOKE("can_merge_run", { workflow })),
+	runChanges: (workflow: WorkflowRef) => typedError<RunChanges, Failure>(__TAURI_INVOKE("run_changes", { workflow })),
+	runReport: (workflow: WorkflowRef) => typedError<string, Failure>(__TAURI_INVOKE("run_report", { workflow })),
+	mergeRun: (workflow: WorkflowRef) => typedError<Merged, Failure>(__TAURI_INVOKE("merge_run", { workflow })),
+	/**  Returns its address. */
+	openPullRequest: (workflow: WorkflowRef) => typedError<string, Failure>(__TAURI_INVOKE("open_pull_request", { workflow })),
 	catalogue: (workflow: WorkflowRef, search: string) => typedError<CatalogueEntry[], Failure>(__TAURI_INVOKE("catalogue", { workflow, search })),
 	openDocument: (workflow: WorkflowRef, kind: DocumentKind, name: string) => typedError<OpenDocument | null, Failure>(__TAURI_INVOKE("open_document", { workflow, kind, name })),
 	blankDocument: (kind: DocumentKind) => __TAURI_INVOKE<Document>("blank_document", { kind }),
@@ -93,6 +109,8 @@ export const commands = {
 	notify: (title: string, body: string) => __TAURI_INVOKE<void>("notify", { title, body }),
 	/**  For the title bar, which the page cannot paint. */
 	setFrameTheme: (theme: Theme) => __TAURI_INVOKE<void>("set_frame_theme", { theme }),
+	/**  A desktop with no tray is no fault: the sidebar counts what waits. */
+	showInTray: (contents: TrayContents) => __TAURI_INVOKE<void>("show_in_tray", { contents }),
 	lastCall: () => __TAURI_INVOKE<LastCall | null>("last_call"),
 	/**  It only reads files, and so is cheap enough to ask again and again. */
 	listClients: () => typedError<ClientListing[], Problem>(__TAURI_INVOKE("list_clients")),
@@ -112,6 +130,7 @@ export const events = {
 	clientCalled: makeEvent<ClientCalled, ClientCalled>("client-called"),
 	filesDragged: makeEvent<FilesDragged, FilesDragged>("files-dragged"),
 	importAdvanced: makeEvent<ImportAdvanced, ImportAdvanced>("import-advanced"),
+	runChanged: makeEvent<RunChanged, RunChanged>("run-changed"),
 	storeChanged: makeEvent<StoreChanged, StoreChanged>("store-changed"),
 };
 
@@ -133,6 +152,16 @@ export type AcceptedGroup = {
 	tasks: string[],
 };
 
+export type Act = {
+	kind: ActKind,
+	/**  A path, a command or an address. Of any other tool, its name and all its input. */
+	subject: string,
+};
+
+export type ActKind = "read" | "search" | "edit" | "command" | "fetch" | 
+/**  A call of one of the tools that it was given. The subject is its name. */
+"report" | "other";
+
 export type Activity = {
 	position: number,
 	at: Timestamp,
@@ -147,6 +176,14 @@ export type Activity = {
 	offers: Direction | null,
 };
 
+export type AgentChoice = 
+/**  One of those in `programs.rs`. */
+{ kind: "named"; value: string } | 
+/**  A shell line that speaks the Agent Client Protocol. */
+{ kind: "acp"; value: string } | 
+/**  A shell line that reads a prompt, works, and exits. */
+{ kind: "command"; value: string };
+
 /**  Whom an error or a warning speaks of. */
 export type AgentName = "user" | ({ own: {
 	handle: string,
@@ -155,6 +192,15 @@ export type AgentName = "user" | ({ own: {
 	person: string,
 	agent: string | null,
 } }) & { own?: never };
+
+export type AgentStatus = {
+	name: string,
+	title: string,
+	unready: Unready | null,
+	/**  An inherited variable whose API key would be billed. */
+	billed_key: string | null,
+	reports_cost: boolean,
+};
 
 export type AgentTime = {
 	worker: Worker,
@@ -479,7 +525,9 @@ export type DdlEffect = {
 
 export type DdlLimit = "columns" | "name" | "statement" | "tables" | "size" | "work";
 
-export type Decision = "answer" | "approve" | "release" | "reopen" | "send_back";
+export type Decision = "once" | 
+/**  The same request, from any agent, until the runner ends. */
+"for_run" | "denied";
 
 /**  The name and description that an edit of a workflow or a group started from. */
 export type Described = {
@@ -584,6 +632,7 @@ export type Failure = {
 	message: string,
 	argument: string,
 	cause: Cause | null,
+	run_problem: RunProblem | null,
 };
 
 /**
@@ -757,6 +806,17 @@ export type GridRow = {
 /**  What the tasks of a suggested group have in common. */
 export type GroupBasis = "subject" | "kind" | "dependencies";
 
+/**  A ready task that cannot start, since the run's branch lacks the code of `lacks`. */
+export type HeldTask = {
+	task_id: string,
+	name: string,
+	lacks: string[],
+	/**  The person's own. Once the code is committed there, the run takes it in. */
+	branch: string,
+	/**  They bring it into the person's checkout, where it is not there yet and this machine has it. */
+	commands: string[],
+};
+
 export type Hit = {
 	kind: HitKind,
 	/**  For a project's context, a workflow through which it can be fetched. */
@@ -900,7 +960,19 @@ export type LineComment = {
 	text: string,
 };
 
+export type LiveRun = {
+	store: string,
+	run: Run,
+};
+
 export type LogRule = "one_workflow" | "workflow_first" | "workflow_uuid" | "next_commit" | "letters" | "commit_person" | "agent_id" | "agent_person" | "known_fields" | "record_exists" | "time_range" | "number_range" | "trimmed_name" | "fixed_id" | "unique_task" | "unique_group" | "key_is_no_id" | "finishing_time" | "own_group" | "own_task" | "no_cycle" | "unique_note" | "note_number" | "portable_context" | "nothing_dangles" | "no_orphans";
+
+export type Merged = {
+	into: string,
+	commit: string,
+	/**  False if the person's branch had moved on, so that no check has seen the two together. */
+	is_checked: boolean,
+};
 
 /**  A project whose folder is gone, with one of its workflows. */
 export type MissingProject = {
@@ -1036,6 +1108,23 @@ export type PackedDiagram = {
 	critical_path: string[],
 };
 
+export type Permission = {
+	/**  A decision names it, so that it cannot go to a later request. */
+	id: string,
+	act: Act,
+	since: Timestamp,
+};
+
+export type Phase = "running" | 
+/**  No task is left. */
+"finished" | 
+/**  What is left waits for the person, and it was told not to wait, or is deferred. */
+"waiting" | "stopped" | "over_budget" | "failed" | 
+/**  Its runner was killed, or the machine went down. */
+"cut_off" | 
+/**  Its branch was merged and removed. The next run starts afresh. */
+"merged";
+
 /**  A run of text that either matches the query or does not. */
 export type Piece = {
 	text: string,
@@ -1139,9 +1228,11 @@ export type Refusal = { kind: "archived"; workflow: string } | { kind: "not_arch
 /**  Each task waits for the next, and the last for the first. `path` labels the first few. */
 { kind: "cycle"; tasks: string[]; path: string[] } | 
 /**  The person may have ended it while its agent worked, so reopening is not the first advice. */
-{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: AgentName | null; since: Timestamp; now: Timestamp } | { kind: "lost_to"; task: string; holder: AgentName; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | { kind: "check_failed"; task: string; failed: string[]; output: string; is_shared: boolean; tries_left: number } | { kind: "checks_running"; task: string } | { kind: "not_finished"; task: string; status: Status } | 
+{ kind: "finished"; task: string; status: Status } | { kind: "finished"; task: string; status: Status } | { kind: "claim_of_finished"; task: string; status: Status } | { kind: "deferred"; task: string } | { kind: "unclaimed"; task: string } | { kind: "not_ready"; task: string; blockers: ([string, Status])[] } | { kind: "assigned"; task: string; assignee: string } | { kind: "in_progress"; task: string; holder: AgentName | null; since: Timestamp; now: Timestamp } | { kind: "lost_to"; task: string; holder: AgentName; is_finished: boolean } | { kind: "cancelled" } | { kind: "on_hold"; workflow_id: string; task: string } | { kind: "awaits_answer"; task: string; question: string | null } | { kind: "no_open_question"; task: string; status: Status } | { kind: "in_review"; workflow_id: string; task: string } | { kind: "awaits_review"; task: string } | { kind: "review_waived" } | { kind: "acceptance_under_review"; task: string } | { kind: "drops_review"; task: string } | { kind: "skips_review"; task: string; review: string } | { kind: "before_review"; task: string; review: string } | { kind: "not_the_person" } | { kind: "check_failed"; task: string; failed: string[]; output: string; is_shared: boolean; tries_left: number } | { kind: "checks_running"; task: string } | { kind: "worker_has_no_task" } | { kind: "not_finished"; task: string; status: Status } | 
 /**  It no longer waits for this answer or review. */
 { kind: "moved_on"; task: string; status: Status; expected: Status } | { kind: "waits"; task: string; blockers: string[] } | { kind: "nothing_to_wait_for"; task: string } | { kind: "needs_answer"; task: string } | { kind: "needs_comment"; task: string } | { kind: "finished"; task: string } | { kind: "outranked" } | { kind: "overtaken"; subject: string } | { kind: "overtaken_by_teammate"; subject: string } | { kind: "already_that_way" } | { kind: "not_shared" } | { kind: "no_repository"; workflow: string } | { kind: "no_letter_yet" } | { kind: "nothing_to_take" } | { kind: "restored_during_sync" } | { kind: "log_changed" } | { kind: "id_taken"; workflow_id: string };
+
+export type ReplyKind = "answer" | "approve" | "release" | "reopen" | "send_back";
 
 export type Report = {
 	workflow_id: string,
@@ -1205,6 +1296,102 @@ export type Route = {
 	is_branch: boolean,
 };
 
+export type Run = {
+	workflow_id: string,
+	branch: string,
+	options: RunOptions,
+	phase: Phase,
+	/**  Why it failed. While it is running, what keeps work from landing. */
+	problem: RunProblem | null,
+	started_at: Timestamp,
+	ended_at: Timestamp | null,
+	/**  At a usage limit. */
+	paused_until: Timestamp | null,
+	/**  Those that it has begun, in that order. */
+	tasks: RunTask[],
+	held: HeldTask[],
+} & Usage;
+
+/**  The state of a workflow's run or one of its transcripts has changed. */
+export type RunChanged = WorkflowRef;
+
+/**  What the run's branch has, and the person's lacks. */
+export type RunChanges = {
+	files: FileDiff[],
+	total: ChangeCount,
+	commits: number,
+	into: string,
+};
+
+export type RunOptions = {
+	agent: AgentChoice,
+	/**  How many work at once. */
+	agents: number,
+	/**  For the whole run, with what it spent before it was taken up again. */
+	budget_usd: number | null,
+	/**  How long an agent may give no sign of life. */
+	stall_seconds: number,
+};
+
+export type RunPreview = {
+	name: string,
+	folder: string | null,
+	branch: string,
+	/**  The person's branch, or else their commit. */
+	from: string | null,
+	/**  It takes up an earlier run. */
+	resumes: boolean,
+	/**  Those that are left, and how many of them need approval. */
+	tasks: number,
+	reviews: number,
+	checks: ProjectChecks | null,
+	set_up: string | null,
+	/**  Files in the person's checkout, which agents will not see. */
+	uncommitted: number,
+	/**  Others have written some of what agents will be told to do. */
+	imported: boolean,
+	shared: boolean,
+	/**  The last run's, or else the usual ones. */
+	options: RunOptions,
+	spent_usd: number | null,
+	/**  Why it cannot start. */
+	problem: RunProblem | null,
+};
+
+export type RunProblem = { kind: "no_project" } | { kind: "no_repository"; folder: string } | { kind: "old_git"; version: string } | { kind: "no_identity" } | { kind: "archived" } | { kind: "nothing_to_run" } | { kind: "already_running" } | { kind: "not_running" } | { kind: "bad_agent_count"; most: number } | { kind: "budget_spent"; spent_usd: number | null } | { kind: "agent"; agent: string; why: Unready } | { kind: "set_up_failed"; command: string; output: string } | { kind: "set_up_not_ignored"; paths: string[] } | { kind: "branch_checked_out"; branch: string; folder: string } | { kind: "nothing_to_merge" } | { kind: "merge_conflict"; branch: string; paths: string[] } | { kind: "intake_conflict"; branch: string; from: string; paths: string[] } | { kind: "uncommitted"; detail: string } | { kind: "no_gh" } | { kind: "pull_request_failed"; detail: string } | { kind: "git"; detail: string } | 
+/**  The store's or the disk's own words. */
+{ kind: "other"; detail: string };
+
+/**
+ *  What the person asks of a runner. A word to an agent is a note on its task, and stopping one
+ *  agent is putting its task on hold.
+ */
+export type RunRequest = { kind: "stop" } | 
+/**  Ends the pause at a usage limit. */
+{ kind: "go_on" } | { kind: "decide"; permission: string; decision: Decision };
+
+export type RunTask = {
+	task_id: string,
+	name: string,
+	stage: Stage,
+	started_at: Timestamp,
+	/**  When it reached its stage. The merge queue is in this order. */
+	since: Timestamp,
+	/**  Its agent's last sign of life. */
+	active_at: Timestamp,
+	/**  What its agent is doing, while it is working. */
+	act: Act | null,
+	/**  Its agent waits for the person to allow or deny this. */
+	permission: Permission | null,
+	/**  How often it has gone back to its agent since the person last had a say, and the last reason. */
+	tries: number,
+	setback: Setback | null,
+	/**  Where its work is, until that has landed. */
+	worktree: string | null,
+	/**  On the run's branch. A task that changed nothing has none. */
+	commit: string | null,
+} & Usage;
+
 /**  What the save dialog is called, and the name that it proposes. */
 export type SaveAs = {
 	title: string,
@@ -1253,6 +1440,13 @@ export type ServerInfo = {
 	/**  An estimate of what its list of tools costs in each conversation. */
 	tool_tokens: number,
 };
+
+/**  Why a task went back to its agent. */
+export type Setback = 
+/**  `detail` is git's account. */
+{ kind: "conflict"; paths: string[]; detail: string } | { kind: "check_failed"; names: string[]; output: string } | 
+/**  Its turn ended with no hand-in and no question. */
+{ kind: "no_hand_in"; last_words: string } | { kind: "stalled"; seconds: number } | { kind: "agent_failed"; output: string };
 
 export type Settlement = 
 /**  The plan stays as it is. */
@@ -1313,6 +1507,22 @@ export type SkippedStatement = {
 export type SourceFormat = "workflow_manager" | "task_master" | "beads" | "backlog_md" | "shrimp" | "spec_kit" | "kiro" | "checklist" | "csv" | "go_server" | 
 /**  Written by a newer release. */
 string;
+
+export type Stage = 
+/**  Its worktree is being made and set up. */
+"preparing" | "working" | 
+/**  In the merge queue. */
+"queued" | 
+/**  It is being merged with the run's branch, and checked. */
+"checking" | 
+/**  For an answer or the end of a hold. */
+"blocked" | "review" | 
+/**  It came back too often, and is blocked until the person answers. */
+"failed" | 
+/**  It goes on when an agent is free, the usage limit has ended or the run is taken up again. */
+"interrupted" | "landed" | 
+/**  Someone cancelled, deferred, took or finished it. Its work is kept in its worktree. */
+"dropped";
 
 export type Stall = {
 	id: string,
@@ -1639,6 +1849,31 @@ export type ToolSets = {
 	lean: ServerInfo,
 };
 
+export type Transcript = {
+	entries: TranscriptEntry[],
+	/**  Where to read on from. */
+	next: number,
+};
+
+/**  One line of a task's transcript. */
+export type TranscriptEntry = 
+/**  What the agent was sent to begin or go on, with its briefing. */
+{ kind: "prompt"; text: string } | 
+/**  The person's words. */
+{ kind: "told"; text: string } | { kind: "said"; text: string } | { kind: "act"; act: Act } | { kind: "output"; text: string; failed: boolean } | { kind: "decided"; act: Act; decision: Decision } | { kind: "setback"; setback: Setback } | 
+/**  Only `queued`, `landed` and the stages at which it waits. */
+{ kind: "reached"; stage: Stage };
+
+/**  The words are the page's, which knows the person's language. */
+export type TrayContents = {
+	needs: number,
+	tooltip: string,
+	open: string,
+	quit: string,
+	/**  The title and the body of what is said on closing. Null unless a run is going. */
+	on_closing: [string, string] | null,
+};
+
 /**  Why the last sync did not finish. The workflow can be worked on all the same. */
 export type Trouble = {
 	kind: TroubleKind,
@@ -1692,6 +1927,15 @@ export type Unmerged = {
 	command: string | null,
 };
 
+/**  Each reads on from the agent's name. */
+export type Unready = { kind: "unknown"; known: string[] } | { kind: "missing"; install: string } | { kind: "lacks_adapter"; install: string } | { kind: "signed_out"; command: string } | { kind: "loads_project_settings"; file: string; command: string } | { kind: "cannot_start"; detail: string };
+
+export type Usage = {
+	/**  Each is `None` unless the agent reports it. */
+	tokens: number | null,
+	cost_usd: number | null,
+};
+
 export type Variable = {
 	name: string,
 	/**  What to ask the person for. */
@@ -1717,7 +1961,7 @@ export type Warning = { kind: "retried"; workflow_id: string } | { kind: "finish
 /**  Each pair is the older task's label and the new task. */
 { kind: "same_task_name"; pairs: ([string, string])[] } | { kind: "group_grew"; group: string; waiting: string[]; joined: string[] } | { kind: "parent_finished"; parent: string; status: Status; task: string } | { kind: "dependency_dropped"; task: string; depends_on: string } | { kind: "subtasks_went_along"; status: Status; subtasks: string[] } | { kind: "subtasks_kept"; subtasks: string[] } | { kind: "started_dependents"; task: string; started: string[] } | { kind: "links_cut"; links: CutLink[] } | { kind: "claim_ended"; task: string } | { kind: "key_dropped"; task: string } | { kind: "sent_to_review"; task: string } | { kind: "assignee_not_shared" } | { kind: "unknown_assignee"; name: string; known: string[] } | { kind: "unknown_handle"; written: string; handle: string } | { kind: "agent_at_work"; task: string; holder: AgentName } | { kind: "changed_hands"; task: string; holder: AgentName } | 
 /**  `workflow` is the name of the other task's, if that is another. */
-{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_claimed"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_claimed"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "reported_unchanged"; paths: string[] } | { kind: "reported_late"; task: string; paths: string[] } | { kind: "missing_code"; tasks: string[] } | { kind: "left_on_branch"; branch: string } | { kind: "not_measured"; reason: NotMeasured } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
+{ kind: "shared_file"; other: string; workflow: string | null; path: string } | { kind: "now_waits"; task: string; blockers: string[] } | { kind: "also_claimed"; tasks: string[] } | { kind: "claim_lapsed"; task: string } | { kind: "not_claimed"; task: string; status: Status } | { kind: "reworded"; task: string; name: string; is_done: boolean } | { kind: "just_answered"; answer: string } | { kind: "sent_back"; comment: string } | { kind: "out_of_order"; task: string; unfinished: string[] } | { kind: "completed_already"; task: string; name: string; workflow: string } | { kind: "created_files_absent"; paths: string[] } | { kind: "reported_unchanged"; paths: string[] } | { kind: "reported_late"; task: string; paths: string[] } | { kind: "missing_code"; tasks: string[] } | { kind: "left_on_branch"; branch: string } | { kind: "lands_next"; task: string } | { kind: "not_measured"; reason: NotMeasured } | { kind: "path_completed"; path: string } | { kind: "file_not_found"; path: string } | { kind: "file_never_opened"; path: string } | { kind: "idle_scopes"; scopes: string[] } | { kind: "stays_private"; name: string } | { kind: "context_stays"; project: string } | { kind: "context_replaced"; names: string[] } | { kind: "statement_skipped"; skipped: SkippedStatement } | 
 /**  A dump is full of statements that are harmless to pass over, so those share one warning. */
 { kind: "harmless_skipped"; skipped: SkippedStatement[] };
 
