@@ -72,6 +72,7 @@ async function launch(app: AppWindow, stop: Stop) {
   await app.click('[data-tab="run"]');
   await stop("run-launch", '.launch:has([data-action="start"]:enabled) [data-caution="checks"]');
   await app.click('[data-caution="checks"] .button');
+  await app.retype(".launch-figures > :first-child input", "5");
   await app.retype(".launch-figures > :last-child input", "10");
   await app.click('[data-agent="other"]');
   await stop("run-other", '.launch:has([data-caution="budget"]) .launch-checks code');

@@ -22,6 +22,7 @@ import { useRun } from "./queries";
 import "./parts.css";
 
 const QUIET_MINUTES = 2;
+const COMMIT_DIGITS = 8;
 /** More than a row shows. */
 const SUBJECT_CHARACTERS = 200;
 
@@ -53,7 +54,7 @@ export const hasAgent = ({ stage }: RunTask) => stage === "preparing" || stage =
 
 export function doingOf({ stage, act, permission, commit }: RunTask): string {
   if (permission) return t("permission.waits");
-  if (stage === "landed" && !commit) return t("run.unchanged");
+  if (stage === "landed") return commit?.slice(0, COMMIT_DIGITS) ?? t("run.unchanged");
   if (stage !== "working" || !act) return t(`run.stage.${stage}`);
   if (act.kind === "report") return t("act.report");
   const isPath = act.kind === "read" || act.kind === "edit";
