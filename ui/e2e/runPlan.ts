@@ -48,7 +48,7 @@ export const TASKS: ScriptedTask[] = [
         fails: true,
       },
       {
-        say: "A team’s name reaches the HTML part unescaped. That belongs in the template, where it also covers the subject line.",
+        say: "A team’s name reaches the HTML part unescaped. I’ll escape it in the template.",
       },
       { write: "src/mail/invitation.html", text: "<p>Join {{ team | escape }}</p>\n" },
       { run: "make test", output: "42 passed" },

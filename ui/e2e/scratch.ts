@@ -52,6 +52,7 @@ export class ScratchHome {
       env: this.env,
       cwd: this.folder,
       encoding: "utf8",
+      stdio: "pipe",
     });
   }
 

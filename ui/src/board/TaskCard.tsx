@@ -1,5 +1,5 @@
 import { t } from "i18next";
-import { CornerDownRight, Square, SquareCheck, Star } from "lucide-react";
+import { Bot, CornerDownRight, Square, SquareCheck, Star } from "lucide-react";
 import { memo } from "react";
 import type { Card } from "../backend";
 import { Holder } from "../components/Holder";
@@ -98,7 +98,11 @@ function Note({ card }: { card: Card }) {
   if (task) {
     return (
       <>
-        <StageIcon task={task} />
+        {task.stage === "working" && !task.permission ? (
+          <Bot size={14} />
+        ) : (
+          <StageIcon task={task} />
+        )}
         <span className="run-doing one-line fill" data-asks={task.permission !== null}>
           {doingOf(task)}
         </span>

@@ -10,6 +10,7 @@ function formatsFor(locale: string) {
     relative: new Intl.RelativeTimeFormat(locale, { style: "short" }),
     absolute: new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }),
     clock: new Intl.DateTimeFormat(locale, { timeStyle: "short" }),
+    brief: new Intl.NumberFormat(locale, { notation: "compact" }),
     number: new Intl.NumberFormat(locale, { maximumFractionDigits: 1 }),
   };
 }
@@ -23,6 +24,14 @@ function formats() {
 
 export function formatNumber(value: number): string {
   return formats().number.format(value);
+}
+
+/** Intl sets no space between a number and a Chinese unit, where the window's own strings do. */
+const spaced = (text: string) => text.replace(/(\d)(\p{Script=Han})/u, "$1 $2");
+
+/** As in 740K. */
+export function formatBriefly(value: number): string {
+  return spaced(formats().brief.format(value));
 }
 
 export function formatMinutes(total: number): string {
@@ -75,11 +84,8 @@ export function useAge(time: number): string {
   return hours < 48 ? t("time.hours", { hours }) : t("time.days", { days: Math.floor(hours / 24) });
 }
 
-/** Intl sets no space between a number and a Chinese unit, where the window's own strings do. */
 function formatAgo(count: number, unit: Intl.RelativeTimeFormatUnit): string {
-  return formats()
-    .relative.format(-count, unit)
-    .replace(/(\d)(\p{Script=Han})/u, "$1 $2");
+  return spaced(formats().relative.format(-count, unit));
 }
 
 /** How long ago `time` was, kept up to date. */

@@ -1,12 +1,12 @@
 import { t } from "i18next";
 import { LoaderCircle, Square } from "lucide-react";
-import type { WorkflowRef } from "../backend";
+import type { Run, WorkflowRef } from "../backend";
 import { useCommands } from "../commands/registry";
 import { Button } from "../components/Button";
 import { CommandButton } from "../components/buttons";
 import { openRun } from "../frame/route";
 import type { Plan } from "../workflow/plan";
-import { hasAgent } from "./Doing";
+import { hasAgent, isActive } from "./Doing";
 import { useRun } from "./queries";
 import { stopRun, useIsUnderWay } from "./requests";
 import { useRunActions } from "./useRunActions";
@@ -27,6 +27,13 @@ export function StopButton({ workflow }: { workflow: WorkflowRef }) {
   );
 }
 
+function activityOf({ paused_until, tasks }: Run): string {
+  if (paused_until !== null) return t("run.paused");
+  const count = tasks.filter(hasAgent).length;
+  if (count > 0) return t("run.agents", { count });
+  return t(tasks.some(isActive) ? "run.landing" : "run.section.waiting");
+}
+
 /** The run in the workflow's header: its agents and cost, and Run, Stop and Merge. */
 export function RunControls({ plan }: { plan: Plan }) {
   const { data: run, isPending } = useRun(plan.ref);
@@ -35,9 +42,7 @@ export function RunControls({ plan }: { plan: Plan }) {
   if (isPending) return null;
   const { launch, stop, merge } = commands;
   const figures = run?.phase === "running" && [
-    run.paused_until === null
-      ? t("run.agents", { count: run.tasks.filter(hasAgent).length })
-      : t("run.paused"),
+    activityOf(run),
     run.cost_usd !== null && formatCost(run.cost_usd),
   ];
   return (

@@ -41,7 +41,10 @@ export function RunList({ sections, chosen, choose }: Props) {
     <nav ref={list} className="run-list" aria-label={t("run.tasks")} onKeyDown={followArrow}>
       {sections.flatMap(({ section, rows }) => {
         const limit = limits[section] ?? rows.length;
-        const shown = rows.filter(({ id }, at) => at < limit || id === chosen);
+        const shown = rows.filter(
+          ({ id, kind }, at) =>
+            at < limit || id === chosen || (section === "waiting" && kind !== "coming"),
+        );
         return [
           <h2 key={section}>
             {t(`run.section.${section}`)}

@@ -63,7 +63,7 @@ export function TaskPane({ plan, row, isRunning }: Props) {
       {row.kind === "coming" && <Coming card={row.card} isRunning={isRunning} />}
       {task && <Transcript key={task.started_at} workflow={plan.ref} task={task} />}
       {task && exists && <Foot {...{ plan, task, isRunning }} />}
-      {task?.worktree && !(isRunning && isActive(task)) && (
+      {task?.worktree && (!isRunning || task.stage === "dropped" || task.stage === "failed") && (
         <p className="run-kept count">
           {t("run.kept")} <Path path={visible(task.worktree)} />
         </p>

@@ -1,7 +1,6 @@
 import { t } from "i18next";
 import type { Run, RunProblem, Setback, Unready, Usage } from "../backend";
-import { locale } from "../i18n";
-import { formatSeconds } from "../i18n/time";
+import { formatBriefly, formatSeconds } from "../i18n/time";
 
 const NAMED = 4;
 
@@ -21,8 +20,7 @@ export function listOf(names: string[]): string {
 export const formatCost = (usd: number) => `$${usd.toFixed(2)}`;
 
 export function formatTokens(tokens: number): string {
-  const brief = new Intl.NumberFormat(locale(), { notation: "compact" }).format(tokens);
-  return t("run.tokens", { tokens: brief });
+  return t("run.tokens", { tokens: formatBriefly(tokens) });
 }
 
 /** As much of it as the agent reports. */

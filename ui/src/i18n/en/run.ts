@@ -9,6 +9,7 @@ export const run = {
     agents_one: "{{count}} agent",
     agents_other: "{{count}} agents",
     paused: "Paused",
+    landing: "Landing",
     tokens: "{{tokens}} tokens",
     ofBudget: "{{spent}} of {{budget}}",
     stop: "Stop",
@@ -31,8 +32,8 @@ export const run = {
     heldBody:
       "The code of {{tasks}} was written outside this run. Commit it on {{branch}}, and the run takes it in.",
     kept: "Its work is kept in",
-    keptCount_one: "{{count}} task’s unfinished work is kept in its worktree.",
-    keptCount_other: "{{count}} tasks’ unfinished work is kept in their worktrees.",
+    keptCount_one: "{{count}} worktree is kept, with unfinished work.",
+    keptCount_other: "{{count}} worktrees are kept, with unfinished work.",
     tell: "Tell the agent something",
     section: {
       you: "Needs you",
@@ -50,9 +51,9 @@ export const run = {
       blocked: "Waits for you",
       review: "Waits for your review",
       failed: "Came back too often, and waits for you",
-      interrupted: "Interrupted, with its work kept",
+      interrupted: "Interrupted",
       landed: "Landed",
-      dropped: "Left the run, with its work kept",
+      dropped: "Left the run",
     },
     ended: {
       finished: "The run has finished",
