@@ -1,13 +1,13 @@
-import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { startBus } from "./bus";
+import { startDesktop } from "./desktop";
 import { opened, test, texts } from "./fixtures";
+import { running } from "./processes";
 import { numbered } from "./repository";
 import { gateIn, type ScriptedTask, scriptedProject } from "./runFixtures";
 import type { ScratchHome } from "./scratch";
-import type { AppWindow } from "./window";
+import { AppWindow } from "./window";
 
 const START = '[data-action="start"]:enabled';
 const LANDED = '[data-section="landed"] .run-row-name';
@@ -15,7 +15,7 @@ const entries = (kind: string) => `.transcript [data-kind="${kind}"]`;
 
 /** The window shows the Run tab of a new plan. */
 async function project(app: AppWindow, home: ScratchHome, tasks: ScriptedTask[]) {
-  const files = { Makefile: "test:\n\t@test ! -e broken\n" };
+  const files = { Makefile: "test:\n\t@! grep -s broken state.txt\n" };
   const made = await scriptedProject(home, { folder: "shop", name: "Plan", files, tasks });
   onTestFinished(made.end);
   await app.waitFor(".card");
@@ -75,8 +75,8 @@ test("a plain command works a plan from Run to Merge, which spares uncommitted w
 test("requests for permission are announced, counted, shown whole and decided", async ({
   home,
 }) => {
-  const bus = await startBus(home);
-  const app = await opened(home, bus.env);
+  const desktop = await startDesktop(home);
+  const app = await opened(home, desktop.env);
   const long = `echo <b>a</b>\n${numbered(40, (line) => `echo ${line}`)}echo \u202eend`;
   const { open } = await project(app, home, [
     {
@@ -97,24 +97,10 @@ test("requests for permission are announced, counted, shown whole and decided", 
   await app.waitFor('[data-section="agents"]');
   await app.press("1");
   open("away");
-  await expect.poll(bus.heard).toContain("Permission needed: Port");
+  await expect.poll(desktop.heard).toContain("Permission needed: Port");
   await texts(app, ".card .run-doing").toEqual(["Asks for permission"]);
   await texts(app, ".sidebar .chip").toEqual(["1"]);
-  const item = bus.heard().match(/org\.kde\.StatusNotifierItem-[\d-]+/)?.[0];
-  const tooltip = () => {
-    const get = ["org.freedesktop.DBus.Properties.Get", "string:org.kde.StatusNotifierItem"];
-    const args = [
-      "--print-reply",
-      `--dest=${item}`,
-      "/StatusNotifierItem",
-      ...get,
-      "string:ToolTip",
-    ];
-    return execFileSync("dbus-send", args, {
-      env: { ...bus.env, PATH: process.env.PATH },
-    }).toString();
-  };
-  await expect.poll(tooltip).toContain("1 thing needs you");
+  await expect.poll(desktop.tooltip).toContain("1 thing needs you");
 
   await app.press("i");
   await texts(app, ".need pre").toEqual([long.replace("\u202e", "‹U+202E›")]);
@@ -128,8 +114,8 @@ test("requests for permission are announced, counted, shown whole and decided", 
   await app.waitFor(".run .permission");
   await app.command("Allow once");
   await app.press("1");
-  await expect.poll(bus.heard).toContain("The run has finished: Plan");
-  await expect.poll(tooltip).toContain("Nothing needs you");
+  await expect.poll(desktop.heard).toContain("The run has finished: Plan");
+  await expect.poll(desktop.tooltip).toContain("Nothing needs you");
 
   await app.press("3");
   await texts(app, entries("output")).toEqual(
@@ -154,8 +140,10 @@ test("a transcript follows its end only from there, and its agent is told, stopp
         ...lines(51),
         { until: "ask" },
         { question: "Which port?" },
-        { write: "broken", text: "" },
+        { write: "state.txt", text: "broken\n" },
         { done: "Talked." },
+        { write: "state.txt", text: "mended\n" },
+        { done: "Mended." },
       ],
     },
   ]);
@@ -167,7 +155,8 @@ test("a transcript follows its end only from there, and its agent is told, stopp
         left: Math.round(box.scrollHeight - box.scrollTop - box.clientHeight),
       };
     });
-  await app.waitFor(START);
+  await app.click('[data-caution="checks"] .button');
+  await app.waitFor(`.launch:has(.launch-checks code) ${START}`);
   await app.press("Control+Enter");
   await texts(app, entries("said")).toHaveLength(51);
   expect((await app.texts(entries("said")))[0]).toBe("<img src=x> stays text");
@@ -192,11 +181,14 @@ test("a transcript follows its end only from there, and its agent is told, stopp
   await texts(app, ".run-asking .markdown").toEqual(["Which port?"]);
   await app.retype(".run-asking textarea", "80", "Control+Enter");
   await app.waitFor('[data-phase="finished"]');
+  await texts(app, entries("setback")).toEqual([
+    expect.stringMatching(/merged code failed test.*broken/s),
+  ]);
 });
 
-test("a run pauses at a limit, stops, outlives its window and is taken up", async ({ home }) => {
-  const bus = await startBus(home);
-  let app = await opened(home, bus.env);
+test("a run pauses at a limit, is stopped, and is taken up with its work", async ({ home }) => {
+  const desktop = await startDesktop(home);
+  const app = await opened(home, desktop.env);
   const { open } = await project(app, home, [
     {
       name: "Slow",
@@ -214,7 +206,7 @@ test("a run pauses at a limit, stops, outlives its window and is taken up", asyn
   await texts(app, ".run-doing").toEqual(["Editing half.txt"]);
   await app.press("1");
   open("limit");
-  await expect.poll(bus.heard).toContain("Paused at a usage limit: Plan");
+  await expect.poll(desktop.heard).toContain("Paused at a usage limit: Plan");
   await app.click(".run-figures");
   await app.click('[data-phase="paused"] [aria-label="Go on now"]');
   await texts(app, entries("said")).toEqual(["Back."]);
@@ -225,14 +217,40 @@ test("a run pauses at a limit, stops, outlives its window and is taken up", asyn
   expect(readFileSync(join(kept, "half.txt"), "utf8")).toBe("Half.\n");
   await app.click('[aria-label="Take up the run"]');
   await app.click(START);
-  await app.waitFor('[data-section="agents"]');
-
-  await app.close();
-  app = await opened(home);
-  await texts(app, ".run-figures").toEqual([expect.stringContaining("1 agent")]);
   open("rest");
-  await app.press("3");
   await texts(app, LANDED).toEqual(["Slow"]);
+});
+
+test("closing the window leaves it in the tray if there is one, and never stops a run", async ({
+  home,
+}) => {
+  const desktop = await startDesktop(home);
+  const first = await AppWindow.open(home, desktop.env);
+  // By then it has no session left to end.
+  onTestFinished(() => first.close().catch(() => {}));
+  const { open } = await project(first, home, [
+    { name: "Long", steps: [{ until: "away" }, { ask: "make" }, { done: "Made." }] },
+  ]);
+  await first.click(START);
+  await first.waitFor('[data-section="agents"]');
+  const endTray = await desktop.startTray();
+
+  desktop.pressClose();
+  await expect.poll(desktop.heard).toContain("The run goes on");
+  await expect.poll(desktop.shownWindow).toBe("");
+  open("away");
+  await expect.poll(desktop.heard).toContain("Permission needed: Long");
+  await expect.poll(desktop.tooltip).toContain("1 thing needs you");
+  desktop.clickIcon();
+  await expect.poll(desktop.shownWindow).not.toBe("");
+
+  await endTray();
+  desktop.pressClose();
+  await expect.poll(() => running(desktop.pid())).toBeUndefined();
+  const app = await opened(home);
+  await app.click(".run-figures");
+  await app.click('[data-action="allowOnce"]');
+  await texts(app, LANDED).toEqual(["Long"]);
 });
 
 test("what keeps a run from starting is said with its remedy, and a pull request is opened", async ({
@@ -247,6 +265,7 @@ test("what keeps a run from starting is said with its remedy, and a pull request
   await app.waitFor('[data-action="start"]:disabled');
   rmSync(gateIn(home, "signed-out"));
   await app.click(".agents-title button");
+  await app.waitFor(START);
   await app.retype(".launch-fields > .field:last-child input", "echo no way; false");
   await app.click(START);
   await texts(app, ".trouble .output").toEqual([expect.stringContaining("no way")]);
