@@ -268,7 +268,7 @@ test("what keeps a run from starting is said with its remedy, and a pull request
   await app.waitFor(START);
   await app.retype(".launch-fields > .field:last-child input", "echo no way; false");
   await app.click(START);
-  await texts(app, ".trouble .output").toEqual([expect.stringContaining("no way")]);
+  await texts(app, ".run-trouble .output").toEqual([expect.stringContaining("no way")]);
 
   await app.click('[aria-label="Take up the run"]');
   await app.retype(".launch-fields > .field:last-child input", "true");

@@ -22,7 +22,7 @@ export function Verdicts({ checks }: { checks: CheckVerdict[] }) {
 }
 
 /** A command's last lines say how it ended. */
-function showEnd(output: HTMLElement | null) {
+export function showEnd(output: HTMLElement | null) {
   if (output) output.scrollTop = output.scrollHeight;
 }
 

@@ -93,7 +93,7 @@ function Folded({ label, text }: { label: string; text: string }) {
         <ChevronRight size={14} />
         {label}
       </summary>
-      {isOpen && <Output text={text} />}
+      {isOpen && <Output text={text} isFromStart />}
     </details>
   );
 }

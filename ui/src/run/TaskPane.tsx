@@ -43,7 +43,8 @@ export function TaskPane({ plan, row, isRunning }: Props) {
   const changes = task && exists && command("showChanges", () => openChanges(plan.ref, row.id));
   const open = exists && command("showTask", () => openWorkflow(plan.ref, row.id));
   useCommands(() => [stop, changes, open]);
-  const tries = task && task.tries > 0 ? [t("run.comingBack", { tries: task.tries })] : [];
+  const tries =
+    task && isActive(task) && task.tries > 0 ? [t("run.comingBack", { tries: task.tries })] : [];
   return (
     <div className="run-task">
       <header>
@@ -129,7 +130,14 @@ function Foot({ plan, task, isRunning }: FootProps) {
             {need.evidence && (
               <Summary workflow={workflow} task={task_id} evidence={need.evidence} />
             )}
-            {need.text ? <RichText text={need.text} /> : <p>{t("reply.holdTitle")}</p>}
+            {need.text ? (
+              // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing to focus.
+              <div className="run-question" tabIndex={0}>
+                <RichText text={need.text} />
+              </div>
+            ) : (
+              <p>{t(need.status === "review" ? "reply.reviewTitle" : "reply.holdTitle")}</p>
+            )}
           </Reply>,
         )}
       <Composer

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { failureOf } from "../backend";
+import { showEnd } from "../checks/CheckRuns";
 import { CopyButton } from "../components/CopyButton";
 import { visible } from "../evidence/visible";
 import { explain } from "../i18n/explain";
@@ -20,10 +21,10 @@ export function CommandLine({ command }: { command: string }) {
   );
 }
 
-export function Output({ text }: { text: string }) {
+export function Output({ text, isFromStart }: { text: string; isFromStart?: boolean }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing to focus.
-    <pre className="output" tabIndex={0}>
+    <pre ref={isFromStart ? undefined : showEnd} className="output" tabIndex={0}>
       {text.trimEnd()}
     </pre>
   );
@@ -32,7 +33,7 @@ export function Output({ text }: { text: string }) {
 /** What is wrong, with its remedy or a program's own words. */
 export function Trouble({ text, command, output, role }: Wording & { role?: "alert" }) {
   return (
-    <div className="trouble" role={role}>
+    <div className="run-trouble" role={role}>
       <TriangleAlert size={14} />
       <div>
         <p>{text}</p>

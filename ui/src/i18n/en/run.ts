@@ -50,7 +50,7 @@ export const run = {
       checking: "Merging and checking",
       blocked: "Waits for you",
       review: "Waits for your review",
-      failed: "Came back too often, and waits for you",
+      failed: "Still cannot land",
       interrupted: "Interrupted",
       landed: "Landed",
       dropped: "Left the run",

@@ -47,7 +47,7 @@ export const run: typeof english = {
       checking: "正在合并与检查",
       blocked: "等你处理",
       review: "等你审核",
-      failed: "退回次数过多，等你处理",
+      failed: "仍然无法合入",
       interrupted: "已中断",
       landed: "已合入",
       dropped: "已退出运行",
