@@ -182,7 +182,7 @@ test("a transcript follows its end only from there, and its agent is told, stopp
   await app.retype(".run-asking textarea", "80", "Control+Enter");
   await app.waitFor('[data-phase="finished"]');
   await texts(app, entries("setback")).toEqual([
-    expect.stringMatching(/merged code failed test.*broken/s),
+    expect.stringMatching(/failed a check \(test\).*broken/s),
   ]);
 });
 

@@ -130,7 +130,10 @@ function Foot({ plan, task, isRunning }: FootProps) {
             {need.evidence && (
               <Summary workflow={workflow} task={task_id} evidence={need.evidence} />
             )}
-            {need.text ? (
+            {task.stage === "failed" ? (
+              // The runner's own question repeats the end of the transcript, and in English.
+              <p>{t("run.whatNow")}</p>
+            ) : need.text ? (
               // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing to focus.
               <div className="run-question" tabIndex={0}>
                 <RichText text={need.text} />

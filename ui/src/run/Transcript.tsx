@@ -24,13 +24,14 @@ function useEnd() {
   const scroller = useRef<HTMLElement>(null);
   const [isAtEnd, setIsAtEnd] = useState(true);
   const follows = useRef(true);
-  const lastTop = useRef(0);
+  const last = useRef({ top: 0, height: 0 });
   const toEnd = () => scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
   useLayoutEffect(() => {
     const box = scroller.current;
     if (!box) return;
     const sizes = new ResizeObserver(() => {
       if (follows.current) box.scrollTop = box.scrollHeight;
+      last.current = { top: box.scrollTop, height: box.clientHeight };
     });
     for (const part of [box, ...box.children]) sizes.observe(part);
     return () => sizes.disconnect();
@@ -38,10 +39,11 @@ function useEnd() {
   const onScroll = () => {
     if (!scroller.current) return;
     const { scrollTop, scrollHeight, clientHeight } = scroller.current;
-    // More may have come since it was scrolled down, so only a move up leaves the end.
+    // More may have come meanwhile, so only a move up leaves the end. A new height moves it too.
+    const wentUp = scrollTop < last.current.top && clientHeight === last.current.height;
     if (scrollHeight - scrollTop - clientHeight < NEAR_END) follows.current = true;
-    else if (scrollTop < lastTop.current) follows.current = false;
-    lastTop.current = scrollTop;
+    else if (wentUp) follows.current = false;
+    last.current = { top: scrollTop, height: clientHeight };
     setIsAtEnd(follows.current);
   };
   /** What the person unfolds stays where it is. */

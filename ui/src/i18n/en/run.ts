@@ -34,6 +34,7 @@ export const run = {
     kept: "Its work is kept in",
     keptCount_one: "{{count}} worktree is kept, with unfinished work.",
     keptCount_other: "{{count}} worktrees are kept, with unfinished work.",
+    whatNow: "This went back to its agent too often. What should the agent do?",
     tell: "Tell the agent something",
     section: {
       you: "Needs you",
@@ -114,7 +115,7 @@ export const run = {
   },
   setback: {
     conflict: "It went back to its agent: its work conflicts with the run’s branch in {{paths}}.",
-    check_failed: "It went back to its agent: the merged code failed {{names}}.",
+    check_failed: "It went back to its agent: the merged code failed a check ({{names}}).",
     no_hand_in: "It went back to its agent, which had neither handed in nor asked anything.",
     stalled: "Its agent was silent for {{time}}, and was started again.",
     agent_failed: "Its agent failed.",

@@ -31,6 +31,7 @@ export const run: typeof english = {
     kept: "它的工作保留在",
     keptCount_one: "{{count}} 个任务未完成的工作保留在其工作树中。",
     keptCount_other: "{{count}} 个任务未完成的工作保留在各自的工作树中。",
+    whatNow: "此任务被退回的次数过多。智能体接下来该怎么做？",
     tell: "给智能体留言",
     section: {
       you: "等你处理",
@@ -107,7 +108,7 @@ export const run: typeof english = {
   },
   setback: {
     conflict: "已退回给智能体：它的工作与运行分支在 {{paths}} 中冲突。",
-    check_failed: "已退回给智能体：合并后的代码未通过 {{names}}。",
+    check_failed: "已退回给智能体：合并后的代码未通过检查（{{names}}）。",
     no_hand_in: "已退回给智能体：它既没有提交，也没有提问。",
     stalled: "智能体 {{time}}没有动静，已重新启动。",
     agent_failed: "智能体出错了。",
