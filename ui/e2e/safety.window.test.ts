@@ -27,8 +27,8 @@ test("markup in a plan stays text", async ({ app, agent }) => {
   for (const [key, shown] of [
     ["1", ".reply"],
     ["2", ".node-name"],
-    ["3", ".entry"],
-    ["4", ".activity-quote"],
+    ["4", ".entry"],
+    ["5", ".activity-quote"],
     ["i", ".need"],
   ]) {
     await app.press(key);

@@ -149,8 +149,8 @@ export async function tour({ app, agent, home }: Parts, look: (stop: string) => 
   await app.click('[data-list="repairs"]');
   await stop("import-repairs", ".import-finding");
   await closeDialog();
-  await changesTour(app, home, stop);
   await runTour(app, home, stop);
+  await changesTour(app, home, stop);
 
   await app.press("Shift+N");
   await stop("new-workflow", ".form input:focus");
