@@ -261,6 +261,9 @@ test("what keeps a run from starting is said with its remedy, and a pull request
   const { main, id } = await project(app, home, [
     { name: "Only", steps: [{ write: "only.txt", text: "Only.\n" }, { done: "Written." }] },
   ]);
+  main.commit({ "package-lock.json": "{}\n" });
+  await app.click(".launch-proposal");
+  expect(await app.textIn(".launch-fields > .field:last-child input")).toBe("npm ci");
   await texts(app, ".launch .command-line code").toEqual(["claude auth login"]);
   await app.waitFor('[data-action="start"]:disabled');
   rmSync(gateIn(home, "signed-out"));

@@ -13,6 +13,7 @@ const row = (task: number, section: string) =>
 export async function runTour(app: AppWindow, home: ScratchHome, stop: Stop) {
   const files = {
     Makefile: "test:\n\t@sh tests/all.sh\n",
+    "package-lock.json": "{}\n",
     "tests/all.sh": suite(gateIn(home, "checking"), gateIn(home, "rest")),
   };
   const { main, open, end } = await scriptedProject(home, {

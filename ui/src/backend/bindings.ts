@@ -1346,6 +1346,8 @@ export type RunPreview = {
 	reviews: number,
 	checks: ProjectChecks | null,
 	set_up: string | null,
+	/**  Where there is none: what the project's lock file suggests. */
+	proposed_set_up: string | null,
 	/**  Files in the person's checkout, which agents will not see. */
 	uncommitted: number,
 	/**  Others have written some of what agents will be told to do. */
@@ -1444,7 +1446,9 @@ export type ServerInfo = {
 /**  Why a task went back to its agent. */
 export type Setback = 
 /**  `detail` is git's account. */
-{ kind: "conflict"; paths: string[]; detail: string } | { kind: "check_failed"; names: string[]; output: string } | 
+{ kind: "conflict"; paths: string[]; detail: string } | { kind: "check_failed"; names: string[]; output: string; 
+/**  The branch fails them without this work too, so the person is asked at once. */
+was_failing: boolean } | 
 /**  Its turn ended with no hand-in and no question. */
 { kind: "no_hand_in"; last_words: string } | { kind: "stalled"; seconds: number } | { kind: "agent_failed"; output: string };
 

@@ -1,6 +1,6 @@
 // Before a run: what to start, and what will then happen.
 import { t } from "i18next";
-import { FolderOpen, LoaderCircle, Play } from "lucide-react";
+import { FolderOpen, LoaderCircle, Play, Plus } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
 import { backend, type RunPreview } from "../backend";
 import { command } from "../commands/catalogue";
@@ -103,6 +103,7 @@ function Form({
       onKey={onKey}
     />
   );
+  const proposed = preview.proposed_set_up;
   const trouble = preview.problem ? wordProblem(preview.problem) : refusal;
 
   return (
@@ -124,6 +125,12 @@ function Form({
             placeholder: t("app.optional"),
             isCode: true,
           })}
+          {proposed && choices.setUp === "" && (
+            <Button look="launch-proposal" onClick={() => change({ setUp: proposed })}>
+              <Plus size={14} />
+              {t("launch.useSetUp", { command: proposed })}
+            </Button>
+          )}
         </div>
         <div className="launch-account">
           <Account {...{ workflow, preview, choices, agent }} />

@@ -76,7 +76,9 @@ export function wordSetback(setback: Setback): Wording {
         output: setback.detail,
       };
     case "check_failed": {
-      const text = t("setback.check_failed", { names: listOf(setback.names) });
+      const text = t(setback.was_failing ? "run.wasFailing" : "setback.check_failed", {
+        names: listOf(setback.names),
+      });
       return { text, output: setback.output };
     }
     case "no_hand_in":
