@@ -14,7 +14,8 @@ export function useRunActions(plan: Plan, run: Run | null | undefined) {
     launch:
       !isRunning &&
       !plan.isArchived &&
-      done < total &&
+      // One that was cut off at its very end has yet to tidy up.
+      (done < total || run?.phase === "cut_off") &&
       command("run", () => openRun(plan.ref, { isLaunching: true })),
     stop: isRunning && command("stopRun", () => stopRun(plan.ref)),
     goOn: isRunning && run.paused_until !== null && command("goOn", () => goOn(plan.ref)),
