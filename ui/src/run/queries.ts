@@ -12,6 +12,7 @@ import { UNMERGED } from "../evidence/queries";
 
 // The person's checkout changes with no word from the store.
 const CHECKOUT_MS = 3000;
+const MERGED_BY_HAND_MS = 10_000;
 
 export function useRun(workflow: WorkflowRef) {
   return useQuery({
@@ -64,7 +65,7 @@ export function useCanMerge(workflow: WorkflowRef, run: Run | null | undefined):
     queryFn: () => backend.canMergeRun(workflow),
     enabled,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.data ?? true) && CHECKOUT_MS,
+    refetchInterval: ({ state }) => (state.data ?? true) && MERGED_BY_HAND_MS,
     gcTime: 0,
   });
   return enabled && data === true;
