@@ -46,7 +46,7 @@ pub(crate) async fn live_runs(pool: State<'_, Pool>) -> Reply<Vec<LiveRun>> {
 #[tauri::command]
 #[specta::specta]
 pub(crate) async fn last_run(pool: State<'_, Pool>, workflow: WorkflowRef) -> Reply<Option<Run>> {
-    with_runs(&pool, workflow, |runs, _| Ok(runs.current())).await
+    with_runs(&pool, workflow, |runs, store| Ok(runs.as_it_stands(store)?)).await
 }
 
 #[tauri::command]

@@ -221,6 +221,25 @@ test("a run pauses at a limit, is stopped, and is taken up with its work", async
   await texts(app, LANDED).toEqual(["Slow"]);
 });
 
+test("work that is approved while the run is stopped lands when it is taken up", async ({
+  app,
+  home,
+}) => {
+  const steps = [{ write: "page.txt", text: "Page.\n" }, { done: "Built." }];
+  await project(app, home, [{ name: "Page", needs_review: true, steps }]);
+  await app.click(START);
+  await app.waitFor(".run-asking .evidence");
+  await app.command("Stop all agents");
+  await app.waitFor('[data-phase="stopped"]');
+  await app.command("Approve");
+  await texts(app, ".toast").toEqual([expect.stringContaining("once its work has landed")]);
+  await app.waitFor('[data-section="waiting"]');
+
+  await app.press("Shift+R");
+  await app.click(START);
+  await texts(app, LANDED).toEqual(["Page"]);
+});
+
 test("closing the window leaves it in the tray if there is one, and never stops a run", async ({
   home,
 }) => {

@@ -57,7 +57,9 @@ async function catchUp(keys: unknown[][]) {
 function keysOf({ store, is_whole, workflows }: StoreChanged): unknown[][] {
   if (is_whole) return [STORES, LIVE_RUNS, storeKey(store)];
   if (workflows.length === 0) return [STORES];
-  return [STORES, contextKey(store), ...workflows.map((id) => planKey({ store, id }))];
+  // A run that has ended follows what the person does to its tasks.
+  const own = workflows.flatMap((id) => [planKey({ store, id }), runKey({ store, id })]);
+  return [STORES, contextKey(store), ...own];
 }
 
 export function useLiveUpdates(onChange: (change: StoreChanged) => void) {

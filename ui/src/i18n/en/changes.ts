@@ -178,6 +178,7 @@ export const changes = {
     reported_unchanged: "Some of the reported files did not change.",
     missing_code: "The checkout lacks the code of a task that this one builds on.",
     not_measured: "Its changes were not measured.",
+    not_landed: "Its work in the run’s worktree will not land. Reopen it if it should.",
     lands_next: "The run completes it once its work has landed.",
   } satisfies Sentences<Warning>,
 };

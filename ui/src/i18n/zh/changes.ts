@@ -165,6 +165,7 @@ export const changes: typeof english = {
     reported_unchanged: "报告的文件中有些并没有改动。",
     missing_code: "工作区缺少它所依赖的任务的代码。",
     not_measured: "未能测量它的改动。",
+    not_landed: "它在运行的工作树中的工作不会合入。如需合入，请重新打开它。",
     lands_next: "它的工作合入后，运行会把它标为完成。",
   },
 };
