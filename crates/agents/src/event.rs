@@ -78,6 +78,17 @@ pub struct Usage {
     pub cost_usd: Option<f64>,
 }
 
+impl Usage {
+    /// Each that is known, after a `separator`.
+    pub fn figures(self, separator: &str) -> String {
+        let figures = [
+            self.tokens.map(|it| format!("{it} tokens")),
+            self.cost_usd.map(|it| format!("${it:.2}")),
+        ];
+        figures.into_iter().flatten().map(|it| format!("{separator}{it}")).collect()
+    }
+}
+
 impl std::ops::Add for Usage {
     type Output = Self;
 

@@ -73,8 +73,17 @@ impl Runs {
     }
 
     pub fn report(&self, store: &Store) -> Result<String> {
-        let report = report::report(store, &Caller::person(None), Some(self.workflow_id()))?;
-        Ok(workflow_exchange::report::markdown(&report, REPORT_TOKENS))
+        let mut report = report::report(store, &Caller::person(None), Some(self.workflow_id()))?;
+        // It goes with the very merge that brings them in.
+        (report.unmerged, report.unmerged_count) = Default::default();
+        let usage = self.current().map(|run| run.usage).unwrap_or_default();
+        let markdown = workflow_exchange::report::markdown(&report, REPORT_TOKENS);
+        Ok(format!(
+            "{}\n\n---\n\n`{}`{}\n",
+            markdown.trim_end(),
+            self.branch(),
+            usage.figures(" · ")
+        ))
     }
 
     /// Into the branch that the person is on. It happens whole or not at all.

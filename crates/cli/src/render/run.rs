@@ -5,7 +5,7 @@ use workflow_core::model::TaskId;
 use workflow_core::{Store, Timestamp, views};
 use workflow_runner::{
     Act, ActKind, AgentChoice, AgentStatus, Decision, Outcome, Phase, Run, RunOptions, RunPreview,
-    RunTask, Runs, Stage, TranscriptEntry, Usage,
+    RunTask, Runs, Stage, TranscriptEntry,
 };
 
 use crate::cli::{Cli, shell_word};
@@ -113,12 +113,6 @@ pub(crate) fn act(Act { kind, subject }: &Act) -> String {
     format!("{verb} {subject}")
 }
 
-/// Each figure follows a `separator`.
-pub(crate) fn spent(Usage { tokens, cost_usd }: Usage, separator: &str) -> String {
-    let figures = [tokens.map(|it| format!("{it} tokens")), cost_usd.map(|it| format!("${it:.2}"))];
-    figures.into_iter().flatten().map(|it| format!("{separator}{it}")).collect()
-}
-
 pub(crate) fn doing(task: &RunTask) -> String {
     let now = Timestamp::now();
     match task.stage {
@@ -155,7 +149,7 @@ pub(crate) fn news_of_task(
         Stage::Interrupted | Stage::Dropped => (Tone::Faint, "-"),
         _ => (Tone::Busy, "●"),
     };
-    let facts = format!(" {} · {}{}", task.name, doing(task), spent(task.usage, " · "));
+    let facts = format!(" {} · {}{}", task.name, doing(task), task.usage.figures(" · "));
     text.line(tone.of(format!("{mark} {id}")).and(facts));
     let command = |verb: &str, rest: &str| {
         format!("`{}`", cli.suggest(format!("{verb} {workflow} {rest}").trim_end()))
@@ -243,7 +237,7 @@ pub(crate) fn summary(
     let (landed, left) = (counted(completed.len(), "task"), waiting.len() + failed.len());
     text.heading(format!(
         "The run {phase}: {landed} landed, {left} left{}.",
-        spent(run.usage, ", ")
+        run.usage.figures(", ")
     ));
     run.tasks.iter().for_each(|task| text.append(news_of_task(run, task, Some(store), false, cli)));
     news_of_run(run, cli).iter().for_each(|line| text.append(Text::of_lines(line)));

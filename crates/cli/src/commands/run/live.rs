@@ -12,7 +12,7 @@ use workflow_runner::{Run, Runs, Stage};
 use super::replies::{Shown, listen};
 use crate::cli::Cli;
 use crate::output::{Line, Text, eprint_text};
-use crate::render::run::{doing, news_of_run, news_of_task, spent};
+use crate::render::run::{doing, news_of_run, news_of_task};
 
 pub(super) struct Live<'a> {
     cli: &'a Cli,
@@ -96,7 +96,7 @@ impl<'a> Live<'a> {
         let landed = run.tasks.iter().filter(|task| task.stage == Stage::Landed).count();
         total.set_message(format!(
             "{landed} landed{}. Enter to type a reply. Ctrl-C stops, and keeps all work.",
-            spent(run.usage, ", ")
+            run.usage.figures(", ")
         ));
         for (bar, task) in bars.iter().zip(active) {
             let age = workflow_core::Timestamp::now().0 - task.started_at.0;

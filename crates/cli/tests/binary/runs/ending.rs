@@ -126,7 +126,8 @@ fn a_pull_request_pushes_through_the_persons_hook_and_carries_the_report() {
         project.notes()[..6],
         ["pushing", "pr", "create", &head, "--title=Plan", "--base=main"]
     );
-    assert_mentions(project.read("body"), &["Add the form", "Wrote 1."]);
+    assert_mentions(project.read("body"), &["Add the form", "Wrote 1.", &project.branch]);
+    assert!(!project.read("body").contains("Unmerged"));
     assert_eq!(project.sh(&format!("git -C ../remote show {}:1.txt", project.branch)), "1\n");
 }
 
