@@ -124,7 +124,7 @@ impl<'scope, 'run> Scheduler<'scope, 'run> {
     }
 
     fn schedule(&mut self) -> Result<()> {
-        let runner = self.runner;
+        let (runner, version) = (self.runner, self.store.data_version()?);
         let (jobs, active, may_spend) = {
             let state = runner.lock();
             (state.record.jobs.clone(), state.active.clone(), state.may_spend())
@@ -165,7 +165,7 @@ impl<'scope, 'run> Scheduler<'scope, 'run> {
             self.to_look_at.remove(&task.id);
             self.start(task.id, true);
         }
-        self.end_if_idle()
+        self.end_if_idle(version)
     }
 
     fn start(&self, task: TaskId, has_agent: bool) {
@@ -174,7 +174,8 @@ impl<'scope, 'run> Scheduler<'scope, 'run> {
         self.scope.spawn(move || job::run(runner, task, has_agent));
     }
 
-    fn end_if_idle(&mut self) -> Result<()> {
+    /// Unless the store has moved on from `version`, as when a task has just been added.
+    fn end_if_idle(&mut self, version: i64) -> Result<()> {
         let runner = self.runner;
         let (is_paused, has_held) = {
             let state = runner.lock();
@@ -187,6 +188,7 @@ impl<'scope, 'run> Scheduler<'scope, 'run> {
         let awaits =
             has_held || counts.has_work_in_flight() || runner.runs.plan.is_shared(self.store)?;
         let phase = match counts.progress() {
+            _ if self.store.data_version()? != version => return Ok(()),
             progress if progress.done + counts.of(Status::Deferred) == progress.total => {
                 Phase::Finished
             }
