@@ -142,6 +142,14 @@ const SILENT: &str = "
     completions fish
     demo";
 
+/// The agent prints its prompt, and writes it to a file.
+const RUNNING: &str = "
+    create ranODD ODD
+    run ranODD --yes --command tee${IFS}'ranODD'
+    run ranODD --status
+    run ranODD --transcript 1
+    merge ranODD";
+
 /// Their errors repeat it.
 const FAILING: &str = "
     ODD
@@ -183,6 +191,14 @@ fn every_command_keeps_escapes_as_text() {
         for line in lines(FAILING) {
             let (has_succeeded, shown) = terminal.attempt(&line);
             assert!(!has_succeeded && shown.contains("odd"), "{line}: {shown}");
+        }
+        for git in
+            [&["checkout", "-qb", "odd\u{202e}"][..], &["commit", "--allow-empty", "-qmStart"]]
+        {
+            assert!(terminal.program("git", git).status().unwrap().success());
+        }
+        for line in lines(RUNNING) {
+            assert_mentions(terminal.run(&line), &["odd"]);
         }
 
         assert_eq!(terminal.commands_run, BTreeSet::from_iter(commands_in_help(&terminal.scratch)));

@@ -172,7 +172,7 @@ fn a_damaged_record_is_named_and_left_as_it_is() {
 fn of_many_unmerged_tasks_those_that_were_picked_and_rewritten_count_as_merged() {
     let scratch = Scratch::new();
     let project = Project::new(&scratch, (1..=12).map(|n| json!(format!("T{n}"))).collect());
-    let outcome = project.run(WRITE, &[]);
+    let outcome = project.run(WRITE, &["--agents", "1"]);
     for task in [3, 7] {
         project.sh(&format!(
             "git cherry-pick -x {}",
